@@ -1,0 +1,241 @@
+version: "2"
+
+run:
+  timeout: 15m
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocheckcompilerdirectives
+    - gocritic
+    - misspell
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    staticcheck:
+      # ST1005 wants errors in lower case with no full stop; ours use PostgreSQL's wording.
+      checks: [all, -ST1000, -ST1003, -ST1005, -ST1016, -ST1020, -ST1021, -ST1022]
+    revive:
+      rules:
+        - name: blank-imports
+        - name: context-as-argument
+          arguments: [{allowTypesBefore: "*testing.T,testing.TB"}]
+        - name: context-keys-type
+        - name: dot-imports
+        - name: empty-block
+        - name: error-naming
+        - name: error-return
+        - name: errorf
+        - name: increment-decrement
+        - name: indent-error-flow
+        - name: package-comments
+        - name: range
+        - name: receiver-naming
+        - name: superfluous-else
+        - name: time-naming
+        - name: unreachable-code
+        - name: var-declaration
+        - name: var-naming
+          arguments: [[], [], [{skip-package-name-checks: true}]]
+    # The layers of docs/architecture.md: a package imports only those below its own.
+    # Tests may reach upward, to set up what they test through the layers above.
+    depguard:
+      rules:
+        pgwire:
+          list-mode: lax
+          files: ["**/internal/pgwire/**", "!$test"]
+          deny: [{pkg: qserver/, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/pgwire
+            - qserver/internal/engine
+            - qserver/internal/planner
+            - qserver/internal/executor
+            - qserver/internal/eval
+            - qserver/internal/plan$
+            - qserver/internal/plan/
+            - qserver/internal/storage
+            - qserver/internal/catalog
+            - qserver/internal/function
+            - qserver/internal/fileformat
+            - qserver/internal/vector
+            - qserver/internal/types
+            - qserver/internal/parser
+            - qserver/internal/pgerr
+        engine:
+          list-mode: lax
+          files: ["**/internal/engine/**", "!$test"]
+          deny: [{pkg: qserver/, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/engine
+            - qserver/internal/planner
+            - qserver/internal/executor
+            - qserver/internal/eval
+            - qserver/internal/plan$
+            - qserver/internal/plan/
+            - qserver/internal/storage
+            - qserver/internal/catalog
+            - qserver/internal/function
+            - qserver/internal/fileformat
+            - qserver/internal/vector
+            - qserver/internal/types
+            - qserver/internal/parser
+            - qserver/internal/pgerr
+        planner:
+          list-mode: lax
+          files: ["**/internal/planner/**", "!$test"]
+          deny: [{pkg: qserver/, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/planner
+            - qserver/internal/eval
+            - qserver/internal/plan$
+            - qserver/internal/plan/
+            - qserver/internal/storage
+            - qserver/internal/catalog
+            - qserver/internal/function
+            - qserver/internal/fileformat
+            - qserver/internal/vector
+            - qserver/internal/types
+            - qserver/internal/parser
+            - qserver/internal/pgerr
+        executor:
+          list-mode: lax
+          files: ["**/internal/executor/**", "!$test"]
+          deny: [{pkg: qserver/, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/executor
+            - qserver/internal/eval
+            - qserver/internal/plan$
+            - qserver/internal/plan/
+            - qserver/internal/storage
+            - qserver/internal/catalog
+            - qserver/internal/function
+            - qserver/internal/fileformat
+            - qserver/internal/vector
+            - qserver/internal/types
+            - qserver/internal/parser
+            - qserver/internal/pgerr
+        eval:
+          list-mode: lax
+          files: ["**/internal/eval/**", "!$test"]
+          deny: [{pkg: qserver/, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/eval
+            - qserver/internal/plan$
+            - qserver/internal/plan/
+            - qserver/internal/storage
+            - qserver/internal/catalog
+            - qserver/internal/function
+            - qserver/internal/fileformat
+            - qserver/internal/vector
+            - qserver/internal/types
+            - qserver/internal/parser
+            - qserver/internal/pgerr
+        plan:
+          list-mode: lax
+          files: ["**/internal/plan/**", "!$test"]
+          deny: [{pkg: qserver/, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/plan$
+            - qserver/internal/plan/
+            - qserver/internal/catalog
+            - qserver/internal/function
+            - qserver/internal/fileformat
+            - qserver/internal/vector
+            - qserver/internal/types
+            - qserver/internal/parser
+            - qserver/internal/pgerr
+        storage:
+          list-mode: lax
+          files: ["**/internal/storage/**", "!$test"]
+          deny: [{pkg: qserver/, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/storage
+            - qserver/internal/catalog
+            - qserver/internal/function
+            - qserver/internal/fileformat
+            - qserver/internal/vector
+            - qserver/internal/types
+            - qserver/internal/parser
+            - qserver/internal/pgerr
+        catalog:
+          list-mode: lax
+          files: ["**/internal/catalog/**", "!$test"]
+          deny: [{pkg: qserver/, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/catalog
+            - qserver/internal/function
+            - qserver/internal/fileformat
+            - qserver/internal/vector
+            - qserver/internal/types
+            - qserver/internal/parser
+            - qserver/internal/pgerr
+        function:
+          list-mode: lax
+          files: ["**/internal/function/**", "!$test"]
+          deny: [{pkg: qserver/, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/function
+            - qserver/internal/vector
+            - qserver/internal/types
+            - qserver/internal/parser
+            - qserver/internal/pgerr
+        fileformat:
+          list-mode: lax
+          files: ["**/internal/fileformat/**", "!$test"]
+          deny: [{pkg: qserver/, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/fileformat
+            - qserver/internal/vector
+            - qserver/internal/types
+            - qserver/internal/parser
+            - qserver/internal/pgerr
+        vector:
+          list-mode: lax
+          files: ["**/internal/vector/**", "!$test"]
+          deny: [{pkg: qserver/, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/vector
+            - qserver/internal/types
+            - qserver/internal/parser
+            - qserver/internal/pgerr
+        types:
+          list-mode: lax
+          files: ["**/internal/types/**", "!$test"]
+          deny: [{pkg: qserver/, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/types
+            - qserver/internal/pgerr
+        parser:
+          list-mode: lax
+          files: ["**/internal/parser/**", "!$test"]
+          deny: [{pkg: qserver/, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/parser
+            - qserver/internal/pgerr
+        pgerr:
+          list-mode: lax
+          files: ["**/internal/pgerr/**", "!$test"]
+          deny: [{pkg: qserver/, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/pgerr
+        wire-codec:
+          files: ["$all", "!**/internal/pgwire/**"]
+          deny: [{pkg: github.com/jackc/pgproto3/v2, desc: only pgwire knows the protocol's messages}]
+        parse-tree:
+          files: ["$all", "!**/internal/parser/**", "!**/internal/planner/bind/**", "!**/internal/engine/**"]
+          deny: [{pkg: github.com/pganalyze/pg_query_go, desc: nothing after binding sees the parse tree}]
