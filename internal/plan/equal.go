@@ -1,0 +1,83 @@
+package plan
+
+import "slices"
+
+// Equal reports whether two expressions compute the same thing in the same way.
+// Constants must be identical, and a subquery equals only itself.
+func Equal(a, b Expr) bool { return equal(a, b, nil) }
+
+// equal takes the columns that enclosing expressions of a define, mapped to those of b.
+func equal(a, b Expr, locals map[*Column]*Column) bool {
+	if a == b {
+		return true
+	}
+	if a == nil || b == nil || !sameOperation(a, b, locals) {
+		return false
+	}
+	if local := localColumn(a); local != nil {
+		if locals == nil {
+			locals = map[*Column]*Column{}
+		}
+		locals[local] = localColumn(b)
+	}
+	return slices.EqualFunc(Args(a), Args(b), func(a, b Expr) bool { return equal(a, b, locals) })
+}
+
+func sameOperation(a, b Expr, locals map[*Column]*Column) bool {
+	switch a := a.(type) {
+	case *Column:
+		other, ok := b.(*Column)
+		return ok && locals[a] == other
+	case *Const:
+		other, ok := b.(*Const)
+		return ok && a.Value == other.Value && a.DataType.Equal(other.DataType)
+	case *Param:
+		other, ok := b.(*Param)
+		return ok && a.Index == other.Index
+	case *Call:
+		other, ok := b.(*Call)
+		return ok && a.Function.Same(other.Function) && a.DataType.Equal(other.DataType)
+	case *Compare:
+		other, ok := b.(*Compare)
+		return ok && a.Op == other.Op
+	case *And:
+		return is[*And](b)
+	case *Or:
+		return is[*Or](b)
+	case *Not:
+		return is[*Not](b)
+	case *IsNull:
+		return is[*IsNull](b)
+	case *In:
+		return is[*In](b)
+	case *Case:
+		return is[*Case](b)
+	case *Coalesce:
+		return is[*Coalesce](b)
+	case *Let:
+		return is[*Let](b)
+	case *AnyElement:
+		return is[*AnyElement](b)
+	case *MapArray:
+		return is[*MapArray](b)
+	}
+	return false
+}
+
+func is[T Expr](e Expr) bool {
+	_, ok := e.(T)
+	return ok
+}
+
+// localColumn returns the column that e defines for its own use, or nil.
+func localColumn(e Expr) *Column {
+	switch e := e.(type) {
+	case *Let:
+		return e.Column
+	case *AnyElement:
+		return e.Element
+	case *MapArray:
+		return e.Element
+	}
+	return nil
+}

@@ -1,0 +1,162 @@
+package plan
+
+import (
+	"slices"
+
+	"qserver/internal/function"
+)
+
+func same[T any](item T) T { return item }
+
+// MapInputs returns a copy of n with each input passed through f.
+func MapInputs(n Node, f func(Node) Node) Node {
+	return n.rebuild(mapper{node: f, onExpr: same[Expr], define: same[*Column]})
+}
+
+// MapExprs returns a copy of n with each of its own expressions passed through
+// f. Where n reads a column directly, as an Arm does, f must return a column.
+func MapExprs(n Node, f func(Expr) Expr) Node {
+	return n.rebuild(mapper{node: same[Node], onExpr: f, define: same[*Column]})
+}
+
+// MapArgs returns a copy of e with each direct subexpression passed through f.
+// That of a Subquery is its Value.
+func MapArgs(e Expr, f func(Expr) Expr) Expr {
+	return rebuildExpr(e, mapper{node: same[Node], onExpr: f, define: same[*Column]})
+}
+
+// Inputs returns the inputs of n.
+func Inputs(n Node) []Node {
+	var inputs []Node
+	MapInputs(n, func(input Node) Node { inputs = append(inputs, input); return input })
+	return inputs
+}
+
+// Exprs returns n's own expressions, and the columns that it reads directly.
+func Exprs(n Node) []Expr {
+	var exprs []Expr
+	MapExprs(n, func(e Expr) Expr { exprs = append(exprs, e); return e })
+	return exprs
+}
+
+// Args returns the direct subexpressions of e. The caller must not change the slice.
+func Args(e Expr) []Expr {
+	switch e := e.(type) {
+	case *Column, *Const, *Param:
+		return nil
+	case *Call:
+		return e.Args
+	}
+	var args []Expr
+	MapArgs(e, func(arg Expr) Expr { args = append(args, arg); return arg })
+	return args
+}
+
+// Contains reports whether e or a subexpression matches. It does not look into the queries of subqueries.
+func Contains(e Expr, matches func(Expr) bool) bool {
+	return matches(e) || slices.ContainsFunc(Args(e), func(arg Expr) bool { return Contains(arg, matches) })
+}
+
+// deepMapper rebuilds a whole tree, subqueries included. An expression for which
+// replace returns another is replaced, and not looked into.
+func deepMapper(replace func(Expr) Expr, define func(*Column) *Column) *mapper {
+	m := &mapper{define: define}
+	m.node = func(n Node) Node { return n.rebuild(*m) }
+	m.onExpr = func(e Expr) Expr {
+		if replaced := replace(e); replaced != nil {
+			return replaced
+		}
+		return rebuildExpr(e, *m)
+	}
+	return m
+}
+
+// Replace returns e with each subexpression for which replace returns another
+// swapped for that, inside subqueries too. replace returns nil for the rest.
+func Replace(e Expr, replace func(Expr) Expr) Expr {
+	return deepMapper(replace, same[*Column]).expr(e)
+}
+
+// ReplaceIn is Replace for every expression in the tree beneath n.
+func ReplaceIn(n Node, replace func(Expr) Expr) Node {
+	return deepMapper(replace, same[*Column]).node(n)
+}
+
+// Substitute returns e with columns swapped for expressions.
+func Substitute(e Expr, values map[*Column]Expr) Expr {
+	return Replace(e, func(e Expr) Expr {
+		if column, ok := e.(*Column); ok {
+			return values[column]
+		}
+		return nil
+	})
+}
+
+// Clone returns a copy of arm in which every column that it defines is a fresh one.
+func Clone(arm Arm, source *ColumnSource) Arm {
+	fresh := map[*Column]*Column{}
+	deepMapper(func(Expr) Expr { return nil }, func(c *Column) *Column {
+		fresh[c] = source.New(c.Name, c.DataType)
+		fresh[c].Table = c.Table
+		return c
+	}).node(arm.Input)
+	rename := func(c *Column) *Column {
+		if renamed, ok := fresh[c]; ok {
+			return renamed
+		}
+		return c
+	}
+	return deepMapper(func(e Expr) Expr {
+		if column, ok := e.(*Column); ok {
+			return rename(column)
+		}
+		return nil
+	}, rename).arm(arm)
+}
+
+// FreeColumns returns the columns that e reads and does not define, in order of first use.
+func FreeColumns(e Expr) []*Column {
+	if column, ok := e.(*Column); ok {
+		return []*Column{column}
+	}
+	return freeColumns(func(m *mapper) { m.expr(e) })
+}
+
+// OuterColumns returns the columns that the tree beneath n reads and does not define.
+func OuterColumns(n Node) []*Column {
+	return freeColumns(func(m *mapper) { m.node(n) })
+}
+
+func freeColumns(walk func(*mapper)) []*Column {
+	var read []*Column
+	seen, defined := map[*Column]bool{}, map[*Column]bool{}
+	walk(deepMapper(func(e Expr) Expr {
+		if column, ok := e.(*Column); ok && !seen[column] {
+			seen[column] = true
+			read = append(read, column)
+		}
+		return nil
+	}, func(c *Column) *Column { defined[c] = true; return c }))
+	return slices.DeleteFunc(read, func(c *Column) bool { return defined[c] })
+}
+
+// VolatilityOf returns the highest volatility of the functions that e calls, in subqueries too.
+func VolatilityOf(e Expr) function.Volatility {
+	return volatility(func(m *mapper) { m.expr(e) })
+}
+
+// IsVolatile reports whether the tree beneath n calls a volatile function.
+func IsVolatile(n Node) bool {
+	return volatility(func(m *mapper) { m.node(n) }) == function.Volatile
+}
+
+func volatility(walk func(*mapper)) function.Volatility {
+	highest := function.Immutable
+	walk(deepMapper(func(e Expr) Expr {
+		if call, ok := e.(*Call); ok {
+			highest = max(highest, call.Function.Volatility)
+		}
+		return nil
+	}, same[*Column]))
+	return highest
+}

@@ -1,0 +1,65 @@
+package plan
+
+// Window sorts its input by PartitionBy and then OrderBy, and adds a column for each call.
+type Window struct {
+	Input       Node
+	PartitionBy []Expr
+	OrderBy     []SortKey
+	Calls       []WindowCall
+}
+
+// WindowCall is a call of a window function or an aggregate over a frame.
+type WindowCall struct {
+	AggregateCall
+	Frame       Frame
+	IgnoreNulls bool
+}
+
+// Frame is the rows of its partition that a call sees from one row.
+type Frame struct {
+	Unit       FrameUnit
+	Start, End FrameBound
+	Exclude    FrameExclusion
+}
+
+// FrameUnit is what a frame's offsets count.
+type FrameUnit uint8
+
+// The units of a frame.
+const (
+	FrameRange FrameUnit = iota
+	FrameRows
+	FrameGroups
+)
+
+// FrameBound is one end of a frame.
+type FrameBound struct {
+	Kind BoundKind
+	// Offset is set for Preceding and Following, and reads no input column. It is
+	// int8 for ROWS and GROUPS. For RANGE it is int8 where the sort key is an integer,
+	// float8 where it is a float, numeric where it is numeric, and otherwise an
+	// interval, with a date key cast to timestamp.
+	Offset Expr
+}
+
+// BoundKind is where a frame starts or ends.
+type BoundKind uint8
+
+// The kinds of bound.
+const (
+	Unbounded BoundKind = iota
+	CurrentRow
+	Preceding
+	Following
+)
+
+// FrameExclusion is a frame's EXCLUDE clause.
+type FrameExclusion uint8
+
+// The exclusions.
+const (
+	ExcludeNoOthers FrameExclusion = iota
+	ExcludeCurrentRow
+	ExcludeGroup
+	ExcludeTies
+)

@@ -1,0 +1,57 @@
+package types
+
+import "encoding/binary"
+
+// The first byte of a packed value says which fields of the Value follow.
+const (
+	packedNull = 1 << iota
+	packedWord
+	packedHigh
+	packedBytes
+)
+
+// AppendPacked appends a value, which may be NULL, in the compact form that
+// arrays and records hold. The form is stored, so it must not change.
+func AppendPacked(dst []byte, v Value) []byte {
+	if v.Null {
+		return append(dst, packedNull)
+	}
+	header := len(dst)
+	dst = append(dst, 0)
+	if v.Word != 0 {
+		dst[header] |= packedWord
+		dst = binary.AppendVarint(dst, v.Word)
+	}
+	if v.High != 0 {
+		dst[header] |= packedHigh
+		dst = binary.AppendVarint(dst, v.High)
+	}
+	if v.Bytes != "" {
+		dst[header] |= packedBytes
+		dst = append(binary.AppendVarint(dst, int64(len(v.Bytes))), v.Bytes...)
+	}
+	return dst
+}
+
+// CutPacked reads the packed value at the start of data, and returns what follows it.
+func CutPacked(data string) (v Value, rest string) {
+	header, rest := data[0], data[1:]
+	v.Null = header&packedNull != 0
+	if header&packedWord != 0 {
+		v.Word, rest = cutVarint(rest)
+	}
+	if header&packedHigh != 0 {
+		v.High, rest = cutVarint(rest)
+	}
+	if header&packedBytes != 0 {
+		var length int64
+		length, rest = cutVarint(rest)
+		v.Bytes, rest = rest[:length], rest[length:]
+	}
+	return v, rest
+}
+
+func cutVarint(data string) (int64, string) {
+	n, size := binary.Varint([]byte(data[:min(len(data), binary.MaxVarintLen64)]))
+	return n, data[size:]
+}

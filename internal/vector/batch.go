@@ -1,0 +1,77 @@
+package vector
+
+import "qserver/internal/types"
+
+// Batch is some rows of several columns. It has a row count of its own, since
+// it may have no columns.
+type Batch struct {
+	Columns []*Vector
+	Rows    int
+}
+
+// NewBatch returns an empty batch with a flat column of each type.
+func NewBatch(columns []*types.Type) *Batch {
+	batch := &Batch{Columns: make([]*Vector, len(columns))}
+	for i, t := range columns {
+		batch.Columns[i] = New(t)
+	}
+	return batch
+}
+
+// Types returns the type of each column.
+func (b *Batch) Types() []*types.Type {
+	columns := make([]*types.Type, len(b.Columns))
+	for i, column := range b.Columns {
+		columns[i] = column.Type
+	}
+	return columns
+}
+
+// Reset resets each column to the given number of rows.
+func (b *Batch) Reset(rows int) {
+	b.Rows = rows
+	for _, column := range b.Columns {
+		column.Reset(rows)
+	}
+}
+
+// Append copies the rows of src to the end of b, which may grow past BatchRows.
+func (b *Batch) Append(src *Batch) {
+	b.Rows += src.Rows
+	for i, column := range b.Columns {
+		column.Append(src.Columns[i])
+	}
+}
+
+// Pick makes b a view of the given rows of src.
+func (b *Batch) Pick(src *Batch, rows []int32) {
+	b.Rows = len(rows)
+	for i, column := range b.Columns {
+		column.Pick(src.Columns[i], rows)
+	}
+}
+
+// Slice makes b share the rows from start up to end of src.
+func (b *Batch) Slice(src *Batch, start, end int) {
+	b.Rows = end - start
+	for i, column := range b.Columns {
+		column.Slice(src.Columns[i], start, end)
+	}
+}
+
+// Flatten flattens each column, and returns b.
+func (b *Batch) Flatten() *Batch {
+	for _, column := range b.Columns {
+		column.Flatten()
+	}
+	return b
+}
+
+// Size returns the bytes of memory that the columns own.
+func (b *Batch) Size() int {
+	size := 0
+	for _, column := range b.Columns {
+		size += column.Size()
+	}
+	return size
+}

@@ -1,0 +1,216 @@
+package vector
+
+import (
+	"slices"
+
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+)
+
+// The methods in this file write to a vector that New or Reset made.
+
+// NullMask returns Nulls, which it first makes, all false, if there is none.
+func (v *Vector) NullMask() []bool {
+	if v.Nulls == nil {
+		v.Nulls = sized(&v.spare.nulls, v.rows)
+		clear(v.Nulls)
+	}
+	return v.Nulls
+}
+
+// SetNull makes a row NULL.
+func (v *Vector) SetNull(row int) {
+	v.NullMask()[row] = true
+	v.Words[row] = 0
+	if v.High != nil {
+		v.High[row] = 0
+	}
+}
+
+// SetScale declares that every word of a numeric vector is a coefficient at one display scale.
+func (v *Vector) SetScale(scale int64) { v.Scale, v.High, v.scaleFixed = scale, nil, true }
+
+// RowScales returns High for a numeric vector, which it first fills from Scale if there is none.
+func (v *Vector) RowScales() []int64 {
+	if v.High == nil {
+		v.High = sized(&v.spare.high, v.rows)
+		fill(v.High, v.Scale)
+	}
+	return v.High
+}
+
+// takesScale reports whether rows of a display scale can be written without High.
+func (v *Vector) takesScale(scale int64) bool {
+	if v.High != nil || scale < 0 {
+		return false
+	}
+	if !v.scaleFixed {
+		v.SetScale(scale)
+	}
+	return v.Scale == scale
+}
+
+// SetText copies a string into a row that is not NULL.
+func (v *Vector) SetText(row int, text string) {
+	start := len(v.Heap)
+	v.reserveHeap(len(text))
+	v.Heap = append(v.Heap, text...)
+	v.EndText(row, start)
+}
+
+// EndText makes a row of the bytes that were appended to Heap since it had the length start.
+func (v *Vector) EndText(row, start int) {
+	length := len(v.Heap) - start
+	if length > MaxValueBytes {
+		// Kernels that can grow a value much refuse it before they build it. This is the
+		// backstop for the others, and the executor turns it into the statement's error.
+		panic(pgerr.New(pgerr.ProgramLimitExceeded, "value of %d bytes exceeds the maximum allowed (%d)", length, MaxValueBytes))
+	}
+	v.Words[row] = Span(start, length)
+}
+
+// reserveHeap doubles Heap when it is full, as append stops doing for large slices.
+func (v *Vector) reserveHeap(bytes int) {
+	if cap(v.Heap)-len(v.Heap) < bytes {
+		v.Heap = slices.Grow(v.Heap, max(bytes, len(v.Heap)))
+	}
+}
+
+// Set copies a value into a row.
+func (v *Vector) Set(row int, value types.Value) {
+	if value.Null {
+		v.SetNull(row)
+		return
+	}
+	if v.Nulls != nil {
+		v.Nulls[row] = false
+	}
+	v.Words[row] = value.Word
+	switch v.Type.Rep {
+	case types.RepBytes:
+		v.SetText(row, value.Bytes)
+	case types.RepInterval:
+		v.High[row] = value.High
+	case types.RepNumeric:
+		if !v.takesScale(value.High) {
+			v.RowScales()[row] = value.High
+		}
+		if value.High == types.NumericWide {
+			v.SetText(row, value.Bytes)
+		}
+	case types.RepInt, types.RepFloat:
+	}
+}
+
+// Grow adds rows that are not NULL and have undefined values, and returns the first one's number.
+func (v *Vector) Grow(rows int) int {
+	first := v.rows
+	v.rows += rows
+	v.Words = extended(&v.spare.words, first, v.rows)
+	if v.High != nil {
+		v.High = extended(&v.spare.high, first, v.rows)
+	}
+	if v.Nulls != nil {
+		v.Nulls = extended(&v.spare.nulls, first, v.rows)
+		clear(v.Nulls[first:])
+	}
+	return first
+}
+
+// extended returns n elements of a reused buffer, of which the first kept stay as they are.
+func extended[T any](buffer *[]T, kept, n int) []T {
+	if cap(*buffer) >= n {
+		return (*buffer)[:n]
+	}
+	old := (*buffer)[:kept]
+	grown := sized(buffer, n)
+	copy(grown, old)
+	return grown
+}
+
+// Truncate drops all but the first rows of a flat vector.
+func (v *Vector) Truncate(rows int) {
+	v.rows, v.Words = rows, v.Words[:rows]
+	if v.High != nil {
+		v.High = v.High[:rows]
+	}
+	if v.Nulls != nil {
+		v.Nulls = v.Nulls[:rows]
+	}
+}
+
+// AppendValue copies a value into a new last row.
+func (v *Vector) AppendValue(value types.Value) { v.Set(v.Grow(1), value) }
+
+// Append copies all rows of src to the end of v.
+func (v *Vector) Append(src *Vector) {
+	src.Flatten()
+	first := v.Grow(src.rows)
+	copy(v.Words[first:], src.Words)
+	if src.Nulls != nil && slices.Contains(src.Nulls, true) {
+		copy(v.NullMask()[first:], src.Nulls)
+	}
+	switch {
+	case src.High != nil:
+		copy(v.RowScales()[first:], src.High)
+	case v.Type.Rep == types.RepNumeric && src.scaleFixed && !v.takesScale(src.Scale), v.High != nil:
+		fill(v.RowScales()[first:], src.Scale)
+	}
+	if len(src.Heap) > 0 {
+		for row := range src.rows {
+			v.copyBytes(first+row, src, row)
+		}
+	}
+}
+
+// Scatter copies row i of src to row rows[i] of v.
+func (v *Vector) Scatter(rows []int32, src *Vector) {
+	src.Flatten()
+	scatter(v.Words, rows, src.Words)
+	switch {
+	case src.Nulls != nil:
+		scatter(v.NullMask(), rows, src.Nulls)
+	case v.Nulls != nil:
+		scatterOne(v.Nulls, rows, false)
+	}
+	switch {
+	case src.High != nil:
+		scatter(v.RowScales(), rows, src.High)
+	case v.Type.Rep == types.RepNumeric && src.scaleFixed && !v.takesScale(src.Scale), v.High != nil:
+		scatterOne(v.RowScales(), rows, src.Scale)
+	}
+	if len(src.Heap) > 0 {
+		for from, to := range rows {
+			v.copyBytes(int(to), src, from)
+		}
+	}
+}
+
+// copyBytes moves what a row of src has in its heap, if anything, to a row of v.
+func (v *Vector) copyBytes(to int, src *Vector, from int) {
+	switch {
+	case src.IsNull(from):
+		v.SetNull(to)
+	case src.Type.Rep == types.RepBytes, src.High != nil && src.isWide(from):
+		v.SetText(to, src.Text(from))
+	}
+}
+
+func fill[T any](dst []T, value T) {
+	for i := range dst {
+		dst[i] = value
+	}
+}
+
+func scatter[T any](dst []T, rows []int32, src []T) {
+	src = src[:len(rows)]
+	for i, row := range rows {
+		dst[row] = src[i]
+	}
+}
+
+func scatterOne[T any](dst []T, rows []int32, value T) {
+	for _, row := range rows {
+		dst[row] = value
+	}
+}
