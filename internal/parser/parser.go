@@ -1,34 +1,132 @@
-// Package parser turns SQL text into PostgreSQL 17's raw parse tree.
+// Package parser turns SQL text into PostgreSQL 17's raw parse tree, using
+// PostgreSQL's own grammar through pg_query_go.
+//
+// That grammar knows nothing of qserver's extensions, and it overflows the C
+// stack on very deep input. So text takes four steps:
+//
+//  1. A small lexer cuts it into tokens, from which the depth is bounded.
+//  2. Each extension clause is read and lifted out. What it leaves behind is
+//     plain PostgreSQL of the same byte length, so every location stays true.
+//  3. The grammar parses that text.
+//  4. Each clause is attached to its node, found by location. A clause that
+//     finds no node is a syntax error, so none is ever dropped.
+//
+// Only word sequences that PostgreSQL rejects are lifted, which is why no new
+// word is reserved. The one exception is "FROM t PARTITION (x)".
 package parser
 
 import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/pgerr"
 )
 
-// Parse returns the statements of sql; there are none in an empty string.
+var recent statementCache
+
+// Parse returns the statements of sql; blank text has none. The result is
+// shared with other callers and must not be changed. An error is a
+// *pgerr.Error whose Position is set.
 func Parse(sql string) ([]*Statement, error) {
-	tree, err := pg.Parse(sql)
+	if statements, found := recent.get(sql); found {
+		return statements, nil
+	}
+	statements, err := parse(sql)
 	if err != nil {
-		return nil, pgerr.New(pgerr.SyntaxError, "%w", err)
+		return nil, pgerr.From(err).Locate(sql)
 	}
-	statements := make([]*Statement, len(tree.Stmts))
-	for i, raw := range tree.Stmts {
-		start, end := int(raw.StmtLocation), int(raw.StmtLocation+raw.StmtLen)
-		if raw.StmtLen == 0 {
-			end = len(sql)
-		}
-		statements[i] = &Statement{Node: raw.Stmt, Source: sql, Start: start, End: end}
-	}
+	recent.put(sql, statements)
 	return statements, nil
 }
 
-// ParseTypeName parses a type as it is written in a cast.
-func ParseTypeName(text string) (*pg.TypeName, error) {
-	statements, err := Parse("SELECT NULL::" + text)
+func parse(sql string) ([]*Statement, error) {
+	tokens, err := admit(sql)
 	if err != nil {
 		return nil, err
 	}
-	return statements[0].Node.GetSelectStmt().GetTargetList()[0].GetResTarget().GetVal().GetTypeCast().GetTypeName(), nil
+	lifter := &lifter{tokenList: tokens}
+	if err := lifter.liftAll(); err != nil {
+		return nil, err
+	}
+	tree, failure := runGrammar(lifter.plainText())
+	if failure != nil {
+		return nil, lifter.explain(failure)
+	}
+	statements := make([]*Statement, len(tree))
+	for i, raw := range tree {
+		statements[i] = &Statement{Node: raw.Stmt, Source: sql}
+		statements[i].Start, statements[i].End = tokens.extent(raw)
+	}
+	return statements, lifter.attachAll(statements)
+}
+
+// admit returns the tokens of text that is safe to give to the grammar.
+func admit(sql string) (*tokenList, error) {
+	if err := CheckEncoding(sql); err != nil {
+		return nil, err
+	}
+	tokens, err := tokenize(sql)
+	if err != nil {
+		return nil, err
+	}
+	return tokens, checkDepth(tokens.tokens)
+}
+
+// CheckEncoding fails with 22021 unless text is UTF-8 without a zero byte.
+func CheckEncoding(text string) error {
+	if utf8.ValidString(text) && strings.IndexByte(text, 0) < 0 {
+		return nil
+	}
+	for {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == 0 || (r == utf8.RuneError && size == 1) {
+			break
+		}
+		text = text[size:]
+	}
+	// The message shows as many bytes as the first one announces.
+	length := 1
+	switch lead := text[0]; {
+	case lead&0xe0 == 0xc0:
+		length = 2
+	case lead&0xf0 == 0xe0:
+		length = 3
+	case lead&0xf8 == 0xf0:
+		length = 4
+	}
+	shown := fmt.Sprintf("% #x", text[:min(length, len(text))])
+	return pgerr.New(pgerr.CharacterNotInRepertoire, `invalid byte sequence for encoding "UTF8": %s`, shown)
+}
+
+// ParseTypeName parses a type as it is written in a cast, such as
+// "numeric(10,2)[]". Its locations, and those of errors, are unknown.
+func ParseTypeName(text string) (*pg.TypeName, error) {
+	tokens, err := admit(text)
+	if err != nil {
+		return nil, pgerr.From(err).Unlocated()
+	}
+	invalid := pgerr.New(pgerr.SyntaxError, `invalid type name "%s"`, text)
+	if len(tokens.tokens) == 0 || tokens.is(0, "setof") {
+		return nil, invalid
+	}
+	// Unless the text closes the cast itself, only a type can stand inside it.
+	for i, t := range tokens.tokens {
+		if t.key == ")" && t.partner < 0 {
+			return nil, tokens.syntaxError(i).Unlocated().WithContext("%s", invalid.Message)
+		}
+	}
+	const prefix = "SELECT CAST(NULL AS "
+	tree, failure := runGrammar(prefix + text + "\n)")
+	if failure != nil {
+		if failure.offset > len(prefix)+len(text) {
+			failure.err = tokens.syntaxError(len(tokens.tokens)).Unlocated()
+		}
+		return nil, failure.err.WithContext("%s", invalid.Message)
+	}
+	name := firstTarget(tree).GetTypeCast().GetTypeName()
+	relocate(name, func(int32) int32 { return -1 })
+	return name, nil
 }
