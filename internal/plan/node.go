@@ -54,6 +54,11 @@ type Values struct {
 	Rows   [][]Expr
 }
 
+// Feed puts out the batches that the caller of the executor supplies, in order, as COPY FROM does.
+type Feed struct {
+	Output []*Column
+}
+
 // Filter keeps the rows for which Condition is true. Directly above a Scan,
 // its simple terms are handed to storage, which skips blocks by them.
 type Filter struct {

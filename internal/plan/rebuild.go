@@ -77,6 +77,11 @@ func (n Values) rebuild(m mapper) Node {
 	return &n
 }
 
+func (n Feed) rebuild(m mapper) Node {
+	n.Output = mapSlice(n.Output, m.define)
+	return &n
+}
+
 func (n Filter) rebuild(m mapper) Node {
 	n.Input, n.Condition = m.node(n.Input), m.expr(n.Condition)
 	return &n
