@@ -160,3 +160,19 @@ func volatility(walk func(*mapper)) function.Volatility {
 	}, same[*Column]))
 	return highest
 }
+
+// Walk calls visit for n and each node beneath it, in subqueries too, parents first.
+func Walk(n Node, visit func(Node)) {
+	visit(n)
+	for _, input := range Inputs(n) {
+		Walk(input, visit)
+	}
+	for _, e := range Exprs(n) {
+		Contains(e, func(e Expr) bool {
+			if subquery, ok := e.(*Subquery); ok {
+				Walk(subquery.Query, visit)
+			}
+			return false
+		})
+	}
+}

@@ -1,0 +1,205 @@
+// Package sqltext prints expressions as SQL in PostgreSQL's style, with each
+// operation in parentheses and each constant typed, for EXPLAIN and pg_get_expr.
+package sqltext
+
+import (
+	"strconv"
+	"strings"
+
+	"qserver/internal/function"
+	"qserver/internal/parser"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// Printer turns expressions into text.
+type Printer struct {
+	// Env formats the constants.
+	Env *types.Env
+	// Column, if set, gives the text of a column in place of its quoted name.
+	Column func(*plan.Column) string
+	// Subquery, if set, gives the text of a subquery in place of "(SubPlan)".
+	Subquery func(*plan.Subquery) string
+
+	// locals has the text of the columns that enclosing expressions define.
+	locals map[*plan.Column]string
+}
+
+// Expr returns e as SQL.
+func (p *Printer) Expr(e plan.Expr) string {
+	switch e := e.(type) {
+	case *plan.Column:
+		return p.column(e)
+	case *plan.Const:
+		return p.constant(e)
+	case *plan.Param:
+		return "$" + strconv.Itoa(e.Index+1)
+	case *plan.Call:
+		return p.call(e)
+	case *plan.Compare:
+		return p.compare(e)
+	case *plan.And:
+		return "(" + p.join(e.Terms, " AND ") + ")"
+	case *plan.Or:
+		return "(" + p.join(e.Terms, " OR ") + ")"
+	case *plan.Not:
+		return p.not(e)
+	case *plan.IsNull:
+		return "(" + p.Expr(e.Arg) + " IS NULL)"
+	case *plan.In:
+		return "(" + p.Expr(e.Arg) + " = ANY (" + p.array(e.List) + "))"
+	case *plan.Case:
+		return p.caseExpr(e)
+	case *plan.Coalesce:
+		return "COALESCE(" + p.List(e.Args) + ")"
+	case *plan.Let:
+		return p.with(e.Column, p.Expr(e.Value), e.Body)
+	case *plan.AnyElement:
+		return p.with(e.Element, "ANY ("+p.Expr(e.Array)+")", e.Test)
+	case *plan.MapArray:
+		return "(" + p.Expr(e.Array) + ")::" + e.DataType.Format()
+	case *plan.Subquery:
+		if p.Subquery != nil {
+			return p.Subquery(e)
+		}
+	}
+	return "(SubPlan)"
+}
+
+// List returns expressions with commas between them.
+func (p *Printer) List(list []plan.Expr) string { return p.join(list, ", ") }
+
+func (p *Printer) join(list []plan.Expr, separator string) string {
+	texts := make([]string, len(list))
+	for i, e := range list {
+		texts[i] = p.Expr(e)
+	}
+	return strings.Join(texts, separator)
+}
+
+func (p *Printer) column(c *plan.Column) string {
+	if text, ok := p.locals[c]; ok {
+		return text
+	}
+	if p.Column != nil {
+		return p.Column(c)
+	}
+	return parser.QuoteIdentifier(c.Name)
+}
+
+// longestRepeated bounds the text that is repeated for each use of a local
+// column, which would otherwise double with each level of nesting.
+const longestRepeated = 10_000
+
+// with prints body with text in place of a local column.
+func (p *Printer) with(local *plan.Column, text string, body plan.Expr) string {
+	if p.locals == nil {
+		p.locals = map[*plan.Column]string{}
+	}
+	if len(text) > longestRepeated {
+		p.locals[local] = "_" + strconv.Itoa(int(local.ID))
+		return "(SELECT " + p.Expr(body) + " FROM (SELECT " + text + " AS " + p.locals[local] + "))"
+	}
+	p.locals[local] = text
+	return p.Expr(body)
+}
+
+func (p *Printer) constant(c *plan.Const) string {
+	t := c.DataType
+	if c.Value.Null {
+		return "NULL::" + typeName(t)
+	}
+	if t.Is(types.Bool) {
+		return strconv.FormatBool(c.Value.Bool())
+	}
+	text := t.FormatText(c.Value, p.Env)
+	switch {
+	case t.Is(types.Int4) && c.Value.Word >= 0:
+		return text
+	case t.Is(types.Numeric) && strings.Contains(text, ".") && text[0] != '-':
+		if t.Mod == types.NoMod {
+			return text
+		}
+		return text + "::" + t.Format()
+	case t.Is(types.Unknown):
+		return quote(text)
+	}
+	return quote(text) + "::" + typeName(t)
+}
+
+// quote writes a string as PostgreSQL does under standard_conforming_strings.
+func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+// typeName avoids the bare word "character", which would read back as character(1).
+func typeName(t *types.Type) string {
+	switch {
+	case t.Mod == types.NoMod && t.Is(types.Bpchar):
+		return "bpchar"
+	case t.Mod == types.NoMod && t.IsArray() && t.Elem.Is(types.Bpchar):
+		return "bpchar[]"
+	}
+	return t.Format()
+}
+
+func (p *Printer) call(c *plan.Call) string {
+	f := c.Function
+	switch {
+	case f.Kind == function.Conversion:
+		return "(" + p.Expr(c.Args[0]) + ")::" + typeName(c.DataType)
+	case f.Kind == function.Operator && len(c.Args) == 1:
+		return "(" + f.Name + " " + p.Expr(c.Args[0]) + ")"
+	case f.Kind == function.Operator:
+		return "(" + p.join(c.Args, " "+f.Name+" ") + ")"
+	}
+	return f.Name + "(" + p.List(c.Args) + ")"
+}
+
+func (p *Printer) compare(c *plan.Compare) string {
+	if c.Op.Strict() {
+		return "(" + p.Expr(c.Left) + " " + c.Op.String() + " " + p.Expr(c.Right) + ")"
+	}
+	if truth, ok := c.Right.(*plan.Const); ok && truth.DataType.Is(types.Bool) && !truth.Value.Null {
+		test := " IS "
+		if c.Op == types.Distinct {
+			test = " IS NOT "
+		}
+		return "(" + p.Expr(c.Left) + test + strings.ToUpper(p.Expr(truth)) + ")"
+	}
+	distinct := "(" + p.Expr(c.Left) + " IS DISTINCT FROM " + p.Expr(c.Right) + ")"
+	if c.Op == types.NotDistinct {
+		return "(NOT " + distinct + ")"
+	}
+	return distinct
+}
+
+func (p *Printer) not(n *plan.Not) string {
+	switch arg := n.Arg.(type) {
+	case *plan.IsNull:
+		return "(" + p.Expr(arg.Arg) + " IS NOT NULL)"
+	case *plan.In:
+		return "(" + p.Expr(arg.Arg) + " <> ALL (" + p.array(arg.List) + "))"
+	}
+	return "(NOT " + p.Expr(n.Arg) + ")"
+}
+
+// array prints the list of an In, as one literal if all its items are constants of one type.
+func (p *Printer) array(list []plan.Expr) string {
+	values := make([]types.Value, len(list))
+	for i, item := range list {
+		c, ok := item.(*plan.Const)
+		if !ok || !c.DataType.Is(list[0].Type()) || c.DataType.ArrayOID == 0 {
+			return "ARRAY[" + p.List(list) + "]"
+		}
+		values[i] = c.Value
+	}
+	return p.constant(&plan.Const{Value: types.ListOf(values).Value(), DataType: types.ArrayOf(list[0].Type().Base())})
+}
+
+func (p *Printer) caseExpr(c *plan.Case) string {
+	var text strings.Builder
+	text.WriteString("CASE")
+	for _, branch := range c.Branches {
+		text.WriteString(" WHEN " + p.Expr(branch.When) + " THEN " + p.Expr(branch.Then))
+	}
+	return text.String() + " ELSE " + p.Expr(c.Else) + " END"
+}
