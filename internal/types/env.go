@@ -1,14 +1,14 @@
 package types
 
-import "time"
+import "qserver/internal/types/datetime"
 
 // Env holds the settings of a connection that decide how values are read and
 // written. The workers of a statement share one, and none changes it.
 type Env struct {
-	TimeZone         *time.Location
-	DateStyle        DateStyle
-	DateOrder        DateOrder
-	IntervalStyle    IntervalStyle
+	TimeZone         *datetime.Zone
+	DateStyle        datetime.DateStyle
+	DateOrder        datetime.DateOrder
+	IntervalStyle    datetime.IntervalStyle
 	ExtraFloatDigits int
 	// ByteaEscape selects the escape format for bytea over the hex format.
 	ByteaEscape bool
@@ -17,36 +17,9 @@ type Env struct {
 }
 
 // DefaultEnv returns PostgreSQL's default settings, in UTC.
-func DefaultEnv() *Env { return &Env{TimeZone: time.UTC, ExtraFloatDigits: 1} }
+func DefaultEnv() *Env { return &Env{TimeZone: datetime.UTC, ExtraFloatDigits: 1} }
 
-// DateStyle is the output half of the DateStyle setting.
-type DateStyle uint8
-
-// The output styles of dates.
-const (
-	DateStyleISO DateStyle = iota
-	DateStylePostgres
-	DateStyleSQL
-	DateStyleGerman
-)
-
-// DateOrder is the half of the DateStyle setting that orders ambiguous fields.
-type DateOrder uint8
-
-// The orders of day, month and year.
-const (
-	DateOrderMDY DateOrder = iota
-	DateOrderDMY
-	DateOrderYMD
-)
-
-// IntervalStyle is the setting of that name.
-type IntervalStyle uint8
-
-// The output styles of intervals.
-const (
-	IntervalStylePostgres IntervalStyle = iota
-	IntervalStylePostgresVerbose
-	IntervalStyleSQLStandard
-	IntervalStyleISO8601
-)
+// DateSettings returns the settings that dates and times depend on.
+func (env *Env) DateSettings() datetime.Settings {
+	return datetime.Settings{Zone: env.TimeZone, Style: env.DateStyle, Order: env.DateOrder, Now: env.TransactionStart}
+}

@@ -1,0 +1,64 @@
+package datetime
+
+import (
+	"archive/zip"
+	_ "embed" // for the zone data
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// zoneArchive is release 2026c of the IANA time zone database, which is in the
+// public domain: the files that its "make posix_only" installs, zipped. Go's own
+// copy cannot be listed, and differs from PostgreSQL's before 1970.
+//
+//go:embed zoneinfo.zip
+var zoneArchive string
+
+// zoneEntry is a zone of the database, which is read when first used.
+type zoneEntry struct {
+	name string
+	load func() *Zone
+}
+
+// zoneDatabase holds the zones by their names in lower case.
+var zoneDatabase = sync.OnceValue(func() map[string]zoneEntry {
+	archive := embedded(zip.NewReader(strings.NewReader(zoneArchive), int64(len(zoneArchive))))
+	entries := make(map[string]zoneEntry, len(archive.File))
+	for _, file := range archive.File {
+		entries[strings.ToLower(file.Name)] = zoneEntry{name: file.Name, load: sync.OnceValue(func() *Zone {
+			data := embedded(io.ReadAll(embedded(file.Open())))
+			return tabulate(file.Name, embedded(time.LoadLocationFromTZData(file.Name, data)), minTimestamp)
+		})}
+	}
+	return entries
+})
+
+// embedded returns what was read from data in the binary, where a failure is a fault of the build.
+func embedded[T any](value T, err error) T {
+	if err != nil {
+		panic(fmt.Errorf("reading the embedded time zones: %w", err))
+	}
+	return value
+}
+
+// ZoneNames returns the names of the database's zones, in order.
+func ZoneNames() []string {
+	names := make([]string, 0, len(zoneDatabase()))
+	for _, entry := range zoneDatabase() {
+		names = append(names, entry.name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// FindZone returns the zone that a name in any case or a POSIX rule stands for, or nil.
+func FindZone(name string) *Zone {
+	if entry, ok := zoneDatabase()[strings.ToLower(name)]; ok {
+		return entry.load()
+	}
+	return posixZone(strings.ToUpper(name))
+}
