@@ -1,6 +1,10 @@
 package types
 
-import "math"
+import (
+	"math"
+
+	"qserver/internal/types/decimal"
+)
 
 // Value is one value of any type, in the fields that the type's Rep names.
 // The fields that a Rep leaves out are zero. A Value does not know its type.
@@ -12,12 +16,12 @@ type Value struct {
 
 // Marks that stand in Value.High for a numeric that is not Word * 10^-High.
 const (
-	NumericNaN int64 = -1 - iota
-	NumericPosInf
-	NumericNegInf
+	NumericNaN    = decimal.MarkNaN
+	NumericPosInf = decimal.MarkPosInf
+	NumericNegInf = decimal.MarkNegInf
 	// NumericWide has its digits and scale in Value.Bytes. A numeric is wide
 	// only when its coefficient, at its display scale, does not fit an int64.
-	NumericWide
+	NumericWide = decimal.MarkWide
 )
 
 // Null returns the NULL of any type.
