@@ -1,4 +1,3 @@
-// Package catalog holds the schema objects of a database, versioned with transactions.
 package catalog
 
 import (
@@ -21,14 +20,72 @@ const (
 // Relation is a table or a view. It never changes once it is in a catalog:
 // ALTER puts a changed copy in its place, under the same ID.
 type Relation struct {
-	ID     types.OID
-	Schema types.OID
-	Name   string
-	Kind   RelationKind
+	ID     types.OID    `json:"id"`
+	Schema types.OID    `json:"schema"`
+	Name   string       `json:"name"`
+	Kind   RelationKind `json:"kind"`
 	// Columns are in the order that * lists them. Dropped ones are left out.
-	Columns []*Column
+	Columns []*Column `json:"columns"`
+	// LastDropped is the greatest ID among the dropped columns.
+	LastDropped ColumnID `json:"lastDropped,omitempty"`
+	// Keys are the primary and unique keys. Storage keeps an index for each.
+	Keys []*Key `json:"keys,omitempty"`
 	// Query defines a view or a materialized view.
-	Query *StoredSQL
+	Query *StoredSQL `json:"query,omitempty"`
+}
+
+// Key is a list of columns whose values no two rows share.
+type Key struct {
+	ID      types.OID  `json:"id"`
+	Name    string     `json:"name"`
+	Columns []ColumnID `json:"columns"`
+	Primary bool       `json:"primary,omitempty"`
+	// NullsNotDistinct makes a NULL equal to another.
+	NullsNotDistinct bool `json:"nullsNotDistinct,omitempty"`
+}
+
+// Identity implements Object.
+func (r *Relation) Identity() Identity {
+	return Identity{ID: r.ID, Name: Name{Space: RelationNames, Parent: r.Schema, Text: r.Name}}
+}
+
+// Dependencies implements Object.
+func (r *Relation) Dependencies() []types.OID {
+	ids := r.Query.AppendDependencies([]types.OID{r.Schema})
+	for _, column := range r.Columns {
+		ids = column.Default.AppendDependencies(ids)
+	}
+	return slices.DeleteFunc(ids, func(id types.OID) bool { return id == r.ID })
+}
+
+// Clone returns a copy whose fields, columns and keys may be changed.
+func (r *Relation) Clone() *Relation {
+	clone := *r
+	clone.Columns, clone.Keys = cloneEach(r.Columns), cloneEach(r.Keys)
+	return &clone
+}
+
+func cloneEach[T any](items []*T) []*T {
+	clones := slices.Clone(items)
+	for i, item := range items {
+		clones[i] = new(*item)
+	}
+	return clones
+}
+
+// NextColumnID returns the ID for a column that is added.
+func (r *Relation) NextColumnID() ColumnID {
+	last := r.LastDropped
+	for _, column := range r.Columns {
+		last = max(last, column.ID)
+	}
+	return last + 1
+}
+
+// DropColumn removes a column from a clone, and retires its ID.
+func (r *Relation) DropColumn(id ColumnID) {
+	r.Columns = slices.DeleteFunc(r.Columns, func(c *Column) bool { return c.ID == id })
+	r.LastDropped = max(r.LastDropped, id)
 }
 
 // ColumnID identifies a column within its relation, and is never used again after a drop.
@@ -39,11 +96,24 @@ const RowIDColumn ColumnID = -1
 
 // Column is a column of a relation.
 type Column struct {
-	ID      ColumnID
-	Name    string
-	Type    *types.Type
-	NotNull bool
-	Default *StoredSQL
+	ID   ColumnID `json:"id"`
+	Name string   `json:"name"`
+	// Type is stored as a TypeReference; see MarshalJSON.
+	Type    *types.Type `json:"-"`
+	NotNull bool        `json:"notNull,omitempty"`
+	Default *StoredSQL  `json:"default,omitempty"`
+	// Missing is the value of the rows that were stored before the column was
+	// added, as types.AppendPacked writes it. None means NULL.
+	Missing []byte `json:"missing,omitempty"`
+}
+
+// MissingValue returns the value of the rows that were stored before the column was added.
+func (c *Column) MissingValue() types.Value {
+	if len(c.Missing) == 0 {
+		return types.Null()
+	}
+	value, _ := types.CutPacked(string(c.Missing))
+	return value
 }
 
 // Column returns the column with a name, or nil.

@@ -18,6 +18,20 @@ type StoredSQL struct {
 	Literals map[int32][]byte `json:"literals,omitempty"`
 }
 
+// AppendDependencies appends the ID of each object that the text names. The receiver may be nil.
+func (s *StoredSQL) AppendDependencies(ids []types.OID) []types.OID {
+	if s == nil {
+		return ids
+	}
+	for _, relation := range s.Relations {
+		ids = append(ids, relation.ID)
+	}
+	for _, id := range s.Objects {
+		ids = append(ids, id)
+	}
+	return ids
+}
+
 // OwnerOffset is the key of the relation whose columns an expression may name.
 const OwnerOffset int32 = -1
 

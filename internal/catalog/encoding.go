@@ -1,0 +1,135 @@
+package catalog
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"reflect"
+
+	"qserver/internal/types"
+)
+
+// objectKinds has the stored name of each kind of object.
+var objectKinds = map[string]reflect.Type{
+	"schema":   reflect.TypeFor[*Schema](),
+	"relation": reflect.TypeFor[*Relation](),
+}
+
+// encodingVersion rises when a stored field changes its meaning. A new field
+// or kind needs no new version: an older program refuses what it does not know.
+const encodingVersion = 1
+
+type envelope struct {
+	Version int             `json:"version"`
+	Kind    string          `json:"kind"`
+	Object  json.RawMessage `json:"object"`
+}
+
+// Encode returns the stored form of an object.
+func Encode(object Object) ([]byte, error) {
+	for kind, goType := range objectKinds {
+		if goType != reflect.TypeOf(object) {
+			continue
+		}
+		body, err := json.Marshal(object)
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(envelope{Version: encodingVersion, Kind: kind, Object: body})
+	}
+	return nil, fmt.Errorf("%T is not a stored kind of object", object)
+}
+
+// Decode reads what Encode wrote.
+func Decode(data []byte) (Object, error) {
+	var stored envelope
+	if err := decodeStrictly(data, &stored); err != nil {
+		return nil, err
+	}
+	goType := objectKinds[stored.Kind]
+	if goType == nil || stored.Version > encodingVersion {
+		return nil, fmt.Errorf("catalog object of kind %q and version %d needs a newer qserver", stored.Kind, stored.Version)
+	}
+	object := reflect.New(goType.Elem()).Interface().(Object)
+	return object, decodeStrictly(stored.Object, object)
+}
+
+func decodeStrictly(data []byte, into any) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(into)
+}
+
+// TypeReference is the stored form of a type.
+type TypeReference struct {
+	OID types.OID `json:"oid"`
+	Mod int32     `json:"mod"`
+	// Fields are those of an anonymous record, or of the element of an array of them.
+	Fields []FieldReference `json:"fields,omitempty"`
+}
+
+// FieldReference is the stored form of a record's field.
+type FieldReference struct {
+	Name string        `json:"name"`
+	Type TypeReference `json:"type"`
+}
+
+// ReferTo returns the stored form of a type.
+func ReferTo(t *types.Type) TypeReference {
+	reference := TypeReference{OID: t.OID, Mod: t.Mod}
+	if t.Elem != nil {
+		t = t.Elem
+	}
+	for _, field := range t.Fields {
+		reference.Fields = append(reference.Fields, FieldReference{Name: field.Name, Type: ReferTo(field.Type)})
+	}
+	return reference
+}
+
+// Resolve returns the type that is referred to.
+func (r TypeReference) Resolve() (*types.Type, error) {
+	t := types.ByOID(r.OID)
+	if t == nil {
+		return nil, fmt.Errorf("type with OID %d is not known", r.OID)
+	}
+	if len(r.Fields) == 0 {
+		return t.WithMod(r.Mod), nil
+	}
+	fields := make([]types.Field, len(r.Fields))
+	for i, field := range r.Fields {
+		fieldType, err := field.Type.Resolve()
+		if err != nil {
+			return nil, err
+		}
+		fields[i] = types.Field{Name: field.Name, Type: fieldType}
+	}
+	if t.IsArray() {
+		return types.ArrayOf(types.RecordOf(fields)), nil
+	}
+	return types.RecordOf(fields), nil
+}
+
+// columnFields is Column without its methods, so that encoding it does not recurse.
+type columnFields Column
+
+type storedColumn struct {
+	columnFields
+	Reference TypeReference `json:"type"`
+}
+
+// MarshalJSON implements json.Marshaler.
+func (c *Column) MarshalJSON() ([]byte, error) {
+	return json.Marshal(storedColumn{columnFields(*c), ReferTo(c.Type)})
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (c *Column) UnmarshalJSON(data []byte) error {
+	var stored storedColumn
+	err := decodeStrictly(data, &stored)
+	if err != nil {
+		return err
+	}
+	*c = Column(stored.columnFields)
+	c.Type, err = stored.Reference.Resolve()
+	return err
+}
