@@ -1,0 +1,79 @@
+package generate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"qserver/internal/sqldiff"
+)
+
+func populateGapfill(s *source) (sqldiff.Script, queryMaker) {
+	script, r := createReadings(s, "timestamp", "timestamptz")
+	return script, func(s *source) sqldiff.Statement {
+		input := r.gapfill(s.part())
+		if s.oneIn(2) {
+			return fillQuery(s.part(), r, input)
+		}
+		list := commas(each(input.outputs, output.String))
+		return sqldiff.Statement{SQL: input.sql, Twin: fmt.Sprintf("select %s from (%s) given order by arrival", list, input.twin)}
+	}
+}
+
+// timeRange is a WHERE condition on ts, and the first and last instants that it allows.
+type timeRange struct {
+	condition, first, last string
+}
+
+func (r readings) timeRange(s *source) timeRange {
+	start := s.below(timeSteps/2) - 5
+	from, to := r.instant(start), r.instant(start+1+s.below(timeSteps))
+	span := timeRange{first: r.time.kind + " " + from, last: r.time.kind + " " + to}
+	if s.oneIn(4) {
+		span.condition = fmt.Sprintf("ts between %s and %s", from, to)
+		return span
+	}
+	above, below := pick(s, ">=", ">"), pick(s, "<=", "<")
+	if above == ">" {
+		span.first += " + interval '1 microsecond'"
+	}
+	if below == "<" {
+		span.last += " - interval '1 microsecond'"
+	}
+	looser := pick(s, "", "", " and ts > "+r.instant(start-3), " and id % 3 > 0")
+	span.condition = fmt.Sprintf("ts %s %s and ts %s %s%s", above, from, below, to, looser)
+	return span
+}
+
+// gapfill makes a grouped query, whose twin joins the groups to a full grid.
+func (r readings) gapfill(s *source) fillInput {
+	written, width := r.duration(s.part())
+	call, bin := "date_bin_gapfill("+written+", ts)", "date_bin("+width+", %s, '1970-01-01')"
+	if strings.Contains(width, "month") {
+		bin = "date_trunc('month', %s)"
+	} else if s.oneIn(4) {
+		origin := r.time.kind + " " + r.instant(s.below(timeSteps))
+		call, bin = "date_bin_gapfill("+written+", ts, "+origin+")", "date_bin("+width+", %s, "+origin+")"
+	}
+	span := r.timeRange(s.part())
+	keys := subset(s, 0, 2*s.below(2), r.measures)
+	measured := pick(s, r.measures...)
+	aggregate, value := "count("+measured.name+")", output{"value", "bigint"}
+	if measured.kind != "bool" && !s.oneIn(4) {
+		aggregate, value.kind = pick(s, "max", "min")+"("+measured.name+")", measured.kind
+	}
+	grouped := func(bucket string) string {
+		list := append(each(keys, output.String), bucket+" as bucket", aggregate+" as value")
+		return fmt.Sprintf("select %s from r where %s group by %s", commas(list), span.condition, positions(len(keys)+1, ""))
+	}
+
+	order := commas(append(each(keys, func(key output) string { return "present." + key.name }), "grid.bucket"))
+	matches := append(each(keys, func(key output) string {
+		return fmt.Sprintf("found.%s is not distinct from present.%[1]s", key)
+	}), "found.bucket = grid.bucket")
+	twin := fmt.Sprintf("with found as (%s)\nselect %s, value, row_number() over (order by %[2]s) as arrival\n"+
+		"from (select distinct %s from found) present cross join generate_series(%s, %s, %s) grid (bucket)\nleft join found on %s",
+		grouped(fmt.Sprintf(bin, "ts")), order, commas(append(each(keys, output.String), "1")),
+		fmt.Sprintf(bin, span.first), span.last, width, strings.Join(matches, " and "))
+	return fillInput{outputs: slices.Concat(keys, []output{{"bucket", r.time.kind}, value}), sql: grouped(call), twin: twin}
+}
