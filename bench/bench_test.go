@@ -1,0 +1,43 @@
+package main
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"qserver/internal/sqldiff"
+)
+
+func TestQueriesAreChosenByNumber(t *testing.T) {
+	if all, err := chooseQueries(tpchQueries, nil); err != nil || len(all) != 22 {
+		t.Errorf("found %d queries, want 22: %v", len(all), err)
+	}
+	if chosen, err := chooseQueries(tpchQueries, []int{12}); err != nil || chosen[0].name != "q12" {
+		t.Errorf("query 12 is %v: %v", chosen, err)
+	}
+	if _, err := chooseQueries(tpchQueries, []int{23}); err == nil {
+		t.Error("query 23 was accepted")
+	}
+}
+
+func TestUntypedAnswersAreComparedAsNumbers(t *testing.T) {
+	ours := sqldiff.Result{Columns: []sqldiff.Column{{Name: "avg", Type: "numeric"}}, Rows: []sqldiff.Row{{{Text: "0.33333333333333333333"}}}}
+	for text, same := range map[string]bool{"0.3333333333333333": true, "0.3333334": false} {
+		peer := sqldiff.Result{Rows: []sqldiff.Row{{{Text: text}}}}
+		if difference := compareAnswers("select x", peer, ours); (difference == nil) != same {
+			t.Errorf("%s: got the difference %v", text, difference)
+		}
+	}
+}
+
+func TestAFailedQueryLeavesNoMean(t *testing.T) {
+	const ms = time.Millisecond
+	r := report{
+		systems: []string{"qserver", "a", "b"},
+		load:    timing{times: []time.Duration{ms, ms, ms}},
+		queries: []timing{{times: []time.Duration{2 * ms, ms, ms}}, {times: []time.Duration{8 * ms, 4 * ms, 0}}},
+	}
+	if want := "| **geometric mean** | 4.0 | 2.0 | - | 2.00 | - |"; !strings.Contains(r.String(), want) {
+		t.Errorf("want the line %s in:\n%s", want, &r)
+	}
+}

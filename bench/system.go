@@ -1,0 +1,122 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"qserver/internal/launch"
+	"qserver/internal/sqldiff"
+)
+
+// system is a running database under measurement.
+type system interface {
+	name() string
+	// load creates and fills the workload's tables.
+	load(ctx context.Context) error
+	query(ctx context.Context, sql string) (sqldiff.Result, error)
+	stop() error
+}
+
+type starter func(context.Context, options, workload) (system, error)
+
+var peers = map[string]starter{"duckdb": startDuckDB, "postgres": startPostgres}
+
+const postgresPackage = "postgresql=18"
+
+// programs returns the folder that the user gave, or else installs the package.
+func programs(ctx context.Context, given, spec string) (string, error) {
+	if given != "" {
+		return filepath.Abs(given)
+	}
+	return launch.Install(ctx, spec)
+}
+
+// server is a system that speaks PostgreSQL's protocol.
+type server struct {
+	label     string
+	work      workload
+	afterLoad string
+	bin       string // where psql is
+	config    *pgconn.Config
+	conn      *sqldiff.Conn
+	shutdown  func() error
+}
+
+func startQserver(ctx context.Context, o options, work workload) (system, error) {
+	bin, err := programs(ctx, o.postgresBin, postgresPackage)
+	if err != nil {
+		return nil, err
+	}
+	binary, err := launch.BuildQserver(ctx)
+	if err != nil {
+		return nil, err
+	}
+	folder, err := os.MkdirTemp("", "qserver-bench-")
+	if err != nil {
+		return nil, err
+	}
+	running, err := launch.StartQserver(ctx, binary, folder)
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(folder))
+	}
+	shutdown := func() error { return errors.Join(running.Stop(), os.RemoveAll(folder)) }
+	return connect(ctx, &server{label: "qserver", work: work, bin: bin, config: running.Config, shutdown: shutdown})
+}
+
+func startPostgres(ctx context.Context, o options, work workload) (system, error) {
+	bin, err := programs(ctx, o.postgresBin, postgresPackage)
+	if err != nil {
+		return nil, err
+	}
+	cores := fmt.Sprint(runtime.NumCPU())
+	running, err := launch.StartPostgres(ctx, bin,
+		"shared_buffers=2GB", "effective_cache_size=8GB", "work_mem=256MB", "maintenance_work_mem=1GB",
+		"max_wal_size=8GB", "random_page_cost=1.1", "jit=off",
+		"max_parallel_workers="+cores, "max_parallel_workers_per_gather="+cores, fmt.Sprint("max_worker_processes=", runtime.NumCPU()+8))
+	if err != nil {
+		return nil, err
+	}
+	return connect(ctx, &server{label: "PostgreSQL", work: work, afterLoad: work.indexes, bin: bin, config: running.Config, shutdown: running.Stop})
+}
+
+func connect(ctx context.Context, s *server) (_ system, err error) {
+	if s.conn, err = sqldiff.Connect(ctx, s.config, sqldiff.Simple, nil); err != nil {
+		return nil, errors.Join(err, s.shutdown())
+	}
+	return s, nil
+}
+
+func (s *server) name() string { return s.label }
+
+func (s *server) load(ctx context.Context) error {
+	script := s.work.schema
+	for _, table := range s.work.tables() {
+		script += fmt.Sprintf("\\copy %s from '%[1]s.csv' csv\n", table)
+	}
+	psql := exec.CommandContext(ctx, filepath.Join(s.bin, "psql"), "-X", "-q", "-v", "ON_ERROR_STOP=1",
+		"-h", s.config.Host, "-p", fmt.Sprint(s.config.Port), "-U", s.config.User, "-d", s.config.Database)
+	psql.Dir, psql.Stdin = s.work.data, strings.NewReader(script+s.afterLoad)
+	psql.Env = append(os.Environ(), "PGPASSWORD="+s.config.Password)
+	if printed, err := psql.CombinedOutput(); err != nil {
+		return fmt.Errorf("psql: %w\n%s", err, printed)
+	}
+	return nil
+}
+
+func (s *server) query(ctx context.Context, sql string) (sqldiff.Result, error) {
+	result, err := s.conn.Run(ctx, sqldiff.Statement{SQL: sql})
+	if err == nil && result.Error != nil {
+		err = errors.New(result.Error.String())
+	}
+	return result, err
+}
+
+func (s *server) stop() error { return errors.Join(s.conn.Close(), s.shutdown()) }

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	_ "embed" // for the SQL of TPC-H
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+
+	"qserver/internal/launch"
+)
+
+// workload is a set of tables and queries, ready to run.
+type workload struct {
+	title  string
+	schema string
+	// data is the folder with TABLE.csv for each table of the schema.
+	data string
+	// indexes is what PostgreSQL runs after loading, so that it is at its best.
+	indexes string
+	queries []query
+}
+
+type query struct {
+	name, sql string
+}
+
+var tableName = regexp.MustCompile(`create table (\w+)`)
+
+func (w workload) tables() []string {
+	var names []string
+	for _, match := range tableName.FindAllStringSubmatch(w.schema, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
+var queryBlock = regexp.MustCompile(`(?m)^-- (\w+)\n([^;]*;)`)
+
+// chooseQueries reads queries that each follow a comment with their name, and
+// keeps those with the given numbers, or all.
+func chooseQueries(text string, numbers []int) ([]query, error) {
+	var all, chosen []query
+	for _, match := range queryBlock.FindAllStringSubmatch(text, -1) {
+		all = append(all, query{name: match[1], sql: match[2]})
+	}
+	if len(numbers) == 0 {
+		return all, nil
+	}
+	for _, number := range numbers {
+		if number < 1 || number > len(all) {
+			return nil, fmt.Errorf("there is no query %d: choose from 1 to %d", number, len(all))
+		}
+		chosen = append(chosen, all[number-1])
+	}
+	return chosen, nil
+}
+
+var (
+	//go:embed tpch/schema.sql
+	tpchSchema string
+	//go:embed tpch/postgres-indexes.sql
+	tpchIndexes string
+	//go:embed tpch/queries.sql
+	tpchQueries string
+)
+
+func tpch(ctx context.Context, o options) (w workload, err error) {
+	w = workload{title: "TPC-H", schema: tpchSchema, indexes: tpchIndexes, data: o.data}
+	if w.queries, err = chooseQueries(tpchQueries, o.queries); err != nil || w.data != "" {
+		return w, err
+	}
+	w.title += fmt.Sprint(" at scale factor ", o.scale)
+	w.data, err = generateTPCH(ctx, strconv.Itoa(o.scale))
+	return w, err
+}
+
+// generateTPCH keeps the data between runs. The generator is a module of its
+// own, so that qserver does not depend on what it needs.
+func generateTPCH(ctx context.Context, scale string) (string, error) {
+	root, err := launch.ModuleRoot(ctx)
+	if err != nil {
+		return "", err
+	}
+	folder := filepath.Join(root, ".cache", "tpch-"+scale)
+	if _, err := os.Stat(folder); err == nil {
+		return folder, nil
+	}
+	log.Println("generating", folder)
+	unfinished := folder + ".partial"
+	if err := os.MkdirAll(unfinished, 0o755); err != nil {
+		return "", err
+	}
+	generator := exec.CommandContext(ctx, "go", "run", "-C", filepath.Join(root, "bench", "tpch", "gen"), ".", unfinished, scale)
+	generator.Stdout, generator.Stderr = os.Stderr, os.Stderr
+	if err := generator.Run(); err != nil {
+		return "", fmt.Errorf("generating TPC-H: %w", err)
+	}
+	return folder, os.Rename(unfinished, folder)
+}
