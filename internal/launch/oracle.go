@@ -72,7 +72,7 @@ func containerOracle(ctx context.Context) (_ *Postgres, err error) {
 		return output(exec.CommandContext(ctx, "docker", append(common, arguments...)...))
 	}
 	stop := func() error {
-		_, err := compose(context.WithoutCancel(ctx), "down", "--volumes", "oracle")
+		_, err := compose(context.WithoutCancel(ctx), "down", "--volumes")
 		return err
 	}
 	defer func() {
