@@ -1,0 +1,81 @@
+// Command qserver is a columnar SQL server that speaks PostgreSQL's protocol.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// version is set by a release build, with -ldflags "-X main.version=...".
+var version string
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// After the first signal, a second one kills the process.
+	context.AfterFunc(ctx, stop)
+	if err := newRootCommand().ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "qserver:", err)
+		os.Exit(1)
+	}
+}
+
+func newRootCommand() *cobra.Command {
+	var options serveOptions
+	root := &cobra.Command{
+		Use:   "qserver",
+		Short: "A columnar SQL server that speaks PostgreSQL's protocol",
+		Long: `qserver is a columnar SQL server that speaks PostgreSQL's protocol.
+
+Each flag has an environment variable: --memory-limit is QSERVER_MEMORY_LIMIT.
+QSERVER_PASSWORD sets the password of the user postgres. Without it no password
+is asked for, and only a loopback address may be listened on.`,
+		Example:           "  qserver --demo\n  QSERVER_PASSWORD=secret qserver --data /var/lib/qserver --listen 0.0.0.0:7432",
+		Version:           currentVersion(),
+		Args:              cobra.NoArgs,
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return applyEnvironment(command.Flags()) },
+		RunE: func(command *cobra.Command, _ []string) error {
+			options.password = os.Getenv("QSERVER_PASSWORD")
+			return serve(command.Context(), options, command.OutOrStdout())
+		},
+	}
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nTry \"%s --help\".", err, command.CommandPath())
+	})
+	options.addFlags(root.Flags())
+	return root
+}
+
+// applyEnvironment gives each flag that was left out the value of its QSERVER_ variable.
+func applyEnvironment(flags *pflag.FlagSet) (err error) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		variable := "QSERVER_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		value := os.Getenv(variable)
+		if value == "" || flag.Changed || flag.Annotations[cobra.FlagSetByCobraAnnotation] != nil {
+			return
+		}
+		if invalid := flags.Set(flag.Name, value); invalid != nil {
+			err = fmt.Errorf("%s: %w", variable, invalid)
+		}
+	})
+	return err
+}
+
+func currentVersion() string {
+	if version != "" {
+		return version
+	}
+	if build, found := debug.ReadBuildInfo(); found && strings.HasPrefix(build.Main.Version, "v") {
+		return build.Main.Version
+	}
+	return "devel"
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"regexp"
+	"runtime/debug"
+	"strconv"
+	"strings"
+)
+
+const (
+	minMemoryLimit = 1 << 20
+	maxMemoryLimit = 1 << 60
+	// assumedMemory stands in where the system does not say how much it has.
+	assumedMemory = 8 << 30
+	// runtimeHeadroom is for what statements do not reserve: connections, caches and garbage.
+	runtimeHeadroom = 128 << 20
+)
+
+// byteSize is a flag such as 4GB. Units are powers of 1024, as in PostgreSQL.
+type byteSize int64
+
+var sizePattern = regexp.MustCompile(`^(\d+(?:\.\d+)?) *(?:([kmgt])i?)?b?$`)
+
+func (s *byteSize) Set(text string) error {
+	parts := sizePattern.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
+	if parts == nil {
+		return errors.New("write a size such as 512MB or 4GB")
+	}
+	size, err := strconv.ParseFloat(parts[1], 64)
+	if parts[2] != "" {
+		size *= float64(int64(1024) << (10 * strings.Index("kmgt", parts[2])))
+	}
+	if err != nil || size < minMemoryLimit || size > maxMemoryLimit {
+		return errors.New("the size is out of range; the least is 1MB")
+	}
+	*s = byteSize(size)
+	return nil
+}
+
+func (s *byteSize) String() string { return strconv.FormatInt(int64(*s), 10) }
+
+func (*byteSize) Type() string { return "size" }
+
+// limitMemory returns the bytes that statements may use, and has the garbage
+// collector keep the process near that, unless GOMEMLIMIT says otherwise.
+func limitMemory(requested byteSize) int64 {
+	limit := int64(requested)
+	if limit == 0 {
+		limit = systemMemory() / 10 * 6
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(limit + limit/4 + runtimeHeadroom)
+	}
+	return limit
+}
+
+// systemMemory returns the machine's memory, or the container's if that is less.
+func systemMemory() int64 {
+	memory := int64(assumedMemory)
+	if kilobytes, found := numberInFile("/proc/meminfo", "MemTotal:"); found {
+		memory = kilobytes << 10
+	}
+	for _, path := range []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"} {
+		if bytes, found := numberInFile(path, ""); found {
+			memory = min(memory, bytes)
+		}
+	}
+	return memory
+}
+
+// numberInFile returns the number that follows a label.
+func numberInFile(path, label string) (int64, bool) {
+	content, err := os.ReadFile(path)
+	_, rest, _ := strings.Cut(string(content), label)
+	fields := strings.Fields(rest)
+	if err != nil || len(fields) == 0 {
+		return 0, false
+	}
+	number, err := strconv.ParseInt(fields[0], 10, 64)
+	return number, err == nil
+}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"time"
+
+	"github.com/spf13/pflag"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"qserver/internal/demo"
+	"qserver/internal/engine"
+	"qserver/internal/pgwire"
+)
+
+type serveOptions struct {
+	dataDir, listen, password string
+	memoryLimit               byteSize
+	demo                      bool
+	certificateFile, keyFile  string
+	maxConnections            int
+	loginTimeout              time.Duration
+	logLevel                  zapcore.Level
+}
+
+func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&o.dataDir, "data", "./qserver-data", "data `folder`, created if it is missing")
+	flags.StringVar(&o.listen, "listen", "127.0.0.1:7432", "`host:port` to listen on; port 0 picks a free one")
+	flags.Var(&o.memoryLimit, "memory-limit", "memory for all statements together, such as 4GB (default: 60% of the machine's or container's)")
+	flags.BoolVar(&o.demo, "demo", false, "create the table readings, with sensor data that has gaps")
+	flags.StringVar(&o.certificateFile, "tls-cert", "", "PEM `file` of the certificate chain; turns TLS on")
+	flags.StringVar(&o.keyFile, "tls-key", "", "PEM `file` of the certificate's private key")
+	flags.IntVar(&o.maxConnections, "max-connections", pgwire.DefaultMaxConnections, "most clients at once")
+	flags.DurationVar(&o.loginTimeout, "login-timeout", pgwire.DefaultLoginTimeout, "time that a client has to log in")
+	flags.TextVar(&o.logLevel, "log-level", zapcore.InfoLevel, "least `level` to log: debug, info, warn or error")
+}
+
+// serve runs the server until ctx ends. Options are checked and the port is
+// taken first, so that a mistake leaves no data folder behind.
+func serve(ctx context.Context, options serveOptions, out io.Writer) (err error) {
+	logger := newLogger(options.logLevel)
+	config, err := options.protocolConfig(logger)
+	if err != nil {
+		return err
+	}
+	address, err := options.listenAddress()
+	if err != nil {
+		return err
+	}
+	listener, err := net.ListenTCP("tcp", address)
+	if err != nil {
+		return fmt.Errorf("%w\nChoose another address with --listen HOST:PORT.", err)
+	}
+	defer listener.Close()
+
+	database, err := engine.Open(engine.Config{
+		DataDir: options.dataDir, Password: options.password, MemoryLimit: limitMemory(options.memoryLimit),
+		Version: currentVersion(), Logger: logger,
+	})
+	if err != nil {
+		return fmt.Errorf("opening %s: %w", options.dataDir, err)
+	}
+	defer func() { err = errors.Join(err, database.Close()) }()
+	if options.demo {
+		if err := demo.Load(database); err != nil {
+			return fmt.Errorf("loading the demo: %w", err)
+		}
+	}
+
+	logger.Info("serving", zap.String("version", currentVersion()), zap.Stringer("address", listener.Addr()),
+		zap.String("data", options.dataDir), zap.Bool("tls", config.Certificate != nil))
+	fmt.Fprintf(out, "qserver is ready. Connect with:\n\n  %s\n\n", psqlCommand(listener.Addr().(*net.TCPAddr)))
+	pgwire.NewServer(database, config).Serve(ctx, listener)
+	logger.Info("stopping")
+	return nil
+}
+
+func (o *serveOptions) protocolConfig(logger *zap.Logger) (pgwire.Config, error) {
+	config := pgwire.Config{MaxConnections: o.maxConnections, LoginTimeout: o.loginTimeout, Logger: logger}
+	switch {
+	case o.dataDir == "":
+		return config, errors.New("--data must name a folder")
+	case o.maxConnections < 1:
+		return config, errors.New("--max-connections must be at least 1")
+	case o.loginTimeout <= 0:
+		return config, errors.New("--login-timeout must be positive")
+	case (o.certificateFile == "") != (o.keyFile == ""):
+		return config, errors.New("TLS needs both --tls-cert and --tls-key")
+	case o.certificateFile != "":
+		certificate, err := tls.LoadX509KeyPair(o.certificateFile, o.keyFile)
+		if err != nil {
+			return config, fmt.Errorf("loading the TLS certificate: %w", err)
+		}
+		config.Certificate = &certificate
+	}
+	return config, nil
+}
+
+// listenAddress resolves the host once, so that the address checked is the one listened on.
+func (o *serveOptions) listenAddress() (*net.TCPAddr, error) {
+	address, err := net.ResolveTCPAddr("tcp", o.listen)
+	if err != nil {
+		return nil, fmt.Errorf("--listen takes HOST:PORT, such as 127.0.0.1:7432: %w", err)
+	}
+	if o.password == "" && !address.IP.IsLoopback() {
+		return nil, fmt.Errorf("refusing to listen on %q with no password: set QSERVER_PASSWORD, or listen on a loopback address", o.listen)
+	}
+	return address, nil
+}
+
+func psqlCommand(address *net.TCPAddr) string {
+	host := address.IP.String()
+	if address.IP.IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	return fmt.Sprintf("psql -h %s -p %d -U %s", host, address.Port, engine.Superuser)
+}
+
+func newLogger(level zapcore.Level) *zap.Logger {
+	format := zap.NewProductionEncoderConfig()
+	format.EncodeTime, format.EncodeLevel = zapcore.ISO8601TimeEncoder, zapcore.CapitalLevelEncoder
+	return zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(format), zapcore.Lock(os.Stderr), level))
+}

@@ -1,0 +1,109 @@
+package pgwire
+
+import (
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/base32"
+	"slices"
+
+	"github.com/jackc/pgproto3/v2"
+	"github.com/xdg-go/scram"
+
+	"qserver/internal/engine"
+	"qserver/internal/pgerr"
+)
+
+const (
+	mechanismSCRAM     = "SCRAM-SHA-256"
+	mechanismSCRAMPlus = "SCRAM-SHA-256-PLUS"
+)
+
+// verifier gives an unknown user a verifier that no password matches. Its salt
+// looks like a real one and is the same each time, so the exchange does not
+// tell which users exist.
+func (s *Server) verifier(user string) scram.StoredCredentials {
+	if known, found := s.engine.PasswordVerifier(user); found {
+		return known
+	}
+	model, _ := s.engine.PasswordVerifier(engine.Superuser)
+	digest := hmac.New(sha256.New, []byte(s.mockSecret))
+	digest.Write([]byte(user))
+	salt := base32.StdEncoding.EncodeToString(digest.Sum(nil))
+	model.Salt = salt[:min(len(salt), len(model.Salt))]
+	return scram.StoredCredentials{KeyFactors: model.KeyFactors, StoredKey: []byte(rand.Text())}
+}
+
+// channelBinding returns what ties an exchange to this connection's TLS
+// certificate, or the zero value if there is nothing to tie it to.
+func (c *connection) channelBinding() scram.ChannelBinding {
+	if _, secured := c.socket.stream.(*tls.Conn); !secured {
+		return scram.ChannelBinding{}
+	}
+	// The library takes the client's view, in which the certificate is the peer's.
+	view := &tls.ConnectionState{PeerCertificates: []*x509.Certificate{c.server.config.Certificate.Leaf}}
+	binding, err := scram.NewTLSServerEndpointBinding(view)
+	if err != nil {
+		return scram.ChannelBinding{}
+	}
+	return binding
+}
+
+// authenticate runs a SCRAM exchange, if the server asks for passwords.
+func (c *connection) authenticate(user string) error {
+	if !c.server.engine.RequiresPassword() {
+		return nil
+	}
+	binding, mechanisms := c.channelBinding(), []string{mechanismSCRAM}
+	if binding.IsSupported() {
+		mechanisms = []string{mechanismSCRAMPlus, mechanismSCRAM}
+	}
+	var first pgproto3.SASLInitialResponse
+	if err := c.challenge(&pgproto3.AuthenticationSASL{AuthMechanisms: mechanisms}, &first); err != nil {
+		return err
+	}
+	if !slices.Contains(mechanisms, first.AuthMechanism) {
+		return fatal(pgerr.ProtocolViolation, "client selected an invalid SASL authentication mechanism")
+	}
+	// The name inside the exchange is ignored, as in PostgreSQL; libpq leaves it empty.
+	server, err := scram.SHA256.NewServer(func(string) (scram.StoredCredentials, error) { return c.server.verifier(user), nil })
+	if err != nil {
+		return err
+	}
+	exchange := server.NewConversationWithChannelBinding(binding)
+	if first.AuthMechanism == mechanismSCRAMPlus {
+		exchange = server.NewConversationWithChannelBindingRequired(binding)
+	}
+	// The library's errors quote the client's messages, so they are not passed on.
+	reply, err := exchange.Step(string(first.Data))
+	if err != nil {
+		return fatal(pgerr.ProtocolViolation, "malformed SCRAM message")
+	}
+	var final pgproto3.SASLResponse
+	if err := c.challenge(&pgproto3.AuthenticationSASLContinue{Data: []byte(reply)}, &final); err != nil {
+		return err
+	}
+	if reply, err = exchange.Step(string(final.Data)); err != nil || !exchange.Valid() {
+		return fatal(pgerr.InvalidPassword, `password authentication failed for user "%s"`, user)
+	}
+	c.out.send(&pgproto3.AuthenticationSASLFinal{Data: []byte(reply)})
+	return nil
+}
+
+// challenge sends one step of the exchange and reads the answer.
+func (c *connection) challenge(question pgproto3.BackendMessage, answer pgproto3.FrontendMessage) error {
+	c.out.send(question)
+	if err := c.out.flush(); err != nil {
+		return err
+	}
+	kind, err := c.in.next()
+	if err != nil {
+		return err
+	}
+	if kind != framePassword {
+		return fatal(pgerr.ProtocolViolation, "expected SASL response, got message type %d", kind)
+	}
+	return c.in.decode(answer)
+}
