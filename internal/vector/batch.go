@@ -75,3 +75,34 @@ func (b *Batch) Size() int {
 	}
 	return size
 }
+
+// Picker makes views of batches, in vectors that it reuses. Its zero value is
+// ready, and all the batches that it is given have the same types.
+type Picker struct{ view *Batch }
+
+// Pick returns a view of the given rows of src, which is good until the next call.
+func (p *Picker) Pick(src *Batch, rows []int32) *Batch {
+	p.viewFor(src).Pick(src, rows)
+	return p.view
+}
+
+// Select is Pick for rows in ascending order. It returns src itself if they are all of its rows.
+func (p *Picker) Select(src *Batch, rows []int32) *Batch {
+	if len(rows) == src.Rows {
+		return src
+	}
+	return p.Pick(src, rows)
+}
+
+// Slice returns the rows from start up to end of src, which are good until the next call.
+func (p *Picker) Slice(src *Batch, start, end int) *Batch {
+	p.viewFor(src).Slice(src, start, end)
+	return p.view
+}
+
+func (p *Picker) viewFor(src *Batch) *Batch {
+	if p.view == nil {
+		p.view = NewBatch(src.Types())
+	}
+	return p.view
+}

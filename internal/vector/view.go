@@ -114,3 +114,42 @@ func (v *Vector) Dictionary() (dictionary *Vector, codes []int32) {
 	}
 	return v.base, v.index
 }
+
+// AddNulls makes the flat vector v NULL wherever one of the others is. It writes
+// only to a mask of v's own, so v may share its values with another vector.
+func (v *Vector) AddNulls(others ...*Vector) {
+	for _, other := range others {
+		if other.Nulls == nil {
+			continue
+		}
+		before, nulls := v.Nulls, sized(&v.spare.nulls, v.rows)
+		if before == nil {
+			copy(nulls, other.Nulls)
+		} else {
+			for i, null := range other.Nulls {
+				nulls[i] = Bit(before[i])|Bit(null) != 0
+			}
+		}
+		v.Nulls, v.constant, v.base, v.index = nulls, false, nil, nil
+	}
+}
+
+// Spread makes v a flat vector of the given length, with row i of src in row
+// rows[i] and NULL in the others. It shares the strings of src.
+func (v *Vector) Spread(src *Vector, rows []int32, length int) {
+	v.Reset(length)
+	v.shareHeapAndScale(src.Flatten())
+	clear(v.Words)
+	scatter(v.Words, rows, src.Words)
+	if src.High != nil {
+		v.High = sized(&v.spare.high, length)
+		clear(v.High)
+		scatter(v.High, rows, src.High)
+	}
+	fill(v.NullMask(), true)
+	if src.Nulls != nil {
+		scatter(v.Nulls, rows, src.Nulls)
+	} else {
+		scatterOne(v.Nulls, rows, false)
+	}
+}

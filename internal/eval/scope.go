@@ -1,0 +1,218 @@
+package eval
+
+import (
+	"slices"
+
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// nested computes some values, and then a function of the batch that they make.
+type nested struct {
+	inputs []node
+	batch  vector.Batch
+	body   BatchFunc
+}
+
+func newNested(inputs []node, body BatchFunc) *nested {
+	return &nested{inputs: inputs, batch: vector.Batch{Columns: make([]*vector.Vector, len(inputs))}, body: body}
+}
+
+func (n *nested) eval(in *vector.Batch, rows []int32) (*vector.Vector, error) {
+	n.batch.Rows = len(rows)
+	if err := evalAll(n.inputs, in, rows, n.batch.Columns); err != nil {
+		return nil, err
+	}
+	return n.body(&n.batch)
+}
+
+// scope compiles a body that has one column of its own. Its batches have the
+// columns that the returned nodes read, and then that one.
+func (c *compiler) scope(local *plan.Column, body plan.Expr) ([]node, BatchFunc) {
+	columns := slices.DeleteFunc(plan.FreeColumns(body), func(column *plan.Column) bool {
+		return column == local || !slices.Contains(c.columns, column)
+	})
+	inputs := c.columnRefs(columns)
+	compiled := newCompiler(c.Context, append(columns, local)).value(body)
+	return inputs, func(in *vector.Batch) (*vector.Vector, error) { return compiled.eval(in, vector.AllRows(in.Rows)) }
+}
+
+func (c *compiler) columnRefs(columns []*plan.Column) []node {
+	refs := make([]node, len(columns))
+	for i, column := range columns {
+		refs[i] = c.column(column)
+	}
+	return refs
+}
+
+func (c *compiler) let(e *plan.Let) node {
+	inputs, body := c.scope(e.Column, e.Body)
+	return newNested(append(inputs, c.value(e.Value)), body)
+}
+
+func (c *compiler) subquery(e *plan.Subquery) node {
+	if c.Subqueries == nil {
+		return failure{pgerr.New(pgerr.FeatureNotSupported, "cannot use subquery in this context")}
+	}
+	columns := plan.FreeColumns(e)
+	return newNested(c.columnRefs(columns), c.Subqueries.Compile(e, columns))
+}
+
+// elements computes a body for the elements of a column of arrays, a batch of elements at a time.
+type elements struct {
+	context *Context
+	arrays  node
+	// inputs compute outside, the columns that the body reads besides the element.
+	inputs  []node
+	outside vector.Batch
+	body    BatchFunc
+
+	array  types.Array
+	values *vector.Vector
+	// owners has, for each of values, the position of the array that it came from.
+	owners []int32
+	picker vector.Picker
+	batch  vector.Batch
+}
+
+func (c *compiler) elements(array plan.Expr, element *plan.Column, body plan.Expr) *elements {
+	inputs, compiled := c.scope(element, body)
+	return &elements{
+		context: c.Context, arrays: c.value(array), body: compiled, values: vector.New(element.DataType),
+		inputs: inputs, outside: vector.Batch{Columns: make([]*vector.Vector, len(inputs))},
+	}
+}
+
+// each passes the body's results to visit, in order, with the positions of their
+// arrays. It leaves out the rest of an array once settled, if that is not nil, says so.
+func (e *elements) each(arrays *vector.Vector, settled func(owner int) bool, visit func(*vector.Vector, []int32)) error {
+	e.values.Reset(0)
+	e.owners = e.owners[:0]
+	for owner := range arrays.Len() {
+		if arrays.IsNull(owner) {
+			continue
+		}
+		if owner == 0 || !arrays.IsConstant() {
+			e.array.Decode(arrays.Value(owner))
+		}
+		for _, element := range e.array.Elems {
+			e.values.AppendValue(element)
+			e.owners = append(e.owners, int32(owner))
+			if len(e.owners) < vector.BatchRows {
+				continue
+			}
+			if err := e.flush(visit); err != nil {
+				return err
+			}
+			if settled != nil && settled(owner) {
+				break
+			}
+		}
+	}
+	return e.flush(visit)
+}
+
+// start returns the arrays of the given rows, and computes what the body reads beside their elements.
+func (e *elements) start(in *vector.Batch, rows []int32) (*vector.Vector, error) {
+	arrays, err := e.arrays.eval(in, rows)
+	if err != nil {
+		return nil, err
+	}
+	return arrays.Flatten(), evalAll(e.inputs, in, rows, e.outside.Columns)
+}
+
+func (e *elements) flush(visit func(*vector.Vector, []int32)) error {
+	if len(e.owners) == 0 {
+		return nil
+	}
+	e.batch.Rows = len(e.owners)
+	e.batch.Columns = append(append(e.batch.Columns[:0], e.picker.Pick(&e.outside, e.owners).Columns...), e.values)
+	results, err := e.body(&e.batch)
+	if err != nil {
+		return err
+	}
+	visit(results.Flatten(), e.owners)
+	e.values.Reset(0)
+	e.owners = e.owners[:0]
+	return e.context.cancelled()
+}
+
+// anyElement is the OR of a test over an array's elements.
+type anyElement struct {
+	*elements
+	out *vector.Vector
+}
+
+func (a *anyElement) eval(in *vector.Batch, rows []int32) (*vector.Vector, error) {
+	arrays, err := a.start(in, rows)
+	if err != nil {
+		return nil, err
+	}
+	a.out.Reset(len(rows))
+	clear(a.out.Words)
+	a.out.AddNulls(arrays)
+	return a.out, a.each(arrays, func(owner int) bool { return a.out.Words[owner] != 0 }, a.absorb)
+}
+
+func (a *anyElement) absorb(tests *vector.Vector, owners []int32) {
+	for i, owner := range owners {
+		if a.out.Words[owner] == 0 && (tests.IsNull(i) || tests.Words[i] != 0) {
+			a.out.Set(int(owner), tests.Value(i))
+		}
+	}
+}
+
+// mapArray computes a body for each element, and keeps the arrays' shapes.
+type mapArray struct {
+	*elements
+	mapped, out *vector.Vector
+}
+
+func (m *mapArray) eval(in *vector.Batch, rows []int32) (*vector.Vector, error) {
+	arrays, err := m.start(in, rows)
+	if err != nil {
+		return nil, err
+	}
+	m.mapped.Reset(0)
+	if err := m.each(arrays, nil, func(results *vector.Vector, _ []int32) { m.mapped.Append(results) }); err != nil {
+		return nil, err
+	}
+	m.out.Reset(len(rows))
+	next := 0
+	for row := range rows {
+		if arrays.IsNull(row) {
+			m.out.SetNull(row)
+			continue
+		}
+		m.array.Decode(arrays.Value(row))
+		for i := range m.array.Elems {
+			m.array.Elems[i] = m.mapped.Value(next + i)
+		}
+		next += len(m.array.Elems)
+		start := len(m.out.Heap)
+		m.out.Heap = m.array.AppendTo(m.out.Heap)
+		m.out.EndText(row, start)
+	}
+	return m.out, nil
+}
+
+// anyElement compiles x = ANY of a constant array to a table, as it does IN.
+func (c *compiler) anyElement(e *plan.AnyElement) node {
+	test, ok := e.Test.(*plan.Compare)
+	array := c.traitsOf(e.Array)
+	if !ok || test.Op != types.Equal || withoutRelabels(test.Right) != plan.Expr(e.Element) ||
+		!array.isConstant() || array.readsOuter || slices.Contains(plan.FreeColumns(test.Left), e.Element) {
+		return &anyElement{elements: c.elements(e.Array, e.Element, e.Test), out: vector.New(types.Bool)}
+	}
+	return &inSet{arg: c.value(test.Left), items: func() ([]types.Value, error) {
+		value, err := c.Value(e.Array)
+		if err != nil || value.Null {
+			return []types.Value{value}, err
+		}
+		var decoded types.Array
+		decoded.Decode(value)
+		return decoded.Elems, nil
+	}}
+}
