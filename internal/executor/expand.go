@@ -1,0 +1,259 @@
+package executor
+
+import (
+	"slices"
+
+	"qserver/internal/eval"
+	"qserver/internal/function"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// expander is the operator of an Expand. The sets of many input rows fill one
+// batch, and the input's columns are views that repeat their rows.
+type expander struct {
+	run       *run
+	arguments *eval.Projection
+	calls     []*setCall
+	passed    *columnChoice
+
+	in, values *vector.Batch
+	// row is the input row whose sets are being read, and produced how many rows they have given.
+	row, produced int
+
+	owners     []int32
+	picker     vector.Picker
+	ordinality *vector.Vector
+	out        vector.Batch
+}
+
+func (b *builder) expand(n *plan.Expand, wanted demand) (source, []*plan.Column) {
+	var exprs []plan.Expr
+	for _, call := range n.Calls {
+		exprs = append(exprs, setArguments(call)...)
+	}
+	passed := columnsRead(n.Input, wanted.columns)
+	input, columns := b.input(n.Input, demand{columns: passed}, exprs...)
+	return b.pipe(input, func() operator {
+		e := &expander{run: b.run, arguments: b.eval.NewProjection(exprs, columns), passed: newColumnChoice(columns, passed)}
+		first := 0
+		for _, call := range n.Calls {
+			e.calls = append(e.calls, b.newSetCall(call, first))
+			first += len(setArguments(call))
+		}
+		if n.Ordinality != nil {
+			e.ordinality = vector.New(n.Ordinality.DataType)
+		}
+		return e
+	}), slices.Concat(passed, n.Columns()[len(n.Input.Columns()):])
+}
+
+func (e *expander) push(in *vector.Batch) (err error) {
+	e.in, e.row, e.produced = e.passed.of(in), 0, 0
+	e.values, err = e.arguments.Eval(in)
+	return err
+}
+
+func (e *expander) next() (*vector.Batch, error) {
+	if e.row == e.in.Rows {
+		return nil, nil
+	}
+	e.owners = e.owners[:0]
+	for _, call := range e.calls {
+		call.generated.Reset(0)
+	}
+	if e.ordinality != nil {
+		e.ordinality.Reset(0)
+	}
+	for e.row < e.in.Rows && len(e.owners) < e.run.BatchRows {
+		if err := e.generate(e.run.BatchRows - len(e.owners)); err != nil {
+			return nil, err
+		}
+	}
+	if len(e.owners) == 0 {
+		return nil, nil
+	}
+	e.out.Rows, e.out.Columns = len(e.owners), append(e.out.Columns[:0], e.picker.Pick(e.in, e.owners).Columns...)
+	for _, call := range e.calls {
+		e.out.Columns = append(e.out.Columns, call.output()...)
+	}
+	if e.ordinality != nil {
+		e.out.Columns = append(e.out.Columns, e.ordinality)
+	}
+	return &e.out, nil
+}
+
+// generate adds at most limit rows for the current input row, and moves on if its sets have ended.
+func (e *expander) generate(limit int) error {
+	longest := 0
+	for _, call := range e.calls {
+		if e.produced == 0 {
+			if err := call.start(e.values, e.row); err != nil {
+				return err
+			}
+		}
+		rows, err := call.generate(limit)
+		if err != nil {
+			return err
+		}
+		longest = max(longest, rows)
+	}
+	for range longest {
+		e.owners = append(e.owners, int32(e.row))
+	}
+	for _, call := range e.calls {
+		call.padTo(len(e.owners))
+	}
+	if e.ordinality != nil {
+		first := e.ordinality.Grow(longest)
+		for i := range longest {
+			e.ordinality.Words[first+i] = int64(e.produced + i + 1)
+		}
+	}
+	if e.produced += longest; longest < limit {
+		e.row, e.produced = e.row+1, 0
+	}
+	return nil
+}
+
+// setCall is one call of an Expand.
+type setCall struct {
+	generator function.Generator
+	strict    bool
+	// The arguments are columns of the expander's values, from firstArgument on.
+	firstArgument int
+	arguments     []types.Value
+	ended         bool
+
+	generated *vector.Batch
+	// padded are the rows of generated that are past the end of their set.
+	padded []int
+	// reshaped is the output, where it has fields and the generator gives whole records, or the reverse.
+	reshaped *vector.Batch
+	spread   bool
+	fields   []types.Value
+}
+
+func setFunction(call plan.SetCall) *plan.Call {
+	if e, ok := call.Value.(*plan.Call); ok && e.Function.Kind == function.SetReturning {
+		return e
+	}
+	return nil
+}
+
+func setArguments(call plan.SetCall) []plan.Expr {
+	if e := setFunction(call); e != nil {
+		return e.Args
+	}
+	return []plan.Expr{call.Value}
+}
+
+func (b *builder) newSetCall(call plan.SetCall, firstArgument int) *setCall {
+	c := &setCall{generator: &singleton{}, firstArgument: firstArgument, arguments: make([]types.Value, len(setArguments(call))), spread: call.Spread}
+	givesFields := false
+	if e := setFunction(call); e != nil {
+		c.generator, c.strict = e.Function.NewGenerator(b.eval.CallOf(e.Args, e.DataType)), !e.Function.SeesNulls
+		givesFields = e.Function.Result != nil && e.Function.Result.IsRecord()
+	}
+	c.generated = newBatch(call.Output)
+	switch {
+	case givesFields && !call.Spread:
+		c.reshaped, c.generated = c.generated, &vector.Batch{}
+		for _, field := range call.Value.Type().Fields {
+			c.generated.Columns = append(c.generated.Columns, vector.New(field.Type))
+		}
+	case !givesFields && call.Spread:
+		c.reshaped, c.generated = c.generated, newBatch([]plan.Expr{call.Value})
+	}
+	return c
+}
+
+func (c *setCall) start(values *vector.Batch, row int) error {
+	c.ended = false
+	for i := range c.arguments {
+		c.arguments[i] = values.Columns[c.firstArgument+i].Value(row)
+		c.ended = c.ended || (c.strict && c.arguments[i].Null)
+	}
+	if c.ended {
+		return nil
+	}
+	return c.generator.Start(c.arguments)
+}
+
+func (c *setCall) generate(limit int) (int, error) {
+	if c.ended {
+		return 0, nil
+	}
+	rows, err := c.generator.Next(c.generated.Columns, limit)
+	c.ended = rows < limit
+	c.generated.Rows += rows
+	return rows, err
+}
+
+// padTo adds NULLs for a set that ended before the others.
+func (c *setCall) padTo(rows int) {
+	for ; c.generated.Rows < rows; c.generated.Rows++ {
+		for _, column := range c.generated.Columns {
+			column.AppendValue(types.Null())
+		}
+		c.padded = append(c.padded, c.generated.Rows)
+	}
+}
+
+func (c *setCall) output() []*vector.Vector {
+	padded := c.padded
+	c.padded = c.padded[:0]
+	if c.reshaped == nil {
+		return c.generated.Columns
+	}
+	c.reshaped.Reset(c.generated.Rows)
+	for row := range c.generated.Rows {
+		if c.spread {
+			c.spreadRecord(row)
+		} else {
+			c.packRecord(row)
+		}
+	}
+	for _, row := range padded {
+		c.reshaped.Columns[0].SetNull(row)
+	}
+	return c.reshaped.Columns
+}
+
+func (c *setCall) spreadRecord(row int) {
+	c.fields = types.DecodeRecord(c.fields[:0], c.generated.Columns[0].Value(row))
+	for i, column := range c.reshaped.Columns {
+		if i < len(c.fields) {
+			column.Set(row, c.fields[i])
+		} else {
+			column.SetNull(row)
+		}
+	}
+}
+
+func (c *setCall) packRecord(row int) {
+	record := c.reshaped.Columns[0]
+	start := len(record.Heap)
+	for _, column := range c.generated.Columns {
+		record.Heap = types.AppendPacked(record.Heap, column.Value(row))
+	}
+	record.EndText(row, start)
+}
+
+// singleton is the generator of a scalar expression: a set of its one argument.
+type singleton struct{ values []types.Value }
+
+func (s *singleton) Start(args []types.Value) error {
+	s.values = args
+	return nil
+}
+
+func (s *singleton) Next(out []*vector.Vector, _ int) (int, error) {
+	rows := len(s.values)
+	for _, value := range s.values {
+		out[0].AppendValue(value)
+	}
+	s.values = nil
+	return rows, nil
+}
