@@ -20,6 +20,12 @@ var (
 	Float8 = builtin(Type{OID: 701, ArrayOID: 1022, Name: "float8", SQLName: "double precision", Rep: RepFloat, Category: CategoryNumeric, Length: 8, Preferred: true, codec: &floatCodec{size: 64, mantissaBits: 53, digits: decimal.Float8Digits}})
 )
 
+// The errors of a float result that is too large or too small for its type.
+var (
+	ErrFloatOverflow  error = pgerr.New(pgerr.NumericValueOutOfRange, "value out of range: overflow")
+	ErrFloatUnderflow error = pgerr.New(pgerr.NumericValueOutOfRange, "value out of range: underflow")
+)
+
 type floatCodec struct {
 	size, mantissaBits int
 	// digits is how many decimal digits the type always keeps.

@@ -130,6 +130,11 @@ const MaxValueBytes = 1<<spanLengthBits - 1
 // Span returns the word that stands for Heap[offset:offset+length].
 func Span(offset, length int) int64 { return int64(offset)<<spanLengthBits | int64(length) }
 
+// Subspan returns the word that stands for the bytes from start up to end of a span.
+func Subspan(span int64, start, end int) int64 {
+	return Span(int(span>>spanLengthBits)+start, end-start)
+}
+
 // Text returns a row of a flat RepBytes vector. The string shares the vector's memory.
 func (v *Vector) Text(row int) string {
 	span := uint64(v.Words[row])

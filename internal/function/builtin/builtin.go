@@ -5,6 +5,9 @@ import (
 	"sync"
 
 	"qserver/internal/function"
+	"qserver/internal/function/aggregates"
+	"qserver/internal/function/casts"
+	"qserver/internal/function/maths"
 )
 
 // Registry returns the built-in functions, operators, casts and aggregates.
@@ -13,6 +16,9 @@ var Registry = sync.OnceValue(func() *function.Registry {
 	for _, register := range []func(*function.Registry){
 		registerComparisons,
 		registerWindows,
+		maths.Register,
+		casts.Register,
+		aggregates.Register,
 	} {
 		register(r)
 	}

@@ -1,0 +1,266 @@
+package aggregates
+
+import (
+	"math"
+
+	"qserver/internal/function"
+	"qserver/internal/types"
+	"qserver/internal/types/decimal"
+	"qserver/internal/vector"
+)
+
+func registerSums(r *function.Registry) {
+	exact := func(finish func(decimal.Decimal, int64) (decimal.Decimal, error)) constructor {
+		return func(*function.Call) function.Accumulator { return &exactSum{finish: finish} }
+	}
+	sum := exact(func(total decimal.Decimal, _ int64) (decimal.Decimal, error) { return total, nil })
+	average := exact(func(total decimal.Decimal, rows int64) (decimal.Decimal, error) {
+		return total.Div(decimal.FromInt(rows))
+	})
+	r.Aggregate("sum", types.Int8, sum, types.Int2)
+	r.Aggregate("sum", types.Int8, sum, types.Int4)
+	r.Aggregate("sum", types.Numeric, sum, types.Int8)
+	r.Aggregate("sum", types.Numeric, sum, types.Numeric)
+	for _, t := range exactTypes {
+		r.Aggregate("avg", types.Numeric, average, t)
+	}
+	r.Aggregate("sum", types.Float4, newFloatSum[float32](false), types.Float4)
+	r.Aggregate("sum", types.Float8, newFloatSum[float64](false), types.Float8)
+	for _, t := range floatTypes {
+		r.Aggregate("avg", types.Float8, newFloatSum[float64](true), t)
+	}
+}
+
+var (
+	// An integer vector reads as a numeric one of scale 0, so these types share their accumulators.
+	exactTypes = []*types.Type{types.Int2, types.Int4, types.Int8, types.Numeric}
+	floatTypes = []*types.Type{types.Float4, types.Float8}
+)
+
+// narrowSum is the sum of the rows that fit 64 bits at scale, the largest so far. 128 bits cannot overflow.
+type narrowSum struct {
+	total       decimal.Int128
+	rows, scale int64
+}
+
+// exactSum adds integers or numerics. What its narrow sums cannot take, which is rare, it keeps aside.
+type exactSum struct {
+	table[narrowSum]
+	aside  map[int32]decimal.Decimal
+	finish func(total decimal.Decimal, rows int64) (decimal.Decimal, error)
+}
+
+func (s *exactSum) Reset() {
+	s.table.Reset()
+	clear(s.aside)
+}
+
+func (s *exactSum) Update(groups []int32, args []*vector.Vector, rows int) error {
+	in := args[0]
+	switch {
+	case rows == 0:
+		return nil
+	case in.High != nil:
+		return s.addMixedScales(groups, in)
+	case groups == nil:
+		var total decimal.Int128
+		for _, n := range in.Words {
+			total = total.Add(decimal.Widen(n))
+		}
+		return s.addSum(0, narrowSum{total: total, rows: int64(rows), scale: in.Scale})
+	}
+	states, scale, words := s.states, in.Scale, in.Words[:rows]
+	for row, group := range groups[:rows] {
+		state := &states[group]
+		if state.scale != scale {
+			if err := s.add(group, decimal.New(words[row], scale)); err != nil {
+				return err
+			}
+			continue
+		}
+		state.total = state.total.Add(decimal.Widen(words[row]))
+		state.rows++
+	}
+	return nil
+}
+
+// addMixedScales has no branch that depends on which of the usual scales a row has.
+func (s *exactSum) addMixedScales(groups []int32, in *vector.Vector) error {
+	for row, scale := range in.High {
+		group := groupOf(groups, row)
+		state := &s.states[group]
+		if gained := state.scale - scale; scale >= 0 && uint64(gained) <= decimal.MaxPower {
+			if term := decimal.Product(in.Words[row], decimal.Power(gained)); term.IsInt64() {
+				state.total = state.total.Add(term)
+				state.rows++
+				continue
+			}
+		}
+		if err := s.add(group, in.Decimal(row)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// add adds one row of any kind.
+func (s *exactSum) add(group int32, d decimal.Decimal) error {
+	if d.IsNarrow() {
+		return s.addSum(group, narrowSum{total: decimal.Widen(d.Coefficient), rows: 1, scale: d.Scale})
+	}
+	s.states[group].rows++
+	return s.setAside(group, d)
+}
+
+func (s *exactSum) addSum(group int32, other narrowSum) error {
+	state := &s.states[group]
+	if other.scale > state.scale {
+		*state, other = other, *state
+	}
+	state.rows += other.rows
+	gained := state.scale - other.scale
+	if gained == 0 || other.total == (decimal.Int128{}) {
+		state.total = state.total.Add(other.total)
+		return nil
+	}
+	if other.total.IsInt64() && gained <= decimal.MaxPower {
+		if term := decimal.Product(int64(other.total.Low), decimal.Power(gained)); term.IsInt64() {
+			state.total = state.total.Add(term)
+			return nil
+		}
+	}
+	return s.setAside(group, other.total.Decimal(other.scale))
+}
+
+// asideEntryBytes is about what a map entry takes, with a number of ordinary size.
+const asideEntryBytes = 80
+
+func (s *exactSum) setAside(group int32, d decimal.Decimal) (err error) {
+	if s.aside == nil {
+		s.aside = map[int32]decimal.Decimal{}
+	}
+	// A sum is a new value, so it shares no memory with the input.
+	s.aside[group], err = s.aside[group].Add(d)
+	s.heldBytes = len(s.aside) * asideEntryBytes
+	return err
+}
+
+func (s *exactSum) Merge(accumulator function.Accumulator, from, to []int32) error {
+	other := accumulator.(*exactSum)
+	for i, group := range to {
+		err := s.addSum(group, other.states[from[i]])
+		if aside, found := other.aside[from[i]]; found && err == nil {
+			err = s.setAside(group, aside)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *exactSum) total(group int) (decimal.Decimal, error) {
+	total := s.states[group].total.Decimal(s.states[group].scale)
+	if aside, found := s.aside[int32(group)]; found {
+		return total.Add(aside)
+	}
+	return total, nil
+}
+
+func (s *exactSum) Result(first int, out *vector.Vector) error {
+	for row := range out.Len() {
+		rows := s.states[first+row].rows
+		if rows == 0 {
+			out.SetNull(row)
+			continue
+		}
+		result, err := s.total(first + row)
+		if err == nil {
+			result, err = s.finish(result, rows)
+		}
+		switch {
+		case err != nil:
+			return err
+		case out.Type.Rep == types.RepInt && !result.IsNarrow():
+			return out.Type.OutOfRange()
+		}
+		out.SetDecimal(row, result)
+	}
+	return nil
+}
+
+type floatTotal[F float32 | float64] struct {
+	total F
+	rows  int64
+}
+
+// floatSum adds in the order of the input, so that it rounds as PostgreSQL does.
+type floatSum[F float32 | float64] struct {
+	table[floatTotal[F]]
+	isAverage bool
+}
+
+func newFloatSum[F float32 | float64](isAverage bool) constructor {
+	return func(*function.Call) function.Accumulator {
+		s := &floatSum[F]{isAverage: isAverage}
+		if !isAverage {
+			// Only -0 leaves every number as it is, -0 included.
+			s.empty.total = F(math.Copysign(0, -1))
+		}
+		return s
+	}
+}
+
+func isInf(f float64) bool { return math.Abs(f) > math.MaxFloat64 }
+
+// overflowed reports whether finite numbers gave an infinite result.
+func overflowed(result, a, b float64) bool { return isInf(result) && !isInf(a) && !isInf(b) }
+
+func (s *floatSum[F]) Update(groups []int32, args []*vector.Vector, rows int) error {
+	states, values := s.states, args[0].Floats()[:rows]
+	if groups == nil {
+		total := states[0].total
+		for _, f := range values {
+			total += F(f)
+		}
+		// Where the total is not finite, the loop below finds out why.
+		if math.Abs(float64(total)) <= math.MaxFloat64 {
+			states[0] = floatTotal[F]{total: total, rows: states[0].rows + int64(rows)}
+			return nil
+		}
+	}
+	for row, f := range values {
+		state := &states[groupOf(groups, row)]
+		total := state.total + F(f)
+		if overflowed(float64(total), float64(state.total), f) {
+			return types.ErrFloatOverflow
+		}
+		state.total = total
+		state.rows++
+	}
+	return nil
+}
+
+func (s *floatSum[F]) Merge(other function.Accumulator, from, to []int32) error {
+	others := other.(*floatSum[F]).states
+	for i, group := range to {
+		a, b := s.states[group], others[from[i]]
+		s.states[group] = floatTotal[F]{total: a.total + b.total, rows: a.rows + b.rows}
+		if overflowed(float64(s.states[group].total), float64(a.total), float64(b.total)) {
+			return types.ErrFloatOverflow
+		}
+	}
+	return nil
+}
+
+func (s *floatSum[F]) Result(first int, out *vector.Vector) error {
+	return s.emit(first, out, func(state *floatTotal[F]) (types.Value, error) {
+		switch {
+		case state.rows == 0:
+			return types.Null(), nil
+		case s.isAverage:
+			return types.FloatValue(float64(state.total) / float64(state.rows)), nil
+		}
+		return types.FloatValue(float64(state.total)), nil
+	})
+}

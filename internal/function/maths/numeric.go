@@ -1,0 +1,141 @@
+package maths
+
+import (
+	"qserver/internal/function"
+	"qserver/internal/types"
+	"qserver/internal/types/decimal"
+	"qserver/internal/vector"
+)
+
+func registerNumerics(r *function.Registry) {
+	n := types.Numeric
+	r.Operator("+", n, narrowFirst(addNarrow(1), function.Row2(decimal.Decimal.Add)), n, n).Cheap()
+	r.Operator("-", n, narrowFirst(addNarrow(-1), function.Row2(decimal.Decimal.Sub)), n, n).Cheap()
+	r.Operator("*", n, narrowFirst(multiplyNarrow, function.Row2(decimal.Decimal.Mul)), n, n).Cheap()
+	r.Operator("/", n, function.Row2(decimal.Decimal.Div), n, n)
+	r.Operator("%", n, function.Row2(decimal.Decimal.Mod), n, n)
+	r.Func("mod", n, function.Row2(decimal.Decimal.Mod), n, n)
+	r.Func("div", n, function.Row2(decimal.Decimal.Quo), n, n)
+	registerSigns(r, n, function.Total1(decimal.Decimal.Neg), function.Total1(decimal.Decimal.Abs))
+	for name, mode := range map[string]decimal.Rounding{
+		"round": decimal.HalfAwayFromZero, "trunc": decimal.TowardZero, "floor": decimal.Floor, "ceil": decimal.Ceiling, "ceiling": decimal.Ceiling,
+	} {
+		r.Func(name, n, function.Row1(func(d decimal.Decimal) (decimal.Decimal, error) { return d.Round(0, mode) }), n).Cheap()
+		if mode == decimal.HalfAwayFromZero || mode == decimal.TowardZero {
+			r.Func(name, n, function.Row2(func(d decimal.Decimal, scale int64) (decimal.Decimal, error) { return d.Round(scale, mode) }), n, types.Int4)
+		}
+	}
+	r.Func("sign", n, function.Total1(numericSign), n)
+	r.Func("trim_scale", n, function.Total1(decimal.Decimal.Trim), n)
+	r.Func("scale", types.Int4, scaleOf(func(d decimal.Decimal) decimal.Decimal { return d }), n)
+	r.Func("min_scale", types.Int4, scaleOf(decimal.Decimal.Trim), n)
+}
+
+// narrowKernel computes a batch in 64 bits, and reports whether that was surely right.
+type narrowKernel func(args []*vector.Vector, out *vector.Vector) bool
+
+// narrowFirst redoes a batch with the general kernel where the narrow one will not do.
+func narrowFirst(narrow narrowKernel, general function.Implementation) function.Implementation {
+	return func(call *function.Call) function.Kernel {
+		fallback := general(call)
+		return func(args []*vector.Vector, out *vector.Vector) error {
+			if narrow(args, out) {
+				return nil
+			}
+			out.Reset(out.Len())
+			return fallback(args, out)
+		}
+	}
+}
+
+// scaleAt returns a row's scale or mark.
+func scaleAt(v *vector.Vector, row int) int64 {
+	if v.High == nil {
+		return v.Scale
+	}
+	return v.High[row]
+}
+
+// termBits is the most bits that two terms may each have for their sum to fit.
+const termBits = 62
+
+func addNarrow(sign int64) narrowKernel {
+	return func(args []*vector.Vector, out *vector.Vector) bool {
+		a, b := args[0], args[1]
+		if a.High != nil || b.High != nil {
+			return addMixedScales(args, out, sign)
+		}
+		scale := max(a.Scale, b.Scale)
+		if scale-min(a.Scale, b.Scale) > decimal.MaxPower {
+			return false
+		}
+		leftFactor, rightFactor := decimal.Power(scale-a.Scale), decimal.Power(scale-b.Scale)
+		left, right, results := lanes[int64](args, out)
+		signedFactor := sign * rightFactor
+		var leftSpreads, rightSpreads int64
+		for i, x := range left {
+			y := right[i]
+			results[i] = x*leftFactor + y*signedFactor
+			leftSpreads |= spread(x)
+			rightSpreads |= spread(y)
+		}
+		out.SetScale(scale)
+		return max(width(leftSpreads)+width(leftFactor), width(rightSpreads)+width(rightFactor)) <= termBits
+	}
+}
+
+func addMixedScales(args []*vector.Vector, out *vector.Vector, sign int64) bool {
+	left, right, results := lanes[int64](args, out)
+	scales := out.RowScales()
+	var spreads, factors int64
+	for i, x := range left {
+		leftScale, rightScale := scaleAt(args[0], i), scaleAt(args[1], i)
+		scale, least := max(leftScale, rightScale), min(leftScale, rightScale)
+		if least < 0 || scale-least > decimal.MaxPower {
+			return false
+		}
+		leftFactor, rightFactor := decimal.Power(scale-leftScale), decimal.Power(scale-rightScale)
+		results[i], scales[i] = x*leftFactor+sign*right[i]*rightFactor, scale
+		spreads |= spread(x) | spread(right[i])
+		factors |= leftFactor | rightFactor
+	}
+	return width(spreads)+width(factors) <= termBits
+}
+
+func multiplyNarrow(args []*vector.Vector, out *vector.Vector) bool {
+	a, b := args[0], args[1]
+	if multiplyWords(lanes[int64](args, out)) >= 64 {
+		return false
+	}
+	if a.High == nil && b.High == nil {
+		out.SetScale(a.Scale + b.Scale)
+		return out.Scale <= decimal.MaxScale
+	}
+	scales := out.RowScales()
+	for i := range scales {
+		leftScale, rightScale := scaleAt(a, i), scaleAt(b, i)
+		scales[i] = leftScale + rightScale
+		if leftScale|rightScale < 0 || scales[i] > decimal.MaxScale {
+			return false
+		}
+	}
+	return true
+}
+
+func numericSign(d decimal.Decimal) decimal.Decimal {
+	if d.IsNaN() {
+		return d
+	}
+	return decimal.FromInt(int64(d.Sign()))
+}
+
+// scaleOf gives the display scale of a finite number after a change, and NULL for others.
+func scaleOf(change func(decimal.Decimal) decimal.Decimal) function.Implementation {
+	return function.PerRow(func(_ *function.Call, args []types.Value) (types.Value, error) {
+		d := args[0].Decimal()
+		if !d.IsFinite() {
+			return types.Null(), nil
+		}
+		return types.IntValue(change(d).DisplayScale()), nil
+	})
+}
