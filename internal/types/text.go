@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"qserver/internal/pgerr"
@@ -184,3 +185,8 @@ func (c charCodec) parseBinary(t *Type, data []byte, env *Env) (Value, error) {
 type voidCodec struct{ textCodec }
 
 func (voidCodec) parseText(*Type, string, *Env) (Value, error) { return Value{}, nil }
+
+// IsAlphanumeric reports whether the C.UTF-8 locale counts a character as a letter or a digit.
+func IsAlphanumeric(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || (r >= utf8.RuneSelf && unicode.In(r, unicode.Nl, unicode.Other_Alphabetic))
+}

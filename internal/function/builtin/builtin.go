@@ -7,7 +7,10 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/function/aggregates"
 	"qserver/internal/function/casts"
+	"qserver/internal/function/general"
 	"qserver/internal/function/maths"
+	"qserver/internal/function/pattern"
+	"qserver/internal/function/text"
 )
 
 // Registry returns the built-in functions, operators, casts and aggregates.
@@ -19,6 +22,9 @@ var Registry = sync.OnceValue(func() *function.Registry {
 		maths.Register,
 		casts.Register,
 		aggregates.Register,
+		text.Register,
+		pattern.Register,
+		general.Register,
 	} {
 		register(r)
 	}

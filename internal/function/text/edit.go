@@ -1,0 +1,180 @@
+package text
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"qserver/internal/function"
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+func registerCases(r *function.Registry) {
+	r.Func("upper", types.Text, mapped(caseMapping(unicode.ToUpper)), types.Text).Cheap()
+	r.Func("lower", types.Text, mapped(caseMapping(unicode.ToLower)), types.Text).Cheap()
+	r.Func("initcap", types.Text, mapped(appendInitcap), types.Text).Cheap()
+}
+
+// caseMapping changes each character by itself, as the C.UTF-8 locale does, so ß stays ß.
+func caseMapping(change func(rune) rune) func([]byte, string) []byte {
+	var ascii [utf8.RuneSelf]byte
+	for c := range ascii {
+		ascii[c] = byte(change(rune(c)))
+	}
+	return func(dst []byte, text string) []byte {
+		dst = slices.Grow(dst, len(text))
+		for _, r := range text {
+			if r < utf8.RuneSelf {
+				dst = append(dst, ascii[r])
+			} else {
+				dst = utf8.AppendRune(dst, change(r))
+			}
+		}
+		return dst
+	}
+}
+
+func appendInitcap(dst []byte, text string) []byte {
+	inWord := false
+	for _, r := range text {
+		if inWord {
+			r = unicode.ToLower(r)
+		} else {
+			r = unicode.ToUpper(r)
+		}
+		dst, inWord = utf8.AppendRune(dst, r), types.IsAlphanumeric(r)
+	}
+	return dst
+}
+
+func registerEdits(r *function.Registry) {
+	t := types.Text
+	for name, impl := range map[string]function.Implementation{"lpad": pad(true), "rpad": pad(false)} {
+		r.Func(name, t, impl, t, types.Int4)
+		r.Func(name, t, impl, t, types.Int4, t)
+	}
+	r.Func("repeat", t, built(repeat), t, types.Int4)
+	r.Func("replace", t, built(replace), t, t, t)
+	r.Func("translate", t, built(translate), t, t, t)
+	r.Func("reverse", t, mapped(appendReversed), t)
+	r.Func("starts_with", types.Bool, function.Total2(strings.HasPrefix), t, t).Cheap()
+	r.Operator("^@", types.Bool, function.Total2(strings.HasPrefix), t, t).Cheap()
+	r.Func("ascii", types.Int4, function.Total1(firstCodePoint), t).Cheap()
+	r.Func("chr", t, built(chr), types.Int4)
+	// The operators of the pattern operator classes compare bytes, as all text does here.
+	for name, op := range map[string]types.CompareOp{"~<~": types.Less, "~<=~": types.LessOrEqual, "~>=~": types.GreaterOrEqual, "~>~": types.Greater} {
+		for _, t := range []*types.Type{types.Text, types.Bpchar} {
+			r.Operator(name, types.Bool, function.Total2(func(a, b string) bool {
+				return op.Holds(t.Compare(types.TextValue(a), types.TextValue(b)))
+			}), t, t)
+		}
+	}
+}
+
+// appendCopies appends count copies of text, doubling what it has written.
+func appendCopies(dst []byte, text string, count int) []byte {
+	if count <= 0 {
+		return dst
+	}
+	start, size := len(dst), count*len(text)
+	dst = append(slices.Grow(dst, size), text...)
+	for written := len(text); written < size; written = len(dst) - start {
+		dst = append(dst, dst[start:start+min(written, size-written)]...)
+	}
+	return dst
+}
+
+func repeat(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+	text, count := args[0].Text(row), args[1].Words[row]
+	if err := function.CheckSize(count * int64(len(text))); err != nil {
+		return nil, err
+	}
+	return appendCopies(dst, text, int(count)), nil
+}
+
+func pad(onLeft bool) function.Implementation {
+	return built(func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+		text, width, fill := args[0].Text(row), args[1].Words[row], textOr(args, 2, row, " ")
+		text = text[:characters.offset(text, width)]
+		missing := width - characters.length(text)
+		if fill == "" || missing <= 0 {
+			return append(dst, text...), nil
+		}
+		if err := function.CheckSize(width * utf8.UTFMax); err != nil {
+			return nil, err
+		}
+		if !onLeft {
+			dst, text = append(dst, text...), ""
+		}
+		fillLength := characters.length(fill)
+		dst = appendCopies(dst, fill, int(missing/fillLength))
+		return append(append(dst, fill[:characters.offset(fill, missing%fillLength)]...), text...), nil
+	})
+}
+
+func replace(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+	text, from, to := args[0].Text(row), args[1].Text(row), args[2].Text(row)
+	if from == "" {
+		return append(dst, text...), nil
+	}
+	// Matches are counted first only where the worst case would be too large.
+	if function.CheckSize(int64(len(text)*len(to))) != nil {
+		if err := function.CheckSize(int64(len(text) + strings.Count(text, from)*(len(to)-len(from)))); err != nil {
+			return nil, err
+		}
+	}
+	for {
+		before, after, found := strings.Cut(text, from)
+		if dst = append(dst, before...); !found {
+			return dst, nil
+		}
+		dst, text = append(dst, to...), after
+	}
+}
+
+func translate(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+	from, to := args[1].Text(row), args[2].Text(row)
+	for _, r := range args[0].Text(row) {
+		index := strings.IndexRune(from, r)
+		if index < 0 {
+			dst = utf8.AppendRune(dst, r)
+			continue
+		}
+		rest := to[characters.offset(to, characters.length(from[:index])):]
+		dst = append(dst, rest[:characters.offset(rest, 1)]...)
+	}
+	return dst, nil
+}
+
+func appendReversed(dst []byte, text string) []byte {
+	for text != "" {
+		_, size := utf8.DecodeLastRuneInString(text)
+		dst, text = append(dst, text[len(text)-size:]...), text[:len(text)-size]
+	}
+	return dst
+}
+
+func firstCodePoint(text string) int64 {
+	for _, r := range text {
+		return int64(r)
+	}
+	return 0
+}
+
+func chr(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+	switch code := args[0].Words[row]; {
+	case code < 0:
+		return nil, pgerr.New(pgerr.InvalidParameterValue, "character number must be positive")
+	case code == 0:
+		return nil, pgerr.New(pgerr.ProgramLimitExceeded, "null character not permitted")
+	case code > unicode.MaxRune:
+		return nil, pgerr.New(pgerr.ProgramLimitExceeded, "requested character too large for encoding: %d", code)
+	case !utf8.ValidRune(rune(code)):
+		return nil, pgerr.New(pgerr.ProgramLimitExceeded, "requested character not valid for encoding: %d", code)
+	default:
+		return utf8.AppendRune(dst, rune(code)), nil
+	}
+}
