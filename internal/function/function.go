@@ -101,6 +101,9 @@ func (f *Function) OrderSensitive() *Function { f.IsOrderSensitive = true; retur
 // Named names the arguments, and returns f.
 func (f *Function) Named(names ...string) *Function { f.ArgNames = names; return f }
 
+// NullDefault stands in Defaults for NULL. No text format has a NUL.
+const NullDefault = "\x00"
+
 // WithDefaults gives the last arguments defaults, and returns f.
 func (f *Function) WithDefaults(texts ...string) *Function { f.Defaults = texts; return f }
 

@@ -10,6 +10,7 @@ import (
 	"qserver/internal/function/general"
 	"qserver/internal/function/maths"
 	"qserver/internal/function/pattern"
+	"qserver/internal/function/temporal"
 	"qserver/internal/function/text"
 )
 
@@ -24,6 +25,7 @@ var Registry = sync.OnceValue(func() *function.Registry {
 		aggregates.Register,
 		text.Register,
 		pattern.Register,
+		temporal.Register,
 		general.Register,
 	} {
 		register(r)

@@ -2,6 +2,7 @@ package datetime
 
 import (
 	"math"
+	"math/bits"
 
 	"qserver/internal/pgerr"
 )
@@ -20,13 +21,15 @@ type Binner struct {
 	start, end int64
 }
 
-// DefaultOrigin returns the midnight that starts 1970 in a zone, or in none if that is nil.
-func DefaultOrigin(zone *Zone) int64 {
-	if zone == nil {
+// DefaultOrigin returns the midnight that starts 1970: in the zone, which may be nil, if the width follows it, and otherwise in UTC.
+func DefaultOrigin(width Interval, zone *Zone) int64 {
+	if zone == nil || !width.followsZone() {
 		return UnixEpoch
 	}
 	return UnixEpoch - zone.OffsetOfLocal(UnixEpoch)
 }
+
+func (iv Interval) followsZone() bool { return iv.Months != 0 || iv.Days != 0 }
 
 // NewBinner returns the buckets of a width. The zone is nil for timestamps without one.
 func NewBinner(width Interval, origin int64, zone *Zone) (*Binner, error) {
@@ -42,7 +45,7 @@ func NewBinner(width Interval, origin int64, zone *Zone) (*Binner, error) {
 	case width.Months < 0 || stride < 0 || (width.Months == 0 && stride == 0):
 		return nil, pgerr.New(pgerr.DatetimeFieldOverflow, "stride must be greater than zero")
 	}
-	if width.Months == 0 && width.Days == 0 {
+	if !width.followsZone() {
 		zone = nil
 	}
 	origin = zone.Local(origin)
@@ -58,6 +61,29 @@ func (b *Binner) Bin(timestamp int64) (int64, error) {
 		return b.start, nil
 	}
 	return b.seek(timestamp)
+}
+
+// BinAll is Bin for each of many timestamps.
+func (b *Binner) BinAll(starts, timestamps []int64) (err error) {
+	// Uniform buckets are counted from the first whole one, with a reciprocal in place of a division.
+	var first int64
+	var reach, stride, reciprocal uint64
+	if b.isUniform() {
+		first = minTimestamp + FloorMod(-b.intoBucket(minTimestamp), b.stride)
+		reach, stride = uint64(endTimestamp-first), uint64(b.stride)
+		reciprocal = math.MaxUint64 / stride
+	}
+	starts = starts[:len(timestamps)]
+	for i, timestamp := range timestamps {
+		if distance := uint64(timestamp - first); distance < reach {
+			buckets, _ := bits.Mul64(distance, reciprocal)
+			into := distance - buckets*stride
+			starts[i] = timestamp - int64(min(into, into-stride))
+		} else if starts[i], err = b.Bin(timestamp); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Next returns the start of the bucket after the one that holds a finite timestamp, or Infinity if that is out of range.

@@ -53,6 +53,7 @@ var (
 	ErrTimestampRange = pgerr.New(pgerr.DatetimeFieldOverflow, "timestamp out of range")
 	ErrDateRange      = pgerr.New(pgerr.DatetimeFieldOverflow, "date out of range")
 	ErrIntervalRange  = pgerr.New(pgerr.DatetimeFieldOverflow, "interval out of range")
+	ErrOffsetRange    = pgerr.New(pgerr.InvalidTimeZoneDisplacementValue, "time zone displacement out of range")
 )
 
 // IsFinite reports whether a timestamp is neither infinity.
@@ -100,10 +101,17 @@ func Join(date, clock int64, zone *Zone) (int64, error) {
 	if ok && zone != nil {
 		local -= zone.OffsetOfLocal(local)
 	}
-	if !ok || !InRange(local) {
+	if !ok {
 		return 0, ErrTimestampRange
 	}
-	return local, nil
+	return inRange(local)
+}
+
+func inRange(timestamp int64) (int64, error) {
+	if !InRange(timestamp) {
+		return 0, ErrTimestampRange
+	}
+	return timestamp, nil
 }
 
 // joinLocal joins a date and a time that may lie just out of range, since an
@@ -137,7 +145,7 @@ func Civil(date int64) (year, month, day int64) {
 	return year, int64(fromMarch) + 3, day
 }
 
-// DateOf returns the date of a year, month and day. The day may run past its month.
+// DateOf returns the date of a year, month and day. The day may run past its month, and the month be 13.
 func DateOf(year, month, day int64) int64 {
 	fromMarch := month - 3
 	if fromMarch < 0 {

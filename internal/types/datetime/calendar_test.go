@@ -50,7 +50,7 @@ func TestBucketsTileTime(t *testing.T) {
 	widths := []Interval{{Micros: 7 * Minute}, {Days: 1}, {Days: 7}, {Months: 1}, {Months: 5, Days: 2}, {Days: 1, Micros: 12 * Hour}}
 	for _, zone := range []*Zone{nil, UTC, FindZone("America/Havana"), FindZone("Pacific/Apia")} {
 		for _, width := range widths {
-			origin := DefaultOrigin(zone) + random.Int64N(40)*Day
+			origin := DefaultOrigin(width, zone) + random.Int64N(40)*Day
 			binner, err := NewBinner(width, origin, zone)
 			if err != nil {
 				t.Fatal(err)

@@ -117,6 +117,9 @@ func ParseDateStyle(value string, style DateStyle, order DateOrder) (DateStyle, 
 // LoadZone reads a value of the TimeZone setting: a name, a POSIX rule, hours
 // east of Greenwich, or INTERVAL and a quoted offset.
 func LoadZone(value string) (*Zone, error) {
+	if quoted, ok := strings.CutPrefix(strings.ToLower(value), "interval"); ok {
+		return intervalSetting(value, strings.TrimSpace(quoted))
+	}
 	if hours, err := strconv.ParseFloat(strings.TrimLeft(value, " "), 64); err == nil {
 		return offsetSetting(value, hours*3600)
 	}
@@ -129,6 +132,22 @@ func LoadZone(value string) (*Zone, error) {
 			WithDetail("PostgreSQL does not support leap seconds.")
 	}
 	return zone, nil
+}
+
+func intervalSetting(value, quoted string) (*Zone, error) {
+	if len(quoted) < 2 || quoted[0] != '\'' || quoted[len(quoted)-1] != '\'' {
+		return nil, invalidSetting("TimeZone", value)
+	}
+	offset, err := ParseInterval(quoted[1:len(quoted)-1], NoIntervalModifier, IntervalStylePostgres)
+	switch {
+	case err != nil:
+		return nil, err
+	case offset.Months != 0:
+		return nil, invalidSetting("TimeZone", value).WithDetail("Cannot specify months in time zone interval.")
+	case offset.Days != 0:
+		return nil, invalidSetting("TimeZone", value).WithDetail("Cannot specify days in time zone interval.")
+	}
+	return offsetSetting(value, float64(offset.Micros/Second))
 }
 
 // offsetSetting returns the zone that is some seconds east of Greenwich, named as a POSIX rule.

@@ -22,11 +22,19 @@ func AddInterval(timestamp int64, iv Interval, zone *Zone) (int64, error) {
 			return 0, err
 		}
 	}
-	timestamp, ok := addExact(timestamp, iv.Micros)
-	if !ok || !InRange(timestamp) {
+	return AddMicros(timestamp, iv.Micros)
+}
+
+// AddMicros returns any timestamp moved by some microseconds.
+func AddMicros(timestamp, micros int64) (int64, error) {
+	sum, ok := addExact(timestamp, micros)
+	switch {
+	case !IsFinite(timestamp):
+		return timestamp, nil
+	case !ok:
 		return 0, ErrTimestampRange
 	}
-	return timestamp, nil
+	return inRange(sum)
 }
 
 func addInfinity(timestamp int64, positive bool) (int64, error) {

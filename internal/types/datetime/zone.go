@@ -137,9 +137,6 @@ type Cursor struct {
 // Cursor returns a cursor over the zone.
 func (z *Zone) Cursor() *Cursor { return &Cursor{zone: z} }
 
-// Zone returns the cursor's zone.
-func (c *Cursor) Zone() *Zone { return c.zone }
-
 // Offset returns the zone's offset at a finite instant.
 func (c *Cursor) Offset(instant int64) int64 {
 	if instant < c.from || instant >= c.to {
@@ -151,6 +148,22 @@ func (c *Cursor) Offset(instant int64) int64 {
 func (c *Cursor) seek(instant int64) {
 	index, before, after := c.zone.find(instant)
 	c.from, c.to, c.offset = instant-before, instant+min(after, Infinity-max(instant, 0)), c.zone.periods[index].Offset
+}
+
+// Local returns the timestamp that the zone's clocks show at any timestamptz.
+func (c *Cursor) Local(instant int64) (int64, error) {
+	if !IsFinite(instant) {
+		return instant, nil
+	}
+	return inRange(instant + c.Offset(instant))
+}
+
+// Instant returns the timestamptz at which the zone's clocks show any timestamp.
+func (c *Cursor) Instant(local int64) (int64, error) {
+	if !IsFinite(local) {
+		return local, nil
+	}
+	return inRange(local - c.OffsetOfLocal(local))
 }
 
 // OffsetOfLocal is Zone.OffsetOfLocal.

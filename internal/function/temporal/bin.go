@@ -1,0 +1,41 @@
+package temporal
+
+import (
+	"qserver/internal/function"
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+	"qserver/internal/types/datetime"
+)
+
+func registerBins(r *function.Registry) {
+	for _, t := range timestampTypes {
+		r.Func("date_bin", t, looping(1, dateBins), types.Interval, t, t)
+		stableIfZoned(r.Func("date_bin_gapfill", t, looping(1, gapfillBins), types.Interval, t), t)
+		stableIfZoned(r.Func("date_bin_gapfill", t, looping(1, gapfillBins), types.Interval, t, t), t)
+	}
+}
+
+func bins(width datetime.Interval, origin int64, zone *datetime.Zone) loop {
+	binner, err := datetime.NewBinner(width, origin, zone)
+	if err != nil {
+		return failIfFinite(err)
+	}
+	return binner.BinAll
+}
+
+func dateBins(_ *function.Call, args []types.Value) (loop, error) {
+	width, origin := args[0].AsInterval(), args[2].Word
+	if width.Months != 0 && width.IsFinite() && datetime.IsFinite(origin) {
+		return failIfFinite(pgerr.New(pgerr.FeatureNotSupported, "timestamps cannot be binned into intervals containing months or years")), nil
+	}
+	return bins(width, origin, nil), nil
+}
+
+// gapfillBins only bins. The executor adds the missing buckets where the call is a grouping key.
+func gapfillBins(call *function.Call, args []types.Value) (loop, error) {
+	width, zone := args[0].AsInterval(), zoneOfType(call, call.Result)
+	if len(args) > 2 {
+		return bins(width, args[2].Word, zone), nil
+	}
+	return bins(width, datetime.DefaultOrigin(width, zone), zone), nil
+}
