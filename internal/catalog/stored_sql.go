@@ -14,7 +14,7 @@ type StoredSQL struct {
 	Relations map[int32]*PinnedRelation `json:"relations,omitempty"`
 	// Objects has each type, function or sequence named that is not built in.
 	Objects map[int32]types.OID `json:"objects,omitempty"`
-	// Literals has each literal whose reading depends on settings or the clock, as types.AppendPacked writes it.
+	// Literals has each literal whose reading depends on settings or the clock, as packed pairs of type OID and value.
 	Literals map[int32][]byte `json:"literals,omitempty"`
 }
 

@@ -94,12 +94,22 @@ func Substitute(e Expr, values map[*Column]Expr) Expr {
 
 // Clone returns a copy of arm in which every column that it defines is a fresh one.
 func Clone(arm Arm, source *ColumnSource) Arm {
+	return cloner(source, func(m *mapper) { m.node(arm.Input) }).arm(arm)
+}
+
+// CloneExpr is Clone for an expression that is to stand in a second place.
+func CloneExpr(e Expr, source *ColumnSource) Expr {
+	return cloner(source, func(m *mapper) { m.expr(e) }).expr(e)
+}
+
+// cloner returns the mapper that renames the columns defined in what walk visits.
+func cloner(source *ColumnSource, walk func(*mapper)) *mapper {
 	fresh := map[*Column]*Column{}
-	deepMapper(func(Expr) Expr { return nil }, func(c *Column) *Column {
+	walk(deepMapper(func(Expr) Expr { return nil }, func(c *Column) *Column {
 		fresh[c] = source.New(c.Name, c.DataType)
 		fresh[c].Table = c.Table
 		return c
-	}).node(arm.Input)
+	}))
 	rename := func(c *Column) *Column {
 		if renamed, ok := fresh[c]; ok {
 			return renamed
@@ -111,7 +121,7 @@ func Clone(arm Arm, source *ColumnSource) Arm {
 			return rename(column)
 		}
 		return nil
-	}, rename).arm(arm)
+	}, rename)
 }
 
 // FreeColumns returns the columns that e reads and does not define, in order of first use.

@@ -1,0 +1,112 @@
+package function
+
+import (
+	"slices"
+
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+)
+
+// polymorphism is what the two families of polymorphic types stand for in one
+// call. Either is nil where no argument tells.
+type polymorphism struct{ element, compatible *types.Type }
+
+func isPolymorphic(t *types.Type) bool { return t.IsPolymorphic() }
+
+func isCompatibleFamily(t *types.Type) bool {
+	return t.Is(types.AnyCompatible) || t.Is(types.AnyCompatibleArray) || t.Is(types.AnyCompatibleNonArray)
+}
+
+func standsForArray(t *types.Type) bool {
+	return t.Is(types.AnyArray) || t.Is(types.AnyCompatibleArray)
+}
+
+func (r *Registry) inferPolymorphism(declared, args []*types.Type) (found polymorphism, consistent bool) {
+	var compatibles []*types.Type
+	for i, t := range declared {
+		if !isPolymorphic(t) || t.Is(types.Any) {
+			continue
+		}
+		arg := args[i]
+		if standsForArray(t) && !isUnknown(arg) {
+			if arg = arg.Elem; arg == nil {
+				return found, false
+			}
+		}
+		switch {
+		case isCompatibleFamily(t):
+			compatibles = append(compatibles, arg)
+		case isUnknown(arg):
+		case found.element == nil:
+			found.element = arg.Base()
+		case !found.element.Is(arg):
+			return found, false
+		}
+	}
+	if len(compatibles) > 0 {
+		common, clash := r.CommonType(compatibles)
+		if clash >= 0 || slices.ContainsFunc(compatibles, func(t *types.Type) bool { return !r.CanCoerce(t, common, Implicit) }) {
+			return found, false
+		}
+		found.compatible = common
+	}
+	return found, !slices.ContainsFunc(declared, found.violates)
+}
+
+// violates reports whether a declared type rules out what its family stands for.
+func (p polymorphism) violates(declared *types.Type) bool {
+	switch {
+	case declared.Is(types.AnyEnum):
+		return p.element == nil || p.element.Category != types.CategoryEnum
+	case declared.Is(types.AnyNonArray):
+		return p.element != nil && p.element.IsArray()
+	case declared.Is(types.AnyCompatibleNonArray):
+		return p.compatible != nil && p.compatible.IsArray()
+	}
+	return false
+}
+
+// concrete returns the type that a declared one stands for.
+func (p polymorphism) concrete(declared *types.Type) (*types.Type, error) {
+	if !isPolymorphic(declared) {
+		return declared, nil
+	}
+	t := p.element
+	if isCompatibleFamily(declared) {
+		t = p.compatible
+	}
+	switch {
+	case t == nil:
+		return nil, pgerr.New(pgerr.DatatypeMismatch, "could not determine polymorphic type because input has type unknown")
+	case standsForArray(declared):
+		return ArrayTypeOf(t)
+	}
+	return t, nil
+}
+
+// ArrayTypeOf returns the array type with the given element, or the error for a type that has none.
+func ArrayTypeOf(elem *types.Type) (*types.Type, error) {
+	if array := types.ArrayOf(elem); array != nil {
+		return array, nil
+	}
+	return nil, pgerr.New(pgerr.UndefinedObject, "could not find array type for data type %s", elem)
+}
+
+// Signature returns the types that a resolved call's arguments are to be
+// converted to, and the type of its result, with nothing polymorphic left.
+func (r *Registry) Signature(candidate Candidate, args []*types.Type) (wanted []*types.Type, result *types.Type, err error) {
+	found, _ := r.inferPolymorphism(candidate.Args, args)
+	wanted = make([]*types.Type, len(args))
+	for i, declared := range candidate.Args {
+		if declared.Is(types.Any) || (declared.Is(types.Record) && args[i].IsRecord()) {
+			wanted[i] = args[i]
+		} else if wanted[i], err = found.concrete(declared); err != nil {
+			return nil, nil, err
+		}
+	}
+	if candidate.Function.ResultOf != nil {
+		return wanted, candidate.Function.ResultOf(wanted), nil
+	}
+	result, err = found.concrete(candidate.Function.Result)
+	return wanted, result, err
+}

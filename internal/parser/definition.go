@@ -1,0 +1,61 @@
+package parser
+
+import (
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/pgerr"
+)
+
+// DefiningQuery returns the text of the query in CREATE [MATERIALIZED] VIEW ... AS query.
+func (s *Statement) DefiningQuery() (string, error) {
+	tokens, err := tokenize(s.Text())
+	if err != nil {
+		return "", err
+	}
+	first, recursive := 0, false
+	for ; !tokens.is(first, "as") && !tokens.endsStatement(first); first = tokens.after(first) {
+		recursive = recursive || tokens.is(first, "recursive", "view")
+	}
+	end := first
+	for !tokens.endsStatement(end) && !tokens.startsViewOption(end) {
+		end = tokens.after(end)
+	}
+	if recursive {
+		// The grammar wraps the query in a WITH RECURSIVE that is not in the text.
+		if len(s.fills)+len(s.partitions)+len(s.ignoreNulls) > 0 {
+			return "", pgerr.Unsupported("an extension clause in CREATE RECURSIVE VIEW")
+		}
+		return deparse(s.Node.GetViewStmt().Query)
+	}
+	return tokens.text[tokens.at(first+1).start:tokens.at(end-1).end], nil
+}
+
+// startsViewOption reports whether the rest of the statement is WITH [NO] DATA or WITH ... CHECK OPTION.
+func (l *tokenList) startsViewOption(i int) bool {
+	for _, option := range [][]string{
+		{"with", "data"}, {"with", "no", "data"},
+		{"with", "check", "option"}, {"with", "local", "check", "option"}, {"with", "cascaded", "check", "option"},
+	} {
+		if l.is(i, option...) && l.endsStatement(i+len(option)) {
+			return true
+		}
+	}
+	return false
+}
+
+// ExpressionQuery returns "SELECT expression" for an expression without subqueries.
+func ExpressionQuery(expression *pg.Node) (string, error) {
+	query := &pg.SelectStmt{
+		TargetList:  []*pg.Node{pg.MakeResTargetNodeWithVal(expression, -1)},
+		Op:          pg.SetOperation_SETOP_NONE,
+		LimitOption: pg.LimitOption_LIMIT_OPTION_DEFAULT,
+	}
+	return deparse(&pg.Node{Node: &pg.Node_SelectStmt{SelectStmt: query}})
+}
+
+// treeVersion is the PostgreSQL release whose trees the deparser takes.
+const treeVersion = 170007
+
+func deparse(statement *pg.Node) (string, error) {
+	return pg.Deparse(&pg.ParseResult{Version: treeVersion, Stmts: []*pg.RawStmt{{Stmt: statement}}})
+}

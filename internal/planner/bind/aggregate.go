@@ -1,0 +1,236 @@
+package bind
+
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/function"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// aggregateUse is an aggregate call of a query level. Expressions hold its Output in its place.
+type aggregateUse struct {
+	plan.AggregateCall
+	at int32
+}
+
+// groupingUse is a call of GROUPING.
+type groupingUse struct {
+	output *plan.Column
+	args   []operand
+	at     int32
+}
+
+func (b *Binder) aggregateOrWindow(call *pg.FuncCall, site *callSite, resolved *plan.Call, s *scope) (plan.Expr, error) {
+	if err := checkCallForm(call, site, resolved.Function); err != nil {
+		return nil, err.At(site.at)
+	}
+	bound := plan.AggregateCall{Function: resolved.Function, Args: resolved.Args, Distinct: call.AggDistinct}
+	var err error
+	if bound.Filter, err = b.optionalCondition(call.AggFilter, s, inFilter); err != nil {
+		return nil, err
+	}
+	if err := b.aggregateOrder(&bound, call, site, s); err != nil {
+		return nil, err
+	}
+	bound.Output = b.columns.New(site.name, resolved.DataType)
+	if call.Over != nil {
+		return b.windowCall(call, bound, s)
+	}
+	return b.aggregateCall(bound, site.at, s)
+}
+
+// checkCallForm refuses the parts of a call that its kind of function does not take, and demands those that it needs.
+func checkCallForm(call *pg.FuncCall, site *callSite, f *function.Function) *pgerr.Error {
+	wrong := func(format string) *pgerr.Error { return pgerr.New(pgerr.WrongObjectType, format, site.written) }
+	switch {
+	case f.Kind == function.Window && call.Over == nil:
+		return wrong("window function %s requires an OVER clause")
+	case f.Kind == function.Window && call.AggWithinGroup:
+		return wrong("window function %s cannot have WITHIN GROUP")
+	case f.IsOrderedSet && !call.AggWithinGroup:
+		return wrong("WITHIN GROUP is required for ordered-set aggregate %s")
+	case !f.IsOrderedSet && call.AggWithinGroup:
+		return wrong("%s is not an ordered-set aggregate, so it cannot have WITHIN GROUP")
+	case f.IsOrderedSet && call.Over != nil:
+		return pgerr.New(pgerr.FeatureNotSupported, "OVER is not supported for ordered-set aggregate %s", site.written)
+	case f.IsOrderedSet && len(call.Args) != directArguments(f, len(site.args)), f.DirectArgs < 0 && len(call.Args) != len(call.AggOrder):
+		return pgerr.New(pgerr.UndefinedFunction, "function %s does not exist", site.signature())
+	case f.Kind == function.Aggregate && len(site.args) == 0 && !call.AggStar:
+		return wrong("%s(*) must be used to call a parameterless aggregate function")
+	case f.Kind == function.Aggregate && len(site.argNames) > 0:
+		return pgerr.New(pgerr.FeatureNotSupported, "aggregates cannot use named arguments")
+	}
+	return nil
+}
+
+// directArguments returns how many of an aggregate's arguments stand before WITHIN GROUP.
+func directArguments(f *function.Function, all int) int {
+	if f.DirectArgs < 0 {
+		return all / 2
+	}
+	return f.DirectArgs
+}
+
+func (b *Binder) aggregateOrder(bound *plan.AggregateCall, call *pg.FuncCall, site *callSite, s *scope) (err error) {
+	if call.AggWithinGroup {
+		return b.withinGroup(bound, call, site)
+	}
+	if bound.OrderBy, err = mapOrFail(call.AggOrder, func(node *pg.Node) (plan.SortKey, error) { return b.sortKey(node.GetSortBy(), s) }); err != nil || !bound.Distinct {
+		return err
+	}
+	for i, arg := range site.args {
+		if bound.Args[i], err = b.known(operand{bound.Args[i], arg.at}); err != nil {
+			return err
+		}
+		if err := checkGroupable(bound.Args[i].Type(), arg.at); err != nil {
+			return err
+		}
+	}
+	for i, key := range bound.OrderBy {
+		if !slices.ContainsFunc(bound.Args, func(arg plan.Expr) bool { return plan.Equal(withoutRelabel(arg), key.Value) }) {
+			return pgerr.New(pgerr.InvalidColumnReference, "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list").At(start(call.AggOrder[i]))
+		}
+	}
+	return nil
+}
+
+// withoutRelabel strips a cast that leaves its value as it is.
+func withoutRelabel(e plan.Expr) plan.Expr {
+	if call, ok := e.(*plan.Call); ok && call.Function.Kind == function.Conversion && call.Function.NewKernel == nil {
+		return call.Args[0]
+	}
+	return e
+}
+
+// withinGroup sorts an ordered-set aggregate by its last arguments.
+func (b *Binder) withinGroup(bound *plan.AggregateCall, call *pg.FuncCall, site *callSite) error {
+	direct := len(call.Args)
+	for i, node := range call.AggOrder {
+		sortedArg := direct + i
+		if bound.Function.DirectArgs < 0 {
+			pair, _, err := b.unify("WITHIN GROUP", []operand{{bound.Args[sortedArg], site.args[sortedArg].at}, {bound.Args[i], site.args[i].at}})
+			if err != nil {
+				return err
+			}
+			bound.Args[sortedArg], bound.Args[i] = pair[0], pair[1]
+		}
+		direction, err := sortDirection(node.GetSortBy(), bound.Args[sortedArg].Type())
+		if err != nil {
+			return err
+		}
+		bound.OrderBy = append(bound.OrderBy, plan.SortKey{Value: plan.CloneExpr(bound.Args[sortedArg], &b.columns), Direction: direction})
+	}
+	return nil
+}
+
+// inputsOf returns every expression that a call evaluates.
+func inputsOf(call plan.AggregateCall) []plan.Expr {
+	inputs := slices.Clone(call.Args)
+	for _, key := range call.OrderBy {
+		inputs = append(inputs, key.Value)
+	}
+	if call.Filter != nil {
+		inputs = append(inputs, call.Filter)
+	}
+	return inputs
+}
+
+func freeColumns(exprs []plan.Expr) (columns []*plan.Column) {
+	for _, e := range exprs {
+		columns = append(columns, plan.FreeColumns(e)...)
+	}
+	return columns
+}
+
+// owningLevel returns the level that an aggregate of some columns belongs to: the innermost that they come from.
+func (b *Binder) owningLevel(columns []*plan.Column, s *scope) *scope {
+	for level := s; level != nil; level = level.outer {
+		if slices.ContainsFunc(columns, func(c *plan.Column) bool { return b.levels[c] == level }) {
+			return level
+		}
+	}
+	return s
+}
+
+func (b *Binder) aggregateCall(call plan.AggregateCall, at int32, s *scope) (plan.Expr, error) {
+	inputs := inputsOf(call)
+	read := freeColumns(inputs)
+	level := b.owningLevel(read, s)
+	if nestedAt, found := level.aggregateAmong(read); found {
+		return nil, pgerr.New(pgerr.GroupingError, "aggregate function calls cannot be nested").At(nestedAt)
+	}
+	if windowAt, found := s.windows.among(read); found {
+		return nil, pgerr.New(pgerr.GroupingError, "aggregate function calls cannot contain window function calls").At(windowAt)
+	}
+	if slices.ContainsFunc(inputs, returnsSet) {
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "aggregate function calls cannot contain set-returning function calls").WithHint(moveToLateralHint).At(at)
+	}
+	if !level.clause.aggregates {
+		return nil, pgerr.New(pgerr.GroupingError, "aggregate functions are not allowed in %s", level.clause.name).At(at)
+	}
+	for _, use := range level.aggregates {
+		if sameCall(use.AggregateCall, call) {
+			return use.Output, nil
+		}
+	}
+	level.aggregates = append(level.aggregates, aggregateUse{call, at})
+	b.levels[call.Output] = level
+	return call.Output, nil
+}
+
+// aggregateAmong finds an aggregate or GROUPING call of the level among some columns.
+func (s *scope) aggregateAmong(columns []*plan.Column) (at int32, found bool) {
+	for _, use := range s.aggregates {
+		if slices.Contains(columns, use.Output) {
+			return use.at, true
+		}
+	}
+	for _, use := range s.groupings {
+		if slices.Contains(columns, use.output) {
+			return use.at, true
+		}
+	}
+	return nowhere, false
+}
+
+func sameCall(a, b plan.AggregateCall) bool {
+	return a.Function == b.Function && a.Distinct == b.Distinct && plan.Equal(a.Filter, b.Filter) &&
+		slices.EqualFunc(a.Args, b.Args, plan.Equal) && sameOrder(a.OrderBy, b.OrderBy)
+}
+
+func sameOrder(a, b []plan.SortKey) bool {
+	return slices.EqualFunc(a, b, func(a, b plan.SortKey) bool { return a.Direction == b.Direction && plan.Equal(a.Value, b.Value) })
+}
+
+// maxGroupingArguments is as many as have a bit in GROUPING's result.
+const maxGroupingArguments = 31
+
+func (b *Binder) groupingCall(call *pg.GroupingFunc, s *scope) (plan.Expr, error) {
+	if len(call.Args) > maxGroupingArguments {
+		return nil, pgerr.New(pgerr.TooManyArguments, "GROUPING must have fewer than %d arguments", maxGroupingArguments+1).At(call.Location)
+	}
+	args, err := b.operands(call.Args, s)
+	if err != nil {
+		return nil, err
+	}
+	var read []*plan.Column
+	for _, arg := range args {
+		read = append(read, plan.FreeColumns(arg.Expr)...)
+	}
+	level := b.owningLevel(read, s)
+	if !level.clause.aggregates {
+		return nil, pgerr.New(pgerr.GroupingError, "grouping operations are not allowed in %s", level.clause.name).At(call.Location)
+	}
+	for _, use := range level.groupings {
+		if slices.EqualFunc(use.args, args, func(a, b operand) bool { return plan.Equal(a.Expr, b.Expr) }) {
+			return use.output, nil
+		}
+	}
+	output := b.columns.New("grouping", types.Int4)
+	level.groupings, b.levels[output] = append(level.groupings, groupingUse{output, args, call.Location}), level
+	return output, nil
+}

@@ -1,0 +1,125 @@
+package bind
+
+import (
+	"math"
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/function"
+	"qserver/internal/function/construct"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// array binds ARRAY[...]. Directly under a cast to an array type, castTo is that type, and each element is cast.
+func (b *Binder) array(e *pg.A_ArrayExpr, s *scope, castTo *types.Type) (plan.Expr, error) {
+	elements, err := mapOrFail(e.Elements, func(node *pg.Node) (operand, error) {
+		if nested := node.GetAArrayExpr(); nested != nil {
+			value, err := b.array(nested, s, castTo)
+			return operand{value, nested.Location}, err
+		}
+		return b.operand(node, s)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if castTo != nil {
+		each := castTo.Elem
+		if slices.ContainsFunc(typesOf(elements), (*types.Type).IsArray) {
+			each = castTo
+		}
+		args, err := mapOrFail(elements, func(element operand) (plan.Expr, error) { return b.explicitCast(element, each, element.at) })
+		return &plan.Call{Function: construct.Array, Args: args, DataType: castTo}, err
+	}
+	if len(elements) == 0 {
+		return nil, pgerr.New(pgerr.IndeterminateDatatype, "cannot determine type of empty array").
+			WithHint("Explicitly cast to the desired type, for example ARRAY[]::integer[].").At(e.Location)
+	}
+	args, t, err := b.unify("ARRAY", elements)
+	if err != nil {
+		return nil, err
+	}
+	t, err = stackedType(t)
+	return &plan.Call{Function: construct.Array, Args: args, DataType: t}, located(err, e.Location)
+}
+
+// stackedType returns the type of an array made of values of type t.
+func stackedType(t *types.Type) (*types.Type, error) {
+	if t.IsArray() {
+		return t, nil
+	}
+	return function.ArrayTypeOf(t)
+}
+
+// indirection binds a value followed by field names and subscripts.
+func (b *Binder) indirection(base *pg.Node, steps []*pg.Node, s *scope) (plan.Expr, error) {
+	value, err := b.operand(base, s)
+	for err == nil && len(steps) > 0 {
+		subscripts := slices.IndexFunc(steps, func(step *pg.Node) bool { return step.GetAIndices() == nil })
+		if subscripts < 0 {
+			subscripts = len(steps)
+		}
+		switch {
+		case subscripts > 0:
+			value.Expr, err = b.subscripted(value, steps[:subscripts], s)
+		case steps[0].GetAStar() != nil:
+			err = pgerr.New(pgerr.FeatureNotSupported, "row expansion via \"*\" is not supported here").At(value.at)
+		default:
+			value.Expr, err = selectField(value, steps[0].GetString_().Sval)
+		}
+		steps = steps[max(subscripts, 1):]
+	}
+	return value.Expr, err
+}
+
+func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Expr, error) {
+	t := array.Type()
+	switch {
+	case !t.IsArray():
+		return nil, pgerr.New(pgerr.DatatypeMismatch, "cannot subscript type %s because it does not support subscripting", t).At(array.at)
+	case len(steps) > construct.MaxDimensions:
+		return nil, construct.TooManyDimensions(len(steps))
+	}
+	call := &plan.Call{Function: construct.Subscript, Args: []plan.Expr{array.Expr}, DataType: t.Elem}
+	isSlice := slices.ContainsFunc(steps, func(step *pg.Node) bool { return step.GetAIndices().IsSlice })
+	if isSlice {
+		call.Function, call.DataType = construct.Slice, t
+	}
+	for _, step := range steps {
+		indices := step.GetAIndices()
+		if isSlice {
+			// Beside a slice, [n] means [1:n].
+			omitted := int64(1)
+			if indices.IsSlice {
+				omitted = math.MinInt32
+			}
+			lower, err := b.subscript(indices.Lidx, omitted, s)
+			if err != nil {
+				return nil, err
+			}
+			call.Args = append(call.Args, lower)
+		}
+		upper, err := b.subscript(indices.Uidx, math.MaxInt32, s)
+		if err != nil {
+			return nil, err
+		}
+		call.Args = append(call.Args, upper)
+	}
+	return call, nil
+}
+
+func (b *Binder) subscript(node *pg.Node, omitted int64, s *scope) (plan.Expr, error) {
+	if node == nil {
+		return intConst(omitted), nil
+	}
+	index, err := b.operand(node, s)
+	if err != nil {
+		return nil, err
+	}
+	if !b.Functions.CanCoerce(index.Type(), types.Int4, function.Assignment) {
+		return nil, pgerr.New(pgerr.DatatypeMismatch, "array subscript must have type integer").At(index.at)
+	}
+	return b.coerce(index, types.Int4, function.Assignment)
+}

@@ -1,0 +1,150 @@
+// Package bind turns a parse tree into a plan. It resolves every name and type
+// and raises the errors that PostgreSQL raises before it plans. Its plans follow
+// the query as written, and can run as they are; making them fast is left to the rules.
+package bind
+
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/function"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// Catalog finds schema objects for one statement.
+type Catalog interface {
+	// Relation searches the path if schema is empty, and returns nil for a name that it does not find.
+	Relation(schema, name string) (*catalog.Relation, error)
+	RelationByID(id types.OID) (*catalog.Relation, error)
+}
+
+// Options is what a Binder needs beyond the statement.
+type Options struct {
+	Catalog   Catalog
+	Functions *function.Registry
+	Context   *function.Context
+	// Params are the declared types of the parameters. Those that are nil or missing are inferred.
+	Params []*types.Type
+	// AllowParams lets the statement use more parameters than Params lists.
+	AllowParams bool
+	Database    string
+}
+
+// Binder binds one text: the client's statement, or stored SQL that it leads to.
+type Binder struct {
+	*shared
+	statement *parser.Statement
+	// ctes is the innermost WITH clause in reach.
+	ctes *cteScope
+	// pinned is set while stored text is bound again, and pinning while it is first stored.
+	pinned, pinning *catalog.StoredSQL
+}
+
+// shared is the state of the whole statement, which the binders of its stored texts share.
+type shared struct {
+	Options
+	columns    plan.ColumnSource
+	lastShared plan.SharedID
+	params     parameters
+	// levels has the query level whose FROM clause gave each column that has been named.
+	levels map[*plan.Column]*scope
+	// mergedKeys has the definition of each computed key of a USING or NATURAL join.
+	mergedKeys map[*plan.Column]plan.Expr
+	// origins has the stored column that each column shows unchanged.
+	origins map[*plan.Column]origin
+	// subqueryNames has the name that each scalar subquery lends to an output column.
+	subqueryNames map[*pg.SubLink]string
+	// outermost is the query of the statement itself, the only one that may have INTO.
+	outermost *pg.SelectStmt
+	// openViews are the views being expanded, outermost first.
+	openViews []types.OID
+}
+
+type origin struct {
+	table  *catalog.Relation
+	column catalog.ColumnID
+}
+
+// New returns a binder for the parts of one statement.
+func New(statement *parser.Statement, options Options) *Binder {
+	return &Binder{statement: statement, shared: &shared{
+		Options:       options,
+		params:        parameters{types: slices.Clone(options.Params)},
+		levels:        map[*plan.Column]*scope{},
+		mergedKeys:    map[*plan.Column]plan.Expr{},
+		origins:       map[*plan.Column]origin{},
+		subqueryNames: map[*pg.SubLink]string{},
+	}}
+}
+
+// Statement binds a query or a write.
+func (b *Binder) Statement(node *pg.Node) (*plan.Statement, error) {
+	b.outermost = node.GetSelectStmt()
+	q, err := b.anyQuery(node, nil)
+	if err != nil {
+		return nil, err
+	}
+	return b.finish(q)
+}
+
+// anyQuery binds a statement that may put out rows.
+func (b *Binder) anyQuery(node *pg.Node, outer *scope) (*query, error) {
+	switch statement := node.Node.(type) {
+	case *pg.Node_SelectStmt:
+		return b.query(statement.SelectStmt, outer)
+	case *pg.Node_InsertStmt:
+		return b.insert(statement.InsertStmt, outer)
+	case *pg.Node_UpdateStmt:
+		return nil, pgerr.Unsupported("UPDATE")
+	case *pg.Node_DeleteStmt:
+		return nil, pgerr.Unsupported("DELETE")
+	case *pg.Node_MergeStmt:
+		return nil, pgerr.Unsupported("MERGE")
+	}
+	return nil, unsupportedNode(node)
+}
+
+func (b *Binder) finish(q *query) (*plan.Statement, error) {
+	params, err := b.params.resolved()
+	if err != nil {
+		return nil, err
+	}
+	statement := &plan.Statement{Root: q.node, ReturnsRows: !q.returnsNothing, Params: params, Source: b.columns}
+	for _, out := range q.outputs {
+		result := plan.Result{Name: out.name, Column: out.column}
+		if from, ok := b.origins[out.column]; ok {
+			result.Table, result.Attribute = from.table.ID, from.column
+		}
+		statement.Results = append(statement.Results, result)
+	}
+	return statement, nil
+}
+
+// Arguments binds the arguments of EXECUTE to the types of the prepared statement's parameters.
+func (b *Binder) Arguments(nodes []*pg.Node, wanted []*types.Type) ([]plan.Expr, error) {
+	args, err := b.operands(nodes, newScope(nil, inExecuteParameter))
+	if err != nil {
+		return nil, err
+	}
+	exprs := make([]plan.Expr, len(args))
+	for i, arg := range args {
+		if !b.Functions.CanCoerce(arg.Type(), wanted[i], function.Assignment) {
+			return nil, pgerr.New(pgerr.DatatypeMismatch, "parameter $%d of type %s cannot be coerced to the expected type %s", i+1, arg.Type(), wanted[i]).
+				WithHint(rewriteOrCastHint).At(arg.at)
+		}
+		if exprs[i], err = b.coerce(arg, wanted[i], function.Assignment); err != nil {
+			return nil, err
+		}
+	}
+	return exprs, nil
+}
+
+func (s *shared) newSharedID() plan.SharedID {
+	s.lastShared++
+	return s.lastShared
+}

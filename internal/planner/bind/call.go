@@ -1,0 +1,239 @@
+package bind
+
+import (
+	"slices"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/function"
+	"qserver/internal/function/construct"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// maxArguments is PostgreSQL's limit for a function.
+const maxArguments = 100
+
+// callSite is a function call with its arguments bound.
+type callSite struct {
+	// written is the name as the query has it, and schema and name are its parts.
+	written, schema, name string
+	args                  []operand
+	// argNames are those of the last arguments.
+	argNames []string
+	at       int32
+}
+
+func (b *Binder) call(call *pg.FuncCall, s *scope) (plan.Expr, error) {
+	site := &callSite{written: dotted(call.Funcname), at: call.Location}
+	var err error
+	if site.schema, site.name, err = b.qualifiedName(call.Funcname, call.Location); err != nil {
+		return nil, err
+	}
+	if call.Over == nil && slices.ContainsFunc(b.overloads(site), func(f *function.Function) bool { return f.Kind == function.Aggregate }) {
+		defer func(was bool) { s.inAggregate = was }(s.inAggregate)
+		s.inAggregate = true
+	}
+	if err := b.bindArguments(site, call, s); err != nil {
+		return nil, err
+	}
+	if cast, err := b.castInDisguise(site); cast != nil || err != nil {
+		return cast, err
+	}
+	resolved, err := b.resolveCall(site)
+	if err != nil {
+		return nil, err
+	}
+	switch kind := resolved.Function.Kind; {
+	case kind == function.Aggregate || kind == function.Window:
+		return b.aggregateOrWindow(call, site, resolved, s)
+	case decoration(call, site.written) != "":
+		return nil, notAggregate(call, site.written)
+	case kind == function.SetReturning && !s.clause.sets:
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "set-returning functions are not allowed in %s", s.clause.name).At(site.at)
+	}
+	return resolved, nil
+}
+
+// decoration returns the first part of a call that only aggregates and window functions take.
+func decoration(call *pg.FuncCall, name string) string {
+	switch {
+	case call.AggStar:
+		return name + "(*)"
+	case call.AggDistinct:
+		return "DISTINCT"
+	case call.AggWithinGroup:
+		return "WITHIN GROUP"
+	case len(call.AggOrder) > 0:
+		return "ORDER BY"
+	case call.AggFilter != nil:
+		return "FILTER"
+	case call.Over != nil:
+		return "OVER"
+	}
+	return ""
+}
+
+func notAggregate(call *pg.FuncCall, name string) error {
+	part, expected := decoration(call, name), "an aggregate function"
+	if part == "OVER" {
+		expected = "a window function nor an aggregate function"
+	}
+	return pgerr.New(pgerr.WrongObjectType, "%s specified, but %s is not %s", part, name, expected).At(call.Location)
+}
+
+func (b *Binder) bindArguments(site *callSite, call *pg.FuncCall, s *scope) error {
+	nodes := slices.Clone(call.Args)
+	if len(nodes) > maxArguments {
+		return pgerr.New(pgerr.TooManyArguments, "cannot pass more than %d arguments to a function", maxArguments).At(site.at)
+	}
+	for i, node := range nodes {
+		named := node.GetNamedArgExpr()
+		switch {
+		case named == nil && len(site.argNames) > 0:
+			return pgerr.New(pgerr.SyntaxError, "positional argument cannot follow named argument").At(start(node))
+		case named == nil:
+		case slices.Contains(site.argNames, named.Name):
+			return pgerr.New(pgerr.SyntaxError, "argument name \"%s\" used more than once", named.Name).At(named.Location)
+		default:
+			site.argNames, nodes[i] = append(site.argNames, named.Name), named.Arg
+		}
+	}
+	if call.AggWithinGroup {
+		for _, node := range call.AggOrder {
+			nodes = append(nodes, node.GetSortBy().Node)
+		}
+	}
+	var err error
+	if site.args, err = b.operands(nodes, s); err != nil || !call.FuncVariadic {
+		return err
+	}
+	last := site.args[len(site.args)-1]
+	array, ok := last.Expr.(*plan.Call)
+	if !ok || array.Function != construct.Array {
+		return pgerr.Unsupported("VARIADIC with anything but an ARRAY constructor").At(last.at)
+	}
+	site.args = site.args[:len(site.args)-1]
+	for _, element := range array.Args {
+		site.args = append(site.args, operand{element, last.at})
+	}
+	return nil
+}
+
+func (b *Binder) overloads(site *callSite) []*function.Function {
+	if site.schema != "" && site.schema != systemSchema {
+		return nil
+	}
+	return b.Functions.Functions(site.name)
+}
+
+// castInDisguise binds a call such as int4(x) or date(x), which names a type. It returns nil for other calls.
+func (b *Binder) castInDisguise(site *callSite) (plan.Expr, error) {
+	t := types.ByName(site.name)
+	if t == nil || t.Category == types.CategoryPseudo || len(site.args) != 1 || len(site.argNames) > 0 || (site.schema != "" && site.schema != systemSchema) {
+		return nil, nil
+	}
+	given := typesOf(site.args)
+	if len(function.ExactMatches(function.Candidates(b.overloads(site), 1, nil), given)) > 0 ||
+		given[0].IsRecord() || !b.Functions.CanCoerce(given[0], t, function.Explicit) {
+		return nil, nil
+	}
+	return b.explicitCast(site.args[0], t, site.at)
+}
+
+// callBuiltin calls a function that some syntax stands for.
+func (b *Binder) callBuiltin(name string, at int32, args ...operand) (*plan.Call, error) {
+	return b.resolveCall(&callSite{written: name, schema: systemSchema, name: name, args: args, at: at})
+}
+
+func (b *Binder) resolveCall(site *callSite) (*plan.Call, error) {
+	given := typesOf(site.args)
+	candidates := function.Candidates(b.overloads(site), len(given), site.argNames)
+	matches := function.ExactMatches(candidates, given)
+	if len(matches) == 0 {
+		matches = b.Functions.BestMatches(candidates, given)
+	}
+	switch len(matches) {
+	case 0:
+		return nil, pgerr.New(pgerr.UndefinedFunction, "function %s does not exist", site.signature()).
+			WithHint("No function matches the given name and argument types. You might need to add explicit type casts.").At(site.at)
+	case 1:
+		args, result, err := b.arguments(matches[0], site.args)
+		return &plan.Call{Function: matches[0].Function, Args: args, DataType: result}, err
+	}
+	return nil, pgerr.New(pgerr.AmbiguousFunction, "function %s is not unique", site.signature()).
+		WithHint("Could not choose a best candidate function. You might need to add explicit type casts.").At(site.at)
+}
+
+func (site *callSite) signature() string {
+	args := make([]string, len(site.args))
+	for i, arg := range site.args {
+		args[i] = arg.Type().String()
+		if named := i - (len(args) - len(site.argNames)); named >= 0 {
+			args[i] = site.argNames[named] + " => " + args[i]
+		}
+	}
+	return site.written + "(" + strings.Join(args, ", ") + ")"
+}
+
+// arguments converts operands for the chosen overload, puts them in its order and adds its defaults.
+func (b *Binder) arguments(candidate function.Candidate, operands []operand) ([]plan.Expr, *types.Type, error) {
+	wanted, result, err := b.Functions.Signature(candidate, typesOf(operands))
+	if err != nil {
+		return nil, nil, err
+	}
+	f := candidate.Function
+	args := make([]plan.Expr, max(len(f.Args), len(operands)))
+	for i, arg := range operands {
+		if args[candidate.Positions[i]], err = b.coerce(arg, wanted[i], function.Implicit); err != nil {
+			return nil, nil, err
+		}
+	}
+	for i, text := range f.Defaults {
+		if position := len(f.Args) - len(f.Defaults) + i; args[position] == nil {
+			if args[position], err = b.coerce(operand{unknownConst(text), nowhere}, f.Args[position], function.Implicit); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	return args, result, nil
+}
+
+// valueFunctions has what CURRENT_DATE and its like stand for: a function, and the type that its result is cast to.
+var valueFunctions = map[string]struct {
+	function string
+	castTo   *types.Type
+}{
+	"current_date":      {"now", types.Date},
+	"current_time":      {"now", types.TimeTZ},
+	"current_timestamp": {"now", types.TimestampTZ},
+	"localtime":         {"now", types.Time},
+	"localtimestamp":    {"now", types.Timestamp},
+	"current_role":      {"current_user", types.Name},
+	"current_user":      {"current_user", types.Name},
+	"user":              {"current_user", types.Name},
+	"session_user":      {"session_user", types.Name},
+	"current_catalog":   {"current_database", types.Name},
+	"current_schema":    {"current_schema", types.Name},
+}
+
+func valueFunctionName(e *pg.SQLValueFunction) string {
+	return strings.ToLower(strings.TrimSuffix(strings.TrimPrefix(e.Op.String(), "SVFOP_"), "_N"))
+}
+
+func (b *Binder) valueFunction(e *pg.SQLValueFunction) (plan.Expr, error) {
+	meaning := valueFunctions[valueFunctionName(e)]
+	call, err := b.callBuiltin(meaning.function, e.Location)
+	if err != nil {
+		return nil, err
+	}
+	t := meaning.castTo
+	if e.Typmod >= 0 {
+		if t, err = t.Modified([]int32{e.Typmod}); err != nil {
+			return nil, err
+		}
+	}
+	return b.explicitCast(operand{call, e.Location}, t, e.Location)
+}

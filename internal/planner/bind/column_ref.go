@@ -1,0 +1,133 @@
+package bind
+
+import (
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+)
+
+// target is an expression with the name that an output column would take from it.
+type target struct {
+	operand
+	name string
+}
+
+func (b *Binder) columnRef(ref *pg.ColumnRef, s *scope) (plan.Expr, error) {
+	if s.clause == inDefault {
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot use column reference in DEFAULT expression").At(ref.Location)
+	}
+	names := words(ref.Fields)
+	name := names[len(names)-1]
+	if len(names) == 1 {
+		return b.bareName(name, s, ref.Location)
+	}
+	it, level, err := b.qualifier(ref, s)
+	if err != nil {
+		return nil, err
+	}
+	if endsInStar(ref.Fields) {
+		return b.wholeRow(it, level, ref.Location), nil
+	}
+	attr, err := it.find(name, ref.Location)
+	switch {
+	case err != nil:
+		return nil, err
+	case attr.column == nil:
+		return nil, pgerr.New(pgerr.UndefinedColumn, "column %s.%s does not exist", it.name, name).At(ref.Location)
+	}
+	return b.use(level, attr, ref.Location), nil
+}
+
+// bareName finds a column at any level, or else the whole row of an item.
+func (b *Binder) bareName(name string, s *scope, at int32) (plan.Expr, error) {
+	for level := s; level != nil; level = level.outer {
+		attr, err := level.findBare(name, at)
+		if err != nil {
+			return nil, err
+		}
+		if attr.column != nil {
+			return b.use(level, attr, at), nil
+		}
+	}
+	it, level, err := s.findItem(func(it *item) bool { return it.name == name }, at)
+	switch {
+	case err != nil:
+		return nil, err
+	case it == nil:
+		return nil, pgerr.New(pgerr.UndefinedColumn, "column \"%s\" does not exist", name).At(at)
+	}
+	return b.wholeRow(it, level, at), nil
+}
+
+// qualifier finds the item that all but the last name of a reference stand for.
+func (b *Binder) qualifier(ref *pg.ColumnRef, s *scope) (*item, *scope, error) {
+	if len(ref.Fields) > 4 {
+		return nil, nil, tooManyNames(ref.Fields, ref.Location)
+	}
+	schema, name, err := b.qualifiedName(ref.Fields[:len(ref.Fields)-1], ref.Location)
+	if err != nil {
+		return nil, nil, err
+	}
+	matches := func(it *item) bool { return it.name == name }
+	if schema != "" {
+		named, err := b.findRelation(schema, name, ref.Location)
+		if err != nil {
+			return nil, nil, err
+		}
+		matches = func(it *item) bool {
+			return named != nil && it.relation != nil && !it.aliased && it.relation.ID == named.ID
+		}
+	}
+	it, level, err := s.findItem(matches, ref.Location)
+	if err == nil && it == nil {
+		err = s.missingItem(name, ref.Location)
+	}
+	return it, level, err
+}
+
+func (b *Binder) wholeRow(it *item, level *scope, at int32) plan.Expr {
+	fields := b.allColumns(it, level, at)
+	if it.scalar {
+		return fields[0].Expr
+	}
+	return recordOf(fields)
+}
+
+func (b *Binder) allColumns(it *item, level *scope, at int32) []target {
+	var targets []target
+	for _, attr := range it.present() {
+		targets = append(targets, target{operand{b.use(level, attr, at), at}, attr.name})
+	}
+	return targets
+}
+
+// starred reports whether node is *, t.* or (record).*.
+func starred(node *pg.Node) bool {
+	return endsInStar(node.GetColumnRef().GetFields()) || endsInStar(node.GetAIndirection().GetIndirection())
+}
+
+// expandStar returns the columns that a starred node stands for.
+func (b *Binder) expandStar(node *pg.Node, s *scope) ([]target, error) {
+	ref := node.GetColumnRef()
+	if ref == nil {
+		return b.expandFields(node.GetAIndirection(), s)
+	}
+	if len(ref.Fields) > 1 {
+		it, level, err := b.qualifier(ref, s)
+		if err != nil {
+			return nil, err
+		}
+		return b.allColumns(it, level, ref.Location), nil
+	}
+	if len(s.items) == 0 {
+		return nil, pgerr.New(pgerr.SyntaxError, "SELECT * with no tables specified is not valid").At(ref.Location)
+	}
+	var targets []target
+	for _, it := range s.items {
+		if !it.qualifiedOnly {
+			targets = append(targets, b.allColumns(it, s, ref.Location)...)
+		}
+	}
+	return targets, nil
+}

@@ -1,0 +1,281 @@
+package bind
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/function"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// operand is a bound expression with the place where it begins, for errors.
+type operand struct {
+	plan.Expr
+	at int32
+}
+
+func (b *Binder) operand(node *pg.Node, s *scope) (operand, error) {
+	e, err := b.expr(node, s)
+	return operand{e, start(node)}, err
+}
+
+func (b *Binder) operands(nodes []*pg.Node, s *scope) ([]operand, error) {
+	return mapOrFail(nodes, func(node *pg.Node) (operand, error) { return b.operand(node, s) })
+}
+
+// mapOrFail converts each item, and stops at the first error.
+func mapOrFail[From, To any](items []From, convert func(From) (To, error)) ([]To, error) {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		var err error
+		if converted[i], err = convert(item); err != nil {
+			return nil, err
+		}
+	}
+	return converted, nil
+}
+
+// spreadOperands is operands for a list in which t.* stands for t's columns.
+func (b *Binder) spreadOperands(nodes []*pg.Node, s *scope) ([]operand, error) {
+	operands := make([]operand, 0, len(nodes))
+	for _, node := range nodes {
+		targets, err := b.targetsOf(node, s)
+		if err != nil {
+			return nil, err
+		}
+		for _, t := range targets {
+			operands = append(operands, t.operand)
+		}
+	}
+	return operands, nil
+}
+
+// targetsOf binds one entry of a list. Only those that a star stands for have names.
+func (b *Binder) targetsOf(node *pg.Node, s *scope) ([]target, error) {
+	if starred(node) {
+		return b.expandStar(node, s)
+	}
+	value, err := b.operand(node, s)
+	return []target{{operand: value}}, err
+}
+
+func typesOf(operands []operand) []*types.Type {
+	list := make([]*types.Type, len(operands))
+	for i, o := range operands {
+		list[i] = o.Type()
+	}
+	return list
+}
+
+func (b *Binder) expr(node *pg.Node, s *scope) (plan.Expr, error) {
+	switch n := node.Node.(type) {
+	case *pg.Node_AConst:
+		return b.literal(n.AConst)
+	case *pg.Node_ColumnRef:
+		return b.columnRef(n.ColumnRef, s)
+	case *pg.Node_ParamRef:
+		return b.parameter(n.ParamRef)
+	case *pg.Node_AExpr:
+		return b.operatorExpr(n.AExpr, s)
+	case *pg.Node_BoolExpr:
+		return b.logical(n.BoolExpr, s)
+	case *pg.Node_NullTest:
+		return b.nullTest(n.NullTest, s)
+	case *pg.Node_BooleanTest:
+		return b.booleanTest(n.BooleanTest, s)
+	case *pg.Node_TypeCast:
+		return b.typeCast(n.TypeCast, s)
+	case *pg.Node_CollateClause:
+		return b.collate(n.CollateClause, s)
+	case *pg.Node_FuncCall:
+		return b.call(n.FuncCall, s)
+	case *pg.Node_SqlvalueFunction:
+		return b.valueFunction(n.SqlvalueFunction)
+	case *pg.Node_GroupingFunc:
+		return b.groupingCall(n.GroupingFunc, s)
+	case *pg.Node_CaseExpr:
+		return b.caseExpr(n.CaseExpr, s)
+	case *pg.Node_CoalesceExpr:
+		return b.coalesce(n.CoalesceExpr, s)
+	case *pg.Node_MinMaxExpr:
+		return b.extreme(n.MinMaxExpr, s)
+	case *pg.Node_SubLink:
+		return b.subquery(n.SubLink, s)
+	case *pg.Node_RowExpr:
+		return b.row(n.RowExpr, s)
+	case *pg.Node_AArrayExpr:
+		return b.array(n.AArrayExpr, s, nil)
+	case *pg.Node_AIndirection:
+		return b.indirection(n.AIndirection.Arg, n.AIndirection.Indirection, s)
+	case *pg.Node_SetToDefault:
+		return nil, pgerr.New(pgerr.SyntaxError, "DEFAULT is not allowed in this context").At(n.SetToDefault.Location)
+	}
+	return nil, unsupportedNode(node)
+}
+
+func (b *Binder) literal(literal *pg.A_Const) (plan.Expr, error) {
+	switch value := literal.Val.(type) {
+	case *pg.A_Const_Ival:
+		return intConst(int64(value.Ival.Ival)), nil
+	case *pg.A_Const_Fval:
+		return b.numberLiteral(value.Fval.Fval, literal.Location)
+	case *pg.A_Const_Boolval:
+		return plan.BoolConst(value.Boolval.Boolval), nil
+	case *pg.A_Const_Sval:
+		return unknownConst(value.Sval.Sval), nil
+	case *pg.A_Const_Bsval:
+		return nil, pgerr.Unsupported("the bit string type").At(literal.Location)
+	}
+	return plan.NullConst(types.Unknown), nil
+}
+
+// numberLiteral reads a number that the grammar did not take for an int4.
+func (b *Binder) numberLiteral(text string, at int32) (plan.Expr, error) {
+	if !strings.Contains(text, ".") {
+		if value, err := types.Int8.ParseText(text, b.Context.Env); err == nil {
+			return intConst(value.Word), nil
+		}
+	}
+	value, err := types.Numeric.ParseText(text, b.Context.Env)
+	return &plan.Const{Value: value, DataType: types.Numeric}, located(err, at)
+}
+
+func intConst(n int64) *plan.Const {
+	if n < math.MinInt32 || n > math.MaxInt32 {
+		return &plan.Const{Value: types.IntValue(n), DataType: types.Int8}
+	}
+	return &plan.Const{Value: types.IntValue(n), DataType: types.Int4}
+}
+
+func unknownConst(text string) *plan.Const {
+	return &plan.Const{Value: types.TextValue(text), DataType: types.Unknown}
+}
+
+// numbered returns names such as column1 and f2, for an index from 0.
+func numbered(prefix string, index int) string { return prefix + strconv.Itoa(index+1) }
+
+// condition binds an expression that must be a boolean. keyword names its place in errors.
+func (b *Binder) condition(node *pg.Node, s *scope, keyword string) (plan.Expr, error) {
+	value, err := b.operand(node, s)
+	if err != nil {
+		return nil, err
+	}
+	return b.argumentOf(keyword, value, types.Bool)
+}
+
+// argumentOf converts the argument of a clause or keyword to the one type that it takes.
+func (b *Binder) argumentOf(keyword string, value operand, t *types.Type) (plan.Expr, error) {
+	if !b.Functions.CanCoerce(value.Type(), t, function.Assignment) {
+		return nil, pgerr.New(pgerr.DatatypeMismatch, "argument of %s must be type %s, not type %s", keyword, t, value.Type()).At(value.at)
+	}
+	if returnsSet(value.Expr) {
+		return nil, pgerr.New(pgerr.DatatypeMismatch, "argument of %s must not return a set", keyword).At(value.at)
+	}
+	return b.coerce(value, t, function.Assignment)
+}
+
+func (b *Binder) logical(e *pg.BoolExpr, s *scope) (plan.Expr, error) {
+	keyword := strings.TrimSuffix(e.Boolop.String(), "_EXPR")
+	terms, err := mapOrFail(e.Args, func(arg *pg.Node) (plan.Expr, error) { return b.condition(arg, s, keyword) })
+	if err != nil {
+		return nil, err
+	}
+	switch e.Boolop {
+	case pg.BoolExprType_AND_EXPR:
+		return plan.AllOf(terms...), nil
+	case pg.BoolExprType_OR_EXPR:
+		return plan.AnyOf(terms...), nil
+	default:
+		return &plan.Not{Arg: terms[0]}, nil
+	}
+}
+
+func negatedIf(negate bool, e plan.Expr) plan.Expr {
+	if negate {
+		return &plan.Not{Arg: e}
+	}
+	return e
+}
+
+// nullTest binds IS [NOT] NULL. A record is NULL when all its fields are, and NOT NULL when none is.
+func (b *Binder) nullTest(test *pg.NullTest, s *scope) (plan.Expr, error) {
+	arg, err := b.expr(test.Arg, s)
+	if err != nil {
+		return nil, err
+	}
+	notNull := test.Nulltesttype == pg.NullTestType_IS_NOT_NULL
+	if !arg.Type().IsRecord() {
+		return negatedIf(notNull, &plan.IsNull{Arg: arg}), nil
+	}
+	testFields := func(record plan.Expr) (plan.Expr, error) {
+		terms := make([]plan.Expr, len(record.Type().Fields))
+		for i := range terms {
+			terms[i] = negatedIf(notNull, &plan.IsNull{Arg: fieldOf(record, i)})
+		}
+		return plan.AllOf(terms...), nil
+	}
+	if isRowConstructor(arg) {
+		return testFields(arg)
+	}
+	return b.once(arg, testFields)
+}
+
+func (b *Binder) booleanTest(test *pg.BooleanTest, s *scope) (plan.Expr, error) {
+	keyword := strings.ReplaceAll(test.Booltesttype.String(), "_", " ")
+	arg, err := b.condition(test.Arg, s, keyword)
+	if err != nil {
+		return nil, err
+	}
+	negated := strings.Contains(keyword, "NOT")
+	if strings.HasSuffix(keyword, "UNKNOWN") {
+		return negatedIf(negated, &plan.IsNull{Arg: arg}), nil
+	}
+	op := types.NotDistinct
+	if negated {
+		op = types.Distinct
+	}
+	return &plan.Compare{Op: op, Left: arg, Right: plan.BoolConst(strings.HasSuffix(keyword, "TRUE"))}, nil
+}
+
+// once builds an expression that may use value many times and evaluates it once.
+func (b *Binder) once(value plan.Expr, build func(plan.Expr) (plan.Expr, error)) (plan.Expr, error) {
+	switch value.(type) {
+	case *plan.Column, *plan.Const, *plan.Param:
+		return build(value)
+	}
+	column := b.columns.New("", value.Type())
+	body, err := build(column)
+	return &plan.Let{Column: column, Value: value, Body: body}, err
+}
+
+// collate accepts the collations that sort by code point, as all text does here.
+func (b *Binder) collate(clause *pg.CollateClause, s *scope) (plan.Expr, error) {
+	arg, err := b.expr(clause.Arg, s)
+	if err != nil {
+		return nil, err
+	}
+	t := arg.Type()
+	if t.IsArray() {
+		t = t.Elem
+	}
+	if t.Category != types.CategoryString && !t.Is(types.Unknown) {
+		return nil, pgerr.New(pgerr.DatatypeMismatch, "collations are not supported by type %s", arg.Type()).At(clause.Location)
+	}
+	return arg, CheckCollation(clause)
+}
+
+// CheckCollation refuses a collation that does not sort by code point.
+func CheckCollation(clause *pg.CollateClause) error {
+	names := words(clause.Collname)
+	switch name := names[len(names)-1]; name {
+	case "default", "C", "POSIX", "ucs_basic", "pg_c_utf8", "C.utf8":
+		return nil
+	default:
+		return pgerr.Unsupported("collation \"%s\"", name).At(clause.Location)
+	}
+}

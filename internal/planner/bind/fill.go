@@ -1,0 +1,145 @@
+package bind
+
+import (
+	"slices"
+
+	"qserver/internal/eval"
+	"qserver/internal/function"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+var fillMethods = map[parser.FillMethod]plan.FillMethod{
+	parser.FillPrevious: plan.FillPrevious,
+	parser.FillNext:     plan.FillNext,
+	parser.FillLinear:   plan.FillLinear,
+	parser.FillConstant: plan.FillConstant,
+}
+
+// fill applies a FILL clause to the computed select list, whose targets then are the filled columns.
+func (b *Binder) fill(clause *parser.Fill, k *block, input plan.Node) (plan.Node, error) {
+	node := &plan.Fill{Method: fillMethods[clause.Method]}
+	time, err := k.fillTime(clause)
+	if err != nil {
+		return nil, err
+	}
+	if node.Groups, err = mapOrFail(clause.Groups, k.fillGroup); err != nil {
+		return nil, err
+	}
+	if node.Bound, err = b.fixedValue(clause.Bound, types.Interval, k.scope, inFill, "TIME_BOUND"); err != nil {
+		return nil, err
+	}
+	if node.Method == plan.FillLinear || node.Bound != nil {
+		node.Time = time
+	}
+	node.Input, k.ordered = sorted(input, ascending(k.fillOrder(node.Groups, time)...)), true
+	for _, t := range k.targets[:k.shown] {
+		filled := plan.FilledColumn{Input: t.column()}
+		if node.Method == plan.FillConstant {
+			filled.Constant = b.fillConstant(clause.Constant, t.Type())
+		}
+		if fills(node, filled) {
+			filled.Output = b.columns.New(t.name, t.Type())
+			node.Fills, t.Expr = append(node.Fills, filled), filled.Output
+		}
+	}
+	return node, nil
+}
+
+// fills reports whether a Fill can change a column. A group's keys are the same
+// throughout it, and a row without a time is left alone wherever time counts.
+func fills(node *plan.Fill, filled plan.FilledColumn) bool {
+	t := filled.Input.Type()
+	switch {
+	case filled.Input == node.Time, slices.Contains(node.Groups, filled.Input):
+		return false
+	case node.Method == plan.FillConstant:
+		return filled.Constant != nil
+	case node.Method == plan.FillLinear:
+		return t.IsInteger() || t.Rep == types.RepFloat || t.Rep == types.RepNumeric || isFillTime(t)
+	}
+	return true
+}
+
+func isTimestamp(t *types.Type) bool { return t.Is(types.Timestamp) || t.Is(types.TimestampTZ) }
+
+func isFillTime(t *types.Type) bool { return isTimestamp(t) || t.Is(types.Date) }
+
+// fillTime returns the time column, or nil if there is none and none is needed.
+func (k *block) fillTime(clause *parser.Fill) (*plan.Column, error) {
+	if clause.TimeColumn != nil {
+		column, err := k.fillColumn(*clause.TimeColumn, "TIME_COLUMN")
+		if err == nil && !isFillTime(column.Type()) {
+			err = pgerr.New(pgerr.DatatypeMismatch, "TIME_COLUMN must be of type timestamp, timestamptz or date, not %s", column.Type()).At(clause.TimeColumn.Location)
+		}
+		return column, err
+	}
+	for _, suits := range []func(*types.Type) bool{isTimestamp, isFillTime} {
+		if i := slices.IndexFunc(k.targets[:k.shown], func(t *target) bool { return suits(t.Type()) }); i >= 0 {
+			return k.targets[i].column(), nil
+		}
+	}
+	if clause.Method == parser.FillLinear || clause.Bound != nil || len(clause.Groups) > 0 {
+		return nil, pgerr.New(pgerr.InvalidColumnReference, "FILL needs a time column here, and the select list has none").
+			WithHint("LINEAR, TIME_BOUND and FILL_GROUP need a timestamp, timestamptz or date in the select list.").At(clause.Location)
+	}
+	return nil, nil
+}
+
+func (k *block) fillGroup(named parser.FillColumn) (*plan.Column, error) {
+	column, err := k.fillColumn(named, "FILL_GROUP")
+	if err != nil {
+		return nil, err
+	}
+	return column, checkGroupable(column.Type(), named.Location)
+}
+
+func (k *block) fillColumn(named parser.FillColumn, keyword string) (*plan.Column, error) {
+	var t *target
+	var err error
+	if named.Name == "" {
+		t, err = k.outputAt(named.Position, keyword, named.Location)
+	} else if t, err = k.outputNamed(named.Name, keyword, named.Location); t == nil && err == nil {
+		err = pgerr.New(pgerr.InvalidColumnReference, "%s \"%s\" is not in select list", keyword, named.Name).At(named.Location)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return t.column(), nil
+}
+
+// fillOrder returns what the input must be sorted by. It is settled here, from
+// the query as written, so that no choice of plan can change an answer.
+func (k *block) fillOrder(groups []*plan.Column, time *plan.Column) (order []*plan.Column) {
+	keys := slices.Clone(groups)
+	if time != nil && (len(groups) > 0 || !k.ordered) {
+		keys = append(keys, time)
+	}
+	if !k.ordered {
+		keys = append(keys, columnsOf(k.targets[:k.shown])...)
+	}
+	for _, key := range keys {
+		if key.Type().Ordered() && !slices.Contains(order, key) {
+			order = append(order, key)
+		}
+	}
+	return order
+}
+
+// fillConstant reads CONSTANT's text as a cast to t would, and returns nil where that fails.
+func (b *Binder) fillConstant(text *string, t *types.Type) plan.Expr {
+	if text == nil {
+		return nil
+	}
+	cast, err := b.coerce(operand{unknownConst(*text), nowhere}, t, function.Explicit)
+	if err != nil {
+		return nil
+	}
+	value, err := eval.Constant(cast, b.Context, nil)
+	if err != nil {
+		return nil
+	}
+	return &plan.Const{Value: value, DataType: t}
+}

@@ -1,0 +1,203 @@
+package bind
+
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+)
+
+// source is a bound element of FROM.
+type source struct {
+	node plan.Node
+	// items are the names that it brings. The last has the columns that * lists.
+	items []*item
+	// ordered says that the rows have an order of their own.
+	ordered bool
+	// isFunction is set for a function, and isLateral if it or anything else in FROM reads the items to its left.
+	isFunction, isLateral bool
+}
+
+func (src *source) top() *item { return src.items[len(src.items)-1] }
+
+// from binds a FROM clause, and leaves its items in s.
+func (b *Binder) from(nodes []*pg.Node, s *scope) (node plan.Node, ordered bool, err error) {
+	var all *source
+	for _, element := range nodes {
+		next, err := b.fromElement(element, s)
+		if err != nil {
+			return nil, false, err
+		}
+		if err := checkNames(s.items, next.items); err != nil {
+			return nil, false, err
+		}
+		s.items = append(s.items, next.items...)
+		setLateral(next.items, true, false)
+		if all == nil {
+			all = next
+		} else {
+			all = joinSources(all, next, plan.InnerJoin, plan.BoolConst(true))
+		}
+	}
+	setLateral(s.items, false, false)
+	if all == nil {
+		return plan.OneRow(), true, nil
+	}
+	return all.node, all.ordered, nil
+}
+
+func setLateral(items []*item, only, barred bool) {
+	for _, it := range items {
+		it.lateralOnly, it.lateralBarred = only, barred
+	}
+}
+
+func (b *Binder) fromElement(node *pg.Node, s *scope) (src *source, err error) {
+	readsBefore := s.lateralReads
+	switch n := node.Node.(type) {
+	case *pg.Node_RangeVar:
+		src, err = b.namedSource(n.RangeVar)
+	case *pg.Node_RangeSubselect:
+		src, err = b.subquerySource(n.RangeSubselect, s)
+	case *pg.Node_RangeFunction:
+		src, err = b.functionSource(n.RangeFunction, s)
+	case *pg.Node_JoinExpr:
+		src, err = b.join(n.JoinExpr, s)
+	default:
+		err = unsupportedNode(node)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s.seen = append(s.seen, src.top())
+	src.isLateral = s.lateralReads > readsBefore
+	return src, nil
+}
+
+func (b *Binder) subquerySource(sub *pg.RangeSubselect, s *scope) (*source, error) {
+	s.lateral = sub.Lateral
+	defer func() { s.lateral = false }()
+	q, err := b.query(sub.Subquery.GetSelectStmt(), s)
+	if err != nil {
+		return nil, err
+	}
+	return querySource(q, "", sub.Alias)
+}
+
+func querySource(q *query, name string, alias *pg.Alias) (*source, error) {
+	it := q.item(name)
+	return &source{node: q.node, items: []*item{it}, ordered: q.ordered}, it.applyAlias(alias, "table")
+}
+
+// namedSource binds a name in FROM: that of a CTE, a table or a view.
+func (b *Binder) namedSource(name *pg.RangeVar) (*source, error) {
+	if selection := b.statement.Partitions(name); selection != nil {
+		return nil, pgerr.Unsupported("selecting partitions").At(selection.Location)
+	}
+	if cte := b.ctes.find(name); cte != nil {
+		q, err := b.readCTE(cte, name.Location)
+		if err != nil {
+			return nil, err
+		}
+		return querySource(q, name.Relname, name.Alias)
+	}
+	relation, err := b.relation(name)
+	if err != nil {
+		return nil, err
+	}
+	alias := name.Relname
+	if name.Alias != nil {
+		alias = name.Alias.Aliasname
+	}
+	q, err := b.readRelation(relation, alias)
+	if err != nil {
+		return nil, err
+	}
+	it := b.relationItem(relation, name.Relname, name.Location, q.arm().From)
+	return &source{node: q.node, items: []*item{it}, ordered: q.ordered}, it.applyAlias(name.Alias, "table")
+}
+
+// relation returns the table or view of a name.
+func (b *Binder) relation(name *pg.RangeVar) (*catalog.Relation, error) {
+	written := name.Relname
+	if name.Schemaname != "" {
+		written = name.Schemaname + "." + written
+	}
+	if name.Catalogname != "" && name.Catalogname != b.Database && b.pinned == nil {
+		return nil, crossDatabase("\""+name.Catalogname+"."+written+"\"", name.Location)
+	}
+	relation, err := b.findRelation(name.Schemaname, name.Relname, name.Location)
+	if err == nil && relation == nil {
+		err = pgerr.New(pgerr.UndefinedTable, "relation \"%s\" does not exist", written)
+	}
+	return relation, located(err, name.Location)
+}
+
+// readRelation returns the rows of a table or view, with an output for each of its columns.
+func (b *Binder) readRelation(relation *catalog.Relation, alias string) (*query, error) {
+	if relation.Kind == catalog.View {
+		return b.expandView(relation)
+	}
+	scan := &plan.Scan{Table: relation, Alias: alias, Output: b.columnsFor(relation, alias)}
+	q := &query{node: scan, ordered: true}
+	for i, column := range relation.Columns {
+		scan.Stored = append(scan.Stored, column.ID)
+		q.outputs = append(q.outputs, output{name: column.Name, column: scan.Output[i]})
+	}
+	return q, nil
+}
+
+// columnsFor makes a column for each of a relation's.
+func (b *Binder) columnsFor(relation *catalog.Relation, alias string) []*plan.Column {
+	columns := make([]*plan.Column, len(relation.Columns))
+	for i, stored := range relation.Columns {
+		columns[i] = b.columns.New(stored.Name, stored.Type)
+		columns[i].Table = alias
+	}
+	return columns
+}
+
+// relationItem names columns, which stand for those of a relation, as the text at a location knows them.
+func (b *Binder) relationItem(relation *catalog.Relation, name string, at int32, columns []*plan.Column) *item {
+	it := &item{name: name, relation: relation}
+	for i, stored := range relation.Columns {
+		b.origins[columns[i]] = origin{table: relation, column: stored.ID}
+		it.attributes = append(it.attributes, attribute{name: stored.Name, column: columns[i]})
+	}
+	b.applyPins(it, at)
+	return it
+}
+
+// joinSources joins two sources. The result has no items.
+func joinSources(left, right *source, kind plan.JoinKind, condition plan.Expr) *source {
+	join := &plan.Join{Kind: kind, Left: left.node, Right: right.node, Condition: condition}
+	if right.isLateral {
+		available := left.node.Columns()
+		join.Lateral = slices.ContainsFunc(plan.OuterColumns(right.node), func(c *plan.Column) bool { return slices.Contains(available, c) })
+	}
+	if !join.Lateral || !right.isFunction {
+		return &source{node: join}
+	}
+	// A lateral function keeps the order of the rows that it is applied to.
+	join.KeepOrder = true
+	if expand := *right.node.(*plan.Expand); kind == plan.InnerJoin || alwaysOneRow(&expand) && plan.Conjuncts(condition) == nil {
+		expand.Input = left.node
+		return &source{node: filtered(&expand, nonTrivial(condition)), ordered: left.ordered}
+	}
+	return &source{node: join, ordered: left.ordered}
+}
+
+func alwaysOneRow(expand *plan.Expand) bool {
+	return !slices.ContainsFunc(expand.Calls, func(call plan.SetCall) bool { return isSetCall(call.Value) })
+}
+
+// nonTrivial returns nil for TRUE.
+func nonTrivial(condition plan.Expr) plan.Expr {
+	if plan.Conjuncts(condition) == nil {
+		return nil
+	}
+	return condition
+}

@@ -1,0 +1,151 @@
+package bind
+
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// tableCall is one function in FROM.
+type tableCall struct {
+	operand
+	name string
+	// definitions is its column definition list.
+	definitions []*pg.Node
+}
+
+// functionSource binds a function in FROM, or ROWS FROM. Either is LATERAL, said or not.
+func (b *Binder) functionSource(from *pg.RangeFunction, s *scope) (*source, error) {
+	calls, err := b.tableCalls(from, s)
+	if err != nil {
+		return nil, err
+	}
+	expand := &plan.Expand{Input: plan.OneRow()}
+	it := &item{name: calls[0].name}
+	for _, call := range calls {
+		if len(calls) == 1 && from.Alias != nil {
+			call.name = from.Alias.Aliasname
+		}
+		set, err := b.setCall(call)
+		if err != nil {
+			return nil, err
+		}
+		expand.Calls = append(expand.Calls, set)
+	}
+	if from.Ordinality {
+		expand.Ordinality = b.columns.New("ordinality", types.Int8)
+	}
+	for _, column := range expand.Columns() {
+		it.attributes = append(it.attributes, attribute{name: column.Name, column: column})
+	}
+	it.scalar = len(it.attributes) == 1 && !expand.Calls[0].Spread
+	if err := it.applyAlias(from.Alias, "table"); err != nil {
+		return nil, err
+	}
+	for _, attr := range it.attributes {
+		attr.column.Table, attr.column.Name = it.name, attr.name
+	}
+	return &source{node: expand, items: []*item{it}, ordered: true, isFunction: true}, nil
+}
+
+func (b *Binder) tableCalls(from *pg.RangeFunction, s *scope) (calls []tableCall, err error) {
+	defer s.enter(inFromFunction)()
+	s.lateral = true
+	defer func() { s.lateral = false }()
+	for _, entry := range from.Functions {
+		pair := entry.GetList().Items
+		for _, node := range splitUnnest(pair[0]) {
+			value, err := b.operand(node, s)
+			if err != nil {
+				return nil, err
+			}
+			if slices.ContainsFunc(plan.Args(value.Expr), returnsSet) {
+				return nil, pgerr.New(pgerr.FeatureNotSupported, "set-returning functions must appear at top level of FROM").At(value.at)
+			}
+			calls = append(calls, tableCall{value, b.outputName(node), pair[1].GetList().GetItems()})
+		}
+	}
+	if len(from.Coldeflist) == 0 {
+		return calls, nil
+	}
+	if len(calls) > 1 || from.Ordinality || calls[0].definitions != nil {
+		return nil, pgerr.New(pgerr.SyntaxError, "a column definition list cannot follow several functions, WITH ORDINALITY or another list").
+			WithHint("Put a separate column definition list for each function inside ROWS FROM().").At(start(from.Coldeflist[0]))
+	}
+	calls[0].definitions = from.Coldeflist
+	return calls, nil
+}
+
+// splitUnnest turns unnest(a, b) into unnest(a) and unnest(b).
+func splitUnnest(node *pg.Node) []*pg.Node {
+	call := node.GetFuncCall()
+	if len(call.GetArgs()) < 2 || dotted(call.Funcname) != "unnest" || decoration(call, "") != "" || call.FuncVariadic {
+		return []*pg.Node{node}
+	}
+	nodes := make([]*pg.Node, len(call.Args))
+	for i, arg := range call.Args {
+		nodes[i] = pg.MakeFuncCallNode(call.Funcname, []*pg.Node{arg}, call.Location)
+	}
+	return nodes
+}
+
+func (b *Binder) setCall(call tableCall) (set plan.SetCall, err error) {
+	if set.Value, err = b.known(call.operand); err != nil {
+		return set, err
+	}
+	if set.Value, err = b.withDefinedColumns(set.Value, call); err != nil {
+		return set, err
+	}
+	t := set.Value.Type()
+	if set.Spread = t.IsRecord(); set.Spread {
+		for _, field := range t.Fields {
+			set.Output = append(set.Output, b.columns.New(field.Name, field.Type))
+		}
+		return set, nil
+	}
+	name := call.name
+	if resolved, ok := set.Value.(*plan.Call); ok && resolved.Function.ResultName != "" {
+		name = resolved.Function.ResultName
+	}
+	set.Output = []*plan.Column{b.columns.New(name, t)}
+	return set, nil
+}
+
+// withDefinedColumns gives a function that returns plain "record" the fields that its column definition list names.
+func (b *Binder) withDefinedColumns(value plan.Expr, call tableCall) (plan.Expr, error) {
+	t := value.Type()
+	resolved, isCall := value.(*plan.Call)
+	needsList := isCall && t.IsRecord() && t.Fields == nil
+	refuse := func(message string) error { return pgerr.New(pgerr.SyntaxError, "%s", message).At(call.at) }
+	switch {
+	case call.definitions == nil && needsList:
+		return nil, refuse("a column definition list is required for functions returning \"record\"")
+	case call.definitions == nil:
+		return value, nil
+	case !t.IsRecord():
+		return nil, refuse("a column definition list is only allowed for functions returning \"record\"")
+	case !needsList:
+		return nil, refuse("a column definition list is redundant for a function with OUT parameters")
+	}
+	var fields []types.Field
+	for _, node := range call.definitions {
+		definition := node.GetColumnDef()
+		if slices.ContainsFunc(fields, func(f types.Field) bool { return f.Name == definition.Colname }) {
+			return nil, duplicateColumn(definition.Colname)
+		}
+		fieldType, err := b.TypeName(definition.TypeName)
+		if err != nil {
+			return nil, err
+		}
+		fields = append(fields, types.Field{Name: definition.Colname, Type: fieldType})
+	}
+	return &plan.Call{Function: resolved.Function, Args: resolved.Args, DataType: types.RecordOf(fields)}, nil
+}
+
+func duplicateColumn(name string) *pgerr.Error {
+	return pgerr.New(pgerr.DuplicateColumn, "column \"%s\" specified more than once", name)
+}

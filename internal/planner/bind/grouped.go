@@ -1,0 +1,179 @@
+package bind
+
+import (
+	"slices"
+
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+)
+
+// grouper rewrites the expressions that are evaluated after grouping, so that they read keys and aggregates alone.
+type grouper struct {
+	*Binder
+	block *block
+	// ungrouped are the columns before grouping.
+	ungrouped []*plan.Column
+	// keyColumns[i] holds key i after grouping.
+	keyColumns []*plan.Column
+	err        error
+}
+
+// aggregate groups input if the block calls for it. It also returns the GapFill that a key asks for, without its input.
+func (b *Binder) aggregate(k *block, input plan.Node) (plan.Node, *plan.GapFill, error) {
+	s := k.scope
+	if len(k.stmt.GroupClause) == 0 && k.having == nil && len(s.aggregates) == 0 && len(s.groupings) == 0 {
+		return input, nil, nil
+	}
+	k.ordered = false
+	if len(k.grouping.sets) == 0 {
+		k.grouping.sets = []groupingSet{nil}
+	}
+	g := &grouper{Binder: b, block: k, ungrouped: input.Columns()}
+	for _, key := range k.grouping.keys {
+		g.keyColumns = append(g.keyColumns, b.columns.New("", key.Type()))
+	}
+	if err := g.rewriteBlock(); err != nil {
+		return nil, nil, err
+	}
+	gapFill, err := b.gapFill(k, g.keyColumns)
+	if err != nil {
+		return nil, nil, err
+	}
+	node, err := g.groupRows(input)
+	return node, gapFill, err
+}
+
+func (g *grouper) rewriteBlock() error {
+	k := g.block
+	for _, t := range k.targets {
+		g.rewrite(&t.Expr)
+	}
+	if k.having != nil {
+		g.rewrite(&k.having)
+	}
+	for _, e := range k.scope.windows.inputs() {
+		g.rewrite(e)
+	}
+	for _, use := range k.scope.aggregates {
+		// Direct arguments are read with each row, but must be the same throughout a group.
+		for _, direct := range use.Args[:directArguments(use.Function, len(use.Args))] {
+			g.rewrite(&direct)
+		}
+	}
+	return g.err
+}
+
+func (g *grouper) rewrite(e *plan.Expr) {
+	*e = plan.Replace(g.spellOutMergedKeys(*e, g.block.scope), func(e plan.Expr) plan.Expr {
+		if i := g.block.grouping.indexOf(e); i >= 0 && !isConstant(e) {
+			return g.keyColumns[i]
+		}
+		if column, ok := e.(*plan.Column); ok && g.err == nil && slices.Contains(g.ungrouped, column) {
+			g.err = g.ungroupedError(column)
+		}
+		return nil
+	})
+}
+
+func isConstant(e plan.Expr) bool {
+	_, ok := e.(*plan.Const)
+	return ok
+}
+
+func (g *grouper) ungroupedError(column *plan.Column) error {
+	s := g.block.scope
+	at, mentioned := s.mentions[column]
+	if !mentioned {
+		at = nowhere
+	}
+	return pgerr.New(pgerr.GroupingError, "column \"%s\" must appear in the GROUP BY clause or be used in an aggregate function", s.nameOf(column)).At(at)
+}
+
+// nameOf returns "table.column" for a column of the level's FROM clause.
+func (s *scope) nameOf(column *plan.Column) string {
+	for _, it := range s.seen {
+		for _, attr := range it.attributes {
+			if attr.column == column && it.name != "" {
+				return it.name + "." + attr.name
+			}
+		}
+	}
+	return "unnamed_subquery." + column.Name
+}
+
+// groupRows makes the nodes that put out the keys, the aggregates and the results of GROUPING.
+func (g *grouper) groupRows(input plan.Node) (plan.Node, error) {
+	k := g.block
+	keys := make([]plan.Expr, len(k.grouping.keys))
+	for i, key := range k.grouping.keys {
+		keys[i] = key.Expr
+	}
+	input = g.expandSets(input, slotsOf(keys)...)
+	if len(k.grouping.sets) == 1 && len(k.scope.groupings) == 0 {
+		return g.groupBySet(input, k.grouping.sets[0], keys), nil
+	}
+	// Each set groups the same rows, so those and their keys are computed once.
+	input, computedKeys := g.computed(input, keys)
+	for i, column := range computedKeys {
+		keys[i] = column
+	}
+	with := &plan.With{ID: g.newSharedID(), Name: "grouping_input", Definition: plan.Arm{Input: input, From: input.Columns()}}
+	all := &plan.Append{Output: slices.Clone(g.keyColumns)}
+	for _, use := range k.scope.aggregates {
+		all.Output = append(all.Output, use.Output)
+	}
+	for _, use := range k.scope.groupings {
+		all.Output = append(all.Output, use.output)
+	}
+	for _, set := range k.grouping.sets {
+		values, err := g.valuesOfSet(set)
+		if err != nil {
+			return nil, err
+		}
+		grouped := g.groupBySet(sharedScan(with.ID, with.Name, with.Definition.From), set, keys)
+		all.Arms = append(all.Arms, plan.Clone(g.projected(grouped, values), &g.columns))
+	}
+	with.Input = all
+	return with, nil
+}
+
+func (g *grouper) groupBySet(input plan.Node, set groupingSet, keys []plan.Expr) plan.Node {
+	node := &plan.Aggregate{Input: input}
+	for _, i := range set {
+		node.Keys = append(node.Keys, plan.Assignment{Column: g.keyColumns[i], Value: keys[i]})
+	}
+	for _, use := range g.block.scope.aggregates {
+		node.Calls = append(node.Calls, use.AggregateCall)
+	}
+	return node
+}
+
+// valuesOfSet returns what one grouping set gives for each key, aggregate and call of GROUPING.
+func (g *grouper) valuesOfSet(set groupingSet) ([]plan.Expr, error) {
+	k := g.block
+	var values []plan.Expr
+	for i, column := range g.keyColumns {
+		if slices.Contains(set, i) {
+			values = append(values, column)
+		} else {
+			values = append(values, plan.NullConst(column.Type()))
+		}
+	}
+	for _, use := range k.scope.aggregates {
+		values = append(values, use.Output)
+	}
+	for _, use := range k.scope.groupings {
+		absent := int64(0)
+		for _, arg := range use.args {
+			i := k.grouping.indexOf(g.spellOutMergedKeys(arg.Expr, k.scope))
+			if i < 0 {
+				return nil, pgerr.New(pgerr.GroupingError, "arguments to GROUPING must be grouping expressions of the associated query level").At(arg.at)
+			}
+			if absent <<= 1; !slices.Contains(set, i) {
+				absent |= 1
+			}
+		}
+		values = append(values, intConst(absent))
+	}
+	return values, nil
+}

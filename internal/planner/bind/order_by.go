@@ -1,0 +1,217 @@
+package bind
+
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/function"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// ordering is a term of a query's ORDER BY.
+type ordering struct {
+	target *target
+	function.Direction
+	at int32
+}
+
+func sortKeys(orderings []ordering) []plan.SortKey {
+	keys := make([]plan.SortKey, len(orderings))
+	for i, o := range orderings {
+		keys[i] = plan.SortKey{Value: o.target.Expr, Direction: o.Direction}
+	}
+	return keys
+}
+
+func (b *Binder) orderBy(k *block) error {
+	for _, node := range k.stmt.SortClause {
+		term := node.GetSortBy()
+		t, err := b.findTarget(k, term.Node, inOrderBy)
+		if err != nil {
+			return err
+		}
+		direction, err := sortDirection(term, t.Type())
+		if err != nil {
+			return err
+		}
+		k.orderBy = append(k.orderBy, ordering{t, direction, start(node)})
+	}
+	return nil
+}
+
+// sortKey binds a term of the ORDER BY of an aggregate or window, where names and numbers are plain expressions.
+func (b *Binder) sortKey(term *pg.SortBy, s *scope) (key plan.SortKey, err error) {
+	value, err := b.operand(term.Node, s)
+	if err != nil {
+		return key, err
+	}
+	if key.Value, err = b.known(value); err != nil {
+		return key, err
+	}
+	key.Direction, err = sortDirection(term, key.Value.Type())
+	return key, err
+}
+
+func sortDirection(term *pg.SortBy, t *types.Type) (direction function.Direction, err error) {
+	if !t.Ordered() {
+		return direction, pgerr.New(pgerr.UndefinedFunction, "could not identify an ordering operator for type %s", t).
+			WithHint("Use an explicit ordering operator or modify the query.").At(start(term.Node))
+	}
+	direction.Descending = term.SortbyDir == pg.SortByDir_SORTBY_DESC
+	if term.SortbyDir == pg.SortByDir_SORTBY_USING {
+		operator := lastName(term.UseOp)
+		if operator != "<" && operator != ">" {
+			return direction, pgerr.New(pgerr.WrongObjectType, "operator %s is not a valid ordering operator", operator).
+				WithHint("Ordering operators must be \"<\" or \">\" members of btree operator families.").At(term.Location)
+		}
+		direction.Descending = operator == ">"
+	}
+	direction.NullsFirst = term.SortbyNulls == pg.SortByNulls_SORTBY_NULLS_FIRST ||
+		(direction.Descending && term.SortbyNulls != pg.SortByNulls_SORTBY_NULLS_LAST)
+	return direction, nil
+}
+
+func checkGroupable(t *types.Type, at int32) error {
+	if t.Ordered() {
+		return nil
+	}
+	return pgerr.New(pgerr.UndefinedFunction, "could not identify an equality operator for type %s", t).At(at)
+}
+
+// findTarget returns the target that a term of ORDER BY, GROUP BY or DISTINCT ON
+// stands for: an output's name or number, or an expression, which it adds if it is new.
+func (b *Binder) findTarget(k *block, node *pg.Node, in *clause) (*target, error) {
+	defer k.scope.enter(in)()
+	t, err := k.findOutput(node, in)
+	if t == nil && err == nil {
+		t, err = b.expressionTarget(k, node)
+	}
+	if err != nil {
+		return nil, err
+	}
+	t.Expr, err = b.known(t.operand)
+	return t, err
+}
+
+func (k *block) findOutput(node *pg.Node, in *clause) (*target, error) {
+	if literal := node.GetAConst(); literal != nil {
+		if literal.GetIval() == nil {
+			return nil, pgerr.New(pgerr.SyntaxError, "non-integer constant in %s", in.name).At(literal.Location)
+		}
+		return k.outputAt(int(literal.GetIval().Ival), in.name, literal.Location)
+	}
+	ref := node.GetColumnRef()
+	if len(ref.GetFields()) != 1 {
+		return nil, nil
+	}
+	name := lastName(ref.Fields)
+	if in == inGroupBy {
+		// Only here does an input column come before an output of its name.
+		if attr, err := k.scope.findBare(name, ref.Location); err != nil || attr.column != nil {
+			return nil, err
+		}
+	}
+	return k.outputNamed(name, in.name, ref.Location)
+}
+
+func (k *block) outputAt(position int, keyword string, at int32) (*target, error) {
+	if position < 1 || position > k.shown {
+		return nil, pgerr.New(pgerr.InvalidColumnReference, "%s position %d is not in select list", keyword, position).At(at)
+	}
+	return k.targets[position-1], nil
+}
+
+// outputNamed returns nil if no output has the name.
+func (k *block) outputNamed(name, keyword string, at int32) (found *target, err error) {
+	for _, t := range k.targets[:k.shown] {
+		switch {
+		case t.name != name:
+		case found == nil:
+			found = t
+		case !plan.Equal(found.Expr, t.Expr):
+			return nil, pgerr.New(pgerr.AmbiguousColumn, "%s \"%s\" is ambiguous", keyword, name).At(at)
+		}
+	}
+	return found, nil
+}
+
+func (b *Binder) expressionTarget(k *block, node *pg.Node) (*target, error) {
+	value, err := b.operand(node, k.scope)
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(k.targets, func(t *target) bool { return plan.Equal(t.Expr, value.Expr) }); i >= 0 {
+		return k.targets[i], nil
+	}
+	k.targets = append(k.targets, &target{operand: value})
+	return k.targets[len(k.targets)-1], nil
+}
+
+// isDistinct reports whether the block has a plain DISTINCT, which the grammar marks with one empty node.
+func (k *block) isDistinct() bool {
+	return len(k.stmt.DistinctClause) == 1 && k.stmt.DistinctClause[0].GetNode() == nil
+}
+
+func (b *Binder) distinct(k *block) (err error) {
+	if !k.isDistinct() {
+		return b.distinctOn(k)
+	}
+	if k.shown == 0 {
+		return pgerr.New(pgerr.SyntaxError, "SELECT DISTINCT must have at least one column")
+	}
+	for _, o := range k.orderBy {
+		if slices.Index(k.targets, o.target) >= k.shown {
+			return pgerr.New(pgerr.InvalidColumnReference, "for SELECT DISTINCT, ORDER BY expressions must appear in select list").At(o.at)
+		}
+	}
+	for _, t := range k.targets[:k.shown] {
+		if t.Expr, err = b.known(t.operand); err != nil {
+			return err
+		}
+		if err := checkGroupable(t.Type(), t.at); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// distinctOn binds DISTINCT ON, whose keys must lead the ORDER BY.
+func (b *Binder) distinctOn(k *block) (err error) {
+	nodes := k.stmt.DistinctClause
+	if k.distinctOn, err = mapOrFail(nodes, func(node *pg.Node) (*target, error) { return b.findTarget(k, node, inDistinctOn) }); err != nil {
+		return err
+	}
+	leading := slices.IndexFunc(k.orderBy, func(o ordering) bool { return !slices.Contains(k.distinctOn, o.target) })
+	for i, t := range k.distinctOn {
+		if leading >= 0 && !slices.ContainsFunc(k.orderBy[:leading], func(o ordering) bool { return o.target == t }) {
+			return pgerr.New(pgerr.InvalidColumnReference, "SELECT DISTINCT ON expressions must match initial ORDER BY expressions").At(start(nodes[i]))
+		}
+		if err := checkGroupable(t.Type(), start(nodes[i])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// deduplicateAndSort applies DISTINCT and ORDER BY to the computed targets.
+func (b *Binder) deduplicateAndSort(k *block, node plan.Node, order []plan.SortKey) plan.Node {
+	k.ordered = len(order) > 0 || (k.ordered && len(k.stmt.DistinctClause) == 0)
+	if k.isDistinct() {
+		node = &plan.Aggregate{Input: node, Keys: plan.PassOn(columnsOf(k.targets[:k.shown]))}
+	}
+	if len(k.distinctOn) == 0 {
+		return sorted(node, order)
+	}
+	distinct := &plan.DistinctOn{}
+	for _, column := range columnsOf(k.distinctOn) {
+		distinct.Keys = append(distinct.Keys, column)
+		if !slices.ContainsFunc(order, func(key plan.SortKey) bool { return key.Value == plan.Expr(column) }) {
+			order = slices.Concat(order, ascending(column))
+		}
+	}
+	distinct.Input = sorted(node, order)
+	return distinct
+}

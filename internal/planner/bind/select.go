@@ -1,0 +1,204 @@
+package bind
+
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// maxOutputs is PostgreSQL's limit on a select list.
+const maxOutputs = 1664
+
+// block is a SELECT whose clauses have been bound, and not yet made into nodes.
+type block struct {
+	stmt  *pg.SelectStmt
+	scope *scope
+	input plan.Node
+	// ordered says that the rows, as built so far, have an order of their own.
+	ordered       bool
+	where, having plan.Expr
+	// targets has the select list, of shown entries, and then what only other clauses need.
+	targets  []*target
+	shown    int
+	grouping grouping
+	orderBy  []ordering
+	// distinctOn are the keys of DISTINCT ON.
+	distinctOn []*target
+}
+
+func (b *Binder) selectBlock(stmt *pg.SelectStmt, outer *scope, mode unknowns) (*query, error) {
+	k := &block{stmt: stmt, scope: newScope(outer, inFrom)}
+	var err error
+	if k.input, k.ordered, err = b.from(stmt.FromClause, k.scope); err != nil {
+		return nil, err
+	}
+	if err := k.scope.windows.declare(stmt.WindowClause); err != nil {
+		return nil, err
+	}
+	if err := b.selectList(k, stmt.TargetList, inSelectList); err != nil {
+		return nil, err
+	}
+	if k.where, err = b.optionalCondition(stmt.WhereClause, k.scope, inWhere); err != nil {
+		return nil, err
+	}
+	if k.having, err = b.optionalCondition(stmt.HavingClause, k.scope, inHaving); err != nil {
+		return nil, err
+	}
+	for _, bindClause := range []func(*block) error{b.orderBy, b.groupBy, b.distinct, b.namedWindows} {
+		if err := bindClause(k); err != nil {
+			return nil, err
+		}
+	}
+	return b.build(k, mode)
+}
+
+// finishResult applies FILL, ORDER BY and LIMIT to the rows of VALUES or a set operation, which it names.
+func (b *Binder) finishResult(stmt *pg.SelectStmt, q *query, it *item, outer *scope) (*query, error) {
+	if len(stmt.SortClause) == 0 && stmt.LimitCount == nil && stmt.LimitOffset == nil && b.statement.Fill(stmt) == nil {
+		return q, nil
+	}
+	k := &block{stmt: stmt, scope: newScope(outer, inSelectList), input: q.node, ordered: q.ordered, shown: len(q.outputs)}
+	k.scope.items = []*item{it}
+	for i, t := range b.allColumns(it, k.scope, nowhere) {
+		t.at = q.outputs[i].at
+		k.targets = append(k.targets, &t)
+	}
+	if err := b.orderBy(k); err != nil {
+		return nil, err
+	}
+	if isSetOperation(stmt) && len(k.targets) > k.shown {
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "invalid UNION/INTERSECT/EXCEPT ORDER BY clause").
+			WithDetail("Only result column names can be used, not expressions or functions.").
+			WithHint("Add the expression/function to every SELECT, or move the UNION into a FROM clause.").At(k.targets[k.shown].at)
+	}
+	return b.build(k, unknownsAreText)
+}
+
+func (b *Binder) selectList(k *block, list []*pg.Node, in *clause) error {
+	k.scope.clause = in
+	for _, node := range list {
+		entry := node.GetResTarget()
+		targets, err := b.targetsOf(entry.Val, k.scope)
+		if err != nil {
+			return err
+		}
+		if !starred(entry.Val) {
+			if targets[0].name = entry.Name; entry.Name == "" {
+				targets[0].name = b.outputName(entry.Val)
+			}
+		}
+		for i := range targets {
+			k.targets = append(k.targets, &targets[i])
+		}
+	}
+	if k.shown = len(k.targets); k.shown > maxOutputs {
+		return pgerr.New(pgerr.TooManyColumns, "target lists can have at most %d entries", maxOutputs)
+	}
+	return nil
+}
+
+func (b *Binder) optionalCondition(node *pg.Node, s *scope, in *clause) (plan.Expr, error) {
+	if node == nil {
+		return nil, nil
+	}
+	defer s.enter(in)()
+	return b.condition(node, s, in.name)
+}
+
+// build makes the nodes of a block, in the order in which SQL evaluates its clauses.
+func (b *Binder) build(k *block, mode unknowns) (*query, error) {
+	fill := b.statement.Fill(k.stmt)
+	outputs, err := b.describeOutputs(k, mode == unknownsStayOpen && fill == nil)
+	if err != nil {
+		return nil, err
+	}
+	node, gapFill, err := b.aggregate(k, filtered(k.input, k.where))
+	if err != nil {
+		return nil, err
+	}
+	node = b.computeWindows(k, filtered(node, k.having))
+	if gapFill != nil {
+		gapFill.Input = sorted(node, ascending(append(slices.Clip(gapFill.Keys), gapFill.Bucket)...))
+		node, k.ordered = gapFill, true
+	}
+	node = b.project(k, node, outputs)
+	if fill != nil {
+		if node, err = b.fill(fill, k, node); err != nil {
+			return nil, err
+		}
+	}
+	order := sortKeys(k.orderBy)
+	if node, err = b.limit(b.deduplicateAndSort(k, node, order), k.stmt, order, k.scope); err != nil {
+		return nil, err
+	}
+	q := &query{node: node, outputs: outputs, ordered: k.ordered}
+	for i := range outputs {
+		outputs[i].column = k.targets[i].column()
+	}
+	if len(node.Columns()) > k.shown {
+		q.node = &plan.Project{Input: node, Assignments: plan.PassOn(q.arm().From)}
+	}
+	return q, nil
+}
+
+// describeOutputs settles the types of unknown literals, and makes the columns that the select list is computed into.
+func (b *Binder) describeOutputs(k *block, leaveOpen bool) ([]output, error) {
+	outputs := make([]output, k.shown)
+	for i, t := range k.targets[:k.shown] {
+		outputs[i] = output{name: t.name, at: t.at}
+		_, isColumn := t.Expr.(*plan.Column)
+		if leaveOpen && t.Type().Is(types.Unknown) && !isColumn {
+			outputs[i].open, t.Expr = t.Expr, plan.NullConst(types.Text)
+		}
+		var err error
+		if t.Expr, err = b.known(t.operand); err != nil {
+			return nil, err
+		}
+		outputs[i].column = b.columns.New(t.name, t.Type())
+		if isColumn {
+			b.inheritOrigin(outputs[i].column, t.column())
+		}
+	}
+	return outputs, nil
+}
+
+func (b *Binder) inheritOrigin(column, source *plan.Column) {
+	if from, ok := b.origins[source]; ok {
+		b.origins[column] = from
+	}
+}
+
+// project computes the targets, each of which then is the column that holds it.
+func (b *Binder) project(k *block, input plan.Node, outputs []output) plan.Node {
+	exprs := make([]*plan.Expr, len(k.targets))
+	for i, t := range k.targets {
+		exprs[i] = &t.Expr
+	}
+	project := &plan.Project{Input: b.expandSets(input, exprs...)}
+	for i, t := range k.targets {
+		var column *plan.Column
+		if i < k.shown {
+			column = outputs[i].column
+		} else {
+			column = b.columns.New("", t.Type())
+		}
+		project.Assignments = append(project.Assignments, plan.Assignment{Column: column, Value: t.Expr})
+		t.Expr = column
+	}
+	return project
+}
+
+// column returns the column of a target that has been computed.
+func (t *target) column() *plan.Column { return t.Expr.(*plan.Column) }
+
+func columnsOf(targets []*target) []*plan.Column {
+	columns := make([]*plan.Column, len(targets))
+	for i, t := range targets {
+		columns[i] = t.column()
+	}
+	return columns
+}

@@ -1,0 +1,161 @@
+package bind
+
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/function"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// Views and defaults are stored as text with pins; see catalog.StoredSQL. Each is
+// bound once where it stands, so that errors point into the client's statement,
+// and once more as a text of its own, to record the pins.
+
+// StoreQuery returns the stored form of the query in a CREATE ... AS statement, and its columns.
+func (b *Binder) StoreQuery(node *pg.Node) (*catalog.StoredSQL, []plan.Result, error) {
+	if _, err := b.anyQuery(node, nil); err != nil {
+		return nil, nil, err
+	}
+	text, err := b.statement.DefiningQuery()
+	if err != nil {
+		return nil, nil, err
+	}
+	stored := newStoredSQL(text)
+	q, err := readStored(b, stored, true, func(b *Binder, query *pg.SelectStmt) (*query, error) { return b.query(query, nil) })
+	if err != nil {
+		return nil, nil, err
+	}
+	statement, err := b.finish(q)
+	if err != nil {
+		return nil, nil, err
+	}
+	return stored, statement.Results, nil
+}
+
+// StoreDefault returns the stored form of a column's default.
+func (b *Binder) StoreDefault(node *pg.Node, column *catalog.Column) (*catalog.StoredSQL, error) {
+	if _, err := b.defaultExpr(node, column); err != nil {
+		return nil, err
+	}
+	text, err := parser.ExpressionQuery(node)
+	if err != nil {
+		return nil, err
+	}
+	stored := newStoredSQL(text)
+	_, err = b.readDefault(stored, true, column)
+	return stored, err
+}
+
+func newStoredSQL(text string) *catalog.StoredSQL {
+	return &catalog.StoredSQL{Text: text, Relations: map[int32]*catalog.PinnedRelation{}, Literals: map[int32][]byte{}}
+}
+
+// readStored binds stored text with a binder of its own, which records the pins or follows them.
+func readStored[T any](b *Binder, stored *catalog.StoredSQL, record bool, bind func(*Binder, *pg.SelectStmt) (T, error)) (bound T, err error) {
+	statements, err := parser.Parse(stored.Text)
+	if err == nil {
+		reader := &Binder{shared: b.shared, statement: statements[0], pinned: stored}
+		if record {
+			reader.pinned, reader.pinning = nil, stored
+		}
+		bound, err = bind(reader, statements[0].Node.GetSelectStmt())
+	}
+	if err != nil {
+		return bound, pgerr.From(err).Unlocated()
+	}
+	return bound, nil
+}
+
+func (b *Binder) expandView(view *catalog.Relation) (*query, error) {
+	if slices.Contains(b.openViews, view.ID) {
+		return nil, pgerr.New(pgerr.InvalidObjectDefinition, "infinite recursion detected in rules for relation \"%s\"", view.Name)
+	}
+	b.openViews = append(b.openViews, view.ID)
+	defer func() { b.openViews = b.openViews[:len(b.openViews)-1] }()
+	return readStored(b, view.Query, false, func(b *Binder, query *pg.SelectStmt) (*query, error) { return b.query(query, nil) })
+}
+
+func (b *Binder) defaultOf(column *catalog.Column) (plan.Expr, error) {
+	if column.Default == nil {
+		return plan.NullConst(column.Type), nil
+	}
+	return b.readDefault(column.Default, false, column)
+}
+
+func (b *Binder) readDefault(stored *catalog.StoredSQL, record bool, column *catalog.Column) (plan.Expr, error) {
+	return readStored(b, stored, record, func(b *Binder, query *pg.SelectStmt) (plan.Expr, error) {
+		return b.defaultExpr(query.TargetList[0].GetResTarget().Val, column)
+	})
+}
+
+func (b *Binder) defaultExpr(node *pg.Node, column *catalog.Column) (plan.Expr, error) {
+	value, err := b.operand(node, newScope(nil, inDefault))
+	if err != nil {
+		return nil, err
+	}
+	return b.assign(column, value, "default expression")
+}
+
+// findRelation returns the relation that the name at a location stands for, or nil.
+func (b *Binder) findRelation(schema, name string, at int32) (*catalog.Relation, error) {
+	if b.pinned != nil {
+		if pin := b.pinned.Relations[at]; pin != nil {
+			return b.Catalog.RelationByID(pin.ID)
+		}
+		return nil, nil
+	}
+	relation, err := b.Catalog.Relation(schema, name)
+	if relation != nil && b.pinning != nil {
+		b.pinning.Relations[at] = &catalog.PinnedRelation{ID: relation.ID}
+	}
+	return relation, err
+}
+
+// applyPins records the columns of a relation's item, or gives it those that were recorded.
+func (b *Binder) applyPins(it *item, at int32) {
+	current := it.relation.Columns
+	switch {
+	case b.pinning != nil:
+		pin := &catalog.PinnedRelation{ID: it.relation.ID, Columns: make([]catalog.PinnedColumn, len(current))}
+		for i, column := range current {
+			pin.Columns[i] = catalog.PinnedColumn{ID: column.ID, Name: column.Name}
+			it.attributes[i].pin = &pin.Columns[i]
+		}
+		b.pinning.Relations[at] = pin
+	case b.pinned != nil:
+		attributes := it.attributes
+		it.attributes = nil
+		for _, pinned := range b.pinned.Relations[at].Columns {
+			attr := attribute{name: pinned.Name}
+			if i := slices.IndexFunc(current, func(c *catalog.Column) bool { return c.ID == pinned.ID }); i >= 0 {
+				attr.column = attributes[i].column
+			}
+			it.attributes = append(it.attributes, attr)
+		}
+	}
+}
+
+// readLiteral parses a literal. In stored text, one that reads the settings or the clock keeps its first meaning.
+func (b *Binder) readLiteral(text string, t *types.Type, at int32) (types.Value, error) {
+	if b.pinned != nil {
+		// One literal can be read as several types, as in BETWEEN, so each reading is stored after its type.
+		for rest := string(b.pinned.Literals[at]); rest != ""; {
+			var oid, value types.Value
+			oid, rest = types.CutPacked(rest)
+			if value, rest = types.CutPacked(rest); oid.Word == int64(t.OID) {
+				return value, nil
+			}
+		}
+	}
+	value, err := t.ParseText(text, b.Context.Env)
+	if err == nil && b.pinning != nil && at != nowhere && function.ViaText(types.Text, t).Volatility != function.Immutable {
+		b.pinning.Literals[at] = types.AppendRecord(b.pinning.Literals[at], []types.Value{types.IntValue(int64(t.OID)), value})
+	}
+	return value, err
+}

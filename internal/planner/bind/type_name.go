@@ -1,0 +1,85 @@
+package bind
+
+import (
+	"slices"
+	"strconv"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/function"
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+)
+
+// absentTypes are PostgreSQL's types that qserver lacks, which must not pass for misspellings.
+var absentTypes = []string{
+	"bit", "varbit", "money", "xml", "tsvector", "tsquery", "pg_lsn", "pg_snapshot", "txid_snapshot", "refcursor", "cstring",
+	"point", "line", "lseg", "box", "path", "polygon", "circle", "inet", "cidr", "macaddr", "macaddr8",
+	"int4range", "int8range", "numrange", "tsrange", "tstzrange", "daterange",
+	"int4multirange", "int8multirange", "nummultirange", "tsmultirange", "tstzmultirange", "datemultirange",
+	"tid", "xid", "xid8", "cid", "aclitem", "int2vector", "oidvector", "jsonpath",
+	"regclass", "regtype", "regproc", "regprocedure", "regoper", "regoperator", "regnamespace", "regrole",
+	"regconfig", "regdictionary", "regcollation",
+}
+
+// TypeName returns the type that a name stands for.
+func (b *Binder) TypeName(name *pg.TypeName) (*types.Type, error) {
+	if name.PctType {
+		return nil, pgerr.Unsupported("%%TYPE").At(name.Location)
+	}
+	t, err := b.namedType(name)
+	if err == nil && len(name.Typmods) > 0 {
+		t, err = modified(t, name.Typmods)
+	}
+	if err == nil && len(name.ArrayBounds) > 0 && !t.IsArray() {
+		t, err = function.ArrayTypeOf(t)
+	}
+	return t, located(err, name.Location)
+}
+
+func (b *Binder) namedType(name *pg.TypeName) (*types.Type, error) {
+	schema, bare, err := b.qualifiedName(name.Names, name.Location)
+	if err != nil {
+		return nil, err
+	}
+	if schema == "" || schema == systemSchema {
+		t := types.ByName(bare)
+		if t != nil && !t.IsPolymorphic() {
+			return t, nil
+		}
+		if t != nil || slices.Contains(absentTypes, bare) {
+			return nil, pgerr.Unsupported("type %s", bare)
+		}
+	}
+	if table, err := b.Catalog.Relation(schema, bare); err == nil && table != nil {
+		return nil, pgerr.Unsupported("using a table's row type by name")
+	}
+	written := dotted(name.Names)
+	if len(name.ArrayBounds) > 0 {
+		written += "[]"
+	}
+	return nil, pgerr.New(pgerr.UndefinedObject, "type \"%s\" does not exist", written)
+}
+
+func modified(t *types.Type, nodes []*pg.Node) (*types.Type, error) {
+	args := make([]int32, len(nodes))
+	for i, node := range nodes {
+		var text string
+		switch literal := node.GetAConst(); {
+		case literal.GetIval() != nil:
+			text = strconv.Itoa(int(literal.GetIval().Ival))
+		case literal.GetFval() != nil, literal.GetSval() != nil:
+			text = literal.GetFval().GetFval() + literal.GetSval().GetSval()
+		case len(node.GetColumnRef().GetFields()) == 1:
+			text = dotted(node.GetColumnRef().Fields)
+		default:
+			return nil, pgerr.New(pgerr.SyntaxError, "type modifiers must be simple constants or identifiers")
+		}
+		value, err := types.Int4.ParseText(text, nil)
+		if err != nil {
+			return nil, err
+		}
+		args[i] = int32(value.Word)
+	}
+	return t.Modified(args)
+}
