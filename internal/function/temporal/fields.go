@@ -28,14 +28,6 @@ func (f field) after(part func(word int64) int64) field {
 	return result
 }
 
-// withoutYearZero counts years, centuries or millennia from 1 and from -1.
-func withoutYearZero(year, span int64) int64 {
-	if year > 0 {
-		return (year + span - 1) / span
-	}
-	return year/span - 1
-}
-
 func dateField(unit datetime.Unit) field {
 	if read, ok := dateFields[unit]; ok {
 		return wholeField(read)
@@ -47,12 +39,12 @@ var dateFields = map[datetime.Unit]func(date, _ int64) int64{
 	datetime.UnitDay:          func(date, _ int64) int64 { _, _, day := datetime.Civil(date); return day },
 	datetime.UnitMonth:        func(date, _ int64) int64 { _, month, _ := datetime.Civil(date); return month },
 	datetime.UnitQuarter:      func(date, _ int64) int64 { _, month, _ := datetime.Civil(date); return (month + 2) / 3 },
-	datetime.UnitYear:         func(date, _ int64) int64 { return withoutYearZero(yearOf(date), 1) },
+	datetime.UnitYear:         func(date, _ int64) int64 { return datetime.SpanOfYear(yearOf(date), 1) },
 	datetime.UnitDecade:       func(date, _ int64) int64 { return datetime.FloorDiv(yearOf(date), 10) },
-	datetime.UnitCentury:      func(date, _ int64) int64 { return withoutYearZero(yearOf(date), 100) },
-	datetime.UnitMillennium:   func(date, _ int64) int64 { return withoutYearZero(yearOf(date), 1000) },
+	datetime.UnitCentury:      func(date, _ int64) int64 { return datetime.SpanOfYear(yearOf(date), 100) },
+	datetime.UnitMillennium:   func(date, _ int64) int64 { return datetime.SpanOfYear(yearOf(date), 1000) },
 	datetime.UnitWeek:         func(date, _ int64) int64 { _, week := datetime.ISOWeek(date); return week },
-	datetime.UnitISOYear:      func(date, _ int64) int64 { year, _ := datetime.ISOWeek(date); return withoutYearZero(year, 1) },
+	datetime.UnitISOYear:      func(date, _ int64) int64 { year, _ := datetime.ISOWeek(date); return datetime.SpanOfYear(year, 1) },
 	datetime.UnitDayOfWeek:    func(date, _ int64) int64 { return datetime.Weekday(date) },
 	datetime.UnitISODayOfWeek: func(date, _ int64) int64 { return datetime.ISOWeekday(date) },
 	datetime.UnitDayOfYear:    func(date, _ int64) int64 { return datetime.DayOfYear(date) },

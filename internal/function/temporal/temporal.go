@@ -22,6 +22,7 @@ func Register(r *function.Registry) {
 		registerCasts, registerSizings, registerDateOperators, registerTimeOperators, registerTimestampOperators,
 		registerIntervalOperators, registerZones, registerClocks, registerConstructors, registerTruncation,
 		registerBins, registerTimeBuckets, registerExtraction, registerOverlaps, registerSeries, registerAggregates,
+		registerFormatting,
 	} {
 		register(r)
 	}

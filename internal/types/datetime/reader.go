@@ -399,7 +399,7 @@ func (r *reader) settleDate() error {
 	switch {
 	case !r.has(hasYear), r.isJulian:
 	case r.hasShortYear && !r.isBC:
-		r.year = NearestYear(r.year, 100)
+		r.year = 1970 + FloorMod(r.year-1970, 100)
 	case r.year <= 0:
 		return errField
 	case r.isBC:
@@ -416,9 +416,6 @@ func (r *reader) settleDate() error {
 	}
 	return nil
 }
-
-// NearestYear returns the year that ends in the given digits, of which there are span, from 1970 on.
-func NearestYear(digits, span int64) int64 { return 1970 + FloorMod(digits-1970, span) }
 
 func (r *reader) settleClock() error {
 	if r.has(hasMeridiem) {
