@@ -3,6 +3,7 @@ package engine
 import (
 	"io"
 
+	"qserver/internal/engine/settings"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -73,4 +74,4 @@ const (
 )
 
 // Parameter is a setting that a client is told of whenever it changes.
-type Parameter struct{ Name, Value string }
+type Parameter = settings.Assignment

@@ -21,8 +21,21 @@ type Context struct {
 type Session interface {
 	// Setting returns a setting as SHOW prints it.
 	Setting(name string) (string, error)
+	// Configure changes a setting, until the transaction ends if local. NULL resets it.
+	Configure(name string, value types.Value, local bool) error
+	Identity() Identity
+	// SchemaPath returns the schemas that are searched. If withImplicit, it has those that search_path leaves out too.
+	SchemaPath(withImplicit bool) []string
 	// Notify sends the client a notice.
 	Notify(notice *pgerr.Error)
+}
+
+// Identity says who is connected to what.
+type Identity struct {
+	Database, User string
+	ProcessID      int32
+	// ServerVersion is qserver's own.
+	ServerVersion string
 }
 
 // Call is one place where a function is called, with polymorphic types resolved.

@@ -10,6 +10,7 @@ import (
 	"qserver/internal/function/general"
 	"qserver/internal/function/maths"
 	"qserver/internal/function/pattern"
+	"qserver/internal/function/session"
 	"qserver/internal/function/temporal"
 	"qserver/internal/function/text"
 )
@@ -27,6 +28,7 @@ var Registry = sync.OnceValue(func() *function.Registry {
 		pattern.Register,
 		temporal.Register,
 		general.Register,
+		session.Register,
 	} {
 		register(r)
 	}

@@ -1,0 +1,154 @@
+package engine
+
+import (
+	"reflect"
+	"strings"
+	"unicode"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/engine/ddl"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+)
+
+// command is what one kind of statement does.
+type command struct {
+	// query is the part of the statement that may have parameters, or nil.
+	query *pg.Node
+	// isQuery says that the statement is nothing but that part.
+	isQuery bool
+	// describe is set for a utility statement that may return rows.
+	describe func(*Session) (Description, error)
+	// start does all of the work, or readies the rows that do it as they are read.
+	start func(*Session, *portal) (result, error)
+}
+
+// result is what a started command gives.
+type result struct {
+	Description
+	// rows is set if ReturnsRows.
+	rows rowSource
+	tag  string
+	// countsRows says that the tag is followed by the number of rows that were sent.
+	countsRows bool
+}
+
+func commandOf(parsed *parser.Statement) command {
+	if backup, ok := parsed.Command.(*parser.Backup); ok {
+		return plain("BACKUP", (*Session).backup, backup)
+	}
+	if run := ddl.Command(parsed.Node); run != nil {
+		return definition(run, parsed)
+	}
+	switch n := parsed.Node.Node.(type) {
+	case *pg.Node_SelectStmt, *pg.Node_InsertStmt, *pg.Node_UpdateStmt, *pg.Node_DeleteStmt, *pg.Node_MergeStmt:
+		return queryCommand(parsed.Node)
+	case *pg.Node_ExplainStmt:
+		return explainCommand(n.ExplainStmt)
+	case *pg.Node_CopyStmt:
+		return command{start: func(s *Session, _ *portal) (result, error) { return s.copy(parsed, n.CopyStmt) }}
+	case *pg.Node_TransactionStmt:
+		return tagged((*Session).controlTransaction, n.TransactionStmt)
+	case *pg.Node_VariableSetStmt:
+		return tagged((*Session).set, n.VariableSetStmt)
+	case *pg.Node_VariableShowStmt:
+		return showCommand(n.VariableShowStmt)
+	case *pg.Node_PrepareStmt:
+		return plain("PREPARE", (*Session).prepareInSQL, parsed)
+	case *pg.Node_ExecuteStmt:
+		return executeCommand(n.ExecuteStmt)
+	case *pg.Node_DeallocateStmt:
+		return tagged((*Session).deallocate, n.DeallocateStmt)
+	case *pg.Node_DeclareCursorStmt:
+		return command{query: n.DeclareCursorStmt.Query, start: (*Session).declareCursor}
+	case *pg.Node_FetchStmt:
+		return fetchCommand(n.FetchStmt)
+	case *pg.Node_ClosePortalStmt:
+		return tagged((*Session).closeCursor, n.ClosePortalStmt)
+	case *pg.Node_DiscardStmt:
+		return tagged((*Session).discard, n.DiscardStmt)
+	case *pg.Node_LockStmt:
+		return plain("LOCK TABLE", (*Session).lockTables, n.LockStmt)
+	case *pg.Node_VacuumStmt:
+		return tagged((*Session).vacuum, n.VacuumStmt)
+	case *pg.Node_CheckPointStmt:
+		return plain("CHECKPOINT", (*Session).checkpoint, n.CheckPointStmt)
+	case *pg.Node_UnlistenStmt:
+		// Without LISTEN there is no channel to leave. Connection pools send this.
+		return command{start: func(*Session, *portal) (result, error) { return result{tag: "UNLISTEN"}, nil }}
+	}
+	return command{start: func(*Session, *portal) (result, error) {
+		return result{}, pgerr.Unsupported("%s", statementName(parsed))
+	}}
+}
+
+func queryCommand(query *pg.Node) command {
+	return command{query: query, isQuery: true, start: (*Session).startQuery}
+}
+
+// tagged is a command that returns only a tag.
+func tagged[T any](run func(*Session, T) (string, error), statement T) command {
+	return command{start: func(s *Session, _ *portal) (result, error) {
+		tag, err := run(s, statement)
+		return result{tag: tag}, err
+	}}
+}
+
+// plain is a command whose tag is always the same.
+func plain[T any](tag string, run func(*Session, T) error, statement T) command {
+	return tagged(func(s *Session, statement T) (string, error) { return tag, run(s, statement) }, statement)
+}
+
+// irregularNames has the statements whose nodes are not named as they are written.
+var irregularNames = map[string]string{
+	"CreateStmt": "CREATE TABLE", "ViewStmt": "CREATE VIEW", "IndexStmt": "CREATE INDEX", "RuleStmt": "CREATE RULE",
+	"CreateSeqStmt": "CREATE SEQUENCE", "AlterSeqStmt": "ALTER SEQUENCE", "CreateTrigStmt": "CREATE TRIGGER",
+	"CreatedbStmt": "CREATE DATABASE", "DropdbStmt": "DROP DATABASE", "CreateStatsStmt": "CREATE STATISTICS",
+	"CreateEnumStmt": "CREATE TYPE", "CreateRangeStmt": "CREATE TYPE", "CompositeTypeStmt": "CREATE TYPE",
+	"AlterEnumStmt": "ALTER TYPE", "RefreshMatViewStmt": "REFRESH MATERIALIZED VIEW", "ConstraintsSetStmt": "SET CONSTRAINTS",
+	"RenameStmt": "ALTER ... RENAME", "AlterObjectSchemaStmt": "ALTER ... SET SCHEMA", "AlterOwnerStmt": "ALTER ... OWNER TO",
+	"GrantStmt": "GRANT or REVOKE", "GrantRoleStmt": "GRANT or REVOKE", "SecLabelStmt": "SECURITY LABEL",
+}
+
+// statementName returns the words that begin a statement, which are the command tag of most.
+func statementName(parsed *parser.Statement) string {
+	switch n := parsed.Node.Node.(type) {
+	case nil:
+		return "ALTER TABLE with PARTITION"
+	case *pg.Node_DropStmt:
+		return "DROP " + objectName(n.DropStmt.RemoveType)
+	case *pg.Node_DefineStmt:
+		return "CREATE " + objectName(n.DefineStmt.Kind)
+	case *pg.Node_AlterTableStmt:
+		return "ALTER " + objectName(n.AlterTableStmt.Objtype)
+	case *pg.Node_CreateTableAsStmt:
+		if n.CreateTableAsStmt.Objtype != pg.ObjectType_OBJECT_TABLE {
+			return "CREATE " + objectName(n.CreateTableAsStmt.Objtype)
+		}
+	case *pg.Node_SelectStmt:
+		if ddl.TableFromQuery(parsed.Node) != nil {
+			return "SELECT INTO"
+		}
+	}
+	return nodeName(parsed.Node)
+}
+
+func nodeName(node *pg.Node) string {
+	typeName := strings.TrimPrefix(reflect.TypeOf(node.Node).Elem().Name(), "Node_")
+	if name, found := irregularNames[typeName]; found {
+		return name
+	}
+	var words []rune
+	for i, r := range strings.TrimSuffix(typeName, "Stmt") {
+		if i > 0 && unicode.IsUpper(r) {
+			words = append(words, ' ')
+		}
+		words = append(words, unicode.ToUpper(r))
+	}
+	return string(words)
+}
+
+func objectName(kind pg.ObjectType) string {
+	return strings.NewReplacer("OBJECT_", "", "MATVIEW", "MATERIALIZED VIEW", "_", " ").Replace(kind.String())
+}

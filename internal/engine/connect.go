@@ -1,0 +1,102 @@
+package engine
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"qserver/internal/engine/settings"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+)
+
+// Connect starts a session for a client that has authenticated. The parameters
+// are those of the protocol's startup message: user, database, options, and settings by name.
+func (e *Engine) Connect(parameters map[string]string, client Client) (*Session, error) {
+	s := &Session{
+		engine: e, client: client, user: parameters["user"], database: cmp.Or(parameters["database"], parameters["user"]),
+		statements: map[string]*prepared{}, portals: map[string]*portal{},
+	}
+	if err := s.start(parameters); err != nil {
+		return nil, fatal(pgerr.From(err))
+	}
+	s.id = e.lastSessionID.Add(1)
+	return s, nil
+}
+
+func (s *Session) start(parameters map[string]string) error {
+	for name, value := range parameters {
+		if err := parser.CheckEncoding(name + "=" + value); err != nil {
+			return err
+		}
+	}
+	switch {
+	case s.user != Superuser:
+		return pgerr.New(pgerr.InvalidAuthorizationSpecification, `role "%s" does not exist`, s.user)
+	case s.database != DefaultDatabase:
+		return pgerr.New(pgerr.InvalidCatalogName, `database "%s" does not exist`, s.database)
+	}
+	startup, err := readCommandLine(parameters["options"])
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(parameters)) {
+		switch value := parameters[name]; name {
+		case "user", "database", "options":
+		case "replication":
+			if wanted, isBool := settings.ParseBool(value); wanted || !isBool {
+				return pgerr.Unsupported("replication")
+			}
+		default:
+			startup = append(startup, settings.Assignment{Name: name, Value: value})
+		}
+	}
+	s.settings, err = settings.NewState(s.engine.defaults, startup)
+	return err
+}
+
+// readCommandLine reads the options parameter, in which a setting is "-c name=value" or "--name=value".
+func readCommandLine(line string) ([]settings.Assignment, error) {
+	var assignments []settings.Assignment
+	for words := splitWords(line); len(words) > 0; words = words[1:] {
+		word := words[0]
+		if word == "-c" && len(words) > 1 {
+			word, words = word+words[1], words[1:]
+		}
+		if !strings.HasPrefix(word, "-c") && !strings.HasPrefix(word, "--") {
+			return nil, pgerr.New(pgerr.SyntaxError, "invalid command-line argument for server process: %s", word)
+		}
+		name, value, hasValue := strings.Cut(word[2:], "=")
+		if !hasValue {
+			return nil, pgerr.New(pgerr.SyntaxError, "%s requires a value", strings.Replace(word, "-c", "-c ", 1))
+		}
+		assignments = append(assignments, settings.Assignment{Name: strings.ReplaceAll(name, "-", "_"), Value: value})
+	}
+	return assignments, nil
+}
+
+// splitWords cuts a line at its blanks. A backslash makes the next character part of a word.
+func splitWords(line string) []string {
+	var words []string
+	var word []rune
+	escaped := false
+	for _, r := range line + "  " {
+		switch {
+		case escaped || (r != '\\' && !unicode.IsSpace(r)):
+			word, escaped = append(word, r), false
+		case r == '\\':
+			escaped = true
+		case len(word) > 0:
+			words, word = append(words, string(word)), nil
+		}
+	}
+	return words
+}
+
+func fatal(err *pgerr.Error) *pgerr.Error {
+	changed := *err
+	changed.Severity = pgerr.SeverityFatal
+	return &changed
+}

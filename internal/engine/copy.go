@@ -1,0 +1,147 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/engine/ddl"
+	"qserver/internal/engine/names"
+	"qserver/internal/fileformat/pgcopy"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+)
+
+func (s *Session) copy(parsed *parser.Statement, statement *pg.CopyStmt) (result, error) {
+	if statement.IsProgram || statement.Filename != "" {
+		return result{}, pgerr.Unsupported("COPY with a file or a program on the server").
+			WithHint(`Use COPY FROM STDIN or COPY TO STDOUT, as psql's \copy does.`)
+	}
+	run := s.copyTo
+	if statement.IsFrom {
+		run = s.copyFrom
+	}
+	rows, err := run(parsed, statement)
+	return result{tag: counted("COPY", rows)}, err
+}
+
+// copiedColumns returns the columns of a table that COPY lists, or all of them for no list.
+func copiedColumns(table *catalog.Relation, listed []string) ([]*catalog.Column, error) {
+	if len(listed) == 0 {
+		return table.Columns, nil
+	}
+	columns := make([]*catalog.Column, len(listed))
+	for i, name := range listed {
+		if columns[i] = table.Column(name); columns[i] == nil {
+			return nil, pgerr.New(pgerr.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name, table.Name)
+		}
+		if slices.Contains(columns[:i], columns[i]) {
+			return nil, pgerr.New(pgerr.DuplicateColumn, `column "%s" specified more than once`, name)
+		}
+	}
+	return columns, nil
+}
+
+// copiedTable is the table of a COPY, with the columns that the data has.
+type copiedTable struct {
+	*catalog.Relation
+	listed []*catalog.Column
+}
+
+func (snap *snapshot) copiedTable(statement *pg.CopyStmt) (table copiedTable, err error) {
+	if table.Relation, err = snap.names.Existing(statement.Relation); err == nil {
+		table.listed, err = copiedColumns(table.Relation, names.Strings(statement.Attlist))
+	}
+	return table, err
+}
+
+func (t copiedTable) checkNames(listed []string) error {
+	_, err := copiedColumns(t.Relation, listed)
+	return err
+}
+
+func (s *Session) copyTo(parsed *parser.Statement, statement *pg.CopyStmt) (rows int64, err error) {
+	options, err := readCopyOptions(statement)
+	if err != nil {
+		return 0, err
+	}
+	query, table, err := s.copiedQuery(parsed, statement)
+	if err != nil {
+		return 0, err
+	}
+	outcome, err := s.startQuery(&portal{statement: query})
+	if err != nil {
+		return 0, err
+	}
+	if !outcome.ReturnsRows {
+		return 0, pgerr.New(pgerr.FeatureNotSupported, "COPY query must have a RETURNING clause")
+	}
+	defer outcome.rows.Close()
+	columns := make([]pgcopy.Column, len(outcome.Columns))
+	for i, column := range outcome.Columns {
+		columns[i] = pgcopy.Column{Name: column.Name, Type: column.Type}
+	}
+	checkNames := table.checkNames
+	if table.Relation == nil {
+		checkNames = func(listed []string) error { return checkResultNames(columns, listed) }
+	}
+	if err := options.force(columns, checkNames); err != nil {
+		return 0, err
+	}
+	return s.sendCopyData(outcome.rows, options.Options, columns)
+}
+
+func checkResultNames(columns []pgcopy.Column, listed []string) error {
+	for _, name := range listed {
+		if !slices.ContainsFunc(columns, func(c pgcopy.Column) bool { return c.Name == name }) {
+			return pgerr.New(pgerr.UndefinedColumn, `column "%s" does not exist`, name)
+		}
+	}
+	return nil
+}
+
+// copiedQuery returns the query whose rows COPY TO sends, and the table if the statement names one.
+func (s *Session) copiedQuery(parsed *parser.Statement, statement *pg.CopyStmt) (query *prepared, table copiedTable, err error) {
+	if statement.Query != nil {
+		if ddl.TableFromQuery(statement.Query) != nil {
+			return nil, table, pgerr.New(pgerr.FeatureNotSupported, "COPY (SELECT INTO) is not supported")
+		}
+		return &prepared{parsed: parsed, command: queryCommand(statement.Query)}, table, nil
+	}
+	err = s.inSnapshot(func(snap *snapshot) (err error) {
+		if table, err = snap.copiedTable(statement); err != nil {
+			return err
+		}
+		if table.Kind == catalog.View {
+			return pgerr.New(pgerr.WrongObjectType, `cannot copy from view "%s"`, table.Name).WithHint("Try the COPY (SELECT ...) TO variant.")
+		}
+		list := make([]string, len(table.listed))
+		for i, column := range table.listed {
+			list[i] = parser.QuoteIdentifier(column.Name)
+		}
+		query, err = parseOne("SELECT "+strings.Join(list, ", ")+" FROM "+snap.names.Spell(table.Relation), nil)
+		return err
+	})
+	return query, table, err
+}
+
+func (s *Session) sendCopyData(source rowSource, options pgcopy.Options, columns []pgcopy.Column) (rows int64, err error) {
+	s.sendNotices()
+	out, err := s.client.CopyOut(CopyFormat{Binary: options.Format == pgcopy.Binary, Columns: len(columns)})
+	if err != nil {
+		return 0, err
+	}
+	writer, err := pgcopy.NewWriter(out, options, columns, s.Env())
+	if err != nil {
+		return 0, err
+	}
+	if rows, err = eachBatch(source, writer.Write); err != nil {
+		return 0, err
+	}
+	if err := writer.Finish(); err != nil {
+		return 0, err
+	}
+	return rows, out.Close()
+}

@@ -1,0 +1,154 @@
+package engine
+
+import (
+	"errors"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/executor"
+	"qserver/internal/fileformat/pgcopy"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/storage"
+	"qserver/internal/vector"
+)
+
+// load is one COPY FROM.
+type load struct {
+	*snapshot
+	parsed    *parser.Statement
+	statement *pg.CopyStmt
+	table     copiedTable
+	options   *copyOptions
+	// defaultPlans has a plan for each column whose default the data has asked for.
+	defaultPlans map[int]*plan.Statement
+
+	// fed counts the rows that the executor has been given, and fedBefore those before the last batch.
+	fed, fedBefore, skipped int64
+}
+
+func (s *Session) copyFrom(parsed *parser.Statement, statement *pg.CopyStmt) (rows int64, err error) {
+	err = s.inSnapshot(func(snap *snapshot) (err error) {
+		l := &load{snapshot: snap, parsed: parsed, statement: statement, defaultPlans: map[int]*plan.Statement{}}
+		rows, err = l.run()
+		return err
+	})
+	return rows, err
+}
+
+func (l *load) run() (rows int64, err error) {
+	if l.table, err = l.copiedTable(l.statement); err != nil {
+		return 0, err
+	}
+	if err := l.session.checkWritable("COPY FROM"); err != nil {
+		return 0, err
+	}
+	if l.options, err = readCopyOptions(l.statement); err != nil {
+		return 0, err
+	}
+	if l.table.Kind == catalog.View {
+		return 0, pgerr.New(pgerr.WrongObjectType, `cannot copy to view "%s"`, l.table.Name).
+			WithHint("To enable copying to a view, provide an INSTEAD OF INSERT trigger.")
+	}
+	insert, err := l.binder(l.parsed, nil, false).CopyFrom(l.table.Relation, l.table.listed, l.statement.WhereClause)
+	if err != nil {
+		return 0, err
+	}
+	if insert, err = l.optimize(insert); err != nil {
+		return 0, err
+	}
+	source, err := l.source()
+	if err != nil {
+		return 0, err
+	}
+	return l.receive(insert, source)
+}
+
+func (l *load) source() (pgcopy.Source, error) {
+	source := pgcopy.Source{
+		Options: l.options.Options, Table: l.table.Name, Env: &l.env,
+		Workers: l.values.Workers(), BatchRows: l.values.BatchRows, DefaultValues: l.defaultValues, OnSkip: l.noteSkipped,
+	}
+	for _, column := range l.table.listed {
+		source.Columns = append(source.Columns, pgcopy.Column{Name: column.Name, Type: column.Type})
+	}
+	return source, l.options.force(source.Columns, l.table.checkNames)
+}
+
+func (l *load) receive(insert *plan.Statement, source pgcopy.Source) (int64, error) {
+	l.session.sendNotices()
+	data, err := l.session.client.CopyIn(CopyFormat{Binary: source.Format == pgcopy.Binary, Columns: len(source.Columns)})
+	if err != nil {
+		return 0, err
+	}
+	reader := pgcopy.NewReader(l.kernels.Ctx, data, source)
+	defer reader.Close()
+	rows, err := l.write(insert, inputs{feed: func() (*vector.Batch, error) {
+		batch, err := reader.Next()
+		if batch != nil {
+			l.fedBefore, l.fed = l.fed, l.fed+int64(batch.Rows)
+		}
+		return batch, err
+	}})
+	var badRow *executor.RowError
+	switch {
+	case errors.Is(err, storage.ErrRestart):
+		// The data that has been read cannot be read again.
+		return 0, pgerr.New(pgerr.SerializationFailure, "could not serialize access due to concurrent update")
+	case errors.As(err, &badRow) && l.statement.WhereClause == nil && badRow.Row >= l.fedBefore:
+		return 0, reader.AtRow(badRow.Err, int(badRow.Row-l.fedBefore))
+	case err == nil && l.skipped == 1:
+		l.inform("1 row was skipped due to data type incompatibility")
+	case err == nil && l.skipped > 1:
+		l.inform("%d rows were skipped due to data type incompatibility", l.skipped)
+	}
+	return rows, err
+}
+
+func (l *load) noteSkipped(line int64, column, value string) {
+	if l.skipped++; l.options.logSkipped {
+		l.inform(`skipping row due to data type incompatibility at line %d for column "%s": "%s"`, line, column, value)
+		l.session.sendNotices()
+	}
+}
+
+func (l *load) inform(format string, args ...any) {
+	l.Notify(pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion, format, args...))
+}
+
+// defaultValues computes a listed column's default for some rows.
+func (l *load) defaultValues(column, rows int) (*vector.Vector, error) {
+	target := l.table.listed[column]
+	if target.Default == nil {
+		return nil, pgerr.New(pgerr.BadCopyFileFormat, "unexpected default marker in COPY data").
+			WithDetail(`Column "%s" has no default value.`, target.Name)
+	}
+	if l.defaultPlans[column] == nil {
+		query, err := l.defaultPlan(target)
+		if err != nil {
+			return nil, err
+		}
+		l.defaultPlans[column] = query
+	}
+	empty, values := &storedRows{&vector.Batch{Rows: rows}}, vector.New(target.Type)
+	_, err := eachBatch(l.execute(l.defaultPlans[column], inputs{feed: empty.Next}), func(batch *vector.Batch) error {
+		values.Append(batch.Columns[0])
+		return nil
+	})
+	return values, err
+}
+
+// defaultPlan returns what would be stored in a table of just one column by a COPY that lists none.
+func (l *load) defaultPlan(column *catalog.Column) (*plan.Statement, error) {
+	narrowed := *l.table.Relation
+	narrowed.Columns = []*catalog.Column{column}
+	query, err := l.binder(l.parsed, nil, false).CopyFrom(&narrowed, nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	source := query.Root.(*plan.Insert).Source
+	query.Root, query.Results, query.ReturnsRows = source.Input, []plan.Result{{Column: source.From[0]}}, true
+	return query, nil
+}

@@ -1,0 +1,34 @@
+package ddl
+
+import (
+	"cmp"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
+)
+
+func (c *Context) createSchema(create *pg.CreateSchemaStmt) error {
+	owner := cmp.Or(create.Authrole.GetRolename(), c.Names.User)
+	if create.Authrole.GetRoletype() == pg.RoleSpecType_ROLESPEC_PUBLIC {
+		owner = "public"
+	}
+	schema := &catalog.Schema{ID: c.Session.NewOID(), Name: cmp.Or(create.Schemaname, owner)}
+	switch {
+	case owner != c.Names.User:
+		return pgerr.New(pgerr.UndefinedObject, `role "%s" does not exist`, owner)
+	case strings.HasPrefix(schema.Name, "pg_"):
+		return pgerr.New(pgerr.ReservedName, `unacceptable schema name "%s"`, schema.Name).
+			WithDetail(`The prefix "pg_" is reserved for system schemas.`)
+	case len(create.SchemaElts) > 0:
+		return pgerr.Unsupported("CREATE SCHEMA with elements")
+	case c.Names.Schema(schema.Name) == nil && schema.Name != "information_schema":
+		return c.Storage.Put(c.Ctx, schema)
+	case create.IfNotExists:
+		c.skip(pgerr.DuplicateSchema, schema.Identity().Name.Taken())
+		return nil
+	}
+	return schema.Identity().Name.Taken()
+}

@@ -1,0 +1,65 @@
+package ddl
+
+import (
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/engine/names"
+	"qserver/internal/pgerr"
+)
+
+func (c *Context) createView(create *pg.ViewStmt) error {
+	switch {
+	case TableFromQuery(create.Query) != nil:
+		return pgerr.New(pgerr.FeatureNotSupported, "views must not contain SELECT INTO")
+	case create.WithCheckOption != pg.ViewCheckOption_NO_CHECK_OPTION:
+		return pgerr.Unsupported("WITH CHECK OPTION")
+	case len(create.Options) > 0:
+		return pgerr.Unsupported(`view option "%s"`, create.Options[0].GetDefElem().Defname)
+	case create.View.Relpersistence == "u":
+		return pgerr.New(pgerr.SyntaxError, "views cannot be unlogged because they do not have storage")
+	}
+	query, results, err := c.Session.Binder().StoreQuery(create.Query)
+	if err != nil {
+		return err
+	}
+	if len(create.Aliases) > len(results) {
+		return pgerr.New(pgerr.SyntaxError, "CREATE VIEW specifies more column names than columns")
+	}
+	view, existing, err := c.newRelation(create.View, catalog.View)
+	if err != nil {
+		return err
+	}
+	view.Query = query
+	if err := addResultColumns(view, results, names.Strings(create.Aliases)); err != nil {
+		return err
+	}
+	if existing != nil && create.Replace {
+		if err := checkReplacement(existing, view); err != nil {
+			return err
+		}
+		view.ID = existing.ID
+	}
+	return c.Storage.Put(c.Ctx, view)
+}
+
+// checkReplacement fails unless whatever reads a view can go on reading its replacement.
+func checkReplacement(old, replacement *catalog.Relation) error {
+	switch {
+	case old.Kind != catalog.View:
+		return pgerr.New(pgerr.WrongObjectType, `"%s" is not a view`, old.Name)
+	case len(replacement.Columns) < len(old.Columns):
+		return pgerr.New(pgerr.InvalidTableDefinition, "cannot drop columns from view")
+	}
+	for i, before := range old.Columns {
+		switch after := replacement.Columns[i]; {
+		case after.Name != before.Name:
+			return pgerr.New(pgerr.InvalidTableDefinition, `cannot change name of view column "%s" to "%s"`, before.Name, after.Name).
+				WithHint("Use ALTER VIEW ... RENAME COLUMN ... to change name of view column instead.")
+		case !after.Type.Equal(before.Type):
+			return pgerr.New(pgerr.InvalidTableDefinition, `cannot change data type of view column "%s" from %s to %s`,
+				before.Name, before.Type.Format(), after.Type.Format())
+		}
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+package engine
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"qserver/internal/pgerr"
+	"qserver/internal/types/datetime"
+)
+
+var (
+	errCanceled           = pgerr.New(pgerr.QueryCanceled, "canceling statement due to user request")
+	errStatementTimeout   = pgerr.New(pgerr.QueryCanceled, "canceling statement due to statement timeout")
+	errTransactionTimeout = fatal(pgerr.New(pgerr.TransactionTimeout, "terminating connection due to transaction timeout"))
+	errIdleInTransaction  = fatal(pgerr.New(pgerr.IdleInTransactionSessionTimeout, "terminating connection due to idle-in-transaction timeout"))
+	errIdleSession        = fatal(pgerr.New(pgerr.IdleSessionTimeout, "terminating connection due to idle-session timeout"))
+)
+
+// interrupts stops a session's work from outside. Requests share one context
+// until it is cancelled, and the next request then gets a new one. So a cancel
+// that comes while the session is idle is forgotten, as it is in PostgreSQL.
+type interrupts struct {
+	// ctx is written only by the session's own goroutine, which may read it without the mutex.
+	ctx   context.Context
+	timer *time.Timer
+
+	mutex  sync.Mutex
+	cancel context.CancelCauseFunc
+	// terminated is the reason that fails all further requests.
+	terminated *pgerr.Error
+}
+
+// Cancel cancels the running statement, if there is one.
+func (s *Session) Cancel() { s.interrupts.interrupt(errCanceled) }
+
+// Terminate makes the running statement, and any later one, fail with a reason whose severity is FATAL.
+func (s *Session) Terminate(reason *pgerr.Error) { s.interrupts.interrupt(fatal(reason)) }
+
+func (in *interrupts) interrupt(reason *pgerr.Error) {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	if reason.Severity == pgerr.SeverityFatal {
+		in.terminated = reason
+	}
+	if in.cancel != nil {
+		in.cancel(reason)
+	}
+}
+
+// renew readies the context for a request.
+func (in *interrupts) renew() error {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	if in.terminated != nil {
+		return in.terminated
+	}
+	if in.ctx == nil || in.ctx.Err() != nil {
+		in.ctx, in.cancel = context.WithCancelCause(context.Background())
+	}
+	return nil
+}
+
+// explain returns the reason behind an error that only says that work was cancelled.
+func (in *interrupts) explain(err error) *pgerr.Error {
+	reported := pgerr.From(err)
+	if reported.Code == pgerr.QueryCanceled && in.ctx != nil && in.ctx.Err() != nil {
+		return pgerr.From(context.Cause(in.ctx))
+	}
+	return reported
+}
+
+func (in *interrupts) disarm() {
+	if in.timer != nil {
+		in.timer.Stop()
+		in.timer = nil
+	}
+}
+
+// armTimeouts starts the clock of a statement.
+func (s *Session) armTimeouts() {
+	s.interrupts.disarm()
+	limit, reason := s.withinTransactionTimeout(s.settings.Current().StatementTimeout, errStatementTimeout)
+	if limit == 0 {
+		return
+	}
+	// A timer that fires late must not cancel the context of a later request.
+	cancel := s.interrupts.cancel
+	s.interrupts.timer = time.AfterFunc(limit, func() { cancel(reason) })
+}
+
+// IdleLimit returns how long the client may now stay silent, or 0 for no limit,
+// and the FATAL error with which to end the session after that.
+func (s *Session) IdleLimit() (time.Duration, *pgerr.Error) {
+	if s.Status() == Idle {
+		return s.settings.Current().IdleSessionTimeout, errIdleSession
+	}
+	return s.withinTransactionTimeout(s.settings.Current().IdleInTransactionTimeout, errIdleInTransaction)
+}
+
+// withinTransactionTimeout returns a limit and its reason, or those of the transaction if it ends first.
+func (s *Session) withinTransactionTimeout(limit time.Duration, reason *pgerr.Error) (time.Duration, *pgerr.Error) {
+	left := s.settings.Current().TransactionTimeout
+	if left == 0 {
+		return limit, reason
+	}
+	if s.tx.state != noTransaction {
+		left = max(left-time.Since(datetime.ToTime(s.tx.start)), 1)
+	}
+	if limit > 0 && limit < left {
+		return limit, reason
+	}
+	return left, errTransactionTimeout
+}
+
+func now() int64 { return datetime.FromTime(time.Now()) }

@@ -1,0 +1,191 @@
+package engine
+
+import (
+	"slices"
+
+	"qserver/internal/catalog"
+	"qserver/internal/engine/settings"
+	"qserver/internal/function/builtin"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/planner"
+	"qserver/internal/types"
+)
+
+// prepared is a statement whose parameters have types, with the last plan of its query.
+type prepared struct {
+	// parsed is nil for blank text.
+	parsed *parser.Statement
+	command
+	params []*types.Type
+	// promised is the result that the client was told of, which no later plan may
+	// change. It is set only for a query or a write that was prepared.
+	promised *Description
+	cached   *cachedPlan
+}
+
+// cachedPlan is a plan, with what it was made from.
+type cachedPlan struct {
+	catalogVersion uint64
+	values         *settings.Values
+	bound          *plan.Statement
+	Description
+	// command is SELECT, INSERT or the like. A SELECT writes if something in its WITH does.
+	command string
+	writes  bool
+
+	optimized *plan.Statement
+	// tableRows has the size of each table when it was optimized, if there was a join to order.
+	tableRows map[*catalog.Relation]int64
+}
+
+// prepare finds the types of a statement's parameters, and its result if it is a query.
+func (s *Session) prepare(statement *prepared) error {
+	if statement.query == nil {
+		if missing := slices.Index(statement.params, nil); missing >= 0 {
+			return pgerr.New(pgerr.IndeterminateDatatype, "could not determine data type of parameter $%d", missing+1)
+		}
+		return nil
+	}
+	return s.inSnapshot(func(snap *snapshot) (err error) {
+		if statement.cached, err = snap.bind(statement, true); err == nil {
+			statement.params = statement.cached.bound.Params
+		}
+		return err
+	})
+}
+
+func (snap *snapshot) bind(statement *prepared, inferParams bool) (*cachedPlan, error) {
+	bound, err := snap.binder(statement.parsed, statement.params, inferParams).Statement(statement.query)
+	if err != nil {
+		return nil, err
+	}
+	cached := &cachedPlan{catalogVersion: snap.names.Catalog.Version(), values: snap.values, bound: bound}
+	cached.command, cached.writes = nodeName(statement.query), writes(bound.Root)
+	cached.ReturnsRows = bound.ReturnsRows
+	for _, result := range bound.Results {
+		cached.Columns = append(cached.Columns, Column{
+			Name: result.Name, Type: result.Column.Type(), Table: result.Table, Attribute: int16(result.Attribute),
+		})
+	}
+	return cached, nil
+}
+
+func writes(root plan.Node) (found bool) {
+	plan.Walk(root, func(node plan.Node) {
+		if _, ok := node.(*plan.Insert); ok {
+			found = true
+		}
+	})
+	return found
+}
+
+// current returns the statement's plan, bound again if the catalog or the settings have changed.
+func (snap *snapshot) current(statement *prepared) (*cachedPlan, error) {
+	if c := statement.cached; c != nil && c.catalogVersion == snap.names.Catalog.Version() && c.values == snap.values {
+		return c, nil
+	}
+	cached, err := snap.bind(statement, false)
+	if err != nil {
+		return nil, pgerr.From(err).Locate(statement.parsed.Source)
+	}
+	sameColumn := func(a, b Column) bool { return a.Name == b.Name && a.Type.Equal(b.Type) }
+	if statement.promised != nil && !slices.EqualFunc(statement.promised.Columns, cached.Columns, sameColumn) {
+		stale := pgerr.New(pgerr.FeatureNotSupported, "cached plan must not change result type")
+		// Drivers know by this name that preparing the statement again will help.
+		stale.Routine = "RevalidateCachedQuery"
+		return nil, stale
+	}
+	statement.cached = cached
+	return cached, nil
+}
+
+// plan returns the statement's plan, current and optimized.
+func (snap *snapshot) plan(statement *prepared) (*cachedPlan, error) {
+	cached, err := snap.current(statement)
+	if err != nil || (cached.optimized != nil && !snap.hasOutgrown(cached)) {
+		return cached, err
+	}
+	if cached.optimized, err = snap.optimize(cached.bound); err != nil {
+		return nil, err
+	}
+	var tables []*catalog.Relation
+	plan.Walk(cached.optimized.Root, func(node plan.Node) {
+		if scan, ok := node.(*plan.Scan); ok {
+			tables = append(tables, scan.Table)
+		}
+	})
+	if len(tables) > 1 {
+		cached.tableRows = map[*catalog.Relation]int64{}
+		for _, table := range tables {
+			cached.tableRows[table] = snap.storage.RowCount(table)
+		}
+	}
+	return cached, nil
+}
+
+// hasOutgrown reports whether a table has changed size so much that another join order may be better.
+func (snap *snapshot) hasOutgrown(cached *cachedPlan) bool {
+	const slack = 100
+	for table, before := range cached.tableRows {
+		if rows := snap.storage.RowCount(table); rows > 2*before+slack || before > 2*rows+slack {
+			return true
+		}
+	}
+	return false
+}
+
+func (snap *snapshot) optimize(bound *plan.Statement) (*plan.Statement, error) {
+	return planner.Optimize(bound, planner.Options{
+		Statistics: snap.storage, Context: &snap.kernels, Registry: builtin.Registry(), Disabled: snap.values.DisabledRules,
+	})
+}
+
+// describeStatement returns what a statement would give if it ran now.
+func (s *Session) describeStatement(statement *prepared) (description Description, err error) {
+	switch {
+	case statement.promised == nil && statement.describe == nil:
+	case s.tx.state == failedBlock:
+		if statement.promised == nil || statement.promised.ReturnsRows {
+			err = errFailedBlock
+		}
+	case statement.promised == nil:
+		description, err = statement.describe(s)
+	case statement.promised.ReturnsRows:
+		err = s.inSnapshot(func(snap *snapshot) error {
+			cached, err := snap.current(statement)
+			if err == nil {
+				description = cached.Description
+			}
+			return err
+		})
+	}
+	return description, err
+}
+
+func (s *Session) findStatement(name string) (*prepared, error) {
+	switch statement := s.statements[name]; {
+	case statement != nil:
+		return statement, nil
+	case name == "":
+		return nil, pgerr.New(pgerr.InvalidSQLStatementName, "unnamed prepared statement does not exist")
+	}
+	return nil, pgerr.New(pgerr.InvalidSQLStatementName, `prepared statement "%s" does not exist`, name)
+}
+
+func (s *Session) addStatement(name string, statement *prepared) error {
+	if s.statements[name] != nil {
+		return pgerr.New(pgerr.DuplicatePreparedStatement, `prepared statement "%s" already exists`, name)
+	}
+	s.statements[name] = statement
+	return nil
+}
+
+// checkRunnable fails if the transaction has, unless the statement is a way out of it.
+func (s *Session) checkRunnable(statement *prepared) error {
+	if s.tx.state == failedBlock && statement.parsed != nil && !leavesFailedBlock(statement.parsed.Node.GetTransactionStmt()) {
+		return errFailedBlock
+	}
+	return nil
+}

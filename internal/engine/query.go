@@ -1,0 +1,100 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+
+	"qserver/internal/executor"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// inputs is what a plan is run with.
+type inputs struct {
+	arguments []types.Value
+	feed      func() (*vector.Batch, error)
+	analyze   bool
+}
+
+func (snap *snapshot) execute(statement *plan.Statement, in inputs) *executor.Execution {
+	e := snap.session.engine
+	return executor.Start(statement, executor.Options{
+		Context: &snap.kernels, Storage: snap.storage, Params: in.arguments, Feed: in.feed, Analyze: in.analyze,
+		Workers: snap.values.Workers(), BatchRows: snap.values.BatchRows, Budget: e.budget, Logger: e.log,
+	})
+}
+
+// write runs a plan that returns no rows, and returns how many it wrote.
+func (snap *snapshot) write(statement *plan.Statement, in inputs) (int64, error) {
+	execution := snap.execute(statement, in)
+	_, err := countRows(execution)
+	return execution.RowsWritten(), err
+}
+
+// startQuery starts a statement that the binder takes whole. One that only
+// reads runs as its rows are asked for; one that writes runs to its end at once.
+func (s *Session) startQuery(p *portal) (outcome result, err error) {
+	err = s.inSnapshot(func(snap *snapshot) error {
+		cached, err := snap.plan(p.statement)
+		if err != nil {
+			return err
+		}
+		outcome = result{Description: cached.Description, tag: cmp.Or(queryTags[cached.command], cached.command), countsRows: true}
+		if !cached.writes {
+			outcome.rows = snap.stream(cached.optimized, p.arguments)
+			return nil
+		}
+		if err := s.checkWritable(cached.command); err != nil {
+			return err
+		}
+		if cached.ReturnsRows {
+			outcome.rows, err = s.store(snap.execute(cached.optimized, inputs{arguments: p.arguments}))
+			return err
+		}
+		rows, err := snap.write(cached.optimized, inputs{arguments: p.arguments})
+		outcome.tag = counted(outcome.tag, rows)
+		return err
+	})
+	if err != nil && outcome.rows != nil {
+		outcome.rows.Close()
+	}
+	return outcome, err
+}
+
+// queryTags has the tags that are more than the command's name. The zero was once a row's OID.
+var queryTags = map[string]string{"INSERT": "INSERT 0"}
+
+// streamedRows is a running query that owns its snapshot. It may outlast the
+// request that started it, so it heeds a request's cancellation only while that reads from it.
+type streamedRows struct {
+	snap      *snapshot
+	execution *executor.Execution
+	cancel    context.CancelCauseFunc
+}
+
+func (snap *snapshot) stream(statement *plan.Statement, arguments []types.Value) *streamedRows {
+	rows := &streamedRows{snap: snap}
+	snap.kernels.Ctx, rows.cancel = context.WithCancelCause(context.Background())
+	rows.execution, snap.isStreaming = snap.execute(statement, inputs{arguments: arguments}), true
+	return rows
+}
+
+func (r *streamedRows) Next() (*vector.Batch, error) {
+	request := r.snap.session.interrupts.ctx
+	if request.Err() != nil {
+		return nil, context.Cause(request)
+	}
+	defer context.AfterFunc(request, func() { r.cancel(context.Cause(request)) })()
+	return r.execution.Next()
+}
+
+func (r *streamedRows) Close() {
+	if r.snap.isStreaming {
+		r.snap.isStreaming = false
+		r.cancel(nil)
+		r.execution.Close()
+		// With nothing written, there is nothing that could fail.
+		_ = r.snap.storage.Finish()
+	}
+}

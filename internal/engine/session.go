@@ -1,0 +1,167 @@
+package engine
+
+import (
+	"sync"
+
+	"go.uber.org/zap"
+
+	"qserver/internal/engine/settings"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+)
+
+// Session is one connection's state. Only ID, Cancel and Terminate may be called concurrently.
+//
+// Every error is a *pgerr.Error, and has already failed the transaction. One
+// with the severity FATAL ends the session: the caller reports it and calls Close.
+type Session struct {
+	engine         *Engine
+	client         Client
+	id             int32
+	user, database string
+
+	interrupts interrupts
+	tx         transaction
+	// statementStart is when the client's last request came, as a timestamptz.
+	statementStart int64
+	statements     map[string]*prepared
+	portals        map[string]*portal
+	// portalsOpened numbers the portals, so that a savepoint knows which came after it.
+	portalsOpened int
+
+	settings *settings.State
+
+	// notices waits for the session's own goroutine, since a statement's workers may add to it.
+	notices      []*pgerr.Error
+	noticesMutex sync.Mutex
+}
+
+// ID returns the session's process ID, as pg_backend_pid gives it.
+func (s *Session) ID() int32 { return s.id }
+
+// Close rolls back what is unfinished and ends the session.
+func (s *Session) Close() {
+	s.rollback()
+	s.closePortals(func(*portal) bool { return true })
+}
+
+// Query runs a string of statements, as the simple protocol does.
+func (s *Session) Query(sql string) error {
+	return s.call(func() error {
+		s.CloseStatement("")
+		s.ClosePortal("")
+		statements, err := parser.Parse(sql)
+		if err != nil {
+			return err
+		}
+		if len(statements) == 0 {
+			return s.finishQuery("")
+		}
+		for i, parsed := range statements {
+			s.begin()
+			s.tx.isBatch = len(statements) > 1
+			if i > 0 {
+				s.armTimeouts()
+			}
+			tag, err := s.query(parsed)
+			if err != nil {
+				return pgerr.From(err).Locate(sql)
+			}
+			if i == len(statements)-1 {
+				return s.finishQuery(tag)
+			}
+			if err := s.complete(tag); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (s *Session) query(parsed *parser.Statement) (tag string, err error) {
+	p := &portal{statement: &prepared{parsed: parsed, command: commandOf(parsed)}}
+	defer p.close()
+	if err := s.startPortal(p); err != nil {
+		return "", err
+	}
+	if p.ReturnsRows {
+		s.sendNotices()
+		if err := s.client.StartRows(p.Columns); err != nil {
+			return "", err
+		}
+	}
+	tag, _, err = s.runPortal(p, allRows)
+	return tag, err
+}
+
+// finishQuery commits before it sends the last tag, so that a client is never told of success and then of failure.
+func (s *Session) finishQuery(tag string) error {
+	if err := s.endImplicit(); err != nil {
+		return err
+	}
+	return s.complete(tag)
+}
+
+func (s *Session) complete(tag string) error {
+	s.sendNotices()
+	return s.client.Complete(tag)
+}
+
+// call runs one request of the client, under its timeouts. An error or a panic fails the transaction.
+func (s *Session) call(request func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = s.recovered(cause)
+		}
+		if err != nil {
+			err = s.interrupts.explain(err)
+			s.Fail()
+		}
+		s.interrupts.disarm()
+		s.sendNotices()
+	}()
+	if err := s.interrupts.renew(); err != nil {
+		return err
+	}
+	s.statementStart = now()
+	s.armTimeouts()
+	return request()
+}
+
+func (s *Session) recovered(cause any) error {
+	if err, ok := cause.(*pgerr.Error); ok {
+		return err
+	}
+	s.engine.log.Error("statement panicked", zap.Int32("pid", s.id), zap.Any("cause", cause), zap.Stack("stack"))
+	return pgerr.New(pgerr.InternalError, "internal error: %v", cause)
+}
+
+// Env returns the settings that decide how values are written.
+func (s *Session) Env() *types.Env { return &s.settings.Current().Env }
+
+// ChangedParameters returns the reported settings that have changed since the last call, and at first all of them.
+func (s *Session) ChangedParameters() []Parameter { return s.settings.Report() }
+
+// notify queues a notice, which any goroutine may do.
+func (s *Session) notify(notice *pgerr.Error) {
+	s.noticesMutex.Lock()
+	defer s.noticesMutex.Unlock()
+	if s.settings.Current().Sends(notice.Severity) {
+		s.notices = append(s.notices, notice)
+	}
+}
+
+func (s *Session) warn(code pgerr.Code, format string, args ...any) {
+	s.notify(pgerr.Notice(pgerr.SeverityWarning, code, format, args...))
+}
+
+func (s *Session) sendNotices() {
+	s.noticesMutex.Lock()
+	notices := s.notices
+	s.notices = nil
+	s.noticesMutex.Unlock()
+	for _, notice := range notices {
+		s.client.Notice(notice)
+	}
+}

@@ -1,0 +1,95 @@
+package settings
+
+import (
+	"cmp"
+	"maps"
+	"runtime"
+	"time"
+
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+)
+
+// Values is every setting at one moment, with the meanings that the engine
+// reads. It never changes, so what is derived from one is good while the pointer stays the same.
+type Values struct {
+	// Env has no times set.
+	Env        types.Env
+	SearchPath []string
+
+	// A timeout of zero is none.
+	StatementTimeout, LockTimeout, TransactionTimeout time.Duration
+	IdleInTransactionTimeout, IdleSessionTimeout      time.Duration
+
+	RestrictViews bool
+	DisabledRules []string
+	BatchRows     int
+
+	PartialUpdate, PartialUpdateRefusesNewKeys, AutoCreateOnOverwrite bool
+
+	workers           int
+	clientMinMessages string
+	defaultModes      Modes
+	// changed has the values that may differ from their defaults.
+	changed map[string]string
+}
+
+// Defaults returns the values that a connection starts from. The facts are
+// settings that describe the server, such as port, which no client may change.
+func Defaults(facts map[string]string) (*Values, error) {
+	v := &Values{changed: map[string]string{}}
+	for key, apply := range effects {
+		if _, err := apply(v, definitions[key], definitions[key].Default); err != nil {
+			return nil, err
+		}
+	}
+	maps.Copy(v.changed, facts)
+	return v, nil
+}
+
+func (v *Values) kept(key string) string {
+	if value, found := v.changed[key]; found {
+		return value
+	}
+	if d := definitions[key]; d != nil {
+		return d.Default
+	}
+	return ""
+}
+
+// with returns the values with one changed, and that one as it is kept.
+func (v *Values) with(key string, d *Definition, text string) (*Values, string, error) {
+	value, err := d.canonical(text)
+	if err != nil {
+		return nil, "", err
+	}
+	if isUnbuilt(key) && definitions[key] != nil && value != d.Default {
+		return nil, "", d.unsupported(text)
+	}
+	changed := *v
+	if apply := effects[key]; apply != nil {
+		if value, err = apply(&changed, d, value); err != nil {
+			return nil, "", err
+		}
+	}
+	if value == v.kept(key) {
+		return v, value, nil
+	}
+	changed.changed = maps.Clone(v.changed)
+	changed.changed[key] = value
+	return &changed, value, nil
+}
+
+// Workers returns how many cores a statement may use.
+func (v *Values) Workers() int { return cmp.Or(v.workers, runtime.GOMAXPROCS(0)) }
+
+// Sends reports whether client_min_messages lets a notice through.
+func (v *Values) Sends(severity pgerr.Severity) bool {
+	switch v.clientMinMessages {
+	case "error":
+		return severity == pgerr.SeverityInfo
+	case "warning":
+		return severity != pgerr.SeverityNotice
+	}
+	return true
+}

@@ -1,0 +1,135 @@
+package engine
+
+import (
+	"errors"
+
+	"qserver/internal/catalog"
+	"qserver/internal/engine/names"
+	"qserver/internal/engine/settings"
+	"qserver/internal/function"
+	"qserver/internal/function/builtin"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/planner/bind"
+	"qserver/internal/storage"
+	"qserver/internal/types"
+)
+
+// snapshot is the world as one statement sees it: the catalog, the rows, the
+// settings and the clock. It is the binder's catalog and the kernels' session.
+type snapshot struct {
+	session *Session
+	storage *storage.Statement
+	values  *settings.Values
+	names   names.Scope
+	env     types.Env
+	kernels function.Context
+	// isStreaming says that a running query has taken the snapshot over, and will end it.
+	isStreaming bool
+}
+
+var isolationLevels = map[string]storage.Isolation{
+	"read uncommitted": storage.ReadCommitted, "read committed": storage.ReadCommitted,
+	"repeatable read": storage.RepeatableRead, "serializable": storage.Serializable,
+}
+
+func (s *Session) newSnapshot() *snapshot {
+	values := s.settings.Current()
+	if s.settings.NoteQuery() {
+		s.tx.storage.Isolation = isolationLevels[s.settings.Modes().Isolation]
+	}
+	s.tx.storage.LockTimeout = values.LockTimeout
+	snap := &snapshot{session: s, storage: s.tx.storage.Statement(), values: values, env: values.Env}
+	snap.names = s.scope(snap.storage.Catalog())
+	snap.env.TransactionStart, snap.env.StatementStart = s.tx.start, s.statementStart
+	snap.kernels = function.Context{Ctx: s.interrupts.ctx, Env: &snap.env, Session: snap}
+	return snap
+}
+
+func (s *Session) scope(objects *catalog.Catalog) names.Scope {
+	return names.Scope{Catalog: objects, Database: s.database, User: s.user, SearchPath: s.settings.Current().SearchPath}
+}
+
+// inSnapshot does some work in a snapshot of its own. Work that meets a newer
+// change is undone and done again, so it must not have sent the client anything.
+func (s *Session) inSnapshot(work func(*snapshot) error) error {
+	for {
+		if err := s.attempt(work); !errors.Is(err, storage.ErrRestart) {
+			return err
+		}
+		if err := s.interrupts.ctx.Err(); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *Session) attempt(work func(*snapshot) error) error {
+	snap := s.newSnapshot()
+	defer func() {
+		if !snap.isStreaming {
+			snap.storage.Discard()
+		}
+	}()
+	if err := work(snap); err != nil || snap.isStreaming {
+		return err
+	}
+	return snap.storage.Finish()
+}
+
+// binder returns a binder for a statement that has some parameters. If infer, it may have more.
+func (snap *snapshot) binder(parsed *parser.Statement, params []*types.Type, infer bool) *bind.Binder {
+	return bind.New(parsed, bind.Options{
+		Catalog: snap, Functions: builtin.Registry(), Context: &snap.kernels,
+		Params: params, AllowParams: infer, Database: snap.session.database,
+	})
+}
+
+// Relation implements bind.Catalog.
+func (snap *snapshot) Relation(schema, name string) (*catalog.Relation, error) {
+	return snap.admit(snap.names.Relation(schema, name))
+}
+
+// RelationByID implements bind.Catalog.
+func (snap *snapshot) RelationByID(id types.OID) (*catalog.Relation, error) {
+	return snap.admit(snap.names.Catalog.RelationByID(id))
+}
+
+func (snap *snapshot) admit(relation *catalog.Relation) (*catalog.Relation, error) {
+	if relation != nil && relation.Kind == catalog.View && snap.values.RestrictViews {
+		return nil, pgerr.New(pgerr.ObjectNotInPrerequisiteState, `access to non-system view "%s" is restricted`, relation.Name)
+	}
+	return relation, nil
+}
+
+// Notify implements function.Session.
+func (snap *snapshot) Notify(notice *pgerr.Error) { snap.session.notify(notice) }
+
+// Setting implements function.Session.
+func (snap *snapshot) Setting(name string) (string, error) {
+	shown, err := snap.session.settings.Show(name)
+	return shown.Value, err
+}
+
+// Configure implements function.Session.
+func (snap *snapshot) Configure(name string, value types.Value, local bool) error {
+	if value.Null {
+		return snap.session.settings.Reset(name, local)
+	}
+	return snap.session.settings.Set(name, value.Bytes, local)
+}
+
+// Identity implements function.Session.
+func (snap *snapshot) Identity() function.Identity {
+	s := snap.session
+	return function.Identity{Database: s.database, User: s.user, ProcessID: s.id, ServerVersion: s.engine.version}
+}
+
+// SchemaPath implements function.Session.
+func (snap *snapshot) SchemaPath(withImplicit bool) []string {
+	scope := snap.session.scope(snap.names.Catalog)
+	var path []string
+	for _, schema := range scope.Path(withImplicit) {
+		path = append(path, schema.Name)
+	}
+	return path
+}
