@@ -2,7 +2,7 @@ GOLANGCI_LINT ?= golangci-lint
 FUZZTIME ?= 10s
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
-RELEASE_FLAGS = -trimpath -ldflags '-s -w'
+RELEASE_FLAGS = -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 DIST = qserver-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 CONCURRENT = ./internal/storage/... ./internal/executor/... ./internal/engine/... ./internal/pgwire/...
 

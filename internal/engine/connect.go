@@ -20,7 +20,7 @@ func (e *Engine) Connect(parameters map[string]string, client Client) (*Session,
 		statements: map[string]*prepared{}, portals: map[string]*portal{},
 	}
 	if err := s.start(parameters); err != nil {
-		return nil, fatal(pgerr.From(err))
+		return nil, pgerr.From(err).AsFatal()
 	}
 	s.id = e.lastSessionID.Add(1)
 	return s, nil
@@ -93,10 +93,4 @@ func splitWords(line string) []string {
 		}
 	}
 	return words
-}
-
-func fatal(err *pgerr.Error) *pgerr.Error {
-	changed := *err
-	changed.Severity = pgerr.SeverityFatal
-	return &changed
 }

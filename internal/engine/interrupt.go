@@ -12,9 +12,9 @@ import (
 var (
 	errCanceled           = pgerr.New(pgerr.QueryCanceled, "canceling statement due to user request")
 	errStatementTimeout   = pgerr.New(pgerr.QueryCanceled, "canceling statement due to statement timeout")
-	errTransactionTimeout = fatal(pgerr.New(pgerr.TransactionTimeout, "terminating connection due to transaction timeout"))
-	errIdleInTransaction  = fatal(pgerr.New(pgerr.IdleInTransactionSessionTimeout, "terminating connection due to idle-in-transaction timeout"))
-	errIdleSession        = fatal(pgerr.New(pgerr.IdleSessionTimeout, "terminating connection due to idle-session timeout"))
+	errTransactionTimeout = pgerr.New(pgerr.TransactionTimeout, "terminating connection due to transaction timeout").AsFatal()
+	errIdleInTransaction  = pgerr.New(pgerr.IdleInTransactionSessionTimeout, "terminating connection due to idle-in-transaction timeout").AsFatal()
+	errIdleSession        = pgerr.New(pgerr.IdleSessionTimeout, "terminating connection due to idle-session timeout").AsFatal()
 )
 
 // interrupts stops a session's work from outside. Requests share one context
@@ -35,7 +35,7 @@ type interrupts struct {
 func (s *Session) Cancel() { s.interrupts.interrupt(errCanceled) }
 
 // Terminate makes the running statement, and any later one, fail with a reason whose severity is FATAL.
-func (s *Session) Terminate(reason *pgerr.Error) { s.interrupts.interrupt(fatal(reason)) }
+func (s *Session) Terminate(reason *pgerr.Error) { s.interrupts.interrupt(reason.AsFatal()) }
 
 func (in *interrupts) interrupt(reason *pgerr.Error) {
 	in.mutex.Lock()

@@ -3,13 +3,10 @@ package parser
 import (
 	"math/big"
 	"regexp"
-	"slices"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 	"google.golang.org/protobuf/proto"
-
-	"qserver/internal/pgerr"
 )
 
 // liftBinWidth lifts a duration that is date_bin_gapfill's first argument.
@@ -29,7 +26,7 @@ func (l *lifter) liftBinWidth(name int) {
 
 // liftNullTreatment lifts IGNORE NULLS or RESPECT NULLS, from either side of a
 // window function's closing parenthesis.
-func (l *lifter) liftNullTreatment(first int) error {
+func (l *lifter) liftNullTreatment(first int) {
 	var closing int
 	switch {
 	case l.is(first+1, "nulls", ")", "over") && !l.is(first-1, "("):
@@ -37,22 +34,14 @@ func (l *lifter) liftNullTreatment(first int) error {
 	case l.is(first-1, ")") && l.is(first+1, "nulls", "over"):
 		closing = first - 1
 	default:
-		return nil
+		return
 	}
-	name := l.before(closing)
-	if !l.isName(name) {
-		return l.syntaxError(first)
-	}
-	if !slices.Contains([]string{"lag", "lead", "first_value", "last_value", "nth_value"}, l.name(name)) {
-		return pgerr.Unsupported("%s NULLS on %s", strings.ToUpper(l.key(first)), l.name(name)).
-			WithHint("It applies to lag, lead, first_value, last_value and nth_value.").At(l.at(first).start)
-	}
+	name := l.qualifiedStart(l.before(closing))
 	l.replace(first, first+2, "")
-	l.register(first, anchor{anchorCall, l.at(l.qualifiedStart(name)).start}, func(s *Statement, node proto.Message) bool {
+	l.register(first, anchor{anchorCall, l.at(name).start}, func(s *Statement, node proto.Message) bool {
 		put(&s.ignoreNulls, node.(*pg.FuncCall), l.is(first, "ignore"))
 		return true
 	})
-	return nil
 }
 
 var (

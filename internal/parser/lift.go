@@ -68,7 +68,7 @@ func (l *lifter) liftAll() error {
 		case key == "date_bin_gapfill":
 			l.liftBinWidth(c.index)
 		case key == "ignore" || key == "respect":
-			err = l.liftNullTreatment(c.index)
+			l.liftNullTreatment(c.index)
 		case key == "partition" && scope.inFrom():
 			err = l.liftPartitionSelection(c)
 		case key == "insert":

@@ -69,7 +69,7 @@ func showParse(t *testing.T, sql string) []string {
 		case *Backup:
 			lines = append(lines, "backup to "+command.Directory)
 		default:
-			lines = append(lines, deparse(t, s.Node))
+			lines = append(lines, showTree(t, s.Node))
 			walk(s.Node, func(node proto.Message) { lines = append(lines, showClauses(t, s, node)...) })
 		}
 	}
@@ -80,7 +80,7 @@ func showClauses(t *testing.T, s *Statement, message proto.Message) (lines []str
 	switch node := message.(type) {
 	case *pg.SelectStmt:
 		if fill := s.Fill(node); fill != nil {
-			owner := deparse(t, &pg.Node{Node: &pg.Node_SelectStmt{SelectStmt: node}})
+			owner := showTree(t, &pg.Node{Node: &pg.Node_SelectStmt{SelectStmt: node}})
 			lines = append(lines, showFill(t, fill)+" on: "+owner)
 		}
 	case *pg.RangeVar:
@@ -137,17 +137,12 @@ func expressions(t *testing.T, values ...*pg.Node) string {
 		query.TargetList = append(query.TargetList, pg.MakeResTargetNodeWithVal(value, 0))
 	}
 	query.Op, query.LimitOption = pg.SetOperation_SETOP_NONE, pg.LimitOption_LIMIT_OPTION_DEFAULT
-	return strings.TrimPrefix(deparse(t, &pg.Node{Node: &pg.Node_SelectStmt{SelectStmt: query}}), "SELECT ")
+	return strings.TrimPrefix(showTree(t, &pg.Node{Node: &pg.Node_SelectStmt{SelectStmt: query}}), "SELECT ")
 }
 
-func deparse(t *testing.T, node *pg.Node) string {
+func showTree(t *testing.T, node *pg.Node) string {
 	t.Helper()
-	tree, err := pg.Parse("")
-	if err != nil {
-		t.Fatal(err)
-	}
-	tree.Stmts = []*pg.RawStmt{{Stmt: node}}
-	text, err := pg.Deparse(tree)
+	text, err := deparse(node)
 	if err != nil {
 		t.Fatal(err)
 	}

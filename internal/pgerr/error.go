@@ -108,6 +108,13 @@ func (e *Error) WithContext(format string, args ...any) *Error {
 	return &changed
 }
 
+// AsFatal returns a copy that ends the connection.
+func (e *Error) AsFatal() *Error {
+	changed := *e
+	changed.Severity = SeverityFatal
+	return &changed
+}
+
 // At returns a copy that points at a byte offset of the query, as parse trees
 // give it. A negative offset is unknown, and an offset set earlier stays,
 // since the innermost one is the most exact.

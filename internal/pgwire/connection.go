@@ -71,7 +71,7 @@ func (c *connection) run() (err error) {
 		return err
 	}
 	defer c.server.dismiss(key)
-	defer context.AfterFunc(c.socket.life, func() { c.session.Terminate(asFatal(context.Cause(c.socket.life))) })()
+	defer context.AfterFunc(c.socket.life, func() { c.session.Terminate(pgerr.From(context.Cause(c.socket.life)).AsFatal()) })()
 	defer c.stopIdleTimer()
 
 	c.log = c.log.With(zap.Uint32("pid", key.processID))
@@ -88,7 +88,7 @@ func (c *connection) sayFarewell(reason error) {
 		c.log.Debug("client left", zap.Error(reason))
 		return
 	}
-	report := asFatal(reason)
+	report := pgerr.From(reason).AsFatal()
 	if report.Code != pgerr.AdminShutdown {
 		c.log.Warn("connection ended", zap.String("sqlstate", string(report.Code)), zap.String("reason", report.Message))
 	}

@@ -132,11 +132,5 @@ func decodes(message pgproto3.FrontendMessage, body []byte) (valid bool) {
 
 // fatal returns an error that ends the connection.
 func fatal(code pgerr.Code, format string, args ...any) *pgerr.Error {
-	return asFatal(pgerr.New(code, format, args...))
-}
-
-func asFatal(err error) *pgerr.Error {
-	changed := *pgerr.From(err)
-	changed.Severity = pgerr.SeverityFatal
-	return &changed
+	return pgerr.New(code, format, args...).AsFatal()
 }

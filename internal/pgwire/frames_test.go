@@ -64,7 +64,7 @@ func TestBadOpenings(t *testing.T) {
 		"protocol 2":         {server, startupPacket(2<<16, ""), "C0A000"},
 		"no terminator":      {server, startupPacket(protocolVersion3, "user\x00postgres\x00"), "C08P01"},
 		"no user":            {server, startupPacket(protocolVersion3, "\x00"), "C28000"},
-		"replication":        {server, startupPacket(protocolVersion3, "user\x00a\x00replication\x00on\x00\x00"), "C0A000"},
+		"replication":        {server, startupPacket(protocolVersion3, "user\x00postgres\x00replication\x00on\x00\x00"), "C0A000"},
 		"encryption refused": {server, gss + ssl + login + "X" + withLength(""), "NNR"},
 		"asked twice":        {server, ssl + ssl, "C0A000"},
 		"newer protocol": {

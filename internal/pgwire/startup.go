@@ -4,7 +4,6 @@ import (
 	"crypto/tls"
 	"encoding/binary"
 	"io"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -97,20 +96,14 @@ func parseStartup(version uint32, body []byte) (*startup, error) {
 	}
 	request := &startup{parameters: map[string]string{}, needsNegotiation: version != protocolVersion3}
 	for i := 0; i < count; i += 2 {
-		switch name, value := fields[i], fields[i+1]; {
-		case strings.HasPrefix(name, "_pq_."):
+		if name := fields[i]; strings.HasPrefix(name, "_pq_.") {
 			request.needsNegotiation, request.unknownOptions = true, append(request.unknownOptions, name)
-		case name != "replication":
-			request.parameters[name] = value
-		case !slices.Contains([]string{"false", "off", "no", "0"}, strings.ToLower(value)):
-			return nil, asFatal(pgerr.Unsupported("replication"))
+		} else {
+			request.parameters[name] = fields[i+1]
 		}
 	}
 	if request.parameters["user"] == "" {
 		return nil, fatal(pgerr.InvalidAuthorizationSpecification, "no PostgreSQL user name specified in startup packet")
-	}
-	if request.parameters["database"] == "" {
-		request.parameters["database"] = request.parameters["user"]
 	}
 	return request, nil
 }
