@@ -53,6 +53,12 @@ func (b *builder) dispatch(n plan.Node, wanted demand) (source, []*plan.Column) 
 		return b.project(n, wanted)
 	case *plan.Expand:
 		return b.expand(n, wanted)
+	case *plan.Window:
+		return b.window(n, wanted)
+	case *plan.Fill:
+		return b.fill(n, wanted)
+	case *plan.GapFill:
+		return b.gapFill(n, wanted)
 	case *plan.Append:
 		return b.append(n, wanted), wanted.columns
 	case *plan.Insert:

@@ -131,7 +131,8 @@ type Accumulator interface {
 	// If groups is nil, all go to group 0. A constant of the group, such as an
 	// ordered-set aggregate's direct argument, comes with each row, and those rows come sorted.
 	Update(groups []int32, args []*vector.Vector, rows int) error
-	// Merge adds group from[i] of other, which the same function made, to group to[i].
+	// Merge adds group from[i] of other, which the same function made, to group to[i],
+	// for each i in turn. other may be the accumulator itself, and from[i] stays as it is.
 	Merge(other Accumulator, from, to []int32) error
 	// Result writes the groups from first on to out, which has just been Reset.
 	// It changes no state, so a running window can go on adding rows.

@@ -1,0 +1,120 @@
+package executor
+
+import (
+	"slices"
+
+	"qserver/internal/eval"
+	"qserver/internal/executor/fill"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+	"qserver/internal/types/datetime"
+)
+
+func (b *builder) fill(n *plan.Fill, wanted demand) (source, []*plan.Column) {
+	fills := slices.DeleteFunc(slices.Clone(n.Fills), func(f plan.FilledColumn) bool { return !slices.Contains(wanted.columns, f.Output) })
+	if n.Method == plan.FillConstant {
+		return b.fillConstant(n, fills, wanted)
+	}
+	read := slices.Concat(wanted.columns, n.Groups, []*plan.Column{n.Time})
+	for _, filled := range fills {
+		read = append(read, filled.Input)
+	}
+	columns := among(n.Input.Columns(), read)
+	input := b.build(n.Input, columns)
+	spec := fill.Spec{Time: slices.Index(columns, n.Time)}
+	for _, group := range n.Groups {
+		spec.Groups = append(spec.Groups, slices.Index(columns, group))
+	}
+	for _, filled := range fills {
+		spec.Columns, columns = append(spec.Columns, slices.Index(columns, filled.Input)), append(columns, filled.Output)
+	}
+	return b.serial(input, func(s *stream) (_ readerFunc, err error) {
+		if spec.Method, err = b.fillMethod(n); err != nil {
+			return nil, err
+		}
+		return fill.New(spec, s.input.next, &s.memory).Next, nil
+	}), columns
+}
+
+// fillConstant needs no other row, so it runs on all cores.
+func (b *builder) fillConstant(n *plan.Fill, fills []plan.FilledColumn, wanted demand) (source, []*plan.Column) {
+	project := &plan.Project{Input: n.Input, Assignments: plan.PassOn(n.Input.Columns())}
+	for _, filled := range fills {
+		value := &plan.Coalesce{Args: []plan.Expr{filled.Input, filled.Constant}, DataType: filled.Output.Type()}
+		project.Assignments = append(project.Assignments, plan.Assignment{Column: filled.Output, Value: value})
+	}
+	return b.project(project, wanted)
+}
+
+func (b *builder) fillMethod(n *plan.Fill) (fill.Method, error) {
+	if n.Method == plan.FillLinear {
+		return fill.Linear(n.Time.Type()), nil
+	}
+	var bound *fill.Bound
+	if n.Bound != nil {
+		limit, err := b.eval.Value(n.Bound)
+		if err != nil {
+			return fill.Method{}, err
+		}
+		if limit.Null || limit.AsInterval().Sign() < 0 {
+			return fill.Method{}, pgerr.New(pgerr.InvalidParameterValue, "TIME_BOUND must not be negative or NULL")
+		}
+		bound = fill.NewBound(limit.AsInterval(), n.Time.Type(), b.eval.Function.Env)
+	}
+	if n.Method == plan.FillNext {
+		return fill.Next(bound), nil
+	}
+	return fill.Previous(bound), nil
+}
+
+func (b *builder) gapFill(n *plan.GapFill, wanted demand) (source, []*plan.Column) {
+	columns := slices.Concat(n.Keys, []*plan.Column{n.Bucket})
+	for _, column := range wanted.columns {
+		if !slices.Contains(columns, column) {
+			columns = append(columns, column)
+		}
+	}
+	return b.serial(b.build(n.Input, columns), func(s *stream) (readerFunc, error) {
+		buckets, err := b.buckets(n)
+		if buckets == nil || err != nil {
+			return batchesOf(), err
+		}
+		return fill.NewGapFiller(buckets, eval.TypesOf(columns), len(n.Keys), s.input.next).Next, nil
+	}), columns
+}
+
+// buckets returns nil if a NULL leaves no time in any bucket.
+func (b *builder) buckets(n *plan.GapFill) (*fill.Buckets, error) {
+	exprs := []plan.Expr{n.Width}
+	for _, bound := range slices.Concat(n.Lower, n.Upper) {
+		exprs = append(exprs, bound.Value)
+	}
+	origin := types.Null()
+	if n.Origin != nil {
+		exprs = append(exprs, n.Origin)
+	}
+	values, err := b.eval.Values(exprs)
+	if err != nil || slices.ContainsFunc(values, func(v types.Value) bool { return v.Null }) {
+		return nil, err
+	}
+	if n.Origin != nil {
+		origin = values[len(values)-1]
+	}
+	from, to := datetime.NegInfinity, datetime.Infinity
+	for i, bound := range n.Lower {
+		from = max(from, nearestAllowed(values[1+i].Word, bound, +1))
+	}
+	for i, bound := range n.Upper {
+		to = min(to, nearestAllowed(values[1+len(n.Lower)+i].Word, bound, -1))
+	}
+	return fill.NewBuckets(n.Bucket.Type(), values[0], origin, from, to, b.eval.Function.Env)
+}
+
+// nearestAllowed returns the instant at a bound, or one step inside it if the bound excludes that.
+func nearestAllowed(instant int64, bound plan.TimeBound, step int64) int64 {
+	if bound.Inclusive || !datetime.IsFinite(instant) {
+		return instant
+	}
+	return instant + step
+}

@@ -1,0 +1,118 @@
+package fill
+
+import "qserver/internal/vector"
+
+// column is one column of a piece, with what says where its anchors are.
+type column struct {
+	values *vector.Vector
+	// times is nil where time plays no part. A row without a time is neither filled nor an anchor.
+	times  *vector.Vector
+	starts []bool
+}
+
+func (c column) hasTime(row int) bool { return c.times == nil || !c.times.IsNull(row) }
+
+func (c column) isAnchor(row int) bool { return !c.values.IsNull(row) && c.hasTime(row) }
+
+func (c column) timeOf(row int) int64 {
+	if c.times == nil {
+		return 0
+	}
+	return c.times.Words[row]
+}
+
+func (c column) anchorAt(row int) anchor {
+	return anchor{value: c.values.Value(row), time: c.timeOf(row), found: true}
+}
+
+// firstAnchor returns the anchor that follows the rows before the piece. It is
+// undecided if the piece has none and begins no group.
+func (c column) firstAnchor() (first anchor, decided bool) {
+	for row, startsGroup := range c.starts {
+		switch {
+		case startsGroup:
+			return anchor{}, true
+		case c.isAnchor(row):
+			return c.anchorAt(row), true
+		}
+	}
+	return anchor{}, false
+}
+
+// decidedRows returns how many of the first rows can be filled whatever follows the piece.
+func (c column) decidedRows() int {
+	for row := len(c.starts) - 1; row >= 0; row-- {
+		switch {
+		case c.isAnchor(row):
+			return row + 1
+		case c.starts[row]:
+			return row
+		}
+	}
+	return 0
+}
+
+// lastAnchor returns the anchor that precedes a row, given the one that precedes the piece.
+func (c column) lastAnchor(before anchor, end int) anchor {
+	for row := end - 1; row >= 0; row-- {
+		switch {
+		case c.isAnchor(row):
+			return c.anchorAt(row).kept()
+		case c.starts[row]:
+			return anchor{}
+		}
+	}
+	return before
+}
+
+// fill copies the column to out, and fills its first rows. before and after are the anchors around the piece.
+func (c column) fill(method Method, before, after anchor, rows int, out *vector.Vector) error {
+	out.Reset(0)
+	out.Append(c.values)
+	nulls := c.values.Nulls
+	for row := 0; row < rows; row++ {
+		if !nulls[row] {
+			continue
+		}
+		first, end, around := c.gapAround(row, before, after)
+		for row = first; row < min(end, rows); row++ {
+			if !nulls[row] || !c.hasTime(row) {
+				continue
+			}
+			value, err := method.value(&around, c.timeOf(row), out.Type)
+			if err != nil {
+				return err
+			}
+			out.Set(row, value)
+		}
+		row--
+	}
+	return nil
+}
+
+// gap is the anchors on either side of some rows that have none.
+type gap struct{ before, after anchor }
+
+// gapAround returns the longest run of one group's rows that holds a row and no anchor.
+func (c column) gapAround(row int, before, after anchor) (first, end int, around gap) {
+	for first = row; first > 0 && !c.starts[first] && !c.isAnchor(first-1); {
+		first--
+	}
+	switch {
+	case c.starts[first]:
+	case first > 0:
+		around.before = c.anchorAt(first - 1)
+	default:
+		around.before = before
+	}
+	for end = row + 1; end < len(c.starts) && !c.starts[end] && !c.isAnchor(end); {
+		end++
+	}
+	switch {
+	case end == len(c.starts):
+		around.after = after
+	case !c.starts[end]:
+		around.after = c.anchorAt(end)
+	}
+	return first, end, around
+}

@@ -1,0 +1,100 @@
+package fill
+
+import (
+	"qserver/internal/types"
+	"qserver/internal/types/datetime"
+)
+
+// Method gives the value for a NULL from the anchors around it.
+type Method struct {
+	looksAhead bool
+	// value returns NULL where there is nothing to fill with.
+	value func(around *gap, time int64, t *types.Type) (types.Value, error)
+}
+
+// Previous copies the anchor before, if it is within bound, which may be nil.
+func Previous(bound *Bound) Method {
+	return Method{value: func(around *gap, time int64, _ *types.Type) (types.Value, error) {
+		return bound.copyOf(&around.before, time), nil
+	}}
+}
+
+// Next copies the anchor after, if it is within bound, which may be nil.
+func Next(bound *Bound) Method {
+	return Method{looksAhead: true, value: func(around *gap, time int64, _ *types.Type) (types.Value, error) {
+		return bound.copyOf(&around.after, time), nil
+	}}
+}
+
+// Bound is a TIME_BOUND.
+type Bound struct {
+	limit datetime.Interval
+	clock clock
+	// zone is nil where days are all of one length.
+	zone *datetime.Zone
+}
+
+// NewBound returns a bound on distances in a time column of type t. The limit is not negative.
+func NewBound(limit datetime.Interval, t *types.Type, env *types.Env) *Bound {
+	return &Bound{limit: limit, clock: clockOf(t), zone: zoneOf(t, env)}
+}
+
+func zoneOf(t *types.Type, env *types.Env) *datetime.Zone {
+	if t.Is(types.TimestampTZ) {
+		return env.TimeZone
+	}
+	return nil
+}
+
+func (b *Bound) copyOf(source *anchor, time int64) types.Value {
+	if !source.found || (b != nil && !b.reaches(min(source.time, time), max(source.time, time))) {
+		return types.Null()
+	}
+	return source.value
+}
+
+func (b *Bound) reaches(earlier, later int64) bool {
+	switch {
+	case earlier == later || !b.limit.IsFinite():
+		return true
+	case !b.clock.isFinite(earlier) || !b.clock.isFinite(later):
+		return false
+	}
+	earlier, later = b.clock.micros(earlier), b.clock.micros(later)
+	if b.limit.Months == 0 && b.limit.Days == 0 {
+		return uint64(later-earlier) <= uint64(b.limit.Micros)
+	}
+	// A bound that ends past the last timestamp reaches them all.
+	end, err := datetime.AddInterval(earlier, b.limit, b.zone)
+	return err != nil || later <= end
+}
+
+// clock is the unit of a time column.
+type clock struct{ countsDays bool }
+
+func clockOf(t *types.Type) clock { return clock{countsDays: t.Is(types.Date)} }
+
+func (c clock) isFinite(time int64) bool {
+	if c.countsDays {
+		return datetime.IsFiniteDate(time)
+	}
+	return datetime.IsFinite(time)
+}
+
+// micros returns a finite time as a timestamp. Dates past the last timestamp count as that.
+func (c clock) micros(time int64) int64 {
+	if c.countsDays {
+		return min(time, datetime.Infinity/datetime.Day) * datetime.Day
+	}
+	return time
+}
+
+func (c clock) seconds(from, to int64) float64 {
+	if c.countsDays {
+		return float64((to - from) * (datetime.Day / datetime.Second))
+	}
+	if elapsed := to - from; (elapsed < 0) == (to < from) {
+		return float64(elapsed) / float64(datetime.Second)
+	}
+	return (float64(to) - float64(from)) / float64(datetime.Second)
+}

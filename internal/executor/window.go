@@ -1,0 +1,63 @@
+package executor
+
+import (
+	"slices"
+
+	"qserver/internal/executor/window"
+	"qserver/internal/plan"
+	"qserver/internal/vector"
+)
+
+// window sorts its input, and computes its calls on as many whole partitions at a time as fill a batch.
+func (b *builder) window(n *plan.Window, wanted demand) (source, []*plan.Column) {
+	var exprs []plan.Expr
+	place := func(e plan.Expr) int {
+		if i := slices.IndexFunc(exprs, func(other plan.Expr) bool { return plan.Equal(e, other) }); i >= 0 {
+			return i
+		}
+		exprs = append(exprs, e)
+		return len(exprs) - 1
+	}
+	outputs := among(n.Input.Columns(), wanted.columns)
+	for _, column := range outputs {
+		place(column)
+	}
+	passed := len(outputs)
+	calls := slices.DeleteFunc(slices.Clone(n.Calls), func(call plan.WindowCall) bool { return !slices.Contains(wanted.columns, call.Output) })
+	computer := window.New(n, calls, place, b.eval)
+	for _, call := range calls {
+		outputs = append(outputs, call.Output)
+	}
+	return b.serial(b.sortedForWindow(n, exprs, place), func(s *stream) (readerFunc, error) {
+		partitions := computer.Partitions(s.input.next, &s.memory)
+		var out vector.Batch
+		return func() (*vector.Batch, error) {
+			rows, results, err := partitions.Next()
+			if rows == nil || err != nil {
+				return nil, err
+			}
+			out.Rows, out.Columns = rows.Rows, append(append(out.Columns[:0], rows.Columns[:passed]...), results...)
+			return &out, nil
+		}, nil
+	}), outputs
+}
+
+// sortedForWindow computes each expression once, and sorts by the window's keys, which are among them.
+func (b *builder) sortedForWindow(n *plan.Window, exprs []plan.Expr, place func(plan.Expr) int) source {
+	project := &plan.Project{Input: n.Input}
+	for _, e := range exprs {
+		project.Assignments = append(project.Assignments, plan.Assignment{Column: &plan.Column{DataType: e.Type()}, Value: e})
+	}
+	columns := project.Columns()
+	sort := &plan.Sort{Input: project}
+	for _, key := range n.PartitionBy {
+		sort.Keys = append(sort.Keys, plan.SortKey{Value: columns[place(key)]})
+	}
+	for _, key := range n.OrderBy {
+		sort.Keys = append(sort.Keys, plan.SortKey{Value: columns[place(key.Value)], Direction: key.Direction})
+	}
+	if len(sort.Keys) == 0 {
+		return b.build(project, columns)
+	}
+	return b.build(sort, columns)
+}

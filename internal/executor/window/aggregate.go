@@ -1,0 +1,191 @@
+package window
+
+import (
+	"cmp"
+	"slices"
+
+	"qserver/internal/function"
+	"qserver/internal/plan"
+	"qserver/internal/vector"
+)
+
+// directRowsPerRow is the mean frame length up to which adding each frame's rows one by one is the fastest way.
+const directRowsPerRow = 8
+
+// aggregation computes one aggregate for each row's frame.
+type aggregation struct {
+	*Partitions
+	call call
+	args *vector.Batch
+	// skipped flags the rows that FILTER or strictness leaves out.
+	skipped []bool
+
+	// rows and targets are the updates that have been queued.
+	rows, targets []int32
+	picker        vector.Picker
+}
+
+// aggregate picks the way that is cheapest for the frames. An aggregate that
+// shows the order of its input cannot merge states, so it has only the first.
+func (p *Partitions) aggregate(c call, args []*vector.Vector, out *vector.Vector) error {
+	rows := p.part.rows
+	a := &aggregation{Partitions: p, call: c, args: &vector.Batch{Columns: args, Rows: rows.Rows}, skipped: make([]bool, rows.Rows)}
+	for row := range a.skipped {
+		a.skipped[row] = (c.filter >= 0 && !rows.Columns[c.filter].Value(row).Bool()) ||
+			(!c.Function.SeesNulls && slices.ContainsFunc(args, func(arg *vector.Vector) bool { return arg.IsNull(row) }))
+	}
+	frames, frameOf := distinctFrames(p.part.frames)
+	total := int64(0)
+	for _, f := range frames {
+		total += f.length()
+	}
+	states := a.newStates(len(frames))
+	var err error
+	switch {
+	case c.Function.IsOrderSensitive || total <= directRowsPerRow*int64(rows.Rows):
+		err = a.direct(states, frames)
+	case c.Frame.Start.Kind == plan.Unbounded && c.Frame.Exclude == plan.ExcludeNoOthers:
+		err = a.running(states, frames)
+	default:
+		err = a.fromTree(states, frames)
+	}
+	if err != nil {
+		return err
+	}
+	results := vector.New(out.Type)
+	results.Reset(len(frames))
+	if err := states.Result(0, results); err != nil {
+		return err
+	}
+	out.Pick(results, frameOf)
+	return nil
+}
+
+// distinctFrames drops each frame that repeats the one before it, and says which is each row's.
+func distinctFrames(all []frame) (frames []frame, frameOf []int32) {
+	frames, frameOf = all[:0], make([]int32, len(all))
+	for row, f := range all {
+		if row == 0 || f != frames[len(frames)-1] {
+			frames = append(frames, f)
+		}
+		frameOf[row] = int32(len(frames) - 1)
+	}
+	return frames, frameOf
+}
+
+func (a *aggregation) newStates(count int) function.Accumulator {
+	states := a.call.Function.NewAccumulator(a.eval.CallOf(a.call.Args, a.call.Output.Type()))
+	states.Grow(count)
+	return states
+}
+
+// add queues the rows of a span for one state.
+func (a *aggregation) add(states function.Accumulator, target int, s span) error {
+	for row := s.start; row < s.end; row++ {
+		if a.skipped[row] {
+			continue
+		}
+		if a.rows, a.targets = append(a.rows, row), append(a.targets, int32(target)); len(a.rows) == vector.BatchRows {
+			if err := a.flush(states); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (a *aggregation) flush(states function.Accumulator) error {
+	rows, targets := a.rows, a.targets
+	if a.rows, a.targets = rows[:0], targets[:0]; len(rows) == 0 {
+		return nil
+	}
+	if err := states.Update(targets, a.picker.Pick(a.args, rows).Flatten().Columns, len(rows)); err != nil {
+		return err
+	}
+	if err := a.memory.Resize(a.part.rows.Size() + workingBytes*a.args.Rows + states.Size()); err != nil {
+		return err
+	}
+	return a.eval.Function.Ctx.Err()
+}
+
+// direct adds each frame's rows to its state.
+func (a *aggregation) direct(states function.Accumulator, frames []frame) error {
+	for i, f := range frames {
+		for _, s := range f {
+			if err := a.add(states, i, s); err != nil {
+				return err
+			}
+		}
+	}
+	return a.flush(states)
+}
+
+// running adds to each state only the rows that its frame has beyond the one before, and then that one's state.
+func (a *aggregation) running(states function.Accumulator, frames []frame) error {
+	var from, to []int32
+	for i, f := range frames {
+		added := f[0]
+		if i > 0 && frames[i-1][0].start == added.start && frames[i-1][0].end <= added.end {
+			added.start, from, to = frames[i-1][0].end, append(from, int32(i-1)), append(to, int32(i))
+		}
+		if err := a.add(states, i, added); err != nil {
+			return err
+		}
+	}
+	if err := a.flush(states); err != nil {
+		return err
+	}
+	return states.Merge(states, from, to)
+}
+
+// fromTree builds a segment tree of states, in which node i merges nodes 2i and 2i+1, and
+// the rows are the last half. A frame then takes a logarithmic number of merges.
+func (a *aggregation) fromTree(states function.Accumulator, frames []frame) error {
+	leaves := int32(a.args.Rows)
+	tree := a.newStates(2 * int(leaves))
+	for row := range leaves {
+		if err := a.add(tree, int(leaves+row), span{row, row + 1}); err != nil {
+			return err
+		}
+	}
+	if err := a.flush(tree); err != nil {
+		return err
+	}
+	var from, to []int32
+	for node := leaves - 1; node > 0; node-- {
+		from, to = append(from, 2*node, 2*node+1), append(to, node, node)
+	}
+	if err := tree.Merge(tree, from, to); err != nil {
+		return err
+	}
+	for first := 0; first < len(frames); first += vector.BatchRows {
+		from, to = from[:0], to[:0]
+		for i := first; i < min(first+vector.BatchRows, len(frames)); i++ {
+			for _, s := range frames[i] {
+				from = appendCover(from, s.start+leaves, s.end+leaves)
+			}
+			for len(to) < len(from) {
+				to = append(to, int32(i))
+			}
+		}
+		if err := cmp.Or(states.Merge(tree, from, to), a.eval.Function.Ctx.Err()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// appendCover appends the fewest nodes that cover those from low up to high, from left to right.
+func appendCover(nodes []int32, low, high int32) []int32 {
+	if low >= high {
+		return nodes
+	}
+	if low%2 == 1 {
+		nodes = append(nodes, low)
+	}
+	nodes = appendCover(nodes, (low+1)/2, high/2)
+	if high%2 == 1 {
+		nodes = append(nodes, high-1)
+	}
+	return nodes
+}

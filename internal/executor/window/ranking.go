@@ -1,0 +1,56 @@
+package window
+
+import (
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// ranking returns the word of a function that depends only on where a row stands.
+type ranking func(at *place, row int32) int64
+
+var rankings = map[string]ranking{
+	"row_number": func(at *place, row int32) int64 { return int64(row-at.partition.start) + 1 },
+	"rank":       func(at *place, _ int32) int64 { return int64(at.peers.start-at.partition.start) + 1 },
+	"dense_rank": func(at *place, _ int32) int64 { return int64(at.group-at.groups.start) + 1 },
+	"percent_rank": func(at *place, _ int32) int64 {
+		return types.FloatValue(float64(at.peers.start-at.partition.start) / float64(max(at.partition.length()-1, 1))).Word
+	},
+	"cume_dist": func(at *place, _ int32) int64 {
+		return types.FloatValue(float64(at.peers.end-at.partition.start) / float64(at.partition.length())).Word
+	},
+}
+
+func (p *part) rank(of ranking, out *vector.Vector) {
+	p.eachGroup(func(at *place) {
+		for row := at.peers.start; row < at.peers.end; row++ {
+			out.Words[row] = of(at, row)
+		}
+	})
+}
+
+// ntile deals each partition into buckets, the larger ones first. As in
+// PostgreSQL, the count is that of the first row that has one.
+func (p *part) ntile(counts, out *vector.Vector) error {
+	for i := range len(p.partitions) - 1 {
+		row, end := int(p.partitions[i]), int(p.partitions[i+1])
+		rows := int64(end - row)
+		for ; row < end && counts.IsNull(row); row++ {
+			out.SetNull(row)
+		}
+		if row == end {
+			continue
+		}
+		count := counts.Words[row]
+		if count <= 0 {
+			return pgerr.New(pgerr.InvalidArgumentForNtileFunction, "argument of ntile must be greater than zero")
+		}
+		for bucket := int64(1); row < end; bucket++ {
+			for size := rows/count + int64(vector.Bit(bucket <= rows%count)); size > 0 && row < end; size-- {
+				out.Words[row] = bucket
+				row++
+			}
+		}
+	}
+	return nil
+}
