@@ -130,7 +130,7 @@ func (s *inSet) build(t *types.Type) error {
 		}
 	}
 	s.isEmpty, s.hasNull = len(values) == 0, items.Len() < len(values)
-	s.index = hashtable.NewIndex([]*vector.Vector{items}, vector.AllRows(items.Len()), hashtable.Serially)
+	s.index = hashtable.NewIndex([]*vector.Vector{items}, vector.AllRows(items.Len()), vector.Serially)
 	return nil
 }
 

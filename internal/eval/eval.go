@@ -41,18 +41,17 @@ type Subqueries interface {
 // BatchFunc computes a value for each row of a batch. The result is good until the next call.
 type BatchFunc func(in *vector.Batch) (*vector.Vector, error)
 
-// Outer holds the current row of an enclosing query, whose columns are
-// constants to a subplan until it is run again.
+// Outer holds the columns that a subplan reads from the queries around it, which
+// are constants to it until it is run again.
 type Outer struct {
-	parent  *Outer
 	columns []*plan.Column
 	values  []types.Value
 	binds   int
 }
 
-// NewOuter returns a row of the given columns, inside parent, which may be nil.
-func NewOuter(parent *Outer, columns []*plan.Column) *Outer {
-	return &Outer{parent: parent, columns: columns, values: make([]types.Value, len(columns))}
+// NewOuter returns a row of the given columns.
+func NewOuter(columns []*plan.Column) *Outer {
+	return &Outer{columns: columns, values: make([]types.Value, len(columns))}
 }
 
 // Bind takes the values from a row of some vectors, which must stay as they are until the next call.
@@ -68,7 +67,7 @@ func (o *Outer) version() int {
 	if o == nil {
 		return 0
 	}
-	return o.binds + o.parent.version()
+	return o.binds
 }
 
 func (o *Outer) find(column *plan.Column) *types.Value {
@@ -78,7 +77,7 @@ func (o *Outer) find(column *plan.Column) *types.Value {
 	if i := slices.Index(o.columns, column); i >= 0 {
 		return &o.values[i]
 	}
-	return o.parent.find(column)
+	return nil
 }
 
 // Constant computes an expression that reads no column and has no subquery.

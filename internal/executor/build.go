@@ -16,15 +16,30 @@ type builder struct {
 	run     *run
 	eval    *eval.Context
 	workers int
+	// shared has the rows of the enclosing With and Recursive nodes.
+	shared *sharedRows
+	// repeated is set where the sources may be run many times: for each outer row, or each round of a recursion.
+	repeated bool
 }
 
-func newBuilder(r *run, context *eval.Context) *builder {
-	return &builder{run: r, eval: context, workers: r.Workers}
+func newBuilder(r *run) *builder {
+	b := &builder{run: r, workers: r.Workers}
+	return b.scoped(nil)
 }
 
-// demand is what the reader of a node wants of it.
+// scoped returns a copy of b, for the caller to change, whose expressions read the given outer columns.
+func (b builder) scoped(outer *eval.Outer) *builder {
+	b.eval = &eval.Context{Function: b.run.Context, Params: b.run.Params, Outer: outer, Subqueries: &b}
+	return &b
+}
+
+// demand is what the reader of a node wants of it. All but the columns are hints, which a node may ignore.
 type demand struct {
 	columns []*plan.Column
+	// filters name rows that a join above will drop.
+	filters []columnFilter
+	// firstRows, if set, has by the start of each run how many rows will be read at most, or -1.
+	firstRows *int
 }
 
 // build returns the source of a node's rows. Its batches have just the given
@@ -61,6 +76,24 @@ func (b *builder) dispatch(n plan.Node, wanted demand) (source, []*plan.Column) 
 		return b.gapFill(n, wanted)
 	case *plan.Append:
 		return b.append(n, wanted), wanted.columns
+	case *plan.Join:
+		return b.join(n, wanted)
+	case *plan.Aggregate:
+		return b.aggregate(n, wanted), n.Columns()
+	case *plan.Sort:
+		return b.sort(n, wanted), wanted.columns
+	case *plan.Limit:
+		return b.limit(n, wanted)
+	case *plan.DistinctOn:
+		return b.distinctOn(n, wanted)
+	case *plan.SetOp:
+		return b.setOp(n), n.Output
+	case *plan.With:
+		return b.with(n, wanted), wanted.columns
+	case *plan.SharedScan:
+		return b.sharedScan(n, wanted), wanted.columns
+	case *plan.Recursive:
+		return b.recursive(n), n.Output
 	case *plan.Insert:
 		return b.insert(n), n.Output
 	}
@@ -85,11 +118,15 @@ type columnChoice struct {
 }
 
 func newColumnChoice(columns, wanted []*plan.Column) *columnChoice {
-	choice := &columnChoice{positions: make([]int, len(wanted)), out: vector.Batch{Columns: make([]*vector.Vector, len(wanted))}}
+	positions := make([]int, len(wanted))
 	for i, column := range wanted {
-		choice.positions[i] = slices.Index(columns, column)
+		positions[i] = slices.Index(columns, column)
 	}
-	return choice
+	return choose(positions)
+}
+
+func choose(positions []int) *columnChoice {
+	return &columnChoice{positions: positions, out: vector.Batch{Columns: make([]*vector.Vector, len(positions))}}
 }
 
 func (c *columnChoice) of(in *vector.Batch) *vector.Batch {
@@ -150,12 +187,18 @@ func asColumnsOf(n plan.Node, exprs []plan.Expr) ([]*plan.Column, bool) {
 	return columns, true
 }
 
-func asExprs(columns []*plan.Column) []plan.Expr {
-	exprs := make([]plan.Expr, len(columns))
-	for i, column := range columns {
-		exprs[i] = column
+// exprList gathers the expressions that an operator needs, each column once.
+type exprList []plan.Expr
+
+// add returns the position of each expression in the list.
+func add[E plan.Expr](list *exprList, exprs ...E) []int {
+	positions := make([]int, len(exprs))
+	for i, e := range exprs {
+		if positions[i] = slices.Index(*list, plan.Expr(e)); positions[i] < 0 {
+			positions[i], *list = len(*list), append(*list, e)
+		}
 	}
-	return exprs
+	return positions
 }
 
 // newBatch returns an empty batch with the types of some columns or expressions.

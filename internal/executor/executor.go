@@ -27,7 +27,6 @@ import (
 
 	"go.uber.org/zap"
 
-	"qserver/internal/eval"
 	"qserver/internal/executor/memory"
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
@@ -77,6 +76,8 @@ type run struct {
 	storageMu sync.Mutex
 	written   int64
 	counters  counters
+	// closedQueries has a *closedQuery for each *plan.Subquery that is run only once.
+	closedQueries sync.Map
 }
 
 // Start prepares a statement. Nothing runs until Next is called.
@@ -111,7 +112,7 @@ func (e *Execution) next() (*vector.Batch, error) {
 		for i, result := range e.statement.Results {
 			columns[i] = result.Column
 		}
-		b := newBuilder(&e.run, &eval.Context{Function: e.run.Context, Params: e.run.Params})
+		b := newBuilder(&e.run)
 		e.results = b.newCursor(b.build(e.statement.Root, columns))
 	}
 	batch, err := e.results.next()

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"qserver/internal/pgerr"
 	"qserver/internal/vector"
 )
 
@@ -42,6 +43,10 @@ type operator interface {
 	// next returns more of the output for that batch, or nil.
 	reader
 }
+
+// unfinished is what an operator returns when it has done a batch's worth of
+// work and has no rows to show, so that a long search can be cancelled.
+var unfinished = &vector.Batch{}
 
 // worker is a goroutine's place in a pipeline.
 type worker struct {
@@ -118,7 +123,11 @@ func (p *pipe) next() (*vector.Batch, error) {
 			return nil, err
 		}
 		if p.pushed {
-			if out, err := p.operator.next(); out != nil || err != nil {
+			out, err := p.operator.next()
+			if out == unfinished {
+				continue
+			}
+			if out != nil || err != nil {
 				return orError(out, err)
 			}
 		}
@@ -172,7 +181,7 @@ func (b *builder) parallel(tasks int, work func(w *worker, task int) error) erro
 	workers := min(b.workers, tasks)
 	if workers <= 1 {
 		for task := range tasks {
-			if err := work(firstWorker, task); err != nil {
+			if err := cmp.Or(work(firstWorker, task), b.run.check()); err != nil {
 				return err
 			}
 		}
@@ -205,6 +214,17 @@ func (b *builder) parallel(tasks int, work func(w *worker, task int) error) erro
 	serve(0)
 	group.Wait()
 	return cmp.Or(cmp.Or(errs...), b.run.check())
+}
+
+// forEach is the vector.ForEach of the statement's workers.
+func (b *builder) forEach(tasks int, work func(task int)) {
+	err := b.parallel(tasks, func(_ *worker, task int) error {
+		work(task)
+		return nil
+	})
+	if err != nil {
+		panic(pgerr.From(err))
+	}
 }
 
 // sink takes the batches of a pipeline. position numbers the morsel through all

@@ -17,6 +17,7 @@ func (b *builder) project(n *plan.Project, wanted demand) (source, []*plan.Colum
 			columns, exprs = append(columns, assignment.Column), append(exprs, assignment.Value)
 		}
 	}
+	wanted.filters = filtersBeneath(n.Assignments, wanted.filters)
 	return b.computed(n.Input, wanted, exprs), columns
 }
 
@@ -24,7 +25,7 @@ func (b *builder) filter(n *plan.Filter, wanted demand) source {
 	if scan, ok := n.Input.(*plan.Scan); ok && !isVolatile(n.Condition) {
 		return b.scan(scan, plan.Conjuncts(n.Condition), wanted)
 	}
-	input, columns := b.input(n.Input, wanted, n.Condition)
+	input, columns := b.input(n.Input, demand{columns: wanted.columns, filters: wanted.filters}, n.Condition)
 	return b.where(input, columns, n.Condition, wanted.columns)
 }
 

@@ -18,6 +18,7 @@ type tableScan struct {
 	node    *plan.Scan
 	columns []*plan.Column
 	terms   []storedTerm
+	filters []columnFilter
 
 	scan    *storage.Scan
 	readers perWorker[storage.Reader]
@@ -54,7 +55,7 @@ func (b *builder) scan(n *plan.Scan, terms []plan.Expr, wanted demand) source {
 }
 
 func (b *builder) filteredScan(n *plan.Scan, stored []storedTerm, rest []plan.Expr, wanted demand) (source, *tableScan) {
-	s := &tableScan{builder: b, node: n, columns: columnsRead(n, wanted.columns, rest...), terms: stored}
+	s := &tableScan{builder: b, node: n, columns: columnsRead(n, wanted.columns, rest...), terms: stored, filters: wanted.filters}
 	s.readers = newPerWorker(b, func() *storage.Reader { return s.scan.NewReader() })
 	if len(rest) == 0 {
 		return b.narrow(s, s.columns, wanted.columns), s
@@ -143,6 +144,11 @@ func (s *tableScan) advance() (int, error) {
 	}
 	s.run.storageMu.Lock()
 	defer s.run.storageMu.Unlock()
+	for _, f := range s.filters {
+		if id, ok := storedColumn(s.node, f.column); ok {
+			options.Predicates = append(options.Predicates, f.keys.predicates(id, s.run.Storage.RowCount(s.node.Table))...)
+		}
+	}
 	s.scan = s.run.Storage.Table(s.node.Table).Scan(options)
 	return s.scan.Morsels(), nil
 }

@@ -96,3 +96,16 @@ func batchesOf(batches ...*vector.Batch) readerFunc {
 		return batch, nil
 	}
 }
+
+// keeping returns the reader of those rows of the input that choose lists for each batch.
+func (s *stream) keeping(choose func(*vector.Batch) ([]int32, error)) readerFunc {
+	var picker vector.Picker
+	return func() (*vector.Batch, error) {
+		batch, err := s.input.next()
+		if batch == nil {
+			return nil, err
+		}
+		rows, err := choose(batch)
+		return orError(picker.Select(batch, rows), err)
+	}
+}

@@ -46,10 +46,22 @@ func (b *Batch) Append(src *Batch) {
 // Pick makes b a view of the given rows of src.
 func (b *Batch) Pick(src *Batch, rows []int32) {
 	b.Rows = len(rows)
+	// Columns that came through the same filters and joins have one index, which is narrowed once.
+	var before, after []int32
 	for i, column := range b.Columns {
-		column.Pick(src.Columns[i], rows)
+		from := src.Columns[i]
+		if from.pending && !from.constant && len(before) > 0 && sameSlice(from.index, before) {
+			column.view(from.base, after)
+			continue
+		}
+		column.Pick(from, rows)
+		if from.pending && !from.constant && !from.base.dictionary {
+			before, after = from.index, column.index
+		}
 	}
 }
+
+func sameSlice(a, b []int32) bool { return len(a) == len(b) && &a[0] == &b[0] }
 
 // Slice makes b share the rows from start up to end of src.
 func (b *Batch) Slice(src *Batch, start, end int) {

@@ -80,7 +80,7 @@ func (c *Comparer) orderedWords(left, right *Vector) (a, b []int64, ok bool) {
 	switch {
 	case left.Type.Rep == types.RepFloat:
 		return orderFloats(&c.left, a), orderFloats(&c.right, b), true
-	case !left.wordsOrder() || !right.wordsOrder():
+	case !left.WordsOrder() || !right.WordsOrder():
 		return nil, nil, false
 	case left.Scale < right.Scale:
 		a, ok = rescale(&c.left, a, right.Scale-left.Scale)
@@ -92,8 +92,8 @@ func (c *Comparer) orderedWords(left, right *Vector) (a, b []int64, ok bool) {
 	return a, b, ok
 }
 
-// wordsOrder reports whether the rows of a flat vector order as their words do.
-func (v *Vector) wordsOrder() bool {
+// WordsOrder reports whether the rows of a flat vector order as their words do.
+func (v *Vector) WordsOrder() bool {
 	return v.Type.Rep == types.RepNumeric && v.High == nil || IsPlainInt(v.Type)
 }
 
@@ -106,7 +106,7 @@ func (v *Vector) OrderedWords(buffer *[]int64) []int64 {
 	switch {
 	case v.Type.Rep == types.RepFloat:
 		return orderFloats(buffer, v.Words)
-	case v.wordsOrder():
+	case v.WordsOrder():
 		return v.Words
 	}
 	return nil
@@ -212,7 +212,7 @@ func selectTexts(op types.CompareOp, left, right *Vector, labels, out []int32) [
 func MarkDistinct(a *Vector, aRows []int32, b *Vector, bRows []int32, differs []bool) {
 	bRows, differs = bRows[:len(aRows)], differs[:len(aRows)]
 	switch {
-	case a.wordsOrder() && b.wordsOrder() && a.Scale == b.Scale:
+	case a.WordsOrder() && b.WordsOrder() && a.Scale == b.Scale:
 		markDistinctWords(a, aRows, b, bRows, differs)
 	case a.Type.Rep == types.RepBytes && !a.Type.HasKey() && a.Nulls == nil && b.Nulls == nil:
 		for i, row := range aRows {

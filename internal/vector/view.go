@@ -69,11 +69,17 @@ func (v *Vector) Pick(src *Vector, rows []int32) {
 		v.Slice(src, 0, len(rows))
 		return
 	}
-	v.clear(len(rows))
-	v.base, v.index, v.pending, v.constant = src, rows, true, src.constant
 	if src.pending || (src.base != nil && src.base.dictionary) {
-		v.base, v.index = src.base, gather(&v.spare.index, src.index, rows)
+		v.view(src.base, gather(&v.spare.index, src.index, rows))
+	} else {
+		v.view(src, rows)
 	}
+	v.constant = src.constant
+}
+
+func (v *Vector) view(base *Vector, index []int32) {
+	v.clear(len(index))
+	v.base, v.index, v.pending = base, index, true
 }
 
 // Flatten fills the exported fields of a view, once, and returns v.

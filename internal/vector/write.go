@@ -153,14 +153,66 @@ func (v *Vector) Append(src *Vector) {
 	switch {
 	case src.High != nil:
 		copy(v.RowScales()[first:], src.High)
-	case v.Type.Rep == types.RepNumeric && src.scaleFixed && !v.takesScale(src.Scale), v.High != nil:
+	case src.hasScale() && !v.takesScale(src.Scale), v.High != nil:
 		fill(v.RowScales()[first:], src.Scale)
 	}
-	if len(src.Heap) > 0 {
+	switch {
+	case len(src.Heap) == 0:
+	case v.Type.Rep == types.RepBytes:
+		v.adoptTexts(v.Words[first:], src.Heap)
+	default:
 		for row := range src.rows {
 			v.copyBytes(first+row, src, row)
 		}
 	}
+}
+
+// hasScale reports whether a flat vector without High has a numeric value, to which Scale applies.
+func (v *Vector) hasScale() bool {
+	return v.Type.Rep == types.RepNumeric && v.rows > 0 && (v.Nulls == nil || slices.Contains(v.Nulls, false))
+}
+
+// adoptTexts copies the strings that some spans of another heap stand for, and
+// points the spans at the copies. It takes that heap whole where that is no more
+// bytes, as it is for a dictionary, a constant, or a vector that owns its strings.
+func (v *Vector) adoptTexts(spans []int64, heap []byte) {
+	total := 0
+	for _, span := range spans {
+		total += int(span & MaxValueBytes)
+	}
+	v.reserveHeap(min(total, len(heap)))
+	if len(heap) <= total {
+		moved := Span(len(v.Heap), 0)
+		v.Heap = append(v.Heap, heap...)
+		for i := range spans {
+			spans[i] += moved
+		}
+		return
+	}
+	own := v.Heap
+	for i, span := range spans {
+		offset, length := int(span>>spanLengthBits), int(span&MaxValueBytes)
+		spans[i] = Span(len(own), length)
+		own = append(own, heap[offset:offset+length]...)
+	}
+	v.Heap = own
+}
+
+// Concat returns a flat vector of the rows of all parts, with room for one more.
+func Concat(t *types.Type, parts []*Vector) *Vector {
+	rows, bytes := 1, 0
+	for _, part := range parts {
+		rows += part.rows
+		if part.ownsHeap {
+			bytes += len(part.Heap)
+		}
+	}
+	v := &Vector{Type: t, spare: buffers{words: make([]int64, rows), heap: make([]byte, bytes)}}
+	v.Reset(0)
+	for _, part := range parts {
+		v.Append(part)
+	}
+	return v
 }
 
 // Scatter copies row i of src to row rows[i] of v.
@@ -176,7 +228,7 @@ func (v *Vector) Scatter(rows []int32, src *Vector) {
 	switch {
 	case src.High != nil:
 		scatter(v.RowScales(), rows, src.High)
-	case v.Type.Rep == types.RepNumeric && src.scaleFixed && !v.takesScale(src.Scale), v.High != nil:
+	case src.hasScale() && !v.takesScale(src.Scale), v.High != nil:
 		scatterOne(v.RowScales(), rows, src.Scale)
 	}
 	if len(src.Heap) > 0 {

@@ -55,20 +55,20 @@ func newBitmap(words []int64, rows []int32, low, high int64) *Filter {
 // bloomBits returns a key's bits, which are all in one word so that a test is one load.
 func bloomBits(hash uint64) uint64 { return 1<<(hash>>14%64) | 1<<(hash>>20%64) | 1<<(hash>>26%64) }
 
-// Select returns the rows whose words may be in the set. out may be rows.
+// Select returns each rows[i] for which words[i] may be in the set. out may be rows.
 func (f *Filter) Select(words []int64, rows, out []int32) []int32 {
-	set, n := f.bits, 0
+	set, words, n := f.bits, words[:len(rows)], 0
 	if !f.exact {
-		for _, row := range rows {
-			hash := vector.HashWord(words[row])
+		for i, row := range rows {
+			hash := vector.HashWord(words[i])
 			out[n] = row
 			n += vector.Bit(bloomBits(hash)&^set[hash>>(f.shift&63)] == 0)
 		}
 		return out[:n]
 	}
 	low, outside := f.Low, uint64(f.High-f.Low+1)
-	for _, row := range rows {
-		offset := min(uint64(words[row]-low), outside)
+	for i, row := range rows {
+		offset := min(uint64(words[i]-low), outside)
 		out[n] = row
 		n += int(set[offset/64] >> (offset % 64) & 1)
 	}

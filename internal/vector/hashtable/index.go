@@ -27,22 +27,11 @@ type Index struct {
 	starts, rows []int32
 }
 
-// ForEach calls work for each task from 0 up to tasks, perhaps on several
-// goroutines, of which each has a number of its own below tasks.
-type ForEach func(tasks int, work func(worker, task int))
-
-// Serially is the ForEach that starts no goroutine.
-func Serially(tasks int, work func(worker, task int)) {
-	for task := range tasks {
-		work(0, task)
-	}
-}
-
 // IndexSize returns about the most bytes that an index of so many rows takes.
 func IndexSize(rows int) int { return 44 * rows }
 
 // NewIndex indexes the given rows of some flat vectors. With no keys, every row matches every search.
-func NewIndex(keys []*vector.Vector, rows []int32, forEach ForEach) *Index {
+func NewIndex(keys []*vector.Vector, rows []int32, forEach vector.ForEach) *Index {
 	index := &Index{keys: keys}
 	switch {
 	case len(keys) == 0 || len(rows) == 0:
@@ -72,7 +61,7 @@ func (x *Index) rankRows(rows []int32) bool {
 	}
 	ids := x.rank(key.Words, rows, make([]int32, len(rows)))
 	if distinct < len(rows) {
-		x.arrange(rows, ids, distinct)
+		x.starts, x.rows = arrange(rows, ids, distinct)
 		return true
 	}
 	x.rows = make([]int32, len(rows))
@@ -93,22 +82,21 @@ func (x *Index) rank(words []int64, rows, ids []int32) []int32 {
 }
 
 // hashRows builds the hashed form, in which a key's ID is the first of its rows to claim a slot.
-func (x *Index) hashRows(rows []int32, forEach ForEach) {
-	const taskRows = 16 * vector.BatchRows
+func (x *Index) hashRows(rows []int32, forEach vector.ForEach) {
 	x.slots = newSlots(len(rows))
 	ids := make([]int32, len(rows))
 	var repeats atomic.Bool
-	forEach((len(rows)+taskRows-1)/taskRows, func(_, task int) {
+	forEach.Ranges(len(rows), func(_, start, end int) {
 		var s search
-		for start := task * taskRows; start < min((task+1)*taskRows, len(rows)); start += vector.BatchRows {
-			if x.claimSlots(&s, rows[start:min(start+vector.BatchRows, len(rows))]) {
+		for ; start < end; start += vector.BatchRows {
+			if x.claimSlots(&s, rows[start:min(start+vector.BatchRows, end)]) {
 				repeats.Store(true)
 			}
 			copy(ids[start:], s.found)
 		}
 	})
 	if repeats.Load() {
-		x.arrange(rows, ids, x.keys[0].Len())
+		x.starts, x.rows = arrange(rows, ids, x.keys[0].Len())
 	}
 }
 
@@ -135,21 +123,20 @@ func (x *Index) claimSlots(s *search, rows []int32) (repeats bool) {
 	return claimed < len(rows)
 }
 
-// arrange sorts the rows by their IDs, which are below limit, by counting.
-func (x *Index) arrange(rows, ids []int32, limit int) {
-	starts := make([]int32, limit+2)
+// arrange sorts rows by their IDs, which are below limit, and says where each ID's rows start.
+func arrange(rows, ids []int32, limit int) (starts, sorted []int32) {
+	starts, sorted = make([]int32, limit+2), make([]int32, len(rows))
 	for _, id := range ids {
 		starts[id+2]++
 	}
 	for i := 2; i < len(starts); i++ {
 		starts[i] += starts[i-1]
 	}
-	x.rows = make([]int32, len(rows))
 	for i, id := range ids {
-		x.rows[starts[id+1]] = rows[i]
+		sorted[starts[id+1]] = rows[i]
 		starts[id+1]++
 	}
-	x.starts = starts[:limit+1]
+	return starts[:limit+1], sorted
 }
 
 // Unique reports whether the IDs that Find returns are rows, since no two rows have one key.
@@ -175,6 +162,7 @@ func (x *Index) Size() int {
 type Prober struct {
 	search    search
 	rows, ids []int32
+	words     []int64
 }
 
 // Find returns those of the given rows of some flat vectors whose keys are in
@@ -184,7 +172,11 @@ func (p *Prober) Find(x *Index, keys []*vector.Vector, rows []int32) (found, ids
 	switch {
 	case x.bitmap != nil:
 		rows = vector.SelectNotNull(keys, rows, &p.rows)
-		found = x.bitmap.Select(keys[0].Words, rows, vector.Sized(&p.rows, len(rows)))
+		words := keys[0].Words
+		if len(rows) < len(words) {
+			words = vector.Gather(&p.words, words, rows)
+		}
+		found = x.bitmap.Select(words, rows, vector.Sized(&p.rows, len(rows)))
 		ids = x.rank(keys[0].Words, found, ids[:len(found)])
 		if x.Unique() {
 			ids = vector.Gather(&p.ids, x.rows, ids)

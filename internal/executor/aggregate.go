@@ -1,0 +1,183 @@
+package executor
+
+import (
+	"math/bits"
+	"slices"
+
+	"qserver/internal/plan"
+	"qserver/internal/vector"
+	"qserver/internal/vector/hashtable"
+)
+
+// aggregation is the source of an Aggregate. Each worker groups its own rows.
+// Few groups are then merged into one table. Many are divided into partitions,
+// which are the morsels of the output: the worker that takes one merges it in a
+// table that fits its cache, and puts it out at once.
+type aggregation struct {
+	*builder
+	node    *plan.Aggregate
+	input   source
+	columns []*plan.Column
+	started bool
+
+	groupers perWorker[grouper]
+	// tables are the workers' results. Without partitions there is one, and it is final.
+	tables     []*groupTable
+	partitions *hashtable.Partitions
+	readers    perWorker[groupReader]
+}
+
+func (b *builder) aggregate(n *plan.Aggregate, wanted demand) source {
+	if inTwoSteps := deduplicateFirst(n); inTwoSteps != nil {
+		n = inTwoSteps
+	}
+	a := &aggregation{builder: b, node: n}
+	a.input, a.columns = b.input(n.Input, demand{filters: filtersBeneath(n.Keys, wanted.filters)}, plan.Exprs(n)...)
+	if slices.ContainsFunc(n.Calls, isUnmergeable) {
+		a.input = b.inOrder(a.input)
+	}
+	a.groupers = newPerWorker(b, a.newGrouper)
+	a.readers = newPerWorker(b, func() *groupReader { return &groupReader{aggregation: a, out: newBatch(n.Columns())} })
+	return a
+}
+
+// isUnmergeable reports whether one accumulator must see all the rows of a call.
+func isUnmergeable(call plan.AggregateCall) bool {
+	return call.Distinct || len(call.OrderBy) > 0 || call.Function.IsOrderSensitive
+}
+
+// deduplicateFirst returns an aggregate that runs on all cores for one whose calls
+// are all DISTINCT over the same arguments, and otherwise nil:
+//
+//	count(DISTINCT x) GROUP BY k   =>   count(x) GROUP BY k, over GROUP BY k, x
+func deduplicateFirst(n *plan.Aggregate) *plan.Aggregate {
+	if len(n.Calls) == 0 || slices.ContainsFunc(n.Calls, func(call plan.AggregateCall) bool {
+		return !call.Distinct || call.Filter != nil || len(call.OrderBy) > 0 || call.Function.IsOrderSensitive ||
+			!slices.EqualFunc(call.Args, n.Calls[0].Args, plan.Equal) || slices.ContainsFunc(call.Args, isVolatile)
+	}) {
+		return nil
+	}
+	inner := &plan.Aggregate{Input: n.Input, Keys: slices.Clone(n.Keys)}
+	var args []plan.Expr
+	for _, arg := range n.Calls[0].Args {
+		column := &plan.Column{DataType: arg.Type()}
+		inner.Keys, args = append(inner.Keys, plan.Assignment{Column: column, Value: arg}), append(args, column)
+	}
+	outer := &plan.Aggregate{Input: inner, Keys: plan.PassOn(plan.Assigned(n.Keys))}
+	for _, call := range n.Calls {
+		call.Distinct, call.Args = false, args
+		outer.Calls = append(outer.Calls, call)
+	}
+	return outer
+}
+
+func (a *aggregation) advance() (int, error) {
+	if a.started {
+		return 0, nil
+	}
+	a.started = true
+	err := a.drain(a.input, func(w *worker, _ int, batch *vector.Batch) error { return a.groupers.get(w).add(batch) })
+	if err != nil {
+		return 0, err
+	}
+	groups := 0
+	a.groupers.get(firstWorker)
+	for _, g := range a.groupers.made() {
+		if err := g.finish(); err != nil {
+			return 0, err
+		}
+		a.tables, groups = append(a.tables, g.table), groups+g.table.len()
+	}
+	const fewGroups, groupsPerPartition = 1 << 14, 1 << 14
+	if len(a.tables) == 1 || groups < fewGroups {
+		return 1, a.mergeIntoFirst()
+	}
+	return a.partition(max(groups/groupsPerPartition, 4*a.workers)), nil
+}
+
+func (a *aggregation) mergeIntoFirst() error {
+	for _, table := range a.tables[1:] {
+		if err := a.tables[0].merge(table, vector.AllRows(table.len())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// partition divides the groups into at least so many parts, and returns how many.
+func (a *aggregation) partition(parts int) int {
+	const mostParts = 1 << 12
+	parts = min(1<<bits.Len(uint(parts-1)), mostParts)
+	groups := make([]*hashtable.Groups, len(a.tables))
+	for i, table := range a.tables {
+		groups[i] = table.groups
+	}
+	a.partitions = hashtable.Partition(groups, parts, a.forEach)
+	return parts
+}
+
+func (a *aggregation) open(w *worker, morsel int) reader {
+	r := a.readers.get(w)
+	r.part, r.table = morsel, nil
+	return r
+}
+
+func (a *aggregation) rewind() {
+	a.input.rewind()
+	for _, g := range a.groupers.made() {
+		g.reset()
+	}
+	for _, r := range a.readers.made() {
+		if r.merged != nil {
+			r.merged.reset()
+		}
+	}
+	// A subplan that will run again keeps its compiled expressions, and its buffers with them.
+	if !a.repeated {
+		clear(a.groupers.values)
+		clear(a.readers.values)
+	}
+	a.started, a.tables, a.partitions = false, nil, nil
+}
+
+// groupReader puts out the groups of one morsel.
+type groupReader struct {
+	aggregation *aggregation
+	part        int
+	// table has the morsel's groups, once the first is asked for. It is merged for a partition.
+	table, merged *groupTable
+	rowRange
+	out *vector.Batch
+}
+
+func (r *groupReader) load() error {
+	a := r.aggregation
+	if r.table = a.tables[0]; a.partitions == nil {
+		return nil
+	}
+	if r.merged == nil {
+		r.merged = a.newGroupTable()
+	}
+	r.table = r.merged
+	r.table.reset()
+	for i, table := range a.tables {
+		if err := r.table.merge(table, a.partitions.Groups(i, r.part)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *groupReader) next() (*vector.Batch, error) {
+	if r.table == nil {
+		if err := r.load(); err != nil {
+			return nil, err
+		}
+		r.rowRange = rowRange{end: r.table.len()}
+	}
+	start, end := r.take(r.aggregation.run.BatchRows)
+	if start == end {
+		return nil, nil
+	}
+	return orError(r.out, r.table.results(start, end, r.out))
+}

@@ -1,0 +1,333 @@
+package executor
+
+import (
+	"slices"
+
+	"qserver/internal/eval"
+	"qserver/internal/executor/memory"
+	"qserver/internal/function"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+	"qserver/internal/vector/hashtable"
+)
+
+// groupTable has some groups, and the state of each call for each of them.
+type groupTable struct {
+	// groups is nil where there are no keys, and so always one group.
+	groups       *hashtable.Groups
+	accumulators []function.Accumulator
+	memory       memory.Reservation
+	picker       vector.Picker
+}
+
+func (a *aggregation) newGroupTable() *groupTable {
+	t := &groupTable{memory: a.run.account.Reserve()}
+	if len(a.node.Keys) > 0 {
+		t.groups = hashtable.NewGroups(eval.TypesOf(plan.Assigned(a.node.Keys)))
+	}
+	for _, call := range a.node.Calls {
+		t.accumulators = append(t.accumulators, a.newAccumulator(call))
+	}
+	t.reset()
+	return t
+}
+
+func (b *builder) newAccumulator(call plan.AggregateCall) function.Accumulator {
+	site := b.eval.CallOf(call.Args, call.Output.DataType)
+	for _, key := range call.OrderBy {
+		site.Order = append(site.Order, key.Direction)
+	}
+	return call.Function.NewAccumulator(site)
+}
+
+func (t *groupTable) len() int {
+	if t.groups == nil {
+		return 1
+	}
+	return t.groups.Len()
+}
+
+func (t *groupTable) reset() {
+	if t.groups != nil {
+		t.groups.Reset()
+	}
+	for _, accumulator := range t.accumulators {
+		accumulator.Reset()
+		accumulator.Grow(t.len())
+	}
+	t.memory.Release()
+}
+
+// assign returns the group of each row, or nil if there are no keys.
+func (t *groupTable) assign(keys *vector.Batch) []int32 {
+	if t.groups == nil {
+		return nil
+	}
+	ids := t.groups.Assign(keys)
+	for _, accumulator := range t.accumulators {
+		accumulator.Grow(t.groups.Len())
+	}
+	return ids
+}
+
+// account brings the reservation up to date.
+func (t *groupTable) account() error {
+	size := 0
+	if t.groups != nil {
+		size = t.groups.Size()
+	}
+	for _, accumulator := range t.accumulators {
+		size += accumulator.Size()
+	}
+	if err := checkRowCount(t.len()); err != nil {
+		return err
+	}
+	return t.memory.Resize(size)
+}
+
+// merge adds some of the groups of another table, which it only reads.
+func (t *groupTable) merge(other *groupTable, groups []int32) error {
+	for from := range slices.Chunk(groups, vector.BatchRows) {
+		to := from
+		if t.groups != nil {
+			to = t.assign(t.picker.Pick(other.groups.Keys(), from))
+		}
+		for i, accumulator := range t.accumulators {
+			if err := accumulator.Merge(other.accumulators[i], from, to); err != nil {
+				return err
+			}
+		}
+	}
+	return t.account()
+}
+
+// results puts the keys and the calls' results of some groups in out.
+func (t *groupTable) results(start, end int, out *vector.Batch) error {
+	keys := len(out.Columns) - len(t.accumulators)
+	out.Rows = end - start
+	for i, key := range out.Columns[:keys] {
+		key.Slice(t.groups.Keys().Columns[i], start, end)
+	}
+	for i, result := range out.Columns[keys:] {
+		result.Reset(out.Rows)
+		if err := t.accumulators[i].Result(start, result); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// grouper feeds one worker's batches to its table.
+type grouper struct {
+	table *groupTable
+	// values computes the keys, and the arguments of the calls that have no FILTER.
+	values *eval.Projection
+	keys   *columnChoice
+	feeds  []*callFeed
+}
+
+func (a *aggregation) newGrouper() *grouper {
+	g := &grouper{table: a.newGroupTable()}
+	var exprs exprList
+	var keys []int
+	for _, key := range a.node.Keys {
+		keys = append(keys, add(&exprs, key.Value)...)
+	}
+	for i, call := range a.node.Calls {
+		g.feeds = append(g.feeds, a.newCallFeed(call, g.table.accumulators[i], &exprs))
+	}
+	g.values, g.keys = a.eval.NewProjection(exprs, a.columns), choose(keys)
+	return g
+}
+
+func (g *grouper) add(in *vector.Batch) error {
+	values, err := g.values.Eval(in)
+	if err != nil {
+		return err
+	}
+	groups := g.table.assign(g.keys.of(values))
+	for _, feed := range g.feeds {
+		if err := feed.add(in, values, groups); err != nil {
+			return err
+		}
+	}
+	return g.table.account()
+}
+
+func (g *grouper) finish() error {
+	for _, feed := range g.feeds {
+		if err := feed.finish(); err != nil {
+			return err
+		}
+	}
+	return g.table.account()
+}
+
+func (g *grouper) reset() {
+	g.table.reset()
+	for _, feed := range g.feeds {
+		feed.reset()
+	}
+}
+
+// callFeed takes rows to the accumulator of one call, through its FILTER, its
+// strictness, its DISTINCT and its ORDER BY.
+type callFeed struct {
+	*builder
+	accumulator function.Accumulator
+	strict      bool
+	// filter is nil without FILTER. With it, filtered computes the call's values for just the rows that pass.
+	filter   *eval.Predicate
+	filtered *eval.Projection
+	// values picks the arguments, of which there are so many, and then the sort keys.
+	values    *columnChoice
+	arguments int
+
+	// seen has the groups and arguments so far, for DISTINCT.
+	seen   *hashtable.Groups
+	memory memory.Reservation
+	// held has the rows that wait to be sorted. These and seen's rows are tagged: their group comes first.
+	held        *rowList
+	order       sortKeys
+	taggedTypes []*types.Type
+	tagged      vector.Batch
+
+	groups, complete []int32
+	pickers          [3]vector.Picker
+}
+
+func (a *aggregation) newCallFeed(call plan.AggregateCall, accumulator function.Accumulator, shared *exprList) *callFeed {
+	f := &callFeed{builder: a.builder, accumulator: accumulator, strict: !call.Function.SeesNulls, arguments: len(call.Args), memory: a.run.account.Reserve()}
+	exprs := slices.Clone(call.Args)
+	f.order = sortKeys{positions: []int{0}, directions: []function.Direction{{}}}
+	for _, key := range sortKeysOf(call) {
+		exprs = append(exprs, key.Value)
+		f.order.positions, f.order.directions = append(f.order.positions, len(exprs)), append(f.order.directions, key.Direction)
+	}
+	f.taggedTypes = append([]*types.Type{types.Int4}, eval.TypesOf(exprs)...)
+	if len(exprs) > f.arguments {
+		f.held = a.newRowList()
+	}
+	if call.Distinct {
+		f.seen = hashtable.NewGroups(f.taggedTypes[:1+f.arguments])
+	}
+	if call.Filter == nil {
+		f.values = choose(add(shared, exprs...))
+		return f
+	}
+	var own exprList
+	f.values = choose(add(&own, exprs...))
+	f.filter, f.filtered = a.eval.NewPredicate(call.Filter, a.columns), a.eval.NewProjection(own, a.columns)
+	return f
+}
+
+// sortKeysOf returns the order in which a call gets its rows, if that is not the
+// input's. PostgreSQL sorts for DISTINCT, and array_agg(DISTINCT x) is relied on to show it.
+func sortKeysOf(call plan.AggregateCall) []plan.SortKey {
+	keys := slices.Clip(call.OrderBy)
+	if call.Distinct && call.Function.IsOrderSensitive {
+		for _, arg := range call.Args {
+			keys = append(keys, plan.SortKey{Value: arg})
+		}
+	}
+	return keys
+}
+
+func (f *callFeed) add(in, values *vector.Batch, groups []int32) error {
+	if f.filter != nil {
+		rows, err := f.filter.Select(in)
+		if len(rows) == 0 || err != nil {
+			return err
+		}
+		if values, err = f.filtered.EvalRows(in, rows); err != nil {
+			return err
+		}
+		groups = f.groupsOf(groups, rows)
+	}
+	values = f.values.of(values).Flatten()
+	if f.strict {
+		if rows := vector.SelectNotNull(values.Columns[:f.arguments], vector.AllRows(values.Rows), &f.complete); len(rows) < values.Rows {
+			values, groups = f.pickers[0].Pick(values, rows).Flatten(), f.groupsOf(groups, rows)
+		}
+	}
+	switch {
+	case values.Rows == 0:
+		return nil
+	case f.seen == nil && f.held == nil:
+		return f.accumulator.Update(groups, values.Columns, values.Rows)
+	}
+	return f.addTagged(f.tag(values, groups))
+}
+
+func (f *callFeed) groupsOf(groups, rows []int32) []int32 {
+	if groups == nil {
+		return nil
+	}
+	return vector.Gather(&f.groups, groups, rows)
+}
+
+func (f *callFeed) tag(values *vector.Batch, groups []int32) *vector.Batch {
+	if f.tagged.Columns == nil {
+		f.tagged.Columns = []*vector.Vector{vector.New(types.Int4)}
+	}
+	f.tagged.Rows, f.tagged.Columns = values.Rows, append(f.tagged.Columns[:1], values.Columns...)
+	tags := f.tagged.Columns[0]
+	tags.Reset(values.Rows)
+	clear(tags.Words)
+	for row, group := range groups {
+		tags.Words[row] = int64(group)
+	}
+	return &f.tagged
+}
+
+func (f *callFeed) addTagged(tagged *vector.Batch) error {
+	if f.seen != nil {
+		f.seen.Assign(&vector.Batch{Columns: tagged.Columns[:1+f.arguments], Rows: tagged.Rows})
+		tagged = f.pickers[1].Select(tagged, f.seen.Fresh())
+		if err := f.memory.Resize(f.seen.Size()); err != nil || tagged.Rows == 0 {
+			return err
+		}
+	}
+	if f.held != nil {
+		return f.held.add(0, tagged)
+	}
+	return f.update(tagged)
+}
+
+func (f *callFeed) update(tagged *vector.Batch) error {
+	groups := vector.Sized(&f.groups, tagged.Rows)
+	for row, group := range tagged.Flatten().Columns[0].Words {
+		groups[row] = int32(group)
+	}
+	return f.accumulator.Update(groups, tagged.Columns[1:1+f.arguments], tagged.Rows)
+}
+
+// finish sorts and feeds the rows that were held.
+func (f *callFeed) finish() error {
+	defer f.reset()
+	if f.held == nil {
+		return nil
+	}
+	rows, err := concat(f.taggedTypes, []*rowList{f.held}, &f.memory, f.forEach)
+	if err != nil {
+		return err
+	}
+	order, err := f.order.order(rows, &f.memory, f.forEach)
+	for ; len(order) > 0 && err == nil; order = order[min(len(order), f.run.BatchRows):] {
+		if err = f.run.check(); err == nil {
+			err = f.update(f.pickers[2].Pick(rows, order[:min(len(order), f.run.BatchRows)]))
+		}
+	}
+	return err
+}
+
+func (f *callFeed) reset() {
+	if f.seen != nil {
+		f.seen.Reset()
+	}
+	if f.held != nil {
+		f.held.clear()
+	}
+	f.memory.Release()
+}

@@ -1,0 +1,285 @@
+package executor
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"qserver/internal/eval"
+	"qserver/internal/executor/memory"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+	"qserver/internal/vector/hashtable"
+)
+
+// joinRules is a JoinKind in terms of the side that is held (build) and the side that streams past it (probe).
+type joinRules struct {
+	// pairs is set where matching pairs are put out, and not just the rows of one side.
+	pairs bool
+	// padProbe and padBuild keep that side's rows that have no match.
+	padProbe, padBuild bool
+	// decideBuild is set where the build side's rows are put out according to whether they have a match.
+	decideBuild bool
+}
+
+func rulesOf(kind plan.JoinKind, buildLeft bool) joinRules {
+	padLeft := kind == plan.LeftJoin || kind == plan.FullJoin || kind == plan.SingleJoin
+	padRight := kind == plan.RightJoin || kind == plan.FullJoin
+	pairs := kind == plan.InnerJoin || padLeft || padRight
+	if buildLeft {
+		return joinRules{pairs: pairs, padProbe: padRight, padBuild: padLeft, decideBuild: !pairs}
+	}
+	return joinRules{pairs: pairs, padProbe: padLeft, padBuild: padRight}
+}
+
+// joinSide is one input of a join.
+type joinSide struct {
+	node plan.Node
+	keys []plan.Expr
+	// output are its columns that the join puts out, and tested those that its conditions read.
+	output, tested []*plan.Column
+}
+
+// hashJoin is the source of a Join. Its first waves are those of the probe side,
+// and its last, if it needs one, has the build rows that were waiting to learn
+// whether they have a match. A join without keys is the case in which all build
+// rows have the same key. The output is views of both sides, so a column is copied
+// only when something reads it.
+type hashJoin struct {
+	*builder
+	node *plan.Join
+	joinRules
+	probe, held joinSide
+	// ops has the comparison of each key.
+	ops []types.CompareOp
+	// residual is what a pair with equal keys must also pass, or nil.
+	residual plan.Expr
+	unknown  *unknownTest
+
+	buildInput, probeInput source
+	probeColumns           []*plan.Column
+	// buildTypes are those of buildInput, in which these are the positions of the side's keys and columns.
+	buildTypes                          []*types.Type
+	buildKeys, buildOutput, buildTested []int
+	// invariant keeps the table from one run to the next.
+	invariant bool
+
+	table  *joinTable
+	memory memory.Reservation
+	stage  joinStage
+	// matched has a flag for each build row, if the last wave needs them.
+	matched   []atomic.Bool
+	leftovers perWorker[leftoverReader]
+}
+
+type joinStage uint8
+
+const (
+	joinUnstarted joinStage = iota
+	joinProbing
+	joinFinishing
+)
+
+// joinTable is the build side's rows. If the probe side is padded, a row of NULLs follows them.
+type joinTable struct {
+	rows                 int
+	keys, output, tested *vector.Batch
+	index                *hashtable.Index
+	// indexed are the rows that can match, as their keys are not NULL.
+	indexed []int32
+	unknown unknownIndexes
+}
+
+func (b *builder) join(n *plan.Join, wanted demand) (source, []*plan.Column) {
+	if n.Lateral {
+		return b.lateral(n, wanted)
+	}
+	j := b.newHashJoin(n, wanted)
+	var input source
+	input, j.probeColumns = b.input(j.probe.node, demand{
+		columns: slices.Concat(j.probe.output, j.probe.tested),
+		filters: slices.Concat(j.passedFilters(j.probe, wanted.filters), j.ownFilters()),
+	}, j.probe.keys...)
+	if j.residual != nil && isVolatile(j.residual) {
+		input = b.inOrder(input)
+	}
+	j.probeInput = b.pipe(input, j.newProbe)
+	j.leftovers = newPerWorker(b, j.newLeftoverReader)
+	columns := slices.Concat(j.probe.output, j.held.output)
+	if n.Kind == plan.MarkJoin {
+		columns = append(columns, n.Mark)
+	}
+	return j, columns
+}
+
+// newHashJoin sets up all of a join but its probe side's input.
+func (b *builder) newHashJoin(n *plan.Join, wanted demand) *hashJoin {
+	j := &hashJoin{builder: b, node: n, memory: b.run.account.Reserve()}
+	keys, rest := n.SplitKeys(n.Condition)
+	tests := rest
+	if len(plan.Conjuncts(n.Test)) > 0 {
+		testKeys, testRest := n.SplitKeys(n.Test)
+		j.unknown = newUnknownTest(n.Test, len(keys), rest, len(testRest) == 0)
+		keys, rest, tests = append(keys, testKeys...), slices.Concat(rest, testRest), []plan.Expr{j.unknown.condition}
+	}
+	if len(rest) > 0 {
+		j.residual = plan.AllOf(rest...)
+	}
+	left, right := newJoinSide(n.Left, wanted, tests), newJoinSide(n.Right, wanted, tests)
+	for _, key := range keys {
+		left.keys, right.keys, j.ops = append(left.keys, key.Left), append(right.keys, key.Right), append(j.ops, key.Op)
+	}
+	// A mark that may be NULL is settled a left row at a time, so that side always streams.
+	buildLeft := n.BuildLeft && j.unknown == nil
+	j.joinRules, j.probe, j.held = rulesOf(n.Kind, buildLeft), left, right
+	if buildLeft {
+		j.probe, j.held = right, left
+	}
+	j.setBuildInput(wanted.filters)
+	return j
+}
+
+func newJoinSide(n plan.Node, wanted demand, conditions []plan.Expr) joinSide {
+	return joinSide{node: n, output: columnsRead(n, wanted.columns), tested: columnsRead(n, nil, conditions...)}
+}
+
+func (j *hashJoin) setBuildInput(filters []columnFilter) {
+	var exprs exprList
+	j.buildKeys, j.buildOutput, j.buildTested = add(&exprs, j.held.keys...), add(&exprs, j.held.output...), add(&exprs, j.held.tested...)
+	j.buildTypes = eval.TypesOf(exprs)
+	if j.invariant = j.repeated && j.isInvariant(j.held.node, j.held.keys...); j.invariant {
+		filters = nil
+	}
+	j.buildInput = j.computed(j.held.node, demand{filters: j.passedFilters(j.held, filters)}, exprs)
+}
+
+func (j *hashJoin) buildTable() error {
+	rows, err := j.collect(j.buildInput, j.buildTypes, &j.memory)
+	if err != nil {
+		return err
+	}
+	t := &joinTable{rows: rows.Rows, keys: choose(j.buildKeys).of(rows), output: choose(j.buildOutput).of(rows), tested: choose(j.buildTested).of(rows)}
+	if err := j.memory.Grow(hashtable.IndexSize(t.rows)); err != nil {
+		return err
+	}
+	t.indexed = j.matchable(t.keys.Columns, vector.AllRows(t.rows))
+	t.index = hashtable.NewIndex(t.keys.Columns, t.indexed, j.forEach)
+	j.prepareOutput(t)
+	j.table = t
+	return j.memory.Grow(t.index.Size() + 8*t.rows - hashtable.IndexSize(t.rows))
+}
+
+// matchable returns the rows that have no NULL in any of the first keys that = compares.
+func (j *hashJoin) matchable(keys []*vector.Vector, rows []int32) []int32 {
+	var buffer []int32
+	for i := range keys {
+		if j.ops[i].Strict() {
+			rows = vector.SelectNotNull(keys[i:i+1], rows, &buffer)
+		}
+	}
+	return rows
+}
+
+// prepareOutput adds the row that pads, and lets the strings of a small table pass for dictionaries.
+func (j *hashJoin) prepareOutput(t *joinTable) {
+	const dictionaryRows = 1 << 12
+	for _, column := range t.output.Columns {
+		if j.padProbe {
+			column.AppendValue(types.Null())
+		}
+		if t.rows <= dictionaryRows && column.Type.Rep == types.RepBytes {
+			column.MarkDictionary()
+		}
+	}
+}
+
+func (j *hashJoin) advance() (int, error) {
+	if j.stage == joinUnstarted {
+		j.stage = joinProbing
+		if j.table == nil {
+			if err := j.buildTable(); err != nil {
+				return 0, err
+			}
+		}
+		if j.padBuild || j.decideBuild {
+			j.matched = make([]atomic.Bool, j.table.rows)
+		}
+	}
+	if j.stage == joinFinishing {
+		return 0, nil
+	}
+	if len(j.table.indexed) > 0 || !j.dropsUnmatchedProbes() {
+		if morsels, err := j.probeInput.advance(); morsels > 0 || err != nil {
+			return morsels, err
+		}
+	}
+	j.stage = joinFinishing
+	return vector.Tasks(len(j.matched)), nil
+}
+
+// dropsUnmatchedProbes reports whether a probe row without a match has no effect.
+func (j *hashJoin) dropsUnmatchedProbes() bool {
+	return j.decideBuild || j.node.Kind == plan.SemiJoin || (j.pairs && !j.padProbe)
+}
+
+func (j *hashJoin) open(w *worker, morsel int) reader {
+	if j.stage == joinProbing {
+		return j.probeInput.open(w, morsel)
+	}
+	r := j.leftovers.get(w)
+	r.rowRange = taskRange(morsel, j.table.rows)
+	return r
+}
+
+func (j *hashJoin) rewind() {
+	j.probeInput.rewind()
+	j.stage, j.matched = joinUnstarted, nil
+	if !j.invariant {
+		j.table = nil
+		j.memory.Release()
+	}
+}
+
+// leftoverReader puts out build rows once all probe rows have been seen.
+type leftoverReader struct {
+	join *hashJoin
+	rowRange
+	rows    []int32
+	padding *vector.Batch
+	mark    *vector.Vector
+	picker  vector.Picker
+	out     vector.Batch
+}
+
+func (j *hashJoin) newLeftoverReader() *leftoverReader {
+	return &leftoverReader{join: j, padding: newBatch(j.probe.output), mark: vector.New(types.Bool)}
+}
+
+func (r *leftoverReader) next() (*vector.Batch, error) {
+	j := r.join
+	all, wantMatched := j.node.Kind == plan.MarkJoin, j.node.Kind == plan.SemiJoin
+	for r.rows = r.rows[:0]; len(r.rows) == 0; {
+		start, end := r.take(j.run.BatchRows)
+		if start == end {
+			return nil, nil
+		}
+		for row := start; row < end; row++ {
+			if all || j.matched[row].Load() == wantMatched {
+				r.rows = append(r.rows, int32(row))
+			}
+		}
+	}
+	for _, column := range r.padding.Columns {
+		column.SetConstant(types.Null(), len(r.rows))
+	}
+	r.out.Rows = len(r.rows)
+	r.out.Columns = append(append(r.out.Columns[:0], r.padding.Columns...), r.picker.Pick(j.table.output, r.rows).Columns...)
+	if all {
+		r.mark.Reset(len(r.rows))
+		for i, row := range r.rows {
+			r.mark.Words[i] = int64(vector.Bit(j.matched[row].Load()))
+		}
+		r.out.Columns = append(r.out.Columns, r.mark)
+	}
+	return &r.out, nil
+}

@@ -1,0 +1,116 @@
+package executor
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"qserver/internal/catalog"
+	"qserver/internal/plan"
+	"qserver/internal/storage/filter"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+	"qserver/internal/vector/hashtable"
+)
+
+// columnFilter says that a row is of no use unless a column has one of the values of a join's key.
+// A join builds its table before its probe side starts, so every scan beneath can apply it.
+type columnFilter struct {
+	column *plan.Column
+	keys   *keyFilter
+}
+
+// keyFilter is the values of one integer key in a join's table.
+type keyFilter struct {
+	join *hashJoin
+	key  int
+}
+
+// ownFilters returns the filters that the join puts on its probe side.
+func (j *hashJoin) ownFilters() []columnFilter {
+	if !j.dropsUnmatchedProbes() {
+		return nil
+	}
+	var filters []columnFilter
+	for i, key := range j.probe.keys {
+		if column, ok := bare(key).(*plan.Column); ok && j.ops[i].Strict() && vector.IsPlainInt(column.DataType) {
+			filters = append(filters, columnFilter{column, &keyFilter{join: j, key: i}})
+		}
+	}
+	return filters
+}
+
+// passedFilters returns the filters from above that one side may apply: those on
+// its own columns, and those on columns that equal one of its keys in every row
+// that is put out. A side that pads applies none, lest it make padded rows of matches.
+func (j *hashJoin) passedFilters(side joinSide, filters []columnFilter) []columnFilter {
+	kind := j.node.Kind
+	if rulesOf(kind, side.node == j.node.Left).padProbe {
+		return nil
+	}
+	other := j.probe
+	if side.node == other.node {
+		other = j.held
+	}
+	transfers := kind == plan.InnerJoin || kind == plan.SemiJoin
+	var passed []columnFilter
+	for _, f := range filters {
+		if slices.Contains(side.node.Columns(), f.column) {
+			passed = append(passed, f)
+		}
+		for i, key := range other.keys {
+			if column, ok := bare(side.keys[i]).(*plan.Column); ok && transfers && bare(key) == plan.Expr(f.column) {
+				passed = append(passed, columnFilter{column, f.keys})
+			}
+		}
+	}
+	return passed
+}
+
+// filtersBeneath returns the filters on assigned columns that are copies of input columns, as filters on those.
+func filtersBeneath(assignments []plan.Assignment, filters []columnFilter) []columnFilter {
+	var beneath []columnFilter
+	for _, f := range filters {
+		for _, assignment := range assignments {
+			if column, ok := bare(assignment.Value).(*plan.Column); ok && assignment.Column == f.column {
+				beneath = append(beneath, columnFilter{column, f.keys})
+			}
+		}
+	}
+	return beneath
+}
+
+// predicates returns the filter in storage's terms, for a table of so many rows, or nothing if it is unlikely to pay.
+func (f *keyFilter) predicates(column catalog.ColumnID, tableRows int64) []filter.Predicate {
+	table := f.join.table
+	set := table.index.Filter()
+	if set == nil {
+		if int64(len(table.indexed)) > tableRows/4 {
+			return nil
+		}
+		set = hashtable.NewFilter(table.keys.Columns[f.key].Words, table.indexed)
+	}
+	return []filter.Predicate{
+		{Column: column, Kind: filter.Compare, Op: types.GreaterOrEqual, Value: types.IntValue(set.Low)},
+		{Column: column, Kind: filter.Compare, Op: types.LessOrEqual, Value: types.IntValue(set.High)},
+		{Column: column, Kind: filter.MatchWords, Words: &restingFilter{set: set}},
+	}
+}
+
+// restingFilter lets some batches by untested after one in which it dropped little.
+type restingFilter struct {
+	set     *hashtable.Filter
+	resting atomic.Int32
+}
+
+func (f *restingFilter) Keep(kept []int32, words []int64, rows []int32) []int32 {
+	const restingBatches, fewestRows = 32, 256
+	if f.resting.Load() > 0 {
+		f.resting.Add(-1)
+		return append(kept, rows...)
+	}
+	kept = f.set.Select(words, rows, kept[:len(rows)])
+	if len(rows) >= fewestRows && len(kept) > len(rows)*7/8 {
+		f.resting.Store(restingBatches)
+	}
+	return kept
+}

@@ -1,0 +1,202 @@
+package executor
+
+import (
+	"qserver/internal/eval"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/vector"
+	"qserver/internal/vector/hashtable"
+)
+
+// pairs lists rows of the probe batch, each with a row of the table.
+type pairs struct{ probe, build []int32 }
+
+func (p *pairs) clear() { p.probe, p.build = p.probe[:0], p.build[:0] }
+
+// add pairs one probe row with each of some build rows.
+func (p *pairs) add(probe int32, builds ...int32) {
+	for _, build := range builds {
+		p.probe, p.build = append(p.probe, probe), append(p.build, build)
+	}
+}
+
+// pairView shows pairs as a batch, with the probe side's columns first.
+type pairView struct {
+	probeColumns *columnChoice
+	probe, build vector.Picker
+	out          vector.Batch
+}
+
+// of returns the view. once says that no probe row is in two pairs.
+func (v *pairView) of(in, table *vector.Batch, p pairs, once bool) *vector.Batch {
+	in = v.probeColumns.of(in)
+	if !once || len(p.probe) < in.Rows {
+		in = v.probe.Pick(in, p.probe)
+	}
+	v.out.Rows = len(p.probe)
+	v.out.Columns = append(append(v.out.Columns[:0], in.Columns...), v.build.Pick(table, p.build).Columns...)
+	return &v.out
+}
+
+// pairTest applies a condition to pairs.
+type pairTest struct {
+	predicate *eval.Predicate
+	view      pairView
+	passed    pairs
+}
+
+// newPairTest returns nil for no condition.
+func (j *hashJoin) newPairTest(condition plan.Expr) *pairTest {
+	if condition == nil {
+		return nil
+	}
+	columns := append(append([]*plan.Column(nil), j.probe.tested...), j.held.tested...)
+	return &pairTest{predicate: j.eval.NewPredicate(condition, columns), view: pairView{probeColumns: newColumnChoice(j.probeColumns, j.probe.tested)}}
+}
+
+// keep returns the pairs that pass, which are good until the next call.
+func (t *pairTest) keep(in *vector.Batch, table *joinTable, p pairs) (pairs, error) {
+	if t == nil || len(p.probe) == 0 {
+		return p, nil
+	}
+	passed, err := t.predicate.Select(t.view.of(in, table.tested, p, false))
+	return pairs{vector.Gather(&t.passed.probe, p.probe, passed), vector.Gather(&t.passed.build, p.build, passed)}, err
+}
+
+func (j *hashJoin) newProbe() operator {
+	if !j.pairs && !j.decideBuild {
+		return &transformer{transform: j.newMatchFinder().apply}
+	}
+	return &pairFinder{
+		join: j, keys: j.eval.NewProjection(j.probe.keys, j.probeColumns), residual: j.newPairTest(j.residual),
+		view: pairView{probeColumns: newColumnChoice(j.probeColumns, j.probe.output)},
+	}
+}
+
+// pairFinder is the operator that goes through all the matches of each probe row, in order.
+type pairFinder struct {
+	join     *hashJoin
+	keys     *eval.Projection
+	prober   hashtable.Prober
+	residual *pairTest
+	view     pairView
+
+	in *vector.Batch
+	// found are the probe rows whose keys the table has, under ids. Those before
+	// at are done, and so are the first taken matches of the next.
+	found, ids []int32
+	at, taken  int
+	done       bool
+	// settled is the first probe row that has been neither matched nor padded.
+	settled int32
+	// ready are the pairs that wait to be put out.
+	ready, candidates, padded pairs
+}
+
+func (f *pairFinder) push(in *vector.Batch) error {
+	keys, err := f.keys.Eval(in)
+	if err != nil {
+		return err
+	}
+	f.found, f.ids = f.prober.Find(f.join.table.index, keys.Flatten().Columns, vector.AllRows(in.Rows))
+	f.in, f.at, f.taken, f.done, f.settled, f.ready = in, 0, 0, false, 0, pairs{}
+	return nil
+}
+
+func (f *pairFinder) next() (*vector.Batch, error) {
+	j := f.join
+	if len(f.ready.probe) == 0 {
+		if f.done {
+			return nil, nil
+		}
+		if err := f.findMore(); err != nil {
+			return nil, err
+		}
+	}
+	n := min(len(f.ready.probe), j.run.BatchRows)
+	if n == 0 {
+		return unfinished, nil
+	}
+	out := pairs{f.ready.probe[:n], f.ready.build[:n]}
+	f.ready = pairs{f.ready.probe[n:], f.ready.build[n:]}
+	return f.view.of(f.in, j.table.output, out, j.table.index.Unique()), nil
+}
+
+func (f *pairFinder) findMore() error {
+	j := f.join
+	matches, err := f.residual.keep(f.in, j.table, f.nextCandidates())
+	if err == nil && j.matched != nil {
+		err = j.markMatched(matches.build)
+	}
+	switch {
+	case err != nil || !j.pairs:
+	case j.padProbe:
+		f.ready, err = f.pad(matches)
+	default:
+		f.ready = matches
+	}
+	return err
+}
+
+// nextCandidates returns about a batch of the pairs that have equal keys.
+func (f *pairFinder) nextCandidates() pairs {
+	j, index := f.join, f.join.table.index
+	if index.Unique() {
+		f.done = true
+		return pairs{f.found, f.ids}
+	}
+	// Where equal keys are all that it takes, one probe row marks all of its key's rows for good.
+	onceEach := j.decideBuild && f.residual == nil
+	f.candidates.clear()
+	for room := j.run.BatchRows; room > 0 && f.at < len(f.found); {
+		rows := index.Rows(f.ids, f.at)[f.taken:]
+		switch {
+		case onceEach && f.taken == 0 && j.matched[rows[0]].Load():
+			rows = nil
+			f.at++
+		case len(rows) > room:
+			rows = rows[:room]
+			f.candidates.add(f.found[f.at], rows...)
+			f.taken += room
+		default:
+			f.candidates.add(f.found[f.at], rows...)
+			f.at, f.taken = f.at+1, 0
+		}
+		room -= len(rows)
+	}
+	f.done = f.at == len(f.found)
+	return f.candidates
+}
+
+var errManyRows = pgerr.New(pgerr.CardinalityViolation, "more than one row returned by a subquery used as an expression")
+
+func (j *hashJoin) markMatched(rows []int32) error {
+	single := j.node.Kind == plan.SingleJoin
+	for _, row := range rows {
+		// The load spares most rows a write to memory that other cores read.
+		if flag := &j.matched[row]; (flag.Load() || flag.Swap(true)) && single {
+			return errManyRows
+		}
+	}
+	return nil
+}
+
+// pad puts each probe row that has no match in its place among the matches, paired with the row of NULLs.
+func (f *pairFinder) pad(matches pairs) (pairs, error) {
+	nulls, single := int32(f.join.table.rows), f.join.node.Kind == plan.SingleJoin
+	f.padded.clear()
+	for i, row := range matches.probe {
+		if single && row < f.settled {
+			return pairs{}, errManyRows
+		}
+		for ; f.settled < row; f.settled++ {
+			f.padded.add(f.settled, nulls)
+		}
+		f.padded.add(row, matches.build[i])
+		f.settled = row + 1
+	}
+	for ; f.done && int(f.settled) < f.in.Rows; f.settled++ {
+		f.padded.add(f.settled, nulls)
+	}
+	return f.padded, nil
+}

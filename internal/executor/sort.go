@@ -1,0 +1,194 @@
+package executor
+
+import (
+	"slices"
+
+	"qserver/internal/eval"
+	"qserver/internal/executor/memory"
+	"qserver/internal/executor/sorting"
+	"qserver/internal/function"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// sortKeys says which columns of a batch order it.
+type sortKeys struct {
+	positions  []int
+	directions []function.Direction
+}
+
+// addSortKeys adds keys to a list of expressions.
+func addSortKeys(list *exprList, keys []plan.SortKey) sortKeys {
+	var s sortKeys
+	for _, key := range keys {
+		s.positions, s.directions = append(s.positions, add(list, key.Value)...), append(s.directions, key.Direction)
+	}
+	return s
+}
+
+// order returns the rows of a flat batch in order, and adds their size to held.
+func (k sortKeys) order(rows *vector.Batch, held *memory.Reservation, forEach vector.ForEach) ([]int32, error) {
+	if err := held.Grow(sorting.BytesPerRow * rows.Rows); err != nil {
+		return nil, err
+	}
+	order := sorting.Order(choose(k.positions).of(rows).Columns, k.directions, rows.Rows, forEach)
+	return order, held.Grow((4 - sorting.BytesPerRow) * rows.Rows)
+}
+
+// sorter is the source of a Sort. It orders the numbers of the rows, and puts out views through them.
+type sorter struct {
+	*builder
+	input     source
+	types     []*types.Type
+	keys      sortKeys
+	firstRows *int
+
+	memory  memory.Reservation
+	rows    *vector.Batch
+	order   []int32
+	readers perWorker[sortedReader]
+}
+
+func (b *builder) sort(n *plan.Sort, wanted demand) source {
+	var exprs exprList
+	output := add(&exprs, wanted.columns...)
+	s := &sorter{builder: b, keys: addSortKeys(&exprs, n.Keys), firstRows: wanted.firstRows, memory: b.run.account.Reserve()}
+	s.input, s.types = b.computed(n.Input, demand{filters: wanted.filters}, exprs), eval.TypesOf(exprs)
+	s.readers = newPerWorker(b, func() *sortedReader { return &sortedReader{sorter: s, output: choose(output)} })
+	return s
+}
+
+func (s *sorter) advance() (_ int, err error) {
+	if s.rows != nil {
+		return 0, nil
+	}
+	keep := mostRows
+	if s.firstRows != nil && *s.firstRows > 0 {
+		keep = min(*s.firstRows, keep)
+	}
+	leaders := newPerWorker(s.builder, func() *leaders { return &leaders{sorter: s, keep: keep, list: s.newRowList()} })
+	err = s.drain(s.input, func(w *worker, position int, batch *vector.Batch) error { return leaders.get(w).add(position, batch) })
+	if err != nil {
+		return 0, err
+	}
+	var lists []*rowList
+	for _, l := range leaders.made() {
+		lists = append(lists, l.list)
+	}
+	if s.rows, err = concat(s.types, lists, &s.memory, s.forEach); err != nil {
+		return 0, err
+	}
+	s.order, err = s.keys.order(s.rows, &s.memory, s.forEach)
+	s.order = s.order[:min(keep, len(s.order))]
+	return vector.Tasks(len(s.order)), err
+}
+
+func (s *sorter) open(w *worker, morsel int) reader {
+	r := s.readers.get(w)
+	r.rowRange = taskRange(morsel, len(s.order))
+	return r
+}
+
+func (s *sorter) rewind() {
+	s.input.rewind()
+	s.memory.Release()
+	s.rows, s.order = nil, nil
+	clear(s.readers.values)
+}
+
+type sortedReader struct {
+	sorter *sorter
+	rowRange
+	output *columnChoice
+	picker vector.Picker
+}
+
+func (r *sortedReader) next() (*vector.Batch, error) {
+	start, end := r.take(r.sorter.run.BatchRows)
+	if start == end {
+		return nil, nil
+	}
+	return r.picker.Pick(r.output.of(r.sorter.rows), r.sorter.order[start:end]), nil
+}
+
+// leaders holds one worker's rows that may be among the first keep in order.
+// Whenever it has twice that many it drops the rest, and from then on it turns
+// away the rows whose first key is past that of the last one kept.
+type leaders struct {
+	sorter *sorter
+	keep   int
+	list   *rowList
+
+	// bound is a constant with that last key, or nil.
+	bound    *vector.Vector
+	comparer vector.Comparer
+	passed   []int32
+	picker   vector.Picker
+}
+
+func (l *leaders) add(position int, batch *vector.Batch) error {
+	if batch = l.contenders(batch); batch.Rows == 0 {
+		return nil
+	}
+	if err := l.list.add(position, batch); err != nil {
+		return err
+	}
+	if l.list.rows < max(2*l.keep, l.sorter.run.BatchRows/2) {
+		return nil
+	}
+	return l.trim()
+}
+
+func (l *leaders) contenders(batch *vector.Batch) *vector.Batch {
+	if l.bound == nil {
+		return batch
+	}
+	keys := l.sorter.keys
+	key := batch.Columns[keys.positions[0]].Flatten()
+	if keys.directions[0].NullsFirst && slices.Contains(key.Nulls, true) {
+		return batch
+	}
+	// With one key, a row that ties with the bound loses for having come later.
+	op := types.LessOrEqual
+	if len(keys.positions) == 1 {
+		op = types.Less
+	}
+	if keys.directions[0].Descending {
+		op = op.Flipped()
+	}
+	bound := vector.Vector{Type: key.Type}
+	bound.Slice(l.bound, 0, batch.Rows)
+	return l.picker.Select(batch, l.comparer.Select(op, key, &bound, vector.AllRows(batch.Rows), vector.Sized(&l.passed, batch.Rows)))
+}
+
+// trim keeps the leading rows, in the order and under the morsels that they came in.
+func (l *leaders) trim() error {
+	s, chunks := l.sorter, l.list.chunks
+	held := s.run.account.Reserve()
+	defer held.Release()
+	rows, err := concat(s.types, []*rowList{l.list}, &held, vector.Serially)
+	if err != nil {
+		return err
+	}
+	order, err := s.keys.order(rows, &held, vector.Serially)
+	if err != nil {
+		return err
+	}
+	order = order[:l.keep]
+	if key := rows.Columns[s.keys.positions[0]]; !key.IsNull(int(order[l.keep-1])) {
+		l.bound = vector.New(key.Type)
+		l.bound.SetConstant(key.Value(int(order[l.keep-1])), vector.BatchRows)
+	}
+	slices.Sort(order)
+	end := int32(0)
+	for _, chunk := range chunks {
+		end += int32(chunk.Rows)
+		kept, _ := slices.BinarySearch(order, end)
+		if kept > 0 && err == nil {
+			err = l.list.add(chunk.position, l.picker.Pick(rows, order[:kept]))
+		}
+		order = order[kept:]
+	}
+	return err
+}

@@ -1,0 +1,260 @@
+package executor
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"qserver/internal/eval"
+	"qserver/internal/executor/memory"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// subplan is a query that one worker runs again for each outer row. It is built
+// once, and keeps its buffers and the join tables that do not depend on that row.
+type subplan struct {
+	outer *eval.Outer
+	rows  *cursor
+}
+
+func (b *builder) newSubplan(outer []*plan.Column, build func(*builder) source) *subplan {
+	inner := b.scoped(eval.NewOuter(outer))
+	inner.workers, inner.repeated = 1, true
+	return &subplan{outer: inner.eval.Outer, rows: inner.newCursor(build(inner))}
+}
+
+// restart begins a run for one row of the outer columns.
+func (p *subplan) restart(outer *vector.Batch, row int) {
+	p.rows.rewind()
+	p.outer.Bind(outer.Columns, row)
+}
+
+// Compile implements eval.Subqueries.
+func (b *builder) Compile(e *plan.Subquery, columns []*plan.Column) eval.BatchFunc {
+	varies := b.readsVaryingRows(&plan.Filter{Input: plan.OneRow(), Condition: e})
+	switch {
+	case varies:
+	case len(columns) == 0:
+		return b.closedValue(e)
+	case e.Kind == plan.AnySubquery && len(plan.OuterColumns(e.Query)) == 0:
+		return b.closedAny(e, columns)
+	}
+	c := &correlated{builder: b, expr: e, out: vector.New(e.DataType), memory: b.run.account.Reserve()}
+	c.subplan = b.newSubplan(columns, func(inner *builder) source { return inner.subqueryRows(e) })
+	if !varies && !isVolatile(e) {
+		c.known = map[string]types.Value{}
+	}
+	return c.eval
+}
+
+// subqueryRows returns the source of a subquery's Value for each of its rows.
+func (b *builder) subqueryRows(e *plan.Subquery) source {
+	if e.Kind == plan.ExistsSubquery {
+		return b.build(e.Query, nil)
+	}
+	return b.computed(e.Query, demand{}, []plan.Expr{e.Value})
+}
+
+// closedQuery is the outcome of a subquery that reads nothing from outside. The
+// first worker to need it runs it, on all cores, and the others wait.
+type closedQuery struct {
+	once  sync.Once
+	err   error
+	value types.Value
+	join  *hashJoin
+}
+
+func (b *builder) runOnce(e *plan.Subquery, compute func(*builder, *closedQuery) error) *closedQuery {
+	stored, _ := b.run.closedQueries.LoadOrStore(e, &closedQuery{})
+	query := stored.(*closedQuery)
+	query.once.Do(func() {
+		alone := b.scoped(nil)
+		alone.workers, alone.repeated = b.run.Workers, false
+		query.err = b.run.protect(func() error { return compute(alone, query) })
+	})
+	return query
+}
+
+func (b *builder) closedValue(e *plan.Subquery) eval.BatchFunc {
+	var query *closedQuery
+	repeated, out := vector.New(e.DataType), vector.New(e.DataType)
+	return func(in *vector.Batch) (*vector.Vector, error) {
+		if query == nil {
+			query = b.runOnce(e, func(alone *builder, query *closedQuery) (err error) {
+				query.value, err = alone.reduce(e, alone.newCursor(alone.subqueryRows(e)))
+				return err
+			})
+		}
+		if repeated.Len() < in.Rows {
+			repeated.SetConstant(query.value, in.Rows)
+		}
+		out.Slice(repeated, 0, in.Rows)
+		return out, query.err
+	}
+}
+
+// closedAny computes ANY as the mark of a join with the batches that it is given.
+func (b *builder) closedAny(e *plan.Subquery, columns []*plan.Column) eval.BatchFunc {
+	var finder *matchFinder
+	return func(in *vector.Batch) (*vector.Vector, error) {
+		if finder == nil {
+			query := b.runOnce(e, func(alone *builder, query *closedQuery) error {
+				join := &plan.Join{Kind: plan.MarkJoin, Left: &plan.Feed{Output: columns}, Right: e.Query, Condition: plan.BoolConst(true), Test: e.Value}
+				query.join = alone.newHashJoin(join, demand{})
+				query.join.probeColumns = columns
+				return query.join.buildTable()
+			})
+			if query.err != nil {
+				return nil, query.err
+			}
+			finder = query.join.newMatchFinder()
+		}
+		_, err := finder.apply(in)
+		return finder.mark, err
+	}
+}
+
+// correlated runs a subquery for each row, or for each different row if it has known.
+type correlated struct {
+	*builder
+	expr    *plan.Subquery
+	subplan *subplan
+	out     *vector.Vector
+	// known has results by their outer values, which must be identical and not just equal.
+	known  map[string]types.Value
+	bytes  int
+	key    []byte
+	memory memory.Reservation
+}
+
+func (c *correlated) eval(in *vector.Batch) (*vector.Vector, error) {
+	c.out.Reset(in.Rows)
+	for row := range in.Rows {
+		c.key = c.key[:0]
+		for _, column := range in.Columns {
+			c.key = types.AppendPacked(c.key, column.Value(row))
+		}
+		value, ok := c.known[string(c.key)]
+		if !ok {
+			var err error
+			c.subplan.restart(in, row)
+			if value, err = c.reduce(c.expr, c.subplan.rows); err != nil {
+				return nil, err
+			}
+			c.remember(value)
+		}
+		c.out.Set(row, value)
+	}
+	return c.out, nil
+}
+
+// remember keeps the result for key. When the results take too much memory, it starts afresh.
+func (c *correlated) remember(value types.Value) {
+	const mostBytes, entryBytes = 8 << 20, 96
+	if c.known == nil {
+		return
+	}
+	c.known[string(c.key)] = value
+	if c.bytes += entryBytes + len(c.key) + len(value.Bytes); c.bytes > mostBytes || c.memory.Resize(c.bytes) != nil {
+		clear(c.known)
+		c.bytes = 0
+		c.memory.Release()
+	}
+}
+
+// reduce reads as many of a subquery's rows as it takes to give its value, which has bytes of its own.
+func (b *builder) reduce(e *plan.Subquery, rows *cursor) (types.Value, error) {
+	defer rows.end()
+	switch e.Kind {
+	case plan.ExistsSubquery:
+		batch, err := rows.next()
+		return types.BoolValue(batch != nil), err
+	case plan.ScalarSubquery:
+		return onlyValue(rows)
+	case plan.AnySubquery:
+		return anyTrue(rows)
+	default:
+		return b.arrayOf(rows, e.Value.Type())
+	}
+}
+
+func onlyValue(rows *cursor) (types.Value, error) {
+	batch, err := rows.next()
+	if batch == nil {
+		return types.Null(), err
+	}
+	value := batch.Columns[0].Value(0)
+	value.Bytes = strings.Clone(value.Bytes)
+	if batch.Rows == 1 {
+		if batch, err = rows.next(); batch == nil {
+			return value, err
+		}
+	}
+	return value, errManyRows
+}
+
+func anyTrue(rows *cursor) (types.Value, error) {
+	result := types.BoolValue(false)
+	for {
+		batch, err := rows.next()
+		if batch == nil {
+			return result, err
+		}
+		for row := range batch.Rows {
+			switch test := batch.Columns[0].Value(row); {
+			case test.Bool():
+				return test, nil
+			case test.Null:
+				result = test
+			}
+		}
+	}
+}
+
+func (b *builder) arrayOf(rows *cursor, t *types.Type) (types.Value, error) {
+	held := b.run.account.Reserve()
+	defer held.Release()
+	const valueBytes = 48
+	values := vector.New(t)
+	err := b.run.each(firstWorker, rows, func(batch *vector.Batch) error {
+		values.Append(batch.Columns[0])
+		return held.Resize(2*values.Size() + valueBytes*values.Len())
+	})
+	if err != nil {
+		return types.Value{}, err
+	}
+	elements := make([]types.Value, values.Len())
+	for i := range elements {
+		elements[i] = values.Value(i)
+	}
+	if t.IsArray() && len(elements) > 0 {
+		return stack(elements)
+	}
+	return types.ListOf(elements).Value(), nil
+}
+
+// stack makes arrays of one shape into an array of one more dimension.
+func stack(arrays []types.Value) (types.Value, error) {
+	const mostDimensions = 6
+	var stacked, part types.Array
+	for i, value := range arrays {
+		if value.Null {
+			return value, pgerr.New(pgerr.NullValueNotAllowed, "cannot accumulate null arrays")
+		}
+		switch part.Decode(value); {
+		case i > 0 && !slices.Equal(part.Dims, stacked.Dims[1:]):
+			return value, pgerr.New(pgerr.ArraySubscriptError, "cannot accumulate arrays of different dimensionality")
+		case len(part.Dims) == 0:
+			return value, pgerr.New(pgerr.ArraySubscriptError, "cannot accumulate empty arrays")
+		case len(part.Dims) == mostDimensions:
+			return value, pgerr.New(pgerr.ProgramLimitExceeded, "number of array dimensions (%d) exceeds the maximum allowed (%d)", mostDimensions+1, mostDimensions)
+		case i == 0:
+			stacked.Dims = append([]types.Dim{{Lower: 1, Length: int32(len(arrays))}}, part.Dims...)
+		}
+		stacked.Elems = append(stacked.Elems, part.Elems...)
+	}
+	return stacked.Value(), nil
+}
