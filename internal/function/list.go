@@ -6,7 +6,7 @@ import (
 )
 
 // ListFunc appends to dst the values that a function gives for one row of
-// arguments. They may share memory with the arguments.
+// arguments. They may share memory with the arguments. A record is given field by field.
 type ListFunc func(dst []types.Value, args []types.Value) ([]types.Value, error)
 
 // Listed implements a set-returning function whose set is no larger than its arguments, and so can be made at once.
@@ -27,11 +27,13 @@ func (g *listGenerator) Start(args []types.Value) (err error) {
 }
 
 func (g *listGenerator) Next(out []*vector.Vector, limit int) (int, error) {
-	rows := min(limit, len(g.values)-g.next)
-	for _, value := range g.values[g.next : g.next+rows] {
-		out[0].AppendValue(value)
+	rows := min(limit, (len(g.values)-g.next)/len(out))
+	for range rows {
+		for _, column := range out {
+			column.AppendValue(g.values[g.next])
+			g.next++
+		}
 	}
-	g.next += rows
 	return rows, nil
 }
 

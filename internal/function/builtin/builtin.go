@@ -6,7 +6,9 @@ import (
 
 	"qserver/internal/function"
 	"qserver/internal/function/aggregates"
+	"qserver/internal/function/array"
 	"qserver/internal/function/casts"
+	"qserver/internal/function/enum"
 	"qserver/internal/function/general"
 	"qserver/internal/function/maths"
 	"qserver/internal/function/pattern"
@@ -28,6 +30,8 @@ var Registry = sync.OnceValue(func() *function.Registry {
 		pattern.Register,
 		temporal.Register,
 		general.Register,
+		array.Register,
+		enum.Register,
 		session.Register,
 	} {
 		register(r)
