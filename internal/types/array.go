@@ -87,6 +87,10 @@ func (array Array) Value() Value { return TextValue(string(array.AppendTo(nil)))
 
 // CutDims appends the dimensions of an array value to dims, and returns its packed elements.
 func CutDims(dims []Dim, v Value) (_ []Dim, packed string) {
+	if v.Bytes == "" {
+		// What lies beneath a NULL reads as an empty array.
+		return dims, ""
+	}
 	packed = v.Bytes[1:]
 	for range v.Bytes[0] {
 		var lower, length int64

@@ -1,0 +1,122 @@
+package jsonb
+
+import (
+	"cmp"
+	"encoding/binary"
+	"strings"
+
+	"qserver/internal/types/jsontext"
+)
+
+// rank is 0 for an empty array, which PostgreSQL puts before all else when it is the whole value.
+func (v Value) rank() byte {
+	if v.Kind() == jsontext.Array && v.Len() == 0 {
+		return 0
+	}
+	return 1
+}
+
+// Compare orders values by kind, and containers by their size and then their parts.
+func Compare(a, b Value) int { return cmp.Or(cmp.Compare(a.rank(), b.rank()), compare(a, b)) }
+
+func compare(a, b Value) int {
+	switch kind := a.Kind(); {
+	case kind != b.Kind():
+		return cmp.Compare(kind, b.Kind())
+	case kind == jsontext.Number:
+		return a.Decimal().Compare(b.Decimal())
+	case kind == jsontext.String:
+		return strings.Compare(a.body(), b.body())
+	case kind.IsScalar():
+		return cmp.Compare(a.detail(), b.detail())
+	}
+	left, right := a.parts(), b.parts()
+	order := cmp.Compare(left.count, right.count)
+	for i := 0; order == 0 && i < left.count; i++ {
+		if a.Kind() == jsontext.Object && i%2 == 0 {
+			order = cmp.Compare(left.at(i), right.at(i))
+		} else {
+			order = compare(left.at(i), right.at(i))
+		}
+	}
+	return order
+}
+
+// AppendKey appends bytes that order as Compare does. No key is a prefix of another.
+func (v Value) AppendKey(dst []byte) []byte { return v.appendKey(append(dst, v.rank())) }
+
+// appendKey ends a string with a zero byte, which none holds.
+func (v Value) appendKey(dst []byte) []byte {
+	kind := v.Kind()
+	switch dst = append(dst, byte(kind)); {
+	case kind == jsontext.Number:
+		return v.Decimal().AppendKey(dst)
+	case kind.IsScalar():
+		return append(append(dst, v.body()...), byte(v.detail()))
+	}
+	p := v.parts()
+	dst = binary.BigEndian.AppendUint32(dst, uint32(p.count))
+	for i := range p.count {
+		if kind == jsontext.Object && i%2 == 0 {
+			dst = append(append(dst, p.at(i)...), 0)
+		} else {
+			dst = p.at(i).appendKey(dst)
+		}
+	}
+	return dst
+}
+
+// Contains is the operator @>. Only a whole array contains a bare scalar.
+func (v Value) Contains(wanted Value) bool {
+	if v.Kind() == jsontext.Array && wanted.Kind().IsScalar() {
+		return v.someElementContains(wanted)
+	}
+	return v.contains(wanted)
+}
+
+func (v Value) contains(wanted Value) bool {
+	switch {
+	case v.Kind() != wanted.Kind():
+		return false
+	case v.Kind().IsScalar():
+		return v == wanted || compare(v, wanted) == 0
+	case v.Kind() == jsontext.Array:
+		for element := range wanted.Elements() {
+			if !v.someElementContains(element) {
+				return false
+			}
+		}
+		return true
+	}
+	for key, value := range wanted.Members() {
+		if found := v.Field(key); found == "" || !found.contains(value) {
+			return false
+		}
+	}
+	return true
+}
+
+func (v Value) someElementContains(wanted Value) bool {
+	for element := range v.Elements() {
+		if element.contains(wanted) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsString reports whether the value is a certain string.
+func (v Value) IsString(text string) bool { return v.Kind() == jsontext.String && v.body() == text }
+
+// HasKey is the operator ?: whether the text is a key of an object, an element of an array, or the value itself.
+func (v Value) HasKey(text string) bool {
+	if v.Kind() != jsontext.Array {
+		return v.IsString(text) || v.Field(text) != ""
+	}
+	for element := range v.Elements() {
+		if element.IsString(text) {
+			return true
+		}
+	}
+	return false
+}
