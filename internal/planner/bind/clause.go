@@ -24,6 +24,7 @@ var (
 	inJoinCondition    = &clause{name: "JOIN conditions"}
 	inFrom             = &clause{name: "FROM clause of their own query level"}
 	inFromFunction     = &clause{name: "functions in FROM", sets: true}
+	inSample           = &clause{name: "TABLESAMPLE"}
 	inLimit            = &clause{name: "LIMIT"}
 	inOffset           = &clause{name: "OFFSET"}
 	inFill             = &clause{name: "FILL"}

@@ -79,8 +79,6 @@ func (b *Binder) declareCTEs(with *pg.WithClause, clause *cteScope) (entries []*
 		switch {
 		case slices.ContainsFunc(entries, func(entry *cte) bool { return entry.definition.Ctename == definition.Ctename }):
 			return nil, pgerr.New(pgerr.DuplicateAlias, "WITH query name \"%s\" specified more than once", definition.Ctename).At(definition.Location)
-		case definition.SearchClause != nil || definition.CycleClause != nil:
-			return nil, pgerr.Unsupported("SEARCH or CYCLE").At(definition.Location)
 		case definition.Ctequery.GetSelectStmt() == nil:
 			return nil, pgerr.Unsupported("a data-modifying statement in WITH").At(definition.Location)
 		}
@@ -104,6 +102,9 @@ func (b *Binder) defineCTE(entry *cte) (err error) {
 	}
 	if err != nil {
 		return err
+	}
+	if hasTrail(entry.definition) && len(entry.recursion.reads) == 0 {
+		return pgerr.New(pgerr.SyntaxError, "WITH query is not recursive").At(entry.definition.Location)
 	}
 	entry.result, entry.recursion = q, nil
 	entry.clause.bound = append(entry.clause.bound, entry)

@@ -26,6 +26,8 @@ type output struct {
 	// open is the unknown literal or parameter that the output consists of, where
 	// the reader of the query is to choose its type. column then holds nothing.
 	open plan.Expr
+	// implicit keeps the output out of *.
+	implicit bool
 }
 
 // operand returns the output as its reader should convert it.
@@ -48,7 +50,7 @@ func (q *query) arm() plan.Arm {
 func (q *query) item(name string) *item {
 	it := &item{name: name, attributes: make([]attribute, len(q.outputs))}
 	for i, out := range q.outputs {
-		it.attributes[i] = attribute{name: out.name, column: out.column}
+		it.attributes[i] = attribute{name: out.name, column: out.column, implicit: out.implicit}
 	}
 	return it
 }

@@ -57,12 +57,11 @@ func (b *Binder) recursiveUnion(entry *cte, stmt *pg.SelectStmt) (*query, error)
 	if err := entry.nameOutputs(first); err != nil {
 		return nil, err
 	}
-	state.start = &query{outputs: first.outputs}
-	step, err := b.queryWith(stmt.Rarg, outer, unknownsStayOpen)
-	if err != nil {
-		return nil, err
+	bindStep := b.plainUnion
+	if hasTrail(entry.definition) {
+		bindStep = b.trailedUnion
 	}
-	q, arms, err := b.unifyArms(stmt, first, step)
+	q, arms, err := bindStep(entry, stmt, first)
 	if err != nil {
 		return nil, err
 	}
@@ -73,11 +72,21 @@ func (b *Binder) recursiveUnion(entry *cte, stmt *pg.SelectStmt) (*query, error)
 	if err := b.checkRecursiveForm(entry, stmt, q); err != nil {
 		return nil, err
 	}
-	if err := entry.checkReadPlace(step.node); err != nil {
+	if err := entry.checkReadPlace(arms[1].Input); err != nil {
 		return nil, err
 	}
 	q.node = &plan.Recursive{ID: state.id, Output: q.arm().From, Start: arms[0], Step: arms[1], Distinct: !stmt.All}
 	return q, nil
+}
+
+// plainUnion binds the second term, and unifies it with the first.
+func (b *Binder) plainUnion(entry *cte, stmt *pg.SelectStmt, first *query) (*query, []plan.Arm, error) {
+	entry.recursion.start = &query{outputs: first.outputs}
+	step, err := b.queryWith(stmt.Rarg, entry.clause.outer, unknownsStayOpen)
+	if err != nil {
+		return nil, nil, err
+	}
+	return b.unifyArms(stmt, first, step)
 }
 
 func (b *Binder) checkRecursiveForm(entry *cte, stmt *pg.SelectStmt, union *query) error {

@@ -52,6 +52,8 @@ type attribute struct {
 	// column is nil for a column that stored SQL knew of, did not use, and has since lost.
 	column *plan.Column
 	pin    *catalog.PinnedColumn
+	// implicit keeps the column out of * and NATURAL.
+	implicit bool
 }
 
 func newScope(outer *scope, in *clause) *scope {
@@ -208,7 +210,7 @@ func (it *item) applyAlias(alias *pg.Alias, kind string) error {
 	return nil
 }
 
-// present returns the attributes that have a column.
+// present returns the attributes that * lists.
 func (it *item) present() []attribute {
-	return slices.DeleteFunc(slices.Clone(it.attributes), func(attr attribute) bool { return attr.column == nil })
+	return slices.DeleteFunc(slices.Clone(it.attributes), func(attr attribute) bool { return attr.column == nil || attr.implicit })
 }
