@@ -56,6 +56,8 @@ type traits struct {
 	// unrepeatable is set by volatile calls, and by subqueries, which keep their own results.
 	unrepeatable bool
 	mayFail      bool
+	// operands counts the expressions beneath it.
+	operands int
 }
 
 func (t traits) isConstant() bool { return t.column == nil && !t.unrepeatable }
@@ -96,6 +98,7 @@ func (t *traits) include(part traits) {
 	t.readsOuter = t.readsOuter || part.readsOuter
 	t.unrepeatable = t.unrepeatable || part.unrepeatable
 	t.mayFail = t.mayFail || part.mayFail
+	t.operands += 1 + part.operands
 }
 
 // suitsDictionary reports whether e is worth computing for each entry of a dictionary, in place of each row.

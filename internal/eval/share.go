@@ -41,6 +41,8 @@ type callSummary struct {
 	name   string
 	result types.OID
 	first  *plan.Column
+	// operands tells the links of a long chain apart without comparing them.
+	operands int
 }
 
 type commonCall struct {
@@ -62,7 +64,7 @@ func (s *sharer) entry(e plan.Expr) *commonCall {
 	if t.column == nil || t.unrepeatable {
 		return nil
 	}
-	summary := callSummary{name: call.Function.Name, result: call.DataType.OID, first: t.column}
+	summary := callSummary{name: call.Function.Name, result: call.DataType.OID, first: t.column, operands: t.operands}
 	alike := s.calls[summary]
 	if i := slices.IndexFunc(alike, func(other *commonCall) bool { return plan.Equal(call, other.call) }); i >= 0 {
 		return alike[i]

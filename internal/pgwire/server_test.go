@@ -174,7 +174,7 @@ func TestCancelRequest(t *testing.T) {
 func TestVanishedClientLeavesNothingBehind(t *testing.T) {
 	server := startServer(t, "", Config{})
 	querying := server.connect(t)
-	querying.Exec(t.Context(), "select count(*) from generate_series(1, 1000000000000000)")
+	querying.Exec(t.Context(), "select g from generate_series(1, 1000000000000000) g where g % 7 = 9")
 	check(t, querying.Conn().Close())
 	server.awaitSessions(0)
 
@@ -185,8 +185,10 @@ func TestVanishedClientLeavesNothingBehind(t *testing.T) {
 	copying.receive(t, "CopyInResponse", 1)
 	check(t, copying.stream.Close())
 	server.awaitSessions(0)
-	if got := queryValue(t, server.connect(t), "select count(*) from t"); got != "0" {
-		t.Errorf("an unfinished COPY stored %s rows", got)
+	results, err := server.connect(t).Exec(t.Context(), "select a from t").ReadAll()
+	check(t, err)
+	if rows := results[0].Rows; len(rows) > 0 {
+		t.Errorf("an unfinished COPY stored %q", rows)
 	}
 }
 
