@@ -41,8 +41,7 @@ func (a *intervalSums) Update(groups []int32, args []*vector.Vector, rows int) e
 		if groups != nil {
 			group = groups[row]
 		}
-		value := types.Value{Word: args[0].Words[row], High: args[0].High[row]}
-		if err := a.groups[group].add(intervalSum{value.AsInterval(), 1}); err != nil {
+		if err := a.groups[group].add(intervalSum{intervalAt(args[0], row), 1}); err != nil {
 			return err
 		}
 	}

@@ -42,10 +42,10 @@ func shortFloat(f float64) string {
 // makeDate takes a year, which is negative for BC, a month and a day.
 func makeDate(args []types.Value) (int64, error) {
 	year, month, day := args[0].Word, args[1].Word, args[2].Word
-	if year < 0 {
+	if year < 0 && year > math.MinInt32 {
 		year++
 	}
-	if args[0].Word == 0 || month < 1 || month > 12 || day < 1 || day > datetime.DaysInMonth(year, month) {
+	if args[0].Word == 0 || year == math.MinInt32 || month < 1 || month > 12 || day < 1 || day > datetime.DaysInMonth(year, month) {
 		return 0, overflow("date field value out of range: %d-%02d-%02d", year, month, day)
 	}
 	date := datetime.DateOf(year, month, day)
@@ -98,7 +98,7 @@ func offsetOrZone(name string) (*datetime.Zone, error) {
 	if offset, ok, err := datetime.ParseOffset(name); ok {
 		return datetime.FixedZone(offset), err
 	}
-	return datetime.ResolveZone(name)
+	return datetime.ResolveOffsets(name)
 }
 
 func makeInterval(_ *function.Call, args []types.Value) (types.Value, error) {

@@ -34,8 +34,8 @@ func registerDateOperators(r *function.Registry) {
 	commutative(r, "+", types.Date, function.Map2(addDays), types.Date, types.Int4)
 	r.Operator("-", types.Date, function.Map2(func(date, days int64) (int64, error) { return addDays(date, -days) }), types.Date, types.Int4)
 	r.Operator("-", types.Int4, function.Map2(daysBetween), types.Date, types.Date)
-	commutative(r, "+", types.Timestamp, shifting(forward, noZone), types.Date, types.Interval)
-	r.Operator("-", types.Timestamp, shifting(backward, noZone), types.Date, types.Interval)
+	commutative(r, "+", types.Timestamp, shifting(forward), types.Date, types.Interval)
+	r.Operator("-", types.Timestamp, shifting(backward), types.Date, types.Interval)
 	commutative(r, "+", types.Timestamp, function.Map2(joinTime), types.Date, types.Time)
 	commutative(r, "+", types.TimestampTZ, function.Map2(joinTimeTZ), types.Date, types.TimeTZ)
 	r.Func("timestamp", types.Timestamp, function.Map2(joinTime), types.Date, types.Time)
@@ -125,52 +125,54 @@ func shiftTime(clock int64, iv datetime.Interval, way direction) (int64, error) 
 
 func registerTimestampOperators(r *function.Registry) {
 	for _, t := range timestampTypes {
-		zone := zoneSource(noZone)
-		if t.Is(types.TimestampTZ) {
-			zone = sessionZone
-		}
-		for _, plus := range commutative(r, "+", t, shifting(forward, zone), t, types.Interval) {
+		for _, plus := range commutative(r, "+", t, shifting(forward), t, types.Interval) {
 			stableIfZoned(plus, t)
 		}
-		stableIfZoned(r.Operator("-", t, shifting(backward, zone), t, types.Interval), t)
+		stableIfZoned(r.Operator("-", t, shifting(backward), t, types.Interval), t)
 		r.Operator("-", types.Interval, function.Batch(differences), t, t)
 		r.Func("age", types.Interval, function.PerRow(age), t, t)
 		r.Func("age", types.Interval, function.PerRow(ageToday), t).Stable()
 		r.Func("isfinite", types.Bool, predicate(func(v types.Value) bool { return datetime.IsFinite(v.Word) }), t)
 	}
 	for name, way := range map[string]direction{"date_add": forward, "date_subtract": backward} {
-		r.Func(name, types.TimestampTZ, shifting(way, sessionZone), types.TimestampTZ, types.Interval).Stable()
-		r.Func(name, types.TimestampTZ, shifting(way, zoneNamedBy(2)), types.TimestampTZ, types.Interval, types.Text)
+		r.Func(name, types.TimestampTZ, shifting(way), types.TimestampTZ, types.Interval).Stable()
+		r.Func(name, types.TimestampTZ, shiftingInNamedZone(way), types.TimestampTZ, types.Interval, types.Text)
 	}
 }
 
-// shifting implements a date or timestamp plus or minus an interval.
-func shifting(way direction, findZone zoneSource) function.Implementation {
-	return looping(0, func(call *function.Call, args []types.Value) (loop, error) {
-		zone, err := findZone(call, args)
-		if err != nil {
-			return nil, err
+// shift moves a timestamp by an interval, in a zone or in none.
+func (way direction) shift(timestamp int64, iv datetime.Interval, zone *datetime.Zone) (int64, error) {
+	if way == backward {
+		return datetime.SubtractInterval(timestamp, iv, zone)
+	}
+	return datetime.AddInterval(timestamp, iv, zone)
+}
+
+// shifting implements a date or timestamp plus or minus an interval. Either may vary, so it has no plan.
+func shifting(way direction) function.Implementation {
+	return func(call *function.Call) function.Kernel {
+		return func(args []*vector.Vector, out *vector.Vector) (err error) {
+			timestamps, intervals, zone := args[0].Words, args[1], zoneOfType(call, call.Result)
+			if call.Args[0].Is(types.Date) {
+				err, timestamps = midnights(out.Words, timestamps), out.Words
+			}
+			for row := 0; row < len(timestamps) && err == nil; row++ {
+				out.Words[row], err = way.shift(timestamps[row], intervalAt(intervals, row), zone)
+			}
+			return err
 		}
-		shift, err := shifts(args[1].AsInterval(), way, zone)
-		if call.Args[0].Is(types.Date) {
-			shift = chain(midnights, shift)
-		}
-		return shift, err
+	}
+}
+
+func shiftingInNamedZone(way direction) function.Implementation {
+	return looping(0, func(_ *function.Call, args []types.Value) (loop, error) {
+		zone, err := datetime.ResolveZone(args[2].Bytes)
+		return shifts(args[1].AsInterval(), way, zone), err
 	})
 }
 
-func shifts(iv datetime.Interval, way direction, zone *datetime.Zone) (_ loop, err error) {
-	if way == backward {
-		iv, err = iv.Negate()
-	}
-	return func(results, timestamps []int64) (err error) {
-		for i, timestamp := range timestamps {
-			if results[i], err = datetime.AddInterval(timestamp, iv, zone); err != nil {
-				return err
-			}
-		}
-		return nil
-	}, err
+func shifts(iv datetime.Interval, way direction, zone *datetime.Zone) loop {
+	return eachWord(func(timestamp int64) (int64, error) { return way.shift(timestamp, iv, zone) })
 }
 
 func differences(args []*vector.Vector, out *vector.Vector) error {

@@ -161,6 +161,11 @@ func stableIfZoned(f *function.Function, t *types.Type) {
 
 var timestampTypes = []*types.Type{types.Timestamp, types.TimestampTZ}
 
+// intervalAt returns a row of a flat vector of intervals.
+func intervalAt(v *vector.Vector, row int) datetime.Interval {
+	return types.Value{Word: v.Words[row], High: v.High[row]}.AsInterval()
+}
+
 func intervalResult(iv datetime.Interval, err error) (types.Value, error) {
 	return types.FromInterval(iv), err
 }

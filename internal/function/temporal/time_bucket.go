@@ -1,8 +1,6 @@
 package temporal
 
 import (
-	"slices"
-
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -82,9 +80,6 @@ func runOnNulls(run loop, in, out *vector.Vector, from, to int) error {
 		if err := run(out.Words[from:to], in.Words[from:to]); err != nil {
 			return err
 		}
-		if in.Nulls == nil || !slices.Contains(in.Nulls[from:to], true) {
-			return nil
-		}
 	}
 	for row := from; row < to; row++ {
 		if run == nil || in.IsNull(row) {
@@ -112,12 +107,7 @@ func localBuckets(width datetime.Interval, origin, offset types.Value) (loop, er
 	if offset.Null {
 		return bins(width, start, nil), nil
 	}
-	before, err := shifts(offset.AsInterval(), backward, nil)
-	if err != nil {
-		return nil, err
-	}
-	after, err := shifts(offset.AsInterval(), forward, nil)
-	return chain(before, bins(width, start, nil), after), err
+	return chain(shifts(offset.AsInterval(), backward, nil), bins(width, start, nil), shifts(offset.AsInterval(), forward, nil)), nil
 }
 
 func integerBuckets(call *function.Call, args []types.Value) (loop, error) {

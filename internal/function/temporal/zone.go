@@ -14,7 +14,7 @@ func registerZones(r *function.Registry) {
 	} {
 		r.Func("timezone", each.to, atZone(0, sessionZone), each.from).Stable()
 		r.Func("timezone", each.to, atZone(1, zoneOfInterval), types.Interval, each.from)
-		if named := r.Func("timezone", each.to, atZone(1, zoneNamedBy(0)), types.Text, each.from); each.from.Is(types.TimeTZ) {
+		if named := r.Func("timezone", each.to, atZone(1, zoneOfName), types.Text, each.from); each.from.Is(types.TimeTZ) {
 			named.Stable()
 		}
 	}
@@ -37,6 +37,10 @@ func atZone(subject int, findZone zoneSource) function.Implementation {
 		}
 		return instants(zone), nil
 	})
+}
+
+func zoneOfName(_ *function.Call, args []types.Value) (*datetime.Zone, error) {
+	return datetime.ResolveOffsets(args[0].Bytes)
 }
 
 // zoneOfInterval finds the zone that is the first argument east of Greenwich.

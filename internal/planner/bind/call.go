@@ -193,7 +193,11 @@ func (b *Binder) arguments(candidate function.Candidate, operands []operand) ([]
 	}
 	for i, text := range f.Defaults {
 		if position := len(f.Args) - len(f.Defaults) + i; args[position] == nil {
-			if args[position], err = b.coerce(operand{unknownConst(text), nowhere}, f.Args[position], function.Implicit); err != nil {
+			literal := unknownConst(text)
+			if text == function.NullDefault {
+				literal.Value = types.Null()
+			}
+			if args[position], err = b.coerce(operand{literal, nowhere}, f.Args[position], function.Implicit); err != nil {
 				return nil, nil, err
 			}
 		}

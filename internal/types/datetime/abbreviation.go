@@ -1,6 +1,7 @@
 package datetime
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +15,8 @@ type Abbreviation struct {
 	Period
 	// zoneName is set where the meaning has changed over time, and that zone's history gives it.
 	zoneName string
+	// zone keeps the result of history.
+	zone func() *Zone
 }
 
 // Abbreviations returns the abbreviations by their names in lower case. The caller does not change the map.
@@ -22,6 +25,7 @@ var Abbreviations = sync.OnceValue(func() map[string]Abbreviation {
 	add := func(names string, meaning Abbreviation) {
 		for name := range strings.FieldsSeq(names) {
 			meaning.Abbreviation = strings.ToUpper(name)
+			meaning.zone = sync.OnceValue(meaning.history)
 			all[name] = meaning
 		}
 	}
@@ -77,21 +81,20 @@ func (a Abbreviation) usedNear(instant int64) (Period, bool) {
 	return Period{}, false
 }
 
-// zone returns the zone whose offset is always what the abbreviation then means.
-func (a Abbreviation) zone() *Zone {
+// history returns the zone whose offset is always what the abbreviation then means.
+func (a Abbreviation) history() *Zone {
 	if a.zoneName == "" {
 		return fixedZone(a.Abbreviation, a.Period)
 	}
-	source := FindZone(a.zoneName)
-	zone := &Zone{name: a.Abbreviation, starts: source.starts}
-	for _, start := range source.starts {
+	zone := &Zone{name: a.Abbreviation, starts: FindZone(a.zoneName).starts}
+	for _, start := range zone.starts {
 		zone.periods = append(zone.periods, a.At(max(start, minTimestamp)))
 	}
 	return zone
 }
 
-// ResolveZone returns the zone that a function's argument names. An abbreviation comes before a zone of the same name.
-func ResolveZone(name string) (*Zone, error) {
+// ResolveOffsets returns the zone that AT TIME ZONE names. An abbreviation comes before a zone of the same name.
+func ResolveOffsets(name string) (*Zone, error) {
 	if abbreviation, ok := Abbreviations()[strings.ToLower(name)]; ok {
 		return abbreviation.zone(), nil
 	}
@@ -99,6 +102,12 @@ func ResolveZone(name string) (*Zone, error) {
 		return zone, nil
 	}
 	return nil, unknownZone(name)
+}
+
+// ResolveZone returns the zone that a function such as date_trunc is to work in. It differs from
+// ResolveOffsets for an abbreviation with a history, which stands for its whole zone, daylight saving too.
+func ResolveZone(name string) (*Zone, error) {
+	return ResolveOffsets(cmp.Or(Abbreviations()[strings.ToLower(name)].zoneName, name))
 }
 
 func unknownZone(name string) error {

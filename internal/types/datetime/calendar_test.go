@@ -55,6 +55,7 @@ func TestBucketsTileTime(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+			checkBinAll(t, binner, random)
 			start := origin
 			for count := int64(1); count < 16000; count++ {
 				end, _ := binner.Next(start)
@@ -65,6 +66,23 @@ func TestBucketsTileTime(t *testing.T) {
 				}
 				start = end
 			}
+		}
+	}
+}
+
+func checkBinAll(t *testing.T, binner *Binner, random *rand.Rand) {
+	t.Helper()
+	timestamps := []int64{Infinity, NegInfinity, endTimestamp - 1, 0, -1}
+	for range 200 {
+		timestamps = append(timestamps, minTimestamp/2+random.Int64N(endTimestamp)>>random.IntN(8))
+	}
+	starts := make([]int64, len(timestamps))
+	if err := binner.BinAll(starts, timestamps); err != nil {
+		t.Fatal(err)
+	}
+	for i, timestamp := range timestamps {
+		if want, err := binner.Bin(timestamp); err != nil || starts[i] != want {
+			t.Fatalf("BinAll puts %d in the bucket from %d, and Bin in that from %d (%v)", timestamp, starts[i], want, err)
 		}
 	}
 }

@@ -21,7 +21,7 @@ func ParseInterval(text string, modifier IntervalModifier, style IntervalStyle) 
 		err = r.readISO(text)
 	}
 	switch {
-	case errors.Is(err, errField), err == nil && r.overflowed:
+	case errors.Is(err, errField), r.overflowed:
 		return Interval{}, describe(errIntervalSum, "interval", text)
 	case err != nil:
 		return Interval{}, describe(err, "interval", text)
@@ -283,18 +283,20 @@ func (s *intervalSum) readISO(text string) error {
 	if len(text) < 2 || text[0] != 'P' {
 		return errSyntax
 	}
-	half := &isoDateHalf
-	for part := range strings.SplitSeq(text[1:], "T") {
-		if err := s.readISOHalf(part, half); err != nil {
-			return err
-		}
-		half = &isoTimeHalf
+	date, clock, _ := strings.Cut(text[1:], "T")
+	if err := s.readISOHalf(date, &isoDateHalf); err != nil {
+		return err
 	}
-	return nil
+	return s.readISOHalf(clock, &isoTimeHalf)
 }
 
 func (s *intervalSum) readISOHalf(text string, half *isoHalf) error {
 	for rest := text; rest != ""; {
+		if rest[0] == 'T' {
+			// PostgreSQL lets the T come again.
+			text, rest = rest[1:], rest[1:]
+			continue
+		}
 		q, after, err := cutISONumber(rest)
 		if err != nil {
 			return err

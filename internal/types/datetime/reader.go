@@ -1,6 +1,7 @@
 package datetime
 
 import (
+	"cmp"
 	"strings"
 )
 
@@ -112,14 +113,7 @@ func (r *reader) readCompound(text string, leadsTime bool) error {
 	}
 	switch {
 	case label == julianLabel:
-		rest, err := r.readJulianDay(text)
-		if err != nil {
-			return err
-		}
-		if err := r.readOffset(rest); err != nil {
-			return err
-		}
-		return r.claim(hasClock)
+		return r.readJulianDayWithOffset(text)
 	case label.kind == labelWord:
 		return errSyntax
 	case r.clockOnly && leadsTime, !r.clockOnly && label.kind == unknownWord && !r.has(hasMonth|hasDay):
@@ -140,13 +134,13 @@ func (r *reader) readCompound(text string, leadsTime bool) error {
 	return r.readPacked(text[:dash], !r.clockOnly)
 }
 
-func (r *reader) readJulianDay(text string) (rest string, err error) {
+func (r *reader) readJulianDayWithOffset(text string) error {
 	day, rest, err := cutInteger(text, 32)
 	if err != nil {
-		return "", err
+		return err
 	}
 	r.isJulian = true
-	return rest, r.setDate(day - JulianEpoch)
+	return cmp.Or(r.readOffset(rest), r.setDate(day-JulianEpoch), r.setClock(0))
 }
 
 func (r *reader) setDate(date int64) error {
@@ -201,17 +195,17 @@ func (r *reader) readNumber(text string, leadsTime bool) error {
 }
 
 func (r *reader) readLabelled(label keyword, text string) error {
-	if _, _, err := cutInteger(text, 32); err != nil {
-		return err
-	}
+	day, rest, err := cutInteger(text, 32)
 	switch {
+	case err != nil:
+		return err
 	case label.kind == clockWord:
 		return r.readPacked(text, false)
 	case label != julianLabel:
 		return errSyntax
 	}
-	rest, err := r.readJulianDay(text)
-	if err != nil || rest == "" {
+	r.isJulian = true
+	if err := r.setDate(day - JulianEpoch); err != nil || rest == "" {
 		return err
 	}
 	fraction, err := parseFraction(rest)
@@ -234,7 +228,7 @@ func (r *reader) readPacked(text string, allowDate bool) (err error) {
 		text = text[:point]
 	} else if yearDigits := len(text) - 4; allowDate && !r.has(hasDate) && yearDigits >= 2 {
 		if r.year, _, err = cutInteger(text[:yearDigits], 32); err != nil {
-			return err
+			return errMonthOrDay
 		}
 		r.month, r.day, r.hasShortYear = pair(yearDigits), pair(yearDigits+2), yearDigits == 2
 		return r.claim(hasDate)

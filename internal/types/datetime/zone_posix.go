@@ -15,7 +15,7 @@ const (
 	// MaxZoneOffset is the least offset that no zone may have: a week.
 	MaxZoneOffset = 7 * Day
 
-	posixName   = `(<[^>]*>|[^<\d,+-][^\d,+-]*)`
+	posixName   = `(<[^>]*>|[^<:\d,+-][^\d,+-]*)`
 	posixOffset = `[+-]?\d+(?::\d+){0,2}`
 	posixChange = `,(?:J?\d+|M\d+\.\d+\.\d+)(?:/` + posixOffset + `)?`
 	// usChanges are the changes of a rule that names daylight saving but gives no dates.
