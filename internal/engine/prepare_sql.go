@@ -50,12 +50,7 @@ func executeCommand(execute *pg.ExecuteStmt) command {
 			if err != nil {
 				return result{}, err
 			}
-			outcome, err := s.startQuery(target)
-			if err != nil {
-				// Its positions are in the text that was prepared.
-				return result{}, pgerr.From(err).Unlocated()
-			}
-			return outcome, nil
+			return s.startQuery(target)
 		},
 	}
 }

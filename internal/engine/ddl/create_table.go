@@ -39,7 +39,7 @@ func (c *Context) createTable(create *pg.CreateStmt) error {
 			return err
 		}
 	}
-	return c.Storage.Put(c.Ctx, table)
+	return c.putRelation(table)
 }
 
 func (c *Context) addElement(table *catalog.Relation, element *pg.Node) error {

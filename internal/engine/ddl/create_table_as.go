@@ -52,7 +52,7 @@ func (c *Context) createTableAs(create *pg.CreateTableAsStmt) (tag string, err e
 	if err := addResultColumns(table, query.Results, names.Strings(into.ColNames)); err != nil {
 		return "", err
 	}
-	if err := c.Storage.Put(c.Ctx, table); err != nil || into.SkipData {
+	if err := c.putRelation(table); err != nil || into.SkipData {
 		return withoutRows, err
 	}
 	rows, err := c.Session.Write(bind.Into(query, table))

@@ -40,7 +40,7 @@ func (c *Context) createView(create *pg.ViewStmt) error {
 		}
 		view.ID = existing.ID
 	}
-	return c.Storage.Put(c.Ctx, view)
+	return c.putRelation(view)
 }
 
 // checkReplacement fails unless whatever reads a view can go on reading its replacement.

@@ -28,6 +28,15 @@ func (c *Context) newRelation(name *pg.RangeVar, kind catalog.RelationKind) (cre
 	return created, c.Names.Catalog.Relation(schema.ID, name.Relname), nil
 }
 
+// putRelation adds a relation to the catalog, or replaces the one with its ID.
+func (c *Context) putRelation(relation *catalog.Relation) error {
+	if relation.Schema == catalog.SystemSchema {
+		return pgerr.New(pgerr.InsufficientPrivilege, `permission denied to create "%s.%s"`, c.Names.SchemaName(relation), relation.Name).
+			WithDetail("System catalog modifications are currently disallowed.")
+	}
+	return c.Storage.Put(c.Ctx, relation)
+}
+
 // addColumn gives a column its ID and appends it.
 func addColumn(relation *catalog.Relation, column *catalog.Column) error {
 	element := column.Type

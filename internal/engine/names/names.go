@@ -92,12 +92,8 @@ func (s *Scope) CreationSchema(name *pg.RangeVar) (*catalog.Schema, error) {
 		}
 		schema = path[0]
 	}
-	switch schema {
-	case nil:
+	if schema == nil {
 		return nil, NoSuchSchema(name.Schemaname)
-	case SystemSchema:
-		return nil, pgerr.New(pgerr.InsufficientPrivilege, `permission denied to create "%s.%s"`, schema.Name, name.Relname).
-			WithDetail("System catalog modifications are currently disallowed.")
 	}
 	return schema, nil
 }
