@@ -71,6 +71,9 @@ func (t *Type) FitText(text string, truncate bool) (kept string, padding int, er
 		return text, 0, nil
 	}
 	limit := int(t.Mod - lengthWordBytes)
+	if len(text) <= limit && t.OID != bpcharOID {
+		return text, 0, nil
+	}
 	end := CharOffset(text, limit)
 	if !truncate && strings.TrimLeft(text[end:], " ") != "" {
 		return "", 0, pgerr.New(pgerr.StringDataRightTruncation, "value too long for type %s", t.Format())

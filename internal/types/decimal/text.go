@@ -17,7 +17,7 @@ const Whitespace = " \t\n\r\v\f"
 // Parse reads a number as PostgreSQL does: with a fraction and an exponent, or
 // in base 2, 8 or 16, with underscores between digits, or NaN or an infinity.
 func Parse(text string) (Decimal, error) {
-	if d, ok := parsePlain(text); ok {
+	if d, ok := ParsePlain(text); ok {
 		return d, nil
 	}
 	trimmed := strings.ToLower(strings.Trim(text, Whitespace))
@@ -46,8 +46,8 @@ func Parse(text string) (Decimal, error) {
 	return FromBig(coefficient, scale)
 }
 
-// parsePlain reads the usual form, such as -12.50, where it surely fits.
-func parsePlain(text string) (Decimal, bool) {
+// ParsePlain reads the usual form, such as -12.50, where it surely fits.
+func ParsePlain(text string) (Decimal, bool) {
 	body, negative := CutSign(text)
 	if len(body) > MaxPower || body == "" || body == "." {
 		return Zero, false
