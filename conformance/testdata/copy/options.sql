@@ -28,7 +28,7 @@ copy t to stdout (nothing);
 --! 42601 option "nothing" not recognized
 --! position: 19
 copy t to stdout (format yaml);
---! 42601 syntax error at or near "format"
+--! 22023 COPY format "yaml" not recognized
 --! position: 19
 copy t to stdout (format csv, format text);
 --! 42601 conflicting or redundant options

@@ -25,7 +25,8 @@ create table bad (a int, a text);
 create table bad (ctid int);
 --! 42701 column name "ctid" conflicts with a system column name
 create table bad (a nothing);
---= CREATE TABLE
+--! 42704 type "nothing" does not exist
+--! position: 21
 create table bad (a record);
 --! 42P16 column "a" has pseudo-type record
 create table bad (a unknown);
@@ -39,13 +40,17 @@ create table bad (a int default 1 default 2);
 --! 42601 multiple default values specified for column "a" of table "bad"
 --! position: 35
 create table bad (a int default 'x');
---! 42P07 relation "bad" already exists
+--! 22P02 invalid input syntax for type integer: "x"
+--! position: 33
 create table bad (a int default true);
---! 42P07 relation "bad" already exists
+--! 42804 column "a" is of type integer but default expression is of type boolean
+--! hint: You will need to rewrite or cast the expression.
 create table bad (a int, b int default a);
---! 42P07 relation "bad" already exists
+--! 0A000 cannot use column reference in DEFAULT expression
+--! position: 40
 create table bad (a int default (select 1));
---! 42P07 relation "bad" already exists
+--! 0A000 cannot use subquery in DEFAULT expression
+--! position: 33
 create table bad (a int collate "default");
 --! 42804 collations are not supported by type integer
 --! position: 25
@@ -54,8 +59,7 @@ create table bad (a int) on commit drop;
 create table bad (a int) with (nothing = 1);
 --! 22023 unrecognized parameter "nothing"
 create table bad (a int) using nothing;
---! 42601 syntax error at or near "oids"
---! position: 31
+--! 42704 access method "nothing" does not exist
 create table bad (a int) with (oids = true);
 --! 0A000 tables declared WITH OIDS are not supported
 create table bad (a int) tablespace nowhere;
@@ -70,7 +74,8 @@ create table elsewhere.public.bad (a int);
 --! 0A000 cross-database references are not implemented: "elsewhere.public.bad"
 --! position: 14
 select * from bad;
---: a user-defined
+--! 42P01 relation "bad" does not exist
+--! position: 15
 -- From a query.
 create table copied (x) as select a, b, c, 'text' as d, null as e from t;
 --= SELECT 1
@@ -100,15 +105,16 @@ select * from listed;
 --> 1|a
 --> 2|b
 create table bad (x, y) as select 1;
---! 42P07 relation "bad" already exists
+--! 42601 too many column names were specified
 create table bad as select 1, 2;
---! 42P07 relation "bad" already exists
+--! 42701 column "?column?" specified more than once
 create table bad as select row(1, 2);
---! 42P07 relation "bad" already exists
+--! 42P16 column "row" has pseudo-type record
 create table bad as select 1 / (a - 1) from t;
---! 42P07 relation "bad" already exists
+--! 22012 division by zero
 select * from bad;
---: a user-defined
+--! 42P01 relation "bad" does not exist
+--! position: 15
 --@ restart
 insert into t (a) values (2);
 --= INSERT 0 1
