@@ -15,6 +15,8 @@ type Context struct {
 	Ctx     context.Context
 	Env     *types.Env
 	Session Session
+	// Random is the connection's generator.
+	Random *Random
 }
 
 // Session is the connection, as kernels see it. Workers call it concurrently.

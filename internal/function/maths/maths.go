@@ -22,6 +22,10 @@ func Register(r *function.Registry) {
 	registerBitwise(r)
 	registerFloats(r)
 	registerNumerics(r)
+	registerLibm(r)
+	registerDegrees(r)
+	registerBuckets(r)
+	registerRandom(r)
 	registerSeries(r)
 }
 

@@ -25,10 +25,31 @@ func registerNumerics(r *function.Registry) {
 			r.Func(name, n, function.Row2(func(d decimal.Decimal, scale int64) (decimal.Decimal, error) { return d.Round(scale, mode) }), n, types.Int4)
 		}
 	}
+	registerNumericPowers(r)
+	r.Func("gcd", n, function.Row2(decimal.Decimal.GCD), n, n)
+	r.Func("lcm", n, function.Row2(decimal.Decimal.LCM), n, n)
+	r.Func("factorial", n, function.Row1(decimal.Factorial), types.Int8)
 	r.Func("sign", n, function.Total1(numericSign), n)
 	r.Func("trim_scale", n, function.Total1(decimal.Decimal.Trim), n)
 	r.Func("scale", types.Int4, scaleOf(func(d decimal.Decimal) decimal.Decimal { return d }), n)
 	r.Func("min_scale", types.Int4, scaleOf(decimal.Decimal.Trim), n)
+}
+
+func registerNumericPowers(r *function.Registry) {
+	n := types.Numeric
+	r.Func("sqrt", n, function.Row1(decimal.Decimal.Sqrt), n)
+	r.Func("exp", n, function.Row1(decimal.Decimal.Exp), n)
+	r.Func("ln", n, function.Row1(decimal.Decimal.Ln), n)
+	r.Func("log", n, function.Row2(decimal.Decimal.Log), n, n)
+	r.Func("log", n, function.Row1(decimal.FromInt(10).Log), n)
+	r.Func("log10", n, function.Row1(decimal.FromInt(10).Log), n)
+	registerPower(r, n, function.Row2(decimal.Decimal.Pow))
+}
+
+func registerPower(r *function.Registry, t *types.Type, impl function.Implementation) {
+	r.Operator("^", t, impl, t, t)
+	r.Func("pow", t, impl, t, t)
+	r.Func("power", t, impl, t, t)
 }
 
 // narrowKernel computes a batch in 64 bits, and reports whether that was surely right.

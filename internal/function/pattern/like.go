@@ -13,28 +13,26 @@ import (
 )
 
 func registerLike(r *function.Registry) {
-	for operator, mode := range map[string]likeMode{
+	for operator, mode := range map[string]matchMode{
 		"~~": {}, "!~~": {negated: true}, "~~*": {foldsCase: true}, "!~~*": {foldsCase: true, negated: true},
 	} {
 		for _, t := range subjectTypes {
-			r.Operator(operator, types.Bool, mode.newKernel, t, types.Text).Cheap()
+			r.Operator(operator, types.Bool, mode.likeKernel, t, types.Text).Cheap()
 		}
 		if !mode.foldsCase {
-			r.Operator(operator, types.Bool, mode.newKernel, types.Bytea, types.Bytea).Cheap()
+			r.Operator(operator, types.Bool, mode.likeKernel, types.Bytea, types.Bytea).Cheap()
 		}
 	}
-	for name, mode := range map[string]likeMode{"like": {}, "notlike": {negated: true}} {
-		r.Func(name, types.Bool, mode.newKernel, types.Text, types.Text)
-		r.Func(name, types.Bool, mode.newKernel, types.Name, types.Text)
-		r.Func(name, types.Bool, mode.newKernel, types.Bytea, types.Bytea)
+	for name, mode := range map[string]matchMode{"like": {}, "notlike": {negated: true}} {
+		r.Func(name, types.Bool, mode.likeKernel, types.Text, types.Text)
+		r.Func(name, types.Bool, mode.likeKernel, types.Name, types.Text)
+		r.Func(name, types.Bool, mode.likeKernel, types.Bytea, types.Bytea)
 	}
 	r.Func("like_escape", types.Text, function.Row2(likeEscape(utf8.RuneCountInString)), types.Text, types.Text)
 	r.Func("like_escape", types.Bytea, function.Row2(likeEscape(func(s string) int { return len(s) })), types.Bytea, types.Bytea)
 }
 
-type likeMode struct{ foldsCase, negated bool }
-
-func (mode likeMode) newKernel(call *function.Call) function.Kernel {
+func (mode matchMode) likeKernel(call *function.Call) function.Kernel {
 	isBinary := call.Args[0].Is(types.Bytea)
 	source, pattern := "", compileLike("", isBinary)
 	var folded []byte
@@ -56,7 +54,7 @@ func (mode likeMode) newKernel(call *function.Call) function.Kernel {
 }
 
 // fold returns the text that is compared. It is good until the buffer is used again.
-func (mode likeMode) fold(buffer *[]byte, text string) string {
+func (mode matchMode) fold(buffer *[]byte, text string) string {
 	if !mode.foldsCase {
 		return text
 	}

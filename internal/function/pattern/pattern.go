@@ -11,7 +11,13 @@ import (
 // Register adds the family to a registry.
 func Register(r *function.Registry) {
 	registerLike(r)
+	registerSimilar(r)
+	registerRegexpOperators(r)
+	registerRegexpFunctions(r)
 }
 
 // subjectTypes are those that the matching operators take on their left. A bpchar keeps its padding.
 var subjectTypes = []*types.Type{types.Text, types.Name, types.Bpchar}
+
+// matchMode tells a matching operator from its variants with * and !.
+type matchMode struct{ foldsCase, negated bool }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/big"
 	"math/bits"
+
+	"qserver/internal/pgerr"
 )
 
 const (
@@ -206,4 +208,39 @@ func (d Decimal) Mod(other Decimal) (Decimal, error) {
 	}
 	x, y, scale := alignBig(d, other)
 	return pack(x.Rem(x, y), scale), nil
+}
+
+// GCD returns the greatest common divisor, at the larger scale.
+func (d Decimal) GCD(other Decimal) (Decimal, error) {
+	if !d.IsFinite() || !other.IsFinite() {
+		return NaN, nil
+	}
+	x, y, scale := alignBig(d, other)
+	return FromBig(new(big.Int).GCD(nil, nil, x, y), scale)
+}
+
+// LCM returns the least common multiple, at the larger scale.
+func (d Decimal) LCM(other Decimal) (Decimal, error) {
+	if !d.IsFinite() || !other.IsFinite() {
+		return NaN, nil
+	}
+	x, y, scale := alignBig(d, other)
+	if x.Sign() != 0 {
+		x.Quo(x, new(big.Int).GCD(nil, nil, x, y))
+	}
+	return FromBig(x.Abs(x.Mul(x, y)), scale)
+}
+
+// maxFactorial is the greatest number whose factorial fits the type.
+const maxFactorial = 32177
+
+// Factorial returns n!.
+func Factorial(n int64) (Decimal, error) {
+	switch {
+	case n < 0:
+		return Zero, pgerr.New(pgerr.NumericValueOutOfRange, "factorial of a negative number is undefined")
+	case n > maxFactorial:
+		return Zero, ErrOverflow
+	}
+	return FromBig(new(big.Int).MulRange(1, n), 0)
 }

@@ -1,0 +1,216 @@
+package pattern
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"qserver/internal/function"
+	"qserver/internal/function/pattern/regex"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+func registerRegexpOperators(r *function.Registry) {
+	for operator, mode := range map[string]matchMode{
+		"~": {}, "!~": {negated: true}, "~*": {foldsCase: true}, "!~*": {foldsCase: true, negated: true},
+	} {
+		for _, t := range subjectTypes {
+			r.Operator(operator, types.Bool, mode.regexpKernel, t, types.Text)
+		}
+	}
+}
+
+func (mode matchMode) regexpKernel(call *function.Call) function.Kernel {
+	c, options := newCompiler(call), regex.Options{IgnoreCase: mode.foldsCase}
+	return func(args []*vector.Vector, out *vector.Vector) error {
+		for row := range out.Words {
+			re, err := c.compile(args[0].Text(row), args[1].Text(row), options)
+			if err != nil {
+				return err
+			}
+			matches, err := re.Matches()
+			if err != nil {
+				return err
+			}
+			out.Words[row] = function.Bit(matches != mode.negated)
+		}
+		return nil
+	}
+}
+
+func registerRegexpFunctions(r *function.Registry) {
+	// add registers an overload for each number of the parameters, from the least to all.
+	add := func(s signature, least int, result *types.Type, compute func(*search) (types.Value, error)) {
+		for count := least; count <= len(s.parameters); count++ {
+			r.Func(s.name, result, s.scalar(compute), s.argumentTypes(count)...)
+		}
+	}
+	textArray, justFlags := types.ArrayOf(types.Text), []parameter{flags}
+	add(signature{name: "regexp_like", parameters: justFlags}, 0, types.Bool, like)
+	add(signature{name: "regexp_match", parameters: justFlags}, 0, textArray, firstMatch)
+	add(signature{name: "regexp_count", parameters: []parameter{start, flags}}, 0, types.Int4, count)
+	add(signature{name: "regexp_instr", parameters: []parameter{start, occurrence, endOption, flags, subexpr}}, 0, types.Int4, position)
+	add(signature{name: "regexp_substr", parameters: []parameter{start, occurrence, flags, subexpr}}, 0, types.Text, substring)
+	add(signature{name: "regexp_replace", parameters: []parameter{replacement, flags}, allowsGlobal: true}, 1, types.Text, replace)
+	add(signature{name: "regexp_replace", parameters: []parameter{replacement, start, occurrence, flags}, allowsGlobal: true}, 2, types.Text, replace)
+	add(signature{name: "substring"}, 0, types.Text, firstGroup)
+	for count := range 2 {
+		s := signature{name: "regexp_split_to_array", parameters: justFlags}
+		args := s.argumentTypes(count)
+		r.Func(s.name, textArray, function.ListedArray(s.list(split)), args...)
+		s.name = "regexp_split_to_table"
+		r.SetReturning(s.name, types.Text, function.Listed(s.list(split)), args...)
+		s.name, s.allowsGlobal = "regexp_matches", true
+		r.SetReturning(s.name, textArray, function.Listed(s.list(matches)), args...)
+	}
+}
+
+func (s signature) scalar(compute func(*search) (types.Value, error)) function.Implementation {
+	return func(call *function.Call) function.Kernel {
+		c, q := newCompiler(call), new(search)
+		return function.PerRow(func(_ *function.Call, args []types.Value) (_ types.Value, err error) {
+			if *q, err = s.prepare(c, args); err != nil {
+				return types.Value{}, err
+			}
+			return compute(q)
+		})(call)
+	}
+}
+
+func (s signature) list(compute func(*search, []types.Value) ([]types.Value, error)) func(*function.Call) function.ListFunc {
+	return func(call *function.Call) function.ListFunc {
+		c := newCompiler(call)
+		return func(dst, args []types.Value) ([]types.Value, error) {
+			q, err := s.prepare(c, args)
+			if err != nil {
+				return nil, err
+			}
+			return compute(&q, dst)
+		}
+	}
+}
+
+func like(q *search) (types.Value, error) {
+	matches, err := q.re.Matches()
+	return types.BoolValue(matches), err
+}
+
+func count(q *search) (total types.Value, err error) {
+	q.occurrence = 0
+	err = q.each(false, func([]regex.Span) error {
+		total.Word++
+		return nil
+	})
+	return total, err
+}
+
+// locate returns the wanted group of the wanted occurrence.
+func (q *search) locate() (span regex.Span, found bool, err error) {
+	err = q.each(q.group > 0, func(spans []regex.Span) error {
+		if groups := captured(spans); q.group == 0 {
+			span, found = spans[0], true
+		} else if q.group <= len(groups) {
+			span, found = groups[q.group-1], groups[q.group-1].Matched()
+		}
+		return nil
+	})
+	return span, found, err
+}
+
+func position(q *search) (types.Value, error) {
+	span, found, err := q.locate()
+	if !found {
+		return types.IntValue(0), err
+	}
+	offset := span.Start
+	if q.wantsEnd {
+		offset = span.End
+	}
+	return types.IntValue(int64(utf8.RuneCountInString(q.text[:offset])) + 1), nil
+}
+
+func substring(q *search) (types.Value, error) {
+	span, found, err := q.locate()
+	if !found {
+		return types.Null(), err
+	}
+	return q.textOf(span), nil
+}
+
+// firstGroup is substring(text from pattern).
+func firstGroup(q *search) (types.Value, error) {
+	q.group = 1
+	return substring(q)
+}
+
+func matches(q *search, dst []types.Value) ([]types.Value, error) {
+	var groups []types.Value
+	err := q.each(true, func(spans []regex.Span) error {
+		groups = groups[:0]
+		for _, span := range captured(spans) {
+			groups = append(groups, q.textOf(span))
+		}
+		dst = append(dst, types.ListOf(groups).Value())
+		return nil
+	})
+	return dst, err
+}
+
+func firstMatch(q *search) (types.Value, error) {
+	all, err := matches(q, nil)
+	if len(all) == 0 {
+		return types.Null(), err
+	}
+	return all[0], err
+}
+
+// split ignores an empty match at either end of the text, or just after another match.
+func split(q *search, dst []types.Value) ([]types.Value, error) {
+	q.occurrence = 0
+	done := 0
+	err := q.each(false, func(spans []regex.Span) error {
+		if match := spans[0]; match.Start < len(q.text) && match.End > done {
+			dst, done = append(dst, types.TextValue(q.text[done:match.Start])), match.End
+		}
+		return nil
+	})
+	return append(dst, types.TextValue(q.text[done:])), err
+}
+
+func replace(q *search) (types.Value, error) {
+	var result strings.Builder
+	done := 0
+	err := q.each(strings.Contains(q.replacement, `\`), func(spans []regex.Span) error {
+		result.WriteString(q.text[done:spans[0].Start])
+		done = spans[0].End
+		return q.expand(&result, spans)
+	})
+	if result.Len() == 0 {
+		return types.TextValue(q.text[done:]), err
+	}
+	result.WriteString(q.text[done:])
+	return types.TextValue(result.String()), err
+}
+
+// expand writes the replacement, in which \1 to \9 are groups and \& is the match.
+func (q *search) expand(result *strings.Builder, spans []regex.Span) error {
+	for rest := q.replacement; rest != ""; {
+		piece, size := rest[:1], 1
+		if rest[0] == '\\' && len(rest) > 1 {
+			switch group := strings.IndexByte("&123456789", rest[1]); {
+			case rest[1] == '\\':
+				size = 2
+			case group >= len(spans):
+				piece, size = "", 2
+			case group >= 0:
+				piece, size = q.textOf(spans[group]).Bytes, 2
+			}
+		}
+		if err := function.CheckSize(int64(result.Len() + len(piece))); err != nil {
+			return err
+		}
+		result.WriteString(piece)
+		rest = rest[size:]
+	}
+	return nil
+}
