@@ -6,6 +6,7 @@ import (
 	"go.uber.org/zap"
 
 	"qserver/internal/engine/settings"
+	"qserver/internal/function"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -31,6 +32,7 @@ type Session struct {
 	portalsOpened int
 
 	settings *settings.State
+	random   function.Random
 
 	// notices waits for the session's own goroutine, since a statement's workers may add to it.
 	notices      []*pgerr.Error

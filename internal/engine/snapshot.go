@@ -42,7 +42,7 @@ func (s *Session) newSnapshot() *snapshot {
 	snap := &snapshot{session: s, storage: s.tx.storage.Statement(), values: values, env: values.Env}
 	snap.names = s.scope(snap.storage.Catalog())
 	snap.env.TransactionStart, snap.env.StatementStart = s.tx.start, s.statementStart
-	snap.kernels = function.Context{Ctx: s.interrupts.ctx, Env: &snap.env, Session: snap}
+	snap.kernels = function.Context{Ctx: s.interrupts.ctx, Env: &snap.env, Session: snap, Random: &s.random}
 	return snap
 }
 

@@ -28,6 +28,7 @@ func registerOrderedSets(r *function.Registry) {
 	}
 	addPercentile("percentile_disc", types.AnyElement, types.AnyArray, pickDiscrete)
 	addPercentile("percentile_cont", types.Float8, types.ArrayOf(types.Float8), pickContinuous(betweenFloats))
+	addPercentile("percentile_cont", types.Interval, types.ArrayOf(types.Interval), pickContinuous(betweenIntervals))
 	add("mode", types.AnyElement, func(call *function.Call) function.Accumulator { return &mode{compare: comparison(call.Args[0])} }, types.AnyElement)
 }
 
@@ -47,6 +48,17 @@ func pickContinuous(between func(low, high types.Value, proportion float64) (typ
 
 func betweenFloats(low, high types.Value, proportion float64) (types.Value, error) {
 	return types.FloatValue(low.Float() + float64(proportion*(high.Float()-low.Float()))), nil
+}
+
+func betweenIntervals(low, high types.Value, proportion float64) (types.Value, error) {
+	step, err := high.AsInterval().Subtract(low.AsInterval())
+	if err == nil {
+		step, err = step.Multiply(proportion)
+	}
+	if err == nil {
+		step, err = step.Add(low.AsInterval())
+	}
+	return types.FromInterval(step), err
 }
 
 type sortedGroup struct {

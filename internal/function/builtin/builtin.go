@@ -11,6 +11,7 @@ import (
 	"qserver/internal/function/enum"
 	"qserver/internal/function/general"
 	"qserver/internal/function/maths"
+	"qserver/internal/function/numformat"
 	"qserver/internal/function/pattern"
 	"qserver/internal/function/session"
 	"qserver/internal/function/temporal"
@@ -33,6 +34,7 @@ var Registry = sync.OnceValue(func() *function.Registry {
 		array.Register,
 		enum.Register,
 		session.Register,
+		numformat.Register,
 	} {
 		register(r)
 	}

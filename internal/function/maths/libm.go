@@ -18,8 +18,16 @@ static void map2(binary f, const double *x, const double *y, double *results, lo
 	for (long i = 0; i < n; i++) results[i] = f(x[i], y[i]);
 }
 
-static double cotangent(double x) { return 1 / tan(x); }
-static unary cot_function(void) { return cotangent; }
+static double cot(double x) { return 1 / tan(x); }
+
+// cgo cannot take the address of a function that the compiler has built in.
+#define EXPOSE(type, name) static type name##_function(void) { return name; }
+EXPOSE(unary, sin) EXPOSE(unary, cos) EXPOSE(unary, tan) EXPOSE(unary, cot)
+EXPOSE(unary, asin) EXPOSE(unary, acos) EXPOSE(unary, atan) EXPOSE(binary, atan2)
+EXPOSE(unary, sinh) EXPOSE(unary, cosh) EXPOSE(unary, tanh)
+EXPOSE(unary, asinh) EXPOSE(unary, acosh) EXPOSE(unary, atanh)
+EXPOSE(unary, exp) EXPOSE(unary, log) EXPOSE(unary, log10) EXPOSE(binary, pow)
+EXPOSE(unary, cbrt) EXPOSE(unary, erf) EXPOSE(unary, erfc)
 */
 import "C"
 
@@ -71,24 +79,24 @@ func isOrdinary(f float64) bool { return f != 0 && math.Abs(f) <= math.MaxFloat6
 func registerLibm(r *function.Registry) {
 	t := types.Float8
 	for name, impl := range map[string]function.Implementation{
-		"sin": libm(C.unary(C.sin), checkDefined), "asin": libm(C.unary(C.asin), checkDefined),
-		"cos": libm(C.unary(C.cos), checkDefined), "acos": libm(C.unary(C.acos), checkDefined),
-		"tan": libm(C.unary(C.tan), checkDefined), "atan": libm(C.unary(C.atan), nil),
+		"sin": libm(C.sin_function(), checkDefined), "asin": libm(C.asin_function(), checkDefined),
+		"cos": libm(C.cos_function(), checkDefined), "acos": libm(C.acos_function(), checkDefined),
+		"tan": libm(C.tan_function(), checkDefined), "atan": libm(C.atan_function(), nil),
 		"cot":  libm(C.cot_function(), checkDefined),
-		"sinh": libm(C.unary(C.sinh), nil), "asinh": libm(C.unary(C.asinh), nil),
-		"cosh": libm(C.unary(C.cosh), nil), "acosh": libm(C.unary(C.acosh), checkDefined),
-		"tanh": libm(C.unary(C.tanh), nil), "atanh": libm(C.unary(C.atanh), checkDefined),
-		"erf": libm(C.unary(C.erf), nil), "erfc": libm(C.unary(C.erfc), nil),
-		"exp": libm(C.unary(C.exp), checkExponential), "ln": libm(C.unary(C.log), checkLogarithm),
-		"log": libm(C.unary(C.log10), checkLogarithm), "log10": libm(C.unary(C.log10), checkLogarithm),
-		"cbrt": libm(C.unary(C.cbrt), nil), "sqrt": function.Map1(squareRoot),
+		"sinh": libm(C.sinh_function(), nil), "asinh": libm(C.asinh_function(), nil),
+		"cosh": libm(C.cosh_function(), nil), "acosh": libm(C.acosh_function(), checkDefined),
+		"tanh": libm(C.tanh_function(), nil), "atanh": libm(C.atanh_function(), checkDefined),
+		"erf": libm(C.erf_function(), nil), "erfc": libm(C.erfc_function(), nil),
+		"exp": libm(C.exp_function(), checkExponential), "ln": libm(C.log_function(), checkLogarithm),
+		"log": libm(C.log10_function(), checkLogarithm), "log10": libm(C.log10_function(), checkLogarithm),
+		"cbrt": libm(C.cbrt_function(), nil), "sqrt": function.Map1(squareRoot),
 	} {
 		r.Func(name, t, impl, t)
 	}
 	r.Operator("|/", t, function.Map1(squareRoot), t)
-	r.Operator("||/", t, libm(C.unary(C.cbrt), nil), t)
+	r.Operator("||/", t, libm(C.cbrt_function(), nil), t)
 	r.Func("atan2", t, function.Batch(func(args []*vector.Vector, out *vector.Vector) error {
-		C.map2(C.binary(C.atan2), doubles(args[0]), doubles(args[1]), doubles(out), C.long(out.Len()))
+		C.map2(C.atan2_function(), doubles(args[0]), doubles(args[1]), doubles(out), C.long(out.Len()))
 		return nil
 	}), t, t)
 	registerPower(r, t, function.Batch(floatPowers))
@@ -123,7 +131,7 @@ func squareRoot(x float64) (float64, error) {
 }
 
 func floatPowers(args []*vector.Vector, out *vector.Vector) error {
-	C.map2(C.binary(C.pow), doubles(args[0]), doubles(args[1]), doubles(out), C.long(out.Len()))
+	C.map2(C.pow_function(), doubles(args[0]), doubles(args[1]), doubles(out), C.long(out.Len()))
 	bases, exponents, results := lanes[float64](args, out)
 	for i, base := range bases {
 		switch exponent := exponents[i]; {

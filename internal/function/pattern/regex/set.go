@@ -30,18 +30,22 @@ func (s *characterSet) inRanges(r rune) bool {
 
 // classes are those of the C.UTF-8 locale.
 var classes = map[string]func(rune) bool{
-	"alnum":  types.IsAlphanumeric,
-	"alpha":  func(r rune) bool { return types.IsAlphanumeric(r) && !isDigit(r) },
-	"ascii":  func(r rune) bool { return r < utf8.RuneSelf },
-	"blank":  func(r rune) bool { return r == ' ' || r == '\t' },
-	"cntrl":  unicode.IsControl,
-	"digit":  isDigit,
-	"graph":  isVisible,
-	"lower":  func(r rune) bool { return unicode.In(r, unicode.Lower, unicode.Other_Lowercase) || unicode.ToUpper(r) != r },
-	"print":  isPrintable,
-	"punct":  func(r rune) bool { return isVisible(r) && !types.IsAlphanumeric(r) },
-	"space":  isSpace,
-	"upper":  func(r rune) bool { return unicode.In(r, unicode.Upper, unicode.Other_Uppercase) || unicode.ToLower(r) != r },
+	"alnum": types.IsAlphanumeric,
+	"alpha": func(r rune) bool { return types.IsAlphanumeric(r) && !isDigit(r) },
+	"ascii": func(r rune) bool { return r < utf8.RuneSelf },
+	"blank": func(r rune) bool { return r == ' ' || r == '\t' },
+	"cntrl": unicode.IsControl,
+	"digit": isDigit,
+	"graph": isVisible,
+	"lower": func(r rune) bool {
+		return unicode.In(r, unicode.Lower, unicode.Other_Lowercase) || unicode.ToUpper(r) != r
+	},
+	"print": isPrintable,
+	"punct": func(r rune) bool { return isVisible(r) && !types.IsAlphanumeric(r) },
+	"space": isSpace,
+	"upper": func(r rune) bool {
+		return unicode.In(r, unicode.Upper, unicode.Other_Uppercase) || unicode.ToLower(r) != r
+	},
 	"word":   isWord,
 	"xdigit": func(r rune) bool { return strings.ContainsRune("0123456789abcdefABCDEF", r) },
 }
