@@ -10,6 +10,7 @@ import (
 	"qserver/internal/function/casts"
 	"qserver/internal/function/enum"
 	"qserver/internal/function/general"
+	"qserver/internal/function/json"
 	"qserver/internal/function/maths"
 	"qserver/internal/function/numformat"
 	"qserver/internal/function/pattern"
@@ -33,6 +34,7 @@ var Registry = sync.OnceValue(func() *function.Registry {
 		general.Register,
 		array.Register,
 		enum.Register,
+		json.Register,
 		session.Register,
 		numformat.Register,
 	} {

@@ -1,0 +1,60 @@
+// Package tuple is json_tuple, which reads several top-level members of a document at once, as Spark's does.
+//
+// One pass checks the document and notes where the wanted values are. Only
+// those are then unescaped or rewritten, straight into the result. No tree is
+// built, and nothing is allocated for a row.
+package tuple
+
+import (
+	"strconv"
+
+	"qserver/internal/function"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// Register adds json_tuple to a registry.
+func Register(r *function.Registry) {
+	for _, document := range []*types.Type{types.Text, types.JSON, types.JSONB} {
+		r.Func("json_tuple", types.Record, newKernel, document, types.Text).Variadic().OnNulls().ResultOf = resultOf
+	}
+}
+
+func resultOf(args []*types.Type) *types.Type {
+	fields := make([]types.Field, len(args)-1)
+	for i := range fields {
+		fields[i] = types.Field{Name: "c" + strconv.Itoa(i), Type: types.Text}
+	}
+	return types.RecordOf(fields)
+}
+
+func newKernel(call *function.Call) function.Kernel {
+	s := &scanner{wanted: make([]wantedMember, len(call.Args)-1)}
+	isBinary := call.Args[0].Is(types.JSONB)
+	var printed []byte
+	return func(args []*vector.Vector, out *vector.Vector) error {
+		for row := range out.Len() {
+			if args[0].IsNull(row) {
+				out.SetNull(row)
+				continue
+			}
+			for i, keys := range args[1:] {
+				s.wanted[i] = wantedMember{key: keys.Text(row), isNull: keys.IsNull(row)}
+			}
+			if s.text = args[0].Text(row); isBinary {
+				printed = types.TextValue(s.text).JSONB().AppendText(printed[:0])
+				s.text = function.Borrowed(printed).Bytes
+			}
+			if !s.document() {
+				out.SetNull(row)
+				continue
+			}
+			start := len(out.Heap)
+			for i := range s.wanted {
+				out.Heap = types.AppendPacked(out.Heap, s.field(s.wanted[i].value))
+			}
+			out.EndText(row, start)
+		}
+		return nil
+	}
+}
