@@ -29,14 +29,22 @@ func (n *Expand) Columns() []*Column {
 	return columns
 }
 
-func (n *Join) Columns() []*Column {
-	switch n.Kind {
+func (n *Join) Columns() []*Column { return appendColumns(nil, n) }
+
+// appendColumns gathers the columns of a tree of joins without a copy at each level.
+func appendColumns(columns []*Column, n Node) []*Column {
+	join, ok := n.(*Join)
+	if !ok {
+		return append(columns, n.Columns()...)
+	}
+	columns = appendColumns(columns, join.Left)
+	switch join.Kind {
 	case SemiJoin, AntiJoin:
-		return n.Left.Columns()
+		return columns
 	case MarkJoin:
-		return append(slices.Clip(n.Left.Columns()), n.Mark)
+		return append(columns, join.Mark)
 	default:
-		return slices.Concat(n.Left.Columns(), n.Right.Columns())
+		return appendColumns(columns, join.Right)
 	}
 }
 

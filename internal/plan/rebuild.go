@@ -1,5 +1,7 @@
 package plan
 
+import "slices"
+
 // mapper says what becomes of each part of a node when it is rebuilt.
 type mapper struct {
 	node func(Node) Node
@@ -28,7 +30,15 @@ func (m mapper) expr(e Expr) Expr {
 	return m.onExpr(e)
 }
 
-func (m mapper) exprs(list []Expr) []Expr { return mapSlice(list, m.expr) }
+// exprs shares the list if nothing in it changes, as with most rows of a long VALUES.
+func (m mapper) exprs(list []Expr) []Expr {
+	for i, e := range list {
+		if first := m.expr(e); first != e {
+			return slices.Concat(list[:i], []Expr{first}, mapSlice(list[i+1:], m.expr))
+		}
+	}
+	return slices.Clip(list)
+}
 
 func (m mapper) read(c *Column) *Column {
 	if c == nil {

@@ -8,25 +8,67 @@ import (
 
 func same[T any](item T) T { return item }
 
-// MapInputs returns a copy of n with each input passed through f.
+// noting wraps f, and sets changed if it ever returns something other than its argument.
+func noting[T comparable](changed *bool, f func(T) T) func(T) T {
+	return func(item T) T {
+		mapped := f(item)
+		*changed = *changed || mapped != item
+		return mapped
+	}
+}
+
+// MapInputs returns n with each input passed through f: a copy, unless none changes.
 func MapInputs(n Node, f func(Node) Node) Node {
-	return n.rebuild(mapper{node: f, onExpr: same[Expr], define: same[*Column]})
+	switch n := n.(type) {
+	case *Scan, *Values, *SharedScan:
+		return n
+	case *Filter:
+		if input := f(n.Input); input != n.Input {
+			return &Filter{Input: input, Condition: n.Condition}
+		}
+		return n
+	case *Project:
+		if input := f(n.Input); input != n.Input {
+			return &Project{Input: input, Assignments: n.Assignments}
+		}
+		return n
+	}
+	changed := false
+	if mapped := n.rebuild(mapper{node: noting(&changed, f), onExpr: same[Expr], define: same[*Column]}); changed {
+		return mapped
+	}
+	return n
 }
 
-// MapExprs returns a copy of n with each of its own expressions passed through
-// f. Where n reads a column directly, as an Arm does, f must return a column.
+// MapExprs returns n with each of its own expressions passed through f: a copy, unless
+// none changes. Where n reads a column directly, as an Arm does, f must return a column.
 func MapExprs(n Node, f func(Expr) Expr) Node {
-	return n.rebuild(mapper{node: same[Node], onExpr: f, define: same[*Column]})
+	changed := false
+	if mapped := n.rebuild(mapper{node: same[Node], onExpr: noting(&changed, f), define: same[*Column]}); changed {
+		return mapped
+	}
+	return n
 }
 
-// MapArgs returns a copy of e with each direct subexpression passed through f.
-// That of a Subquery is its Value.
+// MapArgs returns e with each direct subexpression passed through f: a copy,
+// unless none changes. That of a Subquery is its Value.
 func MapArgs(e Expr, f func(Expr) Expr) Expr {
-	return rebuildExpr(e, mapper{node: same[Node], onExpr: f, define: same[*Column]})
+	switch e.(type) {
+	case *Column, *Const, *Param:
+		return e
+	}
+	changed := false
+	if mapped := rebuildExpr(e, mapper{node: same[Node], onExpr: noting(&changed, f), define: same[*Column]}); changed {
+		return mapped
+	}
+	return e
 }
 
 // Inputs returns the inputs of n.
 func Inputs(n Node) []Node {
+	if join, ok := n.(*Join); ok {
+		return []Node{join.Left, join.Right}
+	}
 	var inputs []Node
 	MapInputs(n, func(input Node) Node { inputs = append(inputs, input); return input })
 	return inputs
@@ -34,6 +76,12 @@ func Inputs(n Node) []Node {
 
 // Exprs returns n's own expressions, and the columns that it reads directly.
 func Exprs(n Node) []Expr {
+	switch n := n.(type) {
+	case *Scan:
+		return nil
+	case *Filter:
+		return []Expr{n.Condition}
+	}
 	var exprs []Expr
 	MapExprs(n, func(e Expr) Expr { exprs = append(exprs, e); return e })
 	return exprs
@@ -46,6 +94,14 @@ func Args(e Expr) []Expr {
 		return nil
 	case *Call:
 		return e.Args
+	case *Compare:
+		return []Expr{e.Left, e.Right}
+	case *And:
+		return e.Terms
+	case *Or:
+		return e.Terms
+	case *In:
+		return append([]Expr{e.Arg}, e.List...)
 	}
 	var args []Expr
 	MapArgs(e, func(arg Expr) Expr { args = append(args, arg); return arg })
@@ -54,8 +110,26 @@ func Args(e Expr) []Expr {
 
 // Contains reports whether e or a subexpression matches. It does not look into the queries of subqueries.
 func Contains(e Expr, matches func(Expr) bool) bool {
-	return matches(e) || slices.ContainsFunc(Args(e), func(arg Expr) bool { return Contains(arg, matches) })
+	if matches(e) {
+		return true
+	}
+	var args []Expr
+	switch e := e.(type) {
+	case *Compare:
+		return Contains(e.Left, matches) || Contains(e.Right, matches)
+	case *In:
+		if Contains(e.Arg, matches) {
+			return true
+		}
+		args = e.List
+	default:
+		args = Args(e)
+	}
+	return slices.ContainsFunc(args, func(arg Expr) bool { return Contains(arg, matches) })
 }
+
+// HasSubquery reports whether e has a subquery.
+func HasSubquery(e Expr) bool { return Contains(e, is[*Subquery]) }
 
 // deepMapper rebuilds a whole tree, subqueries included. An expression for which
 // replace returns another is replaced, and not looked into.
@@ -126,8 +200,16 @@ func cloner(source *ColumnSource, walk func(*mapper)) *mapper {
 
 // FreeColumns returns the columns that e reads and does not define, in order of first use.
 func FreeColumns(e Expr) []*Column {
-	if column, ok := e.(*Column); ok {
-		return []*Column{column}
+	// Most expressions define nothing and read few columns, and need no maps.
+	const few = 16
+	var read []*Column
+	if !Contains(e, func(e Expr) bool {
+		if column, ok := e.(*Column); ok && !slices.Contains(read, column) {
+			read = append(read, column)
+		}
+		return len(read) > few || localColumn(e) != nil || is[*Subquery](e)
+	}) {
+		return read
 	}
 	return freeColumns(func(m *mapper) { m.expr(e) })
 }
@@ -152,7 +234,16 @@ func freeColumns(walk func(*mapper)) []*Column {
 
 // VolatilityOf returns the highest volatility of the functions that e calls, in subqueries too.
 func VolatilityOf(e Expr) function.Volatility {
-	return volatility(func(m *mapper) { m.expr(e) })
+	highest := function.Immutable
+	if e != nil && Contains(e, func(e Expr) bool {
+		if call, ok := e.(*Call); ok {
+			highest = max(highest, call.Function.Volatility)
+		}
+		return is[*Subquery](e)
+	}) {
+		return volatility(func(m *mapper) { m.expr(e) })
+	}
+	return highest
 }
 
 // IsVolatile reports whether the tree beneath n calls a volatile function.

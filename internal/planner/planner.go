@@ -24,6 +24,8 @@ type Options struct {
 	Registry *function.Registry
 	// Disabled names the rules that are switched off.
 	Disabled []string
+	// Verify checks the plan's invariants after each rule. The build tag "invariants" always does.
+	Verify bool
 }
 
 // Optimize returns the statement with each rule applied in turn, and leaves the
@@ -33,18 +35,18 @@ func Optimize(statement *plan.Statement, options Options) (*plan.Statement, erro
 		return statement, nil
 	}
 	optimized := *statement
-	c := &rules.Context{
-		Statement: &optimized,
-		Functions: options.Context,
-		Registry:  options.Registry,
-		Estimator: estimate.New(options.Statistics),
-	}
+	c := rules.NewContext(&optimized, options.Context, options.Registry, estimate.New(options.Statistics))
 	for _, rule := range rules.Sequence {
 		if slices.Contains(options.Disabled, rule.Name) {
 			continue
 		}
 		if err := c.Apply(rule); err != nil {
 			return nil, err
+		}
+		if options.Verify || checkInvariants {
+			if err := plan.Verify(&optimized); err != nil {
+				return nil, pgerr.New(pgerr.InternalError, "invalid plan after rule %s: %v", rule.Name, err)
+			}
 		}
 	}
 	return &optimized, nil

@@ -30,7 +30,7 @@ type domain struct {
 }
 
 // unknownDomain has PostgreSQL's guess at the number of distinct values.
-var unknownDomain = domain{distinct: 200, rows: mostRows, nulls: 0.005}
+var unknownDomain = domain{distinct: 200, rows: MostRows, nulls: 0.005}
 
 func (e *Estimator) define(columns []*plan.Column, rows float64) float64 {
 	for _, column := range columns {

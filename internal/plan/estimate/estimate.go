@@ -19,8 +19,8 @@ const (
 	unknownRows    = 1000
 	setRows        = 100
 	recursiveGrows = 10
-	// mostRows keeps the products of many joins finite.
-	mostRows = 1e100
+	// MostRows keeps the products of many joins finite.
+	MostRows = 1e100
 )
 
 // Estimator remembers its estimates for the nodes of one statement.
@@ -50,7 +50,7 @@ func New(statistics catalog.Statistics) *Estimator {
 func (e *Estimator) Rows(n plan.Node) float64 {
 	rows, ok := e.rows[n]
 	if !ok {
-		rows = min(max(e.count(n), 1), mostRows)
+		rows = min(max(e.count(n), 1), MostRows)
 		e.rows[n] = rows
 	}
 	return rows
@@ -180,7 +180,7 @@ func (e *Estimator) aggregate(n *plan.Aggregate) float64 {
 func (e *Estimator) Groups(keys []plan.Expr, rows float64) float64 {
 	combinations := 1.0
 	for _, key := range keys {
-		combinations = min(combinations*e.Distinct(key), mostRows)
+		combinations = min(combinations*e.Distinct(key), MostRows)
 	}
 	return min(combinations, rows)
 }

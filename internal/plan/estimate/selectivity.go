@@ -1,6 +1,8 @@
 package estimate
 
 import (
+	"slices"
+
 	"qserver/internal/plan"
 	"qserver/internal/types"
 )
@@ -131,15 +133,25 @@ func (e *Estimator) equality(value plan.Expr) float64 {
 }
 
 // KeySelectivity returns the share of pairs of rows that agree on all keys.
-// The columns of a compound key are far from independent, so it is taken to
-// have no more values than the smaller of its two relations has rows.
+// Keys between the same two relations, which are known here by their sizes, form
+// a compound key. Its columns are far from independent, so it is taken to have
+// no more values than the smaller relation has rows.
 func (e *Estimator) KeySelectivity(keys []*plan.Compare) float64 {
-	combinations, widest, leftRows, rightRows := 1.0, 1.0, 1.0, 1.0
+	type compound struct{ leftRows, rightRows, combinations, widest float64 }
+	compounds := make([]compound, 0, 4)
 	for _, key := range keys {
 		left, right := e.domainOf(key.Left), e.domainOf(key.Right)
 		distinct := max(left.distinct, right.distinct)
-		combinations, widest = combinations*distinct, max(widest, distinct)
-		leftRows, rightRows = max(leftRows, left.rows), max(rightRows, right.rows)
+		i := slices.IndexFunc(compounds, func(c compound) bool { return c.leftRows == left.rows && c.rightRows == right.rows })
+		if i < 0 {
+			i, compounds = len(compounds), append(compounds, compound{left.rows, right.rows, 1, 1})
+		}
+		compounds[i].combinations *= distinct
+		compounds[i].widest = max(compounds[i].widest, distinct)
 	}
-	return 1 / max(widest, min(combinations, leftRows, rightRows))
+	share := 1.0
+	for _, c := range compounds {
+		share /= max(c.widest, min(c.combinations, c.leftRows, c.rightRows))
+	}
+	return share
 }

@@ -1,5 +1,10 @@
 // Package rules holds the rewrites of a plan, one a file. Each keeps the
 // answer, and none depends on another for that, so any may be switched off.
+//
+// Keeping the answer means four things. The rows are identical, not just equal
+// (identical.go). An order that is read above survives (order.go). A volatile
+// function is called for the same rows. And an expression that can fail is
+// computed on no row that PostgreSQL would keep from it (failure.go).
 package rules
 
 import (
@@ -8,27 +13,97 @@ import (
 	"qserver/internal/plan/estimate"
 )
 
-// Rule is a named rewrite of a whole plan.
+// Rule is a named rewrite. Several steps of Sequence may share a name.
 type Rule struct {
-	Name    string
+	Name string
+	// rewrite is given the statement's query, and then that of each subquery
+	// in turn. The tree that it returns puts out at least the same columns.
 	rewrite func(*Context, plan.Node) plan.Node
+	// spansQueries says that rewrite is given the statement's query alone, and enters subqueries itself.
+	spansQueries bool
+	// needs are the features of which a plan must have one for the rule to find work.
+	needs features
 }
 
 // Sequence has the rules in the order in which they are applied.
-var Sequence []Rule
+//
+// Until decorrelation, conditions that can fail move as they do in PostgreSQL.
+// After it, joins stand for subqueries and guard them, so only safe ones move.
+var Sequence = []Rule{
+	{Name: "inline_ctes", rewrite: inlineCTEs, spansQueries: true, needs: withs},
+	{Name: "fold_constants", rewrite: foldConstants, needs: operations, spansQueries: true},
+	{Name: "prune_columns", rewrite: pruneColumns, spansQueries: true, needs: joins | subqueries | withs | failedConstants},
+	{Name: "fold_constants", rewrite: raiseFailedConstant, spansQueries: true, needs: failedConstants},
+	{Name: "remove_sorts", rewrite: removeSorts, needs: sorts},
+	{Name: "factor_disjunctions", rewrite: factorDisjunctions, needs: disjunctions},
+	{Name: "narrow_outer_joins", rewrite: narrowOuterJoins, needs: outerJoins},
+	{Name: "simplify_merged_keys", rewrite: simplifyMergedKeys, needs: outerJoins},
+	{Name: "push_filters", rewrite: pushFilters, needs: filters | joins},
+	{Name: "narrow_outer_joins", rewrite: narrowOuterJoins, needs: outerJoins},
+	{Name: "simplify_merged_keys", rewrite: simplifyMergedKeys, needs: outerJoins},
+	{Name: "merge_projections", rewrite: mergeProjections},
+	{Name: "flatten_unions", rewrite: flattenUnions, needs: appends},
+	{Name: "fold_constants", rewrite: foldConstants, spansQueries: true, needs: substitutions},
+	{Name: "push_filters", rewrite: pushFilters, needs: joins},
+	{Name: "push_limits", rewrite: pushLimits, needs: limits},
+	{Name: "find_anti_joins", rewrite: findAntiJoins, needs: outerJoins},
+	{Name: "decorrelate", rewrite: decorrelate, needs: subqueries | laterals},
+	{Name: "merge_projections", rewrite: mergeProjections, needs: limits | outerJoins | unnested},
+	{Name: "narrow_outer_joins", rewrite: narrowOuterJoins, needs: unnested},
+	{Name: "imply_filters", rewrite: implyFilters, needs: disjunctions},
+	{Name: "push_filters", rewrite: pushSafeFilters, needs: unnested | derivedFilters},
+	{Name: "drop_empty_inputs", rewrite: dropEmptyInputs, needs: falseConditions},
+	{Name: "order_joins", rewrite: orderJoins, needs: joins},
+	{Name: "carry_filters", rewrite: carryFilters, needs: joins},
+	{Name: "push_filters", rewrite: pushSafeFilters, needs: derivedFilters},
+	{Name: "order_conditions", rewrite: orderConditions, needs: filters | joins},
+	{Name: "prune_columns", rewrite: pruneAndNarrow, spansQueries: true},
+	{Name: "choose_build_sides", rewrite: chooseBuildSides, needs: joins},
+}
 
 // Context is a statement being rewritten.
 type Context struct {
-	Statement *plan.Statement
-	Functions *function.Context
-	Registry  *function.Registry
-	Estimator *estimate.Estimator
+	statement *plan.Statement
+	functions *function.Context
+	registry  *function.Registry
+	estimator *estimate.Estimator
 
-	err error
+	// has holds every feature that the plan has, and maybe some that it has lost.
+	has        features
+	lastShared plan.SharedID
+	// order is the use made of the order of the query that a rule was given.
+	order orderUse
+	err   error
+}
+
+// NewContext prepares to rewrite a statement, whose Root and Source then change.
+func NewContext(statement *plan.Statement, functions *function.Context, registry *function.Registry, estimator *estimate.Estimator) *Context {
+	c := &Context{statement: statement, functions: functions, registry: registry, estimator: estimator}
+	c.survey(statement.Root)
+	return c
 }
 
 // Apply rewrites the statement with a rule.
 func (c *Context) Apply(rule Rule) error {
-	c.Statement.Root = rule.rewrite(c, c.Statement.Root)
+	if rule.needs == 0 || c.has&rule.needs != 0 {
+		c.statement.Root = c.applyTo(c.statement.Root, readIfWritten, rule)
+	}
 	return c.err
+}
+
+func (c *Context) applyTo(query plan.Node, order orderUse, rule Rule) plan.Node {
+	c.order = order
+	query = rule.rewrite(c, query)
+	if rule.spansQueries || c.has&subqueries == 0 {
+		return query
+	}
+	return bottomUp(query, func(n plan.Node) plan.Node {
+		return c.mapSubqueries(n, func(s *plan.Subquery) plan.Node { return c.applyTo(s.Query, orderOfSubquery(s), rule) })
+	})
+}
+
+func (c *Context) newColumn(like *plan.Column) *plan.Column {
+	column := c.statement.Source.New(like.Name, like.DataType)
+	column.Table = like.Table
+	return column
 }

@@ -1,0 +1,5 @@
+//go:build !invariants
+
+package planner
+
+const checkInvariants = false
