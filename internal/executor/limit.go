@@ -94,14 +94,11 @@ func (l *limiter) endOfTies(batch *vector.Batch, end int) (int, error) {
 // runFinder finds where the runs of rows with equal keys begin, in a stream of batches.
 type runFinder struct {
 	keys *eval.Projection
-	// last has the keys of the last row, or no rows.
-	last   *vector.Batch
-	flags  []bool
-	picker vector.Picker
+	runs vector.Runs
 }
 
 func (b *builder) newRunFinder(keys []plan.Expr, columns []*plan.Column) *runFinder {
-	return &runFinder{keys: b.eval.NewProjection(keys, columns), last: newBatch(keys)}
+	return &runFinder{keys: b.eval.NewProjection(keys, columns)}
 }
 
 // starts says of each row whether it begins a run. The result is good until the next call.
@@ -110,16 +107,7 @@ func (f *runFinder) starts(batch *vector.Batch) ([]bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, flags := vector.AllRows(batch.Rows), vector.Sized(&f.flags, batch.Rows)
-	clear(flags)
-	flags[0] = f.last.Rows == 0
-	for i, key := range keys.Flatten().Columns {
-		vector.MarkDistinct(key, rows[:f.last.Rows], f.last.Columns[i], rows, flags)
-		vector.MarkDistinct(key, rows[1:], key, rows, flags[1:])
-	}
-	f.last.Reset(0)
-	f.last.Append(f.picker.Slice(keys, batch.Rows-1, batch.Rows))
-	return flags, nil
+	return f.runs.Starts(keys.Columns, batch.Rows), nil
 }
 
 func (b *builder) distinctOn(n *plan.DistinctOn, wanted demand) (source, []*plan.Column) {
