@@ -13,6 +13,7 @@ import (
 var objectKinds = map[string]reflect.Type{
 	"schema":   reflect.TypeFor[*Schema](),
 	"relation": reflect.TypeFor[*Relation](),
+	"sequence": reflect.TypeFor[*Sequence](),
 }
 
 // encodingVersion rises when a stored field changes its meaning. A new field

@@ -126,6 +126,11 @@ func (r *Relation) ColumnByID(id ColumnID) *Column {
 	return r.findColumn(func(c *Column) bool { return c.ID == id })
 }
 
+// IsInKey reports whether a column is part of any key.
+func (r *Relation) IsInKey(id ColumnID) bool {
+	return slices.ContainsFunc(r.Keys, func(key *Key) bool { return slices.Contains(key.Columns, id) })
+}
+
 func (r *Relation) findColumn(matches func(*Column) bool) *Column {
 	if i := slices.IndexFunc(r.Columns, matches); i >= 0 {
 		return r.Columns[i]

@@ -1,0 +1,334 @@
+package storage
+
+import (
+	"cmp"
+	"maps"
+	"runtime"
+	"runtime/debug"
+	"slices"
+
+	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
+	"qserver/internal/storage/disk"
+	"qserver/internal/storage/segment"
+	"qserver/internal/storage/table"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// buffers holds what the running statement has written and is not yet in the
+// transaction's layers. A buffer that fills a segment is encoded and saved by a
+// goroutine of its own, while the statement fills the next. The results are
+// taken in the order that they were started, and few may be under way at once.
+type buffers struct {
+	tables map[types.OID]*tableBuffers
+	// bytes is the size of the buffers that are being filled.
+	bytes   int
+	flushes []*flush
+}
+
+// maxBufferedBytes bounds a statement that writes to many tables, such as partitions.
+const maxBufferedBytes = 64 << 20
+
+type tableBuffers struct {
+	rows, updates *buffer
+	// spare has the batches of finished flushes of rows.
+	spare []*vector.Batch
+}
+
+// buffer is rows to append, or values to assign.
+type buffer struct {
+	relation *catalog.Relation
+	columns  []catalog.ColumnID
+	values   *vector.Batch
+	// ids are the rows to assign to. Rows to append have none, and count from first.
+	ids   []int64
+	first int64
+	bytes int
+	// preview has the first previewed rows, for a statement that looks at its own writes.
+	preview   table.Layer
+	previewed int
+}
+
+// flush is a buffer on its way to a layer.
+type flush struct {
+	*buffer
+	// done is nil for a small buffer, which is encoded at once.
+	done  chan struct{}
+	layer table.Layer
+	file  *disk.File
+	err   error
+}
+
+func (b *buffers) of(id types.OID) *tableBuffers {
+	if b.tables == nil {
+		b.tables = map[types.OID]*tableBuffers{}
+	}
+	if b.tables[id] == nil {
+		b.tables[id] = new(tableBuffers)
+	}
+	return b.tables[id]
+}
+
+func newBuffer(relation *catalog.Relation, columns []catalog.ColumnID) *buffer {
+	b := &buffer{relation: relation, columns: columns, values: new(vector.Batch)}
+	for _, id := range columns {
+		b.values.Columns = append(b.values.Columns, vector.New(relation.ColumnByID(id).Type))
+	}
+	return b
+}
+
+func (t *tableBuffers) newRowBuffer(relation *catalog.Relation) *buffer {
+	b := &buffer{relation: relation, values: new(vector.Batch)}
+	for _, column := range relation.Columns {
+		b.columns = append(b.columns, column.ID)
+	}
+	if last := len(t.spare) - 1; last >= 0 {
+		b.values, t.spare = t.spare[last], t.spare[:last]
+		b.values.Reset(0)
+		return b
+	}
+	for _, column := range relation.Columns {
+		b.values.Columns = append(b.values.Columns, vector.New(column.Type))
+	}
+	return b
+}
+
+func (tx *Transaction) bufferRows(relation *catalog.Relation, rows *vector.Batch) {
+	t := tx.buffers.of(relation.ID)
+	for start, end := 0, 0; start < rows.Rows; start = end {
+		w := tx.writes.tables.get(relation.ID)
+		if t.rows == nil {
+			t.rows = t.newRowBuffer(relation)
+			t.rows.first = provisional + w.appended
+		}
+		end = min(rows.Rows, start+tx.store.limits.Rows-t.rows.values.Rows)
+		w.appended += int64(end - start)
+		tx.writes.tables.set(relation.ID, w)
+		tx.fill(&t.rows, sliceOf(rows, start, end))
+	}
+}
+
+func (tx *Transaction) bufferUpdates(relation *catalog.Relation, ids []int64, columns []catalog.ColumnID, values *vector.Batch) {
+	t := tx.buffers.of(relation.ID)
+	if t.updates != nil && !slices.Equal(t.updates.columns, columns) {
+		tx.startFlush(&t.updates)
+	}
+	for start, end := 0, 0; start < len(ids); start = end {
+		if t.updates == nil {
+			t.updates = newBuffer(relation, slices.Clone(columns))
+		}
+		end = min(len(ids), start+tx.store.limits.Rows-len(t.updates.ids))
+		t.updates.ids = append(t.updates.ids, ids[start:end]...)
+		tx.fill(&t.updates, sliceOf(values, start, end))
+	}
+}
+
+func sliceOf(batch *vector.Batch, start, end int) *vector.Batch {
+	if end-start == batch.Rows {
+		return batch
+	}
+	part := vector.NewBatch(batch.Types())
+	part.Slice(batch, start, end)
+	return part
+}
+
+// fill adds to a buffer, and flushes what has grown too large.
+func (tx *Transaction) fill(place **buffer, values *vector.Batch) {
+	b := *place
+	b.values.Append(values)
+	tx.buffers.bytes -= b.bytes
+	b.bytes = 0
+	for _, column := range b.values.Columns {
+		b.bytes += 8*(len(column.Words)+len(column.High)) + len(column.Heap)
+	}
+	tx.buffers.bytes += b.bytes
+	if b.values.Rows >= tx.store.limits.Rows || b.bytes >= tx.store.limits.Bytes {
+		tx.startFlush(place)
+	}
+	if tx.buffers.bytes > maxBufferedBytes {
+		tx.flushLargest()
+	}
+}
+
+func (tx *Transaction) flushLargest() {
+	var places []**buffer
+	for _, t := range tx.buffers.tables {
+		places, t.spare = append(places, &t.rows, &t.updates), nil
+	}
+	places = slices.DeleteFunc(places, func(place **buffer) bool { return *place == nil })
+	slices.SortFunc(places, func(a, b **buffer) int { return cmp.Compare((*b).bytes, (*a).bytes) })
+	for ; tx.buffers.bytes > maxBufferedBytes/2; places = places[1:] {
+		tx.startFlush(places[0])
+	}
+}
+
+// encode returns the segment of the buffer's rows from start on.
+func (b *buffer) encode(start int) *segment.Segment {
+	values := sliceOf(b.values, start, b.values.Rows)
+	if b.ids == nil {
+		return segment.New(b.first+int64(start), b.columns, values)
+	}
+	return table.NewPatch(b.ids[start:], b.columns, values)
+}
+
+func (b *buffer) layerOf(s *segment.Segment) table.Layer {
+	if b.ids == nil {
+		return table.Appending(s)
+	}
+	return table.Assigning(s)
+}
+
+// startFlush takes a buffer from its place, if there is one, and starts to make a layer of it.
+func (tx *Transaction) startFlush(place **buffer) {
+	if *place == nil {
+		return
+	}
+	f := &flush{buffer: *place}
+	*place, tx.buffers.bytes = nil, tx.buffers.bytes-f.bytes
+	tx.finishFlushes(min(runtime.GOMAXPROCS(0), maxFlushes) - 1)
+	tx.buffers.flushes = append(tx.buffers.flushes, f)
+	if !tx.store.limits.DeservesFile(f.values.Rows, f.bytes) {
+		f.layer = f.layerOf(f.encode(0))
+		return
+	}
+	// A statement that has looked at its writes will look again, and need not wait for the file to do so.
+	if f.previewed > 0 {
+		f.extendPreview()
+	}
+	f.done = make(chan struct{})
+	go f.save(tx.store)
+}
+
+const maxFlushes = 4
+
+func (f *flush) save(store *Store) {
+	defer close(f.done)
+	defer catchPanic(&f.err)
+	s := f.encode(0)
+	if f.ids == nil {
+		s = s.WithIndexes(table.Keys(f.relation))
+	}
+	if s, f.file, f.err = s.Save(store.folder); f.err == nil {
+		f.layer = f.layerOf(s)
+	}
+}
+
+// catchPanic is deferred in storage's own goroutines, where a bug would otherwise end the server.
+func catchPanic(err *error) {
+	if recovered := recover(); recovered != nil {
+		*err = pgerr.New(pgerr.InternalError, "%v", recovered).WithDetail("%s", debug.Stack())
+	}
+}
+
+// takeFlush waits for the oldest flush.
+func (tx *Transaction) takeFlush() *flush {
+	f := tx.buffers.flushes[0]
+	if tx.buffers.flushes = slices.Delete(tx.buffers.flushes, 0, 1); f.done != nil {
+		<-f.done
+	}
+	if f.file != nil {
+		tx.files = append(tx.files, f.file)
+	}
+	return f
+}
+
+// finishFlushes adds the oldest flushes to the transaction's layers, until no more than some are left.
+func (tx *Transaction) finishFlushes(left int) {
+	for len(tx.buffers.flushes) > left {
+		f := tx.takeFlush()
+		if tx.writes.failure = cmp.Or(tx.writes.failure, f.err); tx.writes.failure != nil {
+			continue
+		}
+		w := tx.writes.tables.get(f.relation.ID)
+		if f.done == nil {
+			w.layer, tx.writes.failure = w.layer.Plus(f.layer).Spilled(tx.store.limits, f.relation, tx.store.saver(&tx.files))
+		} else {
+			w.layer = w.layer.Plus(f.layer)
+		}
+		if tx.writes.failure == nil {
+			tx.writes.tables.set(f.relation.ID, w)
+		}
+		// With many tables, spare batches would add up.
+		if t := tx.buffers.tables[f.relation.ID]; t != nil && f.ids == nil && len(tx.buffers.tables) == 1 {
+			t.spare = append(t.spare, f.values)
+		}
+	}
+}
+
+// saver returns a table.Saver that lists the files it makes.
+func (s *Store) saver(files *[]*disk.File) table.Saver {
+	return func(unsaved *segment.Segment) (*segment.Segment, error) {
+		saved, file, err := unsaved.Save(s.folder)
+		if file != nil {
+			*files = append(*files, file)
+		}
+		return saved, err
+	}
+}
+
+// flushTable moves a table's buffers into its layer. An error is left in writes.failure.
+func (tx *Transaction) flushTable(id types.OID) {
+	if t := tx.buffers.tables[id]; t != nil {
+		tx.startFlush(&t.rows)
+		tx.startFlush(&t.updates)
+		tx.finishFlushes(0)
+		delete(tx.buffers.tables, id)
+	}
+}
+
+// settle is flushTable for every table.
+func (tx *Transaction) settle() {
+	if len(tx.buffers.tables) == 0 {
+		return
+	}
+	for _, id := range slices.Sorted(maps.Keys(tx.buffers.tables)) {
+		tx.startFlush(&tx.buffers.tables[id].rows)
+		tx.startFlush(&tx.buffers.tables[id].updates)
+	}
+	tx.finishFlushes(0)
+	clear(tx.buffers.tables)
+}
+
+func (tx *Transaction) abandonBuffers() {
+	for len(tx.buffers.flushes) > 0 {
+		tx.takeFlush()
+	}
+	tx.buffers = buffers{}
+}
+
+func (b *buffer) extendPreview() {
+	switch {
+	case b.previewed == b.values.Rows:
+		return
+	case b.values.Rows-b.previewed < vector.BatchRows/4:
+		b.preview = b.preview.Plus(b.layerOf(b.encode(b.previewed)))
+	default:
+		// A buffer holds few pieces this large, so merging them would cost more than it saves.
+		b.preview = b.preview.Beneath(b.layerOf(b.encode(b.previewed)))
+	}
+	b.previewed = b.values.Rows
+}
+
+// preview returns what is buffered for a table as a layer, which goes on top of the transaction's.
+func (tx *Transaction) preview(id types.OID) (layer table.Layer) {
+	t := tx.buffers.tables[id]
+	if t == nil {
+		return layer
+	}
+	if slices.ContainsFunc(tx.buffers.flushes, func(f *flush) bool { return f.relation.ID == id && f.previewed < f.values.Rows }) {
+		tx.finishFlushes(0)
+	}
+	for _, f := range tx.buffers.flushes {
+		if f.relation.ID == id {
+			layer = layer.Beneath(f.preview)
+		}
+	}
+	for _, b := range [...]*buffer{t.rows, t.updates} {
+		if b != nil {
+			b.extendPreview()
+			layer = layer.Beneath(b.preview)
+		}
+	}
+	return layer
+}

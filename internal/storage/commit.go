@@ -1,0 +1,149 @@
+package storage
+
+import (
+	"errors"
+
+	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
+	"qserver/internal/storage/disk"
+	"qserver/internal/types"
+)
+
+// commit adds the transaction's writes to the latest state. Its locks have kept out all that could conflict with them.
+func (tx *Transaction) commit() error {
+	changes := map[types.OID]*change{}
+	err := disk.Guard(func() {
+		for id, w := range tx.writes.tables.all() {
+			if relation := tx.catalogOver(tx.store.Catalog()).RelationByID(id); relation != nil {
+				changes[id] = w.change(relation)
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	s := tx.store
+	return s.commit(func(d *draft) error {
+		if err := tx.validateReads(d.state); err != nil {
+			return err
+		}
+		if err := s.draftObjects(d, tx.writes.objects, tx.catalogOver(d.catalog)); err != nil {
+			return err
+		}
+		for id, w := range tx.writes.tables.all() {
+			if err := s.draftTable(d, id, w, changes[id]); err != nil {
+				return err
+			}
+		}
+		d.freesSpace = len(d.lost) > 0 && len(d.gained) == 0
+		return nil
+	})
+}
+
+// validateReads makes sure that a Serializable transaction could have run, whole, at its commit.
+func (tx *Transaction) validateReads(head *state) (err error) {
+	tx.read.Range(func(key, _ any) bool {
+		id := key.(types.OID)
+		if head.version(id).changedSince(tx.snapshot.version(id)) {
+			err = pgerr.New(pgerr.SerializationFailure, "could not serialize access due to read/write dependencies among transactions").
+				WithDetail("Reason code: Canceled on commit, as a table that the transaction read has changed.").
+				WithHint("The transaction might succeed if retried.")
+		}
+		return err == nil
+	})
+	return err
+}
+
+// draftObjects moves a draft to a new catalog, which some changes led to.
+func (s *Store) draftObjects(d *draft, changes []objectChange, after *catalog.Catalog) (err error) {
+	before, seen := d.catalog, map[types.OID]bool{}
+	d.catalog = after
+	for _, change := range changes {
+		if seen[change.id] {
+			continue
+		}
+		seen[change.id] = true
+		old, now := before.Object(change.id), after.Object(change.id)
+		switch {
+		case now != nil && !after.IsTemporary(now):
+			err = errors.Join(err, d.putObject(now))
+		case old != nil && !before.IsTemporary(old):
+			err = errors.Join(err, d.batch.Delete(recordKey(objectRecord, change.id), nil))
+		}
+		if relation := before.RelationByID(change.id); relation != nil && now == nil {
+			err = errors.Join(err, s.draftDrop(d, change.id, !before.IsTemporary(relation)))
+		} else if relation != nil {
+			// A dropped column or a new key is work for the compactor.
+			d.effects = append(d.effects, func() { s.unsettle(change.id) })
+		} else if after.RelationByID(change.id) != nil {
+			d.tables.set(change.id, newVersion())
+		}
+	}
+	if d.batch.Empty() {
+		return err
+	}
+	return errors.Join(err, d.putLastOID(s.lastOID.Load()))
+}
+
+func (s *Store) draftDrop(d *draft, id types.OID, durable bool) error {
+	d.swapFiles(d.version(id).layer.Files(), nil)
+	d.tables.remove(id)
+	d.effects = append(d.effects, func() {
+		s.log.table(id).since = nil
+		delete(s.log.tables, id)
+		delete(s.log.unsettled, id)
+	})
+	if !durable {
+		return nil
+	}
+	return d.deleteLayers(id, d.commit)
+}
+
+// draftTable adds a transaction's writes to one table.
+func (s *Store) draftTable(d *draft, id types.OID, w tableWrites, changed *change) (err error) {
+	relation := d.catalog.RelationByID(id)
+	if relation == nil {
+		return nil
+	}
+	old := d.version(id)
+	added := w.layer
+	if err := disk.Guard(func() { added = added.Renumbered(provisional, old.nextRow-provisional) }); err != nil {
+		return err
+	}
+	next := &version{layer: added, nextRow: old.nextRow + w.appended, history: changed, truncated: old.truncated, statistics: new(statisticsCache)}
+	if w.replaced {
+		d.swapFiles(old.layer.Files(), added.Files())
+	} else {
+		d.swapFiles(nil, added.Files())
+		next.layer = old.layer.Plus(added)
+		next.statistics = old.statistics.after(added.Touched(), next.layer.LiveRows())
+	}
+	if w.truncated {
+		next.truncated = d.commit
+	}
+	d.tables.set(id, next)
+
+	// The records of a temporary table are not written, but it is compacted as if they were.
+	bytes := int(added.Touched()) * temporaryRowBytes
+	if !d.catalog.IsTemporary(relation) {
+		if w.replaced {
+			err = d.deleteLayers(id, d.commit)
+		}
+		if err == nil {
+			bytes, err = d.putLayer(id, d.commit, next.nextRow, added)
+		}
+	}
+	d.effects = append(d.effects, func() {
+		old.history.next.Store(changed)
+		log := s.unsettle(id)
+		if w.replaced {
+			*log = tableLog{busy: true}
+		} else if log.since != nil {
+			*log.since = log.since.Plus(added)
+		}
+		log.count(bytes)
+	})
+	return err
+}
+
+const temporaryRowBytes = 16

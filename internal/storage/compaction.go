@@ -1,0 +1,220 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"go.uber.org/zap"
+
+	"qserver/internal/catalog"
+	"qserver/internal/storage/disk"
+	"qserver/internal/storage/table"
+	"qserver/internal/types"
+)
+
+const (
+	// compactionPause is the time between rounds. A table with no commit for that long is at rest.
+	compactionPause = 200 * time.Millisecond
+	// compactionRetry is the time for which a table is left alone after a failure.
+	compactionRetry = 10 * time.Second
+	// A table's later records are folded into its checkpoint when they are larger than both it and this.
+	minLogBytes = 256 << 10
+)
+
+// unsettle brings a table to the compactor's notice. The log's mutex is held.
+func (s *Store) unsettle(id types.OID) *tableLog {
+	log := s.log.table(id)
+	log.busy, s.log.unsettled[id] = true, log
+	select {
+	case s.changed <- struct{}{}:
+	default:
+	}
+	return log
+}
+
+func (s *Store) compactInBackground(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(compactionPause):
+		}
+		if s.compactRound(ctx) {
+			continue
+		}
+		select {
+		case <-ctx.Done():
+		case <-s.changed:
+		}
+	}
+}
+
+// compactRound looks at each unsettled table once, and reports whether there were any.
+func (s *Store) compactRound(ctx context.Context) bool {
+	efforts, found := s.takeUnsettled()
+	for _, id := range slices.Sorted(maps.Keys(efforts)) {
+		err := s.compact(ctx, id, efforts[id], false)
+		if ctx.Err() != nil {
+			break
+		}
+		if err != nil {
+			s.logger.Warn("compaction failed", zap.Uint32("table", uint32(id)), zap.Error(err))
+			s.postpone(id)
+		}
+	}
+	return found
+}
+
+func (s *Store) takeUnsettled() (efforts map[types.OID]table.Effort, found bool) {
+	s.log.mu.Lock()
+	defer s.log.mu.Unlock()
+	efforts, found = map[types.OID]table.Effort{}, len(s.log.unsettled) > 0
+	for id, log := range s.log.unsettled {
+		switch {
+		case time.Now().Before(log.retryAt):
+		case log.busy:
+			efforts[id], log.busy = table.Busy, false
+		default:
+			efforts[id] = table.Idle
+			delete(s.log.unsettled, id)
+		}
+	}
+	return efforts, found
+}
+
+func (s *Store) postpone(id types.OID) {
+	s.log.mu.Lock()
+	defer s.log.mu.Unlock()
+	if s.log.tables[id] != nil {
+		s.unsettle(id).retryAt = time.Now().Add(compactionRetry)
+	}
+}
+
+// compaction is one table's, from its start to its commit. It takes no lock
+// that a transaction could wait for: it works on one state, and the commits
+// made meanwhile, which name rows by ID, are laid over its result.
+type compaction struct {
+	store    *Store
+	base     *state
+	relation *catalog.Relation
+	log      *tableLog
+	// logged is the size of the records that the checkpoint will replace, beyond the first.
+	logged int
+	// logIsLong says that a checkpoint is due even if no file would change.
+	logIsLong bool
+}
+
+// compact compacts a table, and replaces its records with one. Unless forced, it does so only if that is worth it.
+func (s *Store) compact(ctx context.Context, id types.OID, effort table.Effort, forced bool) (err error) {
+	s.compacting.Lock()
+	defer s.compacting.Unlock()
+	c, err := s.startCompaction(id)
+	if c == nil {
+		return err
+	}
+	var files []*disk.File
+	defer func() { c.end(files) }()
+	defer catchPanic(&err)
+	plan, err := table.NewView(c.relation, c.base.version(id).layer).PlanCompaction(s.limits, effort)
+	if err != nil || (!c.logIsLong && !plan.ChangesFiles() && (!forced || c.logged == 0)) {
+		return err
+	}
+	layer, err := plan.Run(ctx, s.saver(&files))
+	if err != nil {
+		return err
+	}
+	if err := s.commit(func(d *draft) error { return c.install(d, layer) }); !errors.Is(err, errOvertaken) {
+		return err
+	}
+	return nil
+}
+
+// startCompaction returns nil for a table that is gone or was never written.
+func (s *Store) startCompaction(id types.OID) (*compaction, error) {
+	s.log.mu.Lock()
+	defer s.log.mu.Unlock()
+	log := s.log.tables[id]
+	if err := s.log.usable(); err != nil || log == nil {
+		return nil, err
+	}
+	log.since = new(table.Layer)
+	return &compaction{
+		store: s, base: s.snapshots.pinState(s.log.head), relation: s.log.head.catalog.RelationByID(id),
+		log: log, logged: log.laterBytes, logIsLong: log.laterBytes > max(log.checkpointBytes, minLogBytes),
+	}, nil
+}
+
+func (c *compaction) end(files []*disk.File) {
+	c.store.log.mu.Lock()
+	c.log.since = nil
+	c.store.log.mu.Unlock()
+	c.store.removeUncommitted(files)
+	c.store.snapshots.unpin(c.base)
+}
+
+var errOvertaken = errors.New("the table was replaced or dropped while it was being compacted")
+
+func (c *compaction) install(d *draft, compacted table.Layer) (err error) {
+	if c.log.since == nil {
+		return errOvertaken
+	}
+	id := c.relation.ID
+	next := *d.version(id)
+	before := next.layer.Files()
+	next.layer, next.statistics = compacted.Plus(*c.log.since), new(statisticsCache)
+	d.swapFiles(before, next.layer.Files())
+	d.tables.set(id, &next)
+	d.freesSpace = len(d.lost) > 0
+	bytes := 1
+	if !d.catalog.IsTemporary(c.relation) {
+		deleteErr := d.deleteLayers(id, c.base.commit)
+		bytes, err = d.putLayer(id, c.base.commit, c.base.version(id).nextRow, compacted)
+		err = cmp.Or(deleteErr, err)
+	}
+	d.effects = append(d.effects, func() { c.log.checkpointBytes, c.log.laterBytes = bytes, c.log.laterBytes-c.logged })
+	return err
+}
+
+// Vacuum merges all patches and deletes into some tables, or into every table if none is
+// named. Their space comes back as soon as no snapshot needs it. It blocks no transaction.
+func (s *Store) Vacuum(ctx context.Context, tables ...types.OID) error {
+	return s.compactAll(ctx, tables, table.Thorough)
+}
+
+// Checkpoint shortens the log, so that the next start is quick. Commits are durable without it.
+func (s *Store) Checkpoint(ctx context.Context) error { return s.compactAll(ctx, nil, table.Idle) }
+
+func (s *Store) compactAll(ctx context.Context, tables []types.OID, effort table.Effort) error {
+	if len(tables) == 0 {
+		for id := range s.snapshots.latest.Load().tables.all() {
+			tables = append(tables, id)
+		}
+	}
+	for _, id := range tables {
+		if err := s.compact(ctx, id, effort, true); err != nil {
+			return err
+		}
+	}
+	return s.compactRecords(ctx)
+}
+
+// compactRecords has Pebble give back the space of the records that were deleted.
+func (s *Store) compactRecords(ctx context.Context) error {
+	s.compacting.Lock()
+	defer s.compacting.Unlock()
+	s.log.mu.Lock()
+	err := s.log.usable()
+	s.log.mu.Unlock()
+	// This can wait, and Pebble must not be the one to fill the disk.
+	if err != nil || s.folder.RequireSpace(disk.Reserve+int(s.records.Metrics().DiskSpaceUsage())) != nil {
+		return err
+	}
+	if err := s.records.Compact(ctx, []byte{0}, []byte{0xff}, false); ctx.Err() == nil {
+		return disk.Failure(err, "compact records in", s.folder.RecordsPath())
+	}
+	return ctx.Err()
+}

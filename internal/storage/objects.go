@@ -1,0 +1,116 @@
+package storage
+
+import (
+	"context"
+"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"qserver/internal/catalog"
+	"qserver/internal/storage/lock"
+	"qserver/internal/types"
+)
+
+// names is the object whose keys are the names of all objects.
+const names types.OID = 0
+
+// Put creates an object, or replaces the one with its ID, which it locks exclusively.
+// A name in use gives 42P07 or its like, after waiting for a transaction that has just taken it.
+// Adding and dropping a relation's columns and keys needs nothing more; see Truncate for retyping.
+func (s *Statement) Put(ctx context.Context, object catalog.Object) error {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	identity := object.Identity()
+	if err := s.lockForChange(ctx, identity.ID); err != nil {
+		return err
+	}
+	for _, id := range object.Dependencies() {
+		if err := s.lockObject(ctx, id, lock.AccessShare); err != nil {
+			return err
+		}
+	}
+	if err := s.claimName(ctx, identity); err != nil {
+		return err
+	}
+	s.changeObject(objectChange{id: identity.ID, object: object})
+	return nil
+}
+
+// Drop removes an object and its rows. The caller sees to the objects that depend on it.
+func (s *Statement) Drop(ctx context.Context, id types.OID) error {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	if err := s.lockForChange(ctx, id); err != nil {
+		return err
+	}
+	s.changeObject(objectChange{id: id})
+	return nil
+}
+
+func (s *Statement) changeObject(change objectChange) {
+	// Buffered rows have the table's old columns.
+	s.tx.flushTable(change.id)
+	s.wrote, s.tx.writes.objects = true, append(s.tx.writes.objects, change)
+}
+
+func (s *Statement) claimName(ctx context.Context, identity catalog.Identity) error {
+	requireFree := func() error {
+		if other := s.tx.catalogOver(s.tx.store.Catalog()).Named(identity.Name); other != nil && other.Identity().ID != identity.ID {
+			return identity.Name.Taken()
+		}
+		return nil
+	}
+	if err := requireFree(); err != nil {
+		return err
+	}
+	if err := s.tx.owner().Keys(ctx, names, []uint64{xxh3.Hash(identity.Name.AppendKey(nil))}); err != nil {
+		return err
+	}
+	return requireFree()
+}
+
+// lockObject locks an object, and makes sure that no other transaction has changed it since the statement began.
+// One that another has created since is taken as it is: the caller found it in Transaction.Catalog.
+func (s *Statement) lockObject(ctx context.Context, id types.OID, mode lock.Mode) error {
+	if err := s.tx.owner().Object(ctx, id, mode, lock.Wait); err != nil {
+		return err
+	}
+	if seen := s.began.catalog.Object(id); seen != nil && seen != s.tx.store.Catalog().Object(id) {
+		return ErrRestart
+	}
+	return nil
+}
+
+// lockForChange also makes sure that the statement knows of all that depends on the object.
+func (s *Statement) lockForChange(ctx context.Context, id types.OID) error {
+	if err := s.lockObject(ctx, id, lock.AccessExclusive); err != nil {
+		return err
+	}
+	if latest := s.tx.store.Catalog(); latest != s.began.catalog && latest.Object(id) != nil {
+		for _, dependent := range latest.Dependents(id) {
+			if s.began.catalog.Object(dependent.Identity().ID) != dependent {
+				return ErrRestart
+			}
+		}
+	}
+	return nil
+}
+
+// LockTable locks a table until the transaction ends. Each write takes the lock that it needs by itself.
+func (s *Statement) LockTable(ctx context.Context, relation *catalog.Relation, mode lock.Mode, policy lock.Policy) error {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	return s.lockTable(ctx, relation, mode, policy)
+}
+
+func (s *Statement) lockTable(ctx context.Context, relation *catalog.Relation, mode lock.Mode, policy lock.Policy) error {
+	isCurrent, err := s.tx.lockTable(ctx, relation, mode, policy)
+	if err != nil || isCurrent {
+		return err
+	}
+	// The relation may be out of date by this statement's own doing, which a restart would only repeat.
+	if slices.ContainsFunc(s.tx.writes.objects[len(s.start.objects):], func(change objectChange) bool { return change.id == relation.ID }) {
+		return nil
+	}
+	return ErrRestart
+}

@@ -1,0 +1,271 @@
+package segment
+
+import (
+	"slices"
+
+	"qserver/internal/storage/filter"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// Condition is all the predicates on one column, as one goroutine applies them.
+//
+// The comparisons fuse into one interval, which first rules out whole blocks
+// and is then tested on the lane at its stored width. What an interval cannot
+// say is tested once for each entry of a dictionary, or else on decoded values.
+type Condition struct {
+	valueType *types.Type
+	// wantsNull says that there is an IS NULL, and wantsValue that there is anything else.
+	wantsNull, wantsValue bool
+	terms                 []*term
+
+	// keys and rest are the terms as they apply at scale. If exactKeys, keys needs testing row by row.
+	scale     int64
+	keys      interval
+	exactKeys bool
+	rest      []*term
+
+	// passes has a 1 for each code of the column coded that passes.
+	coded      *Column
+	passes     []uint8
+	anyPasses  bool
+	decoder    Decoder
+	floatRanks []int64
+}
+
+// term is a predicate that is ready to be applied.
+type term struct {
+	*filter.Predicate
+	// sorted has the values of an IN that are not NULL.
+	sorted []types.Value
+	// words has the same for an integer type.
+	words []int64
+}
+
+// NewCondition prepares predicates on a column of a type.
+func NewCondition(t *types.Type, predicates []*filter.Predicate) *Condition {
+	c := &Condition{valueType: t}
+	c.decoder.Type = t
+	for _, predicate := range predicates {
+		c.wantsNull = c.wantsNull || predicate.Kind == filter.IsNull
+		c.wantsValue = c.wantsValue || predicate.Kind != filter.IsNull
+		if predicate.Kind != filter.IsNull && predicate.Kind != filter.IsNotNull {
+			c.terms = append(c.terms, newTerm(t, predicate))
+		}
+	}
+	c.plan(mixedScales)
+	return c
+}
+
+func newTerm(t *types.Type, predicate *filter.Predicate) *term {
+	prepared := &term{Predicate: predicate}
+	prepared.sorted = slices.DeleteFunc(slices.Clone(predicate.Values), func(v types.Value) bool { return v.Null })
+	slices.SortFunc(prepared.sorted, t.Compare)
+	if t.Rep == types.RepInt {
+		for _, value := range prepared.sorted {
+			prepared.words = append(prepared.words, value.Word)
+		}
+	}
+	return prepared
+}
+
+// plan splits the terms into an interval and the rest.
+func (c *Condition) plan(scale int64) {
+	c.scale, c.keys, c.exactKeys, c.rest = scale, everything, false, c.rest[:0]
+	for _, t := range c.terms {
+		keys, exact := everything, false
+		switch {
+		case t.Kind == filter.Compare:
+			keys, exact = intervalOf(c.valueType, scale, t.Op, t.Value)
+		case t.Kind == filter.In && len(t.sorted) == 0:
+			keys = nothing
+		case t.Kind == filter.In:
+			from, _ := intervalOf(c.valueType, scale, types.GreaterOrEqual, t.sorted[0])
+			to, _ := intervalOf(c.valueType, scale, types.LessOrEqual, t.sorted[len(t.sorted)-1])
+			keys = from.intersect(to)
+		}
+		c.keys, c.exactKeys = c.keys.intersect(keys), c.exactKeys || exact
+		if !exact {
+			c.rest = append(c.rest, t)
+		}
+	}
+}
+
+// planFor plans anew if numerics have another scale than the last.
+func (c *Condition) planFor(scale int64, oneScale bool) {
+	if !oneScale {
+		scale = mixedScales
+	}
+	if c.valueType.Rep == types.RepNumeric && scale != c.scale {
+		c.plan(scale)
+	}
+}
+
+// Cost is a rough cost of testing a row, for ordering conditions.
+func (c *Condition) Cost() float64 {
+	switch {
+	case len(c.rest) == 0, c.coded != nil:
+		return 1
+	case c.valueType.Rep == types.RepInt:
+		return 3
+	}
+	return 12
+}
+
+// MayPass reports whether any row of a block could pass, by its summary alone.
+func (c *Condition) MayPass(column *Column, number int) bool {
+	b := &column.blocks[number]
+	if c.wantsNull {
+		return !c.wantsValue && b.nulls > 0
+	}
+	c.planFor(column.high.base, column.hasOneScale())
+	return !c.keys.intersect(interval{b.low, b.high}).isEmpty()
+}
+
+// Keep returns those of some rows of one block that pass. It may list them in room, which has space for all.
+func (c *Condition) Keep(column *Column, rows Selection, room []int32) Selection {
+	number := rows.Start / BlockRows
+	if !c.MayPass(column, number) {
+		return Selection{}
+	}
+	column.verify(rows)
+	b := &column.blocks[number]
+	if b.nulls > 0 && column.nulls.width > 0 {
+		rows = keepRange(column.nulls.data, uint8(count(c.wantsNull)), 0, rows, room)
+	}
+	if rows.Len() == 0 || len(c.terms) == 0 {
+		return rows
+	}
+	if column.entries > 0 {
+		return c.keepCoded(column, rows, room)
+	}
+	if all := (interval{b.low, b.high}); c.exactKeys && c.keys.intersect(all) != all {
+		rows = c.keepKeys(column, c.keys.intersect(all), rows, room)
+	}
+	for _, t := range c.rest {
+		if rows.Len() > 0 {
+			rows = t.keep(c.decoder.Read(column, rows), rows, room)
+		}
+	}
+	return rows
+}
+
+// keepKeys keeps the rows in an interval that lies within the bounds of their block.
+func (c *Condition) keepKeys(column *Column, keys interval, rows Selection, room []int32) Selection {
+	if column.rep == types.RepFloat {
+		return c.keepDecodedKeys(c.decoder.Read(column, rows), rows, room)
+	}
+	words := &column.words
+	low, span := uint64(keys.low-words.base), uint64(keys.high-keys.low)
+	switch words.width {
+	case 1:
+		return keepRange(words.data, uint8(low), uint8(span), rows, room)
+	case 2:
+		return keepRange(as[uint16](words.data), uint16(low), uint16(span), rows, room)
+	case 4:
+		return keepRange(as[uint32](words.data), uint32(low), uint32(span), rows, room)
+	}
+	return keepRange(as[uint64](words.data), low, span, rows, room)
+}
+
+// keepDecodedKeys keeps the rows in the interval, which is not empty. values has one for each.
+func (c *Condition) keepDecodedKeys(values *vector.Vector, rows Selection, room []int32) Selection {
+	keys := orderKeys(values, 0, values.Len(), &c.floatRanks)
+	low, span, kept := c.keys.low, uint64(c.keys.high-c.keys.low), 0
+	for i, row := range rows.List(room) {
+		room[kept] = row
+		kept += count(uint64(keys[i]-low) <= span)
+	}
+	return rows.Narrowed(room[:kept])
+}
+
+func (c *Condition) keepCoded(column *Column, rows Selection, room []int32) Selection {
+	if c.coded != column {
+		dictionary := column.dictionaryOf(c.valueType)
+		c.passes = c.passes[:0]
+		for code := range column.entries {
+			c.passes = append(c.passes, uint8(count(c.Passes(dictionary.Value(code)))))
+		}
+		c.coded, c.anyPasses = column, slices.Contains(c.passes, 1)
+	}
+	switch {
+	case !c.anyPasses:
+		return Selection{}
+	case column.words.width == 1:
+		return keepCodes(column.words.data, c.passes, rows, room)
+	}
+	return keepCodes(as[uint16](column.words.data), c.passes, rows, room)
+}
+
+// Passes reports whether one value passes.
+func (c *Condition) Passes(value types.Value) bool {
+	if value.Null {
+		return !c.wantsValue
+	}
+	for _, t := range c.terms {
+		if !t.passes(c.valueType, value) {
+			return false
+		}
+	}
+	return !c.wantsNull
+}
+
+// KeepDecoded is Keep for rows that are not as they were stored. read returns the values of the rows given to it.
+func (c *Condition) KeepDecoded(read func(Selection) *vector.Vector, rows Selection, room []int32) Selection {
+	values := read(rows).Flatten()
+	c.planFor(values.Scale, values.High == nil)
+	if c.keys.isEmpty() || (c.wantsNull && c.wantsValue) {
+		return Selection{}
+	}
+	// step applies a test, and first reads the values again if the last one left fewer rows.
+	step := func(keep func() Selection) {
+		if rows.Len() == 0 {
+			return
+		}
+		if rows.Len() != values.Len() {
+			values = read(rows).Flatten()
+		}
+		rows = keep()
+	}
+	if c.exactKeys {
+		rows = c.keepDecodedKeys(values, rows, room)
+	}
+	if c.wantsNull || values.Nulls != nil {
+		step(func() Selection {
+			return keepIf(rows, room, func(i int) bool { return values.IsNull(i) == c.wantsNull })
+		})
+	}
+	for _, t := range c.rest {
+		step(func() Selection { return t.keep(values, rows, room) })
+	}
+	return rows
+}
+
+func (t *term) passes(valueType *types.Type, value types.Value) bool {
+	if t.Kind != filter.In {
+		return t.Holds(valueType, value)
+	}
+	_, found := slices.BinarySearchFunc(t.sorted, value, valueType.Compare)
+	return found
+}
+
+// keep keeps the rows that pass. values is flat, and has one for each, none NULL.
+func (t *term) keep(values *vector.Vector, rows Selection, room []int32) Selection {
+	isInteger := values.Type.Rep == types.RepInt
+	switch {
+	case t.Kind == filter.MatchWords:
+		return rows.Narrowed(t.Words.Keep(room[:0], values.Words, rows.List(room)))
+	case t.Kind == filter.MatchText:
+		return keepIf(rows, room, func(i int) bool { return t.Text(values.Text(i)) })
+	case t.Kind == filter.In && isInteger:
+		return keepIf(rows, room, func(i int) bool {
+			_, found := slices.BinarySearch(t.words, values.Words[i])
+			return found
+		})
+	case t.Kind == filter.Compare && t.Op == types.NotEqual && isInteger:
+		return keepIf(rows, room, func(i int) bool { return values.Words[i] != t.Value.Word })
+	case t.Kind == filter.Compare && t.Op == types.Equal && values.Type.Rep == types.RepBytes && !values.Type.HasKey():
+		return keepIf(rows, room, func(i int) bool { return values.Text(i) == t.Value.Bytes })
+	}
+	return keepIf(rows, room, func(i int) bool { return t.passes(values.Type, values.Value(i)) })
+}

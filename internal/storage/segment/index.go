@@ -1,0 +1,199 @@
+package segment
+
+import (
+	"math/bits"
+	"slices"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"qserver/internal/catalog"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// Index finds the rows of a segment whose key columns have a given hash. The
+// caller compares the values. An index follows from the segment's values alone,
+// so one that was not stored can be made when it is first needed.
+type Index struct {
+	key []catalog.ColumnID
+	// entries has, in ascending order, each row's hash with its position in the low bits.
+	entries *Column
+	// bloom is a Bloom filter of 16 bits a row, in which a hash sets four bits of one word.
+	bloom *Column
+}
+
+const positionMask = MaxRows - 1
+
+type indexCache struct {
+	sync.Mutex
+	indexes []*Index
+}
+
+// Hash returns a hash of each row of some columns. Equal values have the same
+// hash, as have NULLs. Indexes store it, so it must not change.
+func Hash(columns []*vector.Vector) []uint64 {
+	hashes := make([]uint64, columns[0].Len())
+	var key []byte
+	for _, v := range columns {
+		v.Flatten()
+		hasKey := v.Type.HasKey()
+		for row := range hashes {
+			var word uint64
+			switch {
+			case v.IsNull(row):
+				word = 1 << 63
+			case v.Type.Rep == types.RepInt:
+				word = uint64(v.Words[row])
+			case hasKey:
+				key = v.Type.AppendKey(key[:0], v.Value(row))
+				word = xxh3.Hash(key)
+			default:
+				word = xxh3.HashString(v.Text(row))
+			}
+			hashes[row] = mix(hashes[row] ^ word)
+		}
+	}
+	return hashes
+}
+
+func findIndex(indexes []*Index, key []*catalog.Column) *Index {
+	for _, index := range indexes {
+		if slices.EqualFunc(index.key, key, func(id catalog.ColumnID, c *catalog.Column) bool { return id == c.ID }) {
+			return index
+		}
+	}
+	return nil
+}
+
+// Index returns the index on some columns.
+func (s *Segment) Index(key []*catalog.Column) *Index {
+	if index := findIndex(s.indexes, key); index != nil {
+		index.entries.verifyAll()
+		index.bloom.verifyAll()
+		return index
+	}
+	s.made.Lock()
+	defer s.made.Unlock()
+	index := findIndex(s.made.indexes, key)
+	if index == nil {
+		index = s.makeIndex(key)
+		s.made.indexes = append(s.made.indexes, index)
+	}
+	return index
+}
+
+// HasIndexes reports whether the stored indexes are those on the given keys.
+func (s *Segment) HasIndexes(keys [][]*catalog.Column) bool {
+	return len(s.indexes) == len(keys) && !slices.ContainsFunc(keys, func(key []*catalog.Column) bool { return findIndex(s.indexes, key) == nil })
+}
+
+// WithIndexes returns the segment with a stored index on each key, and no others.
+func (s *Segment) WithIndexes(keys [][]*catalog.Column) *Segment {
+	if s.HasIndexes(keys) {
+		return s
+	}
+	indexed := *s
+	indexed.indexes, indexed.made = nil, new(indexCache)
+	for _, key := range keys {
+		indexed.indexes = append(indexed.indexes, s.Index(key))
+	}
+	return &indexed
+}
+
+func (s *Segment) makeIndex(key []*catalog.Column) *Index {
+	index := &Index{entries: rawColumn(8, s.Rows), bloom: rawColumn(2, s.Rows)}
+	values := make([]*vector.Vector, len(key))
+	for i, column := range key {
+		index.key = append(index.key, column.ID)
+		values[i] = NewDecoder(column.Type).ReadOrMissing(s, column, s.All())
+	}
+	hashes := Hash(values)
+	sortEntries(as[uint64](index.entries.words.data), hashes)
+	if words := as[uint64](index.bloom.words.data); len(words) > 0 {
+		for _, hash := range hashes {
+			word, pattern := bloomBits(hash, len(words))
+			words[word] |= pattern
+		}
+	}
+	return index
+}
+
+// ReadOrMissing is Read for a column of the catalog, which may be newer than the segment.
+func (d *Decoder) ReadOrMissing(s *Segment, column *catalog.Column, rows Selection) *vector.Vector {
+	if stored := s.Column(column.ID); stored != nil {
+		return d.Read(stored, rows)
+	}
+	d.SetConstant(column.MissingValue(), rows.Len())
+	return &d.Vector
+}
+
+// rawColumn returns a column that only carries a lane, for the sake of its checksums.
+func rawColumn(width, rows int) *Column {
+	return &Column{rows: rows, words: newLane(width, rows), blocks: make([]block, (rows+BlockRows-1)/BlockRows)}
+}
+
+// sortEntries deals the entries into buckets by their top bits, which leaves few in each to sort.
+func sortEntries(entries, hashes []uint64) {
+	bucketBits := bits.Len(uint(len(hashes) / 4))
+	next := make([]int32, 1<<bucketBits+1)
+	for _, hash := range hashes {
+		next[hash>>(64-bucketBits)+1]++
+	}
+	for bucket := range next[1:] {
+		next[bucket+1] += next[bucket]
+	}
+	for row, hash := range hashes {
+		place := &next[hash>>(64-bucketBits)]
+		entries[*place] = hash&^positionMask | uint64(row)
+		*place++
+	}
+	start := int32(0)
+	for _, end := range next {
+		slices.Sort(entries[start:end])
+		start = end
+	}
+}
+
+func bloomBits(hash uint64, words int) (word int, pattern uint64) {
+	return int(hash >> 32 * uint64(words) >> 32), 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63)
+}
+
+// AppendRows appends the position of each row that may have a hash.
+func (x *Index) AppendRows(rows []int32, hash uint64) []int32 {
+	if words := as[uint64](x.bloom.words.data); len(words) > 0 {
+		if word, pattern := bloomBits(hash, len(words)); words[word]&pattern != pattern {
+			return rows
+		}
+	}
+	entries := as[uint64](x.entries.words.data)
+	i, _ := slices.BinarySearch(entries, hash&^positionMask)
+	for ; i < len(entries) && (entries[i]^hash)&^positionMask == 0; i++ {
+		rows = append(rows, int32(entries[i]&positionMask))
+	}
+	return rows
+}
+
+// MayHold reports whether a column may have any of the values of a flat vector. It reads no file.
+func (c *Column) MayHold(values *KeyBounds) bool {
+	if !values.known {
+		return true
+	}
+	low, high := c.bounds()
+	return low <= values.high && values.low <= high
+}
+
+// KeyBounds is the range of some values that are looked for.
+type KeyBounds struct {
+	known     bool
+	low, high int64
+}
+
+// BoundsOf returns the range of a vector's values, if its type and NULLs allow blocks to be ruled out by it.
+func BoundsOf(v *vector.Vector) *KeyBounds {
+	if !v.Type.EqualIsIdentical() || slices.Contains(v.Flatten().Nulls, true) {
+		return &KeyBounds{}
+	}
+	low, high := boundsOf(orderKeys(v, 0, v.Len(), new([]int64)), nil)
+	return &KeyBounds{known: true, low: low, high: high}
+}

@@ -1,0 +1,140 @@
+package storage
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
+
+	"qserver/internal/catalog"
+	"qserver/internal/storage/table"
+	"qserver/internal/types"
+)
+
+// ErrRestart says that a statement met a change newer than its snapshot: to a row under
+// ReadCommitted, or to the catalog. The caller calls Discard, takes a new Statement, and binds
+// and runs it again. The locks stay, so it cannot meet the same change twice. A statement that
+// cannot be run twice, such as COPY, calls LockTable before it takes any input.
+var ErrRestart = errors.New("the statement must restart")
+
+// Statement is a snapshot, and the way to write. It sees the transaction's
+// earlier statements but not its own writes. Several may be open at once, as
+// for cursors. What it read is good until it or its transaction ends.
+type Statement struct {
+	tx *Transaction
+	// began is the state that was the latest, and snapshot the one whose rows it reads.
+	began    *state
+	snapshot *snapshot
+	catalog  *catalog.Catalog
+	start    writes
+	pinned   []*state
+	wrote    bool
+	// claimed has the rows of each table that FirstWrites has returned.
+	claimed map[types.OID]*roaring64.Bitmap
+}
+
+// Statement starts a statement.
+func (tx *Transaction) Statement() *Statement {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	tx.settle()
+	s := &Statement{tx: tx, snapshot: tx.snapshot, start: tx.writes}
+	if s.snapshot != nil {
+		s.began = tx.store.snapshots.latest.Load()
+	} else {
+		s.began = tx.store.snapshots.pin()
+		if s.snapshot = (&snapshot{state: s.began}); tx.Isolation == ReadCommitted {
+			s.pinned = append(s.pinned, s.began)
+		} else {
+			tx.snapshot = s.snapshot
+		}
+	}
+	s.catalog, tx.open = tx.catalogOver(s.began.catalog), append(tx.open, s)
+	return s
+}
+
+// Catalog returns the catalog as the statement began. Plans must be bound with it.
+func (s *Statement) Catalog() *catalog.Catalog { return s.catalog }
+
+// Finish ends the statement and keeps its writes. If it fails, they are undone.
+func (s *Statement) Finish() error {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	defer s.end()
+	if !s.wrote {
+		return nil
+	}
+	s.tx.settle()
+	err := s.tx.writes.failure
+	if err != nil {
+		s.tx.undo(s.start)
+	}
+	return err
+}
+
+// Discard ends the statement and undoes its writes, but keeps its locks. After Finish it does nothing.
+func (s *Statement) Discard() {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	if s.wrote {
+		s.tx.undo(s.start)
+	}
+	s.end()
+}
+
+func (s *Statement) end() {
+	for _, pinned := range s.pinned {
+		s.tx.store.snapshots.unpin(pinned)
+	}
+	s.pinned, s.wrote = nil, false
+	s.tx.open = slices.DeleteFunc(s.tx.open, func(open *Statement) bool { return open == s })
+}
+
+// Table returns a table as the statement's snapshot has it.
+func (s *Statement) Table(relation *catalog.Relation) *View {
+	s.tx.noteRead(relation)
+	return s.view(relation)
+}
+
+func (s *Statement) view(relation *catalog.Relation) *View {
+	committed := s.snapshot.version(relation.ID)
+	// As in PostgreSQL, an older snapshot finds a truncated table empty. Its rows may not even have today's types.
+	if s.began.version(relation.ID).truncated > s.snapshot.commit {
+		committed = absent
+	}
+	return table.NewView(relation, s.start.tables.get(relation.ID).over(committed))
+}
+
+func (w tableWrites) over(committed *version) table.Layer {
+	if w.replaced {
+		return w.layer
+	}
+	return committed.layer.Beneath(w.layer)
+}
+
+func (tx *Transaction) noteRead(relation *catalog.Relation) {
+	if tx.Isolation == Serializable {
+		tx.read.Store(relation.ID, struct{}{})
+	}
+}
+
+// Current returns a table as it is now, whatever the snapshot: all that is committed, and all that the
+// transaction has written, this statement included. It is for checking constraints, for reading
+// the rows that ClaimKeys or LockMatches locked, and for DDL that has locked the table.
+func (s *Statement) Current(relation *catalog.Relation) (*View, error) {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	latest := s.tx.store.snapshots.pin()
+	if slices.Contains(s.pinned, latest) {
+		s.tx.store.snapshots.unpin(latest)
+	} else {
+		s.pinned = append(s.pinned, latest)
+	}
+	return s.tx.current(relation, latest)
+}
+
+func (tx *Transaction) current(relation *catalog.Relation, latest *state) (*View, error) {
+	buffered := tx.preview(relation.ID)
+	layer := tx.writes.tables.get(relation.ID).over(latest.version(relation.ID))
+	return table.NewView(relation, layer.Beneath(buffered)), tx.writes.failure
+}

@@ -1,0 +1,276 @@
+// Package table makes a table of segments: rows, patches over them and bitmaps
+// of deleted rows. It scans, looks up and compacts them, and knows nothing of
+// transactions.
+package table
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
+
+	"qserver/internal/catalog"
+	"qserver/internal/storage/disk"
+	"qserver/internal/storage/segment"
+	"qserver/internal/vector"
+)
+
+// Layer is a change to a table: rows added, values assigned and rows deleted. A
+// table is the change from nothing, so one type serves for a statement's
+// writes, a transaction's, a commit's record and the committed table.
+//
+// A Layer never changes. Patches and deletes name rows by ID, so they stay true
+// however the rows beneath are rearranged. Adding a layer merges small pieces
+// as a counter carries digits, so n one-row changes leave O(log n) pieces, and
+// each row is copied O(log n) times.
+type Layer struct {
+	// rows are in the order of their IDs, which is the order of insertion.
+	rows []*segment.Segment
+	// patches has, for each column, segments of that column alone. The last to have a row wins.
+	patches map[catalog.ColumnID][]*segment.Segment
+	deleted []*roaring64.Bitmap
+}
+
+// Appending returns the layer that adds a segment's rows.
+func Appending(rows *segment.Segment) Layer { return Layer{rows: []*segment.Segment{rows}} }
+
+// Assigning returns the layer that gives the rows with a segment's IDs its values.
+func Assigning(values *segment.Segment) Layer {
+	patches := map[catalog.ColumnID][]*segment.Segment{}
+	for _, id := range values.ColumnIDs() {
+		patches[id] = []*segment.Segment{values.Only(func(other catalog.ColumnID) bool { return other == id })}
+	}
+	return Layer{patches: patches}
+}
+
+// Deleting returns the layer that deletes some rows. The bitmap must not change again.
+func Deleting(ids *roaring64.Bitmap) Layer { return Layer{deleted: []*roaring64.Bitmap{ids}} }
+
+// NewPatch makes a segment of values for rows in any order. Of two for one row, the later counts.
+func NewPatch(ids []int64, columns []catalog.ColumnID, values *vector.Batch) *segment.Segment {
+	if isAscending(ids) {
+		return segment.NewSparse(ids, columns, values)
+	}
+	var sorted []int64
+	order := sortedOrder(ids)
+	kept := order[:0]
+	for i, row := range order {
+		if i+1 == len(order) || ids[order[i+1]] != ids[row] {
+			kept, sorted = append(kept, row), append(sorted, ids[row])
+		}
+	}
+	picked := vector.NewBatch(values.Types())
+	picked.Pick(values, kept)
+	return segment.NewSparse(sorted, columns, picked)
+}
+
+func isAscending(ids []int64) bool {
+	for i := 1; i < len(ids); i++ {
+		if ids[i-1] >= ids[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// sortedOrder returns the indexes of ids in ascending order of ID, and then of index.
+func sortedOrder(ids []int64) []int32 {
+	order := segment.Selection{End: len(ids)}.List(make([]int32, len(ids)))
+	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(ids[a], ids[b]), cmp.Compare(a, b)) })
+	return order
+}
+
+// IsEmpty reports whether the layer changes nothing.
+func (l Layer) IsEmpty() bool { return len(l.rows)+len(l.patches)+len(l.deleted) == 0 }
+
+// Plus returns the effect of l and then newer, with small pieces merged.
+func (l Layer) Plus(newer Layer) Layer {
+	return l.combine(newer, pushSegment, pushBitmap)
+}
+
+// Beneath is Plus without merging, for a layer that is soon thrown away.
+func (l Layer) Beneath(newer Layer) Layer {
+	return l.combine(newer, push[*segment.Segment], push[*roaring64.Bitmap])
+}
+
+func (l Layer) combine(newer Layer, segments pusher[*segment.Segment], bitmaps pusher[*roaring64.Bitmap]) Layer {
+	if l.IsEmpty() {
+		return newer
+	}
+	l.rows, l.deleted = segments.pushAll(l.rows, newer.rows), bitmaps.pushAll(l.deleted, newer.deleted)
+	if len(newer.patches) > 0 {
+		patches := maps.Clone(newer.patches)
+		maps.Copy(patches, l.patches)
+		for id, added := range newer.patches {
+			patches[id] = segments.pushAll(l.patches[id], added)
+		}
+		l.patches = patches
+	}
+	return l
+}
+
+// pusher adds an item to a stack, and may merge it with those beneath.
+type pusher[T any] func(stack []T, added T) []T
+
+// pushAll leaves the given stack as it is.
+func (p pusher[T]) pushAll(stack, added []T) []T {
+	stack = slices.Clip(stack)
+	for _, item := range added {
+		stack = p(stack, item)
+	}
+	return stack
+}
+
+func push[T any](stack []T, added T) []T { return append(stack, added) }
+
+// Commits wait for merges, so these keep each to a few milliseconds. Compaction does the larger ones.
+const (
+	mergeWidth    = 4
+	mergeMaxRows  = 16 << 10
+	mergeMaxBytes = 1 << 20
+)
+
+func pushSegment(stack []*segment.Segment, added *segment.Segment) []*segment.Segment {
+	stack = append(stack, added)
+	for len(stack) >= mergeWidth && shouldMerge(stack[len(stack)-mergeWidth:]) {
+		bottom := len(stack) - mergeWidth
+		ids, values := segment.Decode(stack[bottom:])
+		stack = append(stack[:bottom], NewPatch(ids, added.ColumnIDs(), values))
+	}
+	return stack
+}
+
+func shouldMerge(top []*segment.Segment) bool {
+	rows, bytes := 0, 0
+	for _, s := range top {
+		rows += s.Rows
+	}
+	if rows > mergeMaxRows || 2*top[0].Rows > rows {
+		return false
+	}
+	for _, s := range top {
+		size, inFiles := s.Size()
+		if bytes += size; inFiles > 0 || !s.SameColumns(top[0]) {
+			return false
+		}
+	}
+	return bytes <= mergeMaxBytes
+}
+
+func pushBitmap(stack []*roaring64.Bitmap, added *roaring64.Bitmap) []*roaring64.Bitmap {
+	for len(stack) > 0 && stack[len(stack)-1].GetCardinality() <= 2*added.GetCardinality() {
+		stack, added = slices.Clip(stack[:len(stack)-1]), union(stack[len(stack)-1], added)
+	}
+	return append(stack, added)
+}
+
+// union returns a new bitmap, and leaves the others as they are, since readers share them.
+func union(bitmaps ...*roaring64.Bitmap) *roaring64.Bitmap {
+	all := roaring64.New()
+	for _, bitmap := range bitmaps {
+		all.Or(bitmap)
+	}
+	return all
+}
+
+// mapSegments returns the layer with each segment replaced.
+func (l Layer) mapSegments(replace func(*segment.Segment) *segment.Segment) Layer {
+	replaceAll := func(segments []*segment.Segment) []*segment.Segment {
+		replaced := slices.Clone(segments)
+		for i, s := range segments {
+			replaced[i] = replace(s)
+		}
+		return replaced
+	}
+	l.rows, l.patches = replaceAll(l.rows), maps.Clone(l.patches)
+	for id, patches := range l.patches {
+		l.patches[id] = replaceAll(patches)
+	}
+	return l
+}
+
+// Renumbered returns the layer with shift added to each row ID that is from or greater. It runs under disk.Guard.
+func (l Layer) Renumbered(from, shift int64) Layer {
+	l = l.mapSegments(func(s *segment.Segment) *segment.Segment { return s.Renumbered(from, shift) })
+	if !slices.ContainsFunc(l.deleted, func(b *roaring64.Bitmap) bool { return int64(b.Maximum()) >= from }) {
+		return l
+	}
+	renumbered := roaring64.New()
+	for ids := l.Deleted().Iterator(); ids.HasNext(); {
+		id := int64(ids.Next())
+		if id >= from {
+			id += shift
+		}
+		renumbered.Add(uint64(id))
+	}
+	l.deleted = []*roaring64.Bitmap{renumbered}
+	return l
+}
+
+// Deleted returns the IDs of the deleted rows, in a new bitmap.
+func (l Layer) Deleted() *roaring64.Bitmap { return union(l.deleted...) }
+
+// Assigned returns the IDs of the rows patched in the chosen columns, in a new bitmap. It runs under disk.Guard.
+func (l Layer) Assigned(chosen func(catalog.ColumnID) bool) *roaring64.Bitmap {
+	assigned := roaring64.New()
+	var ids []int64
+	for id, patches := range l.patches {
+		if !chosen(id) {
+			continue
+		}
+		for _, patch := range patches {
+			ids = patch.AppendIDs(ids[:0], patch.All())
+			AddIDs(assigned, ids)
+		}
+	}
+	return assigned
+}
+
+// AddIDs adds row IDs to a bitmap.
+func AddIDs(bitmap *roaring64.Bitmap, ids []int64) {
+	if len(ids) > 2 && ids[len(ids)-1]-ids[0] < int64(len(ids)) && isAscending(ids) {
+		bitmap.AddRange(uint64(ids[0]), uint64(ids[len(ids)-1])+1)
+		return
+	}
+	for _, id := range ids {
+		bitmap.Add(uint64(id))
+	}
+}
+
+// Files returns the files that the layer reads, by ID.
+func (l Layer) Files() map[int64]*disk.File {
+	files := map[int64]*disk.File{}
+	l.mapSegments(func(s *segment.Segment) *segment.Segment {
+		for _, file := range s.Files() {
+			files[file.ID] = file
+		}
+		return s
+	})
+	return files
+}
+
+// Touched returns the number of rows added, and of values and rows changed.
+func (l Layer) Touched() (count int64) {
+	for _, patches := range l.patches {
+		count += countRows(patches)
+	}
+	return count + countRows(l.rows) + l.countDeleted()
+}
+
+// LiveRows returns the number of rows that a whole table has.
+func (l Layer) LiveRows() int64 { return max(countRows(l.rows)-l.countDeleted(), 0) }
+
+func countRows(segments []*segment.Segment) (count int64) {
+	for _, s := range segments {
+		count += int64(s.Rows)
+	}
+	return count
+}
+
+func (l Layer) countDeleted() (count int64) {
+	for _, bitmap := range l.deleted {
+		count += int64(bitmap.GetCardinality())
+	}
+	return count
+}

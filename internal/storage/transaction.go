@@ -1,0 +1,206 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
+	"qserver/internal/storage/disk"
+	"qserver/internal/storage/lock"
+	"qserver/internal/storage/table"
+	"qserver/internal/types"
+)
+
+// Isolation is a transaction's isolation level.
+type Isolation uint8
+
+// The isolation levels. At each, a statement sees the latest catalog.
+const (
+	// ReadCommitted gives each statement the latest rows.
+	ReadCommitted Isolation = iota
+	// RepeatableRead gives each statement the rows that the first saw.
+	RepeatableRead
+	// Serializable also fails a writer's commit if a table that it read has changed.
+	Serializable
+)
+
+// Transaction is a unit of atomic change. The workers of a statement may call its
+// methods at once; one that waits for a lock makes the other writers wait too.
+type Transaction struct {
+	// LockTimeout bounds each wait for a lock, unless it is 0.
+	LockTimeout time.Duration
+	// Isolation may be changed until the first Statement.
+	Isolation Isolation
+
+	store *Store
+	// mu guards all below, and the fields of the statements.
+	mu    sync.Mutex
+	locks *lock.Owner
+	// snapshot is that of every statement, above ReadCommitted.
+	snapshot *snapshot
+	open     []*Statement
+
+	writes  writes
+	buffers buffers
+	// files are all that the transaction wrote. Those that no commit names are removed at its end.
+	files []*disk.File
+	// merged is the catalog base with the first applied object changes.
+	merged struct {
+		base, catalog *catalog.Catalog
+		applied       int
+	}
+	// read has a key for each table that a Serializable transaction has read.
+	read sync.Map
+}
+
+// writes is what a transaction has done. A copy is a savepoint.
+type writes struct {
+	tables  byTable[tableWrites]
+	objects []objectChange
+	// failure is an error in writing out buffers, which no later call may hide.
+	failure error
+}
+
+// provisional is the ID of the first row that a transaction adds to a table. Rows
+// get their lasting IDs at the commit, so a table's IDs ascend in its order.
+const provisional = 1 << 62
+
+type tableWrites struct {
+	layer    table.Layer
+	appended int64
+	// replaced says that the committed rows are gone, and truncated that older snapshots lose them too.
+	replaced, truncated bool
+}
+
+// objectChange puts an object in the catalog, or drops it if object is nil.
+type objectChange struct {
+	id     types.OID
+	object catalog.Object
+}
+
+func applyChanges(to *catalog.Catalog, changes []objectChange) *catalog.Catalog {
+	for _, change := range changes {
+		if change.object == nil {
+			to = to.Without(change.id)
+		} else {
+			to = to.With(change.object)
+		}
+	}
+	return to
+}
+
+// Begin starts a transaction. It is cheap, and holds nothing until the first Statement.
+func (s *Store) Begin(isolation Isolation) *Transaction {
+	return &Transaction{store: s, Isolation: isolation, locks: s.locks.NewOwner()}
+}
+
+// Catalog returns the latest catalog with the transaction's own changes, even those of a running statement.
+func (tx *Transaction) Catalog() *catalog.Catalog {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	return tx.catalogOver(tx.store.Catalog())
+}
+
+func (tx *Transaction) catalogOver(base *catalog.Catalog) *catalog.Catalog {
+	merged := &tx.merged
+	if merged.base != base {
+		merged.base, merged.catalog, merged.applied = base, base, 0
+	}
+	merged.catalog, merged.applied = applyChanges(merged.catalog, tx.writes.objects[merged.applied:]), len(tx.writes.objects)
+	return merged.catalog
+}
+
+// Savepoint is a point that a transaction can go back to, any number of times. It needs no release.
+type Savepoint struct {
+	writes writes
+	locks  int
+}
+
+// Savepoint returns the present point.
+func (tx *Transaction) Savepoint() Savepoint {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	tx.settle()
+	return Savepoint{tx.writes, tx.locks.Mark()}
+}
+
+// RollbackTo undoes what was done since a savepoint, and gives up the locks taken since.
+func (tx *Transaction) RollbackTo(point Savepoint) {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	tx.undo(point.writes)
+	tx.locks.ReleaseTo(point.locks)
+}
+
+func (tx *Transaction) undo(to writes) {
+	tx.abandonBuffers()
+	if len(to.objects) != len(tx.writes.objects) {
+		tx.merged.base, to.objects = nil, slices.Clip(to.objects)
+	}
+	tx.writes = to
+}
+
+// Commit makes the changes durable and visible. The transaction ends even if it fails.
+func (tx *Transaction) Commit() error {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	defer tx.end()
+	if tx.settle(); tx.writes.failure != nil || (tx.writes.tables.tree == nil && len(tx.writes.objects) == 0) {
+		return tx.writes.failure
+	}
+	return tx.commit()
+}
+
+// Rollback ends the transaction and its statements. After Commit it does nothing.
+func (tx *Transaction) Rollback() {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	tx.end()
+}
+
+func (tx *Transaction) end() {
+	tx.undo(writes{})
+	tx.locks.ReleaseAll()
+	for len(tx.open) > 0 {
+		tx.open[len(tx.open)-1].end()
+	}
+	if tx.snapshot != nil {
+		tx.store.snapshots.unpin(tx.snapshot.state)
+	}
+	tx.store.removeUncommitted(tx.files)
+	tx.snapshot, tx.files = nil, nil
+}
+
+func (s *Store) removeUncommitted(files []*disk.File) {
+	s.snapshots.remove(slices.DeleteFunc(files, func(file *disk.File) bool { return file.Born != 0 }))
+}
+
+// owner returns the transaction's locks, ready for a request.
+func (tx *Transaction) owner() *lock.Owner {
+	tx.locks.Timeout = tx.LockTimeout
+	return tx.locks
+}
+
+// LockTable is LOCK TABLE. It takes no snapshot, so a RepeatableRead transaction may lock first and
+// then see all that was committed. It returns ErrRestart if the table was altered or dropped meanwhile.
+func (tx *Transaction) LockTable(ctx context.Context, relation *catalog.Relation, mode lock.Mode, policy lock.Policy) error {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	if isCurrent, err := tx.lockTable(ctx, relation, mode, policy); err != nil || isCurrent {
+		return err
+	}
+	return ErrRestart
+}
+
+// lockTable reports whether the relation, once locked, is the one in the latest catalog.
+func (tx *Transaction) lockTable(ctx context.Context, relation *catalog.Relation, mode lock.Mode, policy lock.Policy) (bool, error) {
+	err := tx.owner().Object(ctx, relation.ID, mode, policy)
+	if errors.Is(err, lock.ErrUnavailable) {
+		err = pgerr.New(pgerr.LockNotAvailable, `could not obtain lock on relation "%s"`, relation.Name)
+	}
+	return err == nil && tx.catalogOver(tx.store.Catalog()).RelationByID(relation.ID) == relation, err
+}

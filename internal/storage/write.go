@@ -1,0 +1,149 @@
+package storage
+
+import (
+	"context"
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
+
+	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
+	"qserver/internal/storage/lock"
+	"qserver/internal/storage/table"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// Append copies rows, which have each of the table's columns in order, to the table's end.
+// It checks no constraint: the caller of a table with keys first calls ClaimKeys.
+func (s *Statement) Append(ctx context.Context, relation *catalog.Relation, rows *vector.Batch) error {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	if err := s.lockTable(ctx, relation, lock.RowExclusive, lock.Wait); err != nil || rows.Rows == 0 {
+		return err
+	}
+	if !slices.EqualFunc(relation.Columns, rows.Columns, fits) {
+		return misfit(relation)
+	}
+	s.wrote = true
+	s.tx.bufferRows(relation, rows)
+	return s.tx.writes.failure
+}
+
+func fits(column *catalog.Column, values *vector.Vector) bool {
+	return column != nil && column.Type.Rep == values.Type.Rep
+}
+
+func misfit(relation *catalog.Relation) error {
+	return pgerr.New(pgerr.InternalError, `values do not have the column types of table "%s"`, relation.Name)
+}
+
+// Update assigns to some columns of the rows with the given IDs, which keep their IDs and places.
+// It locks the rows as LockRows does. Of two assignments to one row, the later counts. It checks no constraint:
+// the caller of a key's columns first calls ClaimKeys with their new values.
+func (s *Statement) Update(ctx context.Context, relation *catalog.Relation, ids []int64, columns []catalog.ColumnID, values *vector.Batch) error {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	mode := lock.ForNoKeyUpdate
+	if slices.ContainsFunc(columns, relation.IsInKey) {
+		mode = lock.ForUpdate
+	}
+	if err := s.lockForWrite(ctx, relation, ids, mode); err != nil || len(ids) == 0 || len(columns) == 0 {
+		return err
+	}
+	fitsColumn := func(id catalog.ColumnID, v *vector.Vector) bool { return fits(relation.ColumnByID(id), v) }
+	if len(ids) != values.Rows || !slices.EqualFunc(columns, values.Columns, fitsColumn) {
+		return misfit(relation)
+	}
+	s.wrote = true
+	s.tx.bufferUpdates(relation, ids, columns, values)
+	return s.tx.writes.failure
+}
+
+// Delete deletes the rows with the given IDs. It locks them as LockRows does.
+func (s *Statement) Delete(ctx context.Context, relation *catalog.Relation, ids []int64) error {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	if err := s.lockForWrite(ctx, relation, ids, lock.ForUpdate); err != nil || len(ids) == 0 {
+		return err
+	}
+	s.wrote = true
+	w := s.tx.writes.tables.get(relation.ID)
+	w.layer = w.layer.Plus(table.Deleting(bitmapOf(ids)))
+	s.tx.writes.tables.set(relation.ID, w)
+	return nil
+}
+
+func bitmapOf(ids []int64) *roaring64.Bitmap {
+	bitmap := roaring64.New()
+	table.AddIDs(bitmap, ids)
+	return bitmap
+}
+
+func (s *Statement) lockForWrite(ctx context.Context, relation *catalog.Relation, ids []int64, mode lock.RowMode) error {
+	if err := s.lockTable(ctx, relation, lock.RowExclusive, lock.Wait); err != nil {
+		return err
+	}
+	return s.lockRows(ctx, relation, committedRows(ids), mode, lock.Wait)
+}
+
+// FirstWrites returns the indexes of the IDs that it has not been given before in this statement.
+// A statement changes a row once, however often a join finds it.
+func (s *Statement) FirstWrites(relation *catalog.Relation, ids []int64) []int32 {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	if s.claimed == nil {
+		s.claimed = map[types.OID]*roaring64.Bitmap{}
+	}
+	if s.claimed[relation.ID] == nil {
+		s.claimed[relation.ID] = roaring64.New()
+	}
+	claimed, first := s.claimed[relation.ID], make([]int32, 0, len(ids))
+	for i, id := range ids {
+		if claimed.CheckedAdd(uint64(id)) {
+			first = append(first, int32(i))
+		}
+	}
+	return first
+}
+
+// IsOwnRow reports whether this statement appended a row. ON CONFLICT DO UPDATE may not change such a row.
+func (s *Statement) IsOwnRow(relation *catalog.Relation, id int64) bool {
+	return id >= provisional+s.start.tables.get(relation.ID).appended
+}
+
+// Overwrite deletes all rows, those that this statement has written included. The statement
+// still reads the old rows, and so do older snapshots. It is for INSERT OVERWRITE.
+func (s *Statement) Overwrite(ctx context.Context, relation *catalog.Relation) error {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	if err := s.lockTable(ctx, relation, lock.Exclusive, lock.Wait); err != nil {
+		return err
+	}
+	// A row that the snapshot lacks would be lost unseen.
+	then, now := s.snapshot.version(relation.ID), s.tx.store.snapshots.latest.Load().version(relation.ID)
+	if now.changedSince(then) && !s.tx.writes.tables.get(relation.ID).replaced {
+		return s.conflictError(rowUpdated)
+	}
+	s.replace(relation, false)
+	return nil
+}
+
+// Truncate deletes all rows, even for older snapshots once they start another statement. To
+// change a column's type, take Current under AccessExclusive, then Truncate, Put and Append.
+func (s *Statement) Truncate(ctx context.Context, relation *catalog.Relation) error {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	if err := s.lockTable(ctx, relation, lock.AccessExclusive, lock.Wait); err != nil {
+		return err
+	}
+	s.replace(relation, true)
+	return nil
+}
+
+func (s *Statement) replace(relation *catalog.Relation, truncated bool) {
+	s.tx.flushTable(relation.ID)
+	w := s.tx.writes.tables.get(relation.ID)
+	s.wrote, w.layer, w.replaced, w.truncated = true, table.Layer{}, true, w.truncated || truncated
+	s.tx.writes.tables.set(relation.ID, w)
+}
