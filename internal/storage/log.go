@@ -25,7 +25,7 @@ type commitLog struct {
 	head *state
 	// headOutcome is that of head's commit, which may still be waiting for its sync.
 	headOutcome *outcome
-	closed        bool
+	closed      bool
 	// failure is set for good when Pebble fails, since what its log holds is then unknown.
 	failure error
 	// tables has an entry for each table that has been written.

@@ -2,7 +2,7 @@ package storage
 
 import (
 	"context"
-"slices"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
