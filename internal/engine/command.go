@@ -150,5 +150,5 @@ func nodeName(node *pg.Node) string {
 }
 
 func objectName(kind pg.ObjectType) string {
-	return strings.NewReplacer("OBJECT_", "", "MATVIEW", "MATERIALIZED VIEW", "_", " ").Replace(kind.String())
+	return strings.NewReplacer("OBJECT_TS", "TEXT SEARCH ", "OBJECT_", "", "MATVIEW", "MATERIALIZED VIEW", "_", " ").Replace(kind.String())
 }

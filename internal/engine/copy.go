@@ -27,8 +27,8 @@ func (s *Session) copy(parsed *parser.Statement, statement *pg.CopyStmt) (result
 	return result{tag: counted("COPY", rows)}, err
 }
 
-// copiedColumns returns the columns of a table that COPY lists, or all of them for no list.
-func copiedColumns(table *catalog.Relation, listed []string) ([]*catalog.Column, error) {
+// listedColumns returns the columns of a table that a statement lists, or all of them for no list.
+func listedColumns(table *catalog.Relation, listed []string) ([]*catalog.Column, error) {
 	if len(listed) == 0 {
 		return table.Columns, nil
 	}
@@ -52,13 +52,13 @@ type copiedTable struct {
 
 func (snap *snapshot) copiedTable(statement *pg.CopyStmt) (table copiedTable, err error) {
 	if table.Relation, err = snap.names.Existing(statement.Relation); err == nil {
-		table.listed, err = copiedColumns(table.Relation, names.Strings(statement.Attlist))
+		table.listed, err = listedColumns(table.Relation, names.Strings(statement.Attlist))
 	}
 	return table, err
 }
 
 func (t copiedTable) checkNames(listed []string) error {
-	_, err := copiedColumns(t.Relation, listed)
+	_, err := listedColumns(t.Relation, listed)
 	return err
 }
 
