@@ -156,4 +156,3 @@ func (c *chunk) applyForceOptions(column Column, fields []field) {
 		}
 	}
 }
-

@@ -1,6 +1,7 @@
 package pgcopy
 
 import (
+	"context"
 	"errors"
 	"io"
 
@@ -19,6 +20,7 @@ var errRowTooLong = pgerr.New(pgerr.ProgramLimitExceeded, "COPY row exceeds the 
 
 // input is a window on the data, which grows to hold the longest record.
 type input struct {
+	ctx    context.Context
 	source io.Reader
 	buffer []byte
 	// pending is the part of buffer that is read and not yet consumed.
@@ -37,6 +39,9 @@ func (in *input) refill() error {
 	}
 	filled := copy(in.buffer, in.pending)
 	for filled < len(in.buffer) && !in.atEnd {
+		if in.ctx.Err() != nil {
+			return context.Cause(in.ctx)
+		}
 		n, err := in.source.Read(in.buffer[filled:])
 		filled += n
 		if in.atEnd = errors.Is(err, io.EOF); err != nil && !in.atEnd {

@@ -32,7 +32,6 @@ const chunkBytes = 1 << 20
 // Reader turns COPY data into batches. It reads, and calls the Source's
 // functions, only on the goroutine that calls Next.
 type Reader struct {
-	ctx     context.Context
 	source  Source
 	scanner recordScanner
 	started bool
@@ -47,8 +46,8 @@ type Reader struct {
 
 // NewReader returns a reader, which must be closed.
 func NewReader(ctx context.Context, data io.Reader, source Source) *Reader {
-	r := &Reader{ctx: ctx, source: source}
-	if in := (&input{source: data}); source.Format == Binary {
+	r := &Reader{source: source}
+	if in := (&input{ctx: ctx, source: data}); source.Format == Binary {
 		r.scanner = &tupleScanner{input: in, columns: len(source.Columns)}
 	} else {
 		r.scanner = &lineScanner{input: in, options: &r.source.Options}
@@ -66,9 +65,6 @@ func (r *Reader) Next() (*vector.Batch, error) {
 		}
 	}
 	for {
-		if r.ctx.Err() != nil {
-			return nil, context.Cause(r.ctx)
-		}
 		if r.current != nil {
 			if r.current.failure != nil {
 				return nil, r.current.failure

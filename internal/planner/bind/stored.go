@@ -99,6 +99,10 @@ func (b *Binder) defaultExpr(node *pg.Node, column *catalog.Column) (plan.Expr, 
 	if err != nil {
 		return nil, err
 	}
+	if !b.Functions.CanCoerce(value.Type(), column.Type, function.Assignment) {
+		// PostgreSQL gives this mismatch no position.
+		value.at = -1
+	}
 	return b.assign(column, value, "default expression")
 }
 
