@@ -77,9 +77,9 @@ func planned[Plan any](subject int, newPlan planner[Plan], run func(plan Plan, i
 		var plannedZone *datetime.Zone
 		fixed := make([]types.Value, len(call.Args))
 		return func(args []*vector.Vector, out *vector.Vector) (err error) {
-			for from, to := 0, 0; from < out.Len(); from = to {
-				var changed bool
-				if to, changed = nextRun(args, subject, from, fixed); changed || plannedZone != call.Env.TimeZone {
+			for from := 0; from < out.Len(); {
+				to, changed := nextRun(args, subject, from, fixed)
+				if changed || plannedZone != call.Env.TimeZone {
 					if plan, err = newPlan(call, fixed); err != nil {
 						plannedZone = nil
 						return err
@@ -89,6 +89,7 @@ func planned[Plan any](subject int, newPlan planner[Plan], run func(plan Plan, i
 				if err := run(plan, args[subject], out, from, to); err != nil {
 					return err
 				}
+				from = to
 			}
 			return nil
 		}

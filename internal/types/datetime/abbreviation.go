@@ -2,7 +2,9 @@ package datetime
 
 import (
 	"cmp"
+	_ "embed" // for the table
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -19,24 +21,27 @@ type Abbreviation struct {
 	zone func() *Zone
 }
 
+// abbreviationTable has a kind, a meaning and names on each line. The meaning of a standard
+// or daylight abbreviation is minutes east of Greenwich, and that of a historic one is a zone.
+//
+//go:embed abbreviations.txt
+var abbreviationTable string
+
 // Abbreviations returns the abbreviations by their names in lower case. The caller does not change the map.
 var Abbreviations = sync.OnceValue(func() map[string]Abbreviation {
 	all := map[string]Abbreviation{}
-	add := func(names string, meaning Abbreviation) {
-		for name := range strings.FieldsSeq(names) {
+	for line := range strings.Lines(abbreviationTable) {
+		words := strings.Fields(line)
+		meaning := Abbreviation{zoneName: words[1]}
+		if kind := words[0]; kind != "historic" {
+			minutes := embedded(strconv.ParseInt(words[1], 10, 64))
+			meaning = Abbreviation{Period: Period{Offset: minutes * Minute, IsDaylight: kind == "daylight"}}
+		}
+		for _, name := range words[2:] {
 			meaning.Abbreviation = strings.ToUpper(name)
 			meaning.zone = sync.OnceValue(meaning.history)
 			all[name] = meaning
 		}
-	}
-	for minutes, names := range standardAbbreviations {
-		add(names, Abbreviation{Period: Period{Offset: minutes * Minute}})
-	}
-	for minutes, names := range daylightAbbreviations {
-		add(names, Abbreviation{Period: Period{Offset: minutes * Minute, IsDaylight: true}})
-	}
-	for zoneName, names := range historicAbbreviations {
-		add(names, Abbreviation{zoneName: zoneName})
 	}
 	return all
 })
@@ -112,108 +117,4 @@ func ResolveZone(name string) (*Zone, error) {
 
 func unknownZone(name string) error {
 	return pgerr.New(pgerr.InvalidParameterValue, `time zone "%s" not recognized`, name)
-}
-
-// The fixed abbreviations, by their minutes east of Greenwich.
-var standardAbbreviations = map[int64]string{
-	-600: "hst taht",
-	-570: "mart",
-	-540: "akst gamt",
-	-480: "pst",
-	-420: "mst",
-	-360: "cst galt",
-	-300: "act cot est pet",
-	-240: "amt ast bot",
-	-210: "nft nst",
-	-180: "bra brt gft pmst uyt wgt",
-	-120: "fnt",
-	-60:  "azot egt",
-	0:    "gmt uct ut utc wet z zulu",
-	60:   "cet met mez wat",
-	120:  "eet ist sast",
-	180:  "eat fet",
-	210:  "irt",
-	240:  "mut ret sct",
-	270:  "aft",
-	300:  "mvt pkt tft tjt uzt",
-	345:  "npt",
-	360:  "almt bdt btt xjt",
-	390:  "mmt",
-	420:  "cxt ict wast",
-	480:  "awst bnt bort cct hkt myt pht",
-	525:  "acwst",
-	540:  "jayt jst kst pwt",
-	570:  "acst cast",
-	600:  "aest chut ddut ligt mpt pgt trut yapt",
-	630:  "lhst",
-	660:  "pont vut",
-	720:  "fjt gilt mht nzst nzt tvt wakt wft",
-	765:  "chast",
-	780:  "tot",
-}
-
-var daylightAbbreviations = map[int64]string{
-	-480: "akdt",
-	-420: "pdt",
-	-360: "mdt",
-	-300: "cdt",
-	-240: "edt",
-	-180: "adt clst pyst",
-	-150: "ndt",
-	-120: "brst pmdt uyst wgst",
-	-60:  "fnst",
-	0:    "azost egst",
-	60:   "bst wetdst",
-	120:  "bdst cest cetdst mest mesz metdst",
-	180:  "eest eetdst idt",
-	240:  "msd",
-	300:  "must",
-	360:  "kgst pkst uzst yekst",
-	420:  "almst",
-	480:  "wadt",
-	540:  "awsst ulast wdt",
-	600:  "kdt",
-	630:  "acdt acsst cadt sadt",
-	660:  "aedt aesst",
-	780:  "fjst nzdt",
-	825:  "chadt",
-}
-
-var historicAbbreviations = map[string]string{
-	"America/Argentina/Buenos_Aires": "arst art",
-	"America/Asuncion":               "pyt",
-	"America/Caracas":                "vet",
-	"America/Guyana":                 "gyt",
-	"America/Santiago":               "clt",
-	"Antarctica/Davis":               "davt",
-	"Antarctica/Mawson":              "mawt",
-	"Asia/Anadyr":                    "anast anat",
-	"Asia/Ashgabat":                  "tmt",
-	"Asia/Baku":                      "azst azt",
-	"Asia/Bishkek":                   "kgt",
-	"Asia/Colombo":                   "lkt",
-	"Asia/Irkutsk":                   "irkst irkt",
-	"Asia/Kamchatka":                 "petst pett",
-	"Asia/Krasnoyarsk":               "krast krat",
-	"Asia/Magadan":                   "magst magt",
-	"Asia/Novosibirsk":               "novst novt",
-	"Asia/Omsk":                      "omsst omst",
-	"Asia/Singapore":                 "sgt",
-	"Asia/Tbilisi":                   "gest get",
-	"Asia/Ulaanbaatar":               "ulat",
-	"Asia/Vladivostok":               "vlast vlat",
-	"Asia/Yakutsk":                   "yakst yakt",
-	"Asia/Yekaterinburg":             "yekt",
-	"Asia/Yerevan":                   "amst",
-	"Atlantic/Stanley":               "fkst fkt",
-	"Australia/Lord_Howe":            "lhdt",
-	"Europe/Moscow":                  "msk",
-	"Europe/Volgograd":               "volt",
-	"Indian/Chagos":                  "iot",
-	"Pacific/Easter":                 "easst east",
-	"Pacific/Fakaofo":                "tkt",
-	"Pacific/Kiritimati":             "lint",
-	"Pacific/Kosrae":                 "kost",
-	"Pacific/Niue":                   "nut",
-	"Pacific/Rarotonga":              "ckt",
 }

@@ -66,7 +66,7 @@ func invalidSetting(name, value string) *pgerr.Error {
 func ParseIntervalStyle(value string) (IntervalStyle, error) {
 	index := slices.Index(intervalStyleNames, strings.ToLower(value))
 	if index < 0 {
-		return 0, invalidSetting("IntervalStyle", value).WithHint("Available values: %s.", strings.Join(intervalStyleNames, ", "))
+		return 0, invalidSetting("intervalstyle", value).WithHint("Available values: %s.", strings.Join(intervalStyleNames, ", "))
 	}
 	return IntervalStyle(index), nil
 }
