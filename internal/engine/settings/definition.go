@@ -158,7 +158,9 @@ func (d *Definition) choice(value string) (string, error) {
 	if i := slices.Index(d.Choices, wanted); i >= 0 {
 		return d.Choices[i], nil
 	}
-	return "", d.invalid(value).WithHint("Available values: %s.", strings.Join(d.Choices, ", "))
+	// PostgreSQL names an enum as SET spelled it, so IntervalStyle is in lower case here.
+	spelled := Definition{Name: strings.ToLower(d.Name)}
+	return "", spelled.invalid(value).WithHint("Available values: %s.", strings.Join(d.Choices, ", "))
 }
 
 // ParseBool reads a Boolean as settings spell it, where any unambiguous prefix will do.

@@ -1,7 +1,9 @@
 package datetime
 
 import (
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 )
@@ -31,7 +33,7 @@ func TestCalendarAgreesWithPackageTime(t *testing.T) {
 
 func TestEveryZoneLoadsAndItsCursorAgrees(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
-	for _, name := range append(ZoneNames(), "XXX3YYY", "<+13>-13<+14>,M11.1.0,M1.3.0/3") {
+	for _, name := range append(slices.Sorted(maps.Keys(zoneDatabase())), "XXX3YYY", "<+13>-13<+14>,M11.1.0,M1.3.0/3") {
 		zone := FindZone(name)
 		cursor := zone.Cursor()
 		for range 20 {

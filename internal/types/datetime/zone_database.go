@@ -5,7 +5,6 @@ import (
 	_ "embed" // for the zone data
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -18,21 +17,15 @@ import (
 //go:embed zoneinfo.zip
 var zoneArchive string
 
-// zoneEntry is a zone of the database, which is read when first used.
-type zoneEntry struct {
-	name string
-	load func() *Zone
-}
-
-// zoneDatabase holds the zones by their names in lower case.
-var zoneDatabase = sync.OnceValue(func() map[string]zoneEntry {
+// zoneDatabase holds the zones by their names in lower case. Each is read when first used.
+var zoneDatabase = sync.OnceValue(func() map[string]func() *Zone {
 	archive := embedded(zip.NewReader(strings.NewReader(zoneArchive), int64(len(zoneArchive))))
-	entries := make(map[string]zoneEntry, len(archive.File))
+	entries := make(map[string]func() *Zone, len(archive.File))
 	for _, file := range archive.File {
-		entries[strings.ToLower(file.Name)] = zoneEntry{name: file.Name, load: sync.OnceValue(func() *Zone {
+		entries[strings.ToLower(file.Name)] = sync.OnceValue(func() *Zone {
 			data := embedded(io.ReadAll(embedded(file.Open())))
 			return tabulate(file.Name, embedded(time.LoadLocationFromTZData(file.Name, data)), minTimestamp)
-		})}
+		})
 	}
 	return entries
 })
@@ -45,20 +38,10 @@ func embedded[T any](value T, err error) T {
 	return value
 }
 
-// ZoneNames returns the names of the database's zones, in order.
-func ZoneNames() []string {
-	names := make([]string, 0, len(zoneDatabase()))
-	for _, entry := range zoneDatabase() {
-		names = append(names, entry.name)
-	}
-	slices.Sort(names)
-	return names
-}
-
 // FindZone returns the zone that a name in any case or a POSIX rule stands for, or nil.
 func FindZone(name string) *Zone {
-	if entry, ok := zoneDatabase()[strings.ToLower(name)]; ok {
-		return entry.load()
+	if load, ok := zoneDatabase()[strings.ToLower(name)]; ok {
+		return load()
 	}
 	return posixZone(strings.ToUpper(name))
 }
