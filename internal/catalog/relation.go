@@ -30,6 +30,10 @@ type Relation struct {
 	LastDropped ColumnID `json:"lastDropped,omitempty"`
 	// Keys are the primary and unique keys. Storage keeps an index for each.
 	Keys []*Key `json:"keys,omitempty"`
+	// Upsert makes INSERT and COPY replace the row that has the same primary key.
+	Upsert      bool          `json:"upsert,omitempty"`
+	Checks      []*Check      `json:"checks,omitempty"`
+	ForeignKeys []*ForeignKey `json:"foreignKeys,omitempty"`
 	// Query defines a view or a materialized view.
 	Query *StoredSQL `json:"query,omitempty"`
 }
@@ -53,15 +57,22 @@ func (r *Relation) Identity() Identity {
 func (r *Relation) Dependencies() []types.OID {
 	ids := r.Query.AppendDependencies([]types.OID{r.Schema})
 	for _, column := range r.Columns {
-		ids = column.Default.AppendDependencies(ids)
+		ids = column.Generated.AppendDependencies(column.Default.AppendDependencies(ids))
+	}
+	for _, check := range r.Checks {
+		ids = check.Condition.AppendDependencies(ids)
+	}
+	for _, key := range r.ForeignKeys {
+		ids = append(ids, key.Table)
 	}
 	return slices.DeleteFunc(ids, func(id types.OID) bool { return id == r.ID })
 }
 
-// Clone returns a copy whose fields, columns and keys may be changed.
+// Clone returns a copy whose fields, columns and constraints may be changed.
 func (r *Relation) Clone() *Relation {
 	clone := *r
 	clone.Columns, clone.Keys = cloneEach(r.Columns), cloneEach(r.Keys)
+	clone.Checks, clone.ForeignKeys = cloneEach(r.Checks), cloneEach(r.ForeignKeys)
 	return &clone
 }
 
@@ -102,6 +113,10 @@ type Column struct {
 	Type    *types.Type `json:"-"`
 	NotNull bool        `json:"notNull,omitempty"`
 	Default *StoredSQL  `json:"default,omitempty"`
+	// Identity is 0 but for an identity column, whose Default draws from its sequence.
+	Identity IdentityKind `json:"identity,omitempty"`
+	// Generated computes the column from others of its row, whenever one of those is written.
+	Generated *StoredSQL `json:"generated,omitempty"`
 	// Missing is the value of the rows that were stored before the column was
 	// added, as types.AppendPacked writes it. None means NULL.
 	Missing []byte `json:"missing,omitempty"`
@@ -124,6 +139,14 @@ func (r *Relation) Column(name string) *Column {
 // ColumnByID returns the column with an ID, or nil.
 func (r *Relation) ColumnByID(id ColumnID) *Column {
 	return r.findColumn(func(c *Column) bool { return c.ID == id })
+}
+
+// PrimaryKey returns the primary key, or nil.
+func (r *Relation) PrimaryKey() *Key {
+	if i := slices.IndexFunc(r.Keys, func(key *Key) bool { return key.Primary }); i >= 0 {
+		return r.Keys[i]
+	}
+	return nil
 }
 
 // IsInKey reports whether a column is part of any key.

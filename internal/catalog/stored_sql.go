@@ -12,6 +12,8 @@ type StoredSQL struct {
 	// Relations has each relation that the text names. The table that a check
 	// or a generated column belongs to is at OwnerOffset.
 	Relations map[int32]*PinnedRelation `json:"relations,omitempty"`
+	// OwnerName is the name by which the text knows the table at OwnerOffset.
+	OwnerName string `json:"ownerName,omitempty"`
 	// Objects has each type, function or sequence named that is not built in.
 	Objects map[int32]types.OID `json:"objects,omitempty"`
 	// Literals has each literal whose reading depends on settings or the clock, as packed pairs of type OID and value.

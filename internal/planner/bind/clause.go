@@ -32,6 +32,8 @@ var (
 	inInsertedRow      = &clause{name: "VALUES", sets: true}
 	inReturning        = &clause{name: "RETURNING"}
 	inDefault          = &clause{name: "DEFAULT expressions", standalone: true}
+	inCheck            = &clause{name: "check constraints", standalone: true}
+	inGenerated        = &clause{name: "column generation expressions", standalone: true}
 	inCopyWhere        = &clause{name: "COPY FROM WHERE conditions", standalone: true}
 	inExecuteParameter = &clause{name: "EXECUTE parameters", standalone: true}
 )

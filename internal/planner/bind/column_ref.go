@@ -17,6 +17,14 @@ func (b *Binder) columnRef(ref *pg.ColumnRef, s *scope) (plan.Expr, error) {
 	if s.clause == inDefault {
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot use column reference in DEFAULT expression").At(ref.Location)
 	}
+	found, err := b.findColumn(ref, s)
+	if err == nil && s.clause == inGenerated {
+		err = b.checkGeneratingColumn(found, ref.Location)
+	}
+	return found, err
+}
+
+func (b *Binder) findColumn(ref *pg.ColumnRef, s *scope) (plan.Expr, error) {
 	names := words(ref.Fields)
 	name := names[len(names)-1]
 	if len(names) == 1 {

@@ -99,6 +99,10 @@ func (b *Binder) defaultExpr(node *pg.Node, column *catalog.Column) (plan.Expr, 
 	if err != nil {
 		return nil, err
 	}
+	return b.assignDefault(column, value)
+}
+
+func (b *Binder) assignDefault(column *catalog.Column, value operand) (plan.Expr, error) {
 	if !b.Functions.CanCoerce(value.Type(), column.Type, function.Assignment) {
 		// PostgreSQL gives this mismatch no position.
 		value.at = -1

@@ -1,0 +1,71 @@
+package catalog
+
+import (
+	"iter"
+
+	"qserver/internal/types"
+)
+
+// Check is a condition that no row of a table makes false.
+type Check struct {
+	ID        types.OID  `json:"id"`
+	Name      string     `json:"name"`
+	Condition *StoredSQL `json:"condition"`
+	// NotValid says that the rows from before the constraint have not been checked.
+	NotValid bool `json:"notValid,omitempty"`
+}
+
+// ForeignKey requires a row's values in Columns to be those of a row of Table in Referenced.
+// It is kept with the referring table alone; see Catalog.Referrers.
+type ForeignKey struct {
+	ID      types.OID  `json:"id"`
+	Name    string     `json:"name"`
+	Columns []ColumnID `json:"columns"`
+	Table   types.OID  `json:"table"`
+	// Referenced pairs with Columns, and has the columns of Table's Key in any order.
+	Referenced []ColumnID `json:"referenced"`
+	Key        types.OID  `json:"key"`
+	OnUpdate   Action     `json:"onUpdate"`
+	OnDelete   Action     `json:"onDelete"`
+	// DeleteSets, if not empty, limits ON DELETE SET NULL or SET DEFAULT to some of Columns.
+	DeleteSets []ColumnID `json:"deleteSets,omitempty"`
+	// MatchFull forbids a mix of NULLs and values.
+	MatchFull bool `json:"matchFull,omitempty"`
+	// NotValid says that the rows from before the constraint have not been checked.
+	NotValid bool `json:"notValid,omitempty"`
+}
+
+// Action is what becomes of the rows that refer to one that is deleted or whose
+// key changes, with the letters of pg_constraint and of the parse tree.
+type Action byte
+
+// The referential actions.
+const (
+	NoAction   Action = 'a'
+	Restrict   Action = 'r'
+	Cascade    Action = 'c'
+	SetNull    Action = 'n'
+	SetDefault Action = 'd'
+)
+
+// IdentityKind says whether a statement may give an identity column's value, with the letters of pg_attribute.
+type IdentityKind byte
+
+// The kinds of identity column.
+const (
+	IdentityAlways    IdentityKind = 'a'
+	IdentityByDefault IdentityKind = 'd'
+)
+
+// Referrers yields each foreign key that refers to a table, with the table that has it.
+func (c *Catalog) Referrers(table types.OID) iter.Seq2[*Relation, *ForeignKey] {
+	return func(yield func(*Relation, *ForeignKey) bool) {
+		for relation := range All[*Relation](c) {
+			for _, key := range relation.ForeignKeys {
+				if key.Table == table && !yield(relation, key) {
+					return
+				}
+			}
+		}
+	}
+}

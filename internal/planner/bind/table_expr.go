@@ -1,0 +1,108 @@
+package bind
+
+import (
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/function"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// tableExpr is a kind of stored expression that reads the columns of one row of its table.
+type tableExpr struct {
+	table  *catalog.Relation
+	clause *clause
+	// finish checks and converts the value.
+	finish func(*Binder, operand) (plan.Expr, error)
+}
+
+func checkOf(table *catalog.Relation) tableExpr {
+	return tableExpr{table, inCheck, func(b *Binder, value operand) (plan.Expr, error) {
+		return b.argumentOf("CHECK", value, types.Bool)
+	}}
+}
+
+func generatedOf(table *catalog.Relation, column *catalog.Column) tableExpr {
+	return tableExpr{table, inGenerated, func(b *Binder, value operand) (plan.Expr, error) {
+		if plan.VolatilityOf(value.Expr) != function.Immutable {
+			return nil, pgerr.New(pgerr.InvalidObjectDefinition, "generation expression is not immutable")
+		}
+		return b.assignDefault(column, value)
+	}}
+}
+
+// StoreCheck returns the stored form of a check. The table need not be in the catalog yet.
+// The pins at catalog.OwnerOffset say which columns it uses.
+func (b *Binder) StoreCheck(node *pg.Node, table *catalog.Relation) (*catalog.StoredSQL, error) {
+	return b.storeTableExpr(node, checkOf(table))
+}
+
+// StoreGenerated returns the stored form of a column's generation expression. It refuses one that
+// reads a column whose Generated is set, so the caller first marks them all with an empty StoredSQL.
+func (b *Binder) StoreGenerated(node *pg.Node, table *catalog.Relation, column *catalog.Column) (*catalog.StoredSQL, error) {
+	return b.storeTableExpr(node, generatedOf(table, column))
+}
+
+// Check binds a check over row, which has a column for each of the table's.
+func (b *Binder) Check(check *catalog.Check, table *catalog.Relation, row []*plan.Column) (plan.Expr, error) {
+	return b.readTableExpr(check.Condition, false, checkOf(table), row)
+}
+
+// Generated binds a column's generation expression over row, which has a column for each of the table's.
+func (b *Binder) Generated(column *catalog.Column, table *catalog.Relation, row []*plan.Column) (plan.Expr, error) {
+	return b.readTableExpr(column.Generated, false, generatedOf(table, column), row)
+}
+
+func (b *Binder) storeTableExpr(node *pg.Node, kind tableExpr) (*catalog.StoredSQL, error) {
+	row := b.columnsFor(kind.table, kind.table.Name)
+	if _, err := b.tableExpr(node, kind, row); err != nil {
+		return nil, err
+	}
+	text, err := parser.ExpressionQuery(node)
+	if err != nil {
+		return nil, err
+	}
+	stored := newStoredSQL(text)
+	_, err = b.readTableExpr(stored, true, kind, row)
+	return stored, err
+}
+
+func (b *Binder) readTableExpr(stored *catalog.StoredSQL, record bool, kind tableExpr, row []*plan.Column) (plan.Expr, error) {
+	return readStored(b, stored, record, func(b *Binder, query *pg.SelectStmt) (plan.Expr, error) {
+		return b.tableExpr(query.TargetList[0].GetResTarget().Val, kind, row)
+	})
+}
+
+func (b *Binder) tableExpr(node *pg.Node, kind tableExpr, row []*plan.Column) (plan.Expr, error) {
+	name := kind.table.Name
+	if b.pinned != nil {
+		name = b.pinned.OwnerName
+	} else if b.pinning != nil {
+		b.pinning.OwnerName = name
+	}
+	s := newScope(nil, kind.clause)
+	s.items = []*item{b.relationItem(kind.table, name, catalog.OwnerOffset, row)}
+	value, err := b.operand(node, s)
+	if err != nil {
+		return nil, err
+	}
+	return kind.finish(b, value)
+}
+
+// checkGeneratingColumn refuses what a generation expression may not read.
+func (b *Binder) checkGeneratingColumn(read plan.Expr, at int32) error {
+	column, ok := read.(*plan.Column)
+	if !ok {
+		return pgerr.New(pgerr.InvalidObjectDefinition, "cannot use whole-row variable in column generation expression").
+			WithDetail("This would cause the generated column to depend on its own value.").At(at)
+	}
+	from := b.origins[column]
+	if stored := from.table.ColumnByID(from.column); stored.Generated != nil {
+		return pgerr.New(pgerr.InvalidObjectDefinition, "cannot use generated column \"%s\" in column generation expression", stored.Name).
+			WithDetail("A generated column cannot reference another generated column.").At(at)
+	}
+	return nil
+}
