@@ -28,6 +28,20 @@ func (t *Type) OutOfRange() error {
 	return pgerr.New(pgerr.NumericValueOutOfRange, "%s out of range", t)
 }
 
+// RoundDecimal returns the value of an integer type that is nearest to a numeric.
+func (t *Type) RoundDecimal(d decimal.Decimal) (int64, error) {
+	n, ok := d.Int64()
+	switch {
+	case ok && t.Wrap(n) == n:
+		return n, nil
+	case d.IsNaN():
+		return 0, pgerr.New(pgerr.FeatureNotSupported, "cannot convert NaN to %s", t)
+	case d.IsInf():
+		return 0, pgerr.New(pgerr.FeatureNotSupported, "cannot convert infinity to %s", t)
+	}
+	return 0, t.OutOfRange()
+}
+
 func inputOutOfRange(t *Type, text string) error {
 	return pgerr.New(pgerr.NumericValueOutOfRange, `value "%s" is out of range for type %s`, text, t)
 }
@@ -106,7 +120,7 @@ func (oidCodec) parseText(t *Type, text string, _ *Env) (Value, error) {
 	number := strings.Trim(text, decimal.Whitespace)
 	n, err := strconv.ParseInt(number, 0, 64)
 	switch {
-	case strings.ContainsAny(number, "_oO"), err != nil && n == 0:
+	case n == 0 && err != nil, strings.ContainsAny(number, "_oO"), strings.ContainsAny(number, "bB") && !strings.ContainsAny(number, "xX"):
 		return Value{}, invalidInput(t, text)
 	case n < math.MinInt32 || n > math.MaxUint32:
 		return Value{}, inputOutOfRange(t, text)

@@ -41,7 +41,7 @@ func narrowing(from, to *types.Type) function.Implementation {
 	case from.Rep == types.RepInt:
 		return narrowIntegers(to)
 	case from.Rep == types.RepNumeric:
-		return numericToInteger(to)
+		return function.Row1(to.RoundDecimal)
 	case to.Rep == types.RepInt:
 		return floatToInteger(to)
 	case to.Rep == types.RepFloat:
@@ -99,21 +99,6 @@ func narrowFloat(f float64) (float64, error) {
 		return 0, types.ErrFloatUnderflow
 	}
 	return narrow, nil
-}
-
-func numericToInteger(to *types.Type) function.Implementation {
-	return function.Row1(func(d decimal.Decimal) (int64, error) {
-		n, ok := d.Int64()
-		switch {
-		case ok && to.Wrap(n) == n:
-			return n, nil
-		case d.IsNaN():
-			return 0, pgerr.New(pgerr.FeatureNotSupported, "cannot convert NaN to %s", to)
-		case d.IsInf():
-			return 0, pgerr.New(pgerr.FeatureNotSupported, "cannot convert infinity to %s", to)
-		}
-		return 0, to.OutOfRange()
-	})
 }
 
 func numericToFloat(to *types.Type) function.Implementation {

@@ -17,7 +17,8 @@ func toChar(t template, valueType *types.Type, value types.Value) (types.Value, 
 		text, err := t.scientific(valueType, value)
 		return types.TextValue(text), err
 	case t.isRoman:
-		return types.TextValue(t.roman(valueType, value)), nil
+		text, err := t.roman(valueType, value)
+		return types.TextValue(text), err
 	}
 	t.whole += t.shift
 	var digits string
@@ -40,8 +41,12 @@ func (t *template) exactDigits(valueType *types.Type, d decimal.Decimal) (string
 	if err != nil {
 		return "", err
 	}
-	if valueType.IsInteger() && (!d.IsNarrow() || !factor.IsNarrow() || valueType.Wrap(d.Coefficient) != d.Coefficient) {
-		return "", valueType.OutOfRange()
+	if valueType.IsInteger() {
+		if _, err := valueType.RoundDecimal(factor); err != nil || !d.IsNarrow() {
+			return "", valueType.OutOfRange()
+		}
+		// PostgreSQL lets a shifted int4 wrap around.
+		d.Coefficient = valueType.Wrap(d.Coefficient)
 	}
 	d, err = d.Round(int64(t.fraction), decimal.HalfAwayFromZero)
 	return d.String(), err
@@ -126,10 +131,15 @@ func romanNumeral(n int64) string {
 	return string(numeral)
 }
 
-func (t *template) roman(valueType *types.Type, value types.Value) string {
-	n, _ := value.Decimal().Int64()
-	if valueType.Rep == types.RepFloat {
+func (t *template) roman(valueType *types.Type, value types.Value) (_ string, err error) {
+	n := value.Word
+	switch {
+	case valueType.Rep == types.RepFloat:
 		n = int64(min(max(math.RoundToEven(value.Float()), 0), maxRoman+1))
+	case !valueType.Is(types.Int4):
+		if n, err = types.Int4.RoundDecimal(value.Decimal()); err != nil {
+			return "", err
+		}
 	}
 	numeral := romanNumeral(n)
 	if !t.isCompact {
@@ -142,9 +152,13 @@ func (t *template) roman(valueType *types.Type, value types.Value) string {
 			w.WriteString(numeral)
 		case item.text == "rn":
 			w.WriteString(strings.ToLower(numeral))
+		case item.pattern == "MI", item.pattern == "PL":
+			w.blank()
+		case item.pattern == "SG":
+			return w.String(), nil
 		default:
 			w.decoration(item)
 		}
 	}
-	return w.String()
+	return w.String(), nil
 }

@@ -97,25 +97,30 @@ func convert(data, fromName, toName string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if from.name == rawName {
-		from = to
-	}
-	if err := from.check(data); err != nil || from == to || to.name == rawName {
+	switch err := from.check(data); {
+	case err != nil, data == "", from == to, to.name == rawName:
 		return data, err
+	case from.name == rawName:
+		return data, to.check(data)
+	case from.table != nil && to.table != nil:
+		return "", pgerr.New(pgerr.UndefinedFunction, `default conversion function for encoding "%s" to "%s" does not exist`, from.name, to.name)
 	}
+	return transcode(data, from, to)
+}
+
+// transcode converts to or from UTF-8.
+func transcode(data string, from, to encoding) (string, error) {
 	converted := make([]byte, 0, len(data))
 	for data != "" {
 		r, size := utf8.DecodeRuneInString(data)
-		ok := true
+		var ok bool
 		if from.table != nil {
 			r, size = from.table.DecodeByte(data[0]), 1
-			ok = r != utf8.RuneError
-		}
-		if to.table == nil {
-			converted = utf8.AppendRune(converted, r)
+			converted, ok = utf8.AppendRune(converted, r), r != utf8.RuneError
 		} else {
-			b, found := to.table.EncodeRune(r)
-			converted, ok = append(converted, b), ok && found
+			var b byte
+			b, ok = to.table.EncodeRune(r)
+			converted = append(converted, b)
 		}
 		if !ok {
 			return "", errNoEquivalent(data[:size], from, to)

@@ -94,7 +94,8 @@ func left(text string, args []*vector.Vector, row int) (start, end int, err erro
 }
 
 func right(text string, args []*vector.Vector, row int) (start, end int, err error) {
-	skipped := -args[1].Words[row]
+	// The least integer is its own negation in PostgreSQL, which then skips nothing.
+	skipped := types.Int4.Wrap(-args[1].Words[row])
 	if skipped <= 0 {
 		skipped += characters.length(text)
 	}

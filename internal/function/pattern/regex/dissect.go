@@ -127,11 +127,11 @@ func (re *Regexp) dissectRepetition(n *node, span Span) bool {
 		}
 		piece, rest := Span{current.start, current.ends[0]}, Span{current.ends[0], span.End}
 		current.ends = current.ends[1:]
-		isLast := rest.Start == rest.End && count >= least
+		isLast := rest.Start == rest.End
 		// An empty round serves only to reach the least count.
 		isIdle := piece.Start == piece.End && (count >= least || least-count < utf8.RuneCountInString(re.text[rest.Start:rest.End]))
 		switch {
-		case isLast && re.dissectAfresh(body, piece):
+		case isLast && count >= least && re.dissectAfresh(body, piece):
 			return true
 		case isLast, isIdle, count >= n.most, count >= least && deadEnds[rest.Start]:
 		case !body.hasBackrefs || re.dissectAfresh(body, piece):
