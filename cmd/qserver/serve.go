@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"strconv"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -23,6 +24,7 @@ type serveOptions struct {
 	dataDir, listen, password string
 	memoryLimit               byteSize
 	demo                      bool
+	filesDir                  string
 	certificateFile, keyFile  string
 	maxConnections            int
 	loginTimeout              time.Duration
@@ -34,11 +36,24 @@ func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.listen, "listen", "127.0.0.1:7432", "`host:port` to listen on; port 0 picks a free one")
 	flags.Var(&o.memoryLimit, "memory-limit", "memory for all statements together, such as 4GB (default: 60% of the machine's or container's)")
 	flags.BoolVar(&o.demo, "demo", false, "create the table readings, with sensor data that has gaps")
+	flags.StringVar(&o.filesDir, "files", "", "the one `folder` of the server that SQL may name, as BACKUP TO does")
 	flags.StringVar(&o.certificateFile, "tls-cert", "", "PEM `file` of the certificate chain; turns TLS on")
 	flags.StringVar(&o.keyFile, "tls-key", "", "PEM `file` of the certificate's private key")
 	flags.IntVar(&o.maxConnections, "max-connections", pgwire.DefaultMaxConnections, "most clients at once")
 	flags.DurationVar(&o.loginTimeout, "login-timeout", pgwire.DefaultLoginTimeout, "time that a client has to log in")
 	flags.TextVar(&o.logLevel, "log-level", zapcore.InfoLevel, "least `level` to log: debug, info, warn or error")
+}
+
+// facts returns the settings by which SHOW describes this server.
+func (o *serveOptions) facts(address *net.TCPAddr) map[string]string {
+	facts := map[string]string{
+		"listen_addresses": address.IP.String(), "port": strconv.Itoa(address.Port),
+		"max_connections": strconv.Itoa(o.maxConnections), "data_directory": o.dataDir,
+	}
+	if o.certificateFile != "" {
+		facts["ssl"] = "on"
+	}
+	return facts
 }
 
 // serve runs the server until ctx ends. Options are checked and the port is
@@ -61,7 +76,7 @@ func serve(ctx context.Context, options serveOptions, out io.Writer) (err error)
 
 	database, err := engine.Open(engine.Config{
 		DataDir: options.dataDir, Password: options.password, MemoryLimit: limitMemory(options.memoryLimit),
-		Version: currentVersion(), Logger: logger,
+		FilesDir: options.filesDir, Facts: options.facts(listener.Addr().(*net.TCPAddr)), Version: currentVersion(), Logger: logger,
 	})
 	if err != nil {
 		return fmt.Errorf("opening %s: %w", options.dataDir, err)

@@ -12,6 +12,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/storage"
+	"qserver/internal/storage/lock"
 	"qserver/internal/vector"
 )
 
@@ -51,6 +52,10 @@ func (l *load) run() (rows int64, err error) {
 	if l.table.Kind == catalog.View {
 		return 0, pgerr.New(pgerr.WrongObjectType, `cannot copy to view "%s"`, l.table.Name).
 			WithHint("To enable copying to a view, provide an INSTEAD OF INSERT trigger.")
+	}
+	// Any wait for the table, and the restart that may follow it, must come before the data does.
+	if err := l.storage.LockTable(l.kernels.Ctx, l.table.Relation, lock.RowExclusive, lock.Wait); err != nil {
+		return 0, err
 	}
 	insert, err := l.binder(l.parsed, nil, false).CopyFrom(l.table.Relation, l.table.listed, l.statement.WhereClause)
 	if err != nil {

@@ -37,6 +37,8 @@ type Config struct {
 	MemoryLimit int64
 	// Version is qserver's own, for version().
 	Version string
+	// FilesDir is the one folder of the server whose files clients may name. With none, they may name no file.
+	FilesDir string
 	// Facts are the values of the settings that describe the server, such as port.
 	Facts map[string]string
 	// Logger may be nil.
@@ -50,6 +52,7 @@ type Engine struct {
 	defaults *settings.Values
 	verifier *scram.StoredCredentials
 	version  string
+	filesDir string
 	log      *zap.Logger
 
 	lastSessionID atomic.Int32
@@ -57,7 +60,10 @@ type Engine struct {
 
 // Open opens a data folder.
 func Open(config Config) (_ *Engine, err error) {
-	e := &Engine{budget: memory.NewBudget(config.MemoryLimit), version: cmp.Or(config.Version, "devel"), log: cmp.Or(config.Logger, zap.NewNop())}
+	e := &Engine{
+		budget: memory.NewBudget(config.MemoryLimit), filesDir: config.FilesDir,
+		version: cmp.Or(config.Version, "devel"), log: cmp.Or(config.Logger, zap.NewNop()),
+	}
 	if config.Password != "" {
 		verifier, err := newVerifier(config.Password)
 		if err != nil {

@@ -53,8 +53,13 @@ func (s *Session) scope(objects *catalog.Catalog) names.Scope {
 // inSnapshot does some work in a snapshot of its own. Work that meets a newer
 // change is undone and done again, so it must not have sent the client anything.
 func (s *Session) inSnapshot(work func(*snapshot) error) error {
+	return s.restarting(func() error { return s.attempt(work) })
+}
+
+// restarting repeats some work for as long as storage asks for that.
+func (s *Session) restarting(work func() error) error {
 	for {
-		if err := s.attempt(work); !errors.Is(err, storage.ErrRestart) {
+		if err := work(); !errors.Is(err, storage.ErrRestart) {
 			return err
 		}
 		if err := s.interrupts.ctx.Err(); err != nil {

@@ -1,16 +1,164 @@
 package engine
 
 import (
+	"slices"
+	"strings"
+
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/catalog"
+	"qserver/internal/engine/names"
+	"qserver/internal/engine/option"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
+	"qserver/internal/storage/lock"
+	"qserver/internal/types"
 )
 
-func (s *Session) lockTables(*pg.LockStmt) error { return pgerr.Unsupported("LOCK TABLE") }
+// lockTables takes no snapshot, so that a transaction can lock first and then see all that was committed.
+func (s *Session) lockTables(statement *pg.LockStmt) error {
+	if err := s.requireBlock("LOCK TABLE"); err != nil {
+		return err
+	}
+	s.tx.storage.LockTimeout = s.settings.Current().LockTimeout
+	for _, name := range statement.Relations {
+		if err := s.restarting(func() error { return s.lockNamed(name.GetRangeVar(), statement) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
-func (s *Session) vacuum(*pg.VacuumStmt) (string, error) { return "", pgerr.Unsupported("VACUUM") }
+// lockNamed locks a table, or a view and all that it reads.
+func (s *Session) lockNamed(name *pg.RangeVar, statement *pg.LockStmt) error {
+	scope := s.scope(s.tx.storage.Catalog())
+	named, err := scope.Existing(name)
+	if err != nil {
+		return err
+	}
+	policy := lock.Wait
+	if statement.Nowait {
+		policy = lock.NoWait
+	}
+	relations := []*catalog.Relation{named}
+	for i := 0; i < len(relations); i++ {
+		// The grammar numbers the modes as storage does.
+		if err := s.tx.storage.LockTable(s.interrupts.ctx, relations[i], lock.Mode(statement.Mode), policy); err != nil {
+			return err
+		}
+		for _, id := range relations[i].Query.AppendDependencies(nil) {
+			if read := scope.Catalog.RelationByID(id); read != nil && !slices.Contains(relations, read) {
+				relations = append(relations, read)
+			}
+		}
+	}
+	return nil
+}
 
-func (s *Session) checkpoint(*pg.CheckPointStmt) error { return pgerr.Unsupported("CHECKPOINT") }
+// These options only tune how PostgreSQL goes about the work.
+var (
+	analyzeTuning = []string{"skip_locked", "buffer_usage_limit"}
+	vacuumTuning  = append([]string{
+		"full", "freeze", "disable_page_skipping", "index_cleanup", "process_main", "process_toast", "truncate", "parallel",
+		"skip_database_stats", "only_database_stats",
+	}, analyzeTuning...)
+)
 
-func (s *Session) backup(*parser.Backup) error { return pgerr.Unsupported("BACKUP") }
+// upkeep is a VACUUM or an ANALYZE.
+type upkeep struct {
+	command, doing    string
+	analyzes, verbose bool
+}
+
+func readUpkeep(statement *pg.VacuumStmt) (u upkeep, err error) {
+	u, tuning := upkeep{command: "ANALYZE", doing: "analyzing", analyzes: true}, analyzeTuning
+	if statement.IsVacuumcmd {
+		u, tuning = upkeep{command: "VACUUM", doing: "vacuuming"}, vacuumTuning
+	}
+	for _, each := range option.List(statement.Options) {
+		switch {
+		case each.Defname == "verbose":
+			u.verbose, err = each.Bool()
+		case each.Defname == "analyze" && statement.IsVacuumcmd:
+			u.analyzes, err = each.Bool()
+		case !slices.Contains(tuning, each.Defname):
+			err = each.Fail(pgerr.SyntaxError, `unrecognized %s option "%s"`, u.command, each.Defname)
+		}
+		if err != nil {
+			return u, err
+		}
+	}
+	return u, nil
+}
+
+// vacuum runs VACUUM and ANALYZE. The latter only checks its names, since statistics are kept as rows are written.
+func (s *Session) vacuum(statement *pg.VacuumStmt) (tag string, err error) {
+	u, err := readUpkeep(statement)
+	if err != nil {
+		return "", err
+	}
+	if statement.IsVacuumcmd {
+		if err := s.forbidBlock(u.command); err != nil {
+			return "", err
+		}
+	}
+	tables, err := s.upkeptTables(u, statement.Rels)
+	if err != nil {
+		return "", err
+	}
+	ids := make([]types.OID, len(tables))
+	for i, table := range tables {
+		if ids[i] = table.ID; u.verbose {
+			s.notify(pgerr.Notice(pgerr.SeverityInfo, pgerr.SuccessfulCompletion, `%s "%s"`, u.doing, table.Name))
+		}
+	}
+	if !statement.IsVacuumcmd || len(ids) == 0 {
+		return u.command, nil
+	}
+	return u.command, s.engine.store.Vacuum(s.interrupts.ctx, ids...)
+}
+
+func (s *Session) upkeptTables(u upkeep, listed []*pg.Node) ([]*catalog.Relation, error) {
+	scope := s.scope(s.tx.storage.Catalog())
+	storesNothing := func(relation *catalog.Relation) bool {
+		return relation.Kind != catalog.Table && relation.Kind != catalog.MaterializedView
+	}
+	if len(listed) == 0 {
+		return slices.DeleteFunc(slices.Collect(catalog.All[*catalog.Relation](scope.Catalog)), storesNothing), nil
+	}
+	var tables []*catalog.Relation
+	for _, node := range listed {
+		target := node.GetVacuumRelation()
+		if len(target.VaCols) > 0 && !u.analyzes {
+			return nil, pgerr.New(pgerr.FeatureNotSupported, "ANALYZE option must be specified when a column list is provided")
+		}
+		table, err := scope.Existing(target.Relation)
+		if err != nil {
+			return nil, err
+		}
+		if storesNothing(table) {
+			s.warn(pgerr.Warning, `skipping "%s" --- cannot %s non-tables or special system tables`, table.Name, strings.ToLower(u.command))
+			continue
+		}
+		if _, err := listedColumns(table, names.Strings(target.VaCols)); err != nil {
+			return nil, err
+		}
+		tables = append(tables, table)
+	}
+	return tables, nil
+}
+
+func (s *Session) checkpoint(*pg.CheckPointStmt) error {
+	return s.engine.store.Checkpoint(s.interrupts.ctx)
+}
+
+func (s *Session) backup(statement *parser.Backup) error {
+	if err := s.forbidBlock("BACKUP"); err != nil {
+		return err
+	}
+	path, err := s.engine.serverPath(statement.Directory)
+	if err != nil {
+		return err
+	}
+	return s.engine.store.Backup(s.interrupts.ctx, path)
+}
