@@ -17,8 +17,8 @@ select a, t.b, public.t.c from t order by 1, 2;
 select 1, 'a', null, true, 1.5, 3000000000, 1::text, a::text, (select e from u order by 1 limit 1), exists (select), array[1], row(1, 'a'), case when true then 1 end, case when false then 1 else a end, coalesce(a, 1), nullif(a, 1), greatest(a, 2), -a, (a), abs(a)::text from t where a = 1;
 --: ?column? int4|?column? text|?column? text|?column? bool|?column? numeric|?column? int8|text text|a text|e varchar|exists bool|array _int4|row record|case int4|a int4|coalesce int4|nullif int4|greatest int4|?column? int4|a int4|abs text
 --> 1|a|NULL|t|1.5|3000000000|1|1|none|t|{1}|(1,a)|1|1|1|NULL|2|-1|1|1
-select t from t order by a, b;
---: t user-defined
+select t::text from t order by a, b;
+--: t text
 --> (1,x,1.50,2024-01-01)
 --> (2,y,,2024-01-03)
 --> (2,,3.25,)

@@ -23,14 +23,14 @@ func (p *Partitions) computeFrames(spec plan.Frame) error {
 	if err != nil {
 		return err
 	}
-	frames := vector.Sized(&p.part.frames, p.part.rows.Rows)
+	p.part.frames = vector.Sized(&p.part.frames, p.part.rows.Rows)
 	p.part.eachGroup(func(at *place) {
 		var whole span
 		for row := at.peers.start; row < at.peers.end; row++ {
 			if row == at.peers.start || spec.Unit == plan.FrameRows {
 				whole = span{at.partition.clamp(start(at, row)), at.partition.clamp(end(at, row))}
 			}
-			frames[row] = excluding(spec.Exclude, whole, at.peers, span{row, row + 1})
+			p.part.frames[row] = excluding(spec.Exclude, whole, at.peers, span{row, row + 1})
 		}
 	})
 	return nil
