@@ -151,6 +151,9 @@ select date_trunc('month', t), count(*), count(distinct date_trunc('day', t)) as
 select count(distinct date_bin('5 hours', t, '2024-06-01')), count(distinct date_trunc('week', t::timestamp)), sum(extract(epoch from t::timestamp::timestamptz - t)) from ticks;
 --: count int8|count int8|sum numeric
 --> 1642|49|3600.000000
+select sum(extract(year from d)), sum(extract(week from d)), sum(date_part('day', d)) from (select date '1990-01-01' + n * 7919 % 9000 as d from generate_series(1, 20000) n) t;
+--: sum numeric|sum numeric|sum float8
+--> 40036518|527222|314365
 --@@ details
 select extract(hour from date '2024-01-01');
 --! 0A000 unit "hour" not supported for type date

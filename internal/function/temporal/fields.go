@@ -30,9 +30,30 @@ func (f field) after(part func(word int64) int64) field {
 
 func dateField(unit datetime.Unit) field {
 	if read, ok := dateFields[unit]; ok {
-		return wholeField(read)
+		return wholeField(remembering(read))
 	}
 	return field{}
+}
+
+// remembering keeps the fields of the dates that it has seen, since a column has few.
+// It holds only the last one until misses show that a table is worth its memory.
+func remembering(read func(date, _ int64) int64) func(date, _ int64) int64 {
+	const missesBeforeTable, tableSize = 512, 4096
+	type entry struct {
+		// The zero entry stands for no finite date.
+		fromInfinity, value int64
+	}
+	table, misses := make([]entry, 1), 0
+	return func(date, _ int64) int64 {
+		known, key := &table[date&int64(len(table)-1)], date-datetime.DateNegInfinity
+		if known.fromInfinity != key {
+			*known = entry{key, read(date, 0)}
+			if misses++; misses == missesBeforeTable {
+				table = make([]entry, tableSize)
+			}
+		}
+		return known.value
+	}
 }
 
 var dateFields = map[datetime.Unit]func(date, _ int64) int64{
@@ -132,13 +153,9 @@ func timestampField(unit datetime.Unit, cursor *datetime.Cursor) field {
 	case dateFields[unit] == nil:
 		return offsetField(unit).after(cursor.Offset)
 	}
-	// Neighbouring rows tend to share their date.
-	read, lastDate, last := dateFields[unit], datetime.DateInfinity, int64(0)
+	read := dateField(unit).scaled
 	return wholeField(func(instant, _ int64) int64 {
-		if date := datetime.FloorDiv(instant+cursor.Offset(instant), datetime.Day); date != lastDate {
-			lastDate, last = date, read(date, 0)
-		}
-		return last
+		return read(datetime.FloorDiv(instant+cursor.Offset(instant), datetime.Day), 0)
 	})
 }
 

@@ -76,10 +76,15 @@ func truncating(findZone zoneSource) function.Implementation {
 
 // clockTruncations keeps each instant's offset, so the two hours that share a name when the clocks go back stay apart.
 func clockTruncations(step int64, cursor *datetime.Cursor) loop {
+	var start int64
 	return func(results, instants []int64) error {
 		for i, instant := range instants {
 			if datetime.IsFinite(instant) {
-				if instant -= datetime.FloorMod(instant+cursor.Offset(instant), step); !datetime.InRange(instant) {
+				offset := cursor.Offset(instant)
+				if local := instant + offset; local < start || local >= start+step {
+					start = local - datetime.FloorMod(local, step)
+				}
+				if instant = start - offset; !datetime.InRange(instant) {
 					return datetime.ErrTimestampRange
 				}
 			}
