@@ -30,6 +30,7 @@ var Families = []Family{
 	{"joins", populateJoins},
 	{"fill", populateFill},
 	{"gapfill", populateGapfill},
+	{"subqueries", populateSubqueries},
 }
 
 // queriesPerScript spreads the cost of making tables.

@@ -23,9 +23,10 @@ func (words faulty) Run(_ context.Context, script sqldiff.Script) ([]sqldiff.Out
 
 func TestSearchShrinksADifference(t *testing.T) {
 	faults := map[string]faulty{
-		"joins":   {"full join", "using", "coalesce"},
-		"fill":    {"method next", "limit"},
-		"gapfill": {"fill_group"},
+		"joins":      {"full join", "using", "coalesce"},
+		"fill":       {"method next", "limit"},
+		"gapfill":    {"fill_group"},
+		"subqueries": {"not exists", "where"},
 	}
 	for _, family := range Families {
 		report, err := family.Search(t.Context(), faults[family.Name], 1, 1000)
