@@ -20,6 +20,8 @@ type origin struct {
 // domain describes the values of an expression.
 type domain struct {
 	distinct float64
+	// counted says that distinct is a statistic, and not just the most that there can be.
+	counted bool
 	// rows is the size of the relation that the values come from.
 	rows float64
 	// nulls is the share of NULLs.
@@ -64,7 +66,7 @@ func (e *Estimator) domainOf(value plan.Expr) domain {
 			widest = d
 		}
 	}
-	widest.bounded = false
+	widest.bounded, widest.counted = false, false
 	if value.Type().Is(types.Bool) {
 		widest.distinct = min(widest.distinct, 2)
 	}
@@ -96,7 +98,7 @@ func (e *Estimator) columnDomain(column *plan.Column) domain {
 func storedDomain(statistics catalog.ColumnStatistics, t *types.Type, rows float64) domain {
 	d := domain{distinct: rows, rows: rows, nulls: min(float64(statistics.Nulls)/max(rows, 1), 1)}
 	if statistics.Distinct > 0 {
-		d.distinct = min(float64(statistics.Distinct), rows)
+		d.distinct, d.counted = min(float64(statistics.Distinct), rows), true
 	}
 	low, hasLow := position(statistics.Min, t)
 	high, hasHigh := position(statistics.Max, t)

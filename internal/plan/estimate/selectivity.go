@@ -124,12 +124,13 @@ func (e *Estimator) comparison(c *plan.Compare) float64 {
 }
 
 // equality returns the share of rows in which an expression has any one value.
-// A function of a column mostly has far fewer values than the column.
+// One whose values were not counted mostly has far fewer than it could.
 func (e *Estimator) equality(value plan.Expr) float64 {
-	if _, ok := value.(*plan.Column); ok {
-		return 1 / e.Distinct(value)
+	d := e.domainOf(value)
+	if d.counted {
+		return 1 / d.distinct
 	}
-	return 1 / min(e.Distinct(value), unknownDomain.distinct)
+	return 1 / min(d.distinct, unknownDomain.distinct)
 }
 
 // KeySelectivity returns the share of pairs of rows that agree on all keys.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"qserver/internal/catalog"
+	"qserver/internal/function"
 	"qserver/internal/parser"
 	"qserver/internal/plan"
 )
@@ -48,6 +49,7 @@ func (d *describer) describe(n plan.Node) *step {
 	case *plan.Project:
 		s := d.step(n.Input)
 		d.assign(n.Assignments)
+		s.takesFilter = s.takesFilter && plan.VolatilityOf(plan.AllOf(plan.Exprs(n)...)) != function.Volatile
 		return s
 	case *plan.Expand:
 		return d.expand(n)
@@ -113,7 +115,7 @@ func (d *describer) scan(n *plan.Scan) *step {
 // scanOf returns the step that reads something other than a table.
 func (d *describer) scanOf(kind, attribute, name string, columns []*plan.Column) *step {
 	s, alias := &step{kind: kind, title: kind + " on ", takesFilter: true}, name
-	if len(columns) > 0 && columns[0].Table != "" {
+	if len(columns) > 0 && columns[0].Table != "" && columns[0].Table == columns[len(columns)-1].Table {
 		alias = columns[0].Table
 	}
 	if attribute != "" {

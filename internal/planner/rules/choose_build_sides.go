@@ -20,7 +20,7 @@ func (c *Context) chooseSides(n plan.Node, use orderUse) plan.Node {
 		flipped.BuildLeft = true
 		n = &flipped
 	}
-	return mapOrdered(n, use, c.chooseSides)
+	return c.mapOrdered(n, use, c.chooseSides)
 }
 
 // canHoldLeft is false for the mark join of an IN, which settles a left row at a time.

@@ -30,7 +30,7 @@ func (c *Context) unnest(n plan.Node, use orderUse) plan.Node {
 	if join, ok := n.(*plan.Join); ok && join.Lateral {
 		return c.unnestLateral(join, use)
 	}
-	n = mapOrdered(n, use, c.unnest)
+	n = c.mapOrdered(n, use, c.unnest)
 	if !slices.ContainsFunc(plan.Exprs(n), plan.HasSubquery) {
 		return n
 	}
@@ -81,7 +81,11 @@ func (c *Context) unnestFilter(n *plan.Filter, use orderUse) plan.Node {
 	u := c.newUnnester(filtered(n.Input, exprsOf(plain)...), use)
 	for _, t := range keep(nested, func(t term) bool { return !u.filterByJoin(t.expr) }) {
 		condition := u.hoist(t.expr, reach{})
-		u.rows = filtered(u.rows, condition)
+		if filter, ok := u.rows.(*plan.Filter); ok && filter != n.Input {
+			u.rows = filtered(filter.Input, append(plan.Conjuncts(filter.Condition), condition)...)
+		} else {
+			u.rows = filtered(u.rows, condition)
+		}
 	}
 	return u.rows
 }

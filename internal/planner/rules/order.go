@@ -21,7 +21,10 @@ const (
 )
 
 // mapOrdered is plan.MapInputs for a rule that must know the use made of each input's order.
-func mapOrdered(n plan.Node, use orderUse, f func(plan.Node, orderUse) plan.Node) plan.Node {
+func (c *Context) mapOrdered(n plan.Node, use orderUse, f func(plan.Node, orderUse) plan.Node) plan.Node {
+	if c.callsVolatile(n) {
+		use = max(use, readIfWritten) // nextval shows the order in which it meets rows.
+	}
 	return plan.MapInputs(n, func(input plan.Node) plan.Node { return f(input, orderOfInput(n, input, use)) })
 }
 

@@ -26,7 +26,7 @@ const mostExhaustive = 10
 
 func (c *Context) reorder(n plan.Node, use orderUse) plan.Node {
 	if !c.canTakeApart(n) {
-		return mapOrdered(n, use, c.reorder)
+		return c.mapOrdered(n, use, c.reorder)
 	}
 	g := &joinGraph{Context: c, owners: map[*plan.Column]int{}, classOf: map[*plan.Column]*equalClass{}, room: mostRelations - 1}
 	g.add(n, use)

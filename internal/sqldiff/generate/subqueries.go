@@ -64,13 +64,17 @@ func (n *nester) from(s *source, outer scope, depth int) (string, scope) {
 	sql, columns := " from "+first.sql, first.qualified
 	for range pick(s, 0, 0, 0, 1, 1, 2) {
 		s := s.part()
-		kind, visible := pick(s, "join", "join", "left join", "right join"), outer
+		kind, visible := pick(s, "join", "left join", "left join", "right join"), outer
 		if kind != "right join" && s.oneIn(3) {
 			kind, visible = kind+" lateral", slices.Concat(outer, columns)
 		}
 		next := n.derived(s.part(), visible, depth, len(visible) > len(outer) || s.oneIn(4))
 		sql += fmt.Sprintf(" %s %s on %s", kind, next.sql, n.condition(s.part(), next.qualified, slices.Concat(columns, outer), depth-1))
 		columns = slices.Concat(columns, next.qualified)
+	}
+	// Few rows pass all of many conditions, so a query with no outer row to be tied to often has none.
+	if len(outer) == 0 && s.below(3) == 0 {
+		return sql, columns
 	}
 	return sql + " where " + n.condition(s.part(), columns, outer, depth), columns
 }
@@ -116,7 +120,7 @@ func (n *nester) rows(s *source, outer scope, depth int) string {
 // condition makes terms on some columns, most of which tie them to the outer ones.
 func (n *nester) condition(s *source, columns, outer scope, depth int) string {
 	both := slices.Concat(columns, outer)
-	terms := repeat(s, 1, 2, func(s *source) string {
+	terms := repeat(s, 1, pick(s, 1, 1, 2), func(s *source) string {
 		switch form := s.below(10); {
 		case form < 5 && len(outer) > 0:
 			op := pick(s, "=", "=", "=", "=", "<", "<>", "is not distinct from")

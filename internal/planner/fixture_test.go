@@ -1,0 +1,108 @@
+package planner
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"testing"
+
+	"qserver/internal/catalog"
+	"qserver/internal/function"
+	"qserver/internal/function/builtin"
+	"qserver/internal/parser"
+	"qserver/internal/plan"
+	"qserver/internal/planner/bind"
+	"qserver/internal/types"
+)
+
+// fixture is a catalog of tables that have statistics and no rows.
+type fixture struct {
+	tables  []*catalog.Relation
+	rows    map[*catalog.Relation]int64
+	columns map[*catalog.Column]catalog.ColumnStatistics
+}
+
+func newFixture() *fixture {
+	return &fixture{rows: map[*catalog.Relation]int64{}, columns: map[*catalog.Column]catalog.ColumnStatistics{}}
+}
+
+func (f *fixture) Relation(_, name string) (*catalog.Relation, error) {
+	for _, table := range f.tables {
+		if table.Name == name {
+			return table, nil
+		}
+	}
+	return nil, nil
+}
+
+func (f *fixture) RelationByID(id types.OID) (*catalog.Relation, error) { return f.tables[id-1], nil }
+
+func (f *fixture) RowCount(table *catalog.Relation) int64 { return f.rows[table] }
+
+func (f *fixture) ColumnStatistics(table *catalog.Relation, column catalog.ColumnID) catalog.ColumnStatistics {
+	return f.columns[table.ColumnByID(column)]
+}
+
+// define adds a table from a line such as "t 1000: k int4! 500 1..500, s text", which
+// gives its rows and each column's type, NOT NULL, distinct values and extremes.
+func (f *fixture) define(t testing.TB, line string) {
+	head, columns, _ := strings.Cut(line, ": ")
+	name, rows, _ := strings.Cut(head, " ")
+	table := &catalog.Relation{ID: types.OID(len(f.tables) + 1), Name: name, Kind: catalog.Table}
+	f.tables, f.rows[table] = append(f.tables, table), number(t, rows)
+	for definition := range strings.SplitSeq(columns, ", ") {
+		words := strings.Fields(definition)
+		typeName, notNull := strings.CutSuffix(words[1], "!")
+		column := &catalog.Column{ID: table.NextColumnID(), Name: words[0], Type: types.ByName(typeName), NotNull: notNull}
+		statistics := catalog.ColumnStatistics{Min: types.Null(), Max: types.Null()}
+		if len(words) > 2 {
+			statistics.Distinct = number(t, words[2])
+		}
+		if len(words) > 3 {
+			low, high, _ := strings.Cut(words[3], "..")
+			statistics.Min, statistics.Max = value(t, column.Type, low), value(t, column.Type, high)
+		}
+		table.Columns, f.columns[column] = append(table.Columns, column), statistics
+	}
+}
+
+func number(t testing.TB, text string) int64 {
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return n
+}
+
+func value(t testing.TB, of *types.Type, text string) types.Value {
+	v, err := of.ParseText(text, types.DefaultEnv())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
+func (f *fixture) options() Options {
+	return Options{
+		Statistics: f, Registry: builtin.Registry(), Verify: true,
+		Context: &function.Context{Ctx: context.Background(), Env: types.DefaultEnv()},
+	}
+}
+
+func (f *fixture) bind(t testing.TB, sql string) *plan.Statement {
+	t.Helper()
+	parsed, err := parser.Parse(sql)
+	if err != nil {
+		t.Fatal(err)
+	}
+	options := f.options()
+	binder := bind.New(parsed[0], bind.Options{Catalog: f, Functions: options.Registry, Context: options.Context, AllowParams: true})
+	statement, err := binder.Statement(parsed[0].Node)
+	if err == nil {
+		err = plan.Verify(statement)
+	}
+	if err != nil {
+		t.Fatalf("%.200s: %v", sql, err)
+	}
+	return statement
+}
