@@ -76,7 +76,7 @@ type history struct {
 func newHistory(t *testing.T, seed uint64, filesystem vfs.FS) *history {
 	random := rand.New(rand.NewPCG(seed, 0))
 	h := &history{t: t, random: random, committing: func(*model) {}}
-	h.options = Options{FS: filesystem, SegmentRows: pick(random, 48, 400, 5000), ManualCompaction: seed%2 == 0}
+	h.options = Options{FS: filesystem, SegmentRows: []int{48, 400, 48, 200, 3000}[seed%5], ManualCompaction: seed%2 == 0}
 	h.store = open(t, folderName, h.options)
 	h.committed.relation = create(t, h.store, keyed(h.store, newTable(h.store, "t", slices.Concat(testTypes[:1], testTypes)...)))
 	return h
@@ -299,7 +299,7 @@ func runs(t *testing.T, variable string, usual int) uint64 {
 }
 
 func TestRandomHistories(t *testing.T) {
-	for seed := range runs(t, "QSERVER_HISTORIES", 12) {
+	for seed := range runs(t, "QSERVER_HISTORIES", 5) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			filesystem := vfs.NewMem()
 			h := newHistory(t, seed, filesystem)

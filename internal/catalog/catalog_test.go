@@ -1,0 +1,63 @@
+package catalog
+
+import (
+	"bytes"
+	"reflect"
+	"slices"
+	"testing"
+
+	"qserver/internal/types"
+)
+
+func sampleView() *Relation {
+	pair := types.RecordOf([]types.Field{{Name: "f1", Type: types.Varchar.WithMod(14)}})
+	return &Relation{
+		ID: 20000, Schema: PublicSchema, Name: "v", Kind: View,
+		Columns: []*Column{{ID: 1, Name: "a", Type: types.ArrayOf(pair)}, {ID: 2, Name: "b", Type: types.Int4, Missing: types.AppendPacked(nil, types.IntValue(7))}},
+		Query:   &StoredSQL{Text: "SELECT 1", Relations: map[int32]*PinnedRelation{7: {ID: 19999}}},
+	}
+}
+
+func TestChangesLeaveOldCatalogAlone(t *testing.T) {
+	view := sampleView()
+	before := New().With(view)
+	renamed := view.Clone()
+	renamed.Name = "w"
+	renamed.DropColumn(2)
+	after := before.With(renamed)
+	switch {
+	case before.Relation(PublicSchema, "v") != view || len(view.Columns) != 2 || before.Version() == after.Version():
+		t.Error("the old catalog changed")
+	case after.Relation(PublicSchema, "v") != nil || after.Relation(PublicSchema, "w") != renamed || renamed.NextColumnID() != 3:
+		t.Error("the new catalog is wrong")
+	case !slices.Equal(after.Dependents(19999), []Object{renamed}):
+		t.Error("the view's dependency is missing")
+	case len(slices.Collect(All[*Relation](after.Without(view.ID)))) != 0 || after.Without(view.ID).Relation(PublicSchema, "w") != nil:
+		t.Error("the view was not removed")
+	}
+}
+
+func TestEncodingKeepsEverything(t *testing.T) {
+	data, err := Encode(sampleView())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if decoded, err := Decode(data); err != nil || !reflect.DeepEqual(decoded, sampleView()) {
+		t.Fatalf("%s decodes as %+v, %v", data, decoded, err)
+	}
+	if _, err := Decode(bytes.Replace(data, []byte(`"missing"`), []byte(`"newer"`), 1)); err == nil {
+		t.Fatal("a field from a newer version was ignored")
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	data, _ := Encode(sampleView())
+	f.Add(data)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if object, err := Decode(data); err == nil {
+			if _, err := Encode(object); err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
+}

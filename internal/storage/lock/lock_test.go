@@ -1,0 +1,92 @@
+package lock
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
+
+	"qserver/internal/types"
+)
+
+// checkConflicts compares pairs of requests with a table from the manual's chapter on explicit locking.
+func checkConflicts(t *testing.T, table []string, request func(o *Owner, mode int) error) {
+	for held, row := range table {
+		for wanted, mark := range row {
+			var manager Manager
+			if err := request(manager.NewOwner(), held); err != nil {
+				t.Fatal(err)
+			}
+			if err := request(manager.NewOwner(), wanted); errors.Is(err, ErrUnavailable) != (mark == 'X') {
+				t.Errorf("mode %d beside mode %d gave %v", wanted, held, err)
+			}
+		}
+	}
+}
+
+func TestTableConflicts(t *testing.T) {
+	table := []string{".......X", "......XX", "....XXXX", "...XXXXX", "..XX.XXX", "..XXXXXX", ".XXXXXXX", "XXXXXXXX"}
+	checkConflicts(t, table, func(o *Owner, mode int) error { return o.Object(t.Context(), 1, Mode(mode+1), NoWait) })
+}
+
+func TestRowConflicts(t *testing.T) {
+	checkConflicts(t, []string{"...X", "..XX", ".XXX", "XXXX"}, func(o *Owner, mode int) error {
+		_, err := o.Rows(t.Context(), 1, roaring64.BitmapOf(7), RowMode(mode), NoWait)
+		return err
+	})
+}
+
+// waiting starts an owner's request, and returns when it waits or has ended.
+func waiting(o *Owner, request func() error) chan error {
+	result := make(chan error, 1)
+	go func() { result <- request() }()
+	for waits := false; !waits && len(result) == 0; time.Sleep(time.Millisecond) {
+		o.manager.mu.Lock()
+		waits = o.waiting != nil
+		o.manager.mu.Unlock()
+	}
+	return result
+}
+
+func TestQueueIsKeptUnlessItWouldDeadlock(t *testing.T) {
+	var manager Manager
+	writer, dropper, late := manager.NewOwner(), manager.NewOwner(), manager.NewOwner()
+	request := func(o *Owner, id types.OID, mode Mode) chan error {
+		return waiting(o, func() error { return o.Object(t.Context(), id, mode, Wait) })
+	}
+	err := errors.Join(<-request(writer, 1, RowExclusive), <-request(late, 2, AccessExclusive))
+	drop, lateWrite := request(dropper, 1, AccessExclusive), request(late, 1, RowExclusive)
+	if len(lateWrite) > 0 {
+		t.Fatal("a request passed the queue")
+	}
+	closing := request(writer, 2, RowExclusive)
+	err = errors.Join(err, <-lateWrite)
+	late.ReleaseAll()
+	err = errors.Join(err, <-closing)
+	writer.ReleaseAll()
+	if err = errors.Join(err, <-drop); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestKeysEscalateOnlyWhenAlone(t *testing.T) {
+	var manager Manager
+	many := make([]uint64, escalationKeys+1)
+	for i := range many {
+		many[i] = uint64(i + 10)
+	}
+	loader, other := manager.NewOwner(), manager.NewOwner()
+	err := errors.Join(other.Keys(t.Context(), 1, []uint64{1}), loader.Keys(t.Context(), 1, many), other.Keys(t.Context(), 1, []uint64{2}))
+	other.ReleaseAll()
+	mark := loader.Mark()
+	err = errors.Join(err, loader.Keys(t.Context(), 1, []uint64{3}))
+	result := waiting(other, func() error { return other.Keys(t.Context(), 1, []uint64{4}) })
+	if len(result) > 0 {
+		t.Fatal("a key was free after escalation")
+	}
+	loader.ReleaseTo(mark)
+	if err = errors.Join(err, <-result); err != nil {
+		t.Fatal(err)
+	}
+}
