@@ -3,13 +3,15 @@ package types
 import (
 	"qserver/internal/pgerr"
 	"qserver/internal/types/jsonb"
+	"qserver/internal/types/jsonpath"
 	"qserver/internal/types/jsontext"
 )
 
-// The JSON types. A json value is its text, and a jsonb value is a jsonb.Value.
+// The JSON types. A json or jsonpath value is its text as written, and a jsonb value is a jsonb.Value.
 var (
-	JSON  = builtin(Type{OID: 114, ArrayOID: 199, Name: "json", SQLName: "json", Rep: RepBytes, Category: CategoryUser, Length: -1, unordered: true, codec: jsonCodec{}})
-	JSONB = builtin(Type{OID: 3802, ArrayOID: 3807, Name: "jsonb", SQLName: "jsonb", Rep: RepBytes, Category: CategoryUser, Length: -1, codec: jsonbCodec{}})
+	JSON     = builtin(Type{OID: 114, ArrayOID: 199, Name: "json", SQLName: "json", Rep: RepBytes, Category: CategoryUser, Length: -1, unordered: true, codec: jsonCodec{}})
+	JSONB    = builtin(Type{OID: 3802, ArrayOID: 3807, Name: "jsonb", SQLName: "jsonb", Rep: RepBytes, Category: CategoryUser, Length: -1, codec: jsonbCodec{}})
+	JSONPath = builtin(Type{OID: 4072, ArrayOID: 4073, Name: "jsonpath", SQLName: "jsonpath", Rep: RepBytes, Category: CategoryUser, Length: -1, unordered: true, codec: jsonPathCodec{}})
 )
 
 type jsonCodec struct{ textCodec }
@@ -59,3 +61,18 @@ func (jsonbCodec) appendText(_ *Type, dst []byte, v Value, _ *Env) []byte {
 func (jsonbCodec) appendKey(_ *Type, dst []byte, v Value) []byte { return v.JSONB().AppendKey(dst) }
 
 func (jsonbCodec) compare(a, b Value) int { return jsonb.Compare(a.JSONB(), b.JSONB()) }
+
+type jsonPathCodec struct{ versionedText }
+
+func (jsonPathCodec) parseText(_ *Type, text string, _ *Env) (Value, error) {
+	_, err := jsonpath.Parse(text)
+	return TextValue(text), err
+}
+
+// appendText prints nothing for the empty bytes beneath a NULL, which alone fail to parse.
+func (jsonPathCodec) appendText(_ *Type, dst []byte, v Value, _ *Env) []byte {
+	if path, err := jsonpath.Parse(v.Bytes); err == nil {
+		return path.AppendText(dst)
+	}
+	return dst
+}

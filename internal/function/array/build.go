@@ -2,7 +2,6 @@ package array
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"qserver/internal/function"
@@ -151,7 +150,7 @@ func trim(w *workspace, _ *function.Call, args []types.Value) (types.Value, erro
 }
 
 // sample picks items of the first dimension in random order: as many as the second argument says, or all.
-func sample(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
+func sample(w *workspace, call *function.Call, args []types.Value) (types.Value, error) {
 	array := load(&w.first, args[0])
 	length, stride := outerLength(array)
 	size := length
@@ -166,11 +165,12 @@ func sample(w *workspace, _ *function.Call, args []types.Value) (types.Value, er
 	case len(args) == 2:
 		array.Dims[0] = types.Dim{Lower: 1, Length: int32(size)}
 	}
-	picked := make([][]types.Value, size)
-	for i, item := range rand.Perm(length)[:size] {
-		picked[i] = array.Elems[item*stride:][:stride]
+	items := slices.Collect(slices.Chunk(array.Elems, stride))
+	for i := range size {
+		other := i + int(call.Random.UpTo(uint64(length-1-i)))
+		items[i], items[other] = items[other], items[i]
 	}
-	return w.emit(array.Dims, picked...)
+	return w.emit(array.Dims, items[:size]...)
 }
 
 // join skips NULL elements, unless a third argument stands for them.

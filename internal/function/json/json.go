@@ -23,6 +23,7 @@ func Register(r *function.Registry) {
 	registerConversions(r)
 	registerTests(r)
 	registerEdits(r)
+	registerPaths(r)
 	tuple.Register(r)
 }
 

@@ -17,7 +17,7 @@ var absentTypes = []string{
 	"point", "line", "lseg", "box", "path", "polygon", "circle", "inet", "cidr", "macaddr", "macaddr8",
 	"int4range", "int8range", "numrange", "tsrange", "tstzrange", "daterange",
 	"int4multirange", "int8multirange", "nummultirange", "tsmultirange", "tstzmultirange", "datemultirange",
-	"tid", "xid", "xid8", "cid", "aclitem", "int2vector", "oidvector", "jsonpath",
+	"tid", "xid", "xid8", "cid", "aclitem", "int2vector", "oidvector",
 	"regclass", "regtype", "regproc", "regprocedure", "regoper", "regoperator", "regnamespace", "regrole",
 	"regconfig", "regdictionary", "regcollation",
 }

@@ -139,30 +139,38 @@ func (p *parser) codeUnit() (rune, bool) {
 
 func isHighSurrogate(unit rune) bool { return 0xD800 <= unit && unit < 0xDC00 }
 
+// JoinSurrogates returns the character of a pair of code units, or what is wrong with them.
+func JoinSurrogates(high, low rune) (r rune, fault string) {
+	switch r = utf16.DecodeRune(high, low); {
+	case r != utf8.RuneError:
+		return r, ""
+	case isHighSurrogate(high) && isHighSurrogate(low):
+		return 0, "Unicode high surrogate must not follow a high surrogate."
+	}
+	return 0, "Unicode low surrogate must follow a high surrogate."
+}
+
+// ErrZeroEscape refuses \u0000 where it would become text.
+var ErrZeroEscape = pgerr.New(pgerr.UntranslatableCharacter, "unsupported Unicode escape sequence").WithDetail(`\u0000 cannot be converted to text.`)
+
 func (p *parser) unicodeEscape() bool {
-	const unpaired = "Unicode low surrogate must follow a high surrogate."
 	r, ok := p.codeUnit()
 	switch {
 	case !ok || p.handler == nil:
 		return ok
 	case r == 0:
-		return p.failWith(pgerr.New(pgerr.UntranslatableCharacter, "unsupported Unicode escape sequence").WithDetail(`\u0000 cannot be converted to text.`))
-	case isHighSurrogate(r):
-		if p.take() != `\` || p.take() != "u" {
-			return p.fail(unpaired)
-		}
-		low, ok := p.codeUnit()
-		switch {
-		case !ok:
-			return false
-		case isHighSurrogate(low):
-			return p.fail("Unicode high surrogate must not follow a high surrogate.")
-		case !utf16.IsSurrogate(low):
-			return p.fail(unpaired)
-		}
-		r = utf16.DecodeRune(r, low)
+		return p.failWith(ErrZeroEscape)
 	case utf16.IsSurrogate(r):
-		return p.fail(unpaired)
+		var low rune
+		if isHighSurrogate(r) && p.take() == `\` && p.take() == "u" {
+			if low, ok = p.codeUnit(); !ok {
+				return false
+			}
+		}
+		var fault string
+		if r, fault = JoinSurrogates(r, low); fault != "" {
+			return p.fail("%s", fault)
+		}
 	}
 	p.unescaped = utf8.AppendRune(p.unescaped, r)
 	return true

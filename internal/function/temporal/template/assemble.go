@@ -23,14 +23,18 @@ func (t Template) ParseTimestamp(text string, zone *datetime.Zone) (int64, error
 	if err != nil {
 		return 0, err
 	}
-	switch {
-	case s.offsetSign != 0:
-		zone, clock = nil, clock-s.offsetSign*(s.values[zoneHour]*datetime.Hour+s.values[zoneMinute]*datetime.Minute)
-	case s.abbreviation != nil:
-		zone, clock = nil, clock-s.abbreviation.OffsetOfLocal(date*datetime.Day+clock)
+	if offset, given := s.offset(date, clock); given {
+		zone, clock = nil, clock-offset
 	}
 	instant, err := datetime.Join(date, clock, zone)
 	return datetime.Round(instant, s.precision), err
+}
+
+func (s *scanner) offset(date, clock int64) (offset int64, given bool) {
+	if s.offsetSign == 0 && s.abbreviation != nil {
+		return s.abbreviation.OffsetOfLocal(date*datetime.Day + clock), true
+	}
+	return s.offsetSign * (s.values[zoneHour]*datetime.Hour + s.values[zoneMinute]*datetime.Minute), s.offsetSign != 0
 }
 
 // read scans the text and puts its fields together. Those that it lacks are those of midnight on January 1, 1 BC.
@@ -38,6 +42,10 @@ func (s *scanner) read(t Template) (date, clock int64, err error) {
 	if err := s.scan(t); err != nil {
 		return 0, 0, err
 	}
+	return s.assemble()
+}
+
+func (s *scanner) assemble() (date, clock int64, err error) {
 	clock, clockOK, err := s.clock()
 	if err != nil {
 		return 0, 0, err
