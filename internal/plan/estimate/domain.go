@@ -53,6 +53,20 @@ func (e *Estimator) assign(assignments []plan.Assignment, rows float64) float64 
 // Distinct returns the number of values that an expression may take.
 func (e *Estimator) Distinct(value plan.Expr) float64 { return e.domainOf(value).distinct }
 
+// remaining returns the number of values that are left once each table has been filtered.
+func (e *Estimator) remaining(value plan.Expr) float64 {
+	const mostRenames = 8
+	distinct := e.Distinct(value)
+	for range mostRenames {
+		column, _ := value.(*plan.Column)
+		if rows, ok := e.filtered[column]; ok {
+			return min(distinct, rows)
+		}
+		value = e.origins[column].value
+	}
+	return distinct
+}
+
 func (e *Estimator) domainOf(value plan.Expr) domain {
 	switch value := value.(type) {
 	case *plan.Column:

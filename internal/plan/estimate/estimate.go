@@ -30,7 +30,9 @@ type Estimator struct {
 	costs      map[plan.Node]Cost
 	origins    map[*plan.Column]origin
 	domains    map[*plan.Column]domain
-	shared     map[plan.SharedID]plan.Arm
+	// filtered has the rows that a table's own filter leaves, for each of its columns.
+	filtered map[*plan.Column]float64
+	shared   map[plan.SharedID]plan.Arm
 }
 
 // New returns an estimator. Without statistics it takes all tables to be alike.
@@ -41,6 +43,7 @@ func New(statistics catalog.Statistics) *Estimator {
 		costs:      map[plan.Node]Cost{},
 		origins:    map[*plan.Column]origin{},
 		domains:    map[*plan.Column]domain{},
+		filtered:   map[*plan.Column]float64{},
 		shared:     map[plan.SharedID]plan.Arm{},
 	}
 }
@@ -66,7 +69,7 @@ func (e *Estimator) count(n plan.Node) float64 {
 	case *plan.Values:
 		return e.define(n.Output, float64(len(n.Rows)))
 	case *plan.Filter:
-		return e.Rows(n.Input) * e.Selectivity(n.Condition)
+		return e.filter(n)
 	case *plan.Project:
 		return e.assign(n.Assignments, e.Rows(n.Input))
 	case *plan.Expand:
@@ -117,6 +120,16 @@ func (e *Estimator) scan(n *plan.Scan) float64 {
 	rows := float64(e.statistics.RowCount(n.Table))
 	for i, column := range n.Output {
 		e.origins[column] = origin{rows: rows, table: n.Table, stored: n.Stored[i]}
+	}
+	return rows
+}
+
+func (e *Estimator) filter(n *plan.Filter) float64 {
+	rows := e.Rows(n.Input) * e.Selectivity(n.Condition)
+	if scan, ok := n.Input.(*plan.Scan); ok {
+		for _, column := range scan.Output {
+			e.filtered[column] = max(rows, 1)
+		}
 	}
 	return rows
 }
@@ -180,7 +193,7 @@ func (e *Estimator) aggregate(n *plan.Aggregate) float64 {
 func (e *Estimator) Groups(keys []plan.Expr, rows float64) float64 {
 	combinations := 1.0
 	for _, key := range keys {
-		combinations = min(combinations*e.Distinct(key), MostRows)
+		combinations = min(combinations*e.remaining(key), MostRows)
 	}
 	return min(combinations, rows)
 }

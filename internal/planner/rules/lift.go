@@ -43,9 +43,12 @@ type lifter struct {
 }
 
 func (u *unnester) newLifter(s *plan.Subquery) *lifter {
-	l := &lifter{Context: u.Context, subquery: s, outerRows: u.rows, read: outputOf(u.rows).among(plan.FreeColumns(s))}
-	l.outer = setOf(l.read...)
-	u.estimator.Rows(u.rows)
+	read := outputOf(u.rows).among(plan.FreeColumns(s))
+	if !all(read, outputOf(u.base).has) {
+		u.result()
+	}
+	l := &lifter{Context: u.Context, subquery: s, outerRows: u.base, read: read, outer: setOf(read...), shared: u.shared}
+	u.estimator.Rows(u.base)
 	plan.Walk(s.Query, func(n plan.Node) {
 		switch n := n.(type) {
 		case *plan.Aggregate:
@@ -161,39 +164,6 @@ func (l *lifter) over(in lifted, n plan.Node) lifted {
 	in = l.readyFor(in, n)
 	in.node = withInput(plan.MapExprs(n, in.locals.into), in.node)
 	return in
-}
-
-// scanOuter returns a new scan of the outer rows, and its column for each outer one.
-func (l *lifter) scanOuter() (*plan.SharedScan, definitions) {
-	columns := l.outerRows.Columns()
-	if l.shared == 0 {
-		l.lastShared++
-		l.shared = l.lastShared
-		l.estimator.Share(l.shared, plan.Arm{Input: l.outerRows, From: columns})
-	}
-	scan := &plan.SharedScan{ID: l.shared, Name: outerRowsName, Output: mapEach(l.read, l.newColumn)}
-	copies := definitions{}
-	for i, column := range l.read {
-		scan.Output[i].Table = ""
-		scan.Positions, copies[column] = append(scan.Positions, slices.Index(columns, column)), scan.Output[i]
-	}
-	return scan, copies
-}
-
-const outerRowsName = "outer_rows"
-
-// sharingOuterRows has the join with the lifted subquery read the same rows as the scans within it.
-func (l *lifter) sharingOuterRows(join *plan.Join) plan.Node {
-	if l.shared == 0 {
-		return join
-	}
-	scan := &plan.SharedScan{ID: l.shared, Name: outerRowsName, Output: l.outerRows.Columns()}
-	for i := range scan.Output {
-		scan.Positions = append(scan.Positions, i)
-	}
-	definition := plan.Clone(plan.Arm{Input: l.outerRows, From: scan.Output}, &l.statement.Source)
-	l.estimator.Share(l.shared, definition)
-	return &plan.With{ID: l.shared, Name: outerRowsName, Definition: definition, Input: withInputs(join, scan, join.Right), Materialized: true}
 }
 
 // confine drops the rows that match no outer row. The terms that read no outer column are then settled.
