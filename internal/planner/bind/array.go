@@ -77,6 +77,8 @@ func (b *Binder) indirection(base *pg.Node, steps []*pg.Node, s *scope) (plan.Ex
 func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Expr, error) {
 	t := array.Type()
 	switch {
+	case t.Is(types.JSONB):
+		return b.jsonbSubscripts(array, steps, s)
 	case !t.IsArray():
 		return nil, pgerr.New(pgerr.DatatypeMismatch, "cannot subscript type %s because it does not support subscripting", t).At(array.at)
 	case len(steps) > construct.MaxDimensions:

@@ -115,7 +115,7 @@ func (b *Binder) expr(node *pg.Node, s *scope) (plan.Expr, error) {
 	case *pg.Node_SetToDefault:
 		return nil, pgerr.New(pgerr.SyntaxError, "DEFAULT is not allowed in this context").At(n.SetToDefault.Location)
 	}
-	return nil, unsupportedNode(node)
+	return b.jsonSyntax(node, s)
 }
 
 func (b *Binder) literal(literal *pg.A_Const) (plan.Expr, error) {

@@ -64,6 +64,8 @@ func (b *Binder) fromElement(node *pg.Node, s *scope) (src *source, err error) {
 		src, err = b.subquerySource(n.RangeSubselect, s)
 	case *pg.Node_RangeFunction:
 		src, err = b.functionSource(n.RangeFunction, s)
+	case *pg.Node_JsonTable:
+		src, err = b.jsonTableSource(n.JsonTable, s)
 	case *pg.Node_RangeTableSample:
 		src, err = b.sampledSource(n.RangeTableSample, s)
 	case *pg.Node_JoinExpr:

@@ -24,11 +24,15 @@ func (b *Binder) functionSource(from *pg.RangeFunction, s *scope) (*source, erro
 	if err != nil {
 		return nil, err
 	}
+	return b.expandedSource(calls, from.Alias, from.Ordinality)
+}
+
+func (b *Binder) expandedSource(calls []tableCall, alias *pg.Alias, withOrdinality bool) (*source, error) {
 	expand := &plan.Expand{Input: plan.OneRow()}
 	it := &item{name: calls[0].name}
 	for _, call := range calls {
-		if len(calls) == 1 && from.Alias != nil {
-			call.name = from.Alias.Aliasname
+		if len(calls) == 1 && alias != nil {
+			call.name = alias.Aliasname
 		}
 		set, err := b.setCall(call)
 		if err != nil {
@@ -36,14 +40,14 @@ func (b *Binder) functionSource(from *pg.RangeFunction, s *scope) (*source, erro
 		}
 		expand.Calls = append(expand.Calls, set)
 	}
-	if from.Ordinality {
+	if withOrdinality {
 		expand.Ordinality = b.columns.New("ordinality", types.Int8)
 	}
 	for _, column := range expand.Columns() {
 		it.attributes = append(it.attributes, attribute{name: column.Name, column: column})
 	}
 	it.scalar = len(it.attributes) == 1 && !expand.Calls[0].Spread
-	if err := it.applyAlias(from.Alias, "table"); err != nil {
+	if err := it.applyAlias(alias, "table"); err != nil {
 		return nil, err
 	}
 	for _, attr := range it.attributes {

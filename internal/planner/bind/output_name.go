@@ -63,7 +63,7 @@ func (b *Binder) keywordName(node *pg.Node) string {
 	case *pg.Node_SqlvalueFunction:
 		return valueFunctionName(n.SqlvalueFunction)
 	}
-	return ""
+	return jsonKeyword(node)
 }
 
 func (b *Binder) strongNameOr(node *pg.Node, weak string) (string, bool) {
