@@ -1,0 +1,186 @@
+package conformance
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+
+	"qserver/internal/function"
+	"qserver/internal/parser"
+	"qserver/internal/types"
+)
+
+// sampler makes the text of an argument.
+type sampler func(*rand.Rand) string
+
+// oneOf picks from a list that is separated by spaces, in which ␣ is a space and ∅ is nothing.
+func oneOf(list string) sampler {
+	words := strings.Fields(list)
+	spell := strings.NewReplacer("␣", " ", "∅", "", "␤", "\n")
+	return func(r *rand.Rand) string { return spell.Replace(words[r.IntN(len(words))]) }
+}
+
+func either(samplers ...sampler) sampler {
+	return func(r *rand.Rand) string { return samplers[r.IntN(len(samplers))](r) }
+}
+
+func joined(samplers ...sampler) sampler {
+	return func(r *rand.Rand) (text string) {
+		for _, part := range samplers {
+			text += part(r)
+		}
+		return text
+	}
+}
+
+func several(least, most int, part sampler) sampler {
+	return func(r *rand.Rand) (text string) {
+		for range least + r.IntN(most-least+1) {
+			text += part(r)
+		}
+		return text
+	}
+}
+
+func signed(bits int) sampler {
+	return func(r *rand.Rand) string { return strconv.FormatInt(int64(r.Uint64())>>(64-bits+r.IntN(bits)), 10) }
+}
+
+func scientific(maxExponent int) sampler {
+	return func(r *rand.Rand) string {
+		return fmt.Sprintf("%.*fe%d", r.IntN(17), r.NormFloat64(), r.IntN(2*maxExponent)-maxExponent)
+	}
+}
+
+// expression makes a valid regular expression.
+func expression(depth int) sampler {
+	atom := oneOf(`a a b b c . [ab] [^a] \w \s é`)
+	if depth > 0 {
+		atom = either(atom, joined(oneOf(`( ( ( (?:`), expression(depth-1), oneOf(`)`)))
+	}
+	piece := joined(atom, oneOf(`∅ ∅ ∅ ∅ * + ? *? +? ?? {2} {1,2} {0,2}? {1,1}? {0}`))
+	branch := several(1, 3, either(piece, piece, piece, piece, piece, oneOf(`^ $ \m \M \y \Y \1 \1* \2 (?=a) (?!b) (?<=a) (?<!b) ∅`)))
+	return either(branch, branch, joined(branch, oneOf(`|`), branch))
+}
+
+var (
+	digit        = oneOf("0 1 2 3 4 5 6 7 8 9")
+	smallInteger = oneOf("0 1 1 1 2 2 3 4 5 7 10 -1 -2 -3")
+	plainDecimal = joined(oneOf("∅ ∅ -"), several(1, 5, digit), oneOf("."), several(0, 5, digit))
+	specials     = oneOf("0 -0 1 -1 0.5 -0.5 1.5 2.5 30 45 60 90 180 270 -360 0.1 10 100 NaN Infinity -Infinity")
+	phrase       = either(several(0, 8, oneOf("a a a b b c ␣")), several(0, 6, oneOf(`a b A É é ß 日 𝄞 ǅ 1 _ ␣ ␤ , . ' " \ %`)))
+	numberText   = several(0, 6, oneOf("0 1 5 9 12 . - + _ e E ␣ 0x 0o 0b f inf NaN 32768 2147483648 9223372036854775807 t on"))
+	regexpText   = either(expression(1), expression(2), several(1, 6, oneOf(
+		`a b A ( ) [ ] [^ { } {1 , 2} - * + ? | ^ $ . \ \( \) \{ \} \1 \d \D \x61 \141 \q [:alpha:] [:upper:] [:punct:] [.a.] [=a=] ␣ # (?i) (?x) (?e) (?b) (?n) ***= ***:`)))
+	flagText = oneOf("∅ ∅ ∅ ∅ i g g gi n p w x q b e z")
+	likeText = several(0, 5, oneOf(`a a b A é É % % _ \ \% ␣`))
+	template = either(
+		joined(oneOf("∅ ∅ FM FM S MI SG PL L"), several(0, 6, oneOf("9 9 9 9 0 , G")), oneOf("∅ . . D V"), several(0, 4, oneOf("9 9 0")), oneOf("∅ ∅ ∅ S MI PL PR TH th EEEE")),
+		several(0, 7, oneOf(`9 9 9 0 . , FM S MI PL SG PR L RN rn TH V B ␣ x "a9" \"`)))
+	zoneName     = oneOf("UTC America/New_York Asia/Kolkata nonesuch")
+	day          = oneOf("2024-02-29 2000-01-01 1999-12-31 1969-07-20 2024-03-10 0001-01-01 9999-12-31")
+	clock        = oneOf("00:00 02:30 12:34:56.789 23:59:59.999999")
+	infinite     = oneOf("infinity -infinity")
+	document     = oneOf(`null 1 -1.50 true "a" "é" [] {} [1,"a",null] [[1],{"a":2}] {"a":1} {"b":{"a":[1,2]},"a":null}`)
+	encodingName = oneOf("UTF8 utf-8 LATIN1 latin2 WIN1251 SQL_ASCII nonesuch")
+)
+
+// typeSamplers go by the types' catalog names. Each covers the empty, the negative, the extreme and the non-ASCII.
+var typeSamplers = map[string]sampler{
+	"bool": oneOf("t f"),
+	"int2": either(smallInteger, signed(16), oneOf("32767 -32768 -1 0")),
+	"int4": either(smallInteger, smallInteger, signed(32), oneOf("2147483647 -2147483648 -1 0 65 233")),
+	"int8": either(smallInteger, signed(64), oneOf("9223372036854775807 -9223372036854775808 -1 0 4294967296")),
+	"oid":  oneOf("0 1 23 2147483648 4294967295"),
+	"numeric": either(smallInteger, specials, plainDecimal, plainDecimal, scientific(3), scientific(40), signed(64),
+		joined(oneOf("0. 1.000 0.9999 -"), several(1, 30, digit)), oneOf("9223372036854775807 -922337203685477580.8 9223372036854775808 0.000")),
+	"float4":      either(specials, plainDecimal, scientific(2), scientific(30), signed(32), oneOf("3.4e38 -3.4e38 1e-45")),
+	"float8":      either(specials, plainDecimal, scientific(2), scientific(300), signed(64), oneOf("1.7e308 -1.7e308 5e-324 1e23")),
+	"text":        phrase,
+	"varchar":     phrase,
+	"bpchar":      phrase,
+	"name":        several(0, 6, oneOf(`a a b A 1 _ ␣ %`)),
+	"char":        oneOf(`a Z ∅ 1`),
+	"bytea":       joined(oneOf(`\x`), several(0, 6, oneOf("00 61 61 62 25 5f 5c 7f c3a9 e9 ff"))),
+	"date":        either(day, day, day, infinite),
+	"time":        either(clock, oneOf("24:00")),
+	"timetz":      joined(clock, oneOf("+00 -08 +05:30")),
+	"timestamp":   either(joined(day, oneOf("␣"), clock), day, infinite),
+	"timestamptz": either(joined(day, oneOf("␣"), clock, oneOf("∅ -08")), day, infinite),
+	"interval":    either(oneOf("0 1␣day 24:00 -1␣mon 1␣year␣-3␣days␣04:05:06.7 90␣min 100000␣years"), oneOf("1␣hour 1␣mon infinity -infinity")),
+	"json":        document,
+	"jsonb":       document,
+	"_int4":       oneOf("{} {1} {1,2,3} {3,NULL,1,1} {{1,2},{3,4}} [0:1]={2,-1}"),
+	"_text":       oneOf("{} {a} {0} {b,a} {b,a,-1} {é,NULL} {{a,1},{b,2}}"),
+	"uuid":        oneOf("a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11 {C232AB009414-11EC-B3C8-9F6BDECED846} 00000000000000000000000000000000"),
+}
+
+// argumentSamplers serve the arguments that have a language of their own, or that would make a huge result. nil is the type's.
+var argumentSamplers = map[string][]sampler{
+	"~~ !~~ ~~* !~~* like notlike": {nil, likeText},
+	"like_escape":                  {likeText, oneOf(`∅ a é \ % ab`)},
+	"similar_to_escape":            {several(0, 8, oneOf(`a % _ ( ) [ ] ^ . $ \ # #" \" |`)), oneOf(`∅ # # \ é ab`)},
+	"~ !~ ~* !~* substring":        {nil, regexpText},
+	"regexp_like regexp_match regexp_matches regexp_split_to_array regexp_split_to_table": {nil, regexpText, flagText},
+	"regexp_count regexp_instr regexp_substr":                                             {nil, regexpText, smallInteger, flagText, flagText, flagText},
+	"regexp_replace":                  {nil, regexpText, several(0, 3, oneOf(`X \1 \2 \& \\ \`)), flagText, nil, flagText},
+	"to_char":                         {nil, template},
+	"to_number":                       {either(plainDecimal, several(0, 8, oneOf("1 2 0 34 . , - + ␣ < > $ th"))), template},
+	"format":                          {several(0, 4, oneOf(`a %s %s %I %L %% % %1$s %2$ %5s %-5s %*s %*1$s %0$s 1 $ - *`))},
+	"encode":                          {nil, oneOf("hex base64 escape HEX other")},
+	"decode":                          {several(0, 5, oneOf(`61 YQ YWJj = == ␣ \\ \141 \ g é`)), oneOf("hex base64 escape")},
+	"convert convert_from convert_to": {nil, encodingName, encodingName},
+	"normalize is_normalized":         {several(0, 3, oneOf("é e\u0301 ﬁ a")), oneOf("NFC NFD NFKC nfkd other")},
+	"unistr":                          {several(0, 3, oneOf(`a \\ \0061 \u00e9 \+01D11E \U0001D11E \D834 \DD1E \0000 \+FFFFFF \`))},
+	"parse_ident":                     {several(0, 5, oneOf(`a B é " "" "A" . . ␣ 1 $ (`))},
+	"pg_size_bytes":                   {joined(either(plainDecimal, oneOf("∅ 1e2 1e . +1")), oneOf("∅ ␣"), oneOf("∅ B kB mb GB PB bytes x"))},
+	"repeat lpad rpad":                {nil, smallInteger},
+	"round trunc":                     {nil, either(smallInteger, oneOf("20 40 -20 -2147483648"))},
+	"avg":                             {either(specials, plainDecimal)},
+	"array_fill":                      {nil, oneOf("{} {2} {2,3} {0} {-1} {NULL}"), oneOf("{} {2} {0,-1}")},
+	"extract date_part date_trunc":    {oneOf("year quarter month week day hour minute second microseconds epoch dow century timezone other"), nil, zoneName},
+	"timezone":                        {either(zoneName, oneOf("+3 -02:30"))},
+	"factorial":                       {either(smallInteger, oneOf("25 100 40000"))},
+	"generate_series":                 {smallInteger, smallInteger, smallInteger},
+}
+
+// concrete picks a type for a polymorphic one.
+func concrete(t *types.Type) *types.Type {
+	switch {
+	case t.Is(types.Any):
+		return types.Text
+	case t.Is(types.AnyArray), t.Is(types.AnyCompatibleArray):
+		return types.ArrayOf(types.Int4)
+	case t.IsPolymorphic() && !t.Is(types.AnyEnum):
+		return types.Int4
+	}
+	return t
+}
+
+// sampleArguments makes the arguments of a call as SQL, or reports that one's type has no sampler.
+func sampleArguments(r *rand.Rand, f *function.Function) (texts []string, ok bool) {
+	var special []sampler
+	for names, samplers := range argumentSamplers {
+		if strings.Contains(" "+names+" ", " "+f.Name+" ") {
+			special = samplers
+		}
+	}
+	for i, t := range f.Args {
+		t = concrete(t)
+		sample := typeSamplers[t.Name]
+		if sample == nil {
+			return nil, false
+		}
+		text := sample(r)
+		if i < len(special) && special[i] != nil {
+			// Overloads differ in what stands at a position, so a sample is used only where it suits the type.
+			candidate := special[i](r)
+			if _, err := t.ParseText(candidate, types.DefaultEnv()); err == nil {
+				text = candidate
+			}
+		}
+		texts = append(texts, parser.QuoteLiteral(text)+`::"`+t.Name+`"`)
+	}
+	return texts, true
+}
