@@ -1,6 +1,7 @@
 package types
 
 import (
+	"encoding/binary"
 	"fmt"
 	"strconv"
 	"strings"
@@ -50,14 +51,29 @@ func (textCodec) appendBinary(_ *Type, dst []byte, v Value, _ *Env) []byte {
 	return append(dst, v.Bytes...)
 }
 
+// ASCIIPrefix returns how many bytes at the start of text are ASCII.
+func ASCIIPrefix(text string) int {
+	const highBits = 0x8080808080808080
+	n := 0
+	for n+8 <= len(text) && binary.LittleEndian.Uint64([]byte(text[n:n+8]))&highBits == 0 {
+		n += 8
+	}
+	for n < len(text) && text[n] < utf8.RuneSelf {
+		n++
+	}
+	return n
+}
+
 // CharOffset returns the size in bytes of the first chars characters of text, or of all of it.
 func CharOffset(text string, chars int) int {
 	if chars >= len(text) {
 		return len(text)
 	}
-	for offset := range text {
+	plain := ASCIIPrefix(text[:max(chars, 0)])
+	chars -= plain
+	for offset := range text[plain:] {
 		if chars <= 0 {
-			return offset
+			return plain + offset
 		}
 		chars--
 	}

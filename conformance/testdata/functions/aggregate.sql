@@ -62,3 +62,12 @@ select g, first(s, ts), last(s, ts), last(n, i + b::numeric) as top from t group
 --> 1|a|NULL|0.125
 --> 2|NULL|NULL|NULL
 --> 3|é|é|2
+select x % 3, min(x * 0.25), max(x * 0.25), min(x::text), max(x::text), first(x * 0.5::float8, -x), last(nullif(x, 5000)::text, x * 0.1) from generate_series(1, 5000) x group by 1;
+--~ select x % 3, min(x * 0.25), max(x * 0.25), min(x::text), max(x::text), max(x) * 0.5::float8 as first, nullif(max(x), 5000)::text as last from generate_series(1, 5000) x group by 1
+--: ?column? int4|min numeric|max numeric|min text|max text|first float8|last text
+--> 0|0.75|1249.50|1002|999|2499|4998
+--> 2|0.50|1250.00|1001|998|2500|NULL
+--> 1|0.25|1249.75|1|997|2499.5|4999
+select sum(x * 8e37), sum(-x * 1e30 / 7), sum(round(x / 7.0, 3)), sum(round(x * 0.125, 2)), sum(floor(x * -0.3)), sum(least(x, 50, 99 - x)) from generate_series(1, 100) x;
+--: sum numeric|sum numeric|sum numeric|sum numeric|sum numeric|sum int8
+--> 404000000000000000000000000000000000000000|-721428571428571428571428571428571|721.429|631.50|-1560|2449

@@ -29,7 +29,7 @@ func registerOrderedSets(r *function.Registry) {
 	addPercentile("percentile_disc", types.AnyElement, types.AnyArray, pickDiscrete)
 	addPercentile("percentile_cont", types.Float8, types.ArrayOf(types.Float8), pickContinuous(betweenFloats))
 	addPercentile("percentile_cont", types.Interval, types.ArrayOf(types.Interval), pickContinuous(betweenIntervals))
-	add("mode", types.AnyElement, func(call *function.Call) function.Accumulator { return &mode{compare: comparison(call.Args[0])} }, types.AnyElement)
+	add("mode", types.AnyElement, func(call *function.Call) function.Accumulator { return &mode{compare: call.Args[0].Compare} }, types.AnyElement)
 }
 
 func pickDiscrete(sorted []types.Value, fraction float64) (types.Value, error) {

@@ -37,15 +37,16 @@ var (
 	floatTypes = []*types.Type{types.Float4, types.Float8}
 )
 
-// narrowSum is the sum of the rows that fit 64 bits at scale, the largest so far. 128 bits cannot overflow.
-type narrowSum struct {
+// runningSum is a total at the largest scale so far. Each large term leaves it medium,
+// so terms of 64 bits need no check: it would take 2^63 of them to overflow.
+type runningSum struct {
 	total       decimal.Int128
 	rows, scale int64
 }
 
-// exactSum adds integers or numerics. What its narrow sums cannot take, which is rare, it keeps aside.
+// exactSum adds integers or numerics. What its running sums cannot take, which is rare, it keeps aside.
 type exactSum struct {
-	table[narrowSum]
+	table[runningSum]
 	aside  map[int32]decimal.Decimal
 	finish func(total decimal.Decimal, rows int64) (decimal.Decimal, error)
 }
@@ -67,7 +68,7 @@ func (s *exactSum) Update(groups []int32, args []*vector.Vector, rows int) error
 		for _, n := range in.Words {
 			total = total.Add(decimal.Widen(n))
 		}
-		return s.addSum(0, narrowSum{total: total, rows: int64(rows), scale: in.Scale})
+		return s.addSum(0, runningSum{total: total, rows: int64(rows), scale: in.Scale})
 	}
 	states, scale, words := s.states, in.Scale, in.Words[:rows]
 	for row, group := range groups[:rows] {
@@ -105,27 +106,22 @@ func (s *exactSum) addMixedScales(groups []int32, in *vector.Vector) error {
 
 // add adds one row of any kind.
 func (s *exactSum) add(group int32, d decimal.Decimal) error {
-	if d.IsNarrow() {
-		return s.addSum(group, narrowSum{total: decimal.Widen(d.Coefficient), rows: 1, scale: d.Scale})
+	if n, ok := d.Medium(); ok {
+		return s.addSum(group, runningSum{total: n, rows: 1, scale: d.DisplayScale()})
 	}
 	s.states[group].rows++
 	return s.setAside(group, d)
 }
 
-func (s *exactSum) addSum(group int32, other narrowSum) error {
+func (s *exactSum) addSum(group int32, other runningSum) error {
 	state := &s.states[group]
 	if other.scale > state.scale {
 		*state, other = other, *state
 	}
 	state.rows += other.rows
-	gained := state.scale - other.scale
-	if gained == 0 || other.total == (decimal.Int128{}) {
-		state.total = state.total.Add(other.total)
-		return nil
-	}
-	if other.total.IsInt64() && gained <= decimal.MaxPower {
-		if term := decimal.Product(int64(other.total.Low), decimal.Power(gained)); term.IsInt64() {
-			state.total = state.total.Add(term)
+	if term, ok := other.total.Shift(state.scale - other.scale); ok && state.total.IsMedium() {
+		if total := state.total.Add(term); total.IsMedium() {
+			state.total = total
 			return nil
 		}
 	}

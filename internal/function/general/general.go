@@ -4,6 +4,7 @@ package general
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"qserver/internal/function"
@@ -28,9 +29,14 @@ func Register(r *function.Registry) {
 func extreme(beyond int) function.Implementation {
 	return func(call *function.Call) function.Kernel {
 		t, isOrdered := call.Result, call.Result.Ordered()
+		isPlain := t.Rep == types.RepInt && !t.HasKey()
 		return func(args []*vector.Vector, out *vector.Vector) error {
 			if !isOrdered {
 				return pgerr.New(pgerr.UndefinedFunction, "could not identify a comparison function for type %s", t)
+			}
+			if isPlain && !slices.ContainsFunc(args, func(arg *vector.Vector) bool { return arg.Nulls != nil }) {
+				extremeWords(args, out.Words, -function.Bit(beyond < 0))
+				return nil
 			}
 			for row := range out.Len() {
 				best := args[0].Value(row)
@@ -42,6 +48,16 @@ func extreme(beyond int) function.Implementation {
 				out.Set(row, best)
 			}
 			return nil
+		}
+	}
+}
+
+// extremeWords finds the greatest words, or the least if all bits of invert are set.
+func extremeWords(args []*vector.Vector, results []int64, invert int64) {
+	copy(results, args[0].Words)
+	for _, arg := range args[1:] {
+		for row, word := range arg.Words {
+			results[row] = max(results[row]^invert, word^invert) ^ invert
 		}
 	}
 }

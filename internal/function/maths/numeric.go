@@ -20,9 +20,10 @@ func registerNumerics(r *function.Registry) {
 	for name, mode := range map[string]decimal.Rounding{
 		"round": decimal.HalfAwayFromZero, "trunc": decimal.TowardZero, "floor": decimal.Floor, "ceil": decimal.Ceiling, "ceiling": decimal.Ceiling,
 	} {
-		r.Func(name, n, function.Row1(func(d decimal.Decimal) (decimal.Decimal, error) { return d.Round(0, mode) }), n).Cheap()
+		r.Func(name, n, narrowFirst(roundNarrow(mode), function.Row1(func(d decimal.Decimal) (decimal.Decimal, error) { return d.Round(0, mode) })), n).Cheap()
 		if mode == decimal.HalfAwayFromZero || mode == decimal.TowardZero {
-			r.Func(name, n, function.Row2(func(d decimal.Decimal, scale int64) (decimal.Decimal, error) { return d.Round(scale, mode) }), n, types.Int4)
+			toScale := function.Row2(func(d decimal.Decimal, scale int64) (decimal.Decimal, error) { return d.Round(scale, mode) })
+			r.Func(name, n, narrowFirst(roundNarrow(mode), toScale), n, types.Int4).Cheap()
 		}
 	}
 	registerNumericPowers(r)
@@ -141,6 +142,28 @@ func multiplyNarrow(args []*vector.Vector, out *vector.Vector) bool {
 		}
 	}
 	return true
+}
+
+// roundNarrow drops the same digits from numbers of one scale.
+func roundNarrow(mode decimal.Rounding) narrowKernel {
+	return func(args []*vector.Vector, out *vector.Vector) bool {
+		in, scale := args[0], int64(0)
+		if len(args) == 2 {
+			if !args[1].IsConstant() || out.Len() == 0 {
+				return false
+			}
+			scale = args[1].Words[0]
+		}
+		if in.High != nil || scale < 0 || scale > in.Scale || in.Scale-scale > decimal.MaxPower {
+			return false
+		}
+		divisor := decimal.Power(in.Scale - scale)
+		for i, n := range in.Words {
+			out.Words[i] = mode.Divide(n, divisor)
+		}
+		out.SetScale(scale)
+		return true
+	}
 }
 
 func numericSign(d decimal.Decimal) decimal.Decimal {

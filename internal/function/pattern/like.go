@@ -2,11 +2,11 @@ package pattern
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 	"unsafe"
 
 	"qserver/internal/function"
+	"qserver/internal/function/text"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -54,20 +54,12 @@ func (mode matchMode) likeKernel(call *function.Call) function.Kernel {
 }
 
 // fold returns the text that is compared. It is good until the buffer is used again.
-func (mode matchMode) fold(buffer *[]byte, text string) string {
+func (mode matchMode) fold(buffer *[]byte, subject string) string {
 	if !mode.foldsCase {
-		return text
+		return subject
 	}
-	return lower(buffer, text)
-}
-
-func lower(buffer *[]byte, text string) string {
-	folded := (*buffer)[:0]
-	for _, r := range text {
-		folded = utf8.AppendRune(folded, unicode.ToLower(r))
-	}
-	*buffer = folded
-	return unsafe.String(unsafe.SliceData(folded), len(folded))
+	*buffer = text.AppendLower((*buffer)[:0], subject)
+	return unsafe.String(unsafe.SliceData(*buffer), len(*buffer))
 }
 
 // likePattern is the pieces between a pattern's percent signs. Each has a fixed number

@@ -14,24 +14,28 @@ import (
 
 func registerCases(r *function.Registry) {
 	r.Func("upper", types.Text, mapped(caseMapping(unicode.ToUpper)), types.Text).Cheap()
-	r.Func("lower", types.Text, mapped(caseMapping(unicode.ToLower)), types.Text).Cheap()
+	r.Func("lower", types.Text, mapped(AppendLower), types.Text).Cheap()
 	r.Func("initcap", types.Text, mapped(appendInitcap), types.Text).Cheap()
 }
 
+// AppendLower appends text in lower case.
+var AppendLower = caseMapping(unicode.ToLower)
+
 // caseMapping changes each character by itself, as the C.UTF-8 locale does, so ß stays ß.
 func caseMapping(change func(rune) rune) func([]byte, string) []byte {
-	var ascii [utf8.RuneSelf]byte
-	for c := range ascii {
+	var ascii [256]byte
+	for c := range utf8.RuneSelf {
 		ascii[c] = byte(change(rune(c)))
 	}
 	return func(dst []byte, text string) []byte {
-		dst = slices.Grow(dst, len(text))
-		for _, r := range text {
-			if r < utf8.RuneSelf {
-				dst = append(dst, ascii[r])
-			} else {
-				dst = utf8.AppendRune(dst, change(r))
-			}
+		plain := types.ASCIIPrefix(text)
+		dst = append(dst, text[:plain]...)
+		added := dst[len(dst)-plain:]
+		for i, c := range added {
+			added[i] = ascii[c]
+		}
+		for _, r := range text[plain:] {
+			dst = utf8.AppendRune(dst, change(r))
 		}
 		return dst
 	}

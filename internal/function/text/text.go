@@ -46,7 +46,8 @@ func (u unit) stringType() *types.Type {
 
 func (u unit) length(text string) int64 {
 	if u == characters {
-		return int64(utf8.RuneCountInString(text))
+		plain := types.ASCIIPrefix(text)
+		return int64(plain + utf8.RuneCountInString(text[plain:]))
 	}
 	return int64(len(text))
 }

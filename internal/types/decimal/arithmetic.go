@@ -3,7 +3,6 @@ package decimal
 import (
 	"cmp"
 	"math/big"
-	"math/bits"
 
 	"qserver/internal/pgerr"
 )
@@ -18,13 +17,24 @@ const (
 	groupBase   = 10000
 )
 
-// alignNarrow returns the coefficients of two numbers at their larger scale, if 128 bits surely hold their sum.
-func alignNarrow(a, b Decimal) (x, y Int128, scale int64, ok bool) {
+// alignMedium returns the coefficients of two numbers at their larger scale, if both are then medium.
+func alignMedium(a, b Decimal) (x, y Int128, scale int64, ok bool) {
 	scale = max(a.Scale, b.Scale)
-	if least := min(a.Scale, b.Scale); least < 0 || scale-least > MaxPower {
-		return x, y, 0, false
+	if least := min(a.Scale, b.Scale); least >= 0 && scale-least <= MaxPower {
+		return Product(a.Coefficient, Power(scale-a.Scale)), Product(b.Coefficient, Power(scale-b.Scale)), scale, true
 	}
-	return Product(a.Coefficient, Power(scale-a.Scale)), Product(b.Coefficient, Power(scale-b.Scale)), scale, true
+	scale = max(a.DisplayScale(), b.DisplayScale())
+	x, xFits := a.shiftMedium(scale - a.DisplayScale())
+	y, yFits := b.shiftMedium(scale - b.DisplayScale())
+	return x, y, scale, xFits && yFits
+}
+
+// shiftMedium returns the coefficient times 10^digits, if that is medium.
+func (d Decimal) shiftMedium(digits int64) (n Int128, ok bool) {
+	if n, ok = d.Medium(); !ok {
+		return n, false
+	}
+	return n.Shift(digits)
 }
 
 // alignBig returns the coefficients of two finite numbers at their larger scale.
@@ -40,7 +50,7 @@ func (d Decimal) Compare(other Decimal) int {
 	if d.Scale == other.Scale && d.IsNarrow() {
 		return cmp.Compare(d.Coefficient, other.Coefficient)
 	}
-	if x, y, _, ok := alignNarrow(d, other); ok {
+	if x, y, _, ok := alignMedium(d, other); ok {
 		return cmp.Or(cmp.Compare(x.High, y.High), cmp.Compare(x.Low, y.Low))
 	}
 	if order := cmp.Compare(d.class(), other.class()); order != 0 || !d.IsFinite() {
@@ -63,7 +73,7 @@ func (d Decimal) class() int {
 
 // Add returns d + other, at the larger scale.
 func (d Decimal) Add(other Decimal) (Decimal, error) {
-	if x, y, scale, ok := alignNarrow(d, other); ok {
+	if x, y, scale, ok := alignMedium(d, other); ok {
 		return x.Add(y).Decimal(scale), nil
 	}
 	switch {
@@ -88,6 +98,14 @@ func (d Decimal) Mul(other Decimal) (Decimal, error) {
 		return Product(d.Coefficient, other.Coefficient).Decimal(d.Scale + other.Scale), nil
 	case !d.IsFinite() || !other.IsFinite():
 		return infinity(d.Sign() * other.Sign()), nil
+	}
+	if d.IsNarrow() {
+		d, other = other, d
+	}
+	if n, ok := d.Medium(); ok && other.IsNarrow() && d.DisplayScale()+other.Scale <= MaxScale {
+		if product, ok := n.withSign(other.Coefficient < 0).times(magnitude(other.Coefficient)); ok {
+			return product.Decimal(d.DisplayScale() + other.Scale), nil
+		}
 	}
 	x, xScale := d.Big()
 	y, yScale := other.Big()
@@ -159,28 +177,13 @@ func (d Decimal) leadingGroup() (weight, group int64) {
 // DivToScale returns d / other at a scale. Both are finite, and other is not zero.
 func (d Decimal) DivToScale(other Decimal, scale int64, mode Rounding) (Decimal, error) {
 	shift := scale - d.DisplayScale() + other.DisplayScale()
-	if d.IsNarrow() && other.IsNarrow() && shift >= 0 && countDigits(magnitude(d.Coefficient))+shift <= 2*MaxPower+1 {
-		return divideNarrow(d.Coefficient, other.Coefficient, shift, mode).Decimal(scale), nil
+	if dividend, ok := d.shiftMedium(shift); ok && shift >= 0 && other.IsNarrow() {
+		quotient, _ := dividend.withSign(other.Coefficient < 0).divide(magnitude(other.Coefficient), mode)
+		return quotient.Decimal(scale), nil
 	}
 	x, _ := d.Big()
 	y, _ := other.Big()
 	return FromBig(divideBig(shifted(x, max(shift, 0)), shifted(y, max(-shift, 0)), mode), scale)
-}
-
-// divideNarrow returns x * 10^shift / y, where that dividend is under 10^37.
-func divideNarrow(x, y, shift int64, mode Rounding) Int128 {
-	first := min(shift, MaxPower+1)
-	high, low := bits.Mul64(magnitude(x)*powers[shift-first], powers[first])
-	divisor, negative := magnitude(y), (x < 0) != (y < 0)
-	low, remainder := bits.Div64(high%divisor, low, divisor)
-	quotient := Int128{Low: low, High: int64(high / divisor)}
-	if remainder != 0 && mode.awayFromZero(negative, remainder >= divisor-remainder) {
-		quotient = quotient.Add(Widen(1))
-	}
-	if negative {
-		return quotient.Neg()
-	}
-	return quotient
 }
 
 // divideBig returns x / y as a new number.
@@ -203,7 +206,7 @@ func (d Decimal) Mod(other Decimal) (Decimal, error) {
 	case other.IsInf():
 		return d, nil
 	}
-	if x, y, scale, ok := alignNarrow(d, other); ok && x.IsInt64() && y.IsInt64() {
+	if x, y, scale, ok := alignMedium(d, other); ok && x.IsInt64() && y.IsInt64() {
 		return New(int64(x.Low)%int64(y.Low), scale), nil
 	}
 	x, y, scale := alignBig(d, other)

@@ -2,7 +2,7 @@
 // PostgreSQL's digits and display scale.
 //
 // Nearly all numbers in a database fit 64 bits, so each operation tries that
-// first, with 128-bit intermediates, and turns to math/big only beyond.
+// first, then 128 bits, and turns to math/big only beyond.
 package decimal
 
 import (
@@ -185,6 +185,9 @@ func (d Decimal) Neg() Decimal {
 		return infinity(-d.Sign())
 	case d.IsNarrow() && d.Coefficient != math.MinInt64:
 		return New(-d.Coefficient, d.Scale)
+	}
+	if n, ok := d.Medium(); ok {
+		return n.Neg().Decimal(d.DisplayScale())
 	}
 	coefficient, scale := d.Big()
 	return pack(coefficient.Neg(coefficient), scale)

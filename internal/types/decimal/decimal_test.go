@@ -41,6 +41,10 @@ func TestArithmeticIsExact(t *testing.T) {
 		check(t, got, err, new(big.Rat).Mul(x, y), a.DisplayScale()+b.DisplayScale())
 		got, err = a.Round(b.DisplayScale(), HalfAwayFromZero)
 		check(t, got, err, x, b.DisplayScale())
+		check(t, a.Neg(), nil, new(big.Rat).Neg(x), a.DisplayScale())
+		if want := x.FloatString(int(a.DisplayScale())); a.String() != want {
+			t.Fatalf("%s prints as %s", want, a)
+		}
 		if !b.IsZero() {
 			got, err = a.Div(b)
 			check(t, got, err, new(big.Rat).Quo(x, y), a.QuotientScale(b))

@@ -60,6 +60,12 @@ func (d Decimal) Round(scale int64, mode Rounding) (Decimal, error) {
 	case narrow && -MaxPower <= gained && gained < 0:
 		return New(mode.Divide(d.Coefficient, Power(-gained)), scale), nil
 	}
+	if n, ok := d.Medium(); ok && scale >= 0 {
+		if lost := d.DisplayScale() - scale; 0 <= lost && lost < int64(len(powers)) {
+			rounded, _ := n.divide(powers[lost], mode)
+			return rounded.Decimal(scale), nil
+		}
+	}
 	coefficient, from := d.Big()
 	return FromBig(rescale(coefficient, from, scale, mode), scale)
 }

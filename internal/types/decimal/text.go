@@ -134,6 +134,13 @@ func (d Decimal) appendDigits(dst []byte) []byte {
 	if d.IsNarrow() {
 		return strconv.AppendUint(dst, magnitude(d.Coefficient), 10)
 	}
+	if n, ok := d.Medium(); ok {
+		if head, tail := n.abs().divide(powers[MaxPower], TowardZero); head.High == 0 {
+			// The tail is written after a 1, which keeps its leading zeros and is then removed.
+			dst = strconv.AppendUint(dst, head.Low, 10)
+			return slices.Delete(strconv.AppendUint(dst, powers[MaxPower]+tail, 10), len(dst), len(dst)+1)
+		}
+	}
 	coefficient, _ := d.Big()
 	return coefficient.Abs(coefficient).Append(dst, 10)
 }
@@ -186,8 +193,12 @@ func FromFloat(f float64, digits int) Decimal {
 		return infinity(int(math.Copysign(1, f)))
 	}
 	var buffer [32]byte
-	// Every float is within the type's limits.
-	d, _ := Parse(string(strconv.AppendFloat(buffer[:0], f, 'g', digits, 64)))
+	text := strconv.AppendFloat(buffer[:0], f, 'g', digits, 64)
+	d, ok := ParsePlain(string(text))
+	if !ok {
+		// Every float is within the type's limits.
+		d, _ = Parse(string(text))
+	}
 	return d
 }
 

@@ -218,7 +218,9 @@ func (re *Regexp) scan(a *automaton, within Span, visit func(end int) bool) {
 	}
 	current := a.initial[before]
 	for offset := within.Start; offset <= within.End && len(current.pending) > 0; {
-		if re.steps++; re.steps > stepsPerCancelCheck && re.cancelled() {
+		from := offset
+		current, offset = current.coast(text[:within.End], offset)
+		if re.steps += 1 + offset - from; re.steps > stepsPerCancelCheck && re.cancelled() {
 			return
 		}
 		r, size := noCharacter, 1
@@ -239,6 +241,18 @@ func (re *Regexp) scan(a *automaton, within Span, visit func(end int) bool) {
 		}
 		current, offset = next, offset+size
 	}
+}
+
+// coast follows known transitions over ASCII, and stops before one that ends a match or the search.
+func (s *state) coast(text string, offset int) (*state, int) {
+	for ; offset < len(text) && text[offset] < utf8.RuneSelf; offset++ {
+		next := s.ascii[text[offset]]
+		if next == nil || next.accepted || len(next.pending) == 0 {
+			break
+		}
+		s = next
+	}
+	return s, offset
 }
 
 // cancelled leaves steps over its limit once the context has ended, so every later scan stops at once.
