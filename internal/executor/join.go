@@ -2,10 +2,12 @@ package executor
 
 import (
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"qserver/internal/eval"
 	"qserver/internal/executor/memory"
+	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -56,8 +58,9 @@ type hashJoin struct {
 	residual plan.Expr
 	unknown  *unknownTest
 
-	buildInput, probeInput source
-	probeColumns           []*plan.Column
+	// probeInput is probeRows once they have been through the table.
+	buildInput, probeRows, probeInput source
+	probeColumns                      []*plan.Column
 	// buildTypes are those of buildInput, in which these are the positions of the side's keys and columns.
 	buildTypes                          []*types.Type
 	buildKeys, buildOutput, buildTested []int
@@ -103,7 +106,7 @@ func (b *builder) join(n *plan.Join, wanted demand) (source, []*plan.Column) {
 	if j.residual != nil && isVolatile(j.residual) {
 		input = b.inOrder(input)
 	}
-	j.probeInput = b.pipe(input, j.newProbe)
+	j.probeRows, j.probeInput = input, b.pipe(input, j.newProbe)
 	j.leftovers = newPerWorker(b, j.newLeftoverReader)
 	columns := slices.Concat(j.probe.output, j.held.output)
 	if n.Kind == plan.MarkJoin {
@@ -198,7 +201,8 @@ func (j *hashJoin) advance() (int, error) {
 		j.stage = joinProbing
 		if j.table == nil {
 			if err := j.buildTable(); err != nil {
-				return 0, err
+				j.stage = joinFinishing
+				return 0, j.unlessNeverProbed(err)
 			}
 		}
 		if j.padBuild || j.decideBuild {
@@ -215,6 +219,27 @@ func (j *hashJoin) advance() (int, error) {
 	}
 	j.stage = joinFinishing
 	return vector.Tasks(len(j.matched)), nil
+}
+
+// unlessNeverProbed forgets a data error of the build side if no row would have
+// probed it. PostgreSQL does not run a subquery that no row reaches, and the
+// join may stand for one. Shared rows are no part of this, as they may be written.
+func (j *hashJoin) unlessNeverProbed(failure error) error {
+	code := pgerr.From(failure).Code
+	excusable := !j.padBuild && !j.decideBuild && (code == pgerr.CardinalityViolation || strings.HasPrefix(string(code), "22"))
+	plan.Walk(j.held.node, func(n plan.Node) {
+		_, shared := n.(*plan.SharedScan)
+		excusable = excusable && !shared
+	})
+	if !excusable {
+		return failure
+	}
+	rows := j.newCursor(j.probeRows)
+	defer rows.end()
+	if batch, err := rows.next(); batch == nil {
+		return err
+	}
+	return failure
 }
 
 // dropsUnmatchedProbes reports whether a probe row without a match has no effect.

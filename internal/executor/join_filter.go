@@ -82,6 +82,9 @@ func filtersBeneath(assignments []plan.Assignment, filters []columnFilter) []col
 // predicates returns the filter in storage's terms, for a table of so many rows, or nothing if it is unlikely to pay.
 func (f *keyFilter) predicates(column catalog.ColumnID, tableRows int64) []filter.Predicate {
 	table := f.join.table
+	if table == nil {
+		return nil // It could not be built; see unlessNeverProbed.
+	}
 	set := table.index.Filter()
 	if set == nil {
 		if int64(len(table.indexed)) > tableRows/4 {

@@ -176,6 +176,14 @@ select k, case when k > 100 then (select y from b) end from a;
 --> 3|NULL
 --> NULL|NULL
 
+-- A subquery that no row reaches is not run.
+select k, exists (select from b where 10 / y = a.k) from a where x > 100;
+--: k int4|exists bool
+select k from a where x > 100 and k in (select 10 / y from b);
+--: k int4
+select k from a where x > 1 and k not in (select 10 / y from b);
+--! 22012 division by zero
+
 -- Constants fail when the query is planned, unless a constant decides against them.
 select case when k > 100 then 1 / 0 end from a;
 --! 22012 division by zero

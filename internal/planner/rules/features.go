@@ -56,7 +56,7 @@ func (c *Context) survey(n plan.Node) {
 		c.has |= withs
 		c.lastShared = max(c.lastShared, n.ID)
 	case *plan.Recursive:
-		c.lastShared = max(c.lastShared, n.ID)
+		c.lastShared, c.recursions = max(c.lastShared, n.ID), append(c.recursions, n.ID)
 	}
 	plan.MapInputs(n, func(input plan.Node) plan.Node { c.survey(input); return input })
 	surveyExpr := c.surveyExpr

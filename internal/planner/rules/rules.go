@@ -71,6 +71,7 @@ type Context struct {
 	// has holds every feature that the plan has, and maybe some that it has lost.
 	has        features
 	lastShared plan.SharedID
+	recursions []plan.SharedID
 	// order is the use made of the order of the query that a rule was given.
 	order orderUse
 	err   error
