@@ -151,13 +151,14 @@ func (r *run) check() error {
 func (r *run) protect(work func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		switch cause := recover().(type) {
+		recovered := recover()
+		if damage := storage.DamageError(recovered); damage != nil {
+			recovered = damage
+		}
+		switch cause := recovered.(type) {
 		case nil:
 		case *pgerr.Error:
 			err = cause
-		case interface{ Addr() uintptr }:
-			err = pgerr.New(pgerr.DataCorrupted, "could not read a mapped data file").
-				WithDetail("The file was cut short, or the disk failed to read it.")
 		default:
 			if r.Logger != nil {
 				r.Logger.Error("a statement panicked", zap.Any("cause", cause), zap.Stack("stack"))

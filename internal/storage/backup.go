@@ -55,7 +55,7 @@ func (s *Store) copyRecords(ctx context.Context, folder *disk.Copy) (*state, err
 	}
 	defer source.Close()
 	path := folder.RecordsPath()
-	if err := folder.RequireSpace(disk.Reserve + int(s.records.Metrics().DiskSpaceUsage())); err != nil {
+	if err := folder.RequireSpace(int(s.records.Metrics().DiskSpaceUsage())); err != nil {
 		return pinned, err
 	}
 	target, err := s.openRecords(path)

@@ -35,7 +35,6 @@ func (tx *Transaction) commit() error {
 				return err
 			}
 		}
-		d.freesSpace = len(d.lost) > 0 && len(d.gained) == 0
 		return nil
 	})
 }
@@ -88,6 +87,7 @@ func (s *Store) draftObjects(d *draft, changes []objectChange, after *catalog.Ca
 func (s *Store) draftDrop(d *draft, id types.OID, durable bool) error {
 	d.swapFiles(d.version(id).layer.Files(), nil)
 	d.tables.remove(id)
+	d.freesSpace = true
 	d.effects = append(d.effects, func() {
 		s.log.table(id).since = nil
 		delete(s.log.tables, id)
@@ -113,6 +113,7 @@ func (s *Store) draftTable(d *draft, id types.OID, w tableWrites, changed *chang
 	next := &version{layer: added, nextRow: old.nextRow + w.appended, history: changed, truncated: old.truncated, statistics: new(statisticsCache)}
 	if w.replaced {
 		d.swapFiles(old.layer.Files(), added.Files())
+		d.freesSpace = true
 	} else {
 		d.swapFiles(nil, added.Files())
 		next.layer = old.layer.Plus(added)

@@ -210,7 +210,7 @@ func (s *Store) compactRecords(ctx context.Context) error {
 	err := s.log.usable()
 	s.log.mu.Unlock()
 	// This can wait, and Pebble must not be the one to fill the disk.
-	if err != nil || s.folder.RequireSpace(disk.Reserve+int(s.records.Metrics().DiskSpaceUsage())) != nil {
+	if err != nil || s.folder.RequireSpace(int(s.records.Metrics().DiskSpaceUsage())) != nil {
 		return err
 	}
 	if err := s.records.Compact(ctx, []byte{0}, []byte{0xff}, false); ctx.Err() == nil {

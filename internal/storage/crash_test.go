@@ -145,7 +145,7 @@ func TestFullDiskFailsStatementAndCanBeCleared(t *testing.T) {
 	insert(t, store, kept, oneWord(1))
 	insert(t, store, dropped, counting(dropped, 0, 3000))
 
-	filesystem.TestingSetDiskUsage(vfs.DiskUsage{AvailBytes: disk.Reserve - 1})
+	filesystem.TestingSetDiskUsage(vfs.DiskUsage{AvailBytes: disk.Reserve - 1, TotalBytes: 1 << 30})
 	for _, rows := range []int{1, 5000} {
 		wantCode(t, autocommit(store, func(s *Statement) error { return s.Append(t.Context(), kept, counting(kept, 0, rows)) }), pgerr.DiskFull)
 	}

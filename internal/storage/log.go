@@ -151,10 +151,10 @@ func (s *Store) requireSpace(d *draft) error {
 	case d.batch.Empty():
 		return nil
 	case d.freesSpace:
-		return s.folder.RequireSpace(d.batch.Len() + disk.Reserve/4)
+		return s.folder.RequireLastSpace(d.batch.Len())
 	}
 	// Pebble writes a batch to its log, and later to a table.
-	return s.folder.RequireSpace(2*d.batch.Len() + disk.Reserve)
+	return s.folder.RequireSpace(2 * d.batch.Len())
 }
 
 // writeBatch hands a batch to Pebble, which panics where it cannot write.

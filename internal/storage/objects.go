@@ -109,7 +109,8 @@ func (s *Statement) lockTable(ctx context.Context, relation *catalog.Relation, m
 		return err
 	}
 	// The relation may be out of date by this statement's own doing, which a restart would only repeat.
-	if slices.ContainsFunc(s.tx.writes.objects[len(s.start.objects):], func(change objectChange) bool { return change.id == relation.ID }) {
+	own := s.tx.writes.objects[min(len(s.start.objects), len(s.tx.writes.objects)):]
+	if slices.ContainsFunc(own, func(change objectChange) bool { return change.id == relation.ID }) {
 		return nil
 	}
 	return ErrRestart

@@ -59,7 +59,7 @@ func (s *Statement) lockRows(ctx context.Context, relation *catalog.Relation, ro
 	}
 	// Under ReadCommitted, a row that was held already is known in its latest form: it
 	// was locked before the snapshot, or checked since, or found by key in Current.
-	if s.tx.Isolation == ReadCommitted {
+	if s.snapshot.isolation == ReadCommitted {
 		rows = added
 	}
 	return s.conflictError(s.snapshot.conflictWith(relation.ID, rows, mode))
@@ -69,7 +69,7 @@ func (s *Statement) conflictError(found conflict) error {
 	switch {
 	case found == noConflict:
 		return nil
-	case s.tx.Isolation == ReadCommitted:
+	case s.snapshot.isolation == ReadCommitted:
 		return ErrRestart
 	case found == rowDeleted:
 		return pgerr.New(pgerr.SerializationFailure, "could not serialize access due to concurrent delete")
@@ -186,10 +186,10 @@ func (s *Statement) tryFind(ctx context.Context, search keySearch) (matches []Ma
 
 // requireSeen keeps a transaction with one snapshot from acting on rows that are newer.
 func (s *Statement) requireSeen(relation *catalog.Relation, matches []Match, mode lock.RowMode) error {
-	if s.tx.Isolation == ReadCommitted {
+	if s.snapshot.isolation == ReadCommitted {
 		return nil
 	}
-	s.tx.noteRead(relation)
+	s.noteRead(relation)
 	rows := committedRows(table.IDs(matches))
 	if !rows.IsEmpty() && int64(rows.Maximum()) >= s.snapshot.version(relation.ID).nextRow {
 		return s.conflictError(rowUpdated)

@@ -21,7 +21,8 @@ var ErrRestart = errors.New("the statement must restart")
 // earlier statements but not its own writes. Several may be open at once, as
 // for cursors. What it read is good until it or its transaction ends.
 type Statement struct {
-	tx *Transaction
+	tx     *Transaction
+	number int
 	// began is the state that was the latest, and snapshot the one whose rows it reads.
 	began    *state
 	snapshot *snapshot
@@ -38,12 +39,13 @@ func (tx *Transaction) Statement() *Statement {
 	tx.mu.Lock()
 	defer tx.mu.Unlock()
 	tx.settle()
-	s := &Statement{tx: tx, snapshot: tx.snapshot, start: tx.writes}
+	tx.started++
+	s := &Statement{tx: tx, number: tx.started, snapshot: tx.snapshot, start: tx.writes}
 	if s.snapshot != nil {
 		s.began = tx.store.snapshots.latest.Load()
 	} else {
 		s.began = tx.store.snapshots.pin()
-		if s.snapshot = (&snapshot{state: s.began}); tx.Isolation == ReadCommitted {
+		if s.snapshot = (&snapshot{state: s.began, isolation: tx.Isolation}); tx.Isolation == ReadCommitted {
 			s.pinned = append(s.pinned, s.began)
 		} else {
 			tx.snapshot = s.snapshot
@@ -72,7 +74,7 @@ func (s *Statement) Finish() error {
 	return err
 }
 
-// Discard ends the statement and undoes its writes, but keeps its locks. After Finish it does nothing.
+// Discard ends the statement and undoes all since its start, if it wrote, but keeps its locks. After Finish it does nothing.
 func (s *Statement) Discard() {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
@@ -92,7 +94,7 @@ func (s *Statement) end() {
 
 // Table returns a table as the statement's snapshot has it.
 func (s *Statement) Table(relation *catalog.Relation) *View {
-	s.tx.noteRead(relation)
+	s.noteRead(relation)
 	return s.view(relation)
 }
 
@@ -112,9 +114,9 @@ func (w tableWrites) over(committed *version) table.Layer {
 	return committed.layer.Beneath(w.layer)
 }
 
-func (tx *Transaction) noteRead(relation *catalog.Relation) {
-	if tx.Isolation == Serializable {
-		tx.read.Store(relation.ID, struct{}{})
+func (s *Statement) noteRead(relation *catalog.Relation) {
+	if s.snapshot.isolation == Serializable {
+		s.tx.read.Store(relation.ID, struct{}{})
 	}
 }
 

@@ -43,6 +43,8 @@ type Transaction struct {
 	// snapshot is that of every statement, above ReadCommitted.
 	snapshot *snapshot
 	open     []*Statement
+	// started counts the statements.
+	started int
 
 	writes  writes
 	buffers buffers
@@ -116,8 +118,8 @@ func (tx *Transaction) catalogOver(base *catalog.Catalog) *catalog.Catalog {
 
 // Savepoint is a point that a transaction can go back to, any number of times. It needs no release.
 type Savepoint struct {
-	writes writes
-	locks  int
+	writes         writes
+	locks, started int
 }
 
 // Savepoint returns the present point.
@@ -125,7 +127,7 @@ func (tx *Transaction) Savepoint() Savepoint {
 	tx.mu.Lock()
 	defer tx.mu.Unlock()
 	tx.settle()
-	return Savepoint{tx.writes, tx.locks.Mark()}
+	return Savepoint{tx.writes, tx.locks.Mark(), tx.started}
 }
 
 // RollbackTo undoes what was done since a savepoint, and gives up the locks taken since.
@@ -134,6 +136,10 @@ func (tx *Transaction) RollbackTo(point Savepoint) {
 	defer tx.mu.Unlock()
 	tx.undo(point.writes)
 	tx.locks.ReleaseTo(point.locks)
+	// Discarding a later statement must not bring back what came between.
+	for _, s := range tx.open {
+		s.wrote = s.wrote && s.number <= point.started
+	}
 }
 
 func (tx *Transaction) undo(to writes) {

@@ -37,7 +37,7 @@ func (c *Copy) Add(ctx context.Context, file *File) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if err := c.RequireSpace(len(file.data) + Reserve); err != nil {
+	if err := c.RequireSpace(len(file.data)); err != nil {
 		return err
 	}
 	source, err := file.folder.FS.Open(file.Path())

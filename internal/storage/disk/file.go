@@ -47,7 +47,7 @@ func (f *File) Data() []byte { return f.data }
 
 // Create writes a file of about the given size, makes it durable and maps it.
 func (f *Folder) Create(size int, write func(io.Writer) error) (*File, error) {
-	if err := f.RequireSpace(size + Reserve); err != nil {
+	if err := f.RequireSpace(size); err != nil {
 		return nil, err
 	}
 	file := &File{ID: f.lastFile.Add(1), folder: f}

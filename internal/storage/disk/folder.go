@@ -147,14 +147,23 @@ func (f *Folder) syncDirectory(path string) error {
 	return errors.Join(directory.Sync(), directory.Close())
 }
 
-// Reserve is the space that writes leave free, because Pebble cannot recover from a full disk.
+// Reserve is the space that writes leave free, because Pebble cannot recover from a full
+// disk. On a small disk it is a quarter of the size, but no less than twice lastReserve.
 const Reserve = 32 << 20
 
-// RequireSpace fails with 53100 if fewer bytes than those given are free.
-func (f *Folder) RequireSpace(bytes int) error {
+// lastReserve is what Pebble needs to start a log and write out the one before.
+const lastReserve = 8 << 20
+
+// RequireSpace fails with 53100 unless some bytes can be written beside the reserve.
+func (f *Folder) RequireSpace(bytes int) error { return f.requireSpace(bytes, Reserve) }
+
+// RequireLastSpace is RequireSpace for a write that frees space, and so may use most of the reserve.
+func (f *Folder) RequireLastSpace(bytes int) error { return f.requireSpace(bytes, lastReserve) }
+
+func (f *Folder) requireSpace(bytes int, reserve uint64) error {
 	usage, err := f.FS.GetDiskUsage(f.path)
 	// Where the space is unknown, the write itself will tell.
-	if err == nil && usage.AvailBytes < uint64(bytes) {
+	if err == nil && usage.AvailBytes < uint64(bytes)+min(reserve, max(usage.TotalBytes/4, 2*lastReserve)) {
 		return Failure(syscall.ENOSPC, "write to data folder", f.path)
 	}
 	return nil

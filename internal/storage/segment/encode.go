@@ -128,9 +128,14 @@ func floatKey(word int64) int64 {
 }
 
 func textKey(text string) int64 {
-	var prefix [8]byte
-	copy(prefix[:], text)
-	return int64(binary.BigEndian.Uint64(prefix[:]) ^ 1<<63)
+	if len(text) >= 8 {
+		return int64(binary.BigEndian.Uint64([]byte(text[:8])) ^ 1<<63)
+	}
+	var prefix uint64
+	for i := range len(text) {
+		prefix |= uint64(text[i]) << (56 - 8*i)
+	}
+	return int64(prefix ^ 1<<63)
 }
 
 // encodeNulls reports whether any row has a value.

@@ -8,6 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"qserver/internal/catalog"
+	"qserver/internal/storage/record"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -27,7 +28,7 @@ const positionMask = MaxRows - 1
 
 type indexCache struct {
 	sync.Mutex
-	indexes []*Index
+	indexes map[string]*Index
 }
 
 // Hash returns a hash of each row of some columns. Equal values have the same
@@ -75,12 +76,27 @@ func (s *Segment) Index(key []*catalog.Column) *Index {
 	}
 	s.made.Lock()
 	defer s.made.Unlock()
-	index := findIndex(s.made.indexes, key)
-	if index == nil {
-		index = s.makeIndex(key)
-		s.made.indexes = append(s.made.indexes, index)
+	name := s.cacheKey(key)
+	if s.made.indexes[name] == nil {
+		if s.made.indexes == nil {
+			s.made.indexes = map[string]*Index{}
+		}
+		s.made.indexes[name] = s.makeIndex(key)
 	}
-	return index
+	return s.made.indexes[name]
+}
+
+// cacheKey tells apart the indexes that a segment can have. A column that it lacks is not known by its
+// ID alone: ADD COLUMN may be rolled back, and the ID then given to a column with another value.
+func (s *Segment) cacheKey(key []*catalog.Column) string {
+	var w record.Writer
+	for _, column := range key {
+		if w.Int(int64(column.ID)); s.Column(column.ID) == nil {
+			w.Int(int64(column.Type.OID))
+			w.Bytes(column.Missing)
+		}
+	}
+	return string(w.Data)
 }
 
 // HasIndexes reports whether the stored indexes are those on the given keys.

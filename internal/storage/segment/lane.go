@@ -104,21 +104,15 @@ func widen[W int32 | int64](l *lane, dst []W, rows Selection) {
 }
 
 func widenFrom[W int32 | int64, T unsigned](dst []W, src []T, base W, rows Selection) {
+	done := widenFast(dst, src, base, rows)
+	dst = dst[done:rows.Len()]
 	if rows.Rows != nil {
-		dst = dst[:len(rows.Rows)]
-		for i, row := range rows.Rows {
+		for i, row := range rows.Rows[done:][:len(dst)] {
 			dst[i] = base + W(src[row])
 		}
 		return
 	}
-	src = src[rows.Start:rows.End]
-	// Eight at a time, since the loop's own cost is as large as its body's.
-	for len(src) >= 8 && len(dst) >= 8 {
-		dst[0], dst[1], dst[2], dst[3] = base+W(src[0]), base+W(src[1]), base+W(src[2]), base+W(src[3])
-		dst[4], dst[5], dst[6], dst[7] = base+W(src[4]), base+W(src[5]), base+W(src[6]), base+W(src[7])
-		src, dst = src[8:], dst[8:]
-	}
-	for i, value := range src {
+	for i, value := range src[rows.Start+done:][:len(dst)] {
 		dst[i] = base + W(value)
 	}
 }

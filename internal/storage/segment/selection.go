@@ -69,18 +69,19 @@ func count(passed bool) int {
 	return 0
 }
 
-// keepRange keeps the rows whose value is from low to low+span, in T's wrapping arithmetic.
+// keepRange keeps the rows whose value is from low to low+span. That sum wraps only at the width of a word.
 func keepRange[T unsigned](values []T, low, span T, rows Selection, room []int32) Selection {
-	kept := 0
 	if rows.Rows != nil {
+		kept := 0
 		for _, row := range rows.Rows {
 			room[kept] = row
 			kept += count(values[row]-low <= span)
 		}
 		return rows.Narrowed(room[:kept])
 	}
-	row := int32(rows.Start)
-	for _, value := range values[rows.Start:rows.End] {
+	done, kept := keepRangeFast(values[rows.Start:rows.End], low, span, rows.Start, room)
+	row := int32(rows.Start + done)
+	for _, value := range values[row:rows.End] {
 		room[kept] = row
 		kept += count(value-low <= span)
 		row++
