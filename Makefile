@@ -4,7 +4,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 
 RELEASE_FLAGS = -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 DIST = qserver-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
-CONCURRENT = ./internal/storage/... ./internal/executor/... ./internal/engine/... ./internal/pgwire/...
+CONCURRENT = ./internal/storage/... ./internal/executor/... ./internal/engine/... ./internal/pgwire/... ./internal/fileformat/...
 
 .PHONY: build test race lint fuzz bench install dist clean
 

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"math"
-	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
@@ -97,11 +96,11 @@ func (s *Session) closeCursor(statement *pg.ClosePortalStmt) (tag string, err er
 }
 
 func fetchCommand(fetch *pg.FetchStmt) command {
-	describe := func(s *Session) (Description, error) {
+	describe := func(s *Session) Description {
 		if p := s.portals[fetch.Portalname]; p != nil && !fetch.Ismove {
-			return Description{ReturnsRows: p.ReturnsRows, Columns: slices.Clone(p.Columns)}, nil
+			return p.Description
 		}
-		return Description{}, nil
+		return Description{}
 	}
 	start := func(s *Session, fetching *portal) (outcome result, err error) {
 		if outcome.rows, err = s.fetch(fetch); err != nil {
@@ -117,11 +116,10 @@ func fetchCommand(fetch *pg.FetchStmt) command {
 				return outcome, err
 			}
 		}
-		outcome.tag, outcome.countsRows = "FETCH", true
-		outcome.Description, err = describe(s)
-		return outcome, err
+		outcome.Description, outcome.tag, outcome.countsRows = describe(s), "FETCH", true
+		return outcome, nil
 	}
-	return command{describe: describe, start: start}
+	return command{start: start, describe: func(s *Session) (Description, error) { return describe(s), nil }}
 }
 
 // fetch brings a cursor to just before the rows that FETCH or MOVE passes over, and returns those.

@@ -104,12 +104,12 @@ func (r *recorder) ok(err error, want ...string) {
 	}
 }
 
-func (r *recorder) fails(err error, want pgerr.Code) *pgerr.Error {
+func (r *recorder) fails(err error, want pgerr.Code) pgerr.Error {
 	r.t.Helper()
 	if r.lines = nil; !pgerr.Is(err, want) {
 		r.t.Fatalf("got %v, want the error %s", err, want)
 	}
-	return pgerr.From(err)
+	return *pgerr.From(err)
 }
 
 func (r *recorder) run(sql string, want ...string) {

@@ -145,7 +145,7 @@ func TestFailedReadIsReported(t *testing.T) {
 	}
 }
 
-const orderLine = `1,155190,17.00,21168.23,N,1996-03-13,DELIVER IN PERSON,"to beans, x-ray carefull"` + "\n"
+const orderLine = `1,155190,17.00,21168.23,N,1996-03-13,DELIVER IN PERSON,"to beans, x-ray carefully"` + "\n"
 
 func drainOrders(t testing.TB, data string) {
 	money, _ := types.Numeric.Modified([]int32{15, 2})
