@@ -45,7 +45,7 @@ func newDescriber(statement *plan.Statement, options Options) *describer {
 		subPlans:  map[*plan.Subquery]string{},
 		qualify:   options.Verbose || relations(statement.Root) > 1,
 	}
-	d.printer = sqltext.Printer{Env: options.Env, Column: d.column, Subquery: d.subquery}
+	d.printer = sqltext.Printer{Env: options.Env, FoldsLists: true, Column: d.column, Subquery: d.subquery}
 	if d.Costs {
 		d.estimator.Rows(statement.Root)
 	}

@@ -3,10 +3,13 @@
 package sqltext
 
 import (
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"qserver/internal/function"
+	"qserver/internal/function/construct"
 	"qserver/internal/parser"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -16,6 +19,8 @@ import (
 type Printer struct {
 	// Env formats the constants.
 	Env *types.Env
+	// FoldsLists prints the constants of an IN as one array literal, as EXPLAIN does.
+	FoldsLists bool
 	// Column, if set, gives the text of a column in place of its quoted name.
 	Column func(*plan.Column) string
 	// Subquery, if set, gives the text of a subquery in place of "(SubPlan)".
@@ -144,6 +149,14 @@ func typeName(t *types.Type) string {
 func (p *Printer) call(c *plan.Call) string {
 	f := c.Function
 	switch {
+	case f == construct.Array:
+		return p.arrayOf(c)
+	case f == construct.Subscript || f == construct.Slice:
+		return p.subscript(c)
+	case f == construct.Field:
+		return "(" + p.Expr(c.Args[0]) + ")." + parser.QuoteIdentifier(c.Args[0].Type().Fields[c.Args[1].(*plan.Const).Value.Word].Name)
+	case f.Name == "greatest" || f.Name == "least":
+		return strings.ToUpper(f.Name) + "(" + p.List(c.Args) + ")"
 	case f.Kind == function.Conversion:
 		return "(" + p.Expr(c.Args[0]) + ")::" + typeName(c.DataType)
 	case f.Kind == function.Operator && len(c.Args) == 1:
@@ -152,6 +165,35 @@ func (p *Printer) call(c *plan.Call) string {
 		return "(" + p.join(c.Args, " "+f.Name+" ") + ")"
 	}
 	return f.Name + "(" + p.List(c.Args) + ")"
+}
+
+func (p *Printer) arrayOf(c *plan.Call) string {
+	if len(c.Args) == 0 {
+		return "ARRAY[]::" + typeName(c.DataType)
+	}
+	return "ARRAY[" + p.List(c.Args) + "]"
+}
+
+func (p *Printer) subscript(c *plan.Call) string {
+	text := p.Expr(c.Args[0])
+	if _, bare := c.Args[0].(*plan.Column); !bare {
+		text = "(" + text + ")"
+	}
+	if c.Function == construct.Subscript {
+		return text + "[" + p.join(c.Args[1:], "][") + "]"
+	}
+	for bounds := range slices.Chunk(c.Args[1:], 2) {
+		text += "[" + p.sliceBound(bounds[0], math.MinInt32) + ":" + p.sliceBound(bounds[1], math.MaxInt32) + "]"
+	}
+	return text
+}
+
+// sliceBound prints nothing for the extreme that stands for a bound that was left out.
+func (p *Printer) sliceBound(bound plan.Expr, extreme int64) string {
+	if c, ok := bound.(*plan.Const); ok && c.Value == types.IntValue(extreme) {
+		return ""
+	}
+	return p.Expr(bound)
 }
 
 func (p *Printer) compare(c *plan.Compare) string {
@@ -178,16 +220,20 @@ func (p *Printer) not(n *plan.Not) string {
 		return "(" + p.Expr(arg.Arg) + " IS NOT NULL)"
 	case *plan.In:
 		return "(" + p.Expr(arg.Arg) + " <> ALL (" + p.array(arg.List) + "))"
+	case *plan.AnyElement:
+		if test, ok := arg.Test.(*plan.Compare); ok {
+			return p.with(arg.Element, "ALL ("+p.Expr(arg.Array)+")", &plan.Compare{Op: test.Op.Negated(), Left: test.Left, Right: test.Right})
+		}
 	}
 	return "(NOT " + p.Expr(n.Arg) + ")"
 }
 
-// array prints the list of an In, as one literal if all its items are constants of one type.
+// array prints the list of an In.
 func (p *Printer) array(list []plan.Expr) string {
 	values := make([]types.Value, len(list))
 	for i, item := range list {
 		c, ok := item.(*plan.Const)
-		if !ok || !c.DataType.Is(list[0].Type()) || c.DataType.ArrayOID == 0 {
+		if !ok || !p.FoldsLists || !c.DataType.Is(list[0].Type()) || c.DataType.ArrayOID == 0 {
 			return "ARRAY[" + p.List(list) + "]"
 		}
 		values[i] = c.Value

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/function"
+	"qserver/internal/function/construct"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 )
@@ -48,8 +49,7 @@ func retyped(e plan.Expr, t *types.Type) plan.Expr {
 	if constant, ok := e.(*plan.Const); ok {
 		return &plan.Const{Value: constant.Value, DataType: t}
 	}
-	relabel := &function.Function{Name: t.Name, Kind: function.Conversion, Args: []*types.Type{from}, Result: t}
-	return &plan.Call{Function: relabel, Args: []plan.Expr{e}, DataType: t}
+	return &plan.Call{Function: construct.Relabel, Args: []plan.Expr{e}, DataType: t}
 }
 
 // asRelabel returns the argument of a cast that leaves its value as it is.
