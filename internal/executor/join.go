@@ -261,6 +261,7 @@ func (j *hashJoin) rewind() {
 	j.stage, j.matched = joinUnstarted, nil
 	if !j.invariant {
 		j.table = nil
+		clear(j.leftovers.values)
 		j.memory.Release()
 	}
 }

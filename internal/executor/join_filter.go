@@ -7,7 +7,6 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/plan"
 	"qserver/internal/storage/filter"
-	"qserver/internal/types"
 	"qserver/internal/vector"
 	"qserver/internal/vector/hashtable"
 )
@@ -92,11 +91,7 @@ func (f *keyFilter) predicates(column catalog.ColumnID, tableRows int64) []filte
 		}
 		set = hashtable.NewFilter(table.keys.Columns[f.key].Words, table.indexed)
 	}
-	return []filter.Predicate{
-		{Column: column, Kind: filter.Compare, Op: types.GreaterOrEqual, Value: types.IntValue(set.Low)},
-		{Column: column, Kind: filter.Compare, Op: types.LessOrEqual, Value: types.IntValue(set.High)},
-		{Column: column, Kind: filter.MatchWords, Words: &restingFilter{set: set}},
-	}
+	return []filter.Predicate{{Column: column, Kind: filter.MatchWords, Words: &restingFilter{set: set}}}
 }
 
 // restingFilter lets some batches by untested after one in which it dropped little.
@@ -104,6 +99,8 @@ type restingFilter struct {
 	set     *hashtable.Filter
 	resting atomic.Int32
 }
+
+func (f *restingFilter) Bounds() (low, high int64) { return f.set.Low, f.set.High }
 
 func (f *restingFilter) Keep(kept []int32, words []int64, rows []int32) []int32 {
 	const restingBatches, fewestRows = 32, 256

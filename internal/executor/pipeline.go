@@ -95,7 +95,8 @@ func (p *perWorker[T]) made() []*T {
 // piped is a source with an operator after it.
 type piped struct {
 	source
-	pipes perWorker[pipe]
+	pipes    perWorker[pipe]
+	repeated bool
 }
 
 type pipe struct {
@@ -108,13 +109,21 @@ type pipe struct {
 
 // pipe puts an operator after a source. newOperator is called once for each worker that comes.
 func (b *builder) pipe(input source, newOperator func() operator) source {
-	return &piped{source: input, pipes: newPerWorker(b, func() *pipe { return &pipe{run: b.run, operator: newOperator()} })}
+	return &piped{source: input, repeated: b.repeated, pipes: newPerWorker(b, func() *pipe { return &pipe{run: b.run, operator: newOperator()} })}
 }
 
 func (p *piped) open(w *worker, morsel int) reader {
 	pipe := p.pipes.get(w)
 	pipe.worker, pipe.input, pipe.pushed = w, p.source.open(w, morsel), false
 	return pipe
+}
+
+// rewind also drops the operators, whose views keep the rows of a finished pipeline alive, unless they will run again.
+func (p *piped) rewind() {
+	p.source.rewind()
+	if !p.repeated {
+		clear(p.pipes.values)
+	}
 }
 
 func (p *pipe) next() (*vector.Batch, error) {

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"math"
 	"slices"
 
 	"qserver/internal/eval"
@@ -125,12 +126,17 @@ type leaders struct {
 	comparer vector.Comparer
 	passed   []int32
 	picker   vector.Picker
+
+	words      []int64
+	best       []int32
+	bestPicker vector.Picker
 }
 
 func (l *leaders) add(position int, batch *vector.Batch) error {
 	if batch = l.contenders(batch); batch.Rows == 0 {
 		return nil
 	}
+	batch = l.bestOf(batch)
 	if err := l.list.add(position, batch); err != nil {
 		return err
 	}
@@ -160,6 +166,34 @@ func (l *leaders) contenders(batch *vector.Batch) *vector.Batch {
 	bound := vector.Vector{Type: key.Type}
 	bound.Slice(l.bound, 0, batch.Rows)
 	return l.picker.Select(batch, l.comparer.Select(op, key, &bound, vector.AllRows(batch.Rows), vector.Sized(&l.passed, batch.Rows)))
+}
+
+// bestOf drops the rows that keep neighbouring rows of their own batch all beat.
+// In input that runs against the order, as when the latest rows are wanted, every
+// batch passes the bound, and this leaves just the ends of them to be copied.
+func (l *leaders) bestOf(batch *vector.Batch) *vector.Batch {
+	if batch.Rows < 4*l.keep {
+		return batch
+	}
+	key := batch.Columns[l.sorter.keys.positions[0]].Flatten()
+	words := key.OrderedWords(&l.words)
+	if words == nil || slices.Contains(key.Nulls, true) {
+		return batch
+	}
+	invert, bound := -int64(vector.Bit(l.sorter.keys.directions[0].Descending)), int64(math.MaxInt64)
+	for end := len(words); end >= l.keep; end -= l.keep {
+		worst := int64(math.MinInt64)
+		for _, word := range words[end-l.keep : end] {
+			worst = max(worst, word^invert)
+		}
+		bound = min(bound, worst)
+	}
+	best, n := vector.Sized(&l.best, len(words)), 0
+	for row, word := range words {
+		best[n] = int32(row)
+		n += vector.Bit(word^invert <= bound)
+	}
+	return l.bestPicker.Select(batch, best[:n])
 }
 
 // trim keeps the leading rows, in the order and under the morsels that they came in.

@@ -61,6 +61,8 @@ func oddValue(random *rand.Rand, t *types.Type) types.Value {
 
 type evenWords struct{}
 
+func (evenWords) Bounds() (low, high int64) { return math.MinInt64, math.MaxInt64 }
+
 func (evenWords) Keep(kept []int32, words []int64, rows []int32) []int32 {
 	for i, row := range rows {
 		if words[i]%2 == 0 {

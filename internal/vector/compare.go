@@ -53,6 +53,11 @@ func (c *Comparer) selectValues(op types.CompareOp, left, right *Vector, labels,
 	if len(labels) == 0 {
 		return out[:0]
 	}
+	if right.constant && left.Type.Rep == types.RepNumeric && left.High == nil {
+		if floor, exact, ok := right.Decimal(0).FloorAt(left.Scale); ok {
+			return selectAgainstFloor(op, left.Words, floor, exact, labels, out)
+		}
+	}
 	if a, b, ok := c.orderedWords(left, right); ok {
 		if right.constant {
 			return selectAgainstWord(op, a, b[0], labels, out)
@@ -144,6 +149,22 @@ func rescale(buffer *[]int64, words []int64, digits int64) ([]int64, bool) {
 		magnitudes |= word ^ word>>63
 	}
 	return scaled, bits.Len64(uint64(magnitudes))+bits.Len64(uint64(factor)) < 64
+}
+
+// selectAgainstFloor compares words with a number that, unless it is exact, lies between floor and the next integer.
+func selectAgainstFloor(op types.CompareOp, words []int64, floor int64, exact bool, labels, out []int32) []int32 {
+	switch below, above := op.Holds(-1), op.Holds(1); {
+	case exact:
+	case below && above:
+		return out[:copy(out, labels)]
+	case below:
+		op = types.LessOrEqual
+	case above:
+		op = types.Greater
+	default:
+		return out[:0]
+	}
+	return selectAgainstWord(op, words, floor, labels, out)
 }
 
 func selectAgainstWord(op types.CompareOp, words []int64, word int64, labels, out []int32) []int32 {

@@ -14,8 +14,8 @@ import (
 // Hasher hashes rows so that those which are not distinct hash alike, whatever
 // their scales or widths. It holds buffers, so each goroutine has its own.
 type Hasher struct {
-	hashes []uint64
-	key    []byte
+	hashes, digests []uint64
+	key             []byte
 }
 
 const (
@@ -45,7 +45,15 @@ func (h *Hasher) Hash(keys []*Vector, rows []int32) []uint64 {
 func (h *Hasher) mixColumn(v *Vector, rows []int32, hashes []uint64) {
 	hashes = hashes[:len(rows)]
 	keyed := v.Type.HasKey()
-	switch {
+	switch dictionary, codes := v.Dictionary(); {
+	case dictionary != nil && dictionary.Type.HasKey() == keyed && dictionary.rows < len(rows):
+		digests := sized(&h.digests, dictionary.rows)
+		for code := range digests {
+			digests[code] = h.digest(dictionary, code, keyed)
+		}
+		for i, row := range rows {
+			hashes[i] = mix(hashes[i], digests[codes[row]])
+		}
 	case v.Nulls == nil && !keyed && v.Type.Rep == types.RepInt:
 		words := v.Words
 		for i, row := range rows {

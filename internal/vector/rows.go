@@ -61,15 +61,21 @@ func SelectNotNull(vectors []*Vector, rows []int32, buffer *[]int32) []int32 {
 
 // Subtract returns the rows that are not in removed, which is a part of them.
 func Subtract(rows, removed, out []int32) []int32 {
-	n, i := 0, 0
-	for next := 0; next < len(removed); i++ {
-		row := rows[i]
-		hit := Bit(row == removed[next])
-		out[n] = row
-		n += 1 - hit
-		next += hit
+	switch {
+	case len(removed) == len(rows):
+		return out[:0]
+	case len(removed) == 0:
+		return out[:copy(out, rows)]
 	}
-	return out[:n+copy(out[n:], rows[i:])]
+	var ofBatch [BatchRows]bool
+	flags := ofBatch[:]
+	if last := rows[len(rows)-1]; last >= BatchRows {
+		flags = make([]bool, last+1)
+	}
+	for _, row := range removed {
+		flags[row] = true
+	}
+	return SelectFlagged(flags, false, rows, out)
 }
 
 // The functions below test every row of their vectors, and return labels[i] for

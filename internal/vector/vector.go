@@ -166,11 +166,11 @@ func (v *Vector) isWide(row int) bool {
 	return v.High[row] == types.NumericWide && v.Type.Rep == types.RepNumeric
 }
 
-// Size returns the bytes of memory that the vector owns.
+// Size returns the bytes of memory that the vector owns, with itself.
 func (v *Vector) Size() int {
 	heap := cap(v.spare.heap)
 	if v.ownsHeap {
 		heap = cap(v.Heap)
 	}
-	return 8*(cap(v.spare.words)+cap(v.spare.high)) + cap(v.spare.nulls) + 4*cap(v.spare.index) + heap
+	return int(unsafe.Sizeof(*v)) + 8*(cap(v.spare.words)+cap(v.spare.high)) + cap(v.spare.nulls) + 4*cap(v.spare.index) + heap
 }

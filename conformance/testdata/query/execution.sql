@@ -305,3 +305,22 @@ select distinct on (kind) kind, id from item order by kind, id desc;
 --> b|5
 --> c|7
 --> NULL|4
+
+-- Whole batches of a few groups, with numbers on both sides of what one word can total.
+select n % 3, sum(n * 1.5 - 4000), avg(-n), sum(8796093022207 - n % 2), sum(-8796093022208 + n % 2), sum(n * 3000000000000::int8) from generate_series(1, 5000) n group by 1 order by 1;
+--: ?column? int4|sum numeric|avg numeric|sum numeric|sum numeric|sum numeric
+--> 0|-415250.5|-2500.5000000000000000|14654290974996029|-14654290974997695|12497499000000000000
+--> 1|-416750.0|-2500.0000000000000000|14663087068018235|-14663087068019902|12502500000000000000
+--> 2|-414249.5|-2501.0000000000000000|14663087068018236|-14663087068019903|12507501000000000000
+-- A constant with more digits than the column.
+select count(*) filter (where v > c), count(*) filter (where v >= c), count(*) filter (where v = c), count(*) filter (where v <> c), count(*) filter (where v < -c), count(*) filter (where v <= -c)
+  from (select n * 0.25 as v from generate_series(-20, 20) n) s, lateral (select 1.2500000000000000000000001 as c) k;
+--: count int8|count int8|count int8|count int8|count int8|count int8
+--> 15|15|0|41|15|15
+-- The last rows of input that is in the opposite order.
+select n from generate_series(1, 10000) n order by n / 3 desc, n limit 4;
+--: n int4
+--> 9999
+--> 10000
+--> 9996
+--> 9997

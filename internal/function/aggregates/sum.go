@@ -69,6 +69,10 @@ func (s *exactSum) Update(groups []int32, args []*vector.Vector, rows int) error
 			total = total.Add(decimal.Widen(n))
 		}
 		return s.addSum(0, runningSum{total: total, rows: int64(rows), scale: in.Scale})
+	case len(s.states) <= fewGroups && rows >= 8*fewGroups && rows <= vector.BatchRows:
+		if added, err := s.addToFewGroups(groups[:rows], in); added {
+			return err
+		}
 	}
 	states, scale, words := s.states, in.Scale, in.Words[:rows]
 	for row, group := range groups[:rows] {
@@ -83,6 +87,38 @@ func (s *exactSum) Update(groups []int32, args []*vector.Vector, rows int) error
 		state.rows++
 	}
 	return nil
+}
+
+const fewGroups = 32
+
+// addToFewGroups adds a batch of moderate numbers, and reports false for any other.
+// With few groups each addition would wait for the last one's store, so rows take
+// turns among four sets of totals, each a single word with the count in its low bits.
+func (s *exactSum) addToFewGroups(groups []int32, in *vector.Vector) (bool, error) {
+	const countBits, valueBits = 10, 43
+	var (
+		totals     [4][fewGroups]int64
+		magnitudes int64
+	)
+	for row, word := range in.Words[:len(groups)] {
+		totals[row%4][uint32(groups[row])%fewGroups] += word<<countBits + 1
+		magnitudes |= word ^ word>>63
+	}
+	if magnitudes >= 1<<valueBits {
+		return false, nil
+	}
+	for group := range s.states {
+		var total, rows int64
+		for lane := range totals {
+			total, rows = total+totals[lane][group]>>countBits, rows+totals[lane][group]&(1<<countBits-1)
+		}
+		if rows > 0 {
+			if err := s.addSum(int32(group), runningSum{total: decimal.Widen(total), rows: rows, scale: in.Scale}); err != nil {
+				return true, err
+			}
+		}
+	}
+	return true, nil
 }
 
 // addMixedScales has no branch that depends on which of the usual scales a row has.

@@ -44,6 +44,8 @@ type WordSet interface {
 	// Keep appends to kept each rows[i] whose words[i] is in the set, in order.
 	// kept is empty, has room for all rows, and may share its memory with rows.
 	Keep(kept []int32, words []int64, rows []int32) []int32
+	// Bounds returns a range that holds every member, by which blocks are skipped.
+	Bounds() (low, high int64)
 }
 
 // Holds reports whether one value of a type passes.

@@ -77,6 +77,8 @@ func (c *Condition) plan(scale int64) {
 		switch {
 		case t.Kind == filter.Compare:
 			keys, exact = intervalOf(c.valueType, scale, t.Op, t.Value)
+		case t.Kind == filter.MatchWords:
+			keys.low, keys.high = t.Words.Bounds()
 		case t.Kind == filter.In && len(t.sorted) == 0:
 			keys = nothing
 		case t.Kind == filter.In:

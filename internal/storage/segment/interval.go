@@ -39,8 +39,8 @@ func intervalOf(t *types.Type, scale int64, op types.CompareOp, value types.Valu
 	case t.Rep == types.RepFloat:
 		return intervalAround(op, floatKey(value.Word), false), true
 	case t.Rep == types.RepNumeric && scale != mixedScales:
-		if floor, fraction, ok := rescale(value, scale); ok {
-			return intervalAround(op, floor, fraction), true
+		if floor, whole, ok := value.Decimal().FloorAt(scale); ok {
+			return intervalAround(op, floor, !whole), true
 		}
 	case t.Rep == types.RepBytes && !t.HasKey():
 		// Strings with the same prefix may be on either side.
@@ -65,23 +65,4 @@ func intervalAround(op types.CompareOp, floor int64, fraction bool) interval {
 		return interval{floor + 1, math.MaxInt64}
 	}
 	return nothing
-}
-
-// rescale returns a numeric's coefficient at another scale, rounded down, if it is finite and fits.
-func rescale(value types.Value, scale int64) (floor int64, fraction, ok bool) {
-	if value.High < 0 {
-		return 0, false, false
-	}
-	floor = value.Word
-	for range scale - value.High {
-		if floor > math.MaxInt64/10 || floor < math.MinInt64/10 {
-			return 0, false, false
-		}
-		floor *= 10
-	}
-	for range value.High - scale {
-		remainder := floor % 10
-		floor, fraction = floor/10-int64(count(remainder < 0)), fraction || remainder != 0
-	}
-	return floor, fraction, true
 }

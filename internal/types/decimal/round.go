@@ -113,3 +113,16 @@ func (d Decimal) Int64() (n int64, ok bool) {
 	rounded, err := d.Round(0, HalfAwayFromZero)
 	return rounded.Coefficient, err == nil && rounded.IsNarrow()
 }
+
+// FloorAt returns the coefficient of d at a scale, rounded down, and whether nothing
+// was lost. It reports false for a number that is not finite or does not fit.
+func (d Decimal) FloorAt(scale int64) (floor int64, exact, ok bool) {
+	if !d.IsFinite() {
+		return 0, false, false
+	}
+	rounded, err := d.Round(scale, Floor)
+	if err != nil || rounded.Scale != scale {
+		return 0, false, false
+	}
+	return rounded.Coefficient, rounded.Compare(d) == 0, true
+}

@@ -34,8 +34,12 @@ func NewGroups(keys []*types.Type) *Groups {
 	return g
 }
 
-// Reset drops all groups, and keeps the memory.
+// Reset drops all groups. It keeps the memory of a small table.
 func (g *Groups) Reset() {
+	const keptBytes = 4 << 20
+	if g.Size() > keptBytes {
+		*g = Groups{keys: vector.NewBatch(g.keys.Types())}
+	}
 	g.keys.Reset(0)
 	g.isDirect = len(g.keys.Columns) == 1 && vector.IsPlainInt(g.keys.Columns[0].Type)
 	g.direct = directTable{groups: g.direct.groups[:0]}
