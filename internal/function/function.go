@@ -43,6 +43,8 @@ type Function struct {
 	// more trailing arguments, which the kernel gets one by one.
 	Args       []*types.Type
 	IsVariadic bool
+	// SpreadsNullAsEmpty reads VARIADIC NULL as no arguments. Otherwise it gives NULL.
+	SpreadsNullAsEmpty bool
 	// ArgNames allow named notation. Defaults are for the last arguments, in text format.
 	ArgNames, Defaults []string
 	// Result may be polymorphic. A function with several output columns has a record type.

@@ -24,7 +24,7 @@ func (arrayCodec) appendText(t *Type, dst []byte, v Value, env *Env) []byte {
 			break
 		}
 	}
-	return AppendNested(dst, dims, packed, Nesting{Open: "{", Between: ",", Close: "}"}, func(dst []byte, elem Value) []byte {
+	return appendNested(dst, dims, packed, func(dst []byte, elem Value) []byte {
 		if elem.Null {
 			return append(dst, "NULL"...)
 		}
@@ -42,21 +42,18 @@ func AppendBounds(dst []byte, dims []Dim) []byte {
 	return dst
 }
 
-// Nesting is the punctuation of a printed array.
-type Nesting struct{ Open, Between, Close string }
-
-// AppendNested prints the packed elements of an array that is not empty, a pair of brackets for each sub-array.
-func AppendNested(dst []byte, dims []Dim, packed string, marks Nesting, appendElem func([]byte, Value) []byte) []byte {
+// appendNested prints the packed elements of an array that is not empty, a pair of brackets for each sub-array.
+func appendNested(dst []byte, dims []Dim, packed string, appendElem func([]byte, Value) []byte) []byte {
 	var done [MaxArrayDims]int32
-	for depth := 0; ; dst = append(dst, marks.Between...) {
+	for depth := 0; ; dst = append(dst, ',') {
 		for ; depth < len(dims); depth++ {
-			dst, done[depth] = append(dst, marks.Open...), 0
+			dst, done[depth] = append(dst, '{'), 0
 		}
 		var elem Value
 		elem, packed = CutPacked(packed)
 		dst = appendElem(dst, elem)
 		for done[depth-1]++; done[depth-1] == dims[depth-1].Length; done[depth-1]++ {
-			dst = append(dst, marks.Close...)
+			dst = append(dst, '}')
 			if depth--; depth == 0 {
 				return dst
 			}

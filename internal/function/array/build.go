@@ -2,6 +2,7 @@ package array
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"qserver/internal/function"
@@ -150,7 +151,7 @@ func trim(w *workspace, _ *function.Call, args []types.Value) (types.Value, erro
 }
 
 // sample picks items of the first dimension in random order: as many as the second argument says, or all.
-func sample(w *workspace, call *function.Call, args []types.Value) (types.Value, error) {
+func sample(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
 	array := load(&w.first, args[0])
 	length, stride := outerLength(array)
 	size := length
@@ -167,7 +168,7 @@ func sample(w *workspace, call *function.Call, args []types.Value) (types.Value,
 	}
 	items := slices.Collect(slices.Chunk(array.Elems, stride))
 	for i := range size {
-		other := i + int(call.Random.UpTo(uint64(length-1-i)))
+		other := i + rand.IntN(length-i)
 		items[i], items[other] = items[other], items[i]
 	}
 	return w.emit(array.Dims, items[:size]...)

@@ -16,8 +16,6 @@ const (
 	upsert
 	insertBefore
 	insertAfter
-	// assign is an assignment to subscripts. It creates the whole path, and pads arrays with nulls.
-	assign
 )
 
 // pathEdit copies a document to a builder, and changes it at one place.
@@ -27,8 +25,6 @@ type pathEdit struct {
 	path   []types.Value
 	value  jsonb.Value
 }
-
-var errExistingKey = invalid("cannot replace existing key")
 
 func (w *workspace) editPath(value, path types.Value, edit pathEdit) (types.Value, error) {
 	doc := value.JSONB()
@@ -42,10 +38,6 @@ func (w *workspace) editPath(value, path types.Value, edit pathEdit) (types.Valu
 	case len(edit.path) == 0, doc.Len() == 0 && edit.action < upsert:
 		return value, nil
 	}
-	return w.edit(doc, edit)
-}
-
-func (w *workspace) edit(doc jsonb.Value, edit pathEdit) (types.Value, error) {
 	edit.Builder = w.builder.Reset()
 	if err := edit.descend(doc, 0); err != nil {
 		return types.Value{}, err
@@ -58,8 +50,6 @@ func (e *pathEdit) descend(doc jsonb.Value, level int) error {
 	switch {
 	case e.path[level].Null:
 		return pgerr.New(pgerr.NullValueNotAllowed, "path element at position %d is null", level+1)
-	case doc.Kind().IsScalar() && e.action == assign:
-		return errExistingKey.WithDetail("The path assumes key is a composite object, but it is a scalar value.")
 	case doc.Kind().IsScalar():
 		e.Add(doc)
 		return nil
@@ -76,23 +66,20 @@ func (e *pathEdit) descend(doc jsonb.Value, level int) error {
 
 func (e *pathEdit) isLast(level int) bool { return level == len(e.path)-1 }
 
-func (e *pathEdit) creates(level int) bool {
-	return e.action == assign || (e.action >= upsert && e.isLast(level))
-}
+func (e *pathEdit) creates(level int) bool { return e.action >= upsert && e.isLast(level) }
 
 func (e *pathEdit) inObject(doc jsonb.Value, level int) error {
 	step := e.path[level].Bytes
 	addParts(e.Builder, doc, func(_ int, key string, _ jsonb.Value) bool { return key != step })
 	switch member := doc.Field(step); {
 	case member == "" && e.creates(level):
-		e.AddKey(step)
-		return e.create(level)
+		e.AddMember(step, e.value)
 	case member == "":
 	case !e.isLast(level):
 		e.AddKey(step)
 		return e.descend(member, level+1)
 	case e.action == insertBefore || e.action == insertAfter:
-		return errExistingKey.WithHint("Try using the function jsonb_set to replace key value.")
+		return invalid("cannot replace existing key").WithHint("Try using the function jsonb_set to replace key value.")
 	case e.action != remove:
 		e.AddMember(step, e.value)
 	}
@@ -105,8 +92,6 @@ func (e *pathEdit) inArray(doc jsonb.Value, level int) error {
 	switch {
 	case !valid:
 		return pgerr.New(pgerr.InvalidTextRepresentation, `path element at position %d is not an integer: "%s"`, level+1, step)
-	case index < -length && e.action == assign:
-		return invalid("path element at position %d is out of range: %d", level+1, index)
 	case index < 0:
 		index += length
 	}
@@ -116,9 +101,7 @@ func (e *pathEdit) inArray(doc jsonb.Value, level int) error {
 	case 0 <= index && index < length:
 		err = e.atElement(doc.Element(index), level)
 	case e.creates(level):
-		if err = e.pad(index - length); err == nil {
-			err = e.create(level)
-		}
+		e.Add(e.value)
 	}
 	addParts(e.Builder, doc, func(i int, _ string, _ jsonb.Value) bool { return i > index })
 	return err
@@ -136,42 +119,6 @@ func (e *pathEdit) atElement(element jsonb.Value, level int) error {
 		e.Add(e.value)
 	case e.action != remove:
 		e.Add(e.value)
-	}
-	return nil
-}
-
-func (e *pathEdit) pad(nulls int) error {
-	const bytesPerNull = 5
-	if e.action != assign {
-		return nil
-	}
-	if nulls > jsonb.MaxBytes/bytesPerNull {
-		return jsonb.ErrTooLarge
-	}
-	for range nulls {
-		e.Add(jsonb.Null)
-	}
-	return nil
-}
-
-// create adds the value inside a new container for each step after a level.
-func (e *pathEdit) create(level int) error {
-	steps := e.path[level+1:]
-	for _, step := range steps {
-		index, isIndex := parseIndex(step.Bytes)
-		if !isIndex {
-			e.Open(jsontext.Object)
-			e.AddKey(step.Bytes)
-			continue
-		}
-		e.Open(jsontext.Array)
-		if err := e.pad(index); err != nil {
-			return err
-		}
-	}
-	e.Add(e.value)
-	for range steps {
-		e.Close()
 	}
 	return nil
 }

@@ -46,13 +46,7 @@ type pathFunc func(*pathCall) (types.Value, error)
 func newPathCall(call *function.Call, usesZone bool) *pathCall {
 	c := &pathCall{vars: jsonb.Null, isSilent: true}
 	c.Context, c.UsesZone = call.Context, usesZone
-	c.Variable = func(name string) pathquery.Item {
-		if c.vars == jsonb.Null {
-			// The operators take no variables, and read each as null.
-			return pathquery.Item{Value: jsonb.Null}
-		}
-		return pathquery.Item{Value: c.vars.Field(name)}
-	}
+	c.Variable = func(name string) pathquery.Item { return pathquery.Item{Value: c.vars.Field(name)} }
 	return c
 }
 

@@ -20,7 +20,7 @@ func registerQuoting(r *function.Registry) {
 	r.Func("quote_nullable", t, function.PerRow(quoteLiteral), t).OnNulls()
 	r.Func("quote_nullable", t, function.PerRow(quoteLiteral), types.AnyElement).OnNulls().Stable()
 	r.Func("format", t, function.PerRow(format), t).OnNulls().Stable()
-	r.Func("format", t, function.PerRow(format), t, types.Any).Variadic().OnNulls().Stable()
+	r.Func("format", t, function.PerRow(format), t, types.Any).Variadic().OnNulls().Stable().SpreadsNullAsEmpty = true
 }
 
 func quoteLiteral(call *function.Call, args []types.Value) (types.Value, error) {

@@ -7,7 +7,6 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/function"
-	"qserver/internal/function/construct"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -42,7 +41,11 @@ func (b *Binder) call(call *pg.FuncCall, s *scope) (plan.Expr, error) {
 	if cast, err := b.castInDisguise(site); cast != nil || err != nil {
 		return cast, err
 	}
-	resolved, err := b.resolveCall(site)
+	resolve := b.resolveCall
+	if call.FuncVariadic {
+		resolve = b.spreadCall
+	}
+	resolved, err := resolve(site)
 	if err != nil {
 		return nil, err
 	}
@@ -107,19 +110,8 @@ func (b *Binder) bindArguments(site *callSite, call *pg.FuncCall, s *scope) erro
 		}
 	}
 	var err error
-	if site.args, err = b.operands(nodes, s); err != nil || !call.FuncVariadic {
-		return err
-	}
-	last := site.args[len(site.args)-1]
-	array, ok := last.Expr.(*plan.Call)
-	if !ok || array.Function != construct.Array {
-		return pgerr.Unsupported("VARIADIC with anything but an ARRAY constructor").At(last.at)
-	}
-	site.args = site.args[:len(site.args)-1]
-	for _, element := range array.Args {
-		site.args = append(site.args, operand{element, last.at})
-	}
-	return nil
+	site.args, err = b.operands(nodes, s)
+	return err
 }
 
 func (b *Binder) overloads(site *callSite) []*function.Function {

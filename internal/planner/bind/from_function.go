@@ -124,6 +124,8 @@ func (b *Binder) withDefinedColumns(value plan.Expr, call tableCall) (plan.Expr,
 	t := value.Type()
 	resolved, isCall := value.(*plan.Call)
 	needsList := isCall && t.IsRecord() && t.Fields == nil
+	// A polymorphic function such as unnest may give records whose fields a list names.
+	mayRename := isCall && resolved.Function.Result != nil && resolved.Function.Result.IsPolymorphic()
 	refuse := func(message string) error { return pgerr.New(pgerr.SyntaxError, "%s", message).At(call.at) }
 	switch {
 	case call.definitions == nil && needsList:
@@ -132,7 +134,7 @@ func (b *Binder) withDefinedColumns(value plan.Expr, call tableCall) (plan.Expr,
 		return value, nil
 	case !t.IsRecord():
 		return nil, refuse("a column definition list is only allowed for functions returning \"record\"")
-	case !needsList:
+	case !needsList && !mayRename:
 		return nil, refuse("a column definition list is redundant for a function with OUT parameters")
 	}
 	var fields []types.Field
@@ -146,6 +148,9 @@ func (b *Binder) withDefinedColumns(value plan.Expr, call tableCall) (plan.Expr,
 			return nil, err
 		}
 		fields = append(fields, types.Field{Name: definition.Colname, Type: fieldType})
+	}
+	if !needsList && !slices.EqualFunc(fields, t.Fields, func(a, b types.Field) bool { return a.Type.Is(b.Type) }) {
+		return nil, pgerr.New(pgerr.DatatypeMismatch, "function return row and query-specified return row do not match")
 	}
 	return &plan.Call{Function: resolved.Function, Args: resolved.Args, DataType: types.RecordOf(fields)}, nil
 }

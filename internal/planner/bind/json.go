@@ -241,7 +241,7 @@ func (b *Binder) jsonReturning(output *pg.JsonOutput, otherwise *types.Type) (*t
 // jsonAs converts a document to the type that is to be returned.
 func (b *Binder) jsonAs(doc operand, t *types.Type) (_ plan.Expr, err error) {
 	if !t.Is(types.Bytea) {
-		return b.coerce(doc, t, function.Assignment)
+		return b.coerce(operand{doc.Expr, nowhere}, t, function.Assignment)
 	}
 	if doc.Expr, err = b.coerce(doc, types.Text, function.Assignment); err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 
@@ -37,6 +38,30 @@ func (b *Binder) TypeName(name *pg.TypeName) (*types.Type, error) {
 	return t, located(err, name.Location)
 }
 
+// castTarget is TypeName that also takes a table's row type, as the record of its
+// columns. Stored text may not name one, since nothing would pin it.
+func (b *Binder) castTarget(name *pg.TypeName) (*types.Type, error) {
+	t, err := b.TypeName(name)
+	if !errors.Is(err, errRowTypeByName) || b.pinning != nil || len(name.Typmods)+len(name.ArrayBounds) > 0 {
+		return t, err
+	}
+	schema, bare, err := b.qualifiedName(name.Names, name.Location)
+	if err != nil {
+		return nil, err
+	}
+	table, err := b.Catalog.Relation(schema, bare)
+	if err != nil {
+		return nil, err
+	}
+	fields := make([]types.Field, len(table.Columns))
+	for i, column := range table.Columns {
+		fields[i] = types.Field{Name: column.Name, Type: column.Type}
+	}
+	return types.RecordOf(fields), nil
+}
+
+var errRowTypeByName = errors.New("using a table's row type by name")
+
 func (b *Binder) namedType(name *pg.TypeName) (*types.Type, error) {
 	schema, bare, err := b.qualifiedName(name.Names, name.Location)
 	if err != nil {
@@ -52,7 +77,7 @@ func (b *Binder) namedType(name *pg.TypeName) (*types.Type, error) {
 		}
 	}
 	if table, err := b.Catalog.Relation(schema, bare); err == nil && table != nil {
-		return nil, pgerr.Unsupported("using a table's row type by name")
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "%w is not supported", errRowTypeByName)
 	}
 	written := dotted(name.Names)
 	if len(name.ArrayBounds) > 0 {

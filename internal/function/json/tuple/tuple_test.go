@@ -1,0 +1,55 @@
+package tuple
+
+import (
+	"encoding/json"
+	"slices"
+	"testing"
+
+	"qserver/internal/function"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+const sample = ` {"id":7, "a":"x\n\ud83d\ude80", 'b':[1.50, {"c" : '\'"'}, 1e40], "a":null} rest`
+
+// FuzzDocument checks that all standard JSON is accepted, and that what comes out is valid.
+func FuzzDocument(f *testing.F) {
+	f.Add(sample)
+	f.Add(`{"a":"\ud83d", "b":{"\u0000":-0.0001}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		if types.CheckEncoding(text) != nil || len(text) > maxDepth {
+			return
+		}
+		s := scanner{text: text, wanted: []wantedMember{{key: "a"}, {key: "b"}}}
+		if !s.document() {
+			if json.Valid([]byte(text)) && s.at(s.skipSpace(0)) == '{' {
+				t.Fatalf("%q is refused", text)
+			}
+			return
+		}
+		for _, member := range s.wanted {
+			field := s.field(member.value)
+			if types.CheckEncoding(field.Bytes) != nil || (!field.Null && !isQuote(member.value[0]) && !json.Valid([]byte(field.Bytes))) {
+				t.Fatalf("%q gives %q", text, field.Bytes)
+			}
+		}
+	})
+}
+
+func TestRowsAllocateNothing(t *testing.T) {
+	const rows = 100
+	var args []*vector.Vector
+	for _, text := range []string{sample, "a", "b"} {
+		args = append(args, vector.Of(types.Text, slices.Repeat([]types.Value{types.TextValue(text)}, rows)...))
+	}
+	argTypes := []*types.Type{types.Text, types.Text, types.Text}
+	kernel, out := newKernel(&function.Call{Args: argTypes}), vector.New(resultOf(argTypes))
+	if allocations := testing.AllocsPerRun(10, func() {
+		out.Reset(rows)
+		if err := kernel(args, out); err != nil || out.IsNull(0) {
+			t.Fatalf("no record (%v)", err)
+		}
+	}); allocations > 0 {
+		t.Errorf("%v allocations for %d rows", allocations, rows)
+	}
+}

@@ -1,0 +1,36 @@
+package bind
+
+import (
+	"slices"
+
+	"qserver/internal/function"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// spreadCall binds f(..., VARIADIC array). The overload is the one that would take a single element.
+func (b *Binder) spreadCall(site *callSite) (*plan.Call, error) {
+	last := len(site.args) - 1
+	array, single := site.args[last], *site
+	element := array.Type()
+	if element.IsArray() {
+		element = element.Elem
+	}
+	single.args = append(slices.Clone(site.args[:last]), operand{plan.NullConst(element), array.at})
+	call, err := b.resolveCall(&single)
+	if err != nil {
+		return nil, err
+	}
+	f := call.Function
+	if !f.IsVariadic || len(f.Args) != len(site.args) || f.Kind != function.Scalar || f.ResultOf != nil {
+		return nil, pgerr.Unsupported("VARIADIC in this call of %s", site.written).At(array.at)
+	}
+	wanted := types.ArrayOf(call.Args[last].Type())
+	if wanted == nil || !b.Functions.CanCoerce(array.Type(), wanted, function.Implicit) {
+		return nil, pgerr.New(pgerr.DatatypeMismatch, "VARIADIC argument must be an array").At(array.at)
+	}
+	call.Function = f.Spread()
+	call.Args[last], err = b.coerce(array, wanted, function.Implicit)
+	return call, err
+}
