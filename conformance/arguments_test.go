@@ -70,7 +70,7 @@ var (
 	plainDecimal = joined(oneOf("∅ ∅ -"), several(1, 5, digit), oneOf("."), several(0, 5, digit))
 	specials     = oneOf("0 -0 1 -1 0.5 -0.5 1.5 2.5 30 45 60 90 180 270 -360 0.1 10 100 NaN Infinity -Infinity")
 	phrase       = either(several(0, 8, oneOf("a a a b b c ␣")), several(0, 6, oneOf(`a b A É é ß 日 𝄞 ǅ 1 _ ␣ ␤ , . ' " \ %`)))
-	numberText   = several(0, 6, oneOf("0 1 5 9 12 . - + _ e E ␣ 0x 0o 0b f inf NaN 32768 2147483648 9223372036854775807 t on"))
+	numberText   = several(0, 4, oneOf("0 1 5 9 12 . - + _ e E ␣ 0x 0o 0b f inf NaN t on"))
 	regexpText   = either(expression(1), expression(2), several(1, 6, oneOf(
 		`a b A ( ) [ ] [^ { } {1 , 2} - * + ? | ^ $ . \ \( \) \{ \} \1 \d \D \x61 \141 \q [:alpha:] [:upper:] [:punct:] [.a.] [=a=] ␣ # (?i) (?x) (?e) (?b) (?n) ***= ***:`)))
 	flagText = oneOf("∅ ∅ ∅ ∅ i g g gi n p w x q b e z")
@@ -124,25 +124,26 @@ var argumentSamplers = map[string][]sampler{
 	"~ !~ ~* !~* substring":        {nil, regexpText},
 	"regexp_like regexp_match regexp_matches regexp_split_to_array regexp_split_to_table": {nil, regexpText, flagText},
 	"regexp_count regexp_instr regexp_substr":                                             {nil, regexpText, smallInteger, flagText, flagText, flagText},
-	"regexp_replace":                  {nil, regexpText, several(0, 3, oneOf(`X \1 \2 \& \\ \`)), flagText, nil, flagText},
-	"to_char":                         {nil, template},
-	"to_number":                       {either(plainDecimal, several(0, 8, oneOf("1 2 0 34 . , - + ␣ < > $ th"))), template},
-	"format":                          {several(0, 4, oneOf(`a %s %s %I %L %% % %1$s %2$ %5s %-5s %*s %*1$s %0$s 1 $ - *`))},
-	"encode":                          {nil, oneOf("hex base64 escape HEX other")},
-	"decode":                          {several(0, 5, oneOf(`61 YQ YWJj = == ␣ \\ \141 \ g é`)), oneOf("hex base64 escape")},
-	"convert convert_from convert_to": {nil, encodingName, encodingName},
-	"normalize is_normalized":         {several(0, 3, oneOf("é e\u0301 ﬁ a")), oneOf("NFC NFD NFKC nfkd other")},
-	"unistr":                          {several(0, 3, oneOf(`a \\ \0061 \u00e9 \+01D11E \U0001D11E \D834 \DD1E \0000 \+FFFFFF \`))},
-	"parse_ident":                     {several(0, 5, oneOf(`a B é " "" "A" . . ␣ 1 $ (`))},
-	"pg_size_bytes":                   {joined(either(plainDecimal, oneOf("∅ 1e2 1e . +1")), oneOf("∅ ␣"), oneOf("∅ B kB mb GB PB bytes x"))},
-	"repeat lpad rpad":                {nil, smallInteger},
-	"round trunc":                     {nil, either(smallInteger, oneOf("20 40 -20 -2147483648"))},
-	"avg":                             {either(specials, plainDecimal)},
-	"array_fill":                      {nil, oneOf("{} {2} {2,3} {0} {-1} {NULL}"), oneOf("{} {2} {0,-1}")},
-	"extract date_part date_trunc":    {oneOf("year quarter month week day hour minute second microseconds epoch dow century timezone other"), nil, zoneName},
-	"timezone":                        {either(zoneName, oneOf("+3 -02:30"))},
-	"factorial":                       {either(smallInteger, oneOf("25 100 40000"))},
-	"generate_series":                 {smallInteger, smallInteger, smallInteger},
+	"regexp_replace":                     {nil, regexpText, several(0, 3, oneOf(`X \1 \2 \& \\ \`)), flagText, nil, flagText},
+	"to_char":                            {nil, template},
+	"to_number":                          {either(plainDecimal, several(0, 8, oneOf("1 2 0 34 . , - + ␣ < > $ th"))), template},
+	"format":                             {several(0, 4, oneOf(`a %s %s %I %L %% % %1$s %2$ %5s %-5s %*s %*1$s %0$s 1 $ - *`))},
+	"encode":                             {nil, oneOf("hex base64 escape HEX other")},
+	"decode":                             {several(0, 5, oneOf(`61 YQ YWJj = == ␣ \\ \141 \ g é`)), oneOf("hex base64 escape")},
+	"convert convert_from convert_to":    {nil, encodingName, encodingName},
+	"normalize is_normalized":            {several(0, 3, oneOf("é e\u0301 ﬁ a")), oneOf("NFC NFD NFKC nfkd other")},
+	"unistr":                             {several(0, 3, oneOf(`a \\ \0061 \u00e9 \+01D11E \U0001D11E \D834 \DD1E \0000 \+FFFFFF \`))},
+	"parse_ident":                        {several(0, 5, oneOf(`a B é " "" "A" . . ␣ 1 $ (`))},
+	"pg_size_bytes":                      {joined(either(plainDecimal, oneOf("∅ 1e2 1e . +1")), oneOf("∅ ␣"), oneOf("∅ B kB mb GB PB bytes x"))},
+	"repeat lpad rpad":                   {nil, smallInteger},
+	"round trunc":                        {nil, either(smallInteger, oneOf("20 40 -20 -2147483648"))},
+	"avg":                                {either(specials, plainDecimal)},
+	"array_fill":                         {nil, oneOf("{} {2} {2,3} {0} {-1} {NULL}"), oneOf("{} {2} {0,-1}")},
+	"extract date_part date_trunc":       {oneOf("year quarter month week day hour minute second microseconds epoch dow century timezone other"), nil, zoneName},
+	"timezone":                           {either(zoneName, oneOf("+3 -02:30"))},
+	"bool int2 int4 int8 numeric float8": {either(numberText, signed(64), joined(signed(64), oneOf("0 _ x")))},
+	"factorial":                          {either(smallInteger, oneOf("25 100 40000"))},
+	"generate_series":                    {smallInteger, smallInteger, smallInteger},
 }
 
 // concrete picks a type for a polymorphic one.

@@ -21,6 +21,9 @@ func registered() []*function.Function {
 	for _, cast := range builtin.Registry().Casts() {
 		all = append(all, cast.Function)
 	}
+	for _, t := range []*types.Type{types.Bool, types.Int2, types.Int4, types.Int8, types.Numeric, types.Float8, types.Bytea} {
+		all = append(all, function.ViaText(types.Text, t))
+	}
 	return slices.DeleteFunc(all, func(f *function.Function) bool { return slices.Contains(notInCatalog, f.Name) })
 }
 

@@ -105,8 +105,19 @@ func readsSettings(t *types.Type) bool {
 }
 
 func viaTextKernel(call *Call) Kernel {
-	printed := vector.New(types.Text)
 	from, to := call.Args[0], call.Result.Base()
+	if to.Is(types.Text) || to.Is(types.Varchar) {
+		// These read any text as itself, so it is printed in place.
+		return func(args []*vector.Vector, out *vector.Vector) error {
+			for row := range out.Len() {
+				start := len(out.Heap)
+				out.Heap = from.AppendText(out.Heap, args[0].Value(row), call.Env)
+				out.EndText(row, start)
+			}
+			return nil
+		}
+	}
+	printed := vector.New(types.Text)
 	return func(args []*vector.Vector, out *vector.Vector) error {
 		for row := range out.Len() {
 			printed.Reset(1)

@@ -27,7 +27,7 @@ func widening(from, to *types.Type) function.Implementation {
 	case from.Rep == to.Rep:
 		return nil
 	case from.Rep == types.RepNumeric:
-		return numericToFloat(to)
+		return function.Batch(numericsToFloats)
 	case to.Rep == types.RepNumeric:
 		return function.Batch(integersToNumerics)
 	case to.Is(types.Float4):
@@ -39,7 +39,7 @@ func widening(from, to *types.Type) function.Implementation {
 func narrowing(from, to *types.Type) function.Implementation {
 	switch {
 	case from.Rep == types.RepInt:
-		return narrowIntegers(to)
+		return function.Batch(narrowIntegers)
 	case from.Rep == types.RepNumeric:
 		return function.Row1(to.RoundDecimal)
 	case to.Rep == types.RepInt:
@@ -66,18 +66,16 @@ func integersToFloats[F float32 | float64](args []*vector.Vector, out *vector.Ve
 	return nil
 }
 
-func narrowIntegers(to *types.Type) function.Implementation {
-	return function.Batch(func(args []*vector.Vector, out *vector.Vector) error {
-		var magnitudes int64
-		for i, n := range args[0].Words {
-			out.Words[i] = n
-			magnitudes |= n ^ n>>63
-		}
-		if to.Wrap(magnitudes) != magnitudes {
-			return to.OutOfRange()
-		}
-		return nil
-	})
+func narrowIntegers(args []*vector.Vector, out *vector.Vector) error {
+	var magnitudes int64
+	for i, n := range args[0].Words {
+		out.Words[i] = n
+		magnitudes |= n ^ n>>63
+	}
+	if out.Type.Wrap(magnitudes) != magnitudes {
+		return out.Type.OutOfRange()
+	}
+	return nil
 }
 
 func floatToInteger(to *types.Type) function.Implementation {
@@ -101,14 +99,17 @@ func narrowFloat(f float64) (float64, error) {
 	return narrow, nil
 }
 
-func numericToFloat(to *types.Type) function.Implementation {
-	return function.Row1(func(d decimal.Decimal) (float64, error) {
-		f := d.Float(8 * int(to.Length))
+func numericsToFloats(args []*vector.Vector, out *vector.Vector) error {
+	results, bitSize := out.Floats(), 8*int(out.Type.Length)
+	for row := range results {
+		d := args[0].Decimal(row)
+		f := d.Float(bitSize)
 		if (f == 0 && !d.IsZero()) || (math.IsInf(f, 0) && d.IsFinite()) {
-			return 0, pgerr.New(pgerr.NumericValueOutOfRange, `"%s" is out of range for type %s`, d, to)
+			return pgerr.New(pgerr.NumericValueOutOfRange, `"%s" is out of range for type %s`, d, out.Type)
 		}
-		return f, nil
-	})
+		results[row] = f
+	}
+	return nil
 }
 
 func fitNumerics(call *function.Call) function.Kernel {

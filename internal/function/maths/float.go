@@ -32,8 +32,8 @@ func registerFloats(r *function.Registry) {
 
 func registerFloatOperators[F precision](r *function.Registry, left, right *types.Type) {
 	t := wider(left, right)
-	r.Operator("+", t, function.Batch(addFloats[F](1)), left, right).Cheap()
-	r.Operator("-", t, function.Batch(addFloats[F](-1)), left, right).Cheap()
+	r.Operator("+", t, function.Batch(floatAdder[F]{1}.add), left, right).Cheap()
+	r.Operator("-", t, function.Batch(floatAdder[F]{-1}.add), left, right).Cheap()
 	r.Operator("*", t, function.Batch(multiplyFloats[F]), left, right).Cheap()
 	r.Operator("/", t, function.Batch(divideFloats[F]), left, right)
 }
@@ -50,18 +50,19 @@ func mapFloats(compute func(float64) float64) function.Implementation {
 
 func isInf(f float64) bool { return math.Abs(f) > math.MaxFloat64 }
 
-func addFloats[F precision](sign F) function.Kernel {
-	return func(args []*vector.Vector, out *vector.Vector) error {
-		left, right, results := lanes[float64](args, out)
-		for i, a := range left {
-			sum := float64(F(a) + sign*F(right[i]))
-			if isInf(sum) && !isInf(a) && !isInf(right[i]) {
-				return types.ErrFloatOverflow
-			}
-			results[i] = sum
+// floatAdder adds, or with a sign of -1 subtracts.
+type floatAdder[F precision] struct{ sign F }
+
+func (adder floatAdder[F]) add(args []*vector.Vector, out *vector.Vector) error {
+	left, right, results := lanes[float64](args, out)
+	for i, a := range left {
+		sum := float64(F(a) + adder.sign*F(right[i]))
+		if isInf(sum) && !isInf(a) && !isInf(right[i]) {
+			return types.ErrFloatOverflow
 		}
-		return nil
+		results[i] = sum
 	}
+	return nil
 }
 
 // checkScaled fails if a product or quotient of ordinary numbers is zero or infinite.

@@ -2,7 +2,8 @@
 //
 // The kernels of + - * are a query's hottest loops. Each runs over plain words
 // and notes, without branching, whether any row may have overflowed. Only then
-// is the batch looked at again, a row at a time.
+// is the batch looked at again, a row at a time. Such loops are functions or
+// methods, never closures, into which the compiler may not inline.
 package maths
 
 import (

@@ -9,8 +9,8 @@ import (
 
 func registerNumerics(r *function.Registry) {
 	n := types.Numeric
-	r.Operator("+", n, narrowFirst(addNarrow(1), function.Row2(decimal.Decimal.Add)), n, n).Cheap()
-	r.Operator("-", n, narrowFirst(addNarrow(-1), function.Row2(decimal.Decimal.Sub)), n, n).Cheap()
+	r.Operator("+", n, narrowFirst(termSign(1).addNarrow, function.Row2(decimal.Decimal.Add)), n, n).Cheap()
+	r.Operator("-", n, narrowFirst(termSign(-1).addNarrow, function.Row2(decimal.Decimal.Sub)), n, n).Cheap()
 	r.Operator("*", n, narrowFirst(multiplyNarrow, function.Row2(decimal.Decimal.Mul)), n, n).Cheap()
 	r.Operator("/", n, function.Row2(decimal.Decimal.Div), n, n)
 	r.Operator("%", n, function.Row2(decimal.Decimal.Mod), n, n)
@@ -20,10 +20,10 @@ func registerNumerics(r *function.Registry) {
 	for name, mode := range map[string]decimal.Rounding{
 		"round": decimal.HalfAwayFromZero, "trunc": decimal.TowardZero, "floor": decimal.Floor, "ceil": decimal.Ceiling, "ceiling": decimal.Ceiling,
 	} {
-		r.Func(name, n, narrowFirst(roundNarrow(mode), function.Row1(func(d decimal.Decimal) (decimal.Decimal, error) { return d.Round(0, mode) })), n).Cheap()
+		r.Func(name, n, narrowFirst(rounder{mode}.roundNarrow, function.Row1(func(d decimal.Decimal) (decimal.Decimal, error) { return d.Round(0, mode) })), n).Cheap()
 		if mode == decimal.HalfAwayFromZero || mode == decimal.TowardZero {
 			toScale := function.Row2(func(d decimal.Decimal, scale int64) (decimal.Decimal, error) { return d.Round(scale, mode) })
-			r.Func(name, n, narrowFirst(roundNarrow(mode), toScale), n, types.Int4).Cheap()
+			r.Func(name, n, narrowFirst(rounder{mode}.roundNarrow, toScale), n, types.Int4).Cheap()
 		}
 	}
 	registerNumericPowers(r)
@@ -81,32 +81,53 @@ func scaleAt(v *vector.Vector, row int) int64 {
 // termBits is the most bits that two terms may each have for their sum to fit.
 const termBits = 62
 
-func addNarrow(sign int64) narrowKernel {
-	return func(args []*vector.Vector, out *vector.Vector) bool {
-		a, b := args[0], args[1]
-		if a.High != nil || b.High != nil {
-			return addMixedScales(args, out, sign)
-		}
-		scale := max(a.Scale, b.Scale)
-		if scale-min(a.Scale, b.Scale) > decimal.MaxPower {
-			return false
-		}
-		leftFactor, rightFactor := decimal.Power(scale-a.Scale), decimal.Power(scale-b.Scale)
-		left, right, results := lanes[int64](args, out)
-		signedFactor := sign * rightFactor
-		var leftSpreads, rightSpreads int64
-		for i, x := range left {
-			y := right[i]
-			results[i] = x*leftFactor + y*signedFactor
-			leftSpreads |= spread(x)
-			rightSpreads |= spread(y)
-		}
-		out.SetScale(scale)
-		return max(width(leftSpreads)+width(leftFactor), width(rightSpreads)+width(rightFactor)) <= termBits
+// termSign tells addition from subtraction.
+type termSign int64
+
+func (sign termSign) addNarrow(args []*vector.Vector, out *vector.Vector) bool {
+	a, b := args[0], args[1]
+	if a.High != nil || b.High != nil {
+		return sign.addMixedScales(args, out)
 	}
+	scale := max(a.Scale, b.Scale)
+	if scale-min(a.Scale, b.Scale) > decimal.MaxPower || out.Len() == 0 {
+		return false
+	}
+	leftFactor, rightFactor := decimal.Power(scale-a.Scale), int64(sign)*decimal.Power(scale-b.Scale)
+	leftSpreads, rightSpreads := spread(a.Words[0]), spread(b.Words[0])
+	switch {
+	case a.IsConstant():
+		rightSpreads = addConstant(b.Words, rightFactor, a.Words[0]*leftFactor, out.Words)
+	case b.IsConstant():
+		leftSpreads = addConstant(a.Words, leftFactor, b.Words[0]*rightFactor, out.Words)
+	default:
+		leftSpreads, rightSpreads = addScaled(a.Words, leftFactor, b.Words, rightFactor, out.Words)
+	}
+	out.SetScale(scale)
+	return max(width(leftSpreads)+width(leftFactor), width(rightSpreads)+width(int64(sign)*rightFactor)) <= termBits
 }
 
-func addMixedScales(args []*vector.Vector, out *vector.Vector, sign int64) bool {
+func addConstant(words []int64, factor, constant int64, results []int64) (spreads int64) {
+	results = results[:len(words)]
+	for i, n := range words {
+		results[i] = n*factor + constant
+		spreads |= spread(n)
+	}
+	return spreads
+}
+
+func addScaled(left []int64, leftFactor int64, right []int64, rightFactor int64, results []int64) (leftSpreads, rightSpreads int64) {
+	right, results = right[:len(left)], results[:len(left)]
+	for i, a := range left {
+		b := right[i]
+		results[i] = a*leftFactor + b*rightFactor
+		leftSpreads |= spread(a)
+		rightSpreads |= spread(b)
+	}
+	return leftSpreads, rightSpreads
+}
+
+func (sign termSign) addMixedScales(args []*vector.Vector, out *vector.Vector) bool {
 	left, right, results := lanes[int64](args, out)
 	scales := out.RowScales()
 	var spreads, factors int64
@@ -117,7 +138,7 @@ func addMixedScales(args []*vector.Vector, out *vector.Vector, sign int64) bool 
 			return false
 		}
 		leftFactor, rightFactor := decimal.Power(scale-leftScale), decimal.Power(scale-rightScale)
-		results[i], scales[i] = x*leftFactor+sign*right[i]*rightFactor, scale
+		results[i], scales[i] = x*leftFactor+int64(sign)*right[i]*rightFactor, scale
 		spreads |= spread(x) | spread(right[i])
 		factors |= leftFactor | rightFactor
 	}
@@ -144,26 +165,26 @@ func multiplyNarrow(args []*vector.Vector, out *vector.Vector) bool {
 	return true
 }
 
+type rounder struct{ mode decimal.Rounding }
+
 // roundNarrow drops the same digits from numbers of one scale.
-func roundNarrow(mode decimal.Rounding) narrowKernel {
-	return func(args []*vector.Vector, out *vector.Vector) bool {
-		in, scale := args[0], int64(0)
-		if len(args) == 2 {
-			if !args[1].IsConstant() || out.Len() == 0 {
-				return false
-			}
-			scale = args[1].Words[0]
-		}
-		if in.High != nil || scale < 0 || scale > in.Scale || in.Scale-scale > decimal.MaxPower {
+func (r rounder) roundNarrow(args []*vector.Vector, out *vector.Vector) bool {
+	in, scale := args[0], int64(0)
+	if len(args) == 2 {
+		if !args[1].IsConstant() || out.Len() == 0 {
 			return false
 		}
-		divisor := decimal.Power(in.Scale - scale)
-		for i, n := range in.Words {
-			out.Words[i] = mode.Divide(n, divisor)
-		}
-		out.SetScale(scale)
-		return true
+		scale = args[1].Words[0]
 	}
+	if in.High != nil || scale < 0 || scale > in.Scale || in.Scale-scale > decimal.MaxPower {
+		return false
+	}
+	divisor := decimal.Power(in.Scale - scale)
+	for i, n := range in.Words {
+		out.Words[i] = r.mode.Divide(n, divisor)
+	}
+	out.SetScale(scale)
+	return true
 }
 
 func numericSign(d decimal.Decimal) decimal.Decimal {

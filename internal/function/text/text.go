@@ -60,19 +60,22 @@ func (u unit) offset(text string, n int64) int {
 	return min(max(int(n), 0), len(text))
 }
 
-// parts implements a function whose result is the bytes from start up to end of its first argument.
-func parts(locate func(text string, args []*vector.Vector, row int) (start, end int, err error)) function.Implementation {
-	return function.Batch(func(args []*vector.Vector, out *vector.Vector) error {
-		out.BorrowHeap(args[0].Heap)
-		for row := range out.Words {
-			start, end, err := locate(args[0].Text(row), args, row)
-			if err != nil {
-				return err
-			}
-			out.Words[row] = vector.Subspan(args[0].Words[row], start, end)
+// locator finds a result that is the bytes from start up to end of the first argument.
+type locator func(text string, args []*vector.Vector, row int) (start, end int, err error)
+
+func parts(locate locator) function.Implementation { return function.Batch(locate.kernel) }
+
+func (locate locator) kernel(args []*vector.Vector, out *vector.Vector) error {
+	in := args[0]
+	out.BorrowHeap(in.Heap)
+	for row, span := range in.Words {
+		start, end, err := locate(in.Text(row), args, row)
+		if err != nil {
+			return err
 		}
-		return nil
-	})
+		out.Words[row] = vector.Subspan(span, start, end)
+	}
+	return nil
 }
 
 // appender writes a row's result at the end of dst.
