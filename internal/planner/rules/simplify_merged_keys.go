@@ -30,8 +30,8 @@ func simplifyMergedKeys(_ *Context, root plan.Node) plan.Node {
 // mergedKey is an equality that a join has tested. It stays true above the join,
 // as a later one can only make both sides NULL together.
 type mergedKey struct {
-	left, right plan.Expr
-	kind        plan.JoinKind
+	equality *plan.Compare
+	kind     plan.JoinKind
 }
 
 type mergedKeys []mergedKey
@@ -44,7 +44,7 @@ func mergedKeysOf(join *plan.Join) mergedKeys {
 	var keys mergedKeys
 	for _, key := range equalities {
 		if key.Op == types.Equal && isPaddedWith(key.Left, join.Left) && isPaddedWith(key.Right, join.Right) {
-			keys = append(keys, mergedKey{withoutWidening(key.Left), withoutWidening(key.Right), join.Kind})
+			keys = append(keys, mergedKey{key, join.Kind})
 		}
 	}
 	return keys
@@ -56,16 +56,20 @@ func isPaddedWith(e plan.Expr, side plan.Node) bool {
 	return len(read) == 1 && slices.Contains(side.Columns(), read[0]) && (&nullSide{columns: setOf(read...)}).propagates(e)
 }
 
+// merges reports whether e is the COALESCE of the two sides of a key.
+func merges(e *plan.Coalesce, key *plan.Compare) bool {
+	return slices.EqualFunc(e.Args, plan.Args(key), func(a, b plan.Expr) bool { return plan.Equal(withoutWidening(a), withoutWidening(b)) })
+}
+
 func (keys *mergedKeys) simplify(e plan.Expr) plan.Expr {
 	e = plan.MapArgs(e, keys.simplify)
 	merged, ok := e.(*plan.Coalesce)
-	if !ok || len(merged.Args) != 2 {
+	if !ok {
 		return e
 	}
-	left, right := withoutWidening(merged.Args[0]), withoutWidening(merged.Args[1])
 	for _, key := range *keys {
 		switch {
-		case !plan.Equal(left, key.left) || !plan.Equal(right, key.right):
+		case !merges(merged, key.equality):
 		case key.kind != plan.RightJoin:
 			return retyped(merged.Args[0], merged.DataType)
 		case equalIsIdentical(merged.DataType):
