@@ -59,15 +59,19 @@ func truncatedMapping(t *testing.T) []byte {
 
 func TestPanicEndsOneStatement(t *testing.T) {
 	data := truncatedMapping(t)
-	for code, fail := range map[pgerr.Code]func() error{
-		pgerr.InternalError:        func() error { panic("a bug") },
-		pgerr.ProgramLimitExceeded: func() error { panic(pgerr.New(pgerr.ProgramLimitExceeded, "too long")) },
-		pgerr.DataCorrupted:        func() error { return syscall.Errno(data[0]) },
+	for _, test := range []struct {
+		code pgerr.Code
+		fail func() error
+	}{
+		{pgerr.InternalError, func() error { panic("a bug") }},
+		{pgerr.ProgramLimitExceeded, func() error { panic(pgerr.New(pgerr.ProgramLimitExceeded, "too long")) }},
+		// Only a fault in one of storage's own files is damage.
+		{pgerr.InternalError, func() error { return syscall.Errno(data[0]) }},
 	} {
-		input := failingAt(2*vector.TaskRows, fail)
+		input := failingAt(2*vector.TaskRows, test.fail)
 		for _, root := range []plan.Node{input, counted(input)} {
-			if _, err := execute(t, root, Options{Workers: 4}); !pgerr.Is(err, code) {
-				t.Errorf("got %v, want %s", err, code)
+			if _, err := execute(t, root, Options{Workers: 4}); !pgerr.Is(err, test.code) {
+				t.Errorf("got %v, want %s", err, test.code)
 			}
 		}
 	}
