@@ -59,6 +59,9 @@ func (e *expander) next() (*vector.Batch, error) {
 	if e.row == e.in.Rows {
 		return nil, nil
 	}
+	if _, isScalar := e.calls[0].generator.(*singleton); isScalar && len(e.calls) == 1 && e.ordinality == nil {
+		return e.extend(e.calls[0]), nil
+	}
 	e.owners = e.owners[:0]
 	for _, call := range e.calls {
 		call.generated.Reset(0)
@@ -82,6 +85,14 @@ func (e *expander) next() (*vector.Batch, error) {
 		e.out.Columns = append(e.out.Columns, e.ordinality)
 	}
 	return &e.out, nil
+}
+
+// extend adds the columns of a scalar call to the whole input batch, since each of its sets is one row.
+func (e *expander) extend(call *setCall) *vector.Batch {
+	call.generated.Slice(e.values, 0, e.in.Rows)
+	e.row, e.out.Rows = e.in.Rows, e.in.Rows
+	e.out.Columns = append(append(e.out.Columns[:0], e.in.Columns...), call.output()...)
+	return &e.out
 }
 
 // generate adds at most limit rows for the current input row, and moves on if its sets have ended.

@@ -187,8 +187,8 @@ type nullStripper struct {
 }
 
 func (s *nullStripper) startPart() {
-	if text := s.w.text; len(text) > 0 && !slices.Contains([]byte("[{:"), text[len(text)-1]) {
-		s.w.text = append(text, ',')
+	if last := len(s.w.text) - 1; last >= 0 && !slices.Contains([]byte("[{:"), s.w.text[last]) {
+		s.w.text = append(s.w.text, ',')
 	}
 }
 

@@ -39,7 +39,8 @@ func (f flavor[D]) registerPopulating(r *function.Registry, name string) {
 	if !f.isBinary() {
 		// PostgreSQL keeps a third argument for old callers, and has no use for it.
 		for _, each := range []*function.Function{one, many} {
-			each.Named("base", "from_json", "use_json_as_text").WithDefaults("false").Args = append(each.Args, types.Bool)
+			each.Args = append(each.Args, types.Bool)
+			each.Named("base", "from_json", "use_json_as_text").WithDefaults("false")
 		}
 		return
 	}

@@ -158,30 +158,32 @@ func SkipSpace(text string, i int) int {
 
 // ScanNumber returns the end of the number that starts at i, and whether it has all its parts.
 func ScanNumber(text string, i int) (end int, valid bool) {
-	take := func(a, b byte) bool {
-		found := i < len(text) && (text[i] == a || text[i] == b)
-		if found {
-			i++
+	if has(text, i, '-') {
+		i++
+	}
+	if end, valid = i+1, true; !has(text, i, '0') {
+		end, valid = scanDigits(text, i, true)
+	}
+	if has(text, end, '.') {
+		end, valid = scanDigits(text, end+1, valid)
+	}
+	if has(text, end, 'e') || has(text, end, 'E') {
+		if end++; has(text, end, '+') || has(text, end, '-') {
+			end++
 		}
-		return found
+		end, valid = scanDigits(text, end, valid)
 	}
-	digits := func() bool {
-		from := i
-		for i < len(text) && isDigit(text[i]) {
-			i++
-		}
-		return i > from
+	return end, valid
+}
+
+func has(text string, i int, c byte) bool { return i < len(text) && text[i] == c }
+
+// scanDigits returns the end of the digits at i. A number stays valid if there are any.
+func scanDigits(text string, i int, valid bool) (end int, stillValid bool) {
+	for end = i; end < len(text) && isDigit(text[end]); {
+		end++
 	}
-	take('-', '-')
-	valid = take('0', '0') || digits()
-	if take('.', '.') {
-		valid = digits() && valid
-	}
-	if take('e', 'E') {
-		take('+', '-')
-		valid = digits() && valid
-	}
-	return i, valid
+	return end, valid && end > i
 }
 
 func (p *parser) check(err error) bool {

@@ -101,7 +101,7 @@ func appendNumber(dst []byte, number string) []byte {
 	if number == "-0" {
 		return append(dst, '0')
 	}
-	if !strings.ContainsAny(number, ".eE") {
+	if strings.IndexFunc(number, func(r rune) bool { return r == '.' || r > '9' }) < 0 {
 		return append(dst, number...)
 	}
 	// The one error is that of range, which comes with an infinity.

@@ -14,8 +14,9 @@ type Reading struct {
 
 // CheckStandard refuses a template with a separator that the SQL standard does not have.
 func (t Template) CheckStandard() error {
+	const separators = "-./,':; "
 	for _, n := range t {
-		if n.pattern == nil && !n.isQuoted && !strings.Contains("-./,':; ", n.text) {
+		if n.pattern == nil && !n.isQuoted && !strings.Contains(separators, n.text) {
 			return badFormat(`invalid datetime format separator: "%s"`, n.text)
 		}
 	}
