@@ -36,7 +36,19 @@ type Relation struct {
 	ForeignKeys []*ForeignKey `json:"foreignKeys,omitempty"`
 	// Query defines a view or a materialized view.
 	Query *StoredSQL `json:"query,omitempty"`
+	// CheckOption is empty unless rows written through a view must stay in it.
+	CheckOption CheckOption `json:"checkOption,omitempty"`
 }
+
+// CheckOption says which conditions a view WITH CHECK OPTION tests.
+type CheckOption string
+
+const (
+	// LocalCheck tests the view's own condition.
+	LocalCheck CheckOption = "local"
+	// CascadedCheck tests those of the views beneath it too.
+	CascadedCheck CheckOption = "cascaded"
+)
 
 // Key is a list of columns whose values no two rows share.
 type Key struct {

@@ -27,15 +27,19 @@ func (s *Session) copy(parsed *parser.Statement, statement *pg.CopyStmt) (result
 	return result{tag: counted("COPY", rows)}, err
 }
 
-// listedColumns returns the columns of a table that a statement lists, or all of them for no list.
+// listedColumns returns the columns of a table that a statement lists, or for no list all that are not generated.
 func listedColumns(table *catalog.Relation, listed []string) ([]*catalog.Column, error) {
 	if len(listed) == 0 {
-		return table.Columns, nil
+		return slices.DeleteFunc(slices.Clone(table.Columns), func(column *catalog.Column) bool { return column.Generated != nil }), nil
 	}
 	columns := make([]*catalog.Column, len(listed))
 	for i, name := range listed {
 		if columns[i] = table.Column(name); columns[i] == nil {
 			return nil, pgerr.New(pgerr.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name, table.Name)
+		}
+		if columns[i].Generated != nil {
+			return nil, pgerr.New(pgerr.InvalidColumnReference, `column "%s" is a generated column`, name).
+				WithDetail("Generated columns cannot be used in COPY.")
 		}
 		if slices.Contains(columns[:i], columns[i]) {
 			return nil, pgerr.New(pgerr.DuplicateColumn, `column "%s" specified more than once`, name)

@@ -6,7 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
-	"qserver/internal/executor"
+	"qserver/internal/executor/write"
 	"qserver/internal/fileformat/pgcopy"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -57,11 +57,15 @@ func (l *load) run() (rows int64, err error) {
 	if err := l.storage.LockTable(l.kernels.Ctx, l.table.Relation, lock.RowExclusive, lock.Wait); err != nil {
 		return 0, err
 	}
-	insert, err := l.binder(l.parsed, nil, false).CopyFrom(l.table.Relation, l.table.listed, l.statement.WhereClause)
+	insert, err := l.binder(l.parsed, nil, false).CopyFrom(l.table.Relation, l.table.listed, len(l.statement.Attlist) > 0, l.statement.WhereClause)
 	if err != nil {
 		return 0, err
 	}
 	if insert, err = l.optimize(insert); err != nil {
+		return 0, err
+	}
+	// Once data has been read, the statement cannot start again.
+	if err := l.storage.LockTable(l.kernels.Ctx, l.table.Relation, lock.RowExclusive, lock.Wait); err != nil {
 		return 0, err
 	}
 	source, err := l.source()
@@ -97,7 +101,7 @@ func (l *load) receive(insert *plan.Statement, source pgcopy.Source) (int64, err
 		}
 		return batch, err
 	}})
-	var badRow *executor.RowError
+	var badRow *write.RowError
 	switch {
 	case errors.Is(err, storage.ErrRestart):
 		// The data that has been read cannot be read again.
@@ -131,7 +135,7 @@ func (l *load) defaultValues(column, rows int) (*vector.Vector, error) {
 			WithDetail(`Column "%s" has no default value.`, target.Name)
 	}
 	if l.defaultPlans[column] == nil {
-		query, err := l.defaultPlan(target)
+		query, err := l.binder(l.parsed, nil, false).Defaults(target)
 		if err != nil {
 			return nil, err
 		}
@@ -143,17 +147,4 @@ func (l *load) defaultValues(column, rows int) (*vector.Vector, error) {
 		return nil
 	})
 	return values, err
-}
-
-// defaultPlan returns what would be stored in a table of just one column by a COPY that lists none.
-func (l *load) defaultPlan(column *catalog.Column) (*plan.Statement, error) {
-	narrowed := *l.table.Relation
-	narrowed.Columns = []*catalog.Column{column}
-	query, err := l.binder(l.parsed, nil, false).CopyFrom(&narrowed, nil, nil)
-	if err != nil {
-		return nil, err
-	}
-	source := query.Root.(*plan.Insert).Source
-	query.Root, query.Results, query.ReturnsRows = source.Input, []plan.Result{{Column: source.From[0]}}, true
-	return query, nil
 }

@@ -145,8 +145,8 @@ func (s *Session) explain(p *portal, o explainOptions) (outcome result, err erro
 
 // measure runs a plan, and notes what each node did.
 func (snap *snapshot) measure(cached *cachedPlan, arguments []types.Value, options *explain.Options) error {
-	if cached.writes {
-		if err := snap.session.checkWritable(cached.command); err != nil {
+	if cached.effect != "" {
+		if err := snap.session.checkWritable(cached.effect); err != nil {
 			return err
 		}
 	}

@@ -34,6 +34,8 @@ type cachedPlan struct {
 	// command is SELECT, INSERT or the like. A SELECT writes if something in its WITH does.
 	command string
 	writes  bool
+	// effect names the statement for a read-only transaction, and is empty unless it writes or locks rows.
+	effect string
 
 	optimized *plan.Statement
 	// tableRows has the size of each table when it was optimized, if there was a join to order.
@@ -62,7 +64,8 @@ func (snap *snapshot) bind(statement *prepared, inferParams bool) (*cachedPlan, 
 		return nil, err
 	}
 	cached := &cachedPlan{catalogVersion: snap.names.Catalog.Version(), values: snap.values, bound: bound}
-	cached.command, cached.writes = nodeName(statement.query), writes(bound.Root)
+	cached.command = nodeName(statement.query)
+	cached.noteEffects()
 	cached.ReturnsRows = bound.ReturnsRows
 	for _, result := range bound.Results {
 		cached.Columns = append(cached.Columns, Column{
@@ -72,13 +75,17 @@ func (snap *snapshot) bind(statement *prepared, inferParams bool) (*cachedPlan, 
 	return cached, nil
 }
 
-func writes(root plan.Node) (found bool) {
-	plan.Walk(root, func(node plan.Node) {
-		if _, ok := node.(*plan.Insert); ok {
-			found = true
+func (c *cachedPlan) noteEffects() {
+	plan.Walk(c.bound.Root, func(node plan.Node) {
+		switch node := node.(type) {
+		case *plan.Write:
+			c.writes, c.effect = true, c.command
+		case *plan.Lock:
+			if !c.writes {
+				c.effect = c.command + " " + node.Tables[0].Strength.String()
+			}
 		}
 	})
-	return found
 }
 
 // current returns the statement's plan, bound again if the catalog or the settings have changed.

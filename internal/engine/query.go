@@ -20,7 +20,7 @@ type inputs struct {
 func (snap *snapshot) execute(statement *plan.Statement, in inputs) *executor.Execution {
 	e := snap.session.engine
 	return executor.Start(statement, executor.Options{
-		Context: &snap.kernels, Storage: snap.storage, Params: in.arguments, Feed: in.feed, Analyze: in.analyze,
+		Context: &snap.kernels, Storage: snap.storage, Schema: snap, Params: in.arguments, Feed: in.feed, Analyze: in.analyze,
 		Workers: snap.values.Workers(), BatchRows: snap.values.BatchRows, Budget: e.budget, Logger: e.log,
 	})
 }
@@ -33,7 +33,7 @@ func (snap *snapshot) write(statement *plan.Statement, in inputs) (int64, error)
 }
 
 // startQuery starts a statement that the binder takes whole. One that only
-// reads runs as its rows are asked for; one that writes runs to its end at once.
+// reads runs as its rows are asked for; one that writes or locks rows runs to its end at once.
 func (s *Session) startQuery(p *portal) (outcome result, err error) {
 	err = s.inSnapshot(func(snap *snapshot) error {
 		cached, err := snap.plan(p.statement)
@@ -41,11 +41,11 @@ func (s *Session) startQuery(p *portal) (outcome result, err error) {
 			return err
 		}
 		outcome = result{Description: cached.Description, tag: cmp.Or(queryTags[cached.command], cached.command), countsRows: true}
-		if !cached.writes {
+		if cached.effect == "" {
 			outcome.rows = snap.stream(cached.optimized, p.arguments)
 			return nil
 		}
-		if err := s.checkWritable(cached.command); err != nil {
+		if err := s.checkWritable(cached.effect); err != nil {
 			return err
 		}
 		if cached.ReturnsRows {

@@ -31,8 +31,9 @@ type Session struct {
 	// portalsOpened numbers the portals, so that a savepoint knows which came after it.
 	portalsOpened int
 
-	settings *settings.State
-	random   function.Random
+	constraints boundConstraints
+	settings    *settings.State
+	random      function.Random
 
 	// notices waits for the session's own goroutine, since a statement's workers may add to it.
 	notices      []*pgerr.Error

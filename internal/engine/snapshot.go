@@ -86,6 +86,7 @@ func (snap *snapshot) binder(parsed *parser.Statement, params []*types.Type, inf
 	return bind.New(parsed, bind.Options{
 		Catalog: snap, Functions: builtin.Registry(), Context: &snap.kernels,
 		Params: params, AllowParams: infer, Database: snap.session.database,
+		PartialUpdate: snap.values.PartialUpdate, PartialUpdateRefusesNewKeys: snap.values.PartialUpdateRefusesNewKeys,
 	})
 }
 

@@ -20,6 +20,8 @@ type builder struct {
 	shared *sharedRows
 	// repeated is set where the sources may be run many times: for each outer row, or each round of a recursion.
 	repeated bool
+	// inWritingCTE is set for a write whose rows the command tag does not count.
+	inWritingCTE bool
 }
 
 func newBuilder(r *run) *builder {
@@ -94,8 +96,10 @@ func (b *builder) dispatch(n plan.Node, wanted demand) (source, []*plan.Column) 
 		return b.sharedScan(n, wanted), wanted.columns
 	case *plan.Recursive:
 		return b.recursive(n), n.Output
-	case *plan.Insert:
-		return b.insert(n), n.Output
+	case *plan.Write:
+		return b.write(n, wanted)
+	case *plan.Lock:
+		return b.lock(n, wanted)
 	}
 	return b.failing(pgerr.Unsupported("running a %T", n)), wanted.columns
 }

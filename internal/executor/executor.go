@@ -28,6 +28,7 @@ import (
 	"go.uber.org/zap"
 
 	"qserver/internal/executor/memory"
+	"qserver/internal/executor/write"
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -43,6 +44,8 @@ type Options struct {
 	Params  []types.Value
 	// Storage is the snapshot that is read and written. The caller ends it after Close.
 	Storage *storage.Statement
+	// Schema is needed by a plan that writes.
+	Schema write.Schema
 	// Feed supplies the rows of a plan.Feed, and nil at their end. It is called
 	// on the goroutine that calls Next, and a batch need only last until the next call.
 	Feed func() (*vector.Batch, error)
@@ -74,6 +77,7 @@ type run struct {
 	closed  atomic.Bool
 	// storageMu orders the calls to Storage, which a subquery may make from any worker.
 	storageMu sync.Mutex
+	writes    *write.Statement
 	written   int64
 	counters  counters
 	// closedQueries has a *closedQuery for each *plan.Subquery that is run only once.
@@ -91,7 +95,7 @@ func Start(statement *plan.Statement, options Options) *Execution {
 
 // Next returns the next rows, at least one, or nil at the end. They have a flat
 // column for each of the statement's Results, and are good until the next call.
-// A write is done in full by the first call. After an error it returns that error again.
+// A statement that writes must be read to its end. After an error it returns that error again.
 func (e *Execution) Next() (*vector.Batch, error) {
 	var batch *vector.Batch
 	if e.err == nil {
@@ -116,6 +120,9 @@ func (e *Execution) next() (*vector.Batch, error) {
 		e.results = b.newCursor(b.build(e.statement.Root, columns))
 	}
 	batch, err := e.results.next()
+	if batch == nil && err == nil && e.run.writes != nil {
+		err = e.run.writes.Finish()
+	}
 	if batch == nil {
 		return nil, err
 	}

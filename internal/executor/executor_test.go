@@ -121,18 +121,6 @@ func TestBudgetStopsWhatHoldsRows(t *testing.T) {
 	}
 }
 
-func TestInsertNamesFirstRowWithNull(t *testing.T) {
-	d := newDatabase(t)
-	table := d.table(t, nil, 3).Table
-	table.Columns[1].NotNull, table.Columns[2].NotNull = true, true
-	input := inMorsels([]row{{0, 1, 1}, {1, 1, 1}, {2, 1, null}, {3, null, 1}}, 3)
-	_, err := execute(t, &plan.Insert{Table: table, Source: plan.Arm{Input: input, From: input.Columns()}}, Options{Storage: d.tx.Statement(), BatchRows: 2})
-	var failed *RowError
-	if !errors.As(err, &failed) || failed.Row != 2 || failed.Err.Column != "c2" || failed.Err.Detail != "Failing row contains (2, 1, null)." {
-		t.Errorf("got %v (%+v)", err, failed)
-	}
-}
-
 func TestScanOperandFailsOnlyIfReached(t *testing.T) {
 	d := newDatabase(t)
 	scan := d.table(t, []row{{0}, {1}}, 1)

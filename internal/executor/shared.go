@@ -77,6 +77,9 @@ type withSource struct {
 }
 
 func (b *builder) with(n *plan.With, wanted demand) source {
+	if n.Writes {
+		return b.writingWith(n, wanted)
+	}
 	inner := b.sharing(n.ID, b.repeated)
 	inner.shared.more = b.newCursor(b.build(n.Definition.Input, n.Definition.From))
 	return &withSource{source: inner.buildFor(n.Input, wanted), shared: inner.shared}

@@ -16,7 +16,6 @@ func (n *With) Columns() []*Column       { return n.Input.Columns() }
 func (n *SharedScan) Columns() []*Column { return n.Output }
 func (n *Recursive) Columns() []*Column  { return n.Output }
 func (n *GapFill) Columns() []*Column    { return n.Input.Columns() }
-func (n *Insert) Columns() []*Column     { return n.Output }
 
 func (n *Expand) Columns() []*Column {
 	columns := slices.Clone(n.Input.Columns())

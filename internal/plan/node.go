@@ -10,7 +10,7 @@ import (
 //
 // Rows have an order where a node gives them one (see KeepsOrder), and the
 // executor delivers it on any number of cores to whatever reads them in order:
-// the client, Limit, Fill, Insert, or an order-sensitive aggregate.
+// the client, Limit, Fill, Write, or an order-sensitive aggregate.
 type Node interface {
 	// Columns returns the columns that the node puts out.
 	Columns() []*Column
@@ -219,6 +219,8 @@ type With struct {
 	Input      Node
 	// Materialized forbids the rules to put Definition in place of its scans.
 	Materialized bool
+	// Writes says that Definition changes a table, and so runs to its end whether it is read or not.
+	Writes bool
 }
 
 // SharedScan reads the rows of an enclosing With, or the last round of an enclosing Recursive.
@@ -237,12 +239,4 @@ type Recursive struct {
 	Start, Step Arm
 	// Distinct drops the rows that were put out before.
 	Distinct bool
-}
-
-// Insert stores the rows of Source, which has a column for each of the table's,
-// in order. It puts out the stored rows as Output, which is empty without RETURNING.
-type Insert struct {
-	Table  *catalog.Relation
-	Source Arm
-	Output []*Column
 }

@@ -162,11 +162,6 @@ func (n Recursive) rebuild(m mapper) Node {
 	return &n
 }
 
-func (n Insert) rebuild(m mapper) Node {
-	n.Source, n.Output = m.arm(n.Source), mapSlice(n.Output, m.define)
-	return &n
-}
-
 func (n Window) rebuild(m mapper) Node {
 	n.Input, n.PartitionBy, n.OrderBy = m.node(n.Input), m.exprs(n.PartitionBy), mapSlice(n.OrderBy, m.sortKey)
 	n.Calls = mapSlice(n.Calls, func(call WindowCall) WindowCall {

@@ -57,6 +57,9 @@ func (v *verifier) node(n Node) {
 		v.within(outer, func() { v.node(input) })
 		readable = append(readable, input.Columns()...)
 	}
+	if write, ok := n.(*Write); ok {
+		readable = append(readable, write.locals()...)
+	}
 	v.within(readable, func() {
 		n.rebuild(mapper{
 			node:   same[Node],

@@ -107,8 +107,13 @@ func (s *Statement) FirstWrites(relation *catalog.Relation, ids []int64) []int32
 	return first
 }
 
-// IsOwnRow reports whether this statement appended a row. ON CONFLICT DO UPDATE may not change such a row.
-func (s *Statement) IsOwnRow(relation *catalog.Relation, id int64) bool {
+// HasWritten reports whether this statement appended a row, or gave it to FirstWrites. ON CONFLICT DO UPDATE may not change such a row.
+func (s *Statement) HasWritten(relation *catalog.Relation, id int64) bool {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	if claimed := s.claimed[relation.ID]; claimed != nil && claimed.Contains(uint64(id)) {
+		return true
+	}
 	return id >= provisional+s.start.tables.get(relation.ID).appended
 }
 

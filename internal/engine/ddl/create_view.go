@@ -8,12 +8,14 @@ import (
 	"qserver/internal/pgerr"
 )
 
+var checkOptions = map[pg.ViewCheckOption]catalog.CheckOption{
+	pg.ViewCheckOption_LOCAL_CHECK_OPTION: catalog.LocalCheck, pg.ViewCheckOption_CASCADED_CHECK_OPTION: catalog.CascadedCheck,
+}
+
 func (c *Context) createView(create *pg.ViewStmt) error {
 	switch {
 	case TableFromQuery(create.Query) != nil:
 		return pgerr.New(pgerr.FeatureNotSupported, "views must not contain SELECT INTO")
-	case create.WithCheckOption != pg.ViewCheckOption_NO_CHECK_OPTION:
-		return pgerr.Unsupported("WITH CHECK OPTION")
 	case len(create.Options) > 0:
 		return pgerr.Unsupported(`view option "%s"`, create.Options[0].GetDefElem().Defname)
 	case create.View.Relpersistence == "u":
@@ -30,7 +32,12 @@ func (c *Context) createView(create *pg.ViewStmt) error {
 	if err != nil {
 		return err
 	}
-	view.Query = query
+	view.Query, view.CheckOption = query, checkOptions[create.WithCheckOption]
+	if view.CheckOption != "" {
+		if err := c.Session.Binder().CheckUpdatable(view); err != nil {
+			return err
+		}
+	}
 	if err := addResultColumns(view, results, names.Strings(create.Aliases)); err != nil {
 		return err
 	}

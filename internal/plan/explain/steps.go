@@ -77,8 +77,10 @@ func (d *describer) describe(n plan.Node) *step {
 		return d.fill(n)
 	case *plan.GapFill:
 		return d.gapFill(n)
-	case *plan.Insert:
-		return d.modify("Insert", n.Table, n)
+	case *plan.Write:
+		return d.write(n)
+	case *plan.Lock:
+		return d.over("LockRows", n.Input)
 	}
 	return d.over(reflect.TypeOf(n).Elem().Name(), plan.Inputs(n)...)
 }
@@ -263,12 +265,5 @@ func (d *describer) gapFill(n *plan.GapFill) *step {
 	s := d.over("Gap Fill", n.Input)
 	s.detail("Bucket", d.column(n.Bucket))
 	s.list("Group Key", texts(d, n.Keys))
-	return s
-}
-
-func (d *describer) modify(operation string, table *catalog.Relation, n plan.Node) *step {
-	s := d.over("ModifyTable", plan.Inputs(n)...)
-	s.title, s.attributes = operation, []field{textField("Operation", operation)}
-	d.on(s, table, table.Name)
 	return s
 }

@@ -4,6 +4,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -33,6 +34,8 @@ type Options struct {
 	// AllowParams lets the statement use more parameters than Params lists.
 	AllowParams bool
 	Database    string
+	// PartialUpdate and PartialUpdateRefusesNewKeys are the settings for upsert tables.
+	PartialUpdate, PartialUpdateRefusesNewKeys bool
 }
 
 // Binder binds one text: the client's statement, or stored SQL that it leads to.
@@ -61,6 +64,8 @@ type shared struct {
 	subqueryNames map[*pg.SubLink]string
 	// outermost is the query of the statement itself, the only one that may have INTO.
 	outermost *pg.SelectStmt
+	// topWith is the statement's own WITH clause, the only one that may write.
+	topWith *pg.WithClause
 	// openViews are the views being expanded, outermost first.
 	openViews []types.OID
 }
@@ -85,6 +90,8 @@ func New(statement *parser.Statement, options Options) *Binder {
 // Statement binds a query or a write.
 func (b *Binder) Statement(node *pg.Node) (*plan.Statement, error) {
 	b.outermost = node.GetSelectStmt()
+	b.topWith = cmp.Or(b.outermost.GetWithClause(), node.GetInsertStmt().GetWithClause(), node.GetUpdateStmt().GetWithClause(),
+		node.GetDeleteStmt().GetWithClause(), node.GetMergeStmt().GetWithClause())
 	q, err := b.anyQuery(node, nil)
 	if err != nil {
 		return nil, err
@@ -100,11 +107,11 @@ func (b *Binder) anyQuery(node *pg.Node, outer *scope) (*query, error) {
 	case *pg.Node_InsertStmt:
 		return b.insert(statement.InsertStmt, outer)
 	case *pg.Node_UpdateStmt:
-		return nil, pgerr.Unsupported("UPDATE")
+		return b.update(statement.UpdateStmt, outer)
 	case *pg.Node_DeleteStmt:
-		return nil, pgerr.Unsupported("DELETE")
+		return b.delete(statement.DeleteStmt, outer)
 	case *pg.Node_MergeStmt:
-		return nil, pgerr.Unsupported("MERGE")
+		return b.merge(statement.MergeStmt, outer)
 	}
 	return nil, unsupportedNode(node)
 }

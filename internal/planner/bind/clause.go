@@ -31,9 +31,13 @@ var (
 	inValues           = &clause{name: "VALUES"}
 	inInsertedRow      = &clause{name: "VALUES", sets: true}
 	inReturning        = &clause{name: "RETURNING"}
+	inUpdate           = &clause{name: "UPDATE"}
+	inMergeCondition   = &clause{name: "MERGE WHEN conditions"}
 	inDefault          = &clause{name: "DEFAULT expressions", standalone: true}
 	inCheck            = &clause{name: "check constraints", standalone: true}
 	inGenerated        = &clause{name: "column generation expressions", standalone: true}
+	inIndexExpression  = &clause{name: "index expressions", standalone: true}
+	inIndexPredicate   = &clause{name: "index predicates", standalone: true}
 	inCopyWhere        = &clause{name: "COPY FROM WHERE conditions", standalone: true}
 	inExecuteParameter = &clause{name: "EXECUTE parameters", standalone: true}
 )

@@ -68,6 +68,7 @@ func (b *Binder) withCTEs(with *pg.WithClause, outer *scope, bindBody func() (*q
 		q.node = &plan.With{
 			ID: entry.id, Name: entry.definition.Ctename, Definition: entry.result.arm(), Input: q.node,
 			Materialized: entry.definition.Ctematerialized == pg.CTEMaterialize_CTEMaterializeAlways,
+			Writes:       entry.definition.Ctequery.GetSelectStmt() == nil,
 		}
 	}
 	return q, nil
@@ -79,8 +80,8 @@ func (b *Binder) declareCTEs(with *pg.WithClause, clause *cteScope) (entries []*
 		switch {
 		case slices.ContainsFunc(entries, func(entry *cte) bool { return entry.definition.Ctename == definition.Ctename }):
 			return nil, pgerr.New(pgerr.DuplicateAlias, "WITH query name \"%s\" specified more than once", definition.Ctename).At(definition.Location)
-		case definition.Ctequery.GetSelectStmt() == nil:
-			return nil, pgerr.Unsupported("a data-modifying statement in WITH").At(definition.Location)
+		case definition.Ctequery.GetSelectStmt() == nil && with != b.topWith:
+			return nil, pgerr.New(pgerr.FeatureNotSupported, "WITH clause containing a data-modifying statement must be at the top level").At(definition.Location)
 		}
 		entries = append(entries, &cte{definition: definition, clause: clause, id: b.newSharedID()})
 	}
@@ -130,6 +131,9 @@ func (b *Binder) readCTE(entry *cte, at int32) (*query, error) {
 	}
 	if err := b.defineCTE(entry); err != nil {
 		return nil, err
+	}
+	if entry.result.returnsNothing {
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "WITH query \"%s\" does not have a RETURNING clause", entry.definition.Ctename).At(at)
 	}
 	return b.readShared(entry.id, entry.definition.Ctename, entry.result), nil
 }

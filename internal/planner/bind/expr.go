@@ -112,6 +112,8 @@ func (b *Binder) expr(node *pg.Node, s *scope) (plan.Expr, error) {
 		return b.array(n.AArrayExpr, s, nil)
 	case *pg.Node_AIndirection:
 		return b.indirection(n.AIndirection.Arg, n.AIndirection.Indirection, s)
+	case *pg.Node_MergeSupportFunc:
+		return mergeAction(n.MergeSupportFunc, s)
 	case *pg.Node_SetToDefault:
 		return nil, pgerr.New(pgerr.SyntaxError, "DEFAULT is not allowed in this context").At(n.SetToDefault.Location)
 	}

@@ -76,7 +76,7 @@ func (b *Binder) fromElement(node *pg.Node, s *scope) (src *source, err error) {
 	if err != nil {
 		return nil, err
 	}
-	s.seen = append(s.seen, src.top())
+	src.top().rows, s.seen = src.node, append(s.seen, src.top())
 	src.isLateral = s.lateralReads > readsBefore
 	return src, nil
 }

@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 )
@@ -69,10 +70,44 @@ func (g *grouper) rewrite(e *plan.Expr) {
 			return g.keyColumns[i]
 		}
 		if column, ok := e.(*plan.Column); ok && g.err == nil && slices.Contains(g.ungrouped, column) {
+			if g.isFixedByKey(column) {
+				return g.addKey(column)
+			}
 			g.err = g.ungroupedError(column)
 		}
 		return nil
 	})
+}
+
+// isFixedByKey reports whether a column is of a table whose whole primary key is in every grouping set.
+func (g *grouper) isFixedByKey(column *plan.Column) bool {
+	grouping := &g.block.grouping
+	for _, it := range g.block.scope.seen {
+		if it.relation == nil || it.relation.PrimaryKey() == nil || !slices.ContainsFunc(it.attributes, func(attr attribute) bool { return attr.column == column }) {
+			continue
+		}
+		ungrouped := slices.Clone(it.relation.PrimaryKey().Columns)
+		for _, attr := range it.attributes {
+			if attr.column == nil {
+				continue
+			}
+			if key := grouping.indexOf(attr.column); !slices.ContainsFunc(grouping.sets, func(set groupingSet) bool { return !slices.Contains(set, key) }) {
+				ungrouped = slices.DeleteFunc(ungrouped, func(id catalog.ColumnID) bool { return id == g.origins[attr.column].column })
+			}
+		}
+		return len(ungrouped) == 0
+	}
+	return false
+}
+
+// addKey groups every set by one more column, which splits no group, and returns its value after grouping.
+func (g *grouper) addKey(column *plan.Column) *plan.Column {
+	grouping := &g.block.grouping
+	for i, set := range grouping.sets {
+		grouping.sets[i] = set.union(groupingSet{len(grouping.keys)})
+	}
+	grouping.keys, g.keyColumns = append(grouping.keys, operand{column, nowhere}), append(g.keyColumns, g.columns.New("", column.Type()))
+	return g.keyColumns[len(g.keyColumns)-1]
 }
 
 func isConstant(e plan.Expr) bool {

@@ -6,212 +6,224 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
-	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 )
 
+// insertion is the column list of an INSERT, or of a MERGE's.
+type insertion struct {
+	*Binder
+	target   *writeTarget
+	command  plan.Command
+	override pg.OverridingKind
+	// assignees are the listed columns. Without a list, they are known when the first row's width is.
+	assignees []assignee
+	isListed  bool
+}
+
 func (b *Binder) insert(stmt *pg.InsertStmt, outer *scope) (*query, error) {
-	if stmt.OnConflictClause != nil {
-		return nil, pgerr.Unsupported("ON CONFLICT").At(stmt.OnConflictClause.Location)
-	}
 	if overwrite := b.statement.Overwrite(stmt); overwrite != nil {
 		return nil, pgerr.Unsupported("INSERT OVERWRITE").At(overwrite.Location)
 	}
 	return b.withCTEs(stmt.WithClause, outer, func() (*query, error) {
-		table, err := b.relation(stmt.Relation)
+		t, err := b.writeTarget(stmt.Relation, plan.Insert)
 		if err != nil {
 			return nil, err
 		}
-		if table.Kind != catalog.Table {
-			return nil, pgerr.Unsupported("writing to a view").At(stmt.Relation.Location)
-		}
-		targets, err := insertTargets(table, stmt.Cols)
+		in, err := b.newInsertion(t, plan.Insert, stmt.Cols, stmt.Override, outer)
 		if err != nil {
 			return nil, err
 		}
-		given, err := b.insertedRows(stmt, targets, outer)
+		input, given, err := in.rows(stmt.SelectStmt.GetSelectStmt(), outer)
 		if err != nil {
 			return nil, err
 		}
-		node, err := b.insertNode(table, targets[:len(given.From)], given)
+		listed, row, err := in.complete(given)
 		if err != nil {
 			return nil, err
 		}
-		return b.returning(stmt, node, outer)
+		node := insertNode(t.table, row.columns, b.projected(input, row.values))
+		if stmt.OnConflictClause != nil {
+			node.OnConflict, err = b.onConflict(stmt.OnConflictClause, t, outer)
+		} else {
+			node.OnConflict, err = b.upsert(t.table, listed, in.isListed)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return b.finishWrite(node, t, stmt.ReturningList, newScope(outer, inReturning), nil)
 	})
 }
 
-// insertTargets returns the columns that an INSERT lists, or all if it lists none.
-func insertTargets(table *catalog.Relation, list []*pg.Node) (targets []*catalog.Column, err error) {
-	if len(list) == 0 {
-		return table.Columns, nil
-	}
-	for _, node := range list {
-		named := node.GetResTarget()
-		column := table.Column(named.Name)
-		switch {
-		case column == nil:
-			return nil, pgerr.New(pgerr.UndefinedColumn, "column \"%s\" of relation \"%s\" does not exist", named.Name, table.Name).At(named.Location)
-		case len(named.Indirection) > 0:
-			return nil, pgerr.Unsupported("inserting into part of a column").At(named.Location)
-		case slices.Contains(targets, column):
-			return nil, duplicateColumn(named.Name).At(named.Location)
-		}
-		targets = append(targets, column)
-	}
-	return targets, nil
+func insertNode(table *catalog.Relation, columns []*catalog.Column, rows plan.Arm) *plan.Write {
+	action := plan.Action{Command: plan.Insert, Columns: columns, Values: rows.From}
+	return &plan.Write{Command: plan.Insert, Table: table, Alias: table.Name, Input: rows.Input, Actions: []plan.Action{action}}
 }
 
-// insertedRows returns the values that an INSERT gives, converted for the first of targets.
-func (b *Binder) insertedRows(stmt *pg.InsertStmt, targets []*catalog.Column, outer *scope) (plan.Arm, error) {
-	source := stmt.SelectStmt.GetSelectStmt()
+func (b *Binder) newInsertion(t *writeTarget, command plan.Command, list []*pg.Node, override pg.OverridingKind, outer *scope) (*insertion, error) {
+	in := &insertion{Binder: b, target: t, command: command, override: override, isListed: len(list) > 0}
+	for _, node := range list {
+		a, err := b.assignee(t, node.GetResTarget(), command, newScope(outer, inValues))
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(in.assignees, func(other assignee) bool { return other.name == a.name && (other.part == nil || a.part == nil) }) {
+			return nil, duplicateColumn(a.name).At(a.at)
+		}
+		in.assignees = append(in.assignees, a)
+	}
+	return in, nil
+}
+
+// rows returns the rows that an INSERT gives, and their value for each assignee. source is nil for DEFAULT VALUES.
+func (in *insertion) rows(source *pg.SelectStmt, outer *scope) (plan.Node, []plan.Expr, error) {
 	switch {
 	case source == nil:
-		return plan.Arm{Input: plan.OneRow()}, nil
-	case len(source.ValuesLists) > 0 && len(source.SortClause) == 0 && source.LimitCount == nil && source.LimitOffset == nil && source.WithClause == nil:
-		return b.insertedValues(stmt, targets, outer)
+		return plan.OneRow(), nil, nil
+	case len(source.ValuesLists) > 0 && len(source.SortClause) == 0 && source.LimitCount == nil && source.LimitOffset == nil &&
+		source.WithClause == nil && len(source.LockingClause) == 0:
+		return in.literalRows(source.ValuesLists, outer)
 	}
-	q, err := b.queryWith(source, outer, unknownsStayOpen)
+	q, err := in.queryWith(source, outer, unknownsStayOpen)
 	if err != nil {
-		return plan.Arm{}, err
+		return nil, nil, err
 	}
 	row := make([]operand, len(q.outputs))
 	for i, out := range q.outputs {
 		row[i] = out.operand()
 	}
-	values, err := b.assignRow(stmt, targets, row)
-	return b.projected(q.node, values), err
+	values, err := in.convertRow(row)
+	return q.node, values, err
 }
 
-// insertedValues binds a plain VALUES, each of whose cells is converted by itself and may be DEFAULT.
-func (b *Binder) insertedValues(stmt *pg.InsertStmt, targets []*catalog.Column, outer *scope) (plan.Arm, error) {
-	lists := stmt.SelectStmt.GetSelectStmt().ValuesLists
+// literalRows binds a plain VALUES, each of whose cells is converted by itself and may be DEFAULT.
+func (in *insertion) literalRows(lists []*pg.Node, outer *scope) (plan.Node, []plan.Expr, error) {
 	s := newScope(outer, inValues)
 	if len(lists) == 1 {
 		s.clause = inInsertedRow
 	}
-	rows, err := b.valueRows(lists, func(nodes []*pg.Node) ([]operand, error) { return b.cells(nodes, s) })
+	rows, err := in.valueRows(lists, func(nodes []*pg.Node) ([]operand, error) { return in.cells(nodes, s) })
 	if err != nil {
-		return plan.Arm{}, err
+		return nil, nil, err
 	}
 	values := &plan.Values{}
-	if values.Rows, err = mapOrFail(rows, func(row []operand) ([]plan.Expr, error) { return b.assignRow(stmt, targets, row) }); err != nil {
-		return plan.Arm{}, err
+	if values.Rows, err = mapOrFail(rows, in.convertRow); err != nil {
+		return nil, nil, err
 	}
 	if first := values.Rows[0]; slices.ContainsFunc(first, returnsSet) {
-		expanded := b.expandSets(plan.OneRow(), slotsOf(first)...)
-		return b.projected(expanded, first), nil
+		return in.expandSets(plan.OneRow(), slotsOf(first)...), first, nil
 	}
-	for _, column := range targets[:len(rows[0])] {
-		values.Output = append(values.Output, b.columns.New(column.Name, column.Type))
+	for _, a := range in.assignees {
+		values.Output = append(values.Output, in.columns.New(a.name, a.valueType()))
 	}
-	return plan.Arm{Input: values, From: values.Output}, nil
+	return values, asExprs(values.Output), nil
 }
 
-// cells binds a row of values to be stored. DEFAULT is an operand without an expression.
-func (b *Binder) cells(nodes []*pg.Node, s *scope) ([]operand, error) {
-	cells := make([]operand, 0, len(nodes))
-	for i, node := range nodes {
-		if node.GetSetToDefault() != nil {
-			cells = append(cells, operand{at: start(node)})
-			continue
-		}
-		values, err := b.spreadOperands(nodes[i:i+1], s)
+// convertRow converts a row's values for the assignees.
+func (in *insertion) convertRow(row []operand) (values []plan.Expr, err error) {
+	for !in.isListed && len(in.assignees) < min(len(row), len(in.target.stored)) {
+		a, err := in.target.assigneeAt(len(in.assignees), in.command)
 		if err != nil {
 			return nil, err
 		}
-		cells = append(cells, values...)
+		in.assignees = append(in.assignees, a)
 	}
-	return cells, nil
-}
-
-func (b *Binder) assignRow(stmt *pg.InsertStmt, targets []*catalog.Column, row []operand) (values []plan.Expr, err error) {
 	switch {
-	case len(row) > len(targets):
-		return nil, pgerr.New(pgerr.SyntaxError, "INSERT has more expressions than target columns").At(row[len(targets)].at)
-	case len(row) < len(stmt.Cols):
-		return nil, pgerr.New(pgerr.SyntaxError, "INSERT has more target columns than expressions").At(start(stmt.Cols[len(row)]))
+	case len(row) > len(in.assignees):
+		return nil, pgerr.New(pgerr.SyntaxError, "INSERT has more expressions than target columns").At(row[len(in.assignees)].at)
+	case len(row) < len(in.assignees):
+		return nil, pgerr.New(pgerr.SyntaxError, "INSERT has more target columns than expressions").At(in.assignees[len(row)].at)
 	}
 	values = make([]plan.Expr, len(row))
 	for i, value := range row {
-		if value.Expr == nil {
-			values[i], err = b.defaultOf(targets[i])
-		} else {
-			values[i], err = b.assign(targets[i], value, "expression")
-		}
-		if err != nil {
+		if values[i], err = in.convertCell(in.assignees[i], value); err != nil {
 			return nil, err
 		}
 	}
 	return values, nil
 }
 
-// assign converts a value for storing in a column. what names the value in the error.
-func (b *Binder) assign(column *catalog.Column, value operand, what string) (plan.Expr, error) {
-	if !b.Functions.CanCoerce(value.Type(), column.Type, function.Assignment) {
-		return nil, pgerr.New(pgerr.DatatypeMismatch, "column \"%s\" is of type %s but %s is of type %s", column.Name, column.Type, what, value.Type()).
-			WithHint(rewriteOrCastHint).At(value.at)
+func (in *insertion) convertCell(a assignee, value operand) (plan.Expr, error) {
+	const refusal = `cannot insert a non-DEFAULT value into column "%s"`
+	converted, err := in.valueFor(a, value)
+	switch {
+	case err != nil || value.Expr == nil:
+		return converted, err
+	case a.column.Generated != nil:
+		return nil, computedColumnError(a.column, refusal)
+	case a.column.Identity != 0 && in.override == pg.OverridingKind_OVERRIDING_USER_VALUE:
+		return in.defaultOf(a.column)
+	case a.column.Identity == catalog.IdentityAlways && in.override != pg.OverridingKind_OVERRIDING_SYSTEM_VALUE:
+		return nil, computedColumnError(a.column, refusal).WithHint("Use OVERRIDING SYSTEM VALUE to override.")
 	}
-	return b.coerce(value, column.Type, function.Assignment)
+	return converted, nil
 }
 
-// insertNode stores rows that give the listed columns, with defaults in the rest.
-func (b *Binder) insertNode(table *catalog.Relation, listed []*catalog.Column, given plan.Arm) (*plan.Insert, error) {
-	values, err := mapOrFail(table.Columns, func(column *catalog.Column) (plan.Expr, error) {
-		if i := slices.Index(listed, column); i >= 0 {
-			return given.From[i], nil
+// complete makes a whole row of the assignees' values. It also returns the columns that those belong to.
+func (in *insertion) complete(values []plan.Expr) (listed []*catalog.Column, row assignments, err error) {
+	given, err := combine(in.assignees, values, func(column *catalog.Column) plan.Expr { return plan.NullConst(column.Type) })
+	if err == nil {
+		row, err = in.withDefaults(in.target.table, given)
+	}
+	return given.columns, row, err
+}
+
+// withDefaults returns a value for each column that is not generated: the one given, or else its default.
+func (b *Binder) withDefaults(table *catalog.Relation, given assignments) (row assignments, err error) {
+	row.columns = slices.DeleteFunc(slices.Clone(table.Columns), func(column *catalog.Column) bool { return column.Generated != nil })
+	row.values, err = mapOrFail(row.columns, func(column *catalog.Column) (plan.Expr, error) {
+		if i := slices.Index(given.columns, column); i >= 0 {
+			return given.values[i], nil
 		}
 		return b.defaultOf(column)
 	})
-	return &plan.Insert{Table: table, Source: b.projected(given.Input, values)}, err
+	return row, err
 }
 
-func (b *Binder) returning(stmt *pg.InsertStmt, node *plan.Insert, outer *scope) (*query, error) {
-	if len(stmt.ReturningList) == 0 {
-		return &query{node: node, returnsNothing: true}, nil
-	}
-	name := stmt.Relation
-	node.Output = b.columnsFor(node.Table, name.Relname)
-	it := b.relationItem(node.Table, name.Relname, name.Location, node.Output)
-	if err := it.applyAlias(name.Alias, "table"); err != nil {
-		return nil, err
-	}
-	k := &block{stmt: &pg.SelectStmt{}, scope: newScope(outer, inReturning), input: node}
-	k.scope.items, k.scope.seen = []*item{it}, []*item{it}
-	if err := b.selectList(k, stmt.ReturningList, inReturning); err != nil {
-		return nil, err
-	}
-	return b.build(k, unknownsAreText)
-}
-
-// CopyFrom returns the plan that stores the rows of a COPY, which give the listed columns. where may be nil.
-func (b *Binder) CopyFrom(table *catalog.Relation, listed []*catalog.Column, where *pg.Node) (*plan.Statement, error) {
+// CopyFrom returns the plan that stores the rows of a COPY, which give some columns.
+// isListed says that the statement names them. where may be nil.
+func (b *Binder) CopyFrom(table *catalog.Relation, columns []*catalog.Column, isListed bool, where *pg.Node) (*plan.Statement, error) {
 	feed := &plan.Feed{}
-	for _, column := range listed {
+	for _, column := range columns {
 		feed.Output = append(feed.Output, b.columns.New(column.Name, column.Type))
 	}
-	node, err := b.insertNode(table, listed, plan.Arm{Input: feed, From: feed.Output})
+	row, err := b.withDefaults(table, assignments{columns: columns, values: asExprs(feed.Output)})
 	if err != nil {
 		return nil, err
 	}
+	rows := b.projected(feed, row.values)
 	if where != nil {
-		s := newScope(nil, inCopyWhere)
-		s.items = []*item{b.relationItem(table, table.Name, nowhere, node.Source.From)}
+		given, s := *table, newScope(nil, inCopyWhere)
+		given.Columns = row.columns
+		s.items = []*item{b.relationItem(&given, table.Name, nowhere, rows.From)}
 		condition, err := b.condition(where, s, "WHERE")
 		if err != nil {
 			return nil, err
 		}
-		node.Source.Input = filtered(node.Source.Input, condition)
+		rows.Input = filtered(rows.Input, condition)
+	}
+	node := insertNode(table, row.columns, rows)
+	if node.OnConflict, err = b.upsert(table, columns, isListed); err != nil {
+		return nil, err
 	}
 	return b.finish(&query{node: node, returnsNothing: true})
 }
 
+// Defaults returns the plan that puts out a column's default for each row that it is fed.
+func (b *Binder) Defaults(column *catalog.Column) (*plan.Statement, error) {
+	value, err := b.defaultOf(column)
+	if err != nil {
+		return nil, err
+	}
+	rows := b.projected(&plan.Feed{}, []plan.Expr{value})
+	return b.finish(&query{node: rows.Input, outputs: []output{{name: column.Name, column: rows.From[0]}}})
+}
+
 // Into returns the plan that stores the results of a query in a table that has just those columns.
 func Into(query *plan.Statement, table *catalog.Relation) *plan.Statement {
-	source := plan.Arm{Input: query.Root}
+	rows := plan.Arm{Input: query.Root}
 	for _, result := range query.Results {
-		source.From = append(source.From, result.Column)
+		rows.From = append(rows.From, result.Column)
 	}
-	return &plan.Statement{Root: &plan.Insert{Table: table, Source: source}, Params: query.Params, Source: query.Source}
+	return &plan.Statement{Root: insertNode(table, table.Columns, rows), Params: query.Params, Source: query.Source}
 }

@@ -52,6 +52,8 @@ func (b *Binder) keywordName(node *pg.Node) string {
 		return b.subqueryNames[n.SubLink]
 	case *pg.Node_AArrayExpr:
 		return "array"
+	case *pg.Node_MergeSupportFunc:
+		return "merge_action"
 	case *pg.Node_RowExpr:
 		return "row"
 	case *pg.Node_CoalesceExpr:

@@ -71,8 +71,8 @@ func (b *Binder) queryWith(stmt *pg.SelectStmt, outer *scope, mode unknowns) (*q
 	if stmt.IntoClause != nil && !b.mayHaveInto(stmt) {
 		return nil, pgerr.New(pgerr.SyntaxError, "SELECT ... INTO is not allowed here").At(stmt.IntoClause.Rel.Location)
 	}
-	if len(stmt.LockingClause) > 0 {
-		return nil, pgerr.Unsupported("SELECT ... FOR UPDATE or SHARE")
+	if err := checkLockable(stmt); err != nil {
+		return nil, err
 	}
 	return b.withCTEs(stmt.WithClause, outer, func() (*query, error) {
 		switch {

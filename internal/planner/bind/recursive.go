@@ -35,6 +35,8 @@ func (b *Binder) readLastRound(entry *cte, at int32) (*query, error) {
 		return other != entry && other.recursion != nil && other.recursion.id > state.id
 	}):
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "mutual recursion between WITH items is not implemented").At(entry.definition.Location)
+	case entry.definition.Ctequery.GetSelectStmt() == nil:
+		return nil, pgerr.New(pgerr.InvalidRecursion, "recursive query \"%s\" must not contain data-modifying statements", entry.definition.Ctename).At(entry.definition.Location)
 	case !entry.mayRecurse():
 		return nil, pgerr.New(pgerr.InvalidRecursion, "recursive query \"%s\" does not have the form non-recursive-term UNION [ALL] recursive-term",
 			entry.definition.Ctename).At(entry.definition.Location)

@@ -36,9 +36,7 @@ func (b *Binder) sampledSource(sample *pg.RangeTableSample, s *scope) (*source, 
 		return nil, err
 	}
 	scan := src.node.(*plan.Scan)
-	rowID := b.columns.New("row_id", types.Int8)
-	scan.Output, scan.Stored = append(scan.Output, rowID), append(scan.Stored, catalog.RowIDColumn)
-	test := &plan.Call{Function: method, Args: []plan.Expr{rowID, percent}, DataType: types.Bool}
+	test := &plan.Call{Function: method, Args: []plan.Expr{b.addRowID(scan), percent}, DataType: types.Bool}
 	if seed != nil {
 		test.Args = append(test.Args, seed)
 	}

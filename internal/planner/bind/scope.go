@@ -27,6 +27,8 @@ type scope struct {
 	// mentions has where each column was first named after grouping, outside an aggregate.
 	mentions    map[*plan.Column]int32
 	inAggregate bool
+	// mergeAction is the value of merge_action(), in the RETURNING of a MERGE.
+	mergeAction plan.Expr
 }
 
 // item is something in FROM that has columns.
@@ -34,6 +36,8 @@ type item struct {
 	// name qualifies the columns, and is empty if nothing does.
 	name       string
 	attributes []attribute
+	// rows is the part of FROM that the item names.
+	rows plan.Node
 	// relation is set for a table or view, and aliased if it goes by another name.
 	relation *catalog.Relation
 	aliased  bool

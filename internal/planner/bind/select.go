@@ -132,7 +132,10 @@ func (b *Binder) build(k *block, mode unknowns) (*query, error) {
 		}
 	}
 	order := sortKeys(k.orderBy)
-	if node, err = b.limit(b.deduplicateAndSort(k, node, order), k.stmt, order, k.scope); err != nil {
+	if node, err = b.lock(k, b.deduplicateAndSort(k, node, order)); err != nil {
+		return nil, err
+	}
+	if node, err = b.limit(node, k.stmt, order, k.scope); err != nil {
 		return nil, err
 	}
 	q := &query{node: node, outputs: outputs, ordered: k.ordered}

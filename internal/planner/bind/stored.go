@@ -72,12 +72,21 @@ func readStored[T any](b *Binder, stored *catalog.StoredSQL, record bool, bind f
 	return bound, nil
 }
 
-func (b *Binder) expandView(view *catalog.Relation) (*query, error) {
+// enterView guards against a view that is defined by itself.
+func (b *Binder) enterView(view *catalog.Relation) (leave func(), err error) {
 	if slices.Contains(b.openViews, view.ID) {
 		return nil, pgerr.New(pgerr.InvalidObjectDefinition, "infinite recursion detected in rules for relation \"%s\"", view.Name)
 	}
 	b.openViews = append(b.openViews, view.ID)
-	defer func() { b.openViews = b.openViews[:len(b.openViews)-1] }()
+	return func() { b.openViews = b.openViews[:len(b.openViews)-1] }, nil
+}
+
+func (b *Binder) expandView(view *catalog.Relation) (*query, error) {
+	leave, err := b.enterView(view)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
 	return readStored(b, view.Query, false, func(b *Binder, query *pg.SelectStmt) (*query, error) { return b.query(query, nil) })
 }
 
@@ -107,7 +116,7 @@ func (b *Binder) assignDefault(column *catalog.Column, value operand) (plan.Expr
 		// PostgreSQL gives this mismatch no position.
 		value.at = -1
 	}
-	return b.assign(column, value, "default expression")
+	return b.assign(column.Name, column.Type, value, "default expression")
 }
 
 // findRelation returns the relation that the name at a location stands for, or nil.

@@ -46,12 +46,7 @@ func (in *inliner) count(n plan.Node, depth int) {
 }
 
 func (in *inliner) isDead(n *plan.With) bool {
-	if in.scans[n.ID] > 0 {
-		return false
-	}
-	writes := false
-	plan.Walk(n.Definition.Input, func(n plan.Node) { writes = writes || !onlyReads(n) })
-	return !writes
+	return in.scans[n.ID] == 0 && !n.Writes
 }
 
 func (in *inliner) rewrite(n plan.Node) plan.Node {

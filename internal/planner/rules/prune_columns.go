@@ -43,11 +43,6 @@ func (p *pruner) prune(n plan.Node) plan.Node {
 		return p.with(with)
 	}
 	n = p.dropUnread(n)
-	if !onlyReads(n) {
-		for _, input := range plan.Inputs(n) {
-			p.read.add(input.Columns()...)
-		}
-	}
 	n = plan.MapExprs(n, p.expr)
 	switch n := n.(type) {
 	case *plan.Join:
@@ -110,6 +105,8 @@ func (p *pruner) dropUnread(n plan.Node) plan.Node {
 		scan, kept := *n, p.positionsRead(n.Output)
 		scan.Output, scan.Stored = pick(n.Output, kept), pick(n.Stored, kept)
 		return &scan
+	case *plan.Write:
+		return n.Narrowed(p.read.has)
 	case *plan.Values:
 		return p.values(n)
 	case *plan.SharedScan:

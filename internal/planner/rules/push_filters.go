@@ -74,7 +74,7 @@ func (p *pusher) gate(n plan.Node) func(term) bool {
 		return never
 	}
 	switch n := n.(type) {
-	case *plan.Sort:
+	case *plan.Sort, *plan.Lock:
 		return func(t term) bool { return !t.perRow }
 	case *plan.With:
 		return func(term) bool { return true }

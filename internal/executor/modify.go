@@ -1,0 +1,117 @@
+package executor
+
+import (
+	"slices"
+
+	"qserver/internal/executor/write"
+	"qserver/internal/plan"
+	"qserver/internal/storage/lock"
+	"qserver/internal/vector"
+)
+
+// write writes every row before it returns any, so a reader that stops early leaves no write half done.
+func (b *builder) write(n *plan.Write, wanted demand) (source, []*plan.Column) {
+	n = n.Narrowed(func(column *plan.Column) bool { return slices.Contains(wanted.columns, column) })
+	columns := write.InputColumns(n)
+	return b.serial(b.build(n.Input, columns), func(s *stream) (readerFunc, error) {
+		writer, err := b.run.writing().NewWriter(n, columns, b.eval)
+		if err != nil {
+			return nil, err
+		}
+		returned := rowList{memory: &s.memory}
+		err = b.run.each(firstWorker, s.input, func(batch *vector.Batch) error {
+			out, err := writer.Write(batch)
+			if out == nil {
+				return err
+			}
+			return returned.add(0, out)
+		})
+		if !b.inWritingCTE {
+			b.run.written = writer.Written()
+		}
+		return returned.reader(), err
+	}), n.Columns()
+}
+
+func (r *run) writing() *write.Statement {
+	if r.writes == nil {
+		r.writes = write.NewStatement(r.Storage, r.Schema, r.Context, r.account.Reserve())
+	}
+	return r.writes
+}
+
+// writingWith is a With whose definition writes. That runs when it is first read or else
+// after the input, as in PostgreSQL. The input has one worker, so no two writes run at once.
+func (b *builder) writingWith(n *plan.With, wanted demand) source {
+	defining := b.scoped(b.eval.Outer)
+	defining.inWritingCTE = true
+	inner := b.sharing(n.ID, false)
+	inner.workers, inner.shared.more = 1, b.newCursor(defining.build(n.Definition.Input, n.Definition.From))
+	input := inner.newCursor(inner.buildFor(n.Input, wanted))
+	return b.serial(nil, func(*stream) (readerFunc, error) {
+		return func() (*vector.Batch, error) {
+			batch, err := input.next()
+			if batch == nil && err == nil {
+				_, err = inner.shared.from(0)
+			}
+			return batch, err
+		}, nil
+	})
+}
+
+var (
+	rowModes = [...]lock.RowMode{
+		plan.ForKeyShare: lock.ForKeyShare, plan.ForShare: lock.ForShare, plan.ForNoKeyUpdate: lock.ForNoKeyUpdate, plan.ForUpdate: lock.ForUpdate,
+	}
+	lockPolicies = [...]lock.Policy{plan.Wait: lock.Wait, plan.SkipLocked: lock.SkipLocked, plan.NoWait: lock.NoWait}
+)
+
+// lock takes no more rows at a time than a LIMIT above still wants, so it locks none that is not returned.
+func (b *builder) lock(n *plan.Lock, wanted demand) (source, []*plan.Column) {
+	below := demand{columns: wanted.columns}
+	if !slices.ContainsFunc(n.Tables, func(t plan.LockedTable) bool { return t.Policy == plan.SkipLocked }) {
+		below.firstRows = wanted.firstRows
+	}
+	input, columns := b.input(n.Input, below, plan.Exprs(n)...)
+	return b.serial(input, func(s *stream) (readerFunc, error) {
+		var (
+			batch  *vector.Batch
+			unread rowRange
+			picker vector.Picker
+			sent   int
+		)
+		return func() (_ *vector.Batch, err error) {
+			if unread.start == unread.end {
+				if batch, err = s.input.next(); batch == nil {
+					return nil, err
+				}
+				unread = rowRange{0, batch.Rows}
+			}
+			most := batch.Rows
+			if wanted.firstRows != nil && *wanted.firstRows > sent {
+				most = *wanted.firstRows - sent
+			}
+			start, end := unread.take(most)
+			rows := vector.AllRows(end)[start:]
+			for _, table := range n.Tables {
+				if rows, err = b.run.lockRows(table, batch.Columns[slices.Index(columns, table.RowID)].Flatten(), rows); err != nil {
+					return nil, err
+				}
+			}
+			sent += len(rows)
+			return picker.Select(batch, rows), nil
+		}, nil
+	}), columns
+}
+
+// lockRows locks the stored rows that some rows of a batch show, and returns those that are not skipped.
+func (r *run) lockRows(table plan.LockedTable, rowIDs *vector.Vector, rows []int32) ([]int32, error) {
+	var ids []int64
+	present := vector.SelectNotNull([]*vector.Vector{rowIDs}, rows, new([]int32))
+	locked, err := r.Storage.LockRows(r.Context.Ctx, table.Table, vector.Gather(&ids, rowIDs.Words, present), rowModes[table.Strength], lockPolicies[table.Policy])
+	if err != nil {
+		return nil, err
+	}
+	skipped := vector.Subtract(present, vector.Gather(new([]int32), present, locked), make([]int32, len(present)))
+	return vector.Subtract(rows, skipped, make([]int32, len(rows))), nil
+}

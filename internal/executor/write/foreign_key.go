@@ -1,0 +1,344 @@
+package write
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/storage"
+	"qserver/internal/storage/lock"
+	stored "qserver/internal/storage/table"
+	"qserver/internal/vector"
+)
+
+// duty is what one foreign key asks for, at the end of the statement, on account of some rows.
+// It holds values and not rows, so it stays right whatever becomes of the rows meanwhile.
+type duty struct {
+	*plan.Reference
+	// keys are the child's values that have not found a parent, if orphaned, and otherwise the parent's old ones.
+	keys     *vector.Batch
+	orphaned bool
+	// successors are the parent's new values, or nil for a delete.
+	successors *vector.Batch
+	// places has where each key's row stood among those that were written together.
+	places []int32
+}
+
+// followReferences lists the duties that a write brings. old is nil for an insert, and written for a delete.
+func (t *table) followReferences(old, written *rows, changed change) error {
+	var duties []duty
+	note := func(references []*plan.Reference, find func(*plan.Reference, *rows, *rows, change) (duty, error)) error {
+		for _, reference := range references {
+			d, err := find(reference, old, written, changed)
+			if err != nil {
+				return err
+			}
+			if len(d.places) > 0 {
+				duties = append(duties, d)
+				if err := t.held.Grow(d.size()); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+	if err := cmp.Or(note(t.constraints.Referrers, t.lostKeys), note(t.constraints.References, t.orphans)); err != nil {
+		return err
+	}
+	if duties != nil {
+		t.duties = append(t.duties, duties)
+	}
+	return nil
+}
+
+func (d duty) size() int {
+	if d.successors != nil {
+		return d.keys.Size() + d.successors.Size()
+	}
+	return d.keys.Size()
+}
+
+// lostKeys finds the values of a referenced key that a write takes away.
+func (t *table) lostKeys(reference *plan.Reference, old, written *rows, changed change) (duty, error) {
+	d, positions := duty{Reference: reference}, positionsOf(t.relation, reference.Key.Referenced)
+	if old == nil || !changed.touches(positions...) {
+		return d, nil
+	}
+	before, err := old.at(positions)
+	if err != nil {
+		return d, err
+	}
+	var after *vector.Batch
+	if written != nil {
+		if after, err = written.at(positions); err != nil {
+			return d, err
+		}
+	}
+	// A cascade passes on even a change to an equal value, as from 1.0 to 1.00.
+	d.places = rowsWhere(before.Rows, func(row int) bool {
+		return countNulls(before, row) == 0 && (after == nil || !isIdentical(before, after, row))
+	})
+	if d.keys = copyOf(before, d.places); after != nil {
+		d.successors = copyOf(after, d.places)
+	}
+	return d, nil
+}
+
+// orphans locks the parents of written rows, and finds the rows that have none yet.
+func (t *table) orphans(reference *plan.Reference, old, written *rows, changed change) (duty, error) {
+	d, positions := duty{Reference: reference, orphaned: true}, positionsOf(t.relation, reference.Key.Columns)
+	if written == nil || !changed.touches(positions...) {
+		return d, nil
+	}
+	keys, err := written.at(positions)
+	if err != nil {
+		return d, err
+	}
+	var before *vector.Batch
+	if old != nil {
+		if before, err = old.at(positions); err != nil {
+			return d, err
+		}
+	}
+	referring := rowsWhere(keys.Rows, func(row int) bool {
+		nulls := countNulls(keys, row)
+		return (nulls == 0 || (reference.Key.MatchFull && nulls < len(positions))) && (before == nil || !isIdentical(before, keys, row))
+	})
+	missing, err := t.withoutParent(reference, &vector.Batch{Columns: pickEach(keys.Columns, referring), Rows: len(referring)}, reference.AsParent, reference.ChildKey)
+	d.places = gather(referring, missing)
+	d.keys = copyOf(keys, d.places)
+	return d, err
+}
+
+func countNulls(keys *vector.Batch, row int) (nulls int) {
+	for _, column := range keys.Columns {
+		nulls += vector.Bit(column.IsNull(row))
+	}
+	return nulls
+}
+
+func isIdentical(a, b *vector.Batch, row int) bool {
+	for i, column := range a.Columns {
+		if x, y := column.Value(row), b.Columns[i].Value(row); x.Null != y.Null || (!x.Null && x != y) {
+			return false
+		}
+	}
+	return true
+}
+
+// withoutParent locks the parent's rows that have some keys, and lists the keys that none has.
+// The keys stand for columns, and asParent converts them.
+func (s *Statement) withoutParent(reference *plan.Reference, keys *vector.Batch, asParent []plan.Expr, columns []*plan.Column) ([]int32, error) {
+	if keys.Rows == 0 {
+		return nil, nil
+	}
+	values, err := s.eval.NewProjection(asParent, columns).Eval(keys)
+	if err != nil {
+		return nil, err
+	}
+	matches, err := s.lockMatches(reference.Parent, reference.Key.Referenced, values, lock.ForKeyShare)
+	found := make([]bool, keys.Rows)
+	for _, match := range matches {
+		found[match.Probe] = true
+	}
+	return rowsWhere(keys.Rows, func(row int) bool { return !found[row] }), err
+}
+
+// lockMatches locks the rows of a table that have some values in some columns. A NULL matches nothing.
+func (s *Statement) lockMatches(relation *catalog.Relation, columns []catalog.ColumnID, values *vector.Batch, mode lock.RowMode) ([]storage.Match, error) {
+	probes := values.Flatten().Columns
+	// A key's stored index serves only its own order of columns.
+	for _, key := range relation.Keys {
+		order := make([]int, len(key.Columns))
+		for i, id := range key.Columns {
+			order[i] = slices.Index(columns, id)
+		}
+		if len(order) == len(columns) && !slices.Contains(order, -1) {
+			columns, probes = key.Columns, gather(probes, order)
+			break
+		}
+	}
+	return s.storage.LockMatches(s.ctx, relation, columns, probes, mode)
+}
+
+// Finish checks the foreign keys that the statement's writes bear on, and carries out their actions.
+func (s *Statement) Finish() error {
+	for len(s.duties) > 0 {
+		if s.ctx.Err() != nil {
+			return context.Cause(s.ctx)
+		}
+		together := s.duties[0]
+		s.duties[0], s.duties = nil, s.duties[1:]
+		var first fault
+		for _, d := range together {
+			found, err := s.perform(d)
+			if err != nil {
+				return withoutRow(err)
+			}
+			if found.err != nil && first.isAfter(int(d.places[found.row])) {
+				first = fault{int(d.places[found.row]), found.err}
+			}
+		}
+		if first.err != nil {
+			return first.err
+		}
+	}
+	s.held.Release()
+	return nil
+}
+
+// withoutRow strips an error of its row, which in a cascade is none of the statement's input.
+func withoutRow(err error) error {
+	if failed, ok := errors.AsType[*RowError](err); ok {
+		return failed.Err
+	}
+	return err
+}
+
+func (s *Statement) perform(d duty) (fault, error) {
+	action := d.Key.OnDelete
+	if d.successors != nil {
+		action = d.Key.OnUpdate
+	}
+	switch {
+	case d.orphaned:
+		return s.checkOrphans(d)
+	case action == catalog.NoAction || action == catalog.Restrict:
+		return s.checkUnreferenced(d, action)
+	}
+	if err := s.changeChildren(d, action); err != nil || action != catalog.SetDefault {
+		return fault{}, err
+	}
+	// The default may be the very key that has gone.
+	return s.checkUnreferenced(d, catalog.NoAction)
+}
+
+func asWritten(name string) string { return name }
+
+// checkOrphans finds the first of a child's keys that still has no parent, and that the child still has.
+func (s *Statement) checkOrphans(d duty) (fault, error) {
+	missing, err := s.withoutParent(d.Reference, d.keys, d.AsParent, d.ChildKey)
+	if err != nil || len(missing) == 0 {
+		return fault{}, err
+	}
+	children, err := s.storage.Current(d.Child)
+	if err != nil {
+		return fault{}, err
+	}
+	matches, err := children.Lookup(d.Key.Columns, pickEach(d.keys.Columns, missing), true)
+	if err != nil || len(matches) == 0 {
+		return fault{}, err
+	}
+	row := int(missing[firstProbe(matches)])
+	violation := s.violation(d.Child, d.Key.Name, pgerr.ForeignKeyViolation,
+		`insert or update on table "%s" violates foreign key constraint "%s"`, d.Child.Name, d.Key.Name)
+	if countNulls(d.keys, row) > 0 {
+		return fault{row, violation.WithDetail("MATCH FULL does not allow mixing of null and nonnull key values.")}, nil
+	}
+	key := s.describeKey(d.Child, d.Key.Columns, d.keys.Columns, row, asWritten)
+	return fault{row, violation.WithDetail(`Key %s is not present in table "%s".`, key, d.Parent.Name)}, nil
+}
+
+func firstProbe(matches []storage.Match) int32 {
+	return slices.MinFunc(matches, func(a, b storage.Match) int { return int(a.Probe - b.Probe) }).Probe
+}
+
+// checkUnreferenced finds the first of a parent's lost keys to which a child refers.
+// Under NO ACTION, a key that the parent has again is not lost.
+func (s *Statement) checkUnreferenced(d duty, action catalog.Action) (_ fault, err error) {
+	lost := vector.AllRows(d.keys.Rows)
+	if action == catalog.NoAction {
+		same := make([]plan.Expr, len(d.ParentKey))
+		for i, column := range d.ParentKey {
+			same[i] = column
+		}
+		if lost, err = s.withoutParent(d.Reference, d.keys, same, d.ParentKey); err != nil || len(lost) == 0 {
+			return fault{}, err
+		}
+	}
+	// A child that is too new for the snapshot is a violation all the same.
+	matches, err := s.lockChildren(d.Reference, &vector.Batch{Columns: pickEach(d.keys.Columns, lost), Rows: len(lost)}, lock.ForKeyShare)
+	if len(matches) == 0 {
+		return fault{}, err
+	}
+	row := int(lost[firstProbe(matches)])
+	return fault{row, s.violation(d.Child, d.Key.Name, pgerr.ForeignKeyViolation,
+		`update or delete on table "%s" violates foreign key constraint "%s" on table "%s"`, d.Parent.Name, d.Key.Name, d.Child.Name).
+		WithDetail(`Key %s is still referenced from table "%s".`, s.describeKey(d.Parent, d.Key.Referenced, d.keys.Columns, row, asWritten), d.Child.Name)}, nil
+}
+
+func (s *Statement) lockChildren(reference *plan.Reference, parentKeys *vector.Batch, mode lock.RowMode) ([]storage.Match, error) {
+	values, err := s.eval.NewProjection(reference.AsChild, reference.ParentKey).Eval(parentKeys)
+	if err != nil {
+		return nil, err
+	}
+	return s.lockMatches(reference.Child, reference.Key.Columns, values, mode)
+}
+
+// changeChildren carries out CASCADE, SET NULL or SET DEFAULT.
+func (s *Statement) changeChildren(d duty, action catalog.Action) error {
+	child, err := s.open(d.Child)
+	if err != nil {
+		return err
+	}
+	deletes, mode := action == catalog.Cascade && d.successors == nil, lock.ForNoKeyUpdate
+	if deletes || slices.ContainsFunc(d.Key.Columns, d.Child.IsInKey) {
+		mode = lock.ForUpdate
+	}
+	matches, err := s.lockChildren(d.Reference, d.keys, mode)
+	if err != nil {
+		return err
+	}
+	if d.successors != nil {
+		// In the order of their parents, children take no key that a later one has yet to give up.
+		slices.SortStableFunc(matches, func(a, b storage.Match) int { return int(a.Probe - b.Probe) })
+	}
+	for part := range slices.Chunk(matches, vector.BatchRows) {
+		old, err := child.current(stored.IDs(part), vector.AllRows(len(part)))
+		switch {
+		case err != nil:
+		case deletes:
+			err = child.delete(old)
+		default:
+			err = child.reassign(old, part, d, action)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// reassign gives the children of a duty's keys the values that an action calls for.
+func (t *table) reassign(old *rows, matches []storage.Match, d duty, action catalog.Action) error {
+	var (
+		assigned []catalog.ColumnID
+		exprs    []plan.Expr
+	)
+	for i, id := range d.Key.Columns {
+		if d.successors == nil && len(d.Key.DeleteSets) > 0 && !slices.Contains(d.Key.DeleteSets, id) {
+			continue
+		}
+		switch assigned = append(assigned, id); action {
+		case catalog.Cascade:
+			exprs = append(exprs, d.Cascaded[i])
+		case catalog.SetDefault:
+			exprs = append(exprs, d.Defaults[i])
+		default:
+			exprs = append(exprs, plan.NullConst(d.ChildKey[i].Type()))
+		}
+	}
+	parents := make([]int32, len(matches))
+	for i, match := range matches {
+		parents[i] = match.Probe
+	}
+	values, err := t.eval.NewProjection(exprs, d.ParentKey).Eval(copyOf(cmp.Or(d.successors, d.keys), parents))
+	if err == nil {
+		_, err = t.update(old, positionsOf(t.relation, assigned), values.Columns)
+	}
+	return err
+}

@@ -1,0 +1,175 @@
+package write
+
+import (
+	"slices"
+
+	"qserver/internal/catalog"
+	"qserver/internal/plan"
+	"qserver/internal/storage"
+	"qserver/internal/storage/lock"
+	"qserver/internal/vector"
+)
+
+// table writes to one stored table, under its constraints.
+type table struct {
+	*Statement
+	relation    *catalog.Relation
+	constraints *plan.Constraints
+	// generated has a formula at the position of each generated column, and checks one for each check.
+	generated, checks []*formula
+	keys              []uniqueKey
+}
+
+type uniqueKey struct {
+	*catalog.Key
+	positions []int
+}
+
+// open locks a table for writing.
+func (s *Statement) open(relation *catalog.Relation) (*table, error) {
+	if t := s.tables[relation.ID]; t != nil {
+		return t, nil
+	}
+	if err := s.storage.LockTable(s.ctx, relation, lock.RowExclusive, lock.Wait); err != nil {
+		return nil, err
+	}
+	constraints, err := s.schema.Constraints(relation)
+	if err != nil {
+		return nil, err
+	}
+	t := &table{Statement: s, relation: relation, constraints: constraints, generated: make([]*formula, len(constraints.Generated))}
+	for position, value := range constraints.Generated {
+		if value != nil {
+			t.generated[position] = newFormula(s.eval, value, constraints.Row)
+		}
+	}
+	for _, check := range constraints.Checks {
+		t.checks = append(t.checks, newFormula(s.eval, check.Condition, constraints.Row))
+	}
+	for _, key := range relation.Keys {
+		t.keys = append(t.keys, uniqueKey{key, positionsOf(relation, key.Columns)})
+	}
+	s.tables[relation.ID] = t
+	return t, nil
+}
+
+// change is the positions of the columns that a write gives values, or nil for a whole new row.
+type change []int
+
+func (c change) touches(positions ...int) bool { return c == nil || overlap(c, positions) }
+
+// generate computes the generated columns that a change affects, and returns the change with those.
+func (t *table) generate(r *rows, assigned change) (change, error) {
+	changed := slices.Clip(assigned)
+	for position, generated := range t.generated {
+		if generated == nil || !assigned.touches(generated.reads...) {
+			continue
+		}
+		values, err := generated.of(r)
+		if err != nil {
+			return nil, err
+		}
+		// The formula's own vector would not outlast the table's next write.
+		r.columns[position] = vector.Concat(values.Type, []*vector.Vector{values})
+		if assigned != nil {
+			changed = append(changed, position)
+		}
+	}
+	return changed, nil
+}
+
+// insert stores new rows, whose generated columns have been computed. Their values in
+// the claimed keys are known to be free, and first is the first fault found in them so far.
+func (t *table) insert(r *rows, claimed []uniqueKey, first fault) error {
+	for _, key := range t.keys {
+		if !slices.ContainsFunc(claimed, func(other uniqueKey) bool { return other.Key == key.Key }) {
+			if err := t.checkUnique(r, key, &first); err != nil {
+				return err
+			}
+		}
+	}
+	if first.err != nil {
+		return first.in(r)
+	}
+	if err := t.storage.Append(t.ctx, t.relation, &vector.Batch{Columns: r.columns, Rows: r.count()}); err != nil {
+		return err
+	}
+	return t.followReferences(nil, r, nil)
+}
+
+// checkAndInsert is insert for rows of which nothing has been checked.
+func (t *table) checkAndInsert(r *rows, claimed []uniqueKey) error {
+	first, err := t.checkValues(r, nil)
+	if err != nil {
+		return err
+	}
+	return t.insert(r, claimed, first)
+}
+
+// update assigns to some columns of stored rows, and returns the rows as they then are.
+func (t *table) update(old *rows, assigned []int, values []*vector.Vector) (*rows, error) {
+	r := old.with(assigned, values)
+	changed, err := t.generate(r, append(change{}, assigned...))
+	if err != nil {
+		return nil, err
+	}
+	if err := t.checkUpdate(r, changed); err != nil {
+		return nil, err
+	}
+	ids := make([]catalog.ColumnID, len(changed))
+	for i, position := range changed {
+		ids[i] = t.relation.Columns[position].ID
+	}
+	if err := t.storage.Update(t.ctx, t.relation, r.ids, ids, &vector.Batch{Columns: gather(r.columns, changed), Rows: r.count()}); err != nil {
+		return nil, err
+	}
+	return r, t.followReferences(old, r, changed)
+}
+
+func (t *table) checkUpdate(r *rows, changed change) error {
+	first, err := t.checkValues(r, changed)
+	if err != nil {
+		return err
+	}
+	for _, key := range t.keys {
+		if !changed.touches(key.positions...) {
+			continue
+		}
+		// A key is claimed only for a row that is known not to have changed meanwhile.
+		if _, err := t.storage.LockRows(t.ctx, t.relation, r.ids, lock.ForUpdate, lock.Wait); err != nil {
+			return err
+		}
+		if err := t.checkUnique(r, key, &first); err != nil {
+			return err
+		}
+	}
+	return first.in(r)
+}
+
+// affectsKey reports whether assigning to some columns can change a key, directly or through a generated column.
+func (t *table) affectsKey(assigned []int, key uniqueKey) bool {
+	return overlap(assigned, key.positions) || slices.ContainsFunc(key.positions, func(position int) bool {
+		return t.generated[position] != nil && overlap(assigned, t.generated[position].reads)
+	})
+}
+
+func (t *table) delete(old *rows) error {
+	if err := t.storage.Delete(t.ctx, t.relation, old.ids); err != nil {
+		return err
+	}
+	return t.followReferences(old, nil, nil)
+}
+
+// current returns rows that have been found and locked by key, as they are now.
+func (t *table) current(ids []int64, origins []int32) (*rows, error) {
+	view, err := t.storage.Current(t.relation)
+	return storedRows(t.relation, view, ids, origins), err
+}
+
+func (t *table) claim(r *rows, key uniqueKey, onConflict storage.OnConflict) (storage.Claim, error) {
+	values, err := r.at(key.positions)
+	if err != nil {
+		return storage.Claim{}, err
+	}
+	return t.storage.ClaimKeys(t.ctx, t.relation, key.Key, values.Columns, onConflict)
+}

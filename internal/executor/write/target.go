@@ -1,0 +1,163 @@
+package write
+
+import (
+	"slices"
+
+	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/storage"
+	"qserver/internal/vector"
+)
+
+// target applies the actions of a node to one stored table. It finds the node's
+// columns there by name, so the table may be any that has those of the node's own.
+type target struct {
+	*Writer
+	table *table
+	// assigned has the positions of each action's Columns, and output those of the node's Stored.
+	assigned [][]int
+	output   []int
+	resolver *resolver
+	// snapshot is opened when a stored row is first needed.
+	snapshot *storage.View
+}
+
+func (w *Writer) newTarget(relation *catalog.Relation) (t *target, err error) {
+	t = &target{Writer: w}
+	if t.table, err = w.statement.open(relation); err != nil {
+		return nil, err
+	}
+	for _, action := range w.node.Actions {
+		t.assigned = append(t.assigned, t.positionsOf(action.Columns))
+	}
+	t.output = t.positionsOf(w.node.Stored)
+	if w.node.OnConflict != nil {
+		t.resolver = t.newResolver()
+	}
+	return t, nil
+}
+
+func (t *target) positionsOf(columns []*catalog.Column) []int {
+	own := t.table.relation.Columns
+	positions := make([]int, len(columns))
+	for i, column := range columns {
+		if i < len(own) && own[i] == column {
+			positions[i] = i
+		} else {
+			positions[i] = slices.IndexFunc(own, func(c *catalog.Column) bool { return c.Name == column.Name })
+		}
+	}
+	return positions
+}
+
+// write acts on some rows of a batch, listed in ascending order.
+func (t *target) write(in *vector.Batch, chosen []int32, out *results) error {
+	if t.node.Choice == nil {
+		return t.act(0, in, chosen, out)
+	}
+	choices := t.input(in, t.node.Choice)
+	// In this order, a key that one row of a MERGE gives up is free for another.
+	for _, command := range [...]plan.Command{plan.Delete, plan.Update, plan.Insert} {
+		for i, action := range t.node.Actions {
+			if action.Command != command {
+				continue
+			}
+			taking := slices.DeleteFunc(slices.Clone(chosen), func(row int32) bool { return choices.IsNull(int(row)) || choices.Words[row] != int64(i) })
+			if err := t.act(i, in, taking, out); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// act applies the action with an index.
+func (t *target) act(index int, in *vector.Batch, chosen []int32, out *results) error {
+	if len(chosen) == 0 {
+		return nil
+	}
+	action, assigned := t.node.Actions[index], t.assigned[index]
+	if action.Command == plan.Insert {
+		r := newRows(t.table.relation, chosen)
+		r.set(assigned, t.values(action, in, chosen))
+		return t.insert(r, out)
+	}
+	old, err := t.unwritten(in, chosen)
+	if err != nil || old.count() == 0 {
+		return err
+	}
+	if action.Command == plan.Update {
+		return t.update(old, assigned, t.values(action, in, old.origins), out)
+	}
+	if err := t.table.delete(old); err != nil {
+		return err
+	}
+	return t.report(old, false, out)
+}
+
+func (t *target) values(action plan.Action, in *vector.Batch, chosen []int32) []*vector.Vector {
+	values := make([]*vector.Vector, len(action.Values))
+	for i, column := range action.Values {
+		values[i] = t.input(in, column)
+	}
+	if len(chosen) == in.Rows {
+		return values
+	}
+	return pickEach(values, chosen)
+}
+
+// unwritten returns the stored rows that some rows of the input name, but for those that the statement has changed already.
+func (t *target) unwritten(in *vector.Batch, chosen []int32) (*rows, error) {
+	relation, snapshot := t.table.relation, t.statement.storage
+	if t.snapshot == nil {
+		t.snapshot = snapshot.Table(relation)
+	}
+	r := storedRows(relation, t.snapshot, gather(t.input(in, t.node.RowID).Words, chosen), chosen)
+	first := snapshot.FirstWrites(relation, r.ids)
+	if len(first) < r.count() && t.node.Command == plan.Merge {
+		return nil, pgerr.New(pgerr.CardinalityViolation, "MERGE command cannot affect row a second time").
+			WithHint("Ensure that not more than one source row matches any one target row.")
+	}
+	return r.only(first), nil
+}
+
+func (t *target) insert(r *rows, out *results) error {
+	if _, err := t.table.generate(r, nil); err != nil {
+		return err
+	}
+	if t.resolver != nil {
+		return t.resolver.insert(r, out)
+	}
+	if err := t.table.checkAndInsert(r, nil); err != nil {
+		return err
+	}
+	return t.report(r, true, out)
+}
+
+func (t *target) update(old *rows, assigned []int, values []*vector.Vector, out *results) error {
+	r, err := t.table.update(old, assigned, values)
+	if err != nil {
+		return err
+	}
+	return t.report(r, true, out)
+}
+
+// report counts rows that have been written or deleted, and adds them to the results.
+func (t *target) report(r *rows, remain bool, out *results) error {
+	t.written += int64(r.count())
+	if !t.node.Returns && len(t.viewChecks) == 0 {
+		return nil
+	}
+	values, err := r.at(t.output)
+	if err != nil {
+		return err
+	}
+	if t.node.Returns {
+		out.add(values, r.origins)
+	}
+	if remain {
+		return t.checkViews(values)
+	}
+	return nil
+}

@@ -1,0 +1,171 @@
+// Package write carries out a plan.Write: it checks rows against their table's
+// constraints, and hands them to storage.
+//
+// It has three levels. A Writer serves one node of a plan. It gives each batch to
+// the target of the table where the rows live, which knows the node's actions in
+// terms of that table's columns. A table knows nothing of plans: it inserts,
+// updates and deletes rows under its constraints, for a target or for a cascade.
+//
+// Batches are checked a column at a time, but fail as they would row by row: with
+// the first error of the first row that has one. Foreign keys are settled by
+// Statement.Finish, when all else has been written.
+package write
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"qserver/internal/catalog"
+	"qserver/internal/eval"
+	"qserver/internal/executor/memory"
+	"qserver/internal/function"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/storage"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// Schema binds what tables ask of writes.
+type Schema interface {
+	// Constraints is called once the table is locked, and knows each foreign key that refers to it by then.
+	Constraints(table *catalog.Relation) (*plan.Constraints, error)
+}
+
+// Statement is what all the writes of one statement share. One goroutine at a time uses it.
+type Statement struct {
+	storage *storage.Statement
+	schema  Schema
+	ctx     context.Context
+	// eval is for the expressions of Constraints, which read nothing of the plan.
+	eval   *eval.Context
+	tables map[types.OID]*table
+	// duties is the work on foreign keys that waits for Finish, and held its memory.
+	duties [][]duty
+	held   memory.Reservation
+}
+
+// NewStatement prepares to write to a snapshot.
+func NewStatement(snapshot *storage.Statement, schema Schema, functions *function.Context, held memory.Reservation) *Statement {
+	return &Statement{storage: snapshot, schema: schema, ctx: functions.Ctx, eval: &eval.Context{Function: functions}, held: held, tables: map[types.OID]*table{}}
+}
+
+// Writer takes the input of a plan.Write.
+type Writer struct {
+	statement *Statement
+	node      *plan.Write
+	eval      *eval.Context
+	// columns are those of the input's batches.
+	columns []*plan.Column
+	target  *target
+	// taken counts the input's rows, and written those that changed the table.
+	taken, written int64
+	viewChecks     []*eval.Predicate
+}
+
+// InputColumns returns the columns of a node's input that its Writer must be given.
+func InputColumns(node *plan.Write) []*plan.Column {
+	read := append([]*plan.Column{node.RowID, node.Choice}, node.Kept...)
+	for _, action := range node.Actions {
+		read = append(read, action.Values...)
+	}
+	columns := make([]*plan.Column, 0, len(read))
+	for _, column := range read {
+		if column != nil && !slices.Contains(columns, column) {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
+// NewWriter locks a node's table. The batches will have the given columns, which are its InputColumns.
+func (s *Statement) NewWriter(node *plan.Write, columns []*plan.Column, expressions *eval.Context) (w *Writer, err error) {
+	w = &Writer{statement: s, node: node, eval: expressions, columns: columns}
+	for _, check := range node.ViewChecks {
+		w.viewChecks = append(w.viewChecks, expressions.NewPredicate(check.Condition, node.Output))
+	}
+	w.target, err = w.newTarget(node.Table)
+	return w, err
+}
+
+// Written returns the number of rows that have been inserted, updated or deleted.
+func (w *Writer) Written() int64 { return w.written }
+
+// Write acts on some rows of the input. If the node Returns, it returns the node's Columns for the rows written.
+func (w *Writer) Write(in *vector.Batch) (*vector.Batch, error) {
+	var results results
+	if err := w.target.write(in.Flatten(), vector.AllRows(in.Rows), &results); err != nil {
+		if failed, ok := errors.AsType[*RowError](err); ok {
+			failed.Row += w.taken
+		}
+		return nil, err
+	}
+	w.taken += int64(in.Rows)
+	if !w.node.Returns || len(results.origins) == 0 {
+		return nil, nil
+	}
+	out, origins := results.inOrder()
+	for _, column := range w.node.Kept {
+		out.Columns = append(out.Columns, pick(w.input(in, column), origins))
+	}
+	return out, nil
+}
+
+func (w *Writer) input(in *vector.Batch, column *plan.Column) *vector.Vector {
+	return in.Columns[slices.Index(w.columns, column)]
+}
+
+// checkViews tests written rows, given as the node's Output, against the views that they were written through.
+func (w *Writer) checkViews(written *vector.Batch) error {
+	var first fault
+	for i, predicate := range w.viewChecks {
+		passed, err := predicate.Select(written)
+		if err != nil {
+			return err
+		}
+		if row := firstMissing(passed); row < written.Rows && first.isAfter(row) {
+			first = fault{row, pgerr.New(pgerr.WithCheckOptionViolation, `new row violates check option for view "%s"`, w.node.ViewChecks[i].View).
+				WithDetail("Failing row contains (%s).", w.statement.describe(written.Columns, row, longestValue))}
+		}
+	}
+	if first.err != nil {
+		return first.err
+	}
+	return nil
+}
+
+// firstMissing returns the least row that is not in an ascending list.
+func firstMissing(rows []int32) int {
+	for i, row := range rows {
+		if int(row) != i {
+			return i
+		}
+	}
+	return len(rows)
+}
+
+// results gathers the Output of the rows that one batch of input has written, which come in several parts.
+type results struct {
+	values *vector.Batch
+	// origins has the row of the input that each comes from.
+	origins []int32
+}
+
+func (r *results) add(values *vector.Batch, origins []int32) {
+	if r.values == nil {
+		r.values = vector.NewBatch(values.Types())
+	}
+	r.values.Append(values)
+	r.origins = append(r.origins, origins...)
+}
+
+// inOrder returns the rows in the order of the input, with their origins.
+func (r *results) inOrder() (*vector.Batch, []int32) {
+	if slices.IsSorted(r.origins) {
+		return r.values, r.origins
+	}
+	order := vector.Sequence(len(r.origins))
+	slices.SortFunc(order, func(a, b int32) int { return int(r.origins[a] - r.origins[b]) })
+	return &vector.Batch{Columns: pickEach(r.values.Columns, order), Rows: len(order)}, gather(r.origins, order)
+}

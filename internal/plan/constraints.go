@@ -1,0 +1,40 @@
+package plan
+
+import "qserver/internal/catalog"
+
+// Constraints is the bound form of what a table asks of every write to it. It is
+// no part of a statement's plan, since a cascade or the routing of a row finds
+// its tables only as it runs. No expression here has a subquery or a parameter.
+type Constraints struct {
+	// Row has a column for each of the table's, which Generated and Checks read.
+	Row []*Column
+	// Generated has the expression of each generated column, and nil for the others.
+	Generated []Expr
+	// Checks are in the order of their names, in which they are tested.
+	Checks []Check
+	// References are the table's own foreign keys, and Referrers those that refer to it.
+	References, Referrers []*Reference
+}
+
+// Check is a check constraint with its bound condition.
+type Check struct {
+	Constraint *catalog.Check
+	Condition  Expr
+}
+
+// Reference is a foreign key, with the conversions between the types of its two sides.
+// Each list has an entry for each column of the key.
+type Reference struct {
+	Key           *catalog.ForeignKey
+	Child, Parent *catalog.Relation
+	// ChildKey and ParentKey stand for the values of the two sides.
+	ChildKey, ParentKey []*Column
+	// AsParent reads ChildKey, and gives the values to look for in Parent.
+	AsParent []Expr
+	// AsChild reads ParentKey, and gives the values to look for in Child, or NULL if none could be equal.
+	AsChild []Expr
+	// Cascaded reads ParentKey, and gives what ON UPDATE CASCADE assigns.
+	Cascaded []Expr
+	// Defaults are those of the child's columns, if either action is SET DEFAULT.
+	Defaults []Expr
+}

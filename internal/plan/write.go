@@ -1,0 +1,186 @@
+package plan
+
+import (
+	"slices"
+
+	"qserver/internal/catalog"
+)
+
+// Command is a kind of write.
+type Command uint8
+
+// The commands. An Action is never a Merge.
+const (
+	Insert Command = iota
+	Update
+	Delete
+	Merge
+)
+
+func (c Command) String() string { return [...]string{"Insert", "Update", "Delete", "Merge"}[c] }
+
+// Write changes a table, by one action for each row of Input. All is written before a row is put out.
+//
+// Input has only what the statement itself computes: the IDs of the rows to
+// change and the values to assign. The executor fetches by ID whatever more it
+// needs for the table's Constraints or for Output.
+type Write struct {
+	Command Command
+	Table   *catalog.Relation
+	Alias   string
+	Input   Node
+	// RowID is the row to update or delete. An INSERT has none.
+	RowID   *Column
+	Actions []Action
+	// Choice is for MERGE: the index of each row's action, or NULL for none.
+	Choice     *Column
+	OnConflict *OnConflict
+
+	// Output[i] is the table's column Stored[i] as it was written, or as it was deleted.
+	Output []*Column
+	Stored []*catalog.Column
+	// Kept are the columns of Input that are put out too.
+	Kept []*Column
+	// Returns is false without RETURNING, and then no row is put out.
+	Returns bool
+	// ViewChecks read Output, which then has all of the table's columns. They pass over deleted rows.
+	ViewChecks []ViewCheck
+}
+
+// Action is what becomes of a row.
+type Action struct {
+	Command Command
+	// Values[i], a column of the input, goes into Columns[i]. An insert lists every column that is not generated.
+	Columns []*catalog.Column
+	Values  []*Column
+}
+
+// Resolution is what becomes of a new row whose key is taken.
+type Resolution uint8
+
+const (
+	// SkipRow is DO NOTHING.
+	SkipRow Resolution = iota
+	// UpdateRow is DO UPDATE.
+	UpdateRow
+	// ReplaceRow is the way of an upsert table: Columns take the new row's values, and the last row wins.
+	ReplaceRow
+)
+
+// OnConflict says what an insert does about a row that has one of Keys already.
+type OnConflict struct {
+	Resolution Resolution
+	Keys       []*catalog.Key
+	// Columns are those that are assigned.
+	Columns []*catalog.Column
+	// RefusesNewKeys makes it an error for a ReplaceRow to find no row.
+	RefusesNewKeys bool
+
+	// The rest is for UpdateRow. Existing and Excluded stand for the stored row
+	// and the new one, and have a column for each of the table's.
+	Existing, Excluded []*Column
+	// Condition may be nil. Shared is computed for the rows that pass it, and Values may read that too.
+	Condition Expr
+	Shared    []Assignment
+	Values    []Expr
+}
+
+// ViewCheck is the condition of a view WITH CHECK OPTION, which each written row must make true.
+type ViewCheck struct {
+	View      string
+	Condition Expr
+}
+
+// Lock is FOR UPDATE and its like. It locks stored rows as the rows of Input that show them are read.
+type Lock struct {
+	Input  Node
+	Tables []LockedTable
+}
+
+// LockedTable is one of the tables that a Lock's input reads.
+type LockedTable struct {
+	Table *catalog.Relation
+	// RowID is NULL where an outer join found no row.
+	RowID    *Column
+	Strength LockStrength
+	Policy   LockPolicy
+}
+
+// LockStrength says which other locks a row lock keeps out.
+type LockStrength uint8
+
+// The strengths, from the weakest.
+const (
+	ForKeyShare LockStrength = iota
+	ForShare
+	ForNoKeyUpdate
+	ForUpdate
+)
+
+func (s LockStrength) String() string {
+	return [...]string{"FOR KEY SHARE", "FOR SHARE", "FOR NO KEY UPDATE", "FOR UPDATE"}[s]
+}
+
+// LockPolicy says what to do about a row that another has locked.
+type LockPolicy uint8
+
+// The policies. Of two for one table, the later in this list counts.
+const (
+	Wait LockPolicy = iota
+	SkipLocked
+	NoWait
+)
+
+func (n *Write) Columns() []*Column { return slices.Concat(n.Output, n.Kept) }
+func (n *Lock) Columns() []*Column  { return n.Input.Columns() }
+
+// Narrowed returns the node without the columns that it puts out in vain.
+func (n *Write) Narrowed(isRead func(*Column) bool) *Write {
+	narrowed := *n
+	narrowed.Kept = slices.DeleteFunc(slices.Clone(n.Kept), func(column *Column) bool { return !isRead(column) })
+	if len(n.ViewChecks) == 0 {
+		narrowed.Output, narrowed.Stored = nil, nil
+		for i, column := range n.Output {
+			if isRead(column) {
+				narrowed.Output, narrowed.Stored = append(narrowed.Output, column), append(narrowed.Stored, n.Stored[i])
+			}
+		}
+	}
+	return &narrowed
+}
+
+// locals returns the columns that the node both defines and reads.
+func (n *Write) locals() []*Column {
+	if c := n.OnConflict; c != nil {
+		return slices.Concat(n.Output, c.Existing, c.Excluded, Assigned(c.Shared))
+	}
+	return n.Output
+}
+
+func (n Write) rebuild(m mapper) Node {
+	n.Input, n.RowID, n.Choice = m.node(n.Input), m.read(n.RowID), m.read(n.Choice)
+	n.Actions = mapSlice(n.Actions, func(action Action) Action {
+		action.Values = mapSlice(action.Values, m.read)
+		return action
+	})
+	if n.OnConflict != nil {
+		c := *n.OnConflict
+		c.Existing, c.Excluded = mapSlice(c.Existing, m.define), mapSlice(c.Excluded, m.define)
+		c.Condition, c.Shared, c.Values = m.expr(c.Condition), mapSlice(c.Shared, m.assignment), m.exprs(c.Values)
+		n.OnConflict = &c
+	}
+	n.Output, n.Kept = mapSlice(n.Output, m.define), mapSlice(n.Kept, m.read)
+	n.ViewChecks = mapSlice(n.ViewChecks, func(check ViewCheck) ViewCheck {
+		return ViewCheck{View: check.View, Condition: m.expr(check.Condition)}
+	})
+	return &n
+}
+
+func (n Lock) rebuild(m mapper) Node {
+	n.Input = m.node(n.Input)
+	n.Tables = mapSlice(n.Tables, func(table LockedTable) LockedTable {
+		table.RowID = m.read(table.RowID)
+		return table
+	})
+	return &n
+}

@@ -1,0 +1,258 @@
+package bind
+
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/function"
+	"qserver/internal/function/construct"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// assignee is a column, or a part of one, that a statement gives a value.
+type assignee struct {
+	column *catalog.Column
+	// name is the column's in the statement's target, which may be a view.
+	name string
+	// part reads the element or slice that is meant, and is nil for the whole column.
+	part *plan.Call
+	at   int32
+}
+
+func (a assignee) valueType() *types.Type {
+	if a.part != nil {
+		return a.part.DataType
+	}
+	return a.column.Type
+}
+
+// assignee finds the column that an entry of a SET or of an INSERT's list names.
+func (b *Binder) assignee(t *writeTarget, named *pg.ResTarget, command plan.Command, s *scope) (a assignee, err error) {
+	position := slices.IndexFunc(t.relation.Columns, func(column *catalog.Column) bool { return column.Name == named.Name })
+	if position < 0 {
+		missing := pgerr.New(pgerr.UndefinedColumn, "column \"%s\" of relation \"%s\" does not exist", named.Name, t.relation.Name).At(named.Location)
+		if command != plan.Insert && named.Name == t.alias() && len(named.Indirection) > 0 {
+			missing = missing.WithHint("SET target columns cannot be qualified with the relation name.")
+		}
+		return a, missing
+	}
+	if a, err = t.assigneeAt(position, command); err != nil {
+		return a, err
+	}
+	if a.at = named.Location; len(named.Indirection) > 0 {
+		a.part, err = b.assignedPart(a, named.Indirection, s)
+	}
+	return a, err
+}
+
+func (t *writeTarget) assigneeAt(position int, command plan.Command) (assignee, error) {
+	stored := t.stored[position]
+	if stored.Column == nil {
+		return assignee{}, pgerr.New(pgerr.FeatureNotSupported, `cannot %s column "%s" of view "%s"`, verbs[command].plain, stored.name, stored.view.Name).
+			WithDetail("View columns that are not columns of their base relation are not updatable.")
+	}
+	return assignee{column: stored.Column, name: t.relation.Columns[position].Name, at: nowhere}, nil
+}
+
+func (b *Binder) assignedPart(a assignee, steps []*pg.Node, s *scope) (*plan.Call, error) {
+	t := a.column.Type
+	if i := slices.IndexFunc(steps, func(step *pg.Node) bool { return step.GetAIndices() == nil }); i >= 0 {
+		if steps[i].GetAStar() != nil {
+			return nil, pgerr.New(pgerr.FeatureNotSupported, "row expansion via \"*\" is not supported here").At(a.at)
+		}
+		if i > 0 && t.IsArray() {
+			t = t.Elem
+		}
+		return nil, pgerr.New(pgerr.DatatypeMismatch, `cannot assign to field "%s" of column "%s" because its type %s is not a composite type`,
+			steps[i].GetString_().Sval, a.name, t).At(a.at)
+	}
+	if t.Is(types.JSONB) {
+		return nil, pgerr.Unsupported("assigning to a subscript of jsonb").At(a.at)
+	}
+	part, err := b.subscripted(operand{plan.NullConst(t), a.at}, steps, s)
+	call, _ := part.(*plan.Call)
+	return call, err
+}
+
+// valueFor converts a value for an assignee. DEFAULT, which has no expression, gives the column's.
+func (b *Binder) valueFor(a assignee, value operand) (plan.Expr, error) {
+	switch {
+	case value.Expr == nil && a.part != nil:
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot set an array element to DEFAULT").At(value.at)
+	case value.Expr == nil:
+		return b.defaultOf(a.column)
+	case a.part == nil:
+		return b.assign(a.name, a.column.Type, value, "expression")
+	}
+	wanted := a.valueType()
+	if !b.Functions.CanCoerce(value.Type(), wanted, function.Assignment) {
+		return nil, pgerr.New(pgerr.DatatypeMismatch, `subscripted assignment to "%s" requires type %s but expression is of type %s`, a.name, wanted, value.Type()).
+			WithHint(rewriteOrCastHint).At(a.at)
+	}
+	return b.coerce(value, wanted, function.Assignment)
+}
+
+// assign converts a value for storing in a column. what names the value in the error.
+func (b *Binder) assign(column string, t *types.Type, value operand, what string) (plan.Expr, error) {
+	if !b.Functions.CanCoerce(value.Type(), t, function.Assignment) {
+		return nil, pgerr.New(pgerr.DatatypeMismatch, "column \"%s\" is of type %s but %s is of type %s", column, t, what, value.Type()).
+			WithHint(rewriteOrCastHint).At(value.at)
+	}
+	return b.coerce(value, t, function.Assignment)
+}
+
+// assignments is the new values of some columns.
+type assignments struct {
+	columns []*catalog.Column
+	values  []plan.Expr
+	// shared is computed first, for values that are fields of one subquery's row.
+	shared []plan.Assignment
+}
+
+// combine makes one value for each column of those for its parts, which change what before returns.
+func combine(assignees []assignee, values []plan.Expr, before func(*catalog.Column) plan.Expr) (set assignments, err error) {
+	for i, a := range assignees {
+		position := slices.Index(set.columns, a.column)
+		if position < 0 {
+			position = len(set.columns)
+			set.columns, set.values = append(set.columns, a.column), append(set.values, before(a.column))
+		} else if first := slices.IndexFunc(assignees, func(other assignee) bool { return other.column == a.column }); a.part == nil || assignees[first].part == nil {
+			return set, pgerr.New(pgerr.SyntaxError, `multiple assignments to same column "%s"`, a.column.Name)
+		}
+		value := values[i]
+		if a.part != nil {
+			call := &plan.Call{Function: construct.AssignSlice, DataType: a.column.Type}
+			if a.part.Function == construct.Subscript {
+				call.Function = construct.AssignElement
+			}
+			call.Args, value = slices.Concat(set.values[position:position+1], a.part.Args[1:], values[i:i+1]), call
+		}
+		set.values[position] = value
+	}
+	return set, nil
+}
+
+// setClause binds the SET of an UPDATE, a MERGE or ON CONFLICT. old returns what a column holds before.
+func (b *Binder) setClause(t *writeTarget, list []*pg.Node, command plan.Command, s *scope, old func(*catalog.Column) plan.Expr) (set assignments, err error) {
+	defer s.enter(inUpdate)()
+	operands, shared, err := b.setOperands(list, s)
+	if err != nil {
+		return set, err
+	}
+	var (
+		assignees []assignee
+		values    []plan.Expr
+	)
+	for i, node := range list {
+		a, err := b.assignee(t, node.GetResTarget(), command, s)
+		if err != nil {
+			return set, err
+		}
+		value, err := b.valueFor(a, operands[i])
+		if err != nil {
+			return set, err
+		}
+		if operands[i].Expr != nil && isComputed(a.column) {
+			return set, computedColumnError(a.column, `column "%s" can only be updated to DEFAULT`)
+		}
+		if a.column.Generated == nil {
+			assignees, values = append(assignees, a), append(values, value)
+		}
+	}
+	set, err = combine(assignees, values, old)
+	set.shared = shared
+	return set, err
+}
+
+// isComputed reports whether a statement may give a column no value of its own.
+func isComputed(column *catalog.Column) bool {
+	return column.Generated != nil || column.Identity == catalog.IdentityAlways
+}
+
+func computedColumnError(column *catalog.Column, format string) *pgerr.Error {
+	err := pgerr.New(pgerr.GeneratedAlways, format, column.Name)
+	if column.Generated != nil {
+		return err.WithDetail(`Column "%s" is a generated column.`, column.Name)
+	}
+	return err.WithDetail(`Column "%s" is an identity column defined as GENERATED ALWAYS.`, column.Name)
+}
+
+// setOperands returns the value of each entry of a SET, and the rows of subqueries that some read.
+func (b *Binder) setOperands(list []*pg.Node, s *scope) (operands []operand, shared []plan.Assignment, err error) {
+	for len(operands) < len(list) {
+		value := list[len(operands)].GetResTarget().Val
+		var next []operand
+		switch several := value.GetMultiAssignRef(); {
+		case several != nil:
+			next, err = b.assignedRow(several, s, &shared)
+		case value.GetSetToDefault() != nil:
+			next = []operand{{at: start(value)}}
+		default:
+			next, err = b.operands([]*pg.Node{value}, s)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		operands = append(operands, next...)
+	}
+	return operands, shared, nil
+}
+
+// assignedRow binds the right side of SET (a, b) = ....
+func (b *Binder) assignedRow(several *pg.MultiAssignRef, s *scope, shared *[]plan.Assignment) (values []operand, err error) {
+	at := start(several.Source)
+	switch row, link := several.Source.GetRowExpr(), several.Source.GetSubLink(); {
+	case row != nil:
+		values, err = b.cells(row.Args, s)
+	case link.GetSubLinkType() == pg.SubLinkType_EXPR_SUBLINK:
+		values, err = b.subqueryFields(link, s, shared)
+	default:
+		err = pgerr.New(pgerr.FeatureNotSupported, "source for a multiple-column UPDATE item must be a sub-SELECT or ROW() expression").At(at)
+	}
+	if err == nil && len(values) != int(several.Ncolumns) {
+		err = pgerr.New(pgerr.SyntaxError, "number of columns does not match number of values").At(at)
+	}
+	return values, err
+}
+
+func (b *Binder) subqueryFields(link *pg.SubLink, s *scope, shared *[]plan.Assignment) ([]operand, error) {
+	q, err := b.linkedQuery(link, s)
+	if err != nil {
+		return nil, err
+	}
+	fields := make([]target, len(q.outputs))
+	for i, out := range q.outputs {
+		fields[i] = target{out.operand(), out.name}
+	}
+	row := b.projected(q.node, []plan.Expr{recordOf(fields)})
+	record := b.columns.New("", row.From[0].Type())
+	*shared = append(*shared, plan.Assignment{
+		Column: record, Value: &plan.Subquery{Kind: plan.ScalarSubquery, Query: row.Input, Value: row.From[0], DataType: record.Type()},
+	})
+	values := make([]operand, len(fields))
+	for i := range values {
+		values[i] = operand{fieldOf(record, i), link.Location}
+	}
+	return values, nil
+}
+
+// cells binds a row of values to be stored. DEFAULT is an operand without an expression.
+func (b *Binder) cells(nodes []*pg.Node, s *scope) ([]operand, error) {
+	cells := make([]operand, 0, len(nodes))
+	for i, node := range nodes {
+		if node.GetSetToDefault() != nil {
+			cells = append(cells, operand{at: start(node)})
+			continue
+		}
+		values, err := b.spreadOperands(nodes[i:i+1], s)
+		if err != nil {
+			return nil, err
+		}
+		cells = append(cells, values...)
+	}
+	return cells, nil
+}

@@ -1,0 +1,92 @@
+package bind
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+
+	"qserver/internal/catalog"
+	"qserver/internal/function"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// Constraints binds what a table asks of every write. The catalog has its foreign keys' other tables.
+func (b *Binder) Constraints(table *catalog.Relation, objects *catalog.Catalog) (c *plan.Constraints, err error) {
+	c = &plan.Constraints{Row: b.columnsFor(table, table.Name), Generated: make([]plan.Expr, len(table.Columns))}
+	for i, column := range table.Columns {
+		if column.Generated == nil {
+			continue
+		}
+		if c.Generated[i], err = b.Generated(column, table, c.Row); err != nil {
+			return nil, err
+		}
+	}
+	checks := slices.SortedFunc(slices.Values(table.Checks), func(a, b *catalog.Check) int { return strings.Compare(a.Name, b.Name) })
+	if c.Checks, err = mapOrFail(checks, func(check *catalog.Check) (plan.Check, error) {
+		condition, err := b.Check(check, table, c.Row)
+		return plan.Check{Constraint: check, Condition: condition}, err
+	}); err != nil {
+		return nil, err
+	}
+	if c.References, err = mapOrFail(table.ForeignKeys, func(key *catalog.ForeignKey) (*plan.Reference, error) {
+		return b.reference(key, table, objects.RelationByID(key.Table))
+	}); err != nil {
+		return nil, err
+	}
+	c.Referrers, err = b.referrers(table, objects.Referrers(table.ID))
+	return c, err
+}
+
+// referrers are in the order in which they were made, in which PostgreSQL acts on them.
+func (b *Binder) referrers(parent *catalog.Relation, keys iter.Seq2[*catalog.Relation, *catalog.ForeignKey]) (references []*plan.Reference, err error) {
+	for child, key := range keys {
+		reference, err := b.reference(key, child, parent)
+		if err != nil {
+			return nil, err
+		}
+		references = append(references, reference)
+	}
+	slices.SortFunc(references, func(a, b *plan.Reference) int { return cmp.Compare(a.Key.ID, b.Key.ID) })
+	return references, nil
+}
+
+func (b *Binder) reference(key *catalog.ForeignKey, child, parent *catalog.Relation) (*plan.Reference, error) {
+	r := &plan.Reference{Key: key, Child: child, Parent: parent}
+	for i, id := range key.Columns {
+		referring, referenced := child.ColumnByID(id), parent.ColumnByID(key.Referenced[i])
+		ours, theirs := b.columns.New(referring.Name, referring.Type), b.columns.New(referenced.Name, referenced.Type)
+		asParent, parentErr := b.equalValue(ours, theirs.Type())
+		asChild, childErr := b.equalValue(theirs, ours.Type())
+		cascaded, err := b.coerce(operand{theirs, nowhere}, ours.Type(), function.Assignment)
+		if err := cmp.Or(parentErr, childErr, err); err != nil {
+			return nil, err
+		}
+		r.ChildKey, r.ParentKey = append(r.ChildKey, ours), append(r.ParentKey, theirs)
+		r.AsParent, r.AsChild, r.Cascaded = append(r.AsParent, asParent), append(r.AsChild, asChild), append(r.Cascaded, cascaded)
+		if key.OnDelete == catalog.SetDefault || key.OnUpdate == catalog.SetDefault {
+			value, err := b.defaultOf(referring)
+			if err != nil {
+				return nil, err
+			}
+			r.Defaults = append(r.Defaults, value)
+		}
+	}
+	return r, nil
+}
+
+// equalValue returns the value of another type that equals a column's, or NULL if that type has none.
+func (b *Binder) equalValue(column *plan.Column, t *types.Type) (plan.Expr, error) {
+	from := column.Type()
+	// Integers of all widths are stored alike, and so are floats.
+	if from.Is(t) || (from.Rep == t.Rep && from.Category == types.CategoryNumeric && t.Category == types.CategoryNumeric) {
+		return column, nil
+	}
+	converted, err := b.coerce(operand{column, nowhere}, t.Base(), function.Explicit)
+	if err != nil || b.Functions.CanCoerce(from, t, function.Implicit) {
+		return converted, err
+	}
+	isExact, err := b.operator("=", nowhere, operand{converted, nowhere}, operand{column, nowhere})
+	return onlyIf(isExact, converted), err
+}

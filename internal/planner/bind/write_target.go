@@ -1,0 +1,196 @@
+package bind
+
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// writeTarget is the table or view that a statement writes to.
+type writeTarget struct {
+	name     *pg.RangeVar
+	relation *catalog.Relation
+	// table is where the rows are stored: the relation itself, or the table beneath a view.
+	table *catalog.Relation
+	// stored has, for each of the relation's columns, the table's column that it is, if it is one.
+	stored []storedColumn
+}
+
+type storedColumn struct {
+	*catalog.Column
+	// view and name are set in its place for a column that a view computes.
+	view *catalog.Relation
+	name string
+}
+
+func (t *writeTarget) alias() string {
+	if t.name.Alias != nil {
+		return t.name.Alias.Aliasname
+	}
+	return t.name.Relname
+}
+
+// writeTarget finds the relation that a command names.
+func (b *Binder) writeTarget(name *pg.RangeVar, command plan.Command) (*writeTarget, error) {
+	if selection := b.statement.Partitions(name); selection != nil {
+		return nil, pgerr.Unsupported("selecting partitions").At(selection.Location)
+	}
+	relation, err := b.relation(name)
+	if err != nil {
+		return nil, err
+	}
+	t := &writeTarget{name: name, relation: relation}
+	t.table, t.stored, err = b.storageOf(relation, command)
+	return t, err
+}
+
+// storageOf finds where the columns of a relation are stored.
+func (b *Binder) storageOf(relation *catalog.Relation, command plan.Command) (*catalog.Relation, []storedColumn, error) {
+	switch relation.Kind {
+	case catalog.View:
+		return b.storageOfView(relation, command)
+	case catalog.MaterializedView:
+		return nil, nil, pgerr.New(pgerr.WrongObjectType, `cannot change materialized view "%s"`, relation.Name)
+	default:
+	}
+	stored := make([]storedColumn, len(relation.Columns))
+	for i, column := range relation.Columns {
+		stored[i].Column = column
+	}
+	return relation, stored, nil
+}
+
+// targetRow is one row of a write's target, under the names that the statement knows.
+type targetRow struct {
+	item *item
+	// computed defines the item's columns from those of the stored row. It is empty for a table, whose item has those themselves.
+	computed []plan.Assignment
+	// conditions keep a stored row in the views above it, innermost first.
+	conditions []viewCondition
+}
+
+// targetRow names a row that has a column for each of the target's table's.
+func (b *Binder) targetRow(t *writeTarget, row []*plan.Column) (*targetRow, error) {
+	named, columns := &targetRow{}, row
+	if t.relation != t.table {
+		shown, err := b.rowThrough(t.relation, row)
+		if err != nil {
+			return nil, err
+		}
+		columns, named.conditions = b.columnsFor(t.relation, t.alias()), shown.conditions
+		for i, column := range columns {
+			named.computed = append(named.computed, plan.Assignment{Column: column, Value: shown.values[i]})
+		}
+	}
+	named.item = b.relationItem(t.relation, t.name.Relname, t.name.Location, columns)
+	return named, named.item.applyAlias(t.name.Alias, "table")
+}
+
+// over adds the item's columns to a node that has the stored row.
+func (r *targetRow) over(node plan.Node) plan.Node { return extended(node, r.computed) }
+
+func extended(node plan.Node, assignments []plan.Assignment) plan.Node {
+	if len(assignments) == 0 {
+		return node
+	}
+	return &plan.Project{Input: node, Assignments: append(plan.PassOn(node.Columns()), assignments...)}
+}
+
+// inlined returns an expression that reads the stored row where e reads the item's columns.
+func (b *Binder) inlined(e plan.Expr, definitions []plan.Assignment) plan.Expr {
+	if e == nil || len(definitions) == 0 {
+		return e
+	}
+	return plan.Replace(e, func(e plan.Expr) plan.Expr {
+		if i := slices.IndexFunc(definitions, func(a plan.Assignment) bool { return plan.Expr(a.Column) == e }); i >= 0 {
+			return plan.CloneExpr(definitions[i].Value, &b.columns)
+		}
+		return nil
+	})
+}
+
+// scannedTarget is the rows that a statement may update or delete.
+type scannedTarget struct {
+	*writeTarget
+	source
+	// row has a column for each of the table's.
+	row   []*plan.Column
+	rowID *plan.Column
+}
+
+func (b *Binder) scanTarget(name *pg.RangeVar, command plan.Command) (*scannedTarget, error) {
+	t, err := b.writeTarget(name, command)
+	if err != nil {
+		return nil, err
+	}
+	q, err := b.readRelation(t.table, t.alias())
+	if err != nil {
+		return nil, err
+	}
+	scanned := &scannedTarget{writeTarget: t, row: q.arm().From}
+	named, err := b.targetRow(t, scanned.row)
+	if err != nil {
+		return nil, err
+	}
+	scanned.rowID = b.addRowID(q.node.(*plan.Scan))
+	scanned.node = q.node
+	for _, condition := range named.conditions {
+		scanned.node = filtered(scanned.node, condition.Condition)
+	}
+	scanned.node, scanned.items = named.over(scanned.node), []*item{named.item}
+	return scanned, nil
+}
+
+// addRowID gives a scan that is still being bound the column that identifies its rows.
+func (b *Binder) addRowID(scan *plan.Scan) *plan.Column {
+	if i := slices.Index(scan.Stored, catalog.RowIDColumn); i >= 0 {
+		return scan.Output[i]
+	}
+	rowID := b.columns.New("row_id", types.Int8)
+	rowID.Table = scan.Alias
+	scan.Output, scan.Stored = append(scan.Output, rowID), append(scan.Stored, catalog.RowIDColumn)
+	return rowID
+}
+
+// oldValue returns what a column of the table holds before the write.
+func (t *scannedTarget) oldValue(column *catalog.Column) plan.Expr {
+	return t.row[slices.Index(t.table.Columns, column)]
+}
+
+// finishWrite gives a write its Output, its view checks and its RETURNING. In s, the item old,
+// if any, is replaced by the written row. The other items' columns are kept from the input.
+func (b *Binder) finishWrite(node *plan.Write, t *writeTarget, returning []*pg.Node, s *scope, old *item) (*query, error) {
+	node.Table, node.Alias, node.Returns = t.table, t.alias(), len(returning) > 0
+	if !node.Returns && t.relation == t.table {
+		return &query{node: node, returnsNothing: true}, nil
+	}
+	node.Output, node.Stored = b.columnsFor(t.table, node.Alias), t.table.Columns
+	written, err := b.targetRow(t, node.Output)
+	if err != nil {
+		return nil, err
+	}
+	for _, condition := range written.conditions {
+		if condition.isChecked && node.Command != plan.Delete {
+			node.ViewChecks = append(node.ViewChecks, condition.ViewCheck)
+		}
+	}
+	if !node.Returns {
+		return &query{node: node, returnsNothing: true}, nil
+	}
+	if i := slices.Index(s.items, old); i >= 0 {
+		s.items[i], node.Kept = written.item, node.Input.Columns()
+	} else {
+		s.items = []*item{written.item}
+	}
+	s.seen = append(s.seen, written.item)
+	k := &block{stmt: &pg.SelectStmt{}, scope: s, input: written.over(node)}
+	if err := b.selectList(k, returning, inReturning); err != nil {
+		return nil, err
+	}
+	return b.build(k, unknownsAreText)
+}
