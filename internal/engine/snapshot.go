@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"sync"
 
 	"qserver/internal/catalog"
 	"qserver/internal/engine/names"
@@ -18,6 +19,9 @@ import (
 // snapshot is the world as one statement sees it: the catalog, the rows, the
 // settings and the clock. It is the binder's catalog and the kernels' session.
 type snapshot struct {
+	// namesMutex lets kernels look names up, one worker at a time.
+	namesMutex sync.Mutex
+
 	session *Session
 	storage *storage.Statement
 	values  *settings.Values
@@ -128,6 +132,21 @@ func (snap *snapshot) Configure(name string, value types.Value, local bool) erro
 func (snap *snapshot) Identity() function.Identity {
 	s := snap.session
 	return function.Identity{Database: s.database, User: s.user, ProcessID: s.id, ServerVersion: s.engine.version}
+}
+
+// TypeNamed implements function.Session.
+func (snap *snapshot) TypeNamed(text string) (*types.Type, error) {
+	name, err := parser.ParseTypeName(text)
+	if err != nil {
+		return nil, err
+	}
+	snap.namesMutex.Lock()
+	defer snap.namesMutex.Unlock()
+	t, err := snap.binder(&parser.Statement{}, nil, false).TypeName(name)
+	if err != nil {
+		return nil, pgerr.From(err).Unlocated()
+	}
+	return t, nil
 }
 
 // SchemaPath implements function.Session.

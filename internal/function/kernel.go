@@ -28,6 +28,8 @@ type Session interface {
 	Identity() Identity
 	// SchemaPath returns the schemas that are searched. If withImplicit, it has those that search_path leaves out too.
 	SchemaPath(withImplicit bool) []string
+	// TypeNamed returns the type that text such as numeric(10, 2) stands for.
+	TypeNamed(text string) (*types.Type, error)
 	// Notify sends the client a notice.
 	Notify(notice *pgerr.Error)
 }

@@ -66,3 +66,8 @@ select setseed(2);
 select pg_sleep(0.001);
 --: pg_sleep 2278
 -->
+select width_bucket(5, array[1, 4, 9]), width_bucket(0.5, '{1}'::int4[]), width_bucket('b'::text, array['a', 'b']), pg_sleep_until('2000-01-01');
+--: width_bucket int4|width_bucket int4|width_bucket int4|pg_sleep_until 2278
+--> 2|0|2|
+select width_bucket(5, array[1, null]);
+--! 22004 thresholds array must not contain NULLs

@@ -48,3 +48,12 @@ select * from amounts order by free, fixed;
 select count(distinct free) from amounts;
 --: count int8
 --> 5
+select pg_input_is_valid('12.345', 'numeric(4, 2)'), pg_input_is_valid('x', 'int4'), pg_input_error_info('1', 'bool');
+--: pg_input_is_valid bool|pg_input_is_valid bool|pg_input_error_info record
+--> t|f|(,,,)
+select * from pg_input_error_info('123.4', 'numeric(4, 2)');
+--: message text|detail text|hint text|sql_error_code text
+--> numeric field overflow|A field with precision 4, scale 2 must round to an absolute value less than 10^2.|NULL|22003
+--@ details
+select pg_input_is_valid('1', 'nonesuch');
+--! 42704 type "nonesuch" does not exist

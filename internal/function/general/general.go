@@ -1,5 +1,5 @@
 // Package general has the functions that belong to no larger family: greatest
-// and least, counts of NULLs, UUIDs, sizes and sleeping.
+// and least, counts of NULLs, checks of input, UUIDs, sizes and sleeping.
 package general
 
 import (
@@ -21,6 +21,8 @@ func Register(r *function.Registry) {
 	r.Func("num_nonnulls", types.Int4, countArguments(false), types.Any).Variadic().OnNulls()
 	r.Func("pg_sleep", types.Void, sleep(types.Value.Float), types.Float8).Volatile()
 	r.Func("pg_sleep_for", types.Void, sleep(intervalSeconds), types.Interval).Volatile()
+	r.Func("pg_sleep_until", types.Void, sleep(secondsUntil), types.TimestampTZ).Volatile()
+	registerInputChecks(r)
 	registerUUIDs(r)
 	registerSizes(r)
 }
@@ -77,6 +79,11 @@ func countArguments(null bool) function.Implementation {
 func intervalSeconds(v types.Value) float64 {
 	months, days, micros := v.Interval()
 	return (float64(months)*30+float64(days))*24*60*60 + float64(micros)/1e6
+}
+
+func secondsUntil(v types.Value) float64 {
+	epoch := time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+	return float64(v.Word)/1e6 - time.Since(epoch).Seconds()
 }
 
 // maxSleepSeconds keeps a duration from overflowing. It is over a century.

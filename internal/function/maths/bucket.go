@@ -3,6 +3,8 @@ package maths
 import (
 	"cmp"
 	"math"
+	"slices"
+	"sort"
 
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
@@ -14,6 +16,25 @@ func registerBuckets(r *function.Registry) {
 	f, n := types.Float8, types.Numeric
 	r.Func("width_bucket", types.Int4, function.Row4(floatHistogram.bucket), f, f, f, types.Int4)
 	r.Func("width_bucket", types.Int4, function.Row4(numericHistogram.bucket), n, n, n, types.Int4)
+	r.Func("width_bucket", types.Int4, thresholdBucket, types.AnyCompatible, types.AnyCompatibleArray)
+}
+
+// thresholdBucket counts the sorted thresholds that a value has reached.
+func thresholdBucket(call *function.Call) function.Kernel {
+	var thresholds types.Array
+	t := call.Args[0]
+	return function.PerRow(func(_ *function.Call, args []types.Value) (types.Value, error) {
+		switch thresholds.Decode(args[1]); {
+		case len(thresholds.Dims) > 1:
+			return types.Value{}, pgerr.New(pgerr.ArraySubscriptError, "thresholds must be one-dimensional array")
+		case slices.Contains(thresholds.Elems, types.Null()):
+			return types.Value{}, pgerr.New(pgerr.NullValueNotAllowed, "thresholds array must not contain NULLs")
+		case !t.Ordered():
+			return types.Value{}, pgerr.New(pgerr.UndefinedFunction, "could not identify a comparison function for type %s", t)
+		}
+		reached := sort.Search(len(thresholds.Elems), func(i int) bool { return t.Compare(args[0], thresholds.Elems[i]) < 0 })
+		return types.IntValue(int64(reached)), nil
+	})(call)
 }
 
 // histogram is the arithmetic that width_bucket needs of a type.
