@@ -86,6 +86,9 @@ func PerRow(compute RowFunc) Implementation {
 					return err
 				}
 				out.Set(row, result)
+				if err := CheckBatch(out); err != nil {
+					return err
+				}
 			}
 			return nil
 		}

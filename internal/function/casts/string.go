@@ -1,6 +1,7 @@
 package casts
 
 import (
+	"cmp"
 	"strconv"
 
 	"qserver/internal/function"
@@ -54,7 +55,7 @@ func fitStrings(truncate bool) function.Implementation {
 		return func(args []*vector.Vector, out *vector.Vector) error {
 			for row := range out.Words {
 				kept, padding, err := call.Result.FitText(args[0].Text(row), truncate)
-				if err != nil {
+				if err := cmp.Or(err, function.CheckBatch(out)); err != nil {
 					return err
 				}
 				start := len(out.Heap)

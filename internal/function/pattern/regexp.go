@@ -151,7 +151,7 @@ func matches(q *search, dst []types.Value) ([]types.Value, error) {
 			groups = append(groups, q.textOf(span))
 		}
 		dst = append(dst, types.ListOf(groups).Value())
-		return nil
+		return function.CheckListLength(len(dst))
 	})
 	return dst, err
 }
@@ -172,7 +172,7 @@ func split(q *search, dst []types.Value) ([]types.Value, error) {
 		if match := spans[0]; match.Start < len(q.text) && match.End > done {
 			dst, done = append(dst, types.TextValue(q.text[done:match.Start])), match.End
 		}
-		return nil
+		return function.CheckListLength(len(dst))
 	})
 	return append(dst, types.TextValue(q.text[done:])), err
 }

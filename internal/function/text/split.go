@@ -54,6 +54,8 @@ func split(dst, args []types.Value) ([]types.Value, error) {
 	fields := strings.SplitSeq(text, delimiter.Bytes)
 	if delimiter == types.TextValue("") {
 		fields = slices.Values([]string{text})
+	} else if err := function.CheckListLength(strings.Count(text, delimiter.Bytes)); err != nil {
+		return nil, err
 	}
 	for field := range fields {
 		value := types.TextValue(field)

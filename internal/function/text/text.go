@@ -4,6 +4,7 @@
 package text
 
 import (
+	"cmp"
 	"unicode/utf8"
 	"unsafe"
 
@@ -89,7 +90,7 @@ func built(build appender) function.Implementation {
 				start := len(out.Heap)
 				heap, err := build(out.Heap, args, row)
 				if err == nil && len(heap)-start > largeValueBytes {
-					err = call.Ctx.Err()
+					err = cmp.Or(call.Ctx.Err(), function.CheckBatch(out))
 				}
 				if err != nil {
 					return err
@@ -102,7 +103,7 @@ func built(build appender) function.Implementation {
 	}
 }
 
-// largeValueBytes is the size of a result after which it is worth checking for cancellation.
+// largeValueBytes is the size of a result after which it is worth checking on the statement.
 const largeValueBytes = 1 << 16
 
 // mapped is built for a function of one string that cannot fail.
