@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	iradix "github.com/hashicorp/go-immutable-radix/v2"
@@ -19,6 +20,7 @@ import (
 type Catalog struct {
 	version      uint64
 	byID, byName *iradix.Tree[Object]
+	derived sync.Map
 }
 
 var lastVersion atomic.Uint64
@@ -136,4 +138,14 @@ func (c *Catalog) IsTemporary(object Object) bool {
 		}
 	}
 	return false
+}
+
+// Derived returns something that is worked out from a catalog alone, and keeps it with the
+// catalog. The key's type is the caller's own, so that no two callers share a key.
+func Derived[K comparable, V any](c *Catalog, key K, derive func() V) V {
+	value, found := c.derived.Load(key)
+	if !found {
+		value, _ = c.derived.LoadOrStore(key, derive())
+	}
+	return value.(V)
 }

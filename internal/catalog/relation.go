@@ -34,6 +34,9 @@ type Relation struct {
 	Upsert      bool          `json:"upsert,omitempty"`
 	Checks      []*Check      `json:"checks,omitempty"`
 	ForeignKeys []*ForeignKey `json:"foreignKeys,omitempty"`
+	// Partitioning is set for a PartitionedTable, and Bound for a partition. A table may be both.
+	Partitioning *Partitioning `json:"partitioning,omitempty"`
+	Bound *Bound `json:"bound,omitempty"`
 	// Query defines a view or a materialized view.
 	Query *StoredSQL `json:"query,omitempty"`
 	// CheckOption is empty unless rows written through a view must stay in it.
@@ -77,6 +80,7 @@ func (r *Relation) Dependencies() []types.OID {
 	for _, key := range r.ForeignKeys {
 		ids = append(ids, key.Table)
 	}
+	ids = r.appendPartitionDependencies(ids)
 	return slices.DeleteFunc(ids, func(id types.OID) bool { return id == r.ID })
 }
 
@@ -116,6 +120,9 @@ type ColumnID int16
 
 // RowIDColumn is the hidden int8 column that identifies a stored row.
 const RowIDColumn ColumnID = -1
+
+// TableColumn is the hidden column tableoid: the ID of the table that stores a row.
+const TableColumn ColumnID = -2
 
 // Column is a column of a relation.
 type Column struct {

@@ -1,13 +1,16 @@
 package engine
 
 import (
+	"errors"
 	"time"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/engine/ddl"
 	"qserver/internal/engine/option"
+	"qserver/internal/eval"
 	"qserver/internal/pgerr"
+	"qserver/internal/plan"
 	"qserver/internal/plan/explain"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -128,6 +131,7 @@ func (s *Session) explain(p *portal, o explainOptions) (outcome result, err erro
 			return err
 		}
 		o.PlanningTime, o.Env, o.Statistics, o.SchemaName = time.Since(started), &snap.env, snap.storage, snap.names.SchemaName
+		o.Catalog, o.Value = snap.storage.Catalog(), func(e plan.Expr) (types.Value, error) { return snap.knownValue(e, p.arguments) }
 		if o.analyze {
 			if err := snap.measure(cached, p.arguments, &o.Options); err != nil {
 				return err
@@ -141,6 +145,22 @@ func (s *Session) explain(p *portal, o explainOptions) (outcome result, err erro
 		return nil
 	})
 	return outcome, err
+}
+
+// knownValue computes an expression, unless it needs an outer row or a parameter that a generic plan lacks.
+func (snap *snapshot) knownValue(e plan.Expr, arguments []types.Value) (types.Value, error) {
+	if plan.Contains(e, func(e plan.Expr) bool {
+		switch e := e.(type) {
+		case *plan.Param:
+			return e.Index >= len(arguments)
+		case *plan.Column, *plan.Subquery:
+			return true
+		}
+		return false
+	}) {
+		return types.Value{}, errors.New("the value is known only as the plan runs")
+	}
+	return eval.Constant(e, &snap.kernels, arguments)
 }
 
 // measure runs a plan, and notes what each node did.

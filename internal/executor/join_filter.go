@@ -31,7 +31,7 @@ func (j *hashJoin) ownFilters() []columnFilter {
 	}
 	var filters []columnFilter
 	for i, key := range j.probe.keys {
-		if column, ok := bare(key).(*plan.Column); ok && j.ops[i].Strict() && vector.IsPlainInt(column.DataType) {
+		if column, ok := plan.Bare(key).(*plan.Column); ok && j.ops[i].Strict() && vector.IsPlainInt(column.DataType) {
 			filters = append(filters, columnFilter{column, &keyFilter{join: j, key: i}})
 		}
 	}
@@ -57,7 +57,7 @@ func (j *hashJoin) passedFilters(side joinSide, filters []columnFilter) []column
 			passed = append(passed, f)
 		}
 		for i, key := range other.keys {
-			if column, ok := bare(side.keys[i]).(*plan.Column); ok && transfers && bare(key) == plan.Expr(f.column) {
+			if column, ok := plan.Bare(side.keys[i]).(*plan.Column); ok && transfers && plan.Bare(key) == plan.Expr(f.column) {
 				passed = append(passed, columnFilter{column, f.keys})
 			}
 		}
@@ -70,7 +70,7 @@ func filtersBeneath(assignments []plan.Assignment, filters []columnFilter) []col
 	var beneath []columnFilter
 	for _, f := range filters {
 		for _, assignment := range assignments {
-			if column, ok := bare(assignment.Value).(*plan.Column); ok && assignment.Column == f.column {
+			if column, ok := plan.Bare(assignment.Value).(*plan.Column); ok && assignment.Column == f.column {
 				beneath = append(beneath, columnFilter{column, f.keys})
 			}
 		}

@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
-	"qserver/internal/function"
 	"qserver/internal/plan"
+	"qserver/internal/plan/prune"
 	"qserver/internal/storage"
 	"qserver/internal/storage/filter"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
 
-// tableScan reads a stored table, whose morsels are storage's.
+// tableScan reads a stored table, or the partitions of one. Its morsels are storage's, all in one wave.
 type tableScan struct {
 	*builder
 	node    *plan.Scan
@@ -20,8 +20,19 @@ type tableScan struct {
 	terms   []storedTerm
 	filters []columnFilter
 
-	scan    *storage.Scan
-	readers perWorker[storage.Reader]
+	// condition is all that is asked of the rows, by which partitions are left out.
+	condition plan.Expr
+
+	started bool
+	leaves  []leafScan
+	readers perWorker[leafReader]
+}
+
+// leafScan is the scan of one stored table, whose morsels are numbered up to end.
+type leafScan struct {
+	*storage.Scan
+	table types.OID
+	end   int
 }
 
 // storedTerm is a condition that storage applies, once its operands are computed.
@@ -44,6 +55,7 @@ func (b *builder) scan(n *plan.Scan, terms []plan.Expr, wanted demand) source {
 		}
 	}
 	rows, scan := b.filteredScan(n, stored, rest, wanted)
+	scan.condition = plan.AllOf(terms...)
 	if len(stored) == 0 {
 		return rows
 	}
@@ -56,7 +68,7 @@ func (b *builder) scan(n *plan.Scan, terms []plan.Expr, wanted demand) source {
 
 func (b *builder) filteredScan(n *plan.Scan, stored []storedTerm, rest []plan.Expr, wanted demand) (source, *tableScan) {
 	s := &tableScan{builder: b, node: n, columns: columnsRead(n, wanted.columns, rest...), terms: stored, filters: wanted.filters}
-	s.readers = newPerWorker(b, func() *storage.Reader { return s.scan.NewReader() })
+	s.readers = newPerWorker(b, func() *leafReader { return &leafReader{tableAt: slices.IndexFunc(s.columns, s.isTableColumn)} })
 	if len(rest) == 0 {
 		return b.narrow(s, s.columns, wanted.columns), s
 	}
@@ -93,25 +105,11 @@ func asStoredTerm(n *plan.Scan, term plan.Expr) (storedTerm, bool) {
 
 // storedColumn returns the column of a scan that e is, in the same order if under another type.
 func storedColumn(n *plan.Scan, e plan.Expr) (catalog.ColumnID, bool) {
-	column, _ := bare(e).(*plan.Column)
+	column, _ := plan.Bare(e).(*plan.Column)
 	if i := slices.Index(n.Output, column); i >= 0 {
-		return n.Stored[i], true
+		return n.Stored[i], n.Stored[i] != catalog.TableColumn
 	}
 	return 0, false
-}
-
-// bare returns what is beneath the casts that change neither values nor their order.
-func bare(e plan.Expr) plan.Expr {
-	for {
-		call, ok := e.(*plan.Call)
-		if !ok || call.Function.Kind != function.Conversion || call.Function.NewKernel != nil {
-			return e
-		}
-		if from, to := call.Args[0].Type(), call.DataType; from.Rep != to.Rep || (from.Rep != types.RepFloat && (from.HasKey() || to.HasKey())) {
-			return e
-		}
-		e = call.Args[0]
-	}
 }
 
 // computeOperands readies the terms for a run, and reports whether it could.
@@ -131,40 +129,90 @@ func (s *tableScan) computeOperands() bool {
 	return true
 }
 
-func (s *tableScan) advance() (int, error) {
-	if s.scan != nil {
+func (s *tableScan) advance() (morsels int, _ error) {
+	if s.started {
 		return 0, nil
 	}
+	s.started = true
+	leaves := []*catalog.Relation{s.node.Table}
+	if s.node.Table.Partitioning != nil {
+		snapshot := s.run.Storage
+		pruner := prune.Pruner{Catalog: snapshot.Catalog(), Scan: s.node, Value: s.eval.Value, KeepDefaults: snapshot.PredatesCatalog()}
+		leaves = pruner.Leaves(s.condition)
+		snapshot.NoteRead(s.node.Table)
+	}
+	s.run.storageMu.Lock()
+	defer s.run.storageMu.Unlock()
+	for _, leaf := range leaves {
+		if scan := s.run.Storage.Table(leaf).Scan(s.optionsFor(leaf)); scan.Morsels() > 0 {
+			morsels += scan.Morsels()
+			s.leaves = append(s.leaves, leafScan{scan, leaf.ID, morsels})
+		}
+	}
+	return morsels, nil
+}
+
+func (s *tableScan) storedID(column *plan.Column) catalog.ColumnID {
+	return s.node.Stored[slices.Index(s.node.Output, column)]
+}
+
+func (s *tableScan) isTableColumn(column *plan.Column) bool { return s.storedID(column) == catalog.TableColumn }
+
+func (s *tableScan) optionsFor(leaf *catalog.Relation) storage.ScanOptions {
 	options := storage.ScanOptions{BatchRows: s.run.BatchRows}
 	for _, column := range s.columns {
-		options.Columns = append(options.Columns, s.node.Stored[slices.Index(s.node.Output, column)])
+		if !s.isTableColumn(column) {
+			options.Columns = append(options.Columns, s.node.Table.Counterpart(s.storedID(column), leaf))
+		}
 	}
 	for _, term := range s.terms {
 		options.Predicates = append(options.Predicates, term.predicate)
 	}
-	s.run.storageMu.Lock()
-	defer s.run.storageMu.Unlock()
 	for _, f := range s.filters {
 		if id, ok := storedColumn(s.node, f.column); ok {
-			options.Predicates = append(options.Predicates, f.keys.predicates(id, s.run.Storage.RowCount(s.node.Table))...)
+			options.Predicates = append(options.Predicates, f.keys.predicates(id, s.run.Storage.RowCount(leaf))...)
 		}
 	}
-	s.scan = s.run.Storage.Table(s.node.Table).Scan(options)
-	return s.scan.Morsels(), nil
+	for i, predicate := range options.Predicates {
+		options.Predicates[i].Column = s.node.Table.Counterpart(predicate.Column, leaf)
+	}
+	return options
 }
 
 func (s *tableScan) open(w *worker, morsel int) reader {
-	stored := s.readers.get(w)
-	stored.Start(morsel)
-	return storedReader{stored}
+	i, _ := slices.BinarySearchFunc(s.leaves, morsel, func(leaf leafScan, morsel int) int { return leaf.end - 1 - morsel })
+	r, leaf := s.readers.get(w), s.leaves[i]
+	if r.table != leaf.table {
+		r.stored, r.table = leaf.NewReader(), leaf.table
+	}
+	r.stored.Start(morsel - (leaf.end - leaf.Morsels()))
+	return r
 }
 
-type storedReader struct{ *storage.Reader }
+// leafReader reads one stored table at a time, and adds its ID as column tableAt, unless that is -1.
+type leafReader struct {
+	stored   *storage.Reader
+	table    types.OID
+	tableAt  int
+	tableIDs *vector.Vector
+	out      vector.Batch
+}
 
-func (r storedReader) next() (*vector.Batch, error) { return r.Next() }
+func (r *leafReader) next() (*vector.Batch, error) {
+	batch, err := r.stored.Next()
+	if batch == nil || r.tableAt < 0 {
+		return batch, err
+	}
+	if r.tableIDs == nil {
+		r.tableIDs = vector.New(types.Oid)
+	}
+	r.tableIDs.SetConstant(types.IntValue(int64(r.table)), batch.Rows)
+	r.out.Rows, r.out.Columns = batch.Rows, slices.Insert(append(r.out.Columns[:0], batch.Columns...), r.tableAt, r.tableIDs)
+	return &r.out, nil
+}
 
 func (s *tableScan) rewind() {
-	s.scan = nil
+	s.started, s.leaves = false, nil
 	clear(s.readers.values)
 }
 

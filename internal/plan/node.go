@@ -39,13 +39,16 @@ type Result struct {
 	Attribute catalog.ColumnID
 }
 
-// Scan reads a stored table, in insertion order.
+// Scan reads a stored table, in insertion order. Of a partitioned table it reads each partition
+// in turn, leaving out those that a Filter directly above rules out when the scan runs.
 type Scan struct {
 	Table *catalog.Relation
 	Alias string
 	// Output[i] is the table's column Stored[i].
 	Output []*Column
 	Stored []catalog.ColumnID
+	// Partitions, unless nil, are the only direct partitions to read.
+	Partitions []types.OID
 }
 
 // Values puts out literal rows, in order. One row of no columns is what a SELECT without FROM reads.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/function"
+	"qserver/internal/types"
 )
 
 func same[T any](item T) T { return item }
@@ -277,3 +278,18 @@ func Walk(n Node, visit func(Node)) {
 		})
 	}
 }
+
+// Bare returns what is beneath the casts that change neither values nor their order.
+func Bare(e Expr) Expr {
+	for {
+		call, ok := e.(*Call)
+		if !ok || call.Function.Kind != function.Conversion || call.Function.NewKernel != nil {
+			return e
+		}
+		if from, to := call.Args[0].Type(), call.DataType; from.Rep != to.Rep || (from.Rep != types.RepFloat && (from.HasKey() || to.HasKey())) {
+			return e
+		}
+		e = call.Args[0]
+	}
+}
+

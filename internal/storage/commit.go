@@ -2,6 +2,7 @@ package storage
 
 import (
 	"errors"
+	"slices"
 
 	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
@@ -43,7 +44,7 @@ func (tx *Transaction) commit() error {
 func (tx *Transaction) validateReads(head *state) (err error) {
 	tx.read.Range(func(key, _ any) bool {
 		id := key.(types.OID)
-		if head.version(id).changedSince(tx.snapshot.version(id)) {
+		if head.version(id).changedSince(tx.snapshot.version(id)) || !samePartitions(head.catalog, tx.snapshot.catalog, id) {
 			err = pgerr.New(pgerr.SerializationFailure, "could not serialize access due to read/write dependencies among transactions").
 				WithDetail("Reason code: Canceled on commit, as a table that the transaction read has changed.").
 				WithHint("The transaction might succeed if retried.")
@@ -51,6 +52,12 @@ func (tx *Transaction) validateReads(head *state) (err error) {
 		return err == nil
 	})
 	return err
+}
+
+func samePartitions(now, then *catalog.Catalog, id types.OID) bool {
+	table := now.RelationByID(id)
+	return table == nil || table.Partitioning == nil ||
+		slices.EqualFunc(now.Family(table), then.Family(table), func(a, b *catalog.Relation) bool { return a.ID == b.ID })
 }
 
 // draftObjects moves a draft to a new catalog, which some changes led to.

@@ -58,6 +58,15 @@ func (tx *Transaction) Statement() *Statement {
 // Catalog returns the catalog as the statement began. Plans must be bound with it.
 func (s *Statement) Catalog() *catalog.Catalog { return s.catalog }
 
+// LatestCatalog returns the latest committed catalog, with all that the transaction has changed.
+func (s *Statement) LatestCatalog() *catalog.Catalog { return s.tx.Catalog() }
+
+// PredatesCatalog reports whether the statement's rows are from before some change that its catalog has.
+func (s *Statement) PredatesCatalog() bool { return s.snapshot.catalog != s.began.catalog }
+
+// NoteRead records the reading of a partitioned table, which a new partition changes as a new row would.
+func (s *Statement) NoteRead(partitioned *catalog.Relation) { s.noteRead(partitioned) }
+
 // Finish ends the statement and keeps its writes. If it fails, they are undone.
 func (s *Statement) Finish() error {
 	s.tx.mu.Lock()

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"qserver/internal/catalog"
+	"qserver/internal/types"
 )
 
 // statisticsCache keeps the statistics of a table's columns, across its versions, until a tenth of it has changed.
@@ -23,10 +24,24 @@ func (c *statisticsCache) after(touched, rows int64) *statisticsCache {
 }
 
 // RowCount implements catalog.Statistics.
-func (s *Statement) RowCount(relation *catalog.Relation) int64 { return s.view(relation).RowCount() }
+func (s *Statement) RowCount(relation *catalog.Relation) (rows int64) {
+	if relation.Partitioning == nil {
+		return s.view(relation).RowCount()
+	}
+	for _, leaf := range s.catalog.Leaves(relation) {
+		rows += s.view(leaf).RowCount()
+	}
+	return rows
+}
 
 // ColumnStatistics implements catalog.Statistics.
 func (s *Statement) ColumnStatistics(relation *catalog.Relation, column catalog.ColumnID) catalog.ColumnStatistics {
+	switch {
+	case column == catalog.TableColumn:
+		return catalog.ColumnStatistics{Min: types.Null(), Max: types.Null()}
+	case relation.Partitioning != nil:
+		return s.partitionedStatistics(relation, column)
+	}
 	committed, own := s.snapshot.version(relation.ID), s.start.tables.get(relation.ID)
 	// Only what every transaction would find may be shared.
 	if committed != s.began.tables.get(relation.ID) || s.began.catalog.RelationByID(relation.ID) != relation || own.replaced || !own.layer.IsEmpty() {
@@ -38,4 +53,30 @@ func (s *Statement) ColumnStatistics(relation *catalog.Relation, column catalog.
 		committed.statistics.columns.Store(column, cached)
 	}
 	return cached.(catalog.ColumnStatistics)
+}
+
+// partitionedStatistics combines those of the partitions. Their distinct values add up
+// where they cannot recur: in a partition key, or in a column that hardly repeats one.
+func (s *Statement) partitionedStatistics(relation *catalog.Relation, column catalog.ColumnID) catalog.ColumnStatistics {
+	all := catalog.ColumnStatistics{Min: types.Null(), Max: types.Null()}
+	for _, leaf := range s.catalog.Leaves(relation) {
+		part := s.ColumnStatistics(leaf, relation.Counterpart(column, leaf))
+		all.Nulls += part.Nulls
+		if relation.IsInPartitionKey(column) || 2*part.Distinct > s.RowCount(leaf) {
+			all.Distinct += part.Distinct
+		} else {
+			all.Distinct = max(all.Distinct, part.Distinct)
+		}
+		described := relation.ColumnByID(column)
+		if described == nil || part.Min.Null || part.Max.Null {
+			continue
+		}
+		if all.Min.Null || described.Type.Compare(part.Min, all.Min) < 0 {
+			all.Min = part.Min
+		}
+		if all.Max.Null || described.Type.Compare(part.Max, all.Max) > 0 {
+			all.Max = part.Max
+		}
+	}
+	return all
 }

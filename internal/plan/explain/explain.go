@@ -21,6 +21,9 @@ type Options struct {
 	Env *types.Env
 	// Statistics feed the estimates, and may be nil.
 	Statistics catalog.Statistics
+	// Catalog and Value are for finding the partitions that a scan reads; see prune.Pruner.
+	Catalog *catalog.Catalog
+	Value func(plan.Expr) (types.Value, error)
 	// SchemaName, if set, names the schema of a table for VERBOSE.
 	SchemaName func(*catalog.Relation) string
 
@@ -53,6 +56,8 @@ type step struct {
 	node plan.Node
 	// takesFilter says that a filter above the step can be shown as its detail.
 	takesFilter bool
+	// unmeasured says that ANALYZE has no figures for the step.
+	unmeasured bool
 }
 
 // field is a named text, number or list.

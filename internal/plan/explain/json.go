@@ -61,7 +61,7 @@ func (d *describer) fields(s *step) []field {
 		number("Plan Rows", f.rows, 0)
 		number("Plan Width", float64(f.width), 0)
 	}
-	if d.Actual != nil {
+	if d.Actual != nil && !s.unmeasured {
 		if d.Timing {
 			number("Actual Startup Time", f.startupTime, 3)
 			number("Actual Total Time", f.allTime, 3)

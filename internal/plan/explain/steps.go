@@ -105,6 +105,9 @@ func (s *step) named(name, alias string) {
 }
 
 func (d *describer) scan(n *plan.Scan) *step {
+	if n.Table.Partitioning != nil {
+		return d.partitions(n, nil)
+	}
 	s, alias := d.over("Seq Scan"), n.Alias
 	if alias == "" {
 		alias = n.Table.Name
@@ -144,6 +147,9 @@ func (d *describer) values(n *plan.Values) *step {
 }
 
 func (d *describer) filter(n *plan.Filter) *step {
+	if scan, ok := n.Input.(*plan.Scan); ok && scan.Table.Partitioning != nil {
+		return d.partitions(scan, n)
+	}
 	s := d.step(n.Input)
 	if !s.takesFilter {
 		s.relationship = "Subquery"

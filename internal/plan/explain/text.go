@@ -25,7 +25,7 @@ func (d *describer) appendStep(lines []string, s *step, indent, arrow string) []
 		lines = append(lines, indent+s.heading)
 		indent += "  "
 	}
-	lines = append(lines, indent+arrow+s.title+d.figuresText(d.figures(s)))
+	lines = append(lines, indent+arrow+s.title+d.figuresText(s))
 	indent += strings.Repeat(" ", len(arrow)+2)
 	for _, detail := range d.details(s) {
 		lines = append(lines, indent+detail.name+": "+strings.Join(detail.values, ", "))
@@ -36,13 +36,13 @@ func (d *describer) appendStep(lines []string, s *step, indent, arrow string) []
 	return lines
 }
 
-func (d *describer) figuresText(f figures) string {
-	text := ""
+func (d *describer) figuresText(s *step) string {
+	f, text := d.figures(s), ""
 	if d.Costs {
 		text = fmt.Sprintf("  (cost=%.2f..%.2f rows=%.0f width=%d)", f.cost.Startup, f.cost.Total, f.rows, f.width)
 	}
 	switch {
-	case d.Actual == nil:
+	case d.Actual == nil, s.unmeasured:
 		return text
 	case f.loops == 0:
 		return text + " (never executed)"

@@ -1,0 +1,101 @@
+package partition
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"qserver/internal/catalog"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+)
+
+// MaxPartitions is the most direct partitions that a table has.
+const MaxPartitions = 10_000
+
+// CheckNew refuses the bound of a new partition if it is empty or overlaps another's.
+func (m *Map) CheckNew(name string, bound *catalog.Bound, env *types.Env) *pgerr.Error {
+	var other *catalog.Relation
+	switch {
+	case bound.Default && m.Default != nil:
+		return pgerr.New(pgerr.InvalidObjectDefinition, `partition "%s" conflicts with existing default partition "%s"`, name, m.Default.Name)
+	case bound.Default:
+	case m.strategy() == catalog.ByList:
+		for _, value := range ListedValues(bound) {
+			other = cmp.Or(other, m.claimant([]types.Value{value}))
+		}
+	case m.strategy() == catalog.ByHash:
+		for _, existing := range m.residues {
+			smaller, larger := min(existing.Bound.Modulus, bound.Modulus), max(existing.Bound.Modulus, bound.Modulus)
+			if larger%smaller != 0 {
+				return pgerr.New(pgerr.InvalidObjectDefinition, "every hash partition modulus must be a factor of the next larger modulus")
+			}
+			if other == nil && existing.Bound.Remainder%smaller == bound.Remainder%smaller {
+				other = existing
+			}
+		}
+	default:
+		from, to := limitsOf(bound.From), limitsOf(bound.To)
+		if m.compareLimits(from, to) >= 0 {
+			return pgerr.New(pgerr.InvalidObjectDefinition, `empty range bound specified for partition "%s"`, name).
+				WithDetail("Specified lower bound %s is greater than or equal to upper bound %s.", m.limitsText(from, env), m.limitsText(to, env))
+		}
+		for _, existing := range m.ranges {
+			if other == nil && m.compareLimits(from, existing.to) < 0 && m.compareLimits(existing.from, to) < 0 {
+				other = existing.partition
+			}
+		}
+	}
+	if other != nil {
+		return pgerr.New(pgerr.InvalidObjectDefinition, `partition "%s" would overlap partition "%s"`, name, other.Name)
+	}
+	return nil
+}
+
+// BoundText returns a partition's bound as CREATE TABLE would have it.
+func (m *Map) BoundText(bound *catalog.Bound, env *types.Env) string {
+	switch {
+	case bound.Default:
+		return "DEFAULT"
+	case m.strategy() == catalog.ByHash:
+		return fmt.Sprintf("FOR VALUES WITH (modulus %d, remainder %d)", bound.Modulus, bound.Remainder)
+	case m.strategy() == catalog.ByRange:
+		return "FOR VALUES FROM " + m.limitsText(limitsOf(bound.From), env) + " TO " + m.limitsText(limitsOf(bound.To), env)
+	}
+	var texts []string
+	for _, value := range ListedValues(bound) {
+		texts = append(texts, literal(value, m.KeyTypes[0], env))
+	}
+	return "FOR VALUES IN (" + strings.Join(texts, ", ") + ")"
+}
+
+func (m *Map) limitsText(limits []limit, env *types.Env) string {
+	texts := make([]string, len(limits))
+	for i, end := range limits {
+		switch {
+		case end.infinite < 0:
+			texts[i] = "MINVALUE"
+		case end.infinite > 0:
+			texts[i] = "MAXVALUE"
+		default:
+			texts[i] = literal(end.value, m.KeyTypes[i], env)
+		}
+	}
+	return "(" + strings.Join(texts, ", ") + ")"
+}
+
+// literal leaves out the quotes only where the text reads back as its own type.
+func literal(value types.Value, t *types.Type, env *types.Env) string {
+	switch {
+	case value.Null:
+		return "NULL"
+	case t.Is(types.Bool):
+		return fmt.Sprint(value.Bool())
+	}
+	text := t.FormatText(value, env)
+	if text != "" && text[0] != '-' && (t.Is(types.Int4) || (t.Is(types.Numeric) && strings.Contains(text, "."))) {
+		return text
+	}
+	return parser.QuoteLiteral(text)
+}

@@ -1,0 +1,141 @@
+// Package prune finds the partitions that a filtered scan must read. It runs each
+// time that the scan does, so parameters and outer columns prune as constants do.
+package prune
+
+import (
+	"slices"
+
+	"qserver/internal/catalog"
+	"qserver/internal/catalog/partition"
+	"qserver/internal/function"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// Pruner picks partitions for one scan.
+type Pruner struct {
+	Catalog *catalog.Catalog
+	Scan    *plan.Scan
+	// Value computes an expression that reads none of the scan's columns. One that fails prunes nothing.
+	Value func(plan.Expr) (types.Value, error)
+	// KeepDefaults is for rows older than the catalog, which may still be in the default partition.
+	KeepDefaults bool
+}
+
+// Leaves returns the stored tables that can have a row for which a condition is true.
+func (p *Pruner) Leaves(condition plan.Expr) []*catalog.Relation {
+	return p.appendLeaves(nil, p.Scan.Table, condition)
+}
+
+func (p *Pruner) appendLeaves(leaves []*catalog.Relation, table *catalog.Relation, condition plan.Expr) []*catalog.Relation {
+	if table.Partitioning == nil {
+		return append(leaves, table)
+	}
+	partitions := partition.Of(p.Catalog, table)
+	keys := make([]partition.Set, len(partitions.KeyTypes))
+	for i, key := range table.Partitioning.Keys {
+		keys[i] = partition.Anything(partitions.KeyTypes[i])
+		if key.Expression != nil {
+			continue
+		}
+		if position := slices.Index(p.Scan.Stored, table.Counterpart(key.Column, p.Scan.Table)); position >= 0 {
+			keys[i] = keyAnalysis{p, p.Scan.Output[position]}.giving(true, condition)
+		}
+	}
+	selected := partitions.Select(keys)
+	if p.KeepDefaults && partitions.Default != nil && !slices.Contains(selected, partitions.Default) {
+		selected = append(selected, partitions.Default)
+	}
+	for _, child := range selected {
+		if table != p.Scan.Table || p.Scan.Partitions == nil || slices.Contains(p.Scan.Partitions, child.ID) {
+			leaves = p.appendLeaves(leaves, child, condition)
+		}
+	}
+	return leaves
+}
+
+// keyAnalysis works out what conditions say about one key column.
+type keyAnalysis struct {
+	*Pruner
+	key *plan.Column
+}
+
+// giving returns a set that has every value of the key for which e can give the wanted truth.
+func (a keyAnalysis) giving(truth bool, e plan.Expr) partition.Set {
+	switch e := e.(type) {
+	case *plan.Not:
+		return a.giving(!truth, e.Arg)
+	case *plan.And:
+		return a.combined(truth, truth, e.Terms)
+	case *plan.Or:
+		return a.combined(truth, !truth, e.Terms)
+	case *plan.In:
+		terms := make([]plan.Expr, len(e.List))
+		for i, item := range e.List {
+			terms[i] = &plan.Compare{Op: types.Equal, Left: e.Arg, Right: item}
+		}
+		return a.combined(truth, !truth, terms)
+	case *plan.AnyElement:
+		return a.anyElement(truth, e)
+	case *plan.IsNull:
+		return a.compared(truth, types.NotDistinct, e.Arg, plan.NullConst(e.Arg.Type()))
+	case *plan.Column:
+		return a.compared(truth, types.Equal, e, plan.BoolConst(true))
+	case *plan.Compare:
+		if plan.Bare(e.Right) == plan.Expr(a.key) {
+			return a.compared(truth, e.Op.Flipped(), e.Right, e.Left)
+		}
+		return a.compared(truth, e.Op, e.Left, e.Right)
+	}
+	return partition.Anything(a.key.Type())
+}
+
+// combined is giving for terms of which all, or else any, must have the truth.
+func (a keyAnalysis) combined(truth, all bool, terms []plan.Expr) partition.Set {
+	combine, sets := partition.Union, []partition.Set{partition.Nothing(a.key.Type())}
+	if all {
+		combine, sets[0] = partition.Intersection, partition.Anything(a.key.Type())
+	}
+	for _, term := range terms {
+		sets = append(sets, a.giving(truth, term))
+	}
+	return combine(sets...)
+}
+
+func (a keyAnalysis) anyElement(truth bool, e *plan.AnyElement) partition.Set {
+	value, ok := a.fixed(e.Array)
+	if !ok || value.Null || !slices.Contains(plan.FreeColumns(e.Test), a.key) {
+		return partition.Anything(a.key.Type())
+	}
+	var array types.Array
+	array.Decode(value)
+	terms := make([]plan.Expr, len(array.Elems))
+	for i, element := range array.Elems {
+		terms[i] = plan.Substitute(e.Test, map[*plan.Column]plan.Expr{e.Element: &plan.Const{Value: element, DataType: e.Element.Type()}})
+	}
+	return a.combined(truth, !truth, terms)
+}
+
+func (a keyAnalysis) compared(truth bool, op types.CompareOp, left, right plan.Expr) partition.Set {
+	if !truth {
+		op = op.Negated()
+	}
+	if plan.Bare(left) == plan.Expr(a.key) {
+		if value, ok := a.fixed(right); ok {
+			return partition.Where(a.key.Type(), op, value)
+		}
+	}
+	return partition.Anything(a.key.Type())
+}
+
+// fixed computes an expression, if it is the same for all rows of the scan.
+func (a keyAnalysis) fixed(e plan.Expr) (types.Value, bool) {
+	if constant, ok := e.(*plan.Const); ok {
+		return constant.Value, true
+	}
+	if plan.VolatilityOf(e) == function.Volatile || slices.ContainsFunc(plan.FreeColumns(e), func(c *plan.Column) bool { return slices.Contains(a.Scan.Output, c) }) {
+		return types.Value{}, false
+	}
+	value, err := a.Value(e)
+	return value, err == nil
+}
