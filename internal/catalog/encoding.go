@@ -13,6 +13,7 @@ import (
 var objectKinds = map[string]reflect.Type{
 	"schema":   reflect.TypeFor[*Schema](),
 	"relation": reflect.TypeFor[*Relation](),
+	"index":    reflect.TypeFor[*Index](),
 	"sequence": reflect.TypeFor[*Sequence](),
 }
 

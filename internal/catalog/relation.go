@@ -3,6 +3,7 @@ package catalog
 import (
 	"slices"
 
+	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
 
@@ -15,6 +16,60 @@ const (
 	PartitionedTable RelationKind = 'p'
 	View             RelationKind = 'v'
 	MaterializedView RelationKind = 'm'
+	// CompositeType has columns and nothing else.
+	CompositeType RelationKind = 'c'
+	// SequenceRelation and IndexRelation are in no catalog; see AsRelation.
+	SequenceRelation RelationKind = 'S'
+	IndexRelation    RelationKind = 'i'
+)
+
+var relationNouns = map[RelationKind]string{
+	Table: "table", PartitionedTable: "table", View: "view", MaterializedView: "materialized view",
+	CompositeType: "composite type", SequenceRelation: "sequence", IndexRelation: "index",
+}
+
+// String returns the noun that messages use.
+func (k RelationKind) String() string { return relationNouns[k] }
+
+// Refusal returns the detail of an error about something that relations of the kind cannot do.
+func (k RelationKind) Refusal() string {
+	plural := k.String() + "s"
+	switch k {
+	case IndexRelation:
+		plural = "indexes"
+	case PartitionedTable:
+		plural = "partitioned tables"
+	}
+	return "This operation is not supported for " + plural + "."
+}
+
+// AsRelation returns an object that has a relation's name as one, and nil for any other.
+// For a sequence or an index, that is a stand-in with its ID, schema and name.
+func AsRelation(object Object) *Relation {
+	switch o := object.(type) {
+	case *Relation:
+		return o
+	case *Sequence:
+		return &Relation{ID: o.ID, Schema: o.Schema, Name: o.Name, Kind: SequenceRelation, Columns: sequenceColumns}
+	case *Index:
+		return &Relation{ID: o.ID, Schema: o.Schema, Name: o.Name, Kind: IndexRelation}
+	}
+	return nil
+}
+
+// CannotOpen returns the error for using the relation as one of another kind.
+func (r *Relation) CannotOpen() *pgerr.Error {
+	return pgerr.New(pgerr.WrongObjectType, `cannot open relation "%s"`, r.Name).WithDetail("%s", r.Kind.Refusal())
+}
+
+// CommitAction is what becomes of a temporary table when a transaction commits.
+type CommitAction uint8
+
+// The actions of ON COMMIT.
+const (
+	PreserveRows CommitAction = iota
+	DeleteRows
+	DropTable
 )
 
 // Relation is a table or a view. It never changes once it is in a catalog:
@@ -36,9 +91,11 @@ type Relation struct {
 	ForeignKeys []*ForeignKey `json:"foreignKeys,omitempty"`
 	// Query defines a view or a materialized view.
 	Query *StoredSQL `json:"query,omitempty"`
+	// OnCommit is for temporary tables, which are never stored.
+	OnCommit CommitAction `json:"-"`
 }
 
-// Key is a list of columns whose values no two rows share.
+// Key is a list of columns whose values no two rows share. An Index has the same ID and name.
 type Key struct {
 	ID      types.OID  `json:"id"`
 	Name    string     `json:"name"`
@@ -46,6 +103,8 @@ type Key struct {
 	Primary bool       `json:"primary,omitempty"`
 	// NullsNotDistinct makes a NULL equal to another.
 	NullsNotDistinct bool `json:"nullsNotDistinct,omitempty"`
+	// IndexOnly marks the key of a CREATE UNIQUE INDEX, which is not a constraint.
+	IndexOnly bool `json:"indexOnly,omitempty"`
 }
 
 // Identity implements Object.
@@ -136,14 +195,39 @@ func (r *Relation) Column(name string) *Column {
 	return r.findColumn(func(c *Column) bool { return c.Name == name })
 }
 
+// ExistingColumn returns the column with a name, or the error for its absence.
+func (r *Relation) ExistingColumn(name string) (*Column, error) {
+	if column := r.Column(name); column != nil {
+		return column, nil
+	}
+	return nil, pgerr.New(pgerr.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name, r.Name)
+}
+
 // ColumnByID returns the column with an ID, or nil.
 func (r *Relation) ColumnByID(id ColumnID) *Column {
 	return r.findColumn(func(c *Column) bool { return c.ID == id })
 }
 
+// Fields returns the columns as the fields of a record.
+func (r *Relation) Fields() []types.Field {
+	fields := make([]types.Field, len(r.Columns))
+	for i, column := range r.Columns {
+		fields[i] = types.Field{Name: column.Name, Type: column.Type}
+	}
+	return fields
+}
+
 // PrimaryKey returns the primary key, or nil.
 func (r *Relation) PrimaryKey() *Key {
 	if i := slices.IndexFunc(r.Keys, func(key *Key) bool { return key.Primary }); i >= 0 {
+		return r.Keys[i]
+	}
+	return nil
+}
+
+// KeyByID returns the key with an ID, or nil.
+func (r *Relation) KeyByID(id types.OID) *Key {
+	if i := slices.IndexFunc(r.Keys, func(key *Key) bool { return key.ID == id }); i >= 0 {
 		return r.Keys[i]
 	}
 	return nil

@@ -1,6 +1,10 @@
 package catalog
 
-import "qserver/internal/types"
+import (
+	"slices"
+
+	"qserver/internal/types"
+)
 
 // Sequence describes a series of numbers. Storage keeps its counter, outside transactions.
 type Sequence struct {
@@ -18,6 +22,19 @@ type Sequence struct {
 	// the sequence a new one, and so is undone if its transaction is.
 	Counter types.OID `json:"counter"`
 	First   int64     `json:"first"`
+	// Cache only tunes PostgreSQL. It is kept to be shown.
+	Cache int64 `json:"cache,omitempty"`
+	// Table and Column, if set, own the sequence, which is dropped with them.
+	Table  types.OID `json:"table,omitempty"`
+	Column ColumnID  `json:"column,omitempty"`
+	// IsIdentity says that the owner is an identity column that draws from the sequence.
+	IsIdentity bool `json:"identity,omitempty"`
+}
+
+var sequenceColumns = []*Column{
+	{ID: 1, Name: "last_value", Type: types.Int8, NotNull: true},
+	{ID: 2, Name: "log_cnt", Type: types.Int8, NotNull: true},
+	{ID: 3, Name: "is_called", Type: types.Bool, NotNull: true},
 }
 
 // Identity implements Object.
@@ -26,4 +43,14 @@ func (s *Sequence) Identity() Identity {
 }
 
 // Dependencies implements Object.
-func (s *Sequence) Dependencies() []types.OID { return []types.OID{s.Schema} }
+func (s *Sequence) Dependencies() []types.OID {
+	if s.Table != 0 {
+		return []types.OID{s.Schema, s.Table}
+	}
+	return []types.OID{s.Schema}
+}
+
+// Sequences returns the sequences that the columns of a table own.
+func (c *Catalog) Sequences(table types.OID) []*Sequence {
+	return slices.DeleteFunc(slices.Collect(All[*Sequence](c)), func(s *Sequence) bool { return s.Table != table })
+}

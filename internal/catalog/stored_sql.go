@@ -1,6 +1,11 @@
 package catalog
 
-import "qserver/internal/types"
+import (
+	"maps"
+	"slices"
+
+	"qserver/internal/types"
+)
 
 // StoredSQL is the query of a view, or the expression of a default or a check,
 // with all that its text meant when it was written. Binding it again consults
@@ -34,6 +39,32 @@ func (s *StoredSQL) AppendDependencies(ids []types.OID) []types.OID {
 	return ids
 }
 
+// OwnerColumns returns the columns of its own table that an expression reads. The receiver may be nil.
+func (s *StoredSQL) OwnerColumns() []ColumnID {
+	if s == nil || s.Relations[OwnerOffset] == nil {
+		return nil
+	}
+	return s.Relations[OwnerOffset].UsedColumns()
+}
+
+// Rehomed returns an expression of one table as one of another, whose columns it matches by name. The receiver may be nil.
+func (s *StoredSQL) Rehomed(from, to *Relation) *StoredSQL {
+	if s == nil || s.Relations[OwnerOffset] == nil {
+		return s
+	}
+	owner := &PinnedRelation{ID: to.ID, Columns: slices.Clone(s.Relations[OwnerOffset].Columns)}
+	for i, pin := range owner.Columns {
+		owner.Columns[i].ID = 0
+		if column := from.ColumnByID(pin.ID); column != nil && to.Column(column.Name) != nil {
+			owner.Columns[i].ID = to.Column(column.Name).ID
+		}
+	}
+	moved := *s
+	moved.Relations = maps.Clone(s.Relations)
+	moved.Relations[OwnerOffset] = owner
+	return &moved
+}
+
 // OwnerOffset is the key of the relation whose columns an expression may name.
 const OwnerOffset int32 = -1
 
@@ -41,6 +72,16 @@ const OwnerOffset int32 = -1
 type PinnedRelation struct {
 	ID      types.OID      `json:"id"`
 	Columns []PinnedColumn `json:"columns"`
+}
+
+// UsedColumns returns the columns that the text depends on.
+func (p *PinnedRelation) UsedColumns() (used []ColumnID) {
+	for _, column := range p.Columns {
+		if column.Used {
+			used = append(used, column.ID)
+		}
+	}
+	return used
 }
 
 // PinnedColumn is a column with the name that it had then.

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
+	"qserver/internal/engine/names"
 	"qserver/internal/engine/settings"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -23,6 +25,7 @@ func (e *Engine) Connect(parameters map[string]string, client Client) (*Session,
 		return nil, pgerr.From(err).AsFatal()
 	}
 	s.id = e.lastSessionID.Add(1)
+	s.temporarySchema = names.Temporary + "_" + strconv.Itoa(int(s.id))
 	return s, nil
 }
 

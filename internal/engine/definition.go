@@ -2,14 +2,15 @@ package engine
 
 import (
 	"cmp"
+	"context"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
+	"go.uber.org/zap"
 
 	"qserver/internal/engine/ddl"
 	"qserver/internal/parser"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
-	"qserver/internal/types"
 )
 
 // definition is the command of a statement that package ddl runs.
@@ -20,9 +21,7 @@ func definition(run ddl.Runner, parsed *parser.Statement) command {
 			return outcome, err
 		}
 		err = s.inSnapshot(func(snap *snapshot) (err error) {
-			outcome.tag, err = run(&ddl.Context{
-				Ctx: snap.kernels.Ctx, Parsed: parsed, Names: &snap.names, Storage: snap.storage, Session: definer{snap, p},
-			})
+			outcome.tag, err = run(snap.definitionContext(parsed, p))
 			return err
 		})
 		outcome.tag = cmp.Or(outcome.tag, name)
@@ -31,13 +30,46 @@ func definition(run ddl.Runner, parsed *parser.Statement) command {
 	return command{query: ddl.TableFromQuery(parsed.Node).GetQuery(), start: start}
 }
 
+func (snap *snapshot) definitionContext(parsed *parser.Statement, p *portal) *ddl.Context {
+	return &ddl.Context{
+		Ctx: snap.kernels.Ctx, Parsed: parsed, Names: &snap.names, Kernels: &snap.kernels,
+		Store: snap.session.engine.store, Storage: snap.storage, Session: definer{snap, p},
+	}
+}
+
+// tidy changes the session's temporary objects, if it has any, for no statement of the client's.
+func (s *Session) tidy(change func(*ddl.Context) error) error {
+	if s.tx.storage.Catalog().Schema(s.temporarySchema) == nil {
+		return nil
+	}
+	return s.inSnapshot(func(snap *snapshot) error { return change(snap.definitionContext(nil, nil)) })
+}
+
+// dropTemporarySchema runs as the session ends, whatever interrupted it.
+func (s *Session) dropTemporarySchema() {
+	if s.engine.store.Catalog().Schema(s.temporarySchema) == nil {
+		return
+	}
+	s.begin()
+	err := s.tidy(func(c *ddl.Context) error {
+		c.Ctx = context.WithoutCancel(c.Ctx)
+		return c.DropTemporarySchema()
+	})
+	if err == nil {
+		err = s.tx.storage.Commit()
+	}
+	if s.rollback(); err != nil {
+		s.engine.log.Warn("temporary objects stay until the next start", zap.Int32("pid", s.id), zap.Error(err))
+	}
+}
+
 // definer implements ddl.Session.
 type definer struct {
 	*snapshot
 	portal *portal
 }
 
-func (d definer) NewOID() types.OID { return d.session.engine.store.NewOID() }
+func (d definer) ExpectCommitActions() { d.session.hasCommitActions = true }
 
 func (d definer) Binder() *bind.Binder { return d.binder(d.portal.statement.parsed, nil, false) }
 

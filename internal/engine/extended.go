@@ -120,7 +120,7 @@ func (s *Session) openPortal(p *portal) error {
 }
 
 func (s *Session) readArguments(portalName string, params []*types.Type, arguments []Argument) ([]types.Value, error) {
-	env := s.settings.Current().Env
+	env := *s.Env()
 	env.TransactionStart, env.StatementStart = s.tx.start, s.statementStart
 	values := make([]types.Value, len(arguments))
 	for i, argument := range arguments {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/engine/ddl"
@@ -109,15 +110,17 @@ func (s *Session) discard(discard *pg.DiscardStmt) (tag string, err error) {
 		if err := s.settings.Reset("role", false); err != nil {
 			return "", err
 		}
-		return "DISCARD ALL", s.settings.ResetAll()
+		s.drawn.forget()
+		return "DISCARD ALL", cmp.Or(s.settings.ResetAll(), s.tidy((*ddl.Context).DropTemporary))
 	case pg.DiscardMode_DISCARD_PLANS:
 		for _, statement := range s.statements {
 			statement.cached = nil
 		}
 		return "DISCARD PLANS", nil
 	case pg.DiscardMode_DISCARD_SEQUENCES:
+		s.drawn.forget()
 		return "DISCARD SEQUENCES", nil
 	default:
-		return "DISCARD TEMP", nil
+		return "DISCARD TEMP", s.tidy((*ddl.Context).DropTemporary)
 	}
 }

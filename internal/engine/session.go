@@ -5,6 +5,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"qserver/internal/engine/names"
 	"qserver/internal/engine/settings"
 	"qserver/internal/function"
 	"qserver/internal/parser"
@@ -21,6 +22,10 @@ type Session struct {
 	client         Client
 	id             int32
 	user, database string
+	// temporarySchema is the name of the schema that the session makes for its first temporary object.
+	temporarySchema string
+	// hasCommitActions says that the session has at some time made a table with ON COMMIT.
+	hasCommitActions bool
 
 	interrupts interrupts
 	tx         transaction
@@ -33,6 +38,7 @@ type Session struct {
 
 	settings *settings.State
 	random   function.Random
+	drawn    drawnValues
 
 	// notices waits for the session's own goroutine, since a statement's workers may add to it.
 	notices      []*pgerr.Error
@@ -46,6 +52,7 @@ func (s *Session) ID() int32 { return s.id }
 func (s *Session) Close() {
 	s.rollback()
 	s.closePortals(func(*portal) bool { return true })
+	s.dropTemporarySchema()
 }
 
 // Query runs a string of statements, as the simple protocol does.
@@ -140,7 +147,30 @@ func (s *Session) recovered(cause any) error {
 }
 
 // Env returns the settings that decide how values are written.
-func (s *Session) Env() *types.Env { return &s.settings.Current().Env }
+func (s *Session) Env() *types.Env {
+	env := s.settings.Current().Env
+	env.Names = latestNames{s}
+	return &env
+}
+
+// latestNames implements types.ObjectNames, outside any snapshot.
+type latestNames struct{ session *Session }
+
+func (n latestNames) scope() *names.Scope {
+	s := n.session
+	if s.tx.state == implicitTransaction || s.tx.state == inBlock {
+		return new(s.scope(s.tx.storage.Catalog()))
+	}
+	return new(s.scope(s.engine.store.Catalog()))
+}
+
+func (n latestNames) FindObject(kind *types.Type, name string) (types.OID, error) {
+	return n.scope().FindObject(kind, name)
+}
+
+func (n latestNames) NameObject(kind *types.Type, id types.OID) string {
+	return n.scope().NameObject(kind, id)
+}
 
 // ChangedParameters returns the reported settings that have changed since the last call, and at first all of them.
 func (s *Session) ChangedParameters() []Parameter { return s.settings.Report() }

@@ -41,13 +41,17 @@ func (s *Session) newSnapshot() *snapshot {
 	s.tx.storage.LockTimeout = values.LockTimeout
 	snap := &snapshot{session: s, storage: s.tx.storage.Statement(), values: values, env: values.Env}
 	snap.names = s.scope(snap.storage.Catalog())
+	snap.env.Names = &snap.names
 	snap.env.TransactionStart, snap.env.StatementStart = s.tx.start, s.statementStart
-	snap.kernels = function.Context{Ctx: s.interrupts.ctx, Env: &snap.env, Session: snap, Random: &s.random}
+	snap.kernels = function.Context{Ctx: s.interrupts.ctx, Env: &snap.env, Session: snap, Sequences: sequences{snap}, Random: &s.random}
 	return snap
 }
 
 func (s *Session) scope(objects *catalog.Catalog) names.Scope {
-	return names.Scope{Catalog: objects, Database: s.database, User: s.user, SearchPath: s.settings.Current().SearchPath}
+	return names.Scope{
+		Catalog: objects, Database: s.database, User: s.user,
+		SearchPath: s.settings.Current().SearchPath, TemporarySchema: s.temporarySchema,
+	}
 }
 
 // inSnapshot does some work in a snapshot of its own. Work that meets a newer
@@ -96,11 +100,17 @@ func (snap *snapshot) Relation(schema, name string) (*catalog.Relation, error) {
 
 // RelationByID implements bind.Catalog.
 func (snap *snapshot) RelationByID(id types.OID) (*catalog.Relation, error) {
-	return snap.admit(snap.names.Catalog.RelationByID(id))
+	return snap.admit(catalog.AsRelation(snap.names.Catalog.Object(id)))
 }
 
 func (snap *snapshot) admit(relation *catalog.Relation) (*catalog.Relation, error) {
-	if relation != nil && relation.Kind == catalog.View && snap.values.RestrictViews {
+	switch {
+	case relation == nil:
+	case relation.Kind == catalog.IndexRelation || relation.Kind == catalog.CompositeType:
+		return nil, relation.CannotOpen()
+	case relation.Schema != snap.names.OwnSchema() && snap.names.Catalog.IsTemporary(relation):
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot access temporary tables of other sessions")
+	case relation.Kind == catalog.View && snap.values.RestrictViews:
 		return nil, pgerr.New(pgerr.ObjectNotInPrerequisiteState, `access to non-system view "%s" is restricted`, relation.Name)
 	}
 	return relation, nil

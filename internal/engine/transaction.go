@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"qserver/internal/engine/ddl"
 	"qserver/internal/engine/settings"
 	"qserver/internal/pgerr"
 	"qserver/internal/storage"
@@ -101,6 +102,11 @@ func (s *Session) commit() error {
 	err := s.holdCursors()
 	if err == nil {
 		s.closePortals(func(p *portal) bool { return !p.isHeld })
+		if s.hasCommitActions {
+			err = s.tidy((*ddl.Context).BeforeCommit)
+		}
+	}
+	if err == nil {
 		err = s.tx.storage.Commit()
 	}
 	if err != nil {

@@ -12,9 +12,10 @@ import (
 // Context is what kernels may know of the statement that calls them.
 type Context struct {
 	// Ctx ends when the statement is cancelled. A kernel that can run long checks it.
-	Ctx     context.Context
-	Env     *types.Env
-	Session Session
+	Ctx       context.Context
+	Env       *types.Env
+	Session   Session
+	Sequences Sequences
 	// Random is the connection's generator.
 	Random *Random
 }
@@ -30,6 +31,19 @@ type Session interface {
 	SchemaPath(withImplicit bool) []string
 	// Notify sends the client a notice.
 	Notify(notice *pgerr.Error)
+}
+
+// Sequences are those of the database, as one connection uses them. Workers call it concurrently.
+type Sequences interface {
+	// Next, Current, Last and Set are nextval, currval, lastval and setval.
+	Next(id types.OID) (int64, error)
+	Current(id types.OID) (int64, error)
+	Last() (int64, error)
+	Set(id types.OID, value int64, called bool) error
+	// Position returns the value that was given last or, unless called, will be given next.
+	Position(id types.OID) (last int64, called bool, err error)
+	// OwnedBy returns the qualified name of a column's sequence, or "". The table's name is written as in SQL.
+	OwnedBy(table, column string) (string, error)
 }
 
 // Identity says who is connected to what.

@@ -14,6 +14,8 @@ type Env struct {
 	ByteaEscape bool
 	// TransactionStart and StatementStart are timestamptz words. The first is what 'now' reads as.
 	TransactionStart, StatementStart int64
+	// Names is nil outside a database.
+	Names ObjectNames
 }
 
 // DefaultEnv returns PostgreSQL's default settings, in UTC.

@@ -15,20 +15,26 @@ func (c *Context) createSchema(create *pg.CreateSchemaStmt) error {
 	if create.Authrole.GetRoletype() == pg.RoleSpecType_ROLESPEC_PUBLIC {
 		owner = "public"
 	}
-	schema := &catalog.Schema{ID: c.Session.NewOID(), Name: cmp.Or(create.Schemaname, owner)}
-	switch {
+	schema := &catalog.Schema{ID: c.Store.NewOID(), Name: cmp.Or(create.Schemaname, owner)}
+	switch err := checkSchemaName(schema.Name); {
 	case owner != c.Names.User:
 		return pgerr.New(pgerr.UndefinedObject, `role "%s" does not exist`, owner)
-	case strings.HasPrefix(schema.Name, "pg_"):
-		return pgerr.New(pgerr.ReservedName, `unacceptable schema name "%s"`, schema.Name).
-			WithDetail(`The prefix "pg_" is reserved for system schemas.`)
+	case err != nil:
+		return err
 	case len(create.SchemaElts) > 0:
 		return pgerr.Unsupported("CREATE SCHEMA with elements")
 	case c.Names.Schema(schema.Name) == nil && schema.Name != "information_schema":
-		return c.Storage.Put(c.Ctx, schema)
+		return c.put(schema)
 	case create.IfNotExists:
 		c.skip(pgerr.DuplicateSchema, schema.Identity().Name.Taken())
 		return nil
 	}
 	return schema.Identity().Name.Taken()
+}
+
+func checkSchemaName(name string) error {
+	if strings.HasPrefix(name, "pg_") {
+		return pgerr.New(pgerr.ReservedName, `unacceptable schema name "%s"`, name).WithDetail(`The prefix "pg_" is reserved for system schemas.`)
+	}
+	return nil
 }

@@ -1,16 +1,24 @@
 package ddl
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
-	"qserver/internal/engine/names"
+	"qserver/internal/engine/option"
+	"qserver/internal/parser"
 	"qserver/internal/pgerr"
-	"qserver/internal/types"
 )
+
+// tableDefinition is a table that is being created, with the elements that wait until it has all of its columns.
+type tableDefinition struct {
+	table       *catalog.Relation
+	columns     []*declaredColumn
+	constraints []*pg.Constraint
+	likes       []like
+}
 
 func (c *Context) createTable(create *pg.CreateStmt) error {
 	table, existing, err := c.newRelation(create.Relation, catalog.Table)
@@ -24,118 +32,103 @@ func (c *Context) createTable(create *pg.CreateStmt) error {
 	switch {
 	case create.Partspec != nil || create.Partbound != nil:
 		return pgerr.Unsupported("table partitioning")
-	case c.Parsed.TableClauses(create) != nil:
-		return pgerr.Unsupported("UNIQUE KEY")
 	case len(create.InhRelations) > 0:
 		return pgerr.Unsupported("table inheritance")
 	case create.OfTypename != nil:
 		return pgerr.Unsupported("a typed table")
 	}
-	if err := checkStorage(create.Options, create.Oncommit, create.Tablespacename, create.AccessMethod); err != nil {
-		return err
-	}
+	d := &tableDefinition{table: table}
 	for _, element := range create.TableElts {
-		if err := c.addElement(table, element); err != nil {
+		if err := c.addElement(d, element); err != nil {
 			return err
 		}
 	}
-	return c.putRelation(table)
-}
-
-func (c *Context) addElement(table *catalog.Relation, element *pg.Node) error {
-	switch e := element.Node.(type) {
-	case *pg.Node_ColumnDef:
-		return c.defineColumn(table, e.ColumnDef)
-	case *pg.Node_Constraint:
-		return unsupportedConstraint(e.Constraint)
-	}
-	return pgerr.Unsupported("LIKE in CREATE TABLE")
-}
-
-func (c *Context) defineColumn(table *catalog.Relation, definition *pg.ColumnDef) error {
-	columnType, err := c.columnType(definition)
+	parameters, err := d.readUniqueKey(c.Parsed.TableClauses(create), create.Options)
 	if err != nil {
 		return err
 	}
-	column := &catalog.Column{Name: definition.Colname, Type: columnType}
-	if err := addColumn(table, column); err != nil {
+	if err := cmp.Or(c.setCommitAction(table, create.Oncommit), checkStorage(parameters, create.Tablespacename, create.AccessMethod)); err != nil {
 		return err
 	}
-	return c.constrainColumn(table, column, definition.Constraints)
+	return c.defineTable(d)
 }
 
-var (
-	serialTypes = []string{"smallserial", "serial2", "serial", "serial4", "bigserial", "serial8"}
-	// defaultCollations are the names of the one collation that there is.
-	defaultCollations = []string{"default", "C.utf8", "pg_c_utf8"}
-)
-
-func (c *Context) columnType(definition *pg.ColumnDef) (*types.Type, error) {
-	switch name := names.Strings(definition.TypeName.Names); {
-	case len(name) == 1 && slices.Contains(serialTypes, name[0]):
-		return nil, pgerr.Unsupported("type %s", name[0]).At(definition.TypeName.Location)
-	case definition.TypeName.Setof:
-		return nil, pgerr.New(pgerr.InvalidTableDefinition, `column "%s" cannot be declared SETOF`, definition.Colname)
-	case len(definition.Fdwoptions) > 0:
-		return nil, pgerr.Unsupported("OPTIONS on a column")
+func (c *Context) addElement(d *tableDefinition, element *pg.Node) error {
+	switch e := element.Node.(type) {
+	case *pg.Node_Constraint:
+		d.constraints = append(d.constraints, e.Constraint)
+		return nil
+	case *pg.Node_TableLikeClause:
+		return c.addLikeColumns(d, e.TableLikeClause)
 	}
-	columnType, err := c.Session.Binder().TypeName(definition.TypeName)
-	if err != nil || definition.CollClause == nil {
-		return columnType, err
+	column, err := c.declareColumn(d.table, element.GetColumnDef())
+	if err != nil {
+		return err
 	}
-	collation, location := names.Strings(definition.CollClause.Collname), definition.CollClause.Location
-	switch {
-	case columnType.Category != types.CategoryString && (!columnType.IsArray() || columnType.Elem.Category != types.CategoryString):
-		return nil, pgerr.New(pgerr.DatatypeMismatch, "collations are not supported by type %s", columnType).At(location)
-	case !slices.Contains(defaultCollations, collation[len(collation)-1]):
-		return nil, pgerr.Unsupported(`collation "%s" on a column`, strings.Join(collation, ".")).At(location)
-	}
-	return columnType, nil
+	d.columns, d.constraints = append(d.columns, column), append(d.constraints, column.constraints...)
+	return addColumn(d.table, column.Column)
 }
 
-func (c *Context) constrainColumn(table *catalog.Relation, column *catalog.Column, constraints []*pg.Node) (err error) {
-	var sawNullability, sawDefault bool
-	for _, node := range constraints {
-		constraint := node.GetConstraint()
-		conflict := func(what string) error {
-			return pgerr.New(pgerr.SyntaxError, `%s for column "%s" of table "%s"`, what, column.Name, table.Name).At(constraint.Location)
+// uniqueKeyOption is the form of UNIQUE KEY that PostgreSQL's own tools can carry: WITH (unique_key = 'a, b').
+const uniqueKeyOption = "unique_key"
+
+// readUniqueKey makes the table an upsert table if it has a UNIQUE KEY, and returns the other parameters of WITH.
+func (d *tableDefinition) readUniqueKey(clauses *parser.TableClauses, parameters []*pg.Node) (others []*pg.Node, err error) {
+	declare := func(columns []string, at int32) {
+		key := &pg.Constraint{Contype: pg.ConstrType_CONSTR_PRIMARY, Location: at}
+		for _, name := range columns {
+			key.Keys = append(key.Keys, pg.MakeStrNode(name))
 		}
-		switch constraint.Contype {
-		case pg.ConstrType_CONSTR_NULL, pg.ConstrType_CONSTR_NOTNULL:
-			notNull := constraint.Contype == pg.ConstrType_CONSTR_NOTNULL
-			if sawNullability && notNull != column.NotNull {
-				return conflict("conflicting NULL/NOT NULL declarations")
-			}
-			sawNullability, column.NotNull = true, notNull
-		case pg.ConstrType_CONSTR_DEFAULT:
-			if sawDefault {
-				return conflict("multiple default values specified")
-			}
-			sawDefault = true
-			if column.Default, err = c.Session.Binder().StoreDefault(constraint.RawExpr, column); err != nil {
-				return err
-			}
-		default:
-			return unsupportedConstraint(constraint)
+		d.table.Upsert, d.constraints = true, append(d.constraints, key)
+	}
+	if clauses != nil && len(clauses.UniqueKey) > 0 {
+		var columns []string
+		for _, column := range clauses.UniqueKey {
+			columns = append(columns, column.Name)
+		}
+		declare(columns, clauses.UniqueKey[0].Location)
+	}
+	for i, parameter := range option.List(parameters) {
+		if parameter.Defname != uniqueKeyOption || parameter.Defnamespace != "" {
+			others = append(others, parameters[i])
+			continue
+		}
+		text, err := parameter.Text()
+		columns, ok := parser.SplitIdentifiers(text, ',')
+		if err != nil || !ok || len(columns) == 0 {
+			return nil, parameter.Fail(pgerr.InvalidParameterValue, `parameter "%s" must be a list of column names`, uniqueKeyOption)
+		}
+		declare(columns, parameter.Location)
+	}
+	return others, nil
+}
+
+// defineTable puts a table that has all of its columns, and then what it declares.
+func (c *Context) defineTable(d *tableDefinition) error {
+	keys, err := declaredKeys(d.table, d.constraints, true)
+	if err != nil {
+		return err
+	}
+	if err := c.save(d.table); err != nil {
+		return err
+	}
+	for _, column := range d.columns {
+		if err := c.bindSource(d.table, column); err != nil {
+			return err
 		}
 	}
-	return nil
-}
-
-var constraintNames = map[pg.ConstrType]string{
-	pg.ConstrType_CONSTR_CHECK:     "a CHECK constraint",
-	pg.ConstrType_CONSTR_PRIMARY:   "a PRIMARY KEY constraint",
-	pg.ConstrType_CONSTR_UNIQUE:    "a UNIQUE constraint",
-	pg.ConstrType_CONSTR_FOREIGN:   "a FOREIGN KEY constraint",
-	pg.ConstrType_CONSTR_EXCLUSION: "an EXCLUDE constraint",
-	pg.ConstrType_CONSTR_IDENTITY:  "an identity column",
-	pg.ConstrType_CONSTR_GENERATED: "a generated column",
-}
-
-func unsupportedConstraint(constraint *pg.Constraint) error {
-	name, found := constraintNames[constraint.Contype]
-	if !found {
-		name = "a deferrable constraint"
+	if err := c.addConstraints(d.table, d.constraints, keys, true); err != nil {
+		return err
 	}
-	return pgerr.Unsupported("%s", name).At(constraint.Location)
+	for _, source := range d.likes {
+		if err := c.copyDetails(source, d.table); err != nil {
+			return err
+		}
+	}
+	return c.addForeignKeys(d.table, d.constraints, true)
+}
+
+// ofKind returns those of some constraints that have any of the given kinds.
+func ofKind(constraints []*pg.Constraint, kinds ...pg.ConstrType) []*pg.Constraint {
+	return slices.DeleteFunc(slices.Clone(constraints), func(each *pg.Constraint) bool { return !slices.Contains(kinds, each.Contype) })
 }

@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"cmp"
 	"strconv"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -46,13 +47,13 @@ func (c *Context) createTableAs(create *pg.CreateTableAsStmt) (tag string, err e
 	case len(into.ColNames) > len(query.Results):
 		return "", pgerr.New(pgerr.SyntaxError, "too many column names were specified")
 	}
-	if err := checkStorage(into.Options, into.OnCommit, into.TableSpaceName, into.AccessMethod); err != nil {
+	if err := cmp.Or(c.setCommitAction(table, into.OnCommit), checkStorage(into.Options, into.TableSpaceName, into.AccessMethod)); err != nil {
 		return "", err
 	}
 	if err := addResultColumns(table, query.Results, names.Strings(into.ColNames)); err != nil {
 		return "", err
 	}
-	if err := c.putRelation(table); err != nil || into.SkipData {
+	if err := c.put(table); err != nil || into.SkipData {
 		return withoutRows, err
 	}
 	rows, err := c.Session.Write(bind.Into(query, table))

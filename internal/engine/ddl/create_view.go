@@ -16,7 +16,7 @@ func (c *Context) createView(create *pg.ViewStmt) error {
 		return pgerr.Unsupported("WITH CHECK OPTION")
 	case len(create.Options) > 0:
 		return pgerr.Unsupported(`view option "%s"`, create.Options[0].GetDefElem().Defname)
-	case create.View.Relpersistence == "u":
+	case create.View.Relpersistence == unlogged:
 		return pgerr.New(pgerr.SyntaxError, "views cannot be unlogged because they do not have storage")
 	}
 	query, results, err := c.Session.Binder().StoreQuery(create.Query)
@@ -26,7 +26,12 @@ func (c *Context) createView(create *pg.ViewStmt) error {
 	if len(create.Aliases) > len(results) {
 		return pgerr.New(pgerr.SyntaxError, "CREATE VIEW specifies more column names than columns")
 	}
-	view, existing, err := c.newRelation(create.View, catalog.View)
+	name := create.View
+	if name.Relpersistence != temporary && c.readsTemporary(query) {
+		name = &pg.RangeVar{Catalogname: name.Catalogname, Schemaname: name.Schemaname, Relname: name.Relname, Relpersistence: temporary}
+		c.notice(`view "%s" will be a temporary view`, name.Relname)
+	}
+	view, existing, err := c.newRelation(name, catalog.View)
 	if err != nil {
 		return err
 	}
@@ -40,7 +45,7 @@ func (c *Context) createView(create *pg.ViewStmt) error {
 		}
 		view.ID = existing.ID
 	}
-	return c.putRelation(view)
+	return c.put(view)
 }
 
 // checkReplacement fails unless whatever reads a view can go on reading its replacement.

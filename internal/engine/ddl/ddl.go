@@ -1,8 +1,8 @@
 // Package ddl runs the statements that change the catalog.
 //
 // Each is a method of Context in a file of its own, and a line of Command. It
-// checks the statement against the catalog as the statement began, and then
-// puts or drops whole objects. Storage locks them, and undoes all if it fails.
+// puts or drops whole objects, step by step, and each step sees those before it
+// in Names. Storage locks the objects, and undoes all if the statement fails.
 package ddl
 
 import (
@@ -10,13 +10,14 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/catalog"
 	"qserver/internal/engine/names"
+	"qserver/internal/function"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
 	"qserver/internal/storage"
-	"qserver/internal/types"
 )
 
 // Context is what a statement runs in.
@@ -24,13 +25,14 @@ type Context struct {
 	Ctx     context.Context
 	Parsed  *parser.Statement
 	Names   *names.Scope
+	Kernels *function.Context
+	Store   *storage.Store
 	Storage *storage.Statement
 	Session Session
 }
 
 // Session is the connection, as these statements see it.
 type Session interface {
-	NewOID() types.OID
 	Notify(notice *pgerr.Error)
 	// Binder returns a new binder for the parts of the statement. It takes no parameters.
 	Binder() *bind.Binder
@@ -38,6 +40,8 @@ type Session interface {
 	BindQuery(query *pg.Node) (*plan.Statement, error)
 	// Write optimizes and runs a plan, and returns how many rows it wrote.
 	Write(statement *plan.Statement) (int64, error)
+	// ExpectCommitActions asks for BeforeCommit to be called from now on.
+	ExpectCommitActions()
 }
 
 // Runner runs a statement. It returns the command tag if that is not just the statement's name.
@@ -52,6 +56,14 @@ func Command(node *pg.Node) Runner {
 		return untagged((*Context).createView, n.ViewStmt)
 	case *pg.Node_CreateSchemaStmt:
 		return untagged((*Context).createSchema, n.CreateSchemaStmt)
+	case *pg.Node_CreateSeqStmt:
+		return untagged((*Context).createSequence, n.CreateSeqStmt)
+	case *pg.Node_AlterSeqStmt:
+		return untagged((*Context).alterSequence, n.AlterSeqStmt)
+	case *pg.Node_IndexStmt:
+		return untagged((*Context).createIndex, n.IndexStmt)
+	case *pg.Node_TruncateStmt:
+		return func(c *Context) (string, error) { return c.truncate(n.TruncateStmt) }
 	case *pg.Node_DropStmt:
 		if _, found := dropKinds[n.DropStmt.RemoveType]; found {
 			return untagged((*Context).drop, n.DropStmt)
@@ -70,4 +82,24 @@ func untagged[T any](run func(*Context, T) error, statement T) Runner {
 // skip tells the client that IF EXISTS or IF NOT EXISTS has spared it an error.
 func (c *Context) skip(code pgerr.Code, reason error) {
 	c.Session.Notify(pgerr.Notice(pgerr.SeverityNotice, code, "%s, skipping", reason))
+}
+
+func (c *Context) notice(format string, args ...any) {
+	c.Session.Notify(pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion, format, args...))
+}
+
+// put adds an object to the catalog, or replaces the one with its ID. The object may not change afterwards.
+func (c *Context) put(object catalog.Object) error {
+	if name := object.Identity().Name; name.Parent == catalog.SystemSchema {
+		return pgerr.New(pgerr.InsufficientPrivilege, `permission denied to create "%s.%s"`, names.SystemSchema.Name, name.Text).
+			WithDetail("System catalog modifications are currently disallowed.")
+	}
+	if err := c.checkLifetimes(object); err != nil {
+		return err
+	}
+	if err := c.Storage.Put(c.Ctx, object); err != nil {
+		return err
+	}
+	c.Names.Catalog = c.Names.Catalog.With(object)
+	return nil
 }

@@ -1,103 +1,170 @@
 package ddl
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
-	"strings"
 
 	"qserver/internal/catalog"
-	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
 
-// casualty is an object that a DROP removes.
-type casualty struct {
-	object catalog.Object
-	// cause is the object through which it was reached, or nil if the statement names it.
-	cause catalog.Object
+// part is something that can be dropped by itself: an object, or a column,
+// default, check or foreign key of a table. A key goes by its index.
+type part struct {
+	object     types.OID
+	column     catalog.ColumnID
+	constraint types.OID
+	// isDefault stands for the column's default.
+	isDefault bool
 }
 
-// dropObjects drops the targets, and with cascade all that depends on them.
-func (c *Context) dropObjects(targets []catalog.Object, cascade bool) error {
-	casualties := findCasualties(c.Names.Catalog, targets)
-	var lines []string
-	for _, each := range slices.Backward(casualties) {
-		switch {
-		case each.cause == nil:
-		case cascade:
-			lines = append(lines, "drop cascades to "+c.describe(each.object))
-		default:
-			lines = append(lines, c.describe(each.object)+" depends on "+c.describe(each.cause))
-		}
-	}
-	if len(lines) > 0 && !cascade {
-		return c.stillNeeded(targets).WithDetail("%s", summarize(lines)).WithHint("Use DROP ... CASCADE to drop the dependent objects too.")
-	}
-	for _, each := range casualties {
-		if err := c.Storage.Drop(c.Ctx, each.object.Identity().ID); err != nil {
-			return err
-		}
-	}
-	switch {
-	case len(lines) == 1:
-		c.Session.Notify(pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion, "%s", lines[0]))
-	case len(lines) > 1:
-		c.Session.Notify(pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion, "drop cascades to %d other objects", len(lines)).
-			WithDetail("%s", summarize(lines)))
-	}
-	return nil
+func whole(object catalog.Object) part { return part{object: object.Identity().ID} }
+
+func (p part) isWhole() bool { return p == part{object: p.object} }
+
+// need says that one part cannot exist without another, which is an object or a column.
+type need struct {
+	dependent, needed part
+	kind              needKind
 }
 
-// findCasualties lists the targets and their dependents, each after those that depend on it.
-func findCasualties(objects *catalog.Catalog, targets []catalog.Object) []casualty {
-	dependents := map[types.OID][]catalog.Object{}
+type needKind uint8
+
+const (
+	// needsObject keeps what is needed from being dropped without CASCADE.
+	needsObject needKind = iota
+	// needsType is the same for an object that is used as a type.
+	needsType
+	// belongs lets the dependent be dropped along with what it needs, and without a word.
+	belongs
+)
+
+// needs has all the needs in a catalog, by the object that is needed.
+type needs map[types.OID][]need
+
+func findNeeds(objects *catalog.Catalog) needs {
+	n := needs{}
 	for object := range catalog.All[catalog.Object](objects) {
-		for _, id := range object.Dependencies() {
-			dependents[id] = append(dependents[id], object)
+		self := whole(object)
+		switch o := object.(type) {
+		case *catalog.Index:
+			n.add(self, belongs, o.Table)
+			n.addColumns(self, belongs, o.Table, o.Columns())
+			n.addText(self, o.Predicate)
+			for _, term := range o.Terms {
+				n.addText(self, term.Expression)
+			}
+		case *catalog.Sequence:
+			if o.Table != 0 {
+				n.addColumns(self, belongs, o.Table, []catalog.ColumnID{o.Column})
+			}
+			n.add(self, needsObject, o.Schema)
+		case *catalog.Relation:
+			n.addRelation(o)
+		default:
+			for _, id := range object.Dependencies() {
+				n.add(self, needsObject, id)
+			}
 		}
 	}
-	var casualties []casualty
-	seen := map[types.OID]bool{}
-	var visit func(object, cause catalog.Object)
-	visit = func(object, cause catalog.Object) {
-		id := object.Identity().ID
-		if seen[id] {
+	for _, each := range n {
+		slices.SortStableFunc(each, func(a, b need) int { return cmp.Compare(a.dependent.age(), b.dependent.age()) })
+	}
+	return n
+}
+
+// age orders parts roughly as they were made, which is how messages list them.
+func (p part) age() types.OID { return cmp.Or(p.constraint, p.object) }
+
+func (n needs) add(dependent part, kind needKind, id types.OID) {
+	n[id] = append(n[id], need{dependent, part{object: id}, kind})
+}
+
+func (n needs) addColumns(dependent part, kind needKind, table types.OID, columns []catalog.ColumnID) {
+	for _, column := range columns {
+		n[table] = append(n[table], need{dependent, part{object: table, column: column}, kind})
+	}
+}
+
+// addText adds what stored text names, but for the table that it is part of.
+func (n needs) addText(dependent part, text *catalog.StoredSQL) {
+	if text == nil {
+		return
+	}
+	for at, pin := range text.Relations {
+		if at != catalog.OwnerOffset {
+			n.add(dependent, needsObject, pin.ID)
+			n.addColumns(dependent, needsObject, pin.ID, pin.UsedColumns())
+		}
+	}
+	for _, id := range text.Objects {
+		n.add(dependent, needsObject, id)
+	}
+}
+
+func (n needs) addRelation(r *catalog.Relation) {
+	n.add(whole(r), needsObject, r.Schema)
+	n.addText(whole(r), r.Query)
+	for _, column := range r.Columns {
+		self := part{object: r.ID, column: column.ID}
+		if column.Identity == 0 {
+			n.addText(part{object: r.ID, column: column.ID, isDefault: true}, column.Default)
+		}
+		n.addText(self, column.Generated)
+		n.addColumns(self, needsObject, r.ID, column.Generated.OwnerColumns())
+	}
+	for _, check := range r.Checks {
+		self := part{object: r.ID, constraint: check.ID}
+		n.addColumns(self, belongs, r.ID, check.Condition.OwnerColumns())
+		n.addText(self, check.Condition)
+	}
+	for _, key := range r.ForeignKeys {
+		self := part{object: r.ID, constraint: key.ID}
+		n.addColumns(self, belongs, r.ID, key.Columns)
+		n.addColumns(self, needsObject, key.Table, key.Referenced)
+		n.add(self, needsObject, key.Key)
+	}
+}
+
+// of returns the needs that would go unmet without a part.
+func (n needs) of(p part) []need {
+	if p.isWhole() {
+		return n[p.object]
+	}
+	return slices.DeleteFunc(slices.Clone(n[p.object]), func(each need) bool { return each.needed != p })
+}
+
+// casualty is a part that a DROP removes.
+type casualty struct {
+	part
+	// cause is the part through which it was reached, and kind how.
+	cause part
+	kind  needKind
+	// isExpected says that the statement names the part, or something to which it belongs.
+	isExpected bool
+}
+
+// casualties lists the targets and their dependents, each after those that depend on it.
+func (n needs) casualties(targets []part) []*casualty {
+	var list []*casualty
+	found := map[part]*casualty{}
+	var visit func(casualty)
+	visit = func(reached casualty) {
+		if known := found[reached.part]; known != nil {
+			known.isExpected = known.isExpected || reached.isExpected
 			return
 		}
-		seen[id] = true
-		for _, dependent := range slices.Backward(dependents[id]) {
-			visit(dependent, object)
+		found[reached.part] = &reached
+		for _, each := range slices.Backward(n.of(reached.part)) {
+			visit(casualty{part: each.dependent, cause: reached.part, kind: each.kind, isExpected: each.kind == belongs})
 		}
-		if slices.Contains(targets, object) {
-			cause = nil
-		}
-		casualties = append(casualties, casualty{object, cause})
+		list = append(list, &reached)
 	}
 	for _, target := range targets {
-		visit(target, nil)
+		visit(casualty{part: target, isExpected: true})
 	}
-	return casualties
-}
-
-func (c *Context) stillNeeded(targets []catalog.Object) *pgerr.Error {
-	if len(targets) > 1 {
-		return pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop desired object(s) because other objects depend on them")
-	}
-	return pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop %s because other objects depend on it", c.describe(targets[0]))
-}
-
-func summarize(lines []string) string {
-	const limit = 100
-	if len(lines) > limit {
-		lines = append(lines[:limit:limit], fmt.Sprintf("and %d other objects", len(lines)-limit))
-	}
-	return strings.Join(lines, "\n")
-}
-
-// describe names an object with its kind, as messages do.
-func (c *Context) describe(object catalog.Object) string {
-	if relation, ok := object.(*catalog.Relation); ok {
-		return relationNouns[relation.Kind] + " " + c.Names.Spell(relation)
-	}
-	return "schema " + object.Identity().Name.Text
+	return slices.DeleteFunc(list, func(each *casualty) bool {
+		return !each.isWhole() && found[part{object: each.object}] != nil ||
+			each.isDefault && found[part{object: each.object, column: each.column}] != nil
+	})
 }

@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"slices"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -10,25 +11,21 @@ import (
 	"qserver/internal/pgerr"
 )
 
-var relationNouns = map[catalog.RelationKind]string{
-	catalog.Table:            "table",
-	catalog.PartitionedTable: "table",
-	catalog.View:             "view",
-	catalog.MaterializedView: "materialized view",
-}
-
 // finder returns the object that DROP names, or the error for its absence with missing set.
 type finder func(c *Context, name *pg.Node) (object catalog.Object, missing bool, err error)
 
 // dropKinds has each kind of object that can be dropped.
 var dropKinds = map[pg.ObjectType]finder{
-	pg.ObjectType_OBJECT_TABLE:  relationFinder("table"),
-	pg.ObjectType_OBJECT_VIEW:   relationFinder("view"),
-	pg.ObjectType_OBJECT_SCHEMA: findSchema,
+	pg.ObjectType_OBJECT_TABLE:    relationFinder(catalog.Table),
+	pg.ObjectType_OBJECT_VIEW:     relationFinder(catalog.View),
+	pg.ObjectType_OBJECT_MATVIEW:  relationFinder(catalog.MaterializedView),
+	pg.ObjectType_OBJECT_SEQUENCE: relationFinder(catalog.SequenceRelation),
+	pg.ObjectType_OBJECT_INDEX:    relationFinder(catalog.IndexRelation),
+	pg.ObjectType_OBJECT_SCHEMA:   findSchema,
 }
 
 func (c *Context) drop(drop *pg.DropStmt) error {
-	var targets []catalog.Object
+	var targets []part
 	for _, name := range drop.Objects {
 		switch object, missing, err := dropKinds[drop.RemoveType](c, name); {
 		case missing && drop.MissingOk:
@@ -36,40 +33,53 @@ func (c *Context) drop(drop *pg.DropStmt) error {
 		case err != nil:
 			return err
 		default:
-			targets = append(targets, object)
+			targets = append(targets, whole(object))
 		}
 	}
-	return c.dropObjects(targets, drop.Behavior == pg.DropBehavior_DROP_CASCADE)
+	for _, target := range targets {
+		if owner := c.ownerOf(target); owner != target && !slices.Contains(targets, owner) {
+			return pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop %s because %s requires it", c.describe(target), c.describe(owner)).
+				WithHint("You can drop %s instead.", c.describe(owner))
+		}
+	}
+	return c.dropParts(drop.Behavior, targets...)
+}
+
+// ownerOf returns the part that an object only serves to implement, or else the object.
+func (c *Context) ownerOf(p part) part {
+	if sequence, ok := c.Names.Catalog.Object(p.object).(*catalog.Sequence); ok && sequence.IsIdentity {
+		return part{object: sequence.Table, column: sequence.Column}
+	}
+	return c.asConstraint(p)
 }
 
 func findSchema(c *Context, name *pg.Node) (catalog.Object, bool, error) {
-	switch schema := c.Names.Schema(name.GetString_().Sval); schema {
-	case nil:
+	switch schema := c.Names.Schema(name.GetString_().Sval); {
+	case schema == nil || name.GetString_().Sval == names.Temporary:
 		return nil, true, names.NoSuchSchema(name.GetString_().Sval)
-	case names.SystemSchema:
+	case schema == names.SystemSchema:
 		return nil, false, pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop schema %s because it is required by the database system", schema.Name)
 	default:
 		return schema, false, nil
 	}
 }
 
-func relationFinder(noun string) finder {
+func relationFinder(kind catalog.RelationKind) finder {
 	return func(c *Context, node *pg.Node) (catalog.Object, bool, error) {
 		parts := names.Strings(node.GetList().Items)
-		if len(parts) > 3 {
-			return nil, false, pgerr.New(pgerr.SyntaxError, "improper relation name (too many dotted names): %s", strings.Join(parts, "."))
-		}
-		parts = append(make([]string, 3-len(parts)), parts...)
-		relation, err := c.Names.Existing(&pg.RangeVar{Catalogname: parts[0], Schemaname: parts[1], Relname: parts[2]})
+		relation, err := c.dottedRelation(parts)
 		switch {
 		case pgerr.Is(err, pgerr.UndefinedTable):
-			return nil, true, pgerr.New(pgerr.UndefinedTable, `%s "%s" does not exist`, noun, parts[2])
+			code := pgerr.UndefinedTable
+			if kind == catalog.IndexRelation {
+				code = pgerr.UndefinedObject
+			}
+			return nil, true, pgerr.New(code, `%s "%s" does not exist`, kind, parts[len(parts)-1])
 		case err != nil:
 			return nil, pgerr.Is(err, pgerr.InvalidSchemaName), err
-		}
-		if actual := relationNouns[relation.Kind]; actual != noun {
-			return nil, false, pgerr.New(pgerr.WrongObjectType, `"%s" is not a %s`, relation.Name, noun).
-				WithHint("Use DROP %s to remove a %s.", strings.ToUpper(actual), actual)
+		case relation.Kind.String() != kind.String():
+			actual := strings.TrimPrefix(relation.Kind.String(), "composite ")
+			return nil, false, notA(relation, kind).WithHint("Use DROP %s to remove %s.", strings.ToUpper(actual), withArticle(actual))
 		}
 		return relation, false, nil
 	}

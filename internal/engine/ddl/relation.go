@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -17,24 +18,59 @@ var systemColumnNames = []string{"tableoid", "cmax", "xmax", "cmin", "xmin", "ct
 
 // newRelation returns a relation that has no columns yet, and the one that already has its name, if any.
 func (c *Context) newRelation(name *pg.RangeVar, kind catalog.RelationKind) (created, existing *catalog.Relation, err error) {
-	if name.Relpersistence == "t" || name.Schemaname == "pg_temp" {
-		return nil, nil, pgerr.Unsupported("a temporary %s", relationNouns[kind])
-	}
-	schema, err := c.Names.CreationSchema(name)
+	schema, err := c.creationSchema(name)
 	if err != nil {
 		return nil, nil, err
 	}
-	created = &catalog.Relation{ID: c.Session.NewOID(), Schema: schema.ID, Name: name.Relname, Kind: kind}
-	return created, c.Names.Catalog.Relation(schema.ID, name.Relname), nil
+	created = &catalog.Relation{ID: c.Store.NewOID(), Schema: schema.ID, Name: name.Relname, Kind: kind}
+	return created, c.Names.RelationIn(schema.ID, name.Relname), nil
 }
 
-// putRelation adds a relation to the catalog, or replaces the one with its ID.
-func (c *Context) putRelation(relation *catalog.Relation) error {
-	if relation.Schema == catalog.SystemSchema {
-		return pgerr.New(pgerr.InsufficientPrivilege, `permission denied to create "%s.%s"`, c.Names.SchemaName(relation), relation.Name).
-			WithDetail("System catalog modifications are currently disallowed.")
+// save puts a copy of a relation, so the caller may go on changing it.
+func (c *Context) save(relation *catalog.Relation) error { return c.put(relation.Clone()) }
+
+func (c *Context) relation(id types.OID) *catalog.Relation { return c.Names.Catalog.RelationByID(id) }
+
+// dottedRelation returns the relation whose name has some parts, or the error for its absence.
+func (c *Context) dottedRelation(parts []string) (*catalog.Relation, error) {
+	name, err := names.Dotted(parts)
+	if err != nil {
+		return nil, err
 	}
-	return c.Storage.Put(c.Ctx, relation)
+	return c.Names.Existing(name)
+}
+
+// alteredRelation returns the relation that an ALTER names. It returns nil and no error where IF EXISTS spares one.
+func (c *Context) alteredRelation(name *pg.RangeVar, missingOK bool) (*catalog.Relation, error) {
+	relation, err := c.Names.Existing(name)
+	switch {
+	case missingOK && (pgerr.Is(err, pgerr.UndefinedTable) || pgerr.Is(err, pgerr.InvalidSchemaName)):
+		c.notice(`relation "%s" does not exist, skipping`, name.Relname)
+		return nil, nil
+	case err == nil && c.isTemporary(relation) && relation.Schema != c.Names.OwnSchema():
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot alter temporary tables of other sessions")
+	}
+	return relation, err
+}
+
+func isTable(relation *catalog.Relation) bool {
+	return relation.Kind == catalog.Table || relation.Kind == catalog.PartitionedTable
+}
+
+// wrongKind returns the error for what no relation of this one's kind can do. The message has a verb for its name.
+func wrongKind(relation *catalog.Relation, message string) *pgerr.Error {
+	return pgerr.New(pgerr.WrongObjectType, message, relation.Name).WithDetail("%s", relation.Kind.Refusal())
+}
+
+func notA(relation *catalog.Relation, kind catalog.RelationKind) *pgerr.Error {
+	return pgerr.New(pgerr.WrongObjectType, `"%s" is not %s`, relation.Name, withArticle(kind.String()))
+}
+
+func withArticle(noun string) string {
+	if noun == catalog.IndexRelation.String() {
+		return "an " + noun
+	}
+	return "a " + noun
 }
 
 // addColumn gives a column its ID and appends it.

@@ -17,10 +17,8 @@ var heapParameters = []string{
 }
 
 // checkStorage checks the clauses of CREATE TABLE that say how PostgreSQL would store it.
-func checkStorage(parameters []*pg.Node, onCommit pg.OnCommitAction, tablespace, accessMethod string) error {
+func checkStorage(parameters []*pg.Node, tablespace, accessMethod string) error {
 	switch {
-	case onCommit != pg.OnCommitAction_ONCOMMIT_NOOP:
-		return pgerr.New(pgerr.InvalidTableDefinition, "ON COMMIT can only be used on temporary tables")
 	case tablespace != "" && tablespace != "pg_default":
 		return pgerr.New(pgerr.UndefinedObject, `tablespace "%s" does not exist`, tablespace)
 	case accessMethod != "" && accessMethod != "heap":
@@ -47,4 +45,16 @@ func checkStorageParameter(parameter option.Option) error {
 		return pgerr.New(pgerr.InvalidParameterValue, `unrecognized parameter "%s"`, name)
 	}
 	return nil
+}
+
+// indexParameters only tune PostgreSQL's own indexes.
+var indexParameters = []string{"fillfactor", "deduplicate_items", "buffering", "fastupdate", "gin_pending_list_limit", "pages_per_range", "autosummarize"}
+
+func checkIndexStorage(parameters []*pg.Node, tablespace string) error {
+	for _, parameter := range option.List(parameters) {
+		if !slices.Contains(indexParameters, parameter.Defname) {
+			return pgerr.New(pgerr.InvalidParameterValue, `unrecognized parameter "%s"`, parameter.Defname)
+		}
+	}
+	return checkStorage(nil, tablespace, "")
 }

@@ -9,10 +9,14 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
+	"qserver/internal/types"
 )
 
 // SystemSchema is the schema of the built-in objects, which every database has and no catalog holds.
 var SystemSchema = &catalog.Schema{ID: catalog.SystemSchema, Name: "pg_catalog"}
+
+// Temporary is the name by which each connection knows its own temporary schema.
+const Temporary = "pg_temp"
 
 // Scope is a catalog as one connection names it.
 type Scope struct {
@@ -20,19 +24,35 @@ type Scope struct {
 	Database, User string
 	// SearchPath is the setting, whose schemas need not exist.
 	SearchPath []string
+	// TemporarySchema is the name of the connection's own schema, which exists once it has been needed.
+	TemporarySchema string
 }
 
 // Schema returns the schema with a name, or nil.
 func (s *Scope) Schema(name string) *catalog.Schema {
-	if name == SystemSchema.Name {
+	switch name {
+	case SystemSchema.Name:
 		return SystemSchema
+	case Temporary:
+		name = s.TemporarySchema
 	}
 	return s.Catalog.Schema(name)
+}
+
+// OwnSchema returns the ID of the connection's temporary schema, or 0 if it has none.
+func (s *Scope) OwnSchema() types.OID {
+	if schema := s.Schema(Temporary); schema != nil {
+		return schema.ID
+	}
+	return 0
 }
 
 // Path returns the schemas that are searched, in order. If withImplicit, it has those that the setting leaves out too.
 func (s *Scope) Path(withImplicit bool) []*catalog.Schema {
 	var path []*catalog.Schema
+	if own := s.Schema(Temporary); withImplicit && own != nil && !slices.Contains(s.SearchPath, Temporary) {
+		path = append(path, own)
+	}
 	if withImplicit && !slices.Contains(s.SearchPath, SystemSchema.Name) {
 		path = append(path, SystemSchema)
 	}
@@ -47,20 +67,30 @@ func (s *Scope) Path(withImplicit bool) []*catalog.Schema {
 	return path
 }
 
-// Relation returns a relation, or nil. An empty schema name stands for the search path.
-func (s *Scope) Relation(schemaName, name string) *catalog.Relation {
-	if schemaName != "" {
-		if schema := s.Schema(schemaName); schema != nil {
-			return s.Catalog.Relation(schema.ID, name)
-		}
-		return nil
+// Searched returns the schemas in which to look for a name that has a schema, or has "" for the search path.
+func (s *Scope) Searched(schemaName string) []*catalog.Schema {
+	if schemaName == "" {
+		return s.Path(true)
 	}
-	for _, schema := range s.Path(true) {
-		if relation := s.Catalog.Relation(schema.ID, name); relation != nil {
+	if schema := s.Schema(schemaName); schema != nil {
+		return []*catalog.Schema{schema}
+	}
+	return nil
+}
+
+// Relation returns a relation of any kind, as catalog.AsRelation does, or nil. An empty schema name stands for the search path.
+func (s *Scope) Relation(schemaName, name string) *catalog.Relation {
+	for _, schema := range s.Searched(schemaName) {
+		if relation := s.RelationIn(schema.ID, name); relation != nil {
 			return relation
 		}
 	}
 	return nil
+}
+
+// RelationIn returns the relation of any kind that has a name in a schema, or nil.
+func (s *Scope) RelationIn(schema types.OID, name string) *catalog.Relation {
+	return catalog.AsRelation(s.Catalog.Named(catalog.Name{Space: catalog.RelationNames, Parent: schema, Text: name}))
 }
 
 // Existing returns the relation that a utility statement names, or the error for its absence.
@@ -73,7 +103,7 @@ func (s *Scope) Existing(name *pg.RangeVar) (*catalog.Relation, error) {
 		return relation, nil
 	case name.Schemaname == "":
 		return nil, pgerr.New(pgerr.UndefinedTable, `relation "%s" does not exist`, name.Relname)
-	case s.Schema(name.Schemaname) == nil:
+	case s.Schema(name.Schemaname) == nil && name.Schemaname != Temporary:
 		return nil, NoSuchSchema(name.Schemaname)
 	}
 	return nil, pgerr.New(pgerr.UndefinedTable, `relation "%s.%s" does not exist`, name.Schemaname, name.Relname)
@@ -121,11 +151,16 @@ func (s *Scope) SchemaName(relation *catalog.Relation) string {
 
 // Spell returns a relation's name as SQL, with its schema only if the search path would not find it.
 func (s *Scope) Spell(relation *catalog.Relation) string {
-	name := parser.QuoteIdentifier(relation.Name)
 	if found := s.Relation("", relation.Name); found != nil && found.ID == relation.ID {
-		return name
+		return parser.QuoteIdentifier(relation.Name)
 	}
-	return parser.QuoteIdentifier(s.SchemaName(relation)) + "." + name
+	return s.Qualified(relation)
+}
+
+// Qualified returns the name of an object of a user's schema as SQL, with that schema.
+func (s *Scope) Qualified(object catalog.Object) string {
+	name := object.Identity().Name
+	return parser.QuoteIdentifier(s.Catalog.SchemaByID(name.Parent).Name) + "." + parser.QuoteIdentifier(name.Text)
 }
 
 // Strings returns the texts of a list of names in a parse tree.

@@ -119,7 +119,7 @@ func existing(kind string, names ...string) effect {
 
 func setApplicationName(_ *Values, _ *Definition, value string) (string, error) {
 	var printable []byte
-	for _, b := range []byte(clipName(value)) {
+	for _, b := range []byte(parser.ClipName(value, parser.MaxNameBytes)) {
 		if b < ' ' || b > '~' {
 			printable = fmt.Appendf(printable, `\x%02x`, b)
 		} else {
@@ -188,7 +188,7 @@ func intervalAsHours(d *Definition, value string) (string, error) {
 }
 
 func (d *Definition) names(value string) ([]string, error) {
-	names, ok := splitNames(value)
+	names, ok := parser.SplitIdentifiers(value, ',')
 	if !ok {
 		return nil, d.invalid(value).WithDetail("List syntax is invalid.")
 	}

@@ -14,6 +14,7 @@ import (
 	"qserver/internal/function/maths"
 	"qserver/internal/function/numformat"
 	"qserver/internal/function/pattern"
+	"qserver/internal/function/sequence"
 	"qserver/internal/function/session"
 	"qserver/internal/function/temporal"
 	"qserver/internal/function/text"
@@ -36,6 +37,7 @@ var Registry = sync.OnceValue(func() *function.Registry {
 		enum.Register,
 		json.Register,
 		session.Register,
+		sequence.Register,
 		numformat.Register,
 	} {
 		register(r)

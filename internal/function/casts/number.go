@@ -140,17 +140,30 @@ func padNumerics(in, out *vector.Vector, precision, scale int64) bool {
 	return true
 }
 
-// registerOids adds the casts of oid, which shares its 32 bits with a signed integer.
+// registerOids adds the casts of oid, and of regclass and its like, which share their 32 bits with a signed integer.
 func registerOids(r *function.Registry) {
 	unsigned := function.Total1(func(n int64) int64 { return int64(uint32(n)) })
-	r.Cast(types.Int2, types.Oid, function.Implicit, unsigned).Cheap()
-	r.Cast(types.Int4, types.Oid, function.Implicit, unsigned).Cheap()
-	r.Cast(types.Int8, types.Oid, function.Implicit, function.Map1(func(n int64) (int64, error) {
-		if uint64(n) > math.MaxUint32 {
-			return 0, pgerr.New(pgerr.NumericValueOutOfRange, "OID out of range")
+	for _, t := range types.Builtins() {
+		if t.IsObjectID() {
+			r.Cast(types.Oid, t, function.Implicit, nil)
+			r.Cast(t, types.Oid, function.Implicit, nil)
+		} else if !t.Is(types.Oid) {
+			continue
 		}
-		return n, nil
-	}))
-	r.Cast(types.Oid, types.Int4, function.Assignment, function.Total1(types.Int4.Wrap)).Cheap()
-	r.Cast(types.Oid, types.Int8, function.Assignment, nil)
+		r.Cast(types.Int2, t, function.Implicit, unsigned).Cheap()
+		r.Cast(types.Int4, t, function.Implicit, unsigned).Cheap()
+		r.Cast(types.Int8, t, function.Implicit, function.Map1(narrowToOid))
+		r.Cast(t, types.Int4, function.Assignment, function.Total1(types.Int4.Wrap)).Cheap()
+		r.Cast(t, types.Int8, function.Assignment, nil)
+	}
+	for _, text := range []*types.Type{types.Text, types.Varchar} {
+		r.Cast(text, types.RegClass, function.Implicit, function.ViaText(text, types.RegClass).NewKernel).Stable()
+	}
+}
+
+func narrowToOid(n int64) (int64, error) {
+	if uint64(n) > math.MaxUint32 {
+		return 0, pgerr.New(pgerr.NumericValueOutOfRange, "OID out of range")
+	}
+	return n, nil
 }

@@ -34,6 +34,9 @@ var (
 	inDefault          = &clause{name: "DEFAULT expressions", standalone: true}
 	inCheck            = &clause{name: "check constraints", standalone: true}
 	inGenerated        = &clause{name: "column generation expressions", standalone: true}
+	inIndexTerm        = &clause{name: "index expressions", standalone: true}
+	inIndexPredicate   = &clause{name: "index predicates", standalone: true}
+	inTransform        = &clause{name: "transform expressions", standalone: true}
 	inCopyWhere        = &clause{name: "COPY FROM WHERE conditions", standalone: true}
 	inExecuteParameter = &clause{name: "EXECUTE parameters", standalone: true}
 )

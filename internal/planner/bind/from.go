@@ -6,8 +6,10 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/function/sequence"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/types"
 )
 
 // source is a bound element of FROM.
@@ -145,6 +147,9 @@ func (b *Binder) readRelation(relation *catalog.Relation, alias string) (*query,
 	if relation.Kind == catalog.View {
 		return b.expandView(relation)
 	}
+	if relation.Kind == catalog.SequenceRelation {
+		return b.readSequence(relation, alias), nil
+	}
 	scan := &plan.Scan{Table: relation, Alias: alias, Output: b.columnsFor(relation, alias)}
 	q := &query{node: scan, ordered: true}
 	for i, column := range relation.Columns {
@@ -152,6 +157,20 @@ func (b *Binder) readRelation(relation *catalog.Relation, alias string) (*query,
 		q.outputs = append(q.outputs, output{name: column.Name, column: scan.Output[i]})
 	}
 	return q, nil
+}
+
+// readSequence returns the one row that shows where a sequence stands.
+func (b *Binder) readSequence(relation *catalog.Relation, alias string) *query {
+	id := &plan.Const{Value: types.IntValue(int64(relation.ID)), DataType: types.RegClass}
+	state := plan.SetCall{
+		Value:  &plan.Call{Function: sequence.State, Args: []plan.Expr{id}, DataType: types.RecordOf(relation.Fields())},
+		Output: b.columnsFor(relation, alias), Spread: true,
+	}
+	q := &query{node: &plan.Expand{Input: plan.OneRow(), Calls: []plan.SetCall{state}}, ordered: true}
+	for _, column := range state.Output {
+		q.outputs = append(q.outputs, output{name: column.Name, column: column})
+	}
+	return q
 }
 
 // columnsFor makes a column for each of a relation's.

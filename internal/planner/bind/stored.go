@@ -53,7 +53,7 @@ func (b *Binder) StoreDefault(node *pg.Node, column *catalog.Column) (*catalog.S
 }
 
 func newStoredSQL(text string) *catalog.StoredSQL {
-	return &catalog.StoredSQL{Text: text, Relations: map[int32]*catalog.PinnedRelation{}, Literals: map[int32][]byte{}}
+	return &catalog.StoredSQL{Text: text, Relations: map[int32]*catalog.PinnedRelation{}, Objects: map[int32]types.OID{}, Literals: map[int32][]byte{}}
 }
 
 // readStored binds stored text with a binder of its own, which records the pins or follows them.
@@ -164,6 +164,9 @@ func (b *Binder) readLiteral(text string, t *types.Type, at int32) (types.Value,
 	value, err := t.ParseText(text, b.Context.Env)
 	if err == nil && b.pinning != nil && at != nowhere && function.ViaText(types.Text, t).Volatility != function.Immutable {
 		b.pinning.Literals[at] = types.AppendRecord(b.pinning.Literals[at], []types.Value{types.IntValue(int64(t.OID)), value})
+		if t.IsObjectID() && value.Word >= int64(catalog.FirstUserOID) {
+			b.pinning.Objects[at] = types.OID(value.Word)
+		}
 	}
 	return value, err
 }

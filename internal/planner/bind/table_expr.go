@@ -46,6 +46,34 @@ func (b *Binder) StoreGenerated(node *pg.Node, table *catalog.Relation, column *
 	return b.storeTableExpr(node, generatedOf(table, column))
 }
 
+// StoreIndexTerm returns the stored form of an index's expression, and the name that it would give a column.
+func (b *Binder) StoreIndexTerm(node *pg.Node, table *catalog.Relation) (*catalog.StoredSQL, string, error) {
+	stored, err := b.storeTableExpr(node, tableExpr{table, inIndexTerm, func(b *Binder, value operand) (plan.Expr, error) {
+		return value.Expr, requireImmutable(value, "index expression")
+	}})
+	return stored, b.outputName(node), err
+}
+
+// StoreIndexPredicate returns the stored form of an index's WHERE.
+func (b *Binder) StoreIndexPredicate(node *pg.Node, table *catalog.Relation) (*catalog.StoredSQL, error) {
+	return b.storeTableExpr(node, tableExpr{table, inIndexPredicate, func(b *Binder, value operand) (plan.Expr, error) {
+		if err := requireImmutable(value, "index predicate"); err != nil {
+			return nil, err
+		}
+		return b.argumentOf("WHERE", value, types.Bool)
+	}})
+}
+
+func requireImmutable(value operand, place string) error {
+	if plan.VolatilityOf(value.Expr) != function.Immutable {
+		return pgerr.New(pgerr.InvalidObjectDefinition, "functions in %s must be marked IMMUTABLE", place)
+	}
+	return nil
+}
+
+// Row returns a column for each of a table's, over which its expressions can be bound.
+func (b *Binder) Row(table *catalog.Relation) []*plan.Column { return b.columnsFor(table, table.Name) }
+
 // Check binds a check over row, which has a column for each of the table's.
 func (b *Binder) Check(check *catalog.Check, table *catalog.Relation, row []*plan.Column) (plan.Expr, error) {
 	return b.readTableExpr(check.Condition, false, checkOf(table), row)

@@ -19,7 +19,7 @@ var absentTypes = []string{
 	"int4range", "int8range", "numrange", "tsrange", "tstzrange", "daterange",
 	"int4multirange", "int8multirange", "nummultirange", "tsmultirange", "tstzmultirange", "datemultirange",
 	"tid", "xid", "xid8", "cid", "aclitem", "int2vector", "oidvector",
-	"regclass", "regtype", "regproc", "regprocedure", "regoper", "regoperator", "regnamespace", "regrole",
+	"regtype", "regproc", "regprocedure", "regoper", "regoperator", "regnamespace", "regrole",
 	"regconfig", "regdictionary", "regcollation",
 }
 

@@ -1,0 +1,63 @@
+package catalog
+
+import (
+	"slices"
+
+	"qserver/internal/types"
+)
+
+// Index is what CREATE INDEX or a key constraint declares. It is a name and a
+// definition only: a unique one is enforced by its table's Key of the same ID,
+// and no other has any data.
+type Index struct {
+	ID     types.OID   `json:"id"`
+	Schema types.OID   `json:"schema"`
+	Name   string      `json:"name"`
+	Table  types.OID   `json:"table"`
+	Method string      `json:"method"`
+	Terms  []IndexTerm `json:"terms"`
+	// Included are the columns of INCLUDE.
+	Included  []ColumnID `json:"included,omitempty"`
+	Predicate *StoredSQL `json:"predicate,omitempty"`
+}
+
+// IndexTerm is a column of an index, or else an expression.
+type IndexTerm struct {
+	Column     ColumnID   `json:"column,omitempty"`
+	Expression *StoredSQL `json:"expression,omitempty"`
+	// Name is what the term adds to a name that is made up for the index.
+	Name          string `json:"name"`
+	OperatorClass string `json:"operatorClass,omitempty"`
+	Descending    bool   `json:"descending,omitempty"`
+	NullsFirst    bool   `json:"nullsFirst,omitempty"`
+}
+
+// Identity implements Object.
+func (x *Index) Identity() Identity {
+	return Identity{ID: x.ID, Name: Name{Space: RelationNames, Parent: x.Schema, Text: x.Name}}
+}
+
+// Dependencies implements Object.
+func (x *Index) Dependencies() []types.OID {
+	ids := x.Predicate.AppendDependencies([]types.OID{x.Table})
+	for _, term := range x.Terms {
+		ids = term.Expression.AppendDependencies(ids)
+	}
+	return ids
+}
+
+// Columns returns every column that the index reads. It may repeat some.
+func (x *Index) Columns() []ColumnID {
+	columns := slices.Concat(x.Included, x.Predicate.OwnerColumns())
+	for _, term := range x.Terms {
+		if columns = append(columns, term.Expression.OwnerColumns()...); term.Expression == nil {
+			columns = append(columns, term.Column)
+		}
+	}
+	return columns
+}
+
+// Indexes returns the indexes of a table, in the order of their IDs.
+func (c *Catalog) Indexes(table types.OID) []*Index {
+	return slices.DeleteFunc(slices.Collect(All[*Index](c)), func(x *Index) bool { return x.Table != table })
+}

@@ -1,0 +1,198 @@
+package ddl
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+	"google.golang.org/protobuf/proto"
+
+	"qserver/internal/catalog"
+	"qserver/internal/engine/names"
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+)
+
+// declaredColumn is a column, with those of its clauses that wait until the table has all of its columns.
+type declaredColumn struct {
+	*catalog.Column
+	isSerial bool
+	// source is its DEFAULT, identity or generation clause, or nil.
+	source *pg.Constraint
+	// constraints are its checks and keys, as a table would declare them.
+	constraints []*pg.Constraint
+}
+
+var serialTypes = map[string]*types.Type{
+	"smallserial": types.Int2, "serial2": types.Int2, "serial": types.Int4, "serial4": types.Int4, "bigserial": types.Int8, "serial8": types.Int8,
+}
+
+// declareColumn reads a column's definition. The column is not yet one of the table's.
+func (c *Context) declareColumn(table *catalog.Relation, definition *pg.ColumnDef) (d *declaredColumn, err error) {
+	d = &declaredColumn{Column: &catalog.Column{Name: definition.Colname}}
+	d.Type, d.isSerial = serialTypes[strings.Join(names.Strings(definition.TypeName.Names), ".")]
+	switch {
+	case !d.isSerial:
+		d.Type, err = c.columnType(definition)
+	case len(definition.TypeName.ArrayBounds) > 0:
+		err = pgerr.New(pgerr.FeatureNotSupported, "array of serial is not implemented").At(definition.TypeName.Location)
+	case len(definition.TypeName.Typmods) > 0:
+		err = pgerr.New(pgerr.SyntaxError, `type modifier is not allowed for type "%s"`, d.Type).At(definition.TypeName.Location)
+	default:
+		err = checkCollation(d.Type, definition.CollClause)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d, d.readClauses(table, definition.Constraints)
+}
+
+func (c *Context) columnType(definition *pg.ColumnDef) (*types.Type, error) {
+	switch {
+	case definition.TypeName.Setof:
+		return nil, pgerr.New(pgerr.InvalidTableDefinition, `column "%s" cannot be declared SETOF`, definition.Colname)
+	case len(definition.Fdwoptions) > 0:
+		return nil, pgerr.Unsupported("OPTIONS on a column")
+	}
+	columnType, err := c.Session.Binder().TypeName(definition.TypeName)
+	if err != nil {
+		return nil, err
+	}
+	return columnType, checkCollation(columnType, definition.CollClause)
+}
+
+// defaultCollations are the names of the one collation that there is.
+var defaultCollations = []string{"default", "C.utf8", "pg_c_utf8"}
+
+func checkCollation(t *types.Type, clause *pg.CollateClause) error {
+	switch collation := names.Strings(clause.GetCollname()); {
+	case clause == nil:
+	case cmp.Or(t.Elem, t).Category != types.CategoryString:
+		return pgerr.New(pgerr.DatatypeMismatch, "collations are not supported by type %s", t).At(clause.Location)
+	case !slices.Contains(defaultCollations, collation[len(collation)-1]):
+		return pgerr.Unsupported(`collation "%s" on a column`, strings.Join(collation, ".")).At(clause.Location)
+	}
+	return nil
+}
+
+// sourceClauses are the clauses that give a column its values, in the order that a message about two of them lists them.
+var sourceClauses = map[pg.ConstrType]struct {
+	rank           int
+	noun, repeated string
+}{
+	pg.ConstrType_CONSTR_DEFAULT:   {0, "default", "multiple default values specified"},
+	pg.ConstrType_CONSTR_IDENTITY:  {1, "identity", "multiple identity specifications"},
+	pg.ConstrType_CONSTR_GENERATED: {2, "generation expression", "multiple generation clauses specified"},
+}
+
+func (d *declaredColumn) readClauses(table *catalog.Relation, nodes []*pg.Node) error {
+	var clauses []*pg.Constraint
+	for _, node := range nodes {
+		clauses = append(clauses, node.GetConstraint())
+	}
+	if d.isSerial {
+		clauses = append(clauses, &pg.Constraint{Contype: pg.ConstrType_CONSTR_DEFAULT, Location: -1}, &pg.Constraint{Contype: pg.ConstrType_CONSTR_NOTNULL, Location: -1})
+	}
+	nullable := false
+	for i, clause := range clauses {
+		var conflict string
+		switch clause.Contype {
+		case pg.ConstrType_CONSTR_NULL:
+			nullable = true
+		case pg.ConstrType_CONSTR_NOTNULL:
+			d.NotNull = true
+		case pg.ConstrType_CONSTR_DEFAULT, pg.ConstrType_CONSTR_IDENTITY, pg.ConstrType_CONSTR_GENERATED:
+			conflict = d.setSource(clause)
+		case pg.ConstrType_CONSTR_CHECK, pg.ConstrType_CONSTR_PRIMARY, pg.ConstrType_CONSTR_UNIQUE, pg.ConstrType_CONSTR_FOREIGN:
+			d.constraints = append(d.constraints, onColumn(clause, d.Name))
+		default:
+			if err := checkTiming(clause, clauses[:i]); err != nil {
+				return err
+			}
+		}
+		if nullable && d.NotNull {
+			conflict = "conflicting NULL/NOT NULL declarations"
+		}
+		if conflict != "" {
+			return pgerr.New(pgerr.SyntaxError, `%s for column "%s" of table "%s"`, conflict, d.Name, table.Name).At(clause.Location)
+		}
+	}
+	return nil
+}
+
+// setSource returns what is wrong if the column has a source already.
+func (d *declaredColumn) setSource(clause *pg.Constraint) (conflict string) {
+	if d.source != nil {
+		first, second := sourceClauses[d.source.Contype], sourceClauses[clause.Contype]
+		if first == second {
+			return first.repeated
+		}
+		if first.rank > second.rank {
+			first, second = second, first
+		}
+		return "both " + first.noun + " and " + second.noun + " specified"
+	}
+	switch d.source = clause; clause.Contype {
+	case pg.ConstrType_CONSTR_IDENTITY:
+		d.Identity, d.NotNull = catalog.IdentityKind(clause.GeneratedWhen[0]), true
+	case pg.ConstrType_CONSTR_GENERATED:
+		// The mark keeps the other generation expressions from reading the column.
+		d.Generated = &catalog.StoredSQL{}
+	}
+	return ""
+}
+
+// onColumn returns a column's constraint in the form of a table's.
+func onColumn(clause *pg.Constraint, column string) *pg.Constraint {
+	constraint := proto.CloneOf(clause)
+	constraint.Keys = []*pg.Node{pg.MakeStrNode(column)}
+	constraint.FkAttrs = constraint.Keys
+	return constraint
+}
+
+var timingWords = map[pg.ConstrType]string{
+	pg.ConstrType_CONSTR_ATTR_DEFERRABLE: "DEFERRABLE", pg.ConstrType_CONSTR_ATTR_NOT_DEFERRABLE: "NOT DEFERRABLE",
+	pg.ConstrType_CONSTR_ATTR_DEFERRED: "INITIALLY DEFERRED", pg.ConstrType_CONSTR_ATTR_IMMEDIATE: "INITIALLY IMMEDIATE",
+}
+
+// checkTiming checks a clause that says when the constraint before it is enforced.
+func checkTiming(clause *pg.Constraint, before []*pg.Constraint) error {
+	subject := pg.ConstrType_CONSTR_NULL
+	for _, earlier := range before {
+		if timingWords[earlier.Contype] == "" {
+			subject = earlier.Contype
+		}
+	}
+	switch {
+	case subject != pg.ConstrType_CONSTR_PRIMARY && subject != pg.ConstrType_CONSTR_UNIQUE && subject != pg.ConstrType_CONSTR_FOREIGN:
+		return pgerr.New(pgerr.SyntaxError, "misplaced %s clause", timingWords[clause.Contype]).At(clause.Location)
+	case clause.Contype == pg.ConstrType_CONSTR_ATTR_DEFERRABLE || clause.Contype == pg.ConstrType_CONSTR_ATTR_DEFERRED:
+		return errDeferrable.At(clause.Location)
+	}
+	return nil
+}
+
+var errDeferrable = pgerr.Unsupported("a deferrable constraint")
+
+// bindSource gives a column of a table its default, its sequence or its generation expression.
+func (c *Context) bindSource(table *catalog.Relation, d *declaredColumn) (err error) {
+	switch {
+	case d.source == nil:
+	case d.isSerial || d.Identity != 0:
+		err = c.addSequence(table, d.Column, &catalog.Sequence{}, d.source.Options)
+	case d.Generated != nil:
+		d.Generated, err = c.Session.Binder().StoreGenerated(d.source.RawExpr, table, d.Column)
+	default:
+		err = c.setDefault(d.Column, d.source.RawExpr)
+	}
+	return err
+}
+
+// setDefault takes nil or a bare NULL for no default.
+func (c *Context) setDefault(column *catalog.Column, value *pg.Node) (err error) {
+	if column.Default = nil; value != nil && !value.GetAConst().GetIsnull() {
+		column.Default, err = c.Session.Binder().StoreDefault(value, column)
+	}
+	return err
+}

@@ -1,0 +1,199 @@
+package ddl
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/engine/names"
+	"qserver/internal/pgerr"
+)
+
+const (
+	defaultIndexMethod = "btree"
+	maxIndexColumns    = 32
+)
+
+var indexMethods = []string{defaultIndexMethod, "hash", "brin", "gin", "gist", "spgist"}
+
+// indexDefinition is an index that has no ID or table yet, and perhaps no name.
+type indexDefinition struct {
+	*catalog.Index
+	// key is set if it is unique, and says of which kind.
+	key *catalog.Key
+}
+
+func (d indexDefinition) isLike(other indexDefinition) bool {
+	return slices.Equal(d.Terms, other.Terms) && slices.Equal(d.Included, other.Included) && d.key.NullsNotDistinct == other.key.NullsNotDistinct
+}
+
+func (c *Context) createIndex(create *pg.IndexStmt) error {
+	table, err := c.Names.Existing(create.Relation)
+	switch {
+	case err != nil:
+		return err
+	case table.Kind == catalog.IndexRelation || table.Kind == catalog.CompositeType:
+		return table.CannotOpen()
+	case !isTable(table) && table.Kind != catalog.MaterializedView:
+		return wrongKind(table, `cannot create index on relation "%s"`)
+	}
+	d, err := c.declaredIndex(table, create)
+	if err != nil {
+		return err
+	}
+	if existing := c.Names.RelationIn(table.Schema, d.Name); existing != nil && create.IfNotExists {
+		c.skip(pgerr.DuplicateTable, existing.Identity().Name.Taken())
+		return nil
+	}
+	return c.addIndex(table.Clone(), d)
+}
+
+func (c *Context) declaredIndex(table *catalog.Relation, create *pg.IndexStmt) (d indexDefinition, err error) {
+	d.Index = &catalog.Index{Name: create.Idxname, Method: create.AccessMethod}
+	switch {
+	case !slices.Contains(indexMethods, d.Method):
+		return d, pgerr.New(pgerr.UndefinedObject, `access method "%s" does not exist`, d.Method)
+	case create.Unique && d.Method != defaultIndexMethod:
+		return d, pgerr.New(pgerr.FeatureNotSupported, `access method "%s" does not support unique indexes`, d.Method)
+	case create.Unique:
+		d.key = &catalog.Key{IndexOnly: true, NullsNotDistinct: create.NullsNotDistinct}
+	}
+	if create.WhereClause != nil {
+		if d.Predicate, err = c.Session.Binder().StoreIndexPredicate(create.WhereClause, table); err != nil {
+			return d, err
+		}
+	}
+	for i, node := range slices.Concat(create.IndexParams, create.IndexIncludingParams) {
+		switch term, err := c.indexTerm(table, node.GetIndexElem()); {
+		case err != nil:
+			return d, err
+		case i < len(create.IndexParams):
+			d.Terms = append(d.Terms, term)
+		case term.Expression != nil:
+			return d, pgerr.New(pgerr.FeatureNotSupported, "expressions are not supported in included columns")
+		default:
+			d.Included = append(d.Included, term.Column)
+		}
+	}
+	return d, checkIndexStorage(create.Options, create.TableSpace)
+}
+
+func (c *Context) indexTerm(table *catalog.Relation, element *pg.IndexElem) (term catalog.IndexTerm, err error) {
+	term.Descending = element.Ordering == pg.SortByDir_SORTBY_DESC
+	term.NullsFirst = element.NullsOrdering == pg.SortByNulls_SORTBY_NULLS_FIRST ||
+		term.Descending && element.NullsOrdering != pg.SortByNulls_SORTBY_NULLS_LAST
+	if class := names.Strings(element.Opclass); len(class) > 0 {
+		term.OperatorClass = class[len(class)-1]
+	}
+	if term.Name = element.Name; len(element.Expr.GetColumnRef().GetFields()) == 1 {
+		term.Name = names.Strings(element.Expr.GetColumnRef().Fields)[0]
+	}
+	switch column := table.Column(term.Name); {
+	case column != nil:
+		term.Column = column.ID
+	case element.Expr == nil:
+		err = pgerr.New(pgerr.UndefinedColumn, `column "%s" does not exist`, term.Name)
+	default:
+		if term.Expression, term.Name, err = c.Session.Binder().StoreIndexTerm(element.Expr, table); term.Name == "?column?" {
+			term.Name = "expr"
+		}
+	}
+	return term, err
+}
+
+// addIndex puts an index of a table, and gives the table its key if it is unique.
+func (c *Context) addIndex(table *catalog.Relation, d indexDefinition) error {
+	if err := d.check(table); err != nil {
+		return err
+	}
+	d.ID, d.Schema, d.Table = c.Store.NewOID(), table.Schema, table.ID
+	if d.Name == "" {
+		d.Name = c.indexName(table, d)
+	}
+	if err := c.put(d.Index); err != nil || d.key == nil {
+		return err
+	}
+	key := d.key
+	key.ID, key.Name, key.Columns = d.ID, d.Name, nil
+	for _, term := range d.Terms {
+		key.Columns = append(key.Columns, term.Column)
+	}
+	if !key.IndexOnly {
+		if err := requireNoConstraint(table, key.Name); err != nil {
+			return err
+		}
+	}
+	table.Keys = append(table.Keys, key)
+	if err := c.save(table); err != nil {
+		return err
+	}
+	if err := c.validateKey(table, key); err != nil || !key.Primary {
+		return err
+	}
+	return c.requireValues(table, key.Columns...)
+}
+
+func (d indexDefinition) check(table *catalog.Relation) error {
+	switch {
+	case len(d.Terms)+len(d.Included) > maxIndexColumns:
+		return pgerr.New(pgerr.TooManyColumns, "cannot use more than %d columns in an index", maxIndexColumns)
+	case d.key == nil:
+	case d.key.Primary && table.PrimaryKey() != nil:
+		return secondPrimaryKey(table)
+	case d.Predicate != nil:
+		return pgerr.Unsupported("a unique index with WHERE")
+	case slices.ContainsFunc(d.Terms, func(term catalog.IndexTerm) bool { return term.Expression != nil }):
+		return pgerr.Unsupported("a unique index on an expression")
+	}
+	return checkIndexedTypes(d.Index, table)
+}
+
+func checkIndexedTypes(index *catalog.Index, table *catalog.Relation) error {
+	for _, term := range index.Terms {
+		if column := table.ColumnByID(term.Column); column != nil && !column.Type.Ordered() {
+			return pgerr.New(pgerr.UndefinedObject, `data type %s has no default operator class for access method "%s"`, column.Type, index.Method).
+				WithHint("You must specify an operator class for the index or define a default operator class for the data type.")
+		}
+	}
+	return nil
+}
+
+func (c *Context) indexName(table *catalog.Relation, d indexDefinition) string {
+	var words []string
+	add := func(word string) {
+		distinct := word
+		for number := 1; slices.Contains(words, distinct); number++ {
+			distinct = word + strconv.Itoa(number)
+		}
+		words = append(words, distinct)
+	}
+	for _, term := range d.Terms {
+		add(term.Name)
+	}
+	for _, name := range columnNames(table, d.Included) {
+		add(name)
+	}
+	isRelation, isConstraint := c.namesRelation(table.Schema), c.namesConstraint(table)
+	isEither := func(name string) bool { return isRelation(name) || isConstraint(name) }
+	switch {
+	case d.key == nil || d.key.IndexOnly:
+		return madeUpName(table.Name, words, "idx", isRelation)
+	case d.key.Primary:
+		return madeUpName(table.Name, nil, "pkey", isEither)
+	}
+	return madeUpName(table.Name, words, "key", isEither)
+}
+
+// requireValues makes some columns NOT NULL.
+func (c *Context) requireValues(table *catalog.Relation, ids ...catalog.ColumnID) error {
+	var changed []*catalog.Column
+	for _, id := range ids {
+		if column := table.ColumnByID(id); !column.NotNull {
+			column.NotNull, changed = true, append(changed, column)
+		}
+	}
+	return cmp.Or(c.save(table), c.validateNotNull(table, changed))
+}

@@ -1,0 +1,89 @@
+package ddl
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"qserver/internal/catalog"
+	"qserver/internal/parser"
+	"qserver/internal/types"
+)
+
+// madeUpName returns "table_columns_label" for something that a statement left
+// unnamed, with a number after the label if that name is taken.
+func madeUpName(table string, columns []string, label string, isTaken func(string) bool) string {
+	joined := strings.Join(columns, "_")
+	name := fitName(table, joined, label)
+	for number := 1; isTaken(name); number++ {
+		name = fitName(table, joined, label+strconv.Itoa(number))
+	}
+	return name
+}
+
+// fitName shortens the longer of table and columns until the whole is a name.
+func fitName(table, columns, label string) string {
+	room := parser.MaxNameBytes - len("_"+label)
+	if columns == "" {
+		return parser.ClipName(table, room) + "_" + label
+	}
+	room -= len("_")
+	forTable := min(len(table), max(room-len(columns), (room+1)/2))
+	return parser.ClipName(table, forTable) + "_" + parser.ClipName(columns, room-forTable) + "_" + label
+}
+
+// constraints returns the ID of each of a table's constraints, by its name.
+func constraints(table *catalog.Relation) map[string]types.OID {
+	ids := map[string]types.OID{}
+	for _, check := range table.Checks {
+		ids[check.Name] = check.ID
+	}
+	for _, key := range table.ForeignKeys {
+		ids[key.Name] = key.ID
+	}
+	for _, key := range table.Keys {
+		if !key.IndexOnly {
+			ids[key.Name] = key.ID
+		}
+	}
+	return ids
+}
+
+// namesConstraint returns the test of whether a table, or any other in its schema, has a constraint of a name.
+func (c *Context) namesConstraint(table *catalog.Relation) func(string) bool {
+	return func(name string) bool {
+		for other := range catalog.All[*catalog.Relation](c.Names.Catalog) {
+			if other.Schema == table.Schema && hasConstraint(other, name) {
+				return true
+			}
+		}
+		return hasConstraint(table, name)
+	}
+}
+
+func hasConstraint(table *catalog.Relation, name string) bool {
+	return slices.ContainsFunc(table.Checks, func(check *catalog.Check) bool { return check.Name == name }) ||
+		slices.ContainsFunc(table.ForeignKeys, func(key *catalog.ForeignKey) bool { return key.Name == name }) ||
+		slices.ContainsFunc(table.Keys, func(key *catalog.Key) bool { return key.Name == name && !key.IndexOnly })
+}
+
+// namesRelation returns the test of whether a schema has a relation of a name.
+func (c *Context) namesRelation(schema types.OID) func(string) bool {
+	return func(name string) bool { return c.Names.RelationIn(schema, name) != nil }
+}
+
+func columnNames(table *catalog.Relation, ids []catalog.ColumnID) []string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = table.ColumnByID(id).Name
+	}
+	return names
+}
+
+// matchingColumns returns the columns of one table that have the names of some of another's.
+func matchingColumns(ids []catalog.ColumnID, from, to *catalog.Relation) (matching []catalog.ColumnID) {
+	for _, name := range columnNames(from, ids) {
+		matching = append(matching, to.Column(name).ID)
+	}
+	return matching
+}

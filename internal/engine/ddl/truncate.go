@@ -1,0 +1,67 @@
+package ddl
+
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
+)
+
+func (c *Context) truncate(truncate *pg.TruncateStmt) (tag string, err error) {
+	tables, err := c.truncatedTables(truncate)
+	if err != nil {
+		return "", err
+	}
+	for _, table := range tables {
+		if err := c.Storage.Truncate(c.Ctx, table); err != nil {
+			return "", err
+		}
+		if truncate.RestartSeqs {
+			if err := c.restartSequences(table); err != nil {
+				return "", err
+			}
+		}
+	}
+	return "TRUNCATE TABLE", nil
+}
+
+func (c *Context) truncatedTables(truncate *pg.TruncateStmt) (tables []*catalog.Relation, err error) {
+	for _, name := range truncate.Relations {
+		switch table, err := c.Names.Existing(name.GetRangeVar()); {
+		case err != nil:
+			return nil, err
+		case !isTable(table):
+			return nil, notA(table, catalog.Table)
+		case c.isTemporary(table) && table.Schema != c.Names.OwnSchema():
+			return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot truncate temporary tables of other sessions")
+		case !slices.Contains(tables, table):
+			tables = append(tables, table)
+		}
+	}
+	for {
+		switch child, parent := c.outsideReferrer(tables); {
+		case child == nil:
+			return tables, nil
+		case truncate.Behavior != pg.DropBehavior_DROP_CASCADE:
+			return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot truncate a table referenced in a foreign key constraint").
+				WithDetail(`Table "%s" references "%s".`, child.Name, parent.Name).
+				WithHint(`Truncate table "%s" at the same time, or use TRUNCATE ... CASCADE.`, child.Name)
+		default:
+			c.notice(`truncate cascades to table "%s"`, child.Name)
+			tables = append(tables, child)
+		}
+	}
+}
+
+func (c *Context) restartSequences(table *catalog.Relation) error {
+	for _, sequence := range c.Names.Catalog.Sequences(table.ID) {
+		restarted := *sequence
+		restarted.Counter, restarted.First = c.Store.NewOID(), sequence.Start
+		if err := c.put(&restarted); err != nil {
+			return err
+		}
+	}
+	return nil
+}

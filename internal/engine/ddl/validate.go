@@ -1,0 +1,116 @@
+package ddl
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"qserver/internal/catalog"
+	"qserver/internal/eval"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/storage"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// A constraint is tested on a table's rows after the table is saved, which keeps all writers out.
+
+// scan visits some columns of all the rows that a table has now.
+func (c *Context) scan(table *catalog.Relation, columns []catalog.ColumnID, visit func(*vector.Batch) error) error {
+	view, err := c.Storage.Current(table)
+	if err != nil {
+		return err
+	}
+	return c.scanView(view, columns, visit)
+}
+
+func (c *Context) scanView(view *storage.View, columns []catalog.ColumnID, visit func(*vector.Batch) error) error {
+	return view.Each(storage.ScanOptions{Columns: columns}, func(rows *vector.Batch) (bool, error) {
+		if c.Ctx.Err() != nil {
+			return false, context.Cause(c.Ctx)
+		}
+		return true, visit(rows)
+	})
+}
+
+func (c *Context) evaluator() *eval.Context { return &eval.Context{Function: c.Kernels} }
+
+// violation returns an error with the fields that name a table and its constraint.
+func (c *Context) violation(table *catalog.Relation, constraint string, code pgerr.Code, format string, args ...any) *pgerr.Error {
+	err := pgerr.New(code, format, args...)
+	err.Schema, err.Table, err.Constraint = c.Names.SchemaName(table), table.Name, constraint
+	return err
+}
+
+func (c *Context) validateNotNull(table *catalog.Relation, columns []*catalog.Column) error {
+	for _, column := range columns {
+		err := c.scan(table, []catalog.ColumnID{column.ID}, func(rows *vector.Batch) error {
+			if !slices.Contains(rows.Flatten().Columns[0].Nulls, true) {
+				return nil
+			}
+			err := c.violation(table, "", pgerr.NotNullViolation, `column "%s" of relation "%s" contains null values`, column.Name, table.Name)
+			err.Column = column.Name
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Context) validateCheck(table *catalog.Relation, check *catalog.Check) error {
+	binder := c.Session.Binder()
+	row := binder.Row(table)
+	condition, err := binder.Check(check, table, row)
+	if err != nil || check.NotValid {
+		return err
+	}
+	var ids []catalog.ColumnID
+	var read []*plan.Column
+	used := plan.FreeColumns(condition)
+	for i, column := range table.Columns {
+		if slices.Contains(used, row[i]) {
+			ids, read = append(ids, column.ID), append(read, row[i])
+		}
+	}
+	breaks := c.evaluator().NewPredicate(&plan.Not{Arg: condition}, read)
+	return c.scan(table, ids, func(rows *vector.Batch) error {
+		broken, err := breaks.Select(rows)
+		if err == nil && len(broken) > 0 {
+			return c.violation(table, check.Name, pgerr.CheckViolation, `check constraint "%s" of relation "%s" is violated by some row`, check.Name, table.Name)
+		}
+		return err
+	})
+}
+
+func (c *Context) validateKey(table *catalog.Relation, key *catalog.Key) error {
+	view, err := c.Storage.Current(table)
+	if err != nil {
+		return err
+	}
+	duplicate, err := view.FindDuplicate(c.Ctx, key)
+	if err != nil || duplicate == nil {
+		return err
+	}
+	return c.violation(table, key.Name, pgerr.UniqueViolation, `could not create unique index "%s"`, key.Name).
+		WithDetail("Key %s is duplicated.", c.describeKey(table, key.Columns, duplicate, parser.QuoteIdentifier))
+}
+
+// describeKey prints "(a, b)=(1, 2)", with each name passed through spell.
+func (c *Context) describeKey(table *catalog.Relation, ids []catalog.ColumnID, values []types.Value, spell func(string) string) string {
+	names, texts := make([]string, len(ids)), make([]string, len(ids))
+	for i, id := range ids {
+		column := table.ColumnByID(id)
+		if names[i], texts[i] = spell(column.Name), "null"; !values[i].Null {
+			texts[i] = column.Type.FormatText(values[i], c.Kernels.Env)
+		}
+	}
+	return "(" + strings.Join(names, ", ") + ")=(" + strings.Join(texts, ", ") + ")"
+}
+
+func (c *Context) validateForeignKey(table *catalog.Relation, key *catalog.ForeignKey) error {
+	return checkKeyTypes(table, c.relation(key.Table), key)
+}

@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"sync"
+
+	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
+	"qserver/internal/storage"
+	"qserver/internal/types"
+)
+
+// drawnValues is what currval and lastval remember of a session. No rollback undoes it.
+type drawnValues struct {
+	mutex sync.Mutex
+	byID  map[types.OID]int64
+	// last is the sequence of the last nextval.
+	last types.OID
+}
+
+func (d *drawnValues) note(id types.OID, value int64, isNext bool) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.byID == nil {
+		d.byID = map[types.OID]int64{}
+	}
+	if d.byID[id] = value; isNext {
+		d.last = id
+	}
+}
+
+func (d *drawnValues) forget() {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.byID, d.last = nil, 0
+}
+
+// sequences implements function.Sequences.
+type sequences struct{ *snapshot }
+
+func (s sequences) find(id types.OID) (*catalog.Sequence, error) {
+	switch object := s.names.Catalog.Object(id).(type) {
+	case *catalog.Sequence:
+		return object, nil
+	case *catalog.Relation, *catalog.Index:
+		return nil, catalog.AsRelation(object).CannotOpen()
+	}
+	return nil, pgerr.New(pgerr.InternalError, "could not open relation with OID %d", id)
+}
+
+func (s sequences) findToChange(id types.OID, function string) (*catalog.Sequence, error) {
+	sequence, err := s.find(id)
+	if err == nil && s.session.settings.Modes().ReadOnly && !s.names.Catalog.IsTemporary(sequence) {
+		err = s.session.checkWritable(function)
+	}
+	return sequence, err
+}
+
+func (s sequences) Next(id types.OID) (int64, error) {
+	sequence, err := s.findToChange(id, "nextval()")
+	if err != nil {
+		return 0, err
+	}
+	value, err := s.session.engine.store.NextValue(sequence)
+	if err == nil {
+		s.session.drawn.note(id, value, true)
+	}
+	return value, err
+}
+
+func (s sequences) Set(id types.OID, value int64, called bool) error {
+	sequence, err := s.findToChange(id, "setval()")
+	if err == nil {
+		err = s.session.engine.store.SetPosition(sequence, storage.Position{Last: value, Called: called})
+	}
+	if err == nil && called {
+		s.session.drawn.note(id, value, false)
+	}
+	return err
+}
+
+func (s sequences) Current(id types.OID) (int64, error) {
+	sequence, err := s.find(id)
+	if err != nil {
+		return 0, err
+	}
+	drawn := &s.session.drawn
+	drawn.mutex.Lock()
+	defer drawn.mutex.Unlock()
+	value, found := drawn.byID[id]
+	if !found {
+		return 0, pgerr.New(pgerr.ObjectNotInPrerequisiteState, `currval of sequence "%s" is not yet defined in this session`, sequence.Name)
+	}
+	return value, nil
+}
+
+func (s sequences) Last() (int64, error) {
+	drawn := &s.session.drawn
+	drawn.mutex.Lock()
+	defer drawn.mutex.Unlock()
+	if s.names.Catalog.Object(drawn.last) == nil {
+		return 0, pgerr.New(pgerr.ObjectNotInPrerequisiteState, "lastval is not yet defined in this session")
+	}
+	return drawn.byID[drawn.last], nil
+}
+
+func (s sequences) Position(id types.OID) (last int64, called bool, err error) {
+	sequence, err := s.find(id)
+	if err != nil {
+		return 0, false, err
+	}
+	position := s.session.engine.store.Position(sequence)
+	return position.Last, position.Called, nil
+}
+
+func (s sequences) OwnedBy(tableName, columnName string) (string, error) {
+	table, err := s.names.Written(tableName)
+	if err != nil {
+		return "", err
+	}
+	column, err := table.ExistingColumn(columnName)
+	if err != nil {
+		return "", err
+	}
+	for _, sequence := range s.names.Catalog.Sequences(table.ID) {
+		if sequence.Column == column.ID {
+			return s.names.Qualified(sequence), nil
+		}
+	}
+	return "", nil
+}

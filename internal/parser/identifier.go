@@ -1,0 +1,42 @@
+package parser
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// MaxNameBytes is the length to which identifiers are cut.
+const MaxNameBytes = 63
+
+// ClipName cuts a name to at most so many bytes, between characters.
+func ClipName(name string, bytes int) string {
+	return strings.ToValidUTF8(name[:min(len(name), bytes)], "")
+}
+
+var listItems = map[byte]*regexp.Regexp{',': listItem(','), '.': listItem('.')}
+
+func listItem(separator byte) *regexp.Regexp {
+	return regexp.MustCompile(fmt.Sprintf(`^\s*(?:"((?:[^"]|"")*)"|([^\s%[1]c"][^\s%[1]c]*))\s*([%[1]c]|$)`, separator))
+}
+
+// SplitIdentifiers reads the identifiers in a string, which has commas or dots between them.
+func SplitIdentifiers(list string, separator byte) (names []string, ok bool) {
+	for more := strings.TrimSpace(list) != ""; more; {
+		parts := listItems[separator].FindStringSubmatch(list)
+		if parts == nil {
+			return nil, false
+		}
+		name := strings.ReplaceAll(parts[1], `""`, `"`) + strings.Map(foldLetter, parts[2])
+		names = append(names, ClipName(name, MaxNameBytes))
+		list, more = list[len(parts[0]):], parts[3] != ""
+	}
+	return names, true
+}
+
+func foldLetter(r rune) rune {
+	if r >= 'A' && r <= 'Z' {
+		return r + 'a' - 'A'
+	}
+	return r
+}
