@@ -20,7 +20,7 @@ import (
 type Catalog struct {
 	version      uint64
 	byID, byName *iradix.Tree[Object]
-	derived sync.Map
+	derived      sync.Map
 }
 
 var lastVersion atomic.Uint64

@@ -28,9 +28,9 @@ type Partitioning struct {
 
 // PartitionKey is a column, or an expression with its type, which is built in.
 type PartitionKey struct {
-	Column     ColumnID       `json:"column,omitempty"`
-	Expression *StoredSQL     `json:"expression,omitempty"`
-	Type       types.OID `json:"type,omitempty"`
+	Column     ColumnID   `json:"column,omitempty"`
+	Expression *StoredSQL `json:"expression,omitempty"`
+	Type       types.OID  `json:"type,omitempty"`
 }
 
 // Bound says which of its parent's rows a partition holds.

@@ -1,6 +1,10 @@
 package settings
 
-import "strings"
+import (
+	"strings"
+
+	"qserver/internal/parser"
+)
 
 // encodings has each of PostgreSQL's encodings, followed by its other spellings.
 const encodings = `SQL_ASCII; UTF8 unicode; MULE_INTERNAL; EUC_JP; EUC_CN; EUC_KR; EUC_TW; EUC_JIS_2004;
@@ -28,7 +32,7 @@ func EncodingName(spelling string) (name string, known bool) {
 
 func lettersAndDigits(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r = lowerASCII(r); (r >= 'a' && r <= 'z') || (r >= '0' && r <= '9') {
+		if r = parser.FoldLetter(r); (r >= 'a' && r <= 'z') || (r >= '0' && r <= '9') {
 			return r
 		}
 		return -1

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync"
 
+	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 )
 
@@ -101,7 +102,7 @@ func (s *State) NoteSavepoints(hasSome bool) {
 }
 
 func (s *State) lookUp(name string) (key string, d *Definition) {
-	key = strings.Map(lowerASCII, name)
+	key = strings.Map(parser.FoldLetter, name)
 	if d = definitions[key]; d == nil {
 		d = s.custom[key]
 	}

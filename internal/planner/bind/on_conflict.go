@@ -16,7 +16,7 @@ func (b *Binder) onConflict(clause *pg.OnConflictClause, t *writeTarget, outer *
 	if err != nil {
 		return nil, err
 	}
-	s := newScope(outer, inIndexExpression)
+	s := newScope(outer, inIndexTerm)
 	s.items, s.seen = []*item{existing.item}, []*item{existing.item}
 	updates := clause.Action == pg.OnConflictAction_ONCONFLICT_UPDATE
 	switch {
