@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"iter"
+	"slices"
 
 	"qserver/internal/types"
 )
@@ -29,6 +30,8 @@ type ForeignKey struct {
 	OnDelete   Action     `json:"onDelete"`
 	// DeleteSets, if not empty, limits ON DELETE SET NULL or SET DEFAULT to some of Columns.
 	DeleteSets []ColumnID `json:"deleteSets,omitempty"`
+	// Parent is the key of the table above a partition that this one was made for, or 0.
+	Parent types.OID `json:"parent,omitempty"`
 	// MatchFull forbids a mix of NULLs and values.
 	MatchFull bool `json:"matchFull,omitempty"`
 	// NotValid says that the rows from before the constraint have not been checked.
@@ -57,12 +60,16 @@ const (
 	IdentityByDefault IdentityKind = 'd'
 )
 
-// Referrers yields each foreign key that refers to a table, with the table that has it.
+// Referrers yields each foreign key that refers to a table, or to one that it is a partition of, with the table that has it.
 func (c *Catalog) Referrers(table types.OID) iter.Seq2[*Relation, *ForeignKey] {
 	return func(yield func(*Relation, *ForeignKey) bool) {
+		referred := []types.OID{table}
+		for above := c.RelationByID(table); above != nil && above.Bound != nil; above = c.Parent(above) {
+			referred = append(referred, above.Bound.Parent)
+		}
 		for relation := range All[*Relation](c) {
 			for _, key := range relation.ForeignKeys {
-				if key.Table == table && !yield(relation, key) {
+				if slices.Contains(referred, key.Table) && !yield(relation, key) {
 					return
 				}
 			}

@@ -19,6 +19,8 @@ type Index struct {
 	// Included are the columns of INCLUDE.
 	Included  []ColumnID `json:"included,omitempty"`
 	Predicate *StoredSQL `json:"predicate,omitempty"`
+	// Parent is the index of the table above a partition that this one was made for, or 0.
+	Parent types.OID `json:"parent,omitempty"`
 }
 
 // IndexTerm is a column of an index, or else an expression.

@@ -37,6 +37,8 @@ type PartitionKey struct {
 type Bound struct {
 	Parent  types.OID `json:"parent"`
 	Default bool      `json:"default,omitempty"`
+	// Name is the short name that an inline, added or AUTO partition was given.
+	Name string `json:"name,omitempty"`
 	// Values is for ByList, as types.AppendRecord writes them.
 	Values []byte `json:"values,omitempty"`
 	// From and To are for ByRange. To is not included.
@@ -132,4 +134,13 @@ func (r *Relation) appendPartitionDependencies(ids []types.OID) []types.OID {
 		}
 	}
 	return ids
+}
+
+// Counterparts is Counterpart for each of some columns.
+func (r *Relation) Counterparts(ids []ColumnID, other *Relation) []ColumnID {
+	found := slices.Clone(ids)
+	for i, id := range ids {
+		found[i] = r.Counterpart(id, other)
+	}
+	return found
 }

@@ -183,6 +183,9 @@ const RowIDColumn ColumnID = -1
 // TableColumn is the hidden column tableoid: the ID of the table that stores a row.
 const TableColumn ColumnID = -2
 
+// TableOID describes TableColumn.
+var TableOID = &Column{ID: TableColumn, Name: "tableoid", Type: types.Oid}
+
 // Column is a column of a relation.
 type Column struct {
 	ID   ColumnID `json:"id"`

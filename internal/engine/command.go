@@ -38,6 +38,9 @@ func commandOf(parsed *parser.Statement) command {
 	if backup, ok := parsed.Command.(*parser.Backup); ok {
 		return plain("BACKUP", (*Session).backup, backup)
 	}
+	if run := ddl.OwnCommand(parsed.Command); run != nil {
+		return definition(run, parsed)
+	}
 	if run := ddl.Command(parsed.Node); run != nil {
 		return definition(run, parsed)
 	}
@@ -115,7 +118,7 @@ var irregularNames = map[string]string{
 func statementName(parsed *parser.Statement) string {
 	switch n := parsed.Node.Node.(type) {
 	case nil:
-		return "ALTER TABLE with PARTITION"
+		return "ALTER TABLE"
 	case *pg.Node_DropStmt:
 		return "DROP " + objectName(n.DropStmt.RemoveType)
 	case *pg.Node_DefineStmt:

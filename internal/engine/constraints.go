@@ -27,3 +27,15 @@ func (snap *snapshot) Constraints(table *catalog.Relation) (*plan.Constraints, e
 	}
 	return constraints, err
 }
+
+// AutoPartition implements write.Schema. The statement's own names stay as they were, since its other workers read them.
+func (snap *snapshot) AutoPartition(parent *catalog.Relation, bound *catalog.Bound) (*catalog.Relation, error) {
+	scope := snap.names
+	scope.Catalog = snap.storage.LatestCatalog()
+	c := snap.definitionContext(nil, &portal{statement: &prepared{}})
+	c.Names = &scope
+	return c.AutoPartition(parent, bound)
+}
+
+// CreatesWhenOverwriting implements write.Schema.
+func (snap *snapshot) CreatesWhenOverwriting() bool { return snap.values.AutoCreateOnOverwrite }

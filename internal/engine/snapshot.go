@@ -108,6 +108,11 @@ func (snap *snapshot) RelationByID(id types.OID) (*catalog.Relation, error) {
 	return snap.admit(catalog.AsRelation(snap.names.Catalog.Object(id)))
 }
 
+// Partitions implements bind.Catalog.
+func (snap *snapshot) Partitions(table types.OID) []*catalog.Relation {
+	return snap.names.Catalog.Partitions(table)
+}
+
 func (snap *snapshot) admit(relation *catalog.Relation) (*catalog.Relation, error) {
 	switch {
 	case relation == nil:

@@ -121,7 +121,7 @@ func (s *Session) vacuum(statement *pg.VacuumStmt) (tag string, err error) {
 func (s *Session) upkeptTables(u upkeep, listed []*pg.Node) ([]*catalog.Relation, error) {
 	scope := s.scope(s.tx.storage.Catalog())
 	storesNothing := func(relation *catalog.Relation) bool {
-		return relation.Kind != catalog.Table && relation.Kind != catalog.MaterializedView
+		return relation.Kind != catalog.Table && relation.Kind != catalog.PartitionedTable && relation.Kind != catalog.MaterializedView
 	}
 	if len(listed) == 0 {
 		return slices.DeleteFunc(slices.Collect(catalog.All[*catalog.Relation](scope.Catalog)), storesNothing), nil

@@ -6,6 +6,7 @@ import (
 	"qserver/internal/executor/write"
 	"qserver/internal/plan"
 	"qserver/internal/storage/lock"
+	"qserver/internal/types"
 	"qserver/internal/vector"
 )
 
@@ -94,7 +95,7 @@ func (b *builder) lock(n *plan.Lock, wanted demand) (source, []*plan.Column) {
 			start, end := unread.take(most)
 			rows := vector.AllRows(end)[start:]
 			for _, table := range n.Tables {
-				if rows, err = b.run.lockRows(table, batch.Columns[slices.Index(columns, table.RowID)].Flatten(), rows); err != nil {
+				if rows, err = b.run.lockShown(table, batch, columns, rows); err != nil {
 					return nil, err
 				}
 			}
@@ -104,14 +105,28 @@ func (b *builder) lock(n *plan.Lock, wanted demand) (source, []*plan.Column) {
 	}), columns
 }
 
-// lockRows locks the stored rows that some rows of a batch show, and returns those that are not skipped.
-func (r *run) lockRows(table plan.LockedTable, rowIDs *vector.Vector, rows []int32) ([]int32, error) {
-	var ids []int64
-	present := vector.SelectNotNull([]*vector.Vector{rowIDs}, rows, new([]int32))
-	locked, err := r.Storage.LockRows(r.Context.Ctx, table.Table, vector.Gather(&ids, rowIDs.Words, present), rowModes[table.Strength], lockPolicies[table.Policy])
-	if err != nil {
-		return nil, err
+// lockShown locks the stored rows that some rows of a batch show, and returns those that are not skipped.
+func (r *run) lockShown(table plan.LockedTable, batch *vector.Batch, columns []*plan.Column, rows []int32) ([]int32, error) {
+	rowIDs := batch.Columns[slices.Index(columns, table.RowID)].Flatten()
+	for present := vector.SelectNotNull([]*vector.Vector{rowIDs}, rows, new([]int32)); len(present) > 0; {
+		// A run is rows of one stored table.
+		leaf, run := table.Table, present
+		if table.TableID != nil {
+			tables := batch.Columns[slices.Index(columns, table.TableID)].Flatten().Words
+			leaf = r.Storage.Catalog().RelationByID(types.OID(tables[run[0]]))
+			if end := slices.IndexFunc(run, func(row int32) bool { return tables[row] != int64(leaf.ID) }); end >= 0 {
+				run = run[:end]
+			}
+		}
+		locked, err := r.Storage.LockRows(r.Context.Ctx, leaf, vector.Gather(new([]int64), rowIDs.Words, run), rowModes[table.Strength], lockPolicies[table.Policy])
+		if err != nil {
+			return nil, err
+		}
+		if len(locked) < len(run) {
+			skipped := vector.Subtract(run, vector.Gather(new([]int32), run, locked), make([]int32, len(run)))
+			rows = vector.Subtract(rows, skipped, make([]int32, len(rows)))
+		}
+		present = present[len(run):]
 	}
-	skipped := vector.Subtract(present, vector.Gather(new([]int32), present, locked), make([]int32, len(present)))
-	return vector.Subtract(rows, skipped, make([]int32, len(rows))), nil
+	return rows, nil
 }

@@ -156,7 +156,9 @@ func (s *tableScan) storedID(column *plan.Column) catalog.ColumnID {
 	return s.node.Stored[slices.Index(s.node.Output, column)]
 }
 
-func (s *tableScan) isTableColumn(column *plan.Column) bool { return s.storedID(column) == catalog.TableColumn }
+func (s *tableScan) isTableColumn(column *plan.Column) bool {
+	return s.storedID(column) == catalog.TableColumn
+}
 
 func (s *tableScan) optionsFor(leaf *catalog.Relation) storage.ScanOptions {
 	options := storage.ScanOptions{BatchRows: s.run.BatchRows}

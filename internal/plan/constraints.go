@@ -12,6 +12,8 @@ type Constraints struct {
 	Generated []Expr
 	// Checks are in the order of their names, in which they are tested.
 	Checks []Check
+	// PartitionKeys are those of a partitioned table, and read Row.
+	PartitionKeys []Expr
 	// References are the table's own foreign keys, and Referrers those that refer to it.
 	References, Referrers []*Reference
 }

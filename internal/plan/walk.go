@@ -292,4 +292,3 @@ func Bare(e Expr) Expr {
 		e = call.Args[0]
 	}
 }
-

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
+	"qserver/internal/types"
 )
 
 // Command is a kind of write.
@@ -30,11 +31,14 @@ type Write struct {
 	Alias   string
 	Input   Node
 	// RowID is the row to update or delete. An INSERT has none.
-	RowID   *Column
+	RowID *Column
+	// TableID is the partition that has that row, where Table is partitioned.
+	TableID *Column
 	Actions []Action
 	// Choice is for MERGE: the index of each row's action, or NULL for none.
 	Choice     *Column
 	OnConflict *OnConflict
+	Overwrite  *Overwrite
 
 	// Output[i] is the table's column Stored[i] as it was written, or as it was deleted.
 	Output []*Column
@@ -53,6 +57,14 @@ type Action struct {
 	// Values[i], a column of the input, goes into Columns[i]. An insert lists every column that is not generated.
 	Columns []*catalog.Column
 	Values  []*Column
+}
+
+// Overwrite says which rows an insert replaces. With neither field set, that is all of them.
+type Overwrite struct {
+	// Partitions are the direct partitions to replace. A row for any other is an error.
+	Partitions []types.OID
+	// Dynamic replaces each direct partition that gets a row.
+	Dynamic bool
 }
 
 // Resolution is what becomes of a new row whose key is taken.
@@ -101,7 +113,9 @@ type Lock struct {
 type LockedTable struct {
 	Table *catalog.Relation
 	// RowID is NULL where an outer join found no row.
-	RowID    *Column
+	RowID *Column
+	// TableID is the partition that has the row, where Table is partitioned.
+	TableID  *Column
 	Strength LockStrength
 	Policy   LockPolicy
 }
@@ -158,7 +172,7 @@ func (n *Write) locals() []*Column {
 }
 
 func (n Write) rebuild(m mapper) Node {
-	n.Input, n.RowID, n.Choice = m.node(n.Input), m.read(n.RowID), m.read(n.Choice)
+	n.Input, n.RowID, n.TableID, n.Choice = m.node(n.Input), m.read(n.RowID), m.read(n.TableID), m.read(n.Choice)
 	n.Actions = mapSlice(n.Actions, func(action Action) Action {
 		action.Values = mapSlice(action.Values, m.read)
 		return action
@@ -179,7 +193,7 @@ func (n Write) rebuild(m mapper) Node {
 func (n Lock) rebuild(m mapper) Node {
 	n.Input = m.node(n.Input)
 	n.Tables = mapSlice(n.Tables, func(table LockedTable) LockedTable {
-		table.RowID = m.read(table.RowID)
+		table.RowID, table.TableID = m.read(table.RowID), m.read(table.TableID)
 		return table
 	})
 	return &n

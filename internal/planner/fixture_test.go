@@ -106,3 +106,5 @@ func (f *fixture) bind(t testing.TB, sql string) *plan.Statement {
 	}
 	return statement
 }
+
+func (*fixture) Partitions(types.OID) []*catalog.Relation { return nil }

@@ -118,3 +118,12 @@ func (p *Picker) viewFor(src *Batch) *Batch {
 	}
 	return p.view
 }
+
+// Row returns the values of a row, in the memory of values if that has room.
+func (b *Batch) Row(row int, values []types.Value) []types.Value {
+	values = values[:0]
+	for _, column := range b.Columns {
+		values = append(values, column.Value(row))
+	}
+	return values
+}

@@ -3,7 +3,6 @@ package partition
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
 
@@ -24,35 +23,35 @@ func IsAutoUnit(unit string, t *types.Type) bool {
 	return known && (t.Is(types.Timestamp) || t.Is(types.TimestampTZ) || (t.Is(types.Date) && width.Micros == 0))
 }
 
-// AutoBound returns the bound and the short name of the partition that AUTO makes
-// for a key. The bound is nil for a key that lies in no unit of time.
-func (m *Map) AutoBound(key types.Value) (bound *catalog.Bound, name string, err error) {
+// AutoBound returns the bound of the partition that AUTO makes for a key, or nil
+// for a key that lies in no unit of time.
+func (m *Map) AutoBound(key types.Value) (*catalog.Bound, error) {
 	t := m.KeyTypes[0]
 	if m.strategy() == catalog.ByList {
-		return &catalog.Bound{Parent: m.Table.ID, Values: types.AppendPacked(nil, key)}, "p" + escaped(key, t), nil
+		return &catalog.Bound{Parent: m.Table.ID, Name: "p" + escaped(key, t), Values: types.AppendPacked(nil, key)}, nil
 	}
 	perWord := int64(1)
 	if t.Is(types.Date) {
 		perWord = datetime.Day
 	}
 	if key.Null || key.Word > datetime.Infinity/perWord || key.Word < datetime.NegInfinity/perWord || !datetime.InRange(key.Word*perWord) {
-		return nil, "", nil
+		return nil, nil
 	}
 	// 2001-01-01 begins a week as well as a year. A timestamptz is cut in UTC, whatever the connection's zone.
 	binner, err := datetime.NewBinner(autoUnits[m.Table.Partitioning.Unit], datetime.DateOf(2001, 1, 1)*datetime.Day, nil)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	from, err := binner.Bin(key.Word * perWord)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	to, err := binner.Next(from)
 	limit := func(timestamp int64) []catalog.RangeLimit {
 		return []catalog.RangeLimit{{Value: types.AppendPacked(nil, types.IntValue(timestamp/perWord))}}
 	}
-	name = strings.ReplaceAll(datetime.ToTime(from).UTC().Format("p20060102150405"), "-", "_")
-	return &catalog.Bound{Parent: m.Table.ID, From: limit(from), To: limit(to)}, name, err
+	name := strings.ReplaceAll(datetime.ToTime(from).UTC().Format("p20060102150405"), "-", "_")
+	return &catalog.Bound{Parent: m.Table.ID, Name: name, From: limit(from), To: limit(to)}, err
 }
 
 // escaped spells a value in letters, digits and underscores. Equal values are spelled alike, and no others.
@@ -78,21 +77,4 @@ func escaped(value types.Value, t *types.Type) string {
 		}
 	}
 	return name.String()
-}
-
-const maxNameBytes = 63
-
-// TableName returns the name of the table that is a parent's partition with a short name.
-// One that would be too long ends in a hash of the whole.
-func TableName(parent, short string) string {
-	name := parent + "_" + short
-	if len(name) <= maxNameBytes {
-		return name
-	}
-	suffix := fmt.Sprintf("_%016x", xxh3.HashString(name))
-	end := maxNameBytes - len(suffix)
-	for !utf8.RuneStart(name[end]) {
-		end--
-	}
-	return name[:end] + suffix
 }

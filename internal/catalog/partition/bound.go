@@ -11,13 +11,15 @@ import (
 	"qserver/internal/types"
 )
 
-// MaxPartitions is the most direct partitions that a table has.
-const MaxPartitions = 10_000
+// maxPartitions is the most direct partitions that a table has.
+const maxPartitions = 10_000
 
-// CheckNew refuses the bound of a new partition if it is empty or overlaps another's.
-func (m *Map) CheckNew(name string, bound *catalog.Bound, env *types.Env) *pgerr.Error {
+// CheckNew refuses the bound of a new partition if it is empty, overlaps another's or is one too many.
+func (m *Map) CheckNew(name string, bound *catalog.Bound, env *types.Env) error {
 	var other *catalog.Relation
 	switch {
+	case m.count >= maxPartitions:
+		return pgerr.New(pgerr.ProgramLimitExceeded, `table "%s" cannot have more than %d partitions`, m.Table.Name, maxPartitions)
 	case bound.Default && m.Default != nil:
 		return pgerr.New(pgerr.InvalidObjectDefinition, `partition "%s" conflicts with existing default partition "%s"`, name, m.Default.Name)
 	case bound.Default:

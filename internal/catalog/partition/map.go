@@ -16,6 +16,7 @@ type Map struct {
 	KeyTypes []*types.Type
 	Default  *catalog.Relation
 
+	count int
 	// listed is sorted by value, ranges by start, and residues by modulus and remainder.
 	listed   []listed
 	holdNull *catalog.Relation
@@ -52,7 +53,6 @@ func New(table *catalog.Relation, partitions []*catalog.Relation) *Map {
 	for _, partition := range partitions {
 		m.add(partition)
 	}
-	m.sort()
 	return m
 }
 
@@ -61,35 +61,35 @@ func (m *Map) With(partition *catalog.Relation) *Map {
 	larger := *m
 	larger.listed, larger.ranges, larger.residues = slices.Clone(m.listed), slices.Clone(m.ranges), slices.Clone(m.residues)
 	larger.add(partition)
-	larger.sort()
 	return &larger
 }
 
 func (m *Map) add(partition *catalog.Relation) {
+	m.count++
 	switch bound := partition.Bound; {
 	case bound.Default:
 		m.Default = partition
 	case m.strategy() == catalog.ByRange:
-		m.ranges = append(m.ranges, keyRange{limitsOf(bound.From), limitsOf(bound.To), partition})
+		m.ranges = insertSorted(m.ranges, keyRange{limitsOf(bound.From), limitsOf(bound.To), partition},
+			func(a, b keyRange) int { return m.compareLimits(a.from, b.from) })
 	case m.strategy() == catalog.ByHash:
-		m.residues = append(m.residues, partition)
+		m.residues = insertSorted(m.residues, partition, func(a, b *catalog.Relation) int {
+			return cmp.Or(cmp.Compare(a.Bound.Modulus, b.Bound.Modulus), cmp.Compare(a.Bound.Remainder, b.Bound.Remainder))
+		})
 	default:
 		for _, value := range ListedValues(bound) {
 			if value.Null {
 				m.holdNull = partition
 			} else {
-				m.listed = append(m.listed, listed{value, partition})
+				m.listed = insertSorted(m.listed, listed{value, partition}, func(a, b listed) int { return m.KeyTypes[0].Compare(a.value, b.value) })
 			}
 		}
 	}
 }
 
-func (m *Map) sort() {
-	slices.SortFunc(m.listed, func(a, b listed) int { return m.KeyTypes[0].Compare(a.value, b.value) })
-	slices.SortFunc(m.ranges, func(a, b keyRange) int { return m.compareLimits(a.from, b.from) })
-	slices.SortFunc(m.residues, func(a, b *catalog.Relation) int {
-		return cmp.Or(cmp.Compare(a.Bound.Modulus, b.Bound.Modulus), cmp.Compare(a.Bound.Remainder, b.Bound.Remainder))
-	})
+func insertSorted[T any](sorted []T, item T, compare func(a, b T) int) []T {
+	i, _ := slices.BinarySearchFunc(sorted, item, compare)
+	return slices.Insert(sorted, i, item)
 }
 
 func (m *Map) strategy() catalog.Strategy { return m.Table.Partitioning.Strategy }

@@ -29,15 +29,18 @@ func (c *Context) createTable(create *pg.CreateStmt) error {
 		c.skip(pgerr.DuplicateTable, existing.Identity().Name.Taken())
 		return nil
 	}
-	switch {
-	case create.Partspec != nil || create.Partbound != nil:
-		return pgerr.Unsupported("table partitioning")
-	case len(create.InhRelations) > 0:
-		return pgerr.Unsupported("table inheritance")
-	case create.OfTypename != nil:
-		return pgerr.Unsupported("a typed table")
-	}
 	d := &tableDefinition{table: table}
+	switch {
+	case create.Partbound != nil:
+		err = c.partitionOf(d, create)
+	case len(create.InhRelations) > 0:
+		err = pgerr.Unsupported("table inheritance")
+	case create.OfTypename != nil:
+		err = pgerr.Unsupported("a typed table")
+	}
+	if err != nil {
+		return err
+	}
 	for _, element := range create.TableElts {
 		if err := c.addElement(d, element); err != nil {
 			return err
@@ -47,10 +50,16 @@ func (c *Context) createTable(create *pg.CreateStmt) error {
 	if err != nil {
 		return err
 	}
+	if parameters, err = c.readPartitioning(table, create, parameters); err != nil {
+		return err
+	}
 	if err := cmp.Or(c.setCommitAction(table, create.Oncommit), checkStorage(parameters, create.Tablespacename, create.AccessMethod)); err != nil {
 		return err
 	}
-	return c.defineTable(d)
+	if err := c.defineTable(d); err != nil {
+		return err
+	}
+	return c.completeFamily(c.relation(table.ID), c.Parsed.TableClauses(create))
 }
 
 func (c *Context) addElement(d *tableDefinition, element *pg.Node) error {
@@ -60,6 +69,9 @@ func (c *Context) addElement(d *tableDefinition, element *pg.Node) error {
 		return nil
 	case *pg.Node_TableLikeClause:
 		return c.addLikeColumns(d, e.TableLikeClause)
+	}
+	if element.GetColumnDef().TypeName == nil {
+		return d.amendColumn(element.GetColumnDef())
 	}
 	column, err := c.declareColumn(d.table, element.GetColumnDef())
 	if err != nil {
@@ -125,7 +137,10 @@ func (c *Context) defineTable(d *tableDefinition) error {
 			return err
 		}
 	}
-	return c.addForeignKeys(d.table, d.constraints, true)
+	if err := c.addForeignKeys(d.table, d.constraints, true); err != nil || d.table.Bound == nil {
+		return err
+	}
+	return c.inheritKeys(d.table)
 }
 
 // ofKind returns those of some constraints that have any of the given kinds.

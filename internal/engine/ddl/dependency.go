@@ -49,6 +49,9 @@ func findNeeds(objects *catalog.Catalog) needs {
 		switch o := object.(type) {
 		case *catalog.Index:
 			n.add(self, belongs, o.Table)
+			if o.Parent != 0 {
+				n.add(self, belongs, o.Parent)
+			}
 			n.addColumns(self, belongs, o.Table, o.Columns())
 			n.addText(self, o.Predicate)
 			for _, term := range o.Terms {
@@ -105,6 +108,14 @@ func (n needs) addText(dependent part, text *catalog.StoredSQL) {
 func (n needs) addRelation(r *catalog.Relation) {
 	n.add(whole(r), needsObject, r.Schema)
 	n.addText(whole(r), r.Query)
+	if r.Bound != nil {
+		n.add(whole(r), belongs, r.Bound.Parent)
+	}
+	if r.Partitioning != nil {
+		for _, key := range r.Partitioning.Keys {
+			n.addText(whole(r), key.Expression)
+		}
+	}
 	for _, column := range r.Columns {
 		self := part{object: r.ID, column: column.ID}
 		if column.Identity == 0 {

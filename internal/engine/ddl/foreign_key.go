@@ -42,10 +42,13 @@ func (c *Context) addForeignKey(table *catalog.Relation, key *catalog.ForeignKey
 		return err
 	}
 	// A new version of the parent makes its writers wait, and then start again and see the key.
-	if err := c.save(c.relation(key.Table)); err != nil {
+	if err := c.saveFamily(c.relation(key.Table)); err != nil {
 		return err
 	}
-	return c.validateForeignKey(table, key)
+	if err := c.validateForeignKey(table, key); err != nil {
+		return err
+	}
+	return c.eachPartition(table, func(child *catalog.Relation) error { return c.inheritForeignKey(child, table, key) })
 }
 
 func (c *Context) declaredForeignKey(table *catalog.Relation, declared *pg.Constraint) (*catalog.ForeignKey, error) {

@@ -113,9 +113,18 @@ func (c *Context) addIndex(table *catalog.Relation, d indexDefinition) error {
 	if d.Name == "" {
 		d.Name = c.indexName(table, d)
 	}
-	if err := c.put(d.Index); err != nil || d.key == nil {
+	if err := c.put(d.Index); err != nil {
 		return err
 	}
+	if d.key != nil {
+		if err := c.addKey(table, d); err != nil {
+			return err
+		}
+	}
+	return c.eachPartition(table, func(child *catalog.Relation) error { return c.inheritIndex(child, table, d.Index) })
+}
+
+func (c *Context) addKey(table *catalog.Relation, d indexDefinition) error {
 	key := d.key
 	key.ID, key.Name, key.Columns = d.ID, d.Name, nil
 	for _, term := range d.Terms {
@@ -148,7 +157,7 @@ func (d indexDefinition) check(table *catalog.Relation) error {
 	case slices.ContainsFunc(d.Terms, func(term catalog.IndexTerm) bool { return term.Expression != nil }):
 		return pgerr.Unsupported("a unique index on an expression")
 	}
-	return checkIndexedTypes(d.Index, table)
+	return cmp.Or(checkIndexedTypes(d.Index, table), checkKeyCoversPartitioning(table, d))
 }
 
 func checkIndexedTypes(index *catalog.Index, table *catalog.Relation) error {

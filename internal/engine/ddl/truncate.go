@@ -36,8 +36,14 @@ func (c *Context) truncatedTables(truncate *pg.TruncateStmt) (tables []*catalog.
 			return nil, notA(table, catalog.Table)
 		case c.isTemporary(table) && table.Schema != c.Names.OwnSchema():
 			return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot truncate temporary tables of other sessions")
-		case !slices.Contains(tables, table):
-			tables = append(tables, table)
+		case table.Partitioning != nil && !name.GetRangeVar().Inh:
+			return nil, pgerr.New(pgerr.WrongObjectType, "cannot truncate only a partitioned table")
+		default:
+			for _, member := range c.Names.Catalog.Family(table) {
+				if !slices.Contains(tables, member) {
+					tables = append(tables, member)
+				}
+			}
 		}
 	}
 	for {

@@ -112,5 +112,60 @@ func (c *Context) describeKey(table *catalog.Relation, ids []catalog.ColumnID, v
 }
 
 func (c *Context) validateForeignKey(table *catalog.Relation, key *catalog.ForeignKey) error {
-	return checkKeyTypes(table, c.relation(key.Table), key)
+	parent := c.relation(key.Table)
+	if err := checkKeyTypes(table, parent, key); err != nil || key.NotValid {
+		return err
+	}
+	return c.scanReferences(table, key, parent, false, func(values []types.Value) error {
+		nulls := len(slices.DeleteFunc(slices.Clone(values), func(v types.Value) bool { return !v.Null }))
+		if nulls == len(values) || (nulls > 0 && !key.MatchFull) {
+			return nil
+		}
+		violation := c.violation(table, key.Name, pgerr.ForeignKeyViolation, `insert or update on table "%s" violates foreign key constraint "%s"`, table.Name, key.Name)
+		if nulls > 0 {
+			return violation.WithDetail("MATCH FULL does not allow mixing of null and nonnull key values.")
+		}
+		return violation.WithDetail(`Key %s is not present in table "%s".`, c.describeKey(table, key.Columns, values, strings.Clone), parent.Name)
+	})
+}
+
+// scanReferences visits the values of a foreign key in those rows of its table that do, or do
+// not, refer to a row of among, which is the referenced table or one of its partitions.
+func (c *Context) scanReferences(table *catalog.Relation, key *catalog.ForeignKey, among *catalog.Relation, wanted bool, visit func([]types.Value) error) error {
+	parent := c.relation(key.Table)
+	reference, err := c.Session.Binder().Reference(key, table, parent)
+	if err != nil {
+		return err
+	}
+	asParent := c.evaluator().NewProjection(reference.AsParent, reference.ChildKey)
+	return c.scan(table, key.Columns, func(rows *vector.Batch) error {
+		probes, err := asParent.Eval(rows)
+		if err != nil {
+			return err
+		}
+		found := make([]bool, rows.Rows)
+		for _, leaf := range c.Names.Catalog.Leaves(among) {
+			if err := c.markFound(leaf, parent.Counterparts(key.Referenced, leaf), probes, found); err != nil {
+				return err
+			}
+		}
+		for row := 0; row < rows.Rows && err == nil; row++ {
+			if found[row] == wanted {
+				err = visit(rows.Row(row, nil))
+			}
+		}
+		return err
+	})
+}
+
+func (c *Context) markFound(table *catalog.Relation, columns []catalog.ColumnID, probes *vector.Batch, found []bool) error {
+	view, err := c.Storage.Current(table)
+	if err != nil {
+		return err
+	}
+	matches, err := view.Lookup(columns, probes.Flatten().Columns, false)
+	for _, match := range matches {
+		found[match.Probe] = true
+	}
+	return err
 }

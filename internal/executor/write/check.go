@@ -40,7 +40,7 @@ func (f fault) in(r *rows) error {
 	return &RowError{Row: int64(r.origins[f.row]), Err: f.err}
 }
 
-// checkValues finds the first row in which a change breaks NOT NULL or a check.
+// checkValues finds the first row in which a change breaks NOT NULL, a check or the bound of a partition.
 func (t *table) checkValues(r *rows, changed change) (first fault, err error) {
 	for position, column := range t.relation.Columns {
 		if !column.NotNull || !changed.touches(position) {
@@ -60,14 +60,22 @@ func (t *table) checkValues(r *rows, changed change) (first fault, err error) {
 			}
 		}
 	}
-	if first.err == nil {
-		return first, nil
+	if err := t.checkPlace(t.relation, r, changed, &first); err != nil {
+		return first, err
+	}
+	return t.withFailingRow(first, r)
+}
+
+// withFailingRow adds its row to a fault, if there is one.
+func (s *Statement) withFailingRow(f fault, r *rows) (fault, error) {
+	if f.err == nil {
+		return f, nil
 	}
 	whole, err := r.whole()
 	if err == nil {
-		first.err = first.err.WithDetail("Failing row contains (%s).", t.describe(whole.Columns, first.row, longestValue))
+		f.err = f.err.WithDetail("Failing row contains (%s).", s.describe(whole.Columns, f.row, longestValue))
 	}
-	return first, err
+	return f, err
 }
 
 func (t *table) checkCondition(r *rows, check *catalog.Check, condition *formula, first *fault) error {

@@ -64,7 +64,7 @@ func (d duty) size() int {
 
 // lostKeys finds the values of a referenced key that a write takes away.
 func (t *table) lostKeys(reference *plan.Reference, old, written *rows, changed change) (duty, error) {
-	d, positions := duty{Reference: reference}, positionsOf(t.relation, reference.Key.Referenced)
+	d, positions := duty{Reference: reference}, positionsOf(t.relation, reference.Parent.Counterparts(reference.Key.Referenced, t.relation))
 	if old == nil || !changed.touches(positions...) {
 		return d, nil
 	}
@@ -140,12 +140,20 @@ func (s *Statement) withoutParent(reference *plan.Reference, keys *vector.Batch,
 	if err != nil {
 		return nil, err
 	}
-	matches, err := s.lockMatches(reference.Parent, reference.Key.Referenced, values, lock.ForKeyShare)
-	found := make([]bool, keys.Rows)
-	for _, match := range matches {
-		found[match.Probe] = true
+	found, leaves := make([]bool, keys.Rows), []*catalog.Relation{reference.Parent}
+	if reference.Parent.Partitioning != nil {
+		leaves = s.storage.LatestCatalog().Leaves(reference.Parent)
 	}
-	return rowsWhere(keys.Rows, func(row int) bool { return !found[row] }), err
+	for _, leaf := range leaves {
+		matches, err := s.lockMatches(leaf, reference.Parent.Counterparts(reference.Key.Referenced, leaf), values, lock.ForKeyShare)
+		if err != nil {
+			return nil, err
+		}
+		for _, match := range matches {
+			found[match.Probe] = true
+		}
+	}
+	return rowsWhere(keys.Rows, func(row int) bool { return !found[row] }), nil
 }
 
 // lockMatches locks the rows of a table that have some values in some columns. A NULL matches nothing.
@@ -265,10 +273,14 @@ func (s *Statement) checkUnreferenced(d duty, action catalog.Action) (_ fault, e
 	if len(matches) == 0 {
 		return fault{}, err
 	}
-	row := int(lost[firstProbe(matches)])
-	return fault{row, s.violation(d.Child, d.Key.Name, pgerr.ForeignKeyViolation,
-		`update or delete on table "%s" violates foreign key constraint "%s" on table "%s"`, d.Parent.Name, d.Key.Name, d.Child.Name).
-		WithDetail(`Key %s is still referenced from table "%s".`, s.describeKey(d.Parent, d.Key.Referenced, d.keys.Columns, row, asWritten), d.Child.Name)}, nil
+	row, child := int(lost[firstProbe(matches)]), d.Child
+	// A key that partitions inherit goes by the table that declares it.
+	for d.Key.Parent != 0 && child.Bound != nil {
+		child = s.storage.LatestCatalog().Parent(child)
+	}
+	return fault{row, s.violation(child, d.Key.Name, pgerr.ForeignKeyViolation,
+		`update or delete on table "%s" violates foreign key constraint "%s" on table "%s"`, d.Parent.Name, d.Key.Name, child.Name).
+		WithDetail(`Key %s is still referenced from table "%s".`, s.describeKey(d.Parent, d.Key.Referenced, d.keys.Columns, row, asWritten), child.Name)}, nil
 }
 
 func (s *Statement) lockChildren(reference *plan.Reference, parentKeys *vector.Batch, mode lock.RowMode) ([]storage.Match, error) {

@@ -7,6 +7,7 @@ import (
 	"qserver/internal/eval"
 	"qserver/internal/plan"
 	"qserver/internal/storage"
+	"qserver/internal/types"
 	"qserver/internal/vector"
 )
 
@@ -20,6 +21,8 @@ type rows struct {
 	// ids and view are set for stored rows, and say where their other columns are.
 	ids  []int64
 	view *storage.View
+	// isRouted says that new rows are known to belong in their table.
+	isRouted bool
 }
 
 func newRows(table *catalog.Relation, origins []int32) *rows {
@@ -52,6 +55,20 @@ func (r *rows) at(positions []int) (*vector.Batch, error) {
 	return &vector.Batch{Columns: gather(r.columns, positions), Rows: r.count()}, nil
 }
 
+// shown is at for a node's output, whose last position is -1 if it has tableoid.
+func (r *rows) shown(positions []int) (*vector.Batch, error) {
+	last := len(positions) - 1
+	if last < 0 || positions[last] >= 0 {
+		return r.at(positions)
+	}
+	values, err := r.at(positions[:last])
+	if err == nil {
+		values.Columns = append(values.Columns, vector.New(types.Oid))
+		values.Columns[last].SetConstant(types.IntValue(int64(r.table.ID)), r.count())
+	}
+	return values, err
+}
+
 func (r *rows) whole() (*vector.Batch, error) {
 	positions := make([]int, len(r.columns))
 	for i := range positions {
@@ -69,7 +86,7 @@ func (r *rows) set(positions []int, values []*vector.Vector) {
 // with returns the same rows with other values in some columns.
 func (r *rows) with(positions []int, values []*vector.Vector) *rows {
 	changed := *r
-	changed.columns = slices.Clone(r.columns)
+	changed.columns, changed.isRouted = slices.Clone(r.columns), false
 	changed.set(positions, values)
 	return &changed
 }
@@ -79,7 +96,7 @@ func (r *rows) only(chosen []int32) *rows {
 	if len(chosen) == r.count() {
 		return r
 	}
-	part := &rows{table: r.table, columns: pickEach(r.columns, chosen), origins: gather(r.origins, chosen), view: r.view}
+	part := &rows{table: r.table, columns: pickEach(r.columns, chosen), origins: gather(r.origins, chosen), view: r.view, isRouted: r.isRouted}
 	if r.ids != nil {
 		part.ids = gather(r.ids, chosen)
 	}

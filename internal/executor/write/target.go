@@ -32,7 +32,7 @@ func (w *Writer) newTarget(relation *catalog.Relation) (t *target, err error) {
 		t.assigned = append(t.assigned, t.positionsOf(action.Columns))
 	}
 	t.output = t.positionsOf(w.node.Stored)
-	if w.node.OnConflict != nil {
+	if w.node.OnConflict != nil && relation.Partitioning == nil {
 		t.resolver = t.newResolver()
 	}
 	return t, nil
@@ -77,6 +77,9 @@ func (t *target) act(index int, in *vector.Batch, chosen []int32, out *results) 
 	if len(chosen) == 0 {
 		return nil
 	}
+	if t.table.relation.Partitioning != nil {
+		return t.actOnPartitions(index, in, chosen, out)
+	}
 	action, assigned := t.node.Actions[index], t.assigned[index]
 	if action.Command == plan.Insert {
 		r := newRows(t.table.relation, chosen)
@@ -88,7 +91,7 @@ func (t *target) act(index int, in *vector.Batch, chosen []int32, out *results) 
 		return err
 	}
 	if action.Command == plan.Update {
-		return t.update(old, assigned, t.values(action, in, old.origins), out)
+		return t.updateOrMove(old, assigned, t.values(action, in, old.origins), out)
 	}
 	if err := t.table.delete(old); err != nil {
 		return err
@@ -149,7 +152,7 @@ func (t *target) report(r *rows, remain bool, out *results) error {
 	if !t.node.Returns && len(t.viewChecks) == 0 {
 		return nil
 	}
-	values, err := r.at(t.output)
+	values, err := r.shown(t.output)
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,10 @@ import (
 type Schema interface {
 	// Constraints is called once the table is locked, and knows each foreign key that refers to it by then.
 	Constraints(table *catalog.Relation) (*plan.Constraints, error)
+	// AutoPartition creates a partition. It fails with 42P07 if another transaction has just done so.
+	AutoPartition(parent *catalog.Relation, bound *catalog.Bound) (*catalog.Relation, error)
+	// CreatesWhenOverwriting reports whether INSERT OVERWRITE may create partitions.
+	CreatesWhenOverwriting() bool
 }
 
 // Statement is what all the writes of one statement share. One goroutine at a time uses it.
@@ -39,8 +43,9 @@ type Statement struct {
 	schema  Schema
 	ctx     context.Context
 	// eval is for the expressions of Constraints, which read nothing of the plan.
-	eval   *eval.Context
-	tables map[types.OID]*table
+	eval    *eval.Context
+	tables  map[types.OID]*table
+	routers map[types.OID]*router
 	// duties is the work on foreign keys that waits for Finish, and held its memory.
 	duties [][]duty
 	held   memory.Reservation
@@ -48,7 +53,10 @@ type Statement struct {
 
 // NewStatement prepares to write to a snapshot.
 func NewStatement(snapshot *storage.Statement, schema Schema, functions *function.Context, held memory.Reservation) *Statement {
-	return &Statement{storage: snapshot, schema: schema, ctx: functions.Ctx, eval: &eval.Context{Function: functions}, held: held, tables: map[types.OID]*table{}}
+	return &Statement{
+		storage: snapshot, schema: schema, ctx: functions.Ctx, eval: &eval.Context{Function: functions}, held: held,
+		tables: map[types.OID]*table{}, routers: map[types.OID]*router{},
+	}
 }
 
 // Writer takes the input of a plan.Write.
@@ -59,6 +67,9 @@ type Writer struct {
 	// columns are those of the input's batches.
 	columns []*plan.Column
 	target  *target
+	// leaves are the targets beneath a partitioned table, and emptied the partitions that PARTITION (*) has replaced.
+	leaves  map[types.OID]*target
+	emptied map[types.OID]bool
 	// taken counts the input's rows, and written those that changed the table.
 	taken, written int64
 	viewChecks     []*eval.Predicate
@@ -66,7 +77,7 @@ type Writer struct {
 
 // InputColumns returns the columns of a node's input that its Writer must be given.
 func InputColumns(node *plan.Write) []*plan.Column {
-	read := append([]*plan.Column{node.RowID, node.Choice}, node.Kept...)
+	read := append([]*plan.Column{node.RowID, node.TableID, node.Choice}, node.Kept...)
 	for _, action := range node.Actions {
 		read = append(read, action.Values...)
 	}
@@ -84,6 +95,14 @@ func (s *Statement) NewWriter(node *plan.Write, columns []*plan.Column, expressi
 	w = &Writer{statement: s, node: node, eval: expressions, columns: columns}
 	for _, check := range node.ViewChecks {
 		w.viewChecks = append(w.viewChecks, expressions.NewPredicate(check.Condition, node.Output))
+	}
+	if node.Table.Partitioning != nil {
+		w.leaves, w.emptied = map[types.OID]*target{}, map[types.OID]bool{}
+	}
+	if node.Overwrite != nil {
+		if err := w.beginOverwrite(); err != nil {
+			return nil, err
+		}
 	}
 	w.target, err = w.newTarget(node.Table)
 	return w, err

@@ -23,7 +23,7 @@ type Options struct {
 	Statistics catalog.Statistics
 	// Catalog and Value are for finding the partitions that a scan reads; see prune.Pruner.
 	Catalog *catalog.Catalog
-	Value func(plan.Expr) (types.Value, error)
+	Value   func(plan.Expr) (types.Value, error)
 	// SchemaName, if set, names the schema of a table for VERBOSE.
 	SchemaName func(*catalog.Relation) string
 

@@ -22,6 +22,8 @@ type Catalog interface {
 	// Relation searches the path if schema is empty, and returns nil for a name that it does not find.
 	Relation(schema, name string) (*catalog.Relation, error)
 	RelationByID(id types.OID) (*catalog.Relation, error)
+	// Partitions returns the direct partitions of a table.
+	Partitions(table types.OID) []*catalog.Relation
 }
 
 // Options is what a Binder needs beyond the statement.

@@ -33,6 +33,8 @@ var (
 	inReturning        = &clause{name: "RETURNING"}
 	inUpdate           = &clause{name: "UPDATE"}
 	inMergeCondition   = &clause{name: "MERGE WHEN conditions"}
+	inPartitionKey     = &clause{name: "partition key expressions", standalone: true}
+	inPartitionBound   = &clause{name: "partition bound", standalone: true}
 	inDefault          = &clause{name: "DEFAULT expressions", standalone: true}
 	inCheck            = &clause{name: "check constraints", standalone: true}
 	inGenerated        = &clause{name: "column generation expressions", standalone: true}

@@ -14,6 +14,9 @@ type target struct {
 }
 
 func (b *Binder) columnRef(ref *pg.ColumnRef, s *scope) (plan.Expr, error) {
+	if s.clause == inPartitionBound {
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot use column reference in partition bound expression").At(ref.Location)
+	}
 	if s.clause == inDefault {
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot use column reference in DEFAULT expression").At(ref.Location)
 	}

@@ -2,7 +2,6 @@ package bind
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 
@@ -23,6 +22,10 @@ func (b *Binder) Constraints(table *catalog.Relation, objects *catalog.Catalog) 
 			return nil, err
 		}
 	}
+	if table.Partitioning != nil {
+		c.PartitionKeys, err = b.PartitionKeys(table, c.Row)
+		return c, err
+	}
 	checks := slices.SortedFunc(slices.Values(table.Checks), func(a, b *catalog.Check) int { return strings.Compare(a.Name, b.Name) })
 	if c.Checks, err = mapOrFail(checks, func(check *catalog.Check) (plan.Check, error) {
 		condition, err := b.Check(check, table, c.Row)
@@ -31,18 +34,22 @@ func (b *Binder) Constraints(table *catalog.Relation, objects *catalog.Catalog) 
 		return nil, err
 	}
 	if c.References, err = mapOrFail(table.ForeignKeys, func(key *catalog.ForeignKey) (*plan.Reference, error) {
-		return b.reference(key, table, objects.RelationByID(key.Table))
+		return b.Reference(key, table, objects.RelationByID(key.Table))
 	}); err != nil {
 		return nil, err
 	}
-	c.Referrers, err = b.referrers(table, objects.Referrers(table.ID))
+	c.Referrers, err = b.referrers(table, objects)
 	return c, err
 }
 
 // referrers are in the order in which they were made, in which PostgreSQL acts on them.
-func (b *Binder) referrers(parent *catalog.Relation, keys iter.Seq2[*catalog.Relation, *catalog.ForeignKey]) (references []*plan.Reference, err error) {
-	for child, key := range keys {
-		reference, err := b.reference(key, child, parent)
+func (b *Binder) referrers(table *catalog.Relation, objects *catalog.Catalog) (references []*plan.Reference, err error) {
+	for child, key := range objects.Referrers(table.ID) {
+		// Each partition of a partitioned child has the key too.
+		if child.Partitioning != nil {
+			continue
+		}
+		reference, err := b.Reference(key, child, objects.RelationByID(key.Table))
 		if err != nil {
 			return nil, err
 		}
@@ -52,7 +59,8 @@ func (b *Binder) referrers(parent *catalog.Relation, keys iter.Seq2[*catalog.Rel
 	return references, nil
 }
 
-func (b *Binder) reference(key *catalog.ForeignKey, child, parent *catalog.Relation) (*plan.Reference, error) {
+// Reference binds a foreign key of child.
+func (b *Binder) Reference(key *catalog.ForeignKey, child, parent *catalog.Relation) (*plan.Reference, error) {
 	r := &plan.Reference{Key: key, Child: child, Parent: parent}
 	for i, id := range key.Columns {
 		referring, referenced := child.ColumnByID(id), parent.ColumnByID(key.Referenced[i])

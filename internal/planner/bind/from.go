@@ -100,10 +100,7 @@ func querySource(q *query, name string, alias *pg.Alias) (*source, error) {
 
 // namedSource binds a name in FROM: that of a CTE, a table or a view.
 func (b *Binder) namedSource(name *pg.RangeVar) (*source, error) {
-	if selection := b.statement.Partitions(name); selection != nil {
-		return nil, pgerr.Unsupported("selecting partitions").At(selection.Location)
-	}
-	if cte := b.ctes.find(name); cte != nil {
+	if cte := b.ctes.find(name); cte != nil && b.statement.Partitions(name) == nil {
 		q, err := b.readCTE(cte, name.Location)
 		if err != nil {
 			return nil, err
@@ -122,7 +119,13 @@ func (b *Binder) namedSource(name *pg.RangeVar) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := b.selectPartitions(q.node, relation, name); err != nil {
+		return nil, err
+	}
 	it := b.relationItem(relation, name.Relname, name.Location, q.arm().From)
+	if scan, ok := q.node.(*plan.Scan); ok && scan.Table == relation {
+		it.tableID = b.hiddenColumn(scan, catalog.TableOID)
+	}
 	return &source{node: q.node, items: []*item{it}, ordered: q.ordered}, it.applyAlias(name.Alias, "table")
 }
 
@@ -151,7 +154,7 @@ func (b *Binder) readRelation(relation *catalog.Relation, alias string) (*query,
 		return b.readSequence(relation, alias), nil
 	}
 	scan := &plan.Scan{Table: relation, Alias: alias, Output: b.columnsFor(relation, alias)}
-	q := &query{node: scan, ordered: true}
+	q := &query{node: scan, ordered: relation.Partitioning == nil}
 	for i, column := range relation.Columns {
 		scan.Stored = append(scan.Stored, column.ID)
 		q.outputs = append(q.outputs, output{name: column.Name, column: scan.Output[i]})

@@ -22,9 +22,6 @@ type insertion struct {
 }
 
 func (b *Binder) insert(stmt *pg.InsertStmt, outer *scope) (*query, error) {
-	if overwrite := b.statement.Overwrite(stmt); overwrite != nil {
-		return nil, pgerr.Unsupported("INSERT OVERWRITE").At(overwrite.Location)
-	}
 	return b.withCTEs(stmt.WithClause, outer, func() (*query, error) {
 		t, err := b.writeTarget(stmt.Relation, plan.Insert)
 		if err != nil {
@@ -43,10 +40,13 @@ func (b *Binder) insert(stmt *pg.InsertStmt, outer *scope) (*query, error) {
 			return nil, err
 		}
 		node := insertNode(t.table, row.columns, b.projected(input, row.values))
+		if node.Overwrite, err = b.overwrite(stmt, t); err != nil {
+			return nil, err
+		}
 		if stmt.OnConflictClause != nil {
 			node.OnConflict, err = b.onConflict(stmt.OnConflictClause, t, outer)
 		} else {
-			node.OnConflict, err = b.upsert(t.table, listed, in.isListed)
+			node.OnConflict, err = b.upsert(t.table, listed, in.isListed && node.Overwrite == nil)
 		}
 		if err != nil {
 			return nil, err

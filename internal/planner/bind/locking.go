@@ -132,7 +132,9 @@ func (l *locker) expose(n plan.Node, request *plan.LockedTable) plan.Node {
 	switch n := n.(type) {
 	case *plan.Scan:
 		if request != nil {
-			l.tables = append(l.tables, plan.LockedTable{Table: n.Table, RowID: l.addRowID(n), Strength: request.Strength, Policy: request.Policy})
+			locked := plan.LockedTable{Table: n.Table, Strength: request.Strength, Policy: request.Policy}
+			locked.RowID, locked.TableID = l.addRowIdentity(n)
+			l.tables = append(l.tables, locked)
 		}
 		return n
 	case *plan.With:
@@ -152,8 +154,10 @@ func (l *locker) expose(n plan.Node, request *plan.LockedTable) plan.Node {
 	}
 	wider := &plan.Project{Input: project.Input, Assignments: slices.Clone(project.Assignments)}
 	for _, table := range l.tables[before:] {
-		if !slices.Contains(project.Columns(), table.RowID) {
-			wider.Assignments = append(wider.Assignments, plan.Assignment{Column: table.RowID, Value: table.RowID})
+		for _, column := range []*plan.Column{table.RowID, table.TableID} {
+			if column != nil && !slices.Contains(project.Columns(), column) {
+				wider.Assignments = append(wider.Assignments, plan.Assignment{Column: column, Value: column})
+			}
 		}
 	}
 	return wider

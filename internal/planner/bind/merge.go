@@ -54,7 +54,7 @@ func (b *Binder) merge(stmt *pg.MergeStmt, outer *scope) (*query, error) {
 		}
 		rows = extended(rows, []plan.Assignment{{Column: m.choice, Value: m.choose}})
 		rows = extended(extended(rows, m.shared), m.values)
-		node := &plan.Write{Command: plan.Merge, Input: rows, RowID: m.target.rowID, Choice: m.choice, Actions: m.actions}
+		node := &plan.Write{Command: plan.Merge, Input: rows, RowID: m.target.rowID, TableID: m.target.tableID, Choice: m.choice, Actions: m.actions}
 		m.see(whenMatched)
 		m.scope.mergeAction = m.actionName()
 		return b.finishWrite(node, m.target.writeTarget, stmt.ReturningList, m.scope, m.target.top())

@@ -36,7 +36,7 @@ func (b *Binder) sampledSource(sample *pg.RangeTableSample, s *scope) (*source, 
 		return nil, err
 	}
 	scan := src.node.(*plan.Scan)
-	test := &plan.Call{Function: method, Args: []plan.Expr{b.addRowID(scan), percent}, DataType: types.Bool}
+	test := &plan.Call{Function: method, Args: []plan.Expr{b.hiddenColumn(scan, rowIDColumn), percent}, DataType: types.Bool}
 	if seed != nil {
 		test.Args = append(test.Args, seed)
 	}

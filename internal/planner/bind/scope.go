@@ -41,6 +41,8 @@ type item struct {
 	// relation is set for a table or view, and aliased if it goes by another name.
 	relation *catalog.Relation
 	aliased  bool
+	// tableID is the system column tableoid, which a table has.
+	tableID *plan.Column
 	// qualifiedOnly hides the columns from bare names, as inside a join, which lists them itself.
 	qualifiedOnly bool
 	// lateralOnly is set for an item to the left in a FROM clause that is still being bound.
@@ -117,6 +119,9 @@ func (it *item) find(name string, at int32) (found attribute, err error) {
 			return found, ambiguousColumn(name, at)
 		}
 		found = attr
+	}
+	if found.column == nil && name == catalog.TableOID.Name {
+		found = attribute{name: name, column: it.tableID}
 	}
 	return found, nil
 }

@@ -17,7 +17,7 @@ func (b *Binder) update(stmt *pg.UpdateStmt, outer *scope) (*query, error) {
 		if err != nil {
 			return nil, err
 		}
-		node, action := &plan.Write{Command: plan.Update, RowID: t.rowID}, plan.Action{Command: plan.Update, Columns: set.columns}
+		node, action := &plan.Write{Command: plan.Update, RowID: t.rowID, TableID: t.tableID}, plan.Action{Command: plan.Update, Columns: set.columns}
 		node.Input, action.Values = b.computed(extended(rows, set.shared), set.values)
 		node.Actions = []plan.Action{action}
 		return b.finishWrite(node, t.writeTarget, stmt.ReturningList, s, t.top())
@@ -31,7 +31,7 @@ func (b *Binder) delete(stmt *pg.DeleteStmt, outer *scope) (*query, error) {
 		if err != nil {
 			return nil, err
 		}
-		node := &plan.Write{Command: plan.Delete, Input: rows, RowID: t.rowID, Actions: []plan.Action{{Command: plan.Delete}}}
+		node := &plan.Write{Command: plan.Delete, Input: rows, RowID: t.rowID, TableID: t.tableID, Actions: []plan.Action{{Command: plan.Delete}}}
 		return b.finishWrite(node, t.writeTarget, stmt.ReturningList, s, t.top())
 	})
 }

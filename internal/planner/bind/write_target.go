@@ -37,9 +37,6 @@ func (t *writeTarget) alias() string {
 
 // writeTarget finds the relation that a command names.
 func (b *Binder) writeTarget(name *pg.RangeVar, command plan.Command) (*writeTarget, error) {
-	if selection := b.statement.Partitions(name); selection != nil {
-		return nil, pgerr.Unsupported("selecting partitions").At(selection.Location)
-	}
 	relation, err := b.relation(name)
 	if err != nil {
 		return nil, err
@@ -119,8 +116,8 @@ type scannedTarget struct {
 	*writeTarget
 	source
 	// row has a column for each of the table's.
-	row   []*plan.Column
-	rowID *plan.Column
+	row            []*plan.Column
+	rowID, tableID *plan.Column
 }
 
 func (b *Binder) scanTarget(name *pg.RangeVar, command plan.Command) (*scannedTarget, error) {
@@ -137,7 +134,13 @@ func (b *Binder) scanTarget(name *pg.RangeVar, command plan.Command) (*scannedTa
 	if err != nil {
 		return nil, err
 	}
-	scanned.rowID = b.addRowID(q.node.(*plan.Scan))
+	scan := q.node.(*plan.Scan)
+	if scanned.rowID, scanned.tableID = b.addRowIdentity(scan); t.relation == t.table {
+		named.item.tableID = b.hiddenColumn(scan, catalog.TableOID)
+	}
+	if err := b.selectPartitions(scan, t.relation, name); err != nil {
+		return nil, err
+	}
 	scanned.node = q.node
 	for _, condition := range named.conditions {
 		scanned.node = filtered(scanned.node, condition.Condition)
@@ -146,15 +149,25 @@ func (b *Binder) scanTarget(name *pg.RangeVar, command plan.Command) (*scannedTa
 	return scanned, nil
 }
 
-// addRowID gives a scan that is still being bound the column that identifies its rows.
-func (b *Binder) addRowID(scan *plan.Scan) *plan.Column {
-	if i := slices.Index(scan.Stored, catalog.RowIDColumn); i >= 0 {
+var rowIDColumn = &catalog.Column{ID: catalog.RowIDColumn, Name: "row_id", Type: types.Int8}
+
+// hiddenColumn gives a scan that is still being bound a column that * does not list.
+func (b *Binder) hiddenColumn(scan *plan.Scan, hidden *catalog.Column) *plan.Column {
+	if i := slices.Index(scan.Stored, hidden.ID); i >= 0 {
 		return scan.Output[i]
 	}
-	rowID := b.columns.New("row_id", types.Int8)
-	rowID.Table = scan.Alias
-	scan.Output, scan.Stored = append(scan.Output, rowID), append(scan.Stored, catalog.RowIDColumn)
-	return rowID
+	column := b.columns.New(hidden.Name, hidden.Type)
+	column.Table = scan.Alias
+	scan.Output, scan.Stored = append(scan.Output, column), append(scan.Stored, hidden.ID)
+	return column
+}
+
+// addRowIdentity gives a scan the columns that identify its rows. Only a partitioned table needs the second.
+func (b *Binder) addRowIdentity(scan *plan.Scan) (rowID, tableID *plan.Column) {
+	if scan.Table.Partitioning != nil {
+		tableID = b.hiddenColumn(scan, catalog.TableOID)
+	}
+	return b.hiddenColumn(scan, rowIDColumn), tableID
 }
 
 // oldValue returns what a column of the table holds before the write.
@@ -181,6 +194,10 @@ func (b *Binder) finishWrite(node *plan.Write, t *writeTarget, returning []*pg.N
 	}
 	if !node.Returns {
 		return &query{node: node, returnsNothing: true}, nil
+	}
+	if t.relation == t.table {
+		written.item.tableID = b.columns.New(catalog.TableOID.Name, catalog.TableOID.Type)
+		node.Output, node.Stored = append(node.Output, written.item.tableID), append(slices.Clip(node.Stored), catalog.TableOID)
 	}
 	if i := slices.Index(s.items, old); i >= 0 {
 		s.items[i], node.Kept = written.item, node.Input.Columns()

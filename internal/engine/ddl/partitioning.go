@@ -1,0 +1,162 @@
+package ddl
+
+import (
+	"slices"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/catalog/partition"
+	"qserver/internal/engine/names"
+	"qserver/internal/engine/option"
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+)
+
+var strategies = map[pg.PartitionStrategy]catalog.Strategy{
+	pg.PartitionStrategy_PARTITION_STRATEGY_LIST:  catalog.ByList,
+	pg.PartitionStrategy_PARTITION_STRATEGY_RANGE: catalog.ByRange,
+	pg.PartitionStrategy_PARTITION_STRATEGY_HASH:  catalog.ByHash,
+}
+
+// AutoOption is the form of AUTO that PostgreSQL's own tools can carry. Its
+// value is true for a list, and the unit of time for a range: WITH (auto_partition = 'month').
+const AutoOption = "auto_partition"
+
+// readPartitioning applies PARTITION BY to a table that has all of its columns, and returns the other parameters of WITH.
+func (c *Context) readPartitioning(table *catalog.Relation, create *pg.CreateStmt, parameters []*pg.Node) (others []*pg.Node, err error) {
+	spec := create.Partspec
+	if spec == nil {
+		return parameters, nil
+	}
+	scheme := &catalog.Partitioning{Strategy: strategies[spec.Strategy]}
+	switch {
+	case len(spec.PartParams) > maxIndexColumns:
+		return nil, pgerr.New(pgerr.TooManyColumns, "cannot partition using more than %d columns", maxIndexColumns)
+	case scheme.Strategy == catalog.ByList && len(spec.PartParams) > 1:
+		return nil, pgerr.New(pgerr.InvalidObjectDefinition, `cannot use "list" partition strategy with more than one column`)
+	}
+	if others, err = readAutoOption(scheme, parameters); err != nil {
+		return nil, err
+	}
+	clauses := c.Parsed.TableClauses(create)
+	scheme.Auto = scheme.Auto || (clauses != nil && clauses.Auto)
+	for _, node := range spec.PartParams {
+		element := node.GetPartitionElem()
+		if scheme.Auto && scheme.Strategy == catalog.ByRange && scheme.Unit == "" {
+			element, scheme.Unit = truncatedColumn(element)
+		}
+		key, err := c.partitionKey(table, element)
+		if err != nil {
+			return nil, err
+		}
+		scheme.Keys = append(scheme.Keys, key)
+	}
+	table.Kind, table.Partitioning = catalog.PartitionedTable, scheme
+	return others, checkAuto(table)
+}
+
+func readAutoOption(scheme *catalog.Partitioning, parameters []*pg.Node) (others []*pg.Node, err error) {
+	for i, parameter := range option.List(parameters) {
+		switch {
+		case parameter.Defname != AutoOption || parameter.Defnamespace != "":
+			others = append(others, parameters[i])
+		case scheme.Strategy == catalog.ByRange:
+			scheme.Auto = true
+			scheme.Unit, err = parameter.Text()
+		default:
+			scheme.Auto, err = parameter.Bool()
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return others, nil
+}
+
+// truncatedColumn reads date_trunc of a column, with its arguments in either order. An
+// AUTO range table is partitioned by the column itself, so that filters on it prune.
+func truncatedColumn(element *pg.PartitionElem) (column *pg.PartitionElem, unit string) {
+	call := element.Expr.GetFuncCall()
+	if len(call.GetArgs()) != 2 || !slices.Equal(names.Strings(call.Funcname), []string{"date_trunc"}) {
+		return element, ""
+	}
+	for i, arg := range call.Args {
+		if text := call.Args[1-i].GetAConst().GetSval(); text != nil && arg.GetColumnRef() != nil {
+			return &pg.PartitionElem{Expr: arg, Location: element.Location}, strings.ToLower(text.Sval)
+		}
+	}
+	return element, ""
+}
+
+func checkAuto(table *catalog.Relation) error {
+	switch scheme := table.Partitioning; {
+	case !scheme.Auto, scheme.Strategy == catalog.ByList:
+		return nil
+	case scheme.Strategy == catalog.ByHash:
+		return pgerr.New(pgerr.InvalidObjectDefinition, "a hash-partitioned table cannot be AUTO")
+	case len(scheme.Keys) > 1 || scheme.Unit == "":
+		return pgerr.New(pgerr.InvalidObjectDefinition, "AUTO PARTITION BY RANGE takes one key, of the form date_trunc(column, 'unit')")
+	case !partition.IsAutoUnit(scheme.Unit, table.PartitionKeyTypes()[0]):
+		return pgerr.New(pgerr.InvalidParameterValue, `AUTO cannot partition type %s by unit "%s"`, table.PartitionKeyTypes()[0], scheme.Unit).
+			WithHint("A timestamp takes year, quarter, month, week, day, hour, minute or second, and a date those of a day or more.")
+	}
+	return nil
+}
+
+func (c *Context) partitionKey(table *catalog.Relation, element *pg.PartitionElem) (key catalog.PartitionKey, err error) {
+	if len(element.Opclass) > 0 {
+		return key, pgerr.Unsupported("an operator class in a partition key").At(element.Location)
+	}
+	name := element.Name
+	if fields := element.Expr.GetColumnRef().GetFields(); len(fields) == 1 {
+		name = names.Strings(fields)[0]
+	}
+	var keyType *types.Type
+	read := []catalog.ColumnID{}
+	switch column := table.Column(name); {
+	case column != nil:
+		key.Column, keyType, read = column.ID, column.Type, append(read, column.ID)
+	case slices.Contains(systemColumnNames, name):
+		return key, pgerr.New(pgerr.InvalidObjectDefinition, `cannot use system column "%s" in partition key`, name).At(element.Location)
+	case element.Expr == nil:
+		return key, pgerr.New(pgerr.UndefinedColumn, `column "%s" named in partition key does not exist`, name).At(element.Location)
+	default:
+		if key.Expression, keyType, err = c.Session.Binder().StorePartitionKey(element.Expr, table); err != nil {
+			return key, err
+		}
+		key.Type, read = keyType.OID, key.Expression.OwnerColumns()
+	}
+	switch {
+	case slices.ContainsFunc(read, func(id catalog.ColumnID) bool { return table.ColumnByID(id).Generated != nil }):
+		return key, pgerr.New(pgerr.InvalidObjectDefinition, "cannot use generated column in partition key").At(element.Location)
+	case !keyType.Ordered():
+		return key, pgerr.New(pgerr.UndefinedObject, `data type %s has no default operator class for access method "btree"`, keyType)
+	case len(element.Collation) > 0:
+		return key, checkCollation(keyType, &pg.CollateClause{Collname: element.Collation, Location: element.Location})
+	}
+	return key, nil
+}
+
+// checkKeyCoversPartitioning refuses a key that rows in two partitions could share, since each enforces it alone.
+func checkKeyCoversPartitioning(table *catalog.Relation, d indexDefinition) error {
+	if table.Partitioning == nil || d.key == nil {
+		return nil
+	}
+	kind := "UNIQUE"
+	if d.key.Primary {
+		kind = "PRIMARY KEY"
+	}
+	for _, key := range table.Partitioning.Keys {
+		if key.Expression != nil {
+			return pgerr.New(pgerr.FeatureNotSupported, "unsupported %s constraint with partition key definition", kind).
+				WithDetail("%s constraints cannot be used when partition keys include expressions.", kind)
+		}
+		if !slices.ContainsFunc(d.Terms, func(term catalog.IndexTerm) bool { return term.Column == key.Column }) {
+			return pgerr.New(pgerr.FeatureNotSupported, "unique constraint on partitioned table must include all partitioning columns").
+				WithDetail(`%s constraint on table "%s" lacks column "%s" which is part of the partition key.`, kind, table.Name, table.ColumnByID(key.Column).Name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,144 @@
+package write
+
+import (
+	"cmp"
+	"slices"
+
+	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// targetFor returns the target of one of the tables that store the node's table's rows.
+func (w *Writer) targetFor(leaf *catalog.Relation) (t *target, err error) {
+	if t = w.leaves[leaf.ID]; t == nil {
+		if t, err = w.newTarget(leaf); err == nil {
+			w.leaves[leaf.ID] = t
+		}
+	}
+	return t, err
+}
+
+// actOnPartitions is act for a partitioned table: it hands each row to the partition where it lives or is to live.
+func (t *target) actOnPartitions(index int, in *vector.Batch, chosen []int32, out *results) error {
+	if action := t.node.Actions[index]; action.Command == plan.Insert {
+		r := newRows(t.node.Table, chosen)
+		r.set(t.assigned[index], t.values(action, in, chosen))
+		return t.insertRouted(r, out)
+	}
+	ids, groups := groupRows(gather(t.input(in, t.node.TableID).Words, chosen))
+	for i, id := range ids {
+		leaf, err := t.targetFor(t.statement.storage.Catalog().RelationByID(types.OID(id)))
+		if err != nil {
+			return err
+		}
+		if err := leaf.act(index, in, gather(chosen, groups[i]), out); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// insertRouted stores new rows of the node's table in its partitions.
+func (w *Writer) insertRouted(r *rows, out *results) error {
+	var first fault
+	if err := w.statement.checkPlace(w.node.Table, r, nil, &first); err != nil {
+		return err
+	}
+	if first, err := w.statement.withFailingRow(first, r); first.err != nil {
+		return cmp.Or(err, first.in(r))
+	}
+	return w.insertBeneath(w.node.Table, r, out)
+}
+
+func (w *Writer) insertBeneath(table *catalog.Relation, r *rows, out *results) error {
+	if table.Partitioning == nil {
+		leaf, err := w.targetFor(table)
+		if err != nil {
+			return err
+		}
+		placed := r.as(table)
+		placed.isRouted = true
+		return leaf.insert(placed, out)
+	}
+	homes, err := w.homes(table, r)
+	if err != nil {
+		return err
+	}
+	partitions, groups := groupRows(homes)
+	for i, home := range partitions {
+		if table == w.node.Table {
+			if err := w.admit(home, r, int(groups[i][0])); err != nil {
+				return err
+			}
+		}
+		if err := w.insertBeneath(home, r.only(groups[i]), out); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// homes returns the direct partition of a table for each row, and has AUTO make those that it may.
+func (w *Writer) homes(table *catalog.Relation, r *rows) ([]*catalog.Relation, error) {
+	// The lock keeps the table's partitions as they are, but for those that AUTO adds.
+	if _, err := w.statement.open(table); err != nil {
+		return nil, err
+	}
+	router, err := w.statement.routerOf(table)
+	if err != nil {
+		return nil, err
+	}
+	homes, keys, err := router.route(r)
+	overwrite := w.node.Overwrite
+	creates := table.Partitioning.Auto && (overwrite == nil || (overwrite.Partitions == nil && w.statement.schema.CreatesWhenOverwriting()))
+	for row := range homes {
+		if homes[row] == nil && creates {
+			homes[row], err = router.create(keys.Row(row, nil))
+		}
+		if err != nil {
+			return nil, err
+		}
+		if homes[row] == nil {
+			return nil, router.noPartition(r, keys, row)
+		}
+	}
+	return homes, err
+}
+
+// updateOrMove updates rows where they are. Those that it takes out of their partition
+// are deleted and stored anew, if the statement is on a table above it.
+func (t *target) updateOrMove(old *rows, assigned []int, values []*vector.Vector, out *results) error {
+	if t.table.relation == t.node.Table {
+		return t.update(old, assigned, values, out)
+	}
+	updated := old.with(assigned, values)
+	leaves, err := t.statement.misplaced(t.table.relation, updated, assigned)
+	if err != nil {
+		return err
+	}
+	if !slices.Contains(leaves, true) {
+		return t.update(old, assigned, values, out)
+	}
+	for _, reference := range t.table.constraints.Referrers {
+		if action := reference.Key.OnDelete; action != catalog.NoAction || reference.Key.OnUpdate != action {
+			return pgerr.Unsupported(`moving a row to another partition under the actions of foreign key "%s"`, reference.Key.Name)
+		}
+	}
+	leaving := rowsWhere(len(leaves), func(row int) bool { return leaves[row] })
+	moved := updated.only(leaving)
+	if _, err := moved.whole(); err != nil {
+		return err
+	}
+	if err := t.table.delete(old.only(leaving)); err != nil {
+		return err
+	}
+	if staying := rowsWhere(len(leaves), func(row int) bool { return !leaves[row] }); len(staying) > 0 {
+		if err := t.update(old.only(staying), assigned, pickEach(values, staying), out); err != nil {
+			return err
+		}
+	}
+	return t.insertRouted(moved.as(t.node.Table), out)
+}

@@ -1,0 +1,122 @@
+package bind
+
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/catalog/partition"
+	"qserver/internal/eval"
+	"qserver/internal/function"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+func partitionKeyOf(table *catalog.Relation) tableExpr {
+	return tableExpr{table, inPartitionKey, func(b *Binder, value operand) (plan.Expr, error) {
+		switch {
+		case len(plan.FreeColumns(value.Expr)) == 0 && plan.VolatilityOf(value.Expr) == function.Immutable:
+			return nil, pgerr.New(pgerr.InvalidObjectDefinition, "cannot use constant expression as partition key")
+		case value.Type().Category == types.CategoryPseudo:
+			return nil, pgerr.New(pgerr.InvalidTableDefinition, "partition key column has pseudo-type %s", value.Type())
+		case types.ByOID(value.Type().OID) == nil:
+			return nil, pgerr.Unsupported("a partition key expression of type %s", value.Type())
+		}
+		return value.Expr, requireImmutable(value, "partition key expression")
+	}}
+}
+
+// StorePartitionKey returns the stored form of an expression that a table is partitioned by, and its type.
+func (b *Binder) StorePartitionKey(node *pg.Node, table *catalog.Relation) (*catalog.StoredSQL, *types.Type, error) {
+	stored, err := b.storeTableExpr(node, partitionKeyOf(table))
+	if err != nil {
+		return nil, nil, err
+	}
+	key, err := b.readTableExpr(stored, false, partitionKeyOf(table), b.Row(table))
+	if err != nil {
+		return nil, nil, err
+	}
+	return stored, key.Type(), nil
+}
+
+// PartitionKeys binds the keys of a partitioned table over row, which has a column for each of the table's.
+func (b *Binder) PartitionKeys(table *catalog.Relation, row []*plan.Column) ([]plan.Expr, error) {
+	return mapOrFail(table.Partitioning.Keys, func(key catalog.PartitionKey) (plan.Expr, error) {
+		if key.Expression == nil {
+			return row[slices.Index(table.Columns, table.ColumnByID(key.Column))], nil
+		}
+		return b.readTableExpr(key.Expression, false, partitionKeyOf(table), row)
+	})
+}
+
+// PartitionBound computes a value in a partition's bound, for the key of its parent with an index.
+func (b *Binder) PartitionBound(node *pg.Node, parent *catalog.Relation, key int) (types.Value, error) {
+	value, err := b.operand(node, newScope(nil, inPartitionBound))
+	if err != nil {
+		return types.Value{}, err
+	}
+	t, name := parent.PartitionKeyTypes()[key], "expression"
+	if column := parent.ColumnByID(parent.Partitioning.Keys[key].Column); column != nil {
+		name = column.Name
+	}
+	if !b.Functions.CanCoerce(value.Type(), t, function.Assignment) {
+		return types.Value{}, pgerr.New(pgerr.DatatypeMismatch, `specified value cannot be cast to type %s for column "%s"`, t, name).At(value.at)
+	}
+	converted, err := b.coerce(value, t, function.Assignment)
+	if err != nil {
+		return types.Value{}, err
+	}
+	return eval.Constant(converted, b.Context, nil)
+}
+
+// selectPartitions applies ONLY and PARTITION to the rows of a relation in FROM.
+func (b *Binder) selectPartitions(rows plan.Node, relation *catalog.Relation, name *pg.RangeVar) (err error) {
+	selection := b.statement.Partitions(name)
+	switch {
+	case relation.Partitioning != nil && !name.Inh:
+		rows.(*plan.Scan).Partitions = []types.OID{}
+	case selection != nil:
+		var selected []types.OID
+		if selected, err = b.namedPartitions(relation, selection.Names); err == nil {
+			rows.(*plan.Scan).Partitions = selected
+		}
+	}
+	return err
+}
+
+func (b *Binder) namedPartitions(table *catalog.Relation, names []parser.PartitionName) ([]types.OID, error) {
+	return mapOrFail(names, func(name parser.PartitionName) (types.OID, error) {
+		if b.pinned != nil {
+			return b.pinned.Relations[name.Location].ID, nil
+		}
+		found, err := partition.Named(b.Catalog.Partitions(table.ID), table, name)
+		if err != nil {
+			return 0, err
+		}
+		if b.pinning != nil {
+			b.pinning.Relations[name.Location] = &catalog.PinnedRelation{ID: found.ID}
+		}
+		return found.ID, nil
+	})
+}
+
+// overwrite binds the clause of an INSERT OVERWRITE, or returns nil for a plain INSERT.
+func (b *Binder) overwrite(stmt *pg.InsertStmt, t *writeTarget) (_ *plan.Overwrite, err error) {
+	clause := b.statement.Overwrite(stmt)
+	switch {
+	case clause == nil:
+		return nil, nil
+	case t.relation != t.table:
+		return nil, pgerr.New(pgerr.WrongObjectType, `cannot overwrite view "%s"`, t.relation.Name).At(stmt.Relation.Location)
+	case clause.Dynamic && t.table.Partitioning == nil:
+		return nil, pgerr.New(pgerr.UndefinedTable, `table "%s" has no partitions`, t.table.Name).At(clause.Location)
+	}
+	bound := &plan.Overwrite{Dynamic: clause.Dynamic}
+	if len(clause.Partitions) > 0 {
+		bound.Partitions, err = b.namedPartitions(t.table, clause.Partitions)
+	}
+	return bound, err
+}
