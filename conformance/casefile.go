@@ -23,13 +23,8 @@ import (
 	"qserver/internal/sqldiff"
 )
 
-// Markers of the lines that are not part of an answer.
-const (
-	directiveMarker     = "--@"
-	fileDirectiveMarker = "--@@"
-	twinMarker          = "--~"
-	endOfCopyData       = `\.`
-)
+// fileDirectiveMarker starts directives that hold for the rest of the file.
+const fileDirectiveMarker = "--@@"
 
 // File is a parsed case file.
 type File struct {
@@ -41,9 +36,7 @@ type File struct {
 // Case is one statement and its expected answer.
 type Case struct {
 	sqldiff.Statement
-	Line int
 
-	restart    bool // restart the server first
 	spec       bool // the answer was derived from the docs, and PostgreSQL never sees the statement
 	details    bool // check an error's position, detail, hint and context too
 	anyMessage bool
@@ -138,16 +131,16 @@ func (p *fileParser) parseCase() (*Case, error) {
 		return nil, err
 	}
 	if c.ReadsCopyData() && !c.hasData {
-		for _, line := range p.takeWhile(func(line string) bool { return line != endOfCopyData }) {
+		for _, line := range p.takeWhile(func(line string) bool { return line != sqldiff.EndOfCopyData }) {
 			c.CopyData += line + "\n"
 		}
 		if p.next == len(p.lines) {
-			return nil, fmt.Errorf("the COPY data of line %d does not end with %s", c.Line, endOfCopyData)
+			return nil, fmt.Errorf("the COPY data of line %d does not end with %s", c.Line, sqldiff.EndOfCopyData)
 		}
 		p.next++
 	}
-	for _, line := range p.takeWhile(func(line string) bool { return strings.HasPrefix(line, twinMarker) }) {
-		c.Twin += strings.TrimPrefix(line, twinMarker) + "\n"
+	for _, line := range p.takeWhile(func(line string) bool { return strings.HasPrefix(line, sqldiff.TwinMarker) }) {
+		c.Twin += strings.TrimPrefix(line, sqldiff.TwinMarker) + "\n"
 	}
 	c.source = p.lines[start:p.next]
 	c.answer = p.takeWhile(isAnswerLine)
@@ -165,9 +158,9 @@ func (p *fileParser) parsePreamble(c *Case) error {
 		var err error
 		if text, ok := strings.CutPrefix(line, fileDirectiveMarker); ok {
 			err = errors.Join(p.defaults.apply(text), c.apply(text))
-		} else if text, ok := strings.CutPrefix(line, directiveMarker); ok {
+		} else if text, ok := strings.CutPrefix(line, sqldiff.DirectiveMarker); ok {
 			err = c.apply(text)
-		} else if isAnswerLine(line) || strings.HasPrefix(line, twinMarker) {
+		} else if isAnswerLine(line) || strings.HasPrefix(line, sqldiff.TwinMarker) {
 			err = errors.New("this line must directly follow its statement")
 		}
 		if err != nil {
@@ -198,9 +191,8 @@ func (p *fileParser) parseSQL(c *Case) error {
 // apply carries out a line of directives. One that takes a value takes the rest of the line.
 func (c *Case) apply(directives string) (err error) {
 	switches := map[string]*bool{
-		"restart": &c.restart, "spec": &c.spec, "details": &c.details, "any-message": &c.anyMessage,
+		"restart": &c.Restart, "spec": &c.spec, "details": &c.details, "any-message": &c.anyMessage,
 		"simple": &c.SimpleOnly, "text": &c.TextOnly,
-		"rounding": &c.FloatRounding, "equal-values": &c.EqualValues, "evaluation-order": &c.EvaluationOrder,
 	}
 	word, rest, _ := strings.Cut(strings.TrimLeft(directives, " "), " ")
 	switch word {
@@ -215,15 +207,11 @@ func (c *Case) apply(directives string) (err error) {
 			return errors.New("stdin takes a string quoted as in Go")
 		}
 		return nil
-	case "ordered":
-		c.Order = sqldiff.Ordered
-	case "unordered":
-		c.Order = sqldiff.Unordered
-	default:
-		if switches[word] == nil {
-			return fmt.Errorf("unknown directive %q", word)
-		}
-		*switches[word] = true
+	}
+	if on, found := switches[word]; found {
+		*on = true
+	} else if !c.Allow(word) {
+		return fmt.Errorf("unknown directive %q", word)
 	}
 	return c.apply(rest)
 }

@@ -15,7 +15,6 @@ import (
 
 	"qserver/internal/launch"
 	"qserver/internal/sqldiff"
-	"qserver/internal/sqldiff/generate"
 )
 
 // configurations are the ways in which every case file is run on qserver.
@@ -23,6 +22,10 @@ var configurations = []Configuration{
 	{Mode: sqldiff.Simple},
 	{Mode: sqldiff.Extended},
 	{Mode: sqldiff.Binary},
+	{Mode: sqldiff.Simple, Settings: "qserver.disabled_rules=all"},
+	{Mode: sqldiff.Simple, Settings: "qserver.batch_rows=1"},
+	{Mode: sqldiff.Simple, Settings: "qserver.batch_rows=3"},
+	{Mode: sqldiff.Simple, Settings: "qserver.workers=1"},
 }
 
 var (
@@ -113,32 +116,6 @@ func checkFiles(t *testing.T, target Target, configurations []Configuration) {
 				if t.Failed() {
 					t.Fatalf("in configuration %q", configuration)
 				}
-			}
-		})
-	}
-}
-
-func TestRandomQueries(t *testing.T) {
-	oracle, ok := liveOracle(t)
-	if !ok {
-		return
-	}
-	subject := qserver(t)
-	queries, seed := setting(t, "QSERVER_RANDOM_QUERIES", 300), setting(t, "QSERVER_RANDOM_SEED", 1)
-	for _, family := range generate.Families {
-		t.Run(family.Name, func(t *testing.T) {
-			t.Parallel()
-			var report generate.Report
-			err := WithPair(interruptible, oracle, subject, Configuration{Mode: sqldiff.Simple}, func(pair sqldiff.Pair) (err error) {
-				report, err = family.Search(interruptible, pair, uint64(seed), queries)
-				return err
-			})
-			t.Log(report)
-			if err != nil || report.Difference != nil {
-				t.Fatalf("failed with seed %d: %v", seed, err)
-			}
-			if report.WithRows < report.Queries/3 {
-				t.Error("too few queries gave rows for the run to show much")
 			}
 		})
 	}

@@ -93,7 +93,7 @@ func TestRandomJoinsCatchAFault(t *testing.T) {
 	var report generate.Report
 	err := WithPair(interruptible, oracle, oracle, Configuration{Mode: sqldiff.Simple}, func(pair sqldiff.Pair) (err error) {
 		pair.Subject = rewriting{pair.Subject, "full join", "left join"}
-		report, err = generate.Families[0].Search(interruptible, pair, 1, 100)
+		report, err = generate.Search{Families: []generate.Family{generate.Joins}, Seed: 1, Queries: 200}.Run(interruptible, pair)
 		return err
 	})
 	if err != nil || report.Difference == nil || len(report.Script.String()) > 400 {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"qserver/internal/sqldiff"
@@ -22,12 +21,7 @@ type Failure struct {
 }
 
 func (f Failure) String() string {
-	const shown = 240
-	sql := []rune(strings.Join(strings.Fields(f.Case.SQL), " "))
-	if len(sql) > shown {
-		sql = append(sql[:shown], '…')
-	}
-	return fmt.Sprintf("%s:%d: %s\n%s", f.File.Path, f.Case.Line, string(sql), f.Difference)
+	return fmt.Sprintf("%s:%d: %s\n%s", f.File.Path, f.Case.Line, f.Case.Brief(), f.Difference)
 }
 
 // Check runs the file in an empty database and returns the cases that failed,
@@ -75,8 +69,8 @@ func (f *File) run(ctx context.Context, target Target, configuration Configurati
 	defer func() { err = errors.Join(err, client.close()) }()
 	_, isOracle := target.(Oracle)
 	for _, c := range f.Cases {
-		if c.restart {
-			if err := client.restart(ctx); err != nil {
+		if c.Restart {
+			if err := client.Restart(ctx); err != nil {
 				return fmt.Errorf("%s:%d: restart: %w", f.Path, c.Line, err)
 			}
 		}
@@ -121,7 +115,7 @@ func (c *client) Run(ctx context.Context, statement sqldiff.Statement) (sqldiff.
 	return c.conn.Run(ctx, statement)
 }
 
-func (c *client) restart(ctx context.Context) error {
+func (c *client) Restart(ctx context.Context) error {
 	if err := errors.Join(c.conn.Close(), c.database.restart(ctx)); err != nil {
 		return err
 	}

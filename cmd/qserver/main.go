@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -21,8 +22,11 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal, a second one kills the process.
 	context.AfterFunc(ctx, stop)
-	if err := newRootCommand().ExecuteContext(ctx); err != nil {
+	if command, err := newRootCommand().ExecuteContextC(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "qserver:", err)
+		if command.Name() == diffName && !errors.Is(err, errDifferent) {
+			os.Exit(2)
+		}
 		os.Exit(1)
 	}
 }
@@ -52,6 +56,7 @@ is asked for, and only a loopback address may be listened on.`,
 		return fmt.Errorf("%w\nTry \"%s --help\".", err, command.CommandPath())
 	})
 	options.addFlags(root.Flags())
+	root.AddCommand(newDiffCommand())
 	return root
 }
 

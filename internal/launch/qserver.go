@@ -2,6 +2,7 @@ package launch
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -58,3 +59,13 @@ func StartQserver(ctx context.Context, binary, data string) (*Qserver, error) {
 
 // Stop shuts the server down, and reports a crash or an unclean exit.
 func (q *Qserver) Stop() error { return q.process.stop() }
+
+// Kill ends the server with SIGKILL, and reports it if the server had ended already.
+func (q *Qserver) Kill() error {
+	err := q.process.command.Process.Kill()
+	<-q.process.exited
+	if err != nil {
+		return fmt.Errorf("%w\n%s", err, crashReport(q.process.log()))
+	}
+	return nil
+}

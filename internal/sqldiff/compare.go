@@ -31,8 +31,11 @@ type Difference struct {
 // shownLines caps each side of a printed difference.
 const shownLines = 6
 
-func (d *Difference) String() string {
-	lines := []string{"  wrong " + string(d.Aspect)}
+func (d *Difference) String() string { return d.Format("wrong", "want ", "got  ") }
+
+// Format shows the difference with a label before each line of either side.
+func (d *Difference) Format(verdict, wantLabel, gotLabel string) string {
+	lines := []string{"  " + verdict + " " + string(d.Aspect)}
 	show := func(label string, side []string) {
 		for _, line := range side[:min(len(side), shownLines)] {
 			lines = append(lines, "    "+label+line)
@@ -41,8 +44,8 @@ func (d *Difference) String() string {
 			lines = append(lines, fmt.Sprintf("    %s... and %d more", label, len(side)-shownLines))
 		}
 	}
-	show("want ", d.Want)
-	show("got  ", d.Got)
+	show(wantLabel, d.Want)
+	show(gotLabel, d.Got)
 	return strings.Join(lines, "\n")
 }
 
@@ -89,7 +92,15 @@ func compareErrors(statement Statement, want, got Result) *Difference {
 	if statement.EvaluationOrder && dependsOnPlan(want) && dependsOnPlan(got) {
 		return nil
 	}
+	if statement.AnyViolation && want.isViolation() && got.isViolation() {
+		return nil
+	}
 	return Differ(InError, want.outcome(), got.outcome())
+}
+
+// isViolation reports a broken constraint, or a row that was written twice.
+func (r Result) isViolation() bool {
+	return r.Error != nil && (strings.HasPrefix(r.Error.Code, "23") || r.Error.Code == "21000")
 }
 
 func (r Result) outcome() string {

@@ -58,7 +58,11 @@ func (c *Conn) Close() error { return c.wire.Close(context.Background()) }
 
 // Run sends one statement and reads its whole answer.
 func (c *Conn) Run(ctx context.Context, statement Statement) (Result, error) {
-	result, err := c.send(ctx, statement)
+	return withReportedError(c.send(ctx, statement))
+}
+
+// withReportedError moves an error that the server reported into the result.
+func withReportedError(result Result, err error) (Result, error) {
 	if reported, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return Result{Error: &Error{
 			Code: reported.Code, Message: reported.Message, Detail: reported.Detail,

@@ -10,12 +10,15 @@ import (
 // Statement is one request, with what may differ between right answers to it.
 type Statement struct {
 	SQL string
+	// Line is where the statement starts, if it was read from a file.
+	Line int
 	// Twin is plain SQL with the same answer, which the oracle gets when SQL
 	// uses an extension.
 	Twin       string
 	Parameters Row
 	CopyData   string // the input of COPY FROM STDIN
 
+	Restart    bool // restart the server first
 	SimpleOnly bool // use the simple protocol in every mode
 	TextOnly   bool // never use the binary format
 
@@ -34,6 +37,55 @@ type Leeway struct {
 	EqualValues bool
 	// EvaluationOrder excuses a data exception that only some plans reach.
 	EvaluationOrder bool
+	// AnyViolation lets one fault of a written row stand for another, where
+	// several rows are at fault and the plan decides which is met first.
+	AnyViolation bool
+}
+
+// leewaySwitches are the words that scripts have for the parts of a Leeway.
+var leewaySwitches = []struct {
+	word string
+	of   func(*Leeway) *bool
+}{
+	{"rounding", func(l *Leeway) *bool { return &l.FloatRounding }},
+	{"equal-values", func(l *Leeway) *bool { return &l.EqualValues }},
+	{"evaluation-order", func(l *Leeway) *bool { return &l.EvaluationOrder }},
+	{"any-violation", func(l *Leeway) *bool { return &l.AnyViolation }},
+}
+
+var orderWords = map[string]Order{"ordered": Ordered, "unordered": Unordered}
+
+// Allow grants the leeway that the word of a directive names, if it names any.
+func (l *Leeway) Allow(word string) bool {
+	for _, each := range leewaySwitches {
+		if each.word == word {
+			*each.of(l) = true
+			return true
+		}
+	}
+	order, found := orderWords[word]
+	if found {
+		l.Order = order
+	}
+	return found
+}
+
+// directives lists the words that say how the statement is run and compared.
+func (s Statement) directives() (words []string) {
+	if s.Restart {
+		words = append(words, "restart")
+	}
+	for _, each := range leewaySwitches {
+		if *each.of(&s.Leeway) {
+			words = append(words, each.word)
+		}
+	}
+	for word, order := range orderWords {
+		if order == s.Order {
+			words = append(words, word)
+		}
+	}
+	return words
 }
 
 // Order says whether the order of rows counts.
@@ -51,6 +103,16 @@ const (
 func (s Statement) ForOracle() Statement {
 	s.SQL, s.Twin = cmp.Or(s.Twin, s.SQL), ""
 	return s
+}
+
+// Brief gives the start of the SQL on one line.
+func (s Statement) Brief() string {
+	const shown = 240
+	sql := []rune(strings.Join(strings.Fields(s.SQL), " "))
+	if len(sql) > shown {
+		sql = append(sql[:shown], '…')
+	}
+	return string(sql)
 }
 
 // ReadsCopyData reports whether the statement is a COPY FROM STDIN.

@@ -3,7 +3,8 @@ package generate
 import "fmt"
 
 // domain is a set of types that compare with each other, and values that they
-// all accept. It has few values, so that joins and filters find matches.
+// all accept. It has few values, so that joins and filters find matches. The
+// first three ascend.
 type domain struct {
 	types  []string
 	values []string
@@ -16,11 +17,11 @@ var (
 	}
 	texts = &domain{
 		types:  []string{"text", "varchar", "varchar(3)"},
-		values: []string{"'a'", "'b'", "'B'", "''"},
+		values: []string{"'a'", "'ab'", "'b'", "''"}, // sorted alike in every locale
 	}
 	instants = &domain{
 		types:  []string{"date", "timestamp", "timestamptz"},
-		values: []string{"'2024-01-01'", "'2024-01-02'", "'1999-12-31'", "'2024-01-01 12:00'"},
+		values: []string{"'1999-12-31'", "'2024-01-01'", "'2024-01-02'", "'2024-01-01 12:00'"},
 	}
 )
 
@@ -62,7 +63,7 @@ func (columns scope) scalar(s *source, wanted *domain, depth int) string {
 	case 8:
 		return fmt.Sprintf("%s(%s, %s)", pick(s, "nullif", "greatest", "least"), base, columns.operand(s.part(), wanted, depth-1))
 	case 9:
-		if wanted == numbers {
+		if wanted == numbers || wanted == exact {
 			return fmt.Sprintf("(%s %s 1)", base, pick(s, "+", "-", "*"))
 		}
 	}
@@ -80,6 +81,10 @@ func (columns scope) predicate(s *source, depth int) string {
 	inner := func() string { return columns.predicate(s.part(), depth-1) }
 	if depth > 0 {
 		switch s.below(8) {
+		case 2:
+			if s.oneIn(2) {
+				return fmt.Sprintf("not (not (%s))", inner())
+			}
 		case 3:
 			return fmt.Sprintf("not (%s)", inner())
 		case 4:

@@ -7,9 +7,7 @@
 package generate
 
 import (
-	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -21,100 +19,76 @@ type Family struct {
 	Name string
 	// populate makes tables, and returns how to make a query over them.
 	populate func(*source) (sqldiff.Script, queryMaker)
+	// ending is set where queries change the tables. It shows what they left.
+	ending sqldiff.Script
 }
 
 type queryMaker func(*source) sqldiff.Statement
 
-// Families lists every family.
-var Families = []Family{
-	{"joins", populateJoins},
-	{"fill", populateFill},
-	{"gapfill", populateGapfill},
-	{"subqueries", populateSubqueries},
-}
+var (
+	// Joins is trees of joins with ON, USING and NATURAL.
+	Joins = Family{Name: "joins", populate: populateJoins}
 
-// queriesPerScript spreads the cost of making tables.
-const queriesPerScript = 25
-
-// Runner runs a script on two servers, as sqldiff.Pair does.
-type Runner interface {
-	Run(ctx context.Context, script sqldiff.Script) ([]sqldiff.Outcome, error)
-}
-
-// Report is what a search found.
-type Report struct {
-	Queries  int // how many were run
-	WithRows int // how many of those PostgreSQL answered with rows
-	Errors   int // and how many with an error
-
-	// Script ends with a statement on which the servers show the Difference.
-	// Both are nil if the servers agreed throughout.
-	Script     sqldiff.Script
-	Difference *sqldiff.Difference
-}
-
-func (r Report) String() string {
-	if r.Difference != nil {
-		return fmt.Sprintf("query %d differs, and shrinks to:\n%s%s", r.Queries, r.Script, r.Difference)
+	// Families lists every family that only reads.
+	Families = []Family{
+		Joins,
+		{Name: "fill", populate: populateFill},
+		{Name: "mixtures", populate: composing(sometimesPartitioned, (*composer).anyShape)},
+		{Name: "subqueries", populate: populateSubqueries},
+		{Name: "aggregates", populate: composing(neverPartitioned, (*composer).grouped)},
+		{Name: "windows", populate: composing(neverPartitioned, (*composer).windowed)},
+		{Name: "sets", populate: composing(neverPartitioned, (*composer).combined)},
+		{Name: "ctes", populate: composing(neverPartitioned, (*composer).withCTEs)},
+		{Name: "partitions", populate: composing(alwaysPartitioned, (*composer).projected)},
+		{Name: "gapfill", populate: populateGapfill},
 	}
-	return fmt.Sprintf("%d queries agree: %d gave rows and %d an error", r.Queries, r.WithRows, r.Errors)
-}
 
-// Search runs so many queries, and stops at the first difference.
-func (f Family) Search(ctx context.Context, runner Runner, seed uint64, queries int) (Report, error) {
-	var report Report
-	random := rand.New(rand.NewPCG(seed, 0))
-	for report.Queries < queries {
-		record, count := &choices{}, min(queriesPerScript, queries-report.Queries)
-		script := f.script(&source{random: random, record: record}, count)
-		outcomes, err := runner.Run(ctx, script)
-		if err != nil {
-			return report, err
-		}
-		setup := len(script) - count
-		for i, outcome := range outcomes {
-			if i >= setup {
-				report.count(outcome.Want)
-			}
-			if outcome.Difference != nil {
-				record.parts = []*choices{record.parts[0], record.parts[1+max(i-setup, 0)]}
-				small := shrinker{family: f, runner: runner, record: record, script: script[:i+1], outcome: outcome}
-				err := small.shrink(ctx)
-				report.Script, report.Difference = small.script, small.outcome.Difference
-				return report, err
-			}
-		}
-	}
-	return report, nil
-}
+	// Histories is writes in and out of transactions, with VACUUM and restarts among them.
+	Histories = Family{Name: "histories", populate: populateHistory, ending: historyEnding}
+)
 
-func (r *Report) count(answer sqldiff.Result) {
-	r.Queries++
-	if answer.Error != nil {
-		r.Errors++
-	} else if len(answer.Rows) > 0 {
-		r.WithRows++
-	}
-}
-
-// script uses the source's first part for the tables, and one more for each query.
-func (f Family) script(s *source, queries int) sqldiff.Script {
-	script, query := f.populate(s.part())
+// script uses the source's first part for the tables, and one more for each
+// query. It also says where the queries begin.
+func (f Family) script(s *source, queries int) (_ sqldiff.Script, setup int) {
+	tables := s.part()
+	script, query := f.populate(tables)
+	script = append(script, tuning(tables)...)
+	setup = len(script)
 	for range queries {
 		script = append(script, query(s.part()))
 	}
-	return script
+	return append(script, f.ending...), setup
+}
+
+// tuning sometimes changes how qserver works, so that a few rows cross batches
+// and rules cannot cover for each other. PostgreSQL ignores these settings.
+func tuning(s *source) sqldiff.Script {
+	switch s.below(8) {
+	case 5, 6:
+		return statements("set qserver.batch_rows = " + pick(s, "1", "2", "3"))
+	case 7:
+		rules := pick(s, "all", "decorrelate", "order_joins", "push_filters", "inline_ctes", "prune_columns", "merge_projections")
+		return statements("set qserver.disabled_rules = '" + rules + "'")
+	}
+	return nil
 }
 
 // createTable loads the table with one INSERT for each batch of rows.
 func createTable(name string, definitions []string, batches ...[]string) sqldiff.Script {
-	script := sqldiff.Script{{SQL: fmt.Sprintf("create table %s (%s)", name, commas(definitions))}}
+	return append(statements(fmt.Sprintf("create table %s (%s)", name, commas(definitions))), load(name, batches...)...)
+}
+
+func load(name string, batches ...[]string) (script sqldiff.Script) {
 	for _, rows := range batches {
 		if len(rows) > 0 {
 			script = append(script, sqldiff.Statement{SQL: fmt.Sprintf("insert into %s values (%s)", name, strings.Join(rows, "), ("))})
 		}
 	}
 	return script
+}
+
+func statements(texts ...string) sqldiff.Script {
+	return each(texts, func(sql string) sqldiff.Statement { return sqldiff.Statement{SQL: sql} })
 }
 
 func commas(items []string) string { return strings.Join(items, ", ") }

@@ -27,16 +27,24 @@ func TestSearchShrinksADifference(t *testing.T) {
 		"fill":       {"method next", "limit"},
 		"gapfill":    {"fill_group"},
 		"subqueries": {"not exists", "where"},
+		"mixtures":   {"distinct on"},
+		"aggregates": {"rollup"},
+		"windows":    {"exclude ties"},
+		"sets":       {"except all"},
+		"ctes":       {"not materialized"},
+		"partitions": {"select", "between"},
+		"histories":  {"on conflict", "returning"},
 	}
-	for _, family := range Families {
-		report, err := family.Search(t.Context(), faults[family.Name], 1, 1000)
+	for _, family := range append(Families, Histories) {
+		search := Search{Families: []Family{family}, Seed: 1, Queries: 1000}
+		report, err := search.Run(t.Context(), faults[family.Name])
 		if err != nil || report.Difference == nil {
 			t.Fatalf("%s: found nothing: %v", family.Name, err)
 		}
-		if len(report.Script) != 2 || len(report.Script[1].SQL) > 220 {
-			t.Errorf("%s: want an empty table and a short query, but %s", family.Name, report)
+		if len(report.Script) > 4 || len(report.Script[len(report.Script)-1].SQL) > 260 {
+			t.Errorf("%s: want empty tables and a short query, but %s", family.Name, report)
 		}
-		again, _ := family.Search(t.Context(), faults[family.Name], 1, 1000)
+		again, _ := search.Run(t.Context(), faults[family.Name], faults[family.Name])
 		if again.String() != report.String() {
 			t.Errorf("%s: one seed gave both %s\nand %s", family.Name, report, again)
 		}

@@ -36,11 +36,17 @@ func populateJoins(s *source) (sqldiff.Script, queryMaker) {
 }
 
 func (t table) create(s *source) sqldiff.Script {
-	definitions := each(t.columns, func(c column) string { return c.name + " " + pick(s, c.domain.types...) })
-	rows := repeat(s, 0, 7, func(s *source) string {
+	return createTable(t.name, t.definitions(s), t.rows(s, 7))
+}
+
+func (t table) definitions(s *source) []string {
+	return each(t.columns, func(c column) string { return c.name + " " + pick(s, c.domain.types...) })
+}
+
+func (t table) rows(s *source, most int) []string {
+	return repeat(s, 0, most, func(s *source) string {
 		return commas(each(t.columns, func(c column) string { return c.domain.valueOrNull(s) }))
 	})
-	return createTable(t.name, definitions, rows)
 }
 
 // relation is an item of FROM.

@@ -3,13 +3,14 @@ package generate
 import (
 	"context"
 	"iter"
+	"math"
 	"slices"
 
 	"qserver/internal/sqldiff"
 )
 
 // maxAttempts bounds how many candidate scripts are run.
-const maxAttempts = 600
+const maxAttempts = 1000
 
 // shrinker holds the shortest script so far that shows a difference.
 type shrinker struct {
@@ -17,6 +18,7 @@ type shrinker struct {
 	runner Runner
 
 	record  *choices
+	size    int // of the record's whole script, which may go on past the difference
 	script  sqldiff.Script
 	outcome sqldiff.Outcome
 
@@ -24,7 +26,7 @@ type shrinker struct {
 }
 
 func (s *shrinker) shrink(ctx context.Context) error {
-	s.tried = map[string]bool{}
+	s.tried, s.size = map[string]bool{}, math.MaxInt
 	_, err := s.try(ctx, s.record)
 	for improved := true; improved && err == nil && len(s.tried) < maxAttempts; {
 		improved = false
@@ -39,9 +41,9 @@ func (s *shrinker) shrink(ctx context.Context) error {
 
 // try keeps a candidate that is shorter and goes wrong in the same way.
 func (s *shrinker) try(ctx context.Context, candidate *choices) (bool, error) {
-	script := s.family.script(&source{record: candidate}, 1)
+	script, _ := s.family.script(&source{record: candidate}, max(len(candidate.parts)-1, 1))
 	text := script.String()
-	if s.tried[text] || len(s.tried) >= maxAttempts || len(text) >= len(s.script.String()) {
+	if s.tried[text] || len(s.tried) >= maxAttempts || len(text) >= s.size {
 		return false, nil
 	}
 	s.tried[text] = true
@@ -50,7 +52,7 @@ func (s *shrinker) try(ctx context.Context, candidate *choices) (bool, error) {
 	if at < 0 || outcomes[at].Difference.Aspect != s.outcome.Difference.Aspect {
 		return false, err
 	}
-	s.record, s.script, s.outcome = candidate, script[:at+1], outcomes[at]
+	s.record, s.size, s.script, s.outcome = candidate, len(text), script[:at+1], outcomes[at]
 	return true, err
 }
 
