@@ -54,7 +54,8 @@ func ParseScript(text string) (Script, error) {
 			}
 			reader.takeLine()
 		default:
-			next.Line, next.SQL = reader.line, reader.takeStatement()
+			next.Line = reader.line
+			next.SQL = reader.takeStatement()
 			if next.ReadsCopyData() {
 				next.CopyData = reader.takeCopyData()
 			}
