@@ -184,6 +184,7 @@ select case when true then 1 else b end from t;
 select coalesce(a, 'x') from t;
 --! 22P02 invalid input syntax for type integer: "x"
 --! position: 20
+--@ simple
 select $1;
 --! 42P02 there is no parameter $1
 --! position: 8

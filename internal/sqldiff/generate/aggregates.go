@@ -8,8 +8,14 @@ import (
 func (c *composer) grouped(s *source, depth int) string {
 	c.picksAmongEquals = true
 	clauses, columns := c.clauses(s.part(), depth)
+	hasSets := s.below(5) > 2
+	if hasSets {
+		// PostgreSQL 17 mixes up the keys of grouping sets when they turn out to be one expression. OFFSET hides that from it.
+		input := aliased("(select "+c.listOver(s.part(), columns)+clauses+" offset 0)", c.alias(), c.columns)
+		clauses, columns = " from "+input.sql, input.qualified
+	}
 	var keys scope = subset(s, 0, 3, columns)
-	if s.oneIn(5) {
+	if !hasSets && s.oneIn(3) {
 		keys = append(keys, column{columns.scalar(s.part(), exact, 1), exact})
 	}
 	output := func(s *source, wanted *domain) string {
@@ -21,29 +27,32 @@ func (c *composer) grouped(s *source, depth int) string {
 		}
 		return columns.aggregate(s.part(), wanted)
 	}
-	sql := "select " + c.list(s.part(), output) + clauses + groupBy(s.part(), each(keys, column.String))
+	sql := "select " + c.list(s.part(), output) + clauses
+	if names := each(keys, column.String); hasSets {
+		sql += " group by " + groupingSets(s.part(), names)
+	} else if len(names) > 0 {
+		sql += " group by " + commas(names)
+	}
 	if s.oneIn(3) {
 		sql += " having " + slices.Concat(scope{{columns.aggregate(s.part(), exact), exact}}, keys).predicate(s.part(), 1)
 	}
 	return sql
 }
 
-func groupBy(s *source, keys []string) string {
+func groupingSets(s *source, keys []string) string {
 	if len(keys) == 0 {
-		return pick(s, "", "", " group by ()", " group by grouping sets ((), ())")
+		return pick(s, "()", "grouping sets ((), ())")
 	}
-	switch s.below(9) {
-	case 5:
-		return " group by rollup (" + commas(keys) + ")"
-	case 6:
-		return " group by cube (" + commas(keys) + ")"
-	case 7:
+	switch s.below(4) {
+	case 1:
+		return "cube (" + commas(keys) + ")"
+	case 2:
 		sets := repeat(s, 1, 2, func(s *source) string { return "(" + commas(subset(s, 0, 2, keys)) + ")" })
-		return fmt.Sprintf(" group by %sgrouping sets ((%s), %s)", pick(s, "", "distinct "), commas(keys), commas(sets))
-	case 8:
-		return fmt.Sprintf(" group by %s, rollup (%s)", keys[0], commas(keys))
+		return fmt.Sprintf("%sgrouping sets ((%s), %s)", pick(s, "", "distinct "), commas(keys), commas(sets))
+	case 3:
+		return fmt.Sprintf("%s, rollup (%s)", keys[0], commas(keys))
 	}
-	return " group by " + commas(keys)
+	return "rollup (" + commas(keys) + ")"
 }
 
 // aggregate makes an expression with one aggregate call, whose value does not depend on the order of its rows.

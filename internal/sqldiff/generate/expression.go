@@ -82,9 +82,7 @@ func (columns scope) predicate(s *source, depth int) string {
 	if depth > 0 {
 		switch s.below(8) {
 		case 2:
-			if s.oneIn(2) {
-				return fmt.Sprintf("not (not (%s))", inner())
-			}
+			return columns.nullTest(s.part())
 		case 3:
 			return fmt.Sprintf("not (%s)", inner())
 		case 4:
@@ -96,6 +94,15 @@ func (columns scope) predicate(s *source, depth int) string {
 		}
 	}
 	return columns.comparison(s.part(), min(depth, 1))
+}
+
+// nullTest hides a test for NULL under some negations, whose sign null rejection has to follow.
+func (columns scope) nullTest(s *source) string {
+	test := pick(s, columns...).name + pick(s, " is null", " is not null")
+	for range 1 + s.below(3) {
+		test = "not (" + test + ")"
+	}
+	return test
 }
 
 func (columns scope) comparison(s *source, depth int) string {
