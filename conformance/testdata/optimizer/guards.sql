@@ -118,6 +118,8 @@ select k, l.share from a, lateral (select sum(10 / y) as share from b where b.k 
 --> 3|NULL
 --> NULL|NULL
 
+select k from a where x in (select 10 / b.y from b left join a other on a.s is null where b.k = a.k);
+
 -- And only the outer rows that reach them.
 select k, (select y from b where b.k = a.k) from a;
 --! 21000 more than one row returned by a subquery used as an expression

@@ -133,7 +133,8 @@ func (d *describer) subquery(s *plan.Subquery) string {
 		text = "ARRAY" + text
 	}
 	sub.children = append(sub.children, d.pending...)
-	d.pending, d.bare, d.subPlans[s] = append(pending, sub), bare, text
+	pending = append(pending, sub)
+	d.pending, d.bare, d.subPlans[s] = pending, bare, text
 	return text
 }
 

@@ -24,6 +24,11 @@ func canFail(e plan.Expr) bool {
 	})
 }
 
+// neverHashed wraps a term in IS TRUE, so that no join takes it for a key, which is computed for all rows.
+func neverHashed(term plan.Expr) plan.Expr {
+	return &plan.Compare{Op: types.NotDistinct, Left: term, Right: plan.BoolConst(true)}
+}
+
 // nodeCanFail reports whether n itself, apart from its inputs, may give an error.
 func nodeCanFail(n plan.Node) bool {
 	if join, ok := n.(*plan.Join); ok && join.Kind == plan.SingleJoin {

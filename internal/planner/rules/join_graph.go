@@ -78,6 +78,9 @@ func (g *joinGraph) add(n plan.Node, use orderUse) relationSet {
 	if filter, ok := n.(*plan.Filter); ok {
 		beneath := g.add(filter.Input, use)
 		for _, t := range g.orderedTerms(filter.Condition) {
+			if t.fallible && g.isKey(t.expr) {
+				t.expr = neverHashed(t.expr)
+			}
 			g.addTerm(t, beneath, beneath)
 		}
 		return beneath

@@ -138,12 +138,10 @@ func (l *lifter) filter(in lifted, condition plan.Expr) lifted {
 	return in
 }
 
-// appendGuarded adds a term to the condition of a join. A key is computed for
-// all rows, so a term that can fail is wrapped in IS TRUE, which keeps it from
-// being one. It then sees only the pairs that pass the terms before it.
+// appendGuarded adds a term to the condition of a join. One that can fail sees only the pairs that pass those before it.
 func appendGuarded(terms []plan.Expr, term plan.Expr) []plan.Expr {
 	if len(terms) > 0 && canFail(term) {
-		term = &plan.Compare{Op: types.NotDistinct, Left: term, Right: plan.BoolConst(true)}
+		term = neverHashed(term)
 	}
 	return append(slices.Clip(terms), term)
 }
