@@ -119,6 +119,7 @@ select k, l.share from a, lateral (select sum(10 / y) as share from b where b.k 
 --> NULL|NULL
 
 select k from a where x in (select 10 / b.y from b left join a other on a.s is null where b.k = a.k);
+--: k int4
 
 -- And only the outer rows that reach them.
 select k, (select y from b where b.k = a.k) from a;

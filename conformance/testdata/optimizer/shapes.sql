@@ -63,7 +63,7 @@ select k, (select count(*) from b where b.k = any (a.list)) from a;
 --> 3|0
 --> 3|1
 select k, (select row(b.k, y) from b where b.k = a.k and y < 2), (select b from b where b.k = a.k and y > 2)::text from a;
---: k int4|row record|b user-defined
+--: k int4|row record|b text
 --> 1|(1,1.5)|(1,2.50,q,"q  ")
 --> 2|NULL|NULL
 --> 3|NULL|NULL
