@@ -98,12 +98,15 @@ func BenchmarkOneRow(b *testing.B) {
 	load(b, store, create(b, store, keyed(store, relation)), rows)
 	random, nextKey := rand.New(rand.NewPCG(2, 2)), int64(benchmarkRows)
 	find := func(s *Statement) []int64 {
-		return must(readWords(s.Table(relation), catalog.RowIDColumn, equals(1, random.Int64N(benchmarkRows))))(b)
+		return must(readWords(s.Table(relation), catalog.RowIDColumn, keyIs(random.Int64N(benchmarkRows))))(b)
 	}
 	row := vector.NewBatch(rows.Types())
 	row.Append(sliceOf(rows, 0, 1))
 	for name, statement := range map[string]func(*Statement) error{
-		"select": func(s *Statement) error { find(s); return nil },
+		"select": func(s *Statement) error {
+			_, err := s.Table(relation).Fetch(find(s), []catalog.ColumnID{3})
+			return err
+		},
 		"update": func(s *Statement) error {
 			return s.Update(b.Context(), relation, find(s), []catalog.ColumnID{2}, oneWord(random.Int64N(2500)))
 		},

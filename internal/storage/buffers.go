@@ -96,16 +96,17 @@ func (t *tableBuffers) newRowBuffer(relation *catalog.Relation) *buffer {
 
 func (tx *Transaction) bufferRows(relation *catalog.Relation, rows *vector.Batch) {
 	t := tx.buffers.of(relation.ID)
-	for start, end := 0, 0; start < rows.Rows; start = end {
+	for start := 0; start < rows.Rows; {
 		w := tx.writes.tables.get(relation.ID)
 		if t.rows == nil {
 			t.rows = t.newRowBuffer(relation)
 			t.rows.first = provisional + w.appended
 		}
-		end = min(rows.Rows, start+tx.store.limits.Rows-t.rows.values.Rows)
+		end := min(rows.Rows, start+tx.store.limits.Rows-t.rows.values.Rows)
 		w.appended += int64(end - start)
 		tx.writes.tables.set(relation.ID, w)
 		tx.fill(&t.rows, sliceOf(rows, start, end))
+		start = end
 	}
 }
 
@@ -114,13 +115,14 @@ func (tx *Transaction) bufferUpdates(relation *catalog.Relation, ids []int64, co
 	if t.updates != nil && !slices.Equal(t.updates.columns, columns) {
 		tx.startFlush(&t.updates)
 	}
-	for start, end := 0, 0; start < len(ids); start = end {
+	for start := 0; start < len(ids); {
 		if t.updates == nil {
 			t.updates = newBuffer(relation, slices.Clone(columns))
 		}
-		end = min(len(ids), start+tx.store.limits.Rows-len(t.updates.ids))
+		end := min(len(ids), start+tx.store.limits.Rows-len(t.updates.ids))
 		t.updates.ids = append(t.updates.ids, ids[start:end]...)
 		tx.fill(&t.updates, sliceOf(values, start, end))
+		start = end
 	}
 }
 

@@ -210,7 +210,7 @@ func TestFixture(t *testing.T) {
 	m.rows = slices.Delete(m.rows, 20, 21)
 	check(t, autocommit(store, func(s *Statement) error {
 		view, all := s.Table(m.relation), columnIDs(m.relation)
-		return errors.Join(m.differs(view, ScanOptions{Columns: all}), m.differs(view, ScanOptions{Columns: all, Predicates: []filter.Predicate{equals(1, 123)}}))
+		return errors.Join(m.differs(view, ScanOptions{Columns: all}), m.differs(view, ScanOptions{Columns: all, Predicates: []filter.Predicate{keyIs(123)}}))
 	}))
 	sequence := store.Catalog().Named(catalog.Name{Space: catalog.RelationNames, Parent: catalog.PublicSchema, Text: "s"})
 	wantWords(t, []int64{must(store.NextValue(sequence.(*catalog.Sequence)))(t)}, 42)

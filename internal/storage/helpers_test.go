@@ -161,8 +161,8 @@ func readWords(view *View, column catalog.ColumnID, predicates ...filter.Predica
 	return words, err
 }
 
-func equals(column catalog.ColumnID, word int64) filter.Predicate {
-	return filter.Predicate{Column: column, Op: types.Equal, Value: types.IntValue(word)}
+func keyIs(word int64) filter.Predicate {
+	return filter.Predicate{Column: 1, Op: types.Equal, Value: types.IntValue(word)}
 }
 
 // wordsIn returns a column as a new statement of a transaction sees it.

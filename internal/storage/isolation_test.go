@@ -46,7 +46,7 @@ func run(tx *Transaction, statement func(*Statement) error) error {
 
 func (b *bank) add(key, amount int64) func(*Statement) error {
 	return func(s *Statement) error {
-		ids, err := readWords(s.Table(b.accounts), catalog.RowIDColumn, equals(1, key))
+		ids, err := readWords(s.Table(b.accounts), catalog.RowIDColumn, keyIs(key))
 		if err != nil || len(ids) == 0 {
 			return err
 		}
@@ -60,7 +60,7 @@ func (b *bank) add(key, amount int64) func(*Statement) error {
 
 func (b *bank) remove(key int64) func(*Statement) error {
 	return func(s *Statement) error {
-		ids, err := readWords(s.Table(b.accounts), catalog.RowIDColumn, equals(1, key))
+		ids, err := readWords(s.Table(b.accounts), catalog.RowIDColumn, keyIs(key))
 		return errors.Join(err, s.Delete(b.t.Context(), b.accounts, ids))
 	}
 }

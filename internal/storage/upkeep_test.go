@@ -122,7 +122,7 @@ func TestAddingKeyToFilledTable(t *testing.T) {
 	}))
 	settle(t, store)
 	check(t, autocommit(store, func(s *Statement) error {
-		wantWords(t, must(readWords(s.Table(altered), catalog.RowIDColumn, equals(1, -1)))(t), 1235)
+		wantWords(t, must(readWords(s.Table(altered), catalog.RowIDColumn, keyIs(-1)))(t), 1235)
 		return nil
 	}))
 }

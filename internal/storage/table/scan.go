@@ -247,7 +247,8 @@ func (r *Reader) markDead(bitmap *roaring64.Bitmap, rows segment.Selection) {
 	r.deleted.AdvanceIfNeeded(uint64(r.segment.ID(rows.Start)))
 	for last := uint64(r.segment.ID(rows.End - 1)); r.deleted.HasNext() && r.deleted.PeekNext() <= last; {
 		if len(r.dead) == 0 {
-			r.dead = append(r.dead, make([]bool, rows.Len())...)
+			r.dead = slices.Grow(r.dead, rows.Len())[:rows.Len()]
+			clear(r.dead)
 		}
 		id := int64(r.deleted.Next())
 		if row := r.segment.Search(id); r.segment.ID(row) == id {
