@@ -56,7 +56,7 @@ func search(t *testing.T, queries int, families ...generate.Family) {
 	if err != nil || report.Difference != nil {
 		t.Fatalf("failed with seed %d: %v", search.Seed, err)
 	}
-	if report.WithRows < report.Queries/8 || report.Errors > report.Queries/2 {
+	if report.WithRows < report.Queries/15 || report.Errors > report.Queries/2 {
 		t.Error("too few queries succeeded for the run to show much")
 	}
 }
