@@ -220,7 +220,7 @@ func TestStatementKnowsItsOwnWrites(t *testing.T) {
 	check(t, b.insert(7, ConflictFails)(s))
 	keys := vector.Of(types.Int8, types.IntValue(7), types.Null(), types.IntValue(0), types.Null(), types.IntValue(7))
 	claim := must(s.ClaimKeys(t.Context(), b.accounts, b.accounts.Keys[0], []*vector.Vector{keys}, ConflictUpdates))(t)
-	if !s.IsOwnRow(b.accounts, claim.Existing[0]) || s.IsOwnRow(b.accounts, claim.Existing[2]) || claim.Existing[1] != 0 || claim.Twin[3] != -1 || claim.Twin[4] != 0 {
+	if !s.HasWritten(b.accounts, claim.Existing[0]) || s.HasWritten(b.accounts, claim.Existing[2]) || claim.Existing[1] != 0 || claim.Twin[3] != -1 || claim.Twin[4] != 0 {
 		t.Fatalf("got %v", claim)
 	}
 	s.FirstWrites(b.accounts, []int64{1})
