@@ -94,6 +94,8 @@ type Relation struct {
 	Bound        *Bound        `json:"bound,omitempty"`
 	// Query defines a view or a materialized view.
 	Query *StoredSQL `json:"query,omitempty"`
+	// Unpopulated marks a materialized view that was last filled WITH NO DATA.
+	Unpopulated bool `json:"unpopulated,omitempty"`
 	// OnCommit is for temporary tables, which are never stored.
 	OnCommit CommitAction `json:"-"`
 	// CheckOption is empty unless rows written through a view must stay in it.

@@ -120,14 +120,14 @@ func statementName(parsed *parser.Statement) string {
 	case nil:
 		return "ALTER TABLE"
 	case *pg.Node_DropStmt:
-		return "DROP " + objectName(n.DropStmt.RemoveType)
+		return "DROP " + ddl.ObjectName(n.DropStmt.RemoveType)
 	case *pg.Node_DefineStmt:
-		return "CREATE " + objectName(n.DefineStmt.Kind)
+		return "CREATE " + ddl.ObjectName(n.DefineStmt.Kind)
 	case *pg.Node_AlterTableStmt:
-		return "ALTER " + objectName(n.AlterTableStmt.Objtype)
+		return "ALTER " + ddl.ObjectName(n.AlterTableStmt.Objtype)
 	case *pg.Node_CreateTableAsStmt:
 		if n.CreateTableAsStmt.Objtype != pg.ObjectType_OBJECT_TABLE {
-			return "CREATE " + objectName(n.CreateTableAsStmt.Objtype)
+			return "CREATE " + ddl.ObjectName(n.CreateTableAsStmt.Objtype)
 		}
 	case *pg.Node_SelectStmt:
 		if ddl.TableFromQuery(parsed.Node) != nil {
@@ -150,8 +150,4 @@ func nodeName(node *pg.Node) string {
 		words = append(words, unicode.ToUpper(r))
 	}
 	return string(words)
-}
-
-func objectName(kind pg.ObjectType) string {
-	return strings.NewReplacer("OBJECT_TS", "TEXT SEARCH ", "OBJECT_", "", "MATVIEW", "MATERIALIZED VIEW", "_", " ").Replace(kind.String())
 }

@@ -11,14 +11,12 @@ import (
 )
 
 func (c *Context) createSchema(create *pg.CreateSchemaStmt) error {
-	owner := cmp.Or(create.Authrole.GetRolename(), c.Names.User)
-	if create.Authrole.GetRoletype() == pg.RoleSpecType_ROLESPEC_PUBLIC {
-		owner = "public"
+	owner, err := c.role(create.Authrole)
+	if err != nil {
+		return err
 	}
 	schema := &catalog.Schema{ID: c.Store.NewOID(), Name: cmp.Or(create.Schemaname, owner)}
 	switch err := checkSchemaName(schema.Name); {
-	case owner != c.Names.User:
-		return pgerr.New(pgerr.UndefinedObject, `role "%s" does not exist`, owner)
 	case err != nil:
 		return err
 	case len(create.SchemaElts) > 0:
@@ -37,4 +35,16 @@ func checkSchemaName(name string) error {
 		return pgerr.New(pgerr.ReservedName, `unacceptable schema name "%s"`, name).WithDetail(`The prefix "pg_" is reserved for system schemas.`)
 	}
 	return nil
+}
+
+// role returns the name of a role, or of the user for nil.
+func (c *Context) role(role *pg.RoleSpec) (string, error) {
+	name := cmp.Or(role.GetRolename(), c.Names.User)
+	if role.GetRoletype() == pg.RoleSpecType_ROLESPEC_PUBLIC {
+		name = "public"
+	}
+	if name != c.Names.User {
+		return "", pgerr.New(pgerr.UndefinedObject, `role "%s" does not exist`, name)
+	}
+	return name, nil
 }

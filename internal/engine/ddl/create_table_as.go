@@ -45,7 +45,7 @@ func (c *Context) createTableAs(create *pg.CreateTableAsStmt) (tag string, err e
 	case existing != nil:
 		return "", existing.Identity().Name.Taken()
 	case len(into.ColNames) > len(query.Results):
-		return "", pgerr.New(pgerr.SyntaxError, "too many column names were specified")
+		return "", errTooManyNames
 	}
 	if err := cmp.Or(c.setCommitAction(table, into.OnCommit), checkStorage(into.Options, into.TableSpaceName, into.AccessMethod)); err != nil {
 		return "", err
@@ -59,3 +59,5 @@ func (c *Context) createTableAs(create *pg.CreateTableAsStmt) (tag string, err e
 	rows, err := c.Session.Write(bind.Into(query, table))
 	return "SELECT " + strconv.FormatInt(rows, 10), err
 }
+
+var errTooManyNames = pgerr.New(pgerr.SyntaxError, "too many column names were specified")

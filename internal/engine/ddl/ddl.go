@@ -7,6 +7,7 @@ package ddl
 
 import (
 	"context"
+	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
@@ -63,16 +64,34 @@ func Command(node *pg.Node) Runner {
 	case *pg.Node_IndexStmt:
 		return untagged((*Context).createIndex, n.IndexStmt)
 	case *pg.Node_TruncateStmt:
-		return func(c *Context) (string, error) { return c.truncate(n.TruncateStmt) }
+		return tagged((*Context).truncate, n.TruncateStmt)
+	case *pg.Node_AlterTableStmt:
+		return untagged((*Context).alterTable, n.AlterTableStmt)
+	case *pg.Node_RenameStmt:
+		return tagged((*Context).rename, n.RenameStmt)
+	case *pg.Node_AlterObjectSchemaStmt:
+		return tagged((*Context).setSchema, n.AlterObjectSchemaStmt)
+	case *pg.Node_AlterOwnerStmt:
+		return tagged((*Context).alterOwner, n.AlterOwnerStmt)
+	case *pg.Node_RefreshMatViewStmt:
+		return untagged((*Context).refresh, n.RefreshMatViewStmt)
+	case *pg.Node_CreateTableAsStmt:
+		if n.CreateTableAsStmt.Objtype == pg.ObjectType_OBJECT_MATVIEW {
+			return tagged((*Context).createMaterializedView, n.CreateTableAsStmt)
+		}
 	case *pg.Node_DropStmt:
 		if _, found := dropKinds[n.DropStmt.RemoveType]; found {
 			return untagged((*Context).drop, n.DropStmt)
 		}
 	}
 	if create := TableFromQuery(node); create != nil {
-		return func(c *Context) (string, error) { return c.createTableAs(create) }
+		return tagged((*Context).createTableAs, create)
 	}
 	return nil
+}
+
+func tagged[T any](run func(*Context, T) (string, error), statement T) Runner {
+	return func(c *Context) (string, error) { return run(c, statement) }
 }
 
 func untagged[T any](run func(*Context, T) error, statement T) Runner {
@@ -82,6 +101,15 @@ func untagged[T any](run func(*Context, T) error, statement T) Runner {
 // skip tells the client that IF EXISTS or IF NOT EXISTS has spared it an error.
 func (c *Context) skip(code pgerr.Code, reason error) {
 	c.Session.Notify(pgerr.Notice(pgerr.SeverityNotice, code, "%s, skipping", reason))
+}
+
+// unlessSpared returns an error, or skips it if the statement has IF EXISTS or IF NOT EXISTS.
+func (c *Context) unlessSpared(spared bool, code pgerr.Code, err error) error {
+	if !spared {
+		return err
+	}
+	c.skip(code, err)
+	return nil
 }
 
 func (c *Context) notice(format string, args ...any) {
@@ -102,4 +130,9 @@ func (c *Context) put(object catalog.Object) error {
 	}
 	c.Names.Catalog = c.Names.Catalog.With(object)
 	return nil
+}
+
+// ObjectName returns the words by which statements name a kind of object.
+func ObjectName(kind pg.ObjectType) string {
+	return strings.NewReplacer("OBJECT_TS", "TEXT SEARCH ", "OBJECT_", "", "MATVIEW", "MATERIALIZED VIEW", "_", " ").Replace(kind.String())
 }

@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"cmp"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -75,23 +76,41 @@ func withArticle(noun string) string {
 
 // addColumn gives a column its ID and appends it.
 func addColumn(relation *catalog.Relation, column *catalog.Column) error {
-	element := column.Type
-	if element.IsArray() {
-		element = element.Elem
-	}
 	switch {
 	case len(relation.Columns) >= maxColumns:
 		return pgerr.New(pgerr.TooManyColumns, "tables can have at most %d columns", maxColumns)
 	case relation.Column(column.Name) != nil:
 		return pgerr.New(pgerr.DuplicateColumn, `column "%s" specified more than once`, column.Name)
-	case relation.Kind != catalog.View && slices.Contains(systemColumnNames, column.Name):
-		return pgerr.New(pgerr.DuplicateColumn, `column name "%s" conflicts with a system column name`, column.Name)
-	case element.Category == types.CategoryPseudo || element.Is(types.Unknown):
-		return pgerr.New(pgerr.InvalidTableDefinition, `column "%s" has pseudo-type %s`, column.Name, column.Type)
+	}
+	if err := cmp.Or(checkColumnName(relation, column.Name), checkColumnType(relation, column)); err != nil {
+		return err
 	}
 	column.ID = relation.NextColumnID()
 	relation.Columns = append(relation.Columns, column)
 	return nil
+}
+
+func checkColumnName(relation *catalog.Relation, name string) error {
+	if relation.Kind != catalog.View && relation.Kind != catalog.CompositeType && slices.Contains(systemColumnNames, name) {
+		return pgerr.New(pgerr.DuplicateColumn, `column name "%s" conflicts with a system column name`, name)
+	}
+	return nil
+}
+
+func checkColumnType(relation *catalog.Relation, column *catalog.Column) error {
+	switch element := cmp.Or(column.Type.Elem, column.Type); {
+	case element.Category == types.CategoryPseudo || element.Is(types.Unknown):
+		return pgerr.New(pgerr.InvalidTableDefinition, `column "%s" has pseudo-type %s`, column.Name, column.Type)
+	case contains(element, relation.ID):
+		return pgerr.New(pgerr.InvalidTableDefinition, "composite type %s cannot be made a member of itself", relation.Name)
+	}
+	return nil
+}
+
+// contains reports whether a type is, or has among its parts, the type with an OID.
+func contains(t *types.Type, id types.OID) bool {
+	t = cmp.Or(t.Elem, t)
+	return t.OID == id || slices.ContainsFunc(t.Fields, func(field types.Field) bool { return contains(field.Type, id) })
 }
 
 // addResultColumns adds a column for each result of a query. The first take their names from aliases.

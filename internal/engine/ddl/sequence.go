@@ -245,7 +245,7 @@ var errIdentityType = badSequence("identity column type must be smallint, intege
 func (c *Context) drawFrom(column *catalog.Column, s *catalog.Sequence) (err error) {
 	name := &pg.TypeCast{
 		Arg:      pg.MakeAConstStrNode(c.Names.Spell(catalog.AsRelation(s)), -1),
-		TypeName: &pg.TypeName{Names: []*pg.Node{pg.MakeStrNode(types.RegClass.Name)}, Typemod: -1},
+		TypeName: systemTypeName(types.RegClass),
 	}
 	call := pg.MakeFuncCallNode([]*pg.Node{pg.MakeStrNode("nextval")}, []*pg.Node{{Node: &pg.Node_TypeCast{TypeCast: name}}}, -1)
 	column.Default, err = c.Session.Binder().StoreDefault(call, column)

@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -166,6 +167,34 @@ func (c *Context) markFound(table *catalog.Relation, columns []catalog.ColumnID,
 	matches, err := view.Lookup(columns, probes.Flatten().Columns, false)
 	for _, match := range matches {
 		found[match.Probe] = true
+	}
+	return err
+}
+
+// validateColumns tests all the constraints that bear on some columns, whose values have changed.
+func (c *Context) validateColumns(table *catalog.Relation, changed []catalog.ColumnID) (err error) {
+	test := func(read []catalog.ColumnID, validate func() error) {
+		if err == nil && slices.ContainsFunc(read, func(id catalog.ColumnID) bool { return slices.Contains(changed, id) }) {
+			err = validate()
+		}
+	}
+	for _, column := range table.Columns {
+		if column.NotNull {
+			test([]catalog.ColumnID{column.ID}, func() error { return c.validateNotNull(table, []*catalog.Column{column}) })
+		}
+	}
+	for _, check := range table.Checks {
+		test(check.Condition.OwnerColumns(), func() error { return c.validateCheck(table, check) })
+	}
+	for _, key := range table.Keys {
+		test(key.Columns, func() error { return c.validateKey(table, key) })
+	}
+	for _, key := range table.ForeignKeys {
+		test(key.Columns, func() error { return c.validateForeignKey(table, key) })
+	}
+	for child, key := range c.Names.Catalog.Referrers(table.ID) {
+		// A new version of the child keeps its writers out.
+		test(key.Referenced, func() error { return cmp.Or(c.save(child), c.validateForeignKey(child, key)) })
 	}
 	return err
 }

@@ -68,6 +68,8 @@ type shared struct {
 	outermost *pg.SelectStmt
 	// topWith is the statement's own WITH clause, the only one that may write.
 	topWith *pg.WithClause
+	// isDefining says that a query is bound only to be stored, and will not run.
+	isDefining bool
 	// openViews are the views being expanded, outermost first.
 	openViews []types.OID
 }

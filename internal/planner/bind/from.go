@@ -150,6 +150,10 @@ func (b *Binder) readRelation(relation *catalog.Relation, alias string) (*query,
 	if relation.Kind == catalog.View {
 		return b.expandView(relation)
 	}
+	if relation.Unpopulated && !b.isDefining {
+		return nil, pgerr.New(pgerr.ObjectNotInPrerequisiteState, "materialized view \"%s\" has not been populated", relation.Name).
+			WithHint("Use the REFRESH MATERIALIZED VIEW command.")
+	}
 	if relation.Kind == catalog.SequenceRelation {
 		return b.readSequence(relation, alias), nil
 	}

@@ -19,6 +19,7 @@ import (
 
 // StoreQuery returns the stored form of the query in a CREATE ... AS statement, and its columns.
 func (b *Binder) StoreQuery(node *pg.Node) (*catalog.StoredSQL, []plan.Result, error) {
+	b.isDefining = true
 	if _, err := b.anyQuery(node, nil); err != nil {
 		return nil, nil, err
 	}
@@ -89,6 +90,18 @@ func (b *Binder) expandView(view *catalog.Relation) (*query, error) {
 	defer leave()
 	return readStored(b, view.Query, false, func(b *Binder, query *pg.SelectStmt) (*query, error) { return b.query(query, nil) })
 }
+
+// Definition binds the query of a materialized view.
+func (b *Binder) Definition(view *catalog.Relation) (*plan.Statement, error) {
+	q, err := b.expandView(view)
+	if err != nil {
+		return nil, err
+	}
+	return b.finish(q)
+}
+
+// Default binds a column's default, which is NULL if it has none.
+func (b *Binder) Default(column *catalog.Column) (plan.Expr, error) { return b.defaultOf(column) }
 
 func (b *Binder) defaultOf(column *catalog.Column) (plan.Expr, error) {
 	if column.Default == nil {

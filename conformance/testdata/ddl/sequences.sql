@@ -1,0 +1,38 @@
+--@@ details
+create sequence s increment 2 maxvalue 5;
+select lastval();
+select currval('s');
+select last_value, is_called from s;
+select nextval('s'), nextval('s'), currval('s'), lastval();
+--@ restart
+select nextval('s'::text);
+select nextval('s');
+alter sequence s cycle;
+select nextval('s');
+select setval('s', 9);
+select setval('s', 3, false), nextval('s');
+alter sequence s restart with 7;
+alter sequence s no maxvalue restart with 7;
+create table t (a int default nextval('s'));
+alter sequence s rename to r;
+insert into t default values returning a;
+drop sequence r;
+alter sequence r owned by t.a;
+drop table t;
+select nextval('r');
+create sequence bad increment 0;
+create sequence bad as smallint maxvalue 100000;
+create sequence bad as text;
+create sequence bad start 0;
+create sequence bad start 1 start 2;
+create sequence down as int increment -1;
+select nextval('down'), nextval('"down"'), nextval('PUBLIC.DOWN');
+insert into down values (1, 1, true);
+begin read only;
+select nextval('down');
+rollback;
+create schema o;
+create table o."T" (a int);
+select 'o."T"'::regclass, 0::regclass, 'down'::regclass::oid::regclass, 'down'::regclass = 'down'::regclass;
+select nextval('o."T"');
+select 'a b'::regclass;

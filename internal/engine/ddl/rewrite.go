@@ -1,0 +1,159 @@
+package ddl
+
+import (
+	"cmp"
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/planner/bind"
+	"qserver/internal/storage/lock"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// rewrite writes all of a table's rows again, with other values in some columns.
+type rewrite struct {
+	*Context
+	// old has the columns of the new table, with the types in which the rows are stored.
+	old    *catalog.Relation
+	binder *bind.Binder
+	// values has what each column becomes, computed from row, which is the old one.
+	row    []*plan.Column
+	values []plan.Expr
+}
+
+func (c *Context) newRewrite(old *catalog.Relation) *rewrite {
+	r := &rewrite{Context: c, old: old.Clone(), binder: c.Session.Binder()}
+	r.row = r.binder.Row(old)
+	for _, column := range r.row {
+		r.values = append(r.values, column)
+	}
+	return r
+}
+
+func (r *rewrite) regenerate(table *catalog.Relation, column *catalog.Column) (err error) {
+	if r.values[slices.Index(table.Columns, column)], err = r.binder.Generated(column, table, r.row); err != nil {
+		return err
+	}
+	return r.into(table)
+}
+
+// into saves the table's new definition, and the rows to suit it.
+func (r *rewrite) into(table *catalog.Relation) error {
+	stored := r.relation(table.ID)
+	if err := r.Storage.LockTable(r.Ctx, stored, lock.AccessExclusive, lock.Wait); err != nil {
+		return err
+	}
+	rows, err := r.Storage.Current(r.old)
+	if err != nil {
+		return err
+	}
+	ids := make([]catalog.ColumnID, len(table.Columns))
+	for i, column := range table.Columns {
+		ids[i], column.Missing = column.ID, nil
+	}
+	if err := cmp.Or(r.Storage.Truncate(r.Ctx, stored), r.save(table)); err != nil {
+		return err
+	}
+	saved, convert := r.relation(table.ID), r.evaluator().NewProjection(r.values, r.row)
+	err = r.scanView(rows, ids, func(old *vector.Batch) error {
+		converted, err := convert.Eval(old)
+		if err != nil {
+			return err
+		}
+		return r.Storage.Append(r.Ctx, saved, converted)
+	})
+	if err != nil {
+		return err
+	}
+	var changed []catalog.ColumnID
+	for i, value := range r.values {
+		if value != plan.Expr(r.row[i]) {
+			changed = append(changed, ids[i])
+		}
+	}
+	return r.validateColumns(saved, changed)
+}
+
+// retypeColumns carries out the ALTER COLUMN ... TYPE actions of one statement.
+func (c *Context) retypeColumns(table *catalog.Relation, commands []*pg.AlterTableCmd) error {
+	if len(commands) == 0 {
+		return nil
+	}
+	r := c.newRewrite(table)
+	for i, command := range commands {
+		column, err := findAltered(table, command)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(commands[:i], func(earlier *pg.AlterTableCmd) bool { return earlier.Name == command.Name }) {
+			return pgerr.New(pgerr.FeatureNotSupported, `cannot alter type of column "%s" twice`, column.Name)
+		}
+		if err := r.retype(column); err != nil {
+			return err
+		}
+	}
+	for _, index := range c.Names.Catalog.Indexes(table.ID) {
+		if err := checkIndexedTypes(index, table); err != nil {
+			return err
+		}
+	}
+	return r.into(table)
+}
+
+func (r *rewrite) retype(a alteredColumn) (err error) {
+	definition, position := a.command.Def.GetColumnDef(), slices.Index(a.table.Columns, a.Column)
+	if definition.RawDefault != nil && a.Generated != nil {
+		return pgerr.New(pgerr.InvalidColumnDefinition, "cannot specify USING when altering type of generated column").
+			WithDetail(`Column "%s" is a generated column.`, a.Name)
+	}
+	if a.Type, err = r.columnType(definition); err != nil {
+		return err
+	}
+	if err := cmp.Or(checkColumnType(a.table, a.Column), r.retypeSequence(a)); err != nil {
+		return err
+	}
+	if r.values[position], err = r.binder.Retyped(definition.RawDefault, r.old, r.row, a.Column); err != nil {
+		return err
+	}
+	return r.checkUnread(a)
+}
+
+func (c *Context) retypeSequence(a alteredColumn) error {
+	switch {
+	case a.Identity == 0:
+		return nil
+	case !a.Type.IsInteger():
+		return errIdentityType
+	}
+	name := &pg.Node{Node: &pg.Node_TypeName{TypeName: systemTypeName(a.Type)}}
+	return c.configureSequence(new(*c.identitySequence(a.table, a.Column)), []*pg.Node{pg.MakeSimpleDefElemNode("as", name, -1)})
+}
+
+func systemTypeName(t *types.Type) *pg.TypeName {
+	return &pg.TypeName{Names: []*pg.Node{pg.MakeStrNode(t.Name)}, Typemod: -1}
+}
+
+// checkUnread refuses to retype a column on which something is computed that has a type of its own.
+func (c *Context) checkUnread(a alteredColumn) error {
+	const message = "cannot alter type of a column used by a %s"
+	for _, each := range findNeeds(c.Names.Catalog).of(part{object: a.table.ID, column: a.ID}) {
+		switch reader := each.dependent; {
+		case each.kind == belongs || reader.constraint != 0:
+		case reader.column != 0:
+			return pgerr.New(pgerr.FeatureNotSupported, message, "generated column").
+				WithDetail(`Column "%s" is used by generated column "%s".`, a.Name, a.table.ColumnByID(reader.column).Name)
+		case c.relation(reader.object) != nil:
+			return pgerr.New(pgerr.FeatureNotSupported, message, "view or rule").
+				WithDetail(`rule _RETURN on %s depends on column "%s"`, c.describe(reader), a.Name)
+		default:
+			return pgerr.New(pgerr.FeatureNotSupported, message, "function or procedure").
+				WithDetail(`%s depends on column "%s"`, c.describe(reader), a.Name)
+		}
+	}
+	return nil
+}
