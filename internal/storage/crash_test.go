@@ -95,10 +95,13 @@ func TestPowerCutWhileCreatingFolder(t *testing.T) {
 	filesystem := vfs.NewCrashableMem()
 	var mu sync.Mutex
 	var cuts []*vfs.MemFS
+	random := rand.New(rand.NewPCG(1, 1))
 	watched := errorfs.Wrap(filesystem, errorfs.InjectorFunc(func(errorfs.Op) error {
 		mu.Lock()
 		defer mu.Unlock()
-		cuts = append(cuts, filesystem.CrashClone(vfs.CrashCloneCfg{}))
+		for _, percent := range []int{0, 50, 50} {
+			cuts = append(cuts, filesystem.CrashClone(vfs.CrashCloneCfg{UnsyncedDataPercent: percent, RNG: random}))
+		}
 		return nil
 	}))
 	check(t, open(t, "nested/data", Options{FS: watched}).Close())

@@ -103,7 +103,7 @@ func Open(path string, options Options) (*Store, error) {
 
 func (s *Store) openRecords(path string) (*pebble.DB, error) {
 	records, err := pebble.Open(path, &pebble.Options{
-		FS:     s.folder.FS,
+		FS:     s.folder.RecordsFS(),
 		Logger: pebbleLogger{s.logger.Sugar()},
 		// This version tells a damaged log from one that a power cut left unfinished.
 		FormatMajorVersion: pebble.FormatWALSyncChunks,

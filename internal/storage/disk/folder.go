@@ -122,6 +122,27 @@ func (f *Folder) Close() error { return f.lock.Close() }
 // RecordsPath returns the place of the Pebble database.
 func (f *Folder) RecordsPath() string { return f.join(recordsName) }
 
+// RecordsFS returns the file system for Pebble. Pebble creates a manifest and the marker that names it
+// with no sync of their directory between, so a power cut could keep the marker alone.
+func (f *Folder) RecordsFS() vfs.FS { return orderedFS{f.FS, f} }
+
+// orderedFS makes each new file's name durable before it returns.
+type orderedFS struct {
+	vfs.FS
+	folder *Folder
+}
+
+func (o orderedFS) Create(path string, category vfs.DiskWriteCategory) (vfs.File, error) {
+	file, err := o.FS.Create(path, category)
+	if err != nil {
+		return nil, err
+	}
+	if err := o.folder.syncDirectory(o.PathDir(path)); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
 func (f *Folder) join(name string) string { return f.FS.PathJoin(f.path, name) }
 
 // makeDirectory makes a directory and its parents so that they outlast a power cut.
