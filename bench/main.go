@@ -15,6 +15,7 @@ import (
 )
 
 type options struct {
+	suite       string
 	queries     []int
 	peers       []string
 	runs        int
@@ -34,6 +35,7 @@ func main() {
 		RunE:         func(command *cobra.Command, _ []string) error { return run(command.Context(), o) },
 	}
 	flags := command.Flags()
+	flags.StringVar(&o.suite, "suite", "tpch", "tpch or timeseries")
 	flags.IntSliceVar(&o.queries, "queries", nil, "query numbers (default all)")
 	flags.StringSliceVar(&o.peers, "peers", []string{"duckdb", "postgres"}, "what to measure beside qserver")
 	flags.IntVar(&o.runs, "runs", 5, "timed runs of each query")
@@ -62,7 +64,10 @@ func run(ctx context.Context, o options) (err error) {
 		}
 		starters = append(starters, peers[name])
 	}
-	work, err := tpch(ctx, o)
+	if suites[o.suite] == nil {
+		return fmt.Errorf("unknown suite %q: choose from tpch and timeseries", o.suite)
+	}
+	work, err := suites[o.suite](ctx, o)
 	if err != nil {
 		return err
 	}

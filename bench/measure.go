@@ -36,7 +36,11 @@ func (r *report) add(ctx context.Context, systems []system, q query) {
 	}
 	var ours sqldiff.Result
 	for i, s := range systems {
-		answer, took, err := timeQuery(ctx, s, q.sql, r.runs)
+		sql := q.sql
+		if _, isDuckDB := s.(*duckDB); isDuckDB && q.duckdb != "" {
+			sql = q.duckdb
+		}
+		answer, took, err := timeQuery(ctx, s, sql, r.runs)
 		line.times = append(line.times, took)
 		switch {
 		case err != nil:

@@ -27,7 +27,11 @@ type workload struct {
 
 type query struct {
 	name, sql string
+	// duckdb is the same query for DuckDB, where it needs other words.
+	duckdb string
 }
+
+var suites = map[string]func(context.Context, options) (workload, error){"tpch": tpch, "timeseries": timeSeries}
 
 var tableName = regexp.MustCompile(`create table (\w+)`)
 
@@ -75,18 +79,23 @@ func tpch(ctx context.Context, o options) (w workload, err error) {
 		return w, err
 	}
 	w.title += fmt.Sprint(" at scale factor ", o.scale)
-	w.data, err = generateTPCH(ctx, strconv.Itoa(o.scale))
+	scale := strconv.Itoa(o.scale)
+	w.data, err = cachedData(ctx, "tpch-"+scale, func(root, folder string) error {
+		// The generator is a module of its own, so that qserver does not depend on what it needs.
+		generator := exec.CommandContext(ctx, "go", "run", "-C", filepath.Join(root, "bench", "tpch", "gen"), ".", folder, scale)
+		generator.Stdout, generator.Stderr = os.Stderr, os.Stderr
+		return generator.Run()
+	})
 	return w, err
 }
 
-// generateTPCH keeps the data between runs. The generator is a module of its
-// own, so that qserver does not depend on what it needs.
-func generateTPCH(ctx context.Context, scale string) (string, error) {
+// cachedData returns the folder of a generated data set, which it keeps between runs.
+func cachedData(ctx context.Context, name string, generate func(root, folder string) error) (string, error) {
 	root, err := launch.ModuleRoot(ctx)
 	if err != nil {
 		return "", err
 	}
-	folder := filepath.Join(root, ".cache", "tpch-"+scale)
+	folder := filepath.Join(root, ".cache", name)
 	if _, err := os.Stat(folder); err == nil {
 		return folder, nil
 	}
@@ -95,10 +104,8 @@ func generateTPCH(ctx context.Context, scale string) (string, error) {
 	if err := os.MkdirAll(unfinished, 0o755); err != nil {
 		return "", err
 	}
-	generator := exec.CommandContext(ctx, "go", "run", "-C", filepath.Join(root, "bench", "tpch", "gen"), ".", unfinished, scale)
-	generator.Stdout, generator.Stderr = os.Stderr, os.Stderr
-	if err := generator.Run(); err != nil {
-		return "", fmt.Errorf("generating TPC-H: %w", err)
+	if err := generate(root, unfinished); err != nil {
+		return "", fmt.Errorf("generating %s: %w", name, err)
 	}
 	return folder, os.Rename(unfinished, folder)
 }
