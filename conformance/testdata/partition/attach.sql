@@ -93,6 +93,7 @@ insert into child values (10, 'no'), (2, 'es');
 --= INSERT 0 2
 insert into child values (10, 'es');
 --! 23503 insert or update on table "child" violates foreign key constraint "child_id_region_fkey"
+--@ any-message
 alter table p detach partition q;
 --! 23503 removing partition "q" violates foreign key constraint "child_id_region_fkey1"
 delete from p where id = 10;

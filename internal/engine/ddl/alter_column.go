@@ -30,15 +30,23 @@ func (c *Context) addTableColumn(table *catalog.Relation, command *pg.AlterTable
 	if err := c.bindSource(table, column); err != nil {
 		return err
 	}
-	if err := c.fillColumn(table, column.Column); err != nil {
+	if err := c.completeColumn(table, column.Column); err != nil {
+		return err
+	}
+	return c.addDeclared(table, column.constraints)
+}
+
+// completeColumn saves a table with a new column, fills and checks that, and passes it down to the table's partitions.
+func (c *Context) completeColumn(table *catalog.Relation, column *catalog.Column) error {
+	if err := c.fillColumn(table, column); err != nil {
 		return err
 	}
 	if column.NotNull {
-		if err := c.validateNotNull(table, []*catalog.Column{column.Column}); err != nil {
+		if err := c.validateNotNull(table, []*catalog.Column{column}); err != nil {
 			return err
 		}
 	}
-	return c.addDeclared(table, column.constraints)
+	return c.inheritColumn(table, column)
 }
 
 func columnTaken(table *catalog.Relation, name string) error {

@@ -111,22 +111,15 @@ func (c *Context) alterTable(alter *pg.AlterTableStmt) error {
 		switch a, known := actions[command.Subtype]; {
 		case !known:
 			return pgerr.Unsupported("ALTER TABLE action %s", command.Subtype.String()[len("AT_"):])
-		case (relation.Partitioning != nil || relation.Bound != nil) && !sparesFamily(command):
-			return pgerr.Unsupported("%s on a partitioned table or a partition", a.words)
 		case !isTable(relation) && !slices.Contains([]catalog.RelationKind(a.others), relation.Kind):
 			return wrongKind(relation, "ALTER action "+a.words+` cannot be performed on relation "%s"`)
 		}
+		if err := c.checkFamily(relation, command, alter.Relation.Inh); err != nil {
+			return err
+		}
 		passes[passOf(command)] = append(passes[passOf(command)], command)
 	}
-	return c.runPasses(relation.ID, passes[:])
-}
-
-// sparesFamily reports whether an action leaves a table and its partitions alike.
-func sparesFamily(command *pg.AlterTableCmd) bool {
-	if declared := command.Def.GetConstraint(); command.Subtype == pg.AlterTableType_AT_AddConstraint {
-		return declared.Contype != pg.ConstrType_CONSTR_CHECK
-	}
-	return command.Def.GetPartitionCmd() != nil || command.Subtype == pg.AlterTableType_AT_ChangeOwner
+	return c.runPasses(relation.ID, passes[:], alter.Relation.Inh)
 }
 
 func passOf(command *pg.AlterTableCmd) pass {
@@ -139,7 +132,7 @@ func passOf(command *pg.AlterTableCmd) pass {
 	return actions[command.Subtype].pass
 }
 
-func (c *Context) runPasses(id types.OID, passes [][]*pg.AlterTableCmd) error {
+func (c *Context) runPasses(id types.OID, passes [][]*pg.AlterTableCmd, recurses bool) error {
 	latest := func() *catalog.Relation { return catalog.AsRelation(c.Names.Catalog.Object(id)).Clone() }
 	for each, commands := range passes {
 		if pass(each) == retyping {
@@ -151,6 +144,12 @@ func (c *Context) runPasses(id types.OID, passes [][]*pg.AlterTableCmd) error {
 		}
 		for _, command := range commands {
 			if err := actions[command.Subtype].run(c, latest(), command); err != nil {
+				return err
+			}
+			if !recurses && command.Subtype == pg.AlterTableType_AT_ColumnDefault {
+				continue
+			}
+			if err := c.passDown(latest(), command); err != nil {
 				return err
 			}
 		}

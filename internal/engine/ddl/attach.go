@@ -88,11 +88,11 @@ func (c *Context) checkSameShape(table, parent *catalog.Relation) error {
 		}
 	}
 	for _, check := range parent.Checks {
-		i := slices.IndexFunc(table.Checks, func(own *catalog.Check) bool { return own.Name == check.Name })
-		if i < 0 {
+		own := checkNamed(table, check.Name)
+		if own == nil {
 			return mismatch(`child table is missing constraint "%s"`, check.Name)
 		}
-		if same, err := c.sameCondition(table, table.Checks[i].Condition, check.Condition.Rehomed(parent, table)); err != nil || !same {
+		if same, err := c.sameCondition(table, own.Condition, check.Condition.Rehomed(parent, table)); err != nil || !same {
 			return cmp.Or[error](err, mismatch(`child table "%s" has different definition for check constraint "%s"`, table.Name, check.Name))
 		}
 	}

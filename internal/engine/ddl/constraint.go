@@ -48,10 +48,15 @@ func (c *Context) addCheck(table *catalog.Relation, check *catalog.Check) error 
 		return err
 	}
 	check.ID, table.Checks = c.Store.NewOID(), append(table.Checks, check)
-	if err := c.save(table); err != nil || check.NotValid {
+	if err := c.save(table); err != nil {
 		return err
 	}
-	return c.validateCheck(table, check)
+	if err := c.validateCheck(table, check); err != nil {
+		return err
+	}
+	return c.eachPartition(table, func(child *catalog.Relation) error {
+		return c.addCheck(child, &catalog.Check{Name: check.Name, Condition: check.Condition.Rehomed(table, child), NotValid: check.NotValid})
+	})
 }
 
 func requireNoConstraint(table *catalog.Relation, name string) error {

@@ -63,7 +63,14 @@ func findNeeds(objects *catalog.Catalog) needs {
 			}
 			n.add(self, needsObject, o.Schema)
 		case *catalog.Relation:
-			n.addRelation(o)
+			if n.addRelation(o); o.Bound != nil {
+				n.addInheritance(o, objects.Parent(o))
+			}
+			for _, key := range o.ForeignKeys {
+				for _, partition := range objects.Family(objects.RelationByID(key.Table))[1:] {
+					n.add(part{object: o.ID, constraint: key.ID}, needsObject, partition.ID)
+				}
+			}
 		default:
 			for _, id := range object.Dependencies() {
 				n.add(self, needsObject, id)
@@ -108,9 +115,6 @@ func (n needs) addText(dependent part, text *catalog.StoredSQL) {
 func (n needs) addRelation(r *catalog.Relation) {
 	n.add(whole(r), needsObject, r.Schema)
 	n.addText(whole(r), r.Query)
-	if r.Bound != nil {
-		n.add(whole(r), belongs, r.Bound.Parent)
-	}
 	if r.Partitioning != nil {
 		for _, key := range r.Partitioning.Keys {
 			n.addText(whole(r), key.Expression)

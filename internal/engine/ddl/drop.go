@@ -50,6 +50,9 @@ func (c *Context) ownerOf(p part) part {
 	if sequence, ok := c.Names.Catalog.Object(p.object).(*catalog.Sequence); ok && sequence.IsIdentity {
 		return part{object: sequence.Table, column: sequence.Column}
 	}
+	if index, ok := c.Names.Catalog.Object(p.object).(*catalog.Index); ok && index.Parent != 0 {
+		return part{object: index.Parent}
+	}
 	return c.asConstraint(p)
 }
 

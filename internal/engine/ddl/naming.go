@@ -62,7 +62,7 @@ func (c *Context) namesConstraint(table *catalog.Relation) func(string) bool {
 }
 
 func hasConstraint(table *catalog.Relation, name string) bool {
-	return slices.ContainsFunc(table.Checks, func(check *catalog.Check) bool { return check.Name == name }) ||
+	return checkNamed(table, name) != nil ||
 		slices.ContainsFunc(table.ForeignKeys, func(key *catalog.ForeignKey) bool { return key.Name == name }) ||
 		slices.ContainsFunc(table.Keys, func(key *catalog.Key) bool { return key.Name == name && !key.IndexOnly })
 }

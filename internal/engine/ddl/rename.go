@@ -115,8 +115,8 @@ func (c *Context) renameColumn(relation *catalog.Relation, from, to string) erro
 	switch {
 	case relation.Kind == catalog.SequenceRelation || relation.Kind == catalog.IndexRelation:
 		return wrongKind(relation, `cannot rename columns of relation "%s"`)
-	case relation.Partitioning != nil || relation.Bound != nil:
-		return pgerr.Unsupported("RENAME COLUMN on a partitioned table or a partition")
+	case column != nil && relation.Bound != nil && c.Names.Catalog.Parent(relation).Column(from) != nil:
+		return pgerr.New(pgerr.InvalidTableDefinition, `cannot rename inherited column "%s"`, from)
 	case column == nil && slices.Contains(systemColumnNames, from):
 		return pgerr.New(pgerr.FeatureNotSupported, `cannot rename system column "%s"`, from)
 	case column == nil:
@@ -125,7 +125,10 @@ func (c *Context) renameColumn(relation *catalog.Relation, from, to string) erro
 		return columnTaken(relation, to)
 	}
 	column.Name = to
-	return cmp.Or(checkColumnName(relation, to), c.save(relation))
+	if err := cmp.Or(checkColumnName(relation, to), c.save(relation)); err != nil {
+		return err
+	}
+	return c.eachPartition(relation, func(child *catalog.Relation) error { return c.renameColumn(child, from, to) })
 }
 
 func (c *Context) renameConstraint(table *catalog.Relation, from, to string) error {
@@ -135,6 +138,8 @@ func (c *Context) renameConstraint(table *catalog.Relation, from, to string) err
 		return pgerr.New(pgerr.UndefinedObject, `constraint "%s" for table "%s" does not exist`, from, table.Name)
 	case table.KeyByID(id) != nil:
 		return c.renameRelation(catalog.AsRelation(c.Names.Catalog.Object(id)), to)
+	case table.Bound != nil && checkNamed(c.Names.Catalog.Parent(table), from) != nil:
+		return pgerr.New(pgerr.InvalidTableDefinition, `cannot rename inherited constraint "%s"`, from)
 	case hasConstraint(table, to):
 		return requireNoConstraint(table, to)
 	}
@@ -148,7 +153,10 @@ func (c *Context) renameConstraint(table *catalog.Relation, from, to string) err
 			key.Name = to
 		}
 	}
-	return c.save(table)
+	if err := c.save(table); err != nil || checkNamed(table, to) == nil {
+		return err
+	}
+	return c.eachPartition(table, func(child *catalog.Relation) error { return c.renameConstraint(child, from, to) })
 }
 
 func (c *Context) setSchema(alter *pg.AlterObjectSchemaStmt) (tag string, err error) {

@@ -102,7 +102,10 @@ func (c *Context) retypeColumns(table *catalog.Relation, commands []*pg.AlterTab
 			return err
 		}
 	}
-	return r.into(table)
+	if err := r.into(table); err != nil {
+		return err
+	}
+	return c.eachPartition(table, func(child *catalog.Relation) error { return c.retypeColumns(child, commands) })
 }
 
 func (r *rewrite) retype(a alteredColumn) (err error) {
@@ -125,7 +128,7 @@ func (r *rewrite) retype(a alteredColumn) (err error) {
 
 func (c *Context) retypeSequence(a alteredColumn) error {
 	switch {
-	case a.Identity == 0:
+	case a.Identity == 0, a.table.Bound != nil:
 		return nil
 	case !a.Type.IsInteger():
 		return errIdentityType

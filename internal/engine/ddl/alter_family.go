@@ -1,0 +1,149 @@
+package ddl
+
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
+)
+
+// A partition has its parent's columns, under the same names, and its
+// constraints. ALTER passes each change down, and refuses one that would part them.
+
+// checkFamily refuses an action that would leave a table and its partitions unlike. recurses is false under ONLY.
+func (c *Context) checkFamily(table *catalog.Relation, command *pg.AlterTableCmd, recurses bool) error {
+	kind, column := command.Subtype, table.Column(command.Name)
+	changesColumn := kind == pg.AlterTableType_AT_DropColumn || kind == pg.AlterTableType_AT_AlterColumnType
+	if parent := c.Names.Catalog.Parent(table); parent != nil {
+		if err := c.checkNotInherited(table, parent, command); err != nil {
+			return err
+		}
+	}
+	switch {
+	case changesColumn && column != nil:
+		for _, member := range c.Names.Catalog.Family(table) {
+			if member.IsInPartitionKey(table.Counterpart(column.ID, member)) {
+				return pgerr.New(pgerr.InvalidTableDefinition, `cannot %s column "%s" because it is part of the partition key of relation "%s"`, verbOf(kind), column.Name, member.Name)
+			}
+		}
+	case kind == pg.AlterTableType_AT_DetachPartition && command.Def.GetPartitionCmd().Concurrent:
+		return pgerr.Unsupported("DETACH PARTITION ... CONCURRENTLY")
+	}
+	// A key is added to the partitions even under ONLY, since it could not hold otherwise.
+	mustRecurse := changesColumn || kind == pg.AlterTableType_AT_AddColumn || kind == pg.AlterTableType_AT_SetNotNull ||
+		command.Def.GetConstraint().GetContype() == pg.ConstrType_CONSTR_CHECK
+	if mustRecurse && !recurses && len(c.Names.Catalog.Partitions(table.ID)) > 0 {
+		return pgerr.New(pgerr.InvalidTableDefinition, "the change must be made to the partitions too").WithHint("Do not specify the ONLY keyword.")
+	}
+	return nil
+}
+
+func verbOf(kind pg.AlterTableType) string {
+	if kind == pg.AlterTableType_AT_DropColumn {
+		return "drop"
+	}
+	return "alter"
+}
+
+func (c *Context) checkNotInherited(table, parent *catalog.Relation, command *pg.AlterTableCmd) error {
+	inherited := parent.Column(command.Name)
+	switch kind := command.Subtype; kind {
+	case pg.AlterTableType_AT_AddColumn:
+		return pgerr.New(pgerr.WrongObjectType, "cannot add column to a partition")
+	case pg.AlterTableType_AT_DropColumn, pg.AlterTableType_AT_AlterColumnType, pg.AlterTableType_AT_DropExpression:
+		if inherited != nil {
+			return pgerr.New(pgerr.InvalidTableDefinition, `cannot %s inherited column "%s"`, verbOf(kind), inherited.Name)
+		}
+	case pg.AlterTableType_AT_DropNotNull:
+		if inherited != nil && inherited.NotNull {
+			return pgerr.New(pgerr.InvalidTableDefinition, `column "%s" is marked NOT NULL in parent table`, inherited.Name)
+		}
+	case pg.AlterTableType_AT_AddIdentity, pg.AlterTableType_AT_SetIdentity, pg.AlterTableType_AT_DropIdentity:
+		return pgerr.New(pgerr.InvalidTableDefinition, "cannot change the identity of a column of a partition")
+	case pg.AlterTableType_AT_DropConstraint:
+		if c.isInherited(table, command.Name) {
+			return pgerr.New(pgerr.InvalidTableDefinition, `cannot drop inherited constraint "%s" of relation "%s"`, command.Name, table.Name)
+		}
+	default:
+	}
+	return nil
+}
+
+func checkNamed(table *catalog.Relation, name string) *catalog.Check {
+	if i := slices.IndexFunc(table.Checks, func(check *catalog.Check) bool { return check.Name == name }); i >= 0 {
+		return table.Checks[i]
+	}
+	return nil
+}
+
+// isInherited reports whether a table has a constraint on account of its parent.
+func (c *Context) isInherited(table *catalog.Relation, name string) bool {
+	if index, ok := c.Names.Catalog.Object(constraints(table)[name]).(*catalog.Index); ok {
+		return index.Parent != 0
+	}
+	parent := c.Names.Catalog.Parent(table)
+	return (parent != nil && checkNamed(parent, name) != nil) ||
+		slices.ContainsFunc(table.ForeignKeys, func(key *catalog.ForeignKey) bool { return key.Name == name && key.Parent != 0 })
+}
+
+// passDown repeats on a table's partitions an action that has been done to it. What is
+// added passes itself down, and what is dropped takes its copies along as dependents.
+func (c *Context) passDown(table *catalog.Relation, command *pg.AlterTableCmd) error {
+	return c.eachPartition(table, func(child *catalog.Relation) (err error) {
+		switch command.Subtype {
+		case pg.AlterTableType_AT_ColumnDefault, pg.AlterTableType_AT_SetNotNull, pg.AlterTableType_AT_DropNotNull,
+			pg.AlterTableType_AT_SetExpression, pg.AlterTableType_AT_DropExpression:
+			err = actions[command.Subtype].run(c, child, command)
+		case pg.AlterTableType_AT_ValidateConstraint:
+			if hasConstraint(child, command.Name) {
+				err = c.validateConstraint(child, command)
+			}
+		case pg.AlterTableType_AT_AddIdentity, pg.AlterTableType_AT_SetIdentity, pg.AlterTableType_AT_DropIdentity:
+			own, source := child.Column(command.Name), table.Column(command.Name)
+			own.Identity, own.Default = source.Identity, source.Default
+			err = c.save(child)
+		default:
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		return c.passDown(c.relation(child.ID), command)
+	})
+}
+
+// inheritColumn gives a table's partitions the column that it has gained.
+func (c *Context) inheritColumn(table *catalog.Relation, added *catalog.Column) error {
+	return c.eachPartition(table, func(child *catalog.Relation) error {
+		column := new(*added)
+		if err := addColumn(child, column); err != nil {
+			return err
+		}
+		column.Generated, column.Missing = added.Generated.Rehomed(table, child), nil
+		return c.completeColumn(child, column)
+	})
+}
+
+// addInheritance makes a partition, and what it has from its parent, belong to that.
+func (n needs) addInheritance(child, parent *catalog.Relation) {
+	belong := func(dependent, needed part) {
+		dependent.object, needed.object = child.ID, parent.ID
+		n[parent.ID] = append(n[parent.ID], need{dependent, needed, belongs})
+	}
+	belong(part{}, part{})
+	for _, column := range parent.Columns {
+		belong(part{column: parent.Counterpart(column.ID, child)}, part{column: column.ID})
+	}
+	for _, check := range parent.Checks {
+		if own := checkNamed(child, check.Name); own != nil {
+			belong(part{constraint: own.ID}, part{constraint: check.ID})
+		}
+	}
+	for _, key := range child.ForeignKeys {
+		if key.Parent != 0 {
+			belong(part{constraint: key.ID}, part{constraint: key.Parent})
+		}
+	}
+}
