@@ -18,7 +18,7 @@ type Candidate struct {
 // Candidates returns the overloads that take a call's arguments, of which the
 // last len(names) are named. Variadic arguments are spread and defaults left out.
 func Candidates(overloads []*Function, count int, names []string) []Candidate {
-	var candidates []Candidate
+	candidates := make([]Candidate, 0, len(overloads))
 	for _, f := range overloads {
 		candidate, ok := layOut(f, count, names)
 		if !ok {

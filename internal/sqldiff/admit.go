@@ -22,7 +22,7 @@ func (r Refusal) Error() string { return fmt.Sprintf("%d: refused, because %s", 
 // Admit refuses a script that a rollback might not undo. For any other, it puts
 // what the database already holds out of the script's reach, and an empty schema in its way.
 func (s *Sandbox) Admit(ctx context.Context, script Script) error {
-	volatile, err := s.names(ctx, `select proname from pg_catalog.pg_proc where provolatile = 'v' and pronamespace = 'pg_catalog'::regnamespace`)
+	volatile, err := s.column(ctx, `select proname from pg_catalog.pg_proc where provolatile = 'v' and pronamespace = 'pg_catalog'::regnamespace`)
 	if err != nil {
 		return err
 	}
@@ -38,12 +38,13 @@ func (s *Sandbox) Admit(ctx context.Context, script Script) error {
 	return s.commit(ctx)
 }
 
-func (s *Sandbox) names(ctx context.Context, query string) (names []string, err error) {
+// column runs a query of the sandbox's own that has one column.
+func (s *Sandbox) column(ctx context.Context, query string) (values []string, err error) {
 	rows, err := s.administer(ctx, query)
 	for _, row := range rows {
-		names = append(names, row[0].Text)
+		values = append(values, row[0].Text)
 	}
-	return names, err
+	return values, err
 }
 
 // harmlessFunctions are the volatile ones whose effects end with the connection, or
@@ -95,7 +96,7 @@ var usesSearchPath = regexp.MustCompile(`(?i)search_path|current_schema|\bset\s+
 // hideSchemas renames each schema that the script could reach, which no other connection
 // sees. A script that cannot reach public gets a scratch schema, and public is left alone.
 func (s *Sandbox) hideSchemas(ctx context.Context, script Script) error {
-	schemas, err := s.names(ctx, `select nspname from pg_catalog.pg_namespace where nspname !~ '^pg_|^information_schema$'`)
+	schemas, err := s.column(ctx, `select nspname from pg_catalog.pg_namespace where nspname !~ '^pg_|^information_schema$'`)
 	if err != nil {
 		return err
 	}

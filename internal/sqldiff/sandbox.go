@@ -26,9 +26,8 @@ type Sandbox struct {
 	mark    string // the savepoint
 	inBlock bool
 
-	// A real commit also does work that only these call for.
-	defersChecks, hasCursors bool
-	beforeSetLocal           map[string]Value
+	hasCursors     bool
+	beforeSetLocal map[string]Value
 }
 
 // qserverDefaults are the settings that answers depend on, as qserver has them.
@@ -109,8 +108,6 @@ func (s *Sandbox) Run(ctx context.Context, statement Statement) (Result, error) 
 func endsBlock(terms []string) bool { return startsWith(terms, "commit", "end", "rollback", "abort") }
 
 func (s *Sandbox) send(ctx context.Context, statement Statement, terms []string) (Result, error) {
-	lowered := strings.ToLower(statement.SQL)
-	s.defersChecks = s.defersChecks || strings.Contains(lowered, "deferr")
 	s.hasCursors = s.hasCursors || startsWith(terms, "declare")
 	if startsWith(terms, "set local") && !s.failed() {
 		if err := s.rememberSetting(ctx, terms[2:]); err != nil {
@@ -159,28 +156,13 @@ func (s *Sandbox) rollback(ctx context.Context) error {
 	return err
 }
 
-// These queries give the statements that do a part of a commit's work.
-const (
-	// Rows that this transaction wrote have no positive age.
-	checkDeferred = `select format('set constraints %s.%I immediate', connamespace::regnamespace, conname) ||
-		case when condeferred then format('; set constraints %s.%I deferred', connamespace::regnamespace, conname) else '' end
-		from pg_catalog.pg_constraint where condeferrable and age(xmin) <= 0`
-	closeCursors = `select format('close %I', name) from pg_catalog.pg_cursors where not is_holdable and name <> ''`
-)
-
-// commit fails, and rolls back, if a deferred constraint is broken.
-func (s *Sandbox) commit(ctx context.Context) error {
+// commit closes cursors and ends SET LOCAL, as a real one does, and moves the savepoint on.
+func (s *Sandbox) commit(ctx context.Context) (err error) {
 	var work []string
-	for query, needed := range map[string]bool{checkDeferred: s.defersChecks, closeCursors: s.hasCursors} {
-		if !needed {
-			continue
-		}
-		rows, err := s.administer(ctx, query)
+	if s.hasCursors {
+		work, err = s.column(ctx, `select format('close %I', name) from pg_catalog.pg_cursors where not is_holdable and name <> ''`)
 		if err != nil {
 			return errors.Join(err, s.rollback(ctx))
-		}
-		for _, row := range rows {
-			work = append(work, row[0].Text)
 		}
 	}
 	for name, value := range s.beforeSetLocal {

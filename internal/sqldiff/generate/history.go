@@ -11,10 +11,10 @@ import (
 var smallKeys = &domain{types: []string{"int"}, values: []string{"2", "4", "7", "1", "3", "5", "6", "8", "9"}}
 
 // A history's tables all have these columns. In parent and child k is the primary key, and
-// child's j refers to parent. events has no key.
+// child's j refers to parent. events has no key, and latest is an upsert table.
 var historyColumns = scope{{"k", smallKeys}, {"j", smallKeys}, {"v", smallKeys}, {"t", texts}}
 
-var historyEnding = statements("commit", "table parent", "table child", summary("events"))
+var historyEnding = statements("commit", "table parent", "table child", "table latest", summary("events"))
 
 // summary shows a table that may be large in few rows.
 func summary(table string) string {
@@ -39,6 +39,13 @@ func populateHistory(s *source) (sqldiff.Script, queryMaker) {
 	create(s.part(), "parent", "k int primary key", "j int", historyColumns[:1])
 	create(s.part(), "child", "k int primary key", reference, historyColumns[:1])
 	create(s.part(), "events", "k int", "j int", historyColumns)
+	const latest = "create table latest (k int, j int, v int default 5, t text"
+	script = append(script, sqldiff.Statement{SQL: latest + ") unique key (k)", Twin: latest + ", primary key (k))"})
+	for _, name := range []string{"parent", "child", "events"} {
+		if count := s.below(7); count > 0 {
+			script = append(script, statements(fmt.Sprintf("insert into %s select n, n, n, 'a' from generate_series(1, %d) n", name, count))...)
+		}
+	}
 	return script, (&history{}).step
 }
 
@@ -58,10 +65,16 @@ func (h *history) step(s *source) sqldiff.Statement {
 	}
 	target := pick(s, "parent", "child", "events", "parent", "child")
 	switch form := s.below(40); {
-	case form < 30:
+	case form < 24:
 		return write(s.part(), target)
+	case form < 27:
+		return upsert(s.part())
+	case form == 27:
+		return overwrite(s.part())
+	case form == 28:
+		return sqldiff.Statement{SQL: "alter table " + target + pick(s, " add if not exists extra int default 3", " drop if exists extra", " alter v type bigint")}
 	case form < 34 || h.stepsInBlock > 0:
-		return sqldiff.Statement{SQL: pick(s, summary(target), summary(target+" where k = "+pick(s, smallKeys.values...)))}
+		return sqldiff.Statement{SQL: pick(s, summary(target), "table latest", summary(target+" where k = "+pick(s, smallKeys.values...)))}
 	case form < 38:
 		h.stepsInBlock = 1
 		return sqldiff.Statement{SQL: "begin" + pick(s, "", "", " isolation level repeatable read", " isolation level serializable")}
@@ -133,6 +146,31 @@ func insert(s *source, target string, own scope) sqldiff.Statement {
 		sql += " on conflict (k) do update set " + assignments(s.part(), both) + pick(s, "", "", " where "+both.predicate(s.part(), 0))
 	}
 	return sqldiff.Statement{SQL: sql, Leeway: sqldiff.Leeway{AnyViolation: several}}
+}
+
+// upsert writes some columns of latest. The others keep their values under a partial update, and are otherwise reset.
+func upsert(s *source) sqldiff.Statement {
+	if s.oneIn(6) {
+		return sqldiff.Statement{SQL: "delete from latest where " + historyColumns.predicate(s.part(), 0)}
+	}
+	var listed scope = subset(s, 1, 3, historyColumns[1:])
+	rows := each(subset(s, 1, 4, smallKeys.values), func(key string) string {
+		return "(" + key + ", " + commas(each(listed, func(c column) string { return c.domain.valueOrNull(s) })) + ")"
+	})
+	insert := fmt.Sprintf("insert into latest (k, %s) values %s", commas(each(listed, column.String)), commas(rows))
+	partial, changed := s.oneIn(2), historyColumns[1:]
+	if partial {
+		changed = listed
+	}
+	return sqldiff.Statement{
+		SQL:  fmt.Sprintf("set enable_unique_key_partial_update = %t; %s", partial, insert),
+		Twin: insert + " on conflict (k) do update set " + commas(each(changed, func(c column) string { return c.name + " = excluded." + c.name })),
+	}
+}
+
+func overwrite(s *source) sqldiff.Statement {
+	rows := "(k, j, v, t) select j, k, v, t from " + pick(s, "events", "parent") + historyColumns.where(s.part())
+	return sqldiff.Statement{SQL: "insert overwrite table events " + rows, Twin: "with replaced as (delete from events) insert into events " + rows}
 }
 
 // assignments sets j only to a constant, so that no row can take a unique value that another is giving up.

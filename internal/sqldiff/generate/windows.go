@@ -74,6 +74,10 @@ func frame(s *source, unit string, offsets bool) string {
 		}
 		return bounds[index]
 	}
-	return fmt.Sprintf(" %s between %s and %s%s", unit, bound(start), bound(end),
-		pick(s, "", "", "", " exclude current row", " exclude group", " exclude ties"))
+	exclusions := []string{"", "", "", " exclude current row", " exclude group"}
+	// PostgreSQL 17's first_value and its kin go wrong on EXCLUDE TIES if the frame lacks the current row.
+	if current := len(bounds) / 2; unit != "rows" || start <= current && current <= end {
+		exclusions = append(exclusions, " exclude ties")
+	}
+	return fmt.Sprintf(" %s between %s and %s%s", unit, bound(start), bound(end), pick(s, exclusions...))
 }
