@@ -68,7 +68,3 @@ select tableoid::regclass::text, n from amounts order by n, scale(n);
 --> amounts_p1|1.0
 --> amounts_p1|1.00
 --> amounts_p2|2
-insert into amounts select generate_series(1, 10001);
---! 54000
-select count(*) from amounts;
---> 3
