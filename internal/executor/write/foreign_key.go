@@ -30,10 +30,17 @@ type duty struct {
 
 // followReferences lists the duties that a write brings. old is nil for an insert, and written for a delete.
 func (t *table) followReferences(old, written *rows, changed change) error {
+	return t.noteDuties(
+		func(reference *plan.Reference) (duty, error) { return t.lostKeys(reference, old, written, changed) },
+		func(reference *plan.Reference) (duty, error) { return t.orphans(reference, old, written, changed) })
+}
+
+// noteDuties keeps the duties that the table has as a parent, and as a child unless asChild is nil.
+func (t *table) noteDuties(asParent, asChild func(*plan.Reference) (duty, error)) error {
 	var duties []duty
-	note := func(references []*plan.Reference, find func(*plan.Reference, *rows, *rows, change) (duty, error)) error {
+	note := func(references []*plan.Reference, find func(*plan.Reference) (duty, error)) error {
 		for _, reference := range references {
-			d, err := find(reference, old, written, changed)
+			d, err := find(reference)
 			if err != nil {
 				return err
 			}
@@ -46,13 +53,14 @@ func (t *table) followReferences(old, written *rows, changed change) error {
 		}
 		return nil
 	}
-	if err := cmp.Or(note(t.constraints.Referrers, t.lostKeys), note(t.constraints.References, t.orphans)); err != nil {
-		return err
+	err := note(t.constraints.Referrers, asParent)
+	if err == nil && asChild != nil {
+		err = note(t.constraints.References, asChild)
 	}
 	if duties != nil {
 		t.duties = append(t.duties, duties)
 	}
-	return nil
+	return err
 }
 
 func (d duty) size() int {

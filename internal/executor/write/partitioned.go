@@ -122,17 +122,12 @@ func (t *target) updateOrMove(old *rows, assigned []int, values []*vector.Vector
 	if !slices.Contains(leaves, true) {
 		return t.update(old, assigned, values, out)
 	}
-	for _, reference := range t.table.constraints.Referrers {
-		if action := reference.Key.OnDelete; action != catalog.NoAction || reference.Key.OnUpdate != action {
-			return pgerr.Unsupported(`moving a row to another partition under the actions of foreign key "%s"`, reference.Key.Name)
-		}
-	}
 	leaving := rowsWhere(len(leaves), func(row int) bool { return leaves[row] })
 	moved := updated.only(leaving)
 	if _, err := moved.whole(); err != nil {
 		return err
 	}
-	if err := t.table.delete(old.only(leaving)); err != nil {
+	if err := t.moveOut(old.only(leaving), moved, assigned); err != nil {
 		return err
 	}
 	if staying := rowsWhere(len(leaves), func(row int) bool { return !leaves[row] }); len(staying) > 0 {
@@ -141,4 +136,30 @@ func (t *target) updateOrMove(old *rows, assigned []int, values []*vector.Vector
 		}
 	}
 	return t.insertRouted(moved.as(t.node.Table), out)
+}
+
+// moveOut deletes rows that an update takes to other partitions. That is an update to
+// a foreign key that refers to the statement's table, and a delete to one that refers to this partition alone.
+func (t *target) moveOut(old, moved *rows, assigned []int) error {
+	schema := t.statement.storage.Catalog()
+	for between := schema.Parent(t.table.relation); between.ID != t.node.Table.ID; between = schema.Parent(between) {
+		if slices.ContainsFunc(t.table.constraints.Referrers, func(reference *plan.Reference) bool { return reference.Parent.ID == between.ID }) {
+			return pgerr.New(pgerr.FeatureNotSupported,
+				"cannot move tuple across partitions when a non-root ancestor of the source partition is directly referenced in a foreign key").
+				WithDetail(`A foreign key points to ancestor "%s" but not the root ancestor "%s".`, between.Name, t.node.Table.Name).
+				WithHint(`Consider defining the foreign key on table "%s".`, t.node.Table.Name)
+		}
+	}
+	if _, err := t.table.generate(moved, assigned); err != nil {
+		return err
+	}
+	if err := t.statement.storage.Delete(t.statement.ctx, t.table.relation, old.ids); err != nil {
+		return err
+	}
+	return t.table.noteDuties(func(reference *plan.Reference) (duty, error) {
+		if reference.Parent.ID == t.table.relation.ID {
+			return t.table.lostKeys(reference, old, nil, nil)
+		}
+		return t.table.lostKeys(reference, old, moved, nil)
+	}, nil)
 }

@@ -25,14 +25,13 @@ func populateHistory(s *source) (sqldiff.Script, queryMaker) {
 	actions := []string{"cascade", "no action", "set null", "restrict", "cascade"}
 	reference := fmt.Sprintf("j int references parent on delete %s on update %s", pick(s, actions...), pick(s, actions...))
 	var script sqldiff.Script
-	h := &history{}
 	create := func(s *source, name, k, j string, partitionKeys scope) {
 		definitions := []string{k, j, "v int" + pick(s, "", " default 5", " not null default 1", " check (v <> 9)"), "t text"}
 		if sometimesPartitioned(s) {
 			script = append(script, table{name: name}.createPartitioned(s.part(), definitions, partitionKeys)...)
 			return
 		}
-		if h.unpartitioned = append(h.unpartitioned, name); name != "events" && s.oneIn(4) {
+		if name != "events" && s.oneIn(4) {
 			definitions = append(definitions, "unique (j, t)")
 		}
 		script = append(script, createTable(name, definitions)...)
@@ -47,12 +46,11 @@ func populateHistory(s *source) (sqldiff.Script, queryMaker) {
 			script = append(script, statements(fmt.Sprintf("insert into %s select n, n, n, 'a' from generate_series(1, %d) n", name, count))...)
 		}
 	}
-	return script, h.step
+	return script, (&history{}).step
 }
 
 // history makes statements that have one right outcome in whatever order rows are visited.
 type history struct {
-	unpartitioned []string
 	// stepsInBlock is positive inside a transaction block.
 	stepsInBlock int
 	savepoints   []string
@@ -73,7 +71,7 @@ func (h *history) step(s *source) sqldiff.Statement {
 		return upsert(s.part())
 	case form == 27:
 		return overwrite(s.part())
-	case form == 28 && slices.Contains(h.unpartitioned, target):
+	case form == 28:
 		return sqldiff.Statement{SQL: "alter table " + target + pick(s, " add if not exists extra int default 3", " drop if exists extra", " alter v type bigint")}
 	case form < 34 || h.stepsInBlock > 0:
 		return sqldiff.Statement{SQL: pick(s, summary(target), "table latest", summary(target+" where k = "+pick(s, smallKeys.values...)))}
@@ -89,7 +87,7 @@ func (h *history) step(s *source) sqldiff.Statement {
 func (h *history) control(s *source) string {
 	switch form := s.below(10); {
 	case form < 3 || h.stepsInBlock > 10:
-		h.stepsInBlock, h.savepoints = 0, nil
+		*h = history{}
 		return pick(s, "commit", "commit", "rollback")
 	case form < 6 || h.savepoints == nil:
 		h.savepoints = append(h.savepoints, pick(s, "a", "b"))
