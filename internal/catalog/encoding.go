@@ -14,6 +14,8 @@ var objectKinds = map[string]reflect.Type{
 	"schema":   reflect.TypeFor[*Schema](),
 	"relation": reflect.TypeFor[*Relation](),
 	"index":    reflect.TypeFor[*Index](),
+	"enum":     reflect.TypeFor[*Enum](),
+	"function": reflect.TypeFor[*Function](),
 	"sequence": reflect.TypeFor[*Sequence](),
 }
 
@@ -66,8 +68,19 @@ func decodeStrictly(data []byte, into any) error {
 type TypeReference struct {
 	OID types.OID `json:"oid"`
 	Mod int32     `json:"mod"`
-	// Fields are those of an anonymous record, or of the element of an array of them.
+	// Fields are those of a record, or of the element of an array of them.
 	Fields []FieldReference `json:"fields,omitempty"`
+	// User describes a user's type, or the element of an array of it, so that no catalog is needed to read it.
+	User *UserType `json:"user,omitempty"`
+}
+
+// UserType is an enum or a composite type, less its fields.
+type UserType struct {
+	OID      types.OID         `json:"oid"`
+	ArrayOID types.OID         `json:"arrayOid"`
+	Name     string            `json:"name"`
+	IsEnum   bool              `json:"enum,omitempty"`
+	Labels   []types.EnumLabel `json:"labels,omitempty"`
 }
 
 // FieldReference is the stored form of a record's field.
@@ -82,6 +95,9 @@ func ReferTo(t *types.Type) TypeReference {
 	if t.Elem != nil {
 		t = t.Elem
 	}
+	if Definer(t) != 0 {
+		reference.User = &UserType{OID: t.OID, ArrayOID: t.ArrayOID, Name: t.Name, IsEnum: t.Category == types.CategoryEnum, Labels: t.EnumLabels()}
+	}
 	for _, field := range t.Fields {
 		reference.Fields = append(reference.Fields, FieldReference{Name: field.Name, Type: ReferTo(field.Type)})
 	}
@@ -90,13 +106,6 @@ func ReferTo(t *types.Type) TypeReference {
 
 // Resolve returns the type that is referred to.
 func (r TypeReference) Resolve() (*types.Type, error) {
-	t := types.ByOID(r.OID)
-	if t == nil {
-		return nil, fmt.Errorf("type with OID %d is not known", r.OID)
-	}
-	if len(r.Fields) == 0 {
-		return t.WithMod(r.Mod), nil
-	}
 	fields := make([]types.Field, len(r.Fields))
 	for i, field := range r.Fields {
 		fieldType, err := field.Type.Resolve()
@@ -105,10 +114,23 @@ func (r TypeReference) Resolve() (*types.Type, error) {
 		}
 		fields[i] = types.Field{Name: field.Name, Type: fieldType}
 	}
-	if t.IsArray() {
-		return types.ArrayOf(types.RecordOf(fields)), nil
+	t := types.ByOID(r.OID)
+	switch user := r.User; {
+	case user != nil && user.IsEnum:
+		t = types.EnumOf(user.OID, user.ArrayOID, user.Name, user.Labels)
+	case user != nil:
+		t = types.CompositeOf(user.OID, user.ArrayOID, user.Name, fields)
+	case t == nil:
+		return nil, fmt.Errorf("type with OID %d is not known", r.OID)
+	case len(fields) == 0:
+		return t.WithMod(r.Mod), nil
+	default:
+		t = types.RecordOf(fields)
 	}
-	return types.RecordOf(fields), nil
+	if t.OID != r.OID {
+		return types.ArrayOf(t), nil
+	}
+	return t, nil
 }
 
 // columnFields is Column without its methods, so that encoding it does not recurse.

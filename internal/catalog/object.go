@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"strings"
+
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -43,6 +45,8 @@ type NameSpace byte
 const (
 	SchemaNames   NameSpace = 'n'
 	RelationNames NameSpace = 'r'
+	TypeNames     NameSpace = 't'
+	FunctionNames NameSpace = 'f'
 )
 
 // Taken returns the error for a second object with the name.
@@ -50,6 +54,11 @@ func (n Name) Taken() *pgerr.Error {
 	switch n.Space {
 	case SchemaNames:
 		return pgerr.New(pgerr.DuplicateSchema, `schema "%s" already exists`, n.Text)
+	case TypeNames:
+		return pgerr.New(pgerr.DuplicateObject, `type "%s" already exists`, n.Text)
+	case FunctionNames:
+		name, _, _ := strings.Cut(n.Text, overloadMark)
+		return pgerr.New(pgerr.DuplicateFunction, `function "%s" already exists with same argument types`, name)
 	case RelationNames:
 		return pgerr.New(pgerr.DuplicateTable, `relation "%s" already exists`, n.Text)
 	}

@@ -79,6 +79,8 @@ type Relation struct {
 	Schema types.OID    `json:"schema"`
 	Name   string       `json:"name"`
 	Kind   RelationKind `json:"kind"`
+	// ArrayType is the OID of the array of the relation's row type, whose own OID is ID.
+	ArrayType types.OID `json:"arrayType,omitempty"`
 	// Columns are in the order that * lists them. Dropped ones are left out.
 	Columns []*Column `json:"columns"`
 	// LastDropped is the greatest ID among the dropped columns.
@@ -134,6 +136,9 @@ func (r *Relation) Dependencies() []types.OID {
 	ids := r.Query.AppendDependencies([]types.OID{r.Schema})
 	for _, column := range r.Columns {
 		ids = column.Generated.AppendDependencies(column.Default.AppendDependencies(ids))
+		if id := Definer(column.Type); id != 0 {
+			ids = append(ids, id)
+		}
 	}
 	for _, check := range r.Checks {
 		ids = check.Condition.AppendDependencies(ids)

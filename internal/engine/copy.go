@@ -125,7 +125,7 @@ func (s *Session) copiedQuery(parsed *parser.Statement, statement *pg.CopyStmt) 
 		for i, column := range table.listed {
 			list[i] = parser.QuoteIdentifier(column.Name)
 		}
-		query, err = parseOne("SELECT "+strings.Join(list, ", ")+" FROM "+snap.names.Spell(table.Relation), nil)
+		query, err = snap.session.parseOne("SELECT "+strings.Join(list, ", ")+" FROM "+snap.names.Spell(table.Relation), nil)
 		return err
 	})
 	return query, table, err

@@ -16,7 +16,7 @@ func (s *Session) Prepare(name, sql string, params []types.OID) error {
 		if name == "" {
 			s.CloseStatement(name)
 		}
-		statement, err := parseOne(sql, params)
+		statement, err := s.parseOne(sql, params)
 		if err != nil {
 			return err
 		}
@@ -33,7 +33,7 @@ func (s *Session) Prepare(name, sql string, params []types.OID) error {
 	})
 }
 
-func parseOne(sql string, params []types.OID) (*prepared, error) {
+func (s *Session) parseOne(sql string, params []types.OID) (*prepared, error) {
 	statements, err := parser.Parse(sql)
 	if err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func parseOne(sql string, params []types.OID) (*prepared, error) {
 		if oid == 0 || oid == types.Unknown.OID {
 			continue
 		}
-		if statement.params[i] = types.ByOID(oid); statement.params[i] == nil || statement.params[i].IsPolymorphic() {
+		if statement.params[i] = s.latestCatalog().TypeByOID(oid); statement.params[i] == nil || statement.params[i].IsPolymorphic() {
 			return nil, pgerr.Unsupported("a parameter of the type with OID %d", oid)
 		}
 	}

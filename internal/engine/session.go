@@ -5,6 +5,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"qserver/internal/catalog"
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/settings"
 	"qserver/internal/function"
@@ -157,12 +158,13 @@ func (s *Session) Env() *types.Env {
 // latestNames implements types.ObjectNames, outside any snapshot.
 type latestNames struct{ session *Session }
 
-func (n latestNames) scope() *names.Scope {
-	s := n.session
+func (n latestNames) scope() *names.Scope { return new(n.session.scope(n.session.latestCatalog())) }
+
+func (s *Session) latestCatalog() *catalog.Catalog {
 	if s.tx.state == implicitTransaction || s.tx.state == inBlock {
-		return new(s.scope(s.tx.storage.Catalog()))
+		return s.tx.storage.Catalog()
 	}
-	return new(s.scope(s.engine.store.Catalog()))
+	return s.engine.store.Catalog()
 }
 
 func (n latestNames) FindObject(kind *types.Type, name string) (types.OID, error) {

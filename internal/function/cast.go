@@ -136,7 +136,7 @@ func viaTextKernel(call *Call) Kernel {
 // CanCoerce reports whether the coercion allows a value of one type where another is wanted.
 func (r *Registry) CanCoerce(from, to *types.Type, coercion Coercion) bool {
 	switch {
-	case from.Is(to), from.Is(types.Unknown), from.IsRecord() && to.IsRecord():
+	case from.Is(to), from.Is(types.Unknown), from.Is(types.Record) && to.IsRecord(), from.IsRecord() && to.Is(types.Record):
 		return true
 	case from.IsArray() && to.IsArray():
 		return r.CanCoerce(from.Elem, to.Elem, coercion)

@@ -59,3 +59,23 @@ const treeVersion = 170007
 func deparse(statement *pg.Node) (string, error) {
 	return pg.Deparse(&pg.ParseResult{Version: treeVersion, Stmts: []*pg.RawStmt{{Stmt: statement}}})
 }
+
+// ErrFunctionBody refuses a function that does more than one query.
+var ErrFunctionBody = pgerr.Unsupported("a function whose body is not a single SELECT")
+
+// FunctionBody returns the RETURN or BEGIN ATOMIC of a function as the text of a query.
+func (s *Statement) FunctionBody(body *pg.Node) (string, error) {
+	if len(s.fills)+len(s.partitions)+len(s.ignoreNulls) > 0 {
+		return "", pgerr.Unsupported("an extension clause in a function body that is not quoted")
+	}
+	if block := body.GetList().GetItems(); len(block) == 1 && len(block[0].GetList().GetItems()) == 1 {
+		body = block[0].GetList().Items[0]
+	}
+	switch {
+	case body.GetReturnStmt() != nil:
+		return ExpressionQuery(body.GetReturnStmt().Returnval)
+	case body.GetSelectStmt() != nil:
+		return deparse(body)
+	}
+	return "", ErrFunctionBody
+}

@@ -12,8 +12,8 @@ import (
 // integer. A label keeps its word for life: words are far apart, to leave room
 // for the labels that ALTER TYPE puts between them.
 type EnumLabel struct {
-	Name string
-	Word int64
+	Name string `json:"name"`
+	Word int64  `json:"word"`
 }
 
 // enumSpacing allows 40 labels to be added at one place, each next to the last.

@@ -18,6 +18,13 @@ func RecordOf(fields []Field) *Type {
 	return &record
 }
 
+// CompositeOf returns a record type that has a name.
+func CompositeOf(oid, arrayOID OID, name string, fields []Field) *Type {
+	t := RecordOf(fields)
+	t.OID, t.ArrayOID, t.Name, t.SQLName, t.Category = oid, arrayOID, name, name, CategoryComposite
+	return t
+}
+
 // AppendRecord appends the stored form of a record: its packed fields.
 func AppendRecord(dst []byte, fields []Value) []byte {
 	for _, field := range fields {

@@ -125,6 +125,9 @@ func summarize(lines []string) string {
 }
 
 func (c *Context) describeCause(each *casualty) string {
+	if each.kind == needsType {
+		return c.describeType(c.Names.Catalog.Object(each.cause.object))
+	}
 	return c.describe(each.cause)
 }
 
@@ -132,8 +135,14 @@ func (c *Context) describeCause(each *casualty) string {
 func (c *Context) describe(p part) string {
 	object := c.Names.Catalog.Object(p.object)
 	relation := catalog.AsRelation(object)
-	if relation == nil {
-		return "schema " + object.Identity().Name.Text
+	switch o := object.(type) {
+	case *catalog.Schema:
+		return "schema " + o.Name
+	case *catalog.Function:
+		return "function " + c.spellFunction(o)
+	}
+	if relation == nil || relation.Kind == catalog.CompositeType && p.isWhole() {
+		return c.describeType(object)
 	}
 	described := relation.Kind.String() + " " + c.Names.Spell(relation)
 	if p.column != 0 {

@@ -50,7 +50,7 @@ func (c *Context) createView(create *pg.ViewStmt) error {
 		if err := checkReplacement(existing, view); err != nil {
 			return err
 		}
-		view.ID = existing.ID
+		view.ID, view.ArrayType = existing.ID, existing.ArrayType
 	}
 	return c.put(view)
 }

@@ -6,6 +6,7 @@
 package ddl
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -79,6 +80,14 @@ func Command(node *pg.Node) Runner {
 		if n.CreateTableAsStmt.Objtype == pg.ObjectType_OBJECT_MATVIEW {
 			return tagged((*Context).createMaterializedView, n.CreateTableAsStmt)
 		}
+	case *pg.Node_CreateEnumStmt:
+		return untagged((*Context).createEnum, n.CreateEnumStmt)
+	case *pg.Node_AlterEnumStmt:
+		return untagged((*Context).alterEnum, n.AlterEnumStmt)
+	case *pg.Node_CompositeTypeStmt:
+		return untagged((*Context).createComposite, n.CompositeTypeStmt)
+	case *pg.Node_CreateFunctionStmt:
+		return untagged((*Context).createFunction, n.CreateFunctionStmt)
 	case *pg.Node_DropStmt:
 		if _, found := dropKinds[n.DropStmt.RemoveType]; found {
 			return untagged((*Context).drop, n.DropStmt)
@@ -122,14 +131,15 @@ func (c *Context) put(object catalog.Object) error {
 		return pgerr.New(pgerr.InsufficientPrivilege, `permission denied to create "%s.%s"`, names.SystemSchema.Name, name.Text).
 			WithDetail("System catalog modifications are currently disallowed.")
 	}
-	if err := c.checkLifetimes(object); err != nil {
+	if err := cmp.Or(c.checkTypeName(object), c.checkLifetimes(object)); err != nil {
 		return err
 	}
 	if err := c.Storage.Put(c.Ctx, object); err != nil {
 		return err
 	}
+	old := c.Names.Catalog.Object(object.Identity().ID)
 	c.Names.Catalog = c.Names.Catalog.With(object)
-	return nil
+	return c.refreshUsers(old, object)
 }
 
 // ObjectName returns the words by which statements name a kind of object.

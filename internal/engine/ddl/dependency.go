@@ -62,6 +62,15 @@ func findNeeds(objects *catalog.Catalog) needs {
 				n.addColumns(self, belongs, o.Table, []catalog.ColumnID{o.Column})
 			}
 			n.add(self, needsObject, o.Schema)
+		case *catalog.Function:
+			n.add(self, needsObject, o.Schema)
+			n.addText(self, o.Body)
+			for _, id := range o.UserTypes() {
+				n.add(self, needsType, id)
+			}
+			for _, input := range o.Inputs {
+				n.addText(self, input.Default)
+			}
 		case *catalog.Relation:
 			if n.addRelation(o); o.Bound != nil {
 				n.addInheritance(o, objects.Parent(o))
@@ -122,6 +131,11 @@ func (n needs) addRelation(r *catalog.Relation) {
 	}
 	for _, column := range r.Columns {
 		self := part{object: r.ID, column: column.ID}
+		if id := catalog.Definer(column.Type); id != 0 && r.Query != nil {
+			n.add(whole(r), needsType, id)
+		} else if id != 0 {
+			n.add(self, needsType, id)
+		}
 		if column.Identity == 0 {
 			n.addText(part{object: r.ID, column: column.ID, isDefault: true}, column.Default)
 		}

@@ -23,7 +23,7 @@ func (c *Context) newRelation(name *pg.RangeVar, kind catalog.RelationKind) (cre
 	if err != nil {
 		return nil, nil, err
 	}
-	created = &catalog.Relation{ID: c.Store.NewOID(), Schema: schema.ID, Name: name.Relname, Kind: kind}
+	created = &catalog.Relation{ID: c.Store.NewOID(), Schema: schema.ID, Name: name.Relname, Kind: kind, ArrayType: c.Store.NewOID()}
 	return created, c.Names.RelationIn(schema.ID, name.Relname), nil
 }
 

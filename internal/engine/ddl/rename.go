@@ -89,6 +89,12 @@ func (c *Context) relocate(object catalog.Object, schema types.OID, name string)
 	case *catalog.Sequence:
 		o = new(*o)
 		o.Schema, o.Name, object = schema, name, o
+	case *catalog.Enum:
+		o = new(*o)
+		o.Schema, o.Name, object = schema, name, o
+	case *catalog.Function:
+		o = new(*o)
+		o.Schema, o.Name, object = schema, name, o
 	case *catalog.Index:
 		o = new(*o)
 		o.Schema, o.Name, object = schema, name, o
@@ -107,6 +113,9 @@ func (c *Context) relocateNamed(kind pg.ObjectType, written *pg.Node, schema typ
 		return err
 	}
 	old := object.Identity().Name
+	if f, ok := object.(*catalog.Function); ok {
+		old.Text = f.Name
+	}
 	return c.relocate(object, cmp.Or(schema, old.Parent), cmp.Or(name, old.Text))
 }
 

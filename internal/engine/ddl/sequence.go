@@ -38,11 +38,11 @@ func (c *Context) alterSequence(alter *pg.AlterSeqStmt) error {
 	return c.configureSequence(new(*sequence), alter.Options)
 }
 
-// sequenceOptions are the options of a sequence, by name. One without a value, as in NO MAXVALUE, asks for the default.
-type sequenceOptions map[string]option.Option
+// namedOptions are the options of a statement, by name. One without a value, as in NO MAXVALUE, asks for the default.
+type namedOptions map[string]option.Option
 
-func readSequenceOptions(nodes []*pg.Node) (sequenceOptions, error) {
-	options := sequenceOptions{}
+func readOptions(nodes []*pg.Node) (namedOptions, error) {
+	options := namedOptions{}
 	for _, each := range option.List(nodes) {
 		if options.has(each.Defname) {
 			return nil, each.Fail(pgerr.SyntaxError, "conflicting or redundant options")
@@ -52,10 +52,10 @@ func readSequenceOptions(nodes []*pg.Node) (sequenceOptions, error) {
 	return options, nil
 }
 
-func (o sequenceOptions) has(name string) bool { return o[name].DefElem != nil }
+func (o namedOptions) has(name string) bool { return o[name].DefElem != nil }
 
 // read sets a number to its option's value. It takes the fallback if the option has none, or is absent and reset is set.
-func (o sequenceOptions) read(name string, number *int64, fallback int64, reset bool) error {
+func (o namedOptions) read(name string, number *int64, fallback int64, reset bool) error {
 	if o[name].GetArg() == nil {
 		if reset || o.has(name) {
 			*number = fallback
@@ -77,7 +77,7 @@ func badSequence(format string, args ...any) error {
 
 // configureSequence applies options to a copy of a sequence, or to a new one, which has no counter yet, and puts it.
 func (c *Context) configureSequence(s *catalog.Sequence, nodes []*pg.Node) error {
-	options, err := readSequenceOptions(nodes)
+	options, err := readOptions(nodes)
 	if err != nil {
 		return err
 	}
@@ -113,7 +113,7 @@ func integerRange(id types.OID) (least, greatest int64) {
 }
 
 // setRange sets a sequence's type, increment and bounds.
-func (c *Context) setRange(s *catalog.Sequence, options sequenceOptions, isNew bool) error {
+func (c *Context) setRange(s *catalog.Sequence, options namedOptions, isNew bool) error {
 	s.Type = cmp.Or(s.Type, types.Int8.OID)
 	// Bounds that were those of the old type become those of the new one.
 	least, greatest := integerRange(s.Type)
@@ -150,7 +150,7 @@ func (c *Context) setRange(s *catalog.Sequence, options sequenceOptions, isNew b
 }
 
 // setStart sets where a sequence starts, and gives it a new counter if it starts now.
-func (c *Context) setStart(s *catalog.Sequence, options sequenceOptions, isNew bool) error {
+func (c *Context) setStart(s *catalog.Sequence, options namedOptions, isNew bool) error {
 	first := s.Min
 	if s.Increment < 0 {
 		first = s.Max
@@ -216,7 +216,7 @@ func (c *Context) findOwner(s *catalog.Sequence, parts []string) (types.OID, cat
 
 // addSequence makes the sequence of a serial or identity column, and the default that draws from it.
 func (c *Context) addSequence(table *catalog.Relation, column *catalog.Column, s *catalog.Sequence, nodes []*pg.Node) error {
-	options, err := readSequenceOptions(nodes)
+	options, err := readOptions(nodes)
 	switch {
 	case err != nil:
 		return err

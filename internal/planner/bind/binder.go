@@ -26,11 +26,21 @@ type Catalog interface {
 	Partitions(table types.OID) []*catalog.Relation
 }
 
+// Definitions finds the types and functions that users have made. An empty schema stands for the search path.
+type Definitions interface {
+	// Object and TypeNamed return nil if there is none.
+	Object(id types.OID) catalog.Object
+	TypeNamed(schema, name string) catalog.Object
+	FunctionsNamed(schema, name string) []*catalog.Function
+}
+
 // Options is what a Binder needs beyond the statement.
 type Options struct {
-	Catalog   Catalog
-	Functions *function.Registry
-	Context   *function.Context
+	Catalog Catalog
+	// Definitions may be nil.
+	Definitions Definitions
+	Functions   *function.Registry
+	Context     *function.Context
 	// Params are the declared types of the parameters. Those that are nil or missing are inferred.
 	Params []*types.Type
 	// AllowParams lets the statement use more parameters than Params lists.
@@ -48,6 +58,8 @@ type Binder struct {
 	ctes *cteScope
 	// pinned is set while stored text is bound again, and pinning while it is first stored.
 	pinned, pinning *catalog.StoredSQL
+	// routine is set while the body of a function is bound.
+	routine *routine
 }
 
 // shared is the state of the whole statement, which the binders of its stored texts share.
@@ -70,7 +82,10 @@ type shared struct {
 	topWith *pg.WithClause
 	// isDefining says that a query is bound only to be stored, and will not run.
 	isDefining bool
-	// openViews are the views being expanded, outermost first.
+	// userFunctions has the function that each overload which is not built in stands for.
+	userFunctions map[*function.Function]*catalog.Function
+	expansions    int
+	// openViews are the views and functions being expanded, outermost first.
 	openViews []types.OID
 }
 
@@ -87,6 +102,7 @@ func New(statement *parser.Statement, options Options) *Binder {
 		levels:        map[*plan.Column]*scope{},
 		mergedKeys:    map[*plan.Column]plan.Expr{},
 		origins:       map[*plan.Column]origin{},
+		userFunctions: map[*function.Function]*catalog.Function{},
 		subqueryNames: map[*pg.SubLink]string{},
 	}}
 }

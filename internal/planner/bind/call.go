@@ -23,10 +23,14 @@ type callSite struct {
 	// argNames are those of the last arguments.
 	argNames []string
 	at       int32
+	// isWritten is false for a call that some other syntax stands for.
+	isWritten bool
+	// chosen is the overload that the call was resolved to.
+	chosen function.Candidate
 }
 
 func (b *Binder) call(call *pg.FuncCall, s *scope) (plan.Expr, error) {
-	site := &callSite{written: dotted(call.Funcname), at: call.Location}
+	site := &callSite{written: dotted(call.Funcname), at: call.Location, isWritten: true}
 	var err error
 	if site.schema, site.name, err = b.qualifiedName(call.Funcname, call.Location); err != nil {
 		return nil, err
@@ -56,6 +60,9 @@ func (b *Binder) call(call *pg.FuncCall, s *scope) (plan.Expr, error) {
 		return nil, notAggregate(call, site.written)
 	case kind == function.SetReturning && !s.clause.sets:
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "set-returning functions are not allowed in %s", s.clause.name).At(site.at)
+	}
+	if f := b.userFunctions[resolved.Function]; f != nil {
+		return b.expandCall(f, site, resolved, s)
 	}
 	return resolved, nil
 }
@@ -115,10 +122,11 @@ func (b *Binder) bindArguments(site *callSite, call *pg.FuncCall, s *scope) erro
 }
 
 func (b *Binder) overloads(site *callSite) []*function.Function {
-	if site.schema != "" && site.schema != systemSchema {
-		return nil
+	var builtIn []*function.Function
+	if site.schema == "" || site.schema == systemSchema {
+		builtIn = b.Functions.Functions(site.name)
 	}
-	return b.Functions.Functions(site.name)
+	return append(slices.Clip(builtIn), b.userOverloads(site, builtIn)...)
 }
 
 // castInDisguise binds a call such as int4(x) or date(x), which names a type. It returns nil for other calls.
@@ -152,6 +160,7 @@ func (b *Binder) resolveCall(site *callSite) (*plan.Call, error) {
 		return nil, pgerr.New(pgerr.UndefinedFunction, "function %s does not exist", site.signature()).
 			WithHint("No function matches the given name and argument types. You might need to add explicit type casts.").At(site.at)
 	case 1:
+		site.chosen = matches[0]
 		args, result, err := b.arguments(matches[0], site.args)
 		return &plan.Call{Function: matches[0].Function, Args: args, DataType: result}, err
 	}

@@ -129,7 +129,14 @@ func (b *Binder) convertFields(record operand, to *types.Type, coercion function
 		return record.Expr, nil
 	}
 	if len(from.Fields) != len(to.Fields) {
-		return nil, cannotCast(from, to).WithDetail("The records have different numbers of columns.").At(record.at)
+		detail := "Input has too few columns."
+		if len(from.Fields) > len(to.Fields) {
+			detail = "Input has too many columns."
+		}
+		return nil, cannotCast(from, to).WithDetail("%s", detail).At(record.at)
+	}
+	if isRowConstructor(record.Expr) {
+		return b.convertRow(record, to, coercion)
 	}
 	return b.once(record.Expr, func(value plan.Expr) (plan.Expr, error) {
 		fields := make([]plan.Expr, len(to.Fields))
@@ -145,6 +152,24 @@ func (b *Binder) convertFields(record operand, to *types.Type, coercion function
 			DataType: to,
 		}, nil
 	})
+}
+
+// convertRow converts a row constructor, whose literals are read as their fields' types.
+func (b *Binder) convertRow(row operand, to *types.Type, coercion function.Coercion) (_ plan.Expr, err error) {
+	fields := slices.Clone(plan.Args(row.Expr))
+	for i, field := range fields {
+		if literal, ok := field.(*plan.Const); ok && literal.Type().Is(types.Text) {
+			field = &plan.Const{Value: literal.Value, DataType: types.Unknown}
+		}
+		wanted := to.Fields[i].Type
+		if !b.Functions.CanCoerce(field.Type(), wanted, coercion) {
+			return nil, cannotCast(row.Type(), to).WithDetail("Cannot cast type %s to %s in column %d.", field.Type(), wanted, i+1).At(row.at)
+		}
+		if fields[i], err = b.coerce(operand{field, nowhere}, wanted, coercion); err != nil {
+			return nil, err
+		}
+	}
+	return &plan.Call{Function: construct.Row, Args: fields, DataType: to}, nil
 }
 
 // unify converts values to their common type, which has a modifier only if all have the same.

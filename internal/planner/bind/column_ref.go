@@ -3,8 +3,11 @@ package bind
 import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/catalog"
+	"qserver/internal/function/construct"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/types"
 )
 
 // target is an expression with the name that an output column would take from it.
@@ -21,6 +24,11 @@ func (b *Binder) columnRef(ref *pg.ColumnRef, s *scope) (plan.Expr, error) {
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot use column reference in DEFAULT expression").At(ref.Location)
 	}
 	found, err := b.findColumn(ref, s)
+	if b.routine != nil && (pgerr.Is(err, pgerr.UndefinedColumn) || pgerr.Is(err, pgerr.UndefinedTable)) {
+		if parameter, err := b.routine.named(words(ref.Fields), ref.Location); parameter != nil || err != nil {
+			return parameter, err
+		}
+	}
 	if err == nil && s.clause == inGenerated {
 		err = b.checkGeneratingColumn(found, ref.Location)
 	}
@@ -102,7 +110,14 @@ func (b *Binder) wholeRow(it *item, level *scope, at int32) plan.Expr {
 	if it.scalar {
 		return fields[0].Expr
 	}
-	return recordOf(fields)
+	row := recordOf(fields)
+	if it.relation != nil {
+		// Stored text may know fewer columns than the relation now has.
+		if named := catalog.TypeOf(it.relation); named != nil && row.Type().Equal(types.RecordOf(named.Fields)) {
+			return &plan.Call{Function: construct.Row, Args: plan.Args(row), DataType: named}
+		}
+	}
+	return row
 }
 
 func (b *Binder) allColumns(it *item, level *scope, at int32) []target {

@@ -23,7 +23,10 @@ type parameters struct {
 
 func (b *Binder) parameter(ref *pg.ParamRef) (plan.Expr, error) {
 	number := int(ref.Number)
-	if number < 1 || number > maxParameters || (number > len(b.params.types) && !b.AllowParams) {
+	if b.routine != nil && number >= 1 && number <= len(b.routine.parameters) {
+		return b.routine.parameters[number-1], nil
+	}
+	if b.routine != nil || number < 1 || number > maxParameters || (number > len(b.params.types) && !b.AllowParams) {
 		return nil, pgerr.New(pgerr.UndefinedParameter, "there is no parameter $%d", number).At(ref.Location)
 	}
 	for len(b.params.types) < number {

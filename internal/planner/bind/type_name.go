@@ -7,6 +7,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/catalog"
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -67,6 +68,9 @@ func (b *Binder) namedType(name *pg.TypeName) (*types.Type, error) {
 	if err != nil {
 		return nil, err
 	}
+	if b.pinned != nil && b.pinned.Objects[name.Location] != 0 {
+		return catalog.TypeOf(b.Definitions.Object(b.pinned.Objects[name.Location])), nil
+	}
 	if schema == "" || schema == systemSchema {
 		t := types.ByName(bare)
 		if t != nil && !t.IsPolymorphic() {
@@ -76,14 +80,25 @@ func (b *Binder) namedType(name *pg.TypeName) (*types.Type, error) {
 			return nil, pgerr.Unsupported("type %s", bare)
 		}
 	}
-	if table, err := b.Catalog.Relation(schema, bare); err == nil && table != nil {
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "%w is not supported", errRowTypeByName)
+	if t := b.userType(schema, bare, name.Location); t != nil {
+		return t, nil
 	}
 	written := dotted(name.Names)
 	if len(name.ArrayBounds) > 0 {
 		written += "[]"
 	}
 	return nil, pgerr.New(pgerr.UndefinedObject, "type \"%s\" does not exist", written)
+}
+
+func (b *Binder) userType(schema, name string, at int32) *types.Type {
+	if b.Definitions == nil {
+		return nil
+	}
+	t := catalog.TypeOf(b.Definitions.TypeNamed(schema, name))
+	if t != nil && b.pinning != nil {
+		b.pinning.Objects[at] = t.OID
+	}
+	return t
 }
 
 func modified(t *types.Type, nodes []*pg.Node) (*types.Type, error) {

@@ -1,0 +1,47 @@
+create table t (k int, v text);
+insert into t values (1, 'a'), (2, 'b'), (2, 'c'), (null, 'd');
+create function plus(a int, b int default 10) returns bigint language sql immutable as 'select a + $2';
+create function top(k int) returns text language sql as 'select v from t where t.k = top.k order by v desc';
+create function given(int) returns int strict return coalesce($1, 0);
+create function total(n int) returns bigint language sql begin atomic select sum(k + n) from t; end;
+create function listed(n int) returns table (key int, value text) language sql as 'select * from t where k = n order by v';
+create function rows_of(n int) returns setof t language sql as 'select * from t where k <= n order by v';
+create function upto(n int) returns setof int language sql as 'select generate_series(1, n)';
+create function both_of(n int, out low int, out high int) language sql as 'select n - 1, n + 1';
+create function twice(x anyelement) returns anyarray language sql as 'select array[x, x]';
+create function many(variadic xs int[]) returns int language sql as 'select cardinality(xs)';
+create function label(r t) returns text language sql as 'select r.v || r.k';
+create sequence s;
+create function drawn() returns bigint language sql as $$select nextval('s') from t limit 1$$;
+--@ restart
+select plus(1), plus(b => 1, a => 2), twice('x'::text), twice(1.5), many(1, 2, 3);
+select k, v, top(k), given(k), total(k), label(t) from t order by v;
+select k, plus(count(*)::int), top(k + 0) from t group by k order by k;
+select v from t where top(k) = v order by v;
+select * from listed(2);
+select * from rows_of(1);
+select t.v, u from t, upto(k) u order by 1, 2;
+select upto(2), both_of(5)::text;
+select * from both_of(5);
+select count(distinct drawn()) from t;
+create table g (a int check (plus(a) < 20), b bigint generated always as (plus(a, a)) stored);
+insert into g values (3) returning *;
+insert into g values (30);
+create view w as select top(2);
+alter function top rename to highest;
+create or replace function highest(k int) returns text language sql as 'select ''new''';
+select * from w;
+create function plus(int, int) returns int return 1;
+create or replace function plus(a int, b int) returns int return 1;
+create function bad() returns int language sql as 'select ''a''::text';
+create function bad() returns int language sql as 'select 1, 2';
+create function bad() returns int language sql as 'select nothing';
+create function bad() returns anyelement language sql as 'select 1';
+create function bad(a int default 1, b int) returns int return 1;
+--@ details
+drop function highest(int);
+--@ details
+drop table t;
+drop function highest(text);
+drop function plus cascade;
+select * from g;

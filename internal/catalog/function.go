@@ -1,0 +1,80 @@
+package catalog
+
+import (
+	"fmt"
+	"slices"
+
+	"qserver/internal/types"
+)
+
+// Function is a function in LANGUAGE sql. The binder puts its body in place of each call.
+type Function struct {
+	ID     types.OID   `json:"id"`
+	Schema types.OID   `json:"schema"`
+	Name   string      `json:"name"`
+	Inputs []Parameter `json:"inputs,omitempty"`
+	// Outputs are the OUT parameters, or the columns of RETURNS TABLE. With several, Result is record.
+	Outputs []Parameter `json:"outputs,omitempty"`
+	Result  TypeName    `json:"result"`
+	// Variadic says that the last input is an array, whose elements a call lists.
+	Variadic   bool `json:"variadic,omitempty"`
+	ReturnsSet bool `json:"returnsSet,omitempty"`
+	Strict     bool `json:"strict,omitempty"`
+	// Volatility is immutable, stable or volatile, as declared. The planner goes by the body.
+	Volatility string `json:"volatility"`
+	// Body is a query. If IsQuoted it has no pins, and its names are looked up for each call.
+	Body     *StoredSQL `json:"body"`
+	IsQuoted bool       `json:"quoted,omitempty"`
+}
+
+// Parameter is an input or output of a function. It may have no name.
+type Parameter struct {
+	Name    string     `json:"name,omitempty"`
+	Type    TypeName   `json:"type"`
+	Default *StoredSQL `json:"default,omitempty"`
+}
+
+// overloadMark parts a function's name from its input types. No name has one.
+const overloadMark = "\x00"
+
+// Identity implements Object.
+func (f *Function) Identity() Identity {
+	return Identity{ID: f.ID, Name: Name{Space: FunctionNames, Parent: f.Schema, Text: fmt.Sprint(f.Name, overloadMark, f.InputTypes())}}
+}
+
+// InputTypes returns what tells the function from others of its name.
+func (f *Function) InputTypes() []TypeName {
+	inputs := make([]TypeName, len(f.Inputs))
+	for i, input := range f.Inputs {
+		inputs[i] = input.Type
+	}
+	return inputs
+}
+
+// UserTypes returns the ID of each object that defines a type in the signature.
+func (f *Function) UserTypes() []types.OID {
+	ids := []types.OID{f.Result.ID}
+	for _, parameter := range slices.Concat(f.Inputs, f.Outputs) {
+		ids = append(ids, parameter.Type.ID)
+	}
+	return slices.DeleteFunc(ids, func(id types.OID) bool { return id < FirstUserOID })
+}
+
+// Dependencies implements Object.
+func (f *Function) Dependencies() []types.OID {
+	ids := f.Body.AppendDependencies(append(f.UserTypes(), f.Schema))
+	for _, input := range f.Inputs {
+		ids = input.Default.AppendDependencies(ids)
+	}
+	return ids
+}
+
+// Functions returns the functions with a name in a schema.
+func (c *Catalog) Functions(schema types.OID, name string) (overloads []*Function) {
+	prefix := Name{Space: FunctionNames, Parent: schema, Text: name + overloadMark}
+	c.byName.Root().WalkPrefix(prefix.AppendKey(nil), func(_ []byte, object Object) (stop bool) {
+		overloads = append(overloads, object.(*Function))
+		return false
+	})
+	return overloads
+}

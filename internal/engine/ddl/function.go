@@ -1,0 +1,266 @@
+package ddl
+
+import (
+	"slices"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/engine/names"
+	"qserver/internal/engine/option"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+)
+
+func badFunction(format string, args ...any) *pgerr.Error {
+	return pgerr.New(pgerr.InvalidFunctionDefinition, format, args...)
+}
+
+func (c *Context) createFunction(create *pg.CreateFunctionStmt) (err error) {
+	if create.IsProcedure {
+		return pgerr.Unsupported("CREATE PROCEDURE")
+	}
+	f := &catalog.Function{ID: c.Store.NewOID(), Volatility: "volatile"}
+	if f.Schema, f.Name, err = c.newName(create.Funcname); err != nil {
+		return err
+	}
+	if err := c.readBody(f, create); err != nil {
+		return err
+	}
+	for _, node := range create.Parameters {
+		if err := c.addParameter(f, node.GetFunctionParameter()); err != nil {
+			return err
+		}
+	}
+	if err := c.setResult(f, create.ReturnType); err != nil {
+		return err
+	}
+	if old, ok := c.Names.Catalog.Named(f.Identity().Name).(*catalog.Function); ok {
+		if !create.Replace {
+			return f.Identity().Name.Taken()
+		}
+		if err := c.checkRedefinition(old, f); err != nil {
+			return err
+		}
+		f.ID = old.ID
+	}
+	if err := c.checkBody(f); err != nil {
+		return err
+	}
+	return c.put(f)
+}
+
+// plannerHints are the options of a function that only guide PostgreSQL's planner.
+var plannerHints = []string{"cost", "rows", "parallel", "leakproof"}
+
+// readBody reads the options of a function, and its body.
+func (c *Context) readBody(f *catalog.Function, create *pg.CreateFunctionStmt) (err error) {
+	options, err := readOptions(create.Options)
+	if err != nil {
+		return err
+	}
+	language := options["language"].GetArg().GetString_().GetSval()
+	switch f.IsQuoted = options.has("as"); {
+	case language == "" && create.SqlBody == nil:
+		return badFunction("no language specified")
+	case slices.Contains([]string{"plpgsql", "c", "internal"}, language):
+		return pgerr.Unsupported("a function in language %s", language)
+	case language != "" && language != "sql":
+		return pgerr.New(pgerr.UndefinedObject, `language "%s" does not exist`, language)
+	case f.IsQuoted && create.SqlBody != nil:
+		return badFunction("duplicate function body specified")
+	case !f.IsQuoted && create.SqlBody == nil:
+		return badFunction("no function body specified")
+	}
+	for _, each := range option.List(create.Options) {
+		switch name := each.Defname; {
+		case name == "strict":
+			f.Strict = each.Arg.GetBoolean().GetBoolval()
+		case name == "volatility":
+			f.Volatility = each.Arg.GetString_().GetSval()
+		case name == "security" && each.Arg.GetBoolean().GetBoolval():
+			return pgerr.Unsupported("SECURITY DEFINER").At(each.Location)
+		case name != "as" && name != "language" && name != "security" && !slices.Contains(plannerHints, name):
+			return pgerr.Unsupported("%s on a function", strings.ToUpper(name)).At(each.Location)
+		}
+	}
+	if f.Body = (&catalog.StoredSQL{}); f.IsQuoted {
+		f.Body.Text = names.Strings(options["as"].Arg.GetList().Items)[0]
+	} else if f.Body.Text, err = c.Parsed.FunctionBody(create.SqlBody); err != nil {
+		return err
+	}
+	statements, err := parser.Parse(f.Body.Text)
+	if err != nil {
+		return pgerr.From(err).Unlocated()
+	}
+	if len(statements) != 1 || statements[0].Node.GetSelectStmt() == nil || TableFromQuery(statements[0].Node) != nil {
+		return parser.ErrFunctionBody
+	}
+	return nil
+}
+
+// signatureType returns a type that a function's signature names, which may be polymorphic.
+func (c *Context) signatureType(name *pg.TypeName) (*types.Type, error) {
+	if t := types.ByName(strings.Join(names.Strings(name.Names), ".")); t != nil && t.IsPolymorphic() && !t.Is(types.Any) && len(name.ArrayBounds) == 0 {
+		return t, nil
+	}
+	t, err := c.Session.Binder().TypeName(name)
+	if err != nil {
+		return nil, pgerr.From(err).Unlocated()
+	}
+	return t, nil
+}
+
+func (c *Context) addParameter(f *catalog.Function, declared *pg.FunctionParameter) error {
+	t, err := c.signatureType(declared.ArgType)
+	if err != nil {
+		return err
+	}
+	parameter, mode := catalog.Parameter{Name: declared.Name, Type: catalog.NameType(t)}, declared.Mode
+	isInput := mode != pg.FunctionParameterMode_FUNC_PARAM_OUT && mode != pg.FunctionParameterMode_FUNC_PARAM_TABLE
+	isOutput := !isInput || mode == pg.FunctionParameterMode_FUNC_PARAM_INOUT
+	hasName := func(other catalog.Parameter) bool { return other.Name == parameter.Name && other.Name != "" }
+	switch {
+	case declared.ArgType.Setof:
+		return badFunction("functions cannot accept set arguments")
+	case isInput && slices.ContainsFunc(f.Inputs, hasName) || isOutput && slices.ContainsFunc(f.Outputs, hasName):
+		return badFunction(`parameter name "%s" used more than once`, parameter.Name)
+	case !isInput && declared.Defexpr != nil:
+		return badFunction("only input parameters can have default values")
+	case isOutput:
+		f.Outputs = append(f.Outputs, parameter)
+	}
+	if !isInput {
+		return nil
+	}
+	return c.addInput(f, parameter, t, declared)
+}
+
+func (c *Context) addInput(f *catalog.Function, input catalog.Parameter, t *types.Type, declared *pg.FunctionParameter) (err error) {
+	variadic := declared.Mode == pg.FunctionParameterMode_FUNC_PARAM_VARIADIC
+	switch {
+	case f.Variadic:
+		return badFunction("VARIADIC parameter must be the last input parameter")
+	case variadic && !t.IsArray() && !t.Is(types.AnyArray) && !t.Is(types.AnyCompatibleArray):
+		return badFunction("VARIADIC parameter must be an array")
+	case t.Category == types.CategoryPseudo && !t.IsPolymorphic():
+		return badFunction("SQL functions cannot have arguments of type %s", t)
+	case declared.Defexpr != nil && t.IsPolymorphic():
+		return pgerr.Unsupported("a default for a polymorphic parameter")
+	case declared.Defexpr != nil:
+		input.Default, err = c.Session.Binder().StoreDefault(declared.Defexpr, &catalog.Column{Name: input.Name, Type: t.Base()})
+	case countDefaults(f) > 0:
+		return badFunction("input parameters after one with a default value must also have defaults")
+	}
+	f.Inputs, f.Variadic = append(f.Inputs, input), variadic
+	return err
+}
+
+func countDefaults(f *catalog.Function) int {
+	return len(slices.DeleteFunc(slices.Clone(f.Inputs), func(input catalog.Parameter) bool { return input.Default == nil }))
+}
+
+func isPolymorphic(parameter catalog.Parameter) bool {
+	t := types.ByOID(parameter.Type.ID)
+	return t != nil && t.IsPolymorphic()
+}
+
+func (c *Context) setResult(f *catalog.Function, declared *pg.TypeName) error {
+	if f.Result = catalog.NameType(types.Record); len(f.Outputs) == 1 {
+		f.Result = f.Outputs[0].Type
+	}
+	if declared == nil && len(f.Outputs) == 0 {
+		return badFunction("function result type must be specified")
+	}
+	if declared != nil {
+		t, err := c.signatureType(declared)
+		switch {
+		case err != nil:
+			return err
+		case len(f.Outputs) > 0 && catalog.NameType(t) != f.Result:
+			return badFunction("function result type must be %s because of OUT parameters", f.Result.In(c.Names.Object))
+		}
+		f.Result, f.ReturnsSet = catalog.NameType(t), declared.Setof
+	}
+	if slices.ContainsFunc(append([]catalog.Parameter{{Type: f.Result}}, f.Outputs...), isPolymorphic) && !slices.ContainsFunc(f.Inputs, isPolymorphic) {
+		return badFunction("cannot determine result data type")
+	}
+	return nil
+}
+
+// checkRedefinition fails unless whatever calls a function can go on calling its replacement.
+func (c *Context) checkRedefinition(old, f *catalog.Function) error {
+	refuse := func(err *pgerr.Error) error { return err.WithHint("Use DROP FUNCTION %s first.", c.spellFunction(old)) }
+	const otherResult = "cannot change return type of existing function"
+	switch {
+	case old.Result != f.Result || old.ReturnsSet != f.ReturnsSet:
+		return refuse(badFunction(otherResult))
+	case max(len(old.Outputs), len(f.Outputs)) > 1 && !slices.Equal(old.Outputs, f.Outputs):
+		return refuse(badFunction(otherResult).WithDetail("Row type defined by OUT parameters is different."))
+	case countDefaults(f) < countDefaults(old):
+		return refuse(badFunction("cannot remove parameter defaults from existing function"))
+	}
+	for i, input := range old.Inputs {
+		if input.Name != "" && input.Name != f.Inputs[i].Name {
+			return refuse(badFunction(`cannot change name of input parameter "%s"`, input.Name))
+		}
+	}
+	return nil
+}
+
+func (c *Context) checkBody(f *catalog.Function) error {
+	checks, err := c.Kernels.Session.Setting("check_function_bodies")
+	switch polymorphic := slices.ContainsFunc(f.Inputs, isPolymorphic); {
+	case polymorphic && !f.IsQuoted:
+		return badFunction("SQL function with unquoted function body cannot have polymorphic arguments")
+	case err != nil || polymorphic || f.IsQuoted && checks == "off":
+		return err
+	case f.IsQuoted:
+		// A quoted body can name the function itself.
+		before := c.Names.Catalog
+		c.Names.Catalog = before.With(f)
+		defer func() { c.Names.Catalog = before }()
+	}
+	return c.Session.Binder().CheckFunction(f)
+}
+
+func (c *Context) spellFunction(f *catalog.Function) string {
+	name := parser.QuoteIdentifier(f.Name)
+	if !slices.Contains(c.Names.FunctionsNamed("", f.Name), f) {
+		name = parser.QuoteIdentifier(c.Names.Catalog.SchemaByID(f.Schema).Name) + "." + name
+	}
+	return name + "(" + c.describeTypes(f.InputTypes(), ",") + ")"
+}
+
+func findFunction(c *Context, node *pg.Node) (catalog.Object, bool, error) {
+	written := node.GetObjectWithArgs()
+	parts := names.Strings(written.Objname)
+	name, err := names.Dotted(parts)
+	if err != nil {
+		return nil, false, err
+	}
+	var inputs []catalog.TypeName
+	for _, arg := range written.Objargs {
+		t, err := c.signatureType(arg.GetTypeName())
+		if err != nil {
+			return nil, pgerr.Is(err, pgerr.UndefinedObject), err
+		}
+		inputs = append(inputs, catalog.NameType(t))
+	}
+	found := slices.DeleteFunc(c.Names.FunctionsNamed(name.Schemaname, name.Relname), func(f *catalog.Function) bool {
+		return !written.ArgsUnspecified && !slices.Equal(f.InputTypes(), inputs)
+	})
+	switch dotted := strings.Join(parts, "."); {
+	case len(found) == 1:
+		return found[0], false, nil
+	case len(found) > 1:
+		return nil, false, pgerr.New(pgerr.AmbiguousFunction, `function name "%s" is not unique`, dotted).
+			WithHint("Specify the argument list to select the function unambiguously.")
+	case written.ArgsUnspecified:
+		return nil, true, pgerr.New(pgerr.UndefinedFunction, `could not find a function named "%s"`, dotted)
+	default:
+		return nil, true, pgerr.New(pgerr.UndefinedFunction, "function %s(%s) does not exist", dotted, c.describeTypes(inputs, ", "))
+	}
+}

@@ -1,0 +1,204 @@
+package ddl
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/engine/names"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+)
+
+// newName returns the schema and the name for an object that is not a relation.
+func (c *Context) newName(list []*pg.Node) (types.OID, string, error) {
+	name, err := names.Dotted(names.Strings(list))
+	if err != nil {
+		return 0, "", err
+	}
+	schema, err := c.creationSchema(name)
+	if err != nil {
+		return 0, "", err
+	}
+	return schema.ID, name.Relname, nil
+}
+
+func (c *Context) createEnum(create *pg.CreateEnumStmt) (err error) {
+	enum := &catalog.Enum{ID: c.Store.NewOID(), ArrayType: c.Store.NewOID()}
+	if enum.Schema, enum.Name, err = c.newName(create.TypeName); err != nil {
+		return err
+	}
+	for _, label := range names.Strings(create.Vals) {
+		if labelIndex(enum, label) >= 0 {
+			return pgerr.New(pgerr.UniqueViolation, `duplicate key value violates unique constraint "pg_enum_typid_label_index"`)
+		}
+		if err := checkLabel(enum, label); err != nil {
+			return err
+		}
+		if enum.Labels, err = types.InsertEnumLabel(enum.Labels, len(enum.Labels), label); err != nil {
+			return err
+		}
+	}
+	return c.put(enum)
+}
+
+func labelIndex(enum *catalog.Enum, name string) int {
+	return slices.IndexFunc(enum.Labels, func(label types.EnumLabel) bool { return label.Name == name })
+}
+
+func checkLabel(enum *catalog.Enum, label string) error {
+	switch {
+	case len(label) > parser.MaxNameBytes:
+		return pgerr.New(pgerr.InvalidName, `invalid enum label "%s"`, label).WithDetail("Labels must be %d bytes or less.", parser.MaxNameBytes)
+	case labelIndex(enum, label) >= 0:
+		return pgerr.New(pgerr.DuplicateObject, `enum label "%s" already exists`, label)
+	}
+	return nil
+}
+
+func (c *Context) alterEnum(alter *pg.AlterEnumStmt) error {
+	t, err := c.Session.Binder().TypeName(&pg.TypeName{Names: alter.TypeName, Location: -1})
+	if err != nil {
+		return err
+	}
+	enum, ok := c.Names.Catalog.Object(t.OID).(*catalog.Enum)
+	if !ok {
+		return pgerr.New(pgerr.WrongObjectType, "%s is not an enum", t)
+	}
+	enum = new(*enum)
+	index := len(enum.Labels)
+	if known := cmp.Or(alter.OldVal, alter.NewValNeighbor); known != "" {
+		if index = labelIndex(enum, known); index < 0 {
+			return pgerr.New(pgerr.InvalidParameterValue, `"%s" is not an existing enum label`, known)
+		}
+	}
+	if err := checkLabel(enum, alter.NewVal); err != nil {
+		return c.unlessSpared(alter.SkipIfNewValExists && pgerr.Is(err, pgerr.DuplicateObject), pgerr.DuplicateObject, err)
+	}
+	if alter.OldVal != "" {
+		enum.Labels = slices.Clone(enum.Labels)
+		enum.Labels[index].Name = alter.NewVal
+		return c.put(enum)
+	}
+	if alter.NewValNeighbor != "" && alter.NewValIsAfter {
+		index++
+	}
+	if enum.Labels, err = types.InsertEnumLabel(enum.Labels, index, alter.NewVal); err != nil {
+		return err
+	}
+	return c.put(enum)
+}
+
+func (c *Context) createComposite(create *pg.CompositeTypeStmt) error {
+	composite, _, err := c.newRelation(create.Typevar, catalog.CompositeType)
+	if err != nil {
+		return err
+	}
+	for _, node := range create.Coldeflist {
+		column := &catalog.Column{Name: node.GetColumnDef().Colname}
+		if column.Type, err = c.columnType(node.GetColumnDef()); err != nil {
+			return err
+		}
+		if err := addColumn(composite, column); err != nil {
+			return err
+		}
+	}
+	return c.put(composite)
+}
+
+// checkTypeName refuses a second type of one name. Enums and relations have different name spaces, so storage cannot.
+func (c *Context) checkTypeName(object catalog.Object) error {
+	identity := object.Identity()
+	other := c.Names.Catalog.TypeNamed(identity.Name.Parent, identity.Name.Text)
+	if other == nil || other.Identity().ID == identity.ID || identity.Name.Space == catalog.SchemaNames {
+		return nil
+	}
+	taken := catalog.Name{Space: catalog.TypeNames, Text: identity.Name.Text}.Taken()
+	switch relation := catalog.AsRelation(object); {
+	case relation == nil || relation.Kind == catalog.CompositeType:
+		return taken
+	case relation.Kind != catalog.IndexRelation && catalog.AsRelation(other) == nil:
+		return taken.WithHint("A relation has an associated type of the same name, so you must use a name that doesn't conflict with any existing type.")
+	}
+	return nil
+}
+
+// refreshUsers gives the new definition of a type to the columns that have it.
+func (c *Context) refreshUsers(old, changed catalog.Object) error {
+	before, after := catalog.TypeOf(old), catalog.TypeOf(changed)
+	if before == nil || reflect.DeepEqual(catalog.ReferTo(before), catalog.ReferTo(after)) {
+		return nil
+	}
+	for _, dependent := range c.Names.Catalog.Dependents(after.OID) {
+		user := c.relation(dependent.Identity().ID)
+		if user == nil {
+			continue
+		}
+		user = user.Clone()
+		for _, column := range user.Columns {
+			if catalog.Definer(column.Type) != after.OID {
+				continue
+			}
+			if !before.Equal(after) {
+				return rowTypeInUse(catalog.AsRelation(changed), user, column)
+			}
+			column.Type = c.Names.Catalog.Refreshed(column.Type)
+			if err := c.save(user); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func rowTypeInUse(changed, user *catalog.Relation, column *catalog.Column) error {
+	if changed.Kind == catalog.CompositeType {
+		return pgerr.New(pgerr.FeatureNotSupported, `cannot alter type "%s" because column "%s.%s" uses it`, changed.Name, user.Name, column.Name)
+	}
+	return pgerr.New(pgerr.FeatureNotSupported, `cannot alter table "%s" because column "%s.%s" uses its row type`, changed.Name, user.Name, column.Name)
+}
+
+// findType takes the name of a type as DROP or as ALTER has it.
+func findType(c *Context, node *pg.Node) (catalog.Object, bool, error) {
+	name := cmp.Or(node.GetTypeName(), &pg.TypeName{Names: node.GetList().GetItems()})
+	t, err := c.Session.Binder().TypeName(name)
+	if err != nil {
+		return nil, pgerr.Is(err, pgerr.UndefinedObject), pgerr.From(err).Unlocated()
+	}
+	refuse := func(owner string) (catalog.Object, bool, error) {
+		return nil, false, pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop type %s because %s requires it", t, owner).WithHint("You can drop %s instead.", owner)
+	}
+	object := c.Names.Catalog.Object(t.OID)
+	switch relation := catalog.AsRelation(object); {
+	case catalog.Definer(t) == 0:
+		return nil, false, pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop type %s because it is required by the database system", t)
+	case t.IsArray():
+		return refuse("type " + t.Elem.String())
+	case relation == nil || relation.Kind == catalog.CompositeType:
+		return object, false, nil
+	case node.GetTypeName() == nil:
+		return nil, false, pgerr.New(pgerr.WrongObjectType, "%s is a table's row type", t).WithHint("Use ALTER TABLE instead.")
+	}
+	return refuse(c.describe(whole(object)))
+}
+
+// describeType names the type that an object defines, with its schema only if the search path would not find it.
+func (c *Context) describeType(object catalog.Object) string {
+	if name := object.Identity().Name.Text; c.Names.TypeNamed("", name) == object {
+		return "type " + parser.QuoteIdentifier(name)
+	}
+	return "type " + c.Names.Qualified(object)
+}
+
+func (c *Context) describeTypes(list []catalog.TypeName, separator string) string {
+	texts := make([]string, len(list))
+	for i, name := range list {
+		texts[i] = name.In(c.Names.Object).String()
+	}
+	return strings.Join(texts, separator)
+}

@@ -1,0 +1,34 @@
+package names
+
+import (
+	"slices"
+
+	"qserver/internal/catalog"
+	"qserver/internal/types"
+)
+
+// Object implements bind.Definitions.
+func (s *Scope) Object(id types.OID) catalog.Object { return s.Catalog.Object(id) }
+
+// TypeNamed implements bind.Definitions.
+func (s *Scope) TypeNamed(schemaName, name string) catalog.Object {
+	for _, schema := range s.Searched(schemaName) {
+		if object := s.Catalog.TypeNamed(schema.ID, name); object != nil {
+			return object
+		}
+	}
+	return nil
+}
+
+// FunctionsNamed implements bind.Definitions. A temporary function is found only by its schema.
+func (s *Scope) FunctionsNamed(schemaName, name string) (visible []*catalog.Function) {
+	for _, schema := range s.Searched(schemaName) {
+		for _, f := range s.Catalog.Functions(schema.ID, name) {
+			hides := func(earlier *catalog.Function) bool { return slices.Equal(earlier.InputTypes(), f.InputTypes()) }
+			if (schemaName != "" || !schema.Temporary) && !slices.ContainsFunc(visible, hides) {
+				visible = append(visible, f)
+			}
+		}
+	}
+	return visible
+}

@@ -1,0 +1,307 @@
+package bind
+
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/function"
+	"qserver/internal/function/construct"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// A call of a function in LANGUAGE sql becomes its body, with a Let for each argument:
+//
+//	f(x)  =>  LET $1 = x IN (SELECT ... LIMIT 1)      or the bare expression, if that is all there is
+//	g(x)  =>  unnest(LET $1 = x IN ARRAY(SELECT ...))   for SETOF
+
+// maxExpansions bounds the plan of functions that each call the next several times.
+const maxExpansions = 10_000
+
+// routine is the function whose body is being bound.
+type routine struct {
+	*catalog.Function
+	parameters []*plan.Column
+}
+
+// named returns the parameter that a name stands for, alone or after the function's, or nil.
+func (r *routine) named(names []string, at int32) (plan.Expr, error) {
+	find := func(name string) int {
+		return slices.IndexFunc(r.Inputs, func(input catalog.Parameter) bool { return input.Name == name })
+	}
+	if len(names) > 1 && names[0] == r.Name && find(names[1]) >= 0 {
+		names = names[1:]
+	}
+	switch i := find(names[0]); {
+	case i < 0 || len(names) > 2:
+		return nil, nil
+	case len(names) == 2:
+		return selectField(operand{r.parameters[i], at}, names[1])
+	default:
+		return r.parameters[i], nil
+	}
+}
+
+func (b *Binder) typeOf(name catalog.TypeName) *types.Type { return name.In(b.Definitions.Object) }
+
+// userOverloads returns the user's functions that a call may mean, but for those that built-in ones hide.
+func (b *Binder) userOverloads(site *callSite, builtIn []*function.Function) (overloads []*function.Function) {
+	var found []*catalog.Function
+	if b.pinned != nil {
+		if id, ok := b.pinned.Objects[site.at]; ok && site.isWritten {
+			if f, ok := b.Definitions.Object(id).(*catalog.Function); ok {
+				found = append(found, f)
+			}
+		}
+	} else if b.Definitions != nil {
+		found = b.Definitions.FunctionsNamed(site.schema, site.name)
+	}
+	for _, f := range found {
+		entry := b.signatureOf(f)
+		if !slices.ContainsFunc(builtIn, func(other *function.Function) bool { return slices.EqualFunc(other.Args, entry.Args, (*types.Type).Is) }) {
+			overloads, b.userFunctions[entry] = append(overloads, entry), f
+		}
+	}
+	return overloads
+}
+
+// elementTypes has what each argument of a variadic polymorphic array is.
+var elementTypes = map[types.OID]*types.Type{types.AnyArray.OID: types.AnyElement, types.AnyCompatibleArray.OID: types.AnyCompatible}
+
+// signatureOf returns an entry that serves to resolve calls, and cannot be run.
+func (b *Binder) signatureOf(f *catalog.Function) *function.Function {
+	entry := &function.Function{Name: f.Name, IsVariadic: f.Variadic, Result: b.typeOf(f.Result)}
+	if f.ReturnsSet {
+		entry.Kind = function.SetReturning
+	}
+	for i, input := range f.Inputs {
+		t := b.typeOf(input.Type)
+		if f.Variadic && i == len(f.Inputs)-1 {
+			if t = t.Elem; t == nil {
+				t = elementTypes[input.Type.ID]
+			}
+		}
+		if entry.Args, entry.ArgNames = append(entry.Args, t), append(entry.ArgNames, input.Name); input.Default != nil {
+			entry.Defaults = append(entry.Defaults, function.NullDefault)
+		}
+	}
+	return entry
+}
+
+// expandCall returns the body of a user's function in place of a resolved call.
+func (b *Binder) expandCall(f *catalog.Function, site *callSite, call *plan.Call, s *scope) (plan.Expr, error) {
+	if b.pinning != nil {
+		b.pinning.Objects[site.at] = f.ID
+	}
+	args, err := b.inputsOf(f, site, call.Args)
+	if err != nil {
+		return nil, err
+	}
+	result, err := b.resultOf(f, func(declared *types.Type) (*types.Type, error) {
+		candidate := site.chosen
+		candidate.Function = &function.Function{Result: declared}
+		_, concrete, err := b.Functions.Signature(candidate, typesOf(site.args))
+		return concrete, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	r := &routine{Function: f}
+	for _, arg := range args {
+		r.parameters = append(r.parameters, b.columns.New("", arg.Type().Base()))
+	}
+	value, err := b.routineValue(r, result, false)
+	if err != nil {
+		return nil, err
+	}
+	if s.clause.standalone && plan.Contains(value, isSubquery) {
+		return nil, pgerr.Unsupported("a function that runs a query in %s", s.clause.name).At(site.at)
+	}
+	if value, err = b.applied(r, args, value); err != nil || !f.ReturnsSet {
+		return value, err
+	}
+	set, err := b.callBuiltin("unnest", site.at, operand{value, site.at})
+	if err == nil && len(f.Outputs) == 1 {
+		set.Function = new(*set.Function)
+		set.Function.ResultName = f.Outputs[0].Name
+	}
+	return set, err
+}
+
+func isSubquery(e plan.Expr) bool {
+	_, ok := e.(*plan.Subquery)
+	return ok
+}
+
+// inputsOf returns a value for each input of a function: the defaults are put in, and variadic arguments are gathered.
+func (b *Binder) inputsOf(f *catalog.Function, site *callSite, args []plan.Expr) (_ []plan.Expr, err error) {
+	if last := len(f.Inputs) - 1; f.Variadic && slices.Contains(site.chosen.Positions, last) {
+		array := &plan.Call{Function: construct.Array, Args: slices.Clone(args[last:])}
+		if array.DataType, err = function.ArrayTypeOf(args[last].Type().Base()); err != nil {
+			return nil, err
+		}
+		args = append(args[:last], array)
+	}
+	for i, input := range f.Inputs {
+		if !slices.Contains(site.chosen.Positions, i) {
+			if args[i], err = b.defaultOf(&catalog.Column{Name: input.Name, Type: b.typeOf(input.Type), Default: input.Default}); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return args, nil
+}
+
+// resultOf returns the type of a function's value, or of each in its set. concrete resolves a polymorphic type.
+func (b *Binder) resultOf(f *catalog.Function, concrete func(*types.Type) (*types.Type, error)) (_ *types.Type, err error) {
+	if len(f.Outputs) < 2 {
+		return concrete(b.typeOf(f.Result))
+	}
+	fields := make([]types.Field, len(f.Outputs))
+	for i, output := range f.Outputs {
+		if fields[i].Name = output.Name; output.Name == "" {
+			fields[i].Name = numbered("column", i)
+		}
+		if fields[i].Type, err = concrete(b.typeOf(output.Type)); err != nil {
+			return nil, err
+		}
+	}
+	return types.RecordOf(fields), nil
+}
+
+// applied gives a function's parameters their values.
+func (b *Binder) applied(r *routine, args []plan.Expr, value plan.Expr) (plan.Expr, error) {
+	parameters := r.parameters
+	if query, ok := value.(*plan.Subquery); ok && plan.VolatilityOf(query) == function.Volatile {
+		// A subquery that reads nothing of its row would run only once.
+		clock, err := b.callBuiltin("clock_timestamp", nowhere)
+		if err != nil {
+			return nil, err
+		}
+		moment := b.columns.New("", clock.Type())
+		query.Query = filtered(query.Query, &plan.Not{Arg: &plan.IsNull{Arg: moment}})
+		parameters, args = append(slices.Clip(parameters), moment), append(args, clock)
+	}
+	if r.Strict && len(r.parameters) > 0 {
+		var given []plan.Expr
+		for _, parameter := range r.parameters {
+			given = append(given, &plan.Not{Arg: &plan.IsNull{Arg: parameter}})
+		}
+		value = onlyIf(plan.AllOf(given...), value)
+	}
+	for i, parameter := range slices.Backward(parameters) {
+		value = &plan.Let{Column: parameter, Value: args[i], Body: value}
+	}
+	return value, nil
+}
+
+// CheckFunction binds the body of a function that has no polymorphic input, and records its pins unless it is quoted.
+func (b *Binder) CheckFunction(f *catalog.Function) error {
+	b.isDefining = true
+	r := &routine{Function: f}
+	for _, input := range f.Inputs {
+		r.parameters = append(r.parameters, b.columns.New("", b.typeOf(input.Type)))
+	}
+	result, err := b.resultOf(f, func(declared *types.Type) (*types.Type, error) { return declared, nil })
+	if err == nil {
+		f.Body = newStoredSQL(f.Body.Text)
+		_, err = b.routineValue(r, result, !f.IsQuoted)
+	}
+	return err
+}
+
+// routineValue binds a function's body over its parameters. That of a set is an array.
+func (b *Binder) routineValue(r *routine, result *types.Type, record bool) (plan.Expr, error) {
+	switch b.expansions++; {
+	case slices.Contains(b.openViews, r.ID):
+		return nil, pgerr.Unsupported("a recursive function")
+	case b.expansions > maxExpansions:
+		return nil, pgerr.New(pgerr.StatementTooComplex, "a statement can have at most %d calls of SQL functions", maxExpansions)
+	case r.ReturnsSet && result.IsArray():
+		return nil, pgerr.Unsupported("a function that returns a set of arrays")
+	}
+	b.openViews = append(b.openViews, r.ID)
+	defer func() { b.openViews = b.openViews[:len(b.openViews)-1] }()
+	return readStored(b, r.Body, record, func(b *Binder, stmt *pg.SelectStmt) (plan.Expr, error) {
+		if b.routine = r; r.IsQuoted {
+			b.pinned = nil
+		}
+		q, err := b.queryWith(stmt, nil, unknowns(!r.IsQuoted && !result.IsRecord()))
+		if err != nil {
+			return nil, err
+		}
+		value, err := b.returned(q, result)
+		if err != nil {
+			return nil, err
+		}
+		if !r.ReturnsSet {
+			return b.firstValue(q.node, value), nil
+		}
+		rows := b.projected(q.node, []plan.Expr{value})
+		array, err := function.ArrayTypeOf(value.Type())
+		return &plan.Subquery{Kind: plan.ArraySubquery, Query: rows.Input, Value: rows.From[0], DataType: array}, err
+	})
+}
+
+// firstValue returns a value for the first of some rows, with no subquery if they are just a select list.
+func (b *Binder) firstValue(rows plan.Node, value plan.Expr) plan.Expr {
+	input, bare := rows, value
+	if project, ok := rows.(*plan.Project); ok {
+		input = project.Input
+		for _, each := range slices.Backward(project.Assignments) {
+			if each.Value != plan.Expr(each.Column) {
+				bare = &plan.Let{Column: each.Column, Value: each.Value, Body: bare}
+			}
+		}
+	}
+	if values, ok := input.(*plan.Values); ok && len(values.Rows) == 1 && len(values.Output) == 0 && !plan.Contains(bare, isSubquery) {
+		return bare
+	}
+	first := b.projected(&plan.Limit{Input: rows, Count: &plan.Const{Value: types.IntValue(1), DataType: types.Int8}}, []plan.Expr{value})
+	return &plan.Subquery{Kind: plan.ScalarSubquery, Query: first.Input, Value: first.From[0], DataType: value.Type()}
+}
+
+// returned converts a row of a function's query to its result.
+func (b *Binder) returned(q *query, result *types.Type) (plan.Expr, error) {
+	mismatch := func(detail string, args ...any) (plan.Expr, error) {
+		return nil, pgerr.New(pgerr.InvalidFunctionDefinition, "return type mismatch in function declared to return %s", result).WithDetail(detail, args...)
+	}
+	fits := func(out output, t *types.Type) bool {
+		return b.Functions.CanCoerce(out.operand().Type(), t, function.Assignment)
+	}
+	switch {
+	case len(q.outputs) == 1 && fits(q.outputs[0], result):
+		value, err := b.coerce(q.outputs[0].operand(), result, function.Assignment)
+		if err != nil || result.IsRecord() {
+			return value, err
+		}
+		return relabel(value, result), nil
+	case result.Is(types.Void):
+		return nil, pgerr.Unsupported("a function that returns void and selects a value")
+	case !result.IsRecord() && len(q.outputs) != 1:
+		return mismatch("Final statement must return exactly one column.")
+	case !result.IsRecord():
+		return mismatch("Actual return type is %s.", q.outputs[0].column.Type())
+	}
+	fields := make([]target, len(q.outputs))
+	for i, out := range q.outputs {
+		switch fields[i] = (target{out.operand(), out.name}); {
+		case result.Fields == nil:
+		case i == len(result.Fields):
+			return mismatch("Final statement returns too many columns.")
+		case !fits(out, result.Fields[i].Type):
+			return mismatch("Final statement returns %s instead of %s at column %d.", out.column.Type(), result.Fields[i].Type, i+1)
+		}
+	}
+	if len(fields) < len(result.Fields) {
+		return mismatch("Final statement returns too few columns.")
+	}
+	row, err := b.coerce(operand{recordOf(fields), nowhere}, result, function.Assignment)
+	if err != nil || result.Fields == nil {
+		return row, err
+	}
+	return &plan.Call{Function: construct.Row, Args: plan.Args(row), DataType: result}, nil
+}
