@@ -56,6 +56,9 @@ type copiedTable struct {
 
 func (snap *snapshot) copiedTable(statement *pg.CopyStmt) (table copiedTable, err error) {
 	if table.Relation, err = snap.names.Existing(statement.Relation); err == nil {
+		_, err = snap.admit(table.Relation)
+	}
+	if err == nil {
 		table.listed, err = listedColumns(table.Relation, names.Strings(statement.Attlist))
 	}
 	return table, err
@@ -118,8 +121,12 @@ func (s *Session) copiedQuery(parsed *parser.Statement, statement *pg.CopyStmt) 
 		if table, err = snap.copiedTable(statement); err != nil {
 			return err
 		}
-		if table.Kind == catalog.View {
-			return pgerr.New(pgerr.WrongObjectType, `cannot copy from view "%s"`, table.Name).WithHint("Try the COPY (SELECT ...) TO variant.")
+		switch table.Kind {
+		case catalog.View, catalog.MaterializedView:
+			return pgerr.New(pgerr.WrongObjectType, `cannot copy from %s "%s"`, table.Kind, table.Name).WithHint("Try the COPY (SELECT ...) TO variant.")
+		case catalog.SequenceRelation:
+			return pgerr.New(pgerr.WrongObjectType, `cannot copy from sequence "%s"`, table.Name)
+		default:
 		}
 		list := make([]string, len(table.listed))
 		for i, column := range table.listed {

@@ -53,6 +53,9 @@ func (l *load) run() (rows int64, err error) {
 		return 0, pgerr.New(pgerr.WrongObjectType, `cannot copy to view "%s"`, l.table.Name).
 			WithHint("To enable copying to a view, provide an INSTEAD OF INSERT trigger.")
 	}
+	if l.table.Kind == catalog.MaterializedView || l.table.Kind == catalog.SequenceRelation {
+		return 0, pgerr.New(pgerr.WrongObjectType, `cannot copy to %s "%s"`, l.table.Kind, l.table.Name)
+	}
 	// Any wait for the table, and the restart that may follow it, must come before the data does.
 	if err := l.storage.LockTable(l.kernels.Ctx, l.table.Relation, lock.RowExclusive, lock.Wait); err != nil {
 		return 0, err

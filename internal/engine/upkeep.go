@@ -36,6 +36,9 @@ func (s *Session) lockNamed(name *pg.RangeVar, statement *pg.LockStmt) error {
 	if err != nil {
 		return err
 	}
+	if named.Kind != catalog.Table && named.Kind != catalog.PartitionedTable && named.Kind != catalog.View {
+		return pgerr.New(pgerr.WrongObjectType, `cannot lock relation "%s"`, named.Name).WithDetail("%s", named.Kind.Refusal())
+	}
 	policy := lock.Wait
 	if statement.Nowait {
 		policy = lock.NoWait

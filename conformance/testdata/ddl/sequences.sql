@@ -87,3 +87,14 @@ select nextval('o."T"');
 select 'a b'::regclass;
 --! 42602 invalid name syntax
 --! position: 8
+copy down to stdout;
+--! 42809 cannot copy from sequence "down"
+update down set last_value = 1;
+--! 42809 cannot change sequence "down"
+begin;
+--= BEGIN
+lock table down;
+--! 42809 cannot lock relation "down"
+--! detail: This operation is not supported for sequences.
+rollback;
+--= ROLLBACK

@@ -2,6 +2,7 @@ package ddl
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"qserver/internal/catalog"
@@ -87,13 +88,19 @@ func findNeeds(objects *catalog.Catalog) needs {
 		}
 	}
 	for _, each := range n {
-		slices.SortStableFunc(each, func(a, b need) int { return cmp.Compare(a.dependent.age(), b.dependent.age()) })
+		slices.SortStableFunc(each, func(a, b need) int { return cmp.Compare(a.place(), b.place()) })
 	}
 	return n
 }
 
-// age orders parts roughly as they were made, which is how messages list them.
-func (p part) age() types.OID { return cmp.Or(p.constraint, p.object) }
+// place orders needs as messages list them: those for a relation's type first, and then roughly by age.
+func (n need) place() int64 {
+	age := int64(cmp.Or(n.dependent.constraint, n.dependent.object))
+	if n.kind == needsType {
+		return age - math.MaxUint32
+	}
+	return age
+}
 
 func (n needs) add(dependent part, kind needKind, id types.OID) {
 	n[id] = append(n[id], need{dependent, part{object: id}, kind})

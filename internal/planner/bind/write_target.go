@@ -51,8 +51,8 @@ func (b *Binder) storageOf(relation *catalog.Relation, command plan.Command) (*c
 	switch relation.Kind {
 	case catalog.View:
 		return b.storageOfView(relation, command)
-	case catalog.MaterializedView:
-		return nil, nil, pgerr.New(pgerr.WrongObjectType, `cannot change materialized view "%s"`, relation.Name)
+	case catalog.MaterializedView, catalog.SequenceRelation:
+		return nil, nil, pgerr.New(pgerr.WrongObjectType, `cannot change %s "%s"`, relation.Kind, relation.Name)
 	default:
 	}
 	stored := make([]storedColumn, len(relation.Columns))
