@@ -50,6 +50,10 @@ func (p *pruner) prune(n plan.Node) plan.Node {
 		return withInputs(n, p.narrow(n.Left), right)
 	case *plan.Sort, *plan.Window, *plan.Expand, *plan.Fill, *plan.GapFill:
 		return plan.MapInputs(n, p.narrow)
+	case *plan.Recursive:
+		pruned := plan.MapInputs(n, p.prune).(*plan.Recursive)
+		p.estimator.Share(n.ID, pruned.Start)
+		return pruned
 	}
 	return withoutIdleNode(plan.MapInputs(n, p.prune))
 }
@@ -187,6 +191,8 @@ func (p *pruner) with(n *plan.With) plan.Node {
 	from := pick(n.Definition.From, p.positions[n.ID])
 	p.read.add(from...)
 	with.Definition = plan.Arm{Input: p.prune(n.Definition.Input), From: from}
+	// The scans' positions have changed, so the definition that the estimator knows no longer fits them.
+	p.estimator.Share(n.ID, with.Definition)
 	return &with
 }
 
