@@ -218,3 +218,70 @@ drop view m;
 --! hint: Use DROP MATERIALIZED VIEW to remove a materialized view.
 drop materialized view m cascade;
 --= DROP MATERIALIZED VIEW
+create table big as select n, n::text as s from generate_series(1, 20000) n;
+--= SELECT 20000
+delete from big where n % 3 = 0;
+--= DELETE 6666
+alter table big add primary key (n), add flag bool default true, add id bigserial;
+--= ALTER TABLE
+update big set flag = false where n < 10;
+--= UPDATE 6
+alter table big alter s type numeric(10, 1) using s::numeric / 2, alter n type bigint, alter flag type int using flag::int;
+--! 42804 default for column "flag" cannot be cast automatically to type integer
+insert into big (n) values (1);
+--! 23505 duplicate key value violates unique constraint "big_pkey"
+--! detail: Key (n)=(1) already exists.
+--@ restart
+select count(*), sum(n), sum(s), sum(flag), max(id), count(*) filter (where id > n) from big;
+--! 42883 function sum(text) does not exist
+--! position: 26
+--! hint: No function matches the given name and argument types. You might need to add explicit type casts.
+begin;
+--= BEGIN
+insert into big (n) values (0);
+--= INSERT 0 1
+alter table big drop s, add s text default 'new', add unique (id);
+--= ALTER TABLE
+insert into big (n, s) values (-1, 'given');
+--= INSERT 0 1
+commit;
+--= COMMIT
+select n, s from big where n < 2 order by n;
+--: n int4|s text
+--> -1|given
+--> 0|new
+--> 1|new
+create table tree (id int primary key, up int references tree);
+--= CREATE TABLE
+insert into tree values (1, null), (2, 1);
+--= INSERT 0 2
+alter table tree alter id type bigint, alter up type bigint;
+--= ALTER TABLE
+alter table tree drop id cascade;
+--= ALTER TABLE
+insert into tree values (7);
+--= INSERT 0 1
+create table small (a smallint default 1, d timestamp default now(), v varchar(5) default 'abc');
+--= CREATE TABLE
+insert into small (d) values ('2020-01-01');
+--= INSERT 0 1
+alter table small alter v type varchar(2);
+--! 22001 value too long for type character varying(2)
+alter table small alter d type date, alter v type text, alter a type numeric;
+--= ALTER TABLE
+insert into small (d) values ('2021-01-01');
+--= INSERT 0 1
+select * from small order by d;
+--: a numeric|d date|v text
+--> 1|2020-01-01|abc
+--> 1|2021-01-01|abc
+create table a_table_with_a_very_long_name_that_goes_on_for_a_while (and_a_column_whose_name_is_also_rather_long serial unique check (and_a_column_whose_name_is_also_rather_long > 0));
+--= CREATE TABLE
+insert into a_table_with_a_very_long_name_that_goes_on_for_a_while values (1), (1);
+--! 23505 duplicate key value violates unique constraint "a_table_with_a_very_long_name_and_a_column_whose_name_is_al_key"
+--! detail: Key (and_a_column_whose_name_is_also_rather_long)=(1) already exists.
+insert into a_table_with_a_very_long_name_that_goes_on_for_a_while values (0);
+--! 23514 new row for relation "a_table_with_a_very_long_name_that_goes_on_for_a_while" violates check constraint "a_table_with_a_very_long_nam_and_a_column_whose_name_is_a_check"
+--! detail: Failing row contains (0).
+drop schema p cascade;
+--= DROP SCHEMA

@@ -127,3 +127,12 @@ insert into c (p) values (9) returning p;
 --: p int4
 --> 9
 --= INSERT 0 1
+--@ spec
+create table profile (k int, v text) with (unique_key = 'k');
+--= CREATE TABLE
+--@ spec
+insert into profile values (1, 'old'), (1, 'new');
+--= INSERT 0 2
+--@ spec
+select v from profile;
+--> new

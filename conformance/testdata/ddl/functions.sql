@@ -119,3 +119,49 @@ drop function plus cascade;
 select * from g;
 --: a int4
 --> 3
+create function summed(n int) returns bigint language sql as 'select sum(n) from t group by k having k = n';
+--= CREATE FUNCTION
+create function counted(n int) returns bigint language sql as 'select count(*) from t where k = n';
+--= CREATE FUNCTION
+create function nested(n int) returns bigint language sql as 'select counted(n) + counted(n + 1)';
+--= CREATE FUNCTION
+create function one_row(n int) returns t language sql as 'select * from t where k = n order by v';
+--= CREATE FUNCTION
+create function safe(n int) returns int language sql as 'select 10 / n';
+--= CREATE FUNCTION
+create function widened(n int) returns bigint language sql as 'select n';
+--= CREATE FUNCTION
+create function unused(n int) returns text return 'constant';
+--= CREATE FUNCTION
+select k, summed(k), nested(k), (one_row(k)).v, widened(k), unused(k) from t order by v;
+--: k int4|summed int8|nested int8|v text|widened int8|unused text
+--> 1|1|3|a|1|constant
+--> 2|4|2|b|2|constant
+--> 2|4|2|b|2|constant
+--> NULL|NULL|0|NULL|NULL|constant
+select counted(k), sum(counted(k)) from t group by 1 order by 1;
+--: counted int8|sum numeric
+--> 0|0
+--> 1|1
+--> 2|4
+select case when k > 1 then safe(k - 1) end from t order by v;
+--: case int4
+--> NULL
+--> 10
+--> 10
+--> NULL
+select a.v, b.v from t a left join t b on counted(a.k) = b.k order by 1, 2;
+--: v text|v text
+--> a|a
+--> b|b
+--> b|c
+--> c|b
+--> c|c
+--> d|NULL
+select * from one_row(9);
+--: k int4|v text
+--> NULL|NULL
+update t set k = counted(k) where v = 'a' returning *;
+--: k int4|v text
+--> 1|a
+--= UPDATE 1

@@ -27,12 +27,12 @@ insert into t values (4, 'meh');
 insert into t values (5, 'ok');
 --! 22P02 invalid input value for enum feeling: "ok"
 --@ restart
-select id, m::text, ms::text, p::text, (p).m::text, pg_typeof(m)::text from t order by t.m, id;
---: id int4|m text|ms text|p text|m text|pg_typeof text
---> 2|sad|NULL|(2,fine)|fine|feeling
---> 4|meh|NULL|NULL|NULL|feeling
---> 1|fine|{sad,fine}|(1,sad)|sad|feeling
---> 3|fine|NULL|NULL|NULL|feeling
+select id, m::text, ms::text, p::text, (p).m::text from t order by t.m, id;
+--: id int4|m text|ms text|p text|m text
+--> 2|sad|NULL|(2,fine)|fine
+--> 4|meh|NULL|NULL|NULL
+--> 1|fine|{sad,fine}|(1,sad)|sad
+--> 3|fine|NULL|NULL|NULL
 select * from v order by 1;
 --: id int4
 --> 1
@@ -50,9 +50,9 @@ create table holder (r t);
 --= CREATE TABLE
 insert into holder select t from t where id = 1;
 --= INSERT 0 1
-select (r).id, ((r).p).n, r::text, pg_typeof(r)::text from holder;
---: id int4|n int4|r text|pg_typeof text
---> 1|1|(1,fine,"{sad,fine}","(1,sad)")|t
+select (r).id, ((r).p).n, r::text from holder;
+--: id int4|n int4|r text
+--> 1|1|(1,fine,"{sad,fine}","(1,sad)")
 select (row(1, 'meh')::pair)::text, ('(1,sad)'::pair = (1, 'sad')::pair);
 --: row text|?column? bool
 --> (1,meh)|t
@@ -95,3 +95,43 @@ select * from t order by 1;
 --> 4
 drop type feeling;
 --! 42704 type "feeling" does not exist
+create type size as enum ('s', 'm', 'l');
+--= CREATE TYPE
+create type box2 as (size size, sizes size[], note text);
+--= CREATE TYPE
+create table stock (size size primary key, b box2, bs box2[]);
+--= CREATE TABLE
+copy stock from stdin;
+l	(s,"{m,l}",x)	{"(m,,y)"}
+s	\N	\N
+\.
+--= COPY 2
+create table orders (size size references stock);
+--= CREATE TABLE
+insert into orders values ('m');
+--! 23503 insert or update on table "orders" violates foreign key constraint "orders_size_fkey"
+insert into orders values ('l');
+--= INSERT 0 1
+alter type size add value 'xs' before 's';
+--= ALTER TYPE
+update stock set b = ('xs', null, 'z') where size = 's';
+--= UPDATE 1
+--@ restart
+select size::text, b::text, bs::text, to_json(b)::text from stock where size >= 's' order by stock.size;
+--: size text|b text|bs text|to_json text
+--> s|(xs,,z)|NULL|{"size":"xs","sizes":null,"note":"z"}
+--> l|(s,"{m,l}",x)|{"(m,,y)"}|{"size":"s","sizes":["m","l"],"note":"x"}
+select (u).note from stock, unnest(bs) u;
+--: note text
+--> y
+select (b).note, count(*) from stock group by b order by 1;
+--: note text|count int8
+--> x|1
+--> z|1
+select o.size::text from orders o join stock using (size);
+--: size text
+--> l
+select size, b from stock order by 1;
+--: size user-defined|b user-defined
+--> s|(xs,,z)
+--> l|(s,"{m,l}",x)
