@@ -5,7 +5,6 @@ import (
 
 	"qserver/internal/eval"
 	"qserver/internal/executor/fill"
-	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 	"qserver/internal/types/datetime"
@@ -57,8 +56,8 @@ func (b *builder) fillMethod(n *plan.Fill) (fill.Method, error) {
 		if err != nil {
 			return fill.Method{}, err
 		}
-		if limit.Null || limit.AsInterval().Sign() < 0 {
-			return fill.Method{}, pgerr.New(pgerr.InvalidParameterValue, "TIME_BOUND must not be negative or NULL")
+		if err := plan.CheckTimeBound(limit); err != nil {
+			return fill.Method{}, err
 		}
 		bound = fill.NewBound(limit.AsInterval(), n.Time.Type(), b.eval.Function.Env)
 	}

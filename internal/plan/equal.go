@@ -1,15 +1,22 @@
 package plan
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+)
 
 // Equal reports whether two expressions compute the same thing in the same way.
-// Constants must be identical, and a subquery equals only itself.
+// Constants must be identical.
 func Equal(a, b Expr) bool { return equal(a, b, nil) }
 
 // equal takes the columns that enclosing expressions of a define, mapped to those of b.
 func equal(a, b Expr, locals map[*Column]*Column) bool {
 	if a == b {
 		return true
+	}
+	if subquery, ok := a.(*Subquery); ok {
+		other, ok := b.(*Subquery)
+		return ok && sameSubquery(subquery, other)
 	}
 	if a == nil || b == nil || !sameOperation(a, b, locals) {
 		return false
@@ -21,6 +28,19 @@ func equal(a, b Expr, locals map[*Column]*Column) bool {
 		locals[local] = localColumn(b)
 	}
 	return slices.EqualFunc(Args(a), Args(b), func(a, b Expr) bool { return equal(a, b, locals) })
+}
+
+// sameSubquery reports whether two subqueries differ only in the columns that they define.
+func sameSubquery(a, b *Subquery) bool {
+	ours, theirs := definedIn(func(m *mapper) { m.expr(a) }), definedIn(func(m *mapper) { m.expr(b) })
+	if len(ours) != len(theirs) {
+		return false
+	}
+	counterparts := make(map[*Column]*Column, len(theirs))
+	for i, column := range theirs {
+		counterparts[column] = ours[i]
+	}
+	return reflect.DeepEqual(renamer(nil).expr(a), renamer(counterparts).expr(b))
 }
 
 func sameOperation(a, b Expr, locals map[*Column]*Column) bool {

@@ -1,5 +1,10 @@
 package plan
 
+import (
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+)
+
 // FillMethod says where a Fill takes its values from. METHOD CONSTANT is a
 // projection, but is a Fill too, so that EXPLAIN shows it and no filter crosses it.
 type FillMethod uint8
@@ -25,6 +30,14 @@ type Fill struct {
 	// Groups are input columns. No value crosses from a row to the next where they differ.
 	Groups []*Column
 	Fills  []FilledColumn
+}
+
+// CheckTimeBound refuses a value that a Fill's Bound may not have.
+func CheckTimeBound(bound types.Value) error {
+	if bound.Null || bound.AsInterval().Sign() < 0 {
+		return pgerr.New(pgerr.InvalidParameterValue, "TIME_BOUND must not be negative or NULL")
+	}
+	return nil
 }
 
 // FilledColumn is the filled copy of an input column. The copies are independent of each other.

@@ -180,11 +180,24 @@ func CloneExpr(e Expr, source *ColumnSource) Expr {
 // cloner returns the mapper that renames the columns defined in what walk visits.
 func cloner(source *ColumnSource, walk func(*mapper)) *mapper {
 	fresh := map[*Column]*Column{}
-	walk(deepMapper(func(Expr) Expr { return nil }, func(c *Column) *Column {
+	for _, c := range definedIn(walk) {
 		fresh[c] = source.New(c.Name, c.DataType)
 		fresh[c].Table = c.Table
+	}
+	return renamer(fresh)
+}
+
+// definedIn lists the columns that are defined in what walk visits.
+func definedIn(walk func(*mapper)) (defined []*Column) {
+	walk(deepMapper(func(Expr) Expr { return nil }, func(c *Column) *Column {
+		defined = append(defined, c)
 		return c
 	}))
+	return defined
+}
+
+// renamer returns the mapper that swaps columns for others, where they are defined and where they are read.
+func renamer(fresh map[*Column]*Column) *mapper {
 	rename := func(c *Column) *Column {
 		if renamed, ok := fresh[c]; ok {
 			return renamed

@@ -208,3 +208,14 @@ select count(*) from t join u on count(*) > 1;
 select string_agg(distinct b, ',' order by a) from t;
 --! 42P10 in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list
 --! position: 44
+select (select max(e) from u where u.a = t.a), count(*) from t group by (select max(e) from u where u.a = t.a) order by 1;
+--: max text|count int8
+--> two|2
+--> NULL|3
+select distinct exists (select from u where u.a > t.a) from t order by exists (select from u where u.a > t.a);
+--: exists bool
+--> f
+--> t
+select sum((select max(a) from u)), sum((select min(a) from u)), sum((select max(a) + 1 from u)) from t;
+--: sum numeric|sum numeric|sum numeric
+--> 25|10|30

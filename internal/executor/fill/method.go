@@ -1,8 +1,11 @@
 package fill
 
 import (
+	"math"
+
 	"qserver/internal/types"
 	"qserver/internal/types/datetime"
+	"qserver/internal/types/decimal"
 )
 
 // Method gives the value for a NULL from the anchors around it.
@@ -28,15 +31,24 @@ func Next(bound *Bound) Method {
 
 // Bound is a TIME_BOUND.
 type Bound struct {
-	limit datetime.Interval
-	clock clock
-	// zone is nil where days are all of one length.
-	zone *datetime.Zone
+	// months go by the calendar of zone, which may be nil. The rest is a plain distance, in micros.
+	months datetime.Interval
+	micros int64
+	clock  clock
+	zone   *datetime.Zone
 }
 
-// NewBound returns a bound on distances in a time column of type t. The limit is not negative.
+// NewBound returns a bound on distances in a time column of type t, or nil for an infinite limit. The limit is not negative.
 func NewBound(limit datetime.Interval, t *types.Type, env *types.Env) *Bound {
-	return &Bound{limit: limit, clock: clockOf(t), zone: zoneOf(t, env)}
+	if !limit.IsFinite() {
+		return nil
+	}
+	distance := decimal.Product(int64(limit.Days), datetime.Day).Add(decimal.Widen(limit.Micros))
+	micros, fits := distance.Decimal(0).Int64()
+	if !fits {
+		micros = math.MaxInt64
+	}
+	return &Bound{months: datetime.Interval{Months: limit.Months}, micros: micros, clock: clockOf(t), zone: zoneOf(t, env)}
 }
 
 func zoneOf(t *types.Type, env *types.Env) *datetime.Zone {
@@ -55,18 +67,23 @@ func (b *Bound) copyOf(source *anchor, time int64) types.Value {
 
 func (b *Bound) reaches(earlier, later int64) bool {
 	switch {
-	case earlier == later || !b.limit.IsFinite():
+	case earlier == later:
 		return true
 	case !b.clock.isFinite(earlier) || !b.clock.isFinite(later):
 		return false
 	}
 	earlier, later = b.clock.micros(earlier), b.clock.micros(later)
-	if b.limit.Months == 0 && b.limit.Days == 0 {
-		return uint64(later-earlier) <= uint64(b.limit.Micros)
+	if b.months.Months != 0 {
+		var err error
+		if earlier, err = datetime.AddInterval(earlier, b.months, b.zone); err != nil {
+			// A bound that ends past the last timestamp reaches them all.
+			return true
+		}
 	}
-	// A bound that ends past the last timestamp reaches them all.
-	end, err := datetime.AddInterval(earlier, b.limit, b.zone)
-	return err != nil || later <= end
+	if later < earlier {
+		return later-earlier <= b.micros
+	}
+	return b.micros >= 0 && uint64(later-earlier) <= uint64(b.micros)
 }
 
 // clock is the unit of a time column.

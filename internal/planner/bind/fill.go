@@ -31,6 +31,11 @@ func (b *Binder) fill(clause *parser.Fill, k *block, input plan.Node) (plan.Node
 	if node.Bound, err = b.fixedValue(clause.Bound, types.Interval, k.scope, inFill, "TIME_BOUND"); err != nil {
 		return nil, err
 	}
+	if bound, ok := node.Bound.(*plan.Const); ok {
+		if err := plan.CheckTimeBound(bound.Value); err != nil {
+			return nil, located(err, start(clause.Bound))
+		}
+	}
 	if node.Method == plan.FillLinear || node.Bound != nil {
 		node.Time = time
 	}

@@ -73,14 +73,6 @@ func (s *scope) enter(in *clause) (leave func()) {
 	return func() { s.clause = previous }
 }
 
-// depth returns the number of levels outside s.
-func (s *scope) depth() int {
-	if s.outer == nil {
-		return 0
-	}
-	return s.outer.depth() + 1
-}
-
 func (s *scope) reaches(it *item) bool { return !it.lateralOnly || s.lateral }
 
 // use records that an expression reads an attribute of this level, and returns its column.
