@@ -36,15 +36,17 @@ func partitionScheme(s *source, keys scope) (scheme string, bounds []string) {
 	key := pick(s, keys...)
 	low, middle, high := key.domain.values[0], key.domain.values[1], key.domain.values[2]
 	var choices []string
-	switch s.below(6) {
-	case 0, 1:
+	// PostgreSQL 17 prunes wrongly when a key has one column twice.
+	others := keep(keys, func(other column) bool { return other != key })
+	switch form := s.below(6); {
+	case form < 2:
 		scheme = "list (" + key.name + ")"
 		choices = []string{"in (" + low + pick(s, "", ", "+high) + ")", pick(s, "in ("+middle+")", "in (null)", "in ("+middle+", null)")}
-	case 2, 3:
+	case form < 4 || form == 4 && len(others) == 0:
 		scheme = "range (" + key.name + ")"
 		choices = ranges(pick(s, "minvalue", low), middle, high, "maxvalue")
-	case 4:
-		second := pick(s, keys...)
+	case form == 4:
+		second := pick(s, others...)
 		scheme = "range (" + key.name + ", " + second.name + ")"
 		choices = ranges("minvalue, minvalue", low+", "+second.domain.values[1], middle+", "+pick(s, "minvalue", second.domain.values[2]), high+", maxvalue")
 	default:
