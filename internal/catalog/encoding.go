@@ -13,6 +13,7 @@ import (
 var objectKinds = map[string]reflect.Type{
 	"schema":   reflect.TypeFor[*Schema](),
 	"relation": reflect.TypeFor[*Relation](),
+	"comment":  reflect.TypeFor[*Comment](),
 	"index":    reflect.TypeFor[*Index](),
 	"enum":     reflect.TypeFor[*Enum](),
 	"function": reflect.TypeFor[*Function](),

@@ -26,6 +26,7 @@ func (e *Engine) Connect(parameters map[string]string, client Client) (*Session,
 	}
 	s.id = e.lastSessionID.Add(1)
 	s.temporarySchema = names.Temporary + "_" + strconv.Itoa(int(s.id))
+	s.enlist()
 	return s, nil
 }
 

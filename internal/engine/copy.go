@@ -55,7 +55,11 @@ type copiedTable struct {
 }
 
 func (snap *snapshot) copiedTable(statement *pg.CopyStmt) (table copiedTable, err error) {
-	if table.Relation, err = snap.names.Existing(statement.Relation); err == nil {
+	find := snap.names.Readable
+	if statement.IsFrom {
+		find = snap.names.Existing
+	}
+	if table.Relation, err = find(statement.Relation); err == nil {
 		_, err = snap.admit(table.Relation)
 	}
 	if err == nil {

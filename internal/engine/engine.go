@@ -11,6 +11,7 @@ package engine
 
 import (
 	"cmp"
+	"sync"
 	"sync/atomic"
 
 	"github.com/xdg-go/scram"
@@ -56,12 +57,16 @@ type Engine struct {
 	log      *zap.Logger
 
 	lastSessionID atomic.Int32
+	// backends maps the ID of each open session to it.
+	backends sync.Map
+	// started is a timestamptz.
+	started int64
 }
 
 // Open opens a data folder.
 func Open(config Config) (_ *Engine, err error) {
 	e := &Engine{
-		budget: memory.NewBudget(config.MemoryLimit), filesDir: config.FilesDir,
+		budget: memory.NewBudget(config.MemoryLimit), filesDir: config.FilesDir, started: now(),
 		version: cmp.Or(config.Version, "devel"), log: cmp.Or(config.Logger, zap.NewNop()),
 	}
 	if config.Password != "" {

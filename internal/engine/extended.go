@@ -176,6 +176,9 @@ func (s *Session) Execute(name string, limit int) (suspended bool, err error) {
 		if err := s.checkRunnable(p.statement); err != nil {
 			return err
 		}
+		if parsed := p.statement.parsed; parsed != nil {
+			s.showRunning(parsed.Source)
+		}
 		wanted := allRows
 		if limit > 0 {
 			wanted = int64(limit)

@@ -29,6 +29,7 @@ type Session struct {
 	hasCommitActions bool
 
 	interrupts interrupts
+	activity   activity
 	tx         transaction
 	// statementStart is when the client's last request came, as a timestamptz.
 	statementStart int64
@@ -55,11 +56,13 @@ func (s *Session) Close() {
 	s.rollback()
 	s.closePortals(func(*portal) bool { return true })
 	s.dropTemporarySchema()
+	s.engine.backends.Delete(s.id)
 }
 
 // Query runs a string of statements, as the simple protocol does.
 func (s *Session) Query(sql string) error {
 	return s.call(func() error {
+		s.showRunning(sql)
 		s.CloseStatement("")
 		s.ClosePortal("")
 		statements, err := parser.Parse(sql)
@@ -130,6 +133,7 @@ func (s *Session) call(request func() error) (err error) {
 			s.Fail()
 		}
 		s.interrupts.disarm()
+		s.showIdle()
 		s.sendNotices()
 	}()
 	if err := s.interrupts.renew(); err != nil {

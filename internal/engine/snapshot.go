@@ -5,10 +5,10 @@ import (
 	"sync"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/system"
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/settings"
 	"qserver/internal/function"
-	"qserver/internal/function/builtin"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/planner/bind"
@@ -28,6 +28,9 @@ type snapshot struct {
 	names   names.Scope
 	env     types.Env
 	kernels function.Context
+	// inspector is made when the statement first reads a system catalog.
+	inspector     *system.Inspector
+	inspectorOnce sync.Once
 	// isStreaming says that a running query has taken the snapshot over, and will end it.
 	isStreaming bool
 }
@@ -92,7 +95,7 @@ func (s *Session) attempt(work func(*snapshot) error) error {
 // binder returns a binder for a statement that has some parameters. If infer, it may have more.
 func (snap *snapshot) binder(parsed *parser.Statement, params []*types.Type, infer bool) *bind.Binder {
 	return bind.New(parsed, bind.Options{
-		Catalog: snap, Definitions: &snap.names, Functions: builtin.Registry(), Context: &snap.kernels,
+		Catalog: snap, Definitions: &snap.names, Functions: system.Functions(), Context: &snap.kernels,
 		Params: params, AllowParams: infer, Database: snap.session.database,
 		PartialUpdate: snap.values.PartialUpdate, PartialUpdateRefusesNewKeys: snap.values.PartialUpdateRefusesNewKeys,
 	})
@@ -105,7 +108,7 @@ func (snap *snapshot) Relation(schema, name string) (*catalog.Relation, error) {
 
 // RelationByID implements bind.Catalog.
 func (snap *snapshot) RelationByID(id types.OID) (*catalog.Relation, error) {
-	return snap.admit(catalog.AsRelation(snap.names.Catalog.Object(id)))
+	return snap.admit(catalog.AsRelation(snap.names.Object(id)))
 }
 
 // Partitions implements bind.Catalog.
@@ -115,7 +118,7 @@ func (snap *snapshot) Partitions(table types.OID) []*catalog.Relation {
 
 func (snap *snapshot) admit(relation *catalog.Relation) (*catalog.Relation, error) {
 	switch {
-	case relation == nil:
+	case relation == nil || system.Holds(relation.ID):
 	case relation.Kind == catalog.IndexRelation || relation.Kind == catalog.CompositeType:
 		return nil, relation.CannotOpen()
 	case relation.Schema != snap.names.OwnSchema() && snap.names.Catalog.IsTemporary(relation):

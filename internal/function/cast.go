@@ -139,7 +139,7 @@ func (r *Registry) CanCoerce(from, to *types.Type, coercion Coercion) bool {
 	case from.Is(to), from.Is(types.Unknown), from.Is(types.Record) && to.IsRecord(), from.IsRecord() && to.Is(types.Record):
 		return true
 	case from.IsArray() && to.IsArray():
-		return r.CanCoerce(from.Elem, to.Elem, coercion)
+		return !to.IsVector() && r.CanCoerce(from.Elem, to.Elem, coercion)
 	}
 	return r.FindCast(from, to, coercion) != nil
 }

@@ -73,6 +73,7 @@ func (c *connection) run() (err error) {
 	defer c.server.dismiss(key)
 	defer context.AfterFunc(c.socket.life, func() { c.session.Terminate(pgerr.From(context.Cause(c.socket.life)).AsFatal()) })()
 	defer c.stopIdleTimer()
+	c.session.OnTerminate(c.socket.end)
 
 	c.log = c.log.With(zap.Uint32("pid", key.processID))
 	c.log.Debug("client logged in")

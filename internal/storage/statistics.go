@@ -34,6 +34,9 @@ func (s *Statement) RowCount(relation *catalog.Relation) (rows int64) {
 	return rows
 }
 
+// Size returns the bytes that the rows of a stored table take.
+func (s *Statement) Size(relation *catalog.Relation) int64 { return s.view(relation).Size() }
+
 // ColumnStatistics implements catalog.Statistics.
 func (s *Statement) ColumnStatistics(relation *catalog.Relation, column catalog.ColumnID) catalog.ColumnStatistics {
 	switch {

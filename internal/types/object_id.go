@@ -7,8 +7,15 @@ import (
 	"qserver/internal/pgerr"
 )
 
-// RegClass is the OID of a relation, which is read and written as its name.
-var RegClass = objectID(2205, 2210, "regclass")
+// The OIDs that are read and written as the names of their objects.
+var (
+	RegClass     = objectID(2205, 2210, "regclass")
+	RegType      = objectID(2206, 2211, "regtype")
+	RegProc      = objectID(24, 1008, "regproc")
+	RegProcedure = objectID(2202, 2207, "regprocedure")
+	RegNamespace = objectID(4089, 4090, "regnamespace")
+	RegRole      = objectID(4096, 4097, "regrole")
+)
 
 // ObjectNames translates the names of schema objects as one connection sees them.
 // The type, such as regclass, says which kind of object is meant.

@@ -21,7 +21,7 @@ func (c *Context) createSchema(create *pg.CreateSchemaStmt) error {
 		return err
 	case len(create.SchemaElts) > 0:
 		return pgerr.Unsupported("CREATE SCHEMA with elements")
-	case c.Names.Schema(schema.Name) == nil && schema.Name != "information_schema":
+	case c.Names.Schema(schema.Name) == nil:
 		return c.put(schema)
 	case create.IfNotExists:
 		c.skip(pgerr.DuplicateSchema, schema.Identity().Name.Taken())

@@ -13,6 +13,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/system"
 	"qserver/internal/engine/names"
 	"qserver/internal/function"
 	"qserver/internal/parser"
@@ -62,6 +63,8 @@ func Command(node *pg.Node) Runner {
 		return untagged((*Context).createSequence, n.CreateSeqStmt)
 	case *pg.Node_AlterSeqStmt:
 		return untagged((*Context).alterSequence, n.AlterSeqStmt)
+	case *pg.Node_CommentStmt:
+		return untagged((*Context).comment, n.CommentStmt)
 	case *pg.Node_IndexStmt:
 		return untagged((*Context).createIndex, n.IndexStmt)
 	case *pg.Node_TruncateStmt:
@@ -127,8 +130,8 @@ func (c *Context) notice(format string, args ...any) {
 
 // put adds an object to the catalog, or replaces the one with its ID. The object may not change afterwards.
 func (c *Context) put(object catalog.Object) error {
-	if name := object.Identity().Name; name.Parent == catalog.SystemSchema {
-		return pgerr.New(pgerr.InsufficientPrivilege, `permission denied to create "%s.%s"`, names.SystemSchema.Name, name.Text).
+	if name := object.Identity().Name; name.Parent != 0 && system.Holds(name.Parent) {
+		return pgerr.New(pgerr.InsufficientPrivilege, `permission denied to create "%s.%s"`, c.Names.Namer().SchemaName(name.Parent), name.Text).
 			WithDetail("System catalog modifications are currently disallowed.")
 	}
 	if err := cmp.Or(c.checkTypeName(object), c.checkLifetimes(object)); err != nil {

@@ -58,6 +58,8 @@ func findNeeds(objects *catalog.Catalog) needs {
 			for _, term := range o.Terms {
 				n.addText(self, term.Expression)
 			}
+		case *catalog.Comment:
+			n[o.Subject.Object] = append(n[o.Subject.Object], need{self, commented(o.Subject), belongs})
 		case *catalog.Sequence:
 			if o.Table != 0 {
 				n.addColumns(self, belongs, o.Table, []catalog.ColumnID{o.Column})

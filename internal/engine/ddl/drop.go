@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/system"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
 )
@@ -63,7 +64,7 @@ func findSchema(c *Context, name *pg.Node) (catalog.Object, bool, error) {
 	switch schema := c.Names.Schema(name.GetString_().Sval); {
 	case schema == nil || name.GetString_().Sval == names.Temporary:
 		return nil, true, names.NoSuchSchema(name.GetString_().Sval)
-	case schema == names.SystemSchema:
+	case system.Holds(schema.ID):
 		return nil, false, pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop schema %s because it is required by the database system", schema.Name)
 	default:
 		return schema, false, nil

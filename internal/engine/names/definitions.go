@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/system"
 	"qserver/internal/types"
 )
 
 // Object implements bind.Definitions.
-func (s *Scope) Object(id types.OID) catalog.Object { return s.Catalog.Object(id) }
+func (s *Scope) Object(id types.OID) catalog.Object { return system.Object(s.Catalog, id) }
 
 // TypeNamed implements bind.Definitions.
 func (s *Scope) TypeNamed(schemaName, name string) catalog.Object {

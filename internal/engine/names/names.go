@@ -7,13 +7,11 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/system"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
-
-// SystemSchema is the schema of the built-in objects, which every database has and no catalog holds.
-var SystemSchema = &catalog.Schema{ID: catalog.SystemSchema, Name: "pg_catalog"}
 
 // Temporary is the name by which each connection knows its own temporary schema.
 const Temporary = "pg_temp"
@@ -31,8 +29,10 @@ type Scope struct {
 // Schema returns the schema with a name, or nil.
 func (s *Scope) Schema(name string) *catalog.Schema {
 	switch name {
-	case SystemSchema.Name:
-		return SystemSchema
+	case system.Schema.Name:
+		return system.Schema
+	case system.InformationSchema.Name:
+		return system.InformationSchema
 	case Temporary:
 		name = s.TemporarySchema
 	}
@@ -53,8 +53,8 @@ func (s *Scope) Path(withImplicit bool) []*catalog.Schema {
 	if own := s.Schema(Temporary); withImplicit && own != nil && !slices.Contains(s.SearchPath, Temporary) {
 		path = append(path, own)
 	}
-	if withImplicit && !slices.Contains(s.SearchPath, SystemSchema.Name) {
-		path = append(path, SystemSchema)
+	if withImplicit && !slices.Contains(s.SearchPath, system.Schema.Name) {
+		path = append(path, system.Schema)
 	}
 	for _, name := range s.SearchPath {
 		if name == "$user" {
@@ -90,11 +90,20 @@ func (s *Scope) Relation(schemaName, name string) *catalog.Relation {
 
 // RelationIn returns the relation of any kind that has a name in a schema, or nil.
 func (s *Scope) RelationIn(schema types.OID, name string) *catalog.Relation {
-	return catalog.AsRelation(s.Catalog.Named(catalog.Name{Space: catalog.RelationNames, Parent: schema, Text: name}))
+	return catalog.AsRelation(system.Named(s.Catalog, catalog.Name{Space: catalog.RelationNames, Parent: schema, Text: name}))
 }
 
-// Existing returns the relation that a utility statement names, or the error for its absence.
+// Existing returns the relation that a utility statement names and may change, or the error for its absence.
 func (s *Scope) Existing(name *pg.RangeVar) (*catalog.Relation, error) {
+	relation, err := s.Readable(name)
+	if err == nil && system.Holds(relation.ID) {
+		return nil, system.Protected(relation)
+	}
+	return relation, err
+}
+
+// Readable is Existing that also finds the built-in relations.
+func (s *Scope) Readable(name *pg.RangeVar) (*catalog.Relation, error) {
 	if err := s.checkDatabase(name); err != nil {
 		return nil, err
 	}
@@ -141,21 +150,16 @@ func NoSuchSchema(name string) *pgerr.Error {
 	return pgerr.New(pgerr.InvalidSchemaName, `schema "%s" does not exist`, name)
 }
 
+// Namer returns the way to name objects along the search path.
+func (s *Scope) Namer() system.Namer { return system.Namer{Catalog: s.Catalog, Path: s.Path(true)} }
+
 // SchemaName returns the name of the schema that holds a relation.
 func (s *Scope) SchemaName(relation *catalog.Relation) string {
-	if relation.Schema == SystemSchema.ID {
-		return SystemSchema.Name
-	}
-	return s.Catalog.SchemaByID(relation.Schema).Name
+	return s.Namer().SchemaName(relation.Schema)
 }
 
 // Spell returns a relation's name as SQL, with its schema only if the search path would not find it.
-func (s *Scope) Spell(relation *catalog.Relation) string {
-	if found := s.Relation("", relation.Name); found != nil && found.ID == relation.ID {
-		return parser.QuoteIdentifier(relation.Name)
-	}
-	return s.Qualified(relation)
-}
+func (s *Scope) Spell(relation *catalog.Relation) string { return s.Namer().Spell(relation) }
 
 // Qualified returns the name of an object of a user's schema as SQL, with that schema.
 func (s *Scope) Qualified(object catalog.Object) string {

@@ -6,27 +6,37 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
-	"qserver/internal/parser"
+	"qserver/internal/catalog/system"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
 
-// objectKinds says how each of regclass and its like finds and names its objects.
+// objectKinds says how each of regtype and its like finds and names its objects.
 var objectKinds = map[types.OID]struct {
-	find func(*Scope, string) (types.OID, error)
-	name func(*Scope, types.OID) string
+	find func(system.Namer, string) (types.OID, error)
+	name func(system.Namer, types.OID) string
 }{
-	types.RegClass.OID: {(*Scope).findRelationID, (*Scope).nameRelation},
+	types.RegType.OID:      {system.Namer.FindType, system.Namer.NameType},
+	types.RegProc.OID:      {system.Namer.FindFunction, system.Namer.NameFunction},
+	types.RegProcedure.OID: {system.Namer.FindProcedure, system.Namer.NameProcedure},
+	types.RegNamespace.OID: {system.Namer.FindSchema, system.Namer.NameSchema},
+	types.RegRole.OID:      {system.Namer.FindRole, system.Namer.NameRole},
 }
 
 // FindObject implements types.ObjectNames.
 func (s *Scope) FindObject(kind *types.Type, name string) (types.OID, error) {
-	return objectKinds[kind.OID].find(s, name)
+	if kind.Is(types.RegClass) {
+		return s.findRelationID(name)
+	}
+	return objectKinds[kind.OID].find(s.Namer(), name)
 }
 
 // NameObject implements types.ObjectNames.
 func (s *Scope) NameObject(kind *types.Type, id types.OID) string {
-	return objectKinds[kind.OID].name(s, id)
+	if kind.Is(types.RegClass) {
+		return s.nameRelation(id)
+	}
+	return objectKinds[kind.OID].name(s.Namer(), id)
 }
 
 func (s *Scope) findRelationID(text string) (types.OID, error) {
@@ -38,7 +48,7 @@ func (s *Scope) findRelationID(text string) (types.OID, error) {
 }
 
 func (s *Scope) nameRelation(id types.OID) string {
-	if relation := catalog.AsRelation(s.Catalog.Object(id)); relation != nil {
+	if relation := catalog.AsRelation(s.Object(id)); relation != nil {
 		return s.Spell(relation)
 	}
 	return ""
@@ -46,15 +56,15 @@ func (s *Scope) nameRelation(id types.OID) string {
 
 // Written returns the relation whose name a string holds, quoted and qualified as in SQL.
 func (s *Scope) Written(text string) (*catalog.Relation, error) {
-	parts, ok := parser.SplitIdentifiers(text, '.')
-	if !ok || len(parts) == 0 {
-		return nil, pgerr.New(pgerr.InvalidName, "invalid name syntax")
+	parts, err := system.SplitName(text)
+	if err != nil {
+		return nil, err
 	}
 	name, err := Dotted(parts)
 	if err != nil {
 		return nil, err
 	}
-	return s.Existing(name)
+	return s.Readable(name)
 }
 
 // Dotted returns the name that has some parts, of which there is at least one.

@@ -211,3 +211,14 @@ func (s *State) Report() []Assignment {
 	s.lastReport = s.now.current
 	return changes
 }
+
+// Kept returns a setting's value in its unit, and the value that RESET would give it.
+func (s *State) Kept(d *Definition) (value, reset string) {
+	defer s.lock().Unlock()
+	key, _ := s.lookUp(d.Name)
+	value, isMode := s.now.Modes.show(key)
+	if !isMode {
+		value = s.now.current.kept(key)
+	}
+	return value, s.initial.kept(key)
+}

@@ -21,7 +21,10 @@ import (
 )
 
 // Registry returns the built-in functions, operators, casts and aggregates.
-var Registry = sync.OnceValue(func() *function.Registry {
+var Registry = sync.OnceValue(NewRegistry)
+
+// NewRegistry returns a registry of its own, to which the caller may add the functions that need a catalog.
+func NewRegistry() *function.Registry {
 	r := function.NewRegistry()
 	for _, register := range []func(*function.Registry){
 		registerComparisons,
@@ -43,4 +46,4 @@ var Registry = sync.OnceValue(func() *function.Registry {
 		register(r)
 	}
 	return r
-})
+}

@@ -156,6 +156,9 @@ func registerOids(r *function.Registry) {
 		r.Cast(t, types.Int4, function.Assignment, function.Total1(types.Int4.Wrap)).Cheap()
 		r.Cast(t, types.Int8, function.Assignment, nil)
 	}
+	r.Cast(types.RegProc, types.RegProcedure, function.Implicit, nil)
+	r.Cast(types.RegProcedure, types.RegProc, function.Implicit, nil)
+	r.Cast(types.NodeTree, types.Text, function.Implicit, nil)
 	for _, text := range []*types.Type{types.Text, types.Varchar} {
 		r.Cast(text, types.RegClass, function.Implicit, function.ViaText(text, types.RegClass).NewKernel).Stable()
 	}

@@ -12,6 +12,9 @@ func registerInputChecks(r *function.Registry) {
 	r.Func("pg_input_is_valid", types.Bool, checkInput(func(fault *pgerr.Error) types.Value {
 		return types.BoolValue(fault == nil)
 	}), types.Text, types.Text).Stable()
+	r.Func("pg_typeof", types.RegType, function.PerRow(func(call *function.Call, _ []types.Value) (types.Value, error) {
+		return types.IntValue(int64(call.Args[0].OID)), nil
+	}), types.Any).Stable().OnNulls()
 	var fields []types.Field
 	for _, name := range []string{"message", "detail", "hint", "sql_error_code"} {
 		fields = append(fields, types.Field{Name: name, Type: types.Text})

@@ -25,6 +25,10 @@ type Printer struct {
 	Column func(*plan.Column) string
 	// Subquery, if set, gives the text of a subquery in place of "(SubPlan)".
 	Subquery func(*plan.Subquery) string
+	// TypeName, if set, gives the name of a type, which may need its schema.
+	TypeName func(*types.Type) string
+	// Pretty leaves out the parentheses that PostgreSQL's "pretty" definitions do.
+	Pretty bool
 
 	// locals has the text of the columns that enclosing expressions define.
 	locals map[*plan.Column]string
@@ -44,9 +48,9 @@ func (p *Printer) Expr(e plan.Expr) string {
 	case *plan.Compare:
 		return p.compare(e)
 	case *plan.And:
-		return "(" + p.join(e.Terms, " AND ") + ")"
+		return "(" + p.operands(e, e.Terms, " AND ") + ")"
 	case *plan.Or:
-		return "(" + p.join(e.Terms, " OR ") + ")"
+		return "(" + p.operands(e, e.Terms, " OR ") + ")"
 	case *plan.Not:
 		return p.not(e)
 	case *plan.IsNull:
@@ -62,7 +66,7 @@ func (p *Printer) Expr(e plan.Expr) string {
 	case *plan.AnyElement:
 		return p.with(e.Element, "ANY ("+p.Expr(e.Array)+")", e.Test)
 	case *plan.MapArray:
-		return "(" + p.Expr(e.Array) + ")::" + e.DataType.Format()
+		return "(" + p.Expr(e.Array) + ")::" + p.typeName(e.DataType)
 	case *plan.Subquery:
 		if p.Subquery != nil {
 			return p.Subquery(e)
@@ -72,7 +76,7 @@ func (p *Printer) Expr(e plan.Expr) string {
 }
 
 // List returns expressions with commas between them.
-func (p *Printer) List(list []plan.Expr) string { return p.join(list, ", ") }
+func (p *Printer) List(list []plan.Expr) string { return p.operands(nil, list, ", ") }
 
 func (p *Printer) join(list []plan.Expr, separator string) string {
 	texts := make([]string, len(list))
@@ -112,7 +116,7 @@ func (p *Printer) with(local *plan.Column, text string, body plan.Expr) string {
 func (p *Printer) constant(c *plan.Const) string {
 	t := c.DataType
 	if c.Value.Null {
-		return "NULL::" + typeName(t)
+		return "NULL::" + p.typeName(t)
 	}
 	if t.Is(types.Bool) {
 		return strconv.FormatBool(c.Value.Bool())
@@ -129,15 +133,17 @@ func (p *Printer) constant(c *plan.Const) string {
 	case t.Is(types.Unknown):
 		return quote(text)
 	}
-	return quote(text) + "::" + typeName(t)
+	return quote(text) + "::" + p.typeName(t)
 }
 
 // quote writes a string as PostgreSQL does under standard_conforming_strings.
 func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
 // typeName avoids the bare word "character", which would read back as character(1).
-func typeName(t *types.Type) string {
+func (p *Printer) typeName(t *types.Type) string {
 	switch {
+	case p.TypeName != nil:
+		return p.TypeName(t)
 	case t.Mod == types.NoMod && t.Is(types.Bpchar):
 		return "bpchar"
 	case t.Mod == types.NoMod && t.IsArray() && t.Elem.Is(types.Bpchar):
@@ -149,6 +155,8 @@ func typeName(t *types.Type) string {
 func (p *Printer) call(c *plan.Call) string {
 	f := c.Function
 	switch {
+	case f == construct.Relabel:
+		return "(" + p.Expr(c.Args[0]) + ")::" + p.typeName(c.DataType)
 	case f == construct.Array:
 		return p.arrayOf(c)
 	case f == construct.Subscript || f == construct.Slice:
@@ -157,19 +165,21 @@ func (p *Printer) call(c *plan.Call) string {
 		return "(" + p.Expr(c.Args[0]) + ")." + parser.QuoteIdentifier(c.Args[0].Type().Fields[c.Args[1].(*plan.Const).Value.Word].Name)
 	case f.Name == "greatest" || f.Name == "least":
 		return strings.ToUpper(f.Name) + "(" + p.List(c.Args) + ")"
+	case f.Kind == function.Conversion && p.Pretty:
+		return p.Expr(c.Args[0]) + "::" + p.typeName(c.DataType)
 	case f.Kind == function.Conversion:
-		return "(" + p.Expr(c.Args[0]) + ")::" + typeName(c.DataType)
+		return "(" + p.Expr(c.Args[0]) + ")::" + p.typeName(c.DataType)
 	case f.Kind == function.Operator && len(c.Args) == 1:
 		return "(" + f.Name + " " + p.Expr(c.Args[0]) + ")"
 	case f.Kind == function.Operator:
-		return "(" + p.join(c.Args, " "+f.Name+" ") + ")"
+		return "(" + p.operands(c, c.Args, " "+f.Name+" ") + ")"
 	}
 	return f.Name + "(" + p.List(c.Args) + ")"
 }
 
 func (p *Printer) arrayOf(c *plan.Call) string {
 	if len(c.Args) == 0 {
-		return "ARRAY[]::" + typeName(c.DataType)
+		return "ARRAY[]::" + p.typeName(c.DataType)
 	}
 	return "ARRAY[" + p.List(c.Args) + "]"
 }

@@ -88,6 +88,9 @@ func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Ex
 	isSlice := slices.ContainsFunc(steps, func(step *pg.Node) bool { return step.GetAIndices().IsSlice })
 	if isSlice {
 		call.Function, call.DataType = construct.Slice, t
+		if t.IsVector() {
+			call.DataType = types.ArrayOf(t.Elem)
+		}
 	}
 	for _, step := range steps {
 		indices := step.GetAIndices()

@@ -6,6 +6,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/catalog/system"
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -125,6 +126,8 @@ func (b *Binder) overloads(site *callSite) []*function.Function {
 	var builtIn []*function.Function
 	if site.schema == "" || site.schema == systemSchema {
 		builtIn = b.Functions.Functions(site.name)
+	} else if site.schema == system.InformationSchema.Name {
+		builtIn = b.Functions.Functions(site.schema + "." + site.name)
 	}
 	return append(slices.Clip(builtIn), b.userOverloads(site, builtIn)...)
 }

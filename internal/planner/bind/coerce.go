@@ -117,8 +117,13 @@ func (b *Binder) resolveUnknown(value operand, to *types.Type) (plan.Expr, error
 func (b *Binder) convertElements(array operand, to *types.Type, coercion function.Coercion) (plan.Expr, error) {
 	element := b.columns.New("", array.Type().Elem)
 	body, err := b.coerce(operand{element, array.at}, to.Elem, coercion)
-	if err != nil || body == plan.Expr(element) {
-		return array.Expr, err
+	switch {
+	case err != nil:
+		return nil, err
+	case body == plan.Expr(element) && array.Type().IsVector():
+		return relabel(array.Expr, to), nil
+	case body == plan.Expr(element):
+		return array.Expr, nil
 	}
 	return &plan.MapArray{Array: array.Expr, Element: element, Body: body, DataType: to}, nil
 }

@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/system"
 	"qserver/internal/function/sequence"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -125,6 +126,8 @@ func (b *Binder) namedSource(name *pg.RangeVar) (*source, error) {
 	it := b.relationItem(relation, name.Relname, name.Location, q.arm().From)
 	if scan, ok := q.node.(*plan.Scan); ok && scan.Table == relation {
 		it.tableID = b.hiddenColumn(scan, catalog.TableOID)
+	} else if system.Holds(relation.ID) && relation.Kind == catalog.Table {
+		it.tableID = q.node.Columns()[len(relation.Columns)]
 	}
 	return &source{node: q.node, items: []*item{it}, ordered: q.ordered}, it.applyAlias(name.Alias, "table")
 }
@@ -147,6 +150,9 @@ func (b *Binder) relation(name *pg.RangeVar) (*catalog.Relation, error) {
 
 // readRelation returns the rows of a table or view, with an output for each of its columns.
 func (b *Binder) readRelation(relation *catalog.Relation, alias string) (*query, error) {
+	if system.Holds(relation.ID) {
+		return b.readSystem(relation, alias), nil
+	}
 	if relation.Kind == catalog.View {
 		return b.expandView(relation)
 	}

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -15,13 +16,11 @@ import (
 
 // absentTypes are PostgreSQL's types that qserver lacks, which must not pass for misspellings.
 var absentTypes = []string{
-	"bit", "varbit", "money", "xml", "tsvector", "tsquery", "pg_lsn", "pg_snapshot", "txid_snapshot", "refcursor", "cstring",
-	"point", "line", "lseg", "box", "path", "polygon", "circle", "inet", "cidr", "macaddr", "macaddr8",
+	"bit", "varbit", "money", "xml", "tsvector", "tsquery", "pg_snapshot", "txid_snapshot", "refcursor", "cstring",
+	"point", "line", "lseg", "box", "path", "polygon", "circle", "cidr", "macaddr", "macaddr8",
 	"int4range", "int8range", "numrange", "tsrange", "tstzrange", "daterange",
 	"int4multirange", "int8multirange", "nummultirange", "tsmultirange", "tstzmultirange", "datemultirange",
-	"tid", "xid", "xid8", "cid", "aclitem", "int2vector", "oidvector",
-	"regtype", "regproc", "regprocedure", "regoper", "regoperator", "regnamespace", "regrole",
-	"regconfig", "regdictionary", "regcollation",
+	"tid", "xid8", "cid", "regoper", "regoperator", "regconfig", "regdictionary", "regcollation",
 }
 
 // TypeName returns the type that a name stands for.
@@ -73,7 +72,7 @@ func (b *Binder) namedType(name *pg.TypeName) (*types.Type, error) {
 	}
 	if schema == "" || schema == systemSchema {
 		t := types.ByName(bare)
-		if t != nil && !t.IsPolymorphic() {
+		if t != nil && !t.IsPolymorphic() && !cmp.Or(t.Elem, t).IsShownOnly() {
 			return t, nil
 		}
 		if t != nil || slices.Contains(absentTypes, bare) {

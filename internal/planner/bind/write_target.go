@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/system"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -48,6 +49,9 @@ func (b *Binder) writeTarget(name *pg.RangeVar, command plan.Command) (*writeTar
 
 // storageOf finds where the columns of a relation are stored.
 func (b *Binder) storageOf(relation *catalog.Relation, command plan.Command) (*catalog.Relation, []storedColumn, error) {
+	if system.Holds(relation.ID) {
+		return nil, nil, system.Protected(relation)
+	}
 	switch relation.Kind {
 	case catalog.View:
 		return b.storageOfView(relation, command)

@@ -5,6 +5,8 @@ import (
 	_ "embed" // for the zone data
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -44,4 +46,12 @@ func FindZone(name string) *Zone {
 		return load()
 	}
 	return posixZone(strings.ToUpper(name))
+}
+
+// Zones returns every zone that has a name, in the order of those names.
+func Zones() (zones []*Zone) {
+	for _, name := range slices.Sorted(maps.Keys(zoneDatabase())) {
+		zones = append(zones, zoneDatabase()[name]())
+	}
+	return zones
 }

@@ -1,0 +1,151 @@
+package system
+
+import (
+	"slices"
+
+	"qserver/internal/catalog"
+	"qserver/internal/types"
+)
+
+// constraint is a row of pg_constraint. One of check, key and foreign is set.
+type constraint struct {
+	id      types.OID
+	name    string
+	table   *catalog.Relation
+	columns []catalog.ColumnID
+
+	check   *catalog.Check
+	key     *catalog.Key
+	foreign *catalog.ForeignKey
+}
+
+func (c constraint) letter() byte {
+	switch {
+	case c.check != nil:
+		return 'c'
+	case c.foreign != nil:
+		return 'f'
+	}
+	return either[byte](c.key.Primary, 'p', 'u')
+}
+
+func (c constraint) isValid() bool {
+	return (c.check == nil || !c.check.NotValid) && (c.foreign == nil || !c.foreign.NotValid)
+}
+
+func (c constraint) subject() catalog.Subject {
+	return catalog.Subject{Object: either(c.key != nil, c.id, c.table.ID), Constraint: c.id}
+}
+
+func constraintsOf(table *catalog.Relation) (list []constraint) {
+	for _, check := range table.Checks {
+		list = append(list, constraint{id: check.ID, name: check.Name, table: table, columns: check.Condition.OwnerColumns(), check: check})
+	}
+	for _, key := range table.Keys {
+		if !key.IndexOnly {
+			list = append(list, constraint{id: key.ID, name: key.Name, table: table, columns: key.Columns, key: key})
+		}
+	}
+	for _, key := range table.ForeignKeys {
+		list = append(list, constraint{id: key.ID, name: key.Name, table: table, columns: key.Columns, foreign: key})
+	}
+	return list
+}
+
+// ConstraintSubject returns what a comment on a table's constraint is about.
+func ConstraintSubject(table *catalog.Relation, name string) (subject catalog.Subject, found bool) {
+	for _, c := range constraintsOf(table) {
+		if c.name == name {
+			return c.subject(), true
+		}
+	}
+	return subject, false
+}
+
+type constraintIndex struct {
+	all  []constraint
+	byID map[types.OID]constraint
+}
+
+type constraintsKey struct{}
+
+func (n Namer) constraints() constraintIndex {
+	return catalog.Derived(n.Catalog, constraintsKey{}, func() constraintIndex {
+		index := constraintIndex{byID: map[types.OID]constraint{}}
+		for table := range catalog.All[*catalog.Relation](n.Catalog) {
+			for _, c := range constraintsOf(table) {
+				index.all, index.byID[c.id] = append(index.all, c), c
+			}
+		}
+		return index
+	})
+}
+
+// inheritedFrom returns the constraint of the table above a partition that one repeats, or 0.
+func (n Namer) inheritedFrom(c constraint) types.OID {
+	parent := n.Catalog.Parent(c.table)
+	switch {
+	case parent == nil:
+		return 0
+	case c.key != nil:
+		return parentOf(n.object(c.id))
+	}
+	for _, above := range constraintsOf(parent) {
+		sameKey := c.foreign != nil && above.foreign != nil && c.foreign.Key == above.foreign.Key &&
+			columnList(c.table, c.columns) == columnList(parent, above.columns)
+		if sameKey || (c.check != nil && above.check != nil && c.name == above.name) {
+			return above.id
+		}
+	}
+	return 0
+}
+
+func constraintRows(in *Inspector, t *table) {
+	for _, c := range in.constraints().all {
+		parent := in.inheritedFrom(c)
+		r := row{
+			"oid": number(c.id), "conname": text(c.name), "connamespace": number(c.table.Schema), "contype": number(c.letter()),
+			"convalidated": flag(c.isValid()), "conrelid": number(c.table.ID), "conparentid": number(either(c.check != nil, 0, parent)),
+			"confupdtype": number(' '), "confdeltype": number(' '), "confmatchtype": number(' '),
+			"conislocal": flag(parent == 0), "coninhcount": flag(parent != 0), "connoinherit": flag(c.check == nil && parent == 0 && (c.key != nil || c.table.Partitioning == nil)),
+			"conkey": array(c.columns, number), "conindid": number(either(c.key != nil, c.id, 0)),
+			"conbin": when(c.check != nil, tree(checkTree, c.table.ID, c.id)),
+		}
+		if key := c.foreign; key != nil {
+			r.with(row{
+				"conindid": number(key.Key), "confrelid": number(key.Table), "confupdtype": number(key.OnUpdate), "confdeltype": number(key.OnDelete),
+				"confmatchtype": number(either(key.MatchFull, 'f', 's')), "confkey": array(key.Referenced, number), "confdelsetcols": array(key.DeleteSets, number),
+			})
+		}
+		t.add(r)
+	}
+}
+
+var actionNames = map[catalog.Action]string{
+	catalog.NoAction: "NO ACTION", catalog.Restrict: "RESTRICT", catalog.Cascade: "CASCADE", catalog.SetNull: "SET NULL", catalog.SetDefault: "SET DEFAULT",
+}
+
+func (in *Inspector) constraintDefinition(c constraint, pretty bool) (sql string, err error) {
+	columns := "(" + columnList(c.table, c.columns) + ")"
+	switch {
+	case c.check != nil:
+		sql, _, err = in.Server.Expression(c.check.Condition, c.table, nil, pretty)
+		sql = "CHECK (" + sql + ")"
+	case c.key != nil:
+		sql = either(c.key.Primary, "PRIMARY KEY ", "UNIQUE ") + either(c.key.NullsNotDistinct, "NULLS NOT DISTINCT ", "") + columns +
+			includeClause(c.table, in.object(c.id).(*catalog.Index))
+	default:
+		key, target := c.foreign, in.relation(c.foreign.Table)
+		sql = "FOREIGN KEY " + columns + " REFERENCES " + in.Spell(target) + "(" + columnList(target, key.Referenced) + ")" +
+			either(key.MatchFull, " MATCH FULL", "") +
+			either(key.OnUpdate != catalog.NoAction, " ON UPDATE "+actionNames[key.OnUpdate], "") +
+			either(key.OnDelete != catalog.NoAction, " ON DELETE "+actionNames[key.OnDelete], "") +
+			either(len(key.DeleteSets) > 0, " ("+columnList(c.table, key.DeleteSets)+")", "")
+	}
+	return sql + either(c.isValid(), "", " NOT VALID"), err
+}
+
+// position returns the place of a column in a list, from 1.
+func position(columns []catalog.ColumnID, id catalog.ColumnID) types.Value {
+	return number(slices.Index(columns, id) + 1)
+}

@@ -1,0 +1,195 @@
+package system
+
+import (
+	"maps"
+	"slices"
+
+	"qserver/internal/catalog"
+	"qserver/internal/types"
+)
+
+// address is an object, or a column of one, as pg_depend and pg_description name it.
+type address struct {
+	class, id types.OID
+	column    catalog.ColumnID
+}
+
+// The kinds of dependency, with the letters of pg_depend.
+const (
+	normalDependency   = 'n'
+	autoDependency     = 'a'
+	internalDependency = 'i'
+)
+
+func relationAddress(id types.OID, column catalog.ColumnID) address {
+	return address{classCatalog, id, column}
+}
+
+// addressOf takes the ID of any object, or of an array type.
+func (n Namer) addressOf(id types.OID) address {
+	switch object := n.object(id).(type) {
+	case *catalog.Schema:
+		return address{namespaceCatalog, id, 0}
+	case *catalog.Relation:
+		return address{either(object.Kind == catalog.CompositeType, typeCatalog, classCatalog), id, 0}
+	case *catalog.Index, *catalog.Sequence:
+		return relationAddress(id, 0)
+	}
+	return address{either(n.typeByID(id) != nil, typeCatalog, functionCatalog), id, 0}
+}
+
+// dependencies writes pg_depend, by which pg_dump orders a restore.
+type dependencies struct {
+	*Inspector
+	table *table
+	added map[[2]address]bool
+}
+
+func (d dependencies) add(from, to address, kind byte) {
+	if Holds(to.id) || d.added[[2]address{from, to}] {
+		return
+	}
+	d.added[[2]address{from, to}] = true
+	d.table.add(row{
+		"classid": number(from.class), "objid": number(from.id), "objsubid": number(from.column),
+		"refclassid": number(to.class), "refobjid": number(to.id), "refobjsubid": number(to.column), "deptype": number(kind),
+	})
+}
+
+func (d dependencies) addColumns(from address, relation types.OID, columns []catalog.ColumnID, kind byte) {
+	for _, column := range columns {
+		d.add(from, relationAddress(relation, column), kind)
+	}
+	if len(columns) == 0 {
+		d.add(from, relationAddress(relation, 0), kind)
+	}
+}
+
+// addText adds what stored text names, but for the table that it is part of.
+func (d dependencies) addText(from address, stored *catalog.StoredSQL) {
+	if stored == nil {
+		return
+	}
+	for _, at := range slices.Sorted(maps.Keys(stored.Relations)) {
+		if pin := stored.Relations[at]; at != catalog.OwnerOffset && len(pin.Columns) > 0 {
+			d.addColumns(from, pin.ID, pin.UsedColumns(), normalDependency)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Values(stored.Objects)) {
+		d.add(from, d.addressOf(id), normalDependency)
+	}
+}
+
+func dependencyRows(in *Inspector, t *table) {
+	d := dependencies{in, t, map[[2]address]bool{}}
+	for object := range catalog.All[catalog.Object](in.Catalog) {
+		self := in.addressOf(object.Identity().ID)
+		switch o := object.(type) {
+		case *catalog.Comment:
+		case *catalog.Relation:
+			d.addRelation(self, o)
+		case *catalog.Index:
+			d.addIndex(self, o)
+		case *catalog.Sequence:
+			d.add(self, in.addressOf(o.Schema), normalDependency)
+			d.add(self, relationAddress(o.Table, o.Column), either[byte](o.IsIdentity, internalDependency, autoDependency))
+		case *catalog.Enum:
+			d.add(self, in.addressOf(o.Schema), normalDependency)
+			d.add(address{typeCatalog, o.ArrayType, 0}, self, internalDependency)
+		default:
+			for _, id := range object.Dependencies() {
+				d.add(self, in.addressOf(id), normalDependency)
+			}
+		}
+	}
+	for _, c := range in.constraints().all {
+		d.addConstraint(c)
+	}
+	for _, each := range in.defaults() {
+		self := address{defaultCatalog, each.id, 0}
+		d.add(self, relationAddress(each.table.ID, each.column.ID), either[byte](each.column.Generated != nil, internalDependency, autoDependency))
+		d.addText(self, sourceOf(each.column))
+	}
+}
+
+func (d dependencies) addRelation(self address, r *catalog.Relation) {
+	d.add(self, d.addressOf(r.Schema), normalDependency)
+	d.add(self, relationAddress(parentOf(r), 0), autoDependency)
+	if rowType := (address{typeCatalog, r.ID, 0}); rowType == self {
+		d.add(relationAddress(r.ID, 0), rowType, internalDependency)
+	} else {
+		d.add(rowType, self, internalDependency)
+	}
+	if r.ArrayType != 0 {
+		d.add(address{typeCatalog, r.ArrayType, 0}, address{typeCatalog, r.ID, 0}, internalDependency)
+	}
+	for _, column := range r.Columns {
+		d.add(relationAddress(r.ID, column.ID), address{typeCatalog, column.Type.OID, 0}, normalDependency)
+	}
+	if r.Query != nil {
+		rule := address{ruleCatalog, r.ID, 0}
+		d.add(rule, self, internalDependency)
+		d.addText(rule, r.Query)
+	}
+	if r.Partitioning != nil {
+		for _, key := range r.Partitioning.Keys {
+			d.addText(self, key.Expression)
+		}
+	}
+}
+
+func (d dependencies) addIndex(self address, index *catalog.Index) {
+	if _, isConstraint := d.constraints().byID[index.ID]; isConstraint {
+		d.add(self, address{constraintCatalog, index.ID, 0}, internalDependency)
+		return
+	}
+	d.addColumns(self, index.Table, index.Columns(), autoDependency)
+	d.addText(self, index.Predicate)
+	for _, term := range index.Terms {
+		d.addText(self, term.Expression)
+	}
+}
+
+func (d dependencies) addConstraint(c constraint) {
+	self := address{constraintCatalog, c.id, 0}
+	d.addColumns(self, c.table.ID, c.columns, autoDependency)
+	if c.check != nil {
+		d.addText(self, c.check.Condition)
+	}
+	if key := c.foreign; key != nil {
+		d.addColumns(self, key.Table, key.Referenced, normalDependency)
+		d.add(self, relationAddress(key.Key, 0), normalDependency)
+	}
+}
+
+// builtinComments are those that a database starts with.
+var builtinComments = map[types.OID]string{catalog.SystemSchema: "system catalog schema", catalog.PublicSchema: "standard public schema"}
+
+type descriptionsKey struct{}
+
+func (n Namer) descriptions() map[address]string {
+	return catalog.Derived(n.Catalog, descriptionsKey{}, func() map[address]string {
+		all := map[address]string{}
+		for id, comment := range builtinComments {
+			all[n.addressOf(id)] = comment
+		}
+		for comment := range catalog.All[*catalog.Comment](n.Catalog) {
+			switch subject := comment.Subject; {
+			case subject.Constraint != 0:
+				all[address{constraintCatalog, subject.Constraint, 0}] = comment.Text
+			case subject.Column != 0:
+				all[relationAddress(subject.Object, subject.Column)] = comment.Text
+			default:
+				all[n.addressOf(subject.Object)] = comment.Text
+			}
+		}
+		maps.DeleteFunc(all, func(_ address, comment string) bool { return comment == "" })
+		return all
+	})
+}
+
+func descriptionRows(in *Inspector, t *table) {
+	for a, comment := range in.descriptions() {
+		t.add(row{"objoid": number(a.id), "classoid": number(a.class), "objsubid": number(a.column), "description": text(comment)})
+	}
+}

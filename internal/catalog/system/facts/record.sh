@@ -1,0 +1,35 @@
+#!/bin/sh
+# Records the names, types and OIDs that clients expect, from the PostgreSQL 17 that the PG* variables name.
+set -eu
+cd "$(dirname "$0")"
+record() { psql -XAq -P footer=off -P null='\N' -v ON_ERROR_STOP=1 -o "$1.txt" -c "$2"; }
+
+# A column is name:type:modifier, with ! for NOT NULL. A domain stands as its base type.
+record relations "
+  select c.oid, relnamespace, relname, relkind, reltype, relisshared, string_agg(
+    concat(attname, ':', coalesce(nullif(typbasetype, 0), atttypid), ':' || nullif(typtypmod, -1), case when attnotnull then '!' end),
+    ' ' order by attnum) as columns
+  from pg_class c join pg_attribute on attrelid = c.oid and attnum > 0 join pg_type t on t.oid = atttypid
+  where c.oid < 16384 and relkind in ('r', 'v') group by c.oid order by 1"
+record pg_type "
+  select oid, typname, typlen, typbyval, typtype, typcategory, typispreferred, typsubscript::oid, typelem, typarray,
+    typinput::oid, typoutput::oid, typreceive::oid, typsend::oid, typmodin::oid, typmodout::oid, typanalyze::oid,
+    typalign, typstorage, typcollation
+  from pg_type where oid < 10000 and typtype in ('b', 'p') order by 1"
+record pg_proc "
+  select oid, proname, proargtypes, prorettype from pg_proc p
+  where pronamespace = 11 and oid < 16384 and (
+    not (2281 = any (proargtypes) or prorettype = 2281) or prokind = 'a'
+    or exists (select from pg_type where p.oid in (typreceive, typsubscript, typanalyze)))
+  and not exists (select from pg_description where objoid = p.oid and description like 'implementation of%')
+  order by 1"
+record pg_operator "select oid, oprname, oprleft, oprright from pg_operator where oid < 16384 order by 1"
+record pg_opclass "
+  select oid, opcmethod, opcname, opcnamespace, opcowner, opcfamily, opcintype, opcdefault, opckeytype
+  from pg_opclass where oid < 16384 order by 1"
+record pg_am "select oid, amname, amtype from pg_am where oid < 16384 order by 1"
+record pg_collation "
+  select oid, collname, collnamespace, collowner, collprovider, collisdeterministic, collencoding, collcollate, collctype, colllocale
+  from pg_collation where collname in ('default', 'C', 'POSIX', 'ucs_basic', 'pg_c_utf8') order by 1"
+record pg_language "select oid, lanname, lanowner, lanpltrusted from pg_language where lanname in ('internal', 'sql') order by 1"
+record pg_tablespace "select oid, spcname, spcowner from pg_tablespace where oid < 16384 order by 1"

@@ -1,0 +1,273 @@
+package system
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"qserver/internal/catalog"
+	"qserver/internal/types"
+)
+
+func relationCatalogs() map[string]producer {
+	return map[string]producer{
+		"pg_namespace": namespaceRows, "pg_class": classRows, "pg_attribute": attributeRows, "pg_attrdef": defaultRows,
+		"pg_inherits": inheritanceRows, "pg_partitioned_table": partitionedRows, "pg_sequence": sequenceRows, "pg_rewrite": ruleRows,
+		"pg_index": indexRows, "pg_constraint": constraintRows, "pg_depend": dependencyRows, "pg_description": descriptionRows,
+		"pg_am": fromFacts, "pg_opclass": fromFacts, "pg_tablespace": fromFacts,
+	}
+}
+
+func (n Namer) schemas() []*catalog.Schema {
+	return slices.AppendSeq([]*catalog.Schema{Schema, InformationSchema}, catalog.All[*catalog.Schema](n.Catalog))
+}
+
+// relations returns those of some kinds, or with no kinds all, built in or not. See catalog.AsRelation.
+func (n Namer) relations(kinds ...catalog.RelationKind) []*catalog.Relation {
+	var found []*catalog.Relation
+	for _, objects := range []*catalog.Catalog{n.Catalog, Objects()} {
+		for object := range catalog.All[catalog.Object](objects) {
+			if r := catalog.AsRelation(object); r != nil && (len(kinds) == 0 || slices.Contains(kinds, r.Kind)) {
+				found = append(found, r)
+			}
+		}
+	}
+	return found
+}
+
+func namespaceRows(in *Inspector, t *table) {
+	for _, schema := range in.schemas() {
+		t.add(row{"oid": number(schema.ID), "nspname": text(schema.Name), "nspowner": number(in.ownerOf(schema.ID)), "nspacl": in.schemaACL(schema.ID)})
+	}
+}
+
+const (
+	pageBytes        = 8192
+	partitionedIndex = 'I'
+)
+
+func isStored(r *catalog.Relation) bool {
+	return r.Kind == catalog.Table || r.Kind == catalog.MaterializedView
+}
+
+func isTable(r *catalog.Relation) bool {
+	return r.Kind == catalog.Table || r.Kind == catalog.PartitionedTable
+}
+
+// extent is Server.Extent for a relation of any kind.
+func (in *Inspector) extent(r *catalog.Relation) (rows, bytes int64) {
+	if !isStored(r) || Holds(r.ID) {
+		return 0, 0
+	}
+	return in.Server.Extent(r)
+}
+
+// links has the relations that others point to, for the flags of pg_class.
+type links struct{ indexed, referenced, parents map[types.OID]bool }
+
+type linksKey struct{}
+
+func (n Namer) links() links {
+	return catalog.Derived(n.Catalog, linksKey{}, func() links {
+		l := links{map[types.OID]bool{}, map[types.OID]bool{}, map[types.OID]bool{}}
+		for index := range catalog.All[*catalog.Index](n.Catalog) {
+			l.indexed[index.Table], l.parents[index.Parent] = true, true
+		}
+		for r := range catalog.All[*catalog.Relation](n.Catalog) {
+			for _, key := range r.ForeignKeys {
+				l.referenced[key.Table] = true
+			}
+			if r.Bound != nil {
+				l.parents[r.Bound.Parent] = true
+			}
+		}
+		return l
+	})
+}
+
+// hasTriggers is true where PostgreSQL has those that enforce foreign keys. psql looks for the keys only then.
+func (n Namer) hasTriggers(r *catalog.Relation) bool {
+	return len(r.ForeignKeys) > 0 || n.links().referenced[r.ID]
+}
+
+func classRows(in *Inspector, t *table) {
+	links := in.links()
+	for _, r := range in.relations() {
+		rows, bytes := in.extent(r)
+		class := row{
+			"oid": number(r.ID), "relname": text(r.Name), "relnamespace": number(r.Schema), "reltype": number(rowTypeOf(r)),
+			"relowner": number(in.ownerOf(r.ID)), "relkind": number(r.Kind), "relam": number(either(isStored(r), heapMethod, 0)),
+			"relfilenode": number(either(isStored(r) || r.Kind == catalog.SequenceRelation, r.ID, 0)),
+			"relpages":    number((bytes + pageBytes - 1) / pageBytes), "reltuples": types.FloatValue(either(isStored(r), float64(rows), -1)),
+			"relhasindex": flag(links.indexed[r.ID]), "relisshared": flag(builtinRelations()[r.ID].isShared),
+			"relpersistence": number(either(in.Catalog.IsTemporary(r), 't', 'p')), "relnatts": number(r.NextColumnID() - 1),
+			"relchecks": number(len(r.Checks)), "relhasrules": flag(r.Query != nil), "relhastriggers": flag(in.hasTriggers(r)),
+			"relhassubclass": flag(links.parents[r.ID]), "relispopulated": flag(!r.Unpopulated),
+			"relreplident": number(either(isStored(r) || isTable(r), 'd', 'n')), "relispartition": flag(r.Bound != nil),
+			"reloptions": array(options(r), text), "relpartbound": when(r.Bound != nil, tree(boundTree, r.ID, 0)),
+		}
+		if index, ok := in.object(r.ID).(*catalog.Index); ok {
+			class.with(in.indexClass(index))
+		}
+		t.add(class)
+	}
+}
+
+// options returns the parameters of WITH that would make a relation again.
+func options(r *catalog.Relation) (list []string) {
+	if r.CheckOption != "" {
+		list = append(list, "check_option="+string(r.CheckOption))
+	}
+	if r.Upsert {
+		list = append(list, "unique_key="+columnList(r, r.PrimaryKey().Columns))
+	}
+	if p := r.Partitioning; p != nil && p.Auto {
+		list = append(list, "auto_partition="+either(p.Unit == "", "true", p.Unit))
+	}
+	return list
+}
+
+// tableOIDNumber is PostgreSQL's number for the column tableoid.
+const tableOIDNumber = -6
+
+func attributeRows(in *Inspector, t *table) {
+	for _, r := range in.relations() {
+		if index, ok := in.object(r.ID).(*catalog.Index); ok {
+			columns, err := in.indexColumns(index)
+			r.Columns, t.err = columns, cmp.Or(t.err, err)
+		}
+		for id := range r.NextColumnID() - 1 {
+			t.add(in.attribute(r, id+1, r.ColumnByID(id+1)))
+		}
+		if isStored(r) || isTable(r) {
+			t.add(in.attribute(r, tableOIDNumber, catalog.TableOID).with(row{"attnotnull": yes}))
+		}
+	}
+}
+
+// attribute takes nil for a column that has been dropped.
+func (n Namer) attribute(r *catalog.Relation, id catalog.ColumnID, column *catalog.Column) row {
+	inherited := r.Bound != nil && id > 0
+	attribute := row{
+		"attrelid": number(r.ID), "attnum": number(id), "attcacheoff": number(-1),
+		"attislocal": flag(!inherited), "attinhcount": flag(inherited),
+	}
+	if column == nil {
+		return attribute.with(row{
+			"attname": text(fmt.Sprintf("........pg.dropped.%d........", id)), "attisdropped": yes, "attlen": number(-1),
+			"atttypmod": number(types.NoMod), "attalign": number('i'), "attstorage": number('p'),
+		})
+	}
+	traits := n.traitsOf(column.Type)
+	return attribute.with(row{
+		"attname": text(column.Name), "atttypid": number(column.Type.OID), "atttypmod": number(column.Type.Mod),
+		"attndims": flag(column.Type.IsArray() && !column.Type.IsVector()), "attlen": traits["typlen"], "attbyval": traits["typbyval"],
+		"attalign": traits["typalign"], "attstorage": traits["typstorage"], "attcollation": traits["typcollation"],
+		"attnotnull": flag(column.NotNull), "atthasdef": flag(sourceOf(column) != nil), "attidentity": number(column.Identity),
+		"attgenerated": number(either(column.Generated != nil, 's', 0)),
+	})
+}
+
+// sourceOf returns the expression that pg_attrdef has for a column, or nil.
+func sourceOf(column *catalog.Column) *catalog.StoredSQL {
+	if column.Generated != nil || column.Identity != 0 {
+		return column.Generated
+	}
+	return column.Default
+}
+
+// columnDefault is a row of pg_attrdef. Nothing stores its ID, which holds only while the catalog stays the same.
+type columnDefault struct {
+	id     types.OID
+	table  *catalog.Relation
+	column *catalog.Column
+}
+
+func (n Namer) defaults() (list []columnDefault) {
+	for r := range catalog.All[*catalog.Relation](n.Catalog) {
+		for _, column := range r.Columns {
+			if sourceOf(column) != nil {
+				list = append(list, columnDefault{catalog.FirstUserOID + types.OID(len(list)), r, column})
+			}
+		}
+	}
+	return list
+}
+
+func defaultRows(in *Inspector, t *table) {
+	for _, d := range in.defaults() {
+		t.add(row{"oid": number(d.id), "adrelid": number(d.table.ID), "adnum": number(d.column.ID), "adbin": tree(defaultTree, d.table.ID, types.OID(d.column.ID))})
+	}
+}
+
+// parentOf returns the table or index that another is a partition of, or 0.
+func parentOf(object catalog.Object) types.OID {
+	switch o := object.(type) {
+	case *catalog.Index:
+		return o.Parent
+	case *catalog.Relation:
+		if o.Bound != nil {
+			return o.Bound.Parent
+		}
+	}
+	return 0
+}
+
+func inheritanceRows(in *Inspector, t *table) {
+	for object := range catalog.All[catalog.Object](in.Catalog) {
+		if parent := parentOf(object); parent != 0 {
+			t.add(row{"inhrelid": number(object.Identity().ID), "inhparent": number(parent), "inhseqno": number(1)})
+		}
+	}
+}
+
+func partitionedRows(in *Inspector, t *table) {
+	for _, r := range in.relations(catalog.PartitionedTable) {
+		var fallback types.OID
+		for _, partition := range in.Catalog.Partitions(r.ID) {
+			fallback = either(partition.Bound.Default, partition.ID, fallback)
+		}
+		columns := each(r.Partitioning.Keys, func(key catalog.PartitionKey) catalog.ColumnID { return key.Column })
+		method := either(r.Partitioning.Strategy == catalog.ByHash, hashMethod, btreeMethod)
+		t.add(row{
+			"partrelid": number(r.ID), "partstrat": number(r.Partitioning.Strategy), "partnatts": number(len(columns)), "partdefid": number(fallback),
+			"partattrs":     vector(columns),
+			"partclass":     vector(each(r.PartitionKeyTypes(), func(key *types.Type) types.OID { return operatorClass(method, "", key) })),
+			"partcollation": vector(each(r.PartitionKeyTypes(), in.collationOf)),
+			"partexprs":     when(slices.Contains(columns, 0), tree(partitionKeyTree, r.ID, 0)),
+		})
+	}
+}
+
+func (n Namer) collationOf(t *types.Type) types.OID { return idOf(n.traitsOf(t)["typcollation"]) }
+
+func sequenceRows(in *Inspector, t *table) {
+	for s := range catalog.All[*catalog.Sequence](in.Catalog) {
+		t.add(row{
+			"seqrelid": number(s.ID), "seqtypid": number(s.Type), "seqstart": number(s.Start), "seqincrement": number(s.Increment),
+			"seqmax": number(s.Max), "seqmin": number(s.Min), "seqcache": number(max(s.Cache, 1)), "seqcycle": flag(s.Cycle),
+		})
+	}
+}
+
+// ruleRows gives the rule of each view the view's own ID.
+func ruleRows(in *Inspector, t *table) {
+	for r := range catalog.All[*catalog.Relation](in.Catalog) {
+		if r.Query != nil {
+			t.add(row{
+				"oid": number(r.ID), "rulename": text("_RETURN"), "ev_class": number(r.ID), "ev_type": number('1'), "ev_enabled": number('O'),
+				"is_instead": yes, "ev_qual": text("<>"), "ev_action": tree(queryTree, r.ID, 0),
+			})
+		}
+	}
+}
+
+func (n Namer) isTemporarySchema(id types.OID) bool {
+	return strings.HasPrefix(n.SchemaName(id), "pg_temp_")
+}
+
+// isOthersTemporary reports whether a schema is the temporary one of another connection.
+func (n Namer) isOthersTemporary(id types.OID) bool {
+	return n.isTemporarySchema(id) && !slices.ContainsFunc(n.Path, func(s *catalog.Schema) bool { return s.ID == id })
+}

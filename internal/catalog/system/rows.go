@@ -1,0 +1,147 @@
+package system
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"qserver/internal/catalog"
+	"qserver/internal/function"
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+)
+
+// row has values by the names of their columns. A column that it leaves out
+// is NULL or, if it cannot be, zero, false or empty.
+type row map[string]types.Value
+
+// with adds the values of another row, and returns r.
+func (r row) with(other row) row {
+	maps.Copy(r, other)
+	return r
+}
+
+// table gathers the rows of a relation.
+type table struct {
+	relation *catalog.Relation
+	// values are row by row, each with the relation's ID after its columns.
+	values []types.Value
+	err    error
+}
+
+func (t *table) add(r row) {
+	found := 0
+	for _, column := range t.relation.Columns {
+		value, given := r[column.Name]
+		if given {
+			found++
+		} else {
+			value.Null = !column.NotNull
+		}
+		t.values = append(t.values, value)
+	}
+	t.values = append(t.values, number(t.relation.ID))
+	if found < len(r) {
+		t.err = pgerr.New(pgerr.InternalError, `a row has a column that "%s" lacks`, t.relation.Name)
+	}
+}
+
+// text returns SQL that may have failed to print, and keeps the failure.
+func (t *table) text(sql string, err error) types.Value {
+	if err != nil {
+		t.err = err
+	}
+	return optional(sql)
+}
+
+// producer adds all the rows of a relation.
+type producer func(*Inspector, *table)
+
+func fromFacts(_ *Inspector, t *table) {
+	for _, r := range recordedRows(t.relation.Name) {
+		t.add(r)
+	}
+}
+
+// producerOf goes by name alone, since no name is in both schemas.
+func producerOf(name string) producer {
+	for _, group := range []map[string]producer{relationCatalogs(), typeCatalogs(), routineCatalogs(), serverCatalogs(), summaryViews(), standardViews()} {
+		if produce := group[name]; produce != nil {
+			return produce
+		}
+	}
+	return nil
+}
+
+// unbuilt are the relations that would have rows, but have no producer.
+var unbuilt = strings.Fields(`
+	pg_aggregate pg_opfamily pg_locks pg_cursors pg_config pg_backend_memory_contexts pg_hba_file_rules pg_stat_ssl
+	sql_features sql_implementation_info sql_parts sql_sizing data_type_privileges routine_privileges role_routine_grants
+	udt_privileges role_udt_grants usage_privileges role_usage_grants column_column_usage view_routine_usage`)
+
+// Rows gives the rows of the built-in relation whose ID is its argument, each with that ID at its end. No SQL can name it.
+var Rows = &function.Function{
+	Name: "CATALOG", Kind: function.SetReturning, Result: types.Record, Volatility: function.Stable,
+	NewGenerator: function.Listed(func(call *function.Call) function.ListFunc {
+		return func(_, args []types.Value) ([]types.Value, error) { return inspector(call).rows(idOf(args[0])) }
+	}),
+}
+
+// rows returns values that the caller must not change.
+func (in *Inspector) rows(id types.OID) ([]types.Value, error) {
+	once, _ := in.made.LoadOrStore(id, sync.OnceValues(func() ([]types.Value, error) {
+		t := &table{relation: Objects().RelationByID(id)}
+		if slices.Contains(unbuilt, t.relation.Name) {
+			return nil, pgerr.Unsupported(`reading "%s"`, t.relation.Name)
+		}
+		if produce := producerOf(t.relation.Name); produce != nil {
+			produce(in, t)
+		}
+		return t.values, t.err
+	}))
+	return once.(func() ([]types.Value, error))()
+}
+
+type integer interface {
+	~int | ~int16 | ~int32 | ~int64 | ~uint32 | ~uint8
+}
+
+var (
+	text = types.TextValue
+	flag = types.BoolValue
+	null = types.Null()
+	yes  = flag(true)
+)
+
+// number returns a value of an integer type, an OID or "char".
+func number[N integer](n N) types.Value { return types.IntValue(int64(n)) }
+
+// optional returns NULL for the empty string.
+func optional(s string) types.Value { return types.Value{Bytes: s, Null: s == ""} }
+
+func when(condition bool, value types.Value) types.Value { return either(condition, value, null) }
+
+func either[T any](condition bool, ifTrue, ifFalse T) T {
+	if condition {
+		return ifTrue
+	}
+	return ifFalse
+}
+
+func each[T, R any](items []T, convert func(T) R) []R {
+	results := make([]R, len(items))
+	for i, item := range items {
+		results[i] = convert(item)
+	}
+	return results
+}
+
+// array returns NULL for no items, as the catalogs do.
+func array[T any](items []T, convert func(T) types.Value) types.Value {
+	return when(len(items) > 0, types.ListOf(each(items, convert)).Value())
+}
+
+func vector[N integer](items []N) types.Value { return types.VectorValue(each(items, number)) }
+
+func idOf(v types.Value) types.OID { return types.OID(v.Word) }

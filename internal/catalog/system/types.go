@@ -1,0 +1,234 @@
+package system
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"qserver/internal/catalog"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+)
+
+// typeEntry is a row of pg_type.
+type typeEntry struct {
+	id, schema types.OID
+	name       string
+	// usable is nil for a type that no value has here, such as cstring.
+	usable *types.Type
+	// traits has the columns that are not about the name.
+	traits row
+}
+
+func (e *typeEntry) element() types.OID {
+	return either(e.name[0] == '_' && e.traits["typlen"].Word == -1, idOf(e.traits["typelem"]), 0)
+}
+
+type typeName struct {
+	schema types.OID
+	name   string
+}
+
+// typeIndex has the types of a database.
+type typeIndex struct {
+	all    []*typeEntry
+	byID   map[types.OID]*typeEntry
+	byName map[typeName]*typeEntry
+}
+
+func newTypeIndex() *typeIndex {
+	return &typeIndex{byID: map[types.OID]*typeEntry{}, byName: map[typeName]*typeEntry{}}
+}
+
+func (x *typeIndex) add(e *typeEntry) {
+	x.all, x.byID[e.id], x.byName[typeName{e.schema, e.name}] = append(x.all, e), e, e
+}
+
+var builtinTypes = sync.OnceValue(func() *typeIndex {
+	index := newTypeIndex()
+	for _, r := range recordedRows("pg_type") {
+		if usable := types.ByOID(idOf(r["oid"])); usable != nil || r["typtype"] == number('p') {
+			index.add(&typeEntry{id: idOf(r["oid"]), schema: Schema.ID, name: r["typname"].Bytes, usable: usable, traits: r})
+		}
+	}
+	for relation := range catalog.All[*catalog.Relation](Objects()) {
+		index.add(rowTypeEntry(relation, index.byID[types.Record.OID]))
+	}
+	return index
+})
+
+// rowTypeOf returns the ID of a relation's row type, or 0 if it has none.
+func rowTypeOf(relation *catalog.Relation) types.OID {
+	switch {
+	case Holds(relation.ID):
+		return builtinRelations()[relation.ID].rowType
+	case relation.Kind == catalog.IndexRelation || relation.Kind == catalog.SequenceRelation:
+		return 0
+	}
+	return relation.ID
+}
+
+func rowTypeEntry(relation *catalog.Relation, record *typeEntry) *typeEntry {
+	return &typeEntry{id: rowTypeOf(relation), schema: relation.Schema, name: relation.Name, traits: maps.Clone(record.traits).with(row{
+		"typtype": number('c'), "typcategory": number(types.CategoryComposite), "typrelid": number(relation.ID), "typarray": number(0),
+	})}
+}
+
+type userTypesKey struct{}
+
+func (n Namer) userTypes() *typeIndex {
+	return catalog.Derived(n.Catalog, userTypesKey{}, func() *typeIndex {
+		index := newTypeIndex()
+		var defined []*typeEntry
+		for object := range catalog.All[catalog.Object](n.Catalog) {
+			if t := catalog.TypeOf(object); t != nil {
+				defined = append(defined, userTypeEntry(object, t))
+				index.add(defined[len(defined)-1])
+			}
+		}
+		for _, element := range defined {
+			index.addArrayOf(element)
+		}
+		return index
+	})
+}
+
+func userTypeEntry(object catalog.Object, t *types.Type) *typeEntry {
+	e := &typeEntry{id: t.OID, schema: object.Identity().Name.Parent, name: t.Name, traits: maps.Clone(builtinTypes().byID[types.Oid.OID].traits).with(row{
+		"typtype": number('e'), "typcategory": number(types.CategoryEnum), "typispreferred": flag(false),
+		"typinput": number(enumInput), "typoutput": number(enumOutput), "typreceive": number(enumReceive), "typsend": number(enumSend),
+	})}
+	if relation, ok := object.(*catalog.Relation); ok {
+		e = rowTypeEntry(relation, builtinTypes().byID[types.Record.OID])
+	}
+	e.usable, e.traits["typarray"] = t, number(t.ArrayOID)
+	return e
+}
+
+// addArrayOf names the array as PostgreSQL does, with as many underscores as make the name its own.
+func (x *typeIndex) addArrayOf(element *typeEntry) {
+	array := types.ArrayOf(element.usable)
+	if array == nil {
+		return
+	}
+	name := types.ClipName(array.Name)
+	for range types.MaxNameBytes {
+		if x.byName[typeName{element.schema, name}] != nil {
+			name = types.ClipName("_" + name)
+		}
+	}
+	traits := maps.Clone(builtinTypes().byID[types.Oid.ArrayOID].traits).with(row{"typelem": number(element.id), "typalign": element.traits["typalign"]})
+	x.add(&typeEntry{id: array.OID, schema: element.schema, name: name, usable: array, traits: traits})
+}
+
+// enumRows numbers the labels in order, since nothing stores an ID for them.
+func enumRows(in *Inspector, t *table) {
+	id := catalog.FirstUserOID
+	for enum := range catalog.All[*catalog.Enum](in.Catalog) {
+		for i, label := range enum.Labels {
+			t.add(row{"oid": number(id), "enumtypid": number(enum.ID), "enumsortorder": types.FloatValue(float64(i + 1)), "enumlabel": text(label.Name)})
+			id++
+		}
+	}
+}
+
+func (n Namer) typeByID(id types.OID) *typeEntry {
+	if Holds(id) {
+		return builtinTypes().byID[id]
+	}
+	return n.userTypes().byID[id]
+}
+
+func (n Namer) typeIn(schema types.OID, name string) *typeEntry {
+	if Holds(schema) {
+		return builtinTypes().byName[typeName{schema, name}]
+	}
+	return n.userTypes().byName[typeName{schema, name}]
+}
+
+// Type returns the type with an ID, or nil if no value can have it.
+func (n Namer) Type(id types.OID) *types.Type {
+	if e := n.typeByID(id); e != nil {
+		return e.usable
+	}
+	return nil
+}
+
+// traitsOf returns what pg_type says of a type.
+func (n Namer) traitsOf(t *types.Type) row {
+	return cmp.Or(n.typeByID(t.OID), builtinTypes().byID[types.Record.OID]).traits
+}
+
+func (n Namer) isTypeVisible(e *typeEntry) bool {
+	return n.reaches(e.schema, func(schema types.OID) bool { return n.typeIn(schema, e.name) != nil })
+}
+
+// FindType reads a regtype.
+func (n Namer) FindType(text string) (types.OID, error) {
+	written, err := parser.ParseTypeName(text)
+	if err != nil {
+		return 0, err
+	}
+	parts := make([]string, len(written.Names))
+	for i, part := range written.Names {
+		parts[i] = part.GetString_().GetSval()
+	}
+	schemas, name, err := n.searched(parts)
+	if err != nil {
+		return 0, err
+	}
+	isArray := len(written.ArrayBounds) > 0
+	for _, schema := range schemas {
+		switch e := n.typeIn(schema.ID, name); {
+		case e == nil:
+		case !isArray:
+			return e.id, nil
+		case e.traits["typarray"].Word != 0:
+			return idOf(e.traits["typarray"]), nil
+		}
+	}
+	return 0, pgerr.New(pgerr.UndefinedObject, `type "%s%s" does not exist`, strings.Join(parts, "."), either(isArray, "[]", ""))
+}
+
+// NameType writes a regtype.
+func (n Namer) NameType(id types.OID) string { return n.formatType(id, null) }
+
+// SpellType returns SQL that reads back as a type, with its modifier.
+func (n Namer) SpellType(t *types.Type) string { return n.formatType(t.OID, number(t.Mod)) }
+
+// formatType returns "" for an ID that is not a type's. The modifier is NULL where it is not known.
+func (n Namer) formatType(id types.OID, mod types.Value) string {
+	switch e := n.typeByID(id); {
+	case e == nil:
+		return ""
+	case e.element() != 0:
+		return n.formatType(e.element(), mod) + "[]"
+	case e.usable == nil || !Holds(id):
+		return n.written(e.schema, e.name, n.isTypeVisible(e))
+	case mod.Null:
+		return e.usable.SQLName
+	case mod.Word < 0 && e.usable.Is(types.Bpchar):
+		// The bare word "character" would read back as character(1).
+		return e.name
+	case mod.Word < 0 || e.traits["typmodout"].Word == 0:
+		return e.usable.SQLName
+	default:
+		return e.usable.WithMod(int32(mod.Word)).Format()
+	}
+}
+
+func typeCatalogs() map[string]producer {
+	return map[string]producer{"pg_type": typeRows, "pg_enum": enumRows, "pg_collation": fromFacts}
+}
+
+func typeRows(in *Inspector, t *table) {
+	for _, e := range slices.Concat(builtinTypes().all, in.userTypes().all) {
+		t.add(maps.Clone(e.traits).with(row{
+			"oid": number(e.id), "typname": text(e.name), "typnamespace": number(e.schema), "typowner": number(in.ownerOf(e.id)),
+			"typisdefined": yes, "typdelim": number(','), "typtypmod": number(types.NoMod),
+		}))
+	}
+}

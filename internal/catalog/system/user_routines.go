@@ -1,0 +1,81 @@
+package system
+
+import (
+	"slices"
+	"strings"
+
+	"qserver/internal/catalog"
+	"qserver/internal/function"
+	"qserver/internal/types"
+)
+
+var volatilities = []string{function.Immutable: "immutable", function.Stable: "stable", function.Volatile: "volatile"}
+
+func (n Namer) userRoutines() *routineIndex {
+	return catalog.Derived(n.Catalog, routinesKey{isUsers: true}, func() *routineIndex {
+		index := newRoutineIndex()
+		for f := range catalog.All[*catalog.Function](n.Catalog) {
+			r := newRoutine(n.entryOf(f))
+			r.id, r.schema, r.name, r.declared = f.ID, f.Schema, f.Name, f
+			r.args = each(f.Inputs, func(input catalog.Parameter) types.OID { return input.Type.In(n.object).OID })
+			r.outputs = each(f.Outputs, func(output catalog.Parameter) types.Field {
+				return types.Field{Name: output.Name, Type: output.Type.In(n.object)}
+			})
+			index.add(r)
+		}
+		return index
+	})
+}
+
+// entryOf describes a user's function as the registry would.
+func (n Namer) entryOf(f *catalog.Function) *function.Function {
+	entry := &function.Function{
+		Kind: either(f.ReturnsSet, function.SetReturning, function.Scalar), Result: f.Result.In(n.object), IsVariadic: f.Variadic,
+		SeesNulls: !f.Strict, Volatility: function.Volatility(slices.Index(volatilities, f.Volatility)),
+	}
+	for i, input := range f.Inputs {
+		t := input.Type.In(n.object)
+		if f.Variadic && i == len(f.Inputs)-1 && t.IsArray() {
+			t = t.Elem
+		}
+		if entry.Args, entry.ArgNames = append(entry.Args, t), append(entry.ArgNames, input.Name); input.Default != nil {
+			entry.Defaults = append(entry.Defaults, function.NullDefault)
+		}
+	}
+	return entry
+}
+
+// source returns pg_proc.prosrc.
+func (r *routine) source() string {
+	if r.declared == nil {
+		return r.name
+	}
+	return either(r.declared.IsQuoted, r.declared.Body.Text, "")
+}
+
+func functionBody(in *Inspector, id types.OID, _ bool) (string, error) {
+	f, ok := in.object(id).(*catalog.Function)
+	if !ok || f.IsQuoted {
+		return "", nil
+	}
+	sql, err := in.Server.Query(f.Body, nil)
+	return "BEGIN ATOMIC\n " + sql + ";\nEND", err
+}
+
+func functionDefinition(in *Inspector, r *routine) (string, error) {
+	arguments, err := in.argumentsText(r, true)
+	if err != nil {
+		return "", err
+	}
+	body, err := functionBody(in, r.id, false)
+	if body == "" {
+		quote := "$function$"
+		for strings.Contains(r.source(), quote[:len(quote)-1]) {
+			quote = quote[:len(quote)-1] + "x$"
+		}
+		body = "AS " + quote + r.source() + quote
+	}
+	traits := either(r.entry.Volatility == function.Volatile, "", " "+strings.ToUpper(volatilities[r.entry.Volatility])) + either(r.entry.SeesNulls, "", " STRICT")
+	return "CREATE OR REPLACE FUNCTION " + in.written(r.schema, r.name, false) + "(" + arguments + ")\n RETURNS " + in.resultText(r) +
+		"\n LANGUAGE " + either(r.declared != nil, "sql", "internal") + "\n" + traits + either(traits == "", "", "\n") + body + "\n", err
+}

@@ -1,0 +1,85 @@
+package ddl
+
+import (
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/catalog/system"
+	"qserver/internal/engine/names"
+	"qserver/internal/pgerr"
+)
+
+func (c *Context) comment(statement *pg.CommentStmt) error {
+	subject, err := c.commentSubject(statement)
+	if err != nil {
+		return err
+	}
+	comment := &catalog.Comment{Subject: subject, Text: statement.Comment}
+	switch existing := c.Names.Catalog.Comment(subject); {
+	case existing != nil && comment.Text == "" && subject.Object != catalog.PublicSchema:
+		return c.dropParts(pg.DropBehavior_DROP_RESTRICT, whole(existing))
+	case existing != nil:
+		comment.ID = existing.ID
+	// The schema public starts with a comment, which an empty one hides.
+	case comment.Text == "" && subject.Object != catalog.PublicSchema:
+		return nil
+	default:
+		comment.ID = c.Store.NewOID()
+	}
+	return c.put(comment)
+}
+
+func (c *Context) commentSubject(statement *pg.CommentStmt) (catalog.Subject, error) {
+	if statement.Objtype == pg.ObjectType_OBJECT_COLUMN || statement.Objtype == pg.ObjectType_OBJECT_TABCONSTRAINT {
+		return c.tablePartSubject(names.Strings(statement.Object.GetList().Items), statement.Objtype == pg.ObjectType_OBJECT_COLUMN)
+	}
+	find := dropKinds[statement.Objtype]
+	if find == nil {
+		return catalog.Subject{}, pgerr.Unsupported("a comment on an object of this kind")
+	}
+	object, _, err := find(c, statement.Object)
+	switch parts := names.Strings(statement.Object.GetList().GetItems()); {
+	case err == nil:
+		return catalog.Subject{Object: object.Identity().ID}, nil
+	case len(parts) > 0:
+		// A missing relation is reported as one, whatever kind was asked for.
+		if _, missing := c.dottedRelation(parts); missing != nil {
+			return catalog.Subject{}, missing
+		}
+	}
+	return catalog.Subject{}, err
+}
+
+// tablePartSubject takes the parts of a table's name, and then the name of its column or constraint.
+func (c *Context) tablePartSubject(parts []string, isColumn bool) (subject catalog.Subject, _ error) {
+	if len(parts) < 2 {
+		return subject, pgerr.New(pgerr.SyntaxError, "column name must be qualified")
+	}
+	table, err := c.dottedRelation(parts[:len(parts)-1])
+	if err != nil {
+		return subject, err
+	}
+	name := parts[len(parts)-1]
+	if !isColumn {
+		if subject, found := system.ConstraintSubject(table, name); found {
+			return subject, nil
+		}
+		return subject, pgerr.New(pgerr.UndefinedObject, `constraint "%s" for table "%s" does not exist`, name, table.Name)
+	}
+	if table.Kind == catalog.SequenceRelation || table.Kind == catalog.IndexRelation {
+		return subject, wrongKind(table, `cannot set comment on relation "%s"`)
+	}
+	column, err := table.ExistingColumn(name)
+	if err != nil {
+		return subject, err
+	}
+	return catalog.Subject{Object: table.ID, Column: column.ID}, nil
+}
+
+// commented returns the part that a comment belongs to.
+func commented(subject catalog.Subject) part {
+	if subject.Constraint == subject.Object {
+		return part{object: subject.Object}
+	}
+	return part{object: subject.Object, column: subject.Column, constraint: subject.Constraint}
+}

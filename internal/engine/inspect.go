@@ -1,0 +1,83 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"qserver/internal/catalog"
+	"qserver/internal/catalog/system"
+	"qserver/internal/engine/restate"
+	"qserver/internal/engine/settings"
+	"qserver/internal/parser"
+	"qserver/internal/types"
+)
+
+// Inspector implements system.Host.
+func (snap *snapshot) Inspector() *system.Inspector {
+	snap.inspectorOnce.Do(func() {
+		snap.inspector = &system.Inspector{Namer: snap.names.Namer(), Server: inspected{snap}, Context: &snap.kernels}
+	})
+	return snap.inspector
+}
+
+// inspected implements system.Server.
+type inspected struct{ *snapshot }
+
+func (i inspected) restater() restate.Context {
+	binder := i.binder(&parser.Statement{}, nil, false)
+	binder.Catalog = describedCatalog{i.snapshot}
+	return restate.Context{Names: i.inspector.Namer, Env: &i.env, Binder: binder}
+}
+
+// describedCatalog finds what stored text names, without asking whether the connection may read it.
+type describedCatalog struct{ *snapshot }
+
+func (c describedCatalog) RelationByID(id types.OID) (*catalog.Relation, error) {
+	return catalog.AsRelation(c.names.Object(id)), nil
+}
+
+func (i inspected) Expression(stored *catalog.StoredSQL, table *catalog.Relation, column *catalog.Column, pretty bool) (string, *types.Type, error) {
+	return i.restater().Expression(stored, table, column, pretty)
+}
+
+func (i inspected) Query(stored *catalog.StoredSQL, view *catalog.Relation) (string, error) {
+	return i.restater().Query(stored, view)
+}
+
+func (i inspected) IsUpdatable(view *catalog.Relation) bool {
+	return i.restater().Binder.CheckUpdatable(view) == nil
+}
+
+func (i inspected) Extent(table *catalog.Relation) (rows, bytes int64) {
+	return i.storage.RowCount(table), i.storage.Size(table)
+}
+
+func (i inspected) Settings() (list []system.Setting) {
+	for _, d := range settings.Definitions() {
+		value, reset := i.session.settings.Kept(d)
+		list = append(list, system.Setting{
+			Name: d.Name, Type: d.Type, Context: d.Context, Unit: d.Unit, Value: value, Default: d.Default, Reset: reset,
+			Min: d.Min, Max: d.Max, Choices: d.Choices,
+		})
+	}
+	return list
+}
+
+func (i inspected) Statements() (list []system.PreparedStatement) {
+	for _, name := range slices.Sorted(maps.Keys(i.session.statements)) {
+		statement := i.session.statements[name]
+		if name == "" || statement.parsed == nil {
+			continue
+		}
+		described := system.PreparedStatement{Name: name, Text: statement.parsed.Source, Params: statement.params}
+		if statement.promised != nil {
+			for _, column := range statement.promised.Columns {
+				described.Results = append(described.Results, column.Type)
+			}
+		}
+		list = append(list, described)
+	}
+	return list
+}
+
+func (i inspected) Started() int64 { return i.session.engine.started }

@@ -1,0 +1,41 @@
+package bind
+
+import (
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/function"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// AsWritten binds a stored expression of a table to be shown, and so without the conversion that its use
+// adds. If it gives the value of a column, a bare literal has that column's type.
+func (b *Binder) AsWritten(stored *catalog.StoredSQL, table *catalog.Relation, column *catalog.Column) (plan.Expr, error) {
+	kind := checkOf(table)
+	kind.finish = func(b *Binder, value operand) (plan.Expr, error) {
+		if column != nil && value.Type().Is(types.Unknown) {
+			return b.convert(value, column.Type, function.Implicit)
+		}
+		return b.known(value)
+	}
+	if stored.Relations[catalog.OwnerOffset] != nil {
+		return b.readTableExpr(stored, false, kind, b.Row(table))
+	}
+	return readStored(b, stored, false, func(b *Binder, query *pg.SelectStmt) (plan.Expr, error) {
+		value, err := b.operand(query.TargetList[0].GetResTarget().Val, newScope(nil, inDefault))
+		if err != nil {
+			return nil, err
+		}
+		return kind.finish(b, value)
+	})
+}
+
+// WrittenNames returns the names that a view's query gives its columns, which need not be the view's own.
+func (b *Binder) WrittenNames(view *catalog.Relation) ([]string, error) {
+	q, err := b.expandView(view)
+	if err != nil {
+		return nil, err
+	}
+	return mapOrFail(q.outputs, func(out output) (string, error) { return out.name, nil })
+}

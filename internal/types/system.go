@@ -1,0 +1,91 @@
+package types
+
+import (
+	"strings"
+
+	"qserver/internal/pgerr"
+	"qserver/internal/types/decimal"
+)
+
+// The types that the system catalogs are made of.
+var (
+	Xid        = builtin(Type{OID: 28, ArrayOID: 1011, Name: "xid", SQLName: "xid", Rep: RepInt, Category: CategoryUser, Length: 4, codec: oidCodec{}})
+	Int2Vector = vectorOf(22, 1006, Int2)
+	OidVector  = vectorOf(30, 1013, Oid)
+
+	NodeTree = shownOnly(194, 0, "pg_node_tree", CategoryInternal)
+	ACLItem  = shownOnly(1033, 1034, "aclitem", CategoryUser)
+	_        = shownOnly(869, 1041, "inet", 'I')
+	_        = shownOnly(3220, 3221, "pg_lsn", CategoryUser)
+)
+
+// shownOnly returns a type whose values are texts that only the server makes.
+func shownOnly(oid, arrayOID OID, name string, category Category) *Type {
+	return builtin(Type{OID: oid, ArrayOID: arrayOID, Name: name, SQLName: name, Rep: RepBytes, Category: category, Length: -1, codec: shownOnlyCodec{}})
+}
+
+type shownOnlyCodec struct{ textCodec }
+
+func (shownOnlyCodec) parseText(t *Type, _ string, _ *Env) (Value, error) {
+	return Value{}, pgerr.Unsupported("input of type %s", t)
+}
+
+func (c shownOnlyCodec) parseBinary(t *Type, _ []byte, env *Env) (Value, error) {
+	return c.parseText(t, "", env)
+}
+
+// IsShownOnly reports whether no client can give a value of the type.
+func (t *Type) IsShownOnly() bool {
+	_, ok := t.codec.(shownOnlyCodec)
+	return ok
+}
+
+// vectorOf returns a list type that counts from 0 and is written with spaces. It passes for an array of elem.
+func vectorOf(oid, arrayOID OID, elem *Type) *Type {
+	name := elem.Name + "vector"
+	return builtin(Type{
+		OID: oid, ArrayOID: arrayOID, Name: name, SQLName: name, Rep: RepBytes, Category: CategoryArray, Length: -1,
+		Elem: elem, codec: vectorCodec{arrayCodec{elem: elem}},
+	})
+}
+
+// IsVector reports whether the type is int2vector or oidvector.
+func (t *Type) IsVector() bool {
+	_, ok := t.codec.(vectorCodec)
+	return ok
+}
+
+// VectorValue returns a value of int2vector or oidvector.
+func VectorValue(elems []Value) Value {
+	list := ListOf(elems)
+	if len(elems) > 0 {
+		list.Dims[0].Lower = 0
+	}
+	return list.Value()
+}
+
+type vectorCodec struct{ arrayCodec }
+
+func (vectorCodec) parseText(t *Type, text string, env *Env) (Value, error) {
+	var elems []Value
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(decimal.Whitespace, r) }) {
+		elem, err := t.Elem.ParseText(word, env)
+		if err != nil {
+			return Value{}, err
+		}
+		elems = append(elems, elem)
+	}
+	return VectorValue(elems), nil
+}
+
+func (vectorCodec) appendText(t *Type, dst []byte, v Value, env *Env) []byte {
+	var list Array
+	list.Decode(v)
+	for i, elem := range list.Elems {
+		if i > 0 {
+			dst = append(dst, ' ')
+		}
+		dst = t.Elem.AppendText(dst, elem, env)
+	}
+	return dst
+}
