@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"qserver/internal/executor/memory"
+	"qserver/internal/executor/spill"
 	"qserver/internal/pgerr"
 	"qserver/internal/vector"
 )
@@ -196,10 +197,22 @@ func (s *storedRows) Next() (batch *vector.Batch, _ error) {
 
 func (s *storedRows) Close() { s.batch = nil }
 
+// listedRows is a source of rows that may be on disk.
+type listedRows struct {
+	list    *spill.List
+	account memory.Account
+	files   spill.Space
+}
+
+func (l *listedRows) Next() (*vector.Batch, error) { return l.list.Shift() }
+
+func (l *listedRows) Close() { l.list.Clear() }
+
 // store reads a source to its end, closes it, and returns its rows.
 func (s *Session) store(source rowSource) (rowSource, error) {
-	all := s.newCursor(source)
-	if err := all.detach(); err != nil {
+	all := &listedRows{account: memory.Account{Budget: s.engine.budget}, files: spill.Space{Create: s.engine.store.CreateScratch}}
+	all.list = all.files.NewList(&all.account)
+	if _, err := eachBatch(source, all.list.Add); err != nil {
 		all.Close()
 		return nil, err
 	}

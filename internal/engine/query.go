@@ -21,7 +21,8 @@ func (snap *snapshot) execute(statement *plan.Statement, in inputs) *executor.Ex
 	e := snap.session.engine
 	return executor.Start(statement, executor.Options{
 		Context: &snap.kernels, Storage: snap.storage, Schema: snap, Params: in.arguments, Feed: in.feed, Analyze: in.analyze,
-		Workers: snap.values.Workers(), BatchRows: snap.values.BatchRows, Budget: e.budget, Logger: e.log,
+		Workers: snap.values.Workers(), BatchRows: snap.values.BatchRows, Logger: e.log,
+		Budget: e.budget, WorkMemory: snap.values.WorkMemory, CreateScratch: e.store.CreateScratch,
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"qserver/internal/executor/spill"
 	"qserver/internal/plan"
 	"qserver/internal/vector"
 	"qserver/internal/vector/hashtable"
@@ -25,13 +26,17 @@ type aggregation struct {
 	tables     []*groupTable
 	partitions *hashtable.Partitions
 	readers    perWorker[groupReader]
+
+	file *spill.File
+	// spilled is nil unless a table overflowed.
+	spilled *spilledGroups
 }
 
 func (b *builder) aggregate(n *plan.Aggregate, wanted demand) source {
 	if inTwoSteps := deduplicateFirst(n); inTwoSteps != nil {
 		n = inTwoSteps
 	}
-	a := &aggregation{builder: b, node: n}
+	a := &aggregation{builder: b, node: n, file: b.run.files.NewFile()}
 	a.input, a.columns = b.input(n.Input, demand{filters: filtersBeneath(n.Keys, wanted.filters)}, plan.Exprs(n)...)
 	if slices.ContainsFunc(n.Calls, isUnmergeable) {
 		a.input = b.inOrder(a.input)
@@ -73,7 +78,7 @@ func deduplicateFirst(n *plan.Aggregate) *plan.Aggregate {
 
 func (a *aggregation) advance() (int, error) {
 	if a.started {
-		return 0, nil
+		return a.advanceSpilled(), nil
 	}
 	a.started = true
 	err := a.drain(a.input, func(w *worker, _ int, batch *vector.Batch) error { return a.groupers.get(w).add(batch) })
@@ -81,12 +86,21 @@ func (a *aggregation) advance() (int, error) {
 		return 0, err
 	}
 	groups := 0
-	a.groupers.get(firstWorker)
+	var overflows []*overflow
+	if len(a.groupers.made()) == 0 {
+		a.groupers.get(firstWorker)
+	}
 	for _, g := range a.groupers.made() {
 		if err := g.finish(); err != nil {
 			return 0, err
 		}
 		a.tables, groups = append(a.tables, g.table), groups+g.table.len()
+		if g.overflow != nil {
+			overflows = append(overflows, g.overflow)
+		}
+	}
+	if len(overflows) > 0 {
+		return a.startSpilled(overflows)
 	}
 	const fewGroups, groupsPerPartition = 1 << 14, 1 << 14
 	if len(a.tables) == 1 || groups < fewGroups {
@@ -118,7 +132,10 @@ func (a *aggregation) partition(parts int) int {
 
 func (a *aggregation) open(w *worker, morsel int) reader {
 	r := a.readers.get(w)
-	r.part, r.table = morsel, nil
+	r.worker, r.part, r.table, r.pending = w, morsel, nil, r.pending[:0]
+	if a.spilled != nil && !a.spilled.waiting {
+		r.pending = append(r.pending, a.spilled.parts[morsel])
+	}
 	return r
 }
 
@@ -131,26 +148,39 @@ func (a *aggregation) rewind() {
 		if r.merged != nil {
 			r.merged.reset()
 		}
+		if r.regrouper != nil {
+			r.regrouper.reset()
+		}
 	}
 	// A subplan that will run again keeps its compiled expressions, and its buffers with them.
 	if !a.repeated {
 		clear(a.groupers.values)
 		clear(a.readers.values)
 	}
-	a.started, a.tables, a.partitions = false, nil, nil
+	a.file.Clear()
+	a.started, a.tables, a.partitions, a.spilled = false, nil, nil, nil
 }
 
 // groupReader puts out the groups of one morsel.
 type groupReader struct {
 	aggregation *aggregation
+	worker      *worker
 	part        int
 	// table has the morsel's groups, once the first is asked for. It is merged for a partition.
 	table, merged *groupTable
 	rowRange
 	out *vector.Batch
+
+	// pending is the rest of a morsel that was spilled, which regrouper takes a part at a time.
+	pending   []groupPart
+	regrouper *grouper
+	blocks    blockReader
 }
 
 func (r *groupReader) load() error {
+	if len(r.pending) > 0 {
+		return r.loadSpilled()
+	}
 	a := r.aggregation
 	if r.table = a.tables[0]; a.partitions == nil {
 		return nil
@@ -169,7 +199,7 @@ func (r *groupReader) load() error {
 }
 
 func (r *groupReader) next() (*vector.Batch, error) {
-	if r.table == nil {
+	for r.table == nil || (r.start == r.end && len(r.pending) > 0) {
 		if err := r.load(); err != nil {
 			return nil, err
 		}

@@ -28,11 +28,13 @@ import (
 	"go.uber.org/zap"
 
 	"qserver/internal/executor/memory"
+	"qserver/internal/executor/spill"
 	"qserver/internal/executor/write"
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/storage"
+	"qserver/internal/storage/disk"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -54,6 +56,10 @@ type Options struct {
 	Workers, BatchRows int
 	// Budget bounds the memory for the rows that operators hold. Nil sets no bound.
 	Budget *memory.Budget
+	// WorkMemory, if not zero, has an operator spill when one worker's part of it holds more bytes, whatever the Budget.
+	WorkMemory int
+	// CreateScratch makes the files that rows spill to. If it is nil, they go in the system's temporary folder.
+	CreateScratch func() (*disk.Scratch, error)
 	// Analyze counts each node's rows and time, for Actual.
 	Analyze bool
 	// Logger, if set, gets the stack of a panic.
@@ -72,6 +78,7 @@ type Execution struct {
 type run struct {
 	Options
 	account memory.Account
+	files   spill.Space
 	// helpers are the goroutines that read ahead, which closed tells to stop.
 	helpers sync.WaitGroup
 	closed  atomic.Bool
@@ -89,7 +96,8 @@ func Start(statement *plan.Statement, options Options) *Execution {
 	options.Workers = cmp.Or(options.Workers, runtime.GOMAXPROCS(0))
 	options.BatchRows = min(cmp.Or(options.BatchRows, vector.BatchRows), vector.BatchRows)
 	e := &Execution{statement: statement}
-	e.run.Options, e.run.account.Budget = options, options.Budget
+	e.run.Options, e.run.files.Create = options, options.CreateScratch
+	e.run.account.Budget, e.run.account.SpillPast = options.Budget, options.WorkMemory
 	return e
 }
 
@@ -132,11 +140,12 @@ func (e *Execution) next() (*vector.Batch, error) {
 // RowsWritten returns the number of rows that the statement has written.
 func (e *Execution) RowsWritten() int64 { return e.run.written }
 
-// Close stops the statement's goroutines and returns its memory. It may be called again.
+// Close stops the statement's goroutines and frees its memory and files. It may be called again.
 func (e *Execution) Close() {
 	e.run.closed.Store(true)
 	e.run.helpers.Wait()
 	e.run.account.Close()
+	e.run.files.Close()
 	e.results, e.err = nil, cmp.Or(e.err, errHalted)
 }
 

@@ -107,20 +107,6 @@ func TestSuspendedStatementHoldsNoGoroutine(t *testing.T) {
 	}
 }
 
-func TestBudgetStopsWhatHoldsRows(t *testing.T) {
-	endless := countingUp(func(n int64) (int64, error) { return n + 1, nil })
-	one := inMorsels([]row{{0}}, 1)
-	for name, root := range map[string]plan.Node{
-		"sort":      &plan.Sort{Input: endless, Keys: []plan.SortKey{{Value: endless.Output[0]}}},
-		"aggregate": &plan.Aggregate{Input: endless, Keys: plan.PassOn(endless.Output)},
-		"join":      &plan.Join{Left: one, Right: endless, Condition: compare(one.Columns()[0], types.Equal, endless.Output[0])},
-	} {
-		if _, err := execute(t, root, Options{Budget: memory.NewBudget(64 << 10)}); !pgerr.Is(err, pgerr.OutOfMemory) {
-			t.Errorf("%s gives %v", name, err)
-		}
-	}
-}
-
 func TestScanOperandFailsOnlyIfReached(t *testing.T) {
 	d := newDatabase(t)
 	scan := d.table(t, []row{{0}, {1}}, 1)

@@ -32,7 +32,7 @@ func (b *builder) fill(n *plan.Fill, wanted demand) (source, []*plan.Column) {
 		if spec.Method, err = b.fillMethod(n); err != nil {
 			return nil, err
 		}
-		return fill.New(spec, s.input.next, &s.memory).Next, nil
+		return fill.New(spec, s.input.next, s.newList(b.run)).Next, nil
 	}), columns
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"qserver/internal/eval"
 	"qserver/internal/executor/memory"
+	"qserver/internal/executor/sorting"
 	"qserver/internal/function"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -71,19 +72,22 @@ func (t *groupTable) assign(keys *vector.Batch) []int32 {
 	return ids
 }
 
-// account brings the reservation up to date.
-func (t *groupTable) account() error {
-	size := 0
+func (t *groupTable) size() (bytes int) {
 	if t.groups != nil {
-		size = t.groups.Size()
+		bytes = t.groups.Size()
 	}
 	for _, accumulator := range t.accumulators {
-		size += accumulator.Size()
+		bytes += accumulator.Size()
 	}
+	return bytes
+}
+
+// account brings the reservation up to date, where spilling would not help.
+func (t *groupTable) account() error {
 	if err := checkRowCount(t.len()); err != nil {
 		return err
 	}
-	return t.memory.Resize(size)
+	return t.memory.Resize(t.size())
 }
 
 // merge adds some of the groups of another table, which it only reads.
@@ -120,15 +124,25 @@ func (t *groupTable) results(start, end int, out *vector.Batch) error {
 
 // grouper feeds one worker's batches to its table.
 type grouper struct {
-	table *groupTable
-	// values computes the keys, and the arguments of the calls that have no FILTER.
+	aggregation *aggregation
+	table       *groupTable
+	// values computes the keys, and the arguments of the calls that have no FILTER: width columns in all.
 	values *eval.Projection
+	width  int
 	keys   *columnChoice
 	feeds  []*callFeed
+	// filters is set if a call has a FILTER, and so reads the input's own columns.
+	filters bool
+
+	// overflow is nil until the table is full. level is how many times its rows have been partitioned.
+	overflow *overflow
+	level    int
+	spilled  vector.Batch
+	pickers  [2]vector.Picker
 }
 
 func (a *aggregation) newGrouper() *grouper {
-	g := &grouper{table: a.newGroupTable()}
+	g := &grouper{aggregation: a, table: a.newGroupTable()}
 	var exprs exprList
 	var keys []int
 	for _, key := range a.node.Keys {
@@ -136,8 +150,9 @@ func (a *aggregation) newGrouper() *grouper {
 	}
 	for i, call := range a.node.Calls {
 		g.feeds = append(g.feeds, a.newCallFeed(call, g.table.accumulators[i], &exprs))
+		g.filters = g.filters || call.Filter != nil
 	}
-	g.values, g.keys = a.eval.NewProjection(exprs, a.columns), choose(keys)
+	g.values, g.width, g.keys = a.eval.NewProjection(exprs, a.columns), len(exprs), choose(keys)
 	return g
 }
 
@@ -146,13 +161,39 @@ func (g *grouper) add(in *vector.Batch) error {
 	if err != nil {
 		return err
 	}
-	groups := g.table.assign(g.keys.of(values))
+	return g.addValues(in, values)
+}
+
+func (g *grouper) addValues(in, values *vector.Batch) error {
+	if g.overflow != nil {
+		return g.divert(in, values)
+	}
+	t := g.table
+	if err := g.feed(in, values, t.assign(g.keys.of(values))); err != nil {
+		return err
+	}
+	if t.groups == nil {
+		return t.account()
+	}
+	// What the calls hold apart from the table grows with its groups, so it counts towards closing it.
+	size, apart := t.size(), 0
+	for _, feed := range g.feeds {
+		apart += feed.size()
+	}
+	if t.memory.Set(size); !t.memory.HasRoomBeside(apart) || t.len() > mostRows/2 {
+		g.overflow = g.aggregation.run.newOverflow(t.groups, g.aggregation.file, g.level)
+		t.memory.Set(t.size())
+	}
+	return nil
+}
+
+func (g *grouper) feed(in, values *vector.Batch, groups []int32) error {
 	for _, feed := range g.feeds {
 		if err := feed.add(in, values, groups); err != nil {
 			return err
 		}
 	}
-	return g.table.account()
+	return nil
 }
 
 func (g *grouper) finish() error {
@@ -166,6 +207,7 @@ func (g *grouper) finish() error {
 
 func (g *grouper) reset() {
 	g.table.reset()
+	g.overflow = nil
 	for _, feed := range g.feeds {
 		feed.reset()
 	}
@@ -207,7 +249,7 @@ func (a *aggregation) newCallFeed(call plan.AggregateCall, accumulator function.
 	}
 	f.taggedTypes = append([]*types.Type{types.Int4}, eval.TypesOf(exprs)...)
 	if len(exprs) > f.arguments {
-		f.held = a.newRowList()
+		f.held = a.newRowList(sorting.BytesPerRow)
 	}
 	if call.Distinct {
 		f.seen = hashtable.NewGroups(f.taggedTypes[:1+f.arguments])
@@ -290,7 +332,8 @@ func (f *callFeed) addTagged(tagged *vector.Batch) error {
 		}
 	}
 	if f.held != nil {
-		return f.held.add(0, tagged)
+		f.held.add(0, tagged)
+		return f.held.reserve()
 	}
 	return f.update(tagged)
 }
@@ -309,17 +352,24 @@ func (f *callFeed) finish() error {
 	if f.held == nil {
 		return nil
 	}
-	rows, err := concat(f.taggedTypes, []*rowList{f.held}, &f.memory, f.forEach)
-	if err != nil {
-		return err
-	}
-	order, err := f.order.order(rows, &f.memory, f.forEach)
+	rows, order, err := f.order.sortLists(f.taggedTypes, []*rowList{f.held}, &f.memory, f.forEach)
 	for ; len(order) > 0 && err == nil; order = order[min(len(order), f.run.BatchRows):] {
 		if err = f.run.check(); err == nil {
 			err = f.update(f.pickers[2].Pick(rows, order[:min(len(order), f.run.BatchRows)]))
 		}
 	}
 	return err
+}
+
+// size returns the bytes that the feed has reserved.
+func (f *callFeed) size() (bytes int) {
+	if f.seen != nil {
+		bytes = f.seen.Size()
+	}
+	if f.held != nil {
+		bytes += f.held.bytes
+	}
+	return bytes
 }
 
 func (f *callFeed) reset() {

@@ -173,8 +173,15 @@ func execute(t *testing.T, root plan.Node, options Options) ([]row, error) {
 	return rows, err
 }
 
-// expect checks the rows of a plan, and their order if ordered.
+// expect checks the rows of a plan, and their order if ordered, both in memory and when it spills.
 func expect(t *testing.T, root plan.Node, options Options, ordered bool, want []row) {
+	t.Helper()
+	expectOnce(t, root, options, ordered, want)
+	options.WorkMemory = 1 + 8*len(want)
+	expectOnce(t, root, options, ordered, want)
+}
+
+func expectOnce(t *testing.T, root plan.Node, options Options, ordered bool, want []row) {
 	t.Helper()
 	got, err := execute(t, root, options)
 	if err != nil {

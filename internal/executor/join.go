@@ -7,6 +7,7 @@ import (
 
 	"qserver/internal/eval"
 	"qserver/internal/executor/memory"
+	"qserver/internal/executor/spill"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -23,6 +24,9 @@ type joinRules struct {
 	// decideBuild is set where the build side's rows are put out according to whether they have a match.
 	decideBuild bool
 }
+
+// decidesProbe reports whether the probe side's rows are put out according to whether they have a match.
+func (r joinRules) decidesProbe() bool { return !r.pairs && !r.decideBuild }
 
 func rulesOf(kind plan.JoinKind, buildLeft bool) joinRules {
 	padLeft := kind == plan.LeftJoin || kind == plan.FullJoin || kind == plan.SingleJoin
@@ -49,6 +53,29 @@ type joinSide struct {
 // only when something reads it.
 type hashJoin struct {
 	*builder
+	joinSpec
+
+	// probeInput is probeRows once they have been through the table.
+	buildInput, probeRows, probeInput source
+	// invariant keeps the build side from one run to the next.
+	invariant bool
+
+	table  *joinTable
+	memory memory.Reservation
+	stage  joinStage
+	// matched has a flag for each build row, if the last wave needs them.
+	matched   []atomic.Bool
+	leftovers perWorker[leftoverReader]
+
+	onOverflow overflowPolicy
+	// spilledBuild stands in for a table that did not fit, and then spilled for the join's own waves.
+	spilledBuild         *spill.Partitions
+	spilled              source
+	buildFile, probeFile *spill.File
+}
+
+// joinSpec is what a join does, wherever its rows come from.
+type joinSpec struct {
 	node *plan.Join
 	joinRules
 	probe, held joinSide
@@ -58,21 +85,10 @@ type hashJoin struct {
 	residual plan.Expr
 	unknown  *unknownTest
 
-	// probeInput is probeRows once they have been through the table.
-	buildInput, probeRows, probeInput source
-	probeColumns                      []*plan.Column
-	// buildTypes are those of buildInput, in which these are the positions of the side's keys and columns.
+	probeColumns []*plan.Column
+	// buildTypes are those of the build rows, in which these are the positions of the side's keys and columns.
 	buildTypes                          []*types.Type
 	buildKeys, buildOutput, buildTested []int
-	// invariant keeps the table from one run to the next.
-	invariant bool
-
-	table  *joinTable
-	memory memory.Reservation
-	stage  joinStage
-	// matched has a flag for each build row, if the last wave needs them.
-	matched   []atomic.Bool
-	leftovers perWorker[leftoverReader]
 }
 
 type joinStage uint8
@@ -103,21 +119,29 @@ func (b *builder) join(n *plan.Join, wanted demand) (source, []*plan.Column) {
 		columns: slices.Concat(j.probe.output, j.probe.tested),
 		filters: slices.Concat(j.passedFilters(j.probe, wanted.filters), j.ownFilters()),
 	}, j.probe.keys...)
+	j.setProbeInput(input)
+	return j, j.outputColumns()
+}
+
+func (j *hashJoin) setProbeInput(input source) {
 	if j.residual != nil && isVolatile(j.residual) {
-		input = b.inOrder(input)
+		input = j.inOrder(input)
 	}
-	j.probeRows, j.probeInput = input, b.pipe(input, j.newProbe)
-	j.leftovers = newPerWorker(b, j.newLeftoverReader)
+	j.probeRows, j.probeInput = input, j.pipe(input, j.newProbe)
+	j.leftovers = newPerWorker(j.builder, j.newLeftoverReader)
+}
+
+func (j *joinSpec) outputColumns() []*plan.Column {
 	columns := slices.Concat(j.probe.output, j.held.output)
-	if n.Kind == plan.MarkJoin {
-		columns = append(columns, n.Mark)
+	if j.node.Kind == plan.MarkJoin {
+		columns = append(columns, j.node.Mark)
 	}
-	return j, columns
+	return columns
 }
 
 // newHashJoin sets up all of a join but its probe side's input.
 func (b *builder) newHashJoin(n *plan.Join, wanted demand) *hashJoin {
-	j := &hashJoin{builder: b, node: n, memory: b.run.account.Reserve()}
+	j := &hashJoin{builder: b, joinSpec: joinSpec{node: n}, memory: b.run.account.Reserve(), buildFile: b.run.files.NewFile(), probeFile: b.run.files.NewFile()}
 	keys, rest := n.SplitKeys(n.Condition)
 	tests := rest
 	if len(plan.Conjuncts(n.Test)) > 0 {
@@ -156,20 +180,20 @@ func (j *hashJoin) setBuildInput(filters []columnFilter) {
 	j.buildInput = j.computed(j.held.node, demand{filters: j.passedFilters(j.held, filters)}, exprs)
 }
 
+// buildTable sets table or spilledBuild.
 func (j *hashJoin) buildTable() error {
-	rows, err := j.collect(j.buildInput, j.buildTypes, &j.memory)
-	if err != nil {
+	rows, err := j.collectBuild()
+	if rows == nil {
 		return err
 	}
 	t := &joinTable{rows: rows.Rows, keys: choose(j.buildKeys).of(rows), output: choose(j.buildOutput).of(rows), tested: choose(j.buildTested).of(rows)}
-	if err := j.memory.Grow(hashtable.IndexSize(t.rows)); err != nil {
-		return err
-	}
+	j.memory.Add(hashtable.IndexSize(t.rows))
 	t.indexed = j.matchable(t.keys.Columns, vector.AllRows(t.rows))
 	t.index = hashtable.NewIndex(t.keys.Columns, t.indexed, j.forEach)
 	j.prepareOutput(t)
 	j.table = t
-	return j.memory.Grow(t.index.Size() + 8*t.rows - hashtable.IndexSize(t.rows))
+	j.memory.Add(t.index.Size() + 8*t.rows - hashtable.IndexSize(t.rows))
+	return nil
 }
 
 // matchable returns the rows that have no NULL in any of the first keys that = compares.
@@ -199,15 +223,20 @@ func (j *hashJoin) prepareOutput(t *joinTable) {
 func (j *hashJoin) advance() (int, error) {
 	if j.stage == joinUnstarted {
 		j.stage = joinProbing
-		if j.table == nil {
+		if j.table == nil && j.spilledBuild == nil {
 			if err := j.buildTable(); err != nil {
 				j.stage = joinFinishing
 				return 0, j.unlessNeverProbed(err)
 			}
 		}
-		if j.padBuild || j.decideBuild {
+		if j.spilledBuild != nil {
+			j.spilled = j.joinSpilled()
+		} else if j.padBuild || j.decideBuild {
 			j.matched = make([]atomic.Bool, j.table.rows)
 		}
+	}
+	if j.spilled != nil {
+		return j.spilled.advance()
 	}
 	if j.stage == joinFinishing {
 		return 0, nil
@@ -248,6 +277,9 @@ func (j *hashJoin) dropsUnmatchedProbes() bool {
 }
 
 func (j *hashJoin) open(w *worker, morsel int) reader {
+	if j.spilled != nil {
+		return j.spilled.open(w, morsel)
+	}
 	if j.stage == joinProbing {
 		return j.probeInput.open(w, morsel)
 	}
@@ -258,9 +290,16 @@ func (j *hashJoin) open(w *worker, morsel int) reader {
 
 func (j *hashJoin) rewind() {
 	j.probeInput.rewind()
-	j.stage, j.matched = joinUnstarted, nil
+	if j.spilled != nil {
+		j.spilled.rewind()
+		j.probeFile.Clear()
+	}
+	j.stage, j.matched, j.spilled = joinUnstarted, nil, nil
 	if !j.invariant {
-		j.table = nil
+		if j.spilledBuild != nil {
+			j.buildFile.Clear()
+		}
+		j.table, j.spilledBuild = nil, nil
 		clear(j.leftovers.values)
 		j.memory.Release()
 	}

@@ -82,7 +82,7 @@ func filtersBeneath(assignments []plan.Assignment, filters []columnFilter) []col
 func (f *keyFilter) predicates(column catalog.ColumnID, tableRows int64) []filter.Predicate {
 	table := f.join.table
 	if table == nil {
-		return nil // It could not be built; see unlessNeverProbed.
+		return nil // It was spilled, or could not be built; see unlessNeverProbed.
 	}
 	set := table.index.Filter()
 	if set == nil {

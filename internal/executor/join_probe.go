@@ -64,7 +64,7 @@ func (t *pairTest) keep(in *vector.Batch, table *joinTable, p pairs) (pairs, err
 }
 
 func (j *hashJoin) newProbe() operator {
-	if !j.pairs && !j.decideBuild {
+	if j.decidesProbe() {
 		return &transformer{transform: j.newMatchFinder().apply}
 	}
 	return &pairFinder{

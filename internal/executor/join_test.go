@@ -103,8 +103,12 @@ func TestJoinsAgreeWithNestedLoops(t *testing.T) {
 				for _, variant := range variantsOf(join) {
 					if ok {
 						expect(t, variant, options, plan.KeepsOrder(variant) != nil, want)
-					} else if _, err := execute(t, variant, options); !pgerr.Is(err, pgerr.CardinalityViolation) {
-						t.Errorf("two matches give %v", err)
+						continue
+					}
+					for _, options.WorkMemory = range []int{1, 0} {
+						if _, err := execute(t, variant, options); !pgerr.Is(err, pgerr.CardinalityViolation) {
+							t.Errorf("two matches give %v", err)
+						}
 					}
 				}
 			}
@@ -115,7 +119,7 @@ func TestJoinsAgreeWithNestedLoops(t *testing.T) {
 // variantsOf returns the plans that must give the same rows as a join.
 func variantsOf(join plan.Join) []plan.Node {
 	swapped, lateral := join, join
-	swapped.BuildLeft, lateral.Lateral = true, true
+	join.KeepOrder, swapped.BuildLeft, lateral.Lateral = true, true, true
 	variants := []plan.Node{&join, &swapped}
 	if join.Kind != plan.RightJoin && join.Kind != plan.FullJoin {
 		variants = append(variants, &lateral)

@@ -19,18 +19,18 @@ func (b *builder) write(n *plan.Write, wanted demand) (source, []*plan.Column) {
 		if err != nil {
 			return nil, err
 		}
-		returned := rowList{memory: &s.memory}
+		returned := s.newList(b.run)
 		err = b.run.each(firstWorker, s.input, func(batch *vector.Batch) error {
 			out, err := writer.Write(batch)
 			if out == nil {
 				return err
 			}
-			return returned.add(0, out)
+			return returned.Add(out)
 		})
 		if !b.inWritingCTE {
 			b.run.written = writer.Written()
 		}
-		return returned.reader(), err
+		return returned.Shift, err
 	}), n.Columns()
 }
 

@@ -11,11 +11,13 @@ import (
 	"qserver/internal/vector"
 )
 
-// rowList holds copies of batches. Its chunks are the unit in which rows could be spilled.
+// rowList holds copies of batches in memory, until concat joins them.
 type rowList struct {
-	memory *memory.Reservation
-	chunks []chunk
-	rows   int
+	memory memory.Reservation
+	// workingBytes is what the list's owner will need for each row, which is reserved along with it.
+	workingBytes int
+	chunks       []chunk
+	rows, bytes  int
 }
 
 // chunk is consecutive rows of one morsel.
@@ -24,38 +26,31 @@ type chunk struct {
 	*vector.Batch
 }
 
-// add copies a batch. Small ones share a chunk; large ones are not copied again as it grows.
-func (l *rowList) add(position int, batch *vector.Batch) error {
-	before := 0
+func (b *builder) newRowList(workingBytes int) *rowList {
+	return &rowList{memory: b.run.account.Reserve(), workingBytes: workingBytes}
+}
+
+// add copies a batch, and is followed by fits or reserve. Small batches share a chunk; large ones are not copied again as it grows.
+func (l *rowList) add(position int, batch *vector.Batch) {
 	if last := len(l.chunks) - 1; last >= 0 && l.chunks[last].position == position && l.chunks[last].Rows+batch.Rows <= vector.BatchRows {
-		before = l.chunks[last].Size()
+		l.bytes -= l.chunks[last].Size()
 	} else {
 		l.chunks = append(l.chunks, chunk{position, vector.NewBatch(batch.Types())})
 	}
 	last := l.chunks[len(l.chunks)-1]
 	last.Append(batch)
-	l.rows += batch.Rows
-	return l.memory.Grow(last.Size() - before)
+	l.rows, l.bytes = l.rows+batch.Rows, l.bytes+last.Size()+l.workingBytes*batch.Rows
 }
 
-// reader returns the rows that the list has now, in the order that they were added.
-func (l *rowList) reader() readerFunc {
-	batches := make([]*vector.Batch, len(l.chunks))
-	for i, chunk := range l.chunks {
-		batches[i] = chunk.Batch
-	}
-	return batchesOf(batches...)
-}
+// fits accounts for the rows, and reports false if the owner must spill them.
+func (l *rowList) fits() bool { return l.memory.Fits(l.bytes) }
 
-// clear drops the rows. The list must have its reservation to itself.
+// reserve accounts for rows that cannot be spilled.
+func (l *rowList) reserve() error { return l.memory.Resize(l.bytes) }
+
 func (l *rowList) clear() {
 	l.memory.Release()
-	l.chunks, l.rows = nil, 0
-}
-
-func (b *builder) newRowList() *rowList {
-	reservation := b.run.account.Reserve()
-	return &rowList{memory: &reservation}
+	l.chunks, l.rows, l.bytes = nil, 0, 0
 }
 
 // mostRows is the most that one operator can number.
@@ -79,10 +74,11 @@ func concat(columns []*types.Type, lists []*rowList, held *memory.Reservation, f
 	for _, chunk := range chunks {
 		bytes += chunk.Size()
 	}
-	// Each column's chunks are let go as it is copied, so the rows are not counted twice.
-	if err := cmp.Or(checkRowCount(all.Rows), held.Grow(bytes)); err != nil {
+	if err := checkRowCount(all.Rows); err != nil {
 		return nil, err
 	}
+	// Each column's chunks are let go as it is copied, so the rows are not counted twice.
+	held.Add(bytes)
 	if len(chunks) == 1 {
 		return chunks[0].Batch, nil
 	}
@@ -98,16 +94,6 @@ func concat(columns []*types.Type, lists []*rowList, held *memory.Reservation, f
 		all.Columns[i] = vector.Concat(columns[i], parts)
 	})
 	return all, nil
-}
-
-// collect reads a source on all cores into one flat batch, in order, and adds its size to held.
-func (b *builder) collect(input source, columns []*types.Type, held *memory.Reservation) (*vector.Batch, error) {
-	lists := newPerWorker(b, b.newRowList)
-	err := b.drain(input, func(w *worker, position int, batch *vector.Batch) error { return lists.get(w).add(position, batch) })
-	if err != nil {
-		return nil, err
-	}
-	return concat(columns, lists.made(), held, b.forEach)
 }
 
 // rowRange steps through the rows of a morsel, a batch at a time.

@@ -2,6 +2,7 @@ package executor
 
 import (
 	"qserver/internal/executor/memory"
+	"qserver/internal/executor/spill"
 	"qserver/internal/vector"
 )
 
@@ -11,7 +12,25 @@ type stream struct {
 	input *cursor
 	// memory is for the rows that the operator holds back. It is released when the run ends.
 	memory memory.Reservation
+	// files has what the operator has put on disk, which is freed when the run ends.
+	files []interface{ Clear() }
 }
+
+// newList returns a list that lasts until the run ends.
+func (s *stream) newList(r *run) *spill.List {
+	list := r.newList()
+	s.files = append(s.files, list)
+	return list
+}
+
+// newFile returns a file that lasts until the run ends.
+func (s *stream) newFile(r *run) *spill.File {
+	file := r.files.NewFile()
+	s.files = append(s.files, file)
+	return file
+}
+
+func (r *run) newList() *spill.List { return r.files.NewList(&r.account) }
 
 // serialSource is a source of one morsel.
 type serialSource struct {
@@ -79,7 +98,10 @@ func (s *serialSource) rewind() {
 		s.input.rewind()
 	}
 	s.memory.Release()
-	s.output, s.pending = nil, nil
+	for _, file := range s.files {
+		file.Clear()
+	}
+	s.output, s.pending, s.files = nil, nil, nil
 }
 
 // failing returns a source that gives an error when it is first read.

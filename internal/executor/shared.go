@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"qserver/internal/eval"
+	"qserver/internal/executor/spill"
 	"qserver/internal/plan"
 	"qserver/internal/vector"
 	"qserver/internal/vector/hashtable"
@@ -20,7 +21,7 @@ type sharedRows struct {
 	varies bool
 
 	mu   sync.Mutex
-	list *rowList
+	list *spill.List
 	// more gives the rows that have not been read yet, or is nil.
 	more *cursor
 	// err is what more failed with. It is kept for the scan that gets that far.
@@ -30,7 +31,7 @@ type sharedRows struct {
 // sharing returns the builder of the nodes that can scan some new shared rows.
 func (b *builder) sharing(id plan.SharedID, varies bool) *builder {
 	inner := b.scoped(b.eval.Outer)
-	inner.shared = &sharedRows{id: id, enclosing: b.shared, varies: varies, list: b.newRowList()}
+	inner.shared = &sharedRows{id: id, enclosing: b.shared, varies: varies, list: b.run.newList()}
 	return inner
 }
 
@@ -44,29 +45,29 @@ func (s *sharedRows) find(id plan.SharedID) *sharedRows {
 // from returns the chunks from first on, which it computes if there are none yet.
 // While the rows are few it computes just one batch, so a recursion goes no
 // deeper than it is read. Later it doubles them, so that all workers have morsels.
-func (s *sharedRows) from(first int) ([]chunk, error) {
+func (s *sharedRows) from(first int) ([]spill.Chunk, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if first == len(s.list.chunks) {
-		enough := s.list.rows + 1
-		if s.list.rows >= vector.BatchRows {
-			enough = 2 * s.list.rows
+	if first == len(s.list.Chunks()) {
+		enough := s.list.Rows() + 1
+		if s.list.Rows() >= vector.BatchRows {
+			enough = 2 * s.list.Rows()
 		}
 		s.readUpTo(enough)
 	}
-	if first == len(s.list.chunks) {
+	if first == len(s.list.Chunks()) {
 		return nil, s.err
 	}
-	return slices.Clip(s.list.chunks[first:]), nil
+	return slices.Clip(s.list.Chunks()[first:]), nil
 }
 
 func (s *sharedRows) readUpTo(rows int) {
-	for s.more != nil && s.err == nil && s.list.rows < rows {
+	for s.more != nil && s.err == nil && s.list.Rows() < rows {
 		var batch *vector.Batch
 		if batch, s.err = s.more.next(); batch == nil {
 			return
 		}
-		s.err = s.list.add(len(s.list.chunks), batch)
+		s.err = s.list.AddChunk(batch)
 	}
 }
 
@@ -88,7 +89,7 @@ func (b *builder) with(n *plan.With, wanted demand) source {
 func (w *withSource) rewind() {
 	w.source.rewind()
 	w.shared.more.rewind()
-	w.shared.list.clear()
+	w.shared.list.Clear()
 	w.shared.err = nil
 }
 
@@ -96,7 +97,7 @@ func (w *withSource) rewind() {
 type sharedScan struct {
 	shared *sharedRows
 	// wave has the last of the chunks that have been read.
-	wave    []chunk
+	wave    []spill.Chunk
 	read    int
 	readers perWorker[chunkReader]
 }
@@ -126,15 +127,19 @@ func (s *sharedScan) open(w *worker, morsel int) reader {
 func (s *sharedScan) rewind() { s.wave, s.read = nil, 0 }
 
 type chunkReader struct {
-	chunks  []chunk
+	chunks  []spill.Chunk
 	columns *columnChoice
+	reader  spill.Reader
 }
 
 func (r *chunkReader) next() (*vector.Batch, error) {
 	if len(r.chunks) == 0 {
 		return nil, nil
 	}
-	batch := r.chunks[0].Batch
+	batch, err := r.chunks[0].Read(&r.reader)
+	if err != nil {
+		return nil, err
+	}
 	r.chunks = r.chunks[1:]
 	return r.columns.of(batch), nil
 }
@@ -146,13 +151,13 @@ type recursion struct {
 	step *cursor
 	// last has the rows of the last round, which step reads, and made those of this one.
 	last *sharedRows
-	made *rowList
+	made *spill.List
 }
 
 func (b *builder) recursive(n *plan.Recursive) source {
 	inner := b.sharing(n.ID, true)
 	inner.repeated = true
-	r := &recursion{step: inner.newCursor(inner.arm(n.Step, n.Output)), last: inner.shared, made: b.newRowList()}
+	r := &recursion{step: inner.newCursor(inner.arm(n.Step, n.Output)), last: inner.shared, made: b.run.newList()}
 	r.source = b.serial(b.arm(n.Start, n.Output), func(s *stream) (readerFunc, error) {
 		round, unseen := s.input, func(batch *vector.Batch) (*vector.Batch, error) { return batch, nil }
 		if n.Distinct {
@@ -160,7 +165,7 @@ func (b *builder) recursive(n *plan.Recursive) source {
 		}
 		return func() (*vector.Batch, error) {
 			batch, err := round.next()
-			for ; batch == nil && err == nil && r.made.rows > 0; batch, err = round.next() {
+			for ; batch == nil && err == nil && r.made.Rows() > 0; batch, err = round.next() {
 				round = r.nextRound()
 			}
 			if batch == nil {
@@ -169,7 +174,7 @@ func (b *builder) recursive(n *plan.Recursive) source {
 			if batch, err = unseen(batch); err != nil || batch.Rows == 0 {
 				return batch, err
 			}
-			return batch, r.made.add(0, batch)
+			return batch, r.made.Add(batch)
 		}, nil
 	})
 	return r
@@ -188,15 +193,15 @@ func firstSightings(columns []*plan.Column, s *stream) transform {
 func (r *recursion) nextRound() *cursor {
 	r.step.rewind()
 	r.last.list, r.made = r.made, r.last.list
-	r.made.clear()
+	r.made.Clear()
 	return r.step
 }
 
 func (r *recursion) rewind() {
 	r.source.rewind()
 	r.step.rewind()
-	r.last.list.clear()
-	r.made.clear()
+	r.last.list.Clear()
+	r.made.Clear()
 }
 
 // readsVaryingRows reports whether the tree beneath n, with its subqueries, scans enclosing rows that vary.

@@ -7,6 +7,7 @@ import (
 	"qserver/internal/eval"
 	"qserver/internal/executor/memory"
 	"qserver/internal/executor/sorting"
+	"qserver/internal/executor/spill"
 	"qserver/internal/function"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -28,16 +29,25 @@ func addSortKeys(list *exprList, keys []plan.SortKey) sortKeys {
 	return s
 }
 
-// order returns the rows of a flat batch in order, and adds their size to held.
-func (k sortKeys) order(rows *vector.Batch, held *memory.Reservation, forEach vector.ForEach) ([]int32, error) {
-	if err := held.Grow(sorting.BytesPerRow * rows.Rows); err != nil {
-		return nil, err
+// order returns the rows of a flat batch in order. It takes sorting.BytesPerRow meanwhile.
+func (k sortKeys) order(rows *vector.Batch, forEach vector.ForEach) []int32 {
+	return sorting.Order(choose(k.positions).of(rows).Columns, k.directions, rows.Rows, forEach)
+}
+
+// sortLists empties some lists into one batch, which it returns with the order of its rows, and adds their size to held.
+func (k sortKeys) sortLists(columns []*types.Type, lists []*rowList, held *memory.Reservation, forEach vector.ForEach) (*vector.Batch, []int32, error) {
+	rows, err := concat(columns, lists, held, forEach)
+	if err != nil {
+		return nil, nil, err
 	}
-	order := sorting.Order(choose(k.positions).of(rows).Columns, k.directions, rows.Rows, forEach)
-	return order, held.Grow((4 - sorting.BytesPerRow) * rows.Rows)
+	const orderBytes = 4
+	held.Add(sorting.BytesPerRow * rows.Rows)
+	defer held.Add((orderBytes - sorting.BytesPerRow) * rows.Rows)
+	return rows, k.order(rows, forEach), nil
 }
 
 // sorter is the source of a Sort. It orders the numbers of the rows, and puts out views through them.
+// A worker whose rows do not fit writes them as a sorted run, and then the output is a merge of runs.
 type sorter struct {
 	*builder
 	input     source
@@ -45,72 +55,101 @@ type sorter struct {
 	keys      sortKeys
 	firstRows *int
 
+	started bool
 	memory  memory.Reservation
 	rows    *vector.Batch
 	order   []int32
 	readers perWorker[sortedReader]
+
+	file *spill.File
+	// merge is nil unless rows were spilled.
+	merge *merge
 }
 
 func (b *builder) sort(n *plan.Sort, wanted demand) source {
 	var exprs exprList
 	output := add(&exprs, wanted.columns...)
-	s := &sorter{builder: b, keys: addSortKeys(&exprs, n.Keys), firstRows: wanted.firstRows, memory: b.run.account.Reserve()}
-	s.input, s.types = b.computed(n.Input, demand{filters: wanted.filters}, exprs), eval.TypesOf(exprs)
+	keys := addSortKeys(&exprs, n.Keys)
+	s := b.newSorter(b.computed(n.Input, demand{filters: wanted.filters}, exprs), eval.TypesOf(exprs), keys, output)
+	s.firstRows = wanted.firstRows
+	return s
+}
+
+// newSorter returns a source of the input's columns at the positions in output.
+func (b *builder) newSorter(input source, columns []*types.Type, keys sortKeys, output []int) *sorter {
+	s := &sorter{builder: b, input: input, types: columns, keys: keys, memory: b.run.account.Reserve(), file: b.run.files.NewFile()}
 	s.readers = newPerWorker(b, func() *sortedReader { return &sortedReader{sorter: s, output: choose(output)} })
 	return s
 }
 
 func (s *sorter) advance() (_ int, err error) {
-	if s.rows != nil {
+	if s.started {
 		return 0, nil
 	}
+	s.started = true
 	keep := mostRows
 	if s.firstRows != nil && *s.firstRows > 0 {
 		keep = min(*s.firstRows, keep)
 	}
-	leaders := newPerWorker(s.builder, func() *leaders { return &leaders{sorter: s, keep: keep, list: s.newRowList()} })
-	err = s.drain(s.input, func(w *worker, position int, batch *vector.Batch) error { return leaders.get(w).add(position, batch) })
+	workers := newPerWorker(s.builder, func() *leaders { return &leaders{sorter: s, keep: keep, list: s.newRowList(sorting.BytesPerRow)} })
+	err = s.drain(s.input, func(w *worker, position int, batch *vector.Batch) error { return workers.get(w).add(position, batch) })
 	if err != nil {
 		return 0, err
 	}
 	var lists []*rowList
-	for _, l := range leaders.made() {
+	for _, l := range workers.made() {
+		if len(l.runs) > 0 {
+			return s.mergeRuns(workers.made())
+		}
 		lists = append(lists, l.list)
 	}
-	if s.rows, err = concat(s.types, lists, &s.memory, s.forEach); err != nil {
-		return 0, err
-	}
-	s.order, err = s.keys.order(s.rows, &s.memory, s.forEach)
+	s.rows, s.order, err = s.keys.sortLists(s.types, lists, &s.memory, s.forEach)
 	s.order = s.order[:min(keep, len(s.order))]
 	return vector.Tasks(len(s.order)), err
 }
 
 func (s *sorter) open(w *worker, morsel int) reader {
 	r := s.readers.get(w)
-	r.rowRange = taskRange(morsel, len(s.order))
+	r.morsel, r.rows = morsel, nil
 	return r
 }
 
 func (s *sorter) rewind() {
 	s.input.rewind()
 	s.memory.Release()
-	s.rows, s.order = nil, nil
+	s.file.Clear()
+	s.started, s.rows, s.order, s.merge = false, nil, nil, nil
 	clear(s.readers.values)
 }
 
 type sortedReader struct {
 	sorter *sorter
-	rowRange
+	morsel int
+	// rows is nil until the morsel's first batch is asked for. Then order has what is left of the morsel.
+	rows   *vector.Batch
+	order  []int32
+	merger merger
 	output *columnChoice
 	picker vector.Picker
 }
 
-func (r *sortedReader) next() (*vector.Batch, error) {
-	start, end := r.take(r.sorter.run.BatchRows)
-	if start == end {
+func (r *sortedReader) next() (_ *vector.Batch, err error) {
+	s := r.sorter
+	switch {
+	case r.rows != nil:
+	case s.merge == nil:
+		start, end := vector.TaskRange(r.morsel, len(s.order))
+		r.rows, r.order = s.rows, s.order[start:end]
+	default:
+		if r.rows, r.order, err = r.merger.load(s.merge, r.morsel); err != nil {
+			return nil, err
+		}
+	}
+	rows := r.order[:min(len(r.order), s.run.BatchRows)]
+	if r.order = r.order[len(rows):]; len(rows) == 0 {
 		return nil, nil
 	}
-	return r.picker.Pick(r.output.of(r.sorter.rows), r.sorter.order[start:end]), nil
+	return r.picker.Pick(r.output.of(r.rows), rows), nil
 }
 
 // leaders holds one worker's rows that may be among the first keep in order.
@@ -120,6 +159,9 @@ type leaders struct {
 	sorter *sorter
 	keep   int
 	list   *rowList
+	// runs have the rows that did not fit, of which there were so many.
+	runs    []sortedRun
+	spilled int
 
 	// bound is a constant with that last key, or nil.
 	bound    *vector.Vector
@@ -136,14 +178,16 @@ func (l *leaders) add(position int, batch *vector.Batch) error {
 	if batch = l.contenders(batch); batch.Rows == 0 {
 		return nil
 	}
-	batch = l.bestOf(batch)
-	if err := l.list.add(position, batch); err != nil {
-		return err
+	l.list.add(position, l.bestOf(batch))
+	if l.list.rows >= max(2*l.keep, l.sorter.run.BatchRows/2) {
+		if err := l.trim(); err != nil {
+			return err
+		}
 	}
-	if l.list.rows < max(2*l.keep, l.sorter.run.BatchRows/2) {
+	if l.list.fits() {
 		return nil
 	}
-	return l.trim()
+	return l.spill()
 }
 
 func (l *leaders) contenders(batch *vector.Batch) *vector.Batch {
@@ -201,11 +245,7 @@ func (l *leaders) trim() error {
 	s, chunks := l.sorter, l.list.chunks
 	held := s.run.account.Reserve()
 	defer held.Release()
-	rows, err := concat(s.types, []*rowList{l.list}, &held, vector.Serially)
-	if err != nil {
-		return err
-	}
-	order, err := s.keys.order(rows, &held, vector.Serially)
+	rows, order, err := s.keys.sortLists(s.types, []*rowList{l.list}, &held, vector.Serially)
 	if err != nil {
 		return err
 	}
@@ -219,10 +259,10 @@ func (l *leaders) trim() error {
 	for _, chunk := range chunks {
 		end += int32(chunk.Rows)
 		kept, _ := slices.BinarySearch(order, end)
-		if kept > 0 && err == nil {
-			err = l.list.add(chunk.position, l.picker.Pick(rows, order[:kept]))
+		if kept > 0 {
+			l.list.add(chunk.position, l.picker.Pick(rows, order[:kept]))
 		}
 		order = order[kept:]
 	}
-	return err
+	return nil
 }

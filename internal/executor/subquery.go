@@ -104,7 +104,7 @@ func (b *builder) closedAny(e *plan.Subquery, columns []*plan.Column) eval.Batch
 			query := b.runOnce(e, func(alone *builder, query *closedQuery) error {
 				join := &plan.Join{Kind: plan.MarkJoin, Left: &plan.Feed{Output: columns}, Right: e.Query, Condition: plan.BoolConst(true), Test: e.Value}
 				query.join = alone.newHashJoin(join, demand{})
-				query.join.probeColumns = columns
+				query.join.probeColumns, query.join.onOverflow = columns, refuseOverflow
 				return query.join.buildTable()
 			})
 			if query.err != nil {

@@ -101,6 +101,14 @@ func Open(path string, options Options) (*Store, error) {
 	return s, nil
 }
 
+// CreateScratch makes a file for rows that do not fit in memory. It is on a real disk even if the store is not.
+func (s *Store) CreateScratch() (*disk.Scratch, error) {
+	if _, inMemory := s.folder.FS.(*vfs.MemFS); inMemory {
+		return disk.CreateSystemScratch()
+	}
+	return s.folder.CreateScratch()
+}
+
 func (s *Store) openRecords(path string) (*pebble.DB, error) {
 	records, err := pebble.Open(path, &pebble.Options{
 		FS:     s.folder.RecordsFS(),

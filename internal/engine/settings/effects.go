@@ -55,6 +55,7 @@ var effects = map[string]effect{
 	"partial_update_new_key_behavior":   flag("error", func(v *Values) *bool { return &v.PartialUpdateRefusesNewKeys }),
 	"qserver.batch_rows":                integer(func(v *Values) *int { return &v.BatchRows }),
 	"qserver.disabled_rules":            setDisabledRules,
+	"qserver.work_memory":               integer(func(v *Values) *int { return &v.WorkMemory }),
 	"qserver.workers":                   integer(func(v *Values) *int { return &v.workers }),
 }
 

@@ -24,6 +24,8 @@ type Values struct {
 	RestrictViews bool
 	DisabledRules []string
 	BatchRows     int
+	// WorkMemory is in bytes, and zero sets no bound.
+	WorkMemory int
 
 	PartialUpdate, PartialUpdateRefusesNewKeys, AutoCreateOnOverwrite bool
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"qserver/internal/executor/memory"
+	"qserver/internal/executor/spill"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -42,25 +42,26 @@ func (a anchor) kept() anchor {
 // A run of NULLs is filled from the anchors on either side. The one before is
 // carried along. For the one after, the rows at the end of a batch that still
 // lack it are held until a later batch has it, or begins another group. All
-// other rows pass straight through, so memory follows the longest run of NULLs
-// and not the size of the input.
+// other rows pass straight through, so only the longest run of NULLs
+// is ever held, and that goes to disk if it does not fit.
 type Filler struct {
 	spec   Spec
 	input  Input
-	memory *memory.Reservation
 	groups vector.Runs
 	keys   []*vector.Vector
 
 	// before has each column's last anchor in the rows put out so far.
 	before []anchor
-	// held are copies of the rows that wait, oldest first. The first settled[i] know their anchor for column i.
-	held    []*piece
-	settled []int
+	// held are the pieces that wait, oldest first, each with a chunk of heldRows. The first settled[i] know their anchor for column i.
+	held     []heldPiece
+	heldRows *spill.List
+	settled  []int
 	// current is the batch in hand, whose rows up to ready can go out once all that are held have.
 	current *piece
 	ready   int
 	ended   bool
 
+	starts []bool
 	filled []*vector.Vector
 	out    vector.Batch
 	picker vector.Picker
@@ -75,11 +76,17 @@ type piece struct {
 	after []anchor
 }
 
-// New returns a Filler that reserves memory for the rows that it holds.
-func New(spec Spec, input Input, reservation *memory.Reservation) *Filler {
+// heldPiece is a piece without its rows. They are all of one group, since the start of another settles every column.
+type heldPiece struct {
+	startsGroup bool
+	after       []anchor
+}
+
+// New returns a Filler that keeps the rows that wait in an empty list.
+func New(spec Spec, input Input, heldRows *spill.List) *Filler {
 	columns := len(spec.Columns)
 	return &Filler{
-		spec: spec, input: input, memory: reservation, keys: make([]*vector.Vector, len(spec.Groups)),
+		spec: spec, input: input, heldRows: heldRows, keys: make([]*vector.Vector, len(spec.Groups)),
 		before: make([]anchor, columns), settled: make([]int, columns), filled: make([]*vector.Vector, columns),
 	}
 }
@@ -154,29 +161,30 @@ func (f *Filler) hold(from int) error {
 	if from == current.Rows {
 		return nil
 	}
-	rest := &piece{Batch: vector.NewBatch(current.Types()), starts: slices.Clone(current.starts[from:]), after: current.after}
-	var picker vector.Picker
-	rest.Append(picker.Slice(current.Batch, from, current.Rows))
-	f.held = append(f.held, rest)
+	f.held = append(f.held, heldPiece{startsGroup: current.starts[from], after: current.after})
 	for i := range f.settled {
-		if f.column(rest, i).isAnchor(rest.Rows - 1) {
+		if f.column(current, i).isAnchor(current.Rows - 1) {
 			f.settled[i] = len(f.held)
 		}
 	}
-	return f.memory.Grow(rest.Size())
+	var picker vector.Picker
+	return f.heldRows.AddChunk(picker.Slice(current.Batch, from, current.Rows))
 }
 
 // release puts out the oldest held rows.
 func (f *Filler) release() (*vector.Batch, error) {
 	oldest := f.held[0]
-	f.held[0], f.held = nil, f.held[1:]
+	f.held[0], f.held = heldPiece{}, f.held[1:]
 	for i := range f.settled {
 		f.settled[i]--
 	}
-	if err := f.memory.Grow(-oldest.Size()); err != nil {
+	rows, err := f.heldRows.Shift()
+	if err != nil {
 		return nil, err
 	}
-	return f.fill(oldest, oldest.Rows)
+	starts := vector.Sized(&f.starts, rows.Rows)
+	starts[0] = oldest.startsGroup
+	return f.fill(&piece{Batch: rows, starts: starts, after: oldest.after}, rows.Rows)
 }
 
 // fill returns the first rows of a piece with their filled columns.

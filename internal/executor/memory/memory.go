@@ -1,12 +1,17 @@
 // Package memory shares one limit among the operators of all running statements.
 //
 // An operator that holds rows has a Reservation, and keeps it at the size of
-// what it holds. A refusal is the point at which it would spill; one that cannot
-// passes the error on. Whatever a statement still holds is returned when its
+// what it holds. One that can spill asks Fits, and one that cannot calls Resize
+// and passes the error on. Whatever a statement still holds is returned when its
 // Account is closed, so no error path can leak.
+//
+// Nothing waits for memory. Instead, what can spill never takes all of it: a
+// reservation fits while it leaves as much free as it holds, and its statement
+// leaves a quarter of what that holds. So whoever comes next finds some.
 package memory
 
 import (
+	"math"
 	"sync/atomic"
 
 	"qserver/internal/pgerr"
@@ -37,7 +42,9 @@ func (b *Budget) Used() int64 {
 // Account is one statement's part of a Budget.
 type Account struct {
 	Budget *Budget
-	used   atomic.Int64
+	// SpillPast, if not zero, is the most bytes that fit in any one reservation.
+	SpillPast int
+	used      atomic.Int64
 }
 
 func (a *Account) add(bytes int64) error {
@@ -55,15 +62,34 @@ func (a *Account) add(bytes int64) error {
 	return nil
 }
 
-func (a *Account) remove(bytes int64) {
+// record is add with no refusal.
+func (a *Account) record(bytes int64) {
 	if a.Budget != nil {
-		a.Budget.used.Add(-bytes)
-		a.used.Add(-bytes)
+		a.Budget.used.Add(bytes)
+		a.used.Add(bytes)
 	}
 }
 
+// Share returns the most bytes that would now fit in a new reservation.
+func (a *Account) Share() int { return a.shareBeside(0) }
+
+// shareBeside returns the most bytes that fit in a reservation which now has so many.
+func (a *Account) shareBeside(held int64) int {
+	// Below a small size, spilling would take about as much memory as it frees.
+	const heldPerFree, smallBytes, smallShare = 4, 4 << 20, 32
+	share := int64(math.MaxInt)
+	if b := a.Budget; b != nil {
+		free, others := b.limit-b.used.Load()+held, a.used.Load()-held
+		share = max(min(free/2, (heldPerFree*free-others)/(heldPerFree+1)), min(free/2, smallBytes, b.limit/smallShare), 0)
+	}
+	if a.SpillPast > 0 {
+		return min(int(share), a.SpillPast)
+	}
+	return int(share)
+}
+
 // Close returns all that is reserved. The reservations must not be used again.
-func (a *Account) Close() { a.remove(a.used.Load()) }
+func (a *Account) Close() { a.record(-a.used.Load()) }
 
 // Reserve returns an empty reservation.
 func (a *Account) Reserve() Reservation { return Reservation{account: a} }
@@ -89,10 +115,28 @@ func (r *Reservation) Resize(bytes int) error {
 // Grow adds to the size, as Resize does.
 func (r *Reservation) Grow(bytes int) error { return r.Resize(r.bytes + bytes) }
 
-// Release sets the size to zero.
-func (r *Reservation) Release() {
-	if r.bytes > 0 {
-		r.account.remove(int64(r.bytes))
-		r.bytes = 0
+// Set sets the size with no refusal. It is for memory that was found to fit, or without which nothing could be spilled.
+func (r *Reservation) Set(bytes int) {
+	if bytes != r.bytes {
+		r.account.record(int64(bytes - r.bytes))
+		r.bytes = bytes
 	}
 }
+
+// Add adds to the size, as Set does.
+func (r *Reservation) Add(bytes int) { r.Set(r.bytes + bytes) }
+
+// Fits is Set for an operator that can spill, and reports false if it now has to.
+func (r *Reservation) Fits(bytes int) bool {
+	r.Set(bytes)
+	return r.HasRoomBeside(0)
+}
+
+// HasRoomBeside reports whether the reservation fits, together with some bytes that its operator has reserved in others.
+func (r *Reservation) HasRoomBeside(bytes int) bool {
+	bytes += r.bytes
+	return bytes <= r.account.shareBeside(int64(bytes))
+}
+
+// Release sets the size to zero.
+func (r *Reservation) Release() { r.Set(0) }

@@ -31,10 +31,11 @@ const (
 
 // Folder is a data folder that this process has locked.
 type Folder struct {
-	FS       vfs.FS
-	path     string
-	lock     io.Closer
-	lastFile atomic.Int64
+	FS   vfs.FS
+	path string
+	lock io.Closer
+
+	lastFile, lastScratch atomic.Int64
 }
 
 // Open locks a data folder, and first makes it if the path is absent or empty.
@@ -68,7 +69,10 @@ func (f *Folder) prepare() error {
 	if err := f.checkFormat(); err != nil {
 		return err
 	}
-	for _, path := range []string{f.join(segmentsName), f.RecordsPath()} {
+	if err := f.removeScratch(); err != nil {
+		return err
+	}
+	for _, path := range []string{f.join(segmentsName), f.join(scratchName), f.RecordsPath()} {
 		if err := f.makeDirectory(path); err != nil {
 			return Failure(err, "create folder", path)
 		}

@@ -72,6 +72,31 @@ func (g *Groups) Assign(keys *vector.Batch) []int32 {
 	return g.assignHashed(keys.Flatten())
 }
 
+// NoGroup is what Find gives for a key that the table lacks.
+const NoGroup = -1
+
+// Find is Assign that adds no group. It follows StopGrowing.
+func (g *Groups) Find(keys *vector.Batch) []int32 {
+	s, rows := &g.search, vector.AllRows(keys.Rows)
+	for open := s.begin(&g.slots, keys.Flatten().Columns, rows); len(open) > 0; open = s.verify(keys.Columns, rows, g.keys.Columns) {
+		for _, row := range open {
+			if at, entry := g.slots.seek(s.hashes[row], s.cursors[row]); entry != 0 {
+				s.propose(row, at, entry)
+			} else {
+				s.found[row] = NoGroup
+			}
+		}
+	}
+	return s.found
+}
+
+// StopGrowing readies a table that has a group for Find alone, after which its Size stays as it is.
+func (g *Groups) StopGrowing() {
+	if g.isDirect {
+		g.startHashing()
+	}
+}
+
 // Fresh returns the rows that started a group in the last Assign, in ascending order.
 func (g *Groups) Fresh() []int32 {
 	slices.Sort(g.fresh)

@@ -1,0 +1,227 @@
+package executor
+
+import (
+	"slices"
+
+	"qserver/internal/executor/sorting"
+	"qserver/internal/executor/spill"
+	"qserver/internal/function"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// ordinal returns a number that grows with a row's place in its source, from
+// its morsel's position and a count that its worker keeps.
+func ordinal(position, count int) int64 {
+	const countBits = 38
+	return int64(position)<<countBits + int64(count)
+}
+
+// numberFrom adds rows to a vector that count up from first.
+func numberFrom(first int64, rows int, numbers *vector.Vector) {
+	start := numbers.Grow(rows)
+	for i := range rows {
+		numbers.Words[start+i] = first + int64(i)
+	}
+}
+
+// sortedRun is rows in order, on disk. They have a last column more than the
+// sort's input, their ordinal, which is the last key: no two tie, and the merge is stable.
+type sortedRun struct {
+	blocks []*spill.Block
+	// fences has the keys of the first row of each block.
+	fences *vector.Batch
+}
+
+// runKeys returns the keys of the rows in runs.
+func (s *sorter) runKeys() sortKeys {
+	return sortKeys{append(slices.Clip(s.keys.positions), len(s.types)), append(slices.Clip(s.keys.directions), function.Direction{})}
+}
+
+// spill moves a worker's rows to a run.
+func (l *leaders) spill() error {
+	if l.list.rows == 0 {
+		return nil
+	}
+	s, chunks := l.sorter, l.list.chunks
+	held := s.run.account.Reserve()
+	defer held.Release()
+	rows, order, err := s.keys.sortLists(s.types, []*rowList{l.list}, &held, vector.Serially)
+	if err != nil {
+		return err
+	}
+	ordinals := vector.New(types.Int8)
+	ordinals.Reset(rows.Rows)
+	ordinals.Reset(0)
+	for _, chunk := range chunks {
+		numberFrom(ordinal(chunk.position, l.spilled), chunk.Rows, ordinals)
+		l.spilled += chunk.Rows
+	}
+	rows.Columns = append(rows.Columns, ordinals)
+	run, err := s.writeRun(rows, order[:min(l.keep, len(order))])
+	l.runs = append(l.runs, run)
+	return err
+}
+
+func (s *sorter) writeRun(rows *vector.Batch, order []int32) (sortedRun, error) {
+	const blockBytes = 64 << 10
+	var (
+		run    sortedRun
+		picker vector.Picker
+		firsts []int32
+	)
+	blockRows := blockBytes / (rows.Size()/rows.Rows + sorting.BytesPerRow)
+	for part := range slices.Chunk(order, max(1, min(blockRows, s.run.BatchRows))) {
+		block, err := s.file.Write(picker.Pick(rows, part))
+		if err == nil {
+			err = s.run.check()
+		}
+		if err != nil {
+			return run, err
+		}
+		run.blocks, firsts = append(run.blocks, block), append(firsts, part[0])
+	}
+	run.append(sortedRun{fences: choose(s.runKeys().positions).of(picker.Pick(rows, firsts))})
+	return run, nil
+}
+
+func (r *sortedRun) append(next sortedRun) {
+	if r.fences == nil {
+		r.fences = vector.NewBatch(next.fences.Types())
+	}
+	r.blocks = append(r.blocks, next.blocks...)
+	r.fences.Append(next.fences)
+}
+
+// mergeRuns spills what the workers still hold, plans the merge of all runs, and returns its morsels.
+func (s *sorter) mergeRuns(workers []*leaders) (int, error) {
+	if err := s.parallel(len(workers), func(_ *worker, i int) error { return workers[i].spill() }); err != nil {
+		return 0, err
+	}
+	var runs []sortedRun
+	blockBytes := 1
+	for _, l := range workers {
+		runs = append(runs, l.runs...)
+	}
+	for _, run := range runs {
+		for _, block := range run.blocks {
+			// The vectors that blocks are copied to may be twice as large as they need be.
+			blockBytes = max(blockBytes, 2*block.Bytes+sorting.BytesPerRow*block.Rows)
+		}
+	}
+	const fewestRuns, blocksPerRun = 8, 8
+	room := s.run.account.Share() / s.workers / blockBytes
+	mostRuns := max(room/3, fewestRuns)
+	width := min(len(runs), mostRuns)
+	morselBlocks := max(min(room-width, blocksPerRun*max(width, fewestRuns)), 2*width)
+	s.memory.Set(s.workers * (morselBlocks + width) * blockBytes)
+	for len(runs) > mostRuns {
+		// Merging no more than it takes leaves the most rows to be read just once.
+		count := min(mostRuns, len(runs)-mostRuns+1)
+		longer, err := s.writeMerge(s.newMerge(runs[:count], morselBlocks))
+		if err != nil {
+			return 0, err
+		}
+		runs = append(runs[count:], longer)
+	}
+	s.merge = s.newMerge(runs, morselBlocks)
+	return len(s.merge.morsels), nil
+}
+
+// merge is some runs, cut at their fences into morsels that follow each other in
+// order. A worker reads the blocks that may have rows of its morsel, and sorts them.
+// So all cores merge at once, and no code but the sort's own decides the order.
+type merge struct {
+	keys    sortKeys
+	morsels []mergeMorsel
+}
+
+type mergeMorsel struct {
+	// own are the blocks that begin in the morsel, which starts at the first row of the first.
+	own []*spill.Block
+	// carried has each run's last block that began earlier.
+	carried []*spill.Block
+}
+
+func (s *sorter) newMerge(runs []sortedRun, morselBlocks int) *merge {
+	var (
+		all   sortedRun
+		runOf []int
+	)
+	for i, run := range runs {
+		all.append(run)
+		runOf = append(runOf, slices.Repeat([]int{i}, len(run.blocks))...)
+	}
+	m, latest := &merge{keys: s.runKeys()}, make([]*spill.Block, len(runs))
+	order := sorting.Order(all.fences.Columns, m.keys.directions, all.fences.Rows, vector.Serially)
+	for fences := range slices.Chunk(order, morselBlocks) {
+		morsel := mergeMorsel{carried: slices.DeleteFunc(slices.Clone(latest), func(b *spill.Block) bool { return b == nil })}
+		for _, i := range fences {
+			morsel.own, latest[runOf[i]] = append(morsel.own, all.blocks[i]), all.blocks[i]
+		}
+		m.morsels = append(m.morsels, morsel)
+	}
+	return m
+}
+
+// writeMerge makes one run of a merge.
+func (s *sorter) writeMerge(m *merge) (whole sortedRun, _ error) {
+	parts, mergers := make([]sortedRun, len(m.morsels)), make([]merger, s.workers)
+	err := s.parallel(len(parts), func(w *worker, morsel int) error {
+		rows, order, err := mergers[w.id].load(m, morsel)
+		if err == nil {
+			parts[morsel], err = s.writeRun(rows, order)
+		}
+		return err
+	})
+	if err != nil {
+		return whole, err
+	}
+	for _, part := range parts {
+		whole.append(part)
+	}
+	return whole, nil
+}
+
+// merger has the buffers with which one worker sorts morsels of a merge.
+type merger struct {
+	reader spill.Reader
+	rows   *vector.Batch
+}
+
+// load returns a batch with those of its rows that make a morsel, in order. They are good until the next call.
+func (r *merger) load(m *merge, morsel int) (*vector.Batch, []int32, error) {
+	if r.rows != nil {
+		r.rows.Reset(0)
+	}
+	if err := r.read(m.morsels[morsel].own); err != nil {
+		return nil, nil, err
+	}
+	nextMorselsRow, isLast := int32(r.rows.Rows), morsel == len(m.morsels)-1
+	others := m.morsels[morsel].carried
+	if !isLast {
+		others = slices.Concat(m.morsels[morsel+1].own[:1], others)
+	}
+	if err := r.read(others); err != nil {
+		return nil, nil, err
+	}
+	order := m.keys.order(r.rows, vector.Serially)
+	if !isLast {
+		order = order[:slices.Index(order, nextMorselsRow)]
+	}
+	return r.rows, order[slices.Index(order, 0):], nil
+}
+
+func (r *merger) read(blocks []*spill.Block) error {
+	for _, block := range blocks {
+		batch, err := r.reader.Read(block)
+		if err != nil {
+			return err
+		}
+		if r.rows == nil {
+			r.rows = vector.NewBatch(batch.Types())
+		}
+		r.rows.Append(batch)
+	}
+	return nil
+}
