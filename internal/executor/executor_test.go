@@ -8,7 +8,6 @@ import (
 	"syscall"
 	"testing"
 
-	"qserver/internal/executor/memory"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"

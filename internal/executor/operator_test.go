@@ -131,7 +131,7 @@ func TestRecursionGoesNoFurtherThanItIsRead(t *testing.T) {
 		return plan.Arm{Input: input, From: input.Columns()}
 	}
 	both := &plan.Append{Output: newColumns(1), Arms: []plan.Arm{scan(2), scan(4)}}
-	expect(t, &plan.With{ID: 2, Definition: plan.Arm{Input: recursion, From: recursion.Output}, Input: both}, Options{}, true, []row{{0}, {1}, {0}, {1}, {2}, {3}})
+	expectOnce(t, &plan.With{ID: 2, Definition: plan.Arm{Input: recursion, From: recursion.Output}, Input: both}, Options{}, true, []row{{0}, {1}, {0}, {1}, {2}, {3}})
 	if steps != 3 {
 		t.Errorf("%d steps were taken", steps)
 	}
@@ -158,7 +158,7 @@ func TestSubqueryRunsOnceForEachOuterValue(t *testing.T) {
 			value.(*plan.Call).Function.Volatile()
 		}
 		subquery := &plan.Subquery{Query: plan.OneRow(), Value: value, DataType: types.Int8}
-		expect(t, &plan.Project{Input: input, Assignments: []plan.Assignment{{Column: newColumn(), Value: subquery}}}, Options{BatchRows: 1}, true, slices.Repeat([]row{{5}}, 4))
+		expectOnce(t, &plan.Project{Input: input, Assignments: []plan.Assignment{{Column: newColumn(), Value: subquery}}}, Options{BatchRows: 1}, true, slices.Repeat([]row{{5}}, 4))
 		if runs != test.runs {
 			t.Errorf("%+v: ran %d times", test, runs)
 		}

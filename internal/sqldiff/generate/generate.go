@@ -64,6 +64,8 @@ func (f Family) script(s *source, queries int) (_ sqldiff.Script, setup int) {
 // and rules cannot cover for each other. PostgreSQL ignores these settings.
 func tuning(s *source) sqldiff.Script {
 	switch s.below(8) {
+	case 3:
+		return statements("set qserver.work_memory = "+pick(s, "1", "1500"), "set qserver.batch_rows = "+pick(s, "1", "2", "3"))
 	case 4: // folding takes away most forms of a condition before the other rules see it
 		return statements("set qserver.disabled_rules = 'fold_constants'")
 	case 5, 6:
