@@ -1,8 +1,10 @@
 package conformance
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -78,6 +80,7 @@ var (
 	template = either(
 		joined(oneOf("∅ ∅ FM FM S MI SG PL L"), several(0, 6, oneOf("9 9 9 9 0 , G")), oneOf("∅ . . D V"), several(0, 4, oneOf("9 9 0")), oneOf("∅ ∅ ∅ S MI PL PR TH th EEEE")),
 		several(0, 7, oneOf(`9 9 9 0 . , FM S MI PL SG PR L RN rn TH V B ␣ x "a9" \"`)))
+	precision    = oneOf("-1 0 1 3 6")
 	zoneName     = oneOf("UTC America/New_York Asia/Kolkata nonesuch")
 	day          = oneOf("2024-02-29 2000-01-01 1999-12-31 1969-07-20 2024-03-10 0001-01-01 9999-12-31")
 	clock        = oneOf("00:00 02:30 12:34:56.789 23:59:59.999999")
@@ -113,7 +116,26 @@ var typeSamplers = map[string]sampler{
 	"jsonb":       document,
 	"_int4":       oneOf("{} {1} {1,2,3} {3,NULL,1,1} {{1,2},{3,4}} [0:1]={2,-1}"),
 	"_text":       oneOf("{} {a} {0} {b,a} {b,a,-1} {é,NULL} {{a,1},{b,2}}"),
+	"jsonpath":    joined(oneOf("∅ ∅ strict␣"), oneOf("$"), several(0, 2, oneOf(`.a .b .* [*] [0] [last] .** .size() .type() ?(@>0) ?(@==$a)`)), oneOf("∅ ∅ ∅ ==1 +1")),
+	"mood":        oneOf("sad ok happy"),
+	"regclass":    oneOf("0 7 4294967295 nonesuch"),
 	"uuid":        oneOf("a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11 {C232AB009414-11EC-B3C8-9F6BDECED846} 00000000000000000000000000000000"),
+}
+
+var nearDay = oneOf("2024-03-09 2024-03-10␣02:30 2024-03-12 2024-01-31")
+
+// overloadSamplers are argumentSamplers for one overload.
+var overloadSamplers = map[string][]sampler{
+	"generate_series timestamp":   {nearDay, nearDay, oneOf("1␣day 7␣hours 1␣mon -1␣day 0 infinity")},
+	"generate_series timestamptz": {nearDay, nearDay, oneOf("1␣day 7␣hours 1␣mon -1␣day 0 infinity"), zoneName},
+	"numeric numeric":             {nil, oneOf("-1 3 327686 65540 1310734 198659")},
+	"varchar varchar":             {nil, oneOf("-1 5 6 9")},
+	"bpchar bpchar":               {nil, oneOf("-1 5 6 9")},
+	"interval interval":           {nil, oneOf("-1 2147418114 589823 402653185")},
+	"time time":                   {nil, precision},
+	"timetz timetz":               {nil, precision},
+	"timestamp timestamp":         {nil, precision},
+	"timestamptz timestamptz":     {nil, precision},
 }
 
 // argumentSamplers serve the arguments that have a language of their own, or that would make a huge result. nil is the type's.
@@ -145,44 +167,79 @@ var argumentSamplers = map[string][]sampler{
 	"pg_input_is_valid pg_input_error_info": {numberText, oneOf("int2 bool numeric(2,1) varchar(2) int4[] uuid nonesuch")},
 	"factorial":                             {either(smallInteger, oneOf("25 100 40000"))},
 	"generate_series":                       {smallInteger, smallInteger, smallInteger},
+	"percentile_cont percentile_disc":       {oneOf("0 0.25 0.5 0.9 1 1.5 {0.5,0,NULL} {{1},{0.3}}")},
+	"ntile":                                 {smallInteger},
+	"lag lead nth_value":                    {nil, smallInteger},
+	"array_sample":                          {nil, smallInteger},
+	"current_setting":                       {oneOf("DateStyle timezone bytea_output no.such nonesuch")},
 }
 
-// concrete picks a type for a polymorphic one.
-func concrete(t *types.Type) *types.Type {
+// sampleObjects are what the samplers name.
+var sampleObjects = []string{
+	"create type mood as enum ('sad', 'ok', 'happy')",
+	"create table sample (a int4, b text)",
+}
+
+// concrete picks the name of a type for one that may be polymorphic.
+func concrete(f *function.Function, t *types.Type) string {
 	switch {
 	case t.Is(types.Any):
-		return types.Text
+		return "text"
 	case t.Is(types.AnyArray), t.Is(types.AnyCompatibleArray):
-		return types.ArrayOf(types.Int4)
-	case t.IsPolymorphic() && !t.Is(types.AnyEnum):
-		return types.Int4
+		return "_int4"
+	case t.Is(types.AnyEnum):
+		return "mood"
+	case t.IsPolymorphic() && strings.Contains(f.Name, "populate_record"):
+		return "sample"
+	case t.IsPolymorphic():
+		return "int4"
 	}
-	return t
+	return t.Name
 }
 
-// sampleArguments makes the arguments of a call as SQL, or reports that one's type has no sampler.
-func sampleArguments(r *rand.Rand, f *function.Function) (texts []string, ok bool) {
+// samplerOf returns nil for a type that has no sampler.
+func samplerOf(name string) sampler {
+	element, isArray := strings.CutPrefix(name, "_")
+	if typeSamplers[name] != nil || !isArray || typeSamplers[element] == nil {
+		return typeSamplers[name]
+	}
+	quoted := func(r *rand.Rand) string {
+		return `"` + strings.NewReplacer(`"`, `\"`, `\`, `\\`).Replace(typeSamplers[element](r)) + `"`
+	}
+	return either(oneOf("{} {NULL}"), joined(oneOf("{"), quoted, several(0, 2, joined(oneOf(","), quoted)), oneOf("}")))
+}
+
+// sampleArguments makes the arguments of a call as SQL.
+func sampleArguments(r *rand.Rand, f *function.Function) ([]string, error) {
 	var special []sampler
 	for names, samplers := range argumentSamplers {
-		if strings.Contains(" "+names+" ", " "+f.Name+" ") {
+		if slices.Contains(strings.Fields(names), cmp.Or(f.AliasOf, f).Name) {
 			special = samplers
 		}
 	}
+	if len(f.Args) > 0 && overloadSamplers[f.Name+" "+f.Args[0].Name] != nil {
+		special = overloadSamplers[f.Name+" "+f.Args[0].Name]
+	}
+	var args []string
 	for i, t := range f.Args {
-		t = concrete(t)
-		sample := typeSamplers[t.Name]
+		name := concrete(f, t)
+		if name == "record" || name == "sample" {
+			args = append(args, fmt.Sprintf("row(%s, %s::text)::%s", smallInteger(r), parser.QuoteLiteral(oneOf("∅ a é")(r)), name))
+			continue
+		}
+		sample := samplerOf(name)
 		if sample == nil {
-			return nil, false
+			return nil, fmt.Errorf("%s%v: type %s needs a sampler", f.Name, f.Args, name)
 		}
 		text := sample(r)
-		if i < len(special) && special[i] != nil {
+		if builtin := types.ByName(name); builtin != nil && i < len(special) && special[i] != nil {
 			// Overloads differ in what stands at a position, so a sample is used only where it suits the type.
 			candidate := special[i](r)
-			if _, err := t.ParseText(candidate, types.DefaultEnv()); err == nil {
+			if _, err := builtin.ParseText(candidate, types.DefaultEnv()); err == nil {
 				text = candidate
 			}
 		}
-		texts = append(texts, parser.QuoteLiteral(text)+`::"`+t.Name+`"`)
+		args = append(args, parser.QuoteLiteral(text)+`::"`+name+`"`)
 	}
-	return texts, true
+	return args, nil
 }

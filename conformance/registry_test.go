@@ -2,8 +2,8 @@ package conformance
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -21,10 +21,7 @@ func registered() []*function.Function {
 	for _, cast := range builtin.Registry().Casts() {
 		all = append(all, cast.Function)
 	}
-	for _, t := range []*types.Type{types.Bool, types.Int2, types.Int4, types.Int8, types.Numeric, types.Float8, types.Bytea} {
-		all = append(all, function.ViaText(types.Text, t))
-	}
-	return slices.DeleteFunc(all, func(f *function.Function) bool { return slices.Contains(notInCatalog, f.Name) })
+	return all
 }
 
 // catalogSignatures lists PostgreSQL's functions and operators as signatureOf describes qserver's.
@@ -52,15 +49,14 @@ func signatureOf(f *function.Function) (signature, traits string) {
 // TestSignatures holds the registry to PostgreSQL's catalog, on which overload resolution and constant folding depend.
 func TestSignatures(t *testing.T) {
 	withServers(t, func(pair sqldiff.Pair) {
-		catalog, err := sqldiff.Execute(interruptible, pair.Oracle, catalogSignatures)
-		if err != nil {
-			t.Fatal(err)
-		}
 		known := map[string]string{}
-		for _, row := range catalog.Rows {
+		for _, row := range askOracle(t, pair, catalogSignatures) {
 			known[row[0].Text] = row[1].Text
 		}
 		for _, f := range registered() {
+			if slices.Contains(notInCatalog, f.Name) {
+				continue
+			}
 			signature, traits := signatureOf(f)
 			// A comparison has no traits of its own: they are those of the cast that it needs.
 			if want, found := known[signature]; f.Kind != function.Conversion && (!found || (want != traits && f.Comparison == 0)) {
@@ -83,89 +79,66 @@ func withServers(t *testing.T, use func(sqldiff.Pair)) {
 	}
 }
 
-// TestGeneratedArguments calls each entry of the registry whose argument types have samplers.
-func TestGeneratedArguments(t *testing.T) {
-	calls, seed := setting(t, "QSERVER_RANDOM_CALLS", 8), setting(t, "QSERVER_RANDOM_SEED", 1)
+// catalogCasts lists PostgreSQL's casts between different types.
+const catalogCasts = `select castsource || ' ' || casttarget, castcontext from pg_cast where castsource <> casttarget`
+
+// TestCastContexts holds the casts between qserver's types to be just PostgreSQL's, applied as readily.
+func TestCastContexts(t *testing.T) {
 	withServers(t, func(pair sqldiff.Pair) {
+		ours := map[string]string{}
+		for _, cast := range builtin.Registry().Casts() {
+			ours[fmt.Sprint(cast.Function.Args[0].OID, cast.Function.Result.OID)] = string("iae"[cast.Coercion])
+		}
+		for _, row := range askOracle(t, pair, catalogCasts) {
+			if between := row[0].Text; areBuiltin(between) && ours[between] != row[1].Text {
+				t.Errorf("the cast between types %s has context %q; PostgreSQL's has %q", between, ours[between], row[1].Text)
+			}
+			delete(ours, row[0].Text)
+		}
+		for between := range ours {
+			t.Errorf("PostgreSQL has no cast between types %s", between)
+		}
+	})
+}
+
+// catalogCallables lists the functions that a query can call, and the operators. A cast of one argument is called by its type's name.
+const catalogCallables = `
+	select proname, array_to_string(proargtypes, ' '), prorettype from pg_proc
+	where pronamespace = 'pg_catalog'::regnamespace and 'internal'::regtype <> all(proargtypes)
+	  and not (pronargs = 1 and oid in (select castfunc from pg_cast))
+	union all
+	select oprname, array_to_string(array_remove(array[oprleft, oprright], 0), ' '), oprresult from pg_operator
+	where oprcode <> 'ts_match_tt'::regproc`
+
+// TestNothingPassesForMisspelled finds what PostgreSQL has for qserver's types, and qserver would say does not exist.
+func TestNothingPassesForMisspelled(t *testing.T) {
+	withServers(t, func(pair sqldiff.Pair) {
+		ours := map[string]bool{}
 		for _, f := range registered() {
-			if f.Volatility == function.Volatile || isUnbounded(f) || f.Kind == function.Window || f.IsOrderedSet || len(f.Args) == 0 {
-				continue
-			}
-			// Each entry has a stream of its own, so adding one changes no other's arguments.
-			var key [32]byte
-			copy(key[:], fmt.Sprint(seed, f.Name, f.Args))
-			if err := compareCalls(pair, f, rand.New(rand.NewChaCha8(key)), calls); err != nil {
-				t.Error(err)
+			signature, _ := signatureOf(f)
+			ours[signature] = true
+		}
+		for _, row := range askOracle(t, pair, catalogCallables) {
+			name, args, result := row[0].Text, row[1].Text, row[2].Text
+			if signature := fmt.Sprintf("%s(%s) %s", name, args, result); areBuiltin(args+" "+result) && !ours[signature] && !builtin.Registry().Lacks(name) {
+				t.Errorf("%s is neither registered nor listed as absent", signature)
 			}
 		}
 	})
 }
 
-// isUnbounded reports whether sampled arguments could make a series without end.
-func isUnbounded(f *function.Function) bool {
-	return f.Name == "generate_series" && f.Result.Category == types.CategoryDateTime
-}
-
-// compareCalls tries rows of arguments one by one, and then those that did not fail as one batch with some NULLs.
-func compareCalls(pair sqldiff.Pair, f *function.Function, r *rand.Rand, calls int) error {
-	var batch [][]string
-	for range calls {
-		row, ok := sampleArguments(r, f)
-		if !ok {
-			return nil
-		}
-		failed, err := compareAnswers(pair, sqldiff.Statement{SQL: "select " + callOf(f, row)})
-		if err != nil {
-			return err
-		}
-		if !failed {
-			batch = append(batch, row)
-		}
-	}
-	if len(batch) == 0 {
-		return nil
-	}
-	var rows, columns []string
-	for i := range f.Args {
-		withNull := slices.Clone(batch[0])
-		withNull[i] = "null"
-		batch, columns = append(batch, withNull), append(columns, fmt.Sprint("a", i))
-	}
-	for i, row := range batch {
-		rows = append(rows, fmt.Sprintf("(%d, %s)", i, strings.Join(row, ", ")))
-	}
-	query := "select n, %s from (values %s) v(n, %s)"
-	if f.Kind == function.Aggregate {
-		query = "select n %% 3, %s from (values %s) v(n, %s) group by 1"
-	}
-	_, err := compareAnswers(pair, sqldiff.Statement{
-		SQL: fmt.Sprintf(query, callOf(f, columns), strings.Join(rows, ", "), strings.Join(columns, ", ")),
-		// An aggregate that refuses NULLs may meet another group's fault first.
-		Leeway: sqldiff.Leeway{EvaluationOrder: f.Kind == function.Aggregate && f.SeesNulls},
+// areBuiltin reports whether qserver has each type in a list of OIDs.
+func areBuiltin(oids string) bool {
+	return !slices.ContainsFunc(strings.Fields(oids), func(text string) bool {
+		oid, err := strconv.ParseUint(text, 10, 32)
+		return err != nil || types.ByOID(types.OID(oid)) == nil
 	})
-	return err
 }
 
-func callOf(f *function.Function, args []string) string {
-	last := len(args) - 1
-	switch f.Kind {
-	case function.Operator:
-		return strings.Join(args[:last], "") + " " + f.Name + " " + args[last]
-	case function.Conversion:
-		return args[0] + `::"` + f.Result.Name + `"`
-	}
-	return `"` + f.Name + `"(` + strings.Join(args, ", ") + ")"
-}
-
-// compareAnswers reports whether a query failed on both servers, or gives an error if they differ.
-func compareAnswers(pair sqldiff.Pair, statement sqldiff.Statement) (failed bool, err error) {
-	want, err := pair.Oracle.Run(interruptible, statement)
+func askOracle(t *testing.T, pair sqldiff.Pair, query string) []sqldiff.Row {
+	answer, err := sqldiff.Execute(interruptible, pair.Oracle, query)
 	if err != nil {
-		return false, err
+		t.Fatal(err)
 	}
-	got, err := pair.Subject.Run(interruptible, statement)
-	if difference := sqldiff.Compare(statement, want, got); err == nil && difference != nil {
-		err = fmt.Errorf("%s\n%s", statement.SQL, difference)
-	}
-	return want.Error != nil, err
+	return answer.Rows
 }

@@ -34,7 +34,7 @@ func (s *Session) Prepare(name, sql string, params []types.OID) error {
 }
 
 func (s *Session) parseOne(sql string, params []types.OID) (*prepared, error) {
-	statements, err := parser.Parse(sql)
+	statements, err := s.parse(sql)
 	if err != nil {
 		return nil, err
 	}

@@ -59,13 +59,24 @@ func (s *Session) Close() {
 	s.engine.backends.Delete(s.id)
 }
 
+// parse reads what the client sent, and passes on the notices that this gives.
+func (s *Session) parse(sql string) ([]*parser.Statement, error) {
+	statements, err := parser.Parse(sql)
+	if len(statements) > 0 {
+		for _, notice := range statements[0].Notices {
+			s.notify(notice)
+		}
+	}
+	return statements, err
+}
+
 // Query runs a string of statements, as the simple protocol does.
 func (s *Session) Query(sql string) error {
 	return s.call(func() error {
 		s.showRunning(sql)
 		s.CloseStatement("")
 		s.ClosePortal("")
-		statements, err := parser.Parse(sql)
+		statements, err := s.parse(sql)
 		if err != nil {
 			return err
 		}

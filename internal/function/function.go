@@ -78,6 +78,9 @@ type Function struct {
 	DirectArgs   int
 	IsOrderedSet bool
 
+	// AliasOf is the operator or function of which this is another name.
+	AliasOf *Function
+
 	// viaText marks the casts of ViaText, which are made as they are needed.
 	viaText bool
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"qserver/internal/pgerr"
 )
 
 // MaxNameBytes is the length to which identifiers are cut.
@@ -12,6 +14,27 @@ const MaxNameBytes = 63
 // ClipName cuts a name to at most so many bytes, between characters.
 func ClipName(name string, bytes int) string {
 	return strings.ToValidUTF8(name[:min(len(name), bytes)], "")
+}
+
+// truncationNotices tells of each identifier that the grammar cuts.
+func truncationNotices(sql string, tokens []token) (notices []*pgerr.Error) {
+	for _, t := range tokens {
+		if t.end-t.start <= MaxNameBytes {
+			continue
+		}
+		var name string
+		switch text := sql[t.start:t.end]; {
+		case t.kind == tokenWord:
+			name = lowerASCII(text)
+		case t.kind == tokenQuotedName && text[0] == '"':
+			name = strings.ReplaceAll(text[1:len(text)-1], `""`, `"`)
+		}
+		if len(name) > MaxNameBytes {
+			notices = append(notices, pgerr.Notice(pgerr.SeverityNotice, pgerr.NameTooLong,
+				`identifier "%s" will be truncated to "%s"`, name, ClipName(name, MaxNameBytes)))
+		}
+	}
+	return notices
 }
 
 var listItems = map[byte]*regexp.Regexp{',': listItem(','), '.': listItem('.')}

@@ -60,6 +60,9 @@ func parse(sql string) ([]*Statement, error) {
 		statements[i] = &Statement{Node: raw.Stmt, Source: sql}
 		statements[i].Start, statements[i].End = tokens.extent(raw)
 	}
+	if len(statements) > 0 {
+		statements[0].Notices = truncationNotices(sql, tokens.tokens)
+	}
 	return statements, lifter.attachAll(statements)
 }
 

@@ -2,6 +2,8 @@ package parser
 
 import (
 	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/pgerr"
 )
 
 // Statement is one parsed statement: PostgreSQL's raw tree, plus the extension
@@ -17,6 +19,8 @@ type Statement struct {
 	Source string
 	// Start and End delimit this statement in Source, without its semicolon.
 	Start, End int
+	// Notices are those that reading Source gives. Its first statement has them all.
+	Notices []*pgerr.Error
 
 	fills        map[*pg.SelectStmt]*Fill
 	partitions   map[*pg.RangeVar]*PartitionSelection

@@ -44,3 +44,13 @@ func relocate(root proto.Message, move func(int32) int32) {
 		}
 	})
 }
+
+// SameTree reports whether two trees differ only in where they stand.
+func SameTree(a, b *pg.Node) bool {
+	unplaced := func(node *pg.Node) proto.Message {
+		clone := proto.Clone(node)
+		relocate(clone, func(int32) int32 { return 0 })
+		return clone
+	}
+	return proto.Equal(unplaced(a), unplaced(b))
+}

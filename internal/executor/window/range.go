@@ -78,6 +78,8 @@ func newMover(t *types.Type, offset types.Value, env *types.Env) (mover, error) 
 	case t.Is(types.Time):
 		// A time of day ignores the offset's days and months, and does not wrap round.
 		move, valid = wordMover(offset.Word), offset.Word >= 0
+	case t.Is(types.TimeTZ):
+		move, valid = zonedTimeMover(offset.Word), offset.Word >= 0
 	case t.Rep == types.RepFloat:
 		move, valid = floatMover(offset.Float()), offset.Float() >= 0
 	case t.Rep == types.RepNumeric:
@@ -104,6 +106,18 @@ func wordMover(offset int64) mover {
 			return mark{beyond: sign}
 		}
 		return mark{value: types.IntValue(moved)}
+	}
+}
+
+func zonedTimeMover(offset int64) mover {
+	// No two times are this far apart, whatever their zones.
+	const widest = 3 * datetime.Day
+	return func(key types.Value, sign int) mark {
+		if offset > widest {
+			return mark{beyond: sign}
+		}
+		clock, zone := datetime.UnpackTimeTZ(key.Word)
+		return mark{value: types.IntValue(datetime.PackTimeTZ(clock+int64(sign)*offset, zone))}
 	}
 }
 

@@ -42,6 +42,9 @@ func NewRegistry() *function.Registry {
 		session.Register,
 		sequence.Register,
 		numformat.Register,
+		// These build on the others.
+		casts.RegisterModifiers,
+		registerAliases,
 	} {
 		register(r)
 	}

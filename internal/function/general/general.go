@@ -25,6 +25,7 @@ func Register(r *function.Registry) {
 	registerInputChecks(r)
 	registerUUIDs(r)
 	registerSizes(r)
+	registerImages(r)
 }
 
 // extreme gives the first argument that no other compares beyond. It ignores NULLs.

@@ -13,7 +13,21 @@ func registerSimilar(r *function.Registry) {
 	t := types.Text
 	r.Func("similar_to_escape", t, function.Row1(func(source string) (string, error) { return translateSimilar(source, `\`) }), t)
 	r.Func("similar_to_escape", t, function.Row2(translateSimilar), t, t)
+	r.Func("similar_escape", t, function.PerRow(similarEscape), t, t).OnNulls()
 	r.Func("substring", t, similarSubstring, t, t, t)
+}
+
+// similarEscape is the older similar_to_escape, for which a NULL escape is the default one.
+func similarEscape(_ *function.Call, args []types.Value) (types.Value, error) {
+	escape := args[1].Bytes
+	switch {
+	case args[0].Null:
+		return types.Null(), nil
+	case args[1].Null:
+		escape = `\`
+	}
+	translated, err := translateSimilar(args[0].Bytes, escape)
+	return types.TextValue(translated), err
 }
 
 func similarSubstring(call *function.Call) function.Kernel {

@@ -3,6 +3,7 @@ package temporal
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"qserver/internal/function"
@@ -104,10 +105,13 @@ func offsetOrZone(name string) (*datetime.Zone, error) {
 func makeInterval(_ *function.Call, args []types.Value) (types.Value, error) {
 	years, months, weeks, days, hours, minutes, seconds := args[0].Word, args[1].Word, args[2].Word, args[3].Word, args[4].Word, args[5].Word, args[6].Float()
 	fraction := math.RoundToEven(seconds * 1e6)
+	overflows := func(n int64) bool { return types.Int4.Wrap(n) != n }
 	switch {
+	case slices.ContainsFunc([]int64{years * 12, years*12 + months, weeks * 7, weeks*7 + days}, overflows):
+		return types.Value{}, datetime.ErrIntervalRange
 	case math.IsInf(fraction, 0) && !math.IsInf(seconds, 0):
 		return types.Value{}, pgerr.New(pgerr.NumericValueOutOfRange, "value out of range: overflow")
-	case math.IsNaN(fraction), fraction < math.MinInt64, fraction >= -math.MinInt64, types.Int4.Wrap(years*12) != years*12, types.Int4.Wrap(weeks*7) != weeks*7:
+	case math.IsNaN(fraction), fraction < math.MinInt64, fraction >= -math.MinInt64:
 		return types.Value{}, datetime.ErrIntervalRange
 	}
 	whole, err := datetime.NewInterval(years*12+months, weeks*7+days, hours*datetime.Hour+minutes*datetime.Minute)

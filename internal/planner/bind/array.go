@@ -67,7 +67,7 @@ func (b *Binder) indirection(base *pg.Node, steps []*pg.Node, s *scope) (plan.Ex
 		case steps[0].GetAStar() != nil:
 			err = pgerr.New(pgerr.FeatureNotSupported, "row expansion via \"*\" is not supported here").At(value.at)
 		default:
-			value.Expr, err = selectField(value, steps[0].GetString_().Sval)
+			value.Expr, err = b.fieldOrCall(value, steps[0].GetString_().Sval, s)
 		}
 		steps = steps[max(subscripts, 1):]
 	}
@@ -79,6 +79,8 @@ func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Ex
 	switch {
 	case t.Is(types.JSONB):
 		return b.jsonbSubscripts(array, steps, s)
+	case t.Is(types.Name):
+		return nil, pgerr.Unsupported("subscripting a name").At(array.at)
 	case !t.IsArray():
 		return nil, pgerr.New(pgerr.DatatypeMismatch, "cannot subscript type %s because it does not support subscripting", t).At(array.at)
 	case len(steps) > construct.MaxDimensions:

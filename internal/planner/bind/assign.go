@@ -8,6 +8,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/function"
 	"qserver/internal/function/construct"
+	"qserver/internal/function/json"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -71,11 +72,30 @@ func (b *Binder) assignedPart(a assignee, steps []*pg.Node, s *scope) (*plan.Cal
 			steps[i].GetString_().Sval, a.name, t).At(a.at)
 	}
 	if t.Is(types.JSONB) {
-		return nil, pgerr.Unsupported("assigning to a subscript of jsonb").At(a.at)
+		return b.assignedMember(a, steps, s)
 	}
 	part, err := b.subscripted(operand{plan.NullConst(t), a.at}, steps, s)
 	call, _ := part.(*plan.Call)
 	return call, err
+}
+
+// assignedMember returns the call that sets a part of a jsonb column, but for the new value.
+func (b *Binder) assignedMember(a assignee, steps []*pg.Node, s *scope) (*plan.Call, error) {
+	null := plan.NullConst(types.JSONB)
+	read, err := b.jsonbSubscripts(operand{null, a.at}, steps, s)
+	if err != nil {
+		return nil, err
+	}
+	first, err := b.expr(steps[0].GetAIndices().Uidx, s)
+	if err != nil {
+		return nil, err
+	}
+	empty := "{}"
+	if first.Type().IsInteger() {
+		empty = "[]"
+	}
+	standIn, err := b.coerce(operand{unknownConst(empty), a.at}, types.JSONB, function.Implicit)
+	return &plan.Call{Function: json.AssignSubscript, Args: slices.Insert(slices.Clone(plan.Args(read)), 1, standIn), DataType: types.JSONB}, err
 }
 
 // valueFor converts a value for an assignee. DEFAULT, which has no expression, gives the column's.
@@ -126,8 +146,11 @@ func combine(assignees []assignee, values []plan.Expr, before func(*catalog.Colu
 		value := values[i]
 		if a.part != nil {
 			call := &plan.Call{Function: construct.AssignSlice, DataType: a.column.Type}
-			if a.part.Function == construct.Subscript {
+			switch a.part.Function {
+			case construct.Subscript:
 				call.Function = construct.AssignElement
+			case json.AssignSubscript:
+				call.Function = json.AssignSubscript
 			}
 			call.Args, value = slices.Concat(set.values[position:position+1], a.part.Args[1:], values[i:i+1]), call
 		}

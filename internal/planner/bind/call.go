@@ -43,6 +43,11 @@ func (b *Binder) call(call *pg.FuncCall, s *scope) (plan.Expr, error) {
 	if err := b.bindArguments(site, call, s); err != nil {
 		return nil, err
 	}
+	return b.applyCall(call, site, s)
+}
+
+// applyCall binds a call whose arguments have been bound.
+func (b *Binder) applyCall(call *pg.FuncCall, site *callSite, s *scope) (plan.Expr, error) {
 	if cast, err := b.castInDisguise(site); cast != nil || err != nil {
 		return cast, err
 	}
@@ -52,6 +57,9 @@ func (b *Binder) call(call *pg.FuncCall, s *scope) (plan.Expr, error) {
 	}
 	resolved, err := resolve(site)
 	if err != nil {
+		if field := fieldAsCall(call, site); field != nil {
+			return field, nil
+		}
 		return nil, err
 	}
 	switch kind := resolved.Function.Kind; {
@@ -61,6 +69,8 @@ func (b *Binder) call(call *pg.FuncCall, s *scope) (plan.Expr, error) {
 		return nil, notAggregate(call, site.written)
 	case kind == function.SetReturning && !s.clause.sets:
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "set-returning functions are not allowed in %s", s.clause.name).At(site.at)
+	case resolved.Function.Comparison != 0:
+		return b.comparison(resolved.Function.Comparison, resolved.Args[0], resolved.Args[1], site.at)
 	}
 	if f := b.userFunctions[resolved.Function]; f != nil {
 		return b.expandCall(f, site, resolved, s)
@@ -152,14 +162,21 @@ func (b *Binder) callBuiltin(name string, at int32, args ...operand) (*plan.Call
 }
 
 func (b *Binder) resolveCall(site *callSite) (*plan.Call, error) {
+	return b.resolveAmong(b.overloads(site), site)
+}
+
+func (b *Binder) resolveAmong(overloads []*function.Function, site *callSite) (*plan.Call, error) {
 	given := typesOf(site.args)
-	candidates := function.Candidates(b.overloads(site), len(given), site.argNames)
+	candidates := function.Candidates(overloads, len(given), site.argNames)
 	matches := function.ExactMatches(candidates, given)
 	if len(matches) == 0 {
 		matches = b.Functions.BestMatches(candidates, given)
 	}
 	switch len(matches) {
 	case 0:
+		if (site.schema == "" || site.schema == systemSchema) && b.Functions.Lacks(site.name) {
+			return nil, pgerr.Unsupported("function %s", site.name).At(site.at)
+		}
 		return nil, pgerr.New(pgerr.UndefinedFunction, "function %s does not exist", site.signature()).
 			WithHint("No function matches the given name and argument types. You might need to add explicit type casts.").At(site.at)
 	case 1:
@@ -239,7 +256,7 @@ func (b *Binder) valueFunction(e *pg.SQLValueFunction) (plan.Expr, error) {
 	}
 	t := meaning.castTo
 	if e.Typmod >= 0 {
-		if t, err = t.Modified([]int32{e.Typmod}); err != nil {
+		if t, err = b.withModifier(t, []int32{e.Typmod}); err != nil {
 			return nil, err
 		}
 	}

@@ -53,7 +53,8 @@ func (b *Binder) findColumn(ref *pg.ColumnRef, s *scope) (plan.Expr, error) {
 	case err != nil:
 		return nil, err
 	case attr.column == nil:
-		return nil, pgerr.New(pgerr.UndefinedColumn, "column %s.%s does not exist", it.name, name).At(ref.Location)
+		missing := orAbsentColumn(pgerr.New(pgerr.UndefinedColumn, "column %s.%s does not exist", it.name, name), name, it)
+		return b.callAsField(operand{b.wholeRow(it, level, ref.Location), ref.Location}, name, s, missing.At(ref.Location))
 	}
 	return b.use(level, attr, ref.Location), nil
 }
@@ -74,7 +75,7 @@ func (b *Binder) bareName(name string, s *scope, at int32) (plan.Expr, error) {
 	case err != nil:
 		return nil, err
 	case it == nil:
-		return nil, pgerr.New(pgerr.UndefinedColumn, "column \"%s\" does not exist", name).At(at)
+		return nil, orAbsentColumn(pgerr.New(pgerr.UndefinedColumn, "column \"%s\" does not exist", name), name, s.items...).At(at)
 	}
 	return b.wholeRow(it, level, at), nil
 }
@@ -114,10 +115,10 @@ func (b *Binder) wholeRow(it *item, level *scope, at int32) plan.Expr {
 	if it.relation != nil {
 		// Stored text may know fewer columns than the relation now has.
 		if named := catalog.TypeOf(it.relation); named != nil && row.Type().Equal(types.RecordOf(named.Fields)) {
-			return &plan.Call{Function: construct.Row, Args: plan.Args(row), DataType: named}
+			row = &plan.Call{Function: construct.Row, Args: plan.Args(row), DataType: named}
 		}
 	}
-	return row
+	return b.unlessPadded(row, it, level, at)
 }
 
 func (b *Binder) allColumns(it *item, level *scope, at int32) []target {

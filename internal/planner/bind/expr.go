@@ -176,7 +176,7 @@ func (b *Binder) argumentOf(keyword string, value operand, t *types.Type) (plan.
 		return nil, pgerr.New(pgerr.DatatypeMismatch, "argument of %s must be type %s, not type %s", keyword, t, value.Type()).At(value.at)
 	}
 	if returnsSet(value.Expr) {
-		return nil, pgerr.New(pgerr.DatatypeMismatch, "argument of %s must not return a set", keyword).At(value.at)
+		return nil, mustNotReturnSet(keyword, value.at)
 	}
 	return b.coerce(value, t, function.Assignment)
 }

@@ -21,6 +21,9 @@ type grouping struct {
 	keys []operand
 	// sets are the grouping sets. A plain GROUP BY has one.
 	sets []groupingSet
+	// keyOf has the key of each entry of the select list that grouping sets name. Such an entry
+	// is NULL in the sets that leave it out, even if it is a constant or equals another key.
+	keyOf map[*target]int
 }
 
 // groupingSet lists indexes of keys, in ascending order.
@@ -37,6 +40,9 @@ func (g *grouping) indexOf(e plan.Expr) int {
 }
 
 func (b *Binder) groupBy(k *block) error {
+	if slices.ContainsFunc(k.stmt.GroupClause, func(node *pg.Node) bool { return node.GetGroupingSet() != nil }) {
+		k.grouping.keyOf = map[*target]int{}
+	}
 	sets := []groupingSet{nil}
 	for _, node := range k.stmt.GroupClause {
 		choices, err := b.groupingSets(k, node)
@@ -124,9 +130,21 @@ func (b *Binder) groupingUnit(k *block, node *pg.Node) (set groupingSet, err err
 		return nil, pgerr.New(pgerr.WindowingError, "window functions are not allowed in GROUP BY").At(at)
 	}
 	key := operand{b.spellOutMergedKeys(t.Expr, k.scope), t.at}
-	index := k.grouping.indexOf(key.Expr)
-	if index < 0 {
-		index, k.grouping.keys = len(k.grouping.keys), append(k.grouping.keys, key)
+	return groupingSet{k.grouping.add(key, t, slices.Contains(k.targets[:k.shown], t))}, checkGroupable(t.Type(), start(node))
+}
+
+// add returns the index of a key, which is the value of t.
+func (g *grouping) add(key operand, t *target, isShown bool) int {
+	if index, found := g.keyOf[t]; found {
+		return index
 	}
-	return groupingSet{index}, checkGroupable(t.Type(), start(node))
+	ownsKey := isShown && g.keyOf != nil
+	index := g.indexOf(key.Expr)
+	if index < 0 || ownsKey {
+		index, g.keys = len(g.keys), append(g.keys, key)
+	}
+	if ownsKey {
+		g.keyOf[t] = index
+	}
+	return index
 }

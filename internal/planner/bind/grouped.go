@@ -47,7 +47,11 @@ func (b *Binder) aggregate(k *block, input plan.Node) (plan.Node, *plan.GapFill,
 func (g *grouper) rewriteBlock() error {
 	k := g.block
 	for _, t := range k.targets {
-		g.rewrite(&t.Expr)
+		if index, found := k.grouping.keyOf[t]; found {
+			t.Expr = g.keyColumns[index]
+		} else {
+			g.rewrite(&t.Expr)
+		}
 	}
 	if k.having != nil {
 		g.rewrite(&k.having)
@@ -83,7 +87,7 @@ func (g *grouper) rewrite(e *plan.Expr) {
 func (g *grouper) isFixedByKey(column *plan.Column) bool {
 	grouping := &g.block.grouping
 	for _, it := range g.block.scope.seen {
-		if it.relation == nil || it.relation.PrimaryKey() == nil || !slices.ContainsFunc(it.attributes, func(attr attribute) bool { return attr.column == column }) {
+		if it.relation == nil || it.relation.PrimaryKey() == nil || !it.holds(column) {
 			continue
 		}
 		ungrouped := slices.Clone(it.relation.PrimaryKey().Columns)
@@ -131,6 +135,9 @@ func (s *scope) nameOf(column *plan.Column) string {
 			if attr.column == column && it.name != "" {
 				return it.name + "." + attr.name
 			}
+		}
+		if it.name != "" && it.holds(column) {
+			return it.name + ".*"
 		}
 	}
 	return "unnamed_subquery." + column.Name

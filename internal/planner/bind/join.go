@@ -32,7 +32,8 @@ func (b *Binder) join(e *pg.JoinExpr, s *scope) (*source, error) {
 		return nil, err
 	}
 	joined := joinSources(left, right, kind, condition)
-	merged, err := b.mergeKeys(joined, keys, kind)
+	markPadded(joined.node, left.items, right.items)
+	merged, err := b.mergeKeys(joined, keys, kind, s)
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +136,7 @@ func (key usingKey) operands() []operand {
 }
 
 // mergeKeys gives each key one column of both sides' common type, and has the join compute those that need it.
-func (b *Binder) mergeKeys(joined *source, keys []usingKey, kind plan.JoinKind) ([]attribute, error) {
+func (b *Binder) mergeKeys(joined *source, keys []usingKey, kind plan.JoinKind, s *scope) ([]attribute, error) {
 	var computed []plan.Assignment
 	merged, err := mapOrFail(keys, func(key usingKey) (attribute, error) {
 		value, err := b.mergedValue(key, kind)
@@ -148,7 +149,8 @@ func (b *Binder) mergeKeys(joined *source, keys []usingKey, kind plan.JoinKind) 
 		return attribute{name: key.left.name, column: column}, nil
 	})
 	if len(computed) > 0 {
-		joined.node = &plan.Project{Input: joined.node, Assignments: append(plan.PassOn(joined.node.Columns()), computed...)}
+		project := &plan.Project{Input: joined.node, Assignments: append(plan.PassOn(joined.node.Columns()), computed...)}
+		joined.node, s.keyProjections = project, append(s.keyProjections, project)
 	}
 	return merged, err
 }

@@ -101,6 +101,7 @@ func (m *merger) joinedRows(stmt *pg.MergeStmt) (plan.Node, error) {
 	if m.source, err = m.fromElement(stmt.SourceRelation, m.scope); err != nil {
 		return nil, err
 	}
+	m.addAllPresences(m.scope)
 	if name := m.target.alias(); name == m.source.top().name {
 		return nil, pgerr.New(pgerr.DuplicateAlias, `name "%s" specified more than once`, name).
 			WithDetail("The name is used both as MERGE target table and data source.")
@@ -109,6 +110,7 @@ func (m *merger) joinedRows(stmt *pg.MergeStmt) (plan.Node, error) {
 	defer m.scope.enter(inJoinCondition)()
 	condition, err := m.condition(stmt.JoinCondition, m.scope, "JOIN/ON")
 	marked := extended(m.source.node, []plan.Assignment{{Column: m.hasSource, Value: plan.BoolConst(true)}})
+	(&padding{present: m.hasSource}).cover(m.source.items)
 	return &plan.Join{Kind: kind, Left: marked, Right: m.target.node, Condition: condition}, err
 }
 

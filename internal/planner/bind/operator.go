@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/function"
+	"qserver/internal/function/temporal"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -91,6 +92,9 @@ func (b *Binder) resolveOperator(name string, at int32, operands ...operand) (*f
 }
 
 func (b *Binder) pickOperator(name string, given []*types.Type, at int32) (function.Candidate, error) {
+	if isTextSearch(name, given) {
+		return function.Candidate{}, pgerr.Unsupported("full-text search").At(at)
+	}
 	candidates := function.Candidates(b.Functions.Operators(name), len(given), nil)
 	// An unknown operand is first taken to be of the other's type.
 	assumed := slices.Clone(given)
@@ -127,6 +131,11 @@ func (b *Binder) comparison(op types.CompareOp, left, right plan.Expr, at int32)
 		if sides, _, err = b.unify("comparison", []operand{{left, at}, {right, at}}); err != nil {
 			return nil, err
 		}
+		for i, original := range []plan.Expr{left, right} {
+			if cast, ok := sides[i].(*plan.Call); ok && sides[i] != original {
+				cast.Function = temporal.ForComparison(cast.Function)
+			}
+		}
 	}
 	return &plan.Compare{Op: op, Left: sides[0], Right: sides[1]}, checkComparable(op, sides[0].Type(), sides[1].Type())
 }
@@ -159,9 +168,9 @@ func checkComparable(op types.CompareOp, left, right *types.Type) error {
 
 // between binds each operand once for each comparison, so that each is resolved by itself.
 func (b *Binder) between(e *pg.A_Expr, s *scope) (plan.Expr, error) {
-	above, below, within, either := ">=", "<=", plan.AllOf, plan.AnyOf
+	above, below, keyword, within, either := ">=", "<=", "AND", plan.AllOf, plan.AnyOf
 	if e.Kind == pg.A_Expr_Kind_AEXPR_NOT_BETWEEN || e.Kind == pg.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM {
-		above, below, within, either = "<", ">", plan.AnyOf, plan.AllOf
+		above, below, keyword, within, either = "<", ">", "OR", plan.AnyOf, plan.AllOf
 	}
 	test := func(low, high *pg.Node) (plan.Expr, error) {
 		lower, err := b.applyOperator(above, e.Lexpr, low, s, e.Location)
@@ -169,6 +178,9 @@ func (b *Binder) between(e *pg.A_Expr, s *scope) (plan.Expr, error) {
 			return nil, err
 		}
 		upper, err := b.applyOperator(below, e.Lexpr, high, s, e.Location)
+		if err == nil && (returnsSet(lower) || returnsSet(upper)) {
+			err = mustNotReturnSet(keyword, e.Location)
+		}
 		return within(lower, upper), err
 	}
 	bounds := e.Rexpr.GetList().Items

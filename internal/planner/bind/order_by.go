@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/function"
+	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -63,6 +64,10 @@ func sortDirection(term *pg.SortBy, t *types.Type) (direction function.Direction
 	direction.Descending = term.SortbyDir == pg.SortByDir_SORTBY_DESC
 	if term.SortbyDir == pg.SortByDir_SORTBY_USING {
 		operator := lastName(term.UseOp)
+		if isString(t) && (operator == "~<~" || operator == "~>~") {
+			// These go by code point, as all text does here.
+			operator = operator[1:2]
+		}
 		if operator != "<" && operator != ">" {
 			return direction, pgerr.New(pgerr.WrongObjectType, "operator %s is not a valid ordering operator", operator).
 				WithHint("Ordering operators must be \"<\" or \">\" members of btree operator families.").At(term.Location)
@@ -146,8 +151,19 @@ func (b *Binder) expressionTarget(k *block, node *pg.Node) (*target, error) {
 	if i := slices.IndexFunc(k.targets, func(t *target) bool { return plan.Equal(t.Expr, value.Expr) }); i >= 0 {
 		return k.targets[i], nil
 	}
+	// Two subqueries are the same only if they are written alike.
+	if plan.Contains(value.Expr, isSubquery) {
+		if i := slices.IndexFunc(k.targets, func(t *target) bool { return k.written[t] != nil && parser.SameTree(k.written[t], node) }); i >= 0 {
+			return k.targets[i], nil
+		}
+	}
 	k.targets = append(k.targets, &target{operand: value})
 	return k.targets[len(k.targets)-1], nil
+}
+
+func isSubquery(e plan.Expr) bool {
+	_, ok := e.(*plan.Subquery)
+	return ok
 }
 
 // isDistinct reports whether the block has a plain DISTINCT, which the grammar marks with one empty node.

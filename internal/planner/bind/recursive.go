@@ -71,10 +71,10 @@ func (b *Binder) recursiveUnion(entry *cte, stmt *pg.SelectStmt) (*query, error)
 		q.node = setOperationNode(stmt, q.arm().From, arms)
 		return b.finishResult(stmt, q, q.item(""), outer)
 	}
-	if err := b.checkRecursiveForm(entry, stmt, q); err != nil {
+	if err := entry.checkReadPlace(arms[1].Input); err != nil {
 		return nil, err
 	}
-	if err := entry.checkReadPlace(arms[1].Input); err != nil {
+	if err := b.checkRecursiveForm(entry, stmt, q); err != nil {
 		return nil, err
 	}
 	q.node = &plan.Recursive{ID: state.id, Output: q.arm().From, Start: arms[0], Step: arms[1], Distinct: !stmt.All}

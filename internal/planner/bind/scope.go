@@ -29,6 +29,8 @@ type scope struct {
 	inAggregate bool
 	// mergeAction is the value of merge_action(), in the RETURNING of a MERGE.
 	mergeAction plan.Expr
+	// keyProjections are the nodes that compute merged join keys, lowest first.
+	keyProjections []*plan.Project
 }
 
 // item is something in FROM that has columns.
@@ -50,6 +52,8 @@ type item struct {
 	lateralOnly, lateralBarred bool
 	// scalar is set for a function of one column, whose whole row is that value.
 	scalar bool
+	// padding is the side of the lowest outer join that may pad the item, or nil.
+	padding *padding
 }
 
 // attribute is a column under the name that an item gives it.

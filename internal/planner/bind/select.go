@@ -22,8 +22,10 @@ type block struct {
 	ordered       bool
 	where, having plan.Expr
 	// targets has the select list, of shown entries, and then what only other clauses need.
-	targets  []*target
-	shown    int
+	targets []*target
+	shown   int
+	// written has the entry of the select list that a target came from, unless that was a star.
+	written  map[*target]*pg.Node
 	grouping grouping
 	orderBy  []ordering
 	// distinctOn are the keys of DISTINCT ON.
@@ -79,7 +81,7 @@ func (b *Binder) finishResult(stmt *pg.SelectStmt, q *query, it *item, outer *sc
 }
 
 func (b *Binder) selectList(k *block, list []*pg.Node, in *clause) error {
-	k.scope.clause = in
+	k.scope.clause, k.written = in, map[*target]*pg.Node{}
 	for _, node := range list {
 		entry := node.GetResTarget()
 		targets, err := b.targetsOf(entry.Val, k.scope)
@@ -87,6 +89,7 @@ func (b *Binder) selectList(k *block, list []*pg.Node, in *clause) error {
 			return err
 		}
 		if !starred(entry.Val) {
+			k.written[&targets[0]] = entry.Val
 			if targets[0].name = entry.Name; entry.Name == "" {
 				targets[0].name = b.outputName(entry.Val)
 			}

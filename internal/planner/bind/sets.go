@@ -27,6 +27,10 @@ func refuseSets(keyword string, args ...operand) error {
 	return nil
 }
 
+func mustNotReturnSet(keyword string, at int32) error {
+	return pgerr.New(pgerr.DatatypeMismatch, "argument of %s must not return a set", keyword).At(at)
+}
+
 // expandSets moves the set-returning calls in exprs, which it changes, to Expand
 // nodes above input: one node for the innermost calls, which advance together, then the next.
 func (b *Binder) expandSets(input plan.Node, exprs ...*plan.Expr) plan.Node {

@@ -61,10 +61,6 @@ func inner(node *pg.Node) protoreflect.Message {
 	return message.Get(message.WhichOneof(message.Descriptor().Oneofs().Get(0))).Message()
 }
 
-func unsupportedNode(node *pg.Node) error {
-	return pgerr.Unsupported("syntax of the kind %s", inner(node).Descriptor().Name()).At(start(node))
-}
-
 // start returns where an expression begins. A node's own location is that of its operator or keyword.
 func start(node *pg.Node) int32 {
 	if node.GetNode() == nil {

@@ -3,8 +3,10 @@ package bind
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
@@ -12,6 +14,7 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
+	"qserver/internal/types/datetime"
 )
 
 // absentTypes are PostgreSQL's types that qserver lacks, which must not pass for misspellings.
@@ -30,7 +33,7 @@ func (b *Binder) TypeName(name *pg.TypeName) (*types.Type, error) {
 	}
 	t, err := b.namedType(name)
 	if err == nil && len(name.Typmods) > 0 {
-		t, err = modified(t, name.Typmods)
+		t, err = b.modified(t, name.Typmods)
 	}
 	if err == nil && len(name.ArrayBounds) > 0 && !t.IsArray() {
 		t, err = function.ArrayTypeOf(t)
@@ -100,7 +103,7 @@ func (b *Binder) userType(schema, name string, at int32) *types.Type {
 	return t
 }
 
-func modified(t *types.Type, nodes []*pg.Node) (*types.Type, error) {
+func (b *Binder) modified(t *types.Type, nodes []*pg.Node) (*types.Type, error) {
 	args := make([]int32, len(nodes))
 	for i, node := range nodes {
 		var text string
@@ -120,5 +123,18 @@ func modified(t *types.Type, nodes []*pg.Node) (*types.Type, error) {
 		}
 		args[i] = int32(value.Word)
 	}
-	return t.Modified(args)
+	return b.withModifier(t, args)
+}
+
+// withModifier applies a modifier list, and warns of more digits of a second than a time has.
+func (b *Binder) withModifier(t *types.Type, args []int32) (*types.Type, error) {
+	modified, err := t.Modified(args)
+	hasPrecision := t.Category == types.CategoryDateTime || (t.Is(types.Interval) && len(args) == 2)
+	if precision := args[len(args)-1]; err == nil && hasPrecision && precision > datetime.MaxPrecision && b.pinned == nil {
+		name, zone, _ := strings.Cut(strings.ToUpper(strings.TrimSuffix(t.SQLName, " without time zone")), " ")
+		written := strings.TrimSpace(fmt.Sprintf("%s(%d) %s", name, precision, zone))
+		b.Context.Session.Notify(pgerr.Notice(pgerr.SeverityWarning, pgerr.InvalidParameterValue,
+			"%s precision reduced to maximum allowed, %d", written, datetime.MaxPrecision))
+	}
+	return modified, err
 }

@@ -50,6 +50,7 @@ func (b *Binder) chosenRows(name *pg.RangeVar, command plan.Command, from []*pg.
 		if err != nil {
 			return nil, nil, err
 		}
+		b.addAllPresences(s)
 		rows = &plan.Join{Left: rows, Right: others, Condition: plan.BoolConst(true)}
 	}
 	condition, err := b.optionalCondition(where, s, inWhere)

@@ -11,6 +11,10 @@ import (
 
 // spreadCall binds f(..., VARIADIC array). The overload is the one that would take a single element.
 func (b *Binder) spreadCall(site *callSite) (*plan.Call, error) {
+	variadic := slices.DeleteFunc(slices.Clone(b.overloads(site)), func(f *function.Function) bool { return !f.IsVariadic })
+	if len(variadic) == 0 {
+		return b.resolveCall(site)
+	}
 	last := len(site.args) - 1
 	array, single := site.args[last], *site
 	element := array.Type()
@@ -18,12 +22,12 @@ func (b *Binder) spreadCall(site *callSite) (*plan.Call, error) {
 		element = element.Elem
 	}
 	single.args = append(slices.Clone(site.args[:last]), operand{plan.NullConst(element), array.at})
-	call, err := b.resolveCall(&single)
+	call, err := b.resolveAmong(variadic, &single)
 	if err != nil {
 		return nil, err
 	}
 	f := call.Function
-	if !f.IsVariadic || len(f.Args) != len(site.args) || f.Kind != function.Scalar || f.ResultOf != nil {
+	if len(f.Args) != len(site.args) || f.Kind != function.Scalar || f.ResultOf != nil {
 		return nil, pgerr.Unsupported("VARIADIC in this call of %s", site.written).At(array.at)
 	}
 	wanted := types.ArrayOf(call.Args[last].Type())

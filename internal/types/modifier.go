@@ -1,0 +1,20 @@
+package types
+
+// WithEncodedMod is WithMod for a modifier that comes from a user, and so may be invalid.
+// One too small to hold a length or precision stands for none.
+func (t *Type) WithEncodedMod(mod int32) (*Type, error) {
+	const half = 16
+	sized := mod - lengthWordBytes
+	switch {
+	case mod < 0, sized < 0 && (t.Category == CategoryString || t.Is(Numeric)):
+		return t.Base(), nil
+	case t.Category == CategoryString:
+		return t.Modified([]int32{sized})
+	case t.Is(Numeric):
+		const unused = 32 - numericScaleBits
+		return t.Modified([]int32{sized >> half, sized << unused >> unused})
+	case t.Is(Interval):
+		return t.Modified([]int32{mod >> half, int32(uint16(mod))})
+	}
+	return t.Modified([]int32{mod})
+}
