@@ -33,3 +33,11 @@ func (s *Scope) FunctionsNamed(schemaName, name string) (visible []*catalog.Func
 	}
 	return visible
 }
+
+// CheckSchema fails if there is no schema of the name.
+func (s *Scope) CheckSchema(name string) error {
+	if s.Schema(name) == nil {
+		return NoSuchSchema(name)
+	}
+	return nil
+}

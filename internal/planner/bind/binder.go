@@ -32,6 +32,8 @@ type Definitions interface {
 	Object(id types.OID) catalog.Object
 	TypeNamed(schema, name string) catalog.Object
 	FunctionsNamed(schema, name string) []*catalog.Function
+	// CheckSchema fails if there is no schema of the name.
+	CheckSchema(name string) error
 }
 
 // Options is what a Binder needs beyond the statement.

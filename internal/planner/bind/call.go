@@ -174,6 +174,9 @@ func (b *Binder) resolveAmong(overloads []*function.Function, site *callSite) (*
 	}
 	switch len(matches) {
 	case 0:
+		if err := b.checkSchema(site.schema, site.at); err != nil {
+			return nil, err
+		}
 		if (site.schema == "" || site.schema == systemSchema) && b.Functions.Lacks(site.name) {
 			return nil, pgerr.Unsupported("function %s", site.name).At(site.at)
 		}

@@ -26,7 +26,8 @@ func (b *Binder) callAsField(value operand, name string, s *scope, missing error
 	if b.Functions.Lacks(name) {
 		return nil, missing
 	}
-	site := &callSite{written: name, name: name, args: []operand{value}, at: value.at}
+	// Stored text pins a user's function by its place, and a field's name has none.
+	site := &callSite{written: name, name: name, args: []operand{value}, at: value.at, isWritten: b.pinned == nil && b.pinning == nil}
 	call, err := b.applyCall(&pg.FuncCall{Location: value.at}, site, s)
 	if pgerr.Is(err, pgerr.UndefinedFunction) || pgerr.Is(err, pgerr.AmbiguousFunction) {
 		return nil, missing

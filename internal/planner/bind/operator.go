@@ -42,7 +42,7 @@ func (b *Binder) operatorExpr(e *pg.A_Expr, s *scope) (plan.Expr, error) {
 func (b *Binder) operatorName(nodes []*pg.Node, at int32) (string, error) {
 	schema, name, err := b.qualifiedName(nodes, at)
 	if schema != "" && schema != systemSchema {
-		name = dotted(nodes)
+		return dotted(nodes), b.checkSchema(schema, at)
 	}
 	return name, err
 }

@@ -161,11 +161,6 @@ func (b *Binder) expressionTarget(k *block, node *pg.Node) (*target, error) {
 	return k.targets[len(k.targets)-1], nil
 }
 
-func isSubquery(e plan.Expr) bool {
-	_, ok := e.(*plan.Subquery)
-	return ok
-}
-
 // isDistinct reports whether the block has a plain DISTINCT, which the grammar marks with one empty node.
 func (k *block) isDistinct() bool {
 	return len(k.stmt.DistinctClause) == 1 && k.stmt.DistinctClause[0].GetNode() == nil

@@ -47,6 +47,14 @@ func (b *Binder) qualifiedName(nodes []*pg.Node, at int32) (schema, name string,
 	return parts[len(parts)-2], parts[len(parts)-1], nil
 }
 
+// checkSchema explains a name that was not found, if its schema is at fault.
+func (b *Binder) checkSchema(schema string, at int32) error {
+	if schema == "" || schema == systemSchema || b.Definitions == nil {
+		return nil
+	}
+	return located(b.Definitions.CheckSchema(schema), at)
+}
+
 func tooManyNames(nodes []*pg.Node, at int32) error {
 	return pgerr.New(pgerr.SyntaxError, "improper qualified name (too many dotted names): %s", dotted(nodes)).At(at)
 }

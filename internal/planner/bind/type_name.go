@@ -85,6 +85,9 @@ func (b *Binder) namedType(name *pg.TypeName) (*types.Type, error) {
 	if t := b.userType(schema, bare, name.Location); t != nil {
 		return t, nil
 	}
+	if err := b.checkSchema(schema, name.Location); err != nil {
+		return nil, err
+	}
 	written := dotted(name.Names)
 	if len(name.ArrayBounds) > 0 {
 		written += "[]"
