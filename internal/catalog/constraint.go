@@ -32,6 +32,9 @@ type ForeignKey struct {
 	DeleteSets []ColumnID `json:"deleteSets,omitempty"`
 	// Parent is the key of the table above a partition that this one was made for, or 0.
 	Parent types.OID `json:"parent,omitempty"`
+	// Deferrable lets the key be checked at commit, as it is from the start if InitiallyDeferred.
+	Deferrable        bool `json:"deferrable,omitempty"`
+	InitiallyDeferred bool `json:"initiallyDeferred,omitempty"`
 	// MatchFull forbids a mix of NULLs and values.
 	MatchFull bool `json:"matchFull,omitempty"`
 	// NotValid says that the rows from before the constraint have not been checked.
@@ -75,4 +78,19 @@ func (c *Catalog) Referrers(table types.OID) iter.Seq2[*Relation, *ForeignKey] {
 			}
 		}
 	}
+}
+
+// Check returns the table's check with a name, or nil.
+func (r *Relation) Check(name string) *Check {
+	if i := slices.IndexFunc(r.Checks, func(check *Check) bool { return check.Name == name }); i >= 0 {
+		return r.Checks[i]
+	}
+	return nil
+}
+
+// HasConstraint reports whether the table has a check, key or foreign key with a name.
+func (r *Relation) HasConstraint(name string) bool {
+	return r.Check(name) != nil ||
+		slices.ContainsFunc(r.ForeignKeys, func(key *ForeignKey) bool { return key.Name == name }) ||
+		slices.ContainsFunc(r.Keys, func(key *Key) bool { return key.Name == name && !key.IndexOnly })
 }

@@ -47,6 +47,8 @@ func commandOf(parsed *parser.Statement) command {
 	switch n := parsed.Node.Node.(type) {
 	case *pg.Node_SelectStmt, *pg.Node_InsertStmt, *pg.Node_UpdateStmt, *pg.Node_DeleteStmt, *pg.Node_MergeStmt:
 		return queryCommand(parsed.Node)
+	case *pg.Node_ConstraintsSetStmt:
+		return plain("SET CONSTRAINTS", (*Session).setConstraints, n.ConstraintsSetStmt)
 	case *pg.Node_ExplainStmt:
 		return explainCommand(n.ExplainStmt)
 	case *pg.Node_CopyStmt:
@@ -109,7 +111,7 @@ var irregularNames = map[string]string{
 	"CreateSeqStmt": "CREATE SEQUENCE", "AlterSeqStmt": "ALTER SEQUENCE", "CreateTrigStmt": "CREATE TRIGGER",
 	"CreatedbStmt": "CREATE DATABASE", "DropdbStmt": "DROP DATABASE", "CreateStatsStmt": "CREATE STATISTICS",
 	"CreateEnumStmt": "CREATE TYPE", "CreateRangeStmt": "CREATE TYPE", "CompositeTypeStmt": "CREATE TYPE",
-	"AlterEnumStmt": "ALTER TYPE", "RefreshMatViewStmt": "REFRESH MATERIALIZED VIEW", "ConstraintsSetStmt": "SET CONSTRAINTS",
+	"AlterEnumStmt": "ALTER TYPE", "RefreshMatViewStmt": "REFRESH MATERIALIZED VIEW",
 	"RenameStmt": "ALTER ... RENAME", "AlterObjectSchemaStmt": "ALTER ... SET SCHEMA", "AlterOwnerStmt": "ALTER ... OWNER TO",
 	"GrantStmt": "GRANT or REVOKE", "GrantRoleStmt": "GRANT or REVOKE", "SecLabelStmt": "SECURITY LABEL",
 }

@@ -18,12 +18,16 @@ type inputs struct {
 }
 
 func (snap *snapshot) execute(statement *plan.Statement, in inputs) *executor.Execution {
+	return executor.Start(statement, snap.executorOptions(in))
+}
+
+func (snap *snapshot) executorOptions(in inputs) executor.Options {
 	e := snap.session.engine
-	return executor.Start(statement, executor.Options{
+	return executor.Options{
 		Context: &snap.kernels, Storage: snap.storage, Schema: snap, Params: in.arguments, Feed: in.feed, Analyze: in.analyze,
 		Workers: snap.values.Workers(), BatchRows: snap.values.BatchRows, Logger: e.log,
 		Budget: e.budget, WorkMemory: snap.values.WorkMemory, CreateScratch: e.store.CreateScratch,
-	})
+	}
 }
 
 // write runs a plan that returns no rows, and returns how many it wrote.

@@ -3,6 +3,7 @@ package engine
 import (
 	"qserver/internal/engine/ddl"
 	"qserver/internal/engine/settings"
+	"qserver/internal/executor/write"
 	"qserver/internal/pgerr"
 	"qserver/internal/storage"
 )
@@ -32,6 +33,7 @@ type transaction struct {
 	isBatch bool
 	// commands counts those that have been started.
 	commands int
+	deferred write.Deferred
 }
 
 type savepoint struct {
@@ -39,6 +41,7 @@ type savepoint struct {
 	storage  storage.Savepoint
 	settings settings.Mark
 	portals  int
+	deferred write.Deferred
 }
 
 var errFailedBlock = pgerr.New(pgerr.InFailedSQLTransaction, "current transaction is aborted, commands ignored until end of transaction block")
@@ -99,7 +102,13 @@ func (s *Session) endImplicit() error {
 
 // commit ends the transaction, whether or not it succeeds.
 func (s *Session) commit() error {
-	err := s.holdCursors()
+	var err error
+	if !s.tx.deferred.IsEmpty() {
+		err = s.retime(nil, false)
+	}
+	if err == nil {
+		err = s.holdCursors()
+	}
 	if err == nil {
 		s.closePortals(func(p *portal) bool { return !p.isHeld })
 		if s.hasCommitActions {
@@ -141,6 +150,7 @@ func (s *Session) rollbackTo(index int) {
 func (s *Session) restore(point savepoint) {
 	s.closePortals(func(p *portal) bool { return p.number > point.portals })
 	s.settings.Restore(point.settings)
+	s.tx.deferred = point.deferred
 }
 
 func (s *Session) keepSavepoints(savepoints []savepoint) {

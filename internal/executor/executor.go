@@ -137,6 +137,13 @@ func (e *Execution) next() (*vector.Batch, error) {
 	return batch.Flatten(), nil
 }
 
+// CheckDeferred makes the checks that a transaction has put off, and that are now due.
+func CheckDeferred(options Options) error {
+	e := Start(nil, options)
+	defer e.Close()
+	return e.run.protect(e.run.writing().CheckDue)
+}
+
 // RowsWritten returns the number of rows that the statement has written.
 func (e *Execution) RowsWritten() int64 { return e.run.written }
 

@@ -113,6 +113,7 @@ func constraintRows(in *Inspector, t *table) {
 		}
 		if key := c.foreign; key != nil {
 			r.with(row{
+				"condeferrable": types.BoolValue(key.Deferrable), "condeferred": types.BoolValue(key.InitiallyDeferred),
 				"conindid": number(key.Key), "confrelid": number(key.Table), "confupdtype": number(key.OnUpdate), "confdeltype": number(key.OnDelete),
 				"confmatchtype": number(either(key.MatchFull, 'f', 's')), "confkey": array(key.Referenced, number), "confdelsetcols": array(key.DeleteSets, number),
 			})
@@ -140,7 +141,8 @@ func (in *Inspector) constraintDefinition(c constraint, pretty bool) (sql string
 			either(key.MatchFull, " MATCH FULL", "") +
 			either(key.OnUpdate != catalog.NoAction, " ON UPDATE "+actionNames[key.OnUpdate], "") +
 			either(key.OnDelete != catalog.NoAction, " ON DELETE "+actionNames[key.OnDelete], "") +
-			either(len(key.DeleteSets) > 0, " ("+columnList(c.table, key.DeleteSets)+")", "")
+			either(len(key.DeleteSets) > 0, " ("+columnList(c.table, key.DeleteSets)+")", "") +
+			either(key.Deferrable, " DEFERRABLE", "") + either(key.InitiallyDeferred, " INITIALLY DEFERRED", "")
 	}
 	return sql + either(c.isValid(), "", " NOT VALID"), err
 }

@@ -145,9 +145,10 @@ func (in *Inspector) eachNotNull(visit func(name row, table *catalog.Relation, c
 var constraintTypes = map[byte]string{'c': "CHECK", 'f': "FOREIGN KEY", 'p': "PRIMARY KEY", 'u': "UNIQUE"}
 
 func standardConstraints(in *Inspector, t *table) {
-	add := func(name row, of *catalog.Relation, letter byte) {
+	add := func(name row, of *catalog.Relation, letter byte, foreign *catalog.ForeignKey) {
 		t.add(name.with(in.namedTable(of)).with(row{
-			"constraint_type": text(constraintTypes[letter]), "is_deferrable": yesOrNo(false), "initially_deferred": yesOrNo(false), "enforced": yesOrNo(true),
+			"constraint_type": text(constraintTypes[letter]), "enforced": yesOrNo(true),
+			"is_deferrable": yesOrNo(foreign != nil && foreign.Deferrable), "initially_deferred": yesOrNo(foreign != nil && foreign.InitiallyDeferred),
 		}))
 	}
 	for _, c := range in.shownConstraints() {
@@ -155,9 +156,9 @@ func standardConstraints(in *Inspector, t *table) {
 		if c.letter() == 'u' {
 			name["nulls_distinct"] = yesOrNo(!c.key.NullsNotDistinct)
 		}
-		add(name, c.table, c.letter())
+		add(name, c.table, c.letter(), c.foreign)
 	}
-	in.eachNotNull(func(name row, of *catalog.Relation, _ *catalog.Column) { add(name, of, 'c') })
+	in.eachNotNull(func(name row, of *catalog.Relation, _ *catalog.Column) { add(name, of, 'c', nil) })
 }
 
 func standardChecks(in *Inspector, t *table) {

@@ -71,20 +71,13 @@ func (c *Context) checkNotInherited(table, parent *catalog.Relation, command *pg
 	return nil
 }
 
-func checkNamed(table *catalog.Relation, name string) *catalog.Check {
-	if i := slices.IndexFunc(table.Checks, func(check *catalog.Check) bool { return check.Name == name }); i >= 0 {
-		return table.Checks[i]
-	}
-	return nil
-}
-
 // isInherited reports whether a table has a constraint on account of its parent.
 func (c *Context) isInherited(table *catalog.Relation, name string) bool {
 	if index, ok := c.Names.Catalog.Object(constraints(table)[name]).(*catalog.Index); ok {
 		return index.Parent != 0
 	}
 	parent := c.Names.Catalog.Parent(table)
-	return (parent != nil && checkNamed(parent, name) != nil) ||
+	return (parent != nil && parent.Check(name) != nil) ||
 		slices.ContainsFunc(table.ForeignKeys, func(key *catalog.ForeignKey) bool { return key.Name == name && key.Parent != 0 })
 }
 
@@ -97,7 +90,7 @@ func (c *Context) passDown(table *catalog.Relation, command *pg.AlterTableCmd) e
 			pg.AlterTableType_AT_SetExpression, pg.AlterTableType_AT_DropExpression:
 			err = actions[command.Subtype].run(c, child, command)
 		case pg.AlterTableType_AT_ValidateConstraint:
-			if hasConstraint(child, command.Name) {
+			if child.HasConstraint(command.Name) {
 				err = c.validateConstraint(child, command)
 			}
 		case pg.AlterTableType_AT_AddIdentity, pg.AlterTableType_AT_SetIdentity, pg.AlterTableType_AT_DropIdentity:
@@ -137,7 +130,7 @@ func (n needs) addInheritance(child, parent *catalog.Relation) {
 		belong(part{column: parent.Counterpart(column.ID, child)}, part{column: column.ID})
 	}
 	for _, check := range parent.Checks {
-		if own := checkNamed(child, check.Name); own != nil {
+		if own := child.Check(check.Name); own != nil {
 			belong(part{constraint: own.ID}, part{constraint: check.ID})
 		}
 	}

@@ -240,7 +240,7 @@ func (c *Context) validateConstraint(table *catalog.Relation, command *pg.AlterT
 			return cmp.Or(c.validateForeignKey(table, key), c.save(table))
 		}
 	}
-	if hasConstraint(table, command.Name) {
+	if table.HasConstraint(command.Name) {
 		return pgerr.New(pgerr.WrongObjectType, `constraint "%s" of relation "%s" is not a foreign key or check constraint`, command.Name, table.Name)
 	}
 	return missingConstraint(table, command.Name)

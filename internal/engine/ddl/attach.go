@@ -88,7 +88,7 @@ func (c *Context) checkSameShape(table, parent *catalog.Relation) error {
 		}
 	}
 	for _, check := range parent.Checks {
-		own := checkNamed(table, check.Name)
+		own := table.Check(check.Name)
 		if own == nil {
 			return mismatch(`child table is missing constraint "%s"`, check.Name)
 		}

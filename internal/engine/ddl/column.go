@@ -107,7 +107,7 @@ func (d *declaredColumn) readClauses(table *catalog.Relation, nodes []*pg.Node) 
 		case pg.ConstrType_CONSTR_CHECK, pg.ConstrType_CONSTR_PRIMARY, pg.ConstrType_CONSTR_UNIQUE, pg.ConstrType_CONSTR_FOREIGN:
 			d.constraints = append(d.constraints, onColumn(clause, d.Name))
 		default:
-			if err := checkTiming(clause, clauses[:i]); err != nil {
+			if err := d.setTiming(clause, clauses[:i]); err != nil {
 				return err
 			}
 		}
@@ -156,8 +156,8 @@ var timingWords = map[pg.ConstrType]string{
 	pg.ConstrType_CONSTR_ATTR_DEFERRED: "INITIALLY DEFERRED", pg.ConstrType_CONSTR_ATTR_IMMEDIATE: "INITIALLY IMMEDIATE",
 }
 
-// checkTiming checks a clause that says when the constraint before it is enforced.
-func checkTiming(clause *pg.Constraint, before []*pg.Constraint) error {
+// setTiming applies a clause that says when the constraint before it is enforced.
+func (d *declaredColumn) setTiming(clause *pg.Constraint, before []*pg.Constraint) error {
 	subject := pg.ConstrType_CONSTR_NULL
 	for _, earlier := range before {
 		if timingWords[earlier.Contype] == "" {
@@ -168,12 +168,13 @@ func checkTiming(clause *pg.Constraint, before []*pg.Constraint) error {
 	case subject != pg.ConstrType_CONSTR_PRIMARY && subject != pg.ConstrType_CONSTR_UNIQUE && subject != pg.ConstrType_CONSTR_FOREIGN:
 		return pgerr.New(pgerr.SyntaxError, "misplaced %s clause", timingWords[clause.Contype]).At(clause.Location)
 	case clause.Contype == pg.ConstrType_CONSTR_ATTR_DEFERRABLE || clause.Contype == pg.ConstrType_CONSTR_ATTR_DEFERRED:
-		return errDeferrable.At(clause.Location)
+		timed := d.constraints[len(d.constraints)-1]
+		timed.Deferrable, timed.Initdeferred = true, timed.Initdeferred || clause.Contype == pg.ConstrType_CONSTR_ATTR_DEFERRED
 	}
 	return nil
 }
 
-var errDeferrable = pgerr.Unsupported("a deferrable constraint")
+var errDeferrable = pgerr.Unsupported("a deferrable primary key or unique constraint")
 
 // bindSource gives a column of a table its default, its sequence or its generation expression.
 func (c *Context) bindSource(table *catalog.Relation, d *declaredColumn) (err error) {

@@ -20,7 +20,7 @@ func (c *Context) addConstraints(table *catalog.Relation, constraints []*pg.Cons
 		switch {
 		case err != nil:
 			return err
-		case isNew && hasConstraint(table, declared.Conname):
+		case isNew && table.HasConstraint(declared.Conname):
 			return pgerr.New(pgerr.DuplicateObject, `check constraint "%s" already exists`, declared.Conname)
 		}
 		if err := c.addCheck(table, &catalog.Check{Name: declared.Conname, Condition: condition, NotValid: declared.SkipValidation && !isNew}); err != nil {
@@ -60,7 +60,7 @@ func (c *Context) addCheck(table *catalog.Relation, check *catalog.Check) error 
 }
 
 func requireNoConstraint(table *catalog.Relation, name string) error {
-	if hasConstraint(table, name) {
+	if table.HasConstraint(name) {
 		return pgerr.New(pgerr.DuplicateObject, `constraint "%s" for relation "%s" already exists`, name, table.Name)
 	}
 	return nil
@@ -70,7 +70,7 @@ func requireNoConstraint(table *catalog.Relation, name string) error {
 func declaredKeys(table *catalog.Relation, constraints []*pg.Constraint, isNew bool) (keys []indexDefinition, err error) {
 	for _, declared := range constraints {
 		switch {
-		case declared.Deferrable:
+		case declared.Deferrable && declared.Contype != pg.ConstrType_CONSTR_FOREIGN:
 			return nil, errDeferrable.At(declared.Location)
 		case declared.Contype == pg.ConstrType_CONSTR_EXCLUSION:
 			return nil, pgerr.Unsupported("an EXCLUDE constraint").At(declared.Location)

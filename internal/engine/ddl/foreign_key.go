@@ -58,6 +58,7 @@ func (c *Context) declaredForeignKey(table *catalog.Relation, declared *pg.Const
 	}
 	key := &catalog.ForeignKey{
 		Name: declared.Conname, Table: parent.ID, MatchFull: declared.FkMatchtype == "f",
+		Deferrable: declared.Deferrable, InitiallyDeferred: declared.Initdeferred,
 		OnUpdate: catalog.Action(declared.FkUpdAction[0]), OnDelete: catalog.Action(declared.FkDelAction[0]),
 	}
 	if key.Columns, err = foreignKeyColumns(table, declared.FkAttrs); err != nil {

@@ -1,7 +1,6 @@
 package ddl
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -53,18 +52,12 @@ func constraints(table *catalog.Relation) map[string]types.OID {
 func (c *Context) namesConstraint(table *catalog.Relation) func(string) bool {
 	return func(name string) bool {
 		for other := range catalog.All[*catalog.Relation](c.Names.Catalog) {
-			if other.Schema == table.Schema && hasConstraint(other, name) {
+			if other.Schema == table.Schema && other.HasConstraint(name) {
 				return true
 			}
 		}
-		return hasConstraint(table, name)
+		return table.HasConstraint(name)
 	}
-}
-
-func hasConstraint(table *catalog.Relation, name string) bool {
-	return checkNamed(table, name) != nil ||
-		slices.ContainsFunc(table.ForeignKeys, func(key *catalog.ForeignKey) bool { return key.Name == name }) ||
-		slices.ContainsFunc(table.Keys, func(key *catalog.Key) bool { return key.Name == name && !key.IndexOnly })
 }
 
 // namesRelation returns the test of whether a schema has a relation of a name.

@@ -135,7 +135,7 @@ func (c *Context) inheritForeignKey(table, parent *catalog.Relation, key *catalo
 			return c.save(table)
 		}
 	}
-	if hasConstraint(table, wanted.Name) {
+	if table.HasConstraint(wanted.Name) {
 		wanted.Name = ""
 	}
 	return c.addForeignKey(table, &wanted)

@@ -147,9 +147,9 @@ func (c *Context) renameConstraint(table *catalog.Relation, from, to string) err
 		return pgerr.New(pgerr.UndefinedObject, `constraint "%s" for table "%s" does not exist`, from, table.Name)
 	case table.KeyByID(id) != nil:
 		return c.renameRelation(catalog.AsRelation(c.Names.Catalog.Object(id)), to)
-	case table.Bound != nil && checkNamed(c.Names.Catalog.Parent(table), from) != nil:
+	case table.Bound != nil && c.Names.Catalog.Parent(table).Check(from) != nil:
 		return pgerr.New(pgerr.InvalidTableDefinition, `cannot rename inherited constraint "%s"`, from)
-	case hasConstraint(table, to):
+	case table.HasConstraint(to):
 		return requireNoConstraint(table, to)
 	}
 	for _, check := range table.Checks {
@@ -162,7 +162,7 @@ func (c *Context) renameConstraint(table *catalog.Relation, from, to string) err
 			key.Name = to
 		}
 	}
-	if err := c.save(table); err != nil || checkNamed(table, to) == nil {
+	if err := c.save(table); err != nil || table.Check(to) == nil {
 		return err
 	}
 	return c.eachPartition(table, func(child *catalog.Relation) error { return c.renameConstraint(child, from, to) })

@@ -183,6 +183,7 @@ func (s *Statement) lockMatches(relation *catalog.Relation, columns []catalog.Co
 
 // Finish checks the foreign keys that the statement's writes bear on, and carries out their actions.
 func (s *Statement) Finish() error {
+	var later []duty
 	for len(s.duties) > 0 {
 		if s.ctx.Err() != nil {
 			return context.Cause(s.ctx)
@@ -191,6 +192,10 @@ func (s *Statement) Finish() error {
 		s.duties[0], s.duties = nil, s.duties[1:]
 		var first fault
 		for _, d := range together {
+			if d.Key.Deferrable && s.schema.Deferred().defers(d) {
+				later = append(later, d)
+				continue
+			}
 			found, err := s.perform(d)
 			if err != nil {
 				return withoutRow(err)
@@ -202,6 +207,10 @@ func (s *Statement) Finish() error {
 		if first.err != nil {
 			return first.err
 		}
+	}
+	if later != nil {
+		deferred := s.schema.Deferred()
+		deferred.pending = append(deferred.pending, later...)
 	}
 	s.held.Release()
 	return nil
@@ -215,11 +224,15 @@ func withoutRow(err error) error {
 	return err
 }
 
-func (s *Statement) perform(d duty) (fault, error) {
-	action := d.Key.OnDelete
+func (d duty) action() catalog.Action {
 	if d.successors != nil {
-		action = d.Key.OnUpdate
+		return d.Key.OnUpdate
 	}
+	return d.Key.OnDelete
+}
+
+func (s *Statement) perform(d duty) (fault, error) {
+	action := d.action()
 	switch {
 	case d.orphaned:
 		return s.checkOrphans(d)

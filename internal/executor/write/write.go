@@ -35,6 +35,8 @@ type Schema interface {
 	AutoPartition(parent *catalog.Relation, bound *catalog.Bound) (*catalog.Relation, error)
 	// CreatesWhenOverwriting reports whether INSERT OVERWRITE may create partitions.
 	CreatesWhenOverwriting() bool
+	// Deferred returns the transaction's deferred checks.
+	Deferred() *Deferred
 }
 
 // Statement is what all the writes of one statement share. One goroutine at a time uses it.

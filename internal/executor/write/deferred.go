@@ -1,0 +1,90 @@
+package write
+
+import (
+	"maps"
+	"slices"
+
+	"qserver/internal/catalog"
+	"qserver/internal/plan"
+)
+
+// Deferred is the checks of foreign keys that a transaction has put off, and its
+// SET CONSTRAINTS. What follows only appends to a copy, so one can serve a savepoint.
+type Deferred struct {
+	pending []duty
+	// timing says which keys are deferred, by name, where the default does not. The empty name stands for all.
+	timing map[string]bool
+}
+
+// IsEmpty reports whether no check is waiting.
+func (d *Deferred) IsEmpty() bool { return len(d.pending) == 0 }
+
+// Set is SET CONSTRAINTS, for the named keys or, with no names, for all.
+func (d *Deferred) Set(names []string, deferred bool) {
+	timing := map[string]bool{"": deferred}
+	if len(names) > 0 {
+		clear(timing)
+		maps.Copy(timing, d.timing)
+	}
+	for _, name := range names {
+		timing[name] = deferred
+	}
+	d.timing = timing
+}
+
+// defers reports whether a duty can wait. Actions never do, and neither does RESTRICT.
+func (d *Deferred) defers(task duty) bool {
+	if !task.Key.Deferrable || (!task.orphaned && task.action() != catalog.NoAction) {
+		return false
+	}
+	for _, name := range []string{task.Key.Name, ""} {
+		if deferred, isSet := d.timing[name]; isSet {
+			return deferred
+		}
+	}
+	return task.Key.InitiallyDeferred
+}
+
+// CheckDue makes the waiting checks that are no longer deferred.
+func (s *Statement) CheckDue() error {
+	deferred := s.schema.Deferred()
+	var waiting []duty
+	for _, task := range deferred.pending {
+		if deferred.defers(task) {
+			waiting = append(waiting, task)
+			continue
+		}
+		var err error
+		if task.Reference, err = s.rebound(task.Reference); err != nil {
+			return err
+		}
+		if task.Reference != nil {
+			s.duties = append(s.duties, []duty{task})
+		}
+	}
+	if err := s.Finish(); err != nil {
+		return err
+	}
+	deferred.pending = waiting
+	return nil
+}
+
+// rebound returns a foreign key as it is now. It returns nil if the key has
+// since been dropped, or retyped, which tested it on all rows.
+func (s *Statement) rebound(old *plan.Reference) (*plan.Reference, error) {
+	child := s.storage.Catalog().RelationByID(old.Child.ID)
+	if child == nil {
+		return nil, nil
+	}
+	constraints, err := s.schema.Constraints(child)
+	if err != nil {
+		return nil, err
+	}
+	sameType := func(a, b *plan.Column) bool { return a.Type().Is(b.Type()) }
+	for _, now := range constraints.References {
+		if now.Key.ID == old.Key.ID && slices.EqualFunc(now.ChildKey, old.ChildKey, sameType) && slices.EqualFunc(now.ParentKey, old.ParentKey, sameType) {
+			return now, nil
+		}
+	}
+	return nil, nil
+}
