@@ -10,9 +10,11 @@ import (
 type ranking func(at *place, row int32) int64
 
 var rankings = map[string]ranking{
-	"row_number": func(at *place, row int32) int64 { return int64(row-at.partition.start) + 1 },
-	"rank":       func(at *place, _ int32) int64 { return int64(at.peers.start-at.partition.start) + 1 },
-	"dense_rank": func(at *place, _ int32) int64 { return int64(at.group-at.groups.start) + 1 },
+	"row_number": func(at *place, row int32) int64 { return at.passed.rows + int64(row-at.partition.start) + 1 },
+	"rank": func(at *place, _ int32) int64 {
+		return at.passed.rows - at.passed.peers + int64(at.peers.start-at.partition.start) + 1
+	},
+	"dense_rank": func(at *place, _ int32) int64 { return at.passed.groups + int64(at.group-at.groups.start) + 1 },
 	"percent_rank": func(at *place, _ int32) int64 {
 		return types.FloatValue(float64(at.peers.start-at.partition.start) / float64(max(at.partition.length()-1, 1))).Word
 	},

@@ -17,6 +17,9 @@ type Window struct {
 	partitionBy, peers []int
 	order              []plan.SortKey
 	calls              []call
+	// slides says that the calls have a reach.
+	slides bool
+	reach  reach
 }
 
 type call struct {
@@ -45,6 +48,7 @@ func New(n *plan.Window, calls []plan.WindowCall, place func(plan.Expr) int, con
 		}
 		w.calls = append(w.calls, prepared)
 	}
+	w.reach, w.slides = reachOf(w.calls)
 	return w
 }
 
@@ -60,14 +64,19 @@ type Partitions struct {
 	startsPartition, startsPeerGroup []bool
 	ended                            bool
 
-	part         part
+	part part
+	// unfinished says that the part ends inside a partition.
+	unfinished   bool
+	spare        *vector.Batch
 	results      []*vector.Vector
+	shown        [2]vector.Picker
 	head, picker vector.Picker
 }
 
-// part is some whole partitions.
+// part is some partitions, which are whole unless the calls have a reach.
 type part struct {
-	rows *vector.Batch
+	rows   *vector.Batch
+	passed passed
 	// partitions and groups have the first row of each partition and peer group, and then the number of rows.
 	partitions, groups []int32
 	// frames has the frame of each row, for the call being computed.
@@ -86,8 +95,9 @@ func (w *Window) Partitions(input func() (*vector.Batch, error), reservation *me
 // workingBytes is about what computing a call takes for each row, beyond the row itself.
 const workingBytes = 64
 
-// Next returns some whole partitions with the result of each call, or nil at the end.
+// Next returns some rows with the result of each call, or nil at the end.
 func (p *Partitions) Next() (*vector.Batch, []*vector.Vector, error) {
+	start := p.beginPart()
 	if err := p.gather(); err != nil || len(p.part.partitions) == 0 {
 		return nil, nil, err
 	}
@@ -99,17 +109,32 @@ func (p *Partitions) Next() (*vector.Batch, []*vector.Vector, error) {
 			return nil, nil, err
 		}
 	}
-	return rows, p.results, nil
+	end := rows.Rows
+	if p.unfinished {
+		end -= p.reach.ahead
+	}
+	return p.shown[0].Slice(rows, start, end), p.shown[1].Slice(&vector.Batch{Columns: p.results}, start, end).Columns, nil
 }
 
-// gather reads up to the last end of a partition in the first batch that has one.
-func (p *Partitions) gather() error {
+// beginPart lets go of the last part, and returns how many rows of the new one have been put out already.
+func (p *Partitions) beginPart() int {
+	if p.unfinished {
+		p.slide()
+		p.unfinished = false
+		return p.reach.behind
+	}
 	part := &p.part
-	part.partitions, part.groups = part.partitions[:0], part.groups[:0]
+	part.partitions, part.groups, part.passed = part.partitions[:0], part.groups[:0], passed{}
 	if part.rows != nil {
 		part.rows.Reset(0)
 	}
-	for !p.ended {
+	return 0
+}
+
+// gather reads up to the last end of a partition in the first batch that has one, or until the part can slide.
+func (p *Partitions) gather() error {
+	part := &p.part
+	for !p.ended && !p.unfinished {
 		if p.pending == nil {
 			if err := p.read(); err != nil || p.ended {
 				return err
@@ -125,6 +150,7 @@ func (p *Partitions) gather() error {
 		if err := p.take(p.pending.Rows); err != nil {
 			return err
 		}
+		p.unfinished = p.canSlide()
 	}
 	return nil
 }
@@ -173,11 +199,16 @@ func columnsAt(batch *vector.Batch, positions []int) []*vector.Vector {
 	return columns
 }
 
+// readsFrame reports whether a function that is no aggregate looks at its frame.
+func readsFrame(name string) bool {
+	return slices.Contains([]string{"first_value", "last_value", "nth_value"}, name)
+}
+
 func (p *Partitions) compute(c call, out *vector.Vector) error {
 	args := columnsAt(p.part.rows, c.args)
 	name := c.Function.Name
 	switch {
-	case c.Function.Kind != function.Window, slices.Contains([]string{"first_value", "last_value", "nth_value"}, name):
+	case c.Function.Kind != function.Window, readsFrame(name):
 	case name == "ntile":
 		return p.part.ntile(args[0], out)
 	case name == "lag", name == "lead":
@@ -207,11 +238,13 @@ type place struct {
 	// groups is the partition as a range of part.groups, and group the index of this one.
 	groups span
 	group  int32
+	// passed is what the partition has before the part.
+	passed passed
 }
 
 // eachGroup visits the peer groups in order.
 func (p *part) eachGroup(visit func(at *place)) {
-	var at place
+	at := place{passed: p.passed}
 	for i := range len(p.partitions) - 1 {
 		at.partition = span{p.partitions[i], p.partitions[i+1]}
 		for at.groups.start = at.groups.end; p.groups[at.groups.end] < at.partition.end; {
@@ -220,6 +253,8 @@ func (p *part) eachGroup(visit func(at *place)) {
 		for at.group = at.groups.start; at.group < at.groups.end; at.group++ {
 			at.peers = span{p.groups[at.group], p.groups[at.group+1]}
 			visit(&at)
+			at.passed.peers = 0
 		}
+		at.passed = passed{}
 	}
 }
