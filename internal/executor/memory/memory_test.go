@@ -26,3 +26,20 @@ func TestStatementsShareBudget(t *testing.T) {
 		t.Errorf("%d bytes are left", budget.Used())
 	}
 }
+
+func TestWhatCanSpillLeavesRoom(t *testing.T) {
+	const limit, step = 1 << 30, 1 << 20
+	budget := NewBudget(limit)
+	greedy, next := Account{Budget: budget}, Account{Budget: budget}
+	for range 4 {
+		reservation := greedy.Reserve()
+		for reservation.Fits(reservation.bytes + step) {
+			if reservation.bytes > limit/2 {
+				t.Fatalf("%d bytes fit in one reservation", reservation.bytes)
+			}
+		}
+	}
+	if share := next.Share(); share < limit/12 {
+		t.Errorf("the next statement gets %d bytes", share)
+	}
+}
