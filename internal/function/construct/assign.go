@@ -17,6 +17,19 @@ var (
 	AssignSlice = &function.Function{Name: "ASSIGN_SLICE", SeesNulls: true, NewKernel: function.PerRow(assigning(assignSlice))}
 )
 
+// AssignField is SET record.name = value. It takes the arguments of Field and then the value.
+var AssignField = &function.Function{Name: "ASSIGN_FIELD", SeesNulls: true, NewKernel: function.PerRow(assignField)}
+
+// assignField reads a NULL record as one of NULLs.
+func assignField(call *function.Call, args []types.Value) (types.Value, error) {
+	fields := slices.Repeat([]types.Value{types.Null()}, len(call.Result.Fields))
+	if !args[0].Null {
+		fields = types.DecodeRecord(fields[:0], args[0])
+	}
+	fields[args[1].Word] = args[2]
+	return types.RecordValue(fields), nil
+}
+
 // mostAssignedElements bounds the array that one far subscript can make.
 const mostAssignedElements = 1 << 23
 

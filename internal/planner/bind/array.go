@@ -57,10 +57,7 @@ func stackedType(t *types.Type) (*types.Type, error) {
 func (b *Binder) indirection(base *pg.Node, steps []*pg.Node, s *scope) (plan.Expr, error) {
 	value, err := b.operand(base, s)
 	for err == nil && len(steps) > 0 {
-		subscripts := slices.IndexFunc(steps, func(step *pg.Node) bool { return step.GetAIndices() == nil })
-		if subscripts < 0 {
-			subscripts = len(steps)
-		}
+		subscripts := leadingSubscripts(steps)
 		switch {
 		case subscripts > 0:
 			value.Expr, err = b.subscripted(value, steps[:subscripts], s)
@@ -72,6 +69,14 @@ func (b *Binder) indirection(base *pg.Node, steps []*pg.Node, s *scope) (plan.Ex
 		steps = steps[max(subscripts, 1):]
 	}
 	return value.Expr, err
+}
+
+// leadingSubscripts counts the steps before the first field name or star.
+func leadingSubscripts(steps []*pg.Node) int {
+	if i := slices.IndexFunc(steps, func(step *pg.Node) bool { return step.GetAIndices() == nil }); i >= 0 {
+		return i
+	}
+	return len(steps)
 }
 
 func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Expr, error) {

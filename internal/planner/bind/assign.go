@@ -7,8 +7,6 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/function"
-	"qserver/internal/function/construct"
-	"qserver/internal/function/json"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -19,14 +17,14 @@ type assignee struct {
 	column *catalog.Column
 	// name is the column's in the statement's target, which may be a view.
 	name string
-	// part reads the element or slice that is meant, and is nil for the whole column.
-	part *plan.Call
-	at   int32
+	// parts lead to the element, slice or field that is meant, and are nil for the whole column.
+	parts []part
+	at    int32
 }
 
 func (a assignee) valueType() *types.Type {
-	if a.part != nil {
-		return a.part.DataType
+	if a.parts != nil {
+		return a.parts[len(a.parts)-1].read.DataType
 	}
 	return a.column.Type
 }
@@ -45,7 +43,7 @@ func (b *Binder) assignee(t *writeTarget, named *pg.ResTarget, command plan.Comm
 		return a, err
 	}
 	if a.at = named.Location; len(named.Indirection) > 0 {
-		a.part, err = b.assignedPart(a, named.Indirection, s)
+		a.parts, err = b.assignedParts(a, named.Indirection, s)
 	}
 	return a, err
 }
@@ -59,59 +57,25 @@ func (t *writeTarget) assigneeAt(position int, command plan.Command) (assignee, 
 	return assignee{column: stored.Column, name: t.relation.Columns[position].Name, at: nowhere}, nil
 }
 
-func (b *Binder) assignedPart(a assignee, steps []*pg.Node, s *scope) (*plan.Call, error) {
-	t := a.column.Type
-	if i := slices.IndexFunc(steps, func(step *pg.Node) bool { return step.GetAIndices() == nil }); i >= 0 {
-		if steps[i].GetAStar() != nil {
-			return nil, pgerr.New(pgerr.FeatureNotSupported, "row expansion via \"*\" is not supported here").At(a.at)
-		}
-		if i > 0 && t.IsArray() {
-			t = t.Elem
-		}
-		return nil, pgerr.New(pgerr.DatatypeMismatch, `cannot assign to field "%s" of column "%s" because its type %s is not a composite type`,
-			steps[i].GetString_().Sval, a.name, t).At(a.at)
-	}
-	if t.Is(types.JSONB) {
-		return b.assignedMember(a, steps, s)
-	}
-	part, err := b.subscripted(operand{plan.NullConst(t), a.at}, steps, s)
-	call, _ := part.(*plan.Call)
-	return call, err
-}
-
-// assignedMember returns the call that sets a part of a jsonb column, but for the new value.
-func (b *Binder) assignedMember(a assignee, steps []*pg.Node, s *scope) (*plan.Call, error) {
-	null := plan.NullConst(types.JSONB)
-	read, err := b.jsonbSubscripts(operand{null, a.at}, steps, s)
-	if err != nil {
-		return nil, err
-	}
-	first, err := b.expr(steps[0].GetAIndices().Uidx, s)
-	if err != nil {
-		return nil, err
-	}
-	empty := "{}"
-	if first.Type().IsInteger() {
-		empty = "[]"
-	}
-	standIn, err := b.coerce(operand{unknownConst(empty), a.at}, types.JSONB, function.Implicit)
-	return &plan.Call{Function: json.AssignSubscript, Args: slices.Insert(slices.Clone(plan.Args(read)), 1, standIn), DataType: types.JSONB}, err
-}
-
 // valueFor converts a value for an assignee. DEFAULT, which has no expression, gives the column's.
 func (b *Binder) valueFor(a assignee, value operand) (plan.Expr, error) {
 	switch {
-	case value.Expr == nil && a.part != nil:
+	case value.Expr == nil && a.field() != "":
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot set a subfield to DEFAULT").At(value.at)
+	case value.Expr == nil && a.parts != nil:
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot set an array element to DEFAULT").At(value.at)
 	case value.Expr == nil:
 		return b.defaultOf(a.column)
-	case a.part == nil:
+	case a.parts == nil:
 		return b.assign(a.name, a.column.Type, value, "expression")
 	}
 	wanted := a.valueType()
 	if !b.Functions.CanCoerce(value.Type(), wanted, function.Assignment) {
-		return nil, pgerr.New(pgerr.DatatypeMismatch, `subscripted assignment to "%s" requires type %s but expression is of type %s`, a.name, wanted, value.Type()).
-			WithHint(rewriteOrCastHint).At(a.at)
+		message := `subscripted assignment to "%s" requires type %s but expression is of type %s`
+		if a.field() != "" {
+			message = `subfield "%s" is of type %s but expression is of type %s`
+		}
+		return nil, pgerr.New(pgerr.DatatypeMismatch, message, a.lastName(), wanted, value.Type()).WithHint(rewriteOrCastHint).At(a.at)
 	}
 	return b.coerce(value, wanted, function.Assignment)
 }
@@ -134,27 +98,16 @@ type assignments struct {
 }
 
 // combine makes one value for each column of those for its parts, which change what before returns.
-func combine(assignees []assignee, values []plan.Expr, before func(*catalog.Column) plan.Expr) (set assignments, err error) {
+func (b *Binder) combine(assignees []assignee, values []plan.Expr, before func(*catalog.Column) plan.Expr) (set assignments, err error) {
 	for i, a := range assignees {
 		position := slices.Index(set.columns, a.column)
 		if position < 0 {
 			position = len(set.columns)
 			set.columns, set.values = append(set.columns, a.column), append(set.values, before(a.column))
-		} else if first := slices.IndexFunc(assignees, func(other assignee) bool { return other.column == a.column }); a.part == nil || assignees[first].part == nil {
+		} else if first := slices.IndexFunc(assignees, func(other assignee) bool { return other.column == a.column }); a.parts == nil || assignees[first].parts == nil {
 			return set, pgerr.New(pgerr.SyntaxError, `multiple assignments to same column "%s"`, a.column.Name)
 		}
-		value := values[i]
-		if a.part != nil {
-			call := &plan.Call{Function: construct.AssignSlice, DataType: a.column.Type}
-			switch a.part.Function {
-			case construct.Subscript:
-				call.Function = construct.AssignElement
-			case json.AssignSubscript:
-				call.Function = json.AssignSubscript
-			}
-			call.Args, value = slices.Concat(set.values[position:position+1], a.part.Args[1:], values[i:i+1]), call
-		}
-		set.values[position] = value
+		set.values[position] = b.withPart(set.values[position], a.parts, values[i])
 	}
 	return set, nil
 }
@@ -186,7 +139,7 @@ func (b *Binder) setClause(t *writeTarget, list []*pg.Node, command plan.Command
 			assignees, values = append(assignees, a), append(values, value)
 		}
 	}
-	set, err = combine(assignees, values, old)
+	set, err = b.combine(assignees, values, old)
 	set.shared = shared
 	return set, err
 }

@@ -26,6 +26,8 @@ type callSite struct {
 	at       int32
 	// isWritten is false for a call that some other syntax stands for.
 	isWritten bool
+	// isSpread says that the last argument is the whole array of a variadic input.
+	isSpread bool
 	// chosen is the overload that the call was resolved to.
 	chosen function.Candidate
 }
@@ -144,8 +146,18 @@ func (b *Binder) overloads(site *callSite) []*function.Function {
 
 // castInDisguise binds a call such as int4(x) or date(x), which names a type. It returns nil for other calls.
 func (b *Binder) castInDisguise(site *callSite) (plan.Expr, error) {
+	if len(site.args) != 1 || len(site.argNames) > 0 {
+		return nil, nil
+	}
 	t := types.ByName(site.name)
-	if t == nil || t.Category == types.CategoryPseudo || len(site.args) != 1 || len(site.argNames) > 0 || (site.schema != "" && site.schema != systemSchema) {
+	if site.schema != "" && site.schema != systemSchema {
+		t = nil
+	}
+	// Stored text pins one object at a place, and that is taken for a function.
+	if t == nil && b.pinning == nil && b.pinned == nil {
+		t = b.userType(site.schema, site.name, site.at)
+	}
+	if t == nil || t.Category == types.CategoryPseudo || t.IsRecord() {
 		return nil, nil
 	}
 	given := typesOf(site.args)

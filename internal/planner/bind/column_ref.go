@@ -54,7 +54,8 @@ func (b *Binder) findColumn(ref *pg.ColumnRef, s *scope) (plan.Expr, error) {
 		return nil, err
 	case attr.column == nil:
 		missing := orAbsentColumn(pgerr.New(pgerr.UndefinedColumn, "column %s.%s does not exist", it.name, name), name, it)
-		return b.callAsField(operand{b.wholeRow(it, level, ref.Location), ref.Location}, name, s, missing.At(ref.Location))
+		row := operand{b.wholeRow(it, level, ref.Location), ref.Location}
+		return b.callAsField(&callSite{written: name, name: name, args: []operand{row}, at: row.at, isWritten: true}, s, missing.At(ref.Location))
 	}
 	return b.use(level, attr, ref.Location), nil
 }
@@ -112,6 +113,9 @@ func (b *Binder) wholeRow(it *item, level *scope, at int32) plan.Expr {
 		return fields[0].Expr
 	}
 	row := recordOf(fields)
+	if it.rowType != nil {
+		row = &plan.Call{Function: construct.Row, Args: plan.Args(row), DataType: it.rowType}
+	}
 	if it.relation != nil {
 		// Stored text may know fewer columns than the relation now has.
 		if named := catalog.TypeOf(it.relation); named != nil && row.Type().Equal(types.RecordOf(named.Fields)) {

@@ -5,6 +5,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/function/construct"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -47,6 +48,9 @@ func (b *Binder) expandedSource(calls []tableCall, alias *pg.Alias, withOrdinali
 		it.attributes = append(it.attributes, attribute{name: column.Name, column: column})
 	}
 	it.scalar = len(it.attributes) == 1 && !expand.Calls[0].Spread
+	if t := expand.Calls[0].Value.Type(); t.Category == types.CategoryComposite && len(calls) == 1 && !withOrdinality {
+		it.rowType = t
+	}
 	if err := it.applyAlias(alias, "table"); err != nil {
 		return nil, err
 	}
@@ -124,8 +128,8 @@ func (b *Binder) withDefinedColumns(value plan.Expr, call tableCall) (plan.Expr,
 	t := value.Type()
 	resolved, isCall := value.(*plan.Call)
 	needsList := isCall && t.IsRecord() && t.Fields == nil
-	// A polymorphic function such as unnest may give records whose fields a list names.
-	mayRename := isCall && resolved.Function.Result != nil && resolved.Function.Result.IsPolymorphic()
+	// A polymorphic function such as unnest may give records whose fields a list names, and so may the body of a user's.
+	mayRename := t.Is(types.Record) && (!isCall || resolved.Function.Result == nil || resolved.Function.Result.IsPolymorphic())
 	refuse := func(message string) error { return pgerr.New(pgerr.SyntaxError, "%s", message).At(call.at) }
 	switch {
 	case call.definitions == nil && needsList:
@@ -134,6 +138,8 @@ func (b *Binder) withDefinedColumns(value plan.Expr, call tableCall) (plan.Expr,
 		return value, nil
 	case !t.IsRecord():
 		return nil, refuse("a column definition list is only allowed for functions returning \"record\"")
+	case t.Category == types.CategoryComposite:
+		return nil, refuse("a column definition list is redundant for a function returning a named composite type")
 	case !needsList && !mayRename:
 		return nil, refuse("a column definition list is redundant for a function with OUT parameters")
 	}
@@ -151,6 +157,9 @@ func (b *Binder) withDefinedColumns(value plan.Expr, call tableCall) (plan.Expr,
 	}
 	if !needsList && !slices.EqualFunc(fields, t.Fields, func(a, b types.Field) bool { return a.Type.Is(b.Type) }) {
 		return nil, pgerr.New(pgerr.DatatypeMismatch, "function return row and query-specified return row do not match")
+	}
+	if !isCall {
+		return &plan.Call{Function: construct.Relabel, Args: []plan.Expr{value}, DataType: types.RecordOf(fields)}, nil
 	}
 	return &plan.Call{Function: resolved.Function, Args: resolved.Args, DataType: types.RecordOf(fields)}, nil
 }

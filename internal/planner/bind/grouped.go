@@ -185,9 +185,26 @@ func (g *grouper) groupBySet(input plan.Node, set groupingSet, keys []plan.Expr)
 		node.Keys = append(node.Keys, plan.Assignment{Column: g.keyColumns[i], Value: keys[i]})
 	}
 	for _, use := range g.block.scope.aggregates {
-		node.Calls = append(node.Calls, use.AggregateCall)
+		node.Calls = append(node.Calls, g.callInSet(use.AggregateCall, set))
 	}
 	return node
+}
+
+// callInSet gives a call's direct arguments NULL for the keys that a set leaves out.
+func (g *grouper) callInSet(call plan.AggregateCall, set groupingSet) plan.AggregateCall {
+	call.Args = slices.Clone(call.Args)
+	for i := range directArguments(call.Function, len(call.Args)) {
+		call.Args[i] = plan.Replace(g.spellOutMergedKeys(call.Args[i], g.block.scope), func(e plan.Expr) plan.Expr {
+			switch key := g.block.grouping.indexOf(e); {
+			case key < 0, isConstant(e):
+				return nil
+			case slices.Contains(set, key):
+				return e
+			}
+			return plan.NullConst(e.Type())
+		})
+	}
+	return call
 }
 
 // valuesOfSet returns what one grouping set gives for each key, aggregate and call of GROUPING.

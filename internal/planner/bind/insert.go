@@ -67,7 +67,7 @@ func (b *Binder) newInsertion(t *writeTarget, command plan.Command, list []*pg.N
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(in.assignees, func(other assignee) bool { return other.name == a.name && (other.part == nil || a.part == nil) }) {
+		if slices.ContainsFunc(in.assignees, func(other assignee) bool { return other.name == a.name && (other.parts == nil || a.parts == nil) }) {
 			return nil, duplicateColumn(a.name).At(a.at)
 		}
 		in.assignees = append(in.assignees, a)
@@ -161,7 +161,7 @@ func (in *insertion) convertCell(a assignee, value operand) (plan.Expr, error) {
 
 // complete makes a whole row of the assignees' values. It also returns the columns that those belong to.
 func (in *insertion) complete(values []plan.Expr) (listed []*catalog.Column, row assignments, err error) {
-	given, err := combine(in.assignees, values, func(column *catalog.Column) plan.Expr { return plan.NullConst(column.Type) })
+	given, err := in.combine(in.assignees, values, func(column *catalog.Column) plan.Expr { return plan.NullConst(column.Type) })
 	if err == nil {
 		row, err = in.withDefaults(in.target.table, given)
 	}

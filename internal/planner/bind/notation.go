@@ -18,17 +18,19 @@ func (b *Binder) fieldOrCall(value operand, name string, s *scope) (plan.Expr, e
 	if missing == nil {
 		return field, nil
 	}
-	return b.callAsField(value, name, s, missing)
+	// Stored text pins a user's function by its place, and this name has none of its own.
+	if b.pinning != nil && b.Definitions != nil && len(b.Definitions.FunctionsNamed("", name)) > 0 {
+		return nil, pgerr.Unsupported("storing a call of %s that is written as (value).%[1]s", name).At(value.at)
+	}
+	return b.callAsField(&callSite{written: name, name: name, args: []operand{value}, at: value.at}, s, missing)
 }
 
 // callAsField binds value.name as name(value). It gives missing if there is no such function.
-func (b *Binder) callAsField(value operand, name string, s *scope, missing error) (plan.Expr, error) {
-	if b.Functions.Lacks(name) {
+func (b *Binder) callAsField(site *callSite, s *scope, missing error) (plan.Expr, error) {
+	if b.Functions.Lacks(site.name) && len(b.overloads(site)) == 0 {
 		return nil, missing
 	}
-	// Stored text pins a user's function by its place, and a field's name has none.
-	site := &callSite{written: name, name: name, args: []operand{value}, at: value.at, isWritten: b.pinned == nil && b.pinning == nil}
-	call, err := b.applyCall(&pg.FuncCall{Location: value.at}, site, s)
+	call, err := b.applyCall(&pg.FuncCall{Location: site.at}, site, s)
 	if pgerr.Is(err, pgerr.UndefinedFunction) || pgerr.Is(err, pgerr.AmbiguousFunction) {
 		return nil, missing
 	}

@@ -98,6 +98,8 @@ func (b *Binder) checkRecursiveForm(entry *cte, stmt *pg.SelectStmt, union *quer
 		return pgerr.New(pgerr.FeatureNotSupported, message, "FILL").At(fill.Location)
 	case len(stmt.SortClause) > 0:
 		return pgerr.New(pgerr.FeatureNotSupported, message, "ORDER BY").At(start(stmt.SortClause[0]))
+	case len(stmt.LockingClause) > 0:
+		return pgerr.New(pgerr.FeatureNotSupported, message, "FOR UPDATE/SHARE")
 	case stmt.LimitOffset != nil:
 		return pgerr.New(pgerr.FeatureNotSupported, message, "OFFSET").At(start(stmt.LimitOffset))
 	case stmt.LimitCount != nil:

@@ -8,6 +8,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/types"
 )
 
 // scope is one query level: the names that its expressions see, and the
@@ -52,6 +53,8 @@ type item struct {
 	lateralOnly, lateralBarred bool
 	// scalar is set for a function of one column, whose whole row is that value.
 	scalar bool
+	// rowType is set for a function whose columns are those of a named type.
+	rowType *types.Type
 	// padding is the side of the lowest outer join that may pad the item, or nil.
 	padding *padding
 }

@@ -138,7 +138,7 @@ func isSubquery(e plan.Expr) bool {
 
 // inputsOf returns a value for each input of a function: the defaults are put in, and variadic arguments are gathered.
 func (b *Binder) inputsOf(f *catalog.Function, site *callSite, args []plan.Expr) (_ []plan.Expr, err error) {
-	if last := len(f.Inputs) - 1; f.Variadic && slices.Contains(site.chosen.Positions, last) {
+	if last := len(f.Inputs) - 1; f.Variadic && !site.isSpread && slices.Contains(site.chosen.Positions, last) {
 		array := &plan.Call{Function: construct.Array, Args: slices.Clone(args[last:])}
 		if array.DataType, err = function.ArrayTypeOf(args[last].Type().Base()); err != nil {
 			return nil, err

@@ -15,6 +15,10 @@ func (b *Binder) spreadCall(site *callSite) (*plan.Call, error) {
 	if len(variadic) == 0 {
 		return b.resolveCall(site)
 	}
+	if users := slices.DeleteFunc(slices.Clone(variadic), func(f *function.Function) bool { return b.userFunctions[f] == nil }); len(users) > 0 {
+		site.isSpread = true
+		return b.resolveAmong(b.takingArrays(users), site)
+	}
 	last := len(site.args) - 1
 	array, single := site.args[last], *site
 	element := array.Type()
@@ -37,4 +41,15 @@ func (b *Binder) spreadCall(site *callSite) (*plan.Call, error) {
 	call.Function = f.Spread()
 	call.Args[last], err = b.coerce(array, wanted, function.Implicit)
 	return call, err
+}
+
+// takingArrays returns users' variadic functions as they were declared, with an array for their last input.
+func (b *Binder) takingArrays(entries []*function.Function) []*function.Function {
+	for i, entry := range entries {
+		f, declared := b.userFunctions[entry], *entry
+		last := len(entry.Args) - 1
+		declared.IsVariadic, declared.Args = false, append(slices.Clone(entry.Args[:last]), b.typeOf(f.Inputs[last].Type))
+		entries[i], b.userFunctions[&declared] = &declared, f
+	}
+	return entries
 }

@@ -1,0 +1,122 @@
+package bind
+
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/function"
+	"qserver/internal/function/construct"
+	"qserver/internal/function/json"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// part is one step into an assigned column: a field, or a run of subscripts.
+type part struct {
+	// read takes the part from its first argument, which is a placeholder.
+	read *plan.Call
+	// write takes read's arguments and a new value, and gives the changed whole.
+	write *function.Function
+	field string
+}
+
+// field returns the name of the field that is assigned, or "" if it is no field.
+func (a assignee) field() string {
+	if a.parts == nil {
+		return ""
+	}
+	return a.parts[len(a.parts)-1].field
+}
+
+// lastName returns the name of the innermost field on the way to what is assigned, or else the column's.
+func (a assignee) lastName() string {
+	for _, p := range slices.Backward(a.parts) {
+		if p.field != "" {
+			return p.field
+		}
+	}
+	return a.name
+}
+
+func (b *Binder) assignedParts(a assignee, steps []*pg.Node, s *scope) (_ []part, err error) {
+	for len(steps) > 0 {
+		subscripts := leadingSubscripts(steps)
+		whole := operand{plan.NullConst(a.valueType()), a.at}
+		var next part
+		switch {
+		case subscripts > 0 && whole.Type().Is(types.JSONB):
+			next, err = b.assignedMember(whole, steps[:subscripts], s)
+		case subscripts > 0:
+			next, err = b.assignedElements(whole, steps[:subscripts], s)
+		default:
+			next, err = assignedField(whole, a.lastName(), steps[0])
+		}
+		if err != nil {
+			return nil, err
+		}
+		a.parts, steps = append(a.parts, next), steps[max(subscripts, 1):]
+	}
+	return a.parts, nil
+}
+
+func assignedField(whole operand, owner string, step *pg.Node) (part, error) {
+	t, name := whole.Type(), step.GetString_().GetSval()
+	index := slices.IndexFunc(t.Fields, func(f types.Field) bool { return f.Name == name })
+	const refusal = `cannot assign to field "%s" of column "%s" because `
+	switch {
+	case step.GetAStar() != nil:
+		return part{}, pgerr.New(pgerr.FeatureNotSupported, "row expansion via \"*\" is not supported here").At(whole.at)
+	case !t.IsRecord():
+		return part{}, pgerr.New(pgerr.DatatypeMismatch, refusal+"its type %s is not a composite type", name, owner, t).At(whole.at)
+	case index < 0:
+		return part{}, pgerr.New(pgerr.UndefinedColumn, refusal+"there is no such column in data type %s", name, owner, t).At(whole.at)
+	}
+	return part{read: fieldOf(whole.Expr, index).(*plan.Call), write: construct.AssignField, field: name}, nil
+}
+
+func (b *Binder) assignedElements(array operand, steps []*pg.Node, s *scope) (part, error) {
+	read, err := b.subscripted(array, steps, s)
+	if err != nil {
+		return part{}, err
+	}
+	elements := part{read: read.(*plan.Call), write: construct.AssignSlice}
+	if elements.read.Function == construct.Subscript {
+		elements.write = construct.AssignElement
+	}
+	return elements, nil
+}
+
+// assignedMember binds a part of a jsonb value. Nothing lies within it, so it is never read.
+func (b *Binder) assignedMember(doc operand, steps []*pg.Node, s *scope) (part, error) {
+	path, err := b.jsonbSubscripts(doc, steps, s)
+	if err != nil {
+		return part{}, err
+	}
+	first, err := b.expr(steps[0].GetAIndices().Uidx, s)
+	if err != nil {
+		return part{}, err
+	}
+	empty := "{}"
+	if first.Type().IsInteger() {
+		empty = "[]"
+	}
+	standIn, err := b.coerce(operand{unknownConst(empty), doc.at}, types.JSONB, function.Implicit)
+	read := &plan.Call{Args: slices.Insert(slices.Clone(plan.Args(path)), 1, standIn), DataType: types.JSONB}
+	return part{read: read, write: json.AssignSubscript}, err
+}
+
+// withPart returns whole with a new value for what the parts lead to.
+func (b *Binder) withPart(whole plan.Expr, parts []part, value plan.Expr) plan.Expr {
+	if len(parts) == 0 {
+		return value
+	}
+	p, held := parts[0], b.columns.New("", parts[0].read.Args[0].Type())
+	args := slices.Concat([]plan.Expr{held}, p.read.Args[1:])
+	if len(parts) > 1 {
+		before := plan.CloneExpr(&plan.Call{Function: p.read.Function, Args: args, DataType: p.read.DataType}, &b.columns)
+		value = b.withPart(before, parts[1:], value)
+	}
+	return &plan.Let{Column: held, Value: whole, Body: &plan.Call{Function: p.write, Args: append(slices.Clip(args), value), DataType: held.Type()}}
+}
