@@ -3,8 +3,14 @@ services:
     build: .
     environment:
       QSERVER_PASSWORD: ${QSERVER_PASSWORD:-qserver}
+      QSERVER_HTTP: 0.0.0.0:7433
     ports:
       - 127.0.0.1:7432:7432
+      - 127.0.0.1:7433:7433
+    healthcheck:
+      test: [CMD, qserver, health]
+      interval: 10s
+      start_period: 1m
     volumes:
       - data:/var/lib/qserver
 

@@ -39,8 +39,8 @@ func newRootCommand() *cobra.Command {
 		Long: `qserver is a columnar SQL server that speaks PostgreSQL's protocol.
 
 Each flag has an environment variable: --memory-limit is QSERVER_MEMORY_LIMIT.
-QSERVER_PASSWORD sets the password of the user postgres. Without it no password
-is asked for, and only a loopback address may be listened on.`,
+QSERVER_PASSWORD sets the password of the user postgres. Without it a role that
+has no password needs none, and only a loopback address may be listened on.`,
 		Example:           "  qserver --demo\n  QSERVER_PASSWORD=secret qserver --data /var/lib/qserver --listen 0.0.0.0:7432",
 		Version:           currentVersion(),
 		Args:              cobra.NoArgs,
@@ -56,7 +56,7 @@ is asked for, and only a loopback address may be listened on.`,
 		return fmt.Errorf("%w\nTry \"%s --help\".", err, command.CommandPath())
 	})
 	options.addFlags(root.Flags())
-	root.AddCommand(newDiffCommand())
+	root.AddCommand(newDiffCommand(), newHealthCommand())
 	return root
 }
 

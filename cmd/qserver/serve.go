@@ -17,6 +17,7 @@ import (
 
 	"qserver/internal/demo"
 	"qserver/internal/engine"
+	"qserver/internal/monitor"
 	"qserver/internal/pgwire"
 )
 
@@ -28,6 +29,8 @@ type serveOptions struct {
 	certificateFile, keyFile  string
 	maxConnections            int
 	loginTimeout              time.Duration
+	httpAddress               string
+	slowStatement             time.Duration
 	logLevel                  zapcore.Level
 }
 
@@ -41,6 +44,8 @@ func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.keyFile, "tls-key", "", "PEM `file` of the certificate's private key")
 	flags.IntVar(&o.maxConnections, "max-connections", pgwire.DefaultMaxConnections, "most clients at once")
 	flags.DurationVar(&o.loginTimeout, "login-timeout", pgwire.DefaultLoginTimeout, "time that a client has to log in")
+	flags.StringVar(&o.httpAddress, "http", "", "`host:port` on which to serve /metrics and /health")
+	flags.DurationVar(&o.slowStatement, "log-slow", 0, "log each statement that takes this long, such as 500ms")
 	flags.TextVar(&o.logLevel, "log-level", zapcore.InfoLevel, "least `level` to log: debug, info, warn or error")
 }
 
@@ -52,6 +57,9 @@ func (o *serveOptions) facts(address *net.TCPAddr) map[string]string {
 	}
 	if o.certificateFile != "" {
 		facts["ssl"] = "on"
+	}
+	if o.slowStatement > 0 {
+		facts["log_min_duration_statement"] = strconv.FormatInt(o.slowStatement.Milliseconds(), 10)
 	}
 	return facts
 }
@@ -74,8 +82,17 @@ func serve(ctx context.Context, options serveOptions, out io.Writer) (err error)
 	}
 	defer listener.Close()
 
+	var httpListener net.Listener
+	if options.httpAddress != "" {
+		if httpListener, err = net.Listen("tcp", options.httpAddress); err != nil {
+			return fmt.Errorf("%w\nChoose another address with --http HOST:PORT.", err)
+		}
+		defer httpListener.Close()
+	}
+
+	metrics := monitor.New()
 	database, err := engine.Open(engine.Config{
-		DataDir: options.dataDir, Password: options.password, MemoryLimit: limitMemory(options.memoryLimit),
+		DataDir: options.dataDir, Password: options.password, MemoryLimit: limitMemory(options.memoryLimit), Observer: metrics,
 		FilesDir: options.filesDir, Facts: options.facts(listener.Addr().(*net.TCPAddr)), Version: currentVersion(), Logger: logger,
 	})
 	if err != nil {
@@ -88,6 +105,9 @@ func serve(ctx context.Context, options serveOptions, out io.Writer) (err error)
 		}
 	}
 
+	if httpListener != nil {
+		defer serveHTTP(httpListener, metrics.Handler(database), logger)()
+	}
 	logger.Info("serving", zap.String("version", currentVersion()), zap.Stringer("address", listener.Addr()),
 		zap.String("data", options.dataDir), zap.Bool("tls", config.Certificate != nil))
 	fmt.Fprintf(out, "qserver is ready. Connect with:\n\n  %s\n\n", psqlCommand(listener.Addr().(*net.TCPAddr)))
@@ -139,6 +159,7 @@ func psqlCommand(address *net.TCPAddr) string {
 
 func newLogger(level zapcore.Level) *zap.Logger {
 	format := zap.NewProductionEncoderConfig()
+	format.EncodeDuration = zapcore.StringDurationEncoder
 	format.EncodeTime, format.EncodeLevel = zapcore.ISO8601TimeEncoder, zapcore.CapitalLevelEncoder
 	return zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(format), zapcore.Lock(os.Stderr), level))
 }

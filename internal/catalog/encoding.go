@@ -18,6 +18,11 @@ var objectKinds = map[string]reflect.Type{
 	"enum":     reflect.TypeFor[*Enum](),
 	"function": reflect.TypeFor[*Function](),
 	"sequence": reflect.TypeFor[*Sequence](),
+
+	"role":          reflect.TypeFor[*Role](),
+	"database":      reflect.TypeFor[*Database](),
+	"access":        reflect.TypeFor[*Access](),
+	"defaultAccess": reflect.TypeFor[*DefaultAccess](),
 }
 
 // encodingVersion rises when a stored field changes its meaning. A new field

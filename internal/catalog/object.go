@@ -47,6 +47,9 @@ const (
 	RelationNames NameSpace = 'r'
 	TypeNames     NameSpace = 't'
 	FunctionNames NameSpace = 'f'
+	RoleNames     NameSpace = 'u'
+	DatabaseNames NameSpace = 'D'
+	AccessNames   NameSpace = 'a'
 )
 
 // Taken returns the error for a second object with the name.
@@ -59,6 +62,10 @@ func (n Name) Taken() *pgerr.Error {
 	case FunctionNames:
 		name, _, _ := strings.Cut(n.Text, overloadMark)
 		return pgerr.New(pgerr.DuplicateFunction, `function "%s" already exists with same argument types`, name)
+	case RoleNames:
+		return pgerr.New(pgerr.DuplicateObject, `role "%s" already exists`, n.Text)
+	case DatabaseNames:
+		return pgerr.New(pgerr.DuplicateDatabase, `database "%s" already exists`, n.Text)
 	case RelationNames:
 		return pgerr.New(pgerr.DuplicateTable, `relation "%s" already exists`, n.Text)
 	}

@@ -4,39 +4,26 @@ import (
 	"slices"
 	"sync"
 
+	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
+	"qserver/internal/engine/password"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 )
 
-var errTerminated = pgerr.New(pgerr.AdminShutdown, "terminating connection due to administrator command").AsFatal()
-
 // maxShownQueryBytes is PostgreSQL's default for track_activity_query_size, less its terminator.
 const maxShownQueryBytes = 1023
 
-// activity is what other connections may see of a session, and do to it.
+// activity is what other connections may see of a session.
 type activity struct {
 	mutex sync.Mutex
 	shown system.Activity
-	// hangUp ends the client's connection, even while it is idle. It may be nil.
-	hangUp func(reason error)
 }
 
 func (a *activity) update(change func(*system.Activity)) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	change(&a.shown)
-}
-
-// OnTerminate names the function that ends the client's connection for pg_terminate_backend.
-func (s *Session) OnTerminate(hangUp func(reason error)) {
-	s.activity.update(func(*system.Activity) { s.activity.hangUp = hangUp })
-}
-
-// enlist makes a new session known to the others.
-func (s *Session) enlist() {
-	s.activity.shown = system.Activity{ProcessID: s.id, Database: s.database, User: s.user, State: idleStates[Idle], Started: now(), Change: now()}
-	s.engine.backends.Store(s.id, s)
 }
 
 func (s *Session) showRunning(sql string) {
@@ -59,33 +46,33 @@ func (s *Session) showIdle() {
 }
 
 func (i inspected) Activities() (list []system.Activity) {
-	for _, backend := range i.session.engine.backends.Range {
-		s := backend.(*Session)
+	for _, s := range i.session.engine.sessions.all() {
 		var shown system.Activity
 		s.activity.update(func(a *system.Activity) { shown = *a })
 		application, _ := s.settings.Show("application_name")
-		shown.Application, shown.Query = application.Value, parser.ClipName(shown.Query, maxShownQueryBytes)
+		shown.Application, shown.Query = application.Value, password.Redact(parser.ClipName(shown.Query, maxShownQueryBytes))
+		if !i.rights.Inherits(s.loginRole) && !i.rights.Inherits(catalog.ReadAllStats) {
+			shown = system.Activity{ProcessID: s.id, Database: shown.Database, User: shown.User, Application: shown.Application, Query: "<insufficient privilege>"}
+		}
 		list = append(list, shown)
 	}
 	slices.SortFunc(list, func(a, b system.Activity) int { return int(a.ProcessID - b.ProcessID) })
 	return list
 }
 
-func (i inspected) Signal(processID int32, terminate bool) bool {
-	backend, found := i.session.engine.backends.Load(processID)
-	if !found {
-		return false
+func (i inspected) Signal(processID int32, terminate bool) (bool, error) {
+	sessions := i.session.engine.sessions.all()
+	switch at := slices.IndexFunc(sessions, func(s *Session) bool { return s.id == processID }); {
+	case at < 0:
+		return false, nil
+	case !i.maySignal(sessions[at]) && terminate:
+		return false, errMayNotTerminate
+	case !i.maySignal(sessions[at]):
+		return false, pgerr.New(pgerr.InsufficientPrivilege, "permission denied to cancel query")
+	case terminate:
+		sessions[at].Terminate(errTerminated)
+	default:
+		sessions[at].Cancel()
 	}
-	s := backend.(*Session)
-	if !terminate {
-		s.Cancel()
-		return true
-	}
-	s.Terminate(errTerminated)
-	s.activity.update(func(*system.Activity) {
-		if s.activity.hangUp != nil {
-			s.activity.hangUp(errTerminated)
-		}
-	})
-	return true
+	return true, nil
 }

@@ -42,6 +42,9 @@ func commandOf(parsed *parser.Statement) command {
 		return definition(run, parsed)
 	}
 	if run := ddl.Command(parsed.Node); run != nil {
+		if parsed.Node.GetCreatedbStmt() != nil || parsed.Node.GetDropdbStmt() != nil {
+			return committedAtOnce(statementName(parsed), definition(run, parsed))
+		}
 		return definition(run, parsed)
 	}
 	switch n := parsed.Node.Node.(type) {
@@ -113,8 +116,10 @@ var irregularNames = map[string]string{
 	"CreateEnumStmt": "CREATE TYPE", "CreateRangeStmt": "CREATE TYPE", "CompositeTypeStmt": "CREATE TYPE",
 	"AlterEnumStmt": "ALTER TYPE", "RefreshMatViewStmt": "REFRESH MATERIALIZED VIEW",
 	"RenameStmt": "ALTER ... RENAME", "AlterObjectSchemaStmt": "ALTER ... SET SCHEMA", "AlterOwnerStmt": "ALTER ... OWNER TO",
-	"GrantStmt": "GRANT or REVOKE", "GrantRoleStmt": "GRANT or REVOKE", "SecLabelStmt": "SECURITY LABEL",
+	"AlterRoleSetStmt": "ALTER ROLE", "AlterDatabaseSetStmt": "ALTER DATABASE", "SecLabelStmt": "SECURITY LABEL",
 }
+
+var grantOrRevoke = map[bool]string{true: "GRANT", false: "REVOKE"}
 
 // statementName returns the words that begin a statement, which are the command tag of most.
 func statementName(parsed *parser.Statement) string {
@@ -123,6 +128,10 @@ func statementName(parsed *parser.Statement) string {
 		return "ALTER TABLE"
 	case *pg.Node_DropStmt:
 		return "DROP " + ddl.ObjectName(n.DropStmt.RemoveType)
+	case *pg.Node_GrantStmt:
+		return grantOrRevoke[n.GrantStmt.IsGrant]
+	case *pg.Node_GrantRoleStmt:
+		return grantOrRevoke[n.GrantRoleStmt.IsGrant] + " ROLE"
 	case *pg.Node_DefineStmt:
 		return "CREATE " + ddl.ObjectName(n.DefineStmt.Kind)
 	case *pg.Node_AlterTableStmt:

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"qserver/internal/catalog/system"
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/settings"
 	"qserver/internal/parser"
@@ -18,15 +19,13 @@ import (
 // are those of the protocol's startup message: user, database, options, and settings by name.
 func (e *Engine) Connect(parameters map[string]string, client Client) (*Session, error) {
 	s := &Session{
-		engine: e, client: client, user: parameters["user"], database: cmp.Or(parameters["database"], parameters["user"]),
+		engine: e, client: client, id: e.lastSessionID.Add(1), database: cmp.Or(parameters["database"], parameters["user"]),
 		statements: map[string]*prepared{}, portals: map[string]*portal{},
 	}
+	s.temporarySchema = names.Temporary + "_" + strconv.Itoa(int(s.id))
 	if err := s.start(parameters); err != nil {
 		return nil, pgerr.From(err).AsFatal()
 	}
-	s.id = e.lastSessionID.Add(1)
-	s.temporarySchema = names.Temporary + "_" + strconv.Itoa(int(s.id))
-	s.enlist()
 	return s, nil
 }
 
@@ -36,11 +35,9 @@ func (s *Session) start(parameters map[string]string) error {
 			return err
 		}
 	}
-	switch {
-	case s.user != Superuser:
-		return pgerr.New(pgerr.InvalidAuthorizationSpecification, `role "%s" does not exist`, s.user)
-	case s.database != DefaultDatabase:
-		return pgerr.New(pgerr.InvalidCatalogName, `database "%s" does not exist`, s.database)
+	role, database, err := s.admit(parameters["user"])
+	if err != nil {
+		return err
 	}
 	startup, err := readCommandLine(parameters["options"])
 	if err != nil {
@@ -57,8 +54,15 @@ func (s *Session) start(parameters map[string]string) error {
 			startup = append(startup, settings.Assignment{Name: name, Value: value})
 		}
 	}
-	s.settings, err = settings.NewState(s.engine.defaults, startup)
-	return err
+	var stored []settings.Assignment
+	for _, line := range slices.Concat(database.Settings, role.Settings) {
+		stored = append(stored, storedAssignment(line))
+	}
+	if s.settings, err = settings.NewState(s.engine.defaults, authority{s}, role.Name, stored, startup); err != nil {
+		return err
+	}
+	s.activity.shown = system.Activity{ProcessID: s.id, Database: s.database, User: role.Name, State: idleStates[Idle], Started: now(), Change: now()}
+	return s.engine.sessions.enter(s, role, database)
 }
 
 // readCommandLine reads the options parameter, in which a setting is "-c name=value" or "--name=value".

@@ -47,7 +47,7 @@ func (s *Session) tidy(change func(*ddl.Context) error) error {
 
 // dropTemporarySchema runs as the session ends, whatever interrupted it.
 func (s *Session) dropTemporarySchema() {
-	if s.engine.store.Catalog().Schema(s.temporarySchema) == nil {
+	if s.engine.store.CatalogOf(s.databaseID).Schema(s.temporarySchema) == nil {
 		return
 	}
 	s.begin()

@@ -11,12 +11,12 @@ package engine
 
 import (
 	"cmp"
-	"sync"
 	"sync/atomic"
 
-	"github.com/xdg-go/scram"
 	"go.uber.org/zap"
 
+	"qserver/internal/engine/advisory"
+	"qserver/internal/engine/password"
 	"qserver/internal/engine/settings"
 	"qserver/internal/executor/memory"
 	"qserver/internal/storage"
@@ -32,7 +32,7 @@ const (
 type Config struct {
 	// DataDir is the data folder, which is created if it is missing. With none, data is kept in memory.
 	DataDir string
-	// Password is the superuser's. With none, clients are trusted.
+	// Password is the superuser's. With none, roles that have no password are trusted.
 	Password string
 	// MemoryLimit bounds the memory of all statements together, in bytes. Zero sets no bound.
 	MemoryLimit int64
@@ -40,10 +40,12 @@ type Config struct {
 	Version string
 	// FilesDir is the one folder of the server whose files clients may name. With none, they may name no file.
 	FilesDir string
-	// Facts are the values of the settings that describe the server, such as port.
+	// Facts are the values of the settings that describe the server, such as port, or that it starts connections with.
 	Facts map[string]string
 	// Logger may be nil.
 	Logger *zap.Logger
+	// Observer may be nil.
+	Observer Observer
 }
 
 // Engine is an open data folder. Its methods may be called concurrently.
@@ -51,14 +53,18 @@ type Engine struct {
 	store    *storage.Store
 	budget   *memory.Budget
 	defaults *settings.Values
-	verifier *scram.StoredCredentials
+	sessions *openSessions
+	// verifier is that of Config.Password, or empty.
+	verifier string
 	version  string
 	filesDir string
 	log      *zap.Logger
 
+	memoryLimit int64
+	observer    Observer
+	advisory    advisory.Table
+
 	lastSessionID atomic.Int32
-	// backends maps the ID of each open session to it.
-	backends sync.Map
 	// started is a timestamptz.
 	started int64
 }
@@ -66,15 +72,14 @@ type Engine struct {
 // Open opens a data folder.
 func Open(config Config) (_ *Engine, err error) {
 	e := &Engine{
-		budget: memory.NewBudget(config.MemoryLimit), filesDir: config.FilesDir, started: now(),
+		budget: memory.NewBudget(config.MemoryLimit), filesDir: config.FilesDir, sessions: newOpenSessions(),
+		memoryLimit: config.MemoryLimit, observer: config.Observer, started: now(),
 		version: cmp.Or(config.Version, "devel"), log: cmp.Or(config.Logger, zap.NewNop()),
 	}
 	if config.Password != "" {
-		verifier, err := newVerifier(config.Password)
-		if err != nil {
+		if e.verifier, err = password.Verifier(config.Password); err != nil {
 			return nil, err
 		}
-		e.verifier = &verifier
 	}
 	if e.defaults, err = settings.Defaults(config.Facts); err != nil {
 		return nil, err

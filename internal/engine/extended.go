@@ -3,6 +3,7 @@ package engine
 import (
 	"bytes"
 	"fmt"
+	"time"
 
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -178,6 +179,9 @@ func (s *Session) Execute(name string, limit int) (suspended bool, err error) {
 		}
 		if parsed := p.statement.parsed; parsed != nil {
 			s.showRunning(parsed.Source)
+		}
+		if parsed := p.statement.parsed; parsed != nil {
+			defer s.observe(parsed.Source, time.Now())
 		}
 		wanted := allRows
 		if limit > 0 {

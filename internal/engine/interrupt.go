@@ -29,6 +29,7 @@ type interrupts struct {
 	cancel context.CancelCauseFunc
 	// terminated is the reason that fails all further requests.
 	terminated *pgerr.Error
+	wake       func(reason error)
 }
 
 // Cancel cancels the running statement, if there is one.
@@ -36,6 +37,19 @@ func (s *Session) Cancel() { s.interrupts.interrupt(errCanceled) }
 
 // Terminate makes the running statement, and any later one, fail with a reason whose severity is FATAL.
 func (s *Session) Terminate(reason *pgerr.Error) { s.interrupts.interrupt(reason.AsFatal()) }
+
+// Context ends when the running request is cancelled. Only the methods of the session's Client may call it.
+func (s *Session) Context() context.Context { return s.interrupts.ctx }
+
+// OnTerminate has Terminate call a function, which must not block. It lets the owner of an idle session close it.
+func (s *Session) OnTerminate(wake func(reason error)) {
+	in := &s.interrupts
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	if in.wake = wake; in.terminated != nil {
+		wake(in.terminated)
+	}
+}
 
 func (in *interrupts) interrupt(reason *pgerr.Error) {
 	in.mutex.Lock()
@@ -45,6 +59,9 @@ func (in *interrupts) interrupt(reason *pgerr.Error) {
 	}
 	if in.cancel != nil {
 		in.cancel(reason)
+	}
+	if in.terminated != nil && in.wake != nil {
+		in.wake(in.terminated)
 	}
 }
 

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/engine/ddl"
@@ -107,11 +106,11 @@ func (s *Session) discard(discard *pg.DiscardStmt) (tag string, err error) {
 		}
 		s.closeIdlePortals()
 		s.deallocateAll()
-		if err := s.settings.Reset("role", false); err != nil {
-			return "", err
-		}
+		s.advisory.UnlockAll()
+		s.settings.ResetRoles()
+		s.settings.ResetAll()
 		s.drawn.forget()
-		return "DISCARD ALL", cmp.Or(s.settings.ResetAll(), s.tidy((*ddl.Context).DropTemporary))
+		return "DISCARD ALL", s.tidy((*ddl.Context).DropTemporary)
 	case pg.DiscardMode_DISCARD_PLANS:
 		for _, statement := range s.statements {
 			statement.cached = nil

@@ -144,6 +144,9 @@ func (snap *snapshot) hasOutgrown(cached *cachedPlan) bool {
 }
 
 func (snap *snapshot) optimize(bound *plan.Statement) (*plan.Statement, error) {
+	if err := snap.authorize(bound); err != nil {
+		return nil, err
+	}
 	return planner.Optimize(bound, planner.Options{
 		Statistics: snap.storage, Context: &snap.kernels, Registry: builtin.Registry(), Disabled: snap.values.DisabledRules,
 	})

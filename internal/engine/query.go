@@ -18,6 +18,9 @@ type inputs struct {
 }
 
 func (snap *snapshot) execute(statement *plan.Statement, in inputs) *executor.Execution {
+	if len(statement.Accesses) > 0 {
+		snap.accesses = statement.Accesses
+	}
 	return executor.Start(statement, snap.executorOptions(in))
 }
 

@@ -1,10 +1,13 @@
 package engine
 
 import (
+	"slices"
 	"sync"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/pgerr"
+	"qserver/internal/plan"
 	"qserver/internal/storage"
 	"qserver/internal/types"
 )
@@ -47,8 +50,19 @@ func (s sequences) find(id types.OID) (*catalog.Sequence, error) {
 	return nil, pgerr.New(pgerr.InternalError, "could not open relation with OID %d", id)
 }
 
-func (s sequences) findToChange(id types.OID, function string) (*catalog.Sequence, error) {
+func (s sequences) findToRead(id types.OID) (*catalog.Sequence, error) {
 	sequence, err := s.find(id)
+	if err == nil && !slices.ContainsFunc(s.accesses, func(access *plan.Access) bool { return access.Relation.ID == id }) {
+		err = s.rights.RequireAny(sequence, privilege.Usage|privilege.Select)
+	}
+	return sequence, err
+}
+
+func (s sequences) findToChange(id types.OID, function string, permit func(*catalog.Sequence) error) (*catalog.Sequence, error) {
+	sequence, err := s.find(id)
+	if err == nil {
+		err = permit(sequence)
+	}
 	if err == nil && s.session.settings.Modes().ReadOnly && !s.names.Catalog.IsTemporary(sequence) {
 		err = s.session.checkWritable(function)
 	}
@@ -56,7 +70,7 @@ func (s sequences) findToChange(id types.OID, function string) (*catalog.Sequenc
 }
 
 func (s sequences) Next(id types.OID) (int64, error) {
-	sequence, err := s.findToChange(id, "nextval()")
+	sequence, err := s.findToChange(id, "nextval()", s.mayDraw)
 	if err != nil {
 		return 0, err
 	}
@@ -68,7 +82,7 @@ func (s sequences) Next(id types.OID) (int64, error) {
 }
 
 func (s sequences) Set(id types.OID, value int64, called bool) error {
-	sequence, err := s.findToChange(id, "setval()")
+	sequence, err := s.findToChange(id, "setval()", func(sequence *catalog.Sequence) error { return s.rights.Require(sequence, privilege.Update) })
 	if err == nil {
 		err = s.session.engine.store.SetPosition(sequence, storage.Position{Last: value, Called: called})
 	}
@@ -79,7 +93,7 @@ func (s sequences) Set(id types.OID, value int64, called bool) error {
 }
 
 func (s sequences) Current(id types.OID) (int64, error) {
-	sequence, err := s.find(id)
+	sequence, err := s.findToRead(id)
 	if err != nil {
 		return 0, err
 	}
@@ -100,11 +114,12 @@ func (s sequences) Last() (int64, error) {
 	if s.names.Catalog.Object(drawn.last) == nil {
 		return 0, pgerr.New(pgerr.ObjectNotInPrerequisiteState, "lastval is not yet defined in this session")
 	}
-	return drawn.byID[drawn.last], nil
+	_, err := s.findToRead(drawn.last)
+	return drawn.byID[drawn.last], err
 }
 
 func (s sequences) Position(id types.OID) (last int64, called bool, err error) {
-	sequence, err := s.find(id)
+	sequence, err := s.findToRead(id)
 	if err != nil {
 		return 0, false, err
 	}

@@ -2,10 +2,11 @@ package engine
 
 import (
 	"sync"
+	"time"
 
 	"go.uber.org/zap"
 
-	"qserver/internal/catalog"
+	"qserver/internal/engine/advisory"
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/settings"
 	"qserver/internal/function"
@@ -19,10 +20,12 @@ import (
 // Every error is a *pgerr.Error, and has already failed the transaction. One
 // with the severity FATAL ends the session: the caller reports it and calls Close.
 type Session struct {
-	engine         *Engine
-	client         Client
-	id             int32
-	user, database string
+	engine   *Engine
+	client   Client
+	id       int32
+	database string
+	// loginRole is the role that authenticated.
+	loginRole, databaseID types.OID
 	// temporarySchema is the name of the schema that the session makes for its first temporary object.
 	temporarySchema string
 	// hasCommitActions says that the session has at some time made a table with ON COMMIT.
@@ -40,6 +43,7 @@ type Session struct {
 
 	constraints boundConstraints
 	settings    *settings.State
+	advisory    *advisory.Holder
 	random      function.Random
 	drawn       drawnValues
 
@@ -56,7 +60,8 @@ func (s *Session) Close() {
 	s.rollback()
 	s.closePortals(func(*portal) bool { return true })
 	s.dropTemporarySchema()
-	s.engine.backends.Delete(s.id)
+	s.advisory.UnlockAll()
+	s.engine.sessions.leave(s)
 }
 
 // parse reads what the client sent, and passes on the notices that this gives.
@@ -72,6 +77,7 @@ func (s *Session) parse(sql string) ([]*parser.Statement, error) {
 
 // Query runs a string of statements, as the simple protocol does.
 func (s *Session) Query(sql string) error {
+	defer s.observe(sql, time.Now())
 	return s.call(func() error {
 		s.showRunning(sql)
 		s.CloseStatement("")
@@ -142,6 +148,9 @@ func (s *Session) call(request func() error) (err error) {
 		if err != nil {
 			err = s.interrupts.explain(err)
 			s.Fail()
+			if s.engine.observer != nil {
+				s.engine.observer.Failed(pgerr.From(err).Code)
+			}
 		}
 		s.interrupts.disarm()
 		s.showIdle()
@@ -173,13 +182,8 @@ func (s *Session) Env() *types.Env {
 // latestNames implements types.ObjectNames, outside any snapshot.
 type latestNames struct{ session *Session }
 
-func (n latestNames) scope() *names.Scope { return new(n.session.scope(n.session.latestCatalog())) }
-
-func (s *Session) latestCatalog() *catalog.Catalog {
-	if s.tx.state == implicitTransaction || s.tx.state == inBlock {
-		return s.tx.storage.Catalog()
-	}
-	return s.engine.store.Catalog()
+func (n latestNames) scope() *names.Scope {
+	return new(n.session.scope(n.session.latestCatalog()))
 }
 
 func (n latestNames) FindObject(kind *types.Type, name string) (types.OID, error) {

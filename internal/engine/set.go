@@ -19,7 +19,8 @@ func (s *Session) set(set *pg.VariableSetStmt) (tag string, err error) {
 	}
 	switch set.Kind {
 	case pg.VariableSetKind_VAR_RESET_ALL:
-		return "RESET", s.settings.ResetAll()
+		s.settings.ResetAll()
+		return "RESET", nil
 	case pg.VariableSetKind_VAR_RESET:
 		return "RESET", s.settings.Reset(set.Name, false)
 	case pg.VariableSetKind_VAR_SET_DEFAULT:

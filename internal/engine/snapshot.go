@@ -11,6 +11,7 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
+	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
 	"qserver/internal/storage"
 	"qserver/internal/types"
@@ -31,6 +32,9 @@ type snapshot struct {
 	// inspector is made when the statement first reads a system catalog.
 	inspector     *system.Inspector
 	inspectorOnce sync.Once
+	rights        *catalog.Rights
+	// accesses are those of the running plan, which have been authorized.
+	accesses []*plan.Access
 	// isStreaming says that a running query has taken the snapshot over, and will end it.
 	isStreaming bool
 }
@@ -48,16 +52,17 @@ func (s *Session) newSnapshot() *snapshot {
 	s.tx.storage.LockTimeout = values.LockTimeout
 	snap := &snapshot{session: s, storage: s.tx.storage.Statement(), values: values, env: values.Env}
 	snap.names = s.scope(snap.storage.Catalog())
-	snap.env.Names = &snap.names
+	snap.env.Names, snap.rights = &snap.names, snap.names.Rights()
 	snap.env.TransactionStart, snap.env.StatementStart = s.tx.start, s.statementStart
-	snap.kernels = function.Context{Ctx: s.interrupts.ctx, Env: &snap.env, Session: snap, Sequences: sequences{snap}, Random: &s.random}
+	snap.kernels = function.Context{Ctx: s.interrupts.ctx, Env: &snap.env, Session: snap, Sequences: sequences{snap}, AdvisoryLocks: advisoryLocks{snap}, Random: &s.random}
 	return snap
 }
 
 func (s *Session) scope(objects *catalog.Catalog) names.Scope {
+	values := s.settings.Current()
 	return names.Scope{
-		Catalog: objects, Database: s.database, User: s.user,
-		SearchPath: s.settings.Current().SearchPath, TemporarySchema: s.temporarySchema,
+		Catalog: objects, Database: s.database, Role: values.Role(), SessionRole: values.SessionRole(),
+		SearchPath: values.SearchPath, TemporarySchema: s.temporarySchema,
 	}
 }
 
@@ -103,6 +108,9 @@ func (snap *snapshot) binder(parsed *parser.Statement, params []*types.Type, inf
 
 // Relation implements bind.Catalog.
 func (snap *snapshot) Relation(schema, name string) (*catalog.Relation, error) {
+	if err := snap.names.CheckUsage(schema); err != nil {
+		return nil, err
+	}
 	return snap.admit(snap.names.Relation(schema, name))
 }
 
@@ -149,7 +157,10 @@ func (snap *snapshot) Configure(name string, value types.Value, local bool) erro
 // Identity implements function.Session.
 func (snap *snapshot) Identity() function.Identity {
 	s := snap.session
-	return function.Identity{Database: s.database, User: s.user, ProcessID: s.id, ServerVersion: s.engine.version}
+	return function.Identity{
+		Database: s.database, User: snap.rights.Name, SessionUser: snap.names.Catalog.RightsOf(snap.names.SessionRole).Name,
+		ProcessID: s.id, ServerVersion: s.engine.version,
+	}
 }
 
 // TypeNamed implements function.Session.

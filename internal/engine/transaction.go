@@ -42,6 +42,8 @@ type savepoint struct {
 	settings settings.Mark
 	portals  int
 	deferred write.Deferred
+	// advisory is a mark of the advisory locks.
+	advisory int
 }
 
 var errFailedBlock = pgerr.New(pgerr.InFailedSQLTransaction, "current transaction is aborted, commands ignored until end of transaction block")
@@ -88,7 +90,7 @@ func (s *Session) begin() {
 		return
 	}
 	s.tx = transaction{
-		state: implicitTransaction, storage: s.engine.store.Begin(storage.ReadCommitted), start: s.statementStart,
+		state: implicitTransaction, storage: s.engine.store.BeginIn(s.databaseID, storage.ReadCommitted), start: s.statementStart,
 		outermost: savepoint{settings: s.settings.Begin(), portals: s.portalsOpened},
 	}
 }
@@ -123,6 +125,7 @@ func (s *Session) commit() error {
 		return err
 	}
 	s.settings.Commit()
+	s.advisory.ReleaseTo(0)
 	s.tx = transaction{}
 	return nil
 }
@@ -151,6 +154,7 @@ func (s *Session) restore(point savepoint) {
 	s.closePortals(func(p *portal) bool { return p.number > point.portals })
 	s.settings.Restore(point.settings)
 	s.tx.deferred = point.deferred
+	s.advisory.ReleaseTo(point.advisory)
 }
 
 func (s *Session) keepSavepoints(savepoints []savepoint) {

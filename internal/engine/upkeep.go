@@ -44,6 +44,9 @@ func (s *Session) lockNamed(name *pg.RangeVar, statement *pg.LockStmt) error {
 		policy = lock.NoWait
 	}
 	relations := []*catalog.Relation{named}
+	if err := mayLock(scope.Rights(), named, lock.Mode(statement.Mode)); err != nil {
+		return err
+	}
 	for i := 0; i < len(relations); i++ {
 		// The grammar numbers the modes as storage does.
 		if err := s.tx.storage.LockTable(s.interrupts.ctx, relations[i], lock.Mode(statement.Mode), policy); err != nil {
@@ -51,6 +54,10 @@ func (s *Session) lockNamed(name *pg.RangeVar, statement *pg.LockStmt) error {
 		}
 		for _, id := range relations[i].Query.AppendDependencies(nil) {
 			if read := scope.Catalog.RelationByID(id); read != nil && !slices.Contains(relations, read) {
+				viewOwner := scope.Catalog.RightsOf(scope.Catalog.AccessTo(relations[i]).Owner)
+				if err := mayLock(viewOwner, read, lock.Mode(statement.Mode)); err != nil {
+					return err
+				}
 				relations = append(relations, read)
 			}
 		}
@@ -109,6 +116,7 @@ func (s *Session) vacuum(statement *pg.VacuumStmt) (tag string, err error) {
 	if err != nil {
 		return "", err
 	}
+	tables = slices.DeleteFunc(tables, func(table *catalog.Relation) bool { return !s.mayMaintain(table, u.command) })
 	ids := make([]types.OID, len(tables))
 	for i, table := range tables {
 		if ids[i] = table.ID; u.verbose {
@@ -152,12 +160,19 @@ func (s *Session) upkeptTables(u upkeep, listed []*pg.Node) ([]*catalog.Relation
 }
 
 func (s *Session) checkpoint(*pg.CheckPointStmt) error {
+	if !s.rights().Inherits(catalog.RunCheckpoint) {
+		return pgerr.New(pgerr.InsufficientPrivilege, "permission denied to execute CHECKPOINT command").
+			WithDetail(`Only roles with privileges of the "pg_checkpoint" role may execute this command.`)
+	}
 	return s.engine.store.Checkpoint(s.interrupts.ctx)
 }
 
 func (s *Session) backup(statement *parser.Backup) error {
 	if err := s.forbidBlock("BACKUP"); err != nil {
 		return err
+	}
+	if !s.rights().Superuser {
+		return pgerr.New(pgerr.InsufficientPrivilege, "must be superuser to make a backup")
 	}
 	path, err := s.engine.serverPath(statement.Directory)
 	if err != nil {

@@ -12,10 +12,11 @@ import (
 // Context is what kernels may know of the statement that calls them.
 type Context struct {
 	// Ctx ends when the statement is cancelled. A kernel that can run long checks it.
-	Ctx       context.Context
-	Env       *types.Env
-	Session   Session
-	Sequences Sequences
+	Ctx           context.Context
+	Env           *types.Env
+	Session       Session
+	Sequences     Sequences
+	AdvisoryLocks AdvisoryLocks
 	// Random is the connection's generator.
 	Random *Random
 }
@@ -48,10 +49,25 @@ type Sequences interface {
 	OwnedBy(table, column string) (string, error)
 }
 
+// AdvisoryLocks are those of one connection. Workers call it concurrently.
+type AdvisoryLocks interface {
+	// Lock waits and TryLock does not. They and Unlock report whether they did it.
+	Lock(AdvisoryLock) (bool, error)
+	TryLock(AdvisoryLock) (bool, error)
+	Unlock(AdvisoryLock) (bool, error)
+	UnlockAll()
+}
+
+// AdvisoryLock is a lock on a number. A pair of 32-bit numbers never conflicts with a 64-bit one.
+type AdvisoryLock struct {
+	Key                            int64
+	IsPair, Shared, ForTransaction bool
+}
+
 // Identity says who is connected to what.
 type Identity struct {
-	Database, User string
-	ProcessID      int32
+	Database, User, SessionUser string
+	ProcessID                   int32
 	// ServerVersion is qserver's own.
 	ServerVersion string
 }

@@ -6,13 +6,13 @@ import (
 	"crypto/sha256"
 	"crypto/tls"
 	"crypto/x509"
-	"encoding/base32"
 	"slices"
 
 	"github.com/jackc/pgproto3/v2"
 	"github.com/xdg-go/scram"
 
 	"qserver/internal/engine"
+	"qserver/internal/engine/password"
 	"qserver/internal/pgerr"
 )
 
@@ -24,16 +24,14 @@ const (
 // verifier gives an unknown user a verifier that no password matches. Its salt
 // looks like a real one and is the same each time, so the exchange does not
 // tell which users exist.
-func (s *Server) verifier(user string) scram.StoredCredentials {
-	if known, found := s.engine.PasswordVerifier(user); found {
-		return known
+func (s *Server) verifier(user string, login engine.Login) scram.StoredCredentials {
+	if login.Credentials != nil {
+		return *login.Credentials
 	}
-	model, _ := s.engine.PasswordVerifier(engine.Superuser)
 	digest := hmac.New(sha256.New, []byte(s.mockSecret))
 	digest.Write([]byte(user))
-	salt := base32.StdEncoding.EncodeToString(digest.Sum(nil))
-	model.Salt = salt[:min(len(salt), len(model.Salt))]
-	return scram.StoredCredentials{KeyFactors: model.KeyFactors, StoredKey: []byte(rand.Text())}
+	factors := scram.KeyFactors{Salt: string(digest.Sum(nil)[:password.SaltBytes]), Iters: password.Iterations}
+	return scram.StoredCredentials{KeyFactors: factors, StoredKey: []byte(rand.Text())}
 }
 
 // channelBinding returns what ties an exchange to this connection's TLS
@@ -51,9 +49,10 @@ func (c *connection) channelBinding() scram.ChannelBinding {
 	return binding
 }
 
-// authenticate runs a SCRAM exchange, if the server asks for passwords.
+// authenticate runs a SCRAM exchange, if the user needs a password.
 func (c *connection) authenticate(user string) error {
-	if !c.server.engine.RequiresPassword() {
+	login := c.server.engine.LoginOf(user)
+	if !login.NeedsPassword {
 		return nil
 	}
 	binding, mechanisms := c.channelBinding(), []string{mechanismSCRAM}
@@ -68,7 +67,7 @@ func (c *connection) authenticate(user string) error {
 		return fatal(pgerr.ProtocolViolation, "client selected an invalid SASL authentication mechanism")
 	}
 	// The name inside the exchange is ignored, as in PostgreSQL; libpq leaves it empty.
-	server, err := scram.SHA256.NewServer(func(string) (scram.StoredCredentials, error) { return c.server.verifier(user), nil })
+	server, err := scram.SHA256.NewServer(func(string) (scram.StoredCredentials, error) { return c.server.verifier(user, login), nil })
 	if err != nil {
 		return err
 	}

@@ -112,7 +112,7 @@ func (c *connection) serveMessages() error {
 		}
 		endsBatch := kind == frameSync || kind == frameQuery || kind == frameFunctionCall
 		err = c.handle(kind)
-		c.copyIn, c.skipping = nil, err != nil && !endsBatch
+		c.copyIn, c.socket.request, c.skipping = nil, nil, err != nil && !endsBatch
 		if err != nil {
 			report := pgerr.From(err)
 			if report.Severity == pgerr.SeverityFatal {

@@ -19,7 +19,7 @@ func copyFormatCodes(format engine.CopyFormat) (overall byte, columns []uint16) 
 func (c *connection) CopyIn(format engine.CopyFormat) (io.Reader, error) {
 	overall, columns := copyFormatCodes(format)
 	c.out.send(&pgproto3.CopyInResponse{OverallFormat: overall, ColumnFormatCodes: columns})
-	c.copyIn = &copyReader{in: c.in}
+	c.copyIn, c.socket.request = &copyReader{in: c.in}, c.session.Context()
 	return c.copyIn, c.out.flush()
 }
 
@@ -30,7 +30,7 @@ func (c *connection) finishCopyIn() error {
 		return nil
 	}
 	_, err := io.Copy(io.Discard, c.copyIn)
-	c.copyIn = nil
+	c.copyIn, c.socket.request = nil, nil
 	return err
 }
 

@@ -54,10 +54,10 @@ func newFrameReader(source io.Reader) *frameReader {
 
 // next skips what is left of the current message, and returns the type of the next.
 func (r *frameReader) next() (byte, error) {
-	if _, err := r.source.Discard(r.unread); err != nil {
+	skipped, err := r.source.Discard(r.unread)
+	if r.unread -= skipped; err != nil {
 		return 0, err
 	}
-	r.unread = 0
 	header, err := r.source.Peek(5)
 	if err != nil {
 		return 0, err

@@ -36,6 +36,8 @@ type socket struct {
 	// watched gets a value each time that the watcher returns.
 	watched chan struct{}
 	ahead   []byte
+	// request, while it is set, makes a read give up as it ends, and leaves the connection alive.
+	request context.Context
 }
 
 // startWatching is called once, after login, when the stream is final.
@@ -80,7 +82,10 @@ func (s *socket) Read(buffer []byte) (count int, err error) {
 		s.ahead = s.ahead[count:]
 	default:
 		// TLS may report the end along with the last bytes; the next read repeats it.
-		if count, err = s.stream.Read(buffer); count == 0 && err != nil {
+		if count, err = s.readStream(buffer); count == 0 && err != nil {
+			if errors.Is(err, os.ErrDeadlineExceeded) && s.request != nil && s.request.Err() != nil {
+				return 0, context.Cause(s.request)
+			}
 			return 0, s.lost(err)
 		}
 	}
@@ -89,6 +94,23 @@ func (s *socket) Read(buffer []byte) (count int, err error) {
 		s.watcher.Reset(watchDelay)
 	}
 	return count, nil
+}
+
+func (s *socket) readStream(buffer []byte) (int, error) {
+	if s.request == nil {
+		return s.stream.Read(buffer)
+	}
+	woken := make(chan struct{})
+	stop := context.AfterFunc(s.request, func() {
+		_ = s.stream.SetReadDeadline(time.Now())
+		close(woken)
+	})
+	count, err := s.stream.Read(buffer)
+	if !stop() {
+		<-woken
+		_ = s.stream.SetReadDeadline(time.Time{})
+	}
+	return count, err
 }
 
 func (s *socket) Write(data []byte) (int, error) {

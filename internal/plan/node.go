@@ -2,6 +2,7 @@ package plan
 
 import (
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/function"
 	"qserver/internal/types"
 )
@@ -28,6 +29,17 @@ type Statement struct {
 	Params      []*types.Type
 	// Source is a copy of the binder's, from which the rules go on.
 	Source ColumnSource
+	// Accesses are the privileges without which the statement may not run.
+	Accesses []*Access
+}
+
+// Access is a statement's use of one relation.
+type Access struct {
+	Relation   *catalog.Relation
+	Privileges privilege.Set
+	// Through is the use of the view that names the relation, whose owner must have the privileges.
+	// If it is nil, the current role must.
+	Through *Access
 }
 
 // Result is a column that a client sees.

@@ -32,7 +32,7 @@ func (s *Store) copyTo(ctx context.Context, target *disk.Copy) error {
 		return err
 	}
 	for id, version := range pinned.tables.all() {
-		if pinned.catalog.IsTemporary(pinned.catalog.Object(id)) {
+		if objects := pinned.catalogWith(id); objects.IsTemporary(objects.Object(id)) {
 			continue
 		}
 		for _, file := range version.layer.Files() {

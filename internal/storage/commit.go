@@ -15,7 +15,7 @@ func (tx *Transaction) commit() error {
 	changes := map[types.OID]*change{}
 	err := disk.Guard(func() {
 		for id, w := range tx.writes.tables.all() {
-			if relation := tx.catalogOver(tx.store.Catalog()).RelationByID(id); relation != nil {
+			if relation := tx.catalogOver(tx.committed()).RelationByID(id); relation != nil {
 				changes[id] = w.change(relation)
 			}
 		}
@@ -28,11 +28,11 @@ func (tx *Transaction) commit() error {
 		if err := tx.validateReads(d.state); err != nil {
 			return err
 		}
-		if err := s.draftObjects(d, tx.writes.objects, tx.catalogOver(d.catalog)); err != nil {
+		if err := s.draftObjects(d, tx.writes.objects, tx.catalogOver(d.catalog(tx.database))); err != nil {
 			return err
 		}
 		for id, w := range tx.writes.tables.all() {
-			if err := s.draftTable(d, id, w, changes[id]); err != nil {
+			if err := s.draftTable(d, d.catalog(tx.database), id, w, changes[id]); err != nil {
 				return err
 			}
 		}
@@ -44,7 +44,7 @@ func (tx *Transaction) commit() error {
 func (tx *Transaction) validateReads(head *state) (err error) {
 	tx.read.Range(func(key, _ any) bool {
 		id := key.(types.OID)
-		if head.version(id).changedSince(tx.snapshot.version(id)) || !samePartitions(head.catalog, tx.snapshot.catalog, id) {
+		if head.version(id).changedSince(tx.snapshot.version(id)) || !samePartitions(head.catalog(tx.database), tx.snapshot.catalog(tx.database), id) {
 			err = pgerr.New(pgerr.SerializationFailure, "could not serialize access due to read/write dependencies among transactions").
 				WithDetail("Reason code: Canceled on commit, as a table that the transaction read has changed.").
 				WithHint("The transaction might succeed if retried.")
@@ -62,8 +62,12 @@ func samePartitions(now, then *catalog.Catalog, id types.OID) bool {
 
 // draftObjects moves a draft to a new catalog, which some changes led to.
 func (s *Store) draftObjects(d *draft, changes []objectChange, after *catalog.Catalog) (err error) {
-	before, seen := d.catalog, map[types.OID]bool{}
-	d.catalog = after
+	if len(changes) == 0 {
+		return nil
+	}
+	database := after.DatabaseID()
+	before, seen := d.catalog(database), map[types.OID]bool{}
+	d.catalogs.set(database, after)
 	for _, change := range changes {
 		if seen[change.id] {
 			continue
@@ -72,9 +76,12 @@ func (s *Store) draftObjects(d *draft, changes []objectChange, after *catalog.Ca
 		old, now := before.Object(change.id), after.Object(change.id)
 		switch {
 		case now != nil && !after.IsTemporary(now):
-			err = errors.Join(err, d.putObject(now))
+			err = errors.Join(err, d.putObject(database, now))
 		case old != nil && !before.IsTemporary(old):
-			err = errors.Join(err, d.batch.Delete(recordKey(objectRecord, change.id), nil))
+			err = errors.Join(err, d.batch.Delete(objectKey(homeOf(old, database), change.id), nil))
+		}
+		if catalog.IsShared(old) || catalog.IsShared(now) {
+			err = errors.Join(err, s.draftShared(d, database, objectChange{change.id, now}, old))
 		}
 		if relation := before.RelationByID(change.id); relation != nil && now == nil {
 			err = errors.Join(err, s.draftDrop(d, change.id, !before.IsTemporary(relation)))
@@ -107,8 +114,8 @@ func (s *Store) draftDrop(d *draft, id types.OID, durable bool) error {
 }
 
 // draftTable adds a transaction's writes to one table.
-func (s *Store) draftTable(d *draft, id types.OID, w tableWrites, changed *change) (err error) {
-	relation := d.catalog.RelationByID(id)
+func (s *Store) draftTable(d *draft, objects *catalog.Catalog, id types.OID, w tableWrites, changed *change) (err error) {
+	relation := objects.RelationByID(id)
 	if relation == nil {
 		return nil
 	}
@@ -133,7 +140,7 @@ func (s *Store) draftTable(d *draft, id types.OID, w tableWrites, changed *chang
 
 	// The records of a temporary table are not written, but it is compacted as if they were.
 	bytes := int(added.Touched()) * temporaryRowBytes
-	if !d.catalog.IsTemporary(relation) {
+	if !objects.IsTemporary(relation) {
 		if w.replaced {
 			err = d.deleteLayers(id, d.commit)
 		}

@@ -143,7 +143,7 @@ func (s *Store) startCompaction(id types.OID) (*compaction, error) {
 	}
 	log.since = new(table.Layer)
 	return &compaction{
-		store: s, base: s.snapshots.pinState(s.log.head), relation: s.log.head.catalog.RelationByID(id),
+		store: s, base: s.snapshots.pinState(s.log.head), relation: s.log.head.catalogWith(id).RelationByID(id),
 		log: log, logged: log.laterBytes, logIsLong: log.laterBytes > max(log.checkpointBytes, minLogBytes),
 	}, nil
 }
@@ -170,7 +170,7 @@ func (c *compaction) install(d *draft, compacted table.Layer) (err error) {
 	d.tables.set(id, &next)
 	d.freesSpace = len(d.lost) > 0
 	bytes := 1
-	if !d.catalog.IsTemporary(c.relation) {
+	if !d.catalogWith(id).IsTemporary(c.relation) {
 		deleteErr := d.deleteLayers(id, c.base.commit)
 		bytes, err = d.putLayer(id, c.base.commit, c.base.version(id).nextRow, compacted)
 		err = cmp.Or(deleteErr, err)

@@ -172,10 +172,12 @@ func (s *Store) saveCounters() {
 func (s *Store) dropStrayCounters() {
 	found := s.counters.byID
 	s.counters.byID = map[types.OID]*counter{}
-	for sequence := range catalog.All[*catalog.Sequence](s.Catalog()) {
-		if c := found[sequence.Counter]; c != nil {
-			s.counters.byID[sequence.Counter] = c
-			delete(found, sequence.Counter)
+	for _, objects := range s.Catalogs() {
+		for sequence := range catalog.All[*catalog.Sequence](objects) {
+			if c := found[sequence.Counter]; c != nil {
+				s.counters.byID[sequence.Counter] = c
+				delete(found, sequence.Counter)
+			}
 		}
 	}
 	err := s.commit(func(d *draft) (err error) {

@@ -29,19 +29,22 @@ func (s *Statement) Put(ctx context.Context, object catalog.Object) error {
 			return err
 		}
 	}
-	if err := s.claimName(ctx, identity); err != nil {
+	if err := s.claimName(ctx, identity, homeOf(object, s.tx.database)); err != nil {
 		return err
 	}
 	s.changeObject(objectChange{id: identity.ID, object: object})
 	return nil
 }
 
-// Drop removes an object and its rows. The caller sees to the objects that depend on it.
+// Drop removes an object, its rows and its grants. The caller sees to the other objects that depend on it.
 func (s *Statement) Drop(ctx context.Context, id types.OID) error {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
 	if err := s.lockForChange(ctx, id); err != nil {
 		return err
+	}
+	for _, record := range s.tx.catalogOver(s.tx.committed()).AccessRecords(id) {
+		s.changeObject(objectChange{id: record.Identity().ID})
 	}
 	s.changeObject(objectChange{id: id})
 	return nil
@@ -53,9 +56,13 @@ func (s *Statement) changeObject(change objectChange) {
 	s.wrote, s.tx.writes.objects = true, append(s.tx.writes.objects, change)
 }
 
-func (s *Statement) claimName(ctx context.Context, identity catalog.Identity) error {
+func (s *Statement) claimName(ctx context.Context, identity catalog.Identity, home types.OID) error {
 	requireFree := func() error {
-		if other := s.tx.catalogOver(s.tx.store.Catalog()).Named(identity.Name); other != nil && other.Identity().ID != identity.ID {
+		if other := s.tx.catalogOver(s.tx.committed()).Named(identity.Name); other != nil && other.Identity().ID != identity.ID {
+			if identity.Name.Space == catalog.AccessNames {
+				// The statement meant to change the grants, whether or not any were stored.
+				return ErrRestart
+			}
 			return identity.Name.Taken()
 		}
 		return nil
@@ -63,7 +70,7 @@ func (s *Statement) claimName(ctx context.Context, identity catalog.Identity) er
 	if err := requireFree(); err != nil {
 		return err
 	}
-	if err := s.tx.owner().Keys(ctx, names, []uint64{xxh3.Hash(identity.Name.AppendKey(nil))}); err != nil {
+	if err := s.tx.owner().Keys(ctx, names, []uint64{xxh3.Hash(identity.Name.AppendKey(oidKey(nil, home)))}); err != nil {
 		return err
 	}
 	return requireFree()
@@ -72,10 +79,10 @@ func (s *Statement) claimName(ctx context.Context, identity catalog.Identity) er
 // lockObject locks an object, and makes sure that no other transaction has changed it since the statement began.
 // One that another has created since is taken as it is: the caller found it in Transaction.Catalog.
 func (s *Statement) lockObject(ctx context.Context, id types.OID, mode lock.Mode) error {
-	if err := s.tx.owner().Object(ctx, id, mode, lock.Wait); err != nil {
+	if err := s.tx.owner().Object(ctx, s.tx.lockID(id), mode, lock.Wait); err != nil {
 		return err
 	}
-	if seen := s.began.catalog.Object(id); seen != nil && seen != s.tx.store.Catalog().Object(id) {
+	if seen := s.committed().Object(id); seen != nil && seen != s.tx.committed().Object(id) {
 		return ErrRestart
 	}
 	return nil
@@ -86,9 +93,9 @@ func (s *Statement) lockForChange(ctx context.Context, id types.OID) error {
 	if err := s.lockObject(ctx, id, lock.AccessExclusive); err != nil {
 		return err
 	}
-	if latest := s.tx.store.Catalog(); latest != s.began.catalog && latest.Object(id) != nil {
+	if latest := s.tx.committed(); latest != s.committed() && latest.Object(id) != nil {
 		for _, dependent := range latest.Dependents(id) {
-			if s.began.catalog.Object(dependent.Identity().ID) != dependent {
+			if s.committed().Object(dependent.Identity().ID) != dependent {
 				return ErrRestart
 			}
 		}

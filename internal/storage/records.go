@@ -15,7 +15,8 @@ import (
 	"qserver/internal/types"
 )
 
-// The first byte of a key says what its record is. The database's ID follows, and then the object's.
+// The first byte of a key says what its record is. A database's ID follows, and then the object's.
+// Only an object's record has its own database there; the others have the default one.
 const (
 	lastOIDRecord = 'i'
 	objectRecord  = 'o'
@@ -49,9 +50,9 @@ func (d *draft) deleteLayers(id types.OID, commit int64) error {
 	return d.batch.DeleteRange(tableKey(id, 0), tableKey(id, commit+1), nil)
 }
 
-func (d *draft) putObject(object catalog.Object) error {
+func (d *draft) putObject(database types.OID, object catalog.Object) error {
 	data, err := catalog.Encode(object)
-	return cmp.Or(err, d.batch.Set(recordKey(objectRecord, object.Identity().ID), data, nil))
+	return cmp.Or(err, d.batch.Set(objectKey(homeOf(object, database), object.Identity().ID), data, nil))
 }
 
 func (d *draft) putLastOID(id uint32) error {
@@ -63,17 +64,19 @@ func (d *draft) putLastOID(id uint32) error {
 // recovery rebuilds the latest state from the records.
 type recovery struct {
 	*Store
-	state state
-	files map[int64]*disk.File
+	state  state
+	shared *catalog.Catalog
+	files  map[int64]*disk.File
 }
 
 func (s *Store) recover() error {
 	s.snapshots.logger, s.snapshots.readers = s.logger, map[int64]int{}
 	s.log.tables, s.counters.byID = map[types.OID]*tableLog{}, map[types.OID]*counter{}
-	r := &recovery{Store: s, state: state{catalog: catalog.Of()}, files: map[int64]*disk.File{}}
+	r := &recovery{Store: s, shared: catalog.BuiltIn(), files: map[int64]*disk.File{}}
 	if err := r.readAll(); err != nil {
 		return err
 	}
+	r.addEmptyCatalogs()
 	s.log.head, s.log.headOutcome, s.log.unsettled = &r.state, &outcome{done: make(chan struct{})}, maps.Clone(s.log.tables)
 	close(s.log.headOutcome.done)
 	s.snapshots.latest.Store(&r.state)
@@ -91,12 +94,7 @@ func (s *Store) initialize() error {
 	}
 	s.lastOID.Store(uint32(catalog.FirstUserOID) - 1)
 	return s.commit(func(d *draft) error {
-		d.catalog = catalog.New()
-		err := d.putLastOID(s.lastOID.Load())
-		for object := range catalog.All[catalog.Object](d.catalog) {
-			err = errors.Join(err, d.putObject(object))
-		}
-		return err
+		return errors.Join(d.putLastOID(s.lastOID.Load()), d.startCatalog(d.catalog(catalog.DefaultDatabase)))
 	})
 }
 
@@ -124,7 +122,7 @@ func (r *recovery) read(key, value []byte) error {
 	case key[0] == objectRecord:
 		object, err := catalog.Decode(value)
 		if err == nil {
-			r.state.catalog = r.state.catalog.With(object)
+			r.addObject(types.OID(binary.BigEndian.Uint32(key[1:])), object)
 		}
 		if _, isRelation := object.(*catalog.Relation); isRelation {
 			r.state.tables.set(id, newVersion())

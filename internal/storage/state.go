@@ -20,9 +20,10 @@ import (
 // state is all that was committed up to one commit. It never changes once it is published.
 type state struct {
 	// commit numbers the states. Compactions make states too.
-	commit  int64
-	catalog *catalog.Catalog
-	tables  byTable[*version]
+	commit int64
+	// catalogs is keyed by database.
+	catalogs byTable[*catalog.Catalog]
+	tables   byTable[*version]
 }
 
 // version is a table's rows in some states.
@@ -172,7 +173,7 @@ func (s *snapshots) close() (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	last := s.latest.Load()
-	s.latest.Store(&state{commit: last.commit, catalog: catalog.Of()})
+	s.latest.Store(&state{commit: last.commit})
 	if len(s.readers) > 0 {
 		return nil
 	}

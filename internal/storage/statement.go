@@ -51,7 +51,7 @@ func (tx *Transaction) Statement() *Statement {
 			tx.snapshot = s.snapshot
 		}
 	}
-	s.catalog, tx.open = tx.catalogOver(s.began.catalog), append(tx.open, s)
+	s.catalog, tx.open = tx.catalogOver(s.committed()), append(tx.open, s)
 	return s
 }
 
@@ -62,7 +62,10 @@ func (s *Statement) Catalog() *catalog.Catalog { return s.catalog }
 func (s *Statement) LatestCatalog() *catalog.Catalog { return s.tx.Catalog() }
 
 // PredatesCatalog reports whether the statement's rows are from before some change that its catalog has.
-func (s *Statement) PredatesCatalog() bool { return s.snapshot.catalog != s.began.catalog }
+func (s *Statement) PredatesCatalog() bool { return s.snapshot.catalog(s.tx.database) != s.committed() }
+
+// committed returns the catalog that was the latest as the statement began, without the transaction's changes.
+func (s *Statement) committed() *catalog.Catalog { return s.began.catalog(s.tx.database) }
 
 // NoteRead records the reading of a partitioned table, which a new partition changes as a new row would.
 func (s *Statement) NoteRead(partitioned *catalog.Relation) { s.noteRead(partitioned) }

@@ -47,7 +47,7 @@ func (s *Statement) ColumnStatistics(relation *catalog.Relation, column catalog.
 	}
 	committed, own := s.snapshot.version(relation.ID), s.start.tables.get(relation.ID)
 	// Only what every transaction would find may be shared.
-	if committed != s.began.tables.get(relation.ID) || s.began.catalog.RelationByID(relation.ID) != relation || own.replaced || !own.layer.IsEmpty() {
+	if committed != s.began.tables.get(relation.ID) || s.committed().RelationByID(relation.ID) != relation || own.replaced || !own.layer.IsEmpty() {
 		return s.view(relation).Statistics(column)
 	}
 	cached, found := committed.statistics.columns.Load(column)

@@ -25,7 +25,6 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"go.uber.org/zap"
 
-	"qserver/internal/catalog"
 	"qserver/internal/storage/disk"
 	"qserver/internal/storage/lock"
 	"qserver/internal/storage/segment"
@@ -149,8 +148,12 @@ func (s *Store) Close() error {
 // NewOID returns an ID that no object has.
 func (s *Store) NewOID() types.OID { return types.OID(s.lastOID.Add(1)) }
 
-// Catalog returns the latest committed catalog.
-func (s *Store) Catalog() *catalog.Catalog { return s.snapshots.latest.Load().catalog }
+// CanCommit is false once the store is closed, or has failed to write its log.
+func (s *Store) CanCommit() bool {
+	s.log.mu.Lock()
+	defer s.log.mu.Unlock()
+	return s.log.usable() == nil
+}
 
 // LockWaiters returns the number of transactions that are waiting for a lock.
 func (s *Store) LockWaiters() int { return s.locks.Waiters() }

@@ -36,7 +36,8 @@ type Transaction struct {
 	// Isolation may be changed until the first Statement.
 	Isolation Isolation
 
-	store *Store
+	store    *Store
+	database types.OID
 	// mu guards all below, and the fields of the statements.
 	mu    sync.Mutex
 	locks *lock.Owner
@@ -95,16 +96,22 @@ func applyChanges(to *catalog.Catalog, changes []objectChange) *catalog.Catalog 
 	return to
 }
 
-// Begin starts a transaction. It is cheap, and holds nothing until the first Statement.
+// Begin starts a transaction in the default database.
 func (s *Store) Begin(isolation Isolation) *Transaction {
-	return &Transaction{store: s, Isolation: isolation, locks: s.locks.NewOwner()}
+	return s.BeginIn(catalog.DefaultDatabase, isolation)
+}
+
+// BeginIn starts a transaction. It is cheap, and holds nothing until the first Statement.
+// The caller sees to it that the database is not dropped meanwhile.
+func (s *Store) BeginIn(database types.OID, isolation Isolation) *Transaction {
+	return &Transaction{store: s, database: database, Isolation: isolation, locks: s.locks.NewOwner()}
 }
 
 // Catalog returns the latest catalog with the transaction's own changes, even those of a running statement.
 func (tx *Transaction) Catalog() *catalog.Catalog {
 	tx.mu.Lock()
 	defer tx.mu.Unlock()
-	return tx.catalogOver(tx.store.Catalog())
+	return tx.catalogOver(tx.committed())
 }
 
 func (tx *Transaction) catalogOver(base *catalog.Catalog) *catalog.Catalog {
@@ -208,5 +215,5 @@ func (tx *Transaction) lockTable(ctx context.Context, relation *catalog.Relation
 	if errors.Is(err, lock.ErrUnavailable) {
 		err = pgerr.New(pgerr.LockNotAvailable, `could not obtain lock on relation "%s"`, relation.Name)
 	}
-	return err == nil && tx.catalogOver(tx.store.Catalog()).RelationByID(relation.ID) == relation, err
+	return err == nil && tx.catalogOver(tx.committed()).RelationByID(relation.ID) == relation, err
 }

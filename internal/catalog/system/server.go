@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"qserver/internal/catalog"
 	"qserver/internal/function"
@@ -77,11 +78,11 @@ func signal(terminate bool) describer {
 		if terminate && args[1].Word != 0 {
 			return null, pgerr.Unsupported("waiting for a connection to end")
 		}
-		found := in.Server.Signal(int32(args[0].Word), terminate)
-		if !found {
+		found, err := in.Server.Signal(int32(args[0].Word), terminate)
+		if !found && err == nil {
 			in.Context.Session.Notify(pgerr.Notice(pgerr.SeverityWarning, pgerr.Warning, "PID %d is not a PostgreSQL backend process", args[0].Word))
 		}
-		return flag(found), nil
+		return flag(found), err
 	}
 }
 
@@ -133,11 +134,11 @@ func activityRows(in *Inspector, t *table) {
 	for _, a := range in.Server.Activities() {
 		database, _ := in.findDatabase(a.Database)
 		user, _ := in.roleNamed(a.User)
-		isIdle := a.State != "active"
+		isIdle := strings.HasPrefix(a.State, "idle")
 		t.add(row{
 			"datid": number(database), "datname": text(a.Database), "pid": number(a.ProcessID), "usesysid": number(user), "usename": text(a.User),
 			"application_name": text(a.Application), "backend_start": instant(a.Started), "xact_start": instant(a.TransactionStart),
-			"query_start": instant(a.Asked), "state_change": instant(a.Change), "state": text(a.State), "query": text(a.Query),
+			"query_start": instant(a.Asked), "state_change": instant(a.Change), "state": optional(a.State), "query": text(a.Query),
 			"wait_event_type": when(isIdle, text("Client")), "wait_event": when(isIdle, text("ClientRead")), "backend_type": text("client backend"),
 		})
 	}

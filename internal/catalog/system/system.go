@@ -92,7 +92,7 @@ type Server interface {
 	Activities() []Activity
 	Statements() []PreparedStatement
 	// Signal cancels the statement of a connection, or ends the connection. It reports whether there is one.
-	Signal(processID int32, terminate bool) bool
+	Signal(processID int32, terminate bool) (bool, error)
 	// Started returns the time at which the server started.
 	Started() int64
 }

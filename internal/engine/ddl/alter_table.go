@@ -246,12 +246,6 @@ func (c *Context) validateConstraint(table *catalog.Relation, command *pg.AlterT
 	return missingConstraint(table, command.Name)
 }
 
-// changeOwner accepts the one role that there is, which owns everything.
-func (c *Context) changeOwner(_ *catalog.Relation, command *pg.AlterTableCmd) error {
-	_, err := c.role(command.Newowner)
-	return err
-}
-
 // tuneStorage checks an action that only tunes PostgreSQL's own storage.
 func (c *Context) tuneStorage(relation *catalog.Relation, command *pg.AlterTableCmd) error {
 	parameters := command.Def.GetList().GetItems()

@@ -16,7 +16,7 @@ func (c *Context) attachPartition(parent *catalog.Relation, attach *pg.Partition
 	if parent, err = c.partitionedTable(parent, tableNotPartitioned); err != nil {
 		return err
 	}
-	table, err := c.Names.Existing(attach.Name)
+	table, err := c.owned(attach.Name)
 	switch {
 	case err != nil:
 		return err

@@ -52,6 +52,8 @@ func (c *Context) dropQuietly(targets ...part) error {
 
 // remove changes each table that stays just once, so that none is stored with a constraint on a column that it has lost.
 func (c *Context) remove(casualties []*casualty) error {
+	// A cascade may change the tables of other roles.
+	defer c.onBehalfOf(c.Names.Role)()
 	var changed []*catalog.Relation
 	edit := func(id types.OID) *catalog.Relation {
 		i := slices.IndexFunc(changed, func(table *catalog.Relation) bool { return table.ID == id })
@@ -69,10 +71,9 @@ func (c *Context) remove(casualties []*casualty) error {
 	}
 	for _, each := range casualties {
 		if each.isWhole() {
-			if err := c.Storage.Drop(c.Ctx, each.object); err != nil {
+			if err := c.erase(each.object); err != nil {
 				return err
 			}
-			c.Names.Catalog = c.Names.Catalog.Without(each.object)
 		}
 	}
 	for _, table := range changed {
@@ -138,6 +139,8 @@ func (c *Context) describe(p part) string {
 	switch o := object.(type) {
 	case *catalog.Schema:
 		return "schema " + o.Name
+	case *catalog.Database:
+		return "database " + o.Name
 	case *catalog.Function:
 		return "function " + c.spellFunction(o)
 	}

@@ -11,6 +11,9 @@ import (
 
 func (c *Context) comment(statement *pg.CommentStmt) error {
 	subject, err := c.commentSubject(statement)
+	if err == nil {
+		err = c.requireOwner(c.Names.Object(subject.Object))
+	}
 	if err != nil {
 		return err
 	}

@@ -15,13 +15,14 @@ func (c *Context) createSchema(create *pg.CreateSchemaStmt) error {
 	if err != nil {
 		return err
 	}
-	schema := &catalog.Schema{ID: c.Store.NewOID(), Name: cmp.Or(create.Schemaname, owner)}
-	switch err := checkSchemaName(schema.Name); {
+	schema := &catalog.Schema{ID: c.Store.NewOID(), Name: cmp.Or(create.Schemaname, owner.Name)}
+	switch err := cmp.Or(c.mayPut(schema, nil), c.requireCanBecome(owner), checkSchemaName(schema.Name)); {
 	case err != nil:
 		return err
 	case len(create.SchemaElts) > 0:
 		return pgerr.Unsupported("CREATE SCHEMA with elements")
 	case c.Names.Schema(schema.Name) == nil:
+		defer c.onBehalfOf(owner.ID)()
 		return c.put(schema)
 	case create.IfNotExists:
 		c.skip(pgerr.DuplicateSchema, schema.Identity().Name.Taken())
@@ -35,16 +36,4 @@ func checkSchemaName(name string) error {
 		return pgerr.New(pgerr.ReservedName, `unacceptable schema name "%s"`, name).WithDetail(`The prefix "pg_" is reserved for system schemas.`)
 	}
 	return nil
-}
-
-// role returns the name of a role, or of the user for nil.
-func (c *Context) role(role *pg.RoleSpec) (string, error) {
-	name := cmp.Or(role.GetRolename(), c.Names.User)
-	if role.GetRoletype() == pg.RoleSpecType_ROLESPEC_PUBLIC {
-		name = "public"
-	}
-	if name != c.Names.User {
-		return "", pgerr.New(pgerr.UndefinedObject, `role "%s" does not exist`, name)
-	}
-	return name, nil
 }

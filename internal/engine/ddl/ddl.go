@@ -21,6 +21,7 @@ import (
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
 	"qserver/internal/storage"
+	"qserver/internal/types"
 )
 
 // Context is what a statement runs in.
@@ -32,6 +33,9 @@ type Context struct {
 	Store   *storage.Store
 	Storage *storage.Statement
 	Session Session
+
+	// beneficiary is set by onBehalfOf.
+	beneficiary types.OID
 }
 
 // Session is the connection, as these statements see it.
@@ -45,6 +49,14 @@ type Session interface {
 	Write(statement *plan.Statement) (int64, error)
 	// ExpectCommitActions asks for BeforeCommit to be called from now on.
 	ExpectCommitActions()
+	// CloseDatabase keeps new connections out of a database until the statement has committed. force ends those that it has.
+	CloseDatabase(database *catalog.Database, force bool) error
+	// AwaitUnused fails unless a database has no connection, or soon has none.
+	AwaitUnused(database *catalog.Database) error
+	// StoredSettings returns the settings of a role or a database, after a SET or RESET.
+	StoredSettings(stored []string, set *pg.VariableSetStmt) ([]string, error)
+	// HasServerPassword reports whether the first superuser's password was given to the server as it started.
+	HasServerPassword() bool
 }
 
 // Runner runs a statement. It returns the command tag if that is not just the statement's name.
@@ -52,6 +64,9 @@ type Runner func(*Context) (tag string, err error)
 
 // Command returns the runner of a statement, or nil if it is not one of this package's.
 func Command(node *pg.Node) Runner {
+	if run := accessCommand(node); run != nil {
+		return run
+	}
 	switch n := node.Node.(type) {
 	case *pg.Node_CreateStmt:
 		return untagged((*Context).createTable, n.CreateStmt)
@@ -134,15 +149,17 @@ func (c *Context) put(object catalog.Object) error {
 		return pgerr.New(pgerr.InsufficientPrivilege, `permission denied to create "%s.%s"`, c.Names.Namer().SchemaName(name.Parent), name.Text).
 			WithDetail("System catalog modifications are currently disallowed.")
 	}
-	if err := cmp.Or(c.checkTypeName(object), c.checkLifetimes(object)); err != nil {
-		return err
-	}
-	if err := c.Storage.Put(c.Ctx, object); err != nil {
-		return err
-	}
 	old := c.Names.Catalog.Object(object.Identity().ID)
-	c.Names.Catalog = c.Names.Catalog.With(object)
-	return c.refreshUsers(old, object)
+	if err := cmp.Or(c.mayPut(object, old), c.checkTypeName(object), c.checkLifetimes(object)); err != nil {
+		return err
+	}
+	if err := c.write(object); err != nil {
+		return err
+	}
+	if old != nil {
+		return c.refreshUsers(old, object)
+	}
+	return c.endow(object, cmp.Or(c.beneficiary, c.Names.Role))
 }
 
 // ObjectName returns the words by which statements name a kind of object.

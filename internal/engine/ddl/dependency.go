@@ -48,6 +48,8 @@ func findNeeds(objects *catalog.Catalog) needs {
 	for object := range catalog.All[catalog.Object](objects) {
 		self := whole(object)
 		switch o := object.(type) {
+		case *catalog.Access, *catalog.DefaultAccess:
+			// Storage drops these with their objects.
 		case *catalog.Index:
 			n.add(self, belongs, o.Table)
 			if o.Parent != 0 {

@@ -37,6 +37,9 @@ func (c *Context) drop(drop *pg.DropStmt) error {
 		case err != nil:
 			return err
 		default:
+			if err := c.mayDrop(object); err != nil {
+				return err
+			}
 			targets = append(targets, whole(object))
 		}
 	}

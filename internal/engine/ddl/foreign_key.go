@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/engine/names"
 	"qserver/internal/function"
 	"qserver/internal/function/builtin"
@@ -85,7 +86,7 @@ func (c *Context) declaredForeignKey(table *catalog.Relation, declared *pg.Const
 }
 
 func (c *Context) referencedTable(table *catalog.Relation, name *pg.RangeVar) (*catalog.Relation, error) {
-	parent, err := c.Names.Existing(name)
+	parent, err := c.usable(name, privilege.References)
 	switch {
 	case err != nil:
 		return nil, err

@@ -31,7 +31,7 @@ func (d indexDefinition) isLike(other indexDefinition) bool {
 }
 
 func (c *Context) createIndex(create *pg.IndexStmt) error {
-	table, err := c.Names.Existing(create.Relation)
+	table, err := c.owned(create.Relation)
 	switch {
 	case err != nil:
 		return err

@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/pgerr"
 )
 
@@ -27,7 +28,7 @@ const (
 )
 
 func (c *Context) addLikeColumns(d *tableDefinition, clause *pg.TableLikeClause) error {
-	source, err := c.Names.Existing(clause.Relation)
+	source, err := c.usable(clause.Relation, privilege.Select)
 	if err == nil && (source.Kind == catalog.SequenceRelation || source.Kind == catalog.IndexRelation) {
 		err = wrongKind(source, `relation "%s" is invalid in LIKE clause`)
 	}

@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
 	"qserver/internal/planner/bind"
@@ -44,7 +45,7 @@ func (c *Context) createMaterializedView(create *pg.CreateTableAsStmt) (tag stri
 }
 
 func (c *Context) refresh(refresh *pg.RefreshMatViewStmt) error {
-	view, err := c.Names.Existing(refresh.Relation)
+	view, err := c.usable(refresh.Relation, privilege.Maintain)
 	switch {
 	case err != nil:
 		return err
@@ -64,6 +65,7 @@ func (c *Context) refresh(refresh *pg.RefreshMatViewStmt) error {
 	if err := c.Storage.Overwrite(c.Ctx, view); err != nil {
 		return err
 	}
+	defer c.onBehalfOf(c.ownerID(view))()
 	_, err = c.populate(view.Clone(), !refresh.SkipData)
 	return err
 }

@@ -49,7 +49,7 @@ func (c *Context) checkRoom(table, parent *catalog.Relation) error {
 
 // partitionOf begins the definition of a table that is created as a partition.
 func (c *Context) partitionOf(d *tableDefinition, create *pg.CreateStmt) error {
-	parent, err := c.Names.Existing(create.InhRelations[0].GetRangeVar())
+	parent, err := c.owned(create.InhRelations[0].GetRangeVar())
 	if err != nil {
 		return err
 	}
@@ -212,6 +212,7 @@ func (c *Context) definePartition(table, parent *catalog.Relation) error {
 // writers of the parent. Those that need the same partition meet at its name, which fails with 42P07 for all but one.
 func (c *Context) AutoPartition(parent *catalog.Relation, bound *catalog.Bound) (*catalog.Relation, error) {
 	table := &catalog.Relation{ID: c.Store.NewOID(), Schema: parent.Schema, Name: partition.TableName(parent.Name, bound.Name), Kind: catalog.Table, Bound: bound}
+	defer c.onBehalfOf(c.ownerID(parent))()
 	err := c.definePartition(table, parent)
 	return c.relation(table.ID), err
 }

@@ -43,7 +43,7 @@ func (c *Context) dottedRelation(parts []string) (*catalog.Relation, error) {
 
 // alteredRelation returns the relation that an ALTER names. It returns nil and no error where IF EXISTS spares one.
 func (c *Context) alteredRelation(name *pg.RangeVar, missingOK bool) (*catalog.Relation, error) {
-	relation, err := c.Names.Existing(name)
+	relation, err := c.owned(name)
 	switch {
 	case missingOK && (pgerr.Is(err, pgerr.UndefinedTable) || pgerr.Is(err, pgerr.InvalidSchemaName)):
 		c.notice(`relation "%s" does not exist, skipping`, name.Relname)

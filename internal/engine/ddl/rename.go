@@ -215,16 +215,3 @@ func (c *Context) moveRelation(relation *catalog.Relation, schema *catalog.Schem
 	}
 	return nil
 }
-
-// alterOwner accepts the one role that there is, which owns everything.
-func (c *Context) alterOwner(alter *pg.AlterOwnerStmt) (tag string, err error) {
-	tag = alterTag(alter.ObjectType)
-	find := dropKinds[alter.ObjectType]
-	if find == nil {
-		return "", pgerr.Unsupported("%s ... OWNER TO", tag)
-	}
-	if _, err = c.role(alter.Newowner); err == nil {
-		_, _, err = find(c, alter.Object)
-	}
-	return tag, err
-}

@@ -204,6 +204,8 @@ func (c *Context) findOwner(s *catalog.Sequence, parts []string) (types.OID, cat
 		return 0, 0, err
 	case !isTable(table) && table.Kind != catalog.View:
 		return 0, 0, wrongKind(table, `sequence cannot be owned by relation "%s"`)
+	case c.ownerID(table) != c.presentOrFutureOwner(s):
+		return 0, 0, pgerr.New(pgerr.ObjectNotInPrerequisiteState, "sequence must have same owner as table it is linked to")
 	case table.Schema != s.Schema:
 		return 0, 0, pgerr.New(pgerr.ObjectNotInPrerequisiteState, "sequence must be in same schema as table it is linked to")
 	}

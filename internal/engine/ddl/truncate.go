@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/pgerr"
 )
 
@@ -29,7 +30,7 @@ func (c *Context) truncate(truncate *pg.TruncateStmt) (tag string, err error) {
 
 func (c *Context) truncatedTables(truncate *pg.TruncateStmt) (tables []*catalog.Relation, err error) {
 	for _, name := range truncate.Relations {
-		switch table, err := c.Names.Existing(name.GetRangeVar()); {
+		switch table, err := c.usable(name.GetRangeVar(), privilege.Truncate); {
 		case err != nil:
 			return nil, err
 		case !isTable(table):
@@ -55,6 +56,9 @@ func (c *Context) truncatedTables(truncate *pg.TruncateStmt) (tables []*catalog.
 				WithDetail(`Table "%s" references "%s".`, child.Name, parent.Name).
 				WithHint(`Truncate table "%s" at the same time, or use TRUNCATE ... CASCADE.`, child.Name)
 		default:
+			if err := c.rights().Require(child, privilege.Truncate); err != nil {
+				return nil, err
+			}
 			c.notice(`truncate cascades to table "%s"`, child.Name)
 			tables = append(tables, child)
 		}

@@ -134,6 +134,7 @@ func (c *Context) refreshUsers(old, changed catalog.Object) error {
 	if before == nil || reflect.DeepEqual(catalog.ReferTo(before), catalog.ReferTo(after)) {
 		return nil
 	}
+	defer c.onBehalfOf(c.Names.Role)()
 	for _, dependent := range c.Names.Catalog.Dependents(after.OID) {
 		user := c.relation(dependent.Identity().ID)
 		if user == nil {

@@ -2,11 +2,13 @@
 package names
 
 import (
+	"cmp"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/catalog/system"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -18,8 +20,10 @@ const Temporary = "pg_temp"
 
 // Scope is a catalog as one connection names it.
 type Scope struct {
-	Catalog        *catalog.Catalog
-	Database, User string
+	Catalog  *catalog.Catalog
+	Database string
+	// Role is current_user, and SessionRole session_user.
+	Role, SessionRole types.OID
 	// SearchPath is the setting, whose schemas need not exist.
 	SearchPath []string
 	// TemporarySchema is the name of the connection's own schema, which exists once it has been needed.
@@ -47,6 +51,21 @@ func (s *Scope) OwnSchema() types.OID {
 	return 0
 }
 
+// Rights returns those of the current role.
+func (s *Scope) Rights() *catalog.Rights { return s.Catalog.RightsOf(s.Role) }
+
+func (s *Scope) mayUse(schema *catalog.Schema) bool {
+	return schema.Name == s.TemporarySchema || s.Rights().Held(schema)&privilege.Usage != 0
+}
+
+// CheckUsage fails if a name has a schema that the role may not look into. The search path leaves those out.
+func (s *Scope) CheckUsage(schemaName string) error {
+	if schema := s.Schema(schemaName); schema != nil && !s.mayUse(schema) {
+		return catalog.Denied(schema)
+	}
+	return nil
+}
+
 // Path returns the schemas that are searched, in order. If withImplicit, it has those that the setting leaves out too.
 func (s *Scope) Path(withImplicit bool) []*catalog.Schema {
 	var path []*catalog.Schema
@@ -58,9 +77,9 @@ func (s *Scope) Path(withImplicit bool) []*catalog.Schema {
 	}
 	for _, name := range s.SearchPath {
 		if name == "$user" {
-			name = s.User
+			name = s.Rights().Name
 		}
-		if schema := s.Schema(name); schema != nil && !slices.Contains(path, schema) {
+		if schema := s.Schema(name); schema != nil && !slices.Contains(path, schema) && s.mayUse(schema) {
 			path = append(path, schema)
 		}
 	}
@@ -72,7 +91,7 @@ func (s *Scope) Searched(schemaName string) []*catalog.Schema {
 	if schemaName == "" {
 		return s.Path(true)
 	}
-	if schema := s.Schema(schemaName); schema != nil {
+	if schema := s.Schema(schemaName); schema != nil && s.mayUse(schema) {
 		return []*catalog.Schema{schema}
 	}
 	return nil
@@ -104,7 +123,7 @@ func (s *Scope) Existing(name *pg.RangeVar) (*catalog.Relation, error) {
 
 // Readable is Existing that also finds the built-in relations.
 func (s *Scope) Readable(name *pg.RangeVar) (*catalog.Relation, error) {
-	if err := s.checkDatabase(name); err != nil {
+	if err := cmp.Or(s.checkDatabase(name), s.CheckUsage(name.Schemaname)); err != nil {
 		return nil, err
 	}
 	switch relation := s.Relation(name.Schemaname, name.Relname); {
@@ -152,6 +171,11 @@ func NoSuchSchema(name string) *pgerr.Error {
 
 // Namer returns the way to name objects along the search path.
 func (s *Scope) Namer() system.Namer { return system.Namer{Catalog: s.Catalog, Path: s.Path(true)} }
+
+// NoSuchDatabase returns the error for a database that is missing.
+func NoSuchDatabase(name string) *pgerr.Error {
+	return pgerr.New(pgerr.InvalidCatalogName, `database "%s" does not exist`, name)
+}
 
 // SchemaName returns the name of the schema that holds a relation.
 func (s *Scope) SchemaName(relation *catalog.Relation) string {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"qserver/internal/parser"
-	"qserver/internal/pgerr"
 	"qserver/internal/planner"
 	"qserver/internal/types"
 	"qserver/internal/types/datetime"
@@ -35,6 +34,7 @@ var effects = map[string]effect{
 
 	"idle_in_transaction_session_timeout": timeout(func(v *Values) *time.Duration { return &v.IdleInTransactionTimeout }),
 	"idle_session_timeout":                timeout(func(v *Values) *time.Duration { return &v.IdleSessionTimeout }),
+	"log_min_duration_statement":          timeout(func(v *Values) *time.Duration { return &v.SlowStatement }),
 	"lock_timeout":                        timeout(func(v *Values) *time.Duration { return &v.LockTimeout }),
 	"statement_timeout":                   timeout(func(v *Values) *time.Duration { return &v.StatementTimeout }),
 	"transaction_timeout":                 timeout(func(v *Values) *time.Duration { return &v.TransactionTimeout }),
@@ -47,8 +47,6 @@ var effects = map[string]effect{
 	"lc_numeric":                       only(plainLocales...),
 	"lc_time":                          only(plainLocales...),
 	"restrict_nonsystem_relation_kind": setRestrictedKinds,
-	"role":                             setRole,
-	"session_authorization":            setRole,
 
 	"enable_auto_create_when_overwrite": flag("on", func(v *Values) *bool { return &v.AutoCreateOnOverwrite }),
 	"enable_unique_key_partial_update":  flag("on", func(v *Values) *bool { return &v.PartialUpdate }),
@@ -63,6 +61,8 @@ var plainLocales = []string{"", "C", "POSIX", "C.UTF-8", "C.utf8"}
 
 func isUnbuilt(key string) bool {
 	switch key {
+	case "log_min_duration_statement":
+		return false
 	case "array_nulls", "createrole_self_grant", "exit_on_error", "ignore_checksum_failure", "local_preload_libraries",
 		"password_encryption", "quote_all_identifiers", "scram_iterations", "seed", "session_preload_libraries",
 		"session_replication_role", "standard_conforming_strings", "timezone_abbreviations", "transform_null_equals",
@@ -218,11 +218,4 @@ func setRestrictedKinds(v *Values, d *Definition, value string) (string, error) 
 	}
 	v.RestrictViews = slices.Contains(kinds, "view")
 	return value, err
-}
-
-func setRole(v *Values, d *Definition, value string) (string, error) {
-	if value != d.Default && value != v.kept("session_authorization") {
-		return "", pgerr.New(pgerr.InvalidParameterValue, `role "%s" does not exist`, value)
-	}
-	return value, nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
+	"qserver/internal/types"
 )
 
 func newState(t testing.TB) *State {
@@ -13,7 +14,7 @@ func newState(t testing.TB) *State {
 	if err != nil {
 		t.Fatal(err)
 	}
-	state, err := NewState(defaults, nil)
+	state, err := NewState(defaults, superuser{}, "postgres", nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,3 +80,10 @@ func FuzzSet(f *testing.F) {
 		}
 	})
 }
+
+// superuser is an Authority that allows everything.
+type superuser struct{}
+
+func (superuser) SessionRole(string) (types.OID, error)     { return 1, nil }
+func (superuser) Role(string, types.OID) (types.OID, error) { return 1, nil }
+func (superuser) IsSuperuser(types.OID) bool                { return true }

@@ -1,6 +1,8 @@
 package settings
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -21,6 +23,10 @@ type State struct {
 	custom map[string]*Definition
 	// lastReport is the values that Report last looked at.
 	lastReport *Values
+
+	authority Authority
+	// isTrusted is set while the stored settings are applied, which were checked when they were stored.
+	isTrusted bool
 }
 
 // Mark is a point that Restore can go back to.
@@ -33,15 +39,16 @@ type Mark struct {
 // Assignment is a setting's name and a value for it.
 type Assignment struct{ Name, Value string }
 
-// NewState returns the settings of a connection that starts with some assignments.
-func NewState(defaults *Values, startup []Assignment) (*State, error) {
-	s := &State{now: Mark{current: defaults, lasting: defaults}, custom: map[string]*Definition{}}
-	for _, assignment := range startup {
+// NewState returns the settings of a user's connection. It starts with some stored assignments, and then the client's own.
+func NewState(defaults *Values, authority Authority, user string, stored, startup []Assignment) (*State, error) {
+	s := &State{now: Mark{current: defaults, lasting: defaults}, custom: map[string]*Definition{}, authority: authority}
+	for i, assignment := range slices.Concat([]Assignment{{sessionRoleKey, user}}, stored, startup) {
+		s.isTrusted = i <= len(stored)
 		if err := s.Set(assignment.Name, assignment.Value, false); err != nil {
 			return nil, err
 		}
 	}
-	s.initial = s.now.current
+	s.initial, s.isTrusted = s.now.current, false
 	s.Begin()
 	return s, nil
 }
@@ -127,7 +134,7 @@ func (s *State) Show(name string) (Assignment, error) {
 func (s *State) changeable(name string) (key string, d *Definition, err error) {
 	key, d = s.lookUp(strings.Clone(name))
 	if d != nil {
-		return key, d, d.checkChangeable(s.initial == nil)
+		return key, d, cmp.Or(d.checkChangeable(s.initial == nil), s.checkPermitted(d))
 	}
 	if d, err = customDefinition(name); err == nil {
 		s.custom[key] = d
@@ -141,6 +148,9 @@ func (s *State) Set(name, value string, local bool) error {
 	key, d, err := s.changeable(name)
 	if err != nil {
 		return err
+	}
+	if isRoleKey(key) {
+		return s.setRole(key, value, local)
 	}
 	if _, isMode := s.now.Modes.show(key); !isMode {
 		return s.now.set(key, d, value, local)
@@ -178,15 +188,20 @@ func (s *State) Reset(name string, local bool) error {
 	if _, isMode := s.now.Modes.show(key); isMode {
 		return pgerr.New(pgerr.FeatureNotSupported, `parameter "%s" cannot be reset`, d.Name)
 	}
+	if isRoleKey(key) {
+		s.copyRole(key, s.initial, local)
+		return nil
+	}
 	return s.now.set(key, d, s.initial.kept(key), local)
 }
 
-// ResetAll resets every setting but the role and the transaction's modes.
-func (s *State) ResetAll() error {
+// ResetAll resets every setting but the roles and the transaction's modes.
+func (s *State) ResetAll() {
 	defer s.lock().Unlock()
-	role := s.now.lasting.kept("role")
+	before := s.now
 	s.now.current, s.now.lasting = s.initial, s.initial
-	return s.now.set("role", definitions["role"], role, false)
+	s.copyRoles(before.lasting, false)
+	s.copyRoles(before.current, true)
 }
 
 // reported are the settings whose changes a client is told of.

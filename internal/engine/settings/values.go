@@ -21,6 +21,9 @@ type Values struct {
 	StatementTimeout, LockTimeout, TransactionTimeout time.Duration
 	IdleInTransactionTimeout, IdleSessionTimeout      time.Duration
 
+	// SlowStatement is the least time that a statement must take to be logged. If it is negative, none is.
+	SlowStatement time.Duration
+
 	RestrictViews bool
 	DisabledRules []string
 	BatchRows     int
@@ -28,6 +31,9 @@ type Values struct {
 	WorkMemory int
 
 	PartialUpdate, PartialUpdateRefusesNewKeys, AutoCreateOnOverwrite bool
+
+	// role is 0 unless SET ROLE has chosen one.
+	sessionRole, role types.OID
 
 	workers           int
 	clientMinMessages string
@@ -37,15 +43,15 @@ type Values struct {
 }
 
 // Defaults returns the values that a connection starts from. The facts are
-// settings that describe the server, such as port, which no client may change.
+// settings that describe the server, such as port, or that it starts connections with.
 func Defaults(facts map[string]string) (*Values, error) {
 	v := &Values{changed: map[string]string{}}
+	maps.Copy(v.changed, facts)
 	for key, apply := range effects {
-		if _, err := apply(v, definitions[key], definitions[key].Default); err != nil {
+		if _, err := apply(v, definitions[key], v.kept(key)); err != nil {
 			return nil, err
 		}
 	}
-	maps.Copy(v.changed, facts)
 	return v, nil
 }
 

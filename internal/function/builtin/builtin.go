@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"qserver/internal/function"
+	"qserver/internal/function/advisory"
 	"qserver/internal/function/aggregates"
 	"qserver/internal/function/array"
 	"qserver/internal/function/casts"
@@ -40,7 +41,7 @@ func NewRegistry() *function.Registry {
 		enum.Register,
 		json.Register,
 		session.Register,
-		sequence.Register,
+		sequence.Register, advisory.Register,
 		numformat.Register,
 		// These build on the others.
 		casts.RegisterModifiers,

@@ -20,9 +20,8 @@ func Register(r *function.Registry) {
 	}
 	identity("current_database", types.Name, func(id function.Identity) types.Value { return types.TextValue(id.Database) })
 	identity("pg_backend_pid", types.Int4, func(id function.Identity) types.Value { return types.IntValue(int64(id.ProcessID)) })
-	for _, name := range []string{"current_user", "session_user"} {
-		identity(name, types.Name, func(id function.Identity) types.Value { return types.TextValue(id.User) })
-	}
+	identity("current_user", types.Name, func(id function.Identity) types.Value { return types.TextValue(id.User) })
+	identity("session_user", types.Name, func(id function.Identity) types.Value { return types.TextValue(id.SessionUser) })
 	r.Func("version", types.Text, function.PerRow(version)).Stable()
 	r.Func("current_schema", types.Name, function.PerRow(currentSchema)).Stable()
 	r.Func("current_schemas", types.ArrayOf(types.Name), function.PerRow(currentSchemas), types.Bool).Stable()

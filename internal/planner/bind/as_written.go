@@ -33,7 +33,7 @@ func (b *Binder) AsWritten(stored *catalog.StoredSQL, table *catalog.Relation, c
 
 // WrittenNames returns the names that a view's query gives its columns, which need not be the view's own.
 func (b *Binder) WrittenNames(view *catalog.Relation) ([]string, error) {
-	q, err := b.expandView(view)
+	q, err := b.expandView(&plan.Access{Relation: view})
 	if err != nil {
 		return nil, err
 	}

@@ -62,6 +62,8 @@ type Binder struct {
 	pinned, pinning *catalog.StoredSQL
 	// routine is set while the body of a function is bound.
 	routine *routine
+	// through is the use of the view whose text this is, or nil.
+	through *plan.Access
 }
 
 // shared is the state of the whole statement, which the binders of its stored texts share.
@@ -89,6 +91,12 @@ type shared struct {
 	expansions    int
 	// openViews are the views and functions being expanded, outermost first.
 	openViews []types.OID
+	// invoker is the materialized view whose owner's rights functions have, or nil for the current role's.
+	invoker *plan.Access
+	// accesses has each use of a relation, scanned those of the tables in FROM, and targets the relations that are written.
+	accesses []*plan.Access
+	scanned  map[plan.Node]*plan.Access
+	targets  []*writeTarget
 }
 
 type origin struct {
@@ -105,6 +113,7 @@ func New(statement *parser.Statement, options Options) *Binder {
 		mergedKeys:    map[*plan.Column]plan.Expr{},
 		origins:       map[*plan.Column]origin{},
 		userFunctions: map[*function.Function]*catalog.Function{},
+		scanned:       map[plan.Node]*plan.Access{},
 		subqueryNames: map[*pg.SubLink]string{},
 	}}
 }
@@ -143,7 +152,7 @@ func (b *Binder) finish(q *query) (*plan.Statement, error) {
 	if err != nil {
 		return nil, err
 	}
-	statement := &plan.Statement{Root: q.node, ReturnsRows: !q.returnsNothing, Params: params, Source: b.columns}
+	statement := &plan.Statement{Root: q.node, ReturnsRows: !q.returnsNothing, Params: params, Source: b.columns, Accesses: b.neededAccesses()}
 	for _, out := range q.outputs {
 		result := plan.Result{Name: out.name, Column: out.column}
 		if from, ok := b.origins[out.column]; ok {

@@ -116,7 +116,7 @@ func (b *Binder) namedSource(name *pg.RangeVar) (*source, error) {
 	if name.Alias != nil {
 		alias = name.Alias.Aliasname
 	}
-	q, err := b.readRelation(relation, alias)
+	q, err := b.readNamed(relation, alias)
 	if err != nil {
 		return nil, err
 	}
@@ -148,13 +148,10 @@ func (b *Binder) relation(name *pg.RangeVar) (*catalog.Relation, error) {
 	return relation, located(err, name.Location)
 }
 
-// readRelation returns the rows of a table or view, with an output for each of its columns.
+// readRelation returns the rows of a table or sequence, with an output for each of its columns.
 func (b *Binder) readRelation(relation *catalog.Relation, alias string) (*query, error) {
 	if system.Holds(relation.ID) {
 		return b.readSystem(relation, alias), nil
-	}
-	if relation.Kind == catalog.View {
-		return b.expandView(relation)
 	}
 	if relation.Unpopulated && !b.isDefining {
 		return nil, pgerr.New(pgerr.ObjectNotInPrerequisiteState, "materialized view \"%s\" has not been populated", relation.Name).

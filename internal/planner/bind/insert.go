@@ -206,6 +206,7 @@ func (b *Binder) CopyFrom(table *catalog.Relation, columns []*catalog.Column, is
 	if node.OnConflict, err = b.upsert(table, columns, isListed); err != nil {
 		return nil, err
 	}
+	b.need(table, nil, writePrivileges(node))
 	return b.finish(&query{node: node, returnsNothing: true})
 }
 
@@ -225,5 +226,5 @@ func Into(query *plan.Statement, table *catalog.Relation) *plan.Statement {
 	for _, result := range query.Results {
 		rows.From = append(rows.From, result.Column)
 	}
-	return &plan.Statement{Root: insertNode(table, table.Columns, rows), Params: query.Params, Source: query.Source}
+	return &plan.Statement{Root: insertNode(table, table.Columns, rows), Params: query.Params, Source: query.Source, Accesses: query.Accesses}
 }

@@ -5,6 +5,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 )
@@ -135,6 +136,7 @@ func (l *locker) expose(n plan.Node, request *plan.LockedTable) plan.Node {
 			locked := plan.LockedTable{Table: n.Table, Strength: request.Strength, Policy: request.Policy}
 			locked.RowID, locked.TableID = l.addRowIdentity(n)
 			l.tables = append(l.tables, locked)
+			l.needBeneath(l.scanned[n], privilege.Update)
 		}
 		return n
 	case *plan.With:

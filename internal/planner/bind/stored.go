@@ -61,7 +61,7 @@ func newStoredSQL(text string) *catalog.StoredSQL {
 func readStored[T any](b *Binder, stored *catalog.StoredSQL, record bool, bind func(*Binder, *pg.SelectStmt) (T, error)) (bound T, err error) {
 	statements, err := parser.Parse(stored.Text)
 	if err == nil {
-		reader := &Binder{shared: b.shared, statement: statements[0], pinned: stored}
+		reader := &Binder{shared: b.shared, statement: statements[0], pinned: stored, through: b.invoker}
 		if record {
 			reader.pinned, reader.pinning = nil, stored
 		}
@@ -82,18 +82,23 @@ func (b *Binder) enterView(view *catalog.Relation) (leave func(), err error) {
 	return func() { b.openViews = b.openViews[:len(b.openViews)-1] }, nil
 }
 
-func (b *Binder) expandView(view *catalog.Relation) (*query, error) {
+func (b *Binder) expandView(access *plan.Access) (*query, error) {
+	view := access.Relation
 	leave, err := b.enterView(view)
 	if err != nil {
 		return nil, err
 	}
 	defer leave()
-	return readStored(b, view.Query, false, func(b *Binder, query *pg.SelectStmt) (*query, error) { return b.query(query, nil) })
+	return readStored(b, view.Query, false, func(b *Binder, query *pg.SelectStmt) (*query, error) {
+		b.through = access
+		return b.query(query, nil)
+	})
 }
 
 // Definition binds the query of a materialized view.
 func (b *Binder) Definition(view *catalog.Relation) (*plan.Statement, error) {
-	q, err := b.expandView(view)
+	b.invoker = &plan.Access{Relation: view}
+	q, err := b.expandView(b.invoker)
 	if err != nil {
 		return nil, err
 	}

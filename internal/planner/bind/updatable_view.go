@@ -37,6 +37,7 @@ const notOneRelation = "Views that do not select from a single table or view are
 
 func (b *Binder) viewLevel(view *catalog.Relation) (viewLevel, error) {
 	return readStored(b, view.Query, false, func(b *Binder, stmt *pg.SelectStmt) (level viewLevel, err error) {
+		b.through = &plan.Access{Relation: view}
 		if level.obstacle = b.clauseObstacle(stmt); level.obstacle != "" {
 			return level, nil
 		}

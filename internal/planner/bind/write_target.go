@@ -20,6 +20,9 @@ type writeTarget struct {
 	table *catalog.Relation
 	// stored has, for each of the relation's columns, the table's column that it is, if it is one.
 	stored []storedColumn
+	// access is the use of the table, and rows has each item by which the statement can read it.
+	access *plan.Access
+	rows   []*item
 }
 
 type storedColumn struct {
@@ -43,8 +46,10 @@ func (b *Binder) writeTarget(name *pg.RangeVar, command plan.Command) (*writeTar
 		return nil, err
 	}
 	t := &writeTarget{name: name, relation: relation}
-	t.table, t.stored, err = b.storageOf(relation, command)
-	return t, err
+	if t.table, t.stored, err = b.storageOf(relation, command); err != nil {
+		return nil, err
+	}
+	return t, b.needTarget(t)
 }
 
 // storageOf finds where the columns of a relation are stored.
@@ -89,6 +94,7 @@ func (b *Binder) targetRow(t *writeTarget, row []*plan.Column) (*targetRow, erro
 		}
 	}
 	named.item = b.relationItem(t.relation, t.name.Relname, t.name.Location, columns)
+	t.rows = append(t.rows, named.item)
 	return named, named.item.applyAlias(t.name.Alias, "table")
 }
 
@@ -183,6 +189,7 @@ func (t *scannedTarget) oldValue(column *catalog.Column) plan.Expr {
 // if any, is replaced by the written row. The other items' columns are kept from the input.
 func (b *Binder) finishWrite(node *plan.Write, t *writeTarget, returning []*pg.Node, s *scope, old *item) (*query, error) {
 	node.Table, node.Alias, node.Returns = t.table, t.alias(), len(returning) > 0
+	b.needBeneath(t.access, writePrivileges(node))
 	if !node.Returns && t.relation == t.table {
 		return &query{node: node, returnsNothing: true}, nil
 	}

@@ -1,0 +1,196 @@
+package ddl
+
+import (
+	"fmt"
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+)
+
+// changeOwner is the OWNER TO of ALTER TABLE.
+func (c *Context) changeOwner(relation *catalog.Relation, command *pg.AlterTableCmd) error {
+	owner, err := c.role(command.Newowner)
+	if err != nil || owner.ID == c.ownerID(relation) {
+		return err
+	}
+	switch object := c.Names.Catalog.Object(relation.ID).(type) {
+	case *catalog.Index:
+		c.warn(pgerr.WrongObjectType, `cannot change owner of index "%s"`, object.Name)
+		return nil
+	case *catalog.Sequence:
+		if object.Table != 0 {
+			return pgerr.New(pgerr.FeatureNotSupported, `cannot change owner of sequence "%s"`, object.Name).
+				WithDetail(`Sequence "%s" is linked to table "%s".`, object.Name, c.relation(object.Table).Name)
+		}
+	}
+	return c.giveAway(relation, owner)
+}
+
+// alterOwner is OWNER TO for all but relations.
+func (c *Context) alterOwner(alter *pg.AlterOwnerStmt) (tag string, err error) {
+	tag = alterTag(alter.ObjectType)
+	owner, err := c.role(alter.Newowner)
+	if err != nil {
+		return "", err
+	}
+	var object catalog.Object
+	if alter.ObjectType == pg.ObjectType_OBJECT_DATABASE {
+		object, err = c.database(alter.Object.GetString_().Sval)
+	} else if find := dropKinds[alter.ObjectType]; find != nil {
+		object, _, err = find(c, alter.Object)
+	} else {
+		err = pgerr.Unsupported("%s ... OWNER TO", tag)
+	}
+	if err != nil || owner.ID == c.ownerID(object) {
+		return tag, err
+	}
+	return tag, c.giveAway(object, owner)
+}
+
+func (c *Context) requireCanBecome(role *catalog.Role) error {
+	if !c.rights().CanBecome(role.ID) {
+		return denied(`must be able to SET ROLE "%s"`, role.Name)
+	}
+	return nil
+}
+
+// giveAway changes an object's owner, if the role could have dropped it and made it again as the new one.
+func (c *Context) giveAway(object catalog.Object, owner *catalog.Role) (err error) {
+	if err := c.requireOwner(object); err != nil {
+		return err
+	}
+	if err := c.requireCanBecome(owner); err != nil {
+		return err
+	}
+	switch schema := c.Names.Catalog.SchemaByID(object.Identity().Name.Parent); {
+	case c.rights().Superuser:
+	case schema != nil:
+		err = c.mayCreateIn(c.Names.Catalog.RightsOf(owner.ID), schema)
+	case !catalog.IsShared(object):
+		err = c.rights().Require(c.currentDatabase(), privilege.Create)
+	case !c.rights().CreateDB:
+		err = denied("permission denied to change owner of database")
+	}
+	if err != nil {
+		return err
+	}
+	return c.transfer(object, owner.ID)
+}
+
+// transfer gives a role an object, and the sequences of its columns.
+func (c *Context) transfer(object catalog.Object, owner types.OID) error {
+	access := c.Names.Catalog.AccessTo(object)
+	if access.Grants != nil {
+		access.Grants = access.Grants.Transferred(access.Owner, owner)
+	}
+	access.Owner = owner
+	err := c.saveAccess(access)
+	for _, sequence := range c.Names.Catalog.Sequences(access.Object) {
+		if err == nil {
+			err = c.transfer(sequence, owner)
+		}
+	}
+	return err
+}
+
+// formerOwners returns the roles of DROP OWNED or REASSIGN OWNED.
+func (c *Context) formerOwners(specs []*pg.Node, verb, doing string) (ids []types.OID, err error) {
+	roles, err := c.roles(specs)
+	for _, role := range roles {
+		switch {
+		case !c.rights().Inherits(role.ID):
+			return nil, denied("permission denied to %s objects", verb).
+				WithDetail(`Only roles with privileges of role "%s" may %s objects owned by it.`, role.Name, verb)
+		case role.ID < catalog.FirstUserOID:
+			return nil, pgerr.New(pgerr.DependentObjectsStillExist,
+				"cannot %s objects owned by role %s because they are required by the database system", doing, role.Name)
+		}
+		ids = append(ids, role.ID)
+	}
+	return ids, err
+}
+
+func (c *Context) reassignOwned(reassign *pg.ReassignOwnedStmt) error {
+	former, err := c.formerOwners(reassign.Roles, "reassign", "reassign ownership of")
+	if err != nil {
+		return err
+	}
+	heir, err := c.role(reassign.Newrole)
+	if err != nil {
+		return err
+	}
+	for access := range catalog.All[*catalog.Access](c.Names.Catalog) {
+		if object := c.Names.Catalog.Object(access.Object); slices.Contains(former, c.ownerID(object)) {
+			if err := c.giveAway(object, heir); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Context) dropOwned(drop *pg.DropOwnedStmt) error {
+	former, err := c.formerOwners(drop.Roles, "drop", "drop")
+	if err != nil {
+		return err
+	}
+	isTheirs := func(g privilege.Grant) bool { return slices.Contains(former, g.Grantee) }
+	var targets []part
+	for object := range catalog.All[catalog.Object](c.Names.Catalog) {
+		switch record := object.(type) {
+		case *catalog.Access:
+			if isOwned := slices.Contains(former, record.Owner); isOwned && !catalog.IsShared(record) {
+				targets = append(targets, part{object: record.Object})
+			} else if access := *record; !isOwned && slices.ContainsFunc(access.Grants, isTheirs) {
+				access.Grants = slices.DeleteFunc(slices.Clone(access.Grants), isTheirs).Supported(access.Owner)
+				err = c.saveAccess(access)
+			}
+		case *catalog.DefaultAccess:
+			if slices.Contains(former, record.Role) {
+				err = c.erase(record.ID)
+			} else if defaults := *record; slices.ContainsFunc(defaults.Grants, isTheirs) {
+				defaults.Grants = slices.DeleteFunc(slices.Clone(defaults.Grants), isTheirs)
+				err = c.saveDefaults(defaults)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if len(targets) == 0 {
+		return nil
+	}
+	return c.dropParts(drop.Behavior, targets...)
+}
+
+// describeUses lists what a role owns or has been granted, in every database.
+func (c *Context) describeUses(role types.OID) (lines []string) {
+	for _, dependent := range c.Names.Catalog.Dependents(role) {
+		switch record := dependent.(type) {
+		case *catalog.Access:
+			use := "privileges for "
+			if record.Owner == role {
+				use = "owner of "
+			}
+			lines = append(lines, use+c.describe(part{object: record.Object}))
+		case *catalog.DefaultAccess:
+			lines = append(lines, fmt.Sprintf("default privileges on new %ss belonging to role %s", record.Class, c.Store.Catalog().RightsOf(record.Role).Name))
+		}
+	}
+	for id, objects := range c.Store.Catalogs() {
+		count := len(slices.DeleteFunc(objects.Dependents(role), catalog.IsShared))
+		switch name := objects.Object(id).Identity().Name.Text; {
+		case id == c.Names.Catalog.DatabaseID() || count == 0:
+		case count == 1:
+			lines = append(lines, "1 object in database "+name)
+		default:
+			lines = append(lines, fmt.Sprintf("%d objects in database %s", count, name))
+		}
+	}
+	return lines
+}

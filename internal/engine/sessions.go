@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"qserver/internal/catalog"
+	"qserver/internal/engine/names"
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+)
+
+var (
+	errTerminated      = pgerr.New(pgerr.AdminShutdown, "terminating connection due to administrator command")
+	errMayNotTerminate = pgerr.New(pgerr.InsufficientPrivilege, "permission denied to terminate process")
+)
+
+// leavingTime is how long DROP DATABASE waits for clients that may be on their way out.
+const leavingTime = 5 * time.Second
+
+// openSessions has every session from Connect to Close.
+type openSessions struct {
+	mutex sync.Mutex
+	byID  map[int32]*Session
+	// closedBy has the session that is dropping each database, which none may enter meanwhile.
+	closedBy map[types.OID]*Session
+	// left is closed, and replaced, whenever a session leaves.
+	left chan struct{}
+}
+
+func newOpenSessions() *openSessions {
+	return &openSessions{byID: map[int32]*Session{}, closedBy: map[types.OID]*Session{}, left: make(chan struct{})}
+}
+
+// enter admits a session, unless its database is going or a connection limit is reached.
+func (o *openSessions) enter(s *Session, role *catalog.Role, database *catalog.Database) error {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	if o.closedBy[database.ID] != nil || s.engine.store.Catalog().Object(database.ID) == nil {
+		return names.NoSuchDatabase(database.Name).WithDetail("It seems to have just been dropped or renamed.")
+	}
+	var ofRole, inDatabase int
+	for _, other := range o.byID {
+		if other.loginRole == role.ID {
+			ofRole++
+		}
+		if other.databaseID == database.ID {
+			inDatabase++
+		}
+	}
+	reaches := func(count, limit int) bool { return !role.Superuser && limit != catalog.NoLimit && count >= limit }
+	switch {
+	case reaches(ofRole, role.ConnectionLimit):
+		return pgerr.New(pgerr.TooManyConnections, `too many connections for role "%s"`, role.Name)
+	case reaches(inDatabase, database.ConnectionLimit):
+		return pgerr.New(pgerr.TooManyConnections, `too many connections for database "%s"`, database.Name)
+	}
+	o.byID[s.id] = s
+	return nil
+}
+
+func (o *openSessions) all() []*Session {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return slices.Collect(maps.Values(o.byID))
+}
+
+func (o *openSessions) leave(s *Session) {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	delete(o.byID, s.id)
+	close(o.left)
+	o.left = make(chan struct{})
+}
+
+// in returns the sessions in a database, and a channel that is closed when any session leaves.
+func (o *openSessions) in(database types.OID) (sessions []*Session, left <-chan struct{}) {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	for _, s := range o.byID {
+		if s.databaseID == database {
+			sessions = append(sessions, s)
+		}
+	}
+	return sessions, o.left
+}
+
+// closeDatabase keeps new sessions out of a database, until reopen.
+func (o *openSessions) closeDatabase(database types.OID, by *Session) {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	o.closedBy[database] = by
+}
+
+func (o *openSessions) reopen(by *Session) {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	for database, closer := range o.closedBy {
+		if closer == by {
+			delete(o.closedBy, database)
+		}
+	}
+}
+
+// awaitEmpty fails if a database still has sessions after leavingTime.
+func (o *openSessions) awaitEmpty(ctx context.Context, database *catalog.Database) error {
+	for deadline := time.After(leavingTime); ; {
+		sessions, left := o.in(database.ID)
+		if len(sessions) == 0 {
+			return nil
+		}
+		select {
+		case <-left:
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-deadline:
+			inUse := pgerr.New(pgerr.ObjectInUse, `database "%s" is being accessed by other users`, database.Name)
+			if len(sessions) == 1 {
+				return inUse.WithDetail("There is 1 other session using the database.")
+			}
+			return inUse.WithDetail("There are %d other sessions using the database.", len(sessions))
+		}
+	}
+}
