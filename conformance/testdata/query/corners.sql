@@ -145,3 +145,4 @@ select 1::nonesuch.x;
 --! 3F000 schema "nonesuch" does not exist
 select 1 operator(nonesuch.+) 2;
 --! 3F000 schema "nonesuch" does not exist
+select generate_series(1, 2) in (select 1);

@@ -107,10 +107,10 @@ func (b *Binder) compareFields(name string, left, right []operand, at int32) (pl
 	}
 	first, isComparison := terms[0].(*plan.Compare)
 	switch {
-	case len(terms) == 1:
-		return terms[0], nil
 	case slices.ContainsFunc(terms, returnsSet):
 		return nil, pgerr.New(pgerr.DatatypeMismatch, "row comparison operator must not return a set").At(at)
+	case len(terms) == 1:
+		return terms[0], nil
 	case !isComparison:
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "could not determine interpretation of row comparison operator %s", name).
 			WithHint("Row comparison operators must be associated with btree operator families.").At(at)

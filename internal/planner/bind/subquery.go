@@ -94,7 +94,7 @@ func (b *Binder) testAgainst(q *query, name string, left []operand, at int32, wr
 	right := make([]operand, len(left))
 	for i, value := range left {
 		right[i] = operand{q.outputs[i].column, at}
-		if plan.VolatilityOf(value.Expr) == function.Volatile || returnsSet(value.Expr) {
+		if plan.VolatilityOf(value.Expr) == function.Volatile && !returnsSet(value.Expr) {
 			let := &plan.Let{Column: b.columns.New("", value.Type()), Value: value.Expr}
 			lets, left[i].Expr = append(lets, let), let.Column
 		}
