@@ -135,3 +135,26 @@ func (r *groupReader) loadSpilled() error {
 	}
 	return g.finish()
 }
+
+// addUnseen takes the rows of a DISTINCT call that overflowed, a partition at a time.
+func (f *callFeed) addUnseen() error {
+	if f.unseen == nil {
+		return nil
+	}
+	partitions, err := finishOverflows(f.unseen)
+	if err != nil {
+		return err
+	}
+	var blocks blockReader
+	for _, part := range withRows(partsOf(partitions, f.level+1)) {
+		f.seen.Reset()
+		f.unseen, f.level, blocks.blocks = nil, part.level, part.rows
+		if err := f.run.each(firstWorker, &blocks, f.addTagged); err != nil {
+			return err
+		}
+		if err := f.addUnseen(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

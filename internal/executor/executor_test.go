@@ -35,7 +35,7 @@ func counted(input plan.Node) plan.Node {
 func TestRowsBeforeAnErrorArriveInOrder(t *testing.T) {
 	const bad = 2 * vector.TaskRows
 	input := failingAt(bad, func() error { return pgerr.New(pgerr.DivisionByZero, "division by zero") })
-	expect(t, &plan.Limit{Input: input, Count: integer(bad)}, Options{Workers: 4}, true, randomRows(nil, bad))
+	expectOnce(t, &plan.Limit{Input: input, Count: integer(bad)}, Options{Workers: 4}, true, randomRows(nil, bad))
 	if rows, err := execute(t, input, Options{Workers: 4}); len(rows) != bad || !pgerr.Is(err, pgerr.DivisionByZero) {
 		t.Errorf("got %d rows and %v", len(rows), err)
 	}

@@ -6,6 +6,7 @@ import (
 	"qserver/internal/eval"
 	"qserver/internal/executor/memory"
 	"qserver/internal/executor/sorting"
+	"qserver/internal/executor/spill"
 	"qserver/internal/function"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -18,12 +19,14 @@ type groupTable struct {
 	// groups is nil where there are no keys, and so always one group.
 	groups       *hashtable.Groups
 	accumulators []function.Accumulator
-	memory       memory.Reservation
-	picker       vector.Picker
+	// memory has the bytes that were admitted while the table could still spill, and growth those since, which may be refused.
+	memory, growth memory.Reservation
+	admitted       int
+	picker         vector.Picker
 }
 
 func (a *aggregation) newGroupTable() *groupTable {
-	t := &groupTable{memory: a.run.account.Reserve()}
+	t := &groupTable{memory: a.run.account.Reserve(), growth: a.run.account.Reserve()}
 	if len(a.node.Keys) > 0 {
 		t.groups = hashtable.NewGroups(eval.TypesOf(plan.Assigned(a.node.Keys)))
 	}
@@ -57,7 +60,14 @@ func (t *groupTable) reset() {
 		accumulator.Reset()
 		accumulator.Grow(t.len())
 	}
-	t.memory.Release()
+	t.admit(0)
+}
+
+// admit sets the table's size with no refusal.
+func (t *groupTable) admit(bytes int) {
+	t.admitted = bytes
+	t.memory.Set(bytes)
+	t.growth.Release()
 }
 
 // assign returns the group of each row, or nil if there are no keys.
@@ -87,7 +97,7 @@ func (t *groupTable) account() error {
 	if err := checkRowCount(t.len()); err != nil {
 		return err
 	}
-	return t.memory.Resize(t.size())
+	return t.growth.Resize(max(t.size()-t.admitted, 0))
 }
 
 // merge adds some of the groups of another table, which it only reads.
@@ -180,9 +190,9 @@ func (g *grouper) addValues(in, values *vector.Batch) error {
 	for _, feed := range g.feeds {
 		apart += feed.size()
 	}
-	if t.memory.Set(size); !t.memory.HasRoomBeside(apart) || t.len() > mostRows/2 {
+	if t.admit(size); !t.memory.HasRoomBeside(apart) || t.len() > mostRows/2 {
 		g.overflow = g.aggregation.run.newOverflow(t.groups, g.aggregation.file, g.level)
-		t.memory.Set(t.size())
+		t.admit(t.size())
 	}
 	return nil
 }
@@ -229,6 +239,10 @@ type callFeed struct {
 	// seen has the groups and arguments so far, for DISTINCT.
 	seen   *hashtable.Groups
 	memory memory.Reservation
+	// unseen is nil until seen is full, and then takes its rows, which have been partitioned level times, to file.
+	unseen *overflow
+	level  int
+	file   *spill.File
 	// held has the rows that wait to be sorted. These and seen's rows are tagged: their group comes first.
 	held        *rowList
 	order       sortKeys
@@ -240,7 +254,7 @@ type callFeed struct {
 }
 
 func (a *aggregation) newCallFeed(call plan.AggregateCall, accumulator function.Accumulator, shared *exprList) *callFeed {
-	f := &callFeed{builder: a.builder, accumulator: accumulator, strict: !call.Function.SeesNulls, arguments: len(call.Args), memory: a.run.account.Reserve()}
+	f := &callFeed{builder: a.builder, file: a.file, accumulator: accumulator, strict: !call.Function.SeesNulls, arguments: len(call.Args), memory: a.run.account.Reserve()}
 	exprs := slices.Clone(call.Args)
 	f.order = sortKeys{positions: []int{0}, directions: []function.Direction{{}}}
 	for _, key := range sortKeysOf(call) {
@@ -325,10 +339,18 @@ func (f *callFeed) tag(values *vector.Batch, groups []int32) *vector.Batch {
 
 func (f *callFeed) addTagged(tagged *vector.Batch) error {
 	if f.seen != nil {
-		f.seen.Assign(&vector.Batch{Columns: tagged.Columns[:1+f.arguments], Rows: tagged.Rows})
-		tagged = f.pickers[1].Select(tagged, f.seen.Fresh())
-		if err := f.memory.Resize(f.seen.Size()); err != nil || tagged.Rows == 0 {
+		keys := &vector.Batch{Columns: tagged.Columns[:1+f.arguments], Rows: tagged.Rows}
+		if f.unseen != nil {
+			_, _, err := f.unseen.divert(keys, tagged)
 			return err
+		}
+		f.seen.Assign(keys)
+		tagged = f.pickers[1].Select(tagged, f.seen.Fresh())
+		if !f.memory.Fits(f.seen.Size()) || f.seen.Len() > mostRows/2 {
+			f.unseen = f.run.newOverflow(f.seen, f.file, f.level)
+		}
+		if tagged.Rows == 0 {
+			return nil
 		}
 	}
 	if f.held != nil {
@@ -349,8 +371,8 @@ func (f *callFeed) update(tagged *vector.Batch) error {
 // finish sorts and feeds the rows that were held.
 func (f *callFeed) finish() error {
 	defer f.reset()
-	if f.held == nil {
-		return nil
+	if err := f.addUnseen(); err != nil || f.held == nil {
+		return err
 	}
 	rows, order, err := f.order.sortLists(f.taggedTypes, []*rowList{f.held}, &f.memory, f.forEach)
 	for ; len(order) > 0 && err == nil; order = order[min(len(order), f.run.BatchRows):] {
@@ -375,6 +397,7 @@ func (f *callFeed) size() (bytes int) {
 func (f *callFeed) reset() {
 	if f.seen != nil {
 		f.seen.Reset()
+		f.unseen, f.level = nil, 0
 	}
 	if f.held != nil {
 		f.held.clear()

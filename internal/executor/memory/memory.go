@@ -17,6 +17,9 @@ import (
 	"qserver/internal/pgerr"
 )
 
+// smallBytes is the size below which spilling would take about as much memory as it frees.
+const smallBytes = 4 << 20
+
 // Budget is a number of bytes that many goroutines draw on. A nil Budget has no limit.
 type Budget struct {
 	limit int64
@@ -47,12 +50,19 @@ type Account struct {
 	used      atomic.Int64
 }
 
-func (a *Account) add(bytes int64) error {
+// add grows a reservation to a size. A small one may overdraw the budget, which
+// spilling operators do for a moment, lest their neighbours fail over a few bytes.
+func (a *Account) add(bytes, size int64) error {
+	const smallShare, overdraftShare = 16, 4
 	b := a.Budget
 	if b == nil {
 		return nil
 	}
-	if b.used.Add(bytes) > b.limit && bytes > 0 {
+	limit := b.limit
+	if size <= min(limit/smallShare, smallBytes) {
+		limit += limit / overdraftShare
+	}
+	if b.used.Add(bytes) > limit && bytes > 0 {
 		b.used.Add(-bytes)
 		return pgerr.New(pgerr.OutOfMemory, "out of memory").
 			WithDetail("A request for %d more bytes would pass the limit of %d bytes for all statements.", bytes, b.limit).
@@ -75,8 +85,7 @@ func (a *Account) Share() int { return a.shareBeside(0) }
 
 // shareBeside returns the most bytes that fit in a reservation which now has so many.
 func (a *Account) shareBeside(held int64) int {
-	// Below a small size, spilling would take about as much memory as it frees.
-	const heldPerFree, smallBytes, smallShare = 4, 4 << 20, 32
+	const heldPerFree, smallShare = 4, 32
 	share := int64(math.MaxInt)
 	if b := a.Budget; b != nil {
 		free, others := b.limit-b.used.Load()+held, a.used.Load()-held
@@ -105,7 +114,7 @@ func (r *Reservation) Resize(bytes int) error {
 	if bytes == r.bytes {
 		return nil
 	}
-	if err := r.account.add(int64(bytes - r.bytes)); err != nil {
+	if err := r.account.add(int64(bytes-r.bytes), int64(bytes)); err != nil {
 		return err
 	}
 	r.bytes = bytes

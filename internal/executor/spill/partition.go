@@ -9,8 +9,6 @@ const (
 	partBits = 6
 	// Parts is the number of partitions into which rows are divided at a time.
 	Parts = 1 << partBits
-	// bufferBytes is the size at which a partition's rows are written.
-	bufferBytes = 48 << 10
 )
 
 // Divider divides rows by the hash of their keys. One goroutine uses it.
@@ -41,18 +39,22 @@ type Partitions [Parts][]*Block
 
 // Partitioner writes rows to partitions, and keeps their order within each. One goroutine uses it.
 type Partitioner struct {
-	file      *File
-	divider   Divider
-	blockRows int
-	memory    memory.Reservation
-	buffers   [Parts]*vector.Batch
-	picker    vector.Picker
-	written   Partitions
+	file    *File
+	divider Divider
+	// A partition's rows are written when they reach either size.
+	blockRows, blockBytes int
+	memory                memory.Reservation
+	buffers               [Parts]*vector.Batch
+	picker                vector.Picker
+	written               Partitions
 }
 
 // NewPartitioner returns a Partitioner for a Divider's level. It joins batches up to blockRows rows.
 func (f *File) NewPartitioner(level, blockRows int, account *memory.Account) *Partitioner {
-	return &Partitioner{file: f, divider: Divider{Level: level}, blockRows: blockRows, memory: account.Reserve()}
+	// A buffer may be twice the size of its rows, and all together take half of what would fit.
+	const smallestBlock, largestBlock = 4 << 10, 48 << 10
+	blockBytes := min(max(account.Share()/(4*Parts), smallestBlock), largestBlock)
+	return &Partitioner{file: f, divider: Divider{Level: level}, blockRows: blockRows, blockBytes: blockBytes, memory: account.Reserve()}
 }
 
 // Add copies some rows of a batch, each to the partition of its keys.
@@ -88,7 +90,7 @@ func (p *Partitioner) buffer(part int, rows *vector.Batch) error {
 	for _, column := range buffer.Columns {
 		bytes += wordBytes*buffer.Rows + len(column.Heap)
 	}
-	if bytes < bufferBytes {
+	if bytes < p.blockBytes {
 		return nil
 	}
 	return p.flush(part)
