@@ -41,7 +41,11 @@ func TestSearchShrinksADifference(t *testing.T) {
 		if err != nil || report.Difference == nil {
 			t.Fatalf("%s: found nothing: %v", family.Name, err)
 		}
-		if len(report.Script) > 4 || len(report.Script[len(report.Script)-1].SQL) > 260 {
+		tables := 3
+		if family.Name == Histories.Name {
+			tables = 4
+		}
+		if len(report.Script) > tables+1 || len(report.Script[len(report.Script)-1].SQL) > 260 {
 			t.Errorf("%s: want empty tables and a short query, but %s", family.Name, report)
 		}
 		again, _ := search.Run(t.Context(), faults[family.Name], faults[family.Name])
