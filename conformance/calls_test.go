@@ -23,7 +23,9 @@ var (
 	ownValues = strings.Fields("random random_normal setseed array_sample array_shuffle gen_random_uuid clock_timestamp timeofday " +
 		"unicode_version pg_column_size")
 	// onlyInCases have effects, or are not in PostgreSQL's catalog. A case file must call each.
-	onlyInCases = append(strings.Fields("pg_sleep pg_sleep_for pg_sleep_until set_config nextval currval lastval setval pg_sequence_last_value"), notInCatalog...)
+	onlyInCases = append(strings.Fields("pg_sleep pg_sleep_for pg_sleep_until set_config nextval currval lastval setval pg_sequence_last_value "+
+		"pg_advisory_lock pg_advisory_lock_shared pg_advisory_unlock pg_advisory_unlock_all pg_advisory_unlock_shared pg_advisory_xact_lock "+
+		"pg_advisory_xact_lock_shared pg_try_advisory_lock pg_try_advisory_lock_shared pg_try_advisory_xact_lock pg_try_advisory_xact_lock_shared"), notInCatalog...)
 )
 
 // TestGeneratedArguments calls each entry of the registry, and each type's text format.
@@ -140,6 +142,9 @@ func callOf(f *function.Function, args []string, lastColumn string) string {
 	switch {
 	case f.Kind == function.Operator:
 		return strings.Join(args[:last], "") + " " + f.Name + " " + args[last]
+	case f.Kind == function.Conversion && f.Args[0].Category == types.CategoryNumeric && strings.HasPrefix(f.Result.Name, "reg"):
+		// A number may be the OID of something that only PostgreSQL has.
+		return args[0] + `::"` + f.Result.Name + `"::oid`
 	case f.Kind == function.Conversion:
 		return args[0] + `::"` + f.Result.Name + `"`
 	case f.Kind == function.Window && lastColumn == "":

@@ -127,11 +127,11 @@ func TestNothingPassesForMisspelled(t *testing.T) {
 	})
 }
 
-// areBuiltin reports whether qserver has each type in a list of OIDs.
+// areBuiltin reports whether qserver has each type in a list of OIDs, with its operations.
 func areBuiltin(oids string) bool {
 	return !slices.ContainsFunc(strings.Fields(oids), func(text string) bool {
 		oid, err := strconv.ParseUint(text, 10, 32)
-		return err != nil || types.ByOID(types.OID(oid)) == nil
+		return err != nil || types.ByOID(types.OID(oid)) == nil || types.ByOID(types.OID(oid)).IsCatalogOnly()
 	})
 }
 

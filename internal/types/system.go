@@ -89,3 +89,11 @@ func (vectorCodec) appendText(t *Type, dst []byte, v Value, env *Env) []byte {
 	}
 	return dst
 }
+
+// IsCatalogOnly reports whether the type, or its element, exists for the sake of the system's columns, and lacks most of its operations.
+func (t *Type) IsCatalogOnly() bool {
+	if t.IsArray() {
+		t = t.Elem
+	}
+	return t.IsShownOnly() || t.Is(Xid)
+}

@@ -146,3 +146,4 @@ select 1::nonesuch.x;
 select 1 operator(nonesuch.+) 2;
 --! 3F000 schema "nonesuch" does not exist
 select generate_series(1, 2) in (select 1);
+--! 42804 row comparison operator must not return a set

@@ -41,3 +41,11 @@ func isTextSearch(name string, operands []*types.Type) bool {
 	return name == "@@" && len(operands) == 2 &&
 		!slices.ContainsFunc(operands, func(t *types.Type) bool { return !isString(t) && !t.Is(types.Unknown) })
 }
+
+// refuseCatalogOnly explains a function or operator that was not found, if it was given a type that has only a few.
+func refuseCatalogOnly(kind, name string, given []*types.Type, at int32) error {
+	if i := slices.IndexFunc(given, (*types.Type).IsCatalogOnly); i >= 0 {
+		return pgerr.Unsupported("%s %s on type %s", kind, name, given[i]).At(at)
+	}
+	return nil
+}

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -136,9 +137,10 @@ func (b *Binder) bindArguments(site *callSite, call *pg.FuncCall, s *scope) erro
 
 func (b *Binder) overloads(site *callSite) []*function.Function {
 	var builtIn []*function.Function
-	if site.schema == "" || site.schema == systemSchema {
+	switch site.schema {
+	case "", systemSchema:
 		builtIn = b.Functions.Functions(site.name)
-	} else if site.schema == system.InformationSchema.Name {
+	case system.InformationSchema.Name:
 		builtIn = b.Functions.Functions(site.schema + "." + site.name)
 	}
 	return append(slices.Clip(builtIn), b.userOverloads(site, builtIn)...)
@@ -186,7 +188,7 @@ func (b *Binder) resolveAmong(overloads []*function.Function, site *callSite) (*
 	}
 	switch len(matches) {
 	case 0:
-		if err := b.checkSchema(site.schema, site.at); err != nil {
+		if err := cmp.Or(b.checkSchema(site.schema, site.at), refuseCatalogOnly("function", site.name, given, site.at)); err != nil {
 			return nil, err
 		}
 		if (site.schema == "" || site.schema == systemSchema) && b.Functions.Lacks(site.name) {

@@ -110,6 +110,9 @@ func (b *Binder) pickOperator(name string, given []*types.Type, at int32) (funct
 	if len(matches) == 1 {
 		return matches[0], nil
 	}
+	if err := refuseCatalogOnly("operator", name, given, at); err != nil {
+		return function.Candidate{}, err
+	}
 	written := name + " " + given[len(given)-1].String()
 	hint := "No operator matches the given name and argument type. You might need to add an explicit type cast."
 	if len(given) == 2 {
