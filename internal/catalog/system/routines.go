@@ -147,7 +147,8 @@ func (n Namer) routinesIn(text string) (found []*routine, err error) {
 		return nil, err
 	}
 	schemas, name, err := n.searched(parts)
-	if err != nil {
+	// A schema that does not exist has no functions.
+	if err != nil && !pgerr.Is(err, pgerr.InvalidSchemaName) {
 		return nil, err
 	}
 	for _, schema := range schemas {
