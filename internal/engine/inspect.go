@@ -15,7 +15,7 @@ import (
 // Inspector implements system.Host.
 func (snap *snapshot) Inspector() *system.Inspector {
 	snap.inspectorOnce.Do(func() {
-		snap.inspector = &system.Inspector{Namer: snap.names.Namer(), Server: inspected{snap}, Context: &snap.kernels}
+		snap.inspector = &system.Inspector{Namer: snap.names.Namer(), Role: snap.names.Role, Server: inspected{snap}, Context: &snap.kernels}
 	})
 	return snap.inspector
 }
@@ -50,6 +50,20 @@ func (i inspected) IsUpdatable(view *catalog.Relation) bool {
 
 func (i inspected) Extent(table *catalog.Relation) (rows, bytes int64) {
 	return i.storage.RowCount(table), i.storage.Size(table)
+}
+
+func (i inspected) DatabaseBytes(id types.OID) (bytes int64) {
+	// Storage knows a table by its ID, whichever database has it.
+	objects := i.names.Catalog
+	if id != objects.DatabaseID() {
+		objects = i.session.engine.store.CatalogOf(id)
+	}
+	for relation := range catalog.All[*catalog.Relation](objects) {
+		if relation.Kind == catalog.Table || relation.Kind == catalog.MaterializedView {
+			bytes += i.storage.Size(relation)
+		}
+	}
+	return bytes
 }
 
 func (i inspected) Settings() (list []system.Setting) {

@@ -38,7 +38,7 @@ func (n Namer) relations(kinds ...catalog.RelationKind) []*catalog.Relation {
 
 func namespaceRows(in *Inspector, t *table) {
 	for _, schema := range in.schemas() {
-		t.add(row{"oid": number(schema.ID), "nspname": text(schema.Name), "nspowner": number(in.ownerOf(schema.ID)), "nspacl": in.schemaACL(schema.ID)})
+		t.add(row{"oid": number(schema.ID), "nspname": text(schema.Name), "nspowner": number(in.ownerOf(schema.ID)), "nspacl": in.acl(schema)})
 	}
 }
 
@@ -97,7 +97,8 @@ func classRows(in *Inspector, t *table) {
 		rows, bytes := in.extent(r)
 		class := row{
 			"oid": number(r.ID), "relname": text(r.Name), "relnamespace": number(r.Schema), "reltype": number(rowTypeOf(r)),
-			"relowner": number(in.ownerOf(r.ID)), "relkind": number(r.Kind), "relam": number(either(isStored(r), heapMethod, 0)),
+			"relowner": number(in.ownerOf(r.ID)), "relacl": when(!Holds(r.ID), in.acl(r)),
+			"relkind": number(r.Kind), "relam": number(either(isStored(r), heapMethod, 0)),
 			"relfilenode": number(either(isStored(r) || r.Kind == catalog.SequenceRelation, r.ID, 0)),
 			"relpages":    number((bytes + pageBytes - 1) / pageBytes), "reltuples": types.FloatValue(either(isStored(r), float64(rows), -1)),
 			"relhasindex": flag(links.indexed[r.ID]), "relisshared": flag(builtinRelations()[r.ID].isShared),

@@ -66,7 +66,7 @@ func fromFacts(_ *Inspector, t *table) {
 
 // producerOf goes by name alone, since no name is in both schemas.
 func producerOf(name string) producer {
-	for _, group := range []map[string]producer{relationCatalogs(), typeCatalogs(), routineCatalogs(), serverCatalogs(), summaryViews(), standardViews()} {
+	for _, group := range []map[string]producer{relationCatalogs(), typeCatalogs(), routineCatalogs(), serverCatalogs(), roleCatalogs(), summaryViews(), standardViews()} {
 		if produce := group[name]; produce != nil {
 			return produce
 		}

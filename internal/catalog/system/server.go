@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -37,7 +38,7 @@ type PreparedStatement struct {
 
 func serverCatalogs() map[string]producer {
 	return map[string]producer{
-		"pg_authid": roleRows, "pg_roles": roleRows, "pg_user": userRows, "pg_shadow": userRows, "pg_database": databaseRows,
+		"pg_database": databaseRows,
 		"pg_settings": settingRows, "pg_stat_activity": activityRows, "pg_prepared_statements": preparedRows,
 		"pg_timezone_names": zoneRows, "pg_timezone_abbrevs": abbreviationRows,
 	}
@@ -89,29 +90,34 @@ func signal(terminate bool) describer {
 func (in *Inspector) databaseName() types.Value { return text(in.Context.Session.Identity().Database) }
 
 func (in *Inspector) findDatabase(name string) (types.OID, error) {
-	if name != in.databaseName().Bytes {
-		return 0, pgerr.New(pgerr.InvalidCatalogName, `database "%s" does not exist`, name)
+	if database := in.Catalog.Database(name); database != nil {
+		return database.ID, nil
 	}
-	return catalog.DefaultDatabase, nil
+	return 0, pgerr.New(pgerr.InvalidCatalogName, `database "%s" does not exist`, name)
 }
 
 func databaseSize(in *Inspector, args []types.Value) (types.Value, error) {
-	var total int64
-	for relation := range catalog.All[*catalog.Relation](in.Catalog) {
-		_, bytes := in.extent(relation)
-		total += bytes
+	database, exists := in.Catalog.Object(idOf(args[0])).(*catalog.Database)
+	switch {
+	case !exists:
+		return null, nil
+	case in.rights().Held(database)&privilege.Connect == 0 && !in.rights().Inherits(catalog.ReadAllStats):
+		return null, catalog.Denied(database)
 	}
-	return when(idOf(args[0]) == catalog.DefaultDatabase, number(total)), nil
+	return number(in.Server.DatabaseBytes(database.ID)), nil
 }
 
 const locale = "C.UTF-8"
 
 func databaseRows(in *Inspector, t *table) {
-	t.add(row{
-		"oid": number(catalog.DefaultDatabase), "datname": in.databaseName(), "datdba": number(superuser.id), "encoding": number(utf8Encoding),
-		"datlocprovider": number('c'), "datallowconn": yes, "datconnlimit": number(-1), "dattablespace": number(defaultTablespace),
-		"datcollate": text(locale), "datctype": text(locale),
-	})
+	for d := range catalog.All[*catalog.Database](in.Catalog) {
+		t.add(row{
+			"oid": number(d.ID), "datname": text(d.Name), "datdba": number(in.Catalog.AccessTo(d).Owner), "datacl": in.acl(d),
+			"encoding": number(utf8Encoding), "datlocprovider": number('c'), "datcollate": text(locale), "datctype": text(locale),
+			"datistemplate": flag(d.IsTemplate), "datallowconn": flag(!d.RefusesConnections), "datconnlimit": number(d.ConnectionLimit),
+			"dattablespace": number(defaultTablespace),
+		})
+	}
 }
 
 func settingRows(in *Inspector, t *table) {

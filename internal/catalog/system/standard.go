@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/parser"
 	"qserver/internal/types"
 )
@@ -22,7 +23,6 @@ func standardViews() map[string]producer {
 		"key_column_usage": keyColumnUsage, "constraint_column_usage": constraintColumnUsage, "constraint_table_usage": constraintTableUsage,
 		"view_table_usage": viewUsage, "view_column_usage": viewUsage, "character_sets": characterSets, "collations": standardCollations,
 		"table_privileges": tableGrants, "role_table_grants": tableGrants, "column_privileges": columnGrants, "role_column_grants": columnGrants,
-		"enabled_roles": enabledRoles,
 	}
 }
 
@@ -40,7 +40,9 @@ func (in *Inspector) shown(kinds ...catalog.RelationKind) []*catalog.Relation {
 	return slices.DeleteFunc(in.relations(kinds...), func(r *catalog.Relation) bool { return !in.isShown(r) })
 }
 
-func (in *Inspector) isShown(r *catalog.Relation) bool { return !in.isOthersTemporary(r.Schema) }
+func (in *Inspector) isShown(r *catalog.Relation) bool {
+	return !in.isOthersTemporary(r.Schema) && in.concerns(r)
+}
 
 func (in *Inspector) tablesAndViews() []*catalog.Relation {
 	return in.shown(catalog.Table, catalog.PartitionedTable, catalog.View)
@@ -52,7 +54,9 @@ func (in *Inspector) isWritable(r *catalog.Relation) bool {
 
 func standardSchemas(in *Inspector, t *table) {
 	for _, schema := range in.schemas() {
-		t.add(row{"catalog_name": in.databaseName(), "schema_name": text(schema.Name), "schema_owner": in.ownerName(schema.ID)})
+		if in.concerns(schema) {
+			t.add(row{"catalog_name": in.databaseName(), "schema_name": text(schema.Name), "schema_owner": in.ownerName(schema.ID)})
+		}
 	}
 }
 
@@ -226,16 +230,9 @@ func constraintTableUsage(in *Inspector, t *table) {
 	}
 }
 
-// grants returns the rows that say who may do which of some things to a table.
-func (in *Inspector) grants(r *catalog.Relation, privileges string) []row {
-	return each(strings.Fields(strings.TrimSuffix(privileges, " MAINTAIN")), func(privilege string) row {
-		return in.namedTable(r).with(row{"grantor": in.ownerName(r.ID), "grantee": in.ownerName(r.ID), "privilege_type": text(privilege), "is_grantable": yesOrNo(true)})
-	})
-}
-
 func tableGrants(in *Inspector, t *table) {
 	for _, r := range in.tablesAndViews() {
-		for _, grant := range in.grants(r, tablePrivileges) {
+		for _, grant := range in.grants(r, privilege.Table.All()) {
 			t.add(grant.with(row{"with_hierarchy": yesOrNo(grant["privilege_type"].Bytes == "SELECT")}))
 		}
 	}
@@ -248,11 +245,5 @@ func columnGrants(in *Inspector, t *table) {
 				t.add(grant.with(row{"column_name": text(column.Name)}))
 			}
 		}
-	}
-}
-
-func enabledRoles(_ *Inspector, t *table) {
-	for _, r := range roles {
-		t.add(row{"role_name": text(r.name)})
 	}
 }

@@ -88,6 +88,8 @@ type Server interface {
 	IsUpdatable(view *catalog.Relation) bool
 	// Extent returns the number of a stored table's rows, and the bytes that they take.
 	Extent(table *catalog.Relation) (rows, bytes int64)
+	// DatabaseBytes returns the size of all the tables in a database.
+	DatabaseBytes(id types.OID) int64
 	Settings() []Setting
 	Activities() []Activity
 	Statements() []PreparedStatement
@@ -100,6 +102,8 @@ type Server interface {
 // Inspector describes the database as one statement sees it.
 type Inspector struct {
 	Namer
+	// Role is the current one.
+	Role    types.OID
 	Server  Server
 	Context *function.Context
 
