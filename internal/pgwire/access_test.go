@@ -3,6 +3,7 @@ package pgwire
 import (
 	"fmt"
 	"io"
+	"strings"
 	"testing"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -71,5 +72,44 @@ func TestFiveHundredConnections(t *testing.T) {
 	}
 	if count := queryValue(t, clients[0], "select count(distinct x) from t"); count != "500" {
 		t.Errorf("got %s rows", count)
+	}
+}
+
+func TestHostileStatementsFailAlone(t *testing.T) {
+	server := startServer(t, "", Config{})
+	hostile, bystander := server.connect(t), server.connect(t)
+	nested := func(open, inner, shut string, depth int) string {
+		return strings.Repeat(open, depth) + inner + strings.Repeat(shut, depth)
+	}
+	for _, sql := range []string{
+		nested("1+", "1", "", 500_000), nested("(", "1", ")", 200_000),
+		"'" + nested("[", "", "]", 1_000_000) + "'::json", "'" + nested("[", "", "]", 1_000_000) + "'::jsonb",
+	} {
+		result := hostile.Exec(t.Context(), "select "+sql)
+		run(t, bystander, "select 1")
+		wantCode(t, result.Close(), "54001")
+	}
+	if found := queryValue(t, hostile, "select 2 in ("+strings.Repeat("1,", 99_999)+"2)"); found != "t" {
+		t.Errorf("got %q from a long list", found)
+	}
+}
+
+func TestClientThatVanishesInACopyLeavesNothingBehind(t *testing.T) {
+	server := startServer(t, "", Config{})
+	other, vanishing := server.connect(t), server.connect(t)
+	run(t, other, "create table t (x int)")
+	data, feed := io.Pipe()
+	go func() {
+		_, _ = feed.Write([]byte(strings.Repeat("1\n", 500_000)))
+		_ = vanishing.Conn().Close()
+		_ = feed.CloseWithError(io.ErrClosedPipe)
+	}()
+	if _, err := vanishing.CopyFrom(t.Context(), data, "copy t from stdin"); err == nil {
+		t.Fatal("the COPY succeeded")
+	}
+	server.awaitSessions(1)
+	run(t, other, "begin; lock t")
+	if count := queryValue(t, other, "select count(*) from t"); count != "0" {
+		t.Errorf("%s rows are left", count)
 	}
 }
