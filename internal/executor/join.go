@@ -141,7 +141,8 @@ func (j *joinSpec) outputColumns() []*plan.Column {
 
 // newHashJoin sets up all of a join but its probe side's input.
 func (b *builder) newHashJoin(n *plan.Join, wanted demand) *hashJoin {
-	j := &hashJoin{builder: b, joinSpec: joinSpec{node: n}, memory: b.run.account.Reserve(), buildFile: b.run.files.NewFile(), probeFile: b.run.files.NewFile()}
+	j := &hashJoin{builder: b, joinSpec: joinSpec{node: n}, onOverflow: spillOverflow, memory: b.run.account.Reserve()}
+	j.buildFile, j.probeFile = b.run.files.NewFile(), b.run.files.NewFile()
 	keys, rest := n.SplitKeys(n.Condition)
 	tests := rest
 	if len(plan.Conjuncts(n.Test)) > 0 {

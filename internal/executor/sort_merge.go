@@ -64,14 +64,15 @@ func (l *leaders) spill() error {
 }
 
 func (s *sorter) writeRun(rows *vector.Batch, order []int32) (sortedRun, error) {
-	const blockBytes = 64 << 10
+	const blockBytes, fewestBlocks = 64 << 10, 4
 	var (
 		run    sortedRun
 		picker vector.Picker
 		firsts []int32
 	)
-	blockRows := blockBytes / (rows.Size()/rows.Rows + sorting.BytesPerRow)
-	for part := range slices.Chunk(order, max(1, min(blockRows, s.run.BatchRows))) {
+	// A merge reads a block of each run again for each morsel, so even a short run has several.
+	blockRows := min(blockBytes/(rows.Size()/rows.Rows+sorting.BytesPerRow), max(len(order)/fewestBlocks, fewestBlocks))
+	for part := range slices.Chunk(order, max(1, blockRows)) {
 		block, err := s.file.Write(picker.Pick(rows, part))
 		if err == nil {
 			err = s.run.check()

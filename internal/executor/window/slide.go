@@ -97,7 +97,7 @@ func (p *Partitions) slide() {
 	part.passed.groups += int64(next - 1)
 	part.passed.peers += int64(first - part.groups[next-1])
 
-	groups := append(part.groups[:0], 0)
+	groups := part.groups[:1]
 	for _, row := range part.groups[next : len(part.groups)-1] {
 		groups = append(groups, row-first)
 	}
