@@ -21,6 +21,8 @@ type Index struct {
 	Predicate *StoredSQL `json:"predicate,omitempty"`
 	// Parent is the index of the table above a partition that this one was made for, or 0.
 	Parent types.OID `json:"parent,omitempty"`
+	// Provisional says that Parent was declared for ONLY its own table, so this one is yet to be declared.
+	Provisional bool `json:"provisional,omitempty"`
 }
 
 // IndexTerm is a column of an index, or else an expression.

@@ -40,6 +40,8 @@ func (s *Session) setTransaction(set *pg.VariableSetStmt) error {
 	case "TRANSACTION":
 		s.warnOutsideBlock("SET TRANSACTION")
 		return s.setModes("", set.Args, true)
+	case "TRANSACTION SNAPSHOT":
+		return s.importSnapshot(constantText(set.Args[0].GetAConst()))
 	case "SESSION CHARACTERISTICS":
 		return s.setModes("default_", set.Args, set.IsLocal)
 	}

@@ -101,6 +101,8 @@ type snapshots struct {
 	mu      sync.Mutex
 	readers map[int64]int
 	retired []retiredFile
+	// exported has the pinned states that a transaction may start from, by their commits.
+	exported map[int64]*state
 }
 
 // retiredFile is a file that the states from its Born up to died name.
@@ -128,6 +130,7 @@ func (s *snapshots) unpin(pinned *state) {
 	var unused []*disk.File
 	if s.readers[pinned.commit]--; s.readers[pinned.commit] == 0 {
 		delete(s.readers, pinned.commit)
+		delete(s.exported, pinned.commit)
 		unused = s.takeUnused()
 	}
 	s.mu.Unlock()

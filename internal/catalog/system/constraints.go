@@ -89,13 +89,11 @@ func (n Namer) inheritedFrom(c constraint) types.OID {
 		return 0
 	case c.key != nil:
 		return parentOf(n.object(c.id))
+	case c.foreign != nil:
+		return c.foreign.Parent
 	}
-	for _, above := range constraintsOf(parent) {
-		sameKey := c.foreign != nil && above.foreign != nil && c.foreign.Key == above.foreign.Key &&
-			columnList(c.table, c.columns) == columnList(parent, above.columns)
-		if sameKey || (c.check != nil && above.check != nil && c.name == above.name) {
-			return above.id
-		}
+	if i := slices.IndexFunc(parent.Checks, func(check *catalog.Check) bool { return check.Name == c.name }); i >= 0 {
+		return parent.Checks[i].ID
 	}
 	return 0
 }

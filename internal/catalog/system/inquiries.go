@@ -78,6 +78,7 @@ func registerVisibility(r *function.Registry) {
 		},
 		"pg_operator_is_visible": builtIn, "pg_collation_is_visible": builtIn, "pg_opclass_is_visible": builtIn,
 		"pg_conversion_is_visible": builtIn, "pg_statistics_obj_is_visible": builtIn, "pg_ts_config_is_visible": builtIn,
+		"pg_opfamily_is_visible": builtIn, "pg_ts_dict_is_visible": builtIn, "pg_ts_parser_is_visible": builtIn, "pg_ts_template_is_visible": builtIn,
 		"pg_is_other_temp_schema": func(in *Inspector, id types.OID) types.Value { return flag(in.isOthersTemporary(id)) },
 	} {
 		describe(r, name, types.Bool, ask.describe, types.Oid)

@@ -15,7 +15,7 @@ func relationCatalogs() map[string]producer {
 		"pg_namespace": namespaceRows, "pg_class": classRows, "pg_attribute": attributeRows, "pg_attrdef": defaultRows,
 		"pg_inherits": inheritanceRows, "pg_partitioned_table": partitionedRows, "pg_sequence": sequenceRows, "pg_rewrite": ruleRows,
 		"pg_index": indexRows, "pg_constraint": constraintRows, "pg_depend": dependencyRows, "pg_description": descriptionRows,
-		"pg_am": fromFacts, "pg_opclass": fromFacts, "pg_tablespace": fromFacts,
+		"pg_am": fromFacts, "pg_opclass": fromFacts, "pg_opfamily": fromFacts, "pg_tablespace": fromFacts,
 	}
 }
 

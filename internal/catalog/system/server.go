@@ -54,6 +54,11 @@ func registerServer(r *function.Registry) {
 	describe(r, "pg_encoding_to_char", types.Name, func(_ *Inspector, args []types.Value) (types.Value, error) {
 		return text(encodingNames[args[0].Word]), nil
 	}, types.Int4)
+	describe(r, "pg_char_to_encoding", types.Int4, encodingNumber, types.Name)
+	describe(r, "pg_export_snapshot", types.Text, func(in *Inspector, _ []types.Value) (types.Value, error) {
+		name, err := in.Server.ExportSnapshot()
+		return text(name), err
+	}).Volatile()
 	for _, name := range []string{"getdatabaseencoding", "pg_client_encoding"} {
 		describe(r, name, types.Name, func(in *Inspector, _ []types.Value) (types.Value, error) {
 			encoding, err := in.Context.Session.Setting(either(name == "pg_client_encoding", "client_encoding", "server_encoding"))
@@ -73,6 +78,16 @@ func registerServer(r *function.Registry) {
 }
 
 var encodingNames = map[int64]string{0: "SQL_ASCII", utf8Encoding: "UTF8", 8: "LATIN1", 24: "WIN1252"}
+
+func encodingNumber(_ *Inspector, args []types.Value) (types.Value, error) {
+	bare := strings.NewReplacer("-", "", "_", "").Replace
+	for code, name := range encodingNames {
+		if strings.EqualFold(bare(name), bare(args[0].Bytes)) {
+			return number(code), nil
+		}
+	}
+	return number(-1), nil
+}
 
 func signal(terminate bool) describer {
 	return func(in *Inspector, args []types.Value) (types.Value, error) {

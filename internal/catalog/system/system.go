@@ -95,6 +95,8 @@ type Server interface {
 	Statements() []PreparedStatement
 	// Signal cancels the statement of a connection, or ends the connection. It reports whether there is one.
 	Signal(processID int32, terminate bool) (bool, error)
+	// ExportSnapshot returns the name by which SET TRANSACTION SNAPSHOT finds the rows that this transaction sees.
+	ExportSnapshot() (string, error)
 	// Started returns the time at which the server started.
 	Started() int64
 }

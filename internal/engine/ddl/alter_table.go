@@ -105,6 +105,10 @@ func (c *Context) alterTable(alter *pg.AlterTableStmt) error {
 	if relation == nil {
 		return err
 	}
+	if first := alter.Cmds[0].GetAlterTableCmd(); relation.Kind == catalog.IndexRelation && first.Subtype == pg.AlterTableType_AT_AttachPartition {
+		return c.attachIndex(relation, first.Def.GetPartitionCmd())
+	}
+	c.isOnly = !alter.Relation.Inh && alter.Cmds[0].GetAlterTableCmd().Subtype == pg.AlterTableType_AT_AddConstraint
 	var passes [finishing + 1][]*pg.AlterTableCmd
 	for _, node := range alter.Cmds {
 		command := node.GetAlterTableCmd()

@@ -36,6 +36,8 @@ type Context struct {
 
 	// beneficiary is set by onBehalfOf.
 	beneficiary types.OID
+	// isOnly says that the statement names its table with ONLY.
+	isOnly bool
 }
 
 // Session is the connection, as these statements see it.

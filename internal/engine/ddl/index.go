@@ -32,6 +32,7 @@ func (d indexDefinition) isLike(other indexDefinition) bool {
 
 func (c *Context) createIndex(create *pg.IndexStmt) error {
 	table, err := c.owned(create.Relation)
+	c.isOnly = !create.Relation.Inh
 	switch {
 	case err != nil:
 		return err
@@ -106,6 +107,9 @@ func (c *Context) indexTerm(table *catalog.Relation, element *pg.IndexElem) (ter
 
 // addIndex puts an index of a table, and gives the table its key if it is unique.
 func (c *Context) addIndex(table *catalog.Relation, d indexDefinition) error {
+	if confirmed, err := c.confirmIndex(table, d); confirmed {
+		return err
+	}
 	if err := d.check(table); err != nil {
 		return err
 	}

@@ -111,12 +111,13 @@ func (c *Context) inheritKeys(table *catalog.Relation) error {
 
 func (c *Context) inheritIndex(table, parent *catalog.Relation, index *catalog.Index) error {
 	wanted := copyIndex(index, parent, table)
-	wanted.Parent = index.ID
+	wanted.Parent, wanted.Provisional = index.ID, c.isOnly
 	for _, own := range c.Names.Catalog.Indexes(table.ID) {
 		key := table.KeyByID(own.ID)
-		if own.Parent == 0 && own.Predicate == nil && wanted.Predicate == nil && (key == nil) == (wanted.key == nil) &&
+		hasSameColumns := own.Predicate == nil && wanted.Predicate == nil && (key == nil) == (wanted.key == nil) &&
 			slices.EqualFunc(own.Terms, wanted.Terms, func(a, b catalog.IndexTerm) bool { return a.Column != 0 && a.Column == b.Column }) &&
-			(key == nil || key.NullsNotDistinct == wanted.key.NullsNotDistinct) {
+			(key == nil || key.NullsNotDistinct == wanted.key.NullsNotDistinct)
+		if own.Parent == 0 && (hasSameColumns || wanted.hasShapeOf(own, table)) {
 			adopted := *own
 			adopted.Parent = index.ID
 			return c.put(&adopted)

@@ -119,3 +119,17 @@ func slice(_ *function.Call, args []types.Value) (types.Value, error) {
 	}
 	return result.Value(), nil
 }
+
+// NameByte is the subscript of a name, which counts from 0 in 64 bytes padded with zeros.
+var NameByte = &function.Function{
+	Name: "NAMEBYTE",
+	NewKernel: function.PerRow(func(_ *function.Call, args []types.Value) (types.Value, error) {
+		switch name, index := args[0].Bytes, args[1].Word; {
+		case index < 0 || index > types.MaxNameBytes:
+			return types.Null(), nil
+		case index < int64(len(name)):
+			return types.IntValue(int64(name[index])), nil
+		}
+		return types.IntValue(0), nil
+	}),
+}

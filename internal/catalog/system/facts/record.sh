@@ -28,6 +28,7 @@ record pg_opclass "
   select oid, opcmethod, opcname, opcnamespace, opcowner, opcfamily, opcintype, opcdefault, opckeytype
   from pg_opclass where oid < 16384 order by 1"
 record pg_am "select oid, amname, amtype from pg_am where oid < 16384 order by 1"
+record pg_opfamily "select oid, opfmethod, opfname, opfnamespace, opfowner from pg_opfamily where oid < 16384 order by 1"
 record pg_collation "
   select oid, collname, collnamespace, collowner, collprovider, collisdeterministic, collencoding, collcollate, collctype, colllocale
   from pg_collation where collname in ('default', 'C', 'POSIX', 'ucs_basic', 'pg_c_utf8') order by 1"

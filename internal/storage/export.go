@@ -1,0 +1,33 @@
+package storage
+
+import "qserver/internal/pgerr"
+
+// Export lets other transactions read the rows that this statement's does, until it ends. It returns the number by which they ask.
+func (s *Statement) Export() (int64, error) {
+	if s.snapshot.isolation == ReadCommitted {
+		return 0, pgerr.Unsupported("exporting the snapshot of a READ COMMITTED transaction")
+	}
+	shared := &s.tx.store.snapshots
+	shared.mu.Lock()
+	defer shared.mu.Unlock()
+	if shared.exported == nil {
+		shared.exported = map[int64]*state{}
+	}
+	shared.exported[s.snapshot.commit] = s.snapshot.state
+	return s.snapshot.commit, nil
+}
+
+// Import gives an exported snapshot to a transaction above ReadCommitted that has had no statement. It reports whether there is one.
+func (tx *Transaction) Import(number int64) bool {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	shared := &tx.store.snapshots
+	shared.mu.Lock()
+	defer shared.mu.Unlock()
+	exported := shared.exported[number]
+	if exported != nil {
+		shared.readers[exported.commit]++
+		tx.snapshot = &snapshot{state: exported, isolation: tx.Isolation}
+	}
+	return exported != nil
+}
