@@ -1,6 +1,8 @@
 package ddl
 
 import (
+	"strings"
+
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
@@ -72,9 +74,9 @@ func (c *Context) tablePartSubject(parts []string, isColumn bool) (subject catal
 	if table.Kind == catalog.SequenceRelation || table.Kind == catalog.IndexRelation {
 		return subject, wrongKind(table, `cannot set comment on relation "%s"`)
 	}
-	column, err := table.ExistingColumn(name)
-	if err != nil {
-		return subject, err
+	column := table.Column(name)
+	if column == nil {
+		return subject, pgerr.New(pgerr.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name, strings.Join(parts[:len(parts)-1], "."))
 	}
 	return catalog.Subject{Object: table.ID, Column: column.ID}, nil
 }

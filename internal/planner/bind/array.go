@@ -84,8 +84,6 @@ func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Ex
 	switch {
 	case t.Is(types.JSONB):
 		return b.jsonbSubscripts(array, steps, s)
-	case t.Is(types.Name):
-		return nil, pgerr.Unsupported("subscripting a name").At(array.at)
 	case t.Is(types.Name) && len(steps) == 1 && !steps[0].GetAIndices().IsSlice:
 		index, err := b.operand(steps[0].GetAIndices().Uidx, s)
 		if err != nil {
@@ -93,6 +91,8 @@ func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Ex
 		}
 		position, err := b.coerce(index, types.Int4, function.Assignment)
 		return &plan.Call{Function: construct.NameByte, Args: []plan.Expr{array.Expr, position}, DataType: types.Char}, err
+	case t.Is(types.Name):
+		return nil, pgerr.Unsupported("slicing a name").At(array.at)
 	case !t.IsArray():
 		return nil, pgerr.New(pgerr.DatatypeMismatch, "cannot subscript type %s because it does not support subscripting", t).At(array.at)
 	case len(steps) > construct.MaxDimensions:
