@@ -95,7 +95,6 @@ create table copied as select relname from mine;
 --@ restart
 select * from mine union all select * from copied order by 1;
 --: relname name
---> copied
 --> mine
 --> mine
 

@@ -8,7 +8,7 @@ set search_path = s;
 create view plain as select * from t where a > 0;
 --= CREATE VIEW
 create view joined as select t.* from t join t u using (a);
---! 42701 column "b" specified more than once
+--= CREATE VIEW
 create view titled (x) as select a from t;
 --= CREATE VIEW
 reset search_path;

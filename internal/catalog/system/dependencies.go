@@ -16,9 +16,10 @@ type address struct {
 
 // The kinds of dependency, with the letters of pg_depend.
 const (
-	normalDependency   = 'n'
-	autoDependency     = 'a'
-	internalDependency = 'i'
+	normalDependency    = 'n'
+	autoDependency      = 'a'
+	internalDependency  = 'i'
+	partitionDependency = 'P'
 )
 
 func relationAddress(id types.OID, column catalog.ColumnID) address {
@@ -85,7 +86,7 @@ func dependencyRows(in *Inspector, t *table) {
 	for object := range catalog.All[catalog.Object](in.Catalog) {
 		self := in.addressOf(object.Identity().ID)
 		switch o := object.(type) {
-		case *catalog.Comment:
+		case *catalog.Comment, *catalog.Role, *catalog.Database, *catalog.Access, *catalog.DefaultAccess:
 		case *catalog.Relation:
 			d.addRelation(self, o)
 		case *catalog.Index:
@@ -139,6 +140,7 @@ func (d dependencies) addRelation(self address, r *catalog.Relation) {
 }
 
 func (d dependencies) addIndex(self address, index *catalog.Index) {
+	d.add(self, relationAddress(index.Parent, 0), partitionDependency)
 	if _, isConstraint := d.constraints().byID[index.ID]; isConstraint {
 		d.add(self, address{constraintCatalog, index.ID, 0}, internalDependency)
 		return
@@ -155,6 +157,8 @@ func (d dependencies) addConstraint(c constraint) {
 	d.addColumns(self, c.table.ID, c.columns, autoDependency)
 	if c.check != nil {
 		d.addText(self, c.check.Condition)
+	} else {
+		d.add(self, address{constraintCatalog, d.inheritedFrom(c), 0}, partitionDependency)
 	}
 	if key := c.foreign; key != nil {
 		d.addColumns(self, key.Table, key.Referenced, normalDependency)

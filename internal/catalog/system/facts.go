@@ -102,6 +102,7 @@ const (
 // Other IDs that PostgreSQL fixes.
 const (
 	heapMethod        types.OID = 2
+	cstringType       types.OID = 2275
 	btreeMethod       types.OID = 403
 	hashMethod        types.OID = 405
 	internalLanguage  types.OID = 12

@@ -12,7 +12,7 @@ func roleCatalogs() map[string]producer {
 	return map[string]producer{
 		"pg_authid": roleRows, "pg_roles": roleRows, "pg_user": userRows, "pg_shadow": userRows, "pg_group": groupRows,
 		"pg_auth_members": memberRows, "pg_db_role_setting": storedSettingRows, "pg_default_acl": defaultAccessRows,
-		"enabled_roles": enabledRoles, "applicable_roles": applicableRoles,
+		"pg_init_privs": initialGrantRows, "enabled_roles": enabledRoles, "applicable_roles": applicableRoles,
 	}
 }
 
@@ -126,6 +126,13 @@ func memberRows(in *Inspector, t *table) {
 				"admin_option": flag(m.Admin), "inherit_option": flag(m.Inherit), "set_option": flag(m.Set),
 			})
 		}
+	}
+}
+
+// initialGrantRows tells pg_dump that the grants on the built-in schemas need no restoring.
+func initialGrantRows(in *Inspector, t *table) {
+	for schema := range catalog.All[*catalog.Schema](Objects()) {
+		t.add(row{"objoid": number(schema.ID), "classoid": number(namespaceCatalog), "privtype": number('i'), "initprivs": in.acl(schema)})
 	}
 }
 

@@ -50,7 +50,7 @@ func (x *typeIndex) add(e *typeEntry) {
 var builtinTypes = sync.OnceValue(func() *typeIndex {
 	index := newTypeIndex()
 	for _, r := range recordedRows("pg_type") {
-		if usable := types.ByOID(idOf(r["oid"])); usable != nil || r["typtype"] == number('p') {
+		if usable := types.ByOID(idOf(r["oid"])); usable != nil || r["typtype"] == number('p') || idOf(r["typelem"]) == cstringType {
 			index.add(&typeEntry{id: idOf(r["oid"]), schema: Schema.ID, name: r["typname"].Bytes, usable: usable, traits: r})
 		}
 	}

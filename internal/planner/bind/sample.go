@@ -4,6 +4,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/system"
 	"qserver/internal/function/sampling"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -18,6 +19,9 @@ func (b *Binder) sampledSource(sample *pg.RangeTableSample, s *scope) (*source, 
 	}
 	if relation := src.top().relation; relation == nil || relation.Kind == catalog.View {
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "TABLESAMPLE clause can only be applied to tables and materialized views").At(start(sample.Relation))
+	}
+	if system.Holds(src.top().relation.ID) {
+		return nil, pgerr.Unsupported("TABLESAMPLE on a system catalog").At(start(sample.Relation))
 	}
 	name := lastName(sample.Method)
 	method := sampling.Methods[name]
