@@ -22,12 +22,13 @@ type rightsKey types.OID
 
 // RightsOf returns a role's rights.
 func (c *Catalog) RightsOf(id types.OID) *Rights {
+	role := c.RoleByID(id)
+	if role == nil {
+		// This is not kept, since a client may ask about any number of IDs.
+		return &Rights{Role: &Role{ID: id}, catalog: c}
+	}
 	return Derived(c, rightsKey(id), func() *Rights {
-		r := &Rights{Role: c.RoleByID(id), catalog: c, inherited: c.groups(id, func(m Membership) bool { return m.Inherit })}
-		if r.Role == nil {
-			r.Role = &Role{ID: id}
-		}
-		return r
+		return &Rights{Role: role, catalog: c, inherited: c.groups(id, func(m Membership) bool { return m.Inherit })}
 	})
 }
 

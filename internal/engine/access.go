@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/xdg-go/scram"
@@ -154,4 +155,23 @@ func (s *Session) mayMaintain(table *catalog.Relation, command string) bool {
 	}
 	s.warn(pgerr.Warning, `permission denied to %s "%s", skipping it`, strings.ToLower(command), table.Name)
 	return false
+}
+
+// conceal takes the row or key out of a constraint's error, unless the role could have read it.
+func (snap *snapshot) conceal(err error) error {
+	var violation *pgerr.Error
+	if snap.rights.Superuser || !errors.As(err, &violation) || violation.Code[:2] != "23" && violation.Code[:2] != "44" {
+		return err
+	}
+	if violation.Table != "" && snap.mayRead(snap.names.Relation(violation.Schema, violation.Table)) {
+		return err
+	}
+	concealed := *pgerr.From(err)
+	concealed.Detail = ""
+	return &concealed
+}
+
+// mayRead reports whether the role may select from a table, or from one that it is a partition of.
+func (snap *snapshot) mayRead(table *catalog.Relation) bool {
+	return table != nil && (snap.rights.Held(table)&privilege.Select != 0 || table.Bound != nil && snap.mayRead(snap.names.Catalog.Parent(table)))
 }

@@ -175,3 +175,19 @@ func TestAdvisoryLocksAmongSessions(t *testing.T) {
 		t.Errorf("got %v and %v, want one deadlock", first, second)
 	}
 }
+
+func TestErrorsShowOnlyRowsThatMayBeRead(t *testing.T) {
+	e := openEngine(t, Config{})
+	admin := connect(t, e)
+	admin.run("create user clerk; create table t (n int not null, secret text); insert into t values (1, 'hidden'); grant update on t to clerk")
+	clerk := connectAs(t, e, "clerk", "postgres")
+	showsRow := func() bool {
+		return strings.Contains(clerk.fails(clerk.Query("update t set n = null"), pgerr.NotNullViolation).Detail, "hidden")
+	}
+	if showsRow() {
+		t.Error("the row is shown without SELECT")
+	}
+	if admin.run("grant select on t to clerk"); !showsRow() {
+		t.Error("the row is not shown with SELECT")
+	}
+}

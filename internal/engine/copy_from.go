@@ -139,9 +139,6 @@ func (l *load) defaultValues(column, rows int) (*vector.Vector, error) {
 	}
 	if l.defaultPlans[column] == nil {
 		query, err := l.binder(l.parsed, nil, false).Defaults(target)
-		if err == nil {
-			err = l.authorize(query)
-		}
 		if err != nil {
 			return nil, err
 		}

@@ -92,7 +92,7 @@ func (s *Session) attempt(work func(*snapshot) error) error {
 		}
 	}()
 	if err := work(snap); err != nil || snap.isStreaming {
-		return err
+		return snap.conceal(err)
 	}
 	return snap.storage.Finish()
 }
