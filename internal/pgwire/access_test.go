@@ -49,11 +49,11 @@ func TestTimeoutInterruptsACopyFromASilentClient(t *testing.T) {
 	client := startServer(t, "", Config{}).connect(t)
 	run(t, client, "create table t (x int)")
 	run(t, client, "set statement_timeout = 50")
-	silent, feed := io.Pipe()
-	go func() { _, _ = feed.Write([]byte("1\n")) }()
-	defer feed.Close()
-	_, err := client.CopyFrom(t.Context(), silent, "copy t from stdin")
-	wantCode(t, err, "57014")
+	// Exec waits for a result, and sends no data.
+	wantCode(t, client.Exec(t.Context(), "copy t from stdin").Close(), "57014")
+	if state := client.TxStatus(); state != 'I' || client.IsClosed() {
+		t.Errorf("the connection is in the state %c, or closed", state)
+	}
 }
 
 func TestFiveHundredConnections(t *testing.T) {
