@@ -33,7 +33,7 @@ func (d indexDefinition) hasShapeOf(own *catalog.Index, table *catalog.Relation)
 func (c *Context) confirmIndex(table *catalog.Relation, d indexDefinition) (bool, error) {
 	isUpsertKey := table.Upsert && d.key != nil && d.key.Primary && d.Name != ""
 	for _, own := range c.Names.Catalog.Indexes(table.ID) {
-		if d.Parent != 0 || !(own.Provisional || isUpsertKey) || !d.hasShapeOf(own, table) {
+		if d.Parent != 0 || (!own.Provisional && !isUpsertKey) || !d.hasShapeOf(own, table) {
 			continue
 		}
 		confirmed := *own
