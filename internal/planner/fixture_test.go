@@ -48,7 +48,7 @@ func (f *fixture) ColumnStatistics(table *catalog.Relation, column catalog.Colum
 func (f *fixture) define(t testing.TB, line string) {
 	head, columns, _ := strings.Cut(line, ": ")
 	name, rows, _ := strings.Cut(head, " ")
-	table := &catalog.Relation{ID: catalog.FirstUserOID + types.OID(len(f.tables) + 1), Name: name, Kind: catalog.Table}
+	table := &catalog.Relation{ID: catalog.FirstUserOID + types.OID(len(f.tables)+1), Name: name, Kind: catalog.Table}
 	f.tables, f.rows[table] = append(f.tables, table), number(t, rows)
 	for definition := range strings.SplitSeq(columns, ", ") {
 		words := strings.Fields(definition)

@@ -19,7 +19,8 @@ func (t table) createPartitioned(s *source, definitions []string, keys scope) sq
 // partitioned finishes the statement that creates a table, and adds its partitions, to so many more levels.
 func partitioned(s *source, name, create string, keys scope, depth int) sqldiff.Script {
 	scheme, bounds := partitionScheme(s.part(), keys)
-	script := statements(create + " partition by " + scheme)
+	// PostgreSQL 17 can prune a default partition that holds matching rows. qserver prunes whatever this setting is.
+	script := statements("set enable_partition_pruning = off; " + create + " partition by " + scheme)
 	for i, bound := range bounds {
 		child := fmt.Sprint(name, "_", i)
 		create := fmt.Sprintf("create table %s partition of %s %s", child, name, bound)

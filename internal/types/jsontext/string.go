@@ -130,7 +130,7 @@ func (p *parser) codeUnit() (rune, bool) {
 		case valid:
 		case digit == "":
 			return 0, p.invalidToken()
-		case !strings.Contains("0123456789abcdefABCDEF", digit):
+		case !strings.ContainsAny(digit, "0123456789abcdefABCDEF"):
 			return 0, p.fail(`"\u" must be followed by four hexadecimal digits.`)
 		}
 	}
