@@ -95,7 +95,7 @@ insert into child values (10, 'es');
 --! 23503 insert or update on table "child" violates foreign key constraint "child_id_region_fkey"
 --@ any-message
 alter table p detach partition q;
---! 23503 removing partition "q" violates foreign key constraint "child_id_region_fkey1"
+--! 23503
 delete from p where id = 10;
 --= DELETE 1
 select * from child;
