@@ -13,14 +13,15 @@ func alwaysPartitioned(*source) bool      { return true }
 
 // createPartitioned makes an empty table that is partitioned by some of the keys, and has a place for every row.
 func (t table) createPartitioned(s *source, definitions []string, keys scope) sqldiff.Script {
-	return partitioned(s, t.name, fmt.Sprintf("create table %s (%s)", t.name, commas(definitions)), keys, 1)
+	// PostgreSQL 17 can prune a default partition that holds matching rows. qserver prunes whatever this setting is.
+	script := statements("set enable_partition_pruning = off")
+	return append(script, partitioned(s, t.name, fmt.Sprintf("create table %s (%s)", t.name, commas(definitions)), keys, 1)...)
 }
 
 // partitioned finishes the statement that creates a table, and adds its partitions, to so many more levels.
 func partitioned(s *source, name, create string, keys scope, depth int) sqldiff.Script {
 	scheme, bounds := partitionScheme(s.part(), keys)
-	// PostgreSQL 17 can prune a default partition that holds matching rows. qserver prunes whatever this setting is.
-	script := statements("set enable_partition_pruning = off; " + create + " partition by " + scheme)
+	script := statements(create + " partition by " + scheme)
 	for i, bound := range bounds {
 		child := fmt.Sprint(name, "_", i)
 		create := fmt.Sprintf("create table %s partition of %s %s", child, name, bound)
