@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"testing"
@@ -41,11 +42,9 @@ func TestSearchShrinksADifference(t *testing.T) {
 		if err != nil || report.Difference == nil {
 			t.Fatalf("%s: found nothing: %v", family.Name, err)
 		}
-		tables := 3
-		if family.Name == Histories.Name {
-			tables = 4
-		}
-		if len(report.Script) > tables+1 || len(report.Script[len(report.Script)-1].SQL) > 260 {
+		// A history has four tables, and a partitioned table comes with a setting and two partitions.
+		setUp := cmp.Or(map[string]int{"histories": 4, "partitions": 4}[family.Name], 3)
+		if len(report.Script) > setUp+1 || len(report.Script[len(report.Script)-1].SQL) > 260 {
 			t.Errorf("%s: want empty tables and a short query, but %s", family.Name, report)
 		}
 		again, _ := search.Run(t.Context(), faults[family.Name], faults[family.Name])
