@@ -69,12 +69,24 @@ func (c column) lastAnchor(before anchor, end int) anchor {
 func (c column) fill(method Method, before, after anchor, rows int, out *vector.Vector) error {
 	out.Reset(0)
 	out.Append(c.values)
+	switch {
+	case c.times == nil && method.looksAhead:
+		c.copyBackward(after, out)
+		return nil
+	case c.times == nil:
+		c.copyForward(before, out)
+		return nil
+	}
 	nulls := c.values.Nulls
+	var (
+		first, end int
+		around     gap
+	)
 	for row := 0; row < rows; row++ {
 		if !nulls[row] {
 			continue
 		}
-		first, end, around := c.gapAround(row, before, after)
+		first, end, around = c.gapAround(row, before, after)
 		for row = first; row < min(end, rows); row++ {
 			if !nulls[row] || !c.hasTime(row) {
 				continue
@@ -88,6 +100,36 @@ func (c column) fill(method Method, before, after anchor, rows int, out *vector.
 		row--
 	}
 	return nil
+}
+
+// copyForward is PREVIOUS where time plays no part, so each NULL just takes after its neighbour.
+func (c column) copyForward(before anchor, out *vector.Vector) {
+	if before.found && !c.starts[0] && out.IsNull(0) {
+		out.Set(0, before.value)
+	}
+	for row := 1; row < len(out.Nulls); row++ {
+		copyIfNull(out, row, row-1, c.starts[row])
+	}
+}
+
+// copyBackward is the same for NEXT.
+func (c column) copyBackward(after anchor, out *vector.Vector) {
+	if last := out.Len() - 1; after.found && out.IsNull(last) {
+		out.Set(last, after.value)
+	}
+	for row := len(out.Nulls) - 2; row >= 0; row-- {
+		copyIfNull(out, row, row+1, c.starts[row+1])
+	}
+}
+
+// copyIfNull gives a NULL row the value of its neighbour, unless they are in
+// different groups. NULLs come at random, so it picks the row without a branch.
+func copyIfNull(v *vector.Vector, row, neighbour int, apart bool) {
+	from := row + (neighbour-row)*(vector.Bit(v.Nulls[row])&^vector.Bit(apart))
+	v.Words[row], v.Nulls[row] = v.Words[from], v.Nulls[from]
+	if v.High != nil {
+		v.High[row] = v.High[from]
+	}
 }
 
 // gap is the anchors on either side of some rows that have none.
