@@ -11,7 +11,6 @@ import (
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/settings"
-	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 )
 
@@ -31,7 +30,7 @@ func (e *Engine) Connect(parameters map[string]string, client Client) (*Session,
 
 func (s *Session) start(parameters map[string]string) error {
 	for name, value := range parameters {
-		if err := parser.CheckEncoding(name + "=" + value); err != nil {
+		if err := pgerr.CheckEncoding(name + "=" + value); err != nil {
 			return err
 		}
 	}

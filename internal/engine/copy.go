@@ -128,6 +128,8 @@ func (s *Session) copiedQuery(parsed *parser.Statement, statement *pg.CopyStmt) 
 		switch table.Kind {
 		case catalog.View, catalog.MaterializedView:
 			return pgerr.New(pgerr.WrongObjectType, `cannot copy from %s "%s"`, table.Kind, table.Name).WithHint("Try the COPY (SELECT ...) TO variant.")
+		case catalog.PartitionedTable:
+			return pgerr.New(pgerr.WrongObjectType, `cannot copy from partitioned table "%s"`, table.Name).WithHint("Try the COPY (SELECT ...) TO variant.")
 		case catalog.SequenceRelation:
 			return pgerr.New(pgerr.WrongObjectType, `cannot copy from sequence "%s"`, table.Name)
 		default:

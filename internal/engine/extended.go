@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -134,7 +133,7 @@ func (s *Session) readArguments(portalName string, params []*types.Type, argumen
 			values[i], err = params[i].ParseBinary(bytes.Clone(argument.Data), &env)
 		default:
 			text := string(argument.Data)
-			if err = parser.CheckEncoding(text); err == nil {
+			if err = pgerr.CheckEncoding(text); err == nil {
 				values[i], err = params[i].ParseText(text, &env)
 				shown = " = '...'"
 			}

@@ -16,10 +16,6 @@
 package parser
 
 import (
-	"fmt"
-	"strings"
-	"unicode/utf8"
-
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/pgerr"
@@ -68,7 +64,7 @@ func parse(sql string) ([]*Statement, error) {
 
 // admit returns the tokens of text that is safe to give to the grammar.
 func admit(sql string) (*tokenList, error) {
-	if err := CheckEncoding(sql); err != nil {
+	if err := pgerr.CheckEncoding(sql); err != nil {
 		return nil, err
 	}
 	tokens, err := tokenize(sql)
@@ -76,32 +72,6 @@ func admit(sql string) (*tokenList, error) {
 		return nil, err
 	}
 	return tokens, checkDepth(tokens.tokens)
-}
-
-// CheckEncoding fails with 22021 unless text is UTF-8 without a zero byte.
-func CheckEncoding(text string) error {
-	if utf8.ValidString(text) && strings.IndexByte(text, 0) < 0 {
-		return nil
-	}
-	for {
-		r, size := utf8.DecodeRuneInString(text)
-		if r == 0 || (r == utf8.RuneError && size == 1) {
-			break
-		}
-		text = text[size:]
-	}
-	// The message shows as many bytes as the first one announces.
-	length := 1
-	switch lead := text[0]; {
-	case lead&0xe0 == 0xc0:
-		length = 2
-	case lead&0xf0 == 0xe0:
-		length = 3
-	case lead&0xf8 == 0xf0:
-		length = 4
-	}
-	shown := fmt.Sprintf("% #x", text[:min(length, len(text))])
-	return pgerr.New(pgerr.CharacterNotInRepertoire, `invalid byte sequence for encoding "UTF8": %s`, shown)
 }
 
 // ParseTypeName parses a type as it is written in a cast, such as

@@ -13,7 +13,7 @@ import (
 func checkRoundTrip(t *testing.T, typ *Type, text string) (v Value, ok bool) {
 	t.Helper()
 	env := DefaultEnv()
-	if CheckEncoding(text) != nil {
+	if pgerr.CheckEncoding(text) != nil {
 		return v, false
 	}
 	v, err := typ.ParseText(text, env)
@@ -68,7 +68,7 @@ func FuzzJSONB(f *testing.F) {
 func FuzzJSON(f *testing.F) {
 	f.Add(` {"a" : [1, "]\"\\", {"b":null}], "\u0063":-1.5e+3} `)
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, ok := checkRoundTrip(t, JSON, text); CheckEncoding(text) == nil && ok != json.Valid([]byte(text)) {
+		if _, ok := checkRoundTrip(t, JSON, text); pgerr.CheckEncoding(text) == nil && ok != json.Valid([]byte(text)) {
 			t.Fatalf("%q is valid: %v, which package json denies", text, ok)
 		}
 		stored, ok := checkRoundTrip(t, JSONB, text)

@@ -2,6 +2,8 @@ package types
 
 import (
 	"testing"
+
+	"qserver/internal/pgerr"
 )
 
 var scalarTypes = []*Type{Bool, Int2, Int4, Int8, Oid, Float4, Float8, Numeric, Text, Bpchar, Name, Char, Bytea, UUID}
@@ -32,7 +34,7 @@ func FuzzScalarCodecs(f *testing.F) {
 			if value, err := typ.ParseBinary([]byte(input), DefaultEnv()); err == nil {
 				checkRoundTrips(t, typ, value)
 			}
-			if value, err := typ.ParseText(input, DefaultEnv()); err == nil && CheckEncoding(input) == nil {
+			if value, err := typ.ParseText(input, DefaultEnv()); err == nil && pgerr.CheckEncoding(input) == nil {
 				checkRoundTrips(t, typ, value)
 			}
 		}

@@ -41,7 +41,7 @@ func (textCodec) appendText(_ *Type, dst []byte, v Value, _ *Env) []byte {
 
 func (textCodec) parseBinary(t *Type, data []byte, env *Env) (Value, error) {
 	text := string(data)
-	if err := CheckEncoding(text); err != nil {
+	if err := pgerr.CheckEncoding(text); err != nil {
 		return Value{}, err
 	}
 	return t.ParseText(text, env)

@@ -136,6 +136,9 @@ select tableoid::regclass, * from m order by k, d;
 --> m_rest|9|NULL|n
 --> m_b2|10|2030-01-01|moved
 --> m_rest|50|2024-01-01|b
+copy m to stdout;
+--! 42809 cannot copy from partitioned table "m"
+--! hint: Try the COPY (SELECT ...) TO variant.
 drop table m_b;
 --= DROP TABLE
 truncate m;

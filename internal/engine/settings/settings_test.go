@@ -4,7 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -64,7 +63,7 @@ func FuzzSet(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, pick uint8, value string) {
 		state, name := newState(t), names[int(pick)%len(names)]
-		if parser.CheckEncoding(value) != nil {
+		if pgerr.CheckEncoding(value) != nil {
 			return
 		}
 		if err := state.Set(name, value, false); err != nil {

@@ -69,13 +69,13 @@ func (c *chunk) seal() {
 	c.batch.Rows = len(c.records)
 	all := c.text(span(0, len(c.data)))
 	c.data = append(c.data, make([]byte, 8)...)
-	if c.Format == Binary || types.CheckEncoding(all) == nil {
+	if c.Format == Binary || pgerr.CheckEncoding(all) == nil {
 		return
 	}
 	for row, r := range c.records {
-		if types.CheckEncoding(c.text(r.text)) != nil {
+		if pgerr.CheckEncoding(c.text(r.text)) != nil {
 			// The message shows the bytes that follow, even past the end of the line.
-			c.fail(row, c.atLine(types.CheckEncoding(all[r.text.start:]), r.line))
+			c.fail(row, c.atLine(pgerr.CheckEncoding(all[r.text.start:]), r.line))
 			return
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"unsafe"
 
 	"qserver/internal/pgerr"
-	"qserver/internal/types"
 )
 
 // field is a span of a chunk's data, or has one of the negative lengths below.
@@ -113,7 +112,7 @@ func (c *chunk) escapedField(start, end int) (field, int, *pgerr.Error) {
 func (c *chunk) checkUnescaped(raw field, first, next int) (field, int, *pgerr.Error) {
 	found := c.orMarker(raw, span(first, len(c.data)))
 	if found.length >= 0 {
-		if err := types.CheckEncoding(c.text(found)); err != nil {
+		if err := pgerr.CheckEncoding(c.text(found)); err != nil {
 			return found, next, pgerr.From(err)
 		}
 	}

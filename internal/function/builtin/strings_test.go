@@ -20,14 +20,14 @@ func FuzzLittleLanguages(f *testing.F) {
 	names := []string{"~~", "~~*", "like_escape", "similar_to_escape", "format", "to_char", "to_number", "decode", "unistr", "parse_ident", "pg_size_bytes"}
 	functions := slices.DeleteFunc(Registry().All(), func(f *function.Function) bool { return !slices.Contains(names, f.Name) })
 	f.Fuzz(func(t *testing.T, a, b string) {
-		if types.CheckEncoding(a+" "+b) != nil {
+		if pgerr.CheckEncoding(a+" "+b) != nil {
 			return
 		}
 		for _, f := range functions {
 			for _, texts := range [][]string{{a, b}, {b, a}} {
 				result, err := callOnTexts(t, f, texts)
 				if err == nil && f.Result.Is(types.Text) {
-					err = types.CheckEncoding(result.Bytes)
+					err = pgerr.CheckEncoding(result.Bytes)
 					if err != nil {
 						t.Errorf("%s%q gives %v", f.Name, texts, err)
 					}

@@ -75,7 +75,7 @@ func findEncoding(name, role string) (encoding, error) {
 func (e encoding) check(data string) error {
 	switch {
 	case e.name == utf8Name:
-		return types.CheckEncoding(data)
+		return pgerr.CheckEncoding(data)
 	case strings.IndexByte(data, 0) >= 0:
 		return pgerr.New(pgerr.CharacterNotInRepertoire, `invalid byte sequence for encoding "%s": 0x00`, e.name)
 	}

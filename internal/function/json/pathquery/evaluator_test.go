@@ -19,7 +19,7 @@ func FuzzPath(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Fuzz(func(t *testing.T, path string) {
-		if types.CheckEncoding(path) != nil {
+		if pgerr.CheckEncoding(path) != nil {
 			return
 		}
 		e := Evaluator{Context: &function.Context{Ctx: t.Context(), Env: types.DefaultEnv()}, UsesZone: true, Variable: func(string) Item { return integer(7) }}
@@ -33,7 +33,7 @@ func FuzzPath(f *testing.F) {
 		if found, err := e.Exists(path, doc); err != nil || found != (len(items) > 0) {
 			t.Fatalf("%q has %d items, but exists: %v (%v)", path, len(items), found, err)
 		}
-		if printed := types.JSONPath.FormatText(types.TextValue(path), nil); printed == "" || types.CheckEncoding(printed) != nil {
+		if printed := types.JSONPath.FormatText(types.TextValue(path), nil); printed == "" || pgerr.CheckEncoding(printed) != nil {
 			t.Fatalf("%q prints as %q", path, printed)
 		}
 	})

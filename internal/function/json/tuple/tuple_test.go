@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"qserver/internal/function"
+	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -17,7 +18,7 @@ func FuzzDocument(f *testing.F) {
 	f.Add(sample)
 	f.Add(`{"a":"\ud83d", "b":{"\u0000":-0.0001}}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		if types.CheckEncoding(text) != nil || len(text) > maxDepth {
+		if pgerr.CheckEncoding(text) != nil || len(text) > maxDepth {
 			return
 		}
 		s := scanner{text: text, wanted: []wantedMember{{key: "a"}, {key: "b"}}}
@@ -29,7 +30,7 @@ func FuzzDocument(f *testing.F) {
 		}
 		for _, member := range s.wanted {
 			field := s.field(member.value)
-			if types.CheckEncoding(field.Bytes) != nil || (!field.Null && !isQuote(member.value[0]) && !json.Valid([]byte(field.Bytes))) {
+			if pgerr.CheckEncoding(field.Bytes) != nil || (!field.Null && !isQuote(member.value[0]) && !json.Valid([]byte(field.Bytes))) {
 				t.Fatalf("%q gives %q", text, field.Bytes)
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"qserver/internal/types"
+	"qserver/internal/pgerr"
 )
 
 // sharedSyntax matches the expressions that mean the same to Go's leftmost-longest matcher.
@@ -18,7 +18,7 @@ func FuzzFind(f *testing.F) {
 	f.Add(`(?i)\m([^[:digit:]é-ü]{1,3}?)\1(?<!a)(?=$)`, "ÉÉ bb")
 	f.Add(`(?b)^*\(a*\)\{2\}\>`, "*aa")
 	f.Fuzz(func(t *testing.T, source, text string) {
-		if len(source) > 40 || len(text) > 12 || types.CheckEncoding(source+" "+text) != nil {
+		if len(source) > 40 || len(text) > 12 || pgerr.CheckEncoding(source+" "+text) != nil {
 			return
 		}
 		re, err := Compile(t.Context(), source, Options{})
