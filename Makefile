@@ -6,7 +6,7 @@ RELEASE_FLAGS = -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 DIST = qserver-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 CONCURRENT = ./internal/storage/... ./internal/executor/... ./internal/engine/... ./internal/pgwire/... ./internal/fileformat/...
 
-.PHONY: build test race lint fuzz bench install dist clean
+.PHONY: build test test-clients race lint fuzz bench install dist clean
 
 build:
 	go build -o qserver ./cmd/qserver
@@ -16,6 +16,10 @@ test:
 	go test $$(go list ./... | grep -vx qserver/conformance)
 	cd conformance && go test -timeout 30m
 
+# Needs the drivers that clients/install.sh installs.
+test-clients:
+	go test -tags clients -count 1 -timeout 30m -v ./clients
+
 race:
 	go test -race $(CONCURRENT)
 	go build -race -o .cache/bin/qserver-race ./cmd/qserver
@@ -23,7 +27,7 @@ race:
 		go run ./conformance/cmd/cases check --mode extended conformance/testdata
 
 lint:
-	@unformatted=$$(gofmt -l bench cmd conformance internal); \
+	@unformatted=$$(gofmt -l bench clients cmd conformance internal); \
 		test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
 	go vet ./...
 	$(GOLANGCI_LINT) run
