@@ -95,7 +95,7 @@ func (c *Catalog) Parent(table *Relation) *Relation {
 	return c.RelationByID(table.Bound.Parent)
 }
 
-// Counterpart returns the ID that a column of r has in another table of its family, where only its name is the same.
+// Counterpart returns the ID that a column of r has in another table, such as a partition, where only its name is the same.
 func (r *Relation) Counterpart(id ColumnID, other *Relation) ColumnID {
 	if id < 0 || other == r {
 		return id

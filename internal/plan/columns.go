@@ -80,6 +80,15 @@ func Assigned(assignments []Assignment) []*Column {
 	return columns
 }
 
+// AsExprs returns the expressions that read some columns.
+func AsExprs(columns []*Column) []Expr {
+	exprs := make([]Expr, len(columns))
+	for i, column := range columns {
+		exprs[i] = column
+	}
+	return exprs
+}
+
 // PassOn returns the assignments that pass columns on unchanged.
 func PassOn(columns []*Column) []Assignment {
 	assignments := make([]Assignment, len(columns))

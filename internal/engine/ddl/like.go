@@ -98,11 +98,11 @@ func (c *Context) copyIdentity(original *catalog.Sequence, kind catalog.Identity
 func copyIndex(original *catalog.Index, from, to *catalog.Relation) indexDefinition {
 	copied := indexDefinition{Index: &catalog.Index{
 		Method: original.Method, Terms: slices.Clone(original.Terms),
-		Included: matchingColumns(original.Included, from, to), Predicate: original.Predicate.Rehomed(from, to),
+		Included: from.Counterparts(original.Included, to), Predicate: original.Predicate.Rehomed(from, to),
 	}}
 	for i, term := range copied.Terms {
 		if copied.Terms[i].Expression = term.Expression.Rehomed(from, to); term.Expression == nil {
-			copied.Terms[i].Column = to.Column(from.ColumnByID(term.Column).Name).ID
+			copied.Terms[i].Column = from.Counterpart(term.Column, to)
 		}
 	}
 	if key := from.KeyByID(original.ID); key != nil {

@@ -72,11 +72,3 @@ func columnNames(table *catalog.Relation, ids []catalog.ColumnID) []string {
 	}
 	return names
 }
-
-// matchingColumns returns the columns of one table that have the names of some of another's.
-func matchingColumns(ids []catalog.ColumnID, from, to *catalog.Relation) (matching []catalog.ColumnID) {
-	for _, name := range columnNames(from, ids) {
-		matching = append(matching, to.Column(name).ID)
-	}
-	return matching
-}

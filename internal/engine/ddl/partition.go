@@ -128,7 +128,7 @@ func (c *Context) inheritIndex(table, parent *catalog.Relation, index *catalog.I
 
 func (c *Context) inheritForeignKey(table, parent *catalog.Relation, key *catalog.ForeignKey) error {
 	wanted := *key
-	wanted.Parent, wanted.Columns, wanted.DeleteSets = key.ID, matchingColumns(key.Columns, parent, table), matchingColumns(key.DeleteSets, parent, table)
+	wanted.Parent, wanted.Columns, wanted.DeleteSets = key.ID, parent.Counterparts(key.Columns, table), parent.Counterparts(key.DeleteSets, table)
 	for _, own := range table.ForeignKeys {
 		if own.Parent == 0 && own.Key == key.Key && slices.Equal(own.Columns, wanted.Columns) && slices.Equal(own.Referenced, key.Referenced) &&
 			own.OnUpdate == key.OnUpdate && own.OnDelete == key.OnDelete && own.MatchFull == key.MatchFull && !own.NotValid {

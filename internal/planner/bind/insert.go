@@ -116,7 +116,7 @@ func (in *insertion) literalRows(lists []*pg.Node, outer *scope) (plan.Node, []p
 	for _, a := range in.assignees {
 		values.Output = append(values.Output, in.columns.New(a.name, a.valueType()))
 	}
-	return values, asExprs(values.Output), nil
+	return values, plan.AsExprs(values.Output), nil
 }
 
 // convertRow converts a row's values for the assignees.
@@ -187,7 +187,7 @@ func (b *Binder) CopyFrom(table *catalog.Relation, columns []*catalog.Column, is
 	for _, column := range columns {
 		feed.Output = append(feed.Output, b.columns.New(column.Name, column.Type))
 	}
-	row, err := b.withDefaults(table, assignments{columns: columns, values: asExprs(feed.Output)})
+	row, err := b.withDefaults(table, assignments{columns: columns, values: plan.AsExprs(feed.Output)})
 	if err != nil {
 		return nil, err
 	}

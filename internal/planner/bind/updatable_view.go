@@ -180,7 +180,7 @@ type shownRow struct {
 // rowThrough returns what an updatable relation makes of a row of its table.
 func (b *Binder) rowThrough(relation *catalog.Relation, row []*plan.Column) (shown shownRow, err error) {
 	if relation.Kind != catalog.View {
-		return shownRow{values: asExprs(row)}, nil
+		return shownRow{values: plan.AsExprs(row)}, nil
 	}
 	level, err := b.viewLevel(relation)
 	if err != nil {
@@ -205,12 +205,4 @@ func (b *Binder) rowThrough(relation *catalog.Relation, row []*plan.Column) (sho
 		shown.conditions = append(shown.conditions, viewCondition{check, relation.CheckOption != ""})
 	}
 	return shown, nil
-}
-
-func asExprs(columns []*plan.Column) []plan.Expr {
-	exprs := make([]plan.Expr, len(columns))
-	for i, column := range columns {
-		exprs[i] = column
-	}
-	return exprs
 }

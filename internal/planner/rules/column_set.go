@@ -71,7 +71,3 @@ func mapEach[T, R any](items []T, f func(T) R) []R {
 	}
 	return mapped
 }
-
-func asExprs(columns []*plan.Column) []plan.Expr {
-	return mapEach(columns, func(column *plan.Column) plan.Expr { return column })
-}

@@ -81,6 +81,6 @@ func sourcesOf(columns []*plan.Column, assignments []plan.Assignment) ([]*plan.C
 		return nil, false
 	}
 	defined := definitionsOf(assignments)
-	sources := columnsAmong(mapEach(asExprs(columns), defined.into))
+	sources := columnsAmong(mapEach(plan.AsExprs(columns), defined.into))
 	return sources, len(sources) == len(columns)
 }

@@ -296,5 +296,5 @@ func (l *lifter) setOp(n *plan.SetOp) lifted {
 
 func (l *lifter) arm(arm plan.Arm) plan.Arm {
 	in := l.localize(l.lift(arm.Input))
-	return plan.Arm{Input: in.node, From: slices.Concat(arm.From, columnsAmong(mapEach(asExprs(l.read), in.locals.into)))}
+	return plan.Arm{Input: in.node, From: slices.Concat(arm.From, columnsAmong(mapEach(plan.AsExprs(l.read), in.locals.into)))}
 }

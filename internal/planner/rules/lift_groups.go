@@ -115,7 +115,7 @@ func (l *lifter) aggregate(n *plan.Aggregate) lifted {
 	domain := out.node.(*plan.Join).Right
 	join := &plan.Join{Kind: plan.LeftJoin, Left: domain, Right: groups.node, Condition: out.locals.into(plan.AllOf(groups.terms...))}
 	outputs := n.Columns()
-	out.node = &plan.Project{Input: join, Assignments: append(plan.PassOn(domain.Columns()), assign(outputs, mapEach(asExprs(outputs), results.into))...)}
+	out.node = &plan.Project{Input: join, Assignments: append(plan.PassOn(domain.Columns()), assign(outputs, mapEach(plan.AsExprs(outputs), results.into))...)}
 	return out
 }
 
@@ -127,7 +127,7 @@ func (l *lifter) window(n *plan.Window) lifted {
 	}) {
 		return l.fail(n)
 	}
-	window.Input, window.PartitionBy = out.node, append(asExprs(keys), window.PartitionBy...)
+	window.Input, window.PartitionBy = out.node, append(plan.AsExprs(keys), window.PartitionBy...)
 	out.node = &window
 	return out
 }
