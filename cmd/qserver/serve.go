@@ -17,6 +17,7 @@ import (
 
 	"qserver/internal/demo"
 	"qserver/internal/engine"
+	"qserver/internal/fileformat"
 	"qserver/internal/monitor"
 	"qserver/internal/pgwire"
 )
@@ -39,7 +40,7 @@ func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.listen, "listen", "127.0.0.1:7432", "`host:port` to listen on; port 0 picks a free one")
 	flags.Var(&o.memoryLimit, "memory-limit", "memory for all statements together, such as 4GB (default: 60% of the machine's or container's)")
 	flags.BoolVar(&o.demo, "demo", false, "create the table readings, with sensor data that has gaps")
-	flags.StringVar(&o.filesDir, "files", "", "the one `folder` of the server that SQL may name, as BACKUP TO does")
+	flags.StringVar(&o.filesDir, "files", "", "the one `folder` of the server whose files a superuser's SQL may read and write")
 	flags.StringVar(&o.certificateFile, "tls-cert", "", "PEM `file` of the certificate chain; turns TLS on")
 	flags.StringVar(&o.keyFile, "tls-key", "", "PEM `file` of the certificate's private key")
 	flags.IntVar(&o.maxConnections, "max-connections", pgwire.DefaultMaxConnections, "most clients at once")
@@ -62,6 +63,13 @@ func (o *serveOptions) facts(address *net.TCPAddr) map[string]string {
 		facts["log_min_duration_statement"] = strconv.FormatInt(o.slowStatement.Milliseconds(), 10)
 	}
 	return facts
+}
+
+func (o *serveOptions) files() *fileformat.Files {
+	if o.filesDir == "" {
+		return nil
+	}
+	return fileformat.Within(o.filesDir)
 }
 
 // serve runs the server until ctx ends. Options are checked and the port is
@@ -93,7 +101,7 @@ func serve(ctx context.Context, options serveOptions, out io.Writer) (err error)
 	metrics := monitor.New()
 	database, err := engine.Open(engine.Config{
 		DataDir: options.dataDir, Password: options.password, MemoryLimit: limitMemory(options.memoryLimit), Observer: metrics,
-		FilesDir: options.filesDir, Facts: options.facts(listener.Addr().(*net.TCPAddr)), Version: currentVersion(), Logger: logger,
+		Files: options.files(), Facts: options.facts(listener.Addr().(*net.TCPAddr)), Version: currentVersion(), Logger: logger,
 	})
 	if err != nil {
 		return fmt.Errorf("opening %s: %w", options.dataDir, err)

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"qserver/internal/fileformat"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 )
@@ -147,7 +148,7 @@ func TestBackupStaysInTheFolderThatIsOpen(t *testing.T) {
 	closed := connect(t, openEngine(t, Config{}))
 	closed.fails(closed.Query("backup to "+parser.QuoteLiteral(outside)), pgerr.InsufficientPrivilege)
 
-	c := connect(t, openEngine(t, Config{DataDir: t.TempDir(), FilesDir: files}))
+	c := connect(t, openEngine(t, Config{DataDir: t.TempDir(), Files: fileformat.Within(files)}))
 	for _, path := range []string{outside, "../" + filepath.Base(outside), "link", "link/copy", "missing/copy"} {
 		c.fails(c.Query("backup to "+parser.QuoteLiteral(path)), pgerr.InsufficientPrivilege)
 	}

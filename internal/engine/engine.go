@@ -19,6 +19,7 @@ import (
 	"qserver/internal/engine/password"
 	"qserver/internal/engine/settings"
 	"qserver/internal/executor/memory"
+	"qserver/internal/fileformat"
 	"qserver/internal/storage"
 )
 
@@ -38,8 +39,10 @@ type Config struct {
 	MemoryLimit int64
 	// Version is qserver's own, for version().
 	Version string
-	// FilesDir is the one folder of the server whose files clients may name. With none, they may name no file.
-	FilesDir string
+	// Files are those that a superuser's statements may name. With none, they may name no file.
+	Files *fileformat.Files
+	// SpellOption writes a file reader's option in a hint, for a user who does not give it in SQL. It may be nil.
+	SpellOption func(name, value string) string
 	// Facts are the values of the settings that describe the server, such as port, or that it starts connections with.
 	Facts map[string]string
 	// Logger may be nil.
@@ -57,9 +60,10 @@ type Engine struct {
 	// verifier is that of Config.Password, or empty.
 	verifier string
 	version  string
-	filesDir string
+	files    *fileformat.Files
 	log      *zap.Logger
 
+	spellOption func(name, value string) string
 	memoryLimit int64
 	observer    Observer
 	advisory    advisory.Table
@@ -72,7 +76,7 @@ type Engine struct {
 // Open opens a data folder.
 func Open(config Config) (_ *Engine, err error) {
 	e := &Engine{
-		budget: memory.NewBudget(config.MemoryLimit), filesDir: config.FilesDir, sessions: newOpenSessions(),
+		budget: memory.NewBudget(config.MemoryLimit), files: config.Files, spellOption: config.SpellOption, sessions: newOpenSessions(),
 		memoryLimit: config.MemoryLimit, observer: config.Observer, started: now(),
 		version: cmp.Or(config.Version, "devel"), log: cmp.Or(config.Logger, zap.NewNop()),
 	}

@@ -174,7 +174,7 @@ func (s *Session) backup(statement *parser.Backup) error {
 	if !s.rights().Superuser {
 		return pgerr.New(pgerr.InsufficientPrivilege, "must be superuser to make a backup")
 	}
-	path, err := s.engine.serverPath(statement.Directory)
+	path, err := s.engine.files.Place(statement.Directory)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,7 @@
+// Package formats lists the kinds of file that SQL can read.
+package formats
+
+import "qserver/internal/fileformat"
+
+// All has each format once.
+var All = []*fileformat.Format{}
