@@ -1,0 +1,2 @@
+// Package parquet reads Parquet files, for read_parquet.
+package parquet
