@@ -13,17 +13,24 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"qserver/internal/local"
 )
 
 // version is set by a release build, with -ldflags "-X main.version=...".
 var version string
+
+// errQuiet fails a command of which nothing need be said.
+var errQuiet = errors.New("the output was closed")
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal, a second one kills the process.
 	context.AfterFunc(ctx, stop)
 	if command, err := newRootCommand().ExecuteContextC(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "qserver:", err)
+		if !errors.Is(err, errQuiet) {
+			fmt.Fprintln(os.Stderr, "qserver:", local.Describe(err))
+		}
 		if command.Name() == diffName && !errors.Is(err, errDifferent) {
 			os.Exit(2)
 		}
@@ -56,7 +63,7 @@ has no password needs none, and only a loopback address may be listened on.`,
 		return fmt.Errorf("%w\nTry \"%s --help\".", err, command.CommandPath())
 	})
 	options.addFlags(root.Flags())
-	root.AddCommand(newDiffCommand(), newHealthCommand())
+	root.AddCommand(newQueryCommand(), newDiffCommand(), newHealthCommand())
 	return root
 }
 

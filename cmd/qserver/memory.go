@@ -7,6 +7,8 @@ import (
 	"runtime/debug"
 	"strconv"
 	"strings"
+
+	"github.com/spf13/pflag"
 )
 
 const (
@@ -42,6 +44,10 @@ func (s *byteSize) Set(text string) error {
 func (s *byteSize) String() string { return strconv.FormatInt(int64(*s), 10) }
 
 func (*byteSize) Type() string { return "size" }
+
+func addMemoryFlag(flags *pflag.FlagSet, limit *byteSize) {
+	flags.Var(limit, "memory-limit", "memory for all statements together, such as 4GB (default: 60% of the machine's or container's)")
+}
 
 // limitMemory returns the bytes that statements may use, and has the garbage
 // collector keep the process near that, unless GOMEMLIMIT says otherwise.

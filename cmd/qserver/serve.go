@@ -38,7 +38,7 @@ type serveOptions struct {
 func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.dataDir, "data", "./qserver-data", "data `folder`, created if it is missing")
 	flags.StringVar(&o.listen, "listen", "127.0.0.1:7432", "`host:port` to listen on; port 0 picks a free one")
-	flags.Var(&o.memoryLimit, "memory-limit", "memory for all statements together, such as 4GB (default: 60% of the machine's or container's)")
+	addMemoryFlag(flags, &o.memoryLimit)
 	flags.BoolVar(&o.demo, "demo", false, "create the table readings, with sensor data that has gaps")
 	flags.StringVar(&o.filesDir, "files", "", "the one `folder` of the server whose files a superuser's SQL may read and write")
 	flags.StringVar(&o.certificateFile, "tls-cert", "", "PEM `file` of the certificate chain; turns TLS on")

@@ -23,6 +23,15 @@ type StoredSQL struct {
 	Objects map[int32]types.OID `json:"objects,omitempty"`
 	// Literals has each literal whose reading depends on settings or the clock, as packed pairs of type OID and value.
 	Literals map[int32][]byte `json:"literals,omitempty"`
+	// Files has the columns of each call that reads files, which it keeps whatever those come to hold.
+	Files map[int32][]PinnedField `json:"files,omitempty"`
+}
+
+// PinnedField is a column that some files had.
+type PinnedField struct {
+	Name string   `json:"name"`
+	Type TypeName `json:"type"`
+	Mod  int32    `json:"mod"`
 }
 
 // AppendDependencies appends the ID of each object that the text names. The receiver may be nil.
@@ -35,6 +44,13 @@ func (s *StoredSQL) AppendDependencies(ids []types.OID) []types.OID {
 	}
 	for _, id := range s.Objects {
 		ids = append(ids, id)
+	}
+	for _, fields := range s.Files {
+		for _, field := range fields {
+			if field.Type.ID >= FirstUserOID {
+				ids = append(ids, field.Type.ID)
+			}
+		}
 	}
 	return ids
 }

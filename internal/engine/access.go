@@ -10,6 +10,7 @@ import (
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/password"
+	"qserver/internal/fileformat"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/storage/lock"
@@ -116,6 +117,15 @@ func (snap *snapshot) authorize(statement *plan.Statement) error {
 		}
 	}
 	return nil
+}
+
+// FileRequest implements bind.FileAccess.
+func (snap *snapshot) FileRequest() (fileformat.Request, error) {
+	e := snap.session.engine
+	if !snap.rights.Superuser {
+		return fileformat.Request{}, pgerr.New(pgerr.InsufficientPrivilege, "must be superuser to read files")
+	}
+	return fileformat.Request{Files: e.files, Options: fileformat.Options{Spelling: e.spellOption}}, e.files.Check()
 }
 
 // mayDraw fails unless the statement may use a sequence. That of an identity column comes with the right to write its table.

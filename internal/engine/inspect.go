@@ -25,7 +25,7 @@ type inspected struct{ *snapshot }
 
 func (i inspected) restater() restate.Context {
 	binder := i.binder(&parser.Statement{}, nil, false)
-	binder.Catalog = describedCatalog(i)
+	binder.Catalog, binder.Files = describedCatalog(i), nil
 	return restate.Context{Names: i.inspector.Namer, Env: &i.env, Binder: binder}
 }
 

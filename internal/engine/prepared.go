@@ -88,9 +88,9 @@ func (c *cachedPlan) noteEffects() {
 	})
 }
 
-// current returns the statement's plan, bound again if the catalog or the settings have changed.
+// current returns the statement's plan, bound again if the catalog or the settings have changed, or files may have.
 func (snap *snapshot) current(statement *prepared) (*cachedPlan, error) {
-	if c := statement.cached; c != nil && c.catalogVersion == snap.names.Catalog.Version() && c.values == snap.values {
+	if c := statement.cached; c != nil && c.catalogVersion == snap.names.Catalog.Version() && c.values == snap.values && !c.bound.ReadsFiles {
 		return c, nil
 	}
 	cached, err := snap.bind(statement, false)

@@ -100,7 +100,7 @@ func (s *Session) attempt(work func(*snapshot) error) error {
 // binder returns a binder for a statement that has some parameters. If infer, it may have more.
 func (snap *snapshot) binder(parsed *parser.Statement, params []*types.Type, infer bool) *bind.Binder {
 	return bind.New(parsed, bind.Options{
-		Catalog: snap, Definitions: &snap.names, Functions: system.Functions(), Context: &snap.kernels,
+		Catalog: snap, Definitions: &snap.names, Files: snap, Functions: system.Functions(), Context: &snap.kernels,
 		Params: params, AllowParams: infer, Database: snap.session.database,
 		PartialUpdate: snap.values.PartialUpdate, PartialUpdateRefusesNewKeys: snap.values.PartialUpdateRefusesNewKeys,
 	})

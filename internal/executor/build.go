@@ -60,6 +60,8 @@ func (b *builder) dispatch(n plan.Node, wanted demand) (source, []*plan.Column) 
 	switch n := n.(type) {
 	case *plan.Scan:
 		return b.scan(n, nil, wanted), wanted.columns
+	case *plan.FileScan:
+		return b.fileScan(n, nil, wanted), wanted.columns
 	case *plan.Values:
 		return b.values(n), n.Output
 	case *plan.Feed:

@@ -89,6 +89,7 @@ type run struct {
 	counters  counters
 	// closedQueries has a *closedQuery for each *plan.Subquery that is run only once.
 	closedQueries sync.Map
+	fileScans     openFileScans
 }
 
 // Start prepares a statement. Nothing runs until Next is called.
@@ -151,6 +152,7 @@ func (e *Execution) RowsWritten() int64 { return e.run.written }
 func (e *Execution) Close() {
 	e.run.closed.Store(true)
 	e.run.helpers.Wait()
+	e.run.fileScans.close()
 	e.run.account.Close()
 	e.run.files.Close()
 	e.results, e.err = nil, cmp.Or(e.err, errHalted)

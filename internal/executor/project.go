@@ -25,6 +25,9 @@ func (b *builder) filter(n *plan.Filter, wanted demand) source {
 	if scan, ok := n.Input.(*plan.Scan); ok && !isVolatile(n.Condition) {
 		return b.scan(scan, plan.Conjuncts(n.Condition), wanted)
 	}
+	if scan, ok := n.Input.(*plan.FileScan); ok && !isVolatile(n.Condition) {
+		return b.fileScan(scan, plan.Conjuncts(n.Condition), wanted)
+	}
 	input, columns := b.input(n.Input, demand{columns: wanted.columns, filters: wanted.filters}, n.Condition)
 	return b.where(input, columns, n.Condition, wanted.columns)
 }

@@ -17,7 +17,7 @@ type tableScan struct {
 	*builder
 	node    *plan.Scan
 	columns []*plan.Column
-	terms   []storedTerm
+	terms   []simpleTerm
 	filters []columnFilter
 
 	// condition is all that is asked of the rows, by which partitions are left out.
@@ -35,20 +35,18 @@ type leafScan struct {
 	end   int
 }
 
-// storedTerm is a condition that storage applies, once its operands are computed.
-type storedTerm struct {
-	predicate filter.Predicate
-	operands  []plan.Expr
-}
-
 // scan returns the rows of a table for which all terms are true.
 func (b *builder) scan(n *plan.Scan, terms []plan.Expr, wanted demand) source {
 	var (
-		stored []storedTerm
+		stored []simpleTerm
 		rest   []plan.Expr
 	)
 	for _, term := range terms {
-		if simple, ok := asStoredTerm(n, term); ok {
+		simple, ok := asSimpleTerm(n, term)
+		if ok {
+			simple.predicate.Column, ok = storedColumn(n, simple.column)
+		}
+		if ok {
 			stored = append(stored, simple)
 		} else {
 			rest = append(rest, term)
@@ -66,41 +64,13 @@ func (b *builder) scan(n *plan.Scan, terms []plan.Expr, wanted demand) source {
 	}}
 }
 
-func (b *builder) filteredScan(n *plan.Scan, stored []storedTerm, rest []plan.Expr, wanted demand) (source, *tableScan) {
+func (b *builder) filteredScan(n *plan.Scan, stored []simpleTerm, rest []plan.Expr, wanted demand) (source, *tableScan) {
 	s := &tableScan{builder: b, node: n, columns: columnsRead(n, wanted.columns, rest...), terms: stored, filters: wanted.filters}
 	s.readers = newPerWorker(b, func() *leafReader { return &leafReader{tableAt: slices.IndexFunc(s.columns, s.isTableColumn)} })
 	if len(rest) == 0 {
 		return b.narrow(s, s.columns, wanted.columns), s
 	}
 	return b.where(s, s.columns, plan.AllOf(rest...), wanted.columns), s
-}
-
-// asStoredTerm recognises a test of one column against values that are the same for all rows.
-func asStoredTerm(n *plan.Scan, term plan.Expr) (storedTerm, bool) {
-	test := func(column plan.Expr, kind filter.Kind, op types.CompareOp, operands ...plan.Expr) (storedTerm, bool) {
-		id, ok := storedColumn(n, column)
-		ok = ok && !slices.ContainsFunc(operands, func(e plan.Expr) bool { return len(columnsRead(n, nil, e)) > 0 })
-		return storedTerm{predicate: filter.Predicate{Column: id, Kind: kind, Op: op}, operands: operands}, ok
-	}
-	switch term := term.(type) {
-	case *plan.Compare:
-		if !term.Op.Strict() {
-			break
-		}
-		if stored, ok := test(term.Left, filter.Compare, term.Op, term.Right); ok {
-			return stored, true
-		}
-		return test(term.Right, filter.Compare, term.Op.Flipped(), term.Left)
-	case *plan.In:
-		return test(term.Arg, filter.In, 0, term.List...)
-	case *plan.IsNull:
-		return test(term.Arg, filter.IsNull, 0)
-	case *plan.Not:
-		if null, ok := term.Arg.(*plan.IsNull); ok {
-			return test(null.Arg, filter.IsNotNull, 0)
-		}
-	}
-	return storedTerm{}, false
 }
 
 // storedColumn returns the column of a scan that e is, in the same order if under another type.

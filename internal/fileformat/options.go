@@ -1,6 +1,7 @@
 package fileformat
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,6 +14,7 @@ const TypesOption = "types"
 
 // Option is a named argument of a Format's function, and a flag of the import command.
 type Option struct {
+	// Name must be a word that SQL allows before =>, which null, decimal and trim are not.
 	Name string
 	// Aliases are the names that other tools have for it.
 	Aliases []string
@@ -20,6 +22,22 @@ type Option struct {
 	Help string
 	// Switch marks an option that is true or false.
 	Switch bool
+}
+
+// OptionNamed returns the Name of the option that a user's word stands for.
+func (f *Format) OptionNamed(word string) (string, error) {
+	if word == TypesOption {
+		return word, nil
+	}
+	names := []string{TypesOption}
+	for _, option := range f.Options {
+		if option.Name == word || slices.Contains(option.Aliases, word) {
+			return option.Name, nil
+		}
+		names = append(names, option.Name)
+	}
+	slices.Sort(names)
+	return "", pgerr.New(pgerr.UndefinedFunction, `%s has no option "%s"`, f.Function, word).WithHint("Its options are %s.", strings.Join(slices.Compact(names), ", "))
 }
 
 // Options are the options of one call.

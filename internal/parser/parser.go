@@ -77,21 +77,42 @@ func admit(sql string) (*tokenList, error) {
 // ParseTypeName parses a type as it is written in a cast, such as
 // "numeric(10,2)[]". Its locations, and those of errors, are unknown.
 func ParseTypeName(text string) (*pg.TypeName, error) {
+	tree, err := parseEnclosed("type name", "SELECT CAST(NULL AS ", text)
+	if err != nil {
+		return nil, err
+	}
+	name := firstTarget(tree).GetTypeCast().GetTypeName()
+	relocate(name, func(int32) int32 { return -1 })
+	return name, nil
+}
+
+// ParseColumnDefinitions parses names and types, such as "a int, b text", into ColumnDef nodes with no locations.
+func ParseColumnDefinitions(text string) ([]*pg.Node, error) {
+	tree, err := parseEnclosed("column list", "SELECT FROM f() AS (", text)
+	if err != nil {
+		return nil, err
+	}
+	function := tree[0].Stmt.GetSelectStmt().FromClause[0].GetRangeFunction()
+	relocate(function, func(int32) int32 { return -1 })
+	return function.Coldeflist, nil
+}
+
+// parseEnclosed parses some text between a prefix that opens a parenthesis and the one that closes it.
+func parseEnclosed(what, prefix, text string) ([]*pg.RawStmt, error) {
 	tokens, err := admit(text)
 	if err != nil {
 		return nil, pgerr.From(err).Unlocated()
 	}
-	invalid := pgerr.New(pgerr.SyntaxError, `invalid type name "%s"`, text)
+	invalid := pgerr.New(pgerr.SyntaxError, `invalid %s "%s"`, what, text)
 	if len(tokens.tokens) == 0 || tokens.is(0, "setof") {
 		return nil, invalid
 	}
-	// Unless the text closes the cast itself, only a type can stand inside it.
+	// Unless the text closes the parenthesis itself, only what is wanted can stand inside it.
 	for i, t := range tokens.tokens {
 		if t.key == ")" && t.partner < 0 {
 			return nil, tokens.syntaxError(i).Unlocated().WithContext("%s", invalid.Message)
 		}
 	}
-	const prefix = "SELECT CAST(NULL AS "
 	tree, failure := runGrammar(prefix + text + "\n)")
 	if failure != nil {
 		if failure.offset > len(prefix)+len(text) {
@@ -99,7 +120,5 @@ func ParseTypeName(text string) (*pg.TypeName, error) {
 		}
 		return nil, failure.err.WithContext("%s", invalid.Message)
 	}
-	name := firstTarget(tree).GetTypeCast().GetTypeName()
-	relocate(name, func(int32) int32 { return -1 })
-	return name, nil
+	return tree, nil
 }

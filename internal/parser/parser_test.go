@@ -22,8 +22,12 @@ func TestFiles(t *testing.T) {
 		datadriven.RunTest(t, path, func(t *testing.T, d *datadriven.TestData) string {
 			var out strings.Builder
 			if d.Cmd == "split" {
-				for _, statement := range SplitScript(d.Input) {
-					fmt.Fprintf(&out, "%d: %q\n", statement.Start, statement.Text)
+				for offset := 0; offset < len(d.Input); {
+					cut := CutStatement(d.Input[offset:])
+					if cut.Start < cut.End {
+						fmt.Fprintf(&out, "%d: %q\n", offset+cut.Start, d.Input[offset:][cut.Start:cut.End])
+					}
+					offset += cut.Next
 				}
 				return out.String()
 			}
@@ -239,7 +243,8 @@ func FuzzParse(f *testing.F) {
 		if pgerr.Is(err, pgerr.InternalError) {
 			t.Fatal(err)
 		}
-		SplitScript(sql)
+		CutStatement(sql)
+		_, _ = ParseColumnDefinitions(sql)
 		if _, unsafe := admit(sql); unsafe != nil || strings.Contains(strings.ToLower(sql), "partition") {
 			return
 		}

@@ -1,37 +1,26 @@
 package parser
 
-// ScriptStatement is one statement of a script, as text.
-type ScriptStatement struct {
-	// Text has no semicolon, and no blanks or comments around it.
-	Text string
-	// Start is the byte offset of Text in the script.
-	Start int
+// Cut is where the first statement of a script lies.
+type Cut struct {
+	// Start and End leave out the semicolon, and the blanks and comments around the statement. They are equal if it is empty.
+	Start, End int
+	// Next is where the rest of the script starts.
+	Next int
+	// Terminated says that a semicolon ended the statement, and not the end of the text.
+	Terminated bool
 }
 
-// SplitScript cuts a script at its semicolons without parsing it, so that a
-// faulty statement does not hide the others. As in psql, a semicolon inside
+// CutStatement finds the first statement of a script without parsing it, so that a
+// faulty one does not hide the others. As in psql, a semicolon inside
 // quotes, comments, parentheses or a BEGIN ATOMIC body ends nothing.
-func SplitScript(script string) []ScriptStatement {
-	var statements []ScriptStatement
-	for offset := 0; offset < len(script); {
-		// A lexer for each statement keeps offsets small in a script of any size.
-		source := lexer{text: script[offset:]}
-		if start, end := source.scanStatement(); start < end {
-			statements = append(statements, ScriptStatement{source.text[start:end], offset + start})
-		}
-		offset += source.offset
-	}
-	return statements
-}
-
-// scanStatement moves past one statement and its semicolon, and returns its extent.
-func (l *lexer) scanStatement() (start, end int) {
+func CutStatement(script string) (cut Cut) {
 	var previous token
-	parentheses, blocks := 0, 0
-	for t := l.next(); t.kind != tokenEnd; previous, t = t, l.next() {
+	source, parentheses, blocks := lexer{text: script}, 0, 0
+	for t := source.next(); t.kind != tokenEnd; previous, t = t, source.next() {
+		if cut.Terminated = t.key == ";" && parentheses == 0 && blocks == 0; cut.Terminated {
+			break
+		}
 		switch {
-		case t.key == ";" && parentheses == 0 && blocks == 0:
-			return start, int(previous.end)
 		case t.key == "(":
 			parentheses++
 		case t.key == ")" && parentheses > 0:
@@ -42,8 +31,9 @@ func (l *lexer) scanStatement() (start, end int) {
 			blocks--
 		}
 		if previous.kind == tokenEnd {
-			start = int(t.start)
+			cut.Start = int(t.start)
 		}
 	}
-	return start, int(previous.end)
+	cut.End, cut.Next = int(previous.end), source.offset
+	return cut
 }

@@ -4,6 +4,7 @@ import "slices"
 
 func (n *Scan) Columns() []*Column       { return n.Output }
 func (n *Values) Columns() []*Column     { return n.Output }
+func (n *FileScan) Columns() []*Column   { return n.Output }
 func (n *Feed) Columns() []*Column       { return n.Output }
 func (n *Filter) Columns() []*Column     { return n.Input.Columns() }
 func (n *Project) Columns() []*Column    { return Assigned(n.Assignments) }

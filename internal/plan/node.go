@@ -3,6 +3,7 @@ package plan
 import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/privilege"
+	"qserver/internal/fileformat"
 	"qserver/internal/function"
 	"qserver/internal/types"
 )
@@ -31,6 +32,8 @@ type Statement struct {
 	Source ColumnSource
 	// Accesses are the privileges without which the statement may not run.
 	Accesses []*Access
+	// ReadsFiles says that the plan is good for one run only, since files change unannounced.
+	ReadsFiles bool
 }
 
 // Access is a statement's use of one relation.
@@ -61,6 +64,16 @@ type Scan struct {
 	Stored []catalog.ColumnID
 	// Partitions, unless nil, are the only direct partitions to read.
 	Partitions []types.OID
+}
+
+// FileScan reads files, in order. A Filter directly above lets it skip parts of them.
+type FileScan struct {
+	Function string
+	Names    []string
+	Table    fileformat.Table
+	// Output[i] is the table's column Positions[i]. Those ascend.
+	Output    []*Column
+	Positions []int
 }
 
 // Values puts out literal rows, in order. One row of no columns is what a SELECT without FROM reads.

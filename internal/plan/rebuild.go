@@ -87,6 +87,11 @@ func (n Values) rebuild(m mapper) Node {
 	return &n
 }
 
+func (n FileScan) rebuild(m mapper) Node {
+	n.Output = mapSlice(n.Output, m.define)
+	return &n
+}
+
 func (n Feed) rebuild(m mapper) Node {
 	n.Output = mapSlice(n.Output, m.define)
 	return &n

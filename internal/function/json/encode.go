@@ -17,6 +17,11 @@ type encoder struct {
 	printed []byte
 }
 
+// Appender returns a function that writes values as to_json does. It serves one goroutine.
+func Appender(env *types.Env) func(dst []byte, t *types.Type, v types.Value) []byte {
+	return (&encoder{env: env}).value
+}
+
 func isJSON(t *types.Type) bool { return t.Is(types.JSON) || t.Is(types.JSONB) }
 
 func isNumber(t *types.Type) bool {

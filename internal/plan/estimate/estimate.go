@@ -66,6 +66,8 @@ func (e *Estimator) count(n plan.Node) float64 {
 	switch n := n.(type) {
 	case *plan.Scan:
 		return e.scan(n)
+	case *plan.FileScan:
+		return e.define(n.Output, float64(n.Table.Rows()))
 	case *plan.Values:
 		return e.define(n.Output, float64(len(n.Rows)))
 	case *plan.Filter:

@@ -40,6 +40,8 @@ func (d *describer) describe(n plan.Node) *step {
 	switch n := n.(type) {
 	case *plan.Scan:
 		return d.scan(n)
+	case *plan.FileScan:
+		return d.fileScan(n)
 	case *plan.Values:
 		return d.values(n)
 	case *plan.SharedScan:
@@ -127,6 +129,16 @@ func (d *describer) scanOf(kind, attribute, name string, columns []*plan.Column)
 		s.attributes = []field{textField(attribute, name)}
 	}
 	s.named(name, d.nameTable(alias, columns))
+	return s
+}
+
+func (d *describer) fileScan(n *plan.FileScan) *step {
+	s := d.scanOf("File Scan", "Function Name", n.Function, n.Output)
+	files := parser.QuoteLiteral(n.Names[0])
+	if len(n.Names) > 1 {
+		files += " and " + strconv.Itoa(len(n.Names)-1) + " more"
+	}
+	s.detail("Files", files)
 	return s
 }
 

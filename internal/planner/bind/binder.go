@@ -41,8 +41,10 @@ type Options struct {
 	Catalog Catalog
 	// Definitions may be nil.
 	Definitions Definitions
-	Functions   *function.Registry
-	Context     *function.Context
+	// Files is nil where stored text is only described, which must not depend on any file.
+	Files     FileAccess
+	Functions *function.Registry
+	Context   *function.Context
 	// Params are the declared types of the parameters. Those that are nil or missing are inferred.
 	Params []*types.Type
 	// AllowParams lets the statement use more parameters than Params lists.
@@ -86,6 +88,7 @@ type shared struct {
 	topWith *pg.WithClause
 	// isDefining says that a query is bound only to be stored, and will not run.
 	isDefining bool
+	readsFiles bool
 	// userFunctions has the function that each overload which is not built in stands for.
 	userFunctions map[*function.Function]*catalog.Function
 	expansions    int
@@ -152,7 +155,7 @@ func (b *Binder) finish(q *query) (*plan.Statement, error) {
 	if err != nil {
 		return nil, err
 	}
-	statement := &plan.Statement{Root: q.node, ReturnsRows: !q.returnsNothing, Params: params, Source: b.columns, Accesses: b.neededAccesses()}
+	statement := &plan.Statement{Root: q.node, ReturnsRows: !q.returnsNothing, Params: params, Source: b.columns, Accesses: b.neededAccesses(), ReadsFiles: b.readsFiles}
 	for _, out := range q.outputs {
 		result := plan.Result{Name: out.name, Column: out.column}
 		if from, ok := b.origins[out.column]; ok {

@@ -21,6 +21,12 @@ type tableCall struct {
 
 // functionSource binds a function in FROM, or ROWS FROM. Either is LATERAL, said or not.
 func (b *Binder) functionSource(from *pg.RangeFunction, s *scope) (*source, error) {
+	for _, entry := range from.Functions {
+		call := entry.GetList().Items[0].GetFuncCall()
+		if format := b.formatCalled(call); format != nil {
+			return b.fileSource(format, call, from)
+		}
+	}
 	calls, err := b.tableCalls(from, s)
 	if err != nil {
 		return nil, err
@@ -51,13 +57,16 @@ func (b *Binder) expandedSource(calls []tableCall, alias *pg.Alias, withOrdinali
 	if t := expand.Calls[0].Value.Type(); t.Category == types.CategoryComposite && len(calls) == 1 && !withOrdinality {
 		it.rowType = t
 	}
-	if err := it.applyAlias(alias, "table"); err != nil {
-		return nil, err
-	}
+	return &source{node: expand, items: []*item{it}, ordered: true, isFunction: true}, it.nameColumns(alias)
+}
+
+// nameColumns applies the alias of a function, to its columns too.
+func (it *item) nameColumns(alias *pg.Alias) error {
+	err := it.applyAlias(alias, "table")
 	for _, attr := range it.attributes {
 		attr.column.Table, attr.column.Name = it.name, attr.name
 	}
-	return &source{node: expand, items: []*item{it}, ordered: true, isFunction: true}, nil
+	return err
 }
 
 func (b *Binder) tableCalls(from *pg.RangeFunction, s *scope) (calls []tableCall, err error) {
@@ -143,8 +152,22 @@ func (b *Binder) withDefinedColumns(value plan.Expr, call tableCall) (plan.Expr,
 	case !needsList && !mayRename:
 		return nil, refuse("a column definition list is redundant for a function with OUT parameters")
 	}
-	var fields []types.Field
-	for _, node := range call.definitions {
+	fields, err := b.definedFields(call.definitions)
+	if err != nil {
+		return nil, err
+	}
+	if !needsList && !slices.EqualFunc(fields, t.Fields, func(a, b types.Field) bool { return a.Type.Is(b.Type) }) {
+		return nil, pgerr.New(pgerr.DatatypeMismatch, "function return row and query-specified return row do not match")
+	}
+	if !isCall {
+		return &plan.Call{Function: construct.Relabel, Args: []plan.Expr{value}, DataType: types.RecordOf(fields)}, nil
+	}
+	return &plan.Call{Function: resolved.Function, Args: resolved.Args, DataType: types.RecordOf(fields)}, nil
+}
+
+// definedFields binds a column definition list.
+func (b *Binder) definedFields(definitions []*pg.Node) (fields []types.Field, _ error) {
+	for _, node := range definitions {
 		definition := node.GetColumnDef()
 		if slices.ContainsFunc(fields, func(f types.Field) bool { return f.Name == definition.Colname }) {
 			return nil, duplicateColumn(definition.Colname)
@@ -155,13 +178,7 @@ func (b *Binder) withDefinedColumns(value plan.Expr, call tableCall) (plan.Expr,
 		}
 		fields = append(fields, types.Field{Name: definition.Colname, Type: fieldType})
 	}
-	if !needsList && !slices.EqualFunc(fields, t.Fields, func(a, b types.Field) bool { return a.Type.Is(b.Type) }) {
-		return nil, pgerr.New(pgerr.DatatypeMismatch, "function return row and query-specified return row do not match")
-	}
-	if !isCall {
-		return &plan.Call{Function: construct.Relabel, Args: []plan.Expr{value}, DataType: types.RecordOf(fields)}, nil
-	}
-	return &plan.Call{Function: resolved.Function, Args: resolved.Args, DataType: types.RecordOf(fields)}, nil
+	return fields, nil
 }
 
 func duplicateColumn(name string) *pgerr.Error {

@@ -54,7 +54,10 @@ func (b *Binder) StoreDefault(node *pg.Node, column *catalog.Column) (*catalog.S
 }
 
 func newStoredSQL(text string) *catalog.StoredSQL {
-	return &catalog.StoredSQL{Text: text, Relations: map[int32]*catalog.PinnedRelation{}, Objects: map[int32]types.OID{}, Literals: map[int32][]byte{}}
+	return &catalog.StoredSQL{
+		Text: text, Relations: map[int32]*catalog.PinnedRelation{}, Objects: map[int32]types.OID{},
+		Literals: map[int32][]byte{}, Files: map[int32][]catalog.PinnedField{},
+	}
 }
 
 // readStored binds stored text with a binder of its own, which records the pins or follows them.

@@ -98,7 +98,7 @@ func orderShows(n plan.Node, use orderUse) bool {
 		return false
 	}
 	switch n := n.(type) {
-	case *plan.Scan:
+	case *plan.Scan, *plan.FileScan:
 		return use == readAlways
 	case *plan.Aggregate, *plan.SetOp:
 		return false

@@ -109,6 +109,10 @@ func (p *pruner) dropUnread(n plan.Node) plan.Node {
 		scan, kept := *n, p.positionsRead(n.Output)
 		scan.Output, scan.Stored = pick(n.Output, kept), pick(n.Stored, kept)
 		return &scan
+	case *plan.FileScan:
+		scan, kept := *n, p.positionsRead(n.Output)
+		scan.Output, scan.Positions = pick(n.Output, kept), pick(n.Positions, kept)
+		return &scan
 	case *plan.Write:
 		return n.Narrowed(p.read.has)
 	case *plan.Values:
