@@ -27,7 +27,9 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal, a second one kills the process.
 	context.AfterFunc(ctx, stop)
-	if command, err := newRootCommand().ExecuteContextC(ctx); err != nil {
+	root := newRootCommand()
+	root.SetArgs(shieldComments(os.Args[1:]))
+	if command, err := root.ExecuteContextC(ctx); err != nil {
 		if !errors.Is(err, errQuiet) {
 			fmt.Fprintln(os.Stderr, "qserver:", local.Describe(err))
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"regexp"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -64,4 +65,16 @@ own, and the first that fails ends the command with the status 1.`,
 		command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(console.Formats, cobra.ShellCompDirectiveNoFileComp)),
 	))
 	return command
+}
+
+var leadingComment = regexp.MustCompile(`^--[^=\n]*\n|^-- .*\n`)
+
+// shieldComments keeps a script that starts with a comment from being taken for a flag.
+func shieldComments(arguments []string) []string {
+	for i, argument := range arguments {
+		if arguments[0] == "query" && leadingComment.MatchString(argument) {
+			arguments[i] = " " + argument
+		}
+	}
+	return arguments
 }

@@ -41,9 +41,9 @@ type Qserver struct {
 
 var psqlLine = regexp.MustCompile(`psql -h 127\.0\.0\.1 -p (\d+) -U postgres`)
 
-// StartQserver serves the data folder with default settings.
-func StartQserver(ctx context.Context, binary, data string) (*Qserver, error) {
-	command := exec.Command(binary, "--data", data, "--listen", "127.0.0.1:0")
+// StartQserver serves the data folder with default settings, but for the given flags.
+func StartQserver(ctx context.Context, binary, data string, flags ...string) (*Qserver, error) {
+	command := exec.Command(binary, append([]string{"--data", data, "--listen", "127.0.0.1:0"}, flags...)...)
 	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "QSERVER_") })
 	running, err := start(ctx, command, psqlLine.MatchString)
 	if err != nil {
