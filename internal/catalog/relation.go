@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 
 	"qserver/internal/pgerr"
@@ -198,9 +199,11 @@ type Column struct {
 	ID   ColumnID `json:"id"`
 	Name string   `json:"name"`
 	// Type is stored as a TypeReference; see MarshalJSON.
-	Type    *types.Type `json:"-"`
-	NotNull bool        `json:"notNull,omitempty"`
-	Default *StoredSQL  `json:"default,omitempty"`
+	Type *types.Type `json:"-"`
+	// Collation is set where it is not that of the type.
+	Collation types.Collation `json:"collation,omitempty"`
+	NotNull   bool            `json:"notNull,omitempty"`
+	Default   *StoredSQL      `json:"default,omitempty"`
 	// Identity is 0 but for an identity column, whose Default draws from its sequence.
 	Identity IdentityKind `json:"identity,omitempty"`
 	// Generated computes the column from others of its row, whenever one of those is written.
@@ -209,6 +212,9 @@ type Column struct {
 	// added, as types.AppendPacked writes it. None means NULL.
 	Missing []byte `json:"missing,omitempty"`
 }
+
+// EffectiveCollation returns the column's own collation, or else that of its type.
+func (c *Column) EffectiveCollation() types.Collation { return cmp.Or(c.Collation, c.Type.Collation()) }
 
 // MissingValue returns the value of the rows that were stored before the column was added.
 func (c *Column) MissingValue() types.Value {

@@ -78,6 +78,11 @@ type Function struct {
 	DirectArgs   int
 	IsOrderedSet bool
 
+	// ASCIITwin is set for a function that knows letters, and takes its place under a collation such as "C".
+	ASCIITwin *Function
+	// Collation is set for the function that stands for a COLLATE clause.
+	Collation types.Collation
+
 	// AliasOf is the operator or function of which this is another name.
 	AliasOf *Function
 
@@ -102,6 +107,19 @@ func (f *Function) Variadic() *Function { f.IsVariadic = true; return f }
 
 // OrderSensitive sets IsOrderSensitive, and returns f.
 func (f *Function) OrderSensitive() *Function { f.IsOrderSensitive = true; return f }
+
+// ByCollation gives f an ASCIITwin, whose calls have OnlyASCIILetters set, and returns f. It comes after f's other marks.
+func (f *Function) ByCollation() *Function {
+	twin := *f
+	inASCII := func(call Call) *Call { call.OnlyASCIILetters = true; return &call }
+	if f.Kind == SetReturning {
+		twin.NewGenerator = func(call *Call) Generator { return f.NewGenerator(inASCII(*call)) }
+	} else {
+		twin.NewKernel = func(call *Call) Kernel { return f.NewKernel(inASCII(*call)) }
+	}
+	f.ASCIITwin = &twin
+	return f
+}
 
 // Named names the arguments, and returns f.
 func (f *Function) Named(names ...string) *Function { f.ArgNames = names; return f }

@@ -79,6 +79,8 @@ type Call struct {
 	Result *types.Type
 	// Order is the sort order of an ordered-set aggregate's aggregated arguments.
 	Order []Direction
+	// OnlyASCIILetters says that no other character has a case or a class.
+	OnlyASCIILetters bool
 }
 
 // Direction is the way that one key is sorted.

@@ -52,6 +52,9 @@ type Result struct {
 	// Table and Attribute say which stored column it is, or are zero.
 	Table     types.OID
 	Attribute catalog.ColumnID
+	// Collation is set where it is not that of the type. LacksCollation says that two are in conflict.
+	Collation      types.Collation
+	LacksCollation bool
 }
 
 // Scan reads a stored table, in insertion order. Of a partitioned table it reads each partition

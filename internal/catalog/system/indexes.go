@@ -90,7 +90,7 @@ func indexRows(in *Inspector, t *table) {
 		var collations, classes []types.OID
 		var orders []int64
 		for i, term := range index.Terms {
-			collations = append(collations, in.collationOf(columns[i].Type))
+			collations = append(collations, cmp.Or(columns[i].Collation.OID(), in.collationOf(columns[i].Type)))
 			classes = append(classes, operatorClass(methodOf(index), term.OperatorClass, columns[i].Type))
 			orders = append(orders, flag(term.Descending).Word+2*flag(term.NullsFirst).Word)
 		}

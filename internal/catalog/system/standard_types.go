@@ -70,6 +70,9 @@ func standardColumns(in *Inspector, t *table) {
 				"column_name": text(column.Name), "is_self_referencing": yesOrNo(false), "is_identity": yesOrNo(column.Identity != 0),
 				"identity_cycle": yesOrNo(false), "is_generated": text(either(isGenerated, "ALWAYS", "NEVER")), "is_updatable": writable,
 			})
+			if collation := column.EffectiveCollation(); collation != "" && collation != types.DefaultCollation {
+				described.with(in.named("collation", Schema.ID, string(collation)))
+			}
 			if source := sourceOf(column); source != nil {
 				sql, _, err := in.Server.Expression(source, r, column, false)
 				described[either(isGenerated, "generation_expression", "column_default")] = t.text(sql, err)

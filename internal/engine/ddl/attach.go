@@ -79,6 +79,8 @@ func (c *Context) checkSameShape(table, parent *catalog.Relation) error {
 			return mismatch(`child table is missing column "%s"`, column.Name)
 		case !own.Type.Equal(column.Type):
 			return mismatch(`child table "%s" has different type for column "%s"`, table.Name, column.Name)
+		case own.Collation != column.Collation:
+			return pgerr.New(pgerr.CollationMismatch, `child table "%s" has different collation for column "%s"`, table.Name, column.Name)
 		case column.NotNull && !own.NotNull:
 			return mismatch(`column "%s" in child table must be marked NOT NULL`, column.Name)
 		case column.Generated != nil && own.Generated == nil:

@@ -1,8 +1,6 @@
 package ddl
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -11,6 +9,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
+	"qserver/internal/planner/bind"
 	"qserver/internal/types"
 )
 
@@ -34,13 +33,13 @@ func (c *Context) declareColumn(table *catalog.Relation, definition *pg.ColumnDe
 	d.Type, d.isSerial = serialTypes[strings.Join(names.Strings(definition.TypeName.Names), ".")]
 	switch {
 	case !d.isSerial:
-		d.Type, err = c.columnType(definition)
+		err = c.setType(d.Column, definition)
 	case len(definition.TypeName.ArrayBounds) > 0:
 		err = pgerr.New(pgerr.FeatureNotSupported, "array of serial is not implemented").At(definition.TypeName.Location)
 	case len(definition.TypeName.Typmods) > 0:
 		err = pgerr.New(pgerr.SyntaxError, `type modifier is not allowed for type "%s"`, d.Type).At(definition.TypeName.Location)
 	default:
-		err = checkCollation(d.Type, definition.CollClause)
+		err = setCollation(d.Column, definition.CollClause)
 	}
 	if err != nil {
 		return nil, err
@@ -48,32 +47,30 @@ func (c *Context) declareColumn(table *catalog.Relation, definition *pg.ColumnDe
 	return d, d.readClauses(table, definition.Constraints)
 }
 
-func (c *Context) columnType(definition *pg.ColumnDef) (*types.Type, error) {
+// setType gives a column the type and the collation that a definition names.
+func (c *Context) setType(column *catalog.Column, definition *pg.ColumnDef) (err error) {
 	switch {
 	case definition.TypeName.Setof:
-		return nil, pgerr.New(pgerr.InvalidTableDefinition, `column "%s" cannot be declared SETOF`, definition.Colname)
+		return pgerr.New(pgerr.InvalidTableDefinition, `column "%s" cannot be declared SETOF`, definition.Colname)
 	case len(definition.Fdwoptions) > 0:
-		return nil, pgerr.Unsupported("OPTIONS on a column")
+		return pgerr.Unsupported("OPTIONS on a column")
 	}
-	columnType, err := c.Session.Binder().TypeName(definition.TypeName)
-	if err != nil {
-		return nil, err
+	if column.Type, err = c.Session.Binder().TypeName(definition.TypeName); err != nil {
+		return err
 	}
-	return columnType, checkCollation(columnType, definition.CollClause)
+	return setCollation(column, definition.CollClause)
 }
 
-// defaultCollations are the names of the one collation that there is.
-var defaultCollations = []string{"default", "C.utf8", "pg_c_utf8"}
-
-func checkCollation(t *types.Type, clause *pg.CollateClause) error {
-	switch collation := names.Strings(clause.GetCollname()); {
-	case clause == nil:
-	case cmp.Or(t.Elem, t).Category != types.CategoryString:
-		return pgerr.New(pgerr.DatatypeMismatch, "collations are not supported by type %s", t).At(clause.Location)
-	case !slices.Contains(defaultCollations, collation[len(collation)-1]):
-		return pgerr.Unsupported(`collation "%s" on a column`, strings.Join(collation, ".")).At(clause.Location)
+// setCollation takes nil for the collation of the column's type.
+func setCollation(column *catalog.Column, clause *pg.CollateClause) error {
+	if column.Collation = ""; clause == nil {
+		return nil
 	}
-	return nil
+	collation, err := bind.Collation(clause, column.Type)
+	if collation != column.Type.Collation() {
+		column.Collation = collation
+	}
+	return err
 }
 
 // sourceClauses are the clauses that give a column its values, in the order that a message about two of them lists them.

@@ -71,6 +71,9 @@ func checkReplacement(old, replacement *catalog.Relation) error {
 		case !after.Type.Equal(before.Type):
 			return pgerr.New(pgerr.InvalidTableDefinition, `cannot change data type of view column "%s" from %s to %s`,
 				before.Name, before.Type.Format(), after.Type.Format())
+		case after.Collation != before.Collation:
+			return pgerr.New(pgerr.InvalidTableDefinition, `cannot change collation of view column "%s" from "%s" to "%s"`,
+				before.Name, before.EffectiveCollation(), after.EffectiveCollation())
 		}
 	}
 	return nil

@@ -42,7 +42,7 @@ func (c *Context) addLikeColumns(d *tableDefinition, clause *pg.TableLikeClause)
 func (d *tableDefinition) copyColumns(model like) error {
 	d.likes = append(d.likes, model)
 	for _, original := range model.source.Columns {
-		column := &catalog.Column{Name: original.Name, Type: original.Type, NotNull: original.NotNull}
+		column := &catalog.Column{Name: original.Name, Type: original.Type, Collation: original.Collation, NotNull: original.NotNull}
 		if model.includes&likeDefaults != 0 && original.Identity == 0 {
 			column.Default = original.Default
 		}

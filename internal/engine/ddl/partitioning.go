@@ -11,6 +11,7 @@ import (
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/option"
 	"qserver/internal/pgerr"
+	"qserver/internal/planner/bind"
 	"qserver/internal/types"
 )
 
@@ -134,9 +135,9 @@ func (c *Context) partitionKey(table *catalog.Relation, element *pg.PartitionEle
 	case !keyType.Ordered():
 		return key, pgerr.New(pgerr.UndefinedObject, `data type %s has no default operator class for access method "btree"`, keyType)
 	case len(element.Collation) > 0:
-		return key, checkCollation(keyType, &pg.CollateClause{Collname: element.Collation, Location: element.Location})
+		_, err = bind.Collation(&pg.CollateClause{Collname: element.Collation, Location: element.Location}, keyType)
 	}
-	return key, nil
+	return key, err
 }
 
 // checkKeyCoversPartitioning refuses a key that rows in two partitions could share, since each enforces it alone.

@@ -116,13 +116,24 @@ func contains(t *types.Type, id types.OID) bool {
 // addResultColumns adds a column for each result of a query. The first take their names from aliases.
 func addResultColumns(relation *catalog.Relation, results []plan.Result, aliases []string) error {
 	for i, result := range results {
-		column := &catalog.Column{Name: result.Name, Type: result.Column.Type()}
+		column := &catalog.Column{Name: result.Name, Type: result.Column.Type(), Collation: result.Collation}
 		if i < len(aliases) {
 			column.Name = aliases[i]
+		}
+		if result.LacksCollation {
+			return noCollation(relation, column)
 		}
 		if err := addColumn(relation, column); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func noCollation(relation *catalog.Relation, column *catalog.Column) error {
+	err := pgerr.New(pgerr.IndeterminateCollation, `no collation was derived for column "%s" with collatable type %s`, column.Name, column.Type)
+	if relation.Kind == catalog.View {
+		err = pgerr.New(pgerr.IndeterminateCollation, `could not determine which collation to use for view column "%s"`, column.Name)
+	}
+	return err.WithHint("Use the COLLATE clause to set the collation explicitly.")
 }

@@ -114,7 +114,7 @@ func (r *rewrite) retype(a alteredColumn) (err error) {
 		return pgerr.New(pgerr.InvalidColumnDefinition, "cannot specify USING when altering type of generated column").
 			WithDetail(`Column "%s" is a generated column.`, a.Name)
 	}
-	if a.Type, err = r.columnType(definition); err != nil {
+	if err := r.setType(a.Column, definition); err != nil {
 		return err
 	}
 	if err := cmp.Or(checkColumnType(a.table, a.Column), r.retypeSequence(a)); err != nil {

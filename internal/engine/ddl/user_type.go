@@ -101,7 +101,7 @@ func (c *Context) createComposite(create *pg.CompositeTypeStmt) error {
 	}
 	for _, node := range create.Coldeflist {
 		column := &catalog.Column{Name: node.GetColumnDef().Colname}
-		if column.Type, err = c.columnType(node.GetColumnDef()); err != nil {
+		if err := c.setType(column, node.GetColumnDef()); err != nil {
 			return err
 		}
 		if err := addColumn(composite, column); err != nil {

@@ -17,7 +17,9 @@ func registerLike(r *function.Registry) {
 		"~~": {}, "!~~": {negated: true}, "~~*": {foldsCase: true}, "!~~*": {foldsCase: true, negated: true},
 	} {
 		for _, t := range subjectTypes {
-			r.Operator(operator, types.Bool, mode.likeKernel, t, types.Text).Cheap()
+			if f := r.Operator(operator, types.Bool, mode.likeKernel, t, types.Text).Cheap(); mode.foldsCase {
+				f.ByCollation()
+			}
 		}
 		if !mode.foldsCase {
 			r.Operator(operator, types.Bool, mode.likeKernel, types.Bytea, types.Bytea).Cheap()
@@ -35,15 +37,16 @@ func registerLike(r *function.Registry) {
 func (mode matchMode) likeKernel(call *function.Call) function.Kernel {
 	isBinary := call.Args[0].Is(types.Bytea)
 	source, pattern := "", compileLike("", isBinary)
+	letters := text.LettersOf(call)
 	var folded []byte
 	return func(args []*vector.Vector, out *vector.Vector) error {
 		varies := !args[1].IsConstant()
 		for row := range out.Words {
 			if (row == 0 || varies) && args[1].Text(row) != source {
 				source = strings.Clone(args[1].Text(row))
-				pattern = compileLike(mode.fold(new([]byte), source), isBinary)
+				pattern = compileLike(mode.fold(letters, new([]byte), source), isBinary)
 			}
-			matches := pattern.match(mode.fold(&folded, args[0].Text(row)))
+			matches := pattern.match(mode.fold(letters, &folded, args[0].Text(row)))
 			if matches && pattern.endsInEscape {
 				return pgerr.New(pgerr.InvalidEscapeSequence, "LIKE pattern must not end with escape character")
 			}
@@ -54,11 +57,11 @@ func (mode matchMode) likeKernel(call *function.Call) function.Kernel {
 }
 
 // fold returns the text that is compared. It is good until the buffer is used again.
-func (mode matchMode) fold(buffer *[]byte, subject string) string {
+func (mode matchMode) fold(letters *text.Letters, buffer *[]byte, subject string) string {
 	if !mode.foldsCase {
 		return subject
 	}
-	*buffer = text.AppendLower((*buffer)[:0], subject)
+	*buffer = letters.AppendLower((*buffer)[:0], subject)
 	return unsafe.String(unsafe.SliceData(*buffer), len(*buffer))
 }
 

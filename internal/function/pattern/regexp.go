@@ -15,7 +15,7 @@ func registerRegexpOperators(r *function.Registry) {
 		"~": {}, "!~": {negated: true}, "~*": {foldsCase: true}, "!~*": {foldsCase: true, negated: true},
 	} {
 		for _, t := range subjectTypes {
-			r.Operator(operator, types.Bool, mode.regexpKernel, t, types.Text)
+			r.Operator(operator, types.Bool, mode.regexpKernel, t, types.Text).ByCollation()
 		}
 	}
 }
@@ -42,7 +42,7 @@ func registerRegexpFunctions(r *function.Registry) {
 	// add registers an overload for each number of the parameters, from the least to all.
 	add := func(s signature, least int, result *types.Type, compute func(*search) (types.Value, error)) {
 		for count := least; count <= len(s.parameters); count++ {
-			r.Func(s.name, result, s.scalar(compute), s.argumentTypes(count)...)
+			r.Func(s.name, result, s.scalar(compute), s.argumentTypes(count)...).ByCollation()
 		}
 	}
 	textArray, justFlags := types.ArrayOf(types.Text), []parameter{flags}
@@ -57,11 +57,11 @@ func registerRegexpFunctions(r *function.Registry) {
 	for count := range 2 {
 		s := signature{name: "regexp_split_to_array", parameters: justFlags}
 		args := s.argumentTypes(count)
-		r.Func(s.name, textArray, function.ListedArray(s.list(split)), args...)
+		r.Func(s.name, textArray, function.ListedArray(s.list(split)), args...).ByCollation()
 		s.name = "regexp_split_to_table"
-		r.SetReturning(s.name, types.Text, function.Listed(s.list(split)), args...)
+		r.SetReturning(s.name, types.Text, function.Listed(s.list(split)), args...).ByCollation()
 		s.name, s.allowsGlobal = "regexp_matches", true
-		r.SetReturning(s.name, textArray, function.Listed(s.list(matches)), args...)
+		r.SetReturning(s.name, textArray, function.Listed(s.list(matches)), args...).ByCollation()
 	}
 }
 

@@ -20,14 +20,15 @@ type patternKey struct {
 
 // compiler keeps the expressions of one call.
 type compiler struct {
-	ctx      context.Context
-	compiled map[patternKey]*regex.Regexp
-	lastKey  patternKey
-	last     *regex.Regexp
+	ctx              context.Context
+	onlyASCIILetters bool
+	compiled         map[patternKey]*regex.Regexp
+	lastKey          patternKey
+	last             *regex.Regexp
 }
 
 func newCompiler(call *function.Call) *compiler {
-	return &compiler{ctx: call.Ctx, compiled: map[patternKey]*regex.Regexp{}}
+	return &compiler{ctx: call.Ctx, onlyASCIILetters: call.OnlyASCIILetters, compiled: map[patternKey]*regex.Regexp{}}
 }
 
 // compile returns an expression that is ready to search text.
@@ -37,6 +38,7 @@ func (c *compiler) compile(text, source string, options regex.Options) (*regex.R
 		re := c.compiled[key]
 		if re == nil {
 			var err error
+			options.OnlyASCIILetters = c.onlyASCIILetters
 			if re, err = regex.Compile(c.ctx, key.source, options); err != nil {
 				return nil, err
 			}

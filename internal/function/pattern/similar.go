@@ -14,7 +14,7 @@ func registerSimilar(r *function.Registry) {
 	r.Func("similar_to_escape", t, function.Row1(func(source string) (string, error) { return translateSimilar(source, `\`) }), t)
 	r.Func("similar_to_escape", t, function.Row2(translateSimilar), t, t)
 	r.Func("similar_escape", t, function.PerRow(similarEscape), t, t).OnNulls()
-	r.Func("substring", t, similarSubstring, t, t, t)
+	r.Func("substring", t, similarSubstring, t, t, t).ByCollation()
 }
 
 // similarEscape is the older similar_to_escape, for which a NULL escape is the default one.

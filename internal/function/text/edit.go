@@ -13,16 +13,39 @@ import (
 )
 
 func registerCases(r *function.Registry) {
-	r.Func("upper", types.Text, mapped(caseMapping(unicode.ToUpper)), types.Text).Cheap()
-	r.Func("lower", types.Text, mapped(AppendLower), types.Text).Cheap()
-	r.Func("initcap", types.Text, mapped(appendInitcap), types.Text).Cheap()
+	for name, choose := range map[string]func(*Letters) func([]byte, string) []byte{
+		"upper":   func(l *Letters) func([]byte, string) []byte { return l.AppendUpper },
+		"lower":   func(l *Letters) func([]byte, string) []byte { return l.AppendLower },
+		"initcap": func(l *Letters) func([]byte, string) []byte { return l.appendInitcap },
+	} {
+		kernel := func(call *function.Call) function.Kernel { return mapped(choose(LettersOf(call)))(call) }
+		r.Func(name, types.Text, kernel, types.Text).Cheap().ByCollation()
+	}
 }
 
-// AppendLower appends text in lower case.
-var AppendLower = caseMapping(unicode.ToLower)
+// Letters are the characters that have a case under some collation.
+type Letters struct {
+	AppendUpper, AppendLower func(dst []byte, text string) []byte
+	// last is the greatest character that may be a letter.
+	last rune
+}
+
+var allLetters, asciiLetters = lettersUpTo(unicode.MaxRune), lettersUpTo(unicode.MaxASCII)
+
+func lettersUpTo(last rune) *Letters {
+	return &Letters{AppendUpper: caseMapping(unicode.ToUpper, last), AppendLower: caseMapping(unicode.ToLower, last), last: last}
+}
+
+// LettersOf returns the letters of a call's collation.
+func LettersOf(call *function.Call) *Letters {
+	if call.OnlyASCIILetters {
+		return asciiLetters
+	}
+	return allLetters
+}
 
 // caseMapping changes each character by itself, as the C.UTF-8 locale does, so ß stays ß.
-func caseMapping(change func(rune) rune) func([]byte, string) []byte {
+func caseMapping(change func(rune) rune, last rune) func([]byte, string) []byte {
 	var ascii [256]byte
 	for c := range utf8.RuneSelf {
 		ascii[c] = byte(change(rune(c)))
@@ -35,21 +58,26 @@ func caseMapping(change func(rune) rune) func([]byte, string) []byte {
 			added[i] = ascii[c]
 		}
 		for _, r := range text[plain:] {
-			dst = utf8.AppendRune(dst, change(r))
+			if r <= last {
+				r = change(r)
+			}
+			dst = utf8.AppendRune(dst, r)
 		}
 		return dst
 	}
 }
 
-func appendInitcap(dst []byte, text string) []byte {
+func (l *Letters) appendInitcap(dst []byte, text string) []byte {
 	inWord := false
 	for _, r := range text {
-		if inWord {
+		switch {
+		case r > l.last:
+		case inWord:
 			r = unicode.ToLower(r)
-		} else {
+		default:
 			r = unicode.ToUpper(r)
 		}
-		dst, inWord = utf8.AppendRune(dst, r), types.IsAlphanumeric(r)
+		dst, inWord = utf8.AppendRune(dst, r), r <= l.last && types.IsAlphanumeric(r)
 	}
 	return dst
 }

@@ -155,6 +155,8 @@ func (p *Printer) typeName(t *types.Type) string {
 func (p *Printer) call(c *plan.Call) string {
 	f := c.Function
 	switch {
+	case f.Collation != "":
+		return "(" + p.Expr(c.Args[0]) + " COLLATE " + parser.QuoteIdentifier(string(f.Collation)) + ")"
 	case f == construct.Relabel:
 		return "(" + p.Expr(c.Args[0]) + ")::" + p.typeName(c.DataType)
 	case f == construct.Array:

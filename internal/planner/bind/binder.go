@@ -92,6 +92,10 @@ type shared struct {
 	// userFunctions has the function that each overload which is not built in stands for.
 	userFunctions map[*function.Function]*catalog.Function
 	expansions    int
+	// parameterLists has all the parameters of the call that each belongs to.
+	parameterLists map[*plan.Column][]*plan.Column
+	// needsCollations says that something has a collation of its own, or depends on one.
+	needsCollations bool
 	// openViews are the views and functions being expanded, outermost first.
 	openViews []types.OID
 	// invoker is the materialized view whose owner's rights functions have, or nil for the current role's.
@@ -110,14 +114,15 @@ type origin struct {
 // New returns a binder for the parts of one statement.
 func New(statement *parser.Statement, options Options) *Binder {
 	return &Binder{statement: statement, shared: &shared{
-		Options:       options,
-		params:        parameters{types: slices.Clone(options.Params)},
-		levels:        map[*plan.Column]*scope{},
-		mergedKeys:    map[*plan.Column]plan.Expr{},
-		origins:       map[*plan.Column]origin{},
-		userFunctions: map[*function.Function]*catalog.Function{},
-		scanned:       map[plan.Node]*plan.Access{},
-		subqueryNames: map[*pg.SubLink]string{},
+		Options:        options,
+		params:         parameters{types: slices.Clone(options.Params)},
+		levels:         map[*plan.Column]*scope{},
+		mergedKeys:     map[*plan.Column]plan.Expr{},
+		origins:        map[*plan.Column]origin{},
+		userFunctions:  map[*function.Function]*catalog.Function{},
+		parameterLists: map[*plan.Column][]*plan.Column{},
+		scanned:        map[plan.Node]*plan.Access{},
+		subqueryNames:  map[*pg.SubLink]string{},
 	}}
 }
 
@@ -163,7 +168,16 @@ func (b *Binder) finish(q *query) (*plan.Statement, error) {
 		}
 		statement.Results = append(statement.Results, result)
 	}
-	return statement, nil
+	if !b.needsCollations {
+		return statement, nil
+	}
+	collations, err := b.deriveCollations(q.node)
+	for i, result := range statement.Results {
+		if derived := collations.of(result.Column); derived.collation != result.Column.Type().Collation() {
+			statement.Results[i].Collation, statement.Results[i].LacksCollation = derived.collation, derived.strength == indeterminately
+		}
+	}
+	return statement, err
 }
 
 // Arguments binds the arguments of EXECUTE to the types of the prepared statement's parameters.
@@ -178,7 +192,7 @@ func (b *Binder) Arguments(nodes []*pg.Node, wanted []*types.Type) ([]plan.Expr,
 			return nil, pgerr.New(pgerr.DatatypeMismatch, "parameter $%d of type %s cannot be coerced to the expected type %s", i+1, arg.Type(), wanted[i]).
 				WithHint(rewriteOrCastHint).At(arg.at)
 		}
-		if exprs[i], err = b.coerce(arg, wanted[i], function.Assignment); err != nil {
+		if exprs[i], err = b.withCollations(b.coerce(arg, wanted[i], function.Assignment)); err != nil {
 			return nil, err
 		}
 	}

@@ -110,6 +110,14 @@ func (b *Binder) resolveUnknown(value operand, to *types.Type) (plan.Expr, error
 		}
 		parsed, err := b.readLiteral(e.Value.Bytes, to, value.at)
 		return &plan.Const{Value: parsed, DataType: to}, located(err, value.at)
+	case *plan.Call:
+		if collation := e.Function.Collation; collation != "" {
+			resolved, err := b.resolveUnknown(operand{e.Args[0], value.at}, to)
+			if err != nil || to.Collation() == "" {
+				return resolved, err
+			}
+			return collated(resolved, collation), nil
+		}
 	}
 	return &plan.Call{Function: function.ViaText(types.Unknown, to), Args: []plan.Expr{value.Expr}, DataType: to.Base()}, nil
 }

@@ -254,30 +254,3 @@ func (b *Binder) once(value plan.Expr, build func(plan.Expr) (plan.Expr, error))
 	body, err := build(column)
 	return &plan.Let{Column: column, Value: value, Body: body}, err
 }
-
-// collate accepts the collations that sort by code point, as all text does here.
-func (b *Binder) collate(clause *pg.CollateClause, s *scope) (plan.Expr, error) {
-	arg, err := b.expr(clause.Arg, s)
-	if err != nil {
-		return nil, err
-	}
-	t := arg.Type()
-	if t.IsArray() {
-		t = t.Elem
-	}
-	if t.Category != types.CategoryString && !t.Is(types.Unknown) {
-		return nil, pgerr.New(pgerr.DatatypeMismatch, "collations are not supported by type %s", arg.Type()).At(clause.Location)
-	}
-	return arg, CheckCollation(clause)
-}
-
-// CheckCollation refuses a collation that does not sort by code point.
-func CheckCollation(clause *pg.CollateClause) error {
-	names := words(clause.Collname)
-	switch name := names[len(names)-1]; name {
-	case "default", "C", "POSIX", "ucs_basic", "pg_c_utf8", "C.utf8":
-		return nil
-	default:
-		return pgerr.Unsupported("collation \"%s\"", name).At(clause.Location)
-	}
-}

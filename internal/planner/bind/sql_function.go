@@ -113,6 +113,9 @@ func (b *Binder) expandCall(f *catalog.Function, site *callSite, call *plan.Call
 	for _, arg := range args {
 		r.parameters = append(r.parameters, b.columns.New("", arg.Type().Base()))
 	}
+	for _, parameter := range r.parameters {
+		b.parameterLists[parameter] = r.parameters
+	}
 	value, err := b.routineValue(r, result, false)
 	if err != nil {
 		return nil, err

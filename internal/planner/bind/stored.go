@@ -129,7 +129,7 @@ func (b *Binder) defaultExpr(node *pg.Node, column *catalog.Column) (plan.Expr, 
 	if err != nil {
 		return nil, err
 	}
-	return b.assignDefault(column, value)
+	return b.withCollations(b.assignDefault(column, value))
 }
 
 func (b *Binder) assignDefault(column *catalog.Column, value operand) (plan.Expr, error) {

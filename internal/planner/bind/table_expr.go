@@ -117,7 +117,7 @@ func (b *Binder) tableExpr(node *pg.Node, kind tableExpr, row []*plan.Column) (p
 	if err != nil {
 		return nil, err
 	}
-	return kind.finish(b, value)
+	return b.withCollations(kind.finish(b, value))
 }
 
 // checkGeneratingColumn refuses what a generation expression may not read.

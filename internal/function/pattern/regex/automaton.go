@@ -135,7 +135,7 @@ func (re *Regexp) transition(a *automaton, from *state, r rune, offset int) *sta
 	if to := from.others[r]; to != nil {
 		return to
 	}
-	after, accepted, isLocal := neighborOf(r), false, true
+	after, accepted, isLocal := re.neighborOf(r), false, true
 	a.step++
 	a.stack, a.reached = append(a.stack[:0], from.pending...), a.reached[:0]
 	for len(a.stack) > 0 {
@@ -211,7 +211,7 @@ func (re *Regexp) scan(a *automaton, within Span, visit func(end int) bool) {
 	text, before := re.text, edgeOfText
 	if within.Start > 0 {
 		r, _ := utf8.DecodeLastRuneInString(text[:within.Start])
-		before = neighborOf(r)
+		before = re.neighborOf(r)
 	}
 	if a.initial[before] == nil {
 		a.initial[before] = a.intern([]int32{a.start}, before, false)

@@ -2,7 +2,7 @@ package regex
 
 import (
 	"slices"
-	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -84,7 +84,12 @@ func (re *Regexp) repeats(group int, span Span) bool {
 		return false
 	}
 	a, b := re.text[original.Start:original.End], re.text[span.Start:span.End]
-	return a == b || (re.ignoreCase && strings.EqualFold(a, b))
+	if a == b || !re.options.IgnoreCase {
+		return a == b
+	}
+	return slices.EqualFunc([]rune(a), []rune(b), func(x, y rune) bool {
+		return x == y || (re.options.knows(x) && re.options.knows(y) && unicode.ToLower(x) == unicode.ToLower(y))
+	})
 }
 
 func (re *Regexp) dissectSequence(n *node, span Span) bool {

@@ -9,11 +9,8 @@ import (
 
 var (
 	characterEscapes = map[rune]rune{'a': '\a', 'b': '\b', 'B': '\\', 'e': 0x1B, 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t', 'v': '\v'}
-	classEscapes     = map[rune]func(rune) bool{
-		'd': isDigit, 'D': func(r rune) bool { return !isDigit(r) },
-		's': isSpace, 'S': func(r rune) bool { return !isSpace(r) },
-		'w': isWord, 'W': func(r rune) bool { return !isWord(r) },
-	}
+	// classEscapes has the class of each letter, whose capital stands for all other characters.
+	classEscapes = map[rune]func(rune) bool{'d': isDigit, 'D': isDigit, 's': isSpace, 'S': isSpace, 'w': isWord, 'W': isWord}
 	// hexEscapes have the fewest and the most digits that each takes.
 	hexEscapes = map[rune][2]int{'u': {4, 4}, 'U': {8, 8}, 'x': {1, maxCount}}
 )
@@ -29,7 +26,7 @@ func (p *parser) escape() *node {
 	case p.Syntax != Advanced:
 		return p.literal(p.next())
 	case classEscapes[letter] != nil:
-		return &node{kind: character, set: &characterSet{classes: []func(rune) bool{classEscapes[p.next()]}}}
+		return &node{kind: character, set: &characterSet{classes: []func(rune) bool{p.classEscape(p.next())}}}
 	case constraints[letter] != nil && unicode.IsLetter(letter):
 		return newConstraint(p.next())
 	}
@@ -89,7 +86,7 @@ func (p *parser) escapedCharacter() rune {
 
 // bracket reads what follows the [ of a bracket expression.
 func (p *parser) bracket() *node {
-	set, negated := &characterSet{ignoreCase: p.IgnoreCase}, p.skip("^")
+	set, negated := p.newSet(), p.skip("^")
 	for first := true; first || !p.skip("]"); first = false {
 		if p.rest == "" {
 			return p.fail(errBrackets)
@@ -136,7 +133,7 @@ func (p *parser) bracketElement(set *characterSet) (r rune, isBound bool) {
 	case p.Syntax != Advanced || !p.skip(`\`):
 		return p.next(), true
 	case classEscapes[p.peek()] != nil:
-		set.classes = append(set.classes, classEscapes[p.next()])
+		set.classes = append(set.classes, p.classEscape(p.next()))
 	case p.rest == "" || p.groupNumber() > 0:
 		p.fail(errEscape)
 	default:
@@ -161,7 +158,23 @@ func (p *parser) class(name string) func(rune) bool {
 	if classes[name] == nil {
 		p.fail(errClass)
 	}
-	return classes[name]
+	return p.amongKnown(classes[name])
+}
+
+// classEscape returns the class of \d, \s or \w, or for a capital letter its complement.
+func (p *parser) classEscape(letter rune) func(rune) bool {
+	if unicode.IsLower(letter) {
+		return p.amongKnown(classEscapes[letter])
+	}
+	class := p.classEscape(unicode.ToLower(letter))
+	return func(r rune) bool { return !class(r) }
+}
+
+func (p *parser) amongKnown(class func(rune) bool) func(rune) bool {
+	if !p.OnlyASCIILetters {
+		return class
+	}
+	return func(r rune) bool { return r < utf8.RuneSelf && class(r) }
 }
 
 // named returns the character that is written as itself, or by its name.

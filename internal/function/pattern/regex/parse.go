@@ -118,7 +118,7 @@ func (p *parser) directives() {
 func (p *parser) skipIgnored() {
 	for p.Syntax != Literal {
 		switch {
-		case p.Expanded && isSpace(p.peek()):
+		case p.Expanded && p.knows(p.peek()) && isSpace(p.peek()):
 			p.next()
 		case p.Expanded && p.skip("#"):
 			_, p.rest, _ = strings.Cut(p.rest, "\n")
@@ -204,7 +204,7 @@ func (p *parser) anchor(ofLine, ofText rune) *node {
 }
 
 func (p *parser) literal(r rune) *node {
-	set := &characterSet{ignoreCase: p.IgnoreCase}
+	set := p.newSet()
 	set.add(r)
 	return &node{kind: character, set: set}
 }

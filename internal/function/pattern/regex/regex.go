@@ -31,6 +31,8 @@ const (
 type Options struct {
 	Syntax     Syntax
 	IgnoreCase bool
+	// OnlyASCIILetters gives no other character a case or a class. It comes from the collation, and has no flag.
+	OnlyASCIILetters bool
 	// Expanded ignores white space and # comments.
 	Expanded bool
 	// StopsAtNewline keeps . and [^x] from matching one. AnchorsAtNewline lets ^ and $ match beside one.
@@ -58,6 +60,9 @@ func (o *Options) Set(flag rune) bool {
 	return true
 }
 
+// knows reports whether a character can have a case or a class.
+func (o *Options) knows(r rune) bool { return r < utf8.RuneSelf || !o.OnlyASCIILetters }
+
 // Span is the bytes from Start up to End.
 type Span struct{ Start, End int }
 
@@ -69,8 +74,8 @@ func (s Span) Matched() bool { return s != unset }
 
 // Regexp is a compiled expression and the state of its search. It serves one goroutine.
 type Regexp struct {
-	root       *node
-	ignoreCase bool
+	root    *node
+	options Options
 	// spans has the match, and then each group.
 	spans []Span
 
@@ -90,7 +95,7 @@ func Compile(ctx context.Context, source string, options Options) (*Regexp, erro
 	if err != nil {
 		return nil, err
 	}
-	return &Regexp{root: root, ignoreCase: p.IgnoreCase, spans: make([]Span, len(p.groups)+1), ctx: ctx, behind: map[*node][]bool{}}, nil
+	return &Regexp{root: root, options: p.Options, spans: make([]Span, len(p.groups)+1), ctx: ctx, behind: map[*node][]bool{}}, nil
 }
 
 // Reset sets the text to search, which has no NUL.

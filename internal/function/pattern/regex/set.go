@@ -14,12 +14,18 @@ type characterSet struct {
 	ranges              [][2]rune
 	classes             []func(rune) bool
 	negated, ignoreCase bool
+	onlyASCIILetters    bool
+}
+
+func (p *parser) newSet() *characterSet {
+	return &characterSet{ignoreCase: p.IgnoreCase, onlyASCIILetters: p.OnlyASCIILetters}
 }
 
 func (s *characterSet) add(r rune) { s.ranges = append(s.ranges, [2]rune{r, r}) }
 
 func (s *characterSet) contains(r rune) bool {
-	found := s.inRanges(r) || (s.ignoreCase && (s.inRanges(unicode.ToLower(r)) || s.inRanges(unicode.ToUpper(r)))) ||
+	folds := s.ignoreCase && (r < utf8.RuneSelf || !s.onlyASCIILetters)
+	found := s.inRanges(r) || (folds && (s.inRanges(unicode.ToLower(r)) || s.inRanges(unicode.ToUpper(r)))) ||
 		slices.ContainsFunc(s.classes, func(class func(rune) bool) bool { return class(r) })
 	return found != s.negated
 }
@@ -98,13 +104,13 @@ const (
 // noCharacter stands for the edge of the text, in which it cannot occur.
 const noCharacter rune = 0
 
-func neighborOf(r rune) neighbor {
+func (re *Regexp) neighborOf(r rune) neighbor {
 	switch {
 	case r == noCharacter:
 		return edgeOfText
 	case r == '\n':
 		return newline
-	case isWord(r):
+	case re.options.knows(r) && isWord(r):
 		return wordCharacter
 	}
 	return otherCharacter
