@@ -15,9 +15,8 @@ import (
 )
 
 func (s *Session) copy(parsed *parser.Statement, statement *pg.CopyStmt) (result, error) {
-	if statement.IsProgram || statement.Filename != "" {
-		return result{}, pgerr.Unsupported("COPY with a file or a program on the server").
-			WithHint(`Use COPY FROM STDIN or COPY TO STDOUT, as psql's \copy does.`)
+	if err := s.checkCopyFile(parsed, statement); err != nil {
+		return result{}, err
 	}
 	run := s.copyTo
 	if statement.IsFrom {
@@ -27,17 +26,18 @@ func (s *Session) copy(parsed *parser.Statement, statement *pg.CopyStmt) (result
 	return result{tag: counted("COPY", rows)}, err
 }
 
-// listedColumns returns the columns of a table that a statement lists, or for no list all that are not generated.
-func listedColumns(table *catalog.Relation, listed []string) ([]*catalog.Column, error) {
+// listedColumns returns the columns of a table that a statement lists, or for no list all that it may.
+func listedColumns(table *catalog.Relation, listed []string, withGenerated bool) ([]*catalog.Column, error) {
+	isBarred := func(column *catalog.Column) bool { return column.Generated != nil && !withGenerated }
 	if len(listed) == 0 {
-		return slices.DeleteFunc(slices.Clone(table.Columns), func(column *catalog.Column) bool { return column.Generated != nil }), nil
+		return slices.DeleteFunc(slices.Clone(table.Columns), isBarred), nil
 	}
 	columns := make([]*catalog.Column, len(listed))
 	for i, name := range listed {
 		if columns[i] = table.Column(name); columns[i] == nil {
 			return nil, pgerr.New(pgerr.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name, table.Name)
 		}
-		if columns[i].Generated != nil {
+		if isBarred(columns[i]) {
 			return nil, pgerr.New(pgerr.InvalidColumnReference, `column "%s" is a generated column`, name).
 				WithDetail("Generated columns cannot be used in COPY.")
 		}
@@ -54,7 +54,7 @@ type copiedTable struct {
 	listed []*catalog.Column
 }
 
-func (snap *snapshot) copiedTable(statement *pg.CopyStmt) (table copiedTable, err error) {
+func (snap *snapshot) copiedTable(statement *pg.CopyStmt, withGenerated bool) (table copiedTable, err error) {
 	find := snap.names.Readable
 	if statement.IsFrom {
 		find = snap.names.Existing
@@ -63,13 +63,13 @@ func (snap *snapshot) copiedTable(statement *pg.CopyStmt) (table copiedTable, er
 		_, err = snap.admit(table.Relation)
 	}
 	if err == nil {
-		table.listed, err = listedColumns(table.Relation, names.Strings(statement.Attlist))
+		table.listed, err = listedColumns(table.Relation, names.Strings(statement.Attlist), withGenerated)
 	}
 	return table, err
 }
 
 func (t copiedTable) checkNames(listed []string) error {
-	_, err := listedColumns(t.Relation, listed)
+	_, err := listedColumns(t.Relation, listed, false)
 	return err
 }
 
@@ -78,7 +78,7 @@ func (s *Session) copyTo(parsed *parser.Statement, statement *pg.CopyStmt) (rows
 	if err != nil {
 		return 0, err
 	}
-	query, table, err := s.copiedQuery(parsed, statement)
+	query, table, err := s.copiedQuery(parsed, statement, options.isParquet)
 	if err != nil {
 		return 0, err
 	}
@@ -90,6 +90,9 @@ func (s *Session) copyTo(parsed *parser.Statement, statement *pg.CopyStmt) (rows
 		return 0, pgerr.New(pgerr.FeatureNotSupported, "COPY query must have a RETURNING clause")
 	}
 	defer outcome.rows.Close()
+	if options.isParquet {
+		return s.exportParquet(statement.Filename, options, outcome)
+	}
 	columns := make([]pgcopy.Column, len(outcome.Columns))
 	for i, column := range outcome.Columns {
 		columns[i] = pgcopy.Column{Name: column.Name, Type: column.Type}
@@ -101,7 +104,7 @@ func (s *Session) copyTo(parsed *parser.Statement, statement *pg.CopyStmt) (rows
 	if err := options.force(columns, checkNames); err != nil {
 		return 0, err
 	}
-	return s.sendCopyData(outcome.rows, options.Options, columns)
+	return s.writeCopyData(statement.Filename, outcome.rows, options.Options, columns)
 }
 
 func checkResultNames(columns []pgcopy.Column, listed []string) error {
@@ -114,7 +117,8 @@ func checkResultNames(columns []pgcopy.Column, listed []string) error {
 }
 
 // copiedQuery returns the query whose rows COPY TO sends, and the table if the statement names one.
-func (s *Session) copiedQuery(parsed *parser.Statement, statement *pg.CopyStmt) (query *prepared, table copiedTable, err error) {
+// An export takes all that a SELECT would show, where PostgreSQL's formats take only what COPY FROM could load.
+func (s *Session) copiedQuery(parsed *parser.Statement, statement *pg.CopyStmt, isExport bool) (query *prepared, table copiedTable, err error) {
 	if statement.Query != nil {
 		if ddl.TableFromQuery(statement.Query) != nil {
 			return nil, table, pgerr.New(pgerr.FeatureNotSupported, "COPY (SELECT INTO) is not supported")
@@ -122,17 +126,17 @@ func (s *Session) copiedQuery(parsed *parser.Statement, statement *pg.CopyStmt) 
 		return &prepared{parsed: parsed, command: queryCommand(statement.Query)}, table, nil
 	}
 	err = s.inSnapshot(func(snap *snapshot) (err error) {
-		if table, err = snap.copiedTable(statement); err != nil {
+		if table, err = snap.copiedTable(statement, isExport); err != nil {
 			return err
 		}
-		switch table.Kind {
-		case catalog.View, catalog.MaterializedView:
-			return pgerr.New(pgerr.WrongObjectType, `cannot copy from %s "%s"`, table.Kind, table.Name).WithHint("Try the COPY (SELECT ...) TO variant.")
-		case catalog.PartitionedTable:
-			return pgerr.New(pgerr.WrongObjectType, `cannot copy from partitioned table "%s"`, table.Name).WithHint("Try the COPY (SELECT ...) TO variant.")
-		case catalog.SequenceRelation:
+		switch kind := table.Kind; {
+		case kind == catalog.SequenceRelation:
 			return pgerr.New(pgerr.WrongObjectType, `cannot copy from sequence "%s"`, table.Name)
-		default:
+		case isExport:
+		case kind == catalog.View, kind == catalog.MaterializedView:
+			return pgerr.New(pgerr.WrongObjectType, `cannot copy from %s "%s"`, table.Kind, table.Name).WithHint("Try the COPY (SELECT ...) TO variant.")
+		case kind == catalog.PartitionedTable:
+			return pgerr.New(pgerr.WrongObjectType, `cannot copy from partitioned table "%s"`, table.Name).WithHint("Try the COPY (SELECT ...) TO variant.")
 		}
 		list := make([]string, len(table.listed))
 		for i, column := range table.listed {
@@ -144,12 +148,18 @@ func (s *Session) copiedQuery(parsed *parser.Statement, statement *pg.CopyStmt) 
 	return query, table, err
 }
 
-func (s *Session) sendCopyData(source rowSource, options pgcopy.Options, columns []pgcopy.Column) (rows int64, err error) {
-	s.sendNotices()
-	out, err := s.client.CopyOut(CopyFormat{Binary: options.Format == pgcopy.Binary, Columns: len(columns)})
+// writeCopyData writes to a file, or with no name to the client.
+func (s *Session) writeCopyData(name string, source rowSource, options pgcopy.Options, columns []pgcopy.Column) (rows int64, err error) {
+	var out copyTarget
+	if name == "" {
+		out, err = s.copyToClient(CopyFormat{Binary: options.Format == pgcopy.Binary, Columns: len(columns)})
+	} else {
+		out, err = s.replaceFile(name)
+	}
 	if err != nil {
 		return 0, err
 	}
+	defer out.Discard()
 	writer, err := pgcopy.NewWriter(out, options, columns, s.Env())
 	if err != nil {
 		return 0, err
@@ -160,5 +170,5 @@ func (s *Session) sendCopyData(source rowSource, options pgcopy.Options, columns
 	if err := writer.Finish(); err != nil {
 		return 0, err
 	}
-	return rows, out.Close()
+	return rows, out.Publish()
 }

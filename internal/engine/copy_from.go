@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"io"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
@@ -40,7 +41,7 @@ func (s *Session) copyFrom(parsed *parser.Statement, statement *pg.CopyStmt) (ro
 }
 
 func (l *load) run() (rows int64, err error) {
-	if l.table, err = l.copiedTable(l.statement); err != nil {
+	if l.table, err = l.copiedTable(l.statement, false); err != nil {
 		return 0, err
 	}
 	if err := l.session.checkWritable("COPY FROM"); err != nil {
@@ -71,11 +72,27 @@ func (l *load) run() (rows int64, err error) {
 	if err := l.storage.LockTable(l.kernels.Ctx, l.table.Relation, lock.RowExclusive, lock.Wait); err != nil {
 		return 0, err
 	}
+	if l.options.isParquet {
+		return 0, pgerr.Unsupported("COPY FROM with FORMAT parquet").WithHint("Use INSERT INTO ... SELECT * FROM read_parquet('name').")
+	}
 	source, err := l.source()
 	if err != nil {
 		return 0, err
 	}
-	return l.receive(insert, source)
+	if name := l.statement.Filename; name != "" {
+		file, err := l.session.engine.files.Open(name)
+		if err != nil {
+			return 0, openFailure(err, name, "reading")
+		}
+		defer file.Close()
+		return l.receive(insert, source, file)
+	}
+	l.session.sendNotices()
+	data, err := l.session.client.CopyIn(CopyFormat{Binary: source.Format == pgcopy.Binary, Columns: len(source.Columns)})
+	if err != nil {
+		return 0, err
+	}
+	return l.receive(insert, source, data)
 }
 
 func (l *load) source() (pgcopy.Source, error) {
@@ -89,12 +106,7 @@ func (l *load) source() (pgcopy.Source, error) {
 	return source, l.options.force(source.Columns, l.table.checkNames)
 }
 
-func (l *load) receive(insert *plan.Statement, source pgcopy.Source) (int64, error) {
-	l.session.sendNotices()
-	data, err := l.session.client.CopyIn(CopyFormat{Binary: source.Format == pgcopy.Binary, Columns: len(source.Columns)})
-	if err != nil {
-		return 0, err
-	}
+func (l *load) receive(insert *plan.Statement, source pgcopy.Source, data io.Reader) (int64, error) {
 	reader := pgcopy.NewReader(l.kernels.Ctx, data, source)
 	defer reader.Close()
 	rows, err := l.write(insert, inputs{feed: func() (*vector.Batch, error) {

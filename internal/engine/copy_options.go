@@ -9,6 +9,7 @@ import (
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/option"
 	"qserver/internal/engine/settings"
+	"qserver/internal/fileformat/export"
 	"qserver/internal/fileformat/pgcopy"
 	"qserver/internal/pgerr"
 )
@@ -21,11 +22,16 @@ type copyOptions struct {
 	logSkipped bool
 	// forced has each option that lists columns.
 	forced []option.Option
+
+	// isParquet says that the format is none of PostgreSQL's, and has only the options below.
+	isParquet   bool
+	partitionBy []string
+	compression export.Compression
 }
 
 // copyOption says where an option may be used, and reads it.
 type copyOption struct {
-	csvOnly, notBinary bool
+	csvOnly, notBinary, parquetOnly bool
 	// only is the one direction that takes the option, if the other does not.
 	only string
 	read func(*copyOptions, option.Option) error
@@ -45,12 +51,14 @@ var copyOptionTable = map[string]copyOption{
 	"log_verbosity":  {read: (*copyOptions).readVerbosity},
 	"force_quote":    {csvOnly: true, only: "TO", read: (*copyOptions).readColumns},
 	"force_not_null": {csvOnly: true, only: "FROM", read: (*copyOptions).readColumns},
+	"partition_by":   {parquetOnly: true, only: "TO", read: (*copyOptions).readPartitionBy},
+	"compression":    {parquetOnly: true, only: "TO", read: (*copyOptions).readCompression},
 	"force_null":     {csvOnly: true, only: "FROM", read: (*copyOptions).readColumns},
 }
 
 func readCopyOptions(statement *pg.CopyStmt) (*copyOptions, error) {
 	list, given := option.List(statement.Options), map[string]bool{}
-	o := &copyOptions{Options: pgcopy.DefaultOptions(pgcopy.Text), isFrom: statement.IsFrom}
+	o := &copyOptions{Options: pgcopy.DefaultOptions(pgcopy.Text), isFrom: statement.IsFrom, compression: export.DefaultCompression}
 	for _, each := range list {
 		if _, known := copyOptionTable[each.Defname]; !known {
 			return nil, each.Fail(pgerr.SyntaxError, `option "%s" not recognized`, each.Defname)
@@ -78,6 +86,11 @@ func readCopyOptions(statement *pg.CopyStmt) (*copyOptions, error) {
 func (o *copyOptions) read(each option.Option) error {
 	rules, name := copyOptionTable[each.Defname], strings.ToUpper(each.Defname)
 	switch {
+	case rules.parquetOnly && !o.isParquet:
+		// To PostgreSQL these are unknown.
+		return each.Fail(pgerr.SyntaxError, `option "%s" not recognized`, each.Defname).WithHint("It requires FORMAT parquet.")
+	case o.isParquet && !rules.parquetOnly && each.Defname != "format":
+		return each.Fail(pgerr.SyntaxError, "cannot specify %s with FORMAT parquet", name)
 	case rules.notBinary && o.Format == pgcopy.Binary:
 		return pgerr.New(pgerr.SyntaxError, "cannot specify %s in BINARY mode", name)
 	case rules.csvOnly && o.Format != pgcopy.CSV:
@@ -107,6 +120,9 @@ func (o *copyOptions) readFormat(each option.Option) error {
 	name, err := each.Text()
 	if err != nil {
 		return err
+	}
+	if o.isParquet = strings.EqualFold(name, "parquet"); o.isParquet {
+		return nil
 	}
 	format, found := map[string]pgcopy.Format{"text": pgcopy.Text, "csv": pgcopy.CSV, "binary": pgcopy.Binary}[name]
 	if !found {
@@ -210,6 +226,29 @@ func (o *copyOptions) readColumns(each option.Option) error {
 		return each.Fail(pgerr.InvalidParameterValue, `argument to option "%s" must be a list of column names`, each.Defname)
 	}
 	o.forced = append(o.forced, each)
+	return nil
+}
+
+func (o *copyOptions) readPartitionBy(each option.Option) error {
+	items := each.Arg.GetList().GetItems()
+	if each.Arg.GetString_() != nil {
+		items = []*pg.Node{each.Arg}
+	}
+	if o.partitionBy = names.Strings(items); len(items) == 0 {
+		return each.Fail(pgerr.InvalidParameterValue, `argument to option "%s" must be a list of column names`, each.Defname)
+	}
+	return nil
+}
+
+func (o *copyOptions) readCompression(each option.Option) error {
+	name, err := each.Text()
+	if err != nil {
+		return err
+	}
+	var found bool
+	if o.compression, found = export.CompressionByName(name); !found {
+		return each.Fail(pgerr.InvalidParameterValue, `COPY COMPRESSION "%s" not recognized`, name).WithHint("Give snappy, zstd, gzip or none.")
+	}
 	return nil
 }
 

@@ -165,8 +165,7 @@ func TestWhatIsNotBuiltIsRefusedByName(t *testing.T) {
 		"create extension e":                                      "CREATE EXTENSION",
 		"do $$ $$":                                                "DO",
 		"prepare transaction 'x'":                                 "two-phase commit",
-		"copy (select 1) to '/x'":                                 "COPY with a file or a program on the server",
-		"copy (select 1) to program 'x'":                          "COPY with a file or a program on the server",
+		"copy (select 1) to program 'x'":                          "COPY with a program on the server",
 		"set standard_conforming_strings = off":                   `value "off" for parameter "standard_conforming_strings"`,
 	} {
 		if err := c.fails(c.Query(sql), pgerr.FeatureNotSupported); err.Message != name+" is not supported" {

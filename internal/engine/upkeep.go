@@ -151,7 +151,7 @@ func (s *Session) upkeptTables(u upkeep, listed []*pg.Node) ([]*catalog.Relation
 			s.warn(pgerr.Warning, `skipping "%s" --- cannot %s non-tables or special system tables`, table.Name, strings.ToLower(u.command))
 			continue
 		}
-		if _, err := listedColumns(table, names.Strings(target.VaCols)); err != nil {
+		if _, err := listedColumns(table, names.Strings(target.VaCols), false); err != nil {
 			return nil, err
 		}
 		tables = append(tables, table)

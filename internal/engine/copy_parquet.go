@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"path/filepath"
+	"strings"
+
+	"qserver/internal/executor"
+	"qserver/internal/executor/memory"
+	"qserver/internal/fileformat/export"
+	"qserver/internal/function"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// exportParquet writes a query's rows to a folder or a file, or with no name to the client.
+func (s *Session) exportParquet(name string, options *copyOptions, outcome result) (int64, error) {
+	columns := make([]types.Field, len(outcome.Columns))
+	for i, column := range outcome.Columns {
+		columns[i] = types.Field{Name: column.Name, Type: column.Type}
+	}
+	layout, err := export.NewLayout(columns, options.partitionBy)
+	if err != nil {
+		return 0, err
+	}
+	account := memory.Account{Budget: s.engine.budget}
+	defer account.Close()
+	settings := export.Options{
+		Compression: options.compression, Workers: s.settings.Current().Workers(), Memory: new(account.Reserve()),
+		Names: s.Env().Names, Notify: s.notify,
+	}
+	rows := &exportedRows{session: s, layout: layout, columns: columns, query: outcome.rows}
+	defer rows.Close()
+
+	var target copyTarget
+	switch isPartitioned := len(options.partitionBy) > 0; {
+	case name == "" && isPartitioned:
+		return 0, pgerr.New(pgerr.FeatureNotSupported, "COPY PARTITION_BY cannot be used with STDOUT").WithHint("Name a folder.")
+	case name == "":
+		target, err = s.copyToClient(CopyFormat{Binary: true, Columns: len(columns)})
+	case isPartitioned || strings.HasSuffix(name, "/") || !strings.EqualFold(filepath.Ext(name), ".parquet"):
+		return s.exportFolder(name, rows, settings)
+	default:
+		target, err = s.engine.files.Create(name)
+	}
+	if err != nil {
+		return 0, err
+	}
+	defer target.Discard()
+	count, err := layout.WriteFile(s.interrupts.ctx, target, rows.Next, settings)
+	if err != nil {
+		return 0, err
+	}
+	return count, target.Publish()
+}
+
+func (s *Session) exportFolder(name string, rows *exportedRows, settings export.Options) (int64, error) {
+	folder, err := s.engine.files.CreateFolder(name)
+	if err != nil {
+		return 0, err
+	}
+	defer folder.Discard()
+	count, err := rows.layout.WriteFolder(s.interrupts.ctx, folder, rows.Next, settings)
+	if err != nil {
+		return 0, err
+	}
+	return count, folder.Publish()
+}
+
+// exportedRows gives a query's rows as a layout needs them: all surveyed before
+// the first, and in the order of the keys. The query runs once, and rows that
+// have to wait spill as those of any sort do.
+type exportedRows struct {
+	session *Session
+	layout  *export.Layout
+	columns []types.Field
+	query   rowSource
+	// arranged is nil before the first row.
+	arranged rowSource
+}
+
+func (r *exportedRows) Next() (_ *vector.Batch, err error) {
+	switch {
+	case r.arranged != nil:
+	case len(r.layout.Keys()) > 0:
+		r.arranged = r.sorted()
+	case r.layout.NeedsSurvey():
+		if r.arranged, err = r.session.store(surveyedRows{r.query, r.layout}); err != nil {
+			return nil, err
+		}
+	default:
+		r.arranged = r.query
+	}
+	return r.arranged.Next()
+}
+
+func (r *exportedRows) Close() {
+	if r.arranged != nil {
+		r.arranged.Close()
+	}
+}
+
+func (r *exportedRows) sorted() rowSource {
+	feed, sorted := &plan.Feed{}, &plan.Statement{ReturnsRows: true}
+	for _, field := range r.columns {
+		column := sorted.Source.New(field.Name, field.Type)
+		feed.Output, sorted.Results = append(feed.Output, column), append(sorted.Results, plan.Result{Name: field.Name, Column: column})
+	}
+	sort := &plan.Sort{Input: feed}
+	for _, key := range r.layout.Keys() {
+		sort.Keys = append(sort.Keys, plan.SortKey{Value: feed.Output[key]})
+	}
+	sorted.Root = sort
+	s := r.session
+	values := s.settings.Current()
+	return executor.Start(sorted, executor.Options{
+		Context: &function.Context{Ctx: s.interrupts.ctx, Env: s.Env()}, Feed: surveyedRows{r.query, r.layout}.Next,
+		Workers: values.Workers(), BatchRows: values.BatchRows, Logger: s.engine.log,
+		Budget: s.engine.budget, WorkMemory: values.WorkMemory, CreateScratch: s.engine.store.CreateScratch,
+	})
+}
+
+type surveyedRows struct {
+	rowSource
+	layout *export.Layout
+}
+
+func (r surveyedRows) Next() (*vector.Batch, error) {
+	batch, err := r.rowSource.Next()
+	if batch == nil || err != nil {
+		// What the query holds is free for the rest of the export.
+		r.Close()
+		return nil, err
+	}
+	r.layout.Survey(batch)
+	return batch, nil
+}
