@@ -7,7 +7,7 @@ import (
 	"qserver/internal/types"
 )
 
-// Function is a function in LANGUAGE sql. The binder puts its body in place of each call.
+// Function is a function in LANGUAGE sql. Where it can, the binder puts its body in place of each call.
 type Function struct {
 	ID     types.OID   `json:"id"`
 	Schema types.OID   `json:"schema"`
@@ -20,9 +20,9 @@ type Function struct {
 	Variadic   bool `json:"variadic,omitempty"`
 	ReturnsSet bool `json:"returnsSet,omitempty"`
 	Strict     bool `json:"strict,omitempty"`
-	// Volatility is immutable, stable or volatile, as declared. The planner goes by the body.
+	// Volatility is immutable, stable or volatile, as declared. Where the body is put in place, the planner goes by that.
 	Volatility string `json:"volatility"`
-	// Body is a query. If IsQuoted it has no pins, and its names are looked up for each call.
+	// Body is a query. If IsQuoted it is any number of queries and writes, has no pins, and its names are looked up for each call.
 	Body     *StoredSQL `json:"body"`
 	IsQuoted bool       `json:"quoted,omitempty"`
 }
@@ -41,6 +41,9 @@ const overloadMark = "\x00"
 func (f *Function) Identity() Identity {
 	return Identity{ID: f.ID, Name: Name{Space: FunctionNames, Parent: f.Schema, Text: fmt.Sprint(f.Name, overloadMark, f.InputTypes())}}
 }
+
+// IsVolatile reports whether the function may write, and sees what its caller has written.
+func (f *Function) IsVolatile() bool { return f.Volatility == "volatile" }
 
 // InputTypes returns what tells the function from others of its name.
 func (f *Function) InputTypes() []TypeName {

@@ -10,6 +10,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner"
+	"qserver/internal/planner/bind"
 	"qserver/internal/types"
 )
 
@@ -23,6 +24,8 @@ type prepared struct {
 	// change. It is set only for a query or a write that was prepared.
 	promised *Description
 	cached   *cachedPlan
+	// routine is set for a statement in the body of a function.
+	routine *preparedRoutine
 }
 
 // cachedPlan is a plan, with what it was made from.
@@ -59,7 +62,7 @@ func (s *Session) prepare(statement *prepared) error {
 }
 
 func (snap *snapshot) bind(statement *prepared, inferParams bool) (*cachedPlan, error) {
-	bound, err := snap.binder(statement.parsed, statement.params, inferParams).Statement(statement.query)
+	bound, err := statement.bindWith(snap.binder(statement.parsed, statement.params, inferParams))
 	if err != nil {
 		return nil, err
 	}
@@ -73,6 +76,13 @@ func (snap *snapshot) bind(statement *prepared, inferParams bool) (*cachedPlan, 
 		})
 	}
 	return cached, nil
+}
+
+func (p *prepared) bindWith(binder *bind.Binder) (*plan.Statement, error) {
+	if r := p.routine; r != nil {
+		return binder.RoutineStatement(r.Routine, p == r.statements[len(r.statements)-1])
+	}
+	return binder.Statement(p.query)
 }
 
 func (c *cachedPlan) noteEffects() {

@@ -21,7 +21,11 @@ func (snap *snapshot) execute(statement *plan.Statement, in inputs) *executor.Ex
 	if len(statement.Accesses) > 0 {
 		snap.accesses = statement.Accesses
 	}
-	return executor.Start(statement, snap.executorOptions(in))
+	options := snap.executorOptions(in)
+	if statement.RunsRoutines {
+		snap.nest(statement, &options)
+	}
+	return executor.Start(statement, options)
 }
 
 func (snap *snapshot) executorOptions(in inputs) executor.Options {

@@ -35,6 +35,7 @@ type snapshot struct {
 	rights        *catalog.Rights
 	// accesses are those of the running plan, which have been authorized.
 	accesses []*plan.Access
+	caller   caller
 	// isStreaming says that a running query has taken the snapshot over, and will end it.
 	isStreaming bool
 }

@@ -60,9 +60,6 @@ func deparse(statement *pg.Node) (string, error) {
 	return pg.Deparse(&pg.ParseResult{Version: treeVersion, Stmts: []*pg.RawStmt{{Stmt: statement}}})
 }
 
-// ErrFunctionBody refuses a function that does more than one query.
-var ErrFunctionBody = pgerr.Unsupported("a function whose body is not a single SELECT")
-
 // FunctionBody returns the RETURN or BEGIN ATOMIC of a function as the text of a query.
 func (s *Statement) FunctionBody(body *pg.Node) (string, error) {
 	if len(s.fills)+len(s.partitions)+len(s.ignoreNulls) > 0 {
@@ -77,5 +74,5 @@ func (s *Statement) FunctionBody(body *pg.Node) (string, error) {
 	case body.GetSelectStmt() != nil:
 		return deparse(body)
 	}
-	return "", ErrFunctionBody
+	return "", pgerr.Unsupported("a BEGIN ATOMIC body that is not a single SELECT").WithHint("Write the body as a string, after AS.")
 }

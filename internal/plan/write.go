@@ -148,6 +148,11 @@ const (
 func (n *Write) Columns() []*Column { return slices.Concat(n.Output, n.Kept) }
 func (n *Lock) Columns() []*Column  { return n.Input.Columns() }
 
+// ChangesRows reports whether the write may update or delete a row, and not just add some.
+func (n *Write) ChangesRows() bool {
+	return n.Command != Insert || n.Overwrite != nil || (n.OnConflict != nil && n.OnConflict.Resolution != SkipRow)
+}
+
 // Narrowed returns the node without the columns that it puts out in vain.
 func (n *Write) Narrowed(isRead func(*Column) bool) *Write {
 	narrowed := *n

@@ -70,6 +70,13 @@ func (s *Statement) committed() *catalog.Catalog { return s.began.catalog(s.tx.d
 // NoteRead records the reading of a partitioned table, which a new partition changes as a new row would.
 func (s *Statement) NoteRead(partitioned *catalog.Relation) { s.noteRead(partitioned) }
 
+// Enclose says that other statements are to run within this one, so that Discard undoes their writes too.
+func (s *Statement) Enclose() {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	s.wrote = true
+}
+
 // Finish ends the statement and keeps its writes. If it fails, they are undone.
 func (s *Statement) Finish() error {
 	s.tx.mu.Lock()

@@ -95,10 +95,22 @@ func (c *Context) readBody(f *catalog.Function, create *pg.CreateFunctionStmt) (
 	if err != nil {
 		return pgerr.From(err).Unlocated()
 	}
-	if len(statements) != 1 || statements[0].Node.GetSelectStmt() == nil || TableFromQuery(statements[0].Node) != nil {
-		return parser.ErrFunctionBody
+	for _, statement := range statements {
+		if !isQueryOrWrite(statement.Node) {
+			return pgerr.Unsupported("a statement other than SELECT, INSERT, UPDATE, DELETE or MERGE in a function")
+		}
 	}
 	return nil
+}
+
+func isQueryOrWrite(node *pg.Node) bool {
+	switch node.GetNode().(type) {
+	case *pg.Node_SelectStmt:
+		return TableFromQuery(node) == nil
+	case *pg.Node_InsertStmt, *pg.Node_UpdateStmt, *pg.Node_DeleteStmt, *pg.Node_MergeStmt:
+		return true
+	}
+	return false
 }
 
 // signatureType returns a type that a function's signature names, which may be polymorphic.

@@ -94,6 +94,13 @@ type shared struct {
 	expansions    int
 	// parameterLists has all the parameters of the call that each belongs to.
 	parameterLists map[*plan.Column][]*plan.Column
+	// routines are the functions that are run, not put in place. If runsVolatileFunctions, each volatile one is.
+	routines              []routineEntry
+	runsVolatileFunctions bool
+	// volatileReads are the accesses of the volatile functions that have been put in place.
+	volatileReads []*plan.Access
+	// parameterCollation is that of the arguments, if the statement is a routine's.
+	parameterCollation types.Collation
 	// needsCollations says that something has a collation of its own, or depends on one.
 	needsCollations bool
 	// openViews are the views and functions being expanded, outermost first.
@@ -128,14 +135,28 @@ func New(statement *parser.Statement, options Options) *Binder {
 
 // Statement binds a query or a write.
 func (b *Binder) Statement(node *pg.Node) (*plan.Statement, error) {
-	b.outermost = node.GetSelectStmt()
-	b.topWith = cmp.Or(b.outermost.GetWithClause(), node.GetInsertStmt().GetWithClause(), node.GetUpdateStmt().GetWithClause(),
-		node.GetDeleteStmt().GetWithClause(), node.GetMergeStmt().GetWithClause())
-	q, err := b.anyQuery(node, nil)
+	return b.whole(func(b *Binder) (*query, error) { return b.topQuery(node) })
+}
+
+// whole binds a statement, and does so again if it turns out that its volatile functions have to be run.
+func (b *Binder) whole(bind func(*Binder) (*query, error)) (*plan.Statement, error) {
+	q, err := bind(b)
+	if err == nil && !b.isDefining && b.missesWrites() {
+		b = New(b.statement, b.Options)
+		b.runsVolatileFunctions = true
+		q, err = bind(b)
+	}
 	if err != nil {
 		return nil, err
 	}
 	return b.finish(q)
+}
+
+func (b *Binder) topQuery(node *pg.Node) (*query, error) {
+	b.outermost = node.GetSelectStmt()
+	b.topWith = cmp.Or(b.outermost.GetWithClause(), node.GetInsertStmt().GetWithClause(), node.GetUpdateStmt().GetWithClause(),
+		node.GetDeleteStmt().GetWithClause(), node.GetMergeStmt().GetWithClause())
+	return b.anyQuery(node, nil)
 }
 
 // anyQuery binds a statement that may put out rows.
@@ -161,6 +182,7 @@ func (b *Binder) finish(q *query) (*plan.Statement, error) {
 		return nil, err
 	}
 	statement := &plan.Statement{Root: q.node, ReturnsRows: !q.returnsNothing, Params: params, Source: b.columns, Accesses: b.neededAccesses(), ReadsFiles: b.readsFiles}
+	statement.RunsRoutines, statement.RunsVolatileRoutines = len(b.routines) > 0, b.runsVolatileRoutine()
 	for _, out := range q.outputs {
 		result := plan.Result{Name: out.name, Column: out.column}
 		if from, ok := b.origins[out.column]; ok {

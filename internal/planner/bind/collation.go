@@ -227,6 +227,10 @@ func (c *collator) ofInputs(e plan.Expr) derivation {
 	switch e := e.(type) {
 	case *plan.Column:
 		return c.ofColumn(e)
+	case *plan.Param:
+		if e.Type().Collation() != "" {
+			return implicit(c.parameterCollation)
+		}
 	case *plan.Subquery:
 		if e.Value == nil {
 			return derivation{}
@@ -285,7 +289,7 @@ func (c *collator) ofCall(call *plan.Call) derivation {
 	d := c.combined(call.Args)
 	switch twin := call.Function.ASCIITwin; {
 	case twin == nil:
-	case d.strength == indeterminately:
+	case d.strength == indeterminately && !c.isRoutine(call.Function):
 		c.fail(pgerr.New(pgerr.IndeterminateCollation, "could not determine which collation to use for %s", describeUse(call.Function)).
 			WithHint("Use the COLLATE clause to set the collation explicitly."))
 	case d.collation.IsASCII():

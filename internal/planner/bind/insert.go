@@ -226,5 +226,7 @@ func Into(query *plan.Statement, table *catalog.Relation) *plan.Statement {
 	for _, result := range query.Results {
 		rows.From = append(rows.From, result.Column)
 	}
-	return &plan.Statement{Root: insertNode(table, table.Columns, rows), Params: query.Params, Source: query.Source, Accesses: query.Accesses}
+	into := *query
+	into.Root, into.Results, into.ReturnsRows = insertNode(table, table.Columns, rows), nil, false
+	return &into
 }

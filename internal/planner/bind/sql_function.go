@@ -17,6 +17,8 @@ import (
 //
 //	f(x)  =>  LET $1 = x IN (SELECT ... LIMIT 1)      or the bare expression, if that is all there is
 //	g(x)  =>  unnest(LET $1 = x IN ARRAY(SELECT ...))   for SETOF
+//
+// A body that is more than one query, or that calls itself, is run as a Routine instead.
 
 // maxExpansions bounds the plan of functions that each call the next several times.
 const maxExpansions = 10_000
@@ -24,7 +26,7 @@ const maxExpansions = 10_000
 // routine is the function whose body is being bound.
 type routine struct {
 	*catalog.Function
-	parameters []*plan.Column
+	parameters []plan.Expr
 }
 
 // named returns the parameter that a name stands for, alone or after the function's, or nil.
@@ -109,22 +111,9 @@ func (b *Binder) expandCall(f *catalog.Function, site *callSite, call *plan.Call
 	if err != nil {
 		return nil, err
 	}
-	r := &routine{Function: f}
-	for _, arg := range args {
-		r.parameters = append(r.parameters, b.columns.New("", arg.Type().Base()))
-	}
-	for _, parameter := range r.parameters {
-		b.parameterLists[parameter] = r.parameters
-	}
-	value, err := b.routineValue(r, result, false)
-	if err != nil {
-		return nil, err
-	}
-	if s.clause.standalone && plan.Contains(value, isSubquery) {
-		return nil, pgerr.Unsupported("a function that runs a query in %s", s.clause.name).At(site.at)
-	}
-	if value, err = b.applied(r, args, value); err != nil || !f.ReturnsSet {
-		return value, err
+	value, err := b.valueOfCall(f, args, result, s)
+	if err != nil || !f.ReturnsSet {
+		return value, located(err, site.at)
 	}
 	set, err := b.callBuiltin("unnest", site.at, operand{value, site.at})
 	if err == nil && len(f.Outputs) == 1 {
@@ -132,6 +121,42 @@ func (b *Binder) expandCall(f *catalog.Function, site *callSite, call *plan.Call
 		set.Function.ResultName = f.Outputs[0].Name
 	}
 	return set, err
+}
+
+// valueOfCall returns a function's value for some arguments. That of a set is an array.
+func (b *Binder) valueOfCall(f *catalog.Function, args []plan.Expr, result *types.Type, s *scope) (plan.Expr, error) {
+	runsQuery := pgerr.Unsupported("a function that runs a query in %s", s.clause.name)
+	switch mustRun, err := b.mustRun(f, s); {
+	case err != nil:
+		return nil, err
+	case f.ReturnsSet && result.IsArray():
+		return nil, pgerr.Unsupported("a function that returns a set of arrays")
+	case mustRun && s.clause.standalone:
+		return nil, runsQuery
+	case mustRun:
+		return b.callRoutine(f, args, result)
+	}
+	parameters := make([]*plan.Column, len(args))
+	for i, arg := range args {
+		parameters[i] = b.columns.New("", arg.Type().Base())
+		b.parameterLists[parameters[i]] = parameters
+	}
+	accesses := len(b.accesses)
+	value, err := b.routineValue(&routine{f, plan.AsExprs(parameters)}, result, false)
+	switch {
+	case err != nil:
+		return nil, err
+	case s.clause.standalone && plan.Contains(value, b.runsQuery):
+		return nil, runsQuery
+	case f.IsVolatile():
+		b.volatileReads = append(b.volatileReads, b.accesses[accesses:]...)
+	}
+	return b.applied(f, parameters, args, value)
+}
+
+func (b *Binder) runsQuery(e plan.Expr) bool {
+	call, isCall := e.(*plan.Call)
+	return isSubquery(e) || (isCall && b.isRoutine(call.Function))
 }
 
 func isSubquery(e plan.Expr) bool {
@@ -176,8 +201,8 @@ func (b *Binder) resultOf(f *catalog.Function, concrete func(*types.Type) (*type
 }
 
 // applied gives a function's parameters their values.
-func (b *Binder) applied(r *routine, args []plan.Expr, value plan.Expr) (plan.Expr, error) {
-	parameters := r.parameters
+func (b *Binder) applied(f *catalog.Function, inputs []*plan.Column, args []plan.Expr, value plan.Expr) (plan.Expr, error) {
+	parameters := inputs
 	if query, ok := value.(*plan.Subquery); ok && plan.VolatilityOf(query) == function.Volatile {
 		// A subquery that reads nothing of its row would run only once.
 		clock, err := b.callBuiltin("clock_timestamp", nowhere)
@@ -188,9 +213,9 @@ func (b *Binder) applied(r *routine, args []plan.Expr, value plan.Expr) (plan.Ex
 		query.Query = filtered(query.Query, &plan.Not{Arg: &plan.IsNull{Arg: moment}})
 		parameters, args = append(slices.Clip(parameters), moment), append(args, clock)
 	}
-	if r.Strict && len(r.parameters) > 0 {
+	if f.Strict && len(inputs) > 0 {
 		var given []plan.Expr
-		for _, parameter := range r.parameters {
+		for _, parameter := range inputs {
 			given = append(given, &plan.Not{Arg: &plan.IsNull{Arg: parameter}})
 		}
 		value = onlyIf(plan.AllOf(given...), value)
@@ -204,27 +229,27 @@ func (b *Binder) applied(r *routine, args []plan.Expr, value plan.Expr) (plan.Ex
 // CheckFunction binds the body of a function that has no polymorphic input, and records its pins unless it is quoted.
 func (b *Binder) CheckFunction(f *catalog.Function) error {
 	b.isDefining = true
-	r := &routine{Function: f}
-	for _, input := range f.Inputs {
-		r.parameters = append(r.parameters, b.columns.New("", b.typeOf(input.Type)))
-	}
 	result, err := b.resultOf(f, func(declared *types.Type) (*types.Type, error) { return declared, nil })
-	if err == nil {
-		f.Body = newStoredSQL(f.Body.Text)
-		_, err = b.routineValue(r, result, !f.IsQuoted)
+	if err != nil {
+		return err
 	}
+	r, args := &routine{Function: f}, make([]*types.Type, len(f.Inputs))
+	for i, input := range f.Inputs {
+		args[i] = b.typeOf(input.Type)
+		r.parameters = append(r.parameters, b.columns.New("", args[i]))
+	}
+	if f.IsQuoted {
+		return b.checkStatements(Routine{Function: f, Args: args, Returns: result})
+	}
+	f.Body = newStoredSQL(f.Body.Text)
+	_, err = b.routineValue(r, result, true)
 	return err
 }
 
 // routineValue binds a function's body over its parameters. That of a set is an array.
 func (b *Binder) routineValue(r *routine, result *types.Type, record bool) (plan.Expr, error) {
-	switch b.expansions++; {
-	case slices.Contains(b.openViews, r.ID):
-		return nil, pgerr.Unsupported("a recursive function")
-	case b.expansions > maxExpansions:
+	if b.expansions++; b.expansions > maxExpansions {
 		return nil, pgerr.New(pgerr.StatementTooComplex, "a statement can have at most %d calls of SQL functions", maxExpansions)
-	case r.ReturnsSet && result.IsArray():
-		return nil, pgerr.Unsupported("a function that returns a set of arrays")
 	}
 	b.openViews = append(b.openViews, r.ID)
 	defer func() { b.openViews = b.openViews[:len(b.openViews)-1] }()
@@ -233,7 +258,8 @@ func (b *Binder) routineValue(r *routine, result *types.Type, record bool) (plan
 			b.pinned = nil
 		}
 		q, err := b.queryWith(stmt, nil, unknowns(!r.IsQuoted && !result.IsRecord()))
-		if err != nil {
+		// A function that returns void is always run, and is here only to have its pins recorded.
+		if err != nil || result.Is(types.Void) {
 			return nil, err
 		}
 		value, err := b.returned(q, result)
@@ -263,14 +289,22 @@ func (b *Binder) firstValue(rows plan.Node, value plan.Expr) plan.Expr {
 	if values, ok := input.(*plan.Values); ok && len(values.Rows) == 1 && len(values.Output) == 0 && !plan.Contains(bare, isSubquery) {
 		return bare
 	}
-	first := b.projected(&plan.Limit{Input: rows, Count: &plan.Const{Value: types.IntValue(1), DataType: types.Int8}}, []plan.Expr{value})
+	first := b.projected(firstRow(rows), []plan.Expr{value})
 	return &plan.Subquery{Kind: plan.ScalarSubquery, Query: first.Input, Value: first.From[0], DataType: value.Type()}
+}
+
+func firstRow(rows plan.Node) plan.Node {
+	return &plan.Limit{Input: rows, Count: &plan.Const{Value: types.IntValue(1), DataType: types.Int8}}
+}
+
+func returnMismatch(result *types.Type, detail string, args ...any) error {
+	return pgerr.New(pgerr.InvalidFunctionDefinition, "return type mismatch in function declared to return %s", result).WithDetail(detail, args...)
 }
 
 // returned converts a row of a function's query to its result.
 func (b *Binder) returned(q *query, result *types.Type) (plan.Expr, error) {
 	mismatch := func(detail string, args ...any) (plan.Expr, error) {
-		return nil, pgerr.New(pgerr.InvalidFunctionDefinition, "return type mismatch in function declared to return %s", result).WithDetail(detail, args...)
+		return nil, returnMismatch(result, detail, args...)
 	}
 	fits := func(out output, t *types.Type) bool {
 		return b.Functions.CanCoerce(out.operand().Type(), t, function.Assignment)
@@ -282,8 +316,6 @@ func (b *Binder) returned(q *query, result *types.Type) (plan.Expr, error) {
 			return value, err
 		}
 		return relabel(value, result), nil
-	case result.Is(types.Void):
-		return nil, pgerr.Unsupported("a function that returns void and selects a value")
 	case !result.IsRecord() && len(q.outputs) != 1:
 		return mismatch("Final statement must return exactly one column.")
 	case !result.IsRecord():

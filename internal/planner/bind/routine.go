@@ -1,0 +1,217 @@
+package bind
+
+import (
+	"cmp"
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/function"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// Routine is a function in LANGUAGE sql whose statements are run for each call, because its body cannot
+// be put in the call's place. It has the types that the call resolved.
+type Routine struct {
+	*catalog.Function
+	Args []*types.Type
+	// Returns is the type of the value, or of each in the set.
+	Returns *types.Type
+	// Invoker is the materialized view whose owner's rights the statements have, or nil for the current role's.
+	Invoker *catalog.Relation
+	// OnlyASCIILetters says that the arguments have a collation such as "C".
+	OnlyASCIILetters bool
+}
+
+// Same reports whether two routines have the same plans.
+func (r Routine) Same(other Routine) bool {
+	return r.Function == other.Function && r.Invoker == other.Invoker && r.OnlyASCIILetters == other.OnlyASCIILetters &&
+		r.Returns.Equal(other.Returns) && slices.EqualFunc(r.Args, other.Args, (*types.Type).Equal)
+}
+
+// RoutineRunner is a function.Session that can run statements within its own.
+type RoutineRunner interface {
+	// RunRoutine returns the values that the last statement puts out.
+	RunRoutine(routine Routine, args []types.Value) ([]types.Value, error)
+}
+
+// routineEntry is the entry through which a statement calls a routine.
+type routineEntry struct {
+	Routine
+	entry *function.Function
+}
+
+// mustRun reports whether a call cannot be replaced by its function's body.
+func (b *Binder) mustRun(f *catalog.Function, s *scope) (bool, error) {
+	statements, err := parser.Parse(f.Body.Text)
+	if err != nil {
+		return false, err
+	}
+	return len(statements) != 1 || !onlyReads(statements[0].Node) || f.Result.ID == types.Void.OID || slices.Contains(b.openViews, f.ID) ||
+		(b.runsVolatileFunctions && f.IsVolatile() && !s.clause.standalone), nil
+}
+
+func onlyReads(statement *pg.Node) bool {
+	query := statement.GetSelectStmt()
+	return query != nil && !slices.ContainsFunc(query.GetWithClause().GetCtes(), func(cte *pg.Node) bool {
+		return cte.GetCommonTableExpr().Ctequery.GetSelectStmt() == nil
+	})
+}
+
+// callRoutine returns the call that runs a function's statements. Its value for a set is an array.
+func (b *Binder) callRoutine(f *catalog.Function, args []plan.Expr, result *types.Type) (_ plan.Expr, err error) {
+	r := Routine{Function: f, Returns: result}
+	for _, arg := range args {
+		r.Args = append(r.Args, arg.Type().Base())
+	}
+	if b.invoker != nil {
+		r.Invoker = b.invoker.Relation
+	}
+	if result.Is(types.Record) && result.Fields == nil {
+		if r.Returns, err = b.recordShape(r); err != nil {
+			return nil, err
+		}
+	}
+	call := &plan.Call{Function: b.entryFor(r), Args: args, DataType: r.Returns}
+	if f.ReturnsSet {
+		call.DataType, err = function.ArrayTypeOf(r.Returns)
+	}
+	return call, err
+}
+
+// recordShape finds the fields of a function that returns just "record", from its last statement.
+func (b *Binder) recordShape(r Routine) (*types.Type, error) {
+	if slices.Contains(b.openViews, r.ID) {
+		return nil, pgerr.Unsupported("a recursive function that returns record and has no OUT parameters")
+	}
+	statements, err := parser.Parse(r.Body.Text)
+	if err != nil || len(statements) == 0 {
+		return nil, cmp.Or(err, noFinalQuery(r.Returns))
+	}
+	last := New(statements[len(statements)-1], b.Options)
+	last.openViews, last.isDefining = slices.Clip(b.openViews), true
+	bound, err := last.RoutineStatement(r, true)
+	if err != nil {
+		return nil, pgerr.From(err).Unlocated()
+	}
+	return bound.Results[0].Column.Type(), nil
+}
+
+// entryFor returns the same entry for each call of a routine, so that two calls can be equal.
+func (b *Binder) entryFor(r Routine) *function.Function {
+	if i := slices.IndexFunc(b.routines, func(known routineEntry) bool { return known.Same(r) }); i >= 0 {
+		return b.routines[i].entry
+	}
+	// Even an immutable one is not computed while planning, which a recursive call would never finish.
+	entry := &function.Function{Name: r.Name, Volatility: function.Stable, SeesNulls: !r.Strict, NewKernel: function.PerRow(r.run)}
+	if r.IsVolatile() {
+		entry.Volatile()
+	}
+	b.routines, b.needsCollations = append(b.routines, routineEntry{r, entry.ByCollation()}), true
+	return entry
+}
+
+func (r Routine) run(call *function.Call, args []types.Value) (types.Value, error) {
+	r.OnlyASCIILetters = call.OnlyASCIILetters
+	values, err := call.Session.(RoutineRunner).RunRoutine(r, args)
+	switch {
+	case err != nil:
+		return types.Value{}, err
+	case r.ReturnsSet:
+		return types.ListOf(values).Value(), nil
+	case len(values) == 0:
+		return types.Null(), nil
+	}
+	return values[0], nil
+}
+
+// RoutineStatement binds the binder's statement as one of a routine's, with its arguments for parameters.
+// The last has the routine's value as its one result. The others, whose rows are dropped, have none.
+func (b *Binder) RoutineStatement(r Routine, isLast bool) (*plan.Statement, error) {
+	return b.whole(func(b *Binder) (*query, error) {
+		b.routine, b.params.types, b.openViews = &routine{Function: r.Function}, r.Args, append(b.openViews, r.ID)
+		for i, t := range r.Args {
+			b.routine.parameters = append(b.routine.parameters, &plan.Param{Index: i, DataType: t})
+		}
+		if !r.IsQuoted {
+			b.pinned = r.Body
+		}
+		if r.Invoker != nil {
+			b.invoker = &plan.Access{Relation: r.Invoker}
+			b.through = b.invoker
+		}
+		if r.OnlyASCIILetters {
+			b.parameterCollation = types.CCollation
+		}
+		q, err := b.routineQuery(r)
+		switch {
+		case err != nil:
+			return nil, err
+		case !isLast, r.Returns.Is(types.Void) && (len(q.outputs) != 1 || !q.outputs[0].column.Type().Is(types.Void)):
+			return &query{node: q.node, returnsNothing: true}, nil
+		case q.returnsNothing:
+			return nil, noFinalQuery(r.Returns)
+		}
+		return b.routineResult(r, q)
+	})
+}
+
+func (b *Binder) routineQuery(r Routine) (*query, error) {
+	if r.IsQuoted {
+		return b.topQuery(b.statement.Node)
+	}
+	return b.queryWith(b.statement.Node.GetSelectStmt(), nil, unknowns(!r.Returns.IsRecord()))
+}
+
+func (b *Binder) routineResult(r Routine, q *query) (*query, error) {
+	value, err := b.returned(q, r.Returns)
+	if err != nil {
+		return nil, err
+	}
+	rows := q.node
+	if !r.ReturnsSet && onlyReads(b.statement.Node) {
+		rows = firstRow(rows)
+	}
+	result := b.projected(rows, []plan.Expr{value})
+	return &query{node: result.Input, outputs: []output{{name: r.Name, column: result.From[0]}}}, nil
+}
+
+func noFinalQuery(result *types.Type) error {
+	return returnMismatch(result, "Function's final statement must be SELECT or INSERT/UPDATE/DELETE/MERGE RETURNING.")
+}
+
+// checkStatements binds each statement of a quoted body.
+func (b *Binder) checkStatements(r Routine) error {
+	statements, err := parser.Parse(r.Body.Text)
+	if err == nil && len(statements) == 0 && !r.Returns.Is(types.Void) {
+		return noFinalQuery(r.Returns)
+	}
+	for i, statement := range statements {
+		checker := New(statement, b.Options)
+		checker.isDefining = true
+		if _, err := checker.RoutineStatement(r, i == len(statements)-1); err != nil {
+			return pgerr.From(err).Unlocated()
+		}
+	}
+	return err
+}
+
+// missesWrites reports whether a volatile function's body has been put in place of a call, and reads
+// a table that may be written meanwhile. It must see those writes, which only a statement of its own does.
+func (s *shared) missesWrites() bool {
+	return slices.ContainsFunc(s.volatileReads, func(read *plan.Access) bool {
+		return s.runsVolatileRoutine() || slices.ContainsFunc(s.targets, func(t *writeTarget) bool { return t.table.ID == read.Relation.ID })
+	})
+}
+
+func (s *shared) runsVolatileRoutine() bool {
+	return slices.ContainsFunc(s.routines, func(r routineEntry) bool { return r.IsVolatile() })
+}
+
+func (s *shared) isRoutine(f *function.Function) bool {
+	return slices.ContainsFunc(s.routines, func(r routineEntry) bool { return r.entry == f })
+}
