@@ -50,6 +50,7 @@ type Server struct {
 	tls    *tls.Config
 	// mockSecret derives the salts of users that do not exist.
 	mockSecret string
+	census     *census
 
 	mutex    sync.Mutex
 	sessions map[cancelKey]*engine.Session
@@ -69,7 +70,7 @@ func NewServer(database *engine.Engine, config Config) *Server {
 	if config.Logger == nil {
 		config.Logger = zap.NewNop()
 	}
-	s := &Server{engine: database, config: config, mockSecret: rand.Text(), sessions: map[cancelKey]*engine.Session{}}
+	s := &Server{engine: database, config: config, mockSecret: rand.Text(), census: newCensus(), sessions: map[cancelKey]*engine.Session{}}
 	if config.Certificate != nil {
 		s.tls = &tls.Config{Certificates: []tls.Certificate{*config.Certificate}, MinVersion: tls.VersionTLS12}
 	}
@@ -93,7 +94,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) {
 			s.config.Logger.Error("could not accept a connection", zap.Error(err))
 			time.Sleep(acceptRetryDelay)
 		default:
-			connections.Go(func() { s.serveConnection(serving, stream) })
+			connections.Go(func() { s.serveConnection(serving, lingering(stream, s.census)) })
 		}
 	}
 }
