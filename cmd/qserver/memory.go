@@ -4,7 +4,9 @@ import (
 	"errors"
 	"os"
 	"regexp"
+	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"strconv"
 	"strings"
 
@@ -18,6 +20,7 @@ const (
 	assumedMemory = 8 << 30
 	// runtimeHeadroom is for what statements do not reserve: connections, caches and garbage.
 	runtimeHeadroom = 128 << 20
+	leastGarbage    = 64 << 20
 )
 
 // byteSize is a flag such as 4GB. Units are powers of 1024, as in PostgreSQL.
@@ -59,7 +62,22 @@ func limitMemory(requested byteSize) int64 {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(limit + limit/4 + runtimeHeadroom)
 	}
+	if os.Getenv("GOGC") == "" {
+		paceCollector()
+	}
 	return limit
+}
+
+// paceCollector lets leastGarbage gather between collections, however little is
+// live. Go would otherwise collect a small heap dozens of times a second. It sets the
+// pace again after each collection, and the memory limit still comes first.
+func paceCollector() {
+	// Go scales its least heap by the percentage too.
+	const leastHeap, usualPercent = 4 << 20, 100
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(max(usualPercent, int(usualPercent*leastGarbage/max(live[0].Value.Uint64(), leastHeap))))
+	runtime.AddCleanup(new(*byte), func(struct{}) { paceCollector() }, struct{}{})
 }
 
 // systemMemory returns the machine's memory, or the container's if that is less.

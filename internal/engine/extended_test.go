@@ -64,6 +64,26 @@ func TestPortalsPauseAndShareNamesWithCursors(t *testing.T) {
 	c.fails(c.execute("w", 1), pgerr.InvalidCursorName)
 }
 
+func TestPreparedLookupsDoNotShareTheirRows(t *testing.T) {
+	c := connect(t, openEngine(t, Config{}))
+	c.run("create table t (a int primary key, b text, n numeric); insert into t select i, 'v' || i % 3, i from generate_series(1, 99) i")
+	c.ok(c.Prepare("s", "select b from t where a = $1 and b >= $2 and n < $3", nil))
+	bind := func(portal string, arguments ...string) { c.ok(c.Bind(portal, "s", texts(arguments...), nil)) }
+	c.run("begin")
+	bind("p", "1", "v", "1.5")
+	c.run("update t set b = 'w' where a < 3; delete from t where a = 4")
+	bind("q", "2", "v", "3")
+	c.ok(c.execute("q", 0), "w", "SELECT 1")
+	c.ok(c.execute("p", 0), "v1", "SELECT 1")
+	for arguments, want := range map[[3]string][]string{
+		{"1", "v", "9"}: {"w", "SELECT 1"}, {"5", "v2", "9"}: {"v2", "SELECT 1"}, {"5", "v3", "9"}: {"SELECT 0"},
+		{"5", "v", "5"}: {"SELECT 0"}, {"5", "v", "5.01"}: {"v2", "SELECT 1"}, {"4", "v", "9"}: {"SELECT 0"},
+	} {
+		bind("", arguments[:]...)
+		c.ok(c.execute("", 0), want...)
+	}
+}
+
 func TestWriteRunsOnce(t *testing.T) {
 	c := connect(t, openEngine(t, Config{}))
 	c.run("create table t (a int)")

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"qserver/internal/pgerr"
@@ -24,6 +25,8 @@ type interrupts struct {
 	// ctx is written only by the session's own goroutine, which may read it without the mutex.
 	ctx   context.Context
 	timer *time.Timer
+	// reading has the rows that a request under ctx is reading, which end when that does.
+	reading *atomic.Pointer[streamedRows]
 
 	mutex  sync.Mutex
 	cancel context.CancelCauseFunc
@@ -73,7 +76,14 @@ func (in *interrupts) renew() error {
 		return in.terminated
 	}
 	if in.ctx == nil || in.ctx.Err() != nil {
-		in.ctx, in.cancel = context.WithCancelCause(context.Background())
+		ctx, cancel := context.WithCancelCause(context.Background())
+		reading := new(atomic.Pointer[streamedRows])
+		in.ctx, in.reading, in.cancel = ctx, reading, func(cause error) {
+			cancel(cause)
+			if rows := reading.Load(); rows != nil {
+				rows.cancel(context.Cause(ctx))
+			}
+		}
 	}
 	return nil
 }

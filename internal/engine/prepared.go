@@ -5,6 +5,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/engine/settings"
+	"qserver/internal/executor"
 	"qserver/internal/function/builtin"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -41,6 +42,8 @@ type cachedPlan struct {
 	effect string
 
 	optimized *plan.Statement
+	// lookup can run the optimized plan. It is nil if that is no look-up by key, and while a portal has it.
+	lookup *executor.Lookup
 	// tableRows has the size of each table when it was optimized, if there was a join to order.
 	tableRows map[*catalog.Relation]int64
 }
@@ -127,6 +130,7 @@ func (snap *snapshot) plan(statement *prepared) (*cachedPlan, error) {
 	if cached.optimized, err = snap.optimize(cached.bound); err != nil {
 		return nil, err
 	}
+	cached.lookup = executor.NewLookup(cached.optimized)
 	var tables []*catalog.Relation
 	plan.Walk(cached.optimized.Root, func(node plan.Node) {
 		if scan, ok := node.(*plan.Scan); ok {

@@ -53,6 +53,10 @@ func (s *Session) startQuery(p *portal) (outcome result, err error) {
 			return err
 		}
 		outcome = result{Description: cached.Description, tag: cmp.Or(queryTags[cached.command], cached.command), countsRows: true}
+		if cached.lookup != nil {
+			outcome.rows, err = snap.lookUp(cached, p.arguments)
+			return err
+		}
 		if cached.effect == "" {
 			outcome.rows = snap.stream(cached.optimized, p.arguments)
 			return nil
@@ -93,11 +97,11 @@ func (snap *snapshot) stream(statement *plan.Statement, arguments []types.Value)
 }
 
 func (r *streamedRows) Next() (*vector.Batch, error) {
-	request := r.snap.session.interrupts.ctx
-	if request.Err() != nil {
-		return nil, context.Cause(request)
+	request := &r.snap.session.interrupts
+	defer request.reading.Store(request.reading.Swap(r))
+	if request.ctx.Err() != nil {
+		return nil, context.Cause(request.ctx)
 	}
-	defer context.AfterFunc(request, func() { r.cancel(context.Cause(request)) })()
 	return r.execution.Next()
 }
 
@@ -106,6 +110,32 @@ func (r *streamedRows) Close() {
 		r.snap.isStreaming = false
 		r.cancel(nil)
 		r.execution.Close()
+		// With nothing written, there is nothing that could fail.
+		_ = r.snap.storage.Finish()
+	}
+}
+
+// lookedUpRows is a running look-up that owns its snapshot. It is too short to need cancelling.
+type lookedUpRows struct {
+	*executor.Lookup
+	snap   *snapshot
+	lender *cachedPlan
+}
+
+func (snap *snapshot) lookUp(cached *cachedPlan, arguments []types.Value) (rowSource, error) {
+	if err := cached.lookup.Start(snap.storage, arguments); err != nil {
+		return nil, err
+	}
+	rows := &lookedUpRows{Lookup: cached.lookup, snap: snap, lender: cached}
+	cached.lookup, snap.isStreaming = nil, true
+	return rows, nil
+}
+
+func (r *lookedUpRows) Close() {
+	if r.snap.isStreaming {
+		r.snap.isStreaming = false
+		r.Stop()
+		r.lender.lookup = r.Lookup
 		// With nothing written, there is nothing that could fail.
 		_ = r.snap.storage.Finish()
 	}

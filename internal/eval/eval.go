@@ -99,6 +99,9 @@ func (c *Context) Value(e plan.Expr) (types.Value, error) {
 	if literal, ok := e.(*plan.Const); ok {
 		return literal.Value, nil
 	}
+	if param, ok := e.(*plan.Param); ok && param.Index < len(c.Params) {
+		return c.Params[param.Index], nil
+	}
 	result, err := (&compiler{Context: c, hoisted: true}).operation(e).eval(oneRow, vector.AllRows(1))
 	if err != nil {
 		return types.Value{}, err

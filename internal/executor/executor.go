@@ -121,12 +121,8 @@ func (e *Execution) Next() (*vector.Batch, error) {
 
 func (e *Execution) next() (*vector.Batch, error) {
 	if e.results == nil {
-		columns := make([]*plan.Column, len(e.statement.Results))
-		for i, result := range e.statement.Results {
-			columns[i] = result.Column
-		}
 		b := newBuilder(&e.run)
-		e.results = b.newCursor(b.build(e.statement.Root, columns))
+		e.results = b.newCursor(b.build(e.statement.Root, resultColumns(e.statement)))
 	}
 	batch, err := e.results.next()
 	if batch == nil && err == nil && e.run.writes != nil {
@@ -136,6 +132,14 @@ func (e *Execution) next() (*vector.Batch, error) {
 		return nil, err
 	}
 	return batch.Flatten(), nil
+}
+
+func resultColumns(statement *plan.Statement) []*plan.Column {
+	columns := make([]*plan.Column, len(statement.Results))
+	for i, result := range statement.Results {
+		columns[i] = result.Column
+	}
+	return columns
 }
 
 // CheckDeferred makes the checks that a transaction has put off, and that are now due.

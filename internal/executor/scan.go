@@ -42,11 +42,7 @@ func (b *builder) scan(n *plan.Scan, terms []plan.Expr, wanted demand) source {
 		rest   []plan.Expr
 	)
 	for _, term := range terms {
-		simple, ok := asSimpleTerm(n, term)
-		if ok {
-			simple.predicate.Column, ok = storedColumn(n, simple.column)
-		}
-		if ok {
+		if simple, ok := asStoredTerm(n, term); ok {
 			stored = append(stored, simple)
 		} else {
 			rest = append(rest, term)
@@ -71,6 +67,15 @@ func (b *builder) filteredScan(n *plan.Scan, stored []simpleTerm, rest []plan.Ex
 		return b.narrow(s, s.columns, wanted.columns), s
 	}
 	return b.where(s, s.columns, plan.AllOf(rest...), wanted.columns), s
+}
+
+// asStoredTerm recognises a term that storage can apply.
+func asStoredTerm(n *plan.Scan, term plan.Expr) (simpleTerm, bool) {
+	simple, ok := asSimpleTerm(n, term)
+	if ok {
+		simple.predicate.Column, ok = storedColumn(n, simple.column)
+	}
+	return simple, ok
 }
 
 // storedColumn returns the column of a scan that e is, in the same order if under another type.

@@ -41,6 +41,9 @@ type Column struct {
 	dictionary atomic.Pointer[vector.Vector]
 	sketchOnce sync.Once
 	sketch     *Sketch
+
+	boundsOnce      sync.Once
+	least, greatest int64
 }
 
 // block sums up BlockRows rows of a column.

@@ -69,6 +69,15 @@ func newTerm(t *types.Type, predicate *filter.Predicate) *term {
 	return prepared
 }
 
+// Forget drops what the condition knows of the columns that it has tested.
+func (c *Condition) Forget() {
+	c.coded = nil
+	c.decoder.Reset(0)
+}
+
+// Replan follows Forget, and takes up new values of the comparisons.
+func (c *Condition) Replan() { c.plan(mixedScales) }
+
 // plan splits the terms into an interval and the rest.
 func (c *Condition) plan(scale int64) {
 	c.scale, c.keys, c.exactKeys, c.rest = scale, everything, false, c.rest[:0]

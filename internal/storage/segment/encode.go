@@ -73,11 +73,13 @@ func boundsOf(words []int64, nulls []bool) (low, high int64) {
 
 // bounds returns the least and greatest order key in the column.
 func (c *Column) bounds() (low, high int64) {
-	low, high = math.MaxInt64, math.MinInt64
-	for _, b := range c.blocks {
-		low, high = min(low, b.low), max(high, b.high)
-	}
-	return low, high
+	c.boundsOnce.Do(func() {
+		c.least, c.greatest = math.MaxInt64, math.MinInt64
+		for _, b := range c.blocks {
+			c.least, c.greatest = min(c.least, b.low), max(c.greatest, b.high)
+		}
+	})
+	return c.least, c.greatest
 }
 
 func (c *Column) summarize(v *vector.Vector, nulls []bool) {

@@ -183,11 +183,30 @@ func (x *Index) AppendRows(rows []int32, hash uint64) []int32 {
 		}
 	}
 	entries := as[uint64](x.entries.words.data)
-	i, _ := slices.BinarySearch(entries, hash&^positionMask)
-	for ; i < len(entries) && (entries[i]^hash)&^positionMask == 0; i++ {
+	for i := searchEven(entries, hash&^positionMask); i < len(entries) && (entries[i]^hash)&^positionMask == 0; i++ {
 		rows = append(rows, int32(entries[i]&positionMask))
 	}
 	return rows
+}
+
+// searchEven returns where a target belongs among ascending entries. Hashes are spread evenly,
+// so two guesses come within a cache line or so, where halving would touch a dozen.
+func searchEven(entries []uint64, target uint64) int {
+	if len(entries) == 0 {
+		return 0
+	}
+	placeOf := func(hash uint64) int { return int(hash >> 32 * uint64(len(entries)) >> 32) }
+	guess := placeOf(target)
+	guess = min(max(2*guess-placeOf(entries[guess]), 0), len(entries)-1)
+	low, high := guess, guess
+	for step := 8; low > 0 && entries[low] >= target; step *= 2 {
+		low, high = max(low-step, 0), low
+	}
+	for step := 8; high < len(entries) && entries[high] < target; step *= 2 {
+		low, high = high, min(high+step, len(entries))
+	}
+	i, _ := slices.BinarySearch(entries[low:high], target)
+	return low + i
 }
 
 // MayHold reports whether a column may have any of the values of a flat vector. It reads no file.

@@ -122,6 +122,30 @@ func (s *Scan) NewReader() *Reader {
 	return r
 }
 
+// Detach lets go of the scan, and of all that the reader has seen of its rows.
+func (r *Reader) Detach() {
+	r.scan, r.segment = nil, nil
+	for _, column := range r.columns {
+		column.detach()
+	}
+	for _, t := range r.tests {
+		t.reader.detach()
+		t.Forget()
+	}
+}
+
+// Attach gives a detached reader a scan of the same relation, with the same options. The values of their comparisons may have changed.
+func (r *Reader) Attach(s *Scan) {
+	r.scan = s
+	for _, column := range r.columns {
+		column.attach(s.view)
+	}
+	for _, t := range r.tests {
+		t.reader.attach(s.view)
+		t.Replan()
+	}
+}
+
 // Start moves to the first row of a morsel.
 func (r *Reader) Start(morsel int) {
 	r.passed, r.given = segment.Selection{}, 0

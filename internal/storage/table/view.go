@@ -49,6 +49,13 @@ func (v *View) newColumnReader(id catalog.ColumnID) *columnReader {
 	return &columnReader{column: column, patches: v.layer.patches[id], stored: segment.NewDecoder(column.Type)}
 }
 
+func (r *columnReader) attach(v *View) { r.patches = v.layer.patches[r.column.ID] }
+
+func (r *columnReader) detach() {
+	r.patches, r.merged, r.assigned = nil, nil, nil
+	r.stored.Reset(0)
+}
+
 // asStored returns the stored column if it has the present values of some rows, and otherwise nil.
 func (r *columnReader) asStored(s *segment.Segment, rows segment.Selection) *segment.Column {
 	for _, patch := range r.patches {
