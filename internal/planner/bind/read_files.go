@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -75,6 +76,11 @@ func (b *Binder) openFiles(scan *plan.FileScan, format *fileformat.Format, call 
 	}
 	if request.Columns, err = b.definedFields(definitions); err != nil {
 		return err
+	}
+	for _, chosen := range slices.Concat(request.Columns, request.Types) {
+		if cmp.Or(chosen.Type.Elem, chosen.Type).Category == types.CategoryPseudo || chosen.Type.Is(types.Unknown) {
+			return pgerr.New(pgerr.InvalidTableDefinition, `column "%s" has pseudo-type %s`, chosen.Name, chosen.Type)
+		}
 	}
 	if promised := b.pinnedFields(call.Location); promised != nil && request.Columns == nil {
 		request.Types = promised

@@ -1,0 +1,110 @@
+package jsonl
+
+import (
+	"strings"
+
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+	"qserver/internal/types/jsontext"
+	"qserver/internal/vector"
+)
+
+// output turns a key's values into a column.
+type output struct {
+	column
+	env    *types.Env
+	values *vector.Vector
+	// pending is the value that the current document has, if any. Of two, the last counts, as in jsonb.
+	pending jsontext.Value
+	// accepted is what may be read as the type. The cast from text would also take what loses a zone or a time of day.
+	accepted  shapes
+	parseWord types.WordParser
+}
+
+func newOutput(c column, env *types.Env) *output {
+	out := &output{column: c, env: env, values: vector.New(c.Type), accepted: anyShape, parseWord: c.Type.WordParser(env)}
+	switch {
+	case c.isGuessed && c.Type.Is(types.Numeric):
+		out.accepted = integer | fraction | exponent
+	case c.isGuessed && !c.Type.Is(types.Text):
+		out.accepted = heldBy(c.Type)
+	}
+	return out
+}
+
+func (o *output) appendPending() error {
+	value := types.Null()
+	if o.pending != "" && o.pending[0] != 'n' {
+		var err error
+		if value, err = o.convert(o.pending); err != nil {
+			return err
+		}
+	}
+	o.values.AppendValue(value)
+	o.pending = ""
+	return nil
+}
+
+func (o *output) convert(value jsontext.Value) (types.Value, error) {
+	if o.accepted != anyShape && shapeOf(value)&o.accepted == 0 {
+		return types.Value{}, pgerr.New(pgerr.InvalidTextRepresentation, "%s does not fit the type %s, which was guessed from the first rows", types.ClipName(string(value)), o.Type)
+	}
+	text, err := sqlText(o.Type, value)
+	if err != nil {
+		return types.Value{}, err
+	}
+	if !o.isGuessed && o.Type.Category == types.CategoryDateTime && isAmbiguousDate(text) {
+		return types.Value{}, pgerr.New(pgerr.InvalidDatetimeFormat, `"%s" does not start with its year`, types.ClipName(text)).
+			WithDetail("Read the column as text, and give its format to to_date or to_timestamp.")
+	}
+	if o.parseWord != nil {
+		if word, scale, ok := o.parseWord(text); ok {
+			return types.Value{Word: word, High: scale}, nil
+		}
+	}
+	return o.Type.ParseText(text, o.env)
+}
+
+// isAmbiguousDate reports whether a text starts as 03/04 does, which DateStyle would settle without a word.
+func isAmbiguousDate(text string) bool {
+	rest := strings.TrimLeft(text, "0123456789")
+	digits := len(text) - len(rest)
+	return digits > 0 && digits <= 2 && len(rest) > 1 && strings.IndexByte("/.-", rest[0]) >= 0 && rest[1] >= '0' && rest[1] <= '9'
+}
+
+// sqlText returns a value, which is not null, in the text format of a type.
+func sqlText(t *types.Type, value jsontext.Value) (string, error) {
+	switch {
+	case t.Is(types.JSON), t.Is(types.JSONB):
+		return string(value), nil
+	case t.IsArray() && value.Kind() == jsontext.Array:
+		literal, err := appendArray(nil, t.Elem, value)
+		return string(literal), err
+	}
+	return unquote(value)
+}
+
+var elementEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+
+func appendArray(literal []byte, elem *types.Type, array jsontext.Value) (_ []byte, err error) {
+	literal = append(literal, '{')
+	for element := range array.Elements() {
+		if literal[len(literal)-1] != '{' {
+			literal = append(literal, ',')
+		}
+		switch kind := element.Kind(); {
+		case kind == jsontext.Null:
+			literal = append(literal, "NULL"...)
+		case kind == jsontext.Array && !elem.Is(types.JSON) && !elem.Is(types.JSONB):
+			literal, err = appendArray(literal, elem, element)
+		default:
+			var text string
+			text, err = sqlText(elem, element)
+			literal = append(literal, `"`+elementEscaper.Replace(text)+`"`...)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return append(literal, '}'), nil
+}

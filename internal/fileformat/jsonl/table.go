@@ -1,0 +1,105 @@
+// Package jsonl reads files of JSON objects, one to a row: JSON lines, objects
+// that each take several lines, or one array of them. Each key becomes a column.
+package jsonl
+
+import (
+	"context"
+	"strings"
+
+	"qserver/internal/fileformat"
+	"qserver/internal/fileformat/textfile"
+	"qserver/internal/types"
+)
+
+const (
+	recordsOption = "records"
+	sampleOption  = "sample_size"
+	// wholeColumn holds each document when records is false.
+	wholeColumn = "json"
+)
+
+// Format is read_json.
+var Format = &fileformat.Format{
+	Function: "read_json",
+	Options: []fileformat.Option{
+		{Name: recordsOption, Switch: true, Help: "whether each JSON key is a column; if false, the column json has each document whole"},
+		{Name: sampleOption, Help: "rows from which columns and types are guessed, or all"},
+		textfile.EncodingOption, fileformat.FoldersOption,
+	},
+	Open: fileformat.WithFolders(open),
+}
+
+// table implements fileformat.FileTable.
+type table struct {
+	fileformat.Request
+	encoding textfile.Encoding
+	// whole says that a document is one value, and not a row of them.
+	whole   bool
+	columns []column
+	// byKey has the position of each key's column.
+	byKey map[string]int
+	rows  int64
+}
+
+type column struct {
+	types.Field
+	// isGuessed says that the sample chose the type, and not the user.
+	isGuessed bool
+}
+
+func open(ctx context.Context, request fileformat.Request) (_ fileformat.FileTable, err error) {
+	t := &table{Request: request}
+	if t.encoding, err = textfile.EncodingOf(request.Options); err != nil {
+		return nil, err
+	}
+	records, given, err := request.Options.Bool(recordsOption)
+	if err != nil {
+		return nil, err
+	}
+	t.whole = given && !records
+	size, err := t.sampleSize()
+	if err != nil {
+		return nil, err
+	}
+	found, err := t.sample(ctx, size)
+	if err != nil {
+		return nil, err
+	}
+	return t, t.chooseColumns(found)
+}
+
+func (t *table) sampleSize() (int, error) {
+	if text, _ := t.Options.Text(sampleOption); strings.EqualFold(text, "all") || text == "-1" {
+		return allRows, nil
+	}
+	switch size, given, err := t.Options.Count(sampleOption); {
+	case !given:
+		return defaultSampleRows, nil
+	case err != nil || size == 0:
+		return 0, t.Options.Invalid(sampleOption, "a number of rows, or all")
+	default:
+		return size, nil
+	}
+}
+
+func (t *table) Columns() []types.Field {
+	fields := make([]types.Field, len(t.columns))
+	for i, c := range t.columns {
+		fields[i] = c.Field
+	}
+	return fields
+}
+
+func (t *table) Rows() int64 { return t.rows }
+
+func (t *table) ScanFiles(ctx context.Context, options fileformat.ScanOptions, files []int) fileformat.FileScan {
+	layouts := make([]layout, len(t.Names))
+	return textfile.Source{
+		Files: t.Files, Names: t.Names, Encoding: t.encoding,
+		Begin: func(file int, text *textfile.Text) (textfile.Cutter, error) {
+			layouts[file] = layoutOf(text)
+			return layouts[file].cutter(), nil
+		},
+		NewParser: func() textfile.Parser { return newParser(t, options, layouts) },
+	}.Scan(ctx, options.Workers, files)
+}
