@@ -4,7 +4,8 @@ package formats
 import (
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/jsonl"
+	"qserver/internal/fileformat/parquet"
 )
 
 // All has each format once.
-var All = []*fileformat.Format{jsonl.Format}
+var All = []*fileformat.Format{jsonl.Format, parquet.Format}

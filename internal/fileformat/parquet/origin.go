@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"encoding/json"
+	"slices"
 
 	"qserver/internal/types"
 )
@@ -24,4 +25,68 @@ type Origin struct {
 func EncodeOrigins(columns []Origin) (string, error) {
 	encoded, err := json.Marshal(columns)
 	return string(encoded), err
+}
+
+// restoreOrigins gives the fields the types that they were exported from. Other programs
+// keep a footer's entries when they change its columns, so all of the list must fit.
+func (f *footer) restoreOrigins() {
+	var origins []Origin
+	if encoded, _ := f.entry(OriginKey); json.Unmarshal([]byte(encoded), &origins) != nil {
+		return
+	}
+	stored := slices.DeleteFunc(slices.Clone(origins), func(origin Origin) bool { return origin.Partition })
+	if !slices.EqualFunc(stored, f.fields, Origin.fits) {
+		return
+	}
+	f.origins = origins
+	for i, origin := range stored {
+		if origin.OID != 0 {
+			f.fields[i].declared = origin.builtin()
+		}
+	}
+}
+
+func (o Origin) fits(f *field) bool {
+	return o.Name == f.name && (o.OID == 0 || (o.builtin() != nil && storesAs(o.builtin(), f.natural)))
+}
+
+// builtin returns the column's type, or nil unless it is one that a file can hold.
+func (o Origin) builtin() *types.Type {
+	t := types.ByOID(o.OID)
+	if t == nil {
+		return nil
+	}
+	element := t
+	if t.IsArray() && !t.IsVector() {
+		element = t.Elem
+	}
+	if element.Category == types.CategoryPseudo || element.Category == types.CategoryUnknown || element.IsShownOnly() || element.IsObjectID() {
+		return nil
+	}
+	if o.Mod == types.NoMod {
+		return t
+	}
+	modified, err := element.WithEncodedMod(o.Mod)
+	switch {
+	case err != nil:
+		return nil
+	case element != t:
+		return types.ArrayOf(modified)
+	}
+	return modified
+}
+
+// storesAs reports whether an export may write one type as another.
+func storesAs(declared, natural *types.Type) bool {
+	switch {
+	case natural.Is(types.Text), natural.Is(types.JSON):
+		return true
+	case natural.IsArray():
+		return declared.IsArray() && !declared.IsVector() && storesAs(declared.Elem, natural.Elem)
+	case natural.Is(types.Numeric) && declared.Is(types.Numeric) && declared.Mod != types.NoMod && natural.Mod != types.NoMod:
+		_, wanted := declared.NumericLimits()
+		_, stored := natural.NumericLimits()
+		return stored == max(wanted, 0)
+	}
+	return natural.Is(declared) || (natural.Is(types.Int8) && (declared.Is(types.Oid) || declared.Is(types.Xid)))
 }
