@@ -2,7 +2,7 @@ version: "2"
 
 run:
   timeout: 15m
-  build-tags: [clients]
+  build-tags: [clients, spark]
 
 formatters:
   enable: [gofmt]

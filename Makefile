@@ -6,7 +6,7 @@ RELEASE_FLAGS = -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 DIST = qserver-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 CONCURRENT = ./internal/storage/... ./internal/executor/... ./internal/engine/... ./internal/pgwire/... ./internal/fileformat/...
 
-.PHONY: build test test-clients race lint fuzz bench install dist clean
+.PHONY: build test test-clients test-spark race lint fuzz bench install dist clean
 
 build:
 	go build -o qserver ./cmd/qserver
@@ -19,6 +19,10 @@ test:
 # Needs the drivers that clients/install.sh installs.
 test-clients:
 	go test -tags clients -count 1 -timeout 30m -v ./clients
+
+# Installs Spark and Java with micromamba, unless QSERVER_SPARK_BIN names them.
+test-spark:
+	go test -tags spark -count 1 -timeout 30m -v -run Spark ./conformance/export
 
 race:
 	go test -race $(CONCURRENT)

@@ -184,7 +184,7 @@ var typedKeys = []struct {
 func (c *client) exportTypedKeys() {
 	c.run("set datestyle = 'sql, dmy'; set timezone = 'America/Lima'; set extra_float_digits = -5")
 	for i, key := range typedKeys {
-		c.run(fmt.Sprintf("copy (select k, k as v from unnest(array['%s']::%s[]) k) to 'typed%d' (format parquet, partition_by (k))",
+		c.run(fmt.Sprintf("copy (select k::%[2]s, k::%[2]s as v from unnest(array['%[1]s']) k) to 'typed%[3]d' (format parquet, partition_by (k))",
 			strings.Join(key.values, "', '"), key.sqlType, i))
 	}
 	c.run("reset all")

@@ -9,9 +9,10 @@ import (
 	"strings"
 )
 
-// Install returns the bin folder of a conda-forge package, such as
-// "postgresql=17", installing it with micromamba the first time.
-func Install(ctx context.Context, spec string) (string, error) {
+// Install returns the bin folder of some conda-forge packages, such as
+// "postgresql=17", installing them with micromamba the first time.
+func Install(ctx context.Context, specs ...string) (string, error) {
+	spec := strings.Join(specs, "+")
 	tools, err := toolsFolder()
 	if err != nil {
 		return "", err
@@ -26,7 +27,8 @@ func Install(ctx context.Context, spec string) (string, error) {
 		return "", err
 	}
 	fmt.Fprintf(os.Stderr, "installing %s in %s\n", spec, prefix)
-	if _, err := output(exec.CommandContext(ctx, micromamba, "create", "-q", "-y", "-p", prefix, "-c", "conda-forge", spec)); err != nil {
+	arguments := append([]string{"create", "-q", "-y", "-p", prefix, "-c", "conda-forge"}, specs...)
+	if _, err := output(exec.CommandContext(ctx, micromamba, arguments...)); err != nil {
 		return "", err
 	}
 	return bin, os.WriteFile(finished, nil, 0o644)
