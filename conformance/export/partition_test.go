@@ -95,6 +95,7 @@ func TestRefusals(t *testing.T) {
 	} {
 		c.fails("copy "+sql, code)
 	}
+	c.fails("copy (select generate_series(1, 1e12::int8) k, 1 v) to 'x' (format parquet, partition_by k)", "54000")
 	same(t, "files", tree(t, c.files))
 }
 

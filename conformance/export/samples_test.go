@@ -59,7 +59,7 @@ var samples = []sample{
 	{`"char"`, []string{"r", "", `\377`}, varchar, str},
 	{"bytea", []string{`\x00ff`, `\x`}, as("BLOB", "unhex('00ff')", "''"), as("binary", "X'00ff'", "X''")},
 	{"uuid", []string{"a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"}, varchar, str},
-	{"json", []string{`{"b": 1,  "a": [null]}`, "null"}, as("JSON"), str},
+	{"json", []string{`{"b": 1,  "a": [null]}`, "null", `"\ud800"`}, varchar, str},
 	{"jsonb", []string{`{"a": [null], "b": 1.50}`, `"x"`}, as("JSON"), str},
 	{"jsonpath", []string{`$."a"[*]`}, varchar, str},
 	{"mood", []string{"sad", "so so"}, varchar, str},

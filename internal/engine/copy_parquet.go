@@ -133,6 +133,5 @@ func (r surveyedRows) Next() (*vector.Batch, error) {
 		r.Close()
 		return nil, err
 	}
-	r.layout.Survey(batch)
-	return batch, nil
+	return batch, r.layout.Survey(batch)
 }

@@ -68,7 +68,14 @@ type Rows func() (*vector.Batch, error)
 type Layout struct {
 	columns []*node
 	keys    []int
+
+	// partitions has the hash of each key that the survey has seen.
+	partitions map[uint64]struct{}
+	hasher     vector.Hasher
 }
+
+// maxPartitions bounds the folders of files in one export.
+const maxPartitions = 100_000
 
 // NewLayout checks that some columns can be exported, with those that are named as the keys of its folders.
 func NewLayout(columns []types.Field, partitionBy []string) (*Layout, error) {
@@ -79,7 +86,7 @@ func NewLayout(columns []types.Field, partitionBy []string) (*Layout, error) {
 		return nil, pgerr.New(pgerr.DuplicateColumn, `column "%s" specified more than once`, name).
 			WithHint("Give the columns names that differ by more than case, with AS.")
 	}
-	l := &Layout{}
+	l := &Layout{partitions: map[uint64]struct{}{}}
 	for _, column := range columns {
 		l.columns = append(l.columns, newNode(column.Name, column.Type))
 	}
@@ -121,11 +128,11 @@ func (l *Layout) Keys() []int { return l.keys }
 
 // NeedsSurvey reports whether Survey must see all rows before the first is written.
 func (l *Layout) NeedsSurvey() bool {
-	return slices.ContainsFunc(l.columns, func(column *node) bool { return column.surveyed })
+	return len(l.keys) > 0 || slices.ContainsFunc(l.columns, func(column *node) bool { return column.surveyed })
 }
 
-// Survey notes what the columns need in order to hold some rows.
-func (l *Layout) Survey(batch *vector.Batch) {
+// Survey notes what the columns need in order to hold some rows. It refuses too many partitions before any is written.
+func (l *Layout) Survey(batch *vector.Batch) error {
 	for i, column := range l.columns {
 		if column.surveyed {
 			for row := range batch.Rows {
@@ -133,6 +140,23 @@ func (l *Layout) Survey(batch *vector.Batch) {
 			}
 		}
 	}
+	if len(l.keys) > 0 {
+		for _, hash := range l.hasher.Hash(keyColumns(nil, batch, l.keys), vector.AllRows(batch.Rows)) {
+			l.partitions[hash] = struct{}{}
+		}
+	}
+	if len(l.partitions) > maxPartitions {
+		return pgerr.New(pgerr.ProgramLimitExceeded, "an export may have at most %d partitions", maxPartitions).
+			WithHint("Partition by columns that have fewer distinct values.")
+	}
+	return nil
+}
+
+func keyColumns(columns []*vector.Vector, batch *vector.Batch, keys []int) []*vector.Vector {
+	for _, key := range keys {
+		columns = append(columns, batch.Columns[key])
+	}
+	return columns
 }
 
 // WriteFile writes a layout without keys as one file, and returns the number of rows.

@@ -83,7 +83,8 @@ func newLeaf(n *node, column string, env *types.Env) *leaf {
 		l.physical, l.write = parquet.Types.ByteArray, writeWith(l.storedBytes)
 	case t.Category == types.CategoryString:
 		l.physical, l.logical, l.write = parquet.Types.ByteArray, schema.StringLogicalType{}, writeWith(l.storedBytes)
-	case t.Is(types.JSON), t.Is(types.JSONB):
+	case t.Is(types.JSONB):
+		// json is left a string, since it may hold escapes for which DuckDB would refuse the file.
 		l.physical, l.logical, l.write = parquet.Types.ByteArray, schema.JSONLogicalType{}, writeWith(l.texts(t, env))
 	default:
 		l.physical, l.logical, l.write = parquet.Types.ByteArray, schema.StringLogicalType{}, writeWith(l.texts(t, env))

@@ -10,9 +10,6 @@ import (
 	"qserver/internal/vector"
 )
 
-// MaxPartitions bounds the folders of files in one export.
-const MaxPartitions = 100_000
-
 // fileBytes is the size past which a partition goes on in another file.
 const fileBytes = 256 << 20
 
@@ -26,17 +23,14 @@ type fileTree struct {
 	picker  vector.Picker
 	columns []*vector.Vector
 	// folders is the path of the current partition, which has had so many files.
-	folders           []string
-	files, partitions int
+	folders []string
+	files   int
 	// output is nil between files.
 	output *fileformat.Output
 }
 
 func (t *fileTree) add(batch *vector.Batch) error {
-	t.columns = t.columns[:0]
-	for _, key := range t.keys {
-		t.columns = append(t.columns, batch.Columns[key])
-	}
+	t.columns = keyColumns(t.columns[:0], batch, t.keys)
 	starts := t.runs.Starts(t.columns, batch.Rows)
 	for start, end := 0, 1; start < batch.Rows; start, end = end, end+1 {
 		for end < batch.Rows && !starts[end] {
@@ -55,10 +49,6 @@ func (t *fileTree) add(batch *vector.Batch) error {
 }
 
 func (t *fileTree) beginPartition(row int) error {
-	if t.partitions++; t.partitions > MaxPartitions {
-		return pgerr.New(pgerr.ProgramLimitExceeded, "an export may have at most %d partitions", MaxPartitions).
-			WithHint("Partition by columns that have fewer distinct values.")
-	}
 	if err := t.close(); err != nil {
 		return err
 	}
