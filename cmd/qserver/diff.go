@@ -47,7 +47,7 @@ The exit status is 0 for no difference, 1 for some, and 2 for trouble.`,
 			case search.Queries == 0 && command.Flags().Changed("seed"):
 				return errors.New("--seed needs --random")
 			}
-			config, err := parseDSN(against)
+			config, err := parseDSN("--against", against)
 			if err != nil {
 				return err
 			}
@@ -70,10 +70,10 @@ The exit status is 0 for no difference, 1 for some, and 2 for trouble.`,
 }
 
 // parseDSN never quotes the DSN, since in a malformed one any part may be the password.
-func parseDSN(dsn string) (*pgconn.Config, error) {
+func parseDSN(flag, dsn string) (*pgconn.Config, error) {
 	config, err := pgconn.ParseConfig(dsn)
 	if err != nil || strings.Contains(dsn, "://") && strings.Contains(config.Database, "@") {
-		return nil, errors.New("--against is not a valid DSN, or names a file that cannot be read\n" +
+		return nil, errors.New(flag + " is not a valid DSN, or names a file that cannot be read\n" +
 			`Write postgres://user:password@host:port/database, with %-escapes in the password, or "host=... user=... dbname=...".`)
 	}
 	if config.ConnectTimeout == 0 {

@@ -65,19 +65,25 @@ has no password needs none, and only a loopback address may be listened on.`,
 		return fmt.Errorf("%w\nTry \"%s --help\".", err, command.CommandPath())
 	})
 	options.addFlags(root.Flags())
-	root.AddCommand(newQueryCommand(), newDiffCommand(), newHealthCommand())
+	root.AddCommand(newQueryCommand(), newImportCommand(), newDiffCommand(), newHealthCommand())
 	return root
 }
+
+// The annotations of a flag that has no variable, and of one whose value came from its variable.
+const (
+	withoutVariable = "without_variable"
+	fromVariable    = "from_variable"
+)
 
 // applyEnvironment gives each flag that was left out the value of its QSERVER_ variable.
 func applyEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		variable := "QSERVER_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
 		value := os.Getenv(variable)
-		if value == "" || flag.Changed || flag.Annotations[cobra.FlagSetByCobraAnnotation] != nil {
+		if value == "" || flag.Changed || flag.Annotations[withoutVariable] != nil || flag.Annotations[cobra.FlagSetByCobraAnnotation] != nil {
 			return
 		}
-		if invalid := flags.Set(flag.Name, value); invalid != nil {
+		if invalid := errors.Join(flags.Set(flag.Name, value), flags.SetAnnotation(flag.Name, fromVariable, []string{variable})); invalid != nil {
 			err = fmt.Errorf("%s: %w", variable, invalid)
 		}
 	})

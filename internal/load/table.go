@@ -1,0 +1,283 @@
+package load
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"qserver/internal/engine"
+	"qserver/internal/fileformat"
+	"qserver/internal/mysqldump"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+)
+
+// tableLoad is the loading of one input into one table.
+type tableLoad struct {
+	*loader
+	in *input
+	// table is as SQL has it.
+	table   string
+	options map[string]string
+}
+
+// tableColumn is a column of a table that exists.
+type tableColumn struct {
+	name string
+	// sqlType has the column's limits, as in varchar(5), and baseType lacks them.
+	sqlType, baseType string
+	// builtIn says that every engine knows the type.
+	builtIn, generated bool
+}
+
+func (l *loader) loadTable(in *input) (*mysqldump.Report, error) {
+	table, err := l.tableFor(in)
+	if err != nil {
+		return nil, err
+	}
+	t := &tableLoad{loader: l, in: in, table: table, options: l.readerOptions(in)}
+	if err := t.prepare(); err != nil {
+		return nil, err
+	}
+	found, err := l.target.Query("SELECT to_regclass(" + literal(table) + ")")
+	if err != nil {
+		return nil, err
+	}
+	loaded := mysqldump.Table{Name: table, Existed: found[0][0] != ""}
+	loaded.Created = !loaded.Existed || (l.Replace && !l.made[table])
+	if loaded.Existed && loaded.Created {
+		if err := l.target.Exec("DROP TABLE " + table); err != nil {
+			refusal := *pgerr.From(err)
+			refusal.Hint = "" // It would be to use CASCADE.
+			return nil, &refusal
+		}
+	}
+	if loaded.Created {
+		l.made[table] = true
+		loaded.Rows, err = t.create()
+	} else {
+		loaded.Rows, err = t.append()
+	}
+	return &mysqldump.Report{Tables: []mysqldump.Table{loaded}}, err
+}
+
+func (t *tableLoad) prepare() error {
+	if err := t.openReader(); err != nil {
+		return err
+	}
+	if t.Schema != "" {
+		found, err := t.target.Query("SELECT 1 FROM pg_namespace WHERE nspname = " + literal(t.schema()))
+		if err == nil && len(found) == 0 {
+			err = t.target.Exec("CREATE SCHEMA " + quote(t.schema()))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if !t.in.needsSpool() {
+		return nil
+	}
+	if err := t.in.open(t.ctx); err != nil {
+		return err
+	}
+	defer t.watch(t.in.name, t.in.size, t.in.read.Load)()
+	return t.in.spool()
+}
+
+// source returns the call that reads the input.
+func (t *tableLoad) source(options map[string]string) string {
+	arguments := []string{literal(t.in.path)}
+	for _, name := range slices.Sorted(maps.Keys(options)) {
+		arguments = append(arguments, name+" => "+literal(options[name]))
+	}
+	return fmt.Sprintf("pg_catalog.%s(%s)", functionOf[t.in.format], strings.Join(arguments, ", "))
+}
+
+func (t *tableLoad) watchReader() (end func()) {
+	before := t.files.BytesRead()
+	return t.watch(t.in.name, t.in.size, func() int64 { return t.files.BytesRead() - before })
+}
+
+func (t *tableLoad) create() (int64, error) {
+	query := "SELECT * FROM " + t.source(t.options)
+	if t.server == nil {
+		defer t.watchReader()()
+		return t.reader.count("CREATE TABLE " + t.table + " AS " + query)
+	}
+	columns, err := t.reader.describe(query)
+	if err != nil {
+		return 0, err
+	}
+	definitions := make([]string, len(columns))
+	for i, column := range columns {
+		definitions[i] = quote(column.Name) + " " + column.Type.Format()
+	}
+	if err := t.server.Exec(fmt.Sprintf("CREATE TABLE %s (%s)", t.table, strings.Join(definitions, ", "))); err != nil {
+		return 0, err
+	}
+	return t.send(query, t.table, true)
+}
+
+var copyLine = regexp.MustCompile(`(?s)^COPY .*?, line (\d+)(, column [^:]*)?`)
+
+// send copies a query's rows to the server. In binary, their types must be just the table's.
+func (t *tableLoad) send(query, target string, binary bool) (int64, error) {
+	defer t.watchReader()()
+	options := ""
+	if binary {
+		options = " (FORMAT binary)"
+	}
+	rows, err := t.server.relay(t.reader, "COPY ("+query+") TO STDOUT"+options, "COPY "+target+" FROM STDIN"+options)
+	if err == nil {
+		return rows, nil
+	}
+	// What is a line to COPY is a row of the file, whose lines also hold its header and the breaks in its fields.
+	refusal := *pgerr.From(err)
+	if parts := copyLine.FindStringSubmatch(refusal.Context); parts != nil {
+		refusal.Context = "row " + parts[1] + " of the data" + parts[2]
+	}
+	return 0, &refusal
+}
+
+func (t *tableLoad) append() (int64, error) {
+	fields, columns, err := t.match()
+	if err != nil {
+		return 0, err
+	}
+	chosen, err := t.chosenTypes(fields)
+	if err != nil {
+		return 0, err
+	}
+	var names, values, definitions []string
+	if given := t.options[fileformat.TypesOption]; given != "" {
+		definitions = append(definitions, given)
+	}
+	binary := true
+	for i, column := range columns {
+		value := quote(fields[i].Name)
+		if t.server != nil && !column.builtIn {
+			// Only the server knows an enum, and reads it from text.
+			column.sqlType, column.baseType, binary = "text", "text", false
+		}
+		if !chosen[i] {
+			definitions = append(definitions, value+" "+column.sqlType)
+		}
+		names, values = append(names, quote(column.name)), append(values, value+"::"+column.baseType)
+	}
+	t.options[fileformat.TypesOption] = strings.Join(definitions, ", ")
+	query := "SELECT " + strings.Join(values, ", ") + " FROM " + t.source(t.options)
+	target := t.table + " (" + strings.Join(names, ", ") + ")"
+	if t.server != nil {
+		return t.send(query, target, binary)
+	}
+	defer t.watchReader()()
+	return t.reader.count("INSERT INTO " + target + " OVERRIDING SYSTEM VALUE " + query)
+}
+
+// chosenTypes marks the fields for which the user has given a type.
+func (t *tableLoad) chosenTypes(fields []types.Field) ([]bool, error) {
+	chosen := make([]bool, len(fields))
+	given, found := t.options[fileformat.TypesOption]
+	if !found {
+		return chosen, nil
+	}
+	definitions, err := parser.ParseColumnDefinitions(given)
+	for _, definition := range definitions {
+		if at := fileformat.FindColumn(fields, definition.GetColumnDef().GetColname()); at >= 0 {
+			chosen[at] = true
+		}
+	}
+	return chosen, err
+}
+
+func (t *tableLoad) tableColumns() (columns []tableColumn, _ error) {
+	rows, err := t.target.Query(`SELECT attname, format_type(atttypid, atttypmod), format_type(atttypid, -1), attgenerated <> '', atttypid
+		FROM pg_attribute WHERE attrelid = ` + literal(t.table) + `::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum`)
+	for _, row := range rows {
+		oid, _ := strconv.ParseUint(row[4], 10, 32)
+		columns = append(columns, tableColumn{name: row[0], sqlType: row[1], baseType: row[2], generated: row[3] == "t", builtIn: types.ByOID(types.OID(oid)) != nil})
+	}
+	return columns, err
+}
+
+// fileFields returns the input's columns. Their types are no concern yet, so none is guessed where that could fail.
+func (t *tableLoad) fileFields() ([]engine.Column, error) {
+	options := maps.Clone(t.options)
+	if t.in.takes(allTextOption) {
+		options[allTextOption] = "true"
+	}
+	return t.reader.describe("SELECT * FROM " + t.source(options))
+}
+
+// match returns the input's fields, and the table's column for each.
+func (t *tableLoad) match() (fields []types.Field, matched []tableColumn, _ error) {
+	columns, err := t.tableColumns()
+	if err != nil {
+		return nil, nil, err
+	}
+	described, err := t.fileFields()
+	if err != nil {
+		return nil, nil, err
+	}
+	names := make([]types.Field, len(columns))
+	for i, column := range columns {
+		names[i].Name = column.name
+	}
+	stored := slices.DeleteFunc(slices.Clone(columns), func(column tableColumn) bool { return column.generated })
+	unnamed := t.countUnnamed(described)
+	if unnamed > len(stored) {
+		return nil, nil, pgerr.New(pgerr.BadCopyFileFormat, "it has %d columns and no header, and table %s has %d", unnamed, t.table, len(stored))
+	}
+	for i, field := range described {
+		var column tableColumn
+		switch at := fileformat.FindColumn(names, field.Name); {
+		case i < unnamed:
+			column = stored[i]
+		case at < 0:
+			return nil, nil, t.lacks(field.Name, columns)
+		case columns[at].generated:
+			return nil, nil, pgerr.New(pgerr.GeneratedAlways, `column "%s" of table %s is generated, and takes no values`, columns[at].name, t.table)
+		default:
+			column = columns[at]
+		}
+		if other := slices.Index(matched, column); other >= 0 {
+			return nil, nil, pgerr.New(pgerr.DuplicateColumn, `its columns "%s" and "%s" both stand for column "%s" of table %s`, fields[other].Name, field.Name, column.name, t.table)
+		}
+		fields, matched = append(fields, types.Field{Name: field.Name, Type: field.Type}), append(matched, column)
+	}
+	return fields, matched, nil
+}
+
+// countUnnamed returns how many fields a CSV file has if it has no header, and otherwise 0.
+func (t *tableLoad) countUnnamed(fields []engine.Column) int {
+	if !t.in.takes(headerOption) {
+		return 0
+	}
+	for i, field := range fields {
+		if field.Name == "column"+strconv.Itoa(i+1) {
+			continue
+		}
+		// Only the keys of folders may follow.
+		if slices.ContainsFunc(fields[i:], func(key engine.Column) bool { return !strings.Contains(t.in.sample, key.Name+"=") }) {
+			return 0
+		}
+		return i
+	}
+	return len(fields)
+}
+
+func (t *tableLoad) lacks(field string, columns []tableColumn) error {
+	names := make([]string, len(columns))
+	for i, column := range columns {
+		names[i] = quote(column.name)
+	}
+	err := pgerr.New(pgerr.UndefinedColumn, `table %s has no column "%s"`, t.table, field).WithDetail("Its columns are %s.", strings.Join(names, ", "))
+	if _, given := t.options[headerOption]; !given && t.in.takes(headerOption) {
+		return err.WithHint("If the file's first line is data, give %s to match columns by position.", spellFlag(headerOption, "false"))
+	}
+	return err
+}
