@@ -27,6 +27,8 @@ type Request struct {
 	Options Options
 	// Types has the types that the user chose for some columns, by name. One that the files lack is an error.
 	Types []types.Field
+	// Guessed names those of Types that a view holds from an earlier guess. They are read as guessed ones are.
+	Guessed []string
 	// Columns, unless nil, is a column definition list: the table has just these names and types.
 	// CSV matches them by position, and formats whose fields have names match them by name.
 	Columns []types.Field

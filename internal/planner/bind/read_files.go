@@ -83,6 +83,11 @@ func (b *Binder) openFiles(scan *plan.FileScan, format *fileformat.Format, call 
 		}
 	}
 	if promised := b.pinnedFields(call.Location); promised != nil && request.Columns == nil {
+		for _, field := range promised {
+			if fileformat.FindColumn(request.Types, field.Name) < 0 {
+				request.Guessed = append(request.Guessed, field.Name)
+			}
+		}
 		request.Types = promised
 	}
 	scan.Names = request.Names

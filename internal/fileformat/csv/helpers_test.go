@@ -1,0 +1,135 @@
+package csv
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"qserver/internal/fileformat"
+	"qserver/internal/pgerr"
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
+
+// fieldsOf reads "name type, ..." with the catalog's names of types.
+func fieldsOf(list string) (fields []types.Field) {
+	for each := range strings.SplitSeq(list, ", ") {
+		name, typeName, _ := strings.Cut(each, " ")
+		t := types.ByName(typeName)
+		if typeName == "money" {
+			t, _ = types.Numeric.Modified([]int32{8, 2})
+		} else if typeName == "char3" {
+			t, _ = types.Bpchar.Modified([]int32{3})
+		}
+		fields = append(fields, types.Field{Name: name, Type: t})
+	}
+	return fields
+}
+
+// openFiles opens files with the given contents. Options are "name=value" with & between, and "columns" is a column definition list.
+func openFiles(t testing.TB, options string, contents ...string) (fileformat.Table, error) {
+	request := fileformat.Request{Files: fileformat.Within(t.TempDir()), Env: types.DefaultEnv(), Options: fileformat.Options{Values: map[string]string{}}}
+	for i, content := range contents {
+		name := fmt.Sprintf("%c.csv", 'a'+i)
+		path, err := request.Files.Place(name)
+		if err == nil {
+			err = os.WriteFile(filepath.Clean(path), []byte(content), 0o600)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		request.Names = append(request.Names, name)
+	}
+	for option := range strings.SplitSeq(options, "&") {
+		name, value, found := strings.Cut(option, "=")
+		switch {
+		case name == "columns":
+			request.Columns = fieldsOf(value)
+		case name == fileformat.TypesOption:
+			request.Types = fieldsOf(value)
+			fallthrough
+		case found:
+			request.Options.Values[name] = value
+		}
+	}
+	return Format.Open(t.Context(), request)
+}
+
+func scanAll(t testing.TB, table fileformat.Table, each func(*vector.Batch)) error {
+	options := fileformat.ScanOptions{Workers: 1, BatchRows: vector.BatchRows}
+	for at := range table.Columns() {
+		options.Columns = append(options.Columns, at)
+	}
+	scan := table.Scan(t.Context(), options)
+	defer scan.Close()
+	for reader := scan.NewReader(); ; {
+		morsels, err := scan.Advance()
+		if morsels == 0 {
+			return err
+		}
+		for morsel := range morsels {
+			for reader.Start(morsel); ; {
+				batch, err := reader.Next()
+				if err != nil {
+					return err
+				}
+				if batch == nil {
+					break
+				}
+				each(batch)
+			}
+		}
+	}
+}
+
+// read returns a line of names and types, and then one for each row, with ∅ for NULL.
+func read(t testing.TB, options string, contents ...string) (string, error) {
+	table, err := openFiles(t, options, contents...)
+	if err != nil {
+		return "", err
+	}
+	var cells []string
+	for _, column := range table.Columns() {
+		cells = append(cells, column.Name+" "+column.Type.Name)
+	}
+	lines, env := []string{strings.Join(cells, "|")}, types.DefaultEnv()
+	err = scanAll(t, table, func(batch *vector.Batch) {
+		for row := range batch.Rows {
+			for i, column := range batch.Columns {
+				if cells[i] = "∅"; !column.Value(row).Null {
+					cells[i] = column.Type.FormatText(column.Value(row), env)
+				}
+			}
+			lines = append(lines, strings.Join(cells, "|"))
+		}
+	})
+	return strings.Join(lines, "\n"), err
+}
+
+// expect checks a result. In want, "..." stands for any text, and an error is "ERROR message HINT hint".
+func expect(t *testing.T, want, options string, contents ...string) {
+	t.Helper()
+	got, err := read(t, options, contents...)
+	if err != nil {
+		got = "ERROR " + err.Error() + " HINT " + pgerr.From(err).Hint
+	}
+	parts := strings.Split(want, "...")
+	rest, matches := strings.CutPrefix(got, parts[0])
+	for i := 1; i < len(parts)-1 && matches; i++ {
+		_, rest, matches = strings.Cut(rest, parts[i])
+	}
+	if last := parts[len(parts)-1]; !matches || (len(parts) == 1 && rest != "") || (len(parts) > 1 && !strings.HasSuffix(rest, last)) {
+		t.Errorf("%.200q with %q\n got: %.400q\nwant: %q", contents, options, got, want)
+	}
+}
+
+type example struct{ content, options, want string }
+
+func expectAll(t *testing.T, examples []example) {
+	t.Helper()
+	for _, e := range examples {
+		expect(t, e.want, e.options, e.content)
+	}
+}

@@ -1,0 +1,242 @@
+package csv
+
+import (
+	"strings"
+
+	"qserver/internal/types/datetime"
+)
+
+// orderSet has the orders in which the three numbers of a date may stand.
+type orderSet uint8
+
+const (
+	dayFirst orderSet = 1 << iota
+	monthFirst
+	yearFirst
+	anyOrder = dayFirst | monthFirst | yearFirst
+)
+
+func (s orderSet) isSettled() bool { return s&(s-1) == 0 }
+
+var (
+	monthWords = numbered(
+		"jan|january|januar|janv|janvier|ene|enero", "feb|february|februar|févr|février|febrero", "mar|march|mär|mrz|märz|mars|marzo",
+		"apr|april|avr|avril|abr|abril", "may|mai|mayo", "jun|june|juni|juin|junio", "jul|july|juli|juil|juillet|julio",
+		"aug|august|août|ago|agosto", "sep|sept|september|septembre|septiembre", "oct|october|okt|oktober|octobre|octubre",
+		"nov|november|novembre|noviembre", "dec|december|dez|dezember|déc|décembre|dic|diciembre")
+	weekdayWords = numbered("mon|monday|tue|tues|tuesday|wed|wednesday|thu|thur|thurs|thursday|fri|friday|sat|saturday|sun|sunday")
+	ordinalWords = numbered("st|nd|rd|th")
+)
+
+// moment is a date, a time of day or both, as written.
+type moment struct {
+	hasDate, hasClock bool
+	// parts are the date's numbers. They are year, month and day if isFixed, and otherwise as they stand.
+	parts              [3]int
+	isFixed, shortYear bool
+	separator          byte
+
+	hour, minute, second int
+	fraction, zone       string
+}
+
+type calendarDate struct{ year, month, day int }
+
+func (d calendarDate) isValid() bool {
+	return d.year >= 1 && d.year <= 9999 && d.month >= 1 && d.month <= 12 && d.day >= 1 && int64(d.day) <= datetime.DaysInMonth(int64(d.year), int64(d.month))
+}
+
+// readMoment reads the shape of a date or time. Whether the date exists depends on its order.
+func readMoment(text string) (m moment, ok bool) {
+	if hour, rest := cutDigits(text); hour != "" && (strings.HasPrefix(rest, ":") || isMeridiem(trim(rest))) {
+		return m, m.readClock(text)
+	}
+	if word, rest := cutLetters(text); word != "" && weekdayWords.has(word) {
+		text = strings.TrimLeft(rest, "., ")
+	}
+	rest, ok := m.cutDate(text)
+	if !ok || rest == "" {
+		return m, ok
+	}
+	if rest[0] == 'T' || rest[0] == ':' {
+		return m, m.readClock(rest[1:])
+	}
+	ok = m.readClock(strings.TrimPrefix(trim(strings.TrimPrefix(rest, ",")), "at "))
+	// 10:00-11:00 is a span, not a time with an offset.
+	return m, ok && (strings.Count(rest, ":") != 2 || !strings.HasPrefix(m.zone, "-") || !strings.Contains(m.zone, ":"))
+}
+
+func smallNumber(digits string) int {
+	n := 0
+	for at := range len(digits) {
+		n = n*10 + int(digits[at]-'0')
+	}
+	return n
+}
+
+func (m *moment) cutDate(text string) (rest string, ok bool) {
+	var lengths [3]int
+	var separators [3]byte
+	monthAt := -1
+	for i := range m.parts {
+		if i > 0 {
+			if text != "" && strings.IndexByte("-/.,", text[0]) >= 0 {
+				separators[i], text = text[0], text[1:]
+			}
+			text = trim(text)
+		}
+		var token string
+		if token, text = cutDigits(text); token != "" {
+			m.parts[i], lengths[i] = smallNumber(token), len(token)
+			if i < 2 && len(text) > 2 && text[0] > '9' && ordinalWords.has(text[:2]) {
+				text = text[2:]
+			}
+			continue
+		}
+		token, text = cutLetters(text)
+		month, isMonth := monthWords.find(token)
+		if !isMonth || monthAt >= 0 || i == 2 {
+			return "", false
+		}
+		m.parts[i], lengths[i], monthAt = month+1, 1, i
+	}
+	m.hasDate, m.separator, m.shortYear = true, separators[1], lengths[0] != 4 && lengths[2] != 4
+	isNumeric := m.separator == separators[2] && m.separator != 0 && m.separator != ','
+	switch {
+	case lengths[1] > 2, monthAt < 0 && !isNumeric:
+		return "", false
+	case lengths[0] == 4:
+		m.isFixed = true
+		return text, lengths[2] <= 2
+	case lengths[0] > 2, lengths[2] != 2 && lengths[2] != 4:
+		return "", false
+	case monthAt >= 0:
+		m.parts, m.isFixed = [3]int{m.parts[2], m.parts[monthAt], m.parts[1-monthAt]}, true
+	case m.shortYear && m.separator == '.' && text == "":
+		// 1.2.10 is a version.
+		return text, lengths[0] == 2 && lengths[1] == 2
+	}
+	return text, true
+}
+
+func isMeridiem(text string) bool {
+	_, rest, found := cutMeridiem(text)
+	return found && rest == ""
+}
+
+func cutMeridiem(text string) (hours int, rest string, found bool) {
+	for i, word := range [...]string{"am", "pm", "a.m.", "p.m."} {
+		if len(text) >= len(word) && strings.EqualFold(text[:len(word)], word) && (len(text) == len(word) || text[len(word)] == ' ') {
+			return i % 2 * 12, trim(text[len(word):]), true
+		}
+	}
+	return 0, text, false
+}
+
+func (m *moment) readClock(text string) bool {
+	count := 0
+	for _, part := range [...]*int{&m.hour, &m.minute, &m.second} {
+		var digits string
+		if digits, text = cutDigits(text); digits == "" || len(digits) > 2 || (count > 0 && len(digits) < 2 && !m.hasDate) {
+			return false
+		}
+		*part = smallNumber(digits)
+		if count++; count == 3 || !strings.HasPrefix(text, ":") {
+			break
+		}
+		text = text[1:]
+	}
+	if count == 3 && len(text) > 1 && (text[0] == '.' || text[0] == ',') {
+		m.fraction, text = cutDigits(text[1:])
+	}
+	hours, text, hasMeridiem := cutMeridiem(trim(text))
+	if hasMeridiem {
+		if m.hour > 12 {
+			return false
+		}
+		m.hour = m.hour%12 + hours
+	}
+	m.hasClock = true
+	inRange := (m.hour < 24 && m.minute < 60 && m.second <= 60) || (m.hour == 24 && m.isOnTheHour())
+	return inRange && (count > 1 || hasMeridiem) && m.readZone(text)
+}
+
+func (m *moment) isOnTheHour() bool {
+	return m.minute == 0 && m.second == 0 && strings.Trim(m.fraction, "0") == ""
+}
+
+// readZone reads an offset or a name. GMT+2 is east of Greenwich, as people mean it and POSIX does not.
+func (m *moment) readZone(text string) bool {
+	if text == "" {
+		return true
+	}
+	name, rest := cutLetters(text)
+	switch isUniversal := name == "Z" || name == "z" || name == "UTC" || name == "GMT"; {
+	case isUniversal && rest == "":
+		m.zone = "Z"
+		return true
+	case name != "" && !isUniversal:
+		m.zone = text
+		return strings.HasPrefix(rest, "/") || (rest == "" && len(name) >= 3 && len(name) <= 5 && name == strings.ToUpper(name))
+	}
+	m.zone, name, _ = strings.Cut(rest, " ")
+	_, afterName := cutLetters(name)
+	return afterName == "" && len(m.zone) > 1 && (m.zone[0] == '+' || m.zone[0] == '-') && strings.Trim(m.zone[1:], "0123456789:") == ""
+}
+
+// date returns the date under the orders that a column allows, and those of them under which it exists.
+func (m *moment) date(allowed orderSet) (date calendarDate, possible orderSet, ambiguous bool) {
+	a, b, c := m.parts[0], m.parts[1], m.parts[2]
+	if m.isFixed {
+		if date = m.dateOf(a, b, c); !date.isValid() {
+			return date, 0, false
+		}
+		return date, allowed, false
+	}
+	for i, reading := range [...]calendarDate{m.dateOf(c, b, a), m.dateOf(c, a, b), m.dateOf(a, b, c)} {
+		order := orderSet(1) << i
+		// Only with dashes is a short year as likely to come first as last.
+		isUnlikely := order == yearFirst && (!m.shortYear || (possible != 0 && m.separator != '-'))
+		switch {
+		case allowed&order == 0, isUnlikely, !reading.isValid():
+			continue
+		case possible == 0:
+			date = reading
+		case reading != date && m.separator != '.':
+			// Those who write dates with points put the day first.
+			ambiguous = true
+		}
+		possible |= order
+	}
+	return date, possible, ambiguous
+}
+
+// dateOf puts a short year from 1970 to 2069, as PostgreSQL does.
+func (m *moment) dateOf(year, month, day int) calendarDate {
+	if m.shortYear {
+		year = 1970 + (year+30)%100
+	}
+	return calendarDate{year, month, day}
+}
+
+func appendTwoDigits(dst []byte, n int) []byte { return append(dst, byte('0'+n/10), byte('0'+n%10)) }
+
+func (d calendarDate) appendISO(dst []byte) []byte {
+	dst = appendTwoDigits(appendTwoDigits(dst, d.year/100), d.year%100)
+	return appendTwoDigits(append(appendTwoDigits(append(dst, '-'), d.month), '-'), d.day)
+}
+
+// appendISO appends the moment, on the given date, as PostgreSQL reads it under any setting.
+func (m *moment) appendISO(dst []byte, date calendarDate) []byte {
+	if m.hasDate {
+		dst = append(date.appendISO(dst), ' ')
+	}
+	dst = appendTwoDigits(append(appendTwoDigits(append(appendTwoDigits(dst, m.hour), ':'), m.minute), ':'), m.second)
+	if m.fraction != "" {
+		dst = append(append(dst, '.'), m.fraction...)
+	}
+	if len(m.zone) > 1 && m.zone[0] > '9' {
+		dst = append(dst, ' ')
+	}
+	return append(dst, m.zone...)
+}

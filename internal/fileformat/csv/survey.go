@@ -1,0 +1,182 @@
+package csv
+
+import (
+	"context"
+	"slices"
+
+	"qserver/internal/fileformat"
+	"qserver/internal/fileformat/textfile"
+	"qserver/internal/types"
+)
+
+const (
+	// The files of a call share a sample of sampleRows and sampleBytes, but each has at least minSampleRows.
+	sampleRows    = 20480
+	minSampleRows = 1000
+	sampleBytes   = 16 << 20
+	// emptySearchBytes bounds how far all files are read on for the values of columns that have none so far.
+	emptySearchBytes = 32 << 20
+)
+
+// survey is what the start of one file shows.
+type survey struct {
+	*layout
+	// profiles and chosen, the types that the user gave, are by position.
+	profiles []profile
+	chosen   []*types.Type
+	rows     int64
+}
+
+// surveyor looks at the files of a call in turn.
+type surveyor struct {
+	fileformat.Request
+	records
+	block       textfile.Block
+	expected    expectation
+	searchBytes int
+}
+
+// survey returns nil for an empty file.
+func (s *surveyor) survey(ctx context.Context, name string) (*survey, error) {
+	text, err := textfile.Open(s.Files, name, s.encoding)
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
+	l, err := s.readLayout(text, s.expected)
+	if l == nil {
+		return nil, err
+	}
+	found := &survey{layout: l, profiles: make([]profile, l.room), chosen: make([]*types.Type, l.room)}
+	columns := asFields(l.columnNames(l.room))
+	for _, chosen := range s.Types {
+		if at := fileformat.FindColumn(columns, chosen.Name); at >= 0 {
+			found.chosen[at] = chosen.Type
+		}
+	}
+	for at := range found.profiles {
+		if found.profiles[at].orders = s.notation.orders; at < len(s.Columns) {
+			found.chosen[at] = s.Columns[at].Type
+		}
+	}
+	return found, s.sample(ctx, text, found)
+}
+
+func asFields(names []string) []types.Field {
+	fields := make([]types.Field, len(names))
+	for i, name := range names {
+		fields[i].Name = name
+	}
+	return fields
+}
+
+// columnNames returns the names of the first few columns, whether the header has them or not.
+func (l *layout) columnNames(count int) []string {
+	names := make([]string, count)
+	copy(names, l.names)
+	return fileformat.DistinctNames(names)
+}
+
+// sample profiles the first rows, and reads on for the columns that those leave in doubt.
+func (s *surveyor) sample(ctx context.Context, text *textfile.Text, found *survey) error {
+	wanted := s.sampleRows.or(max(sampleRows/len(s.Names), minSampleRows))
+	watched := make([]int, found.room)
+	for at := range watched {
+		watched[at] = at
+	}
+	cut, rows, bytes := found.cutter(s.skipFooter.value), 0, 0
+	for inSample := true; inSample || len(watched) > 0; {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		more, err := text.Next(&s.block, cut)
+		if err != nil {
+			return err
+		}
+		if !more {
+			break
+		}
+		for s.start(found.layout, &s.block, found.room); ; rows++ {
+			if inSample && (rows >= wanted || (bytes > sampleBytes && !s.sampleRows.given)) {
+				inSample, watched = false, s.inDoubt(found, watched)
+			}
+			if !inSample && len(watched) == 0 {
+				break
+			}
+			if more, err = s.next(); err != nil {
+				return err
+			} else if !more {
+				break
+			}
+			s.observeRow(found, watched)
+		}
+		if bytes += s.at; !inSample {
+			s.searchBytes += s.at
+			watched = s.inDoubt(found, watched)
+		}
+	}
+	if found.rows = int64(rows); bytes > 0 {
+		found.rows = int64(float64(rows) * float64(text.EstimatedBytes()-int64(found.skipBytes)) / float64(bytes))
+	}
+	return nil
+}
+
+func (s *surveyor) observeRow(found *survey, watched []int) {
+	for _, at := range watched {
+		// A column of text stays one, whatever else it holds.
+		if seen := &found.profiles[at]; seen.filled == 0 || s.mayBeTyped(found, at) {
+			s.observe(seen, s.value(s.fields[at]))
+		}
+	}
+}
+
+// mayBeTyped reports whether a column's notation matters.
+func (s *surveyor) mayBeTyped(found *survey, at int) bool {
+	if chosen := found.chosen[at]; chosen != nil {
+		return kindOfType(chosen)&(numberKind|dateKind) != 0
+	}
+	seen := &found.profiles[at]
+	return !s.allText && seen.kinds&textKind == 0 && seen.kinds&(seen.kinds-1) == 0 && seen.traits&isCode == 0
+}
+
+// inDoubt keeps the columns that have values with two meanings, or no values, and those that might settle the former.
+func (s *surveyor) inDoubt(found *survey, watched []int) []int {
+	agreed, anyUnsure := s.consensus(found), false
+	for _, at := range watched {
+		anyUnsure = anyUnsure || (s.mayBeTyped(found, at) && found.profiles[at].isUnsure(agreed.settle(s.ownNotation(found, at))))
+	}
+	return slices.DeleteFunc(watched, func(at int) bool {
+		isEmpty := found.profiles[at].kinds == 0 && found.chosen[at] == nil && at < found.width && s.searchBytes < emptySearchBytes && !s.sampleRows.given
+		return !s.mayBeTyped(found, at) || (!anyUnsure && !isEmpty)
+	})
+}
+
+// ownNotation returns what the options and a column's own values say.
+func (s *surveyor) ownNotation(found *survey, at int) notation {
+	n := s.notation
+	n.pointIsPlain, n.orders = found.delimiter == ',' || found.delimiter == none, found.profiles[at].orders
+	if n.decimal == unknownMark {
+		n.decimal = found.profiles[at].decimal
+	}
+	return n
+}
+
+func (s *surveyor) consensus(files ...*survey) (agreed consensus) {
+	for _, found := range files {
+		for at := range found.profiles {
+			if s.mayBeTyped(found, at) {
+				agreed.hear(&found.profiles[at])
+			}
+		}
+	}
+	return agreed
+}
+
+// filledWidth returns the number of columns, less the last ones that have neither a name nor a value.
+func (found *survey) filledWidth() int {
+	width := found.room
+	for width > found.width && found.profiles[width-1].filled == 0 && found.chosen[width-1] == nil {
+		width--
+	}
+	return width
+}
