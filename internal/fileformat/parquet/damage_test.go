@@ -47,7 +47,7 @@ func TestEachByteFlipped(t *testing.T) {
 	// The larger files are sampled.
 	for name, step := range map[string]int{
 		"duckdb/numbers": 1, "duckdb/strings": 1, "duckdb/times": 1, "duckdb/nested": 1, "pyarrow/types": 1,
-		"duckdb/series-v2-zstd": 5, "duckdb/series-v2-brotli": 11, "pyarrow/series-v2-plain": 13,
+		"duckdb/variants": 1, "duckdb/series-v2-zstd": 5, "duckdb/series-v2-brotli": 11, "pyarrow/series-v2-plain": 13,
 	} {
 		data := must(os.ReadFile("testdata/" + name + ".parquet"))
 		for at := 0; at < len(data); at += step {
@@ -101,6 +101,17 @@ func TestRefusedWrappings(t *testing.T) {
 		written{properties: []parquet.WriterProperty{encryption}}.at(path, numbers[int32]("n", 1))
 		query{pattern: path}.expectError(t, pgerr.FeatureNotSupported, path, "encryption")
 	}
+}
+
+func TestUnknownType(t *testing.T) {
+	path := written{}.at(t.TempDir()+"/file", numbers[int32]("known", 1), words("new", "x"))
+	data := must(os.ReadFile(path))
+	// In Thrift, after the name come the older annotation UTF8, and the logical type, whose field 1 is STRING.
+	const described = "new\x25\x00\x4c\x1c"
+	data[bytes.Index(data, []byte(described))+len(described)-1] = 0x9c
+	must(0, os.WriteFile(path, data, 0o644))
+	query{pattern: path, columns: []int{0}}.expect(t, "known integer|new text", "1")
+	query{pattern: path}.expectError(t, pgerr.FeatureNotSupported, path, `"new"`)
 }
 
 func TestVeryCompressiblePages(t *testing.T) {

@@ -1,6 +1,8 @@
 package parquet
 
 import (
+	"cmp"
+
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/types/jsonb"
@@ -57,6 +59,8 @@ type nestedColumn struct {
 	shape   *shape
 	cursors []*cursor
 	steps   conversions
+	// nullIsMissing is set for DuckDB, which writes a variant that is NULL as one that holds null.
+	nullIsMissing bool
 	// unbuilt counts the row group's rows that are still in the pages.
 	unbuilt int64
 	// built has some rows, and converted the same in the table's type, of which some were taken.
@@ -151,10 +155,14 @@ func (c *nestedColumn) next(l *leaf, repetition int32) (types.Value, error) {
 		cursor.value++
 	}
 	cursor.entry++
-	if c.size += entryBytes + len(value.Bytes); c.size > maxNestedBytes {
-		return value, pgerr.New(pgerr.ProgramLimitExceeded, "a nested value is larger than %d MB", maxNestedBytes>>20)
+	return value, c.grow(len(value.Bytes))
+}
+
+func (c *nestedColumn) grow(bytes int) error {
+	if c.size += entryBytes + bytes; c.size > maxNestedBytes {
+		return pgerr.New(pgerr.ProgramLimitExceeded, "a nested value is larger than %d MB", maxNestedBytes>>20)
 	}
-	return value, nil
+	return nil
 }
 
 // skip passes over a NULL or an empty list, for which each leaf has one entry.
@@ -214,7 +222,9 @@ func (c *nestedColumn) buildDocument(row int) error {
 		return err
 	}
 	document, err := c.json.Finish()
-	c.built.SetText(row, string(document))
+	if c.built.SetText(row, string(document)); c.nullIsMissing && document == jsonb.Null {
+		c.built.SetNull(row)
+	}
 	return err
 }
 
@@ -233,6 +243,8 @@ func (c *nestedColumn) add(s *shape, repetition int32) error {
 			return err
 		}
 		return c.json.addScalar(s.leaves[0].scalar.Type, value)
+	case s.kind == variantShape:
+		return c.addVariant(s, repetition)
 	case s.kind == listShape:
 		c.json.Open(jsontext.Array)
 		err = c.each(s, repetition, func(repetition int32) error { return c.add(s.parts[0], repetition) })
@@ -242,15 +254,25 @@ func (c *nestedColumn) add(s *shape, repetition int32) error {
 	default:
 		c.json.Open(jsontext.Object)
 		for i := 0; i < len(s.parts) && err == nil; i++ {
-			c.json.AddKey(s.parts[i].name)
-			c.size += len(s.parts[i].name)
-			err = c.add(s.parts[i], repetition)
+			if err = c.addKey(s.parts[i].name); err == nil {
+				err = c.add(s.parts[i], repetition)
+			}
 		}
 	}
+	return c.close(err)
+}
+
+// close ends a container, unless its parts gave an error.
+func (c *nestedColumn) close(err error) error {
 	if err == nil {
 		c.json.Close()
 	}
 	return err
+}
+
+func (c *nestedColumn) addKey(key string) error {
+	c.json.AddKey(key)
+	return cmp.Or(pgerr.CheckEncoding(key), c.grow(len(key)))
 }
 
 func (c *nestedColumn) addEntry(s *shape, repetition int32) error {

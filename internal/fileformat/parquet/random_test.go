@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -163,4 +164,22 @@ func TestSkippingLosesNoRow(t *testing.T) {
 	if skips < 1000 {
 		t.Errorf("only %d scans skipped anything", skips)
 	}
+}
+
+// BenchmarkScan reads the file that QSERVER_BENCH_PARQUET names, or else one of random columns.
+func BenchmarkScan(b *testing.B) {
+	q := query{pattern: os.Getenv("QSERVER_BENCH_PARQUET")}
+	if q.pattern == "" {
+		var columns []stored
+		for seed := range uint64(16) {
+			columns = append(columns, randomSample(rand.New(rand.NewPCG(seed, 3)), 100_000).stored)
+		}
+		q.pattern = written{}.at(b.TempDir()+"/file", columns...)
+	}
+	table := must(q.open(fileformat.Anywhere()))
+	b.ReportAllocs()
+	for b.Loop() {
+		must(0, q.scan(table, func(batch *vector.Batch) { batch.Flatten() }))
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(int64(b.N)*table.Rows()), "ns/row")
 }

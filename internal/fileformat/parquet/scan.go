@@ -144,7 +144,10 @@ func (r *reader) startColumn(column int) error {
 		}
 		r.columns = append(r.columns, &flatColumn{chunkReader: chunk})
 	default:
-		nested := &nestedColumn{shape: f.shape, steps: r.morsel.conversions(column), unbuilt: r.left, built: vector.New(f.natural), out: vector.New(t)}
+		nested := &nestedColumn{
+			shape: f.shape, steps: r.morsel.conversions(column), nullIsMissing: r.morsel.writer.duckDB,
+			unbuilt: r.left, built: vector.New(f.natural), out: vector.New(t),
+		}
 		for _, l := range f.shape.leaves {
 			chunk, err := r.startChunk(l, newDecoding(l.scalar, nil), l.scalar.Type)
 			if err != nil {

@@ -46,6 +46,7 @@ const (
 	structShape
 	listShape
 	mapShape
+	variantShape
 )
 
 // shape is a part of a field's values, without the groups in which Parquet wraps lists and maps.
@@ -56,7 +57,7 @@ type shape struct {
 	defined int32
 	// repeated is the repetition level of a list's or map's later elements.
 	repeated int32
-	// parts are a struct's members, a list's element, or a map's key and value.
+	// parts are a struct's or variant's members, a list's element, or a map's key and value.
 	parts  []*shape
 	leaves []*leaf
 }
@@ -66,6 +67,7 @@ type node struct {
 	name              string
 	isRepeated        bool
 	isList, isMap     bool
+	isVariant         bool
 	defined, repeated int32
 	children          []*node
 	leaves            []*leaf
@@ -136,11 +138,9 @@ func (p *schemaParser) node(parent *node, depth int) (*node, error) {
 		n.isMap = converted == schema.ConvertedTypes.Map || converted == schema.ConvertedTypes.MapKeyValue
 	}
 	if logical := element.LogicalType; logical != nil {
-		n.isList, n.isMap = logical.IsSetLIST(), logical.IsSetMAP()
-		if logical.IsSetVARIANT() {
-			n.failure = pgerr.Unsupported("Parquet's type VARIANT")
-		}
+		n.isList, n.isMap, n.isVariant = logical.IsSetLIST(), logical.IsSetMAP(), logical.IsSetVARIANT()
 	}
+	n.isVariant = n.isVariant || p.isSparkVariant(n)
 	if len(n.leaves) == 0 {
 		n.failure = pgerr.Unsupported("a group with no fields")
 	}
@@ -216,7 +216,9 @@ func (n *node) single() *shape {
 			s.kind, s.parts = mapShape, element.parts
 		}
 	default:
-		s.kind = structShape
+		if s.kind = structShape; n.isVariant {
+			s.kind = variantShape
+		}
 		for _, child := range n.children {
 			s.parts = append(s.parts, child.shape())
 		}

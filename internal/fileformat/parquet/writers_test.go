@@ -68,6 +68,14 @@ func TestPyarrowTypes(t *testing.T) {
 	query{pattern: "testdata/pyarrow/names.parquet"}.expect(t, "a bigint|a_2 bigint|column3 bigint|"+strings.Repeat("é", 31)+" bigint", "1|2|3|4")
 }
 
+func TestVariants(t *testing.T) {
+	query{pattern: "testdata/duckdb/variants.parquet"}.expect(t, "v jsonb",
+		`{"a": 1, "b": ["x", null], "c": {"d": 1.50}}`, `{"a": "one", "e": true}`, "∅", `{"a": -2, "b": []}`,
+		`[-3, -1234567890123456789012.5, 0.1, "Infinity", null, "2024-02-29", "01:02:03", "2024-02-29T01:02:03", `+
+			`"2024-02-28T23:02:03+00:00", "\\xff", "f47ac10b-58cc-4372-a567-0e02b2c3d479"]`)
+	query{pattern: "testdata/spark/variants.parquet"}.expect(t, "v jsonb|vs jsonb", `{"a": [1, -2.5, null], "b": "x"}|[true]`)
+}
+
 func seriesRows() (rows []string) {
 	for i := range 300 {
 		name, kind := "∅", "∅"
@@ -102,7 +110,6 @@ func TestUnreadableColumnsFailAlone(t *testing.T) {
 	query{pattern: name, columns: []int{1}}.expectError(t, pgerr.DatetimeFieldOverflow, name, `"early"`)
 	query{pattern: name, columns: []int{2}}.expectError(t, pgerr.DatetimeFieldOverflow, name, `"earlier"`)
 	query{pattern: name, columns: []int{3}}.expectError(t, pgerr.CharacterNotInRepertoire, name, "0x00")
-	query{pattern: name, columns: []int{4}}.expectError(t, pgerr.FeatureNotSupported, name, "VARIANT")
 	query{pattern: "testdata/spark/julian.parquet", columns: []int{0}}.expectError(t, pgerr.FeatureNotSupported, "legacy calendar")
 	query{pattern: "testdata/spark/julian.parquet", columns: []int{1}}.expect(t, "", "2000-01-01")
 	query{pattern: "testdata/pyarrow/latin1.parquet"}.expectError(t, pgerr.CharacterNotInRepertoire, "0xe9")

@@ -33,8 +33,15 @@ copy (from (values
     ([], [null], {'n': null, 'at': null, 'tags': []}, map {}, [], [[2, 3]], [], map {})
 ) t(ints, texts, struct, map, square, ragged, structs, by_list)) to 'nested.parquet';
 
+copy (from (values
+    ({'a': 1, 'b': ['x', null], 'c': {'d': 1.50}}::variant), ({'a': 'one', 'e': true}::variant), (null), ({'a': -2, 'b': []}::variant),
+    ([(-3)::tinyint::variant, (-1234567890123456789012.5)::variant, 0.1::float::variant, 'inf'::double::variant, null,
+      date '2024-02-29'::variant, time '01:02:03'::variant, timestamp_ns '2024-02-29 01:02:03.000000999'::variant,
+      timestamptz '2024-02-29 01:02:03+02'::variant, '\xFF'::blob::variant, 'f47ac10b-58cc-4372-a567-0e02b2c3d479'::uuid::variant]::variant)
+) t(v)) to 'variants.parquet';
+
 copy (select 1 as fine, date '4715-01-01 (BC)' as early, timestamp '5000-01-01 (BC)' as earlier,
-    'a' || chr(0) as nul, 1::variant as variant) to 'unreadable.parquet';
+    'a' || chr(0) as nul) to 'unreadable.parquet';
 
 -- Each writer has this table, in its codecs and encodings.
 create table series as select i, i * i * 1000003 - 5 as square, i / 4 as quarter, i % 3 = 0 as third,

@@ -33,6 +33,7 @@ TYPES = """select * from values
     t(byte, float, d3, d18, d38, string, binary, date, instant, local, ints, texts, ragged, structs, map)"""
 write("types", TYPES)
 write("types-legacy", TYPES, {"writeLegacyFormat": "true"})
+write("variants", """select parse_json('{"a": [1, -2.5, null], "b": "x"}') v, array(parse_json('true')) vs""")
 write("julian", "select date '1000-01-01' early, date '2000-01-01' late", {"datetimeRebaseModeInWrite": "LEGACY"})
 
 # Each writer has this table, in its codecs and encodings.
