@@ -9,9 +9,9 @@ import (
 	"testing"
 )
 
-// Each way to name a file. Those that read are given a file with one integer.
+// Each way to name a file.
 var (
-	reads  = []string{"copy t from %s"}
+	reads  = []string{"copy t from %s", "copy t from %s (format parquet)", "select * from read_json(%s)", "select * from read_parquet(%s)"}
 	writes = []string{"copy t to %s", "copy t to %s (format parquet)", "copy (select 1 k, 2 v) to %s (format parquet, partition_by k)"}
 )
 
@@ -60,6 +60,9 @@ func TestNoNameLeadsOutOfTheFolder(t *testing.T) {
 	for _, name := range []string{"../secret", outside + "/secret", c.files + "2/secret", "up/secret", "absolute/secret", "file", "chain", "up/files2/../secret"} {
 		c.refusesAll(reads, name)
 		c.refusesAll(writes, name)
+	}
+	for _, pattern := range []string{"..", "../*", "*", "**", "*/secret", "up/**", outside + "/s*"} {
+		c.refusesAll(reads[1:], pattern)
 	}
 	for _, name := range []string{"..", "../new", "../new.parquet", outside + "/new", "up/new", "absolute/new.parquet", "dangling"} {
 		c.refusesAll(writes, name)

@@ -69,7 +69,28 @@ func TestSpark(t *testing.T) {
 	askOfSales(c, script)
 	askOfEveryType(c, script)
 	askOfKeys(c, script)
+	script.add(c.sparkWrites("by_spark", "partitioned by (region, day)", "select * from sales"))
+	script.add(c.sparkWrites("types_by_spark", "", sparkTypes))
+	script.add(c.sparkWrites("keys_by_spark", "partitioned by (k)", "select * from "+c.sparkTable("keys0")+" where length(k) < 100 or k is null"))
 	script.run(t)
+
+	const columns = "id, region, day, price, units, item, sold"
+	c.run(`select count(*) from ((select `+columns+` from sales except all select `+columns+` from read_parquet('by_spark'))
+		union all (select `+columns+` from read_parquet('by_spark') except all select `+columns+` from sales)) differences`, "0")
+	c.run("select * from read_parquet('types_by_spark')", sparkTypesRead)
+	// Spark writes the text __HIVE_DEFAULT_PARTITION__ as it does NULL.
+	c.run(`select hex is null, k from read_parquet('keys_by_spark') where upper(encode(convert_to(k, 'UTF8'), 'hex')) is distinct from hex`, "f|NULL")
+}
+
+// Spark's types, and their values in PostgreSQL's text form.
+const (
+	sparkTypes = `select true a, -1y b, 2s c, 3 d, 4l e, 0.5f f, 0.1d g, 1.50bd h, 12345678901234567890.123bd i, 'é' j, X'00ff' k, date '2024-02-29' l,
+		timestamp '2024-01-02 03:04:05.000006+01:00' m, timestamp_ntz '2024-01-02 03:04:05' n, array(1, null) o, map('k', 1) p, named_struct('x', 'y') q`
+	sparkTypesRead = `t|-1|2|3|4|0.5|0.1|1.50|12345678901234567890.123|é|\x00ff|2024-02-29|2024-01-02 02:04:05.000006+00|2024-01-02 03:04:05|{1,NULL}|{"k": 1}|{"x": "y"}`
+)
+
+func (c *client) sparkWrites(name, partitions, query string) string {
+	return fmt.Sprintf("create table %s using parquet %s location %s as %s", name, partitions, sparkQuote(c.path(name)), query)
 }
 
 // askOfSales wants qserver's own answers from an export of a table that has been changed.

@@ -73,7 +73,7 @@ func (l *load) run() (rows int64, err error) {
 		return 0, err
 	}
 	if l.options.isParquet {
-		return 0, pgerr.Unsupported("COPY FROM with FORMAT parquet").WithHint("Use INSERT INTO ... SELECT * FROM read_parquet('name').")
+		return l.readParquet(insert)
 	}
 	source, err := l.source()
 	if err != nil {
