@@ -50,6 +50,8 @@ var samples = []sample{
 	{"numeric", []string{"1.5" + strings.Repeat("0", 50), "-99"}, as("DECIMAL(38,36)", "1.5", "-99"), as("decimal(38,36)")},
 	{"numeric", []string{nines, "0.1"}, varchar, str},
 	{"numeric", []string{"1.10", "NaN", "Infinity", "-Infinity"}, varchar, str},
+	{"numeric(60,2)", nil, as("DECIMAL(18,2)"), as("decimal(18,2)")},
+	{"numeric(50,40)", []string{"1.5" + strings.Repeat("0", 39)}, varchar, str},
 	{"numeric", nil, as("DECIMAL(18,0)"), as("decimal(18,0)")},
 
 	{"text", []string{"", "é漢😀", "a\tb", "it's", strings.Repeat("z", 5000)}, varchar, str},

@@ -27,9 +27,11 @@ func TestWhatHasNoTypeOfItsOwn(t *testing.T) {
 	c.run(`copy (select 'a' as unknown, null as nothing, pg_sleep(0) as void, 'pg_class'::regclass, '1 2'::int2vector, row(1, 'x'::text), row() as empty)
 		to 'odd.parquet' (format parquet)`)
 	same(t, "the row", c.duckdb("from 'odd.parquet'"), "a|NULL||pg_class|1 2|{'f1': 1, 'f2': x}|()")
+	c.run("select pg_typeof(int2vector), int2vector, regclass from read_parquet('odd.parquet')", "int2vector|1 2|pg_class")
 	for _, catalog := range []string{"pg_class", "pg_attribute", "pg_proc", "pg_index"} {
 		c.run(fmt.Sprintf("copy %s to '%[1]s' (format parquet)", catalog))
 		same(t, catalog, c.duckdb(fmt.Sprintf("select count(*) from '%s/*.parquet'", catalog)), c.run("select count(*) from "+catalog)...)
+		c.run(fmt.Sprintf("select count(r::text) from read_parquet('%s') r", catalog), c.run("select count(*) from "+catalog)...)
 	}
 }
 

@@ -28,7 +28,7 @@ type digits struct {
 	whole, shown, needed int64
 }
 
-// declaredDigits returns the room that a type's modifier promises, unless only a survey can tell.
+// declaredDigits returns the room that a type's modifier promises, or else the least from which a survey starts.
 func declaredDigits(t *types.Type) (_ digits, surveyed bool) {
 	if t.Mod == types.NoMod {
 		return digits{}, true
@@ -36,7 +36,8 @@ func declaredDigits(t *types.Type) (_ digits, surveyed bool) {
 	precision, scale := t.NumericLimits()
 	room := digits{whole: max(precision-scale, 0), shown: max(scale, 0), needed: max(scale, 0)}
 	if room.whole+room.needed > maxPrecision {
-		return digits{}, true
+		room.whole = 0
+		return room, true
 	}
 	return room, false
 }
@@ -54,6 +55,10 @@ func (room *digits) admit(number decimal.Decimal) (whyNot string) {
 	if !number.IsZero() {
 		room.whole = max(room.whole, number.Exponent())
 	}
+	return room.excess()
+}
+
+func (room *digits) excess() (whyNot string) {
 	if room.whole+room.needed > maxPrecision {
 		return fmt.Sprintf("Its numbers need a DECIMAL of more than %d digits.", maxPrecision)
 	}
@@ -61,7 +66,7 @@ func (room *digits) admit(number decimal.Decimal) (whyNot string) {
 }
 
 // limits rounds a surveyed precision up, so that exports of like rows have like schemas.
-func (room digits) limits(surveyed bool) (precision, scale int64) {
+func (room *digits) limits(surveyed bool) (precision, scale int64) {
 	scale = min(room.shown, maxPrecision-room.whole)
 	switch precision = room.whole + scale; {
 	case !surveyed:

@@ -83,7 +83,8 @@ func newEncoder(columns []*node, keys []int, options Options) (_ *encoder, err e
 func originOf(column *node, isKey bool) reader.Origin {
 	origin := reader.Origin{Name: column.name, Mod: types.NoMod, Partition: isKey}
 	element := cmp.Or(column.t.Elem, column.t)
-	if types.ByOID(column.t.OID) != nil && element.Category != types.CategoryPseudo && !element.IsObjectID() && !element.IsShownOnly() {
+	hasInput := element.Category != types.CategoryPseudo && element.Category != types.CategoryUnknown && !element.IsShownOnly()
+	if types.ByOID(column.t.OID) != nil && hasInput && !element.IsObjectID() {
 		origin.OID, origin.Mod = column.t.OID, column.t.Mod
 	} else if isKey {
 		origin.OID = types.Text.OID

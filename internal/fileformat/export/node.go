@@ -34,6 +34,7 @@ func newNode(name string, t *types.Type) *node {
 	switch {
 	case t.Rep == types.RepNumeric:
 		n.digits, n.surveyed = declaredDigits(t)
+		n.whyText = n.digits.excess()
 	case t.IsArray() && !t.IsVector():
 		n.children, n.surveyed = []*node{newNode("element", t.Elem)}, true
 	case t.IsRecord():

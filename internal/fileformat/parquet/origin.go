@@ -79,7 +79,7 @@ func (o Origin) builtin() *types.Type {
 // storesAs reports whether an export may write one type as another.
 func storesAs(declared, natural *types.Type) bool {
 	switch {
-	case natural.Is(types.Text), natural.Is(types.JSON):
+	case natural.Is(types.Text), natural.Is(types.JSON), natural.Is(types.JSONB) && declared.IsArray():
 		return true
 	case natural.IsArray():
 		return declared.IsArray() && !declared.IsVector() && storesAs(declared.Elem, natural.Elem)
