@@ -39,7 +39,7 @@ func search(t *testing.T, queries int, families ...generate.Family) {
 	}
 	const mostPairs = 8
 	search := generate.Search{Families: families, Seed: uint64(setting(t, "QSERVER_RANDOM_SEED", 1)), Queries: queries}
-	configuration := Configuration{Mode: cmp.Or(sqldiff.Mode(os.Getenv("QSERVER_RANDOM_MODE")), sqldiff.Simple)}
+	configuration := Configuration{Mode: cmp.Or(sqldiff.Mode(os.Getenv("QSERVER_RANDOM_MODE")), sqldiff.Simple), Settings: os.Getenv("QSERVER_RANDOM_SETTINGS")}
 	var report generate.Report
 	var runWith func(runners ...generate.Runner) error
 	runWith = func(runners ...generate.Runner) (err error) {

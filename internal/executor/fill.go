@@ -20,15 +20,17 @@ func (b *builder) fill(n *plan.Fill, wanted demand) (source, []*plan.Column) {
 		read = append(read, filled.Input)
 	}
 	columns := among(n.Input.Columns(), read)
-	input := b.build(n.Input, columns)
+	inputs := slices.Clip(columns)
+	var groups []plan.Expr
 	spec := fill.Spec{Time: slices.Index(columns, n.Time)}
 	for _, group := range n.Groups {
-		spec.Groups = append(spec.Groups, slices.Index(columns, group))
+		spec.Groups, groups = append(spec.Groups, slices.Index(columns, group)), append(groups, group)
 	}
 	for _, filled := range fills {
 		spec.Columns, columns = append(spec.Columns, slices.Index(columns, filled.Input)), append(columns, filled.Output)
 	}
-	return b.serial(input, func(s *stream) (_ readerFunc, err error) {
+	return b.byPartition(n.Input, inputs, groups, func(s *stream) (_ readerFunc, err error) {
+		spec := spec
 		if spec.Method, err = b.fillMethod(n); err != nil {
 			return nil, err
 		}

@@ -111,8 +111,11 @@ func (f *runFinder) starts(batch *vector.Batch) ([]bool, error) {
 }
 
 func (b *builder) distinctOn(n *plan.DistinctOn, wanted demand) (source, []*plan.Column) {
-	input, columns := b.input(n.Input, demand{columns: wanted.columns}, n.Keys...)
-	return b.serial(input, func(s *stream) (readerFunc, error) {
+	columns, partitionKeys := columnsRead(n.Input, wanted.columns, n.Keys...), n.Keys
+	if slices.ContainsFunc(n.Keys, isVolatile) {
+		partitionKeys = nil
+	}
+	return b.byPartition(n.Input, columns, partitionKeys, func(s *stream) (readerFunc, error) {
 		runs := b.newRunFinder(n.Keys, columns)
 		var buffer []int32
 		return s.keeping(func(batch *vector.Batch) ([]int32, error) {

@@ -51,11 +51,14 @@ type serialSource struct {
 // returns nil at its own end. Its batches may have any number of rows, or none,
 // and need only be good until its next call.
 func (b *builder) serial(input source, start func(*stream) (readerFunc, error)) source {
-	s := &serialSource{stream: stream{memory: b.run.account.Reserve()}, start: start, batchRows: b.run.BatchRows}
-	if input != nil {
-		s.input = b.newCursor(input)
+	if input == nil {
+		return b.newSerialSource(nil, start)
 	}
-	return s
+	return b.newSerialSource(b.newCursor(input), start)
+}
+
+func (b *builder) newSerialSource(input *cursor, start func(*stream) (readerFunc, error)) *serialSource {
+	return &serialSource{stream: stream{input: input, memory: b.run.account.Reserve()}, start: start, batchRows: b.run.BatchRows}
 }
 
 // inOrder returns a source whose readers get its rows in order, on one goroutine.

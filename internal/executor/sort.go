@@ -1,8 +1,7 @@
 package executor
 
 import (
-	"math"
-	"slices"
+	"sort"
 
 	"qserver/internal/eval"
 	"qserver/internal/executor/memory"
@@ -54,11 +53,17 @@ type sorter struct {
 	types     []*types.Type
 	keys      sortKeys
 	firstRows *int
+	// dealing is nil where it is not tried.
+	dealing *dealing
+	// together is the number of leading keys whose equal values share a morsel, unless rows are spilled.
+	together int
 
 	started bool
 	memory  memory.Reservation
 	rows    *vector.Batch
-	order   []int32
+	// morsels have the order of rows, unless those were dealt or spilled.
+	morsels [][]int32
+	dealt   *dealtRows
 	readers perWorker[sortedReader]
 
 	file *spill.File
@@ -66,13 +71,21 @@ type sorter struct {
 	merge *merge
 }
 
-func (b *builder) sort(n *plan.Sort, wanted demand) source {
+func (b *builder) sort(n *plan.Sort, wanted demand) *sorter {
 	var exprs exprList
 	output := add(&exprs, wanted.columns...)
 	keys := addSortKeys(&exprs, n.Keys)
 	s := b.newSorter(b.computed(n.Input, demand{filters: wanted.filters}, exprs), eval.TypesOf(exprs), keys, output)
-	s.firstRows = wanted.firstRows
+	if s.firstRows = wanted.firstRows; !b.repeated && len(n.Keys) > 0 {
+		s.dealing = newDealing(s.types, keys, 1)
+	}
 	return s
+}
+
+func (s *sorter) keepTogether(leadingKeys int) {
+	if s.together = leadingKeys; s.dealing != nil {
+		s.dealing = newDealing(s.types, s.keys, leadingKeys)
+	}
 }
 
 // newSorter returns a source of the input's columns at the positions in output.
@@ -91,21 +104,70 @@ func (s *sorter) advance() (_ int, err error) {
 	if s.firstRows != nil && *s.firstRows > 0 {
 		keep = min(*s.firstRows, keep)
 	}
-	workers := newPerWorker(s.builder, func() *leaders { return &leaders{sorter: s, keep: keep, list: s.newRowList(sorting.BytesPerRow)} })
+	workers := newPerWorker(s.builder, func() *leaders {
+		l := &leaders{sorter: s, keep: keep, list: s.newRowList(sorting.BytesPerRow)}
+		if s.dealing != nil && keep == mostRows {
+			l.dealer = s.newDealer()
+		}
+		return l
+	})
 	err = s.drain(s.input, func(w *worker, position int, batch *vector.Batch) error { return workers.get(w).add(position, batch) })
 	if err != nil {
 		return 0, err
 	}
+	return s.finish(workers.made(), keep)
+}
+
+// finish returns the number of morsels.
+func (s *sorter) finish(workers []*leaders, keep int) (int, error) {
+	var dealers []*dealer
+	for _, l := range workers {
+		if l.dealer != nil {
+			dealers = append(dealers, l.dealer)
+		}
+	}
+	if len(dealers) > 0 && len(dealers) == len(workers) {
+		if s.dealt = s.gatherPiles(dealers); s.dealt != nil {
+			return len(s.dealt.morsels), nil
+		}
+	}
+	if len(dealers) > 0 {
+		if err := s.parallel(len(workers), func(_ *worker, i int) error { return workers[i].stopDealing() }); err != nil {
+			return 0, err
+		}
+	}
 	var lists []*rowList
-	for _, l := range workers.made() {
+	for _, l := range workers {
 		if len(l.runs) > 0 {
-			return s.mergeRuns(workers.made())
+			return s.mergeRuns(workers)
 		}
 		lists = append(lists, l.list)
 	}
-	s.rows, s.order, err = s.keys.sortLists(s.types, lists, &s.memory, s.forEach)
-	s.order = s.order[:min(keep, len(s.order))]
-	return vector.Tasks(len(s.order)), err
+	rows, order, err := s.keys.sortLists(s.types, lists, &s.memory, s.forEach)
+	for s.rows, order = rows, order[:min(keep, len(order))]; len(order) > 0; {
+		end := s.morselEnd(order)
+		s.morsels, order = append(s.morsels, order[:end]), order[end:]
+	}
+	return len(s.morsels), err
+}
+
+// partitionMorselRows is the size at which a morsel takes no more partitions.
+func (s *sorter) partitionMorselRows() int { return 8 * s.run.BatchRows }
+
+// morselEnd returns how many of some sorted rows make the next morsel.
+func (s *sorter) morselEnd(order []int32) int {
+	if s.together == 0 {
+		return min(vector.TaskRows, len(order))
+	}
+	last := min(s.partitionMorselRows(), len(order)) - 1
+	return last + sort.Search(len(order)-last, func(i int) bool {
+		var differs [1]bool
+		for _, position := range s.keys.positions[:s.together] {
+			key := s.rows.Columns[position]
+			vector.MarkDistinct(key, order[last:last+1], key, order[last+i:last+i+1], differs[:])
+		}
+		return differs[0]
+	})
 }
 
 func (s *sorter) open(w *worker, morsel int) reader {
@@ -118,151 +180,51 @@ func (s *sorter) rewind() {
 	s.input.rewind()
 	s.memory.Release()
 	s.file.Clear()
-	s.started, s.rows, s.order, s.merge = false, nil, nil, nil
+	s.started, s.rows, s.morsels, s.dealt, s.merge = false, nil, nil, nil, nil
 	clear(s.readers.values)
 }
 
 type sortedReader struct {
 	sorter *sorter
 	morsel int
-	// rows is nil until the morsel's first batch is asked for. Then order has what is left of the morsel.
-	rows   *vector.Batch
-	order  []int32
+	// rows is nil until the morsel's first batch is asked for. Then order has the morsel's rows, or is nil for all as they are.
+	rows  *vector.Batch
+	order []int32
+	rowRange
+
 	merger merger
+	loader pileLoader
 	output *columnChoice
 	picker vector.Picker
 }
 
-func (r *sortedReader) next() (_ *vector.Batch, err error) {
-	s := r.sorter
-	switch {
-	case r.rows != nil:
-	case s.merge == nil:
-		start, end := vector.TaskRange(r.morsel, len(s.order))
-		r.rows, r.order = s.rows, s.order[start:end]
+func (r *sortedReader) load() (err error) {
+	switch s := r.sorter; {
+	case s.merge != nil:
+		r.rows, r.order, err = r.merger.load(s.merge, r.morsel)
+	case s.dealt != nil:
+		r.rows, r.order = r.loader.load(s.dealing, s.dealt.keys, s.dealt.morsels[r.morsel])
 	default:
-		if r.rows, r.order, err = r.merger.load(s.merge, r.morsel); err != nil {
+		r.rows, r.order = s.rows, s.morsels[r.morsel]
+	}
+	if r.rowRange = (rowRange{end: len(r.order)}); r.order == nil && err == nil {
+		r.end = r.rows.Rows
+	}
+	return err
+}
+
+func (r *sortedReader) next() (*vector.Batch, error) {
+	if r.rows == nil {
+		if err := r.load(); err != nil {
 			return nil, err
 		}
 	}
-	rows := r.order[:min(len(r.order), s.run.BatchRows)]
-	if r.order = r.order[len(rows):]; len(rows) == 0 {
+	switch start, end := r.take(r.sorter.run.BatchRows); {
+	case start == end:
 		return nil, nil
+	case r.order == nil:
+		return r.picker.Slice(r.output.of(r.rows), start, end), nil
+	default:
+		return r.picker.Pick(r.output.of(r.rows), r.order[start:end]), nil
 	}
-	return r.picker.Pick(r.output.of(r.rows), rows), nil
-}
-
-// leaders holds one worker's rows that may be among the first keep in order.
-// Whenever it has twice that many it drops the rest, and from then on it turns
-// away the rows whose first key is past that of the last one kept.
-type leaders struct {
-	sorter *sorter
-	keep   int
-	list   *rowList
-	// runs have the rows that did not fit, of which there were so many.
-	runs    []sortedRun
-	spilled int
-
-	// bound is a constant with that last key, or nil.
-	bound    *vector.Vector
-	comparer vector.Comparer
-	passed   []int32
-	picker   vector.Picker
-
-	words      []int64
-	best       []int32
-	bestPicker vector.Picker
-}
-
-func (l *leaders) add(position int, batch *vector.Batch) error {
-	if batch = l.contenders(batch); batch.Rows == 0 {
-		return nil
-	}
-	l.list.add(position, l.bestOf(batch))
-	if l.list.rows >= max(2*l.keep, l.sorter.run.BatchRows/2) {
-		if err := l.trim(); err != nil {
-			return err
-		}
-	}
-	if l.list.fits() {
-		return nil
-	}
-	return l.spill()
-}
-
-func (l *leaders) contenders(batch *vector.Batch) *vector.Batch {
-	if l.bound == nil {
-		return batch
-	}
-	keys := l.sorter.keys
-	key := batch.Columns[keys.positions[0]].Flatten()
-	if keys.directions[0].NullsFirst && slices.Contains(key.Nulls, true) {
-		return batch
-	}
-	// With one key, a row that ties with the bound loses for having come later.
-	op := types.LessOrEqual
-	if len(keys.positions) == 1 {
-		op = types.Less
-	}
-	if keys.directions[0].Descending {
-		op = op.Flipped()
-	}
-	bound := vector.Vector{Type: key.Type}
-	bound.Slice(l.bound, 0, batch.Rows)
-	return l.picker.Select(batch, l.comparer.Select(op, key, &bound, vector.AllRows(batch.Rows), vector.Sized(&l.passed, batch.Rows)))
-}
-
-// bestOf drops the rows that keep neighbouring rows of their own batch all beat.
-// In input that runs against the order, as when the latest rows are wanted, every
-// batch passes the bound, and this leaves just the ends of them to be copied.
-func (l *leaders) bestOf(batch *vector.Batch) *vector.Batch {
-	if batch.Rows < 4*l.keep {
-		return batch
-	}
-	key := batch.Columns[l.sorter.keys.positions[0]].Flatten()
-	words := key.OrderedWords(&l.words)
-	if words == nil || slices.Contains(key.Nulls, true) {
-		return batch
-	}
-	invert, bound := -int64(vector.Bit(l.sorter.keys.directions[0].Descending)), int64(math.MaxInt64)
-	for end := len(words); end >= l.keep; end -= l.keep {
-		worst := int64(math.MinInt64)
-		for _, word := range words[end-l.keep : end] {
-			worst = max(worst, word^invert)
-		}
-		bound = min(bound, worst)
-	}
-	best, n := vector.Sized(&l.best, len(words)), 0
-	for row, word := range words {
-		best[n] = int32(row)
-		n += vector.Bit(word^invert <= bound)
-	}
-	return l.bestPicker.Select(batch, best[:n])
-}
-
-// trim keeps the leading rows, in the order and under the morsels that they came in.
-func (l *leaders) trim() error {
-	s, chunks := l.sorter, l.list.chunks
-	held := s.run.account.Reserve()
-	defer held.Release()
-	rows, order, err := s.keys.sortLists(s.types, []*rowList{l.list}, &held, vector.Serially)
-	if err != nil {
-		return err
-	}
-	order = order[:l.keep]
-	if key := rows.Columns[s.keys.positions[0]]; !key.IsNull(int(order[l.keep-1])) {
-		l.bound = vector.New(key.Type)
-		l.bound.SetConstant(key.Value(int(order[l.keep-1])), vector.BatchRows)
-	}
-	slices.Sort(order)
-	end := int32(0)
-	for _, chunk := range chunks {
-		end += int32(chunk.Rows)
-		kept, _ := slices.BinarySearch(order, end)
-		if kept > 0 {
-			l.list.add(chunk.position, l.picker.Pick(rows, order[:kept]))
-		}
-		order = order[kept:]
-	}
-	return nil
 }

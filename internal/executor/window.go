@@ -28,8 +28,9 @@ func (b *builder) window(n *plan.Window, wanted demand) (source, []*plan.Column)
 	for _, call := range calls {
 		outputs = append(outputs, call.Output)
 	}
-	return b.serial(b.sortedForWindow(n, exprs, place), func(s *stream) (readerFunc, error) {
-		partitions := computer.Partitions(s.input.next, &s.memory)
+	input, columns, keys := sortedForWindow(n, exprs, place)
+	return b.byPartition(input, columns, keys, func(s *stream) (readerFunc, error) {
+		partitions := computer.Partitions(s.input.next, window.Room{Memory: &s.memory, Rows: s.newList(b.run), BatchRows: b.run.BatchRows})
 		var out vector.Batch
 		return func() (*vector.Batch, error) {
 			rows, results, err := partitions.Next()
@@ -43,7 +44,8 @@ func (b *builder) window(n *plan.Window, wanted demand) (source, []*plan.Column)
 }
 
 // sortedForWindow computes each expression once, and sorts by the window's keys, which are among them.
-func (b *builder) sortedForWindow(n *plan.Window, exprs []plan.Expr, place func(plan.Expr) int) source {
+// It returns that plan with its columns, and those of the partition's keys.
+func sortedForWindow(n *plan.Window, exprs []plan.Expr, place func(plan.Expr) int) (_ plan.Node, _ []*plan.Column, keys []plan.Expr) {
 	project := &plan.Project{Input: n.Input}
 	for _, e := range exprs {
 		project.Assignments = append(project.Assignments, plan.Assignment{Column: &plan.Column{DataType: e.Type()}, Value: e})
@@ -51,13 +53,13 @@ func (b *builder) sortedForWindow(n *plan.Window, exprs []plan.Expr, place func(
 	columns := project.Columns()
 	sort := &plan.Sort{Input: project}
 	for _, key := range n.PartitionBy {
-		sort.Keys = append(sort.Keys, plan.SortKey{Value: columns[place(key)]})
+		sort.Keys, keys = append(sort.Keys, plan.SortKey{Value: columns[place(key)]}), append(keys, columns[place(key)])
 	}
 	for _, key := range n.OrderBy {
 		sort.Keys = append(sort.Keys, plan.SortKey{Value: columns[place(key.Value)], Direction: key.Direction})
 	}
 	if len(sort.Keys) == 0 {
-		return b.build(project, columns)
+		return project, columns, nil
 	}
-	return b.build(sort, columns)
+	return sort, columns, keys
 }

@@ -57,6 +57,9 @@ func StartQserver(ctx context.Context, binary, data string, flags ...string) (*Q
 	return &Qserver{Config: config, process: running}, nil
 }
 
+// ProcessID returns the ID of the server's process.
+func (q *Qserver) ProcessID() int { return q.process.command.Process.Pid }
+
 // Stop shuts the server down, and reports a crash or an unclean exit.
 func (q *Qserver) Stop() error { return q.process.stop() }
 

@@ -2,7 +2,6 @@ package window
 
 import (
 	"cmp"
-	"slices"
 
 	"qserver/internal/function"
 	"qserver/internal/plan"
@@ -23,25 +22,37 @@ type aggregation struct {
 	// rows and targets are the updates that have been queued.
 	rows, targets []int32
 	picker        vector.Picker
+
+	// The rest is memory that serves one part after another.
+	states            function.Accumulator
+	results           *vector.Vector
+	frameOf, from, to []int32
 }
 
 // aggregate picks the way that is cheapest for the frames. An aggregate that
 // shows the order of its input cannot merge states, so it has only the first.
-func (p *Partitions) aggregate(c call, args []*vector.Vector, out *vector.Vector) error {
-	rows := p.part.rows
-	a := &aggregation{Partitions: p, call: c, args: &vector.Batch{Columns: args, Rows: rows.Rows}, skipped: make([]bool, rows.Rows)}
-	for row := range a.skipped {
-		a.skipped[row] = (c.filter >= 0 && !rows.Columns[c.filter].Value(row).Bool()) ||
-			(!c.Function.SeesNulls && slices.ContainsFunc(args, func(arg *vector.Vector) bool { return arg.IsNull(row) }))
+func (p *Partitions) aggregate(number int, args []*vector.Vector, out *vector.Vector) error {
+	c, rows, before := p.calls[number], p.part.rows, p.summaries[number]
+	a := &p.aggregations[number]
+	if a.states == nil {
+		a.Partitions, a.call, a.states, a.results = p, c, p.newStates(c, 0), vector.New(out.Type)
 	}
-	frames, frameOf := distinctFrames(p.part.frames)
+	a.args = &vector.Batch{Columns: args, Rows: rows.Rows}
+	a.skipped = c.skips(rows, &a.skipped)
+	frames, frameOf := distinctFrames(p.part.frames, vector.Sized(&a.frameOf, rows.Rows))
 	total := int64(0)
 	for _, f := range frames {
 		total += f.length()
 	}
-	states := a.newStates(len(frames))
+	states := a.states
+	states.Reset()
+	states.Grow(len(frames))
 	var err error
 	switch {
+	case before != nil:
+		if err = states.Merge(before.states, []int32{0}, []int32{0}); err == nil {
+			err = a.running(states, frames)
+		}
 	case c.Function.IsOrderSensitive || total <= directRowsPerRow*int64(rows.Rows):
 		err = a.direct(states, frames)
 	case c.Frame.Start.Kind == plan.Unbounded && c.Frame.Exclude == plan.ExcludeNoOthers:
@@ -52,18 +63,34 @@ func (p *Partitions) aggregate(c call, args []*vector.Vector, out *vector.Vector
 	if err != nil {
 		return err
 	}
-	results := vector.New(out.Type)
-	results.Reset(len(frames))
-	if err := states.Result(0, results); err != nil {
+	a.results.Reset(len(frames))
+	if err := states.Result(0, a.results); err != nil {
 		return err
 	}
-	out.Pick(results, frameOf)
+	out.Pick(a.results, frameOf)
 	return nil
 }
 
-// distinctFrames drops each frame that repeats the one before it, and says which is each row's.
-func distinctFrames(all []frame) (frames []frame, frameOf []int32) {
-	frames, frameOf = all[:0], make([]int32, len(all))
+// skips flags the rows that an aggregate's FILTER or strictness leaves out.
+func (c call) skips(rows *vector.Batch, buffer *[]bool) []bool {
+	skipped := vector.Sized(buffer, rows.Rows)
+	clear(skipped)
+	if c.filter >= 0 {
+		for row := range skipped {
+			skipped[row] = !rows.Columns[c.filter].Value(row).Bool()
+		}
+	}
+	for _, position := range c.args {
+		for row, null := range rows.Columns[position].Flatten().Nulls {
+			skipped[row] = skipped[row] || (null && !c.Function.SeesNulls)
+		}
+	}
+	return skipped
+}
+
+// distinctFrames drops each frame that repeats the one before it, and says in frameOf which is each row's.
+func distinctFrames(all []frame, frameOf []int32) ([]frame, []int32) {
+	frames := all[:0]
 	for row, f := range all {
 		if row == 0 || f != frames[len(frames)-1] {
 			frames = append(frames, f)
@@ -73,8 +100,8 @@ func distinctFrames(all []frame) (frames []frame, frameOf []int32) {
 	return frames, frameOf
 }
 
-func (a *aggregation) newStates(count int) function.Accumulator {
-	states := a.call.Function.NewAccumulator(a.eval.CallOf(a.call.Args, a.call.Output.Type()))
+func (w *Window) newStates(c call, count int) function.Accumulator {
+	states := c.Function.NewAccumulator(w.eval.CallOf(c.Args, c.Output.Type()))
 	states.Grow(count)
 	return states
 }
@@ -102,7 +129,7 @@ func (a *aggregation) flush(states function.Accumulator) error {
 	if err := states.Update(targets, a.picker.Pick(a.args, rows).Flatten().Columns, len(rows)); err != nil {
 		return err
 	}
-	if err := a.memory.Resize(a.part.rows.Size() + workingBytes*a.args.Rows + states.Size()); err != nil {
+	if err := a.Memory.Resize(a.part.rows.Size() + workingBytes*a.args.Rows + states.Size()); err != nil {
 		return err
 	}
 	return a.eval.Function.Ctx.Err()
@@ -122,7 +149,7 @@ func (a *aggregation) direct(states function.Accumulator, frames []frame) error 
 
 // running adds to each state only the rows that its frame has beyond the one before, and then that one's state.
 func (a *aggregation) running(states function.Accumulator, frames []frame) error {
-	var from, to []int32
+	from, to := a.from[:0], a.to[:0]
 	for i, f := range frames {
 		added := f[0]
 		if i > 0 && frames[i-1][0].start == added.start && frames[i-1][0].end <= added.end {
@@ -135,6 +162,7 @@ func (a *aggregation) running(states function.Accumulator, frames []frame) error
 	if err := a.flush(states); err != nil {
 		return err
 	}
+	a.from, a.to = from, to
 	return states.Merge(states, from, to)
 }
 
@@ -142,7 +170,7 @@ func (a *aggregation) running(states function.Accumulator, frames []frame) error
 // the rows are the last half. A frame then takes a logarithmic number of merges.
 func (a *aggregation) fromTree(states function.Accumulator, frames []frame) error {
 	leaves := int32(a.args.Rows)
-	tree := a.newStates(2 * int(leaves))
+	tree := a.newStates(a.call, 2*int(leaves))
 	for row := range leaves {
 		if err := a.add(tree, int(leaves+row), span{row, row + 1}); err != nil {
 			return err

@@ -24,7 +24,7 @@ func (p *Partitions) computeFrames(spec plan.Frame) error {
 		return err
 	}
 	p.part.frames = vector.Sized(&p.part.frames, p.part.rows.Rows)
-	p.part.eachGroup(func(at *place) {
+	p.eachGroup(func(at *place) {
 		var whole span
 		for row := at.peers.start; row < at.peers.end; row++ {
 			if row == at.peers.start || spec.Unit == plan.FrameRows {

@@ -11,19 +11,21 @@ type ranking func(at *place, row int32) int64
 
 var rankings = map[string]ranking{
 	"row_number": func(at *place, row int32) int64 { return at.passed.rows + int64(row-at.partition.start) + 1 },
-	"rank": func(at *place, _ int32) int64 {
-		return at.passed.rows - at.passed.peers + int64(at.peers.start-at.partition.start) + 1
-	},
+	"rank":       func(at *place, _ int32) int64 { return at.rowsBeforePeers() + 1 },
 	"dense_rank": func(at *place, _ int32) int64 { return at.passed.groups + int64(at.group-at.groups.start) + 1 },
 	"percent_rank": func(at *place, _ int32) int64 {
-		return types.FloatValue(float64(at.peers.start-at.partition.start) / float64(max(at.partition.length()-1, 1))).Word
+		return types.FloatValue(float64(at.rowsBeforePeers()) / float64(max(at.length-1, 1))).Word
 	},
 	"cume_dist": func(at *place, _ int32) int64 {
-		return types.FloatValue(float64(at.peers.end-at.partition.start) / float64(at.partition.length())).Word
+		return types.FloatValue(float64(at.passed.rows+int64(at.peers.end-at.partition.start)) / float64(at.length)).Word
 	},
 }
 
-func (p *part) rank(of ranking, out *vector.Vector) {
+func (at *place) rowsBeforePeers() int64 {
+	return at.passed.rows - at.passed.peers + int64(at.peers.start-at.partition.start)
+}
+
+func (p *Partitions) rank(of ranking, out *vector.Vector) {
 	p.eachGroup(func(at *place) {
 		for row := at.peers.start; row < at.peers.end; row++ {
 			out.Words[row] = of(at, row)
@@ -33,10 +35,10 @@ func (p *part) rank(of ranking, out *vector.Vector) {
 
 // ntile deals each partition into buckets, the larger ones first. As in
 // PostgreSQL, the count is that of the first row that has one.
-func (p *part) ntile(counts, out *vector.Vector) error {
-	for i := range len(p.partitions) - 1 {
-		row, end := int(p.partitions[i]), int(p.partitions[i+1])
-		rows := int64(end - row)
+func (p *Partitions) ntile(counts, out *vector.Vector) error {
+	for i := range len(p.part.partitions) - 1 {
+		row, end := int(p.part.partitions[i]), int(p.part.partitions[i+1])
+		rows := max(p.length, int64(end-row))
 		for ; row < end && counts.IsNull(row); row++ {
 			out.SetNull(row)
 		}
@@ -47,10 +49,12 @@ func (p *part) ntile(counts, out *vector.Vector) error {
 		if count <= 0 {
 			return pgerr.New(pgerr.InvalidArgumentForNtileFunction, "argument of ntile must be greater than zero")
 		}
-		for bucket := int64(1); row < end; bucket++ {
-			for size := rows/count + int64(vector.Bit(bucket <= rows%count)); size > 0 && row < end; size-- {
-				out.Words[row] = bucket
-				row++
+		size, larger := rows/count, rows%count
+		for dealt := p.part.passed.rows; row < end; row, dealt = row+1, dealt+1 {
+			if dealt < larger*(size+1) {
+				out.Words[row] = dealt/(size+1) + 1
+			} else {
+				out.Words[row] = (dealt-larger)/size + 1
 			}
 		}
 	}

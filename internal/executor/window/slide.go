@@ -8,37 +8,36 @@ import (
 	"qserver/internal/vector"
 )
 
-// reach is how many rows before and after its own a row's results depend on.
+// reach is what a row's results depend on.
 //
 // Where all calls have one, a long partition is not held whole. It is computed in
 // parts that overlap by the reach, and each puts out the rows that it has the context for.
-type reach struct{ behind, ahead int }
+type reach struct {
+	// behind and ahead count rows before and after the row's own.
+	behind, ahead int
+	// peers takes in the row's later peers, and prefix a summary of all earlier rows.
+	peers, prefix bool
+	// length takes in the number of rows in the partition, and whole a summary of them. Both need a survey.
+	length, whole bool
+}
 
 // farthestReach is the most that is worth sliding for.
 const farthestReach = 1 << 20
 
-// reachOf reports false if some call may need the whole of its partition.
-func reachOf(calls []call) (all reach, bounded bool) {
-	all.behind = 1 // So that a part which continues a partition has a row of it.
-	for _, c := range calls {
-		offsets, ok := offsetsOf(c)
-		if !ok {
-			return all, false
-		}
-		for _, offset := range offsets {
-			all = reach{max(all.behind, -offset), max(all.ahead, offset)}
-		}
+func (r reach) with(other reach) reach {
+	return reach{
+		behind: max(r.behind, other.behind), ahead: max(r.ahead, other.ahead),
+		peers: r.peers || other.peers, prefix: r.prefix || other.prefix, length: r.length || other.length, whole: r.whole || other.whole,
 	}
-	return all, true
 }
 
-// offsetsOf returns where the farthest rows that a call reads are, from the current one.
-func offsetsOf(c call) ([]int, bool) {
+func reachTo(offset int) reach { return reach{behind: max(-offset, 0), ahead: max(offset, 0)} }
+
+// reachOf reports false if a call may need any row of its partition.
+func reachOf(c plan.WindowCall, isOrdered bool) (reach, bool) {
 	switch name := c.Function.Name; {
 	case c.Function.Kind != function.Window, readsFrame(name):
-		start, startOK := boundOffset(c.Frame.Start)
-		end, endOK := boundOffset(c.Frame.End)
-		return []int{start, end}, startOK && endOK && c.Frame.Unit == plan.FrameRows
+		return reachOfFrame(c, isOrdered)
 	case name == "lag", name == "lead":
 		offset, ok := 1, true
 		if len(c.Args) > 1 {
@@ -47,10 +46,34 @@ func offsetsOf(c call) ([]int, bool) {
 		if name == "lag" {
 			offset = -offset
 		}
-		return []int{offset}, ok && !c.IgnoreNulls
+		return reachTo(offset), ok && !c.IgnoreNulls
+	case name == "ntile":
+		_, isConstant := c.Args[0].(*plan.Const)
+		_, isParam := c.Args[0].(*plan.Param)
+		return reach{length: true}, isConstant || isParam
+	case name == "percent_rank", name == "cume_dist":
+		return reach{length: true, peers: name == "cume_dist"}, true
 	default:
-		return nil, slices.Contains([]string{"row_number", "rank", "dense_rank"}, name)
+		return reach{}, slices.Contains([]string{"row_number", "rank", "dense_rank"}, name)
 	}
+}
+
+func reachOfFrame(c plan.WindowCall, isOrdered bool) (reach, bool) {
+	f := c.Frame
+	start, startOK := boundOffset(f.Start)
+	end, endOK := boundOffset(f.End)
+	endsWithPeers := f.Unit != plan.FrameRows && f.End.Kind == plan.CurrentRow
+	switch {
+	case f.Start.Kind != plan.Unbounded:
+		return reachTo(start).with(reachTo(end)), startOK && endOK && f.Unit == plan.FrameRows
+	case f.Exclude != plan.ExcludeNoOthers, c.Function.IsOrderSensitive, c.Function.Name == "nth_value":
+		return reach{}, false
+	case f.End.Kind == plan.Unbounded, endsWithPeers && !isOrdered:
+		return reach{whole: true}, true
+	case endsWithPeers:
+		return reach{prefix: true, peers: true}, true
+	}
+	return reachTo(end).with(reach{prefix: true}), endOK && f.Unit == plan.FrameRows
 }
 
 func boundOffset(bound plan.FrameBound) (int, bool) {
@@ -79,16 +102,32 @@ type passed struct {
 	peers int64
 }
 
-// canSlide reports whether the part, which ends inside its one partition, is long enough to be computed.
-func (p *Partitions) canSlide() bool {
+// settledRows returns how many rows of a part that ends inside its one partition have their context.
+func (p *Partitions) settledRows() int {
+	settled := p.part.rows.Rows - p.reach.ahead
+	if p.reach.peers {
+		return min(settled, int(p.part.groups[len(p.part.groups)-1]))
+	}
+	return settled
+}
+
+// canSlide reports whether such a part is long enough to be computed. Its first rows were shown already.
+func (p *Partitions) canSlide(shown int) bool {
 	const rowsPerOverlap = 4
-	return p.slides && p.part.rows.Rows >= rowsPerOverlap*(p.reach.behind+p.reach.ahead)
+	if !p.slides || p.awaitsSurvey() {
+		return false
+	}
+	settled := p.settledRows()
+	return settled > max(shown, p.reach.behind) && settled >= (rowsPerOverlap-1)*(p.reach.behind+p.reach.ahead)
 }
 
 // slide drops all of the part but the rows that the next needs.
-func (p *Partitions) slide() {
+func (p *Partitions) slide() error {
 	part := &p.part
-	first := int32(part.rows.Rows - p.reach.behind - p.reach.ahead)
+	first := int32(part.settled - p.reach.behind)
+	if err := p.summarize(p.head.Slice(part.rows, 0, int(first)), func(r reach) bool { return r.prefix }); err != nil {
+		return err
+	}
 	next, _ := slices.BinarySearch(part.groups, first+1)
 	if next > 1 {
 		part.passed.peers = 0
@@ -107,4 +146,5 @@ func (p *Partitions) slide() {
 	p.spare.Reset(0)
 	p.spare.Append(p.head.Slice(part.rows, int(first), part.rows.Rows))
 	part.rows, p.spare, part.partitions, part.groups = p.spare, part.rows, part.partitions[:1], groups
+	return nil
 }

@@ -79,8 +79,8 @@ func (p *part) shift(c call, args []*vector.Vector, out *vector.Vector) {
 	}
 }
 
-// nthValue computes first_value, last_value and nth_value.
-func (p *part) nthValue(c call, args []*vector.Vector, out *vector.Vector) error {
+// nthValue computes first_value, last_value and nth_value. before may have the rows that the first partition's frames begin with.
+func (p *part) nthValue(c call, args []*vector.Vector, before *summary, out *vector.Vector) error {
 	counted, wantsLast := countRows(args[0], c.IgnoreNulls), c.Function.Name == "last_value"
 	for row, spans := range p.frames {
 		for i, s := range spans {
@@ -104,6 +104,9 @@ func (p *part) nthValue(c call, args []*vector.Vector, out *vector.Vector) error
 				value = args[0].Value(counted.row(int64(s.start) + nth - 1))
 			}
 			nth -= int64(s.length())
+		}
+		if before != nil && before.found && row < int(p.partitions[1]) && (!wantsLast || spans.length() == 0) {
+			value = before.value
 		}
 		out.Set(row, value)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"qserver/internal/eval"
 	"qserver/internal/executor/memory"
+	"qserver/internal/executor/spill"
 	"qserver/internal/function"
 	"qserver/internal/plan"
 	"qserver/internal/vector"
@@ -17,7 +18,7 @@ type Window struct {
 	partitionBy, peers []int
 	order              []plan.SortKey
 	calls              []call
-	// slides says that the calls have a reach.
+	// slides says that every call has a reach, and reach is the widest.
 	slides bool
 	reach  reach
 }
@@ -27,6 +28,7 @@ type call struct {
 	args []int
 	// filter is -1 where there is none.
 	filter int
+	reach  reach
 }
 
 // New prepares some calls of a node. place says where the batches will have an expression.
@@ -37,7 +39,8 @@ func New(n *plan.Window, calls []plan.WindowCall, place func(plan.Expr) int, con
 		}
 		return positions
 	}
-	w := &Window{eval: context, partitionBy: places(n.PartitionBy), order: n.OrderBy}
+	w := &Window{eval: context, partitionBy: places(n.PartitionBy), order: n.OrderBy, slides: true}
+	w.reach.behind = 1 // So that a part which continues a partition has a row of it.
 	for _, key := range n.OrderBy {
 		w.peers = append(w.peers, place(key.Value))
 	}
@@ -46,37 +49,56 @@ func New(n *plan.Window, calls []plan.WindowCall, place func(plan.Expr) int, con
 		if planned.Filter != nil {
 			prepared.filter = place(planned.Filter)
 		}
-		w.calls = append(w.calls, prepared)
+		var hasReach bool
+		prepared.reach, hasReach = reachOf(planned, len(n.OrderBy) > 0)
+		w.calls, w.reach, w.slides = append(w.calls, prepared), w.reach.with(prepared.reach), w.slides && hasReach
 	}
-	w.reach, w.slides = reachOf(w.calls)
 	return w
+}
+
+// Room is where one run keeps rows.
+type Room struct {
+	Memory *memory.Reservation
+	// Rows is an empty list, for a long partition that must be read twice.
+	Rows      *spill.List
+	BatchRows int
 }
 
 // Partitions cuts a sorted stream at the ends of partitions, and computes the calls on each part.
 type Partitions struct {
 	*Window
-	input  func() (*vector.Batch, error)
-	memory *memory.Reservation
+	Room
+	input func() (*vector.Batch, error)
 
 	partitionRuns, peerRuns vector.Runs
-	// pending is the rest of the input's last batch, with its flags.
+	// pending is the input's last batch, until all of it is taken. The flags are those of the rows that are left.
 	pending                          *vector.Batch
 	startsPartition, startsPeerGroup []bool
 	ended                            bool
 
 	part part
 	// unfinished says that the part ends inside a partition.
-	unfinished   bool
+	unfinished bool
+	// summaries has, for each call that needs one, what the part's first partition has before the part.
+	// Where length is set, the input is one partition of so many rows, and the calls that read all of it have that.
+	summaries []*summary
+	length    int64
+	// again reads a long partition for the second time, if one is under way.
+	again *Partitions
+
 	spare        *vector.Batch
+	aggregations []aggregation
 	results      []*vector.Vector
 	shown        [2]vector.Picker
-	head, picker vector.Picker
+	head         vector.Picker
 }
 
 // part is some partitions, which are whole unless the calls have a reach.
 type part struct {
 	rows   *vector.Batch
 	passed passed
+	// settled is how many of the first rows have all the context that their results need.
+	settled int
 	// partitions and groups have the first row of each partition and peer group, and then the number of rows.
 	partitions, groups []int32
 	// frames has the frame of each row, for the call being computed.
@@ -84,8 +106,8 @@ type part struct {
 }
 
 // Partitions returns the reader of one run.
-func (w *Window) Partitions(input func() (*vector.Batch, error), reservation *memory.Reservation) *Partitions {
-	p := &Partitions{Window: w, input: input, memory: reservation}
+func (w *Window) Partitions(input func() (*vector.Batch, error), room Room) *Partitions {
+	p := &Partitions{Window: w, Room: room, input: input, summaries: make([]*summary, len(w.calls)), aggregations: make([]aggregation, len(w.calls))}
 	for _, call := range w.calls {
 		p.results = append(p.results, vector.New(call.Output.Type()))
 	}
@@ -97,60 +119,76 @@ const workingBytes = 64
 
 // Next returns some rows with the result of each call, or nil at the end.
 func (p *Partitions) Next() (*vector.Batch, []*vector.Vector, error) {
-	start := p.beginPart()
-	if err := p.gather(); err != nil || len(p.part.partitions) == 0 {
+	if p.again != nil {
+		if rows, results, err := p.again.Next(); rows != nil || err != nil {
+			return rows, results, err
+		}
+		p.again = nil
+	}
+	start, err := p.beginPart()
+	if err == nil {
+		err = p.gather(start)
+	}
+	switch {
+	case err != nil || len(p.part.partitions) == 0:
 		return nil, nil, err
+	case p.again != nil:
+		return p.again.Next()
 	}
 	rows := p.part.rows
+	if p.part.settled = rows.Rows; p.unfinished {
+		p.part.settled = p.settledRows()
+	}
 	p.part.partitions, p.part.groups = append(p.part.partitions, int32(rows.Rows)), append(p.part.groups, int32(rows.Rows))
-	for i, call := range p.calls {
+	for i := range p.calls {
 		p.results[i].Reset(rows.Rows)
-		if err := p.compute(call, p.results[i]); err != nil {
+		if err := p.compute(i, p.results[i]); err != nil {
 			return nil, nil, err
 		}
 	}
-	end := rows.Rows
-	if p.unfinished {
-		end -= p.reach.ahead
-	}
+	end := p.part.settled
 	return p.shown[0].Slice(rows, start, end), p.shown[1].Slice(&vector.Batch{Columns: p.results}, start, end).Columns, nil
 }
 
 // beginPart lets go of the last part, and returns how many rows of the new one have been put out already.
-func (p *Partitions) beginPart() int {
+func (p *Partitions) beginPart() (int, error) {
 	if p.unfinished {
-		p.slide()
 		p.unfinished = false
-		return p.reach.behind
+		return p.reach.behind, p.slide()
 	}
 	part := &p.part
 	part.partitions, part.groups, part.passed = part.partitions[:0], part.groups[:0], passed{}
 	if part.rows != nil {
 		part.rows.Reset(0)
 	}
-	return 0
+	if p.length == 0 {
+		clear(p.summaries)
+	}
+	return 0, nil
 }
 
 // gather reads up to the last end of a partition in the first batch that has one, or until the part can slide.
-func (p *Partitions) gather() error {
-	part := &p.part
+func (p *Partitions) gather(shown int) error {
 	for !p.ended && !p.unfinished {
 		if p.pending == nil {
 			if err := p.read(); err != nil || p.ended {
 				return err
 			}
 		}
-		cut := p.pending.Rows - 1
+		cut := len(p.startsPartition) - 1
 		for cut >= 0 && !p.startsPartition[cut] {
 			cut--
 		}
-		if cut > 0 || (cut == 0 && len(part.partitions) > 0) {
+		if cut > 0 || (cut == 0 && len(p.part.partitions) > 0) {
 			return p.take(cut)
 		}
-		if err := p.take(p.pending.Rows); err != nil {
+		if err := p.take(len(p.startsPartition)); err != nil {
 			return err
 		}
-		p.unfinished = p.canSlide()
+		if p.needsSurvey() {
+			return p.survey()
+		}
+		p.unfinished = p.canSlide(shown)
 	}
 	return nil
 }
@@ -169,7 +207,7 @@ func (p *Partitions) read() error {
 	return nil
 }
 
-// take moves the first pending rows to the part. It is called at most once a batch with fewer than all.
+// take moves the first pending rows to the part.
 func (p *Partitions) take(rows int) error {
 	part := &p.part
 	for i := range rows {
@@ -181,14 +219,18 @@ func (p *Partitions) take(rows int) error {
 			part.groups = append(part.groups, row)
 		}
 	}
-	part.rows.Append(p.head.Slice(p.pending, 0, rows))
-	switch p.startsPartition, p.startsPeerGroup = p.startsPartition[rows:], p.startsPeerGroup[rows:]; {
-	case rows == p.pending.Rows:
+	part.rows.Append(p.pass(rows))
+	return p.Memory.Resize(part.rows.Size() + workingBytes*part.rows.Rows)
+}
+
+// pass returns the first pending rows, which are then no longer pending.
+func (p *Partitions) pass(rows int) *vector.Batch {
+	start := p.pending.Rows - len(p.startsPartition)
+	passed := p.head.Slice(p.pending, start, start+rows)
+	if p.startsPartition, p.startsPeerGroup = p.startsPartition[rows:], p.startsPeerGroup[rows:]; len(p.startsPartition) == 0 {
 		p.pending = nil
-	case rows > 0:
-		p.pending = p.picker.Slice(p.pending, rows, p.pending.Rows)
 	}
-	return p.memory.Resize(part.rows.Size() + workingBytes*part.rows.Rows)
+	return passed
 }
 
 func columnsAt(batch *vector.Batch, positions []int) []*vector.Vector {
@@ -204,27 +246,30 @@ func readsFrame(name string) bool {
 	return slices.Contains([]string{"first_value", "last_value", "nth_value"}, name)
 }
 
-func (p *Partitions) compute(c call, out *vector.Vector) error {
+func (p *Partitions) compute(number int, out *vector.Vector) error {
+	c, summary := p.calls[number], p.summaries[number]
 	args := columnsAt(p.part.rows, c.args)
 	name := c.Function.Name
 	switch {
+	case c.reach.whole && summary != nil:
+		return summary.repeat(out)
 	case c.Function.Kind != function.Window, readsFrame(name):
 	case name == "ntile":
-		return p.part.ntile(args[0], out)
+		return p.ntile(args[0], out)
 	case name == "lag", name == "lead":
 		p.part.shift(c, args, out)
 		return nil
 	default:
-		p.part.rank(rankings[name], out)
+		p.rank(rankings[name], out)
 		return nil
 	}
 	if err := p.computeFrames(c.Frame); err != nil {
 		return err
 	}
 	if c.Function.Kind == function.Window {
-		return p.part.nthValue(c, args, out)
+		return p.part.nthValue(c, args, summary, out)
 	}
-	return p.aggregate(c, args, out)
+	return p.aggregate(number, args, out)
 }
 
 // span is the rows from start up to end. It is empty if end is not past start.
@@ -240,18 +285,21 @@ type place struct {
 	group  int32
 	// passed is what the partition has before the part.
 	passed passed
+	// length counts the rows of the partition. In one that is computed in parts, it is known only after a survey.
+	length int64
 }
 
 // eachGroup visits the peer groups in order.
-func (p *part) eachGroup(visit func(at *place)) {
-	at := place{passed: p.passed}
-	for i := range len(p.partitions) - 1 {
-		at.partition = span{p.partitions[i], p.partitions[i+1]}
-		for at.groups.start = at.groups.end; p.groups[at.groups.end] < at.partition.end; {
+func (p *Partitions) eachGroup(visit func(at *place)) {
+	at := place{passed: p.part.passed}
+	for i := range len(p.part.partitions) - 1 {
+		at.partition = span{p.part.partitions[i], p.part.partitions[i+1]}
+		at.length = max(p.length, int64(at.partition.length()))
+		for at.groups.start = at.groups.end; p.part.groups[at.groups.end] < at.partition.end; {
 			at.groups.end++
 		}
 		for at.group = at.groups.start; at.group < at.groups.end; at.group++ {
-			at.peers = span{p.groups[at.group], p.groups[at.group+1]}
+			at.peers = span{p.part.groups[at.group], p.part.groups[at.group+1]}
 			visit(&at)
 			at.passed.peers = 0
 		}
