@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/xml"
 	"strings"
 	"testing"
 	"time"
@@ -39,5 +40,25 @@ func TestAFailedQueryLeavesNoMean(t *testing.T) {
 	}
 	if want := "| **geometric mean** | 4.0 | 2.0 | - | 2.00 | - |"; !strings.Contains(r.String(), want) {
 		t.Errorf("want the line %s in:\n%s", want, &r)
+	}
+}
+
+func TestChartShowsALossAsLargeAsAWin(t *testing.T) {
+	const ms = time.Millisecond
+	r := report{
+		title: "a < b", systems: []string{"qserver", "peer"}, load: timing{times: []time.Duration{ms, ms}},
+		queries: []timing{{name: "win", times: []time.Duration{ms, 3 * ms}}, {name: "loss", times: []time.Duration{3 * ms, ms}}},
+	}
+	var chart struct {
+		Bars []struct {
+			Width string `xml:"width,attr"`
+			Fill  string `xml:"fill,attr"`
+		} `xml:"rect"`
+	}
+	if err := xml.Unmarshal([]byte(r.chart("peer")), &chart); err != nil {
+		t.Fatal(err)
+	}
+	if win, loss := chart.Bars[1], chart.Bars[2]; win.Width != loss.Width || win.Fill != winColour || loss.Fill != lossColour {
+		t.Errorf("the bars are %v and %v", win, loss)
 	}
 }

@@ -24,6 +24,8 @@ type duckDB struct {
 	output *bufio.Reader
 }
 
+const duckDBName = "DuckDB"
+
 // The shell prints values between control characters, which the data never holds.
 const (
 	valueSeparator = "\x1f"
@@ -55,7 +57,7 @@ func startDuckDB(ctx context.Context, o options, work workload) (_ system, err e
 	return d, nil
 }
 
-func (d *duckDB) name() string { return "DuckDB" }
+func (d *duckDB) name() string { return duckDBName }
 
 func (d *duckDB) load(ctx context.Context) error {
 	script := d.work.schema

@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -20,6 +21,10 @@ type options struct {
 	peers       []string
 	runs        int
 	scale       int
+	seconds     int
+	rows        int
+	memoryLimit string
+	chart       string
 	data        string
 	duckdbBin   string
 	postgresBin string
@@ -35,11 +40,15 @@ func main() {
 		RunE:         func(command *cobra.Command, _ []string) error { return run(command.Context(), o) },
 	}
 	flags := command.Flags()
-	flags.StringVar(&o.suite, "suite", "tpch", "tpch or timeseries")
+	flags.StringVar(&o.suite, "suite", "tpch", "tpch, timeseries, pgbench or memory")
 	flags.IntSliceVar(&o.queries, "queries", nil, "query numbers (default all)")
 	flags.StringSliceVar(&o.peers, "peers", []string{"duckdb", "postgres"}, "what to measure beside qserver")
 	flags.IntVar(&o.runs, "runs", 5, "timed runs of each query")
 	flags.IntVar(&o.scale, "scale", 1, "scale factor of the generated data")
+	flags.IntVar(&o.seconds, "seconds", 5, "length of each run of pgbench")
+	flags.IntVar(&o.rows, "rows", 30_000_000, "rows of the memory suite")
+	flags.StringVar(&o.memoryLimit, "memory-limit", "256MB", "qserver's limit in the memory suite")
+	flags.StringVar(&o.chart, "chart", "", "SVG file to draw each query's ratio to DuckDB in")
 	flags.StringVar(&o.data, "data", "", "folder of CSV files to use instead of generating them")
 	flags.StringVar(&o.duckdbBin, "duckdb-bin", os.Getenv("QSERVER_DUCKDB_BIN"), "folder that holds duckdb (default: install it)")
 	flags.StringVar(&o.postgresBin, "postgres-bin", os.Getenv("QSERVER_POSTGRES_BIN"), "folder that holds postgres and psql (default: install them)")
@@ -53,21 +62,34 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, o options) (err error) {
-	if o.runs < 1 || o.scale < 1 {
-		return errors.New("--runs and --scale must be at least 1")
+func run(ctx context.Context, o options) error {
+	if o.runs < 1 || o.scale < 1 || o.seconds < 1 {
+		return errors.New("--runs, --scale and --seconds must be at least 1")
 	}
-	starters := []starter{startQserver}
+	if o.chart != "" && (workloads[o.suite] == nil || !slices.Contains(o.peers, "duckdb")) {
+		return errors.New("--chart needs the suite tpch or timeseries, and duckdb among the peers")
+	}
+	switch {
+	case o.suite == "pgbench":
+		return shortStatements(ctx, o)
+	case o.suite == "memory":
+		return withinMemory(ctx, o)
+	case workloads[o.suite] == nil:
+		return fmt.Errorf("unknown suite %q: choose from tpch, timeseries, pgbench and memory", o.suite)
+	}
+	return compare(ctx, o)
+}
+
+// compare times the queries of a workload on qserver and its peers.
+func compare(ctx context.Context, o options) (err error) {
+	starters := []starter{starterOf(startQserver)}
 	for _, name := range o.peers {
 		if peers[name] == nil {
 			return fmt.Errorf("unknown peer %q: choose from duckdb and postgres", name)
 		}
 		starters = append(starters, peers[name])
 	}
-	if suites[o.suite] == nil {
-		return fmt.Errorf("unknown suite %q: choose from tpch and timeseries", o.suite)
-	}
-	work, err := suites[o.suite](ctx, o)
+	work, err := workloads[o.suite](ctx, o)
 	if err != nil {
 		return err
 	}
@@ -85,5 +107,8 @@ func run(ctx context.Context, o options) (err error) {
 		return err
 	}
 	fmt.Print(results)
-	return errors.Join(results.problems...)
+	if o.chart == "" || len(results.problems) > 0 {
+		return errors.Join(results.problems...)
+	}
+	return os.WriteFile(o.chart, []byte(results.chart(duckDBName)), 0o644)
 }

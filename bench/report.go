@@ -5,6 +5,7 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -34,18 +35,31 @@ func (r *report) String() string {
 	for _, peer := range r.systems[1:] {
 		header = append(header, r.systems[0]+" / "+peer)
 	}
-	lines := []string{
-		fmt.Sprintf("%s, on %d cores (%s/%s): warm, median of %d runs.\n", r.title, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, r.runs),
-		tableRow(append(header, "Answers")),
-		tableRow(slices.Concat([]string{"---"}, slices.Repeat([]string{"---:"}, len(header)-1), []string{"---"})),
-	}
+	var rows [][]string
 	for _, line := range append(slices.Clone(r.queries), r.geometricMean(), r.load) {
-		lines = append(lines, tableRow(line.cells()))
+		rows = append(rows, line.cells())
 	}
-	return strings.Join(lines, "\n") + "\n"
+	return r.title + ". " + r.method() + "\n\n" + markdownTable(append(header, "Answers"), rows)
 }
 
-func tableRow(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
+func (r *report) method() string {
+	return fmt.Sprintf("On %d cores (%s/%s): warm, median of %d runs.", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, r.runs)
+}
+
+// markdownTable aligns to the right the columns whose first cell is a number.
+func markdownTable(header []string, rows [][]string) string {
+	rules := slices.Repeat([]string{"---"}, len(header))
+	for i, cell := range rows[0] {
+		if _, err := strconv.ParseFloat(cell, 64); err == nil {
+			rules[i] = "---:"
+		}
+	}
+	var table strings.Builder
+	for _, cells := range slices.Concat([][]string{header, rules}, rows) {
+		table.WriteString("| " + strings.Join(cells, " | ") + " |\n")
+	}
+	return table.String()
+}
 
 func (t timing) cells() []string {
 	cells := []string{t.name}

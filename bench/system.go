@@ -27,7 +27,11 @@ type system interface {
 
 type starter func(context.Context, options, workload) (system, error)
 
-var peers = map[string]starter{"duckdb": startDuckDB, "postgres": startPostgres}
+var peers = map[string]starter{"duckdb": startDuckDB, "postgres": starterOf(startPostgres)}
+
+func starterOf(start func(context.Context, options, workload) (*server, error)) starter {
+	return func(ctx context.Context, o options, work workload) (system, error) { return start(ctx, o, work) }
+}
 
 const postgresPackage = "postgresql=18"
 
@@ -48,9 +52,15 @@ type server struct {
 	config    *pgconn.Config
 	conn      *sqldiff.Conn
 	shutdown  func() error
+	// processID is set for qserver.
+	processID int
 }
 
-func startQserver(ctx context.Context, o options, work workload) (system, error) {
+func startQserver(ctx context.Context, o options, work workload) (*server, error) {
+	return startQserverWith(ctx, o, work)
+}
+
+func startQserverWith(ctx context.Context, o options, work workload, flags ...string) (*server, error) {
 	bin, err := programs(ctx, o.postgresBin, postgresPackage)
 	if err != nil {
 		return nil, err
@@ -63,15 +73,15 @@ func startQserver(ctx context.Context, o options, work workload) (system, error)
 	if err != nil {
 		return nil, err
 	}
-	running, err := launch.StartQserver(ctx, binary, folder)
+	running, err := launch.StartQserver(ctx, binary, folder, flags...)
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(folder))
 	}
 	shutdown := func() error { return errors.Join(running.Stop(), os.RemoveAll(folder)) }
-	return connect(ctx, &server{label: "qserver", work: work, bin: bin, config: running.Config, shutdown: shutdown})
+	return connect(ctx, &server{label: "qserver", work: work, bin: bin, config: running.Config, processID: running.ProcessID(), shutdown: shutdown})
 }
 
-func startPostgres(ctx context.Context, o options, work workload) (system, error) {
+func startPostgres(ctx context.Context, o options, work workload) (*server, error) {
 	bin, err := programs(ctx, o.postgresBin, postgresPackage)
 	if err != nil {
 		return nil, err
@@ -87,7 +97,7 @@ func startPostgres(ctx context.Context, o options, work workload) (system, error
 	return connect(ctx, &server{label: "PostgreSQL", work: work, afterLoad: work.indexes, bin: bin, config: running.Config, shutdown: running.Stop})
 }
 
-func connect(ctx context.Context, s *server) (_ system, err error) {
+func connect(ctx context.Context, s *server) (_ *server, err error) {
 	if s.conn, err = sqldiff.Connect(ctx, s.config, sqldiff.Simple, nil); err != nil {
 		return nil, errors.Join(err, s.shutdown())
 	}
@@ -101,14 +111,26 @@ func (s *server) load(ctx context.Context) error {
 	for _, table := range s.work.tables() {
 		script += fmt.Sprintf("\\copy %s from '%[1]s.csv' csv\n", table)
 	}
-	psql := exec.CommandContext(ctx, filepath.Join(s.bin, "psql"), "-X", "-q", "-v", "ON_ERROR_STOP=1",
-		"-h", s.config.Host, "-p", fmt.Sprint(s.config.Port), "-U", s.config.User, "-d", s.config.Database)
+	psql := s.client(ctx, "psql", "-X", "-q", "-v", "ON_ERROR_STOP=1")
 	psql.Dir, psql.Stdin = s.work.data, strings.NewReader(script+s.afterLoad)
-	psql.Env = append(os.Environ(), "PGPASSWORD="+s.config.Password)
-	if printed, err := psql.CombinedOutput(); err != nil {
-		return fmt.Errorf("psql: %w\n%s", err, printed)
+	_, err := printedBy(psql)
+	return err
+}
+
+// client returns a command that runs one of PostgreSQL's programs against the server.
+func (s *server) client(ctx context.Context, program string, arguments ...string) *exec.Cmd {
+	address := []string{"-h", s.config.Host, "-p", fmt.Sprint(s.config.Port), "-U", s.config.User, s.config.Database}
+	command := exec.CommandContext(ctx, filepath.Join(s.bin, program), append(arguments, address...)...)
+	command.Env = append(os.Environ(), "PGPASSWORD="+s.config.Password)
+	return command
+}
+
+func printedBy(command *exec.Cmd) (string, error) {
+	printed, err := command.CombinedOutput()
+	if err != nil {
+		err = fmt.Errorf("%s: %w\n%s", filepath.Base(command.Path), err, printed)
 	}
-	return nil
+	return string(printed), err
 }
 
 func (s *server) query(ctx context.Context, sql string) (sqldiff.Result, error) {

@@ -31,7 +31,7 @@ type query struct {
 	duckdb string
 }
 
-var suites = map[string]func(context.Context, options) (workload, error){"tpch": tpch, "timeseries": timeSeries}
+var workloads = map[string]func(context.Context, options) (workload, error){"tpch": tpch, "timeseries": timeSeries}
 
 var tableName = regexp.MustCompile(`create table (\w+)`)
 
@@ -48,10 +48,15 @@ var queryBlock = regexp.MustCompile(`(?m)^-- (\w+)\n([^;]*;)`)
 // chooseQueries reads queries that each follow a comment with their name, and
 // keeps those with the given numbers, or all.
 func chooseQueries(text string, numbers []int) ([]query, error) {
-	var all, chosen []query
+	var all []query
 	for _, match := range queryBlock.FindAllStringSubmatch(text, -1) {
 		all = append(all, query{name: match[1], sql: match[2]})
 	}
+	return chosen(all, numbers)
+}
+
+// chosen returns the elements with the given numbers, or all.
+func chosen[T any](all []T, numbers []int) (some []T, _ error) {
 	if len(numbers) == 0 {
 		return all, nil
 	}
@@ -59,9 +64,9 @@ func chooseQueries(text string, numbers []int) ([]query, error) {
 		if number < 1 || number > len(all) {
 			return nil, fmt.Errorf("there is no query %d: choose from 1 to %d", number, len(all))
 		}
-		chosen = append(chosen, all[number-1])
+		some = append(some, all[number-1])
 	}
-	return chosen, nil
+	return some, nil
 }
 
 var (
