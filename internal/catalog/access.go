@@ -90,7 +90,7 @@ func ClassOf(object Object) privilege.Class {
 		return privilege.Database
 	case *Schema:
 		return privilege.Schema
-	case *Enum:
+	case *Enum, *Domain:
 		return privilege.Type
 	case *Function:
 		return privilege.Function

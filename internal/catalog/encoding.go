@@ -16,6 +16,7 @@ var objectKinds = map[string]reflect.Type{
 	"comment":  reflect.TypeFor[*Comment](),
 	"index":    reflect.TypeFor[*Index](),
 	"enum":     reflect.TypeFor[*Enum](),
+	"domain":   reflect.TypeFor[*Domain](),
 	"function": reflect.TypeFor[*Function](),
 	"sequence": reflect.TypeFor[*Sequence](),
 
@@ -80,13 +81,15 @@ type TypeReference struct {
 	User *UserType `json:"user,omitempty"`
 }
 
-// UserType is an enum or a composite type, less its fields.
+// UserType is an enum, a domain or a composite type, less its fields.
 type UserType struct {
 	OID      types.OID         `json:"oid"`
 	ArrayOID types.OID         `json:"arrayOid"`
 	Name     string            `json:"name"`
 	IsEnum   bool              `json:"enum,omitempty"`
 	Labels   []types.EnumLabel `json:"labels,omitempty"`
+	// Over is set for a domain.
+	Over *TypeReference `json:"over,omitempty"`
 }
 
 // FieldReference is the stored form of a record's field.
@@ -98,8 +101,12 @@ type FieldReference struct {
 // ReferTo returns the stored form of a type.
 func ReferTo(t *types.Type) TypeReference {
 	reference := TypeReference{OID: t.OID, Mod: t.Mod}
-	if t.Elem != nil {
+	if t.Elem != nil && t.Domain == nil {
 		t = t.Elem
+	}
+	if d := t.Domain; d != nil {
+		reference.User = &UserType{OID: d.OID, ArrayOID: d.ArrayOID, Name: d.Name, Over: new(ReferTo(d.Over))}
+		return reference
 	}
 	if Definer(t) != 0 {
 		reference.User = &UserType{OID: t.OID, ArrayOID: t.ArrayOID, Name: t.Name, IsEnum: t.Category == types.CategoryEnum, Labels: t.EnumLabels()}
@@ -122,6 +129,12 @@ func (r TypeReference) Resolve() (*types.Type, error) {
 	}
 	t := types.ByOID(r.OID)
 	switch user := r.User; {
+	case user != nil && user.Over != nil:
+		over, err := user.Over.Resolve()
+		if err != nil {
+			return nil, err
+		}
+		t = types.DomainOver(over, user.OID, user.ArrayOID, user.Name)
 	case user != nil && user.IsEnum:
 		t = types.EnumOf(user.OID, user.ArrayOID, user.Name, user.Labels)
 	case user != nil:

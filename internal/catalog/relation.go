@@ -22,11 +22,13 @@ const (
 	// SequenceRelation and IndexRelation are in no catalog; see AsRelation.
 	SequenceRelation RelationKind = 'S'
 	IndexRelation    RelationKind = 'i'
+	// DomainRelation is in no catalog either; see Domain.AsTable.
+	DomainRelation RelationKind = 'd'
 )
 
 var relationNouns = map[RelationKind]string{
 	Table: "table", PartitionedTable: "table", View: "view", MaterializedView: "materialized view",
-	CompositeType: "composite type", SequenceRelation: "sequence", IndexRelation: "index",
+	CompositeType: "composite type", SequenceRelation: "sequence", IndexRelation: "index", DomainRelation: "domain",
 }
 
 // String returns the noun that messages use.

@@ -1,12 +1,8 @@
 package catalog
 
-import (
-	"cmp"
+import "qserver/internal/types"
 
-	"qserver/internal/types"
-)
-
-// A user's type has the OID of the object that defines it: an Enum, or the Relation whose row it is.
+// A user's type has the OID of the object that defines it: an Enum, a Domain, or the Relation whose row it is.
 // A column holds its type whole, so whoever changes such an object puts its users again; see Refreshed.
 
 // Enum is an enum type.
@@ -31,6 +27,8 @@ func TypeOf(object Object) *types.Type {
 	switch o := object.(type) {
 	case *Enum:
 		return types.EnumOf(o.ID, o.ArrayType, o.Name, o.Labels)
+	case *Domain:
+		return types.DomainOver(o.Value.Type, o.ID, o.ArrayType, o.Name)
 	case *Relation:
 		if o.ID >= FirstUserOID && o.Kind != SequenceRelation && o.Kind != IndexRelation {
 			return types.CompositeOf(o.ID, o.ArrayType, o.Name, o.Fields())
@@ -41,7 +39,7 @@ func TypeOf(object Object) *types.Type {
 
 // Definer returns the ID of the object that defines a type or its element, or 0 for a built-in type.
 func Definer(t *types.Type) types.OID {
-	if id := cmp.Or(t.Elem, t).OID; id >= FirstUserOID {
+	if id := NameType(t).ID; id >= FirstUserOID {
 		return id
 	}
 	return 0
@@ -63,9 +61,9 @@ func (c *Catalog) TypeByOID(id types.OID) *types.Type {
 	for object := range All[Object](c) {
 		switch t := TypeOf(object); {
 		case t == nil:
-		case t.OID == id:
+		case t.DeclaredOID() == id:
 			return t
-		case t.ArrayOID == id:
+		case types.ArrayOf(t) != nil && types.ArrayOf(t).DeclaredOID() == id:
 			return types.ArrayOf(t)
 		}
 	}
@@ -88,7 +86,12 @@ type TypeName struct {
 }
 
 // NameType returns the name of a type.
-func NameType(t *types.Type) TypeName { return TypeName{ID: cmp.Or(t.Elem, t).OID, Array: t.IsArray()} }
+func NameType(t *types.Type) TypeName {
+	if t.IsArray() && t.Domain == nil {
+		return TypeName{ID: t.Elem.DeclaredOID(), Array: true}
+	}
+	return TypeName{ID: t.DeclaredOID()}
+}
 
 // In returns the type, given the way to find an object by its ID.
 func (n TypeName) In(find func(types.OID) Object) *types.Type {

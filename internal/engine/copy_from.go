@@ -145,7 +145,7 @@ func (l *load) inform(format string, args ...any) {
 // defaultValues computes a listed column's default for some rows.
 func (l *load) defaultValues(column, rows int) (*vector.Vector, error) {
 	target := l.table.listed[column]
-	if target.Default == nil {
+	if catalog.DefaultOf(target, l.names.Object) == nil {
 		return nil, pgerr.New(pgerr.BadCopyFileFormat, "unexpected default marker in COPY data").
 			WithDetail(`Column "%s" has no default value.`, target.Name)
 	}

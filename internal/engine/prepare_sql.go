@@ -23,7 +23,9 @@ func (s *Session) prepareInSQL(parsed *parser.Statement) error {
 			if err != nil {
 				return err
 			}
-			statement.params[i] = declared.Base()
+			if statement.params[i] = declared; declared.IsPlain() {
+				statement.params[i] = declared.Base()
+			}
 		}
 		return nil
 	})

@@ -89,6 +89,9 @@ func ArrayTypeOf(elem *types.Type) (*types.Type, error) {
 	if array := types.ArrayOf(elem); array != nil {
 		return array, nil
 	}
+	if elem.Domain != nil {
+		return nil, pgerr.Unsupported("an array of a domain over an array")
+	}
 	return nil, pgerr.New(pgerr.UndefinedObject, "could not find array type for data type %s", elem)
 }
 

@@ -10,7 +10,7 @@ type Constraints struct {
 	Row []*Column
 	// Generated has the expression of each generated column, and nil for the others.
 	Generated []Expr
-	// Checks are in the order of their names, in which they are tested.
+	// Checks are in the order in which they are tested: those of domains, and then the table's by name.
 	Checks []Check
 	// PartitionKeys are those of a partitioned table, and read Row.
 	PartitionKeys []Expr

@@ -46,8 +46,8 @@ func (t *Type) AppendBinary(dst []byte, v Value, env *Env) []byte {
 // Modified returns the type as the grammar's modifier list changes it: (10, 2) for numeric(10, 2).
 func (t *Type) Modified(args []int32) (*Type, error) {
 	withMod, ok := t.codec.(modifiable)
-	if !ok {
-		return nil, pgerr.New(pgerr.SyntaxError, "type modifier is not allowed for type %q", t.Name)
+	if !ok || t.Domain != nil {
+		return nil, pgerr.New(pgerr.SyntaxError, "type modifier is not allowed for type %q", t.DeclaredName())
 	}
 	mod, err := withMod.encodeMod(t, args)
 	if err != nil {
@@ -58,6 +58,9 @@ func (t *Type) Modified(args []int32) (*Type, error) {
 
 // Format returns the name with its modifier, as format_type prints it.
 func (t *Type) Format() string {
+	if t.Domain != nil {
+		return t.Domain.Name
+	}
 	if t.Category == CategoryArray && t.Name[0] == '_' {
 		return t.Elem.Format() + "[]"
 	}

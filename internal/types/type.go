@@ -69,6 +69,8 @@ type Type struct {
 	Elem *Type
 	// Fields are those of a record type.
 	Fields []Field
+	// Domain is set for a domain.
+	Domain *Domain
 
 	// unordered marks a type without equality or order, such as json.
 	unordered bool
@@ -81,20 +83,20 @@ type Field struct {
 	Type *Type
 }
 
-// Is reports whether two types are the same, modifiers aside.
+// Is reports whether two types are the same, modifiers and domains aside.
 func (t *Type) Is(other *Type) bool { return t.OID == other.OID }
 
-// Equal reports whether two types are the same, with the same modifier and field types.
+// Equal reports whether two types are the same, with the same modifier, domain and field types.
 func (t *Type) Equal(other *Type) bool {
-	if t.OID != other.OID || t.Mod != other.Mod || (t.Elem != nil && !t.Elem.Equal(other.Elem)) {
+	if t.DeclaredOID() != other.DeclaredOID() || t.Mod != other.Mod || (t.Elem != nil && !t.Elem.Equal(other.Elem)) {
 		return false
 	}
 	return slices.EqualFunc(t.Fields, other.Fields, func(a, b Field) bool { return a.Type.Equal(b.Type) })
 }
 
-// WithMod returns the type with another modifier.
+// WithMod returns the plain type with another modifier.
 func (t *Type) WithMod(mod int32) *Type {
-	if t.Mod == mod {
+	if t = t.Plain(); t.Mod == mod {
 		return t
 	}
 	modified := *t
@@ -105,7 +107,7 @@ func (t *Type) WithMod(mod int32) *Type {
 	return &modified
 }
 
-// Base returns the type without its modifier.
+// Base returns the type without its modifier or domain.
 func (t *Type) Base() *Type { return t.WithMod(NoMod) }
 
 // IsArray reports whether values of the type are arrays.

@@ -29,6 +29,8 @@ func (c constraint) letter() byte {
 	return either[byte](c.key.Primary, 'p', 'u')
 }
 
+func (c constraint) isOfDomain() bool { return c.table.Kind == catalog.DomainRelation }
+
 func (c constraint) isValid() bool {
 	return (c.check == nil || !c.check.NotValid) && (c.foreign == nil || !c.foreign.NotValid)
 }
@@ -72,7 +74,11 @@ type constraintsKey struct{}
 func (n Namer) constraints() constraintIndex {
 	return catalog.Derived(n.Catalog, constraintsKey{}, func() constraintIndex {
 		index := constraintIndex{byID: map[types.OID]constraint{}}
-		for table := range catalog.All[*catalog.Relation](n.Catalog) {
+		tables := slices.Collect(catalog.All[*catalog.Relation](n.Catalog))
+		for domain := range catalog.All[*catalog.Domain](n.Catalog) {
+			tables = append(tables, domain.AsTable())
+		}
+		for _, table := range tables {
 			for _, c := range constraintsOf(table) {
 				index.all, index.byID[c.id] = append(index.all, c), c
 			}
@@ -108,6 +114,9 @@ func constraintRows(in *Inspector, t *table) {
 			"conislocal": flag(parent == 0), "coninhcount": flag(parent != 0), "connoinherit": flag(c.check == nil && parent == 0 && (c.key != nil || c.table.Partitioning == nil)),
 			"conkey": array(c.columns, number), "conindid": number(either(c.key != nil, c.id, 0)),
 			"conbin": when(c.check != nil, tree(checkTree, c.table.ID, c.id)),
+		}
+		if c.isOfDomain() {
+			r.with(row{"conrelid": number(0), "contypid": number(c.table.ID), "conkey": null})
 		}
 		if key := c.foreign; key != nil {
 			r.with(row{

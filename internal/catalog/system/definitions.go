@@ -160,6 +160,9 @@ func treeText(in *Inspector, args []types.Value) (types.Value, error) {
 		return null, nil
 	}
 	table, column, expressions := in.Catalog.RelationByID(id), (*catalog.Column)(nil), []*catalog.StoredSQL(nil)
+	if domain, ok := in.object(id).(*catalog.Domain); ok {
+		table = domain.AsTable()
+	}
 	index, isIndex := in.object(id).(*catalog.Index)
 	switch {
 	case kind == queryTree:

@@ -94,6 +94,8 @@ func dependencyRows(in *Inspector, t *table) {
 		case *catalog.Sequence:
 			d.add(self, in.addressOf(o.Schema), normalDependency)
 			d.add(self, relationAddress(o.Table, o.Column), either[byte](o.IsIdentity, internalDependency, autoDependency))
+		case *catalog.Domain:
+			d.addDomain(self, o)
 		case *catalog.Enum:
 			d.add(self, in.addressOf(o.Schema), normalDependency)
 			d.add(address{typeCatalog, o.ArrayType, 0}, self, internalDependency)
@@ -125,7 +127,7 @@ func (d dependencies) addRelation(self address, r *catalog.Relation) {
 		d.add(address{typeCatalog, r.ArrayType, 0}, address{typeCatalog, r.ID, 0}, internalDependency)
 	}
 	for _, column := range r.Columns {
-		d.add(relationAddress(r.ID, column.ID), address{typeCatalog, column.Type.OID, 0}, normalDependency)
+		d.add(relationAddress(r.ID, column.ID), address{typeCatalog, column.Type.DeclaredOID(), 0}, normalDependency)
 	}
 	if r.Query != nil {
 		rule := address{ruleCatalog, r.ID, 0}
@@ -154,7 +156,11 @@ func (d dependencies) addIndex(self address, index *catalog.Index) {
 
 func (d dependencies) addConstraint(c constraint) {
 	self := address{constraintCatalog, c.id, 0}
-	d.addColumns(self, c.table.ID, c.columns, autoDependency)
+	if c.isOfDomain() {
+		d.add(self, d.addressOf(c.table.ID), autoDependency)
+	} else {
+		d.addColumns(self, c.table.ID, c.columns, autoDependency)
+	}
 	if c.check != nil {
 		d.addText(self, c.check.Condition)
 	} else {

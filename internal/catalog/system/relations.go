@@ -162,8 +162,8 @@ func (n Namer) attribute(r *catalog.Relation, id catalog.ColumnID, column *catal
 	}
 	traits := n.traitsOf(column.Type)
 	return attribute.with(row{
-		"attname": text(column.Name), "atttypid": number(column.Type.OID), "atttypmod": number(column.Type.Mod),
-		"attndims": flag(column.Type.IsArray() && !column.Type.IsVector()), "attlen": traits["typlen"], "attbyval": traits["typbyval"],
+		"attname": text(column.Name), "atttypid": number(column.Type.DeclaredOID()), "atttypmod": number(declaredMod(column.Type)),
+		"attndims": flag(column.Type.IsArray() && !column.Type.IsVector() && column.Type.Domain == nil), "attlen": traits["typlen"], "attbyval": traits["typbyval"],
 		"attalign": traits["typalign"], "attstorage": traits["typstorage"], "attcollation": number(cmp.Or(column.Collation.OID(), idOf(traits["typcollation"]))),
 		"attnotnull": flag(column.NotNull), "atthasdef": flag(sourceOf(column) != nil), "attidentity": number(column.Identity),
 		"attgenerated": number(either(column.Generated != nil, 's', 0)),

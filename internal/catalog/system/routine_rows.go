@@ -34,7 +34,7 @@ func (r *routine) parameters() (list []parameter) {
 		list = append(list, parameter{r.argumentName(i), either[byte](r.isVariadicAt(i), 'v', 'i'), arg})
 	}
 	for _, output := range r.outputs {
-		list = append(list, parameter{output.Name, 'o', output.Type.OID})
+		list = append(list, parameter{output.Name, 'o', output.Type.DeclaredOID()})
 	}
 	return list
 }
@@ -57,7 +57,7 @@ func functionRows(in *Inspector, t *table) {
 			"proargnames":    when(hasNames, array(all, func(p parameter) types.Value { return text(p.name) })),
 		}
 		if f.IsVariadic {
-			described["provariadic"] = number(f.Args[len(f.Args)-1].OID)
+			described["provariadic"] = number(f.Args[len(f.Args)-1].DeclaredOID())
 		}
 		t.add(described)
 	}

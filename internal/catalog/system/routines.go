@@ -73,7 +73,7 @@ func indexBuiltinRoutines() *routineIndex {
 
 // recordedRoutines returns PostgreSQL's IDs by signature, and the functions that pg_type names.
 func recordedRoutines() (ids map[string]types.OID, typeFunctions []*routine) {
-	named := map[types.OID]bool{enumInput: true, enumOutput: true, enumReceive: true, enumSend: true}
+	named := map[types.OID]bool{domainInput: true, domainReceive: true, enumInput: true, enumOutput: true, enumReceive: true, enumSend: true}
 	for _, e := range builtinTypes().all {
 		for _, column := range strings.Fields("typinput typoutput typreceive typsend typmodin typmodout typanalyze typsubscript") {
 			named[idOf(e.traits[column])] = true
@@ -114,7 +114,7 @@ func newRoutine(f *function.Function) *routine {
 		r.args[last] = f.Args[last].ArrayOID
 	}
 	if f.Result != nil {
-		r.result, r.outputs = f.Result.OID, f.Result.Fields
+		r.result, r.outputs = f.Result.DeclaredOID(), f.Result.Fields
 	}
 	return r
 }

@@ -22,6 +22,7 @@ func standardViews() map[string]producer {
 		"table_constraints": standardConstraints, "check_constraints": standardChecks, "referential_constraints": standardReferences,
 		"key_column_usage": keyColumnUsage, "constraint_column_usage": constraintColumnUsage, "constraint_table_usage": constraintTableUsage,
 		"view_table_usage": viewUsage, "view_column_usage": viewUsage, "character_sets": characterSets, "collations": standardCollations,
+		"domains": standardDomains, "domain_constraints": standardDomainConstraints, "domain_udt_usage": domainTypeUsage, "column_domain_usage": columnDomainUsage,
 		"table_privileges": tableGrants, "role_table_grants": tableGrants, "column_privileges": columnGrants, "role_column_grants": columnGrants,
 	}
 }
@@ -128,7 +129,7 @@ func standardCollations(in *Inspector, t *table) {
 }
 
 func (in *Inspector) shownConstraints() []constraint {
-	return slices.DeleteFunc(slices.Clone(in.constraints().all), func(c constraint) bool { return !in.isShown(c.table) })
+	return slices.DeleteFunc(slices.Clone(in.constraints().all), func(c constraint) bool { return c.isOfDomain() || !in.isShown(c.table) })
 }
 
 func (in *Inspector) namedConstraint(c constraint) row {
@@ -166,8 +167,8 @@ func standardConstraints(in *Inspector, t *table) {
 }
 
 func standardChecks(in *Inspector, t *table) {
-	for _, c := range in.shownConstraints() {
-		if c.check != nil {
+	for _, c := range in.constraints().all {
+		if c.check != nil && (c.isOfDomain() || in.isShown(c.table)) {
 			sql, _, err := in.Server.Expression(c.check.Condition, c.table, nil, false)
 			t.add(in.namedConstraint(c).with(row{"check_clause": t.text(sql, err)}))
 		}

@@ -73,6 +73,9 @@ func standardColumns(in *Inspector, t *table) {
 			if collation := column.EffectiveCollation(); collation != "" && collation != types.DefaultCollation {
 				described.with(in.named("collation", Schema.ID, string(collation)))
 			}
+			if domain := in.domainOf(column.Type); domain != nil {
+				described.with(in.named("domain", domain.Schema, domain.Name))["is_nullable"] = yesOrNo(!column.NotNull && !domain.Value.NotNull)
+			}
 			if source := sourceOf(column); source != nil {
 				sql, _, err := in.Server.Expression(source, r, column, false)
 				described[either(isGenerated, "generation_expression", "column_default")] = t.text(sql, err)

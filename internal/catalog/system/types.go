@@ -85,7 +85,7 @@ func (n Namer) userTypes() *typeIndex {
 		var defined []*typeEntry
 		for object := range catalog.All[catalog.Object](n.Catalog) {
 			if t := catalog.TypeOf(object); t != nil {
-				defined = append(defined, userTypeEntry(object, t))
+				defined = append(defined, n.userTypeEntry(object, t))
 				index.add(defined[len(defined)-1])
 			}
 		}
@@ -96,7 +96,13 @@ func (n Namer) userTypes() *typeIndex {
 	})
 }
 
-func userTypeEntry(object catalog.Object, t *types.Type) *typeEntry {
+func (n Namer) userTypeEntry(object catalog.Object, t *types.Type) *typeEntry {
+	if domain, ok := object.(*catalog.Domain); ok {
+		e := &typeEntry{id: domain.ID, schema: domain.Schema, name: domain.Name, usable: t, traits: n.valueTraits(t.Plain())}
+		e.becomeDomain(domain)
+		e.traits["typarray"] = number(either(t.IsArray(), 0, domain.ArrayType))
+		return e
+	}
 	e := &typeEntry{id: t.OID, schema: object.Identity().Name.Parent, name: t.Name, traits: maps.Clone(builtinTypes().byID[types.Oid.OID].traits).with(row{
 		"typtype": number('e'), "typcategory": number(types.CategoryEnum), "typispreferred": flag(false),
 		"typinput": number(enumInput), "typoutput": number(enumOutput), "typreceive": number(enumReceive), "typsend": number(enumSend),
@@ -114,14 +120,14 @@ func (x *typeIndex) addArrayOf(element *typeEntry) {
 	if array == nil {
 		return
 	}
-	name := types.ClipName(array.Name)
+	name := types.ClipName("_" + element.name)
 	for range types.MaxNameBytes {
 		if x.byName[typeName{element.schema, name}] != nil {
 			name = types.ClipName("_" + name)
 		}
 	}
-	traits := maps.Clone(builtinTypes().byID[types.Oid.ArrayOID].traits).with(row{"typelem": number(element.id), "typalign": element.traits["typalign"]})
-	x.add(&typeEntry{id: array.OID, schema: element.schema, name: name, usable: array, traits: traits})
+	traits := maps.Clone(builtinTypes().byID[types.Oid.ArrayOID].traits).with(row{"typelem": number(element.id), "typalign": element.traits["typalign"], "typcollation": element.traits["typcollation"]})
+	x.add(&typeEntry{id: array.DeclaredOID(), schema: element.schema, name: name, usable: array, traits: traits})
 }
 
 // enumRows numbers the labels in order, since nothing stores an ID for them.
@@ -197,7 +203,9 @@ func (n Namer) FindType(text string) (types.OID, error) {
 func (n Namer) NameType(id types.OID) string { return n.formatType(id, null) }
 
 // SpellType returns SQL that reads back as a type, with its modifier.
-func (n Namer) SpellType(t *types.Type) string { return n.formatType(t.OID, number(t.Mod)) }
+func (n Namer) SpellType(t *types.Type) string {
+	return n.formatType(t.DeclaredOID(), number(declaredMod(t)))
+}
 
 // formatType returns "" for an ID that is not a type's. The modifier is NULL where it is not known.
 func (n Namer) formatType(id types.OID, mod types.Value) string {
@@ -226,9 +234,13 @@ func typeCatalogs() map[string]producer {
 
 func typeRows(in *Inspector, t *table) {
 	for _, e := range slices.Concat(builtinTypes().all, in.userTypes().all) {
-		t.add(maps.Clone(e.traits).with(row{
+		described := maps.Clone(e.traits).with(row{
 			"oid": number(e.id), "typname": text(e.name), "typnamespace": number(e.schema), "typowner": number(in.ownerOf(e.id)),
 			"typisdefined": yes, "typdelim": number(','), "typtypmod": number(types.NoMod),
-		}))
+		})
+		if domain, ok := in.Catalog.Object(e.id).(*catalog.Domain); ok {
+			described.with(row{"typtypmod": number(declaredMod(domain.Value.Type)), "typdefault": in.domainDefault(t, domain)})
+		}
+		t.add(described)
 	}
 }

@@ -17,7 +17,7 @@ func (n Namer) userRoutines() *routineIndex {
 		for f := range catalog.All[*catalog.Function](n.Catalog) {
 			r := newRoutine(n.entryOf(f))
 			r.id, r.schema, r.name, r.declared = f.ID, f.Schema, f.Name, f
-			r.args = each(f.Inputs, func(input catalog.Parameter) types.OID { return input.Type.In(n.object).OID })
+			r.args = each(f.Inputs, func(input catalog.Parameter) types.OID { return input.Type.In(n.object).DeclaredOID() })
 			r.outputs = each(f.Outputs, func(output catalog.Parameter) types.Field {
 				return types.Field{Name: output.Name, Type: output.Type.In(n.object)}
 			})

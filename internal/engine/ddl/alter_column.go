@@ -62,7 +62,7 @@ func (c *Context) fillColumn(table *catalog.Relation, column *catalog.Column) er
 		return err
 	case column.Generated != nil:
 		return r.regenerate(table, column)
-	case plan.VolatilityOf(value) == function.Volatile:
+	case plan.VolatilityOf(value) == function.Volatile || column.Type.HasDomain():
 		r.values[len(r.values)-1] = value
 		return r.into(table)
 	}

@@ -63,7 +63,11 @@ func (c *Context) remove(casualties []*casualty) error {
 		return changed[i]
 	}
 	for _, each := range casualties {
-		if !each.isWhole() {
+		if domain, ok := c.Names.Catalog.Object(each.object).(*catalog.Domain); ok && !each.isWhole() {
+			if err := c.removeDomainPart(domain, each.part); err != nil {
+				return err
+			}
+		} else if !each.isWhole() {
 			removePart(edit(each.object), each.part)
 		} else if index, ok := c.Names.Catalog.Object(each.object).(*catalog.Index); ok {
 			removePart(edit(index.Table), part{constraint: index.ID})
@@ -143,6 +147,10 @@ func (c *Context) describe(p part) string {
 		return "database " + o.Name
 	case *catalog.Function:
 		return "function " + c.spellFunction(o)
+	case *catalog.Domain:
+		if !p.isWhole() {
+			relation = o.AsTable()
+		}
 	}
 	if relation == nil || relation.Kind == catalog.CompositeType && p.isWhole() {
 		return c.describeType(object)

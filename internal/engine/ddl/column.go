@@ -187,9 +187,9 @@ func (c *Context) bindSource(table *catalog.Relation, d *declaredColumn) (err er
 	return err
 }
 
-// setDefault takes nil or a bare NULL for no default.
+// setDefault takes nil for no default, and a bare NULL too unless that overrides the default of a domain.
 func (c *Context) setDefault(column *catalog.Column, value *pg.Node) (err error) {
-	if column.Default = nil; value != nil && !value.GetAConst().GetIsnull() {
+	if column.Default = nil; value != nil && (!value.GetAConst().GetIsnull() || column.Type.Domain != nil) {
 		column.Default, err = c.Session.Binder().StoreDefault(value, column)
 	}
 	return err

@@ -102,6 +102,10 @@ func Command(node *pg.Node) Runner {
 		}
 	case *pg.Node_CreateEnumStmt:
 		return untagged((*Context).createEnum, n.CreateEnumStmt)
+	case *pg.Node_CreateDomainStmt:
+		return untagged((*Context).createDomain, n.CreateDomainStmt)
+	case *pg.Node_AlterDomainStmt:
+		return untagged((*Context).alterDomain, n.AlterDomainStmt)
 	case *pg.Node_AlterEnumStmt:
 		return untagged((*Context).alterEnum, n.AlterEnumStmt)
 	case *pg.Node_CompositeTypeStmt:

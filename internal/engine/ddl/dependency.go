@@ -76,6 +76,8 @@ func findNeeds(objects *catalog.Catalog) needs {
 			for _, input := range o.Inputs {
 				n.addText(self, input.Default)
 			}
+		case *catalog.Domain:
+			n.addDomain(o)
 		case *catalog.Relation:
 			if n.addRelation(o); o.Bound != nil {
 				n.addInheritance(o, objects.Parent(o))
@@ -163,6 +165,17 @@ func (n needs) addRelation(r *catalog.Relation) {
 		n.addColumns(self, belongs, r.ID, key.Columns)
 		n.addColumns(self, needsObject, key.Table, key.Referenced)
 		n.add(self, needsObject, key.Key)
+	}
+}
+
+func (n needs) addDomain(d *catalog.Domain) {
+	n.add(whole(d), needsObject, d.Schema)
+	if id := catalog.Definer(d.Value.Type); id != 0 {
+		n.add(whole(d), needsType, id)
+	}
+	n.addText(part{object: d.ID, column: d.Value.ID, isDefault: true}, d.Value.Default)
+	for _, check := range d.Checks {
+		n.addText(part{object: d.ID, constraint: check.ID}, check.Condition)
 	}
 }
 

@@ -23,6 +23,7 @@ var dropKinds = map[pg.ObjectType]finder{
 	pg.ObjectType_OBJECT_SEQUENCE: relationFinder(catalog.SequenceRelation),
 	pg.ObjectType_OBJECT_INDEX:    relationFinder(catalog.IndexRelation),
 	pg.ObjectType_OBJECT_TYPE:     findType,
+	pg.ObjectType_OBJECT_DOMAIN:   findDomain,
 	pg.ObjectType_OBJECT_FUNCTION: findFunction,
 	pg.ObjectType_OBJECT_ROUTINE:  findFunction,
 	pg.ObjectType_OBJECT_SCHEMA:   findSchema,

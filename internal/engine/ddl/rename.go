@@ -19,6 +19,8 @@ func (c *Context) rename(rename *pg.RenameStmt) (tag string, err error) {
 	switch said {
 	case pg.ObjectType_OBJECT_SCHEMA:
 		return alterTag(said), c.renameSchema(rename.Subname, rename.Newname)
+	case pg.ObjectType_OBJECT_DOMCONSTRAINT:
+		return alterTag(pg.ObjectType_OBJECT_DOMAIN), c.renameDomainCheck(rename)
 	case pg.ObjectType_OBJECT_COLUMN, pg.ObjectType_OBJECT_ATTRIBUTE:
 		said = rename.RelationType
 	case pg.ObjectType_OBJECT_TABCONSTRAINT:
@@ -88,6 +90,9 @@ func (c *Context) relocate(object catalog.Object, schema types.OID, name string)
 		o.Schema, o.Name, object = schema, name, o
 	case *catalog.Sequence:
 		o = new(*o)
+		o.Schema, o.Name, object = schema, name, o
+	case *catalog.Domain:
+		o = o.Clone()
 		o.Schema, o.Name, object = schema, name, o
 	case *catalog.Enum:
 		o = new(*o)

@@ -66,7 +66,7 @@ func (c *Context) alterEnum(alter *pg.AlterEnumStmt) error {
 	if err != nil {
 		return err
 	}
-	enum, ok := c.Names.Catalog.Object(t.OID).(*catalog.Enum)
+	enum, ok := c.Names.Catalog.Object(t.DeclaredOID()).(*catalog.Enum)
 	if !ok {
 		return pgerr.New(pgerr.WrongObjectType, "%s is not an enum", t)
 	}
@@ -128,21 +128,31 @@ func (c *Context) checkTypeName(object catalog.Object) error {
 	return nil
 }
 
-// refreshUsers gives the new definition of a type to the columns that have it.
+// refreshUsers gives the new definition of a type to the columns and domains that have it.
 func (c *Context) refreshUsers(old, changed catalog.Object) error {
 	before, after := catalog.TypeOf(old), catalog.TypeOf(changed)
 	if before == nil || reflect.DeepEqual(catalog.ReferTo(before), catalog.ReferTo(after)) {
 		return nil
 	}
 	defer c.onBehalfOf(c.Names.Role)()
-	for _, dependent := range c.Names.Catalog.Dependents(after.OID) {
+	for _, dependent := range c.Names.Catalog.Dependents(after.DeclaredOID()) {
+		if domain, ok := dependent.(*catalog.Domain); ok && catalog.Definer(domain.Value.Type) == after.DeclaredOID() {
+			if !before.Equal(after) {
+				return pgerr.New(pgerr.FeatureNotSupported, `cannot alter type "%s" because domain "%s" uses it`, after.Name, domain.Name)
+			}
+			domain = domain.Clone()
+			domain.Value.Type = c.Names.Catalog.Refreshed(domain.Value.Type)
+			if err := c.put(domain); err != nil {
+				return err
+			}
+		}
 		user := c.relation(dependent.Identity().ID)
 		if user == nil {
 			continue
 		}
 		user = user.Clone()
 		for _, column := range user.Columns {
-			if catalog.Definer(column.Type) != after.OID {
+			if catalog.Definer(column.Type) != after.DeclaredOID() {
 				continue
 			}
 			if !before.Equal(after) {
@@ -174,12 +184,12 @@ func findType(c *Context, node *pg.Node) (catalog.Object, bool, error) {
 	refuse := func(owner string) (catalog.Object, bool, error) {
 		return nil, false, pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop type %s because %s requires it", t, owner).WithHint("You can drop %s instead.", owner)
 	}
-	object := c.Names.Catalog.Object(t.OID)
+	object := c.Names.Catalog.Object(t.DeclaredOID())
 	switch relation := catalog.AsRelation(object); {
 	case catalog.Definer(t) == 0:
 		return nil, false, pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop type %s because it is required by the database system", t)
-	case t.IsArray():
-		return refuse("type " + t.Elem.String())
+	case t.IsArray() && t.Domain == nil:
+		return refuse("type " + t.Elem.Format())
 	case relation == nil || relation.Kind == catalog.CompositeType:
 		return object, false, nil
 	case node.GetTypeName() == nil:
@@ -199,7 +209,7 @@ func (c *Context) describeType(object catalog.Object) string {
 func (c *Context) describeTypes(list []catalog.TypeName, separator string) string {
 	texts := make([]string, len(list))
 	for i, name := range list {
-		texts[i] = name.In(c.Names.Object).String()
+		texts[i] = name.In(c.Names.Object).Format()
 	}
 	return strings.Join(texts, separator)
 }

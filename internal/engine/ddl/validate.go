@@ -179,6 +179,9 @@ func (c *Context) validateColumns(table *catalog.Relation, changed []catalog.Col
 		}
 	}
 	for _, column := range table.Columns {
+		if column.Type.HasDomain() {
+			test([]catalog.ColumnID{column.ID}, func() error { return c.validateDomainsOf(table, column, nil) })
+		}
 		if column.NotNull {
 			test([]catalog.ColumnID{column.ID}, func() error { return c.validateNotNull(table, []*catalog.Column{column}) })
 		}

@@ -16,6 +16,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
 	"qserver/internal/parser"
+	"qserver/internal/plan"
 	"qserver/internal/plan/sqltext"
 	"qserver/internal/planner/bind"
 	"qserver/internal/types"
@@ -67,6 +68,7 @@ func (c Context) Expression(stored *catalog.StoredSQL, table *catalog.Relation, 
 	}
 	if d.isPlain(table) {
 		printer := sqltext.Printer{Env: c.Env, TypeName: c.Names.SpellType, Pretty: pretty}
+		printer.Column = func(column *plan.Column) string { return spellColumn(table, column.Name) }
 		return printer.Whole(bound), bound.Type(), nil
 	}
 	d.restateObjects()
@@ -122,10 +124,17 @@ func (d *draft) ownerColumn(ref *pg.ColumnRef) catalog.ColumnID {
 	return 0
 }
 
+func spellColumn(table *catalog.Relation, name string) string {
+	if table.Kind == catalog.DomainRelation {
+		return "VALUE"
+	}
+	return parser.QuoteIdentifier(name)
+}
+
 func (d *draft) restateOwnerColumns(table *catalog.Relation) {
 	for _, ref := range each[*pg.ColumnRef](d) {
 		if id := d.ownerColumn(ref); id != 0 {
-			d.Replace(d.Name(ref.Location, 0), parser.QuoteIdentifier(table.ColumnByID(id).Name))
+			d.Replace(d.Name(ref.Location, 0), spellColumn(table, table.ColumnByID(id).Name))
 		} else if ref.Fields[len(ref.Fields)-1].GetAStar() != nil || len(ref.Fields) == 1 && ref.Fields[0].GetString_().Sval == d.stored.OwnerName {
 			d.Replace(d.Name(ref.Location, 0), parser.QuoteIdentifier(table.Name)+".*")
 		}

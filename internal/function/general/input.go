@@ -13,7 +13,7 @@ func registerInputChecks(r *function.Registry) {
 		return types.BoolValue(fault == nil)
 	}), types.Text, types.Text).Stable()
 	r.Func("pg_typeof", types.RegType, function.PerRow(func(call *function.Call, _ []types.Value) (types.Value, error) {
-		return types.IntValue(int64(call.Args[0].OID)), nil
+		return types.IntValue(int64(call.Args[0].DeclaredOID())), nil
 	}), types.Any).Stable().OnNulls()
 	var fields []types.Field
 	for _, name := range []string{"message", "detail", "hint", "sql_error_code"} {
@@ -30,7 +30,10 @@ func checkInput(report func(fault *pgerr.Error) types.Value) function.Implementa
 		return function.PerRow(func(_ *function.Call, args []types.Value) (_ types.Value, err error) {
 			if t == nil || args[1].Bytes != name {
 				name = strings.Clone(args[1].Bytes)
-				if t, err = call.Session.TypeNamed(name); err != nil {
+				if t, err = call.Session.TypeNamed(name); err == nil && t.HasDomain() {
+					err = pgerr.Unsupported("checking input for a domain")
+				}
+				if err != nil {
 					return types.Value{}, err
 				}
 			}

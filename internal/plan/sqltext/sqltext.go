@@ -157,7 +157,7 @@ func (p *Printer) call(c *plan.Call) string {
 	switch {
 	case f.Collation != "":
 		return "(" + p.Expr(c.Args[0]) + " COLLATE " + parser.QuoteIdentifier(string(f.Collation)) + ")"
-	case f == construct.Relabel:
+	case f == construct.Relabel, f == construct.Verified:
 		return "(" + p.Expr(c.Args[0]) + ")::" + p.typeName(c.DataType)
 	case f == construct.Array:
 		return p.arrayOf(c)

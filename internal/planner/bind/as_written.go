@@ -15,7 +15,7 @@ func (b *Binder) AsWritten(stored *catalog.StoredSQL, table *catalog.Relation, c
 	kind := checkOf(table)
 	kind.finish = func(b *Binder, value operand) (plan.Expr, error) {
 		if column != nil && value.Type().Is(types.Unknown) {
-			return b.convert(value, column.Type, function.Implicit)
+			return b.convert(value, column.Type.Plain(), function.Implicit)
 		}
 		return b.known(value)
 	}

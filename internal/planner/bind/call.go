@@ -78,7 +78,7 @@ func (b *Binder) applyCall(call *pg.FuncCall, site *callSite, s *scope) (plan.Ex
 	if f := b.userFunctions[resolved.Function]; f != nil {
 		return b.expandCall(f, site, resolved, s)
 	}
-	return resolved, nil
+	return b.populated(resolved, site.at)
 }
 
 // decoration returns the first part of a call that only aggregates and window functions take.
@@ -185,6 +185,9 @@ func (b *Binder) resolveAmong(overloads []*function.Function, site *callSite) (*
 	matches := function.ExactMatches(candidates, given)
 	if len(matches) == 0 {
 		matches = b.Functions.BestMatches(candidates, given)
+	}
+	if len(matches) > 1 {
+		matches = preferringDomains(matches, given)
 	}
 	switch len(matches) {
 	case 0:

@@ -21,7 +21,7 @@ func (b *Binder) typeCast(cast *pg.TypeCast, s *scope) (plan.Expr, error) {
 	}
 	value := operand{at: start(cast.Arg)}
 	if constructor := cast.Arg.GetAArrayExpr(); constructor != nil && t.IsArray() {
-		value.Expr, err = b.array(constructor, s, t)
+		value.Expr, err = b.array(constructor, s, beneathDomains(t))
 	} else {
 		value.Expr, err = b.expr(cast.Arg, s)
 	}
@@ -64,8 +64,14 @@ func (b *Binder) known(value operand) (plan.Expr, error) {
 
 // coerce converts a value to a type, and fits it to the type's modifier if there is one.
 func (b *Binder) coerce(value operand, to *types.Type, coercion function.Coercion) (plan.Expr, error) {
+	if to.Domain != nil {
+		return b.coerceToDomain(value, to, coercion)
+	}
 	e, err := b.convert(value, to, coercion)
-	if err != nil || to.Mod == types.NoMod || e.Type().Mod == to.Mod {
+	if from := value.Type(); err == nil && !from.IsRecord() && !from.IsArray() {
+		e, err = b.withPartsVerified(e)
+	}
+	if err != nil || ((to.Mod == types.NoMod || e.Type().Mod == to.Mod) && (to.IsPlain() || e.Type().DeclaredOID() == to.DeclaredOID())) {
 		return e, err
 	}
 	if to.IsArray() {
@@ -79,6 +85,10 @@ func (b *Binder) coerce(value operand, to *types.Type, coercion function.Coercio
 
 func (b *Binder) convert(value operand, to *types.Type, coercion function.Coercion) (plan.Expr, error) {
 	from := value.Type()
+	if !from.IsPlain() && from.DeclaredOID() != to.DeclaredOID() {
+		from = from.Plain()
+		value.Expr = relabel(value.Expr, from)
+	}
 	switch {
 	case from.IsRecord() && to.IsRecord():
 		return b.convertFields(value, to, coercion)
@@ -201,13 +211,17 @@ func (b *Binder) unify(keyword string, values []operand) ([]plan.Expr, *types.Ty
 		}
 	}
 	mod := unified[0].Type().Mod
-	if !slices.ContainsFunc(unified, func(e plan.Expr) bool { return e.Type().Mod != mod }) {
+	if !slices.ContainsFunc(unified, func(e plan.Expr) bool { return e.Type().Mod != mod }) && common.IsPlain() {
 		common = common.WithMod(mod)
 	}
 	return unified, common, nil
 }
 
 func (b *Binder) commonType(keyword string, values []operand) (*types.Type, error) {
+	if len(values) > 0 && !values[0].Type().IsPlain() &&
+		!slices.ContainsFunc(values, func(other operand) bool { return !other.Type().Equal(values[0].Type()) }) {
+		return values[0].Type(), nil
+	}
 	common, clash := b.Functions.CommonType(typesOf(values))
 	if clash >= 0 {
 		return nil, pgerr.New(pgerr.DatatypeMismatch, "%s types %s and %s cannot be matched", keyword, common, values[clash].Type()).At(values[clash].at)

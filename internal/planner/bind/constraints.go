@@ -26,11 +26,7 @@ func (b *Binder) Constraints(table *catalog.Relation, objects *catalog.Catalog) 
 		c.PartitionKeys, err = b.PartitionKeys(table, c.Row)
 		return c, err
 	}
-	checks := slices.SortedFunc(slices.Values(table.Checks), func(a, b *catalog.Check) int { return strings.Compare(a.Name, b.Name) })
-	if c.Checks, err = mapOrFail(checks, func(check *catalog.Check) (plan.Check, error) {
-		condition, err := b.Check(check, table, c.Row)
-		return plan.Check{Constraint: check, Condition: condition}, err
-	}); err != nil {
+	if c.Checks, err = b.checks(table, c.Row); err != nil {
 		return nil, err
 	}
 	if c.References, err = mapOrFail(table.ForeignKeys, func(key *catalog.ForeignKey) (*plan.Reference, error) {
@@ -40,6 +36,32 @@ func (b *Binder) Constraints(table *catalog.Relation, objects *catalog.Catalog) 
 	}
 	c.Referrers, err = b.referrers(table, objects)
 	return c, err
+}
+
+// checks binds those of the domains in a table's columns, which raise errors of their own, and then the table's.
+func (b *Binder) checks(table *catalog.Relation, row []*plan.Column) (checks []plan.Check, _ error) {
+	for _, column := range row {
+		if !column.Type().HasDomain() {
+			continue
+		}
+		conforms, err := b.Conforms(column, nil)
+		if err != nil {
+			return nil, err
+		}
+		checks = append(checks, plan.Check{Constraint: &catalog.Check{}, Condition: conforms})
+	}
+	for _, check := range checksInOrder(table) {
+		condition, err := b.Check(check, table, row)
+		if err != nil {
+			return nil, err
+		}
+		checks = append(checks, plan.Check{Constraint: check, Condition: condition})
+	}
+	return checks, nil
+}
+
+func checksInOrder(table *catalog.Relation) []*catalog.Check {
+	return slices.SortedFunc(slices.Values(table.Checks), func(a, b *catalog.Check) int { return strings.Compare(a.Name, b.Name) })
 }
 
 // referrers are in the order in which they were made, in which PostgreSQL acts on them.

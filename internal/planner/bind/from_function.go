@@ -172,7 +172,7 @@ func (b *Binder) definedFields(definitions []*pg.Node) (fields []types.Field, _ 
 		if slices.ContainsFunc(fields, func(f types.Field) bool { return f.Name == definition.Colname }) {
 			return nil, duplicateColumn(definition.Colname)
 		}
-		fieldType, err := b.TypeName(definition.TypeName)
+		fieldType, err := b.typeWithoutDomain(definition.TypeName, "a column definition list")
 		if err != nil {
 			return nil, err
 		}

@@ -223,7 +223,7 @@ func (b *Binder) jsonReturning(output *pg.JsonOutput, otherwise *types.Type) (*t
 	if output == nil {
 		return otherwise, nil
 	}
-	t, err := b.TypeName(output.TypeName)
+	t, err := b.typeWithoutDomain(output.TypeName, "an SQL/JSON result")
 	switch format := output.Returning.GetFormat(); {
 	case err != nil:
 		return nil, err

@@ -106,7 +106,7 @@ func (b *Binder) checkRecursiveForm(entry *cte, stmt *pg.SelectStmt, union *quer
 		return pgerr.New(pgerr.FeatureNotSupported, message, "LIMIT").At(start(stmt.LimitCount))
 	}
 	for i, out := range entry.recursion.start.outputs {
-		if first, overall := out.column.Type(), union.outputs[i].column.Type(); !first.Is(overall) || first.Mod != overall.Mod {
+		if first, overall := out.column.Type(), union.outputs[i].column.Type(); first.DeclaredOID() != overall.DeclaredOID() || first.Mod != overall.Mod {
 			return pgerr.New(pgerr.DatatypeMismatch, "recursive query \"%s\" column %d has type %s in non-recursive term but type %s overall",
 				entry.definition.Ctename, i+1, first.Format(), overall.Format()).
 				WithHint("Cast the output of the non-recursive term to the correct type.").At(out.at)

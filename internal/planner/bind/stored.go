@@ -112,10 +112,11 @@ func (b *Binder) Definition(view *catalog.Relation) (*plan.Statement, error) {
 func (b *Binder) Default(column *catalog.Column) (plan.Expr, error) { return b.defaultOf(column) }
 
 func (b *Binder) defaultOf(column *catalog.Column) (plan.Expr, error) {
-	if column.Default == nil {
+	stored := catalog.DefaultOf(column, func(id types.OID) catalog.Object { return b.Definitions.Object(id) })
+	if stored == nil {
 		return plan.NullConst(column.Type), nil
 	}
-	return b.readDefault(column.Default, false, column)
+	return b.readDefault(stored, false, column)
 }
 
 func (b *Binder) readDefault(stored *catalog.StoredSQL, record bool, column *catalog.Column) (plan.Expr, error) {

@@ -35,7 +35,7 @@ func (b *Binder) TypeName(name *pg.TypeName) (*types.Type, error) {
 	if err == nil && len(name.Typmods) > 0 {
 		t, err = b.modified(t, name.Typmods)
 	}
-	if err == nil && len(name.ArrayBounds) > 0 && !t.IsArray() {
+	if err == nil && len(name.ArrayBounds) > 0 && (!t.IsArray() || t.Domain != nil) {
 		t, err = function.ArrayTypeOf(t)
 	}
 	return t, located(err, name.Location)
@@ -101,7 +101,7 @@ func (b *Binder) userType(schema, name string, at int32) *types.Type {
 	}
 	t := catalog.TypeOf(b.Definitions.TypeNamed(schema, name))
 	if t != nil && b.pinning != nil {
-		b.pinning.Objects[at] = t.OID
+		b.pinning.Objects[at] = t.DeclaredOID()
 	}
 	return t
 }
