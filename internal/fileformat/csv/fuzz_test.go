@@ -89,7 +89,7 @@ func FuzzValue(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		p := newProfiler(&settings{notation: notation{orders: anyOrder}})
-		text = trim(strings.ToValidUTF8(text, ""))
+		text = trim(strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), ""))
 		seen := profile{orders: anyOrder}
 		p.observe(&seen, text)
 		c := &column{isGuessed: true, currency: seen.currency}

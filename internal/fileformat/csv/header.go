@@ -16,13 +16,17 @@ const (
 // contrast is how a row compares with the columns below it that are mostly numbers, dates or booleans.
 type contrast struct {
 	typedColumns int
-	// misfits are cells of another kind than their column's, and fits of the same. Whole numbers are weak fits, since they also name columns.
-	misfits, fits, strongFits int
+	// misfits are cells of another kind than their column's. A strong one has no like below it, and is no code such as A12.
+	misfits, strongMisfits int
+	// fits are cells of their column's kind. Whole numbers are not strong ones, since they also name columns.
+	fits, strongFits int
 	// years counts a run such as 2022, 2023, 2024 above columns of other numbers.
 	years int
 }
 
-func (c contrast) isHeader() bool { return (c.misfits > 0 && c.misfits >= c.strongFits) || c.isYears() }
+func (c contrast) isHeader() bool {
+	return c.isSureHeader() || (c.strongMisfits > 0 && c.misfits >= c.strongFits)
+}
 
 // isSureHeader is evidence enough to pass over the rows above.
 func (c contrast) isSureHeader() bool { return (c.misfits > 0 && c.fits == 0) || c.isYears() }
@@ -49,6 +53,10 @@ func (h *head) columnKind(rows []row, column int) kind {
 	return textKind
 }
 
+func (h *head) hasText(rows []row, column int) bool {
+	return share(rows, func(r *row) bool { return column < len(r.cells) && h.kinds(r)[column] == textKind }) > 0
+}
+
 func isYear(text string) bool {
 	digits, rest := cutDigits(text)
 	return rest == "" && len(digits) == 4 && digits >= "1800" && digits <= "2100"
@@ -66,6 +74,9 @@ func (h *head) contrast(at int) (c contrast) {
 		case k == 0:
 		case k != usual:
 			c.misfits++
+			if (k != textKind || countDigits(cell) < 2) && !h.hasText(below, column) {
+				c.strongMisfits++
+			}
 		case rest != "":
 			c.fits, c.strongFits = c.fits+1, c.strongFits+1
 		default:
@@ -219,27 +230,31 @@ func (h *head) areTitles(above []row, first int) bool {
 
 var unitWords = numbered("m|mm|cm|km|g|kg|t|s|ms|h|min|l|ml|k|v|w|kw|kwh|pa|hpa|bar|eur|usd|gbp|m/s|km/h|unit|units")
 
-// secondHeader returns a row below the header that looks like another, as one of units does, or else 0.
+func isUnit(cell string) bool {
+	return unitWords.has(cell) || (countDigits(cell) == 0 && strings.ContainsAny(cell, "([°%$€£"))
+}
+
+// secondHeader returns a row below the header that looks like another, or like units or an underline, or else 0.
 func (h *head) secondHeader(header int) int {
 	for at := header + 1; at < min(header+maxLabelRows, len(h.rows)-1); at++ {
-		r := &h.rows[at]
-		if at > header+1 && (!r.followsGap || h.rows[at+1].followsGap) || slices.Equal(r.cells, h.rows[header].cells) {
+		r, isNext := &h.rows[at], at == header+1
+		if standsApart := r.followsGap && !h.rows[at+1].followsGap; (!isNext && !standsApart) || slices.Equal(r.cells, h.rows[header].cells) {
 			continue
+		}
+		if isNext && len(r.cells) > 1 && !h.null.given && strings.Trim(strings.Join(r.cells, ""), "-") == "" {
+			return at
 		}
 		c, below := h.contrast(at), h.below(at)
-		if c.misfits == 0 || c.fits > 0 || (at > header+1 && c.misfits < c.typedColumns) {
+		if c.strongMisfits == 0 || c.fits > 0 {
 			continue
 		}
-		hasUnit, hasWordsBelow := false, false
 		for column, cell := range r.cells {
-			if h.columnKind(below, column) == textKind {
-				continue
+			if isNext && isUnit(cell) && h.columnKind(below, column) != textKind && !h.hasText(below, column) {
+				return at
 			}
-			hasWordsBelow = hasWordsBelow || share(below, func(other *row) bool { return column < len(other.cells) && h.kinds(other)[column] == textKind }) > 0
-			hasUnit = hasUnit || unitWords.has(cell) || (countDigits(cell) == 0 && strings.ContainsAny(cell, "([°%$€£"))
 		}
-		isBare := c.misfits == r.filled && r.filled < len(r.cells)
-		if hasUnit || (!hasWordsBelow && len(below) > 1 && (c.misfits > 1 || isBare || at > header+1)) {
+		// One word in a row of data is more likely a value that is missing.
+		if len(below) > 1 && (c.strongMisfits > 1 || c.misfits == r.filled || (!isNext && c.misfits == c.typedColumns)) {
 			return at
 		}
 	}

@@ -3,11 +3,11 @@ package csv
 import (
 	"bytes"
 	"hash/crc32"
-	"slices"
 	"strconv"
 
 	"qserver/internal/fileformat/textfile"
 	"qserver/internal/pgerr"
+	"qserver/internal/types"
 )
 
 const (
@@ -23,8 +23,9 @@ type layout struct {
 	// skipBytes come before the first row of data, and have the checksum skipSum.
 	skipBytes int
 	skipSum   uint32
-	// names are nil if there is no header, which is then empty.
-	names  []string
+	// names are nil if there is no header.
+	names []string
+	// header is its line, if no row of data could be the same.
 	header string
 	// A row has from width to widest fields. Those past width are empty, as trailing delimiters
 	// leave them, though up to room of them become columns if the sample has values there.
@@ -45,9 +46,17 @@ type source struct {
 // expectation is what is known of a file's first row from elsewhere.
 type expectation struct {
 	// names are those of the first file's header, or those that the user gave.
-	names []string
-	// noHeader says that the first file has none.
+	names map[string]bool
+	// noHeader says that a row of other names is data unless the columns below show otherwise.
 	noHeader bool
+}
+
+func expecting(columns []types.Field, noHeader bool) expectation {
+	names := map[string]bool{}
+	for _, each := range columns {
+		names[foldASCII(each.Name)] = true
+	}
+	return expectation{names, noHeader}
 }
 
 // readLayout finds the form of a file, and skips to its data. It returns nil if the file has no rows at all.
@@ -116,7 +125,7 @@ func (h *head) firstRow() int {
 func (h *head) expects(r *row, expected expectation) bool {
 	known := 0
 	for _, name := range h.columnNames(r) {
-		if slices.ContainsFunc(expected.names, func(other string) bool { return foldASCII(other) == foldASCII(name) }) {
+		if expected.names[foldASCII(name)] {
 			known++
 		}
 	}
@@ -133,10 +142,12 @@ func (h *head) layout(block *textfile.Block, first int, expected expectation) (*
 	hasHeader := h.header.value
 	switch {
 	case h.header.given:
+	case h.expects(top, expected):
+		hasHeader = true
 	case expected.noHeader:
 		hasHeader = h.contrast(first).isSureHeader()
 	default:
-		hasHeader = h.expects(top, expected) || h.hasHeader(first)
+		hasHeader = h.hasHeader(first)
 	}
 	data := h.rows[first:]
 	if hasHeader {
@@ -173,7 +184,7 @@ func (h *head) layout(block *textfile.Block, first int, expected expectation) (*
 
 func (h *head) secondHeaderError(block *textfile.Block, first, second int) error {
 	line := block.LineAt(h.rows[second].start)
-	return errorAt(block, h.rows[second].start, pgerr.BadCopyFileFormat, "the row has words above columns of numbers or dates, like a second header").
+	return errorAt(block, h.rows[second].start, pgerr.BadCopyFileFormat, "the row looks like a second header or a row of units, not like data").
 		WithDetail("The row is: %s", excerpt(block.Data[h.rows[second].start:h.rows[second].end])).
 		WithHint("Give %s if it holds units or notes, %s if it holds the column names, or %s if it is data.",
 			h.Spell(headerRowsOption, strconv.Itoa(second-first+1)), h.Spell(skipOption, strconv.FormatInt(line-1, 10)), h.Spell(headerRowsOption, "1"))

@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"math"
 	"strings"
 
 	"qserver/internal/types/datetime"
@@ -35,6 +36,8 @@ type moment struct {
 	parts              [3]int
 	isFixed, shortYear bool
 	separator          byte
+	// mayBeVersion marks the likes of 1.2.10.
+	mayBeVersion bool
 
 	hour, minute, second int
 	fraction, zone       string
@@ -49,17 +52,27 @@ func (d calendarDate) isValid() bool {
 // readMoment reads the shape of a date or time. Whether the date exists depends on its order.
 func readMoment(text string) (m moment, ok bool) {
 	if hour, rest := cutDigits(text); hour != "" && (strings.HasPrefix(rest, ":") || isMeridiem(trim(rest))) {
-		return m, m.readClock(text)
+		ok = m.readClock(text)
+		return m, ok
 	}
 	if word, rest := cutLetters(text); word != "" && weekdayWords.has(word) {
 		text = strings.TrimLeft(rest, "., ")
 	}
+	if other := m; text != "" && !isDigit(text[0]) && other.readYearLast(text) {
+		return other, true
+	}
 	rest, ok := m.cutDate(text)
-	if !ok || rest == "" {
+	if !ok {
+		m = moment{}
+		ok = m.readCompact(text)
 		return m, ok
 	}
+	if rest = strings.TrimPrefix(strings.TrimPrefix(rest, "."), "日"); rest == "" {
+		return m, true
+	}
 	if rest[0] == 'T' || rest[0] == ':' {
-		return m, m.readClock(rest[1:])
+		ok = m.readClock(rest[1:])
+		return m, ok
 	}
 	ok = m.readClock(strings.TrimPrefix(trim(strings.TrimPrefix(rest, ",")), "at "))
 	// 10:00-11:00 is a span, not a time with an offset.
@@ -83,7 +96,10 @@ func (m *moment) cutDate(text string) (rest string, ok bool) {
 			if text != "" && strings.IndexByte("-/.,", text[0]) >= 0 {
 				separators[i], text = text[0], text[1:]
 			}
-			text = trim(text)
+			if marker := [...]string{1: "年", 2: "月"}[i]; strings.HasPrefix(text, marker) {
+				separators[i], text = '-', text[len(marker):]
+			}
+			text = strings.TrimPrefix(trim(text), "de ")
 		}
 		var token string
 		if token, text = cutDigits(text); token != "" {
@@ -113,10 +129,48 @@ func (m *moment) cutDate(text string) (rest string, ok bool) {
 	case monthAt >= 0:
 		m.parts, m.isFixed = [3]int{m.parts[2], m.parts[monthAt], m.parts[1-monthAt]}, true
 	case m.shortYear && m.separator == '.' && text == "":
-		// 1.2.10 is a version.
-		return text, lengths[0] == 2 && lengths[1] == 2
+		m.mayBeVersion = lengths[0] < 2 || lengths[1] < 2
 	}
 	return text, true
+}
+
+// readCompact reads ISO's 20240115T083000Z.
+func (m *moment) readCompact(text string) bool {
+	date, rest := cutDigits(text)
+	clock, zone := cutDigits(strings.TrimPrefix(rest, "T"))
+	if len(date) != len("yyyymmdd") || len(clock) != len("hhmmss") {
+		return false
+	}
+	m.hasDate, m.isFixed, m.parts = true, true, [3]int{smallNumber(date[:4]), smallNumber(date[4:6]), smallNumber(date[6:])}
+	m.hasClock, m.hour, m.minute, m.second = true, smallNumber(clock[:2]), smallNumber(clock[2:4]), smallNumber(clock[4:])
+	return m.clockExists() && m.readZone(zone)
+}
+
+// readYearLast reads the date command's Jan 15 08:30:00 UTC 2024.
+func (m *moment) readYearLast(text string) bool {
+	word, rest := cutLetters(text)
+	month, isMonth := monthWords.find(word)
+	day, rest := cutDigits(trim(rest))
+	space := strings.LastIndexByte(rest, ' ')
+	year, after := cutDigits(rest[space+1:])
+	if !isMonth || day == "" || len(day) > 2 || space <= 0 || len(year) != 4 || after != "" {
+		return false
+	}
+	m.hasDate, m.isFixed, m.parts = true, true, [3]int{smallNumber(year), month + 1, smallNumber(day)}
+	return m.readClock(trim(rest[:space]))
+}
+
+// readSerial reads a spreadsheet's count of days, from 1927 to 2173. Its fraction is rounded to a second.
+func readSerial(text string) (timestamp int64, ok bool) {
+	const serialOf2000 = 36526
+	days, rest := cutDigits(text)
+	fraction, after := cutDigits(strings.TrimLeft(rest, ".,"))
+	if len(days) != 5 || days[0] == '0' || after != "" || len(rest) > len(fraction)+1 {
+		return 0, false
+	}
+	fraction = fraction[:min(len(fraction), 12)]
+	seconds := math.Round(float64(smallNumber(fraction)) / math.Pow10(len(fraction)) * float64(datetime.Day/datetime.Second))
+	return int64(smallNumber(days)-serialOf2000)*datetime.Day + int64(seconds)*datetime.Second, true
 }
 
 func isMeridiem(text string) bool {
@@ -157,8 +211,11 @@ func (m *moment) readClock(text string) bool {
 		m.hour = m.hour%12 + hours
 	}
 	m.hasClock = true
-	inRange := (m.hour < 24 && m.minute < 60 && m.second <= 60) || (m.hour == 24 && m.isOnTheHour())
-	return inRange && (count > 1 || hasMeridiem) && m.readZone(text)
+	return m.clockExists() && (count > 1 || hasMeridiem) && m.readZone(text)
+}
+
+func (m *moment) clockExists() bool {
+	return (m.hour < 24 && m.minute < 60 && m.second < 60) || (m.second == 60 && m.hour < 24 && m.minute == 59 && m.fraction == "") || (m.hour == 24 && m.isOnTheHour())
 }
 
 func (m *moment) isOnTheHour() bool {
@@ -180,8 +237,9 @@ func (m *moment) readZone(text string) bool {
 		return strings.HasPrefix(rest, "/") || (rest == "" && len(name) >= 3 && len(name) <= 5 && name == strings.ToUpper(name))
 	}
 	m.zone, name, _ = strings.Cut(rest, " ")
+	// A name after the offset says no more.
 	_, afterName := cutLetters(name)
-	return afterName == "" && len(m.zone) > 1 && (m.zone[0] == '+' || m.zone[0] == '-') && strings.Trim(m.zone[1:], "0123456789:") == ""
+	return (afterName == "" || (name[0] == '(' && strings.HasSuffix(name, ")"))) && len(m.zone) > 1 && (m.zone[0] == '+' || m.zone[0] == '-') && strings.Trim(m.zone[1:], "0123456789:") == ""
 }
 
 // date returns the date under the orders that a column allows, and those of them under which it exists.

@@ -35,7 +35,7 @@ const (
 	isPrecise
 	// isCode is spelled in a way that a number would lose: 007, or +4930123456.
 	isCode
-	// isEvident is a value that can hardly be anything else, unlike (1), 555 123 456 or a lone f.
+	// isEvident is a value that can hardly be anything else, unlike (1), 555 123 456, 1.2.10 or a lone f.
 	isEvident
 	isNonFinite
 	hasClock

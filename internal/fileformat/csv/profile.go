@@ -23,8 +23,8 @@ type profile struct {
 	kinds  kind
 	traits traits
 	// filled counts the fields that are not empty.
-	filled   int
-	currency rune
+	filled, strays int
+	currency       rune
 
 	// decimal is the first mark that a value proved, and orders are those that all dates allow.
 	decimal byte
@@ -32,6 +32,8 @@ type profile struct {
 	// unsureMarks has the marks of the values such as 1,234 that could be read in two ways.
 	unsureMarks struct{ point, comma bool }
 	unsureOrder bool
+	// hasPointedDates marks the likes of 03.04.2024, whose writers put the day first.
+	hasPointedDates bool
 	// goodDates is how many more of the dates exist than do not.
 	goodDates int
 }
@@ -76,7 +78,7 @@ func (p *profiler) observe(seen *profile, text string) {
 		return
 	}
 	if _, ok := datetime.ParseISODate(text); ok {
-		seen.kinds, seen.goodDates = seen.kinds|dateKind, seen.goodDates+1
+		seen.kinds, seen.traits, seen.goodDates = seen.kinds|dateKind, seen.traits|isEvident, seen.goodDates+1
 		return
 	}
 	if p.observeNumber(seen, text) || p.isNull(text) || p.observeMoment(seen, text) {
@@ -132,6 +134,9 @@ func (p *profiler) observeMoment(seen *profile, text string) bool {
 		seen.kinds |= timeKind
 		return true
 	}
+	if !m.mayBeVersion {
+		seen.traits |= isEvident
+	}
 	date, possible, _ := m.date(p.notation.orders)
 	if possible == 0 {
 		// A date that does not exist, or not in the order given, is for the scan to report, unless the column is one of codes.
@@ -152,6 +157,7 @@ func (p *profiler) observeMoment(seen *profile, text string) bool {
 	if m.hasClock {
 		seen.traits |= hasClock
 	}
+	seen.hasPointedDates = seen.hasPointedDates || (!m.isFixed && m.separator == '.')
 	if _, still, ambiguous := m.date(seen.orders); still != 0 {
 		seen.orders, seen.unsureOrder = still, seen.unsureOrder || ambiguous
 	}
@@ -194,7 +200,7 @@ func (seen *profile) guess() *types.Type {
 		}
 	case dateKind:
 		switch {
-		case seen.goodDates < 0:
+		case seen.goodDates < 0, !has(isEvident):
 		case has(hasZone):
 			return types.TimestampTZ
 		case has(hasClock):

@@ -14,6 +14,9 @@ const (
 	sampleRows    = 20480
 	minSampleRows = 1000
 	sampleBytes   = 16 << 20
+	// After provenValues of one kind, up to maxStrays of another are taken for mistakes, which a scan reports.
+	provenValues = 1000
+	maxStrays    = 5
 	// emptySearchBytes bounds how far all files are read on for the values of columns that have none so far.
 	emptySearchBytes = 32 << 20
 )
@@ -124,8 +127,15 @@ func (s *surveyor) sample(ctx context.Context, text *textfile.Text, found *surve
 func (s *surveyor) observeRow(found *survey, watched []int) {
 	for _, at := range watched {
 		// A column of text stays one, whatever else it holds.
-		if seen := &found.profiles[at]; seen.filled == 0 || s.mayBeTyped(found, at) {
-			s.observe(seen, s.value(s.fields[at]))
+		seen := &found.profiles[at]
+		if seen.filled > 0 && !s.mayBeTyped(found, at) {
+			continue
+		}
+		before := *seen
+		s.observe(seen, s.value(s.fields[at]))
+		if seen.kinds != before.kinds && before.kinds != 0 && before.filled >= provenValues && before.strays < maxStrays && !s.sampleRows.given {
+			*seen = before
+			seen.strays++
 		}
 	}
 }
@@ -143,7 +153,7 @@ func (s *surveyor) mayBeTyped(found *survey, at int) bool {
 func (s *surveyor) inDoubt(found *survey, watched []int) []int {
 	agreed, anyUnsure := s.consensus(found), false
 	for _, at := range watched {
-		anyUnsure = anyUnsure || (s.mayBeTyped(found, at) && found.profiles[at].isUnsure(agreed.settle(s.ownNotation(found, at))))
+		anyUnsure = anyUnsure || (s.mayBeTyped(found, at) && found.profiles[at].isUnsure(s.notationOf(found, at, agreed)))
 	}
 	return slices.DeleteFunc(watched, func(at int) bool {
 		isEmpty := found.profiles[at].kinds == 0 && found.chosen[at] == nil && at < found.width && s.searchBytes < emptySearchBytes && !s.sampleRows.given
@@ -151,12 +161,26 @@ func (s *surveyor) inDoubt(found *survey, watched []int) []int {
 	})
 }
 
-// ownNotation returns what the options and a column's own values say.
-func (s *surveyor) ownNotation(found *survey, at int) notation {
-	n := s.notation
-	n.pointIsPlain, n.orders = found.delimiter == ',' || found.delimiter == none, found.profiles[at].orders
+// notationOf returns how a column is written, going by the options, then its own values, then those of others, and last by custom.
+func (s *surveyor) notationOf(found *survey, at int, others ...consensus) notation {
+	seen, n := &found.profiles[at], s.notation
+	n.pointIsPlain, n.orders = found.delimiter == ',' || found.delimiter == none, seen.orders
 	if n.decimal == unknownMark {
-		n.decimal = found.profiles[at].decimal
+		n.decimal = seen.decimal
+	}
+	restsOnCustom := n.decimal == unknownMark && n.pointIsPlain && seen.unsureMarks.point
+	for _, agreed := range others {
+		n = agreed.settle(n)
+	}
+	switch {
+	case restsOnCustom && n.decimal == ',':
+		// The other column may hold lists such as "1,2", so it cannot outweigh the custom.
+		n.decimal, n.pointIsPlain = unknownMark, false
+	case restsOnCustom:
+		n.decimal = '.'
+	}
+	if seen.hasPointedDates && n.orders&dayFirst != 0 {
+		n.orders = dayFirst
 	}
 	return n
 }

@@ -37,9 +37,8 @@ func open(ctx context.Context, request fileformat.Request) (fileformat.FileTable
 	}
 	t := &table{settings: options, files: request.Files, names: request.Names, env: request.Env, layouts: make([]*layout, len(request.Names))}
 	s := &surveyor{Request: request, records: records{profiler: newProfiler(options)}}
-	for _, given := range slices.Concat(request.Columns, request.Types) {
-		s.expected.names = append(s.expected.names, given.Name)
-	}
+	definesOnlyText := request.Columns != nil && !slices.ContainsFunc(request.Columns, func(c types.Field) bool { return c.Type.Category != types.CategoryString })
+	s.expected = expecting(slices.Concat(request.Columns, request.Types), definesOnlyText)
 	var surveys []*survey
 	for file, name := range request.Names {
 		found, err := s.survey(ctx, name)
@@ -50,7 +49,7 @@ func open(ctx context.Context, request fileformat.Request) (fileformat.FileTable
 			continue
 		}
 		if surveys == nil {
-			s.expected = expectation{names: found.names, noHeader: found.names == nil}
+			s.expected = expecting(asFields(found.names), found.names == nil)
 		}
 		surveys, t.layouts[file], t.rows = append(surveys, found), found.layout, t.rows+found.rows
 	}
@@ -94,7 +93,7 @@ func (t *table) defineColumns(defined []types.Field, surveys []*survey) error {
 	}
 	for _, found := range surveys {
 		if width := found.filledWidth(); !t.placeInOrder(found) {
-			return pgerr.New(pgerr.BadCopyFileFormat, `file "%s" has %d columns, but %d are defined`, found.name, width, len(defined)).
+			return pgerr.New(pgerr.BadCopyFileFormat, `file "%s" has %d columns, but the column definition list has %d`, found.name, width, len(defined)).
 				WithHint("Define each of the file's columns in order, or give the types of some with %s.", t.Spell(fileformat.TypesOption, "name type, ..."))
 		}
 	}
@@ -194,7 +193,7 @@ func (t *table) guessTypes(s *surveyor, surveys []*survey) {
 		for at := range found.sources {
 			from := &found.sources[at]
 			if from.notation = t.notation; from.position >= 0 && from.position < len(found.profiles) {
-				from.notation = agreed[found.delimiter].settle(inFile.settle(s.ownNotation(found, from.position)))
+				from.notation = s.notationOf(found, from.position, inFile, agreed[found.delimiter])
 				seen[at].add(&found.profiles[from.position], from.notation)
 			}
 		}

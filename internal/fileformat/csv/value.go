@@ -25,6 +25,8 @@ var (
 	errNoSuchDate      = errors.New("the date does not exist")
 )
 
+var isoEnv = types.DefaultEnv()
+
 // valueReader reads one column of one file. It puts a local spelling into PostgreSQL's, for the type to read.
 type valueReader struct {
 	*column
@@ -195,6 +197,9 @@ func (r *valueReader) readNumber(text string) (types.Value, error) {
 }
 
 func (r *valueReader) readMoment(text string) (types.Value, error) {
+	if timestamp, isSerial := readSerial(text); isSerial && !r.isGuessed && r.kind == dateKind {
+		text = types.Timestamp.FormatText(types.IntValue(timestamp), isoEnv)
+	}
 	m, ok := readMoment(text)
 	keepsZone := r.Type.Is(types.TimestampTZ) || r.Type.Is(types.TimeTZ)
 	isUniversal := strings.Trim(m.zone, "Z+-0:") == ""
