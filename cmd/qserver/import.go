@@ -14,7 +14,6 @@ import (
 
 	"qserver/internal/engine"
 	"qserver/internal/load"
-	"qserver/internal/pgerr"
 )
 
 type importOptions struct {
@@ -81,7 +80,7 @@ all. The first that fails ends the command with the status 1, and those before i
 	return command
 }
 
-func (o *importOptions) run(command *cobra.Command, files []string) (err error) {
+func (o *importOptions) run(command *cobra.Command, files []string) error {
 	if err := o.chooseTarget(command.Flags()); err != nil {
 		return err
 	}
@@ -98,11 +97,7 @@ func (o *importOptions) run(command *cobra.Command, files []string) (err error) 
 	o.Loaded = func(result load.Result) { printLoaded(command.OutOrStdout(), command.ErrOrStderr(), result) }
 	// A reader of the output that goes away must not end the import.
 	signal.Ignore(syscall.SIGPIPE)
-	err = load.Run(command.Context(), o.Options, files)
-	if locked, ok := errors.AsType[*pgerr.Error](err); ok && errors.Is(err, syscall.EAGAIN) {
-		return locked.WithHint("If a server has it, import through that, as in --to postgres://postgres@127.0.0.1:7432/postgres")
-	}
-	return err
+	return load.Run(command.Context(), o.Options, files)
 }
 
 // isTyped reports whether a flag was given on the command line, and not by its variable.

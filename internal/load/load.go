@@ -105,7 +105,9 @@ func Run(ctx context.Context, options Options, patterns []string) (err error) {
 func (l *loader) open() error {
 	if l.Server == nil {
 		err := l.openReader()
-		l.target = l.reader
+		if l.target = l.reader; pgerr.Is(err, pgerr.ObjectInUse) {
+			return pgerr.From(err).WithHint("Import through that server, as in --to postgres://postgres@127.0.0.1:7432/postgres")
+		}
 		return err
 	}
 	server, err := connect(l.ctx, l.Server)

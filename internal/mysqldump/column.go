@@ -64,6 +64,8 @@ type column struct {
 	changes map[topic]*tally
 }
 
+func (c *column) isRecoded() bool { return c.class == textClass && !c.charset.isUTF8() }
+
 // ignoresCase goes by MySQL's names for collations, of which the default ones all do.
 func (c *column) ignoresCase() bool {
 	return c.class == textClass && (c.collation == "" || strings.HasSuffix(c.collation, "_ci"))

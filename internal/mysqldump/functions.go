@@ -119,6 +119,8 @@ func (tr *translator) named(expr sqlparser.Expr, name string, exprs ...sqlparser
 	switch {
 	case name == "nextval" && len(exprs) == 1:
 		return tr.nextValue(exprs[0])
+	case (name == "length" || name == "md5") && tr.generating != nil && slices.ContainsFunc(tr.table.columns, (*column).isRecoded):
+		return tr.fail(errors.New("it may read the bytes of text that is not UTF-8"))
 	case name == "if" && len(exprs) == 3:
 		return tr.choice(&sqlparser.CaseExpr{Whens: []*sqlparser.When{{Cond: exprs[0], Val: exprs[1]}}, Else: exprs[2]})
 	}

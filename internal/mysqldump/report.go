@@ -108,27 +108,25 @@ type notes map[topic]*subjects
 
 type subjects struct {
 	shown []string
-	more  int
+	all   map[string]bool
 }
 
 func (n notes) add(t topic, format string, args ...any) {
 	if n[t] == nil {
-		n[t] = &subjects{}
+		n[t] = &subjects{all: map[string]bool{}}
 	}
-	switch about, subject := n[t], fmt.Sprintf(format, args...); {
-	case slices.Contains(about.shown, subject):
-	case len(about.shown) < namesShown:
+	about, subject := n[t], fmt.Sprintf(format, args...)
+	if !about.all[subject] && len(about.shown) < namesShown {
 		about.shown = append(about.shown, subject)
-	default:
-		about.more++
 	}
+	about.all[subject] = true
 }
 
 func (n notes) lines() (lines []string) {
 	for _, t := range slices.Sorted(maps.Keys(n)) {
 		line := headings[t] + ": " + strings.Join(n[t].shown, ", ")
-		if n[t].more > 0 {
-			line += fmt.Sprintf(" and %d more", n[t].more)
+		if more := len(n[t].all) - len(n[t].shown); more > 0 {
+			line += fmt.Sprintf(" and %d more", more)
 		}
 		lines = append(lines, line)
 	}

@@ -66,7 +66,7 @@ func (d *dump) readHead(kind tokenKind) (*head, error) {
 		}
 		first, last := h.tokens[0], h.tokens[len(h.tokens)-1]
 		switch {
-		case first.kind != word:
+		case first.kind != word && s.has(1):
 			return nil, h.tokens.unexpected()
 		case last.kind != word:
 		case first.isAny("insert", "replace") && (last.is("values") || (last.is("value") && !h.tokens.isInParentheses())):
