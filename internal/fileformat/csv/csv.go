@@ -62,7 +62,7 @@ var Format = &fileformat.Format{
 		{Name: thousandsOption, Help: "Thousands mark: a comma, point, space or apostrophe, or nothing"},
 		{Name: dateOrderOption, Help: "Order of dates such as 03/04/05: dmy, mdy or ymd"},
 		{Name: allTextOption, Aliases: []string{"all_varchar"}, Switch: true, Help: "Guess no types, and read text"},
-		{Name: sampleSizeOption, Help: "Rows of each file from which types are guessed, or -1 for all"},
+		{Name: sampleSizeOption, Help: "Rows of each file from which types are guessed, or all"},
 		{Name: unionOption, Switch: true, Help: "Allow files whose columns differ, with NULL where one lacks a column"},
 		fileformat.FoldersOption,
 	},
@@ -160,10 +160,10 @@ func readSettings(options fileformat.Options) (*settings, error) {
 		},
 	}
 	s.null.value, s.null.given = options.Text(nullOption)
-	if options.Values[sampleSizeOption] == "-1" {
+	if size := options.Values[sampleSizeOption]; size == "all" || size == "-1" {
 		s.sampleRows = choice[int]{math.MaxInt, true}
 	} else if s.sampleRows = r.count(sampleSizeOption); s.sampleRows.or(1) == 0 {
-		r.fail(options.Invalid(sampleSizeOption, "a number of rows, or -1 for all"))
+		r.fail(options.Invalid(sampleSizeOption, "a number of rows, or all"))
 	}
 	if r.err != nil {
 		return nil, r.err

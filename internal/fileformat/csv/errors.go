@@ -55,3 +55,43 @@ func (r *records) footerLines(start int) string {
 	}
 	return ""
 }
+
+func (r *records) footerError(start int, what string) error {
+	return errorAt(r.block, start, pgerr.BadCopyFileFormat, "%s, which would be counted as data", what).
+		WithDetail("The row is: %s", excerpt(r.data[start:r.at])).
+		WithHint("Give %s to leave it out, or %s to keep it.", r.Spell(skipFooterOption, r.footerLines(start)), r.Spell(skipFooterOption, "0"))
+}
+
+func (r *records) widthError(start, expected int) *pgerr.Error {
+	noun := "fields"
+	if len(r.fields) == 1 {
+		noun = "field"
+	}
+	return errorAt(r.block, start, pgerr.BadCopyFileFormat, "the row has %d %s instead of %d", len(r.fields), noun, expected).
+		WithDetail("The row is: %s", excerpt(r.data[start:r.at]))
+}
+
+func (r *records) tooManyFields(start int) error {
+	err := r.widthError(start, r.width)
+	if len(r.fields) <= r.file.room {
+		err = errorAt(r.block, start, pgerr.BadCopyFileFormat, "the row has a value past its first %d fields, where the rows above have none", r.width)
+		return err.WithHint("Give %s to make a column of it.", r.Spell(sampleSizeOption, "all"))
+	}
+	if footer := r.footerLines(start); footer != "" && r.wasAfterGap {
+		return err.WithHint("Give %s if the table has ended.", r.Spell(skipFooterOption, footer))
+	}
+	above := strconv.FormatInt(r.block.LineAt(start)-1, 10)
+	return err.WithHint("A value that holds the delimiter needs quotes, and each column needs a name. The file was read with %s; give another, or %s if the table starts here.",
+		r.Spell(delimiterOption, strings.ReplaceAll(string(r.file.delimiter), "\t", `\t`)), r.Spell(skipOption, above))
+}
+
+func (r *records) tooFewFields(start, expected int) error {
+	err, padding := r.widthError(start, expected), r.Spell(nullPaddingOption, "true")
+	switch footer := r.footerLines(start); {
+	case r.data[start] == '#':
+		return err.WithHint("Give %s to pass over such lines.", r.Spell(commentOption, "#"))
+	case footer != "":
+		return err.WithHint("The file may be truncated. Give %s to leave out its end, or %s to fill the row with NULLs.", r.Spell(skipFooterOption, footer), padding)
+	}
+	return err.WithHint("Give %s to fill such rows with NULLs.", padding)
+}

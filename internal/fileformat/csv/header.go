@@ -117,6 +117,8 @@ func (h *head) looksLikeData(at int) bool {
 			return true
 		case countDigits(cell) >= 3 && sameIn(shape) > 0.8:
 			return true
+		case len(cell) == 1 && cell >= "a":
+			// A small letter names columns too often to be a sign.
 		case sameIn(trim) > 0:
 			repeats++
 		}
@@ -199,7 +201,10 @@ func (h *head) pastLabels(first int, spans func(row) bool) int {
 		}
 		r := h.rows[at]
 		standsApart := r.followsGap && !h.rows[at+1].followsGap
-		if (allLabels || standsApart) && spans(r) && !strings.HasSuffix(r.cells[0], ":") && !r.startsWith("#") && h.contrast(at).isSureHeader() {
+		if (!allLabels && !standsApart) || !spans(r) || strings.HasSuffix(r.cells[0], ":") || r.startsWith("#") {
+			continue
+		}
+		if c := h.contrast(at); c.isSureHeader() || (allLabels && standsApart && c.typedColumns == 0 && !h.looksLikeData(at)) {
 			return at
 		}
 	}
@@ -236,16 +241,18 @@ func isUnit(cell string) bool {
 
 // secondHeader returns a row below the header that looks like another, or like units or an underline, or else 0.
 func (h *head) secondHeader(header int) int {
+	dataHasBegun := false
 	for at := header + 1; at < min(header+maxLabelRows, len(h.rows)-1); at++ {
 		r, isNext := &h.rows[at], at == header+1
-		if standsApart := r.followsGap && !h.rows[at+1].followsGap; (!isNext && !standsApart) || slices.Equal(r.cells, h.rows[header].cells) {
+		standsApart := r.followsGap && !h.rows[at+1].followsGap
+		if (dataHasBegun && !standsApart) || slices.Equal(r.cells, h.rows[header].cells) {
 			continue
 		}
 		if isNext && len(r.cells) > 1 && !h.null.given && strings.Trim(strings.Join(r.cells, ""), "-") == "" {
 			return at
 		}
 		c, below := h.contrast(at), h.below(at)
-		if c.strongMisfits == 0 || c.fits > 0 {
+		if dataHasBegun = dataHasBegun || c.misfits == 0; c.strongMisfits == 0 || c.fits > 0 {
 			continue
 		}
 		for column, cell := range r.cells {
@@ -254,7 +261,7 @@ func (h *head) secondHeader(header int) int {
 			}
 		}
 		// One word in a row of data is more likely a value that is missing.
-		if len(below) > 1 && (c.strongMisfits > 1 || c.misfits == r.filled || (!isNext && c.misfits == c.typedColumns)) {
+		if len(below) > 1 && (c.strongMisfits > 1 || c.misfits == r.filled || (!isNext && (standsApart || header > 0) && c.misfits == c.typedColumns)) {
 			return at
 		}
 	}

@@ -176,7 +176,7 @@ func (h *head) layout(block *textfile.Block, first int, expected expectation) (*
 	}
 	if len(data) > 0 {
 		l.isPadded = share(data, func(r *row) bool { return r.isSpaced }) > 0.9
-		l.quotedNulls = share(data, func(r *row) bool { return r.quoted == len(r.cells) }) == 1
+		l.quotedNulls = share(data, func(r *row) bool { return r.quoted >= min(len(r.cells), top.extent) }) == 1
 	}
 	l.quotedNulls = h.quotedNulls.or(l.quotedNulls)
 	return l, nil

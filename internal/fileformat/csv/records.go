@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"qserver/internal/fileformat/textfile"
-	"qserver/internal/pgerr"
 )
 
 // records walks the rows of data in a block, and checks their shape.
@@ -23,10 +22,13 @@ type records struct {
 	// width is how many fields may be filled.
 	width     int
 	unescaped []byte
+	// wasAfterGap says that the last row followed a blank one, as all do in a double-spaced file.
+	wasAfterGap bool
 }
 
 func (r *records) start(file *layout, block *textfile.Block, width int) {
 	r.file, r.block, r.data, r.at, r.lastLine, r.width = file, block, block.Data, 0, -1, width
+	r.wasAfterGap = true
 	switch {
 	case block.Last && r.skipFooter.given:
 		r.data = r.data[:file.lineFromEnd(r.data, r.skipFooter.value)]
@@ -40,7 +42,7 @@ func (r *records) value(f field) string { return trim(r.file.text(f, r.data, &r.
 
 // next moves to the next row, and reports whether there is one.
 func (r *records) next() (bool, error) {
-	for file := r.file; r.at < len(r.data); {
+	for file, afterGap := r.file, false; r.at < len(r.data); {
 		start := r.at
 		if r.data[start] == file.comment {
 			r.at = nextLine(r.data, start)
@@ -52,7 +54,7 @@ func (r *records) next() (bool, error) {
 		}
 		if first := r.fields[0]; first.start == first.end || !isVisibleASCII(r.data[first.start]) {
 			if r.isBlank() {
-				if !r.keepBlank {
+				if afterGap = true; !r.keepBlank {
 					continue
 				}
 				r.fields = r.fields[:0]
@@ -64,10 +66,12 @@ func (r *records) next() (bool, error) {
 			continue
 		}
 		if start == r.lastLine && r.isTotals(start) {
-			return false, errorAt(r.block, start, pgerr.BadCopyFileFormat, "the last row looks like totals, which would be counted as data").
-				WithDetail("The row is: %s", excerpt(r.data[start:r.at])).
-				WithHint("Give %s to leave it out, or %s to keep it.", r.Spell(skipFooterOption, "1"), r.Spell(skipFooterOption, "0"))
+			return false, r.footerError(start, "the last row looks like totals")
 		}
+		if afterGap && !r.wasAfterGap && r.lastLine >= 0 && r.isFootnote(start) {
+			return false, r.footerError(start, "the row looks like a note below the table")
+		}
+		r.wasAfterGap = afterGap
 		if len(r.fields) != r.width || len(r.fields) < file.usualWidth {
 			if err := r.checkWidth(start); err != nil {
 				return false, err
@@ -116,6 +120,13 @@ func (r *records) isTotals(start int) bool {
 	return kinds == numberKind
 }
 
+// isFootnote reports whether a row near the file's end has only some words in its first field.
+func (r *records) isFootnote(start int) bool {
+	note := r.value(r.fields[0])
+	return r.width > 1 && strings.Contains(note, " ") && r.kindOf(note) == textKind &&
+		!slices.ContainsFunc(r.fields[1:], r.isFilled) && r.footerLines(start) != ""
+}
+
 // checkWidth checks a row that has another number of fields than the table has columns.
 func (r *records) checkWidth(start int) error {
 	count, file := len(r.fields), r.file
@@ -131,34 +142,4 @@ func (r *records) checkWidth(start int) error {
 		return r.tooFewFields(start, file.usualWidth)
 	}
 	return nil
-}
-
-func (r *records) widthError(start, expected int) *pgerr.Error {
-	noun := "fields"
-	if len(r.fields) == 1 {
-		noun = "field"
-	}
-	return errorAt(r.block, start, pgerr.BadCopyFileFormat, "the row has %d %s instead of %d", len(r.fields), noun, expected).
-		WithDetail("The row is: %s", excerpt(r.data[start:r.at]))
-}
-
-func (r *records) tooManyFields(start int) error {
-	err := r.widthError(start, r.width)
-	if len(r.fields) <= r.file.room {
-		err = errorAt(r.block, start, pgerr.BadCopyFileFormat, "the row has a value past its first %d fields, where the rows above have none", r.width)
-		return err.WithHint("Give %s to make a column of it.", r.Spell(sampleSizeOption, "-1"))
-	}
-	return err.WithHint("A value that holds the delimiter needs quotes, and each column needs a name in the header. If the table starts further down, give the lines above it, as in %s. If the delimiter is not %q, give %s.",
-		r.Spell(skipOption, "1"), r.file.delimiter, r.Spell(delimiterOption, "..."))
-}
-
-func (r *records) tooFewFields(start, expected int) error {
-	err, padding := r.widthError(start, expected), r.Spell(nullPaddingOption, "true")
-	switch footer := r.footerLines(start); {
-	case r.data[start] == '#':
-		return err.WithHint("Give %s to pass over such lines.", r.Spell(commentOption, "#"))
-	case footer != "":
-		return err.WithHint("The file may be truncated. Give %s to leave out its end, or %s to fill the row with NULLs.", r.Spell(skipFooterOption, footer), padding)
-	}
-	return err.WithHint("Give %s to fill such rows with NULLs.", padding)
 }
