@@ -65,3 +65,9 @@ func (x *Index) Columns() []ColumnID {
 func (c *Catalog) Indexes(table types.OID) []*Index {
 	return slices.DeleteFunc(slices.Collect(All[*Index](c)), func(x *Index) bool { return x.Table != table })
 }
+
+// IsPartOf reports whether an index is another, or was made for that one in a partition at any depth.
+func (c *Catalog) IsPartOf(index, whole types.OID) bool {
+	own, ok := c.Object(index).(*Index)
+	return index == whole || (ok && c.IsPartOf(own.Parent, whole))
+}

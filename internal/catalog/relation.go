@@ -88,6 +88,8 @@ type Relation struct {
 	Columns []*Column `json:"columns"`
 	// LastDropped is the greatest ID among the dropped columns.
 	LastDropped ColumnID `json:"lastDropped,omitempty"`
+	// LastHidden is the least ID that a hidden column has had; see Key.
+	LastHidden ColumnID `json:"lastHidden,omitempty"`
 	// Keys are the primary and unique keys. Storage keeps an index for each.
 	Keys []*Key `json:"keys,omitempty"`
 	// Upsert makes INSERT and COPY replace the row that has the same primary key.
@@ -116,18 +118,6 @@ const (
 	// CascadedCheck tests those of the views beneath it too.
 	CascadedCheck CheckOption = "cascaded"
 )
-
-// Key is a list of columns whose values no two rows share. An Index has the same ID and name.
-type Key struct {
-	ID      types.OID  `json:"id"`
-	Name    string     `json:"name"`
-	Columns []ColumnID `json:"columns"`
-	Primary bool       `json:"primary,omitempty"`
-	// NullsNotDistinct makes a NULL equal to another.
-	NullsNotDistinct bool `json:"nullsNotDistinct,omitempty"`
-	// IndexOnly marks the key of a CREATE UNIQUE INDEX, which is not a constraint.
-	IndexOnly bool `json:"indexOnly,omitempty"`
-}
 
 // Identity implements Object.
 func (r *Relation) Identity() Identity {
@@ -229,7 +219,7 @@ func (c *Column) MissingValue() types.Value {
 
 // Column returns the column with a name, or nil.
 func (r *Relation) Column(name string) *Column {
-	return r.findColumn(func(c *Column) bool { return c.Name == name })
+	return findColumn(r.Columns, func(c *Column) bool { return c.Name == name })
 }
 
 // ExistingColumn returns the column with a name, or the error for its absence.
@@ -240,9 +230,13 @@ func (r *Relation) ExistingColumn(name string) (*Column, error) {
 	return nil, pgerr.New(pgerr.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name, r.Name)
 }
 
-// ColumnByID returns the column with an ID, or nil.
+// ColumnByID returns the column with an ID, which may be a hidden one, or nil.
 func (r *Relation) ColumnByID(id ColumnID) *Column {
-	return r.findColumn(func(c *Column) bool { return c.ID == id })
+	columns := r.Columns
+	if id <= firstHiddenColumn {
+		columns = r.StoredColumns()
+	}
+	return findColumn(columns, func(c *Column) bool { return c.ID == id })
 }
 
 // Fields returns the columns as the fields of a record.
@@ -254,30 +248,9 @@ func (r *Relation) Fields() []types.Field {
 	return fields
 }
 
-// PrimaryKey returns the primary key, or nil.
-func (r *Relation) PrimaryKey() *Key {
-	if i := slices.IndexFunc(r.Keys, func(key *Key) bool { return key.Primary }); i >= 0 {
-		return r.Keys[i]
-	}
-	return nil
-}
-
-// KeyByID returns the key with an ID, or nil.
-func (r *Relation) KeyByID(id types.OID) *Key {
-	if i := slices.IndexFunc(r.Keys, func(key *Key) bool { return key.ID == id }); i >= 0 {
-		return r.Keys[i]
-	}
-	return nil
-}
-
-// IsInKey reports whether a column is part of any key.
-func (r *Relation) IsInKey(id ColumnID) bool {
-	return slices.ContainsFunc(r.Keys, func(key *Key) bool { return slices.Contains(key.Columns, id) })
-}
-
-func (r *Relation) findColumn(matches func(*Column) bool) *Column {
-	if i := slices.IndexFunc(r.Columns, matches); i >= 0 {
-		return r.Columns[i]
+func findColumn(columns []*Column, matches func(*Column) bool) *Column {
+	if i := slices.IndexFunc(columns, matches); i >= 0 {
+		return columns[i]
 	}
 	return nil
 }

@@ -8,8 +8,10 @@ import "qserver/internal/catalog"
 type Constraints struct {
 	// Row has a column for each of the table's, which Generated and Checks read.
 	Row []*Column
-	// Generated has the expression of each generated column, and nil for the others.
-	Generated []Expr
+	// Generated has the expression of each generated column, and nil for the others. Those
+	// of the keys' hidden columns follow, and HiddenTexts has what errors call them.
+	Generated   []Expr
+	HiddenTexts []string
 	// Checks are in the order in which they are tested: those of domains, and then the table's by name.
 	Checks []Check
 	// PartitionKeys are those of a partitioned table, and read Row.

@@ -80,7 +80,7 @@ func newBuffer(relation *catalog.Relation, columns []catalog.ColumnID) *buffer {
 
 func (t *tableBuffers) newRowBuffer(relation *catalog.Relation) *buffer {
 	b := &buffer{relation: relation, values: new(vector.Batch)}
-	for _, column := range relation.Columns {
+	for _, column := range relation.StoredColumns() {
 		b.columns = append(b.columns, column.ID)
 	}
 	if last := len(t.spare) - 1; last >= 0 {
@@ -88,7 +88,7 @@ func (t *tableBuffers) newRowBuffer(relation *catalog.Relation) *buffer {
 		b.values.Reset(0)
 		return b
 	}
-	for _, column := range relation.Columns {
+	for _, column := range relation.StoredColumns() {
 		b.values.Columns = append(b.values.Columns, vector.New(column.Type))
 	}
 	return b

@@ -14,7 +14,7 @@ import (
 	"qserver/internal/vector"
 )
 
-// Append copies rows, which have each of the table's columns in order, to the table's end.
+// Append copies rows, which have each of the table's StoredColumns in order, to the table's end.
 // It checks no constraint: the caller of a table with keys first calls ClaimKeys.
 func (s *Statement) Append(ctx context.Context, relation *catalog.Relation, rows *vector.Batch) error {
 	s.tx.mu.Lock()
@@ -22,7 +22,7 @@ func (s *Statement) Append(ctx context.Context, relation *catalog.Relation, rows
 	if err := s.lockTable(ctx, relation, lock.RowExclusive, lock.Wait); err != nil || rows.Rows == 0 {
 		return err
 	}
-	if !slices.EqualFunc(relation.Columns, rows.Columns, fits) {
+	if !slices.EqualFunc(relation.StoredColumns(), rows.Columns, fits) {
 		return misfit(relation)
 	}
 	s.wrote = true

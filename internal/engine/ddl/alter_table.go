@@ -192,6 +192,13 @@ func (c *Context) promoteIndex(table *catalog.Relation, declared *pg.Constraint)
 	case key == nil:
 		return pgerr.New(pgerr.WrongObjectType, `"%s" is not a unique index`, index.Name).
 			WithDetail("Cannot create a primary key or unique constraint using such an index.").At(declared.Location)
+	case len(key.Hidden) > 0:
+		fault := `index "%s" contains expressions`
+		if key.Hidden[0].Generated == nil {
+			fault = `"%s" is a partial index`
+		}
+		return pgerr.New(pgerr.WrongObjectType, fault, index.Name).
+			WithDetail("Cannot create a primary key or unique constraint using such an index.").At(declared.Location)
 	case !key.IndexOnly:
 		return pgerr.New(pgerr.ObjectNotInPrerequisiteState, `index "%s" is already associated with a constraint`, index.Name).At(declared.Location)
 	case primary && table.PrimaryKey() != nil:

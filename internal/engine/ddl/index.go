@@ -10,6 +10,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
+	"qserver/internal/types"
 )
 
 const (
@@ -130,9 +131,14 @@ func (c *Context) addIndex(table *catalog.Relation, d indexDefinition) error {
 
 func (c *Context) addKey(table *catalog.Relation, d indexDefinition) error {
 	key := d.key
-	key.ID, key.Name, key.Columns = d.ID, d.Name, nil
-	for _, term := range d.Terms {
-		key.Columns = append(key.Columns, term.Column)
+	key.ID, key.Name = d.ID, d.Name
+	if err := hideColumns(table, key, d.Index); err != nil {
+		return err
+	}
+	if len(key.Hidden) > 0 {
+		r := c.newRewrite(table)
+		r.onlyAdds, table.Keys = true, append(table.Keys, key)
+		return r.into(table)
 	}
 	if !key.IndexOnly {
 		if err := requireNoConstraint(table, key.Name); err != nil {
@@ -156,10 +162,8 @@ func (d indexDefinition) check(table *catalog.Relation) error {
 	case d.key == nil:
 	case d.key.Primary && table.PrimaryKey() != nil:
 		return secondPrimaryKey(table)
-	case d.Predicate != nil:
-		return pgerr.Unsupported("a unique index with WHERE")
-	case slices.ContainsFunc(d.Terms, func(term catalog.IndexTerm) bool { return term.Expression != nil }):
-		return pgerr.Unsupported("a unique index on an expression")
+	case d.Predicate != nil && d.key.NullsNotDistinct:
+		return pgerr.Unsupported("a unique index with both NULLS NOT DISTINCT and WHERE")
 	}
 	return cmp.Or(checkIndexedTypes(d.Index, table), checkKeyCoversPartitioning(table, d))
 }
@@ -167,11 +171,15 @@ func (d indexDefinition) check(table *catalog.Relation) error {
 func checkIndexedTypes(index *catalog.Index, table *catalog.Relation) error {
 	for _, term := range index.Terms {
 		if column := table.ColumnByID(term.Column); column != nil && !column.Type.Ordered() {
-			return pgerr.New(pgerr.UndefinedObject, `data type %s has no default operator class for access method "%s"`, column.Type, index.Method).
-				WithHint("You must specify an operator class for the index or define a default operator class for the data type.")
+			return noOperatorClass(column.Type, index.Method)
 		}
 	}
 	return nil
+}
+
+func noOperatorClass(t *types.Type, method string) error {
+	return pgerr.New(pgerr.UndefinedObject, `data type %s has no default operator class for access method "%s"`, t, method).
+		WithHint("You must specify an operator class for the index or define a default operator class for the data type.")
 }
 
 func (c *Context) indexName(table *catalog.Relation, d indexDefinition) string {

@@ -2,6 +2,7 @@ package ddl
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -58,7 +59,7 @@ func (c *Context) refresh(refresh *pg.RefreshMatViewStmt) error {
 		return pgerr.New(pgerr.FeatureNotSupported, "CONCURRENTLY cannot be used when the materialized view is not populated")
 	case refresh.SkipData:
 		return pgerr.New(pgerr.SyntaxError, "CONCURRENTLY and WITH NO DATA options cannot be used together")
-	case len(view.Keys) == 0:
+	case !slices.ContainsFunc(view.Keys, func(key *catalog.Key) bool { return len(key.Hidden) == 0 }):
 		return pgerr.New(pgerr.ObjectNotInPrerequisiteState, `cannot refresh materialized view "%s" concurrently`, c.Names.Qualified(view)).
 			WithHint("Create a unique index with no WHERE clause on one or more columns of the materialized view.")
 	}

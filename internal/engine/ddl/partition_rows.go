@@ -73,6 +73,10 @@ func (c *Context) claimFromDefault(added *catalog.Relation, move bool) error {
 	if err := c.saveFamily(rest); err != nil {
 		return err
 	}
+	store, err := c.appender(added)
+	if err != nil {
+		return err
+	}
 	var picker vector.Picker
 	return c.scanRouted(c.relation(rest.ID), parent, added, func(leaf *catalog.Relation, rows *vector.Batch, routed []int32) error {
 		switch child, _ := c.outsideReferrer([]*catalog.Relation{leaf}); {
@@ -87,6 +91,6 @@ func (c *Context) claimFromDefault(added *catalog.Relation, move bool) error {
 		if err := c.Storage.Delete(c.Ctx, leaf, moved.Columns[last].Words); err != nil {
 			return err
 		}
-		return c.Storage.Append(c.Ctx, added, &vector.Batch{Columns: moved.Columns[:last], Rows: moved.Rows})
+		return store(&vector.Batch{Columns: moved.Columns[:last], Rows: moved.Rows})
 	})
 }

@@ -24,6 +24,8 @@ type rewrite struct {
 	// values has what each column becomes, computed from row, which is the old one.
 	row    []*plan.Column
 	values []plan.Expr
+	// onlyAdds says that the rows only gain hidden columns, so that older snapshots can go on reading them as they were.
+	onlyAdds bool
 }
 
 func (c *Context) newRewrite(old *catalog.Relation) *rewrite {
@@ -52,20 +54,29 @@ func (r *rewrite) into(table *catalog.Relation) error {
 	if err != nil {
 		return err
 	}
-	ids := make([]catalog.ColumnID, len(table.Columns))
-	for i, column := range table.Columns {
-		ids[i], column.Missing = column.ID, nil
+	if err := r.typeHiddenColumns(table); err != nil {
+		return err
 	}
-	if err := cmp.Or(r.Storage.Truncate(r.Ctx, stored), r.save(table)); err != nil {
+	ids, empty := make([]catalog.ColumnID, len(table.Columns)), r.Storage.Overwrite
+	for i, column := range table.Columns {
+		if ids[i] = column.ID; !r.onlyAdds {
+			column.Missing, empty = nil, r.Storage.Truncate
+		}
+	}
+	if err := cmp.Or(empty(r.Ctx, stored), r.save(table)); err != nil {
 		return err
 	}
 	saved, convert := r.relation(table.ID), r.evaluator().NewProjection(r.values, r.row)
+	store, err := r.appender(saved)
+	if err != nil {
+		return err
+	}
 	err = r.scanView(rows, ids, func(old *vector.Batch) error {
 		converted, err := convert.Eval(old)
 		if err != nil {
 			return err
 		}
-		return r.Storage.Append(r.Ctx, saved, converted)
+		return store(converted)
 	})
 	if err != nil {
 		return err
@@ -75,6 +86,9 @@ func (r *rewrite) into(table *catalog.Relation) error {
 		if value != plan.Expr(r.row[i]) {
 			changed = append(changed, ids[i])
 		}
+	}
+	for _, hidden := range saved.StoredColumns()[len(ids):] {
+		changed = append(changed, hidden.ID)
 	}
 	return r.validateColumns(saved, changed)
 }

@@ -159,7 +159,7 @@ func (c *Context) refreshUsers(old, changed catalog.Object) error {
 				return rowTypeInUse(catalog.AsRelation(changed), user, column)
 			}
 			column.Type = c.Names.Catalog.Refreshed(column.Type)
-			if err := c.save(user); err != nil {
+			if err := cmp.Or(c.typeHiddenColumns(user), c.save(user)); err != nil {
 				return err
 			}
 		}

@@ -8,7 +8,6 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/eval"
-	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/storage"
@@ -96,17 +95,20 @@ func (c *Context) validateKey(table *catalog.Relation, key *catalog.Key) error {
 	if err != nil || duplicate == nil {
 		return err
 	}
+	names, err := c.termNames(table, key)
+	if err != nil {
+		return err
+	}
 	return c.violation(table, key.Name, pgerr.UniqueViolation, `could not create unique index "%s"`, key.Name).
-		WithDetail("Key %s is duplicated.", c.describeKey(table, key.Columns, duplicate, parser.QuoteIdentifier))
+		WithDetail("Key %s is duplicated.", c.describeKey(table, key.Terms(), names, duplicate))
 }
 
-// describeKey prints "(a, b)=(1, 2)", with each name passed through spell.
-func (c *Context) describeKey(table *catalog.Relation, ids []catalog.ColumnID, values []types.Value, spell func(string) string) string {
-	names, texts := make([]string, len(ids)), make([]string, len(ids))
+// describeKey prints "(a, b)=(1, 2)".
+func (c *Context) describeKey(table *catalog.Relation, ids []catalog.ColumnID, names []string, values []types.Value) string {
+	texts := make([]string, len(ids))
 	for i, id := range ids {
-		column := table.ColumnByID(id)
-		if names[i], texts[i] = spell(column.Name), "null"; !values[i].Null {
-			texts[i] = column.Type.FormatText(values[i], c.Kernels.Env)
+		if texts[i] = "null"; !values[i].Null {
+			texts[i] = table.ColumnByID(id).Type.FormatText(values[i], c.Kernels.Env)
 		}
 	}
 	return "(" + strings.Join(names, ", ") + ")=(" + strings.Join(texts, ", ") + ")"
@@ -126,7 +128,7 @@ func (c *Context) validateForeignKey(table *catalog.Relation, key *catalog.Forei
 		if nulls > 0 {
 			return violation.WithDetail("MATCH FULL does not allow mixing of null and nonnull key values.")
 		}
-		return violation.WithDetail(`Key %s is not present in table "%s".`, c.describeKey(table, key.Columns, values, strings.Clone), parent.Name)
+		return violation.WithDetail(`Key %s is not present in table "%s".`, c.describeKey(table, key.Columns, columnNames(table, key.Columns), values), parent.Name)
 	})
 }
 

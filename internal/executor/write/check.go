@@ -103,11 +103,25 @@ func (t *table) checkUnique(r *rows, key uniqueKey, first *fault) error {
 		isFree := claim.Twin[row] < 0 && (holder == 0 || (r.ids != nil && comesBy(r.ids, holder, row)))
 		if !isFree && first.isAfter(row) {
 			*first = fault{row, t.violation(t.relation, key.Name, pgerr.UniqueViolation, `duplicate key value violates unique constraint "%s"`, key.Name).
-				WithDetail("Key %s already exists.", t.describeKey(t.relation, key.Columns, gather(r.columns, key.positions), row, parser.QuoteIdentifier))}
+				WithDetail("Key %s already exists.", t.describeTerms(r, key, row))}
 			break
 		}
 	}
 	return nil
+}
+
+// describeTerms prints "(a, lower(b))=(1, x)".
+func (t *table) describeTerms(r *rows, key uniqueKey, row int) string {
+	positions := key.positions[:len(key.Terms())]
+	names := make([]string, len(positions))
+	for i, position := range positions {
+		if hidden := position - len(t.relation.Columns); hidden >= 0 {
+			names[i] = t.constraints.HiddenTexts[hidden]
+		} else {
+			names[i] = parser.QuoteIdentifier(t.relation.Columns[position].Name)
+		}
+	}
+	return "(" + strings.Join(names, ", ") + ")=(" + t.describe(gather(r.columns, positions), row, math.MaxInt) + ")"
 }
 
 // comesBy reports whether an ID is that of a row or of one before it. It is most often the row's own, or near.

@@ -36,6 +36,9 @@ func (t *target) newResolver() *resolver {
 	layout := t.positionsOf(t.node.Table.Columns)
 	for _, key := range t.table.keys {
 		if slices.ContainsFunc(clause.Keys, func(wanted *catalog.Key) bool {
+			if len(wanted.Hidden) > 0 {
+				return t.statement.storage.LatestCatalog().IsPartOf(key.ID, wanted.ID)
+			}
 			return slices.Equal(gather(layout, positionsOf(t.node.Table, wanted.Columns)), key.positions)
 		}) {
 			c.arbiters = append(c.arbiters, key)
@@ -59,7 +62,7 @@ func (c *resolver) moves(key uniqueKey, layout []int) bool {
 			changing = append(changing, position)
 		}
 	}
-	return c.table.affectsKey(changing, key)
+	return c.table.affects(changing, key.positions)
 }
 
 // compile prepares DO UPDATE. layout has the position of each of the node's table's columns.

@@ -167,7 +167,7 @@ func (s *Statement) checkPlace(table *catalog.Relation, r *rows, changed change,
 func (r *rows) as(table *catalog.Relation) *rows {
 	converted := newRows(table, r.origins)
 	for i, column := range table.Columns {
-		if i < len(r.columns) && r.table.Columns[i].Name == column.Name {
+		if i < len(r.table.Columns) && r.table.Columns[i].Name == column.Name {
 			converted.columns[i] = r.columns[i]
 		} else {
 			converted.columns[i] = r.columns[slices.Index(r.table.Columns, r.table.Column(column.Name))]

@@ -14,7 +14,7 @@ import (
 // rows is some rows of one table, at most a batch of them, with those of their columns that have been needed.
 type rows struct {
 	table *catalog.Relation
-	// columns has a flat vector or nil at the position of each of the table's.
+	// columns has a flat vector or nil at the position of each of the table's StoredColumns.
 	columns []*vector.Vector
 	// origins has the row of the input that each comes from.
 	origins []int32
@@ -26,7 +26,7 @@ type rows struct {
 }
 
 func newRows(table *catalog.Relation, origins []int32) *rows {
-	return &rows{table: table, columns: make([]*vector.Vector, len(table.Columns)), origins: origins}
+	return &rows{table: table, columns: make([]*vector.Vector, len(table.StoredColumns())), origins: origins}
 }
 
 func storedRows(table *catalog.Relation, view *storage.View, ids []int64, origins []int32) *rows {
@@ -40,8 +40,9 @@ func (r *rows) count() int { return len(r.origins) }
 // at returns the columns at some positions, and first fetches those that it lacks.
 func (r *rows) at(positions []int) (*vector.Batch, error) {
 	var missing []catalog.ColumnID
+	stored := r.table.StoredColumns()
 	for _, position := range positions {
-		if id := r.table.Columns[position].ID; r.columns[position] == nil && !slices.Contains(missing, id) {
+		if id := stored[position].ID; r.columns[position] == nil && !slices.Contains(missing, id) {
 			missing = append(missing, id)
 		}
 	}
@@ -70,7 +71,7 @@ func (r *rows) shown(positions []int) (*vector.Batch, error) {
 }
 
 func (r *rows) whole() (*vector.Batch, error) {
-	positions := make([]int, len(r.columns))
+	positions := make([]int, len(r.table.Columns))
 	for i := range positions {
 		positions[i] = i
 	}
@@ -105,9 +106,9 @@ func (r *rows) only(chosen []int32) *rows {
 
 // positionsOf returns where some columns stand in their table.
 func positionsOf(table *catalog.Relation, ids []catalog.ColumnID) []int {
-	positions := make([]int, len(ids))
+	positions, stored := make([]int, len(ids)), table.StoredColumns()
 	for i, id := range ids {
-		positions[i] = slices.IndexFunc(table.Columns, func(column *catalog.Column) bool { return column.ID == id })
+		positions[i] = slices.IndexFunc(stored, func(column *catalog.Column) bool { return column.ID == id })
 	}
 	return positions
 }

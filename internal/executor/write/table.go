@@ -62,7 +62,7 @@ func (c change) touches(positions ...int) bool { return c == nil || overlap(c, p
 func (t *table) generate(r *rows, assigned change) (change, error) {
 	changed := slices.Clip(assigned)
 	for position, generated := range t.generated {
-		if generated == nil || !assigned.touches(generated.reads...) {
+		if generated == nil || !changed.touches(generated.reads...) {
 			continue
 		}
 		values, err := generated.of(r)
@@ -116,9 +116,9 @@ func (t *table) update(old *rows, assigned []int, values []*vector.Vector) (*row
 	if err := t.checkUpdate(r, changed); err != nil {
 		return nil, err
 	}
-	ids := make([]catalog.ColumnID, len(changed))
+	ids, stored := make([]catalog.ColumnID, len(changed)), t.relation.StoredColumns()
 	for i, position := range changed {
-		ids[i] = t.relation.Columns[position].ID
+		ids[i] = stored[position].ID
 	}
 	if err := t.storage.Update(t.ctx, t.relation, r.ids, ids, &vector.Batch{Columns: gather(r.columns, changed), Rows: r.count()}); err != nil {
 		return nil, err
@@ -146,10 +146,10 @@ func (t *table) checkUpdate(r *rows, changed change) error {
 	return first.in(r)
 }
 
-// affectsKey reports whether assigning to some columns can change a key, directly or through a generated column.
-func (t *table) affectsKey(assigned []int, key uniqueKey) bool {
-	return overlap(assigned, key.positions) || slices.ContainsFunc(key.positions, func(position int) bool {
-		return t.generated[position] != nil && overlap(assigned, t.generated[position].reads)
+// affects reports whether assigning to some columns can change any of some others, directly or through generated ones.
+func (t *table) affects(assigned, positions []int) bool {
+	return overlap(assigned, positions) || slices.ContainsFunc(positions, func(position int) bool {
+		return t.generated[position] != nil && t.affects(assigned, t.generated[position].reads)
 	})
 }
 

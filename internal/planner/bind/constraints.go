@@ -22,6 +22,15 @@ func (b *Binder) Constraints(table *catalog.Relation, objects *catalog.Catalog) 
 			return nil, err
 		}
 	}
+	for _, key := range table.Keys {
+		values, err := b.HiddenValues(key, table, c.Row)
+		if err != nil {
+			return nil, err
+		}
+		for _, value := range values {
+			c.Generated, c.HiddenTexts = append(c.Generated, value.Expr), append(c.HiddenTexts, value.Text)
+		}
+	}
 	if table.Partitioning != nil {
 		c.PartitionKeys, err = b.PartitionKeys(table, c.Row)
 		return c, err

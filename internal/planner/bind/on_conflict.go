@@ -21,7 +21,7 @@ func (b *Binder) onConflict(clause *pg.OnConflictClause, t *writeTarget, outer *
 	updates := clause.Action == pg.OnConflictAction_ONCONFLICT_UPDATE
 	switch {
 	case clause.Infer != nil:
-		bound.Keys, err = b.arbiters(clause.Infer, t, s)
+		bound.Keys, err = b.arbiters(clause.Infer, t, bound.Existing, existing.computed, s)
 	case updates:
 		err = pgerr.New(pgerr.SyntaxError, "ON CONFLICT DO UPDATE requires inference specification or constraint name").
 			WithHint("For example, ON CONFLICT (column_name).").At(clause.Location)
@@ -35,32 +35,41 @@ func (b *Binder) onConflict(clause *pg.OnConflictClause, t *writeTarget, outer *
 	return bound, err
 }
 
-// arbiters returns the keys that ON CONFLICT names, or that have just the columns that it lists.
-func (b *Binder) arbiters(infer *pg.InferClause, t *writeTarget, s *scope) ([]*catalog.Key, error) {
+// arbiters returns the keys that ON CONFLICT names or describes. viewColumns defines what s shows from row, the stored one.
+func (b *Binder) arbiters(infer *pg.InferClause, t *writeTarget, row []*plan.Column, viewColumns []plan.Assignment, s *scope) (keys []*catalog.Key, _ error) {
 	if infer.Conname != "" {
 		return namedArbiter(t, infer.Conname)
 	}
-	var columns []catalog.ColumnID
-	for _, node := range infer.IndexElems {
-		id, err := b.arbiterColumn(node.GetIndexElem(), t, s, infer.Location)
+	listed, err := mapOrFail(infer.IndexElems, func(node *pg.Node) (plan.Expr, error) {
+		term, err := b.arbiterTerm(node.GetIndexElem(), s, infer.Location)
 		if err != nil {
 			return nil, err
 		}
-		columns = append(columns, id)
-	}
-	// A key holds for all rows, and so for those of any predicate.
-	if _, err := b.optionalCondition(infer.WhereClause, s, inIndexPredicate); err != nil {
+		return b.withCollations(b.inlined(term, viewColumns), nil)
+	})
+	if err != nil {
 		return nil, err
 	}
-	asSet := func(ids []catalog.ColumnID) []catalog.ColumnID {
-		return slices.Compact(slices.Sorted(slices.Values(ids)))
+	condition, err := b.optionalCondition(infer.WhereClause, s, inIndexPredicate)
+	if err == nil && condition != nil {
+		condition, err = b.withCollations(b.inlined(condition, viewColumns), nil)
 	}
-	return slices.DeleteFunc(slices.Clone(t.table.Keys), func(key *catalog.Key) bool { return !slices.Equal(asSet(key.Columns), asSet(columns)) }), nil
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range t.table.Keys {
+		if isInferred, err := b.isInferred(key, t.table, row, listed, condition); err != nil {
+			return nil, err
+		} else if isInferred {
+			keys = append(keys, key)
+		}
+	}
+	return keys, nil
 }
 
 func namedArbiter(t *writeTarget, name string) ([]*catalog.Key, error) {
 	table := t.relation
-	if i := slices.IndexFunc(table.Keys, func(key *catalog.Key) bool { return key.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(table.Keys, func(key *catalog.Key) bool { return key.Name == name && len(key.Hidden) == 0 }); i >= 0 {
 		return table.Keys[i : i+1], nil
 	}
 	if slices.ContainsFunc(table.Checks, func(check *catalog.Check) bool { return check.Name == name }) ||
@@ -70,29 +79,18 @@ func namedArbiter(t *writeTarget, name string) ([]*catalog.Key, error) {
 	return nil, pgerr.New(pgerr.UndefinedObject, `constraint "%s" for table "%s" does not exist`, name, table.Name)
 }
 
-// arbiterColumn returns the table's column that an element of ON CONFLICT's list is, or 0 for any other expression.
-func (b *Binder) arbiterColumn(element *pg.IndexElem, t *writeTarget, s *scope, at int32) (catalog.ColumnID, error) {
-	var (
-		value plan.Expr
-		err   error
-	)
+func (b *Binder) arbiterTerm(element *pg.IndexElem, s *scope, at int32) (plan.Expr, error) {
 	switch {
 	case element.Ordering != pg.SortByDir_SORTBY_DEFAULT:
-		err = pgerr.New(pgerr.InvalidColumnReference, "ASC/DESC is not allowed in ON CONFLICT clause").At(at)
+		return nil, pgerr.New(pgerr.InvalidColumnReference, "ASC/DESC is not allowed in ON CONFLICT clause").At(at)
 	case element.NullsOrdering != pg.SortByNulls_SORTBY_NULLS_DEFAULT:
-		err = pgerr.New(pgerr.InvalidColumnReference, "NULLS FIRST/LAST is not allowed in ON CONFLICT clause").At(at)
+		return nil, pgerr.New(pgerr.InvalidColumnReference, "NULLS FIRST/LAST is not allowed in ON CONFLICT clause").At(at)
 	case len(element.Collation) > 0 || len(element.Opclass) > 0:
-		err = pgerr.Unsupported("a collation or operator class in ON CONFLICT").At(at)
+		return nil, pgerr.Unsupported("a collation or operator class in ON CONFLICT").At(at)
 	case element.Expr != nil:
-		value, err = b.expr(element.Expr, s)
-	default:
-		value, err = b.bareName(element.Name, s, at)
+		return b.expr(element.Expr, s)
 	}
-	position := slices.IndexFunc(s.items[0].attributes, func(attr attribute) bool { return plan.Expr(attr.column) == value })
-	if err != nil || position < 0 || t.stored[position].Column == nil {
-		return 0, err
-	}
-	return t.stored[position].ID, nil
+	return b.bareName(element.Name, s, at)
 }
 
 func (b *Binder) conflictUpdate(bound *plan.OnConflict, clause *pg.OnConflictClause, t *writeTarget, existing *targetRow, s *scope) error {

@@ -48,20 +48,31 @@ func (b *Binder) StoreGenerated(node *pg.Node, table *catalog.Relation, column *
 
 // StoreIndexTerm returns the stored form of an index's expression, and the name that it would give a column.
 func (b *Binder) StoreIndexTerm(node *pg.Node, table *catalog.Relation) (*catalog.StoredSQL, string, error) {
-	stored, err := b.storeTableExpr(node, tableExpr{table, inIndexTerm, func(b *Binder, value operand) (plan.Expr, error) {
-		return value.Expr, requireImmutable(value, "index expression")
-	}})
+	stored, err := b.storeTableExpr(node, indexTermOf(table))
 	return stored, b.outputName(node), err
 }
 
 // StoreIndexPredicate returns the stored form of an index's WHERE.
 func (b *Binder) StoreIndexPredicate(node *pg.Node, table *catalog.Relation) (*catalog.StoredSQL, error) {
-	return b.storeTableExpr(node, tableExpr{table, inIndexPredicate, func(b *Binder, value operand) (plan.Expr, error) {
+	return b.storeTableExpr(node, indexPredicateOf(table))
+}
+
+func indexTermOf(table *catalog.Relation) tableExpr {
+	return tableExpr{table, inIndexTerm, func(b *Binder, value operand) (plan.Expr, error) {
+		if err := requireImmutable(value, "index expression"); err != nil {
+			return nil, err
+		}
+		return b.known(value)
+	}}
+}
+
+func indexPredicateOf(table *catalog.Relation) tableExpr {
+	return tableExpr{table, inIndexPredicate, func(b *Binder, value operand) (plan.Expr, error) {
 		if err := requireImmutable(value, "index predicate"); err != nil {
 			return nil, err
 		}
 		return b.argumentOf("WHERE", value, types.Bool)
-	}})
+	}}
 }
 
 func requireImmutable(value operand, place string) error {

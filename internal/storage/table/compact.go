@@ -82,7 +82,7 @@ func (c *Compaction) measure(s *segment.Segment) *piece {
 	p := &piece{Segment: s, live: s.Rows - deleted, inFile: inFiles > 0}
 	p.bytes = size / s.Rows * p.live
 	p.dead = deleted*c.effort.perDeletedRow >= s.Rows || c.wastesFiles(s, inFiles)
-	for _, column := range c.view.relation.Columns {
+	for _, column := range c.view.relation.StoredColumns() {
 		patched := 0
 		for _, patch := range c.view.layer.patches[column.ID] {
 			patched += patch.Between(s.First, s.Last).Len()
@@ -101,7 +101,7 @@ func (c *Compaction) wastesFiles(s *segment.Segment, used int) bool {
 	for _, file := range files {
 		total += len(file.Data())
 	}
-	framing := 1024 * (len(files) + len(c.view.relation.Columns) + len(c.keys))
+	framing := 1024 * (len(files) + len(c.view.relation.StoredColumns()) + len(c.keys))
 	return len(files) > maxSegmentFiles || (total-used-framing)*c.effort.perWastedByte > total
 }
 
@@ -191,7 +191,7 @@ func (c *Compaction) rewrite(pieces []*piece, save Saver) (*segment.Segment, err
 	c.deleted.RemoveRange(uint64(pieces[0].First), uint64(pieces[len(pieces)-1].Last)+1)
 	var columns []catalog.ColumnID
 	values := new(vector.Batch)
-	for _, column := range c.view.relation.Columns {
+	for _, column := range c.view.relation.StoredColumns() {
 		columns, values.Columns = append(columns, column.ID), append(values.Columns, vector.New(column.Type))
 	}
 	var ids []int64
@@ -225,7 +225,7 @@ func (c *Compaction) fold(p *piece, save Saver) (*segment.Segment, error) {
 
 // keepPatches adds, for each column of a piece that was not folded, one patch of the values assigned in it.
 func (c *Compaction) keepPatches(p *piece, kept map[catalog.ColumnID][]*segment.Segment) {
-	for _, column := range c.view.relation.Columns {
+	for _, column := range c.view.relation.StoredColumns() {
 		var ids []int64
 		values, decoder := vector.New(column.Type), segment.NewDecoder(column.Type)
 		for _, patch := range c.view.layer.patches[column.ID] {

@@ -1,0 +1,92 @@
+package ddl
+
+import (
+	"slices"
+
+	"qserver/internal/catalog"
+	"qserver/internal/parser"
+	"qserver/internal/plan"
+	"qserver/internal/vector"
+)
+
+// hideColumns gives a new key its columns, and a hidden one for each expression and for a predicate. Those have no types yet.
+func hideColumns(table *catalog.Relation, key *catalog.Key, index *catalog.Index) error {
+	key.Columns, key.Hidden, key.Predicate = nil, nil, index.Predicate
+	terms := index.Terms
+	if index.Predicate != nil {
+		terms = append(slices.Clip(terms), catalog.IndexTerm{})
+	}
+	for _, term := range terms {
+		id := term.Column
+		if id == 0 {
+			var err error
+			if id, err = table.NewHiddenID(); err != nil {
+				return err
+			}
+			key.Hidden = append(key.Hidden, &catalog.Column{ID: id, Generated: term.Expression})
+		}
+		key.Columns = append(key.Columns, id)
+	}
+	return nil
+}
+
+// typeHiddenColumns gives the hidden columns of a clone the types that their expressions now have.
+func (c *Context) typeHiddenColumns(table *catalog.Relation) error {
+	binder := c.Session.Binder()
+	for _, key := range table.Keys {
+		values, err := binder.HiddenValues(key, table, binder.Row(table))
+		if err != nil {
+			return err
+		}
+		key.Hidden = slices.Clone(key.Hidden)
+		for i, value := range values {
+			if !value.Type().Ordered() {
+				return noOperatorClass(value.Type(), defaultIndexMethod)
+			}
+			key.Hidden[i] = &catalog.Column{ID: key.Hidden[i].ID, Type: value.Type().Base(), Generated: key.Hidden[i].Generated}
+		}
+	}
+	return nil
+}
+
+// appender returns the function that stores rows which have a table's listed columns. It checks no constraint.
+func (c *Context) appender(table *catalog.Relation) (func(*vector.Batch) error, error) {
+	binder := c.Session.Binder()
+	row := binder.Row(table)
+	stored := plan.AsExprs(row)
+	for _, key := range table.Keys {
+		values, err := binder.HiddenValues(key, table, row)
+		if err != nil {
+			return nil, err
+		}
+		for _, value := range values {
+			stored = append(stored, value.Expr)
+		}
+	}
+	complete := c.evaluator().NewProjection(stored, row)
+	return func(rows *vector.Batch) error {
+		whole, err := complete.Eval(rows)
+		if err != nil {
+			return err
+		}
+		return c.Storage.Append(c.Ctx, table, whole)
+	}, nil
+}
+
+// termNames returns what an error calls each term of a key.
+func (c *Context) termNames(table *catalog.Relation, key *catalog.Key) ([]string, error) {
+	binder := c.Session.Binder()
+	hidden, err := binder.HiddenValues(key, table, binder.Row(table))
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, id := range key.Terms() {
+		if column := table.ColumnByID(id); slices.Contains(key.Hidden, column) {
+			names = append(names, hidden[slices.Index(key.Hidden, column)].Text)
+		} else {
+			names = append(names, parser.QuoteIdentifier(column.Name))
+		}
+	}
+	return names, nil
+}
