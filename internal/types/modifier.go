@@ -13,6 +13,9 @@ func (t *Type) WithEncodedMod(mod int32) (*Type, error) {
 	case t.Is(Numeric):
 		const unused = 32 - numericScaleBits
 		return t.Modified([]int32{sized >> half, sized << unused >> unused})
+	case t.Is(Interval) && int16(mod) == -1:
+		// It names fields, and no precision.
+		return t.Modified([]int32{mod >> half})
 	case t.Is(Interval):
 		return t.Modified([]int32{mod >> half, int32(uint16(mod))})
 	}

@@ -14,38 +14,41 @@ import (
 // batchBytes is roughly the most that a column's values may grow to in one batch, unless one value is larger.
 const batchBytes = 16 << 20
 
-// decoding makes vectors of a leaf's values.
+// decoding is the way from a leaf's words to values of the type that is wanted.
 type decoding struct {
-	scalar  scalar
-	natural *vector.Vector
-	steps   conversions
+	scalar scalar
+	steps  conversions
 }
 
-func newDecoding(s scalar, steps conversions) *decoding {
-	return &decoding{scalar: s, natural: vector.New(s.Type), steps: steps}
-}
-
-// read returns some values, none NULL, which are good until the next call or page.
-func (d *decoding) read(values valueDecoder, count int) (*vector.Vector, error) {
-	d.natural.Reset(count)
+// read returns some values, none NULL, by way of a vector that it overwrites. They are good until the next call or page.
+func (d decoding) read(values valueDecoder, count int, natural *vector.Vector) (*vector.Vector, error) {
+	natural.Type = d.scalar.Type
+	natural.Reset(count)
 	if count > 0 {
-		heap, err := values.read(d.natural.Words)
+		heap, err := values.read(natural.Words)
 		if err == nil {
-			err = d.scalar.interpret(d.natural, heap)
+			err = d.scalar.interpret(natural, heap)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	return d.steps.apply(d.natural)
+	return d.steps.apply(natural)
+}
+
+// chunkBuffers serve one chunk after another.
+type chunkBuffers struct {
+	pages                 pageReader
+	natural, entries, out vector.Vector
+	codeBuffer            []int32
 }
 
 // chunkReader reads the levels and values of a chunk. No read goes past the end of a page, so strings can stay where they are.
 type chunkReader struct {
+	*chunkBuffers
 	ctx      context.Context
 	leaf     *leaf
-	pages    *pageReader
-	decoding *decoding
+	decoding decoding
 	// inChunk counts the entries in later pages, and inPage those that remain in this one.
 	inChunk int64
 	inPage  int
@@ -58,9 +61,6 @@ type chunkReader struct {
 	codes  runs
 	// dictionary is converted once. withNull is made on demand, and has a NULL after the same entries.
 	dictionary, withNull *vector.Vector
-
-	codeBuffer []int32
-	out        *vector.Vector
 }
 
 // available returns how many entries one read may take, or 0 at the end.
@@ -93,19 +93,26 @@ func (c *chunkReader) readDictionary(p *page) error {
 	case int(p.entries) > max(len(p.data), 2):
 		return errShortPage
 	}
-	entries, err := c.decoding.read(plainDecoder(c.leaf, p.data), int(p.entries))
-	if err == nil {
-		c.dictionary = asDictionary(vector.Concat(entries.Type, []*vector.Vector{entries}))
+	entries, err := c.decoding.read(plainDecoder(c.leaf, p.data), int(p.entries), &c.natural)
+	if err != nil {
+		return err
 	}
-	return err
+	if c.dictionary = &c.entries; entries.Type.Rep == types.RepBytes {
+		// A vector that is marked as a dictionary may never change again.
+		c.dictionary = &vector.Vector{}
+	}
+	c.dictionary.Type = c.out.Type
+	c.dictionary.Reset(0)
+	c.dictionary.Append(entries)
+	markStrings(c.dictionary)
+	return nil
 }
 
-// asDictionary lets the executor work on the entries in place of the rows, where that pays.
-func asDictionary(entries *vector.Vector) *vector.Vector {
-	if entries.Type.Rep == types.RepBytes {
-		entries.MarkDictionary()
+// markStrings lets the executor work on a dictionary's entries in place of the rows, where that pays.
+func markStrings(dictionary *vector.Vector) {
+	if dictionary.Type.Rep == types.RepBytes {
+		dictionary.MarkDictionary()
 	}
-	return entries
 }
 
 func (c *chunkReader) startPage(p *page) (err error) {
@@ -144,27 +151,28 @@ func (c *chunkReader) startPage(p *page) (err error) {
 // dense returns the page's next values, without its NULLs.
 func (c *chunkReader) dense(count int) (*vector.Vector, error) {
 	if c.values != nil {
-		return c.decoding.read(c.values, count)
+		return c.decoding.read(c.values, count, &c.natural)
 	}
 	codes := vector.Sized(&c.codeBuffer, count)
 	if err := c.codes.read(codes, c.dictionary.Len()); err != nil {
 		return nil, err
 	}
 	c.out.Pick(c.dictionary, codes)
-	return c.out, nil
+	return &c.out, nil
 }
 
 // spread returns rows that are NULL but for those present, which have the page's next values.
 func (c *chunkReader) spread(present []int32, rows int) (*vector.Vector, error) {
 	if c.values != nil {
-		values, err := c.decoding.read(c.values, len(present))
+		values, err := c.decoding.read(c.values, len(present), &c.natural)
 		if err == nil {
 			c.out.Spread(values, present, rows)
 		}
-		return c.out, err
+		return &c.out, err
 	}
 	if c.withNull == nil {
-		c.withNull = asDictionary(vector.Concat(c.out.Type, []*vector.Vector{c.dictionary, vector.Of(c.out.Type, types.Null())}))
+		c.withNull = vector.Concat(c.out.Type, []*vector.Vector{c.dictionary, vector.Of(c.out.Type, types.Null())})
+		markStrings(c.withNull)
 	}
 	buffer := vector.Sized(&c.codeBuffer, rows+len(present))
 	codes, stored := buffer[:rows], buffer[rows:]
@@ -178,5 +186,5 @@ func (c *chunkReader) spread(present []int32, rows int) (*vector.Vector, error) 
 		codes[row] = stored[i]
 	}
 	c.out.Pick(c.withNull, codes)
-	return c.out, nil
+	return &c.out, nil
 }

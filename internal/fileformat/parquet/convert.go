@@ -57,6 +57,7 @@ func (steps conversions) keepOrder() bool {
 }
 
 func isExact(t *types.Type) bool     { return t.IsInteger() || t.Is(types.Numeric) }
+func isJSON(t *types.Type) bool      { return t.Is(types.JSON) || t.Is(types.JSONB) }
 func isPlainText(t *types.Type) bool { return t.Is(types.Text) || t.Is(types.Varchar) }
 
 // sameValues reports whether each value of one type is, as it stands, the equal value of another.
@@ -96,10 +97,10 @@ func (c *conversion) value(value types.Value, from, to *types.Type) (types.Value
 		return value, nil
 	case from.IsArray() && to.IsArray():
 		return c.array(value, from.Elem, to.Elem)
-	case from.IsArray() && (to.Is(types.JSONB) || to.Is(types.JSON)):
+	case from.IsArray() && isJSON(to):
 		return c.arrayAsJSON(value, from.Elem, to)
-	case from.Is(types.JSONB) && to.IsArray():
-		return c.jsonAsArray(value.JSONB(), to.Elem)
+	case from.Is(types.JSONB) && to.IsArray() && isJSON(to.Elem):
+		return c.documentsOf(value.JSONB(), to.Elem)
 	case from.Is(types.Bytea) && to.Is(types.UUID) && len(value.Bytes) == int(to.Length):
 		return value, nil
 	case from.Is(types.Bytea):
@@ -176,45 +177,18 @@ func (c *conversion) arrayAsJSON(value types.Value, element, to *types.Type) (ty
 	return c.value(types.TextValue(string(document)), types.JSONB, to)
 }
 
-var errRagged error = pgerr.New(pgerr.ArraySubscriptError, "multidimensional arrays must have sub-arrays with matching dimensions").
-	WithHint("Read lists of uneven lengths as jsonb.")
-
-// jsonAsArray makes an array of lists of equal lengths, or an array of documents of any list.
-func (c *conversion) jsonAsArray(document jsonb.Value, element *types.Type) (types.Value, error) {
-	ofDocuments := element.Is(types.JSONB) || element.Is(types.JSON)
-	var dims []types.Dim
-	for first := document; first != "" && first.Kind() == jsontext.Array && (len(dims) == 0 || !ofDocuments); first = first.Element(0) {
-		dims = append(dims, types.Dim{Lower: 1, Length: int32(first.Len())})
+// documentsOf makes an array of a list's elements, as json or jsonb.
+func (c *conversion) documentsOf(list jsonb.Value, to *types.Type) (_ types.Value, err error) {
+	if list.Kind() != jsontext.Array {
+		return types.Value{}, pgerr.New(pgerr.DatatypeMismatch, "only a list can be read as an array")
 	}
-	if len(dims) == 0 || len(dims) > types.MaxArrayDims {
-		return types.Value{}, pgerr.New(pgerr.DatatypeMismatch, "only a list of at most %d dimensions can be read as an array", types.MaxArrayDims)
-	}
-	var packed []byte
-	var add func(part jsonb.Value, dims []types.Dim) error
-	add = func(part jsonb.Value, dims []types.Dim) (err error) {
-		value := types.Null()
-		switch isList := part.Kind() == jsontext.Array; {
-		case len(dims) > 0 && isList && part.Len() == int(dims[0].Length):
-			for i := 0; i < part.Len() && err == nil; i++ {
-				err = add(part.Element(i), dims[1:])
-			}
-			return err
-		case len(dims) > 0, isList && !ofDocuments:
-			return errRagged
-		case part == jsonb.Null:
-		case ofDocuments:
-			value, err = c.value(types.TextValue(string(part)), types.JSONB, element)
-		default:
-			value, err = element.ParseText(part.Text(), c.env)
+	documents := make([]types.Value, list.Len())
+	for i := 0; i < len(documents) && err == nil; i++ {
+		if documents[i] = types.Null(); list.Element(i) != jsonb.Null {
+			documents[i], err = to.ParseText(string(list.Element(i).AppendText(nil)), c.env)
 		}
-		packed = types.AppendPacked(packed, value)
-		return err
 	}
-	err := add(document, dims)
-	if len(packed) == 0 {
-		dims = nil
-	}
-	return types.TextValue(view(append(types.Array{Dims: dims}.AppendTo(nil), packed...))), err
+	return types.ListOf(documents).Value(), err
 }
 
 // widen returns a type that has the values of two others, or nil.
@@ -239,7 +213,7 @@ func widen(a, b *types.Type) *types.Type {
 		return types.Float8
 	case either(func(a, b *types.Type) bool { return a.Is(types.Date) && b.Is(types.Timestamp) }):
 		return types.Timestamp
-	case either(func(a, b *types.Type) bool { return a.Is(types.JSON) && b.Is(types.JSONB) }):
+	case isJSON(a) && isJSON(b):
 		return types.JSONB
 	}
 	return nil

@@ -75,6 +75,10 @@ func TestOrigins(t *testing.T) {
 	q.options = map[string]string{"hive_partitioning": "false"}
 	q.expect(t, "id uuid|n bigint", id+"|7")
 
+	months := must(types.Interval.Modified([]int32{1 << 1}))
+	written{origins: must(EncodeOrigins([]Origin{{Name: "span", OID: months.OID, Mod: months.Mod}}))}.at("spans", words("span", "1 year"))
+	query{pattern: "spans"}.expect(t, "span interval month", "1 year")
+
 	for _, misfit := range []Origin{
 		{Name: "renamed"},
 		{Name: "n", OID: types.Date.OID, Mod: types.NoMod},

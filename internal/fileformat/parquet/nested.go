@@ -16,7 +16,11 @@ const (
 	entryBytes     = 16
 )
 
-var errLevels error = damaged("its levels do not make up whole rows")
+var (
+	errLevels error = damaged("its levels do not make up whole rows")
+	errRagged error = pgerr.New(pgerr.ArraySubscriptError, "multidimensional arrays must have sub-arrays with matching dimensions").
+			WithHint("Read lists of uneven lengths as jsonb.")
+)
 
 // cursor steps through the entries of a leaf.
 type cursor struct {
@@ -69,6 +73,7 @@ type nestedColumn struct {
 
 	// size is that of the row that is being built.
 	size     int
+	dims     []types.Dim
 	elements []byte
 	json     jsonBuilder
 }
@@ -101,7 +106,7 @@ func (c *nestedColumn) buildRow() error {
 	case level < c.shape.defined:
 		c.built.SetNull(row)
 		err = c.skip(c.shape, 0)
-	case c.shape.isArray():
+	case c.built.Type.IsArray():
 		err = c.buildArray(row)
 	default:
 		err = c.buildDocument(row)
@@ -199,20 +204,41 @@ func (c *nestedColumn) each(s *shape, repetition int32, read func(repetition int
 }
 
 func (c *nestedColumn) buildArray(row int) error {
-	c.elements = c.elements[:0]
-	dims := []types.Dim{{Lower: 1}}
-	err := c.each(c.shape, 0, func(repetition int32) error {
-		value, err := c.next(c.shape.leaves[0], repetition)
-		c.elements = types.AppendPacked(c.elements, value)
-		dims[0].Length++
+	c.dims, c.elements = c.dims[:0], c.elements[:0]
+	if err := c.addElements(c.shape, 0, 0); err != nil {
 		return err
-	})
-	if dims[0].Length == 0 {
-		dims = nil
+	}
+	if len(c.elements) == 0 {
+		c.dims = c.dims[:0]
 	}
 	start := len(c.built.Heap)
-	c.built.Heap = append(types.Array{Dims: dims}.AppendTo(c.built.Heap), c.elements...)
+	c.built.Heap = append(types.Array{Dims: c.dims}.AppendTo(c.built.Heap), c.elements...)
 	c.built.EndText(row, start)
+	return nil
+}
+
+// addElements packs those of a list. The first list of each dimension sets its length.
+func (c *nestedColumn) addElements(s *shape, dimension int, repetition int32) error {
+	if s.kind == scalarShape {
+		value, err := c.next(s.leaves[0], repetition)
+		c.elements = types.AppendPacked(c.elements, value)
+		return err
+	}
+	if level, err := c.level(s); err != nil || level < s.defined {
+		return cmp.Or(err, errRagged)
+	}
+	isFirst, length := dimension == len(c.dims), int32(0)
+	if isFirst {
+		c.dims = append(c.dims, types.Dim{Lower: 1})
+	}
+	err := c.each(s, repetition, func(repetition int32) error {
+		length++
+		return c.addElements(s.parts[0], dimension+1, repetition)
+	})
+	if !isFirst && length != c.dims[dimension].Length {
+		return cmp.Or(err, errRagged)
+	}
+	c.dims[dimension].Length = length
 	return err
 }
 

@@ -41,13 +41,14 @@ func (f *footer) restoreOrigins() {
 	f.origins = origins
 	for i, origin := range stored {
 		if origin.OID != 0 {
+			f.fields[i] = f.fields[i].asArray()
 			f.fields[i].declared = origin.builtin()
 		}
 	}
 }
 
 func (o Origin) fits(f *field) bool {
-	return o.Name == f.name && (o.OID == 0 || (o.builtin() != nil && storesAs(o.builtin(), f.natural)))
+	return o.Name == f.name && (o.OID == 0 || (o.builtin() != nil && storesAs(o.builtin(), f.asArray().natural)))
 }
 
 // builtin returns the column's type, or nil unless it is one that a file can hold.

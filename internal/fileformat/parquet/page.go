@@ -96,7 +96,7 @@ type pageReader struct {
 	// chunk starts where unread ends.
 	chunk  chunk
 	unread []byte
-	// stored and plain are buffers, which serve one chunk after another.
+	// stored and plain are the buffers of a page before and after it is decompressed.
 	stored, plain []byte
 }
 

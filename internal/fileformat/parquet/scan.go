@@ -82,10 +82,10 @@ type reader struct {
 	// left counts the morsel's rows that have not been returned.
 	left    int64
 	columns []columnReader
-	// pages have the buffers of all the columns' leaves, which outlast a morsel. The first inUse are taken.
-	pages []*pageReader
-	inUse int
-	batch vector.Batch
+	// buffers are those of all the columns' leaves, and outlast a morsel. The first inUse are taken.
+	buffers []*chunkBuffers
+	inUse   int
+	batch   vector.Batch
 }
 
 func (r *reader) Start(morsel int) {
@@ -149,7 +149,7 @@ func (r *reader) startColumn(column int) error {
 			unbuilt: r.left, built: vector.New(f.natural), out: vector.New(t),
 		}
 		for _, l := range f.shape.leaves {
-			chunk, err := r.startChunk(l, newDecoding(l.scalar, nil), l.scalar.Type)
+			chunk, err := r.startChunk(l, decoding{scalar: l.scalar}, l.scalar.Type)
 			if err != nil {
 				return err
 			}
@@ -160,16 +160,17 @@ func (r *reader) startColumn(column int) error {
 	return nil
 }
 
-func (r *reader) startChunk(l *leaf, decoding *decoding, t *types.Type) (*chunkReader, error) {
+func (r *reader) startChunk(l *leaf, decoding decoding, t *types.Type) (*chunkReader, error) {
 	chunk, err := r.morsel.chunk(r.morsel.group, l)
 	if err != nil {
 		return nil, err
 	}
-	if r.inUse == len(r.pages) {
-		r.pages = append(r.pages, &pageReader{})
+	if r.inUse == len(r.buffers) {
+		r.buffers = append(r.buffers, &chunkBuffers{})
 	}
-	pages := r.pages[r.inUse]
+	buffers := r.buffers[r.inUse]
 	r.inUse++
-	pages.start(r.morsel.file, chunk)
-	return &chunkReader{ctx: r.scan.ctx, leaf: l, pages: pages, decoding: decoding, inChunk: chunk.entries, out: vector.New(t)}, nil
+	buffers.out.Type = t
+	buffers.pages.start(r.morsel.file, chunk)
+	return &chunkReader{chunkBuffers: buffers, ctx: r.scan.ctx, leaf: l, decoding: decoding, inChunk: chunk.entries}, nil
 }

@@ -179,7 +179,7 @@ func newField(name string, n *node) *field {
 		switch first := n.leaves[0]; {
 		case f.shape.kind == scalarShape:
 			f.natural, f.untyped = first.scalar.Type, first.scalar.onlyNulls
-		case f.shape.isArray():
+		case f.shape.dimensions() == 1:
 			f.natural, f.untyped = types.ArrayOf(first.scalar.Type), first.scalar.onlyNulls
 		}
 	}
@@ -187,7 +187,25 @@ func newField(name string, n *node) *field {
 	return f
 }
 
-func (s *shape) isArray() bool { return s.kind == listShape && s.parts[0].kind == scalarShape }
+// dimensions counts the lists around a scalar. It is 0 for any other shape.
+func (s *shape) dimensions() (lists int) {
+	for ; s.kind == listShape; s = s.parts[0] {
+		lists++
+	}
+	if s.kind != scalarShape {
+		return 0
+	}
+	return lists
+}
+
+// asArray returns the field as an array of several dimensions if it is lists of lists, which are otherwise jsonb, since they may be ragged.
+func (f *field) asArray() *field {
+	if f.failure != nil || f.natural.IsArray() || f.shape.dimensions() == 0 || f.shape.dimensions() > types.MaxArrayDims {
+		return f
+	}
+	t := types.ArrayOf(f.shape.leaves[0].scalar.Type)
+	return &field{name: f.name, shape: f.shape, natural: t, declared: t}
+}
 
 // shape makes a list of a repeated node that no annotation has claimed.
 func (n *node) shape() *shape {

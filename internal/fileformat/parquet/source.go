@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/apache/arrow-go/v18/parquet"
+	"github.com/apache/arrow-go/v18/parquet/schema"
 
 	"qserver/internal/fileformat"
 	"qserver/internal/pgerr"
@@ -45,7 +45,11 @@ func (s *source) match() error {
 		switch {
 		case f == nil && !s.table.union:
 			return s.table.missing(stored.Name, s.file.Name)
-		case f == nil, f.untyped, stored.Type != nil:
+		case f == nil, f.untyped:
+		case stored.Type != nil:
+			if wanted.IsArray() && !isJSON(wanted.Elem) {
+				f = f.asArray()
+			}
 		default:
 			if wider := widen(wanted, f.declared); wider == nil || !wider.Equal(wanted) {
 				return s.inColumn(pgerr.New(pgerr.DatatypeMismatch, "its type has changed from %s to %s", wanted.Format(), f.declared.Format()), i)
@@ -67,11 +71,12 @@ func (s *source) conversions(column int) conversions {
 }
 
 // flatDecoding returns the way from the words of a field that is one leaf to its column's type.
-func (s *source) flatDecoding(column int) *decoding {
+func (s *source) flatDecoding(column int) decoding {
 	l := s.columns[column].shape.leaves[0]
-	if l.physical == parquet.Types.Int64 && l.scalar.Type.Category == types.CategoryDateTime && s.table.columns[column].Type.Is(types.Int8) {
+	timed, isTimed := l.logical.(interface{ TimeUnit() schema.TimeUnitType })
+	if isTimed && timed.TimeUnit() == schema.TimeUnitNanos && s.table.columns[column].Type.Is(types.Int8) {
 		// The stored count is the only way to a time's nanoseconds.
-		return newDecoding(integerScalar(64, true), nil)
+		return decoding{scalar: integerScalar(64, true)}
 	}
-	return newDecoding(l.scalar, s.conversions(column))
+	return decoding{l.scalar, s.conversions(column)}
 }

@@ -12,6 +12,7 @@ import (
 
 	"qserver/internal/fileformat"
 	"qserver/internal/types"
+	"qserver/internal/vector"
 )
 
 // mayHold reports whether some row of a row group may meet a condition. Whatever is in doubt, it may.
@@ -73,14 +74,14 @@ func (s *source) bounds(group int, l *leaf) (least, greatest []byte) {
 }
 
 // bound decodes a bound as a value is. That fails for some, such as a string that was cut within a character.
-func (d *decoding) bound(l *leaf, stored []byte) (_ types.Value, ok bool) {
+func (d decoding) bound(l *leaf, stored []byte) (_ types.Value, ok bool) {
 	switch {
 	case stored == nil, l.width > 0 && len(stored) != l.width:
 		return types.Value{}, false
 	case l.physical == parquet.Types.ByteArray:
 		stored = slices.Concat(binary.LittleEndian.AppendUint32(nil, uint32(len(stored))), stored)
 	}
-	decoded, err := d.read(plainDecoder(l, stored), 1)
+	decoded, err := d.read(plainDecoder(l, stored), 1, &vector.Vector{})
 	if err != nil {
 		return types.Value{}, false
 	}

@@ -137,6 +137,8 @@ func TestChosenTypes(t *testing.T) {
 	as("duckdb/nested", "square", types.ArrayOf(types.Int4)).expect(t, "", "{{1,2},{3,4}}", "∅", "{}")
 	as("duckdb/nested", "ragged", types.ArrayOf(types.Int4)).expectError(t, pgerr.ArraySubscriptError)
 	as("duckdb/nested", "ragged", types.ArrayOf(types.JSONB)).expect(t, "", `{[1],[],NULL}`, "∅", `{"[2, 3]"}`)
+	as("duckdb/nested", "structs", types.ArrayOf(types.JSON)).expect(t, "", `{"{\"f\": \"NaN\"}",NULL,"{\"f\": 0.25}"}`, "∅", "{}")
+	as("duckdb/times", "us", types.Int8).expectError(t, pgerr.InvalidTextRepresentation)
 	as("pyarrow/types", "fixed", types.Text).expect(t, "", "ab", "∅", "cd")
 	as("pyarrow/types", "instant", types.Int8).expect(t, "", "1999", "∅", "-1")
 	as("pyarrow/types", "nothing", types.Date).expect(t, "nothing date", "∅", "∅", "∅")
