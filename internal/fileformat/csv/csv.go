@@ -15,6 +15,7 @@ import (
 	"qserver/internal/pgerr"
 )
 
+// No name may be a keyword that SQL's grammar refuses before =>, as null, trim and decimal are.
 const (
 	delimiterOption   = "delimiter"
 	quoteOption       = "quote"
@@ -26,11 +27,11 @@ const (
 	skipFooterOption  = "skip_footer"
 	keepCaseOption    = "keep_case"
 	keepBlankOption   = "keep_blank_rows"
-	trimOption        = "trim"
-	nullOption        = "null"
+	trimOption        = "trim_spaces"
+	nullOption        = "null_string"
 	quotedNullsOption = "quoted_nulls"
 	nullPaddingOption = "null_padding"
-	decimalOption     = "decimal"
+	decimalOption     = "decimal_separator"
 	thousandsOption   = "thousands"
 	dateOrderOption   = "date_order"
 	allTextOption     = "all_text"
@@ -58,7 +59,7 @@ var Format = &fileformat.Format{
 		{Name: nullOption, Aliases: []string{"nullstr"}, Help: "The one spelling of NULL, in columns of any type"},
 		{Name: quotedNullsOption, Aliases: []string{"allow_quoted_nulls"}, Switch: true, Help: "Whether text in quotes may be NULL"},
 		{Name: nullPaddingOption, Switch: true, Help: "Fill rows that have too few fields with NULLs"},
-		{Name: decimalOption, Aliases: []string{"decimal_separator"}, Help: "Decimal mark: a point or a comma"},
+		{Name: decimalOption, Help: "Decimal mark: a point or a comma"},
 		{Name: thousandsOption, Help: "Thousands mark: a comma, point, space or apostrophe, or nothing"},
 		{Name: dateOrderOption, Help: "Order of dates such as 03/04/05: dmy, mdy or ymd"},
 		{Name: allTextOption, Aliases: []string{"all_varchar"}, Switch: true, Help: "Guess no types, and read text"},

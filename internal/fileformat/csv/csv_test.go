@@ -3,7 +3,19 @@ package csv
 import (
 	"strings"
 	"testing"
+
+	"qserver/internal/parser"
 )
+
+func TestOptionsCanBeWrittenInSQL(t *testing.T) {
+	for _, option := range Format.Options {
+		for _, name := range append([]string{option.Name}, option.Aliases...) {
+			if _, err := parser.Parse("select * from read_csv('a', " + name + " => 1)"); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+	}
+}
 
 func TestDialects(t *testing.T) {
 	expectAll(t, []example{
@@ -22,7 +34,7 @@ func TestDialects(t *testing.T) {
 		{"a\tb\n\"x\t1\n", "quote=&delimiter=\\t", "a text|b int8\n\"x|1"},
 		{"a,b\n~x,y~,1\n", "quote=~", "a text|b int8\nx,y|1"},
 		{"a,b\n1,2\n# \"note,\"x\n3,4\n", "comment=#", "a int8|b int8\n1|2\n3|4"},
-		{"a,b\n x ,1\n", "trim=false", "a text|b int8\n x |1"},
+		{"a,b\n x ,1\n", "trim_spaces=false", "a text|b int8\n x |1"},
 		{"a,b\n1,2\n,\n\n", "keep_blank_rows=true", "a int8|b int8\n1|2\n∅|∅\n∅|∅"},
 
 		{"temp\n21.500\n\n22.125\n", "", "temp numeric\n21.500\n22.125"},
@@ -116,7 +128,7 @@ func TestBrokenRows(t *testing.T) {
 		{strings.Repeat("a,", maxFields+1), "", "ERROR ...line 1: the row has more than 16384 fields..."},
 
 		{"a", "delimiter=||", "ERROR invalid option delimiter => '||'..."},
-		{"a", "decimal=,&thousands=,", "ERROR option decimal => ',' conflicts with thousands => ','..."},
+		{"a", "decimal_separator=,&thousands=,", "ERROR option decimal_separator => ',' conflicts with thousands => ','..."},
 		{"a", "date_order=iso", "ERROR invalid option date_order..."},
 		{"a", "sample_size=0", "ERROR invalid option sample_size..."},
 	})
@@ -184,13 +196,13 @@ func TestAmbiguity(t *testing.T) {
 		{"d\n13/04/2024\n04/13/2024\n", "", "ERROR ...line 3: ...another order...types => 'd text'."},
 		{"d\n13/04/2024\n", "date_order=mdy", "ERROR ...line 2: ...another order..."},
 		{"d\n2024-01-01\n2024-02-30\n", "", "ERROR ...line 3: ...does not exist..."},
-		{"a;v\nx;1.234\n", "", `ERROR ...line 2: "1.234" in column "v" is ambiguous...decimal => '.' or decimal => ','.`},
+		{"a;v\nx;1.234\n", "", `ERROR ...line 2: "1.234" in column "v" is ambiguous...decimal_separator => '.' or decimal_separator => ','.`},
 		{"a,v\nx,\"1,234\"\n", "", "ERROR ...line 2: ...is ambiguous..."},
 		{"a,v\nx,1.234\n", "", "a text|v numeric\nx|1.234"},
 		{"a;v\n0,5;1.234\n", "", "a numeric|v int8\n0.5|1234"},
 		{"a,v\n\"1,2\",1.234\n", "", "ERROR ...line 2: ...is ambiguous..."},
 		{"a,v\n0.5,\"1,234\"\n", "", "a numeric|v int8\n0.5|1234"},
-		{"a;v\nx;1.234\n", "decimal=,", "a text|v int8\nx|1234"},
+		{"a;v\nx;1.234\n", "decimal_separator=,", "a text|v int8\nx|1234"},
 		{"a;v\nx;1.234\n", "thousands=,", "a text|v numeric\nx|1.234"},
 		{"a;v\nx;1 234\n", "thousands=", "a text|v text\nx|1 234"},
 		{"a;v\nx;1.5\ny;2,5\n", "", "ERROR ...line 3: ...another decimal mark..."},
@@ -207,7 +219,7 @@ func TestGivenTypes(t *testing.T) {
 		{"a,b\n45306,45306.3541666667\n", "types=a date, b timestamp", "a date|b timestamp\n2024-01-15|2024-01-15 08:30:00"},
 		{"Temp,b\n1,2\n", "types=Temp numeric", "temp numeric|b int8\n1|2"},
 		{"a,b\n1,2\n", "all_text=true&types=b int4", "a text|b int4\n1|2"},
-		{"a,b\n-999,NA\n1,\n", "null=-999", "a int8|b text\n∅|NA\n1|"},
+		{"a,b\n-999,NA\n1,\n", "null_string=-999", "a int8|b text\n∅|NA\n1|"},
 		{"a,b\n1,x\n", "columns=n int4, s text", "n int4|s text\n1|x"},
 		{"1,x,\n", "columns=n int4, s text", "n int4|s text\n1|x"},
 		{"a,b\n1,x\n", "columns=n int4", `ERROR file "a.csv" has 2 columns, but the column definition list has 1...`},

@@ -43,8 +43,8 @@ func FuzzRead(f *testing.F) {
 		f.Add(saved(change(clean), ";"), uint8(0))
 	}
 	options := []string{
-		"", "header=false", "null_padding=true&keep_blank_rows=true", "skip=1&skip_footer=1", "comment=#&header_rows=2", "quote=&decimal=,",
-		"columns=a int2, b money, c date", "columns=a timestamptz, b char3&null_padding=true", "delimiter=", "escape=\\&null=x&sample_size=1",
+		"", "header=false", "null_padding=true&keep_blank_rows=true", "skip=1&skip_footer=1", "comment=#&header_rows=2", "quote=&decimal_separator=,",
+		"columns=a int2, b money, c date", "columns=a timestamptz, b char3&null_padding=true", "delimiter=", "escape=\\&null_string=x&sample_size=1",
 	}
 	for i := range options {
 		f.Add("a,b,c\n1,\"x\ny\",03/04/2024\n#\n", uint8(i))
@@ -64,7 +64,7 @@ func FuzzCut(f *testing.F) {
 		d := dialect{delimiter: ",\t\x00 "[choice>>2&3], quote: '"', escape: "\x00\\"[choice&1], comment: "\x00#"[choice>>1&1]}
 		data, want := []byte(strings.ReplaceAll(content, "\x00", "")), 0
 		for at := 0; at < len(data); {
-			problem := noFault
+			var problem fault
 			if data[at] == d.comment {
 				at = nextLine(data, at)
 			} else if _, at, problem = d.split(nil, data, at); problem == unclosedQuote {

@@ -13,14 +13,15 @@ import (
 	"qserver/internal/vector"
 )
 
-// fieldsOf reads "name type, ..." with the catalog's names of types.
+// fieldsOf reads "name type, ..." with the catalog's names of types, "money" for numeric(8, 2) and "char3" for char(3).
 func fieldsOf(list string) (fields []types.Field) {
 	for each := range strings.SplitSeq(list, ", ") {
 		name, typeName, _ := strings.Cut(each, " ")
 		t := types.ByName(typeName)
-		if typeName == "money" {
+		switch typeName {
+		case "money":
 			t, _ = types.Numeric.Modified([]int32{8, 2})
-		} else if typeName == "char3" {
+		case "char3":
 			t, _ = types.Bpchar.Modified([]int32{3})
 		}
 		fields = append(fields, types.Field{Name: name, Type: t})

@@ -145,7 +145,8 @@ func CutLines(data []byte) int {
 
 // Next reads the next records into a block, whose memory it reuses. It returns false at the end.
 func (t *Text) Next(block *Block, cut Cutter) (bool, error) {
-	data, length := append(block.Data[:0], t.ahead...), 0
+	block.Data = append(block.Data[:0], t.ahead...)
+	data, length := block.Data, 0
 	// Doubling keeps the time linear, though a long record is cut again each time.
 	for want := BlockBytes; length == 0; want = min(2*len(data), MaxRecordBytes+1) {
 		data = t.fill(data, want)
