@@ -11,7 +11,7 @@ import (
 
 // Each way to name a file.
 var (
-	reads  = []string{"copy t from %s", "copy t from %s (format parquet)", "select * from read_json(%s)", "select * from read_parquet(%s)"}
+	reads  = []string{"copy t from %s", "copy t from %s (format parquet)", "select * from read_csv(%s)", "select * from read_json(%s)", "select * from read_parquet(%s)"}
 	writes = []string{"copy t to %s", "copy t to %s (format parquet)", "copy (select 1 k, 2 v) to %s (format parquet, partition_by k)"}
 )
 
