@@ -94,6 +94,8 @@ func TestHeaders(t *testing.T) {
 		{"a,b\n1,2\n3,4\n,\nSource: a survey,\nSee also page 2,\n", "", "ERROR ...line 5: ...a note below the table...skip_footer => 2 ..."},
 		{"name,n\n\nAnn Lee,1\n\nBob Ray,\n", "", "name text|n int8\nAnn Lee|1\nBob Ray|∅"},
 		{"\"a\";\"b\";\n\"\";\"1\";\n", "", "a text|b int8\n∅|1"},
+		{"Staff,\nname,city\nAnn,Oslo\n", "", "ERROR ...line 2: ...skip => 1 ..."},
+		{"```\ntemp\n1.5\n```\n", "", "temp numeric\n1.5"},
 		{"a,b\n", "", "a text|b text"},
 		{"Title\n\na,b\n", "", "a text|b text"},
 		{"a,b", "types=b int4", "a text|b int4"},

@@ -252,6 +252,10 @@ func (h *head) secondHeader(header int) int {
 			return at
 		}
 		c, below := h.contrast(at), h.below(at)
+		if names := &h.rows[header]; isNext && c.typedColumns == 0 && !h.header.given && names.cells[0] != "" && 2*names.filled <= r.filled && len(names.cells) == r.filled {
+			// Above text, names for half of the columns may as well be a title.
+			return at
+		}
 		if dataHasBegun = dataHasBegun || c.misfits == 0; c.strongMisfits == 0 || c.fits > 0 {
 			continue
 		}

@@ -14,6 +14,8 @@ const (
 	headBytes = 256 << 10
 	// minHeadRows is how many rows the head grows to hold, where they are long.
 	minHeadRows = 3
+	// codeFence is the line above and below text that was copied from a chat or a README.
+	codeFence = "```"
 )
 
 // layout is the form of one file.
@@ -31,7 +33,8 @@ type layout struct {
 	// leave them, though up to room of them become columns if the sample has values there.
 	width, room, usualWidth, widest int
 	// isPadded says that spaces follow the delimiters, and so are no part of any value.
-	isPadded, quotedNulls bool
+	isPadded              bool
+	quotedNulls, isFenced bool
 	// sources has an entry for each of the table's columns.
 	sources []source
 }
@@ -72,8 +75,9 @@ func (p *profiler) readLayout(text *textfile.Text, expected expectation) (*layou
 		if len(h.rows) < minHeadRows+p.headerRows.value && !isAll && size < textfile.MaxRecordBytes {
 			continue
 		}
-		if isAll && p.skipFooter.value > 0 {
-			data = data[:max(start, h.lineFromEnd(data, p.skipFooter.value))]
+		isFenced := bytes.HasPrefix(data, []byte(codeFence))
+		if end := h.tableEnd(data, p.skipFooter, isFenced); isAll && end < len(data) {
+			data = data[:max(start, end)]
 			h = guessDialect(data, start, isAll, delimiter, p)
 		}
 		if len(h.rows) == 0 && isAll {
@@ -91,14 +95,25 @@ func (p *profiler) readLayout(text *textfile.Text, expected expectation) (*layou
 		}
 		l, err := h.layout(&textfile.Block{Name: text.Name, Line: 1, Data: data}, first, expected)
 		if err == nil {
-			l.skipSum = crc32.ChecksumIEEE(data[:l.skipBytes])
+			l.skipSum, l.isFenced = crc32.ChecksumIEEE(data[:l.skipBytes]), isFenced
 			text.Skip(l.skipBytes)
 		}
 		return l, err
 	}
 }
 
-// preamble passes over Excel's line that names the delimiter, and the lines that the user said to skip.
+// tableEnd returns where the footer starts in the last data of a file.
+func (d *dialect) tableEnd(data []byte, footerLines choice[int], isFenced bool) int {
+	if footerLines.given {
+		return d.lineFromEnd(data, footerLines.value)
+	}
+	if last := d.lineFromEnd(data, 1); isFenced && trim(asString(data[last:])) == codeFence {
+		return last
+	}
+	return len(data)
+}
+
+// preamble passes over a code fence, Excel's line that names the delimiter, or the lines that the user said to skip.
 func (s *settings) preamble(data []byte) (start int, delimiter choice[byte]) {
 	delimiter = s.delimiter
 	line := bytes.Trim(data[:nextLine(data, 0)], "\"\r\n")
@@ -107,6 +122,9 @@ func (s *settings) preamble(data []byte) (start int, delimiter choice[byte]) {
 		if s.skip.value == 0 {
 			return nextLine(data, 0), delimiter
 		}
+	}
+	if !s.skip.given && bytes.HasPrefix(line, []byte(codeFence)) {
+		return nextLine(data, 0), delimiter
 	}
 	for line := 0; line < s.skip.value && start < len(data); line++ {
 		start = nextLine(data, start)

@@ -85,8 +85,8 @@ func readMarked(scratch []byte, text string, mark, thousands byte) (number, bool
 	start := len(n.plain)
 	body, group, ok := n.cutWhole(body, mark, thousands)
 	whole := len(n.plain) - start
-	if body != "" && body[0] == mark {
-		n.plain, body = appendDigits(append(n.plain, '.'), body[1:])
+	if next, size := leadingMark(body); next == mark {
+		n.plain, body = appendDigits(append(n.plain, '.'), body[size:])
 		n.traits, n.decimal = n.traits|hasFraction|isEvident, mark
 		ok = ok && (isDigit(n.plain[len(n.plain)-1]) || (mark == '.' && whole > 0))
 	} else if whole == 0 {
@@ -162,7 +162,7 @@ func (n *number) cutWhole(text string, mark, thousands byte) (rest string, group
 	n.plain, text = appendDigits(n.plain, text)
 	first, middle, last := len(n.plain)-start, 0, 0
 	for {
-		next, size := groupMark(text)
+		next, size := leadingMark(text)
 		if next == unknownMark || next == mark {
 			break
 		}
@@ -185,10 +185,15 @@ func (n *number) cutWhole(text string, mark, thousands byte) (rest string, group
 	return text, group, first >= 1 && first <= 3 && n.plain[start] != '0' && last == 3 && (middle == 0 || middle == 3 || isIndian)
 }
 
-func groupMark(text string) (mark byte, size int) {
+// leadingMark returns the ASCII form of the decimal or thousands mark that text starts with.
+func leadingMark(text string) (mark byte, size int) {
 	switch r, size := utf8.DecodeRuneInString(text); r {
 	case ',', '.':
 		return byte(r), size
+	case '，':
+		return ',', size
+	case '．':
+		return '.', size
 	case ' ', '\u00a0', '\u202f', '\u2009':
 		return ' ', size
 	case '\'', '’':

@@ -29,10 +29,10 @@ type records struct {
 func (r *records) start(file *layout, block *textfile.Block, width int) {
 	r.file, r.block, r.data, r.at, r.lastLine, r.width = file, block, block.Data, 0, -1, width
 	r.wasAfterGap = true
-	switch {
-	case block.Last && r.skipFooter.given:
-		r.data = r.data[:file.lineFromEnd(r.data, r.skipFooter.value)]
-	case block.Last:
+	if block.Last {
+		r.data = r.data[:file.tableEnd(r.data, r.skipFooter, file.isFenced)]
+	}
+	if block.Last && !r.skipFooter.given {
 		r.lastLine = file.lineFromEnd(r.data, 1)
 	}
 }
