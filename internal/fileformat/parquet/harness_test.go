@@ -205,7 +205,7 @@ func (w written) at(path string, columns ...stored) string {
 	}
 	rows := columns[0].rows
 	for start, step := 0, cmp.Or(w.groupRows, rows); start < rows; start += step {
-		group := out.AppendRowGroup()
+		group := must(out.AppendRowGroupChecked())
 		for _, column := range columns {
 			check(column.write(must(group.NextColumn()), start, min(start+step, rows)))
 		}
