@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"qserver/internal/executor/spill"
+	"qserver/internal/function"
 	"qserver/internal/plan"
 	"qserver/internal/vector"
 	"qserver/internal/vector/hashtable"
@@ -33,6 +34,7 @@ type aggregation struct {
 }
 
 func (b *builder) aggregate(n *plan.Aggregate, wanted demand) source {
+	n = b.withoutSorts(n)
 	if inTwoSteps := deduplicateFirst(n); inTwoSteps != nil {
 		n = inTwoSteps
 	}
@@ -44,6 +46,22 @@ func (b *builder) aggregate(n *plan.Aggregate, wanted demand) source {
 	a.groupers = newPerWorker(b, a.newGrouper)
 	a.readers = newPerWorker(b, func() *groupReader { return &groupReader{aggregation: a, out: newBatch(n.Columns())} })
 	return a
+}
+
+// withoutSorts returns the aggregate with those of its ordered-set calls that need no sort made plain ones.
+func (b *builder) withoutSorts(n *plan.Aggregate) *plan.Aggregate {
+	plain := *n
+	plain.Calls = slices.Clone(n.Calls)
+	for i, call := range n.Calls {
+		if call.Function.NewUnsorted == nil || call.Function.NewUnsorted(b.callSite(call)) == nil {
+			continue
+		}
+		unsorted := *call.Function
+		unsorted.IsOrderSensitive = false
+		unsorted.NewAccumulator = func(*function.Call) function.Accumulator { return call.Function.NewUnsorted(b.callSite(call)) }
+		plain.Calls[i].Function, plain.Calls[i].OrderBy = &unsorted, nil
+	}
+	return &plain
 }
 
 // isUnmergeable reports whether one accumulator must see all the rows of a call.

@@ -42,6 +42,8 @@ type demand struct {
 	filters []columnFilter
 	// firstRows, if set, has by the start of each run how many rows will be read at most, or -1.
 	firstRows *int
+	// leading, if set, says which rows of a scan beneath can be among those that a sort keeps.
+	leading *leadingRows
 }
 
 // build returns the source of a node's rows. Its batches have just the given

@@ -143,7 +143,6 @@ type setCall struct {
 	// reshaped is the output, where it has fields and the generator gives whole records, or the reverse.
 	reshaped *vector.Batch
 	spread   bool
-	fields   []types.Value
 }
 
 func setFunction(call plan.SetCall) *plan.Call {
@@ -219,10 +218,10 @@ func (c *setCall) output() []*vector.Vector {
 		return c.generated.Columns
 	}
 	c.reshaped.Reset(c.generated.Rows)
-	for row := range c.generated.Rows {
-		if c.spread {
-			c.spreadRecord(row)
-		} else {
+	if c.spread {
+		c.spreadRecords()
+	} else {
+		for row := range c.generated.Rows {
 			c.packRecord(row)
 		}
 	}
@@ -232,13 +231,30 @@ func (c *setCall) output() []*vector.Vector {
 	return c.reshaped.Columns
 }
 
-func (c *setCall) spreadRecord(row int) {
-	c.fields = types.DecodeRecord(c.fields[:0], c.generated.Columns[0].Value(row))
-	for i, column := range c.reshaped.Columns {
-		if i < len(c.fields) {
-			column.Set(row, c.fields[i])
-		} else {
-			column.SetNull(row)
+// spreadRecords leaves the strings of the fields where they are, in their records.
+func (c *setCall) spreadRecords() {
+	records := c.generated.Columns[0].Flatten()
+	for _, column := range c.reshaped.Columns {
+		if column.Type.Rep == types.RepBytes {
+			column.BorrowHeap(records.Heap)
+		}
+	}
+	for row, span := range records.Words {
+		var record string
+		if !records.IsNull(row) {
+			record = records.Text(row)
+		}
+		rest := record
+		for _, column := range c.reshaped.Columns {
+			field := types.Null()
+			if rest != "" {
+				field, rest = types.CutPacked(rest)
+			}
+			if end := len(record) - len(rest); column.Type.Rep == types.RepBytes && !field.Null {
+				column.Words[row] = vector.Subspan(span, end-len(field.Bytes), end)
+			} else {
+				column.Set(row, field)
+			}
 		}
 	}
 }

@@ -31,18 +31,18 @@ func (a *aggregation) newGroupTable() *groupTable {
 		t.groups = hashtable.NewGroups(eval.TypesOf(plan.Assigned(a.node.Keys)))
 	}
 	for _, call := range a.node.Calls {
-		t.accumulators = append(t.accumulators, a.newAccumulator(call))
+		t.accumulators = append(t.accumulators, call.Function.NewAccumulator(a.callSite(call)))
 	}
 	t.reset()
 	return t
 }
 
-func (b *builder) newAccumulator(call plan.AggregateCall) function.Accumulator {
+func (b *builder) callSite(call plan.AggregateCall) *function.Call {
 	site := b.eval.CallOf(call.Args, call.Output.DataType)
 	for _, key := range call.OrderBy {
 		site.Order = append(site.Order, key.Direction)
 	}
-	return call.Function.NewAccumulator(site)
+	return site
 }
 
 func (t *groupTable) len() int {

@@ -19,6 +19,7 @@ type tableScan struct {
 	columns []*plan.Column
 	terms   []simpleTerm
 	filters []columnFilter
+	leading *leadingRows
 
 	// condition is all that is asked of the rows, by which partitions are left out.
 	condition plan.Expr
@@ -62,6 +63,9 @@ func (b *builder) scan(n *plan.Scan, terms []plan.Expr, wanted demand) source {
 
 func (b *builder) filteredScan(n *plan.Scan, stored []simpleTerm, rest []plan.Expr, wanted demand) (source, *tableScan) {
 	s := &tableScan{builder: b, node: n, columns: columnsRead(n, wanted.columns, rest...), terms: stored, filters: wanted.filters}
+	if wanted.leading != nil && wanted.leading.scan == n {
+		s.leading = wanted.leading
+	}
 	s.readers = newPerWorker(b, func() *leafReader { return &leafReader{tableAt: slices.IndexFunc(s.columns, s.isTableColumn)} })
 	if len(rest) == 0 {
 		return b.narrow(s, s.columns, wanted.columns), s
@@ -119,7 +123,11 @@ func (s *tableScan) advance() (morsels int, _ error) {
 	s.run.storageMu.Lock()
 	defer s.run.storageMu.Unlock()
 	for _, leaf := range leaves {
-		if scan := s.run.Storage.Table(leaf).Scan(s.optionsFor(leaf)); scan.Morsels() > 0 {
+		view, options := s.run.Storage.Table(leaf), s.optionsFor(leaf)
+		if s.leading != nil && len(options.Predicates) == 0 {
+			options.Predicates = s.leading.predicates(view, leaf)
+		}
+		if scan := view.Scan(options); scan.Morsels() > 0 {
 			morsels += scan.Morsels()
 			s.leaves = append(s.leaves, leafScan{scan, leaf.ID, morsels})
 		}

@@ -75,7 +75,11 @@ func (b *builder) sort(n *plan.Sort, wanted demand) *sorter {
 	var exprs exprList
 	output := add(&exprs, wanted.columns...)
 	keys := addSortKeys(&exprs, n.Keys)
-	s := b.newSorter(b.computed(n.Input, demand{filters: wanted.filters}, exprs), eval.TypesOf(exprs), keys, output)
+	beneath := demand{filters: wanted.filters}
+	if wanted.firstRows != nil && len(n.Keys) > 0 {
+		beneath.leading = leadingRowsOf(n.Input, n.Keys[0], wanted.firstRows)
+	}
+	s := b.newSorter(b.computed(n.Input, beneath, exprs), eval.TypesOf(exprs), keys, output)
 	if s.firstRows = wanted.firstRows; !b.repeated && len(n.Keys) > 0 {
 		s.dealing = newDealing(s.types, keys, 1)
 	}

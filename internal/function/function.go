@@ -77,6 +77,9 @@ type Function struct {
 	// aggregate, or -1 for a hypothetical-set one, where they are the first half.
 	DirectArgs   int
 	IsOrderedSet bool
+	// NewUnsorted may be set for an ordered-set aggregate. Unless it gives nil for a call,
+	// it gives an accumulator that takes the rows in any order, and can be merged.
+	NewUnsorted func(*Call) Accumulator
 
 	// ASCIITwin is set for a function that knows letters, and takes its place under a collation such as "C".
 	ASCIITwin *Function

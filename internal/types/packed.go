@@ -52,6 +52,9 @@ func CutPacked(data string) (v Value, rest string) {
 }
 
 func cutVarint(data string) (int64, string) {
+	if first := int64(data[0]); first < 0x80 {
+		return first>>1 ^ -(first & 1), data[1:]
+	}
 	n, size := binary.Varint([]byte(data[:min(len(data), binary.MaxVarintLen64)]))
 	return n, data[size:]
 }

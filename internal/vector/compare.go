@@ -241,6 +241,13 @@ func MarkDistinct(a *Vector, aRows []int32, b *Vector, bRows []int32, differs []
 				differs[i] = true
 			}
 		}
+	case a.Type.Rep == types.RepFloat:
+		for i, row := range aRows {
+			null, x, y := a.IsNull(int(row)), a.Words[row], b.Words[bRows[i]]
+			if null != b.IsNull(int(bRows[i])) || x != y && !null && orderFloat(x) != orderFloat(y) {
+				differs[i] = true
+			}
+		}
 	default:
 		for i, row := range aRows {
 			x, y := a.Value(int(row)), b.Value(int(bRows[i]))

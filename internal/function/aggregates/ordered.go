@@ -11,20 +11,19 @@ import (
 	"qserver/internal/vector"
 )
 
-// picker finds the value at a fraction of the way through sorted values, of which there is at least one.
-type picker func(sorted []types.Value, fraction float64) (types.Value, error)
+// picker finds the value at a fraction of the way through so many values, at least one. sorted gives the one at a place.
+type picker func(count int, sorted func(place int) types.Value, fraction float64) (types.Value, error)
 
 func registerOrderedSets(r *function.Registry) {
-	add := func(name string, result *types.Type, impl constructor, args ...*types.Type) {
+	add := func(name string, result *types.Type, impl constructor, args ...*types.Type) *function.Function {
 		f := r.Aggregate(name, result, impl, args...).OrderSensitive()
 		f.IsOrderedSet, f.DirectArgs = true, len(args)-1
+		return f
 	}
 	addPercentile := func(name string, t, list *types.Type, pick picker) {
-		impl := func(call *function.Call) function.Accumulator {
-			return &percentile{pick: pick, isList: call.Args[0].IsArray()}
-		}
-		add(name, t, impl, types.Float8, t)
-		add(name, list, impl, types.ArrayOf(types.Float8), t)
+		one, several := percentiles{pick: pick}, percentiles{pick: pick, isList: true}
+		add(name, t, one.newSorted, types.Float8, t).NewUnsorted = one.newSelection
+		add(name, list, several.newSorted, types.ArrayOf(types.Float8), t).NewUnsorted = several.newSelection
 	}
 	addPercentile("percentile_disc", types.AnyElement, types.AnyArray, pickDiscrete)
 	addPercentile("percentile_cont", types.Float8, types.ArrayOf(types.Float8), pickContinuous(betweenFloats))
@@ -32,17 +31,17 @@ func registerOrderedSets(r *function.Registry) {
 	add("mode", types.AnyElement, func(call *function.Call) function.Accumulator { return &mode{compare: call.Args[0].Compare} }, types.AnyElement)
 }
 
-func pickDiscrete(sorted []types.Value, fraction float64) (types.Value, error) {
-	return sorted[max(int(math.Ceil(fraction*float64(len(sorted))))-1, 0)], nil
+func pickDiscrete(count int, sorted func(int) types.Value, fraction float64) (types.Value, error) {
+	return sorted(max(int(math.Ceil(fraction*float64(count)))-1, 0)), nil
 }
 
 func pickContinuous(between func(low, high types.Value, proportion float64) (types.Value, error)) picker {
-	return func(sorted []types.Value, fraction float64) (types.Value, error) {
-		index, proportion := math.Modf(fraction * float64(len(sorted)-1))
+	return func(count int, sorted func(int) types.Value, fraction float64) (types.Value, error) {
+		index, proportion := math.Modf(fraction * float64(count-1))
 		if proportion == 0 {
-			return sorted[int(index)], nil
+			return sorted(int(index)), nil
 		}
-		return between(sorted[int(index)], sorted[int(index)+1], proportion)
+		return between(sorted(int(index)), sorted(int(index)+1), proportion)
 	}
 }
 
@@ -69,8 +68,11 @@ type sortedGroup struct {
 type percentile struct {
 	table[sortedGroup]
 	inOrder
-	pick   picker
-	isList bool
+	percentiles
+}
+
+func (p percentiles) newSorted(*function.Call) function.Accumulator {
+	return &percentile{percentiles: p}
 }
 
 func (p *percentile) Update(groups []int32, args []*vector.Vector, rows int) error {
@@ -87,29 +89,39 @@ func (p *percentile) Update(groups []int32, args []*vector.Vector, rows int) err
 }
 
 func (p *percentile) Result(first int, out *vector.Vector) error {
-	var list types.Array
-	return p.emit(first, out, func(state *sortedGroup) (_ types.Value, err error) {
-		if !p.isList || !state.fractions.present {
-			return p.at(state.values, state.fractions.value())
-		}
-		list.Decode(state.fractions.value())
-		for i, fraction := range list.Elems {
-			if list.Elems[i], err = p.at(state.values, fraction); err != nil {
-				return types.Value{}, err
-			}
-		}
-		return list.Value(), nil
+	return p.emit(first, out, func(state *sortedGroup) (types.Value, error) {
+		return p.of(state.fractions.value(), len(state.values), func(place int) types.Value { return state.values[place] })
 	})
 }
 
-func (p *percentile) at(sorted []types.Value, fraction types.Value) (types.Value, error) {
+// percentiles computes a call's result from its direct argument: one fraction, or a list.
+type percentiles struct {
+	pick   picker
+	isList bool
+}
+
+func (p percentiles) of(fractions types.Value, count int, sorted func(int) types.Value) (_ types.Value, err error) {
+	if !p.isList || fractions.Null {
+		return p.at(fractions, count, sorted)
+	}
+	var list types.Array
+	list.Decode(fractions)
+	for i, fraction := range list.Elems {
+		if list.Elems[i], err = p.at(fraction, count, sorted); err != nil {
+			return types.Value{}, err
+		}
+	}
+	return list.Value(), nil
+}
+
+func (p percentiles) at(fraction types.Value, count int, sorted func(int) types.Value) (types.Value, error) {
 	if fraction.Null {
 		return fraction, nil
 	}
 	if f := fraction.Float(); f < 0 || f > 1 || math.IsNaN(f) {
 		return types.Value{}, pgerr.New(pgerr.NumericValueOutOfRange, "percentile value %.6g is not between 0 and 1", f)
 	}
-	return p.pick(sorted, fraction.Float())
+	return p.pick(count, sorted, fraction.Float())
 }
 
 // runs follows sorted values, and remembers the first of the longest runs of equal ones.

@@ -13,7 +13,7 @@ func registerSums(r *function.Registry) {
 	exact := func(finish func(decimal.Decimal, int64) (decimal.Decimal, error)) constructor {
 		return func(*function.Call) function.Accumulator { return &exactSum{finish: finish} }
 	}
-	sum := exact(func(total decimal.Decimal, _ int64) (decimal.Decimal, error) { return total, nil })
+	sum := exact(nil)
 	average := exact(func(total decimal.Decimal, rows int64) (decimal.Decimal, error) {
 		return total.Div(decimal.FromInt(rows))
 	})
@@ -47,7 +47,8 @@ type runningSum struct {
 // exactSum adds integers or numerics. What its running sums cannot take, which is rare, it keeps aside.
 type exactSum struct {
 	table[runningSum]
-	aside  map[int32]decimal.Decimal
+	aside map[int32]decimal.Decimal
+	// finish is nil for a sum.
 	finish func(total decimal.Decimal, rows int64) (decimal.Decimal, error)
 }
 
@@ -77,6 +78,9 @@ func (s *exactSum) Update(groups []int32, args []*vector.Vector, rows int) error
 	states, scale, words := s.states, in.Scale, in.Words[:rows]
 	for row, group := range groups[:rows] {
 		state := &states[group]
+		if state.rows == 0 {
+			state.scale = scale
+		}
 		if state.scale != scale {
 			if err := s.add(group, decimal.New(words[row], scale)); err != nil {
 				return err
@@ -151,6 +155,10 @@ func (s *exactSum) add(group int32, d decimal.Decimal) error {
 
 func (s *exactSum) addSum(group int32, other runningSum) error {
 	state := &s.states[group]
+	if state.rows == 0 && other.total.IsMedium() {
+		*state = other
+		return nil
+	}
 	if other.scale > state.scale {
 		*state, other = other, *state
 	}
@@ -177,11 +185,18 @@ func (s *exactSum) setAside(group int32, d decimal.Decimal) (err error) {
 	return err
 }
 
+func (s *exactSum) asideOf(group int32) (d decimal.Decimal, found bool) {
+	if len(s.aside) > 0 {
+		d, found = s.aside[group]
+	}
+	return d, found
+}
+
 func (s *exactSum) Merge(accumulator function.Accumulator, from, to []int32) error {
 	other := accumulator.(*exactSum)
 	for i, group := range to {
 		err := s.addSum(group, other.states[from[i]])
-		if aside, found := other.aside[from[i]]; found && err == nil {
+		if aside, found := other.asideOf(from[i]); found && err == nil {
 			err = s.setAside(group, aside)
 		}
 		if err != nil {
@@ -193,21 +208,28 @@ func (s *exactSum) Merge(accumulator function.Accumulator, from, to []int32) err
 
 func (s *exactSum) total(group int) (decimal.Decimal, error) {
 	total := s.states[group].total.Decimal(s.states[group].scale)
-	if aside, found := s.aside[int32(group)]; found {
+	if aside, found := s.asideOf(int32(group)); found {
 		return total.Add(aside)
 	}
 	return total, nil
 }
 
 func (s *exactSum) Result(first int, out *vector.Vector) error {
+	scale := int64(-1)
 	for row := range out.Len() {
-		rows := s.states[first+row].rows
+		state := &s.states[first+row]
+		rows := state.rows
 		if rows == 0 {
 			out.SetNull(row)
 			continue
 		}
+		// A plain sum of the scale that those before it have is just a word.
+		if s.finish == nil && state.total.IsInt64() && state.scale == scale && out.High == nil && len(s.aside) == 0 {
+			out.Words[row] = int64(state.total.Low)
+			continue
+		}
 		result, err := s.total(first + row)
-		if err == nil {
+		if err == nil && s.finish != nil {
 			result, err = s.finish(result, rows)
 		}
 		switch {
@@ -217,6 +239,7 @@ func (s *exactSum) Result(first int, out *vector.Vector) error {
 			return out.Type.OutOfRange()
 		}
 		out.SetDecimal(row, result)
+		scale = state.scale
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"qserver/internal/storage/filter"
 	"qserver/internal/types"
 	"qserver/internal/vector"
+	"qserver/internal/vector/hashtable"
 )
 
 // Condition is all the predicates on one column, as one goroutine applies them.
@@ -40,6 +41,9 @@ type term struct {
 	sorted []types.Value
 	// words has the same for an integer type.
 	words []int64
+	// set has those words and perhaps a few others. It is made when it is first worth its cost.
+	set        *hashtable.Filter
+	candidates []int32
 }
 
 // NewCondition prepares predicates on a column of a type.
@@ -269,14 +273,33 @@ func (t *term) keep(values *vector.Vector, rows Selection, room []int32) Selecti
 	case t.Kind == filter.MatchText:
 		return keepIf(rows, room, func(i int) bool { return t.Text(values.Text(i)) })
 	case t.Kind == filter.In && isInteger:
-		return keepIf(rows, room, func(i int) bool {
-			_, found := slices.BinarySearch(t.words, values.Words[i])
-			return found
-		})
+		return t.keepListed(values.Words, rows, room)
 	case t.Kind == filter.Compare && t.Op == types.NotEqual && isInteger:
 		return keepIf(rows, room, func(i int) bool { return values.Words[i] != t.Value.Word })
 	case t.Kind == filter.Compare && t.Op == types.Equal && values.Type.Rep == types.RepBytes && !values.Type.HasKey():
 		return keepIf(rows, room, func(i int) bool { return values.Text(i) == t.Value.Bytes })
 	}
 	return keepIf(rows, room, func(i int) bool { return t.passes(values.Type, values.Value(i)) })
+}
+
+// keepListed keeps the rows whose word is one of an IN's.
+func (t *term) keepListed(words []int64, rows Selection, room []int32) Selection {
+	const fewRows = 64
+	if t.set == nil && rows.Len() > fewRows {
+		t.set = hashtable.NewFilter(t.words, vector.AllRows(len(t.words)))
+	}
+	candidates := vector.AllRows(rows.Len())
+	if t.set != nil {
+		candidates = t.set.Select(words, candidates, vector.Sized(&t.candidates, rows.Len()))
+	}
+	listed, kept := rows.List(room), 0
+	for _, i := range candidates {
+		found := t.set != nil && t.set.IsExact()
+		if !found {
+			_, found = slices.BinarySearch(t.words, words[i])
+		}
+		room[kept] = listed[i]
+		kept += count(found)
+	}
+	return rows.Narrowed(room[:kept])
 }

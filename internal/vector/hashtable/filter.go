@@ -77,3 +77,6 @@ func (f *Filter) Select(words []int64, rows, out []int32) []int32 {
 
 // Size returns the bytes that the filter takes.
 func (f *Filter) Size() int { return 8 * len(f.bits) }
+
+// IsExact reports whether Select lets only members through.
+func (f *Filter) IsExact() bool { return f.exact }

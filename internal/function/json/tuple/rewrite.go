@@ -14,15 +14,29 @@ import (
 )
 
 // field returns the text of a checked value. It is good until the next call.
-func (s *scanner) field(value string) types.Value {
+func (s *scanner) field(member *wantedMember) types.Value {
+	value := member.value
 	switch {
+	case member.isPlain:
+		return types.TextValue(value[1 : len(value)-1])
 	case value == "":
 		return types.Null()
 	case isQuote(value[0]):
 		return s.unescape(value[1 : len(value)-1])
+	case isNatural(value):
+		return types.TextValue(value)
 	}
 	s.buffer = appendCompact(s.buffer[:0], value)
 	return function.Borrowed(s.buffer)
+}
+
+func isNatural(value string) bool {
+	for i := range len(value) {
+		if value[i]-'0' > 9 {
+			return false
+		}
+	}
+	return true
 }
 
 // unescape gives NULL for a string that SQL text cannot hold.

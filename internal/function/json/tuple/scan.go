@@ -15,8 +15,9 @@ const spoiled = -1
 type wantedMember struct {
 	key    string
 	isNull bool
-	// value is as the document has it, or empty.
-	value string
+	// value is as the document has it, or empty. isPlain says that it needs no more than its quotes taken off.
+	value   string
+	isPlain bool
 }
 
 // scanner checks JSON that may also have single quotes, and control characters
@@ -26,94 +27,110 @@ type scanner struct {
 	wanted []wantedMember
 	// buffer holds a key or value that had to be rewritten.
 	buffer []byte
+	// closers has the bracket that ends each open object or array.
+	closers [maxDepth + 1]byte
 }
 
-// at returns the byte at an offset, or 0 past the end.
-func (s *scanner) at(i int) byte {
-	if uint(i) < uint(len(s.text)) {
-		return s.text[i]
+// token returns the first byte from an offset on that is not white space, with its offset, or 0 at the end.
+func token(text string, i int) (byte, int) {
+	for ; uint(i) < uint(len(text)); i++ {
+		if c := text[i]; c > ' ' || (c != ' ' && c != '\n' && c != '\t' && c != '\r') {
+			return c, i
+		}
 	}
-	return 0
+	return 0, i
 }
-
-func (s *scanner) skipSpace(i int) int { return jsontext.SkipSpace(s.text, i) }
 
 func isQuote(c byte) bool { return c == '"' || c == '\'' }
 
 // document reports whether the text starts with a sound object, and finds the wanted members.
+// It is one loop, which takes a key or a value each time round: calls would take as long as the work.
 func (s *scanner) document() bool {
-	i := s.skipSpace(0)
-	return s.at(i) == '{' && s.container(i, '}', 1) != spoiled
-}
-
-func (s *scanner) container(i int, closing byte, depth int) int {
-	if depth > maxDepth {
-		return spoiled
-	}
-	if i = s.skipSpace(i + 1); s.at(i) == closing {
-		return i + 1
+	var (
+		text           = s.text
+		c, i           = token(text, 0)
+		depth, start   int
+		atKey, isNamed bool
+		key            string
+	)
+	if c != '{' {
+		return false
 	}
 	for {
-		if closing == '}' {
-			i = s.member(i, depth)
-		} else {
-			i = s.value(i, depth)
+		from, isPlain := i, false
+		if depth == 1 {
+			start = i
+		}
+		switch {
+		case isQuote(c):
+			if i = jsontext.SkipPlain(text, i+1, c); i < len(text) && text[i] == c {
+				i, isPlain = i+1, true
+			} else {
+				i, isPlain = s.string(from)
+			}
+		case atKey:
+			return false
+		case c == '{' || c == '[':
+			if depth++; depth > maxDepth {
+				return false
+			}
+			s.closers[depth], atKey = c+('}'-'{'), c == '{'
+			if c, i = token(text, i+1); c != s.closers[depth] {
+				continue
+			}
+			if depth, i, atKey = depth-1, i+1, false; depth == 0 {
+				return true
+			}
+		default:
+			i = s.scalar(i, c)
 		}
 		if i == spoiled {
-			return spoiled
+			return false
 		}
-		switch i = s.skipSpace(i); s.at(i) {
-		case ',':
-			i = s.skipSpace(i + 1)
-		case closing:
-			return i + 1
-		default:
-			return spoiled
+		if atKey {
+			if depth == 1 {
+				if key, isNamed = text[from+1:i-1], true; !isPlain {
+					unescaped := s.unescape(key)
+					key, isNamed = unescaped.Bytes, !unescaped.Null
+				}
+			}
+			if c, i = token(text, i); c != ':' {
+				return false
+			}
+			c, i = token(text, i+1)
+			atKey = false
+			continue
 		}
+		for {
+			if depth == 1 && isNamed && text[start] != 'n' {
+				s.found(key, text[start:i], isPlain)
+			}
+			if c, i = token(text, i); c != s.closers[depth] {
+				break
+			}
+			if depth, i, isPlain = depth-1, i+1, false; depth == 0 {
+				return true
+			}
+		}
+		if c != ',' {
+			return false
+		}
+		c, i = token(text, i+1)
+		atKey = s.closers[depth] == '}'
 	}
 }
 
-func (s *scanner) member(keyStart, depth int) int {
-	if !isQuote(s.at(keyStart)) {
-		return spoiled
-	}
-	keyEnd, isPlain := s.string(keyStart)
-	if keyEnd == spoiled {
-		return spoiled
-	}
-	colon := s.skipSpace(keyEnd)
-	if s.at(colon) != ':' {
-		return spoiled
-	}
-	start := s.skipSpace(colon + 1)
-	end := s.value(start, depth)
-	if depth > 1 || end == spoiled || s.text[start] == 'n' {
-		return end
-	}
-	key := s.text[keyStart+1 : keyEnd-1]
-	if !isPlain {
-		unescaped := s.unescape(key)
-		if key = unescaped.Bytes; unescaped.Null {
-			return end
-		}
-	}
+func (s *scanner) found(key, value string, isPlain bool) {
 	for i := range s.wanted {
-		if w := &s.wanted[i]; w.key == key && !w.isNull {
-			w.value = s.text[start:end]
+		if w := &s.wanted[i]; len(w.key) == len(key) && w.key == key && !w.isNull {
+			w.value, w.isPlain = value, isPlain
 		}
 	}
-	return end
 }
 
-func (s *scanner) value(i, depth int) int {
-	switch s.at(i) {
-	case '"', '\'':
-		end, _ := s.string(i)
-		return end
-	case '{':
-		return s.container(i, '}', depth+1)
-	case '[':
-		return s.container(i, ']', depth+1)
+// scalar takes a number or a word that starts with the byte c.
+func (s *scanner) scalar(i int, c byte) int {
+	switch c {
 	case 't':
 		return s.word(i, "true")
 	case 'f':

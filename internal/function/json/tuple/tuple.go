@@ -6,6 +6,7 @@
 package tuple
 
 import (
+	"slices"
 	"strconv"
 
 	"qserver/internal/function"
@@ -33,13 +34,17 @@ func newKernel(call *function.Call) function.Kernel {
 	isBinary := call.Args[0].Is(types.JSONB)
 	var printed []byte
 	return func(args []*vector.Vector, out *vector.Vector) error {
+		keysVary := slices.ContainsFunc(args[1:], func(keys *vector.Vector) bool { return !keys.IsConstant() })
 		for row := range out.Len() {
+			if row == 0 || keysVary {
+				s.want(args[1:], row)
+			}
 			if args[0].IsNull(row) {
 				out.SetNull(row)
 				continue
 			}
-			for i, keys := range args[1:] {
-				s.wanted[i] = wantedMember{key: keys.Text(row), isNull: keys.IsNull(row)}
+			for i := range s.wanted {
+				s.wanted[i].value, s.wanted[i].isPlain = "", false
 			}
 			if s.text = args[0].Text(row); isBinary {
 				printed = types.TextValue(s.text).JSONB().AppendText(printed[:0])
@@ -51,10 +56,16 @@ func newKernel(call *function.Call) function.Kernel {
 			}
 			start := len(out.Heap)
 			for i := range s.wanted {
-				out.Heap = types.AppendPacked(out.Heap, s.field(s.wanted[i].value))
+				out.Heap = types.AppendPacked(out.Heap, s.field(&s.wanted[i]))
 			}
 			out.EndText(row, start)
 		}
 		return nil
+	}
+}
+
+func (s *scanner) want(keys []*vector.Vector, row int) {
+	for i, key := range keys {
+		s.wanted[i].key, s.wanted[i].isNull = key.Text(row), key.IsNull(row)
 	}
 }

@@ -2,7 +2,10 @@ package tuple
 
 import (
 	"encoding/json"
+	"fmt"
+	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"qserver/internal/function"
@@ -23,13 +26,13 @@ func FuzzDocument(f *testing.F) {
 		}
 		s := scanner{text: text, wanted: []wantedMember{{key: "a"}, {key: "b"}}}
 		if !s.document() {
-			if json.Valid([]byte(text)) && s.at(s.skipSpace(0)) == '{' {
+			if json.Valid([]byte(text)) && strings.TrimSpace(text)[0] == '{' {
 				t.Fatalf("%q is refused", text)
 			}
 			return
 		}
 		for _, member := range s.wanted {
-			field := s.field(member.value)
+			field := s.field(&member)
 			if pgerr.CheckEncoding(field.Bytes) != nil || (!field.Null && !isQuote(member.value[0]) && !json.Valid([]byte(field.Bytes))) {
 				t.Fatalf("%q gives %q", text, field.Bytes)
 			}
@@ -52,5 +55,27 @@ func TestRowsAllocateNothing(t *testing.T) {
 		}
 	}); allocations > 0 {
 		t.Errorf("%v allocations for %d rows", allocations, rows)
+	}
+}
+
+func BenchmarkEvents(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 2))
+	args := []*vector.Vector{vector.New(types.Text)}
+	for range vector.BatchRows {
+		args[0].AppendValue(types.TextValue(fmt.Sprintf(
+			`{"user":"user-%d","agent":"client/%d.%d (linux; x86_64)","tags":["web","eu",%d],"ms":%d,"geo":{"lat":%.4f,"lon":%.4f},"path":"/items/%d"}`,
+			random.IntN(20_000), random.IntN(9), random.IntN(30), random.IntN(100), random.IntN(900), 90*random.Float64(), 180*random.Float64(), random.IntN(100_000))))
+	}
+	for _, key := range []string{"user", "ms", "path"} {
+		args = append(args, vector.New(types.Text))
+		args[len(args)-1].SetConstant(types.TextValue(key), vector.BatchRows)
+	}
+	argTypes := slices.Repeat([]*types.Type{types.Text}, len(args))
+	kernel, out := newKernel(&function.Call{Args: argTypes}), vector.New(resultOf(argTypes))
+	for b.Loop() {
+		out.Reset(vector.BatchRows)
+		if err := kernel(args, out); err != nil {
+			b.Fatal(err)
+		}
 	}
 }
