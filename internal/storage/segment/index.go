@@ -175,13 +175,23 @@ func bloomBits(hash uint64, words int) (word int, pattern uint64) {
 	return int(hash >> 32 * uint64(words) >> 32), 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63)
 }
 
+// Sieve returns the places of those hashes that some row may have, in room, which has space
+// for all. A load asks every segment about every key, so it has no branch: the cache misses overlap.
+func (x *Index) Sieve(hashes []uint64, room []int32) []int32 {
+	words, kept := as[uint64](x.bloom.words.data), 0
+	if len(words) == 0 {
+		return vector.AllRows(len(hashes))
+	}
+	for i, hash := range hashes {
+		word, pattern := bloomBits(hash, len(words))
+		room[kept] = int32(i)
+		kept += count(words[word]&pattern == pattern)
+	}
+	return room[:kept]
+}
+
 // AppendRows appends the position of each row that may have a hash.
 func (x *Index) AppendRows(rows []int32, hash uint64) []int32 {
-	if words := as[uint64](x.bloom.words.data); len(words) > 0 {
-		if word, pattern := bloomBits(hash, len(words)); words[word]&pattern != pattern {
-			return rows
-		}
-	}
 	entries := as[uint64](x.entries.words.data)
 	for i := searchEven(entries, hash&^positionMask); i < len(entries) && (entries[i]^hash)&^positionMask == 0; i++ {
 		rows = append(rows, int32(entries[i]&positionMask))

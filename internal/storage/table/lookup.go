@@ -122,15 +122,16 @@ func probe(matches []Match, segments []*segment.Segment, key []*catalog.Column, 
 	}
 	hashes, bounds := segment.Hash(probes), segment.BoundsOf(probes[0])
 	var rows []int32
+	room := make([]int32, len(hashes))
 	for _, s := range segments {
 		if leading := s.Column(key[0].ID); leading != nil && !leading.MayHold(bounds) {
 			continue
 		}
 		index := s.Index(key)
-		for i, hash := range hashes {
-			rows = index.AppendRows(rows[:0], hash)
+		for _, i := range index.Sieve(hashes, room) {
+			rows = index.AppendRows(rows[:0], hashes[i])
 			for _, row := range rows {
-				matches = append(matches, Match{Probe: int32(i), ID: s.ID(int(row))})
+				matches = append(matches, Match{Probe: i, ID: s.ID(int(row))})
 			}
 		}
 	}
