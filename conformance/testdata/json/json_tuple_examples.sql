@@ -29,3 +29,22 @@ select n, c0 from unnest(array[999, 1000, 1000000]) as n, json_tuple('{"a":1,"b"
 --> 1000000|NULL
 select json_tuple('[]', 'a'), json_tuple('{}'::json, 'a', null);
 --> NULL|(,)
+
+-- A document that begins as the last one did is still checked, and read for its own row's keys.
+--@ spec
+select c0, c1, c2 from (values ('{"a":1,"b":{"a":2}}', 'b'), ('{"b":{"a":3},"a":4}', 'a'), ('{"b":5,"a" 6}', 'b'), ('{"b":7,"a":', 'b'), ('{"b":8,"ab":9}', 'ab'), ('{"b":8,"ab":9}', null))
+  v (doc, key), json_tuple(doc, 'a', key, 'a');
+--> 1|{"a":2}|1
+--> 4|4|4
+--> NULL|NULL|NULL
+--> NULL|NULL|NULL
+--> NULL|9|NULL
+--> NULL|NULL|NULL
+
+--@ spec
+select c0, c1 from (values ('{"x":1,"a":2}'), ('{"x":{"a":3}}'), ('{"x":4,"a":5}'), ('{"x":6,"a":}'), ('{"x":[],"a":{}}')) v (doc), json_tuple(doc, 'a', 'x');
+--> 2|1
+--> NULL|{"a":3}
+--> 5|4
+--> NULL|NULL
+--> {}|[]

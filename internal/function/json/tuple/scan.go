@@ -3,6 +3,7 @@ package tuple
 import (
 	"strings"
 
+	"qserver/internal/types"
 	"qserver/internal/types/jsontext"
 )
 
@@ -18,6 +19,8 @@ type wantedMember struct {
 	// value is as the document has it, or empty. isPlain says that it needs no more than its quotes taken off.
 	value   string
 	isPlain bool
+	// source is the first member with the same key, which alone gets the value.
+	source *wantedMember
 }
 
 // scanner checks JSON that may also have single quotes, and control characters
@@ -29,6 +32,10 @@ type scanner struct {
 	buffer []byte
 	// closers has the bracket that ends each open object or array.
 	closers [maxDepth + 1]byte
+	// lastKeys has the last document's keys in turn, which the next is likely to repeat.
+	lastKeys [32]knownKey
+	// wishes counts the times that the wanted keys were set.
+	wishes int
 }
 
 // token returns the first byte from an offset on that is not white space, with its offset, or 0 at the end.
@@ -44,88 +51,116 @@ func token(text string, i int) (byte, int) {
 func isQuote(c byte) bool { return c == '"' || c == '\'' }
 
 // document reports whether the text starts with a sound object, and finds the wanted members.
-// It is one loop, which takes a key or a value each time round: calls would take as long as the work.
+// It is one loop, which takes a value each time round: calls would take as long as the work.
 func (s *scanner) document() bool {
 	var (
-		text           = s.text
-		c, i           = token(text, 0)
-		depth, start   int
-		atKey, isNamed bool
-		key            string
+		text = s.text
+		c, i = token(text, 0)
+		// member is the wanted one whose value begins at start, or nil. keys counts those so far.
+		member             *wantedMember
+		depth, start, keys int
 	)
 	if c != '{' {
 		return false
 	}
 	for {
-		from, isPlain := i, false
-		if depth == 1 {
-			start = i
+		if s.closers[depth] == '}' {
+			key := &s.lastKeys[keys%len(s.lastKeys)]
+			if keys++; key.isAt(text, i, s.wishes) {
+				i += key.length
+			} else if i = s.key(i, key); i == spoiled {
+				return false
+			}
+			if c, i = token(text, i); depth == 1 {
+				member, start = key.member, i
+			}
 		}
+		isPlain := false
 		switch {
 		case isQuote(c):
-			if i = jsontext.SkipPlain(text, i+1, c); i < len(text) && text[i] == c {
-				i, isPlain = i+1, true
+			if end := jsontext.SkipPlain(text, i+1, c); end < len(text) && text[end] == c {
+				i, isPlain = end+1, true
 			} else {
-				i, isPlain = s.string(from)
+				i, isPlain = s.string(i)
 			}
-		case atKey:
-			return false
 		case c == '{' || c == '[':
 			if depth++; depth > maxDepth {
 				return false
 			}
-			s.closers[depth], atKey = c+('}'-'{'), c == '{'
+			s.closers[depth] = c + ('}' - '{')
 			if c, i = token(text, i+1); c != s.closers[depth] {
 				continue
 			}
-			if depth, i, atKey = depth-1, i+1, false; depth == 0 {
-				return true
-			}
+			depth, i = depth-1, i+1
 		default:
 			i = s.scalar(i, c)
 		}
 		if i == spoiled {
 			return false
 		}
-		if atKey {
-			if depth == 1 {
-				if key, isNamed = text[from+1:i-1], true; !isPlain {
-					unescaped := s.unescape(key)
-					key, isNamed = unescaped.Bytes, !unescaped.Null
-				}
+		for ; ; depth, i, isPlain = depth-1, i+1, false {
+			if depth == 0 {
+				return true
 			}
-			if c, i = token(text, i); c != ':' {
-				return false
-			}
-			c, i = token(text, i+1)
-			atKey = false
-			continue
-		}
-		for {
-			if depth == 1 && isNamed && text[start] != 'n' {
-				s.found(key, text[start:i], isPlain)
+			if depth == 1 && member != nil && text[start] != 'n' {
+				member.value, member.isPlain = text[start:i], isPlain
 			}
 			if c, i = token(text, i); c != s.closers[depth] {
 				break
-			}
-			if depth, i, isPlain = depth-1, i+1, false; depth == 0 {
-				return true
 			}
 		}
 		if c != ',' {
 			return false
 		}
 		c, i = token(text, i+1)
-		atKey = s.closers[depth] == '}'
 	}
 }
 
-func (s *scanner) found(key, value string, isPlain bool) {
+// knownKey is a key that was checked, as it was written, up to its colon.
+type knownKey struct {
+	text   [32]byte
+	length int
+	// member is the first that wants the key, or nil. wishes is the scanner's count when that was found.
+	member *wantedMember
+	wishes int
+}
+
+func (k *knownKey) isAt(text string, i, wishes int) bool {
+	return k.length > 0 && k.wishes == wishes && i+k.length <= len(text) && text[i:i+k.length] == string(k.text[:k.length])
+}
+
+// key takes a key and its colon, and notes them.
+func (s *scanner) key(start int, known *knownKey) int {
+	if start >= len(s.text) || !isQuote(s.text[start]) {
+		return spoiled
+	}
+	end, isPlain := s.string(start)
+	if end == spoiled {
+		return spoiled
+	}
+	c, colon := token(s.text, end)
+	if c != ':' {
+		return spoiled
+	}
+	key := types.TextValue(s.text[start+1 : end-1])
+	if !isPlain {
+		key = s.unescape(key.Bytes)
+	}
+	known.length, known.member, known.wishes = 0, s.wanting(key), s.wishes
+	if written := s.text[start : colon+1]; len(written) <= len(known.text) {
+		known.length = copy(known.text[:], written)
+	}
+	return colon + 1
+}
+
+// wanting returns the first member that wants a key, or nil.
+func (s *scanner) wanting(key types.Value) *wantedMember {
 	for i := range s.wanted {
-		if w := &s.wanted[i]; len(w.key) == len(key) && w.key == key && !w.isNull {
-			w.value, w.isPlain = value, isPlain
+		if w := &s.wanted[i]; w.key == key.Bytes && !w.isNull && !key.Null {
+			return w
 		}
 	}
+	return nil
 }
 
 // scalar takes a number or a word that starts with the byte c.

@@ -6,6 +6,7 @@
 package tuple
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -56,7 +57,7 @@ func newKernel(call *function.Call) function.Kernel {
 			}
 			start := len(out.Heap)
 			for i := range s.wanted {
-				out.Heap = types.AppendPacked(out.Heap, s.field(&s.wanted[i]))
+				out.Heap = types.AppendPacked(out.Heap, s.field(s.wanted[i].source))
 			}
 			out.EndText(row, start)
 		}
@@ -65,7 +66,10 @@ func newKernel(call *function.Call) function.Kernel {
 }
 
 func (s *scanner) want(keys []*vector.Vector, row int) {
+	s.wishes++
 	for i, key := range keys {
-		s.wanted[i].key, s.wanted[i].isNull = key.Text(row), key.IsNull(row)
+		w := &s.wanted[i]
+		w.key, w.isNull = key.Text(row), key.IsNull(row)
+		w.source = cmp.Or(s.wanting(key.Value(row)), w)
 	}
 }
