@@ -18,17 +18,17 @@ import (
 // holds a catalog for free and a transaction's private one is a few nodes.
 // Storage decides which catalog a transaction sees, and locks names and objects.
 type Catalog struct {
-	version      uint64
-	database     types.OID
-	byID, byName *iradix.Tree[Object]
-	derived      sync.Map
+	version              uint64
+	database             types.OID
+	byID, byName, byLink *iradix.Tree[Object]
+	derived              sync.Map
 }
 
 var lastVersion atomic.Uint64
 
 // Of returns a catalog of the given objects.
 func Of(objects ...Object) *Catalog {
-	c := newCatalog(DefaultDatabase, iradix.New[Object](), iradix.New[Object]())
+	c := newCatalog(DefaultDatabase, iradix.New[Object](), iradix.New[Object](), iradix.New[Object]())
 	for _, object := range objects {
 		c = c.With(object)
 	}
@@ -38,8 +38,8 @@ func Of(objects ...Object) *Catalog {
 // New returns the catalog of a new database, which has the schema public.
 func New() *Catalog { return Of(&Schema{ID: PublicSchema, Name: "public"}) }
 
-func newCatalog(database types.OID, byID, byName *iradix.Tree[Object]) *Catalog {
-	return &Catalog{version: lastVersion.Add(1), database: database, byID: byID, byName: byName}
+func newCatalog(database types.OID, byID, byName, byLink *iradix.Tree[Object]) *Catalog {
+	return &Catalog{version: lastVersion.Add(1), database: database, byID: byID, byName: byName, byLink: byLink}
 }
 
 // Version is a stamp that no other catalog in the process has. A plan is good while it stays the same.
@@ -61,7 +61,7 @@ func (c *Catalog) With(object Object) *Catalog {
 		byName, _, _ = byName.Delete(old.Identity().Name.AppendKey(nil))
 	}
 	byName, _, _ = byName.Insert(identity.Name.AppendKey(nil), object)
-	return newCatalog(c.database, byID, byName)
+	return newCatalog(c.database, byID, byName, c.relinked(old, object))
 }
 
 // Without returns a catalog that lacks an object.
@@ -71,7 +71,7 @@ func (c *Catalog) Without(id types.OID) *Catalog {
 		return c
 	}
 	byName, _, _ := c.byName.Delete(old.Identity().Name.AppendKey(nil))
-	return newCatalog(c.database, byID, byName)
+	return newCatalog(c.database, byID, byName, c.relinked(old, nil))
 }
 
 // Object returns the object with an ID, or nil.

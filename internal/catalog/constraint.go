@@ -70,10 +70,12 @@ func (c *Catalog) Referrers(table types.OID) iter.Seq2[*Relation, *ForeignKey] {
 		for above := c.RelationByID(table); above != nil && above.Bound != nil; above = c.Parent(above) {
 			referred = append(referred, above.Bound.Parent)
 		}
-		for relation := range All[*Relation](c) {
-			for _, key := range relation.ForeignKeys {
-				if slices.Contains(referred, key.Table) && !yield(relation, key) {
-					return
+		for _, id := range referred {
+			for _, relation := range linked[*Relation](c, toReferrer, id, "") {
+				for _, key := range relation.ForeignKeys {
+					if key.Table == id && !yield(relation, key) {
+						return
+					}
 				}
 			}
 		}

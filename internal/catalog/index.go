@@ -63,7 +63,7 @@ func (x *Index) Columns() []ColumnID {
 
 // Indexes returns the indexes of a table, in the order of their IDs.
 func (c *Catalog) Indexes(table types.OID) []*Index {
-	return slices.DeleteFunc(slices.Collect(All[*Index](c)), func(x *Index) bool { return x.Table != table })
+	return linked[*Index](c, toIndex, table, "")
 }
 
 // IsPartOf reports whether an index is another, or was made for that one in a partition at any depth.

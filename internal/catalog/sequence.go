@@ -1,10 +1,6 @@
 package catalog
 
-import (
-	"slices"
-
-	"qserver/internal/types"
-)
+import "qserver/internal/types"
 
 // Sequence describes a series of numbers. Storage keeps its counter, outside transactions.
 type Sequence struct {
@@ -52,5 +48,5 @@ func (s *Sequence) Dependencies() []types.OID {
 
 // Sequences returns the sequences that the columns of a table own.
 func (c *Catalog) Sequences(table types.OID) []*Sequence {
-	return slices.DeleteFunc(slices.Collect(All[*Sequence](c)), func(s *Sequence) bool { return s.Table != table })
+	return linked[*Sequence](c, toSequence, table, "")
 }

@@ -27,12 +27,9 @@ func (a advisoryLocks) TryLock(lock function.AdvisoryLock) (bool, error) {
 }
 
 func (a advisoryLocks) Unlock(lock function.AdvisoryLock) (bool, error) {
-	wasHeld, mode := a.session.advisory.Unlock(lock), "ExclusiveLock"
-	if lock.Shared {
-		mode = "ShareLock"
-	}
+	wasHeld := a.session.advisory.Unlock(lock)
 	if !wasHeld {
-		a.session.warn(pgerr.Warning, "you don't own a lock of type %s", mode)
+		a.session.warn(pgerr.Warning, "you don't own a lock of type %s", advisoryMode(lock))
 	}
 	return wasHeld, nil
 }

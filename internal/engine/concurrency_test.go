@@ -156,3 +156,47 @@ func TestBackupStaysInTheFolderThatIsOpen(t *testing.T) {
 	c.run("backup to 'copy'", "BACKUP")
 	connect(t, openEngine(t, Config{DataDir: filepath.Join(files, "copy")})).run("table t", "1", "SELECT 1")
 }
+
+func TestLocksShowWhoWaitsForWhom(t *testing.T) {
+	for sql, want := range map[string]string{"lock table t": "relation|AccessExclusiveLock|t", "delete from t": "tuple|ExclusiveLock|t"} {
+		holder, waiter := twoSessions(t)
+		holder.run("insert into t values (1)")
+		holder.run("begin; update t set a = 2")
+		finish := waiter.startWaiting("begin; " + sql)
+		holder.run("select locktype, mode, pg_blocking_pids(pid) = array[pg_backend_pid()] from pg_locks where not granted and relation = 't'::regclass", want, "SELECT 1")
+		holder.run("commit")
+		waiter.ok(finish())
+	}
+}
+
+func TestStatementThatWaitedCallsItsFunctionOnce(t *testing.T) {
+	first, second := twoSessions(t)
+	first.run("insert into t values (1); create function noted(n int) returns int language sql as 'insert into u values (n) returning a'")
+	first.run("begin; update t set a = 2")
+	finish := second.startWaiting("update t set a = noted(a) + 10")
+	first.run("commit")
+	second.ok(finish(), "UPDATE 1")
+	second.run("select * from t, u", "12|2", "SELECT 1")
+}
+
+func TestKeyOnAnExpressionHoldsBetweenTransactions(t *testing.T) {
+	first, second := twoSessions(t)
+	first.run("insert into t values (1); alter table t add b int default 7")
+	second.run("begin isolation level repeatable read; select 1")
+	first.run("create unique index on t (abs(a))")
+	second.run("table t", "1|7", "SELECT 1")
+	second.run("commit")
+	first.run("begin; insert into t values (2)")
+	finish := second.startWaiting("insert into t values (-2)")
+	first.run("commit")
+	second.fails(finish(), pgerr.UniqueViolation)
+}
+
+func TestNewCheckOfADomainSeesTheWriteThatItWaitedFor(t *testing.T) {
+	writer, definer := twoSessions(t)
+	writer.run("create domain d as int; alter table u alter a type d")
+	writer.run("begin; insert into u values (0)")
+	finish := definer.startWaiting("alter domain d add check (value > 0)")
+	writer.run("commit")
+	definer.fails(finish(), pgerr.CheckViolation)
+}

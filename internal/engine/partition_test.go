@@ -87,3 +87,11 @@ func TestRowsThatLeaveTheDefaultPartitionAreNeverLost(t *testing.T) {
 	first.ok(finish())
 	first.run("select count(*) from sales partition (west)", "2", "SELECT 1")
 }
+
+func BenchmarkAutoPartitions(b *testing.B) {
+	for b.Loop() {
+		c := connect(b, openEngine(b, Config{}))
+		c.run("create table t (k int, v int check (v > 0)) unique key (k) auto partition by list (k) ()")
+		c.run("insert into t select i, i from generate_series(1, 10000) i", "INSERT 0 10000")
+	}
+}

@@ -93,6 +93,7 @@ func (s *Session) begin() {
 		state: implicitTransaction, storage: s.engine.store.BeginIn(s.databaseID, storage.ReadCommitted), start: s.statementStart,
 		outermost: savepoint{settings: s.settings.Begin(), portals: s.portalsOpened},
 	}
+	s.tx.storage.ShowAs(s.id)
 }
 
 func (s *Session) endImplicit() error {

@@ -7,7 +7,10 @@ import (
 )
 
 // DefiningQuery returns the text of the query in CREATE [MATERIALIZED] VIEW ... AS query.
-func (s *Statement) DefiningQuery() (string, error) {
+func (s *Statement) DefiningQuery(query *pg.Node) (string, error) {
+	if s.Node.GetCreateSchemaStmt() != nil {
+		return s.deparsed(query, "CREATE SCHEMA")
+	}
 	tokens, err := tokenize(s.Text())
 	if err != nil {
 		return "", err
@@ -22,12 +25,17 @@ func (s *Statement) DefiningQuery() (string, error) {
 	}
 	if recursive {
 		// The grammar wraps the query in a WITH RECURSIVE that is not in the text.
-		if len(s.fills)+len(s.partitions)+len(s.ignoreNulls) > 0 {
-			return "", pgerr.Unsupported("an extension clause in CREATE RECURSIVE VIEW")
-		}
-		return deparse(s.Node.GetViewStmt().Query)
+		return s.deparsed(query, "CREATE RECURSIVE VIEW")
 	}
 	return tokens.text[tokens.at(first+1).start:tokens.at(end-1).end], nil
+}
+
+// deparsed prints a query from its tree, which has none of the extension clauses.
+func (s *Statement) deparsed(query *pg.Node, place string) (string, error) {
+	if len(s.fills)+len(s.partitions)+len(s.ignoreNulls) > 0 {
+		return "", pgerr.Unsupported("an extension clause in %s", place)
+	}
+	return deparse(query)
 }
 
 // startsViewOption reports whether the rest of the statement is WITH [NO] DATA or WITH ... CHECK OPTION.

@@ -69,6 +69,15 @@ type Scan struct {
 	Stored []catalog.ColumnID
 	// Partitions, unless nil, are the only direct partitions to read.
 	Partitions []types.OID
+	// Keyed has each table of the family that is partitioned by an expression.
+	Keyed map[types.OID]*PartitionKeys
+}
+
+// PartitionKeys are the keys of a partitioned table. They read Row, which has a column for each of
+// the table's and is no part of the plan.
+type PartitionKeys struct {
+	Row  []*Column
+	Keys []Expr
 }
 
 // FileScan reads files, in order. A Filter directly above lets it skip parts of them.

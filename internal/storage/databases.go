@@ -137,3 +137,16 @@ func (r *recovery) addEmptyCatalogs() {
 		}
 	}
 }
+
+// ShowAs has Locks list the transaction's as those of a connection. It is called before any is taken.
+func (tx *Transaction) ShowAs(process int32) {
+	tx.locks.Party = lock.Party{Process: process, Database: tx.database}
+}
+
+// Locks lists the locks of all transactions.
+func (s *Store) Locks() []lock.Entry { return s.locks.Entries() }
+
+// LocksObject reports whether an entry's Object is an object's own ID, and does not stand for the names or for a schema public.
+func LocksObject(entry lock.Entry) bool {
+	return entry.Object != names && entry.Object != ^entry.Database
+}

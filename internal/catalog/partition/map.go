@@ -51,20 +51,20 @@ func Of(c *catalog.Catalog, table *catalog.Relation) *Map {
 func New(table *catalog.Relation, partitions []*catalog.Relation) *Map {
 	m := &Map{Table: table, KeyTypes: table.PartitionKeyTypes()}
 	for _, partition := range partitions {
-		m.add(partition)
+		m.Add(partition)
 	}
 	return m
 }
 
-// With returns the map with one more partition.
-func (m *Map) With(partition *catalog.Relation) *Map {
-	larger := *m
-	larger.listed, larger.ranges, larger.residues = slices.Clone(m.listed), slices.Clone(m.ranges), slices.Clone(m.residues)
-	larger.add(partition)
-	return &larger
+// Clone returns a copy that is not shared.
+func (m *Map) Clone() *Map {
+	clone := *m
+	clone.listed, clone.ranges, clone.residues = slices.Clone(m.listed), slices.Clone(m.ranges), slices.Clone(m.residues)
+	return &clone
 }
 
-func (m *Map) add(partition *catalog.Relation) {
+// Add gives a map that is not shared one more partition.
+func (m *Map) Add(partition *catalog.Relation) {
 	m.count++
 	switch bound := partition.Bound; {
 	case bound.Default:

@@ -45,7 +45,7 @@ func randomMap(random *rand.Rand) *Map {
 			bound = &catalog.Bound{From: limit(-1), To: limit(1)}
 		}
 		if bound.Default = random.IntN(5) == 0; m.CheckNew("", bound, types.DefaultEnv()) == nil {
-			m = m.With(&catalog.Relation{Bound: bound})
+			m.Add(&catalog.Relation{Bound: bound})
 		}
 	}
 	return m

@@ -38,7 +38,7 @@ type PreparedStatement struct {
 
 func serverCatalogs() map[string]producer {
 	return map[string]producer{
-		"pg_database": databaseRows,
+		"pg_database": databaseRows, "pg_locks": lockRows,
 		"pg_settings": settingRows, "pg_stat_activity": activityRows, "pg_prepared_statements": preparedRows,
 		"pg_timezone_names": zoneRows, "pg_timezone_abbrevs": abbreviationRows,
 	}
@@ -49,6 +49,7 @@ func registerServer(r *function.Registry) {
 	describe(r, "pg_postmaster_start_time", types.TimestampTZ, func(in *Inspector, _ []types.Value) (types.Value, error) {
 		return number(in.Server.Started()), nil
 	})
+	describe(r, "pg_blocking_pids", types.ArrayOf(types.Int4), blockingProcesses, types.Int4).Volatile()
 	describe(r, "pg_cancel_backend", types.Bool, signal(false), types.Int4).Volatile()
 	describe(r, "pg_terminate_backend", types.Bool, signal(true), types.Int4, types.Int8).Volatile().Named("pid", "timeout").WithDefaults("0")
 	describe(r, "pg_encoding_to_char", types.Name, func(_ *Inspector, args []types.Value) (types.Value, error) {

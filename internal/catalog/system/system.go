@@ -92,6 +92,7 @@ type Server interface {
 	DatabaseBytes(id types.OID) int64
 	Settings() []Setting
 	Activities() []Activity
+	Locks() []Lock
 	Statements() []PreparedStatement
 	// Signal cancels the statement of a connection, or ends the connection. It reports whether there is one.
 	Signal(processID int32, terminate bool) (bool, error)

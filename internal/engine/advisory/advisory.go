@@ -166,3 +166,28 @@ func (h *Holder) release(matches func(*grant) bool) {
 		t.released = nil
 	}
 }
+
+// Entry is a lock that a holder has, or waits for if it has Blockers.
+type Entry struct {
+	function.AdvisoryLock
+	Blockers []*Holder
+}
+
+// Entries lists a holder's locks, each once however often and for however long it was taken.
+func (h *Holder) Entries() (entries []Entry) {
+	h.table.mutex.Lock()
+	defer h.table.mutex.Unlock()
+	listed := map[function.AdvisoryLock]bool{}
+	for _, g := range h.held {
+		lock := g.AdvisoryLock
+		if lock.ForTransaction = false; !listed[lock] {
+			entries, listed[lock] = append(entries, Entry{AdvisoryLock: lock}), true
+		}
+	}
+	for _, g := range h.wanted {
+		if blockers := h.table.blockers(g); blockers != nil {
+			entries = append(entries, Entry{g.AdvisoryLock, blockers})
+		}
+	}
+	return entries
+}

@@ -74,17 +74,8 @@ func (c *Context) readBody(f *catalog.Function, create *pg.CreateFunctionStmt) (
 	case !f.IsQuoted && create.SqlBody == nil:
 		return badFunction("no function body specified")
 	}
-	for _, each := range option.List(create.Options) {
-		switch name := each.Defname; {
-		case name == "strict":
-			f.Strict = each.Arg.GetBoolean().GetBoolval()
-		case name == "volatility":
-			f.Volatility = each.Arg.GetString_().GetSval()
-		case name == "security" && each.Arg.GetBoolean().GetBoolval():
-			return pgerr.Unsupported("SECURITY DEFINER").At(each.Location)
-		case name != "as" && name != "language" && name != "security" && !slices.Contains(plannerHints, name):
-			return pgerr.Unsupported("%s on a function", strings.ToUpper(name)).At(each.Location)
-		}
+	if err := setTraits(f, create.Options); err != nil {
+		return err
 	}
 	if f.Body = (&catalog.StoredSQL{}); f.IsQuoted {
 		f.Body.Text = names.Strings(options["as"].Arg.GetList().Items)[0]
@@ -103,6 +94,41 @@ func (c *Context) readBody(f *catalog.Function, create *pg.CreateFunctionStmt) (
 	return nil
 }
 
+// setTraits applies the options that ALTER FUNCTION can change.
+func setTraits(f *catalog.Function, options []*pg.Node) error {
+	for _, each := range option.List(options) {
+		switch name := each.Defname; {
+		case name == "strict":
+			f.Strict = each.Arg.GetBoolean().GetBoolval()
+		case name == "volatility":
+			f.Volatility = each.Arg.GetString_().GetSval()
+		case name == "security" && each.Arg.GetBoolean().GetBoolval():
+			return pgerr.Unsupported("SECURITY DEFINER").At(each.Location)
+		case name != "as" && name != "language" && name != "security" && !slices.Contains(plannerHints, name):
+			return pgerr.Unsupported("%s on a function", strings.ToUpper(name)).At(each.Location)
+		}
+	}
+	return nil
+}
+
+func (c *Context) alterFunction(alter *pg.AlterFunctionStmt) (tag string, err error) {
+	if alter.Objtype == pg.ObjectType_OBJECT_PROCEDURE {
+		return "", pgerr.Unsupported("ALTER PROCEDURE")
+	}
+	found, _, err := findFunction(c, &pg.Node{Node: &pg.Node_ObjectWithArgs{ObjectWithArgs: alter.Func}})
+	if err != nil {
+		return "", err
+	}
+	f := new(*found.(*catalog.Function))
+	if _, err := readOptions(alter.Actions); err != nil {
+		return "", err
+	}
+	if err := setTraits(f, alter.Actions); err != nil {
+		return "", err
+	}
+	return alterTag(alter.Objtype), c.put(f)
+}
+
 func isQueryOrWrite(node *pg.Node) bool {
 	switch node.GetNode().(type) {
 	case *pg.Node_SelectStmt:
@@ -115,6 +141,9 @@ func isQueryOrWrite(node *pg.Node) bool {
 
 // signatureType returns a type that a function's signature names, which may be polymorphic.
 func (c *Context) signatureType(name *pg.TypeName) (*types.Type, error) {
+	if name.PctType {
+		return c.typeOfColumn(names.Strings(name.Names))
+	}
 	if t := types.ByName(strings.Join(names.Strings(name.Names), ".")); t != nil && t.IsPolymorphic() && !t.Is(types.Any) && len(name.ArrayBounds) == 0 {
 		return t, nil
 	}
@@ -122,6 +151,21 @@ func (c *Context) signatureType(name *pg.TypeName) (*types.Type, error) {
 	if err != nil {
 		return nil, pgerr.From(err).Unlocated()
 	}
+	return t, nil
+}
+
+// typeOfColumn reads table.column%TYPE.
+func (c *Context) typeOfColumn(parts []string) (*types.Type, error) {
+	table, err := c.dottedRelation(parts[:len(parts)-1])
+	if err != nil {
+		return nil, err
+	}
+	column, err := table.ExistingColumn(parts[len(parts)-1])
+	if err != nil {
+		return nil, err
+	}
+	t := catalog.NameType(column.Type).In(c.Names.Object)
+	c.notice("type reference %s%%TYPE converted to %s", strings.Join(parts, "."), t.Format())
 	return t, nil
 }
 

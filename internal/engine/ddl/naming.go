@@ -51,12 +51,7 @@ func constraints(table *catalog.Relation) map[string]types.OID {
 // namesConstraint returns the test of whether a table, or any other in its schema, has a constraint of a name.
 func (c *Context) namesConstraint(table *catalog.Relation) func(string) bool {
 	return func(name string) bool {
-		for other := range catalog.All[*catalog.Relation](c.Names.Catalog) {
-			if other.Schema == table.Schema && other.HasConstraint(name) {
-				return true
-			}
-		}
-		return table.HasConstraint(name)
+		return table.HasConstraint(name) || c.Names.Catalog.HasConstraint(table.Schema, name)
 	}
 }
 

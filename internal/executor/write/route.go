@@ -17,8 +17,9 @@ import (
 // router finds the direct partitions of one table that rows belong in.
 type router struct {
 	*Statement
-	// partitions grows as AUTO adds to them.
+	// partitions is the catalog's map until AUTO adds to it, and then hasGrown.
 	partitions *partition.Map
+	hasGrown   bool
 	keys       []*formula
 }
 
@@ -113,7 +114,10 @@ func (p *router) create(key []types.Value) (*catalog.Relation, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.partitions = p.partitions.With(created)
+	if !p.hasGrown {
+		p.partitions, p.hasGrown = p.partitions.Clone(), true
+	}
+	p.partitions.Add(created)
 	return created, nil
 }
 

@@ -33,13 +33,10 @@ func (p *Pruner) appendLeaves(leaves []*catalog.Relation, table *catalog.Relatio
 	}
 	partitions := partition.Of(p.Catalog, table)
 	keys := make([]partition.Set, len(partitions.KeyTypes))
-	for i, key := range table.Partitioning.Keys {
+	for i := range keys {
 		keys[i] = partition.Anything(partitions.KeyTypes[i])
-		if key.Expression != nil {
-			continue
-		}
-		if position := slices.Index(p.Scan.Stored, table.Counterpart(key.Column, p.Scan.Table)); position >= 0 {
-			keys[i] = keyAnalysis{p, p.Scan.Output[position]}.giving(true, condition)
+		if key := p.keyOf(table, i); key != nil {
+			keys[i] = keyAnalysis{p, key}.giving(true, condition)
 		}
 	}
 	selected := partitions.Select(keys)
@@ -54,10 +51,52 @@ func (p *Pruner) appendLeaves(leaves []*catalog.Relation, table *catalog.Relatio
 	return leaves
 }
 
-// keyAnalysis works out what conditions say about one key column.
+// keyOf returns a table's key as a condition on the scan would have it, or nil if the scan lacks a column of it.
+func (p *Pruner) keyOf(table *catalog.Relation, index int) plan.Expr {
+	scanned := func(id catalog.ColumnID) plan.Expr {
+		if position := slices.Index(p.Scan.Stored, table.Counterpart(id, p.Scan.Table)); position >= 0 {
+			return p.Scan.Output[position]
+		}
+		return nil
+	}
+	if key := table.Partitioning.Keys[index]; key.Expression == nil {
+		return scanned(key.Column)
+	}
+	bound, columns := p.Scan.Keyed[table.ID], map[*plan.Column]plan.Expr{}
+	if bound == nil {
+		return nil
+	}
+	for _, read := range plan.FreeColumns(bound.Keys[index]) {
+		if columns[read] = scanned(table.Columns[slices.Index(bound.Row, read)].ID); columns[read] == nil {
+			return nil
+		}
+	}
+	return plan.Substitute(bound.Keys[index], columns)
+}
+
+// keyAnalysis works out what conditions say about one key.
 type keyAnalysis struct {
 	*Pruner
-	key *plan.Column
+	key plan.Expr
+}
+
+// isKey reports whether an expression is the key, whether or not the rules have folded its constants.
+func (a keyAnalysis) isKey(e plan.Expr) bool {
+	if _, isColumn := a.key.(*plan.Column); isColumn {
+		return plan.Bare(e) == a.key
+	}
+	return plan.Equal(a.folded(plan.Bare(e)), a.folded(plan.Bare(a.key)))
+}
+
+func (a keyAnalysis) folded(e plan.Expr) plan.Expr {
+	return plan.Replace(e, func(part plan.Expr) plan.Expr {
+		if call, ok := part.(*plan.Call); ok && len(plan.FreeColumns(call)) == 0 {
+			if value, ok := a.fixed(call); ok {
+				return &plan.Const{Value: value, DataType: call.Type()}
+			}
+		}
+		return nil
+	})
 }
 
 // giving returns a set that has every value of the key for which e can give the wanted truth.
@@ -79,10 +118,10 @@ func (a keyAnalysis) giving(truth bool, e plan.Expr) partition.Set {
 		return a.anyElement(truth, e)
 	case *plan.IsNull:
 		return a.compared(truth, types.NotDistinct, e.Arg, plan.NullConst(e.Arg.Type()))
-	case *plan.Column:
+	case *plan.Column, *plan.Call:
 		return a.compared(truth, types.Equal, e, plan.BoolConst(true))
 	case *plan.Compare:
-		if plan.Bare(e.Right) == plan.Expr(a.key) {
+		if a.isKey(e.Right) {
 			return a.compared(truth, e.Op.Flipped(), e.Right, e.Left)
 		}
 		return a.compared(truth, e.Op, e.Left, e.Right)
@@ -104,7 +143,7 @@ func (a keyAnalysis) combined(truth, all bool, terms []plan.Expr) partition.Set 
 
 func (a keyAnalysis) anyElement(truth bool, e *plan.AnyElement) partition.Set {
 	value, ok := a.fixed(e.Array)
-	if !ok || value.Null || !slices.Contains(plan.FreeColumns(e.Test), a.key) {
+	if !ok || value.Null || !plan.Contains(e.Test, a.isKey) {
 		return partition.Anything(a.key.Type())
 	}
 	var array types.Array
@@ -120,7 +159,7 @@ func (a keyAnalysis) compared(truth bool, op types.CompareOp, left, right plan.E
 	if !truth {
 		op = op.Negated()
 	}
-	if plan.Bare(left) == plan.Expr(a.key) {
+	if a.isKey(left) {
 		if value, ok := a.fixed(right); ok {
 			return partition.Where(a.key.Type(), op, value)
 		}

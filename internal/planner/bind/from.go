@@ -166,7 +166,7 @@ func (b *Binder) readRelation(relation *catalog.Relation, alias string) (*query,
 		scan.Stored = append(scan.Stored, column.ID)
 		q.outputs = append(q.outputs, output{name: column.Name, column: scan.Output[i]})
 	}
-	return q, nil
+	return q, b.noteKeyExpressions(scan, relation)
 }
 
 // readSequence returns the one row that shows where a sequence stands.

@@ -52,6 +52,29 @@ func (b *Binder) PartitionKeys(table *catalog.Relation, row []*plan.Column) ([]p
 	})
 }
 
+// noteKeyExpressions gives a scan the expressions by which a table, and those beneath it, are partitioned.
+func (b *Binder) noteKeyExpressions(scan *plan.Scan, table *catalog.Relation) (err error) {
+	if table.Partitioning == nil {
+		return nil
+	}
+	if slices.ContainsFunc(table.Partitioning.Keys, func(key catalog.PartitionKey) bool { return key.Expression != nil }) {
+		bound := &plan.PartitionKeys{Row: b.Row(table)}
+		if bound.Keys, err = b.PartitionKeys(table, bound.Row); err != nil {
+			return err
+		}
+		if scan.Keyed == nil {
+			scan.Keyed = map[types.OID]*plan.PartitionKeys{}
+		}
+		scan.Keyed[table.ID] = bound
+	}
+	for _, child := range b.Catalog.Partitions(table.ID) {
+		if err := b.noteKeyExpressions(scan, child); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // PartitionBound computes a value in a partition's bound, for the key of its parent with an index.
 func (b *Binder) PartitionBound(node *pg.Node, parent *catalog.Relation, key int) (types.Value, error) {
 	value, err := b.operand(node, newScope(nil, inPartitionBound))

@@ -23,7 +23,7 @@ func (b *Binder) StoreQuery(node *pg.Node) (*catalog.StoredSQL, []plan.Result, e
 	if _, err := b.anyQuery(node, nil); err != nil {
 		return nil, nil, err
 	}
-	text, err := b.statement.DefiningQuery()
+	text, err := b.statement.DefiningQuery(node)
 	if err != nil {
 		return nil, nil, err
 	}

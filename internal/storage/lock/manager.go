@@ -59,6 +59,8 @@ type request struct {
 
 // Owner is one transaction's locks. It makes one request at a time.
 type Owner struct {
+	// Party is set before the first request.
+	Party
 	manager *Manager
 	// Timeout bounds each wait, unless it is 0.
 	Timeout time.Duration
