@@ -18,17 +18,18 @@ import (
 // holds a catalog for free and a transaction's private one is a few nodes.
 // Storage decides which catalog a transaction sees, and locks names and objects.
 type Catalog struct {
-	version              uint64
-	database             types.OID
-	byID, byName, byLink *iradix.Tree[Object]
-	derived              sync.Map
+	version      uint64
+	database     types.OID
+	byID, byName *iradix.Tree[Object]
+	byLink       *iradix.Tree[types.OID]
+	derived      sync.Map
 }
 
 var lastVersion atomic.Uint64
 
 // Of returns a catalog of the given objects.
 func Of(objects ...Object) *Catalog {
-	c := newCatalog(DefaultDatabase, iradix.New[Object](), iradix.New[Object](), iradix.New[Object]())
+	c := newCatalog(DefaultDatabase, iradix.New[Object](), iradix.New[Object](), iradix.New[types.OID]())
 	for _, object := range objects {
 		c = c.With(object)
 	}
@@ -38,7 +39,7 @@ func Of(objects ...Object) *Catalog {
 // New returns the catalog of a new database, which has the schema public.
 func New() *Catalog { return Of(&Schema{ID: PublicSchema, Name: "public"}) }
 
-func newCatalog(database types.OID, byID, byName, byLink *iradix.Tree[Object]) *Catalog {
+func newCatalog(database types.OID, byID, byName *iradix.Tree[Object], byLink *iradix.Tree[types.OID]) *Catalog {
 	return &Catalog{version: lastVersion.Add(1), database: database, byID: byID, byName: byName, byLink: byLink}
 }
 
@@ -57,7 +58,7 @@ func (c *Catalog) With(object Object) *Catalog {
 	identity := object.Identity()
 	byID, old, replaced := c.byID.Insert(idKey(identity.ID), object)
 	byName := c.byName
-	if replaced {
+	if replaced && old.Identity().Name != identity.Name {
 		byName, _, _ = byName.Delete(old.Identity().Name.AppendKey(nil))
 	}
 	byName, _, _ = byName.Insert(identity.Name.AppendKey(nil), object)

@@ -27,9 +27,10 @@ func linkPrefix(kind linkKind, from types.OID, name string) []byte {
 }
 
 // linksTo returns the keys of the links to an object, which may be nil.
-func linksTo(object Object) (keys [][]byte) {
+func linksTo(object Object) map[string]bool {
+	keys := map[string]bool{}
 	add := func(kind linkKind, from types.OID, name string) {
-		keys = append(keys, append(linkPrefix(kind, from, name), idKey(object.Identity().ID)...))
+		keys[string(append(linkPrefix(kind, from, name), idKey(object.Identity().ID)...))] = true
 	}
 	switch o := object.(type) {
 	case *Index:
@@ -54,21 +55,25 @@ func linksTo(object Object) (keys [][]byte) {
 }
 
 // relinked returns the links as they are once one object has taken the place of another. Either may be nil.
-func (c *Catalog) relinked(old, object Object) *iradix.Tree[Object] {
-	links := c.byLink
-	for _, key := range linksTo(old) {
-		links, _, _ = links.Delete(key)
+func (c *Catalog) relinked(old, object Object) *iradix.Tree[types.OID] {
+	links, before, after := c.byLink, linksTo(old), linksTo(object)
+	for key := range before {
+		if !after[key] {
+			links, _, _ = links.Delete([]byte(key))
+		}
 	}
-	for _, key := range linksTo(object) {
-		links, _, _ = links.Insert(key, object)
+	for key := range after {
+		if !before[key] {
+			links, _, _ = links.Insert([]byte(key), object.Identity().ID)
+		}
 	}
 	return links
 }
 
 // linked returns the objects that links lead to, in the order of their IDs.
 func linked[T Object](c *Catalog, kind linkKind, from types.OID, name string) (objects []T) {
-	c.byLink.Root().WalkPrefix(linkPrefix(kind, from, name), func(_ []byte, object Object) (stop bool) {
-		objects = append(objects, object.(T))
+	c.byLink.Root().WalkPrefix(linkPrefix(kind, from, name), func(_ []byte, id types.OID) (stop bool) {
+		objects = append(objects, c.Object(id).(T))
 		return false
 	})
 	return objects
