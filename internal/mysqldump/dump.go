@@ -9,6 +9,7 @@ package mysqldump
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -86,7 +87,7 @@ func Load(db Database, in io.Reader, options Options) (*Report, error) {
 	}
 	if err != nil {
 		located := *pgerr.From(err)
-		located.Message, located.Position = pgerr.New(located.Code, "line %d: %s", d.line, located.Message).Message, 0
+		located.Message, located.Position = fmt.Sprintf("line %d: %s", d.line, located.Message), 0
 		return nil, &located
 	}
 	return d.report(), nil
@@ -140,8 +141,10 @@ func (d *dump) run(h *head) error {
 		return d.setSequence(ts)
 	case h.versioned && ts.at(0).isAny("select", "prepare", "execute", "deallocate"):
 		// Percona's dumps tune the server's loading in this way.
-	case ts.at(0).isAny("grant", "revoke"), ts.accept("alter", "user"):
-		d.notes.add(accounts, "%s", keywords(h.tokens, 1))
+	case ts.at(0).isAny("grant", "revoke"):
+		d.notes.add(accounts, "%s", keywords(ts, 1))
+	case ts.accept("alter", "user"):
+		d.notes.add(accounts, "ALTER USER")
 	case ts.at(0).isAny("change", "start", "stop", "reset", "install", "select", "show"):
 		d.notes.add(otherStatements, "%s", keywords(ts, 2))
 	case ts.at(0).isAny("insert", "replace"):
@@ -204,7 +207,7 @@ func (d *dump) create(ts tokens, versioned bool) error {
 
 // drop drops only what the dump itself has made. The user's tables give way in createTable, if at all.
 func (d *dump) drop(ts tokens) error {
-	if ts.at(0).isAny("index") {
+	if ts.at(0).is("index") {
 		return pgerr.Unsupported("DROP INDEX in a dump")
 	}
 	if !ts.accept("table") && !ts.accept("tables") {

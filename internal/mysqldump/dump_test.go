@@ -90,8 +90,11 @@ var loadCases = map[string]loadCase{
 	},
 	"ranges of an expression": {
 		dump: `create table t (d date) partition by range (year(d) * 100 + month(d)) (partition a values less than (202402), partition b values less than (202403));
-			insert into t values (null), ('2024-01-31'), ('2024-02-01');`,
-		then: []string{"select tableoid::regclass from t order by d nulls first", "t_a; t_a; t_b", "insert into t values ('2024-03-01')", "23514"},
+			insert into t values (null), ('2024-01-31'), ('2024-02-01');
+			create table u (d datetime primary key) partition by range (to_seconds(d)) (partition a values less than (63426721412), partition b values less than maxvalue);
+			insert into u values ('2009-11-29 13:43:31'), ('2009-11-29 13:43:32');`,
+		then: []string{"select tableoid::regclass from u order by d", "u_a; u_b",
+			"select tableoid::regclass from t order by d nulls first", "t_a; t_a; t_b", "insert into t values ('2024-03-01')", "23514"},
 	},
 	"expressions": {
 		dump: `create table t (a tinyint, s varchar(9), d date, q int as (a div 0), w int as (a * a * a), m int as (greatest(a, null)), odd int as (a % 2 = 1),
@@ -210,6 +213,9 @@ func TestReplaceItself(t *testing.T) {
 		t.Errorf("got %s\nwant %s", after, before)
 	}
 	compareRows(t, db, "public", printedRows(t))
+	if _, err := db.load(t, strings.NewReader("insert into empty values (1);"), Options{Replace: true}, "COMMIT"); !pgerr.Is(err, pgerr.InvalidParameterValue) {
+		t.Errorf("rows with no definition replaced a table: %v", err)
+	}
 }
 
 func TestNotesDoNotFlood(t *testing.T) {

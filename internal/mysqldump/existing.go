@@ -41,6 +41,10 @@ func (d *dump) tableForRows(source sourceName) (*table, error) {
 		return nil, pgerr.New(pgerr.UndefinedTable, "table %s does not exist, and the dump does not create it", t).
 			WithHint("Import the dump of its definition first.")
 	}
+	if d.options.Replace {
+		return nil, pgerr.New(pgerr.InvalidParameterValue, "table %s cannot be replaced, since the dump lacks its definition", t).
+			WithHint("Leave out --replace to add the rows to it.")
+	}
 	if err := d.readColumns(t); err != nil {
 		return nil, err
 	}
@@ -112,11 +116,12 @@ func (d *dump) restoreForeignKeys() error {
 	return nil
 }
 
+const replaceHint = "Give --replace to have the dump's tables take the place of yours, or --schema to load them beside yours."
+
 // dropExisting makes way for a table of the dump, if the user has asked for that.
 func (d *dump) dropExisting(t *table) error {
 	if !d.options.Replace {
-		return pgerr.New(pgerr.DuplicateTable, "table %s already exists", t).
-			WithHint("Give --replace to have the dump's tables take the place of yours, or --schema to load them beside yours.")
+		return pgerr.New(pgerr.DuplicateTable, "table %s already exists", t).WithHint(replaceHint)
 	}
 	if err := d.suspendForeignKeys("confrelid = " + t.regclass()); err != nil {
 		return err

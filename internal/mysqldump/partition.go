@@ -127,6 +127,7 @@ func timeBound(unixSeconds int64) string {
 var rising = map[string]func(int64) string{
 	"year":           func(year int64) string { return fmt.Sprintf("'%04d-01-01'", year) },
 	"to_days":        func(day int64) string { return timeBound((day - unixDay) * daySeconds) },
+	"to_seconds":     func(second int64) string { return timeBound(second - unixDay*daySeconds) },
 	"unix_timestamp": timeBound,
 }
 

@@ -35,8 +35,7 @@ func (d *dump) createSequence(ts tokens) error {
 	name, verb, options := in.claimed.claim(source.name), "CREATE", ""
 	if in.existing[name] {
 		if !d.options.Replace {
-			return pgerr.New(pgerr.DuplicateTable, "sequence %s already exists", in.shown(name)).
-				WithHint("Give --replace to have the dump's tables take the place of yours, or --schema to load them beside yours.")
+			return pgerr.New(pgerr.DuplicateTable, "sequence %s already exists", in.shown(name)).WithHint(replaceHint)
 		}
 		// A table that is yet to be replaced may depend on it.
 		verb, options = "ALTER", " RESTART"
