@@ -231,6 +231,8 @@ func FuzzScanner(f *testing.F) {
 	for dump := range refusals {
 		f.Add(dump)
 	}
+	f.Add(strings.Repeat("x", 2*maxWordBytes))
+	f.Add(strings.Repeat("4", 2*maxWordBytes))
 	f.Add("1e+ 1.e5x 0x 0b2 x'a' b'' /*!1 /* */ */ `a``b` \"\\\" @@a.b --\n#")
 	f.Fuzz(func(t *testing.T, dump string) {
 		scanAll := func(in io.Reader) string {

@@ -84,7 +84,7 @@ func (s *scanner) fill(n int) bool {
 		read, err := s.in.Read(s.storage[kept:])
 		s.window = s.storage[:kept+read]
 		if s.atEnd = err != nil; s.atEnd && !errors.Is(err, io.EOF) {
-			s.fail(err)
+			s.err = err
 		}
 	}
 	return len(s.window) >= n
@@ -122,6 +122,13 @@ func isWordByte(b byte) bool {
 }
 
 func (s *scanner) next() tokenKind {
+	if kind := s.token(); s.err == nil {
+		return kind
+	}
+	return endOfFile
+}
+
+func (s *scanner) token() tokenKind {
 	s.value = s.value[:0]
 	if !s.skipBlanks() {
 		return endOfFile
@@ -161,8 +168,6 @@ func (s *scanner) next() tokenKind {
 		return variable
 	case b < ' ':
 		return s.fail(damaged(b))
-	case !s.has(1):
-		return endOfFile
 	}
 	s.take(1)
 	return symbol
@@ -170,6 +175,10 @@ func (s *scanner) next() tokenKind {
 
 func damaged(b byte) error {
 	return pgerr.New(pgerr.BadCopyFileFormat, "the dump is damaged: unexpected byte 0x%02x", b)
+}
+
+func tooLong(limit int) error {
+	return pgerr.New(pgerr.ProgramLimitExceeded, "a word or number is longer than %d bytes", limit)
 }
 
 func cutShort(where string) error {
@@ -195,7 +204,7 @@ func (s *scanner) skipBlanks() bool {
 		case b == '/' && s.accept("/*"):
 			s.comment()
 		default:
-			return s.has(1)
+			return true
 		}
 	}
 	return false
@@ -242,7 +251,7 @@ func (s *scanner) takeWord(limit int) {
 		}
 		switch {
 		case len(s.value)+n > limit:
-			s.fail(pgerr.New(pgerr.ProgramLimitExceeded, "a word or number is longer than %d bytes", limit))
+			s.fail(tooLong(limit))
 		case n > 0:
 			s.take(n)
 		case s.at(s.delimiter) || !isWordByte(s.peek(0)):
@@ -254,12 +263,14 @@ func (s *scanner) takeWord(limit int) {
 }
 
 func (s *scanner) takeDigits() {
-	for len(s.value) <= maxWordBytes && s.has(1) {
+	for s.has(1) {
 		n := 0
 		for n < len(s.window) && isDigit(s.window[n]) {
 			n++
 		}
-		if s.take(n); len(s.window) > 0 {
+		if s.take(n); len(s.value) > maxWordBytes {
+			s.fail(tooLong(maxWordBytes))
+		} else if len(s.window) > 0 {
 			return
 		}
 	}
@@ -271,7 +282,7 @@ func (s *scanner) number() tokenKind {
 		s.takeDigits()
 	}
 	if s.peek(0)|0x20 == 'e' {
-		if sign := s.peek(1); (isDigit(sign) || ((sign == '+' || sign == '-') && isDigit(s.peek(2)))) && s.has(2) {
+		if sign := s.peek(1); isDigit(sign) || ((sign == '+' || sign == '-') && isDigit(s.peek(2))) {
 			s.take(2)
 			s.takeDigits()
 		}
@@ -335,9 +346,7 @@ func (s *scanner) quoted(kind tokenKind, escapes bool) tokenKind {
 		case b == 0 && escapes && s.at(string(make([]byte, zeroRun))):
 			return s.fail(damaged(0))
 		}
-		if s.has(1) {
-			s.take(1)
-		}
+		s.take(1)
 	}
 	s.line = start
 	return s.fail(cutShort("inside quotes that open on this line"))
