@@ -38,6 +38,13 @@ func TestEqualKeysShareAFolderUnderAnySettings(t *testing.T) {
 	}
 }
 
+func TestEmptyKeyIsNotNull(t *testing.T) {
+	c := serve(t)
+	c.run(`copy (select * from (values ('', 1), (null, 2), ('a', 3)) t (k, v)) to 'x' (format parquet, partition_by (k))`)
+	same(t, "rows that DuckDB reads", c.duckdb("select v, k = '', k is null from 'x/*/*.parquet' where v < 3 order by v"), "1|true|false", "2|NULL|true")
+	c.run(`select v, k = '' is true, k is null from read_parquet('x') order by v`, "1|t|f", "2|f|t", "3|f|f")
+}
+
 func TestNamesOfKeysAreEscaped(t *testing.T) {
 	c := serve(t)
 	c.run(`copy (select 1 as "../a", null::int as "b=c", 3 as v) to 'x' (format parquet, partition_by ("../a", "b=c"))`)
@@ -87,7 +94,6 @@ func TestRefusals(t *testing.T) {
 		"s to 'x' (format parquet)":                                               "42809",
 		"(select) to 'x' (format parquet)":                                        "42P16",
 		`(select 1 a, 2 "A") to 'x' (format parquet)`:                             "42701",
-		"(select '' k, 1 v) to 'x' (format parquet, partition_by k)":              "22023",
 		"(select repeat('/', 85) k, 1 v) to 'x' (format parquet, partition_by k)": "54000",
 		"(select interval '1' k, 1 v) to 'x' (format parquet, partition_by k)":    "0A000",
 		"(select '1'::jsonb k, 1 v) to 'x' (format parquet, partition_by k)":      "0A000",

@@ -149,7 +149,7 @@ func TestBackupStaysInTheFolderThatIsOpen(t *testing.T) {
 	closed.fails(closed.Query("backup to "+parser.QuoteLiteral(outside)), pgerr.InsufficientPrivilege)
 
 	c := connect(t, openEngine(t, Config{DataDir: t.TempDir(), Files: fileformat.Within(files)}))
-	for _, path := range []string{outside, "../" + filepath.Base(outside), "link", "link/copy", "missing/copy"} {
+	for _, path := range []string{outside, "../" + filepath.Base(outside), "link", "link/copy"} {
 		c.fails(c.Query("backup to "+parser.QuoteLiteral(path)), pgerr.InsufficientPrivilege)
 	}
 	c.run("create table t as select 1 as a")

@@ -42,7 +42,7 @@ func (f *Files) Check() error {
 	return nil
 }
 
-// Place returns the path that a name stands for once links are followed. It need not exist, but its parent must.
+// Place returns the path that a name stands for once links are followed. It need not exist.
 func (f *Files) Place(name string) (string, error) {
 	root, relative, err := f.resolve(name)
 	return filepath.Join(root, relative), err
@@ -70,20 +70,20 @@ func (f *Files) resolve(name string) (root, relative string, err error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(root, path)
 	}
-	// One message for a missing parent and for a place outside tells a client nothing of what is there.
+	// One message for a broken link and for a place outside tells a client nothing of what is there.
 	if path, err = followLinks(path); err == nil {
 		if relative, err = filepath.Rel(root, path); err == nil && filepath.IsLocal(relative) {
 			return root, relative, nil
 		}
 	}
-	return "", "", pgerr.New(pgerr.InsufficientPrivilege, `path "%s" is not in an existing folder under that of --files`, name)
+	return "", "", pgerr.New(pgerr.InsufficientPrivilege, `path "%s" is not under the folder of --files`, name)
 }
 
 func followLinks(path string) (string, error) {
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return filepath.EvalSymlinks(path)
 	}
-	parent, err := filepath.EvalSymlinks(filepath.Dir(path))
+	parent, err := followLinks(filepath.Dir(path))
 	return filepath.Join(parent, filepath.Base(path)), err
 }
 

@@ -70,7 +70,7 @@ func TestConfinement(t *testing.T) {
 		t.Fatal(err)
 	}
 	for pattern, want := range map[string]string{
-		"near": "near", "far": "far", "out/../a": "out/../a", "pipe": "42809",
+		"near": "near", "far": "far", "out/../a": "out/../a", "pipe": "42809", "nowhere/a": "58P01", "nowhere/*": "58P01", "up/nowhere/a": "42501",
 		"../secret": "42501", "../missing": "42501", top + "/secret": "42501", "../open-too/b": "42501", "../*": "42501", "../nowhere/*": "42501",
 		"out/file": "42501", "out": "42501", "out/*": "42501", "up/secret": "42501", "up/s*": "42501", "u*/secret": "42501", "dangling": "42501",
 	} {

@@ -33,7 +33,7 @@ func FuzzFolderName(f *testing.F) {
 		}
 		name, err := folderName(newNode(key, types.Text), types.TextValue(value), types.DefaultEnv())
 		if err != nil {
-			if value != "" && 3*(len(key)+len(value)) < maxNameBytes {
+			if 3*(len(key)+len(value)) < maxNameBytes {
 				t.Fatal(err)
 			}
 			return

@@ -36,11 +36,6 @@ func folderName(key *node, value types.Value, env *types.Env) (string, error) {
 		return name + nullFolder, nil
 	}
 	text := key.keyText(value, env)
-	if text == "" {
-		return "", pgerr.New(pgerr.InvalidParameterValue, `cannot partition by an empty string in column "%s"`, key.name).
-			WithDetail("Spark cannot read a folder whose name has no value.").
-			WithHint("Export a query that replaces it, as nullif(column, '') does.")
-	}
 	if name += escape(text, wouldBeMisread(key.t, text)); len(name) > maxNameBytes {
 		return "", pgerr.New(pgerr.ProgramLimitExceeded, `a value of column "%s" is too long to partition by`, key.name).
 			WithDetail("Its folder's name would have %d bytes, and may have at most %d.", len(name), maxNameBytes)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"qserver/internal/fileformat"
 	"qserver/internal/pgerr"
@@ -26,7 +27,8 @@ type fileTree struct {
 	folders []string
 	files   int
 	// output is nil between files.
-	output *fileformat.Output
+	output      *fileformat.Output
+	hasEmptyKey bool
 }
 
 func (t *fileTree) add(batch *vector.Batch) error {
@@ -57,6 +59,12 @@ func (t *fileTree) beginPartition(row int) error {
 		var err error
 		if folders[level], err = folderName(t.nodes[key], t.columns[level].Value(row), t.env); err != nil {
 			return err
+		}
+		if !t.hasEmptyKey && strings.HasSuffix(folders[level], "=") {
+			// Hive's way is to write it as NULL, which no reader could undo.
+			t.hasEmptyKey = true
+			t.Notify(pgerr.Notice(pgerr.SeverityWarning, pgerr.Warning, `column "%s" has an empty string, whose folder Spark cannot read`, t.nodes[key].name).
+				WithHint("For Spark, export a query that replaces it, as nullif(column, '') does."))
 		}
 	}
 	if length := len(path.Join(folders...)); length > maxPathBytes {
