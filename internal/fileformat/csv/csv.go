@@ -85,12 +85,12 @@ func (c choice[T]) or(guess T) T {
 // settings are the options of one call.
 type settings struct {
 	fileformat.Options
-	encoding                                      textfile.Encoding
-	delimiter, quote, escape, comment             choice[byte]
-	header, trim, quotedNulls                     choice[bool]
-	headerRows, skip, skipFooter, sampleRows      choice[int]
-	null                                          choice[string]
-	keepCase, keepBlank, padNulls, allText, union bool
+	encoding                                 textfile.Encoding
+	delimiter, quote, escape, comment        choice[byte]
+	header, trim, quotedNulls, keepBlank     choice[bool]
+	headerRows, skip, skipFooter, sampleRows choice[int]
+	null                                     choice[string]
+	keepCase, padNulls, allText, union       bool
 	// notation has what the options say of all columns.
 	notation notation
 }
@@ -152,7 +152,7 @@ func readSettings(options fileformat.Options) (*settings, error) {
 		escape: r.character(escapeOption), comment: r.character(commentOption),
 		header: r.flag(headerOption), trim: r.flag(trimOption), quotedNulls: r.flag(quotedNullsOption),
 		headerRows: r.count(headerRowsOption), skip: r.count(skipOption), skipFooter: r.count(skipFooterOption),
-		keepCase: r.flag(keepCaseOption).value, keepBlank: r.flag(keepBlankOption).value, padNulls: r.flag(nullPaddingOption).value,
+		keepCase: r.flag(keepCaseOption).value, keepBlank: r.flag(keepBlankOption), padNulls: r.flag(nullPaddingOption).value,
 		allText: r.flag(allTextOption).value, union: r.flag(unionOption).value,
 		notation: notation{
 			decimal:   oneOf(r, decimalOption, "a point or a comma", map[string]byte{".": '.', ",": ','}, unknownMark),

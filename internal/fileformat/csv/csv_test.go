@@ -35,9 +35,11 @@ func TestDialects(t *testing.T) {
 		{"a,b\n~x,y~,1\n", "quote=~", "a text|b int8\nx,y|1"},
 		{"a,b\n1,2\n# \"note,\"x\n3,4\n", "comment=#", "a int8|b int8\n1|2\n3|4"},
 		{"a,b\n x ,1\n", "trim_spaces=false", "a text|b int8\n x |1"},
+		{"a\n1\n\n3\n\n", "", "a int8\n1\n∅\n3"},
+		{"a\n1\n\n3\n\n", "keep_blank_rows=false", "a int8\n1\n3"},
 		{"a,b\n1,2\n,\n\n", "keep_blank_rows=true", "a int8|b int8\n1|2\n∅|∅\n∅|∅"},
 
-		{"temp\n21.500\n\n22.125\n", "", "temp numeric\n21.500\n22.125"},
+		{"temp\n21.500\n\n22.125\n", "", "temp numeric\n21.500\n∅\n22.125"},
 		{"temp\n21,5\n22,3\n", "", "temp numeric\n21.5\n22.3"},
 		{"Report\n\ntemp\n21,5\n22\n", "", "temp numeric\n21.5\n22"},
 		{"name\nSmith, John\nDoe, Jane\n", "", "name text\nSmith, John\nDoe, Jane"},

@@ -177,7 +177,7 @@ func (h *head) layout(block *textfile.Block, first int, expected expectation) (*
 		if h.contrast(first).isSureHeader() && len(top.cells) > 1 {
 			l.header = string(bytes.TrimRight(block.Data[top.start:top.end], "\r\n"))
 		}
-	} else if h.keepBlank && top.followsGap && first == 0 {
+	} else if h.keepBlank.value && top.followsGap && first == 0 {
 		l.skipBytes, _ = h.preamble(block.Data)
 	}
 	counts := map[int]int{}

@@ -54,7 +54,7 @@ func (r *records) next() (bool, error) {
 		}
 		if first := r.fields[0]; first.start == first.end || !isVisibleASCII(r.data[first.start]) {
 			if r.isBlank() {
-				if afterGap = true; !r.keepBlank {
+				if afterGap = true; !r.keepBlank.or(r.isLoneNull()) {
 					continue
 				}
 				r.fields = r.fields[:0]
@@ -95,6 +95,11 @@ func (r *records) isFilled(f field) bool { return f.start < f.end && r.value(f) 
 func (r *records) isBlank() bool {
 	quotesAreValues := !r.file.quotedNulls || r.width == 1
 	return !slices.ContainsFunc(r.fields, func(f field) bool { return r.isFilled(f) || (f.isQuoted() && quotesAreValues) })
+}
+
+// isLoneNull reports whether a blank row is how a file of one column spells NULL, as COPY does. Those at its end are not.
+func (r *records) isLoneNull() bool {
+	return r.file.width == 1 && (!r.block.Last || len(bytes.TrimSpace(r.data[r.at:])) > 0)
 }
 
 // isHeader reports whether a row repeats the header, as where files were joined.
