@@ -112,7 +112,7 @@ func (p *place) export(query, name, options string) string {
 func gzipped(content string) string {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	io.WriteString(w, content)
+	_, _ = io.WriteString(w, content) // A buffer takes all.
 	w.Close()
 	return packed.String()
 }
@@ -313,7 +313,7 @@ func TestInterrupt(t *testing.T) {
 			data, sink := io.Pipe()
 			go func() {
 				// The pipe stays open, as that of a writer which hangs.
-				io.WriteString(sink, start)
+				_, _ = io.WriteString(sink, start) // If it fails, so has the import.
 				interrupt()
 			}()
 			if got, want := p.run(ctx, Options{Table: table, Stdin: data}, "-"), "error: standard input was not loaded: interrupted"; got != want {

@@ -169,7 +169,7 @@ func (p *partitioner) chooseKey(method string) error {
 }
 
 func (p *partitioner) create(name, bounds string) {
-	p.statements = append(p.statements, p.table.partition(name, bounds))
+	p.statements = append(p.statements, p.partition(name, bounds))
 }
 
 // partition returns the statement that creates one, under the name by which PARTITION (name) finds it.
