@@ -97,14 +97,11 @@ func (t *tableBuffers) newRowBuffer(relation *catalog.Relation) *buffer {
 func (tx *Transaction) bufferRows(relation *catalog.Relation, rows *vector.Batch) {
 	t := tx.buffers.of(relation.ID)
 	for start := 0; start < rows.Rows; {
-		w := tx.writes.tables.get(relation.ID)
 		if t.rows == nil {
 			t.rows = t.newRowBuffer(relation)
-			t.rows.first = provisional + w.appended
+			t.rows.first = provisional + tx.writes.tables.get(relation.ID).appended
 		}
 		end := min(rows.Rows, start+tx.store.limits.Rows-t.rows.values.Rows)
-		w.appended += int64(end - start)
-		tx.writes.tables.set(relation.ID, w)
 		tx.fill(&t.rows, sliceOf(rows, start, end))
 		start = end
 	}
@@ -188,6 +185,11 @@ func (tx *Transaction) startFlush(place **buffer) {
 	}
 	f := &flush{buffer: *place}
 	*place, tx.buffers.bytes = nil, tx.buffers.bytes-f.bytes
+	if f.ids == nil {
+		w := tx.writes.tables.get(f.relation.ID)
+		w.appended += int64(f.values.Rows)
+		tx.writes.tables.set(f.relation.ID, w)
+	}
 	tx.finishFlushes(min(runtime.GOMAXPROCS(0), maxFlushes) - 1)
 	tx.buffers.flushes = append(tx.buffers.flushes, f)
 	if !tx.store.limits.DeservesFile(f.values.Rows, f.bytes) {

@@ -73,7 +73,8 @@ type writes struct {
 const provisional = 1 << 62
 
 type tableWrites struct {
-	layer    table.Layer
+	layer table.Layer
+	// appended counts the rows that have left their buffer.
 	appended int64
 	// replaced says that the committed rows are gone, and truncated that older snapshots lose them too.
 	replaced, truncated bool
