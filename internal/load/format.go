@@ -30,6 +30,7 @@ const (
 	encodingOption  = "encoding"
 	delimiterOption = "delimiter"
 	headerOption    = "header"
+	trimOption      = "trim_spaces"
 	allTextOption   = "all_text"
 )
 

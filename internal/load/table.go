@@ -169,6 +169,10 @@ func (t *tableLoad) append() (int64, error) {
 		names, values = append(names, quote(column.name)), append(values, value+"::"+column.baseType)
 	}
 	t.options[fileformat.TypesOption] = strings.Join(definitions, ", ")
+	// Stray spaces go as they do when the table is created, though its types count as chosen.
+	if _, given := t.options[trimOption]; !given && t.in.takes(trimOption) {
+		t.options[trimOption] = "true"
+	}
 	query := "SELECT " + strings.Join(values, ", ") + " FROM " + t.source(t.options)
 	target := t.table + " (" + strings.Join(names, ", ") + ")"
 	if t.server != nil {
