@@ -392,3 +392,8 @@ select attname from pg_attribute where attrelid in ('t'::regclass, 'moods'::regc
 --> s
 --> two
 --> list
+select pg_typeof(('{1,2}'::couple)[1:1]), ('{1,2}'::couple)[1:1]::couple;
+--! 23514 value for domain couple violates check constraint "couple_check"
+select pg_typeof(('{1,2}'::couple)[1:1]);
+--: pg_typeof 2206
+--> integer[]

@@ -178,7 +178,7 @@ create table tree (id int, parent int);
 --= CREATE TABLE
 insert into tree values (1, null), (2, 1), (3, 1), (4, 2);
 --= INSERT 0 4
-create function subtree(root int) returns setof int language sql as 'select root union all select s from tree, subtree(id) s where parent = root';
+create function subtree(root int) returns setof int language sql as 'select root union all select s from (select id from tree where parent = root) child, subtree(id) s';
 --= CREATE FUNCTION
 select subtree(1) order by 1;
 --: subtree int4

@@ -47,6 +47,6 @@ explain (costs off) select n from words where lower(word) = 'a';
 --> Seq Scan on words_a words
 -->   Filter: (lower((word)::text) = 'a'::text)
 --@ spec
-explain (costs off) select n from words where lower(word) = 'b' and n % 10 = 7;
+explain (costs off) select n from words where lower(word) = 'b' and n % '10'::bigint = 7;
 --> Seq Scan on words_b_high words
 -->   Filter: ((lower((word)::text) = 'b'::text) AND ((n % '10'::bigint) = 7))

@@ -101,7 +101,7 @@ func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Ex
 	call := &plan.Call{Function: construct.Subscript, Args: []plan.Expr{array.Expr}, DataType: t.Elem}
 	isSlice := slices.ContainsFunc(steps, func(step *pg.Node) bool { return step.GetAIndices().IsSlice })
 	if isSlice {
-		call.Function, call.DataType = construct.Slice, t
+		call.Function, call.DataType = construct.Slice, beneathDomains(t)
 		if t.IsVector() {
 			call.DataType = types.ArrayOf(t.Elem)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
+	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 )
@@ -159,6 +160,7 @@ func (g *grouper) groupRows(input plan.Node) (plan.Node, error) {
 	for i, column := range computedKeys {
 		keys[i] = column
 	}
+	input = g.computeVolatileArguments(input)
 	with := &plan.With{ID: g.newSharedID(), Name: "grouping_input", Definition: plan.Arm{Input: input, From: input.Columns()}}
 	all := &plan.Append{Output: slices.Clone(g.keyColumns)}
 	for _, use := range k.scope.aggregates {
@@ -177,6 +179,40 @@ func (g *grouper) groupRows(input plan.Node) (plan.Node, error) {
 	}
 	with.Input = all
 	return with, nil
+}
+
+// computeVolatileArguments computes the aggregates' volatile arguments and filters once for each row, and not again for each grouping set.
+func (g *grouper) computeVolatileArguments(input plan.Node) plan.Node {
+	for i := range g.block.scope.aggregates {
+		call := &g.block.scope.aggregates[i].AggregateCall
+		var computed []plan.Assignment
+		compute := func(slot *plan.Expr, condition plan.Expr) {
+			if plan.VolatilityOf(*slot) != function.Volatile {
+				return
+			}
+			value := *slot
+			if condition != nil {
+				value = onlyIf(plan.CloneExpr(condition, &g.columns), value)
+			}
+			// ORDER BY may repeat an argument.
+			same := slices.IndexFunc(computed, func(other plan.Assignment) bool { return plan.Equal(other.Value, value) })
+			if same < 0 {
+				same, computed = len(computed), append(computed, plan.Assignment{Column: g.columns.New("", value.Type()), Value: value})
+			}
+			*slot = computed[same].Column
+		}
+		compute(&call.Filter, nil)
+		input, computed = extended(input, computed), nil
+		call.Args, call.OrderBy = slices.Clone(call.Args), slices.Clone(call.OrderBy)
+		for arg := directArguments(call.Function, len(call.Args)); arg < len(call.Args); arg++ {
+			compute(&call.Args[arg], call.Filter)
+		}
+		for key := range call.OrderBy {
+			compute(&call.OrderBy[key].Value, call.Filter)
+		}
+		input = extended(input, computed)
+	}
+	return input
 }
 
 func (g *grouper) groupBySet(input plan.Node, set groupingSet, keys []plan.Expr) plan.Node {

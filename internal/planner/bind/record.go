@@ -5,6 +5,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/function"
 	"qserver/internal/function/construct"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -127,7 +128,16 @@ func (b *Binder) compareFields(name string, left, right []operand, at int32) (pl
 func (b *Binder) firstUnequalDecides(pairs []plan.Expr) plan.Expr {
 	last := len(pairs) - 1
 	ordered := &plan.Case{Else: pairs[last], DataType: types.Bool}
-	for _, pair := range pairs[:last] {
+	for i, pair := range pairs[:last] {
+		if compare := pair.(*plan.Compare); plan.VolatilityOf(pair) == function.Volatile {
+			// The sides are read twice, and must be computed once.
+			left, right := b.columns.New("", compare.Left.Type()), b.columns.New("", compare.Right.Type())
+			rest := b.firstUnequalDecides(slices.Concat([]plan.Expr{&plan.Compare{Op: compare.Op, Left: left, Right: right}}, pairs[i+1:]))
+			if ordered.Else = (&plan.Let{Column: left, Value: compare.Left, Body: &plan.Let{Column: right, Value: compare.Right, Body: rest}}); i == 0 {
+				return ordered.Else
+			}
+			break
+		}
 		again := plan.CloneExpr(pair, &b.columns).(*plan.Compare)
 		equal := &plan.Compare{Op: types.Equal, Left: again.Left, Right: again.Right}
 		decides := &plan.Compare{Op: types.Distinct, Left: equal, Right: plan.BoolConst(true)}

@@ -5,6 +5,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -128,7 +129,7 @@ func (b *Binder) build(k *block, mode unknowns) (*query, error) {
 		gapFill.Input = sorted(node, ascending(append(slices.Clip(gapFill.Keys), gapFill.Bucket)...))
 		node, k.ordered = gapFill, true
 	}
-	node = b.project(k, node, outputs)
+	node, postponed := b.project(k, node, outputs)
 	if fill != nil {
 		if node, err = b.fill(fill, k, node); err != nil {
 			return nil, err
@@ -138,9 +139,14 @@ func (b *Binder) build(k *block, mode unknowns) (*query, error) {
 	if node, err = b.lock(k, b.deduplicateAndSort(k, node, order)); err != nil {
 		return nil, err
 	}
+	if k.stmt.LimitOffset != nil {
+		// The rows that OFFSET skips are computed too.
+		node, postponed = extended(node, postponed), nil
+	}
 	if node, err = b.limit(node, k.stmt, order, k.scope); err != nil {
 		return nil, err
 	}
+	node = extended(node, postponed)
 	q := &query{node: node, outputs: outputs, ordered: k.ordered}
 	for i := range outputs {
 		outputs[i].column = k.targets[i].column()
@@ -178,8 +184,21 @@ func (b *Binder) inheritOrigin(column, source *plan.Column) {
 	}
 }
 
-// project computes the targets, each of which then is the column that holds it.
-func (b *Binder) project(k *block, input plan.Node, outputs []output) plan.Node {
+// waitsForSort reports whether a target is computed only once the rows are in order, as a volatile one
+// is unless they are sorted by it. So nextval numbers them in that order.
+func (b *Binder) waitsForSort(k *block, t *target) bool {
+	// As in PostgreSQL, the calls in a subquery do not count.
+	isVolatile := func(e plan.Expr) bool {
+		call, ok := e.(*plan.Call)
+		return ok && call.Function.Volatility == function.Volatile
+	}
+	return len(k.orderBy) > 0 && len(k.stmt.DistinctClause) == 0 && b.statement.Fill(k.stmt) == nil && plan.Contains(t.Expr, isVolatile) &&
+		!slices.ContainsFunc(k.orderBy, func(o ordering) bool { return o.target == t })
+}
+
+// project computes the targets, each of which then is the column that holds it. For those that
+// wait for the sort it only keeps what they read, and returns their assignments.
+func (b *Binder) project(k *block, input plan.Node, outputs []output) (_ plan.Node, postponed []plan.Assignment) {
 	exprs := make([]*plan.Expr, len(k.targets))
 	for i, t := range k.targets {
 		exprs[i] = &t.Expr
@@ -192,10 +211,21 @@ func (b *Binder) project(k *block, input plan.Node, outputs []output) plan.Node 
 		} else {
 			column = b.columns.New("", t.Type())
 		}
-		project.Assignments = append(project.Assignments, plan.Assignment{Column: column, Value: t.Expr})
+		if assignment := (plan.Assignment{Column: column, Value: t.Expr}); b.waitsForSort(k, t) {
+			postponed = append(postponed, assignment)
+		} else {
+			project.Assignments = append(project.Assignments, assignment)
+		}
 		t.Expr = column
 	}
-	return project
+	for _, assignment := range postponed {
+		for _, read := range plan.FreeColumns(assignment.Value) {
+			if slices.Contains(project.Input.Columns(), read) && !slices.Contains(project.Columns(), read) {
+				project.Assignments = append(project.Assignments, plan.Assignment{Column: read, Value: read})
+			}
+		}
+	}
+	return project, postponed
 }
 
 // column returns the column of a target that has been computed.

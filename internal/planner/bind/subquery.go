@@ -18,6 +18,10 @@ func (b *Binder) subquery(link *pg.SubLink, s *scope) (plan.Expr, error) {
 	}
 	switch link.SubLinkType {
 	case pg.SubLinkType_EXISTS_SUBLINK:
+		// The select list is not computed, even for its effects.
+		if list, ok := q.node.(*plan.Project); ok && plan.IsVolatile(list) {
+			q.node = list.Input
+		}
 		return &plan.Subquery{Kind: plan.ExistsSubquery, Query: q.node, DataType: types.Bool}, nil
 	case pg.SubLinkType_ANY_SUBLINK, pg.SubLinkType_ALL_SUBLINK:
 		return b.quantifiedSubquery(link, q, s)

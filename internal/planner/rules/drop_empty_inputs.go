@@ -6,7 +6,7 @@ import "qserver/internal/plan"
 //
 //	a JOIN (b WHERE false)   =>   no rows
 //
-// Clients send WHERE 1 = 0 to learn a query's columns. What writes is still run.
+// Clients send WHERE 1 = 0 to learn a query's columns. What writes is still run, but no volatile call beneath such a filter is made.
 func dropEmptyInputs(c *Context, root plan.Node) plan.Node {
 	return bottomUp(root, func(n plan.Node) plan.Node {
 		if union, ok := n.(*plan.Append); ok {
@@ -16,7 +16,7 @@ func dropEmptyInputs(c *Context, root plan.Node) plan.Node {
 				return &narrower
 			}
 		}
-		if givesNoRows(n) && !c.hasEffects(n) {
+		if _, isFilter := n.(*plan.Filter); givesNoRows(n) && (!c.hasEffects(n) || (isFilter && !writesOrLocks(n))) {
 			return &plan.Values{Output: n.Columns()}
 		}
 		return n

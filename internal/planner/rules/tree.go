@@ -161,9 +161,12 @@ func (c *Context) callsVolatile(n plan.Node) bool {
 // hasEffects reports whether running the tree beneath n may be seen other than
 // by its rows: it calls a volatile function, writes or locks.
 func (c *Context) hasEffects(n plan.Node) bool {
-	found := false
+	return writesOrLocks(n) || (c.has&volatiles != 0 && plan.IsVolatile(n))
+}
+
+func writesOrLocks(n plan.Node) (found bool) {
 	plan.Walk(n, func(n plan.Node) { found = found || !onlyReads(n) })
-	return found || (c.has&volatiles != 0 && plan.IsVolatile(n))
+	return found
 }
 
 // onlyReads gives the cautious answer for a node that the rules do not know, unless it is a source of rows.
