@@ -101,7 +101,7 @@ func (p *Partitions) needsSurvey() bool {
 // survey reads the part's partition to its end, and keeps it in a list that may
 // spill. It then readies a second reading, which knows what the first has found.
 func (p *Partitions) survey() error {
-	again := p.Window.Partitions(p.Rows.Shift, p.Room)
+	again := p.Partitions(p.Rows.Shift, p.Room)
 	for rows := p.part.rows; rows.Rows > 0; {
 		again.length += int64(rows.Rows)
 		if err := again.summarize(rows, func(r reach) bool { return r.whole }); err != nil {
