@@ -246,13 +246,18 @@ func (c *setCall) spreadRecords() {
 		}
 		rest := record
 		for _, column := range c.reshaped.Columns {
-			field := types.Null()
-			if rest != "" {
+			switch {
+			case rest == "":
+				column.SetNull(row)
+			case column.Type.Rep == types.RepBytes:
+				bytes, isNull, after := types.CutPackedBytes(rest)
+				end := len(record) - len(after)
+				if rest, column.Words[row] = after, vector.Subspan(span, end-len(bytes), end); isNull {
+					column.SetNull(row)
+				}
+			default:
+				var field types.Value
 				field, rest = types.CutPacked(rest)
-			}
-			if end := len(record) - len(rest); column.Type.Rep == types.RepBytes && !field.Null {
-				column.Words[row] = vector.Subspan(span, end-len(field.Bytes), end)
-			} else {
 				column.Set(row, field)
 			}
 		}

@@ -117,6 +117,9 @@ func viaTextKernel(call *Call) Kernel {
 			return nil
 		}
 	}
+	if from.Is(types.Text) || from.Is(types.Varchar) {
+		return fromTextKernel(to, call)
+	}
 	printed := vector.New(types.Text)
 	return func(args []*vector.Vector, out *vector.Vector) error {
 		for row := range out.Len() {
@@ -124,6 +127,31 @@ func viaTextKernel(call *Call) Kernel {
 			printed.Heap = from.AppendText(printed.Heap, args[0].Value(row), call.Env)
 			printed.EndText(0, 0)
 			value, err := to.ParseText(printed.Text(0), call.Env)
+			if err != nil {
+				return err
+			}
+			out.Set(row, value)
+		}
+		return nil
+	}
+}
+
+// fromTextKernel reads text where it lies, and the usual spellings of integers and times without a Value.
+func fromTextKernel(to *types.Type, call *Call) Kernel {
+	return func(args []*vector.Vector, out *vector.Vector) error {
+		var parseWord types.WordParser
+		if to.Rep == types.RepInt {
+			parseWord = to.WordParser(call.Env)
+		}
+		for row := range out.Len() {
+			text := args[0].Text(row)
+			if parseWord != nil {
+				if word, _, ok := parseWord(text); ok {
+					out.Words[row] = word
+					continue
+				}
+			}
+			value, err := to.ParseText(text, call.Env)
 			if err != nil {
 				return err
 			}

@@ -51,6 +51,24 @@ func CutPacked(data string) (v Value, rest string) {
 	return v, rest
 }
 
+// AppendPackedBytes is AppendPacked for a value of RepBytes that is not NULL. Loops use it
+// and CutPackedBytes because a Value is too large for registers, and stalls as it is copied.
+func AppendPackedBytes(dst []byte, bytes string) []byte {
+	if bytes == "" {
+		return append(dst, 0)
+	}
+	return append(binary.AppendVarint(append(dst, packedBytes), int64(len(bytes))), bytes...)
+}
+
+// CutPackedBytes is CutPacked for a value of RepBytes.
+func CutPackedBytes(data string) (bytes string, isNull bool, rest string) {
+	if data[0]&packedBytes == 0 {
+		return "", data[0]&packedNull != 0, data[1:]
+	}
+	length, rest := cutVarint(data[1:])
+	return rest[:length], false, rest[length:]
+}
+
 func cutVarint(data string) (int64, string) {
 	if first := int64(data[0]); first < 0x80 {
 		return first>>1 ^ -(first & 1), data[1:]

@@ -13,21 +13,21 @@ import (
 	"qserver/internal/types/jsontext"
 )
 
-// field returns the text of a checked value. It is good until the next call.
-func (s *scanner) field(member *wantedMember) types.Value {
+// appendField appends the text of a checked value, packed.
+func (s *scanner) appendField(dst []byte, member *wantedMember) []byte {
 	value := member.value
 	switch {
 	case member.isPlain:
-		return types.TextValue(value[1 : len(value)-1])
+		return types.AppendPackedBytes(dst, value[1:len(value)-1])
 	case value == "":
-		return types.Null()
+		return types.AppendPacked(dst, types.Null())
 	case isQuote(value[0]):
-		return s.unescape(value[1 : len(value)-1])
+		return types.AppendPacked(dst, s.unescape(value[1:len(value)-1]))
 	case isNatural(value):
-		return types.TextValue(value)
+		return types.AppendPackedBytes(dst, value)
 	}
 	s.buffer = appendCompact(s.buffer[:0], value)
-	return function.Borrowed(s.buffer)
+	return types.AppendPacked(dst, function.Borrowed(s.buffer))
 }
 
 func isNatural(value string) bool {

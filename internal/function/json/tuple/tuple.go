@@ -57,7 +57,7 @@ func newKernel(call *function.Call) function.Kernel {
 			}
 			start := len(out.Heap)
 			for i := range s.wanted {
-				out.Heap = types.AppendPacked(out.Heap, s.field(s.wanted[i].source))
+				out.Heap = s.appendField(out.Heap, s.wanted[i].source)
 			}
 			out.EndText(row, start)
 		}

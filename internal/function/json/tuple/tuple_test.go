@@ -32,7 +32,7 @@ func FuzzDocument(f *testing.F) {
 			return
 		}
 		for _, member := range s.wanted {
-			field := s.field(&member)
+			field, _ := types.CutPacked(string(s.appendField(nil, &member)))
 			if pgerr.CheckEncoding(field.Bytes) != nil || (!field.Null && !isQuote(member.value[0]) && !json.Valid([]byte(field.Bytes))) {
 				t.Fatalf("%q gives %q", text, field.Bytes)
 			}
