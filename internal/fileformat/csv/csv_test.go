@@ -114,6 +114,43 @@ func TestHeaders(t *testing.T) {
 	})
 }
 
+func TestWhatProgramsWrite(t *testing.T) {
+	expectAll(t, []example{
+		// R, psql's \copy, mysql -B, and files in which the same words are text.
+		{"\"\",\"name\"\n\"1\",\"a\"\n\"2\",NA\n\"3\",\"NA\"\n", "", "column1 int8|name text\n1|a\n2|∅\n3|NA"},
+		{"1\tAnn\n2\t\\N\n", "", "column1 int8|column2 text\n1|Ann\n2|∅"},
+		{"name\tn\nNULL\t1\nBob\tNULL\n", "", "name text|n int8\n∅|1\nBob|∅"},
+		{"name\tn\nNULL\t1\nBob\tNULL\n", "all_text=true", "name text|n text\nNULL|1\nBob|NULL"},
+		{"name,n\nNULL,1\nBob,\n", "", "name text|n int8\nNULL|1\nBob|∅"},
+		{"\"country\",\"n\"\nNA,NA\nDE,1\n", "", "country text|n int8\nNA|∅\nDE|1"},
+
+		{"at\tv\nx\t20.692\ny\t\nz\t17.550\n", "", "at text|v numeric\nx|20.692\ny|∅\nz|17.550"},
+		{"at|v\nx|20.692\n", "", "at text|v numeric\nx|20.692"},
+		{"at\tv\r\nx\t20.692\r\n", "", "ERROR ...is ambiguous..."},
+		{"at\tv\n15.01.2024\t20.692\n", "", "ERROR ...is ambiguous..."},
+		{"at\tv\nx\t20.692\ny\t12\n", "", "ERROR ...is ambiguous..."},
+		{"at\tv\nx\t20.000\n", "types=v int4", "ERROR ...is ambiguous..."},
+		{"w\tv\n1,5\t20.692\n", "", "w numeric|v int8\n1.5|20692"},
+
+		{"city,n\nA,\"45,100\"\nB,987\n", "", "city text|n int8\nA|45100\nB|987"},
+		{"d,n\n1/15/2024,\"1,234\"\n", "", "d date|n int8\n2024-01-15|1234"},
+		{"a,n\nx,\"$1,234\"\n", "", "a text|n int8\nx|1234"},
+		{"city,n\nA,\"2,125\"\nB,3\n", "", "ERROR ...is ambiguous..."},
+		{"city,n\nA,\"2,120\"\nB,0\n", "", "ERROR ...is ambiguous..."},
+		{"city;n\nA;45,100\nB;987\n", "", "ERROR ...is ambiguous..."},
+		{"a,n\nx,\" $1,200.50 \"\ny, $-   \nz, $(35.00)\n", "", "a text|n numeric\nx|1200.50\ny|0\nz|-35.00"},
+		{"a;n\nx;1,50 €\ny;-   €\n", "", "a text|n numeric\nx|1.50\ny|0"},
+
+		{"id,hash\n1,4567\n2,12e3\n", "", "id int8|hash text\n1|4567\n2|12e3"},
+		{"id,v\n1,1e3\n2,12e+3\n", "", "id int8|v float8\n1|1000\n2|12000"},
+		{"id,v\n1,12e3\n", "types=v float8", "id int8|v float8\n1|12000"},
+
+		{"Serial,12345\nInterval,60\nTime,Temp\n10:00,1.5\n10:01,1.6\n", "", "ERROR ...line 3: the row looks like a header...skip => 2 ...header => false ..."},
+		{"Serial,12345\nInterval,60\nTime,Temp\n10:00,1.5\n10:01,1.6\n", "skip=2", "time time|temp numeric\n10:00:00|1.5\n10:01:00|1.6"},
+		{"a,b,c\n1,2,3\n4,5\n6,7\n", "", "ERROR ...line 3: ...HINT Give null_padding => true to fill such rows with NULLs."},
+	})
+}
+
 func TestBrokenRows(t *testing.T) {
 	expectAll(t, []example{
 		{"a,b\n1,2\n3,4,5\n6,7\n", "", `ERROR file "a.csv", line 3: the row has 3 fields instead of 2...`},

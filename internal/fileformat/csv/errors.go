@@ -80,9 +80,12 @@ func (r *records) tooManyFields(start int) error {
 	if footer := r.footerLines(start); footer != "" && r.wasAfterGap {
 		return err.WithHint("Give %s if the table has ended.", r.Spell(skipFooterOption, footer))
 	}
-	above := strconv.FormatInt(r.block.LineAt(start)-1, 10)
+	above := r.block.LineAt(start) - 1
+	if above > maxHeadRows {
+		return err.WithHint("Correct the row. A value that holds the delimiter needs quotes.")
+	}
 	return err.WithHint("A value that holds the delimiter needs quotes, and each column needs a name. The file was read with %s; give another, or %s if the table starts here.",
-		r.Spell(delimiterOption, strings.ReplaceAll(string(r.file.delimiter), "\t", `\t`)), r.Spell(skipOption, above))
+		r.Spell(delimiterOption, strings.ReplaceAll(string(r.file.delimiter), "\t", `\t`)), r.Spell(skipOption, strconv.FormatInt(above, 10)))
 }
 
 func (r *records) tooFewFields(start, expected int) error {
@@ -90,7 +93,7 @@ func (r *records) tooFewFields(start, expected int) error {
 	switch footer := r.footerLines(start); {
 	case r.data[start] == '#':
 		return err.WithHint("Give %s to pass over such lines.", r.Spell(commentOption, "#"))
-	case footer != "":
+	case footer == "1", footer != "" && (r.wasAfterGap || len(r.fields) == 1):
 		return err.WithHint("The file may be truncated. Give %s to leave out its end, or %s to fill the row with NULLs.", r.Spell(skipFooterOption, footer), padding)
 	}
 	return err.WithHint("Give %s to fill such rows with NULLs.", padding)

@@ -272,6 +272,16 @@ func (h *head) secondHeader(header int) int {
 	return 0
 }
 
+// lateHeader returns a row that looks like a header below rows that do not, such as a logger's "Serial,1234", or else 0.
+func (h *head) lateHeader(first int) int {
+	for at := first + 1; at < min(first+maxLabelRows, len(h.rows)-2); at++ {
+		if c := h.contrast(at); c.isSureHeader() && c.strongMisfits > 1 && c.strongMisfits == c.typedColumns {
+			return at
+		}
+	}
+	return 0
+}
+
 // columnNames turns a header into names that SQL can use without quotes, wherever it has only words.
 func (s *settings) columnNames(header *row) []string {
 	names := make([]string, header.extent)

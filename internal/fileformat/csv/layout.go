@@ -3,6 +3,7 @@ package csv
 import (
 	"bytes"
 	"hash/crc32"
+	"slices"
 	"strconv"
 
 	"qserver/internal/fileformat/textfile"
@@ -35,6 +36,9 @@ type layout struct {
 	// isPadded says that spaces follow the delimiters, and so are no part of any value.
 	isPadded              bool
 	quotedNulls, isFenced bool
+	hasCarriageReturns    bool
+	// bareNulls are the words that are NULL even among text, unless they are in quotes.
+	bareNulls []string
 	// sources has an entry for each of the table's columns.
 	sources []source
 }
@@ -167,6 +171,11 @@ func (h *head) layout(block *textfile.Block, first int, expected expectation) (*
 	default:
 		hasHeader = h.hasHeader(first)
 	}
+	if !hasHeader && !h.header.given && !h.skip.given && !h.allText {
+		if late := h.lateHeader(first); late > 0 {
+			return nil, h.lateHeaderError(block, late)
+		}
+	}
 	data := h.rows[first:]
 	if hasHeader {
 		if second := h.secondHeader(first); second > 0 && !h.headerRows.given && !h.allText {
@@ -196,8 +205,40 @@ func (h *head) layout(block *textfile.Block, first int, expected expectation) (*
 		l.isPadded = share(data, func(r *row) bool { return r.isSpaced }) > 0.9
 		l.quotedNulls = share(data, func(r *row) bool { return r.quoted >= min(len(r.cells), top.extent) }) == 1
 	}
-	l.quotedNulls = h.quotedNulls.or(l.quotedNulls)
+	l.quotedNulls, l.hasCarriageReturns = h.quotedNulls.or(l.quotedNulls), block.Data[top.end-1] == '\r' || bytes.HasSuffix(block.Data[:top.end], []byte("\r\n"))
+	if !h.null.given && !h.allText {
+		l.bareNulls = h.bareNulls(block.Data, data, hasHeader && top.quoted == len(top.cells))
+	}
 	return l, nil
+}
+
+// bareNulls returns the words that the file's writer evidently has for NULL. R quotes all text and leaves NA bare,
+// PostgreSQL and MySQL put \N between tabs, and a client that prints NULL among numbers does so among text too.
+func (h *head) bareNulls(data []byte, rows []row, quotesHeader bool) (words []string) {
+	quotesText, checked := quotesHeader, map[int]bool{}
+	var fields []field
+	if h.delimiter == '\t' {
+		words = append(words, `\N`)
+	}
+	for i := range rows {
+		r := &rows[i]
+		fields, _, _ = h.split(fields[:0], data, r.start)
+		for column, f := range fields[:min(len(fields), len(r.cells))] {
+			switch cell := r.cells[column]; {
+			case f.isQuoted():
+			case (cell == "NULL" || cell == `\N`) && !checked[column] && !slices.Contains(words, cell):
+				if checked[column] = true; h.columnKind(rows, column) != textKind {
+					words = append(words, cell)
+				}
+			case quotesText && h.kinds(r)[column] == textKind:
+				quotesText = false
+			}
+		}
+	}
+	if quotesText {
+		return []string{"NA", "NULL", `\N`}
+	}
+	return words
 }
 
 func (h *head) secondHeaderError(block *textfile.Block, first, second int) error {
@@ -206,6 +247,14 @@ func (h *head) secondHeaderError(block *textfile.Block, first, second int) error
 		WithDetail("The row is: %s", excerpt(block.Data[h.rows[second].start:h.rows[second].end])).
 		WithHint("Give %s if it holds units or notes, %s if it holds the column names, or %s if it is data.",
 			h.Spell(headerRowsOption, strconv.Itoa(second-first+1)), h.Spell(skipOption, strconv.FormatInt(line-1, 10)), h.Spell(headerRowsOption, "1"))
+}
+
+func (h *head) lateHeaderError(block *textfile.Block, late int) error {
+	r := &h.rows[late]
+	return errorAt(block, r.start, pgerr.BadCopyFileFormat, "the row looks like a header, but the rows above it look like data").
+		WithDetail("The row is: %s", excerpt(block.Data[r.start:r.end])).
+		WithHint("Give %s if it holds the column names, or %s if it is data.",
+			h.Spell(skipOption, strconv.FormatInt(block.LineAt(r.start)-1, 10)), h.Spell(headerOption, "false"))
 }
 
 // begin skips to the data of a file that has been opened again.

@@ -33,10 +33,13 @@ const (
 	// isLong is past 64 bits, and isPrecise past the digits of a float.
 	isLong
 	isPrecise
-	// isCode is spelled in a way that a number would lose: 007, or +4930123456.
+	// isCode is spelled in a way that a number would lose: 007, +4930123456, or 12e3.
 	isCode
 	// isEvident is a value that can hardly be anything else, unlike (1), 555 123 456, 1.2.10 or a lone f.
 	isEvident
+	// isUngrouped is a whole number above 0 with no mark, and endsInZero one such as 1,230 whose mark has two meanings.
+	isUngrouped
+	endsInZero
 	isNonFinite
 	hasClock
 	hasZone
@@ -79,6 +82,10 @@ func (n notation) readNumber(scratch []byte, text string) (found number, ambiguo
 func readMarked(scratch []byte, text string, mark, thousands byte) (number, bool) {
 	n := number{plain: scratch[:0]}
 	body, sign := n.cutAffixes(text)
+	if body == "" && sign == '-' && n.currency != 0 && text[0] != '(' {
+		// A spreadsheet's accounting format writes zero as $ -.
+		body, sign = "0", 0
+	}
 	if sign == '-' {
 		n.plain = append(n.plain, '-')
 	}
@@ -238,6 +245,10 @@ func (n *number) readExponent(text string) bool {
 	}
 	body, sign := cutSign(text[1:])
 	digits, rest := cutDigits(body)
+	// Programs write one digit before an exponent, or a fraction or a sign with it.
+	if sign == 0 && n.traits&hasFraction == 0 && len(n.plain) > 1 && isDigit(n.plain[0]) {
+		n.traits |= isCode
+	}
 	if n.plain = append(n.plain, 'e'); sign == '-' {
 		n.plain = append(n.plain, '-')
 	}

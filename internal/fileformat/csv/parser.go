@@ -90,7 +90,7 @@ func (p *blockParser) textOf(f field, trims bool) (text string, isNull bool) {
 	if trims {
 		text = trim(text)
 	}
-	return text, text == p.null.value || f.form == absent
+	return text, text == p.null.value || f.form == absent || (len(text) <= len("NULL") && slices.Contains(p.file.bareNulls, text))
 }
 
 func (p *blockParser) trims(reader *valueReader) bool {

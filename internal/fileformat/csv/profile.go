@@ -73,8 +73,10 @@ func (p *profiler) observe(seen *profile, text string) {
 	if p.null.given && text == p.null.value {
 		return
 	}
-	if _, _, ok := plainNumber(text, none); ok && len(text) < 16 {
-		seen.kinds, seen.traits = seen.kinds|numberKind, seen.traits|isEvident
+	if whole, _, ok := plainNumber(text, none); ok && len(text) < 16 {
+		if seen.kinds, seen.traits = seen.kinds|numberKind, seen.traits|isEvident; whole > 0 {
+			seen.traits |= isUngrouped
+		}
 		return
 	}
 	if _, ok := datetime.ParseISODate(text); ok {
@@ -106,7 +108,9 @@ func (p *profiler) observeNumber(seen *profile, text string) bool {
 		// Whether it has a fraction is left to the mark.
 		isPoint := n.traits&hasFraction != 0
 		seen.unsureMarks.point, seen.unsureMarks.comma = seen.unsureMarks.point || isPoint, seen.unsureMarks.comma || !isPoint
-		n.traits &^= hasFraction
+		if n.traits &^= hasFraction; n.plain[len(n.plain)-1] == '0' {
+			n.traits |= endsInZero
+		}
 	}
 	if seen.decimal == unknownMark {
 		seen.decimal = n.decimal
@@ -171,6 +175,13 @@ func (seen *profile) isUnsure(n notation) bool {
 	return (unsureMark && n.decimal == unknownMark) || (seen.unsureOrder && !n.orders.isSettled())
 }
 
+// suggestsGroupingCommas reports whether the column is written as where a comma parts thousands: with dollars or pounds,
+// with the month first, or with 12 beside 1,230, which would be 12,000 if the zero were a decimal place.
+func (seen *profile) suggestsGroupingCommas() bool {
+	return strings.ContainsRune("$£¥₹", seen.currency) || (seen.kinds == dateKind && seen.orders == monthFirst) ||
+		(seen.unsureMarks.comma && seen.traits&(isUngrouped|endsInZero) == isUngrouped|endsInZero)
+}
+
 // add takes in what another file has of a column, which it writes in a notation.
 func (seen *profile) add(other *profile, n notation) {
 	seen.kinds, seen.traits, seen.goodDates = seen.kinds|other.kinds, seen.traits|other.traits, seen.goodDates+other.goodDates
@@ -218,12 +229,17 @@ func (seen *profile) guess() *types.Type {
 // consensus is what several columns agree on.
 type consensus struct {
 	point, comma bool
+	// groupingCommas is only a sign, which counts in a comma-separated file where no value proves a mark.
+	groupingCommas bool
+	// pointedDates is a sign of a place where a point may part thousands.
+	pointedDates bool
 	// ruledOut has the orders that some column does not allow.
 	ruledOut orderSet
 }
 
 func (c *consensus) hear(seen *profile) {
 	c.point, c.comma = c.point || seen.decimal == '.', c.comma || seen.decimal == ','
+	c.groupingCommas, c.pointedDates = c.groupingCommas || seen.suggestsGroupingCommas(), c.pointedDates || seen.hasPointedDates
 	c.ruledOut |= anyOrder &^ seen.orders
 }
 

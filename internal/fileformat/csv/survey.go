@@ -162,14 +162,15 @@ func (s *surveyor) inDoubt(found *survey, watched []int) []int {
 }
 
 // notationOf returns how a column is written, going by the options, then its own values, then those of others, and last by custom.
-func (s *surveyor) notationOf(found *survey, at int, others ...consensus) notation {
+func (s *surveyor) notationOf(found *survey, at int, inFile consensus, inOthers ...consensus) notation {
 	seen, n := &found.profiles[at], s.notation
-	n.pointIsPlain, n.orders = found.delimiter == ',' || found.delimiter == none, seen.orders
+	n.pointIsPlain, n.orders = found.pointIsPlain(at, inFile), seen.orders
 	if n.decimal == unknownMark {
 		n.decimal = seen.decimal
 	}
 	restsOnCustom := n.decimal == unknownMark && n.pointIsPlain && seen.unsureMarks.point
-	for _, agreed := range others {
+	n = inFile.settle(n)
+	for _, agreed := range inOthers {
 		n = agreed.settle(n)
 	}
 	switch {
@@ -178,11 +179,26 @@ func (s *surveyor) notationOf(found *survey, at int, others ...consensus) notati
 		n.decimal, n.pointIsPlain = unknownMark, false
 	case restsOnCustom:
 		n.decimal = '.'
+	case n.decimal == unknownMark && found.delimiter == ',' && seen.unsureMarks.comma && inFile.groupingCommas && !inFile.comma:
+		n.decimal = '.'
 	}
 	if seen.hasPointedDates && n.orders&dayFirst != 0 {
 		n.orders = dayFirst
 	}
 	return n
+}
+
+// pointIsPlain reports whether custom gives a column's 1.234 a fraction. Between tabs or bars it does
+// if a program seems to have written the file, since only spreadsheets and people part thousands.
+func (found *survey) pointIsPlain(at int, inFile consensus) bool {
+	switch seen := &found.profiles[at]; found.delimiter {
+	case ',', none:
+		return true
+	case '\t', '|':
+		isWhole := found.chosen[at] != nil && found.chosen[at].IsInteger()
+		return !found.hasCarriageReturns && !inFile.pointedDates && !inFile.comma && !isWhole && seen.currency == 0 && seen.traits&isUngrouped == 0
+	}
+	return false
 }
 
 func (s *surveyor) consensus(files ...*survey) (agreed consensus) {

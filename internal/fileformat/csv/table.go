@@ -43,7 +43,7 @@ func open(ctx context.Context, request fileformat.Request) (fileformat.FileTable
 	for file, name := range request.Names {
 		found, err := s.survey(ctx, name)
 		if err != nil {
-			return nil, err
+			return nil, textfile.Cause(ctx, request.Files, name, err)
 		}
 		if found == nil {
 			continue

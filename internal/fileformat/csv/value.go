@@ -186,6 +186,8 @@ func (r *valueReader) readNumber(text string) (types.Value, error) {
 		return types.Value{}, errMisfit
 	case ambiguous:
 		return types.Value{}, errAmbiguousNumber
+	case r.isGuessed && n.traits&isCode != 0 && n.traits&hasExponent != 0:
+		return types.Value{}, errMisfit
 	case r.isGuessed && n.traits&isCode != 0 && text[0] != '+':
 		return types.Value{}, errLeadingZero
 	}
