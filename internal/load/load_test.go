@@ -209,6 +209,8 @@ func TestAppending(t *testing.T) {
 		p.expect("table t", rows)
 		for content, want := range map[string]string{
 			"id,other\n1,2\n":      `table t has no column "other"`,
+			",id\n0,2\n":           "Add the column to the table",
+			"Ann,Oslo\n":           "--header=false",
 			"id,twice\n1,2\n":      "is generated",
 			"1,2,3,4,5,6\n":        "has 6 columns and no header",
 			"id,zip\n1,123456\n":   "too long",
@@ -224,6 +226,49 @@ func TestAppending(t *testing.T) {
 		p.loads("t 1 false", Options{Reader: map[string]string{"types": "price int"}}, "t.csv")
 		p.expect("select price from t where id = 11", "7")
 	})
+}
+
+func TestAppendingToDomains(t *testing.T) {
+	bothWays(t, func(p *place) {
+		p.sql(`create domain price as numeric(6, 2) check (value > 0); create domain cost as price; create domain day as date;
+			create table t (c cost, d day, more price[])`)
+		p.write("t.csv", "c;d;more\n1.234,5;03.04.2024;{1,2}\n")
+		p.write("u.csv", "c\n2\n")
+		p.loads("t 1 false; t 1 false", Options{Table: "t"}, "t.csv", "u.csv")
+		for _, content := range []string{"c,d\n-1,\n", "c,more\n1,{-1}\n"} {
+			p.write("t.csv", content)
+			p.fails("violates check constraint", Options{}, "t.csv")
+		}
+		p.expect("table t", "1234.50|2024-04-03|{1.00,2.00}; 2.00||")
+	})
+}
+
+func TestAppendingToCompositeTypes(t *testing.T) {
+	t.Chdir(t.TempDir())
+	p := &place{t, Options{Engine: engine.Config{DataDir: t.TempDir()}}}
+	p.sql(`create type pair as (n int[], s text); create type outer_pair as (p pair, at timestamp); create table t (o outer_pair, ps pair[]);
+		insert into t values (row(row('{1,NULL}', 'a"\, ()'), '2024-01-02 03:04'), array[row(null, '')::pair, null]), (null, '{}');
+		create table u (like t); copy t to 'u.parquet' (format parquet); copy u from 'u.parquet' (format parquet)`)
+	p.write("u.jsonl", strings.ReplaceAll(p.sql("select row_to_json(t) from t"), "; ", "\n"))
+	p.loads("u 2 false; u 2 false", Options{}, "u.parquet", "u.jsonl")
+	p.expect("select count(*) from u join t on u::text = t::text", "6")
+	p.write("u.jsonl", `{"ps": [{"other": 1}]}`)
+	p.fails(`type pair has no field "other"`, Options{}, "u.jsonl")
+}
+
+func TestNonsenseFromDamagedCompressionIsCalledDamage(t *testing.T) {
+	t.Chdir(t.TempDir())
+	p := &place{t, Options{Engine: engine.Config{DataDir: t.TempDir()}}}
+	for name, row := range map[string]string{"t.csv.gz": "1,2\n", "t.jsonl.gz": "{\"n\": 1}\n"} {
+		for _, nonsense := range []string{"1,2,3\n", "\x00\n"} {
+			for _, before := range []int{5, 150_000} {
+				packed := []byte(gzipped(strings.Repeat(row, before) + nonsense + strings.Repeat(row, 200_000)))
+				packed[len(packed)-5]++ // The checksum.
+				p.write(name, string(packed))
+				p.fails("is corrupt: its gzip data", Options{}, name)
+			}
+		}
+	}
 }
 
 func TestUpsertAndAutoPartitions(t *testing.T) {

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -27,11 +28,17 @@ type tableLoad struct {
 
 // tableColumn is a column of a table that exists.
 type tableColumn struct {
-	name string
+	name      string
+	generated bool
+	columnType
+}
+
+// columnType is how a column's values are read.
+type columnType struct {
 	// sqlType has the column's limits, as in varchar(5), and baseType lacks them.
 	sqlType, baseType string
 	// builtIn says that every engine knows the type.
-	builtIn, generated bool
+	builtIn bool
 }
 
 func (l *loader) loadTable(in *input) (*mysqldump.Report, error) {
@@ -198,14 +205,42 @@ func (t *tableLoad) chosenTypes(fields []types.Field) ([]bool, error) {
 	return chosen, err
 }
 
-func (t *tableLoad) tableColumns() (columns []tableColumn, _ error) {
-	rows, err := t.target.Query(`SELECT attname, format_type(atttypid, atttypmod), format_type(atttypid, -1), attgenerated <> '', atttypid
+func (t *tableLoad) tableColumns() ([]tableColumn, error) {
+	rows, err := t.target.Query(`SELECT attname, attgenerated <> '', atttypid, atttypmod
 		FROM pg_attribute WHERE attrelid = ` + literal(t.table) + `::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum`)
-	for _, row := range rows {
-		oid, _ := strconv.ParseUint(row[4], 10, 32)
-		columns = append(columns, tableColumn{name: row[0], sqlType: row[1], baseType: row[2], generated: row[3] == "t", builtIn: types.ByOID(types.OID(oid)) != nil})
+	if err != nil {
+		return nil, err
 	}
-	return columns, err
+	columns, known := make([]tableColumn, len(rows)), map[[2]string]columnType{}
+	for i, row := range rows {
+		key := [2]string(row[2:])
+		if _, found := known[key]; !found {
+			if known[key], err = t.columnType(row[2], row[3]); err != nil {
+				return nil, err
+			}
+		}
+		columns[i] = tableColumn{name: row[0], generated: row[1] == "t", columnType: known[key]}
+	}
+	return columns, nil
+}
+
+// columnType looks through a domain, whose values are read as its base type's and checked as they are stored.
+func (t *tableLoad) columnType(oid, mod string) (columnType, error) {
+	rows, err := t.target.Query(fmt.Sprintf(`SELECT format_type(t.oid, %s), format_type(t.oid, -1), t.typtype, t.typbasetype, t.typtypmod, e.typtype
+		FROM pg_type t LEFT JOIN pg_type e ON e.oid = t.typelem WHERE t.oid = %s`, literal(mod), literal(oid)))
+	if err != nil || len(rows) == 0 {
+		return columnType{}, cmp.Or[error](err, pgerr.New(pgerr.UndefinedObject, "a type of table %s has been dropped", t.table))
+	}
+	const domain = "d"
+	switch row := rows[0]; domain {
+	case row[2]:
+		return t.columnType(row[3], row[4])
+	case row[5]:
+		return columnType{sqlType: "text", baseType: row[1]}, nil
+	default:
+		number, _ := strconv.ParseUint(oid, 10, 32)
+		return columnType{sqlType: row[0], baseType: row[1], builtIn: types.ByOID(types.OID(number)) != nil}, nil
+	}
 }
 
 // fileFields returns the input's columns. Their types are no concern yet, so none is guessed where that could fail.
@@ -242,7 +277,7 @@ func (t *tableLoad) match() (fields []types.Field, matched []tableColumn, _ erro
 		case i < unnamed:
 			column = stored[i]
 		case at < 0:
-			return nil, nil, t.lacks(field.Name, columns)
+			return nil, nil, t.lacks(field.Name, columns, slices.ContainsFunc(described, func(other engine.Column) bool { return fileformat.FindColumn(names, other.Name) >= 0 }))
 		case columns[at].generated:
 			return nil, nil, pgerr.New(pgerr.GeneratedAlways, `column "%s" of table %s is generated, and takes no values`, columns[at].name, t.table)
 		default:
@@ -274,12 +309,15 @@ func (t *tableLoad) countUnnamed(fields []engine.Column) int {
 	return len(fields)
 }
 
-func (t *tableLoad) lacks(field string, columns []tableColumn) error {
+func (t *tableLoad) lacks(field string, columns []tableColumn, hasOthers bool) error {
 	names := make([]string, len(columns))
 	for i, column := range columns {
 		names[i] = quote(column.name)
 	}
 	err := pgerr.New(pgerr.UndefinedColumn, `table %s has no column "%s"`, t.table, field).WithDetail("Its columns are %s.", strings.Join(names, ", "))
+	if hasOthers {
+		return err.WithHint("Add the column to the table, or choose columns with INSERT ... SELECT from %s.", functionOf[t.in.format])
+	}
 	if _, given := t.options[headerOption]; !given && t.in.takes(headerOption) {
 		return err.WithHint("If the file's first line is data, give %s to match columns by position.", spellFlag(headerOption, "false"))
 	}

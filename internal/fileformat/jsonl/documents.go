@@ -113,7 +113,7 @@ func (d *documents) readMembers() error {
 		if !valid {
 			return d.invalid()
 		}
-		name, err := unquote(key)
+		name, err := fileformat.UnquoteJSON(key)
 		if err != nil {
 			return d.failure(pgerr.From(err).Code, "the key %s is not text", types.ClipName(string(key)))
 		}
@@ -166,16 +166,6 @@ func (d *documents) word(i int, word string) bool {
 func (d *documents) endsToken() bool {
 	c := d.byteAt(d.at)
 	return c == ',' || c == '}' || c == ']' || c <= ' '
-}
-
-// unquote returns a string's content, and any other value as it is written.
-func unquote(value jsontext.Value) (string, error) {
-	if value[0] == '"' && strings.IndexByte(string(value), '\\') >= 0 {
-		if _, err := jsontext.Readable(string(value)); err != nil {
-			return "", err
-		}
-	}
-	return value.Text(), nil
 }
 
 // invalid has the full parser say what is wrong with the current document.

@@ -3,6 +3,7 @@ package jsonl
 import (
 	"strings"
 
+	"qserver/internal/fileformat"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/types/jsontext"
@@ -49,7 +50,7 @@ func (o *output) convert(value jsontext.Value) (types.Value, error) {
 	if o.accepted != anyShape && shapeOf(value)&o.accepted == 0 {
 		return types.Value{}, pgerr.New(pgerr.InvalidTextRepresentation, "%s does not fit the type %s, which was guessed from the first rows", types.ClipName(string(value)), o.Type)
 	}
-	text, err := sqlText(o.Type, value)
+	text, err := fileformat.TextOfJSON(o.Type, value)
 	if err != nil {
 		return types.Value{}, err
 	}
@@ -70,41 +71,4 @@ func isAmbiguousDate(text string) bool {
 	rest := strings.TrimLeft(text, "0123456789")
 	digits := len(text) - len(rest)
 	return digits > 0 && digits <= 2 && len(rest) > 1 && strings.IndexByte("/.-", rest[0]) >= 0 && rest[1] >= '0' && rest[1] <= '9'
-}
-
-// sqlText returns a value, which is not null, in the text format of a type.
-func sqlText(t *types.Type, value jsontext.Value) (string, error) {
-	switch {
-	case t.Is(types.JSON), t.Is(types.JSONB):
-		return string(value), nil
-	case t.IsArray() && value.Kind() == jsontext.Array:
-		literal, err := appendArray(nil, t.Elem, value)
-		return string(literal), err
-	}
-	return unquote(value)
-}
-
-var elementEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
-
-func appendArray(literal []byte, elem *types.Type, array jsontext.Value) (_ []byte, err error) {
-	literal = append(literal, '{')
-	for element := range array.Elements() {
-		if literal[len(literal)-1] != '{' {
-			literal = append(literal, ',')
-		}
-		switch kind := element.Kind(); {
-		case kind == jsontext.Null:
-			literal = append(literal, "NULL"...)
-		case kind == jsontext.Array && !elem.Is(types.JSON) && !elem.Is(types.JSONB):
-			literal, err = appendArray(literal, elem, element)
-		default:
-			var text string
-			text, err = sqlText(elem, element)
-			literal = append(literal, `"`+elementEscaper.Replace(text)+`"`...)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return append(literal, '}'), nil
 }

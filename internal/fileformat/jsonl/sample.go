@@ -40,9 +40,10 @@ func (t *table) sample(ctx context.Context, rows int) (*sample, error) {
 	}
 	estimate := 0.0
 	for i := range files {
-		inFile, err := s.readFile(ctx, t.Names[i*(len(t.Names)-1)/max(files-1, 1)], 1+(rows-1)/files)
+		name := t.Names[i*(len(t.Names)-1)/max(files-1, 1)]
+		inFile, err := s.readFile(ctx, name, 1+(rows-1)/files)
 		if err != nil {
-			return nil, err
+			return nil, textfile.Cause(ctx, t.Files, name, err)
 		}
 		estimate += inFile
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"qserver/internal/fileformat"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/types/decimal"
@@ -101,6 +102,13 @@ func (c *conversion) value(value types.Value, from, to *types.Type) (types.Value
 		return c.arrayAsJSON(value, from.Elem, to)
 	case from.Is(types.JSONB) && to.IsArray() && isJSON(to.Elem):
 		return c.documentsOf(value.JSONB(), to.Elem)
+	case from.Is(types.JSONB) && (to.IsRecord() || to.IsArray()):
+		c.scratch = value.JSONB().AppendText(c.scratch[:0])
+		text, err := fileformat.TextOfJSON(to, jsontext.Value(c.scratch))
+		if err != nil {
+			return value, err
+		}
+		return to.ParseText(text, c.env)
 	case from.Is(types.Bytea) && to.Is(types.UUID) && len(value.Bytes) == int(to.Length):
 		return value, nil
 	case from.Is(types.Bytea):

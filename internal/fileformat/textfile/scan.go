@@ -97,6 +97,8 @@ func (s *scan) fill(spent []Block) (w wave) {
 		if found, w.err = s.read(block); found {
 			w.blocks = w.blocks[:len(w.blocks)+1]
 			room -= len(block.Data)
+		} else if w.err != nil {
+			w.err = Cause(s.ctx, s.Files, s.Names[s.unread[0]], w.err)
 		}
 	}
 	return w
@@ -166,12 +168,16 @@ func (r *reader) earliest(found error) error {
 		for {
 			batch, err := r.parser.Next()
 			if err != nil {
-				return err
+				return r.cause(i, err)
 			}
 			if batch == nil {
 				break
 			}
 		}
 	}
-	return found
+	return r.cause(r.morsel, found)
+}
+
+func (r *reader) cause(morsel int, found error) error {
+	return Cause(r.scan.ctx, r.scan.Files, r.scan.current.blocks[morsel].Name, found)
 }

@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 
@@ -73,6 +74,26 @@ func (s *source) explain(err error) error {
 		return pgerr.New(pgerr.ProgramLimitExceeded, `file "%s" needs a zstd window of more than %d MB`, s.file.Name, maxZstdWindow>>20)
 	}
 	return pgerr.New(pgerr.BadCopyFileFormat, `file "%s" is corrupt: its %s data cannot be read (%v)`, s.file.Name, s.compression, err)
+}
+
+// maxCheckedBytes bounds how much is decompressed to find the cause of an error, to about a second's work.
+const maxCheckedBytes = 512 << 20
+
+// Cause returns the damage to a compressed file in place of an error in its text, if there is any.
+// Damaged data often decompresses to nonsense, and only the checksum at its end says so.
+func Cause(ctx context.Context, files *fileformat.Files, name string, found error) error {
+	s, err := openSource(files, name)
+	if err != nil {
+		return found
+	}
+	defer s.close()
+	for checked := 0; s.compression != "" && checked < maxCheckedBytes && err == nil && ctx.Err() == nil; checked += BlockBytes {
+		_, err = io.CopyN(io.Discard, s, BlockBytes)
+	}
+	if pgerr.Is(err, pgerr.BadCopyFileFormat) {
+		return err
+	}
+	return found
 }
 
 // shareRead returns how much of the file has been read: more than 0, and at most 1.
