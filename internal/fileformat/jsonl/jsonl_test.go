@@ -72,6 +72,21 @@ func TestLayouts(t *testing.T) {
 	}
 }
 
+func TestChosenTypesLoseNothing(t *testing.T) {
+	for _, each := range []struct{ value, sqlType, want string }{
+		{`"2024-01-01T10:00:00+02:00"`, "timestamp", "would lose"},
+		{`"2024-01-01T10:00:00.5Z"`, "timestamp", "v\n2024-01-01 10:00:00.5"},
+		{`"2024-01-01 10:00"`, "date", "would lose"},
+		{`"2024-01-01T00:00:00.000Z"`, "date", "v\n2024-01-01"},
+		{`20.0`, "int", "v\n20"},
+		{`20.5`, "int", "invalid input syntax"},
+	} {
+		if got := query(t, `{"v": `+each.value+`}`, "select * from read_json('f') as f (v "+each.sqlType+")"); !strings.Contains(got, each.want) {
+			t.Errorf("%s as %s: %s", each.value, each.sqlType, got)
+		}
+	}
+}
+
 func TestGuessedTypes(t *testing.T) {
 	for values, want := range map[string]string{
 		`null`:                             "text,",

@@ -58,12 +58,35 @@ func (o *output) convert(value jsontext.Value) (types.Value, error) {
 		return types.Value{}, pgerr.New(pgerr.InvalidDatetimeFormat, `"%s" does not start with its year`, types.ClipName(text)).
 			WithDetail("Read the column as text, and give its format to to_date or to_timestamp.")
 	}
+	if !o.isGuessed && o.losesPartOf(text) {
+		return types.Value{}, pgerr.New(pgerr.InvalidDatetimeFormat, `"%s" would lose its time of day or its offset from UTC as %s`, types.ClipName(text), o.Type).
+			WithDetail("Read the column as timestamptz or timestamp, and cast it.")
+	}
+	if o.Type.IsInteger() && !o.isGuessed {
+		// Data frames write 12 as 12.0 in a column that has a NULL.
+		if whole, fraction, _ := strings.Cut(text, "."); strings.Trim(fraction, "0") == "" {
+			text = whole
+		}
+	}
 	if o.parseWord != nil {
 		if word, scale, ok := o.parseWord(text); ok {
 			return types.Value{Word: word, High: scale}, nil
 		}
 	}
 	return o.Type.ParseText(text, o.env)
+}
+
+// losesPartOf reports whether the column's type would drop something of an ISO 8601 time, as the cast from text does without a word.
+func (o *output) losesPartOf(text string) bool {
+	isDate := o.Type.Is(types.Date)
+	if (!isDate && !o.Type.Is(types.Timestamp)) || stringShape(text)&(localTime|zonedTime) == 0 {
+		return false
+	}
+	dropped := text[len("yyyy-mm-ddT"):]
+	if !isDate {
+		dropped = strings.TrimLeft(dropped, "0123456789:.")
+	}
+	return strings.ContainsAny(dropped, "123456789")
 }
 
 // isAmbiguousDate reports whether a text starts as 03/04 does, which DateStyle would settle without a word.
