@@ -118,7 +118,7 @@ func (c *client) Notice(notice *pgerr.Error) {
 }
 
 func (c *client) StartRows(columns []engine.Column) (err error) {
-	c.result, err = printers[c.Format](c.out, columns, c.session.Env())
+	c.result, err = c.Format.newPrinter(c.out, columns, c.session.Env())
 	return err
 }
 

@@ -46,8 +46,14 @@ type printer interface {
 	Finish() error
 }
 
-var printers = map[Format]func(*bufio.Writer, []engine.Column, *types.Env) (printer, error){
-	Table: newTable, CSV: newCSV, JSON: jsonPrinter(true), JSONLines: jsonPrinter(false),
+func (f Format) newPrinter(out *bufio.Writer, columns []engine.Column, env *types.Env) (printer, error) {
+	switch f {
+	case CSV:
+		return newCSV(out, columns, env)
+	case JSON, JSONLines:
+		return &objects{out: out, columns: columns, appendValue: json.Appender(env), inArray: f == JSON}, nil
+	}
+	return newTable(out, columns, env), nil
 }
 
 // newCSV prints as COPY does, so that an empty string is told from NULL by its quotes.
@@ -67,12 +73,6 @@ type objects struct {
 	appendValue func([]byte, *types.Type, types.Value) []byte
 	inArray     bool
 	hasRows     bool
-}
-
-func jsonPrinter(inArray bool) func(*bufio.Writer, []engine.Column, *types.Env) (printer, error) {
-	return func(out *bufio.Writer, columns []engine.Column, env *types.Env) (printer, error) {
-		return &objects{out: out, columns: columns, appendValue: json.Appender(env), inArray: inArray}, nil
-	}
 }
 
 func (o *objects) Write(batch *vector.Batch) error {

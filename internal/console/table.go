@@ -30,12 +30,12 @@ type table struct {
 	rows   int64
 }
 
-func newTable(out *bufio.Writer, columns []engine.Column, env *types.Env) (printer, error) {
+func newTable(out *bufio.Writer, columns []engine.Column, env *types.Env) *table {
 	t := &table{out: out, columns: columns, env: env, widths: make([]int, len(columns)), header: make([]string, len(columns))}
 	for i, column := range columns {
 		t.header[i] = t.cell(i, column.Name)
 	}
-	return t, nil
+	return t
 }
 
 // cell returns a text as it is shown, and makes room for it.

@@ -136,18 +136,15 @@ func viaTextKernel(call *Call) Kernel {
 	}
 }
 
-// fromTextKernel reads text where it lies, and the usual spellings of integers and times without a Value.
+// fromTextKernel reads text where it lies, and the usual spellings of numbers and times without a Value.
 func fromTextKernel(to *types.Type, call *Call) Kernel {
 	return func(args []*vector.Vector, out *vector.Vector) error {
-		var parseWord types.WordParser
-		if to.Rep == types.RepInt {
-			parseWord = to.WordParser(call.Env)
-		}
+		parseWord := to.WordParser(call.Env)
 		for row := range out.Len() {
 			text := args[0].Text(row)
 			if parseWord != nil {
-				if word, _, ok := parseWord(text); ok {
-					out.Words[row] = word
+				if word, scale, ok := parseWord(text); ok {
+					out.SetWord(row, word, scale)
 					continue
 				}
 			}

@@ -80,7 +80,7 @@ func (g *gatherer) Size() int {
 
 // Borrowed returns a value that shares the memory of a buffer, and so is good until the buffer is next written.
 func Borrowed(buffer []byte) types.Value {
-	return types.TextValue(unsafe.String(unsafe.SliceData(buffer), len(buffer)))
+	return types.TextValue(types.AsText(buffer))
 }
 
 // PerRowWith is PerRow for a function that keeps buffers, in an S, from row to row.

@@ -2,6 +2,7 @@ package types
 
 import (
 	"math"
+	"unsafe"
 
 	"qserver/internal/types/decimal"
 )
@@ -40,6 +41,9 @@ func BoolValue(b bool) Value {
 
 // FloatValue returns a value of a RepFloat type.
 func FloatValue(f float64) Value { return Value{Word: int64(math.Float64bits(f))} }
+
+// AsText returns a string that shares the memory of some bytes, which must not change while it is in use.
+func AsText(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
 
 // TextValue returns a value of a RepBytes type.
 func TextValue(s string) Value { return Value{Bytes: s} }

@@ -140,7 +140,7 @@ func (v *Vector) Text(row int) string {
 	span := uint64(v.Words[row])
 	offset := span >> spanLengthBits
 	bytes := v.Heap[offset : offset+span&MaxValueBytes]
-	return unsafe.String(unsafe.SliceData(bytes), len(bytes))
+	return types.AsText(bytes)
 }
 
 // Value returns a row of any vector. Its bytes share the vector's memory.

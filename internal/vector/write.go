@@ -92,13 +92,24 @@ func (v *Vector) Set(row int, value types.Value) {
 	case types.RepInterval:
 		v.High[row] = value.High
 	case types.RepNumeric:
-		if !v.takesScale(value.High) {
-			v.RowScales()[row] = value.High
-		}
+		v.setRowScale(row, value.High)
 		if value.High == types.NumericWide {
 			v.SetText(row, value.Bytes)
 		}
 	case types.RepInt, types.RepFloat:
+	}
+}
+
+// SetWord is Set for what a types.WordParser gives, in a row that is not NULL.
+func (v *Vector) SetWord(row int, word, scale int64) {
+	if v.Words[row] = word; v.Type.Rep == types.RepNumeric && (!v.scaleFixed || v.High != nil || v.Scale != scale) {
+		v.setRowScale(row, scale)
+	}
+}
+
+func (v *Vector) setRowScale(row int, scale int64) {
+	if !v.takesScale(scale) {
+		v.RowScales()[row] = scale
 	}
 }
 

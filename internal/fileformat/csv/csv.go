@@ -7,7 +7,6 @@
 package csv
 
 import (
-	"math"
 	"strings"
 
 	"qserver/internal/fileformat"
@@ -35,7 +34,6 @@ const (
 	thousandsOption   = "thousands"
 	dateOrderOption   = "date_order"
 	allTextOption     = "all_text"
-	sampleSizeOption  = "sample_size"
 	unionOption       = "union_by_name"
 )
 
@@ -63,7 +61,7 @@ var Format = &fileformat.Format{
 		{Name: thousandsOption, Help: "Thousands mark: a comma, point, space or apostrophe, or nothing"},
 		{Name: dateOrderOption, Help: "Order of dates such as 03/04/05: dmy, mdy or ymd"},
 		{Name: allTextOption, Aliases: []string{"all_varchar"}, Switch: true, Help: "Guess no types, and read text"},
-		{Name: sampleSizeOption, Help: "Rows of each file from which types are guessed, or all"},
+		textfile.SampleOption,
 		{Name: unionOption, Switch: true, Help: "Allow files whose columns differ, with NULL where one lacks a column"},
 		fileformat.FoldersOption,
 	},
@@ -161,18 +159,17 @@ func readSettings(options fileformat.Options) (*settings, error) {
 		},
 	}
 	s.null.value, s.null.given = options.Text(nullOption)
-	if size := options.Values[sampleSizeOption]; size == "all" || size == "-1" {
-		s.sampleRows = choice[int]{math.MaxInt, true}
-	} else if s.sampleRows = r.count(sampleSizeOption); s.sampleRows.or(1) == 0 {
-		r.fail(options.Invalid(sampleSizeOption, "a number of rows, or all"))
+	rows, err := textfile.SampleOf(options)
+	if err != nil {
+		r.fail(err)
 	}
+	s.sampleRows = choice[int]{rows, rows > 0}
 	if r.err != nil {
 		return nil, r.err
 	}
 	if err := s.reconcile(); err != nil {
 		return nil, err
 	}
-	var err error
 	s.encoding, err = textfile.EncodingOf(options)
 	return s, err
 }

@@ -1,7 +1,6 @@
 package csv
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -9,40 +8,23 @@ import (
 	"qserver/internal/pgerr"
 )
 
-func errorAt(block *textfile.Block, offset int, code pgerr.Code, format string, args ...any) *pgerr.Error {
-	return pgerr.New(code, `file "%s", line %d: %s`, block.Name, block.LineAt(offset), fmt.Sprintf(format, args...))
-}
-
-// excerpt returns the start of the first line of some text, for a message.
-func excerpt[T string | []byte](text T) string {
-	const limit = 100
-	line := string(text[:min(len(text), limit+1)])
-	if end := strings.IndexAny(line, "\r\n"); end >= 0 {
-		return line[:end]
-	}
-	if len(line) > limit {
-		return strings.ToValidUTF8(line[:limit], "") + "..."
-	}
-	return line
-}
-
 func (s *settings) faultError(block *textfile.Block, offset int, problem fault) error {
 	noQuotes := s.Spell(quoteOption, "")
 	switch problem {
 	case unclosedQuote:
-		return errorAt(block, offset, pgerr.BadCopyFileFormat, "a quote is never closed").
-			WithDetail("The field starts: %s", excerpt(block.Data[offset:])).
+		return block.ErrorAt(offset, pgerr.BadCopyFileFormat, "a quote is never closed").
+			WithDetail("The field starts: %s", textfile.Excerpt(block.Data[offset:])).
 			WithHint("The file may be truncated. If its quotes are only text, give %s.", noQuotes)
 	case textAfterQuote:
-		return errorAt(block, offset, pgerr.BadCopyFileFormat, "a field in quotes goes on after its closing quote").
-			WithDetail("The field starts: %s", excerpt(block.Data[offset:])).
+		return block.ErrorAt(offset, pgerr.BadCopyFileFormat, "a field in quotes goes on after its closing quote").
+			WithDetail("The field starts: %s", textfile.Excerpt(block.Data[offset:])).
 			WithHint("A quote within quotes must be doubled. If the file's quotes are only text, give %s.", noQuotes)
 	case backslashedQuote:
-		return errorAt(block, offset, pgerr.BadCopyFileFormat, "a quote within quotes follows a backslash").
+		return block.ErrorAt(offset, pgerr.BadCopyFileFormat, "a quote within quotes follows a backslash").
 			WithHint("Give %s if that is how the file escapes quotes.", s.Spell(escapeOption, `\`))
 	case tooWide, noFault:
 	}
-	return errorAt(block, offset, pgerr.TooManyColumns, "the row has more than %d fields", maxFields)
+	return block.ErrorAt(offset, pgerr.TooManyColumns, "the row has more than %d fields", maxFields)
 }
 
 // footerLines returns how many lines there are from an offset to the file's end, if they are few enough to be a footer.
@@ -57,8 +39,8 @@ func (r *records) footerLines(start int) string {
 }
 
 func (r *records) footerError(start int, what string) error {
-	return errorAt(r.block, start, pgerr.BadCopyFileFormat, "%s, which would be counted as data", what).
-		WithDetail("The row is: %s", excerpt(r.data[start:r.at])).
+	return r.block.ErrorAt(start, pgerr.BadCopyFileFormat, "%s, which would be counted as data", what).
+		WithDetail("The row is: %s", textfile.Excerpt(r.data[start:r.at])).
 		WithHint("Give %s to leave it out, or %s to keep it.", r.Spell(skipFooterOption, r.footerLines(start)), r.Spell(skipFooterOption, "0"))
 }
 
@@ -67,15 +49,15 @@ func (r *records) widthError(start, expected int) *pgerr.Error {
 	if len(r.fields) == 1 {
 		noun = "field"
 	}
-	return errorAt(r.block, start, pgerr.BadCopyFileFormat, "the row has %d %s instead of %d", len(r.fields), noun, expected).
-		WithDetail("The row is: %s", excerpt(r.data[start:r.at]))
+	return r.block.ErrorAt(start, pgerr.BadCopyFileFormat, "the row has %d %s instead of %d", len(r.fields), noun, expected).
+		WithDetail("The row is: %s", textfile.Excerpt(r.data[start:r.at]))
 }
 
 func (r *records) tooManyFields(start int) error {
 	err := r.widthError(start, r.width)
 	if len(r.fields) <= r.file.room {
-		err = errorAt(r.block, start, pgerr.BadCopyFileFormat, "the row has a value past its first %d fields, where the rows above have none", r.width)
-		return err.WithHint("Give %s to make a column of it.", r.Spell(sampleSizeOption, "all"))
+		err = r.block.ErrorAt(start, pgerr.BadCopyFileFormat, "the row has a value past its first %d fields, where the rows above have none", r.width)
+		return err.WithHint("Give %s to make a column of it.", r.Spell(textfile.SampleOption.Name, "all"))
 	}
 	if footer := r.footerLines(start); footer != "" && r.wasAfterGap {
 		return err.WithHint("Give %s if the table has ended.", r.Spell(skipFooterOption, footer))

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"qserver/internal/fileformat"
+	"qserver/internal/fileformat/scantest"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -117,7 +119,7 @@ func BenchmarkRead(b *testing.B) {
 			b.SetBytes(int64(rows * len(line)))
 			b.ReportAllocs()
 			for err == nil && b.Loop() {
-				err = scanAll(b, table, func(*vector.Batch) {})
+				err = scantest.Each(table, fileformat.ScanOptions{}, func(*vector.Batch) {})
 			}
 			if err != nil {
 				b.Fatal(err)

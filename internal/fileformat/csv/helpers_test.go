@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"qserver/internal/fileformat"
+	"qserver/internal/fileformat/scantest"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -58,33 +59,6 @@ func openFiles(t testing.TB, options string, contents ...string) (fileformat.Tab
 	return Format.Open(t.Context(), request)
 }
 
-func scanAll(t testing.TB, table fileformat.Table, each func(*vector.Batch)) error {
-	options := fileformat.ScanOptions{Workers: 1, BatchRows: vector.BatchRows}
-	for at := range table.Columns() {
-		options.Columns = append(options.Columns, at)
-	}
-	scan := table.Scan(t.Context(), options)
-	defer scan.Close()
-	for reader := scan.NewReader(); ; {
-		morsels, err := scan.Advance()
-		if morsels == 0 {
-			return err
-		}
-		for morsel := range morsels {
-			for reader.Start(morsel); ; {
-				batch, err := reader.Next()
-				if err != nil {
-					return err
-				}
-				if batch == nil {
-					break
-				}
-				each(batch)
-			}
-		}
-	}
-}
-
 // read returns a line of names and types, and then one for each row, with ∅ for NULL.
 func read(t testing.TB, options string, contents ...string) (string, error) {
 	table, err := openFiles(t, options, contents...)
@@ -96,7 +70,7 @@ func read(t testing.TB, options string, contents ...string) (string, error) {
 		cells = append(cells, column.Name+" "+column.Type.Name)
 	}
 	lines, env := []string{strings.Join(cells, "|")}, types.DefaultEnv()
-	err = scanAll(t, table, func(batch *vector.Batch) {
+	err = scantest.Each(table, fileformat.ScanOptions{}, func(batch *vector.Batch) {
 		for row := range batch.Rows {
 			for i, column := range batch.Columns {
 				if cells[i] = "∅"; !column.Value(row).Null {

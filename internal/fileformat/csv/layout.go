@@ -111,7 +111,7 @@ func (d *dialect) tableEnd(data []byte, footerLines choice[int], isFenced bool) 
 	if footerLines.given {
 		return d.lineFromEnd(data, footerLines.value)
 	}
-	if last := d.lineFromEnd(data, 1); isFenced && trim(asString(data[last:])) == codeFence {
+	if last := d.lineFromEnd(data, 1); isFenced && trim(types.AsText(data[last:])) == codeFence {
 		return last
 	}
 	return len(data)
@@ -243,16 +243,16 @@ func (h *head) bareNulls(data []byte, rows []row, quotesHeader bool) (words []st
 
 func (h *head) secondHeaderError(block *textfile.Block, first, second int) error {
 	line := block.LineAt(h.rows[second].start)
-	return errorAt(block, h.rows[second].start, pgerr.BadCopyFileFormat, "the row looks like a second header or a row of units, not like data").
-		WithDetail("The row is: %s", excerpt(block.Data[h.rows[second].start:h.rows[second].end])).
+	return block.ErrorAt(h.rows[second].start, pgerr.BadCopyFileFormat, "the row looks like a second header or a row of units, not like data").
+		WithDetail("The row is: %s", textfile.Excerpt(block.Data[h.rows[second].start:h.rows[second].end])).
 		WithHint("Give %s if it holds units or notes, %s if it holds the column names, or %s if it is data.",
 			h.Spell(headerRowsOption, strconv.Itoa(second-first+1)), h.Spell(skipOption, strconv.FormatInt(line-1, 10)), h.Spell(headerRowsOption, "1"))
 }
 
 func (h *head) lateHeaderError(block *textfile.Block, late int) error {
 	r := &h.rows[late]
-	return errorAt(block, r.start, pgerr.BadCopyFileFormat, "the row looks like a header, but the rows above it look like data").
-		WithDetail("The row is: %s", excerpt(block.Data[r.start:r.end])).
+	return block.ErrorAt(r.start, pgerr.BadCopyFileFormat, "the row looks like a header, but the rows above it look like data").
+		WithDetail("The row is: %s", textfile.Excerpt(block.Data[r.start:r.end])).
 		WithHint("Give %s if it holds the column names, or %s if it is data.",
 			h.Spell(skipOption, strconv.FormatInt(block.LineAt(r.start)-1, 10)), h.Spell(headerOption, "false"))
 }

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"qserver/internal/types"
 	"qserver/internal/types/decimal"
 )
 
@@ -226,13 +227,13 @@ func (n *number) measure(digits []byte, whole int, sign byte) {
 	if sign == '-' {
 		limit = minBigint
 	}
-	if whole > len(limit) || (whole == len(limit) && asString(digits[:whole]) > limit) {
+	if whole > len(limit) || (whole == len(limit) && types.AsText(digits[:whole]) > limit) {
 		n.traits |= isLong
 	}
 	if (whole > 1 && digits[0] == '0') || (sign == '+' && whole >= phoneDigits && whole == len(digits)) {
 		n.traits |= isCode
 	}
-	if significant := strings.Trim(asString(digits), "0."); whole > decimal.Float8Digits || len(significant)-strings.Count(significant, ".") > floatDigits {
+	if significant := strings.Trim(types.AsText(digits), "0."); whole > decimal.Float8Digits || len(significant)-strings.Count(significant, ".") > floatDigits {
 		n.traits |= isPrecise
 	}
 }

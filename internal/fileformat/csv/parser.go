@@ -123,27 +123,16 @@ func offsetIn(data []byte, part string) int {
 
 // convert returns the row of the first value that it cannot read.
 func (p *blockParser) convert(reader *valueReader, cells []field, out *vector.Vector) (int, error) {
-	// A numeric vector has one scale until a value with another is set.
-	sharedScale := int64(0)
-	if out.Type.Rep == types.RepNumeric {
-		sharedScale = -1
-	}
 	for row, f := range cells {
-		switch word, scale, ok := reader.quick(f.in(p.data)); {
-		case !ok:
-			value, err := p.read(reader, f)
-			if err != nil {
-				return row, err
-			}
-			out.Set(row, value)
-		case out.High != nil:
-			out.Words[row], out.High[row] = word, scale
-		case scale == sharedScale:
-			out.Words[row] = word
-		default:
-			out.Set(row, types.Value{Word: word, High: scale})
-			sharedScale = scale
+		if word, scale, ok := reader.quick(f.in(p.data)); ok {
+			out.SetWord(row, word, scale)
+			continue
 		}
+		value, err := p.read(reader, f)
+		if err != nil {
+			return row, err
+		}
+		out.Set(row, value)
 	}
 	return 0, nil
 }

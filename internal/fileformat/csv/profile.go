@@ -153,7 +153,7 @@ func (p *profiler) observeMoment(seen *profile, text string) bool {
 		return true
 	}
 	if m.zone != "" {
-		if _, err := datetime.ParseTimestampTZ(asString(m.appendISO(p.scratch[:0], date)), datetime.Settings{Zone: datetime.UTC}); err != nil {
+		if _, err := datetime.ParseTimestampTZ(types.AsText(m.appendISO(p.scratch[:0], date)), datetime.Settings{Zone: datetime.UTC}); err != nil {
 			return false
 		}
 		seen.traits |= hasZone

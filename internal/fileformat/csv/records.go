@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"qserver/internal/fileformat/textfile"
+	"qserver/internal/types"
 )
 
 // records walks the rows of data in a block, and checks their shape.
@@ -104,7 +105,7 @@ func (r *records) isLoneNull() bool {
 
 // isHeader reports whether a row repeats the header, as where files were joined.
 func (r *records) isHeader(start int) bool {
-	rest, found := strings.CutPrefix(strings.TrimPrefix(asString(r.data[start:r.at]), "\ufeff"), r.file.header)
+	rest, found := strings.CutPrefix(strings.TrimPrefix(types.AsText(r.data[start:r.at]), "\ufeff"), r.file.header)
 	return found && trim(rest) == ""
 }
 

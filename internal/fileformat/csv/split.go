@@ -5,9 +5,9 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"strings"
-	"unsafe"
 
 	"qserver/internal/fileformat/textfile"
+	"qserver/internal/types"
 )
 
 // none stands for a character that a dialect does without. Text never holds it.
@@ -40,10 +40,7 @@ type field struct {
 
 func (f field) isQuoted() bool { return f.form == quoted || f.form == escaped }
 
-func (f field) in(data []byte) string { return asString(data[f.start:f.end]) }
-
-// asString returns a string that shares the memory of data.
-func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
+func (f field) in(data []byte) string { return types.AsText(data[f.start:f.end]) }
 
 // fault is why a record cannot be split.
 type fault uint8
@@ -183,12 +180,12 @@ func (d *dialect) text(f field, data []byte, scratch *[]byte) string {
 	}
 	*scratch = value
 	// A writer that quotes ="007" means the same by it.
-	if inner, isFormula := strings.CutPrefix(asString(value), `="`); isFormula {
+	if inner, isFormula := strings.CutPrefix(types.AsText(value), `="`); isFormula {
 		if digits, rest := cutDigits(inner); digits != "" && rest == `"` {
 			return digits
 		}
 	}
-	return asString(value)
+	return types.AsText(value)
 }
 
 // cut returns the length of the whole records that data starts with. It sees

@@ -170,7 +170,7 @@ func (t *table) chooseTypes(request fileformat.Request) error {
 				names = append(names, each.Name)
 			}
 			return pgerr.New(pgerr.UndefinedColumn, `file "%s" has no column "%s"`, t.names[0], chosen.Name).
-				WithDetail("Its columns are: %s", excerpt(strings.Join(names, ", ")))
+				WithDetail("Its columns are: %s", textfile.Excerpt(strings.Join(names, ", ")))
 		}
 		t.columns[at].Type, t.columns[at].isGuessed = chosen.Type, slices.Contains(request.Guessed, chosen.Name)
 	}

@@ -168,10 +168,10 @@ func (r *valueReader) readAsPostgreSQL(text string) (types.Value, error) {
 }
 
 func (r *valueReader) parsePlain(plain []byte) (types.Value, error) {
-	if word, scale, ok := r.parse(asString(plain)); ok {
+	if word, scale, ok := r.parse(types.AsText(plain)); ok {
 		return types.Value{Word: word, High: scale}, nil
 	}
-	return r.Type.ParseText(asString(plain), r.env)
+	return r.Type.ParseText(types.AsText(plain), r.env)
 }
 
 func (r *valueReader) readNumber(text string) (types.Value, error) {
@@ -193,7 +193,7 @@ func (r *valueReader) readNumber(text string) (types.Value, error) {
 	}
 	if r.Type.IsInteger() && n.traits&(hasFraction|hasExponent) == hasFraction {
 		// Data frames write 12 as 12.0 in a column that has a NULL.
-		n.plain = n.plain[:len(strings.TrimSuffix(strings.TrimRight(asString(n.plain), "0"), "."))]
+		n.plain = n.plain[:len(strings.TrimSuffix(strings.TrimRight(types.AsText(n.plain), "0"), "."))]
 	}
 	return r.parsePlain(n.plain)
 }
@@ -233,7 +233,7 @@ func (r *valueReader) readMoment(text string) (types.Value, error) {
 func (r *valueReader) explain(cause error, text string, block *textfile.Block, offset int) error {
 	spell := r.profiler.Spell
 	fail := func(code pgerr.Code, what string) *pgerr.Error {
-		return errorAt(block, offset, code, `"%s" in column "%s" %s`, excerpt(text), r.Name, what)
+		return block.ErrorAt(offset, code, `"%s" in column "%s" %s`, textfile.Excerpt(text), r.Name, what)
 	}
 	code := pgerr.InvalidTextRepresentation
 	if r.kind == dateKind || r.kind == timeKind {
@@ -263,11 +263,11 @@ func (r *valueReader) explain(cause error, text string, block *textfile.Block, o
 	default:
 		err = fail(pgerr.From(cause).Code, "does not fit the type "+r.Type.Format())
 		if !r.isGuessed {
-			err = err.WithDetail("%s.", excerpt(pgerr.From(cause).Message))
+			err = err.WithDetail("%s.", textfile.Excerpt(pgerr.From(cause).Message))
 		}
 	}
 	if !r.isGuessed {
-		return err.WithHint("Correct the value, or give the column another type. If it means NULL, give %s.", spell(nullOption, excerpt(text)))
+		return err.WithHint("Correct the value, or give the column another type. If it means NULL, give %s.", spell(nullOption, textfile.Excerpt(text)))
 	}
 	chosen := parser.QuoteIdentifier(r.Name) + " " + r.typeWith(text).Format()
 	if others := r.profiler.Values[fileformat.TypesOption]; others != "" {

@@ -32,7 +32,7 @@ type documents struct {
 }
 
 func (d *documents) reset(block *textfile.Block, l layout) {
-	d.block, d.text, d.layout, d.start, d.at, d.closed = block, asText(block.Data), l, 0, 0, false
+	d.block, d.text, d.layout, d.start, d.at, d.closed = block, types.AsText(block.Data), l, 0, 0, false
 }
 
 // next reads a document into members. It returns false at the block's end.
@@ -115,7 +115,7 @@ func (d *documents) readMembers() error {
 		}
 		name, err := fileformat.UnquoteJSON(key)
 		if err != nil {
-			return d.failure(pgerr.From(err).Code, "the key %s is not text", types.ClipName(string(key)))
+			return d.failure(pgerr.From(err).Code, "the key %s is not text", textfile.Excerpt(string(key)))
 		}
 		d.members = append(d.members, member{name, value})
 		switch d.punctuation() {
@@ -178,5 +178,5 @@ func (d *documents) invalid() error {
 }
 
 func (d *documents) failure(code pgerr.Code, format string, args ...any) *pgerr.Error {
-	return pgerr.New(code, `file "%s", line %d: `+format, append([]any{d.block.Name, d.block.LineAt(d.start)}, args...)...)
+	return d.block.ErrorAt(d.start, code, format, args...)
 }

@@ -15,9 +15,11 @@ import (
 	"qserver/internal/engine"
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/jsonl"
+	"qserver/internal/fileformat/scantest"
 	"qserver/internal/local"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
+	"qserver/internal/vector"
 )
 
 // query runs SQL beside a file named f, and returns the rows as CSV, or the error.
@@ -183,28 +185,8 @@ func readAll(t *testing.T, request fileformat.Request) (rows int, _ error) {
 	if err != nil {
 		return 0, err
 	}
-	options := fileformat.ScanOptions{Workers: 1, BatchRows: 3}
-	for i := range table.Columns() {
-		options.Columns = append(options.Columns, i)
-	}
-	scan := table.Scan(t.Context(), options)
-	defer scan.Close()
-	for reader := scan.NewReader(); ; {
-		morsels, err := scan.Advance()
-		if morsels == 0 {
-			return rows, err
-		}
-		for morsel := range morsels {
-			reader.Start(morsel)
-			batch, err := reader.Next()
-			for ; batch != nil; batch, err = reader.Next() {
-				rows += batch.Rows
-			}
-			if err != nil {
-				return 0, err
-			}
-		}
-	}
+	err = scantest.Each(table, fileformat.ScanOptions{BatchRows: 3}, func(batch *vector.Batch) { rows += batch.Rows })
+	return rows, err
 }
 
 // countDocuments returns -1 for invalid text.

@@ -3,9 +3,9 @@ package jsonl
 import (
 	"bytes"
 	"strings"
-	"unsafe"
 
 	"qserver/internal/fileformat/textfile"
+	"qserver/internal/types"
 	"qserver/internal/types/jsontext"
 )
 
@@ -20,13 +20,10 @@ const (
 
 const whiteSpace = " \t\r\n"
 
-// asText shares the memory of data, which must not change while the text is in use.
-func asText(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
-
 func layoutOf(file *textfile.Text) layout {
 	// An error is met again when the blocks are read.
 	head, _ := file.Peek(textfile.BlockBytes)
-	text := strings.TrimLeft(asText(head), whiteSpace)
+	text := strings.TrimLeft(types.AsText(head), whiteSpace)
 	if !strings.HasPrefix(text, "[") {
 		return oneAfterAnother
 	}
@@ -65,7 +62,7 @@ func cutDocuments(data []byte) int {
 // cutElements cuts before the array's last comma. So each block but the first starts
 // with one, and the last is never empty, which would hide that the array has no end.
 func cutElements(data []byte) (cut int) {
-	text, depth := asText(data), 0
+	text, depth := types.AsText(data), 0
 	if strings.HasPrefix(text, ",") {
 		depth = 1
 	}

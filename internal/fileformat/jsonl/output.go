@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"qserver/internal/fileformat"
+	"qserver/internal/fileformat/textfile"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/types/jsontext"
@@ -48,18 +49,18 @@ func (o *output) appendPending() error {
 
 func (o *output) convert(value jsontext.Value) (types.Value, error) {
 	if o.accepted != anyShape && shapeOf(value)&o.accepted == 0 {
-		return types.Value{}, pgerr.New(pgerr.InvalidTextRepresentation, "%s does not fit the type %s, which was guessed from the first rows", types.ClipName(string(value)), o.Type)
+		return types.Value{}, pgerr.New(pgerr.InvalidTextRepresentation, "%s does not fit the type %s, which was guessed from the first rows", textfile.Excerpt(string(value)), o.Type)
 	}
 	text, err := fileformat.TextOfJSON(o.Type, value)
 	if err != nil {
 		return types.Value{}, err
 	}
 	if !o.isGuessed && o.Type.Category == types.CategoryDateTime && isAmbiguousDate(text) {
-		return types.Value{}, pgerr.New(pgerr.InvalidDatetimeFormat, `"%s" does not start with its year`, types.ClipName(text)).
+		return types.Value{}, pgerr.New(pgerr.InvalidDatetimeFormat, `"%s" does not start with its year`, textfile.Excerpt(text)).
 			WithDetail("Read the column as text, and give its format to to_date or to_timestamp.")
 	}
 	if !o.isGuessed && o.losesPartOf(text) {
-		return types.Value{}, pgerr.New(pgerr.InvalidDatetimeFormat, `"%s" would lose its time of day or its offset from UTC as %s`, types.ClipName(text), o.Type).
+		return types.Value{}, pgerr.New(pgerr.InvalidDatetimeFormat, `"%s" would lose its time of day or its offset from UTC as %s`, textfile.Excerpt(text), o.Type).
 			WithDetail("Read the column as timestamptz or timestamp, and cast it.")
 	}
 	if o.Type.IsInteger() && !o.isGuessed {

@@ -112,8 +112,8 @@ func (p *blockParser) expect(i int, m member) error {
 	case m.value.Kind() == jsontext.Null:
 		p.expected[i] = knownKey{key: noKey}
 	default:
-		return p.documents.failure(pgerr.BadCopyFileFormat, `the key "%s" is in none of the rows that were sampled`, types.ClipName(m.key)).
-			WithHint("Give %s to find the columns from every row.", p.Options.Spell(sampleOption, "all"))
+		return p.documents.failure(pgerr.BadCopyFileFormat, `the key "%s" is in none of the rows that were sampled`, textfile.Excerpt(m.key)).
+			WithHint("Give %s to find the columns from every row.", p.Options.Spell(textfile.SampleOption.Name, "all"))
 	}
 	return nil
 }
@@ -145,5 +145,5 @@ func (p *blockParser) badValue(out *output, cause *pgerr.Error) error {
 	if given, ok := p.Options.Text(fileformat.TypesOption); ok {
 		chosen = given + ", " + chosen
 	}
-	return failure.WithHint("Give %s, or %s to guess from every row.", p.Options.Spell(fileformat.TypesOption, chosen), p.Options.Spell(sampleOption, "all"))
+	return failure.WithHint("Give %s, or %s to guess from every row.", p.Options.Spell(fileformat.TypesOption, chosen), p.Options.Spell(textfile.SampleOption.Name, "all"))
 }

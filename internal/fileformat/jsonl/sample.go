@@ -2,7 +2,6 @@ package jsonl
 
 import (
 	"context"
-	"math"
 	"strings"
 
 	"qserver/internal/fileformat"
@@ -14,7 +13,6 @@ import (
 
 const (
 	defaultSampleRows = 100_000
-	allRows           = math.MaxInt
 	// sampledFiles is how many of a pattern's files share the sample.
 	sampledFiles = 16
 	// maxKeys is the most columns that a table may have.
@@ -32,7 +30,7 @@ type sample struct {
 // sample reads the first rows of the first file, the last, and some between. It also estimates the table's rows.
 func (t *table) sample(ctx context.Context, rows int) (*sample, error) {
 	s, files := &sample{table: t, positions: map[string]int{}}, len(t.Names)
-	if rows != allRows {
+	if rows != textfile.AllRows {
 		files = min(files, sampledFiles)
 	}
 	if t.whole {
@@ -134,7 +132,7 @@ func (t *table) chooseColumns(found *sample) error {
 		i := fileformat.FindColumn(guessed, chosen.Name)
 		if i < 0 {
 			return pgerr.New(pgerr.UndefinedColumn, `file "%s" has no key "%s" in the rows that were sampled`, t.Names[0], chosen.Name).
-				WithHint("Give %s to look at every row.", t.Options.Spell(sampleOption, "all"))
+				WithHint("Give %s to look at every row.", t.Options.Spell(textfile.SampleOption.Name, "all"))
 		}
 		t.columns[i].Type, t.columns[i].isGuessed = chosen.Type, false
 	}

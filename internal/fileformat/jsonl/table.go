@@ -3,8 +3,8 @@
 package jsonl
 
 import (
+	"cmp"
 	"context"
-	"strings"
 
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/textfile"
@@ -13,7 +13,6 @@ import (
 
 const (
 	recordsOption = "records"
-	sampleOption  = "sample_size"
 	// wholeColumn holds each document when records is false.
 	wholeColumn = "json"
 )
@@ -23,7 +22,7 @@ var Format = &fileformat.Format{
 	Function: "read_json",
 	Options: []fileformat.Option{
 		{Name: recordsOption, Switch: true, Help: "whether each JSON key is a column; if false, the column json has each document whole"},
-		{Name: sampleOption, Help: "rows from which columns and types are guessed, or all"},
+		textfile.SampleOption,
 		textfile.EncodingOption, fileformat.FoldersOption,
 	},
 	Open: fileformat.WithFolders(open),
@@ -57,29 +56,15 @@ func open(ctx context.Context, request fileformat.Request) (_ fileformat.FileTab
 		return nil, err
 	}
 	t.whole = given && !records
-	size, err := t.sampleSize()
+	size, err := textfile.SampleOf(request.Options)
 	if err != nil {
 		return nil, err
 	}
-	found, err := t.sample(ctx, size)
+	found, err := t.sample(ctx, cmp.Or(size, defaultSampleRows))
 	if err != nil {
 		return nil, err
 	}
 	return t, t.chooseColumns(found)
-}
-
-func (t *table) sampleSize() (int, error) {
-	if text, _ := t.Options.Text(sampleOption); strings.EqualFold(text, "all") || text == "-1" {
-		return allRows, nil
-	}
-	switch size, given, err := t.Options.Count(sampleOption); {
-	case !given:
-		return defaultSampleRows, nil
-	case err != nil || size == 0:
-		return 0, t.Options.Invalid(sampleOption, "a number of rows, or all")
-	default:
-		return size, nil
-	}
 }
 
 func (t *table) Columns() []types.Field {

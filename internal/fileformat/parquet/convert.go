@@ -137,7 +137,7 @@ func (c *conversion) value(value types.Value, from, to *types.Type) (types.Value
 		return types.NumericValue(decimal.FromInt(value.Word)), nil
 	}
 	c.scratch = from.AppendText(c.scratch[:0], value, c.plain)
-	return to.ParseText(view(c.scratch), c.env)
+	return to.ParseText(types.AsText(c.scratch), c.env)
 }
 
 func (c *conversion) array(value types.Value, from, to *types.Type) (types.Value, error) {
@@ -151,7 +151,7 @@ func (c *conversion) array(value types.Value, from, to *types.Type) (types.Value
 		}
 		converted = types.AppendPacked(converted, element)
 	}
-	return types.TextValue(view(converted)), nil
+	return types.TextValue(types.AsText(converted)), nil
 }
 
 func (c *conversion) arrayAsJSON(value types.Value, element, to *types.Type) (types.Value, error) {

@@ -14,6 +14,7 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/schema"
 
 	"qserver/internal/fileformat"
+	"qserver/internal/fileformat/scantest"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -47,33 +48,7 @@ func (q query) open(files *fileformat.Files) (fileformat.Table, error) {
 }
 
 func (q query) scan(table fileformat.Table, each func(*vector.Batch)) error {
-	options := fileformat.ScanOptions{Columns: q.columns, Conditions: q.conditions, Workers: 1, BatchRows: cmp.Or(q.batchRows, vector.BatchRows)}
-	if q.columns == nil {
-		for i := range table.Columns() {
-			options.Columns = append(options.Columns, i)
-		}
-	}
-	scan := table.Scan(context.Background(), options)
-	defer scan.Close()
-	reader := scan.NewReader()
-	for {
-		morsels, err := scan.Advance()
-		if morsels == 0 {
-			return err
-		}
-		for morsel := range morsels {
-			for reader.Start(morsel); ; {
-				batch, err := reader.Next()
-				if err != nil {
-					return err
-				}
-				if batch == nil {
-					break
-				}
-				each(batch)
-			}
-		}
-	}
+	return scantest.Each(table, fileformat.ScanOptions{Columns: q.columns, Conditions: q.conditions, BatchRows: q.batchRows}, each)
 }
 
 func (q query) run() (a answer, _ error) {

@@ -31,7 +31,7 @@ func (b *jsonBuilder) text(t *types.Type, value types.Value) string {
 	default:
 		b.scratch = t.AppendText(b.scratch[:0], value, defaultEnv)
 	}
-	return view(b.scratch)
+	return types.AsText(b.scratch)
 }
 
 func (b *jsonBuilder) addScalar(t *types.Type, value types.Value) error {

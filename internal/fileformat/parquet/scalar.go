@@ -227,7 +227,7 @@ func binaries(v *vector.Vector, heap []byte) error {
 
 func texts(v *vector.Vector, heap []byte) error {
 	v.BorrowHeap(heap)
-	if all := view(heap); types.ASCIIPrefix(all) == len(all) && pgerr.CheckEncoding(all) == nil {
+	if all := types.AsText(heap); types.ASCIIPrefix(all) == len(all) && pgerr.CheckEncoding(all) == nil {
 		return nil
 	}
 	for i := range v.Words {

@@ -2,7 +2,6 @@ package parquet
 
 import (
 	"encoding/binary"
-	"unsafe"
 
 	"github.com/apache/arrow-go/v18/parquet"
 
@@ -16,8 +15,6 @@ type valueDecoder interface {
 	// the heap. That has the values in order, and between those of varying length only spaces.
 	read(words []int64) (heap []byte, err error)
 }
-
-func view(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
 
 // newValueDecoder may change the data, which holds at most so many entries.
 func newValueDecoder(l *leaf, encoding parquet.Encoding, data []byte, entries int) (valueDecoder, error) {

@@ -170,7 +170,7 @@ func (c *nestedColumn) addBinary(v variant.Value) (err error) {
 		c.json.Add(jsonb.String(value))
 		err = pgerr.CheckEncoding(value)
 	case []byte:
-		err = c.json.addScalar(types.Bytea, types.TextValue(view(value)))
+		err = c.json.addScalar(types.Bytea, types.TextValue(types.AsText(value)))
 	case float32:
 		err = c.json.addScalar(types.Float4, types.FloatValue(float64(value)))
 	case float64:
@@ -189,7 +189,7 @@ func (c *nestedColumn) addBinary(v variant.Value) (err error) {
 		err = c.addWord(scalar{Type: timestampType(kind == variant.TimestampMicros || kind == variant.TimestampNanos), interpret: timestamps(unit)}, int64(value))
 	default:
 		if v.Type() == variant.UUID {
-			return c.json.addScalar(types.UUID, types.TextValue(view(stored)))
+			return c.json.addScalar(types.UUID, types.TextValue(types.AsText(stored)))
 		}
 		c.json.Add(jsonb.Number(littleEndian(stored[1:]).Decimal(int64(stored[0]))))
 	}

@@ -46,24 +46,12 @@ func (c *chunk) shortcut(out *vector.Vector) func(fields []field, row int) int {
 }
 
 func (c *chunk) convertWords(parse types.WordParser, out *vector.Vector, fields []field, row int) int {
-	// A numeric vector has one scale until a value with another is set.
-	sharedScale := int64(0)
-	if out.Type.Rep == types.RepNumeric {
-		sharedScale = -1
-	}
 	for ; row < len(fields) && fields[row].length >= 0; row++ {
 		word, scale, ok := parse(c.text(fields[row]))
-		switch {
-		case !ok:
-			return row
-		case out.High != nil:
-			out.Words[row], out.High[row] = word, scale
-		case scale == sharedScale:
-			out.Words[row] = word
-		default:
-			out.Set(row, types.Value{Word: word, High: scale})
-			sharedScale = scale
+		if !ok {
+			break
 		}
+		out.SetWord(row, word, scale)
 	}
 	return row
 }

@@ -3,9 +3,9 @@ package pgcopy
 import (
 	"encoding/binary"
 	"math/bits"
-	"unsafe"
 
 	"qserver/internal/pgerr"
+	"qserver/internal/types"
 )
 
 // field is a span of a chunk's data, or has one of the negative lengths below.
@@ -29,7 +29,7 @@ func (f field) bounds() (start, end int) { return int(f.start), int(f.start) + i
 // text returns a field that is a span. The string shares the chunk's memory.
 func (c *chunk) text(f field) string {
 	bytes := c.data[f.start:][:f.length]
-	return unsafe.String(unsafe.SliceData(bytes), len(bytes))
+	return types.AsText(bytes)
 }
 
 const everyByte = 0x0101010101010101

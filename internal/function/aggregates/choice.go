@@ -1,8 +1,6 @@
 package aggregates
 
 import (
-	"unsafe"
-
 	"qserver/internal/function"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -24,7 +22,7 @@ func (h *heldValue) hold(v types.Value) int {
 
 // value is good until the next call of hold.
 func (h *heldValue) value() types.Value {
-	return types.Value{Word: h.word, High: h.high, Bytes: unsafe.String(unsafe.SliceData(h.bytes), len(h.bytes)), Null: !h.present}
+	return types.Value{Word: h.word, High: h.high, Bytes: types.AsText(h.bytes), Null: !h.present}
 }
 
 // choice keeps the value of a group that lies furthest in a direction, or with none, the first.

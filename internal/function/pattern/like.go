@@ -3,7 +3,6 @@ package pattern
 import (
 	"strings"
 	"unicode/utf8"
-	"unsafe"
 
 	"qserver/internal/function"
 	"qserver/internal/function/text"
@@ -62,7 +61,7 @@ func (mode matchMode) fold(letters *text.Letters, buffer *[]byte, subject string
 		return subject
 	}
 	*buffer = letters.AppendLower((*buffer)[:0], subject)
-	return unsafe.String(unsafe.SliceData(*buffer), len(*buffer))
+	return types.AsText(*buffer)
 }
 
 // likePattern is the pieces between a pattern's percent signs. Each has a fixed number
