@@ -66,6 +66,21 @@ func BenchmarkLoad(b *testing.B) {
 	}
 }
 
+// The time for a row should not grow with the table.
+func BenchmarkLoadOfShuffledKeys(b *testing.B) {
+	for _, count := range []int{2 * benchmarkRows, 16 * benchmarkRows} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			store := open(b, b.TempDir(), Options{})
+			relation, keys := keyed(store, newTable(store, "events", types.Int8)), rand.New(rand.NewPCG(1, 1)).Perm(count)
+			rows := generate(relation, count, func(row, _ int) types.Value { return types.IntValue(int64(keys[row])) })
+			for create(b, store, relation); b.Loop(); {
+				load(b, store, relation, rows)
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*count), "ns/row")
+		})
+	}
+}
+
 func BenchmarkScan(b *testing.B) {
 	store := open(b, b.TempDir(), Options{})
 	relation, rows := sales(store)

@@ -115,7 +115,7 @@ func (s *Statement) ClaimKeys(ctx context.Context, relation *catalog.Relation, k
 	if err := s.tx.owner().Keys(ctx, relation.ID, locked); err != nil {
 		return Claim{}, err
 	}
-	search := keySearch{relation: relation, columns: key.Columns, values: values, nullsMatch: key.NullsNotDistinct, mode: lock.ForKeyShare, onlyAwaits: true}
+	search := keySearch{relation: relation, columns: key.Columns, values: values, nullsMatch: key.NullsNotDistinct, mode: lock.ForKeyShare, onlyAwaits: true, screen: &s.screen}
 	if onConflict == ConflictUpdates {
 		search.mode, search.onlyAwaits = lock.ForNoKeyUpdate, false
 	}
@@ -153,6 +153,7 @@ type keySearch struct {
 	mode       lock.RowMode
 	// onlyAwaits waits until the rows could be locked, and leaves them unlocked.
 	onlyAwaits bool
+	screen     *segment.Screen
 }
 
 // findSettled looks up and locks rows until it has some that nobody changed in between.
@@ -170,7 +171,7 @@ func (s *Statement) tryFind(ctx context.Context, search keySearch) (matches []Ma
 	defer s.tx.store.snapshots.unpin(latest.state)
 	view, err := s.tx.current(search.relation, latest.state)
 	if err == nil {
-		matches, err = view.Lookup(search.columns, search.values, search.nullsMatch)
+		matches, err = view.Screened(search.screen).Lookup(search.columns, search.values, search.nullsMatch)
 	}
 	if err != nil || len(matches) == 0 {
 		return nil, true, err

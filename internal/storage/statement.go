@@ -7,6 +7,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
 	"qserver/internal/catalog"
+	"qserver/internal/storage/segment"
 	"qserver/internal/storage/table"
 	"qserver/internal/types"
 )
@@ -32,6 +33,8 @@ type Statement struct {
 	wrote    bool
 	// claimed has the rows of each table that FirstWrites has returned.
 	claimed map[types.OID]*roaring64.Bitmap
+	// screen serves ClaimKeys.
+	screen segment.Screen
 }
 
 // Statement starts a statement.
@@ -107,7 +110,7 @@ func (s *Statement) end() {
 	for _, pinned := range s.pinned {
 		s.tx.store.snapshots.unpin(pinned)
 	}
-	s.pinned, s.wrote = nil, false
+	s.pinned, s.wrote, s.screen = nil, false, segment.Screen{}
 	s.tx.open = slices.DeleteFunc(s.tx.open, func(open *Statement) bool { return open == s })
 }
 

@@ -171,12 +171,14 @@ func sortEntries(entries, hashes []uint64) {
 	}
 }
 
+const bitsPerPattern = 4
+
 func bloomBits(hash uint64, words int) (word int, pattern uint64) {
 	return int(hash >> 32 * uint64(words) >> 32), 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63)
 }
 
 // Sieve returns the places of those hashes that some row may have, in room, which has space
-// for all. A load asks every segment about every key, so it has no branch: the cache misses overlap.
+// for all. It has no branch, so that the cache misses overlap.
 func (x *Index) Sieve(hashes []uint64, room []int32) []int32 {
 	words, kept := as[uint64](x.bloom.words.data), 0
 	if len(words) == 0 {
@@ -219,13 +221,16 @@ func searchEven(entries []uint64, target uint64) int {
 	return low + i
 }
 
-// MayHold reports whether a column may have any of the values of a flat vector. It reads no file.
-func (c *Column) MayHold(values *KeyBounds) bool {
-	if !values.known {
-		return true
+// MayHold reports whether a row may have each column of a key within its bounds. It reads no file.
+func (s *Segment) MayHold(key []*catalog.Column, bounds []KeyBounds) bool {
+	for i, wanted := range bounds {
+		if column := s.Column(key[i].ID); column != nil && wanted.known {
+			if low, high := column.bounds(); high < wanted.low || wanted.high < low {
+				return false
+			}
+		}
 	}
-	low, high := c.bounds()
-	return low <= values.high && values.low <= high
+	return true
 }
 
 // KeyBounds is the range of some values that are looked for.
@@ -235,10 +240,10 @@ type KeyBounds struct {
 }
 
 // BoundsOf returns the range of a vector's values, if its type and NULLs allow blocks to be ruled out by it.
-func BoundsOf(v *vector.Vector) *KeyBounds {
+func BoundsOf(v *vector.Vector) KeyBounds {
 	if !v.Type.EqualIsIdentical() || slices.Contains(v.Flatten().Nulls, true) {
-		return &KeyBounds{}
+		return KeyBounds{}
 	}
 	low, high := boundsOf(orderKeys(v, 0, v.Len(), new([]int64)), nil)
-	return &KeyBounds{known: true, low: low, high: high}
+	return KeyBounds{known: true, low: low, high: high}
 }

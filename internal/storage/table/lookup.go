@@ -100,9 +100,9 @@ func (v *View) candidates(key []catalog.ColumnID, probes []*vector.Vector) []Mat
 		return nil
 	}
 	columns := columnsOf(v.relation, key)
-	matches := probe(nil, v.layer.rows, columns, probes)
+	matches := probe(nil, v.layer.rows, columns, probes, v.screen)
 	for i, id := range key {
-		matches = probe(matches, v.layer.patches[id], columns[i:i+1], probes[i:i+1])
+		matches = probe(matches, v.layer.patches[id], columns[i:i+1], probes[i:i+1], nil)
 	}
 	slices.SortFunc(matches, func(a, b Match) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Probe, b.Probe)) })
 	return slices.DeleteFunc(slices.Compact(matches), func(match Match) bool { return !v.isLive(match.ID) })
@@ -114,28 +114,6 @@ func columnsOf(relation *catalog.Relation, ids []catalog.ColumnID) []*catalog.Co
 		columns[i] = relation.ColumnByID(id)
 	}
 	return columns
-}
-
-func probe(matches []Match, segments []*segment.Segment, key []*catalog.Column, probes []*vector.Vector) []Match {
-	if len(segments) == 0 {
-		return matches
-	}
-	hashes, bounds := segment.Hash(probes), segment.BoundsOf(probes[0])
-	var rows []int32
-	room := make([]int32, len(hashes))
-	for _, s := range segments {
-		if leading := s.Column(key[0].ID); leading != nil && !leading.MayHold(bounds) {
-			continue
-		}
-		index := s.Index(key)
-		for _, i := range index.Sieve(hashes, room) {
-			rows = index.AppendRows(rows[:0], hashes[i])
-			for _, row := range rows {
-				matches = append(matches, Match{Probe: i, ID: s.ID(int(row))})
-			}
-		}
-	}
-	return matches
 }
 
 // Keys returns the columns of each of a table's keys.

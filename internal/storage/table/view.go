@@ -16,6 +16,7 @@ import (
 type View struct {
 	relation *catalog.Relation
 	layer    Layer
+	screen   *segment.Screen
 }
 
 // NewView returns the rows of a layer, with the columns of a relation.

@@ -1,0 +1,83 @@
+package table
+
+import (
+	"qserver/internal/catalog"
+	"qserver/internal/storage/segment"
+	"qserver/internal/vector"
+)
+
+// Screened returns the view with a screen, which speeds a series of look-ups of keys that it mostly lacks.
+func (v *View) Screened(screen *segment.Screen) *View {
+	screened := *v
+	screened.screen = screen
+	return &screened
+}
+
+// probe appends the rows of some segments whose key has the hash of a probe. The screen may be nil.
+func probe(matches []Match, segments []*segment.Segment, key []*catalog.Column, probes []*vector.Vector, screen *segment.Screen) []Match {
+	if segments = withinBounds(segments, key, probes); len(segments) == 0 {
+		return matches
+	}
+	hashes := segment.Hash(probes)
+	all := question{hashes: hashes, probes: vector.AllRows(len(hashes))}
+	indexes := make([]*segment.Index, len(segments))
+	for i, s := range segments {
+		indexes[i] = s.Index(key)
+	}
+	screened := all
+	if screen != nil {
+		screen.Expect(indexes, len(hashes))
+		screened = all.only(screen.Pass(hashes))
+	}
+	var rows []int32
+	room := make([]int32, len(hashes))
+	for number, index := range indexes {
+		asked := all
+		if screen != nil && screen.Covers(index) {
+			asked = screened
+		}
+		for _, i := range index.Sieve(asked.hashes, room) {
+			rows = index.AppendRows(rows[:0], asked.hashes[i])
+			for _, row := range rows {
+				matches = append(matches, Match{Probe: asked.probes[i], ID: segments[number].ID(int(row))})
+			}
+		}
+	}
+	return matches
+}
+
+// question is the hashes of some of the probes.
+type question struct {
+	hashes []uint64
+	probes []int32
+}
+
+// only narrows a question about all probes to some.
+func (q question) only(probes []int32) question {
+	if len(probes) == len(q.probes) {
+		return q
+	}
+	hashes := make([]uint64, len(probes))
+	for i, place := range probes {
+		hashes[i] = q.hashes[place]
+	}
+	return question{hashes: hashes, probes: probes}
+}
+
+// withinBounds leaves out each segment in which any column of the key is out of the probes' range.
+// So readings keyed by (device, time) that arrive in time order skip all but the last few.
+func withinBounds(segments []*segment.Segment, key []*catalog.Column, probes []*vector.Vector) (within []*segment.Segment) {
+	if len(segments) == 0 {
+		return nil
+	}
+	bounds := make([]segment.KeyBounds, len(key))
+	for i, values := range probes {
+		bounds[i] = segment.BoundsOf(values)
+	}
+	for _, s := range segments {
+		if s.MayHold(key, bounds) {
+			within = append(within, s)
+		}
+	}
+	return within
+}
