@@ -83,6 +83,7 @@ type joinSpec struct {
 	ops []types.CompareOp
 	// residual is what a pair with equal keys must also pass, or nil.
 	residual plan.Expr
+	ranges   *rangeTerms
 	unknown  *unknownTest
 
 	probeColumns []*plan.Column
@@ -104,6 +105,7 @@ type joinTable struct {
 	rows                 int
 	keys, output, tested *vector.Batch
 	index                *hashtable.Index
+	ranges               *hashtable.Ranges
 	// indexed are the rows that can match, as their keys are not NULL.
 	indexed []int32
 	unknown unknownIndexes
@@ -163,6 +165,7 @@ func (b *builder) newHashJoin(n *plan.Join, wanted demand) *hashJoin {
 	if buildLeft {
 		j.probe, j.held = right, left
 	}
+	j.ranges = j.findRangeTerms()
 	j.setBuildInput(wanted.filters)
 	return j
 }
@@ -191,6 +194,7 @@ func (j *hashJoin) buildTable() error {
 	j.memory.Add(hashtable.IndexSize(t.rows))
 	t.indexed = j.matchable(t.keys.Columns, vector.AllRows(t.rows))
 	t.index = hashtable.NewIndex(t.keys.Columns, t.indexed, j.forEach)
+	j.indexRanges(t)
 	j.prepareOutput(t)
 	j.table = t
 	j.memory.Add(t.index.Size() + 8*t.rows - hashtable.IndexSize(t.rows))

@@ -17,11 +17,13 @@ type matchFinder struct {
 	join              *hashJoin
 	keys              *eval.Projection
 	prober            hashtable.Prober
+	ranges            rangeProber
 	residual, unknown *pairTest
 	output            *columnChoice
 
 	matched    []bool
 	open       []int32
+	overlaps   []hashtable.Overlap
 	candidates pairs
 	rows       [3][]int32
 	mark       *vector.Vector
@@ -32,7 +34,7 @@ type matchFinder struct {
 func (j *hashJoin) newMatchFinder() *matchFinder {
 	f := &matchFinder{
 		join: j, keys: j.eval.NewProjection(j.probe.keys, j.probeColumns), residual: j.newPairTest(j.residual),
-		output: newColumnChoice(j.probeColumns, j.probe.output), mark: vector.New(types.Bool),
+		ranges: j.newRangeProber(), output: newColumnChoice(j.probeColumns, j.probe.output), mark: vector.New(types.Bool),
 	}
 	if j.unknown != nil {
 		f.unknown = j.newPairTest(j.unknown.condition)
@@ -48,7 +50,13 @@ func (f *matchFinder) apply(in *vector.Batch) (*vector.Batch, error) {
 	all := vector.AllRows(in.Rows)
 	f.matched = vector.Sized(&f.matched, in.Rows)
 	clear(f.matched)
-	if err := f.search(in, f.join.table.index, keys.Flatten().Columns, all, f.residual); err != nil {
+	keys.Flatten()
+	if f.ranges.start(in, f.join.table.ranges); f.ranges.table != nil {
+		err = f.searchRanges(in, keys.Columns)
+	} else {
+		err = f.search(in, f.join.table.index, keys.Columns, all, f.residual)
+	}
+	if err != nil {
 		return nil, err
 	}
 	out := f.output.of(in)
@@ -82,18 +90,45 @@ func (f *matchFinder) search(in *vector.Batch, index *hashtable.Index, keys []*v
 			builds := index.Rows(ids, int(i))
 			f.candidates.add(found[i], builds[tried:min(tried+stride, len(builds))]...)
 		}
-		matches, err := test.keep(in, f.join.table, f.candidates)
-		if err == nil {
-			err = f.join.run.check()
-		}
-		if err != nil {
+		if err := f.tryCandidates(in, test); err != nil {
 			return err
 		}
-		f.flag(matches.probe)
 		tried += stride
 		f.open = slices.DeleteFunc(f.open, func(i int32) bool { return f.matched[found[i]] || len(index.Rows(ids, int(i))) <= tried })
 	}
 	return nil
+}
+
+// searchRanges is search for all rows of the batch, among the candidates whose ranges overlap theirs.
+func (f *matchFinder) searchRanges(in *vector.Batch, keys []*vector.Vector) error {
+	found, ids := f.prober.Find(f.join.table.index, keys, vector.AllRows(in.Rows))
+	f.open, f.overlaps = append(f.open[:0], found...), vector.Sized(&f.overlaps, in.Rows)
+	for i, row := range found {
+		f.overlaps[row] = f.ranges.search(row, ids[i])
+	}
+	for tried := 0; len(f.open) > 0; {
+		stride := max(1, min(tried, vector.BatchRows/len(f.open)))
+		f.candidates.clear()
+		for _, row := range f.open {
+			f.ranges.rows = f.ranges.table.Take(f.ranges.rows[:0], &f.overlaps[row], stride)
+			f.candidates.add(row, f.ranges.rows...)
+		}
+		if err := f.tryCandidates(in, f.residual); err != nil {
+			return err
+		}
+		tried += stride
+		f.open = slices.DeleteFunc(f.open, func(row int32) bool { return f.matched[row] || f.overlaps[row].Done() })
+	}
+	return nil
+}
+
+func (f *matchFinder) tryCandidates(in *vector.Batch, test *pairTest) error {
+	matches, err := test.keep(in, f.join.table, f.candidates)
+	if err != nil {
+		return err
+	}
+	f.flag(matches.probe)
+	return f.join.run.check()
 }
 
 func (f *matchFinder) flag(rows []int32) {

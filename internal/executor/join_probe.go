@@ -69,7 +69,7 @@ func (j *hashJoin) newProbe() operator {
 	}
 	return &pairFinder{
 		join: j, keys: j.eval.NewProjection(j.probe.keys, j.probeColumns), residual: j.newPairTest(j.residual),
-		view: pairView{probeColumns: newColumnChoice(j.probeColumns, j.probe.output)},
+		ranges: j.newRangeProber(), view: pairView{probeColumns: newColumnChoice(j.probeColumns, j.probe.output)},
 	}
 }
 
@@ -78,14 +78,16 @@ type pairFinder struct {
 	join     *hashJoin
 	keys     *eval.Projection
 	prober   hashtable.Prober
+	ranges   rangeProber
 	residual *pairTest
 	view     pairView
 
 	in *vector.Batch
 	// found are the probe rows whose keys the table has, under ids. Those before
-	// at are done, and so are the first taken matches of the next.
+	// at are done. If the next has been started, untried are the rest of its candidates.
 	found, ids []int32
-	at, taken  int
+	at         int
+	untried    []int32
 	done       bool
 	// settled is the first probe row that has been neither matched nor padded.
 	settled int32
@@ -99,7 +101,8 @@ func (f *pairFinder) push(in *vector.Batch) error {
 		return err
 	}
 	f.found, f.ids = f.prober.Find(f.join.table.index, keys.Flatten().Columns, vector.AllRows(in.Rows))
-	f.in, f.at, f.taken, f.done, f.settled, f.ready = in, 0, 0, false, 0, pairs{}
+	f.in, f.at, f.untried, f.done, f.settled, f.ready = in, 0, nil, false, 0, pairs{}
+	f.ranges.start(in, f.join.table.ranges)
 	return nil
 }
 
@@ -149,20 +152,17 @@ func (f *pairFinder) nextCandidates() pairs {
 	onceEach := j.decideBuild && f.residual == nil
 	f.candidates.clear()
 	for room := j.run.BatchRows; room > 0 && f.at < len(f.found); {
-		rows := index.Rows(f.ids, f.at)[f.taken:]
-		switch {
-		case onceEach && f.taken == 0 && j.matched[rows[0]].Load():
-			rows = nil
-			f.at++
-		case len(rows) > room:
-			rows = rows[:room]
-			f.candidates.add(f.found[f.at], rows...)
-			f.taken += room
-		default:
-			f.candidates.add(f.found[f.at], rows...)
-			f.at, f.taken = f.at+1, 0
+		if len(f.untried) == 0 {
+			f.untried = f.ranges.narrow(f.found[f.at], f.ids[f.at], index.Rows(f.ids, f.at))
+			if onceEach && j.matched[f.untried[0]].Load() {
+				f.untried = nil
+			}
 		}
-		room -= len(rows)
+		taken := min(len(f.untried), room)
+		f.candidates.add(f.found[f.at], f.untried[:taken]...)
+		if f.untried, room = f.untried[taken:], room-taken; len(f.untried) == 0 {
+			f.at++
+		}
 	}
 	f.done = f.at == len(f.found)
 	return f.candidates

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -40,7 +41,7 @@ func truth(terms []term, left, right row) int64 {
 		switch a, b := left[t.column], right[t.column]; {
 		case t.op.Strict() && (a == null || b == null):
 			result = null
-		case t.op == types.Less && a >= b, t.op != types.Less && a != b:
+		case !t.op.Holds(cmp.Compare(a, b)):
 			return 0
 		}
 	}
@@ -89,30 +90,65 @@ func loopJoin(kind plan.JoinKind, left, right []row, condition, test []term) (ou
 func TestJoinsAgreeWithNestedLoops(t *testing.T) {
 	for seed := range uint64(150) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			random, d := rand.New(rand.NewPCG(seed, 0)), newDatabase(t)
-			leftRows, rightRows := randomRows(random, random.IntN(20), 3, 12), randomRows(random, random.IntN(20), 4, 12)
-			left, right := d.table(t, leftRows, joinWidth), d.table(t, rightRows, joinWidth)
-			options := Options{Storage: d.tx.Statement(), BatchRows: []int{1, 3, 0}[seed%3]}
-			for kind := plan.InnerJoin; kind <= plan.SingleJoin; kind++ {
-				condition, test := randomTerms(random), randomTerms(random)
-				join := plan.Join{Kind: kind, Left: left, Right: right, Condition: conjunction(condition, left, right)}
-				if kind == plan.MarkJoin {
-					join.Mark, join.Test = &plan.Column{DataType: types.Bool}, conjunction(test, left, right)
+			random := rand.New(rand.NewPCG(seed, 0))
+			left, right := randomRows(random, random.IntN(20), 3, 12), randomRows(random, random.IntN(20), 4, 12)
+			checkJoins(t, left, right, []int{1, 3, 0}[seed%3], func() []term { return randomTerms(random) })
+		})
+	}
+}
+
+func TestJoinsOnRangesAgreeWithNestedLoops(t *testing.T) {
+	for seed := range uint64(12) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			random := rand.New(rand.NewPCG(seed, 2))
+			ranges := func() []row {
+				rows, longest := make([]row, 40+random.IntN(60)), []int64{1, 6, 60}[random.IntN(3)]
+				for i := range rows {
+					start := random.Int64N(100)
+					rows[i] = row{random.Int64N(2), start, start + random.Int64N(longest+1) - 1}
+					if random.IntN(10) == 0 {
+						rows[i][random.IntN(joinWidth)] = null
+					}
 				}
-				want, ok := loopJoin(kind, leftRows, rightRows, condition, test)
-				for _, variant := range variantsOf(join) {
-					if ok {
-						expect(t, variant, options, plan.KeepsOrder(variant) != nil, want)
-						continue
-					}
-					for _, options.WorkMemory = range []int{1, 0} {
-						if _, err := execute(t, variant, options); !pgerr.Is(err, pgerr.CardinalityViolation) {
-							t.Errorf("two matches give %v", err)
-						}
-					}
+				return rows
+			}
+			left, right := ranges(), ranges()
+			// With its ends swapped, a right row is compared start to end and end to start.
+			for _, r := range right {
+				r[1], r[2] = r[2], r[1]
+			}
+			checkJoins(t, left, right, []int{7, 0}[seed%2], func() []term {
+				terms := []term{{1, types.Less + types.CompareOp(random.IntN(2))}, {2, types.Greater + types.CompareOp(random.IntN(2))}, {0, types.Equal}}
+				return terms[:2+random.IntN(2)]
+			})
+		})
+	}
+}
+
+// checkJoins compares every kind of join, in each of its variants, with loopJoin.
+func checkJoins(t *testing.T, leftRows, rightRows []row, batchRows int, newTerms func() []term) {
+	t.Helper()
+	d := newDatabase(t)
+	left, right := d.table(t, leftRows, joinWidth), d.table(t, rightRows, joinWidth)
+	options := Options{Storage: d.tx.Statement(), BatchRows: batchRows}
+	for kind := plan.InnerJoin; kind <= plan.SingleJoin; kind++ {
+		condition, test := newTerms(), newTerms()
+		join := plan.Join{Kind: kind, Left: left, Right: right, Condition: conjunction(condition, left, right)}
+		if kind == plan.MarkJoin {
+			join.Mark, join.Test = &plan.Column{DataType: types.Bool}, conjunction(test, left, right)
+		}
+		want, ok := loopJoin(kind, leftRows, rightRows, condition, test)
+		for _, variant := range variantsOf(join) {
+			if ok {
+				expect(t, variant, options, plan.KeepsOrder(variant) != nil, want)
+				continue
+			}
+			for _, options.WorkMemory = range []int{1, 0} {
+				if _, err := execute(t, variant, options); !pgerr.Is(err, pgerr.CardinalityViolation) {
+					t.Errorf("two matches give %v", err)
 				}
 			}
-		})
+		}
 	}
 }
 
