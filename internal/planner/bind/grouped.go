@@ -153,7 +153,8 @@ func (g *grouper) groupRows(input plan.Node) (plan.Node, error) {
 	}
 	input = g.expandSets(input, slotsOf(keys)...)
 	if len(k.grouping.sets) == 1 && len(k.scope.groupings) == 0 {
-		return g.groupBySet(input, k.grouping.sets[0], keys), nil
+		calls, _ := k.aggregateCalls()
+		return g.groupBySet(input, k.grouping.sets[0], keys, calls), nil
 	}
 	// Each set groups the same rows, so those and their keys are computed once.
 	input, computedKeys := g.computed(input, keys)
@@ -161,6 +162,15 @@ func (g *grouper) groupRows(input plan.Node) (plan.Node, error) {
 		keys[i] = column
 	}
 	input = g.computeVolatileArguments(input)
+	calls, results := k.aggregateCalls()
+	if k.hasSubtotals() {
+		steps, err := g.newSubtotals(k.scope.aggregates)
+		if err != nil {
+			return nil, err
+		}
+		input = &plan.Aggregate{Input: input, Keys: plan.PassOn(computedKeys), Calls: steps.finest}
+		calls, results = steps.merging, steps.results
+	}
 	with := &plan.With{ID: g.newSharedID(), Name: "grouping_input", Definition: plan.Arm{Input: input, From: input.Columns()}}
 	all := &plan.Append{Output: slices.Clone(g.keyColumns)}
 	for _, use := range k.scope.aggregates {
@@ -170,15 +180,22 @@ func (g *grouper) groupRows(input plan.Node) (plan.Node, error) {
 		all.Output = append(all.Output, use.output)
 	}
 	for _, set := range k.grouping.sets {
-		values, err := g.valuesOfSet(set)
+		values, err := g.valuesOfSet(set, results)
 		if err != nil {
 			return nil, err
 		}
-		grouped := g.groupBySet(sharedScan(with.ID, with.Name, with.Definition.From), set, keys)
+		grouped := g.groupBySet(sharedScan(with.ID, with.Name, with.Definition.From), set, keys, calls)
 		all.Arms = append(all.Arms, plan.Clone(g.projected(grouped, values), &g.columns))
 	}
 	with.Input = all
 	return with, nil
+}
+
+func (k *block) aggregateCalls() (calls []plan.AggregateCall, outputs []plan.Expr) {
+	for _, use := range k.scope.aggregates {
+		calls, outputs = append(calls, use.AggregateCall), append(outputs, use.Output)
+	}
+	return calls, outputs
 }
 
 // computeVolatileArguments computes the aggregates' volatile arguments and filters once for each row, and not again for each grouping set.
@@ -215,13 +232,13 @@ func (g *grouper) computeVolatileArguments(input plan.Node) plan.Node {
 	return input
 }
 
-func (g *grouper) groupBySet(input plan.Node, set groupingSet, keys []plan.Expr) plan.Node {
+func (g *grouper) groupBySet(input plan.Node, set groupingSet, keys []plan.Expr, calls []plan.AggregateCall) plan.Node {
 	node := &plan.Aggregate{Input: input}
 	for _, i := range set {
 		node.Keys = append(node.Keys, plan.Assignment{Column: g.keyColumns[i], Value: keys[i]})
 	}
-	for _, use := range g.block.scope.aggregates {
-		node.Calls = append(node.Calls, g.callInSet(use.AggregateCall, set))
+	for _, call := range calls {
+		node.Calls = append(node.Calls, g.callInSet(call, set))
 	}
 	return node
 }
@@ -244,7 +261,7 @@ func (g *grouper) callInSet(call plan.AggregateCall, set groupingSet) plan.Aggre
 }
 
 // valuesOfSet returns what one grouping set gives for each key, aggregate and call of GROUPING.
-func (g *grouper) valuesOfSet(set groupingSet) ([]plan.Expr, error) {
+func (g *grouper) valuesOfSet(set groupingSet, aggregates []plan.Expr) ([]plan.Expr, error) {
 	k := g.block
 	var values []plan.Expr
 	for i, column := range g.keyColumns {
@@ -254,9 +271,7 @@ func (g *grouper) valuesOfSet(set groupingSet) ([]plan.Expr, error) {
 			values = append(values, plan.NullConst(column.Type()))
 		}
 	}
-	for _, use := range k.scope.aggregates {
-		values = append(values, use.Output)
-	}
+	values = append(values, aggregates...)
 	for _, use := range k.scope.groupings {
 		absent := int64(0)
 		for _, arg := range use.args {
