@@ -17,12 +17,19 @@ import (
 type rangeTerms struct{ probe, build rangeExprs }
 
 // rangeExprs are the ends of a range. They read one side of the join, and nothing else.
-type rangeExprs struct{ low, high plan.Expr }
+type rangeExprs struct {
+	low, high plan.Expr
+	// lowIsOpen and highIsOpen leave an end out of the range.
+	lowIsOpen, highIsOpen bool
+}
 
-// inequality is a term as lesser <= greater, whether or not it allows them to be equal.
-type inequality struct{ lesser, greater plan.Expr }
+// inequality is a term as lesser <= greater, or as lesser < greater.
+type inequality struct {
+	lesser, greater plan.Expr
+	isStrict        bool
+}
 
-// findRangeTerms returns nil unless the residual bounds the build row from both sides.
+// findRangeTerms returns nil unless the residual bounds the build row. A bound that it lacks is one that always holds.
 func (j *joinSpec) findRangeTerms() *rangeTerms {
 	if j.residual == nil || isVolatile(j.residual) {
 		return nil
@@ -38,10 +45,22 @@ func (j *joinSpec) findRangeTerms() *rangeTerms {
 			}
 		}
 	}
+	always := []inequality{{lesser: rankConst(math.MinInt64), greater: rankConst(math.MaxInt64)}}
+	switch {
+	case buildBelow == nil && buildAbove == nil:
+		return nil
+	case buildBelow == nil:
+		buildBelow = always
+	case buildAbove == nil:
+		buildAbove = always
+	}
 	var found *rangeTerms
 	for _, below := range buildBelow {
 		for _, above := range buildAbove {
-			terms := &rangeTerms{probe: rangeExprs{above.lesser, below.greater}, build: rangeExprs{below.lesser, above.greater}}
+			terms := &rangeTerms{
+				probe: rangeExprs{low: above.lesser, high: below.greater, lowIsOpen: above.isStrict, highIsOpen: below.isStrict},
+				build: rangeExprs{low: below.lesser, high: above.greater},
+			}
 			// Where there is a choice, the two ends of one BETWEEN narrow best.
 			if terms.probe.isPoint() || terms.build.isPoint() {
 				return terms
@@ -54,6 +73,10 @@ func (j *joinSpec) findRangeTerms() *rangeTerms {
 	return found
 }
 
+func rankConst(rank int64) plan.Expr {
+	return &plan.Const{Value: types.IntValue(rank), DataType: types.Int8}
+}
+
 func (r rangeExprs) isPoint() bool { return plan.Equal(r.low, r.high) }
 
 // inequalitiesOf returns those that a term implies. A term that can fail, even an
@@ -64,7 +87,7 @@ func inequalitiesOf(term plan.Expr) []inequality {
 	if !ok || compare.Left.Type().Category == types.CategoryPseudo {
 		return nil
 	}
-	below, above := inequality{compare.Left, compare.Right}, inequality{compare.Right, compare.Left}
+	below, above := inequality{compare.Left, compare.Right, compare.Op == types.Less}, inequality{compare.Right, compare.Left, compare.Op == types.Greater}
 	switch op := compare.Op; {
 	case op == types.Less || op == types.LessOrEqual:
 		return []inequality{below}
@@ -145,6 +168,8 @@ func (j *hashJoin) indexRanges(t *joinTable) {
 // rangeProber searches a table's ranges for the rows of one probe batch after another.
 type rangeProber struct {
 	reader *rangeReader
+	// skipsLow and skipsHigh leave out the rows that tie with an end, of which there may be many.
+	skipsLow, skipsHigh bool
 	// table is nil if the batch must try all the rows of its keys.
 	table *hashtable.Ranges
 	rows  []int32
@@ -154,8 +179,15 @@ func (j *hashJoin) newRangeProber() rangeProber {
 	if j.ranges == nil {
 		return rangeProber{}
 	}
-	return rangeProber{reader: j.newRangeReader(j.ranges.probe, j.probeColumns)}
+	exprs := j.ranges.probe
+	return rangeProber{
+		reader:   j.newRangeReader(exprs, j.probeColumns),
+		skipsLow: exprs.lowIsOpen && hasExactRanks(exprs.low.Type()), skipsHigh: exprs.highIsOpen && hasExactRanks(exprs.high.Type()),
+	}
 }
+
+// hasExactRanks reports whether only equal values have equal ranks.
+func hasExactRanks(t *types.Type) bool { return vector.IsPlainInt(t) || t.Rep == types.RepFloat }
 
 func (p *rangeProber) start(in *vector.Batch, table *hashtable.Ranges) {
 	if p.table = nil; table == nil {
@@ -168,7 +200,14 @@ func (p *rangeProber) start(in *vector.Batch, table *hashtable.Ranges) {
 }
 
 func (p *rangeProber) search(row, id int32) hashtable.Overlap {
-	return p.table.Search(id, p.reader.lows[row], p.reader.highs[row])
+	low, high := p.reader.lows[row], p.reader.highs[row]
+	if p.skipsLow && low < math.MaxInt64 {
+		low++
+	}
+	if p.skipsHigh && high > math.MinInt64 {
+		high--
+	}
+	return p.table.Search(id, low, high)
 }
 
 // narrow returns, in order, those rows of a key that may match a probe row. They are good until the next call.

@@ -98,7 +98,7 @@ func TestJoinsAgreeWithNestedLoops(t *testing.T) {
 }
 
 func TestJoinsOnRangesAgreeWithNestedLoops(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(16) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 2))
 			ranges := func() []row {
@@ -119,7 +119,7 @@ func TestJoinsOnRangesAgreeWithNestedLoops(t *testing.T) {
 			}
 			checkJoins(t, left, right, []int{7, 0}[seed%2], func() []term {
 				terms := []term{{1, types.Less + types.CompareOp(random.IntN(2))}, {2, types.Greater + types.CompareOp(random.IntN(2))}, {0, types.Equal}}
-				return terms[:2+random.IntN(2)]
+				return slices.DeleteFunc(terms, func(term) bool { return random.IntN(4) == 0 })
 			})
 		})
 	}

@@ -141,6 +141,15 @@ select count(*), sum(id) from points a where exists (select from points b where 
 select count(*), sum(id) from points a where exists (select from points b where b.id > a.device and b.int_value = a.int_value * 2);
 --: count int8|sum int8
 --> 50|1275
+select count(*), sum(id) from points a where not exists (select from points b where b.device = a.device and b.at_value > a.at_value);
+--: count int8|sum int8
+--> 3|303
+select count(*), sum(id) from points a where not exists (select from points b where b.num_value < a.num_value);
+--: count int8|sum int8
+--> 1|102
+select count(*), sum(p.id * s.id) from points p join periods s on p.txt_value >= s.txt_to;
+--: count int8|sum int8
+--> 3398|9003787
 
 -- A bound that fails only on rows that an earlier term rules out.
 select count(*) from periods s left join points p on s.id <> 3 and p.int_value between 100 / (s.id - 3) and 200 / (s.id - 3);

@@ -34,7 +34,19 @@ func (c *Context) prefersLeft(n *plan.Join) bool {
 	if left, right := c.variesByRun(n.Left), c.variesByRun(n.Right); left != right {
 		return right
 	}
-	return c.heldBytes(n.Left) < c.heldBytes(n.Right)
+	return c.heldBytes(n.Left) < c.heldBytes(n.Right) && !c.gainsByFirstMatch(n)
+}
+
+// gainsByFirstMatch reports whether a join that asks only if a left row has a match would test many
+// pairs for each row. A left row that streams stops at its first match, where one that is held cannot.
+func (c *Context) gainsByFirstMatch(n *plan.Join) bool {
+	const manyPairs = 32
+	if n.Kind != plan.SemiJoin && n.Kind != plan.AntiJoin && n.Kind != plan.MarkJoin {
+		return false
+	}
+	keys, rest := n.SplitKeys(n.Condition)
+	left, right := c.estimator.Rows(n.Left), c.estimator.Rows(n.Right)
+	return len(rest) > 0 && left*right*c.estimator.KeySelectivity(keys) > manyPairs*(left+right)
 }
 
 // variesByRun reports whether n reads an outer row, or the last round of a recursion around it.
