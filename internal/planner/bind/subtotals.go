@@ -52,14 +52,14 @@ func (s *subtotals) resultOf(call plan.AggregateCall) plan.Expr {
 	result := call.Output.DataType
 	switch call.Function.Name {
 	case "count":
-		count := s.as(result, s.merged("sum", s.part(call)))
+		count := s.as(result, s.total(call))
 		return &plan.Coalesce{Args: []plan.Expr{count, &plan.Const{Value: types.IntValue(0), DataType: result}}, DataType: result}
 	case "sum":
-		return s.as(result, s.merged("sum", s.part(call)))
+		return s.as(result, s.total(call))
 	case "avg":
 		// Where the count is 0, the sum is NULL.
-		sum := s.merged("sum", s.part(s.call("sum", call.Args[0], call.Filter)))
-		count := s.merged("sum", s.part(s.call("count", plan.CloneExpr(call.Args[0], &s.columns), s.cloned(call.Filter))))
+		sum := s.total(s.call("sum", call.Args[0], call.Filter))
+		count := s.total(s.call("count", plan.CloneExpr(call.Args[0], &s.columns), s.cloned(call.Filter)))
 		return s.checked(s.operator("/", nowhere, operand{sum, nowhere}, operand{count, nowhere}))
 	}
 	merging := plan.AggregateCall{Output: s.columns.New("", result), Function: call.Function, Args: []plan.Expr{s.part(call)}}
@@ -74,8 +74,9 @@ func (s *subtotals) part(call plan.AggregateCall) plan.Expr {
 	return call.Output
 }
 
-func (s *subtotals) merged(name string, parts plan.Expr) plan.Expr {
-	s.merging = append(s.merging, s.call(name, parts, nil))
+// total returns the sum of a call's parts.
+func (s *subtotals) total(call plan.AggregateCall) plan.Expr {
+	s.merging = append(s.merging, s.call("sum", s.part(call), nil))
 	return s.merging[len(s.merging)-1].Output
 }
 
