@@ -75,60 +75,57 @@ func (f *matchFinder) apply(in *vector.Batch) (*vector.Batch, error) {
 }
 
 // search flags those of the rows that have a match in an index which passes a test.
-// It tries one candidate for every row, and then more and more for the rows that are left.
 func (f *matchFinder) search(in *vector.Batch, index *hashtable.Index, keys []*vector.Vector, rows []int32, test *pairTest) error {
 	found, ids := f.prober.Find(index, keys, rows)
 	if test == nil {
 		f.flag(found)
 		return nil
 	}
-	f.open = append(f.open[:0], vector.AllRows(len(found))...)
-	for tried := 0; len(f.open) > 0; {
-		stride := max(1, min(tried, vector.BatchRows/len(f.open)))
-		f.candidates.clear()
-		for _, i := range f.open {
-			builds := index.Rows(ids, int(i))
-			f.candidates.add(found[i], builds[tried:min(tried+stride, len(builds))]...)
-		}
-		if err := f.tryCandidates(in, test); err != nil {
-			return err
-		}
-		tried += stride
-		f.open = slices.DeleteFunc(f.open, func(i int32) bool { return f.matched[found[i]] || len(index.Rows(ids, int(i))) <= tried })
-	}
-	return nil
+	return f.tryInRounds(in, found, test, func(i int32, tried, count int) ([]int32, bool) {
+		untried := index.Rows(ids, int(i))[tried:]
+		return untried[:min(count, len(untried))], len(untried) > count
+	})
 }
 
 // searchRanges is search for all rows of the batch, among the candidates whose ranges overlap theirs.
 func (f *matchFinder) searchRanges(in *vector.Batch, keys []*vector.Vector) error {
 	found, ids := f.prober.Find(f.join.table.index, keys, vector.AllRows(in.Rows))
-	f.open, f.overlaps = append(f.open[:0], found...), vector.Sized(&f.overlaps, in.Rows)
+	overlaps := vector.Sized(&f.overlaps, len(found))
 	for i, row := range found {
-		f.overlaps[row] = f.ranges.search(row, ids[i])
+		overlaps[i] = f.ranges.search(row, ids[i])
 	}
-	for tried := 0; len(f.open) > 0; {
-		stride := max(1, min(tried, vector.BatchRows/len(f.open)))
-		f.candidates.clear()
-		for _, row := range f.open {
-			f.ranges.rows = f.ranges.table.Take(f.ranges.rows[:0], &f.overlaps[row], stride)
-			f.candidates.add(row, f.ranges.rows...)
-		}
-		if err := f.tryCandidates(in, f.residual); err != nil {
-			return err
-		}
-		tried += stride
-		f.open = slices.DeleteFunc(f.open, func(row int32) bool { return f.matched[row] || f.overlaps[row].Done() })
-	}
-	return nil
+	return f.tryInRounds(in, found, f.residual, func(i int32, _, count int) ([]int32, bool) {
+		return f.ranges.take(&overlaps[i], count)
+	})
 }
 
-func (f *matchFinder) tryCandidates(in *vector.Batch, test *pairTest) error {
-	matches, err := test.keep(in, f.join.table, f.candidates)
-	if err != nil {
-		return err
+// candidateSource returns up to count candidates for the ith row that was found, after those it has tried.
+type candidateSource func(i int32, tried, count int) (builds []int32, hasMore bool)
+
+// tryInRounds tries one candidate for every row, and then more and more for the rows that are left.
+func (f *matchFinder) tryInRounds(in *vector.Batch, found []int32, test *pairTest, next candidateSource) error {
+	f.open = append(f.open[:0], vector.AllRows(len(found))...)
+	for tried := 0; len(f.open) > 0; {
+		stride, left := max(1, min(tried, vector.BatchRows/len(f.open))), f.open[:0]
+		f.candidates.clear()
+		for _, i := range f.open {
+			builds, hasMore := next(i, tried, stride)
+			if f.candidates.add(found[i], builds...); hasMore {
+				left = append(left, i)
+			}
+		}
+		matches, err := test.keep(in, f.join.table, f.candidates)
+		if err == nil {
+			err = f.join.run.check()
+		}
+		if err != nil {
+			return err
+		}
+		f.flag(matches.probe)
+		tried += stride
+		f.open = slices.DeleteFunc(left, func(i int32) bool { return f.matched[found[i]] })
 	}
-	f.flag(matches.probe)
-	return f.join.run.check()
+	return nil
 }
 
 func (f *matchFinder) flag(rows []int32) {

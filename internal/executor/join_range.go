@@ -210,6 +210,12 @@ func (p *rangeProber) search(row, id int32) hashtable.Overlap {
 	return p.table.Search(id, low, high)
 }
 
+// take returns up to count more rows of a search. They are good until the next call.
+func (p *rangeProber) take(overlap *hashtable.Overlap, count int) (rows []int32, hasMore bool) {
+	p.rows = p.table.Take(p.rows[:0], overlap, count)
+	return p.rows, !overlap.Done()
+}
+
 // narrow returns, in order, those rows of a key that may match a probe row. They are good until the next call.
 func (p *rangeProber) narrow(row, id int32, all []int32) []int32 {
 	if p.table == nil {
@@ -217,9 +223,10 @@ func (p *rangeProber) narrow(row, id int32, all []int32) []int32 {
 	}
 	// To sort many of the rows would cost more than to test them all.
 	overlap := p.search(row, id)
-	if p.rows = p.table.Take(p.rows[:0], &overlap, len(all)/4+8); !overlap.Done() {
+	rows, hasMore := p.take(&overlap, len(all)/4+8)
+	if hasMore {
 		return all
 	}
-	slices.Sort(p.rows)
-	return p.rows
+	slices.Sort(rows)
+	return rows
 }

@@ -59,7 +59,7 @@ func (s *subtotals) resultOf(call plan.AggregateCall) plan.Expr {
 	case "avg":
 		// Where the count is 0, the sum is NULL.
 		sum := s.total(s.call("sum", call.Args[0], call.Filter))
-		count := s.total(s.call("count", plan.CloneExpr(call.Args[0], &s.columns), s.cloned(call.Filter)))
+		count := s.total(s.call("count", plan.CloneExpr(call.Args[0], &s.columns), plan.CloneExpr(call.Filter, &s.columns)))
 		return s.checked(s.operator("/", nowhere, operand{sum, nowhere}, operand{count, nowhere}))
 	}
 	merging := plan.AggregateCall{Output: s.columns.New("", result), Function: call.Function, Args: []plan.Expr{s.part(call)}}
@@ -87,13 +87,6 @@ func (s *subtotals) call(name string, arg, filter plan.Expr) plan.AggregateCall 
 		return plan.AggregateCall{Output: s.columns.New("", arg.Type())}
 	}
 	return plan.AggregateCall{Output: s.columns.New("", resolved.DataType), Function: resolved.Function, Args: resolved.Args, Filter: filter}
-}
-
-func (s *subtotals) cloned(filter plan.Expr) plan.Expr {
-	if filter == nil {
-		return nil
-	}
-	return plan.CloneExpr(filter, &s.columns)
 }
 
 func (s *subtotals) as(t *types.Type, value plan.Expr) plan.Expr {

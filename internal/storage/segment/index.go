@@ -128,7 +128,7 @@ func (s *Segment) makeIndex(key []*catalog.Column) *Index {
 	sortEntries(as[uint64](index.entries.words.data), hashes)
 	if words := as[uint64](index.bloom.words.data); len(words) > 0 {
 		for _, hash := range hashes {
-			word, pattern := bloomBits(hash, len(words))
+			word, pattern := bloomBits(hash, 0, len(words))
 			words[word] |= pattern
 		}
 	}
@@ -173,19 +173,25 @@ func sortEntries(entries, hashes []uint64) {
 
 const bitsPerPattern = 4
 
-func bloomBits(hash uint64, words int) (word int, pattern uint64) {
-	return int(hash >> 32 * uint64(words) >> 32), 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) | 1<<(hash>>18&63)
+// bloomBits picks a word by a hash's top bits, and a pattern by its lowest but for some that are ignored.
+func bloomBits(hash uint64, ignoredBits uint8, words int) (word int, pattern uint64) {
+	low := hash >> (ignoredBits & 63)
+	return int(hash >> 32 * uint64(words) >> 32), 1<<(low&63) | 1<<(low>>6&63) | 1<<(low>>12&63) | 1<<(low>>18&63)
 }
 
-// Sieve returns the places of those hashes that some row may have, in room, which has space
-// for all. It has no branch, so that the cache misses overlap.
+// Sieve returns the places of those hashes that some row may have, in room, which has space for all.
 func (x *Index) Sieve(hashes []uint64, room []int32) []int32 {
-	words, kept := as[uint64](x.bloom.words.data), 0
+	return sieve(as[uint64](x.bloom.words.data), 0, hashes, room)
+}
+
+// sieve passes every hash if the filter has no words. It has no branch, so that the cache misses overlap.
+func sieve(words []uint64, ignoredBits uint8, hashes []uint64, room []int32) []int32 {
 	if len(words) == 0 {
 		return vector.AllRows(len(hashes))
 	}
+	kept := 0
 	for i, hash := range hashes {
-		word, pattern := bloomBits(hash, len(words))
+		word, pattern := bloomBits(hash, ignoredBits, len(words))
 		room[kept] = int32(i)
 		kept += count(words[word]&pattern == pattern)
 	}

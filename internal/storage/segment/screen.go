@@ -3,8 +3,6 @@ package segment
 import (
 	"math/bits"
 	"weak"
-
-	"qserver/internal/vector"
 )
 
 // Screen is one Bloom filter over many indexes, of any tables and keys. Without it, a load of keys
@@ -64,7 +62,7 @@ func (s *Screen) Expect(indexes []*Index, keys int) {
 func (s *Screen) cover(index *Index) {
 	words, added := s.words, 0
 	for _, entry := range as[uint64](index.entries.words.data) {
-		word, pattern := screenBits(entry, len(words))
+		word, pattern := bloomBits(entry, positionBits, len(words))
 		added += bits.OnesCount64(pattern &^ words[word])
 		words[word] |= pattern
 	}
@@ -72,21 +70,7 @@ func (s *Screen) cover(index *Index) {
 	s.bitsSet += added
 }
 
-// Pass returns the places of those hashes that a covered index may have.
+// Pass is Sieve for all the covered indexes at once. It ignores the bits in which their entries have positions.
 func (s *Screen) Pass(hashes []uint64) []int32 {
-	if len(s.words) == 0 {
-		return vector.AllRows(len(hashes))
-	}
-	passed, kept := make([]int32, len(hashes)), 0
-	for i, hash := range hashes {
-		word, pattern := screenBits(hash, len(s.words))
-		passed[kept] = int32(i)
-		kept += count(s.words[word]&pattern == pattern)
-	}
-	return passed[:kept]
-}
-
-// screenBits is bloomBits on the part of a hash that an index keeps.
-func screenBits(hash uint64, words int) (word int, pattern uint64) {
-	return bloomBits(hash>>32<<32|uint64(uint32(hash/MaxRows)), words)
+	return sieve(s.words, positionBits, hashes, make([]int32, len(hashes)))
 }

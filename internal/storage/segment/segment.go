@@ -20,7 +20,8 @@ const (
 	// BlockRows is the number of rows that share a checksum, a minimum and a maximum.
 	BlockRows = vector.BatchRows
 	// MaxRows is the most rows that a segment can have.
-	MaxRows = 1 << 20
+	MaxRows      = 1 << positionBits
+	positionBits = 20
 )
 
 // Segment is some columns of at least one row, in ascending order of row ID. It

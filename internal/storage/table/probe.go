@@ -57,11 +57,7 @@ func (q question) only(probes []int32) question {
 	if len(probes) == len(q.probes) {
 		return q
 	}
-	hashes := make([]uint64, len(probes))
-	for i, place := range probes {
-		hashes[i] = q.hashes[place]
-	}
-	return question{hashes: hashes, probes: probes}
+	return question{hashes: vector.Gather(new([]uint64), q.hashes, probes), probes: probes}
 }
 
 // withinBounds leaves out each segment in which any column of the key is out of the probes' range.
