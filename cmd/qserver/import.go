@@ -14,6 +14,7 @@ import (
 
 	"qserver/internal/engine"
 	"qserver/internal/load"
+	"qserver/internal/local"
 )
 
 type importOptions struct {
@@ -124,6 +125,11 @@ func (o *importOptions) chooseTarget(flags *pflag.FlagSet) (err error) {
 }
 
 func printLoaded(out, notes io.Writer, result load.Result) {
+	for _, notice := range result.Notices {
+		for line := range strings.SplitSeq(fmt.Sprintf("%s:  %s", notice.Severity, local.Describe(notice)), "\n") {
+			printLine(notes, line)
+		}
+	}
 	for _, table := range result.Tables {
 		rows, action := fmt.Sprintf("%d rows", table.Rows), "appended"
 		if table.Rows == 1 {

@@ -23,7 +23,7 @@ func (l *load) readParquet(insert *plan.Statement) (int64, error) {
 		return 0, err
 	}
 	request.Env, request.Columns = &l.env, []types.Field{}
-	options := fileformat.ScanOptions{Workers: 1, BatchRows: vector.BatchRows}
+	options := fileformat.ScanOptions{Workers: 1, BatchRows: vector.BatchRows, Notify: l.Notify}
 	for i, column := range l.table.listed {
 		request.Columns, options.Columns = append(request.Columns, types.Field{Name: column.Name, Type: column.Type}), append(options.Columns, i)
 	}

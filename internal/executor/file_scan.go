@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"qserver/internal/fileformat"
+	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/storage/filter"
 	"qserver/internal/types"
@@ -20,6 +21,8 @@ type fileScan struct {
 
 	scan    fileformat.Scan
 	readers perWorker[fileReader]
+	// notified has the messages of the notices sent, since a scan that is rewound gives them again.
+	notified sync.Map
 }
 
 type fileReader struct{ fileformat.Reader }
@@ -42,7 +45,9 @@ func (s *fileScan) position(column *plan.Column) int {
 
 func (s *fileScan) advance() (morsels int, _ error) {
 	if s.scan == nil {
-		options := fileformat.ScanOptions{Conditions: s.conditions(), Workers: s.workers, BatchRows: s.run.BatchRows}
+		options := fileformat.ScanOptions{
+			Conditions: s.conditions(), Workers: s.workers, BatchRows: s.run.BatchRows, Notify: s.notify,
+		}
 		for _, column := range s.columns {
 			options.Columns = append(options.Columns, s.position(column))
 		}
@@ -50,6 +55,13 @@ func (s *fileScan) advance() (morsels int, _ error) {
 		s.run.fileScans.Store(s, nil)
 	}
 	return s.scan.Advance()
+}
+
+func (s *fileScan) notify(notice *pgerr.Error) {
+	_, isRepeated := s.notified.LoadOrStore(notice.Message, nil)
+	if !isRepeated {
+		s.run.Context.Session.Notify(notice)
+	}
 }
 
 var conditionKinds = map[filter.Kind]fileformat.ConditionKind{

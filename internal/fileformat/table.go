@@ -6,6 +6,7 @@ package fileformat
 import (
 	"context"
 
+	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -55,6 +56,9 @@ type ScanOptions struct {
 	Workers int
 	// BatchRows is the most rows that a batch may have.
 	BatchRows int
+	// Notify tells the user of what was assumed, changed or passed over. Any goroutine may call it until the scan
+	// is closed. A notice waits in memory for its statement's end, so a scan must not give one for each row.
+	Notify func(*pgerr.Error)
 }
 
 // ConditionKind tells conditions apart.

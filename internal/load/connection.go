@@ -35,6 +35,8 @@ type client struct {
 	tag     string
 	in      io.Reader
 	out     io.Writer
+	// notices are those given since a file was last read.
+	notices []*pgerr.Error
 }
 
 func openEmbedded(ctx context.Context, config engine.Config, database string) (*embedded, error) {
@@ -56,6 +58,8 @@ func (c *client) Rows(columns []engine.Column, batch *vector.Batch) error {
 	}
 	return nil
 }
+
+func (c *client) Notice(notice *pgerr.Error) { c.notices = append(c.notices, notice) }
 
 func (c *client) Complete(tag string) error {
 	c.tag = tag
@@ -87,8 +91,9 @@ func (e *embedded) Copy(sql string, data io.Reader) error {
 	return e.Exec(sql)
 }
 
-// count runs a statement, and returns the number in its command tag.
+// count runs a statement that reads a file, and returns the number in its command tag. The client keeps its notices.
 func (e *embedded) count(sql string) (int64, error) {
+	e.client.notices = nil
 	err := e.Exec(sql)
 	return pgconn.NewCommandTag(e.client.tag).RowsAffected(), err
 }

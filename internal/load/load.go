@@ -54,6 +54,8 @@ type Options struct {
 type Result struct {
 	File string
 	mysqldump.Report
+	// Notices say what the reader assumed, changed or passed over.
+	Notices []*pgerr.Error
 }
 
 type loader struct {
@@ -92,12 +94,12 @@ func Run(ctx context.Context, options Options, patterns []string) (err error) {
 				return err
 			}
 		}
-		result, err := l.load(in)
+		report, err := l.load(in)
 		if err != nil {
 			return l.failure(in, err, len(inputs)-i-1)
 		}
 		in.close()
-		l.Loaded(Result{in.name, *result})
+		l.Loaded(Result{File: in.name, Report: *report, Notices: l.readerNotices(in)})
 	}
 	return nil
 }
@@ -211,19 +213,36 @@ func (l *loader) checkOptions(inputs []*input) error {
 	return nil
 }
 
-// failure names the file in an error, and says what was not loaded.
-func (l *loader) failure(in *input, err error, later int) error {
-	if l.ctx.Err() != nil {
-		err = local.ErrInterrupted
+// readerNotices returns the notices that reading an input gave. A dump has notes of its own.
+func (l *loader) readerNotices(in *input) (notices []*pgerr.Error) {
+	if in.format == MySQL {
+		return nil
 	}
-	e := *pgerr.From(err)
+	for _, notice := range l.reader.client.notices {
+		notices = append(notices, in.named(notice))
+	}
+	return notices
+}
+
+// named returns a copy of a message that has the input's name in place of the path of its temporary copy.
+func (in *input) named(message *pgerr.Error) *pgerr.Error {
+	e := *message
 	if in.spooled != nil {
 		for _, text := range []*string{&e.Message, &e.Detail, &e.Hint, &e.Context} {
 			*text = strings.ReplaceAll(*text, in.path, in.name)
 		}
 	}
+	return &e
+}
+
+// failure names the file in an error, and says what was not loaded.
+func (l *loader) failure(in *input, err error, later int) error {
+	if l.ctx.Err() != nil {
+		err = local.ErrInterrupted
+	}
+	e := in.named(pgerr.From(err))
 	if e.Message = in.name + " was not loaded: " + e.Message; later > 0 {
 		return e.WithContext("the import stopped here, with %d of its files still to come", later)
 	}
-	return &e
+	return e
 }

@@ -6,12 +6,16 @@ import (
 	"context"
 
 	"qserver/internal/fileformat"
+	"qserver/internal/pgerr"
 	"qserver/internal/vector"
 )
 
 // Each passes every batch to visit, on one worker. Options that are left out stand for all columns and whole batches.
 func Each(table fileformat.Table, options fileformat.ScanOptions, visit func(*vector.Batch)) error {
 	options.Workers, options.BatchRows = 1, cmp.Or(options.BatchRows, vector.BatchRows)
+	if options.Notify == nil {
+		options.Notify = func(*pgerr.Error) {}
+	}
 	if options.Columns == nil {
 		for position := range table.Columns() {
 			options.Columns = append(options.Columns, position)
