@@ -10,6 +10,7 @@ import (
 
 // Markers of the lines of an answer, in the order in which they are written.
 const (
+	waitMarker       = "--?"
 	parametersMarker = "--$"
 	columnsMarker    = "--:"
 	rowMarker        = "-->"
@@ -17,7 +18,7 @@ const (
 	errorMarker      = "--!"
 )
 
-var answerMarkers = []string{parametersMarker, columnsMarker, rowMarker, tagMarker, errorMarker}
+var answerMarkers = []string{waitMarker, parametersMarker, columnsMarker, rowMarker, tagMarker, errorMarker}
 
 func isAnswerLine(line string) bool {
 	marker, _, _ := strings.Cut(line, " ")
@@ -29,9 +30,27 @@ func markedLine(marker, text string) string { return strings.TrimSuffix(marker+"
 // impliedTag is the tag that goes without saying after a list of rows.
 func impliedTag(result sqldiff.Result) string { return fmt.Sprint("SELECT ", len(result.Rows)) }
 
-// formatAnswer writes a result as the lines that follow the case's statement.
-func (c *Case) formatAnswer(result sqldiff.Result) []string {
-	var lines []string
+// outcome is a statement's result, and how it met the other connections.
+type outcome struct {
+	sqldiff.Result
+	waited bool
+	// released names the connections whose waits ended when the statement was sent.
+	released []string
+}
+
+func (o outcome) waitLines() (lines []string) {
+	if o.waited {
+		lines = append(lines, markedLine(waitMarker, "waits"))
+	}
+	if len(o.released) > 0 {
+		lines = append(lines, markedLine(waitMarker, "releases "+strings.Join(o.released, " ")))
+	}
+	return lines
+}
+
+// formatAnswer writes an outcome as the lines that follow the case's statement.
+func (c *Case) formatAnswer(got outcome) []string {
+	result, lines := got.Result, got.waitLines()
 	add := func(marker, text string) { lines = append(lines, markedLine(marker, text)) }
 	if result.Error != nil {
 		for _, text := range c.errorTexts(result.Error) {
@@ -121,8 +140,24 @@ func parseColumns(text string) []sqldiff.Column {
 	return columns
 }
 
-// inMessage is the aspect of errors that differ only in their wording.
-const inMessage sqldiff.Aspect = "message"
+// The aspects that only case files compare.
+const (
+	inMessage sqldiff.Aspect = "message"
+	inWaits   sqldiff.Aspect = "waits"
+)
+
+// compareOutcome returns how got differs from the case's answer, waits included, or nil.
+func (c *Case) compareOutcome(got outcome) *sqldiff.Difference {
+	if difference := c.compare(got.Result); difference != nil {
+		return difference
+	}
+	isOther := func(line string) bool { return !strings.HasPrefix(line, waitMarker) }
+	want := slices.DeleteFunc(slices.Clone(c.answer), isOther)
+	if slices.Equal(want, got.waitLines()) {
+		return nil
+	}
+	return &sqldiff.Difference{Aspect: inWaits, Want: want, Got: got.waitLines()}
+}
 
 // compare returns how got differs from the case's answer, or nil.
 func (c *Case) compare(got sqldiff.Result) *sqldiff.Difference {

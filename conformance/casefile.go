@@ -26,6 +26,9 @@ import (
 // fileDirectiveMarker starts directives that hold for the rest of the file.
 const fileDirectiveMarker = "--@@"
 
+// defaultConnection runs the statements that name none.
+const defaultConnection = "main"
+
 // File is a parsed case file.
 type File struct {
 	Path    string
@@ -41,6 +44,10 @@ type Case struct {
 	details    bool // check an error's position, detail, hint and context too
 	anyMessage bool
 	hasData    bool // CopyData came from a directive
+
+	connection string
+	awaits     string // a connection whose statement ends of itself after this one, as by a timeout
+	or40001    bool   // a serialization failure is a right answer too
 
 	source []string // the lines as written, from the end of the previous answer
 	answer []string
@@ -74,6 +81,7 @@ func ReadFile(path string) (*File, error) {
 
 func parseFile(path, text string) (*File, error) {
 	p := fileParser{lines: strings.Split(strings.TrimSuffix(text, "\n"), "\n")}
+	p.defaults.connection = defaultConnection
 	file := &File{Path: path}
 	for {
 		start := p.next
@@ -188,12 +196,13 @@ func (p *fileParser) parseSQL(c *Case) error {
 	return fmt.Errorf("the statement of line %d does not end with a semicolon", start+1)
 }
 
-// apply carries out a line of directives. One that takes a value takes the rest of the line.
+// apply carries out a line of directives. The value of params or stdin is the rest of the line.
 func (c *Case) apply(directives string) (err error) {
 	switches := map[string]*bool{
 		"restart": &c.Restart, "spec": &c.spec, "details": &c.details, "any-message": &c.anyMessage,
-		"simple": &c.SimpleOnly, "text": &c.TextOnly,
+		"simple": &c.SimpleOnly, "text": &c.TextOnly, "or-40001": &c.or40001,
 	}
+	connections := map[string]*string{"on": &c.connection, "awaits": &c.awaits}
 	word, rest, _ := strings.Cut(strings.TrimLeft(directives, " "), " ")
 	switch word {
 	case "":
@@ -210,6 +219,11 @@ func (c *Case) apply(directives string) (err error) {
 	}
 	if on, found := switches[word]; found {
 		*on = true
+	} else if name, found := connections[word]; found {
+		*name, rest, _ = strings.Cut(strings.TrimLeft(rest, " "), " ")
+		if *name == "" {
+			return fmt.Errorf("%s takes the name of a connection", word)
+		}
 	} else if !c.Allow(word) {
 		return fmt.Errorf("unknown directive %q", word)
 	}

@@ -74,6 +74,32 @@ func TestWrongAnswersFail(t *testing.T) {
 	}
 }
 
+func TestWrongWaitsFail(t *testing.T) {
+	const start = `--@@ spec
+create table t as select 1 k;
+--@ on a
+begin isolation level repeatable read; update t set k = 2;
+--@ on b
+`
+	for text, wantFailures := range map[string]int{
+		"delete from t;\n--? waits\n--@ on a\ncommit;\n--? releases b": 0,
+		"delete from t;\n--@ on a\ncommit;\n--? releases b":            1,
+		"delete from t;\n--? waits\n--@ on a\ncommit;":                 1,
+		"select from t;\n--? waits":                                    1,
+		"--@ or-40001\nbegin isolation level repeatable read; delete from t;\n--@ on a\ncommit;\n--? releases b\n" +
+			"--@@ on b\nselect 1;\ncommit;\nselect 1 / 0;": 1,
+	} {
+		file, err := parseFile("cases.sql", start+text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		failures, err := file.Check(interruptible, qserver(t), Configuration{Mode: sqldiff.Simple})
+		if err != nil || len(failures) != wantFailures {
+			t.Errorf("want %d failures, got %v (%v) for:\n%s", wantFailures, failures, err, text)
+		}
+	}
+}
+
 // rewriting is a server with a fault: it changes the SQL that it is given.
 type rewriting struct {
 	sqldiff.Server

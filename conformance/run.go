@@ -28,8 +28,8 @@ func (f Failure) String() string {
 // even if an error then cut the run short.
 func (f *File) Check(ctx context.Context, target Target, configuration Configuration) ([]Failure, error) {
 	var failures []Failure
-	err := f.run(ctx, target, configuration, func(c *Case, got sqldiff.Result) {
-		if difference := c.compare(got); difference != nil {
+	err := f.run(ctx, target, configuration, func(c *Case, got outcome) {
+		if difference := c.compareOutcome(got); difference != nil {
 			failures = append(failures, Failure{File: f, Case: c, Difference: difference})
 		}
 	})
@@ -39,8 +39,8 @@ func (f *File) Check(ctx context.Context, target Target, configuration Configura
 // Record rewrites the file with PostgreSQL's answers and returns the cases whose
 // answer changed. One that still holds is left as it is written.
 func (f *File) Record(ctx context.Context, oracle Oracle) (changed []*Case, err error) {
-	err = f.run(ctx, oracle, Configuration{Mode: sqldiff.Simple}, func(c *Case, got sqldiff.Result) {
-		if c.compare(got) != nil {
+	err = f.run(ctx, oracle, Configuration{Mode: sqldiff.Simple}, func(c *Case, got outcome) {
+		if c.compareOutcome(got) != nil {
 			changed = append(changed, c)
 		} else if got.Error == nil {
 			return
@@ -61,33 +61,95 @@ func (c *Case) RecordedError() string {
 	return ""
 }
 
-func (f *File) run(ctx context.Context, target Target, configuration Configuration, visit func(*Case, sqldiff.Result)) (err error) {
-	client, err := open(ctx, target, configuration)
+func (f *File) run(ctx context.Context, target Target, configuration Configuration, visit func(*Case, outcome)) (err error) {
+	scratch, err := target.create(ctx)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, client.close()) }()
-	_, isOracle := target.(Oracle)
+	r := fileRun{
+		scheduler: newScheduler(scratch, configuration), visit: visit,
+		sent: map[string]*sentCase{}, aborted: map[string]bool{},
+	}
+	defer func() { err = errors.Join(err, r.disconnect(), scratch.remove()) }()
+	_, r.onOracle = target.(Oracle)
 	for _, c := range f.Cases {
-		if c.Restart {
-			if err := client.Restart(ctx); err != nil {
-				return fmt.Errorf("%s:%d: restart: %w", f.Path, c.Line, err)
-			}
-		}
-		statement := c.Statement
-		if isOracle {
-			if c.spec {
-				continue
-			}
-			statement = statement.ForOracle()
-		}
-		got, err := client.Run(ctx, statement)
-		if err != nil {
+		if err := r.step(ctx, c); err != nil {
 			return fmt.Errorf("%s:%d: %w", f.Path, c.Line, err)
 		}
-		visit(c, got)
+	}
+	if len(r.running) > 0 {
+		return fmt.Errorf("%s:%d: it still waits at the end of the file", f.Path, r.sent[r.running[0].connection].Line)
 	}
 	return nil
+}
+
+// fileRun is one pass through a file.
+type fileRun struct {
+	*scheduler
+	onOracle bool
+	visit    func(*Case, outcome)
+	// sent has each connection's last case.
+	sent map[string]*sentCase
+	// aborted has the connections whose transaction an allowed 40001 has failed. The rest of it has no right answers.
+	aborted map[string]bool
+}
+
+type sentCase struct {
+	*Case
+	got outcome
+}
+
+func (r *fileRun) step(ctx context.Context, c *Case) error {
+	if c.Restart {
+		if err := errors.Join(r.disconnect(), r.database.restart(ctx)); err != nil {
+			return fmt.Errorf("restart: %w", err)
+		}
+		clear(r.aborted)
+	}
+	statement := c.Statement
+	if r.onOracle {
+		if c.spec {
+			return nil
+		}
+		statement = statement.ForOracle()
+	}
+	if err := r.send(ctx, c.connection, statement); err != nil {
+		return err
+	}
+	sent := &sentCase{Case: c}
+	r.sent[c.connection] = sent
+	if awaited := r.waiting(c.awaits); awaited != nil {
+		<-awaited.done
+	}
+	ended, err := r.collect(ctx)
+	if err != nil {
+		return err
+	}
+	sent.got.waited = r.waiting(c.connection) != nil
+	for _, call := range ended {
+		if call.connection != c.connection {
+			sent.got.released = append(sent.got.released, call.connection)
+		}
+	}
+	for _, call := range ended {
+		r.finish(call)
+	}
+	return nil
+}
+
+func (r *fileRun) finish(ended *call) {
+	name := ended.connection
+	sent := r.sent[name]
+	sent.got.Result = ended.result
+	if r.aborted[name] || !r.onOracle && sent.or40001 && isSerializationFailure(ended.result) {
+		_, r.aborted[name] = r.connections[name].InTransaction()
+		return
+	}
+	r.visit(sent.Case, sent.got)
+}
+
+func isSerializationFailure(result sqldiff.Result) bool {
+	return result.Error != nil && result.Error.Code == "40001"
 }
 
 // client is a connection to a scratch database of its own.

@@ -56,6 +56,15 @@ func Connect(ctx context.Context, config *pgconn.Config, mode Mode, settings map
 // Close ends the connection.
 func (c *Conn) Close() error { return c.wire.Close(context.Background()) }
 
+// ProcessID returns what pg_backend_pid would.
+func (c *Conn) ProcessID() uint32 { return c.wire.PID() }
+
+// InTransaction reports whether a transaction block is open, and whether it has failed.
+func (c *Conn) InTransaction() (open, failed bool) {
+	status := c.wire.TxStatus()
+	return status != 'I', status == 'E'
+}
+
 // Run sends one statement and reads its whole answer.
 func (c *Conn) Run(ctx context.Context, statement Statement) (Result, error) {
 	return withReportedError(c.send(ctx, statement))
