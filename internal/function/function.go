@@ -18,7 +18,7 @@ const (
 	// Conversion is a cast, and is printed as one.
 	Conversion
 	Aggregate
-	// Window is a function that only OVER can call. The executor computes it by name.
+	// Window is a function that only OVER can call. The executor computes it by its Intrinsic.
 	Window
 	SetReturning
 )
@@ -54,6 +54,7 @@ type Function struct {
 	// ResultOf, if set, derives the result type from the types of the arguments.
 	ResultOf func(args []*types.Type) *types.Type
 
+	Traits
 	Volatility Volatility
 	// SeesNulls is set for a function that is not strict. A strict one gives NULL
 	// for any NULL argument, and a strict aggregate skips such rows: their kernels

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -9,14 +10,14 @@ import (
 // ranking returns the word of a function that depends only on where a row stands.
 type ranking func(at *place, row int32) int64
 
-var rankings = map[string]ranking{
-	"row_number": func(at *place, row int32) int64 { return at.passed.rows + int64(row-at.partition.start) + 1 },
-	"rank":       func(at *place, _ int32) int64 { return at.rowsBeforePeers() + 1 },
-	"dense_rank": func(at *place, _ int32) int64 { return at.passed.groups + int64(at.group-at.groups.start) + 1 },
-	"percent_rank": func(at *place, _ int32) int64 {
+var rankings = map[function.Intrinsic]ranking{
+	function.RowNumber: func(at *place, row int32) int64 { return at.passed.rows + int64(row-at.partition.start) + 1 },
+	function.Rank:      func(at *place, _ int32) int64 { return at.rowsBeforePeers() + 1 },
+	function.DenseRank: func(at *place, _ int32) int64 { return at.passed.groups + int64(at.group-at.groups.start) + 1 },
+	function.PercentRank: func(at *place, _ int32) int64 {
 		return types.FloatValue(float64(at.rowsBeforePeers()) / float64(max(at.length-1, 1))).Word
 	},
-	"cume_dist": func(at *place, _ int32) int64 {
+	function.CumeDist: func(at *place, _ int32) int64 {
 		return types.FloatValue(float64(at.passed.rows+int64(at.peers.end-at.partition.start)) / float64(at.length)).Word
 	},
 }

@@ -35,26 +35,26 @@ func reachTo(offset int) reach { return reach{behind: max(-offset, 0), ahead: ma
 
 // reachOf reports false if a call may need any row of its partition.
 func reachOf(c plan.WindowCall, isOrdered bool) (reach, bool) {
-	switch name := c.Function.Name; {
-	case c.Function.Kind != function.Window, readsFrame(name):
+	switch which := c.Function.Intrinsic; {
+	case c.Function.Kind != function.Window, which.ReadsFrame():
 		return reachOfFrame(c, isOrdered)
-	case name == "lag", name == "lead":
+	case which == function.Lag, which == function.Lead:
 		offset, ok := 1, true
 		if len(c.Args) > 1 {
 			offset, ok = constantOffset(c.Args[1])
 		}
-		if name == "lag" {
+		if which == function.Lag {
 			offset = -offset
 		}
 		return reachTo(offset), ok && !c.IgnoreNulls
-	case name == "ntile":
+	case which == function.Ntile:
 		_, isConstant := c.Args[0].(*plan.Const)
 		_, isParam := c.Args[0].(*plan.Param)
 		return reach{length: true}, isConstant || isParam
-	case name == "percent_rank", name == "cume_dist":
-		return reach{length: true, peers: name == "cume_dist"}, true
+	case which == function.PercentRank, which == function.CumeDist:
+		return reach{length: true, peers: which == function.CumeDist}, true
 	default:
-		return reach{}, slices.Contains([]string{"row_number", "rank", "dense_rank"}, name)
+		return reach{}, which == function.RowNumber || which == function.Rank || which == function.DenseRank
 	}
 }
 
@@ -66,7 +66,7 @@ func reachOfFrame(c plan.WindowCall, isOrdered bool) (reach, bool) {
 	switch {
 	case f.Start.Kind != plan.Unbounded:
 		return reachTo(start).with(reachTo(end)), startOK && endOK && f.Unit == plan.FrameRows
-	case f.Exclude != plan.ExcludeNoOthers, c.Function.IsOrderSensitive, c.Function.Name == "nth_value":
+	case f.Exclude != plan.ExcludeNoOthers, c.Function.IsOrderSensitive, c.Function.Intrinsic == function.NthValue:
 		return reach{}, false
 	case f.End.Kind == plan.Unbounded, endsWithPeers && !isOrdered:
 		return reach{whole: true}, true

@@ -58,7 +58,7 @@ func (s *summary) add(rows *vector.Batch) error {
 
 func (s *summary) choose(values *vector.Vector) {
 	row, step := 0, 1
-	if s.call.Function.Name == "last_value" {
+	if s.call.Function.Intrinsic == function.LastValue {
 		row, step = values.Len()-1, -1
 	} else if s.found {
 		return

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -44,7 +45,7 @@ func (c counted) row(number int64) int {
 // shift computes lag and lead.
 func (p *part) shift(c call, args []*vector.Vector, out *vector.Vector) {
 	values, direction := args[0], int64(1)
-	if c.Function.Name == "lag" {
+	if c.Function.Intrinsic == function.Lag {
 		direction = -1
 	}
 	counted := countRows(values, c.IgnoreNulls)
@@ -81,7 +82,7 @@ func (p *part) shift(c call, args []*vector.Vector, out *vector.Vector) {
 
 // nthValue computes first_value, last_value and nth_value. before may have the rows that the first partition's frames begin with.
 func (p *part) nthValue(c call, args []*vector.Vector, before *summary, out *vector.Vector) error {
-	counted, wantsLast := countRows(args[0], c.IgnoreNulls), c.Function.Name == "last_value"
+	counted, wantsLast := countRows(args[0], c.IgnoreNulls), c.Function.Intrinsic == function.LastValue
 	for row, spans := range p.frames {
 		for i, s := range spans {
 			spans[i] = counted.within(s)

@@ -2,8 +2,6 @@
 package window
 
 import (
-	"slices"
-
 	"qserver/internal/eval"
 	"qserver/internal/executor/memory"
 	"qserver/internal/executor/spill"
@@ -241,26 +239,21 @@ func columnsAt(batch *vector.Batch, positions []int) []*vector.Vector {
 	return columns
 }
 
-// readsFrame reports whether a function that is no aggregate looks at its frame.
-func readsFrame(name string) bool {
-	return slices.Contains([]string{"first_value", "last_value", "nth_value"}, name)
-}
-
 func (p *Partitions) compute(number int, out *vector.Vector) error {
 	c, summary := p.calls[number], p.summaries[number]
 	args := columnsAt(p.part.rows, c.args)
-	name := c.Function.Name
+	which := c.Function.Intrinsic
 	switch {
 	case c.reach.whole && summary != nil:
 		return summary.repeat(out)
-	case c.Function.Kind != function.Window, readsFrame(name):
-	case name == "ntile":
+	case c.Function.Kind != function.Window, which.ReadsFrame():
+	case which == function.Ntile:
 		return p.ntile(args[0], out)
-	case name == "lag", name == "lead":
+	case which == function.Lag, which == function.Lead:
 		p.part.shift(c, args, out)
 		return nil
 	default:
-		p.rank(rankings[name], out)
+		p.rank(rankings[which], out)
 		return nil
 	}
 	if err := p.computeFrames(c.Frame); err != nil {

@@ -45,6 +45,7 @@ func NewRegistry() *function.Registry {
 		numformat.Register,
 		// These build on the others.
 		casts.RegisterModifiers,
+		registerTraits,
 		registerAliases,
 	} {
 		register(r)

@@ -11,6 +11,7 @@ import (
 	"math"
 
 	"qserver/internal/catalog"
+	"qserver/internal/function"
 	"qserver/internal/plan"
 )
 
@@ -165,7 +166,7 @@ func setSize(value plan.Expr) float64 {
 	if !ok || call.Function.NewGenerator == nil {
 		return 1
 	}
-	if call.Function.Name != "generate_series" {
+	if call.Function.Intrinsic != function.Series {
 		return setRows
 	}
 	bounds := [3]float64{2: 1}

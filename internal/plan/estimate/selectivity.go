@@ -41,7 +41,7 @@ func (e *Estimator) Selectivity(condition plan.Expr) float64 {
 	case *plan.Compare:
 		return e.comparison(c)
 	case *plan.Call:
-		if name := c.Function.Name; name[0] == '!' {
+		if c.Function.IsMostlyTrue {
 			return 1 - unknownEquality
 		}
 		return unknownEquality

@@ -165,7 +165,7 @@ func (p *Printer) call(c *plan.Call) string {
 		return p.subscript(c)
 	case f == construct.Field:
 		return "(" + p.Expr(c.Args[0]) + ")." + parser.QuoteIdentifier(c.Args[0].Type().Fields[c.Args[1].(*plan.Const).Value.Word].Name)
-	case f.Name == "greatest" || f.Name == "least":
+	case f.Intrinsic == function.Extremum:
 		return strings.ToUpper(f.Name) + "(" + p.List(c.Args) + ")"
 	case f.Kind == function.Conversion && p.Pretty:
 		return p.Expr(c.Args[0]) + "::" + p.typeName(c.DataType)

@@ -13,7 +13,7 @@ const gapFillFunction = "date_bin_gapfill"
 
 func isGapFillKey(key operand) bool {
 	call, ok := key.Expr.(*plan.Call)
-	return ok && call.Function.Name == gapFillFunction
+	return ok && call.Function.Intrinsic == function.GapFillBucket
 }
 
 // gapFill returns the node, without its input, that a GROUP BY key asks for, or nil.

@@ -30,14 +30,13 @@ func addsUp(call plan.AggregateCall) bool {
 	if call.Distinct || len(call.OrderBy) > 0 {
 		return false
 	}
-	switch call.Function.Name {
-	case "count", "min", "max", "bool_and", "bool_or", "every":
+	// A sum of floats would be rounded in another order than PostgreSQL's.
+	switch call.Function.Intrinsic {
+	case function.Count, function.ExactSum, function.ExactAverage:
 		return true
-	case "sum", "avg":
-		// Floats would be rounded in another order than PostgreSQL's.
-		return call.Output.DataType.IsInteger() || call.Output.DataType.Is(types.Numeric)
+	default:
+		return call.Function.IsDecomposable
 	}
-	return false
 }
 
 func (b *Binder) newSubtotals(aggregates []aggregateUse) (*subtotals, error) {
@@ -50,13 +49,13 @@ func (b *Binder) newSubtotals(aggregates []aggregateUse) (*subtotals, error) {
 
 func (s *subtotals) resultOf(call plan.AggregateCall) plan.Expr {
 	result := call.Output.DataType
-	switch call.Function.Name {
-	case "count":
+	switch call.Function.Intrinsic {
+	case function.Count:
 		count := s.as(result, s.total(call))
 		return &plan.Coalesce{Args: []plan.Expr{count, &plan.Const{Value: types.IntValue(0), DataType: result}}, DataType: result}
-	case "sum":
+	case function.ExactSum:
 		return s.as(result, s.total(call))
-	case "avg":
+	case function.ExactAverage:
 		// Where the count is 0, the sum is NULL.
 		sum := s.total(s.call("sum", call.Args[0], call.Filter))
 		count := s.total(s.call("count", plan.CloneExpr(call.Args[0], &s.columns), plan.CloneExpr(call.Filter, &s.columns)))

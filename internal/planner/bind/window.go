@@ -102,7 +102,7 @@ func (b *Binder) windowCall(call *pg.FuncCall, bound plan.AggregateCall, s *scop
 		return nil, err
 	}
 	added := plan.WindowCall{AggregateCall: bound, Frame: frame, IgnoreNulls: b.statement.IgnoreNulls(call)}
-	if added.IgnoreNulls && !slices.Contains([]string{"lag", "lead", "first_value", "last_value", "nth_value"}, bound.Function.Name) {
+	if added.IgnoreNulls && !bound.Function.Intrinsic.MayIgnoreNulls() {
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "function %s does not allow IGNORE NULLS", bound.Function.Name).At(call.Location)
 	}
 	return s.windows.add(window, added, call.Location), nil
