@@ -16,6 +16,8 @@ type Rights struct {
 	catalog *Catalog
 	// inherited has the role, and then the groups whose privileges it has.
 	inherited []types.OID
+	// snapshot is set by InSnapshot.
+	snapshot *Rights
 }
 
 type rightsKey types.OID
@@ -30,6 +32,23 @@ func (c *Catalog) RightsOf(id types.OID) *Rights {
 	return Derived(c, rightsKey(id), func() *Rights {
 		return &Rights{Role: role, catalog: c, inherited: c.groups(id, func(m Membership) bool { return m.Inherit })}
 	})
+}
+
+// InSnapshot returns the rights of a statement that reads an older catalog. GRANT and REVOKE hold
+// for it at once. But a later grant does not open what has since been altered or dropped: the
+// snapshot may still have a column that was removed for the very purpose of making that grant.
+func (r *Rights) InSnapshot(older *Catalog) *Rights {
+	both := *r
+	both.snapshot = older.RightsOf(r.ID)
+	return &both
+}
+
+// AccessTo returns the owner and the grants that count for an object.
+func (r *Rights) AccessTo(object Object) Access {
+	if r.snapshot != nil && r.catalog.Object(object.Identity().ID) == nil {
+		return r.snapshot.AccessTo(object)
+	}
+	return r.catalog.AccessTo(object)
 }
 
 // groups returns a role and those that it reaches through some of the memberships.
@@ -74,7 +93,7 @@ func (r *Rights) Administers(group types.OID) bool {
 
 // Owns reports whether the role may act as an object's owner.
 func (r *Rights) Owns(object Object) bool {
-	return r.Superuser || r.Inherits(r.catalog.AccessTo(object).Owner)
+	return r.Superuser || r.Inherits(r.AccessTo(object).Owner)
 }
 
 // blanketGrants has what the built-in groups may do to every object of a class.
@@ -91,7 +110,7 @@ func (r *Rights) Held(object Object) (held privilege.Set) {
 	if r.Superuser {
 		return ^held
 	}
-	access := r.catalog.AccessTo(object)
+	access := r.AccessTo(object)
 	for _, grant := range access.InForce() {
 		if grant.Grantee == privilege.Public || r.Inherits(grant.Grantee) {
 			held |= grant.Held
@@ -100,12 +119,15 @@ func (r *Rights) Held(object Object) (held privilege.Set) {
 	for _, group := range r.inherited {
 		held |= blanketGrants[group][access.Class]
 	}
+	if r.snapshot != nil && r.snapshot.catalog.Object(access.Object) != r.catalog.Object(access.Object) {
+		held &= r.snapshot.Held(object)
+	}
 	return held
 }
 
 // Grantor returns the role in whose name this one can grant the most of some privileges, and which those are.
 func (r *Rights) Grantor(object Object, wanted privilege.Set) (grantor types.OID, grantable privilege.Set) {
-	access := r.catalog.AccessTo(object)
+	access := r.AccessTo(object)
 	if r.Inherits(access.Owner) {
 		return access.Owner, wanted
 	}

@@ -106,11 +106,10 @@ func (a authority) IsSuperuser(role types.OID) bool {
 // authorize fails unless a statement has the privileges that it needs. No plan
 // is optimized without it, and none is kept past a change of the catalog or the role.
 func (snap *snapshot) authorize(statement *plan.Statement) error {
-	objects := snap.names.Catalog
 	for _, access := range statement.Accesses {
 		rights := snap.names.Rights()
 		if access.Through != nil {
-			rights = objects.RightsOf(objects.AccessTo(access.Through.Relation).Owner)
+			rights = snap.names.RightsOf(rights.AccessTo(access.Through.Relation).Owner)
 		}
 		if err := rights.Require(access.Relation, access.Privileges); err != nil {
 			return err

@@ -21,7 +21,7 @@ func (snap *snapshot) Constraints(table *catalog.Relation) (*plan.Constraints, e
 	if constraints := kept.tables[table]; constraints != nil {
 		return constraints, nil
 	}
-	constraints, err := snap.binder(nil, nil, false).Constraints(table, latest)
+	constraints, err := snap.withCatalog(latest).binder(nil, nil, false).Constraints(table, latest)
 	if err == nil {
 		kept.tables[table] = constraints
 	}
@@ -30,11 +30,9 @@ func (snap *snapshot) Constraints(table *catalog.Relation) (*plan.Constraints, e
 
 // AutoPartition implements write.Schema. The statement's own names stay as they were, since its other workers read them.
 func (snap *snapshot) AutoPartition(parent *catalog.Relation, bound *catalog.Bound) (*catalog.Relation, error) {
-	scope := snap.names
-	scope.Catalog = snap.storage.LatestCatalog()
-	c := snap.definitionContext(nil, &portal{statement: &prepared{}})
-	c.Names = &scope
-	return c.AutoPartition(parent, bound)
+	latest := snap.storage.LatestCatalog()
+	own := snap.session.snapshotWith(snap.storage, latest, latest)
+	return own.definitionContext(nil, &portal{statement: &prepared{}}).AutoPartition(parent, bound)
 }
 
 // CreatesWhenOverwriting implements write.Schema.

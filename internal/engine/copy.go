@@ -54,7 +54,11 @@ type copiedTable struct {
 	listed []*catalog.Column
 }
 
-func (snap *snapshot) copiedTable(statement *pg.CopyStmt, withGenerated bool) (table copiedTable, err error) {
+func (snap *snapshot) copiedTable(statement *pg.CopyStmt, withGenerated bool) (copiedTable, error) {
+	return resolving(snap, func(snap *snapshot) (copiedTable, error) { return snap.findCopied(statement, withGenerated) })
+}
+
+func (snap *snapshot) findCopied(statement *pg.CopyStmt, withGenerated bool) (table copiedTable, err error) {
 	find := snap.names.Readable
 	if statement.IsFrom {
 		find = snap.names.Existing

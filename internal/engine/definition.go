@@ -21,6 +21,9 @@ func definition(run ddl.Runner, parsed *parser.Statement) command {
 			return outcome, err
 		}
 		err = s.inSnapshot(func(snap *snapshot) (err error) {
+			if !storesQuery(parsed.Node) {
+				snap = snap.withCatalog(snap.storage.CatalogAtStart())
+			}
 			outcome.tag, err = run(snap.definitionContext(parsed, p))
 			return err
 		})
@@ -28,6 +31,12 @@ func definition(run ddl.Runner, parsed *parser.Statement) command {
 		return outcome, err
 	}
 	return command{query: ddl.TableFromQuery(parsed.Node).GetQuery(), start: start}
+}
+
+// storesQuery reports whether a statement stores the rows of a query. It then works on the snapshot's catalog, which
+// goes with those rows. Other DDL works on the latest, as in PostgreSQL, so that it overlooks no object.
+func storesQuery(node *pg.Node) bool {
+	return ddl.TableFromQuery(node) != nil || node.GetCreateTableAsStmt() != nil || node.GetRefreshMatViewStmt() != nil
 }
 
 func (snap *snapshot) definitionContext(parsed *parser.Statement, p *portal) *ddl.Context {
@@ -42,7 +51,9 @@ func (s *Session) tidy(change func(*ddl.Context) error) error {
 	if s.tx.storage.Catalog().Schema(s.temporarySchema) == nil {
 		return nil
 	}
-	return s.inSnapshot(func(snap *snapshot) error { return change(snap.definitionContext(nil, nil)) })
+	return s.inSnapshot(func(snap *snapshot) error {
+		return change(snap.withCatalog(snap.storage.CatalogAtStart()).definitionContext(nil, nil))
+	})
 }
 
 // dropTemporarySchema runs as the session ends, whatever interrupted it.
@@ -74,7 +85,9 @@ func (d definer) ExpectCommitActions() { d.session.hasCommitActions = true }
 func (d definer) Binder() *bind.Binder { return d.binder(d.portal.statement.parsed, nil, false) }
 
 func (d definer) BindQuery(query *pg.Node) (*plan.Statement, error) {
-	return d.binder(d.portal.statement.parsed, d.portal.statement.params, false).Statement(query)
+	return resolving(d.snapshot, func(snap *snapshot) (*plan.Statement, error) {
+		return snap.binder(d.portal.statement.parsed, d.portal.statement.params, false).Statement(query)
+	})
 }
 
 func (d definer) Write(statement *plan.Statement) (int64, error) {

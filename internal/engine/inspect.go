@@ -15,7 +15,10 @@ import (
 // Inspector implements system.Host.
 func (snap *snapshot) Inspector() *system.Inspector {
 	snap.inspectorOnce.Do(func() {
-		snap.inspector = &system.Inspector{Namer: snap.names.Namer(), Role: snap.names.Role, Server: inspected{snap}, Context: &snap.kernels}
+		snap.inspector = &system.Inspector{
+			Namer: snap.names.Namer(), Role: snap.names.Role, RightsOf: snap.names.RightsOf,
+			Server: inspected{snap}, Context: &snap.kernels,
+		}
 	})
 	return snap.inspector
 }

@@ -31,9 +31,9 @@ type prepared struct {
 
 // cachedPlan is a plan, with what it was made from.
 type cachedPlan struct {
-	catalogVersion uint64
-	values         *settings.Values
-	bound          *plan.Statement
+	catalogs catalogVersions
+	values   *settings.Values
+	bound    *plan.Statement
 	Description
 	// command is SELECT, INSERT or the like. A SELECT writes if something in its WITH does.
 	command string
@@ -48,6 +48,13 @@ type cachedPlan struct {
 	tableRows map[*catalog.Relation]int64
 }
 
+// catalogVersions are those of the catalogs in which a plan's objects and its privileges were found.
+type catalogVersions struct{ objects, privileges uint64 }
+
+func (snap *snapshot) catalogVersions() catalogVersions {
+	return catalogVersions{snap.names.Catalog.Version(), snap.storage.CatalogAtStart().Version()}
+}
+
 // prepare finds the types of a statement's parameters, and its result if it is a query.
 func (s *Session) prepare(statement *prepared) error {
 	if statement.query == nil {
@@ -56,7 +63,7 @@ func (s *Session) prepare(statement *prepared) error {
 		}
 		return nil
 	}
-	return s.inSnapshot(func(snap *snapshot) (err error) {
+	return s.describing(func(snap *snapshot) (err error) {
 		if statement.cached, err = snap.bind(statement, true); err == nil {
 			statement.params = statement.cached.bound.Params
 		}
@@ -65,11 +72,13 @@ func (s *Session) prepare(statement *prepared) error {
 }
 
 func (snap *snapshot) bind(statement *prepared, inferParams bool) (*cachedPlan, error) {
-	bound, err := statement.bindWith(snap.binder(statement.parsed, statement.params, inferParams))
+	bound, err := resolving(snap, func(snap *snapshot) (*plan.Statement, error) {
+		return statement.bindWith(snap.binder(statement.parsed, statement.params, inferParams))
+	})
 	if err != nil {
 		return nil, err
 	}
-	cached := &cachedPlan{catalogVersion: snap.names.Catalog.Version(), values: snap.values, bound: bound}
+	cached := &cachedPlan{catalogs: snap.catalogVersions(), values: snap.values, bound: bound}
 	cached.command = nodeName(statement.query)
 	cached.noteEffects()
 	cached.ReturnsRows = bound.ReturnsRows
@@ -103,7 +112,7 @@ func (c *cachedPlan) noteEffects() {
 
 // current returns the statement's plan, bound again if the catalog or the settings have changed, or files may have.
 func (snap *snapshot) current(statement *prepared) (*cachedPlan, error) {
-	if c := statement.cached; c != nil && c.catalogVersion == snap.names.Catalog.Version() && c.values == snap.values && !c.bound.ReadsFiles {
+	if c := statement.cached; c != nil && c.catalogs == snap.catalogVersions() && c.values == snap.values && !c.bound.ReadsFiles {
 		return c, nil
 	}
 	cached, err := snap.bind(statement, false)
@@ -177,7 +186,7 @@ func (s *Session) describeStatement(statement *prepared) (description Descriptio
 	case statement.promised == nil:
 		description, err = statement.describe(s)
 	case statement.promised.ReturnsRows:
-		err = s.inSnapshot(func(snap *snapshot) error {
+		err = s.describing(func(snap *snapshot) error {
 			cached, err := snap.current(statement)
 			if err == nil {
 				description = cached.Description

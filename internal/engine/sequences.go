@@ -50,6 +50,21 @@ func (s sequences) find(id types.OID) (*catalog.Sequence, error) {
 	return nil, pgerr.New(pgerr.InternalError, "could not open relation with OID %d", id)
 }
 
+// findLatest is for drawing values, which no snapshot covers: one from the counter
+// that a sequence had before it was restarted could be given out twice.
+func (s sequences) findLatest(id types.OID) (*catalog.Sequence, error) {
+	if s.names.Latest == nil {
+		return s.find(id)
+	}
+	if sequence, found := s.names.Latest.Object(id).(*catalog.Sequence); found {
+		return sequence, nil
+	}
+	if _, err := s.find(id); err != nil {
+		return nil, err
+	}
+	return nil, s.storage.Outdated()
+}
+
 func (s sequences) findToRead(id types.OID) (*catalog.Sequence, error) {
 	sequence, err := s.find(id)
 	if err == nil && !slices.ContainsFunc(s.accesses, func(access *plan.Access) bool { return access.Relation.ID == id }) {
@@ -59,7 +74,7 @@ func (s sequences) findToRead(id types.OID) (*catalog.Sequence, error) {
 }
 
 func (s sequences) findToChange(id types.OID, function string, permit func(*catalog.Sequence) error) (*catalog.Sequence, error) {
-	sequence, err := s.find(id)
+	sequence, err := s.findLatest(id)
 	if err == nil {
 		err = permit(sequence)
 	}

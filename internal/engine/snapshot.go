@@ -38,6 +38,8 @@ type snapshot struct {
 	caller   caller
 	// isStreaming says that a running query has taken the snapshot over, and will end it.
 	isStreaming bool
+	// onlyDescribes is set by describing.
+	onlyDescribes bool
 }
 
 var isolationLevels = map[string]storage.Isolation{
@@ -46,17 +48,45 @@ var isolationLevels = map[string]storage.Isolation{
 }
 
 func (s *Session) newSnapshot() *snapshot {
-	values := s.settings.Current()
 	if s.settings.NoteQuery() {
 		s.tx.storage.Isolation = isolationLevels[s.settings.Modes().Isolation]
 	}
-	s.tx.storage.LockTimeout = values.LockTimeout
-	snap := &snapshot{session: s, storage: s.tx.storage.Statement(), values: values, env: values.Env}
-	snap.names = s.scope(snap.storage.Catalog())
+	s.tx.storage.LockTimeout = s.settings.Current().LockTimeout
+	statement := s.tx.storage.Statement()
+	return s.snapshotWith(statement, statement.Catalog(), statement.CatalogAtStart())
+}
+
+// snapshotWith returns a statement's snapshot, which finds objects in one catalog and privileges in another.
+func (s *Session) snapshotWith(statement *storage.Statement, objects, latest *catalog.Catalog) *snapshot {
+	values := s.settings.Current()
+	snap := &snapshot{session: s, storage: statement, values: values, env: values.Env, names: s.scope(objects)}
+	if latest != objects {
+		snap.names.Latest = latest
+	}
 	snap.env.Names, snap.rights = &snap.names, snap.names.Rights()
 	snap.env.TransactionStart, snap.env.StatementStart = s.tx.start, s.statementStart
 	snap.kernels = function.Context{Ctx: s.interrupts.ctx, Env: &snap.env, Session: snap, Sequences: sequences{snap}, AdvisoryLocks: advisoryLocks{snap}, Random: &s.random}
 	return snap
+}
+
+// withCatalog returns the snapshot with a newer catalog, for work that reads none of its rows.
+func (snap *snapshot) withCatalog(objects *catalog.Catalog) *snapshot {
+	if objects == snap.names.Catalog {
+		return snap
+	}
+	return snap.session.snapshotWith(snap.storage, objects, objects)
+}
+
+// resolving does some work that looks names up. If that fails only because the snapshot is older than
+// a table, column or function, the error says so: the client can then retry, and is not told that it is wrong.
+func resolving[T any](snap *snapshot, work func(*snapshot) (T, error)) (T, error) {
+	found, err := work(snap)
+	if err != nil && snap.names.Latest != nil {
+		if _, stillFails := work(snap.withCatalog(snap.names.Latest)); stillFails == nil {
+			err = snap.storage.Outdated()
+		}
+	}
+	return found, err
 }
 
 func (s *Session) scope(objects *catalog.Catalog) names.Scope {
@@ -92,10 +122,23 @@ func (s *Session) attempt(work func(*snapshot) error) error {
 			snap.storage.Discard()
 		}
 	}()
-	if err := work(snap); err != nil || snap.isStreaming {
+	switch err := work(snap); {
+	case errors.Is(err, storage.ErrRestart):
+		snap.storage.Restart()
+		return err
+	case err != nil || snap.isStreaming || snap.onlyDescribes:
 		return snap.conceal(err)
 	}
 	return snap.storage.Finish()
+}
+
+// describing is inSnapshot for work that only binds a statement. The client reads no row
+// from it, so the statement can still restart with a newer snapshot when it is run.
+func (s *Session) describing(work func(*snapshot) error) error {
+	return s.inSnapshot(func(snap *snapshot) error {
+		snap.onlyDescribes = true
+		return work(snap)
+	})
 }
 
 // binder returns a binder for a statement that has some parameters. If infer, it may have more.
@@ -159,7 +202,7 @@ func (snap *snapshot) Configure(name string, value types.Value, local bool) erro
 func (snap *snapshot) Identity() function.Identity {
 	s := snap.session
 	return function.Identity{
-		Database: s.database, User: snap.rights.Name, SessionUser: snap.names.Catalog.RightsOf(snap.names.SessionRole).Name,
+		Database: s.database, User: snap.rights.Name, SessionUser: snap.names.RightsOf(snap.names.SessionRole).Name,
 		ProcessID: s.id, ServerVersion: s.engine.version,
 	}
 }
@@ -182,6 +225,7 @@ func (snap *snapshot) TypeNamed(text string) (*types.Type, error) {
 // SchemaPath implements function.Session.
 func (snap *snapshot) SchemaPath(withImplicit bool) []string {
 	scope := snap.session.scope(snap.names.Catalog)
+	scope.Latest = snap.names.Latest
 	var path []string
 	for _, schema := range scope.Path(withImplicit) {
 		path = append(path, schema.Name)

@@ -11,59 +11,8 @@ import (
 	"qserver/internal/engine/option"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
-	"qserver/internal/storage/lock"
 	"qserver/internal/types"
 )
-
-// lockTables takes no snapshot, so that a transaction can lock first and then see all that was committed.
-func (s *Session) lockTables(statement *pg.LockStmt) error {
-	if err := s.requireBlock("LOCK TABLE"); err != nil {
-		return err
-	}
-	s.tx.storage.LockTimeout = s.settings.Current().LockTimeout
-	for _, name := range statement.Relations {
-		if err := s.restarting(func() error { return s.lockNamed(name.GetRangeVar(), statement) }); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// lockNamed locks a table, or a view and all that it reads.
-func (s *Session) lockNamed(name *pg.RangeVar, statement *pg.LockStmt) error {
-	scope := s.scope(s.tx.storage.Catalog())
-	named, err := scope.Existing(name)
-	if err != nil {
-		return err
-	}
-	if named.Kind != catalog.Table && named.Kind != catalog.PartitionedTable && named.Kind != catalog.View {
-		return pgerr.New(pgerr.WrongObjectType, `cannot lock relation "%s"`, named.Name).WithDetail("%s", named.Kind.Refusal())
-	}
-	policy := lock.Wait
-	if statement.Nowait {
-		policy = lock.NoWait
-	}
-	relations := []*catalog.Relation{named}
-	if err := mayLock(scope.Rights(), named, lock.Mode(statement.Mode)); err != nil {
-		return err
-	}
-	for i := 0; i < len(relations); i++ {
-		// The grammar numbers the modes as storage does.
-		if err := s.tx.storage.LockTable(s.interrupts.ctx, relations[i], lock.Mode(statement.Mode), policy); err != nil {
-			return err
-		}
-		for _, id := range relations[i].Query.AppendDependencies(nil) {
-			if read := scope.Catalog.RelationByID(id); read != nil && !slices.Contains(relations, read) {
-				viewOwner := scope.Catalog.RightsOf(scope.Catalog.AccessTo(relations[i]).Owner)
-				if err := mayLock(viewOwner, read, lock.Mode(statement.Mode)); err != nil {
-					return err
-				}
-				relations = append(relations, read)
-			}
-		}
-	}
-	return nil
-}
 
 // These options only tune how PostgreSQL goes about the work.
 var (

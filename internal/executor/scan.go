@@ -116,7 +116,7 @@ func (s *tableScan) advance() (morsels int, _ error) {
 	leaves := []*catalog.Relation{s.node.Table}
 	if s.node.Table.Partitioning != nil {
 		snapshot := s.run.Storage
-		pruner := prune.Pruner{Catalog: snapshot.Catalog(), Scan: s.node, Value: s.eval.Value, KeepDefaults: snapshot.PredatesCatalog()}
+		pruner := prune.Pruner{Catalog: snapshot.Catalog(), Scan: s.node, Value: s.eval.Value}
 		leaves = pruner.Leaves(s.condition)
 		snapshot.NoteRead(s.node.Table)
 	}

@@ -44,7 +44,7 @@ func (tx *Transaction) commit() error {
 func (tx *Transaction) validateReads(head *state) (err error) {
 	tx.read.Range(func(key, _ any) bool {
 		id := key.(types.OID)
-		if head.version(id).changedSince(tx.snapshot.version(id)) || !samePartitions(head.catalog(tx.database), tx.snapshot.catalog(tx.database), id) {
+		if head.version(id).changedSince(tx.snapshot.version(id)) || !sameFamily(head.catalog(tx.database), tx.snapshot.objects, id) {
 			err = pgerr.New(pgerr.SerializationFailure, "could not serialize access due to read/write dependencies among transactions").
 				WithDetail("Reason code: Canceled on commit, as a table that the transaction read has changed.").
 				WithHint("The transaction might succeed if retried.")
@@ -54,10 +54,11 @@ func (tx *Transaction) validateReads(head *state) (err error) {
 	return err
 }
 
-func samePartitions(now, then *catalog.Catalog, id types.OID) bool {
+// sameFamily reports whether a table has the same definition and the same partitions in two catalogs.
+func sameFamily(now, then *catalog.Catalog, id types.OID) bool {
 	table := now.RelationByID(id)
-	return table == nil || table.Partitioning == nil ||
-		slices.EqualFunc(now.Family(table), then.Family(table), func(a, b *catalog.Relation) bool { return a.ID == b.ID })
+	return table == then.RelationByID(id) && (table == nil || table.Partitioning == nil ||
+		slices.EqualFunc(now.Family(table), then.Family(table), func(a, b *catalog.Relation) bool { return a.ID == b.ID }))
 }
 
 // draftObjects moves a draft to a new catalog, which some changes led to.
@@ -124,7 +125,7 @@ func (s *Store) draftTable(d *draft, objects *catalog.Catalog, id types.OID, w t
 	if err := disk.Guard(func() { added = added.Renumbered(provisional, old.nextRow-provisional) }); err != nil {
 		return err
 	}
-	next := &version{layer: added, nextRow: old.nextRow + w.appended, history: changed, truncated: old.truncated, statistics: new(statisticsCache)}
+	next := &version{layer: added, nextRow: old.nextRow + w.appended, history: changed, statistics: new(statisticsCache)}
 	if w.replaced {
 		d.swapFiles(old.layer.Files(), added.Files())
 		d.freesSpace = true
@@ -132,9 +133,6 @@ func (s *Store) draftTable(d *draft, objects *catalog.Catalog, id types.OID, w t
 		d.swapFiles(nil, added.Files())
 		next.layer = old.layer.Plus(added)
 		next.statistics = old.statistics.after(added.Touched(), next.layer.LiveRows())
-	}
-	if w.truncated {
-		next.truncated = d.commit
 	}
 	d.tables.set(id, next)
 

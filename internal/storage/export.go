@@ -2,7 +2,7 @@ package storage
 
 import "qserver/internal/pgerr"
 
-// Export lets other transactions read the rows that this statement's does, until it ends. It returns the number by which they ask.
+// Export lets other transactions read the catalog and the rows that this statement does, until it ends. It returns the number by which they ask.
 func (s *Statement) Export() (int64, error) {
 	if s.snapshot.isolation == ReadCommitted {
 		return 0, pgerr.Unsupported("exporting the snapshot of a READ COMMITTED transaction")
@@ -27,7 +27,8 @@ func (tx *Transaction) Import(number int64) bool {
 	exported := shared.exported[number]
 	if exported != nil {
 		shared.readers[exported.commit]++
-		tx.snapshot = &snapshot{state: exported, isolation: tx.Isolation}
+		tx.snapshot = tx.newSnapshot(exported)
+		tx.snapshot.observed = true
 	}
 	return exported != nil
 }

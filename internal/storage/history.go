@@ -36,13 +36,6 @@ func (w tableWrites) change(relation *catalog.Relation) *change {
 	}}
 }
 
-// snapshot is a pinned state, with what is known to have changed since.
-type snapshot struct {
-	*state
-	isolation Isolation
-	since     map[types.OID]*changesSince
-}
-
 // changesSince is the sum of a table's changes after a snapshot, up to and including last.
 type changesSince struct {
 	touched

@@ -247,7 +247,7 @@ func TestOverwriteAndTruncateBesideOlderSnapshot(t *testing.T) {
 	b.wantBalances(3)
 	wantWords(t, wordsIn(t, reader, b.accounts, 1), 0, 1)
 	check(t, autocommit(b.store, func(s *Statement) error { return s.Truncate(t.Context(), b.accounts) }))
-	wantWords(t, wordsIn(t, reader, b.accounts, 1))
+	wantWords(t, wordsIn(t, reader, b.accounts, 1), 0, 1)
 }
 
 func TestConcurrentDDL(t *testing.T) {

@@ -2,6 +2,7 @@ package storage
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -16,7 +17,7 @@ const names types.OID = 0
 
 // Put creates an object, or replaces the one with its ID, which it locks exclusively.
 // A name in use gives 42P07 or its like, after waiting for a transaction that has just taken it.
-// Adding and dropping a relation's columns and keys needs nothing more; see Truncate for retyping.
+// Adding and dropping a relation's columns and keys needs nothing more; see Overwrite for retyping.
 func (s *Statement) Put(ctx context.Context, object catalog.Object) error {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
@@ -30,6 +31,9 @@ func (s *Statement) Put(ctx context.Context, object catalog.Object) error {
 		}
 	}
 	if err := s.claimName(ctx, identity, homeOf(object, s.tx.database)); err != nil {
+		return err
+	}
+	if err := s.requireVisiblyFree(identity); err != nil {
 		return err
 	}
 	s.changeObject(objectChange{id: identity.ID, object: object})
@@ -76,8 +80,8 @@ func (s *Statement) claimName(ctx context.Context, identity catalog.Identity, ho
 	return requireFree()
 }
 
-// lockObject locks an object, and makes sure that no other transaction has changed it since the statement began.
-// One that another has created since is taken as it is: the caller found it in Transaction.Catalog.
+// lockObject locks an object, and makes sure that no other transaction has changed it since the statement's snapshot.
+// Under ReadCommitted, one that another has created since is taken as it is: the caller found it in Transaction.Catalog.
 func (s *Statement) lockObject(ctx context.Context, id types.OID, mode lock.Mode) error {
 	if err := s.tx.owner().Object(ctx, s.tx.lockID(id), mode, lock.Wait); err != nil {
 		return err
@@ -85,11 +89,15 @@ func (s *Statement) lockObject(ctx context.Context, id types.OID, mode lock.Mode
 	if seen := s.committed().Object(id); seen != nil && seen != s.tx.committed().Object(id) {
 		return ErrRestart
 	}
-	return nil
+	return s.requireVisible(id)
 }
 
 // lockForChange also makes sure that the statement knows of all that depends on the object.
 func (s *Statement) lockForChange(ctx context.Context, id types.OID) error {
+	// DDL may change thousands of partitions, and waits for none of them.
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
 	if err := s.lockObject(ctx, id, lock.AccessExclusive); err != nil {
 		return err
 	}
@@ -100,7 +108,7 @@ func (s *Statement) lockForChange(ctx context.Context, id types.OID) error {
 			}
 		}
 	}
-	return nil
+	return s.requireVisibleDependents(id)
 }
 
 // LockTable locks a table until the transaction ends. Each write takes the lock that it needs by itself.
@@ -120,5 +128,27 @@ func (s *Statement) lockTable(ctx context.Context, relation *catalog.Relation, m
 	if slices.ContainsFunc(own, func(change objectChange) bool { return change.id == relation.ID }) {
 		return nil
 	}
+	// A restart with the same snapshot would find the same relation.
+	if s.catalog.RelationByID(relation.ID) == relation {
+		return s.outdated()
+	}
 	return ErrRestart
+}
+
+// lockTableToWrite locks a table whose rows the statement is to change.
+func (s *Statement) lockTableToWrite(ctx context.Context, relation *catalog.Relation, mode lock.Mode) error {
+	if err := s.lockTable(ctx, relation, mode, lock.Wait); err != nil {
+		return err
+	}
+	return s.requireWritable(relation)
+}
+
+// HoldIfFree takes a relation's AccessShare lock, unless that would mean a wait.
+func (s *Statement) HoldIfFree(ctx context.Context, relation *catalog.Relation) error {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	if err := s.tx.owner().Object(ctx, relation.ID, lock.AccessShare, lock.NoWait); !errors.Is(err, lock.ErrUnavailable) {
+		return err
+	}
+	return nil
 }

@@ -32,9 +32,7 @@ type version struct {
 	// nextRow is the ID of the next row to be committed.
 	nextRow int64
 	// history is the last change to the rows. Compaction does not count as one.
-	history *change
-	// truncated is the number of the last commit that truncated the table.
-	truncated  int64
+	history    *change
 	statistics *statisticsCache
 }
 

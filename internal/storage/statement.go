@@ -13,7 +13,7 @@ import (
 )
 
 // ErrRestart says that a statement met a change newer than its snapshot: to a row under
-// ReadCommitted, or to the catalog. The caller calls Discard, takes a new Statement, and binds
+// ReadCommitted, or to the catalog. The caller calls Restart, takes a new Statement, and binds
 // and runs it again. The locks stay, so it cannot meet the same change twice. A statement that
 // cannot be run twice, such as COPY, calls LockTable before it takes any input.
 var ErrRestart = errors.New("the statement must restart")
@@ -24,13 +24,14 @@ var ErrRestart = errors.New("the statement must restart")
 type Statement struct {
 	tx     *Transaction
 	number int
-	// began is the state that was the latest, and snapshot the one whose rows it reads.
+	// began is the state that was the latest, and snapshot the one that it reads.
 	began    *state
 	snapshot *snapshot
-	catalog  *catalog.Catalog
-	start    writes
-	pinned   []*state
-	wrote    bool
+	// catalog is the snapshot's and beganCatalog that of began, each with the transaction's earlier changes.
+	catalog, beganCatalog *catalog.Catalog
+	start                 writes
+	pinned                []*state
+	wrote                 bool
 	// claimed has the rows of each table that FirstWrites has returned.
 	claimed map[types.OID]*roaring64.Bitmap
 	// screen serves ClaimKeys.
@@ -48,24 +49,27 @@ func (tx *Transaction) Statement() *Statement {
 		s.began = tx.store.snapshots.latest.Load()
 	} else {
 		s.began = tx.store.snapshots.pin()
-		if s.snapshot = (&snapshot{state: s.began, isolation: tx.Isolation}); tx.Isolation == ReadCommitted {
+		s.snapshot = tx.newSnapshot(s.began)
+		if tx.Isolation == ReadCommitted {
 			s.pinned = append(s.pinned, s.began)
 		} else {
 			tx.snapshot = s.snapshot
 		}
 	}
-	s.catalog, tx.open = tx.catalogOver(s.committed()), append(tx.open, s)
+	s.beganCatalog = tx.catalogOver(s.committed())
+	s.catalog, tx.open = tx.visibleCatalog(s.snapshot), append(tx.open, s)
 	return s
 }
 
-// Catalog returns the catalog as the statement began. Plans must be bound with it.
+// Catalog returns the catalog that goes with the statement's rows. Plans that read rows must be bound with it.
 func (s *Statement) Catalog() *catalog.Catalog { return s.catalog }
+
+// CatalogAtStart returns the catalog that was the latest as the statement began. DDL works on it, and privileges
+// are checked by it. It is the very same as Catalog unless another transaction has run DDL since the snapshot.
+func (s *Statement) CatalogAtStart() *catalog.Catalog { return s.beganCatalog }
 
 // LatestCatalog returns the latest committed catalog, with all that the transaction has changed.
 func (s *Statement) LatestCatalog() *catalog.Catalog { return s.tx.Catalog() }
-
-// PredatesCatalog reports whether the statement's rows are from before some change that its catalog has.
-func (s *Statement) PredatesCatalog() bool { return s.snapshot.catalog(s.tx.database) != s.committed() }
 
 // committed returns the catalog that was the latest as the statement began, without the transaction's changes.
 func (s *Statement) committed() *catalog.Catalog { return s.began.catalog(s.tx.database) }
@@ -85,6 +89,7 @@ func (s *Statement) Finish() error {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
 	defer s.end()
+	s.snapshot.observed = true
 	if !s.wrote {
 		return nil
 	}
@@ -100,6 +105,10 @@ func (s *Statement) Finish() error {
 func (s *Statement) Discard() {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
+	s.discard()
+}
+
+func (s *Statement) discard() {
 	if s.wrote {
 		s.tx.undo(s.start)
 	}
@@ -121,12 +130,7 @@ func (s *Statement) Table(relation *catalog.Relation) *View {
 }
 
 func (s *Statement) view(relation *catalog.Relation) *View {
-	committed := s.snapshot.version(relation.ID)
-	// As in PostgreSQL, an older snapshot finds a truncated table empty. Its rows may not even have today's types.
-	if s.began.version(relation.ID).truncated > s.snapshot.commit {
-		committed = absent
-	}
-	return table.NewView(relation, s.start.tables.get(relation.ID).over(committed))
+	return table.NewView(relation, s.start.tables.get(relation.ID).over(s.snapshot.version(relation.ID)))
 }
 
 func (w tableWrites) over(committed *version) table.Layer {

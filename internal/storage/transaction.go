@@ -18,11 +18,11 @@ import (
 // Isolation is a transaction's isolation level.
 type Isolation uint8
 
-// The isolation levels. At each, a statement sees the latest catalog.
+// The isolation levels.
 const (
-	// ReadCommitted gives each statement the latest rows.
+	// ReadCommitted gives each statement the latest catalog and rows.
 	ReadCommitted Isolation = iota
-	// RepeatableRead gives each statement the rows that the first saw.
+	// RepeatableRead gives each statement the catalog and the rows that the first saw.
 	RepeatableRead
 	// Serializable also fails a writer's commit if a table that it read has changed.
 	Serializable
@@ -51,11 +51,8 @@ type Transaction struct {
 	buffers buffers
 	// files are all that the transaction wrote. Those that no commit names are removed at its end.
 	files []*disk.File
-	// merged is the catalog base with the first applied object changes.
-	merged struct {
-		base, catalog *catalog.Catalog
-		applied       int
-	}
+	// latest and visible are the transaction's changes over the latest catalog, and over an older snapshot's.
+	latest, visible overlay
 	// read has a key for each table that a Serializable transaction has read.
 	read sync.Map
 }
@@ -76,8 +73,8 @@ type tableWrites struct {
 	layer table.Layer
 	// appended counts the rows that have left their buffer.
 	appended int64
-	// replaced says that the committed rows are gone, and truncated that older snapshots lose them too.
-	replaced, truncated bool
+	// replaced says that the committed rows are gone.
+	replaced bool
 }
 
 // objectChange puts an object in the catalog, or drops it if object is nil.
@@ -116,12 +113,29 @@ func (tx *Transaction) Catalog() *catalog.Catalog {
 }
 
 func (tx *Transaction) catalogOver(base *catalog.Catalog) *catalog.Catalog {
-	merged := &tx.merged
-	if merged.base != base {
-		merged.base, merged.catalog, merged.applied = base, base, 0
+	return tx.latest.of(base, tx.writes.objects)
+}
+
+// visibleCatalog returns a snapshot's catalog with the transaction's own changes.
+func (tx *Transaction) visibleCatalog(of *snapshot) *catalog.Catalog {
+	if of.objects == tx.latest.base {
+		return tx.catalogOver(of.objects)
 	}
-	merged.catalog, merged.applied = applyChanges(merged.catalog, tx.writes.objects[merged.applied:]), len(tx.writes.objects)
-	return merged.catalog
+	return tx.visible.of(of.objects, tx.writes.objects)
+}
+
+// overlay remembers a catalog with some changes applied, so that each further change is applied once.
+type overlay struct {
+	base, merged *catalog.Catalog
+	applied      int
+}
+
+func (o *overlay) of(base *catalog.Catalog, changes []objectChange) *catalog.Catalog {
+	if o.base != base {
+		*o = overlay{base: base, merged: base}
+	}
+	o.merged, o.applied = applyChanges(o.merged, changes[o.applied:]), len(changes)
+	return o.merged
 }
 
 // Savepoint is a point that a transaction can go back to, any number of times. It needs no release.
@@ -153,7 +167,7 @@ func (tx *Transaction) RollbackTo(point Savepoint) {
 func (tx *Transaction) undo(to writes) {
 	tx.abandonBuffers()
 	if len(to.objects) != len(tx.writes.objects) {
-		tx.merged.base, to.objects = nil, slices.Clip(to.objects)
+		tx.latest, tx.visible, to.objects = overlay{}, overlay{}, slices.Clip(to.objects)
 	}
 	tx.writes = to
 }
@@ -182,11 +196,9 @@ func (tx *Transaction) end() {
 	for len(tx.open) > 0 {
 		tx.open[len(tx.open)-1].end()
 	}
-	if tx.snapshot != nil {
-		tx.store.snapshots.unpin(tx.snapshot.state)
-	}
+	tx.releaseSnapshot()
 	tx.store.removeUncommitted(tx.files)
-	tx.snapshot, tx.files = nil, nil
+	tx.files = nil
 }
 
 func (s *Store) removeUncommitted(files []*disk.File) {

@@ -19,7 +19,7 @@ import (
 func (s *Statement) Append(ctx context.Context, relation *catalog.Relation, rows *vector.Batch) error {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
-	if err := s.lockTable(ctx, relation, lock.RowExclusive, lock.Wait); err != nil || rows.Rows == 0 {
+	if err := s.lockTableToWrite(ctx, relation, lock.RowExclusive); err != nil || rows.Rows == 0 {
 		return err
 	}
 	if !slices.EqualFunc(relation.StoredColumns(), rows.Columns, fits) {
@@ -81,7 +81,7 @@ func bitmapOf(ids []int64) *roaring64.Bitmap {
 }
 
 func (s *Statement) lockForWrite(ctx context.Context, relation *catalog.Relation, ids []int64, mode lock.RowMode) error {
-	if err := s.lockTable(ctx, relation, lock.RowExclusive, lock.Wait); err != nil {
+	if err := s.lockTableToWrite(ctx, relation, lock.RowExclusive); err != nil {
 		return err
 	}
 	return s.lockRows(ctx, relation, committedRows(ids), mode, lock.Wait)
@@ -118,37 +118,39 @@ func (s *Statement) HasWritten(relation *catalog.Relation, id int64) bool {
 }
 
 // Overwrite deletes all rows, those that this statement has written included. The statement
-// still reads the old rows, and so do older snapshots. It is for INSERT OVERWRITE.
+// still reads the old rows, and so do older snapshots. It is for INSERT OVERWRITE. To
+// change a column's type, take Current under AccessExclusive, then Overwrite, Put and Append.
 func (s *Statement) Overwrite(ctx context.Context, relation *catalog.Relation) error {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
-	if err := s.lockTable(ctx, relation, lock.Exclusive, lock.Wait); err != nil {
+	if err := s.lockTableToWrite(ctx, relation, lock.Exclusive); err != nil {
 		return err
 	}
-	// A row that the snapshot lacks would be lost unseen.
-	then, now := s.snapshot.version(relation.ID), s.tx.store.snapshots.latest.Load().version(relation.ID)
-	if now.changedSince(then) && !s.tx.writes.tables.get(relation.ID).replaced {
-		return s.conflictError(rowUpdated)
+	if err := s.requireUnchanged(relation); err != nil {
+		return err
 	}
-	s.replace(relation, false)
+	s.replace(relation)
 	return nil
 }
 
-// Truncate deletes all rows, even for older snapshots once they start another statement. To
-// change a column's type, take Current under AccessExclusive, then Truncate, Put and Append.
+// Truncate deletes all rows, even those that the snapshot lacks. Older snapshots keep theirs.
 func (s *Statement) Truncate(ctx context.Context, relation *catalog.Relation) error {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
 	if err := s.lockTable(ctx, relation, lock.AccessExclusive, lock.Wait); err != nil {
 		return err
 	}
-	s.replace(relation, true)
+	// The table may have gained a partition, or a foreign key that refers to it, during the wait.
+	if err := s.lockForChange(ctx, relation.ID); err != nil {
+		return err
+	}
+	s.replace(relation)
 	return nil
 }
 
-func (s *Statement) replace(relation *catalog.Relation, truncated bool) {
+func (s *Statement) replace(relation *catalog.Relation) {
 	s.tx.flushTable(relation.ID)
 	w := s.tx.writes.tables.get(relation.ID)
-	s.wrote, w.layer, w.replaced, w.truncated = true, table.Layer{}, true, w.truncated || truncated
+	s.wrote, w.layer, w.replaced = true, table.Layer{}, true
 	s.tx.writes.tables.set(relation.ID, w)
 }

@@ -21,3 +21,24 @@ func (t *Type) WithEncodedMod(mod int32) (*Type, error) {
 	}
 	return t.Modified([]int32{mod})
 }
+
+// Contains reports whether each value of another type is one of this type as it stands, with no rounding or padding.
+func (t *Type) Contains(other *Type) bool {
+	isText := func(t *Type) bool { return t.Is(Text) || t.Is(Varchar) }
+	switch {
+	case !t.IsPlain():
+		return t.Equal(other)
+	case !t.Is(other) && (!isText(t) || !isText(other)):
+		return false
+	case t.Mod == NoMod || t.Mod == other.Mod:
+		return true
+	case other.Mod == NoMod:
+		return false
+	case t.Is(Numeric):
+		precision, scale := t.NumericLimits()
+		otherPrecision, otherScale := other.NumericLimits()
+		return scale == otherScale && precision >= otherPrecision
+	}
+	isLimit := t.Is(Varchar) || t.Category == CategoryDateTime
+	return isLimit && t.Mod >= other.Mod
+}

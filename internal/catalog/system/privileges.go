@@ -166,7 +166,7 @@ func (q privilegeInquiry) answer(in *Inspector, args []types.Value) (_ types.Val
 	if err != nil {
 		return null, err
 	}
-	isHeld, err := q.holdsAny(in, in.Catalog.RightsOf(user), id, args[len(args)-1].Bytes)
+	isHeld, err := q.holdsAny(in, in.RightsOf(user), id, args[len(args)-1].Bytes)
 	switch relation := in.relation(id); {
 	case err != nil || relation == nil && q.privileges&privilege.Select != 0:
 		return null, err

@@ -17,7 +17,7 @@ func roleCatalogs() map[string]producer {
 }
 
 // rights returns those of the current role.
-func (in *Inspector) rights() *catalog.Rights { return in.Catalog.RightsOf(in.Role) }
+func (in *Inspector) rights() *catalog.Rights { return in.RightsOf(in.Role) }
 
 func (n Namer) ownerOf(id types.OID) types.OID {
 	if object := n.object(id); object != nil {

@@ -96,7 +96,7 @@ type Server interface {
 	Statements() []PreparedStatement
 	// Signal cancels the statement of a connection, or ends the connection. It reports whether there is one.
 	Signal(processID int32, terminate bool) (bool, error)
-	// ExportSnapshot returns the name by which SET TRANSACTION SNAPSHOT finds the rows that this transaction sees.
+	// ExportSnapshot returns the name by which SET TRANSACTION SNAPSHOT finds what this transaction sees.
 	ExportSnapshot() (string, error)
 	// Started returns the time at which the server started.
 	Started() int64
@@ -106,9 +106,11 @@ type Server interface {
 type Inspector struct {
 	Namer
 	// Role is the current one.
-	Role    types.OID
-	Server  Server
-	Context *function.Context
+	Role types.OID
+	// RightsOf returns what a role may do now, however old the snapshot is.
+	RightsOf func(role types.OID) *catalog.Rights
+	Server   Server
+	Context  *function.Context
 
 	// made maps the ID of a built-in relation to the function that returns its rows.
 	made sync.Map

@@ -137,7 +137,7 @@ func (c *Context) addKey(table *catalog.Relation, d indexDefinition) error {
 	}
 	if len(key.Hidden) > 0 {
 		r := c.newRewrite(table)
-		r.onlyAdds, table.Keys = true, append(table.Keys, key)
+		table.Keys = append(table.Keys, key)
 		return r.into(table)
 	}
 	if !key.IndexOnly {

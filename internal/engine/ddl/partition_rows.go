@@ -87,6 +87,9 @@ func (c *Context) claimFromDefault(added *catalog.Relation, move bool) error {
 		case child != nil && slices.ContainsFunc(child.ForeignKeys, func(key *catalog.ForeignKey) bool { return key.Table == leaf.ID }):
 			return pgerr.Unsupported(`moving rows out of partition "%s", to which table "%s" refers,`, leaf.Name, child.Name)
 		}
+		if err := c.Storage.RequireUnchanged(leaf); err != nil {
+			return err
+		}
 		moved, last := picker.Pick(rows, routed).Flatten(), len(rows.Columns)-1
 		if err := c.Storage.Delete(c.Ctx, leaf, moved.Columns[last].Words); err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
@@ -24,8 +25,6 @@ type rewrite struct {
 	// values has what each column becomes, computed from row, which is the old one.
 	row    []*plan.Column
 	values []plan.Expr
-	// onlyAdds says that the rows only gain hidden columns, so that older snapshots can go on reading them as they were.
-	onlyAdds bool
 }
 
 func (c *Context) newRewrite(old *catalog.Relation) *rewrite {
@@ -57,13 +56,14 @@ func (r *rewrite) into(table *catalog.Relation) error {
 	if err := r.typeHiddenColumns(table); err != nil {
 		return err
 	}
-	ids, empty := make([]catalog.ColumnID, len(table.Columns)), r.Storage.Overwrite
+	ids := make([]catalog.ColumnID, len(table.Columns))
 	for i, column := range table.Columns {
-		if ids[i] = column.ID; !r.onlyAdds {
-			column.Missing, empty = nil, r.Storage.Truncate
-		}
+		ids[i], column.Missing = column.ID, nil
 	}
-	if err := cmp.Or(empty(r.Ctx, stored), r.save(table)); err != nil {
+	if err := r.Storage.Overwrite(r.Ctx, stored); err != nil {
+		return err
+	}
+	if err := r.save(table); err != nil {
 		return err
 	}
 	saved, convert := r.relation(table.ID), r.evaluator().NewProjection(r.values, r.row)
@@ -116,10 +116,41 @@ func (c *Context) retypeColumns(table *catalog.Relation, commands []*pg.AlterTab
 			return err
 		}
 	}
-	if err := r.into(table); err != nil {
+	store := r.into
+	if r.keepsValues(table) {
+		store = r.relabel
+	}
+	if err := store(table); err != nil {
 		return err
 	}
 	return c.eachPartition(table, func(child *catalog.Relation) error { return c.retypeColumns(child, commands) })
+}
+
+// keepsValues reports whether every stored value stays as it is, and means the same, in a retyped table.
+func (r *rewrite) keepsValues(table *catalog.Relation) bool {
+	for i, value := range r.values {
+		if !onlyWidens(value, r.row[i]) || table.Columns[i].EffectiveCollation() != r.old.Columns[i].EffectiveCollation() {
+			return false
+		}
+	}
+	return true
+}
+
+// onlyWidens reports whether an expression is a column, cast only to types that hold each of its values.
+func onlyWidens(value plan.Expr, column *plan.Column) bool {
+	cast, isCall := value.(*plan.Call)
+	if !isCall {
+		return value == plan.Expr(column)
+	}
+	return cast.Function.Kind == function.Conversion && cast.Type().Contains(column.Type()) && onlyWidens(cast.Args[0], column)
+}
+
+// relabel saves a table's new definition and leaves its rows alone. They meet its constraints as they did before.
+func (r *rewrite) relabel(table *catalog.Relation) error {
+	if err := r.typeHiddenColumns(table); err != nil {
+		return err
+	}
+	return r.save(table)
 }
 
 func (r *rewrite) retype(a alteredColumn) (err error) {

@@ -20,7 +20,9 @@ const Temporary = "pg_temp"
 
 // Scope is a catalog as one connection names it.
 type Scope struct {
-	Catalog  *catalog.Catalog
+	Catalog *catalog.Catalog
+	// Latest is set where Catalog is that of an older snapshot. Roles and grants are read from it.
+	Latest   *catalog.Catalog
 	Database string
 	// Role is current_user, and SessionRole session_user.
 	Role, SessionRole types.OID
@@ -52,7 +54,15 @@ func (s *Scope) OwnSchema() types.OID {
 }
 
 // Rights returns those of the current role.
-func (s *Scope) Rights() *catalog.Rights { return s.Catalog.RightsOf(s.Role) }
+func (s *Scope) Rights() *catalog.Rights { return s.RightsOf(s.Role) }
+
+// RightsOf returns those of any role.
+func (s *Scope) RightsOf(role types.OID) *catalog.Rights {
+	if s.Latest == nil {
+		return s.Catalog.RightsOf(role)
+	}
+	return s.Latest.RightsOf(role).InSnapshot(s.Catalog)
+}
 
 func (s *Scope) mayUse(schema *catalog.Schema) bool {
 	return schema.Name == s.TemporarySchema || s.Rights().Held(schema)&privilege.Usage != 0

@@ -72,7 +72,7 @@ func (s *Statement) CheckDue() error {
 // rebound returns a foreign key as it is now. It returns nil if the key has
 // since been dropped, or retyped, which tested it on all rows.
 func (s *Statement) rebound(old *plan.Reference) (*plan.Reference, error) {
-	child := s.storage.Catalog().RelationByID(old.Child.ID)
+	child := s.storage.LatestCatalog().RelationByID(old.Child.ID)
 	if child == nil {
 		return nil, nil
 	}

@@ -5,7 +5,6 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
-	"qserver/internal/storage"
 	"qserver/internal/storage/lock"
 )
 
@@ -54,9 +53,9 @@ func (s *Statement) empty(table *catalog.Relation) error {
 		return s.storage.Overwrite(s.ctx, table)
 	}
 	for _, child := range latest.Partitions(table.ID) {
-		// AUTO has added one since the statement began.
+		// AUTO has added one since the snapshot.
 		if s.storage.Catalog().RelationByID(child.ID) == nil {
-			return storage.ErrRestart
+			return s.storage.Outdated()
 		}
 		if err := s.empty(child); err != nil {
 			return err

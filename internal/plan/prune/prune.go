@@ -18,8 +18,6 @@ type Pruner struct {
 	Scan    *plan.Scan
 	// Value computes an expression that reads none of the scan's columns. One that fails prunes nothing.
 	Value func(plan.Expr) (types.Value, error)
-	// KeepDefaults is for rows older than the catalog, which may still be in the default partition.
-	KeepDefaults bool
 }
 
 // Leaves returns the stored tables that can have a row for which a condition is true.
@@ -39,11 +37,7 @@ func (p *Pruner) appendLeaves(leaves []*catalog.Relation, table *catalog.Relatio
 			keys[i] = keyAnalysis{p, key}.giving(true, condition)
 		}
 	}
-	selected := partitions.Select(keys)
-	if p.KeepDefaults && partitions.Default != nil && !slices.Contains(selected, partitions.Default) {
-		selected = append(selected, partitions.Default)
-	}
-	for _, child := range selected {
+	for _, child := range partitions.Select(keys) {
 		if table != p.Scan.Table || p.Scan.Partitions == nil || slices.Contains(p.Scan.Partitions, child.ID) {
 			leaves = p.appendLeaves(leaves, child, condition)
 		}
