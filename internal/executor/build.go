@@ -87,6 +87,9 @@ func (b *builder) dispatch(n plan.Node, wanted demand) (source, []*plan.Column) 
 	case *plan.Aggregate:
 		return b.aggregate(n, wanted), n.Columns()
 	case *plan.Sort:
+		if n.ExpectsOrder {
+			return b.sortUnlessInOrder(n, wanted), wanted.columns
+		}
 		return b.sort(n, wanted), wanted.columns
 	case *plan.Limit:
 		return b.limit(n, wanted)

@@ -48,7 +48,8 @@ type FilledColumn struct {
 }
 
 // GapFill adds the missing buckets to grouped rows, which come sorted by Keys
-// and then Bucket. New rows have NULL in every other column.
+// and then Bucket. New rows have NULL in every other column. With no Keys,
+// it puts out the buckets even for empty input.
 type GapFill struct {
 	Input  Node
 	Keys   []*Column

@@ -211,6 +211,9 @@ type SortKey struct {
 type Sort struct {
 	Input Node
 	Keys  []SortKey
+	// ExpectsOrder says that the rows mostly come in order already, as readings do in time. The executor
+	// checks that first, and if so passes them straight through. The keys all ascend, with NULLs last.
+	ExpectsOrder bool
 }
 
 // Limit skips Offset rows and puts out the next Count. Either may be nil or

@@ -62,10 +62,15 @@ type GapFiller struct {
 
 // NewGapFiller returns a GapFiller for input with the given columns.
 func NewGapFiller(buckets *Buckets, columns []*types.Type, keys int, input Input) *GapFiller {
-	return &GapFiller{
+	g := &GapFiller{
 		buckets: buckets, keys: keys, input: input, bucket: datetime.Infinity,
 		rows: vector.NewBatch(columns), spare: vector.NewBatch(columns), out: vector.NewBatch(columns), picked: vector.NewBatch(columns),
 	}
+	if keys == 0 {
+		// The one series is there even if it has no row.
+		g.bucket = buckets.first
+	}
+	return g
 }
 
 // Next returns more rows, or nil at the end.
@@ -121,11 +126,11 @@ func (g *GapFiller) step() (more bool, err error) {
 	switch {
 	case atEnd && !g.ended:
 		return false, nil
-	case (atEnd || g.starts[g.row]) && g.bucket <= g.buckets.last:
+	case (atEnd || g.startsSeries()) && g.bucket <= g.buckets.last:
 		return true, g.put(g.row-1, g.bucket)
 	case atEnd:
 		return false, nil
-	case g.starts[g.row]:
+	case g.startsSeries():
 		g.bucket, g.starts[g.row] = g.buckets.first, false
 		return true, nil
 	}
@@ -137,6 +142,8 @@ func (g *GapFiller) step() (more bool, err error) {
 	g.row++
 	return true, g.put(g.row-1, present)
 }
+
+func (g *GapFiller) startsSeries() bool { return g.keys > 0 && g.starts[g.row] }
 
 func (g *GapFiller) put(keyRow int, bucket int64) (err error) {
 	g.keyRows = append(g.keyRows, int32(keyRow))

@@ -5,24 +5,23 @@ import (
 	"math/big"
 	"math/bits"
 
-	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/types/datetime"
 	"qserver/internal/types/decimal"
 )
 
 // Linear gives the value on the line through both anchors, for a time column of type timeType.
-// No line runs through an infinite time, so NULLs stay there.
+// A NULL stays where its time is not between theirs, and no line runs through an infinite time.
 func Linear(timeType *types.Type) Method {
 	clock := clockOf(timeType)
 	return Method{looksAhead: true, value: func(around *gap, time int64, t *types.Type) (types.Value, error) {
 		from, to := &around.before, &around.after
 		switch {
-		case !from.found || !to.found:
+		case !from.found || !to.found, time < min(from.time, to.time), time > max(from.time, to.time):
 			return types.Null(), nil
 		case from.time == to.time:
 			return from.value, nil
-		case !clock.isFinite(from.time) || !clock.isFinite(to.time) || !clock.isFinite(time):
+		case !clock.isFinite(from.time) || !clock.isFinite(to.time):
 			return types.Null(), nil
 		case t.Rep == types.RepFloat:
 			v0, v1 := from.value.Float(), to.value.Float()
@@ -34,16 +33,16 @@ func Linear(timeType *types.Type) Method {
 		case t.Rep == types.RepNumeric:
 			return numericBetween(from, to, time)
 		}
-		return wordBetween(from, to, time, t)
+		return wordBetween(from, to, time, t), nil
 	}}
 }
 
 // wordBetween interpolates an integer, date or timestamp exactly, and truncates
 // toward zero, which for the last two is 1970-01-01, as in extract(epoch).
-func wordBetween(from, to *anchor, time int64, t *types.Type) (types.Value, error) {
+func wordBetween(from, to *anchor, time int64, t *types.Type) types.Value {
 	v0, v1 := from.value.Word, to.value.Word
 	if clock := clockOf(t); !t.IsInteger() && (!clock.isFinite(v0) || !clock.isFinite(v1)) {
-		return types.Null(), nil
+		return types.Null()
 	}
 	zero := int64(0)
 	switch {
@@ -54,29 +53,9 @@ func wordBetween(from, to *anchor, time int64, t *types.Type) (types.Value, erro
 	}
 	value, fits := narrowBetween(v0, v1, from.time, to.time, time, zero)
 	if !fits {
-		value, fits = wideBetween(v0, v1, from.time, to.time, time, zero)
+		value = wideBetween(v0, v1, from.time, to.time, time, zero)
 	}
-	// Where the input is not in time order, a row's time may lie outside its anchors'.
-	switch {
-	case fits && holds(t, value):
-		return types.IntValue(value), nil
-	case t.IsInteger():
-		return types.Value{}, pgerr.New(pgerr.NumericValueOutOfRange, "%s out of range", t)
-	case t.Is(types.Date):
-		return types.Value{}, datetime.ErrDateRange
-	}
-	return types.Value{}, datetime.ErrTimestampRange
-}
-
-func holds(t *types.Type, value int64) bool {
-	switch {
-	case t.IsInteger():
-		unused := 64 - 8*t.Length
-		return value<<unused>>unused == value
-	case t.Is(types.Date):
-		return datetime.DateInRange(value)
-	}
-	return datetime.InRange(value)
+	return types.IntValue(value)
 }
 
 // narrowBetween works in 64 bits, and reports false where those might not do.
@@ -105,13 +84,13 @@ func width(n int64) int {
 	return bits.Len64(uint64(max(n, -n)))
 }
 
-func wideBetween(v0, v1, t0, t1, time, zero int64) (int64, bool) {
+func wideBetween(v0, v1, t0, t1, time, zero int64) int64 {
 	difference := func(a, b int64) *big.Int { return new(big.Int).Sub(big.NewInt(a), big.NewInt(b)) }
 	span := difference(t1, t0)
 	sum := new(big.Int).Mul(difference(v0, zero), span)
 	sum.Add(sum, new(big.Int).Mul(difference(v1, v0), difference(time, t0)))
 	sum.Quo(sum, span).Add(sum, big.NewInt(zero))
-	return sum.Int64(), sum.IsInt64()
+	return sum.Int64()
 }
 
 // numericBetween divides last, so that it rounds only once, to the larger scale.

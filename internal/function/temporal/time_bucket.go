@@ -72,7 +72,36 @@ func zonedTimeBuckets(_ *function.Call, args []types.Value) (loop, error) {
 		return nil, err
 	}
 	run, err := localBuckets(width.AsInterval(), origin, offset)
-	return chain(locals(zone), run, instants(zone)), err
+	return bucketStarts(chain(locals(zone), run), zone, width.AsInterval()), err
+}
+
+// bucketStarts returns the loop that finds the instant at which each time's bucket starts, given one that finds
+// what the clocks then show. Where they show that twice, a bucket of less than a day starts again the second
+// time, and a longer one goes on.
+func bucketStarts(localStarts loop, zone *datetime.Zone, width datetime.Interval) loop {
+	restarts := width.Months == 0 && width.Days == 0 && width.Micros < datetime.Day
+	local, first, last := datetime.Infinity, datetime.Infinity, datetime.Infinity
+	return func(starts, times []int64) error {
+		if err := localStarts(starts, times); err != nil {
+			return err
+		}
+		for i, time := range times {
+			if !datetime.IsFinite(starts[i]) {
+				continue
+			}
+			if starts[i] != local {
+				local = starts[i]
+				first, last = zone.InstantsOf(local)
+			}
+			if starts[i] = first; restarts && last <= time {
+				starts[i] = last
+			}
+			if !datetime.InRange(starts[i]) {
+				return datetime.ErrTimestampRange
+			}
+		}
+		return nil
+	}
 }
 
 func runOnNulls(run loop, in, out *vector.Vector, from, to int) error {

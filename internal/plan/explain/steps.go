@@ -62,9 +62,7 @@ func (d *describer) describe(n plan.Node) *step {
 	case *plan.Window:
 		return d.window(n)
 	case *plan.Sort:
-		s := d.over("Sort", n.Input)
-		s.list("Sort Key", d.printer.SortKeys(n.Keys))
-		return s
+		return d.sort(n)
 	case *plan.DistinctOn:
 		return d.over("Unique", n.Input)
 	case *plan.Append:
@@ -256,6 +254,16 @@ func (d *describer) with(n *plan.With) *step {
 	definition.heading, definition.relationship = "CTE "+n.Name, "InitPlan"
 	s := d.step(n.Input)
 	s.children = append([]*step{definition}, s.children...)
+	return s
+}
+
+func (d *describer) sort(n *plan.Sort) *step {
+	kind, keys := "Sort", "Sort Key"
+	if n.ExpectsOrder {
+		kind, keys = "Time Order", "Order Key"
+	}
+	s := d.over(kind, n.Input)
+	s.list(keys, d.printer.SortKeys(n.Keys))
 	return s
 }
 

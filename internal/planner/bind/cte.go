@@ -28,6 +28,8 @@ type cte struct {
 	// result is set once the entry is bound, and recursion while it is being bound.
 	result    *query
 	recursion *recursion
+	// rows are the outputs of result, and then any column that a FILL over the entry orders by.
+	rows plan.Arm
 }
 
 func (c *cteScope) find(name *pg.RangeVar) *cte {
@@ -66,7 +68,7 @@ func (b *Binder) withCTEs(with *pg.WithClause, outer *scope, bindBody func() (*q
 	}
 	for _, entry := range slices.Backward(clause.bound) {
 		q.node = &plan.With{
-			ID: entry.id, Name: entry.definition.Ctename, Definition: entry.result.arm(), Input: q.node,
+			ID: entry.id, Name: entry.definition.Ctename, Definition: entry.rows, Input: q.node,
 			Materialized: entry.definition.Ctematerialized == pg.CTEMaterialize_CTEMaterializeAlways,
 			Writes:       entry.definition.Ctequery.GetSelectStmt() == nil,
 		}
@@ -107,7 +109,7 @@ func (b *Binder) defineCTE(entry *cte) (err error) {
 	if hasTrail(entry.definition) && len(entry.recursion.reads) == 0 {
 		return pgerr.New(pgerr.SyntaxError, "WITH query is not recursive").At(entry.definition.Location)
 	}
-	entry.result, entry.recursion = q, nil
+	entry.result, entry.rows, entry.recursion = q, q.arm(), nil
 	entry.clause.bound = append(entry.clause.bound, entry)
 	return entry.nameOutputs(q)
 }
@@ -140,7 +142,7 @@ func (b *Binder) readCTE(entry *cte, at int32) (*query, error) {
 
 // readShared returns a scan of shared rows that have the outputs of rows.
 func (b *Binder) readShared(id plan.SharedID, name string, rows *query) *query {
-	q := &query{outputs: slices.Clone(rows.outputs), ordered: rows.ordered}
+	q := &query{outputs: slices.Clone(rows.outputs), order: rows.order}
 	for i, out := range rows.outputs {
 		column := b.columns.New(out.name, out.column.Type())
 		column.Table, q.outputs[i].column = name, column

@@ -9,6 +9,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
+	"qserver/internal/types/decimal"
 )
 
 var fillMethods = map[parser.FillMethod]plan.FillMethod{
@@ -39,7 +40,8 @@ func (b *Binder) fill(clause *parser.Fill, k *block, input plan.Node) (plan.Node
 	if node.Method == plan.FillLinear || node.Bound != nil {
 		node.Time = time
 	}
-	node.Input, k.ordered = sorted(input, ascending(k.fillOrder(node.Groups, time)...)), true
+	node.Input, k.order = b.inFillOrder(k, input, node.Groups, time), givenOrder
+	node.Groups = append(node.Groups, columnsOf(k.series)...)
 	for _, t := range k.targets[:k.shown] {
 		filled := plan.FilledColumn{Input: t.column()}
 		if node.Method == plan.FillConstant {
@@ -81,10 +83,8 @@ func (k *block) fillTime(clause *parser.Fill) (*plan.Column, error) {
 		}
 		return column, err
 	}
-	for _, suits := range []func(*types.Type) bool{isTimestamp, isFillTime} {
-		if i := slices.IndexFunc(k.targets[:k.shown], func(t *target) bool { return suits(t.Type()) }); i >= 0 {
-			return k.targets[i].column(), nil
-		}
+	if i := leftmostTime(k.targets[:k.shown], (*target).Type); i >= 0 {
+		return k.targets[i].column(), nil
 	}
 	if clause.Method == parser.FillLinear || clause.Bound != nil || len(clause.Groups) > 0 {
 		return nil, pgerr.New(pgerr.InvalidColumnReference, "FILL needs a time column here, and the select list has none").
@@ -115,30 +115,42 @@ func (k *block) fillColumn(named parser.FillColumn, keyword string) (*plan.Colum
 	return t.column(), nil
 }
 
-// fillOrder returns what the input must be sorted by. It is settled here, from
-// the query as written, so that no choice of plan can change an answer.
-func (k *block) fillOrder(groups []*plan.Column, time *plan.Column) (order []*plan.Column) {
+// inFillOrder sorts FILL's input. The order is settled here, from the query as
+// written, so that no choice of plan can change an answer.
+func (b *Binder) inFillOrder(k *block, input plan.Node, groups []*plan.Column, time *plan.Column) plan.Node {
 	keys := slices.Clone(groups)
-	if time != nil && (len(groups) > 0 || !k.ordered) {
+	if len(groups) > 0 || k.order != givenOrder {
 		keys = append(keys, time)
 	}
-	if !k.ordered {
+	if k.order.isStored() {
+		keys = append(keys, b.exposeTableTime(input))
+	}
+	if k.order == unordered || k.order == partitionOrder {
 		keys = append(keys, columnsOf(k.targets[:k.shown])...)
 	}
+	var order []*plan.Column
 	for _, key := range keys {
-		if key.Type().Ordered() && !slices.Contains(order, key) {
+		if key != nil && key.Type().Ordered() && !slices.Contains(order, key) {
 			order = append(order, key)
 		}
 	}
-	return order
+	if len(order) == 0 {
+		return input
+	}
+	return &plan.Sort{Input: input, Keys: ascending(order...), ExpectsOrder: k.order.isStored() && len(groups) == 0}
 }
 
 // fillConstant reads CONSTANT's text as a cast to t would, and returns nil where that fails.
+// An integer also takes a whole number that is written otherwise, such as 0.0.
 func (b *Binder) fillConstant(text *string, t *types.Type) plan.Expr {
 	if text == nil {
 		return nil
 	}
-	cast, err := b.coerce(operand{unknownConst(*text), nowhere}, t, function.Explicit)
+	literal := *text
+	if number, err := decimal.Parse(literal); t.IsInteger() && err == nil && number.IsInteger() {
+		literal = number.Trim().String()
+	}
+	cast, err := b.coerce(operand{unknownConst(literal), nowhere}, t, function.Explicit)
 	if err != nil {
 		return nil
 	}

@@ -18,8 +18,7 @@ type source struct {
 	node plan.Node
 	// items are the names that it brings. The last has the columns that * lists.
 	items []*item
-	// ordered says that the rows have an order of their own.
-	ordered bool
+	order rowOrder
 	// isFunction is set for a function, and isLateral if it or anything else in FROM reads the items to its left.
 	isFunction, isLateral bool
 }
@@ -27,15 +26,15 @@ type source struct {
 func (src *source) top() *item { return src.items[len(src.items)-1] }
 
 // from binds a FROM clause, and leaves its items in s.
-func (b *Binder) from(nodes []*pg.Node, s *scope) (node plan.Node, ordered bool, err error) {
+func (b *Binder) from(nodes []*pg.Node, s *scope) (node plan.Node, order rowOrder, err error) {
 	var all *source
 	for _, element := range nodes {
 		next, err := b.fromElement(element, s)
 		if err != nil {
-			return nil, false, err
+			return nil, unordered, err
 		}
 		if err := checkNames(s.items, next.items); err != nil {
-			return nil, false, err
+			return nil, unordered, err
 		}
 		s.items = append(s.items, next.items...)
 		setLateral(next.items, true, false)
@@ -47,9 +46,9 @@ func (b *Binder) from(nodes []*pg.Node, s *scope) (node plan.Node, ordered bool,
 	}
 	setLateral(s.items, false, false)
 	if all == nil {
-		return plan.OneRow(), true, nil
+		return plan.OneRow(), givenOrder, nil
 	}
-	return all.node, all.ordered, nil
+	return all.node, all.order, nil
 }
 
 func setLateral(items []*item, only, barred bool) {
@@ -96,7 +95,7 @@ func (b *Binder) subquerySource(sub *pg.RangeSubselect, s *scope) (*source, erro
 
 func querySource(q *query, name string, alias *pg.Alias) (*source, error) {
 	it := q.item(name)
-	return &source{node: q.node, items: []*item{it}, ordered: q.ordered}, it.applyAlias(alias, "table")
+	return &source{node: q.node, items: []*item{it}, order: q.order}, it.applyAlias(alias, "table")
 }
 
 // namedSource binds a name in FROM: that of a CTE, a table or a view.
@@ -129,7 +128,7 @@ func (b *Binder) namedSource(name *pg.RangeVar) (*source, error) {
 	} else if system.Holds(relation.ID) && relation.Kind == catalog.Table {
 		it.tableID = q.node.Columns()[len(relation.Columns)]
 	}
-	return &source{node: q.node, items: []*item{it}, ordered: q.ordered}, it.applyAlias(name.Alias, "table")
+	return &source{node: q.node, items: []*item{it}, order: q.order}, it.applyAlias(name.Alias, "table")
 }
 
 // relation returns the table or view of a name.
@@ -161,7 +160,7 @@ func (b *Binder) readRelation(relation *catalog.Relation, alias string) (*query,
 		return b.readSequence(relation, alias), nil
 	}
 	scan := &plan.Scan{Table: relation, Alias: alias, Output: b.columnsFor(relation, alias)}
-	q := &query{node: scan, ordered: relation.Partitioning == nil}
+	q := &query{node: scan, order: storedOrder(relation)}
 	for i, column := range relation.Columns {
 		scan.Stored = append(scan.Stored, column.ID)
 		q.outputs = append(q.outputs, output{name: column.Name, column: scan.Output[i]})
@@ -176,7 +175,7 @@ func (b *Binder) readSequence(relation *catalog.Relation, alias string) *query {
 		Value:  &plan.Call{Function: sequence.State, Args: []plan.Expr{id}, DataType: types.RecordOf(relation.Fields())},
 		Output: b.columnsFor(relation, alias), Spread: true,
 	}
-	q := &query{node: &plan.Expand{Input: plan.OneRow(), Calls: []plan.SetCall{state}}, ordered: true}
+	q := &query{node: &plan.Expand{Input: plan.OneRow(), Calls: []plan.SetCall{state}}, order: givenOrder}
 	for _, column := range state.Output {
 		q.outputs = append(q.outputs, output{name: column.Name, column: column})
 	}
@@ -219,9 +218,9 @@ func joinSources(left, right *source, kind plan.JoinKind, condition plan.Expr) *
 	join.KeepOrder = true
 	if expand := *right.node.(*plan.Expand); kind == plan.InnerJoin || alwaysOneRow(&expand) && plan.Conjuncts(condition) == nil {
 		expand.Input = left.node
-		return &source{node: filtered(&expand, nonTrivial(condition)), ordered: left.ordered}
+		return &source{node: filtered(&expand, nonTrivial(condition)), order: left.order}
 	}
-	return &source{node: join, ordered: left.ordered}
+	return &source{node: join, order: left.order}
 }
 
 func alwaysOneRow(expand *plan.Expand) bool {

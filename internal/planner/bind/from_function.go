@@ -57,7 +57,7 @@ func (b *Binder) expandedSource(calls []tableCall, alias *pg.Alias, withOrdinali
 	if t := expand.Calls[0].Value.Type(); t.Category == types.CategoryComposite && len(calls) == 1 && !withOrdinality {
 		it.rowType = t
 	}
-	return &source{node: expand, items: []*item{it}, ordered: true, isFunction: true}, it.nameColumns(alias)
+	return &source{node: expand, items: []*item{it}, order: givenOrder, isFunction: true}, it.nameColumns(alias)
 }
 
 // nameColumns applies the alias of a function, to its columns too.

@@ -11,26 +11,101 @@ import (
 
 const gapFillFunction = "date_bin_gapfill"
 
-func isGapFillKey(key operand) bool {
-	call, ok := key.Expr.(*plan.Call)
+// gapFilling is what the GROUP BY keys that call date_bin_gapfill ask for.
+type gapFilling struct {
+	// node has the range of buckets. Its Bucket is a key's column, unless there are derived keys.
+	node *plan.GapFill
+	// series are the columns of the other keys.
+	series []*plan.Column
+	// derived has the column of each key that contains the call, with its value for node's Bucket.
+	// It is empty if the one such key is the call itself.
+	derived []plan.Assignment
+}
+
+func isGapFillCall(e plan.Expr) bool {
+	call, ok := e.(*plan.Call)
 	return ok && call.Function.Intrinsic == function.GapFillBucket
 }
 
-// gapFill returns the node, without its input, that a GROUP BY key asks for, or nil.
-func (b *Binder) gapFill(k *block, keyColumns []*plan.Column) (*plan.GapFill, error) {
-	keys := k.grouping.keys
-	index := slices.IndexFunc(keys, isGapFillKey)
-	if index < 0 {
+// gapFilling returns nil if no key calls date_bin_gapfill.
+func (b *Binder) gapFilling(k *block, keyColumns []*plan.Column) (*gapFilling, error) {
+	if !slices.ContainsFunc(k.grouping.keys, func(key operand) bool { return plan.Contains(key.Expr, isGapFillCall) }) {
 		return nil, nil
 	}
-	if second := slices.IndexFunc(keys[index+1:], isGapFillKey); second >= 0 {
-		return nil, pgerr.Unsupported("more than one %s key in a query", gapFillFunction).At(keys[index+1+second].at)
+	gaps := &gapFilling{}
+	var call *plan.Call
+	for i, key := range k.grouping.keys {
+		if !plan.Contains(key.Expr, isGapFillCall) {
+			gaps.series = append(gaps.series, keyColumns[i])
+			continue
+		}
+		key.Expr = b.withoutLetsAroundGapFill(key.Expr)
+		var err error
+		if call == nil {
+			call = firstGapFillCall(key.Expr)
+			if gaps.node, err = b.bucketRange(k, call, key.at); err != nil {
+				return nil, err
+			}
+		}
+		value, err := b.valueForBucket(k, key, call, gaps.node.Bucket)
+		if err != nil {
+			return nil, err
+		}
+		gaps.derived = append(gaps.derived, plan.Assignment{Column: keyColumns[i], Value: value})
 	}
-	args, at := plan.Args(keys[index].Expr), keys[index].at
+	if first := gaps.derived[0]; len(gaps.derived) == 1 && first.Value == plan.Expr(gaps.node.Bucket) {
+		gaps.node.Bucket, gaps.derived = first.Column, nil
+	}
+	return gaps, nil
+}
+
+func firstGapFillCall(e plan.Expr) (call *plan.Call) {
+	plan.Contains(e, func(e plan.Expr) bool {
+		call, _ = e.(*plan.Call)
+		return isGapFillCall(e)
+	})
+	return call
+}
+
+// withoutLetsAroundGapFill gives a call in the body of an inlined SQL function its real arguments.
+func (b *Binder) withoutLetsAroundGapFill(e plan.Expr) plan.Expr {
+	let, ok := e.(*plan.Let)
+	if !ok || plan.VolatilityOf(let.Value) == function.Volatile ||
+		(let.Body != plan.Expr(let.Column) && !plan.Contains(let.Body, isGapFillCall)) {
+		return plan.MapArgs(e, b.withoutLetsAroundGapFill)
+	}
+	return b.withoutLetsAroundGapFill(b.inlined(let.Body, []plan.Assignment{{Column: let.Column, Value: let.Value}}))
+}
+
+// valueForBucket rewrites a key so that it reads a bucket in place of the call, and nothing else of the row.
+func (b *Binder) valueForBucket(k *block, key operand, call *plan.Call, bucket *plan.Column) (plan.Expr, error) {
+	time := withoutTimeCast(call.Args[1])
+	value := plan.Replace(key.Expr, func(e plan.Expr) plan.Expr {
+		if plan.Equal(e, call) {
+			return bucket
+		}
+		// A STRICT function tests its argument, which the bounds keep from being NULL.
+		if test, ok := e.(*plan.IsNull); ok && plan.Equal(withoutTimeCast(test.Arg), time) {
+			return plan.BoolConst(false)
+		}
+		return nil
+	})
+	switch {
+	case plan.Contains(value, isGapFillCall):
+		return nil, pgerr.Unsupported("more than one %s key in a query", gapFillFunction).At(key.at)
+	case !b.isFixed(value, k.scope):
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "a key that contains %s must depend on the bucket alone", gapFillFunction).
+			WithHint("Group by the call and by the other columns, and combine them in the select list.").At(key.at)
+	}
+	return plan.CloneExpr(value, &b.columns), nil
+}
+
+// bucketRange returns a GapFill with the buckets of a call, and as yet no input or keys.
+func (b *Binder) bucketRange(k *block, call *plan.Call, at int32) (*plan.GapFill, error) {
 	if len(k.grouping.sets) > 1 {
 		return nil, pgerr.Unsupported("%s with grouping sets", gapFillFunction).At(at)
 	}
-	node := &plan.GapFill{Bucket: keyColumns[index], Keys: slices.Delete(slices.Clone(keyColumns), index, index+1)}
+	node, args := &plan.GapFill{Bucket: b.columns.New("bucket", call.Type())}, call.Args
 	for i, slot := range map[int]*plan.Expr{0: &node.Width, 2: &node.Origin} {
 		if i >= len(args) {
 			continue

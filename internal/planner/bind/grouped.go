@@ -20,13 +20,13 @@ type grouper struct {
 	err        error
 }
 
-// aggregate groups input if the block calls for it. It also returns the GapFill that a key asks for, without its input.
-func (b *Binder) aggregate(k *block, input plan.Node) (plan.Node, *plan.GapFill, error) {
+// aggregate groups input if the block calls for it. It also returns the gap filling that a key asks for, or nil.
+func (b *Binder) aggregate(k *block, input plan.Node) (plan.Node, *gapFilling, error) {
 	s := k.scope
 	if len(k.stmt.GroupClause) == 0 && k.having == nil && len(s.aggregates) == 0 && len(s.groupings) == 0 {
 		return input, nil, nil
 	}
-	k.ordered = false
+	k.order = unordered
 	if len(k.grouping.sets) == 0 {
 		k.grouping.sets = []groupingSet{nil}
 	}
@@ -37,12 +37,12 @@ func (b *Binder) aggregate(k *block, input plan.Node) (plan.Node, *plan.GapFill,
 	if err := g.rewriteBlock(); err != nil {
 		return nil, nil, err
 	}
-	gapFill, err := b.gapFill(k, g.keyColumns)
+	gaps, err := b.gapFilling(k, g.keyColumns)
 	if err != nil {
 		return nil, nil, err
 	}
 	node, err := g.groupRows(input)
-	return node, gapFill, err
+	return node, gaps, err
 }
 
 func (g *grouper) rewriteBlock() error {

@@ -209,7 +209,11 @@ func (b *Binder) distinctOn(k *block) (err error) {
 
 // deduplicateAndSort applies DISTINCT and ORDER BY to the computed targets.
 func (b *Binder) deduplicateAndSort(k *block, node plan.Node, order []plan.SortKey) plan.Node {
-	k.ordered = len(order) > 0 || (k.ordered && len(k.stmt.DistinctClause) == 0)
+	if len(order) > 0 {
+		k.order = givenOrder
+	} else if len(k.stmt.DistinctClause) > 0 {
+		k.order = unordered
+	}
 	if k.isDistinct() {
 		node = &plan.Aggregate{Input: node, Keys: plan.PassOn(columnsOf(k.targets[:k.shown]))}
 	}

@@ -12,8 +12,7 @@ import (
 type query struct {
 	node    plan.Node
 	outputs []output
-	// ordered says that the rows have an order of their own, which a FILL above follows.
-	ordered bool
+	order   rowOrder
 	// returnsNothing is set for a write without RETURNING.
 	returnsNothing bool
 }
@@ -102,7 +101,7 @@ func (b *Binder) values(stmt *pg.SelectStmt, outer *scope) (*query, error) {
 		return nil, err
 	}
 	node := &plan.Values{Rows: make([][]plan.Expr, len(rows))}
-	q := &query{node: node, ordered: true}
+	q := &query{node: node, order: givenOrder}
 	cells := make([]operand, len(rows))
 	for i, first := range rows[0] {
 		for r, row := range rows {

@@ -66,7 +66,7 @@ func (b *Binder) fileSource(format *fileformat.Format, call *pg.FuncCall, from *
 		return nil, pgerr.New(pgerr.DatatypeMismatch, `file "%s" no longer has a column "%s" of type %s`, scan.Names[0], promised[i].Name, promised[i].Type.Format())
 	}
 	b.readsFiles = true
-	return &source{node: scan, items: []*item{it}, ordered: true}, it.nameColumns(from.Alias)
+	return &source{node: scan, items: []*item{it}, order: givenOrder}, it.nameColumns(from.Alias)
 }
 
 func (b *Binder) openFiles(scan *plan.FileScan, format *fileformat.Format, call *pg.FuncCall, definitions []*pg.Node) error {

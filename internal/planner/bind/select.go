@@ -19,8 +19,8 @@ type block struct {
 	stmt  *pg.SelectStmt
 	scope *scope
 	input plan.Node
-	// ordered says that the rows, as built so far, have an order of their own.
-	ordered       bool
+	// order is that of the rows as built so far.
+	order         rowOrder
 	where, having plan.Expr
 	// targets has the select list, of shown entries, and then what only other clauses need.
 	targets []*target
@@ -31,12 +31,14 @@ type block struct {
 	orderBy  []ordering
 	// distinctOn are the keys of DISTINCT ON.
 	distinctOn []*target
+	// series are the targets that hold the other keys of a gap-filled query, which its FILL does not cross.
+	series []*target
 }
 
 func (b *Binder) selectBlock(stmt *pg.SelectStmt, outer *scope, mode unknowns) (*query, error) {
 	k := &block{stmt: stmt, scope: newScope(outer, inFrom)}
 	var err error
-	if k.input, k.ordered, err = b.from(stmt.FromClause, k.scope); err != nil {
+	if k.input, k.order, err = b.from(stmt.FromClause, k.scope); err != nil {
 		return nil, err
 	}
 	if err := k.scope.windows.declare(stmt.WindowClause); err != nil {
@@ -64,7 +66,7 @@ func (b *Binder) finishResult(stmt *pg.SelectStmt, q *query, it *item, outer *sc
 	if len(stmt.SortClause) == 0 && stmt.LimitCount == nil && stmt.LimitOffset == nil && b.statement.Fill(stmt) == nil {
 		return q, nil
 	}
-	k := &block{stmt: stmt, scope: newScope(outer, inSelectList), input: q.node, ordered: q.ordered, shown: len(q.outputs)}
+	k := &block{stmt: stmt, scope: newScope(outer, inSelectList), input: q.node, order: q.order, shown: len(q.outputs)}
 	k.scope.items = []*item{it}
 	for i, t := range b.allColumns(it, k.scope, nowhere) {
 		t.at = q.outputs[i].at
@@ -120,14 +122,14 @@ func (b *Binder) build(k *block, mode unknowns) (*query, error) {
 	if err != nil {
 		return nil, err
 	}
-	node, gapFill, err := b.aggregate(k, filtered(k.input, k.where))
+	node, gaps, err := b.aggregate(k, filtered(k.input, k.where))
 	if err != nil {
 		return nil, err
 	}
-	node = b.computeWindows(k, filtered(node, k.having))
-	if gapFill != nil {
-		gapFill.Input = sorted(node, ascending(append(slices.Clip(gapFill.Keys), gapFill.Bucket)...))
-		node, k.ordered = gapFill, true
+	if node = filtered(node, k.having); gaps == nil {
+		node = b.computeWindows(k, node)
+	} else if node, err = b.fillGapsAndComputeWindows(k, gaps, node); err != nil {
+		return nil, err
 	}
 	node, postponed := b.project(k, node, outputs)
 	if fill != nil {
@@ -147,7 +149,7 @@ func (b *Binder) build(k *block, mode unknowns) (*query, error) {
 		return nil, err
 	}
 	node = extended(node, postponed)
-	q := &query{node: node, outputs: outputs, ordered: k.ordered}
+	q := &query{node: node, outputs: outputs, order: k.order}
 	for i := range outputs {
 		outputs[i].column = k.targets[i].column()
 	}

@@ -15,7 +15,7 @@ func (b *Binder) readSystem(relation *catalog.Relation, alias string) *query {
 		Value:  &plan.Call{Function: system.Rows, Args: []plan.Expr{id}, DataType: types.RecordOf(fields)},
 		Output: append(b.columnsFor(relation, alias), b.columns.New(catalog.TableOID.Name, catalog.TableOID.Type)), Spread: true,
 	}
-	q := &query{node: &plan.Expand{Input: plan.OneRow(), Calls: []plan.SetCall{rows}}, ordered: true}
+	q := &query{node: &plan.Expand{Input: plan.OneRow(), Calls: []plan.SetCall{rows}}, order: givenOrder}
 	for _, column := range rows.Output[:len(relation.Columns)] {
 		q.outputs = append(q.outputs, output{name: column.Name, column: column})
 	}

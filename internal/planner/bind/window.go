@@ -205,7 +205,7 @@ func (w *windowUses) inherited(def *pg.WindowDef) (partition, order []*pg.Node, 
 func (b *Binder) computeWindows(k *block, input plan.Node) plan.Node {
 	input = b.expandSets(input, k.scope.windows.inputs()...)
 	for _, window := range slices.Backward(k.scope.windows.nodes) {
-		window.Input, input, k.ordered = input, window, false
+		window.Input, input, k.order = input, window, unordered
 	}
 	return input
 }

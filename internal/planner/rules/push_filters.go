@@ -91,7 +91,9 @@ func (p *pusher) gate(n plan.Node) func(term) bool {
 	case *plan.Fill:
 		return picksGroups(n, n.Groups)
 	case *plan.GapFill:
-		return picksGroups(n, n.Keys)
+		if len(n.Keys) > 0 {
+			return picksGroups(n, n.Keys)
+		}
 	case *plan.SetOp:
 		picksGroups := picksGroups(n, n.Output)
 		return func(t term) bool { return picksGroups(t) && !t.hasSubquery }

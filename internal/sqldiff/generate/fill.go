@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,6 +15,8 @@ type fillInput struct {
 	sql     string
 	// twin gives the outputs and "arrival", the rank of each row in input order.
 	twin string
+	// series are the columns of twin that FILL does not cross unless it has a FILL_GROUP.
+	series []string
 }
 
 func populateFill(s *source) (sqldiff.Script, queryMaker) {
@@ -27,13 +30,13 @@ func (r readings) fillInput(s *source) fillInput {
 		outputs = slices.Insert(outputs, s.below(len(outputs)+1), r.time)
 	}
 	list := commas(each(outputs, output.String))
-	from, order := "r", "id"
-	// Input with no order of its own is sorted by time, then by the other outputs.
-	sorted := list
+	// Input with no order of its own is sorted by time, then by the other outputs. A table is read in time order.
+	from, order, sorted := "r", "ts, id", list
 	if clock, ok := defaultTime(outputs); ok {
-		sorted = clock.name + ", " + list
+		order, sorted = clock.name+", "+order, clock.name+", "+list
 	}
-	switch s.below(8) {
+	twinFrom := ""
+	switch s.below(10) {
 	case 2:
 		from += " where " + pick(s, "id % 3 <> 0", "id > 2", "ts is not null", pick(s, r.measures...).name+" is null")
 	case 3, 4:
@@ -45,11 +48,16 @@ func (r readings) fillInput(s *source) fillInput {
 		from, order = "r join (values (0), (1), (1)) p (odd) on id % 2 = odd", sorted
 	case 7:
 		from, order = "(select * from r union all select * from r where id < 3) u", sorted
+	case 8:
+		from, twinFrom = "(select "+list+" from r where id <> 2) narrow", "r where id <> 2"
+	case 9:
+		sharing := pick(s, "", "materialized ")
+		from, twinFrom = "(with c as "+sharing+"(select "+list+" from r) select * from c) narrow", "r"
 	}
 	return fillInput{
 		outputs: outputs,
 		sql:     fmt.Sprintf("select %s from %s", list, from),
-		twin:    fmt.Sprintf("select %s, row_number() over (order by %s) as arrival from %s", list, order, from),
+		twin:    fmt.Sprintf("select %s, row_number() over (order by %s) as arrival from %s", list, order, cmp.Or(twinFrom, from)),
 	}
 }
 
@@ -82,7 +90,7 @@ func chooseFill(s *source, r readings, outputs []output) fill {
 	}
 	f.clause = "fill method " + f.method
 	if f.method == "constant" {
-		f.literal = pick(s, "1", "1.5", "'x'", "true", "'2024-01-01'", "3000000000")
+		f.literal = pick(s, "1", "1.5", "2.0", "'x'", "true", "'2024-01-01'", "3000000000")
 		f.clause += " " + f.literal
 		return f
 	}
@@ -111,6 +119,8 @@ func (f fill) twin(input fillInput) string {
 	order := "arrival"
 	if f.groups != nil {
 		order = commas(f.groups) + ", " + f.time + ", arrival"
+	} else {
+		f.groups = input.series
 	}
 	values := each(input.outputs, func(o output) string {
 		return fmt.Sprintf("coalesce(%s, %s) as %[1]s", o, f.replacement(o))
@@ -122,10 +132,13 @@ func (f fill) twin(input fillInput) string {
 // replacement is the value for a NULL in the row "here".
 func (f fill) replacement(o output) string {
 	switch {
+	case f.literal == "2.0" && (o.kind == "int" || o.kind == "bigint"):
+		return "2::" + o.kind
 	case f.method == "constant":
 		return fmt.Sprintf("(case when pg_input_is_valid('%s', '%s') then '%[1]s' end)::%[2]s", strings.Trim(f.literal, "'"), o.kind)
 	case f.method == "linear" && o.kind != "text" && o.kind != "bool":
-		return fmt.Sprintf("(select case when t0 = t1 then v0 else %s end from %s p (v0, t0), %s n (v1, t1), lateral (values (%s)) x (t) where t is not null)",
+		return fmt.Sprintf("(select case when t0 = t1 then v0 else %s end from %s p (v0, t0), %s n (v1, t1), lateral (values (%s)) x (t) "+
+			"where t between symmetric t0 and t1)",
 			interpolation(o.kind), f.nearest(o, "previous"), f.nearest(o, "next"), "here."+f.time)
 	case f.method == "linear":
 		return "null"

@@ -62,18 +62,45 @@ func (r readings) gapfill(s *source) fillInput {
 	if measured.kind != "bool" && !s.oneIn(4) {
 		aggregate, value.kind = pick(s, "max", "min")+"("+measured.name+")", measured.kind
 	}
-	grouped := func(bucket string) string {
-		list := append(each(keys, output.String), bucket+" as bucket", aggregate+" as value")
-		return fmt.Sprintf("select %s from r where %s group by %s", commas(list), span.condition, positions(len(keys)+1, ""))
+	key, derive := r.bucketKey(s.part())
+	shown := keys[:len(keys)-s.below(min(len(keys), 1)+1)]
+	grouped := func(bucket string, selected []output) string {
+		list := append(each(selected, output.String), derive(bucket)+" as bucket", aggregate+" as value")
+		groups := append(each(keys, output.String), fmt.Sprint(len(selected)+1))
+		return fmt.Sprintf("select %s from r where %s group by %s", commas(list), span.condition, commas(groups))
 	}
 
-	order := commas(append(each(keys, func(key output) string { return "present." + key.name }), "grid.bucket"))
+	series, added := each(keys, func(key output) string { return "present." + key.name }), "value"
+	if strings.HasPrefix(aggregate, "count") {
+		added = "coalesce(value, 0) as value"
+	}
 	matches := append(each(keys, func(key output) string {
 		return fmt.Sprintf("found.%s is not distinct from present.%[1]s", key)
 	}), "found.bucket = grid.bucket")
-	twin := fmt.Sprintf("with found as (%s)\nselect %s, value, row_number() over (order by %[2]s) as arrival\n"+
-		"from (select distinct %s from found) present cross join generate_series(%s, %s, %s) grid (bucket)\nleft join found on %s",
-		grouped(fmt.Sprintf(bin, "ts")), order, commas(append(each(keys, output.String), "1")),
-		fmt.Sprintf(bin, span.first), span.last, width, strings.Join(matches, " and "))
-	return fillInput{outputs: slices.Concat(keys, []output{{"bucket", r.time.kind}, value}), sql: grouped(call), twin: twin}
+	grid := fmt.Sprintf("(select %s as bucket, min(start) as first from generate_series(%s, %s, %s) start group by 1) grid",
+		derive("start"), fmt.Sprintf(bin, span.first), span.last, width)
+	if len(keys) > 0 {
+		grid += fmt.Sprintf(" cross join (select distinct %s from found) present", commas(each(keys, output.String)))
+	}
+	twin := fmt.Sprintf("with found as (%s)\nselect %s, row_number() over (order by %s) as arrival\nfrom %s\nleft join found on %s",
+		grouped(fmt.Sprintf(bin, "ts"), keys), commas(slices.Concat(series, []string{"grid.bucket", added})),
+		commas(append(series, "grid.first")), grid, strings.Join(matches, " and "))
+	return fillInput{
+		outputs: slices.Concat(shown, []output{key, value}), sql: grouped(call, shown), twin: twin,
+		series: each(keys, output.String),
+	}
+}
+
+// bucketKey chooses the GROUP BY key that is made of a bucket: mostly the bucket itself.
+func (r readings) bucketKey(s *source) (key output, derive func(bucket string) string) {
+	form, kind := "%s", r.time.kind
+	switch s.below(9) {
+	case 6:
+		form = "%s + interval '30 seconds'"
+	case 7:
+		form, kind = "%s::date", "date"
+	case 8:
+		form, kind = "(extract(epoch from %s)::bigint / -60 %% 7)", "bigint"
+	}
+	return output{"bucket", kind}, func(bucket string) string { return fmt.Sprintf(form, bucket) }
 }

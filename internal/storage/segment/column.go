@@ -44,6 +44,8 @@ type Column struct {
 
 	boundsOnce      sync.Once
 	least, greatest int64
+	// order is found when AscendsFrom first needs it.
+	order atomic.Uint32
 }
 
 // block sums up BlockRows rows of a column.

@@ -127,6 +127,23 @@ func (z *Zone) OffsetOfLocal(local int64) int64 {
 	return before
 }
 
+// InstantsOf returns the first and the last instant at which the zone's clocks show a finite reading. They differ
+// only where the clocks repeat it. Where they skip it, both are the instant at which they do.
+func (z *Zone) InstantsOf(local int64) (first, last int64) {
+	last = local - z.OffsetOfLocal(local)
+	if len(z.periods) == 1 {
+		return last, last
+	}
+	index, sinceChange, _ := z.find(last)
+	if last+z.periods[index].Offset != local {
+		return last - sinceChange, last - sinceChange
+	}
+	if earlier := local - z.At(last-Day).Offset; earlier < last && z.Local(earlier) == local {
+		return earlier, last
+	}
+	return last, last
+}
+
 // Cursor converts instants that tend to be near each other. It remembers the
 // period of the last, so that most cost two comparisons. It serves one goroutine.
 type Cursor struct {
