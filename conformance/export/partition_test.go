@@ -38,11 +38,28 @@ func TestEqualKeysShareAFolderUnderAnySettings(t *testing.T) {
 	}
 }
 
-func TestEmptyKeyIsNotNull(t *testing.T) {
+func TestEmptyKeyStaysInTheFiles(t *testing.T) {
 	c := serve(t)
-	c.run(`copy (select * from (values ('', 1), (null, 2), ('a', 3)) t (k, v)) to 'x' (format parquet, partition_by (k))`)
-	same(t, "rows that DuckDB reads", c.duckdb("select v, k = '', k is null from 'x/*/*.parquet' where v < 3 order by v"), "1|true|false", "2|NULL|true")
-	c.run(`select v, k = '' is true, k is null from read_parquet('x') order by v`, "1|t|f", "2|f|t", "3|f|f")
+	c.exportEmptyKeys()
+	same(t, "files", tree(t, c.path("empty")), "__k=%5F_EMPTY__/_k=4/part-00000.parquet", "__k=__EMPTY__/_k=1/part-00000.parquet",
+		"__k=__HIVE_DEFAULT_PARTITION__/_k=2/part-00000.parquet", "__k=a/_k=3/part-00000.parquet")
+	same(t, "notices", c.notices, `column "k" has an empty string, so it was exported in the files`)
+	same(t, "rows that DuckDB reads", c.duckdb("select k, _k, v from 'empty/**/*.parquet' order by v"), emptyKeyRows...)
+	c.run("select * from read_parquet('empty') order by v", emptyKeyRows...)
+	c.run("select v from read_parquet('empty') where k = ''", "1")
+
+	c.run("create type blank as enum ('a', '')")
+	for i, sqlType := range []string{"blank", "bpchar", `"char"`, "name"} {
+		c.run(fmt.Sprintf("copy (select ''::%s k, 1 v) to 'x%d' (format parquet, partition_by (k))", sqlType, i))
+		c.run(fmt.Sprintf("select k::text = '', * from read_parquet('x%d')", i), "t||1")
+	}
+}
+
+var emptyKeyRows = []string{"|1|1", "NULL|2|2", "a|3|3", "__EMPTY__|4|4"}
+
+func (c *client) exportEmptyKeys() {
+	c.run(`copy (select k, v as _k, v from (values ('', 1), (null, 2), ('a', 3), ('__EMPTY__', 4)) t (k, v))
+		to 'empty' (format parquet, partition_by (k, _k))`)
 }
 
 func TestNamesOfKeysAreEscaped(t *testing.T) {

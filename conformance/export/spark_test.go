@@ -134,6 +134,8 @@ func askOfKeys(c *client, script *sparkScript) {
 	for i, count := range c.exportKeys() {
 		script.add("select count_if(hex(cast(k as string)) <=> hex) from "+c.sparkTable(fmt.Sprint("keys", i)), fmt.Sprint(count))
 	}
+	c.exportEmptyKeys()
+	script.add("select k, _k, v from "+c.sparkTable("empty")+" order by v", emptyKeyRows...)
 	c.exportTypedKeys()
 	for i, key := range typedKeys {
 		// The key has whatever type Spark guesses.

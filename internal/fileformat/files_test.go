@@ -97,3 +97,28 @@ func TestPipeCanBeReadTwice(t *testing.T) {
 		file.Close()
 	}
 }
+
+func TestLoggedTablesAreRefused(t *testing.T) {
+	top := makeTree(t, "lake/delta/_delta_log/0.json", "lake/delta/_delta_log/1.checkpoint.parquet", "lake/delta/a.parquet",
+		"lake/delta/k=1/b.parquet", "lake/delta/notes.csv", "lake/plain/c.parquet", "link -> lake/delta/k=1",
+		"iceberg/metadata/v1.metadata.json", "iceberg/data/k=1/d.parquet", "hudi/.hoodie/hoodie.properties", "hudi/x/e.parquet",
+		"other/metadata/f.json", "other/g.parquet", "bare/_delta_log/0.json", "bare/PAR1")
+	t.Chdir(top)
+	if err := os.WriteFile("bare/PAR1", []byte("PAR1"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	const refused = "0A000"
+	for pattern, want := range map[string]string{
+		"lake/delta": refused, "lake/delta/*.parquet": refused, "lake/delta/k=1": refused, "lake": refused, "link": refused,
+		"lake/**/b.parquet": refused, "iceberg": refused, "iceberg/data": refused, "hudi": refused, "hudi/x/*": refused,
+		"bare": refused, "lake/plain": "lake/plain/c.parquet", "other": "other/g.parquet other/metadata/f.json",
+		"lake/delta/a.parquet": "lake/delta/a.parquet", "lake/delta/*.csv": "lake/delta/notes.csv",
+		"lake/delta/_delta_log/*.parquet": "lake/delta/_delta_log/1.checkpoint.parquet",
+	} {
+		for _, files := range []*Files{Anywhere(), Within(top)} {
+			if got := findAndOpen(t, files, pattern); got != want {
+				t.Errorf("%s gave %s, want %s", pattern, got, want)
+			}
+		}
+	}
+}

@@ -45,7 +45,11 @@ func (f *Files) Find(ctx context.Context, pattern string) ([]string, error) {
 		return nil, pgerr.New(pgerr.UndefinedFile, `no file matches "%s"`, pattern)
 	}
 	slices.Sort(search.found)
-	return slices.Compact(search.found), nil
+	names := slices.Compact(search.found)
+	if err := f.refuseLoggedTables(names); err != nil {
+		return nil, err
+	}
+	return names, nil
 }
 
 func hasWildcard(part string) bool { return strings.ContainsAny(part, "*?[") }

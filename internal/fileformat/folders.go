@@ -38,6 +38,8 @@ type Layout struct {
 	Columns []types.Field
 	// NullIsText says that the writer spells the text NULL, and not a missing value, as key=NULL.
 	NullIsText bool
+	// RedundantKeys are keys of folders that only repeat a column of the files, under another name.
+	RedundantKeys []string
 }
 
 // WithFolders returns a Format's Open, which adds a column for each key of the key=value folders in the files'
@@ -61,13 +63,18 @@ func WithFolders(open func(context.Context, Request) (FileTable, error)) func(co
 		if err != nil {
 			return nil, err
 		}
+		var layout Layout
+		if known, ok := files.(interface{ Layout() Layout }); ok {
+			layout = known.Layout()
+		}
+		keys = slices.DeleteFunc(keys, func(key *folderKey) bool { return slices.Contains(layout.RedundantKeys, key.name) })
 		for _, key := range keys {
 			if key.lacking != "" && !given {
 				return nil, pgerr.New(pgerr.InvalidParameterValue, `file "%s" is not in a folder with the key "%s", as others are`, key.lacking, key.name).
 					WithHint("Give %s to make the column NULL there, or %s to ignore folders.", request.Options.Spell(FoldersOption.Name, "true"), turnOff)
 			}
 		}
-		return newFolderTable(request, files, keys)
+		return newFolderTable(request, files, keys, layout)
 	}
 }
 
@@ -120,11 +127,7 @@ type columnSource struct {
 	own    int
 }
 
-func newFolderTable(request Request, files FileTable, keys []*folderKey) (Table, error) {
-	var layout Layout
-	if known, ok := files.(interface{ Layout() Layout }); ok {
-		layout = known.Layout()
-	}
+func newFolderTable(request Request, files FileTable, keys []*folderKey, layout Layout) (Table, error) {
 	t := &folderTable{FileTable: files, files: len(request.Names), columns: slices.Clone(files.Columns())}
 	for own := range t.columns {
 		t.sources = append(t.sources, columnSource{own: own})

@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 
 	"github.com/apache/arrow-go/v18/parquet"
-	"github.com/apache/arrow-go/v18/parquet/file"
 	"github.com/apache/arrow-go/v18/parquet/schema"
 
 	reader "qserver/internal/fileformat/parquet"
@@ -37,15 +36,13 @@ type encoder struct {
 	// stored are the columns that the files have.
 	stored     []storedColumn
 	leaves     []*leaf
-	root       *schema.GroupNode
+	schema     *schema.Schema
 	properties *parquet.WriterProperties
 	origins    string
 
-	file *file.Writer
-	sink *checkedWriter
-	// group is nil between row groups.
-	group file.BufferedRowGroupWriter
-	rows  int
+	file *fileWriter
+	// rows counts those of the present row group.
+	rows int
 }
 
 type storedColumn struct {
@@ -60,7 +57,7 @@ func newEncoder(columns []*node, keys []int, options Options) (_ *encoder, err e
 	var fields schema.FieldList
 	var origins []reader.Origin
 	for position, column := range columns {
-		origin := originOf(column, slices.Contains(keys, position))
+		origin := originOf(column, slices.Contains(keys, position) && column.folderKey == "")
 		if origins = append(origins, origin); origin.Partition {
 			continue
 		}
@@ -71,9 +68,11 @@ func newEncoder(columns []*node, keys []int, options Options) (_ *encoder, err e
 		e.stored = append(e.stored, storedColumn{node: column, position: position, firstLeaf: len(e.leaves)})
 		fields, e.leaves = append(fields, field), append(e.leaves, column.leaves...)
 	}
-	if e.root, err = schema.NewGroupNode("schema", parquet.Repetitions.Required, fields, noFieldID); err != nil {
+	root, err := schema.NewGroupNode("schema", parquet.Repetitions.Required, fields, noFieldID)
+	if err != nil {
 		return nil, err
 	}
+	e.schema = schema.NewSchema(root)
 	e.properties = e.writerProperties()
 	e.origins, err = reader.EncodeOrigins(origins)
 	return e, err
@@ -81,7 +80,7 @@ func newEncoder(columns []*node, keys []int, options Options) (_ *encoder, err e
 
 // originOf names a type only if another database could read its values.
 func originOf(column *node, isKey bool) reader.Origin {
-	origin := reader.Origin{Name: column.name, Mod: types.NoMod, Partition: isKey}
+	origin := reader.Origin{Name: column.name, Mod: types.NoMod, Partition: isKey, FolderKey: column.folderKey}
 	element := cmp.Or(column.t.Elem, column.t)
 	hasInput := element.Category != types.CategoryPseudo && element.Category != types.CategoryUnknown && !element.IsShownOnly()
 	if types.ByOID(column.t.OID) != nil && hasInput && !element.IsObjectID() {
@@ -96,9 +95,8 @@ func (e *encoder) writerProperties() *parquet.WriterProperties {
 	properties := []parquet.WriterProperty{
 		parquet.WithCompression(e.Compression), parquet.WithDataPageSize(pageBytes), parquet.WithDictionaryPageSizeLimit(pageBytes),
 	}
-	described := schema.NewSchema(e.root)
 	for i, l := range e.leaves {
-		path := described.Column(i).Path()
+		path := e.schema.Column(i).Path()
 		properties = append(properties, parquet.WithDictionaryCostFallbackFor(path, true))
 		if l.physical == parquet.Types.Float || l.physical == parquet.Types.Double {
 			// Bounds leave out NaN, so a reader that trusts them skips rows that match. A dictionary merges 0 and -0.
@@ -109,37 +107,36 @@ func (e *encoder) writerProperties() *parquet.WriterProperties {
 }
 
 func (e *encoder) beginFile(out io.Writer) (err error) {
-	e.sink = &checkedWriter{out: out}
-	if e.file, err = file.NewParquetWriterWithError(e.sink, e.root, file.WithWriterProps(e.properties)); err == nil {
-		err = e.file.AppendKeyValueMetadata(reader.OriginKey, e.origins)
+	e.file, err = newFileWriter(out, e.schema, e.properties)
+	if err != nil {
+		return err
 	}
-	return cmp.Or(e.sink.err, err)
+	return e.file.footer.AppendKeyValueMetadata(reader.OriginKey, e.origins)
 }
 
 func (e *encoder) endFile() error {
 	if err := e.endGroup(); err != nil {
 		return err
 	}
-	err := e.file.Close()
-	return cmp.Or(e.sink.err, err)
+	return e.file.close()
 }
 
 func (e *encoder) endGroup() error {
-	if e.group == nil {
+	if e.file.group == nil {
 		return nil
 	}
-	err := e.group.Close()
-	e.group, e.rows = nil, 0
+	err := e.file.endGroup(e.rows)
+	e.rows = 0
 	for _, l := range e.leaves {
 		l.bytes = 0
 	}
 	e.Memory.Release()
-	return cmp.Or(e.sink.err, err)
+	return err
 }
 
-func (e *encoder) encode(batch *vector.Batch) (err error) {
-	if e.group == nil {
-		if e.group, err = e.file.AppendBufferedRowGroupChecked(); err != nil {
+func (e *encoder) encode(batch *vector.Batch) error {
+	if e.file.group == nil {
+		if err := e.file.beginGroup(); err != nil {
 			return err
 		}
 	}
@@ -191,12 +188,9 @@ func (e *encoder) encodeColumn(column storedColumn, v *vector.Vector) (err error
 		}
 	}
 	for i, l := range column.leaves {
-		chunk, err := e.group.Column(column.firstLeaf + i)
-		switch {
-		case err != nil:
-		case column.isLeaf():
+		if chunk := e.file.chunks[column.firstLeaf+i]; column.isLeaf() {
 			err = l.writeColumn(chunk, v)
-		default:
+		} else {
 			err = l.writeShredded(chunk)
 		}
 		if err != nil {
@@ -210,6 +204,13 @@ func (e *encoder) notify() {
 	notice := func(format, column string) *pgerr.Error {
 		return pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion, format, column)
 	}
+	for _, column := range e.nodes {
+		if column.folderKey != "" {
+			e.Notify(notice(`column "%s" has an empty string, so it was exported in the files`, column.name).
+				WithDetail(`Spark cannot read an empty string from a folder's name. The folders have the key "%s".`,
+					column.folderKey))
+		}
+	}
 	for _, l := range e.leaves {
 		if l.whyText != "" {
 			e.Notify(notice(`values of column "%s" were exported as strings`, l.column).WithDetail("%s", l.whyText))
@@ -219,19 +220,6 @@ func (e *encoder) notify() {
 				WithDetail("qserver and DuckDB read them as infinite, but Spark has no infinite dates or timestamps."))
 		}
 	}
-}
-
-// checkedWriter keeps the first error, whose SQLSTATE the library would lose, and hides Close from the library.
-type checkedWriter struct {
-	out io.Writer
-	err error
-}
-
-func (w *checkedWriter) Write(data []byte) (n int, _ error) {
-	if w.err == nil {
-		n, w.err = w.out.Write(data)
-	}
-	return n, w.err
 }
 
 // serialNames lets workers look names up, one at a time.

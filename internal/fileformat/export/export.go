@@ -140,6 +140,9 @@ func (l *Layout) Survey(batch *vector.Batch) error {
 			}
 		}
 	}
+	for _, key := range l.keys {
+		l.surveyKey(l.columns[key], batch.Columns[key], types.DefaultEnv())
+	}
 	if len(l.keys) > 0 {
 		for _, hash := range l.hasher.Hash(keyColumns(nil, batch, l.keys), vector.AllRows(batch.Rows)) {
 			l.partitions[hash] = struct{}{}

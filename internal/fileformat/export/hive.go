@@ -1,19 +1,24 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/types/decimal"
+	"qserver/internal/vector"
 )
 
 const (
 	// nullFolder is the value in the name of the folder for NULL.
 	nullFolder = "__HIVE_DEFAULT_PARTITION__"
+	// emptyFolder is that for the empty string, which only the folders of a key that the files have too can stand for.
+	emptyFolder = "__EMPTY__"
 	// maxNameBytes is the limit of most file systems. maxPathBytes leaves half of a path to the export's own name.
 	maxNameBytes = 255
 	maxPathBytes = 2048
@@ -29,13 +34,47 @@ func checkKeyType(column types.Field) error {
 	return nil
 }
 
+// surveyKey looks for an empty string, for which no folder can stand: Spark refuses "key=", and Hive's way is to write
+// it as NULL, which no reader could undo. Such a key stays in the files. Readers believe a folder before a file, so
+// its folders get a key that no column has.
+func (l *Layout) surveyKey(key *node, values *vector.Vector, env *types.Env) {
+	if key.folderKey != "" || !mayBeEmpty(key.t) {
+		return
+	}
+	for row := range values.Len() {
+		if value := values.Value(row); !value.Null && key.isEmpty(value, env) {
+			name := "_" + key.name
+			for slices.ContainsFunc(l.columns, func(other *node) bool {
+				return strings.EqualFold(other.name, name) || strings.EqualFold(other.folderKey, name)
+			}) {
+				name = "_" + name
+			}
+			key.folderKey = name
+			return
+		}
+	}
+}
+
+func mayBeEmpty(t *types.Type) bool {
+	return t.Category == types.CategoryString || t.Category == types.CategoryEnum || t.Is(types.Char)
+}
+
+func (n *node) isEmpty(value types.Value, env *types.Env) bool {
+	// Few strings need their text made to tell.
+	return (value.Bytes == "" || value.Bytes[0] == ' ') && n.keyText(value, env) == ""
+}
+
 // folderName returns key=value, which is one name for equal values and another for any other.
 func folderName(key *node, value types.Value, env *types.Env) (string, error) {
-	name := escape(key.name, key.name[0] == '.') + "="
+	name := cmp.Or(key.folderKey, key.name)
+	name = escape(name, name[0] == '.') + "="
 	if value.Null {
 		return name + nullFolder, nil
 	}
 	text := key.keyText(value, env)
+	if text == "" {
+		return name + emptyFolder, nil
+	}
 	if name += escape(text, wouldBeMisread(key.t, text)); len(name) > maxNameBytes {
 		return "", pgerr.New(pgerr.ProgramLimitExceeded, `a value of column "%s" is too long to partition by`, key.name).
 			WithDetail("Its folder's name would have %d bytes, and may have at most %d.", len(name), maxNameBytes)
@@ -62,7 +101,7 @@ func (n *node) keyText(value types.Value, env *types.Env) string {
 // Spark and DuckDB guess a key's type from its values before they unescape them.
 var (
 	// guessedText matches what either may take for NULL, a number or a date.
-	guessedText = regexp.MustCompile(`(?i)^ *[+-]?(null|` + nullFolder + `|nan|inf|infinity|epoch|0[xb][0-9a-f_.p+-]+|` +
+	guessedText = regexp.MustCompile(`(?i)^ *[+-]?(null|` + nullFolder + `|` + emptyFolder + `|nan|inf|infinity|epoch|0[xb][0-9a-f_.p+-]+|` +
 		`[\p{Nd}._]*\p{Nd}[\p{Nd}._]*(e[+-]?\p{Nd}+)?[df]?|\d+[-/ ]\d+[-/ ]\d+( *\(bc\)|[ t]\d*)?) *$`)
 	// harmlessGuess matches the integers and dates that print as they were written.
 	harmlessGuess = regexp.MustCompile(`^(0|-?[1-9]\d{0,17}|[1-9]\d{3}-\d\d-\d\d)$`)

@@ -23,6 +23,8 @@ type node struct {
 	// dims is the number of dimensions of the arrays that are not empty, and 0 before the first.
 	dims   int
 	digits digits
+	// folderKey, unless empty, names the folders of a partition key that stays in the files.
+	folderKey string
 
 	// leaves are those at or below the node, once it has been built.
 	leaves []*leaf

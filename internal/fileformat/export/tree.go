@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"qserver/internal/fileformat"
 	"qserver/internal/pgerr"
@@ -27,8 +26,7 @@ type fileTree struct {
 	folders []string
 	files   int
 	// output is nil between files.
-	output      *fileformat.Output
-	hasEmptyKey bool
+	output *fileformat.Output
 }
 
 func (t *fileTree) add(batch *vector.Batch) error {
@@ -60,12 +58,6 @@ func (t *fileTree) beginPartition(row int) error {
 		if folders[level], err = folderName(t.nodes[key], t.columns[level].Value(row), t.env); err != nil {
 			return err
 		}
-		if !t.hasEmptyKey && strings.HasSuffix(folders[level], "=") {
-			// Hive's way is to write it as NULL, which no reader could undo.
-			t.hasEmptyKey = true
-			t.Notify(pgerr.Notice(pgerr.SeverityWarning, pgerr.Warning, `column "%s" has an empty string, whose folder Spark cannot read`, t.nodes[key].name).
-				WithHint("For Spark, export a query that replaces it, as nullif(column, '') does."))
-		}
 	}
 	if length := len(path.Join(folders...)); length > maxPathBytes {
 		return pgerr.New(pgerr.ProgramLimitExceeded, "the path of a partition has %d bytes, and may have at most %d", length, maxPathBytes)
@@ -92,7 +84,7 @@ func (t *fileTree) addToPartition(batch *vector.Batch) error {
 			return err
 		}
 	}
-	if err := t.encode(batch); err != nil || t.file.TotalBytesWritten() < fileBytes {
+	if err := t.encode(batch); err != nil || t.file.size < fileBytes {
 		return err
 	}
 	return t.close()

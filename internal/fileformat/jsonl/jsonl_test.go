@@ -24,12 +24,16 @@ import (
 
 // query runs SQL beside a file named f, and returns the rows as CSV, or the error.
 func query(t *testing.T, content, sql string) string {
+	return queryWithNotices(t, content, sql, io.Discard)
+}
+
+func queryWithNotices(t *testing.T, content, sql string, notices io.Writer) string {
 	folder := t.TempDir()
 	if err := os.WriteFile(filepath.Join(folder, "f"), []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	options := console.Options{Engine: engine.Config{Files: fileformat.Within(folder)}, Format: console.CSV, Out: &out, Notices: io.Discard}
+	options := console.Options{Engine: engine.Config{Files: fileformat.Within(folder)}, Format: console.CSV, Out: &out, Notices: notices}
 	if err := console.Run(t.Context(), options, []string{sql}); err != nil {
 		return local.Describe(err)
 	}
@@ -89,6 +93,32 @@ func TestChosenTypesLoseNothing(t *testing.T) {
 	}
 }
 
+func TestRoundingIsAnnounced(t *testing.T) {
+	for _, each := range []struct{ value, sqlType, want string }{
+		{`"2024-01-01T10:00:00.000000001Z"`, "", "have nanoseconds"},
+		{`"2024-01-01T10:00:00.000001000Z"`, "", ""},
+		{`"10:00:00.0000001"`, "time", "have nanoseconds"},
+		{`"2024-01-01T10:00:00.000000001Z"`, "text", ""},
+		{`9007199254740993`, "float8", "rounded to fit the type double precision"},
+		{`9007199254740992`, "float8", ""},
+		{`16777217`, "real", "rounded to fit the type real"},
+		{`0.1000000`, "real", ""},
+		{`1.005`, "numeric(5,2)", "rounded to fit the type numeric(5,2)"},
+		{`1.500`, "numeric(5,2)", ""},
+	} {
+		sql := "select * from read_json('f')"
+		if each.sqlType != "" {
+			sql += " as f (v " + each.sqlType + ")"
+		}
+		var notices strings.Builder
+		rows := queryWithNotices(t, `{"v": `+each.value+`}`, sql, &notices)
+		got := notices.String()
+		if !strings.HasPrefix(rows, "v\n") || !strings.Contains(got, each.want) || (got == "") != (each.want == "") {
+			t.Errorf("%s as %s gave %q, with the notices %q", each.value, each.sqlType, rows, got)
+		}
+	}
+}
+
 func TestGuessedTypes(t *testing.T) {
 	for values, want := range map[string]string{
 		`null`:                             "text,",
@@ -97,6 +127,11 @@ func TestGuessedTypes(t *testing.T) {
 		`9223372036854775808|1`:            "numeric,9223372036854775808",
 		`1.50|2`:                           "numeric,1.50",
 		`1e-05|2.5`:                        "double precision,1e-05",
+		`9007199254740993|1e3`:             "numeric,9007199254740993",
+		`0.12345678901234567891|1e3`:       "numeric,0.12345678901234567891",
+		`1.2345678901234567891e2`:          "numeric,123.45678901234567891",
+		`0.30000000000000004|1.50E+3|-0e0`: "double precision,0.30000000000000004",
+		`1|1e-400|1e400`:                   "numeric,1",
 		`"007"|"8"`:                        "text,007",
 		`"\u00e9\ud83d\ude00\/"`:           "text,é😀/",
 		`"2024-02-29"`:                     "date,2024-02-29",
@@ -132,6 +167,7 @@ func TestColumnsAndErrors(t *testing.T) {
 
 		{"{\"a\":1}\n{\"b\":null}\n{\"b\":3}", sampled, `line 3: the key "b" is in none of the rows that were sampled (SQLSTATE 22P04)` + "\nHINT:  Give sample_size => 'all'"},
 		{"{\"A\":1}\n\n{\"A\":1.5}", sampled, `line 3: column "A": 1.5 does not fit the type bigint, which was guessed from the first rows (SQLSTATE 22P02)` + "\nHINT:  Give types => '\"A\" numeric'"},
+		{"{\"a\":1e3}\n{\"a\":9007199254740993}", sampled, `Give types => 'a numeric'`},
 		{"{\"a\":1}\n{\"a\":\"007\"}", sampled, `Give types => 'a jsonb'`},
 		{"{\"a\":\"2024-01-01 00:00\"}\n{\"a\":\"2024-01-01 00:00+02\"}", sampled, `Give types => 'a text'`},
 		{"{\"a\":\"2024-01-01\"}\n{\"a\":\"2024-01-01 10:00\"}", sampled, `Give types => 'a timestamp without time zone'`},

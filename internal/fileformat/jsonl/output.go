@@ -20,16 +20,25 @@ type output struct {
 	pending jsontext.Value
 	// accepted is what may be read as the type. The cast from text would also take what loses a zone or a time of day.
 	accepted  shapes
+	shapeOf   func(jsontext.Value) shapes
 	parseWord types.WordParser
+	// notify is told of the first value that is rounded. It is nil after that, and for types that round none.
+	notify func(*pgerr.Error)
 }
 
-func newOutput(c column, env *types.Env) *output {
-	out := &output{column: c, env: env, values: vector.New(c.Type), accepted: anyShape, parseWord: c.Type.WordParser(env)}
-	switch {
-	case c.isGuessed && c.Type.Is(types.Numeric):
-		out.accepted = integer | fraction | exponent
-	case c.isGuessed && !c.Type.Is(types.Text):
+func newOutput(c column, env *types.Env, notify func(*pgerr.Error)) *output {
+	out := &output{
+		column: c, env: env, values: vector.New(c.Type),
+		accepted: anyShape, shapeOf: shapeOf, parseWord: c.Type.WordParser(env),
+	}
+	if c.isGuessed && !c.Type.Is(types.Text) {
 		out.accepted = heldBy(c.Type)
+	}
+	if c.Type.Is(types.Float8) {
+		out.shapeOf = exactShapeOf
+	}
+	if c.Type.Rep != types.RepBytes && !c.Type.IsInteger() {
+		out.notify = notify
 	}
 	return out
 }
@@ -48,7 +57,7 @@ func (o *output) appendPending() error {
 }
 
 func (o *output) convert(value jsontext.Value) (types.Value, error) {
-	if o.accepted != anyShape && shapeOf(value)&o.accepted == 0 {
+	if o.accepted != anyShape && o.shapeOf(value)&^o.accepted != 0 {
 		return types.Value{}, pgerr.New(pgerr.InvalidTextRepresentation, "%s does not fit the type %s, which was guessed from the first rows", textfile.Excerpt(string(value)), o.Type)
 	}
 	text, err := fileformat.TextOfJSON(o.Type, value)
@@ -69,6 +78,17 @@ func (o *output) convert(value jsontext.Value) (types.Value, error) {
 			text = whole
 		}
 	}
+	parsed, err := o.parse(text)
+	if err == nil && o.notify != nil {
+		if notice := o.rounding(text, parsed); notice != nil {
+			o.notify(notice)
+			o.notify = nil
+		}
+	}
+	return parsed, err
+}
+
+func (o *output) parse(text string) (types.Value, error) {
 	if o.parseWord != nil {
 		if word, scale, ok := o.parseWord(text); ok {
 			return types.Value{Word: word, High: scale}, nil

@@ -39,7 +39,7 @@ func newParser(t *table, options fileformat.ScanOptions, layouts []layout) *bloc
 		outputs: make([]*output, len(t.columns)), refusesNewKeys: t.Request.Columns == nil && len(options.Columns) == len(t.columns),
 	}
 	for _, position := range options.Columns {
-		p.outputs[position] = newOutput(t.columns[position], t.Env)
+		p.outputs[position] = newOutput(t.columns[position], t.Env, options.Notify)
 		p.batch.Columns = append(p.batch.Columns, p.outputs[position].values)
 	}
 	return p
@@ -134,7 +134,7 @@ func (p *blockParser) badValue(out *output, cause *pgerr.Error) error {
 	if failure.Detail = cause.Detail; !out.isGuessed {
 		return failure
 	}
-	wider := (heldBy(out.Type) | shapeOf(out.pending)).guess()
+	wider := (heldBy(out.Type) | exactShapeOf(out.pending)).guess()
 	if wider.Is(out.Type) {
 		wider = types.Text
 	}

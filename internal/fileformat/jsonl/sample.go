@@ -95,16 +95,16 @@ func (s *sample) readBlock(reader *documents, wanted int) (rows int, _ error) {
 	return rows, nil
 }
 
-// shapeOf also sees that a string such as 0000-00-00 is no date, and that a number is too large for a float.
+// shapeOf also sees that a string such as 0000-00-00 is no date, and that a number is too large for any type.
 func (s *sample) shapeOf(value jsontext.Value) shapes {
-	shape := shapeOf(value)
+	shape := exactShapeOf(value)
 	if shape&(date|localTime|zonedTime|exponent) == 0 {
 		return shape
 	}
 	if _, err := shape.guess().ParseText(value.Text(), s.Env); err == nil {
 		return shape
 	}
-	if shape == exponent {
+	if shape&exponent != 0 {
 		return container
 	}
 	return otherString

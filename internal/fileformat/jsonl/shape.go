@@ -1,6 +1,7 @@
 package jsonl
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,8 @@ const (
 	// fraction is any other number that has no exponent.
 	fraction
 	exponent
+	// precise goes with another shape of number, for one that a double would round.
+	precise
 	date
 	localTime
 	zonedTime
@@ -34,9 +37,10 @@ var guesses = []struct {
 }{
 	{0, types.Text},
 	{boolean, types.Bool},
-	{integer, types.Int8},
-	{integer | fraction, types.Numeric},
+	{integer | precise, types.Int8},
+	{integer | fraction | precise, types.Numeric},
 	{integer | fraction | exponent, types.Float8},
+	{integer | fraction | exponent | precise, types.Numeric},
 	{date, types.Date},
 	{date | localTime, types.Timestamp},
 	{zonedTime, types.TimestampTZ},
@@ -54,12 +58,21 @@ func (s shapes) guess() *types.Type {
 
 // heldBy returns the shapes that a type which was guessed holds.
 func heldBy(t *types.Type) shapes {
-	for _, guess := range guesses[1:] {
+	for _, guess := range slices.Backward(guesses) {
 		if guess.t.Is(t) {
 			return guess.holds
 		}
 	}
 	return anyShape
+}
+
+// exactShapeOf also tells whether a number is precise, which takes longer.
+func exactShapeOf(value jsontext.Value) shapes {
+	shape := shapeOf(value)
+	if shape&(integer|fraction|exponent) != 0 && !fitsDouble(string(value)) {
+		return shape | precise
+	}
+	return shape
 }
 
 // shapeOf returns no shape for null.

@@ -18,6 +18,8 @@ const batchBytes = 16 << 20
 type decoding struct {
 	scalar scalar
 	steps  conversions
+	// rounded, unless nil, is called when times lose their nanoseconds.
+	rounded func()
 }
 
 // read returns some values, none NULL, by way of a vector that it overwrites. They are good until the next call or page.
@@ -27,6 +29,9 @@ func (d decoding) read(values valueDecoder, count int, natural *vector.Vector) (
 	if count > 0 {
 		heap, err := values.read(natural.Words)
 		if err == nil {
+			if d.scalar.hasNanos != nil && d.rounded != nil && d.scalar.hasNanos(natural.Words, heap) {
+				d.rounded()
+			}
 			err = d.scalar.interpret(natural, heap)
 		}
 		if err != nil {

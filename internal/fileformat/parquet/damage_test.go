@@ -63,7 +63,7 @@ func TestChecksumsKeepOutWrongValues(t *testing.T) {
 	for _, name := range []string{"spark/series-lz4", "pyarrow/series-v2-checked"} {
 		data := must(os.ReadFile("testdata/" + name + ".parquet"))
 		footerStart, caught := len(data)-trailerBytes-int(binary.LittleEndian.Uint32(data[len(data)-trailerBytes:])), 0
-		for at := len(mark); at < footerStart; at += 17 {
+		for at := len(Mark); at < footerStart; at += 17 {
 			flipped := slices.Clone(data)
 			flipped[at] ^= 0x40
 			a, err := readDamaged(t, path, flipped)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"math"
 	"strings"
 
 	"github.com/apache/arrow-go/v18/parquet"
@@ -15,12 +16,13 @@ import (
 	"qserver/internal/pgerr"
 )
 
-// A file starts with a mark, and ends with its footer, the footer's size and the mark again.
+// Mark starts a file, which ends with its footer, the footer's size and the mark again.
+const Mark = "PAR1"
+
 const (
-	mark           = "PAR1"
 	encryptedMark  = "PARE"
 	gzipMark       = "\x1f\x8b"
-	trailerBytes   = 4 + len(mark)
+	trailerBytes   = 4 + len(Mark)
 	maxFooterBytes = 256 << 20
 )
 
@@ -33,6 +35,8 @@ type footer struct {
 	origins []Origin
 	// start is where the footer starts, and so where pages must end.
 	start int64
+	// sealed says that the footer and every page header have a checksum.
+	sealed bool
 }
 
 // writer has the habits of the program that wrote a file.
@@ -44,7 +48,10 @@ type writer struct {
 
 func readFooter(ctx context.Context, file *fileformat.File) (*footer, error) {
 	f := &footer{FileMetaData: &metadata.FileMetaData{}}
-	data, err := footerBytes(file)
+	before, data, err := footerBytes(file)
+	if err == nil {
+		f.sealed, err = checkFooterSeal(before, data)
+	}
 	if err == nil {
 		f.start = file.Size() - int64(trailerBytes+len(data))
 		err = guarded(func() error { return f.parse(ctx, data) })
@@ -55,37 +62,39 @@ func readFooter(ctx context.Context, file *fileformat.File) (*footer, error) {
 	return f, nil
 }
 
-func footerBytes(file *fileformat.File) ([]byte, error) {
-	var head [len(mark)]byte
+// footerBytes also returns the bytes before the footer, where its seal would be.
+func footerBytes(file *fileformat.File) (before, data []byte, _ error) {
+	var head [len(Mark)]byte
 	var trailer [trailerBytes]byte
 	room := file.Size() - int64(len(head)+len(trailer))
 	if room < 0 {
-		return nil, damaged("it has only %d bytes", file.Size())
+		return nil, nil, damaged("it has only %d bytes", file.Size())
 	}
 	if _, err := file.ReadAt(head[:], 0); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if _, err := file.ReadAt(trailer[:], file.Size()-int64(len(trailer))); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	size := int64(binary.LittleEndian.Uint32(trailer[:]))
 	switch {
 	case string(head[:]) == encryptedMark:
-		return nil, pgerr.Unsupported("encryption")
+		return nil, nil, pgerr.Unsupported("encryption")
 	case string(head[:len(gzipMark)]) == gzipMark:
-		return nil, pgerr.Unsupported("gzip around a whole Parquet file").WithHint("Unpack it with gunzip. Compression inside the file is supported.")
-	case string(head[:]) != mark:
-		return nil, pgerr.New(pgerr.BadCopyFileFormat, "it does not start with %s, as Parquet does", mark)
-	case string(trailer[4:]) != mark:
-		return nil, damaged("it is cut short, since it does not end with %s", mark)
+		return nil, nil, pgerr.Unsupported("gzip around a whole Parquet file").WithHint("Unpack it with gunzip. Compression inside the file is supported.")
+	case string(head[:]) != Mark:
+		return nil, nil, pgerr.New(pgerr.BadCopyFileFormat, "it does not start with %s, as Parquet does", Mark)
+	case string(trailer[4:]) != Mark:
+		return nil, nil, damaged("it is cut short, since it does not end with %s", Mark)
 	case size > room:
-		return nil, damaged("its footer is said to be larger than the file")
+		return nil, nil, damaged("its footer is said to be larger than the file")
 	case size > maxFooterBytes:
-		return nil, pgerr.New(pgerr.ProgramLimitExceeded, "its footer has more than %d bytes", maxFooterBytes)
+		return nil, nil, pgerr.New(pgerr.ProgramLimitExceeded, "its footer has more than %d bytes", maxFooterBytes)
 	}
-	data := make([]byte, size)
-	_, err := file.ReadAt(data, int64(len(head))+room-size)
-	return data, err
+	lead := min(int64(footerSealBytes), room-size)
+	data = make([]byte, lead+size)
+	_, err := file.ReadAt(data, int64(len(head))+room-size-lead)
+	return data[:lead], data[lead:], err
 }
 
 // thriftReader reads no list or string that is longer than the data.
@@ -136,12 +145,12 @@ func (f *footer) recognizeWriter() {
 
 // checkCounts compares the counts of rows with each other, since count(*) reads nothing else.
 func (f *footer) checkCounts(leaves []*leaf) error {
-	left := f.NumRows
+	var rows int64
 	for _, group := range f.RowGroups {
-		if group.NumRows < 0 || group.NumRows > left {
-			return damaged("its row groups have more rows than the file")
+		if group.NumRows < 0 || group.NumRows > math.MaxInt64-rows {
+			return damaged("a row group has an invalid number of rows")
 		}
-		left -= group.NumRows
+		rows += group.NumRows
 		if len(group.Columns) != len(leaves) {
 			return damaged("a row group has %d columns, and the schema %d", len(group.Columns), len(leaves))
 		}
@@ -152,16 +161,21 @@ func (f *footer) checkCounts(leaves []*leaf) error {
 			}
 		}
 	}
-	if left != 0 {
-		return damaged("its row groups have fewer rows than the file")
+	// Some old writers left the total at 0.
+	if f.NumRows != rows && f.NumRows != 0 {
+		return damaged("its row groups have %d rows, and the file %d", rows, f.NumRows)
 	}
+	f.NumRows = rows
 	return nil
 }
 
 // chunk is the pages of one leaf in one row group.
 type chunk struct {
 	start, end int64
-	codec      compress.Compression
+	// slack is how far the footer lies past end, until the end has been moved.
+	slack  int64
+	sealed bool
+	codec  compress.Compression
 	// entries counts values, NULLs and empty lists.
 	entries int64
 }
@@ -181,8 +195,12 @@ func (f *footer) chunk(group int, l *leaf) (chunk, error) {
 	if dictionary := stored.GetDictionaryPageOffset(); dictionary > 0 && dictionary < start {
 		start = dictionary
 	}
-	if start < int64(len(mark)) || stored.TotalCompressedSize < 0 || stored.TotalCompressedSize > f.start-start {
+	if start < int64(len(Mark)) || stored.TotalCompressedSize < 0 || stored.TotalCompressedSize > f.start-start {
 		return chunk{}, damaged("its pages are said to lie outside the file")
 	}
-	return chunk{start: start, end: start + stored.TotalCompressedSize, codec: compress.Compression(stored.Codec), entries: stored.NumValues}, nil
+	end := start + stored.TotalCompressedSize
+	return chunk{
+		start: start, end: end, slack: f.start - end, sealed: f.sealed,
+		codec: compress.Compression(stored.Codec), entries: stored.NumValues,
+	}, nil
 }

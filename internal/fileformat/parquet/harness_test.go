@@ -29,12 +29,13 @@ type query struct {
 	columns    []int
 	conditions []fileformat.Condition
 	batchRows  int
+	notify     func(*pgerr.Error)
 }
 
 // answer has columns as "name type", and rows as values between bars.
 type answer struct {
-	columns, rows []string
-	bytesScanned  int64
+	columns, rows, notices []string
+	bytesScanned           int64
 }
 
 func (q query) open(files *fileformat.Files) (fileformat.Table, error) {
@@ -48,7 +49,8 @@ func (q query) open(files *fileformat.Files) (fileformat.Table, error) {
 }
 
 func (q query) scan(table fileformat.Table, each func(*vector.Batch)) error {
-	return scantest.Each(table, fileformat.ScanOptions{Columns: q.columns, Conditions: q.conditions, BatchRows: q.batchRows}, each)
+	options := fileformat.ScanOptions{Columns: q.columns, Conditions: q.conditions, BatchRows: q.batchRows, Notify: q.notify}
+	return scantest.Each(table, options, each)
 }
 
 func (q query) run() (a answer, _ error) {
@@ -60,6 +62,7 @@ func (q query) run() (a answer, _ error) {
 	for _, column := range table.Columns() {
 		a.columns = append(a.columns, column.Name+" "+column.Type.Format())
 	}
+	q.notify = func(notice *pgerr.Error) { a.notices = append(a.notices, notice.Message) }
 	opening := files.BytesRead()
 	err = q.scan(table, func(batch *vector.Batch) {
 		for row := range batch.Flatten().Rows {

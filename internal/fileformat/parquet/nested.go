@@ -60,6 +60,8 @@ func (c *cursor) more() (bool, error) {
 
 // nestedColumn puts arrays or JSON documents together from the entries of their leaves.
 type nestedColumn struct {
+	// rounded is called when a time in a variant loses its nanoseconds.
+	rounded func()
 	shape   *shape
 	cursors []*cursor
 	steps   conversions

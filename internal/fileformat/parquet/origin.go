@@ -19,6 +19,8 @@ type Origin struct {
 	Mod int32     `json:"mod"`
 	// Partition marks a column that is in the names of folders, and not in the file.
 	Partition bool `json:"partition"`
+	// FolderKey is the key of the folders that repeat a column which is in the file too.
+	FolderKey string `json:"folder_key,omitempty"`
 }
 
 // EncodeOrigins returns the value of the entry for all of an export's columns, in their order.

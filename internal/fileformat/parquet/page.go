@@ -125,14 +125,26 @@ func (r *pageReader) header(ctx context.Context) (page, error) {
 		in, rest := thriftReader(r.unread)
 		switch err := p.parse(ctx, in, 0); {
 		case err == nil:
-			r.unread = r.unread[len(r.unread)-rest.Len():]
-			return p, nil
+			return p, r.passHeader(&p, len(r.unread)-rest.Len())
 		case len(r.unread) == 0:
 			return page{}, damaged("its pages end before its values do")
 		case len(r.unread) < wanted, wanted >= maxHeaderBytes:
 			return page{}, damaged("the header of a page cannot be decoded")
 		}
 	}
+}
+
+func (r *pageReader) passHeader(p *page, size int) error {
+	if r.chunk.sealed && !isSealedHeader(r.unread[:size]) {
+		return damaged("the header of a page does not match its checksum")
+	}
+	r.unread = r.unread[size:]
+	if p.kind == dictionaryPage {
+		// Early versions of parquet-mr left this header out of the chunk's size. It is the count of values that ends
+		// a chunk, so in other files the added bytes are never decoded.
+		r.chunk.end, r.chunk.slack = r.chunk.end+min(int64(size), r.chunk.slack), 0
+	}
+	return nil
 }
 
 // next returns a page, which is good until the next call.

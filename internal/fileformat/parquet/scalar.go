@@ -19,6 +19,8 @@ type scalar struct {
 	Type *types.Type
 	// interpret turns the words that a valueDecoder left in a vector into values of Type.
 	interpret interpreter
+	// hasNanos, unless nil, reports whether interpret would round any of the words.
+	hasNanos  func(words []int64, heap []byte) bool
 	onlyNulls bool
 }
 
@@ -51,7 +53,10 @@ func scalarOf(l *leaf, w writer) scalar {
 		// Arrow's times have no zone, but it long marked them as UTC.
 		return timeScalar(logical.TimeUnit(), logical.IsAdjustedToUTC() && !w.arrow)
 	case schema.TimestampLogicalType:
-		return scalar{Type: timestampType(logical.IsAdjustedToUTC()), interpret: refusingJulian(w.julian, firstZonedTimestamp, timestamps(logical.TimeUnit()))}
+		interpret := refusingJulian(w.julian, firstZonedTimestamp, timestamps(logical.TimeUnit()))
+		return scalar{
+			Type: timestampType(logical.IsAdjustedToUTC()), interpret: interpret, hasNanos: nanosIn(logical.TimeUnit()),
+		}
 	case schema.IntervalLogicalType:
 		return scalar{Type: types.Interval, interpret: intervals}
 	}
@@ -67,7 +72,8 @@ func plainScalar(physical parquet.Type, w writer) scalar {
 	case parquet.Types.Int64:
 		return integerScalar(64, true)
 	case parquet.Types.Int96:
-		return scalar{Type: timestampType(w.spark), interpret: refusingJulian(w.julianInt96, firstZonedTimestamp, int96Timestamps)}
+		interpret := refusingJulian(w.julianInt96, firstZonedTimestamp, int96Timestamps)
+		return scalar{Type: timestampType(w.spark), interpret: interpret, hasNanos: nanosInInt96}
 	case parquet.Types.Float:
 		return scalar{Type: types.Float4, interpret: singleFloats}
 	case parquet.Types.Double:

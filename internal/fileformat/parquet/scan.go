@@ -3,6 +3,7 @@ package parquet
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"qserver/internal/fileformat"
 	"qserver/internal/types"
@@ -132,13 +133,19 @@ func (r *reader) failure(err error, column int) error {
 
 func (r *reader) startColumn(column int) error {
 	f, t := r.morsel.columns[column], r.scan.table.columns[column].Type
+	rounded := sync.OnceFunc(func() {
+		r.scan.options.Notify(fileformat.RoundedTimes(r.scan.table.columns[column].Name).
+			WithHint("Read the column as bigint for the stored count, unless it is nested or an INT96."))
+	})
 	switch {
 	case f == nil:
 		r.columns = append(r.columns, nullColumn{vector.New(t)})
 	case f.failure != nil:
 		return f.failure
 	case f.shape.kind == scalarShape:
-		chunk, err := r.startChunk(f.shape.leaves[0], r.morsel.flatDecoding(column), t)
+		flat := r.morsel.flatDecoding(column)
+		flat.rounded = rounded
+		chunk, err := r.startChunk(f.shape.leaves[0], flat, t)
 		if err != nil {
 			return err
 		}
@@ -146,10 +153,10 @@ func (r *reader) startColumn(column int) error {
 	default:
 		nested := &nestedColumn{
 			shape: f.shape, steps: r.morsel.conversions(column), nullIsMissing: r.morsel.writer.duckDB,
-			unbuilt: r.left, built: vector.New(f.natural), out: vector.New(t),
+			unbuilt: r.left, built: vector.New(f.natural), out: vector.New(t), rounded: rounded,
 		}
 		for _, l := range f.shape.leaves {
-			chunk, err := r.startChunk(l, decoding{scalar: l.scalar}, l.scalar.Type)
+			chunk, err := r.startChunk(l, decoding{scalar: l.scalar, rounded: rounded}, l.scalar.Type)
 			if err != nil {
 				return err
 			}

@@ -78,5 +78,5 @@ func (s *source) flatDecoding(column int) decoding {
 		// The stored count is the only way to a time's nanoseconds.
 		return decoding{scalar: integerScalar(64, true)}
 	}
-	return decoding{l.scalar, s.conversions(column)}
+	return decoding{scalar: l.scalar, steps: s.conversions(column)}
 }

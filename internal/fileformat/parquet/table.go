@@ -86,6 +86,9 @@ func (t *table) note(f *footer, isFirst bool) {
 			column.Type = origin.builtin()
 		}
 		columns = append(columns, column)
+		if key := types.ClipName(origin.FolderKey); key != "" && !slices.Contains(t.layout.RedundantKeys, key) {
+			t.layout.RedundantKeys = append(t.layout.RedundantKeys, key)
+		}
 	}
 	agrees := slices.EqualFunc(columns, t.layout.Columns, func(a, b types.Field) bool {
 		return a.Name == b.Name && (a.Type == b.Type || (a.Type != nil && b.Type != nil && a.Type.Equal(b.Type)))

@@ -69,6 +69,29 @@ func micros(count int64, unit schema.TimeUnitType) (_ int64, fits bool) {
 	return count, true
 }
 
+// nanosIn returns the hasNanos of a scalar that counts in a unit.
+func nanosIn(unit schema.TimeUnitType) func([]int64, []byte) bool {
+	if unit != schema.TimeUnitNanos {
+		return nil
+	}
+	return func(counts []int64, _ []byte) bool { return slices.ContainsFunc(counts, isBetweenMicros) }
+}
+
+func isBetweenMicros(nanos int64) bool {
+	return nanos%nanosPerMicro != 0 && nanos != math.MaxInt64 && nanos != -math.MaxInt64
+}
+
+const int96Bytes = 12
+
+func nanosInInt96(words []int64, heap []byte) bool {
+	for i := range words {
+		if isBetweenMicros(int64(binary.LittleEndian.Uint64(heap[int96Bytes*i:]))) {
+			return true
+		}
+	}
+	return false
+}
+
 func timestamps(unit schema.TimeUnitType) interpreter {
 	return func(v *vector.Vector, _ []byte) error {
 		for i, count := range v.Words {
@@ -90,13 +113,17 @@ func timestamps(unit schema.TimeUnitType) interpreter {
 
 // int96Timestamps reads nanoseconds, and the Julian day from whose midnight they count.
 func int96Timestamps(v *vector.Vector, heap []byte) error {
-	const width, maxDays = 12, math.MaxInt64 / datetime.Day
+	const maxDays = math.MaxInt64 / datetime.Day
 	for i := range v.Words {
-		stored := heap[width*i:]
+		stored := heap[int96Bytes*i:]
 		clock := datetime.FloorDiv(int64(binary.LittleEndian.Uint64(stored)), nanosPerMicro)
-		date := int64(int32(binary.LittleEndian.Uint32(stored[8:]))) - datetime.JulianEpoch + datetime.FloorDiv(clock, datetime.Day)
+		day := int64(int32(binary.LittleEndian.Uint32(stored[8:])))
+		date := day - datetime.JulianEpoch + datetime.FloorDiv(clock, datetime.Day)
 		v.Words[i] = date*datetime.Day + datetime.FloorMod(clock, datetime.Day)
-		if date >= maxDays || date <= -maxDays || !datetime.InRange(v.Words[i]) {
+		// Spark counts microseconds from Julian day 0 in 64 bits, which wrap around in the year 287564 and give a
+		// negative day. The product above then wraps back.
+		wrapped := day >= -maxDays && date <= -maxDays
+		if (!wrapped && (date >= maxDays || date <= -maxDays)) || !datetime.InRange(v.Words[i]) {
 			return datetime.ErrTimestampRange
 		}
 	}
@@ -108,7 +135,7 @@ func timeScalar(unit schema.TimeUnitType, inUTC bool) scalar {
 	if inUTC {
 		t = types.TimeTZ
 	}
-	return scalar{Type: t, interpret: func(v *vector.Vector, _ []byte) error {
+	return scalar{Type: t, hasNanos: nanosIn(unit), interpret: func(v *vector.Vector, _ []byte) error {
 		for i, count := range v.Words {
 			clock, fits := micros(count, unit)
 			if !fits || clock < 0 || clock > datetime.Day {

@@ -185,6 +185,9 @@ func (c *nestedColumn) addBinary(v variant.Value) (err error) {
 		kind, unit := v.Type(), schema.TimeUnitMicros
 		if kind == variant.TimestampNanos || kind == variant.TimestampNanosNTZ {
 			unit = schema.TimeUnitNanos
+			if isBetweenMicros(int64(value)) {
+				c.rounded()
+			}
 		}
 		err = c.addWord(scalar{Type: timestampType(kind == variant.TimestampMicros || kind == variant.TimestampNanos), interpret: timestamps(unit)}, int64(value))
 	default:
