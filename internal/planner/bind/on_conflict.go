@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 )
@@ -127,16 +128,36 @@ func (b *Binder) upsert(table *catalog.Relation, given []*catalog.Column, isList
 	}
 	key, isPartial := table.PrimaryKey(), b.PartialUpdate && isListed
 	clause := &plan.OnConflict{Resolution: plan.ReplaceRow, Keys: []*catalog.Key{key}, RefusesNewKeys: isPartial && b.PartialUpdateRefusesNewKeys}
+	isNewKey := false
 	for _, column := range table.Columns {
 		switch isGiven := !isPartial || slices.Contains(given, column); {
 		case column.Generated != nil:
 		case isGiven && !slices.Contains(key.Columns, column.ID):
 			clause.Columns = append(clause.Columns, column)
 		case !isGiven && slices.Contains(key.Columns, column.ID):
-			err := pgerr.New(pgerr.NotNullViolation, `partial update of relation "%s" must list key column "%s"`, table.Name, column.Name)
-			err.Table, err.Column = table.Name, column.Name
-			return nil, err
+			generated, err := b.omittedKey(table, column)
+			if err != nil {
+				return nil, err
+			}
+			isNewKey = isNewKey || generated
 		}
 	}
+	if isNewKey && !clause.RefusesNewKeys {
+		// The statement names no row, so one that happens to have the generated key is not its to change.
+		return nil, nil
+	}
 	return clause, nil
+}
+
+// omittedKey checks that a key column which a partial update leaves out has a default, and reports whether that
+// generates values, as a sequence does.
+func (b *Binder) omittedKey(table *catalog.Relation, column *catalog.Column) (generated bool, _ error) {
+	if catalog.DefaultOf(column, b.Definitions.Object) == nil {
+		err := pgerr.New(pgerr.NotNullViolation, `partial update of relation "%s" must list key column "%s"`,
+			table.Name, column.Name)
+		err.Table, err.Column = table.Name, column.Name
+		return false, err
+	}
+	value, err := b.defaultOf(column)
+	return err == nil && plan.VolatilityOf(value) == function.Volatile, err
 }
