@@ -52,10 +52,16 @@ type column struct {
 	notNull, autoIncrement bool
 	// inKey says that a primary key or the partitions rest on it, so that NOT NULL must stay.
 	inKey bool
-	// defaultSource and generationSource are the dump's expressions.
-	defaultSource, generationSource tokens
-	// generated says that the database computes it, so the dump's values are not loaded.
-	generated bool
+	// defaultSource is the dump's expression.
+	defaultSource tokens
+	// generation is set if the dump defines the column as a generated one, and generated if the database computes it.
+	generation *generation
+	generated  bool
+	// leftOut says that it has been dropped.
+	leftOut bool
+	// fixed marks a CHAR, which MySQL strips of trailing spaces, and a FLOAT(m,d), which it rounds.
+	fixed    bool
+	zerofill bool
 	// sequence is the qualified name of the one that numbers it.
 	sequence string
 	// listed has the values of the table's partitions, if rows may match them in MySQL's collation alone.
@@ -66,10 +72,7 @@ type column struct {
 
 func (c *column) isRecoded() bool { return c.class == textClass && !c.charset.isUTF8() }
 
-// ignoresCase goes by MySQL's names for collations, of which the default ones all do.
-func (c *column) ignoresCase() bool {
-	return c.class == textClass && (c.collation == "" || strings.HasSuffix(c.collation, "_ci"))
-}
+func (c *column) ignoresCase() bool { return c.class == textClass && c.textCollation().ignoresCase() }
 
 var (
 	synonyms = map[string]string{
@@ -132,7 +135,8 @@ func (d *dump) liftAttributes(t *table, c *column, ts tokens) (rest tokens) {
 		case ts.accept("as", "row", "start"), ts.accept("as", "row", "end"), ts.accept("with", "system", "versioning"):
 			d.notes.add(versioning, "%s", t)
 		case ts.accept("as"):
-			c.generationSource = ts.takeOne()
+			c.generation = &generation{source: ts.takeOne()}
+			c.generation.stored = ts.at(0).isAny("stored", "persistent")
 		case ts.accept("check"):
 			condition := ts.takeOne()
 			if call := condition.inner(); len(call) == 4 && call[0].is("json_valid") && strings.EqualFold(call[2].text, c.source) {
@@ -198,7 +202,7 @@ func (d *dump) setType(t *table, c *column, name string, parsed *sqlparser.Colum
 	if parsed.Charset.Binary {
 		c.collation = string(c.charset) + "_bin"
 	}
-	if parsed.Zerofill {
+	if c.zerofill = parsed.Zerofill; c.zerofill {
 		d.notes.add(zerofill, "%s", t.describe(c))
 	}
 	if name == "serial" {
@@ -216,7 +220,7 @@ func (d *dump) setType(t *table, c *column, name string, parsed *sqlparser.Colum
 		c.class, c.sqlType = decimalClass, fmt.Sprintf("numeric(%d,%d)", orDefault(parsed.Length, 10), c.scale)
 	case "float", "float4", "double", "float8", "real":
 		const singleBits = 24
-		c.class, c.sqlType = floatClass, "double precision"
+		c.class, c.sqlType, c.fixed = floatClass, "double precision", parsed.Scale != nil
 		if (name == "float" || name == "float4") && (parsed.Scale != nil || orDefault(parsed.Length, 0) <= singleBits) {
 			c.sqlType = "real"
 		}
@@ -243,7 +247,7 @@ func (d *dump) setType(t *table, c *column, name string, parsed *sqlparser.Colum
 			c.class, c.sqlType = bytesClass, "bytea"
 		case strings.HasSuffix(name, "char"):
 			// MySQL gives a CHAR back with no padding.
-			c.sqlType = fmt.Sprintf("varchar(%d)", max(orDefault(parsed.Length, 1), 1))
+			c.sqlType, c.fixed = fmt.Sprintf("varchar(%d)", max(orDefault(parsed.Length, 1), 1)), name == "char"
 		}
 	case "enum":
 		c.class, c.sqlType = enumClass, "text"

@@ -99,13 +99,11 @@ func (cr *creation) run() error {
 		if err := cr.createEnum(c); err != nil {
 			return err
 		}
-		if c.class == textClass && !strings.HasSuffix(c.collation, "bin") && c.collation != "binary" {
-			cr.notes.add(collations, "%s", c.collationName())
-		}
+		cr.noteCollation(c)
 	}
 	cr.planPartitions()
 	for _, c := range cr.columns {
-		if c.generationSource != nil {
+		if c.generation != nil {
 			cr.planGeneration(c)
 		} else if c.defaultSource != nil {
 			cr.planDefault(c)
@@ -122,6 +120,12 @@ func (cr *creation) run() error {
 		each.settle(nil)
 	}
 	return nil
+}
+
+func (d *dump) noteCollation(c *column) {
+	if c.class == textClass && !c.textCollation().isBinary() {
+		d.notes.add(lostCollations, "%s", c.collationName())
+	}
 }
 
 func (c *column) collationName() string {
@@ -178,7 +182,7 @@ func (cr *creation) statement() string {
 	var elements []string
 	for _, c := range cr.columns {
 		element := quote(c.name) + " " + c.sqlType + cr.ofColumn[c].String()
-		if c.notNull && c.generationSource == nil {
+		if c.notNull && c.generation == nil {
 			element += " NOT NULL"
 		}
 		elements = append(elements, element)
@@ -250,20 +254,6 @@ func literals(texts []string) string {
 		quoted[i] = literal(text)
 	}
 	return strings.Join(quoted, ", ")
-}
-
-func (cr *creation) planGeneration(c *column) {
-	generation, err := (&translator{dump: cr.dump, table: cr.table, generating: c}).storedIn(c, c.generationSource)
-	sql := "GENERATED ALWAYS AS (" + generation + ") STORED"
-	if c.notNull {
-		sql += " NOT NULL"
-	}
-	cr.ofColumn[c] = cr.plan(sql, err, func(refusal error) {
-		if c.generated = refusal == nil; !c.generated {
-			c.notNull = c.notNull && c.inKey
-			cr.notes.add(lostGeneration, "%s (%v)", cr.describe(c), refusal)
-		}
-	})
 }
 
 func (cr *creation) planDefault(c *column) {

@@ -101,8 +101,36 @@ var loadCases = map[string]loadCase{
 			c varchar(20) as (concat_ws('-', s, null, a)), k varchar(9) as (case s when 'AB' then 'hit' else substr(s, 2) end), y int as (to_days(d)),
 			i int as (if(a > 1 and not a between 2 and 3, ifnull(q, 8), 0)), third double as (a / 3), check (s like 'a%' and s regexp '^[a-z]+$')) collate utf8mb4_general_ci;
 			insert into t (a, s, d, third) values (101, 'Ab', '2007-10-07', 33.666666666);`,
-		notes: []string{"t.third (MySQL rounds", "utf8mb4_general_ci"},
+		notes: []string{"t.third (the dump has other values", "utf8mb4_general_ci"},
 		then:  []string{"select q, w, m, odd, c, k, y, i, third from t", "<null>|1030301|<null>|1|Ab-101|hit|733321|8|33.666666666", "insert into t (s) values ('b')", "23514"},
+	},
+	"generated values of the dump count": {
+		dump: `create table t (n int primary key, same int as (n * 2) stored, other decimal(9,4) as (n / 3 * 3) stored, held int as (n + 1),
+			alien int as (crc32(n)) stored); insert into t values (7, 14, 7.0000, null, 5); replace into t values (3, 6, 3.0000, null, 9);`,
+		notes: []string{"t.other (the dump has other values than its translation gives), t.alien (crc32()"},
+		then:  []string{"insert into t (n) values (1); table t order by n", "1|2|<null>|2|<null>; 3|6|3.0000|4|9; 7|14|7.0000|8|5"},
+	},
+	"a virtual column that cannot be computed": {
+		dump: `create table t (s varchar(9), a int as (s = 'ss') virtual, b text as (soundex(s)), unique key (a)) collate utf8mb4_0900_ai_ci;
+			insert into t (s) values ('ß');`,
+		notes: []string{`t.a (utf8mb4_0900_ai_ci compares "ß" with "ss" in another way), t.b (soundex()`, "keys were left out: t.a", "collations"},
+		then:  []string{"table t", "ß"},
+	},
+	"options in ALTER TABLE": {
+		dump: `create table t (n int, s text) engine = MyISAM collate latin1_bin; /*!50610 alter table t engine=InnoDB */; insert into t values (1, 'é');
+			alter table t row_format = dynamic comment 'kept', default character set utf8mb4, algorithm = copy, lock = shared, force;
+			alter table t convert to character set utf8mb4 collate utf8mb4_bin; alter table t order by n desc, s;
+			alter table t tablespace x storage disk, page_compressed = 1, add primary key (n);`,
+		then: []string{"select *, obj_description('t'::regclass) from t", "1|é|kept", "insert into t values (1)", "23505"},
+	},
+	"partitions in ALTER TABLE": {
+		dump: `create table t (n int); alter table t engine = InnoDB partition by range columns (n) (partition a values less than (5), partition b values less than (maxvalue));
+			create table u (n int) partition by range (n) (partition a values less than (5)); alter table u add partition (partition b values less than (9));
+			create table v (n int) partition by list (n) (partition a values in (1), partition b values in (2));
+			alter table v reorganize partition a, b into (partition c values in (1, 2, 7)); alter table v analyze partition c; alter table v remove partitioning;
+			insert into t values (7); insert into u values (7); insert into v values (7);`,
+		notes: []string{"partitions were left out, and their rows kept: t", "other partitions than in MySQL: u, v"},
+		then:  []string{"select * from t, u, v", "7|7|7"},
 	},
 	"a check that rows break": {
 		dump:  "create table t (n int, constraint small check (n < 5)); insert into t values (7);",
@@ -170,9 +198,13 @@ var refusals = map[string]string{
 	"create table t like mine;":                    "0A000",
 	"insert into t values (1);":                    "42P01 line 1: table t does not exist",
 	"drop table mine;\ncreate table mine (n int);": "42P07 line 2: table mine already exists",
-	"drop table mine;\ncreate table if not exists mine (n int);":                   "42P07",
-	"create or replace table mine (n int);":                                        "42P07",
-	"alter table mine add key (n);":                                                "0A000",
+	"drop table mine;\ncreate table if not exists mine (n int);":                         "42P07",
+	"create or replace table mine (n int);":                                              "42P07",
+	"alter table mine add key (n);":                                                      "0A000",
+	oneTable + "alter table t truncate partition a;":                                     "0A000 line 2: ALTER TABLE ... TRUNCATE PARTITION",
+	oneTable + "alter table t engine = x, drop s;":                                       "0A000 line 2: ALTER TABLE ... DROP",
+	"create table t (n int, g int as (crc32(n)) stored);\ninsert into t (n) values (1);": "0A000 line 2: the dump lacks the values of generated column t.g",
+	"create table t (d date, g int as (year(d)) stored);\ninsert into t (d) values (0);": "0A000 line 1: the dump lacks the values of generated column t.g",
 	"delete from mine;":                                                            "0A000 line 1: DELETE in a dump",
 	"insert into mine values (2);\ngarbage;":                                       `42601 line 2: syntax error at or near "garbage"`,
 	"lock tables mine write;\ninsert into mine values (2);\n":                      "22P04 line 3: the dump is cut short: it ends before UNLOCK TABLES",

@@ -13,8 +13,6 @@ const (
 	maxExpressionDepth = 200
 	// maxExpressionBytes stops generated columns that read each other from doubling without end.
 	maxExpressionBytes = 256 << 10
-	// quotientScale is how many digits MySQL adds to those of the dividend.
-	quotientScale = 4
 )
 
 var errTooComplex = errors.New("it is too complex")
@@ -25,8 +23,14 @@ type term struct {
 	class class
 	// untyped marks a string literal, which takes the type of what it meets.
 	untyped bool
-	// ignoresCase marks text that MySQL compares without regard to case.
-	ignoresCase bool
+	// collation is that of text, unless it is made of literals alone.
+	collation collation
+	// labels are those of an enum column.
+	labels []string
+	// scale is the digits that MySQL's type for an exact number has after the point.
+	scale int
+	// ragged marks a number that MySQL may print with other digits than PostgreSQL does.
+	ragged bool
 }
 
 // translator turns MySQL's expressions into PostgreSQL's. It knows only those that
@@ -37,8 +41,10 @@ type translator struct {
 	table *table
 	// generating is the generated column whose expression this is, if any.
 	generating *column
-	depth      int
-	err        error
+	// assumes is what the translation of a generated column takes for granted.
+	assumes assumptions
+	depth   int
+	err     error
 }
 
 func (tr *translator) parse(ts tokens) term {
@@ -70,7 +76,20 @@ func (tr *translator) storedIn(c *column, ts tokens) (string, error) {
 
 func (tr *translator) assign(c *column, t term) string {
 	switch {
-	case t.class == nullClass, t.class == c.class, t.class.hasDate() && c.class.hasDate():
+	case t.class == nullClass:
+		return t.sql
+	case c.class == floatClass && c.fixed, c.class == decimalClass && t.class == floatClass:
+		if tr.generating != nil {
+			tr.fail(errors.New("MySQL rounds floats in another way"))
+		}
+		return tr.number(t).sql
+	case c.class == bytesClass && c.width > 0 && tr.generating != nil:
+		return tr.fail(errors.New("MySQL pads it")).sql
+	case c.class == textClass && c.fixed:
+		return "rtrim(" + tr.text(t).sql + ")"
+	case c.class == timestampClass && t.class.hasDate() && tr.generating != nil:
+		return "(" + t.sql + "::timestamp AT TIME ZONE 'UTC')"
+	case t.class == c.class, t.class.hasDate() && c.class.hasDate():
 		return t.sql
 	case c.class == booleanClass:
 		return tr.condition(t)
@@ -136,12 +155,31 @@ func (tr *translator) text(t term) term {
 	case textClass, nullClass:
 		return t
 	case integerClass, decimalClass, enumClass, uuidClass, jsonClass, jsonbClass:
-		return typed(textClass, "(%s)::text", t)
+		if t.ragged {
+			return tr.fail(errors.New("MySQL prints a number in it with other digits"))
+		}
+		text := typed(textClass, "(%s)::text", t)
+		if t.class == enumClass && t.labels != nil {
+			text.sql = labelOf(t)
+		}
+		if text.collation = t.collation; t.class == jsonClass || t.class == jsonbClass {
+			text.collation = jsonCollation
+		}
+		return text
 	case booleanClass:
 		return typed(textClass, "(%s)::integer::text", t)
 	default:
 		return tr.mixed()
 	}
+}
+
+// labelOf spells out an enum's cast to text, which is not immutable. The empty label may be added for some row.
+func labelOf(enum term) string {
+	var cases strings.Builder
+	for _, label := range enum.labels {
+		fmt.Fprintf(&cases, " WHEN %s THEN %[1]s", literal(label))
+	}
+	return fmt.Sprintf("(CASE %s%s ELSE CASE WHEN %[1]s IS NOT NULL THEN '' END END)", enum, &cases)
 }
 
 func (tr *translator) terms(exprs ...sqlparser.Expr) []term {
@@ -202,7 +240,8 @@ func (tr *translator) node(expr sqlparser.Expr) term {
 			return typed(booleanClass, "(NOT %s)", tr.condition(tr.term(e.Expr)))
 		}
 		if operand := tr.number(tr.term(e.Expr)); e.Operator == sqlparser.UMinusOp {
-			return typed(operand.class, "(- %s)", operand)
+			operand.sql = "(- " + operand.sql + ")"
+			return operand
 		}
 	case *sqlparser.BinaryExpr:
 		return tr.arithmetic(e)
@@ -238,7 +277,8 @@ func (tr *translator) literal(e *sqlparser.Literal) term {
 	case e.Type == sqlparser.IntVal:
 		return typed(integerClass, "%s", e.Val)
 	case e.Type == sqlparser.DecimalVal:
-		return typed(decimalClass, "%s", e.Val)
+		_, fraction, _ := strings.Cut(e.Val, ".")
+		return term{sql: e.Val, class: decimalClass, scale: len(fraction)}
 	case e.Type == sqlparser.FloatVal:
 		return typed(floatClass, "(%s)::float8", e.Val)
 	}
@@ -250,39 +290,34 @@ func (tr *translator) column(e *sqlparser.ColName) term {
 	if c == nil {
 		return tr.unknown(e)
 	}
-	t := term{sql: quote(c.name), class: c.class, ignoresCase: c.ignoresCase()}
-	if outer := tr.generating; outer != nil && c.generationSource != nil {
+	t := term{sql: quote(c.name), class: c.class, collation: c.textCollation(), scale: c.scale, ragged: c.zerofill}
+	t.labels = c.labels
+	outer := tr.generating
+	if outer == nil {
+		return t
+	}
+	tr.assumes.columns = append(tr.assumes.columns, c)
+	if c.generation != nil {
 		// PostgreSQL lets no generated column read another.
 		tr.generating = c
-		t.sql = "(" + tr.assign(c, tr.parse(c.generationSource)) + ")::" + c.sqlType
+		t.sql = "(" + tr.assign(c, tr.parse(c.generation.source)) + ")::" + c.sqlType
 		tr.generating = outer
+	}
+	switch {
+	case c.class == floatClass:
+		t.sql += "::float8"
+	case c.class == timestampClass && !slices.Contains([]string{"", "+00:00", "+0:00", "UTC"}, tr.dump.timeZone):
+		return tr.fail(errors.New("it depends on the time zone"))
+	case c.class == timestampClass:
+		// MySQL too computes it in the dump's time zone, when it loads the dump.
+		return typed(datetimeClass, "(%s AT TIME ZONE 'UTC')", t)
 	}
 	return t
 }
 
-func (tr *translator) arithmetic(e *sqlparser.BinaryExpr) term {
-	left, right := tr.number(tr.term(e.Left)), tr.number(tr.term(e.Right))
-	result := max(left.class, right.class)
-	// MySQL computes in 64 bits whatever the columns' types. A numeric holds all of its results.
-	wide := left.sql + "::numeric"
-	if result == floatClass {
-		wide = left.sql + "::float8"
-	}
-	switch e.Operator {
-	case sqlparser.PlusOp, sqlparser.MinusOp, sqlparser.MultOp:
-		return typed(result, "(%s %s %s)", wide, e.Operator.ToString(), right)
-	case sqlparser.DivOp:
-		if c := tr.generating; result != floatClass && c != nil && (c.scale > quotientScale || (c.class != decimalClass && c.class != integerClass)) {
-			return tr.fail(errors.New("MySQL rounds its quotient in another way"))
-		}
-		return typed(max(result, decimalClass), "(%s / nullif(%s, 0))", wide, right)
-	case sqlparser.IntDivOp:
-		return typed(integerClass, "div(%s, nullif(%s, 0))", wide, right)
-	case sqlparser.ModOp:
-		return typed(result, "mod(%s, nullif(%s, 0))", wide, right)
-	default:
-		return tr.unknown(e)
-	}
+// exclude makes the translation of a generated column depend on there being no row that meets a condition.
+func (tr *translator) exclude(condition, reason string) {
+	tr.assumes.exclusions = append(tr.assumes.exclusions, exclusion{condition, reason})
 }
 
 // alike gives terms one class, which it returns.
@@ -292,16 +327,28 @@ func (tr *translator) alike(terms []term) term {
 		if !t.untyped && t.class != nullClass && (common.class == nullClass || (t.class.isNumber() && (!common.class.isNumber() || t.class > common.class))) {
 			common.class = t.class
 		}
-		common.ignoresCase = common.ignoresCase || t.ignoresCase
+		if !t.untyped && t.class == textClass && common.class == enumClass {
+			common.class = textClass
+		}
+		common.scale = max(common.scale, t.scale)
 	}
+	common.collation = tr.collationOf(terms)
 	if common.class == nullClass {
 		common.class = textClass
 	}
 	for i, t := range terms {
+		common.ragged = common.ragged || t.ragged || (t.class != nullClass && t.scale != common.scale)
 		switch {
+		case t.untyped && tr.generating != nil && common.class != textClass && common.class != enumClass && !common.class.hasDate():
+			tr.mixed()
+		case t.untyped && common.class == dateClass && strings.Contains(t.sql, ":"):
+			// As a date it would lose its time of day.
+			terms[i].sql += "::timestamp"
 		case t.untyped, t.class == nullClass, t.class == common.class, t.class.hasDate() && common.class.hasDate():
 		case common.class.isNumber():
 			terms[i] = tr.number(t)
+		case common.class == textClass && t.class == enumClass:
+			terms[i] = tr.text(t)
 		default:
 			tr.mixed()
 		}
@@ -309,19 +356,39 @@ func (tr *translator) alike(terms []term) term {
 	return common
 }
 
-// equatable makes terms equal where MySQL finds them so, but for accents and trailing spaces.
+// equatable makes the first of some terms equal to each other one where MySQL finds it so.
 func (tr *translator) equatable(terms []term) []term {
-	if tr.alike(terms).ignoresCase {
-		for i, t := range terms {
-			terms[i].sql = "lower(" + t.sql + ")"
+	switch common := tr.alike(terms); common.class {
+	case enumClass, textClass:
+	case jsonClass, jsonbClass:
+		tr.fail(errors.New("MySQL compares JSON in another way"))
+		return terms
+	default:
+		return terms
+	}
+	under, keys := tr.comparedUnder(terms), make([]term, len(terms))
+	for i := range terms {
+		terms[i] = tr.text(terms[i])
+		keys[i] = typed(textClass, "%s", under.key(terms[i]))
+		if i > 0 && !under.isBinary() {
+			tr.assumes.comparisons = append(tr.assumes.comparisons, textComparison{
+				left: terms[0].sql, right: terms[i].sql, under: under, holds: fmt.Sprintf("(%s = %s)", keys[0], keys[i]),
+			})
 		}
 	}
-	return terms
+	return keys
 }
 
 func (tr *translator) ordered(terms []term) []term {
-	if common := tr.alike(terms); common.ignoresCase || common.class == enumClass {
+	switch common := tr.alike(terms); {
+	case common.class == jsonClass, common.class == jsonbClass:
+		tr.fail(errors.New("MySQL compares JSON in another way"))
+	case common.class == enumClass, common.class == textClass && !tr.comparedUnder(terms).isBinary():
 		tr.fail(errors.New("it orders text by a collation"))
+	case common.class == textClass:
+		for _, t := range terms {
+			tr.exclude(fmt.Sprintf("%s ~ %s", t, literal(`[^ -~]| $`)), "it orders text that is not plain ASCII")
+		}
 	}
 	return terms
 }
@@ -349,7 +416,7 @@ func (tr *translator) comparison(e *sqlparser.ComparisonExpr) term {
 		return typed(booleanClass, "(%s)", joined(tr.ordered(operands), " "+e.Operator.ToString()+" "))
 	case sqlparser.LikeOp, sqlparser.NotLikeOp:
 		if e.Escape == nil {
-			return tr.match(operands, e.Operator == sqlparser.NotLikeOp, "~~")
+			return tr.like(operands, e.Operator == sqlparser.NotLikeOp)
 		}
 	case sqlparser.RegexpOp, sqlparser.NotRegexpOp:
 		return tr.regexp(operands, e.Operator == sqlparser.NotRegexpOp)
@@ -362,14 +429,25 @@ func (tr *translator) regexp(operands []term, negated bool) term {
 	if !operands[1].untyped || strings.Contains(operands[1].sql, "(?") || strings.Contains(strings.ToLower(operands[1].sql), `\b`) {
 		return tr.fail(errors.New("its regular expression may mean something else"))
 	}
-	return tr.match(operands, negated, "~")
+	operator, text := "~", tr.text(operands[0])
+	if tr.comparedUnder(operands).ignoresCase() {
+		operator = "~*"
+	}
+	tr.exclude(fmt.Sprintf("%s ~ %s", text, literal(`[^ -~]`)),
+		"its regular expression may treat line ends and letters outside ASCII in another way")
+	return typed(booleanClass, "(%s%s %s %s)", notIf(negated), text, operator, operands[1])
 }
 
-func (tr *translator) match(operands []term, negated bool, operator string) term {
-	if operands[0].ignoresCase || operands[1].ignoresCase {
-		operator += "*"
+func (tr *translator) like(operands []term, negated bool) term {
+	text, pattern := tr.text(operands[0]), tr.text(operands[1])
+	under := tr.comparedUnder([]term{text, pattern})
+	holds := fmt.Sprintf("(%s LIKE %s)", under.fold(text.sql), under.fold(pattern.sql))
+	if !under.isBinary() {
+		tr.assumes.comparisons = append(tr.assumes.comparisons, textComparison{
+			left: text.sql, right: pattern.sql, under: under, isLike: true, holds: holds,
+		})
 	}
-	return typed(booleanClass, "(%s%s %s %s)", notIf(negated), tr.text(operands[0]), operator, tr.text(operands[1]))
+	return typed(booleanClass, "(%s%s)", notIf(negated), holds)
 }
 
 func (tr *translator) choice(e *sqlparser.CaseExpr) term {

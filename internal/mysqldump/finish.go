@@ -14,7 +14,8 @@ import (
 // finish adds what waits for all the rows and names.
 func (d *dump) finish() error {
 	last := d.line
-	for _, step := range []func(*table) error{d.finishKeys, d.finishColumns, d.finishChecks, d.finishForeignKeys} {
+	steps := []func(*table) error{d.finishGenerated, d.finishKeys, d.finishColumns, d.finishChecks, d.finishForeignKeys}
+	for _, step := range steps {
 		for _, t := range d.inOrder {
 			if d.line = t.line; t.created {
 				if err := step(t); err != nil {

@@ -108,7 +108,9 @@ func (tr *translator) call(expr sqlparser.Expr) term {
 		if extract, ok := e.JSONValue.(*sqlparser.JSONExtractExpr); ok {
 			if document, path, ok := tr.member(extract); ok {
 				// MySQL gives JSON's null as the text null.
-				return typed(textClass, "coalesce(%s #>> %s, (%[1]s #> %[2]s)::text)", document, path)
+				text := typed(textClass, "coalesce(%s #>> %s, (%[1]s #> %[2]s)::text)", document, path)
+				text.collation = jsonCollation
+				return text
 			}
 		}
 	}
@@ -123,9 +125,11 @@ func (tr *translator) named(expr sqlparser.Expr, name string, exprs ...sqlparser
 		return tr.fail(errors.New("it may read the bytes of text that is not UTF-8"))
 	case name == "if" && len(exprs) == 3:
 		return tr.choice(&sqlparser.CaseExpr{Whens: []*sqlparser.When{{Cond: exprs[0], Val: exprs[1]}}, Else: exprs[2]})
+	case name == "nullif" && len(exprs) == 2:
+		equal := &sqlparser.ComparisonExpr{Operator: sqlparser.EqualOp, Left: exprs[0], Right: exprs[1]}
+		return tr.choice(&sqlparser.CaseExpr{Whens: []*sqlparser.When{{Cond: equal, Val: &sqlparser.NullVal{}}}, Else: exprs[0]})
 	}
 	args := tr.terms(exprs...)
-	ignoresCase := slices.ContainsFunc(args, func(t term) bool { return t.ignoresCase })
 	result := tr.variadic(name, args)
 	for _, f := range functions[name] {
 		if len(f.takes) == len(args) && (name != "substr" || args[1].sql != "0") {
@@ -135,8 +139,37 @@ func (tr *translator) named(expr sqlparser.Expr, name string, exprs ...sqlparser
 	if result.sql == "" {
 		return tr.unknown(expr)
 	}
-	result.ignoresCase = ignoresCase && result.class == textClass
+	switch {
+	case result.class == textClass:
+		result.collation = tr.collationOf(args)
+		if name == "upper" || name == "lower" {
+			tr.checkCase(args[0])
+		}
+	case name == "round" || name == "truncate":
+		if len(args) == 2 {
+			// The digits of an exact number never grow.
+			digits, _ := strconv.Atoi(args[1].sql)
+			result.scale, result.ragged = min(digits, args[0].scale), args[0].ragged || digits > args[0].scale
+		}
+	case name == "abs" || name == "mod":
+		for _, arg := range args {
+			result.scale, result.ragged = max(result.scale, arg.scale), result.ragged || arg.ragged
+		}
+	}
 	return result
+}
+
+// checkCase excludes the letters whose other case depends on MySQL's character set or its version of Unicode.
+func (tr *translator) checkCase(text term) {
+	agreed := `[ -~À-Þà-þ]`
+	if strings.HasPrefix(string(text.collation), "utf") {
+		agreed = `[ -ſΆ-ώЀ-џḀ-ẕẠ-ỹ]`
+	}
+	if text.collation.has("turkish") || text.collation.has("tr") || text.collation == binaryCollation {
+		tr.fail(errors.New("its collation has its own rules for case"))
+	}
+	rest := fmt.Sprintf("regexp_replace(%s, %s, '', 'g')", text, literal(agreed))
+	tr.exclude(fmt.Sprintf("upper(%s) <> lower(%[1]s)", rest), "MySQL may change the case of a rare letter in another way")
 }
 
 // variadic returns the zero term for a function that is not among those with any number of arguments.
@@ -155,12 +188,14 @@ func (tr *translator) variadic(name string, args []term) term {
 			args[i+1] = typed(textClass, "coalesce(%s || %s, '')", args[0], arg)
 		}
 		return typed(textClass, "substr(%s, char_length(%s) + 1)", joined(args[1:], " || "), args[0])
-	case name == "coalesce", name == "nullif" && len(args) == 2:
+	case name == "coalesce":
 		common := tr.alike(args)
-		return typed(common.class, "%s(%s)", name, joined(args, ", "))
+		common.sql = fmt.Sprintf("coalesce(%s)", joined(args, ", "))
+		return common
 	case name == "greatest", name == "least":
 		common := tr.alike(tr.ordered(args))
-		return typed(common.class, "(CASE WHEN num_nulls(%s) = 0 THEN %s(%[1]s) END)", joined(args, ", "), name)
+		common.sql = fmt.Sprintf("(CASE WHEN num_nulls(%s) = 0 THEN %s(%[1]s) END)", joined(args, ", "), name)
+		return common
 	}
 	return term{}
 }
@@ -186,6 +221,7 @@ func (tr *translator) apply(f function, args []term) term {
 				tr.fail(errors.New("a count in it may be negative"))
 			}
 		}
+		args[i] = arg
 		if sql[i] = arg; f.gives == sameClass {
 			f.gives = arg.class
 		}
@@ -233,7 +269,13 @@ func (tr *translator) member(e *sqlparser.JSONExtractExpr) (document term, path 
 	if document = tr.term(e.JSONDoc); !ok || !memberPath.MatchString(text.Val) || (document.class != jsonClass && document.class != jsonbClass) {
 		return document, "", false
 	}
-	return document, fmt.Sprintf(`'{"%s"}'`, strings.ReplaceAll(text.Val[len("$."):], ".", `","`)), true
+	path = fmt.Sprintf(`'{"%s"}'`, strings.ReplaceAll(text.Val[len("$."):], ".", `","`))
+	if c := tr.generating; c != nil && c.class == textClass {
+		const farFromOne = `strict $.** ? (@.type() == "number" && @ != 0 && (@.abs() < 1e-15 || @.abs() >= 1e19))`
+		tr.exclude(fmt.Sprintf("(%s #> %s)::jsonb @? %s", document, path, literal(farFromOne)),
+			"MySQL prints a number in it with an exponent")
+	}
+	return document, path, true
 }
 
 func (tr *translator) nextValue(expr sqlparser.Expr) term {

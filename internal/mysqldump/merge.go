@@ -50,8 +50,8 @@ func (t *table) replacement(stored []string) (source, action string) {
 	key := t.uniqueKey()
 	var assignments []string
 	for _, c := range t.columns {
-		if !c.generated {
-			assignments = append(assignments, fmt.Sprintf("%s = excluded.%[1]s", quote(c.name)))
+		if name := c.loadedAs(); name != "" {
+			assignments = append(assignments, fmt.Sprintf("%s = excluded.%[1]s", name))
 		}
 	}
 	list := strings.Join(key, ", ")

@@ -145,17 +145,41 @@ func TestMariaDBsDefinitions(t *testing.T) {
 func TestMySQL8(t *testing.T) {
 	db := newDatabase(t)
 	report := db.mustLoad(t, readFile(t, "mysql8.sql"), Options{})
-	expectNotes(t, report, "app.items.sound (soundex()", "NULL, since the dump lacks their values: app.items.sound", "mysql", "cheap", "CHANGE REPLICATION", "app.items.made",
+	expectNotes(t, report, "lacks their values: app.items.sound (soundex()", "mysql", "cheap", "CHANGE REPLICATION", "app.items.made",
 		"app.items.key (uuid_to_bin()", "items_chk_2 (NOT ENFORCED)", "by_lower", "app.log", "utf8mb4_0900_ai_ci", "app.items.area", "my_row_id")
 	db.expect(t,
-		"select my_row_id, colour, worth, doubled, sound, sold, mask, key, raw, made from App.items order by 1",
-		`1|red|3.00|6.00|<null>|f|49|\x6162|\x|2024-05-01 10:00:00.12+00; 2|null|0.00|0.00|<null>|t|256|\x0001|\xff|<null>`,
+		"select my_row_id, colour, worth, doubled, sold, mask, key, raw, made from App.items order by 1",
+		`1|red|3.00|6.00|f|49|\x6162|\x|2024-05-01 10:00:00.12+00; 2|null|0.00|0.00|t|256|\x0001|\xff|<null>`,
 		"insert into app.items default values returning my_row_id, price, stock, state, doc, sold, due > current_date", "10|0.00|7|new|{}|f|t",
 		"insert into app.items (state) values ('used')", "23514",
 		"select tableoid::regclass from app.log order by id", "app.log_p0; app.log_p1",
 		"select tableoid::regclass from app.days", "app.days_future",
 		"select count(*) from pg_namespace where nspname = 'mysql'", "0",
 	)
+}
+
+func TestGeneratedValuesAreMySQLs(t *testing.T) {
+	db := newDatabase(t)
+	db.mustLoad(t, readFile(t, "mysql/generated.sql"), Options{})
+	var columns []string
+	var table string
+	for line := range strings.Lines(readFile(t, "mysql/generated.tsv")) {
+		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
+		if fields[1] == "id" {
+			columns = fields
+			continue
+		}
+		table = fields[0]
+		got := db.query(t, "SELECT '', * FROM "+table+" WHERE id = "+fields[1])[0]
+		for i := 1; i < len(fields); i++ {
+			if want := strings.Replace(fields[i], "NULL", null, 1); got[i] != want {
+				t.Errorf("%s.%s of row %s is %q, want %q", table, columns[i], fields[1], got[i], want)
+			}
+		}
+	}
+	if table == "" {
+		t.Error("no rows were compared")
+	}
 }
 
 func TestEveryCutIsRefused(t *testing.T) {

@@ -36,7 +36,7 @@ const (
 	assumedUTC
 	nullable
 	lostGeneration
-	emptyGenerated
+	lostVirtual
 	renamed
 	systemDatabases
 	views
@@ -57,7 +57,7 @@ const (
 	lostPartitions
 	lostSubpartitions
 	movedRows
-	collations
+	lostCollations
 	zerofill
 	opaque
 	invisible
@@ -73,7 +73,7 @@ var headings = map[topic]string{
 	assumedUTC:        "the dump names no time zone, so timestamps were read as UTC",
 	nullable:          "NOT NULL was dropped, for zero dates",
 	lostGeneration:    "generated columns became ordinary ones",
-	emptyGenerated:    "generated columns are NULL, since the dump lacks their values",
+	lostVirtual:       "virtual columns were left out, since the dump lacks their values",
 	renamed:           "names that were taken or too long were changed",
 	systemDatabases:   "MySQL's own databases were left out",
 	views:             "views were left out",
@@ -94,7 +94,7 @@ var headings = map[topic]string{
 	lostPartitions:    "partitions were left out, and their rows kept",
 	lostSubpartitions: "subpartitions were left out, and their rows kept",
 	movedRows:         "rows may be in other partitions than in MySQL",
-	collations:        "collations were left out, so text compares by code point and case counts",
+	lostCollations:    "collations were left out, so text compares by code point and case counts",
 	zerofill:          "ZEROFILL was left out, so numbers show no leading zeros",
 	opaque:            "spatial and vector values became bytea, in MySQL's own format",
 	invisible:         "invisible columns became visible",

@@ -99,12 +99,13 @@ func (r *rowStream) chooseColumns(listed sqlparser.Columns) error {
 		}
 	}
 	for _, c := range t.columns {
-		switch {
-		case slices.Contains(r.columns, c):
-		case c.autoIncrement && t.created:
+		given := slices.Contains(r.columns, c)
+		if c.generation != nil {
+			if err := r.expectGenerated(t, c, given); err != nil {
+				return err
+			}
+		} else if !given && c.autoIncrement && t.created {
 			r.numbered = c
-		case c.generationSource != nil && !c.generated:
-			r.notes.add(emptyGenerated, "%s", t.describe(c))
 		}
 	}
 	return nil
@@ -113,8 +114,8 @@ func (r *rowStream) chooseColumns(listed sqlparser.Columns) error {
 // stored returns the names of the columns that the text has.
 func (r *rowStream) stored() (names []string) {
 	for _, c := range r.columns {
-		if !c.generated {
-			names = append(names, quote(c.name))
+		if name := c.loadedAs(); name != "" {
+			names = append(names, name)
 		}
 	}
 	if r.numbered != nil {
@@ -257,7 +258,7 @@ func (r *rowStream) findNextRow() error {
 
 func (r *rowStream) readField(c *column) error {
 	v, err := r.readValue()
-	if err != nil || c.generated {
+	if err != nil || (c.generated && c.generation == nil) {
 		return err
 	}
 	if c.autoIncrement && v.isNull() && r.table.created {

@@ -186,6 +186,10 @@ func (d *dump) readTableOptions(t *table, ts tokens) error {
 			t.charset = charsetNamed(value.text)
 		case "collate":
 			t.collation = foldCase(value.text)
+		case "tablespace":
+			if ts.accept("storage") {
+				ts.take(1)
+			}
 		case "engine":
 			if value.isAny("mrg_myisam", "merge", "federated", "connect", "spider") {
 				d.notes.add(remoteRows, "%s", t)
@@ -279,47 +283,6 @@ func (d *dump) ownTable(ts *tokens) (*table, error) {
 		return t, nil
 	}
 	return nil, pgerr.Unsupported(`changing table "%s", which the dump did not create,`, name.name)
-}
-
-// alterTable reads the keys and AUTO_INCREMENT that phpMyAdmin and others add after the rows.
-func (d *dump) alterTable(ts tokens) error {
-	if len(ts) > 2 && ts[len(ts)-1].is("keys") && ts[len(ts)-2].isAny("disable", "enable") {
-		return nil
-	}
-	t, err := d.ownTable(&ts)
-	if err != nil {
-		return err
-	}
-	for _, action := range ts.split() {
-		switch {
-		case action.at(0).is("add") && isConstraint(action[1:]):
-			err = d.addConstraint(t, action[1:])
-		case action.at(0).is("auto_increment"):
-			err = d.readTableOptions(t, action)
-		case action.accept("modify"):
-			_ = action.accept("column")
-			err = d.addAutoIncrement(t, action)
-		default:
-			err = pgerr.Unsupported("ALTER TABLE ... %s in a dump", keywords(action, 1))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (d *dump) addAutoIncrement(t *table, definition tokens) error {
-	changed := &table{schema: t.schema, name: t.name, columnNames: newColumnNames()}
-	if err := d.addColumn(changed, definition); err != nil {
-		return err
-	}
-	c := t.column(changed.columns[0].source)
-	if c == nil || c.sqlType != changed.columns[0].sqlType || !changed.columns[0].autoIncrement || len(changed.keys) > 0 {
-		return pgerr.Unsupported("ALTER TABLE ... MODIFY in a dump, but to add AUTO_INCREMENT,")
-	}
-	c.autoIncrement = true
-	return nil
 }
 
 func (d *dump) createIndex(ts tokens) error {
