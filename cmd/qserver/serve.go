@@ -55,6 +55,7 @@ func (o *serveOptions) facts(address *net.TCPAddr) map[string]string {
 	facts := map[string]string{
 		"listen_addresses": address.IP.String(), "port": strconv.Itoa(address.Port),
 		"max_connections": strconv.Itoa(o.maxConnections), "data_directory": o.dataDir,
+		"superuser_reserved_connections": strconv.Itoa(pgwire.ReservedConnections(o.maxConnections)),
 	}
 	if o.certificateFile != "" {
 		facts["ssl"] = "on"

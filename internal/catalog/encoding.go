@@ -22,6 +22,7 @@ var objectKinds = map[string]reflect.Type{
 
 	"role":          reflect.TypeFor[*Role](),
 	"database":      reflect.TypeFor[*Database](),
+	"loginSecret":   reflect.TypeFor[*LoginSecret](),
 	"access":        reflect.TypeFor[*Access](),
 	"defaultAccess": reflect.TypeFor[*DefaultAccess](),
 }

@@ -50,6 +50,7 @@ const (
 	RoleNames     NameSpace = 'u'
 	DatabaseNames NameSpace = 'D'
 	AccessNames   NameSpace = 'a'
+	SecretNames   NameSpace = 'k'
 )
 
 // Taken returns the error for a second object with the name.

@@ -20,6 +20,8 @@ const (
 	ReadAllData     types.OID = 6181
 	WriteAllData    types.OID = 6182
 	ReadAllStats    types.OID = 3375
+	ReadAllSettings types.OID = 3374
+	Monitor         types.OID = 3373
 	SignalBackend   types.OID = 4200
 	RunCheckpoint   types.OID = 4544
 	MaintainAllData types.OID = 6337
@@ -51,16 +53,6 @@ type Role struct {
 	Settings []string `json:"settings,omitempty"`
 }
 
-// Membership is a role's place in a group.
-type Membership struct {
-	Group   types.OID `json:"group"`
-	Grantor types.OID `json:"grantor"`
-	// Admin lets the member manage the group, Inherit gives it the group's privileges, and Set allows SET ROLE.
-	Admin   bool `json:"admin,omitempty"`
-	Inherit bool `json:"inherit,omitempty"`
-	Set     bool `json:"set,omitempty"`
-}
-
 // Identity implements Object.
 func (r *Role) Identity() Identity {
 	return Identity{ID: r.ID, Name: Name{Space: RoleNames, Text: r.Name}}
@@ -69,7 +61,7 @@ func (r *Role) Identity() Identity {
 // Dependencies implements Object.
 func (r *Role) Dependencies() (ids []types.OID) {
 	for _, membership := range r.MemberOf {
-		ids = append(ids, membership.Group)
+		ids = append(ids, membership.Group, membership.Grantor)
 	}
 	return droppable(ids)
 }
@@ -106,6 +98,19 @@ func (d *Database) Identity() Identity {
 // Dependencies implements Object.
 func (d *Database) Dependencies() []types.OID { return nil }
 
+// LoginSecret is a random key from which the SCRAM salts of users that do not exist are derived. It is stored so
+// that those salts outlive a restart, as real ones do. No catalog shows it.
+type LoginSecret struct {
+	ID  types.OID `json:"id"`
+	Key string    `json:"key"`
+}
+
+// Identity implements Object.
+func (s *LoginSecret) Identity() Identity { return Identity{ID: s.ID, Name: Name{Space: SecretNames}} }
+
+// Dependencies implements Object.
+func (s *LoginSecret) Dependencies() []types.OID { return nil }
+
 // BuiltIn returns the shared objects of a new data folder. They have no records until they are changed.
 func BuiltIn() *Catalog {
 	c := Of(
@@ -113,6 +118,10 @@ func BuiltIn() *Catalog {
 			ID: FirstSuperuser, Name: "postgres", Superuser: true, CreateDB: true, CreateRole: true, Login: true, Inherit: true,
 			Replication: true, BypassRLS: true, ConnectionLimit: NoLimit,
 		},
+		&Role{ID: Monitor, Name: "pg_monitor", Inherit: true, ConnectionLimit: NoLimit, MemberOf: []Membership{
+			{ID: 10226, Group: ReadAllSettings, Grantor: FirstSuperuser, Inherit: true, Set: true},
+			{ID: 10227, Group: ReadAllStats, Grantor: FirstSuperuser, Inherit: true, Set: true},
+		}},
 		&Database{ID: 1, Name: "template1", IsTemplate: true, RefusesConnections: true, ConnectionLimit: NoLimit},
 		&Database{ID: 4, Name: "template0", IsTemplate: true, RefusesConnections: true, ConnectionLimit: NoLimit},
 		&Database{ID: DefaultDatabase, Name: "postgres", ConnectionLimit: NoLimit},
@@ -120,6 +129,7 @@ func BuiltIn() *Catalog {
 	for id, name := range map[types.OID]string{
 		DatabaseOwner: "pg_database_owner", ReadAllData: "pg_read_all_data", WriteAllData: "pg_write_all_data", ReadAllStats: "pg_read_all_stats",
 		SignalBackend: "pg_signal_backend", RunCheckpoint: "pg_checkpoint", MaintainAllData: "pg_maintain",
+		ReadAllSettings: "pg_read_all_settings",
 	} {
 		c = c.With(&Role{ID: id, Name: name, Inherit: true, ConnectionLimit: NoLimit})
 	}
@@ -129,7 +139,7 @@ func BuiltIn() *Catalog {
 // IsShared reports whether an object belongs to the whole data folder.
 func IsShared(object Object) bool {
 	switch o := object.(type) {
-	case *Role, *Database:
+	case *Role, *Database, *LoginSecret:
 		return true
 	case *Access:
 		return o.Class == privilege.Database

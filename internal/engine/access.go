@@ -4,44 +4,15 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/xdg-go/scram"
-
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/engine/names"
-	"qserver/internal/engine/password"
 	"qserver/internal/fileformat"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/storage/lock"
 	"qserver/internal/types"
 )
-
-// Login is what a client must do before Connect.
-type Login struct {
-	NeedsPassword bool
-	// Credentials is nil if no password will do: the role is unknown, has none, or has let it expire.
-	Credentials *scram.StoredCredentials
-}
-
-// LoginOf returns what a client that names a role must do. A role with a password must
-// give it. One without is trusted, unless the engine was opened with a password.
-func (e *Engine) LoginOf(user string) Login {
-	login, role := Login{NeedsPassword: e.verifier != ""}, e.store.Catalog().Role(user)
-	if role == nil {
-		return login
-	}
-	verifier, hasExpired := role.Verifier, role.ValidUntil != nil && *role.ValidUntil < now()
-	if role.ID == catalog.FirstSuperuser && e.verifier != "" {
-		verifier, hasExpired = e.verifier, false
-	}
-	if credentials, ok := password.Credentials(verifier); ok {
-		if login.NeedsPassword = true; !hasExpired {
-			login.Credentials = &credentials
-		}
-	}
-	return login
-}
 
 // admit finds the role and the database of a new session, if the one may connect to the other.
 func (s *Session) admit(user string) (*catalog.Role, *catalog.Database, error) {
@@ -101,6 +72,10 @@ func (a authority) permitted(name, setting string, allows func(types.OID) bool) 
 
 func (a authority) IsSuperuser(role types.OID) bool {
 	return a.latestCatalog().RightsOf(role).Superuser
+}
+
+func (a authority) ReadsAllSettings(role types.OID) bool {
+	return a.latestCatalog().RightsOf(role).Inherits(catalog.ReadAllSettings)
 }
 
 // authorize fails unless a statement has the privileges that it needs. No plan

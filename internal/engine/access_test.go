@@ -50,8 +50,8 @@ func TestDatabasesAndRolesOutliveTheProcess(t *testing.T) {
 			t.Errorf("got the detail %q", refusal.Detail)
 		}
 		connectAs(t, e, Superuser, "bare").run("create schema public")
-		if login := e.LoginOf("bi"); !login.NeedsPassword || login.Credentials == nil {
-			t.Errorf("the password is lost: %+v", login)
+		if e.Credentials("bi") == nil {
+			t.Error("the password is lost")
 		}
 	})
 	t.Run("drop", func(t *testing.T) {

@@ -54,7 +54,7 @@ func (d definer) AwaitUnused(database *catalog.Database) error {
 	return d.session.engine.sessions.awaitEmpty(d.kernels.Ctx, database)
 }
 
-func (d definer) HasServerPassword() bool { return d.session.engine.verifier != "" }
+func (d definer) HasServerPassword() bool { return d.session.engine.serverVerifier != nil }
 
 func (d definer) StoredSettings(stored []string, set *pg.VariableSetStmt) ([]string, error) {
 	state := d.session.settings

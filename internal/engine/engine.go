@@ -11,6 +11,7 @@ package engine
 
 import (
 	"cmp"
+	"sync"
 	"sync/atomic"
 
 	"go.uber.org/zap"
@@ -57,11 +58,13 @@ type Engine struct {
 	budget   *memory.Budget
 	defaults *settings.Values
 	sessions *openSessions
-	// verifier is that of Config.Password, or empty.
-	verifier string
 	version  string
 	files    *fileformat.Files
 	log      *zap.Logger
+
+	// serverVerifier returns the verifier of Config.Password. It is nil if there is none.
+	serverVerifier func() string
+	loginSecret    func() string
 
 	spellOption func(name, value string) string
 	memoryLimit int64
@@ -80,10 +83,12 @@ func Open(config Config) (_ *Engine, err error) {
 		memoryLimit: config.MemoryLimit, observer: config.Observer, started: now(),
 		version: cmp.Or(config.Version, "devel"), log: cmp.Or(config.Logger, zap.NewNop()),
 	}
+	e.loginSecret = sync.OnceValue(e.loadLoginSecret)
 	if config.Password != "" {
-		if e.verifier, err = password.Verifier(config.Password); err != nil {
+		if err := password.Check(config.Password); err != nil {
 			return nil, err
 		}
+		e.serverVerifier = sync.OnceValue(func() string { return password.Salted(config.Password, e.saltOf(Superuser)) })
 	}
 	if e.defaults, err = settings.Defaults(config.Facts); err != nil {
 		return nil, err

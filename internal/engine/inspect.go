@@ -7,7 +7,6 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/restate"
-	"qserver/internal/engine/settings"
 	"qserver/internal/parser"
 	"qserver/internal/types"
 )
@@ -70,7 +69,7 @@ func (i inspected) DatabaseBytes(id types.OID) (bytes int64) {
 }
 
 func (i inspected) Settings() (list []system.Setting) {
-	for _, d := range settings.Definitions() {
+	for _, d := range i.session.settings.Visible() {
 		value, reset := i.session.settings.Kept(d)
 		list = append(list, system.Setting{
 			Name: d.Name, Type: d.Type, Context: d.Context, Unit: d.Unit, Value: value, Default: d.Default, Reset: reset,

@@ -119,7 +119,7 @@ func showCommand(show *pg.VariableShowStmt) command {
 
 func (s *Session) showAll() (result, error) {
 	names, values, descriptions := vector.New(types.Text), vector.New(types.Text), vector.New(types.Text)
-	for _, definition := range settings.Definitions() {
+	for _, definition := range s.settings.Visible() {
 		shown, err := s.settings.Show(definition.Name)
 		if err != nil {
 			return result{}, err

@@ -3,8 +3,10 @@ package pgwire
 import (
 	"fmt"
 	"io"
+	"net"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 )
@@ -32,6 +34,51 @@ func TestPasswordsOfRoles(t *testing.T) {
 			check(t, client.Close(t.Context()))
 		}
 	}
+}
+
+func TestConnectionsReservedForSuperusers(t *testing.T) {
+	server := startServer(t, "", Config{MaxConnections: 5})
+	run(t, server.connect(t), "create user app")
+	app, err := pgconn.Connect(t.Context(), server.url("app", "sslmode=disable"))
+	check(t, err)
+	_, err = pgconn.Connect(t.Context(), server.url("app", "sslmode=disable"))
+	wantCode(t, err, "53300")
+	for range 3 {
+		server.connect(t)
+	}
+	_, err = pgconn.Connect(t.Context(), server.url("postgres", "sslmode=disable"))
+	wantCode(t, err, "53300")
+	check(t, app.Close(t.Context()))
+}
+
+func TestClientsThatNeverLogInAreDisplaced(t *testing.T) {
+	server := startServer(t, "", Config{MaxConnections: 1, LoginTimeout: time.Hour})
+	var silent []net.Conn
+	for range server.logins.limit {
+		stream, err := net.Dial("tcp", server.address)
+		check(t, err)
+		t.Cleanup(func() { _ = stream.Close() })
+		// The answer to a request for TLS shows that the server has counted the client.
+		_, err = io.WriteString(stream, startupPacket(sslRequestCode, ""))
+		check(t, err)
+		_, err = stream.Read(make([]byte, 1))
+		check(t, err)
+		silent = append(silent, stream)
+	}
+	run(t, server.connect(t), "select 1")
+	farewell, err := io.ReadAll(silent[0])
+	check(t, err)
+	if !strings.Contains(string(farewell), "C53300") {
+		t.Errorf("the oldest silent client got %q", farewell)
+	}
+}
+
+func TestLongUserNameLogsIn(t *testing.T) {
+	server, name := startServer(t, "", Config{}), strings.Repeat("u", 70)
+	run(t, server.connect(t), "create user "+name+" password 'p'")
+	client, err := pgconn.Connect(t.Context(), server.url(name+":p", "sslmode=disable"))
+	check(t, err)
+	check(t, client.Close(t.Context()))
 }
 
 func TestTerminateWakesAnIdleConnection(t *testing.T) {

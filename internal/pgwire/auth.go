@@ -1,9 +1,6 @@
 package pgwire
 
 import (
-	"crypto/hmac"
-	"crypto/rand"
-	"crypto/sha256"
 	"crypto/tls"
 	"crypto/x509"
 	"slices"
@@ -11,8 +8,6 @@ import (
 	"github.com/jackc/pgproto3/v2"
 	"github.com/xdg-go/scram"
 
-	"qserver/internal/engine"
-	"qserver/internal/engine/password"
 	"qserver/internal/pgerr"
 )
 
@@ -20,19 +15,6 @@ const (
 	mechanismSCRAM     = "SCRAM-SHA-256"
 	mechanismSCRAMPlus = "SCRAM-SHA-256-PLUS"
 )
-
-// verifier gives an unknown user a verifier that no password matches. Its salt
-// looks like a real one and is the same each time, so the exchange does not
-// tell which users exist.
-func (s *Server) verifier(user string, login engine.Login) scram.StoredCredentials {
-	if login.Credentials != nil {
-		return *login.Credentials
-	}
-	digest := hmac.New(sha256.New, []byte(s.mockSecret))
-	digest.Write([]byte(user))
-	factors := scram.KeyFactors{Salt: string(digest.Sum(nil)[:password.SaltBytes]), Iters: password.Iterations}
-	return scram.StoredCredentials{KeyFactors: factors, StoredKey: []byte(rand.Text())}
-}
 
 // channelBinding returns what ties an exchange to this connection's TLS
 // certificate, or the zero value if there is nothing to tie it to.
@@ -51,8 +33,8 @@ func (c *connection) channelBinding() scram.ChannelBinding {
 
 // authenticate runs a SCRAM exchange, if the user needs a password.
 func (c *connection) authenticate(user string) error {
-	login := c.server.engine.LoginOf(user)
-	if !login.NeedsPassword {
+	credentials := c.server.engine.Credentials(user)
+	if credentials == nil {
 		return nil
 	}
 	binding, mechanisms := c.channelBinding(), []string{mechanismSCRAM}
@@ -67,7 +49,7 @@ func (c *connection) authenticate(user string) error {
 		return fatal(pgerr.ProtocolViolation, "client selected an invalid SASL authentication mechanism")
 	}
 	// The name inside the exchange is ignored, as in PostgreSQL; libpq leaves it empty.
-	server, err := scram.SHA256.NewServer(func(string) (scram.StoredCredentials, error) { return c.server.verifier(user, login), nil })
+	server, err := scram.SHA256.NewServer(func(string) (scram.StoredCredentials, error) { return *credentials, nil })
 	if err != nil {
 		return err
 	}

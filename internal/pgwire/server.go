@@ -29,6 +29,9 @@ const (
 	DefaultLoginTimeout   = time.Minute
 )
 
+// ReservedConnections returns how many of a server's places only superusers may take. It leaves others at least one.
+func ReservedConnections(maxConnections int) int { return min(3, maxConnections-1) }
+
 // acceptRetryDelay is the pause after a failed accept, as when file descriptors run out.
 const acceptRetryDelay = 100 * time.Millisecond
 
@@ -37,6 +40,7 @@ type Config struct {
 	// Certificate turns TLS on for clients that ask for it. Its Leaf must be set.
 	Certificate *tls.Certificate
 	// MaxConnections counts only clients that have logged in, so that others cannot crowd them out.
+	// The last ReservedConnections of them are for superusers.
 	MaxConnections int
 	// LoginTimeout bounds the time from connecting to having logged in.
 	LoginTimeout time.Duration
@@ -48,9 +52,8 @@ type Server struct {
 	engine *engine.Engine
 	config Config
 	tls    *tls.Config
-	// mockSecret derives the salts of users that do not exist.
-	mockSecret string
-	census     *census
+	logins *pendingLogins
+	census *census
 
 	mutex    sync.Mutex
 	sessions map[cancelKey]*engine.Session
@@ -70,7 +73,8 @@ func NewServer(database *engine.Engine, config Config) *Server {
 	if config.Logger == nil {
 		config.Logger = zap.NewNop()
 	}
-	s := &Server{engine: database, config: config, mockSecret: rand.Text(), census: newCensus(), sessions: map[cancelKey]*engine.Session{}}
+	s := &Server{engine: database, config: config, census: newCensus(), sessions: map[cancelKey]*engine.Session{}}
+	s.logins = newPendingLogins(config.MaxConnections + spareLogins)
 	if config.Certificate != nil {
 		s.tls = &tls.Config{Certificates: []tls.Certificate{*config.Certificate}, MinVersion: tls.VersionTLS12}
 	}
@@ -92,6 +96,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) {
 			return
 		case err != nil:
 			s.config.Logger.Error("could not accept a connection", zap.Error(err))
+			s.logins.shedHalf()
 			time.Sleep(acceptRetryDelay)
 		default:
 			connections.Go(func() { s.serveConnection(serving, lingering(stream, s.census)) })
@@ -104,10 +109,15 @@ func (s *Server) admit(session *engine.Session) (cancelKey, error) {
 	var secret [4]byte
 	_, _ = rand.Read(secret[:]) // It never fails.
 	key := cancelKey{uint32(session.ID()), binary.BigEndian.Uint32(secret[:])}
+	isSuperuser := session.IsSuperuser()
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if len(s.sessions) >= s.config.MaxConnections {
-		return cancelKey{}, fatal(pgerr.TooManyConnections, "sorry, too many clients already")
+	switch free := s.config.MaxConnections - len(s.sessions); {
+	case free <= 0:
+		return cancelKey{}, errTooManyClients
+	case free <= ReservedConnections(s.config.MaxConnections) && !isSuperuser:
+		return cancelKey{}, fatal(pgerr.TooManyConnections,
+			"remaining connection slots are reserved for roles with the SUPERUSER attribute")
 	}
 	s.sessions[key] = session
 	return key, nil

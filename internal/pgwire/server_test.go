@@ -132,9 +132,8 @@ func TestLogin(t *testing.T) {
 		_, err := pgconn.Connect(t.Context(), server.url(login, "sslmode=disable"))
 		wantCode(t, err, "28P01")
 	}
-	known, mock := server.verifier("postgres", server.engine.LoginOf("postgres")), server.verifier("nobody", server.engine.LoginOf("nobody"))
-	if mock.KeyFactors != server.verifier("nobody", server.engine.LoginOf("nobody")).KeyFactors || mock.Salt == server.verifier("other", server.engine.LoginOf("other")).Salt ||
-		len(mock.Salt) != len(known.Salt) || mock.Iters != known.Iters {
+	known, mock := server.engine.Credentials("postgres"), server.engine.Credentials("nobody")
+	if mock.Salt == server.engine.Credentials("other").Salt || len(mock.Salt) != len(known.Salt) || mock.Iters != known.Iters {
 		t.Errorf("an unknown user stands out: %v beside %v", mock.KeyFactors, known.KeyFactors)
 	}
 }

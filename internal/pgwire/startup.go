@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgproto3/v2"
 
 	"qserver/internal/pgerr"
+	"qserver/internal/types"
 )
 
 // The codes that open a startup packet.
@@ -102,6 +103,12 @@ func parseStartup(version uint32, body []byte) (*startup, error) {
 			request.parameters[name] = fields[i+1]
 		}
 	}
+	for _, key := range []string{"user", "database"} {
+		// CREATE ROLE and CREATE DATABASE cut a long name in the same way.
+		if name, found := request.parameters[key]; found {
+			request.parameters[key] = types.ClipName(name)
+		}
+	}
 	if request.parameters["user"] == "" {
 		return nil, fatal(pgerr.InvalidAuthorizationSpecification, "no PostgreSQL user name specified in startup packet")
 	}
@@ -115,6 +122,7 @@ func (c *connection) logIn() error {
 		c.socket.end(fatal(pgerr.QueryCanceled, "canceling authentication due to timeout"))
 	})
 	defer timeout.Stop()
+	defer c.server.logins.add(c.socket)()
 	code, body, err := c.negotiate()
 	if err != nil {
 		return err

@@ -64,25 +64,6 @@ func (l List) Without(grant Grant) List {
 	return slices.DeleteFunc(changed, func(g Grant) bool { return g.Held == 0 })
 }
 
-// Supported keeps what can be traced back to the owner through grant options.
-func (l List) Supported(owner types.OID) List {
-	options := map[types.OID]Set{owner: ^Set(0)}
-	for grew := true; grew; {
-		grew = false
-		for _, g := range l {
-			if gained := g.Grantable & options[g.Grantor] &^ options[g.Grantee]; gained != 0 {
-				options[g.Grantee], grew = options[g.Grantee]|gained, true
-			}
-		}
-	}
-	supported := List{}
-	for _, g := range l {
-		g.Held, g.Grantable = g.Held&options[g.Grantor], g.Grantable&options[g.Grantor]
-		supported = supported.With(g)
-	}
-	return supported
-}
-
 // Transferred puts one role in the place of another, as grantee and as grantor.
 func (l List) Transferred(from, to types.OID) List {
 	changed := List{}

@@ -1,6 +1,7 @@
 package system
 
 import (
+	"cmp"
 	"slices"
 
 	"qserver/internal/catalog"
@@ -119,10 +120,10 @@ func groupRows(in *Inspector, t *table) {
 
 func memberRows(in *Inspector, t *table) {
 	for r := range catalog.All[*catalog.Role](in.Catalog) {
-		for _, m := range r.MemberOf {
-			// A membership is no object, so its row's number serves as its ID.
+		for _, m := range in.Catalog.Memberships(r) {
 			t.add(row{
-				"oid": number(len(t.values)/(len(t.relation.Columns)+1) + 1), "roleid": number(m.Group), "member": number(r.ID), "grantor": number(m.Grantor),
+				"oid":    number(cmp.Or(m.ID, derivedOID(r.ID, m.Group, m.Grantor))),
+				"roleid": number(m.Group), "member": number(r.ID), "grantor": number(m.Grantor),
 				"admin_option": flag(m.Admin), "inherit_option": flag(m.Inherit), "set_option": flag(m.Set),
 			})
 		}

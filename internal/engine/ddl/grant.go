@@ -90,7 +90,16 @@ func (g *grantChange) wanted(class privilege.Class) privilege.Set {
 	return g.listed & class.All()
 }
 
-func (g *grantChange) apply(list privilege.List, grantor types.OID, privileges privilege.Set) privilege.List {
+var errDependentPrivileges = pgerr.New(pgerr.DependentObjectsStillExist, "dependent privileges exist").
+	WithHint("Use CASCADE to revoke them too.")
+
+// applyGrant returns the grants on an object of some owner, after a grantor has granted or revoked privileges.
+func (c *Context) applyGrant(
+	g *grantChange, list privilege.List, owner, grantor types.OID, privileges privilege.Set,
+) (privilege.List, error) {
+	options := privilege.Options{Owner: owner, Inherits: func(role, group types.OID) bool {
+		return c.Names.Catalog.RightsOf(role).Inherits(group)
+	}}
 	for _, grantee := range g.grantees {
 		grant := privilege.Grant{Grantee: grantee, Grantor: grantor}
 		if g.GrantOption {
@@ -100,12 +109,20 @@ func (g *grantChange) apply(list privilege.List, grantor types.OID, privileges p
 			grant.Held = privileges
 		}
 		if g.IsGrant {
+			if options.GrantsBack(list, grant) {
+				return nil, pgerr.New(pgerr.InvalidGrantOperation,
+					"grant options cannot be granted back to your own grantor")
+			}
 			list = list.With(grant)
-		} else {
-			list = list.Without(grant)
+			continue
+		}
+		var cascaded bool
+		list, cascaded = options.Revoke(list, grant)
+		if cascaded && g.Behavior != pg.DropBehavior_DROP_CASCADE {
+			return nil, errDependentPrivileges
 		}
 	}
-	return list
+	return list, nil
 }
 
 func (c *Context) grant(statement *pg.GrantStmt) error {
@@ -165,7 +182,7 @@ func (c *Context) grantedRelation(name *pg.RangeVar, class privilege.Class) (*ca
 	}
 }
 
-func (c *Context) grantOn(object catalog.Object, g *grantChange) error {
+func (c *Context) grantOn(object catalog.Object, g *grantChange) (err error) {
 	access, name := c.Names.Catalog.AccessTo(object), object.Identity().Name.Text
 	wanted := g.wanted(access.Class)
 	switch extra := g.listed &^ wanted; {
@@ -181,12 +198,9 @@ func (c *Context) grantOn(object catalog.Object, g *grantChange) error {
 		return catalog.Denied(object)
 	}
 	c.warnOfShortfall(g, name, grantable, wanted)
-	changed := g.apply(access.InForce(), grantor, grantable)
-	if access.Grants = changed.Supported(access.Owner); !slices.Equal(access.Grants, changed) && g.Behavior != pg.DropBehavior_DROP_CASCADE {
-		return pgerr.New(pgerr.DependentObjectsStillExist, "dependent privileges exist").WithHint("Use CASCADE to revoke them too.")
-	}
-	if grantable == 0 {
-		return nil
+	access.Grants, err = c.applyGrant(g, access.InForce(), access.Owner, grantor, grantable)
+	if err != nil || grantable == 0 {
+		return err
 	}
 	return c.saveAccess(access)
 }
@@ -228,7 +242,10 @@ func (c *Context) alterDefaultPrivileges(alter *pg.AlterDefaultPrivilegesStmt) e
 		}
 		for _, schema := range schemas {
 			defaults := c.Names.Catalog.DefaultAccess(role.ID, schema, g.class)
-			defaults.Grants = g.apply(defaults.Grants, role.ID, g.wanted(g.class))
+			defaults.Grants, err = c.applyGrant(g, defaults.Grants, role.ID, role.ID, g.wanted(g.class))
+			if err != nil {
+				return err
+			}
 			if err := c.saveDefaults(defaults); err != nil {
 				return err
 			}

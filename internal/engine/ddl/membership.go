@@ -8,6 +8,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/engine/option"
 	"qserver/internal/pgerr"
+	"qserver/internal/types"
 )
 
 // membershipChange is a GRANT or REVOKE of a role.
@@ -15,6 +16,9 @@ type membershipChange struct {
 	isGrant bool
 	// options has the value of each of admin, inherit and set that the statement names.
 	options map[string]bool
+	// grantor is the role of GRANTED BY, or nil.
+	grantor  *catalog.Role
+	cascades bool
 }
 
 func membershipOptions(m *catalog.Membership) map[string]*bool {
@@ -22,7 +26,9 @@ func membershipOptions(m *catalog.Membership) map[string]*bool {
 }
 
 func (c *Context) grantRoles(grant *pg.GrantRoleStmt) (err error) {
-	change := membershipChange{isGrant: grant.IsGrant, options: map[string]bool{}}
+	change := membershipChange{
+		isGrant: grant.IsGrant, options: map[string]bool{}, cascades: grant.Behavior == pg.DropBehavior_DROP_CASCADE,
+	}
 	for _, each := range option.List(grant.Opt) {
 		if membershipOptions(new(catalog.Membership))[each.Defname] == nil {
 			return each.Fail(pgerr.SyntaxError, `unrecognized role option "%s"`, each.Defname)
@@ -31,7 +37,13 @@ func (c *Context) grantRoles(grant *pg.GrantRoleStmt) (err error) {
 			return err
 		}
 	}
-	if err := c.checkGrantor(grant.Grantor); err != nil {
+	if grant.Grantor != nil {
+		if change.grantor, err = c.role(grant.Grantor); err != nil {
+			return err
+		}
+	}
+	members, err := c.roles(grant.GranteeRoles)
+	if err != nil {
 		return err
 	}
 	for _, node := range grant.GrantedRoles {
@@ -40,7 +52,7 @@ func (c *Context) grantRoles(grant *pg.GrantRoleStmt) (err error) {
 		}
 		group, err := c.roleNamed(node.GetAccessPriv().PrivName)
 		if err == nil {
-			err = c.changeMembers(group, grant.GranteeRoles, change)
+			err = c.changeMembers(group, members, change)
 		}
 		if err != nil {
 			return err
@@ -57,30 +69,53 @@ func (c *Context) addListedMemberships(role *catalog.Role, options map[string]op
 		return err
 	}
 	for _, group := range groups {
-		if err := c.changeMembership(group, c.Names.Catalog.RoleByID(role.ID), membershipChange{isGrant: true}); err != nil {
+		if err := c.changeMembers(group, []*catalog.Role{role}, membershipChange{isGrant: true}); err != nil {
 			return err
 		}
 	}
-	if err := c.changeMembers(role, listed("rolemembers"), membershipChange{isGrant: true}); err != nil {
+	if err := c.changeListedMembers(role, listed("rolemembers"), membershipChange{isGrant: true}); err != nil {
 		return err
 	}
-	return c.changeMembers(role, listed("adminmembers"), membershipChange{isGrant: true, options: map[string]bool{"admin": true}})
+	asAdmin := membershipChange{isGrant: true, options: map[string]bool{"admin": true}}
+	return c.changeListedMembers(role, listed("adminmembers"), asAdmin)
 }
 
-func (c *Context) changeMembers(group *catalog.Role, specs []*pg.Node, change membershipChange) error {
-	for _, spec := range specs {
-		member, err := c.role(spec.GetRoleSpec())
-		if err == nil {
-			err = c.changeMembership(group, member, change)
+func (c *Context) changeListedMembers(group *catalog.Role, specs []*pg.Node, change membershipChange) error {
+	members, err := c.roles(specs)
+	if err != nil {
+		return err
+	}
+	return c.changeMembers(group, members, change)
+}
+
+func (c *Context) changeMembers(group *catalog.Role, members []*catalog.Role, change membershipChange) error {
+	if err := c.mayChangeMembers(group, change.isGrant); err != nil {
+		return err
+	}
+	grantor, err := c.membershipGrantor(group, change)
+	if err != nil {
+		return err
+	}
+	grants := readRoleGrants(c.Names.Catalog, group.ID)
+	if change.isGrant {
+		if err := c.checkNewMembers(group, members); err != nil {
+			return err
 		}
-		if err != nil {
+		if change.options["admin"] && grants.grantsBack(grantor.ID, members) {
+			return pgerr.New(pgerr.InvalidGrantOperation, "ADMIN option cannot be granted back to your own grantor")
+		}
+	}
+	for _, member := range members {
+		if change.isGrant {
+			c.addMember(grants, member, grantor, change)
+		} else if err := c.removeMember(grants, member, grantor, change); err != nil {
 			return err
 		}
 	}
-	return nil
+	return c.saveRoleGrants(grants)
 }
 
-func (c *Context) checkMembershipChange(group, member *catalog.Role, isGrant bool) error {
+func (c *Context) mayChangeMembers(group *catalog.Role, isGrant bool) error {
 	verb := "revoke"
 	if isGrant {
 		verb = "grant"
@@ -89,48 +124,128 @@ func (c *Context) checkMembershipChange(group, member *catalog.Role, isGrant boo
 	case isGrant && group.ID == catalog.DatabaseOwner:
 		return pgerr.New(pgerr.FeatureNotSupported, `role "%s" cannot have explicit members`, group.Name)
 	case group.Superuser && !c.rights().Superuser:
-		return refusal.WithDetail("Only roles with the SUPERUSER attribute may %s roles with the SUPERUSER attribute.", verb)
+		return refusal.WithDetail(
+			"Only roles with the SUPERUSER attribute may %s roles with the SUPERUSER attribute.", verb)
 	case !c.rights().Administers(group.ID):
 		return refusal.WithDetail(`Only roles with the ADMIN option on role "%s" may %s this role.`, group.Name, verb)
-	case isGrant && member.ID == catalog.DatabaseOwner:
-		return pgerr.New(pgerr.FeatureNotSupported, `role "%s" cannot be a member of any role`, member.Name)
-	case isGrant && slices.Contains(c.Names.Catalog.RightsOf(group.ID).Groups(), member.ID):
-		return pgerr.New(pgerr.InvalidGrantOperation, `role "%s" is a member of role "%s"`, group.Name, member.Name)
 	}
 	return nil
 }
 
-func (c *Context) changeMembership(group, member *catalog.Role, change membershipChange) error {
-	if err := c.checkMembershipChange(group, member, change.isGrant); err != nil {
-		return err
+// membershipGrantor returns the role whose grants a statement makes or takes back.
+func (c *Context) membershipGrantor(group *catalog.Role, change membershipChange) (*catalog.Role, error) {
+	grantor := change.grantor
+	if grantor == nil {
+		if grantor = c.rights().RoleGrantor(group.ID); grantor == nil {
+			// The option is held by a group whose privileges the role does not inherit. PostgreSQL's error is this.
+			return nil, pgerr.New(pgerr.InternalError, "no possible grantors")
+		}
+		return grantor, nil
 	}
-	grantor := c.rights().Role
-	if grantor.Superuser {
-		grantor = c.Names.Catalog.RoleByID(catalog.FirstSuperuser)
+	switch refusal := denied(`permission denied to grant privileges as role "%s"`, grantor.Name); {
+	case !c.rights().Inherits(grantor.ID) && change.isGrant:
+		return nil, refusal.WithDetail(
+			`Only roles with privileges of role "%s" may grant privileges as this role.`, grantor.Name)
+	case !c.rights().Inherits(grantor.ID):
+		return nil, denied(`permission denied to revoke privileges granted by role "%s"`, grantor.Name).WithDetail(
+			`Only roles with privileges of role "%s" may revoke privileges granted by this role.`, grantor.Name)
+	case change.isGrant && grantor.ID != catalog.FirstSuperuser && !grantor.HoldsAdmin(group.ID):
+		return nil, refusal.WithDetail(`The grantor must have the ADMIN option on role "%s".`, group.Name)
 	}
-	changed := member.Clone()
-	i := slices.IndexFunc(member.MemberOf, func(m catalog.Membership) bool { return m.Group == group.ID && m.Grantor == grantor.ID })
-	if i < 0 && !change.isGrant {
-		// An administrator may take away what another has granted.
-		i = slices.IndexFunc(member.MemberOf, func(m catalog.Membership) bool { return m.Group == group.ID })
+	return grantor, nil
+}
+
+func (c *Context) checkNewMembers(group *catalog.Role, members []*catalog.Role) error {
+	for _, member := range members {
+		switch {
+		case member.ID == catalog.DatabaseOwner:
+			return pgerr.New(pgerr.FeatureNotSupported, `role "%s" cannot be a member of any role`, member.Name)
+		case slices.Contains(c.Names.Catalog.RightsOf(group.ID).Groups(), member.ID):
+			return pgerr.New(pgerr.InvalidGrantOperation, `role "%s" is a member of role "%s"`, group.Name, member.Name)
+		}
 	}
-	switch {
-	case i < 0 && !change.isGrant:
-		c.warn(pgerr.Warning, `role "%s" has not been granted membership in role "%s" by role "%s"`, member.Name, group.Name, grantor.Name)
-		return nil
-	case !change.isGrant && len(change.options) == 0:
-		changed.MemberOf = slices.Delete(changed.MemberOf, i, i+1)
-	case i < 0:
-		i = len(changed.MemberOf)
-		changed.MemberOf = append(changed.MemberOf, catalog.Membership{Group: group.ID, Grantor: grantor.ID, Inherit: member.Inherit, Set: true})
+	return nil
+}
+
+func (c *Context) addMember(grants *roleGrants, member, grantor *catalog.Role, change membershipChange) {
+	key := roleGrant{member.ID, grantor.ID}
+	old, exists := grants.byKey[key]
+	membership := old
+	if !exists {
+		membership = catalog.Membership{
+			ID: c.Store.NewOID(), Group: grants.group, Grantor: grantor.ID, Inherit: member.Inherit, Set: true,
+		}
 	}
 	for name, value := range change.options {
-		*membershipOptions(&changed.MemberOf[i])[name] = value && change.isGrant
+		*membershipOptions(&membership)[name] = value
 	}
-	if change.isGrant && slices.Equal(changed.MemberOf, member.MemberOf) {
-		c.notice(`role "%s" has already been granted membership in role "%s" by role "%s"`, member.Name, group.Name, grantor.Name)
+	if membership == old {
+		c.notice(`role "%s" has already been granted membership in role "%s" by role "%s"`,
+			member.Name, c.Names.Catalog.RoleByID(grants.group).Name, grantor.Name)
 	}
-	return c.write(changed)
+	grants.set(key, membership)
+}
+
+func (c *Context) removeMember(grants *roleGrants, member, grantor *catalog.Role, change membershipChange) error {
+	key := roleGrant{member.ID, grantor.ID}
+	membership, exists := grants.byKey[key]
+	if !exists {
+		c.warn(pgerr.Warning, `role "%s" has not been granted membership in role "%s" by role "%s"`,
+			member.Name, c.Names.Catalog.RoleByID(grants.group).Name, grantor.Name)
+		return nil
+	}
+	hadAdmin := membership.Admin
+	for name := range change.options {
+		*membershipOptions(&membership)[name] = false
+	}
+	grants.set(key, membership)
+	if len(change.options) == 0 {
+		grants.remove(key)
+	}
+	if hadAdmin && grants.removeUnsupported(member.ID) && !change.cascades {
+		return errDependentPrivileges
+	}
+	return nil
+}
+
+// saveRoleGrants writes each role whose memberships in the group have changed.
+func (c *Context) saveRoleGrants(grants *roleGrants) error {
+	for _, id := range grants.changed {
+		member := c.Names.Catalog.RoleByID(id).Clone()
+		member.MemberOf = grants.applyTo(id, c.Names.Catalog.Memberships(member))
+		if err := c.write(member); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// dropMemberships takes some memberships from every role, with no care for what was granted under them.
+func (c *Context) dropMemberships(isDropped func(catalog.Membership) bool) error {
+	for member := range catalog.All[*catalog.Role](c.Names.Catalog) {
+		if !slices.ContainsFunc(member.MemberOf, isDropped) {
+			continue
+		}
+		member = member.Clone()
+		member.MemberOf = slices.DeleteFunc(member.MemberOf, isDropped)
+		if err := c.write(member); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// describeGrantedMemberships lists the memberships that a role has granted.
+func (c *Context) describeGrantedMemberships(grantor types.OID) (lines []string) {
+	for member := range catalog.All[*catalog.Role](c.Names.Catalog) {
+		for _, m := range member.MemberOf {
+			if m.Grantor == grantor {
+				group := c.Names.Catalog.RoleByID(m.Group)
+				lines = append(lines, "privileges for membership of role "+member.Name+" in role "+group.Name)
+			}
+		}
+	}
+	return lines
 }
 
 func (c *Context) warn(code pgerr.Code, format string, args ...any) {

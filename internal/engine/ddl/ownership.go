@@ -140,15 +140,16 @@ func (c *Context) dropOwned(drop *pg.DropOwnedStmt) error {
 		return err
 	}
 	isTheirs := func(g privilege.Grant) bool { return slices.Contains(former, g.Grantee) }
+	revokeAll := &grantChange{GrantStmt: &pg.GrantStmt{Behavior: pg.DropBehavior_DROP_CASCADE}, grantees: former}
 	var targets []part
 	for object := range catalog.All[catalog.Object](c.Names.Catalog) {
 		switch record := object.(type) {
 		case *catalog.Access:
 			if isOwned := slices.Contains(former, record.Owner); isOwned && !catalog.IsShared(record) {
 				targets = append(targets, part{object: record.Object})
-			} else if access := *record; !isOwned && slices.ContainsFunc(access.Grants, isTheirs) {
-				access.Grants = slices.DeleteFunc(slices.Clone(access.Grants), isTheirs).Supported(access.Owner)
-				err = c.saveAccess(access)
+			} else if !isOwned && slices.ContainsFunc(record.Grants, isTheirs) {
+				// This takes back only what the current role could, so another grantor's grants stay.
+				err = c.grantOn(c.Names.Catalog.Object(record.Object), revokeAll)
 			}
 		case *catalog.DefaultAccess:
 			if slices.Contains(former, record.Role) {
@@ -162,8 +163,9 @@ func (c *Context) dropOwned(drop *pg.DropOwnedStmt) error {
 			return err
 		}
 	}
-	if len(targets) == 0 {
-		return nil
+	err = c.dropMemberships(func(m catalog.Membership) bool { return slices.Contains(former, m.Grantor) })
+	if err != nil || len(targets) == 0 {
+		return err
 	}
 	return c.dropParts(drop.Behavior, targets...)
 }

@@ -2,7 +2,6 @@ package ddl
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -110,7 +109,9 @@ func (c *Context) createRole(create *pg.CreateRoleStmt) error {
 	}
 	if !creator.Superuser {
 		administrator := c.Names.Catalog.RoleByID(creator.ID).Clone()
-		administrator.MemberOf = append(administrator.MemberOf, catalog.Membership{Group: role.ID, Grantor: catalog.FirstSuperuser, Admin: true})
+		administrator.MemberOf = append(administrator.MemberOf, catalog.Membership{
+			ID: c.Store.NewOID(), Group: role.ID, Grantor: catalog.FirstSuperuser, Admin: true,
+		})
 		if err := c.write(administrator); err != nil {
 			return err
 		}
@@ -213,7 +214,7 @@ func (c *Context) alterRole(alter *pg.AlterRoleStmt) error {
 		return err
 	}
 	if members, found := options["rolemembers"]; found {
-		return c.changeMembers(role, members.Arg.GetList().GetItems(), membershipChange{isGrant: alter.Action > 0})
+		return c.alterGroup(role, members.Arg.GetList().GetItems(), alter.Action > 0)
 	}
 	if _, hasPassword := options["password"]; !hasPassword || len(options) > 1 || role.ID != c.Names.Role {
 		if err := c.mayManage(role, "alter"); err != nil {
@@ -226,6 +227,18 @@ func (c *Context) alterRole(alter *pg.AlterRoleStmt) error {
 		}
 	}
 	return c.saveRole(role, options)
+}
+
+// alterGroup is ALTER GROUP with ADD USER or DROP USER.
+func (c *Context) alterGroup(group *catalog.Role, members []*pg.Node, adds bool) error {
+	switch rights := c.rights(); {
+	case group.Superuser && !rights.Superuser:
+		return c.mayManage(group, "alter")
+	case !rights.Administers(group.ID):
+		return denied("permission denied to alter role").
+			WithDetail(`Only roles with the ADMIN option on role "%s" may add or drop members.`, group.Name)
+	}
+	return c.changeListedMembers(group, members, membershipChange{isGrant: adds})
 }
 
 func (c *Context) alterRoleSettings(alter *pg.AlterRoleSetStmt) error {
@@ -273,6 +286,7 @@ func (c *Context) dropRoles(drop *pg.DropRoleStmt) error {
 		return denied("permission denied to drop role").
 			WithDetail("Only roles with the CREATEROLE attribute and the ADMIN option on the target roles may drop roles.")
 	}
+	var dropped []*catalog.Role
 	for _, node := range drop.Roles {
 		spec := node.GetRoleSpec()
 		if spec.Roletype != pg.RoleSpecType_ROLESPEC_CSTRING {
@@ -282,16 +296,30 @@ func (c *Context) dropRoles(drop *pg.DropRoleStmt) error {
 		if err != nil {
 			err = c.unlessSpared(drop.MissingOk, pgerr.SuccessfulCompletion, err)
 		} else {
-			err = c.dropRole(role)
+			dropped, err = append(dropped, role), c.mayDropRole(role)
 		}
 		if err != nil {
 			return err
 		}
 	}
+	// All go before any is checked, since a role may go together with the memberships that it granted. That also
+	// locks each, so that no database gains an object of the role's after it has been searched.
+	for _, role := range dropped {
+		if err := c.eraseRole(role.ID); err != nil {
+			return err
+		}
+	}
+	for _, role := range dropped {
+		if lines := append(c.describeGrantedMemberships(role.ID), c.describeUses(role.ID)...); len(lines) > 0 {
+			return pgerr.New(pgerr.DependentObjectsStillExist,
+				`role "%s" cannot be dropped because some objects depend on it`, role.Name).
+				WithDetail("%s", summarize(lines))
+		}
+	}
 	return nil
 }
 
-func (c *Context) dropRole(role *catalog.Role) error {
+func (c *Context) mayDropRole(role *catalog.Role) error {
 	switch err := c.mayManage(role, "drop"); {
 	case role.ID == c.Names.Role:
 		return pgerr.New(pgerr.ObjectInUse, "current user cannot be dropped")
@@ -302,22 +330,16 @@ func (c *Context) dropRole(role *catalog.Role) error {
 	case role.ID < catalog.FirstUserOID:
 		return pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop role %s because it is required by the database system", role.Name)
 	}
-	// The lock comes first, so that no database gains an object of the role's after it has been searched.
-	if err := c.erase(role.ID); err != nil {
+	return nil
+}
+
+// eraseRole drops a role and all memberships in it. A statement may name the role twice.
+func (c *Context) eraseRole(id types.OID) error {
+	if c.Names.Catalog.RoleByID(id) == nil {
+		return nil
+	}
+	if err := c.erase(id); err != nil {
 		return err
 	}
-	if lines := c.describeUses(role.ID); len(lines) > 0 {
-		return pgerr.New(pgerr.DependentObjectsStillExist, `role "%s" cannot be dropped because some objects depend on it`, role.Name).
-			WithDetail("%s", summarize(lines))
-	}
-	for member := range catalog.All[*catalog.Role](c.Names.Catalog) {
-		if slices.Contains(member.Dependencies(), role.ID) {
-			member = member.Clone()
-			member.MemberOf = slices.DeleteFunc(member.MemberOf, func(m catalog.Membership) bool { return m.Group == role.ID })
-			if err := c.write(member); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return c.dropMemberships(func(m catalog.Membership) bool { return m.Group == id })
 }

@@ -29,23 +29,44 @@ var (
 
 // Verifier returns what is kept in place of a password. One that the client has already hashed is kept as it is.
 func Verifier(password string) (string, error) {
-	if _, isVerifier := Credentials(password); isVerifier {
-		return password, nil
+	if err := Check(password); err != nil {
+		return "", err
 	}
+	return Salted(password, randomBytes(SaltBytes)), nil
+}
+
+// Check fails for a password of which no verifier can be made.
+func Check(password string) error {
 	if md5Form.MatchString(password) {
-		return "", pgerr.Unsupported("an MD5-encrypted password")
+		return pgerr.Unsupported("an MD5-encrypted password")
 	}
-	client, err := scram.SHA256.NewClient("", password, "")
-	if err != nil {
-		// PostgreSQL's clients use the raw bytes of a password that SASLprep rejects.
-		if client, err = scram.SHA256.NewClientUnprepped("", password, ""); err != nil {
-			return "", pgerr.New(pgerr.InvalidParameterValue, "invalid password")
-		}
+	return nil
+}
+
+// Salted is Verifier with a given salt, for a password that has passed Check.
+func Salted(password string, salt []byte) string {
+	if _, isVerifier := Credentials(password); isVerifier {
+		return password
 	}
-	salt := make([]byte, SaltBytes)
-	_, _ = rand.Read(salt) // It never fails.
-	keys, err := client.GetStoredCredentialsWithError(scram.KeyFactors{Salt: string(salt), Iters: Iterations})
-	return fmt.Sprintf("SCRAM-SHA-256$%d:%s$%s:%s", Iterations, encode(salt), encode(keys.StoredKey), encode(keys.ServerKey)), err
+	// The first never fails, and the second only for a hash or a count that FIPS forbids.
+	client, _ := scram.SHA256.NewClientUnprepped("", saslPrep(password), "")
+	keys, _ := client.GetStoredCredentialsWithError(scram.KeyFactors{Salt: string(salt), Iters: Iterations})
+	return format(salt, keys.StoredKey, keys.ServerKey)
+}
+
+// Unmatchable returns a verifier with a given salt that no password matches.
+func Unmatchable(salt []byte) string {
+	return format(salt, randomBytes(keyBytes), randomBytes(keyBytes))
+}
+
+func format(salt, storedKey, serverKey []byte) string {
+	return fmt.Sprintf("SCRAM-SHA-256$%d:%s$%s:%s", Iterations, encode(salt), encode(storedKey), encode(serverKey))
+}
+
+func randomBytes(count int) []byte {
+	bytes := make([]byte, count)
+	_, _ = rand.Read(bytes) // It never fails.
+	return bytes
 }
 
 // Credentials reads a verifier.

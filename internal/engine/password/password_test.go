@@ -3,6 +3,9 @@ package password
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 func TestRedactHidesPasswords(t *testing.T) {
@@ -17,6 +20,31 @@ func TestRedactHidesPasswords(t *testing.T) {
 	if sql := "select password from accounts"; Redact(sql) != sql {
 		t.Errorf("%q is shown as %q", sql, Redact(sql))
 	}
+}
+
+// The prepared forms are those for which PostgreSQL 17 stores the same verifier.
+func TestSASLPrepFollowsPostgreSQL(t *testing.T) {
+	for password, want := range map[string]string{
+		"a\u200bb": "a b", "a\u1806b": "ab", "a\u00adb": "ab", "\u00ad": "\u00ad", "\u2168": "IX", "a\u0007\u00a0": "a\u0007\u00a0",
+		"\u0627\u00a01": "\u0627\u00a01", "a\u0340": "a\u0340", "\U0001f130": "\U0001f130", "\xff\u00a0": "\xff\u00a0",
+		"\u1100\u1161\u11a8":                          "\uac01",
+		"a" + strings.Repeat("\u0301", 40) + "\u0323": "\u1ea1" + strings.Repeat("\u0301", 40),
+	} {
+		if got := saslPrep(password); got != want {
+			t.Errorf("%+q is prepared as %+q, want %+q", password, got, want)
+		}
+	}
+}
+
+func FuzzNormalize(f *testing.F) {
+	f.Add("e\u0302\u0323\ufb01\u1100\u1161")
+	f.Fuzz(func(t *testing.T, text string) {
+		want := norm.NFKC.String(text)
+		isComparable := utf8.ValidString(text) && !strings.Contains(want, norm.GraphemeJoiner)
+		if got := normalize(text); isComparable && got != want {
+			t.Fatalf("%+q is normalized to %+q, want %+q", text, got, want)
+		}
+	})
 }
 
 func FuzzVerifier(f *testing.F) {

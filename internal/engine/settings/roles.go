@@ -3,6 +3,7 @@ package settings
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"strings"
 
 	"qserver/internal/pgerr"
@@ -23,6 +24,7 @@ type Authority interface {
 	// Role returns the role of a name, if SET ROLE may take it under a session role.
 	Role(name string, sessionRole types.OID) (types.OID, error)
 	IsSuperuser(role types.OID) bool
+	ReadsAllSettings(role types.OID) bool
 }
 
 // SessionRole returns the ID of session_user.
@@ -93,6 +95,27 @@ func (s *State) checkPermitted(d *Definition) error {
 		return pgerr.New(pgerr.InsufficientPrivilege, `permission denied to set parameter "%s"`, d.Name)
 	}
 	return nil
+}
+
+// privileged are the settings that tell of the server's files and libraries, which not every role may see.
+var privileged = strings.Fields(`
+	config_file data_directory dynamic_library_path external_pid_file hba_file ident_file jit_provider
+	krb_server_keyfile log_directory log_filename primary_conninfo session_preload_libraries shared_preload_libraries
+	ssl_ciphers ssl_dh_params_file ssl_ecdh_curve ssl_max_protocol_version ssl_min_protocol_version
+	ssl_passphrase_command unix_socket_directories`)
+
+func (s *State) checkVisible(d *Definition) error {
+	if slices.Contains(privileged, d.Name) && !s.authority.ReadsAllSettings(s.now.current.Role()) {
+		return pgerr.New(pgerr.InsufficientPrivilege, `permission denied to examine "%s"`, d.Name).
+			WithDetail(`Only roles with privileges of the "pg_read_all_settings" role may examine this parameter.`)
+	}
+	return nil
+}
+
+// Visible returns the Definitions that the current role may see.
+func (s *State) Visible() []*Definition {
+	defer s.lock().Unlock()
+	return slices.DeleteFunc(Definitions(), func(d *Definition) bool { return s.checkVisible(d) != nil })
 }
 
 // Storable checks a setting that ALTER ROLE or ALTER DATABASE would keep, and returns its own spelling of its name.

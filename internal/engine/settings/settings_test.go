@@ -86,3 +86,4 @@ type superuser struct{}
 func (superuser) SessionRole(string) (types.OID, error)     { return 1, nil }
 func (superuser) Role(string, types.OID) (types.OID, error) { return 1, nil }
 func (superuser) IsSuperuser(types.OID) bool                { return true }
+func (superuser) ReadsAllSettings(types.OID) bool           { return true }

@@ -123,6 +123,9 @@ func (s *State) Show(name string) (Assignment, error) {
 	if d == nil {
 		return Assignment{}, unrecognized(name)
 	}
+	if err := s.checkVisible(d); err != nil {
+		return Assignment{}, err
+	}
 	value, isMode := s.now.Modes.show(key)
 	if !isMode {
 		value = d.display(s.now.current.kept(key))
