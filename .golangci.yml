@@ -205,6 +205,7 @@ linters:
             - qserver/internal/types
             - qserver/internal/parser
             - qserver/internal/pgerr
+            - qserver/internal/terminal
         vector:
           list-mode: lax
           files: ["**/internal/vector/**", "!$test"]

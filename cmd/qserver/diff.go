@@ -19,6 +19,7 @@ import (
 	"qserver/internal/pgwire"
 	"qserver/internal/sqldiff"
 	"qserver/internal/sqldiff/generate"
+	"qserver/internal/terminal"
 )
 
 // errDifferent is the one error for which diff exits with 1. Any other is trouble, and gives 2.
@@ -51,7 +52,8 @@ The exit status is 0 for no difference, 1 for some, and 2 for trouble.`,
 			if err != nil {
 				return err
 			}
-			d := &differ{postgres: config, out: command.OutOrStdout(), notes: command.ErrOrStderr()}
+			out, notes := terminal.Guard(command.OutOrStdout()), terminal.NewWriter(command.ErrOrStderr())
+			d := &differ{postgres: config, out: out, notes: notes}
 			if len(paths) > 0 {
 				err = d.compareFiles(command.Context(), paths, command.InOrStdin())
 			} else {

@@ -7,7 +7,6 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
-	"unicode"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -15,6 +14,7 @@ import (
 	"qserver/internal/engine"
 	"qserver/internal/load"
 	"qserver/internal/local"
+	"qserver/internal/terminal"
 )
 
 type importOptions struct {
@@ -126,9 +126,7 @@ func (o *importOptions) chooseTarget(flags *pflag.FlagSet) (err error) {
 
 func printLoaded(out, notes io.Writer, result load.Result) {
 	for _, notice := range result.Notices {
-		for line := range strings.SplitSeq(fmt.Sprintf("%s:  %s", notice.Severity, local.Describe(notice)), "\n") {
-			printLine(notes, line)
-		}
+		local.PrintNotice(notes, notice)
 	}
 	for _, table := range result.Tables {
 		rows, action := fmt.Sprintf("%d rows", table.Rows), "appended"
@@ -150,14 +148,4 @@ func printLoaded(out, notes io.Writer, result load.Result) {
 	}
 }
 
-func printLine(out io.Writer, line string) { fmt.Fprintln(out, printable(line)) }
-
-// printable keeps the names in a file from steering a terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
+func printLine(out io.Writer, line string) { fmt.Fprintln(out, terminal.Line(line)) }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -31,7 +32,7 @@ func main() {
 	root.SetArgs(shieldComments(os.Args[1:]))
 	if command, err := root.ExecuteContextC(ctx); err != nil {
 		if !errors.Is(err, errQuiet) {
-			fmt.Fprintln(os.Stderr, "qserver:", local.Describe(err))
+			printFailure(os.Stderr, err)
 		}
 		if command.Name() == diffName && !errors.Is(err, errDifferent) {
 			os.Exit(2)
@@ -39,6 +40,8 @@ func main() {
 		os.Exit(1)
 	}
 }
+
+func printFailure(out io.Writer, err error) { fmt.Fprintln(out, "qserver:", local.Describe(err)) }
 
 func newRootCommand() *cobra.Command {
 	var options serveOptions

@@ -2,13 +2,13 @@ package main
 
 import (
 	"io"
-	"os"
 	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
+
+	"qserver/internal/terminal"
 )
 
 const (
@@ -19,11 +19,11 @@ const (
 
 // progressOn returns what shows a bar while a file is read, or nil if out is no terminal.
 func progressOn(out io.Writer) func(name string, size int64, read func() int64) (end func()) {
-	if file, isFile := out.(*os.File); !isFile || !term.IsTerminal(int(file.Fd())) {
+	if !terminal.Is(out) {
 		return nil
 	}
 	return func(name string, size int64, read func() int64) func() {
-		label := []rune(printable(filepath.Base(name)))
+		label := []rune(terminal.Line(filepath.Base(name)))
 		if size == 0 {
 			size = -1
 		}

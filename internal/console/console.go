@@ -14,6 +14,7 @@ import (
 	"qserver/internal/engine"
 	"qserver/internal/local"
 	"qserver/internal/pgerr"
+	"qserver/internal/terminal"
 	"qserver/internal/vector"
 )
 
@@ -30,7 +31,11 @@ type Options struct {
 
 // Run runs each statement of some scripts on its own, as psql does those of a file, and stops at the first that fails.
 func Run(ctx context.Context, options Options, scripts []string) (err error) {
-	c := &client{Options: options, out: bufio.NewWriterSize(options.Out, 64<<10)}
+	guard := terminal.Guard
+	if options.Format == JSON || options.Format == JSONLines {
+		guard = terminal.GuardJSON
+	}
+	c := &client{Options: options, out: bufio.NewWriterSize(guard(options.Out), 64<<10)}
 	if c.session, err = local.Open(ctx, options.Engine, options.Database, c); err != nil {
 		return err
 	}
@@ -113,9 +118,7 @@ func (c *client) run(statements *script) error {
 	}
 }
 
-func (c *client) Notice(notice *pgerr.Error) {
-	fmt.Fprintf(c.Notices, "%s:  %s\n", notice.Severity, local.Describe(notice))
-}
+func (c *client) Notice(notice *pgerr.Error) { local.PrintNotice(c.Notices, notice) }
 
 func (c *client) StartRows(columns []engine.Column) (err error) {
 	c.result, err = c.Format.newPrinter(c.out, columns, c.session.Env())
@@ -188,6 +191,6 @@ func (f *failure) pointer() string {
 	for end < min(at+reach, len(characters)) && characters[end] != '\n' {
 		end++
 	}
-	lead := fmt.Sprintf("LINE %d: %s", f.line+strings.Count(before, "\n"), visible(string(characters[start:at])))
-	return lead + visible(string(characters[at:end])) + "\n" + strings.Repeat(" ", uniseg.StringWidth(lead)) + "^"
+	lead := fmt.Sprintf("LINE %d: %s", f.line+strings.Count(before, "\n"), terminal.Line(string(characters[start:at])))
+	return lead + terminal.Line(string(characters[at:end])) + "\n" + strings.Repeat(" ", uniseg.StringWidth(lead)) + "^"
 }

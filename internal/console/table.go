@@ -9,6 +9,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"qserver/internal/engine"
+	"qserver/internal/terminal"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -40,7 +41,7 @@ func newTable(out *bufio.Writer, columns []engine.Column, env *types.Env) *table
 
 // cell returns a text as it is shown, and makes room for it.
 func (t *table) cell(column int, text string) string {
-	text = visible(text)
+	text = terminal.Lines(text)
 	for line := range strings.SplitSeq(text, "\n") {
 		t.widths[column] = max(t.widths[column], width(line))
 	}
@@ -139,27 +140,4 @@ func width(line string) int {
 		}
 	}
 	return len(line)
-}
-
-// visible spells out the control characters other than line feeds, so that data cannot command a terminal.
-func visible(text string) string {
-	if !strings.ContainsFunc(text, unicode.IsControl) {
-		return text
-	}
-	var shown strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '\n' || !unicode.IsControl(r):
-			shown.WriteRune(r)
-		case r == '\t':
-			shown.WriteString(`\t`)
-		case r == '\r':
-			shown.WriteString(`\r`)
-		case r <= unicode.MaxASCII:
-			fmt.Fprintf(&shown, `\x%02X`, r)
-		default:
-			fmt.Fprintf(&shown, `\u%04X`, r)
-		}
-	}
-	return shown.String()
 }

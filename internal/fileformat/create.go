@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"qserver/internal/pgerr"
+	"qserver/internal/terminal"
 )
 
 // NewFile is a file that is being written. Nothing is seen under its name before Publish.
@@ -179,7 +180,7 @@ type Output struct {
 }
 
 func newOutput(file *os.File, name string) *Output {
-	return &Output{file: file, buffer: bufio.NewWriterSize(file, 64<<10), name: name}
+	return &Output{file: file, buffer: bufio.NewWriterSize(terminal.Guard(file), 64<<10), name: name}
 }
 
 func (o *Output) Write(data []byte) (int, error) {

@@ -5,12 +5,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
 
 	"qserver/internal/engine"
 	"qserver/internal/pgerr"
+	"qserver/internal/terminal"
 	"qserver/internal/vector"
 )
 
@@ -67,6 +69,7 @@ func (s *Session) Close() (err error) {
 }
 
 // Describe returns an error's text, with the detail, hint and context that it has on lines of their own.
+// It is safe to print, whatever data it quotes.
 func Describe(err error) string {
 	lines := []string{err.Error()}
 	if e, ok := errors.AsType[*pgerr.Error](err); ok {
@@ -76,7 +79,12 @@ func Describe(err error) string {
 			}
 		}
 	}
-	return strings.Join(lines, "\n")
+	return terminal.Lines(strings.Join(lines, "\n"))
+}
+
+// PrintNotice prints a notice as psql does.
+func PrintNotice(out io.Writer, notice *pgerr.Error) {
+	fmt.Fprintf(out, "%s:  %s\n", notice.Severity, Describe(notice))
 }
 
 // Silent is the client that drops whatever a statement reports. Others embed it for what they have no use for.
