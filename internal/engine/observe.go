@@ -31,8 +31,8 @@ func (e *Engine) Load() Load {
 	}
 }
 
-// CanCommit is false once the engine is closed, or has failed to write its log.
-func (e *Engine) CanCommit() bool { return e.store.CanCommit() }
+// Health returns why a write would be refused: the engine is closed, its records have failed, or the disk is full.
+func (e *Engine) Health() error { return e.store.Health() }
 
 // observe reports a statement as it ends, and logs it if it was slow. Its arguments are never logged.
 func (s *Session) observe(sql string, start time.Time) {

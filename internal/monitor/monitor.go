@@ -15,7 +15,7 @@ import (
 	"qserver/internal/pgerr"
 )
 
-// HealthPath answers 200 while the engine can commit, and 503 once it cannot.
+// HealthPath answers 200 while the engine can commit, and 503 while it cannot.
 const HealthPath = "/health"
 
 const namespace = "qserver"
@@ -62,11 +62,15 @@ func (m *Monitor) Handler(database *engine.Engine) http.Handler {
 	routes := http.NewServeMux()
 	routes.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4}))
 	routes.HandleFunc("GET "+HealthPath, func(w http.ResponseWriter, _ *http.Request) {
-		if !database.CanCommit() {
+		// The error's own text has paths, which are not for those who have not logged in.
+		switch err := database.Health(); {
+		case err == nil:
+			fmt.Fprintln(w, "ok")
+		case pgerr.Is(err, pgerr.DiskFull):
+			http.Error(w, "cannot commit: the disk is full", http.StatusServiceUnavailable)
+		default:
 			http.Error(w, "cannot commit: see the server's log", http.StatusServiceUnavailable)
-			return
 		}
-		fmt.Fprintln(w, "ok")
 	})
 	return routes
 }

@@ -4,14 +4,23 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
+	"maps"
+	"slices"
 
-	"github.com/cockroachdb/pebble/v2"
+	"go.uber.org/zap"
 
 	"qserver/internal/storage/disk"
+	"qserver/internal/storage/recordstore"
+	"qserver/internal/storage/segment"
+	"qserver/internal/types"
 )
 
-// Backup copies all that is committed to a folder that is absent or empty, while
-// transactions go on. The copy opens as a data folder, unless it was cut short.
+// copyBatchBytes is the size at which a copy of the records ends a batch.
+const copyBatchBytes = 1 << 20
+
+// Backup copies all that is committed to a folder that is absent or empty, while transactions go on. It
+// fails with XX001 rather than copy damage. The copy opens as a data folder, unless it was cut short.
 func (s *Store) Backup(ctx context.Context, path string) error {
 	target, err := s.folder.StartCopy(path)
 	if err != nil {
@@ -24,29 +33,67 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 }
 
 func (s *Store) copyTo(ctx context.Context, target *disk.Copy) error {
-	pinned, err := s.copyRecords(ctx, target)
+	pinned, err := s.copyLatestRecords(ctx, target)
 	if pinned != nil {
 		defer s.snapshots.unpin(pinned)
 	}
 	if err != nil {
 		return err
 	}
-	for id, version := range pinned.tables.all() {
-		if objects := pinned.catalogWith(id); objects.IsTemporary(objects.Object(id)) {
-			continue
+	for file := range pinned.durableFiles() {
+		if err := ctx.Err(); err != nil {
+			return err
 		}
-		for _, file := range version.layer.Files() {
-			if err := target.Add(ctx, file); err != nil {
-				return err
-			}
+		if err := file.verify(); err != nil {
+			return err
+		}
+		// The source may change, and the target's disk may fail, so the copy is verified too.
+		copied, err := target.Add(file.File)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(file.contents.Verify(copied), copied.Unmap()); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// copyRecords copies the records of the latest commit, and returns its state, pinned.
-func (s *Store) copyRecords(ctx context.Context, folder *disk.Copy) (*state, error) {
-	// This keeps Close from closing Pebble meanwhile.
+// tableFile is a segment file, with what it must hold.
+type tableFile struct {
+	*disk.File
+	table    types.OID
+	contents segment.FileContents
+}
+
+// verify checks the file as it is on the disk now, not as it was when it was mapped.
+func (f tableFile) verify() error {
+	fresh := f.Remap()
+	err := f.contents.Verify(fresh)
+	return cmp.Or(err, fresh.Unmap())
+}
+
+// durableFiles yields the files of all tables but the temporary ones.
+func (s *state) durableFiles() iter.Seq[tableFile] {
+	return func(yield func(tableFile) bool) {
+		for id, version := range s.tables.all() {
+			if objects := s.catalogWith(id); objects.IsTemporary(objects.Object(id)) {
+				continue
+			}
+			contents := version.layer.FileContents()
+			byID := func(a, b *disk.File) int { return cmp.Compare(a.ID, b.ID) }
+			for _, file := range slices.SortedFunc(maps.Keys(contents), byID) {
+				if !yield(tableFile{file, id, contents[file]}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// copyLatestRecords copies the records of the latest commit, and returns its state, pinned.
+func (s *Store) copyLatestRecords(ctx context.Context, target *disk.Copy) (*state, error) {
+	// This keeps Close from closing the records meanwhile.
 	s.compacting.Lock()
 	defer s.compacting.Unlock()
 	pinned, source, err := s.pinRecords()
@@ -54,34 +101,56 @@ func (s *Store) copyRecords(ctx context.Context, folder *disk.Copy) (*state, err
 		return pinned, err
 	}
 	defer source.Close()
-	path := folder.RecordsPath()
-	if err := folder.RequireSpace(int(s.records.Metrics().DiskSpaceUsage())); err != nil {
-		return pinned, err
-	}
-	target, err := s.openRecords(path)
-	if err != nil {
-		return pinned, err
-	}
-	batch := target.NewBatch()
-	for valid := source.First(); valid && err == nil; valid = source.Next() {
-		err = cmp.Or(batch.Set(source.Key(), source.Value(), nil), ctx.Err())
-	}
-	if err = cmp.Or(err, source.Error()); err != nil {
-		return pinned, errors.Join(err, target.Close())
-	}
-	if err = writeBatch(target, batch); err == nil {
-		err = cmp.Or(batch.SyncWait(), target.Close())
-	}
-	return pinned, disk.Failure(err, "write records in", path)
+	return pinned, copyRecords(ctx, source, target)
 }
 
-// pinRecords returns the head, and an iterator over the records as they are in it.
-func (s *Store) pinRecords() (*state, *pebble.Iterator, error) {
+// pinRecords returns the head, and the records as they are in it.
+func (s *Store) pinRecords() (*state, *recordstore.Snapshot, error) {
 	s.log.mu.Lock()
 	defer s.log.mu.Unlock()
-	if err := s.log.usable(); err != nil {
+	if err := s.usable(); err != nil {
 		return nil, nil, err
 	}
-	source, err := s.records.NewIter(nil)
+	source, err := s.records.Snapshot()
 	return s.snapshots.pinState(s.log.head), source, err
+}
+
+type recordSource interface {
+	Each(visit func(key, value []byte) error) error
+}
+
+func copyRecords(ctx context.Context, source recordSource, target *disk.Copy) error {
+	if err := target.RequireSpace(0); err != nil {
+		return err
+	}
+	// A failure here is the client's to hear of. It is not one of the server's own records.
+	records, err := recordstore.Create(target, zap.NewNop())
+	if err != nil {
+		return err
+	}
+	batch := records.NewBatch()
+	write := func() error {
+		full := batch
+		batch = records.NewBatch()
+		if err := cmp.Or(ctx.Err(), target.RequireSpace(2*full.Len())); err != nil {
+			return err
+		}
+		if err := records.Apply(full); err != nil {
+			return err
+		}
+		return records.Wait(full)
+	}
+	err = source.Each(func(key, value []byte) error {
+		if err := batch.Set(key, value, nil); err != nil || batch.Len() < copyBatchBytes {
+			return err
+		}
+		return write()
+	})
+	if err == nil {
+		err = write()
+	}
+	if err = cmp.Or(err, records.Close()); err != nil {
+		return err
+	}
+	return recordstore.VerifyCopy(target)
 }

@@ -138,7 +138,7 @@ func (s *Store) startCompaction(id types.OID) (*compaction, error) {
 	s.log.mu.Lock()
 	defer s.log.mu.Unlock()
 	log := s.log.tables[id]
-	if err := s.log.usable(); err != nil || log == nil {
+	if err := s.usable(); err != nil || log == nil {
 		return nil, err
 	}
 	log.since = new(table.Layer)
@@ -206,15 +206,8 @@ func (s *Store) compactAll(ctx context.Context, tables []types.OID, effort table
 func (s *Store) compactRecords(ctx context.Context) error {
 	s.compacting.Lock()
 	defer s.compacting.Unlock()
-	s.log.mu.Lock()
-	err := s.log.usable()
-	s.log.mu.Unlock()
-	// This can wait, and Pebble must not be the one to fill the disk.
-	if err != nil || s.folder.RequireSpace(int(s.records.Metrics().DiskSpaceUsage())) != nil {
+	if err := s.usable(); err != nil {
 		return err
 	}
-	if err := s.records.Compact(ctx, []byte{0}, []byte{0xff}, false); ctx.Err() == nil {
-		return disk.Failure(err, "compact records in", s.folder.RecordsPath())
-	}
-	return ctx.Err()
+	return s.records.Compact(ctx)
 }

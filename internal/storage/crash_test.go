@@ -28,6 +28,8 @@ type powerCut struct {
 type cutter struct {
 	filesystem *vfs.MemFS
 	random     *rand.Rand
+	// odds is the number of writes to one cut.
+	odds int
 
 	mu sync.Mutex
 	// allowed has the last acknowledged model, and then one that is being committed, if any.
@@ -38,7 +40,7 @@ type cutter struct {
 func (c *cutter) beforeOperation(op errorfs.Op) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if op.Kind.ReadOrWrite() == errorfs.OpIsWrite && c.allowed != nil && c.random.IntN(25) == 0 {
+	if op.Kind.ReadOrWrite() == errorfs.OpIsWrite && c.allowed != nil && c.random.IntN(c.odds) == 0 {
 		survivors := vfs.CrashCloneCfg{UnsyncedDataPercent: pick(c.random, 0, 0, 50, 100), RNG: c.random}
 		c.cuts = append(c.cuts, powerCut{c.filesystem.CrashClone(survivors), c.allowed})
 	}
@@ -77,7 +79,7 @@ func (cut powerCut) verify(t *testing.T) {
 func TestPowerCuts(t *testing.T) {
 	for seed, left := uint64(1000), int(runs(t, "QSERVER_POWER_CUTS", 40)); left > 0 && !t.Failed(); seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			c := &cutter{filesystem: vfs.NewCrashableMem(), random: rand.New(rand.NewPCG(seed, 1))}
+			c := &cutter{filesystem: vfs.NewCrashableMem(), random: rand.New(rand.NewPCG(seed, 1)), odds: 25}
 			h := newHistory(t, seed, errorfs.Wrap(c.filesystem, errorfs.InjectorFunc(c.beforeOperation)))
 			h.committing = c.committing
 			c.committing(new(h.committed))

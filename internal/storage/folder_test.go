@@ -16,6 +16,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
+	"qserver/internal/storage/disk"
 	"qserver/internal/storage/filter"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -173,9 +174,9 @@ func TestBackupIsConsistentAndLeavesOutTemporaryTables(t *testing.T) {
 	}
 }
 
-var writeFixture = flag.Bool("write-fixture", false, "write testdata/format1, which must be absent")
+var writeFixture = flag.Bool("write-fixture", false, "write the present format's folder in testdata, which must be absent")
 
-const fixturePath = "testdata/format1"
+func fixturePath(version int) string { return fmt.Sprint("testdata/format", version) }
 
 // makeFixture writes a folder with a file, a row in a record, a patch, a delete and a sequence.
 func makeFixture(t *testing.T) {
@@ -188,7 +189,7 @@ func makeFixture(t *testing.T) {
 	}))
 	sequence := &catalog.Sequence{ID: store.NewOID(), Schema: catalog.PublicSchema, Name: "s", Increment: 1, Max: 99, Counter: store.NewOID()}
 	check(t, store.SetPosition(create(t, store, sequence), Position{Last: 41, Called: true}))
-	check(t, store.Backup(t.Context(), fixturePath))
+	check(t, store.Backup(t.Context(), fixturePath(disk.FormatVersion)))
 }
 
 // TestFixture keeps folders that users have readable. If it fails, the format has changed.
@@ -196,9 +197,16 @@ func TestFixture(t *testing.T) {
 	if *writeFixture {
 		makeFixture(t)
 	}
-	path := t.TempDir()
-	check(t, os.CopyFS(path, os.DirFS(fixturePath)))
-	store := open(t, path, Options{})
+	for version := 1; version <= disk.FormatVersion; version++ {
+		path := t.TempDir()
+		check(t, os.CopyFS(path, os.DirFS(fixturePath(version))))
+		// The first start upgrades the folder.
+		check(t, open(t, path, Options{}).Close())
+		wantFixture(t, open(t, path, Options{}))
+	}
+}
+
+func wantFixture(t *testing.T, store *Store) {
 	m := model{relation: store.Catalog().Relation(catalog.PublicSchema, "sample")}
 	for row := range sampleRows + 1 {
 		m.rows = append(m.rows, modelRow{})

@@ -2,32 +2,32 @@ package storage
 
 import (
 	"cmp"
-	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
-
-	"github.com/cockroachdb/pebble/v2"
-	"go.uber.org/zap"
 
 	"qserver/internal/pgerr"
 	"qserver/internal/storage/disk"
+	"qserver/internal/storage/recordstore"
 	"qserver/internal/storage/table"
 	"qserver/internal/types"
 )
 
-// commitLog puts commits in order.
+// commitLog puts commits in order. Many wait for the disk at once, and yet:
 //
-// A commit builds its state on head and hands its batch to Pebble under the
-// mutex, then waits for the sync outside it, so concurrent commits share one.
-// Only then is its state published: no reader sees what a power cut could undo.
+//  1. Batches reach the log in the order of their states, since a commit builds its state on head and
+//     hands over its batch under one hold of the mutex.
+//  2. No reader sees what a power cut could undo, and no file is removed that a restart could need: a state is
+//     published only once its batch is durable. The wait is outside the mutex, so concurrent commits share a sync.
+//  3. States are published in order, and none after a failure, since each includes all before it. So a commit
+//     waits for the outcome of the one before, even if its own batch is empty.
 type commitLog struct {
+	// mu guards all but closed, which is only set under it.
 	mu   sync.Mutex
 	head *state
 	// headOutcome is that of head's commit, which may still be waiting for its sync.
 	headOutcome *outcome
-	closed      bool
-	// failure is set for good when Pebble fails, since what its log holds is then unknown.
-	failure error
+	closed      atomic.Bool
 	// tables has an entry for each table that has been written.
 	tables map[types.OID]*tableLog
 	// unsettled has the tables that the compactor has yet to look at in their present form.
@@ -56,7 +56,7 @@ func (l *commitLog) table(id types.OID) *tableLog {
 // draft is a commit being built.
 type draft struct {
 	*state
-	batch *pebble.Batch
+	batch *recordstore.Batch
 	// gained and lost are the files that the state is the first to have and to lack.
 	gained, lost []*disk.File
 	// freesSpace lets the commit use part of the reserve, so that a full disk can be cleared.
@@ -94,14 +94,14 @@ func (s *Store) commit(build func(*draft) error) error {
 	if err != nil {
 		return err
 	}
-	if !d.batch.Empty() {
-		err = d.batch.SyncWait()
+	namesNewFiles := !d.batch.Empty() && len(d.gained) > 0
+	err = s.records.Wait(d.batch)
+	if err == nil && namesNewFiles {
+		// Should this commit ever be lost, a start must know so, or it would delete these files.
+		err = s.records.SyncWatermark()
 	}
 	<-previous.done
-	if err = cmp.Or(err, previous.err, d.batch.Close()); err != nil {
-		s.log.mu.Lock()
-		defer s.log.mu.Unlock()
-		result.err = s.fail(err)
+	if result.err = cmp.Or(err, previous.err); result.err != nil {
 		return result.err
 	}
 	s.snapshots.publish(d.state, d.lost)
@@ -113,7 +113,7 @@ func (s *Store) order(d *draft, build func(*draft) error, result *outcome) (*out
 	l := &s.log
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if err := l.usable(); err != nil {
+	if err := s.usable(); err != nil {
 		return nil, err
 	}
 	d.state = new(*l.head)
@@ -128,8 +128,8 @@ func (s *Store) order(d *draft, build func(*draft) error, result *outcome) (*out
 	for _, file := range d.gained {
 		file.Born = d.commit
 	}
-	if err := writeBatch(s.records, d.batch); err != nil {
-		return nil, s.fail(err)
+	if err := s.records.Apply(d.batch); err != nil {
+		return nil, err
 	}
 	for _, effect := range d.effects {
 		effect()
@@ -139,11 +139,12 @@ func (s *Store) order(d *draft, build func(*draft) error, result *outcome) (*out
 	return previous, nil
 }
 
-func (l *commitLog) usable() error {
-	if l.closed {
+// usable returns why there can be no more commits, if that is so.
+func (s *Store) usable() error {
+	if s.log.closed.Load() {
 		return pgerr.New(pgerr.AdminShutdown, "the data folder is closed")
 	}
-	return l.failure
+	return s.records.Failure()
 }
 
 func (s *Store) requireSpace(d *draft) error {
@@ -157,39 +158,11 @@ func (s *Store) requireSpace(d *draft) error {
 	return s.folder.RequireSpace(2 * d.batch.Len())
 }
 
-// writeBatch hands a batch to Pebble, which panics where it cannot write.
-func writeBatch(records *pebble.DB, batch *pebble.Batch) (err error) {
-	if batch.Empty() {
-		return nil
-	}
-	defer func() {
-		if recovered := recover(); recovered != nil {
-			if err, _ = recovered.(error); err == nil {
-				err = fmt.Errorf("%v", recovered)
-			}
-		}
-	}()
-	return records.ApplyNoSyncWait(batch, pebble.Sync)
-}
-
-// fail stops all further commits. The log's mutex is held.
-func (s *Store) fail(err error) error {
-	if s.log.failure == nil {
-		s.log.failure = pgerr.From(disk.Failure(err, "write commit log in", s.folder.RecordsPath())).
-			WithHint("The server is read-only until it is restarted.")
-		s.logger.Error("commit log failed; refusing writes until restart", zap.Error(err))
-	}
-	return s.log.failure
-}
-
 // close refuses new commits, and waits for those under way.
-func (l *commitLog) close() (wasOpen bool, failure error) {
+func (l *commitLog) close() (wasOpen bool) {
 	l.mu.Lock()
-	wasOpen, l.closed = !l.closed, true
-	last := l.headOutcome
+	wasOpen, last := !l.closed.Swap(true), l.headOutcome
 	l.mu.Unlock()
 	<-last.done
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return wasOpen, l.failure
+	return wasOpen
 }

@@ -10,23 +10,23 @@
 // All that is committed is one immutable state. A reader pins a state, and never
 // waits. A writer builds a private table.Layer for each table, under row and key
 // locks, and its commit adds those to the latest state and writes them as one
-// Pebble batch. docs/storage.md describes the folder.
+// batch of the recordstore. docs/storage.md describes the folder.
 package storage
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"sync/atomic"
 
-	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"go.uber.org/zap"
 
+	"qserver/internal/pgerr"
 	"qserver/internal/storage/disk"
 	"qserver/internal/storage/lock"
+	"qserver/internal/storage/recordstore"
 	"qserver/internal/storage/segment"
 	"qserver/internal/storage/table"
 	"qserver/internal/types"
@@ -57,7 +57,7 @@ type Options struct {
 // Store is an open data folder. Its methods may be called from any goroutine.
 type Store struct {
 	folder  *disk.Folder
-	records *pebble.DB
+	records *recordstore.DB
 	logger  *zap.Logger
 	limits  table.Limits
 
@@ -75,7 +75,8 @@ type Store struct {
 	background sync.WaitGroup
 }
 
-// Open opens a data folder, and makes it if there is none.
+// Open opens a data folder, and makes it if there is none. It refuses one that may lack
+// an acknowledged commit, and then leaves it as it was.
 func Open(path string, options Options) (*Store, error) {
 	filesystem := cmp.Or(options.FS, vfs.Default)
 	if options.InMemory {
@@ -83,22 +84,35 @@ func Open(path string, options Options) (*Store, error) {
 	}
 	folder, err := disk.Open(filesystem, path)
 	if err != nil {
-		return nil, err
+		return nil, withRemedies(err, path)
 	}
-	s := &Store{folder: folder, logger: cmp.Or(options.Logger, zap.NewNop()), limits: table.DefaultLimits, changed: make(chan struct{}, 1)}
+	s := &Store{
+		folder: folder, logger: cmp.Or(options.Logger, zap.NewNop()), limits: table.DefaultLimits,
+		changed: make(chan struct{}, 1),
+	}
 	s.limits.Rows = min(cmp.Or(options.SegmentRows, s.limits.Rows), segment.MaxRows)
-	if s.records, err = s.openRecords(folder.RecordsPath()); err != nil {
-		return nil, errors.Join(err, folder.Close())
-	}
 	if err := s.recover(); err != nil {
-		return nil, errors.Join(err, s.records.Close(), folder.Close())
+		return nil, errors.Join(withRemedies(err, path), folder.Close())
 	}
+	folder.HoldBallast()
 	ctx, stop := context.WithCancel(context.Background())
 	if s.stop = stop; !options.ManualCompaction {
 		s.background.Go(func() { s.compactInBackground(ctx) })
 	}
 	return s, nil
 }
+
+// withRemedies tells the operator what to do about a folder that is refused as damaged.
+func withRemedies(err error, path string) error {
+	if !pgerr.Is(err, pgerr.DataCorrupted) {
+		return err
+	}
+	return pgerr.From(err).WithHint(`Nothing was changed. Put the file back, or restore a backup. `+
+		`"qserver check %[1]s" lists all damage, and "qserver salvage %[1]s NEW" copies what is left.`, path)
+}
+
+// Subfolders returns the places of the folders inside the data folder.
+func (s *Store) Subfolders() []string { return s.folder.Subfolders() }
 
 // CreateScratch makes a file for rows that do not fit in memory. It is on a real disk even if the store is not.
 func (s *Store) CreateScratch() (*disk.Scratch, error) {
@@ -108,25 +122,6 @@ func (s *Store) CreateScratch() (*disk.Scratch, error) {
 	return s.folder.CreateScratch()
 }
 
-func (s *Store) openRecords(path string) (*pebble.DB, error) {
-	records, err := pebble.Open(path, &pebble.Options{
-		FS:     s.folder.RecordsFS(),
-		Logger: pebbleLogger{s.logger.Sugar()},
-		// This version tells a damaged log from one that a power cut left unfinished.
-		FormatMajorVersion: pebble.FormatWALSyncChunks,
-		// Records are read only at the start.
-		CacheSize: 1 << 20,
-	})
-	return records, disk.Failure(err, "open records in", path)
-}
-
-type pebbleLogger struct{ *zap.SugaredLogger }
-
-func (l pebbleLogger) Infof(format string, args ...any) { l.Debugf(format, args...) }
-
-// Fatalf panics, so that a failed commit can be told to its client.
-func (l pebbleLogger) Fatalf(format string, args ...any) { panic(fmt.Errorf(format, args...)) }
-
 // Close closes the folder. Transactions that are still open can no longer commit.
 func (s *Store) Close() error {
 	s.stop()
@@ -134,13 +129,8 @@ func (s *Store) Close() error {
 	s.compacting.Lock()
 	defer s.compacting.Unlock()
 	s.saveCounters()
-	wasOpen, failure := s.log.close()
-	if !wasOpen {
+	if wasOpen := s.log.close(); !wasOpen {
 		return nil
-	}
-	if failure != nil {
-		// Pebble may have panicked with its locks held, so it cannot be closed.
-		return errors.Join(failure, s.folder.Close())
 	}
 	return errors.Join(s.records.Close(), s.snapshots.close(), s.folder.Close())
 }
@@ -148,12 +138,9 @@ func (s *Store) Close() error {
 // NewOID returns an ID that no object has.
 func (s *Store) NewOID() types.OID { return types.OID(s.lastOID.Add(1)) }
 
-// CanCommit is false once the store is closed, or has failed to write its log.
-func (s *Store) CanCommit() bool {
-	s.log.mu.Lock()
-	defer s.log.mu.Unlock()
-	return s.log.usable() == nil
-}
+// Health returns why a write would be refused: the store is closed, its records have failed, or the disk is full.
+// It waits for no commit.
+func (s *Store) Health() error { return cmp.Or(s.usable(), s.folder.Full()) }
 
 // LockWaiters returns the number of transactions that are waiting for a lock.
 func (s *Store) LockWaiters() int { return s.locks.Waiters() }

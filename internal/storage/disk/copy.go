@@ -1,7 +1,6 @@
 package disk
 
 import (
-	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -11,60 +10,73 @@ import (
 
 // Copy is a data folder that is being built from another. It has no format
 // version until Finish, so a copy that was cut short cannot be opened.
-type Copy struct{ target Folder }
+type Copy struct{ Folder }
 
-// StartCopy begins a copy at a path that is absent or empty.
+// StartCopy begins a copy at a path that is absent or empty. Finish or Abandon must end it.
 func (f *Folder) StartCopy(path string) (*Copy, error) {
 	names, err := f.FS.List(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, Failure(err, "read folder", path)
 	}
+	errNotEmpty := pgerr.New(pgerr.DuplicateFile, `folder "%s" exists but is not empty`, path)
 	if len(names) > 0 {
-		return nil, pgerr.New(pgerr.DuplicateFile, `folder "%s" exists but is not empty`, path)
+		return nil, errNotEmpty
 	}
-	c := &Copy{target: Folder{FS: f.FS, path: path}}
-	return c, Failure(c.target.makeDirectory(c.target.join(segmentsName)), "create folder", path)
+	c := &Copy{Folder{FS: f.FS, path: path}}
+	if err := c.makeDirectory(path); err != nil {
+		return nil, Failure(err, "create folder", path)
+	}
+	if err := c.acquireLock(exclusive); err != nil {
+		return nil, err
+	}
+	// Another copy may have come and gone since the first look.
+	if names, err = f.FS.List(path); err == nil && len(names) > 1 {
+		return nil, errors.Join(errNotEmpty, c.Close())
+	}
+	if err := errors.Join(c.makeDirectory(c.join(segmentsName)), c.makeDirectory(c.RecordsPath())); err != nil {
+		return nil, errors.Join(Failure(err, "create folder", path), c.Abandon())
+	}
+	return c, nil
 }
 
-// RecordsPath returns the place for the copy's Pebble database.
-func (c *Copy) RecordsPath() string { return c.target.RecordsPath() }
-
-// RequireSpace is Folder.RequireSpace for the copy's disk.
-func (c *Copy) RequireSpace(bytes int) error { return c.target.RequireSpace(bytes) }
-
-// Add copies a file. The bytes are copied, not linked, so that damage to one leaves the other.
-func (c *Copy) Add(ctx context.Context, file *File) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
+// Add copies a file, and maps the copy for the caller to verify and unmap.
+// The bytes are copied, not linked, so that damage to one leaves the other.
+func (c *Copy) Add(file *File) (*File, error) {
 	if err := c.RequireSpace(len(file.data)); err != nil {
-		return err
+		return nil, err
 	}
 	source, err := file.folder.FS.Open(file.Path())
 	if err != nil {
-		return Failure(err, "open file", file.Path())
+		return nil, Failure(err, "open file", file.Path())
 	}
 	defer source.Close()
-	path := (&File{ID: file.ID, folder: &c.target}).Path()
-	return Failure(c.target.writeSynced(path, func(w io.Writer) error {
+	copied := &File{ID: file.ID, folder: &c.Folder}
+	err = c.writeSynced(copied.Path(), func(w io.Writer) error {
 		_, err := io.Copy(w, source)
 		return err
-	}), "write file", path)
+	})
+	if err != nil {
+		return nil, Failure(err, "write file", copied.Path())
+	}
+	return copied.Remap(), nil
 }
 
 // Finish makes the copy a data folder.
 func (c *Copy) Finish() error {
-	err := c.target.syncDirectory(c.target.join(segmentsName))
+	err := Failure(c.SyncDirectory(c.join(segmentsName)), "write to folder", c.path)
 	if err == nil {
-		err = c.target.syncDirectory(c.target.path)
+		err = c.WriteFormat()
 	}
-	if err == nil {
-		err = c.target.writeFormat(c.target.path)
+	if err != nil {
+		return errors.Join(err, c.Abandon())
 	}
-	return Failure(err, "write to folder", c.target.path)
+	return c.Close()
 }
 
-// Abandon removes what was copied.
-func (c *Copy) Abandon() error {
-	return errors.Join(c.target.FS.RemoveAll(c.target.join(segmentsName)), c.target.FS.RemoveAll(c.RecordsPath()))
+// Abandon removes what was copied, and leaves the folder empty.
+func (c *Copy) Abandon() (err error) {
+	for _, name := range []string{formatName, formatDraft, segmentsName, recordsName, watermarkName, lockName} {
+		err = errors.Join(err, c.FS.RemoveAll(c.join(name)))
+	}
+	return errors.Join(err, c.Close())
 }

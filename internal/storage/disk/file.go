@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -50,10 +52,25 @@ func (f *Folder) Create(size int, write func(io.Writer) error) (*File, error) {
 	if err := f.RequireSpace(size); err != nil {
 		return nil, err
 	}
+	return f.create(write)
+}
+
+// CreateInReserve is Create for a file that replaces a larger one, and so may use most of the reserve.
+func (f *Folder) CreateInReserve(size int, write func(io.Writer) error) (*File, error) {
+	if err := f.RequireLastSpace(size); err != nil {
+		return nil, err
+	}
+	return f.create(write)
+}
+
+// Creator is Create or CreateInReserve.
+type Creator func(size int, write func(io.Writer) error) (*File, error)
+
+func (f *Folder) create(write func(io.Writer) error) (*File, error) {
 	file := &File{ID: f.lastFile.Add(1), folder: f}
 	err := f.writeSynced(file.Path(), write)
 	if err == nil {
-		err = f.syncDirectory(f.join(segmentsName))
+		err = f.SyncDirectory(f.join(segmentsName))
 	}
 	if err == nil {
 		err = file.load()
@@ -94,11 +111,17 @@ func (w copyingWriter) Write(data []byte) (int, error) {
 
 // Map maps a file that a commit names.
 func (f *Folder) Map(id int64) *File {
-	file := &File{ID: id, folder: f}
-	file.broken = file.load()
+	file := (&File{ID: id, folder: f}).Remap()
 	// A lost file's number is not used again.
 	f.lastFile.Store(max(f.lastFile.Load(), id))
 	return file
+}
+
+// Remap returns a new mapping of what has the file's name now. The caller unmaps it.
+func (f *File) Remap() *File {
+	fresh := &File{ID: f.ID, folder: f.folder}
+	fresh.broken = fresh.load()
+	return fresh
 }
 
 func (f *File) load() error {
@@ -111,7 +134,7 @@ func (f *File) load() error {
 	if err != nil {
 		return err
 	}
-	if file.Fd() == vfs.InvalidFd {
+	if file.Fd() == vfs.InvalidFd || info.Size() == 0 {
 		data := Aligned(int(info.Size()))
 		if _, err = io.ReadFull(file, data); err == nil {
 			f.data = data
@@ -142,26 +165,25 @@ func (f *File) Unmap() error {
 // Remove unmaps and deletes the file.
 func (f *File) Remove() error { return errors.Join(f.Unmap(), f.folder.FS.Remove(f.Path())) }
 
-func (f *Folder) fileIDs() ([]int64, error) {
+// FileIDs lists the segment files, in ascending order.
+func (f *Folder) FileIDs() ([]int64, error) {
 	names, err := f.FS.List(f.join(segmentsName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
 	var ids []int64
 	for _, name := range names {
 		if id, err := strconv.ParseInt(strings.TrimSuffix(name, fileSuffix), 10, 64); err == nil && name == fileName(id) {
 			ids = append(ids, id)
 		}
 	}
+	slices.Sort(ids)
 	return ids, Failure(err, "read folder", f.join(segmentsName))
-}
-
-// HasNoFiles reports whether the folder has no segment files.
-func (f *Folder) HasNoFiles() (bool, error) {
-	ids, err := f.fileIDs()
-	return len(ids) == 0, err
 }
 
 // RemoveAllBut deletes the files that no commit names.
 func (f *Folder) RemoveAllBut(kept map[int64]*File) error {
-	ids, err := f.fileIDs()
+	ids, err := f.FileIDs()
 	for _, id := range ids {
 		if file := (&File{ID: id, folder: f}); kept[id] == nil {
 			err = errors.Join(err, Failure(file.Remove(), "remove file", file.Path()))
@@ -170,19 +192,38 @@ func (f *Folder) RemoveAllBut(kept map[int64]*File) error {
 	return err
 }
 
+// SetAsideAllBut moves the files that no commit names to a folder of their own, and returns it if there were any.
+func (f *Folder) SetAsideAllBut(kept map[int64]*File) (string, error) {
+	ids, err := f.FileIDs()
+	ids = slices.DeleteFunc(ids, func(id int64) bool { return kept[id] != nil })
+	if err != nil || len(ids) == 0 {
+		return "", err
+	}
+	aside := f.join(unclaimedName)
+	if err := f.makeDirectory(aside); err != nil {
+		return "", Failure(err, "create folder", aside)
+	}
+	for _, id := range ids {
+		path := (&File{ID: id, folder: f}).Path()
+		if err := f.FS.Rename(path, f.FS.PathJoin(aside, fileName(id))); err != nil {
+			return "", Failure(err, "move file", path)
+		}
+	}
+	return aside, Failure(errors.Join(f.SyncDirectory(aside), f.SyncDirectory(f.join(segmentsName))), "sync folder", aside)
+}
+
 // damage is the panic that Guard turns into an error.
 type damage struct{ *pgerr.Error }
 
 // Fail abandons a read of the file, which is under Guard, with XX001.
 func (f *File) Fail(reason string) {
-	if f.broken != nil {
+	switch {
+	case errors.Is(f.broken, fs.ErrNotExist):
+		panic(damage{Missing(f.Path())})
+	case f.broken != nil:
 		reason = f.broken.Error()
 	}
-	panic(damage{f.corrupt(reason)})
-}
-
-func (f *File) corrupt(reason string) *pgerr.Error {
-	return pgerr.New(pgerr.DataCorrupted, `invalid data in file "%s": %s`, f.Path(), reason)
+	panic(damage{Damaged(f.Path(), reason)})
 }
 
 // Guard runs code that reads mapped files. The system reports a bad sector as
@@ -210,7 +251,7 @@ func DamageError(recovered any) (err error) {
 		mappedFiles.Range(func(key, _ any) bool {
 			file := key.(*File)
 			if cause.Addr()-uintptr(unsafe.Pointer(unsafe.SliceData(file.data))) < uintptr(len(file.data)) {
-				err = file.corrupt("the system could not read it")
+				err = Damaged(file.Path(), "the system could not read it")
 			}
 			return err == nil
 		})

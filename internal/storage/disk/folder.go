@@ -17,28 +17,41 @@ import (
 	"qserver/internal/pgerr"
 )
 
-// FormatVersion is the version of the layout in docs/storage.md.
-const FormatVersion = 1
+// The versions of the layout in docs/storage.md.
+const (
+	// Unformatted is the version of a folder that is being made.
+	Unformatted = 0
+	// FormatWithoutWatermark does not record which commits were acknowledged.
+	FormatWithoutWatermark = 1
+	// FormatVersion is the one that is written.
+	FormatVersion = 2
+)
 
 const (
 	formatName     = "FORMAT"
 	formatDraft    = "FORMAT.new"
 	formatTemplate = "qserver data format %d\n"
 	lockName       = "LOCK"
+	watermarkName  = "WATERMARK"
 	segmentsName   = "segments"
 	recordsName    = "records"
+	unclaimedName  = "unclaimed"
 )
 
 // Folder is a data folder that this process has locked.
 type Folder struct {
-	FS   vfs.FS
-	path string
-	lock io.Closer
+	FS vfs.FS
+	// Version is the format that the folder has.
+	Version int
+
+	path  string
+	lock  io.Closer
+	space space
 
 	lastFile, lastScratch atomic.Int64
 }
 
-// Open locks a data folder, and first makes it if the path is absent or empty.
+// Open locks a data folder, or an empty or absent one that is to become one. It changes no data: see Prepare.
 func Open(filesystem vfs.FS, path string) (*Folder, error) {
 	f := &Folder{FS: filesystem, path: path}
 	if err := f.makeDirectory(path); err != nil {
@@ -49,26 +62,59 @@ func Open(filesystem vfs.FS, path string) (*Folder, error) {
 		return nil, Failure(err, "read data folder", path)
 	}
 	if !slices.Contains(names, formatName) && slices.ContainsFunc(names, isForeign) {
-		return nil, pgerr.New(pgerr.ObjectNotInPrerequisiteState, `folder "%s" is not empty and is not a qserver data folder`, path)
+		return nil, f.errNoFormat()
 	}
-	if f.lock, err = filesystem.Lock(f.join(lockName)); err != nil {
-		return nil, pgerr.New(pgerr.ObjectInUse, `could not lock data folder "%s", which another server may be using: %w`, path, err)
+	if err := f.acquireLock(exclusive); err != nil {
+		return nil, err
 	}
-	if err := f.prepare(); err != nil {
+	if err := f.readFormat(); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
 }
 
-// isForeign reports whether a name is out of place in a folder that has no format yet.
-func isForeign(name string) bool {
-	return name != lockName && name != formatDraft && name != "lost+found" && name[0] != '.'
+// OpenReadOnly opens a data folder that no server is using, and keeps servers out of it. It writes nothing.
+// If the format's file is lost or damaged, it returns that error together with the folder, which the caller closes.
+func OpenReadOnly(filesystem vfs.FS, path string) (*Folder, error) {
+	f := &Folder{FS: filesystem, path: path}
+	names, err := filesystem.List(path)
+	if err != nil {
+		return nil, Failure(err, "read data folder", path)
+	}
+	if !slices.Contains(names, formatName) && !slices.Contains(names, recordsName) {
+		return nil, f.errNoFormat()
+	}
+	if err := f.acquireLock(shared); err != nil {
+		return nil, err
+	}
+	switch err = f.readFormat(); {
+	case err == nil && f.Version != Unformatted:
+		return f, nil
+	case err == nil:
+		err = f.errNoFormat()
+	case !pgerr.Is(err, pgerr.DataCorrupted):
+		return nil, errors.Join(err, f.Close())
+	}
+	f.Version = FormatWithoutWatermark
+	if slices.Contains(names, watermarkName) {
+		f.Version = FormatVersion
+	}
+	return f, err
 }
 
-func (f *Folder) prepare() error {
-	if err := f.checkFormat(); err != nil {
-		return err
-	}
+func (f *Folder) errNoFormat() error {
+	return pgerr.New(pgerr.ObjectNotInPrerequisiteState,
+		`folder "%s" is not a qserver data folder: file "%s" is missing`, f.path, f.join(formatName)).
+		WithHint("A new data folder must be absent or empty. A backup that was cut short lacks that file too.")
+}
+
+// isForeign reports whether a name is out of place in a folder that has no format yet.
+func isForeign(name string) bool {
+	return !slices.Contains([]string{lockName, formatDraft, watermarkName, "lost+found"}, name) && name[0] != '.'
+}
+
+// Prepare readies a folder for writing, once it is known to be whole and has the present format.
+func (f *Folder) Prepare() error {
 	if err := f.removeScratch(); err != nil {
 		return err
 	}
@@ -77,74 +123,69 @@ func (f *Folder) prepare() error {
 			return Failure(err, "create folder", path)
 		}
 	}
-	ids, err := f.fileIDs()
+	ids, err := f.FileIDs()
 	if len(ids) > 0 {
-		f.lastFile.Store(slices.Max(ids))
+		f.lastFile.Store(max(f.lastFile.Load(), slices.Max(ids)))
 	}
 	return err
 }
 
-func (f *Folder) checkFormat() error {
+func (f *Folder) readFormat() error {
 	path := f.join(formatName)
 	file, err := f.FS.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Failure(f.writeFormat(f.path), "write file", path)
+		return nil
 	}
 	if err != nil {
 		return Failure(err, "open file", path)
 	}
 	defer file.Close()
-	var version int
-	if _, err := fmt.Fscanf(file, formatTemplate, &version); err != nil {
-		return pgerr.New(pgerr.DataCorrupted, `file "%s" does not name a format version`, path)
+	if _, err := fmt.Fscanf(file, formatTemplate, &f.Version); err != nil || f.Version <= Unformatted {
+		return Damaged(path, "it does not name a format version")
 	}
-	if version != FormatVersion {
-		return pgerr.New(pgerr.FeatureNotSupported, `data folder "%s" has format version %d, but this qserver reads version %d`, f.path, version, FormatVersion)
+	if f.Version > FormatVersion {
+		return pgerr.New(pgerr.FeatureNotSupported,
+			`file "%s" names format version %d, but this qserver reads versions up to %d`, path, f.Version, FormatVersion)
 	}
 	return nil
 }
 
-// writeFormat marks a directory as a data folder, in one step.
-func (f *Folder) writeFormat(directory string) error {
-	draft := f.FS.PathJoin(directory, formatDraft)
-	err := f.writeSynced(draft, func(w io.Writer) error {
+// WriteFormat gives the folder the present format version, in one step. What the folder has so far is durable first.
+func (f *Folder) WriteFormat() error {
+	err := f.writeSynced(f.join(formatDraft), func(w io.Writer) error {
 		_, err := fmt.Fprintf(w, formatTemplate, FormatVersion)
 		return err
 	})
-	if err != nil {
-		return err
+	if err == nil {
+		err = f.SyncDirectory(f.path)
 	}
-	if err := f.FS.Rename(draft, f.FS.PathJoin(directory, formatName)); err != nil {
-		return err
+	if err == nil {
+		err = f.FS.Rename(f.join(formatDraft), f.join(formatName))
 	}
-	return f.syncDirectory(directory)
+	if err == nil {
+		f.Version, err = FormatVersion, f.SyncDirectory(f.path)
+	}
+	return Failure(err, "write file", f.join(formatName))
 }
 
 // Close unlocks the folder.
-func (f *Folder) Close() error { return f.lock.Close() }
+func (f *Folder) Close() error {
+	f.ReleaseBallast()
+	return f.lock.Close()
+}
+
+// Path returns the folder's place.
+func (f *Folder) Path() string { return f.path }
 
 // RecordsPath returns the place of the Pebble database.
 func (f *Folder) RecordsPath() string { return f.join(recordsName) }
 
-// RecordsFS returns the file system for Pebble. Pebble creates a manifest and the marker that names it
-// with no sync of their directory between, so a power cut could keep the marker alone.
-func (f *Folder) RecordsFS() vfs.FS { return orderedFS{f.FS, f} }
+// WatermarkPath returns the place of the file that says which commits were acknowledged.
+func (f *Folder) WatermarkPath() string { return f.join(watermarkName) }
 
-// orderedFS makes each new file's name durable before it returns.
-type orderedFS struct {
-	vfs.FS
-	folder *Folder
-}
-
-func (o orderedFS) Create(path string, category vfs.DiskWriteCategory) (vfs.File, error) {
-	file, err := o.FS.Create(path, category)
-	if err != nil {
-		return nil, err
-	}
-	if err := o.folder.syncDirectory(o.PathDir(path)); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return file, nil
+// Subfolders returns the places of the folders in it. Each may be a link to another disk.
+func (f *Folder) Subfolders() []string {
+	return []string{f.RecordsPath(), f.join(segmentsName), f.join(scratchName), f.join(unclaimedName)}
 }
 
 func (f *Folder) join(name string) string { return f.FS.PathJoin(f.path, name) }
@@ -161,37 +202,16 @@ func (f *Folder) makeDirectory(path string) error {
 	if err := f.FS.MkdirAll(path, 0o700); err != nil {
 		return err
 	}
-	return f.syncDirectory(parent)
+	return f.SyncDirectory(parent)
 }
 
-func (f *Folder) syncDirectory(path string) error {
+// SyncDirectory makes the names in a directory durable.
+func (f *Folder) SyncDirectory(path string) error {
 	directory, err := f.FS.OpenDir(path)
 	if err != nil {
 		return err
 	}
 	return errors.Join(directory.Sync(), directory.Close())
-}
-
-// Reserve is the space that writes leave free, because Pebble cannot recover from a full
-// disk. On a small disk it is a quarter of the size, but no less than twice lastReserve.
-const Reserve = 32 << 20
-
-// lastReserve is what Pebble needs to start a log and write out the one before.
-const lastReserve = 8 << 20
-
-// RequireSpace fails with 53100 unless some bytes can be written beside the reserve.
-func (f *Folder) RequireSpace(bytes int) error { return f.requireSpace(bytes, Reserve) }
-
-// RequireLastSpace is RequireSpace for a write that frees space, and so may use most of the reserve.
-func (f *Folder) RequireLastSpace(bytes int) error { return f.requireSpace(bytes, lastReserve) }
-
-func (f *Folder) requireSpace(bytes int, reserve uint64) error {
-	usage, err := f.FS.GetDiskUsage(f.path)
-	// Where the space is unknown, the write itself will tell.
-	if err == nil && usage.AvailBytes < uint64(bytes)+min(reserve, max(usage.TotalBytes/4, 2*lastReserve)) {
-		return Failure(syscall.ENOSPC, "write to data folder", f.path)
-	}
-	return nil
 }
 
 // Failure returns the client's error for a failed action on a path, or nil if err is.
@@ -203,4 +223,14 @@ func Failure(err error, action, path string) error {
 		return pgerr.New(pgerr.DiskFull, `could not %s "%s": %w`, action, path, err).WithHint("Check free disk space.")
 	}
 	return pgerr.New(pgerr.IOError, `could not %s "%s": %w`, action, path, err)
+}
+
+// Damaged returns XX001 for a file, with a clause that says what is wrong with it.
+func Damaged(path, reason string) *pgerr.Error {
+	return pgerr.New(pgerr.DataCorrupted, `invalid data in file "%s": %s`, path, reason)
+}
+
+// Missing returns XX001 for a file that the folder must have.
+func Missing(path string) *pgerr.Error {
+	return pgerr.New(pgerr.DataCorrupted, `file "%s" is missing`, path)
 }

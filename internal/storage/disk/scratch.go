@@ -27,12 +27,19 @@ type Scratch struct {
 
 // CreateScratch makes a scratch file in the data folder.
 func (f *Folder) CreateScratch() (*Scratch, error) {
-	path := f.FS.PathJoin(f.join(scratchName), strconv.FormatInt(f.lastScratch.Add(1), 10))
-	file, err := f.FS.Create(path, vfs.WriteCategoryUnspecified)
+	file, path, err := f.createNameless()
 	if err != nil {
-		return nil, Failure(err, "create temporary file", path)
+		return nil, err
 	}
-	return (&Scratch{file: file, path: path, folder: f}).unlinked(f.FS)
+	return &Scratch{file: file, path: path, folder: f}, nil
+}
+
+func (f *Folder) createNameless() (file vfs.File, path string, err error) {
+	path = f.FS.PathJoin(f.join(scratchName), strconv.FormatInt(f.lastScratch.Add(1), 10))
+	if file, err = f.FS.Create(path, vfs.WriteCategoryUnspecified); err != nil {
+		return nil, path, Failure(err, "create temporary file", path)
+	}
+	return file, path, unlink(f.FS, path, file)
 }
 
 // CreateSystemScratch makes a scratch file in the system's temporary folder.
@@ -41,14 +48,18 @@ func CreateSystemScratch() (*Scratch, error) {
 	if err != nil {
 		return nil, Failure(err, "create temporary file in", os.TempDir())
 	}
-	return (&Scratch{file: file, path: file.Name()}).unlinked(vfs.Default)
+	if err := unlink(vfs.Default, file.Name(), file); err != nil {
+		return nil, err
+	}
+	return &Scratch{file: file, path: file.Name()}, nil
 }
 
-func (s *Scratch) unlinked(filesystem vfs.FS) (*Scratch, error) {
-	if err := filesystem.Remove(s.path); err != nil {
-		return nil, Failure(errors.Join(err, s.Close()), "remove temporary file", s.path)
+// unlink takes an open file's name away, or else closes it.
+func unlink(filesystem vfs.FS, path string, file io.Closer) error {
+	if err := filesystem.Remove(path); err != nil {
+		return Failure(errors.Join(err, file.Close()), "remove temporary file", path)
 	}
-	return s, nil
+	return nil
 }
 
 // removeScratch deletes any file that a crash caught before it lost its name.

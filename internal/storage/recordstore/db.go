@@ -1,0 +1,371 @@
+// Package recordstore keeps a data folder's records in Pebble, and proves at each start that none is lost.
+//
+// Pebble cannot prove that. It takes a damaged or cut log or manifest for one that a crash left unfinished, does not
+// miss a log that is absent, and opens a shorter history with no word. Two things are added:
+//
+//   - The chain, inside Pebble, numbers the batches and shows a gap among them. See chain.go.
+//   - The watermark, outside Pebble, has the number of the last batch that was acknowledged, and the length of the
+//     manifest that is durable. See watermark.go.
+//
+// The invariants are:
+//
+//  1. The watermark is written after what it counts is synced. It is never ahead of the disk, so no crash or power
+//     cut causes a refusal.
+//  2. It is written before a batch is acknowledged. The system keeps a write when a process dies, so after a kill
+//     each acknowledged batch is counted, with no second sync. Only a power cut can set it back, by a second at most.
+//  3. Verify only reads, and Open needs its result. A refused folder stays as it was, and is refused again.
+package recordstore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/cockroachdb/pebble/v2"
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"go.uber.org/zap"
+
+	"qserver/internal/pgerr"
+	"qserver/internal/storage/disk"
+)
+
+const (
+	// flushRoom is what a start or a stop writes beside the contents of the logs.
+	flushRoom = 1 << 20
+	// retryPause slows Pebble, which tries a failed flush again at once and for ever.
+	retryPause = time.Second
+)
+
+// DB is the records of a folder, open for writing. Calls of Apply must not overlap; all others may.
+type DB struct {
+	folder    *disk.Folder
+	logger    *zap.Logger
+	pebble    *pebble.DB
+	watermark *watermarkFile
+	// opened and last are the numbers of the last batch at the start, and now.
+	opened, last uint64
+
+	// failure is set for good once it is unknown what Pebble's files hold. From then on Pebble
+	// is not called, since it may have panicked with its locks held, and it can change no file.
+	failure atomic.Pointer[pgerr.Error]
+	// trouble takes an error of Pebble's background work to the call that waits for that work.
+	trouble chan error
+}
+
+// Open opens the records that were just verified and closed. It makes them in a new folder, and upgrades an old one.
+func Open(folder *disk.Folder, verified *Reader, logger *zap.Logger) (*DB, error) {
+	// Pebble writes the logs out as a table before it opens.
+	if err := folder.RequireAnySpace(int(verified.logBytes) + flushRoom); err != nil {
+		return nil, err
+	}
+	db, err := newDB(folder, verified, logger)
+	if err != nil {
+		return nil, err
+	}
+	if folder.Version != disk.FormatVersion {
+		err = folder.WriteFormat()
+	}
+	if err == nil {
+		err = folder.Prepare()
+	}
+	return db.start(err)
+}
+
+// Create makes empty records in a copy of a folder.
+func Create(target *disk.Copy, logger *zap.Logger) (*DB, error) {
+	db, err := newDB(&target.Folder, new(Reader), logger)
+	if err != nil {
+		return nil, err
+	}
+	return db.start(nil)
+}
+
+func newDB(folder *disk.Folder, verified *Reader, logger *zap.Logger) (db *DB, err error) {
+	db = &DB{folder: folder, logger: logger, opened: verified.last, last: verified.last, trouble: make(chan error, 1)}
+	// What was read may be in the system's cache alone, so the watermark stays until Pebble has made that durable.
+	mark := watermark{acknowledged: verified.acknowledged}
+	if verified.manifest.name != "" {
+		if err := syncFile(folder, verified.manifest.name); err != nil {
+			return nil, err
+		}
+		mark.manifest = verified.manifest
+	}
+	db.watermark, err = openWatermark(folder, mark)
+	return db, err
+}
+
+// start opens Pebble, unless an earlier step has failed.
+func (db *DB) start(err error) (*DB, error) {
+	if err == nil {
+		err = db.await("open records in", func() (err error) {
+			db.pebble, err = pebble.Open(db.folder.RecordsPath(), db.options())
+			return err
+		})
+	}
+	if err == nil && db.last == 0 {
+		// With the first batch, the watermark tells these records from none.
+		batch := db.NewBatch()
+		if err = db.apply(batch); err == nil {
+			err = db.Wait(batch)
+		}
+	}
+	if err == nil {
+		err = cmp.Or(db.watermark.raise(db.last), db.watermark.sync())
+	}
+	if err != nil {
+		db.failure.CompareAndSwap(nil, pgerr.From(err))
+		return nil, errors.Join(err, db.watermark.close())
+	}
+	return db, nil
+}
+
+func newOptions(filesystem vfs.FS, logger pebble.Logger, listener *pebble.EventListener) *pebble.Options {
+	return &pebble.Options{
+		FS: filesystem, Logger: logger, EventListener: listener,
+		// This version can tell some damage in a log from what a power cut left unfinished.
+		FormatMajorVersion: pebble.FormatWALSyncChunks,
+		// Records are read only at the start, and by a backup.
+		CacheSize: 1 << 20,
+	}
+}
+
+func (db *DB) options() *pebble.Options {
+	return newOptions(watchedFS{unlockedFS{db.folder.FS}, db}, pebbleLogger{db.logger.Sugar(), db.fatal},
+		&pebble.EventListener{BackgroundError: db.backgroundError, DataCorruption: db.corruption})
+}
+
+type pebbleLogger struct {
+	*zap.SugaredLogger
+	fatal func(error)
+}
+
+func (l pebbleLogger) Infof(format string, args ...any) { l.Debugf(format, args...) }
+
+func (l pebbleLogger) Fatalf(format string, args ...any) {
+	err := fmt.Errorf(format, args...)
+	for _, arg := range args {
+		if cause, isError := arg.(error); isError {
+			err = cause
+		}
+	}
+	l.fatal(err)
+}
+
+// fatal returns, since a panic in one of Pebble's goroutines would end the server. Pebble then takes its error path.
+func (db *DB) fatal(err error) { db.report(db.fail(err, "write records in")) }
+
+func (db *DB) corruption(info pebble.DataCorruptionInfo) {
+	db.report(db.stop(disk.Damaged(info.Path, firstLine(info.Details)).
+		WithHint("The server is read-only, and will not start again. Save its data with pg_dump before you stop it.")))
+}
+
+func (db *DB) backgroundError(err error) {
+	if errors.Is(err, syscall.ENOSPC) {
+		db.folder.ReleaseBallast()
+	}
+	if db.Failure() == nil {
+		db.logger.Error("could not write out or compact the records; trying again", zap.Error(err))
+	}
+	db.report(err)
+	time.Sleep(retryPause)
+}
+
+func (db *DB) report(err error) {
+	select {
+	case db.trouble <- err:
+	default:
+	}
+}
+
+// await runs a call that opens or closes Pebble. Such a call waits for a flush, and would
+// never return from one that keeps failing, so it is left behind at the first error.
+func (db *DB) await(action string, call func() error) error {
+	db.forgetTrouble()
+	done := make(chan error, 1)
+	go func() { done <- catch(call) }()
+	var err error
+	select {
+	case err = <-done:
+	case err = <-db.trouble:
+	}
+	if err != nil {
+		db.failure.CompareAndSwap(nil, pgerr.From(disk.Failure(err, action, db.folder.RecordsPath())))
+	}
+	return db.Failure()
+}
+
+func (db *DB) forgetTrouble() {
+	select {
+	case <-db.trouble:
+	default:
+	}
+}
+
+// catch runs a call of Pebble, which panics where it cannot write.
+func catch(call func() error) (err error) {
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			if err, _ = recovered.(error); err == nil {
+				err = fmt.Errorf("%v", recovered)
+			}
+		}
+	}()
+	return call()
+}
+
+// Failure returns why nothing more can be written, if that is so.
+func (db *DB) Failure() error {
+	if failure := db.failure.Load(); failure != nil {
+		return failure
+	}
+	return nil
+}
+
+func (db *DB) fail(err error, action string) error {
+	failure, isOurs := errors.AsType[*pgerr.Error](err)
+	if !isOurs {
+		failure = pgerr.From(disk.Failure(err, action, db.folder.RecordsPath()))
+	}
+	return db.stop(failure.WithHint("The server is read-only until it is restarted."))
+}
+
+// stop keeps the first failure, and returns it.
+func (db *DB) stop(failure *pgerr.Error) error {
+	if db.failure.CompareAndSwap(nil, failure) {
+		db.logger.Error("the records have failed; refusing writes", zap.Error(failure), zap.String("hint", failure.Hint))
+	}
+	return db.Failure()
+}
+
+// Batch is changes to the records that last or vanish together.
+type Batch struct {
+	*pebble.Batch
+	number uint64
+}
+
+// NewBatch returns an empty batch, to be given to Apply and then to Wait.
+func (db *DB) NewBatch() *Batch { return &Batch{Batch: db.pebble.NewBatch()} }
+
+// Apply puts a batch in the log, after those before it. It does not wait for the disk.
+func (db *DB) Apply(batch *Batch) error {
+	if batch.Empty() {
+		return nil
+	}
+	return db.apply(batch)
+}
+
+func (db *DB) apply(batch *Batch) error {
+	if err := db.Failure(); err != nil {
+		return err
+	}
+	db.last++
+	batch.number = db.last
+	err := catch(func() error {
+		if err := link(batch); err != nil {
+			return err
+		}
+		return db.pebble.ApplyNoSyncWait(batch.Batch, pebble.Sync)
+	})
+	if err != nil {
+		return db.fail(err, "write commit log in")
+	}
+	return nil
+}
+
+// Wait returns when a batch that was applied is durable, and counted as acknowledged. It ends the batch.
+func (db *DB) Wait(batch *Batch) error {
+	if batch.number == 0 {
+		return batch.Close()
+	}
+	err := batch.SyncWait()
+	if err == nil {
+		err = cmp.Or(db.watermark.raise(batch.number), batch.Close())
+	}
+	if err != nil {
+		return db.fail(err, "write commit log in")
+	}
+	return nil
+}
+
+// SyncWatermark makes the count of acknowledged batches outlast a power cut.
+func (db *DB) SyncWatermark() error {
+	if err := db.watermark.sync(); err != nil {
+		return db.fail(err, "sync the watermark of")
+	}
+	return nil
+}
+
+// Snapshot returns the records as they are now. It must be closed before the DB is.
+func (db *DB) Snapshot() (*Snapshot, error) {
+	records, err := db.pebble.NewIter(nil)
+	return &Snapshot{records, db}, err
+}
+
+// Snapshot is the records at one moment.
+type Snapshot struct {
+	records *pebble.Iterator
+	db      *DB
+}
+
+// Each visits the records in the order of their keys.
+func (s *Snapshot) Each(visit func(key, value []byte) error) error {
+	err := each(s.records, visit)
+	if err != nil && s.records.Error() != nil {
+		return cmp.Or(s.db.Failure(), disk.Failure(err, "read records in", s.db.folder.RecordsPath()))
+	}
+	return err
+}
+
+// Close ends the snapshot. Each has told of any error in reading it.
+func (s *Snapshot) Close() { _ = s.records.Close() }
+
+// Compact gives back the space of deleted records, if there is room to do so. It may not overlap Close.
+func (db *DB) Compact(ctx context.Context) error {
+	// This can wait, and Pebble must not be the one to fill the disk.
+	if !db.folder.HasSpace(int(db.pebble.Metrics().DiskSpaceUsage())) {
+		return nil
+	}
+	db.forgetTrouble()
+	watched, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		select {
+		case err := <-db.trouble:
+			cancel(err)
+		case <-watched.Done():
+		}
+	}()
+	var err error
+	panicked := catch(func() error {
+		err = db.pebble.Compact(watched, []byte{0}, []byte{0xff}, false)
+		return nil
+	})
+	switch {
+	case panicked != nil:
+		return db.fail(panicked, "compact records in")
+	case err == nil:
+		return nil
+	}
+	err = disk.Failure(cmp.Or(context.Cause(watched), err), "compact records in", db.folder.RecordsPath())
+	return cmp.Or(ctx.Err(), db.Failure(), err)
+}
+
+// Close writes the logs out as a table, so that a folder at rest does not depend on them, and closes the records.
+func (db *DB) Close() error {
+	err := db.Failure()
+	if err == nil {
+		err = db.await("close records in", func() error {
+			if db.last > db.opened && db.folder.RequireAnySpace(int(db.pebble.Metrics().WAL.Size)+flushRoom) == nil {
+				if err := db.pebble.Flush(); err != nil {
+					return err
+				}
+			}
+			return db.pebble.Close()
+		})
+	}
+	return errors.Join(err, db.watermark.close())
+}

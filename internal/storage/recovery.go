@@ -1,0 +1,153 @@
+package storage
+
+import (
+	"encoding/binary"
+	"errors"
+	"maps"
+	"math"
+
+	"go.uber.org/zap"
+
+	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
+	"qserver/internal/storage/disk"
+	"qserver/internal/storage/record"
+	"qserver/internal/storage/recordstore"
+	"qserver/internal/storage/table"
+	"qserver/internal/types"
+)
+
+// recovery rebuilds the latest state from the records.
+type recovery struct {
+	*Store
+	state  state
+	shared *catalog.Catalog
+	// files are all that the records name, mapped.
+	files map[int64]*disk.File
+}
+
+// recover starts a store. All that can refuse the folder only reads, and comes before the first write.
+func (s *Store) recover() error {
+	records, err := recordstore.Verify(s.folder)
+	if err != nil {
+		return err
+	}
+	r, err := s.load(records)
+	if err = errors.Join(err, records.Close()); err == nil {
+		err = r.resume(records)
+	}
+	if err != nil {
+		return errors.Join(err, r.unmap())
+	}
+	return nil
+}
+
+// load reads the records into a state. The caller unmaps its files, even on failure.
+func (s *Store) load(records *recordstore.Reader) (*recovery, error) {
+	s.log.tables, s.counters.byID = map[types.OID]*tableLog{}, map[types.OID]*counter{}
+	r := &recovery{Store: s, shared: catalog.BuiltIn(), files: map[int64]*disk.File{}}
+	if err := records.Each(r.read); err != nil {
+		return r, pgerr.New(pgerr.DataCorrupted, `could not read records in "%s": %w`, s.folder.RecordsPath(), err)
+	}
+	r.addEmptyCatalogs()
+	if s.lastOID.Load() != 0 {
+		return r, nil
+	}
+	// With no records the folder must be new, which only a watermark can show.
+	ids, err := s.folder.FileIDs()
+	if err == nil && (len(ids) > 0 || s.folder.Version == disk.FormatWithoutWatermark) {
+		err = pgerr.New(pgerr.DataCorrupted, `the records in "%s" are missing`, s.folder.RecordsPath())
+	}
+	return r, err
+}
+
+func (r *recovery) unmap() (err error) {
+	for _, file := range r.files {
+		err = errors.Join(err, file.Unmap())
+	}
+	return err
+}
+
+// resume opens the records for writing, and clears away what the last run left unfinished.
+func (r *recovery) resume(verified *recordstore.Reader) (err error) {
+	if r.folder.Version == disk.FormatWithoutWatermark {
+		// Nothing proves that these records are whole, so a file that they do not name may be a lost commit's.
+		aside, err := r.folder.SetAsideAllBut(r.files)
+		if err != nil {
+			return err
+		}
+		if aside != "" {
+			r.logger.Warn("set aside files that no commit names; delete them if no data is missing",
+				zap.String("folder", aside))
+		}
+	}
+	if r.records, err = recordstore.Open(r.folder, verified, r.logger); err != nil {
+		return err
+	}
+	r.snapshots.logger, r.snapshots.readers = r.logger, map[int64]int{}
+	r.log.head, r.log.headOutcome = &r.state, &outcome{done: make(chan struct{})}
+	r.log.unsettled = maps.Clone(r.log.tables)
+	close(r.log.headOutcome.done)
+	r.snapshots.latest.Store(&r.state)
+	if r.lastOID.Load() == 0 {
+		err = r.initialize()
+	} else {
+		r.dropStrayCounters()
+		err = r.folder.RemoveAllBut(r.files)
+	}
+	if err != nil {
+		return errors.Join(err, r.records.Close())
+	}
+	return nil
+}
+
+// initialize commits the catalog of a new folder.
+func (s *Store) initialize() error {
+	s.lastOID.Store(uint32(catalog.FirstUserOID) - 1)
+	return s.commit(func(d *draft) error {
+		return errors.Join(d.putLastOID(s.lastOID.Load()), d.startCatalog(d.catalog(catalog.DefaultDatabase)))
+	})
+}
+
+// read takes in one record. Those of objects come before those of their tables.
+func (r *recovery) read(key, value []byte) error {
+	if len(key) < keyLength {
+		return record.ErrMalformed
+	}
+	id, fields := types.OID(binary.BigEndian.Uint32(key[keyLength-4:])), record.NewReader(value)
+	switch {
+	case key[0] == objectRecord:
+		object, err := catalog.Decode(value)
+		if err == nil {
+			r.addObject(types.OID(binary.BigEndian.Uint32(key[1:])), object)
+		}
+		if _, isRelation := object.(*catalog.Relation); isRelation {
+			r.state.tables.set(id, newVersion())
+		}
+		return err
+	case key[0] == lastOIDRecord:
+		r.lastOID.Store(uint32(fields.Count(math.MaxUint32)))
+	case key[0] == counterRecord:
+		r.counters.byID[id] = readCounter(fields)
+	case key[0] == tableRecord && len(key) == keyLength+8 && r.state.tables.get(id) != nil:
+		r.state.commit = max(r.state.commit, int64(binary.BigEndian.Uint64(key[keyLength:])))
+		r.log.table(id).count(len(value))
+		r.readLayer(r.state.tables.get(id), fields)
+	default:
+		return record.ErrMalformed
+	}
+	return fields.Err()
+}
+
+func (r *recovery) readLayer(v *version, fields *record.Reader) {
+	v.nextRow = fields.Int()
+	layer := table.Read(fields, func(id int64) *disk.File {
+		if r.files[id] == nil {
+			r.files[id] = r.folder.Map(id)
+		}
+		return r.files[id]
+	})
+	if fields.OK() {
+		v.layer = v.layer.Plus(layer)
+	}
+}
