@@ -41,13 +41,35 @@ func (t tableFormat) hasTableAt(folder string) bool {
 
 // refuseLoggedTables fails if one of the files that a folder or pattern stands for is a data file of such a table.
 func (f *Files) refuseLoggedTables(names []string) error {
+	name, format, err := f.findLogged(names)
+	if format == nil {
+		return err
+	}
+	return pgerr.Unsupported("reading the folder of a table of %s", format.name).
+		WithDetail(`File "%s" is in such a table. Only its log, in "%s", tells live rows from deleted ones.`, name, format.log).
+		WithHint("Have a program that reads %s write the table as plain Parquet.", format.name)
+}
+
+// LoggedTableNotice returns a notice if one of some files, which the user has named one by one, is a data file of a
+// Delta Lake, Iceberg or Hudi table.
+func (f *Files) LoggedTableNotice(names []string) *pgerr.Error {
+	// A file that cannot be placed cannot be read either, which its reader reports.
+	name, format, _ := f.findLogged(names)
+	if format == nil {
+		return nil
+	}
+	return pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion,
+		`file "%s" is part of a table of %s, and may hold rows that the table has deleted`, name, format.name)
+}
+
+func (f *Files) findLogged(names []string) (string, *tableFormat, error) {
 	formatOf, last := map[string]*tableFormat{}, ""
 	var format *tableFormat
 	for _, name := range names {
 		if folder := filepath.Dir(name); folder != last {
 			root, relative, err := f.resolve(folder)
 			if err != nil {
-				return err
+				return "", nil, err
 			}
 			if f.folder == "" {
 				root, relative = "/", filepath.Join(root, relative)[1:]
@@ -55,13 +77,10 @@ func (f *Files) refuseLoggedTables(names []string) error {
 			format, last = formatAround(root, filepath.Clean(relative), formatOf), folder
 		}
 		if format != nil && f.isParquet(name) {
-			return pgerr.Unsupported("reading the folder of a table of %s", format.name).
-				WithDetail(`File "%s" is in such a table. Only its log, in "%s", tells live rows from deleted ones.`,
-					name, format.log).
-				WithHint("Have a program that reads %s write the table as plain Parquet.", format.name)
+			return name, format, nil
 		}
 	}
-	return nil
+	return "", nil, nil
 }
 
 // formatAround returns the format of the table whose data a folder under root is part of, or nil. It remembers each

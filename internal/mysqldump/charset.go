@@ -28,6 +28,14 @@ var singleByte = map[charset]*charmap.Charmap{
 
 func charsetNamed(name string) charset { return charset(strings.ToLower(name)) }
 
+// standardNames has MySQL's name for each character set that users know by another, as they give it for a text file.
+var standardNames = map[charset]charset{
+	"utf-8": utf8mb4, "windows-1252": latin1, "cp1252": latin1, "iso-8859-1": latin1, "iso-8859-2": "latin2",
+	"iso-8859-7": "greek", "iso-8859-8": "hebrew", "iso-8859-9": "latin5", "iso-8859-13": "latin7",
+	"windows-1250": "cp1250", "windows-1251": "cp1251", "windows-1256": "cp1256", "windows-1257": "cp1257",
+	"koi8-r": "koi8r", "koi8-u": "koi8u", "ibm866": "cp866", "macintosh": "macroman",
+}
+
 func (c charset) isUTF8() bool {
 	return c == utf8mb4 || c == "utf8" || c == "utf8mb3" || c == "ascii" || c == binaryCharset
 }
@@ -44,7 +52,7 @@ func (c charset) decode(text []byte) ([]byte, error) {
 	if c.isUTF8() {
 		if !utf8.Valid(text) {
 			return nil, pgerr.New(pgerr.CharacterNotInRepertoire, "text is not valid UTF-8").
-				WithHint("If the dump is in another character set and does not say so, name it, as in --encoding latin1.")
+				WithHint("If the dump is in another character set and does not say so, name it, as in --encoding windows-1252.")
 		}
 		return text, nil
 	}

@@ -31,11 +31,14 @@ type Options struct {
 	Schema string
 	// Replace lets the dump's tables take the place of those that exist.
 	Replace bool
-	// Charset is MySQL's name for the character set of a dump that names none. The default is utf8mb4.
+	// Charset names the character set of a dump that names none. The default is utf8mb4.
 	Charset string
 }
 
-func (o Options) charset() charset { return cmp.Or(charsetNamed(o.Charset), utf8mb4) }
+func (o Options) charset() charset {
+	named := charsetNamed(o.Charset)
+	return cmp.Or(standardNames[named], named, utf8mb4)
+}
 
 // dump is the state of one Load.
 type dump struct {

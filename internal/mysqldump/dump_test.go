@@ -160,13 +160,17 @@ var loadCases = map[string]loadCase{
 	"IF NOT EXISTS adds to the user's table": {
 		before: `create table t ("N" int, d date not null default '2000-01-01')`,
 		dump:   "create table if not exists t (n int); insert into t (n) values (1); insert into t values (2, '0000-00-00');",
-		notes:  []string{"-infinity"},
+		notes:  []string{"-infinity", "got their defaults, or NULL: t.d"},
 		then:   []string{"table t", "1|2000-01-01; 2|-infinity"},
 	},
 	"replacing keeps other tables' keys": {
 		before: "create table p (id int primary key); insert into p values (1), (2); create table c (p int references p); insert into c values (1)",
 		dump:   "create table p (id int primary key); insert into p values (1), (3);", options: Options{Replace: true},
 		then: []string{"table p", "1; 3", "insert into c values (2)", "23503"},
+	},
+	"a character set by its standard name": {
+		dump: "create table t (s text) collate cp1250_bin; insert into t values ('Gda\xf1sk');", options: Options{Charset: "Windows-1250"},
+		then: []string{"table t", "Gdańsk"},
 	},
 	"a character set that the dump does not name": {
 		dump: "create table t (s text) collate latin1_bin; insert into t values ('\xe9\x80\x81');", options: Options{Charset: "latin1"},

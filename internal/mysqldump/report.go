@@ -37,6 +37,7 @@ const (
 	nullable
 	lostGeneration
 	lostVirtual
+	missingValues
 	renamed
 	systemDatabases
 	views
@@ -74,6 +75,7 @@ var headings = map[topic]string{
 	nullable:          "NOT NULL was dropped, for zero dates",
 	lostGeneration:    "generated columns became ordinary ones",
 	lostVirtual:       "virtual columns were left out, since the dump lacks their values",
+	missingValues:     "columns that the dump's rows lack got their defaults, or NULL",
 	renamed:           "names that were taken or too long were changed",
 	systemDatabases:   "MySQL's own databases were left out",
 	views:             "views were left out",

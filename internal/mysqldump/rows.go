@@ -99,13 +99,17 @@ func (r *rowStream) chooseColumns(listed sqlparser.Columns) error {
 		}
 	}
 	for _, c := range t.columns {
-		given := slices.Contains(r.columns, c)
-		if c.generation != nil {
+		switch given := slices.Contains(r.columns, c); {
+		case c.generation != nil:
 			if err := r.expectGenerated(t, c, given); err != nil {
 				return err
 			}
-		} else if !given && c.autoIncrement && t.created {
+		case given:
+		case c.autoIncrement && t.created:
 			r.numbered = c
+		case !t.created && !c.generated:
+			// It may be a generated column that an earlier dump could not translate.
+			r.notes.add(missingValues, "%s", t.describe(c))
 		}
 	}
 	return nil

@@ -169,3 +169,13 @@ func TestLegacyLists(t *testing.T) {
 		"bare integer[]|two integer[]|three integer[]|avro jsonb|thrift jsonb|groups jsonb",
 		"{1,2}|{1,2}|{1,2}"+structs+structs+structs, "{}|{}|{}|[]|[]|[]")
 }
+
+func TestFileOfLoggedTable(t *testing.T) {
+	folder := t.TempDir()
+	path := written{}.at(folder+"/k=1/file", numbers[int32]("n", 1))
+	must(0, os.Mkdir(folder+"/_delta_log", 0o755))
+	query{pattern: folder}.expectError(t, pgerr.FeatureNotSupported, "Delta Lake")
+	if a := (query{pattern: path}).mustRun(t); len(a.rows) != 1 || len(a.notices) != 1 {
+		t.Errorf("got the rows %q and the notices %q", a.rows, a.notices)
+	}
+}

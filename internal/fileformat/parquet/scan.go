@@ -33,6 +33,9 @@ type morsel struct {
 }
 
 func (t *table) ScanFiles(ctx context.Context, options fileformat.ScanOptions, files []int) fileformat.FileScan {
+	if notice := t.request.Files.LoggedTableNotice(t.request.Names); notice != nil {
+		options.Notify(notice)
+	}
 	return &scan{ctx: ctx, table: t, options: options, unopened: files}
 }
 
