@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 )
@@ -30,7 +31,7 @@ func equal(a, b Expr, locals map[*Column]*Column) bool {
 	return slices.EqualFunc(Args(a), Args(b), func(a, b Expr) bool { return equal(a, b, locals) })
 }
 
-// sameSubquery reports whether two subqueries differ only in the columns that they define.
+// sameSubquery reports whether two subqueries differ only in the columns and WITH queries that they define.
 func sameSubquery(a, b *Subquery) bool {
 	ours, theirs := definedIn(func(m *mapper) { m.expr(a) }), definedIn(func(m *mapper) { m.expr(b) })
 	if len(ours) != len(theirs) {
@@ -40,7 +41,28 @@ func sameSubquery(a, b *Subquery) bool {
 	for i, column := range theirs {
 		counterparts[column] = ours[i]
 	}
-	return reflect.DeepEqual(renamer(nil).expr(a), renamer(counterparts).expr(b))
+	return reflect.DeepEqual(renumberShared(renamer(nil).expr(a)), renumberShared(renamer(counterparts).expr(b)))
+}
+
+// renumberShared changes a copy of a subquery, so that the WITH queries in it are known by their order alone.
+func renumberShared(subquery Expr) Expr {
+	numbers := map[SharedID]SharedID{}
+	define := func(id *SharedID) {
+		// No query outside it has a negative ID.
+		numbers[*id] = -1 - SharedID(len(numbers))
+		*id = numbers[*id]
+	}
+	Walk(subquery.(*Subquery).Query, func(n Node) {
+		switch n := n.(type) {
+		case *With:
+			define(&n.ID)
+		case *Recursive:
+			define(&n.ID)
+		case *SharedScan:
+			n.ID = cmp.Or(numbers[n.ID], n.ID)
+		}
+	})
+	return subquery
 }
 
 func sameOperation(a, b Expr, locals map[*Column]*Column) bool {

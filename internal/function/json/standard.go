@@ -26,7 +26,18 @@ func byOptions[Options comparable](create func(Options) *function.Function) func
 }
 
 // Constructor is the form of a JSON_ARRAY or JSON_OBJECT.
-type Constructor struct{ IsObject, OmitsNulls, WantsUniqueKeys bool }
+type Constructor struct {
+	IsObject, OmitsNulls, WantsUniqueKeys bool
+	// IsImmutable says that no setting changes how its arguments are written.
+	IsImmutable bool
+}
+
+func volatility(isImmutable bool) function.Volatility {
+	if isImmutable {
+		return function.Immutable
+	}
+	return function.Stable
+}
 
 // AggregateName returns that of the aggregate which builds the form as type t, such as jsonb_object_agg_unique.
 func (c Constructor) AggregateName(t *types.Type) string {
@@ -50,7 +61,9 @@ var Construct = byOptions(func(c Constructor) *function.Function {
 		name, compose = "JSON_OBJECT", style.object
 	}
 	s := style{omitsNulls: c.OmitsNulls, wantsUniqueKeys: c.WantsUniqueKeys}
-	return &function.Function{Name: name, SeesNulls: true, Volatility: function.Stable, NewKernel: s.scalar(compose)}
+	return &function.Function{
+		Name: name, SeesNulls: true, Volatility: volatility(c.IsImmutable), NewKernel: s.scalar(compose),
+	}
 })
 
 // Predicate is the form of an IS JSON.

@@ -163,9 +163,9 @@ func (b *Binder) convertFields(record operand, to *types.Type, coercion function
 	}
 	return b.once(record.Expr, func(value plan.Expr) (plan.Expr, error) {
 		fields := make([]plan.Expr, len(to.Fields))
-		for i, field := range to.Fields {
+		for i := range to.Fields {
 			var err error
-			if fields[i], err = b.coerce(operand{fieldOf(value, i), record.at}, field.Type, coercion); err != nil {
+			if fields[i], err = b.convertField(operand{fieldOf(value, i), record.at}, to, i, coercion); err != nil {
 				return nil, err
 			}
 		}
@@ -174,6 +174,21 @@ func (b *Binder) convertFields(record operand, to *types.Type, coercion function
 			Else:     &plan.Call{Function: construct.Row, Args: fields, DataType: to},
 			DataType: to,
 		}, nil
+	})
+}
+
+// convertField converts a value to a field of a record. Where anonymous records only come to share a column, no value
+// may change.
+func (b *Binder) convertField(value operand, record *types.Type, index int, coercion function.Coercion) (plan.Expr, error) {
+	from, to := value.Type(), record.Fields[index].Type
+	isExact := func(t *types.Type) bool { return t.IsInteger() || t.Is(types.Numeric) }
+	if coercion != function.Implicit || !record.Is(types.Record) || from.Is(to) || from.Is(types.Unknown) ||
+		from.IsRecord() || (isExact(from) && isExact(to)) {
+		return b.coerce(value, to, coercion)
+	}
+	return b.once(value.Expr, func(original plan.Expr) (plan.Expr, error) {
+		converted, err := b.coerce(operand{original, value.at}, to, coercion)
+		return &plan.Call{Function: construct.SameField, Args: []plan.Expr{original, converted}, DataType: to}, err
 	})
 }
 
@@ -188,7 +203,7 @@ func (b *Binder) convertRow(row operand, to *types.Type, coercion function.Coerc
 		if !b.Functions.CanCoerce(field.Type(), wanted, coercion) {
 			return nil, cannotCast(row.Type(), to).WithDetail("Cannot cast type %s to %s in column %d.", field.Type(), wanted, i+1).At(row.at)
 		}
-		if fields[i], err = b.coerce(operand{field, nowhere}, wanted, coercion); err != nil {
+		if fields[i], err = b.convertField(operand{field, nowhere}, to, i, coercion); err != nil {
 			return nil, err
 		}
 	}
@@ -235,7 +250,12 @@ func (b *Binder) commonType(keyword string, values []operand) (*types.Type, erro
 		var parts []operand
 		for _, value := range values {
 			if i < len(value.Type().Fields) {
-				parts = append(parts, operand{fieldOf(value.Expr, i), value.at})
+				part := fieldOf(value.Expr, i)
+				if null, ok := part.(*plan.Const); ok && null.Value.Null && null.Type().Is(types.Text) {
+					// ROW(NULL) gave it a type only for want of another.
+					part = plan.NullConst(types.Unknown)
+				}
+				parts = append(parts, operand{part, value.at})
 			}
 		}
 		var err error

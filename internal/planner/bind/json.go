@@ -280,6 +280,9 @@ func (b *Binder) jsonConstructor(form json.Constructor, nodes []*pg.Node, output
 	if err != nil {
 		return nil, err
 	}
+	form.IsImmutable = !slices.ContainsFunc(typesOf(parts), func(t *types.Type) bool {
+		return function.ViaText(t, types.Text).Volatility != function.Immutable
+	})
 	call := &plan.Call{Function: json.Construct(form), DataType: built}
 	for _, part := range parts {
 		call.Args = append(call.Args, part.Expr)

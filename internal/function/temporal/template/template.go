@@ -3,6 +3,7 @@
 package template
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -164,6 +165,13 @@ func Compile(text string) Template {
 }
 
 // appendQuoted appends the characters up to a closing quote, and returns what follows it.
+// HasZone reports whether the template has a pattern for a time zone.
+func (t Template) HasZone() bool {
+	return slices.ContainsFunc(t, func(n node) bool {
+		return n.pattern != nil && n.field >= zoneName && n.field <= zoneMinute
+	})
+}
+
 func appendQuoted(nodes Template, text string) (_ Template, rest string) {
 	for text != "" && text[0] != '"' {
 		if text[0] == '\\' && len(text) > 1 {
