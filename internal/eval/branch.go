@@ -9,7 +9,9 @@ import (
 // merger joins the values that several branches gave for different rows of a batch.
 type merger struct{ merged, out *vector.Vector }
 
-func newMerger(t *types.Type) merger { return merger{merged: vector.New(t), out: vector.New(t)} }
+func (c *compiler) newMerger(t *types.Type) merger {
+	return merger{merged: c.newOutput(t), out: vector.New(t)}
+}
 
 // add computes a branch for its rows.
 func (m merger) add(branch node, in *vector.Batch, rows []int32) error {
@@ -51,7 +53,7 @@ type choice struct {
 }
 
 func (c *compiler) choice(e *plan.Case) node {
-	compiled := &choice{otherwise: c.value(e.Else), merger: newMerger(e.DataType)}
+	compiled := &choice{otherwise: c.value(e.Else), merger: c.newMerger(e.DataType)}
 	for _, branch := range e.Branches {
 		compiled.conditions = append(compiled.conditions, c.condition(branch.When, true))
 		compiled.results = append(compiled.results, c.value(branch.Then))

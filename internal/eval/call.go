@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -32,9 +34,15 @@ func (c *compiler) call(e *plan.Call) node {
 	case f.NewKernel == nil:
 		return failure{pgerr.Unsupported("calling %s in this context", f.Name)}
 	}
+	site, out := c.CallOf(e.Args, e.DataType), vector.New(e.DataType)
+	if e.DataType.HasHeap() || slices.ContainsFunc(site.Args, (*types.Type).HasHeap) {
+		space := c.meter.newSpace()
+		site.Space = space
+		out.SetGuard(space)
+	}
 	return &call{
-		function: f, kernel: f.NewKernel(c.CallOf(e.Args, e.DataType)), args: c.values(e.Args),
-		values: vector.Batch{Columns: make([]*vector.Vector, len(e.Args))}, out: vector.New(e.DataType),
+		function: f, site: site, kernel: f.NewKernel(site), args: c.values(e.Args),
+		values: vector.Batch{Columns: make([]*vector.Vector, len(e.Args))}, out: out,
 	}
 }
 
@@ -56,6 +64,7 @@ func (r *relabel) eval(in *vector.Batch, rows []int32) (*vector.Vector, error) {
 // call runs a kernel, and keeps NULLs from a strict one.
 type call struct {
 	function *function.Function
+	site     *function.Call
 	kernel   function.Kernel
 	args     []node
 	values   vector.Batch
@@ -96,8 +105,23 @@ func (c *call) eval(in *vector.Batch, rows []int32) (*vector.Vector, error) {
 }
 
 func (c *call) run(args *vector.Batch) error {
+	if args.Rows == 1 && len(args.Columns) > 1 && c.out.Type.Rep == types.RepBytes {
+		if err := c.reserveForJoining(args); err != nil {
+			return err
+		}
+	}
 	c.out.Reset(args.Rows)
 	return c.kernel(args.Columns, c.out)
+}
+
+// reserveForJoining makes room for a result that has all of a row's arguments in it, as a record or
+// a JSON array does, before the kernel builds that. The widest is left out, as many kernels take only a part of one.
+func (c *call) reserveForJoining(args *vector.Batch) error {
+	total, widest := 0, 0
+	for _, arg := range args.Columns {
+		total, widest = total+arg.Width(), max(widest, arg.Width())
+	}
+	return c.site.Reserve(total - widest)
 }
 
 // withoutMasks returns the arguments with the values beneath their NULLs laid bare.

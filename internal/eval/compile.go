@@ -36,15 +36,23 @@ func evalAll(nodes []node, in *vector.Batch, rows []int32, results []*vector.Vec
 // compiler compiles expressions over batches of one list of columns.
 type compiler struct {
 	*Context
+	meter   *meter
 	columns []*plan.Column
 	// hoisted is set beneath a node that already saves repeated work, where another would add nothing.
 	hoisted bool
 	known   map[plan.Expr]traits
 }
 
-func newCompiler(c *Context, columns []*plan.Column) *compiler {
-	return &compiler{Context: c, columns: columns}
+func newCompiler(m *meter, columns []*plan.Column) *compiler {
+	return &compiler{Context: m.context, meter: m, columns: columns}
 }
+
+func newHoistedCompiler(m *meter, columns []*plan.Column) *compiler {
+	return &compiler{Context: m.context, meter: m, columns: columns, hoisted: true}
+}
+
+// newOutput returns a vector for a node to write its results to.
+func (c *compiler) newOutput(t *types.Type) *vector.Vector { return c.meter.guard(vector.New(t)) }
 
 // traits is what a subtree reads and does.
 type traits struct {
@@ -146,12 +154,12 @@ func (c *compiler) operation(e plan.Expr) node {
 	case *plan.Column:
 		return c.column(e)
 	case *plan.Const:
-		return newScalar(e.DataType, &e.Value)
+		return c.scalar(e.DataType, &e.Value, nil)
 	case *plan.Param:
 		if e.Index >= len(c.Params) {
 			return failure{pgerr.New(pgerr.UndefinedParameter, "there is no parameter $%d", e.Index+1)}
 		}
-		return newScalar(e.DataType, &c.Params[e.Index])
+		return c.scalar(e.DataType, &c.Params[e.Index], nil)
 	case *plan.Call:
 		return c.call(e)
 	case *plan.Compare:
@@ -169,13 +177,13 @@ func (c *compiler) operation(e plan.Expr) node {
 	case *plan.Case:
 		return c.choice(e)
 	case *plan.Coalesce:
-		return &coalesce{args: c.values(e.Args), merger: newMerger(e.DataType)}
+		return &coalesce{args: c.values(e.Args), merger: c.newMerger(e.DataType)}
 	case *plan.Let:
 		return c.let(e)
 	case *plan.AnyElement:
 		return c.anyElement(e)
 	case *plan.MapArray:
-		return &mapArray{elements: c.elements(e.Array, e.Element, e.Body), mapped: vector.New(e.Body.Type()), out: vector.New(e.DataType)}
+		return &mapArray{elements: c.elements(e.Array, e.Element, e.Body), out: c.newOutput(e.DataType)}
 	case *plan.Subquery:
 		return c.subquery(e)
 	}
@@ -187,7 +195,7 @@ func (c *compiler) column(column *plan.Column) node {
 		return &columnRef{position: i, dataType: column.DataType}
 	}
 	if value := c.Outer.find(column); value != nil {
-		return newScalar(column.DataType, value)
+		return c.scalar(column.DataType, value, c.Outer)
 	}
 	return failure{pgerr.New(pgerr.InternalError, "column %q (%d) is not in scope", column.Name, column.ID)}
 }

@@ -8,10 +8,13 @@
 //
 // A subtree that reads no column is computed once, when a row first reaches it.
 // One that reads a single string column is computed once for each dictionary.
+//
+// Rows whose values turn out wide are computed a few at a time: see meter.
 package eval
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"qserver/internal/function"
@@ -35,7 +38,8 @@ type Context struct {
 type Subqueries interface {
 	// Compile prepares a subquery for one goroutine. The batches that it will be
 	// given have the listed columns, which are all that the subquery reads from outside.
-	Compile(subquery *plan.Subquery, columns []*plan.Column) BatchFunc
+	// out is an empty vector to write the results to.
+	Compile(subquery *plan.Subquery, columns []*plan.Column, out *vector.Vector) BatchFunc
 }
 
 // BatchFunc computes a value for each row of a batch. The result is good until the next call.
@@ -82,16 +86,28 @@ func (o *Outer) find(column *plan.Column) *types.Value {
 
 // Constant computes an expression that reads no column and has no subquery.
 func Constant(e plan.Expr, fc *function.Context, params []types.Value) (value types.Value, err error) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case *pgerr.Error:
-			err = cause
-		default:
-			panic(cause)
-		}
-	}()
+	defer catchError(&err)
 	return (&Context{Function: fc, Params: params}).Value(e)
+}
+
+// Fold is Constant for a value that will be kept in a plan. It reports false, and does not make it, if that is large.
+func Fold(e plan.Expr, fc *function.Context) (value types.Value, isSmall bool, err error) {
+	defer catchError(&err)
+	value, err = (&meter{context: &Context{Function: fc}, divisible: true}).value(e)
+	if errors.Is(err, errTooWide) {
+		return value, false, nil
+	}
+	return value, true, err
+}
+
+func catchError(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case *pgerr.Error:
+		*err = cause
+	default:
+		panic(cause)
+	}
 }
 
 // Value computes an expression that reads no column but outer ones.
@@ -102,7 +118,13 @@ func (c *Context) Value(e plan.Expr) (types.Value, error) {
 	if param, ok := e.(*plan.Param); ok && param.Index < len(c.Params) {
 		return c.Params[param.Index], nil
 	}
-	result, err := (&compiler{Context: c, hoisted: true}).operation(e).eval(oneRow, vector.AllRows(1))
+	return (&meter{context: c}).value(e)
+}
+
+func (m *meter) value(e plan.Expr) (_ types.Value, err error) {
+	defer m.release()
+	defer m.catch(&err)
+	result, err := newHoistedCompiler(m, nil).operation(e).eval(oneRow, vector.AllRows(1))
 	if err != nil {
 		return types.Value{}, err
 	}
@@ -128,74 +150,4 @@ func (c *Context) cancelled() error {
 		return nil
 	}
 	return context.Cause(c.Function.Ctx)
-}
-
-// Projection computes a list of expressions. What they have in common is computed once.
-type Projection struct {
-	// shared are the common subexpressions. Each becomes a further column of extended.
-	shared   []node
-	picker   vector.Picker
-	extended vector.Batch
-	outputs  []node
-	out      vector.Batch
-}
-
-// NewProjection compiles expressions over batches that have the given columns.
-func (c *Context) NewProjection(exprs []plan.Expr, columns []*plan.Column) *Projection {
-	shared, exprs := shareCommon(exprs, newCompiler(c, columns))
-	compiler := newCompiler(c, slices.Concat(columns, plan.Assigned(shared)))
-	p := &Projection{outputs: compiler.values(exprs), out: vector.Batch{Columns: make([]*vector.Vector, len(exprs))}}
-	for _, common := range shared {
-		p.shared = append(p.shared, compiler.value(common.Value))
-	}
-	return p
-}
-
-// Eval returns a column for each expression. They may be views, or columns of
-// in, and are good until the next call.
-func (p *Projection) Eval(in *vector.Batch) (*vector.Batch, error) {
-	return p.EvalRows(in, vector.AllRows(in.Rows))
-}
-
-// EvalRows is Eval for some of the rows, of which there is at least one, in ascending order.
-func (p *Projection) EvalRows(in *vector.Batch, rows []int32) (*vector.Batch, error) {
-	if len(p.shared) > 0 {
-		var err error
-		if in, err = p.extend(in, rows); err != nil {
-			return nil, err
-		}
-		rows = vector.AllRows(len(rows))
-	}
-	p.out.Rows = len(rows)
-	return &p.out, evalAll(p.outputs, in, rows, p.out.Columns)
-}
-
-// extend returns the given rows with the common subexpressions as further columns.
-func (p *Projection) extend(in *vector.Batch, rows []int32) (*vector.Batch, error) {
-	in = p.picker.Select(in, rows)
-	p.extended.Rows, p.extended.Columns = in.Rows, append(p.extended.Columns[:0], in.Columns...)
-	for _, common := range p.shared {
-		column, err := common.eval(&p.extended, vector.AllRows(in.Rows))
-		if err != nil {
-			return nil, err
-		}
-		p.extended.Columns = append(p.extended.Columns, column)
-	}
-	return &p.extended, nil
-}
-
-// Predicate picks the rows for which a condition is true.
-type Predicate struct{ root selector }
-
-// NewPredicate compiles a condition over batches that have the given columns.
-func (c *Context) NewPredicate(condition plan.Expr, columns []*plan.Column) *Predicate {
-	return &Predicate{root: newCompiler(c, columns).condition(condition, true)}
-}
-
-// Select returns the rows that pass, in order. The list is good until the next call, and must not be changed.
-func (p *Predicate) Select(in *vector.Batch) ([]int32, error) {
-	if in.Rows == 0 {
-		return nil, nil
-	}
-	return p.root.choose(in, vector.AllRows(in.Rows))
 }

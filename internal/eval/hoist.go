@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"strings"
-
 	"qserver/internal/plan"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -10,21 +8,26 @@ import (
 
 // scalar repeats a literal, a parameter or an outer column for every row.
 type scalar struct {
+	meter *meter
 	value *types.Value
-	// repeated is filled again only when it is too short or the value has changed.
+	// outer is the row that the value changes with, or nil, and version that row's when repeated was filled.
+	outer   *Outer
+	version int
+	// repeated is filled again only when it is too short or the value may have changed.
 	repeated, out *vector.Vector
 }
 
-func newScalar(t *types.Type, value *types.Value) *scalar {
-	return &scalar{value: value, repeated: vector.New(t), out: vector.New(t)}
+func (c *compiler) scalar(t *types.Type, value *types.Value, outer *Outer) *scalar {
+	return &scalar{meter: c.meter, value: value, outer: outer, repeated: vector.New(t), out: vector.New(t)}
 }
 
 func (s *scalar) eval(_ *vector.Batch, rows []int32) (*vector.Vector, error) {
-	if s.repeated.Len() < len(rows) || s.repeated.Value(0) != *s.value {
-		s.repeated.SetConstant(*s.value, len(rows))
+	if version := s.outer.version(); s.repeated.Len() < len(rows) || version != s.version {
+		s.version = version
+		s.repeated.BorrowConstant(*s.value, len(rows))
 	}
 	s.out.Slice(s.repeated, 0, len(rows))
-	return s.out, nil
+	return s.out, s.meter.checkView(s.out)
 }
 
 // constant computes a subtree that reads no column of the batch when a row first
@@ -39,23 +42,26 @@ type constant struct {
 }
 
 func (c *compiler) constant(e plan.Expr, t traits) node {
-	inner := &compiler{Context: c.Context, hoisted: true}
-	k := &constant{subtree: inner.operation(e), version: -1}
+	k := &constant{subtree: newHoistedCompiler(c.meter, nil).operation(e), version: -1}
 	if t.readsOuter {
 		k.outer = c.Outer
 	}
-	k.scalar = newScalar(e.Type(), &k.result)
+	k.scalar = c.scalar(e.Type(), &k.result, k.outer)
 	return k
 }
 
 func (k *constant) eval(in *vector.Batch, rows []int32) (*vector.Vector, error) {
 	if version := k.outer.version(); version != k.version {
+		// Fewer rows would not make this value any narrower.
+		m := k.scalar.meter
+		divisible := m.divisible
+		m.divisible = false
 		result, err := k.subtree.eval(oneRow, vector.AllRows(1))
+		m.divisible = divisible
 		if err != nil {
 			return nil, err
 		}
 		k.result, k.version = result.Value(0), version
-		k.result.Bytes = strings.Clone(k.result.Bytes)
 	}
 	return k.scalar.eval(in, rows)
 }
@@ -64,6 +70,7 @@ func (k *constant) eval(in *vector.Batch, rows []int32) (*vector.Vector, error) 
 // view of a dictionary, it computes each entry once, and gives a view of the
 // results. They are a dictionary in turn, so grouping by them stays cheap.
 type perDictionary struct {
+	meter           *meter
 	column, subtree node
 	argument        vector.Batch
 	out             *vector.Vector
@@ -72,14 +79,15 @@ type perDictionary struct {
 	// rowsSeen counts the rows met with this dictionary. A large one is not
 	// computed until they show that it will pay.
 	rowsSeen int
-	// failed is set where some entry gives an error, which matters only if a row has that entry.
+	// failed is set where some entry gives an error, which matters only if a row has that
+	// entry, or where the results are too wide to keep.
 	failed bool
 }
 
 func (c *compiler) perDictionary(e plan.Expr, column *plan.Column) node {
-	inner := &compiler{Context: c.Context, columns: []*plan.Column{column}, hoisted: true}
+	inner := newHoistedCompiler(c.meter, []*plan.Column{column})
 	return &perDictionary{
-		column: c.column(column), subtree: inner.operation(e),
+		meter: c.meter, column: c.column(column), subtree: inner.operation(e),
 		argument: vector.Batch{Columns: make([]*vector.Vector, 1)}, out: vector.New(e.Type()),
 	}
 }
@@ -91,7 +99,7 @@ func (p *perDictionary) eval(in *vector.Batch, rows []int32) (*vector.Vector, er
 	}
 	if dictionary, codes := column.Dictionary(); dictionary != nil && p.prepare(dictionary, len(rows)) {
 		p.out.Pick(p.results, codes)
-		return p.out, nil
+		return p.out, p.meter.checkView(p.out)
 	}
 	return p.apply(column)
 }
@@ -110,17 +118,28 @@ func (p *perDictionary) prepare(dictionary *vector.Vector, rows int) bool {
 	if p.results != nil || p.failed || 2*p.rowsSeen < dictionary.Len() {
 		return p.results != nil
 	}
+	divisible, overflowed := p.meter.divisible, p.meter.overflowed
+	p.meter.divisible = true
+	p.results = p.applyToEntries(dictionary)
+	p.meter.divisible, p.meter.overflowed, p.failed = divisible, overflowed, p.results == nil
+	return p.results != nil
+}
+
+// applyToEntries returns nil if an entry fails, or the results are much wider than the entries.
+func (p *perDictionary) applyToEntries(dictionary *vector.Vector) *vector.Vector {
+	defer p.meter.catch(new(error))
 	results, entries := vector.New(p.out.Type), vector.New(dictionary.Type)
 	for start := 0; start < dictionary.Len(); start += vector.BatchRows {
 		entries.Slice(dictionary, start, min(start+vector.BatchRows, dictionary.Len()))
+		if entries.WidthBound() > vector.BatchBytes {
+			return nil
+		}
 		computed, err := p.apply(entries)
-		if err != nil {
-			p.failed = true
-			return false
+		if err != nil || len(results.Heap) > vector.BatchBytes+2*len(dictionary.Heap) {
+			return nil
 		}
 		results.Append(computed)
 	}
 	results.MarkDictionary()
-	p.results = results
-	return true
+	return results
 }

@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -35,7 +36,7 @@ func (c *compiler) scope(local *plan.Column, body plan.Expr) ([]node, BatchFunc)
 		return column == local || !slices.Contains(c.columns, column)
 	})
 	inputs := c.columnRefs(columns)
-	compiled := newCompiler(c.Context, append(columns, local)).value(body)
+	compiled := newCompiler(c.meter, append(columns, local)).value(body)
 	return inputs, func(in *vector.Batch) (*vector.Vector, error) { return compiled.eval(in, vector.AllRows(in.Rows)) }
 }
 
@@ -57,7 +58,14 @@ func (c *compiler) subquery(e *plan.Subquery) node {
 		return failure{pgerr.New(pgerr.FeatureNotSupported, "cannot use subquery in this context")}
 	}
 	columns := plan.FreeColumns(e)
-	return newNested(c.columnRefs(columns), c.Subqueries.Compile(e, columns))
+	run := c.Subqueries.Compile(e, columns, c.newOutput(e.DataType))
+	return newNested(c.columnRefs(columns), func(in *vector.Batch) (*vector.Vector, error) {
+		results, err := run(in)
+		if err != nil {
+			return nil, err
+		}
+		return results, c.meter.checkView(results)
+	})
 }
 
 // elements computes a body for the elements of a column of arrays, a batch of elements at a time.
@@ -69,7 +77,7 @@ type elements struct {
 	outside vector.Batch
 	body    BatchFunc
 
-	array  types.Array
+	dims   []types.Dim
 	values *vector.Vector
 	// owners has, for each of values, the position of the array that it came from.
 	owners []int32
@@ -94,13 +102,13 @@ func (e *elements) each(arrays *vector.Vector, settled func(owner int) bool, vis
 		if arrays.IsNull(owner) {
 			continue
 		}
-		if owner == 0 || !arrays.IsConstant() {
-			e.array.Decode(arrays.Value(owner))
-		}
-		for _, element := range e.array.Elems {
+		var packed string
+		for e.dims, packed = types.CutDims(e.dims[:0], arrays.Value(owner)); packed != ""; {
+			var element types.Value
+			element, packed = types.CutPacked(packed)
 			e.values.AppendValue(element)
 			e.owners = append(e.owners, int32(owner))
-			if len(e.owners) < vector.BatchRows {
+			if len(e.owners) < vector.BatchRows && len(e.values.Heap) < vector.BatchBytes/2 {
 				continue
 			}
 			if err := e.flush(visit); err != nil {
@@ -167,7 +175,10 @@ func (a *anyElement) absorb(tests *vector.Vector, owners []int32) {
 // mapArray computes a body for each element, and keeps the arrays' shapes.
 type mapArray struct {
 	*elements
-	mapped, out *vector.Vector
+	out *vector.Vector
+	// row is the last of out that has been begun, at offset in its heap.
+	row, offset int
+	shape       types.Array
 }
 
 func (m *mapArray) eval(in *vector.Batch, rows []int32) (*vector.Vector, error) {
@@ -175,27 +186,32 @@ func (m *mapArray) eval(in *vector.Batch, rows []int32) (*vector.Vector, error) 
 	if err != nil {
 		return nil, err
 	}
-	m.mapped.Reset(0)
-	if err := m.each(arrays, nil, func(results *vector.Vector, _ []int32) { m.mapped.Append(results) }); err != nil {
-		return nil, err
-	}
 	m.out.Reset(len(rows))
-	next := 0
-	for row := range rows {
-		if arrays.IsNull(row) {
-			m.out.SetNull(row)
+	m.row = -1
+	err = m.each(arrays, nil, func(results *vector.Vector, owners []int32) {
+		for i, owner := range owners {
+			m.beginUpTo(arrays, int(owner))
+			m.out.Heap = types.AppendPacked(m.out.Heap, results.Value(i))
+			m.out.EndText(m.row, m.offset)
+		}
+	})
+	m.beginUpTo(arrays, len(rows)-1)
+	return m.out, err
+}
+
+// beginUpTo writes the shapes of the arrays up to a row, which the elements of the last may then follow.
+func (m *mapArray) beginUpTo(arrays *vector.Vector, row int) {
+	for m.row < row {
+		m.row++
+		if arrays.IsNull(m.row) {
+			m.out.SetNull(m.row)
 			continue
 		}
-		m.array.Decode(arrays.Value(row))
-		for i := range m.array.Elems {
-			m.array.Elems[i] = m.mapped.Value(next + i)
-		}
-		next += len(m.array.Elems)
-		start := len(m.out.Heap)
-		m.out.Heap = m.array.AppendTo(m.out.Heap)
-		m.out.EndText(row, start)
+		m.shape.Dims, _ = types.CutDims(m.shape.Dims[:0], arrays.Value(m.row))
+		m.offset = len(m.out.Heap)
+		m.out.Heap = m.shape.AppendTo(m.out.Heap)
+		m.out.EndText(m.row, m.offset)
 	}
-	return m.out, nil
 }
 
 // anyElement compiles x = ANY of a constant array to a table, as it does IN.
@@ -210,6 +226,10 @@ func (c *compiler) anyElement(e *plan.AnyElement) node {
 		value, err := c.Value(e.Array)
 		if err != nil || value.Null {
 			return []types.Value{value}, err
+		}
+		site := function.Call{Args: []*types.Type{e.Array.Type()}, Space: c.NewSpace()}
+		if err := site.ReserveElements([]types.Value{value}); err != nil {
+			return nil, err
 		}
 		var decoded types.Array
 		decoded.Decode(value)

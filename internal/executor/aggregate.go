@@ -103,7 +103,7 @@ func (a *aggregation) advance() (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	groups := 0
+	groups, bytes := 0, 0
 	var overflows []*overflow
 	if len(a.groupers.made()) == 0 {
 		a.groupers.get(firstWorker)
@@ -112,7 +112,7 @@ func (a *aggregation) advance() (int, error) {
 		if err := g.finish(); err != nil {
 			return 0, err
 		}
-		a.tables, groups = append(a.tables, g.table), groups+g.table.len()
+		a.tables, groups, bytes = append(a.tables, g.table), groups+g.table.len(), bytes+g.table.size()
 		if g.overflow != nil {
 			overflows = append(overflows, g.overflow)
 		}
@@ -120,11 +120,12 @@ func (a *aggregation) advance() (int, error) {
 	if len(overflows) > 0 {
 		return a.startSpilled(overflows)
 	}
-	const fewGroups, groupsPerPartition = 1 << 14, 1 << 14
-	if len(a.tables) == 1 || groups < fewGroups {
+	// Merging copies groups, so wide ones are merged a few at a time.
+	const fewGroups, groupsPerPartition, bytesPerPartition = 1 << 14, 1 << 14, 8 * vector.BatchBytes
+	if len(a.tables) == 1 || (groups < fewGroups && (bytes < bytesPerPartition || len(a.node.Keys) == 0)) {
 		return 1, a.mergeIntoFirst()
 	}
-	return a.partition(max(groups/groupsPerPartition, 4*a.workers)), nil
+	return a.partition(max(groups/groupsPerPartition, bytes/bytesPerPartition, 4*a.workers)), nil
 }
 
 func (a *aggregation) mergeIntoFirst() error {
@@ -187,7 +188,9 @@ type groupReader struct {
 	// table has the morsel's groups, once the first is asked for. It is merged for a partition.
 	table, merged *groupTable
 	rowRange
-	out *vector.Batch
+	// groupBytes is the mean size of a group's states in the table.
+	groupBytes int
+	out        *vector.Batch
 
 	// pending is the rest of a morsel that was spilled, which regrouper takes a part at a time.
 	pending   []groupPart
@@ -221,9 +224,9 @@ func (r *groupReader) next() (*vector.Batch, error) {
 		if err := r.load(); err != nil {
 			return nil, err
 		}
-		r.rowRange = rowRange{end: r.table.len()}
+		r.rowRange, r.groupBytes = rowRange{end: r.table.len()}, r.table.stateSize()/max(r.table.len(), 1)
 	}
-	start, end := r.take(r.aggregation.run.BatchRows)
+	start, end := r.take(min(r.aggregation.run.BatchRows, vector.BatchBytes/(r.groupBytes+1)+1))
 	if start == end {
 		return nil, nil
 	}

@@ -22,10 +22,12 @@ type builder struct {
 	repeated bool
 	// inWritingCTE is set for a write whose rows the command tag does not count.
 	inWritingCTE bool
+	// mayStop is set where the reader of the rows may want only the first few; see effects.go.
+	mayStop bool
 }
 
 func newBuilder(r *run) *builder {
-	b := &builder{run: r, workers: r.Workers}
+	b := &builder{run: r, workers: r.Workers, mayStop: true}
 	return b.scoped(nil)
 }
 
@@ -85,14 +87,14 @@ func (b *builder) dispatch(n plan.Node, wanted demand) (source, []*plan.Column) 
 	case *plan.Join:
 		return b.join(n, wanted)
 	case *plan.Aggregate:
-		return b.aggregate(n, wanted), n.Columns()
+		return b.withMayStop(false).aggregate(n, wanted), n.Columns()
 	case *plan.Sort:
 		if n.ExpectsOrder {
 			return b.sortUnlessInOrder(n, wanted), wanted.columns
 		}
 		return b.sort(n, wanted), wanted.columns
 	case *plan.Limit:
-		return b.limit(n, wanted)
+		return b.withMayStop(true).limit(n, wanted)
 	case *plan.DistinctOn:
 		return b.distinctOn(n, wanted)
 	case *plan.SetOp:
@@ -104,7 +106,7 @@ func (b *builder) dispatch(n plan.Node, wanted demand) (source, []*plan.Column) 
 	case *plan.Recursive:
 		return b.recursive(n), n.Output
 	case *plan.Write:
-		return b.write(n, wanted)
+		return b.withMayStop(false).write(n, wanted)
 	case *plan.Lock:
 		return b.lock(n, wanted)
 	}
@@ -171,7 +173,7 @@ func isVolatile(e plan.Expr) bool { return plan.VolatilityOf(e) == function.Vola
 func (b *builder) input(n plan.Node, wanted demand, exprs ...plan.Expr) (source, []*plan.Column) {
 	wanted.columns = columnsRead(n, wanted.columns, exprs...)
 	if slices.ContainsFunc(exprs, isVolatile) {
-		return b.inOrder(b.build(n, wanted.columns)), wanted.columns
+		return b.feeding(b.build(n, wanted.columns), exprs...), wanted.columns
 	}
 	return b.buildFor(n, wanted), wanted.columns
 }
@@ -184,7 +186,7 @@ func (b *builder) computed(n plan.Node, wanted demand, exprs []plan.Expr) source
 	}
 	wanted.columns = nil
 	input, columns := b.input(n, wanted, exprs...)
-	return b.transform(input, func() transform { return b.eval.NewProjection(exprs, columns).Eval })
+	return b.pipe(input, func() operator { return b.newProjector(exprs, columns) })
 }
 
 // asColumnsOf returns the expressions as columns, if each is one of the node's.

@@ -17,6 +17,7 @@ type cursor struct {
 	// head is the morsel that current reads, of the wave's morsels.
 	head, morsels int
 	current       reader
+	cutter        vector.Cutter
 	ahead         *readAhead
 	ended         bool
 }
@@ -31,9 +32,16 @@ func (c *cursor) next() (*vector.Batch, error) {
 		if err := c.run.check(); err != nil {
 			return nil, err
 		}
+		if piece := c.cutter.Next(); piece != nil {
+			return piece, nil
+		}
 		if c.current != nil {
-			if batch, err := c.current.next(); batch != nil || err != nil {
-				return orError(batch, err)
+			batch, err := c.current.next()
+			if err != nil {
+				return nil, err
+			}
+			if batch != nil {
+				return c.cutter.First(batch), nil
 			}
 			c.current = nil
 			c.head++
@@ -78,6 +86,7 @@ func (c *cursor) stopAhead() {
 func (c *cursor) end() {
 	if !c.ended {
 		c.stopAhead()
+		c.cutter.Drop()
 		c.source.rewind()
 		c.head, c.morsels, c.current, c.ended = 0, 0, nil, true
 	}
@@ -105,9 +114,10 @@ type readAhead struct {
 	queues  []morselQueue
 	// head is the morsel being read, and unclaimed the first that no helper has taken.
 	head, unclaimed int
-	bytes, maxBytes int
-	lent            *vector.Batch
-	free            []*vector.Batch
+	// bytes is the size of the batches in the queues.
+	bytes int
+	lent  *vector.Batch
+	free  []*vector.Batch
 }
 
 type helper struct {
@@ -115,6 +125,7 @@ type helper struct {
 	morsel int
 	// current is nil between morsels.
 	current reader
+	cutter  vector.Cutter
 	active  bool
 }
 
@@ -132,13 +143,18 @@ const (
 func newReadAhead(c *cursor) *readAhead {
 	r := &readAhead{
 		run: c.run, source: c.source, helpers: make([]helper, c.workers), queues: make([]morselQueue, c.morsels),
-		head: c.head, unclaimed: c.head, maxBytes: c.workers * readAheadBytes,
+		head: c.head, unclaimed: c.head,
 	}
 	r.arrived.L = &r.mu
+	r.run.account.CountReaders(1)
 	for id := range r.helpers {
 		r.helpers[id].worker = worker{id: id, halt: &r.halt}
 	}
 	return r
+}
+
+func (r *readAhead) maxBytes() int {
+	return min(len(r.helpers)*readAheadBytes, r.run.account.ReadAheadShare())
 }
 
 // queuedSize counts an overhead, which bounds the number of small batches.
@@ -148,9 +164,10 @@ func queuedSize(batch *vector.Batch) int { return batch.Size() + 16<<10 }
 func (r *readAhead) next() (*vector.Batch, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.lent != nil {
-		r.free, r.lent = append(r.free, r.lent), nil
+	if r.lent != nil && r.bytes+len(r.free)*queuedSize(r.lent) < r.maxBytes() {
+		r.free = append(r.free, r.lent)
 	}
+	r.lent = nil
 	queue := &r.queues[r.head]
 	for len(queue.batches) == 0 && !queue.ended {
 		r.wake()
@@ -163,7 +180,7 @@ func (r *readAhead) next() (*vector.Batch, error) {
 		return nil, queue.err
 	}
 	r.lent, queue.batches = queue.batches[0], queue.batches[1:]
-	if r.bytes -= queuedSize(r.lent); r.bytes < r.maxBytes/2 {
+	if r.bytes -= queuedSize(r.lent); r.bytes < r.maxBytes()/2 {
 		r.wake()
 	}
 	return r.lent, nil
@@ -188,7 +205,12 @@ func (r *readAhead) hasWork(h *helper) bool {
 	if r.halt.Load() || morsel >= min(len(r.queues), r.head+readAheadMorsels*len(r.helpers)) {
 		return false
 	}
-	return r.bytes < r.maxBytes || (morsel == r.head && len(r.queues[morsel].batches) < headBatches)
+	if r.bytes < r.maxBytes() {
+		return true
+	}
+	// The head's helper goes on, as the reader waits for it, but with a queue of one when memory is short.
+	queued := len(r.queues[morsel].batches)
+	return morsel == r.head && (queued == 0 || (queued < headBatches && r.bytes < 2*r.maxBytes()))
 }
 
 func (r *readAhead) help(h *helper) {
@@ -223,9 +245,13 @@ func (r *readAhead) read(h *helper, spare *vector.Batch) (*vector.Batch, error) 
 	if err := r.run.checkWorker(&h.worker); err != nil {
 		return nil, err
 	}
-	batch, err := h.current.next()
-	if batch == nil || err != nil {
-		return nil, err
+	batch := h.cutter.Next()
+	if batch == nil {
+		whole, err := h.current.next()
+		if whole == nil || err != nil {
+			return nil, err
+		}
+		batch = h.cutter.First(whole)
 	}
 	if spare == nil {
 		spare = vector.NewBatch(batch.Types())
@@ -254,4 +280,5 @@ func (r *readAhead) deliver(h *helper, batch *vector.Batch, err error) {
 func (r *readAhead) stop() {
 	r.halt.Store(true)
 	r.running.Wait()
+	r.run.account.CountReaders(-1)
 }

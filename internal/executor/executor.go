@@ -60,6 +60,8 @@ type Options struct {
 	WorkMemory int
 	// CreateScratch makes the files that rows spill to. If it is nil, they go in the system's temporary folder.
 	CreateScratch func() (*disk.Scratch, error)
+	// FileQuota bounds the size of those files. Nil sets no bound.
+	FileQuota *spill.Quota
 	// Analyze counts each node's rows and time, for Actual.
 	Analyze bool
 	// Logger, if set, gets the stack of a panic.
@@ -77,6 +79,8 @@ type Execution struct {
 // run is the state that all the operators of a statement share.
 type run struct {
 	Options
+	// kernels is what Context points to: the caller's, with the statement's account for its memory.
+	kernels function.Context
 	account memory.Account
 	files   spill.Space
 	// helpers are the goroutines that read ahead, which closed tells to stop.
@@ -99,6 +103,8 @@ func Start(statement *plan.Statement, options Options) *Execution {
 	e := &Execution{statement: statement}
 	e.run.Options, e.run.files.Create = options, options.CreateScratch
 	e.run.account.Budget, e.run.account.SpillPast = options.Budget, options.WorkMemory
+	e.run.kernels = *options.Context
+	e.run.Context, e.run.kernels.Memory, e.run.files.Quota = &e.run.kernels, &e.run.account, options.FileQuota
 	return e
 }
 

@@ -3,7 +3,6 @@ package executor
 import (
 	"slices"
 
-	"qserver/internal/eval"
 	"qserver/internal/function"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -14,11 +13,13 @@ import (
 // batch, and the input's columns are views that repeat their rows.
 type expander struct {
 	run       *run
-	arguments *eval.Projection
+	arguments *projector
 	calls     []*setCall
 	passed    *columnChoice
 
+	// in is the rows of the input whose arguments, values, have been computed.
 	in, values *vector.Batch
+	inPicker   vector.Picker
 	// row is the input row whose sets are being read, and produced how many rows they have given.
 	row, produced int
 
@@ -36,7 +37,7 @@ func (b *builder) expand(n *plan.Expand, wanted demand) (source, []*plan.Column)
 	passed := columnsRead(n.Input, wanted.columns)
 	input, columns := b.input(n.Input, demand{columns: passed}, exprs...)
 	return b.pipe(input, func() operator {
-		e := &expander{run: b.run, arguments: b.eval.NewProjection(exprs, columns), passed: newColumnChoice(columns, passed)}
+		e := &expander{run: b.run, arguments: b.newProjector(exprs, columns), passed: newColumnChoice(columns, passed)}
 		first := 0
 		for _, call := range n.Calls {
 			e.calls = append(e.calls, b.newSetCall(call, first))
@@ -49,15 +50,19 @@ func (b *builder) expand(n *plan.Expand, wanted demand) (source, []*plan.Column)
 	}), slices.Concat(passed, n.Columns()[len(n.Input.Columns()):])
 }
 
-func (e *expander) push(in *vector.Batch) (err error) {
-	e.in, e.row, e.produced = e.passed.of(in), 0, 0
-	e.values, err = e.arguments.Eval(in)
-	return err
+func (e *expander) push(in *vector.Batch) error {
+	e.in = nil
+	return e.arguments.push(in)
 }
 
-func (e *expander) next() (*vector.Batch, error) {
-	if e.row == e.in.Rows {
-		return nil, nil
+func (e *expander) release() { e.arguments.release() }
+
+func (e *expander) next() (_ *vector.Batch, err error) {
+	if e.in == nil || e.row == e.in.Rows {
+		if e.values, err = e.arguments.next(); e.values == nil {
+			return nil, err
+		}
+		e.in, e.row, e.produced = e.passed.of(e.arguments.sourceOf(e.values, &e.inPicker)), 0, 0
 	}
 	if _, isScalar := e.calls[0].generator.(*singleton); isScalar && len(e.calls) == 1 && e.ordinality == nil {
 		return e.extend(e.calls[0]), nil
@@ -69,13 +74,13 @@ func (e *expander) next() (*vector.Batch, error) {
 	if e.ordinality != nil {
 		e.ordinality.Reset(0)
 	}
-	for e.row < e.in.Rows && len(e.owners) < e.run.BatchRows {
+	for e.row < e.in.Rows && len(e.owners) < e.run.BatchRows && !e.isFull() {
 		if err := e.generate(e.run.BatchRows - len(e.owners)); err != nil {
 			return nil, err
 		}
 	}
 	if len(e.owners) == 0 {
-		return nil, nil
+		return unfinished, nil
 	}
 	e.out.Rows, e.out.Columns = len(e.owners), append(e.out.Columns[:0], e.picker.Pick(e.in, e.owners).Columns...)
 	for _, call := range e.calls {
@@ -85,6 +90,17 @@ func (e *expander) next() (*vector.Batch, error) {
 		e.out.Columns = append(e.out.Columns, e.ordinality)
 	}
 	return &e.out, nil
+}
+
+// isFull reports whether the generated strings make a batch.
+func (e *expander) isFull() bool {
+	bytes := 0
+	for _, call := range e.calls {
+		for _, column := range call.generated.Columns {
+			bytes += len(column.Heap)
+		}
+	}
+	return bytes >= vector.BatchBytes
 }
 
 // extend adds the columns of a scalar call to the whole input batch, since each of its sets is one row.
@@ -97,13 +113,16 @@ func (e *expander) extend(call *setCall) *vector.Batch {
 
 // generate adds at most limit rows for the current input row, and moves on if its sets have ended.
 func (e *expander) generate(limit int) error {
-	longest := 0
 	for _, call := range e.calls {
 		if e.produced == 0 {
 			if err := call.start(e.values, e.row); err != nil {
 				return err
 			}
 		}
+		limit = min(limit, call.mostRows)
+	}
+	longest := 0
+	for _, call := range e.calls {
 		rows, err := call.generate(limit)
 		if err != nil {
 			return err
@@ -136,6 +155,8 @@ type setCall struct {
 	firstArgument int
 	arguments     []types.Value
 	ended         bool
+	// mostRows is how many rows may be asked for at once, in case each is as wide as the arguments.
+	mostRows int
 
 	generated *vector.Batch
 	// padded are the rows of generated that are past the end of their set.
@@ -163,7 +184,9 @@ func (b *builder) newSetCall(call plan.SetCall, firstArgument int) *setCall {
 	c := &setCall{generator: &singleton{}, firstArgument: firstArgument, arguments: make([]types.Value, len(setArguments(call))), spread: call.Spread}
 	givesFields := false
 	if e := setFunction(call); e != nil {
-		c.generator, c.strict = e.Function.NewGenerator(b.eval.CallOf(e.Args, e.DataType)), !e.Function.SeesNulls
+		site := b.eval.CallOf(e.Args, e.DataType)
+		site.Space = b.eval.NewSpace()
+		c.generator, c.strict = e.Function.NewGenerator(site), !e.Function.SeesNulls
 		givesFields = e.Function.Result != nil && e.Function.Result.IsRecord()
 	}
 	c.generated = newBatch(call.Output)
@@ -180,10 +203,17 @@ func (b *builder) newSetCall(call plan.SetCall, firstArgument int) *setCall {
 }
 
 func (c *setCall) start(values *vector.Batch, row int) error {
+	const mostBytes = 16 * vector.BatchBytes
 	c.ended = false
+	width := 0
 	for i := range c.arguments {
 		c.arguments[i] = values.Columns[c.firstArgument+i].Value(row)
 		c.ended = c.ended || (c.strict && c.arguments[i].Null)
+		width += len(c.arguments[i].Bytes)
+	}
+	c.mostRows = vector.BatchRows
+	if width > mostBytes/vector.BatchRows {
+		c.mostRows = max(mostBytes/width, 1)
 	}
 	if c.ended {
 		return nil

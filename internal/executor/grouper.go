@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"slices"
 
 	"qserver/internal/eval"
@@ -86,6 +87,12 @@ func (t *groupTable) size() (bytes int) {
 	if t.groups != nil {
 		bytes = t.groups.Size()
 	}
+	// A state is copied when it grows and when it is put out, which matters where the groups are few and huge.
+	states := t.stateSize()
+	return bytes + states + states/max(t.len(), 1)
+}
+
+func (t *groupTable) stateSize() (bytes int) {
 	for _, accumulator := range t.accumulators {
 		bytes += accumulator.Size()
 	}
@@ -137,7 +144,7 @@ type grouper struct {
 	aggregation *aggregation
 	table       *groupTable
 	// values computes the keys, and the arguments of the calls that have no FILTER: width columns in all.
-	values *eval.Projection
+	values *projector
 	width  int
 	keys   *columnChoice
 	feeds  []*callFeed
@@ -148,7 +155,7 @@ type grouper struct {
 	overflow *overflow
 	level    int
 	spilled  vector.Batch
-	pickers  [2]vector.Picker
+	pickers  [3]vector.Picker
 }
 
 func (a *aggregation) newGrouper() *grouper {
@@ -162,16 +169,26 @@ func (a *aggregation) newGrouper() *grouper {
 		g.feeds = append(g.feeds, a.newCallFeed(call, g.table.accumulators[i], &exprs))
 		g.filters = g.filters || call.Filter != nil
 	}
-	g.values, g.width, g.keys = a.eval.NewProjection(exprs, a.columns), len(exprs), choose(keys)
+	g.values, g.width, g.keys = a.newProjector(exprs, a.columns), len(exprs), choose(keys)
 	return g
 }
 
 func (g *grouper) add(in *vector.Batch) error {
-	values, err := g.values.Eval(in)
-	if err != nil {
+	if err := g.values.push(in); err != nil {
 		return err
 	}
-	return g.addValues(in, values)
+	for {
+		values, err := g.values.next()
+		if values == nil {
+			return err
+		}
+		if err := g.addValues(g.values.sourceOf(values, &g.pickers[2]), values); err != nil {
+			return err
+		}
+		if err := g.aggregation.run.check(); err != nil {
+			return err
+		}
+	}
 }
 
 func (g *grouper) addValues(in, values *vector.Batch) error {
@@ -207,6 +224,7 @@ func (g *grouper) feed(in, values *vector.Batch, groups []int32) error {
 }
 
 func (g *grouper) finish() error {
+	g.values.release()
 	for _, feed := range g.feeds {
 		if err := feed.finish(); err != nil {
 			return err
@@ -291,16 +309,22 @@ func sortKeysOf(call plan.AggregateCall) []plan.SortKey {
 }
 
 func (f *callFeed) add(in, values *vector.Batch, groups []int32) error {
-	if f.filter != nil {
-		rows, err := f.filter.Select(in)
-		if len(rows) == 0 || err != nil {
-			return err
-		}
-		if values, err = f.filtered.EvalRows(in, rows); err != nil {
-			return err
-		}
-		groups = f.groupsOf(groups, rows)
+	if f.filter == nil {
+		return f.addPassed(values, groups)
 	}
+	rows, err := f.filter.Select(in)
+	for len(rows) > 0 && err == nil {
+		if values, err = f.filtered.EvalFirst(in, rows); err != nil {
+			return err
+		}
+		err = cmp.Or(f.addPassed(values, f.groupsOf(groups, rows[:values.Rows])), f.run.check())
+		rows = rows[values.Rows:]
+	}
+	return err
+}
+
+// addPassed takes the values of rows that passed the FILTER.
+func (f *callFeed) addPassed(values *vector.Batch, groups []int32) error {
 	values = f.values.of(values).Flatten()
 	if f.strict {
 		if rows := vector.SelectNotNull(values.Columns[:f.arguments], vector.AllRows(values.Rows), &f.complete); len(rows) < values.Rows {

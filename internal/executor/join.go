@@ -57,6 +57,8 @@ type hashJoin struct {
 
 	// probeInput is probeRows once they have been through the table.
 	buildInput, probeRows, probeInput source
+	// pairsAtOnce is the most candidates that the residual is computed for at a time.
+	pairsAtOnce int
 	// invariant keeps the build side from one run to the next.
 	invariant bool
 
@@ -127,8 +129,9 @@ func (b *builder) join(n *plan.Join, wanted demand) (source, []*plan.Column) {
 
 func (j *hashJoin) setProbeInput(input source) {
 	if j.residual != nil && isVolatile(j.residual) {
-		input = j.inOrder(input)
+		input = j.feeding(input, j.residual)
 	}
+	j.pairsAtOnce = j.rowsAtOnce(j.residual)
 	j.probeRows, j.probeInput = input, j.pipe(input, j.newProbe)
 	j.leftovers = newPerWorker(j.builder, j.newLeftoverReader)
 }
@@ -181,7 +184,7 @@ func (j *hashJoin) setBuildInput(filters []columnFilter) {
 	if j.invariant = j.repeated && j.isInvariant(j.held.node, j.held.keys...); j.invariant {
 		filters = nil
 	}
-	j.buildInput = j.computed(j.held.node, demand{filters: j.passedFilters(j.held, filters)}, exprs)
+	j.buildInput = j.withMayStop(false).computed(j.held.node, demand{filters: j.passedFilters(j.held, filters)}, exprs)
 }
 
 // buildTable sets table or spilledBuild.
@@ -221,6 +224,8 @@ func (j *hashJoin) prepareOutput(t *joinTable) {
 		}
 		if t.rows <= dictionaryRows && column.Type.Rep == types.RepBytes {
 			column.MarkDictionary()
+		} else {
+			column.Measure()
 		}
 	}
 }

@@ -151,7 +151,7 @@ func (f *pairFinder) nextCandidates() pairs {
 	// Where equal keys are all that it takes, one probe row marks all of its key's rows for good.
 	onceEach := j.decideBuild && f.residual == nil
 	f.candidates.clear()
-	for room := j.run.BatchRows; room > 0 && f.at < len(f.found); {
+	for room := j.pairsAtOnce; room > 0 && f.at < len(f.found); {
 		if len(f.untried) == 0 {
 			f.untried = f.ranges.narrow(f.found[f.at], f.ids[f.at], index.Rows(f.ids, f.at))
 			if onceEach && j.matched[f.untried[0]].Load() {

@@ -32,7 +32,7 @@ func (b *builder) lateral(n *plan.Join, wanted demand) (source, []*plan.Column) 
 	add(&outerValues, outer...)
 	return b.pipe(input, func() operator {
 		return &lateralJoin{
-			kind: n.Kind, batchRows: b.run.BatchRows, outer: b.eval.NewProjection(outerValues, columns),
+			kind: n.Kind, batchRows: b.rowsAtOnce(exists), outer: b.eval.NewProjection(outerValues, columns),
 			subplan: b.newSubplan(outer, func(inner *builder) source { return inner.build(right, rightOutput) }),
 			left:    newColumnChoice(columns, leftOutput), right: newBatch(rightOutput),
 		}
@@ -54,7 +54,9 @@ type lateralJoin struct {
 	waiting *vector.Batch
 
 	owners []int32
+	// right has the right rows so far, which are so wide.
 	right  *vector.Batch
+	width  int
 	picker vector.Picker
 	out    vector.Batch
 }
@@ -76,7 +78,8 @@ func (l *lateralJoin) moveTo(row int) {
 func (l *lateralJoin) next() (_ *vector.Batch, err error) {
 	l.owners = l.owners[:0]
 	l.right.Reset(0)
-	for l.row < l.in.Rows && l.right.Rows < l.batchRows {
+	l.width = 0
+	for l.row < l.in.Rows && l.right.Rows < l.batchRows && l.width < vector.BatchBytes {
 		if l.waiting == nil {
 			if l.waiting, err = l.subplan.rows.next(); err != nil {
 				return nil, err
@@ -105,7 +108,7 @@ func (l *lateralJoin) take() error {
 			return errManyRows
 		}
 		l.right.Append(l.waiting)
-		l.waiting = nil
+		l.waiting, l.width = nil, l.width+l.waiting.Width()
 	} else {
 		if l.matches == 0 && l.kind != plan.InnerJoin {
 			l.right.Rows++

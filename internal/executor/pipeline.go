@@ -25,7 +25,8 @@ type source interface {
 	rewind()
 }
 
-// reader gives the batches of a morsel.
+// reader gives the batches of a morsel. They may be of any width, as views of long strings cost nothing.
+// Each of the three that read one (a pipe, a cursor and each) cuts them to vector.BatchBytes for its consumer.
 type reader interface {
 	// next returns some rows, at least one, or nil at the end. They are good until the next call.
 	next() (*vector.Batch, error)
@@ -43,6 +44,9 @@ type operator interface {
 	// next returns more of the output for that batch, or nil.
 	reader
 }
+
+// releaser is an operator whose expressions may hold memory until it is told that its run is over.
+type releaser interface{ release() }
 
 // unfinished is what an operator returns when it has done a batch's worth of
 // work and has no rows to show, so that a long search can be cancelled.
@@ -103,6 +107,7 @@ type pipe struct {
 	run      *run
 	worker   *worker
 	input    reader
+	cutter   vector.Cutter
 	operator operator
 	pushed   bool
 }
@@ -115,14 +120,24 @@ func (b *builder) pipe(input source, newOperator func() operator) source {
 func (p *piped) open(w *worker, morsel int) reader {
 	pipe := p.pipes.get(w)
 	pipe.worker, pipe.input, pipe.pushed = w, p.source.open(w, morsel), false
+	pipe.cutter.Drop()
 	return pipe
 }
 
 // rewind also drops the operators, whose views keep the rows of a finished pipeline alive, unless they will run again.
 func (p *piped) rewind() {
 	p.source.rewind()
-	if !p.repeated {
-		clear(p.pipes.values)
+	if p.repeated {
+		return
+	}
+	for id, pipe := range p.pipes.values {
+		if pipe == nil {
+			continue
+		}
+		if holder, ok := pipe.operator.(releaser); ok {
+			holder.release()
+		}
+		p.pipes.values[id] = nil
 	}
 }
 
@@ -140,9 +155,13 @@ func (p *pipe) next() (*vector.Batch, error) {
 				return orError(out, err)
 			}
 		}
-		in, err := p.input.next()
-		if in == nil || err != nil {
-			return nil, err
+		in := p.cutter.Next()
+		if in == nil {
+			whole, err := p.input.next()
+			if whole == nil || err != nil {
+				return nil, err
+			}
+			in = p.cutter.First(whole)
 		}
 		if err := p.operator.push(in); err != nil {
 			return nil, err
@@ -260,16 +279,31 @@ func (b *builder) drain(input source, consume sink) error {
 
 // each passes every batch of a reader to visit.
 func (r *run) each(w *worker, batches reader, visit func(*vector.Batch) error) error {
+	var cutter vector.Cutter
 	for {
 		if err := r.checkWorker(w); err != nil {
 			return err
 		}
-		batch, err := batches.next()
-		if batch == nil || err != nil {
-			return err
+		batch := cutter.Next()
+		if batch == nil {
+			whole, err := batches.next()
+			if whole == nil || err != nil {
+				return err
+			}
+			batch = cutter.First(whole)
 		}
 		if err := visit(batch); err != nil {
 			return err
 		}
+	}
+}
+
+// serially is the vector.ForEach of one worker, which can be cancelled between tasks.
+func (r *run) serially(tasks int, work func(task int)) {
+	for task := range tasks {
+		if err := r.check(); err != nil {
+			panic(pgerr.From(err))
+		}
+		work(task)
 	}
 }

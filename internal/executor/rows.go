@@ -32,8 +32,8 @@ func (b *builder) newRowList(workingBytes int) *rowList {
 
 // add copies a batch, and is followed by fits or reserve. Small batches share a chunk; large ones are not copied again as it grows.
 func (l *rowList) add(position int, batch *vector.Batch) {
-	if last := len(l.chunks) - 1; last >= 0 && l.chunks[last].position == position && l.chunks[last].Rows+batch.Rows <= vector.BatchRows {
-		l.bytes -= l.chunks[last].Size()
+	if n := len(l.chunks); n > 0 && l.chunks[n-1].position == position && l.chunks[n-1].CanTake(batch) {
+		l.bytes -= l.chunks[n-1].Size()
 	} else {
 		l.chunks = append(l.chunks, chunk{position, vector.NewBatch(batch.Types())})
 	}

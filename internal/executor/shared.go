@@ -82,7 +82,7 @@ func (b *builder) with(n *plan.With, wanted demand) source {
 		return b.writingWith(n, wanted)
 	}
 	inner := b.sharing(n.ID, b.repeated)
-	inner.shared.more = b.newCursor(b.build(n.Definition.Input, n.Definition.From))
+	inner.shared.more = b.newCursor(b.withMayStop(true).build(n.Definition.Input, n.Definition.From))
 	return &withSource{source: inner.buildFor(n.Input, wanted), shared: inner.shared}
 }
 

@@ -79,7 +79,7 @@ func (b *builder) sort(n *plan.Sort, wanted demand) *sorter {
 	if wanted.firstRows != nil && len(n.Keys) > 0 {
 		beneath.leading = leadingRowsOf(n.Input, n.Keys[0], wanted.firstRows)
 	}
-	s := b.newSorter(b.computed(n.Input, beneath, exprs), eval.TypesOf(exprs), keys, output)
+	s := b.newSorter(b.withMayStop(false).computed(n.Input, beneath, exprs), eval.TypesOf(exprs), keys, output)
 	if s.firstRows = wanted.firstRows; !b.repeated && len(n.Keys) > 0 {
 		s.dealing = newDealing(s.types, keys, 1)
 	}
@@ -148,11 +148,15 @@ func (s *sorter) finish(workers []*leaders, keep int) (int, error) {
 		lists = append(lists, l.list)
 	}
 	rows, order, err := s.keys.sortLists(s.types, lists, &s.memory, s.forEach)
+	if err != nil {
+		return 0, err
+	}
+	rows.Measure()
 	for s.rows, order = rows, order[:min(keep, len(order))]; len(order) > 0; {
 		end := s.morselEnd(order)
 		s.morsels, order = append(s.morsels, order[:end]), order[end:]
 	}
-	return len(s.morsels), err
+	return len(s.morsels), nil
 }
 
 // partitionMorselRows is the size at which a morsel takes no more partitions.
@@ -218,6 +222,13 @@ func (r *sortedReader) load() (err error) {
 }
 
 func (r *sortedReader) next() (*vector.Batch, error) {
+	if m := r.sorter.merge; m != nil && m.wide != nil {
+		rows, err := m.wide.next()
+		if rows == nil {
+			return nil, err
+		}
+		return r.output.of(rows), nil
+	}
 	if r.rows == nil {
 		if err := r.load(); err != nil {
 			return nil, err

@@ -112,6 +112,8 @@ func (s *sorter) newDealer() *dealer {
 // add takes a batch, and reports whether dealing should go on.
 func (d *dealer) add(position int, batch *vector.Batch) bool {
 	const handBatches, handBytes, rowsPerPile, sparePilesPerBatchRow, groupsPerBatchRow = 16, 8 << 20, 8, 2, 32
+	// Reading piles copies them, thousands of rows at a time.
+	const widestRow = 1 << 10
 	if position != d.position || d.staged.Rows >= handBatches*d.batchRows || d.staged.Size() > handBytes {
 		d.deal()
 		if d.staged.Size() > handBytes {
@@ -122,6 +124,7 @@ func (d *dealer) add(position int, batch *vector.Batch) bool {
 	d.stagedGroups = append(d.stagedGroups, d.groups.Assign(d.keys.of(batch))...)
 	d.staged.Append(d.piled.of(batch))
 	return max(d.piles, d.groups.Len()) <= d.rows/rowsPerPile+sparePilesPerBatchRow*d.batchRows &&
+		d.size()+d.staged.Size() <= 2*handBytes+widestRow*d.rows &&
 		d.groups.Len() <= groupsPerBatchRow*d.batchRows && d.rows <= mostRows &&
 		d.memory.Fits(d.size()+d.staged.Size()+sorting.BytesPerRow*d.rows)
 }

@@ -55,7 +55,8 @@ func (l *leaders) hold(position int, batch *vector.Batch) error {
 		return nil
 	}
 	l.list.add(position, l.bestOf(batch))
-	if l.list.rows >= max(2*l.keep, l.sorter.run.BatchRows/2) {
+	isWorthTrimming := l.list.rows >= l.sorter.run.BatchRows/2 || l.list.bytes >= 4*vector.BatchBytes
+	if l.list.rows >= 2*l.keep && isWorthTrimming {
 		if err := l.trim(); err != nil {
 			return err
 		}
@@ -121,7 +122,7 @@ func (l *leaders) trim() error {
 	s, chunks := l.sorter, l.list.chunks
 	held := s.run.account.Reserve()
 	defer held.Release()
-	rows, order, err := s.keys.sortLists(s.types, []*rowList{l.list}, &held, vector.Serially)
+	rows, order, err := s.keys.sortLists(s.types, []*rowList{l.list}, &held, s.run.serially)
 	if err != nil {
 		return err
 	}

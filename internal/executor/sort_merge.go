@@ -29,7 +29,7 @@ func numberFrom(first int64, rows int, numbers *vector.Vector) {
 // sort's input, their ordinal, which is the last key: no two tie, and the merge is stable.
 type sortedRun struct {
 	blocks []*spill.Block
-	// fences has the keys of the first row of each block.
+	// fences has the keys of the first row of each block. It is nil in a run of wide rows, for a wideMerge.
 	fences *vector.Batch
 }
 
@@ -46,7 +46,7 @@ func (l *leaders) spill() error {
 	s, chunks := l.sorter, l.list.chunks
 	held := s.run.account.Reserve()
 	defer held.Release()
-	rows, order, err := s.keys.sortLists(s.types, []*rowList{l.list}, &held, vector.Serially)
+	rows, order, err := s.keys.sortLists(s.types, []*rowList{l.list}, &held, s.run.serially)
 	if err != nil {
 		return err
 	}
@@ -65,6 +65,7 @@ func (l *leaders) spill() error {
 
 func (s *sorter) writeRun(rows *vector.Batch, order []int32) (sortedRun, error) {
 	const blockBytes, fewestBlocks = 64 << 10, 4
+	const widestBlock, widestFence = 4 * blockBytes, 256
 	var (
 		run    sortedRun
 		picker vector.Picker
@@ -72,26 +73,44 @@ func (s *sorter) writeRun(rows *vector.Batch, order []int32) (sortedRun, error) 
 	)
 	// A merge reads a block of each run again for each morsel, so even a short run has several.
 	blockRows := min(blockBytes/(rows.Size()/rows.Rows+sorting.BytesPerRow), max(len(order)/fewestBlocks, fewestBlocks))
-	for part := range slices.Chunk(order, max(1, blockRows)) {
-		block, err := s.file.Write(picker.Pick(rows, part))
+	isWide := false
+	for len(order) > 0 {
+		part := picker.Pick(rows, order[:min(max(1, blockRows), len(order))])
+		if part.WidthBound() > widestBlock {
+			part = picker.Pick(rows, order[:part.EndWithin(0, widestBlock)])
+			isWide = isWide || part.Width() > widestBlock
+		}
+		block, err := s.file.Write(part)
 		if err == nil {
 			err = s.run.check()
 		}
 		if err != nil {
 			return run, err
 		}
-		run.blocks, firsts = append(run.blocks, block), append(firsts, part[0])
+		run.blocks, firsts = append(run.blocks, block), append(firsts, order[0])
+		order = order[block.Rows:]
 	}
-	run.append(sortedRun{fences: choose(s.runKeys().positions).of(picker.Pick(rows, firsts))})
+	fences := choose(s.runKeys().positions).of(picker.Pick(rows, firsts))
+	if !isWide && fences.Width() <= widestFence*fences.Rows {
+		run.fences = vector.NewBatch(fences.Types())
+		run.fences.Append(fences)
+	}
 	return run, nil
 }
 
+func (r *sortedRun) isWide() bool { return r.fences == nil }
+
 func (r *sortedRun) append(next sortedRun) {
-	if r.fences == nil {
+	switch {
+	case next.isWide():
+		r.fences = nil
+	case len(r.blocks) == 0:
 		r.fences = vector.NewBatch(next.fences.Types())
+		r.fences.Append(next.fences)
+	case !r.isWide():
+		r.fences.Append(next.fences)
 	}
 	r.blocks = append(r.blocks, next.blocks...)
-	r.fences.Append(next.fences)
 }
 
 // mergeRuns spills what the workers still hold, plans the merge of all runs, and returns its morsels.
@@ -103,6 +122,9 @@ func (s *sorter) mergeRuns(workers []*leaders) (int, error) {
 	blockBytes := 1
 	for _, l := range workers {
 		runs = append(runs, l.runs...)
+	}
+	if slices.ContainsFunc(runs, func(run sortedRun) bool { return run.isWide() }) {
+		return 1, s.mergeWide(runs)
 	}
 	for _, run := range runs {
 		for _, block := range run.blocks {
@@ -124,6 +146,9 @@ func (s *sorter) mergeRuns(workers []*leaders) (int, error) {
 			return 0, err
 		}
 		runs = append(runs[count:], longer)
+		if longer.isWide() {
+			return 1, s.mergeWide(runs)
+		}
 	}
 	s.merge = s.newMerge(runs, morselBlocks)
 	return len(s.merge.morsels), nil
@@ -135,6 +160,8 @@ func (s *sorter) mergeRuns(workers []*leaders) (int, error) {
 type merge struct {
 	keys    sortKeys
 	morsels []mergeMorsel
+	// wide, if it is set, gives all the rows as one morsel.
+	wide *wideMerge
 }
 
 type mergeMorsel struct {

@@ -33,16 +33,16 @@ func (p *subplan) restart(outer *vector.Batch, row int) {
 }
 
 // Compile implements eval.Subqueries.
-func (b *builder) Compile(e *plan.Subquery, columns []*plan.Column) eval.BatchFunc {
+func (b *builder) Compile(e *plan.Subquery, columns []*plan.Column, out *vector.Vector) eval.BatchFunc {
 	varies := b.readsVaryingRows(&plan.Filter{Input: plan.OneRow(), Condition: e})
 	switch {
 	case varies:
 	case len(columns) == 0:
-		return b.closedValue(e)
+		return b.closedValue(e, out)
 	case e.Kind == plan.AnySubquery && len(plan.OuterColumns(e.Query)) == 0:
 		return b.closedAny(e, columns)
 	}
-	c := &correlated{builder: b, expr: e, out: vector.New(e.DataType), memory: b.run.account.Reserve()}
+	c := &correlated{builder: b, expr: e, out: out, memory: b.run.account.Reserve()}
 	c.subplan = b.newSubplan(columns, func(inner *builder) source { return inner.subqueryRows(e) })
 	if !varies && !isVolatile(e) {
 		c.known = map[string]types.Value{}
@@ -52,6 +52,7 @@ func (b *builder) Compile(e *plan.Subquery, columns []*plan.Column) eval.BatchFu
 
 // subqueryRows returns the source of a subquery's Value for each of its rows.
 func (b *builder) subqueryRows(e *plan.Subquery) source {
+	b = b.withMayStop(e.Kind != plan.ArraySubquery)
 	if e.Kind == plan.ExistsSubquery {
 		return b.build(e.Query, nil)
 	}
@@ -78,9 +79,9 @@ func (b *builder) runOnce(e *plan.Subquery, compute func(*builder, *closedQuery)
 	return query
 }
 
-func (b *builder) closedValue(e *plan.Subquery) eval.BatchFunc {
+func (b *builder) closedValue(e *plan.Subquery, out *vector.Vector) eval.BatchFunc {
 	var query *closedQuery
-	repeated, out := vector.New(e.DataType), vector.New(e.DataType)
+	repeated := vector.New(e.DataType)
 	return func(in *vector.Batch) (*vector.Vector, error) {
 		if query == nil {
 			query = b.runOnce(e, func(alone *builder, query *closedQuery) (err error) {
@@ -89,7 +90,7 @@ func (b *builder) closedValue(e *plan.Subquery) eval.BatchFunc {
 			})
 		}
 		if repeated.Len() < in.Rows {
-			repeated.SetConstant(query.value, in.Rows)
+			repeated.BorrowConstant(query.value, in.Rows)
 		}
 		out.Slice(repeated, 0, in.Rows)
 		return out, query.err
@@ -133,30 +134,41 @@ type correlated struct {
 func (c *correlated) eval(in *vector.Batch) (*vector.Vector, error) {
 	c.out.Reset(in.Rows)
 	for row := range in.Rows {
-		c.key = c.key[:0]
-		for _, column := range in.Columns {
-			c.key = types.AppendPacked(c.key, column.Value(row))
-		}
-		value, ok := c.known[string(c.key)]
-		if !ok {
-			var err error
-			c.subplan.restart(in, row)
-			if value, err = c.reduce(c.expr, c.subplan.rows); err != nil {
-				return nil, err
-			}
-			c.remember(value)
+		value, err := c.valueFor(in, row)
+		if err != nil {
+			return nil, err
 		}
 		c.out.Set(row, value)
 	}
 	return c.out, nil
 }
 
+func (c *correlated) valueFor(in *vector.Batch, row int) (types.Value, error) {
+	// Few results could be kept by keys so long, and making the key may cost more than the subquery.
+	const longestKey = 64 << 10
+	c.key = c.key[:0]
+	isKeyed := c.known != nil
+	for _, column := range in.Columns {
+		value := column.Value(row)
+		isKeyed = isKeyed && len(value.Bytes) <= longestKey
+		if isKeyed {
+			c.key = types.AppendPacked(c.key, value)
+		}
+	}
+	if value, ok := c.known[string(c.key)]; ok && isKeyed {
+		return value, nil
+	}
+	c.subplan.restart(in, row)
+	value, err := c.reduce(c.expr, c.subplan.rows)
+	if err == nil && isKeyed {
+		c.remember(value)
+	}
+	return value, err
+}
+
 // remember keeps the result for key. When the results take too much memory, it starts afresh.
 func (c *correlated) remember(value types.Value) {
 	const mostBytes, entryBytes = 8 << 20, 96
-	if c.known == nil {
-		return
-	}
 	c.known[string(c.key)] = value
 	if c.bytes += entryBytes + len(c.key) + len(value.Bytes); c.bytes > mostBytes || c.memory.Resize(c.bytes) != nil {
 		clear(c.known)
@@ -240,11 +252,14 @@ func (b *builder) arrayOf(rows *cursor, t *types.Type) (types.Value, error) {
 func stack(arrays []types.Value) (types.Value, error) {
 	const mostDimensions = 6
 	var stacked, part types.Array
+	var elements []byte
 	for i, value := range arrays {
 		if value.Null {
 			return value, pgerr.New(pgerr.NullValueNotAllowed, "cannot accumulate null arrays")
 		}
-		switch part.Decode(value); {
+		var packed string
+		part.Dims, packed = types.CutDims(part.Dims[:0], value)
+		switch {
 		case i > 0 && !slices.Equal(part.Dims, stacked.Dims[1:]):
 			return value, pgerr.New(pgerr.ArraySubscriptError, "cannot accumulate arrays of different dimensionality")
 		case len(part.Dims) == 0:
@@ -254,7 +269,7 @@ func stack(arrays []types.Value) (types.Value, error) {
 		case i == 0:
 			stacked.Dims = append([]types.Dim{{Lower: 1, Length: int32(len(arrays))}}, part.Dims...)
 		}
-		stacked.Elems = append(stacked.Elems, part.Elems...)
+		elements = append(elements, packed...)
 	}
-	return stacked.Value(), nil
+	return types.TextValue(types.AsText(append(stacked.AppendTo(nil), elements...))), nil
 }

@@ -56,6 +56,8 @@ type Function struct {
 
 	Traits
 	Volatility Volatility
+	// HasEffects marks a volatile function that changes something, as nextval does, or reads such a change, as currval does.
+	HasEffects bool
 	// SeesNulls is set for a function that is not strict. A strict one gives NULL
 	// for any NULL argument, and a strict aggregate skips such rows: their kernels
 	// get no NULLs.
@@ -99,6 +101,9 @@ func (f *Function) Stable() *Function { f.Volatility = Stable; return f }
 
 // Volatile marks f as volatile, and returns it.
 func (f *Function) Volatile() *Function { f.Volatility = Volatile; return f }
+
+// WithEffects marks f as volatile and sets HasEffects, and returns it.
+func (f *Function) WithEffects() *Function { f.HasEffects = true; return f.Volatile() }
 
 // OnNulls marks f as not strict, and returns it.
 func (f *Function) OnNulls() *Function { f.SeesNulls = true; return f }

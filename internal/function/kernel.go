@@ -19,6 +19,8 @@ type Context struct {
 	AdvisoryLocks AdvisoryLocks
 	// Random is the connection's generator.
 	Random *Random
+	// Memory is nil where there is no limit.
+	Memory Memory
 }
 
 // Session is the connection, as kernels see it. Workers call it concurrently.
@@ -81,6 +83,8 @@ type Call struct {
 	Order []Direction
 	// OnlyASCIILetters says that no other character has a case or a class.
 	OnlyASCIILetters bool
+	// Space is nil for an aggregate, whose Accumulator reports its own size.
+	Space Space
 }
 
 // Direction is the way that one key is sorted.
@@ -118,8 +122,8 @@ func PerRow(compute RowFunc) Implementation {
 					return err
 				}
 				out.Set(row, result)
-				if err := CheckBatch(out); err != nil {
-					return err
+				if row%rowsPerCancelCheck == rowsPerCancelCheck-1 && call.Ctx.Err() != nil {
+					return call.Ctx.Err()
 				}
 			}
 			return nil

@@ -25,6 +25,9 @@ func (f *Function) spreadKernel(call *Call) Kernel {
 	var kernel Kernel
 	inputs, result := &vector.Batch{}, vector.New(call.Result)
 	return PerRow(func(_ *Call, args []types.Value) (types.Value, error) {
+		if err := call.ReserveElements(args); err != nil {
+			return types.Value{}, err
+		}
 		array.Decode(args[last])
 		values := slices.Concat(args[:last], array.Elems)
 		if (args[last].Null && !f.SpreadsNullAsEmpty) || (!f.SeesNulls && slices.Contains(values, types.Null())) {

@@ -44,7 +44,8 @@ type buffer struct {
 	// ids are the rows to assign to. Rows to append have none, and count from first.
 	ids   []int64
 	first int64
-	bytes int
+	// bytes is the size of the values, and width that of their strings.
+	bytes, width int
 	// preview has the first previewed rows, for a statement that looks at its own writes.
 	preview   table.Layer
 	previewed int
@@ -137,9 +138,11 @@ func (tx *Transaction) fill(place **buffer, values *vector.Batch) {
 	b := *place
 	b.values.Append(values)
 	tx.buffers.bytes -= b.bytes
-	b.bytes = 0
+	// Rows may share a string here, and yet each have a copy in the segment.
+	b.width += values.Width()
+	b.bytes = b.width
 	for _, column := range b.values.Columns {
-		b.bytes += 8*(len(column.Words)+len(column.High)) + len(column.Heap)
+		b.bytes += 8 * (len(column.Words) + len(column.High))
 	}
 	tx.buffers.bytes += b.bytes
 	if b.values.Rows >= tx.store.limits.Rows || b.bytes >= tx.store.limits.Bytes {

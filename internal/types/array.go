@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"qserver/internal/pgerr"
 )
@@ -106,7 +107,8 @@ func CutDims(dims []Dim, v Value) (_ []Dim, packed string) {
 func (array *Array) Decode(v Value) {
 	var packed string
 	array.Dims, packed = CutDims(array.Dims[:0], v)
-	array.Elems = DecodeRecord(array.Elems[:0], TextValue(packed))
+	count, _ := CountElems(array.Dims) // The array exists, so it is within the limits.
+	array.Elems = DecodeRecord(slices.Grow(array.Elems[:0], count), TextValue(packed))
 }
 
 // arrayCodec orders arrays by their elements, NULLs last, and then by their shape.

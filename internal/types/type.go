@@ -110,6 +110,9 @@ func (t *Type) WithMod(mod int32) *Type {
 // Base returns the type without its modifier or domain.
 func (t *Type) Base() *Type { return t.WithMod(NoMod) }
 
+// HasHeap reports whether a value may have bytes beyond its words.
+func (t *Type) HasHeap() bool { return t.Rep == RepBytes || t.Rep == RepNumeric }
+
 // IsArray reports whether values of the type are arrays.
 func (t *Type) IsArray() bool { return t.Elem != nil }
 

@@ -54,6 +54,12 @@ type Vector struct {
 	scaleFixed bool
 	// ownsHeap says that Heap is not borrowed, so that its memory can be reused.
 	ownsHeap bool
+	// longest is what Measure found, or 0.
+	longest int32
+	// uses counts the times that the vector has been given other rows.
+	uses   uint64
+	heapID heapID
+	guard  Guard
 
 	spare buffers
 }
@@ -101,7 +107,8 @@ func (v *Vector) clear(rows int) {
 		v.spare.heap = v.Heap
 	}
 	v.Words, v.High, v.Nulls, v.Heap, v.Scale = nil, nil, nil, nil, 0
-	v.rows, v.base, v.index = rows, nil, nil
+	v.uses++
+	v.rows, v.base, v.index, v.longest, v.heapID = rows, nil, nil, 0, heapID{v, v.uses}
 	v.pending, v.constant, v.dictionary, v.scaleFixed, v.ownsHeap = false, false, false, false, false
 }
 

@@ -59,7 +59,7 @@ func (v *Vector) BorrowHeap(heap []byte) {
 
 func (v *Vector) shareHeapAndScale(src *Vector) {
 	v.BorrowHeap(src.Heap)
-	v.Scale, v.scaleFixed = src.Scale, src.scaleFixed
+	v.Scale, v.scaleFixed, v.heapID = src.Scale, src.scaleFixed, src.heapID
 }
 
 // Pick makes v a view of the given rows of src, which is another vector. No
@@ -110,7 +110,10 @@ func gather[T any](buffer *[]T, src []T, rows []int32) []T {
 // MarkDictionary promises that the flat vector v will never change again. Work
 // done on its rows, one of which may be NULL, can then be kept by its address
 // and used for every view of it.
-func (v *Vector) MarkDictionary() { v.dictionary = true }
+func (v *Vector) MarkDictionary() {
+	v.dictionary = true
+	v.Measure()
+}
 
 // Dictionary returns the dictionary that v is a view of, with each row's code,
 // or nil. Two codes may stand for equal values.
@@ -144,7 +147,9 @@ func (v *Vector) AddNulls(others ...*Vector) {
 // rows[i] and NULL in the others. It shares the strings of src.
 func (v *Vector) Spread(src *Vector, rows []int32, length int) {
 	v.Reset(length)
+	own := v.heapID
 	v.shareHeapAndScale(src.Flatten())
+	v.heapID = own // The caller may add strings of its own.
 	clear(v.Words)
 	scatter(v.Words, rows, src.Words)
 	if src.High != nil {

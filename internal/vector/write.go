@@ -60,13 +60,22 @@ func (v *Vector) SetText(row int, text string) {
 
 // EndText makes a row of the bytes that were appended to Heap since it had the length start.
 func (v *Vector) EndText(row, start int) {
-	length := len(v.Heap) - start
-	if length > MaxValueBytes {
+	if len(v.Heap) > BatchBytes {
+		v.checkLargeHeap(start)
+	}
+	v.Words[row] = Span(start, len(v.Heap)-start)
+}
+
+func (v *Vector) checkLargeHeap(start int) {
+	if length := len(v.Heap) - start; length > MaxValueBytes {
 		// Kernels that can grow a value much refuse it before they build it. This is the
 		// backstop for the others, and the executor turns it into the statement's error.
-		panic(pgerr.New(pgerr.ProgramLimitExceeded, "value of %d bytes exceeds the maximum allowed (%d)", length, MaxValueBytes))
+		panic(pgerr.New(pgerr.ProgramLimitExceeded,
+			"value of %d bytes exceeds the maximum allowed (%d)", length, MaxValueBytes))
 	}
-	v.Words[row] = Span(start, length)
+	if v.guard != nil {
+		v.guard.HeapGrew(len(v.Heap))
+	}
 }
 
 // reserveHeap doubles Heap when it is full, as append stops doing for large slices.

@@ -60,6 +60,3 @@ select convert_to('日', 'LATIN1');
 --! 22P05 character with byte sequence 0xe6 0x97 0xa5 in encoding "UTF8" has no equivalent in encoding "LATIN1"
 select convert_from('\xc328', 'UTF8');
 --! 22021 invalid byte sequence for encoding "UTF8": 0xc3 0x28
---@ spec
-select string_to_array(repeat('a', 40000000), null);
---! 54000

@@ -50,8 +50,8 @@ func registerServer(r *function.Registry) {
 		return number(in.Server.Started()), nil
 	})
 	describe(r, "pg_blocking_pids", types.ArrayOf(types.Int4), blockingProcesses, types.Int4).Volatile()
-	describe(r, "pg_cancel_backend", types.Bool, signal(false), types.Int4).Volatile()
-	describe(r, "pg_terminate_backend", types.Bool, signal(true), types.Int4, types.Int8).Volatile().Named("pid", "timeout").WithDefaults("0")
+	describe(r, "pg_cancel_backend", types.Bool, signal(false), types.Int4).WithEffects()
+	describe(r, "pg_terminate_backend", types.Bool, signal(true), types.Int4, types.Int8).WithEffects().Named("pid", "timeout").WithDefaults("0")
 	describe(r, "pg_encoding_to_char", types.Name, func(_ *Inspector, args []types.Value) (types.Value, error) {
 		return text(encodingNames[args[0].Word]), nil
 	}, types.Int4)

@@ -1,6 +1,9 @@
 package fill
 
-import "qserver/internal/vector"
+import (
+	"qserver/internal/types"
+	"qserver/internal/vector"
+)
 
 // column is one column of a piece, with what says where its anchors are.
 type column struct {
@@ -82,6 +85,8 @@ func (c column) fill(method Method, before, after anchor, rows int, out *vector.
 		first, end int
 		around     gap
 	)
+	// last is the row that was filled last. Rows with the same string share it, as it may be long.
+	last := -1
 	for row := 0; row < rows; row++ {
 		if !nulls[row] {
 			continue
@@ -95,7 +100,12 @@ func (c column) fill(method Method, before, after anchor, rows int, out *vector.
 			if err != nil {
 				return err
 			}
-			out.Set(row, value)
+			if last >= 0 && value.Bytes != "" && out.Type.Rep == types.RepBytes && value.Bytes == out.Text(last) {
+				out.Words[row], out.Nulls[row] = out.Words[last], false
+			} else {
+				out.Set(row, value)
+			}
+			last = row
 		}
 		row--
 	}

@@ -24,6 +24,8 @@ const smallBytes = 4 << 20
 type Budget struct {
 	limit int64
 	used  atomic.Int64
+	// readers counts the pipelines that are reading ahead.
+	readers atomic.Int64
 }
 
 // NewBudget returns a budget of limit bytes, or nil if limit is not positive.
@@ -42,12 +44,48 @@ func (b *Budget) Used() int64 {
 	return b.used.Load()
 }
 
+// Resize implements function.Memory for work that has no Account, such as planning.
+// It reserves nothing, since nothing would return that, but refuses what does not fit.
+func (b *Budget) Resize(from, to int) error {
+	if b != nil && to > from && b.used.Load()+int64(to) > b.limit {
+		return b.refusal(int64(to - from))
+	}
+	return nil
+}
+
+func (b *Budget) refusal(bytes int64) error {
+	return pgerr.New(pgerr.OutOfMemory, "out of memory").
+		WithDetail("A request for %d more bytes would pass the limit of %d bytes for all statements.", bytes, b.limit).
+		WithHint("Raise --memory-limit.")
+}
+
 // Account is one statement's part of a Budget.
 type Account struct {
 	Budget *Budget
 	// SpillPast, if not zero, is the most bytes that fit in any one reservation.
-	SpillPast int
-	used      atomic.Int64
+	SpillPast     int
+	used, readers atomic.Int64
+}
+
+// Resize implements function.Memory.
+func (a *Account) Resize(from, to int) error { return a.add(int64(to-from), int64(to)) }
+
+// CountReaders adds to the number of the statement's pipelines that are reading ahead, or takes from it.
+func (a *Account) CountReaders(change int64) {
+	if a.Budget != nil {
+		a.Budget.readers.Add(change)
+		a.readers.Add(change)
+	}
+}
+
+// ReadAheadShare returns the bytes that each of those may queue. All statements' queues share an eighth
+// of the limit, apart from the reservations, so that an operator that fills the budget still has its input read ahead.
+func (a *Account) ReadAheadShare() int {
+	const poolShare = 8
+	if a.Budget == nil {
+		return math.MaxInt
+	}
+	return int(a.Budget.limit / poolShare / max(a.Budget.readers.Load(), 1))
 }
 
 // add grows a reservation to a size. A small one may overdraw the budget, which
@@ -64,9 +102,7 @@ func (a *Account) add(bytes, size int64) error {
 	}
 	if b.used.Add(bytes) > limit && bytes > 0 {
 		b.used.Add(-bytes)
-		return pgerr.New(pgerr.OutOfMemory, "out of memory").
-			WithDetail("A request for %d more bytes would pass the limit of %d bytes for all statements.", bytes, b.limit).
-			WithHint("Raise --memory-limit.")
+		return b.refusal(bytes)
 	}
 	a.used.Add(bytes)
 	return nil
@@ -98,7 +134,12 @@ func (a *Account) shareBeside(held int64) int {
 }
 
 // Close returns all that is reserved. The reservations must not be used again.
-func (a *Account) Close() { a.record(-a.used.Load()) }
+func (a *Account) Close() {
+	a.record(-a.used.Load())
+	if readers := a.readers.Load(); readers != 0 {
+		a.CountReaders(-readers)
+	}
+}
 
 // Reserve returns an empty reservation.
 func (a *Account) Reserve() Reservation { return Reservation{account: a} }

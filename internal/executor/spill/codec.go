@@ -31,12 +31,19 @@ type encoder struct {
 
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
+// recycle keeps the encoder for another block, unless a wide one has made it large.
+func (e *encoder) recycle() {
+	if wordBytes*cap(e.words) <= 4*vector.BatchBytes {
+		encoders.Put(e)
+	}
+}
+
 // encode returns bytes that are good until the next call.
 func (e *encoder) encode(batch *vector.Batch) []byte {
 	words := e.words[:0]
 	for _, column := range batch.Columns {
 		// A heap may hold the strings of many other rows.
-		if len(column.Flatten().Heap) > 0 {
+		if heap := len(column.Flatten().Heap); heap > 0 && heap > column.Width() {
 			e.compact.Type = column.Type
 			e.compact.Reset(0)
 			e.compact.Append(column)

@@ -21,9 +21,11 @@ import (
 type Space struct {
 	// Create makes a file. If it is nil, files go in the system's temporary folder.
 	Create func() (*disk.Scratch, error)
+	Quota  *Quota
 
-	mu   sync.Mutex
-	open map[*disk.Scratch]struct{}
+	mu sync.Mutex
+	// open has the size of each file.
+	open map[*disk.Scratch]int64
 }
 
 func (s *Space) create() (*disk.Scratch, error) {
@@ -38,14 +40,25 @@ func (s *Space) create() (*disk.Scratch, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.open == nil {
-		s.open = map[*disk.Scratch]struct{}{}
+		s.open = map[*disk.Scratch]int64{}
 	}
-	s.open[scratch] = struct{}{}
+	s.open[scratch] = 0
 	return scratch, nil
+}
+
+func (s *Space) grow(scratch *disk.Scratch, bytes int64) error {
+	if err := s.Quota.take(bytes); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.open[scratch] += bytes
+	return nil
 }
 
 func (s *Space) discard(scratch *disk.Scratch) {
 	s.mu.Lock()
+	s.Quota.giveBack(s.open[scratch])
 	delete(s.open, scratch)
 	s.mu.Unlock()
 	_ = scratch.Close() // Nothing in it is wanted, so nothing can be lost.
@@ -83,7 +96,7 @@ type Block struct {
 // Write stores a batch, whose views it flattens.
 func (f *File) Write(batch *vector.Batch) (*Block, error) {
 	e := encoders.Get().(*encoder)
-	defer encoders.Put(e)
+	defer e.recycle()
 	data := e.encode(batch)
 	block := &Block{Rows: batch.Rows, Bytes: len(data), checksum: xxh3.Hash(data), types: batch.Types()}
 	if err := f.place(block); err != nil {
@@ -99,6 +112,9 @@ func (f *File) place(block *Block) (err error) {
 		if f.scratch, err = f.space.create(); err != nil {
 			return err
 		}
+	}
+	if err := f.space.grow(f.scratch, int64(block.Bytes)); err != nil {
+		return err
 	}
 	block.scratch, block.offset = f.scratch, f.end
 	f.end += int64(block.Bytes)

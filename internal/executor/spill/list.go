@@ -38,7 +38,7 @@ func (s *Space) NewList(account *memory.Account) *List {
 
 // Add copies a batch. Small ones share a chunk.
 func (l *List) Add(batch *vector.Batch) (err error) {
-	if !l.growing || l.chunks[len(l.chunks)-1].batch.Rows+batch.Rows > vector.BatchRows {
+	if !l.growing || !l.chunks[len(l.chunks)-1].batch.CanTake(batch) {
 		l.chunks = append(l.chunks, Chunk{batch: vector.NewBatch(batch.Types())})
 	} else {
 		l.bytes -= l.chunks[len(l.chunks)-1].batch.Size()

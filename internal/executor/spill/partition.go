@@ -80,10 +80,11 @@ func (p *Partitioner) buffer(part int, rows *vector.Batch) error {
 		p.buffers[part] = vector.NewBatch(rows.Types())
 	}
 	buffer := p.buffers[part]
-	if buffer.Rows+rows.Rows > p.blockRows {
+	if buffer.Rows > 0 && buffer.Rows+rows.Rows > p.blockRows {
 		if err := p.flush(part); err != nil {
 			return err
 		}
+		return p.buffer(part, rows)
 	}
 	buffer.Append(rows)
 	bytes := 0
@@ -104,6 +105,9 @@ func (p *Partitioner) flush(part int) error {
 	block, err := p.file.Write(buffer)
 	p.written[part] = append(p.written[part], block)
 	buffer.Reset(0)
+	if buffer.Size() > vector.BatchBytes/4 {
+		p.buffers[part] = nil // Wide rows must not leave each partition with a buffer of their size.
+	}
 	return err
 }
 

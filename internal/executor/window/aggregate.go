@@ -5,6 +5,7 @@ import (
 
 	"qserver/internal/function"
 	"qserver/internal/plan"
+	"qserver/internal/types"
 	"qserver/internal/vector"
 )
 
@@ -18,6 +19,8 @@ type aggregation struct {
 	args *vector.Batch
 	// skipped flags the rows that FILTER or strictness leaves out.
 	skipped []bool
+	// mergeStep is how many states may be merged before their size is looked at.
+	mergeStep int
 
 	// rows and targets are the updates that have been queued.
 	rows, targets []int32
@@ -39,6 +42,11 @@ func (p *Partitions) aggregate(number int, args []*vector.Vector, out *vector.Ve
 	}
 	a.args = &vector.Batch{Columns: args, Rows: rows.Rows}
 	a.skipped = c.skips(rows, &a.skipped)
+	widest := a.args.WidthBound()
+	if before != nil {
+		widest += before.states.Size()
+	}
+	a.mergeStep = 16*vector.BatchBytes/(widest+1) + 1
 	frames, frameOf := distinctFrames(p.part.frames, vector.Sized(&a.frameOf, rows.Rows))
 	total := int64(0)
 	for _, f := range frames {
@@ -126,13 +134,41 @@ func (a *aggregation) flush(states function.Accumulator) error {
 	if a.rows, a.targets = rows[:0], targets[:0]; len(rows) == 0 {
 		return nil
 	}
-	if err := states.Update(targets, a.picker.Pick(a.args, rows).Flatten().Columns, len(rows)); err != nil {
-		return err
+	var cutter vector.Cutter
+	for piece := cutter.First(a.picker.Pick(a.args, rows)); piece != nil; piece = cutter.Next() {
+		if err := states.Update(targets[:piece.Rows], piece.Flatten().Columns, piece.Rows); err != nil {
+			return err
+		}
+		if err := a.account(states); err != nil {
+			return err
+		}
+		targets = targets[piece.Rows:]
 	}
-	if err := a.Memory.Resize(a.part.rows.Size() + workingBytes*a.args.Rows + states.Size()); err != nil {
-		return err
+	return nil
+}
+
+// merge is Accumulator.Merge in steps. A state may copy a string of any row, so each step is accounted for.
+func (a *aggregation) merge(states, other function.Accumulator, from, to []int32) error {
+	for len(from) > 0 {
+		step := min(len(from), a.mergeStep)
+		if err := cmp.Or(states.Merge(other, from[:step], to[:step]), a.account(states)); err != nil {
+			return err
+		}
+		from, to = from[step:], to[step:]
 	}
-	return a.eval.Function.Ctx.Err()
+	return nil
+}
+
+// account reserves the part with some states, and sees whether the statement was cancelled.
+func (a *aggregation) account(states function.Accumulator) error {
+	bytes := states.Size()
+	if a.results.Type.Rep == types.RepBytes {
+		bytes *= 2 // The results are copies.
+	}
+	if states != a.states {
+		bytes += a.states.Size()
+	}
+	return cmp.Or(a.Memory.Resize(a.part.rows.Size()+workingBytes*a.args.Rows+bytes), a.eval.Function.Ctx.Err())
 }
 
 // direct adds each frame's rows to its state.
@@ -163,7 +199,7 @@ func (a *aggregation) running(states function.Accumulator, frames []frame) error
 		return err
 	}
 	a.from, a.to = from, to
-	return states.Merge(states, from, to)
+	return a.merge(states, states, from, to)
 }
 
 // fromTree builds a segment tree of states, in which node i merges nodes 2i and 2i+1, and
@@ -183,7 +219,7 @@ func (a *aggregation) fromTree(states function.Accumulator, frames []frame) erro
 	for node := leaves - 1; node > 0; node-- {
 		from, to = append(from, 2*node, 2*node+1), append(to, node, node)
 	}
-	if err := tree.Merge(tree, from, to); err != nil {
+	if err := a.merge(tree, tree, from, to); err != nil {
 		return err
 	}
 	for first := 0; first < len(frames); first += vector.BatchRows {
@@ -196,7 +232,7 @@ func (a *aggregation) fromTree(states function.Accumulator, frames []frame) erro
 				to = append(to, int32(i))
 			}
 		}
-		if err := cmp.Or(states.Merge(tree, from, to), a.eval.Function.Ctx.Err()); err != nil {
+		if err := a.merge(states, tree, from, to); err != nil {
 			return err
 		}
 	}

@@ -95,7 +95,9 @@ func (p *Partitions) awaitsSurvey() bool { return (p.reach.length || p.reach.who
 // needsSurvey reports whether the part, which ends inside its one partition, is too long to go on holding.
 func (p *Partitions) needsSurvey() bool {
 	const longBatches = 8
-	return p.slides && p.awaitsSurvey() && p.part.rows.Rows >= longBatches*p.BatchRows
+	rows := p.part.rows
+	return p.slides && p.awaitsSurvey() &&
+		(rows.Rows >= longBatches*p.BatchRows || rows.WidthBound() >= longBatches*vector.BatchBytes)
 }
 
 // survey reads the part's partition to its end, and keeps it in a list that may

@@ -42,6 +42,24 @@ func (c counted) row(number int64) int {
 	return int(c.rows[number])
 }
 
+// rowCopier sets rows of out to rows of values. They share their strings, as one long string may be given to every row.
+type rowCopier struct{ values, out *vector.Vector }
+
+func newRowCopier(values, out *vector.Vector) rowCopier {
+	if out.Type.Rep == types.RepBytes {
+		out.BorrowHeap(values.Heap)
+	}
+	return rowCopier{values, out}
+}
+
+func (c rowCopier) copy(to, from int) {
+	if c.out.Type.Rep == types.RepBytes && !c.values.IsNull(from) {
+		c.out.Words[to] = c.values.Words[from]
+	} else {
+		c.out.Set(to, c.values.Value(from))
+	}
+}
+
 // shift computes lag and lead.
 func (p *part) shift(c call, args []*vector.Vector, out *vector.Vector) {
 	values, direction := args[0], int64(1)
@@ -49,11 +67,13 @@ func (p *part) shift(c call, args []*vector.Vector, out *vector.Vector) {
 		direction = -1
 	}
 	counted := countRows(values, c.IgnoreNulls)
-	valueFor := func(row int32, partition span) types.Value {
+	results := newRowCopier(values, out)
+	set := func(row int32, partition span) {
 		offset := direction
 		if len(args) > 1 {
 			if args[1].IsNull(int(row)) {
-				return types.Null()
+				out.SetNull(int(row))
+				return
 			}
 			offset *= args[1].Words[row]
 		}
@@ -64,18 +84,19 @@ func (p *part) shift(c call, args []*vector.Vector, out *vector.Vector) {
 		}
 		switch {
 		case offset == 0:
-			return values.Value(int(row))
+			results.copy(int(row), int(row))
 		case number >= int64(partition.start) && number < int64(partition.end):
-			return values.Value(counted.row(number))
+			results.copy(int(row), counted.row(number))
 		case len(args) > 2:
-			return args[2].Value(int(row))
+			out.Set(int(row), args[2].Value(int(row)))
+		default:
+			out.SetNull(int(row))
 		}
-		return types.Null()
 	}
 	for i := range len(p.partitions) - 1 {
 		partition := counted.within(span{p.partitions[i], p.partitions[i+1]})
 		for row := p.partitions[i]; row < p.partitions[i+1]; row++ {
-			out.Set(int(row), valueFor(row, partition))
+			set(row, partition)
 		}
 	}
 }
@@ -83,6 +104,8 @@ func (p *part) shift(c call, args []*vector.Vector, out *vector.Vector) {
 // nthValue computes first_value, last_value and nth_value. before may have the rows that the first partition's frames begin with.
 func (p *part) nthValue(c call, args []*vector.Vector, before *summary, out *vector.Vector) error {
 	counted, wantsLast := countRows(args[0], c.IgnoreNulls), c.Function.Intrinsic == function.LastValue
+	// summarized is the first row that was given before's value, or -1.
+	results, summarized := newRowCopier(args[0], out), -1
 	for row, spans := range p.frames {
 		for i, s := range spans {
 			spans[i] = counted.within(s)
@@ -99,17 +122,25 @@ func (p *part) nthValue(c call, args []*vector.Vector, before *summary, out *vec
 				return pgerr.New(pgerr.InvalidArgumentForNthValueFunction, "argument of nth_value must be greater than zero")
 			}
 		}
-		value := types.Null()
+		from := -1
 		for _, s := range spans {
 			if nth > 0 && nth <= int64(s.length()) {
-				value = args[0].Value(counted.row(int64(s.start) + nth - 1))
+				from = counted.row(int64(s.start) + nth - 1)
 			}
 			nth -= int64(s.length())
 		}
-		if before != nil && before.found && row < int(p.partitions[1]) && (!wantsLast || spans.length() == 0) {
-			value = before.value
+		isSummarized := before != nil && before.found && row < int(p.partitions[1]) && (!wantsLast || spans.length() == 0)
+		switch {
+		case isSummarized && summarized >= 0:
+			rowCopier{out, out}.copy(row, summarized)
+		case isSummarized:
+			out.Set(row, before.value)
+			summarized = row
+		case from >= 0:
+			results.copy(row, from)
+		default:
+			out.SetNull(row)
 		}
-		out.Set(row, value)
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ func Register(r *function.Registry) {
 						return types.Value{}, err
 					}
 					return types.BoolValue(done), err
-				}), keys...).Volatile()
+				}), keys...).WithEffects()
 			}
 			add("pg_advisory_lock", types.Void, function.AdvisoryLock{}, function.AdvisoryLocks.Lock)
 			add("pg_advisory_xact_lock", types.Void, function.AdvisoryLock{ForTransaction: true}, function.AdvisoryLocks.Lock)
@@ -30,7 +30,7 @@ func Register(r *function.Registry) {
 	r.Func("pg_advisory_unlock_all", types.Void, function.PerRow(func(call *function.Call, _ []types.Value) (types.Value, error) {
 		call.AdvisoryLocks.UnlockAll()
 		return types.Value{}, nil
-	})).Volatile()
+	})).WithEffects()
 }
 
 func keyed(lock function.AdvisoryLock, args []types.Value) function.AdvisoryLock {

@@ -25,7 +25,15 @@ type workspace struct {
 
 type rowFunc = func(*workspace, *function.Call, []types.Value) (types.Value, error)
 
-func perRow(compute rowFunc) function.Implementation { return function.PerRowWith(compute) }
+// perRow implements a function that takes its arrays apart.
+func perRow(compute rowFunc) function.Implementation {
+	return function.PerRowWith(func(w *workspace, call *function.Call, args []types.Value) (types.Value, error) {
+		if err := call.ReserveElements(args); err != nil {
+			return types.Value{}, err
+		}
+		return compute(w, call, args)
+	})
+}
 
 // load takes apart an array, and reads NULL as an empty one.
 func load(array *types.Array, v types.Value) *types.Array {

@@ -84,7 +84,7 @@ func concatenate(w *workspace, _ *function.Call, args []types.Value) (types.Valu
 	return w.emit(outer, a.Elems, b.Elems)
 }
 
-func fill(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
+func fill(w *workspace, call *function.Call, args []types.Value) (types.Value, error) {
 	dims, err := w.filledDims(args[1:])
 	if err != nil {
 		return types.Value{}, err
@@ -97,11 +97,11 @@ func fill(w *workspace, _ *function.Call, args []types.Value) (types.Value, erro
 	if function.CheckSize(int64(count)*int64(len(packed))) != nil {
 		return types.Value{}, errTooManyBytes
 	}
-	w.result = slices.Grow(types.Array{Dims: dims}.AppendTo(w.result[:0]), count*len(packed))
-	for range count {
-		w.result = append(w.result, packed...)
+	if err := call.Reserve(count * len(packed)); err != nil {
+		return types.Value{}, err
 	}
-	return function.Borrowed(w.result), nil
+	w.result, err = call.AppendCopies(types.Array{Dims: dims}.AppendTo(w.result[:0]), types.AsText(packed), count)
+	return function.Borrowed(w.result), err
 }
 
 // filledDims reads an array of lengths and, if there is one, an array of lower bounds.
@@ -190,7 +190,7 @@ func join(w *workspace, call *function.Call, args []types.Value) (types.Value, e
 		default:
 			continue
 		}
-		if err := function.CheckSize(int64(len(w.result))); err != nil {
+		if err := call.ReserveValue(int64(len(w.result))); err != nil {
 			return types.Value{}, err
 		}
 		separator = args[1].Bytes

@@ -136,5 +136,8 @@ func replace(w *workspace, call *function.Call, args []types.Value) (types.Value
 	if function.CheckSize(size) != nil {
 		return types.Value{}, errTooManyBytes
 	}
+	if err := call.Reserve(int(size)); err != nil {
+		return types.Value{}, err
+	}
 	return w.emit(array.Dims, array.Elems)
 }

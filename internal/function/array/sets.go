@@ -12,8 +12,8 @@ import (
 // registerSets adds the functions that turn arrays into rows, and rows into arrays.
 func registerSets(r *function.Registry) {
 	r.SetReturning("unnest", types.AnyElement, func(*function.Call) function.Generator { return &unnester{} }, types.AnyArray)
-	r.SetReturning("generate_subscripts", types.Int4, function.Listed(subscripts), types.AnyArray, types.Int4)
-	r.SetReturning("generate_subscripts", types.Int4, function.Listed(subscripts), types.AnyArray, types.Int4, types.Bool)
+	r.SetReturning("generate_subscripts", types.Int4, function.Stepped(subscripts), types.AnyArray, types.Int4)
+	r.SetReturning("generate_subscripts", types.Int4, function.Stepped(subscripts), types.AnyArray, types.Int4, types.Bool)
 	r.Aggregate("array_agg", types.AnyArray, function.Gathered(listElements), types.AnyNonArray).OnNulls().OrderSensitive()
 	r.Aggregate("array_agg", types.AnyArray, function.Gathered(stackArrays), types.AnyArray).OnNulls().OrderSensitive()
 }
@@ -37,17 +37,18 @@ func (u *unnester) Next(out []*vector.Vector, limit int) (rows int, _ error) {
 	return rows, nil
 }
 
-func subscripts(*function.Call) function.ListFunc {
+func subscripts(*function.Call) function.StepsFunc {
 	var w workspace
-	return func(dst, args []types.Value) ([]types.Value, error) {
+	return func(args []types.Value) (function.Steps, error) {
 		dim, _ := w.dim(args[0], args[1].Word)
-		for i := range dim.Length {
-			dst = append(dst, types.IntValue(int64(dim.Lower+i)))
-		}
+		next, step, left := int64(dim.Lower), int64(1), dim.Length
 		if len(args) == 3 && args[2].Bool() {
-			slices.Reverse(dst)
+			next, step = int64(dim.Upper()), -1
 		}
-		return dst, nil
+		return func() (types.Value, bool, error) {
+			next, left = next+step, left-1
+			return types.IntValue(next - step), left >= 0, nil
+		}, nil
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 func registerShape(r *function.Registry) {
-	r.Func("cardinality", types.Int4, perRow(cardinality), types.AnyArray)
+	r.Func("cardinality", types.Int4, function.PerRowWith(cardinality), types.AnyArray)
 	r.Func("array_ndims", types.Int4, ofDims(func(dims []types.Dim) types.Value { return types.IntValue(int64(len(dims))) }), types.AnyArray)
 	r.Func("array_dims", types.Text, ofDims(func(dims []types.Dim) types.Value { return function.Borrowed(types.AppendBounds(nil, dims)) }), types.AnyArray)
 	r.Func("array_length", types.Int4, ofDim(func(dim types.Dim) int32 { return dim.Length }), types.AnyArray, types.Int4)
@@ -35,7 +35,7 @@ func cardinality(w *workspace, _ *function.Call, args []types.Value) (types.Valu
 
 // ofDims implements a function that is NULL for an empty array.
 func ofDims(describe func([]types.Dim) types.Value) function.Implementation {
-	return perRow(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
+	return function.PerRowWith(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
 		if dims := w.dims(args[0]); len(dims) > 0 {
 			return describe(dims), nil
 		}
@@ -45,7 +45,7 @@ func ofDims(describe func([]types.Dim) types.Value) function.Implementation {
 
 // ofDim implements a function that is NULL for a dimension that the array lacks.
 func ofDim(measure func(types.Dim) int32) function.Implementation {
-	return perRow(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
+	return function.PerRowWith(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
 		if dim, exists := w.dim(args[0], args[1].Word); exists {
 			return types.IntValue(int64(measure(dim))), nil
 		}

@@ -1,7 +1,6 @@
 package casts
 
 import (
-	"cmp"
 	"strconv"
 
 	"qserver/internal/function"
@@ -55,7 +54,7 @@ func fitStrings(truncate bool) function.Implementation {
 		return func(args []*vector.Vector, out *vector.Vector) error {
 			for row := range out.Words {
 				kept, padding, err := call.Result.FitText(args[0].Text(row), truncate)
-				if err := cmp.Or(err, function.CheckBatch(out)); err != nil {
+				if err != nil {
 					return err
 				}
 				start := len(out.Heap)

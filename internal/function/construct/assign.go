@@ -50,10 +50,13 @@ const wrongSubscriptCount = "wrong number of array subscripts"
 
 // assigning takes apart the arguments. A NULL array counts as an empty one.
 func assigning(assign func(target *types.Array, subscripts []types.Value, value types.Value) error) func(*function.Call, []types.Value) (types.Value, error) {
-	return func(_ *function.Call, args []types.Value) (types.Value, error) {
+	return func(call *function.Call, args []types.Value) (types.Value, error) {
 		subscripts := args[1 : len(args)-1]
 		if slices.ContainsFunc(subscripts, func(v types.Value) bool { return v.Null }) {
 			return types.Value{}, pgerr.New(pgerr.NullValueNotAllowed, "array subscript in assignment must not be null")
+		}
+		if err := call.ReserveElements(args); err != nil {
+			return types.Value{}, err
 		}
 		var target types.Array
 		if !args[0].Null {

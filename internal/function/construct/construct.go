@@ -18,9 +18,9 @@ var (
 	// Array is ARRAY[a, b, ...]. Arrays stack into one more dimension.
 	Array = &function.Function{Name: "ARRAY", SeesNulls: true, NewKernel: function.PerRow(array)}
 	// Subscript is array[i][j]....
-	Subscript = &function.Function{Name: "SUBSCRIPT", NewKernel: function.PerRow(subscript)}
+	Subscript = &function.Function{Name: "SUBSCRIPT", NewKernel: subscript}
 	// Slice is array[lower:upper].... A bound that is left out is the least or greatest int4.
-	Slice = &function.Function{Name: "SLICE", NewKernel: function.PerRow(slice)}
+	Slice = &function.Function{Name: "SLICE", NewKernel: slice}
 	// Relabel gives a value another type or modifier, and leaves it as it is.
 	Relabel = &function.Function{Name: "RELABEL", Kind: function.Conversion}
 )
@@ -49,6 +49,9 @@ func array(call *function.Call, args []types.Value) (types.Value, error) {
 	if len(args) == 0 || !call.Args[0].IsArray() {
 		return types.ListOf(args).Value(), nil
 	}
+	if err := call.ReserveElements(args); err != nil {
+		return types.Value{}, err
+	}
 	var stacked, part types.Array
 	for i, arg := range args {
 		part.Dims, part.Elems = part.Dims[:0], part.Elems[:0]
@@ -69,55 +72,6 @@ func array(call *function.Call, args []types.Value) (types.Value, error) {
 		return types.Value{}, TooManyDimensions(len(stacked.Dims))
 	}
 	return stacked.Value(), nil
-}
-
-func subscript(_ *function.Call, args []types.Value) (types.Value, error) {
-	var source types.Array
-	source.Decode(args[0])
-	if len(source.Dims) != len(args)-1 {
-		return types.Null(), nil
-	}
-	offset := int64(0)
-	for i, dim := range source.Dims {
-		index := args[i+1].Word - int64(dim.Lower)
-		if index < 0 || index >= int64(dim.Length) {
-			return types.Null(), nil
-		}
-		offset = offset*int64(dim.Length) + index
-	}
-	return source.Elems[offset], nil
-}
-
-func slice(_ *function.Call, args []types.Value) (types.Value, error) {
-	var source, result types.Array
-	source.Decode(args[0])
-	bounds := args[1:]
-	if len(source.Dims) < len(bounds)/2 {
-		return result.Value(), nil
-	}
-	// offsets are those of the wanted elements, narrowed one dimension at a time.
-	offsets := []int64{0}
-	for i, dim := range source.Dims {
-		first, last := int64(0), int64(dim.Length)-1
-		if 2*i < len(bounds) {
-			first, last = max(first, bounds[2*i].Word-int64(dim.Lower)), min(last, bounds[2*i+1].Word-int64(dim.Lower))
-		}
-		if first > last {
-			return types.Array{}.Value(), nil
-		}
-		result.Dims = append(result.Dims, types.Dim{Lower: 1, Length: int32(last - first + 1)})
-		var narrowed []int64
-		for _, outer := range offsets {
-			for index := first; index <= last; index++ {
-				narrowed = append(narrowed, outer*int64(dim.Length)+index)
-			}
-		}
-		offsets = narrowed
-	}
-	for _, offset := range offsets {
-		result.Elems = append(result.Elems, source.Elems[offset])
-	}
-	return result.Value(), nil
 }
 
 // NameByte is the subscript of a name, which counts from 0 in 64 bytes padded with zeros.

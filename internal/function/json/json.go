@@ -83,7 +83,14 @@ type workspace struct {
 
 type rowFunc = func(*workspace, *function.Call, []types.Value) (types.Value, error)
 
-func perRow(compute rowFunc) function.Implementation { return function.PerRowWith(compute) }
+func perRow(compute rowFunc) function.Implementation {
+	return function.PerRowWith(func(w *workspace, call *function.Call, args []types.Value) (types.Value, error) {
+		if err := call.ReserveElements(args); err != nil {
+			return types.Value{}, err
+		}
+		return compute(w, call, args)
+	})
+}
 
 // built returns what the builder holds.
 func (w *workspace) built() (types.Value, error) {

@@ -23,7 +23,7 @@ func registerPaths(r *function.Registry) {
 			add("match", types.Bool, (*pathCall).match),
 			add("query_array", types.JSONB, (*pathCall).array),
 			add("query_first", types.JSONB, (*pathCall).first),
-			r.SetReturning("jsonb_path_query"+suffix, types.JSONB, function.Listed(listItems(usesZone)), args...),
+			r.SetReturning("jsonb_path_query"+suffix, types.JSONB, function.Stepped(stepItems(usesZone)), args...),
 		} {
 			if f.Named("target", "path", "vars", "silent").WithDefaults("{}", "false"); usesZone {
 				f.Stable()
@@ -45,7 +45,7 @@ type pathFunc func(*pathCall) (types.Value, error)
 
 func newPathCall(call *function.Call, usesZone bool) *pathCall {
 	c := &pathCall{vars: jsonb.Null, isSilent: true}
-	c.Context, c.UsesZone = call.Context, usesZone
+	c.Call, c.UsesZone = call, usesZone
 	c.Variable = func(name string) pathquery.Item { return pathquery.Item{Value: c.vars.Field(name)} }
 	return c
 }
@@ -117,6 +117,13 @@ func (c *pathCall) array() (types.Value, error) {
 	if err != nil {
 		return types.Value{}, err
 	}
+	size := 0
+	for _, it := range items {
+		size += len(it.Value)
+	}
+	if err := c.Reserve(min(size, jsonb.MaxBytes)); err != nil {
+		return types.Value{}, err
+	}
 	return c.wrapped(items)
 }
 
@@ -129,18 +136,22 @@ func (w *workspace) wrapped(items []pathquery.Item) (types.Value, error) {
 	return w.built()
 }
 
-func listItems(usesZone bool) func(*function.Call) function.ListFunc {
-	return func(call *function.Call) function.ListFunc {
+func stepItems(usesZone bool) func(*function.Call) function.StepsFunc {
+	return func(call *function.Call) function.StepsFunc {
 		c := newPathCall(call, usesZone)
-		return func(dst, args []types.Value) ([]types.Value, error) {
+		return func(args []types.Value) (function.Steps, error) {
 			if err := c.load(args); err != nil {
 				return nil, err
 			}
 			items, err := c.items()
-			for _, it := range items {
-				dst = append(dst, asJSON(it.Value))
-			}
-			return dst, err
+			return func() (types.Value, bool, error) {
+				if len(items) == 0 {
+					return types.Null(), false, nil
+				}
+				first := items[0]
+				items = items[1:]
+				return asJSON(first.Value), true, nil
+			}, err
 		}
 	}
 }

@@ -66,7 +66,7 @@ type passing struct {
 }
 
 func (p *passing) serve(e *pathquery.Evaluator, call *function.Call) {
-	e.Context, e.UsesZone = call.Context, true
+	e.Call, e.UsesZone = call, true
 	e.Variable = func(name string) pathquery.Item { return p.items[name] }
 }
 

@@ -40,7 +40,7 @@ func Table(root TableLevel, variables int, failsOnError bool) *function.Function
 				if err := t.passed.load(call, args[1:][:2*variables]); err != nil || args[0].Null {
 					return dst, err
 				}
-				t.args, t.rows = args, dst
+				t.args, t.rows, t.copied = args, dst, 0
 				err := t.scan(scan, args[0].JSONB())
 				return t.rows, err
 			}
@@ -54,6 +54,8 @@ type table struct {
 	passed       passing
 	// row is the one being made, and is NULL in the columns of levels that are not under way.
 	args, row, rows []types.Value
+	// copied is the size of the strings in rows.
+	copied int
 }
 
 // tableScan is the state of a level.
@@ -103,6 +105,9 @@ func (t *table) scan(s *tableScan, doc jsonb.Value) error {
 		if len(t.rows) == before {
 			t.rows = append(t.rows, t.row...)
 		}
+		if err := t.call.Reserve(t.copied + len(t.rows)*function.ValueBytes); err != nil {
+			return err
+		}
 	}
 	for _, column := range s.Columns {
 		t.row[column.Field] = types.Null()
@@ -119,7 +124,7 @@ func (t *table) fill(s *tableScan, item jsonb.Value, number int) (err error) {
 				return err
 			}
 		}
-		value.Bytes = strings.Clone(value.Bytes)
+		value.Bytes, t.copied = strings.Clone(value.Bytes), t.copied+len(value.Bytes)
 		t.row[column.Field] = value
 	}
 	return nil

@@ -18,7 +18,7 @@ func registerRandom(r *function.Registry) {
 	}
 	r.Func("random", types.Numeric, function.PerRow(randomNumeric), types.Numeric, types.Numeric).Volatile().Named("min", "max")
 	r.Func("random_normal", types.Float8, function.PerRow(randomNormal), types.Float8, types.Float8).Volatile().Named("mean", "stddev").WithDefaults("0", "1")
-	r.Func("setseed", types.Void, function.PerRow(setSeed), types.Float8).Volatile()
+	r.Func("setseed", types.Void, function.PerRow(setSeed), types.Float8).WithEffects()
 }
 
 func randomFloats(call *function.Call) function.Kernel {

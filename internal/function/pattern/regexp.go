@@ -57,11 +57,11 @@ func registerRegexpFunctions(r *function.Registry) {
 	for count := range 2 {
 		s := signature{name: "regexp_split_to_array", parameters: justFlags}
 		args := s.argumentTypes(count)
-		r.Func(s.name, textArray, function.ListedArray(s.list(split)), args...).ByCollation()
+		r.Func(s.name, textArray, function.SteppedArray(s.steps(split)), args...).ByCollation()
 		s.name = "regexp_split_to_table"
-		r.SetReturning(s.name, types.Text, function.Listed(s.list(split)), args...).ByCollation()
+		r.SetReturning(s.name, types.Text, function.Stepped(s.steps(split)), args...).ByCollation()
 		s.name, s.allowsGlobal = "regexp_matches", true
-		r.SetReturning(s.name, textArray, function.Listed(s.list(matches)), args...).ByCollation()
+		r.SetReturning(s.name, textArray, function.Stepped(s.steps(matches)), args...).ByCollation()
 	}
 }
 
@@ -77,15 +77,12 @@ func (s signature) scalar(compute func(*search) (types.Value, error)) function.I
 	}
 }
 
-func (s signature) list(compute func(*search, []types.Value) ([]types.Value, error)) func(*function.Call) function.ListFunc {
-	return func(call *function.Call) function.ListFunc {
+func (s signature) steps(begin func(*search) function.Steps) func(*function.Call) function.StepsFunc {
+	return func(call *function.Call) function.StepsFunc {
 		c := newCompiler(call)
-		return func(dst, args []types.Value) ([]types.Value, error) {
+		return func(args []types.Value) (function.Steps, error) {
 			q, err := s.prepare(c, args)
-			if err != nil {
-				return nil, err
-			}
-			return compute(&q, dst)
+			return begin(&q), err
 		}
 	}
 }
@@ -143,38 +140,47 @@ func firstGroup(q *search) (types.Value, error) {
 	return substring(q)
 }
 
-func matches(q *search, dst []types.Value) ([]types.Value, error) {
-	var groups []types.Value
-	err := q.each(true, func(spans []regex.Span) error {
-		groups = groups[:0]
-		for _, span := range captured(spans) {
-			groups = append(groups, q.textOf(span))
+func matches(q *search) function.Steps {
+	var groups function.ArrayBuilder
+	return func() (types.Value, bool, error) {
+		spans, err := q.next(true)
+		if spans == nil {
+			return types.Null(), false, err
 		}
-		dst = append(dst, types.ListOf(groups).Value())
-		return function.CheckListLength(len(dst))
-	})
-	return dst, err
+		groups.Reset()
+		for _, span := range captured(spans) {
+			if err := groups.Add(q.call, q.textOf(span)); err != nil {
+				return types.Null(), false, err
+			}
+		}
+		return groups.Value(), true, nil
+	}
 }
 
 func firstMatch(q *search) (types.Value, error) {
-	all, err := matches(q, nil)
-	if len(all) == 0 {
-		return types.Null(), err
-	}
-	return all[0], err
+	groups, _, err := matches(q)()
+	return groups, err
 }
 
 // split ignores an empty match at either end of the text, or just after another match.
-func split(q *search, dst []types.Value) ([]types.Value, error) {
+func split(q *search) function.Steps {
 	q.occurrence = 0
-	done := 0
-	err := q.each(false, func(spans []regex.Span) error {
-		if match := spans[0]; match.Start < len(q.text) && match.End > done {
-			dst, done = append(dst, types.TextValue(q.text[done:match.Start])), match.End
+	done, ended := 0, false
+	return func() (types.Value, bool, error) {
+		for !ended {
+			spans, err := q.next(false)
+			if spans == nil {
+				ended = true
+				return types.TextValue(q.text[done:]), true, err
+			}
+			if match := spans[0]; match.Start < len(q.text) && match.End > done {
+				piece := q.text[done:match.Start]
+				done = match.End
+				return types.TextValue(piece), true, nil
+			}
 		}
-		return function.CheckListLength(len(dst))
-	})
-	return append(dst, types.TextValue(q.text[done:])), err
+		return types.Null(), false, nil
+	}
 }
 
 func replace(q *search) (types.Value, error) {
@@ -206,7 +212,7 @@ func (q *search) expand(result *strings.Builder, spans []regex.Span) error {
 				piece, size = q.textOf(spans[group]).Bytes, 2
 			}
 		}
-		if err := function.CheckSize(int64(result.Len() + len(piece))); err != nil {
+		if err := q.call.ReserveValue(int64(result.Len() + len(piece))); err != nil {
 			return err
 		}
 		result.WriteString(piece)

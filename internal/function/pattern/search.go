@@ -1,7 +1,6 @@
 package pattern
 
 import (
-	"context"
 	"strings"
 
 	"qserver/internal/function"
@@ -20,15 +19,14 @@ type patternKey struct {
 
 // compiler keeps the expressions of one call.
 type compiler struct {
-	ctx              context.Context
-	onlyASCIILetters bool
-	compiled         map[patternKey]*regex.Regexp
-	lastKey          patternKey
-	last             *regex.Regexp
+	call     *function.Call
+	compiled map[patternKey]*regex.Regexp
+	lastKey  patternKey
+	last     *regex.Regexp
 }
 
 func newCompiler(call *function.Call) *compiler {
-	return &compiler{ctx: call.Ctx, onlyASCIILetters: call.OnlyASCIILetters, compiled: map[patternKey]*regex.Regexp{}}
+	return &compiler{call: call, compiled: map[patternKey]*regex.Regexp{}}
 }
 
 // compile returns an expression that is ready to search text.
@@ -38,8 +36,8 @@ func (c *compiler) compile(text, source string, options regex.Options) (*regex.R
 		re := c.compiled[key]
 		if re == nil {
 			var err error
-			options.OnlyASCIILetters = c.onlyASCIILetters
-			if re, err = regex.Compile(c.ctx, key.source, options); err != nil {
+			options.OnlyASCIILetters = c.call.OnlyASCIILetters
+			if re, err = regex.Compile(c.call.Ctx, key.source, options); err != nil {
 				return nil, err
 			}
 			if len(c.compiled) == maxCachedPatterns {
@@ -92,17 +90,20 @@ func (s signature) argumentTypes(count int) []*types.Type {
 
 // search is one row of a call.
 type search struct {
+	call              *function.Call
 	re                *regex.Regexp
 	text, replacement string
 	// from is an offset in bytes, which is beyond the text if the start is.
 	from int
 	// occurrence counts matches from 1, and is 0 for all of them.
 	occurrence, group int
-	wantsEnd          bool
+	// found counts the matches so far.
+	found    int
+	wantsEnd bool
 }
 
 func (s signature) prepare(c *compiler, args []types.Value) (q search, err error) {
-	q = search{text: args[0].Bytes, occurrence: -1}
+	q = search{call: c.call, text: args[0].Bytes, occurrence: -1}
 	var letters string
 	for i, arg := range args[2:] {
 		switch p := s.parameters[i]; p {
@@ -170,22 +171,38 @@ func (s signature) parseFlags(letters string) (options regex.Options, isGlobal b
 	return options, false, refusal
 }
 
-// each calls visit with the wanted occurrence, or with each one. Matches do not overlap.
-func (q *search) each(wantGroups bool, visit func(spans []regex.Span) error) error {
-	for from, count := q.from, 1; from <= len(q.text); count++ {
-		isWanted := q.occurrence == 0 || count == q.occurrence
-		spans, err := q.re.Find(from, wantGroups && isWanted)
-		if spans != nil && isWanted {
-			err = visit(spans)
+// next returns the wanted occurrence, or each one in turn, and then nil. Matches do not overlap.
+func (q *search) next(wantGroups bool) ([]regex.Span, error) {
+	for q.from <= len(q.text) && (q.occurrence == 0 || q.found < q.occurrence) {
+		q.found++
+		isWanted := q.occurrence == 0 || q.found == q.occurrence
+		spans, err := q.re.Find(q.from, wantGroups && isWanted)
+		if spans == nil || err != nil {
+			q.from = len(q.text) + 1
+			return nil, err
 		}
-		if spans == nil || err != nil || count == q.occurrence {
-			return err
+		q.from = spans[0].End
+		if spans[0].Start == q.from {
+			q.from = q.re.After(q.from)
 		}
-		if from = spans[0].End; spans[0].Start == from {
-			from = q.re.After(from)
+		if isWanted {
+			return spans, nil
 		}
 	}
-	return nil
+	return nil, nil
+}
+
+// each calls visit with all that next gives.
+func (q *search) each(wantGroups bool, visit func(spans []regex.Span) error) error {
+	for {
+		spans, err := q.next(wantGroups)
+		if spans == nil {
+			return err
+		}
+		if err := visit(spans); err != nil {
+			return err
+		}
+	}
 }
 
 // captured returns the spans of a match's groups, or that of the whole if there are none.

@@ -22,11 +22,11 @@ func Register(r *function.Registry) {
 	} {
 		r.Func(name, types.Int8, func(call *function.Call) function.Kernel {
 			return function.Map1(func(id int64) (int64, error) { return method(call.Sequences, types.OID(id)) })(call)
-		}, types.RegClass).Volatile()
+		}, types.RegClass).WithEffects()
 	}
-	r.Func("lastval", types.Int8, function.PerRow(lastValue)).Volatile()
-	r.Func("setval", types.Int8, function.PerRow(setValue), types.RegClass, types.Int8).Volatile()
-	r.Func("setval", types.Int8, function.PerRow(setValue), types.RegClass, types.Int8, types.Bool).Volatile()
+	r.Func("lastval", types.Int8, function.PerRow(lastValue)).WithEffects()
+	r.Func("setval", types.Int8, function.PerRow(setValue), types.RegClass, types.Int8).WithEffects()
+	r.Func("setval", types.Int8, function.PerRow(setValue), types.RegClass, types.Int8, types.Bool).WithEffects()
 	r.Func("pg_sequence_last_value", types.Int8, function.PerRow(lastGiven), types.RegClass).Volatile()
 	r.Func("pg_get_serial_sequence", types.Text, function.PerRow(ownedBy), types.Text, types.Text).Stable()
 }

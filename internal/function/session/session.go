@@ -27,7 +27,7 @@ func Register(r *function.Registry) {
 	r.Func("current_schemas", types.ArrayOf(types.Name), function.PerRow(currentSchemas), types.Bool).Stable()
 	r.Func("current_setting", types.Text, function.PerRow(currentSetting), types.Text).Stable()
 	r.Func("current_setting", types.Text, function.PerRow(currentSetting), types.Text, types.Bool).Stable()
-	r.Func("set_config", types.Text, function.PerRow(setConfig), types.Text, types.Text, types.Bool).Volatile().OnNulls()
+	r.Func("set_config", types.Text, function.PerRow(setConfig), types.Text, types.Text, types.Bool).WithEffects().OnNulls()
 }
 
 // version starts as PostgreSQL's does, since clients read the number from it.

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strconv"
 
 	"qserver/internal/function"
@@ -9,20 +10,22 @@ import (
 )
 
 func registerConcatenation(r *function.Registry) {
-	r.Operator("||", types.Text, built(join), types.Text, types.Text).Cheap()
-	r.Operator("||", types.Bytea, built(join), types.Bytea, types.Bytea).Cheap()
+	r.Operator("||", types.Text, growing(join), types.Text, types.Text).Cheap()
+	r.Operator("||", types.Bytea, growing(join), types.Bytea, types.Bytea).Cheap()
 	r.Operator("||", types.Text, joinCasts, types.Text, types.AnyNonArray).Stable()
 	r.Operator("||", types.Text, joinCasts, types.AnyNonArray, types.Text).Stable()
 	r.Func("concat", types.Text, concat(false), types.Any).Variadic().OnNulls().Stable()
 	r.Func("concat_ws", types.Text, concat(true), types.Text, types.Any).Variadic().OnNulls().Stable()
 }
 
-func join(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
-	a, b := args[0].Text(row), args[1].Text(row)
-	if err := function.CheckSize(int64(len(a) + len(b))); err != nil {
-		return nil, err
+func join(call *function.Call) appender {
+	return func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+		a, b := args[0].Text(row), args[1].Text(row)
+		if err := call.ReserveValue(int64(len(a) + len(b))); err != nil {
+			return nil, err
+		}
+		return append(append(slices.Grow(dst, len(a)+len(b)), a...), b...), nil
 	}
-	return append(append(dst, a...), b...), nil
 }
 
 // appendCast appends a value as a cast to text gives it, which for two types is not their text format.
@@ -61,7 +64,7 @@ func concat(hasSeparator bool) function.Implementation {
 						continue
 					}
 					out.Heap = call.Args[i].AppendText(append(out.Heap, separator...), args[i].Value(row), call.Env)
-					if err := function.CheckSize(int64(len(out.Heap) - start)); err != nil {
+					if err := call.ReserveValue(int64(len(out.Heap) - start)); err != nil {
 						return err
 					}
 					if hasSeparator {

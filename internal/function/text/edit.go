@@ -88,8 +88,8 @@ func registerEdits(r *function.Registry) {
 		r.Func(name, t, impl, t, types.Int4)
 		r.Func(name, t, impl, t, types.Int4, t)
 	}
-	r.Func("repeat", t, built(repeat), t, types.Int4)
-	r.Func("replace", t, built(replace), t, t, t)
+	r.Func("repeat", t, growing(repeat), t, types.Int4)
+	r.Func("replace", t, growing(replace), t, t, t)
 	r.Func("translate", t, built(translate), t, t, t)
 	r.Func("reverse", t, mapped(appendReversed), t)
 	r.Func("starts_with", types.Bool, function.Total2(strings.HasPrefix), t, t).Cheap()
@@ -106,64 +106,63 @@ func registerEdits(r *function.Registry) {
 	}
 }
 
-// appendCopies appends count copies of text, doubling what it has written.
-func appendCopies(dst []byte, text string, count int) []byte {
-	if count <= 0 {
-		return dst
+func repeat(call *function.Call) appender {
+	return func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+		text, count := args[0].Text(row), args[1].Words[row]
+		if err := call.ReserveValue(count * int64(len(text))); err != nil {
+			return nil, err
+		}
+		return call.AppendCopies(dst, text, int(count))
 	}
-	start, size := len(dst), count*len(text)
-	dst = append(slices.Grow(dst, size), text...)
-	for written := len(text); written < size; written = len(dst) - start {
-		dst = append(dst, dst[start:start+min(written, size-written)]...)
-	}
-	return dst
-}
-
-func repeat(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
-	text, count := args[0].Text(row), args[1].Words[row]
-	if err := function.CheckSize(count * int64(len(text))); err != nil {
-		return nil, err
-	}
-	return appendCopies(dst, text, int(count)), nil
 }
 
 func pad(onLeft bool) function.Implementation {
-	return built(func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
-		text, width, fill := args[0].Text(row), args[1].Words[row], textOr(args, 2, row, " ")
-		text = text[:characters.offset(text, width)]
-		missing := width - characters.length(text)
-		if fill == "" || missing <= 0 {
-			return append(dst, text...), nil
+	return growing(func(call *function.Call) appender {
+		return func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+			text, width, fill := args[0].Text(row), args[1].Words[row], textOr(args, 2, row, " ")
+			text = text[:characters.offset(text, width)]
+			missing := width - characters.length(text)
+			if fill == "" || missing <= 0 {
+				return append(dst, text...), nil
+			}
+			if err := function.CheckSize(width * utf8.UTFMax); err != nil {
+				return nil, err
+			}
+			fillLength := characters.length(fill)
+			copies, rest := int(missing/fillLength), fill[:characters.offset(fill, missing%fillLength)]
+			if err := call.Reserve(len(text) + copies*len(fill) + len(rest)); err != nil {
+				return nil, err
+			}
+			if !onLeft {
+				dst, text = append(dst, text...), ""
+			}
+			dst, err := call.AppendCopies(dst, fill, copies)
+			return append(append(dst, rest...), text...), err
 		}
-		if err := function.CheckSize(width * utf8.UTFMax); err != nil {
-			return nil, err
-		}
-		if !onLeft {
-			dst, text = append(dst, text...), ""
-		}
-		fillLength := characters.length(fill)
-		dst = appendCopies(dst, fill, int(missing/fillLength))
-		return append(append(dst, fill[:characters.offset(fill, missing%fillLength)]...), text...), nil
 	})
 }
 
-func replace(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
-	text, from, to := args[0].Text(row), args[1].Text(row), args[2].Text(row)
-	if from == "" {
-		return append(dst, text...), nil
-	}
-	// Matches are counted first only where the worst case would be too large.
-	if function.CheckSize(int64(len(text)*len(to))) != nil {
-		if err := function.CheckSize(int64(len(text) + strings.Count(text, from)*(len(to)-len(from)))); err != nil {
-			return nil, err
+func replace(call *function.Call) appender {
+	return func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+		text, from, to := args[0].Text(row), args[1].Text(row), args[2].Text(row)
+		if from == "" {
+			return append(dst, text...), nil
 		}
-	}
-	for {
-		before, after, found := strings.Cut(text, from)
-		if dst = append(dst, before...); !found {
-			return dst, nil
+		// Matches are counted first only where the worst case would be large.
+		if len(text)*len(to) > vector.BatchBytes {
+			size := len(text) + strings.Count(text, from)*(len(to)-len(from))
+			if err := call.ReserveValue(int64(size)); err != nil {
+				return nil, err
+			}
+			dst = slices.Grow(dst, size)
 		}
-		dst, text = append(dst, to...), after
+		for {
+			before, after, found := strings.Cut(text, from)
+			if dst = append(dst, before...); !found {
+				return dst, nil
+			}
+			dst, text = append(dst, to...), after
+		}
 	}
 }
 

@@ -49,7 +49,7 @@ func format(call *function.Call, args []types.Value) (types.Value, error) {
 		plain, rest, found := strings.Cut(f.rest, "%")
 		f.result, f.rest = append(f.result, plain...), rest
 		if !found {
-			return types.TextValue(string(f.result)), nil
+			return function.Borrowed(f.result), nil
 		}
 		if f.skip("%") {
 			f.result = append(f.result, '%')
@@ -189,13 +189,13 @@ func (f *formatter) specifier() error {
 		text = parser.QuoteLiteral(text)
 	}
 	padding := int(max(s.width-characters.length(text), 0))
-	if err := function.CheckSize(int64(len(f.result) + len(text) + padding)); err != nil {
+	if err := f.call.ReserveValue(int64(len(f.result) + len(text) + padding)); err != nil {
 		return err
 	}
 	if s.alignsLeft {
-		f.result = appendCopies(append(f.result, text...), " ", padding)
-	} else {
-		f.result = append(appendCopies(f.result, " ", padding), text...)
+		f.result, text = append(f.result, text...), ""
 	}
-	return nil
+	f.result, err = f.call.AppendCopies(f.result, " ", padding)
+	f.result = append(f.result, text...)
+	return err
 }

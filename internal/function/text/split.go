@@ -1,7 +1,6 @@
 package text
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -15,12 +14,12 @@ import (
 func registerSplits(r *function.Registry) {
 	t := types.Text
 	r.Func("split_part", t, parts(splitPart), t, t, types.Int4)
-	splitter := func(*function.Call) function.ListFunc { return split }
+	splitter := func(*function.Call) function.StepsFunc { return split }
 	for _, args := range [][]*types.Type{{t, t}, {t, t, t}} {
-		r.Func("string_to_array", types.ArrayOf(t), function.ListedArray(splitter), args...).OnNulls()
-		r.SetReturning("string_to_table", t, function.Listed(splitter), args...).OnNulls()
+		r.Func("string_to_array", types.ArrayOf(t), function.SteppedArray(splitter), args...).OnNulls()
+		r.SetReturning("string_to_table", t, function.Stepped(splitter), args...).OnNulls()
 	}
-	r.Func("parse_ident", types.ArrayOf(t), function.ListedArray(func(*function.Call) function.ListFunc { return parseIdent }), t, types.Bool).
+	r.Func("parse_ident", types.ArrayOf(t), function.PerRow(parseIdent), t, types.Bool).
 		Named("str", "strict").WithDefaults("true")
 }
 
@@ -46,28 +45,34 @@ func splitPart(text string, args []*vector.Vector, row int) (start, end int, err
 }
 
 // split takes the text, the delimiter and perhaps the field that stands for NULL. A NULL delimiter splits characters.
-func split(dst, args []types.Value) ([]types.Value, error) {
-	text, delimiter := args[0].Bytes, args[1]
-	if text == "" {
-		return dst, nil
-	}
-	fields := strings.SplitSeq(text, delimiter.Bytes)
-	if delimiter == types.TextValue("") {
-		fields = slices.Values([]string{text})
-	} else if err := function.CheckListLength(strings.Count(text, delimiter.Bytes)); err != nil {
-		return nil, err
-	}
-	for field := range fields {
-		value := types.TextValue(field)
-		if len(args) == 3 && value == args[2] {
-			value = types.Null()
+func split(args []types.Value) (function.Steps, error) {
+	rest, delimiter, more := args[0].Bytes, args[1], args[0].Bytes != ""
+	return func() (types.Value, bool, error) {
+		field := types.TextValue(rest)
+		switch {
+		case !more:
+			return field, false, nil
+		case delimiter.Null:
+			_, size := utf8.DecodeRuneInString(rest)
+			field.Bytes, rest, more = rest[:size], rest[size:], size < len(rest)
+		case delimiter.Bytes == "":
+			more = false
+		default:
+			field.Bytes, rest, more = strings.Cut(rest, delimiter.Bytes)
 		}
-		dst = append(dst, value)
-	}
-	return dst, nil
+		if len(args) == 3 && field == args[2] {
+			field = types.Null()
+		}
+		return field, true, nil
+	}, nil
 }
 
-func parseIdent(dst, args []types.Value) ([]types.Value, error) {
+func parseIdent(call *function.Call, args []types.Value) (types.Value, error) {
+	names, err := splitIdentifier(call, args)
+	return types.ListOf(names).Value(), err
+}
+
+func splitIdentifier(call *function.Call, args []types.Value) (dst []types.Value, _ error) {
 	invalid := func() *pgerr.Error {
 		return pgerr.New(pgerr.InvalidParameterValue, `string is not a valid identifier: "%s"`, args[0].Bytes)
 	}
@@ -85,6 +90,9 @@ func parseIdent(dst, args []types.Value) ([]types.Value, error) {
 			return nil, invalid()
 		}
 		dst, rest = append(dst, types.TextValue(name)), strings.TrimLeft(after, decimal.Whitespace)
+		if err := call.ReserveList(len(dst)); err != nil {
+			return nil, err
+		}
 		if strings.HasPrefix(rest, ".") {
 			continue
 		}

@@ -4,7 +4,6 @@
 package text
 
 import (
-	"cmp"
 	"unicode/utf8"
 	"unsafe"
 
@@ -84,27 +83,24 @@ type appender func(dst []byte, args []*vector.Vector, row int) ([]byte, error)
 
 // built implements a function that builds each result in place, in the output's memory.
 func built(build appender) function.Implementation {
-	return func(call *function.Call) function.Kernel {
-		return func(args []*vector.Vector, out *vector.Vector) error {
-			for row := range out.Words {
-				start := len(out.Heap)
-				heap, err := build(out.Heap, args, row)
-				if err == nil && len(heap)-start > largeValueBytes {
-					err = cmp.Or(call.Ctx.Err(), function.CheckBatch(out))
-				}
-				if err != nil {
-					return err
-				}
-				out.Heap = heap
-				out.EndText(row, start)
+	return function.Batch(func(args []*vector.Vector, out *vector.Vector) error {
+		for row := range out.Words {
+			start := len(out.Heap)
+			heap, err := build(out.Heap, args, row)
+			if err != nil {
+				return err
 			}
-			return nil
+			out.Heap = heap
+			out.EndText(row, start)
 		}
-	}
+		return nil
+	})
 }
 
-// largeValueBytes is the size of a result after which it is worth checking on the statement.
-const largeValueBytes = 1 << 16
+// growing is built for a function whose result can be much larger than its arguments, and so reserves room first.
+func growing(newAppender func(*function.Call) appender) function.Implementation {
+	return func(call *function.Call) function.Kernel { return built(newAppender(call))(call) }
+}
 
 // mapped is built for a function of one string that cannot fail.
 func mapped(build func(dst []byte, text string) []byte) function.Implementation {

@@ -15,7 +15,8 @@ import (
 //	d < date '1998-12-01' - 90 AND (true OR p)   =>   d < date '1998-09-02'
 //
 // Stable calls stay, since a plan outlives its statement. A call that fails is
-// left as it is, because the column that it computes may yet prove unused.
+// left as it is, because the column that it computes may yet prove unused. So
+// is one whose value is large, because no budget counts what plans hold.
 func foldConstants(c *Context, root plan.Node) plan.Node {
 	f := folder{Context: c}
 	root = f.query(root)
@@ -124,11 +125,14 @@ func (f *folder) call(call *plan.Call) plan.Expr {
 }
 
 func (f *folder) compute(e plan.Expr) plan.Expr {
-	value, err := eval.Constant(e, f.functions, nil)
+	value, isSmall, err := eval.Fold(e, f.functions)
 	if err != nil {
 		if f.failures++; f.firstFailure == nil {
 			f.firstFailure = err
 		}
+		return e
+	}
+	if !isSmall {
 		return e
 	}
 	return &plan.Const{Value: value, DataType: e.Type()}

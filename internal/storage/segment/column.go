@@ -39,8 +39,10 @@ type Column struct {
 	allVerified        atomic.Bool
 
 	dictionary atomic.Pointer[vector.Vector]
-	sketchOnce sync.Once
-	sketch     *Sketch
+	// longestEntry is the length of the dictionary's longest string, or 0 until that is asked for.
+	longestEntry atomic.Int64
+	sketchOnce   sync.Once
+	sketch       *Sketch
 
 	boundsOnce      sync.Once
 	least, greatest int64
@@ -127,6 +129,7 @@ func (c *Column) verifyLength() {
 
 // dictionaryOf returns the dictionary as a vector of a type. It is the same one each time, so
 // that operators can keep work by its address, and it owns its strings, so that it may outlive the file.
+// A large one would stay in memory for good, so it is a plain vector over the file instead.
 func (c *Column) dictionaryOf(t *types.Type) *vector.Vector {
 	cached := c.dictionary.Load()
 	if cached != nil && (cached.Type == t || cached.Type.Equal(t)) {
@@ -141,13 +144,40 @@ func (c *Column) dictionaryOf(t *types.Type) *vector.Vector {
 	v := vector.New(t)
 	v.Reset(c.entries)
 	c.readSpans(v.Words, Selection{End: c.entries})
-	v.BorrowHeap(bytes.Clone(c.heap.data))
 	if c.nulls.width > 0 {
 		v.SetNull(v.Grow(1))
 	}
-	v.MarkDictionary()
+	const longEntryBytes = 1 << 10
+	if len(c.heap.data) > min(vector.BatchBytes, longEntryBytes*c.entries) {
+		v.BorrowHeap(c.heap.data)
+		v.Measure()
+	} else {
+		v.BorrowHeap(bytes.Clone(c.heap.data))
+		v.MarkDictionary()
+	}
 	c.dictionary.CompareAndSwap(cached, v)
 	return v
+}
+
+// Width returns the total length of the strings in a range of rows, or for a dictionary a bound on it. A nil column has none.
+func (c *Column) Width(rows Selection) int {
+	if c == nil || c.offsets.width == 0 || rows.Len() == 0 {
+		return 0
+	}
+	if c.file != nil {
+		c.verifyLength()
+	}
+	if c.entries == 0 {
+		return int(c.offsets.at(rows.End) - c.offsets.at(rows.Start))
+	}
+	longest := c.longestEntry.Load()
+	if longest == 0 {
+		for entry := range c.entries {
+			longest = max(longest, c.offsets.at(entry+1)-c.offsets.at(entry))
+		}
+		c.longestEntry.Store(longest)
+	}
+	return int(longest) * rows.Len()
 }
 
 // Decoder reads columns into a vector that it reuses.

@@ -201,13 +201,13 @@ func (c *Column) encodeStrings(length int, text func(int) string) {
 const (
 	// A dictionary pays if each entry stands for this many rows.
 	rowsPerEntry = 4
-	// Below this many rows it is not worth the search.
+	// Below this many short rows it is not worth the search.
 	dictionaryMinRows = 64
 )
 
 // encodeDictionary gives up, and reports false, on meeting too many different strings.
 func (c *Column) encodeDictionary(v *vector.Vector) bool {
-	if c.rows < dictionaryMinRows {
+	if c.rows < dictionaryMinRows && len(v.Heap) < vector.BatchBytes {
 		return false
 	}
 	limit := min(c.rows/rowsPerEntry, math.MaxUint16)

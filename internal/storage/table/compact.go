@@ -82,15 +82,26 @@ func (c *Compaction) measure(s *segment.Segment) *piece {
 	p := &piece{Segment: s, live: s.Rows - deleted, inFile: inFiles > 0}
 	p.bytes = size / s.Rows * p.live
 	p.dead = deleted*c.effort.perDeletedRow >= s.Rows || c.wastesFiles(s, inFiles)
+	width := 0
 	for _, column := range c.view.relation.StoredColumns() {
-		patched := 0
+		patched, reader := 0, columnReader{column: column, patches: c.view.layer.patches[column.ID]}
 		for _, patch := range c.view.layer.patches[column.ID] {
 			patched += patch.Between(s.First, s.Last).Len()
 		}
-		if patched*c.effort.perPatchedRow >= s.Rows || (patched > 0 && c.view.relation.IsInKey(column.ID)) {
+		// Patches that are kept are kept in memory, so wide ones are folded however few they are.
+		patchedWidth := reader.patchedWidth(s, s.All())
+		if patched*c.effort.perPatchedRow >= s.Rows || patchedWidth > c.limits.Bytes/32 ||
+			(patched > 0 && c.view.relation.IsInKey(column.ID)) {
 			p.folded = append(p.folded, column.ID)
 		}
+		if patched > 0 || 2*p.live < c.limits.Rows {
+			columnWidth := patchedWidth + s.Column(column.ID).Width(s.All())
+			// A column is folded whole, in memory. Only a rewrite can cut a segment that has outgrown that.
+			p.dead = p.dead || (columnWidth > 2*c.limits.Bytes && slices.Contains(p.folded, column.ID))
+			width += columnWidth
+		}
 	}
+	p.bytes = max(p.bytes, width/s.Rows*p.live)
 	// What is in memory is written out with each checkpoint in any case.
 	p.dead = p.dead || (!p.inFile && (deleted > 0 || len(p.folded) > 0 || c.limits.isUnsaved(s)))
 	return p
@@ -154,19 +165,17 @@ func (c *Compaction) Run(ctx context.Context, save Saver) (compacted Layer, err 
 	unfolded := map[catalog.ColumnID][]*segment.Segment{}
 	damage := disk.Guard(func() {
 		for _, step := range c.steps {
-			var s *segment.Segment
+			made := make([]*segment.Segment, 1)
 			if step.rewrite {
-				s, err = c.rewrite(step.pieces, save)
+				made, err = c.rewrite(ctx, step.pieces, save)
 			} else {
-				s, err = c.fold(step.pieces[0], save)
+				made[0], err = c.fold(step.pieces[0], save)
 				c.keepPatches(step.pieces[0], unfolded)
 			}
 			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return
 			}
-			if s != nil {
-				compacted.rows = append(compacted.rows, s)
-			}
+			compacted.rows = append(compacted.rows, made...)
 		}
 	})
 	compacted.patches = map[catalog.ColumnID][]*segment.Segment{}
@@ -179,8 +188,8 @@ func (c *Compaction) Run(ctx context.Context, save Saver) (compacted Layer, err 
 	return compacted, cmp.Or(damage, err)
 }
 
-// rewrite returns one segment of the live rows of several, or nil if there are none.
-func (c *Compaction) rewrite(pieces []*piece, save Saver) (*segment.Segment, error) {
+// rewrite returns the live rows of several segments as one, or as more if updates have made them very wide.
+func (c *Compaction) rewrite(ctx context.Context, pieces []*piece, save Saver) (made []*segment.Segment, _ error) {
 	source := c.view.layer
 	source.rows = nil
 	for _, p := range pieces {
@@ -194,17 +203,34 @@ func (c *Compaction) rewrite(pieces []*piece, save Saver) (*segment.Segment, err
 	for _, column := range c.view.relation.StoredColumns() {
 		columns, values.Columns = append(columns, column.ID), append(values.Columns, vector.New(column.Type))
 	}
-	var ids []int64
+	var (
+		ids    []int64
+		width  int
+		cutter vector.Cutter
+	)
+	endSegment := func() error {
+		s, err := c.finish(segment.NewSparse(ids, columns, values), save)
+		made, ids, width = append(made, s), nil, 0
+		values.Reset(0)
+		return cmp.Or(err, ctx.Err())
+	}
 	options := ScanOptions{Columns: append(slices.Clone(columns), catalog.RowIDColumn)}
 	err := NewView(c.view.relation, source).Each(options, func(batch *vector.Batch) (bool, error) {
-		values.Append(batch)
-		ids = append(ids, batch.Columns[len(columns)].Words...)
+		for rows := cutter.First(batch); rows != nil; rows = cutter.Next() {
+			if width > c.limits.Bytes+c.limits.Bytes/2 {
+				if err := endSegment(); err != nil {
+					return false, err
+				}
+			}
+			values.Append(rows)
+			ids, width = append(ids, rows.Columns[len(columns)].Words...), width+rows.Width()
+		}
 		return true, nil
 	})
-	if err != nil || len(ids) == 0 {
-		return nil, err
+	if err == nil && len(ids) > 0 {
+		err = endSegment()
 	}
-	return c.finish(segment.NewSparse(ids, columns, values), save)
+	return made, err
 }
 
 func (c *Compaction) finish(s *segment.Segment, save Saver) (*segment.Segment, error) {

@@ -183,7 +183,7 @@ func (r *Reader) nextBatch() *vector.Batch {
 	return &r.batch
 }
 
-// nextBlock moves to the next block, and returns its rows.
+// nextBlock moves to the next block, and returns its rows. A block of wide, patched rows is taken in parts.
 func (r *Reader) nextBlock() segment.Selection {
 	if r.scan.key != nil {
 		return r.nextCandidates()
@@ -192,7 +192,14 @@ func (r *Reader) nextBlock() segment.Selection {
 		return segment.Selection{}
 	}
 	r.segment = r.scan.view.layer.rows[r.next.segment]
-	rows := segment.Selection{Start: r.next.row, End: min(r.next.row+segment.BlockRows, r.segment.Rows)}
+	blockEnd := (r.next.row/segment.BlockRows + 1) * segment.BlockRows
+	rows := segment.Selection{Start: r.next.row, End: min(blockEnd, r.segment.Rows)}
+	for _, column := range r.columns {
+		rows = column.narrowed(r.segment, rows)
+	}
+	for _, t := range r.tests {
+		rows = t.reader.narrowed(r.segment, rows)
+	}
 	if r.next.row = rows.End; rows.End == r.segment.Rows {
 		r.next = place{segment: r.next.segment + 1}
 	}
@@ -248,7 +255,7 @@ func (r *Reader) keep(rows segment.Selection) segment.Selection {
 	return rows
 }
 
-// keepLive returns the rows of a whole block that are not deleted.
+// keepLive returns those of a range of rows that are not deleted.
 func (r *Reader) keepLive(rows segment.Selection) segment.Selection {
 	r.dead = r.dead[:0]
 	for _, bitmap := range r.scan.view.layer.deleted {

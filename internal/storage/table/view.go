@@ -67,6 +67,29 @@ func (r *columnReader) asStored(s *segment.Segment, rows segment.Selection) *seg
 	return s.Column(r.column.ID)
 }
 
+// patchedWidth returns about the total length of the strings that have been assigned to a range of rows.
+func (r *columnReader) patchedWidth(s *segment.Segment, rows segment.Selection) (bytes int) {
+	if !r.column.Type.HasHeap() {
+		return 0
+	}
+	for _, patch := range r.patches {
+		bytes += patch.Column(r.column.ID).Width(patch.Between(s.ID(rows.Start), s.ID(rows.End-1)))
+	}
+	return bytes
+}
+
+// narrowed returns the first of a range of rows, as many as read may be given. Where it applies patches it copies strings.
+func (r *columnReader) narrowed(s *segment.Segment, rows segment.Selection) segment.Selection {
+	const mostBytes = 4 * vector.BatchBytes
+	if len(r.patches) == 0 || !r.column.Type.HasHeap() {
+		return rows
+	}
+	for rows.Len() > 1 && r.patchedWidth(s, rows)+s.Column(r.column.ID).Width(rows) > mostBytes {
+		rows.End -= rows.Len() / 2
+	}
+	return rows
+}
+
 // read returns the values of some rows, good until the next call.
 func (r *columnReader) read(s *segment.Segment, rows segment.Selection) *vector.Vector {
 	if r.column == rowIDColumn {

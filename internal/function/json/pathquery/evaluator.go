@@ -31,7 +31,7 @@ func (it Item) is(kind jsontext.Kind) bool { return it.Temporal == nil && it.Kin
 
 // Evaluator runs paths for one goroutine, and keeps the latest one parsed.
 type Evaluator struct {
-	*function.Context
+	*function.Call
 	// UsesZone allows the conversions that depend on TimeZone.
 	UsesZone bool
 	// Variable returns the value of a variable, which is empty if there is none.
@@ -134,10 +134,17 @@ func (e *Evaluator) operand(n *jsonpath.Node) ([]Item, error) {
 			continue
 		}
 		for element := range it.Elements() {
-			e.found = append(e.found, Item{Value: element})
+			if err := e.push(Item{Value: element}); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return e.found[start:], nil
+}
+
+func (e *Evaluator) push(it Item) error {
+	e.found = append(e.found, it)
+	return e.ReserveList(len(e.found))
 }
 
 func (e *Evaluator) dropFrom(height int) { e.found = e.found[:height] }
@@ -194,8 +201,7 @@ func (e *Evaluator) follow(steps []*jsonpath.Node, it Item) error {
 	case len(steps) == 0 && len(e.found) > types.MaxArrayElems/4:
 		return jsonb.ErrTooLarge
 	case len(steps) == 0:
-		e.found = append(e.found, it)
-		return nil
+		return e.push(it)
 	case !e.isLax() || !it.is(jsontext.Array) || takesArrays(steps[0]):
 		return e.deeper(func() error { return e.step(steps[0], steps[1:], it) })
 	}

@@ -22,7 +22,8 @@ func FuzzPath(f *testing.F) {
 		if pgerr.CheckEncoding(path) != nil {
 			return
 		}
-		e := Evaluator{Context: &function.Context{Ctx: t.Context(), Env: types.DefaultEnv()}, UsesZone: true, Variable: func(string) Item { return integer(7) }}
+		call := &function.Call{Context: &function.Context{Ctx: t.Context(), Env: types.DefaultEnv()}}
+		e := Evaluator{Call: call, UsesZone: true, Variable: func(string) Item { return integer(7) }}
 		items, err := e.Query(path, doc)
 		if pgerr.Is(err, pgerr.InternalError) {
 			t.Fatalf("%q: %v", path, err)
