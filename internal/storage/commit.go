@@ -135,6 +135,7 @@ func (s *Store) draftTable(d *draft, objects *catalog.Catalog, id types.OID, w t
 		next.statistics = old.statistics.after(added.Touched(), next.layer.LiveRows())
 	}
 	d.tables.set(id, next)
+	d.deletesRows, d.addsRows = d.deletesRows || !changed.deleted.IsEmpty(), d.addsRows || w.appended > 0
 
 	// The records of a temporary table are not written, but it is compacted as if they were.
 	bytes := int(added.Touched()) * temporaryRowBytes

@@ -11,7 +11,9 @@ import (
 	"go.uber.org/zap"
 
 	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
 	"qserver/internal/storage/disk"
+	"qserver/internal/storage/segment"
 	"qserver/internal/storage/table"
 	"qserver/internal/types"
 )
@@ -23,6 +25,9 @@ const (
 	compactionRetry = 10 * time.Second
 	// A table's later records are folded into its checkpoint when they are larger than both it and this.
 	minLogBytes = 256 << 10
+	// deleteRoom is the part of the reserve that compaction leaves for DELETE and DROP,
+	// in case a snapshot keeps the files that it meant to free.
+	deleteRoom = 2 << 20
 )
 
 // unsettle brings a table to the compactor's notice. The log's mutex is held.
@@ -109,28 +114,83 @@ type compaction struct {
 }
 
 // compact compacts a table, and replaces its records with one. Unless forced, it does so only if that is worth it.
-func (s *Store) compact(ctx context.Context, id types.OID, effort table.Effort, forced bool) (err error) {
+//
+// A compaction writes all of its files before it frees any, which a full disk does not allow. It then frees
+// the space of deleted rows in steps that fit in the reserve, and tries again.
+func (s *Store) compact(ctx context.Context, id types.OID, effort table.Effort, forced bool) error {
+	whole := func(c *compaction, plan *table.Compaction) disk.Creator {
+		if c.logIsLong || plan.ChangesFiles() || (forced && c.logged > 0) {
+			return s.folder.Create
+		}
+		return nil
+	}
+	step := func(_ *compaction, plan *table.Compaction) disk.Creator {
+		if plan.NarrowToFree(s.folder.LastSpace() - deleteRoom) {
+			return s.folder.CreateInReserve
+		}
+		return nil
+	}
+	_, err := s.compactOnce(ctx, id, effort, whole)
+	if !pgerr.Is(err, pgerr.DiskFull) {
+		return err
+	}
+	if effort == table.Busy {
+		// A table that fails is never seen to rest.
+		effort = table.Idle
+	}
+	for steps := 0; ; steps++ {
+		switch ran, stepErr := s.compactOnce(ctx, id, effort, step); {
+		case stepErr != nil:
+			return stepErr
+		case !ran && steps == 0:
+			return err
+		case !ran:
+			_, err = s.compactOnce(ctx, id, effort, whole)
+			return err
+		}
+	}
+}
+
+// compactOnce plans a compaction, and runs it if decide says how its files are to be made.
+func (s *Store) compactOnce(
+	ctx context.Context, id types.OID, effort table.Effort, decide func(*compaction, *table.Compaction) disk.Creator,
+) (ran bool, err error) {
 	s.compacting.Lock()
 	defer s.compacting.Unlock()
 	c, err := s.startCompaction(id)
 	if c == nil {
-		return err
+		return false, err
 	}
 	var files []*disk.File
 	defer func() { c.end(files) }()
 	defer catchPanic(&err)
 	plan, err := table.NewView(c.relation, c.base.version(id).layer).PlanCompaction(s.limits, effort)
-	if err != nil || (!c.logIsLong && !plan.ChangesFiles() && (!forced || c.logged == 0)) {
-		return err
-	}
-	layer, err := plan.Run(ctx, s.saver(&files))
 	if err != nil {
-		return err
+		return false, err
+	}
+	create := decide(c, plan)
+	if create == nil {
+		return false, nil
+	}
+	layer, err := plan.Run(ctx, saverWith(create, &files))
+	if err != nil {
+		return false, err
 	}
 	if err := s.commit(func(d *draft) error { return c.install(d, layer) }); !errors.Is(err, errOvertaken) {
-		return err
+		return err == nil, err
 	}
-	return nil
+	return false, nil
+}
+
+// saverWith returns a table.Saver that lists the files it makes.
+func saverWith(create disk.Creator, files *[]*disk.File) table.Saver {
+	return func(unsaved *segment.Segment) (*segment.Segment, error) {
+		saved, file, err := unsaved.SaveWith(create)
+		if file != nil {
+			*files = append(*files, file)
+		}
+		return saved, err
+	}
 }
 
 // startCompaction returns nil for a table that is gone or was never written.

@@ -61,6 +61,8 @@ type draft struct {
 	gained, lost []*disk.File
 	// freesSpace lets the commit use part of the reserve, so that a full disk can be cleared.
 	freesSpace bool
+	// A commit that deletes rows and adds none may do so too, since compaction then frees their space.
+	deletesRows, addsRows bool
 	// effects are run, under the log's mutex, once the commit is in order.
 	effects []func()
 }
@@ -151,7 +153,7 @@ func (s *Store) requireSpace(d *draft) error {
 	switch {
 	case d.batch.Empty():
 		return nil
-	case d.freesSpace:
+	case d.freesSpace, d.deletesRows && !d.addsRows:
 		return s.folder.RequireLastSpace(d.batch.Len())
 	}
 	// Pebble writes a batch to its log, and later to a table.

@@ -20,10 +20,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"sync/atomic"
-	"syscall"
-	"time"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/vfs"
@@ -33,12 +30,8 @@ import (
 	"qserver/internal/storage/disk"
 )
 
-const (
-	// flushRoom is what a start or a stop writes beside the contents of the logs.
-	flushRoom = 1 << 20
-	// retryPause slows Pebble, which tries a failed flush again at once and for ever.
-	retryPause = time.Second
-)
+// flushRoom is what a start or a stop writes beside the contents of the logs.
+const flushRoom = 1 << 20
 
 // DB is the records of a folder, open for writing. Calls of Apply must not overlap; all others may.
 type DB struct {
@@ -100,9 +93,10 @@ func newDB(folder *disk.Folder, verified *Reader, logger *zap.Logger) (db *DB, e
 
 // start opens Pebble, unless an earlier step has failed.
 func (db *DB) start(err error) (*DB, error) {
+	compactions := newScheduler()
 	if err == nil {
 		err = db.await("open records in", func() (err error) {
-			db.pebble, err = pebble.Open(db.folder.RecordsPath(), db.options())
+			db.pebble, err = pebble.Open(db.folder.RecordsPath(), db.options(compactions))
 			return err
 		})
 	}
@@ -120,6 +114,7 @@ func (db *DB) start(err error) (*DB, error) {
 		db.failure.CompareAndSwap(nil, pgerr.From(err))
 		return nil, errors.Join(err, db.watermark.close())
 	}
+	compactions.start(db.Failure)
 	return db, nil
 }
 
@@ -133,112 +128,11 @@ func newOptions(filesystem vfs.FS, logger pebble.Logger, listener *pebble.EventL
 	}
 }
 
-func (db *DB) options() *pebble.Options {
-	return newOptions(watchedFS{unlockedFS{db.folder.FS}, db}, pebbleLogger{db.logger.Sugar(), db.fatal},
+func (db *DB) options(compactions *scheduler) *pebble.Options {
+	options := newOptions(watchedFS{unlockedFS{db.folder.FS}, db}, pebbleLogger{db.logger.Sugar(), db.fatal},
 		&pebble.EventListener{BackgroundError: db.backgroundError, DataCorruption: db.corruption})
-}
-
-type pebbleLogger struct {
-	*zap.SugaredLogger
-	fatal func(error)
-}
-
-func (l pebbleLogger) Infof(format string, args ...any) { l.Debugf(format, args...) }
-
-func (l pebbleLogger) Fatalf(format string, args ...any) {
-	err := fmt.Errorf(format, args...)
-	for _, arg := range args {
-		if cause, isError := arg.(error); isError {
-			err = cause
-		}
-	}
-	l.fatal(err)
-}
-
-// fatal returns, since a panic in one of Pebble's goroutines would end the server. Pebble then takes its error path.
-func (db *DB) fatal(err error) { db.report(db.fail(err, "write records in")) }
-
-func (db *DB) corruption(info pebble.DataCorruptionInfo) {
-	db.report(db.stop(disk.Damaged(info.Path, firstLine(info.Details)).
-		WithHint("The server is read-only, and will not start again. Save its data with pg_dump before you stop it.")))
-}
-
-func (db *DB) backgroundError(err error) {
-	if errors.Is(err, syscall.ENOSPC) {
-		db.folder.ReleaseBallast()
-	}
-	if db.Failure() == nil {
-		db.logger.Error("could not write out or compact the records; trying again", zap.Error(err))
-	}
-	db.report(err)
-	time.Sleep(retryPause)
-}
-
-func (db *DB) report(err error) {
-	select {
-	case db.trouble <- err:
-	default:
-	}
-}
-
-// await runs a call that opens or closes Pebble. Such a call waits for a flush, and would
-// never return from one that keeps failing, so it is left behind at the first error.
-func (db *DB) await(action string, call func() error) error {
-	db.forgetTrouble()
-	done := make(chan error, 1)
-	go func() { done <- catch(call) }()
-	var err error
-	select {
-	case err = <-done:
-	case err = <-db.trouble:
-	}
-	if err != nil {
-		db.failure.CompareAndSwap(nil, pgerr.From(disk.Failure(err, action, db.folder.RecordsPath())))
-	}
-	return db.Failure()
-}
-
-func (db *DB) forgetTrouble() {
-	select {
-	case <-db.trouble:
-	default:
-	}
-}
-
-// catch runs a call of Pebble, which panics where it cannot write.
-func catch(call func() error) (err error) {
-	defer func() {
-		if recovered := recover(); recovered != nil {
-			if err, _ = recovered.(error); err == nil {
-				err = fmt.Errorf("%v", recovered)
-			}
-		}
-	}()
-	return call()
-}
-
-// Failure returns why nothing more can be written, if that is so.
-func (db *DB) Failure() error {
-	if failure := db.failure.Load(); failure != nil {
-		return failure
-	}
-	return nil
-}
-
-func (db *DB) fail(err error, action string) error {
-	failure, isOurs := errors.AsType[*pgerr.Error](err)
-	if !isOurs {
-		failure = pgerr.From(disk.Failure(err, action, db.folder.RecordsPath()))
-	}
-	return db.stop(failure.WithHint("The server is read-only until it is restarted."))
-}
-
-// stop keeps the first failure, and returns it.
-func (db *DB) stop(failure *pgerr.Error) error {
-	if db.failure.CompareAndSwap(nil, failure) {
-		db.logger.Error("the records have failed; refusing writes", zap.Error(failure), zap.String("hint", failure.Hint))
-	}
-	return db.Failure()
+	options.Experimental.CompactionScheduler = compactions
+	return options
 }
 
 // Batch is changes to the records that last or vanish together.
@@ -273,7 +167,8 @@ func (db *DB) apply(batch *Batch) error {
 	if err != nil {
 		return db.fail(err, "write commit log in")
 	}
-	return nil
+	// Pebble may have started a log for this batch, and failed to make its name durable.
+	return db.Failure()
 }
 
 // Wait returns when a batch that was applied is durable, and counted as acknowledged. It ends the batch.

@@ -110,6 +110,28 @@ func (w watchedFS) Rename(old, path string) error {
 	return w.change(path, func() error { return w.FS.Rename(old, path) })
 }
 
+func (w watchedFS) OpenDir(path string) (vfs.File, error) {
+	directory, err := w.FS.OpenDir(path)
+	if err != nil {
+		return nil, err
+	}
+	return watchedDirectory{directory, w.db}, nil
+}
+
+// watchedDirectory fails the DB in place of a sync, since Pebble would panic in a goroutine of its own.
+// Pebble goes on as if the sync had worked, which is harmless: it can no longer change the manifest or remove a file.
+type watchedDirectory struct {
+	vfs.File
+	db *DB
+}
+
+func (d watchedDirectory) Sync() error {
+	if err := d.File.Sync(); err != nil {
+		d.db.fatal(err)
+	}
+	return nil
+}
+
 // manifestFile tells the watermark how much of it is durable.
 type manifestFile struct {
 	vfs.File

@@ -197,6 +197,7 @@ func (in *inspection) open(lengths map[string]int64) (*Reader, error) {
 		&pebble.EventListener{DataCorruption: func(pebble.DataCorruptionInfo) {}})
 	// verifyTables does the same check, and names the file.
 	options.ReadOnly, options.DisableConsistencyCheck = true, true
+	options.Experimental.CompactionScheduler = newScheduler()
 	options.EnsureDefaults()
 	err := catch(func() (err error) {
 		r.pebble, err = pebble.Open(in.folder.RecordsPath(), options)

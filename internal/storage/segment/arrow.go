@@ -21,6 +21,11 @@ import (
 // file, and returns the segment that reads them from there. The file is nil
 // if they take no room. It is the caller's to remove.
 func (s *Segment) Save(folder *disk.Folder) (*Segment, *disk.File, error) {
+	return s.SaveWith(folder.Create)
+}
+
+// SaveWith is Save with a choice of how much of the disk the file may take.
+func (s *Segment) SaveWith(create disk.Creator) (*Segment, *disk.File, error) {
 	saved := s.cloneParts()
 	var layout fileLayout
 	for part := range saved.parts() {
@@ -33,7 +38,7 @@ func (s *Segment) Save(folder *disk.Folder) (*Segment, *disk.File, error) {
 		return s, nil, nil
 	}
 	total, inFiles := s.Size()
-	file, err := folder.Create(total-inFiles, func(w io.Writer) error { return layout.write(w, s.Rows) })
+	file, err := create(total-inFiles, func(w io.Writer) error { return layout.write(w, s.Rows) })
 	if err != nil {
 		return nil, nil, err
 	}
