@@ -25,11 +25,16 @@ var version string
 var errQuiet = errors.New("the output was closed")
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	root, arguments := newRootCommand(), shieldComments(os.Args[1:])
+	root.SetArgs(arguments)
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	// A command ends with its terminal, unless it runs under nohup. The server goes on.
+	if command, _, _ := root.Find(arguments); command != root && !signal.Ignored(syscall.SIGHUP) {
+		endings = append(endings, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	// After the first signal, a second one kills the process.
 	context.AfterFunc(ctx, stop)
-	root := newRootCommand()
-	root.SetArgs(shieldComments(os.Args[1:]))
 	if command, err := root.ExecuteContextC(ctx); err != nil {
 		if !errors.Is(err, errQuiet) {
 			printFailure(os.Stderr, err)
@@ -68,7 +73,8 @@ has no password needs none, and only a loopback address may be listened on.`,
 		return fmt.Errorf("%w\nTry \"%s --help\".", err, command.CommandPath())
 	})
 	options.addFlags(root.Flags())
-	root.AddCommand(newQueryCommand(), newImportCommand(), newDiffCommand(), newHealthCommand())
+	root.AddCommand(newQueryCommand(), newImportCommand(), newCheckCommand(), newSalvageCommand(), newDiffCommand(),
+		newHealthCommand())
 	return root
 }
 

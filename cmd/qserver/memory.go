@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/spf13/pflag"
 )
 
@@ -49,7 +50,7 @@ func (s *byteSize) String() string { return strconv.FormatInt(int64(*s), 10) }
 func (*byteSize) Type() string { return "size" }
 
 func addMemoryFlag(flags *pflag.FlagSet, limit *byteSize) {
-	flags.Var(limit, "memory-limit", "memory for all statements together, such as 4GB (default: 60% of the machine's or container's)")
+	flags.Var(limit, "memory-limit", "memory for all statements together, such as 4GB (default: 60% of the machine's or the cgroup's)")
 }
 
 // limitMemory returns the bytes that statements may use, and has the garbage
@@ -80,28 +81,16 @@ func paceCollector() {
 	runtime.AddCleanup(new(*byte), func(struct{}) { paceCollector() }, struct{}{})
 }
 
-// systemMemory returns the machine's memory, or the container's if that is less.
-func systemMemory() int64 {
-	memory := int64(assumedMemory)
-	if kilobytes, found := numberInFile("/proc/meminfo", "MemTotal:"); found {
-		memory = kilobytes << 10
-	}
-	for _, path := range []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"} {
-		if bytes, found := numberInFile(path, ""); found {
-			memory = min(memory, bytes)
-		}
-	}
-	return memory
-}
+// systemMemory returns the machine's memory, or the least limit of the process's cgroup and its ancestors.
+func systemMemory() int64 { return leastMemory(memlimit.FromSystem, memlimit.FromCgroup) }
 
-// numberInFile returns the number that follows a label.
-func numberInFile(path, label string) (int64, bool) {
-	content, err := os.ReadFile(path)
-	_, rest, _ := strings.Cut(string(content), label)
-	fields := strings.Fields(rest)
-	if err != nil || len(fields) == 0 {
-		return 0, false
+func leastMemory(machine, cgroup memlimit.Provider) int64 {
+	memory, err := machine()
+	if err != nil {
+		memory = assumedMemory
 	}
-	number, err := strconv.ParseInt(fields[0], 10, 64)
-	return number, err == nil
+	if limit, err := cgroup(); err == nil {
+		memory = min(memory, limit)
+	}
+	return int64(memory)
 }

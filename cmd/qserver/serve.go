@@ -8,7 +8,9 @@ import (
 	"io"
 	"net"
 	"os"
+	"os/signal"
 	"strconv"
+	"syscall"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -77,6 +79,7 @@ func (o *serveOptions) files() *fileformat.Files {
 // taken first, so that a mistake leaves no data folder behind.
 func serve(ctx context.Context, options serveOptions, out io.Writer) (err error) {
 	logger := newLogger(options.logLevel)
+	defer outliveTerminal(logger)()
 	config, err := options.protocolConfig(logger)
 	if err != nil {
 		return err
@@ -121,8 +124,25 @@ func serve(ctx context.Context, options serveOptions, out io.Writer) (err error)
 		zap.String("data", options.dataDir), zap.Bool("tls", config.Certificate != nil))
 	fmt.Fprintf(out, "qserver is ready. Connect with:\n\n  %s\n\n", psqlCommand(listener.Addr().(*net.TCPAddr)))
 	pgwire.NewServer(database, config).Serve(ctx, listener)
-	logger.Info("stopping")
+	logger.Info("stopping", zap.NamedError("cause", context.Cause(ctx)))
 	return nil
+}
+
+// outliveTerminal keeps SIGHUP, and the loss of whoever reads the log, from killing the server until stop is called.
+// Log rotators and PostgreSQL's users send SIGHUP to ask for a reload, and a closing terminal sends it too.
+func outliveTerminal(logger *zap.Logger) (stop func()) {
+	signal.Ignore(syscall.SIGPIPE)
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	go func() {
+		for range hangups {
+			logger.Warn("ignoring SIGHUP: there is nothing to reload; SIGTERM stops the server")
+		}
+	}()
+	return func() {
+		signal.Stop(hangups)
+		close(hangups)
+	}
 }
 
 func (o *serveOptions) protocolConfig(logger *zap.Logger) (pgwire.Config, error) {
