@@ -29,6 +29,9 @@ func (f *Files) Create(name string) (*NewFile, error) { return f.createFile(name
 // Outside a server the name may be that of a device or a pipe.
 func (f *Files) Replace(name string) (*NewFile, error) {
 	if f != nil && f.folder == "" {
+		if err := f.refuseDataAsNamed(name); err != nil {
+			return nil, err
+		}
 		switch stream, err := openStream(name); {
 		case err != nil:
 			return nil, Failure(err, "open", name)

@@ -17,6 +17,7 @@ import (
 type Files struct {
 	// folder confines every name, unless it is empty.
 	folder    string
+	excluded  atomic.Pointer[dataFolder]
 	bytesRead atomic.Int64
 
 	mu sync.Mutex
@@ -58,7 +59,10 @@ func (f *Files) resolve(name string) (root, relative string, err error) {
 		if err == nil {
 			path, err = followLinks(path)
 		}
-		return filepath.Dir(path), filepath.Base(path), Failure(err, "find", name)
+		if err != nil {
+			return "", "", Failure(err, "find", name)
+		}
+		return filepath.Dir(path), filepath.Base(path), f.refuseData(name, "", path)
 	}
 	if root, err = filepath.Abs(f.folder); err == nil {
 		root, err = filepath.EvalSymlinks(root)
@@ -73,7 +77,7 @@ func (f *Files) resolve(name string) (root, relative string, err error) {
 	// One message for a broken link and for a place outside tells a client nothing of what is there.
 	if path, err = followLinks(path); err == nil {
 		if relative, err = filepath.Rel(root, path); err == nil && filepath.IsLocal(relative) {
-			return root, relative, nil
+			return root, relative, f.refuseData(name, root, path)
 		}
 	}
 	return "", "", pgerr.New(pgerr.InsufficientPrivilege, `path "%s" is not under the folder of --files`, name)
@@ -117,6 +121,9 @@ func (f *File) Close() error { return f.close() }
 func (f *Files) Open(name string) (*File, error) {
 	open := f.open
 	if f != nil && f.folder == "" {
+		if err := f.refuseDataAsNamed(name); err != nil {
+			return nil, err
+		}
 		if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
 			return f.openPipe(name)
 		}

@@ -2,6 +2,7 @@ package fileformat
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -22,6 +23,7 @@ const anyDepth = "**"
 //
 // As in Spark, wildcards pass over hidden names: those that start with a dot, or
 // with an underscore unless they are key=value. So _SUCCESS and checksums are not data.
+// They pass over the data folder too.
 func (f *Files) Find(ctx context.Context, pattern string) ([]string, error) {
 	if err := f.Check(); err != nil {
 		return nil, err
@@ -61,9 +63,12 @@ func isHidden(name string) bool {
 func (f *Files) stat(name string) (_ fs.FileInfo, err error) {
 	path := name
 	if f.folder != "" {
-		if path, err = f.Place(name); err != nil {
-			return nil, err
-		}
+		path, err = f.Place(name)
+	} else {
+		err = f.refuseDataAsNamed(name)
+	}
+	if err != nil {
+		return nil, err
 	}
 	info, err := os.Stat(path)
 	return info, Failure(err, "open", name)
@@ -129,6 +134,8 @@ func (s *search) visit(name string, entry fs.DirEntry, parts []string, wantsFile
 	if !entry.Type().IsRegular() {
 		info, err := s.files.stat(name)
 		switch {
+		case errors.Is(err, errDataFolder):
+			return nil
 		case err != nil:
 			return err
 		case info.IsDir() && slices.ContainsFunc(s.entered, func(outer fs.FileInfo) bool { return os.SameFile(outer, info) }):

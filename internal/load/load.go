@@ -77,6 +77,8 @@ func Run(ctx context.Context, options Options, patterns []string) (err error) {
 	if l.Server != nil {
 		l.Engine.DataDir = ""
 	}
+	// The files are found before the engine opens its folder.
+	l.files.Exclude(l.Engine.DataDir)
 	inputs := l.findInputs(patterns)
 	defer func() {
 		for _, in := range inputs {
