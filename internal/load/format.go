@@ -30,6 +30,7 @@ const (
 	encodingOption  = "encoding"
 	delimiterOption = "delimiter"
 	headerOption    = "header"
+	namesOption     = "names"
 	trimOption      = "trim_spaces"
 	allTextOption   = "all_text"
 )
@@ -117,7 +118,8 @@ func (in *input) takes(option string) bool {
 
 // readerOptions returns those that apply to an input.
 func (l *loader) readerOptions(in *input) map[string]string {
-	options := map[string]string{}
+	// What COPY or the query command wrote keeps its spaces, and other files lose their stray ones.
+	options := map[string]string{trimOption: "unless_copy"}
 	// A file that is only named .tsv has its separator guessed, like any other.
 	if l.Format == TSV {
 		options[delimiterOption] = "\t"

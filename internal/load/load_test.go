@@ -200,7 +200,7 @@ func TestAppending(t *testing.T) {
 	bothWays(t, func(p *place) {
 		p.sql(`create type mood as enum ('up', 'down'); create table t (id int generated always as identity, "Zip" varchar(5), price text,
 			twice int generated always as (id * 2) stored, m mood default 'up', day text)`)
-		p.write("a.csv", "PRICE,zip,day\n1.50 , 00123,03/04/2024\n")
+		p.write("a.csv", "PRICE,zip,day\r\n1.50 , 00123,03/04/2024\r\n")
 		p.write("b.csv", "7,00456,2.50\n8,00789,3\n")
 		p.write("c.jsonl", `{"ZIP": "1", "price": 1.50, "m": "down", "id": 9}`)
 		p.export("select 10::bigint as id, 2.50 as price", "d.parquet", "")
@@ -210,7 +210,7 @@ func TestAppending(t *testing.T) {
 		for content, want := range map[string]string{
 			"id,other\n1,2\n":      `table t has no column "other"`,
 			",id\n0,2\n":           "Add the column to the table",
-			"Ann,Oslo\n":           "--header=false",
+			"n,code\n1,2\n":        "--header=false",
 			"id,twice\n1,2\n":      "is generated",
 			"1,2,3,4,5,6\n":        "has 6 columns and no header",
 			"id,zip\n1,123456\n":   "too long",

@@ -176,10 +176,6 @@ func (t *tableLoad) append() (int64, error) {
 		names, values = append(names, quote(column.name)), append(values, value+"::"+column.baseType)
 	}
 	t.options[fileformat.TypesOption] = strings.Join(definitions, ", ")
-	// Stray spaces go as they do when the table is created, though its types count as chosen.
-	if _, given := t.options[trimOption]; !given && t.in.takes(trimOption) {
-		t.options[trimOption] = "true"
-	}
 	query := "SELECT " + strings.Join(values, ", ") + " FROM " + t.source(t.options)
 	target := t.table + " (" + strings.Join(names, ", ") + ")"
 	if t.server != nil {
@@ -258,6 +254,9 @@ func (t *tableLoad) match() (fields []types.Field, matched []tableColumn, _ erro
 	if err != nil {
 		return nil, nil, err
 	}
+	if _, given := t.options[namesOption]; !given && t.in.takes(namesOption) {
+		t.options[namesOption] = storedNames(columns)
+	}
 	described, err := t.fileFields()
 	if err != nil {
 		return nil, nil, err
@@ -266,16 +265,9 @@ func (t *tableLoad) match() (fields []types.Field, matched []tableColumn, _ erro
 	for i, column := range columns {
 		names[i].Name = column.name
 	}
-	stored := slices.DeleteFunc(slices.Clone(columns), func(column tableColumn) bool { return column.generated })
-	unnamed := t.countUnnamed(described)
-	if unnamed > len(stored) {
-		return nil, nil, pgerr.New(pgerr.BadCopyFileFormat, "it has %d columns and no header, and table %s has %d", unnamed, t.table, len(stored))
-	}
-	for i, field := range described {
+	for _, field := range described {
 		var column tableColumn
 		switch at := fileformat.FindColumn(names, field.Name); {
-		case i < unnamed:
-			column = stored[i]
 		case at < 0:
 			return nil, nil, t.lacks(field.Name, columns, slices.ContainsFunc(described, func(other engine.Column) bool { return fileformat.FindColumn(names, other.Name) >= 0 }))
 		case columns[at].generated:
@@ -291,22 +283,15 @@ func (t *tableLoad) match() (fields []types.Field, matched []tableColumn, _ erro
 	return fields, matched, nil
 }
 
-// countUnnamed returns how many fields a CSV file has if it has no header, and otherwise 0.
-func (t *tableLoad) countUnnamed(fields []engine.Column) int {
-	if !t.in.takes(headerOption) {
-		return 0
-	}
-	for i, field := range fields {
-		if field.Name == "column"+strconv.Itoa(i+1) {
-			continue
+// storedNames lists the columns that take values. By them the CSV reader tells a header from a first row of data.
+func storedNames(columns []tableColumn) string {
+	var names []string
+	for _, column := range columns {
+		if !column.generated {
+			names = append(names, `"`+strings.ReplaceAll(column.name, `"`, `""`)+`"`)
 		}
-		// Only the keys of folders may follow.
-		if slices.ContainsFunc(fields[i:], func(key engine.Column) bool { return !strings.Contains(t.in.sample, key.Name+"=") }) {
-			return 0
-		}
-		return i
 	}
-	return len(fields)
+	return strings.Join(names, ",")
 }
 
 func (t *tableLoad) lacks(field string, columns []tableColumn, hasOthers bool) error {
@@ -315,11 +300,14 @@ func (t *tableLoad) lacks(field string, columns []tableColumn, hasOthers bool) e
 		names[i] = quote(column.name)
 	}
 	err := pgerr.New(pgerr.UndefinedColumn, `table %s has no column "%s"`, t.table, field).WithDetail("Its columns are %s.", strings.Join(names, ", "))
+	var hints []string
 	if hasOthers {
-		return err.WithHint("Add the column to the table, or choose columns with INSERT ... SELECT from %s.", functionOf[t.in.format])
+		const format = "Add the column to the table, or choose columns with INSERT ... SELECT from %s."
+		hints = append(hints, fmt.Sprintf(format, functionOf[t.in.format]))
 	}
 	if _, given := t.options[headerOption]; !given && t.in.takes(headerOption) {
-		return err.WithHint("If the file's first line is data, give %s to match columns by position.", spellFlag(headerOption, "false"))
+		const format = "If the file's first line is data, give %s to match columns by position."
+		hints = append(hints, fmt.Sprintf(format, spellFlag(headerOption, "false")))
 	}
-	return err
+	return err.WithHint("%s", strings.Join(hints, " "))
 }

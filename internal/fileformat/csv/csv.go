@@ -3,10 +3,13 @@
 // Opening a file finds its dialect, then where its table starts, and then profiles
 // a sample of each column for its type and for how it writes numbers and dates. A
 // guess is never trusted: a scan checks each row and value against it, and stops
-// at one that does not fit or can be read in two ways. COPY's CSV is package pgcopy.
+// at one that does not fit or can be read in two ways. Nothing is dropped or changed unsaid:
+// a scan gives a notice for each line that it passes over, for what was only assumed, and
+// for the first value of a column that it changes in some way. COPY's CSV is package pgcopy.
 package csv
 
 import (
+	stdcsv "encoding/csv"
 	"strings"
 
 	"qserver/internal/fileformat"
@@ -22,6 +25,7 @@ const (
 	commentOption     = "comment"
 	headerOption      = "header"
 	headerRowsOption  = "header_rows"
+	namesOption       = "names"
 	skipOption        = "skip"
 	skipFooterOption  = "skip_footer"
 	keepCaseOption    = "keep_case"
@@ -37,6 +41,9 @@ const (
 	unionOption       = "union_by_name"
 )
 
+// unlessCopy is the value of trimOption that trims text of any type, except in a file that COPY could have written.
+const unlessCopy = "unless_copy"
+
 // Format is read_csv.
 var Format = &fileformat.Format{
 	Function: "read_csv",
@@ -49,6 +56,7 @@ var Format = &fileformat.Format{
 		textfile.EncodingOption,
 		{Name: headerOption, Switch: true, Help: "Whether the first row names the columns"},
 		{Name: headerRowsOption, Help: "Rows in the header, of which the first has the names"},
+		{Name: namesOption, Help: "Column names, with commas between, for a file whose first row has none of them"},
 		{Name: skipOption, Help: "Lines above the table"},
 		{Name: skipFooterOption, Help: "Lines below the table, blank ones aside"},
 		{Name: keepCaseOption, Switch: true, Help: "Keep the capitals of column names"},
@@ -89,6 +97,9 @@ type settings struct {
 	headerRows, skip, skipFooter, sampleRows choice[int]
 	null                                     choice[string]
 	keepCase, padNulls, allText, union       bool
+	names                                    []string
+	// sparesCopy says that trimOption is unlessCopy.
+	sparesCopy bool
 	// notation has what the options say of all columns.
 	notation notation
 }
@@ -130,6 +141,22 @@ func (r *optionReader) character(name string) choice[byte] {
 	return choice[byte]{text[0], true}
 }
 
+// list reads an option that is itself a row of CSV.
+func (r *optionReader) list(name string) []string {
+	text, given := r.Text(name)
+	if !given {
+		return nil
+	}
+	reader := stdcsv.NewReader(strings.NewReader(text))
+	reader.TrimLeadingSpace = true
+	rows, err := reader.ReadAll()
+	if err != nil || len(rows) != 1 {
+		r.fail(r.Invalid(name, "names with commas between"))
+		return nil
+	}
+	return rows[0]
+}
+
 func oneOf[T any](r *optionReader, name, expected string, values map[string]T, otherwise T) T {
 	text, given := r.Text(name)
 	if !given {
@@ -148,7 +175,7 @@ func readSettings(options fileformat.Options) (*settings, error) {
 		Options:   options,
 		delimiter: r.character(delimiterOption), quote: r.character(quoteOption),
 		escape: r.character(escapeOption), comment: r.character(commentOption),
-		header: r.flag(headerOption), trim: r.flag(trimOption), quotedNulls: r.flag(quotedNullsOption),
+		header: r.flag(headerOption), quotedNulls: r.flag(quotedNullsOption),
 		headerRows: r.count(headerRowsOption), skip: r.count(skipOption), skipFooter: r.count(skipFooterOption),
 		keepCase: r.flag(keepCaseOption).value, keepBlank: r.flag(keepBlankOption), padNulls: r.flag(nullPaddingOption).value,
 		allText: r.flag(allTextOption).value, union: r.flag(unionOption).value,
@@ -159,6 +186,11 @@ func readSettings(options fileformat.Options) (*settings, error) {
 		},
 	}
 	s.null.value, s.null.given = options.Text(nullOption)
+	s.sparesCopy = options.Values[trimOption] == unlessCopy
+	if !s.sparesCopy {
+		s.trim = r.flag(trimOption)
+	}
+	s.names = r.list(namesOption)
 	rows, err := textfile.SampleOf(options)
 	if err != nil {
 		r.fail(err)

@@ -38,10 +38,56 @@ func (r *records) footerLines(start int) string {
 	return ""
 }
 
-func (r *records) footerError(start int, what string) error {
+// doubtFooter refuses a row that may not be data. In a file that is read as COPY does, it only tells of it.
+func (r *records) doubtFooter(start int, what string) error {
+	leaveOut := r.Spell(skipFooterOption, r.footerLines(start))
+	if r.file.isExact {
+		r.notifier.say(assumptions, func() *pgerr.Error {
+			return r.block.NoticeAt(start, "%s, but is read as data", what).
+				WithHint("Give %s to leave it out.", leaveOut)
+		})
+		return nil
+	}
 	return r.block.ErrorAt(start, pgerr.BadCopyFileFormat, "%s, which would be counted as data", what).
 		WithDetail("The row is: %s", textfile.Excerpt(r.data[start:r.at])).
-		WithHint("Give %s to leave it out, or %s to keep it.", r.Spell(skipFooterOption, r.footerLines(start)), r.Spell(skipFooterOption, "0"))
+		WithHint("Give %s to leave it out, or %s to keep it.", leaveOut, r.Spell(skipFooterOption, "0"))
+}
+
+func (h *head) rowError(block *textfile.Block, at int, what string) *pgerr.Error {
+	r := &h.rows[at]
+	return block.ErrorAt(r.start, pgerr.BadCopyFileFormat, "%s", what).
+		WithDetail("The row is: %s", textfile.Excerpt(block.Data[r.start:r.end]))
+}
+
+// skipTo spells the option that starts the table at a row.
+func (h *head) skipTo(block *textfile.Block, at int) string {
+	return h.Spell(skipOption, strconv.FormatInt(block.LineAt(h.rows[at].start)-1, 10))
+}
+
+func (h *head) secondHeaderError(block *textfile.Block, first, second int) error {
+	end := second + 1
+	for end < len(h.rows)-1 && end < first+maxHeaderRows && h.contrast(end).isUnlikeData() {
+		end++
+	}
+	return h.rowError(block, second, "the row looks like a second header or a row of units, not like data").
+		WithHint("Give %s if it holds units or notes, %s if it holds the column names, or %s if it is data.",
+			h.Spell(headerRowsOption, strconv.Itoa(end-first)), h.skipTo(block, second), h.Spell(headerRowsOption, "1"))
+}
+
+func (h *head) lateHeaderError(block *textfile.Block, late int) error {
+	return h.rowError(block, late, "the row looks like a header, but the rows above it may be data").
+		WithHint("Give %s if it holds the column names, or %s if it is data.",
+			h.skipTo(block, late), h.Spell(headerOption, "false"))
+}
+
+func (h *head) noTableError(block *textfile.Block, at int) error {
+	return h.rowError(block, at, "no table was found: the row has several fields, but most lines have one").
+		WithHint("Give %s and %s if a table starts here, or %s to read each line as one value.",
+			h.skipTo(block, at), h.spellDelimiter(h.dialect.delimiter), h.Spell(delimiterOption, ""))
+}
+
+func (s *settings) spellDelimiter(delimiter byte) string {
+	return s.Spell(delimiterOption, strings.ReplaceAll(string(delimiter), "\t", `\t`))
 }
 
 func (r *records) widthError(start, expected int) *pgerr.Error {
@@ -67,7 +113,7 @@ func (r *records) tooManyFields(start int) error {
 		return err.WithHint("Correct the row. A value that holds the delimiter needs quotes.")
 	}
 	return err.WithHint("A value that holds the delimiter needs quotes, and each column needs a name. The file was read with %s; give another, or %s if the table starts here.",
-		r.Spell(delimiterOption, strings.ReplaceAll(string(r.file.delimiter), "\t", `\t`)), r.Spell(skipOption, strconv.FormatInt(above, 10)))
+		r.spellDelimiter(r.file.delimiter), r.Spell(skipOption, strconv.FormatInt(above, 10)))
 }
 
 func (r *records) tooFewFields(start, expected int) error {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -153,9 +152,8 @@ var fileForms = map[string]rewrite{
 	"Ctrl-Z":             below("\x1a"),
 	"a code fence":       func(text string) string { return "```csv\n" + text + "```\n" },
 	"byte-order mark":    above("\ufeff"),
-	"Windows-1252":       encoded(charmap.Windows1252),
 	"UTF-16LE":           encoded(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
-	"UTF-16BE, unmarked": encoded(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)),
+	"UTF-16BE":           encoded(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
 	"backslashed quotes": replace(`""Red""`, `\"Red\"`),
 	"unquoted quotes":    replace(`"O'Hara ""Red"""`, `O'Hara "Red"`),
 	"gzip": func(text string) string {

@@ -19,13 +19,22 @@ type row struct {
 	quoted, stray int
 	isFaulty      bool
 	// isSpaced says that a space follows each delimiter, as in a sentence.
-	isSpaced    bool
-	followsGap  bool
-	kindsOfCell []kind
+	isSpaced bool
+	// hasSpaces marks a value that has spaces around it and no quotes, and hasEmptyString a field that is "".
+	hasSpaces, hasEmptyString bool
+	followsGap                bool
+	kindsOfCell               []kind
 }
 
 func (r *row) startsWith(prefix string) bool {
 	return r.quoted == 0 && strings.HasPrefix(r.cells[0], prefix)
+}
+
+func (r *row) cell(column int) string {
+	if column >= len(r.cells) {
+		return ""
+	}
+	return r.cells[column]
 }
 
 // head is the first rows of a file that are not blank, under some dialect.
@@ -33,13 +42,15 @@ type head struct {
 	dialect
 	*profiler
 	rows []row
-	// width is the usual number of fields.
-	width int
+	// width is the usual number of fields. In rows of that width, usedColumns have values, and none from extent on.
+	width, usedColumns, extent int
 }
 
 func readHead(data []byte, start int, isAll bool, d dialect, p *profiler) *head {
 	h := &head{dialect: d, profiler: p}
 	var fields []field
+	// nullRows has the first row of a table whose values may all be NULL.
+	var nullRows []row
 	for at, gap := start, false; at < len(data) && len(h.rows) < maxHeadRows; {
 		if data[at] == d.comment {
 			at = nextLine(data, at)
@@ -55,11 +66,22 @@ func readHead(data []byte, start int, isAll bool, d dialect, p *profiler) *head 
 		}
 		r.end = at
 		h.describe(&r, fields, data)
-		if gap = r.filled == 0 && !r.isFaulty; !gap {
+		gap = r.filled == 0 && !r.isFaulty
+		if !gap {
 			h.rows = append(h.rows, r)
+		} else if len(r.cells) == p.expected.known && nullRows == nil {
+			nullRows = []row{r}
 		}
 	}
+	if h.rows == nil && isAll {
+		h.rows = nullRows
+	}
 	h.width = h.usualWidth()
+	for column := range h.width {
+		if slices.ContainsFunc(h.rows, func(r row) bool { return len(r.cells) == h.width && r.cells[column] != "" }) {
+			h.usedColumns, h.extent = h.usedColumns+1, column+1
+		}
+	}
 	return h
 }
 
@@ -70,6 +92,8 @@ func (h *head) describe(r *row, fields []field, data []byte) {
 		if r.cells[i] = trim(h.text(f, data, &own)); r.cells[i] != "" {
 			r.filled, r.extent = r.filled+1, i+1
 		}
+		r.hasSpaces = r.hasSpaces || (f.form == bare && len(r.cells[i]) < len(f.in(data)))
+		r.hasEmptyString = r.hasEmptyString || (f.isQuoted() && f.start == f.end)
 		switch {
 		case f.isQuoted():
 			r.quoted++
@@ -118,6 +142,11 @@ func share(rows []row, holds func(*row) bool) float64 {
 	return float64(count) / float64(max(len(rows), 1))
 }
 
+// evenness returns the share of the rows that have the usual width.
+func (h *head) evenness() float64 {
+	return share(h.rows, func(r *row) bool { return len(r.cells) == h.width && !r.isFaulty })
+}
+
 // score says how well the dialect reads the head: in rows of one width, with sound quotes, and values that are not just text.
 func (h *head) score() float64 {
 	const typedRows = 20
@@ -132,7 +161,12 @@ func (h *head) score() float64 {
 			}
 		}
 	}
-	return share(h.rows, func(r *row) bool { return len(r.cells) == h.width && !r.isFaulty }) + typed/cells/4 -
+	even := h.evenness()
+	if even == 1 && !h.rows[0].isSpaced {
+		// A reading that needs no line passed over outweighs one that finds more numbers.
+		even += 0.25
+	}
+	return even + typed/cells/4 -
 		share(h.rows, func(r *row) bool { return r.stray > 0 })/2 - share(h.rows, func(r *row) bool { return r.isSpaced })/100
 }
 
@@ -166,7 +200,8 @@ func guessQuoting(data []byte, start int, isAll bool, delimiter byte, p *profile
 		}
 		d.escape = '\\'
 		backslashed := readHead(data, start, isAll, d, p)
-		if gain := plain.flaws(data[start:], isAll) - d.flaws(data[start:], isAll); gain > 0 || (gain == 0 && backslashed.score() > plain.score()) {
+		gain := plain.flaws(data[start:], isAll) - d.flaws(data[start:], isAll)
+		if gain > 0 || (gain == 0 && backslashed.evenness() > plain.evenness()) {
 			return backslashed
 		}
 		return plain
@@ -178,9 +213,10 @@ func guessQuoting(data []byte, start int, isAll bool, delimiter byte, p *profile
 	if p.quote.given || delimiter == '\'' || bytes.IndexByte(data, '\'') < 0 || slices.ContainsFunc(h.rows, func(r row) bool { return r.quoted > 0 }) {
 		return h
 	}
-	// Apostrophes are common in text, so they quote only where most rows have them, in perfect pairs.
+	// Apostrophes are common in text, so they quote only where each row has them, in perfect pairs.
 	single := read('\'')
-	if share(single.rows, func(r *row) bool { return r.quoted > 0 }) > 0.5 && single.flaws(data[start:], isAll) == 0 {
+	isQuoted := func(r *row) bool { return r.quoted > 0 || len(r.cells) != single.width }
+	if share(single.rows, isQuoted) == 1 && single.flaws(data[start:], isAll) == 0 {
 		return single
 	}
 	return h
@@ -207,11 +243,38 @@ func (d *dialect) flaws(data []byte, isAll bool) int {
 
 // isOneColumn reports whether the delimiters below a table's first row are just part of its values.
 func (h *head) isOneColumn(first int) bool {
-	if len(h.rows[first].cells) > 1 {
-		return h.width == 1 && h.rows[first].isSpaced
+	if top := &h.rows[first]; len(top.cells) > 1 {
+		return h.width == 1 && top.isSpaced
 	}
-	below := h.rows[first+1:]
-	return h.width == 1 || share(below, func(r *row) bool {
-		return len(r.cells) > 1 && !r.isSpaced && h.kindOf(strings.Join(r.cells, string(h.delimiter))) == textKind
-	}) <= 0.5
+	return h.width == 1 || h.isKnownAsOneColumn() || share(h.rows[first+1:], h.hasFields) <= 0.5
+}
+
+// isKnownAsOneColumn reports whether the first line is the name of the only column.
+func (h *head) isKnownAsOneColumn() bool {
+	return h.expected.known == 1 && len(h.rows[0].cells) == 1 && h.isExpected(&h.rows[0])
+}
+
+// hasFields reports whether a row has delimiters that are neither those of a sentence nor those of a number or a date.
+func (h *head) hasFields(r *row) bool {
+	return len(r.cells) > 1 && !r.isSpaced && h.kindOf(strings.Join(r.cells, string(h.delimiter))) == textKind
+}
+
+// innerTable returns where rows with fields start, among lines that have none, if two running have values. Otherwise 0.
+func (h *head) innerTable() int {
+	if h.isKnownAsOneColumn() {
+		return 0
+	}
+	isTyped := func(k kind) bool { return k > textKind }
+	for at, run := 1, 0; at < len(h.rows); at++ {
+		r := &h.rows[at]
+		if !h.hasFields(r) {
+			run = 0
+			continue
+		}
+		if run > 0 && len(r.cells) == len(h.rows[at-1].cells) && slices.ContainsFunc(h.kinds(r), isTyped) {
+			return at - run
+		}
+		run++
+	}
+	return 0
 }

@@ -61,6 +61,11 @@ func openFiles(t testing.TB, options string, contents ...string) (fileformat.Tab
 
 // read returns a line of names and types, and then one for each row, with ∅ for NULL.
 func read(t testing.TB, options string, contents ...string) (string, error) {
+	return readNotifying(t, nil, options, contents...)
+}
+
+// readNotifying is read, with a function that is told of the notices.
+func readNotifying(t testing.TB, notify func(*pgerr.Error), options string, contents ...string) (string, error) {
 	table, err := openFiles(t, options, contents...)
 	if err != nil {
 		return "", err
@@ -70,7 +75,7 @@ func read(t testing.TB, options string, contents ...string) (string, error) {
 		cells = append(cells, column.Name+" "+column.Type.Name)
 	}
 	lines, env := []string{strings.Join(cells, "|")}, types.DefaultEnv()
-	err = scantest.Each(table, fileformat.ScanOptions{}, func(batch *vector.Batch) {
+	err = scantest.Each(table, fileformat.ScanOptions{Notify: notify}, func(batch *vector.Batch) {
 		for row := range batch.Rows {
 			for i, column := range batch.Columns {
 				if cells[i] = "∅"; !column.Value(row).Null {
@@ -90,14 +95,22 @@ func expect(t *testing.T, want, options string, contents ...string) {
 	if err != nil {
 		got = "ERROR " + err.Error() + " HINT " + pgerr.From(err).Hint
 	}
-	parts := strings.Split(want, "...")
-	rest, matches := strings.CutPrefix(got, parts[0])
-	for i := 1; i < len(parts)-1 && matches; i++ {
-		_, rest, matches = strings.Cut(rest, parts[i])
-	}
-	if last := parts[len(parts)-1]; !matches || (len(parts) == 1 && rest != "") || (len(parts) > 1 && !strings.HasSuffix(rest, last)) {
+	if !matches(got, want) {
 		t.Errorf("%.200q with %q\n got: %.400q\nwant: %q", contents, options, got, want)
 	}
+}
+
+// matches reports whether text is as wanted, where "..." stands for any text.
+func matches(got, want string) bool {
+	parts := strings.Split(want, "...")
+	rest, ok := strings.CutPrefix(got, parts[0])
+	if len(parts) == 1 {
+		return got == want
+	}
+	for i := 1; i < len(parts)-1 && ok; i++ {
+		_, rest, ok = strings.Cut(rest, parts[i])
+	}
+	return ok && strings.HasSuffix(rest, parts[len(parts)-1])
 }
 
 type example struct{ content, options, want string }

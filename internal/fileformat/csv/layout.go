@@ -26,6 +26,8 @@ type layout struct {
 	// skipBytes come before the first row of data, and have the checksum skipSum.
 	skipBytes int
 	skipSum   uint32
+	// titleBytes come before the table, and are passed over though the user did not say so.
+	titleBytes int
 	// names are nil if there is no header.
 	names []string
 	// header is its line, if no row of data could be the same.
@@ -36,11 +38,15 @@ type layout struct {
 	// isPadded says that spaces follow the delimiters, and so are no part of any value.
 	isPadded              bool
 	quotedNulls, isFenced bool
-	hasCarriageReturns    bool
+	// isExact says that the file is read as COPY reads it: a row of bare delimiters is a row of NULLs, and no row
+	// is taken for units or totals. keepsSpaces says the same of the spaces around text.
+	isExact, keepsSpaces bool
 	// bareNulls are the words that are NULL even among text, unless they are in quotes.
 	bareNulls []string
 	// sources has an entry for each of the table's columns.
 	sources []source
+	// assumptions are told by each scan.
+	assumptions []*pgerr.Error
 }
 
 // source is where a file has a column, and how it writes it.
@@ -50,24 +56,8 @@ type source struct {
 	notation
 }
 
-// expectation is what is known of a file's first row from elsewhere.
-type expectation struct {
-	// names are those of the first file's header, or those that the user gave.
-	names map[string]bool
-	// noHeader says that a row of other names is data unless the columns below show otherwise.
-	noHeader bool
-}
-
-func expecting(columns []types.Field, noHeader bool) expectation {
-	names := map[string]bool{}
-	for _, each := range columns {
-		names[foldASCII(each.Name)] = true
-	}
-	return expectation{names, noHeader}
-}
-
 // readLayout finds the form of a file, and skips to its data. It returns nil if the file has no rows at all.
-func (p *profiler) readLayout(text *textfile.Text, expected expectation) (*layout, error) {
+func (p *profiler) readLayout(text *textfile.Text) (*layout, error) {
 	for size := headBytes; ; size *= 4 {
 		data, err := text.Peek(size)
 		if err != nil {
@@ -88,16 +78,19 @@ func (p *profiler) readLayout(text *textfile.Text, expected expectation) (*layou
 			return nil, nil
 		}
 		if len(h.rows) == 0 {
-			return nil, pgerr.New(pgerr.ProgramLimitExceeded, `file "%s" has no whole row in its first %d MB`, text.Name, size>>20).
-				WithHint("Look for a quote that is never closed.")
+			return nil, pgerr.New(pgerr.ProgramLimitExceeded, `file "%s" has no whole row in its first %d MB`,
+				text.Name, size>>20).WithHint("Look for a quote that is never closed.")
 		}
-		first := h.firstRow()
+		block, first := &textfile.Block{Name: text.Name, Line: 1, Data: data}, h.tableStart()
 		if !delimiter.given && h.delimiter != none && h.isOneColumn(first) {
+			if at := h.innerTable(); at > 0 {
+				return nil, h.noTableError(block, at)
+			}
 			if single := guessQuoting(data, start, isAll, none, p); len(single.rows) > 0 {
-				h, first = single, single.firstRow()
+				h, first = single, single.tableStart()
 			}
 		}
-		l, err := h.layout(&textfile.Block{Name: text.Name, Line: 1, Data: data}, first, expected)
+		l, err := h.layout(block, start, first)
 		if err == nil {
 			l.skipSum, l.isFenced = crc32.ChecksumIEEE(data[:l.skipBytes]), isFenced
 			text.Skip(l.skipBytes)
@@ -121,7 +114,8 @@ func (d *dialect) tableEnd(data []byte, footerLines choice[int], isFenced bool) 
 func (s *settings) preamble(data []byte) (start int, delimiter choice[byte]) {
 	delimiter = s.delimiter
 	line := bytes.Trim(data[:nextLine(data, 0)], "\"\r\n")
-	if len(line) > 4 && bytes.EqualFold(line[:4], []byte("sep=")) && len(bytes.Trim(line[5:], ",;\t")) == 0 && line[4] < 0x80 {
+	isSep := len(line) > 4 && bytes.EqualFold(line[:4], []byte("sep="))
+	if isSep && len(bytes.Trim(line[5:], ",;\t")) == 0 && line[4] < 0x80 {
 		delimiter = choice[byte]{delimiter.or(line[4]), true}
 		if s.skip.value == 0 {
 			return nextLine(data, 0), delimiter
@@ -136,135 +130,162 @@ func (s *settings) preamble(data []byte) (start int, delimiter choice[byte]) {
 	return start, delimiter
 }
 
-func (h *head) firstRow() int {
-	if h.skip.given {
-		return 0
-	}
-	return h.tableStart()
-}
-
-// expects reports whether a row has most of the expected names.
-func (h *head) expects(r *row, expected expectation) bool {
-	known := 0
-	for _, name := range h.columnNames(r) {
-		if expected.names[foldASCII(name)] {
-			known++
-		}
-	}
-	return 2*known > min(r.filled, len(expected.names))
-}
-
-func (h *head) layout(block *textfile.Block, first int, expected expectation) (*layout, error) {
-	top := &h.rows[first]
-	l := &layout{dialect: h.dialect, name: block.Name, skipBytes: top.start, width: top.extent, room: len(top.cells), usualWidth: h.width, widest: len(top.cells)}
+// layout describes the table that starts at a row of the head, which was read from an offset of the block.
+func (h *head) layout(block *textfile.Block, start, first int) (*layout, error) {
+	top, rows := &h.rows[first], h.rows[first:]
 	if top.isFaulty {
 		_, at, problem := h.split(nil, block.Data, top.start)
 		return nil, h.faultError(block, at, problem)
 	}
-	hasHeader := h.header.value
-	switch {
-	case h.header.given:
-	case h.expects(top, expected):
-		hasHeader = true
-	case expected.noHeader:
-		hasHeader = h.contrast(first).isSureHeader()
-	default:
-		hasHeader = h.hasHeader(first)
+	l := &layout{
+		dialect: h.dialect, name: block.Name, skipBytes: top.start, titleBytes: top.start,
+		width: top.extent, room: len(top.cells), usualWidth: h.width, widest: len(top.cells),
+		isPadded: share(rows, func(r *row) bool { return r.isSpaced }) > 0.9,
 	}
-	if !hasHeader && !h.header.given && !h.skip.given && !h.allText {
-		if late := h.lateHeader(first); late > 0 {
-			return nil, h.lateHeaderError(block, late)
-		}
+	h.weighExactness(l, block, first)
+	firstRow := h.judge(first)
+	hasHeader := firstRow >= assumedHeader
+	err := h.checkHeader(block, l, first, hasHeader)
+	if err != nil {
+		return nil, err
 	}
-	data := h.rows[first:]
+	l.assumptions = h.assumptions(block, first, firstRow)
+	data := rows
 	if hasHeader {
-		if second := h.secondHeader(first); second > 0 && !h.headerRows.given && !h.allText {
-			return nil, h.secondHeaderError(block, first, second)
-		}
-		rows := min(h.headerRows.or(1), len(data))
-		l.names, l.skipBytes, data = h.columnNames(top), data[rows-1].end, data[rows:]
-		if h.contrast(first).isSureHeader() && len(top.cells) > 1 {
+		count := min(h.headerRows.or(1), len(rows))
+		l.names, l.skipBytes, data = h.columnNames(top), rows[count-1].end, rows[count:]
+		if h.contrast(first).isUnlikeData() && len(top.cells) > 1 && (!l.isExact || h.expected.hasTyped) {
 			l.header = string(bytes.TrimRight(block.Data[top.start:top.end], "\r\n"))
 		}
-	} else if h.keepBlank.value && top.followsGap && first == 0 {
-		l.skipBytes, _ = h.preamble(block.Data)
+	} else if first == 0 && h.keepBlank.or(l.isExact) {
+		l.skipBytes, l.titleBytes = start, start
 	}
-	counts := map[int]int{}
-	for _, r := range data {
-		count := len(r.cells)
-		counts[count]++
-		// One row with a delimiter too many is more likely to have it within a value.
-		if isHabit := 4*counts[count] >= len(data) && (counts[count] > 1 || len(data) == 1); isHabit || (h.padNulls && !hasHeader) {
-			l.widest = max(l.widest, count)
-		}
-	}
-	if !hasHeader && h.padNulls {
-		l.room = l.widest
-	}
-	if len(data) > 0 {
-		l.isPadded = share(data, func(r *row) bool { return r.isSpaced }) > 0.9
-		l.quotedNulls = share(data, func(r *row) bool { return r.quoted >= min(len(r.cells), top.extent) }) == 1
-	}
-	l.quotedNulls, l.hasCarriageReturns = h.quotedNulls.or(l.quotedNulls), block.Data[top.end-1] == '\r' || bytes.HasSuffix(block.Data[:top.end], []byte("\r\n"))
+	l.allowTrailingFields(data, h.padNulls && !hasHeader)
+	// COPY's FORCE_QUOTE leaves its header bare, and means the empty string by "".
+	isAllQuoted := func(r *row) bool { return r.quoted >= min(len(r.cells), top.extent) }
+	l.quotedNulls = h.quotedNulls.or(!l.isExact && share(rows, isAllQuoted) == 1)
 	if !h.null.given && !h.allText {
 		l.bareNulls = h.bareNulls(block.Data, data, hasHeader && top.quoted == len(top.cells))
 	}
 	return l, nil
 }
 
-// bareNulls returns the words that the file's writer evidently has for NULL. R quotes all text and leaves NA bare,
-// PostgreSQL and MySQL put \N between tabs, and a client that prints NULL among numbers does so among text too.
-func (h *head) bareNulls(data []byte, rows []row, quotesHeader bool) (words []string) {
-	quotesText, checked := quotesHeader, map[int]bool{}
-	var fields []field
-	if h.delimiter == '\t' {
-		words = append(words, `\N`)
+// weighExactness decides how far a file is read as COPY would read it.
+//
+// What COPY means as data, a spreadsheet leaves as litter: "," may be a row of NULLs or an empty row, and " a" may
+// have a space that counts or a stray one. So a file must have the form that COPY writes, and there must be some
+// reason to think of a table: its columns are known, or it tells "" from NULL, or its spaces are being kept.
+func (h *head) weighExactness(l *layout, block *textfile.Block, first int) {
+	top := &h.rows[first]
+	// Programs that quote each name in a header are not COPY.
+	quotesHeader := top.quoted >= top.filled && h.judge(first) >= assumedHeader
+	endsInCR := bytes.ContainsRune(block.Data[max(top.end-2, 0):top.end], '\r')
+	hasCopyForm := first == 0 && !l.isPadded && !quotesHeader && !endsInCR
+	hasSign := h.expected.known > 0 || slices.ContainsFunc(h.rows, func(r row) bool {
+		return r.hasEmptyString || (r.hasSpaces && h.sparesCopy)
+	})
+	l.isExact = hasCopyForm && hasSign
+	l.keepsSpaces = l.isExact || (hasCopyForm && h.sparesCopy)
+}
+
+// checkHeader refuses a table whose first rows can be read in two ways.
+func (h *head) checkHeader(block *textfile.Block, l *layout, first int, hasHeader bool) error {
+	switch {
+	case h.allText, l.isExact:
+	case hasHeader && !h.headerRows.given:
+		if second := h.secondHeader(first); second > 0 {
+			return h.secondHeaderError(block, first, second)
+		}
+	case !h.header.given && !h.skip.given:
+		if h.mayBeTitle(first) {
+			return h.lateHeaderError(block, first+1)
+		}
+		if late := h.lateHeader(first); late > 0 {
+			return h.lateHeaderError(block, late)
+		}
 	}
-	for i := range rows {
+	return nil
+}
+
+// assumptions returns the notices of what the head did not show for certain.
+func (h *head) assumptions(block *textfile.Block, first int, firstRow verdict) (notices []*pgerr.Error) {
+	top := &h.rows[first]
+	text := textfile.Excerpt(block.Data[top.start:top.end])
+	if firstRow == assumedHeader {
+		notices = append(notices, block.NoticeAt(top.start, `"%s" is assumed to be the header`, text).
+			WithHint("Give %s if it is data, or %s if it is the header.",
+				h.Spell(headerOption, "false"), h.Spell(headerOption, "true")))
+	} else if firstRow == assumedData {
+		skip := h.Spell(skipOption, strconv.FormatInt(block.LineAt(top.start), 10))
+		notices = append(notices, block.NoticeAt(top.start, `"%s" is assumed to be data, with no header`, text).
+			WithHint("Give %s if it is the header, or %s to leave it out.", h.Spell(headerOption, "true"), skip))
+	}
+	if h.dialect.quote == '\'' && !h.settings.quote.given {
+		notices = append(notices, block.NoticeAt(top.start, "apostrophes are assumed to be quotes").
+			WithHint("Give %s if they are text.", h.Spell(quoteOption, `"`)))
+	}
+	return notices
+}
+
+// allowTrailingFields lets rows have as many fields as is their habit, or as any has if short ones are padded.
+func (l *layout) allowTrailingFields(data []row, fitsWidest bool) {
+	counts := map[int]int{}
+	for _, r := range data {
+		count := len(r.cells)
+		counts[count]++
+		// One row with a delimiter too many is more likely to have it within a value.
+		isHabit := 4*counts[count] >= len(data) && (counts[count] > 1 || len(data) == 1)
+		if isHabit || fitsWidest {
+			l.widest = max(l.widest, count)
+		}
+	}
+	if fitsWidest {
+		l.room = l.widest
+	}
+}
+
+// bareNulls returns the words that the file's writer evidently has for NULL.
+// R quotes all text and leaves NA bare, and PostgreSQL and MySQL put \N between tabs.
+func (h *head) bareNulls(data []byte, rows []row, quotesHeader bool) []string {
+	var fields []field
+	quotesText := quotesHeader
+	for i := 0; i < len(rows) && quotesText; i++ {
 		r := &rows[i]
 		fields, _, _ = h.split(fields[:0], data, r.start)
 		for column, f := range fields[:min(len(fields), len(r.cells))] {
-			switch cell := r.cells[column]; {
-			case f.isQuoted():
-			case (cell == "NULL" || cell == `\N`) && !checked[column] && !slices.Contains(words, cell):
-				if checked[column] = true; h.columnKind(rows, column) != textKind {
-					words = append(words, cell)
-				}
-			case quotesText && h.kinds(r)[column] == textKind:
-				quotesText = false
-			}
+			quotesText = quotesText && (f.isQuoted() || h.kinds(r)[column] != textKind)
 		}
 	}
-	if quotesText {
+	switch {
+	case quotesText:
 		return []string{"NA", "NULL", `\N`}
+	case h.dialect.delimiter == '\t':
+		return []string{`\N`}
 	}
-	return words
+	return nil
 }
 
-func (h *head) secondHeaderError(block *textfile.Block, first, second int) error {
-	line := block.LineAt(h.rows[second].start)
-	return block.ErrorAt(h.rows[second].start, pgerr.BadCopyFileFormat, "the row looks like a second header or a row of units, not like data").
-		WithDetail("The row is: %s", textfile.Excerpt(block.Data[h.rows[second].start:h.rows[second].end])).
-		WithHint("Give %s if it holds units or notes, %s if it holds the column names, or %s if it is data.",
-			h.Spell(headerRowsOption, strconv.Itoa(second-first+1)), h.Spell(skipOption, strconv.FormatInt(line-1, 10)), h.Spell(headerRowsOption, "1"))
-}
-
-func (h *head) lateHeaderError(block *textfile.Block, late int) error {
-	r := &h.rows[late]
-	return block.ErrorAt(r.start, pgerr.BadCopyFileFormat, "the row looks like a header, but the rows above it look like data").
-		WithDetail("The row is: %s", textfile.Excerpt(block.Data[r.start:r.end])).
-		WithHint("Give %s if it holds the column names, or %s if it is data.",
-			h.Spell(skipOption, strconv.FormatInt(block.LineAt(r.start)-1, 10)), h.Spell(headerOption, "false"))
-}
-
-// begin skips to the data of a file that has been opened again.
-func (l *layout) begin(text *textfile.Text) error {
+// begin skips to the data of a file that has been opened again, and tells of what is above that.
+func (l *layout) begin(text *textfile.Text, s *settings, n *notifier) error {
 	skipped, err := text.Peek(l.skipBytes)
 	if err != nil {
 		return err
 	}
 	if len(skipped) < l.skipBytes || crc32.ChecksumIEEE(skipped) != l.skipSum {
 		return pgerr.New(pgerr.IOError, `file "%s" has changed since the statement was prepared`, l.name)
+	}
+	block := &textfile.Block{Name: l.name, Line: 1, Data: skipped}
+	for at, line := 0, 0; at < l.titleBytes; at, line = nextLine(skipped, at), line+1 {
+		switch {
+		case line < s.skip.value, skipped[at] == l.comment:
+		case len(bytes.Trim(skipped[at:nextLine(skipped, at)], " \t\r\n"+string(l.delimiter))) == 0:
+			n.passOverEmpty(block, at)
+		default:
+			n.passOver(block, at, "is above the table")
+		}
+	}
+	for _, notice := range l.assumptions {
+		n.say(assumptions, func() *pgerr.Error { return notice })
 	}
 	text.Skip(l.skipBytes)
 	return nil

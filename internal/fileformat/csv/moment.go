@@ -36,8 +36,8 @@ type moment struct {
 	parts              [3]int
 	isFixed, shortYear bool
 	separator          byte
-	// mayBeVersion marks the likes of 1.2.10.
-	mayBeVersion bool
+	// mayBeVersion marks the likes of 1.2.10, and mayStartWithYear those of 23.06.14.
+	mayBeVersion, mayStartWithYear bool
 
 	hour, minute, second int
 	fraction, zone       string
@@ -51,7 +51,8 @@ func (d calendarDate) isValid() bool {
 
 // readMoment reads the shape of a date or time. Whether the date exists depends on its order.
 func readMoment(text string) (m moment, ok bool) {
-	if hour, rest := cutDigits(text); hour != "" && (strings.HasPrefix(rest, ":") || isMeridiem(trim(rest))) {
+	hour, rest := cutDigits(text)
+	if hour != "" && len(hour) <= 2 && (strings.HasPrefix(rest, ":") || isMeridiem(trim(rest))) {
 		ok = m.readClock(text)
 		return m, ok
 	}
@@ -61,7 +62,7 @@ func readMoment(text string) (m moment, ok bool) {
 	if other := m; text != "" && !isDigit(text[0]) && other.readYearLast(text) {
 		return other, true
 	}
-	rest, ok := m.cutDate(text)
+	rest, ok = m.cutDate(text)
 	if !ok {
 		m = moment{}
 		ok = m.readCompact(text)
@@ -131,14 +132,18 @@ func (m *moment) cutDate(text string) (rest string, ok bool) {
 	case m.shortYear && m.separator == '.' && text == "":
 		m.mayBeVersion = lengths[0] < 2 || lengths[1] < 2
 	}
+	m.mayStartWithYear = m.shortYear && monthAt != 0 && lengths[0] == 2
 	return text, true
 }
 
-// readCompact reads ISO's 20240115T083000Z.
+// readCompact reads ISO's 20240115T083000Z, and a logger's 20240115:0830.
 func (m *moment) readCompact(text string) bool {
 	date, rest := cutDigits(text)
-	clock, zone := cutDigits(strings.TrimPrefix(rest, "T"))
-	if len(date) != len("yyyymmdd") || len(clock) != len("hhmmss") {
+	if len(date) != len("yyyymmdd") || rest == "" || (rest[0] != 'T' && rest[0] != ':') {
+		return false
+	}
+	clock, zone := cutDigits(rest[1:])
+	if len(clock) != len("hhmm") && len(clock) != len("hhmmss") {
 		return false
 	}
 	m.hasDate, m.isFixed, m.parts = true, true, [3]int{smallNumber(date[:4]), smallNumber(date[4:6]), smallNumber(date[6:])}
@@ -246,6 +251,10 @@ func (m *moment) readZone(text string) bool {
 func (m *moment) date(allowed orderSet) (date calendarDate, possible orderSet, ambiguous bool) {
 	a, b, c := m.parts[0], m.parts[1], m.parts[2]
 	if m.isFixed {
+		if m.mayStartWithYear && allowed == yearFirst {
+			// 23-Jun-14 has its day first, unless that is ruled out.
+			a, c = c, a
+		}
 		if date = m.dateOf(a, b, c); !date.isValid() {
 			return date, 0, false
 		}
@@ -253,15 +262,13 @@ func (m *moment) date(allowed orderSet) (date calendarDate, possible orderSet, a
 	}
 	for i, reading := range [...]calendarDate{m.dateOf(c, b, a), m.dateOf(c, a, b), m.dateOf(a, b, c)} {
 		order := orderSet(1) << i
-		// Only with dashes is a short year as likely to come first as last.
-		isUnlikely := order == yearFirst && (!m.shortYear || (possible != 0 && m.separator != '-'))
 		switch {
-		case allowed&order == 0, isUnlikely, !reading.isValid():
+		case allowed&order == 0, order == yearFirst && !m.mayStartWithYear, !reading.isValid():
 			continue
 		case possible == 0:
 			date = reading
-		case reading != date && m.separator != '.':
-			// Those who write dates with points put the day first.
+		case reading != date && (order != monthFirst || m.separator != '.'):
+			// Those who write dates with points do not put the month first.
 			ambiguous = true
 		}
 		possible |= order

@@ -36,11 +36,16 @@ const (
 	isPrecise
 	// isCode is spelled in a way that a number would lose: 007, +4930123456, or 12e3.
 	isCode
-	// isEvident is a value that can hardly be anything else, unlike (1), 555 123 456, 1.2.10 or a lone f.
+	// isEvident is a value that can hardly be anything else, unlike 555 123 456, 1.2.10 or a lone f.
 	isEvident
-	// isUngrouped is a whole number above 0 with no mark, and endsInZero one such as 1,230 whose mark has two meanings.
+	// hasOddSign marks +44, 5- and (1), which may be a dialling code, a grade and a footnote. hasMinus marks -1.
+	hasOddSign
+	hasMinus
+	// isUngrouped is a whole number above 0 with no mark.
 	isUngrouped
-	endsInZero
+	// isGrouped has thousands marks. mayBeList has them too, unless it is a list such as 205,301,999.
+	isGrouped
+	mayBeList
 	isNonFinite
 	hasClock
 	hasZone
@@ -104,11 +109,30 @@ func readMarked(scratch []byte, text string, mark, thousands byte) (number, bool
 		return n, false
 	}
 	n.measure(n.plain[start:], whole, sign)
+	if group != unknownMark {
+		isBare := n.traits&hasFraction == 0 && n.currency == 0 && sign == 0
+		// A single point is too usual a mark for thousands to be doubted.
+		if isBare && isListOfThrees(n.plain) && group != '\'' && (group != '.' || whole > 6) {
+			n.traits |= mayBeList
+		} else {
+			n.traits |= isGrouped
+		}
+	}
 	const phoneDigits = 9
 	if (group == ' ' && whole >= phoneDigits && n.traits&hasFraction == 0) || (group == '.' && isAddress(text)) {
 		n.traits, n.decimal = n.traits&^isEvident, unknownMark
 	}
 	return n, body == "" || n.readExponent(body)
+}
+
+// isListOfThrees reports whether digits could be several numbers of three digits each.
+func isListOfThrees(digits []byte) bool {
+	for at := 0; at < len(digits); at += 3 {
+		if digits[at] == '0' {
+			return false
+		}
+	}
+	return len(digits)%3 == 0
 }
 
 // cutAffixes removes a sign and a currency symbol, in any of the places where spreadsheets put them.
@@ -130,11 +154,18 @@ func (n *number) cutAffixes(text string) (body string, sign byte) {
 		if body, sign = inner.cutAffixes(trim(body[1 : len(body)-1])); sign != 0 {
 			return "", 0
 		}
-		n.traits, n.currency, sign = 0, max(n.currency, inner.currency), '-'
+		n.traits, n.currency = n.traits|hasOddSign, max(n.currency, inner.currency)
+		return body, '-'
 	case strings.HasSuffix(body, "-"):
-		n.traits, body, sign = 0, body[:len(body)-1], '-'
+		n.traits |= hasOddSign
+		return body[:len(body)-1], '-'
 	default:
 		body, sign = cutSign(body)
+	}
+	if sign == '+' {
+		n.traits |= hasOddSign
+	} else if sign == '-' {
+		n.traits |= hasMinus
 	}
 	return body, sign
 }

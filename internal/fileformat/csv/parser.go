@@ -22,9 +22,10 @@ type blockParser struct {
 	batch   *vector.Batch
 }
 
-func newBlockParser(t *table, options fileformat.ScanOptions) *blockParser {
+func newBlockParser(t *table, options fileformat.ScanOptions, n *notifier) *blockParser {
 	p := &blockParser{
-		records: records{profiler: newProfiler(t.settings)}, table: t, batchRows: options.BatchRows, wanted: options.Columns,
+		records: records{profiler: newProfiler(t.settings), notifier: n},
+		table:   t, batchRows: options.BatchRows, wanted: options.Columns,
 		readers: make([]valueReader, len(options.Columns)), cells: make([][]field, len(options.Columns)), batch: &vector.Batch{},
 	}
 	for _, at := range options.Columns {
@@ -82,19 +83,34 @@ func (p *blockParser) splitRows() (rows int, err error) {
 }
 
 // textOf returns a field of a column of text, which is a part of the data unless it has escapes.
-func (p *blockParser) textOf(f field, trims bool) (text string, isNull bool) {
+func (p *blockParser) textOf(reader *valueReader, f field, trims bool) (text string, isNull bool) {
 	text = p.file.text(f, p.data, &p.unescaped)
 	if f.isQuoted() {
-		return text, p.file.quotedNulls && text == p.null.value
+		isNull = p.file.quotedNulls && text == p.null.value
+		if isNull && !p.quotedNulls.given && !p.null.given {
+			p.tellChange(reader, f, quotesToNull, types.Null())
+		}
+		return text, isNull
 	}
+	written := len(text)
 	if trims {
 		text = trim(text)
 	}
-	return text, text == p.null.value || f.form == absent || (len(text) <= len("NULL") && slices.Contains(p.file.bareNulls, text))
+	isNull = text == p.null.value || f.form == absent
+	if len(text) <= len("NULL") && slices.Contains(p.file.bareNulls, text) {
+		p.tellChange(reader, f, wordToNull, types.Null())
+		return text, true
+	}
+	if len(text) < written && !p.trim.given && !p.file.isPadded {
+		value := types.TextValue(text)
+		value.Null = isNull
+		p.tellChange(reader, f, spacesDropped, value)
+	}
+	return text, isNull
 }
 
 func (p *blockParser) trims(reader *valueReader) bool {
-	return p.trim.or(reader.isGuessed || p.file.isPadded)
+	return p.trim.or(p.file.isPadded || ((reader.isGuessed || p.sparesCopy) && !p.file.keepsSpaces))
 }
 
 func (p *blockParser) convertTexts(reader *valueReader, cells []field, out *vector.Vector) {
@@ -103,7 +119,7 @@ func (p *blockParser) convertTexts(reader *valueReader, cells []field, out *vect
 		out.BorrowHeap(p.data)
 	}
 	for row, f := range cells {
-		switch text, isNull := p.textOf(f, trims); {
+		switch text, isNull := p.textOf(reader, f, trims); {
 		case isNull:
 			out.SetNull(row)
 		case copies:
@@ -139,16 +155,26 @@ func (p *blockParser) convert(reader *valueReader, cells []field, out *vector.Ve
 
 func (p *blockParser) read(reader *valueReader, f field) (value types.Value, err error) {
 	var text string
-	if reader.Type.Category == types.CategoryString {
-		if text, value.Null = p.textOf(f, p.trims(reader)); !value.Null {
+	isString := reader.Type.Category == types.CategoryString
+	// Spaces and "" may count in other types too, such as json, bytea and enums.
+	if isString || (reader.kind == textKind && p.file.isExact) {
+		text, value.Null = p.textOf(reader, f, p.trims(reader))
+		if !value.Null {
 			value, err = reader.Type.ParseText(text, reader.env)
 		}
-	} else {
-		text = p.value(f)
+		if err == nil {
+			return value, nil
+		}
+	}
+	if !isString {
+		text, reader.change = p.value(f), unchanged
 		value, err = reader.read(text)
 	}
 	if err != nil {
 		return value, reader.explain(err, text, p.block, int(f.start))
+	}
+	if reader.change != unchanged {
+		p.tellChange(reader, f, reader.change, value)
 	}
 	return value, nil
 }

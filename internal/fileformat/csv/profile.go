@@ -23,8 +23,14 @@ type profile struct {
 	kinds  kind
 	traits traits
 	// filled counts the fields that are not empty.
-	filled, strays int
-	currency       rune
+	filled int
+	// words counts the values that are only text. The first is firstWord, on wordLine.
+	words     int
+	firstWord string
+	wordLine  int64
+	// oddSigns is how many more of the numbers have an odd sign than do not.
+	oddSigns int
+	currency rune
 
 	// decimal is the first mark that a value proved, and orders are those that all dates allow.
 	decimal byte
@@ -34,14 +40,44 @@ type profile struct {
 	unsureOrder bool
 	// hasPointedDates marks the likes of 03.04.2024, whose writers put the day first.
 	hasPointedDates bool
+	// firstParts and lastParts are the ranges of the outer numbers of dates such as 23/06/14.
+	firstParts, lastParts span
 	// goodDates is how many more of the dates exist than do not.
 	goodDates int
+}
+
+// span is the least and the greatest of some small numbers.
+type span struct {
+	low, high int8
+	isSet     bool
+}
+
+func (s *span) add(number int) {
+	if n := int8(number); s.isSet {
+		s.low, s.high = min(s.low, n), max(s.high, n)
+	} else {
+		*s = span{n, n, true}
+	}
+}
+
+// likelyOrders returns the orders that all dates allow, less those that custom is against.
+func (seen *profile) likelyOrders() orderSet {
+	orders := seen.orders
+	if seen.hasPointedDates && orders&dayFirst != 0 {
+		orders &^= monthFirst
+	}
+	// Days and months vary more than years do.
+	if seen.firstParts.high-seen.firstParts.low > seen.lastParts.high-seen.lastParts.low && orders != yearFirst {
+		orders &^= yearFirst
+	}
+	return orders
 }
 
 // profiler looks at values under a call's options.
 type profiler struct {
 	*settings
-	scratch []byte
+	expected expectation
+	scratch  []byte
 }
 
 func newProfiler(s *settings) *profiler { return &profiler{settings: s, scratch: make([]byte, 0, 128)} }
@@ -74,7 +110,10 @@ func (p *profiler) observe(seen *profile, text string) {
 		return
 	}
 	if whole, _, ok := plainNumber(text, none); ok && len(text) < 16 {
-		if seen.kinds, seen.traits = seen.kinds|numberKind, seen.traits|isEvident; whole > 0 {
+		seen.kinds, seen.traits, seen.oddSigns = seen.kinds|numberKind, seen.traits|isEvident, seen.oddSigns-1
+		if whole < 0 {
+			seen.traits |= hasMinus
+		} else if whole > 0 {
 			seen.traits |= isUngrouped
 		}
 		return
@@ -95,7 +134,7 @@ func (p *profiler) observe(seen *profile, text string) {
 	case nonFiniteWords.has(text):
 		seen.traits |= isNonFinite
 	default:
-		seen.kinds |= textKind
+		seen.kinds, seen.words = seen.kinds|textKind, seen.words+1
 	}
 }
 
@@ -108,9 +147,12 @@ func (p *profiler) observeNumber(seen *profile, text string) bool {
 		// Whether it has a fraction is left to the mark.
 		isPoint := n.traits&hasFraction != 0
 		seen.unsureMarks.point, seen.unsureMarks.comma = seen.unsureMarks.point || isPoint, seen.unsureMarks.comma || !isPoint
-		if n.traits &^= hasFraction; n.plain[len(n.plain)-1] == '0' {
-			n.traits |= endsInZero
-		}
+		n.traits &^= hasFraction
+	}
+	if n.traits&hasOddSign != 0 {
+		seen.oddSigns++
+	} else {
+		seen.oddSigns--
 	}
 	if seen.decimal == unknownMark {
 		seen.decimal = n.decimal
@@ -162,6 +204,11 @@ func (p *profiler) observeMoment(seen *profile, text string) bool {
 		seen.traits |= hasClock
 	}
 	seen.hasPointedDates = seen.hasPointedDates || (!m.isFixed && m.separator == '.')
+	// With dashes a short year is as likely to come first as last, whatever the numbers are.
+	if m.shortYear && !m.isFixed && m.separator != '-' {
+		seen.firstParts.add(m.parts[0])
+		seen.lastParts.add(m.parts[2])
+	}
 	if _, still, ambiguous := m.date(seen.orders); still != 0 {
 		seen.orders, seen.unsureOrder = still, seen.unsureOrder || ambiguous
 	}
@@ -175,11 +222,14 @@ func (seen *profile) isUnsure(n notation) bool {
 	return (unsureMark && n.decimal == unknownMark) || (seen.unsureOrder && !n.orders.isSettled())
 }
 
-// suggestsGroupingCommas reports whether the column is written as where a comma parts thousands: with dollars or pounds,
-// with the month first, or with 12 beside 1,230, which would be 12,000 if the zero were a decimal place.
-func (seen *profile) suggestsGroupingCommas() bool {
-	return strings.ContainsRune("$£¥₹", seen.currency) || (seen.kinds == dateKind && seen.orders == monthFirst) ||
-		(seen.unsureMarks.comma && seen.traits&(isUngrouped|endsInZero) == isUngrouped|endsInZero)
+// hasOnlyLists reports whether nothing in a column shows that the likes of 101,102 are numbers.
+func (seen *profile) hasOnlyLists() bool {
+	return seen.traits&(mayBeList|isGrouped|hasFraction) == mayBeList && seen.currency == 0
+}
+
+// isMostlyTyped reports whether a few words make text of a column, give or take some.
+func (seen *profile) isMostlyTyped(slack int) bool {
+	return seen.words > 0 && 2*seen.words < seen.filled+slack && seen.traits&isCode == 0
 }
 
 // add takes in what another file has of a column, which it writes in a notation.
@@ -188,6 +238,7 @@ func (seen *profile) add(other *profile, n notation) {
 	if (other.unsureMarks.point && n.decimal != ',') || (other.unsureMarks.comma && n.decimal != '.') {
 		seen.traits |= hasFraction
 	}
+	seen.oddSigns += other.oddSigns
 	seen.addCurrency(other.currency)
 }
 
@@ -202,6 +253,7 @@ func (seen *profile) guess() *types.Type {
 	case numberKind:
 		switch {
 		case has(isCode), !has(isEvident):
+		case seen.oddSigns >= 0 && seen.currency == 0 && !has(hasFraction|hasExponent|hasMinus|isGrouped):
 		case has(hasExponent|isNonFinite) && !has(isPrecise):
 			return types.Float8
 		case has(hasExponent | isNonFinite | hasFraction | isLong):
@@ -229,8 +281,8 @@ func (seen *profile) guess() *types.Type {
 // consensus is what several columns agree on.
 type consensus struct {
 	point, comma bool
-	// groupingCommas is only a sign, which counts in a comma-separated file where no value proves a mark.
-	groupingCommas bool
+	// hasDollars marks a currency whose users put commas between thousands, and hasThousands any such marks.
+	hasDollars, hasThousands bool
 	// pointedDates is a sign of a place where a point may part thousands.
 	pointedDates bool
 	// ruledOut has the orders that some column does not allow.
@@ -238,9 +290,13 @@ type consensus struct {
 }
 
 func (c *consensus) hear(seen *profile) {
-	c.point, c.comma = c.point || seen.decimal == '.', c.comma || seen.decimal == ','
-	c.groupingCommas, c.pointedDates = c.groupingCommas || seen.suggestsGroupingCommas(), c.pointedDates || seen.hasPointedDates
-	c.ruledOut |= anyOrder &^ seen.orders
+	if !seen.hasOnlyLists() {
+		c.point, c.comma = c.point || seen.decimal == '.', c.comma || seen.decimal == ','
+	}
+	c.hasDollars = c.hasDollars || strings.ContainsRune("$£¥₹", seen.currency)
+	c.hasThousands = c.hasThousands || seen.traits&isGrouped != 0
+	c.pointedDates = c.pointedDates || seen.hasPointedDates
+	c.ruledOut |= anyOrder &^ seen.likelyOrders()
 }
 
 // settle fills in what a notation leaves open.

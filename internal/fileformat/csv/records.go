@@ -12,12 +12,15 @@ import (
 // records walks the rows of data in a block, and checks their shape.
 type records struct {
 	*profiler
-	file  *layout
-	block *textfile.Block
+	notifier *notifier
+	file     *layout
+	block    *textfile.Block
 	// data is the block without the file's footer.
 	data []byte
 	// at is where the next row starts, and lastLine where the file's last does, if it is in this block.
 	at, lastLine int
+	// lastValue is where the blank lines at the end of the block start.
+	lastValue int
 	// fields are those of the current row, at least file.width of them.
 	fields []field
 	// width is how many fields may be filled.
@@ -25,16 +28,22 @@ type records struct {
 	unescaped []byte
 	// wasAfterGap says that the last row followed a blank one, as all do in a double-spaced file.
 	wasAfterGap bool
+	// hasKeptEmptyRow says that the block has had a row of NULLs that might have been litter.
+	hasKeptEmptyRow bool
 }
 
 func (r *records) start(file *layout, block *textfile.Block, width int) {
 	r.file, r.block, r.data, r.at, r.lastLine, r.width = file, block, block.Data, 0, -1, width
-	r.wasAfterGap = true
+	r.wasAfterGap, r.hasKeptEmptyRow = true, false
 	if block.Last {
 		r.data = r.data[:file.tableEnd(r.data, r.skipFooter, file.isFenced)]
 	}
+	r.lastValue = len(bytes.TrimRight(r.data, " \t\r\n"))
 	if block.Last && !r.skipFooter.given {
 		r.lastLine = file.lineFromEnd(r.data, 1)
+		if len(r.data) < len(block.Data) {
+			r.notifier.passOver(block, len(r.data), "is below the table")
+		}
 	}
 }
 
@@ -53,24 +62,22 @@ func (r *records) next() (bool, error) {
 		if r.fields, r.at, problem = file.split(r.fields[:0], r.data, start); problem != noFault {
 			return false, r.faultError(r.block, r.at, problem)
 		}
-		if first := r.fields[0]; first.start == first.end || !isVisibleASCII(r.data[first.start]) {
-			if r.isBlank() {
-				if afterGap = true; !r.keepBlank.or(r.isLoneNull()) {
-					continue
-				}
-				r.fields = r.fields[:0]
-				r.pad()
+		if first := r.fields[0]; (first.start == first.end || !isVisibleASCII(r.data[first.start])) && r.isBlank() {
+			if r.keepsBlank(start) {
 				return true, nil
 			}
-		}
-		if file.header != "" && r.at-start >= len(file.header) && r.isHeader(start) {
+			afterGap = true
 			continue
 		}
-		if start == r.lastLine && r.isTotals(start) {
-			return false, r.footerError(start, "the last row looks like totals")
+		if file.header != "" && r.at-start >= len(file.header) && r.isHeader(start) {
+			r.notifier.passOver(r.block, start, "repeats the header")
+			continue
 		}
-		if afterGap && !r.wasAfterGap && r.lastLine >= 0 && r.isFootnote(start) {
-			return false, r.footerError(start, "the row looks like a note below the table")
+		if r.lastLine >= 0 {
+			err := r.checkFooter(start, afterGap)
+			if err != nil {
+				return false, err
+			}
 		}
 		r.wasAfterGap = afterGap
 		if len(r.fields) != r.width || len(r.fields) < file.usualWidth {
@@ -98,9 +105,33 @@ func (r *records) isBlank() bool {
 	return !slices.ContainsFunc(r.fields, func(f field) bool { return r.isFilled(f) || (f.isQuoted() && quotesAreValues) })
 }
 
-// isLoneNull reports whether a blank row is how a file of one column spells NULL, as COPY does. Those at its end are not.
-func (r *records) isLoneNull() bool {
-	return r.file.width == 1 && (!r.block.Last || len(bytes.TrimSpace(r.data[r.at:])) > 0)
+// keepsBlank reports whether a blank row is a row of NULLs, and tells the user unless an option has said which.
+func (r *records) keepsBlank(start int) bool {
+	// A file of one column has no other way to spell NULL, though blank lines at its end are more often litter.
+	isLoneNull := r.file.width == 1 && (!r.block.Last || r.at < r.lastValue)
+	switch keeps := r.keepBlank.or(isLoneNull || (r.file.isExact && len(r.fields) == r.file.room)); {
+	case !keeps && !r.keepBlank.given:
+		r.notifier.passOverEmpty(r.block, start)
+		return false
+	case !keeps:
+		return false
+	case !isLoneNull && !r.keepBlank.given && !r.hasKeptEmptyRow && r.notifier != nil:
+		r.hasKeptEmptyRow = true
+		r.tellKeptEmptyRow(start)
+	}
+	r.pad()
+	return true
+}
+
+// checkFooter looks at a row of a file's last block for signs that the table has ended.
+func (r *records) checkFooter(start int, afterGap bool) error {
+	switch {
+	case start == r.lastLine && r.isTotals(start):
+		return r.doubtFooter(start, "the last row looks like totals")
+	case afterGap && !r.wasAfterGap && r.isFootnote(start):
+		return r.doubtFooter(start, "the row looks like a note below the table")
+	}
+	return nil
 }
 
 // isHeader reports whether a row repeats the header, as where files were joined.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
-	"strings"
 
 	"qserver/internal/fileformat/textfile"
 	"qserver/internal/types"
@@ -179,12 +178,6 @@ func (d *dialect) text(f field, data []byte, scratch *[]byte) string {
 		value = append(value, raw[at])
 	}
 	*scratch = value
-	// A writer that quotes ="007" means the same by it.
-	if inner, isFormula := strings.CutPrefix(types.AsText(value), `="`); isFormula {
-		if digits, rest := cutDigits(inner); digits != "" && rest == `"` {
-			return digits
-		}
-	}
 	return types.AsText(value)
 }
 

@@ -3,9 +3,11 @@ package csv
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/textfile"
+	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
 
@@ -14,9 +16,8 @@ const (
 	sampleRows    = 20480
 	minSampleRows = 1000
 	sampleBytes   = 16 << 20
-	// After provenValues of one kind, up to maxStrays of another are taken for mistakes, which a scan reports.
-	provenValues = 1000
-	maxStrays    = 5
+	// leadingWords is how many words a column may start with, and still be looked at for values of another kind.
+	leadingWords = 20
 	// emptySearchBytes bounds how far all files are read on for the values of columns that have none so far.
 	emptySearchBytes = 32 << 20
 )
@@ -35,7 +36,6 @@ type surveyor struct {
 	fileformat.Request
 	records
 	block       textfile.Block
-	expected    expectation
 	searchBytes int
 }
 
@@ -46,9 +46,17 @@ func (s *surveyor) survey(ctx context.Context, name string) (*survey, error) {
 		return nil, err
 	}
 	defer text.Close()
-	l, err := s.readLayout(text, s.expected)
+	l, err := s.readLayout(text)
 	if l == nil {
 		return nil, err
+	}
+	if l.names == nil && s.names != nil {
+		if l.width > len(s.names) {
+			return nil, pgerr.New(pgerr.BadCopyFileFormat, `file "%s" has %d columns and no header, but %d are expected`,
+				name, l.width, len(s.names)).WithDetail("They are: %s", textfile.Excerpt(strings.Join(s.names, ", ")))
+		}
+		l.names = s.names[:min(len(s.names), l.room)]
+		l.width = max(l.width, len(l.names))
 	}
 	found := &survey{layout: l, profiles: make([]profile, l.room), chosen: make([]*types.Type, l.room)}
 	columns := asFields(l.columnNames(l.room))
@@ -126,16 +134,16 @@ func (s *surveyor) sample(ctx context.Context, text *textfile.Text, found *surve
 
 func (s *surveyor) observeRow(found *survey, watched []int) {
 	for _, at := range watched {
-		// A column of text stays one, whatever else it holds.
+		// A column of text stays one, whatever else it holds, and is watched only to tell of a near miss.
 		seen := &found.profiles[at]
-		if seen.filled > 0 && !s.mayBeTyped(found, at) {
+		if seen.filled > 0 && !s.mayBeTyped(found, at) && !seen.isMostlyTyped(leadingWords) {
 			continue
 		}
-		before := *seen
-		s.observe(seen, s.value(s.fields[at]))
-		if seen.kinds != before.kinds && before.kinds != 0 && before.filled >= provenValues && before.strays < maxStrays && !s.sampleRows.given {
-			*seen = before
-			seen.strays++
+		text := s.value(s.fields[at])
+		s.observe(seen, text)
+		if seen.words == 1 && seen.wordLine == 0 {
+			seen.firstWord = strings.Clone(textfile.Excerpt(text))
+			seen.wordLine = s.block.LineAt(int(s.fields[at].start))
 		}
 	}
 }
@@ -161,10 +169,11 @@ func (s *surveyor) inDoubt(found *survey, watched []int) []int {
 	})
 }
 
-// notationOf returns how a column is written, going by the options, then its own values, then those of others, and last by custom.
+// notationOf returns how a column is written, going by the options, then its own values,
+// then those of others, and last by custom.
 func (s *surveyor) notationOf(found *survey, at int, inFile consensus, inOthers ...consensus) notation {
 	seen, n := &found.profiles[at], s.notation
-	n.pointIsPlain, n.orders = found.pointIsPlain(at, inFile), seen.orders
+	n.pointIsPlain, n.orders = found.pointIsPlain(at, inFile), seen.likelyOrders()
 	if n.decimal == unknownMark {
 		n.decimal = seen.decimal
 	}
@@ -179,26 +188,55 @@ func (s *surveyor) notationOf(found *survey, at int, inFile consensus, inOthers 
 		n.decimal, n.pointIsPlain = unknownMark, false
 	case restsOnCustom:
 		n.decimal = '.'
-	case n.decimal == unknownMark && found.delimiter == ',' && seen.unsureMarks.comma && inFile.groupingCommas && !inFile.comma:
+	case n.decimal != unknownMark, !seen.unsureMarks.comma:
+	case found.delimiter == ',' && inFile.hasDollars && !inFile.comma:
 		n.decimal = '.'
-	}
-	if seen.hasPointedDates && n.orders&dayFirst != 0 {
-		n.orders = dayFirst
+	case found.delimiter == ';' && inFile.pointedDates && !inFile.point:
+		n.decimal = ','
 	}
 	return n
 }
 
-// pointIsPlain reports whether custom gives a column's 1.234 a fraction. Between tabs or bars it does
-// if a program seems to have written the file, since only spreadsheets and people part thousands.
+// pointIsPlain reports whether custom gives a column's 1.234 a fraction.
+// Between tabs or bars it does unless something speaks for thousands, as whole numbers beside it do.
 func (found *survey) pointIsPlain(at int, inFile consensus) bool {
 	switch seen := &found.profiles[at]; found.delimiter {
 	case ',', none:
 		return true
 	case '\t', '|':
 		isWhole := found.chosen[at] != nil && found.chosen[at].IsInteger()
-		return !found.hasCarriageReturns && !inFile.pointedDates && !inFile.comma && !isWhole && seen.currency == 0 && seen.traits&isUngrouped == 0
+		isWhole = isWhole || seen.traits&isUngrouped != 0
+		return !inFile.pointedDates && !inFile.comma && !isWhole && seen.currency == 0
 	}
 	return false
+}
+
+// weighDoubts makes text of a column that may hold lists, and notes what the user must be told of its reading.
+func (s *surveyor) weighDoubts(found *survey, from source, c *column, inFile consensus) {
+	seen := &found.profiles[from.position]
+	assume := func(hint, format string, args ...any) {
+		notice := pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion, format, args...)
+		found.assumptions = append(found.assumptions, notice.WithHint("%s.", hint))
+	}
+	isGuessed, isMarkGiven := c.Type == nil && !s.allText, s.notation.decimal != unknownMark
+	// Outside a comma-separated file, a lone comma may well be a decimal one.
+	mayBeDecimal := seen.unsureMarks.comma && from.decimal != '.' && (from.decimal == ',' || found.delimiter != ',')
+	showsThousands := inFile.hasThousands || isMarkGiven || from.thousands != unknownMark
+	isUnproven := (seen.unsureMarks.point || seen.unsureMarks.comma) && !isMarkGiven && !inFile.point && !inFile.comma
+	switch {
+	case isGuessed && seen.kinds != textKind && seen.isMostlyTyped(0):
+		assume("If it means NULL, give "+s.Spell(nullOption, seen.firstWord),
+			`file "%s", line %d: "%s" makes column "%s" text, though most of its values are not`,
+			found.name, seen.wordLine, seen.firstWord, c.Name)
+	case !s.mayBeTyped(found, from.position):
+	case isGuessed && seen.hasOnlyLists() && !mayBeDecimal && !showsThousands:
+		seen.kinds |= textKind
+		assume("If they are thousands, give the mark, as in "+s.Spell(thousandsOption, ","),
+			`file "%s": column "%s" is read as text, since its groups of digits may be lists`, found.name, c.Name)
+	case isUnproven && from.decimal != unknownMark && found.delimiter != ',' && found.delimiter != none:
+		assume("If it parts thousands, give "+s.Spell(thousandsOption, string(from.decimal)),
+			`file "%s": "%c" in column "%s" is assumed to be the decimal mark`, found.name, from.decimal, c.Name)
+	}
 }
 
 func (s *surveyor) consensus(files ...*survey) (agreed consensus) {

@@ -21,10 +21,10 @@ type column struct {
 
 type table struct {
 	*settings
-	files   *fileformat.Files
-	names   []string
-	env     *types.Env
-	columns []column
+	files     *fileformat.Files
+	fileNames []string
+	env       *types.Env
+	columns   []column
 	// layouts has nil for an empty file.
 	layouts []*layout
 	rows    int64
@@ -35,10 +35,10 @@ func open(ctx context.Context, request fileformat.Request) (fileformat.FileTable
 	if err != nil {
 		return nil, err
 	}
-	t := &table{settings: options, files: request.Files, names: request.Names, env: request.Env, layouts: make([]*layout, len(request.Names))}
+	t := &table{settings: options, files: request.Files, fileNames: request.Names, env: request.Env}
+	t.layouts = make([]*layout, len(request.Names))
 	s := &surveyor{Request: request, records: records{profiler: newProfiler(options)}}
-	definesOnlyText := request.Columns != nil && !slices.ContainsFunc(request.Columns, func(c types.Field) bool { return c.Type.Category != types.CategoryString })
-	s.expected = expecting(slices.Concat(request.Columns, request.Types), definesOnlyText)
+	s.expected = expectationOf(request, options.names)
 	var surveys []*survey
 	for file, name := range request.Names {
 		found, err := s.survey(ctx, name)
@@ -49,7 +49,8 @@ func open(ctx context.Context, request fileformat.Request) (fileformat.FileTable
 			continue
 		}
 		if surveys == nil {
-			s.expected = expecting(asFields(found.names), found.names == nil)
+			s.expected.expect(found.names)
+			s.expected.noHeader = s.expected.noHeader || found.names == nil
 		}
 		surveys, t.layouts[file], t.rows = append(surveys, found), found.layout, t.rows+found.rows
 	}
@@ -74,6 +75,17 @@ func open(ctx context.Context, request fileformat.Request) (fileformat.FileTable
 	}
 	t.guessTypes(s, surveys)
 	return t, nil
+}
+
+func expectationOf(request fileformat.Request, names []string) expectation {
+	e := expectation{names: map[string]bool{}, defined: request.Columns, known: max(len(names), len(request.Columns))}
+	e.noHeader = e.known > 0
+	e.expect(names)
+	for _, chosen := range slices.Concat(request.Columns, request.Types) {
+		e.expect([]string{chosen.Name})
+		e.hasTyped = e.hasTyped || chosen.Type.Category != types.CategoryString
+	}
+	return e
 }
 
 // placeInOrder gives a file the table's columns by position.
@@ -169,7 +181,7 @@ func (t *table) chooseTypes(request fileformat.Request) error {
 			for _, each := range columns {
 				names = append(names, each.Name)
 			}
-			return pgerr.New(pgerr.UndefinedColumn, `file "%s" has no column "%s"`, t.names[0], chosen.Name).
+			return pgerr.New(pgerr.UndefinedColumn, `file "%s" has no column "%s"`, t.fileNames[0], chosen.Name).
 				WithDetail("Its columns are: %s", textfile.Excerpt(strings.Join(names, ", ")))
 		}
 		t.columns[at].Type, t.columns[at].isGuessed = chosen.Type, slices.Contains(request.Guessed, chosen.Name)
@@ -194,6 +206,7 @@ func (t *table) guessTypes(s *surveyor, surveys []*survey) {
 			from := &found.sources[at]
 			if from.notation = t.notation; from.position >= 0 && from.position < len(found.profiles) {
 				from.notation = s.notationOf(found, from.position, inFile, agreed[found.delimiter])
+				s.weighDoubts(found, *from, &t.columns[at], inFile)
 				seen[at].add(&found.profiles[from.position], from.notation)
 			}
 		}
@@ -220,12 +233,14 @@ func (t *table) Columns() []types.Field {
 func (t *table) Rows() int64 { return t.rows }
 
 func (t *table) ScanFiles(ctx context.Context, options fileformat.ScanOptions, files []int) fileformat.FileScan {
+	n := &notifier{notify: options.Notify}
 	source := textfile.Source{
-		Files: t.files, Names: t.names, Encoding: t.encoding,
+		Files: t.files, Names: t.fileNames, Encoding: t.encoding,
 		Begin: func(file int, text *textfile.Text) (textfile.Cutter, error) {
-			return t.layouts[file].cutter(t.skipFooter.value), t.layouts[file].begin(text)
+			return t.layouts[file].cutter(t.skipFooter.value), t.layouts[file].begin(text, t.settings, n)
 		},
-		NewParser: func() textfile.Parser { return newBlockParser(t, options) },
+		NewParser: func() textfile.Parser { return newBlockParser(t, options, n) },
 	}
-	return source.Scan(ctx, options.Workers, slices.DeleteFunc(slices.Clone(files), func(file int) bool { return t.layouts[file] == nil }))
+	filled := slices.DeleteFunc(slices.Clone(files), func(file int) bool { return t.layouts[file] == nil })
+	return notifyingScan{source.Scan(ctx, options.Workers, filled), n}
 }

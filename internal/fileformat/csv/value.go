@@ -36,6 +36,9 @@ type valueReader struct {
 	kind     kind
 	// quick reads the usual spellings of raw fields, and parse those of PostgreSQL. Each leaves errors to others.
 	quick, parse types.WordParser
+	// change is what read has done to the last value, and told has the changes that need no other notice.
+	change change
+	told   map[occasion]bool
 }
 
 func kindOfType(t *types.Type) kind {
@@ -56,6 +59,7 @@ func parseNothing(string) (word, scale int64, ok bool) { return 0, 0, false }
 
 func newValueReader(c *column, from source, p *profiler, env *types.Env) valueReader {
 	r := valueReader{column: c, source: from, profiler: p, env: env, kind: kindOfType(c.Type), parse: c.Type.WordParser(env)}
+	r.told = map[occasion]bool{}
 	if r.parse == nil {
 		r.parse = parseNothing
 	}
@@ -95,9 +99,15 @@ func (r *valueReader) quickParser() types.WordParser {
 			return types.FloatValue(float64(coefficient) / float64(decimal.Power(scale))).Word, 0, ok
 		}
 	case t.Is(types.Timestamp), t.Is(types.TimestampTZ):
-		isZoned := t.Is(types.TimestampTZ)
+		isZoned, hasRounded := t.Is(types.TimestampTZ), false
 		return func(text string) (int64, int64, bool) {
-			if !isISOTimestamp(text, isZoned) {
+			fraction, isISO := cutISOTimestamp(text, isZoned)
+			if !isISO {
+				return 0, 0, false
+			}
+			// The first value that is rounded takes the slow way, which tells of it.
+			if !hasRounded && isPastMicroseconds(fraction) {
+				hasRounded = true
 				return 0, 0, false
 			}
 			return parse(text)
@@ -106,13 +116,19 @@ func (r *valueReader) quickParser() types.WordParser {
 	return parseNothing
 }
 
-func isISOTimestamp(text string, mayHaveZone bool) bool {
+func isPastMicroseconds(fraction string) bool {
+	const digits = 6
+	return len(fraction) > digits && strings.Trim(fraction[digits:], "0") != ""
+}
+
+// cutISOTimestamp returns the digits after the seconds of a timestamp in ISO's spelling.
+func cutISOTimestamp(text string, mayHaveZone bool) (fraction string, ok bool) {
 	const length = len("yyyy-mm-dd hh:mm:ss")
 	if len(text) < length || text[4] != '-' || text[7] != '-' || text[13] != ':' || text[16] != ':' || !isDigit(text[length-1]) {
-		return false
+		return "", false
 	}
-	_, zone := cutDigits(strings.TrimPrefix(text[length:], "."))
-	return zone == "" || (mayHaveZone && (zone == "Z" || zone[0] == '+' || zone[0] == '-'))
+	fraction, zone := cutDigits(strings.TrimPrefix(text[length:], "."))
+	return fraction, zone == "" || (mayHaveZone && (zone == "Z" || zone[0] == '+' || zone[0] == '-'))
 }
 
 // read reads trimmed text, in a column whose type is not one of strings.
@@ -138,6 +154,7 @@ func (r *valueReader) read(text string) (value types.Value, err error) {
 	case err == nil:
 		return value, nil
 	case p.isNull(text), r.kind != numberKind && isNaN(text) && !p.null.given:
+		r.change = wordToNull
 		return types.Null(), nil
 	case errors.Is(err, errMisfit) && (!r.isGuessed || nonFiniteWords.has(text)):
 		return r.readAsPostgreSQL(text)
@@ -182,14 +199,20 @@ func (r *valueReader) readNumber(text string) (types.Value, error) {
 			return types.Value{}, errOtherMark
 		}
 		return types.Value{}, errMisfit
-	case !ok, r.isGuessed && n.currency != 0 && n.currency != r.currency:
+	case !ok, n.currency != 0 && n.currency != r.currency && (r.isGuessed || r.currency != 0):
 		return types.Value{}, errMisfit
 	case ambiguous:
 		return types.Value{}, errAmbiguousNumber
-	case r.isGuessed && n.traits&isCode != 0 && n.traits&hasExponent != 0:
+	case r.isGuessed && n.traits&isCode != 0 && (n.traits&hasExponent != 0 || text[0] == '+'):
 		return types.Value{}, errMisfit
-	case r.isGuessed && n.traits&isCode != 0 && text[0] != '+':
+	case r.isGuessed && n.traits&isCode != 0:
 		return types.Value{}, errLeadingZero
+	case r.isGuessed && n.traits&isPrecise != 0 && r.Type.Is(types.Float8):
+		return types.Value{}, errLoses
+	}
+	mayBeOtherwise := n.traits&hasOddSign != 0 || (n.traits&(isGrouped|mayBeList) != 0 && r.thousands == unknownMark)
+	if n.currency != 0 || (mayBeOtherwise && n.traits&hasFraction == 0) {
+		r.change = respelled
 	}
 	if r.Type.IsInteger() && n.traits&(hasFraction|hasExponent) == hasFraction {
 		// Data frames write 12 as 12.0 in a column that has a NULL.
@@ -201,8 +224,13 @@ func (r *valueReader) readNumber(text string) (types.Value, error) {
 func (r *valueReader) readMoment(text string) (types.Value, error) {
 	if timestamp, isSerial := readSerial(text); isSerial && !r.isGuessed && r.kind == dateKind {
 		text = types.Timestamp.FormatText(types.IntValue(timestamp), isoEnv)
+		r.change = respelled
 	}
 	m, ok := readMoment(text)
+	isAbbreviated := len(m.zone) > 1 && m.zone[0] > '9' && !strings.Contains(m.zone, "/")
+	if m.shortYear || isAbbreviated || isPastMicroseconds(m.fraction) {
+		r.change = respelled
+	}
 	keepsZone := r.Type.Is(types.TimestampTZ) || r.Type.Is(types.TimeTZ)
 	isUniversal := strings.Trim(m.zone, "Z+-0:") == ""
 	switch {
@@ -246,10 +274,12 @@ func (r *valueReader) explain(cause error, text string, block *textfile.Block, o
 			WithHint("Give the decimal mark: %s or %s.", spell(decimalOption, "."), spell(decimalOption, ","))
 	case errors.Is(cause, errAmbiguousDate):
 		orders := spell(dateOrderOption, "dmy") + " or " + spell(dateOrderOption, "mdy")
-		if m, _ := readMoment(text); m.shortYear && m.separator == '-' {
+		parts := "the day and which the month"
+		if m, _ := readMoment(text); m.mayStartWithYear {
+			parts = "the day, which the month and which the year"
 			orders = strings.Replace(orders, " or ", ", ", 1) + " or " + spell(dateOrderOption, "ymd")
 		}
-		return fail(code, "is ambiguous: nothing shows which part is the day and which the month").WithHint("Give %s.", orders)
+		return fail(code, "is ambiguous: nothing shows which part is "+parts).WithHint("Give %s.", orders)
 	case errors.Is(cause, errOtherOrder):
 		err = fail(code, "has its day and month in another order than the column's dates")
 	case errors.Is(cause, errOtherMark):

@@ -79,8 +79,8 @@ func numbered(lists ...string) vocabulary[int] {
 
 var (
 	// nullWords are how programs and people mark a missing value. In a text column they are text.
-	nullWords = numbered(`na|n/a|n.a.|<na>|nat|null|(null)|nil|none|\n|-|--|---|–|—|?|.|0000-00-00|0000-00-00 00:00:00|` +
-		`#n/a|#na|#nv|#div/0!|#value!|#ref!|#name?|#num!|#null!`)
+	nullWords = numbered(`na|n/a|n.a.|nd|n/d|n.d.|<na>|nat|null|(null)|nil|none|\n|-|--|---|–|—|?|.|` +
+		`0000-00-00|0000-00-00 00:00:00|#n/a|#na|#nv|#div/0!|#value!|#ref!|#name?|#num!|#null!`)
 	booleanWords = numbered("false|f|falsch|faux|falso", "true|t|wahr|vrai|verdadero")
 	// nonFiniteWords may be among numbers or dates, and alone make a column of neither.
 	nonFiniteWords = numbered("nan|inf|+inf|-inf|infinity|+infinity|-infinity")

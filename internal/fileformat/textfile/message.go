@@ -12,6 +12,13 @@ func (b *Block) ErrorAt(offset int, code pgerr.Code, format string, args ...any)
 	return pgerr.New(code, `file "%s", line %d: %s`, b.Name, b.LineAt(offset), fmt.Sprintf(format, args...))
 }
 
+// NoticeAt is ErrorAt for a notice.
+func (b *Block) NoticeAt(offset int, format string, args ...any) *pgerr.Error {
+	notice := b.ErrorAt(offset, pgerr.SuccessfulCompletion, format, args...)
+	notice.Severity = pgerr.SeverityNotice
+	return notice
+}
+
 // Excerpt returns the start of the first line of some text, for a message.
 func Excerpt[T string | []byte](text T) string {
 	const limit = 100

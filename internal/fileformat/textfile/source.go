@@ -112,6 +112,9 @@ func (s *source) close() {
 	s.file.Close()
 }
 
+// maxMagicBytes is the length of the longest magic in binaryFormats.
+const maxMagicBytes = 16
+
 // binaryFormats are the files that are most often mistaken for text.
 var binaryFormats = []struct{ magic, name, hint string }{
 	{"PAR1\x15", "a Parquet file", "Read it with read_parquet."},
