@@ -93,7 +93,8 @@ func Open(config Config) (_ *Engine, err error) {
 	if e.defaults, err = settings.Defaults(config.Facts); err != nil {
 		return nil, err
 	}
-	if e.store, err = storage.Open(config.DataDir, storage.Options{Logger: e.log, InMemory: config.DataDir == ""}); err != nil {
+	options := storage.Options{Logger: e.log, InMemory: config.DataDir == "", BufferBytes: config.MemoryLimit / 4}
+	if e.store, err = storage.Open(config.DataDir, options); err != nil {
 		return nil, err
 	}
 	return e, nil

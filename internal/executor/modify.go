@@ -1,8 +1,10 @@
 package executor
 
 import (
+	"cmp"
 	"slices"
 
+	"qserver/internal/executor/spill"
 	"qserver/internal/executor/write"
 	"qserver/internal/plan"
 	"qserver/internal/storage/lock"
@@ -20,18 +22,54 @@ func (b *builder) write(n *plan.Write, wanted demand) (source, []*plan.Column) {
 			return nil, err
 		}
 		returned := s.newList(b.run)
-		err = b.run.each(firstWorker, s.input, func(batch *vector.Batch) error {
-			out, err := writer.Write(batch)
-			if out == nil {
-				return err
-			}
-			return returned.Add(out)
-		})
+		err = b.run.writeAll(n, s.input, writer, returned)
 		if !b.inWritingCTE {
 			b.run.written = writer.Written()
 		}
 		return returned.Shift, err
 	}), n.Columns()
+}
+
+func (r *run) writeAll(n *plan.Write, input reader, writer *write.Writer, returned *spill.List) error {
+	const fewRows = 16
+	// step is not worked out for a statement that writes only a few rows.
+	step := 0
+	return r.each(firstWorker, input, func(batch *vector.Batch) error {
+		if step == 0 && batch.Rows > fewRows {
+			step = r.rowsPerWrite(n)
+		}
+		if step == 0 || batch.Rows <= step {
+			return writeBatch(writer, batch, returned)
+		}
+		var picker vector.Picker
+		for start := 0; start < batch.Rows; start += step {
+			rows := picker.Slice(batch, start, min(start+step, batch.Rows))
+			if err := cmp.Or(writeBatch(writer, rows, returned), r.check()); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func writeBatch(writer *write.Writer, batch *vector.Batch, returned *spill.List) error {
+	out, err := writer.Write(batch)
+	if out == nil {
+		return err
+	}
+	return returned.Add(out)
+}
+
+// rowsPerWrite returns how many rows a write may be given at once. One that changes stored
+// rows fetches the columns that its input lacks, for constraints and RETURNING, and those may be wide.
+func (r *run) rowsPerWrite(n *plan.Write) int {
+	const fetchedBytes = 4 * vector.BatchBytes
+	if !n.ChangesRows() {
+		return vector.BatchRows
+	}
+	r.storageMu.Lock()
+	defer r.storageMu.Unlock()
+	return fetchedBytes/(r.Storage.RowSize(n.Table)+1) + 1
 }
 
 func (r *run) writing() *write.Statement {

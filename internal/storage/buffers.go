@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"sync/atomic"
 
 	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
@@ -25,10 +26,43 @@ type buffers struct {
 	// bytes is the size of the buffers that are being filled.
 	bytes   int
 	flushes []*flush
+	// isPooled says that the statement is counted in the store's bufferPool.
+	isPooled bool
 }
 
-// maxBufferedBytes bounds a statement that writes to many tables, such as partitions.
-const maxBufferedBytes = 64 << 20
+const (
+	// maxBufferedBytes bounds a statement that writes to many tables, such as partitions.
+	maxBufferedBytes = 64 << 20
+	// minBufferedBytes is what a statement may buffer however many others do, lest its files be tiny.
+	minBufferedBytes = 512 << 10
+)
+
+// bufferPool divides a number of bytes evenly among the statements that are writing many rows.
+// None waits for its share, as it may hold locks that the others need: it writes smaller segments instead.
+type bufferPool struct {
+	bytes   int64
+	writers atomic.Int64
+}
+
+// bufferShare returns the most bytes that the statement may now buffer.
+func (tx *Transaction) bufferShare() int {
+	pool := &tx.store.bufferPool
+	if !tx.buffers.isPooled && tx.buffers.bytes > minBufferedBytes {
+		tx.buffers.isPooled = true
+		pool.writers.Add(1)
+	}
+	if !tx.buffers.isPooled || pool.bytes == 0 {
+		return maxBufferedBytes
+	}
+	return int(min(max(pool.bytes/pool.writers.Load(), minBufferedBytes), maxBufferedBytes))
+}
+
+func (tx *Transaction) leaveBufferPool() {
+	if tx.buffers.isPooled {
+		tx.buffers.isPooled = false
+		tx.store.bufferPool.writers.Add(-1)
+	}
+}
 
 type tableBuffers struct {
 	rows, updates *buffer
@@ -148,19 +182,32 @@ func (tx *Transaction) fill(place **buffer, values *vector.Batch) {
 	if b.values.Rows >= tx.store.limits.Rows || b.bytes >= tx.store.limits.Bytes {
 		tx.startFlush(place)
 	}
-	if tx.buffers.bytes > maxBufferedBytes {
-		tx.flushLargest()
+	if share := tx.bufferShare(); tx.buffers.bytes > share {
+		tx.flushLargest(share / 2)
+		// Where memory is short, the statement does not fill one buffer while another is being saved.
+		if share < tx.store.limits.Bytes {
+			tx.finishFlushes(0)
+			tx.buffers.dropSpares()
+		}
 	}
 }
 
-func (tx *Transaction) flushLargest() {
+func (b *buffers) dropSpares() {
+	for _, t := range b.tables {
+		t.spare = nil
+	}
+}
+
+// flushLargest flushes buffers until no more than some bytes are left in them.
+func (tx *Transaction) flushLargest(left int) {
+	tx.buffers.dropSpares()
 	var places []**buffer
 	for _, t := range tx.buffers.tables {
-		places, t.spare = append(places, &t.rows, &t.updates), nil
+		places = append(places, &t.rows, &t.updates)
 	}
 	places = slices.DeleteFunc(places, func(place **buffer) bool { return *place == nil })
 	slices.SortFunc(places, func(a, b **buffer) int { return cmp.Compare((*b).bytes, (*a).bytes) })
-	for ; tx.buffers.bytes > maxBufferedBytes/2; places = places[1:] {
+	for ; tx.buffers.bytes > left; places = places[1:] {
 		tx.startFlush(places[0])
 	}
 }
@@ -286,6 +333,7 @@ func (tx *Transaction) flushTable(id types.OID) {
 
 // settle is flushTable for every table.
 func (tx *Transaction) settle() {
+	tx.leaveBufferPool()
 	if len(tx.buffers.tables) == 0 {
 		return
 	}
@@ -301,6 +349,7 @@ func (tx *Transaction) abandonBuffers() {
 	for len(tx.buffers.flushes) > 0 {
 		tx.takeFlush()
 	}
+	tx.leaveBufferPool()
 	tx.buffers = buffers{}
 }
 

@@ -37,6 +37,17 @@ func (s *Statement) RowCount(relation *catalog.Relation) (rows int64) {
 // Size returns the bytes that the rows of a stored table take.
 func (s *Statement) Size(relation *catalog.Relation) int64 { return s.view(relation).Size() }
 
+// RowSize returns about how many bytes a row takes in the part of a table, or of its partitions, where they are widest.
+func (s *Statement) RowSize(relation *catalog.Relation) (bytes int) {
+	if relation.Partitioning == nil {
+		return s.view(relation).RowSize()
+	}
+	for _, leaf := range s.catalog.Leaves(relation) {
+		bytes = max(bytes, s.view(leaf).RowSize())
+	}
+	return bytes
+}
+
 // ColumnStatistics implements catalog.Statistics.
 func (s *Statement) ColumnStatistics(relation *catalog.Relation, column catalog.ColumnID) catalog.ColumnStatistics {
 	switch {

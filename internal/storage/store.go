@@ -50,6 +50,8 @@ type Options struct {
 	FS vfs.FS
 	// SegmentRows makes segments smaller, so that tests reach their edges with few rows.
 	SegmentRows int
+	// BufferBytes is what the write buffers of all statements share. Zero sets no bound.
+	BufferBytes int64
 	// ManualCompaction leaves compaction to Vacuum and Checkpoint.
 	ManualCompaction bool
 }
@@ -61,11 +63,12 @@ type Store struct {
 	logger  *zap.Logger
 	limits  table.Limits
 
-	lastOID   atomic.Uint32
-	locks     lock.Manager
-	snapshots snapshots
-	log       commitLog
-	counters  counters
+	bufferPool bufferPool
+	lastOID    atomic.Uint32
+	locks      lock.Manager
+	snapshots  snapshots
+	log        commitLog
+	counters   counters
 
 	// compacting lets one compaction run at a time.
 	compacting sync.Mutex
@@ -90,6 +93,7 @@ func Open(path string, options Options) (*Store, error) {
 		folder: folder, logger: cmp.Or(options.Logger, zap.NewNop()), limits: table.DefaultLimits,
 		changed: make(chan struct{}, 1),
 	}
+	s.bufferPool.bytes = options.BufferBytes
 	s.limits.Rows = min(cmp.Or(options.SegmentRows, s.limits.Rows), segment.MaxRows)
 	if err := s.recover(); err != nil {
 		return nil, errors.Join(withRemedies(err, path), folder.Close())

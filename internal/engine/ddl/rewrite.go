@@ -72,11 +72,17 @@ func (r *rewrite) into(table *catalog.Relation) error {
 		return err
 	}
 	err = r.scanView(rows, ids, func(old *vector.Batch) error {
-		converted, err := convert.Eval(old)
-		if err != nil {
-			return err
+		for rest := vector.AllRows(old.Rows); len(rest) > 0; {
+			converted, err := convert.EvalFirst(old, rest)
+			if err != nil {
+				return err
+			}
+			rest = rest[converted.Rows:]
+			if err := cmp.Or(store(converted), r.Ctx.Err()); err != nil {
+				return err
+			}
 		}
-		return store(converted)
+		return nil
 	})
 	if err != nil {
 		return err

@@ -24,6 +24,22 @@ func NewView(relation *catalog.Relation, layer Layer) *View {
 	return &View{relation: relation, layer: layer}
 }
 
+// RowSize returns the mean size of a row in the segment where that is greatest, with that of the widest patches.
+func (v *View) RowSize() int {
+	greatest := func(segments []*segment.Segment) (bytes int) {
+		for _, s := range segments {
+			size, _ := s.Size()
+			bytes = max(bytes, size/s.Rows)
+		}
+		return bytes
+	}
+	bytes := greatest(v.layer.rows)
+	for _, patches := range v.layer.patches {
+		bytes += greatest(patches)
+	}
+	return bytes
+}
+
 // columnReader reads one column as it is now: as stored, or missing, with the patches applied.
 type columnReader struct {
 	column  *catalog.Column
