@@ -3,6 +3,7 @@ package storage
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
@@ -154,6 +155,9 @@ func (s *Store) draftTable(d *draft, objects *catalog.Catalog, id types.OID, w t
 			*log = tableLog{busy: true}
 		} else if log.since != nil {
 			*log.since = log.since.Plus(added)
+		}
+		if log.diskWasFull && !changed.deleted.IsEmpty() {
+			log.retryAt = time.Time{}
 		}
 		log.count(bytes)
 	})

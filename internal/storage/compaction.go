@@ -68,7 +68,7 @@ func (s *Store) compactRound(ctx context.Context) bool {
 		}
 		if err != nil {
 			s.logger.Warn("compaction failed", zap.Uint32("table", uint32(id)), zap.Error(err))
-			s.postpone(id)
+			s.postpone(id, err)
 		}
 	}
 	return found
@@ -91,17 +91,23 @@ func (s *Store) takeUnsettled() (efforts map[types.OID]table.Effort, found bool)
 	return efforts, found
 }
 
-func (s *Store) postpone(id types.OID) {
+func (s *Store) postpone(id types.OID, cause error) {
 	s.log.mu.Lock()
 	defer s.log.mu.Unlock()
 	if s.log.tables[id] != nil {
-		s.unsettle(id).retryAt = time.Now().Add(compactionRetry)
+		log := s.unsettle(id)
+		log.retryAt, log.diskWasFull = time.Now().Add(compactionRetry), pgerr.Is(cause, pgerr.DiskFull)
 	}
 }
 
-// compaction is one table's, from its start to its commit. It takes no lock
-// that a transaction could wait for: it works on one state, and the commits
-// made meanwhile, which name rows by ID, are laid over its result.
+// compaction is one table's, from its start to its commit. It takes no lock that a transaction could wait for:
+// it works on one pinned state, base, while commits go on. That is sound because:
+//
+//  1. It keeps each row's ID and place, and later commits name rows by ID. So they are gathered in the
+//     table's log, as since, and laid over the result at the commit.
+//  2. Its record replaces those up to base, under base's number, so later records still apply after it at a start.
+//  3. A commit that replaces or drops the table clears since, and the compaction is then thrown away.
+//  4. Only one runs at a time, under Store.compacting, so since has one owner.
 type compaction struct {
 	store    *Store
 	base     *state
@@ -146,6 +152,10 @@ func (s *Store) compact(ctx context.Context, id types.OID, effort table.Effort, 
 			return err
 		case !ran:
 			_, err = s.compactOnce(ctx, id, effort, whole)
+			if forced && pgerr.Is(err, pgerr.DiskFull) {
+				// VACUUM has given space back. The rest can wait for more.
+				return nil
+			}
 			return err
 		}
 	}

@@ -49,6 +49,7 @@ func TestDeleteClearsFullDisk(t *testing.T) {
 	}
 	wantCode(t, err, pgerr.DiskFull)
 	wantCode(t, store.Health(), pgerr.DiskFull)
+	store.postpone(relation.ID, err)
 
 	// No segment is emptied, and what is left of them all does not fit in the reserve.
 	var deleted, kept []int64

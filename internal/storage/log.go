@@ -40,8 +40,9 @@ type tableLog struct {
 	checkpointBytes, laterBytes int
 	// busy says that there was a commit since the compactor last looked.
 	busy bool
-	// retryAt holds off compaction after a failure.
-	retryAt time.Time
+	// retryAt holds off compaction after a failure. If that was a full disk, a DELETE ends the wait.
+	retryAt     time.Time
+	diskWasFull bool
 	// While a compaction runs, since gathers the commits that it has not seen. A replacement sets it to nil.
 	since *table.Layer
 }
