@@ -34,6 +34,10 @@ func (t Template) AppendInterval(dst []byte, iv datetime.Interval) ([]byte, erro
 	}
 	m := moment{isInterval: true, year: int64(iv.Months / 12), month: int64(iv.Months % 12), day: int64(iv.Days), clock: iv.Micros}
 	m.date = datetime.DateOf(m.year, m.month, m.day)
+	if m.month <= -10 {
+		// PostgreSQL's formula for the day number rounds the other way for these, which are no months of a calendar.
+		m.date--
+	}
 	return t.appendMoment(dst, &m), nil
 }
 
@@ -99,7 +103,7 @@ func (m *moment) value(f field) int64 {
 func (m *moment) yearValue(f field) int64 {
 	number := m.year
 	if f == isoYear {
-		number, _ = datetime.ISOWeek(m.date)
+		number, _ = m.isoWeek()
 	}
 	switch {
 	case m.isInterval && f == century:
@@ -114,6 +118,14 @@ func (m *moment) yearValue(f field) int64 {
 		return 1
 	}
 	return datetime.YearOfEra(number)
+}
+
+// isoWeek returns the ISO year and week. An interval's days carry no further than the years beside its own,
+// as in PostgreSQL, so its week may be any number.
+func (m *moment) isoWeek() (year, week int64) {
+	year, _ = datetime.ISOWeek(m.date)
+	year = min(max(year, m.year-1), m.year+1)
+	return year, (m.date-datetime.ISOWeekStart(year, 1))/7 + 1
 }
 
 func (m *moment) dayValue(f field) int64 {
@@ -131,7 +143,7 @@ func (m *moment) dayValue(f field) int64 {
 	case weekOfYear:
 		return (m.dayValue(dayOfYear)-1)/7 + 1
 	case isoWeek:
-		_, week := datetime.ISOWeek(m.date)
+		_, week := m.isoWeek()
 		return week
 	case weekOfMonth:
 		return (m.day-1)/7 + 1
