@@ -153,7 +153,8 @@ func (m *moment) dayValue(f field) int64 {
 		}
 		return datetime.DayOfYear(m.date)
 	case isoDayOfYear:
-		return (m.dayValue(isoWeek)-1)*7 + datetime.ISOWeekday(m.date)
+		year, _ := m.isoWeek()
+		return m.date - datetime.ISOWeekStart(year, 1) + 1
 	case weekday:
 		return datetime.Weekday(m.date) + 1
 	case isoWeekday:
