@@ -107,6 +107,19 @@ type Relation struct {
 	OnCommit CommitAction `json:"-"`
 	// CheckOption is empty unless rows written through a view must stay in it.
 	CheckOption CheckOption `json:"checkOption,omitempty"`
+	// SecurityBarrier lets only leakproof conditions into a view. A SecurityInvoker view reads with its user's rights.
+	SecurityBarrier bool `json:"securityBarrier,omitempty"`
+	SecurityInvoker bool `json:"securityInvoker,omitempty"`
+	// ViewOptions are the three above as they were written, each as name=value. Read them with WrittenViewOptions.
+	ViewOptions []string `json:"viewOptions,omitempty"`
+}
+
+// WrittenViewOptions returns a view's options as pg_class lists them. Format 1 stored CheckOption alone.
+func (r *Relation) WrittenViewOptions() []string {
+	if len(r.ViewOptions) == 0 && r.CheckOption != "" {
+		return []string{"check_option=" + string(r.CheckOption)}
+	}
+	return slices.Clone(r.ViewOptions)
 }
 
 // CheckOption says which conditions a view WITH CHECK OPTION tests.

@@ -115,7 +115,14 @@ func (c *compiler) suitsDictionary(e plan.Expr) bool {
 		return false
 	}
 	t := c.traitsOf(e)
-	return t.column != nil && t.column.DataType.Rep == types.RepBytes && !t.several && !t.unrepeatable && !t.readsOuter
+	return t.column != nil && t.column.DataType.Rep == types.RepBytes && !t.several && !t.unrepeatable && !t.readsOuter &&
+		!plan.Contains(e, runsStatements)
+}
+
+// runsStatements finds the calls that must not see all of a dictionary, which has the values of hidden rows too.
+func runsStatements(e plan.Expr) bool {
+	call, ok := e.(*plan.Call)
+	return ok && call.Function.RunsStatements
 }
 
 // withoutRelabels returns what is beneath the casts that change no value.

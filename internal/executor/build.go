@@ -72,6 +72,8 @@ func (b *builder) dispatch(n plan.Node, wanted demand) (source, []*plan.Column) 
 		return b.serial(nil, func(*stream) (readerFunc, error) { return b.run.Feed, nil }), n.Output
 	case *plan.Filter:
 		return b.filter(n, wanted), wanted.columns
+	case *plan.Barrier:
+		return b.buildFor(n.Input, wanted), wanted.columns
 	case *plan.Project:
 		return b.project(n, wanted)
 	case *plan.Expand:

@@ -7,6 +7,7 @@ func (n *Values) Columns() []*Column     { return n.Output }
 func (n *FileScan) Columns() []*Column   { return n.Output }
 func (n *Feed) Columns() []*Column       { return n.Output }
 func (n *Filter) Columns() []*Column     { return n.Input.Columns() }
+func (n *Barrier) Columns() []*Column    { return n.Input.Columns() }
 func (n *Project) Columns() []*Column    { return Assigned(n.Assignments) }
 func (n *Sort) Columns() []*Column       { return n.Input.Columns() }
 func (n *Limit) Columns() []*Column      { return n.Input.Columns() }

@@ -108,6 +108,15 @@ type Filter struct {
 	Condition Expr
 }
 
+// Barrier passes on the rows of a view that hides others. No expression that might tell of its arguments,
+// by an error or to a user's function, may move beneath it, where it would meet the hidden rows.
+type Barrier struct {
+	Input Node
+	View  string
+	// Declared is set for a security_barrier view. It lets only leakproof calls pass, not total ones, and is never removed.
+	Declared bool
+}
+
 // Project puts out one column for each assignment, and no others.
 type Project struct {
 	Input       Node

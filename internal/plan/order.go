@@ -4,7 +4,7 @@ package plan
 // have an order of their own (Scan, Values, Sort) or none.
 func KeepsOrder(n Node) Node {
 	switch n := n.(type) {
-	case *Filter, *Project, *Expand, *Limit, *DistinctOn, *Fill, *GapFill, *Lock:
+	case *Filter, *Barrier, *Project, *Expand, *Limit, *DistinctOn, *Fill, *GapFill, *Lock:
 		return Inputs(n)[0]
 	case *With:
 		return n.Input

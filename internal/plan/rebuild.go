@@ -102,6 +102,11 @@ func (n Filter) rebuild(m mapper) Node {
 	return &n
 }
 
+func (n Barrier) rebuild(m mapper) Node {
+	n.Input = m.node(n.Input)
+	return &n
+}
+
 func (n Project) rebuild(m mapper) Node {
 	n.Input, n.Assignments = m.node(n.Input), mapSlice(n.Assignments, m.assignment)
 	return &n

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	pg "github.com/pganalyze/pg_query_go/v6"
+
 	"qserver/internal/catalog"
 	"qserver/internal/function"
 	"qserver/internal/function/builtin"
@@ -35,7 +37,9 @@ func (f *fixture) Relation(_, name string) (*catalog.Relation, error) {
 	return nil, nil
 }
 
-func (f *fixture) RelationByID(id types.OID) (*catalog.Relation, error) { return f.tables[id-1], nil }
+func (f *fixture) RelationByID(id types.OID) (*catalog.Relation, error) {
+	return f.tables[id-catalog.FirstUserOID-1], nil
+}
 
 func (f *fixture) RowCount(table *catalog.Relation) int64 { return f.rows[table] }
 
@@ -66,6 +70,24 @@ func (f *fixture) define(t testing.TB, line string) {
 	}
 }
 
+// defineView adds the view of a CREATE VIEW statement. Any option makes it a security barrier.
+func (f *fixture) defineView(t testing.TB, sql string) {
+	binder, node := f.binder(t, sql)
+	create := node.GetViewStmt()
+	query, results, err := binder.StoreQuery(create.Query)
+	if err != nil {
+		t.Fatal(err)
+	}
+	view := &catalog.Relation{
+		ID: catalog.FirstUserOID + types.OID(len(f.tables)+1), Name: create.View.Relname, Kind: catalog.View,
+		Query: query, SecurityBarrier: len(create.Options) > 0,
+	}
+	for _, result := range results {
+		view.Columns = append(view.Columns, &catalog.Column{ID: view.NextColumnID(), Name: result.Name, Type: result.Column.Type()})
+	}
+	f.tables = append(f.tables, view)
+}
+
 func number(t testing.TB, text string) int64 {
 	n, err := strconv.ParseInt(text, 10, 64)
 	if err != nil {
@@ -89,7 +111,7 @@ func (f *fixture) options() Options {
 	}
 }
 
-func (f *fixture) bind(t testing.TB, sql string) *plan.Statement {
+func (f *fixture) binder(t testing.TB, sql string) (*bind.Binder, *pg.Node) {
 	t.Helper()
 	parsed, err := parser.Parse(sql)
 	if err != nil {
@@ -97,7 +119,13 @@ func (f *fixture) bind(t testing.TB, sql string) *plan.Statement {
 	}
 	options := f.options()
 	binder := bind.New(parsed[0], bind.Options{Catalog: f, Functions: options.Registry, Context: options.Context, AllowParams: true})
-	statement, err := binder.Statement(parsed[0].Node)
+	return binder, parsed[0].Node
+}
+
+func (f *fixture) bind(t testing.TB, sql string) *plan.Statement {
+	t.Helper()
+	binder, node := f.binder(t, sql)
+	statement, err := binder.Statement(node)
 	if err == nil {
 		err = plan.Verify(statement)
 	}

@@ -25,6 +25,7 @@ var commonTables = []string{
 // TestPlans runs the files of testdata, which have these commands:
 //
 //	tables                 defines a table with each line; see fixture.define
+//	views                  defines a view with each line, which is a CREATE VIEW
 //	plan [rules=(a,b)]     prints the plan of a query after just those rules, or all
 //	  [verbose] [costs] [json]
 func TestPlans(t *testing.T) {
@@ -34,13 +35,14 @@ func TestPlans(t *testing.T) {
 			f.define(t, line)
 		}
 		datadriven.RunTest(t, path, func(t *testing.T, d *datadriven.TestData) string {
-			if d.Cmd == "tables" {
-				for line := range strings.Lines(d.Input) {
-					f.define(t, strings.TrimSpace(line))
-				}
-				return ""
+			define := map[string]func(testing.TB, string){"tables": f.define, "views": f.defineView}[d.Cmd]
+			if define == nil {
+				return f.explain(t, d)
 			}
-			return f.explain(t, d)
+			for line := range strings.Lines(d.Input) {
+				define(t, strings.TrimSpace(line))
+			}
+			return ""
 		})
 	})
 }

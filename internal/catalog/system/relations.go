@@ -117,9 +117,7 @@ func classRows(in *Inspector, t *table) {
 
 // options returns the parameters of WITH that would make a relation again.
 func options(r *catalog.Relation) (list []string) {
-	if r.CheckOption != "" {
-		list = append(list, "check_option="+string(r.CheckOption))
-	}
+	list = r.WrittenViewOptions()
 	if r.Upsert {
 		list = append(list, "unique_key="+columnList(r, r.PrimaryKey().Columns))
 	}

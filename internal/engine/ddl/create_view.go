@@ -8,16 +8,10 @@ import (
 	"qserver/internal/pgerr"
 )
 
-var checkOptions = map[pg.ViewCheckOption]catalog.CheckOption{
-	pg.ViewCheckOption_LOCAL_CHECK_OPTION: catalog.LocalCheck, pg.ViewCheckOption_CASCADED_CHECK_OPTION: catalog.CascadedCheck,
-}
-
 func (c *Context) createView(create *pg.ViewStmt) error {
 	switch {
 	case TableFromQuery(create.Query) != nil:
 		return pgerr.New(pgerr.FeatureNotSupported, "views must not contain SELECT INTO")
-	case len(create.Options) > 0:
-		return pgerr.Unsupported(`view option "%s"`, create.Options[0].GetDefElem().Defname)
 	case create.View.Relpersistence == unlogged:
 		return pgerr.New(pgerr.SyntaxError, "views cannot be unlogged because they do not have storage")
 	}
@@ -37,11 +31,9 @@ func (c *Context) createView(create *pg.ViewStmt) error {
 	if err != nil {
 		return err
 	}
-	view.Query, view.CheckOption = query, checkOptions[create.WithCheckOption]
-	if view.CheckOption != "" {
-		if err := c.Session.Binder().CheckUpdatable(view); err != nil {
-			return err
-		}
+	view.Query = query
+	if err := c.setCreatedViewOptions(view, create); err != nil {
+		return err
 	}
 	if err := addResultColumns(view, results, names.Strings(create.Aliases)); err != nil {
 		return err

@@ -31,7 +31,7 @@ var traitTable = []struct {
 	{"+ - * abs", givesNumeric, total(nil)},
 	{"+ -", gives(types.CategoryDateTime), total(func(args []function.Argument) bool { return last(args) != nil })},
 	{"||", gives(types.CategoryString), total(nil)},
-	{"date_trunc", nil, total(onlyTimeVaries)},
+	{"date_trunc date_bin time_bucket", nil, total(onlyTimeVaries)},
 
 	{"min max bool_and bool_or every", nil, function.Traits{IsDecomposable: true}},
 	{"count", nil, function.Traits{Intrinsic: function.Count}},
@@ -90,8 +90,8 @@ func hasValidLength(args []function.Argument) bool {
 	return last(args) != nil && args[len(args)-1].Type.IsInteger() && last(args).Word >= 0
 }
 
-// onlyTimeVaries reports whether the unit, and the zone if there is one, are constants.
+// onlyTimeVaries reports whether the second argument is a time, and all the others are constants.
 func onlyTimeVaries(args []function.Argument) bool {
-	hasFixedZone := len(args) == 2 || last(args) != nil
-	return args[0].Constant != nil && args[1].Type.Category == types.CategoryDateTime && hasFixedZone
+	varies := func(arg function.Argument) bool { return arg.Constant == nil }
+	return args[1].Type.Category == types.CategoryDateTime && !varies(args[0]) && !slices.ContainsFunc(args[2:], varies)
 }

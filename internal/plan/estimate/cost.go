@@ -55,7 +55,7 @@ func (e *Estimator) cost(n plan.Node) Cost {
 		return afterAll(read*rowCost + rows*buildCost)
 	case *plan.Limit:
 		return Cost{Startup: inputs.Startup, Total: inputs.Startup + (inputs.Total-inputs.Startup)*rows/read}
-	case *plan.Project, *plan.With:
+	case *plan.Project, *plan.Barrier, *plan.With:
 		return inputs
 	}
 	return Cost{Startup: inputs.Startup, Total: inputs.Total + max(read, rows)*rowCost}

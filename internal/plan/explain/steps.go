@@ -48,6 +48,11 @@ func (d *describer) describe(n plan.Node) *step {
 		return d.scanOf("CTE Scan", "CTE Name", n.Name, n.Output)
 	case *plan.Filter:
 		return d.filter(n)
+	case *plan.Barrier:
+		s := d.scanOf("Subquery Scan", "", n.View, nil)
+		s.children = []*step{d.step(n.Input)}
+		s.children[0].relationship = "Subquery"
+		return s
 	case *plan.Project:
 		s := d.step(n.Input)
 		d.assign(n.Assignments)

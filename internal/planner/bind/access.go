@@ -23,13 +23,37 @@ func (b *Binder) need(relation *catalog.Relation, through *plan.Access, privileg
 func (b *Binder) readNamed(relation *catalog.Relation, alias string) (*query, error) {
 	access := b.need(relation, b.through, privilege.Select)
 	if relation.Kind == catalog.View && !system.Holds(relation.ID) {
-		return b.expandView(access)
+		return b.readView(access)
 	}
 	q, err := b.readRelation(relation, alias)
 	if err == nil {
 		b.scanned[q.node] = access
 	}
 	return q, err
+}
+
+// readView returns the rows of a view, behind a barrier if it may hide some.
+func (b *Binder) readView(access *plan.Access) (*query, error) {
+	q, err := b.expandView(access)
+	if err == nil && (access.Relation.SecurityBarrier || mayHideRows(q.node)) {
+		q.node = barrier(access.Relation, q.node)
+	}
+	return q, err
+}
+
+func barrier(view *catalog.Relation, rows plan.Node) plan.Node {
+	return &plan.Barrier{Input: rows, View: view.Name, Declared: view.SecurityBarrier}
+}
+
+// mayHideRows reports false if each row that n reads shows in its output, or is behind a barrier already.
+func mayHideRows(n plan.Node) bool {
+	switch n.(type) {
+	case *plan.Barrier, *plan.Scan, *plan.Values:
+		return false
+	case *plan.Project, *plan.Sort, *plan.Append:
+		return slices.ContainsFunc(plan.Exprs(n), plan.HasSubquery) || slices.ContainsFunc(plan.Inputs(n), mayHideRows)
+	}
+	return true
 }
 
 // needBeneath adds privileges to a use of a table, and to that of each view between this text and it.
@@ -77,6 +101,11 @@ func (b *Binder) neededAccesses() []*plan.Access {
 	for _, t := range b.targets {
 		if slices.ContainsFunc(t.rows, func(it *item) bool { return b.levels[it.tableID] != nil || slices.ContainsFunc(it.attributes, isNamed) }) {
 			b.needBeneath(t.access, privilege.Select)
+		}
+	}
+	for _, access := range b.accesses {
+		if access.Through != nil && access.Through.Relation.SecurityInvoker {
+			access.Through = b.invoker
 		}
 	}
 	return b.accesses

@@ -29,6 +29,7 @@ type viewLevel struct {
 
 type viewCondition struct {
 	plan.ViewCheck
+	view *catalog.Relation
 	// isChecked says that a CHECK OPTION holds written rows to the condition.
 	isChecked bool
 }
@@ -202,7 +203,7 @@ func (b *Binder) rowThrough(relation *catalog.Relation, row []*plan.Column) (sho
 	}
 	if level.condition != nil {
 		check := plan.ViewCheck{View: relation.Name, Condition: b.inlined(level.condition, beneath)}
-		shown.conditions = append(shown.conditions, viewCondition{check, relation.CheckOption != ""})
+		shown.conditions = append(shown.conditions, viewCondition{check, relation, relation.CheckOption != ""})
 	}
 	return shown, nil
 }

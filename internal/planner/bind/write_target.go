@@ -153,7 +153,7 @@ func (b *Binder) scanTarget(name *pg.RangeVar, command plan.Command) (*scannedTa
 	}
 	scanned.node = q.node
 	for _, condition := range named.conditions {
-		scanned.node = filtered(scanned.node, condition.Condition)
+		scanned.node = barrier(condition.view, filtered(scanned.node, condition.Condition))
 	}
 	scanned.node, scanned.items = named.over(scanned.node), []*item{named.item}
 	return scanned, nil

@@ -32,7 +32,7 @@ func givesNoRows(n plan.Node) bool {
 	switch n := n.(type) {
 	case *plan.Filter:
 		return isEmpty(n.Input) || !all(plan.Conjuncts(n.Condition), func(term plan.Expr) bool { return !isNeverTrue(term) })
-	case *plan.Project, *plan.Sort, *plan.Window, *plan.Expand, *plan.DistinctOn, *plan.Append:
+	case *plan.Barrier, *plan.Project, *plan.Sort, *plan.Window, *plan.Expand, *plan.DistinctOn, *plan.Append:
 		return all(plan.Inputs(n), isEmpty)
 	case *plan.Aggregate:
 		return len(n.Keys) > 0 && isEmpty(n.Input)

@@ -17,6 +17,7 @@ const (
 	limits
 	appends
 	withs
+	barriers
 	subqueries
 	disjunctions
 	volatiles
@@ -46,6 +47,8 @@ func (c *Context) survey(n plan.Node) {
 		if n.Lateral {
 			c.has |= laterals
 		}
+	case *plan.Barrier:
+		c.has |= barriers
 	case *plan.Sort:
 		c.has |= sorts
 	case *plan.Limit:

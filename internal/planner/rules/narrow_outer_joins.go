@@ -49,7 +49,7 @@ func (w *narrower) narrow(n plan.Node, required []plan.Expr) plan.Node {
 			return plan.Arm{Input: w.narrow(arm.Input, required), From: arm.From}
 		})
 		return &union
-	case *plan.Sort, *plan.Expand:
+	case *plan.Barrier, *plan.Sort, *plan.Expand:
 	default:
 		required = nil
 	}

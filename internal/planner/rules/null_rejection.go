@@ -107,7 +107,7 @@ func isNeverNull(n plan.Node, column *plan.Column) bool {
 		}
 	case *plan.Filter:
 		return side.rejects(n.Condition) || isNeverNull(n.Input, column)
-	case *plan.Sort, *plan.Limit, *plan.DistinctOn:
+	case *plan.Barrier, *plan.Sort, *plan.Limit, *plan.DistinctOn:
 		return isNeverNull(plan.Inputs(n)[0], column)
 	case *plan.Project:
 		return assignsNoNull(n.Input, n.Assignments, column)

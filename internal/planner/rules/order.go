@@ -30,7 +30,7 @@ func (c *Context) mapOrdered(n plan.Node, use orderUse, f func(plan.Node, orderU
 
 func orderOfInput(n, input plan.Node, above orderUse) orderUse {
 	switch n := n.(type) {
-	case *plan.Filter, *plan.Project, *plan.Expand, *plan.Append, *plan.Lock:
+	case *plan.Filter, *plan.Barrier, *plan.Project, *plan.Expand, *plan.Append, *plan.Lock:
 		return above
 	case *plan.Limit, *plan.DistinctOn, *plan.Window, *plan.Recursive:
 		return max(above, readIfWritten)
@@ -107,7 +107,7 @@ func orderShows(n plan.Node, use orderUse) bool {
 			return isSorted(n)
 		}
 		return orderShows(n.Left, use) || (n.Lateral && orderShows(n.Right, use))
-	case *plan.Filter, *plan.Project, *plan.Limit, *plan.With, *plan.Lock:
+	case *plan.Filter, *plan.Barrier, *plan.Project, *plan.Limit, *plan.With, *plan.Lock:
 		return orderShows(plan.KeepsOrder(n), use)
 	}
 	return true

@@ -76,6 +76,8 @@ func (p *pusher) gate(n plan.Node) func(term) bool {
 	switch n := n.(type) {
 	case *plan.Sort, *plan.Lock:
 		return func(t term) bool { return !t.perRow }
+	case *plan.Barrier:
+		return p.barrierGate(n)
 	case *plan.With:
 		return func(term) bool { return true }
 	case *plan.Project:
@@ -101,6 +103,17 @@ func (p *pusher) gate(n plan.Node) func(term) bool {
 		return func(t term) bool { return !t.hasSubquery && size(t.expr)*len(n.Arms) <= mostCopiedToArms }
 	}
 	return never
+}
+
+// barrierGate passes the terms that cannot tell of a hidden row. One that reads an outer row waits until
+// decorrelation is over, which lifts nothing through a barrier.
+func (p *pusher) barrierGate(n *plan.Barrier) func(term) bool {
+	needed, output := safetyNeeded(n), outputOf(n)
+	computed := leakingColumns(n.Input, needed)
+	return func(t term) bool {
+		isReady := !p.movesFallible || all(t.columns, output.has)
+		return isReady && !t.perRow && !leaks(t.expr, needed) && !computed.hasAny(t.columns)
+	}
 }
 
 // readsOnly passes the terms that read no column of n but those allowed.

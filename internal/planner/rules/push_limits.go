@@ -31,6 +31,8 @@ func (c *Context) pushLimit(limit *plan.Limit) plan.Node {
 		if limit.Offset == nil || !c.callsVolatile(n) {
 			return withInput(n, over(n.Input))
 		}
+	case *plan.Barrier:
+		return withInput(n, over(n.Input))
 	case *plan.Sort:
 		if project, ok := n.Input.(*plan.Project); ok && !c.callsVolatile(project) {
 			return deferProjection(limit, n, project)

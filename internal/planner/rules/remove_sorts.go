@@ -35,7 +35,7 @@ func isSortedBy(n plan.Node, keys []plan.SortKey) bool {
 			return key
 		})
 		return all(keys, func(key plan.SortKey) bool { return is[*plan.Column](key.Value) }) && isSortedBy(n.Input, keys)
-	case *plan.Filter, *plan.Limit, *plan.DistinctOn, *plan.Expand, *plan.Fill, *plan.GapFill:
+	case *plan.Filter, *plan.Barrier, *plan.Limit, *plan.DistinctOn, *plan.Expand, *plan.Fill, *plan.GapFill:
 		return isSortedBy(plan.KeepsOrder(n), keys)
 	}
 	return false

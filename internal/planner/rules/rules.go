@@ -1,10 +1,11 @@
 // Package rules holds the rewrites of a plan, one a file. Each keeps the
 // answer, and none depends on another for that, so any may be switched off.
 //
-// Keeping the answer means four things. The rows are identical, not just equal
+// Keeping the answer means five things. The rows are identical, not just equal
 // (identical.go). An order that is read above survives (order.go). A volatile
-// function is called for the same rows. And an expression that can fail is
-// computed on no row that PostgreSQL would keep from it (failure.go).
+// function is called for the same rows. An expression that can fail is
+// computed on no row that PostgreSQL would keep from it (failure.go). And a row
+// that a view hides reaches no expression that could tell of it (leaks.go).
 package rules
 
 import (
@@ -34,6 +35,7 @@ var Sequence = []Rule{
 	{Name: "fold_constants", rewrite: foldConstants, needs: operations, spansQueries: true},
 	{Name: "prune_columns", rewrite: pruneColumns, spansQueries: true, needs: joins | subqueries | withs | failedConstants},
 	{Name: "fold_constants", rewrite: raiseFailedConstant, spansQueries: true, needs: failedConstants},
+	{Name: "open_views", rewrite: openViews, spansQueries: true, needs: barriers},
 	{Name: "remove_sorts", rewrite: removeSorts, needs: sorts},
 	{Name: "factor_disjunctions", rewrite: factorDisjunctions, needs: disjunctions},
 	{Name: "narrow_outer_joins", rewrite: narrowOuterJoins, needs: outerJoins},
@@ -51,7 +53,7 @@ var Sequence = []Rule{
 	{Name: "merge_projections", rewrite: mergeProjections, needs: limits | outerJoins | unnested},
 	{Name: "narrow_outer_joins", rewrite: narrowOuterJoins, needs: unnested},
 	{Name: "imply_filters", rewrite: implyFilters, needs: disjunctions},
-	{Name: "push_filters", rewrite: pushSafeFilters, needs: unnested | derivedFilters},
+	{Name: "push_filters", rewrite: pushSafeFilters, needs: unnested | derivedFilters | barriers},
 	{Name: "drop_empty_inputs", rewrite: dropEmptyInputs, needs: falseConditions},
 	{Name: "order_joins", rewrite: orderJoins, needs: joins},
 	{Name: "carry_filters", rewrite: carryFilters, needs: joins},

@@ -124,7 +124,7 @@ func hasAtMostOneRow(n plan.Node) bool {
 	case *plan.Limit:
 		count, ok := rowCount(n.Count)
 		return (ok && count <= 1 && n.Ties == nil) || hasAtMostOneRow(n.Input)
-	case *plan.Filter, *plan.Project, *plan.Sort:
+	case *plan.Filter, *plan.Barrier, *plan.Project, *plan.Sort:
 		return hasAtMostOneRow(plan.Inputs(n)[0])
 	}
 	return false
@@ -173,7 +173,7 @@ func writesOrLocks(n plan.Node) (found bool) {
 func onlyReads(n plan.Node) bool {
 	switch n.(type) {
 	case *plan.Filter, *plan.Project, *plan.Expand, *plan.Join, *plan.Aggregate, *plan.Window, *plan.Sort, *plan.Limit,
-		*plan.DistinctOn, *plan.Append, *plan.SetOp, *plan.With, *plan.Recursive, *plan.Fill, *plan.GapFill:
+		*plan.DistinctOn, *plan.Append, *plan.SetOp, *plan.With, *plan.Recursive, *plan.Fill, *plan.GapFill, *plan.Barrier:
 		return true
 	}
 	return len(plan.Inputs(n)) == 0
