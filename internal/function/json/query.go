@@ -31,6 +31,46 @@ type Query struct {
 	OmitsQuotes bool
 	// FailsOnEmpty and FailsOnError raise an error in place of the fallback.
 	FailsOnEmpty, FailsOnError bool
+	// Defers leaves the fallbacks to the caller, so that each is evaluated only where it is needed.
+	// The result is then a record of an Outcome and the value.
+	Defers bool
+	// IsImmutable says that the path does not depend on TimeZone.
+	IsImmutable bool
+}
+
+// Outcome says whether a query has a value, or needs one of its fallbacks.
+type Outcome int64
+
+// The outcomes.
+const (
+	Answered Outcome = iota
+	OnEmpty
+	OnError
+)
+
+func (o Outcome) String() string { return [...]string{OnEmpty: "ON EMPTY", OnError: "ON ERROR"}[o] }
+
+// DeferredType returns the type of a query that defers, and would otherwise give t.
+func DeferredType(t *types.Type) *types.Type {
+	return types.RecordOf([]types.Field{{Name: "outcome", Type: types.Int4}, {Name: "value", Type: t}})
+}
+
+// Fallback returns the function that converts a deferred fallback of type jsonb to the query's type.
+var Fallback = byOptions(func(options FallbackOf) *function.Function {
+	kernel := func(call *function.Call) function.Kernel {
+		a := &asker{Query: options.Query, result: call.Result}
+		a.Call = call
+		return function.PerRow(func(_ *function.Call, args []types.Value) (types.Value, error) {
+			return a.fallback(options.Outcome, types.JSONB, args[0])
+		})(call)
+	}
+	return &function.Function{Name: "DEFAULT", Volatility: volatility(options.Query.IsImmutable), NewKernel: kernel}
+})
+
+// FallbackOf names one of a query's fallbacks.
+type FallbackOf struct {
+	Query   Query
+	Outcome Outcome
 }
 
 // The arguments of a query. The names and values of its variables follow them in turn.
@@ -45,8 +85,9 @@ const (
 
 // Ask returns the function of a query.
 var Ask = byOptions(func(q Query) *function.Function {
-	return &function.Function{Name: q.Question.String(), SeesNulls: true, Volatility: function.Stable, NewKernel: func(call *function.Call) function.Kernel {
-		a := &asker{Query: q, result: call.Result, argTypes: call.Args}
+	return &function.Function{Name: q.Question.String(), SeesNulls: true, Volatility: volatility(q.IsImmutable), NewKernel: func(call *function.Call) function.Kernel {
+		a := newAsker(q, call.Result)
+		a.argTypes = call.Args
 		passed := &passing{types: call.Args[queryArgs:]}
 		passed.serve(&a.Evaluator, call)
 		return function.PerRow(func(_ *function.Call, args []types.Value) (types.Value, error) {
@@ -100,27 +141,50 @@ type asker struct {
 	column string
 }
 
+func newAsker(q Query, result *types.Type) *asker {
+	if q.Defers {
+		result = result.Fields[1].Type
+	}
+	return &asker{Query: q, result: result}
+}
+
 func (a *asker) ask(args []types.Value) (types.Value, error) {
 	if args[documentArg].Null || args[pathArg].Null {
 		return types.Null(), nil
 	}
-	value, found, err := a.answer(args[pathArg].Bytes, args[documentArg].JSONB())
+	value, outcome, err := a.attempt(args[pathArg].Bytes, args[documentArg].JSONB())
+	switch {
+	case err != nil:
+		return value, err
+	case a.Defers:
+		return types.RecordValue([]types.Value{types.IntValue(int64(outcome)), value}), nil
+	case outcome == OnEmpty:
+		return a.fallback(outcome, a.argTypes[onEmptyArg], args[onEmptyArg])
+	case outcome == OnError:
+		return a.fallback(outcome, a.argTypes[onErrorArg], args[onErrorArg])
+	}
+	return value, nil
+}
+
+func (a *asker) attempt(path string, doc jsonb.Value) (types.Value, Outcome, error) {
+	value, found, err := a.answer(path, doc)
 	switch {
 	case pathquery.CanSuppress(err) && !a.FailsOnError:
-		return a.fallback("ON ERROR", a.argTypes[onErrorArg], args[onErrorArg])
+		return types.Null(), OnError, nil
 	case err != nil || found:
-		return value, err
+		return value, Answered, err
 	case !a.FailsOnEmpty:
-		return a.fallback("ON EMPTY", a.argTypes[onEmptyArg], args[onEmptyArg])
+		return types.Null(), OnEmpty, nil
 	case a.column != "":
-		return value, pgerr.New(pgerr.NoSQLJSONItem, `no SQL/JSON item found for specified path of column "%s"`, a.column)
+		return value, OnEmpty, pgerr.New(pgerr.NoSQLJSONItem,
+			`no SQL/JSON item found for specified path of column "%s"`, a.column)
 	}
-	return value, pgerr.New(pgerr.NoSQLJSONItem, "no SQL/JSON item found for specified path")
+	return value, OnEmpty, pgerr.New(pgerr.NoSQLJSONItem, "no SQL/JSON item found for specified path")
 }
 
 var fallbackNames = map[string]string{"[]": "EMPTY ARRAY", "{}": "EMPTY OBJECT", "true": "TRUE", "false": "FALSE"}
 
-func (a *asker) fallback(clause string, t *types.Type, value types.Value) (types.Value, error) {
+func (a *asker) fallback(clause Outcome, t *types.Type, value types.Value) (types.Value, error) {
 	if value.Null || !t.Is(types.JSONB) {
 		return value, nil
 	}

@@ -71,7 +71,8 @@ func (t *table) newScan(level TableLevel) *tableScan {
 	t.passed.serve(&s.Evaluator, t.call)
 	for _, column := range level.Columns {
 		field := t.call.Result.Fields[column.Field]
-		a := &asker{Query: column.Query, result: field.Type, column: field.Name}
+		a := newAsker(column.Query, field.Type)
+		a.column = field.Name
 		if column.Path != "" {
 			a.argTypes = append([]*types.Type{types.JSONB, types.JSONPath}, t.call.Args[column.Fallbacks:][:2]...)
 		}

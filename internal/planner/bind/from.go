@@ -216,7 +216,9 @@ func joinSources(left, right *source, kind plan.JoinKind, condition plan.Expr) *
 	}
 	// A lateral function keeps the order of the rows that it is applied to.
 	join.KeepOrder = true
-	if expand := *right.node.(*plan.Expand); kind == plan.InnerJoin || alwaysOneRow(&expand) && plan.Conjuncts(condition) == nil {
+	calls, isBare := right.node.(*plan.Expand)
+	if isBare && (kind == plan.InnerJoin || alwaysOneRow(calls) && plan.Conjuncts(condition) == nil) {
+		expand := *calls
 		expand.Input = left.node
 		return &source{node: filtered(&expand, nonTrivial(condition)), order: left.order}
 	}

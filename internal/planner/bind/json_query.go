@@ -8,6 +8,7 @@ import (
 
 	"qserver/internal/function"
 	"qserver/internal/function/json"
+	"qserver/internal/function/json/pathquery"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -81,7 +82,33 @@ func (b *Binder) jsonQuery(e *pg.JsonFuncExpr, s *scope) (plan.Expr, error) {
 		return nil, err
 	}
 	form, fallbacks, err := b.jsonOptions(question, e, "", t, s)
-	return &plan.Call{Function: json.Ask(form), Args: slices.Concat([]plan.Expr{doc.Expr, path}, fallbacks, variables), DataType: t}, err
+	if err != nil {
+		return nil, err
+	}
+	// A constant is computed when the statement is planned, and DateStyle or TimeZone may have changed when it runs.
+	form.IsImmutable = isImmutablePath(path, variables) && (t.Category != types.CategoryDateTime || !isConstant(doc.Expr))
+	query := deferFallbacks(form, fallbacks, t)
+	call := &plan.Call{
+		Function: json.Ask(query.form), DataType: query.askedType(),
+		Args: slices.Concat([]plan.Expr{doc.Expr, path}, query.passed(), variables),
+	}
+	if !query.form.Defers {
+		return call, nil
+	}
+	return b.once(call, func(asked plan.Expr) (plan.Expr, error) { return query.settle(asked), nil })
+}
+
+func isImmutablePath(path plan.Expr, variables []plan.Expr) bool {
+	text, isConst := path.(*plan.Const)
+	if !isConst || text.Value.Null {
+		return isConst
+	}
+	passed := map[string]*types.Type{}
+	// The first of a name wins.
+	for i := len(variables) - 2; i >= 0; i -= 2 {
+		passed[variables[i].(*plan.Const).Value.Bytes] = variables[i+1].Type()
+	}
+	return pathquery.IsImmutable(text.Value.Bytes, passed)
 }
 
 func (b *Binder) jsonPath(node *pg.Node, s *scope) (plan.Expr, error) {
@@ -184,18 +211,36 @@ type jsonTable struct {
 	fields []types.Field
 	// names are those of columns and paths, which share a namespace.
 	names []string
+	// deferred has the queries of the columns that defer their fallbacks, by position.
+	deferred map[int]jsonFallbacks
 }
 
 // jsonTableSource binds JSON_TABLE, which like a function is LATERAL, said or not.
 func (b *Binder) jsonTableSource(e *pg.JsonTable, s *scope) (*source, error) {
-	call, err := b.jsonTableCall(e, s)
+	t := &jsonTable{Binder: b, scope: s, deferred: map[int]jsonFallbacks{}}
+	call, err := t.call(e)
 	if err != nil {
 		return nil, err
 	}
-	return b.expandedSource([]tableCall{{operand: operand{call, e.Location}, name: "json_table"}}, e.Alias, false)
+	rows, err := b.expandedSource([]tableCall{{operand: operand{call, e.Location}, name: "json_table"}}, e.Alias, false)
+	if err != nil || len(t.deferred) == 0 {
+		return rows, err
+	}
+	assignments := plan.PassOn(rows.node.Columns())
+	for i := range assignments {
+		if query, defers := t.deferred[i]; defers {
+			asked := assignments[i].Column
+			settled := b.columns.New(asked.Name, query.result)
+			settled.Table, rows.items[0].attributes[i].column = asked.Table, settled
+			assignments[i] = plan.Assignment{Column: settled, Value: query.settle(asked)}
+		}
+	}
+	rows.node = &plan.Project{Input: rows.node, Assignments: assignments}
+	return rows, nil
 }
 
-func (b *Binder) jsonTableCall(e *pg.JsonTable, s *scope) (*plan.Call, error) {
+func (t *jsonTable) call(e *pg.JsonTable) (*plan.Call, error) {
+	b, s := t.Binder, t.scope
 	defer s.enter(inFromFunction)()
 	s.lateral = true
 	defer func() { s.lateral = false }()
@@ -212,7 +257,7 @@ func (b *Binder) jsonTableCall(e *pg.JsonTable, s *scope) (*plan.Call, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := jsonTable{Binder: b, scope: s, args: slices.Insert(variables, 0, doc.Expr)}
+	t.args = slices.Insert(variables, 0, doc.Expr)
 	root, err := t.level(e.Pathspec, e.Columns)
 	if err == nil && slices.ContainsFunc(t.args, returnsSet) {
 		err = pgerr.New(pgerr.FeatureNotSupported, "set-returning functions must appear at top level of FROM").At(doc.at)
@@ -278,10 +323,17 @@ func (t *jsonTable) column(e *pg.JsonTableColumn) (column json.TableColumn, err 
 	if err != nil {
 		return column, err
 	}
-	var fallbacks []plan.Expr
-	column.Query, fallbacks, err = t.jsonOptions(columnQuestion(e, result), e, e.Name, result, t.scope)
-	t.fields, t.args = append(t.fields, types.Field{Name: e.Name, Type: result}), append(t.args, fallbacks...)
-	return column, err
+	form, fallbacks, err := t.jsonOptions(columnQuestion(e, result), e, e.Name, result, t.scope)
+	if err != nil {
+		return column, err
+	}
+	query := deferFallbacks(form, fallbacks, result)
+	if column.Query = query.form; column.Defers {
+		t.deferred[column.Field] = query
+	}
+	t.fields = append(t.fields, types.Field{Name: e.Name, Type: query.askedType()})
+	t.args = append(t.args, query.passed()...)
+	return column, nil
 }
 
 func columnQuestion(e *pg.JsonTableColumn, t *types.Type) json.Question {
