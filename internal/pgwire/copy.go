@@ -1,8 +1,11 @@
 package pgwire
 
 import (
+	"context"
+	"errors"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgproto3/v2"
 
@@ -19,7 +22,7 @@ func copyFormatCodes(format engine.CopyFormat) (overall byte, columns []uint16) 
 func (c *connection) CopyIn(format engine.CopyFormat) (io.Reader, error) {
 	overall, columns := copyFormatCodes(format)
 	c.out.send(&pgproto3.CopyInResponse{OverallFormat: overall, ColumnFormatCodes: columns})
-	c.copyIn, c.socket.request = &copyReader{in: c.in}, c.session.Context()
+	c.copyIn, c.socket.request = &copyReader{in: c.in, socket: c.socket}, c.session.Context()
 	return c.copyIn, c.out.flush()
 }
 
@@ -34,21 +37,56 @@ func (c *connection) finishCopyIn() error {
 	return err
 }
 
+// copyPatience is how long COPY data may wait for more to fill a batch. A bad row is reported only once it is parsed.
+const copyPatience = 200 * time.Millisecond
+
+var errCopyPaused = errors.New("the client has sent no more data yet")
+
 // copyReader streams the bodies of CopyData messages, holding none of them whole.
+// A read gives no bytes and no error if it would keep earlier data waiting past copyPatience.
 type copyReader struct {
-	in *frameReader
+	in     *frameReader
+	socket *socket
+	// due is when the data that has been read since the last pause has waited long enough, or zero if there is none.
+	due time.Time
 	// err is what ended the data: io.EOF after CopyDone.
 	err error
 }
 
 func (r *copyReader) Read(buffer []byte) (count int, err error) {
-	for r.err == nil && r.in.unread == 0 {
-		r.err = r.nextData()
+	for r.err == nil && count == 0 && len(buffer) > 0 {
+		if r.pauses() {
+			return 0, nil
+		}
+		if r.in.unread == 0 {
+			r.err = r.nextData()
+		} else {
+			count, r.err = r.in.readBody(buffer)
+		}
 	}
-	if r.err == nil {
-		count, r.err = r.in.readBody(buffer)
+	if r.due.IsZero() {
+		r.due = time.Now().Add(copyPatience)
 	}
 	return count, r.err
+}
+
+// pauses waits for the client's next byte, and reports whether the earlier data fell due first.
+func (r *copyReader) pauses() bool {
+	if r.due.IsZero() || r.in.source.Buffered() > 0 {
+		return false
+	}
+	request := r.socket.request
+	patient, stop := context.WithDeadlineCause(request, r.due, errCopyPaused)
+	defer stop()
+	r.socket.request = patient
+	// Any other error comes again with the read that follows.
+	_, err := r.in.source.Peek(1)
+	r.socket.request = request
+	if !errors.Is(err, errCopyPaused) {
+		return false
+	}
+	r.due = time.Time{}
+	return true
 }
 
 // nextData moves to the next CopyData message.

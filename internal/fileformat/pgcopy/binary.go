@@ -2,6 +2,7 @@ package pgcopy
 
 import (
 	"encoding/binary"
+	"errors"
 	"io"
 )
 
@@ -63,15 +64,29 @@ func (s *tupleScanner) headerPart(length int, ifMissing string) ([]byte, error) 
 	return s.take(length), nil
 }
 
+// countBytes is the length of the field count that starts a tuple.
+const countBytes = 2
+
 func (s *tupleScanner) next() ([]byte, error) {
 	s.number++
-	switch found, err := s.has(2); {
-	case err != nil:
-		return nil, err
-	case !found || s.broken:
+	tuple, err := s.scan()
+	if errors.Is(err, errPaused) {
+		s.number, s.broken = s.number-1, false
+	}
+	return tuple, err
+}
+
+func (s *tupleScanner) scan() ([]byte, error) {
+	if s.broken {
 		return nil, io.EOF
 	}
-	switch count := int(int16(binary.BigEndian.Uint16(s.take(2)))); {
+	switch found, err := s.has(countBytes); {
+	case err != nil:
+		return nil, err
+	case !found:
+		return nil, io.EOF
+	}
+	switch count := int(int16(binary.BigEndian.Uint16(s.pending))); {
 	case count == trailer:
 		return nil, s.checkEnd()
 	case count != s.columns:
@@ -81,11 +96,11 @@ func (s *tupleScanner) next() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.take(length), nil
+	return s.take(length)[countBytes:], nil
 }
 
 func (s *tupleScanner) checkEnd() error {
-	switch found, err := s.has(1); {
+	switch found, err := s.has(countBytes + 1); {
 	case err != nil:
 		return err
 	case found:
@@ -95,6 +110,7 @@ func (s *tupleScanner) checkEnd() error {
 }
 
 func (s *tupleScanner) tupleLength() (length int, err error) {
+	length = countBytes
 	reach := func(more int) bool {
 		var found bool
 		found, err = s.has(length + more)

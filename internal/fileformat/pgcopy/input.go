@@ -26,11 +26,23 @@ type input struct {
 	// pending is the part of buffer that is read and not yet consumed.
 	pending []byte
 	atEnd   bool
+	// mayPause says that the scanner can stop between records. paused says that it is to, once pending runs out.
+	mayPause, paused bool
 }
 
-// refill reads until the window is full or the data ends. Since a window that
+// errPaused says that the source has no more for now, so that the records so far should not wait for more.
+// It leaves the scanner where it was.
+var errPaused = errors.New("the data has paused")
+
+// refill reads until the window is full, or the data ends or pauses. Since a window that
 // is more than half full doubles, scanning a long record again after each refill takes linear time.
 func (in *input) refill() error {
+	if in.paused {
+		in.paused = false
+		if in.mayPause {
+			return errPaused
+		}
+	}
 	if len(in.pending) > maxRecordBytes {
 		return errRowTooLong
 	}
@@ -38,12 +50,13 @@ func (in *input) refill() error {
 		in.buffer = make([]byte, min(max(2*len(in.buffer), firstWindowBytes), maxRecordBytes+1))
 	}
 	filled := copy(in.buffer, in.pending)
-	for filled < len(in.buffer) && !in.atEnd {
+	for filled < len(in.buffer) && !in.atEnd && !in.paused {
 		if in.ctx.Err() != nil {
 			return context.Cause(in.ctx)
 		}
 		n, err := in.source.Read(in.buffer[filled:])
 		filled += n
+		in.paused = n == 0 && err == nil
 		if in.atEnd = errors.Is(err, io.EOF); err != nil && !in.atEnd {
 			return err
 		}
@@ -71,6 +84,7 @@ func (in *input) take(n int) []byte {
 
 // discard consumes the rest of the data.
 func (in *input) discard() error {
+	in.mayPause = false
 	for in.pending = nil; !in.atEnd; in.pending = nil {
 		if err := in.refill(); err != nil {
 			return err

@@ -2,12 +2,13 @@ package pgcopy
 
 import (
 	"bytes"
+	"errors"
 	"io"
 )
 
 // recordScanner cuts the data into records.
 type recordScanner interface {
-	// next returns a record, which is good until the next call, or io.EOF.
+	// next returns a record, which is good until the next call, or else io.EOF or errPaused.
 	next() ([]byte, error)
 	// line returns the number that messages give the last record, or the one that failed.
 	line() int64
@@ -50,6 +51,9 @@ func (s *lineScanner) next() ([]byte, error) {
 		if err = s.refill(); err == nil {
 			scanned, err = s.scan()
 		}
+	}
+	if errors.Is(err, errPaused) {
+		s.number--
 	}
 	s.number += scanned.quotedLines
 	if err != nil {
@@ -100,11 +104,11 @@ func (s *lineScanner) plainLine() (length int, found bool) {
 
 // scan finds the end of any line, a byte at a time.
 func (s *lineScanner) scan() (line scannedLine, err error) {
-	// Nothing below looks further ahead than an end marker and its line end.
+	// Nothing below looks further ahead than an end marker and its line end, or past a newline.
 	const lookAhead = len("\\.\r\n")
 	data, isCSV := s.pending, s.options.Format == CSV
 	for i := 0; i < len(data); i++ {
-		if len(data)-i < lookAhead && !s.atEnd {
+		if len(data)-i < lookAhead && !s.atEnd && data[len(data)-1] != '\n' {
 			break
 		}
 		line.length = i

@@ -48,6 +48,20 @@ func readAll(t testing.TB, data io.Reader, source Source) (*vector.Batch, error)
 	}
 }
 
+// pausing is a source that pauses after each read.
+type pausing struct {
+	io.Reader
+	isDue bool
+}
+
+func (p *pausing) Read(buffer []byte) (int, error) {
+	p.isDue = !p.isDue
+	if !p.isDue {
+		return 0, nil
+	}
+	return p.Reader.Read(buffer)
+}
+
 func written(t testing.TB, source Source, batch *vector.Batch) []byte {
 	var out bytes.Buffer
 	writer, err := NewWriter(&out, source.Options, source.Columns, source.Env)
@@ -99,7 +113,7 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 			}
 			rows.Rows++
 		}
-		read, err := readAll(t, iotest.HalfReader(bytes.NewReader(written(t, source, rows))), source)
+		read, err := readAll(t, &pausing{Reader: iotest.HalfReader(bytes.NewReader(written(t, source, rows)))}, source)
 		if err != nil || show(read) != show(rows) {
 			r.Fatalf("wrote\n%sread (%v)\n%s", show(rows), err, show(read))
 		}
@@ -195,7 +209,8 @@ func FuzzReader(f *testing.F) {
 		if pgerr.Is(wholeErr, pgerr.InternalError) {
 			t.Fatal(wholeErr)
 		}
-		pieces, piecesErr := readAll(t, iotest.OneByteReader(bytes.NewReader(data)), sourceOf(options, 2, 1, types.Text, types.Int4))
+		trickle := &pausing{Reader: iotest.OneByteReader(bytes.NewReader(data))}
+		pieces, piecesErr := readAll(t, trickle, sourceOf(options, 2, 1, types.Text, types.Int4))
 		if show(whole) != show(pieces) || (wholeErr == nil) != (piecesErr == nil) ||
 			(wholeErr != nil && pgerr.From(wholeErr).Context != pgerr.From(piecesErr).Context) {
 			t.Fatalf("whole: %v\n%sin pieces: %v\n%s", wholeErr, show(whole), piecesErr, show(pieces))

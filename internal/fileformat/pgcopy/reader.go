@@ -33,9 +33,12 @@ const chunkBytes = 1 << 20
 // functions, only on the goroutine that calls Next.
 type Reader struct {
 	source  Source
+	input   *input
 	scanner recordScanner
 	started bool
 	drained bool
+	// paused says that no more is read until the rows of the queue have been returned.
+	paused bool
 	// queue has the chunks being parsed, oldest first.
 	queue, free []*chunk
 	// current is the chunk that Next last gave rows of, and kept those rows if they were not all.
@@ -44,10 +47,12 @@ type Reader struct {
 	view    *vector.Batch
 }
 
-// NewReader returns a reader, which must be closed.
+// NewReader returns a reader, which must be closed. If a read of the data gives no bytes and no error,
+// the rows so far are returned before it is read again, so that a slow sender soon learns of a bad one.
 func NewReader(ctx context.Context, data io.Reader, source Source) *Reader {
-	r := &Reader{source: source}
-	if in := (&input{ctx: ctx, source: data}); source.Format == Binary {
+	in := &input{ctx: ctx, source: data}
+	r := &Reader{source: source, input: in}
+	if source.Format == Binary {
 		r.scanner = &tupleScanner{input: in, columns: len(source.Columns)}
 	} else {
 		r.scanner = &lineScanner{input: in, options: &r.source.Options}
@@ -63,6 +68,7 @@ func (r *Reader) Next() (*vector.Batch, error) {
 		if err := r.readHeader(); err != nil {
 			return nil, err
 		}
+		r.input.mayPause = true
 	}
 	for {
 		if r.current != nil {
@@ -71,7 +77,8 @@ func (r *Reader) Next() (*vector.Batch, error) {
 			}
 			r.free, r.current = append(r.free, r.current), nil
 		}
-		for !r.drained && len(r.queue) <= 2*r.source.Workers {
+		r.paused = r.paused && len(r.queue) > 0
+		for !r.drained && !r.paused && len(r.queue) <= 2*r.source.Workers {
 			r.startChunk()
 		}
 		if len(r.queue) == 0 {
@@ -110,7 +117,7 @@ func (r *Reader) startChunk() {
 	} else {
 		c = newChunk(&r.source)
 	}
-	for !r.drained && len(c.records) < r.source.BatchRows && len(c.data) < chunkBytes {
+	for !r.drained && !r.paused && len(c.records) < r.source.BatchRows && len(c.data) < chunkBytes {
 		r.addRecord(c)
 	}
 	r.queue = append(r.queue, c)
@@ -123,6 +130,10 @@ func (r *Reader) startChunk() {
 
 func (r *Reader) addRecord(c *chunk) {
 	text, err := r.scanner.next()
+	if errors.Is(err, errPaused) {
+		r.paused = true
+		return
+	}
 	if err == nil {
 		err = c.add(text, r.scanner.line())
 	}
