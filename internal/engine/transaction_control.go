@@ -13,7 +13,8 @@ import (
 // leavesFailedBlock reports whether a statement may run in a failed block.
 func leavesFailedBlock(control *pg.TransactionStmt) bool {
 	switch control.GetKind() {
-	case pg.TransactionStmtKind_TRANS_STMT_COMMIT, pg.TransactionStmtKind_TRANS_STMT_ROLLBACK, pg.TransactionStmtKind_TRANS_STMT_ROLLBACK_TO:
+	case pg.TransactionStmtKind_TRANS_STMT_COMMIT, pg.TransactionStmtKind_TRANS_STMT_ROLLBACK,
+		pg.TransactionStmtKind_TRANS_STMT_ROLLBACK_TO, pg.TransactionStmtKind_TRANS_STMT_PREPARE:
 		return true
 	default:
 		return false
@@ -36,9 +37,22 @@ func (s *Session) controlTransaction(control *pg.TransactionStmt) (tag string, e
 		return "RELEASE", s.releaseSavepoint(control.SavepointName)
 	case pg.TransactionStmtKind_TRANS_STMT_ROLLBACK_TO:
 		return "ROLLBACK", s.rollbackToSavepoint(control.SavepointName)
+	case pg.TransactionStmtKind_TRANS_STMT_PREPARE:
+		return s.refusePrepare()
 	default:
-		return "", pgerr.Unsupported("two-phase commit")
+		return "", errTwoPhaseCommit
 	}
+}
+
+var errTwoPhaseCommit = pgerr.Unsupported("two-phase commit")
+
+// refusePrepare is PREPARE TRANSACTION. Like COMMIT it ends the transaction even as it fails, so drivers send no ROLLBACK.
+func (s *Session) refusePrepare() (tag string, err error) {
+	if s.tx.state != failedBlock {
+		err = errTwoPhaseCommit
+	}
+	s.rollback()
+	return "ROLLBACK", err
 }
 
 func (s *Session) beginBlock(modes []*pg.Node) error {
