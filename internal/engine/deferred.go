@@ -1,12 +1,16 @@
 package engine
 
 import (
+	"slices"
+
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/engine/names"
 	"qserver/internal/executor"
 	"qserver/internal/executor/write"
 	"qserver/internal/pgerr"
+	"qserver/internal/types"
 )
 
 // Deferred implements write.Schema.
@@ -14,33 +18,82 @@ func (snap *snapshot) Deferred() *write.Deferred { return &snap.session.tx.defer
 
 func (s *Session) setConstraints(set *pg.ConstraintsSetStmt) error {
 	s.warnOutsideBlock("SET CONSTRAINTS")
-	var names []string
+	scope := s.scope(s.tx.storage.Catalog())
+	var keys []types.OID
 	for _, node := range set.Constraints {
-		name := node.GetRangeVar().Relname
-		switch exists, deferrable := findConstraint(s.tx.storage.Catalog(), name); {
-		case !exists:
-			return pgerr.New(pgerr.UndefinedObject, `constraint "%s" does not exist`, name)
-		case set.Deferred && !deferrable:
-			return pgerr.New(pgerr.WrongObjectType, `constraint "%s" is not deferrable`, name)
+		found, err := deferrableKeys(&scope, node.GetRangeVar(), set.Deferred)
+		if err != nil {
+			return err
 		}
-		names = append(names, name)
+		keys = append(keys, found...)
 	}
-	return s.retime(names, set.Deferred)
+	if len(keys) == 0 && len(set.Constraints) > 0 {
+		return nil
+	}
+	return s.retime(keys, set.Deferred)
 }
 
-func findConstraint(objects *catalog.Catalog, name string) (exists, deferrable bool) {
+// deferrableKeys returns the foreign keys that a name stands for, with those of their tables' partitions.
+// Names are unique only in a table, so it stands for all in the first schema that has any constraint so named.
+func deferrableKeys(scope *names.Scope, name *pg.RangeVar, allMustBe bool) ([]types.OID, error) {
+	if name.Catalogname != "" && name.Catalogname != scope.Database {
+		return nil, pgerr.New(pgerr.FeatureNotSupported, `cross-database references are not implemented: "%s.%s.%s"`,
+			name.Catalogname, name.Schemaname, name.Relname)
+	}
+	if name.Schemaname != "" && scope.Schema(name.Schemaname) == nil {
+		return nil, names.NoSuchSchema(name.Schemaname)
+	}
+	if err := scope.CheckUsage(name.Schemaname); err != nil {
+		return nil, err
+	}
+	for _, schema := range scope.Searched(name.Schemaname) {
+		keys, hasOthers := constraintsNamed(scope.Catalog, schema.ID, name.Relname)
+		switch {
+		case hasOthers && allMustBe:
+			return nil, pgerr.New(pgerr.WrongObjectType, `constraint "%s" is not deferrable`, name.Relname)
+		case hasOthers || len(keys) > 0:
+			return keys, nil
+		}
+	}
+	return nil, pgerr.New(pgerr.UndefinedObject, `constraint "%s" does not exist`, name.Relname)
+}
+
+// constraintsNamed returns a schema's deferrable keys of some name, and whether any other constraint has the name.
+func constraintsNamed(objects *catalog.Catalog, schema types.OID, name string) (keys []types.OID, hasOthers bool) {
 	for table := range catalog.All[*catalog.Relation](objects) {
-		exists = exists || table.HasConstraint(name)
-		for _, key := range table.ForeignKeys {
-			deferrable = deferrable || (key.Name == name && key.Deferrable)
+		if table.Schema != schema || !table.HasConstraint(name) {
+			continue
 		}
+		index := slices.IndexFunc(table.ForeignKeys, func(key *catalog.ForeignKey) bool { return key.Name == name })
+		if index < 0 || !table.ForeignKeys[index].Deferrable {
+			hasOthers = true
+			continue
+		}
+		keys = append(keys, withInherited(objects, table, table.ForeignKeys[index])...)
 	}
-	return exists, deferrable
+	for domain := range catalog.All[*catalog.Domain](objects) {
+		hasOthers = hasOthers || (domain.Schema == schema &&
+			slices.ContainsFunc(domain.Checks, func(check *catalog.Check) bool { return check.Name == name }))
+	}
+	return keys, hasOthers
 }
 
-// retime defers the named foreign keys, or all, or else makes the checks that they have put off.
-func (s *Session) retime(names []string, deferred bool) error {
-	s.tx.deferred.Set(names, deferred)
+// withInherited returns the IDs of a table's foreign key and of its counterparts in all partitions beneath.
+func withInherited(objects *catalog.Catalog, table *catalog.Relation, key *catalog.ForeignKey) []types.OID {
+	ids := []types.OID{key.ID}
+	for _, partition := range objects.Partitions(table.ID) {
+		for _, inherited := range partition.ForeignKeys {
+			if inherited.Parent == key.ID {
+				ids = append(ids, withInherited(objects, partition, inherited)...)
+			}
+		}
+	}
+	return ids
+}
+
+// retime defers some foreign keys, or all, or else makes the checks that they have put off.
+func (s *Session) retime(keys []types.OID, deferred bool) error {
+	s.tx.deferred.Set(keys, deferred)
 	if deferred || s.tx.deferred.IsEmpty() {
 		return nil
 	}

@@ -6,28 +6,32 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/plan"
+	"qserver/internal/types"
 )
 
 // Deferred is the checks of foreign keys that a transaction has put off, and its
 // SET CONSTRAINTS. What follows only appends to a copy, so one can serve a savepoint.
 type Deferred struct {
 	pending []duty
-	// timing says which keys are deferred, by name, where the default does not. The empty name stands for all.
-	timing map[string]bool
+	// timing says which keys are deferred, by ID, where the default does not.
+	timing map[types.OID]bool
 }
+
+// allKeys stands in a timing for every key that has no entry.
+const allKeys types.OID = 0
 
 // IsEmpty reports whether no check is waiting.
 func (d *Deferred) IsEmpty() bool { return len(d.pending) == 0 }
 
-// Set is SET CONSTRAINTS, for the named keys or, with no names, for all.
-func (d *Deferred) Set(names []string, deferred bool) {
-	timing := map[string]bool{"": deferred}
-	if len(names) > 0 {
+// Set is SET CONSTRAINTS, for some keys or, given none, for all.
+func (d *Deferred) Set(keys []types.OID, deferred bool) {
+	timing := map[types.OID]bool{allKeys: deferred}
+	if len(keys) > 0 {
 		clear(timing)
 		maps.Copy(timing, d.timing)
 	}
-	for _, name := range names {
-		timing[name] = deferred
+	for _, id := range keys {
+		timing[id] = deferred
 	}
 	d.timing = timing
 }
@@ -37,8 +41,8 @@ func (d *Deferred) defers(task duty) bool {
 	if !task.Key.Deferrable || (!task.orphaned && task.action() != catalog.NoAction) {
 		return false
 	}
-	for _, name := range []string{task.Key.Name, ""} {
-		if deferred, isSet := d.timing[name]; isSet {
+	for _, id := range []types.OID{task.Key.ID, allKeys} {
+		if deferred, isSet := d.timing[id]; isSet {
 			return deferred
 		}
 	}
