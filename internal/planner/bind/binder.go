@@ -94,11 +94,11 @@ type shared struct {
 	expansions    int
 	// parameterLists has all the parameters of the call that each belongs to.
 	parameterLists map[*plan.Column][]*plan.Column
-	// routines are the functions that are run, not put in place. If runsVolatileFunctions, each volatile one is.
-	routines              []routineEntry
-	runsVolatileFunctions bool
-	// volatileReads are the accesses of the volatile functions that have been put in place.
-	volatileReads []*plan.Access
+	// routines are the functions that are run, not put in place. Those of runFunctions are, though they are one query.
+	routines     []routineEntry
+	runFunctions map[types.OID]bool
+	// volatileReaders are the volatile functions that have been put in place, and may read a table.
+	volatileReaders map[types.OID]bool
 	// parameterCollation is that of the arguments, if the statement is a routine's.
 	parameterCollation types.Collation
 	// needsCollations says that something has a collation of its own, or depends on one.
@@ -141,9 +141,10 @@ func (b *Binder) Statement(node *pg.Node) (*plan.Statement, error) {
 // whole binds a statement, and does so again if it turns out that its volatile functions have to be run.
 func (b *Binder) whole(bind func(*Binder) (*query, error)) (*plan.Statement, error) {
 	q, err := bind(b)
-	if err == nil && !b.isDefining && b.missesWrites() {
+	if err == nil && !b.isDefining && b.needsFreshSnapshots(q.node) {
+		readers := b.volatileReaders
 		b = New(b.statement, b.Options)
-		b.runsVolatileFunctions = true
+		b.runFunctions = readers
 		q, err = bind(b)
 	}
 	if err != nil {

@@ -52,7 +52,7 @@ func (b *Binder) mustRun(f *catalog.Function, s *scope) (bool, error) {
 		return false, err
 	}
 	return len(statements) != 1 || !onlyReads(statements[0].Node) || f.Result.ID == types.Void.OID || slices.Contains(b.openViews, f.ID) ||
-		(b.runsVolatileFunctions && f.IsVolatile() && !s.clause.standalone), nil
+		(b.runFunctions[f.ID] && !s.clause.standalone), nil
 }
 
 func onlyReads(statement *pg.Node) bool {
@@ -200,12 +200,22 @@ func (b *Binder) checkStatements(r Routine) error {
 	return err
 }
 
-// missesWrites reports whether a volatile function's body has been put in place of a call, and reads
-// a table that may be written meanwhile. It must see those writes, which only a statement of its own does.
-func (s *shared) missesWrites() bool {
-	return slices.ContainsFunc(s.volatileReads, func(read *plan.Access) bool {
-		return s.runsVolatileRoutine() || slices.ContainsFunc(s.targets, func(t *writeTarget) bool { return t.table.ID == read.Relation.ID })
+// needsFreshSnapshots reports whether the volatile functions that have been put in place, and that read tables,
+// must be run instead. PostgreSQL gives each call a new snapshot. The statement's own serves as well only where all
+// calls might have come at the instant when that was taken: so not where the statement writes, can wait for a
+// lock or a client, or can watch time pass, as any volatile call may and a recursion that polls does.
+func (b *Binder) needsFreshSnapshots(root plan.Node) bool {
+	if len(b.volatileReaders) == 0 {
+		return false
+	}
+	needs := b.statement.Node.GetDeclareCursorStmt() != nil || plan.IsVolatile(root)
+	plan.Walk(root, func(node plan.Node) {
+		switch node.(type) {
+		case *plan.Write, *plan.Lock, *plan.Recursive:
+			needs = true
+		}
 	})
+	return needs
 }
 
 func (s *shared) runsVolatileRoutine() bool {

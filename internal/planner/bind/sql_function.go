@@ -148,8 +148,11 @@ func (b *Binder) valueOfCall(f *catalog.Function, args []plan.Expr, result *type
 		return nil, err
 	case s.clause.standalone && plan.Contains(value, b.runsQuery):
 		return nil, runsQuery
-	case f.IsVolatile():
-		b.volatileReads = append(b.volatileReads, b.accesses[accesses:]...)
+	case f.IsVolatile() && (len(b.accesses) > accesses || b.callsStableRoutine(value)):
+		if b.volatileReaders == nil {
+			b.volatileReaders = map[types.OID]bool{}
+		}
+		b.volatileReaders[f.ID] = true
 	}
 	return b.applied(f, parameters, args, value)
 }
@@ -157,6 +160,19 @@ func (b *Binder) valueOfCall(f *catalog.Function, args []plan.Expr, result *type
 func (b *Binder) runsQuery(e plan.Expr) bool {
 	call, isCall := e.(*plan.Call)
 	return isSubquery(e) || (isCall && b.isRoutine(call.Function))
+}
+
+// callsStableRoutine reports whether e runs a function that reads with its caller's snapshot.
+func (b *Binder) callsStableRoutine(e plan.Expr) (calls bool) {
+	if len(b.routines) == 0 {
+		return false
+	}
+	plan.Replace(e, func(e plan.Expr) plan.Expr {
+		call, isCall := e.(*plan.Call)
+		calls = calls || (isCall && call.Function.Volatility != function.Volatile && b.isRoutine(call.Function))
+		return nil
+	})
+	return calls
 }
 
 func isSubquery(e plan.Expr) bool {
