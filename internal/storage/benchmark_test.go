@@ -38,7 +38,7 @@ func load(b *testing.B, store *Store, relation *catalog.Relation, rows *vector.B
 		for start := 0; start < rows.Rows; start += vector.BatchRows {
 			batch := sliceOf(rows, start, start+vector.BatchRows)
 			for _, key := range relation.Keys {
-				must(s.ClaimKeys(b.Context(), relation, key, batch.Columns[:1], ConflictFails))(b)
+				must(s.ClaimKeys(b.Context(), relation, ConflictFails, KeyValues{key, batch.Columns[:1]}))(b)
 			}
 			check(b, s.Append(b.Context(), relation, batch))
 		}
@@ -127,7 +127,7 @@ func BenchmarkOneRow(b *testing.B) {
 		},
 		"insert": func(s *Statement) error {
 			row.Columns[0].Words[0], nextKey = nextKey, nextKey+1
-			must(s.ClaimKeys(b.Context(), relation, relation.Keys[0], row.Columns[:1], ConflictFails))(b)
+			must(s.ClaimKeys(b.Context(), relation, ConflictFails, KeyValues{relation.Keys[0], row.Columns[:1]}))(b)
 			return s.Append(b.Context(), relation, row)
 		},
 	} {

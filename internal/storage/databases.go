@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"context"
 	"errors"
 	"iter"
 
@@ -57,13 +56,6 @@ func (tx *Transaction) lockID(id types.OID) types.OID {
 		return ^tx.database
 	}
 	return id
-}
-
-// HoldDatabase keeps a database from being dropped or changed until the transaction ends.
-func (tx *Transaction) HoldDatabase(ctx context.Context, id types.OID) error {
-	tx.mu.Lock()
-	defer tx.mu.Unlock()
-	return tx.owner().Object(ctx, id, lock.AccessShare, lock.Wait)
 }
 
 func objectKey(database types.OID, id types.OID) []byte {
@@ -143,7 +135,12 @@ func (tx *Transaction) ShowAs(process int32) {
 	tx.locks.Party = lock.Party{Process: process, Database: tx.database}
 }
 
-// Locks lists the locks of all transactions.
+// NewAdvisoryLocks returns those of a connection, whose transactions are shown as the same process.
+func (s *Store) NewAdvisoryLocks(process int32, database types.OID) *lock.Advisory {
+	return s.locks.NewAdvisory(lock.Party{Process: process, Database: database})
+}
+
+// Locks lists the locks of all connections.
 func (s *Store) Locks() []lock.Entry { return s.locks.Entries() }
 
 // LocksObject reports whether an entry's Object is an object's own ID, and does not stand for the names or for a schema public.

@@ -68,11 +68,11 @@ func (b *bank) remove(key int64) func(*Statement) error {
 func (b *bank) insert(key int64, onConflict OnConflict) func(*Statement) error {
 	return func(s *Statement) error {
 		row := counting(b.accounts, int(key), 1)
-		claim, err := s.ClaimKeys(b.t.Context(), b.accounts, b.accounts.Keys[0], row.Columns[:1], onConflict)
+		claims, err := s.ClaimKeys(b.t.Context(), b.accounts, onConflict, KeyValues{b.accounts.Keys[0], row.Columns[:1]})
 		switch {
 		case err != nil:
 			return err
-		case claim.Existing[0] != 0:
+		case claims[0].Existing[0] != 0:
 			return pgerr.New(pgerr.UniqueViolation, "key %d is taken", key)
 		}
 		return s.Append(b.t.Context(), b.accounts, row)
@@ -219,7 +219,7 @@ func TestStatementKnowsItsOwnWrites(t *testing.T) {
 	s := b.begin(ReadCommitted).Statement()
 	check(t, b.insert(7, ConflictFails)(s))
 	keys := vector.Of(types.Int8, types.IntValue(7), types.Null(), types.IntValue(0), types.Null(), types.IntValue(7))
-	claim := must(s.ClaimKeys(t.Context(), b.accounts, b.accounts.Keys[0], []*vector.Vector{keys}, ConflictUpdates))(t)
+	claim := must(s.ClaimKeys(t.Context(), b.accounts, ConflictUpdates, KeyValues{b.accounts.Keys[0], []*vector.Vector{keys}}))(t)[0]
 	if !s.HasWritten(b.accounts, claim.Existing[0]) || s.HasWritten(b.accounts, claim.Existing[2]) || claim.Existing[1] != 0 || claim.Twin[3] != -1 || claim.Twin[4] != 0 {
 		t.Fatalf("got %v", claim)
 	}

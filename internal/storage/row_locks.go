@@ -10,7 +10,6 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
 	"qserver/internal/storage/lock"
-	"qserver/internal/storage/segment"
 	"qserver/internal/storage/table"
 	"qserver/internal/vector"
 )
@@ -77,58 +76,6 @@ func (s *Statement) conflictError(found conflict) error {
 	return pgerr.New(pgerr.SerializationFailure, "could not serialize access due to concurrent update")
 }
 
-// OnConflict says what the caller of ClaimKeys will do about a row that has a key already.
-type OnConflict uint8
-
-// The answers to a conflict. Above ReadCommitted, the last two give 40001 for a row that the snapshot does not have as it is.
-const (
-	ConflictFails OnConflict = iota
-	ConflictSkips
-	// ConflictUpdates locks the row, so that it can be read from Current and updated with no restart.
-	ConflictUpdates
-)
-
-// Claim says, for each row that is to be appended, what has its key already.
-type Claim struct {
-	// Existing is the ID of the row in Current with the same key, or 0.
-	Existing []int64
-	// Twin is the index of the nearest earlier row among those given with the same key, or -1.
-	Twin []int32
-}
-
-// ClaimKeys locks the keys of some new rows, given as a vector for each column of the key, and finds
-// those that are taken. It waits for any transaction that is adding or deleting one of them.
-func (s *Statement) ClaimKeys(ctx context.Context, relation *catalog.Relation, key *catalog.Key, values []*vector.Vector, onConflict OnConflict) (Claim, error) {
-	s.tx.mu.Lock()
-	defer s.tx.mu.Unlock()
-	if err := s.lockTable(ctx, relation, lock.RowExclusive, lock.Wait); err != nil {
-		return Claim{}, err
-	}
-	hashes := segment.Hash(values)
-	claim := Claim{Existing: make([]int64, len(hashes)), Twin: table.Twins(values, hashes, key.NullsNotDistinct)}
-	locked := hashes[:0]
-	for row, hash := range hashes {
-		if key.NullsNotDistinct || !table.HasNull(values, row) {
-			locked = append(locked, hash+uint64(key.ID))
-		}
-	}
-	if err := s.tx.owner().Keys(ctx, relation.ID, locked); err != nil {
-		return Claim{}, err
-	}
-	search := keySearch{relation: relation, columns: key.Columns, values: values, nullsMatch: key.NullsNotDistinct, mode: lock.ForKeyShare, onlyAwaits: true, screen: &s.screen}
-	if onConflict == ConflictUpdates {
-		search.mode, search.onlyAwaits = lock.ForNoKeyUpdate, false
-	}
-	matches, err := s.findSettled(ctx, search)
-	for _, match := range matches {
-		claim.Existing[match.Probe] = match.ID
-	}
-	if err != nil || onConflict == ConflictFails {
-		return claim, err
-	}
-	return claim, s.requireSeen(relation, matches, lock.ForNoKeyUpdate)
-}
-
 // LockMatches finds the rows of Current whose columns equal some values, none NULL, and locks them. It is
 // for foreign keys, so the columns need not be a key. Above ReadCommitted, it gives 40001 for a row that the
 // snapshot lacks or, unless the mode is ForKeyShare, that has been updated since.
@@ -138,51 +85,52 @@ func (s *Statement) LockMatches(ctx context.Context, relation *catalog.Relation,
 	if err := s.lockTable(ctx, relation, lock.RowShare, lock.Wait); err != nil {
 		return nil, err
 	}
-	matches, err := s.findSettled(ctx, keySearch{relation: relation, columns: columns, values: values, mode: mode})
-	if err != nil {
-		return nil, err
-	}
-	return matches, s.requireSeen(relation, matches, mode)
-}
-
-type keySearch struct {
-	relation   *catalog.Relation
-	columns    []catalog.ColumnID
-	values     []*vector.Vector
-	nullsMatch bool
-	mode       lock.RowMode
-	// onlyAwaits waits until the rows could be locked, and leaves them unlocked.
-	onlyAwaits bool
-	screen     *segment.Screen
-}
-
-// findSettled looks up and locks rows until it has some that nobody changed in between.
-func (s *Statement) findSettled(ctx context.Context, search keySearch) ([]Match, error) {
 	for {
-		matches, settled, err := s.tryFind(ctx, search)
-		if err != nil || settled {
-			return matches, err
+		matches, settled, err := s.tryLockMatches(ctx, relation, columns, values, mode)
+		if err != nil {
+			return nil, err
+		}
+		if settled {
+			return matches, s.requireSeen(relation, matches, mode)
 		}
 	}
 }
 
-func (s *Statement) tryFind(ctx context.Context, search keySearch) (matches []Match, settled bool, err error) {
-	id, latest := search.relation.ID, &snapshot{state: s.tx.store.snapshots.pin()}
+// tryLockMatches reports whether the rows that it found were still the same once it had locked them.
+func (s *Statement) tryLockMatches(
+	ctx context.Context, relation *catalog.Relation, columns []catalog.ColumnID, values []*vector.Vector, mode lock.RowMode,
+) (matches []Match, settled bool, err error) {
+	latest := &snapshot{state: s.tx.store.snapshots.pin()}
 	defer s.tx.store.snapshots.unpin(latest.state)
-	view, err := s.tx.current(search.relation, latest.state)
+	view, err := s.tx.current(relation, latest.state)
 	if err == nil {
-		matches, err = view.Screened(search.screen).Lookup(search.columns, search.values, search.nullsMatch)
+		matches, err = view.Lookup(columns, values, false)
 	}
 	if err != nil || len(matches) == 0 {
 		return nil, true, err
 	}
 	rows := committedRows(table.IDs(matches))
-	if search.onlyAwaits {
-		err = s.tx.owner().AwaitRows(ctx, id, rows, search.mode)
-	} else {
-		_, err = s.tx.owner().Rows(ctx, id, rows, search.mode, lock.Wait)
+	_, err = s.tx.owner().Rows(ctx, relation.ID, rows, mode, lock.Wait)
+	return matches, latest.conflictWith(relation.ID, rows, mode) == noConflict, err
+}
+
+// RequireNoLostMatch is for values that LockMatches has not found. Above ReadCommitted, it
+// gives 40001 if the snapshot has a row with one of them, which another transaction has taken away.
+func (s *Statement) RequireNoLostMatch(relation *catalog.Relation, columns []catalog.ColumnID, values []*vector.Vector) error {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	if s.snapshot.isolation == ReadCommitted {
+		return nil
 	}
-	return matches, latest.conflictWith(id, rows, search.mode) == noConflict, err
+	// The snapshot's rows cannot be read with a newer definition.
+	if s.catalog.RelationByID(relation.ID) != relation {
+		return s.conflictError(rowUpdated)
+	}
+	matches, err := s.view(relation).Lookup(columns, values, false)
+	if err != nil || s.snapshot.conflictWith(relation.ID, committedRows(table.IDs(matches)), lock.ForKeyShare) == noConflict {
+		return err
+	}
+	return s.conflictError(rowUpdated)
 }
 
 // requireSeen keeps a transaction with one snapshot from acting on rows that are newer.

@@ -84,7 +84,14 @@ func (s *Statement) lockForWrite(ctx context.Context, relation *catalog.Relation
 	if err := s.lockTableToWrite(ctx, relation, lock.RowExclusive); err != nil {
 		return err
 	}
-	return s.lockRows(ctx, relation, committedRows(ids), mode, lock.Wait)
+	rows := committedRows(ids)
+	if err := s.lockRows(ctx, relation, rows, mode, lock.Wait); err != nil {
+		return err
+	}
+	if mode == lock.ForUpdate && len(relation.Keys) > 0 && !rows.IsEmpty() {
+		s.tx.owner().Vacate(relation.ID, rows)
+	}
+	return nil
 }
 
 // FirstWrites returns the indexes of the IDs that it has not been given before in this statement.

@@ -95,10 +95,11 @@ func (t *table) checkCondition(r *rows, check *catalog.Check, condition *formula
 // checkUnique claims the values that some rows are to have in a key. As in PostgreSQL,
 // a value is free if the row that has it is updated earlier, but not if it is updated later.
 func (t *table) checkUnique(r *rows, key uniqueKey, first *fault) error {
-	claim, err := t.claim(r, key, storage.ConflictFails)
+	claims, err := t.claim(r, storage.ConflictFails, key)
 	if err != nil {
 		return err
 	}
+	claim := claims[0]
 	for row, holder := range claim.Existing {
 		isFree := claim.Twin[row] < 0 && (holder == 0 || (r.ids != nil && comesBy(r.ids, holder, row)))
 		if !isFree && first.isAfter(row) {

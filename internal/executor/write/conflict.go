@@ -143,13 +143,13 @@ func (c *resolver) findConflicts(r *rows) (found conflicts, err error) {
 	if c.clause.Resolution == plan.SkipRow {
 		onConflict = storage.ConflictSkips
 	}
-	claims := make([]storage.Claim, len(c.arbiters))
+	claims, err := c.table.claim(r, onConflict, c.arbiters...)
+	if err != nil {
+		return found, err
+	}
 	// used[k][row] says that the row or an earlier one with its value in key k is fresh.
 	used := make([][]bool, len(claims))
-	for k, key := range c.arbiters {
-		if claims[k], err = c.table.claim(r, key, onConflict); err != nil {
-			return found, err
-		}
+	for k := range claims {
 		used[k] = make([]bool, r.count())
 	}
 	for row := range int32(r.count()) {

@@ -148,11 +148,8 @@ func (s *Statement) withoutParent(reference *plan.Reference, keys *vector.Batch,
 	if err != nil {
 		return nil, err
 	}
-	found, leaves := make([]bool, keys.Rows), []*catalog.Relation{reference.Parent}
-	if reference.Parent.Partitioning != nil {
-		leaves = s.storage.LatestCatalog().Leaves(reference.Parent)
-	}
-	for _, leaf := range leaves {
+	found := make([]bool, keys.Rows)
+	for _, leaf := range s.parentLeaves(reference) {
 		matches, err := s.lockMatches(leaf, reference.Parent.Counterparts(reference.Key.Referenced, leaf), values, lock.ForKeyShare)
 		if err != nil {
 			return nil, err
@@ -164,21 +161,47 @@ func (s *Statement) withoutParent(reference *plan.Reference, keys *vector.Batch,
 	return rowsWhere(keys.Rows, func(row int) bool { return !found[row] }), nil
 }
 
+func (s *Statement) parentLeaves(reference *plan.Reference) []*catalog.Relation {
+	if reference.Parent.Partitioning == nil {
+		return []*catalog.Relation{reference.Parent}
+	}
+	return s.storage.LatestCatalog().Leaves(reference.Parent)
+}
+
+// requireNoLostParent fails with 40001 if an orphan has a parent in the transaction's snapshot.
+func (s *Statement) requireNoLostParent(d duty, row int32) error {
+	values, err := s.eval.NewProjection(d.AsParent, d.ChildKey).Eval(copyOf(d.keys, []int32{row}))
+	if err != nil {
+		return err
+	}
+	for _, leaf := range s.parentLeaves(d.Reference) {
+		columns, probes := inKeyOrder(leaf, d.Parent.Counterparts(d.Key.Referenced, leaf), values)
+		if err := s.storage.RequireNoLostMatch(leaf, columns, probes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // lockMatches locks the rows of a table that have some values in some columns. A NULL matches nothing.
 func (s *Statement) lockMatches(relation *catalog.Relation, columns []catalog.ColumnID, values *vector.Batch, mode lock.RowMode) ([]storage.Match, error) {
+	columns, probes := inKeyOrder(relation, columns, values)
+	return s.storage.LockMatches(s.ctx, relation, columns, probes, mode)
+}
+
+// inKeyOrder reorders the columns of a look-up as any key has them, since its stored index serves only that order.
+func inKeyOrder(relation *catalog.Relation, columns []catalog.ColumnID, values *vector.Batch) ([]catalog.ColumnID, []*vector.Vector) {
 	probes := values.Flatten().Columns
-	// A key's stored index serves only its own order of columns.
 	for _, key := range relation.Keys {
 		order := make([]int, len(key.Columns))
 		for i, id := range key.Columns {
 			order[i] = slices.Index(columns, id)
 		}
 		if len(order) == len(columns) && !slices.Contains(order, -1) {
-			columns, probes = key.Columns, gather(probes, order)
-			break
+			return key.Columns, gather(probes, order)
 		}
 	}
-	return s.storage.LockMatches(s.ctx, relation, columns, probes, mode)
+	return columns, probes
 }
 
 // Finish checks the foreign keys that the statement's writes bear on, and carries out their actions.
@@ -267,6 +290,9 @@ func (s *Statement) checkOrphans(d duty) (fault, error) {
 		`insert or update on table "%s" violates foreign key constraint "%s"`, d.Child.Name, d.Key.Name)
 	if countNulls(d.keys, row) > 0 {
 		return fault{row, violation.WithDetail("MATCH FULL does not allow mixing of null and nonnull key values.")}, nil
+	}
+	if err := s.requireNoLostParent(d, int32(row)); err != nil {
+		return fault{}, err
 	}
 	key := s.describeKey(d.Child, d.Key.Columns, d.keys.Columns, row, asWritten)
 	return fault{row, violation.WithDetail(`Key %s is not present in table "%s".`, key, d.Parent.Name)}, nil

@@ -113,7 +113,15 @@ func (t *table) update(old *rows, assigned []int, values []*vector.Vector) (*row
 	if err != nil {
 		return nil, err
 	}
-	if err := t.checkUpdate(r, changed); err != nil {
+	first, err := t.checkValues(r, changed)
+	if err != nil {
+		return nil, err
+	}
+	changed, err = t.withoutSameKeys(old, r, changed)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.checkNewKeys(r, changed, first); err != nil {
 		return nil, err
 	}
 	ids, stored := make([]catalog.ColumnID, len(changed)), t.relation.StoredColumns()
@@ -126,11 +134,52 @@ func (t *table) update(old *rows, assigned []int, values []*vector.Vector) (*row
 	return r, t.followReferences(old, r, changed)
 }
 
-func (t *table) checkUpdate(r *rows, changed change) error {
-	first, err := t.checkValues(r, changed)
-	if err != nil {
-		return err
+// withoutSameKeys leaves out the columns of keys to which a change gives the values that they have, as ORMs do.
+// Such an update takes the weaker row lock, which does not hold up the checks of foreign keys.
+func (t *table) withoutSameKeys(old, r *rows, changed change) (change, error) {
+	isInKey := func(position int) bool {
+		return slices.ContainsFunc(t.keys, func(key uniqueKey) bool { return slices.Contains(key.positions, position) })
 	}
+	if !slices.ContainsFunc(changed, isInKey) {
+		return changed, nil
+	}
+	kept := make(change, 0, len(changed))
+	for _, position := range changed {
+		if isInKey(position) {
+			before, err := old.at([]int{position})
+			if err != nil {
+				return nil, err
+			}
+			if areIdentical(before, &vector.Batch{Columns: r.columns[position : position+1], Rows: r.count()}) {
+				continue
+			}
+		}
+		kept = append(kept, position)
+	}
+	if len(kept) > 0 {
+		return kept, nil
+	}
+	// Older snapshots must still find the rows updated, so some other column is given its own value.
+	for position := range t.relation.Columns {
+		if !isInKey(position) {
+			_, err := r.at([]int{position})
+			return change{position}, err
+		}
+	}
+	return changed, nil
+}
+
+func areIdentical(a, b *vector.Batch) bool {
+	for row := range a.Rows {
+		if !isIdentical(a, b, row) {
+			return false
+		}
+	}
+	return true
+}
+
+// checkNewKeys claims the values that a change gives keys. first is the first fault found in the rows so far.
+func (t *table) checkNewKeys(r *rows, changed change, first fault) error {
 	for _, key := range t.keys {
 		if !changed.touches(key.positions...) {
 			continue
@@ -166,10 +215,14 @@ func (t *table) current(ids []int64, origins []int32) (*rows, error) {
 	return storedRows(t.relation, view, ids, origins), err
 }
 
-func (t *table) claim(r *rows, key uniqueKey, onConflict storage.OnConflict) (storage.Claim, error) {
-	values, err := r.at(key.positions)
-	if err != nil {
-		return storage.Claim{}, err
+func (t *table) claim(r *rows, onConflict storage.OnConflict, keys ...uniqueKey) ([]storage.Claim, error) {
+	wanted := make([]storage.KeyValues, len(keys))
+	for i, key := range keys {
+		values, err := r.at(key.positions)
+		if err != nil {
+			return nil, err
+		}
+		wanted[i] = storage.KeyValues{Key: key.Key, Values: values.Columns}
 	}
-	return t.storage.ClaimKeys(t.ctx, t.relation, key.Key, values.Columns, onConflict)
+	return t.storage.ClaimKeys(t.ctx, t.relation, onConflict, wanted...)
 }

@@ -17,8 +17,7 @@ func (o *Owner) Object(ctx context.Context, id types.OID, mode Mode, policy Poli
 	if held.modes&mode.set() != 0 {
 		return nil
 	}
-	wanted := &request{owner: o, object: target, mode: mode, conflicts: func(other *holding) bool { return other.modes&conflicts[mode] != 0 }}
-	if err := wanted.await(ctx, policy); err != nil {
+	if err := o.modeRequest(target, mode).await(ctx, policy); err != nil {
 		return err
 	}
 	held.modes |= mode.set()
@@ -26,8 +25,14 @@ func (o *Owner) Object(ctx context.Context, id types.OID, mode Mode, policy Poli
 	return nil
 }
 
+func (o *Owner) modeRequest(target *object, mode Mode) *request {
+	return &request{owner: o, object: target, mode: mode, conflicts: func(other *holding) bool {
+		return other.modes&conflicts[mode] != 0
+	}}
+}
+
 func (o *Owner) rowRequest(target *object, rows *roaring64.Bitmap, mode RowMode) *request {
-	return &request{owner: o, object: target, conflicts: func(other *holding) bool {
+	return &request{owner: o, object: target, rows: rows, rowMode: mode, conflicts: func(other *holding) bool {
 		locked := other.rows[mode.weakestConflict()]
 		return locked != nil && locked.Intersects(rows)
 	}}
@@ -67,12 +72,24 @@ func (o *Owner) grantRows(held **roaring64.Bitmap, rows *roaring64.Bitmap) *roar
 	return added
 }
 
-// AwaitRows waits until some rows could be locked, and does not lock them.
-func (o *Owner) AwaitRows(ctx context.Context, table types.OID, rows *roaring64.Bitmap, mode RowMode) error {
+// Vacate notes that the owner has deleted some rows that it has locked, or given them another key.
+func (o *Owner) Vacate(table types.OID, rows *roaring64.Bitmap) {
+	o.manager.mu.Lock()
+	defer o.manager.mu.Unlock()
+	_, held := o.enter(table)
+	o.grantRows(&held.vacated, rows)
+}
+
+// AwaitVacated waits until no other owner has vacated any of some rows, so that it is known whether
+// their keys are taken. It locks nothing, and does not wait for an owner that has only locked them.
+func (o *Owner) AwaitVacated(ctx context.Context, table types.OID, rows *roaring64.Bitmap) error {
 	o.manager.mu.Lock()
 	defer o.manager.mu.Unlock()
 	target, _ := o.enter(table)
-	return o.rowRequest(target, rows, mode).await(ctx, Wait)
+	wanted := &request{owner: o, object: target, conflicts: func(other *holding) bool {
+		return other.vacated != nil && other.vacated.Intersects(rows)
+	}}
+	return wanted.await(ctx, Wait)
 }
 
 // escalationKeys is the number of keys past which an owner takes all of a table's.

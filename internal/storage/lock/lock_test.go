@@ -43,7 +43,7 @@ func waiting(o *Owner, request func() error) chan error {
 	go func() { result <- request() }()
 	for waits := false; !waits && len(result) == 0; time.Sleep(time.Millisecond) {
 		o.manager.mu.Lock()
-		waits = o.waiting != nil
+		waits = o.manager.waiting[o.node()] != nil
 		o.manager.mu.Unlock()
 	}
 	return result

@@ -1,4 +1,5 @@
-// Package lock grants transactions locks on tables, rows and keys, and finds deadlocks.
+// Package lock grants transactions locks on tables, rows and keys, grants connections advisory locks,
+// and finds the deadlocks among them all.
 package lock
 
 import (
@@ -24,13 +25,18 @@ var ErrUnavailable = errors.New("lock is not available")
 // against the other holdings. So a million row locks take a few kilobytes,
 // and a batch of them is granted in one step.
 type Manager struct {
-	mu      sync.Mutex
-	objects map[types.OID]*object
+	// mu guards the maps, and every object, holding and request.
+	mu       sync.Mutex
+	objects  map[types.OID]*object
+	advisory map[advisoryKey]*object
+	// waiting has the requests that are in some queue.
+	waiting map[node][]*request
 }
 
-// object is a table or other catalog object that somebody holds or wants.
+// object is a table, another catalog object or an advisory lock that somebody holds or wants.
 type object struct {
 	id       types.OID
+	advisory *advisoryKey
 	holdings map[*Owner]*holding
 	// queue has the requests that wait, oldest first.
 	queue []*request
@@ -41,7 +47,9 @@ type object struct {
 type holding struct {
 	modes modeSet
 	// rows[m] has the rows that are locked in mode m or a stronger one. It may be nil.
-	rows    [ForUpdate + 1]*roaring64.Bitmap
+	rows [ForUpdate + 1]*roaring64.Bitmap
+	// vacated has the rows that the owner has deleted or given another key. It may be nil.
+	vacated *roaring64.Bitmap
 	keys    map[uint64]struct{}
 	allKeys bool
 }
@@ -49,12 +57,16 @@ type holding struct {
 type request struct {
 	owner  *Owner
 	object *object
-	// mode is set for a lock on the whole object. Those alone wait their turn.
-	mode Mode
+	// mode is set for a lock on the whole object, and rows for a lock on those.
+	mode    Mode
+	rows    *roaring64.Bitmap
+	rowMode RowMode
 	// conflicts reports whether another's holding is in the way.
 	conflicts func(*holding) bool
 	// jumps lets the request pass the queue, where waiting its turn would deadlock.
 	jumps bool
+	// isYieldedTo says that a later request sleeps until this one has had its chance.
+	isYieldedTo bool
 }
 
 // Owner is one transaction's locks. It makes one request at a time.
@@ -66,8 +78,7 @@ type Owner struct {
 	Timeout time.Duration
 	objects []*object
 	// undo gives back each grant, for savepoints.
-	undo    []func()
-	waiting *request
+	undo []func()
 }
 
 // NewOwner returns an owner with no locks.
@@ -128,14 +139,11 @@ func (o *Owner) ReleaseAll() {
 	o.objects, o.undo = nil, nil
 }
 
-// Waiters returns the number of owners that are waiting.
-func (m *Manager) Waiters() (count int) {
+// Waiters returns the number of connections that are waiting.
+func (m *Manager) Waiters() int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, target := range m.objects {
-		count += len(target.queue)
-	}
-	return count
+	return len(m.waiting)
 }
 
 // blockers returns the owners that hold what a request wants and, if withQueue, those ahead of it that want it too.
@@ -161,34 +169,78 @@ func (r *request) blockers(withQueue bool) (owners []*Owner) {
 	return owners
 }
 
+// yields reports whether an earlier request for some of the same rows is free to go, and only has yet to wake.
+// So a row's waiters get it in the order in which they came, and none stands behind one that is itself blocked.
+func (r *request) yields() bool {
+	if r.rows == nil {
+		return false
+	}
+	for _, ahead := range r.object.queue {
+		if ahead == r {
+			break
+		}
+		if ahead.rows != nil && ahead.rowMode >= r.rowMode.weakestConflict() && ahead.rows.Intersects(r.rows) &&
+			len(ahead.blockers(false)) == 0 {
+			ahead.isYieldedTo = true
+			return true
+		}
+	}
+	return false
+}
+
 // await returns when nothing blocks a request. It is called, and returns, with the manager locked.
 func (r *request) await(ctx context.Context, policy Policy) error {
-	if len(r.blockers(true)) == 0 {
+	isBlocked := func() bool { return len(r.blockers(true)) > 0 || (policy == Wait && r.yields()) }
+	if !isBlocked() {
 		return nil
 	}
 	if policy == NoWait {
 		return ErrUnavailable
 	}
-	r.object.queue, r.owner.waiting = append(r.object.queue, r), r
+	r.joinQueue()
 	defer r.leaveQueue()
-	if err := r.owner.checkDeadlock(); err != nil {
+	if err := r.checkDeadlock(); err != nil {
 		return err
 	}
+	r.reorderQueues()
 	var expired <-chan time.Time
 	if r.owner.Timeout > 0 {
 		expired = time.After(r.owner.Timeout)
 	}
-	for len(r.blockers(true)) > 0 {
-		if err := r.sleep(ctx, expired); err != nil {
+	for isBlocked() {
+		err := r.sleep(ctx, expired)
+		if r.isYieldedTo {
+			r.isYieldedTo = false
+			r.object.wake()
+		}
+		if err == nil {
+			// The lock may have gone to one worker of a statement while another of them waits for this owner.
+			err = r.checkDeadlock()
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func (r *request) joinQueue() {
+	m, waiter := r.owner.manager, r.owner.node()
+	if m.waiting == nil {
+		m.waiting = map[node][]*request{}
+	}
+	r.object.queue, m.waiting[waiter] = append(r.object.queue, r), append(m.waiting[waiter], r)
+}
+
 func (r *request) leaveQueue() {
-	r.object.queue = slices.DeleteFunc(r.object.queue, func(other *request) bool { return other == r })
-	if r.owner.waiting = nil; r.mode != 0 {
+	m, waiter := r.owner.manager, r.owner.node()
+	isThis := func(other *request) bool { return other == r }
+	r.object.queue = slices.DeleteFunc(r.object.queue, isThis)
+	m.waiting[waiter] = slices.DeleteFunc(m.waiting[waiter], isThis)
+	if len(m.waiting[waiter]) == 0 {
+		delete(m.waiting, waiter)
+	}
+	if r.mode != 0 {
 		r.object.wake()
 	}
 }
@@ -208,40 +260,4 @@ func (r *request) sleep(ctx context.Context, expired <-chan time.Time) error {
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
-}
-
-// checkDeadlock is called as an owner starts to wait. Every other member of a
-// cycle is waiting already, so this is the only moment at which one can close.
-func (o *Owner) checkDeadlock() error {
-	if !o.awaited(true)[o] {
-		return nil
-	}
-	if o.awaited(false)[o] {
-		return pgerr.New(pgerr.DeadlockDetected, "deadlock detected").
-			WithDetail("This transaction asked for a lock held by another that, directly or through others, waits for it.")
-	}
-	// The cycle runs through a queue, so it is broken by letting its members out of turn.
-	for owner := range o.awaited(true) {
-		if owner.waiting != nil {
-			owner.waiting.jumps = true
-			owner.waiting.object.wake()
-		}
-	}
-	return nil
-}
-
-// awaited returns the owners that o waits for, directly or through others.
-func (o *Owner) awaited(withQueue bool) map[*Owner]bool {
-	reached := map[*Owner]bool{}
-	for pending := []*Owner{o}; len(pending) > 0; pending = pending[1:] {
-		if pending[0].waiting == nil {
-			continue
-		}
-		for _, blocker := range pending[0].waiting.blockers(withQueue) {
-			if !reached[blocker] {
-				reached[blocker], pending = true, append(pending, blocker)
-			}
-		}
-	}
-	return reached
 }
