@@ -31,6 +31,9 @@ func (c *Context) createTable(create *pg.CreateStmt) error {
 	}
 	d := &tableDefinition{table: table}
 	switch {
+	case create.Partbound != nil && existing != nil:
+		// Or else a statement that is run twice would be told that the partition overlaps itself.
+		err = existing.Identity().Name.Taken()
 	case create.Partbound != nil:
 		err = c.partitionOf(d, create)
 	case len(create.InhRelations) > 0:
