@@ -82,11 +82,11 @@ func (s *Session) copyTo(parsed *parser.Statement, statement *pg.CopyStmt) (rows
 	if err != nil {
 		return 0, err
 	}
-	query, table, err := s.copiedQuery(parsed, statement, options.isParquet)
-	if err != nil {
-		return 0, err
-	}
-	outcome, err := s.startQuery(&portal{statement: query})
+	var table copiedTable
+	outcome, err := s.startComposed(func(snap *snapshot) (query *prepared, err error) {
+		query, table, err = snap.copiedQuery(parsed, statement, options.isParquet)
+		return query, err
+	}, nil)
 	if err != nil {
 		return 0, err
 	}
@@ -122,33 +122,30 @@ func checkResultNames(columns []pgcopy.Column, listed []string) error {
 
 // copiedQuery returns the query whose rows COPY TO sends, and the table if the statement names one.
 // An export takes all that a SELECT would show, where PostgreSQL's formats take only what COPY FROM could load.
-func (s *Session) copiedQuery(parsed *parser.Statement, statement *pg.CopyStmt, isExport bool) (query *prepared, table copiedTable, err error) {
+func (snap *snapshot) copiedQuery(parsed *parser.Statement, statement *pg.CopyStmt, isExport bool) (query *prepared, table copiedTable, err error) {
 	if statement.Query != nil {
 		if ddl.TableFromQuery(statement.Query) != nil {
 			return nil, table, pgerr.New(pgerr.FeatureNotSupported, "COPY (SELECT INTO) is not supported")
 		}
 		return &prepared{parsed: parsed, command: queryCommand(statement.Query)}, table, nil
 	}
-	err = s.inSnapshot(func(snap *snapshot) (err error) {
-		if table, err = snap.copiedTable(statement, isExport); err != nil {
-			return err
-		}
-		switch kind := table.Kind; {
-		case kind == catalog.SequenceRelation:
-			return pgerr.New(pgerr.WrongObjectType, `cannot copy from sequence "%s"`, table.Name)
-		case isExport:
-		case kind == catalog.View, kind == catalog.MaterializedView:
-			return pgerr.New(pgerr.WrongObjectType, `cannot copy from %s "%s"`, table.Kind, table.Name).WithHint("Try the COPY (SELECT ...) TO variant.")
-		case kind == catalog.PartitionedTable:
-			return pgerr.New(pgerr.WrongObjectType, `cannot copy from partitioned table "%s"`, table.Name).WithHint("Try the COPY (SELECT ...) TO variant.")
-		}
-		list := make([]string, len(table.listed))
-		for i, column := range table.listed {
-			list[i] = parser.QuoteIdentifier(column.Name)
-		}
-		query, err = snap.session.parseOne("SELECT "+strings.Join(list, ", ")+" FROM "+snap.names.Spell(table.Relation), nil)
-		return err
-	})
+	if table, err = snap.copiedTable(statement, isExport); err != nil {
+		return nil, table, err
+	}
+	switch kind := table.Kind; {
+	case kind == catalog.SequenceRelation:
+		return nil, table, pgerr.New(pgerr.WrongObjectType, `cannot copy from sequence "%s"`, table.Name)
+	case isExport:
+	case kind == catalog.View, kind == catalog.MaterializedView:
+		return nil, table, pgerr.New(pgerr.WrongObjectType, `cannot copy from %s "%s"`, table.Kind, table.Name).WithHint("Try the COPY (SELECT ...) TO variant.")
+	case kind == catalog.PartitionedTable:
+		return nil, table, pgerr.New(pgerr.WrongObjectType, `cannot copy from partitioned table "%s"`, table.Name).WithHint("Try the COPY (SELECT ...) TO variant.")
+	}
+	list := make([]string, len(table.listed))
+	for i, column := range table.listed {
+		list[i] = parser.QuoteIdentifier(column.Name)
+	}
+	query, err = snap.session.parseOne("SELECT "+strings.Join(list, ", ")+" FROM "+snap.names.Spell(table.Relation), nil)
 	return query, table, err
 }
 

@@ -46,29 +46,38 @@ func (snap *snapshot) write(statement *plan.Statement, in inputs) (int64, error)
 
 // startQuery starts a statement that the binder takes whole. One that only
 // reads runs as its rows are asked for; one that writes or locks rows runs to its end at once.
-func (s *Session) startQuery(p *portal) (outcome result, err error) {
+func (s *Session) startQuery(p *portal) (result, error) {
+	return s.startComposed(func(*snapshot) (*prepared, error) { return p.statement, nil }, p.arguments)
+}
+
+// startComposed is startQuery for a statement whose text depends on the catalog in which it then runs.
+func (s *Session) startComposed(compose func(*snapshot) (*prepared, error), arguments []types.Value) (outcome result, err error) {
 	err = s.inSnapshot(func(snap *snapshot) error {
-		cached, err := snap.plan(p.statement)
+		statement, err := compose(snap)
+		if err != nil {
+			return err
+		}
+		cached, err := snap.plan(statement)
 		if err != nil {
 			return err
 		}
 		outcome = result{Description: cached.Description, tag: cmp.Or(queryTags[cached.command], cached.command), countsRows: true}
 		if cached.lookup != nil {
-			outcome.rows, err = snap.lookUp(cached, p.arguments)
+			outcome.rows, err = snap.lookUp(cached, arguments)
 			return err
 		}
 		if cached.effect == "" {
-			outcome.rows = snap.stream(cached.optimized, p.arguments)
+			outcome.rows = snap.stream(cached.optimized, arguments)
 			return nil
 		}
 		if err := s.checkWritable(cached.effect); err != nil {
 			return err
 		}
 		if cached.ReturnsRows {
-			outcome.rows, err = s.store(snap.execute(cached.optimized, inputs{arguments: p.arguments}))
+			outcome.rows, err = s.store(snap.execute(cached.optimized, inputs{arguments: arguments}))
 			return err
 		}
-		rows, err := snap.write(cached.optimized, inputs{arguments: p.arguments})
+		rows, err := snap.write(cached.optimized, inputs{arguments: arguments})
 		outcome.tag = counted(outcome.tag, rows)
 		return err
 	})

@@ -46,6 +46,16 @@ func (tx *Transaction) HasSnapshot() bool {
 	return tx.snapshot != nil && tx.snapshot.observed
 }
 
+// VisibleCatalog returns the catalog that the next statement would be bound with.
+func (tx *Transaction) VisibleCatalog() *catalog.Catalog {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	if tx.snapshot == nil {
+		return tx.catalogOver(tx.committed())
+	}
+	return tx.visibleCatalog(tx.snapshot)
+}
+
 func (tx *Transaction) releaseSnapshot() {
 	if tx.snapshot != nil {
 		tx.store.snapshots.unpin(tx.snapshot.state)
