@@ -40,14 +40,14 @@ func main() {
 		RunE:         func(command *cobra.Command, _ []string) error { return run(command.Context(), o) },
 	}
 	flags := command.Flags()
-	flags.StringVar(&o.suite, "suite", "tpch", "tpch, timeseries, pgbench or memory")
+	flags.StringVar(&o.suite, "suite", "tpch", "tpch, timeseries, pgbench, memory or wide")
 	flags.IntSliceVar(&o.queries, "queries", nil, "query numbers (default all)")
 	flags.StringSliceVar(&o.peers, "peers", []string{"duckdb", "postgres"}, "what to measure beside qserver")
 	flags.IntVar(&o.runs, "runs", 5, "timed runs of each query")
 	flags.IntVar(&o.scale, "scale", 1, "scale factor of the generated data")
 	flags.IntVar(&o.seconds, "seconds", 5, "length of each run of pgbench")
 	flags.IntVar(&o.rows, "rows", 30_000_000, "rows of the memory suite")
-	flags.StringVar(&o.memoryLimit, "memory-limit", "256MB", "qserver's limit in the memory suite")
+	flags.StringVar(&o.memoryLimit, "memory-limit", "256MB", "qserver's limit in the memory and wide suites")
 	flags.StringVar(&o.chart, "chart", "", "SVG file to draw each query's ratio to DuckDB in")
 	flags.StringVar(&o.data, "data", "", "folder of CSV files to use instead of generating them")
 	flags.StringVar(&o.duckdbBin, "duckdb-bin", os.Getenv("QSERVER_DUCKDB_BIN"), "folder that holds duckdb (default: install it)")
@@ -74,8 +74,10 @@ func run(ctx context.Context, o options) error {
 		return shortStatements(ctx, o)
 	case o.suite == "memory":
 		return withinMemory(ctx, o)
+	case o.suite == "wide":
+		return wideValues(ctx, o)
 	case workloads[o.suite] == nil:
-		return fmt.Errorf("unknown suite %q: choose from tpch, timeseries, pgbench and memory", o.suite)
+		return fmt.Errorf("unknown suite %q: choose from tpch, timeseries, pgbench, memory and wide", o.suite)
 	}
 	return compare(ctx, o)
 }

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"errors"
 	"math"
 
 	"qserver/internal/function"
@@ -152,7 +151,7 @@ func (p *pacer) piece(rows []int32, toFailure bool, work func(rows []int32) erro
 		count := min(p.rows, len(rows))
 		p.divisible, p.overflowed = p.repeatable && count > 1, false
 		err := p.try(rows[:count], work)
-		again := err != nil && p.divisible && (errors.Is(err, errTooWide) || (toFailure && isOfRow(err)))
+		again := err != nil && p.divisible && (p.overflowed || (toFailure && isOfRow(err)))
 		switch {
 		case again, p.overflowed:
 			p.rows, p.patience = max(count/2, 1), piecesBeforeGrowing

@@ -11,7 +11,7 @@ import (
 	"qserver/internal/vector/hashtable"
 )
 
-// matchFinder is the operator of a semi, anti or mark join whose left side
+// matchFinder is the finder of a semi, anti or mark join whose left side
 // streams. It asks of each row only whether it has a match, and stops at the first.
 type matchFinder struct {
 	join              *hashJoin
@@ -29,11 +29,13 @@ type matchFinder struct {
 	mark       *vector.Vector
 	picker     vector.Picker
 	out        vector.Batch
+	// ready is the output for the last rows, until it is taken.
+	ready *vector.Batch
 }
 
 func (j *hashJoin) newMatchFinder() *matchFinder {
 	f := &matchFinder{
-		join: j, keys: j.eval.NewProjection(j.probe.keys, j.probeColumns), residual: j.newPairTest(j.residual),
+		join: j, residual: j.newPairTest(j.residual),
 		ranges: j.newRangeProber(), output: newColumnChoice(j.probeColumns, j.probe.output), mark: vector.New(types.Bool),
 	}
 	if j.unknown != nil {
@@ -42,15 +44,36 @@ func (j *hashJoin) newMatchFinder() *matchFinder {
 	return f
 }
 
+func (f *matchFinder) push(in, keys *vector.Batch) (err error) {
+	f.ready, err = f.match(in, keys)
+	return err
+}
+
+func (f *matchFinder) next() (*vector.Batch, error) {
+	ready := f.ready
+	f.ready = nil
+	if ready == nil || ready.Rows == 0 {
+		return nil, nil
+	}
+	return ready, nil
+}
+
+// apply is match for rows that come without their keys, as those of an IN subquery do.
 func (f *matchFinder) apply(in *vector.Batch) (*vector.Batch, error) {
+	if f.keys == nil {
+		f.keys = f.join.eval.NewProjection(f.join.probe.keys, f.join.probeColumns)
+	}
 	keys, err := f.keys.Eval(in)
 	if err != nil {
 		return nil, err
 	}
+	return f.match(in, keys.Flatten())
+}
+
+func (f *matchFinder) match(in, keys *vector.Batch) (_ *vector.Batch, err error) {
 	all := vector.AllRows(in.Rows)
 	f.matched = vector.Sized(&f.matched, in.Rows)
 	clear(f.matched)
-	keys.Flatten()
 	if f.ranges.start(in, f.join.table.ranges); f.ranges.table != nil {
 		err = f.searchRanges(in, keys.Columns)
 	} else {

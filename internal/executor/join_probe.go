@@ -63,20 +63,57 @@ func (t *pairTest) keep(in *vector.Batch, table *joinTable, p pairs) (pairs, err
 	return pairs{vector.Gather(&t.passed.probe, p.probe, passed), vector.Gather(&t.passed.build, p.build, passed)}, err
 }
 
-func (j *hashJoin) newProbe() operator {
-	if j.decidesProbe() {
-		return &transformer{transform: j.newMatchFinder().apply}
-	}
-	return &pairFinder{
-		join: j, keys: j.eval.NewProjection(j.probe.keys, j.probeColumns), residual: j.newPairTest(j.residual),
-		ranges: j.newRangeProber(), view: pairView{probeColumns: newColumnChoice(j.probeColumns, j.probe.output)},
-	}
+// finder is the part of a join's operator that is given probe rows with their keys.
+type finder interface {
+	push(in, keys *vector.Batch) error
+	reader
 }
 
-// pairFinder is the operator that goes through all the matches of each probe row, in order.
+// probe is the operator of a join. Wide keys are computed, and looked up, for a few rows at a time.
+type probe struct {
+	keys   *projector
+	finder finder
+	pushed bool
+	picker vector.Picker
+}
+
+func (j *hashJoin) newProbe() operator {
+	p := &probe{keys: j.newProjector(j.probe.keys, j.probeColumns)}
+	if j.decidesProbe() {
+		p.finder = j.newMatchFinder()
+		return p
+	}
+	p.finder = &pairFinder{
+		join: j, residual: j.newPairTest(j.residual), ranges: j.newRangeProber(),
+		view: pairView{probeColumns: newColumnChoice(j.probeColumns, j.probe.output)},
+	}
+	return p
+}
+
+func (p *probe) push(in *vector.Batch) error {
+	p.pushed = false
+	return p.keys.push(in)
+}
+
+func (p *probe) next() (*vector.Batch, error) {
+	if p.pushed {
+		if out, err := p.finder.next(); out != nil || err != nil {
+			return out, err
+		}
+	}
+	keys, err := p.keys.next()
+	if keys == nil {
+		return nil, err
+	}
+	p.pushed = true
+	return orError(unfinished, p.finder.push(p.keys.sourceOf(keys, &p.picker), keys.Flatten()))
+}
+
+func (p *probe) release() { p.keys.release() }
+
+// pairFinder is the finder that goes through all the matches of each probe row, in order.
 type pairFinder struct {
 	join     *hashJoin
-	keys     *eval.Projection
 	prober   hashtable.Prober
 	ranges   rangeProber
 	residual *pairTest
@@ -95,12 +132,8 @@ type pairFinder struct {
 	ready, candidates, padded pairs
 }
 
-func (f *pairFinder) push(in *vector.Batch) error {
-	keys, err := f.keys.Eval(in)
-	if err != nil {
-		return err
-	}
-	f.found, f.ids = f.prober.Find(f.join.table.index, keys.Flatten().Columns, vector.AllRows(in.Rows))
+func (f *pairFinder) push(in, keys *vector.Batch) error {
+	f.found, f.ids = f.prober.Find(f.join.table.index, keys.Columns, vector.AllRows(in.Rows))
 	f.in, f.at, f.untried, f.done, f.settled, f.ready = in, 0, nil, false, 0, pairs{}
 	f.ranges.start(in, f.join.table.ranges)
 	return nil

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
 
@@ -172,21 +173,22 @@ func (j *hashJoin) over(build, probe source) source {
 	return part
 }
 
-func (s *spilledJoin) probeKeys() transform {
+func (s *spilledJoin) probeKeys() operator {
 	j := s.pattern
-	return j.eval.NewProjection(j.probe.keys[:j.partitionKeys()], j.probeColumns).Eval
+	return j.newProjector(j.probe.keys[:j.partitionKeys()], j.probeColumns)
 }
 
-func (s *spilledJoin) buildKeys() transform {
+func (s *spilledJoin) buildKeys() operator {
 	keys := choose(s.pattern.buildKeys[:s.pattern.partitionKeys()])
-	return func(in *vector.Batch) (*vector.Batch, error) { return keys.of(in), nil }
+	return &transformer{transform: func(in *vector.Batch) (*vector.Batch, error) { return keys.of(in), nil }}
 }
 
 // partition writes the rows of a source to partitions. If numbered, they get their ordinals as a last column.
-func (s *spilledJoin) partition(input source, level int, numbered bool, newKeys func() transform) (*spill.Partitions, error) {
+func (s *spilledJoin) partition(input source, level int, numbered bool, newKeys func() operator) (*spill.Partitions, error) {
 	type writer struct {
 		*spill.Partitioner
-		keys     transform
+		keys     operator
+		picker   vector.Picker
 		count    int
 		ordinals *vector.Vector
 		out      vector.Batch
@@ -202,11 +204,17 @@ func (s *spilledJoin) partition(input source, level int, numbered bool, newKeys 
 			numberFrom(ordinal(position, w.count), batch.Rows, w.ordinals)
 			batch, w.count = beside(&w.out, batch, w.ordinals), w.count+batch.Rows
 		}
-		keys, err := w.keys(batch)
-		if err != nil {
-			return err
+		err := w.keys.push(batch)
+		for start := 0; start < batch.Rows && err == nil; {
+			var keys *vector.Batch
+			if keys, err = w.keys.next(); err != nil {
+				return err
+			}
+			rows := w.picker.Slice(batch, start, start+keys.Rows)
+			start += keys.Rows
+			err = cmp.Or(w.Add(rows, keys.Columns, vector.AllRows(keys.Rows)), b.run.check())
 		}
-		return w.Add(batch, keys.Columns, vector.AllRows(batch.Rows))
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -214,6 +222,9 @@ func (s *spilledJoin) partition(input source, level int, numbered bool, newKeys 
 	var partitioners []*spill.Partitioner
 	for _, w := range writers.made() {
 		partitioners = append(partitioners, w.Partitioner)
+		if keys, ok := w.keys.(releaser); ok {
+			keys.release()
+		}
 	}
 	return spill.Finish(partitioners...)
 }

@@ -19,7 +19,10 @@ func registerConversions(r *function.Registry) {
 		r.Func(name, types.JSON, perRow(toJSON), t).Stable()
 		r.Func(name, types.JSON, perRow(toJSON), t, types.Bool).Stable()
 	}
-	r.Func("jsonb_pretty", types.Text, perRow(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
+	r.Func("jsonb_pretty", types.Text, perRow(func(w *workspace, call *function.Call, args []types.Value) (types.Value, error) {
+		if err := call.ReserveValue(int64(args[0].JSONB().IndentBytes())); err != nil {
+			return types.Value{}, err
+		}
 		w.text = args[0].JSONB().AppendIndented(w.text[:0])
 		return function.Borrowed(w.text), nil
 	}), types.JSONB)

@@ -6,6 +6,7 @@
 package json
 
 import (
+	"cmp"
 	"iter"
 
 	"qserver/internal/function"
@@ -14,6 +15,7 @@ import (
 	"qserver/internal/types"
 	"qserver/internal/types/jsonb"
 	"qserver/internal/types/jsontext"
+	"qserver/internal/vector"
 )
 
 // Register adds the family to a registry.
@@ -85,11 +87,29 @@ type rowFunc = func(*workspace, *function.Call, []types.Value) (types.Value, err
 
 func perRow(compute rowFunc) function.Implementation {
 	return function.PerRowWith(func(w *workspace, call *function.Call, args []types.Value) (types.Value, error) {
-		if err := call.ReserveElements(args); err != nil {
+		if err := cmp.Or(call.ReserveElements(args), reserveEscapes(call, args)); err != nil {
 			return types.Value{}, err
 		}
 		return compute(w, call, args)
 	})
+}
+
+// reserveEscapes makes room for writing long text arguments as JSON strings.
+func reserveEscapes(call *function.Call, args []types.Value) error {
+	const longestEscape = len(`\u0001`)
+	bytes := 0
+	for i, arg := range args {
+		if len(arg.Bytes) < vector.BatchBytes/longestEscape || call.Args[i].Category != types.CategoryString {
+			continue
+		}
+		bytes += len(arg.Bytes)
+		for j := range len(arg.Bytes) {
+			if arg.Bytes[j] < ' ' {
+				bytes += longestEscape - 1
+			}
+		}
+	}
+	return call.Reserve(bytes)
 }
 
 // built returns what the builder holds.

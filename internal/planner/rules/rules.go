@@ -48,6 +48,7 @@ var Sequence = []Rule{
 	{Name: "fold_constants", rewrite: foldConstants, spansQueries: true, needs: substitutions},
 	{Name: "push_filters", rewrite: pushFilters, needs: joins},
 	{Name: "push_limits", rewrite: pushLimits, needs: limits},
+	{Name: "defer_effects", rewrite: deferEffects, needs: limits},
 	{Name: "find_anti_joins", rewrite: findAntiJoins, needs: outerJoins},
 	{Name: "decorrelate", rewrite: decorrelate, needs: subqueries | laterals},
 	{Name: "merge_projections", rewrite: mergeProjections, needs: limits | outerJoins | unnested},

@@ -9,11 +9,27 @@ import (
 // oneLine is the level of a value that is printed without line breaks.
 const oneLine = -1
 
+const indent = "    "
+
 // AppendText appends the value as JSON text on one line.
 func (v Value) AppendText(dst []byte) []byte { return v.print(dst, oneLine) }
 
 // AppendIndented appends the value as JSON text with a line for each part.
 func (v Value) AppendIndented(dst []byte) []byte { return v.print(dst, 0) }
+
+// IndentBytes returns how many bytes of indentation AppendIndented writes, which for a deep value is far more than its size.
+func (v Value) IndentBytes() int { return v.indentBytes(0) }
+
+func (v Value) indentBytes(level int) int {
+	if v.Kind().IsScalar() {
+		return 0
+	}
+	bytes := len(indent) * level
+	for part := range v.Elements() {
+		bytes += len(indent)*(level+1) + part.indentBytes(level+1)
+	}
+	return bytes
+}
 
 func (v Value) print(dst []byte, level int) []byte {
 	switch v.Kind() {
@@ -55,7 +71,7 @@ func breakLine(dst []byte, level int) []byte {
 		dst = append(dst, '\n')
 	}
 	for range level {
-		dst = append(dst, "    "...)
+		dst = append(dst, indent...)
 	}
 	return dst
 }

@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"runtime"
+	"testing"
+
+	"qserver/internal/pgerr"
+)
+
+const testMemoryLimit = 32 << 20
+
+func heapStatistics() (live, allocated uint64) {
+	var statistics runtime.MemStats
+	// The second collection empties the pools.
+	runtime.GC()
+	runtime.GC()
+	runtime.ReadMemStats(&statistics)
+	return statistics.HeapAlloc, statistics.TotalAlloc
+}
+
+func connectWithinLimit(t *testing.T) *recorder {
+	return connect(t, openEngine(t, Config{DataDir: t.TempDir(), MemoryLimit: testMemoryLimit}))
+}
+
+// Each statement's values come to over 200 MB in one batch of rows. Buffers are reused, so all that
+// it allocates is a bound on its peak.
+func TestWideValuesAreComputedAFewAtATime(t *testing.T) {
+	const wide = "(select repeat('x', 1000000) s offset 0) d, generate_series(1, 200) g"
+	r := connectWithinLimit(t)
+	r.run("create sequence numbers")
+	for query, want := range map[string]string{
+		"select max(length(s || g)) from " + wide:                                                          "1000003",
+		"select count(*) from " + wide + " where s || g like '%7'":                                         "20",
+		"select count(s || g) filter (where g > 0) from " + wide:                                           "200",
+		"select count(*) from " + wide + ", lateral (select s || g offset 0) l(t) where t > s":             "200",
+		"select max(length(s || nextval('numbers'))) from " + wide:                                         "1000003",
+		"select count(*) from " + wide + ", (values ('a'), ('b')) v(t) where t = s || g":                   "0",
+		"select sum(length(repeat('x', 1000000 + g))) from generate_series(1, 200) g":                      "200020100",
+		"select sum(length(case when g > 1 then repeat('x', 1000000) end)) from generate_series(1, 201) g": "200000000",
+		"select sum(cardinality(array_fill(g, array[400000]))) from generate_series(1, 200) g":             "80000000",
+		"select count(*) from generate_series(1, 200) g, string_to_table(repeat('x', 1000000 + g), ',')":   "200",
+		"select count(*) from string_to_table(repeat('x', 3000000), null)":                                 "3000000",
+		`select sum(length(f)) from (select first_value(case when g = 1 then repeat('x', 1000000) end) over (order by g) f
+			from generate_series(1, 200) g) w`: "200000000",
+	} {
+		_, before := heapStatistics()
+		r.run(query, want, "SELECT 1")
+		if _, after := heapStatistics(); after-before > 2*testMemoryLimit {
+			t.Errorf("%s allocated %d MB", query, (after-before)>>20)
+		}
+	}
+}
+
+func TestValuesPastTheLimitAreRefused(t *testing.T) {
+	r := connectWithinLimit(t)
+	r.run(`create function many() returns setof text language sql
+		as $$select 1; select repeat('x', 1000) from generate_series(1, 50000)$$; create table t (id int)`)
+	for _, statement := range []string{
+		"select length(repeat('x', 50000000))",
+		"select length(lpad('', 50000000))",
+		"select length(replace(repeat('x', 10000), 'x', repeat('y', 10000)))",
+		"select length(format('%50000000s', 'x'))",
+		"select length(regexp_replace(repeat('x', 1000), 'x', repeat('y', 50000), 'g'))",
+		"select cardinality(array_fill(1, array[50000000]))",
+		"select cardinality(array_fill(1, array[2000000]) || 1)",
+		"select length(to_json(repeat(chr(1), 5000000))::text)",
+		"select length(jsonb_pretty((repeat('[', 1000) || repeat('1,', 20000) || '1' || repeat(']', 1000))::jsonb))",
+		`select count(*) from jsonb_path_query((select jsonb_agg(g) from generate_series(1, 2000) g),
+			('$[' || repeat('0 to last,', 1000) || '0]')::jsonpath)`,
+		"with recursive r(s) as (select 'x'::text union all select s || s from r where length(s) < 1e8) select count(*) from r",
+	} {
+		if err := r.Query(statement); !pgerr.Is(err, pgerr.OutOfMemory) {
+			t.Errorf("%s: got %v, want 53200", statement, err)
+		}
+	}
+}
+
+func TestWideRowsAreNotHeld(t *testing.T) {
+	const rows = "select g id, repeat(md5(g::text), 1600) body from generate_series(1, 2000) g"
+	r := connectWithinLimit(t)
+	for _, query := range []string{
+		rows,
+		"select id from (" + rows + ") d order by body offset 1999",
+		"select body from (select regexp_matches(repeat('x', 3000000), 'x', 'g') body) m limit 1",
+	} {
+		before, _ := heapStatistics()
+		during := uint64(0)
+		r.onRows = func() {
+			if during == 0 {
+				during, _ = heapStatistics()
+			}
+			r.lines = nil
+		}
+		r.run(query)
+		if during > before+testMemoryLimit {
+			t.Errorf("%s held %d MB at its first row", query, (during-before)>>20)
+		}
+	}
+}
+
+// If each row took the array apart, this would not end.
+func TestOneArrayIsReadOnceForAllItsSubscripts(t *testing.T) {
+	connectWithinLimit(t).run(`select sum(a[g]), sum(cardinality(a[g:g]))
+		from (select array_agg(g) a from generate_series(1, 300000) g) z, generate_series(1, 300000) g`,
+		"45000150000|300000", "SELECT 1")
+}
