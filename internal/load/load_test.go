@@ -210,7 +210,8 @@ func TestAppending(t *testing.T) {
 		for content, want := range map[string]string{
 			"id,other\n1,2\n":      `table t has no column "other"`,
 			",id\n0,2\n":           "Add the column to the table",
-			"n,code\n1,2\n":        "--header=false",
+			"id,town\n1,2\n":       "--header=false",
+			"n,code\n1,2\n":        "--skip 1",
 			"id,twice\n1,2\n":      "is generated",
 			"1,2,3,4,5,6\n":        "has 6 columns and no header",
 			"id,zip\n1,123456\n":   "too long",

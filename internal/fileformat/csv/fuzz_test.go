@@ -47,6 +47,7 @@ func FuzzRead(f *testing.F) {
 	options := []string{
 		"", "header=false", "null_padding=true&keep_blank_rows=true", "skip=1&skip_footer=1", "comment=#&header_rows=2", "quote=&decimal_separator=,",
 		"columns=a int2, b money, c date", "columns=a timestamptz, b char3&null_padding=true", "delimiter=", "escape=\\&null_string=x&sample_size=1",
+		"names=a,b&trim_spaces=unless_copy", "names=a&types=a int2", "names=a,b,c&null_padding=true",
 	}
 	for i := range options {
 		f.Add("a,b,c\n1,\"x\ny\",03/04/2024\n#\n", uint8(i))

@@ -44,6 +44,8 @@ type head struct {
 	rows []row
 	// width is the usual number of fields. In rows of that width, usedColumns have values, and none from extent on.
 	width, usedColumns, extent int
+	// hasRival says that another delimiter also gives rows of one width.
+	hasRival bool
 }
 
 func readHead(data []byte, start int, isAll bool, d dialect, p *profiler) *head {
@@ -69,7 +71,7 @@ func readHead(data []byte, start int, isAll bool, d dialect, p *profiler) *head 
 		gap = r.filled == 0 && !r.isFaulty
 		if !gap {
 			h.rows = append(h.rows, r)
-		} else if len(r.cells) == p.expected.known && nullRows == nil {
+		} else if len(r.cells) == p.expected.known() && nullRows == nil {
 			nullRows = []row{r}
 		}
 	}
@@ -179,13 +181,34 @@ func guessDialect(data []byte, start int, isAll bool, delimiter choice[byte], p 
 	}
 	var best *head
 	var bestScore float64
+	evenReadings := 0
 	for _, each := range delimiters {
 		h := guessQuoting(data, start, isAll, each, p)
 		if score := h.score(); best == nil || score > bestScore {
 			best, bestScore = h, score
 		}
+		if h.width > 1 && h.evenness() == 1 {
+			evenReadings++
+		}
 	}
+	if p.expected.known() > 0 && !delimiter.given && !best.hasKnownNames() {
+		// Other delimiters are only text, if commas give just the columns that are expected.
+		commas := guessQuoting(data, start, isAll, ',', p)
+		if commas.isBareTable() && (!best.isBareTable() || commas.score() >= bestScore) {
+			best = commas
+		}
+	}
+	best.hasRival = evenReadings > 1 && !best.hasKnownNames()
 	return best
+}
+
+func (h *head) hasKnownNames() bool {
+	return share(h.rows[:min(len(h.rows), maxHeaderRows)], func(r *row) bool { return h.knownNames(r) > 0 }) > 0
+}
+
+// isBareTable reports whether each row has the expected number of fields and none is a header, as COPY writes.
+func (h *head) isBareTable() bool {
+	return h.width == h.expected.known() && h.evenness() == 1 && !h.hasKnownNames()
 }
 
 func guessQuoting(data []byte, start int, isAll bool, delimiter byte, p *profiler) *head {
@@ -216,7 +239,7 @@ func guessQuoting(data []byte, start int, isAll bool, delimiter byte, p *profile
 	// Apostrophes are common in text, so they quote only where each row has them, in perfect pairs.
 	single := read('\'')
 	isQuoted := func(r *row) bool { return r.quoted > 0 || len(r.cells) != single.width }
-	if share(single.rows, isQuoted) == 1 && single.flaws(data[start:], isAll) == 0 {
+	if share(single.rows, isQuoted) == 1 && single.flaws(data[start:], isAll) == 0 && !single.isBareTable() {
 		return single
 	}
 	return h
@@ -251,7 +274,7 @@ func (h *head) isOneColumn(first int) bool {
 
 // isKnownAsOneColumn reports whether the first line is the name of the only column.
 func (h *head) isKnownAsOneColumn() bool {
-	return h.expected.known == 1 && len(h.rows[0].cells) == 1 && h.isExpected(&h.rows[0])
+	return h.expected.known() == 1 && len(h.rows[0].cells) == 1 && h.isExpected(&h.rows[0])
 }
 
 // hasFields reports whether a row has delimiters that are neither those of a sentence nor those of a number or a date.

@@ -21,13 +21,14 @@ type expectation struct {
 	names map[string]bool
 	// noHeader says that a row of other names is data, unless it has words above values.
 	noHeader bool
-	// defined is the column definition list, if there is one.
+	// defined has all the columns in order, if the user has named them all. One whose type was not given is text.
 	defined []types.Field
-	// known is the number of columns if the user has named them all, and otherwise 0.
-	known int
 	// hasTyped says that the user gave some column a type that its name is not a value of.
 	hasTyped bool
 }
+
+// known returns the number of columns if the user has named them all, and otherwise 0.
+func (e *expectation) known() int { return len(e.defined) }
 
 func (e *expectation) expect(names []string) {
 	for _, name := range names {
@@ -76,8 +77,9 @@ func (h *head) below(at int) []row { return h.rows[at+1 : min(at+1+comparedRows,
 
 // columnKind returns the kind that a column was given, or that at least half of its values have, or else textKind.
 func (h *head) columnKind(rows []row, column int) kind {
-	if defined := h.expected.defined; column < len(defined) && kindOfType(defined[column].Type) != textKind {
-		return kindOfType(defined[column].Type)
+	// Under a header, the columns that namesOption lists may be in another order.
+	if defined := h.definedKind(column); defined != textKind && h.names == nil {
+		return defined
 	}
 	var counts [timeKind + 1]int
 	values := 0
@@ -133,9 +135,26 @@ func (h *head) contrast(at int) (c contrast) {
 	return c
 }
 
+func (h *head) definedKind(column int) kind {
+	if column >= len(h.expected.defined) {
+		return textKind
+	}
+	return kindOfType(h.expected.defined[column].Type)
+}
+
+// fitsTypes reports whether a row could be data of the types that were given.
+func (h *head) fitsTypes(r *row) bool {
+	for column, k := range h.kinds(r) {
+		if k == textKind && h.definedKind(column) != textKind && !h.fitsDefinition(column, r.cells[column]) {
+			return false
+		}
+	}
+	return true
+}
+
 // fitsDefinition reports whether a column was given a type that reads a cell, as boolean does "yes".
 func (h *head) fitsDefinition(column int, cell string) bool {
-	if column >= len(h.expected.defined) || kindOfType(h.expected.defined[column].Type) == textKind {
+	if h.definedKind(column) == textKind {
 		return false
 	}
 	_, err := h.expected.defined[column].Type.ParseText(cell, isoEnv)
@@ -162,7 +181,7 @@ func (h *head) judge(at int) verdict {
 		return isData
 	case h.header.given, h.isExpected(r):
 		return isHeader
-	case c.fits == 0 && h.startsSeries(at):
+	case c.fits == 0 && (h.startsSeries(at) || (h.names != nil && h.knownNames(r) == 0 && h.fitsTypes(r))):
 		return assumedData
 	case c.strongMisfits > 0 && c.fits == 0 && h.expected.defined == nil:
 		return isHeader

@@ -181,7 +181,7 @@ func (h *head) weighExactness(l *layout, block *textfile.Block, first int) {
 	quotesHeader := top.quoted >= top.filled && h.judge(first) >= assumedHeader
 	endsInCR := bytes.ContainsRune(block.Data[max(top.end-2, 0):top.end], '\r')
 	hasCopyForm := first == 0 && !l.isPadded && !quotesHeader && !endsInCR
-	hasSign := h.expected.known > 0 || slices.ContainsFunc(h.rows, func(r row) bool {
+	hasSign := h.expected.known() > 0 || slices.ContainsFunc(h.rows, func(r row) bool {
 		return r.hasEmptyString || (r.hasSpaces && h.sparesCopy)
 	})
 	l.isExact = hasCopyForm && hasSign
@@ -219,6 +219,10 @@ func (h *head) assumptions(block *textfile.Block, first int, firstRow verdict) (
 		skip := h.Spell(skipOption, strconv.FormatInt(block.LineAt(top.start), 10))
 		notices = append(notices, block.NoticeAt(top.start, `"%s" is assumed to be data, with no header`, text).
 			WithHint("Give %s if it is the header, or %s to leave it out.", h.Spell(headerOption, "true"), skip))
+	}
+	if h.hasRival {
+		notices = append(notices, block.NoticeAt(top.start, "the row has more than one possible delimiter").
+			WithHint("It is read with %s. Give another if that is wrong.", h.spellDelimiter(h.dialect.delimiter)))
 	}
 	if h.dialect.quote == '\'' && !h.settings.quote.given {
 		notices = append(notices, block.NoticeAt(top.start, "apostrophes are assumed to be quotes").

@@ -30,7 +30,6 @@ func expectSaid(t *testing.T, examples []example) {
 func TestCleanFilesGetNoNotice(t *testing.T) {
 	expectSaid(t, []example{
 		{saved(clean, ","), "", cleanResult},
-		{saved(clean, "; "), "", cleanResult},
 		{"1,Ann\n2,Bob\n", "", "...1|Ann\n2|Bob"},
 		{"Title\n\nname,city\nAnn,Oslo\n\n", "skip=2&header=true&keep_blank_rows=false", "...\nAnn|Oslo"},
 		{"a;b\n1.234,5;2024-01-02 03:04:05.123456000\n", "", "...\n1234.5|2024-01-02 03:04:05.123456"},
@@ -85,6 +84,7 @@ func TestAssumptionsAreAnnounced(t *testing.T) {
 		{"x,y\n1,Bob\n", "columns=n int4, s text", "n int4|s text\n1|Bob\nNOTICE ...assumed to be the header..."},
 		{"yes,Ann\nno,Bob\n", "columns=b bool, s text", "b bool|s text\nt|Ann\nf|Bob"},
 		{"'a','b'\n'x',1\n", "", "a text|b int8\nx|1\nNOTICE ...apostrophes..."},
+		{"1,5;2,5\n3,5;4,5\n", "", "...\n3.5|4.5\nNOTICE ...possible delimiter HINT It is read with delimiter => ';'..."},
 		{"a,b\n'x',1\n'y',2\n", "", "a text|b int8\n'x'|1\n'y'|2"},
 		{"a\tb\nx\t1.234\n", "", "...x|1.234\nNOTICE ...decimal mark HINT ...thousands => '.'."},
 		{"1,\"101,102\"\n2,\"205,301,999\"\n", "",
@@ -128,6 +128,11 @@ func TestFilesInCopysForm(t *testing.T) {
 		{"id,s\n1,x\n2, x \n", "trim_spaces=unless_copy", "id int8|s text\n1|x\n2| x "},
 		{"id,s\n\"1\",\"\"\n", "", "id int8|s text\n1|"},
 		{"item,n\nx,1\nTotal,1\n", "names=item,n", "...Total|1\nNOTICE line 3: the last row looks like totals..."},
+		{"# c, a\nx,'q'\n5,y\n", "names=s,t", "s text|t text\n# c| a\nx|'q'\n5|y\nNOTICE ...to be data..."},
+		{"'q',x\n", "names=s,t", "s text|t text\n'q'|x\nNOTICE ...to be data..."},
+		{"1;2;3,x\n", "names=s,t", "s text|t text\n1;2;3|x\nNOTICE ...to be data...\nNOTICE ...delimiter..."},
+		{"x,a\n1,b\n", "names=s,t&types=s text", "s text|t text\nx|a\n1|b\nNOTICE ...to be data..."},
+		{"x,a\n1,b\n", "names=s,t&types=s int4", `ERROR file "a.csv" has no column "s"...skip => 1 ...`},
 		{"id,s\n1,x\n,\n2,y\n", "", "id int8|s text\n1|x\n2|y" + passedOver},
 		{"id,s\r\n1,x\r\n,\r\n", "names=id,s", "id int8|s text\n1|x" + passedOver},
 	})

@@ -101,7 +101,7 @@ func (p *blockParser) textOf(reader *valueReader, f field, trims bool) (text str
 		p.tellChange(reader, f, wordToNull, types.Null())
 		return text, true
 	}
-	if len(text) < written && !p.trim.given && !p.file.isPadded {
+	if len(text) < written && !p.trim.given {
 		value := types.TextValue(text)
 		value.Null = isNull
 		p.tellChange(reader, f, spacesDropped, value)

@@ -78,8 +78,18 @@ func open(ctx context.Context, request fileformat.Request) (fileformat.FileTable
 }
 
 func expectationOf(request fileformat.Request, names []string) expectation {
-	e := expectation{names: map[string]bool{}, defined: request.Columns, known: max(len(names), len(request.Columns))}
-	e.noHeader = e.known > 0
+	e := expectation{names: map[string]bool{}}
+	for _, name := range names {
+		column := types.Field{Name: name, Type: types.Text}
+		if at := fileformat.FindColumn(request.Types, name); at >= 0 {
+			column.Type = request.Types[at].Type
+		}
+		e.defined = append(e.defined, column)
+	}
+	if request.Columns != nil {
+		e.defined = request.Columns
+	}
+	e.noHeader = e.defined != nil
 	e.expect(names)
 	for _, chosen := range slices.Concat(request.Columns, request.Types) {
 		e.expect([]string{chosen.Name})
@@ -181,8 +191,12 @@ func (t *table) chooseTypes(request fileformat.Request) error {
 			for _, each := range columns {
 				names = append(names, each.Name)
 			}
-			return pgerr.New(pgerr.UndefinedColumn, `file "%s" has no column "%s"`, t.fileNames[0], chosen.Name).
+			err := pgerr.New(pgerr.UndefinedColumn, `file "%s" has no column "%s"`, t.fileNames[0], chosen.Name).
 				WithDetail("Its columns are: %s", textfile.Excerpt(strings.Join(names, ", ")))
+			if t.names == nil {
+				return err
+			}
+			return err.WithHint("Correct its header, or give %s to match columns by position.", t.Spell(skipOption, "1"))
 		}
 		t.columns[at].Type, t.columns[at].isGuessed = chosen.Type, slices.Contains(request.Guessed, chosen.Name)
 	}

@@ -46,7 +46,10 @@ func (h *head) isEvidentHeader(at int) bool {
 // tableStart returns the table's first row. The rows above it are titles, which they can be in only two ways:
 // an evident header is below them, or each is plainly not a row of the table. All others are left to be read as data.
 func (h *head) tableStart() int {
-	if h.skip.given || (len(h.rows[0].cells) == h.expected.known && h.isExpected(&h.rows[0])) {
+	if h.skip.given || (h.names != nil && h.isBareTable()) {
+		return 0
+	}
+	if len(h.rows[0].cells) == h.expected.known() && h.isExpected(&h.rows[0]) {
 		return 0
 	}
 	top := max(slices.IndexFunc(h.rows, func(r row) bool { return !h.isComment(&r) }), 0)
