@@ -22,6 +22,7 @@ import (
 	"qserver/internal/fileformat"
 	"qserver/internal/monitor"
 	"qserver/internal/pgwire"
+	"qserver/internal/terminal"
 )
 
 type serveOptions struct {
@@ -190,5 +191,7 @@ func newLogger(level zapcore.Level) *zap.Logger {
 	format := zap.NewProductionEncoderConfig()
 	format.EncodeDuration = zapcore.StringDurationEncoder
 	format.EncodeTime, format.EncodeLevel = zapcore.ISO8601TimeEncoder, zapcore.CapitalLevelEncoder
-	return zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(format), zapcore.Lock(os.Stderr), level))
+	// A log quotes what clients send, and is read on a terminal sooner or later.
+	out := zapcore.Lock(zapcore.AddSync(terminal.NewWriter(os.Stderr)))
+	return zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(format), out, level))
 }

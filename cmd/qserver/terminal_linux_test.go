@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 
+	"go.uber.org/zap"
 	"golang.org/x/sys/unix"
 )
 
@@ -93,5 +95,22 @@ func TestDataCannotCommandTheTerminal(t *testing.T) {
 	}
 	if got, want := runImport(t, "query", "--format", "csv", query), "n,s\n1,"+escapes+"\n"; got != want {
 		t.Errorf("a pipe got %q, want %q", got, want)
+	}
+}
+
+func TestTheLogCannotCommandTheTerminal(t *testing.T) {
+	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer log.Close()
+	stderr := os.Stderr
+	os.Stderr = log
+	logger := newLogger(zap.InfoLevel)
+	os.Stderr = stderr
+	logger.Info("a\x1b", zap.String("user", "\x7f\u009b\u202e"))
+	got, err := os.ReadFile(log.Name())
+	if want := `a\x1B` + "\t" + `{"user": "\x7F\u009B\u202E"}`; err != nil || !strings.Contains(string(got), want) {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
