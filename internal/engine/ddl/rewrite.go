@@ -189,7 +189,12 @@ func (c *Context) retypeSequence(a alteredColumn) error {
 }
 
 func systemTypeName(t *types.Type) *pg.TypeName {
-	return &pg.TypeName{Names: []*pg.Node{pg.MakeStrNode(t.Name)}, Typemod: -1}
+	return &pg.TypeName{Names: systemName(t.Name), Typemod: -1}
+}
+
+// systemName names a built-in object, whatever the search path has before pg_catalog.
+func systemName(name string) []*pg.Node {
+	return []*pg.Node{pg.MakeStrNode("pg_catalog"), pg.MakeStrNode(name)}
 }
 
 // checkUnread refuses to retype a column on which something is computed that has a type of its own.

@@ -249,7 +249,7 @@ func (c *Context) drawFrom(column *catalog.Column, s *catalog.Sequence) (err err
 		Arg:      pg.MakeAConstStrNode(c.Names.Spell(catalog.AsRelation(s)), -1),
 		TypeName: systemTypeName(types.RegClass),
 	}
-	call := pg.MakeFuncCallNode([]*pg.Node{pg.MakeStrNode("nextval")}, []*pg.Node{{Node: &pg.Node_TypeCast{TypeCast: name}}}, -1)
+	call := pg.MakeFuncCallNode(systemName("nextval"), []*pg.Node{{Node: &pg.Node_TypeCast{TypeCast: name}}}, -1)
 	column.Default, err = c.Session.Binder().StoreDefault(call, column)
 	return err
 }

@@ -21,6 +21,27 @@ func (s *Scope) TypeNamed(schemaName, name string) catalog.Object {
 	return nil
 }
 
+// TypeBeforeSystem implements bind.Definitions.
+func (s *Scope) TypeBeforeSystem(name string) catalog.Object {
+	if s.OwnSchema() == 0 && !slices.Contains(s.SearchPath, system.Schema.Name) {
+		return nil
+	}
+	for _, schema := range s.Path(true) {
+		if schema == system.Schema {
+			break
+		}
+		if object := s.Catalog.TypeNamed(schema.ID, name); object != nil {
+			return object
+		}
+	}
+	return nil
+}
+
+// SearchRank implements bind.Definitions.
+func (s *Scope) SearchRank(id types.OID) int {
+	return slices.IndexFunc(s.Path(true), func(schema *catalog.Schema) bool { return schema.ID == id })
+}
+
 // FunctionsNamed implements bind.Definitions. A temporary function is found only by its schema.
 func (s *Scope) FunctionsNamed(schemaName, name string) (visible []*catalog.Function) {
 	for _, schema := range s.Searched(schemaName) {

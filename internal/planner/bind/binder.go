@@ -32,6 +32,10 @@ type Definitions interface {
 	Object(id types.OID) catalog.Object
 	TypeNamed(schema, name string) catalog.Object
 	FunctionsNamed(schema, name string) []*catalog.Function
+	// SearchRank returns a schema's place in the search path, which has pg_catalog first unless it says otherwise.
+	SearchRank(schema types.OID) int
+	// TypeBeforeSystem returns the type of a name that the path has before pg_catalog, or nil.
+	TypeBeforeSystem(name string) catalog.Object
 	// CheckSchema fails if there is no schema of the name.
 	CheckSchema(name string) error
 }

@@ -7,7 +7,6 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
-	"qserver/internal/catalog/system"
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -135,24 +134,13 @@ func (b *Binder) bindArguments(site *callSite, call *pg.FuncCall, s *scope) erro
 	return err
 }
 
-func (b *Binder) overloads(site *callSite) []*function.Function {
-	var builtIn []*function.Function
-	switch site.schema {
-	case "", systemSchema:
-		builtIn = b.Functions.Functions(site.name)
-	case system.InformationSchema.Name:
-		builtIn = b.Functions.Functions(site.schema + "." + site.name)
-	}
-	return append(slices.Clip(builtIn), b.userOverloads(site, builtIn)...)
-}
-
 // castInDisguise binds a call such as int4(x) or date(x), which names a type. It returns nil for other calls.
 func (b *Binder) castInDisguise(site *callSite) (plan.Expr, error) {
 	if len(site.args) != 1 || len(site.argNames) > 0 {
 		return nil, nil
 	}
 	t := types.ByName(site.name)
-	if site.schema != "" && site.schema != systemSchema {
+	if (site.schema != "" && site.schema != systemSchema) || (t != nil && b.hidesSystemType(site.schema, site.name)) {
 		t = nil
 	}
 	// Stored text pins one object at a place, and that is taken for a function.
@@ -181,7 +169,7 @@ func (b *Binder) resolveCall(site *callSite) (*plan.Call, error) {
 
 func (b *Binder) resolveAmong(overloads []*function.Function, site *callSite) (*plan.Call, error) {
 	given := typesOf(site.args)
-	candidates := function.Candidates(overloads, len(given), site.argNames)
+	candidates := b.candidates(overloads, site)
 	matches := function.ExactMatches(candidates, given)
 	if len(matches) == 0 {
 		matches = b.Functions.BestMatches(candidates, given)

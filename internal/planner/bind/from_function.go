@@ -97,15 +97,15 @@ func (b *Binder) tableCalls(from *pg.RangeFunction, s *scope) (calls []tableCall
 	return calls, nil
 }
 
-// splitUnnest turns unnest(a, b) into unnest(a) and unnest(b).
+// splitUnnest turns unnest(a, b) into the built-in unnest(a) and unnest(b).
 func splitUnnest(node *pg.Node) []*pg.Node {
 	call := node.GetFuncCall()
 	if len(call.GetArgs()) < 2 || dotted(call.Funcname) != "unnest" || decoration(call, "") != "" || call.FuncVariadic {
 		return []*pg.Node{node}
 	}
-	nodes := make([]*pg.Node, len(call.Args))
+	nodes, builtIn := make([]*pg.Node, len(call.Args)), []*pg.Node{pg.MakeStrNode(systemSchema), pg.MakeStrNode("unnest")}
 	for i, arg := range call.Args {
-		nodes[i] = pg.MakeFuncCallNode(call.Funcname, []*pg.Node{arg}, call.Location)
+		nodes[i] = pg.MakeFuncCallNode(builtIn, []*pg.Node{arg}, call.Location)
 	}
 	return nodes
 }

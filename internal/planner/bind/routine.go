@@ -108,6 +108,7 @@ func (b *Binder) entryFor(r Routine) *function.Function {
 	}
 	// Even an immutable one is not computed while planning, which a recursive call would never finish.
 	entry := &function.Function{Name: r.Name, Volatility: function.Stable, SeesNulls: !r.Strict, NewKernel: function.PerRow(r.run)}
+	entry.RunsStatements = true
 	if r.IsVolatile() {
 		entry.Volatile()
 	}

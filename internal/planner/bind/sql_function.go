@@ -49,27 +49,6 @@ func (r *routine) named(names []string, at int32) (plan.Expr, error) {
 
 func (b *Binder) typeOf(name catalog.TypeName) *types.Type { return name.In(b.Definitions.Object) }
 
-// userOverloads returns the user's functions that a call may mean, but for those that built-in ones hide.
-func (b *Binder) userOverloads(site *callSite, builtIn []*function.Function) (overloads []*function.Function) {
-	var found []*catalog.Function
-	if b.pinned != nil {
-		if id, ok := b.pinned.Objects[site.at]; ok && site.isWritten {
-			if f, ok := b.Definitions.Object(id).(*catalog.Function); ok {
-				found = append(found, f)
-			}
-		}
-	} else if b.Definitions != nil {
-		found = b.Definitions.FunctionsNamed(site.schema, site.name)
-	}
-	for _, f := range found {
-		entry := b.signatureOf(f)
-		if !slices.ContainsFunc(builtIn, func(other *function.Function) bool { return slices.EqualFunc(other.Args, entry.Args, (*types.Type).Is) }) {
-			overloads, b.userFunctions[entry] = append(overloads, entry), f
-		}
-	}
-	return overloads
-}
-
 // elementTypes has what each argument of a variadic polymorphic array is.
 var elementTypes = map[types.OID]*types.Type{types.AnyArray.OID: types.AnyElement, types.AnyCompatibleArray.OID: types.AnyCompatible}
 

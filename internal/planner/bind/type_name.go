@@ -73,7 +73,7 @@ func (b *Binder) namedType(name *pg.TypeName) (*types.Type, error) {
 	if b.pinned != nil && b.pinned.Objects[name.Location] != 0 {
 		return catalog.TypeOf(b.Definitions.Object(b.pinned.Objects[name.Location])), nil
 	}
-	if schema == "" || schema == systemSchema {
+	if (schema == "" || schema == systemSchema) && !b.hidesSystemType(schema, bare) {
 		t := types.ByName(bare)
 		if t != nil && !t.IsPolymorphic() && !cmp.Or(t.Elem, t).IsShownOnly() {
 			return t, nil
@@ -93,6 +93,12 @@ func (b *Binder) namedType(name *pg.TypeName) (*types.Type, error) {
 		written += "[]"
 	}
 	return nil, pgerr.New(pgerr.UndefinedObject, "type \"%s\" does not exist", written)
+}
+
+// hidesSystemType reports whether the search path finds a user's type of a name before any built-in one.
+// In stored text, a name that meant a user's type has a pin.
+func (b *Binder) hidesSystemType(schema, name string) bool {
+	return schema == "" && b.pinned == nil && b.Definitions != nil && catalog.TypeOf(b.Definitions.TypeBeforeSystem(name)) != nil
 }
 
 func (b *Binder) userType(schema, name string, at int32) *types.Type {
