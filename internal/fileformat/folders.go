@@ -67,7 +67,9 @@ func WithFolders(open func(context.Context, Request) (FileTable, error)) func(co
 		if known, ok := files.(interface{ Layout() Layout }); ok {
 			layout = known.Layout()
 		}
-		keys = slices.DeleteFunc(keys, func(key *folderKey) bool { return slices.Contains(layout.RedundantKeys, key.name) })
+		keys = slices.DeleteFunc(keys, func(key *folderKey) bool {
+			return slices.Contains(layout.RedundantKeys, key.name)
+		})
 		for _, key := range keys {
 			if key.lacking != "" && !given {
 				return nil, pgerr.New(pgerr.InvalidParameterValue, `file "%s" is not in a folder with the key "%s", as others are`, key.lacking, key.name).

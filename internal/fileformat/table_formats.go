@@ -46,7 +46,8 @@ func (f *Files) refuseLoggedTables(names []string) error {
 		return err
 	}
 	return pgerr.Unsupported("reading the folder of a table of %s", format.name).
-		WithDetail(`File "%s" is in such a table. Only its log, in "%s", tells live rows from deleted ones.`, name, format.log).
+		WithDetail(`File "%s" is in such a table. Only its log, in "%s", tells live rows from deleted ones.`,
+			name, format.log).
 		WithHint("Have a program that reads %s write the table as plain Parquet.", format.name)
 }
 

@@ -339,7 +339,8 @@ func (tr *translator) alike(terms []term) term {
 	for i, t := range terms {
 		common.ragged = common.ragged || t.ragged || (t.class != nullClass && t.scale != common.scale)
 		switch {
-		case t.untyped && tr.generating != nil && common.class != textClass && common.class != enumClass && !common.class.hasDate():
+		case t.untyped && tr.generating != nil &&
+			common.class != textClass && common.class != enumClass && !common.class.hasDate():
 			tr.mixed()
 		case t.untyped && common.class == dateClass && strings.Contains(t.sql, ":"):
 			// As a date it would lose its time of day.

@@ -127,7 +127,8 @@ func (tr *translator) named(expr sqlparser.Expr, name string, exprs ...sqlparser
 		return tr.choice(&sqlparser.CaseExpr{Whens: []*sqlparser.When{{Cond: exprs[0], Val: exprs[1]}}, Else: exprs[2]})
 	case name == "nullif" && len(exprs) == 2:
 		equal := &sqlparser.ComparisonExpr{Operator: sqlparser.EqualOp, Left: exprs[0], Right: exprs[1]}
-		return tr.choice(&sqlparser.CaseExpr{Whens: []*sqlparser.When{{Cond: equal, Val: &sqlparser.NullVal{}}}, Else: exprs[0]})
+		whens := []*sqlparser.When{{Cond: equal, Val: &sqlparser.NullVal{}}}
+		return tr.choice(&sqlparser.CaseExpr{Whens: whens, Else: exprs[0]})
 	}
 	args := tr.terms(exprs...)
 	result := tr.variadic(name, args)
@@ -169,7 +170,8 @@ func (tr *translator) checkCase(text term) {
 		tr.fail(errors.New("its collation has its own rules for case"))
 	}
 	rest := fmt.Sprintf("regexp_replace(%s, %s, '', 'g')", text, literal(agreed))
-	tr.exclude(fmt.Sprintf("upper(%s) <> lower(%[1]s)", rest), "MySQL may change the case of a rare letter in another way")
+	tr.exclude(fmt.Sprintf("upper(%s) <> lower(%[1]s)", rest),
+		"MySQL may change the case of a rare letter in another way")
 }
 
 // variadic returns the zero term for a function that is not among those with any number of arguments.

@@ -101,7 +101,8 @@ func (n *node) keyText(value types.Value, env *types.Env) string {
 // Spark and DuckDB guess a key's type from its values before they unescape them.
 var (
 	// guessedText matches what either may take for NULL, a number or a date.
-	guessedText = regexp.MustCompile(`(?i)^ *[+-]?(null|` + nullFolder + `|` + emptyFolder + `|nan|inf|infinity|epoch|0[xb][0-9a-f_.p+-]+|` +
+	guessedText = regexp.MustCompile(`(?i)^ *[+-]?(null|` + nullFolder + `|` + emptyFolder + `|` +
+		`nan|inf|infinity|epoch|0[xb][0-9a-f_.p+-]+|` +
 		`[\p{Nd}._]*\p{Nd}[\p{Nd}._]*(e[+-]?\p{Nd}+)?[df]?|\d+[-/ ]\d+[-/ ]\d+( *\(bc\)|[ t]\d*)?) *$`)
 	// harmlessGuess matches the integers and dates that print as they were written.
 	harmlessGuess = regexp.MustCompile(`^(0|-?[1-9]\d{0,17}|[1-9]\d{3}-\d\d-\d\d)$`)

@@ -15,7 +15,8 @@ func sameField(call *function.Call, args []types.Value) (types.Value, error) {
 	before, after := from.FormatText(args[0], call.Env), to.FormatText(args[1], call.Env)
 	if before != after {
 		return types.Value{}, pgerr.Unsupported("a column of records with both %s and %s in one field", from, to).
-			WithDetail(`The value "%.100s" would become "%.100s".`, before, after).WithHint("Cast the fields to one type.")
+			WithDetail(`The value "%.100s" would become "%.100s".`, before, after).
+			WithHint("Cast the fields to one type.")
 	}
 	return args[1], nil
 }
