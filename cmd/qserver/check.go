@@ -32,7 +32,7 @@ The status is 0 if it is whole, and 1 if it is damaged or could not be checked.`
 			}
 			fmt.Fprintf(out, "%s is whole (segment files verified: %d).\n", folder, report.Files)
 			if !report.HasWatermark {
-				fmt.Fprintln(out, "It has format 1, which cannot show that its last commits are all there. A start upgrades it.")
+				fmt.Fprintln(out, "It has format 1, which cannot show that its last commits are all there.")
 			}
 			return nil
 		},

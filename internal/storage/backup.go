@@ -149,7 +149,8 @@ func copyRecords(ctx context.Context, source recordSource, target *disk.Copy) er
 	if err == nil {
 		err = write()
 	}
-	if err = cmp.Or(err, records.Close()); err != nil {
+	err = cmp.Or(err, records.Close())
+	if err != nil {
 		return err
 	}
 	return recordstore.VerifyCopy(target)

@@ -296,7 +296,8 @@ func (tx *Transaction) finishFlushes(left int) {
 		}
 		w := tx.writes.tables.get(f.relation.ID)
 		if f.done == nil {
-			w.layer, tx.writes.failure = w.layer.Plus(f.layer).Spilled(tx.store.limits, f.relation, tx.store.saver(&tx.files))
+			save := saverWith(tx.store.folder.Create, &tx.files)
+			w.layer, tx.writes.failure = w.layer.Plus(f.layer).Spilled(tx.store.limits, f.relation, save)
 		} else {
 			w.layer = w.layer.Plus(f.layer)
 		}
@@ -307,17 +308,6 @@ func (tx *Transaction) finishFlushes(left int) {
 		if t := tx.buffers.tables[f.relation.ID]; t != nil && f.ids == nil && len(tx.buffers.tables) == 1 {
 			t.spare = append(t.spare, f.values)
 		}
-	}
-}
-
-// saver returns a table.Saver that lists the files it makes.
-func (s *Store) saver(files *[]*disk.File) table.Saver {
-	return func(unsaved *segment.Segment) (*segment.Segment, error) {
-		saved, file, err := unsaved.Save(s.folder)
-		if file != nil {
-			*files = append(*files, file)
-		}
-		return saved, err
 	}
 }
 

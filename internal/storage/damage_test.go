@@ -212,12 +212,13 @@ func wantWholeOrNamed(t *testing.T, files image, name string, want []string) (wh
 		t.Fatal("a segment was deleted")
 	}
 	names := func(err error) bool { return err != nil && strings.Contains(err.Error(), name) }
+	checkNames := names(checkErr) || slices.ContainsFunc(report.Damage, func(d Damage) bool { return names(d.Err) })
 	switch {
 	case err == nil && !slices.Equal(got, want):
 		t.Fatalf("got %v, want %v", got, want)
 	case err != nil && !names(err):
 		t.Fatalf("the error does not name the file: %v", err)
-	case err != nil && !names(checkErr) && !slices.ContainsFunc(report.Damage, func(d Damage) bool { return names(d.Err) }):
+	case err != nil && !checkNames:
 		t.Fatalf("the check found %v and %v, but the store %v", report.Damage, checkErr, err)
 	}
 	return err == nil
@@ -236,7 +237,8 @@ func TestDamageIsNeverMistakenForShorterHistory(t *testing.T) {
 			}
 			random := rand.New(rand.NewPCG(1, 2))
 			// One segment file stands for all.
-			for _, name := range slices.Concat(files.matching("*"), files.matching("records/*"), files.matching("segments/*")[:1]) {
+			names := slices.Concat(files.matching("*"), files.matching("records/*"), files.matching("segments/*")[:1])
+			for _, name := range names {
 				for harm, harmed := range files.harms(name, random, tries) {
 					t.Run(name+" "+harm, func(t *testing.T) { wantWholeOrNamed(t, harmed, name, want[stop]) })
 				}
@@ -369,6 +371,20 @@ func TestCheckNamesAllDamage(t *testing.T) {
 	}
 }
 
+func TestCheckNamesEachTableOfRecords(t *testing.T) {
+	filesystem := vfs.NewCrashableMem()
+	store := open(t, folderName, Options{FS: filesystem, ManualCompaction: true})
+	check(t, store.Checkpoint(t.Context()))
+	work(t, store, "first")
+	check(t, store.Close())
+	files := killed(t, filesystem)
+	tables := files.matching("records/*.sst")
+	files = files.without(tables[0]).flipped(tables[1], 0, 0)
+	if report := must(Check(t.Context(), files.mount(t), folderName))(t); len(report.Damage) != 2 {
+		t.Fatalf("of %v, found %v", tables, report.Damage)
+	}
+}
+
 func TestSalvageKeepsCommitsBeforeLoss(t *testing.T) {
 	images, want := stoppedFolders(t)
 	twoLogs := images["kill with two logs in use"]
@@ -412,7 +428,8 @@ func TestBackupRefusesDamage(t *testing.T) {
 		must(readEveryWay(store, createSample(t, store)))(t)
 		file := segmentFiles(t, vfs.Default, folder)[0]
 		check(t, harm(file, must(os.ReadFile(file))(t)))
-		if err := store.Backup(t.Context(), target); !pgerr.Is(err, pgerr.DataCorrupted) || !strings.Contains(err.Error(), file) {
+		err := store.Backup(t.Context(), target)
+		if !pgerr.Is(err, pgerr.DataCorrupted) || !strings.Contains(err.Error(), file) {
 			t.Errorf("%s: got %v", name, err)
 		}
 		if left := must(os.ReadDir(target))(t); len(left) > 0 {
@@ -448,7 +465,8 @@ func TestDamageThatPebbleMeetsLaterStopsWrites(t *testing.T) {
 	want := must(contents(store))(t)
 	table := slices.Max(killed(t, filesystem).matching("records/*.sst"))
 	must(filesystem.UnsafeGetFileDataBuffer(table))(t)[10] ^= 1
-	if err := store.Checkpoint(t.Context()); !pgerr.Is(err, pgerr.DataCorrupted) || !strings.Contains(err.Error(), table) {
+	err := store.Checkpoint(t.Context())
+	if !pgerr.Is(err, pgerr.DataCorrupted) || !strings.Contains(err.Error(), table) {
 		t.Fatalf("got %v", err)
 	}
 	wantCode(t, store.Health(), pgerr.DataCorrupted)

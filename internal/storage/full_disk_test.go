@@ -36,7 +36,8 @@ func (d smallDisk) GetDiskUsage(string) (vfs.DiskUsage, error) {
 
 func TestDeleteClearsFullDisk(t *testing.T) {
 	const rows = 20_000
-	store := open(t, folderName, Options{FS: smallDisk{vfs.NewMem(), 48 << 20}, SegmentRows: rows, ManualCompaction: true})
+	filesystem := smallDisk{vfs.NewMem(), 48 << 20}
+	store := open(t, folderName, Options{FS: filesystem, SegmentRows: rows, ManualCompaction: true})
 	relation := create(t, store, newTable(store, "t", types.Int8, types.Int8, types.Int8, types.Int8))
 	batch := generate(relation, rows, func(row, _ int) types.Value { return types.IntValue(int64(row) << 32) })
 	add := func(rows *vector.Batch) error {
@@ -101,7 +102,8 @@ func TestStartWithNoBytesFree(t *testing.T) {
 		limited := failing(filesystem, "records", &writesLeft)
 		writesLeft.Store(writes)
 		store, err := Open(folderName, Options{FS: limited, ManualCompaction: true})
-		if started = err == nil; started {
+		started = err == nil
+		if started {
 			_ = store.Close()
 		} else {
 			wantCode(t, err, pgerr.DiskFull)

@@ -33,7 +33,8 @@ func (s *Store) recover() error {
 		return err
 	}
 	r, err := s.load(records)
-	if err = errors.Join(err, records.Close()); err == nil {
+	err = errors.Join(err, records.Close())
+	if err == nil {
 		err = r.resume(records)
 	}
 	if err != nil {

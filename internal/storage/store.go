@@ -133,7 +133,8 @@ func (s *Store) Close() error {
 	s.compacting.Lock()
 	defer s.compacting.Unlock()
 	s.saveCounters()
-	if wasOpen := s.log.close(); !wasOpen {
+	wasOpen := s.log.close()
+	if !wasOpen {
 		return nil
 	}
 	return errors.Join(s.records.Close(), s.snapshots.close(), s.folder.Close())

@@ -209,7 +209,8 @@ func (f *Folder) SetAsideAllBut(kept map[int64]*File) (string, error) {
 			return "", Failure(err, "move file", path)
 		}
 	}
-	return aside, Failure(errors.Join(f.SyncDirectory(aside), f.SyncDirectory(f.join(segmentsName))), "sync folder", aside)
+	err = errors.Join(f.SyncDirectory(aside), f.SyncDirectory(f.join(segmentsName)))
+	return aside, Failure(err, "sync folder", aside)
 }
 
 // damage is the panic that Guard turns into an error.

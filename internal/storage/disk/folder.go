@@ -145,7 +145,8 @@ func (f *Folder) readFormat() error {
 	}
 	if f.Version > FormatVersion {
 		return pgerr.New(pgerr.FeatureNotSupported,
-			`file "%s" names format version %d, but this qserver reads versions up to %d`, path, f.Version, FormatVersion)
+			`file "%s" names format version %d, but this qserver reads versions up to %d`,
+			path, f.Version, FormatVersion)
 	}
 	return nil
 }

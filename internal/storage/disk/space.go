@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"errors"
 	"math"
 	"sync"
 	"sync/atomic"
@@ -121,7 +122,11 @@ func (f *Folder) HoldBallast() {
 	// Some systems accept the request and do nothing, so the file is asked what it got.
 	var info syscall.Stat_t
 	const blockSize = 512
-	if file.Fd() == vfs.InvalidFd || file.Preallocate(0, ballastSize) != nil || syscall.Fstat(int(file.Fd()), &info) != nil {
+	err = errors.ErrUnsupported
+	if file.Fd() != vfs.InvalidFd {
+		err = errors.Join(file.Preallocate(0, ballastSize), syscall.Fstat(int(file.Fd()), &info))
+	}
+	if err != nil {
 		_ = file.Close()
 		return
 	}

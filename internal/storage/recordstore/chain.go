@@ -37,7 +37,8 @@ func link(batch *Batch) error {
 
 // readChain returns the number of the last batch, and whether all before it are there too.
 func readChain(db *pebble.DB) (last uint64, unbroken bool, err error) {
-	records, err := db.NewIter(&pebble.IterOptions{LowerBound: []byte{chainRecord}, UpperBound: []byte{chainRecord + 1}})
+	bounds := &pebble.IterOptions{LowerBound: []byte{chainRecord}, UpperBound: []byte{chainRecord + 1}}
+	records, err := db.NewIter(bounds)
 	if err != nil {
 		return 0, false, err
 	}

@@ -11,7 +11,8 @@ func FuzzWatermark(f *testing.F) {
 	f.Add(uint64(7), int64(120), uint8(3), []byte("noise"))
 	f.Add(uint64(1<<63), int64(0), uint8(200), []byte{})
 	f.Fuzz(func(t *testing.T, acknowledged uint64, length int64, logs uint8, noise []byte) {
-		want := watermark{acknowledged, prefix{"MANIFEST-000001", length}, slices.Repeat([]string{"000002.log"}, int(logs))}
+		files := slices.Repeat([]string{"000002.log"}, int(logs))
+		want := watermark{acknowledged, prefix{"MANIFEST-000001", length}, files}
 		var sector [sectorSize]byte
 		want.encode(&sector)
 		// No more names than this fit.
@@ -40,7 +41,8 @@ func FuzzLogFile(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		log := logFile{2, data}
 		log.isDamaged()
-		if valid := (logFile{2, data[:log.validLength()]}); valid.isDamaged() || valid.validLength() != len(valid.data) {
+		valid := logFile{2, data[:log.validLength()]}
+		if valid.isDamaged() || valid.validLength() != len(valid.data) {
 			t.Fatal("the valid part of a log is not valid")
 		}
 	})

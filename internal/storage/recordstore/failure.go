@@ -114,7 +114,8 @@ func (db *DB) fail(err error, action string) error {
 // stop keeps the first failure, and returns it.
 func (db *DB) stop(failure *pgerr.Error) error {
 	if db.failure.CompareAndSwap(nil, failure) {
-		db.logger.Error("the records have failed; refusing writes", zap.Error(failure), zap.String("hint", failure.Hint))
+		db.logger.Error("the records have failed; refusing writes",
+			zap.Error(failure), zap.String("hint", failure.Hint))
 	}
 	return db.Failure()
 }

@@ -3,6 +3,7 @@ package recordstore
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
@@ -164,11 +165,13 @@ type readingFS struct {
 	opened []string
 	// lengths has the files that are to seem shorter than they are. One of length 0 is not listed.
 	lengths map[string]int64
+	// absent has the files that are listed though they are missing.
+	absent []string
 }
 
 func (r *readingFS) List(path string) ([]string, error) {
 	names, err := r.FS.List(path)
-	var shown []string
+	shown := slices.Clone(r.absent)
 	for _, name := range names {
 		if length, isCut := r.lengths[name]; !isCut || length > 0 {
 			shown = append(shown, name)

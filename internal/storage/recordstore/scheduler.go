@@ -7,7 +7,7 @@ import (
 )
 
 // scheduler runs Pebble's compactions one at a time, and only between start and a failure. Pebble's own lets one
-// begin while Pebble is still opening. If that then fails, as on a full disk, the compaction ends the process with a panic.
+// begin while Pebble is still opening. If that then fails, as on a full disk, the compaction panics.
 type scheduler struct {
 	db pebble.DBForCompaction
 	// wanted says that Pebble may have a compaction waiting, and finished that the running one has ended.
@@ -56,7 +56,7 @@ func (s *scheduler) Unregister() {
 	s.running.Wait()
 }
 
-// TrySchedule implements pebble.CompactionScheduler. Pebble keeps a compaction that is refused until it is asked for it.
+// TrySchedule implements pebble.CompactionScheduler. Pebble keeps a refused compaction until it is asked for it.
 func (s *scheduler) TrySchedule() (bool, pebble.CompactionGrantHandle) {
 	select {
 	case s.wanted <- struct{}{}:

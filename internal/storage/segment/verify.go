@@ -35,7 +35,8 @@ func (f FileContents) Verify(file *disk.File) error {
 			}
 		}
 		// No checksum covers Arrow's own footer, which the server does not read. A file that lacks it was cut.
-		if data := file.Data(); !bytes.HasPrefix(data, ipc.Magic) || !bytes.HasSuffix(data[len(ipc.Magic):], ipc.Magic) {
+		data := file.Data()
+		if !bytes.HasPrefix(data, ipc.Magic) || !bytes.HasSuffix(data[len(ipc.Magic):], ipc.Magic) {
 			file.Fail("it is not a whole Arrow file")
 		}
 	})

@@ -28,7 +28,8 @@ func (c *Compaction) NarrowToFree(room int64) (frees bool) {
 		// Rows with gaps between their IDs take more room than they did.
 		const gapBytes = 4
 		live := int64(steps[i].pieces[0].live)
-		if room -= cost(i) + gapBytes*live; room < 0 && live > 0 {
+		room -= cost(i) + gapBytes*live
+		if room < 0 && live > 0 {
 			break
 		}
 		steps[i].rewrite, frees = true, true
