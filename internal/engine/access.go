@@ -31,7 +31,7 @@ func (s *Session) admit(user string) (*catalog.Role, *catalog.Database, error) {
 		return nil, nil, pgerr.New(pgerr.InsufficientPrivilege, `permission denied for database "%s"`, database.Name).
 			WithDetail("User does not have CONNECT privilege.")
 	}
-	s.loginRole, s.databaseID, s.advisory = role.ID, database.ID, s.engine.advisory.NewHolder(database.ID)
+	s.loginRole, s.databaseID, s.advisory = role.ID, database.ID, s.engine.store.NewAdvisoryLocks(s.id, database.ID)
 	return role, database, nil
 }
 

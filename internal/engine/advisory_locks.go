@@ -1,35 +1,26 @@
 package engine
 
 import (
-	"context"
-
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
+	"qserver/internal/storage/lock"
 )
-
-var errLockTimeout = pgerr.New(pgerr.LockNotAvailable, "canceling statement due to lock timeout")
 
 // advisoryLocks implements function.AdvisoryLocks.
 type advisoryLocks struct{ *snapshot }
 
-func (a advisoryLocks) Lock(lock function.AdvisoryLock) (bool, error) {
-	ctx := a.kernels.Ctx
-	if limit := a.values.LockTimeout; limit > 0 {
-		var stop context.CancelFunc
-		ctx, stop = context.WithTimeoutCause(ctx, limit, errLockTimeout)
-		defer stop()
-	}
-	return a.session.advisory.Lock(ctx, lock, true)
+func (a advisoryLocks) Lock(wanted function.AdvisoryLock) (bool, error) {
+	return a.session.advisory.Lock(a.kernels.Ctx, wanted, lock.Wait, a.values.LockTimeout)
 }
 
-func (a advisoryLocks) TryLock(lock function.AdvisoryLock) (bool, error) {
-	return a.session.advisory.Lock(a.kernels.Ctx, lock, false)
+func (a advisoryLocks) TryLock(wanted function.AdvisoryLock) (bool, error) {
+	return a.session.advisory.Lock(a.kernels.Ctx, wanted, lock.NoWait, 0)
 }
 
-func (a advisoryLocks) Unlock(lock function.AdvisoryLock) (bool, error) {
-	wasHeld := a.session.advisory.Unlock(lock)
+func (a advisoryLocks) Unlock(held function.AdvisoryLock) (bool, error) {
+	wasHeld := a.session.advisory.Unlock(held)
 	if !wasHeld {
-		a.session.warn(pgerr.Warning, "you don't own a lock of type %s", advisoryMode(lock))
+		a.session.warn(pgerr.Warning, "you don't own a lock of type %s", lock.AdvisoryMode(held))
 	}
 	return wasHeld, nil
 }

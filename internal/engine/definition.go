@@ -11,6 +11,7 @@ import (
 	"qserver/internal/parser"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
+	"qserver/internal/storage"
 )
 
 // definition is the command of a statement that package ddl runs.
@@ -25,6 +26,10 @@ func definition(run ddl.Runner, parsed *parser.Statement) command {
 				snap = snap.withCatalog(snap.storage.CatalogAtStart())
 			}
 			outcome.tag, err = run(snap.definitionContext(parsed, p))
+			if err != nil && snap.storage.LostName() {
+				// IF NOT EXISTS and OR REPLACE have yet to see the other transaction's object.
+				return storage.ErrRestart
+			}
 			return err
 		})
 		outcome.tag = cmp.Or(outcome.tag, name)

@@ -16,7 +16,6 @@ import (
 
 	"go.uber.org/zap"
 
-	"qserver/internal/engine/advisory"
 	"qserver/internal/engine/password"
 	"qserver/internal/engine/settings"
 	"qserver/internal/executor/memory"
@@ -69,7 +68,6 @@ type Engine struct {
 	spellOption func(name, value string) string
 	memoryLimit int64
 	observer    Observer
-	advisory    advisory.Table
 
 	lastSessionID atomic.Int32
 	// started is a timestamptz.

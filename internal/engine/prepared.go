@@ -12,6 +12,8 @@ import (
 	"qserver/internal/plan"
 	"qserver/internal/planner"
 	"qserver/internal/planner/bind"
+	"qserver/internal/storage"
+	"qserver/internal/storage/lock"
 	"qserver/internal/types"
 )
 
@@ -40,6 +42,8 @@ type cachedPlan struct {
 	writes  bool
 	// effect names the statement for a read-only transaction, and is empty unless it writes or locks rows.
 	effect string
+	// locks are those that it needs on the tables whose rows it writes or locks.
+	locks []storage.TableLock
 
 	optimized *plan.Statement
 	// lookup can run the optimized plan. It is nil if that is no look-up by key, and while a portal has it.
@@ -102,7 +106,14 @@ func (c *cachedPlan) noteEffects() {
 		switch node := node.(type) {
 		case *plan.Write:
 			c.writes, c.effect = true, c.command
+			// INSERT OVERWRITE takes a stronger lock, and two that held this one first would deadlock.
+			if node.Overwrite == nil {
+				c.locks = append(c.locks, storage.TableLock{Table: node.Table, Mode: lock.RowExclusive})
+			}
 		case *plan.Lock:
+			for _, locked := range node.Tables {
+				c.locks = append(c.locks, storage.TableLock{Table: locked.Table, Mode: lock.RowShare})
+			}
 			if !c.writes {
 				c.effect = c.command + " " + node.Tables[0].Strength.String()
 			}
@@ -221,4 +232,12 @@ func (s *Session) checkRunnable(statement *prepared) error {
 		return errFailedBlock
 	}
 	return nil
+}
+
+// prepareEffect readies the snapshot for a plan that writes or locks rows.
+func (snap *snapshot) prepareEffect(cached *cachedPlan) error {
+	if err := snap.session.checkWritable(cached.effect); err != nil {
+		return err
+	}
+	return snap.storage.LockFirst(snap.kernels.Ctx, cached.locks)
 }

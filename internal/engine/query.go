@@ -70,7 +70,7 @@ func (s *Session) startComposed(compose func(*snapshot) (*prepared, error), argu
 			outcome.rows = snap.stream(cached.optimized, arguments)
 			return nil
 		}
-		if err := s.checkWritable(cached.effect); err != nil {
+		if err := snap.prepareEffect(cached); err != nil {
 			return err
 		}
 		if cached.ReturnsRows {

@@ -133,7 +133,7 @@ func (snap *snapshot) checkNestedEffect(routine bind.Routine, cached *cachedPlan
 			return pgerr.Unsupported(`a function that changes rows of "%s", in a statement that does too,`, snap.names.Catalog.RelationByID(table).Name)
 		}
 	}
-	return snap.session.checkWritable(cached.effect)
+	return snap.prepareEffect(cached)
 }
 
 // changedTables returns the tables in which a plan may update or delete rows. A partition counts as its topmost table.

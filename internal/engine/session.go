@@ -6,12 +6,12 @@ import (
 
 	"go.uber.org/zap"
 
-	"qserver/internal/engine/advisory"
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/settings"
 	"qserver/internal/function"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
+	"qserver/internal/storage/lock"
 	"qserver/internal/types"
 )
 
@@ -43,7 +43,7 @@ type Session struct {
 
 	constraints boundConstraints
 	settings    *settings.State
-	advisory    *advisory.Holder
+	advisory    *lock.Advisory
 	random      function.Random
 	drawn       drawnValues
 

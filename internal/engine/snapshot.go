@@ -103,18 +103,6 @@ func (s *Session) inSnapshot(work func(*snapshot) error) error {
 	return s.restarting(func() error { return s.attempt(work) })
 }
 
-// restarting repeats some work for as long as storage asks for that.
-func (s *Session) restarting(work func() error) error {
-	for {
-		if err := work(); !errors.Is(err, storage.ErrRestart) {
-			return err
-		}
-		if err := s.interrupts.ctx.Err(); err != nil {
-			return err
-		}
-	}
-}
-
 func (s *Session) attempt(work func(*snapshot) error) error {
 	snap := s.newSnapshot()
 	defer func() {

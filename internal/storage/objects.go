@@ -67,6 +67,7 @@ func (s *Statement) claimName(ctx context.Context, identity catalog.Identity, ho
 				// The statement meant to change the grants, whether or not any were stored.
 				return ErrRestart
 			}
+			s.lostName = s.committed().Named(identity.Name) != other && s.tx.committed().Named(identity.Name) == other
 			return identity.Name.Taken()
 		}
 		return nil
@@ -78,6 +79,13 @@ func (s *Statement) claimName(ctx context.Context, identity catalog.Identity, ho
 		return err
 	}
 	return requireFree()
+}
+
+// LostName reports whether Put has failed for a name that another transaction took after the statement began.
+func (s *Statement) LostName() bool {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	return s.lostName
 }
 
 // lockObject locks an object, and makes sure that no other transaction has changed it since the statement's snapshot.

@@ -36,6 +36,8 @@ type Statement struct {
 	claimed map[types.OID]*roaring64.Bitmap
 	// screen serves ClaimKeys.
 	screen segment.Screen
+	// lostName is what LostName reports.
+	lostName bool
 }
 
 // Statement starts a statement.

@@ -8,14 +8,25 @@ import (
 	"qserver/internal/types"
 )
 
+// LockType is what pg_locks calls a kind of lock.
+type LockType string
+
+// The types of lock. TupleLock stands for rows and keys, and ObjectLock for names and for objects that are not relations.
+const (
+	RelationLock LockType = "relation"
+	TupleLock    LockType = "tuple"
+	ObjectLock   LockType = "object"
+	AdvisoryLock LockType = "advisory"
+)
+
 // Lock is a lock that a connection holds or waits for.
 type Lock struct {
 	ProcessID int32
 	Database  types.OID
 	Mode      string
-	// Relation is what is locked, whole unless OnRows. It is 0 for an Advisory lock.
+	Type      LockType
+	// Relation is set for a RelationLock or a TupleLock, and Advisory for an AdvisoryLock.
 	Relation types.OID
-	OnRows   bool
 	Advisory function.AdvisoryLock
 	// Blockers are the connections that this one waits for, and nil for a lock that it holds.
 	Blockers []int32
@@ -24,13 +35,15 @@ type Lock struct {
 func lockRows(in *Inspector, t *table) {
 	for _, lock := range in.Server.Locks() {
 		described := row{
-			"locktype": text(either(lock.OnRows, "tuple", "relation")), "database": number(lock.Database), "relation": number(lock.Relation),
+			"locktype": text(string(lock.Type)), "database": number(lock.Database),
 			"virtualtransaction": text(fmt.Sprintf("%d/0", lock.ProcessID)), "pid": number(lock.ProcessID),
 			"mode": text(lock.Mode), "granted": flag(lock.Blockers == nil), "fastpath": flag(false),
 		}
-		if key := uint64(lock.Advisory.Key); lock.Relation == 0 {
+		if lock.Relation != 0 {
+			described["relation"] = number(lock.Relation)
+		}
+		if key := uint64(lock.Advisory.Key); lock.Type == AdvisoryLock {
 			described.with(row{
-				"locktype": text("advisory"), "relation": null,
 				"classid": number(types.OID(key >> 32)), "objid": number(types.OID(key)), "objsubid": number(either(lock.Advisory.IsPair, 2, 1)),
 			})
 		}

@@ -7,6 +7,8 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
+	"qserver/internal/function"
+	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
 
@@ -87,6 +89,32 @@ func TestKeysEscalateOnlyWhenAlone(t *testing.T) {
 	}
 	loader.ReleaseTo(mark)
 	if err = errors.Join(err, <-result); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestDeadlockNamesEachSide(t *testing.T) {
+	var manager Manager
+	first, second := manager.NewOwner(), manager.NewOwner()
+	first.Party, second.Party = Party{Process: 1, Database: 5}, Party{Process: 2, Database: 5}
+	key := function.AdvisoryLock{Key: 9}
+	lockRow := func(o *Owner) error {
+		_, err := o.Rows(t.Context(), 77, roaring64.BitmapOf(1), ForUpdate, Wait)
+		return err
+	}
+	_, err := manager.NewAdvisory(second.Party).Lock(t.Context(), key, Wait, 0)
+	if err := errors.Join(err, lockRow(first)); err != nil {
+		t.Fatal(err)
+	}
+	blocked := waiting(second, func() error { return lockRow(second) })
+	_, err = manager.NewAdvisory(first.Party).Lock(t.Context(), key, Wait, 0)
+	const want = "Process 1 waits for ExclusiveLock on advisory lock [5,0,9,1]; blocked by process 2.\n" +
+		"Process 2 waits for a row of relation 77 of database 5; blocked by process 1."
+	if !pgerr.Is(err, pgerr.DeadlockDetected) || pgerr.From(err).Detail != want {
+		t.Errorf("got %#v", err)
+	}
+	first.ReleaseAll()
+	if err := <-blocked; err != nil {
 		t.Fatal(err)
 	}
 }
