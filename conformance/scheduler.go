@@ -58,18 +58,26 @@ func (s *scheduler) waiting(name string) *call {
 	return s.running[index]
 }
 
-// send starts a statement on a connection, which is opened at its first use.
+// connection returns a connection, which is opened at its first use.
+func (s *scheduler) connection(ctx context.Context, name string) (*sqldiff.Conn, error) {
+	if s.connections[name] == nil {
+		conn, err := s.configuration.connect(ctx, s.database.address())
+		if err != nil {
+			return nil, err
+		}
+		s.connections[name] = conn
+	}
+	return s.connections[name], nil
+}
+
+// send starts a statement.
 func (s *scheduler) send(ctx context.Context, name string, statement sqldiff.Statement) error {
 	if s.waiting(name) != nil {
 		return fmt.Errorf("the last statement of connection %s still waits", name)
 	}
-	conn := s.connections[name]
-	if conn == nil {
-		var err error
-		if conn, err = s.configuration.connect(ctx, s.database.address()); err != nil {
-			return err
-		}
-		s.connections[name] = conn
+	conn, err := s.connection(ctx, name)
+	if err != nil {
+		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	sent := &call{connection: name, done: make(chan struct{}), cancel: cancel}
