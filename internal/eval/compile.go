@@ -115,8 +115,8 @@ func (c *compiler) suitsDictionary(e plan.Expr) bool {
 		return false
 	}
 	t := c.traitsOf(e)
-	return t.column != nil && t.column.DataType.Rep == types.RepBytes && !t.several && !t.unrepeatable && !t.readsOuter &&
-		!plan.Contains(e, runsStatements)
+	return t.column != nil && t.column.DataType.Rep == types.RepBytes && !t.several && !t.unrepeatable &&
+		!t.readsOuter && !plan.Contains(e, runsStatements)
 }
 
 // runsStatements finds the calls that must not see all of a dictionary, which has the values of hidden rows too.

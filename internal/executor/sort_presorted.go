@@ -37,7 +37,8 @@ func (b *builder) sortUnlessInOrder(n *plan.Sort, wanted demand) source {
 		}
 		return keyRows != nil && b.ascends(keyRows, eval.TypesOf(keys))
 	}
-	return &eitherSource{usual: b.buildFor(n.Input, wanted), useUsual: isInOrder, newOther: func() source { return b.sort(n, wanted) }}
+	sorted := func() source { return b.sort(n, wanted) }
+	return &eitherSource{usual: b.buildFor(n.Input, wanted), useUsual: isInOrder, newOther: sorted}
 }
 
 // storedOrigin returns the scan whose order n keeps and the stored column that key is, or nil.
@@ -45,7 +46,7 @@ func storedOrigin(n plan.Node, key plan.Expr) (*plan.Scan, catalog.ColumnID) {
 	for ; n != nil; n = plan.KeepsOrder(n) {
 		switch n := n.(type) {
 		case *plan.Project:
-			if i := slices.IndexFunc(n.Assignments, func(a plan.Assignment) bool { return plan.Expr(a.Column) == key }); i >= 0 {
+			if i := slices.Index(plan.AsExprs(n.Columns()), key); i >= 0 {
 				key = plan.Bare(n.Assignments[i].Value)
 			}
 		case *plan.GapFill:
@@ -90,7 +91,9 @@ var errOutOfOrder = errors.New("the rows are out of order")
 // then meets the same error.
 func (b *builder) ascends(keys source, keyTypes []*types.Type) bool {
 	checkers := newPerWorker(b, func() *orderChecker { return &orderChecker{types: keyTypes} })
-	err := b.drain(keys, func(w *worker, position int, batch *vector.Batch) error { return checkers.get(w).add(position, batch) })
+	err := b.drain(keys, func(w *worker, position int, batch *vector.Batch) error {
+		return checkers.get(w).add(position, batch)
+	})
 	if err != nil {
 		return false
 	}

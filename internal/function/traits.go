@@ -86,12 +86,16 @@ func (f *Function) SafetyOf(result *types.Type, args func() []Argument) Safety {
 	return f.Safety
 }
 
+func isInstant(t *types.Type) bool {
+	return t.Is(types.Date) || t.Is(types.Timestamp) || t.Is(types.TimestampTZ)
+}
+
 func castSafety(from, to *types.Type) Safety {
-	isInstant := func(t *types.Type) bool { return t.Is(types.Date) || t.Is(types.Timestamp) || t.Is(types.TimestampTZ) }
 	switch {
 	case to.Mod != types.NoMod:
 		return MayFail
-	case to.Category == types.CategoryString, from.IsInteger() && (to.Rep == types.RepNumeric || to.Rep == types.RepFloat):
+	case to.Category == types.CategoryString,
+		from.IsInteger() && (to.Rep == types.RepNumeric || to.Rep == types.RepFloat):
 		return Leakproof
 	case isInstant(from) && isInstant(to):
 		return Total

@@ -113,7 +113,8 @@ type Filter struct {
 type Barrier struct {
 	Input Node
 	View  string
-	// Declared is set for a security_barrier view. It lets only leakproof calls pass, not total ones, and is never removed.
+	// Declared is set for a security_barrier view. It lets only leakproof calls pass, not total ones,
+	// and is never removed.
 	Declared bool
 }
 

@@ -83,7 +83,8 @@ func (f *fixture) defineView(t testing.TB, sql string) {
 		Query: query, SecurityBarrier: len(create.Options) > 0,
 	}
 	for _, result := range results {
-		view.Columns = append(view.Columns, &catalog.Column{ID: view.NextColumnID(), Name: result.Name, Type: result.Column.Type()})
+		column := &catalog.Column{ID: view.NextColumnID(), Name: result.Name, Type: result.Column.Type()}
+		view.Columns = append(view.Columns, column)
 	}
 	f.tables = append(f.tables, view)
 }

@@ -13,7 +13,9 @@ type ranking func(at *place, row int32) int64
 var rankings = map[function.Intrinsic]ranking{
 	function.RowNumber: func(at *place, row int32) int64 { return at.passed.rows + int64(row-at.partition.start) + 1 },
 	function.Rank:      func(at *place, _ int32) int64 { return at.rowsBeforePeers() + 1 },
-	function.DenseRank: func(at *place, _ int32) int64 { return at.passed.groups + int64(at.group-at.groups.start) + 1 },
+	function.DenseRank: func(at *place, _ int32) int64 {
+		return at.passed.groups + int64(at.group-at.groups.start) + 1
+	},
 	function.PercentRank: func(at *place, _ int32) int64 {
 		return types.FloatValue(float64(at.rowsBeforePeers()) / float64(max(at.length-1, 1))).Word
 	},

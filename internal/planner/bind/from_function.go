@@ -103,7 +103,8 @@ func splitUnnest(node *pg.Node) []*pg.Node {
 	if len(call.GetArgs()) < 2 || dotted(call.Funcname) != "unnest" || decoration(call, "") != "" || call.FuncVariadic {
 		return []*pg.Node{node}
 	}
-	nodes, builtIn := make([]*pg.Node, len(call.Args)), []*pg.Node{pg.MakeStrNode(systemSchema), pg.MakeStrNode("unnest")}
+	nodes := make([]*pg.Node, len(call.Args))
+	builtIn := []*pg.Node{pg.MakeStrNode(systemSchema), pg.MakeStrNode("unnest")}
 	for i, arg := range call.Args {
 		nodes[i] = pg.MakeFuncCallNode(builtIn, []*pg.Node{arg}, call.Location)
 	}

@@ -94,7 +94,8 @@ func (b *Binder) valueForBucket(k *block, key operand, call *plan.Call, bucket *
 	case plan.Contains(value, isGapFillCall):
 		return nil, pgerr.Unsupported("more than one %s key in a query", gapFillFunction).At(key.at)
 	case !b.isFixed(value, k.scope):
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "a key that contains %s must depend on the bucket alone", gapFillFunction).
+		return nil, pgerr.New(pgerr.FeatureNotSupported,
+			"a key that contains %s must depend on the bucket alone", gapFillFunction).
 			WithHint("Group by the call and by the other columns, and combine them in the select list.").At(key.at)
 	}
 	return plan.CloneExpr(value, &b.columns), nil

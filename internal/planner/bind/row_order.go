@@ -82,7 +82,8 @@ func (x timeExposer) throughProject(n *plan.Project) *plan.Column {
 	if time == nil {
 		return nil
 	}
-	if i := slices.IndexFunc(n.Assignments, func(a plan.Assignment) bool { return a.Value == plan.Expr(time) }); i >= 0 {
+	showsTime := func(a plan.Assignment) bool { return a.Value == plan.Expr(time) }
+	if i := slices.IndexFunc(n.Assignments, showsTime); i >= 0 {
 		return n.Assignments[i].Column
 	}
 	n.Assignments = append(slices.Clip(n.Assignments), plan.Assignment{Column: time, Value: time})

@@ -98,7 +98,8 @@ func (b *Binder) namedType(name *pg.TypeName) (*types.Type, error) {
 // hidesSystemType reports whether the search path finds a user's type of a name before any built-in one.
 // In stored text, a name that meant a user's type has a pin.
 func (b *Binder) hidesSystemType(schema, name string) bool {
-	return schema == "" && b.pinned == nil && b.Definitions != nil && catalog.TypeOf(b.Definitions.TypeBeforeSystem(name)) != nil
+	return schema == "" && b.pinned == nil && b.Definitions != nil &&
+		catalog.TypeOf(b.Definitions.TypeBeforeSystem(name)) != nil
 }
 
 func (b *Binder) userType(schema, name string, at int32) *types.Type {

@@ -173,7 +173,8 @@ func writesOrLocks(n plan.Node) (found bool) {
 func onlyReads(n plan.Node) bool {
 	switch n.(type) {
 	case *plan.Filter, *plan.Project, *plan.Expand, *plan.Join, *plan.Aggregate, *plan.Window, *plan.Sort, *plan.Limit,
-		*plan.DistinctOn, *plan.Append, *plan.SetOp, *plan.With, *plan.Recursive, *plan.Fill, *plan.GapFill, *plan.Barrier:
+		*plan.DistinctOn, *plan.Append, *plan.SetOp, *plan.With, *plan.Recursive, *plan.Fill, *plan.GapFill,
+		*plan.Barrier:
 		return true
 	}
 	return len(plan.Inputs(n)) == 0

@@ -57,7 +57,8 @@ func (r readings) fillInput(s *source) fillInput {
 	return fillInput{
 		outputs: outputs,
 		sql:     fmt.Sprintf("select %s from %s", list, from),
-		twin:    fmt.Sprintf("select %s, row_number() over (order by %s) as arrival from %s", list, order, cmp.Or(twinFrom, from)),
+		twin: fmt.Sprintf("select %s, row_number() over (order by %s) as arrival from %s",
+			list, order, cmp.Or(twinFrom, from)),
 	}
 }
 
@@ -137,8 +138,8 @@ func (f fill) replacement(o output) string {
 	case f.method == "constant":
 		return fmt.Sprintf("(case when pg_input_is_valid('%s', '%s') then '%[1]s' end)::%[2]s", strings.Trim(f.literal, "'"), o.kind)
 	case f.method == "linear" && o.kind != "text" && o.kind != "bool":
-		return fmt.Sprintf("(select case when t0 = t1 then v0 else %s end from %s p (v0, t0), %s n (v1, t1), lateral (values (%s)) x (t) "+
-			"where t between symmetric t0 and t1)",
+		return fmt.Sprintf("(select case when t0 = t1 then v0 else %s end from %s p (v0, t0), %s n (v1, t1), "+
+			"lateral (values (%s)) x (t) where t between symmetric t0 and t1)",
 			interpolation(o.kind), f.nearest(o, "previous"), f.nearest(o, "next"), "here."+f.time)
 	case f.method == "linear":
 		return "null"

@@ -77,12 +77,14 @@ func (r readings) gapfill(s *source) fillInput {
 	matches := append(each(keys, func(key output) string {
 		return fmt.Sprintf("found.%s is not distinct from present.%[1]s", key)
 	}), "found.bucket = grid.bucket")
-	grid := fmt.Sprintf("(select %s as bucket, min(start) as first from generate_series(%s, %s, %s) start group by 1) grid",
+	grid := fmt.Sprintf("(select %s as bucket, min(start) as first "+
+		"from generate_series(%s, %s, %s) start group by 1) grid",
 		derive("start"), fmt.Sprintf(bin, span.first), span.last, width)
 	if len(keys) > 0 {
 		grid += fmt.Sprintf(" cross join (select distinct %s from found) present", commas(each(keys, output.String)))
 	}
-	twin := fmt.Sprintf("with found as (%s)\nselect %s, row_number() over (order by %s) as arrival\nfrom %s\nleft join found on %s",
+	twin := fmt.Sprintf("with found as (%s)\nselect %s, row_number() over (order by %s) as arrival\n"+
+		"from %s\nleft join found on %s",
 		grouped(fmt.Sprintf(bin, "ts"), keys), commas(slices.Concat(series, []string{"grid.bucket", added})),
 		commas(append(series, "grid.first")), grid, strings.Join(matches, " and "))
 	return fillInput{

@@ -31,7 +31,8 @@ func (c *Column) AscendsFrom(word int64) (last int64, ascends bool) {
 func (c *Column) orderWithinBlocks() uint32 {
 	decoder := NewDecoder(types.Int8)
 	for start := 0; start < c.rows; start += BlockRows {
-		if !slices.IsSorted(decoder.Read(c, Selection{Start: start, End: min(start+BlockRows, c.rows)}).Flatten().Words) {
+		rows := decoder.Read(c, Selection{Start: start, End: min(start+BlockRows, c.rows)})
+		if !slices.IsSorted(rows.Flatten().Words) {
 			return orderMixed
 		}
 	}
