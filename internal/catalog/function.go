@@ -15,13 +15,16 @@ type Function struct {
 	Inputs []Parameter `json:"inputs,omitempty"`
 	// Outputs are the OUT parameters, or the columns of RETURNS TABLE. With several, Result is record.
 	Outputs []Parameter `json:"outputs,omitempty"`
-	Result  TypeName    `json:"result"`
+	// Modes has the ParameterMode of each parameter, as they were declared. If it is empty, the inputs came first.
+	Modes  string   `json:"modes,omitempty"`
+	Result TypeName `json:"result"`
 	// Variadic says that the last input is an array, whose elements a call lists.
 	Variadic   bool `json:"variadic,omitempty"`
 	ReturnsSet bool `json:"returnsSet,omitempty"`
 	Strict     bool `json:"strict,omitempty"`
-	// Volatility is immutable, stable or volatile, as declared. Where the body is put in place, the planner goes by that.
-	Volatility string `json:"volatility"`
+	// Volatility is immutable, stable or volatile, as declared.
+	Volatility string       `json:"volatility"`
+	Hints      PlannerHints `json:"hints,omitzero"`
 	// Body is a query. If IsQuoted it is any number of queries and writes, has no pins, and its names are looked up for each call.
 	Body     *StoredSQL `json:"body"`
 	IsQuoted bool       `json:"quoted,omitempty"`
@@ -34,6 +37,34 @@ type Parameter struct {
 	Default *StoredSQL `json:"default,omitempty"`
 }
 
+// ParameterMode says which way a parameter's value goes, by its letter in pg_proc.proargmodes.
+type ParameterMode byte
+
+// The modes. TableMode is that of a column of RETURNS TABLE.
+const (
+	InMode       ParameterMode = 'i'
+	OutMode      ParameterMode = 'o'
+	InOutMode    ParameterMode = 'b'
+	VariadicMode ParameterMode = 'v'
+	TableMode    ParameterMode = 't'
+)
+
+// IsInput reports whether a call gives the parameter a value.
+func (m ParameterMode) IsInput() bool { return m != OutMode && m != TableMode }
+
+// IsOutput reports whether the parameter is part of the result.
+func (m ParameterMode) IsOutput() bool { return m != InMode && m != VariadicMode }
+
+// PlannerHints are the options of a function that guide PostgreSQL's planner. They
+// are kept only to be shown and dumped. The zero value of each stands for its default.
+type PlannerHints struct {
+	Cost float64 `json:"cost,omitempty"`
+	Rows float64 `json:"rows,omitempty"`
+	// Parallel is safe or restricted.
+	Parallel  string `json:"parallel,omitempty"`
+	Leakproof bool   `json:"leakproof,omitempty"`
+}
+
 // overloadMark parts a function's name from its input types. No name has one.
 const overloadMark = "\x00"
 
@@ -44,6 +75,9 @@ func (f *Function) Identity() Identity {
 
 // IsVolatile reports whether the function may write, and sees what its caller has written.
 func (f *Function) IsVolatile() bool { return f.Volatility == "volatile" }
+
+// IsImmutable reports whether the function is declared to depend on its arguments alone.
+func (f *Function) IsImmutable() bool { return f.Volatility == "immutable" }
 
 // InputTypes returns what tells the function from others of its name.
 func (f *Function) InputTypes() []TypeName {

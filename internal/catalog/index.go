@@ -32,8 +32,10 @@ type IndexTerm struct {
 	// Name is what the term adds to a name that is made up for the index.
 	Name          string `json:"name"`
 	OperatorClass string `json:"operatorClass,omitempty"`
-	Descending    bool   `json:"descending,omitempty"`
-	NullsFirst    bool   `json:"nullsFirst,omitempty"`
+	// Collation is that of a COLLATE clause. All tell values apart alike, so it is only shown.
+	Collation  types.Collation `json:"collation,omitempty"`
+	Descending bool            `json:"descending,omitempty"`
+	NullsFirst bool            `json:"nullsFirst,omitempty"`
 }
 
 // Identity implements Object.

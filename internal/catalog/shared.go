@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
 
 	"qserver/internal/catalog/privilege"
@@ -83,12 +84,28 @@ type Database struct {
 	ID   types.OID `json:"id"`
 	Name string    `json:"name"`
 	// IsTemplate marks template0 and template1, which stand for an empty database and have no catalog.
-	IsTemplate         bool `json:"template,omitempty"`
-	RefusesConnections bool `json:"refusesConnections,omitempty"`
-	ConnectionLimit    int  `json:"connectionLimit"`
+	IsTemplate         bool   `json:"template,omitempty"`
+	RefusesConnections bool   `json:"refusesConnections,omitempty"`
+	ConnectionLimit    int    `json:"connectionLimit"`
+	Locale             Locale `json:"locale,omitzero"`
 	// Settings are those that connections start with, each as name=value.
 	Settings []string `json:"settings,omitempty"`
 }
+
+// DefaultLocale is that of a database that names none.
+const DefaultLocale = "C.UTF-8"
+
+// Locale is what a database's default collation stands for. All sort by code point.
+type Locale struct {
+	// Collate and CType are empty for DefaultLocale.
+	Collate string `json:"collate,omitempty"`
+	CType   string `json:"ctype,omitempty"`
+	// Builtin is the locale of the builtin provider, which then decides alone. It is empty for libc.
+	Builtin string `json:"builtin,omitempty"`
+}
+
+// IsASCII reports whether the locale gives a case and a class to ASCII's characters alone.
+func (l Locale) IsASCII() bool { return cmp.Or(l.Builtin, l.CType) == "C" }
 
 // Identity implements Object.
 func (d *Database) Identity() Identity {

@@ -12,6 +12,8 @@ type Enum struct {
 	Name      string            `json:"name"`
 	ArrayType types.OID         `json:"arrayType"`
 	Labels    []types.EnumLabel `json:"labels"`
+	// LabelIDs has the OID of each label, by its word. It is empty in a record that was stored without them.
+	LabelIDs map[int64]types.OID `json:"labelIds,omitempty"`
 }
 
 // Identity implements Object.

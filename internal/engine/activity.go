@@ -51,6 +51,9 @@ func (i inspected) Activities() (list []system.Activity) {
 		s.activity.update(func(a *system.Activity) { shown = *a })
 		application, _ := s.settings.Show("application_name")
 		shown.Application, shown.Query = application.Value, password.Redact(parser.ClipName(shown.Query, maxShownQueryBytes))
+		if tracks, _ := s.settings.Show("track_activities"); tracks.Value == "off" {
+			shown.State, shown.Query, shown.TransactionStart, shown.Asked, shown.Change = "disabled", "", 0, 0, 0
+		}
 		if !i.rights.Inherits(s.loginRole) && !i.rights.Inherits(catalog.ReadAllStats) {
 			shown = system.Activity{ProcessID: s.id, Database: shown.Database, User: shown.User, Application: shown.Application, Query: "<insufficient privilege>"}
 		}

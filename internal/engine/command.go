@@ -42,6 +42,9 @@ func commandOf(parsed *parser.Statement) command {
 		return definition(run, parsed)
 	}
 	if run := ddl.Command(parsed.Node); run != nil {
+		if parsed.Node.GetIndexStmt().GetConcurrent() || parsed.Node.GetDropStmt().GetConcurrent() {
+			return refusedInBlock(statementName(parsed)+" CONCURRENTLY", definition(run, parsed))
+		}
 		if parsed.Node.GetCreatedbStmt() != nil || parsed.Node.GetDropdbStmt() != nil {
 			return committedAtOnce(statementName(parsed), definition(run, parsed))
 		}
@@ -93,6 +96,16 @@ func commandOf(parsed *parser.Statement) command {
 
 func queryCommand(query *pg.Node) command {
 	return command{query: query, isQuery: true, start: (*Session).startQuery}
+}
+
+// refusedInBlock is a command that cannot run in a transaction block.
+func refusedInBlock(name string, inner command) command {
+	return command{start: func(s *Session, p *portal) (result, error) {
+		if err := s.forbidBlock(name); err != nil {
+			return result{}, err
+		}
+		return inner.start(s, p)
+	}}
 }
 
 // tagged is a command that returns only a tag.

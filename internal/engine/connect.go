@@ -57,7 +57,8 @@ func (s *Session) start(parameters map[string]string) error {
 	for _, line := range slices.Concat(database.Settings, role.Settings) {
 		stored = append(stored, storedAssignment(line))
 	}
-	if s.settings, err = settings.NewState(s.engine.defaults, authority{s}, role.Name, stored, startup); err != nil {
+	defaults := s.engine.defaults.WithASCIILocale(database.Locale.IsASCII())
+	if s.settings, err = settings.NewState(defaults, authority{s}, role.Name, stored, startup); err != nil {
 		return err
 	}
 	s.activity.shown = system.Activity{ProcessID: s.id, Database: s.database, User: role.Name, State: idleStates[Idle], Started: now(), Change: now()}

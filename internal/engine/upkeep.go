@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/system"
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/option"
 	"qserver/internal/parser"
@@ -14,38 +15,48 @@ import (
 	"qserver/internal/types"
 )
 
-// These options only tune how PostgreSQL goes about the work.
+// These switches only tune how PostgreSQL goes about the work.
 var (
-	analyzeTuning = []string{"skip_locked", "buffer_usage_limit"}
-	vacuumTuning  = append([]string{
-		"full", "freeze", "disable_page_skipping", "index_cleanup", "process_main", "process_toast", "truncate", "parallel",
-		"skip_database_stats", "only_database_stats",
-	}, analyzeTuning...)
+	analyzeSwitches = []string{"skip_locked"}
+	vacuumSwitches  = []string{
+		"skip_locked", "full", "freeze", "disable_page_skipping", "process_main", "process_toast", "truncate",
+		"skip_database_stats",
+	}
 )
 
 // upkeep is a VACUUM or an ANALYZE.
 type upkeep struct {
 	command, doing    string
 	analyzes, verbose bool
+	// skipsTables is ONLY_DATABASE_STATS, with which vacuumdb ends its run.
+	skipsTables bool
 }
 
 func readUpkeep(statement *pg.VacuumStmt) (u upkeep, err error) {
-	u, tuning := upkeep{command: "ANALYZE", doing: "analyzing", analyzes: true}, analyzeTuning
+	u, switches := upkeep{command: "ANALYZE", doing: "analyzing", analyzes: true}, analyzeSwitches
 	if statement.IsVacuumcmd {
-		u, tuning = upkeep{command: "VACUUM", doing: "vacuuming"}, vacuumTuning
+		u, switches = upkeep{command: "VACUUM", doing: "vacuuming"}, vacuumSwitches
 	}
 	for _, each := range option.List(statement.Options) {
-		switch {
-		case each.Defname == "verbose":
+		switch name, isVacuum := each.Defname, statement.IsVacuumcmd; {
+		case name == "verbose":
 			u.verbose, err = each.Bool()
-		case each.Defname == "analyze" && statement.IsVacuumcmd:
+		case name == "analyze" && isVacuum:
 			u.analyzes, err = each.Bool()
-		case !slices.Contains(tuning, each.Defname):
-			err = each.Fail(pgerr.SyntaxError, `unrecognized %s option "%s"`, u.command, each.Defname)
+		case name == "only_database_stats" && isVacuum:
+			u.skipsTables, err = each.Bool()
+		case slices.Contains(switches, name):
+			_, err = each.Bool()
+		case name == "buffer_usage_limit", isVacuum && (name == "index_cleanup" || name == "parallel"):
+		default:
+			err = each.Fail(pgerr.SyntaxError, `unrecognized %s option "%s"`, u.command, name)
 		}
 		if err != nil {
 			return u, err
 		}
+	}
+	if u.skipsTables && len(statement.Rels) > 0 {
+		return u, pgerr.New(pgerr.FeatureNotSupported, "ONLY_DATABASE_STATS cannot be specified with a list of tables")
 	}
 	return u, nil
 }
@@ -61,14 +72,21 @@ func (s *Session) vacuum(statement *pg.VacuumStmt) (tag string, err error) {
 			return "", err
 		}
 	}
+	if u.skipsTables {
+		return u.command, nil
+	}
 	tables, err := s.upkeptTables(u, statement.Rels)
 	if err != nil {
 		return "", err
 	}
 	tables = slices.DeleteFunc(tables, func(table *catalog.Relation) bool { return !s.mayMaintain(table, u.command) })
-	ids := make([]types.OID, len(tables))
-	for i, table := range tables {
-		if ids[i] = table.ID; u.verbose {
+	var ids []types.OID
+	for _, table := range tables {
+		// A system catalog stores no rows.
+		if !system.Holds(table.ID) {
+			ids = append(ids, table.ID)
+		}
+		if u.verbose {
 			s.notify(pgerr.Notice(pgerr.SeverityInfo, pgerr.SuccessfulCompletion, `%s "%s"`, u.doing, table.Name))
 		}
 	}
@@ -92,7 +110,7 @@ func (s *Session) upkeptTables(u upkeep, listed []*pg.Node) ([]*catalog.Relation
 		if len(target.VaCols) > 0 && !u.analyzes {
 			return nil, pgerr.New(pgerr.FeatureNotSupported, "ANALYZE option must be specified when a column list is provided")
 		}
-		table, err := scope.Existing(target.Relation)
+		table, err := scope.Readable(target.Relation)
 		if err != nil {
 			return nil, err
 		}

@@ -242,7 +242,7 @@ func (b *builder) arrayOf(rows *cursor, t *types.Type) (types.Value, error) {
 	for i := range elements {
 		elements[i] = values.Value(i)
 	}
-	if t.IsArray() && len(elements) > 0 {
+	if t.Stacks() && len(elements) > 0 {
 		return stack(elements)
 	}
 	return types.ListOf(elements).Value(), nil

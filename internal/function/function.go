@@ -84,6 +84,10 @@ type Function struct {
 	// it gives an accumulator that takes the rows in any order, and can be merged.
 	NewUnsorted func(*Call) Accumulator
 
+	// FillsRecord marks a function that reads a document into the row type of its first argument. It knows
+	// nothing of domains, so the binder checks what it makes.
+	FillsRecord bool
+
 	// ASCIITwin is set for a function that knows letters, and takes its place under a collation such as "C".
 	ASCIITwin *Function
 	// Collation is set for the function that stands for a COLLATE clause.

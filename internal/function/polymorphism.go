@@ -1,6 +1,7 @@
 package function
 
 import (
+	"cmp"
 	"slices"
 
 	"qserver/internal/pgerr"
@@ -9,7 +10,11 @@ import (
 
 // polymorphism is what the two families of polymorphic types stand for in one
 // call. Either is nil where no argument tells.
-type polymorphism struct{ element, compatible *types.Type }
+type polymorphism struct {
+	element, compatible *types.Type
+	// vector is what anyarray stands for, if that is int2vector or oidvector and so not the array of element.
+	vector *types.Type
+}
 
 func isPolymorphic(t *types.Type) bool { return t.IsPolymorphic() }
 
@@ -22,12 +27,15 @@ func standsForArray(t *types.Type) bool {
 }
 
 func (r *Registry) inferPolymorphism(declared, args []*types.Type) (found polymorphism, consistent bool) {
-	var compatibles []*types.Type
+	var elements, compatibles, arrays []*types.Type
 	for i, t := range declared {
 		if !isPolymorphic(t) || t.Is(types.Any) {
 			continue
 		}
 		arg := args[i]
+		if t.Is(types.AnyArray) && !isUnknown(arg) {
+			arrays = append(arrays, arg)
+		}
 		if standsForArray(t) && !isUnknown(arg) {
 			if arg = arg.Elem; arg == nil {
 				return found, false
@@ -37,9 +45,18 @@ func (r *Registry) inferPolymorphism(declared, args []*types.Type) (found polymo
 		case isCompatibleFamily(t):
 			compatibles = append(compatibles, arg)
 		case isUnknown(arg):
-		case found.element == nil:
-			found.element = arg.Base()
-		case !found.element.Is(arg):
+		case len(elements) > 0 && !elements[0].Is(arg):
+			return found, false
+		default:
+			elements = append(elements, arg)
+		}
+	}
+	if len(elements) > 0 {
+		found.element = cmp.Or(sharedDomain(elements), elements[0].Base())
+	}
+	if slices.ContainsFunc(arrays, (*types.Type).IsVector) {
+		found.vector = arrays[0].Base()
+		if slices.ContainsFunc(arrays, func(t *types.Type) bool { return !t.Is(found.vector) }) {
 			return found, false
 		}
 	}
@@ -48,9 +65,19 @@ func (r *Registry) inferPolymorphism(declared, args []*types.Type) (found polymo
 		if clash >= 0 || slices.ContainsFunc(compatibles, func(t *types.Type) bool { return !r.CanCoerce(t, common, Implicit) }) {
 			return found, false
 		}
-		found.compatible = common
+		found.compatible = cmp.Or(sharedDomain(compatibles), common)
 	}
 	return found, !slices.ContainsFunc(declared, found.violates)
+}
+
+// sharedDomain returns the domain, or array of one, that all known types are, or else nil.
+func sharedDomain(list []*types.Type) *types.Type {
+	known := slices.DeleteFunc(slices.Clone(list), isUnknown)
+	if len(known) == 0 || known[0].IsPlain() ||
+		slices.ContainsFunc(known, func(t *types.Type) bool { return t.DeclaredOID() != known[0].DeclaredOID() }) {
+		return nil
+	}
+	return known[0]
 }
 
 // violates reports whether a declared type rules out what its family stands for.
@@ -78,6 +105,11 @@ func (p polymorphism) concrete(declared *types.Type) (*types.Type, error) {
 	switch {
 	case t == nil:
 		return nil, pgerr.New(pgerr.DatatypeMismatch, "could not determine polymorphic type because input has type unknown")
+	case declared.Is(types.AnyArray) && p.vector != nil:
+		return p.vector, nil
+	case declared.Is(types.AnyEnum):
+		// A function of enums may give any label.
+		return t.Base(), nil
 	case standsForArray(declared):
 		return ArrayTypeOf(t)
 	}
@@ -111,5 +143,9 @@ func (r *Registry) Signature(candidate Candidate, args []*types.Type) (wanted []
 		return wanted, candidate.Function.ResultOf(wanted), nil
 	}
 	result, err = found.concrete(candidate.Function.Result)
+	if err == nil && candidate.Function.Kind == Window {
+		// It may give NULL, which a table would refuse to store under a domain that is NOT NULL.
+		result = result.Plain()
+	}
 	return wanted, result, err
 }

@@ -118,6 +118,21 @@ func (e *Editor) Table(name *pg.RangeVar) TableSpans {
 	return spans
 }
 
+// Label returns the span of a select list entry's label, with its AS and the blanks before it, or else the empty span
+// at the entry's end. next is where the next entry starts, or the first table in FROM.
+func (e *Editor) Label(next int32, isWritten bool) Span {
+	l := e.tokens
+	last := l.indexAt(int(next)) - 2
+	before := last
+	if isWritten {
+		before--
+		if l.is(before, "as") && !l.is(before-1, ".") {
+			before--
+		}
+	}
+	return Span{l.at(before).end, l.at(last).end}
+}
+
 // Walk visits each message of the statement's tree, parents first.
 func (s *Statement) Walk(visit func(proto.Message)) { walk(s.Node, visit) }
 

@@ -120,7 +120,7 @@ func (c *connection) describe() error {
 	if message.ObjectType == targetStatement {
 		oids := make([]uint32, len(description.Params))
 		for i, parameter := range description.Params {
-			oids[i] = uint32(parameter.OID)
+			oids[i] = uint32(parameter.DeclaredOID())
 		}
 		c.out.send(&pgproto3.ParameterDescription{ParameterOIDs: oids})
 	}

@@ -12,14 +12,16 @@ const (
 	CCollation       Collation = "C"
 )
 
-var collationOIDs = map[Collation]OID{DefaultCollation: 100, "pg_c_utf8": 811, CCollation: 950, "POSIX": 951, "ucs_basic": 962}
+// UnicodeCollation knows all letters, whatever the database's locale.
+const UnicodeCollation Collation = "pg_c_utf8"
+
+var collationOIDs = map[Collation]OID{
+	DefaultCollation: 100, UnicodeCollation: 811, CCollation: 950, "POSIX": 951, "ucs_basic": 962, "C.utf8": 12351,
+}
 
 // CollationNamed returns the collation with a name, or none.
 func CollationNamed(name string) Collation {
-	switch {
-	case name == "C.utf8":
-		return DefaultCollation
-	case collationOIDs[Collation(name)] == 0:
+	if collationOIDs[Collation(name)] == 0 {
 		return ""
 	}
 	return Collation(name)
@@ -29,7 +31,9 @@ func CollationNamed(name string) Collation {
 func (c Collation) OID() OID { return collationOIDs[c] }
 
 // IsASCII reports whether the collation gives a case and a class to ASCII's characters alone.
-func (c Collation) IsASCII() bool { return c == CCollation || c == "POSIX" || c == "ucs_basic" }
+func (c Collation) IsASCII(env *Env) bool {
+	return c == CCollation || c == "POSIX" || c == "ucs_basic" || c == DefaultCollation && env.HasASCIILocale
+}
 
 // Collation returns the collation that values of the type have unless they are given another.
 func (t *Type) Collation() Collation {

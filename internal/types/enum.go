@@ -37,6 +37,19 @@ func InsertEnumLabel(labels []EnumLabel, index int, name string) ([]EnumLabel, e
 	return slices.Concat(labels[:index], []EnumLabel{label}, labels[index:]), nil
 }
 
+// EnumSortOrders returns pg_enum.enumsortorder for some labels. As in PostgreSQL, one that was put between
+// two others lies halfway, until float4 cannot tell them apart and all are numbered afresh.
+func EnumSortOrders(labels []EnumLabel) []float32 {
+	halved, renumbered := make([]float32, len(labels)), make([]float32, len(labels))
+	for i, label := range labels {
+		halved[i], renumbered[i] = float32(float64(label.Word)/enumSpacing+1), float32(i+1)
+	}
+	if len(slices.Compact(halved)) < len(labels) {
+		return renumbered
+	}
+	return halved
+}
+
 // EnumOf returns an enum type. The labels are in order.
 func EnumOf(oid, arrayOID OID, name string, labels []EnumLabel) *Type {
 	codec := &enumCodec{labels: labels, words: make(map[string]int64, len(labels))}

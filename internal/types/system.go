@@ -1,6 +1,8 @@
 package types
 
 import (
+	"bytes"
+	"slices"
 	"strings"
 
 	"qserver/internal/pgerr"
@@ -10,8 +12,8 @@ import (
 // The types that the system catalogs are made of.
 var (
 	Xid        = builtin(Type{OID: 28, ArrayOID: 1011, Name: "xid", SQLName: "xid", Rep: RepInt, Category: CategoryUser, Length: 4, codec: oidCodec{}})
-	Int2Vector = vectorOf(22, 1006, Int2)
-	OidVector  = vectorOf(30, 1013, Oid)
+	Int2Vector = vectorOf(22, 1006, Int2, vectorCodec{arrayCodec{elem: Int2}})
+	OidVector  = vectorOf(30, 1013, Oid, oidVectorCodec{vectorCodec{arrayCodec{elem: Oid}}})
 
 	NodeTree = shownOnly(194, 0, "pg_node_tree", CategoryInternal)
 	ACLItem  = shownOnly(1033, 1034, "aclitem", CategoryUser)
@@ -41,19 +43,25 @@ func (t *Type) IsShownOnly() bool {
 }
 
 // vectorOf returns a list type that counts from 0 and is written with spaces. It passes for an array of elem.
-func vectorOf(oid, arrayOID OID, elem *Type) *Type {
+func vectorOf(oid, arrayOID OID, elem *Type, codec codec) *Type {
 	name := elem.Name + "vector"
 	return builtin(Type{
 		OID: oid, ArrayOID: arrayOID, Name: name, SQLName: name, Rep: RepBytes, Category: CategoryArray, Length: -1,
-		Elem: elem, codec: vectorCodec{arrayCodec{elem: elem}},
+		Elem: elem, codec: codec,
 	})
 }
 
 // IsVector reports whether the type is int2vector or oidvector.
 func (t *Type) IsVector() bool {
-	_, ok := t.codec.(vectorCodec)
-	return ok
+	switch t.codec.(type) {
+	case vectorCodec, oidVectorCodec:
+		return true
+	}
+	return false
 }
+
+// Stacks reports whether an array of the type's values has one more dimension than they, and the same type.
+func (t *Type) Stacks() bool { return t.IsArray() && !t.IsVector() }
 
 // VectorValue returns a value of int2vector or oidvector.
 func VectorValue(elems []Value) Value {
@@ -78,9 +86,21 @@ func (vectorCodec) parseText(t *Type, text string, env *Env) (Value, error) {
 	return VectorValue(elems), nil
 }
 
-func (vectorCodec) appendText(t *Type, dst []byte, v Value, env *Env) []byte {
+// CheckVector fails unless an array has the shape of a vector: one dimension, and no NULL.
+func CheckVector(t *Type, list Array) error {
+	if len(list.Dims) != 1 || slices.ContainsFunc(list.Elems, func(elem Value) bool { return elem.Null }) {
+		return pgerr.New(pgerr.DatatypeMismatch, "array is not a valid %s", t)
+	}
+	return nil
+}
+
+func (c vectorCodec) appendText(t *Type, dst []byte, v Value, env *Env) []byte {
 	var list Array
 	list.Decode(v)
+	if len(list.Elems) > 0 && CheckVector(t, list) != nil {
+		// A function such as array_agg has made it. Spaces alone would hide its shape.
+		return c.arrayCodec.appendText(t, dst, v, env)
+	}
 	for i, elem := range list.Elems {
 		if i > 0 {
 			dst = append(dst, ' ')
@@ -88,6 +108,23 @@ func (vectorCodec) appendText(t *Type, dst []byte, v Value, env *Env) []byte {
 		dst = t.Elem.AppendText(dst, elem, env)
 	}
 	return dst
+}
+
+// oidVectorCodec orders by length and then by element, whatever the lower bound. An int2vector orders as an array.
+type oidVectorCodec struct{ vectorCodec }
+
+func (oidVectorCodec) appendKey(_ *Type, dst []byte, v Value) []byte {
+	var list Array
+	list.Decode(v)
+	dst = appendIntKey(dst, int64(len(list.Elems)))
+	for _, elem := range list.Elems {
+		dst = appendIntKey(dst, elem.Word)
+	}
+	return dst
+}
+
+func (c oidVectorCodec) compare(a, b Value) int {
+	return bytes.Compare(c.appendKey(nil, nil, a), c.appendKey(nil, nil, b))
 }
 
 // IsCatalogOnly reports whether the type, or its element, exists for the sake of the system's columns, and lacks most of its operations.

@@ -15,7 +15,7 @@ reset search_path;
 --= RESET
 --@ spec
 select pg_get_viewdef('s.plain'), pg_get_viewdef('s.titled');
--->  select a, b from s.t where a > 0;| SELECT x FROM (select a from s.t) titled(x);
+-->  select a, b from s.t where a > 0;| select a AS x from s.t;
 alter table s.t rename to renamed;
 --= ALTER TABLE
 alter table s.renamed rename column b to c;

@@ -13,13 +13,14 @@ import (
 
 // A pg_node_tree here only says which expression of which object is meant. pg_get_expr prints it when asked.
 const (
-	defaultTree      = "DEFAULT"
-	checkTree        = "CHECK"
-	boundTree        = "PARTITIONBOUND"
-	partitionKeyTree = "PARTITIONKEY"
-	indexTermsTree   = "INDEXTERMS"
-	predicateTree    = "PREDICATE"
-	queryTree        = "QUERY"
+	defaultTree          = "DEFAULT"
+	checkTree            = "CHECK"
+	boundTree            = "PARTITIONBOUND"
+	partitionKeyTree     = "PARTITIONKEY"
+	indexTermsTree       = "INDEXTERMS"
+	predicateTree        = "PREDICATE"
+	queryTree            = "QUERY"
+	argumentDefaultsTree = "ARGUMENTDEFAULTS"
 
 	treeFormat = "{%s :object %d :part %d}"
 )
@@ -60,6 +61,7 @@ func registerDefinitions(r *function.Registry) {
 	} {
 		describe(r, name, types.Text, define.describe, types.Oid)
 	}
+	describe(r, "pg_get_function_arg_default", types.Text, argumentDefault, types.Oid, types.Int4)
 	describe(r, "pg_get_viewdef", types.Text, definer(viewDefinition).describe, types.Oid, types.Int4)
 	describe(r, "pg_get_viewdef", types.Text, namedViewDefinition, types.Text)
 	describe(r, "pg_get_viewdef", types.Text, namedViewDefinition, types.Text, types.Bool)
@@ -167,6 +169,8 @@ func treeText(in *Inspector, args []types.Value) (types.Value, error) {
 	switch {
 	case kind == queryTree:
 		return null, pgerr.New(pgerr.InvalidParameterValue, "input is a query rather than an expression")
+	case kind == argumentDefaultsTree && in.routineByID(id) != nil:
+		return in.defaultsText(in.routineByID(id))
 	case isIndex && kind == predicateTree:
 		table, expressions = in.tableOf(index), append(expressions, index.Predicate)
 	case isIndex:

@@ -25,18 +25,36 @@ func methodOf(index *catalog.Index) types.OID {
 	return btreeMethod
 }
 
+// OperatorClassInput returns the ID of the type that a btree operator class takes, or 0 if there is none of the name.
+func OperatorClassInput(name string) types.OID {
+	for _, class := range operatorClasses() {
+		if idOf(class["opcmethod"]) == btreeMethod && class["opcname"].Bytes == name {
+			return idOf(class["opcintype"])
+		}
+	}
+	return 0
+}
+
+// IndexedAs returns the type whose operator classes serve another.
+func IndexedAs(t *types.Type) *types.Type {
+	switch {
+	case t.IsArray() && !t.Is(types.OidVector):
+		return types.AnyArray
+	case t.IsRecord():
+		return types.Record
+	case t.Category == types.CategoryEnum:
+		return types.AnyEnum
+	case t.Is(types.Varchar):
+		return types.Text
+	case t.IsObjectID():
+		return types.Oid
+	}
+	return t
+}
+
 // operatorClass returns the class with a name or, for none, the default for a type.
 func operatorClass(method types.OID, name string, t *types.Type) types.OID {
-	switch {
-	case t.IsArray():
-		t = types.AnyArray
-	case t.IsRecord():
-		t = types.Record
-	case t.Category == types.CategoryEnum:
-		t = types.AnyEnum
-	case t.Is(types.Varchar):
-		t = types.Text
-	}
+	t = IndexedAs(t)
 	for _, class := range operatorClasses() {
 		isDefault := name == "" && class["opcdefault"].Bool() && idOf(class["opcintype"]) == t.OID
 		if idOf(class["opcmethod"]) == method && (isDefault || class["opcname"].Bytes == name) {
@@ -75,6 +93,7 @@ func (in *Inspector) indexColumns(index *catalog.Index) (columns []*catalog.Colu
 		} else if _, column.Type, err = in.Server.Expression(term.Expression, table, nil, false); err != nil {
 			return nil, err
 		}
+		column.Collation = term.Collation
 		columns = append(columns, column)
 	}
 	return columns, nil
@@ -139,7 +158,8 @@ func (in *Inspector) indexDefinition(index *catalog.Index, pretty bool) (string,
 }
 
 func termOptions(term catalog.IndexTerm) string {
-	sql := either(term.OperatorClass != "", " "+term.OperatorClass, "") + either(term.Descending, " DESC", "")
+	sql := either(term.Collation != "", " COLLATE "+parser.QuoteIdentifier(string(term.Collation)), "") +
+		either(term.OperatorClass != "", " "+term.OperatorClass, "") + either(term.Descending, " DESC", "")
 	if term.NullsFirst != term.Descending {
 		sql += either(term.NullsFirst, " NULLS FIRST", " NULLS LAST")
 	}

@@ -176,7 +176,7 @@ func sourceOf(column *catalog.Column) *catalog.StoredSQL {
 	return column.Default
 }
 
-// columnDefault is a row of pg_attrdef. Nothing stores its ID, which holds only while the catalog stays the same.
+// columnDefault is a row of pg_attrdef.
 type columnDefault struct {
 	id     types.OID
 	table  *catalog.Relation
@@ -184,10 +184,11 @@ type columnDefault struct {
 }
 
 func (n Namer) defaults() (list []columnDefault) {
+	derived := derivedOIDs{}
 	for r := range catalog.All[*catalog.Relation](n.Catalog) {
 		for _, column := range r.Columns {
 			if sourceOf(column) != nil {
-				list = append(list, columnDefault{catalog.FirstUserOID + types.OID(len(list)), r, column})
+				list = append(list, columnDefault{derived.of(r.ID, types.OID(column.ID)), r, column})
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package system
 
 import (
-	"cmp"
 	"slices"
 
 	"qserver/internal/catalog"
@@ -119,11 +118,14 @@ func groupRows(in *Inspector, t *table) {
 }
 
 func memberRows(in *Inspector, t *table) {
+	derived := derivedOIDs{}
 	for r := range catalog.All[*catalog.Role](in.Catalog) {
 		for _, m := range in.Catalog.Memberships(r) {
+			if m.ID == 0 {
+				m.ID = derived.of(r.ID, m.Group, m.Grantor)
+			}
 			t.add(row{
-				"oid":    number(cmp.Or(m.ID, derivedOID(r.ID, m.Group, m.Grantor))),
-				"roleid": number(m.Group), "member": number(r.ID), "grantor": number(m.Grantor),
+				"oid": number(m.ID), "roleid": number(m.Group), "member": number(r.ID), "grantor": number(m.Grantor),
 				"admin_option": flag(m.Admin), "inherit_option": flag(m.Inherit), "set_option": flag(m.Set),
 			})
 		}

@@ -1,8 +1,11 @@
 package system
 
 import (
+	"cmp"
 	"slices"
+	"sync"
 
+	"qserver/internal/catalog"
 	"qserver/internal/function"
 	"qserver/internal/types"
 )
@@ -22,34 +25,68 @@ func (r *routine) kindLetter() byte {
 	}
 }
 
-// parameter is an argument or an output of a function, with a mode of pg_proc.proargmodes.
+// parameter is an argument or an output of a function, or both.
 type parameter struct {
 	name string
-	mode byte
+	mode catalog.ParameterMode
 	t    types.OID
+	// input is the place of an argument among the others.
+	input int
 }
 
-func (r *routine) parameters() (list []parameter) {
-	for i, arg := range r.args {
-		list = append(list, parameter{r.argumentName(i), either[byte](r.isVariadicAt(i), 'v', 'i'), arg})
+func (r *routine) modes() (modes []catalog.ParameterMode) {
+	if r.declared != nil && r.declared.Modes != "" {
+		return []catalog.ParameterMode(r.declared.Modes)
 	}
-	for _, output := range r.outputs {
-		list = append(list, parameter{output.Name, 'o', output.Type.DeclaredOID()})
+	for i := range r.args {
+		modes = append(modes, either(r.isVariadicAt(i), catalog.VariadicMode, catalog.InMode))
+	}
+	return append(modes, slices.Repeat([]catalog.ParameterMode{catalog.OutMode}, len(r.outputs))...)
+}
+
+// parameters returns them as they were declared.
+func (r *routine) parameters() (list []parameter) {
+	input, outputs := 0, r.outputs
+	for _, mode := range r.modes() {
+		p := parameter{mode: mode, input: input}
+		if mode.IsOutput() {
+			p.name, p.t, outputs = outputs[0].Name, outputs[0].Type.DeclaredOID(), outputs[1:]
+		}
+		if mode.IsInput() {
+			p.name, p.t = r.argumentName(input), r.args[input]
+			input++
+		}
+		list = append(list, p)
 	}
 	return list
 }
+
+const defaultRowEstimate = 1000
+
+func (r *routine) hints() catalog.PlannerHints {
+	if r.declared == nil {
+		return catalog.PlannerHints{Parallel: "safe"}
+	}
+	return r.declared.Hints
+}
+
+func (r *routine) defaultCost() float64 { return either(r.declared != nil, 100.0, 1) }
+
+func (r *routine) cost() float64 { return cmp.Or(r.hints().Cost, r.defaultCost()) }
 
 func functionRows(in *Inspector, t *table) {
 	for _, r := range in.routines() {
 		f, all := r.entry, r.parameters()
 		returnsSet, isSQL := f.Kind == function.SetReturning, r.declared != nil
-		hasModes := slices.ContainsFunc(all, func(p parameter) bool { return p.mode != 'i' })
+		hasModes := slices.ContainsFunc(all, func(p parameter) bool { return p.mode != catalog.InMode })
 		hasNames := slices.ContainsFunc(all, func(p parameter) bool { return p.name != "" })
 		described := row{
 			"oid": number(r.id), "proname": text(r.name), "pronamespace": number(r.schema), "proowner": number(in.ownerOf(r.id)),
-			"prolang": number(either(isSQL, sqlLanguage, internalLanguage)), "procost": types.FloatValue(either(isSQL, 100.0, 1)), "prorows": types.FloatValue(either(returnsSet, 1000.0, 0)),
+			"prolang": number(either(isSQL, sqlLanguage, internalLanguage)), "procost": types.FloatValue(r.cost()),
+			"prorows":      types.FloatValue(either(returnsSet, cmp.Or(r.hints().Rows, defaultRowEstimate), 0)),
+			"proleakproof": flag(r.hints().Leakproof), "proargdefaults": when(len(f.Defaults) > 0, tree(argumentDefaultsTree, r.id, 0)),
 			"prokind": number(r.kindLetter()), "proisstrict": flag(!f.SeesNulls && f.Kind != function.Aggregate), "proretset": flag(returnsSet),
-			"provolatile": number("isv"[f.Volatility]), "proparallel": number(either(isSQL, 'u', 's')), "pronargs": number(len(r.args)),
+			"provolatile": number("isv"[f.Volatility]), "proparallel": number(cmp.Or(r.hints().Parallel, "unsafe")[0]), "pronargs": number(len(r.args)),
 			"pronargdefaults": number(len(f.Defaults)), "prorettype": number(r.result), "proargtypes": vector(r.args), "prosrc": text(r.source()),
 			"prosqlbody":     when(isSQL && !r.declared.IsQuoted, tree(queryTree, r.id, 0)),
 			"proallargtypes": when(hasModes, array(all, func(p parameter) types.Value { return number(p.t) })),
@@ -63,23 +100,44 @@ func functionRows(in *Inspector, t *table) {
 	}
 }
 
+var recordedOperators = sync.OnceValue(func() map[types.OID]row {
+	byID := map[types.OID]row{}
+	for _, operator := range recordedRows("pg_operator") {
+		byID[idOf(operator["oid"])] = operator
+	}
+	return byID
+})
+
 func operatorRows(in *Inspector, t *table) {
+	exists := map[types.OID]bool{}
 	for _, r := range builtinRoutines().operators {
-		isPrefix := len(r.args) == 1
-		t.add(row{
+		exists[r.id] = true
+	}
+	for _, r := range builtinRoutines().operators {
+		isPrefix, isEquality, recorded := len(r.args) == 1, r.entry.Comparison == types.Equal, recordedOperators()[r.id]
+		related := func(column string) types.Value {
+			return either(exists[idOf(recorded[column])], recorded[column], number(0))
+		}
+		t.add(row{}.with(recorded).with(row{
 			"oid": number(r.id), "oprname": text(r.name), "oprnamespace": number(r.schema), "oprowner": number(in.ownerOf(r.id)),
-			"oprkind": number(either(isPrefix, 'l', 'b')), "oprcanmerge": flag(r.entry.Comparison == types.Equal), "oprcanhash": flag(r.entry.Comparison == types.Equal),
-			"oprleft": number(either(isPrefix, 0, r.args[0])), "oprright": number(r.args[len(r.args)-1]), "oprresult": number(r.result),
-		})
+			"oprkind": number(either(isPrefix, 'l', 'b')), "oprcanmerge": flag(isEquality), "oprcanhash": flag(isEquality),
+			"oprleft": number(either(isPrefix, 0, r.args[0])), "oprright": number(r.args[len(r.args)-1]),
+			"oprresult": number(r.result), "oprcom": related("oprcom"), "oprnegate": related("oprnegate"),
+		}))
 	}
 }
 
-// castRows calls a cast with a kernel one through text, since no function of pg_proc stands for it.
+// builtinCasts returns PostgreSQL's rows for the casts that qserver has. Their methods tell
+// a client whether two types have one binary form, which is so whatever work a cast takes here.
+func builtinCasts() []row {
+	return slices.DeleteFunc(recordedRows("pg_cast"), func(cast row) bool {
+		from, to := types.ByOID(idOf(cast["castsource"])), types.ByOID(idOf(cast["casttarget"]))
+		return from == nil || to == nil || !Functions().CanCoerce(from, to, function.Explicit)
+	})
+}
+
 func castRows(_ *Inspector, t *table) {
-	for i, cast := range Functions().Casts() {
-		t.add(row{
-			"oid": number(firstUnrecordedOID + types.OID(i)), "castsource": number(cast.Function.Args[0].OID), "casttarget": number(cast.Function.Result.OID),
-			"castcontext": number("iae"[cast.Coercion]), "castmethod": number(either(cast.Function.NewKernel == nil, 'b', 'i')),
-		})
+	for _, cast := range builtinCasts() {
+		t.add(cast)
 	}
 }

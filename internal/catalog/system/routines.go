@@ -18,14 +18,14 @@ type routine struct {
 	name       string
 	args       []types.OID
 	result     types.OID
-	// entry is empty for the input or output function of a type, which is only listed.
+	// entry is empty for a function that is only listed, because a catalog such as pg_type or pg_cast names it.
 	entry   *function.Function
 	outputs []types.Field
 	// declared is set for a user's function.
 	declared *catalog.Function
 }
 
-// firstUnrecordedOID starts a range that PostgreSQL leaves unused, for the functions and casts that have no recorded ID.
+// firstUnrecordedOID starts a range that PostgreSQL leaves unused, for the functions that have no recorded ID.
 const firstUnrecordedOID types.OID = 14000
 
 type routineIndex struct {
@@ -50,7 +50,7 @@ func (x *routineIndex) add(r *routine) {
 
 func indexBuiltinRoutines() *routineIndex {
 	index := newRoutineIndex()
-	ids, typeFunctions := recordedRoutines()
+	ids, recordedFunctions := recordedRoutines()
 	next := firstUnrecordedOID
 	for _, f := range Functions().All() {
 		r := newRoutine(f)
@@ -63,38 +63,55 @@ func indexBuiltinRoutines() *routineIndex {
 			index.add(r)
 		}
 	}
-	for _, r := range typeFunctions {
-		if index.byID[r.id] == nil {
+	named := namedFunctions(index.operators)
+	for _, r := range recordedFunctions {
+		if named[r.id] && index.byID[r.id] == nil {
 			index.add(r)
 		}
 	}
 	return index
 }
 
-// recordedRoutines returns PostgreSQL's IDs by signature, and the functions that pg_type names.
-func recordedRoutines() (ids map[string]types.OID, typeFunctions []*routine) {
-	named := map[types.OID]bool{domainInput: true, domainReceive: true, enumInput: true, enumOutput: true, enumReceive: true, enumSend: true}
-	for _, e := range builtinTypes().all {
-		for _, column := range strings.Fields("typinput typoutput typreceive typsend typmodin typmodout typanalyze typsubscript") {
-			named[idOf(e.traits[column])] = true
-		}
-	}
+// recordedRoutines returns PostgreSQL's IDs by signature, and its functions.
+func recordedRoutines() (ids map[string]types.OID, functions []*routine) {
 	ids = map[string]types.OID{}
-	_, functions := readFacts("pg_proc")
-	for _, cells := range functions {
+	_, lines := readFacts("pg_proc")
+	for _, cells := range lines {
 		r := &routine{
 			id: recordedID(cells[0]), schema: Schema.ID, name: cells[1], args: each(strings.Fields(cells[2]), recordedID),
 			result: recordedID(cells[3]), entry: &function.Function{},
 		}
-		if ids[fmt.Sprint(r.name, r.args)] = r.id; named[r.id] {
-			typeFunctions = append(typeFunctions, r)
+		ids[fmt.Sprint(r.name, r.args)], functions = r.id, append(functions, r)
+	}
+	for id, operator := range recordedOperators() {
+		args := []types.OID{idOf(operator["oprleft"]), idOf(operator["oprright"])}
+		ids[fmt.Sprint(operator["oprname"].Bytes, either(args[0] == 0, args[1:], args))] = id
+	}
+	return ids, functions
+}
+
+// namedFunctions returns the IDs that the other catalogs have in their columns for functions.
+func namedFunctions(operators []*routine) map[types.OID]bool {
+	named := map[types.OID]bool{
+		domainInput: true, domainReceive: true, enumInput: true, enumOutput: true, enumReceive: true, enumSend: true,
+	}
+	add := func(columns string, rows ...row) {
+		for _, r := range rows {
+			for column := range strings.FieldsSeq(columns) {
+				named[idOf(r[column])] = true
+			}
 		}
 	}
-	_, operators := readFacts("pg_operator")
-	for _, cells := range operators {
-		ids[fmt.Sprint(cells[1], each(either(cells[2] == "0", cells[3:], cells[2:]), recordedID))] = recordedID(cells[0])
+	for _, e := range builtinTypes().all {
+		add("typinput typoutput typreceive typsend typmodin typmodout typanalyze typsubscript", e.traits)
 	}
-	return ids, typeFunctions
+	for _, operator := range operators {
+		add("oprcode oprrest oprjoin", recordedOperators()[operator.id])
+	}
+	add("castfunc", builtinCasts()...)
+	add("amhandler", accessMethods()...)
+	add("lanvalidator", recordedRows("pg_language")...)
+	return named
 }
 
 // The functions that every enum type has.
@@ -115,6 +132,9 @@ func newRoutine(f *function.Function) *routine {
 	}
 	if f.Result != nil {
 		r.result, r.outputs = f.Result.DeclaredOID(), f.Result.Fields
+	}
+	if f.ResultName != "" {
+		r.outputs = []types.Field{{Name: f.ResultName, Type: f.Result}}
 	}
 	return r
 }
@@ -230,53 +250,4 @@ func (n Namer) NameProcedure(id types.OID) string {
 		return n.SpellFunction(id) + "(" + strings.Join(each(r.args, n.NameType), ",") + ")"
 	}
 	return ""
-}
-
-// routineDefiner differs from a definer in that its text may be empty, as a list of no arguments is.
-type routineDefiner func(*Inspector, *routine) (string, error)
-
-func (define routineDefiner) describe(in *Inspector, args []types.Value) (types.Value, error) {
-	r := in.routineByID(idOf(args[0]))
-	if r == nil {
-		return null, nil
-	}
-	sql, err := define(in, r)
-	return text(sql), err
-}
-
-func (in *Inspector) resultText(r *routine) string {
-	return either(r.entry.Kind == function.SetReturning, "SETOF ", "") + in.NameType(r.result)
-}
-
-func (in *Inspector) argumentsText(r *routine, withDefaults bool) (string, error) {
-	var texts []string
-	for i, p := range r.parameters() {
-		sql := modeWords[p.mode] + strings.TrimPrefix(quoteIfAny(p.name)+" "+in.NameType(p.t), " ")
-		if withDefaults && i < len(r.args) && i >= len(r.args)-len(r.entry.Defaults) {
-			value, err := in.defaultText(r, i)
-			if err != nil {
-				return "", err
-			}
-			sql += " DEFAULT " + value
-		}
-		texts = append(texts, sql)
-	}
-	return strings.Join(texts, ", "), nil
-}
-
-var modeWords = map[byte]string{'v': "VARIADIC ", 'o': "OUT "}
-
-func (in *Inspector) defaultText(r *routine, arg int) (string, error) {
-	t := in.Type(r.args[arg])
-	switch value := r.entry.Defaults[arg-len(r.args)+len(r.entry.Defaults)]; {
-	case r.declared != nil:
-		sql, _, err := in.Server.Expression(r.declared.Inputs[arg].Default, &catalog.Relation{}, &catalog.Column{Type: t}, false)
-		return sql, err
-	case value == function.NullDefault:
-		return "NULL::" + in.SpellType(t), nil
-	case t.IsInteger() || t.Is(types.Bool):
-		return value, nil
-	default:
-		return parser.QuoteLiteral(value) + "::" + in.SpellType(t), nil
-	}
 }

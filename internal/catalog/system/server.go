@@ -1,6 +1,7 @@
 package system
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -34,6 +35,11 @@ type Activity struct {
 type PreparedStatement struct {
 	Name, Text      string
 	Params, Results []*types.Type
+	// PreparedAt is a timestamptz word.
+	PreparedAt int64
+	IsFromSQL  bool
+	// Runs counts the uses of the statement's one plan, which is generic.
+	Runs int64
 }
 
 func serverCatalogs() map[string]producer {
@@ -123,13 +129,13 @@ func databaseSize(in *Inspector, args []types.Value) (types.Value, error) {
 	return number(in.Server.DatabaseBytes(database.ID)), nil
 }
 
-const locale = "C.UTF-8"
-
 func databaseRows(in *Inspector, t *table) {
 	for d := range catalog.All[*catalog.Database](in.Catalog) {
 		t.add(row{
 			"oid": number(d.ID), "datname": text(d.Name), "datdba": number(in.Catalog.AccessTo(d).Owner), "datacl": in.acl(d),
-			"encoding": number(utf8Encoding), "datlocprovider": number('c'), "datcollate": text(locale), "datctype": text(locale),
+			"encoding": number(utf8Encoding), "datlocprovider": number(either(d.Locale.Builtin == "", 'c', 'b')),
+			"datcollate": text(cmp.Or(d.Locale.Collate, catalog.DefaultLocale)),
+			"datctype":   text(cmp.Or(d.Locale.CType, catalog.DefaultLocale)), "datlocale": optional(d.Locale.Builtin),
 			"datistemplate": flag(d.IsTemplate), "datallowconn": flag(!d.RefusesConnections), "datconnlimit": number(d.ConnectionLimit),
 			"dattablespace": number(defaultTablespace),
 		})
@@ -167,9 +173,13 @@ func activityRows(in *Inspector, t *table) {
 }
 
 func preparedRows(in *Inspector, t *table) {
-	id := func(of *types.Type) types.Value { return number(of.OID) }
+	id := func(of *types.Type) types.Value { return number(of.DeclaredOID()) }
 	for _, s := range in.Server.Statements() {
-		t.add(row{"name": text(s.Name), "statement": text(s.Text), "parameter_types": types.ListOf(each(s.Params, id)).Value(), "result_types": array(s.Results, id)})
+		t.add(row{
+			"name": text(s.Name), "statement": text(s.Text), "prepare_time": number(s.PreparedAt), "from_sql": flag(s.IsFromSQL),
+			"parameter_types": types.ListOf(each(s.Params, id)).Value(), "result_types": array(s.Results, id),
+			"generic_plans": number(s.Runs), "custom_plans": number(0),
+		})
 	}
 }
 

@@ -146,8 +146,11 @@ func standardRoutines(in *Inspector, t *table) {
 func standardParameters(in *Inspector, t *table) {
 	for _, r := range in.routines() {
 		for i, p := range r.parameters() {
+			mode := either(p.mode.IsInput(), "IN", "") + either(p.mode.IsOutput(), "OUT", "")
+			// PostgreSQL shows a default only to the function's owner.
+			preset := when(in.rights().Inherits(in.ownerOf(r.id)), t.text(in.defaultText(r, p)))
 			t.add(in.specificName(r).with(in.standardType("udt", p.t)).with(row{
-				"ordinal_position": number(i + 1), "parameter_mode": text(either(p.mode == 'o', "OUT", "IN")), "is_result": yesOrNo(false),
+				"ordinal_position": number(i + 1), "parameter_mode": text(mode), "is_result": yesOrNo(false), "parameter_default": preset,
 				"as_locator": yesOrNo(false), "parameter_name": optional(p.name), "dtd_identifier": text(fmt.Sprint(i + 1)),
 			}))
 		}

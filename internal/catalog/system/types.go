@@ -130,13 +130,20 @@ func (x *typeIndex) addArrayOf(element *typeEntry) {
 	x.add(&typeEntry{id: array.DeclaredOID(), schema: element.schema, name: name, usable: array, traits: traits})
 }
 
-// enumRows numbers the labels in order, since nothing stores an ID for them.
 func enumRows(in *Inspector, t *table) {
-	id := catalog.FirstUserOID
+	derived := derivedOIDs{}
 	for enum := range catalog.All[*catalog.Enum](in.Catalog) {
+		orders := types.EnumSortOrders(enum.Labels)
 		for i, label := range enum.Labels {
-			t.add(row{"oid": number(id), "enumtypid": number(enum.ID), "enumsortorder": types.FloatValue(float64(i + 1)), "enumlabel": text(label.Name)})
-			id++
+			id := enum.LabelIDs[label.Word]
+			if id == 0 {
+				// These rise in the labels' order, since they all collide.
+				id = derived.of(enum.ID)
+			}
+			t.add(row{
+				"oid": number(id), "enumtypid": number(enum.ID), "enumsortorder": types.FloatValue(float64(orders[i])),
+				"enumlabel": text(label.Name),
+			})
 		}
 	}
 }

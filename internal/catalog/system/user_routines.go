@@ -2,7 +2,6 @@ package system
 
 import (
 	"slices"
-	"strings"
 
 	"qserver/internal/catalog"
 	"qserver/internal/function"
@@ -51,31 +50,4 @@ func (r *routine) source() string {
 		return r.name
 	}
 	return either(r.declared.IsQuoted, r.declared.Body.Text, "")
-}
-
-func functionBody(in *Inspector, id types.OID, _ bool) (string, error) {
-	f, ok := in.object(id).(*catalog.Function)
-	if !ok || f.IsQuoted {
-		return "", nil
-	}
-	sql, err := in.Server.Query(f.Body, nil)
-	return "BEGIN ATOMIC\n " + sql + ";\nEND", err
-}
-
-func functionDefinition(in *Inspector, r *routine) (string, error) {
-	arguments, err := in.argumentsText(r, true)
-	if err != nil {
-		return "", err
-	}
-	body, err := functionBody(in, r.id, false)
-	if body == "" {
-		quote := "$function$"
-		for strings.Contains(r.source(), quote[:len(quote)-1]) {
-			quote = quote[:len(quote)-1] + "x$"
-		}
-		body = "AS " + quote + r.source() + quote
-	}
-	traits := either(r.entry.Volatility == function.Volatile, "", " "+strings.ToUpper(volatilities[r.entry.Volatility])) + either(r.entry.SeesNulls, "", " STRICT")
-	return "CREATE OR REPLACE FUNCTION " + in.written(r.schema, r.name, false) + "(" + arguments + ")\n RETURNS " + in.resultText(r) +
-		"\n LANGUAGE " + either(r.declared != nil, "sql", "internal") + "\n" + traits + either(traits == "", "", "\n") + body + "\n", err
 }

@@ -273,6 +273,17 @@ func (c *Context) tuneStorage(relation *catalog.Relation, command *pg.AlterTable
 
 // tuneColumn checks an action that only tunes PostgreSQL's own storage of a column, or its statistics.
 func tuneColumn(_ *Context, relation *catalog.Relation, command *pg.AlterTableCmd) error {
-	_, err := relation.ExistingColumn(command.Name)
-	return err
+	switch column, err := relation.ExistingColumn(command.Name); {
+	case err != nil:
+		return err
+	case command.Subtype == pg.AlterTableType_AT_SetStatistics && command.Def.GetInteger().GetIval() < -1:
+		return pgerr.New(pgerr.InvalidParameterValue, "statistics target %d is too low", command.Def.GetInteger().Ival)
+	case command.Subtype == pg.AlterTableType_AT_SetOptions:
+		return columnParameters.checkAll(command.Def.GetList().GetItems())
+	case command.Subtype == pg.AlterTableType_AT_SetStorage:
+		return checkColumnStorage(column.Type, command.Def.GetString_().GetSval(), "")
+	case command.Subtype == pg.AlterTableType_AT_SetCompression:
+		return checkColumnStorage(column.Type, "", command.Def.GetString_().GetSval())
+	}
+	return nil
 }

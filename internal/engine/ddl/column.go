@@ -41,6 +41,9 @@ func (c *Context) declareColumn(table *catalog.Relation, definition *pg.ColumnDe
 	default:
 		err = setCollation(d.Column, definition.CollClause)
 	}
+	if err == nil {
+		err = checkColumnStorage(d.Type, definition.StorageName, definition.Compression)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -155,15 +158,25 @@ var timingWords = map[pg.ConstrType]string{
 
 // setTiming applies a clause that says when the constraint before it is enforced.
 func (d *declaredColumn) setTiming(clause *pg.Constraint, before []*pg.Constraint) error {
-	subject := pg.ConstrType_CONSTR_NULL
+	subject, said := pg.ConstrType_CONSTR_NULL, map[pg.ConstrType]int{}
 	for _, earlier := range before {
+		said[earlier.Contype]++
 		if timingWords[earlier.Contype] == "" {
 			subject = earlier.Contype
+			clear(said)
 		}
 	}
+	said[clause.Contype]++
+	refuse := func(message string) error { return pgerr.New(pgerr.SyntaxError, "%s", message).At(clause.Location) }
 	switch {
 	case subject != pg.ConstrType_CONSTR_PRIMARY && subject != pg.ConstrType_CONSTR_UNIQUE && subject != pg.ConstrType_CONSTR_FOREIGN:
-		return pgerr.New(pgerr.SyntaxError, "misplaced %s clause", timingWords[clause.Contype]).At(clause.Location)
+		return refuse("misplaced " + timingWords[clause.Contype] + " clause")
+	case said[pg.ConstrType_CONSTR_ATTR_DEFERRABLE]+said[pg.ConstrType_CONSTR_ATTR_NOT_DEFERRABLE] > 1:
+		return refuse("multiple DEFERRABLE/NOT DEFERRABLE clauses not allowed")
+	case said[pg.ConstrType_CONSTR_ATTR_DEFERRED]+said[pg.ConstrType_CONSTR_ATTR_IMMEDIATE] > 1:
+		return refuse("multiple INITIALLY IMMEDIATE/DEFERRED clauses not allowed")
+	case said[pg.ConstrType_CONSTR_ATTR_DEFERRED] > 0 && said[pg.ConstrType_CONSTR_ATTR_NOT_DEFERRABLE] > 0:
+		return refuse("constraint declared INITIALLY DEFERRED must be DEFERRABLE")
 	case clause.Contype == pg.ConstrType_CONSTR_ATTR_DEFERRABLE || clause.Contype == pg.ConstrType_CONSTR_ATTR_DEFERRED:
 		timed := d.constraints[len(d.constraints)-1]
 		timed.Deferrable, timed.Initdeferred = true, timed.Initdeferred || clause.Contype == pg.ConstrType_CONSTR_ATTR_DEFERRED

@@ -28,13 +28,10 @@ func (c *Context) ownedDatabase(name string) (*catalog.Database, error) {
 	return new(*database), c.requireOwner(database)
 }
 
-var plainLocales = []string{"c", "posix", "c.utf-8", "c.utf8"}
-
 // fixedOptions has the values, in lower case, that describe every database. STRATEGY only tunes PostgreSQL.
 var fixedOptions = map[string][]string{
 	"template": {"template0", "template1"}, "encoding": {"utf8", "utf-8", "unicode", "6"}, "tablespace": {"pg_default"},
-	"locale": plainLocales, "lc_collate": plainLocales, "lc_ctype": plainLocales, "builtin_locale": plainLocales,
-	"locale_provider": {"libc", "builtin"}, "strategy": {"wal_log", "file_copy"}, "is_template": {"false", "off", "0"},
+	"strategy": {"wal_log", "file_copy"}, "is_template": {"false", "off", "0"},
 	"icu_locale": nil, "icu_rules": nil, "oid": nil, "collation_version": nil, "location": nil,
 }
 
@@ -47,6 +44,7 @@ func (c *Context) applyDatabaseOption(database *catalog.Database, given option.O
 		var allows bool
 		allows, err = given.Bool()
 		database.RefusesConnections = !allows || database.IsTemplate
+	case slices.Contains(localeOptions, given.Defname):
 	case !isFixed:
 		err = given.Fail(pgerr.SyntaxError, `option "%s" not recognized`, given.Defname)
 	case given.Arg == nil || slices.Contains(values, strings.ToLower(text)):
@@ -59,12 +57,12 @@ func (c *Context) applyDatabaseOption(database *catalog.Database, given option.O
 }
 
 func (c *Context) createDatabase(create *pg.CreatedbStmt) error {
-	if _, err := distinctOptions(create.Options); err != nil {
+	options, err := distinctOptions(create.Options)
+	if err != nil {
 		return err
 	}
 	database, owner := &catalog.Database{ID: c.Store.NewOID(), Name: create.Dbname, ConnectionLimit: catalog.NoLimit}, c.rights().Role
 	for _, given := range option.List(create.Options) {
-		var err error
 		if given.Defname != "owner" {
 			err = c.applyDatabaseOption(database, given)
 		} else if given.Arg != nil {
@@ -73,6 +71,9 @@ func (c *Context) createDatabase(create *pg.CreatedbStmt) error {
 		if err != nil {
 			return err
 		}
+	}
+	if database.Locale, err = readLocale(options); err != nil {
+		return err
 	}
 	if !c.rights().Superuser && !c.rights().CreateDB {
 		return denied("permission denied to create database")

@@ -8,7 +8,6 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/engine/names"
-	"qserver/internal/engine/option"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -37,6 +36,9 @@ func (c *Context) createFunction(create *pg.CreateFunctionStmt) (err error) {
 	if err := c.setResult(f, create.ReturnType); err != nil {
 		return err
 	}
+	if err := c.setTraits(f, create.Options); err != nil {
+		return err
+	}
 	if old, ok := c.Names.Catalog.Named(f.Identity().Name).(*catalog.Function); ok {
 		if !create.Replace {
 			return f.Identity().Name.Taken()
@@ -51,9 +53,6 @@ func (c *Context) createFunction(create *pg.CreateFunctionStmt) (err error) {
 	}
 	return c.put(f)
 }
-
-// plannerHints are the options of a function that only guide PostgreSQL's planner.
-var plannerHints = []string{"cost", "rows", "parallel", "leakproof"}
 
 // readBody reads the options of a function, and its body.
 func (c *Context) readBody(f *catalog.Function, create *pg.CreateFunctionStmt) (err error) {
@@ -73,9 +72,8 @@ func (c *Context) readBody(f *catalog.Function, create *pg.CreateFunctionStmt) (
 		return badFunction("duplicate function body specified")
 	case !f.IsQuoted && create.SqlBody == nil:
 		return badFunction("no function body specified")
-	}
-	if err := setTraits(f, create.Options); err != nil {
-		return err
+	case len(options["as"].GetArg().GetList().GetItems()) > 1:
+		return badFunction(`only one AS item needed for language "sql"`)
 	}
 	if f.Body = (&catalog.StoredSQL{}); f.IsQuoted {
 		f.Body.Text = names.Strings(options["as"].Arg.GetList().Items)[0]
@@ -94,23 +92,6 @@ func (c *Context) readBody(f *catalog.Function, create *pg.CreateFunctionStmt) (
 	return nil
 }
 
-// setTraits applies the options that ALTER FUNCTION can change.
-func setTraits(f *catalog.Function, options []*pg.Node) error {
-	for _, each := range option.List(options) {
-		switch name := each.Defname; {
-		case name == "strict":
-			f.Strict = each.Arg.GetBoolean().GetBoolval()
-		case name == "volatility":
-			f.Volatility = each.Arg.GetString_().GetSval()
-		case name == "security" && each.Arg.GetBoolean().GetBoolval():
-			return pgerr.Unsupported("SECURITY DEFINER").At(each.Location)
-		case name != "as" && name != "language" && name != "security" && !slices.Contains(plannerHints, name):
-			return pgerr.Unsupported("%s on a function", strings.ToUpper(name)).At(each.Location)
-		}
-	}
-	return nil
-}
-
 func (c *Context) alterFunction(alter *pg.AlterFunctionStmt) (tag string, err error) {
 	if alter.Objtype == pg.ObjectType_OBJECT_PROCEDURE {
 		return "", pgerr.Unsupported("ALTER PROCEDURE")
@@ -123,7 +104,7 @@ func (c *Context) alterFunction(alter *pg.AlterFunctionStmt) (tag string, err er
 	if _, err := readOptions(alter.Actions); err != nil {
 		return "", err
 	}
-	if err := setTraits(f, alter.Actions); err != nil {
+	if err := c.setTraits(f, alter.Actions); err != nil {
 		return "", err
 	}
 	return alterTag(alter.Objtype), c.put(f)
@@ -169,14 +150,20 @@ func (c *Context) typeOfColumn(parts []string) (*types.Type, error) {
 	return t, nil
 }
 
+var parameterModes = map[pg.FunctionParameterMode]catalog.ParameterMode{
+	pg.FunctionParameterMode_FUNC_PARAM_DEFAULT: catalog.InMode, pg.FunctionParameterMode_FUNC_PARAM_IN: catalog.InMode,
+	pg.FunctionParameterMode_FUNC_PARAM_OUT: catalog.OutMode, pg.FunctionParameterMode_FUNC_PARAM_INOUT: catalog.InOutMode,
+	pg.FunctionParameterMode_FUNC_PARAM_VARIADIC: catalog.VariadicMode, pg.FunctionParameterMode_FUNC_PARAM_TABLE: catalog.TableMode,
+}
+
 func (c *Context) addParameter(f *catalog.Function, declared *pg.FunctionParameter) error {
 	t, err := c.signatureType(declared.ArgType)
 	if err != nil {
 		return err
 	}
-	parameter, mode := catalog.Parameter{Name: declared.Name, Type: catalog.NameType(t)}, declared.Mode
-	isInput := mode != pg.FunctionParameterMode_FUNC_PARAM_OUT && mode != pg.FunctionParameterMode_FUNC_PARAM_TABLE
-	isOutput := !isInput || mode == pg.FunctionParameterMode_FUNC_PARAM_INOUT
+	parameter, mode := catalog.Parameter{Name: declared.Name, Type: catalog.NameType(t)}, parameterModes[declared.Mode]
+	isInput, isOutput := mode.IsInput(), mode.IsOutput()
+	f.Modes += string(rune(mode))
 	hasName := func(other catalog.Parameter) bool { return other.Name == parameter.Name && other.Name != "" }
 	switch {
 	case declared.ArgType.Setof:

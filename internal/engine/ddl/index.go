@@ -42,6 +42,9 @@ func (c *Context) createIndex(create *pg.IndexStmt) error {
 	case !isTable(table) && table.Kind != catalog.MaterializedView:
 		return wrongKind(table, `cannot create index on relation "%s"`)
 	}
+	if create.Concurrent && table.Partitioning != nil {
+		return pgerr.New(pgerr.FeatureNotSupported, `cannot create index on partitioned table "%s" concurrently`, table.Name)
+	}
 	d, err := c.declaredIndex(table, create)
 	if err != nil {
 		return err
@@ -60,6 +63,10 @@ func (c *Context) declaredIndex(table *catalog.Relation, create *pg.IndexStmt) (
 		return d, pgerr.New(pgerr.UndefinedObject, `access method "%s" does not exist`, d.Method)
 	case create.Unique && d.Method != defaultIndexMethod:
 		return d, pgerr.New(pgerr.FeatureNotSupported, `access method "%s" does not support unique indexes`, d.Method)
+	case d.Method == "hash" && len(create.IndexParams) > 1:
+		return d, pgerr.New(pgerr.FeatureNotSupported, `access method "hash" does not support multicolumn indexes`)
+	case len(create.IndexIncludingParams) > 0 && slices.Contains([]string{"hash", "brin", "gin"}, d.Method):
+		return d, pgerr.New(pgerr.FeatureNotSupported, `access method "%s" does not support included columns`, d.Method)
 	case create.Unique:
 		d.key = &catalog.Key{IndexOnly: true, NullsNotDistinct: create.NullsNotDistinct}
 	}
@@ -73,6 +80,9 @@ func (c *Context) declaredIndex(table *catalog.Relation, create *pg.IndexStmt) (
 		case err != nil:
 			return d, err
 		case i < len(create.IndexParams):
+			if err := c.applyTermOptions(table, &term, node.GetIndexElem(), create.Unique); err != nil {
+				return d, err
+			}
 			d.Terms = append(d.Terms, term)
 		case term.Expression != nil:
 			return d, pgerr.New(pgerr.FeatureNotSupported, "expressions are not supported in included columns")

@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,13 +9,8 @@ import (
 
 	"qserver/internal/engine/option"
 	"qserver/internal/pgerr"
+	"qserver/internal/types"
 )
-
-// heapParameters, with those of autovacuum, only tune PostgreSQL's own storage.
-var heapParameters = []string{
-	"fillfactor", "toast_tuple_target", "parallel_workers", "vacuum_index_cleanup", "vacuum_truncate",
-	"log_autovacuum_min_duration", "user_catalog_table",
-}
 
 // checkStorage checks the clauses of CREATE TABLE that say how PostgreSQL would store it.
 func checkStorage(parameters []*pg.Node, tablespace, accessMethod string) error {
@@ -41,20 +37,27 @@ func checkStorageParameter(parameter option.Option) error {
 			return err
 		}
 		return pgerr.New(pgerr.FeatureNotSupported, "tables declared WITH OIDS are not supported")
-	case !slices.Contains(heapParameters, name) && !strings.HasPrefix(name, "autovacuum_"):
-		return pgerr.New(pgerr.InvalidParameterValue, `unrecognized parameter "%s"`, name)
+	}
+	return heapParameters.check(parameter)
+}
+
+// checkColumnStorage checks a column's STORAGE and COMPRESSION, either of which may be empty.
+func checkColumnStorage(t *types.Type, storage, compression string) error {
+	isFixed, storage := t.Length > 0, strings.ToLower(storage)
+	switch {
+	case isFixed && compression != "" && compression != "default":
+		return pgerr.New(pgerr.FeatureNotSupported, "column data type %s does not support compression", t)
+	case !slices.Contains([]string{"", "default", "pglz", "lz4"}, compression):
+		return pgerr.New(pgerr.InvalidParameterValue, `invalid compression method "%s"`, compression)
+	case storage == "" || storage == "default" || storage == "plain":
+	case !slices.Contains([]string{"external", "extended", "main"}, storage):
+		return pgerr.New(pgerr.InvalidParameterValue, `invalid storage type "%s"`, storage)
+	case isFixed:
+		return pgerr.New(pgerr.FeatureNotSupported, "column data type %s can only have storage PLAIN", t)
 	}
 	return nil
 }
 
-// indexParameters only tune PostgreSQL's own indexes.
-var indexParameters = []string{"fillfactor", "deduplicate_items", "buffering", "fastupdate", "gin_pending_list_limit", "pages_per_range", "autosummarize"}
-
 func checkIndexStorage(parameters []*pg.Node, tablespace string) error {
-	for _, parameter := range option.List(parameters) {
-		if !slices.Contains(indexParameters, parameter.Defname) {
-			return pgerr.New(pgerr.InvalidParameterValue, `unrecognized parameter "%s"`, parameter.Defname)
-		}
-	}
-	return checkStorage(nil, tablespace, "")
+	return cmp.Or(indexParameters.checkAll(parameters), checkStorage(nil, tablespace, ""))
 }

@@ -44,6 +44,20 @@ func (c *Context) createEnum(create *pg.CreateEnumStmt) (err error) {
 			return err
 		}
 	}
+	return c.putWithNewLabels(enum)
+}
+
+// putWithNewLabels gives an OID to each label that has none. Some clients order labels by those.
+func (c *Context) putWithNewLabels(enum *catalog.Enum) error {
+	known := enum.LabelIDs
+	enum.LabelIDs = map[int64]types.OID{}
+	for _, label := range enum.Labels {
+		id, found := known[label.Word]
+		if !found {
+			id = c.Store.NewOID()
+		}
+		enum.LabelIDs[label.Word] = id
+	}
 	return c.put(enum)
 }
 
@@ -91,7 +105,7 @@ func (c *Context) alterEnum(alter *pg.AlterEnumStmt) error {
 	if enum.Labels, err = types.InsertEnumLabel(enum.Labels, index, alter.NewVal); err != nil {
 		return err
 	}
-	return c.put(enum)
+	return c.putWithNewLabels(enum)
 }
 
 func (c *Context) createComposite(create *pg.CompositeTypeStmt) error {

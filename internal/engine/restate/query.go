@@ -18,17 +18,24 @@ func (c Context) Query(stored *catalog.StoredSQL, view *catalog.Relation) (strin
 	if err != nil {
 		return "", err
 	}
+	var written, wanted []string
+	if view != nil {
+		wanted = columnNames(view)
+		if written, err = c.Binder.WrittenNames(view); err != nil {
+			return "", err
+		}
+		if c.Binder.CheckUpdatable(view) == nil {
+			d.updatable = &updatableView{query: d.statement.Node.GetSelectStmt(), written: written, wanted: wanted}
+		}
+	}
 	d.restateObjects()
-	d.restateTables()
+	isRelabeled := d.restateTables()
 	sql := strings.TrimRight(strings.TrimSpace(d.String()), ";")
-	if view == nil {
+	if isRelabeled || slices.Equal(written, wanted) {
 		return sql, nil
 	}
-	written, err := c.Binder.WrittenNames(view)
-	if wanted := columnNames(view); err == nil && !slices.Equal(written, wanted) {
-		sql = "SELECT " + quotedList(wanted) + " FROM (" + sql + ") " + parser.QuoteIdentifier(view.Name) + "(" + quotedList(wanted) + ")"
-	}
-	return sql, err
+	list := quotedList(wanted)
+	return "SELECT " + list + " FROM (" + sql + ") " + parser.QuoteIdentifier(view.Name) + "(" + list + ")", nil
 }
 
 func columnNames(relation *catalog.Relation) []string {
@@ -56,6 +63,8 @@ type entry struct {
 	known map[catalog.ColumnID]string
 	// added are the names of the columns that the table has gained since.
 	added []string
+	// isReadWhole says that the text has the table's row as a value.
+	isReadWhole bool
 }
 
 func (d *draft) newEntry(name *pg.RangeVar, pin *catalog.PinnedRelation) *entry {
@@ -87,12 +96,16 @@ func (e *entry) knownColumns() (present, known []string) {
 	return present, known
 }
 
-func (d *draft) restateTables() {
+// restateTables reports whether it has also given the columns of an updatable view their present names.
+func (d *draft) restateTables() (isRelabeled bool) {
 	var entries []*entry
 	for _, name := range each[*pg.RangeVar](d) {
 		if pin := d.stored.Relations[name.Location]; pin != nil {
 			entries = append(entries, d.newEntry(name, pin))
 		}
+	}
+	if i := slices.IndexFunc(entries, d.isBase); i >= 0 {
+		isRelabeled = d.relabel(entries[i])
 	}
 	readsAll := d.expandStars(entries)
 	aliased := map[*catalog.Relation]bool{}
@@ -109,6 +122,7 @@ func (d *draft) restateTables() {
 			d.Replace(d.Name(ref.Location, 1), qualifier)
 		}
 	}
+	return isRelabeled
 }
 
 // expandStars lists the columns in place of a * that stands for those of one table.
@@ -123,15 +137,22 @@ func (d *draft) expandStars(entries []*entry) (readsAll bool) {
 				continue
 			}
 			if _, known := entries[i].knownColumns(); len(known) > 0 {
-				d.Replace(d.Name(ref.Location, 0), quotedList(known))
+				d.Replace(d.Name(ref.Location, 0), d.starList(ref, known))
 				expanded[ref] = true
 			}
 		}
 	}
-	isWholeRow := func(ref *pg.ColumnRef) bool {
-		return len(ref.Fields) == 1 && slices.ContainsFunc(entries, func(e *entry) bool { return e.alias == ref.Fields[0].GetString_().GetSval() })
+	for _, e := range entries {
+		e.isReadWhole = slices.ContainsFunc(each[*pg.ColumnRef](d), func(ref *pg.ColumnRef) bool {
+			fields := ref.Fields
+			if isStar(ref) && !expanded[ref] && len(fields) > 1 {
+				fields = fields[len(fields)-2:][:1]
+			}
+			return len(fields) == 1 && fields[0].GetString_().GetSval() == e.alias
+		})
 	}
-	return slices.ContainsFunc(each[*pg.ColumnRef](d), func(ref *pg.ColumnRef) bool { return isStar(ref) && !expanded[ref] || isWholeRow(ref) }) ||
+	return slices.ContainsFunc(entries, func(e *entry) bool { return e.isReadWhole }) ||
+		slices.ContainsFunc(each[*pg.ColumnRef](d), func(ref *pg.ColumnRef) bool { return isStar(ref) && !expanded[ref] }) ||
 		slices.ContainsFunc(each[*pg.JoinExpr](d), func(join *pg.JoinExpr) bool { return join.IsNatural || join.Alias != nil })
 }
 
@@ -150,13 +171,21 @@ func (d *draft) restateEntry(e *entry, readsAll bool) (isAliased bool) {
 		name = d.Names.Qualified(e.relation)
 	}
 	present, known := e.knownColumns()
-	hidesAdded := len(e.added) > 0 && (readsAll || slices.ContainsFunc(e.added, d.Mentions))
+	isTaken := func(name string) bool { return d.Mentions(name) || slices.Contains(known, name) }
+	hidesAdded := len(e.added) > 0 && (readsAll || slices.ContainsFunc(e.added, isTaken))
+	spans, selectList := d.Table(e.name), "*"
+	if d.isBase(e) && spans.IsQuery {
+		selectList = d.starList(d.updatable.query.TargetList[0].GetResTarget().Val.GetColumnRef(), known)
+	}
+	if d.isBase(e) && hidesAdded && !e.isReadWhole {
+		// A subquery would keep the view from being written through.
+		present, known, hidesAdded = append(present, e.added...), slices.Concat(known, outOfReach(e.added, isTaken)), false
+	}
 	keepsColumns := slices.Equal(present, known) && len(e.name.Alias.GetColnames()) == 0
-	if !hidesAdded && keepsColumns && (e.name.Alias != nil || e.alias == e.relation.Name) {
+	if selectList == "*" && !hidesAdded && keepsColumns && (e.name.Alias != nil || e.alias == e.relation.Name) {
 		d.Replace(d.Name(e.name.Location, 0), name)
 		return false
 	}
-	spans := d.Table(e.name)
 	source := strings.TrimSpace(name + " " + d.Text(spans.Partitions))
 	if spans.IsOnly {
 		source = "ONLY " + source
@@ -168,7 +197,7 @@ func (d *draft) restateEntry(e *entry, readsAll bool) (isAliased bool) {
 		source += "(" + quotedList(known) + ")"
 	}
 	if spans.IsQuery {
-		source = "SELECT * FROM " + source
+		source = "SELECT " + selectList + " FROM " + source
 	}
 	d.Replace(spans.Whole, source)
 	return true

@@ -35,6 +35,8 @@ type draft struct {
 	*parser.Editor
 	stored    *catalog.StoredSQL
 	statement *parser.Statement
+	// updatable is set if the text is the query of a view that can be written through.
+	updatable *updatableView
 }
 
 func (c Context) newDraft(stored *catalog.StoredSQL) (*draft, error) {
@@ -43,7 +45,7 @@ func (c Context) newDraft(stored *catalog.StoredSQL) (*draft, error) {
 		return nil, err
 	}
 	editor, err := parser.NewEditor(stored.Text)
-	return &draft{c, editor, stored, statements[0]}, err
+	return &draft{Context: c, Editor: editor, stored: stored, statement: statements[0]}, err
 }
 
 // each returns the nodes of one kind in the text.

@@ -44,7 +44,9 @@ func NewState(defaults *Values, authority Authority, user string, stored, startu
 	s := &State{now: Mark{current: defaults, lasting: defaults}, custom: map[string]*Definition{}, authority: authority}
 	for i, assignment := range slices.Concat([]Assignment{{sessionRoleKey, user}}, stored, startup) {
 		s.isTrusted = i <= len(stored)
-		if err := s.Set(assignment.Name, assignment.Value, false); err != nil {
+		// A stored value that is no longer valid is passed over, or it would keep out those who could reset it.
+		isStored := i > 0 && s.isTrusted
+		if err := s.Set(assignment.Name, assignment.Value, false); err != nil && !isStored {
 			return nil, err
 		}
 	}

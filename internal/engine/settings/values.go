@@ -55,6 +55,13 @@ func Defaults(facts map[string]string) (*Values, error) {
 	return v, nil
 }
 
+// WithASCIILocale returns the values for a connection to a database whose locale is, or is not, "C".
+func (v *Values) WithASCIILocale(isASCII bool) *Values {
+	changed := *v
+	changed.Env.HasASCIILocale = isASCII
+	return &changed
+}
+
 func (v *Values) kept(key string) string {
 	if value, found := v.changed[key]; found {
 		return value

@@ -19,6 +19,14 @@ func (w *workspace) dims(array types.Value) []types.Dim {
 	return w.first.Dims
 }
 
+// shape is dims for the first argument of a call. Unlike an array, an empty int2vector or oidvector has a dimension.
+func (w *workspace) shape(call *function.Call, array types.Value) []types.Dim {
+	if dims := w.dims(array); len(dims) > 0 || !call.Args[0].IsVector() {
+		return dims
+	}
+	return []types.Dim{{Lower: 0, Length: 0}}
+}
+
 // dim returns a dimension by its number, from 1.
 func (w *workspace) dim(array types.Value, number int64) (dim types.Dim, exists bool) {
 	dims := w.dims(array)
@@ -35,8 +43,8 @@ func cardinality(w *workspace, _ *function.Call, args []types.Value) (types.Valu
 
 // ofDims implements a function that is NULL for an empty array.
 func ofDims(describe func([]types.Dim) types.Value) function.Implementation {
-	return function.PerRowWith(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
-		if dims := w.dims(args[0]); len(dims) > 0 {
+	return function.PerRowWith(func(w *workspace, call *function.Call, args []types.Value) (types.Value, error) {
+		if dims := w.shape(call, args[0]); len(dims) > 0 {
 			return describe(dims), nil
 		}
 		return types.Null(), nil
@@ -45,9 +53,9 @@ func ofDims(describe func([]types.Dim) types.Value) function.Implementation {
 
 // ofDim implements a function that is NULL for a dimension that the array lacks.
 func ofDim(measure func(types.Dim) int32) function.Implementation {
-	return function.PerRowWith(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
-		if dim, exists := w.dim(args[0], args[1].Word); exists {
-			return types.IntValue(int64(measure(dim))), nil
+	return function.PerRowWith(func(w *workspace, call *function.Call, args []types.Value) (types.Value, error) {
+		if dims, number := w.shape(call, args[0]), args[1].Word; number >= 1 && number <= int64(len(dims)) {
+			return types.IntValue(int64(measure(dims[number-1]))), nil
 		}
 		return types.Null(), nil
 	})

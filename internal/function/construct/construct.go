@@ -46,7 +46,7 @@ func field(_ *function.Call, args []types.Value) (types.Value, error) {
 }
 
 func array(call *function.Call, args []types.Value) (types.Value, error) {
-	if len(args) == 0 || !call.Args[0].IsArray() {
+	if len(args) == 0 || !call.Args[0].Stacks() {
 		return types.ListOf(args).Value(), nil
 	}
 	if err := call.ReserveElements(args); err != nil {

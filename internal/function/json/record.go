@@ -36,6 +36,7 @@ func (f flavor[D]) registerPopulating(r *function.Registry, name string) {
 			return f.populateRecords(name+"set", call, dst, args[0], args[1])
 		}
 	}), types.AnyElement, f.Type).OnNulls().Stable()
+	one.FillsRecord, many.FillsRecord = true, true
 	if !f.isBinary() {
 		// PostgreSQL keeps a third argument for old callers, and has no use for it.
 		for _, each := range []*function.Function{one, many} {
@@ -44,13 +45,14 @@ func (f flavor[D]) registerPopulating(r *function.Registry, name string) {
 		}
 		return
 	}
-	r.Func(name+"_valid", types.Bool, function.PerRow(func(call *function.Call, args []types.Value) (types.Value, error) {
+	valid := r.Func(name+"_valid", types.Bool, function.PerRow(func(call *function.Call, args []types.Value) (types.Value, error) {
 		if err := checkRowType(name, call.Args[0]); err != nil {
 			return types.Value{}, err
 		}
 		_, err := f.populateRecord(name, call, call.Args[0], args[0], args[1])
 		return types.BoolValue(err == nil), nil
 	}), types.AnyElement, f.Type).OnNulls().Stable()
+	valid.FillsRecord = true
 }
 
 func checkRowType(name string, t *types.Type) error {

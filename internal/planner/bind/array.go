@@ -15,6 +15,10 @@ import (
 
 // array binds ARRAY[...]. Directly under a cast to an array type, castTo is that type, and each element is cast.
 func (b *Binder) array(e *pg.A_ArrayExpr, s *scope, castTo *types.Type) (plan.Expr, error) {
+	if castTo != nil && castTo.IsVector() {
+		list, err := b.array(e, s, types.ArrayOf(castTo.Elem))
+		return &plan.Call{Function: construct.Vector, Args: []plan.Expr{list}, DataType: castTo}, err
+	}
 	elements, err := mapOrFail(e.Elements, func(node *pg.Node) (operand, error) {
 		if nested := node.GetAArrayExpr(); nested != nil {
 			value, err := b.array(nested, s, castTo)
@@ -27,7 +31,7 @@ func (b *Binder) array(e *pg.A_ArrayExpr, s *scope, castTo *types.Type) (plan.Ex
 	}
 	if castTo != nil {
 		each := castTo.Elem
-		if slices.ContainsFunc(typesOf(elements), (*types.Type).IsArray) {
+		if slices.ContainsFunc(typesOf(elements), (*types.Type).Stacks) {
 			each = castTo
 		}
 		args, err := mapOrFail(elements, func(element operand) (plan.Expr, error) { return b.explicitCast(element, each, element.at) })
@@ -47,7 +51,7 @@ func (b *Binder) array(e *pg.A_ArrayExpr, s *scope, castTo *types.Type) (plan.Ex
 
 // stackedType returns the type of an array made of values of type t.
 func stackedType(t *types.Type) (*types.Type, error) {
-	if t.IsArray() {
+	if t.Stacks() {
 		return t, nil
 	}
 	return function.ArrayTypeOf(t)

@@ -31,6 +31,15 @@ func (b *Binder) AsWritten(stored *catalog.StoredSQL, table *catalog.Relation, c
 	})
 }
 
+// IndexTermType returns the type of an index's expression.
+func (b *Binder) IndexTermType(stored *catalog.StoredSQL, table *catalog.Relation) (*types.Type, error) {
+	value, err := b.readTableExpr(stored, false, indexTermOf(table), b.Row(table))
+	if err != nil {
+		return nil, err
+	}
+	return value.Type(), nil
+}
+
 // WrittenNames returns the names that a view's query gives its columns, which need not be the view's own.
 func (b *Binder) WrittenNames(view *catalog.Relation) ([]string, error) {
 	q, err := b.expandView(&plan.Access{Relation: view})

@@ -66,11 +66,12 @@ func (b *Binder) valueFor(a assignee, value operand) (plan.Expr, error) {
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot set an array element to DEFAULT").At(value.at)
 	case value.Expr == nil:
 		return b.defaultOf(a.column)
-	case a.parts == nil:
-		return b.assign(a.name, a.column.Type, value, "expression")
 	}
 	wanted := a.valueType()
 	if !b.Functions.CanCoerce(value.Type(), wanted, function.Assignment) {
+		if a.parts == nil {
+			return nil, columnMismatch(a.name, wanted, value, "expression").InRoutine(pgerr.TransformAssignedExpr)
+		}
 		message := `subscripted assignment to "%s" requires type %s but expression is of type %s`
 		if a.field() != "" {
 			message = `subfield "%s" is of type %s but expression is of type %s`
@@ -80,13 +81,10 @@ func (b *Binder) valueFor(a assignee, value operand) (plan.Expr, error) {
 	return b.coerce(value, wanted, function.Assignment)
 }
 
-// assign converts a value for storing in a column. what names the value in the error.
-func (b *Binder) assign(column string, t *types.Type, value operand, what string) (plan.Expr, error) {
-	if !b.Functions.CanCoerce(value.Type(), t, function.Assignment) {
-		return nil, pgerr.New(pgerr.DatatypeMismatch, "column \"%s\" is of type %s but %s is of type %s", column, t, what, value.Type()).
-			WithHint(rewriteOrCastHint).At(value.at)
-	}
-	return b.coerce(value, t, function.Assignment)
+// columnMismatch returns the error for a value that cannot be stored in a column. what names the value.
+func columnMismatch(column string, t *types.Type, value operand, what string) *pgerr.Error {
+	return pgerr.New(pgerr.DatatypeMismatch, `column "%s" is of type %s but %s is of type %s`, column, t, what, value.Type()).
+		WithHint(rewriteOrCastHint).At(value.at)
 }
 
 // assignments is the new values of some columns.

@@ -81,6 +81,9 @@ func (b *Binder) assignedElements(array operand, steps []*pg.Node, s *scope) (pa
 	if err != nil {
 		return part{}, err
 	}
+	if t := array.Type(); t.IsVector() {
+		return part{}, cannotCast(types.ArrayOf(t.Elem), t).At(array.at)
+	}
 	elements := part{read: read.(*plan.Call), write: construct.AssignSlice}
 	if elements.read.Function == construct.Subscript {
 		elements.write = construct.AssignElement

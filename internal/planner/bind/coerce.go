@@ -67,8 +67,10 @@ func (b *Binder) coerce(value operand, to *types.Type, coercion function.Coercio
 	if to.Domain != nil {
 		return b.coerceToDomain(value, to, coercion)
 	}
+	// Converting a parameter may give it its type.
+	from := value.Type()
 	e, err := b.convert(value, to, coercion)
-	if from := value.Type(); err == nil && !from.IsRecord() && !from.IsArray() {
+	if err == nil && !from.IsRecord() && !from.IsArray() {
 		e, err = b.withPartsVerified(e)
 	}
 	if err != nil || ((to.Mod == types.NoMod || e.Type().Mod == to.Mod) && (to.IsPlain() || e.Type().DeclaredOID() == to.DeclaredOID())) {
@@ -109,7 +111,10 @@ func (b *Binder) convert(value operand, to *types.Type, coercion function.Coerci
 func (b *Binder) resolveUnknown(value operand, to *types.Type) (plan.Expr, error) {
 	switch e := value.Expr.(type) {
 	case *plan.Param:
-		return e, b.params.infer(e, to.Base(), value.at)
+		if to.IsPlain() {
+			to = to.Base()
+		}
+		return e, b.params.infer(e, to, value.at)
 	case *plan.Const:
 		if e.Value.Null {
 			return plan.NullConst(to.Base()), nil

@@ -292,7 +292,7 @@ func (c *collator) ofCall(call *plan.Call) derivation {
 	case d.strength == indeterminately && !c.isRoutine(call.Function):
 		c.fail(pgerr.New(pgerr.IndeterminateCollation, "could not determine which collation to use for %s", describeUse(call.Function)).
 			WithHint("Use the COLLATE clause to set the collation explicitly."))
-	case d.collation.IsASCII():
+	case d.collation.IsASCII(c.Context.Env):
 		call.Function = twin
 	}
 	return d

@@ -1,8 +1,8 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
@@ -15,12 +15,18 @@ import (
 )
 
 // A value is checked where it is converted to a domain, and again by its table's Constraints,
-// which also see the values that come by COPY, as parameters or through a cascade.
+// which also see the values that come by COPY or through a cascade. A parameter is checked where it is used.
 
 // coerceToDomain converts a value to what a domain constrains, and then checks it.
 func (b *Binder) coerceToDomain(value operand, to *types.Type, coercion function.Coercion) (plan.Expr, error) {
 	if value.Type().DeclaredOID() == to.Domain.OID {
 		return value.Expr, nil
+	}
+	if param, ok := value.Expr.(*plan.Param); ok && param.Type().Is(types.Unknown) {
+		if err := b.params.infer(param, to, value.at); err != nil {
+			return nil, err
+		}
+		return b.withPartsVerified(param)
 	}
 	e, err := b.coerce(value, beneathDomains(to), coercion)
 	if err != nil {
@@ -55,8 +61,10 @@ func (b *Binder) verified(e plan.Expr, t *types.Type, requirements func(plan.Exp
 	})
 }
 
+// domain returns nil if the type is that of a prepared statement's parameter, and has since been dropped.
 func (b *Binder) domain(t *types.Type) *catalog.Domain {
-	return b.Definitions.Object(t.Domain.OID).(*catalog.Domain)
+	domain, _ := b.Definitions.Object(t.Domain.OID).(*catalog.Domain)
+	return domain
 }
 
 // Conforms returns an expression that fails unless a column's value meets the constraints of each domain in
@@ -104,7 +112,7 @@ func (b *Binder) conforms(value plan.Expr, t *types.Type, find func(*types.Type)
 func (b *Binder) meetsAll(value plan.Expr, t *types.Type, find func(*types.Type) *catalog.Domain) (terms []plan.Expr, _ error) {
 	for level := t; level.Domain != nil; level = level.Domain.Over {
 		if domain := find(level); domain != nil {
-			own, err := b.meets(value, domain, b.domain(t))
+			own, err := b.meets(value, domain, cmp.Or(b.domain(t), domain))
 			if err != nil {
 				return nil, err
 			}
@@ -152,17 +160,39 @@ func (b *Binder) typeWithoutDomain(name *pg.TypeName, place string) (*types.Type
 	return t, err
 }
 
-// populated checks the record that one of JSON's functions fills in. Any other call is returned as it is.
+// populated checks the records that one of JSON's functions fills in. Any other call is returned as it is.
 func (b *Binder) populated(call *plan.Call, at int32) (plan.Expr, error) {
-	switch name := call.Function.Name; {
-	case !strings.Contains(name, "_populate_record") || !call.Args[0].Type().HasDomain():
+	switch f := call.Function; {
+	case !f.FillsRecord || !call.Args[0].Type().HasDomain():
 		return call, nil
-	case strings.HasSuffix(name, "_populate_record"):
-		call.DataType = call.Args[0].Type()
+	case !f.Result.IsPolymorphic():
+		return nil, pgerr.Unsupported("%s on a type with a domain", f.Name).At(at)
+	case f.Kind != function.SetReturning:
 		return b.withPartsVerified(call)
-	default:
-		return nil, pgerr.Unsupported("%s on a type with a domain", name).At(at)
 	}
+	// A call that returns a set cannot lie within another in FROM, so its rows are checked as an array:
+	//
+	//	unnest(LET $1 = a, $2 = b IN VERIFIED(ARRAY(SELECT * FROM f($1, $2))))
+	arrayType, err := function.ArrayTypeOf(call.Type())
+	if err != nil {
+		return nil, err
+	}
+	args, record := call.Args, b.columns.New("", call.Type())
+	inputs := make([]*plan.Column, len(args))
+	for i, arg := range args {
+		inputs[i] = b.columns.New("", arg.Type())
+	}
+	call.Args = plan.AsExprs(inputs)
+	rows := &plan.Expand{Input: plan.OneRow(), Calls: []plan.SetCall{{Value: call, Output: []*plan.Column{record}}}}
+	records, err := b.withPartsVerified(
+		&plan.Subquery{Kind: plan.ArraySubquery, Query: rows, Value: record, DataType: arrayType})
+	if err != nil {
+		return nil, err
+	}
+	for i, input := range slices.Backward(inputs) {
+		records = &plan.Let{Column: input, Value: args[i], Body: records}
+	}
+	return b.callBuiltin("unnest", at, operand{records, at})
 }
 
 // preferringDomains chooses among overloads that differ only in domains: that of the arguments' own, or else that of none.

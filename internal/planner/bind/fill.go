@@ -49,6 +49,10 @@ func (b *Binder) fill(clause *parser.Fill, k *block, input plan.Node) (plan.Node
 		}
 		if fills(node, filled) {
 			filled.Output = b.columns.New(t.name, t.Type())
+			if node.Method == plan.FillLinear {
+				// As with any arithmetic, a value between two of a domain need not be of it.
+				filled.Output = b.columns.New(t.name, t.Type().Plain())
+			}
 			node.Fills, t.Expr = append(node.Fills, filled), filled.Output
 		}
 	}

@@ -37,7 +37,7 @@ func (b *Binder) parameter(ref *pg.ParamRef) (plan.Expr, error) {
 		param.DataType, b.params.types[number-1] = types.Unknown, nil
 		b.params.open = append(b.params.open, operand{param, ref.Location})
 	}
-	return param, nil
+	return b.withPartsVerified(param)
 }
 
 // infer gives an open use its type.

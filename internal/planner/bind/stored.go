@@ -137,8 +137,9 @@ func (b *Binder) assignDefault(column *catalog.Column, value operand) (plan.Expr
 	if !b.Functions.CanCoerce(value.Type(), column.Type, function.Assignment) {
 		// PostgreSQL gives this mismatch no position.
 		value.at = -1
+		return nil, columnMismatch(column.Name, column.Type, value, "default expression")
 	}
-	return b.assign(column.Name, column.Type, value, "default expression")
+	return b.coerce(value, column.Type, function.Assignment)
 }
 
 // findRelation returns the relation that the name at a location stands for, or nil.

@@ -16,21 +16,18 @@ record pg_type "
     typinput::oid, typoutput::oid, typreceive::oid, typsend::oid, typmodin::oid, typmodout::oid, typanalyze::oid,
     typalign, typstorage, typcollation
   from pg_type where oid < 10000 and typtype in ('b', 'p') order by 1"
-record pg_proc "
-  select oid, proname, proargtypes, prorettype from pg_proc p
-  where pronamespace = 11 and oid < 16384 and (
-    not (2281 = any (proargtypes) or prorettype = 2281) or prokind = 'a'
-    or exists (select from pg_type where p.oid in (typreceive, typsubscript, typanalyze)))
-  and not exists (select from pg_description where objoid = p.oid and description like 'implementation of%')
-  order by 1"
-record pg_operator "select oid, oprname, oprleft, oprright from pg_operator where oid < 16384 order by 1"
+record pg_proc "select oid, proname, proargtypes, prorettype from pg_proc where pronamespace = 11 and oid < 16384 order by 1"
+record pg_operator "
+  select oid, oprname, oprleft, oprright, oprcom, oprnegate, oprcode::oid, oprrest::oid, oprjoin::oid
+  from pg_operator where oid < 16384 order by 1"
+record pg_cast "select * from pg_cast where oid < 16384 order by 1"
 record pg_opclass "
   select oid, opcmethod, opcname, opcnamespace, opcowner, opcfamily, opcintype, opcdefault, opckeytype
   from pg_opclass where oid < 16384 order by 1"
-record pg_am "select oid, amname, amtype from pg_am where oid < 16384 order by 1"
+record pg_am "select oid, amname, amhandler::oid, amtype from pg_am where oid < 16384 order by 1"
 record pg_opfamily "select oid, opfmethod, opfname, opfnamespace, opfowner from pg_opfamily where oid < 16384 order by 1"
 record pg_collation "
   select oid, collname, collnamespace, collowner, collprovider, collisdeterministic, collencoding, collcollate, collctype, colllocale
-  from pg_collation where collname in ('default', 'C', 'POSIX', 'ucs_basic', 'pg_c_utf8') order by 1"
-record pg_language "select oid, lanname, lanowner, lanpltrusted from pg_language where lanname in ('internal', 'sql') order by 1"
+  from pg_collation where collname in ('default', 'C', 'POSIX', 'ucs_basic', 'pg_c_utf8', 'C.utf8') order by 1"
+record pg_language "select oid, lanname, lanowner, lanpltrusted, lanvalidator from pg_language where lanname in ('internal', 'sql') order by 1"
 record pg_tablespace "select oid, spcname, spcowner from pg_tablespace where oid < 16384 order by 1"

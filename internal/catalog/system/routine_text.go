@@ -1,0 +1,151 @@
+package system
+
+import (
+	"fmt"
+	"strings"
+
+	"qserver/internal/catalog"
+	"qserver/internal/function"
+	"qserver/internal/parser"
+	"qserver/internal/types"
+)
+
+// routineDefiner differs from a definer in that its text may be empty, as a list of no arguments is.
+type routineDefiner func(*Inspector, *routine) (string, error)
+
+func (define routineDefiner) describe(in *Inspector, args []types.Value) (types.Value, error) {
+	r := in.routineByID(idOf(args[0]))
+	if r == nil {
+		return null, nil
+	}
+	sql, err := define(in, r)
+	return text(sql), err
+}
+
+func (in *Inspector) resultText(r *routine) string {
+	var columns []string
+	for _, p := range r.parameters() {
+		if p.mode == catalog.TableMode {
+			columns = append(columns, in.parameterText(p))
+		}
+	}
+	if columns != nil {
+		return "TABLE(" + strings.Join(columns, ", ") + ")"
+	}
+	return either(r.entry.Kind == function.SetReturning, "SETOF ", "") + in.NameType(r.result)
+}
+
+var modeWords = map[catalog.ParameterMode]string{
+	catalog.VariadicMode: "VARIADIC ", catalog.OutMode: "OUT ", catalog.InOutMode: "INOUT ",
+}
+
+func (in *Inspector) parameterText(p parameter) string {
+	return modeWords[p.mode] + strings.TrimPrefix(quoteIfAny(p.name)+" "+in.NameType(p.t), " ")
+}
+
+func (in *Inspector) argumentsText(r *routine, withDefaults bool) (string, error) {
+	var texts []string
+	for _, p := range r.parameters() {
+		if p.mode == catalog.TableMode {
+			continue
+		}
+		sql := in.parameterText(p)
+		if withDefaults {
+			value, err := in.defaultText(r, p)
+			if err != nil {
+				return "", err
+			}
+			sql += either(value == "", "", " DEFAULT "+value)
+		}
+		texts = append(texts, sql)
+	}
+	if direct := r.entry.DirectArgs; r.entry.IsOrderedSet {
+		// A hypothetical-set aggregate has one variadic parameter, which serves on both sides.
+		before, after := either(direct < 0, texts, texts[:max(direct, 0)]), texts[max(direct, 0):]
+		return strings.TrimSpace(strings.Join(before, ", ") + " ORDER BY " + strings.Join(after, ", ")), nil
+	}
+	return strings.Join(texts, ", "), nil
+}
+
+// defaultText returns "" for a parameter that has no default.
+func (in *Inspector) defaultText(r *routine, p parameter) (string, error) {
+	position := p.input - len(r.args) + len(r.entry.Defaults)
+	if !p.mode.IsInput() || position < 0 {
+		return "", nil
+	}
+	switch t, value := in.Type(p.t), r.entry.Defaults[position]; {
+	case r.declared != nil:
+		stored := r.declared.Inputs[p.input].Default
+		sql, _, err := in.Server.Expression(stored, &catalog.Relation{}, &catalog.Column{Type: t}, false)
+		return sql, err
+	case value == function.NullDefault:
+		return "NULL::" + in.SpellType(t), nil
+	case t.IsInteger() || t.Is(types.Bool):
+		return value, nil
+	default:
+		return parser.QuoteLiteral(value) + "::" + in.SpellType(t), nil
+	}
+}
+
+// defaultsText is what pg_get_expr makes of pg_proc.proargdefaults.
+func (in *Inspector) defaultsText(r *routine) (types.Value, error) {
+	var texts []string
+	for _, p := range r.parameters() {
+		sql, err := in.defaultText(r, p)
+		if err != nil {
+			return null, err
+		}
+		if sql != "" {
+			texts = append(texts, sql)
+		}
+	}
+	return optional(strings.Join(texts, ", ")), nil
+}
+
+// argumentDefault is pg_get_function_arg_default.
+func argumentDefault(in *Inspector, args []types.Value) (types.Value, error) {
+	r, position := in.routineByID(idOf(args[0])), int(args[1].Word)
+	if r == nil || position < 1 || position > len(r.parameters()) {
+		return null, nil
+	}
+	sql, err := in.defaultText(r, r.parameters()[position-1])
+	return optional(sql), err
+}
+
+func functionBody(in *Inspector, id types.OID, _ bool) (string, error) {
+	f, ok := in.object(id).(*catalog.Function)
+	if !ok || f.IsQuoted {
+		return "", nil
+	}
+	sql, err := in.Server.Query(f.Body, nil)
+	return "BEGIN ATOMIC\n " + sql + ";\nEND", err
+}
+
+func functionDefinition(in *Inspector, r *routine) (string, error) {
+	arguments, err := in.argumentsText(r, true)
+	if err != nil {
+		return "", err
+	}
+	body, err := functionBody(in, r.id, false)
+	if body == "" {
+		quote := "$function$"
+		for strings.Contains(r.source(), quote[:len(quote)-1]) {
+			quote = quote[:len(quote)-1] + "x$"
+		}
+		body = "AS " + quote + r.source() + quote
+	}
+	traits := r.traitsText()
+	return "CREATE OR REPLACE FUNCTION " + in.written(r.schema, r.name, false) + "(" + arguments + ")" +
+		"\n RETURNS " + in.resultText(r) + "\n LANGUAGE " + either(r.declared != nil, "sql", "internal") + "\n" +
+		traits + either(traits == "", "", "\n") + body + "\n", err
+}
+
+// traitsText returns the options that differ from their defaults, each after a space.
+func (r *routine) traitsText() string {
+	f, hints := r.entry, r.hints()
+	return either(f.Volatility == function.Volatile, "", " "+strings.ToUpper(volatilities[f.Volatility])) +
+		either(hints.Parallel == "", "", " PARALLEL "+strings.ToUpper(hints.Parallel)) +
+		either(f.SeesNulls, "", " STRICT") + either(hints.Leakproof, " LEAKPROOF", "") +
+		either(r.cost() == r.defaultCost(), "", fmt.Sprintf(" COST %.6g", r.cost())) +
+		either(hints.Rows == 0 || hints.Rows == defaultRowEstimate, "", fmt.Sprintf(" ROWS %.6g", hints.Rows))
+}
