@@ -39,7 +39,7 @@ type Config struct {
 	MemoryLimit int64
 	// Version is qserver's own, for version().
 	Version string
-	// Files are those that a superuser's statements may name. With none, they may name no file.
+	// Files are those that a superuser's statements may name, less the data folder. With none, they may name none.
 	Files *fileformat.Files
 	// SpellOption writes a file reader's option in a hint, for a user who does not give it in SQL. It may be nil.
 	SpellOption func(name, value string) string
@@ -95,6 +95,7 @@ func Open(config Config) (_ *Engine, err error) {
 	if e.store, err = storage.Open(config.DataDir, options); err != nil {
 		return nil, err
 	}
+	e.files.Exclude(config.DataDir, e.store.Subfolders()...)
 	return e, nil
 }
 
