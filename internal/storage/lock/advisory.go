@@ -44,14 +44,15 @@ type Advisory struct {
 	// clock ticks with each lock and unlock, and marked is the latest mark.
 	clock, marked int
 	// unlocked has the holds from before a mark that this transaction has released, in case a statement restarts.
-	unlocked []*hold
+	// When one does, its own move to repeated, where each answers one call of Unlock.
+	unlocked, repeated []*hold
 }
 
 // hold is one taking of a lock.
 type hold struct {
 	function.AdvisoryLock
 	taken, released int
-	// undone says that the statement that took or released it has restarted since.
+	// undone says that the statement that took it has restarted since.
 	undone bool
 }
 
@@ -137,9 +138,10 @@ func (a *Advisory) Unlock(lock function.AdvisoryLock) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.clock++
-	for _, h := range a.unlocked {
-		if h.undone && h.AdvisoryLock == lock {
-			h.undone, h.released = false, a.clock
+	for i, h := range a.repeated {
+		if h.AdvisoryLock == lock {
+			a.repeated = slices.Delete(a.repeated, i, i+1)
+			h.released, a.unlocked = a.clock, append(a.unlocked, h)
 			return true
 		}
 	}
@@ -188,16 +190,20 @@ func (a *Advisory) Restart(mark int) {
 	for _, h := range a.holds {
 		h.undone = h.undone || h.taken > mark
 	}
-	for _, h := range a.unlocked {
-		h.undone = h.undone || (h.taken <= mark && h.released > mark)
-	}
+	a.unlocked = slices.DeleteFunc(a.unlocked, func(h *hold) bool {
+		repeats := h.taken <= mark && h.released > mark
+		if repeats {
+			a.repeated = append(a.repeated, h)
+		}
+		return repeats
+	})
 }
 
 // EndRestart releases the locks that only the abandoned runs of a statement took.
 func (a *Advisory) EndRestart(mark int) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.unlocked = slices.DeleteFunc(a.unlocked, func(h *hold) bool { return h.undone && h.released > mark })
+	a.repeated = slices.DeleteFunc(a.repeated, func(h *hold) bool { return h.released > mark })
 	a.release(func(h *hold) bool { return h.undone && h.taken > mark })
 }
 
