@@ -166,7 +166,7 @@ func (snap *snapshot) knownValue(e plan.Expr, arguments []types.Value) (types.Va
 // measure runs a plan, and notes what each node did.
 func (snap *snapshot) measure(cached *cachedPlan, arguments []types.Value, options *explain.Options) error {
 	if cached.effect != "" {
-		if err := snap.session.checkWritable(cached.effect); err != nil {
+		if err := snap.prepareEffect(cached); err != nil {
 			return err
 		}
 	}
