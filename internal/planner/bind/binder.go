@@ -103,6 +103,8 @@ type shared struct {
 	runFunctions map[types.OID]bool
 	// volatileReaders are the volatile functions that have been put in place, and may read a table.
 	volatileReaders map[types.OID]bool
+	// declaredImmutable are the bodies, put in place, of the functions that are declared so.
+	declaredImmutable []plan.Expr
 	// parameterCollation is that of the arguments, if the statement is a routine's.
 	parameterCollation types.Collation
 	// needsCollations says that something has a collation of its own, or depends on one.

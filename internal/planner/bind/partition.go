@@ -25,7 +25,7 @@ func partitionKeyOf(table *catalog.Relation) tableExpr {
 		case types.ByOID(value.Type().OID) == nil:
 			return nil, pgerr.Unsupported("a partition key expression of type %s", value.Type())
 		}
-		return value.Expr, requireImmutable(value, "partition key expression")
+		return value.Expr, b.requireImmutable(value, "partition key expression")
 	}}
 }
 

@@ -51,6 +51,10 @@ func (b *Binder) mustRun(f *catalog.Function, s *scope) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	// Running it is what refuses a function that locks rows and is not volatile.
+	if len(statements) == 1 && !f.IsVolatile() && len(statements[0].Node.GetSelectStmt().GetLockingClause()) > 0 {
+		return true, nil
+	}
 	return len(statements) != 1 || !onlyReads(statements[0].Node) || f.Result.ID == types.Void.OID || slices.Contains(b.openViews, f.ID) ||
 		(b.runFunctions[f.ID] && !s.clause.standalone), nil
 }
@@ -147,6 +151,8 @@ func (b *Binder) RoutineStatement(r Routine, isLast bool) (*plan.Statement, erro
 		}
 		if r.OnlyASCIILetters {
 			b.parameterCollation = types.CCollation
+		} else if b.Context.Env.HasASCIILocale {
+			b.parameterCollation = types.UnicodeCollation
 		}
 		q, err := b.routineQuery(r)
 		switch {

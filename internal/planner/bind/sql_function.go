@@ -133,6 +133,9 @@ func (b *Binder) valueOfCall(f *catalog.Function, args []plan.Expr, result *type
 		}
 		b.volatileReaders[f.ID] = true
 	}
+	if f.IsImmutable() {
+		return b.appliedAsImmutable(f, parameters, args, value, s)
+	}
 	return b.applied(f, parameters, args, value)
 }
 
@@ -304,6 +307,8 @@ func (b *Binder) returned(q *query, result *types.Type) (plan.Expr, error) {
 	fits := func(out output, t *types.Type) bool {
 		return b.Functions.CanCoerce(out.operand().Type(), t, function.Assignment)
 	}
+	// A domain over a composite type cannot be given field by field.
+	isRow := result.IsRecord() && result.Domain == nil
 	switch {
 	case len(q.outputs) == 1 && fits(q.outputs[0], result):
 		value, err := b.coerce(q.outputs[0].operand(), result, function.Assignment)
@@ -311,9 +316,9 @@ func (b *Binder) returned(q *query, result *types.Type) (plan.Expr, error) {
 			return value, err
 		}
 		return relabel(value, result), nil
-	case !result.IsRecord() && len(q.outputs) != 1:
+	case !isRow && len(q.outputs) != 1:
 		return mismatch("Final statement must return exactly one column.")
-	case !result.IsRecord():
+	case !isRow:
 		return mismatch("Actual return type is %s.", q.outputs[0].column.Type())
 	}
 	fields := make([]target, len(q.outputs))

@@ -4,7 +4,6 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
-	"qserver/internal/function"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -27,7 +26,7 @@ func checkOf(table *catalog.Relation) tableExpr {
 
 func generatedOf(table *catalog.Relation, column *catalog.Column) tableExpr {
 	return tableExpr{table, inGenerated, func(b *Binder, value operand) (plan.Expr, error) {
-		if plan.VolatilityOf(value.Expr) != function.Immutable {
+		if !b.isImmutable(value.Expr) {
 			return nil, pgerr.New(pgerr.InvalidObjectDefinition, "generation expression is not immutable")
 		}
 		return b.assignDefault(column, value)
@@ -59,7 +58,7 @@ func (b *Binder) StoreIndexPredicate(node *pg.Node, table *catalog.Relation) (*c
 
 func indexTermOf(table *catalog.Relation) tableExpr {
 	return tableExpr{table, inIndexTerm, func(b *Binder, value operand) (plan.Expr, error) {
-		if err := requireImmutable(value, "index expression"); err != nil {
+		if err := b.requireImmutable(value, "index expression"); err != nil {
 			return nil, err
 		}
 		return b.known(value)
@@ -68,18 +67,11 @@ func indexTermOf(table *catalog.Relation) tableExpr {
 
 func indexPredicateOf(table *catalog.Relation) tableExpr {
 	return tableExpr{table, inIndexPredicate, func(b *Binder, value operand) (plan.Expr, error) {
-		if err := requireImmutable(value, "index predicate"); err != nil {
+		if err := b.requireImmutable(value, "index predicate"); err != nil {
 			return nil, err
 		}
 		return b.argumentOf("WHERE", value, types.Bool)
 	}}
-}
-
-func requireImmutable(value operand, place string) error {
-	if plan.VolatilityOf(value.Expr) != function.Immutable {
-		return pgerr.New(pgerr.InvalidObjectDefinition, "functions in %s must be marked IMMUTABLE", place)
-	}
-	return nil
 }
 
 // Row returns a column for each of a table's, over which its expressions can be bound.
