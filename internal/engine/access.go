@@ -37,7 +37,7 @@ func (s *Session) admit(user string) (*catalog.Role, *catalog.Database, error) {
 
 // latestCatalog returns the catalog outside any snapshot, with the changes of the open transaction.
 func (s *Session) latestCatalog() *catalog.Catalog {
-	if s.tx.state == implicitTransaction || s.tx.state == inBlock {
+	if s.tx.isActive() {
 		return s.tx.storage.Catalog()
 	}
 	return s.engine.store.CatalogOf(s.databaseID)

@@ -27,7 +27,7 @@ func (s *Session) Prepare(name, sql string, params []types.OID) error {
 			return pgerr.From(err).Locate(sql)
 		}
 		if statement.isQuery {
-			statement.promised = &statement.cached.Description
+			statement.promised, statement.isUntold = &statement.cached.Description, name == ""
 		}
 		return s.addStatement(name, statement)
 	})
@@ -67,7 +67,7 @@ func (s *Session) DescribeStatement(name string) (description Description, err e
 			return err
 		}
 		description, err = s.describeStatement(statement)
-		description.Params = statement.params
+		description.Params, statement.isUntold = statement.params, false
 		return err
 	})
 	return description, err
@@ -102,7 +102,9 @@ func (s *Session) Bind(portalName, statementName string, arguments []Argument, b
 		if p.arguments, err = s.readArguments(portalName, statement.params, arguments); err != nil {
 			return err
 		}
-		return s.openPortal(p)
+		err = s.openPortal(p)
+		statement.isUntold = false
+		return err
 	})
 }
 

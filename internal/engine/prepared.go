@@ -26,6 +26,9 @@ type prepared struct {
 	// promised is the result that the client was told of, which no later plan may
 	// change. It is set only for a query or a write that was prepared.
 	promised *Description
+	// isUntold marks an unnamed statement that the client has not had described, so that its result may yet change.
+	// Queries take no lock, so DDL can commit between Parse and Bind, where PostgreSQL would have it wait.
+	isUntold bool
 	cached   *cachedPlan
 	// routine is set for a statement in the body of a function.
 	routine *preparedRoutine
@@ -68,10 +71,15 @@ func (s *Session) prepare(statement *prepared) error {
 		return nil
 	}
 	return s.describing(func(snap *snapshot) (err error) {
-		if statement.cached, err = snap.bind(statement, true); err == nil {
-			statement.params = statement.cached.bound.Params
+		if statement.cached, err = snap.bind(statement, true); err != nil {
+			return err
 		}
-		return err
+		// As in PostgreSQL, a write waits for DDL now, so that the types that the client is told still hold when it runs.
+		if err := snap.storage.LockFirst(snap.kernels.Ctx, statement.cached.locks); err != nil {
+			return err
+		}
+		statement.params = statement.cached.bound.Params
+		return nil
 	})
 }
 
@@ -131,6 +139,9 @@ func (snap *snapshot) current(statement *prepared) (*cachedPlan, error) {
 		return nil, pgerr.From(err).Locate(statement.parsed.Source)
 	}
 	sameColumn := func(a, b Column) bool { return a.Name == b.Name && a.Type.Equal(b.Type) }
+	if statement.isUntold {
+		statement.promised = &cached.Description
+	}
 	if statement.promised != nil && !slices.EqualFunc(statement.promised.Columns, cached.Columns, sameColumn) {
 		stale := pgerr.New(pgerr.FeatureNotSupported, "cached plan must not change result type")
 		// Drivers know by this name that preparing the statement again will help.

@@ -175,22 +175,27 @@ func (s *Session) recovered(cause any) error {
 // Env returns the settings that decide how values are written.
 func (s *Session) Env() *types.Env {
 	env := s.settings.Current().Env
-	env.Names = latestNames{s}
+	env.Names = visibleNames{s}
 	return &env
 }
 
-// latestNames implements types.ObjectNames, outside any snapshot.
-type latestNames struct{ session *Session }
+// visibleNames implements types.ObjectNames between statements, by the transaction's snapshot if it has one.
+type visibleNames struct{ session *Session }
 
-func (n latestNames) scope() *names.Scope {
-	return new(n.session.scope(n.session.latestCatalog()))
+func (n visibleNames) scope() *names.Scope {
+	s := n.session
+	scope := s.scope(s.latestCatalog())
+	if s.tx.isActive() {
+		scope.Catalog, scope.Latest = s.tx.storage.VisibleCatalog(), scope.Catalog
+	}
+	return &scope
 }
 
-func (n latestNames) FindObject(kind *types.Type, name string) (types.OID, error) {
+func (n visibleNames) FindObject(kind *types.Type, name string) (types.OID, error) {
 	return n.scope().FindObject(kind, name)
 }
 
-func (n latestNames) NameObject(kind *types.Type, id types.OID) string {
+func (n visibleNames) NameObject(kind *types.Type, id types.OID) string {
 	return n.scope().NameObject(kind, id)
 }
 

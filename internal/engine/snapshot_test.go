@@ -30,9 +30,20 @@ func TestWideningRewritesNothing(t *testing.T) {
 func TestDescribedStatementRestartsWithNewSnapshot(t *testing.T) {
 	writer, definer := twoSessions(t)
 	writer.run("begin isolation level repeatable read")
-	writer.ok(writer.Prepare("s", "insert into t values (1)", nil))
+	writer.ok(writer.Prepare("s", "table u", nil))
 	definer.run("alter table t add b int default 2")
-	writer.run("execute s; table t", "INSERT 0 1", "1|2", "SELECT 1")
+	writer.run("insert into t values (1); table t", "INSERT 0 1", "1|2", "SELECT 1")
+}
+
+func TestDDLBetweenParseAndBind(t *testing.T) {
+	reader, definer := twoSessions(t)
+	reader.ok(reader.Prepare("", "table u", nil))
+	definer.run("alter table u add b int; insert into u values (1, 2)")
+	reader.ok(reader.Bind("", "", nil, nil))
+	_, err := reader.Execute("", 0)
+	reader.ok(err, "1|2", "SELECT 1")
+	definer.run("alter table u add c int")
+	reader.fails(reader.Bind("", "", nil, nil), pgerr.FeatureNotSupported)
 }
 
 func TestDDLOverPartitionsSeesCancel(t *testing.T) {

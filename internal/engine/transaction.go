@@ -163,6 +163,9 @@ func (s *Session) keepSavepoints(savepoints []savepoint) {
 	s.settings.NoteSavepoints(len(savepoints) > 0)
 }
 
+// isActive reports whether there is a transaction, and it has not failed.
+func (tx *transaction) isActive() bool { return tx.state == implicitTransaction || tx.state == inBlock }
+
 // isInBlock reports whether the transaction will outlast the running statement.
 func (tx *transaction) isInBlock() bool { return tx.state == inBlock || tx.isBatch }
 
