@@ -221,7 +221,7 @@ func (n Namer) formatType(id types.OID, mod types.Value) string {
 		return ""
 	case e.element() != 0:
 		return n.formatType(e.element(), mod) + "[]"
-	case e.usable == nil || !Holds(id):
+	case e.usable == nil || !Holds(id) || (e.usable.SQLName == e.name && mod.Word <= 0 && n.HidesType(e.name)):
 		return n.written(e.schema, e.name, n.isTypeVisible(e))
 	case mod.Null:
 		return e.usable.SQLName

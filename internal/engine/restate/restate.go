@@ -101,7 +101,8 @@ func (d *draft) isPlain(table *catalog.Relation) bool {
 			plain = plain && plainOperations[n.Kind]
 		case *pg.FuncCall:
 			name := n.Funcname[len(n.Funcname)-1].GetString_().Sval
-			plain = plain && d.stored.Objects[n.Location] == 0 && !n.FuncVariadic && parser.QuoteIdentifier(name) == name
+			plain = plain && d.stored.Objects[n.Location] == 0 && !n.FuncVariadic && parser.QuoteIdentifier(name) == name &&
+				!d.Names.HidesFunction(name)
 		default:
 			plain = false
 		}
@@ -143,6 +144,24 @@ func (d *draft) restateOwnerColumns(table *catalog.Relation) {
 	}
 }
 
+// qualifyHiddenBuiltins adds the schema to each built-in name that the search path would now take for a user's.
+func (d *draft) qualifyHiddenBuiltins() {
+	qualify := func(parts []*pg.Node, at int32, isHidden func(string) bool) {
+		if len(parts) != 1 || d.stored.Objects[at] != 0 {
+			return
+		}
+		if name := parts[0].GetString_().GetSval(); isHidden(name) {
+			d.Replace(d.Name(at, 0), "pg_catalog."+parser.QuoteIdentifier(name))
+		}
+	}
+	for _, call := range each[*pg.FuncCall](d) {
+		qualify(call.Funcname, call.Location, d.Names.HidesFunction)
+	}
+	for _, name := range each[*pg.TypeName](d) {
+		qualify(name.Names, name.Location, d.Names.HidesType)
+	}
+}
+
 // restateObjects writes the user's types and functions, and the literals whose reading depends on settings or names.
 func (d *draft) restateObjects() {
 	for at, id := range d.stored.Objects {
@@ -155,6 +174,7 @@ func (d *draft) restateObjects() {
 			d.Replace(d.Name(at, 0), name)
 		}
 	}
+	d.qualifyHiddenBuiltins()
 	for at, readings := range d.stored.Literals {
 		typeID, rest := types.CutPacked(string(readings))
 		value, _ := types.CutPacked(rest)
