@@ -102,6 +102,7 @@ func (s *Session) Bind(portalName, statementName string, arguments []Argument, b
 		if p.arguments, err = s.readArguments(portalName, statement.params, arguments); err != nil {
 			return err
 		}
+		statement.runs++
 		err = s.openPortal(p)
 		statement.isUntold = false
 		return err

@@ -85,7 +85,10 @@ func (i inspected) Statements() (list []system.PreparedStatement) {
 		if name == "" || statement.parsed == nil {
 			continue
 		}
-		described := system.PreparedStatement{Name: name, Text: statement.parsed.Source, Params: statement.params}
+		described := system.PreparedStatement{
+			Name: name, Text: statement.parsed.Source, Params: statement.params,
+			PreparedAt: statement.preparedAt, IsFromSQL: statement.isFromSQL, Runs: statement.runs,
+		}
 		if statement.promised != nil {
 			for _, column := range statement.promised.Columns {
 				described.Results = append(described.Results, column.Type)

@@ -15,7 +15,7 @@ func (s *Session) prepareInSQL(parsed *parser.Statement) error {
 	if ddl.TableFromQuery(source.Query) != nil {
 		return pgerr.Unsupported("PREPARE of SELECT INTO")
 	}
-	statement := &prepared{parsed: parsed, command: queryCommand(source.Query)}
+	statement := &prepared{parsed: parsed, command: queryCommand(source.Query), isFromSQL: true}
 	err := s.inSnapshot(func(snap *snapshot) (err error) {
 		statement.params = make([]*types.Type, len(source.Argtypes))
 		for i, name := range source.Argtypes {
@@ -52,6 +52,7 @@ func executeCommand(execute *pg.ExecuteStmt) command {
 			if err != nil {
 				return result{}, err
 			}
+			target.statement.runs++
 			return s.startQuery(target)
 		},
 	}

@@ -30,6 +30,10 @@ type prepared struct {
 	// Queries take no lock, so DDL can commit between Parse and Bind, where PostgreSQL would have it wait.
 	isUntold bool
 	cached   *cachedPlan
+	// preparedAt, isFromSQL and runs are for pg_prepared_statements.
+	preparedAt int64
+	isFromSQL  bool
+	runs       int64
 	// routine is set for a statement in the body of a function.
 	routine *preparedRoutine
 }
@@ -144,9 +148,7 @@ func (snap *snapshot) current(statement *prepared) (*cachedPlan, error) {
 	}
 	if statement.promised != nil && !slices.EqualFunc(statement.promised.Columns, cached.Columns, sameColumn) {
 		stale := pgerr.New(pgerr.FeatureNotSupported, "cached plan must not change result type")
-		// Drivers know by this name that preparing the statement again will help.
-		stale.Routine = "RevalidateCachedQuery"
-		return nil, stale
+		return nil, stale.InRoutine(pgerr.RevalidateCachedQuery)
 	}
 	statement.cached = cached
 	return cached, nil
@@ -226,14 +228,15 @@ func (s *Session) findStatement(name string) (*prepared, error) {
 	case name == "":
 		return nil, pgerr.New(pgerr.InvalidSQLStatementName, "unnamed prepared statement does not exist")
 	}
-	return nil, pgerr.New(pgerr.InvalidSQLStatementName, `prepared statement "%s" does not exist`, name)
+	missing := pgerr.New(pgerr.InvalidSQLStatementName, `prepared statement "%s" does not exist`, name)
+	return nil, missing.InRoutine(pgerr.FetchPreparedStatement)
 }
 
 func (s *Session) addStatement(name string, statement *prepared) error {
 	if s.statements[name] != nil {
 		return pgerr.New(pgerr.DuplicatePreparedStatement, `prepared statement "%s" already exists`, name)
 	}
-	s.statements[name] = statement
+	s.statements[name], statement.preparedAt = statement, s.statementStart
 	return nil
 }
 
