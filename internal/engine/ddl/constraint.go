@@ -57,8 +57,25 @@ func (c *Context) addCheck(table *catalog.Relation, check *catalog.Check) error 
 		return err
 	}
 	return c.eachPartition(table, func(child *catalog.Relation) error {
-		return c.addCheck(child, &catalog.Check{Name: check.Name, Condition: check.Condition.Rehomed(table, child), NotValid: check.NotValid})
+		condition := check.Condition.Rehomed(table, child)
+		return c.inheritCheck(child, &catalog.Check{Name: check.Name, Condition: condition, NotValid: check.NotValid})
 	})
+}
+
+// inheritCheck gives a partition its parent's new check. One that it has already, by name and condition, serves for it.
+func (c *Context) inheritCheck(child *catalog.Relation, check *catalog.Check) error {
+	own := child.Check(check.Name)
+	if own == nil {
+		return c.addCheck(child, check)
+	}
+	switch same, err := c.sameCondition(child, own.Condition, check.Condition); {
+	case err != nil || !same:
+		return cmp.Or(err, requireNoConstraint(child, check.Name))
+	case own.NotValid && !check.NotValid:
+		return pgerr.New(pgerr.InvalidObjectDefinition,
+			`constraint "%s" conflicts with NOT VALID constraint on relation "%s"`, check.Name, child.Name)
+	}
+	return nil
 }
 
 func requireNoConstraint(table *catalog.Relation, name string) error {
