@@ -104,8 +104,16 @@ type Locale struct {
 	Builtin string `json:"builtin,omitempty"`
 }
 
-// IsASCII reports whether the locale gives a case and a class to ASCII's characters alone.
-func (l Locale) IsASCII() bool { return cmp.Or(l.Builtin, l.CType) == "C" }
+// Rules returns those by which the locale gives characters a case and classes.
+func (l Locale) Rules() types.Ctype {
+	switch {
+	case cmp.Or(l.Builtin, l.CType) == "C":
+		return types.ASCIICtype
+	case l.Builtin != "":
+		return types.UnicodeCtype
+	}
+	return types.LocaleCtype
+}
 
 // Identity implements Object.
 func (d *Database) Identity() Identity {

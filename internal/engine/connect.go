@@ -57,7 +57,7 @@ func (s *Session) start(parameters map[string]string) error {
 	for _, line := range slices.Concat(database.Settings, role.Settings) {
 		stored = append(stored, storedAssignment(line))
 	}
-	defaults := s.engine.defaults.WithASCIILocale(database.Locale.IsASCII())
+	defaults := s.engine.defaults.WithCtype(database.Locale.Rules())
 	if s.settings, err = settings.NewState(defaults, authority{s}, role.Name, stored, startup); err != nil {
 		return err
 	}

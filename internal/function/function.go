@@ -88,8 +88,8 @@ type Function struct {
 	// nothing of domains, so the binder checks what it makes.
 	FillsRecord bool
 
-	// ASCIITwin is set for a function that knows letters, and takes its place under a collation such as "C".
-	ASCIITwin *Function
+	// Twins is set for a function that knows letters. Each takes its place under a collation with other rules for them.
+	Twins map[types.Ctype]*Function
 	// Collation is set for the function that stands for a COLLATE clause.
 	Collation types.Collation
 
@@ -121,16 +121,20 @@ func (f *Function) Variadic() *Function { f.IsVariadic = true; return f }
 // OrderSensitive sets IsOrderSensitive, and returns f.
 func (f *Function) OrderSensitive() *Function { f.IsOrderSensitive = true; return f }
 
-// ByCollation gives f an ASCIITwin, whose calls have OnlyASCIILetters set, and returns f. It comes after f's other marks.
+// ByCollation gives f its Twins, whose calls have their Ctype set, and returns f. It comes after f's other marks.
 func (f *Function) ByCollation() *Function {
-	twin := *f
-	inASCII := func(call Call) *Call { call.OnlyASCIILetters = true; return &call }
-	if f.Kind == SetReturning {
-		twin.NewGenerator = func(call *Call) Generator { return f.NewGenerator(inASCII(*call)) }
-	} else {
-		twin.NewKernel = func(call *Call) Kernel { return f.NewKernel(inASCII(*call)) }
+	twins := map[types.Ctype]*Function{}
+	for _, ctype := range []types.Ctype{types.ASCIICtype, types.UnicodeCtype} {
+		twin := *f
+		under := func(call Call) *Call { call.Ctype = ctype; return &call }
+		if f.Kind == SetReturning {
+			twin.NewGenerator = func(call *Call) Generator { return f.NewGenerator(under(*call)) }
+		} else {
+			twin.NewKernel = func(call *Call) Kernel { return f.NewKernel(under(*call)) }
+		}
+		twins[ctype] = &twin
 	}
-	f.ASCIITwin = &twin
+	f.Twins = twins
 	return f
 }
 

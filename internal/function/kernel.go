@@ -81,8 +81,8 @@ type Call struct {
 	Result *types.Type
 	// Order is the sort order of an ordered-set aggregate's aggregated arguments.
 	Order []Direction
-	// OnlyASCIILetters says that no other character has a case or a class.
-	OnlyASCIILetters bool
+	// Ctype gives characters their case and classes.
+	Ctype types.Ctype
 	// Space is nil for an aggregate, whose Accumulator reports its own size.
 	Space Space
 }

@@ -12,8 +12,8 @@ type Env struct {
 	ExtraFloatDigits int
 	// ByteaEscape selects the escape format for bytea over the hex format.
 	ByteaEscape bool
-	// HasASCIILocale says that the database's default collation knows only ASCII's letters, as "C" does.
-	HasASCIILocale bool
+	// Ctype is that of the database's default collation.
+	Ctype Ctype
 	// TransactionStart and StatementStart are timestamptz words. The first is what 'now' reads as.
 	TransactionStart, StatementStart int64
 	// Names is nil outside a database.

@@ -55,10 +55,10 @@ func Defaults(facts map[string]string) (*Values, error) {
 	return v, nil
 }
 
-// WithASCIILocale returns the values for a connection to a database whose locale is, or is not, "C".
-func (v *Values) WithASCIILocale(isASCII bool) *Values {
+// WithCtype returns the values for a connection to a database with some rules for characters.
+func (v *Values) WithCtype(ctype types.Ctype) *Values {
 	changed := *v
-	changed.Env.HasASCIILocale = isASCII
+	changed.Env.Ctype = ctype
 	return &changed
 }
 

@@ -49,8 +49,8 @@ func registerTraits(r *function.Registry) {
 					continue
 				}
 				f.Traits = row.traits
-				if f.ASCIITwin != nil {
-					f.ASCIITwin.Traits = row.traits
+				for _, twin := range f.Twins {
+					twin.Traits = row.traits
 				}
 			}
 		}

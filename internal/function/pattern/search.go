@@ -36,7 +36,7 @@ func (c *compiler) compile(text, source string, options regex.Options) (*regex.R
 		re := c.compiled[key]
 		if re == nil {
 			var err error
-			options.OnlyASCIILetters = c.call.OnlyASCIILetters
+			options.Ctype = c.call.Ctype
 			if re, err = regex.Compile(c.call.Ctx, key.source, options); err != nil {
 				return nil, err
 			}

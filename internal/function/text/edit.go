@@ -26,26 +26,25 @@ func registerCases(r *function.Registry) {
 // Letters are the characters that have a case under some collation.
 type Letters struct {
 	AppendUpper, AppendLower func(dst []byte, text string) []byte
-	// last is the greatest character that may be a letter.
-	last rune
+	ctype                    types.Ctype
 }
 
-var allLetters, asciiLetters = lettersUpTo(unicode.MaxRune), lettersUpTo(unicode.MaxASCII)
+var letters = [...]*Letters{
+	types.LocaleCtype: newLetters(types.LocaleCtype), types.ASCIICtype: newLetters(types.ASCIICtype),
+	types.UnicodeCtype: newLetters(types.UnicodeCtype),
+}
 
-func lettersUpTo(last rune) *Letters {
-	return &Letters{AppendUpper: caseMapping(unicode.ToUpper, last), AppendLower: caseMapping(unicode.ToLower, last), last: last}
+func newLetters(ctype types.Ctype) *Letters {
+	return &Letters{
+		AppendUpper: caseMapping(unicode.ToUpper, ctype), AppendLower: caseMapping(unicode.ToLower, ctype), ctype: ctype,
+	}
 }
 
 // LettersOf returns the letters of a call's collation.
-func LettersOf(call *function.Call) *Letters {
-	if call.OnlyASCIILetters {
-		return asciiLetters
-	}
-	return allLetters
-}
+func LettersOf(call *function.Call) *Letters { return letters[call.Ctype] }
 
 // caseMapping changes each character by itself, as the C.UTF-8 locale does, so ß stays ß.
-func caseMapping(change func(rune) rune, last rune) func([]byte, string) []byte {
+func caseMapping(change func(rune) rune, ctype types.Ctype) func([]byte, string) []byte {
 	var ascii [256]byte
 	for c := range utf8.RuneSelf {
 		ascii[c] = byte(change(rune(c)))
@@ -58,7 +57,7 @@ func caseMapping(change func(rune) rune, last rune) func([]byte, string) []byte 
 			added[i] = ascii[c]
 		}
 		for _, r := range text[plain:] {
-			if r <= last {
+			if ctype.Knows(r) {
 				r = change(r)
 			}
 			dst = utf8.AppendRune(dst, r)
@@ -71,13 +70,13 @@ func (l *Letters) appendInitcap(dst []byte, text string) []byte {
 	inWord := false
 	for _, r := range text {
 		switch {
-		case r > l.last:
+		case !l.ctype.Knows(r):
 		case inWord:
 			r = unicode.ToLower(r)
 		default:
 			r = unicode.ToUpper(r)
 		}
-		dst, inWord = utf8.AppendRune(dst, r), r <= l.last && types.IsAlphanumeric(r)
+		dst, inWord = utf8.AppendRune(dst, r), l.ctype.IsAlphanumeric(r)
 	}
 	return dst
 }

@@ -214,7 +214,7 @@ func (b *Binder) arguments(candidate function.Candidate, operands []operand) ([]
 		return nil, nil, err
 	}
 	f := candidate.Function
-	b.needsCollations = b.needsCollations || f.ASCIITwin != nil
+	b.needsCollations = b.needsCollations || f.Twins != nil
 	args := make([]plan.Expr, max(len(f.Args), len(operands)))
 	for i, arg := range operands {
 		if args[candidate.Positions[i]], err = b.coerce(arg, wanted[i], function.Implicit); err != nil {

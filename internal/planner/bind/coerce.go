@@ -184,7 +184,9 @@ func (b *Binder) convertFields(record operand, to *types.Type, coercion function
 
 // convertField converts a value to a field of a record. Where anonymous records only come to share a column, no value
 // may change.
-func (b *Binder) convertField(value operand, record *types.Type, index int, coercion function.Coercion) (plan.Expr, error) {
+func (b *Binder) convertField(
+	value operand, record *types.Type, index int, coercion function.Coercion,
+) (plan.Expr, error) {
 	from, to := value.Type(), record.Fields[index].Type
 	isExact := func(t *types.Type) bool { return t.IsInteger() || t.Is(types.Numeric) }
 	if coercion != function.Implicit || !record.Is(types.Record) || from.Is(to) || from.Is(types.Unknown) ||

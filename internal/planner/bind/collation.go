@@ -15,7 +15,7 @@ import (
 )
 
 // Collations are derived once a plan is whole, by the rules of PostgreSQL's manual (23.2.2). All sort alike,
-// so the one effect is on functions that know letters: under "C", a call is given its function's ASCII twin.
+// so the one effect is on functions that know letters: under "C", a call is given a twin of its function.
 
 // Collation returns the collation that a clause gives to values of a type.
 func Collation(clause *pg.CollateClause, t *types.Type) (types.Collation, error) {
@@ -287,13 +287,13 @@ func (c *collator) ofCall(call *plan.Call) derivation {
 		return c.ofField(call.Args[0], int(call.Args[1].(*plan.Const).Value.Word)).asColumn()
 	}
 	d := c.combined(call.Args)
-	switch twin := call.Function.ASCIITwin; {
-	case twin == nil:
+	switch twins := call.Function.Twins; {
+	case twins == nil:
 	case d.strength == indeterminately && !c.isRoutine(call.Function):
 		c.fail(pgerr.New(pgerr.IndeterminateCollation, "could not determine which collation to use for %s", describeUse(call.Function)).
 			WithHint("Use the COLLATE clause to set the collation explicitly."))
-	case d.collation.IsASCII(c.Context.Env):
-		call.Function = twin
+	case twins[d.collation.Ctype(c.Context.Env)] != nil:
+		call.Function = twins[d.collation.Ctype(c.Context.Env)]
 	}
 	return d
 }

@@ -23,13 +23,13 @@ type Routine struct {
 	Returns *types.Type
 	// Invoker is the materialized view whose owner's rights the statements have, or nil for the current role's.
 	Invoker *catalog.Relation
-	// OnlyASCIILetters says that the arguments have a collation such as "C".
-	OnlyASCIILetters bool
+	// Ctype is that of the arguments' collation.
+	Ctype types.Ctype
 }
 
 // Same reports whether two routines have the same plans.
 func (r Routine) Same(other Routine) bool {
-	return r.Function == other.Function && r.Invoker == other.Invoker && r.OnlyASCIILetters == other.OnlyASCIILetters &&
+	return r.Function == other.Function && r.Invoker == other.Invoker && r.Ctype == other.Ctype &&
 		r.Returns.Equal(other.Returns) && slices.EqualFunc(r.Args, other.Args, (*types.Type).Equal)
 }
 
@@ -121,7 +121,7 @@ func (b *Binder) entryFor(r Routine) *function.Function {
 }
 
 func (r Routine) run(call *function.Call, args []types.Value) (types.Value, error) {
-	r.OnlyASCIILetters = call.OnlyASCIILetters
+	r.Ctype = call.Ctype
 	values, err := call.Session.(RoutineRunner).RunRoutine(r, args)
 	switch {
 	case err != nil:
@@ -149,10 +149,8 @@ func (b *Binder) RoutineStatement(r Routine, isLast bool) (*plan.Statement, erro
 			b.invoker = &plan.Access{Relation: r.Invoker}
 			b.through = b.invoker
 		}
-		if r.OnlyASCIILetters {
-			b.parameterCollation = types.CCollation
-		} else if b.Context.Env.HasASCIILocale {
-			b.parameterCollation = types.UnicodeCollation
+		if r.Ctype != b.Context.Env.Ctype {
+			b.parameterCollation = r.Ctype.Collation()
 		}
 		q, err := b.routineQuery(r)
 		switch {

@@ -138,7 +138,7 @@ func (e *Evaluator) compileRegexps(n *jsonpath.Node) (err error) {
 		if has("q") {
 			options = regex.Options{IgnoreCase: has("i"), Syntax: regex.Literal}
 		}
-		options.OnlyASCIILetters = e.Env.HasASCIILocale
+		options.Ctype = e.Env.Ctype
 		if e.regexps[n], err = regex.Compile(e.Ctx, n.Text, options); err != nil {
 			return err
 		}

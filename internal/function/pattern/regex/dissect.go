@@ -88,7 +88,7 @@ func (re *Regexp) repeats(group int, span Span) bool {
 		return a == b
 	}
 	return slices.EqualFunc([]rune(a), []rune(b), func(x, y rune) bool {
-		return x == y || (re.options.knows(x) && re.options.knows(y) && unicode.ToLower(x) == unicode.ToLower(y))
+		return x == y || (re.options.Ctype.Knows(x) && re.options.Ctype.Knows(y) && unicode.ToLower(x) == unicode.ToLower(y))
 	})
 }
 

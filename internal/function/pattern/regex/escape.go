@@ -10,7 +10,7 @@ import (
 var (
 	characterEscapes = map[rune]rune{'a': '\a', 'b': '\b', 'B': '\\', 'e': 0x1B, 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t', 'v': '\v'}
 	// classEscapes has the class of each letter, whose capital stands for all other characters.
-	classEscapes = map[rune]func(rune) bool{'d': isDigit, 'D': isDigit, 's': isSpace, 'S': isSpace, 'w': isWord, 'W': isWord}
+	classEscapes = map[rune]string{'d': "digit", 'D': "digit", 's': "space", 'S': "space", 'w': "word", 'W': "word"}
 	// hexEscapes have the fewest and the most digits that each takes.
 	hexEscapes = map[rune][2]int{'u': {4, 4}, 'U': {8, 8}, 'x': {1, maxCount}}
 )
@@ -25,7 +25,7 @@ func (p *parser) escape() *node {
 		return p.backref(int(p.next() - '0'))
 	case p.Syntax != Advanced:
 		return p.literal(p.next())
-	case classEscapes[letter] != nil:
+	case classEscapes[letter] != "":
 		return &node{kind: character, set: &characterSet{classes: []func(rune) bool{p.classEscape(p.next())}}}
 	case constraints[letter] != nil && unicode.IsLetter(letter):
 		return newConstraint(p.next())
@@ -132,7 +132,7 @@ func (p *parser) bracketElement(set *characterSet) (r rune, isBound bool) {
 		return p.named(p.through(".]")), true
 	case p.Syntax != Advanced || !p.skip(`\`):
 		return p.next(), true
-	case classEscapes[p.peek()] != nil:
+	case classEscapes[p.peek()] != "":
 		set.classes = append(set.classes, p.classEscape(p.next()))
 	case p.rest == "" || p.groupNumber() > 0:
 		p.fail(errEscape)
@@ -158,23 +158,16 @@ func (p *parser) class(name string) func(rune) bool {
 	if classes[name] == nil {
 		p.fail(errClass)
 	}
-	return p.amongKnown(classes[name])
+	return p.classNamed(name)
 }
 
 // classEscape returns the class of \d, \s or \w, or for a capital letter its complement.
 func (p *parser) classEscape(letter rune) func(rune) bool {
 	if unicode.IsLower(letter) {
-		return p.amongKnown(classEscapes[letter])
+		return p.classNamed(classEscapes[letter])
 	}
 	class := p.classEscape(unicode.ToLower(letter))
 	return func(r rune) bool { return !class(r) }
-}
-
-func (p *parser) amongKnown(class func(rune) bool) func(rune) bool {
-	if !p.OnlyASCIILetters {
-		return class
-	}
-	return func(r rune) bool { return r < utf8.RuneSelf && class(r) }
 }
 
 // named returns the character that is written as itself, or by its name.

@@ -118,7 +118,7 @@ func (p *parser) directives() {
 func (p *parser) skipIgnored() {
 	for p.Syntax != Literal {
 		switch {
-		case p.Expanded && p.knows(p.peek()) && isSpace(p.peek()):
+		case p.Expanded && p.classNamed("space")(p.peek()):
 			p.next()
 		case p.Expanded && p.skip("#"):
 			_, p.rest, _ = strings.Cut(p.rest, "\n")

@@ -14,6 +14,8 @@ import (
 	"context"
 	"slices"
 	"unicode/utf8"
+
+	"qserver/internal/types"
 )
 
 // Syntax is a dialect of regular expressions.
@@ -31,8 +33,8 @@ const (
 type Options struct {
 	Syntax     Syntax
 	IgnoreCase bool
-	// OnlyASCIILetters gives no other character a case or a class. It comes from the collation, and has no flag.
-	OnlyASCIILetters bool
+	// Ctype gives characters their case and classes. It comes from the collation, and has no flag.
+	Ctype types.Ctype
 	// Expanded ignores white space and # comments.
 	Expanded bool
 	// StopsAtNewline keeps . and [^x] from matching one. AnchorsAtNewline lets ^ and $ match beside one.
@@ -59,9 +61,6 @@ func (o *Options) Set(flag rune) bool {
 	}
 	return true
 }
-
-// knows reports whether a character can have a case or a class.
-func (o *Options) knows(r rune) bool { return r < utf8.RuneSelf || !o.OnlyASCIILetters }
 
 // Span is the bytes from Start up to End.
 type Span struct{ Start, End int }

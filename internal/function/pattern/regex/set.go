@@ -14,17 +14,17 @@ type characterSet struct {
 	ranges              [][2]rune
 	classes             []func(rune) bool
 	negated, ignoreCase bool
-	onlyASCIILetters    bool
+	ctype               types.Ctype
 }
 
 func (p *parser) newSet() *characterSet {
-	return &characterSet{ignoreCase: p.IgnoreCase, onlyASCIILetters: p.OnlyASCIILetters}
+	return &characterSet{ignoreCase: p.IgnoreCase, ctype: p.Ctype}
 }
 
 func (s *characterSet) add(r rune) { s.ranges = append(s.ranges, [2]rune{r, r}) }
 
 func (s *characterSet) contains(r rune) bool {
-	folds := s.ignoreCase && (r < utf8.RuneSelf || !s.onlyASCIILetters)
+	folds := s.ignoreCase && s.ctype.Knows(r)
 	found := s.inRanges(r) || (folds && (s.inRanges(unicode.ToLower(r)) || s.inRanges(unicode.ToUpper(r)))) ||
 		slices.ContainsFunc(s.classes, func(class func(rune) bool) bool { return class(r) })
 	return found != s.negated
@@ -54,6 +54,29 @@ var classes = map[string]func(rune) bool{
 	},
 	"word":   isWord,
 	"xdigit": func(r rune) bool { return strings.ContainsRune("0123456789abcdefABCDEF", r) },
+}
+
+// unicodeClasses are those that differ under types.UnicodeCtype.
+var unicodeClasses = map[string]func(rune) bool{
+	"alnum": types.UnicodeCtype.IsAlphanumeric,
+	"alpha": func(r rune) bool { return types.UnicodeCtype.IsAlphanumeric(r) && !isDigit(r) },
+	"graph": func(r rune) bool { return isPrintable(r) && !unicode.IsSpace(r) },
+	"lower": func(r rune) bool { return unicode.In(r, unicode.Lower, unicode.Other_Lowercase) },
+	"punct": func(r rune) bool { return unicode.In(r, unicode.P, unicode.S) && !types.IsAlphanumeric(r) },
+	"space": unicode.IsSpace,
+	"upper": func(r rune) bool { return unicode.In(r, unicode.Upper, unicode.Other_Uppercase) },
+	"word":  func(r rune) bool { return r == '_' || types.UnicodeCtype.IsAlphanumeric(r) },
+}
+
+func (o *Options) classNamed(name string) func(rune) bool {
+	class := classes[name]
+	switch {
+	case o.Ctype == types.ASCIICtype:
+		return func(r rune) bool { return r < utf8.RuneSelf && class(r) }
+	case o.Ctype == types.UnicodeCtype && unicodeClasses[name] != nil:
+		return unicodeClasses[name]
+	}
+	return class
 }
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
@@ -110,7 +133,7 @@ func (re *Regexp) neighborOf(r rune) neighbor {
 		return edgeOfText
 	case r == '\n':
 		return newline
-	case re.options.knows(r) && isWord(r):
+	case r == '_' || re.options.Ctype.IsAlphanumeric(r):
 		return wordCharacter
 	}
 	return otherCharacter
