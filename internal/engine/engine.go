@@ -33,6 +33,8 @@ const (
 type Config struct {
 	// DataDir is the data folder, which is created if it is missing. With none, data is kept in memory.
 	DataDir string
+	// Temporary says that the data folder is to be removed at the end, so that nothing in it need be durable.
+	Temporary bool
 	// Password is the superuser's. With none, roles that have no password are trusted.
 	Password string
 	// MemoryLimit bounds the memory of all statements together, in bytes. Zero sets no bound.
@@ -91,7 +93,9 @@ func Open(config Config) (_ *Engine, err error) {
 	if e.defaults, err = settings.Defaults(config.Facts); err != nil {
 		return nil, err
 	}
-	options := storage.Options{Logger: e.log, InMemory: config.DataDir == "", BufferBytes: config.MemoryLimit / 4}
+	options := storage.Options{
+		Logger: e.log, InMemory: config.DataDir == "", Temporary: config.Temporary, BufferBytes: config.MemoryLimit / 4,
+	}
 	if e.store, err = storage.Open(config.DataDir, options); err != nil {
 		return nil, err
 	}

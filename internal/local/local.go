@@ -40,7 +40,7 @@ func Open(ctx context.Context, config engine.Config, database string, client eng
 		if s.temporary, err = os.MkdirTemp("", "qserver-"); err != nil {
 			return nil, err
 		}
-		config.DataDir = s.temporary
+		config.DataDir, config.Temporary = s.temporary, true
 	}
 	if s.engine, err = engine.Open(config); err != nil {
 		return nil, err

@@ -46,6 +46,8 @@ type Options struct {
 	Logger *zap.Logger
 	// InMemory keeps the folder in memory, for tests.
 	InMemory bool
+	// Temporary spares a folder that will never be opened again all waiting for the disk.
+	Temporary bool
 	// FS stands in for the file system, so that tests can cut its power.
 	FS vfs.FS
 	// SegmentRows makes segments smaller, so that tests reach their edges with few rows.
@@ -84,6 +86,8 @@ func Open(path string, options Options) (*Store, error) {
 	filesystem := cmp.Or(options.FS, vfs.Default)
 	if options.InMemory {
 		filesystem = vfs.NewMem()
+	} else if options.Temporary {
+		filesystem = disk.WithoutSyncs(filesystem)
 	}
 	folder, err := disk.Open(filesystem, path)
 	if err != nil {
