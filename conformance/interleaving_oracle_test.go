@@ -105,7 +105,8 @@ func (r *referee) reset(ctx context.Context) (err error) {
 		err = errors.Join(err, r.execute(ctx, name, "rollback"))
 	}
 	r.transactions, r.definitions, r.tables = map[string]*refereedTransaction{}, nil, nil
-	return errors.Join(err, r.execute(ctx, defaultConnection, "set local lock_timeout = 0; "+emptyLiveSchema+"; "+unlockedRows))
+	const script = "set local lock_timeout = 0; " + emptyLiveSchema + "; " + unlockedRows
+	return errors.Join(err, r.execute(ctx, defaultConnection, script))
 }
 
 const emptyLiveSchema = "drop schema if exists live cascade; create schema live"
@@ -146,7 +147,8 @@ func (r *referee) makeCopy(ctx context.Context, name string) error {
 	script = append(script, "set local session_replication_role = replica")
 	for _, id := range slices.Sorted(maps.Keys(r.tables)) {
 		table := r.tables[id]
-		script = append(script, fmt.Sprintf("insert into %s select * from json_populate_recordset(null::%[1]s, '%s')", table.name, table.rowsAsJSON))
+		const fill = "insert into %s select * from json_populate_recordset(null::%[1]s, '%s')"
+		script = append(script, fmt.Sprintf(fill, table.name, table.rowsAsJSON))
 	}
 	return r.execute(ctx, name, strings.Join(append(script, "set local session_replication_role = origin"), "; "))
 }
@@ -161,7 +163,8 @@ func (r *referee) control(ctx context.Context, s step) error {
 			return r.execute(ctx, name, s.sql)
 		}
 		// SERIALIZABLE would only add failures, of which each server may choose its own.
-		return errors.Join(r.execute(ctx, name, "begin isolation level repeatable read; select 1"), r.makeCopy(ctx, copySchemaOf(name)))
+		err := r.execute(ctx, name, "begin isolation level repeatable read; select 1")
+		return errors.Join(err, r.makeCopy(ctx, copySchemaOf(name)))
 	}
 	err, inCopy := r.execute(ctx, name, s.sql), s.sql
 	switch s.kind {

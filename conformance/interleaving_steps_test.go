@@ -63,7 +63,8 @@ func (s *stepSource) expand(template string) string {
 	}
 	s.serial++
 	table := s.oneOf("a", "a", "a", "b", "b", "b", "p", "p", "p1", "p2", "c")
-	return strings.NewReplacer("$v", fmt.Sprintf("'v%d'", s.serial), "$n", fmt.Sprint(s.serial), "$t", table).Replace(template)
+	serial := fmt.Sprint(s.serial)
+	return strings.NewReplacer("$v", "'v"+serial+"'", "$n", serial, "$t", table).Replace(template)
 }
 
 func (s *stepSource) oneOf(options ...string) string { return options[s.IntN(len(options))] }
@@ -77,14 +78,16 @@ var (
 	catalogQueries = []string{
 		"select relname, relkind, relispartition from pg_class c where " + inOwnSchema,
 		"select relname, attname, attnum, format_type(atttypid, atttypmod), attnotnull " +
-			"from pg_class c join pg_attribute on attrelid = c.oid where attnum > 0 and not attisdropped and " + inOwnSchema,
+			"from pg_class c join pg_attribute on attrelid = c.oid " +
+			"where attnum > 0 and not attisdropped and " + inOwnSchema,
 		"select relname, pg_get_constraintdef(k.oid) from pg_class c join pg_constraint k on conrelid = c.oid " +
 			"where contype <> 'c' and " + inOwnSchema,
 		"select inhparent::regclass::text, relname, pg_get_expr(relpartbound, c.oid) " +
 			"from pg_class c join pg_inherits on inhrelid = c.oid where " + inOwnSchema,
 	}
 	queries = []string{
-		"select * from $t", "select * from $t", "select * from $t", "select * from {w|p|a}", "select * from $t where k = $k",
+		"select * from $t", "select * from $t", "select * from $t", "select * from {w|p|a}",
+		"select * from $t where k = $k",
 		"select count(*), sum(n) from $t", "select * from a full join {b|p} using (k)", "select k, {x|y|v} from $t",
 		"select tableoid::regclass::text, k from p",
 	}
@@ -99,7 +102,8 @@ var (
 	}
 	upserts = []string{
 		"insert into $t (k, v) values ($k, $v) on conflict do nothing",
-		"insert into $t (k, v) values ($k, $v) on conflict (k) do update set {|k = excluded.k, }v = excluded.v returning *",
+		"insert into $t (k, v) values ($k, $v) on conflict (k) " +
+			"do update set {|k = excluded.k, }v = excluded.v returning *",
 	}
 	wideWrites = []string{
 		"update $t set n = n + 1 where k % 2 = {0|1}", "update $t set v = $v where n > $k",
@@ -201,7 +205,8 @@ func randomInterleaving(random *rand.Rand, length int) []step {
 		switch choice := s.IntN(20); {
 		case !isOpen[name] && choice < 8:
 			next = step{kind: beginStep, isGuarded: s.IntN(4) > 0}
-			next.sql = s.expand("begin isolation level {read committed|read committed|repeatable read|repeatable read|serializable}")
+			next.sql = s.expand("begin isolation level " +
+				"{read committed|read committed|repeatable read|repeatable read|serializable}")
 			isOpen[name] = true
 		case !isOpen[name] || choice > 5:
 		case choice < 3:

@@ -15,7 +15,7 @@ import (
 	"qserver/internal/sqldiff"
 )
 
-// TestRandomInterleavings runs random writes, DDL and snapshots on three connections, and has a referee judge each answer.
+// TestRandomInterleavings has a referee judge three connections' random writes, DDL and snapshots.
 func TestRandomInterleavings(t *testing.T) {
 	oracle, ok := liveOracle(t)
 	if !ok {
@@ -30,7 +30,8 @@ func TestRandomInterleavings(t *testing.T) {
 			difference, err = run.shrink(interruptible, steps, difference)
 		}
 		if err != nil || difference != nil {
-			t.Fatalf("interleaving %d of seed %d (%v):\n%s\n%v", number, seed, err, strings.Join(run.trace, "\n"), difference)
+			script := strings.Join(run.trace, "\n")
+			t.Fatalf("interleaving %d of seed %d (%v):\n%s\n%v", number, seed, err, script, difference)
 		}
 	}
 	t.Logf("%+v", run.counts)
@@ -108,7 +109,9 @@ func (r *interleaver) play(ctx context.Context, steps []step) (*sqldiff.Differen
 }
 
 // shrink leaves out each step without which an answer is still wrong in the same way.
-func (r *interleaver) shrink(ctx context.Context, steps []step, found *sqldiff.Difference) (*sqldiff.Difference, error) {
+func (r *interleaver) shrink(
+	ctx context.Context, steps []step, found *sqldiff.Difference,
+) (*sqldiff.Difference, error) {
 	trace := r.trace
 	for size := 16; size > 0; size /= 2 {
 		for end := len(steps); end > 0; end -= size {

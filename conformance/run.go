@@ -61,7 +61,9 @@ func (c *Case) RecordedError() string {
 	return ""
 }
 
-func (f *File) run(ctx context.Context, target Target, configuration Configuration, visit func(*Case, outcome)) (err error) {
+func (f *File) run(
+	ctx context.Context, target Target, configuration Configuration, visit func(*Case, outcome),
+) (err error) {
 	scratch, err := target.create(ctx)
 	if err != nil {
 		return err

@@ -159,8 +159,9 @@ func (s *scheduler) waitsOf(ctx context.Context, calls []*call) (waits []sqldiff
 // allWaitForIdle reports whether each process waits, and each chain of waits ends at one that runs nothing.
 func allWaitForIdle(waits []sqldiff.Row) bool {
 	blockers := map[string][]string{}
+	isPunctuation := func(r rune) bool { return strings.ContainsRune("{,}", r) }
 	for _, row := range waits {
-		blockers[row[0].Text] = strings.FieldsFunc(row[1].Text, func(r rune) bool { return strings.ContainsRune("{,}", r) })
+		blockers[row[0].Text] = strings.FieldsFunc(row[1].Text, isPunctuation)
 	}
 	isUnresolved := func(process string) bool { _, found := blockers[process]; return found }
 	for range waits {

@@ -46,7 +46,8 @@ func (s *Session) controlTransaction(control *pg.TransactionStmt) (tag string, e
 
 var errTwoPhaseCommit = pgerr.Unsupported("two-phase commit")
 
-// refusePrepare is PREPARE TRANSACTION. Like COMMIT it ends the transaction even as it fails, so drivers send no ROLLBACK.
+// refusePrepare is PREPARE TRANSACTION. Like COMMIT, it ends the
+// transaction even as it fails, so drivers send no ROLLBACK.
 func (s *Session) refusePrepare() (tag string, err error) {
 	if s.tx.state != failedBlock {
 		err = errTwoPhaseCommit

@@ -68,7 +68,8 @@ func (b *bank) remove(key int64) func(*Statement) error {
 func (b *bank) insert(key int64, onConflict OnConflict) func(*Statement) error {
 	return func(s *Statement) error {
 		row := counting(b.accounts, int(key), 1)
-		claims, err := s.ClaimKeys(b.t.Context(), b.accounts, onConflict, KeyValues{b.accounts.Keys[0], row.Columns[:1]})
+		values := KeyValues{b.accounts.Keys[0], row.Columns[:1]}
+		claims, err := s.ClaimKeys(b.t.Context(), b.accounts, onConflict, values)
 		switch {
 		case err != nil:
 			return err
@@ -219,7 +220,8 @@ func TestStatementKnowsItsOwnWrites(t *testing.T) {
 	s := b.begin(ReadCommitted).Statement()
 	check(t, b.insert(7, ConflictFails)(s))
 	keys := vector.Of(types.Int8, types.IntValue(7), types.Null(), types.IntValue(0), types.Null(), types.IntValue(7))
-	claim := must(s.ClaimKeys(t.Context(), b.accounts, ConflictUpdates, KeyValues{b.accounts.Keys[0], []*vector.Vector{keys}}))(t)[0]
+	values := KeyValues{b.accounts.Keys[0], []*vector.Vector{keys}}
+	claim := must(s.ClaimKeys(t.Context(), b.accounts, ConflictUpdates, values))(t)[0]
 	if !s.HasWritten(b.accounts, claim.Existing[0]) || s.HasWritten(b.accounts, claim.Existing[2]) || claim.Existing[1] != 0 || claim.Twin[3] != -1 || claim.Twin[4] != 0 {
 		t.Fatalf("got %v", claim)
 	}

@@ -23,7 +23,8 @@ import (
 // OnConflict says what the caller of ClaimKeys will do about a row that has a key already.
 type OnConflict uint8
 
-// The answers to a conflict. Above ReadCommitted, the last two give 40001 for a row that the snapshot does not have as it is.
+// The answers to a conflict. Above ReadCommitted, the last two give 40001
+// for a row that the snapshot does not have as it is.
 const (
 	ConflictFails OnConflict = iota
 	ConflictSkips
@@ -47,7 +48,9 @@ type Claim struct {
 
 // ClaimKeys finds which of some new rows have a value that is taken in any of some keys, and locks the values of
 // the other rows. It waits for any transaction that is adding or deleting one of them. It returns a Claim for each key.
-func (s *Statement) ClaimKeys(ctx context.Context, relation *catalog.Relation, onConflict OnConflict, keys ...KeyValues) ([]Claim, error) {
+func (s *Statement) ClaimKeys(
+	ctx context.Context, relation *catalog.Relation, onConflict OnConflict, keys ...KeyValues,
+) ([]Claim, error) {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
 	if err := s.lockTable(ctx, relation, lock.RowExclusive, lock.Wait); err != nil {
@@ -57,7 +60,8 @@ func (s *Statement) ClaimKeys(ctx context.Context, relation *catalog.Relation, o
 	for _, each := range keys {
 		hashes := segment.Hash(each.Values)
 		twins := table.Twins(each.Values, hashes, each.Key.NullsNotDistinct)
-		c.hashes, c.claims = append(c.hashes, hashes), append(c.claims, Claim{Existing: make([]int64, len(hashes)), Twin: twins})
+		c.hashes = append(c.hashes, hashes)
+		c.claims = append(c.claims, Claim{Existing: make([]int64, len(hashes)), Twin: twins})
 	}
 	for {
 		matches, settled, err := c.try(ctx)

@@ -30,7 +30,8 @@ func TestALongLoadFindsEveryKeyThatIsTaken(t *testing.T) {
 					asked[i] = random.IntN(first + batchRows)
 				}
 				keys := generate(relation, batchRows, func(row, column int) types.Value { return types.IntValue(int64(keyOf(asked[row])[column])) })
-				for i, id := range must(s.ClaimKeys(t.Context(), relation, ConflictFails, KeyValues{relation.Keys[0], keys.Columns}))(t)[0].Existing {
+				values := KeyValues{relation.Keys[0], keys.Columns}
+				for i, id := range must(s.ClaimKeys(t.Context(), relation, ConflictFails, values))(t)[0].Existing {
 					if taken := asked[i] < first; taken != (id != 0) {
 						t.Fatalf("after %d rows, key number %d has row %d", first, asked[i], id)
 					}

@@ -160,7 +160,8 @@ func (h *history) append(s *Statement) {
 	}
 	batch := generate(relation, h.size(), func(_, column int) types.Value { return sources[column]() })
 	if h.random.IntN(2) == 0 {
-		claim := must(s.ClaimKeys(h.t.Context(), relation, ConflictFails, KeyValues{relation.Keys[0], batch.Columns[:1]}))(h.t)[0]
+		keys := KeyValues{relation.Keys[0], batch.Columns[:1]}
+		claim := must(s.ClaimKeys(h.t.Context(), relation, ConflictFails, keys))(h.t)[0]
 		if slices.Max(claim.Existing) != 0 || slices.Max(claim.Twin) != -1 {
 			h.t.Fatalf("new keys are taken: %v", claim)
 		}
@@ -190,7 +191,8 @@ func (h *history) choose(s *Statement) (rows []int, ids []int64) {
 		keys.AppendValue(h.now.value(row, 1))
 	}
 	relation := h.now.relation
-	return rows, must(s.ClaimKeys(h.t.Context(), relation, ConflictUpdates, KeyValues{relation.Keys[0], []*vector.Vector{keys}}))(h.t)[0].Existing
+	values := KeyValues{relation.Keys[0], []*vector.Vector{keys}}
+	return rows, must(s.ClaimKeys(h.t.Context(), relation, ConflictUpdates, values))(h.t)[0].Existing
 }
 
 func (h *history) update(s *Statement) {

@@ -98,7 +98,8 @@ func (s *Statement) LockMatches(ctx context.Context, relation *catalog.Relation,
 
 // tryLockMatches reports whether the rows that it found were still the same once it had locked them.
 func (s *Statement) tryLockMatches(
-	ctx context.Context, relation *catalog.Relation, columns []catalog.ColumnID, values []*vector.Vector, mode lock.RowMode,
+	ctx context.Context, relation *catalog.Relation,
+	columns []catalog.ColumnID, values []*vector.Vector, mode lock.RowMode,
 ) (matches []Match, settled bool, err error) {
 	latest := &snapshot{state: s.tx.store.snapshots.pin()}
 	defer s.tx.store.snapshots.unpin(latest.state)
@@ -116,7 +117,9 @@ func (s *Statement) tryLockMatches(
 
 // RequireNoLostMatch is for values that LockMatches has not found. Above ReadCommitted, it
 // gives 40001 if the snapshot has a row with one of them, which another transaction has taken away.
-func (s *Statement) RequireNoLostMatch(relation *catalog.Relation, columns []catalog.ColumnID, values []*vector.Vector) error {
+func (s *Statement) RequireNoLostMatch(
+	relation *catalog.Relation, columns []catalog.ColumnID, values []*vector.Vector,
+) error {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
 	if s.snapshot.isolation == ReadCommitted {
@@ -127,7 +130,8 @@ func (s *Statement) RequireNoLostMatch(relation *catalog.Relation, columns []cat
 		return s.conflictError(rowUpdated)
 	}
 	matches, err := s.view(relation).Lookup(columns, values, false)
-	if err != nil || s.snapshot.conflictWith(relation.ID, committedRows(table.IDs(matches)), lock.ForKeyShare) == noConflict {
+	rows := committedRows(table.IDs(matches))
+	if err != nil || s.snapshot.conflictWith(relation.ID, rows, lock.ForKeyShare) == noConflict {
 		return err
 	}
 	return s.conflictError(rowUpdated)

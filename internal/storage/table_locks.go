@@ -25,7 +25,8 @@ func (s *Statement) LockFirst(ctx context.Context, locks []TableLock) error {
 			return err
 		}
 	}
-	if s.snapshot.isolation == ReadCommitted && s.tx.locks.Mark() != held && s.tx.store.snapshots.latest.Load() != s.began {
+	tookAny := s.tx.locks.Mark() != held
+	if tookAny && s.snapshot.isolation == ReadCommitted && s.tx.store.snapshots.latest.Load() != s.began {
 		return ErrRestart
 	}
 	return nil

@@ -11,7 +11,7 @@ import (
 // LockType is what pg_locks calls a kind of lock.
 type LockType string
 
-// The types of lock. TupleLock stands for rows and keys, and ObjectLock for names and for objects that are not relations.
+// The types of lock. TupleLock stands for rows and keys, and ObjectLock for names and other objects.
 const (
 	RelationLock LockType = "relation"
 	TupleLock    LockType = "tuple"

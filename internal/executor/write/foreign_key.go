@@ -190,7 +190,9 @@ func (s *Statement) lockMatches(relation *catalog.Relation, columns []catalog.Co
 }
 
 // inKeyOrder reorders the columns of a look-up as any key has them, since its stored index serves only that order.
-func inKeyOrder(relation *catalog.Relation, columns []catalog.ColumnID, values *vector.Batch) ([]catalog.ColumnID, []*vector.Vector) {
+func inKeyOrder(
+	relation *catalog.Relation, columns []catalog.ColumnID, values *vector.Batch,
+) ([]catalog.ColumnID, []*vector.Vector) {
 	probes := values.Flatten().Columns
 	for _, key := range relation.Keys {
 		order := make([]int, len(key.Columns))

@@ -79,7 +79,9 @@ func anyDuration(lock function.AdvisoryLock) function.AdvisoryLock {
 }
 
 // Lock takes a lock. Under NoWait it reports false if another is in the way. A timeout of 0 is none.
-func (a *Advisory) Lock(ctx context.Context, lock function.AdvisoryLock, policy Policy, timeout time.Duration) (bool, error) {
+func (a *Advisory) Lock(
+	ctx context.Context, lock function.AdvisoryLock, policy Policy, timeout time.Duration,
+) (bool, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if len(a.holds) >= MaxAdvisoryHolds {

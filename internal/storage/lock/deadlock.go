@@ -79,7 +79,8 @@ func (r *request) reorderQueues() {
 }
 
 func (e edge) String() string {
-	return fmt.Sprintf("Process %d waits for %s; blocked by process %d.", e.request.owner.Process, e.request, e.blocker.Process)
+	return fmt.Sprintf("Process %d waits for %s; blocked by process %d.",
+		e.request.owner.Process, e.request, e.blocker.Process)
 }
 
 // String says what a request wants, in PostgreSQL's words where it has the same lock.
