@@ -75,14 +75,17 @@ func TestLocaleOfADatabase(t *testing.T) {
 		admin.run("create database mixed template template0 lc_collate 'POSIX'")
 	})
 	e := openEngine(t, config)
-	const letters = `select upper('é'), 'é' ilike 'É', 'é' ~ '\w', '"é"'::jsonb @? '$ ? (@ like_regex "É" flag "i")',
+	const letters = `select upper('é'), 'é' ilike 'É', 'é' ~ '\w',
+		'"é"'::jsonb @? '$ ? (@ like_regex "É" flag "i")',
 		upper('é' collate "C.utf8"), shout('é'), shout('é' collate pg_c_utf8)`
-	for database, want := range map[string]string{"libc": "é|f|f|f|É|é|É", "builtin": "é|f|f|f|É|é|É", "mixed": "É|t|t|t|É|É|É"} {
+	answers := map[string]string{"libc": "é|f|f|f|É|é|É", "builtin": "é|f|f|f|É|é|É", "mixed": "É|t|t|t|É|É|É"}
+	for database, want := range answers {
 		c := connectAs(t, e, Superuser, database)
 		c.run("create function shout(text) returns text language sql as 'select 1; select upper($1)'; reset all")
 		c.run(letters, want, "SELECT 1")
 	}
-	connect(t, e).run("select datlocprovider, datcollate, datctype, coalesce(datlocale, '') from pg_database where oid > 5 order by oid",
+	connect(t, e).run("select datlocprovider, datcollate, datctype, coalesce(datlocale, '') "+
+		"from pg_database where oid > 5 order by oid",
 		"c|C|C|", "b|C.UTF-8|C.UTF-8|C", "c|C|C.UTF-8|", "SELECT 3")
 }
 

@@ -47,9 +47,11 @@ func TestUnknownUsersAreChallengedOnceTheSuperuserIs(t *testing.T) {
 func TestMembershipWhoseGrantorIsGoneCanBeRevoked(t *testing.T) {
 	e := openEngine(t, Config{})
 	admin := connect(t, e)
-	admin.run("create role readers; create user bi in role readers; create table t (x int); grant select on t to readers")
+	admin.run("create role readers; create user bi in role readers")
+	admin.run("create table t (x int); grant select on t to readers")
 	bi := e.store.Catalog().Role("bi").Clone()
-	bi.MemberOf = append(bi.MemberOf, catalog.Membership{Group: bi.MemberOf[0].Group, Grantor: e.store.NewOID(), Inherit: true})
+	orphan := catalog.Membership{Group: bi.MemberOf[0].Group, Grantor: e.store.NewOID(), Inherit: true}
+	bi.MemberOf = append(bi.MemberOf, orphan)
 	if err := e.commitObject(bi); err != nil {
 		t.Fatal(err)
 	}

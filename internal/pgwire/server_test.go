@@ -133,7 +133,8 @@ func TestLogin(t *testing.T) {
 		wantCode(t, err, "28P01")
 	}
 	known, mock := server.engine.Credentials("postgres"), server.engine.Credentials("nobody")
-	if mock.Salt == server.engine.Credentials("other").Salt || len(mock.Salt) != len(known.Salt) || mock.Iters != known.Iters {
+	if mock.Salt == server.engine.Credentials("other").Salt || len(mock.Salt) != len(known.Salt) ||
+		mock.Iters != known.Iters {
 		t.Errorf("an unknown user stands out: %v beside %v", mock.KeyFactors, known.KeyFactors)
 	}
 }

@@ -83,10 +83,12 @@ func functionRows(in *Inspector, t *table) {
 		described := row{
 			"oid": number(r.id), "proname": text(r.name), "pronamespace": number(r.schema), "proowner": number(in.ownerOf(r.id)),
 			"prolang": number(either(isSQL, sqlLanguage, internalLanguage)), "procost": types.FloatValue(r.cost()),
-			"prorows":      types.FloatValue(either(returnsSet, cmp.Or(r.hints().Rows, defaultRowEstimate), 0)),
-			"proleakproof": flag(r.hints().Leakproof), "proargdefaults": when(len(f.Defaults) > 0, tree(argumentDefaultsTree, r.id, 0)),
-			"prokind": number(r.kindLetter()), "proisstrict": flag(!f.SeesNulls && f.Kind != function.Aggregate), "proretset": flag(returnsSet),
-			"provolatile": number("isv"[f.Volatility]), "proparallel": number(cmp.Or(r.hints().Parallel, "unsafe")[0]), "pronargs": number(len(r.args)),
+			"prorows":        types.FloatValue(either(returnsSet, cmp.Or(r.hints().Rows, defaultRowEstimate), 0)),
+			"proleakproof":   flag(r.hints().Leakproof),
+			"proargdefaults": when(len(f.Defaults) > 0, tree(argumentDefaultsTree, r.id, 0)),
+			"prokind":        number(r.kindLetter()), "proisstrict": flag(!f.SeesNulls && f.Kind != function.Aggregate), "proretset": flag(returnsSet),
+			"provolatile": number("isv"[f.Volatility]),
+			"proparallel": number(cmp.Or(r.hints().Parallel, "unsafe")[0]), "pronargs": number(len(r.args)),
 			"pronargdefaults": number(len(f.Defaults)), "prorettype": number(r.result), "proargtypes": vector(r.args), "prosrc": text(r.source()),
 			"prosqlbody":     when(isSQL && !r.declared.IsQuoted, tree(queryTree, r.id, 0)),
 			"proallargtypes": when(hasModes, array(all, func(p parameter) types.Value { return number(p.t) })),
@@ -120,8 +122,9 @@ func operatorRows(in *Inspector, t *table) {
 		}
 		t.add(row{}.with(recorded).with(row{
 			"oid": number(r.id), "oprname": text(r.name), "oprnamespace": number(r.schema), "oprowner": number(in.ownerOf(r.id)),
-			"oprkind": number(either(isPrefix, 'l', 'b')), "oprcanmerge": flag(isEquality), "oprcanhash": flag(isEquality),
-			"oprleft": number(either(isPrefix, 0, r.args[0])), "oprright": number(r.args[len(r.args)-1]),
+			"oprkind": number(either(isPrefix, 'l', 'b')), "oprcanmerge": flag(isEquality),
+			"oprcanhash": flag(isEquality),
+			"oprleft":    number(either(isPrefix, 0, r.args[0])), "oprright": number(r.args[len(r.args)-1]),
 			"oprresult": number(r.result), "oprcom": related("oprcom"), "oprnegate": related("oprnegate"),
 		}))
 	}

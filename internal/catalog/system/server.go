@@ -176,7 +176,8 @@ func preparedRows(in *Inspector, t *table) {
 	id := func(of *types.Type) types.Value { return number(of.DeclaredOID()) }
 	for _, s := range in.Server.Statements() {
 		t.add(row{
-			"name": text(s.Name), "statement": text(s.Text), "prepare_time": number(s.PreparedAt), "from_sql": flag(s.IsFromSQL),
+			"name": text(s.Name), "statement": text(s.Text), "prepare_time": number(s.PreparedAt),
+			"from_sql":        flag(s.IsFromSQL),
 			"parameter_types": types.ListOf(each(s.Params, id)).Value(), "result_types": array(s.Results, id),
 			"generic_plans": number(s.Runs), "custom_plans": number(0),
 		})

@@ -150,8 +150,9 @@ func standardParameters(in *Inspector, t *table) {
 			// PostgreSQL shows a default only to the function's owner.
 			preset := when(in.rights().Inherits(in.ownerOf(r.id)), t.text(in.defaultText(r, p)))
 			t.add(in.specificName(r).with(in.standardType("udt", p.t)).with(row{
-				"ordinal_position": number(i + 1), "parameter_mode": text(mode), "is_result": yesOrNo(false), "parameter_default": preset,
-				"as_locator": yesOrNo(false), "parameter_name": optional(p.name), "dtd_identifier": text(fmt.Sprint(i + 1)),
+				"ordinal_position": number(i + 1), "parameter_mode": text(mode), "is_result": yesOrNo(false),
+				"parameter_default": preset,
+				"as_locator":        yesOrNo(false), "parameter_name": optional(p.name), "dtd_identifier": text(fmt.Sprint(i + 1)),
 			}))
 		}
 	}

@@ -21,7 +21,8 @@ func (c *Context) addConstraints(table *catalog.Relation, constraints []*pg.Cons
 		case err != nil:
 			return err
 		case declared.IsNoInherit && table.Partitioning != nil:
-			return pgerr.New(pgerr.InvalidTableDefinition, `cannot add NO INHERIT constraint to partitioned table "%s"`, table.Name)
+			return pgerr.New(pgerr.InvalidTableDefinition,
+				`cannot add NO INHERIT constraint to partitioned table "%s"`, table.Name)
 		case isNew && table.HasConstraint(declared.Conname):
 			return pgerr.New(pgerr.DuplicateObject, `check constraint "%s" already exists`, declared.Conname)
 		}

@@ -32,7 +32,8 @@ var dropKinds = map[pg.ObjectType]finder{
 func (c *Context) drop(drop *pg.DropStmt) error {
 	switch {
 	case drop.Concurrent && len(drop.Objects) > 1:
-		return pgerr.New(pgerr.FeatureNotSupported, "DROP INDEX CONCURRENTLY does not support dropping multiple objects")
+		return pgerr.New(pgerr.FeatureNotSupported,
+			"DROP INDEX CONCURRENTLY does not support dropping multiple objects")
 	case drop.Concurrent && drop.Behavior == pg.DropBehavior_DROP_CASCADE:
 		return pgerr.New(pgerr.FeatureNotSupported, "DROP INDEX CONCURRENTLY does not support CASCADE")
 	}

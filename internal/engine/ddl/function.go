@@ -152,8 +152,10 @@ func (c *Context) typeOfColumn(parts []string) (*types.Type, error) {
 
 var parameterModes = map[pg.FunctionParameterMode]catalog.ParameterMode{
 	pg.FunctionParameterMode_FUNC_PARAM_DEFAULT: catalog.InMode, pg.FunctionParameterMode_FUNC_PARAM_IN: catalog.InMode,
-	pg.FunctionParameterMode_FUNC_PARAM_OUT: catalog.OutMode, pg.FunctionParameterMode_FUNC_PARAM_INOUT: catalog.InOutMode,
-	pg.FunctionParameterMode_FUNC_PARAM_VARIADIC: catalog.VariadicMode, pg.FunctionParameterMode_FUNC_PARAM_TABLE: catalog.TableMode,
+	pg.FunctionParameterMode_FUNC_PARAM_OUT:      catalog.OutMode,
+	pg.FunctionParameterMode_FUNC_PARAM_INOUT:    catalog.InOutMode,
+	pg.FunctionParameterMode_FUNC_PARAM_VARIADIC: catalog.VariadicMode,
+	pg.FunctionParameterMode_FUNC_PARAM_TABLE:    catalog.TableMode,
 }
 
 func (c *Context) addParameter(f *catalog.Function, declared *pg.FunctionParameter) error {

@@ -43,7 +43,8 @@ func (c *Context) createIndex(create *pg.IndexStmt) error {
 		return wrongKind(table, `cannot create index on relation "%s"`)
 	}
 	if create.Concurrent && table.Partitioning != nil {
-		return pgerr.New(pgerr.FeatureNotSupported, `cannot create index on partitioned table "%s" concurrently`, table.Name)
+		return pgerr.New(pgerr.FeatureNotSupported,
+			`cannot create index on partitioned table "%s" concurrently`, table.Name)
 	}
 	d, err := c.declaredIndex(table, create)
 	if err != nil {

@@ -97,7 +97,8 @@ func (p tuningParameters) check(given option.Option) error {
 	}
 	switch {
 	case !isValid:
-		return pgerr.New(pgerr.InvalidParameterValue, `invalid value for %s option "%s": %s`, takes.kind, given.Defname, text)
+		return pgerr.New(pgerr.InvalidParameterValue,
+			`invalid value for %s option "%s": %s`, takes.kind, given.Defname, text)
 	case number < takes.least || number > takes.greatest:
 		return pgerr.New(pgerr.InvalidParameterValue, `value %s out of bounds for option "%s"`, text, given.Defname)
 	}

@@ -25,7 +25,8 @@ func TestRedactHidesPasswords(t *testing.T) {
 // The prepared forms are those for which PostgreSQL 17 stores the same verifier.
 func TestSASLPrepFollowsPostgreSQL(t *testing.T) {
 	for password, want := range map[string]string{
-		"a\u200bb": "a b", "a\u1806b": "ab", "a\u00adb": "ab", "\u00ad": "\u00ad", "\u2168": "IX", "a\u0007\u00a0": "a\u0007\u00a0",
+		"a\u200bb": "a b", "a\u1806b": "ab", "a\u00adb": "ab", "\u00ad": "\u00ad", "\u2168": "IX",
+		"a\u0007\u00a0": "a\u0007\u00a0",
 		"\u0627\u00a01": "\u0627\u00a01", "a\u0340": "a\u0340", "\U0001f130": "\U0001f130", "\xff\u00a0": "\xff\u00a0",
 		"\u1100\u1161\u11a8":                          "\uac01",
 		"a" + strings.Repeat("\u0301", 40) + "\u0323": "\u1ea1" + strings.Repeat("\u0301", 40),

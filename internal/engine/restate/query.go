@@ -152,7 +152,9 @@ func (d *draft) expandStars(entries []*entry) (readsAll bool) {
 		})
 	}
 	return slices.ContainsFunc(entries, func(e *entry) bool { return e.isReadWhole }) ||
-		slices.ContainsFunc(each[*pg.ColumnRef](d), func(ref *pg.ColumnRef) bool { return isStar(ref) && !expanded[ref] }) ||
+		slices.ContainsFunc(each[*pg.ColumnRef](d), func(ref *pg.ColumnRef) bool {
+			return isStar(ref) && !expanded[ref]
+		}) ||
 		slices.ContainsFunc(each[*pg.JoinExpr](d), func(join *pg.JoinExpr) bool { return join.IsNatural || join.Alias != nil })
 }
 
@@ -179,7 +181,8 @@ func (d *draft) restateEntry(e *entry, readsAll bool) (isAliased bool) {
 	}
 	if d.isBase(e) && hidesAdded && !e.isReadWhole {
 		// A subquery would keep the view from being written through.
-		present, known, hidesAdded = append(present, e.added...), slices.Concat(known, outOfReach(e.added, isTaken)), false
+		present, known = append(present, e.added...), slices.Concat(known, outOfReach(e.added, isTaken))
+		hidesAdded = false
 	}
 	keepsColumns := slices.Equal(present, known) && len(e.name.Alias.GetColnames()) == 0
 	if selectList == "*" && !hidesAdded && keepsColumns && (e.name.Alias != nil || e.alias == e.relation.Name) {

@@ -83,7 +83,8 @@ func (b *Binder) valueFor(a assignee, value operand) (plan.Expr, error) {
 
 // columnMismatch returns the error for a value that cannot be stored in a column. what names the value.
 func columnMismatch(column string, t *types.Type, value operand, what string) *pgerr.Error {
-	return pgerr.New(pgerr.DatatypeMismatch, `column "%s" is of type %s but %s is of type %s`, column, t, what, value.Type()).
+	return pgerr.New(pgerr.DatatypeMismatch,
+		`column "%s" is of type %s but %s is of type %s`, column, t, what, value.Type()).
 		WithHint(rewriteOrCastHint).At(value.at)
 }
 

@@ -19,7 +19,8 @@ func (b *Binder) appliedAsImmutable(
 ) (plan.Expr, error) {
 	b.declaredImmutable = append(b.declaredImmutable, body)
 	varies := func(arg plan.Expr) bool {
-		return len(plan.FreeColumns(arg)) > 0 || !b.isImmutable(arg) || returnsSet(arg) || plan.Contains(arg, isSubquery)
+		return len(plan.FreeColumns(arg)) > 0 || !b.isImmutable(arg) || returnsSet(arg) ||
+			plan.Contains(arg, isSubquery)
 	}
 	if plan.VolatilityOf(body) != function.Volatile || s.clause.standalone || slices.ContainsFunc(args, varies) {
 		return b.applied(f, inputs, args, body)
@@ -30,7 +31,9 @@ func (b *Binder) appliedAsImmutable(
 		return nil, err
 	}
 	once := b.projected(plan.OneRow(), []plan.Expr{value})
-	return &plan.Subquery{Kind: plan.ScalarSubquery, Query: once.Input, Value: once.From[0], DataType: value.Type()}, nil
+	return &plan.Subquery{
+		Kind: plan.ScalarSubquery, Query: once.Input, Value: once.From[0], DataType: value.Type(),
+	}, nil
 }
 
 // isImmutable reports whether an index, a partition key or a generated column may store an expression's value.
