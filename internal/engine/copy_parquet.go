@@ -118,6 +118,7 @@ func (r *exportedRows) sorted() rowSource {
 		Context: &function.Context{Ctx: s.interrupts.ctx, Env: s.Env()}, Feed: surveyedRows{r.query, r.layout}.Next,
 		Workers: values.Workers(), BatchRows: values.BatchRows, Logger: s.engine.log,
 		Budget: s.engine.budget, WorkMemory: values.WorkMemory, CreateScratch: s.engine.store.CreateScratch,
+		FileQuota: s.fileQuota(),
 	})
 }
 

@@ -210,7 +210,10 @@ func (l *listedRows) Close() { l.list.Clear() }
 
 // store reads a source to its end, closes it, and returns its rows.
 func (s *Session) store(source rowSource) (rowSource, error) {
-	all := &listedRows{account: memory.Account{Budget: s.engine.budget}, files: spill.Space{Create: s.engine.store.CreateScratch}}
+	all := &listedRows{
+		account: memory.Account{Budget: s.engine.budget},
+		files:   spill.Space{Create: s.engine.store.CreateScratch, Quota: s.fileQuota()},
+	}
 	all.list = all.files.NewList(&all.account)
 	if _, err := eachBatch(source, all.list.Add); err != nil {
 		all.Close()

@@ -67,6 +67,8 @@ func TestValuesPastTheLimitAreRefused(t *testing.T) {
 		"select length(jsonb_pretty((repeat('[', 1000) || repeat('1,', 20000) || '1' || repeat(']', 1000))::jsonb))",
 		`select count(*) from jsonb_path_query((select jsonb_agg(g) from generate_series(1, 2000) g),
 			('$[' || repeat('0 to last,', 1000) || '0]')::jsonpath)`,
+		"select count(*) from many()",
+		"alter table t add body text default repeat('x', 50000000)",
 		"with recursive r(s) as (select 'x'::text union all select s || s from r where length(s) < 1e8) select count(*) from r",
 	} {
 		if err := r.Query(statement); !pgerr.Is(err, pgerr.OutOfMemory) {
@@ -103,4 +105,19 @@ func TestOneArrayIsReadOnceForAllItsSubscripts(t *testing.T) {
 	connectWithinLimit(t).run(`select sum(a[g]), sum(cardinality(a[g:g]))
 		from (select array_agg(g) a from generate_series(1, 300000) g) z, generate_series(1, 300000) g`,
 		"45000150000|300000", "SELECT 1")
+}
+
+func TestTempFileLimit(t *testing.T) {
+	const sorted = "select g from generate_series(1, 50000) g order by -g offset 49999"
+	r := connectWithinLimit(t)
+	r.run("set qserver.work_memory = '64kB'; set temp_file_limit = '100kB'")
+	failure := r.fails(r.Query(sorted), pgerr.ConfigurationLimitExceeded)
+	if want := "temporary file size exceeds temp_file_limit (100kB)"; failure.Message != want {
+		t.Errorf("got %q, want %q", failure.Message, want)
+	}
+	// The limit is on the files that are open, so those of earlier statements no longer count.
+	r.run("set temp_file_limit = '8MB'")
+	for range 10 {
+		r.run(sorted, "1", "SELECT 1")
+	}
 }

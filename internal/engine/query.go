@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"qserver/internal/executor"
+	"qserver/internal/executor/spill"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -34,7 +35,13 @@ func (snap *snapshot) executorOptions(in inputs) executor.Options {
 		Context: &snap.kernels, Storage: snap.storage, Schema: snap, Params: in.arguments, Feed: in.feed, Analyze: in.analyze,
 		Workers: snap.values.Workers(), BatchRows: snap.values.BatchRows, Logger: e.log,
 		Budget: e.budget, WorkMemory: snap.values.WorkMemory, CreateScratch: e.store.CreateScratch,
+		FileQuota: snap.session.fileQuota(),
 	}
+}
+
+// fileQuota returns the bound on the session's spill files, as temp_file_limit now has it.
+func (s *Session) fileQuota() *spill.Quota {
+	return s.spillQuota.SetLimit(s.settings.Current().TempFileLimit)
 }
 
 // write runs a plan that returns no rows, and returns how many it wrote.

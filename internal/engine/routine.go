@@ -11,6 +11,7 @@ import (
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
 	"qserver/internal/types"
+	"qserver/internal/vector"
 )
 
 // maxCallDepth bounds the functions that run within each other.
@@ -31,29 +32,73 @@ type preparedRoutine struct {
 }
 
 // RunRoutine implements bind.RoutineRunner. A plan that calls it has one worker.
-func (snap *snapshot) RunRoutine(routine bind.Routine, args []types.Value) (values []types.Value, err error) {
+func (snap *snapshot) RunRoutine(call *function.Call, routine bind.Routine, args []types.Value) (types.Value, error) {
+	result := routineResult{call: call, isSet: routine.ReturnsSet}
+	result.reset()
+	err := snap.runStatements(routine, args, &result)
+	return result.value(), err
+}
+
+// routineResult takes the rows of a routine's last statement.
+type routineResult struct {
+	call  *function.Call
+	isSet bool
+	set   function.ArrayBuilder
+	// first is the value of a routine that returns no set, once found is set.
+	first types.Value
+	found bool
+}
+
+func (r *routineResult) reset() {
+	r.first, r.found = types.Null(), false
+	if r.isSet {
+		r.set.Reset()
+	}
+}
+
+func (r *routineResult) add(values *vector.Vector) error {
+	if !r.isSet && !r.found {
+		r.first, r.found = values.Value(0), true
+		r.first.Bytes = strings.Clone(r.first.Bytes)
+	}
+	for row := 0; r.isSet && row < values.Len(); row++ {
+		if err := r.set.Add(r.call, values.Value(row)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *routineResult) value() types.Value {
+	if r.isSet {
+		return r.set.Value()
+	}
+	return r.first
+}
+
+func (snap *snapshot) runStatements(routine bind.Routine, args []types.Value, result *routineResult) error {
 	if snap.caller.depth == maxCallDepth {
-		return nil, pgerr.New(pgerr.StatementTooComplex, "stack depth limit exceeded").
+		return pgerr.New(pgerr.StatementTooComplex, "stack depth limit exceeded").
 			WithDetail("Calls of SQL functions can be nested %d deep.", maxCallDepth)
 	}
 	r, err := snap.prepareRoutine(routine)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for i, statement := range r.statements {
-		err := snap.within(routine, func(inner *snapshot) (err error) {
-			values, err = inner.runInRoutine(routine, statement, args)
-			return err
+		err := snap.within(routine, func(inner *snapshot) error {
+			result.reset()
+			return inner.runInRoutine(routine, statement, args, result)
 		})
 		if err != nil {
 			failure := pgerr.From(err).Unlocated()
 			if failure.Context == "" {
 				failure = failure.WithContext(`SQL function "%s" statement %d`, routine.Name, i+1)
 			}
-			return nil, failure
+			return failure
 		}
 	}
-	return values, nil
+	return nil
 }
 
 func (snap *snapshot) prepareRoutine(routine bind.Routine) (*preparedRoutine, error) {
@@ -94,33 +139,33 @@ func (snap *snapshot) within(routine bind.Routine, work func(*snapshot) error) e
 	})
 }
 
-func (snap *snapshot) runInRoutine(routine bind.Routine, statement *prepared, args []types.Value) ([]types.Value, error) {
+func (snap *snapshot) runInRoutine(
+	routine bind.Routine, statement *prepared, args []types.Value, result *routineResult,
+) error {
 	cached, err := snap.plan(statement)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if cached.effect != "" {
 		if err := snap.checkNestedEffect(routine, cached); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	execution := snap.execute(cached.optimized, inputs{arguments: args})
 	defer execution.Close()
-	var values []types.Value
-	for {
+	// As in PostgreSQL, a query that only reads is not run past the row that gives the value.
+	for !result.found || cached.effect != "" {
 		batch, err := execution.Next()
 		if batch == nil {
-			return values, err
+			return err
 		}
-		for row := 0; row < batch.Rows && cached.ReturnsRows && (routine.ReturnsSet || len(values) == 0); row++ {
-			value := batch.Columns[0].Value(row)
-			value.Bytes = strings.Clone(value.Bytes)
-			values = append(values, value)
-		}
-		if err := function.CheckListLength(len(values)); err != nil {
-			return nil, err
+		if cached.ReturnsRows {
+			if err := result.add(batch.Columns[0]); err != nil {
+				return err
+			}
 		}
 	}
+	return nil
 }
 
 func (snap *snapshot) checkNestedEffect(routine bind.Routine, cached *cachedPlan) error {

@@ -8,6 +8,7 @@ import (
 
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/settings"
+	"qserver/internal/executor/spill"
 	"qserver/internal/function"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -45,6 +46,7 @@ type Session struct {
 	settings    *settings.State
 	advisory    *lock.Advisory
 	random      function.Random
+	spillQuota  spill.Quota
 	drawn       drawnValues
 
 	// notices waits for the session's own goroutine, since a statement's workers may add to it.

@@ -65,7 +65,10 @@ func (s *Session) snapshotWith(statement *storage.Statement, objects, latest *ca
 	}
 	snap.env.Names, snap.rights = &snap.names, snap.names.Rights()
 	snap.env.TransactionStart, snap.env.StatementStart = s.tx.start, s.statementStart
-	snap.kernels = function.Context{Ctx: s.interrupts.ctx, Env: &snap.env, Session: snap, Sequences: sequences{snap}, AdvisoryLocks: advisoryLocks{snap}, Random: &s.random}
+	snap.kernels = function.Context{
+		Ctx: s.interrupts.ctx, Env: &snap.env, Session: snap, Sequences: sequences{snap},
+		AdvisoryLocks: advisoryLocks{snap}, Random: &s.random, Memory: s.engine.budget,
+	}
 	return snap
 }
 

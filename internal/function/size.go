@@ -91,12 +91,3 @@ func (c *Call) AppendCopies(dst []byte, text string, count int) ([]byte, error) 
 	}
 	return dst, nil
 }
-
-// CheckListLength refuses a list that would be too long.
-func CheckListLength(length int) error {
-	const maxListLength = 1 << 25
-	if length > maxListLength {
-		return pgerr.New(pgerr.ProgramLimitExceeded, "number of elements exceeds the maximum allowed (%d)", maxListLength)
-	}
-	return nil
-}

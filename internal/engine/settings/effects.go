@@ -53,6 +53,7 @@ var effects = map[string]effect{
 	"partial_update_new_key_behavior":   flag("error", func(v *Values) *bool { return &v.PartialUpdateRefusesNewKeys }),
 	"qserver.batch_rows":                integer(func(v *Values) *int { return &v.BatchRows }),
 	"qserver.disabled_rules":            setDisabledRules,
+	"temp_file_limit":                   integer(func(v *Values) *int { return &v.TempFileLimit }),
 	"qserver.work_memory":               integer(func(v *Values) *int { return &v.WorkMemory }),
 	"qserver.workers":                   integer(func(v *Values) *int { return &v.workers }),
 }

@@ -29,6 +29,8 @@ type Values struct {
 	BatchRows     int
 	// WorkMemory is in bytes, and zero sets no bound.
 	WorkMemory int
+	// TempFileLimit is in kilobytes, and -1 sets no bound.
+	TempFileLimit int
 
 	PartialUpdate, PartialUpdateRefusesNewKeys, AutoCreateOnOverwrite bool
 

@@ -35,8 +35,8 @@ func (r Routine) Same(other Routine) bool {
 
 // RoutineRunner is a function.Session that can run statements within its own.
 type RoutineRunner interface {
-	// RunRoutine returns the values that the last statement puts out.
-	RunRoutine(routine Routine, args []types.Value) ([]types.Value, error)
+	// RunRoutine returns the value that the last statement puts out, or an array of them for a set.
+	RunRoutine(call *function.Call, routine Routine, args []types.Value) (types.Value, error)
 }
 
 // routineEntry is the entry through which a statement calls a routine.
@@ -122,16 +122,7 @@ func (b *Binder) entryFor(r Routine) *function.Function {
 
 func (r Routine) run(call *function.Call, args []types.Value) (types.Value, error) {
 	r.Ctype = call.Ctype
-	values, err := call.Session.(RoutineRunner).RunRoutine(r, args)
-	switch {
-	case err != nil:
-		return types.Value{}, err
-	case r.ReturnsSet:
-		return types.ListOf(values).Value(), nil
-	case len(values) == 0:
-		return types.Null(), nil
-	}
-	return values[0], nil
+	return call.Session.(RoutineRunner).RunRoutine(call, r, args)
 }
 
 // RoutineStatement binds the binder's statement as one of a routine's, with its arguments for parameters.
