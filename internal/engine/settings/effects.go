@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"qserver/internal/parser"
+	"qserver/internal/pgerr"
 	"qserver/internal/planner"
 	"qserver/internal/types"
 	"qserver/internal/types/datetime"
@@ -46,6 +47,7 @@ var effects = map[string]effect{
 	"lc_monetary":                      only(plainLocales...),
 	"lc_numeric":                       only(plainLocales...),
 	"lc_time":                          only(plainLocales...),
+	"temp_tablespaces":                 checkTemporaryTablespaces,
 	"restrict_nonsystem_relation_kind": setRestrictedKinds,
 
 	"enable_auto_create_when_overwrite": flag("on", func(v *Values) *bool { return &v.AutoCreateOnOverwrite }),
@@ -67,7 +69,7 @@ func isUnbuilt(key string) bool {
 	case "array_nulls", "createrole_self_grant", "exit_on_error", "ignore_checksum_failure", "local_preload_libraries",
 		"password_encryption", "quote_all_identifiers", "scram_iterations", "seed", "session_preload_libraries",
 		"session_replication_role", "standard_conforming_strings", "timezone_abbreviations", "transform_null_equals",
-		"zero_damaged_pages":
+		"allow_system_table_mods", "zero_damaged_pages":
 		return true
 	}
 	return strings.HasPrefix(key, "log_") || strings.HasPrefix(key, "debug_print_") || strings.HasPrefix(key, "trace_")
@@ -200,6 +202,16 @@ func (d *Definition) names(value string) ([]string, error) {
 
 func setSearchPath(v *Values, d *Definition, value string) (_ string, err error) {
 	v.SearchPath, err = d.names(value)
+	return value, err
+}
+
+func checkTemporaryTablespaces(_ *Values, d *Definition, value string) (string, error) {
+	names, err := d.names(value)
+	for _, name := range names {
+		if name != "" && name != "pg_default" && name != "pg_global" {
+			return "", pgerr.New(pgerr.UndefinedObject, `tablespace "%s" does not exist`, name)
+		}
+	}
 	return value, err
 }
 
