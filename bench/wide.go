@@ -135,7 +135,8 @@ func (w wideStep) measure(ctx context.Context, o options) (figures []string, err
 // cancel returns how many milliseconds the statement outlasts a cancel, or "-" if it ends before that is sent.
 // It leaves nothing behind either way.
 func (w wideStep) cancel(ctx context.Context, clients []*pgconn.PgConn) (string, error) {
-	const headStart = 200 * time.Millisecond
+	// A cancel that comes before its statement has started is lost, so many clients get longer.
+	headStart := 200*time.Millisecond + time.Duration(len(clients)-1)*10*time.Millisecond
 	ended := make(chan error, 1)
 	go func() {
 		ended <- onEach(clients, func(client *pgconn.PgConn) error {

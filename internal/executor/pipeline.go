@@ -3,6 +3,7 @@ package executor
 import (
 	"cmp"
 	"errors"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -295,6 +296,16 @@ func (r *run) each(w *worker, batches reader, visit func(*vector.Batch) error) e
 		if err := visit(batch); err != nil {
 			return err
 		}
+		r.yieldIfCrowded()
+	}
+}
+
+// yieldIfCrowded ends the goroutine's turn after one batch when there are many long statements. Go
+// would give each 10 ms, so a request to cancel one of hundreds would wait for all their turns.
+func (r *run) yieldIfCrowded() {
+	const statementsPerWorker = 8
+	if r.account.Readers() > statementsPerWorker*r.Workers {
+		runtime.Gosched()
 	}
 }
 

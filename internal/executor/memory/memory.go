@@ -78,6 +78,14 @@ func (a *Account) CountReaders(change int64) {
 	}
 }
 
+// Readers returns the number of pipelines that are reading ahead, in all statements.
+func (a *Account) Readers() int {
+	if a.Budget == nil {
+		return 0
+	}
+	return int(a.Budget.readers.Load())
+}
+
 // ReadAheadShare returns the bytes that each of those may queue. All statements' queues share an eighth
 // of the limit, apart from the reservations, so that an operator that fills the budget still has its input read ahead.
 func (a *Account) ReadAheadShare() int {
