@@ -29,9 +29,10 @@ type wideStep struct {
 
 var wideSteps = []wideStep{
 	{
-		name:      "A 4 MB string joined to 2,000 rows",
-		statement: "select max(length(s || g)) from (select repeat('x', 4000000) s offset 0) d, generate_series(1, 2000) g",
-		want:      "4000004",
+		name: "A 4 MB string joined to 2,000 rows",
+		statement: "select max(length(s || g)) from (select repeat('x', 4000000) s offset 0) d, " +
+			"generate_series(1, 2000) g",
+		want: "4000004",
 	},
 	{
 		name:      "CREATE TABLE AS of 1,500 strings of 1 MB",
@@ -39,8 +40,9 @@ var wideSteps = []wideStep{
 		check:     "select sum(length(repeat)) from big", want: "1536000000",
 	},
 	{
-		name:      "ORDER BY 20,000 keys of 51 kB",
-		setup:     "create table docs as select g id, repeat(lpad(g::text, 32, '0'), 1600) body from generate_series(1, 20000) g",
+		name: "ORDER BY 20,000 keys of 51 kB",
+		setup: "create table docs as select g id, repeat(lpad(g::text, 32, '0'), 1600) body " +
+			"from generate_series(1, 20000) g",
 		statement: "select * from docs order by body offset 19999", want: "20000",
 	},
 	{
@@ -60,8 +62,9 @@ var wideSteps = []wideStep{
 		check: "select count(*) from target", want: "20000000",
 	},
 	{
-		name:      "A SETOF function of two statements and 20 million rows",
-		setup:     `create function many() returns setof int language sql as 'select 1; select generate_series(1, 20000000)'`,
+		name: "A SETOF function of two statements and 20 million rows",
+		setup: `create function many() returns setof int language sql
+			as 'select 1; select generate_series(1, 20000000)'`,
 		statement: "select count(*) from many()", want: "20000000",
 	},
 	{
@@ -153,7 +156,8 @@ func (w wideStep) cancel(ctx context.Context, clients []*pgconn.PgConn) (string,
 	case err = <-ended:
 	case <-time.After(headStart):
 		sent := time.Now()
-		err = errors.Join(onEach(clients, func(client *pgconn.PgConn) error { return client.CancelRequest(ctx) }), <-ended)
+		err = onEach(clients, func(client *pgconn.PgConn) error { return client.CancelRequest(ctx) })
+		err = errors.Join(err, <-ended)
 		delay = strconv.FormatInt(time.Since(sent).Milliseconds(), 10)
 	}
 	return delay, errors.Join(err, onEach(clients, func(client *pgconn.PgConn) error {

@@ -56,7 +56,8 @@ type Function struct {
 
 	Traits
 	Volatility Volatility
-	// HasEffects marks a volatile function that changes something, as nextval does, or reads such a change, as currval does.
+	// HasEffects marks a volatile function that changes something, as nextval does, or reads such a
+	// change, as currval does.
 	HasEffects bool
 	// SeesNulls is set for a function that is not strict. A strict one gives NULL
 	// for any NULL argument, and a strict aggregate skips such rows: their kernels

@@ -27,7 +27,8 @@ func (q *Quota) take(bytes int64) error {
 	used, kilobytes := q.used.Add(bytes), q.limit.Load()-1
 	if kilobytes >= 0 && used > kilobytes<<10 {
 		q.used.Add(-bytes)
-		return pgerr.New(pgerr.ConfigurationLimitExceeded, "temporary file size exceeds temp_file_limit (%dkB)", kilobytes)
+		return pgerr.New(pgerr.ConfigurationLimitExceeded,
+			"temporary file size exceeds temp_file_limit (%dkB)", kilobytes)
 	}
 	return nil
 }

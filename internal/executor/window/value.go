@@ -129,7 +129,8 @@ func (p *part) nthValue(c call, args []*vector.Vector, before *summary, out *vec
 			}
 			nth -= int64(s.length())
 		}
-		isSummarized := before != nil && before.found && row < int(p.partitions[1]) && (!wantsLast || spans.length() == 0)
+		isSummarized := before != nil && before.found && row < int(p.partitions[1]) &&
+			(!wantsLast || spans.length() == 0)
 		switch {
 		case isSummarized && summarized >= 0:
 			rowCopier{out, out}.copy(row, summarized)

@@ -159,7 +159,8 @@ func (c *Column) dictionaryOf(t *types.Type) *vector.Vector {
 	return v
 }
 
-// Width returns the total length of the strings in a range of rows, or for a dictionary a bound on it. A nil column has none.
+// Width returns the total length of the strings in a range of rows, or for a dictionary a bound on it.
+// A nil column has none.
 func (c *Column) Width(rows Selection) int {
 	if c == nil || c.offsets.width == 0 || rows.Len() == 0 {
 		return 0

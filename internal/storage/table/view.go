@@ -94,7 +94,8 @@ func (r *columnReader) patchedWidth(s *segment.Segment, rows segment.Selection) 
 	return bytes
 }
 
-// narrowed returns the first of a range of rows, as many as read may be given. Where it applies patches it copies strings.
+// narrowed returns the first of a range of rows, as many as read may be given.
+// Where it applies patches it copies strings.
 func (r *columnReader) narrowed(s *segment.Segment, rows segment.Selection) segment.Selection {
 	const mostBytes = 4 * vector.BatchBytes
 	if len(r.patches) == 0 || !r.column.Type.HasHeap() {

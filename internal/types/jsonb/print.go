@@ -17,7 +17,8 @@ func (v Value) AppendText(dst []byte) []byte { return v.print(dst, oneLine) }
 // AppendIndented appends the value as JSON text with a line for each part.
 func (v Value) AppendIndented(dst []byte) []byte { return v.print(dst, 0) }
 
-// IndentBytes returns how many bytes of indentation AppendIndented writes, which for a deep value is far more than its size.
+// IndentBytes returns how many bytes of indentation AppendIndented writes.
+// For a deep value that is far more than its size.
 func (v Value) IndentBytes() int { return v.indentBytes(0) }
 
 func (v Value) indentBytes(level int) int {
