@@ -123,6 +123,18 @@ func (oidVectorCodec) appendKey(_ *Type, dst []byte, v Value) []byte {
 	return dst
 }
 
+// AppendStoredKey is AppendKey for the hashes in stored indexes, which need no order but may never change.
+// They have an oidvector as an array that counts from 0.
+func (t *Type) AppendStoredKey(dst []byte, v Value) []byte {
+	c, isOidVector := t.codec.(oidVectorCodec)
+	if !isOidVector {
+		return t.AppendKey(dst, v)
+	}
+	var list Array
+	list.Decode(v)
+	return c.arrayCodec.appendKey(t, dst, VectorValue(list.Elems))
+}
+
 func (c oidVectorCodec) compare(a, b Value) int {
 	return bytes.Compare(c.appendKey(nil, nil, a), c.appendKey(nil, nil, b))
 }

@@ -47,7 +47,7 @@ func Hash(columns []*vector.Vector) []uint64 {
 			case v.Type.Rep == types.RepInt:
 				word = uint64(v.Words[row])
 			case hasKey:
-				key = v.Type.AppendKey(key[:0], v.Value(row))
+				key = v.Type.AppendStoredKey(key[:0], v.Value(row))
 				word = xxh3.Hash(key)
 			default:
 				word = xxh3.HashString(v.Text(row))

@@ -6,6 +6,9 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"qserver/internal/types"
+	"qserver/internal/vector"
 )
 
 func TestSearchEvenIsRightHoweverEntriesAreSpread(t *testing.T) {
@@ -17,4 +20,16 @@ func TestSearchEvenIsRightHoweverEntriesAreSpread(t *testing.T) {
 			t.Fatalf("got %d, want %d", searchEven(entries, target), want)
 		}
 	})
+}
+
+// Format 1 stored the hash of an oidvector's elements as that of an array, whose order is another.
+func TestOidVectorHashesAsArray(t *testing.T) {
+	hashAs := func(of *types.Type) uint64 {
+		column := vector.New(of)
+		column.AppendValue(types.VectorValue([]types.Value{{Word: 25}, {Word: 23}}))
+		return Hash([]*vector.Vector{column})[0]
+	}
+	if got, want := hashAs(types.OidVector), hashAs(types.ArrayOf(types.Oid)); got != want {
+		t.Errorf("the hash is %x, want %x", got, want)
+	}
 }
