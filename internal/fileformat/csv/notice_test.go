@@ -53,6 +53,17 @@ func TestRowsThatMayBeDataAreRead(t *testing.T) {
 	})
 }
 
+func TestPaddedTitleAboveTableOfText(t *testing.T) {
+	const said = "\nNOTICE line 1: ...above the table\nNOTICE line 2: ... is assumed to be the header..."
+	expectSaid(t, []example{
+		{"Staff list,,\nname,city,rank\nAnn,Rome,dev\n", "", "name text|city text|rank text\nAnn|Rome|dev" + said},
+		{"Staff;\r\nLast Name;E-mail\r\nLee;al@b.org\r\n", "", "last name text|e-mail text\nLee|al@b.org" + said},
+		{"Ann Lee,,\nBob Ray,Kansas City,dev\nCy Orr,Oslo,ops\n", "", "ERROR ...line 2: ...may be data..."},
+		{"Al,,\nBo,Ohio State,Mexico City\nCy,Iowa State,Quezon City\n", "",
+			"...\nAl|∅|∅\nBo|...\nCy|...\nNOTICE line 1: ... is assumed to be data..."},
+	})
+}
+
 func TestEachLineThatIsPassedOverGetsANotice(t *testing.T) {
 	expectSaid(t, []example{
 		{"sep=;\nSales;\n;\n# by Ann\nid;v\n1;2\n\n;\n3;4\nid;v\n5;6\n", "header=true", `id int8|v int8

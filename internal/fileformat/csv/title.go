@@ -38,9 +38,34 @@ func (h *head) nextFullRow(from int) int {
 	return -1
 }
 
-// isEvidentHeader reports whether a row has the expected names, or words above values.
+// isEvidentHeader reports whether a row has the expected names, words above values, or the usual names of columns.
 func (h *head) isEvidentHeader(at int) bool {
-	return at >= 0 && h.judge(at) >= assumedHeader && (h.isExpected(&h.rows[at]) || h.contrast(at).isUnlikeData())
+	return at >= 0 && h.judge(at) >= assumedHeader &&
+		(h.isExpected(&h.rows[at]) || h.contrast(at).isUnlikeData() || h.hasUsualNames(at))
+}
+
+var columnWords = numbered("id|key|code|sku|name|firstname|lastname|surname|username|title|label|description|note|" +
+	"notes|comment|text|value|type|kind|category|status|role|team|department|company|customer|product|item|author|" +
+	"first|last|full|email|e-mail|phone|url|address|street|zip|postcode|city|town|state|region|country|language|" +
+	"vorname|nachname|stadt|ort|land|nom|prénom|ville|pays|nombre|ciudad|país")
+
+// isColumnName reports whether a cell has only such words, as "Customer ID" has and "Kansas City" has not.
+func isColumnName(cell string) bool {
+	words := strings.FieldsFunc(cell, func(c rune) bool { return c == ' ' || c == '_' })
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !columnWords.has(word) })
+}
+
+// hasUsualNames reports whether two cells of a row, such as "Name" and "E-mail", are words that name columns and
+// that the cells below them are not. In a table of only text, nothing else tells a header from the first full row.
+func (h *head) hasUsualNames(at int) bool {
+	names := 0
+	for column, cell := range h.rows[at].cells {
+		isAlike := func(other *row) bool { return isColumnName(other.cell(column)) }
+		if isColumnName(cell) && share(h.below(at), isAlike) == 0 {
+			names++
+		}
+	}
+	return names >= 2
 }
 
 // tableStart returns the table's first row. The rows above it are titles, which they can be in only two ways:
