@@ -62,10 +62,15 @@ func (c *Context) validateNotNull(table *catalog.Relation, columns []*catalog.Co
 }
 
 func (c *Context) validateCheck(table *catalog.Relation, check *catalog.Check) error {
+	// With no row to test, the functions that it calls need not bind, as they may not while a dump is restored.
+	view, err := c.Storage.Current(table)
+	if err != nil || check.NotValid || view.RowCount() == 0 {
+		return err
+	}
 	binder := c.Session.Binder()
 	row := binder.Row(table)
 	condition, err := binder.Check(check, table, row)
-	if err != nil || check.NotValid {
+	if err != nil {
 		return err
 	}
 	var ids []catalog.ColumnID
@@ -77,7 +82,7 @@ func (c *Context) validateCheck(table *catalog.Relation, check *catalog.Check) e
 		}
 	}
 	breaks := c.evaluator().NewPredicate(&plan.Not{Arg: condition}, read)
-	return c.scan(table, ids, func(rows *vector.Batch) error {
+	return c.scanView(view, ids, func(rows *vector.Batch) error {
 		broken, err := breaks.Select(rows)
 		if err == nil && len(broken) > 0 {
 			return c.violation(table, check.Name, pgerr.CheckViolation, `check constraint "%s" of relation "%s" is violated by some row`, check.Name, table.Name)

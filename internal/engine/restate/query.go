@@ -21,10 +21,10 @@ func (c Context) Query(stored *catalog.StoredSQL, view *catalog.Relation) (strin
 	var written, wanted []string
 	if view != nil {
 		wanted = columnNames(view)
-		if written, err = c.Binder.WrittenNames(view); err != nil {
-			return "", err
-		}
-		if c.Binder.CheckUpdatable(view) == nil {
+		// A view that no longer binds must still be shown, or it would keep its whole database from being dumped.
+		// Its written names are then unknown, so the wanted ones are spelled out.
+		written, err = c.Binder.WrittenNames(view)
+		if err == nil && c.Binder.CheckUpdatable(view) == nil {
 			d.updatable = &updatableView{query: d.statement.Node.GetSelectStmt(), written: written, wanted: wanted}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 // AsWritten binds a stored expression of a table to be shown, and so without the conversion that its use
 // adds. If it gives the value of a column, a bare literal has that column's type.
 func (b *Binder) AsWritten(stored *catalog.StoredSQL, table *catalog.Relation, column *catalog.Column) (plan.Expr, error) {
+	b.isDefining = true
 	kind := checkOf(table)
 	kind.finish = func(b *Binder, value operand) (plan.Expr, error) {
 		if column != nil && value.Type().Is(types.Unknown) {
@@ -33,6 +34,7 @@ func (b *Binder) AsWritten(stored *catalog.StoredSQL, table *catalog.Relation, c
 
 // IndexTermType returns the type of an index's expression.
 func (b *Binder) IndexTermType(stored *catalog.StoredSQL, table *catalog.Relation) (*types.Type, error) {
+	b.isDefining = true
 	value, err := b.readTableExpr(stored, false, indexTermOf(table), b.Row(table))
 	if err != nil {
 		return nil, err
@@ -42,6 +44,7 @@ func (b *Binder) IndexTermType(stored *catalog.StoredSQL, table *catalog.Relatio
 
 // WrittenNames returns the names that a view's query gives its columns, which need not be the view's own.
 func (b *Binder) WrittenNames(view *catalog.Relation) ([]string, error) {
+	b.isDefining = true
 	q, err := b.expandView(&plan.Access{Relation: view})
 	if err != nil {
 		return nil, err

@@ -90,7 +90,7 @@ type shared struct {
 	outermost *pg.SelectStmt
 	// topWith is the statement's own WITH clause, the only one that may write.
 	topWith *pg.WithClause
-	// isDefining says that a query is bound only to be stored, and will not run.
+	// isDefining says that text is bound only to be stored or described, and will not run.
 	isDefining bool
 	readsFiles bool
 	// userFunctions has the function that each overload which is not built in stands for.

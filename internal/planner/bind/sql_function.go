@@ -123,6 +123,8 @@ func (b *Binder) valueOfCall(f *catalog.Function, args []plan.Expr, result *type
 	accesses := len(b.accesses)
 	value, err := b.routineValue(&routine{f, plan.AsExprs(parameters)}, result, false)
 	switch {
+	case err != nil && b.isDefining && f.IsQuoted:
+		return b.unresolvedCall(f, args, result)
 	case err != nil:
 		return nil, err
 	case s.clause.standalone && plan.Contains(value, b.runsQuery):
@@ -137,6 +139,16 @@ func (b *Binder) valueOfCall(f *catalog.Function, args []plan.Expr, result *type
 		return b.appliedAsImmutable(f, parameters, args, value, s)
 	}
 	return b.applied(f, parameters, args, value)
+}
+
+// unresolvedCall stands for a call of a quoted body that does not bind, in text that will not run now. The body's names
+// are looked up when it is called. They need not be found before, as under the empty search path of a dump.
+func (b *Binder) unresolvedCall(f *catalog.Function, args []plan.Expr, result *types.Type) (plan.Expr, error) {
+	call, err := b.callRoutine(f, args, result)
+	if err == nil && f.IsImmutable() {
+		b.declaredImmutable = append(b.declaredImmutable, call)
+	}
+	return call, err
 }
 
 func (b *Binder) runsQuery(e plan.Expr) bool {

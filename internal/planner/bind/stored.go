@@ -41,6 +41,7 @@ func (b *Binder) StoreQuery(node *pg.Node) (*catalog.StoredSQL, []plan.Result, e
 
 // StoreDefault returns the stored form of a column's default.
 func (b *Binder) StoreDefault(node *pg.Node, column *catalog.Column) (*catalog.StoredSQL, error) {
+	b.isDefining = true
 	if _, err := b.defaultExpr(node, column); err != nil {
 		return nil, err
 	}

@@ -36,6 +36,7 @@ func generatedOf(table *catalog.Relation, column *catalog.Column) tableExpr {
 // StoreCheck returns the stored form of a check. The table need not be in the catalog yet.
 // The pins at catalog.OwnerOffset say which columns it uses.
 func (b *Binder) StoreCheck(node *pg.Node, table *catalog.Relation) (*catalog.StoredSQL, error) {
+	b.isDefining = true
 	return b.storeTableExpr(node, checkOf(table))
 }
 

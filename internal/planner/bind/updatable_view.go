@@ -120,6 +120,7 @@ func (level viewLevel) hasBaseColumn() bool {
 
 // CheckUpdatable fails unless a view may have a CHECK OPTION.
 func (b *Binder) CheckUpdatable(view *catalog.Relation) error {
+	b.isDefining = true
 	level, err := b.viewLevel(view)
 	if level.obstacle == "" && !level.hasBaseColumn() {
 		level.obstacle = noUpdatableColumns
