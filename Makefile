@@ -33,6 +33,7 @@ race:
 lint:
 	@unformatted=$$(gofmt -l bench clients cmd conformance internal); \
 		test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
+	go mod tidy -diff
 	go vet ./...
 	$(GOLANGCI_LINT) run
 

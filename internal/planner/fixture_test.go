@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	pg "github.com/pganalyze/pg_query_go/v6"
-
 	"qserver/internal/catalog"
 	"qserver/internal/function"
 	"qserver/internal/function/builtin"
@@ -72,8 +70,8 @@ func (f *fixture) define(t testing.TB, line string) {
 
 // defineView adds the view of a CREATE VIEW statement. Any option makes it a security barrier.
 func (f *fixture) defineView(t testing.TB, sql string) {
-	binder, node := f.binder(t, sql)
-	create := node.GetViewStmt()
+	binder, parsed := f.binder(t, sql)
+	create := parsed.Node.GetViewStmt()
 	query, results, err := binder.StoreQuery(create.Query)
 	if err != nil {
 		t.Fatal(err)
@@ -112,7 +110,7 @@ func (f *fixture) options() Options {
 	}
 }
 
-func (f *fixture) binder(t testing.TB, sql string) (*bind.Binder, *pg.Node) {
+func (f *fixture) binder(t testing.TB, sql string) (*bind.Binder, *parser.Statement) {
 	t.Helper()
 	parsed, err := parser.Parse(sql)
 	if err != nil {
@@ -120,13 +118,13 @@ func (f *fixture) binder(t testing.TB, sql string) (*bind.Binder, *pg.Node) {
 	}
 	options := f.options()
 	binder := bind.New(parsed[0], bind.Options{Catalog: f, Functions: options.Registry, Context: options.Context, AllowParams: true})
-	return binder, parsed[0].Node
+	return binder, parsed[0]
 }
 
 func (f *fixture) bind(t testing.TB, sql string) *plan.Statement {
 	t.Helper()
-	binder, node := f.binder(t, sql)
-	statement, err := binder.Statement(node)
+	binder, parsed := f.binder(t, sql)
+	statement, err := binder.Statement(parsed.Node)
 	if err == nil {
 		err = plan.Verify(statement)
 	}

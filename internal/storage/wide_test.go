@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -63,7 +64,7 @@ func TestCompactionCutsASegmentThatUpdatesMadeWide(t *testing.T) {
 			}
 			for row := range batch.Rows {
 				if batch.Columns[0].Value(row) != paddedText(width)(read+row, 0) {
-					t.Fatalf("row %d has changed", read+row)
+					return false, fmt.Errorf("row %d has changed", read+row)
 				}
 			}
 			read += batch.Rows

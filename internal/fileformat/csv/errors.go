@@ -83,7 +83,7 @@ func (h *head) lateHeaderError(block *textfile.Block, late int) error {
 func (h *head) noTableError(block *textfile.Block, at int) error {
 	return h.rowError(block, at, "no table was found: the row has several fields, but most lines have one").
 		WithHint("Give %s and %s if a table starts here, or %s to read each line as one value.",
-			h.skipTo(block, at), h.spellDelimiter(h.dialect.delimiter), h.Spell(delimiterOption, ""))
+			h.skipTo(block, at), h.spellDelimiter(h.delimiter), h.Spell(delimiterOption, ""))
 }
 
 func (s *settings) spellDelimiter(delimiter byte) string {

@@ -211,20 +211,21 @@ func (h *head) checkHeader(block *textfile.Block, l *layout, first int, hasHeade
 func (h *head) assumptions(block *textfile.Block, first int, firstRow verdict) (notices []*pgerr.Error) {
 	top := &h.rows[first]
 	text := textfile.Excerpt(block.Data[top.start:top.end])
-	if firstRow == assumedHeader {
+	switch firstRow {
+	case assumedHeader:
 		notices = append(notices, block.NoticeAt(top.start, `"%s" is assumed to be the header`, text).
 			WithHint("Give %s if it is data, or %s if it is the header.",
 				h.Spell(headerOption, "false"), h.Spell(headerOption, "true")))
-	} else if firstRow == assumedData {
+	case assumedData:
 		skip := h.Spell(skipOption, strconv.FormatInt(block.LineAt(top.start), 10))
 		notices = append(notices, block.NoticeAt(top.start, `"%s" is assumed to be data, with no header`, text).
 			WithHint("Give %s if it is the header, or %s to leave it out.", h.Spell(headerOption, "true"), skip))
 	}
 	if h.hasRival {
 		notices = append(notices, block.NoticeAt(top.start, "the row has more than one possible delimiter").
-			WithHint("It is read with %s. Give another if that is wrong.", h.spellDelimiter(h.dialect.delimiter)))
+			WithHint("It is read with %s. Give another if that is wrong.", h.spellDelimiter(h.delimiter)))
 	}
-	if h.dialect.quote == '\'' && !h.settings.quote.given {
+	if h.quote == '\'' && !h.settings.quote.given {
 		notices = append(notices, block.NoticeAt(top.start, "apostrophes are assumed to be quotes").
 			WithHint("Give %s if they are text.", h.Spell(quoteOption, `"`)))
 	}
@@ -263,7 +264,7 @@ func (h *head) bareNulls(data []byte, rows []row, quotesHeader bool) []string {
 	switch {
 	case quotesText:
 		return []string{"NA", "NULL", `\N`}
-	case h.dialect.delimiter == '\t':
+	case h.delimiter == '\t':
 		return []string{`\N`}
 	}
 	return nil

@@ -162,9 +162,10 @@ func (n *number) cutAffixes(text string) (body string, sign byte) {
 	default:
 		body, sign = cutSign(body)
 	}
-	if sign == '+' {
+	switch sign {
+	case '+':
 		n.traits |= hasOddSign
-	} else if sign == '-' {
+	case '-':
 		n.traits |= hasMinus
 	}
 	return body, sign

@@ -24,8 +24,8 @@ const (
 
 // SealHeader ends a page header of which all fields have been written.
 func SealHeader(fields []byte) []byte {
-	header := append(fields, headerSealField...)
-	return append(binary.LittleEndian.AppendUint32(header, crc32.ChecksumIEEE(header)), thriftStop)
+	fields = append(fields, headerSealField...)
+	return append(binary.LittleEndian.AppendUint32(fields, crc32.ChecksumIEEE(fields)), thriftStop)
 }
 
 func isSealedHeader(header []byte) bool {

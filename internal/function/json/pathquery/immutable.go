@@ -41,12 +41,12 @@ func (z *zoneFinder) of(n *jsonpath.Node, current zoning) zoning {
 	}
 	result := z.ofHead(n, current)
 	for _, step := range n.Steps {
-		switch {
-		case step.Op == jsonpath.Filter:
+		switch step.Op {
+		case jsonpath.Filter:
 			z.of(step.Args[0], result)
-		case step.Op == jsonpath.Method:
+		case jsonpath.Method:
 			result = z.ofMethod(step)
-		case step.Op == jsonpath.Member, step.Op == jsonpath.EachMember:
+		case jsonpath.Member, jsonpath.EachMember:
 			result = notTemporal
 		default:
 			// A subscript or ** may give a scalar as it is.
