@@ -9,6 +9,7 @@ import (
 
 	"qserver/internal/engine/ddl"
 	"qserver/internal/parser"
+	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
 	"qserver/internal/storage"
@@ -26,8 +27,8 @@ func definition(run ddl.Runner, parsed *parser.Statement) command {
 				snap = snap.withCatalog(snap.storage.CatalogAtStart())
 			}
 			outcome.tag, err = run(snap.definitionContext(parsed, p))
-			if err != nil && snap.storage.LostName() {
-				// IF NOT EXISTS and OR REPLACE have yet to see the other transaction's object.
+			if isAboutObjects(err) && snap.storage.WasOvertaken() {
+				// The statement may fare otherwise with the newer catalog, as IF NOT EXISTS and OR REPLACE will.
 				return storage.ErrRestart
 			}
 			return err
@@ -36,6 +37,15 @@ func definition(run ddl.Runner, parsed *parser.Statement) command {
 		return outcome, err
 	}
 	return command{query: ddl.TableFromQuery(parsed.Node).GetQuery(), start: start}
+}
+
+// isAboutObjects reports whether an error is of the classes for missing, duplicate, unsuitable and depended-on objects.
+func isAboutObjects(err error) bool {
+	if err == nil {
+		return false
+	}
+	class := pgerr.From(err).Code[:2]
+	return class == "42" || class == "2B"
 }
 
 // storesQuery reports whether a statement stores the rows of a query. It then works on the snapshot's catalog, which

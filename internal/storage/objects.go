@@ -81,11 +81,12 @@ func (s *Statement) claimName(ctx context.Context, identity catalog.Identity, ho
 	return requireFree()
 }
 
-// LostName reports whether Put has failed for a name that another transaction took after the statement began.
-func (s *Statement) LostName() bool {
+// WasOvertaken reports whether the statement has waited while others committed DDL, or has lost a name to one.
+// Any fault that it has found in its catalog may then be out of date.
+func (s *Statement) WasOvertaken() bool {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
-	return s.lostName
+	return s.lostName || (s.tx.locks.Waits > s.earlierWaits && s.tx.committed() != s.committed())
 }
 
 // lockObject locks an object, and makes sure that no other transaction has changed it since the statement's snapshot.

@@ -36,8 +36,10 @@ type Statement struct {
 	claimed map[types.OID]*roaring64.Bitmap
 	// screen serves ClaimKeys.
 	screen segment.Screen
-	// lostName is what LostName reports.
+	// lostName says that Put has failed for a name that another transaction took after the statement began.
 	lostName bool
+	// earlierWaits counts the transaction's waits for locks before the statement.
+	earlierWaits int
 }
 
 // Statement starts a statement.
@@ -47,6 +49,7 @@ func (tx *Transaction) Statement() *Statement {
 	tx.settle()
 	tx.started++
 	s := &Statement{tx: tx, number: tx.started, snapshot: tx.snapshot, start: tx.writes}
+	s.earlierWaits = tx.locks.Waits
 	if s.snapshot != nil {
 		s.began = tx.store.snapshots.latest.Load()
 	} else {

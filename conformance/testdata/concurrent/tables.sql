@@ -122,6 +122,33 @@ create table part partition of parts for values in (1);
 create table part partition of parts for values in (1);
 --! 42P07 relation "part" already exists
 
+-- DDL that has waited judges the tables as they are by then.
+--@ on a
+begin; lock table parts;
+--= LOCK TABLE
+--@ on b
+alter table parts attach partition part for values in (1);
+--? waits
+--= ALTER TABLE
+--@ on a
+alter table parts detach partition part;
+--= ALTER TABLE
+--@ on a
+commit;
+--? releases b
+--= COMMIT
+--@ on a
+begin; lock table parts;
+--= LOCK TABLE
+--@ on b
+alter table parts attach partition part for values in (1);
+--? waits
+--! 42P01 relation "part" does not exist
+--@ on a
+drop table part; commit;
+--? releases b
+--= COMMIT
+
 -- A statement that waited for a name answers as if it had come later. PostgreSQL gives 23505, from its catalog's index.
 --@@ spec
 --@ on a

@@ -79,6 +79,8 @@ type Owner struct {
 	objects []*object
 	// undo gives back each grant, for savepoints.
 	undo []func()
+	// Waits counts the requests that have had to wait.
+	Waits int
 }
 
 // NewOwner returns an owner with no locks.
@@ -197,6 +199,7 @@ func (r *request) await(ctx context.Context, policy Policy) error {
 	if policy == NoWait {
 		return ErrUnavailable
 	}
+	r.owner.Waits++
 	r.joinQueue()
 	defer r.leaveQueue()
 	if err := r.checkDeadlock(); err != nil {
