@@ -234,6 +234,8 @@ func (r *referee) write(ctx context.Context, s step, got sqldiff.Result) (verdic
 	if hasCode(want, lockNotAvailable) {
 		// A statement that changes nothing may find that out as a reader does, with no wait.
 		changesNothing := !succeeded || strings.HasSuffix(got.Tag, " 0")
+		// So may FOR UPDATE, unless the wait is for one of its rows, which the context would name.
+		changesNothing = changesNothing || (strings.HasPrefix(got.Tag, "SELECT") && want.Error.Context == "")
 		return verdict{isUnknown: changesNothing, isBlocked: !changesNothing}, nil
 	}
 	result := verdict{difference: compareResults(want, got)}
