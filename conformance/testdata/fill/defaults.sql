@@ -119,3 +119,8 @@ select count(*) from unnest(array['Europe/Berlin', 'America/Havana', 'Australia/
   unnest(array['20 minutes', '45 minutes', '2 hours', '1 day', '1 month']::interval[]) width,
   generate_series(timestamptz '2024-03-01', '2024-11-05', '50 minutes') g where time_bucket(width, g, zone, "offset" => '30 minutes') > g;
 --> 0
+-- An added row is of the same grouping set as the others.
+select grouping(site), count(*) from probe where site = 'west' and ts >= '2025-03-01' and ts < '2025-03-01 02:00'
+  group by date_bin_gapfill(1h, ts), site;
+--> 0|0
+--> 0|1

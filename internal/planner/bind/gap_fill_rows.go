@@ -33,6 +33,10 @@ func (b *Binder) fillGapsAndComputeWindows(k *block, gaps *gapFilling, groups pl
 			filled.moved[use.Output] = &plan.Coalesce{Args: []plan.Expr{count, zero}, DataType: zero.DataType}
 		}
 	}
+	// With one grouping set, GROUPING is 0 in every row.
+	for _, use := range k.scope.groupings {
+		filled.moved[use.output] = intConst(0)
+	}
 	for _, t := range k.targets {
 		t.Expr = plan.Substitute(t.Expr, filled.moved)
 	}
