@@ -12,6 +12,7 @@ import (
 	"qserver/internal/fileformat/pgcopy"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
+	"qserver/internal/vector"
 )
 
 func (s *Session) copy(parsed *parser.Statement, statement *pg.CopyStmt) (result, error) {
@@ -165,7 +166,13 @@ func (s *Session) writeCopyData(name string, source rowSource, options pgcopy.Op
 	if err != nil {
 		return 0, err
 	}
-	if rows, err = eachBatch(source, writer.Write); err != nil {
+	rows, err = eachBatch(source, func(batch *vector.Batch) error {
+		if err := s.checkPrintable(batch); err != nil {
+			return err
+		}
+		return writer.Write(batch)
+	})
+	if err != nil {
 		return 0, err
 	}
 	if err := writer.Finish(); err != nil {

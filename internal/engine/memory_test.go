@@ -2,6 +2,7 @@ package engine
 
 import (
 	"runtime"
+	"strings"
 	"testing"
 
 	"qserver/internal/pgerr"
@@ -55,6 +56,7 @@ func TestValuesPastTheLimitAreRefused(t *testing.T) {
 	r := connectWithinLimit(t)
 	r.run(`create function many() returns setof text language sql
 		as $$select 1; select repeat('x', 1000) from generate_series(1, 50000)$$; create table t (id int)`)
+	nested := strings.Repeat("row(", 27) + "'\"'" + strings.Repeat(")", 27)
 	for _, statement := range []string{
 		"select length(repeat('x', 50000000))",
 		"select length(lpad('', 50000000))",
@@ -68,6 +70,15 @@ func TestValuesPastTheLimitAreRefused(t *testing.T) {
 		`select count(*) from jsonb_path_query((select jsonb_agg(g) from generate_series(1, 2000) g),
 			('$[' || repeat('0 to last,', 1000) || '0]')::jsonpath)`,
 		"select count(*) from many()",
+		"select length(" + nested + "::text)",
+		"select length(concat(" + nested + "))",
+		"select length(format('%s', " + nested + "))",
+		"select length(array_to_string(array[" + nested + "], ''))",
+		"select " + nested,
+		"copy (select " + nested + ") to stdout",
+		"select s, s, s, s, s, s, s, s from (select repeat('x', 5000000) s offset 0) d",
+		"select length(to_char(now(), repeat('Month', 200000)))",
+		`select length(normalize(repeat(U&'\FDFA', 1000000), nfkd))`,
 		"alter table t add body text default repeat('x', 50000000)",
 		"with recursive r(s) as (select 'x'::text union all select s || s from r where length(s) < 1e8) select count(*) from r",
 	} {
@@ -105,6 +116,25 @@ func TestOneArrayIsReadOnceForAllItsSubscripts(t *testing.T) {
 	connectWithinLimit(t).run(`select sum(a[g]), sum(cardinality(a[g:g]))
 		from (select array_agg(g) a from generate_series(1, 300000) g) z, generate_series(1, 300000) g`,
 		"45000150000|300000", "SELECT 1")
+}
+
+// Each takes minutes for its one row, so this would not end if only the gaps between rows saw the timeout.
+func TestLongWorkWithinARowSeesTheTimeout(t *testing.T) {
+	r := connect(t, openEngine(t, Config{}))
+	r.run(`create table t as select repeat('a', 3000000) a, repeat('é', 10000000) e, repeat('è', 1000000) other,
+		(select jsonb_agg(g) from generate_series(1, 300000) g) list`)
+	r.run("set statement_timeout = '100ms'")
+	for _, value := range []string{
+		"a like '%' || repeat('a_', 100000) || 'b%'", "list @> list", "list <@ list",
+		"translate(e, other, '')", "ltrim(e, other || 'é')", "rtrim(e, other || 'é')",
+	} {
+		r.fails(r.Query("select "+value+" from t"), pgerr.QueryCanceled)
+	}
+}
+
+func TestLongTextIsNormalizedAcrossItsPieces(t *testing.T) {
+	connectWithinLimit(t).run(`select normalize(repeat(U&'e\0301\1100\1161\11A8', 50000))
+		= repeat(U&'\00E9\AC01', 50000)`, "t", "SELECT 1")
 }
 
 func TestTempFileLimit(t *testing.T) {

@@ -150,6 +150,9 @@ func (s *Session) runPortal(p *portal, limit int64) (tag string, suspended bool,
 			return p.tagFor(sent), false, nil
 		}
 		s.sendNotices()
+		if err := s.checkPrintable(batch); err != nil {
+			return "", false, err
+		}
 		if err := s.client.Rows(p.Columns, batch); err != nil {
 			return "", false, err
 		}

@@ -105,6 +105,21 @@ func readsSettings(t *types.Type) bool {
 }
 
 func viaTextKernel(call *Call) Kernel {
+	convert, from := printAndRead(call), call.Args[0]
+	if !from.IsArray() && !from.IsRecord() {
+		return convert
+	}
+	return func(args []*vector.Vector, out *vector.Vector) error {
+		for row := range out.Len() {
+			if err := call.ReserveText(from, args[0].Value(row)); err != nil {
+				return err
+			}
+		}
+		return convert(args, out)
+	}
+}
+
+func printAndRead(call *Call) Kernel {
 	from, to := call.Args[0], call.Result.Base()
 	if to.Is(types.Text) || to.Is(types.Varchar) {
 		// These read any text as itself, so it is printed in place.

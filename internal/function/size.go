@@ -52,6 +52,11 @@ func (c *Call) ReserveValue(bytes int64) error {
 	return c.Reserve(int(bytes))
 }
 
+// ReserveText is ReserveValue for the text of a value, where its nesting can make that far longer than the value.
+func (c *Call) ReserveText(t *types.Type, v types.Value) error {
+	return c.ReserveValue(t.NestedTextBytes(v, c.Env, vector.BatchBytes))
+}
+
 // ValueBytes is the size of each element of a slice of values.
 const ValueBytes = int(unsafe.Sizeof(types.Value{}))
 

@@ -184,6 +184,9 @@ func join(w *workspace, call *function.Call, args []types.Value) (types.Value, e
 	for _, elem := range load(&w.first, args[0]).Elems {
 		switch {
 		case !elem.Null:
+			if err := call.ReserveText(call.Args[0].Elem, elem); err != nil {
+				return types.Value{}, err
+			}
 			w.result = call.Args[0].Elem.AppendText(append(w.result, separator...), elem, call.Env)
 		case len(args) == 3 && !args[2].Null:
 			w.result = append(append(w.result, separator...), args[2].Bytes...)

@@ -108,11 +108,25 @@ func registerTests(r *function.Registry) {
 		r.Operator(operator, types.Bool, impl, types.JSONB, right)
 		r.Func(name, types.Bool, impl, types.JSONB, right)
 	}
-	add("@>", "jsonb_contains", types.JSONB, function.Total2(func(a, b string) bool { return jsonb.Value(a).Contains(jsonb.Value(b)) }))
-	add("<@", "jsonb_contained", types.JSONB, function.Total2(func(a, b string) bool { return jsonb.Value(b).Contains(jsonb.Value(a)) }))
+	add("@>", "jsonb_contains", types.JSONB, containment(false))
+	add("<@", "jsonb_contained", types.JSONB, containment(true))
 	add("?", "jsonb_exists", types.Text, function.Total2(func(doc, key string) bool { return jsonb.Value(doc).HasKey(key) }))
 	add("?|", "jsonb_exists_any", textArray, hasKeys(true))
 	add("?&", "jsonb_exists_all", textArray, hasKeys(false))
+}
+
+// containment implements @> or, if flipped, <@.
+func containment(flipped bool) function.Implementation {
+	return func(call *function.Call) function.Kernel {
+		watch := call.NewWatch()
+		return function.Row2(func(whole, part string) (bool, error) {
+			if flipped {
+				whole, part = part, whole
+			}
+			contains := jsonb.Value(whole).Contains(jsonb.Value(part), watch.Stops)
+			return contains, watch.EndRow()
+		})(call)
+	}
 }
 
 // hasKeys gives decisive as soon as one key's existence is that. NULL keys are passed over.

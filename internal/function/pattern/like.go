@@ -36,7 +36,7 @@ func registerLike(r *function.Registry) {
 func (mode matchMode) likeKernel(call *function.Call) function.Kernel {
 	isBinary := call.Args[0].Is(types.Bytea)
 	source, pattern := "", compileLike("", isBinary)
-	letters := text.LettersOf(call)
+	letters, watch := text.LettersOf(call), call.NewWatch()
 	var folded []byte
 	return func(args []*vector.Vector, out *vector.Vector) error {
 		varies := !args[1].IsConstant()
@@ -45,7 +45,10 @@ func (mode matchMode) likeKernel(call *function.Call) function.Kernel {
 				source = strings.Clone(args[1].Text(row))
 				pattern = compileLike(mode.fold(letters, new([]byte), source), isBinary)
 			}
-			matches := pattern.match(mode.fold(letters, &folded, args[0].Text(row)))
+			matches := pattern.match(mode.fold(letters, &folded, args[0].Text(row)), watch)
+			if err := watch.EndRow(); err != nil {
+				return err
+			}
 			if matches && pattern.endsInEscape {
 				return pgerr.New(pgerr.InvalidEscapeSequence, "LIKE pattern must not end with escape character")
 			}
@@ -101,7 +104,7 @@ func compileLike(source string, isBinary bool) *likePattern {
 	return p
 }
 
-func (p *likePattern) match(text string) bool {
+func (p *likePattern) match(text string, watch *function.Watch) bool {
 	text, ok := p.cutPrefix(text, p.pieces[0])
 	last := len(p.pieces) - 1
 	if !ok || last == 0 {
@@ -109,7 +112,7 @@ func (p *likePattern) match(text string) bool {
 	}
 	text, ok = p.cutSuffix(text, p.pieces[last])
 	for i := 1; ok && i < last; i++ {
-		text, ok = p.cutThrough(text, p.pieces[i])
+		text, ok = p.cutThrough(text, p.pieces[i], watch)
 	}
 	return ok
 }
@@ -150,13 +153,13 @@ func (p *likePattern) cutSuffix(text string, piece likePiece) (rest string, ok b
 }
 
 // cutThrough returns what follows the first place where a piece matches.
-func (p *likePattern) cutThrough(text string, piece likePiece) (rest string, ok bool) {
+func (p *likePattern) cutThrough(text string, piece likePiece, watch *function.Watch) (rest string, ok bool) {
 	for {
 		start := strings.Index(text, piece[0])
 		if start < 0 {
 			return "", false
 		}
-		if rest, ok = p.cutPrefix(text[start:], piece); ok || start == len(text) {
+		if rest, ok = p.cutPrefix(text[start:], piece); ok || start == len(text) || watch.Stops(len(piece)) {
 			return rest, ok
 		}
 		text = p.dropFirst(text[start:])

@@ -25,6 +25,9 @@ type templated struct {
 }
 
 func newTemplated(call *function.Call, args []types.Value) (templated, error) {
+	if err := call.Reserve(template.CompiledBytes(args[1].Bytes)); err != nil {
+		return templated{}, err
+	}
 	return templated{template.Compile(args[1].Bytes), args[1].Bytes == "", call.Env.TimeZone}, nil
 }
 

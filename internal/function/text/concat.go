@@ -42,7 +42,11 @@ func appendCast(dst []byte, t *types.Type, v types.Value, env *types.Env) []byte
 func joinCasts(call *function.Call) function.Kernel {
 	return built(func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
 		for i, arg := range args {
-			dst = appendCast(dst, call.Args[i], arg.Value(row), call.Env)
+			value := arg.Value(row)
+			if err := call.ReserveText(call.Args[i], value); err != nil {
+				return nil, err
+			}
+			dst = appendCast(dst, call.Args[i], value, call.Env)
 		}
 		return dst, nil
 	})(call)
@@ -63,7 +67,11 @@ func concat(hasSeparator bool) function.Implementation {
 					if args[i].IsNull(row) {
 						continue
 					}
-					out.Heap = call.Args[i].AppendText(append(out.Heap, separator...), args[i].Value(row), call.Env)
+					value := args[i].Value(row)
+					if err := call.ReserveText(call.Args[i], value); err != nil {
+						return err
+					}
+					out.Heap = call.Args[i].AppendText(append(out.Heap, separator...), value, call.Env)
 					if err := call.ReserveValue(int64(len(out.Heap) - start)); err != nil {
 						return err
 					}

@@ -89,7 +89,7 @@ func registerEdits(r *function.Registry) {
 	}
 	r.Func("repeat", t, growing(repeat), t, types.Int4)
 	r.Func("replace", t, growing(replace), t, t, t)
-	r.Func("translate", t, built(translate), t, t, t)
+	r.Func("translate", t, growing(translate), t, t, t)
 	r.Func("reverse", t, mapped(appendReversed), t)
 	r.Func("starts_with", types.Bool, function.Total2(strings.HasPrefix), t, t).Cheap()
 	r.Operator("^@", types.Bool, function.Total2(strings.HasPrefix), t, t).Cheap()
@@ -165,18 +165,24 @@ func replace(call *function.Call) appender {
 	}
 }
 
-func translate(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
-	from, to := args[1].Text(row), args[2].Text(row)
-	for _, r := range args[0].Text(row) {
-		index := strings.IndexRune(from, r)
-		if index < 0 {
-			dst = utf8.AppendRune(dst, r)
-			continue
+func translate(call *function.Call) appender {
+	watch := call.NewWatch()
+	return func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+		from, to := args[1].Text(row), args[2].Text(row)
+		for _, r := range args[0].Text(row) {
+			if watch.Stops(len(from)) {
+				return nil, watch.EndRow()
+			}
+			index := strings.IndexRune(from, r)
+			if index < 0 {
+				dst = utf8.AppendRune(dst, r)
+				continue
+			}
+			rest := to[characters.offset(to, characters.length(from[:index])):]
+			dst = append(dst, rest[:characters.offset(rest, 1)]...)
 		}
-		rest := to[characters.offset(to, characters.length(from[:index])):]
-		dst = append(dst, rest[:characters.offset(rest, 1)]...)
+		return dst, nil
 	}
-	return dst, nil
 }
 
 func appendReversed(dst []byte, text string) []byte {

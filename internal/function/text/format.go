@@ -114,7 +114,11 @@ func (f *formatter) argument(position int) (types.Value, error) {
 	case f.args[f.last].Null:
 		return types.Null(), nil
 	}
-	return types.TextValue(f.call.Args[f.last].FormatText(f.args[f.last], f.call.Env)), nil
+	t, value := f.call.Args[f.last], f.args[f.last]
+	if err := f.call.ReserveText(t, value); err != nil {
+		return types.Value{}, err
+	}
+	return types.TextValue(t.FormatText(value, f.call.Env)), nil
 }
 
 // specifier is one conversion of a template. Positions are 0 where they are not written.

@@ -115,14 +115,18 @@ func (u unit) registerTrims(r *function.Registry) {
 }
 
 func (u unit) trim(leading, trailing bool) function.Implementation {
-	return parts(func(text string, args []*vector.Vector, row int) (start, end int, err error) {
+	return func(call *function.Call) function.Kernel { return u.trimmer(leading, trailing, call.NewWatch()).kernel }
+}
+
+func (u unit) trimmer(leading, trailing bool, watch *function.Watch) locator {
+	return func(text string, args []*vector.Vector, row int) (start, end int, err error) {
 		set, end := textOr(args, 1, row, " "), len(text)
 		for leading && start < end {
 			next := start + 1
 			for u == characters && next < end && !utf8.RuneStart(text[next]) {
 				next++
 			}
-			if !strings.Contains(set, text[start:next]) {
+			if !strings.Contains(set, text[start:next]) || watch.Stops(len(set)) {
 				break
 			}
 			start = next
@@ -132,11 +136,11 @@ func (u unit) trim(leading, trailing bool) function.Implementation {
 			for u == characters && !utf8.RuneStart(text[last]) {
 				last--
 			}
-			if !strings.Contains(set, text[last:end]) {
+			if !strings.Contains(set, text[last:end]) || watch.Stops(len(set)) {
 				break
 			}
 			end = last
 		}
-		return start, end, nil
-	})
+		return start, end, watch.EndRow()
+	}
 }

@@ -17,8 +17,8 @@ import (
 
 func registerUnicode(r *function.Registry) {
 	t := types.Text
-	r.Func("normalize", t, function.Row2(inForm(norm.Form.String)), t, t).WithDefaults("NFC")
-	r.Func("is_normalized", types.Bool, function.Row2(inForm(norm.Form.IsNormalString)), t, t).WithDefaults("NFC")
+	r.Func("normalize", t, growing(normalize), t, t).WithDefaults("NFC")
+	r.Func("is_normalized", types.Bool, function.Row2(isNormalized), t, t).WithDefaults("NFC")
 	r.Func("unistr", t, built(unistr), t)
 	r.Func("unicode_assigned", types.Bool, function.Total1(func(text string) bool { return !strings.ContainsFunc(text, isUnassigned) }), t)
 	r.Func("unicode_version", t, constant(strings.TrimSuffix(unicode.Version, ".0")))
@@ -30,14 +30,49 @@ func constant(text string) function.Implementation {
 
 var normalForms = map[string]norm.Form{"NFC": norm.NFC, "NFD": norm.NFD, "NFKC": norm.NFKC, "NFKD": norm.NFKD}
 
-func inForm[R any](apply func(norm.Form, string) R) func(text, name string) (R, error) {
-	return func(text, name string) (result R, err error) {
-		form, found := normalForms[strings.ToUpper(name)]
-		if !found {
-			return result, pgerr.New(pgerr.InvalidParameterValue, "invalid normalization form: %s", name)
-		}
-		return apply(form, text), nil
+func normalForm(name string) (norm.Form, error) {
+	form, found := normalForms[strings.ToUpper(name)]
+	if !found {
+		return form, pgerr.New(pgerr.InvalidParameterValue, "invalid normalization form: %s", name)
 	}
+	return form, nil
+}
+
+func isNormalized(text, name string) (bool, error) {
+	form, err := normalForm(name)
+	return err == nil && form.IsNormalString(text), err
+}
+
+// normalize works a piece at a time, as a character may become 18.
+func normalize(call *function.Call) appender {
+	const pieceBytes = 64 << 10
+	return func(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
+		form, err := normalForm(args[1].Text(row))
+		if err != nil {
+			return nil, err
+		}
+		for start, rest := len(dst), args[0].Text(row); rest != ""; {
+			end := len(rest)
+			if end > pieceBytes {
+				end = nextBoundary(form, rest, pieceBytes)
+			}
+			dst, rest = append(dst, form.String(rest[:end])...), rest[end:]
+			if err := call.ReserveValue(int64(len(dst) - start)); err != nil {
+				return nil, err
+			}
+		}
+		return dst, nil
+	}
+}
+
+// nextBoundary returns the first place, from an offset on, where the text's two parts can be normalized apart.
+func nextBoundary(form norm.Form, text string, from int) int {
+	for ; from < len(text); from++ {
+		if utf8.RuneStart(text[from]) && form.PropertiesString(text[from:]).BoundaryBefore() {
+			break
+		}
+	}
+	return from
 }
 
 func isUnassigned(r rune) bool { return unicode.Is(unicode.Cn, r) }

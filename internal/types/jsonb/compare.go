@@ -67,14 +67,16 @@ func (v Value) appendKey(dst []byte) []byte {
 }
 
 // Contains is the operator @>. Only a whole array contains a bare scalar.
-func (v Value) Contains(wanted Value) bool {
+// Arrays are compared element with element, so stops is told of the bytes that are read. If it says to stop,
+// the answer means nothing.
+func (v Value) Contains(wanted Value, stops func(bytes int) bool) bool {
 	if v.Kind() == jsontext.Array && wanted.Kind().IsScalar() {
-		return v.someElementContains(wanted)
+		return v.someElementContains(wanted, stops)
 	}
-	return v.contains(wanted)
+	return v.contains(wanted, stops)
 }
 
-func (v Value) contains(wanted Value) bool {
+func (v Value) contains(wanted Value, stops func(int) bool) bool {
 	switch {
 	case v.Kind() != wanted.Kind():
 		return false
@@ -82,23 +84,23 @@ func (v Value) contains(wanted Value) bool {
 		return v == wanted || compare(v, wanted) == 0
 	case v.Kind() == jsontext.Array:
 		for element := range wanted.Elements() {
-			if !v.someElementContains(element) {
+			if stops(len(v)) || !v.someElementContains(element, stops) {
 				return false
 			}
 		}
 		return true
 	}
 	for key, value := range wanted.Members() {
-		if found := v.Field(key); found == "" || !found.contains(value) {
+		if found := v.Field(key); found == "" || !found.contains(value, stops) {
 			return false
 		}
 	}
 	return true
 }
 
-func (v Value) someElementContains(wanted Value) bool {
+func (v Value) someElementContains(wanted Value, stops func(int) bool) bool {
 	for element := range v.Elements() {
-		if element.contains(wanted) {
+		if element.contains(wanted, stops) {
 			return true
 		}
 	}

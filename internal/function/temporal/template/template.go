@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+	"unsafe"
 
 	"qserver/internal/types/datetime"
 )
@@ -131,6 +132,9 @@ func (p pattern) inCase(change func(string) string) *pattern {
 }
 
 const longestPattern = len("MONTH")
+
+// CompiledBytes returns the most memory that Compile keeps for a text.
+func CompiledBytes(text string) int { return len(text) * int(unsafe.Sizeof(node{})) }
 
 // Compile reads a template. Whatever is no pattern is literal, so every text is one.
 func Compile(text string) Template {
