@@ -26,6 +26,9 @@ func describe(t testing.TB, layer Layer) []byte {
 // FuzzRead checks that any record is refused, or reads as a layer whose own record reads back the same.
 func FuzzRead(f *testing.F) {
 	folder, err := disk.Open(vfs.NewMem(), "data")
+	if err == nil {
+		err = folder.Prepare()
+	}
 	if err != nil {
 		f.Fatal(err)
 	}
