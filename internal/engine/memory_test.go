@@ -77,6 +77,10 @@ func TestValuesPastTheLimitAreRefused(t *testing.T) {
 		"select " + nested,
 		"copy (select " + nested + ") to stdout",
 		"select s, s, s, s, s, s, s, s from (select repeat('x', 5000000) s offset 0) d",
+		`create table copies as select s a, s b, s c, s d, s e, s f, s g
+			from (select repeat('x', 6000000) s offset 0) d`,
+		"select 'a' like repeat('_', 2000000)",
+		"select length(to_char(1, repeat('9', 2000000)))",
 		"select length(to_char(now(), repeat('Month', 200000)))",
 		`select length(normalize(repeat(U&'\FDFA', 1000000), nfkd))`,
 		"alter table t add body text default repeat('x', 50000000)",
@@ -126,10 +130,17 @@ func TestLongWorkWithinARowSeesTheTimeout(t *testing.T) {
 	r.run("set statement_timeout = '100ms'")
 	for _, value := range []string{
 		"a like '%' || repeat('a_', 100000) || 'b%'", "list @> list", "list <@ list",
+		"list ?| string_to_array(repeat('a,', 100000), ',')",
 		"translate(e, other, '')", "ltrim(e, other || 'é')", "rtrim(e, other || 'é')",
 	} {
 		r.fails(r.Query("select "+value+" from t"), pgerr.QueryCanceled)
 	}
+}
+
+// If each part were compared with each key, this would not end.
+func TestManyKeysAreDeletedAtOnce(t *testing.T) {
+	connect(t, openEngine(t, Config{})).run(`select to_jsonb(array_agg(g::text)) - array_agg(nullif(g, 7)::text)
+		from generate_series(1, 300000) g`, `["7"]`, "SELECT 1")
 }
 
 func TestLongTextIsNormalizedAcrossItsPieces(t *testing.T) {

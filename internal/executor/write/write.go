@@ -115,6 +115,9 @@ func (w *Writer) Written() int64 { return w.written }
 
 // Write acts on some rows of the input. If the node Returns, it returns the node's Columns for the rows written.
 func (w *Writer) Write(in *vector.Batch) (*vector.Batch, error) {
+	if err := w.checkRoom(in); err != nil {
+		return nil, err
+	}
 	var results results
 	if err := w.target.write(in.Flatten(), vector.AllRows(in.Rows), &results); err != nil {
 		if failed, ok := errors.AsType[*RowError](err); ok {
@@ -131,6 +134,35 @@ func (w *Writer) Write(in *vector.Batch) (*vector.Batch, error) {
 		out.Columns = append(out.Columns, pick(w.input(in, column), origins))
 	}
 	return out, nil
+}
+
+// checkRoom refuses rows that storage has no room to copy. Many columns may show one wide value, which was then
+// charged for only once, or not at all if it is stored.
+func (w *Writer) checkRoom(in *vector.Batch) error {
+	budget := w.statement.eval.Function.Memory
+	if budget == nil {
+		return nil
+	}
+	width := in.WidthBound()
+	for _, action := range w.node.Actions {
+		if width*len(action.Values) <= vector.BatchBytes {
+			continue
+		}
+		total, widest := 0, 0
+		for _, column := range action.Values {
+			if column != nil {
+				bytes := w.input(in, column).Width()
+				total, widest = total+bytes, max(widest, bytes)
+			}
+		}
+		if copies := total - widest; copies > vector.BatchBytes {
+			if err := budget.Resize(0, copies); err != nil {
+				return err
+			}
+			_ = budget.Resize(copies, 0) // Only growth is refused.
+		}
+	}
+	return nil
 }
 
 func (w *Writer) input(in *vector.Batch, column *plan.Column) *vector.Vector {

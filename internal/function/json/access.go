@@ -131,10 +131,13 @@ func containment(flipped bool) function.Implementation {
 
 // hasKeys gives decisive as soon as one key's existence is that. NULL keys are passed over.
 func hasKeys(decisive bool) function.Implementation {
-	return perRow(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
-		decided := slices.ContainsFunc(w.list(args[1]), func(key types.Value) bool {
-			return !key.Null && args[0].JSONB().HasKey(key.Bytes) == decisive
-		})
-		return types.BoolValue(decided == decisive), nil
-	})
+	return func(call *function.Call) function.Kernel {
+		watch := call.NewWatch()
+		return perRow(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
+			decided := slices.ContainsFunc(w.list(args[1]), func(key types.Value) bool {
+				return watch.Stops(len(args[0].Bytes)) || (!key.Null && args[0].JSONB().HasKey(key.Bytes) == decisive)
+			})
+			return types.BoolValue(decided == decisive), watch.EndRow()
+		})(call)
+	}
 }

@@ -87,12 +87,24 @@ func (w *workspace) filter(doc jsonb.Value, keep func(index int, key string, par
 }
 
 func (w *workspace) without(doc jsonb.Value, keys []types.Value) (types.Value, error) {
+	// A long list is searched by hashing, lest the work grow with the product of the two sizes.
+	const shortList = 16
+	var listed map[types.Value]bool
+	if len(keys) > shortList {
+		listed = make(map[types.Value]bool, len(keys))
+		for _, key := range keys {
+			listed[key] = true
+		}
+	}
 	return w.filter(doc, func(_ int, key string, part jsonb.Value) bool {
 		if doc.Kind() == jsontext.Array {
 			if part.Kind() != jsontext.String {
 				return true
 			}
 			key = part.Text()
+		}
+		if listed != nil {
+			return !listed[types.TextValue(key)]
 		}
 		return !slices.Contains(keys, types.TextValue(key))
 	})

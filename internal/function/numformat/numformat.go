@@ -4,6 +4,7 @@ package numformat
 
 import (
 	"strings"
+	"unsafe"
 
 	"qserver/internal/function"
 	"qserver/internal/types"
@@ -23,6 +24,9 @@ func withTemplate(compute func(t template, valueType *types.Type, value types.Va
 		source, parsed := "", template{}
 		return function.PerRow(func(_ *function.Call, args []types.Value) (types.Value, error) {
 			if args[1].Bytes != source {
+				if err := call.Reserve(len(args[1].Bytes) * int(unsafe.Sizeof(item{}))); err != nil {
+					return types.Value{}, err
+				}
 				text := strings.Clone(args[1].Bytes)
 				t, err := parseTemplate(text)
 				if err != nil {

@@ -3,6 +3,7 @@ package pattern
 import (
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"qserver/internal/function"
 	"qserver/internal/function/text"
@@ -42,6 +43,9 @@ func (mode matchMode) likeKernel(call *function.Call) function.Kernel {
 		varies := !args[1].IsConstant()
 		for row := range out.Words {
 			if (row == 0 || varies) && args[1].Text(row) != source {
+				if err := call.Reserve(compiledLikeBytes(args[1].Text(row))); err != nil {
+					return err
+				}
 				source = strings.Clone(args[1].Text(row))
 				pattern = compileLike(mode.fold(letters, new([]byte), source), isBinary)
 			}
@@ -80,6 +84,15 @@ type likePattern struct {
 
 // likePiece is literal strings, with any one character between each two.
 type likePiece []string
+
+// compiledLikeBytes returns about how much memory compileLike takes: each wildcard starts a string, or a piece too.
+func compiledLikeBytes(source string) int {
+	const wildcardBytes = int(unsafe.Sizeof("") + unsafe.Sizeof(likePiece{}))
+	if len(source)*wildcardBytes <= vector.BatchBytes {
+		return 0
+	}
+	return len(source) + wildcardBytes*(strings.Count(source, "%")+strings.Count(source, "_"))
+}
 
 func compileLike(source string, isBinary bool) *likePattern {
 	p := &likePattern{isBinary: isBinary}
