@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/depend"
 	"qserver/internal/engine/option"
 	"qserver/internal/eval"
 	"qserver/internal/function"
@@ -84,7 +85,7 @@ func (c *Context) dropColumn(table *catalog.Relation, command *pg.AlterTableCmd)
 	if err != nil {
 		return c.unlessSpared(command.MissingOk, pgerr.SuccessfulCompletion, err)
 	}
-	return c.dropParts(command.Behavior, part{object: table.ID, column: column.ID})
+	return c.dropParts(command.Behavior, depend.Part{Object: table.ID, Column: column.ID})
 }
 
 // alteredColumn is the subject of an ALTER COLUMN, in a clone of its table.
@@ -212,5 +213,5 @@ func (c *Context) dropIdentity(a alteredColumn) error {
 	if err := c.save(a.table); err != nil {
 		return err
 	}
-	return c.dropParts(pg.DropBehavior_DROP_RESTRICT, whole(sequence))
+	return c.dropParts(pg.DropBehavior_DROP_RESTRICT, depend.Whole(sequence))
 }

@@ -118,25 +118,3 @@ func (c *Context) inheritColumn(table *catalog.Relation, added *catalog.Column) 
 		return c.completeColumn(child, column)
 	})
 }
-
-// addInheritance makes a partition, and what it has from its parent, belong to that.
-func (n needs) addInheritance(child, parent *catalog.Relation) {
-	belong := func(dependent, needed part) {
-		dependent.object, needed.object = child.ID, parent.ID
-		n[parent.ID] = append(n[parent.ID], need{dependent, needed, belongs})
-	}
-	belong(part{}, part{})
-	for _, column := range parent.Columns {
-		belong(part{column: parent.Counterpart(column.ID, child)}, part{column: column.ID})
-	}
-	for _, check := range parent.Checks {
-		if own := child.Check(check.Name); own != nil {
-			belong(part{constraint: own.ID}, part{constraint: check.ID})
-		}
-	}
-	for _, key := range child.ForeignKeys {
-		if key.Parent != 0 {
-			belong(part{constraint: key.ID}, part{constraint: key.Parent})
-		}
-	}
-}

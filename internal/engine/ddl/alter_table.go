@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/depend"
 	"qserver/internal/engine/option"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -230,9 +231,9 @@ func (c *Context) dropConstraint(table *catalog.Relation, command *pg.AlterTable
 	case !found:
 		return c.unlessSpared(command.MissingOk, pgerr.SuccessfulCompletion, missingConstraint(table, command.Name))
 	case table.KeyByID(id) != nil:
-		return c.dropParts(command.Behavior, part{object: id})
+		return c.dropParts(command.Behavior, depend.Part{Object: id})
 	}
-	return c.dropParts(command.Behavior, part{object: table.ID, constraint: id})
+	return c.dropParts(command.Behavior, depend.Part{Object: table.ID, Constraint: id})
 }
 
 func (c *Context) validateConstraint(table *catalog.Relation, command *pg.AlterTableCmd) error {

@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/depend"
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
@@ -22,7 +23,7 @@ func (c *Context) comment(statement *pg.CommentStmt) error {
 	comment := &catalog.Comment{Subject: subject, Text: statement.Comment}
 	switch existing := c.Names.Catalog.Comment(subject); {
 	case existing != nil && comment.Text == "" && subject.Object != catalog.PublicSchema:
-		return c.dropParts(pg.DropBehavior_DROP_RESTRICT, whole(existing))
+		return c.dropParts(pg.DropBehavior_DROP_RESTRICT, depend.Whole(existing))
 	case existing != nil:
 		comment.ID = existing.ID
 	// The schema public starts with a comment, which an empty one hides.
@@ -79,12 +80,4 @@ func (c *Context) tablePartSubject(parts []string, isColumn bool) (subject catal
 		return subject, pgerr.New(pgerr.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name, strings.Join(parts[:len(parts)-1], "."))
 	}
 	return catalog.Subject{Object: table.ID, Column: column.ID}, nil
-}
-
-// commented returns the part that a comment belongs to.
-func commented(subject catalog.Subject) part {
-	if subject.Constraint == subject.Object {
-		return part{object: subject.Object}
-	}
-	return part{object: subject.Object, column: subject.Column, constraint: subject.Constraint}
 }

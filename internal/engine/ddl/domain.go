@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/depend"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -147,7 +148,7 @@ func (c *Context) alterDomain(alter *pg.AlterDomainStmt) error {
 		return c.unlessSpared(alter.MissingOk, pgerr.SuccessfulCompletion,
 			pgerr.New(pgerr.UndefinedObject, `constraint "%s" of domain "%s" does not exist`, alter.Name, domain.Name))
 	case action == domainDropConstraint:
-		return c.dropParts(alter.Behavior, part{object: domain.ID, constraint: check.ID})
+		return c.dropParts(alter.Behavior, depend.Part{Object: domain.ID, Constraint: check.ID})
 	case action == domainValidateConstraint:
 		check.NotValid, added.Checks = false, []*catalog.Check{check}
 	}
@@ -224,9 +225,9 @@ func (c *Context) validateDomainsOf(table *catalog.Relation, column *catalog.Col
 }
 
 // removeDomainPart drops a domain's default or one of its checks.
-func (c *Context) removeDomainPart(domain *catalog.Domain, p part) error {
+func (c *Context) removeDomainPart(domain *catalog.Domain, p depend.Part) error {
 	table := domain.AsTable().Clone()
-	removePart(table, p)
+	p.RemoveFrom(table)
 	domain = domain.Clone()
 	domain.Value, domain.Checks = table.Columns[0], table.Checks
 	return c.put(domain)

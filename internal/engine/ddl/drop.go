@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/depend"
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
@@ -37,7 +38,7 @@ func (c *Context) drop(drop *pg.DropStmt) error {
 	case drop.Concurrent && drop.Behavior == pg.DropBehavior_DROP_CASCADE:
 		return pgerr.New(pgerr.FeatureNotSupported, "DROP INDEX CONCURRENTLY does not support CASCADE")
 	}
-	var targets []part
+	var targets []depend.Part
 	for _, name := range drop.Objects {
 		switch object, missing, err := dropKinds[drop.RemoveType](c, name); {
 		case missing && drop.MissingOk:
@@ -48,27 +49,17 @@ func (c *Context) drop(drop *pg.DropStmt) error {
 			if err := c.mayDrop(object); err != nil {
 				return err
 			}
-			targets = append(targets, whole(object))
+			targets = append(targets, depend.Whole(object))
 		}
 	}
 	for _, target := range targets {
-		if owner := c.ownerOf(target); owner != target && !slices.Contains(targets, owner) {
-			return pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop %s because %s requires it", c.describe(target), c.describe(owner)).
+		if owner := target.Owner(c.Names.Catalog); owner != target && !slices.Contains(targets, owner) {
+			return pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop %s because %s requires it",
+				c.describe(target), c.describe(owner)).
 				WithHint("You can drop %s instead.", c.describe(owner))
 		}
 	}
 	return c.dropParts(drop.Behavior, targets...)
-}
-
-// ownerOf returns the part that an object only serves to implement, or else the object.
-func (c *Context) ownerOf(p part) part {
-	if sequence, ok := c.Names.Catalog.Object(p.object).(*catalog.Sequence); ok && sequence.IsIdentity {
-		return part{object: sequence.Table, column: sequence.Column}
-	}
-	if index, ok := c.Names.Catalog.Object(p.object).(*catalog.Index); ok && index.Parent != 0 {
-		return part{object: index.Parent}
-	}
-	return c.asConstraint(p)
 }
 
 func findSchema(c *Context, name *pg.Node) (catalog.Object, bool, error) {

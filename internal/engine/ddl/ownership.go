@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/depend"
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -141,12 +142,12 @@ func (c *Context) dropOwned(drop *pg.DropOwnedStmt) error {
 	}
 	isTheirs := func(g privilege.Grant) bool { return slices.Contains(former, g.Grantee) }
 	revokeAll := &grantChange{GrantStmt: &pg.GrantStmt{Behavior: pg.DropBehavior_DROP_CASCADE}, grantees: former}
-	var targets []part
+	var targets []depend.Part
 	for object := range catalog.All[catalog.Object](c.Names.Catalog) {
 		switch record := object.(type) {
 		case *catalog.Access:
 			if isOwned := slices.Contains(former, record.Owner); isOwned && !catalog.IsShared(record) {
-				targets = append(targets, part{object: record.Object})
+				targets = append(targets, depend.Part{Object: record.Object})
 			} else if !isOwned && slices.ContainsFunc(record.Grants, isTheirs) {
 				// This takes back only what the current role could, so another grantor's grants stay.
 				err = c.grantOn(c.Names.Catalog.Object(record.Object), revokeAll)
@@ -179,7 +180,7 @@ func (c *Context) describeUses(role types.OID) (lines []string) {
 			if record.Owner == role {
 				use = "owner of "
 			}
-			lines = append(lines, use+c.describe(part{object: record.Object}))
+			lines = append(lines, use+c.describe(depend.Part{Object: record.Object}))
 		case *catalog.DefaultAccess:
 			lines = append(lines, fmt.Sprintf("default privileges on new %ss belonging to role %s", record.Class, c.Store.Catalog().RightsOf(record.Role).Name))
 		}

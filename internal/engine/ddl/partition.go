@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/depend"
 	"qserver/internal/catalog/partition"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -252,5 +253,5 @@ func (c *Context) dropPartition(drop *parser.DropPartition) error {
 	if err != nil {
 		return err
 	}
-	return c.dropParts(pg.DropBehavior_DROP_RESTRICT, whole(dropped))
+	return c.dropParts(pg.DropBehavior_DROP_RESTRICT, depend.Whole(dropped))
 }

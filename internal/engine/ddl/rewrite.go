@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/depend"
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -200,13 +201,13 @@ func systemName(name string) []*pg.Node {
 // checkUnread refuses to retype a column on which something is computed that has a type of its own.
 func (c *Context) checkUnread(a alteredColumn) error {
 	const message = "cannot alter type of a column used by a %s"
-	for _, each := range findNeeds(c.Names.Catalog).of(part{object: a.table.ID, column: a.ID}) {
-		switch reader := each.dependent; {
-		case each.kind == belongs || reader.constraint != 0:
-		case reader.column != 0:
+	for _, each := range depend.Build(c.Names.Catalog).Dependents(depend.Part{Object: a.table.ID, Column: a.ID}) {
+		switch reader := each.Dependent; {
+		case each.Kind == depend.Auto || reader.Constraint != 0:
+		case reader.Column != 0:
 			return pgerr.New(pgerr.FeatureNotSupported, message, "generated column").
-				WithDetail(`Column "%s" is used by generated column "%s".`, a.Name, a.table.ColumnByID(reader.column).Name)
-		case c.relation(reader.object) != nil:
+				WithDetail(`Column "%s" is used by generated column "%s".`, a.Name, a.table.ColumnByID(reader.Column).Name)
+		case c.relation(reader.Object) != nil:
 			return pgerr.New(pgerr.FeatureNotSupported, message, "view or rule").
 				WithDetail(`rule _RETURN on %s depends on column "%s"`, c.describe(reader), a.Name)
 		default:

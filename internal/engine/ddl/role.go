@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/depend"
 	"qserver/internal/engine/option"
 	"qserver/internal/engine/password"
 	"qserver/internal/pgerr"
@@ -313,7 +314,7 @@ func (c *Context) dropRoles(drop *pg.DropRoleStmt) error {
 		if lines := append(c.describeGrantedMemberships(role.ID), c.describeUses(role.ID)...); len(lines) > 0 {
 			return pgerr.New(pgerr.DependentObjectsStillExist,
 				`role "%s" cannot be dropped because some objects depend on it`, role.Name).
-				WithDetail("%s", summarize(lines))
+				WithDetail("%s", depend.Summarize(lines))
 		}
 	}
 	return nil

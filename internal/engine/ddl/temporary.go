@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/depend"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -86,7 +87,7 @@ func (c *Context) setCommitAction(table *catalog.Relation, action pg.OnCommitAct
 // BeforeCommit carries out the ON COMMIT of the connection's temporary tables.
 func (c *Context) BeforeCommit() error {
 	var emptied []*catalog.Relation
-	var dropped []part
+	var dropped []depend.Part
 	own := c.Names.OwnSchema()
 	for table := range catalog.All[*catalog.Relation](c.Names.Catalog) {
 		switch {
@@ -94,7 +95,7 @@ func (c *Context) BeforeCommit() error {
 		case table.OnCommit == catalog.DeleteRows:
 			emptied = append(emptied, table)
 		case table.OnCommit == catalog.DropTable:
-			dropped = append(dropped, whole(table))
+			dropped = append(dropped, depend.Whole(table))
 		}
 	}
 	if child, parent := c.outsideReferrer(emptied); child != nil {
@@ -125,11 +126,11 @@ func (c *Context) outsideReferrer(tables []*catalog.Relation) (child, parent *ca
 
 // DropTemporary drops all that is in the connection's temporary schema.
 func (c *Context) DropTemporary() error {
-	var objects []part
+	var objects []depend.Part
 	own := c.Names.OwnSchema()
 	for object := range catalog.All[catalog.Object](c.Names.Catalog) {
 		if object.Identity().Name.Parent == own {
-			objects = append(objects, whole(object))
+			objects = append(objects, depend.Whole(object))
 		}
 	}
 	return c.dropQuietly(objects...)
@@ -137,5 +138,5 @@ func (c *Context) DropTemporary() error {
 
 // DropTemporarySchema drops the connection's temporary schema, with all that is in it.
 func (c *Context) DropTemporarySchema() error {
-	return c.dropQuietly(part{object: c.Names.OwnSchema()})
+	return c.dropQuietly(depend.Part{Object: c.Names.OwnSchema()})
 }

@@ -9,6 +9,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/depend"
 	"qserver/internal/engine/names"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -209,7 +210,7 @@ func findType(c *Context, node *pg.Node) (catalog.Object, bool, error) {
 	case node.GetTypeName() == nil:
 		return nil, false, pgerr.New(pgerr.WrongObjectType, "%s is a table's row type", t).WithHint("Use ALTER TABLE instead.")
 	}
-	return refuse(c.describe(whole(object)))
+	return refuse(c.describe(depend.Whole(object)))
 }
 
 // describeType names the type that an object defines, with its schema only if the search path would not find it.
