@@ -276,6 +276,9 @@ type With struct {
 	Materialized bool
 	// Writes says that Definition changes a table, and so runs to its end whether it is read or not.
 	Writes bool
+	// GroupingSets says that the binder made this node for GROUP BY. Until a rule changes it, Input is an Append with
+	// an arm for each set: an Aggregate of a SharedScan, maybe beneath a Project. All have the same calls.
+	GroupingSets bool
 }
 
 // SharedScan reads the rows of an enclosing With, or the last round of an enclosing Recursive.

@@ -15,7 +15,7 @@ import (
 const rewriteOrCastHint = "You will need to rewrite or cast the expression."
 
 func (b *Binder) typeCast(cast *pg.TypeCast, s *scope) (plan.Expr, error) {
-	t, err := b.castTarget(cast.TypeName)
+	t, err := b.TypeName(cast.TypeName)
 	if err != nil {
 		return nil, err
 	}

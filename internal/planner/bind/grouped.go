@@ -163,15 +163,8 @@ func (g *grouper) groupRows(input plan.Node) (plan.Node, error) {
 	}
 	input = g.computeVolatileArguments(input)
 	calls, results := k.aggregateCalls()
-	if k.hasSubtotals() {
-		steps, err := g.newSubtotals(k.scope.aggregates)
-		if err != nil {
-			return nil, err
-		}
-		input = &plan.Aggregate{Input: input, Keys: plan.PassOn(computedKeys), Calls: steps.finest}
-		calls, results = steps.merging, steps.results
-	}
-	with := &plan.With{ID: g.newSharedID(), Name: "grouping_input", Definition: plan.Arm{Input: input, From: input.Columns()}}
+	rows := plan.Arm{Input: input, From: input.Columns()}
+	with := &plan.With{ID: g.newSharedID(), Name: "grouping_input", Definition: rows, GroupingSets: true}
 	all := &plan.Append{Output: slices.Clone(g.keyColumns)}
 	for _, use := range k.scope.aggregates {
 		all.Output = append(all.Output, use.Output)

@@ -2,7 +2,6 @@ package bind
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -40,30 +39,6 @@ func (b *Binder) TypeName(name *pg.TypeName) (*types.Type, error) {
 	}
 	return t, located(err, name.Location)
 }
-
-// castTarget is TypeName that also takes a table's row type, as the record of its
-// columns. Stored text may not name one, since nothing would pin it.
-func (b *Binder) castTarget(name *pg.TypeName) (*types.Type, error) {
-	t, err := b.TypeName(name)
-	if !errors.Is(err, errRowTypeByName) || b.pinning != nil || len(name.Typmods)+len(name.ArrayBounds) > 0 {
-		return t, err
-	}
-	schema, bare, err := b.qualifiedName(name.Names, name.Location)
-	if err != nil {
-		return nil, err
-	}
-	table, err := b.Catalog.Relation(schema, bare)
-	if err != nil {
-		return nil, err
-	}
-	fields := make([]types.Field, len(table.Columns))
-	for i, column := range table.Columns {
-		fields[i] = types.Field{Name: column.Name, Type: column.Type}
-	}
-	return types.RecordOf(fields), nil
-}
-
-var errRowTypeByName = errors.New("using a table's row type by name")
 
 func (b *Binder) namedType(name *pg.TypeName) (*types.Type, error) {
 	schema, bare, err := b.qualifiedName(name.Names, name.Location)

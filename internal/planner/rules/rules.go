@@ -31,6 +31,7 @@ type Rule struct {
 // Until decorrelation, conditions that can fail move as they do in PostgreSQL.
 // After it, joins stand for subqueries and guard them, so only safe ones move.
 var Sequence = []Rule{
+	{Name: "add_up_subtotals", rewrite: addUpSubtotals, needs: withs},
 	{Name: "inline_ctes", rewrite: inlineCTEs, spansQueries: true, needs: withs},
 	{Name: "fold_constants", rewrite: foldConstants, needs: operations, spansQueries: true},
 	{Name: "prune_columns", rewrite: pruneColumns, spansQueries: true, needs: joins | subqueries | withs | failedConstants},
