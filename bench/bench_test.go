@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 func TestQueriesAreChosenByNumber(t *testing.T) {

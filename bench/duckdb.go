@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // duckDB is one long-lived DuckDB shell, so that queries run warm. Its answers

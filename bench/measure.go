@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // measure loads every system, then times each query on each in turn, so that a

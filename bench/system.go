@@ -12,8 +12,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"qserver/internal/launch"
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/launch"
+	"qserver/internal/tools/sqldiff"
 )
 
 // system is a running database under measurement.

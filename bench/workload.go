@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"qserver/internal/launch"
+	"qserver/internal/tools/launch"
 )
 
 // workload is a set of tables and queries, ready to run.

@@ -21,7 +21,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"qserver/internal/launch"
+	"qserver/internal/tools/launch"
 )
 
 // patience ends a probe that hangs.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // Markers of the lines of an answer, in the order in which they are written.

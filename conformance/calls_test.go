@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"qserver/internal/function"
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 	"qserver/internal/types"
 )
 

@@ -20,7 +20,7 @@ import (
 	"strconv"
 	"strings"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // fileDirectiveMarker starts directives that hold for the rest of the file.

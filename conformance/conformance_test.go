@@ -13,8 +13,8 @@ import (
 	"sync"
 	"testing"
 
-	"qserver/internal/launch"
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/launch"
+	"qserver/internal/tools/sqldiff"
 )
 
 // configurations are the ways in which every case file is run on qserver.

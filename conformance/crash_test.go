@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"qserver/internal/launch"
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/launch"
+	"qserver/internal/tools/sqldiff"
 )
 
 // TestKilledServer kills the server while clients write and compact. After each

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // userDatabase is a PostgreSQL database with things in it that qserver diff must leave alone.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"qserver/internal/launch"
+	"qserver/internal/tools/launch"
 )
 
 // example is a command that a page shows, with what it prints if the page shows that too.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"qserver/internal/sqldiff"
-	"qserver/internal/sqldiff/generate"
+	"qserver/internal/tools/sqldiff"
+	"qserver/internal/tools/sqldiff/generate"
 )
 
 const bareCases = `-- A comment.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // referee says, by asking PostgreSQL, whether qserver's answers to an interleaving are right.

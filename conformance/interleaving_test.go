@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // TestRandomInterleavings has a referee judge three connections' random writes, DDL and snapshots.

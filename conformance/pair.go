@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // WithPair calls use with connections to an empty database on each server.

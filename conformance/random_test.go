@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"qserver/internal/sqldiff"
-	"qserver/internal/sqldiff/generate"
+	"qserver/internal/tools/sqldiff"
+	"qserver/internal/tools/sqldiff/generate"
 )
 
 func TestRandomQueries(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"qserver/internal/function"
 	"qserver/internal/function/builtin"
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 	"qserver/internal/types"
 )
 

@@ -7,7 +7,7 @@ import (
 	"os"
 	"time"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // statementTimeout turns a hang into a failure that names its statement.

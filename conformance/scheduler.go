@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // scheduler runs statements on several named connections to one database, in a set order.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"qserver/internal/launch"
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/launch"
+	"qserver/internal/tools/sqldiff"
 )
 
 // Configuration is one way to run the cases. The answers are the same in all.

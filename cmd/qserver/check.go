@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"qserver/internal/local"
 	"qserver/internal/storage"
 	"qserver/internal/terminal"
+	"qserver/internal/tools/local"
 )
 
 func newCheckCommand() *cobra.Command {

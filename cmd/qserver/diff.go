@@ -17,9 +17,9 @@ import (
 
 	"qserver/internal/engine"
 	"qserver/internal/pgwire"
-	"qserver/internal/sqldiff"
-	"qserver/internal/sqldiff/generate"
 	"qserver/internal/terminal"
+	"qserver/internal/tools/sqldiff"
+	"qserver/internal/tools/sqldiff/generate"
 )
 
 // errDifferent is the one error for which diff exits with 1. Any other is trouble, and gives 2.

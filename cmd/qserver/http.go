@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
 
-	"qserver/internal/monitor"
+	"qserver/internal/tools/monitor"
 )
 
 const httpTimeout = 10 * time.Second

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"qserver/internal/engine"
-	"qserver/internal/load"
-	"qserver/internal/local"
 	"qserver/internal/terminal"
+	"qserver/internal/tools/load"
+	"qserver/internal/tools/local"
 )
 
 type importOptions struct {

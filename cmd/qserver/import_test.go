@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"qserver/internal/load"
-	"qserver/internal/local"
+	"qserver/internal/tools/load"
+	"qserver/internal/tools/local"
 )
 
 // runImport returns all that the command prints, and then its error.

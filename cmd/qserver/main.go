@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"qserver/internal/local"
+	"qserver/internal/tools/local"
 )
 
 // version is set by a release build, with -ldflags "-X main.version=...".

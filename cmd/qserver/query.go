@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"qserver/internal/console"
 	"qserver/internal/engine"
 	"qserver/internal/fileformat"
 	"qserver/internal/pgerr"
+	"qserver/internal/tools/console"
 )
 
 func newQueryCommand() *cobra.Command {

@@ -17,12 +17,12 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
-	"qserver/internal/demo"
 	"qserver/internal/engine"
 	"qserver/internal/fileformat"
-	"qserver/internal/monitor"
 	"qserver/internal/pgwire"
 	"qserver/internal/terminal"
+	"qserver/internal/tools/demo"
+	"qserver/internal/tools/monitor"
 )
 
 type serveOptions struct {

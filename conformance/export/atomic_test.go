@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"qserver/internal/launch"
+	"qserver/internal/tools/launch"
 )
 
 func (c *client) write(name, content string) {

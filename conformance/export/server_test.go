@@ -15,7 +15,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"qserver/internal/launch"
+	"qserver/internal/tools/launch"
 )
 
 var binary = sync.OnceValues(func() (string, error) { return launch.BuildQserver(context.Background()) })

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"qserver/internal/launch"
+	"qserver/internal/tools/launch"
 )
 
 // sparkScript gathers statements with the answers that are wanted, since Spark is slow to start.

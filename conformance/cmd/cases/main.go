@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"qserver/conformance"
-	"qserver/internal/launch"
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/launch"
+	"qserver/internal/tools/sqldiff"
 )
 
 func main() {

@@ -11,13 +11,13 @@ import (
 	"strings"
 	"testing"
 
-	"qserver/internal/console"
 	"qserver/internal/engine"
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/jsonl"
 	"qserver/internal/fileformat/scantest"
-	"qserver/internal/local"
 	"qserver/internal/pgerr"
+	"qserver/internal/tools/console"
+	"qserver/internal/tools/local"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )

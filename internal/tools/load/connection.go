@@ -9,9 +9,9 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"qserver/internal/engine"
-	"qserver/internal/local"
-	"qserver/internal/mysqldump"
 	"qserver/internal/pgerr"
+	"qserver/internal/tools/local"
+	"qserver/internal/tools/mysqldump"
 	"qserver/internal/vector"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // smallKeys has enough values that some inserts succeed, and so few that many collide.

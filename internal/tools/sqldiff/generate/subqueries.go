@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // exact leaves floats out, whose sums depend on their order, but keeps numerics that are equal and not identical.

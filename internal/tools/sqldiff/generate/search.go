@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // queriesPerScript spreads the cost of making tables.

@@ -18,8 +18,8 @@ import (
 
 	"qserver/internal/engine"
 	"qserver/internal/fileformat"
-	"qserver/internal/local"
 	"qserver/internal/pgwire"
+	"qserver/internal/tools/local"
 )
 
 // place is where a test loads its files, which are in the working folder.

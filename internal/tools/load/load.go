@@ -18,9 +18,9 @@ import (
 
 	"qserver/internal/engine"
 	"qserver/internal/fileformat"
-	"qserver/internal/local"
-	"qserver/internal/mysqldump"
 	"qserver/internal/pgerr"
+	"qserver/internal/tools/local"
+	"qserver/internal/tools/mysqldump"
 )
 
 // Options say where files go, and how they are read.

@@ -5,7 +5,7 @@ import (
 	_ "embed"
 
 	"qserver/internal/engine"
-	"qserver/internal/local"
+	"qserver/internal/tools/local"
 )
 
 //go:embed readings.sql

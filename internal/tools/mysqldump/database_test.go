@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"qserver/internal/engine"
-	"qserver/internal/local"
 	"qserver/internal/pgerr"
+	"qserver/internal/tools/local"
 	"qserver/internal/vector"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 func neverPartitioned(*source) bool       { return false }

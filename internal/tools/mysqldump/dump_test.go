@@ -7,8 +7,8 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"qserver/internal/local"
 	"qserver/internal/pgerr"
+	"qserver/internal/tools/local"
 )
 
 type loadCase struct {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // fillInput is a query for FILL to stand after.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 var (

@@ -12,9 +12,9 @@ import (
 	"github.com/rivo/uniseg"
 
 	"qserver/internal/engine"
-	"qserver/internal/local"
 	"qserver/internal/pgerr"
 	"qserver/internal/terminal"
+	"qserver/internal/tools/local"
 	"qserver/internal/vector"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 func populateGapfill(s *source) (sqldiff.Script, queryMaker) {

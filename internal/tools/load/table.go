@@ -11,9 +11,9 @@ import (
 
 	"qserver/internal/engine"
 	"qserver/internal/fileformat"
-	"qserver/internal/mysqldump"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
+	"qserver/internal/tools/mysqldump"
 	"qserver/internal/types"
 )
 

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // maxAttempts bounds how many candidate scripts are run.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // faulty stands for a server that is wrong on statements that hold all its words.

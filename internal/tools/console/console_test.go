@@ -10,7 +10,7 @@ import (
 	"testing/iotest"
 
 	"qserver/internal/engine"
-	"qserver/internal/local"
+	"qserver/internal/tools/local"
 )
 
 // run returns the results, and then the error.

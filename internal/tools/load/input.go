@@ -18,8 +18,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"qserver/internal/fileformat"
-	"qserver/internal/local"
 	"qserver/internal/pgerr"
+	"qserver/internal/tools/local"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"qserver/internal/sqldiff"
+	"qserver/internal/tools/sqldiff"
 )
 
 // output is a column of a query over the readings.
