@@ -297,9 +297,9 @@ func (tx *Transaction) finishFlushes(left int) {
 		w := tx.writes.tables.get(f.relation.ID)
 		if f.done == nil {
 			save := saverWith(tx.store.folder.Create, &tx.files)
-			w.layer, tx.writes.failure = w.layer.Plus(f.layer).Spilled(tx.store.limits, f.relation, save)
+			w.layer, tx.writes.failure = w.layer.Merge(f.layer).Spilled(tx.store.limits, f.relation, save)
 		} else {
-			w.layer = w.layer.Plus(f.layer)
+			w.layer = w.layer.Merge(f.layer)
 		}
 		if tx.writes.failure == nil {
 			tx.writes.tables.set(f.relation.ID, w)
@@ -348,10 +348,10 @@ func (b *buffer) extendPreview() {
 	case b.previewed == b.values.Rows:
 		return
 	case b.values.Rows-b.previewed < vector.BatchRows/4:
-		b.preview = b.preview.Plus(b.layerOf(b.encode(b.previewed)))
+		b.preview = b.preview.Merge(b.layerOf(b.encode(b.previewed)))
 	default:
 		// A buffer holds few pieces this large, so merging them would cost more than it saves.
-		b.preview = b.preview.Beneath(b.layerOf(b.encode(b.previewed)))
+		b.preview = b.preview.Overlay(b.layerOf(b.encode(b.previewed)))
 	}
 	b.previewed = b.values.Rows
 }
@@ -367,13 +367,13 @@ func (tx *Transaction) preview(id types.OID) (layer table.Layer) {
 	}
 	for _, f := range tx.buffers.flushes {
 		if f.relation.ID == id {
-			layer = layer.Beneath(f.preview)
+			layer = layer.Overlay(f.preview)
 		}
 	}
 	for _, b := range [...]*buffer{t.rows, t.updates} {
 		if b != nil {
 			b.extendPreview()
-			layer = layer.Beneath(b.preview)
+			layer = layer.Overlay(b.preview)
 		}
 	}
 	return layer

@@ -11,7 +11,15 @@ import (
 	"qserver/internal/types"
 )
 
-// commit adds the transaction's writes to the latest state. Its locks have kept out all that could conflict with them.
+// commit adds the transaction's writes to the latest state, which may be much newer than the one that it read.
+// No conflict can arise here, and so nothing is retried, because:
+//
+//  1. Every row, key, name and object that it changed was checked under a lock that it still holds.
+//  2. Patches and deletes name rows by ID, which compaction keeps.
+//  3. Its new rows have provisional IDs, and get their lasting ones only here, in the order of commits.
+//
+// Only a Serializable transaction's reads are unlocked, so those are validated. That and the drafting run under
+// the log's mutex, so the work that grows with the number of rows is done before. See commitLog for the rest.
 func (tx *Transaction) commit() error {
 	changes := map[types.OID]*change{}
 	err := disk.Guard(func() {
@@ -89,7 +97,7 @@ func (s *Store) draftObjects(d *draft, changes []objectChange, after *catalog.Ca
 			err = errors.Join(err, s.draftDrop(d, change.id, !before.IsTemporary(relation)))
 		} else if relation != nil {
 			// A dropped column or a new key is work for the compactor.
-			d.effects = append(d.effects, func() { s.unsettle(change.id) })
+			d.effects = append(d.effects, func() { s.markDirty(change.id) })
 		} else if after.RelationByID(change.id) != nil {
 			d.tables.set(change.id, newVersion())
 		}
@@ -107,7 +115,7 @@ func (s *Store) draftDrop(d *draft, id types.OID, durable bool) error {
 	d.effects = append(d.effects, func() {
 		s.log.table(id).since = nil
 		delete(s.log.tables, id)
-		delete(s.log.unsettled, id)
+		delete(s.log.dirty, id)
 	})
 	if !durable {
 		return nil
@@ -132,7 +140,7 @@ func (s *Store) draftTable(d *draft, objects *catalog.Catalog, id types.OID, w t
 		d.freesSpace = true
 	} else {
 		d.swapFiles(nil, added.Files())
-		next.layer = old.layer.Plus(added)
+		next.layer = old.layer.Merge(added)
 		next.statistics = old.statistics.after(added.Touched(), next.layer.LiveRows())
 	}
 	d.tables.set(id, next)
@@ -150,11 +158,11 @@ func (s *Store) draftTable(d *draft, objects *catalog.Catalog, id types.OID, w t
 	}
 	d.effects = append(d.effects, func() {
 		old.history.next.Store(changed)
-		log := s.unsettle(id)
+		log := s.markDirty(id)
 		if w.replaced {
 			*log = tableLog{busy: true}
 		} else if log.since != nil {
-			*log.since = log.since.Plus(added)
+			*log.since = log.since.Merge(added)
 		}
 		if log.diskWasFull && !changed.deleted.IsEmpty() {
 			log.retryAt = time.Time{}

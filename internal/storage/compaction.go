@@ -30,10 +30,10 @@ const (
 	deleteRoom = 2 << 20
 )
 
-// unsettle brings a table to the compactor's notice. The log's mutex is held.
-func (s *Store) unsettle(id types.OID) *tableLog {
+// markDirty brings a table to the compactor's notice. The log's mutex is held.
+func (s *Store) markDirty(id types.OID) *tableLog {
 	log := s.log.table(id)
-	log.busy, s.log.unsettled[id] = true, log
+	log.busy, s.log.dirty[id] = true, log
 	select {
 	case s.changed <- struct{}{}:
 	default:
@@ -58,9 +58,9 @@ func (s *Store) compactInBackground(ctx context.Context) {
 	}
 }
 
-// compactRound looks at each unsettled table once, and reports whether there were any.
+// compactRound looks at each dirty table once, and reports whether there were any.
 func (s *Store) compactRound(ctx context.Context) bool {
-	efforts, found := s.takeUnsettled()
+	efforts, found := s.takeDirty()
 	for _, id := range slices.Sorted(maps.Keys(efforts)) {
 		err := s.compact(ctx, id, efforts[id], false)
 		if ctx.Err() != nil {
@@ -74,18 +74,18 @@ func (s *Store) compactRound(ctx context.Context) bool {
 	return found
 }
 
-func (s *Store) takeUnsettled() (efforts map[types.OID]table.Effort, found bool) {
+func (s *Store) takeDirty() (efforts map[types.OID]table.Effort, found bool) {
 	s.log.mu.Lock()
 	defer s.log.mu.Unlock()
-	efforts, found = map[types.OID]table.Effort{}, len(s.log.unsettled) > 0
-	for id, log := range s.log.unsettled {
+	efforts, found = map[types.OID]table.Effort{}, len(s.log.dirty) > 0
+	for id, log := range s.log.dirty {
 		switch {
 		case time.Now().Before(log.retryAt):
 		case log.busy:
 			efforts[id], log.busy = table.Busy, false
 		default:
 			efforts[id] = table.Idle
-			delete(s.log.unsettled, id)
+			delete(s.log.dirty, id)
 		}
 	}
 	return efforts, found
@@ -95,7 +95,7 @@ func (s *Store) postpone(id types.OID, cause error) {
 	s.log.mu.Lock()
 	defer s.log.mu.Unlock()
 	if s.log.tables[id] != nil {
-		log := s.unsettle(id)
+		log := s.markDirty(id)
 		log.retryAt, log.diskWasFull = time.Now().Add(compactionRetry), pgerr.Is(cause, pgerr.DiskFull)
 	}
 }
@@ -235,7 +235,7 @@ func (c *compaction) install(d *draft, compacted table.Layer) (err error) {
 	id := c.relation.ID
 	next := *d.version(id)
 	before := next.layer.Files()
-	next.layer, next.statistics = compacted.Plus(*c.log.since), new(statisticsCache)
+	next.layer, next.statistics = compacted.Merge(*c.log.since), new(statisticsCache)
 	d.swapFiles(before, next.layer.Files())
 	d.tables.set(id, &next)
 	d.freesSpace = len(d.lost) > 0

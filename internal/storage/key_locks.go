@@ -130,7 +130,7 @@ func (c *keyClaim) lookUp(committed *state) (all []Match, err error) {
 	if err != nil {
 		return nil, err
 	}
-	view = view.Screened(&c.screen)
+	view = view.WithMergedFilter(&c.merged)
 	for k, each := range c.keys {
 		matches, err := view.Lookup(each.Key.Columns, each.Values, each.Key.NullsNotDistinct)
 		if err != nil {

@@ -8,7 +8,7 @@ import (
 	"qserver/internal/types"
 )
 
-// A load this long has its keys screened, by a screen that is outgrown several times.
+// A load this long tests its keys against a merged filter that is outgrown several times.
 func TestALongLoadFindsEveryKeyThatIsTaken(t *testing.T) {
 	const batches, batchRows, devices = 120, 100, 7
 	random := rand.New(rand.NewPCG(3, 3))

@@ -30,8 +30,8 @@ type commitLog struct {
 	closed      atomic.Bool
 	// tables has an entry for each table that has been written.
 	tables map[types.OID]*tableLog
-	// unsettled has the tables that the compactor has yet to look at in their present form.
-	unsettled map[types.OID]*tableLog
+	// dirty has the tables that the compactor has yet to look at in their present form.
+	dirty map[types.OID]*tableLog
 }
 
 // tableLog is what the compactor needs to know of a table's commits.

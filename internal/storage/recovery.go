@@ -87,7 +87,7 @@ func (r *recovery) resume(verified *recordstore.Reader) (err error) {
 	}
 	r.snapshots.logger, r.snapshots.readers = r.logger, map[int64]int{}
 	r.log.head, r.log.headOutcome = &r.state, &outcome{done: make(chan struct{})}
-	r.log.unsettled = maps.Clone(r.log.tables)
+	r.log.dirty = maps.Clone(r.log.tables)
 	close(r.log.headOutcome.done)
 	r.snapshots.latest.Store(&r.state)
 	if r.lastOID.Load() == 0 {
@@ -149,6 +149,6 @@ func (r *recovery) readLayer(v *version, fields *record.Reader) {
 		return r.files[id]
 	})
 	if fields.OK() {
-		v.layer = v.layer.Plus(layer)
+		v.layer = v.layer.Merge(layer)
 	}
 }

@@ -34,8 +34,8 @@ type Statement struct {
 	wrote                 bool
 	// claimed has the rows of each table that FirstWrites has returned.
 	claimed map[types.OID]*roaring64.Bitmap
-	// screen serves ClaimKeys.
-	screen segment.Screen
+	// merged is the Bloom filter that ClaimKeys builds over the segments that a long load probes.
+	merged segment.MergedFilter
 	// lostName says that Put has failed for a name that another transaction took after the statement began.
 	lostName bool
 	// earlierWaits counts the transaction's waits for locks before the statement.
@@ -124,7 +124,7 @@ func (s *Statement) end() {
 	for _, pinned := range s.pinned {
 		s.tx.store.snapshots.unpin(pinned)
 	}
-	s.pinned, s.wrote, s.screen = nil, false, segment.Screen{}
+	s.pinned, s.wrote, s.merged = nil, false, segment.MergedFilter{}
 	s.tx.open = slices.DeleteFunc(s.tx.open, func(open *Statement) bool { return open == s })
 }
 
@@ -142,7 +142,7 @@ func (w tableWrites) over(committed *version) table.Layer {
 	if w.replaced {
 		return w.layer
 	}
-	return committed.layer.Beneath(w.layer)
+	return committed.layer.Overlay(w.layer)
 }
 
 func (s *Statement) noteRead(relation *catalog.Relation) {
@@ -169,5 +169,5 @@ func (s *Statement) Current(relation *catalog.Relation) (*View, error) {
 func (tx *Transaction) current(relation *catalog.Relation, latest *state) (*View, error) {
 	buffered := tx.preview(relation.ID)
 	layer := tx.writes.tables.get(relation.ID).over(latest.version(relation.ID))
-	return table.NewView(relation, layer.Beneath(buffered)), tx.writes.failure
+	return table.NewView(relation, layer.Overlay(buffered)), tx.writes.failure
 }

@@ -11,6 +11,14 @@
 // waits. A writer builds a private table.Layer for each table, under row and key
 // locks, and its commit adds those to the latest state and writes them as one
 // batch of the recordstore. docs/storage.md describes the folder.
+//
+// The design notes are on snapshot, Transaction.commit, commitLog, compaction and lock.Manager.
+//
+// Mutexes are taken in this order, and any may be skipped:
+//
+//  1. Transaction.mu, Store.compacting, or counters.mu and then a counter's mu. These do not nest with each other.
+//  2. commitLog.mu, or the lock manager's mutex. A commit awaits its sync, and a request its lock, outside them.
+//  3. snapshots.mu.
 package storage
 
 import (

@@ -69,7 +69,7 @@ func (s *Statement) Delete(ctx context.Context, relation *catalog.Relation, ids 
 	}
 	s.wrote = true
 	w := s.tx.writes.tables.get(relation.ID)
-	w.layer = w.layer.Plus(table.Deleting(bitmapOf(ids)))
+	w.layer = w.layer.Merge(table.Deleting(bitmapOf(ids)))
 	s.tx.writes.tables.set(relation.ID, w)
 	return nil
 }

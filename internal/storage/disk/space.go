@@ -59,7 +59,7 @@ func (f *Folder) errFull() error { return Failure(syscall.ENOSPC, "write to data
 // RequireSpace fails with 53100 unless some bytes can be written beside the reserve.
 func (f *Folder) RequireSpace(bytes int) error {
 	room := f.measure()
-	if err := f.admit(room, int64(bytes), room.reserve); err != nil {
+	if err := f.makeRoom(room, int64(bytes), room.reserve); err != nil {
 		f.space.refused.Store(int64(bytes))
 		return err
 	}
@@ -73,21 +73,22 @@ func (f *Folder) RequireSpace(bytes int) error {
 // HasSpace reports whether work that can wait has room beside the reserve.
 func (f *Folder) HasSpace(bytes int) bool {
 	room := f.measure()
-	return f.admit(room, int64(bytes), room.reserve) == nil
+	return f.makeRoom(room, int64(bytes), room.reserve) == nil
 }
 
 // RequireLastSpace is RequireSpace for a write that frees space, and so may use most of the reserve.
 func (f *Folder) RequireLastSpace(bytes int) error {
-	return f.admit(f.measure(), int64(bytes), lastReserve)
+	return f.makeRoom(f.measure(), int64(bytes), lastReserve)
 }
 
 // RequireAnySpace is RequireSpace for a start or a stop, which may use all of the reserve.
-func (f *Folder) RequireAnySpace(bytes int) error { return f.admit(f.measure(), int64(bytes), 0) }
+func (f *Folder) RequireAnySpace(bytes int) error { return f.makeRoom(f.measure(), int64(bytes), 0) }
 
 // LastSpace returns the most that RequireLastSpace would allow.
 func (f *Folder) LastSpace() int64 { return f.measure().beside(lastReserve) }
 
-func (f *Folder) admit(room room, bytes, reserve int64) error {
+// makeRoom fails unless some bytes fit beside a reserve, and gives up the ballast if they need its space.
+func (f *Folder) makeRoom(room room, bytes, reserve int64) error {
 	if room.beside(reserve) < bytes {
 		return f.errFull()
 	}

@@ -24,6 +24,11 @@ var ErrUnavailable = errors.New("lock is not available")
 // with bitmaps of its rows and a set of its keys, and a request is checked
 // against the other holdings. So a million row locks take a few kilobytes,
 // and a batch of them is granted in one step.
+//
+//  1. Two owners never hold conflicting locks: a request is checked and granted under one hold of the mutex.
+//  2. A request that must wait joins its object's queue, and sleeps with the mutex released. It checks
+//     again whenever the object changes, so no grant is handed over and a cancel needs no undoing.
+//  3. A request looks for a deadlock before it sleeps, so no cycle outlasts the request that closes it.
 type Manager struct {
 	// mu guards the maps, and every object, holding and request.
 	mu       sync.Mutex

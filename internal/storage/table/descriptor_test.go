@@ -38,7 +38,7 @@ func FuzzRead(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	f.Add(describe(f, Appending(saved).Plus(Assigning(NewPatch([]int64{9, 1}, columns, values))).Plus(Deleting(roaring64.BitmapOf(2)))))
+	f.Add(describe(f, Appending(saved).Merge(Assigning(NewPatch([]int64{9, 1}, columns, values))).Merge(Deleting(roaring64.BitmapOf(2)))))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		r := record.NewReader(data)
 		layer := Read(r, folder.Map)

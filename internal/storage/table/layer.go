@@ -84,13 +84,13 @@ func sortedOrder(ids []int64) []int32 {
 // IsEmpty reports whether the layer changes nothing.
 func (l Layer) IsEmpty() bool { return len(l.rows)+len(l.patches)+len(l.deleted) == 0 }
 
-// Plus returns the effect of l and then newer, with small pieces merged.
-func (l Layer) Plus(newer Layer) Layer {
+// Merge returns the effect of l and then newer, with small pieces merged.
+func (l Layer) Merge(newer Layer) Layer {
 	return l.combine(newer, pushSegment, pushBitmap)
 }
 
-// Beneath is Plus without merging, for a layer that is soon thrown away.
-func (l Layer) Beneath(newer Layer) Layer {
+// Overlay is Merge that leaves small pieces as they are, for a layer that is soon thrown away.
+func (l Layer) Overlay(newer Layer) Layer {
 	return l.combine(newer, push[*segment.Segment], push[*roaring64.Bitmap])
 }
 

@@ -100,7 +100,7 @@ func (v *View) candidates(key []catalog.ColumnID, probes []*vector.Vector) []Mat
 		return nil
 	}
 	columns := columnsOf(v.relation, key)
-	matches := probe(nil, v.layer.rows, columns, probes, v.screen)
+	matches := probe(nil, v.layer.rows, columns, probes, v.merged)
 	for i, id := range key {
 		matches = probe(matches, v.layer.patches[id], columns[i:i+1], probes[i:i+1], nil)
 	}

@@ -6,15 +6,15 @@ import (
 	"qserver/internal/vector"
 )
 
-// Screened returns the view with a screen, which speeds a series of look-ups of keys that it mostly lacks.
-func (v *View) Screened(screen *segment.Screen) *View {
-	screened := *v
-	screened.screen = screen
-	return &screened
+// WithMergedFilter returns the view with a merged filter, which speeds a series of look-ups of keys that it mostly lacks.
+func (v *View) WithMergedFilter(merged *segment.MergedFilter) *View {
+	filtered := *v
+	filtered.merged = merged
+	return &filtered
 }
 
-// probe appends the rows of some segments whose key has the hash of a probe. The screen may be nil.
-func probe(matches []Match, segments []*segment.Segment, key []*catalog.Column, probes []*vector.Vector, screen *segment.Screen) []Match {
+// probe appends the rows of some segments whose key has the hash of a probe. The merged filter may be nil.
+func probe(matches []Match, segments []*segment.Segment, key []*catalog.Column, probes []*vector.Vector, merged *segment.MergedFilter) []Match {
 	if segments = withinBounds(segments, key, probes); len(segments) == 0 {
 		return matches
 	}
@@ -24,17 +24,17 @@ func probe(matches []Match, segments []*segment.Segment, key []*catalog.Column, 
 	for i, s := range segments {
 		indexes[i] = s.Index(key)
 	}
-	screened := all
-	if screen != nil {
-		screen.Expect(indexes, len(hashes))
-		screened = all.only(screen.Pass(hashes))
+	passed := all
+	if merged != nil {
+		merged.Expect(indexes, len(hashes))
+		passed = all.only(merged.Pass(hashes))
 	}
 	var rows []int32
 	room := make([]int32, len(hashes))
 	for number, index := range indexes {
 		asked := all
-		if screen != nil && screen.Covers(index) {
-			asked = screened
+		if merged != nil && merged.Covers(index) {
+			asked = passed
 		}
 		for _, i := range index.Sieve(asked.hashes, room) {
 			rows = index.AppendRows(rows[:0], asked.hashes[i])

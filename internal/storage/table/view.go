@@ -16,7 +16,7 @@ import (
 type View struct {
 	relation *catalog.Relation
 	layer    Layer
-	screen   *segment.Screen
+	merged   *segment.MergedFilter
 }
 
 // NewView returns the rows of a layer, with the columns of a relation.

@@ -17,26 +17,26 @@ func counted(first, rows int) []*vector.Vector {
 	return []*vector.Vector{v}
 }
 
-func TestScreenPassesWhatItCoversAndLittleElse(t *testing.T) {
+func TestMergedFilterPassesWhatItCoversAndLittleElse(t *testing.T) {
 	const segments, rows = 40, 500
 	key := []*catalog.Column{{ID: 1, Type: types.Int8}}
-	var screen Screen
+	var merged MergedFilter
 	var indexes []*Index
 	for number := range segments {
 		values := &vector.Batch{Rows: rows, Columns: counted(number*rows, rows)}
 		indexes = append(indexes, New(1, []catalog.ColumnID{1}, values).Index(key))
-		if screen.Expect(indexes, 1); screen.Covers(indexes[number]) {
+		if merged.Expect(indexes, 1); merged.Covers(indexes[number]) {
 			t.Fatalf("index %d was taken in for the sake of one key", number)
 		}
-		screen.Expect(indexes, rows)
+		merged.Expect(indexes, rows)
 	}
-	if slices.ContainsFunc(indexes, func(index *Index) bool { return !screen.Covers(index) }) {
+	if slices.ContainsFunc(indexes, func(index *Index) bool { return !merged.Covers(index) }) {
 		t.Fatal("an index is not covered")
 	}
-	if passed := screen.Pass(Hash(counted(0, segments*rows))); len(passed) != segments*rows {
+	if passed := merged.Pass(Hash(counted(0, segments*rows))); len(passed) != segments*rows {
 		t.Errorf("%d of %d present keys passed", len(passed), segments*rows)
 	}
-	if passed := screen.Pass(Hash(counted(segments*rows, 10_000))); len(passed) > 300 {
+	if passed := merged.Pass(Hash(counted(segments*rows, 10_000))); len(passed) > 300 {
 		t.Errorf("%d of 10000 absent keys passed", len(passed))
 	}
 }
