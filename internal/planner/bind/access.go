@@ -7,6 +7,7 @@ import (
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/catalog/system"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
 )
 
 // The binder only lists the privileges that a statement needs. They are checked
@@ -35,25 +36,10 @@ func (b *Binder) readNamed(relation *catalog.Relation, alias string) (*query, er
 // readView returns the rows of a view, behind a barrier if it may hide some.
 func (b *Binder) readView(access *plan.Access) (*query, error) {
 	q, err := b.expandView(access)
-	if err == nil && (access.Relation.SecurityBarrier || mayHideRows(q.node)) {
-		q.node = barrier(access.Relation, q.node)
+	if err == nil && (access.Relation.SecurityBarrier || build.MayHideRows(q.node)) {
+		q.node = build.Barrier(access.Relation, q.node)
 	}
 	return q, err
-}
-
-func barrier(view *catalog.Relation, rows plan.Node) plan.Node {
-	return &plan.Barrier{Input: rows, View: view.Name, Declared: view.SecurityBarrier}
-}
-
-// mayHideRows reports false if each row that n reads shows in its output, or is behind a barrier already.
-func mayHideRows(n plan.Node) bool {
-	switch n.(type) {
-	case *plan.Barrier, *plan.Scan, *plan.Values:
-		return false
-	case *plan.Project, *plan.Sort, *plan.Append:
-		return slices.ContainsFunc(plan.Exprs(n), plan.HasSubquery) || slices.ContainsFunc(plan.Inputs(n), mayHideRows)
-	}
-	return true
 }
 
 // needBeneath adds privileges to a use of a table, and to that of each view between this text and it.

@@ -8,6 +8,8 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -26,7 +28,7 @@ type groupingUse struct {
 
 func (b *Binder) aggregateOrWindow(call *pg.FuncCall, site *callSite, resolved *plan.Call, s *scope) (plan.Expr, error) {
 	if err := checkCallForm(call, site, resolved.Function); err != nil {
-		return nil, err.At(site.at)
+		return nil, err.At(site.At)
 	}
 	bound := plan.AggregateCall{Function: resolved.Function, Args: resolved.Args, Distinct: call.AggDistinct}
 	var err error
@@ -36,16 +38,16 @@ func (b *Binder) aggregateOrWindow(call *pg.FuncCall, site *callSite, resolved *
 	if err := b.aggregateOrder(&bound, call, site, s); err != nil {
 		return nil, err
 	}
-	bound.Output = b.columns.New(site.name, resolved.DataType)
+	bound.Output = b.columns.New(site.Name, resolved.DataType)
 	if call.Over != nil {
 		return b.windowCall(call, bound, s)
 	}
-	return b.aggregateCall(bound, site.at, s)
+	return b.aggregateCall(bound, site.At, s)
 }
 
 // checkCallForm refuses the parts of a call that its kind of function does not take, and demands those that it needs.
 func checkCallForm(call *pg.FuncCall, site *callSite, f *function.Function) *pgerr.Error {
-	wrong := func(format string) *pgerr.Error { return pgerr.New(pgerr.WrongObjectType, format, site.written) }
+	wrong := func(format string) *pgerr.Error { return pgerr.New(pgerr.WrongObjectType, format, site.Written) }
 	switch {
 	case f.Kind == function.Window && call.Over == nil:
 		return wrong("window function %s requires an OVER clause")
@@ -56,12 +58,13 @@ func checkCallForm(call *pg.FuncCall, site *callSite, f *function.Function) *pge
 	case !f.IsOrderedSet && call.AggWithinGroup:
 		return wrong("%s is not an ordered-set aggregate, so it cannot have WITHIN GROUP")
 	case f.IsOrderedSet && call.Over != nil:
-		return pgerr.New(pgerr.FeatureNotSupported, "OVER is not supported for ordered-set aggregate %s", site.written)
-	case f.IsOrderedSet && len(call.Args) != directArguments(f, len(site.args)), f.DirectArgs < 0 && len(call.Args) != len(call.AggOrder):
-		return pgerr.New(pgerr.UndefinedFunction, "function %s does not exist", site.signature())
-	case f.Kind == function.Aggregate && len(site.args) == 0 && !call.AggStar:
+		return pgerr.New(pgerr.FeatureNotSupported, "OVER is not supported for ordered-set aggregate %s", site.Written)
+	case f.IsOrderedSet && len(call.Args) != directArguments(f, len(site.Args)), f.DirectArgs < 0 &&
+		len(call.Args) != len(call.AggOrder):
+		return pgerr.New(pgerr.UndefinedFunction, "function %s does not exist", site.Signature())
+	case f.Kind == function.Aggregate && len(site.Args) == 0 && !call.AggStar:
 		return wrong("%s(*) must be used to call a parameterless aggregate function")
-	case f.Kind == function.Aggregate && len(site.argNames) > 0:
+	case f.Kind == function.Aggregate && len(site.ArgNames) > 0:
 		return pgerr.New(pgerr.FeatureNotSupported, "aggregates cannot use named arguments")
 	}
 	return nil
@@ -79,20 +82,24 @@ func (b *Binder) aggregateOrder(bound *plan.AggregateCall, call *pg.FuncCall, si
 	if call.AggWithinGroup {
 		return b.withinGroup(bound, call, site)
 	}
-	if bound.OrderBy, err = mapOrFail(call.AggOrder, func(node *pg.Node) (plan.SortKey, error) { return b.sortKey(node.GetSortBy(), s) }); err != nil || !bound.Distinct {
+	if bound.OrderBy, err = tree.MapOrFail(call.AggOrder, func(node *pg.Node) (plan.SortKey, error) {
+		return b.sortKey(node.GetSortBy(), s)
+	}); err != nil || !bound.Distinct {
 		return err
 	}
-	for i, arg := range site.args {
-		if bound.Args[i], err = b.known(operand{bound.Args[i], arg.at}); err != nil {
+	for i, arg := range site.Args {
+		if bound.Args[i], err = b.coercer().Known(operand{Expr: bound.Args[i], At: arg.At}); err != nil {
 			return err
 		}
-		if err := checkGroupable(bound.Args[i].Type(), arg.at); err != nil {
+		if err := checkGroupable(bound.Args[i].Type(), arg.At); err != nil {
 			return err
 		}
 	}
 	for i, key := range bound.OrderBy {
 		if !slices.ContainsFunc(bound.Args, func(arg plan.Expr) bool { return plan.Equal(withoutRelabel(arg), key.Value) }) {
-			return pgerr.New(pgerr.InvalidColumnReference, "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list").At(start(call.AggOrder[i]))
+			return pgerr.New(pgerr.InvalidColumnReference,
+				"in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list").
+				At(tree.Start(call.AggOrder[i]))
 		}
 	}
 	return nil
@@ -112,7 +119,9 @@ func (b *Binder) withinGroup(bound *plan.AggregateCall, call *pg.FuncCall, site 
 	for i, node := range call.AggOrder {
 		sortedArg := direct + i
 		if bound.Function.DirectArgs < 0 {
-			pair, _, err := b.unify("WITHIN GROUP", []operand{{bound.Args[sortedArg], site.args[sortedArg].at}, {bound.Args[i], site.args[i].at}})
+			pair, _, err := b.coercer().Unify("WITHIN GROUP", []operand{
+				{Expr: bound.Args[sortedArg], At: site.Args[sortedArg].At}, {Expr: bound.Args[i], At: site.Args[i].At},
+			})
 			if err != nil {
 				return err
 			}
@@ -166,7 +175,7 @@ func (b *Binder) aggregateCall(call plan.AggregateCall, at int32, s *scope) (pla
 	if windowAt, found := s.windows.among(read); found {
 		return nil, pgerr.New(pgerr.GroupingError, "aggregate function calls cannot contain window function calls").At(windowAt)
 	}
-	if slices.ContainsFunc(inputs, returnsSet) {
+	if slices.ContainsFunc(inputs, build.ReturnsSet) {
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "aggregate function calls cannot contain set-returning function calls").WithHint(moveToLateralHint).At(at)
 	}
 	if !level.clause.aggregates {
@@ -194,7 +203,7 @@ func (s *scope) aggregateAmong(columns []*plan.Column) (at int32, found bool) {
 			return use.at, true
 		}
 	}
-	return nowhere, false
+	return tree.Nowhere, false
 }
 
 func sameCall(a, b plan.AggregateCall) bool {

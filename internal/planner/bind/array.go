@@ -10,6 +10,9 @@ import (
 	"qserver/internal/function/construct"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -19,10 +22,10 @@ func (b *Binder) array(e *pg.A_ArrayExpr, s *scope, castTo *types.Type) (plan.Ex
 		list, err := b.array(e, s, types.ArrayOf(castTo.Elem))
 		return &plan.Call{Function: construct.Vector, Args: []plan.Expr{list}, DataType: castTo}, err
 	}
-	elements, err := mapOrFail(e.Elements, func(node *pg.Node) (operand, error) {
+	elements, err := tree.MapOrFail(e.Elements, func(node *pg.Node) (operand, error) {
 		if nested := node.GetAArrayExpr(); nested != nil {
 			value, err := b.array(nested, s, castTo)
-			return operand{value, nested.Location}, err
+			return operand{Expr: value, At: nested.Location}, err
 		}
 		return b.operand(node, s)
 	})
@@ -31,22 +34,24 @@ func (b *Binder) array(e *pg.A_ArrayExpr, s *scope, castTo *types.Type) (plan.Ex
 	}
 	if castTo != nil {
 		each := castTo.Elem
-		if slices.ContainsFunc(typesOf(elements), (*types.Type).Stacks) {
+		if slices.ContainsFunc(coerce.TypesOf(elements), (*types.Type).Stacks) {
 			each = castTo
 		}
-		args, err := mapOrFail(elements, func(element operand) (plan.Expr, error) { return b.explicitCast(element, each, element.at) })
+		args, err := tree.MapOrFail(elements, func(element operand) (plan.Expr, error) {
+			return b.coercer().ExplicitCast(element, each, element.At)
+		})
 		return &plan.Call{Function: construct.Array, Args: args, DataType: castTo}, err
 	}
 	if len(elements) == 0 {
 		return nil, pgerr.New(pgerr.IndeterminateDatatype, "cannot determine type of empty array").
 			WithHint("Explicitly cast to the desired type, for example ARRAY[]::integer[].").At(e.Location)
 	}
-	args, t, err := b.unify("ARRAY", elements)
+	args, t, err := b.coercer().Unify("ARRAY", elements)
 	if err != nil {
 		return nil, err
 	}
 	t, err = stackedType(t)
-	return &plan.Call{Function: construct.Array, Args: args, DataType: t}, located(err, e.Location)
+	return &plan.Call{Function: construct.Array, Args: args, DataType: t}, tree.Located(err, e.Location)
 }
 
 // stackedType returns the type of an array made of values of type t.
@@ -61,12 +66,12 @@ func stackedType(t *types.Type) (*types.Type, error) {
 func (b *Binder) indirection(base *pg.Node, steps []*pg.Node, s *scope) (plan.Expr, error) {
 	value, err := b.operand(base, s)
 	for err == nil && len(steps) > 0 {
-		subscripts := leadingSubscripts(steps)
+		subscripts := tree.LeadingSubscripts(steps)
 		switch {
 		case subscripts > 0:
 			value.Expr, err = b.subscripted(value, steps[:subscripts], s)
 		case steps[0].GetAStar() != nil:
-			err = pgerr.New(pgerr.FeatureNotSupported, "row expansion via \"*\" is not supported here").At(value.at)
+			err = pgerr.New(pgerr.FeatureNotSupported, "row expansion via \"*\" is not supported here").At(value.At)
 		default:
 			value.Expr, err = b.fieldOrCall(value, steps[0].GetString_().Sval, s)
 		}
@@ -75,37 +80,30 @@ func (b *Binder) indirection(base *pg.Node, steps []*pg.Node, s *scope) (plan.Ex
 	return value.Expr, err
 }
 
-// leadingSubscripts counts the steps before the first field name or star.
-func leadingSubscripts(steps []*pg.Node) int {
-	if i := slices.IndexFunc(steps, func(step *pg.Node) bool { return step.GetAIndices() == nil }); i >= 0 {
-		return i
-	}
-	return len(steps)
-}
-
 func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Expr, error) {
 	t := array.Type()
 	switch {
 	case t.Is(types.JSONB):
-		return b.jsonbSubscripts(array, steps, s)
+		return b.json(s).Subscripts(array, steps)
 	case t.Is(types.Name) && len(steps) == 1 && !steps[0].GetAIndices().IsSlice:
 		index, err := b.operand(steps[0].GetAIndices().Uidx, s)
 		if err != nil {
 			return nil, err
 		}
-		position, err := b.coerce(index, types.Int4, function.Assignment)
+		position, err := b.coercer().Coerce(index, types.Int4, function.Assignment)
 		return &plan.Call{Function: construct.NameByte, Args: []plan.Expr{array.Expr, position}, DataType: types.Char}, err
 	case t.Is(types.Name):
-		return nil, pgerr.Unsupported("slicing a name").At(array.at)
+		return nil, pgerr.Unsupported("slicing a name").At(array.At)
 	case !t.IsArray():
-		return nil, pgerr.New(pgerr.DatatypeMismatch, "cannot subscript type %s because it does not support subscripting", t).At(array.at)
+		return nil, pgerr.New(pgerr.DatatypeMismatch,
+			"cannot subscript type %s because it does not support subscripting", t).At(array.At)
 	case len(steps) > construct.MaxDimensions:
 		return nil, construct.TooManyDimensions(len(steps))
 	}
 	call := &plan.Call{Function: construct.Subscript, Args: []plan.Expr{array.Expr}, DataType: t.Elem}
 	isSlice := slices.ContainsFunc(steps, func(step *pg.Node) bool { return step.GetAIndices().IsSlice })
 	if isSlice {
-		call.Function, call.DataType = construct.Slice, beneathDomains(t)
+		call.Function, call.DataType = construct.Slice, coerce.BeneathDomains(t)
 		if t.IsVector() {
 			call.DataType = types.ArrayOf(t.Elem)
 		}
@@ -135,14 +133,14 @@ func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Ex
 
 func (b *Binder) subscript(node *pg.Node, omitted int64, s *scope) (plan.Expr, error) {
 	if node == nil {
-		return intConst(omitted), nil
+		return build.IntConst(omitted), nil
 	}
 	index, err := b.operand(node, s)
 	if err != nil {
 		return nil, err
 	}
 	if !b.Functions.CanCoerce(index.Type(), types.Int4, function.Assignment) {
-		return nil, pgerr.New(pgerr.DatatypeMismatch, "array subscript must have type integer").At(index.at)
+		return nil, pgerr.New(pgerr.DatatypeMismatch, "array subscript must have type integer").At(index.At)
 	}
-	return b.coerce(index, types.Int4, function.Assignment)
+	return b.coercer().Coerce(index, types.Int4, function.Assignment)
 }

@@ -6,6 +6,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/function"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -16,9 +17,9 @@ func (b *Binder) AsWritten(stored *catalog.StoredSQL, table *catalog.Relation, c
 	kind := checkOf(table)
 	kind.finish = func(b *Binder, value operand) (plan.Expr, error) {
 		if column != nil && value.Type().Is(types.Unknown) {
-			return b.convert(value, column.Type.Plain(), function.Implicit)
+			return b.coercer().Convert(value, column.Type.Plain(), function.Implicit)
 		}
-		return b.known(value)
+		return b.coercer().Known(value)
 	}
 	if stored.Relations[catalog.OwnerOffset] != nil {
 		return b.readTableExpr(stored, false, kind, b.Row(table))
@@ -49,5 +50,5 @@ func (b *Binder) WrittenNames(view *catalog.Relation) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return mapOrFail(q.outputs, func(out output) (string, error) { return out.name, nil })
+	return tree.MapOrFail(q.outputs, func(out output) (string, error) { return out.name, nil })
 }

@@ -9,6 +9,9 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -54,38 +57,33 @@ func (t *writeTarget) assigneeAt(position int, command plan.Command) (assignee, 
 		return assignee{}, pgerr.New(pgerr.FeatureNotSupported, `cannot %s column "%s" of view "%s"`, verbs[command].plain, stored.name, stored.view.Name).
 			WithDetail("View columns that are not columns of their base relation are not updatable.")
 	}
-	return assignee{column: stored.Column, name: t.relation.Columns[position].Name, at: nowhere}, nil
+	return assignee{column: stored.Column, name: t.relation.Columns[position].Name, at: tree.Nowhere}, nil
 }
 
 // valueFor converts a value for an assignee. DEFAULT, which has no expression, gives the column's.
 func (b *Binder) valueFor(a assignee, value operand) (plan.Expr, error) {
 	switch {
 	case value.Expr == nil && a.field() != "":
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot set a subfield to DEFAULT").At(value.at)
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot set a subfield to DEFAULT").At(value.At)
 	case value.Expr == nil && a.parts != nil:
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot set an array element to DEFAULT").At(value.at)
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot set an array element to DEFAULT").At(value.At)
 	case value.Expr == nil:
 		return b.defaultOf(a.column)
 	}
 	wanted := a.valueType()
 	if !b.Functions.CanCoerce(value.Type(), wanted, function.Assignment) {
 		if a.parts == nil {
-			return nil, columnMismatch(a.name, wanted, value, "expression").InRoutine(pgerr.TransformAssignedExpr)
+			return nil, coerce.ColumnMismatch(a.name, wanted, value, "expression").
+				InRoutine(pgerr.TransformAssignedExpr)
 		}
 		message := `subscripted assignment to "%s" requires type %s but expression is of type %s`
 		if a.field() != "" {
 			message = `subfield "%s" is of type %s but expression is of type %s`
 		}
-		return nil, pgerr.New(pgerr.DatatypeMismatch, message, a.lastName(), wanted, value.Type()).WithHint(rewriteOrCastHint).At(a.at)
+		return nil, pgerr.New(pgerr.DatatypeMismatch, message, a.lastName(), wanted, value.Type()).
+			WithHint(coerce.RewriteOrCastHint).At(a.at)
 	}
-	return b.coerce(value, wanted, function.Assignment)
-}
-
-// columnMismatch returns the error for a value that cannot be stored in a column. what names the value.
-func columnMismatch(column string, t *types.Type, value operand, what string) *pgerr.Error {
-	return pgerr.New(pgerr.DatatypeMismatch,
-		`column "%s" is of type %s but %s is of type %s`, column, t, what, value.Type()).
-		WithHint(rewriteOrCastHint).At(value.at)
+	return b.coercer().Coerce(value, wanted, function.Assignment)
 }
 
 // assignments is the new values of some columns.
@@ -165,7 +163,7 @@ func (b *Binder) setOperands(list []*pg.Node, s *scope) (operands []operand, sha
 		case several != nil:
 			next, err = b.assignedRow(several, s, &shared)
 		case value.GetSetToDefault() != nil:
-			next = []operand{{at: start(value)}}
+			next = []operand{{At: tree.Start(value)}}
 		default:
 			next, err = b.operands([]*pg.Node{value}, s)
 		}
@@ -179,7 +177,7 @@ func (b *Binder) setOperands(list []*pg.Node, s *scope) (operands []operand, sha
 
 // assignedRow binds the right side of SET (a, b) = ....
 func (b *Binder) assignedRow(several *pg.MultiAssignRef, s *scope, shared *[]plan.Assignment) (values []operand, err error) {
-	at := start(several.Source)
+	at := tree.Start(several.Source)
 	switch row, link := several.Source.GetRowExpr(), several.Source.GetSubLink(); {
 	case row != nil:
 		values, err = b.cells(row.Args, s)
@@ -210,7 +208,7 @@ func (b *Binder) subqueryFields(link *pg.SubLink, s *scope, shared *[]plan.Assig
 	})
 	values := make([]operand, len(fields))
 	for i := range values {
-		values[i] = operand{fieldOf(record, i), link.Location}
+		values[i] = operand{Expr: build.FieldOf(record, i), At: link.Location}
 	}
 	return values, nil
 }
@@ -220,7 +218,7 @@ func (b *Binder) cells(nodes []*pg.Node, s *scope) ([]operand, error) {
 	cells := make([]operand, 0, len(nodes))
 	for i, node := range nodes {
 		if node.GetSetToDefault() != nil {
-			cells = append(cells, operand{at: start(node)})
+			cells = append(cells, operand{At: tree.Start(node)})
 			continue
 		}
 		values, err := b.spreadOperands(nodes[i:i+1], s)

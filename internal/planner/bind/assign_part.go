@@ -10,6 +10,9 @@ import (
 	"qserver/internal/function/json"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -42,8 +45,8 @@ func (a assignee) lastName() string {
 
 func (b *Binder) assignedParts(a assignee, steps []*pg.Node, s *scope) (_ []part, err error) {
 	for len(steps) > 0 {
-		subscripts := leadingSubscripts(steps)
-		whole := operand{plan.NullConst(a.valueType()), a.at}
+		subscripts := tree.LeadingSubscripts(steps)
+		whole := operand{Expr: plan.NullConst(a.valueType()), At: a.at}
 		var next part
 		switch {
 		case subscripts > 0 && whole.Type().Is(types.JSONB):
@@ -67,13 +70,16 @@ func assignedField(whole operand, owner string, step *pg.Node) (part, error) {
 	const refusal = `cannot assign to field "%s" of column "%s" because `
 	switch {
 	case step.GetAStar() != nil:
-		return part{}, pgerr.New(pgerr.FeatureNotSupported, "row expansion via \"*\" is not supported here").At(whole.at)
+		return part{}, pgerr.New(pgerr.FeatureNotSupported, "row expansion via \"*\" is not supported here").
+			At(whole.At)
 	case !t.IsRecord():
-		return part{}, pgerr.New(pgerr.DatatypeMismatch, refusal+"its type %s is not a composite type", name, owner, t).At(whole.at)
+		return part{}, pgerr.New(pgerr.DatatypeMismatch, refusal+"its type %s is not a composite type", name, owner, t).
+			At(whole.At)
 	case index < 0:
-		return part{}, pgerr.New(pgerr.UndefinedColumn, refusal+"there is no such column in data type %s", name, owner, t).At(whole.at)
+		return part{}, pgerr.New(pgerr.UndefinedColumn, refusal+"there is no such column in data type %s", name, owner,
+			t).At(whole.At)
 	}
-	return part{read: fieldOf(whole.Expr, index).(*plan.Call), write: construct.AssignField, field: name}, nil
+	return part{read: build.FieldOf(whole.Expr, index).(*plan.Call), write: construct.AssignField, field: name}, nil
 }
 
 func (b *Binder) assignedElements(array operand, steps []*pg.Node, s *scope) (part, error) {
@@ -82,7 +88,7 @@ func (b *Binder) assignedElements(array operand, steps []*pg.Node, s *scope) (pa
 		return part{}, err
 	}
 	if t := array.Type(); t.IsVector() {
-		return part{}, cannotCast(types.ArrayOf(t.Elem), t).At(array.at)
+		return part{}, coerce.CannotCast(types.ArrayOf(t.Elem), t).At(array.At)
 	}
 	elements := part{read: read.(*plan.Call), write: construct.AssignSlice}
 	if elements.read.Function == construct.Subscript {
@@ -93,7 +99,7 @@ func (b *Binder) assignedElements(array operand, steps []*pg.Node, s *scope) (pa
 
 // assignedMember binds a part of a jsonb value. Nothing lies within it, so it is never read.
 func (b *Binder) assignedMember(doc operand, steps []*pg.Node, s *scope) (part, error) {
-	path, err := b.jsonbSubscripts(doc, steps, s)
+	path, err := b.json(s).Subscripts(doc, steps)
 	if err != nil {
 		return part{}, err
 	}
@@ -105,7 +111,8 @@ func (b *Binder) assignedMember(doc operand, steps []*pg.Node, s *scope) (part, 
 	if first.Type().IsInteger() {
 		empty = "[]"
 	}
-	standIn, err := b.coerce(operand{unknownConst(empty), doc.at}, types.JSONB, function.Implicit)
+	standIn, err := b.coercer().Coerce(operand{Expr: build.UnknownConst(empty), At: doc.At}, types.JSONB,
+		function.Implicit)
 	read := &plan.Call{Args: slices.Insert(slices.Clone(plan.Args(path)), 1, standIn), DataType: types.JSONB}
 	return part{read: read, write: json.AssignSubscript}, err
 }

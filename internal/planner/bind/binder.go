@@ -14,31 +14,11 @@ import (
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/collate"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
-
-// Catalog finds schema objects for one statement.
-type Catalog interface {
-	// Relation searches the path if schema is empty, and returns nil for a name that it does not find.
-	Relation(schema, name string) (*catalog.Relation, error)
-	RelationByID(id types.OID) (*catalog.Relation, error)
-	// Partitions returns the direct partitions of a table.
-	Partitions(table types.OID) []*catalog.Relation
-}
-
-// Definitions finds the types and functions that users have made. An empty schema stands for the search path.
-type Definitions interface {
-	// Object and TypeNamed return nil if there is none.
-	Object(id types.OID) catalog.Object
-	TypeNamed(schema, name string) catalog.Object
-	FunctionsNamed(schema, name string) []*catalog.Function
-	// SearchRank returns a schema's place in the search path, which has pg_catalog first unless it says otherwise.
-	SearchRank(schema types.OID) int
-	// TypeBeforeSystem returns the type of a name that the path has before pg_catalog, or nil.
-	TypeBeforeSystem(name string) catalog.Object
-	// CheckSchema fails if there is no schema of the name.
-	CheckSchema(name string) error
-}
 
 // Options is what a Binder needs beyond the statement.
 type Options struct {
@@ -83,9 +63,8 @@ type shared struct {
 	// mergedKeys has the definition of each computed key of a USING or NATURAL join.
 	mergedKeys map[*plan.Column]plan.Expr
 	// origins has the stored column that each column shows unchanged.
-	origins map[*plan.Column]origin
-	// subqueryNames has the name that each scalar subquery lends to an output column.
-	subqueryNames map[*pg.SubLink]string
+	origins       map[*plan.Column]origin
+	subqueryNames tree.SubqueryNames
 	// outermost is the query of the statement itself, the only one that may have INTO.
 	outermost *pg.SelectStmt
 	// topWith is the statement's own WITH clause, the only one that may write.
@@ -135,7 +114,7 @@ func New(statement *parser.Statement, options Options) *Binder {
 		userFunctions:  map[*function.Function]*catalog.Function{},
 		parameterLists: map[*plan.Column][]*plan.Column{},
 		scanned:        map[plan.Node]*plan.Access{},
-		subqueryNames:  map[*pg.SubLink]string{},
+		subqueryNames:  tree.SubqueryNames{},
 	}}
 }
 
@@ -180,7 +159,7 @@ func (b *Binder) anyQuery(node *pg.Node, outer *scope) (*query, error) {
 	case *pg.Node_MergeStmt:
 		return b.merge(statement.MergeStmt, outer)
 	}
-	return nil, unsupportedNode(node)
+	return nil, tree.UnsupportedNode(node)
 }
 
 func (b *Binder) finish(q *query) (*plan.Statement, error) {
@@ -200,13 +179,7 @@ func (b *Binder) finish(q *query) (*plan.Statement, error) {
 	if !b.needsCollations {
 		return statement, nil
 	}
-	collations, err := b.deriveCollations(q.node)
-	for i, result := range statement.Results {
-		if derived := collations.of(result.Column); derived.collation != result.Column.Type().Collation() {
-			statement.Results[i].Collation, statement.Results[i].LacksCollation = derived.collation, derived.strength == indeterminately
-		}
-	}
-	return statement, err
+	return statement, collate.Derive(q.node, statement.Results, collationFacts{b.shared}, b.Context.Env)
 }
 
 // Arguments binds the arguments of EXECUTE to the types of the prepared statement's parameters.
@@ -219,9 +192,9 @@ func (b *Binder) Arguments(nodes []*pg.Node, wanted []*types.Type) ([]plan.Expr,
 	for i, arg := range args {
 		if !b.Functions.CanCoerce(arg.Type(), wanted[i], function.Assignment) {
 			return nil, pgerr.New(pgerr.DatatypeMismatch, "parameter $%d of type %s cannot be coerced to the expected type %s", i+1, arg.Type(), wanted[i]).
-				WithHint(rewriteOrCastHint).At(arg.at)
+				WithHint(coerce.RewriteOrCastHint).At(arg.At)
 		}
-		if exprs[i], err = b.withCollations(b.coerce(arg, wanted[i], function.Assignment)); err != nil {
+		if exprs[i], err = b.withCollations(b.coercer().Coerce(arg, wanted[i], function.Assignment)); err != nil {
 			return nil, err
 		}
 	}

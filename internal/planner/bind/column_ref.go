@@ -7,6 +7,7 @@ import (
 	"qserver/internal/function/construct"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -25,7 +26,7 @@ func (b *Binder) columnRef(ref *pg.ColumnRef, s *scope) (plan.Expr, error) {
 	}
 	found, err := b.findColumn(ref, s)
 	if b.routine != nil && (pgerr.Is(err, pgerr.UndefinedColumn) || pgerr.Is(err, pgerr.UndefinedTable)) {
-		if parameter, err := b.routine.named(words(ref.Fields), ref.Location); parameter != nil || err != nil {
+		if parameter, err := b.routine.named(tree.Words(ref.Fields), ref.Location); parameter != nil || err != nil {
 			return parameter, err
 		}
 	}
@@ -36,7 +37,7 @@ func (b *Binder) columnRef(ref *pg.ColumnRef, s *scope) (plan.Expr, error) {
 }
 
 func (b *Binder) findColumn(ref *pg.ColumnRef, s *scope) (plan.Expr, error) {
-	names := words(ref.Fields)
+	names := tree.Words(ref.Fields)
 	name := names[len(names)-1]
 	if len(names) == 1 {
 		return b.bareName(name, s, ref.Location)
@@ -45,7 +46,7 @@ func (b *Binder) findColumn(ref *pg.ColumnRef, s *scope) (plan.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if endsInStar(ref.Fields) {
+	if tree.EndsInStar(ref.Fields) {
 		return b.wholeRow(it, level, ref.Location), nil
 	}
 	attr, err := it.find(name, ref.Location)
@@ -54,8 +55,9 @@ func (b *Binder) findColumn(ref *pg.ColumnRef, s *scope) (plan.Expr, error) {
 		return nil, err
 	case attr.column == nil:
 		missing := orAbsentColumn(pgerr.New(pgerr.UndefinedColumn, "column %s.%s does not exist", it.name, name), name, it)
-		row := operand{b.wholeRow(it, level, ref.Location), ref.Location}
-		return b.callAsField(&callSite{written: name, name: name, args: []operand{row}, at: row.at, isWritten: true}, s, missing.At(ref.Location))
+		row := operand{Expr: b.wholeRow(it, level, ref.Location), At: ref.Location}
+		return b.callAsField(&callSite{Written: name, Name: name, Args: []operand{row}, At: row.At, IsWritten: true}, s,
+			missing.At(ref.Location))
 	}
 	return b.use(level, attr, ref.Location), nil
 }
@@ -84,15 +86,15 @@ func (b *Binder) bareName(name string, s *scope, at int32) (plan.Expr, error) {
 // qualifier finds the item that all but the last name of a reference stand for.
 func (b *Binder) qualifier(ref *pg.ColumnRef, s *scope) (*item, *scope, error) {
 	if len(ref.Fields) > 4 {
-		return nil, nil, tooManyNames(ref.Fields, ref.Location)
+		return nil, nil, tree.TooManyNames(ref.Fields, ref.Location)
 	}
-	schema, name, err := b.qualifiedName(ref.Fields[:len(ref.Fields)-1], ref.Location)
+	schema, name, err := b.names().QualifiedName(ref.Fields[:len(ref.Fields)-1], ref.Location)
 	if err != nil {
 		return nil, nil, err
 	}
 	matches := func(it *item) bool { return it.name == name }
 	if schema != "" {
-		named, err := b.findRelation(schema, name, ref.Location)
+		named, err := b.names().FindRelation(schema, name, ref.Location)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -128,14 +130,9 @@ func (b *Binder) wholeRow(it *item, level *scope, at int32) plan.Expr {
 func (b *Binder) allColumns(it *item, level *scope, at int32) []target {
 	var targets []target
 	for _, attr := range it.present() {
-		targets = append(targets, target{operand{b.use(level, attr, at), at}, attr.name})
+		targets = append(targets, target{operand{Expr: b.use(level, attr, at), At: at}, attr.name})
 	}
 	return targets
-}
-
-// starred reports whether node is *, t.* or (record).*.
-func starred(node *pg.Node) bool {
-	return endsInStar(node.GetColumnRef().GetFields()) || endsInStar(node.GetAIndirection().GetIndirection())
 }
 
 // expandStar returns the columns that a starred node stands for.

@@ -7,6 +7,7 @@ import (
 
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/coerce"
 	"qserver/internal/types"
 )
 
@@ -18,13 +19,13 @@ func (b *Binder) caseExpr(e *pg.CaseExpr, s *scope) (plan.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if subject.Expr, err = b.known(subject); err != nil {
+	if subject.Expr, err = b.coercer().Known(subject); err != nil {
 		return nil, err
 	}
 	if err := refuseSets("CASE", subject); err != nil {
 		return nil, err
 	}
-	return b.once(subject.Expr, func(value plan.Expr) (plan.Expr, error) {
+	return b.builder().Once(subject.Expr, func(value plan.Expr) (plan.Expr, error) {
 		return b.caseBranches(e, s, func(when *pg.CaseWhen) (plan.Expr, error) {
 			candidate, err := b.operand(when.Expr, s)
 			if err != nil {
@@ -33,7 +34,7 @@ func (b *Binder) caseExpr(e *pg.CaseExpr, s *scope) (plan.Expr, error) {
 			if err := refuseSets("CASE", candidate); err != nil {
 				return nil, err
 			}
-			return b.operator("=", when.Location, operand{value, subject.at}, candidate)
+			return b.resolver().Operator("=", when.Location, operand{Expr: value, At: subject.At}, candidate)
 		})
 	})
 }
@@ -42,7 +43,7 @@ func (b *Binder) caseBranches(e *pg.CaseExpr, s *scope, condition func(*pg.CaseW
 	branches := make([]plan.Branch, len(e.Args))
 	// ELSE comes first, since that is where PostgreSQL starts to look for the common type.
 	results := make([]operand, 1+len(e.Args))
-	results[0] = operand{plan.NullConst(types.Unknown), nowhere}
+	results[0] = coerce.Unlocated(plan.NullConst(types.Unknown))
 	var err error
 	for i, node := range e.Args {
 		if branches[i].When, err = condition(node.GetCaseWhen()); err != nil {
@@ -57,7 +58,7 @@ func (b *Binder) caseBranches(e *pg.CaseExpr, s *scope, condition func(*pg.CaseW
 			return nil, err
 		}
 	}
-	unified, t, err := b.unify("CASE", results)
+	unified, t, err := b.coercer().Unify("CASE", results)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +73,7 @@ func (b *Binder) coalesce(e *pg.CoalesceExpr, s *scope) (plan.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	unified, t, err := b.unify("COALESCE", args)
+	unified, t, err := b.coercer().Unify("COALESCE", args)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +87,7 @@ func (b *Binder) extreme(e *pg.MinMaxExpr, s *scope) (plan.Expr, error) {
 		return nil, err
 	}
 	keyword := strings.TrimPrefix(e.Op.String(), "IS_")
-	unified, t, err := b.unify(keyword, args)
+	unified, t, err := b.coercer().Unify(keyword, args)
 	if err != nil {
 		return nil, err
 	}
@@ -94,19 +95,4 @@ func (b *Binder) extreme(e *pg.MinMaxExpr, s *scope) (plan.Expr, error) {
 		return nil, pgerr.New(pgerr.UndefinedFunction, "could not identify a comparison function for type %s", t)
 	}
 	return &plan.Call{Function: b.Functions.Functions(strings.ToLower(keyword))[0], Args: unified, DataType: t}, nil
-}
-
-// nullIf binds NULLIF, whose result is its first argument in the type that = takes it in.
-func (b *Binder) nullIf(left, right operand, at int32) (plan.Expr, error) {
-	_, args, _, err := b.resolveOperator("=", at, left, right)
-	if err != nil {
-		return nil, err
-	}
-	return b.once(args[0], func(value plan.Expr) (plan.Expr, error) {
-		equal, err := b.operator("=", at, operand{value, left.at}, operand{args[1], right.at})
-		if err != nil {
-			return nil, err
-		}
-		return &plan.Case{Branches: []plan.Branch{{When: equal, Then: plan.NullConst(value.Type())}}, Else: value, DataType: value.Type()}, nil
-	})
 }

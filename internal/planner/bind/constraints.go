@@ -8,12 +8,17 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/function"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
 // Constraints binds what a table asks of every write. The catalog has its foreign keys' other tables.
 func (b *Binder) Constraints(table *catalog.Relation, objects *catalog.Catalog) (c *plan.Constraints, err error) {
-	c = &plan.Constraints{Row: b.columnsFor(table, table.Name), Generated: make([]plan.Expr, len(table.Columns))}
+	c = &plan.Constraints{
+		Row: b.builder().ColumnsFor(table, table.Name), Generated: make([]plan.Expr, len(table.Columns)),
+	}
 	for i, column := range table.Columns {
 		if column.Generated == nil {
 			continue
@@ -38,7 +43,7 @@ func (b *Binder) Constraints(table *catalog.Relation, objects *catalog.Catalog) 
 	if c.Checks, err = b.checks(table, c.Row); err != nil {
 		return nil, err
 	}
-	if c.References, err = mapOrFail(table.ForeignKeys, func(key *catalog.ForeignKey) (*plan.Reference, error) {
+	if c.References, err = tree.MapOrFail(table.ForeignKeys, func(key *catalog.ForeignKey) (*plan.Reference, error) {
 		return b.Reference(key, table, objects.RelationByID(key.Table))
 	}); err != nil {
 		return nil, err
@@ -53,7 +58,7 @@ func (b *Binder) checks(table *catalog.Relation, row []*plan.Column) (checks []p
 		if !column.Type().HasDomain() {
 			continue
 		}
-		conforms, err := b.Conforms(column, nil)
+		conforms, err := b.coercer().Conforms(column, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -98,7 +103,7 @@ func (b *Binder) Reference(key *catalog.ForeignKey, child, parent *catalog.Relat
 		ours, theirs := b.columns.New(referring.Name, referring.Type), b.columns.New(referenced.Name, referenced.Type)
 		asParent, parentErr := b.equalValue(ours, theirs.Type())
 		asChild, childErr := b.equalValue(theirs, ours.Type())
-		cascaded, err := b.coerce(operand{theirs, nowhere}, ours.Type(), function.Assignment)
+		cascaded, err := b.coercer().Coerce(coerce.Unlocated(theirs), ours.Type(), function.Assignment)
 		if err := cmp.Or(parentErr, childErr, err); err != nil {
 			return nil, err
 		}
@@ -122,10 +127,10 @@ func (b *Binder) equalValue(column *plan.Column, t *types.Type) (plan.Expr, erro
 	if from.Is(t) || (from.Rep == t.Rep && from.Category == types.CategoryNumeric && t.Category == types.CategoryNumeric) {
 		return column, nil
 	}
-	converted, err := b.coerce(operand{column, nowhere}, t.Base(), function.Explicit)
+	converted, err := b.coercer().Coerce(coerce.Unlocated(column), t.Base(), function.Explicit)
 	if err != nil || b.Functions.CanCoerce(from, t, function.Implicit) {
 		return converted, err
 	}
-	isExact, err := b.operator("=", nowhere, operand{converted, nowhere}, operand{column, nowhere})
-	return onlyIf(isExact, converted), err
+	isExact, err := b.resolver().Operator("=", tree.Nowhere, coerce.Unlocated(converted), coerce.Unlocated(column))
+	return build.OnlyIf(isExact, converted), err
 }

@@ -7,6 +7,8 @@ import (
 
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/tree"
 )
 
 // cteScope is one WITH clause.
@@ -116,7 +118,7 @@ func (b *Binder) defineCTE(entry *cte) (err error) {
 
 // nameOutputs applies the entry's column list.
 func (entry *cte) nameOutputs(q *query) error {
-	names := words(entry.definition.Aliascolnames)
+	names := tree.Words(entry.definition.Aliascolnames)
 	if len(names) > len(q.outputs) {
 		return pgerr.New(pgerr.InvalidColumnReference, "WITH query \"%s\" has %d columns available but %d columns specified",
 			entry.definition.Ctename, len(q.outputs), len(names)).At(entry.definition.Location)
@@ -148,14 +150,6 @@ func (b *Binder) readShared(id plan.SharedID, name string, rows *query) *query {
 		column.Table, q.outputs[i].column = name, column
 		b.inheritOrigin(column, out.column)
 	}
-	q.node = sharedScan(id, name, q.arm().From)
+	q.node = build.SharedScan(id, name, q.arm().From)
 	return q
-}
-
-func sharedScan(id plan.SharedID, name string, columns []*plan.Column) *plan.SharedScan {
-	scan := &plan.SharedScan{ID: id, Name: name, Output: columns, Positions: make([]int, len(columns))}
-	for i := range columns {
-		scan.Positions[i] = i
-	}
-	return scan
 }

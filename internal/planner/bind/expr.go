@@ -1,43 +1,26 @@
 package bind
 
 import (
-	"math"
 	"strconv"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
-	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
-// operand is a bound expression with the place where it begins, for errors.
-type operand struct {
-	plan.Expr
-	at int32
-}
-
 func (b *Binder) operand(node *pg.Node, s *scope) (operand, error) {
 	e, err := b.expr(node, s)
-	return operand{e, start(node)}, err
+	return operand{Expr: e, At: tree.Start(node)}, err
 }
 
 func (b *Binder) operands(nodes []*pg.Node, s *scope) ([]operand, error) {
-	return mapOrFail(nodes, func(node *pg.Node) (operand, error) { return b.operand(node, s) })
-}
-
-// mapOrFail converts each item, and stops at the first error.
-func mapOrFail[From, To any](items []From, convert func(From) (To, error)) ([]To, error) {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		var err error
-		if converted[i], err = convert(item); err != nil {
-			return nil, err
-		}
-	}
-	return converted, nil
+	return tree.MapOrFail(nodes, func(node *pg.Node) (operand, error) { return b.operand(node, s) })
 }
 
 // spreadOperands is operands for a list in which t.* stands for t's columns.
@@ -57,19 +40,11 @@ func (b *Binder) spreadOperands(nodes []*pg.Node, s *scope) ([]operand, error) {
 
 // targetsOf binds one entry of a list. Only those that a star stands for have names.
 func (b *Binder) targetsOf(node *pg.Node, s *scope) ([]target, error) {
-	if starred(node) {
+	if tree.Starred(node) {
 		return b.expandStar(node, s)
 	}
 	value, err := b.operand(node, s)
 	return []target{{operand: value}}, err
-}
-
-func typesOf(operands []operand) []*types.Type {
-	list := make([]*types.Type, len(operands))
-	for i, o := range operands {
-		list[i] = o.Type()
-	}
-	return list
 }
 
 func (b *Binder) expr(node *pg.Node, s *scope) (plan.Expr, error) {
@@ -117,19 +92,19 @@ func (b *Binder) expr(node *pg.Node, s *scope) (plan.Expr, error) {
 	case *pg.Node_SetToDefault:
 		return nil, pgerr.New(pgerr.SyntaxError, "DEFAULT is not allowed in this context").At(n.SetToDefault.Location)
 	}
-	return b.jsonSyntax(node, s)
+	return b.json(s).Expr(node)
 }
 
 func (b *Binder) literal(literal *pg.A_Const) (plan.Expr, error) {
 	switch value := literal.Val.(type) {
 	case *pg.A_Const_Ival:
-		return intConst(int64(value.Ival.Ival)), nil
+		return build.IntConst(int64(value.Ival.Ival)), nil
 	case *pg.A_Const_Fval:
 		return b.numberLiteral(value.Fval.Fval, literal.Location)
 	case *pg.A_Const_Boolval:
 		return plan.BoolConst(value.Boolval.Boolval), nil
 	case *pg.A_Const_Sval:
-		return unknownConst(value.Sval.Sval), nil
+		return build.UnknownConst(value.Sval.Sval), nil
 	case *pg.A_Const_Bsval:
 		return nil, pgerr.Unsupported("the bit string type").At(literal.Location)
 	}
@@ -140,22 +115,11 @@ func (b *Binder) literal(literal *pg.A_Const) (plan.Expr, error) {
 func (b *Binder) numberLiteral(text string, at int32) (plan.Expr, error) {
 	if !strings.Contains(text, ".") {
 		if value, err := types.Int8.ParseText(text, b.Context.Env); err == nil {
-			return intConst(value.Word), nil
+			return build.IntConst(value.Word), nil
 		}
 	}
 	value, err := types.Numeric.ParseText(text, b.Context.Env)
-	return &plan.Const{Value: value, DataType: types.Numeric}, located(err, at)
-}
-
-func intConst(n int64) *plan.Const {
-	if n < math.MinInt32 || n > math.MaxInt32 {
-		return &plan.Const{Value: types.IntValue(n), DataType: types.Int8}
-	}
-	return &plan.Const{Value: types.IntValue(n), DataType: types.Int4}
-}
-
-func unknownConst(text string) *plan.Const {
-	return &plan.Const{Value: types.TextValue(text), DataType: types.Unknown}
+	return &plan.Const{Value: value, DataType: types.Numeric}, tree.Located(err, at)
 }
 
 // numbered returns names such as column1 and f2, for an index from 0.
@@ -167,23 +131,12 @@ func (b *Binder) condition(node *pg.Node, s *scope, keyword string) (plan.Expr, 
 	if err != nil {
 		return nil, err
 	}
-	return b.argumentOf(keyword, value, types.Bool)
-}
-
-// argumentOf converts the argument of a clause or keyword to the one type that it takes.
-func (b *Binder) argumentOf(keyword string, value operand, t *types.Type) (plan.Expr, error) {
-	if !b.Functions.CanCoerce(value.Type(), t, function.Assignment) {
-		return nil, pgerr.New(pgerr.DatatypeMismatch, "argument of %s must be type %s, not type %s", keyword, t, value.Type()).At(value.at)
-	}
-	if returnsSet(value.Expr) {
-		return nil, mustNotReturnSet(keyword, value.at)
-	}
-	return b.coerce(value, t, function.Assignment)
+	return b.coercer().ArgumentOf(keyword, value, types.Bool)
 }
 
 func (b *Binder) logical(e *pg.BoolExpr, s *scope) (plan.Expr, error) {
 	keyword := strings.TrimSuffix(e.Boolop.String(), "_EXPR")
-	terms, err := mapOrFail(e.Args, func(arg *pg.Node) (plan.Expr, error) { return b.condition(arg, s, keyword) })
+	terms, err := tree.MapOrFail(e.Args, func(arg *pg.Node) (plan.Expr, error) { return b.condition(arg, s, keyword) })
 	if err != nil {
 		return nil, err
 	}
@@ -197,13 +150,6 @@ func (b *Binder) logical(e *pg.BoolExpr, s *scope) (plan.Expr, error) {
 	}
 }
 
-func negatedIf(negate bool, e plan.Expr) plan.Expr {
-	if negate {
-		return &plan.Not{Arg: e}
-	}
-	return e
-}
-
 // nullTest binds IS [NOT] NULL. A record is NULL when all its fields are, and NOT NULL when none is.
 func (b *Binder) nullTest(test *pg.NullTest, s *scope) (plan.Expr, error) {
 	arg, err := b.expr(test.Arg, s)
@@ -212,19 +158,19 @@ func (b *Binder) nullTest(test *pg.NullTest, s *scope) (plan.Expr, error) {
 	}
 	notNull := test.Nulltesttype == pg.NullTestType_IS_NOT_NULL
 	if !arg.Type().IsRecord() {
-		return negatedIf(notNull, &plan.IsNull{Arg: arg}), nil
+		return build.NegatedIf(notNull, &plan.IsNull{Arg: arg}), nil
 	}
 	testFields := func(record plan.Expr) (plan.Expr, error) {
 		terms := make([]plan.Expr, len(record.Type().Fields))
 		for i := range terms {
-			terms[i] = negatedIf(notNull, &plan.IsNull{Arg: fieldOf(record, i)})
+			terms[i] = build.NegatedIf(notNull, &plan.IsNull{Arg: build.FieldOf(record, i)})
 		}
 		return plan.AllOf(terms...), nil
 	}
-	if isRowConstructor(arg) {
+	if build.IsRowConstructor(arg) {
 		return testFields(arg)
 	}
-	return b.once(arg, testFields)
+	return b.builder().Once(arg, testFields)
 }
 
 func (b *Binder) booleanTest(test *pg.BooleanTest, s *scope) (plan.Expr, error) {
@@ -235,7 +181,7 @@ func (b *Binder) booleanTest(test *pg.BooleanTest, s *scope) (plan.Expr, error) 
 	}
 	negated := strings.Contains(keyword, "NOT")
 	if strings.HasSuffix(keyword, "UNKNOWN") {
-		return negatedIf(negated, &plan.IsNull{Arg: arg}), nil
+		return build.NegatedIf(negated, &plan.IsNull{Arg: arg}), nil
 	}
 	op := types.NotDistinct
 	if negated {
@@ -244,13 +190,19 @@ func (b *Binder) booleanTest(test *pg.BooleanTest, s *scope) (plan.Expr, error) 
 	return &plan.Compare{Op: op, Left: arg, Right: plan.BoolConst(strings.HasSuffix(keyword, "TRUE"))}, nil
 }
 
-// once builds an expression that may use value many times and evaluates it once.
-func (b *Binder) once(value plan.Expr, build func(plan.Expr) (plan.Expr, error)) (plan.Expr, error) {
-	switch value.(type) {
-	case *plan.Column, *plan.Const, *plan.Param:
-		return build(value)
+func (b *Binder) typeCast(cast *pg.TypeCast, s *scope) (plan.Expr, error) {
+	t, err := b.names().TypeName(cast.TypeName)
+	if err != nil {
+		return nil, err
 	}
-	column := b.columns.New("", value.Type())
-	body, err := build(column)
-	return &plan.Let{Column: column, Value: value, Body: body}, err
+	value := operand{At: tree.Start(cast.Arg)}
+	if constructor := cast.Arg.GetAArrayExpr(); constructor != nil && t.IsArray() {
+		value.Expr, err = b.array(constructor, s, coerce.BeneathDomains(t))
+	} else {
+		value.Expr, err = b.expr(cast.Arg, s)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return b.coercer().ExplicitCast(value, t, cast.Location)
 }

@@ -8,6 +8,9 @@ import (
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 	"qserver/internal/types/decimal"
 )
@@ -26,7 +29,7 @@ func (b *Binder) fill(clause *parser.Fill, k *block, input plan.Node) (plan.Node
 	if err != nil {
 		return nil, err
 	}
-	if node.Groups, err = mapOrFail(clause.Groups, k.fillGroup); err != nil {
+	if node.Groups, err = tree.MapOrFail(clause.Groups, k.fillGroup); err != nil {
 		return nil, err
 	}
 	if node.Bound, err = b.fixedValue(clause.Bound, types.Interval, k.scope, inFill, "TIME_BOUND"); err != nil {
@@ -34,7 +37,7 @@ func (b *Binder) fill(clause *parser.Fill, k *block, input plan.Node) (plan.Node
 	}
 	if bound, ok := node.Bound.(*plan.Const); ok {
 		if err := plan.CheckTimeBound(bound.Value); err != nil {
-			return nil, located(err, start(clause.Bound))
+			return nil, tree.Located(err, tree.Start(clause.Bound))
 		}
 	}
 	if node.Method == plan.FillLinear || node.Bound != nil {
@@ -141,7 +144,9 @@ func (b *Binder) inFillOrder(k *block, input plan.Node, groups []*plan.Column, t
 	if len(order) == 0 {
 		return input
 	}
-	return &plan.Sort{Input: input, Keys: ascending(order...), ExpectsOrder: k.order.isStored() && len(groups) == 0}
+	return &plan.Sort{
+		Input: input, Keys: build.Ascending(order...), ExpectsOrder: k.order.isStored() && len(groups) == 0,
+	}
 }
 
 // fillConstant reads CONSTANT's text as a cast to t would, and returns nil where that fails.
@@ -154,7 +159,7 @@ func (b *Binder) fillConstant(text *string, t *types.Type) plan.Expr {
 	if number, err := decimal.Parse(literal); t.IsInteger() && err == nil && number.IsInteger() {
 		literal = number.Trim().String()
 	}
-	cast, err := b.coerce(operand{unknownConst(literal), nowhere}, t, function.Explicit)
+	cast, err := b.coercer().Coerce(coerce.Unlocated(build.UnknownConst(literal)), t, function.Explicit)
 	if err != nil {
 		return nil
 	}

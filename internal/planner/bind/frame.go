@@ -84,12 +84,13 @@ func (b *Binder) frameOffset(node *pg.Node, unit plan.FrameUnit, window *plan.Wi
 	const message = "RANGE with offset PRECEDING/FOLLOWING is not supported for column type %s"
 	switch {
 	case wanted == nil:
-		return nil, pgerr.New(pgerr.FeatureNotSupported, message, keyType).At(offset.at)
+		return nil, pgerr.New(pgerr.FeatureNotSupported, message, keyType).At(offset.At)
 	case !b.Functions.CanCoerce(offset.Type(), wanted, function.Implicit):
 		return nil, pgerr.New(pgerr.FeatureNotSupported, message+" and offset type %s", keyType, offset.Type()).
-			WithHint("Cast the offset value to an appropriate type.").At(offset.at)
+			WithHint("Cast the offset value to an appropriate type.").At(offset.At)
 	case keyType.Is(types.Date):
-		if *key, err = b.coerce(operand{*key, offset.at}, types.Timestamp, function.Implicit); err != nil {
+		if *key, err = b.coercer().Coerce(operand{Expr: *key, At: offset.At}, types.Timestamp,
+			function.Implicit); err != nil {
 			return nil, err
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"qserver/internal/function/sequence"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -73,7 +75,7 @@ func (b *Binder) fromElement(node *pg.Node, s *scope) (src *source, err error) {
 	case *pg.Node_JoinExpr:
 		src, err = b.join(n.JoinExpr, s)
 	default:
-		err = unsupportedNode(node)
+		err = tree.UnsupportedNode(node)
 	}
 	if err != nil {
 		return nil, err
@@ -107,7 +109,7 @@ func (b *Binder) namedSource(name *pg.RangeVar) (*source, error) {
 		}
 		return querySource(q, name.Relname, name.Alias)
 	}
-	relation, err := b.relation(name)
+	relation, err := b.names().Relation(name)
 	if err != nil {
 		return nil, err
 	}
@@ -124,27 +126,11 @@ func (b *Binder) namedSource(name *pg.RangeVar) (*source, error) {
 	}
 	it := b.relationItem(relation, name.Relname, name.Location, q.arm().From)
 	if scan, ok := q.node.(*plan.Scan); ok && scan.Table == relation {
-		it.tableID = b.hiddenColumn(scan, catalog.TableOID)
+		it.tableID = b.builder().HiddenColumn(scan, catalog.TableOID)
 	} else if system.Holds(relation.ID) && relation.Kind == catalog.Table {
 		it.tableID = q.node.Columns()[len(relation.Columns)]
 	}
 	return &source{node: q.node, items: []*item{it}, order: q.order}, it.applyAlias(name.Alias, "table")
-}
-
-// relation returns the table or view of a name.
-func (b *Binder) relation(name *pg.RangeVar) (*catalog.Relation, error) {
-	written := name.Relname
-	if name.Schemaname != "" {
-		written = name.Schemaname + "." + written
-	}
-	if name.Catalogname != "" && name.Catalogname != b.Database && b.pinned == nil {
-		return nil, crossDatabase("\""+name.Catalogname+"."+written+"\"", name.Location)
-	}
-	relation, err := b.findRelation(name.Schemaname, name.Relname, name.Location)
-	if err == nil && relation == nil {
-		err = pgerr.New(pgerr.UndefinedTable, "relation \"%s\" does not exist", written)
-	}
-	return relation, located(err, name.Location)
 }
 
 // readRelation returns the rows of a table or sequence, with an output for each of its columns.
@@ -159,7 +145,7 @@ func (b *Binder) readRelation(relation *catalog.Relation, alias string) (*query,
 	if relation.Kind == catalog.SequenceRelation {
 		return b.readSequence(relation, alias), nil
 	}
-	scan := &plan.Scan{Table: relation, Alias: alias, Output: b.columnsFor(relation, alias)}
+	scan := &plan.Scan{Table: relation, Alias: alias, Output: b.builder().ColumnsFor(relation, alias)}
 	q := &query{node: scan, order: storedOrder(relation)}
 	for i, column := range relation.Columns {
 		scan.Stored = append(scan.Stored, column.ID)
@@ -173,23 +159,13 @@ func (b *Binder) readSequence(relation *catalog.Relation, alias string) *query {
 	id := &plan.Const{Value: types.IntValue(int64(relation.ID)), DataType: types.RegClass}
 	state := plan.SetCall{
 		Value:  &plan.Call{Function: sequence.State, Args: []plan.Expr{id}, DataType: types.RecordOf(relation.Fields())},
-		Output: b.columnsFor(relation, alias), Spread: true,
+		Output: b.builder().ColumnsFor(relation, alias), Spread: true,
 	}
 	q := &query{node: &plan.Expand{Input: plan.OneRow(), Calls: []plan.SetCall{state}}, order: givenOrder}
 	for _, column := range state.Output {
 		q.outputs = append(q.outputs, output{name: column.Name, column: column})
 	}
 	return q
-}
-
-// columnsFor makes a column for each of a relation's.
-func (b *Binder) columnsFor(relation *catalog.Relation, alias string) []*plan.Column {
-	columns := make([]*plan.Column, len(relation.Columns))
-	for i, stored := range relation.Columns {
-		columns[i] = b.columns.New(stored.Name, stored.Type)
-		columns[i].Table = alias
-	}
-	return columns
 }
 
 // relationItem names columns, which stand for those of a relation, as the text at a location knows them.
@@ -220,13 +196,13 @@ func joinSources(left, right *source, kind plan.JoinKind, condition plan.Expr) *
 	if isBare && (kind == plan.InnerJoin || alwaysOneRow(calls) && plan.Conjuncts(condition) == nil) {
 		expand := *calls
 		expand.Input = left.node
-		return &source{node: filtered(&expand, nonTrivial(condition)), order: left.order}
+		return &source{node: build.Filtered(&expand, nonTrivial(condition)), order: left.order}
 	}
 	return &source{node: join, order: left.order}
 }
 
 func alwaysOneRow(expand *plan.Expand) bool {
-	return !slices.ContainsFunc(expand.Calls, func(call plan.SetCall) bool { return isSetCall(call.Value) })
+	return !slices.ContainsFunc(expand.Calls, func(call plan.SetCall) bool { return build.IsSetCall(call.Value) })
 }
 
 // nonTrivial returns nil for TRUE.

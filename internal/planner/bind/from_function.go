@@ -8,6 +8,8 @@ import (
 	"qserver/internal/function/construct"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -75,15 +77,16 @@ func (b *Binder) tableCalls(from *pg.RangeFunction, s *scope) (calls []tableCall
 	defer func() { s.lateral = false }()
 	for _, entry := range from.Functions {
 		pair := entry.GetList().Items
-		for _, node := range splitUnnest(pair[0]) {
+		for _, node := range tree.SplitUnnest(pair[0]) {
 			value, err := b.operand(node, s)
 			if err != nil {
 				return nil, err
 			}
-			if slices.ContainsFunc(plan.Args(value.Expr), returnsSet) {
-				return nil, pgerr.New(pgerr.FeatureNotSupported, "set-returning functions must appear at top level of FROM").At(value.at)
+			if slices.ContainsFunc(plan.Args(value.Expr), build.ReturnsSet) {
+				return nil, pgerr.New(pgerr.FeatureNotSupported,
+					"set-returning functions must appear at top level of FROM").At(value.At)
 			}
-			calls = append(calls, tableCall{value, b.outputName(node), pair[1].GetList().GetItems()})
+			calls = append(calls, tableCall{value, b.subqueryNames.OutputName(node), pair[1].GetList().GetItems()})
 		}
 	}
 	if len(from.Coldeflist) == 0 {
@@ -91,28 +94,15 @@ func (b *Binder) tableCalls(from *pg.RangeFunction, s *scope) (calls []tableCall
 	}
 	if len(calls) > 1 || from.Ordinality || calls[0].definitions != nil {
 		return nil, pgerr.New(pgerr.SyntaxError, "a column definition list cannot follow several functions, WITH ORDINALITY or another list").
-			WithHint("Put a separate column definition list for each function inside ROWS FROM().").At(start(from.Coldeflist[0]))
+			WithHint("Put a separate column definition list for each function inside ROWS FROM().").
+			At(tree.Start(from.Coldeflist[0]))
 	}
 	calls[0].definitions = from.Coldeflist
 	return calls, nil
 }
 
-// splitUnnest turns unnest(a, b) into the built-in unnest(a) and unnest(b).
-func splitUnnest(node *pg.Node) []*pg.Node {
-	call := node.GetFuncCall()
-	if len(call.GetArgs()) < 2 || dotted(call.Funcname) != "unnest" || decoration(call, "") != "" || call.FuncVariadic {
-		return []*pg.Node{node}
-	}
-	nodes := make([]*pg.Node, len(call.Args))
-	builtIn := []*pg.Node{pg.MakeStrNode(systemSchema), pg.MakeStrNode("unnest")}
-	for i, arg := range call.Args {
-		nodes[i] = pg.MakeFuncCallNode(builtIn, []*pg.Node{arg}, call.Location)
-	}
-	return nodes
-}
-
 func (b *Binder) setCall(call tableCall) (set plan.SetCall, err error) {
-	if set.Value, err = b.known(call.operand); err != nil {
+	if set.Value, err = b.coercer().Known(call.operand); err != nil {
 		return set, err
 	}
 	if set.Value, err = b.withDefinedColumns(set.Value, call); err != nil {
@@ -140,7 +130,7 @@ func (b *Binder) withDefinedColumns(value plan.Expr, call tableCall) (plan.Expr,
 	needsList := isCall && t.IsRecord() && t.Fields == nil
 	// A polymorphic function such as unnest may give records whose fields a list names, and so may the body of a user's.
 	mayRename := t.Is(types.Record) && (!isCall || resolved.Function.Result == nil || resolved.Function.Result.IsPolymorphic())
-	refuse := func(message string) error { return pgerr.New(pgerr.SyntaxError, "%s", message).At(call.at) }
+	refuse := func(message string) error { return pgerr.New(pgerr.SyntaxError, "%s", message).At(call.At) }
 	switch {
 	case call.definitions == nil && needsList:
 		return nil, refuse("a column definition list is required for functions returning \"record\"")
@@ -153,7 +143,7 @@ func (b *Binder) withDefinedColumns(value plan.Expr, call tableCall) (plan.Expr,
 	case !needsList && !mayRename:
 		return nil, refuse("a column definition list is redundant for a function with OUT parameters")
 	}
-	fields, err := b.definedFields(call.definitions)
+	fields, err := b.names().DefinedFields(call.definitions)
 	if err != nil {
 		return nil, err
 	}
@@ -164,24 +154,4 @@ func (b *Binder) withDefinedColumns(value plan.Expr, call tableCall) (plan.Expr,
 		return &plan.Call{Function: construct.Relabel, Args: []plan.Expr{value}, DataType: types.RecordOf(fields)}, nil
 	}
 	return &plan.Call{Function: resolved.Function, Args: resolved.Args, DataType: types.RecordOf(fields)}, nil
-}
-
-// definedFields binds a column definition list.
-func (b *Binder) definedFields(definitions []*pg.Node) (fields []types.Field, _ error) {
-	for _, node := range definitions {
-		definition := node.GetColumnDef()
-		if slices.ContainsFunc(fields, func(f types.Field) bool { return f.Name == definition.Colname }) {
-			return nil, duplicateColumn(definition.Colname)
-		}
-		fieldType, err := b.typeWithoutDomain(definition.TypeName, "a column definition list")
-		if err != nil {
-			return nil, err
-		}
-		fields = append(fields, types.Field{Name: definition.Colname, Type: fieldType})
-	}
-	return fields, nil
-}
-
-func duplicateColumn(name string) *pgerr.Error {
-	return pgerr.New(pgerr.DuplicateColumn, "column \"%s\" specified more than once", name)
 }

@@ -6,6 +6,9 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -43,7 +46,7 @@ func (b *Binder) gapFilling(k *block, keyColumns []*plan.Column) (*gapFilling, e
 		var err error
 		if call == nil {
 			call = firstGapFillCall(key.Expr)
-			if gaps.node, err = b.bucketRange(k, call, key.at); err != nil {
+			if gaps.node, err = b.bucketRange(k, call, key.At); err != nil {
 				return nil, err
 			}
 		}
@@ -74,7 +77,8 @@ func (b *Binder) withoutLetsAroundGapFill(e plan.Expr) plan.Expr {
 		(let.Body != plan.Expr(let.Column) && !plan.Contains(let.Body, isGapFillCall)) {
 		return plan.MapArgs(e, b.withoutLetsAroundGapFill)
 	}
-	return b.withoutLetsAroundGapFill(b.inlined(let.Body, []plan.Assignment{{Column: let.Column, Value: let.Value}}))
+	return b.withoutLetsAroundGapFill(b.builder().Inlined(let.Body,
+		[]plan.Assignment{{Column: let.Column, Value: let.Value}}))
 }
 
 // valueForBucket rewrites a key so that it reads a bucket in place of the call, and nothing else of the row.
@@ -92,11 +96,11 @@ func (b *Binder) valueForBucket(k *block, key operand, call *plan.Call, bucket *
 	})
 	switch {
 	case plan.Contains(value, isGapFillCall):
-		return nil, pgerr.Unsupported("more than one %s key in a query", gapFillFunction).At(key.at)
+		return nil, pgerr.Unsupported("more than one %s key in a query", gapFillFunction).At(key.At)
 	case !b.isFixed(value, k.scope):
 		return nil, pgerr.New(pgerr.FeatureNotSupported,
 			"a key that contains %s must depend on the bucket alone", gapFillFunction).
-			WithHint("Group by the call and by the other columns, and combine them in the select list.").At(key.at)
+			WithHint("Group by the call and by the other columns, and combine them in the select list.").At(key.At)
 	}
 	return plan.CloneExpr(value, &b.columns), nil
 }
@@ -128,7 +132,7 @@ func (b *Binder) bucketRange(k *block, call *plan.Call, at int32) (*plan.GapFill
 
 // isFixed reports whether e is the same for all rows of a level.
 func (b *Binder) isFixed(e plan.Expr, s *scope) bool {
-	return !b.readsLevel(e, s) && plan.VolatilityOf(e) != function.Volatile && !returnsSet(e)
+	return !b.readsLevel(e, s) && plan.VolatilityOf(e) != function.Volatile && !build.ReturnsSet(e)
 }
 
 // withoutTimeCast strips the widening cast that a call or comparison puts on a date or timestamp.
@@ -177,11 +181,12 @@ func (b *Binder) timeBound(op types.CompareOp, value plan.Expr, bucket *types.Ty
 	if value.Type().Is(types.Date) && !bound.Inclusive {
 		// The nearest date that passes is a whole day away.
 		step := map[types.CompareOp]string{types.Greater: "+", types.Less: "-"}[op]
-		if value, err = b.operator(step, nowhere, operand{value, nowhere}, operand{intConst(1), nowhere}); err != nil {
+		if value, err = b.resolver().Operator(step, tree.Nowhere, coerce.Unlocated(value),
+			coerce.Unlocated(build.IntConst(1))); err != nil {
 			return bound, err
 		}
 		bound.Inclusive = true
 	}
-	bound.Value, err = b.coerce(operand{value, nowhere}, bucket.Base(), function.Assignment)
+	bound.Value, err = b.coercer().Coerce(coerce.Unlocated(value), bucket.Base(), function.Assignment)
 	return bound, err
 }

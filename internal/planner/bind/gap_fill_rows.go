@@ -6,6 +6,9 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/parser"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -35,7 +38,7 @@ func (b *Binder) fillGapsAndComputeWindows(k *block, gaps *gapFilling, groups pl
 	}
 	// With one grouping set, GROUPING is 0 in every row.
 	for _, use := range k.scope.groupings {
-		filled.moved[use.output] = intConst(0)
+		filled.moved[use.output] = build.IntConst(0)
 	}
 	for _, t := range k.targets {
 		t.Expr = plan.Substitute(t.Expr, filled.moved)
@@ -45,7 +48,7 @@ func (b *Binder) fillGapsAndComputeWindows(k *block, gaps *gapFilling, groups pl
 	}
 	node := b.computeWindows(k, filled.node)
 	if node != plan.Node(gaps.node) {
-		node = sorted(node, ascending(append(slices.Clip(filled.series), filled.bucket)...))
+		node = build.Sorted(node, build.Ascending(append(slices.Clip(filled.series), filled.bucket)...))
 	}
 	k.order = givenOrder
 	if fill := b.statement.Fill(k.stmt); fill != nil && fill.Method != parser.FillConstant && len(fill.Groups) == 0 {
@@ -59,7 +62,7 @@ func (k *block) keepSeries(keys []*plan.Column) {
 	for _, key := range keys {
 		i := slices.IndexFunc(k.targets, func(t *target) bool { return t.Expr == plan.Expr(key) })
 		if i < 0 {
-			i, k.targets = len(k.targets), append(k.targets, &target{operand: operand{key, nowhere}})
+			i, k.targets = len(k.targets), append(k.targets, &target{operand: coerce.Unlocated(key)})
 		}
 		k.series = append(k.series, k.targets[i])
 	}
@@ -70,7 +73,8 @@ func (b *Binder) addMissingBuckets(gaps *gapFilling, groups plan.Node) (*filledG
 		return b.joinToGrid(gaps, groups)
 	}
 	node := gaps.node
-	node.Keys, node.Input = gaps.series, sorted(groups, ascending(append(slices.Clip(gaps.series), node.Bucket)...))
+	node.Keys, node.Input = gaps.series, build.Sorted(groups,
+		build.Ascending(append(slices.Clip(gaps.series), node.Bucket)...))
 	return &filledGroups{node: node, series: node.Keys, bucket: node.Bucket, moved: map[*plan.Column]plan.Expr{}}, nil
 }
 
@@ -82,7 +86,7 @@ func (b *Binder) addMissingBuckets(gaps *gapFilling, groups plan.Node) (*filledG
 func (b *Binder) joinToGrid(gaps *gapFilling, groups plan.Node) (*filledGroups, error) {
 	bucket := gaps.node.Bucket
 	gaps.node.Input = &plan.Values{Output: []*plan.Column{bucket}}
-	least, err := b.callBuiltin("min", nowhere, operand{bucket, nowhere})
+	least, err := b.resolver().CallBuiltin("min", tree.Nowhere, coerce.Unlocated(bucket))
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +96,7 @@ func (b *Binder) joinToGrid(gaps *gapFilling, groups plan.Node) (*filledGroups, 
 
 	columns := groups.Columns()
 	with := &plan.With{ID: b.newSharedID(), Name: "groups", Definition: plan.Arm{Input: groups, From: columns}}
-	found := b.scanAgain(with)
+	found := b.builder().ScanAgain(with)
 	for i, column := range columns {
 		filled.moved[column] = found.Output[i]
 	}
@@ -108,7 +112,7 @@ func (b *Binder) joinToGrid(gaps *gapFilling, groups plan.Node) (*filledGroups, 
 	}
 	var grid plan.Node = values
 	if len(gaps.series) > 0 {
-		present := b.scanAgain(with)
+		present := b.builder().ScanAgain(with)
 		series := &plan.Aggregate{Input: present}
 		for _, key := range gaps.series {
 			addKey(series, key, present.Output[slices.Index(columns, key)])
@@ -118,13 +122,4 @@ func (b *Binder) joinToGrid(gaps *gapFilling, groups plan.Node) (*filledGroups, 
 	with.Input = &plan.Join{Kind: plan.LeftJoin, Left: grid, Right: found, Condition: plan.AllOf(matches...)}
 	filled.node = with
 	return filled, nil
-}
-
-// scanAgain returns a scan of a With's rows, with columns of its own.
-func (b *Binder) scanAgain(with *plan.With) *plan.SharedScan {
-	columns := make([]*plan.Column, len(with.Definition.From))
-	for i, column := range with.Definition.From {
-		columns[i] = b.columns.New(column.Name, column.Type())
-	}
-	return sharedScan(with.ID, with.Name, columns)
 }

@@ -7,6 +7,7 @@ import (
 
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/tree"
 )
 
 // PostgreSQL's limits on GROUP BY.
@@ -50,7 +51,7 @@ func (b *Binder) groupBy(k *block) error {
 			return err
 		}
 		if len(sets)*len(choices) > maxGroupingSets {
-			return tooManySets(start(node))
+			return tooManySets(tree.Start(node))
 		}
 		sets = combineSets(sets, choices)
 	}
@@ -113,7 +114,9 @@ func (b *Binder) groupingSets(k *block, node *pg.Node) ([]groupingSet, error) {
 // groupingUnit binds one key, or a parenthesised list of keys.
 func (b *Binder) groupingUnit(k *block, node *pg.Node) (set groupingSet, err error) {
 	if row := node.GetRowExpr(); row.GetRowFormat() == pg.CoercionForm_COERCE_IMPLICIT_CAST {
-		parts, err := mapOrFail(row.Args, func(arg *pg.Node) (groupingSet, error) { return b.groupingUnit(k, arg) })
+		parts, err := tree.MapOrFail(row.Args, func(arg *pg.Node) (groupingSet, error) {
+			return b.groupingUnit(k, arg)
+		})
 		return set.union(slices.Concat(parts...)), err
 	}
 	needed := len(k.targets)
@@ -129,8 +132,9 @@ func (b *Binder) groupingUnit(k *block, node *pg.Node) (set groupingSet, err err
 	if at, found := k.scope.windows.among(read); found {
 		return nil, pgerr.New(pgerr.WindowingError, "window functions are not allowed in GROUP BY").At(at)
 	}
-	key := operand{b.spellOutMergedKeys(t.Expr, k.scope), t.at}
-	return groupingSet{k.grouping.add(key, t, slices.Contains(k.targets[:k.shown], t))}, checkGroupable(t.Type(), start(node))
+	key := operand{Expr: b.spellOutMergedKeys(t.Expr, k.scope), At: t.At}
+	return groupingSet{k.grouping.add(key, t, slices.Contains(k.targets[:k.shown], t))},
+		checkGroupable(t.Type(), tree.Start(node))
 }
 
 // add returns the index of a key, which is the value of t.

@@ -7,6 +7,9 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/tree"
 )
 
 // grouper rewrites the expressions that are evaluated after grouping, so that they read keys and aggregates alone.
@@ -71,7 +74,7 @@ func (g *grouper) rewriteBlock() error {
 
 func (g *grouper) rewrite(e *plan.Expr) {
 	*e = plan.Replace(g.spellOutMergedKeys(*e, g.block.scope), func(e plan.Expr) plan.Expr {
-		if i := g.block.grouping.indexOf(e); i >= 0 && !isConstant(e) {
+		if i := g.block.grouping.indexOf(e); i >= 0 && !build.IsConstant(e) {
 			return g.keyColumns[i]
 		}
 		if column, ok := e.(*plan.Column); ok && g.err == nil && slices.Contains(g.ungrouped, column) {
@@ -111,20 +114,16 @@ func (g *grouper) addKey(column *plan.Column) *plan.Column {
 	for i, set := range grouping.sets {
 		grouping.sets[i] = set.union(groupingSet{len(grouping.keys)})
 	}
-	grouping.keys, g.keyColumns = append(grouping.keys, operand{column, nowhere}), append(g.keyColumns, g.columns.New("", column.Type()))
+	grouping.keys, g.keyColumns = append(grouping.keys, coerce.Unlocated(column)),
+		append(g.keyColumns, g.columns.New("", column.Type()))
 	return g.keyColumns[len(g.keyColumns)-1]
-}
-
-func isConstant(e plan.Expr) bool {
-	_, ok := e.(*plan.Const)
-	return ok
 }
 
 func (g *grouper) ungroupedError(column *plan.Column) error {
 	s := g.block.scope
 	at, mentioned := s.mentions[column]
 	if !mentioned {
-		at = nowhere
+		at = tree.Nowhere
 	}
 	return pgerr.New(pgerr.GroupingError, "column \"%s\" must appear in the GROUP BY clause or be used in an aggregate function", s.nameOf(column)).At(at)
 }
@@ -151,13 +150,13 @@ func (g *grouper) groupRows(input plan.Node) (plan.Node, error) {
 	for i, key := range k.grouping.keys {
 		keys[i] = key.Expr
 	}
-	input = g.expandSets(input, slotsOf(keys)...)
+	input = g.builder().ExpandSets(input, build.SlotsOf(keys)...)
 	if len(k.grouping.sets) == 1 && len(k.scope.groupings) == 0 {
 		calls, _ := k.aggregateCalls()
 		return g.groupBySet(input, k.grouping.sets[0], keys, calls), nil
 	}
 	// Each set groups the same rows, so those and their keys are computed once.
-	input, computedKeys := g.computed(input, keys)
+	input, computedKeys := g.builder().Computed(input, keys)
 	for i, column := range computedKeys {
 		keys[i] = column
 	}
@@ -177,7 +176,7 @@ func (g *grouper) groupRows(input plan.Node) (plan.Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		grouped := g.groupBySet(sharedScan(with.ID, with.Name, with.Definition.From), set, keys, calls)
+		grouped := g.groupBySet(build.SharedScan(with.ID, with.Name, with.Definition.From), set, keys, calls)
 		all.Arms = append(all.Arms, plan.Clone(g.projected(grouped, values), &g.columns))
 	}
 	with.Input = all
@@ -202,7 +201,7 @@ func (g *grouper) computeVolatileArguments(input plan.Node) plan.Node {
 			}
 			value := *slot
 			if condition != nil {
-				value = onlyIf(plan.CloneExpr(condition, &g.columns), value)
+				value = build.OnlyIf(plan.CloneExpr(condition, &g.columns), value)
 			}
 			// ORDER BY may repeat an argument.
 			same := slices.IndexFunc(computed, func(other plan.Assignment) bool { return plan.Equal(other.Value, value) })
@@ -212,7 +211,7 @@ func (g *grouper) computeVolatileArguments(input plan.Node) plan.Node {
 			*slot = computed[same].Column
 		}
 		compute(&call.Filter, nil)
-		input, computed = extended(input, computed), nil
+		input, computed = build.Extended(input, computed), nil
 		call.Args, call.OrderBy = slices.Clone(call.Args), slices.Clone(call.OrderBy)
 		for arg := directArguments(call.Function, len(call.Args)); arg < len(call.Args); arg++ {
 			compute(&call.Args[arg], call.Filter)
@@ -220,7 +219,7 @@ func (g *grouper) computeVolatileArguments(input plan.Node) plan.Node {
 		for key := range call.OrderBy {
 			compute(&call.OrderBy[key].Value, call.Filter)
 		}
-		input = extended(input, computed)
+		input = build.Extended(input, computed)
 	}
 	return input
 }
@@ -242,7 +241,7 @@ func (g *grouper) callInSet(call plan.AggregateCall, set groupingSet) plan.Aggre
 	for i := range directArguments(call.Function, len(call.Args)) {
 		call.Args[i] = plan.Replace(g.spellOutMergedKeys(call.Args[i], g.block.scope), func(e plan.Expr) plan.Expr {
 			switch key := g.block.grouping.indexOf(e); {
-			case key < 0, isConstant(e):
+			case key < 0, build.IsConstant(e):
 				return nil
 			case slices.Contains(set, key):
 				return e
@@ -270,13 +269,14 @@ func (g *grouper) valuesOfSet(set groupingSet, aggregates []plan.Expr) ([]plan.E
 		for _, arg := range use.args {
 			i := k.grouping.indexOf(g.spellOutMergedKeys(arg.Expr, k.scope))
 			if i < 0 {
-				return nil, pgerr.New(pgerr.GroupingError, "arguments to GROUPING must be grouping expressions of the associated query level").At(arg.at)
+				return nil, pgerr.New(pgerr.GroupingError,
+					"arguments to GROUPING must be grouping expressions of the associated query level").At(arg.At)
 			}
 			if absent <<= 1; !slices.Contains(set, i) {
 				absent |= 1
 			}
 		}
-		values = append(values, intConst(absent))
+		values = append(values, build.IntConst(absent))
 	}
 	return values, nil
 }

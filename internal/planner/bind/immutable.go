@@ -8,6 +8,7 @@ import (
 	"qserver/internal/function/construct"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
 )
 
 // As in PostgreSQL, a function is immutable if its body is or if its author says so. A wrapper
@@ -19,8 +20,8 @@ func (b *Binder) appliedAsImmutable(
 ) (plan.Expr, error) {
 	b.declaredImmutable = append(b.declaredImmutable, body)
 	varies := func(arg plan.Expr) bool {
-		return len(plan.FreeColumns(arg)) > 0 || !b.isImmutable(arg) || returnsSet(arg) ||
-			plan.Contains(arg, isSubquery)
+		return len(plan.FreeColumns(arg)) > 0 || !b.isImmutable(arg) || build.ReturnsSet(arg) ||
+			plan.Contains(arg, build.IsSubquery)
 	}
 	if plan.VolatilityOf(body) != function.Volatile || s.clause.standalone || slices.ContainsFunc(args, varies) {
 		return b.applied(f, inputs, args, body)

@@ -8,6 +8,9 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/lookup"
+	"qserver/internal/planner/bind/tree"
 )
 
 // insertion is the column list of an INSERT, or of a MERGE's.
@@ -68,7 +71,7 @@ func (b *Binder) newInsertion(t *writeTarget, command plan.Command, list []*pg.N
 			return nil, err
 		}
 		if slices.ContainsFunc(in.assignees, func(other assignee) bool { return other.name == a.name && (other.parts == nil || a.parts == nil) }) {
-			return nil, duplicateColumn(a.name).At(a.at)
+			return nil, lookup.DuplicateColumn(a.name).At(a.at)
 		}
 		in.assignees = append(in.assignees, a)
 	}
@@ -107,11 +110,11 @@ func (in *insertion) literalRows(lists []*pg.Node, outer *scope) (plan.Node, []p
 		return nil, nil, err
 	}
 	values := &plan.Values{}
-	if values.Rows, err = mapOrFail(rows, in.convertRow); err != nil {
+	if values.Rows, err = tree.MapOrFail(rows, in.convertRow); err != nil {
 		return nil, nil, err
 	}
-	if first := values.Rows[0]; slices.ContainsFunc(first, returnsSet) {
-		return in.expandSets(plan.OneRow(), slotsOf(first)...), first, nil
+	if first := values.Rows[0]; slices.ContainsFunc(first, build.ReturnsSet) {
+		return in.builder().ExpandSets(plan.OneRow(), build.SlotsOf(first)...), first, nil
 	}
 	for _, a := range in.assignees {
 		values.Output = append(values.Output, in.columns.New(a.name, a.valueType()))
@@ -130,7 +133,8 @@ func (in *insertion) convertRow(row []operand) (values []plan.Expr, err error) {
 	}
 	switch {
 	case len(row) > len(in.assignees):
-		return nil, pgerr.New(pgerr.SyntaxError, "INSERT has more expressions than target columns").At(row[len(in.assignees)].at)
+		return nil, pgerr.New(pgerr.SyntaxError, "INSERT has more expressions than target columns").
+			At(row[len(in.assignees)].At)
 	case len(row) < len(in.assignees):
 		return nil, pgerr.New(pgerr.SyntaxError, "INSERT has more target columns than expressions").At(in.assignees[len(row)].at)
 	}
@@ -171,7 +175,7 @@ func (in *insertion) complete(values []plan.Expr) (listed []*catalog.Column, row
 // withDefaults returns a value for each column that is not generated: the one given, or else its default.
 func (b *Binder) withDefaults(table *catalog.Relation, given assignments) (row assignments, err error) {
 	row.columns = slices.DeleteFunc(slices.Clone(table.Columns), func(column *catalog.Column) bool { return column.Generated != nil })
-	row.values, err = mapOrFail(row.columns, func(column *catalog.Column) (plan.Expr, error) {
+	row.values, err = tree.MapOrFail(row.columns, func(column *catalog.Column) (plan.Expr, error) {
 		if i := slices.Index(given.columns, column); i >= 0 {
 			return given.values[i], nil
 		}
@@ -195,12 +199,12 @@ func (b *Binder) CopyFrom(table *catalog.Relation, columns []*catalog.Column, is
 	if where != nil {
 		given, s := *table, newScope(nil, inCopyWhere)
 		given.Columns = row.columns
-		s.items = []*item{b.relationItem(&given, table.Name, nowhere, rows.From)}
+		s.items = []*item{b.relationItem(&given, table.Name, tree.Nowhere, rows.From)}
 		condition, err := b.condition(where, s, "WHERE")
 		if err != nil {
 			return nil, err
 		}
-		rows.Input = filtered(rows.Input, condition)
+		rows.Input = build.Filtered(rows.Input, condition)
 	}
 	node := insertNode(table, row.columns, rows)
 	if node.OnConflict, err = b.upsert(table, columns, isListed); err != nil {

@@ -7,6 +7,8 @@ import (
 
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/tree"
 )
 
 var joinKinds = map[pg.JoinType]plan.JoinKind{
@@ -79,8 +81,8 @@ func (b *Binder) joinInputs(e *pg.JoinExpr, kind plan.JoinKind, s *scope) (left,
 
 func (b *Binder) joinCondition(e *pg.JoinExpr, keys []usingKey, inputs []*item, s *scope) (plan.Expr, error) {
 	if e.Quals == nil {
-		terms, err := mapOrFail(keys, func(key usingKey) (plan.Expr, error) {
-			return b.operator("=", nowhere, key.operands()...)
+		terms, err := tree.MapOrFail(keys, func(key usingKey) (plan.Expr, error) {
+			return b.resolver().Operator("=", tree.Nowhere, key.operands()...)
 		})
 		return plan.AllOf(terms...), err
 	}
@@ -94,7 +96,7 @@ func (b *Binder) joinCondition(e *pg.JoinExpr, keys []usingKey, inputs []*item, 
 type usingKey struct{ left, right attribute }
 
 func (b *Binder) usingKeys(e *pg.JoinExpr, left, right *item, s *scope) (keys []usingKey, err error) {
-	names := words(e.UsingClause)
+	names := tree.Words(e.UsingClause)
 	if e.IsNatural {
 		for _, attr := range left.present() {
 			if slices.ContainsFunc(right.present(), func(other attribute) bool { return other.name == attr.name }) {
@@ -113,15 +115,15 @@ func (b *Binder) usingKeys(e *pg.JoinExpr, left, right *item, s *scope) (keys []
 		if key.right, err = usingColumn(right, name, "right"); err != nil {
 			return nil, err
 		}
-		b.use(s, key.left, nowhere)
-		b.use(s, key.right, nowhere)
+		b.use(s, key.left, tree.Nowhere)
+		b.use(s, key.right, tree.Nowhere)
 		keys = append(keys, key)
 	}
 	return keys, nil
 }
 
 func usingColumn(side *item, name, sideName string) (attribute, error) {
-	attr, err := side.find(name, nowhere)
+	attr, err := side.find(name, tree.Nowhere)
 	switch {
 	case err != nil:
 		return attr, pgerr.New(pgerr.AmbiguousColumn, "common column name \"%s\" appears more than once in %s table", name, sideName)
@@ -132,13 +134,13 @@ func usingColumn(side *item, name, sideName string) (attribute, error) {
 }
 
 func (key usingKey) operands() []operand {
-	return []operand{{key.left.column, nowhere}, {key.right.column, nowhere}}
+	return []operand{{Expr: key.left.column, At: tree.Nowhere}, {Expr: key.right.column, At: tree.Nowhere}}
 }
 
 // mergeKeys gives each key one column of both sides' common type, and has the join compute those that need it.
 func (b *Binder) mergeKeys(joined *source, keys []usingKey, kind plan.JoinKind, s *scope) ([]attribute, error) {
 	var computed []plan.Assignment
-	merged, err := mapOrFail(keys, func(key usingKey) (attribute, error) {
+	merged, err := tree.MapOrFail(keys, func(key usingKey) (attribute, error) {
 		value, err := b.mergedValue(key, kind)
 		if column, isSide := value.(*plan.Column); isSide || err != nil {
 			return attribute{name: key.left.name, column: column}, err
@@ -158,11 +160,11 @@ func (b *Binder) mergeKeys(joined *source, keys []usingKey, kind plan.JoinKind, 
 // mergedValue picks the side that is never padded. Equal values can look
 // different, as 1 and 1.00 do, so an inner join must pick as PostgreSQL does.
 func (b *Binder) mergedValue(key usingKey, kind plan.JoinKind) (plan.Expr, error) {
-	sides, t, err := b.unify("JOIN/USING", key.operands())
+	sides, t, err := b.coercer().Unify("JOIN/USING", key.operands())
 	if err != nil {
 		return nil, err
 	}
-	left, right := relabel(sides[0], t), relabel(sides[1], t)
+	left, right := build.Relabel(sides[0], t), build.Relabel(sides[1], t)
 	onlyLeftIsCast := left != plan.Expr(key.left.column) && right == plan.Expr(key.right.column)
 	switch {
 	case kind == plan.FullJoin:

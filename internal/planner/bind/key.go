@@ -7,6 +7,8 @@ import (
 	"qserver/internal/parser"
 	"qserver/internal/plan"
 	"qserver/internal/plan/sqltext"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -19,7 +21,7 @@ type HiddenValue struct {
 
 // HiddenValues binds the hidden columns of a key over row, which has a column for each of the table's.
 func (b *Binder) HiddenValues(key *catalog.Key, table *catalog.Relation, row []*plan.Column) ([]HiddenValue, error) {
-	return mapOrFail(key.Hidden, func(column *catalog.Column) (value HiddenValue, err error) {
+	return tree.MapOrFail(key.Hidden, func(column *catalog.Column) (value HiddenValue, err error) {
 		if value.Expr = plan.BoolConst(true); column.Generated != nil {
 			if value.Expr, err = b.readTableExpr(column.Generated, false, indexTermOf(table), row); err != nil {
 				return value, err
@@ -33,7 +35,7 @@ func (b *Binder) HiddenValues(key *catalog.Key, table *catalog.Relation, row []*
 			return value, nil
 		}
 		holds, err := b.readTableExpr(key.Predicate, false, indexPredicateOf(table), row)
-		value.Expr = onlyIf(holds, value.Expr)
+		value.Expr = build.OnlyIf(holds, value.Expr)
 		return value, err
 	})
 }
@@ -41,7 +43,7 @@ func (b *Binder) HiddenValues(key *catalog.Key, table *catalog.Relation, row []*
 // isInferred reports whether ON CONFLICT means a key: if it lists just its terms, under a condition that implies its predicate.
 // They read row, which has a column for each of the table's.
 func (b *Binder) isInferred(key *catalog.Key, table *catalog.Relation, row []*plan.Column, listed []plan.Expr, condition plan.Expr) (bool, error) {
-	terms, err := mapOrFail(key.Terms(), func(id catalog.ColumnID) (plan.Expr, error) {
+	terms, err := tree.MapOrFail(key.Terms(), func(id catalog.ColumnID) (plan.Expr, error) {
 		column := table.ColumnByID(id)
 		if position := slices.Index(table.Columns, column); position >= 0 {
 			return row[position], nil
@@ -87,7 +89,7 @@ func implies(known, wanted plan.Expr) bool {
 func withoutBooleanTest(e plan.Expr) plan.Expr {
 	if compare, ok := e.(*plan.Compare); ok && (compare.Op == types.Equal || compare.Op == types.NotEqual) {
 		if truth, ok := compare.Right.(*plan.Const); ok && truth.DataType.Is(types.Bool) && !truth.Value.Null {
-			return negatedIf(truth.Value.Bool() != (compare.Op == types.Equal), compare.Left)
+			return build.NegatedIf(truth.Value.Bool() != (compare.Op == types.Equal), compare.Left)
 		}
 	}
 	return e

@@ -8,6 +8,7 @@ import (
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/tree"
 )
 
 var (
@@ -33,7 +34,7 @@ func checkLockable(stmt *pg.SelectStmt) error {
 			continue
 		}
 		switch strength := lockStrengths[part.LockingClause[0].GetLockingClause().Strength]; {
-		case isSetOperation(stmt):
+		case tree.IsSetOperation(stmt):
 			return cannotLock(strength, setOperations)
 		case len(stmt.ValuesLists) > 0:
 			return pgerr.New(pgerr.FeatureNotSupported, "%s cannot be applied to VALUES", strength)
@@ -97,7 +98,7 @@ func lockedParts(clause *pg.LockingClause, k *block) ([]plan.Node, error) {
 		return []plan.Node{k.input}, nil
 	}
 	strength := lockStrengths[clause.Strength]
-	return mapOrFail(clause.LockedRels, func(node *pg.Node) (plan.Node, error) {
+	return tree.MapOrFail(clause.LockedRels, func(node *pg.Node) (plan.Node, error) {
 		name := node.GetRangeVar()
 		i := slices.IndexFunc(k.scope.seen, func(it *item) bool { return it.name == name.Relname })
 		switch {
@@ -134,7 +135,7 @@ func (l *locker) expose(n plan.Node, request *plan.LockedTable) plan.Node {
 	case *plan.Scan:
 		if request != nil {
 			locked := plan.LockedTable{Table: n.Table, Strength: request.Strength, Policy: request.Policy}
-			locked.RowID, locked.TableID = l.addRowIdentity(n)
+			locked.RowID, locked.TableID = l.builder().AddRowIdentity(n)
 			l.tables = append(l.tables, locked)
 			l.needBeneath(l.scanned[n], privilege.Update)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
 	"qserver/internal/types"
 )
 
@@ -52,8 +53,8 @@ func (b *Binder) merge(stmt *pg.MergeStmt, outer *scope) (*query, error) {
 				return nil, err
 			}
 		}
-		rows = extended(rows, []plan.Assignment{{Column: m.choice, Value: m.choose}})
-		rows = extended(extended(rows, m.shared), m.values)
+		rows = build.Extended(rows, []plan.Assignment{{Column: m.choice, Value: m.choose}})
+		rows = build.Extended(build.Extended(rows, m.shared), m.values)
 		node := &plan.Write{Command: plan.Merge, Input: rows, RowID: m.target.rowID, TableID: m.target.tableID, Choice: m.choice, Actions: m.actions}
 		m.see(whenMatched)
 		m.scope.mergeAction = m.actionName()
@@ -109,7 +110,7 @@ func (m *merger) joinedRows(stmt *pg.MergeStmt) (plan.Node, error) {
 	m.see(whenMatched)
 	defer m.scope.enter(inJoinCondition)()
 	condition, err := m.condition(stmt.JoinCondition, m.scope, "JOIN/ON")
-	marked := extended(m.source.node, []plan.Assignment{{Column: m.hasSource, Value: plan.BoolConst(true)}})
+	marked := build.Extended(m.source.node, []plan.Assignment{{Column: m.hasSource, Value: plan.BoolConst(true)}})
 	(&padding{present: m.hasSource}).cover(m.source.items)
 	return &plan.Join{Kind: kind, Left: marked, Right: m.target.node, Condition: condition}, err
 }
@@ -138,23 +139,18 @@ func (m *merger) when(when *pg.MergeWhenClause) error {
 		if err != nil {
 			return err
 		}
-		branch.When = onlyIf(branch.When, condition)
+		branch.When = build.OnlyIf(branch.When, condition)
 	}
 	if command, acts := mergeCommands[when.CommandType]; acts {
 		set, err := m.assignments(when, command)
 		if err != nil {
 			return err
 		}
-		branch.Then = intConst(int64(len(m.actions)))
+		branch.Then = build.IntConst(int64(len(m.actions)))
 		m.addAction(command, set)
 	}
 	m.choose.Branches = append(m.choose.Branches, branch)
 	return nil
-}
-
-// onlyIf returns an expression that computes a value just for the rows that pass a test, and is NULL for the rest.
-func onlyIf(test, value plan.Expr) plan.Expr {
-	return &plan.Case{Branches: []plan.Branch{{When: test, Then: value}}, Else: plan.NullConst(value.Type()), DataType: value.Type()}
 }
 
 func (m *merger) assignments(when *pg.MergeWhenClause, command plan.Command) (set assignments, err error) {
@@ -186,17 +182,18 @@ func (m *merger) insertedRow(when *pg.MergeWhenClause) (row assignments, err err
 }
 
 func (m *merger) isChosen(action int) plan.Expr {
-	return &plan.Compare{Op: types.Equal, Left: m.choice, Right: intConst(int64(action))}
+	return &plan.Compare{Op: types.Equal, Left: m.choice, Right: build.IntConst(int64(action))}
 }
 
 func (m *merger) addAction(command plan.Command, set assignments) {
 	action, isChosen := plan.Action{Command: command, Columns: set.columns}, m.isChosen(len(m.actions))
 	for _, shared := range set.shared {
-		m.shared = append(m.shared, plan.Assignment{Column: shared.Column, Value: onlyIf(isChosen, shared.Value)})
+		m.shared = append(m.shared, plan.Assignment{Column: shared.Column, Value: build.OnlyIf(isChosen, shared.Value)})
 	}
 	for _, value := range set.values {
 		column := m.columns.New("", value.Type())
-		m.values, action.Values = append(m.values, plan.Assignment{Column: column, Value: onlyIf(isChosen, value)}), append(action.Values, column)
+		m.values, action.Values = append(m.values,
+			plan.Assignment{Column: column, Value: build.OnlyIf(isChosen, value)}), append(action.Values, column)
 	}
 	m.actions = append(m.actions, action)
 }

@@ -9,10 +9,13 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/tree"
 )
 
 func (b *Binder) onConflict(clause *pg.OnConflictClause, t *writeTarget, outer *scope) (*plan.OnConflict, error) {
-	bound := &plan.OnConflict{Resolution: plan.SkipRow, Keys: t.table.Keys, Existing: b.columnsFor(t.table, t.alias())}
+	bound := &plan.OnConflict{
+		Resolution: plan.SkipRow, Keys: t.table.Keys, Existing: b.builder().ColumnsFor(t.table, t.alias()),
+	}
 	existing, err := b.targetRow(t, bound.Existing)
 	if err != nil {
 		return nil, err
@@ -41,19 +44,19 @@ func (b *Binder) arbiters(infer *pg.InferClause, t *writeTarget, row []*plan.Col
 	if infer.Conname != "" {
 		return namedArbiter(t, infer.Conname)
 	}
-	listed, err := mapOrFail(infer.IndexElems, func(node *pg.Node) (plan.Expr, error) {
+	listed, err := tree.MapOrFail(infer.IndexElems, func(node *pg.Node) (plan.Expr, error) {
 		term, err := b.arbiterTerm(node.GetIndexElem(), s, infer.Location)
 		if err != nil {
 			return nil, err
 		}
-		return b.withCollations(b.inlined(term, viewColumns), nil)
+		return b.withCollations(b.builder().Inlined(term, viewColumns), nil)
 	})
 	if err != nil {
 		return nil, err
 	}
 	condition, err := b.optionalCondition(infer.WhereClause, s, inIndexPredicate)
 	if err == nil && condition != nil {
-		condition, err = b.withCollations(b.inlined(condition, viewColumns), nil)
+		condition, err = b.withCollations(b.builder().Inlined(condition, viewColumns), nil)
 	}
 	if err != nil {
 		return nil, err
@@ -95,7 +98,7 @@ func (b *Binder) arbiterTerm(element *pg.IndexElem, s *scope, at int32) (plan.Ex
 }
 
 func (b *Binder) conflictUpdate(bound *plan.OnConflict, clause *pg.OnConflictClause, t *writeTarget, existing *targetRow, s *scope) error {
-	bound.Resolution, bound.Excluded = plan.UpdateRow, b.columnsFor(t.table, "excluded")
+	bound.Resolution, bound.Excluded = plan.UpdateRow, b.builder().ColumnsFor(t.table, "excluded")
 	excluded, err := b.targetRow(t, bound.Excluded)
 	if err != nil {
 		return err
@@ -110,12 +113,14 @@ func (b *Binder) conflictUpdate(bound *plan.OnConflict, clause *pg.OnConflictCla
 	}
 	condition, err := b.optionalCondition(clause.WhereClause, s, inWhere)
 	viewColumns := slices.Concat(existing.computed, excluded.computed)
-	bound.Columns, bound.Condition = set.columns, b.inlined(condition, viewColumns)
+	bound.Columns, bound.Condition = set.columns, b.builder().Inlined(condition, viewColumns)
 	for _, shared := range set.shared {
-		bound.Shared = append(bound.Shared, plan.Assignment{Column: shared.Column, Value: b.inlined(shared.Value, viewColumns)})
+		bound.Shared = append(bound.Shared, plan.Assignment{
+			Column: shared.Column, Value: b.builder().Inlined(shared.Value, viewColumns),
+		})
 	}
 	for _, value := range set.values {
-		bound.Values = append(bound.Values, b.inlined(value, viewColumns))
+		bound.Values = append(bound.Values, b.builder().Inlined(value, viewColumns))
 	}
 	return err
 }

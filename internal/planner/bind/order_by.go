@@ -9,6 +9,9 @@ import (
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -38,7 +41,7 @@ func (b *Binder) orderBy(k *block) error {
 		if err != nil {
 			return err
 		}
-		k.orderBy = append(k.orderBy, ordering{t, direction, start(node)})
+		k.orderBy = append(k.orderBy, ordering{t, direction, tree.Start(node)})
 	}
 	return nil
 }
@@ -49,7 +52,7 @@ func (b *Binder) sortKey(term *pg.SortBy, s *scope) (key plan.SortKey, err error
 	if err != nil {
 		return key, err
 	}
-	if key.Value, err = b.known(value); err != nil {
+	if key.Value, err = b.coercer().Known(value); err != nil {
 		return key, err
 	}
 	key.Direction, err = sortDirection(term, key.Value.Type())
@@ -59,12 +62,12 @@ func (b *Binder) sortKey(term *pg.SortBy, s *scope) (key plan.SortKey, err error
 func sortDirection(term *pg.SortBy, t *types.Type) (direction function.Direction, err error) {
 	if !t.Ordered() {
 		return direction, pgerr.New(pgerr.UndefinedFunction, "could not identify an ordering operator for type %s", t).
-			WithHint("Use an explicit ordering operator or modify the query.").At(start(term.Node))
+			WithHint("Use an explicit ordering operator or modify the query.").At(tree.Start(term.Node))
 	}
 	direction.Descending = term.SortbyDir == pg.SortByDir_SORTBY_DESC
 	if term.SortbyDir == pg.SortByDir_SORTBY_USING {
-		operator := lastName(term.UseOp)
-		if isString(t) && (operator == "~<~" || operator == "~>~") {
+		operator := tree.LastName(term.UseOp)
+		if coerce.IsString(t) && (operator == "~<~" || operator == "~>~") {
 			// These go by code point, as all text does here.
 			operator = operator[1:2]
 		}
@@ -97,7 +100,7 @@ func (b *Binder) findTarget(k *block, node *pg.Node, in *clause) (*target, error
 	if err != nil {
 		return nil, err
 	}
-	t.Expr, err = b.known(t.operand)
+	t.Expr, err = b.coercer().Known(t.operand)
 	return t, err
 }
 
@@ -112,7 +115,7 @@ func (k *block) findOutput(node *pg.Node, in *clause) (*target, error) {
 	if len(ref.GetFields()) != 1 {
 		return nil, nil
 	}
-	name := lastName(ref.Fields)
+	name := tree.LastName(ref.Fields)
 	if in == inGroupBy {
 		// Only here does an input column come before an output of its name.
 		if attr, err := k.scope.findBare(name, ref.Location); err != nil || attr.column != nil {
@@ -152,7 +155,7 @@ func (b *Binder) expressionTarget(k *block, node *pg.Node) (*target, error) {
 		return k.targets[i], nil
 	}
 	// Two subqueries are the same only if they are written alike.
-	if plan.Contains(value.Expr, isSubquery) {
+	if plan.Contains(value.Expr, build.IsSubquery) {
 		if i := slices.IndexFunc(k.targets, func(t *target) bool { return k.written[t] != nil && parser.SameTree(k.written[t], node) }); i >= 0 {
 			return k.targets[i], nil
 		}
@@ -179,10 +182,10 @@ func (b *Binder) distinct(k *block) (err error) {
 		}
 	}
 	for _, t := range k.targets[:k.shown] {
-		if t.Expr, err = b.known(t.operand); err != nil {
+		if t.Expr, err = b.coercer().Known(t.operand); err != nil {
 			return err
 		}
-		if err := checkGroupable(t.Type(), t.at); err != nil {
+		if err := checkGroupable(t.Type(), t.At); err != nil {
 			return err
 		}
 	}
@@ -192,15 +195,17 @@ func (b *Binder) distinct(k *block) (err error) {
 // distinctOn binds DISTINCT ON, whose keys must lead the ORDER BY.
 func (b *Binder) distinctOn(k *block) (err error) {
 	nodes := k.stmt.DistinctClause
-	if k.distinctOn, err = mapOrFail(nodes, func(node *pg.Node) (*target, error) { return b.findTarget(k, node, inDistinctOn) }); err != nil {
+	if k.distinctOn, err = tree.MapOrFail(nodes,
+		func(node *pg.Node) (*target, error) { return b.findTarget(k, node, inDistinctOn) }); err != nil {
 		return err
 	}
 	leading := slices.IndexFunc(k.orderBy, func(o ordering) bool { return !slices.Contains(k.distinctOn, o.target) })
 	for i, t := range k.distinctOn {
 		if leading >= 0 && !slices.ContainsFunc(k.orderBy[:leading], func(o ordering) bool { return o.target == t }) {
-			return pgerr.New(pgerr.InvalidColumnReference, "SELECT DISTINCT ON expressions must match initial ORDER BY expressions").At(start(nodes[i]))
+			return pgerr.New(pgerr.InvalidColumnReference,
+				"SELECT DISTINCT ON expressions must match initial ORDER BY expressions").At(tree.Start(nodes[i]))
 		}
-		if err := checkGroupable(t.Type(), start(nodes[i])); err != nil {
+		if err := checkGroupable(t.Type(), tree.Start(nodes[i])); err != nil {
 			return err
 		}
 	}
@@ -218,15 +223,15 @@ func (b *Binder) deduplicateAndSort(k *block, node plan.Node, order []plan.SortK
 		node = &plan.Aggregate{Input: node, Keys: plan.PassOn(columnsOf(k.targets[:k.shown]))}
 	}
 	if len(k.distinctOn) == 0 {
-		return sorted(node, order)
+		return build.Sorted(node, order)
 	}
 	distinct := &plan.DistinctOn{}
 	for _, column := range columnsOf(k.distinctOn) {
 		distinct.Keys = append(distinct.Keys, column)
 		if !slices.ContainsFunc(order, func(key plan.SortKey) bool { return key.Value == plan.Expr(column) }) {
-			order = slices.Concat(order, ascending(column))
+			order = slices.Concat(order, build.Ascending(column))
 		}
 	}
-	distinct.Input = sorted(node, order)
+	distinct.Input = build.Sorted(node, order)
 	return distinct
 }

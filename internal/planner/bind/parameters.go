@@ -35,9 +35,9 @@ func (b *Binder) parameter(ref *pg.ParamRef) (plan.Expr, error) {
 	param := &plan.Param{Index: number - 1, DataType: b.params.types[number-1]}
 	if param.DataType == nil || param.DataType.Is(types.Unknown) {
 		param.DataType, b.params.types[number-1] = types.Unknown, nil
-		b.params.open = append(b.params.open, operand{param, ref.Location})
+		b.params.open = append(b.params.open, operand{Expr: param, At: ref.Location})
 	}
-	return b.withPartsVerified(param)
+	return b.coercer().WithPartsVerified(param)
 }
 
 // infer gives an open use its type.
@@ -54,7 +54,7 @@ func (p *parameters) resolved() ([]*types.Type, error) {
 	const message = "could not determine data type of parameter $%d"
 	for _, use := range p.open {
 		if param := use.Expr.(*plan.Param); param.DataType.Is(types.Unknown) && p.types[param.Index] != nil {
-			return nil, pgerr.New(pgerr.AmbiguousParameter, message, param.Index+1).At(use.at)
+			return nil, pgerr.New(pgerr.AmbiguousParameter, message, param.Index+1).At(use.At)
 		}
 	}
 	if index := slices.Index(p.types, nil); index >= 0 {

@@ -6,12 +6,11 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
-	"qserver/internal/catalog/partition"
 	"qserver/internal/eval"
 	"qserver/internal/function"
-	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -44,7 +43,7 @@ func (b *Binder) StorePartitionKey(node *pg.Node, table *catalog.Relation) (*cat
 
 // PartitionKeys binds the keys of a partitioned table over row, which has a column for each of the table's.
 func (b *Binder) PartitionKeys(table *catalog.Relation, row []*plan.Column) ([]plan.Expr, error) {
-	return mapOrFail(table.Partitioning.Keys, func(key catalog.PartitionKey) (plan.Expr, error) {
+	return tree.MapOrFail(table.Partitioning.Keys, func(key catalog.PartitionKey) (plan.Expr, error) {
 		if key.Expression == nil {
 			return row[slices.Index(table.Columns, table.ColumnByID(key.Column))], nil
 		}
@@ -86,9 +85,10 @@ func (b *Binder) PartitionBound(node *pg.Node, parent *catalog.Relation, key int
 		name = column.Name
 	}
 	if !b.Functions.CanCoerce(value.Type(), t, function.Assignment) {
-		return types.Value{}, pgerr.New(pgerr.DatatypeMismatch, `specified value cannot be cast to type %s for column "%s"`, t, name).At(value.at)
+		return types.Value{}, pgerr.New(pgerr.DatatypeMismatch,
+			`specified value cannot be cast to type %s for column "%s"`, t, name).At(value.At)
 	}
-	converted, err := b.coerce(value, t, function.Assignment)
+	converted, err := b.coercer().Coerce(value, t, function.Assignment)
 	if err != nil {
 		return types.Value{}, err
 	}
@@ -103,27 +103,11 @@ func (b *Binder) selectPartitions(rows plan.Node, relation *catalog.Relation, na
 		rows.(*plan.Scan).Partitions = []types.OID{}
 	case selection != nil:
 		var selected []types.OID
-		if selected, err = b.namedPartitions(relation, selection.Names); err == nil {
+		if selected, err = b.names().NamedPartitions(relation, selection.Names); err == nil {
 			rows.(*plan.Scan).Partitions = selected
 		}
 	}
 	return err
-}
-
-func (b *Binder) namedPartitions(table *catalog.Relation, names []parser.PartitionName) ([]types.OID, error) {
-	return mapOrFail(names, func(name parser.PartitionName) (types.OID, error) {
-		if b.pinned != nil {
-			return b.pinned.Relations[name.Location].ID, nil
-		}
-		found, err := partition.Named(b.Catalog.Partitions(table.ID), table, name)
-		if err != nil {
-			return 0, err
-		}
-		if b.pinning != nil {
-			b.pinning.Relations[name.Location] = &catalog.PinnedRelation{ID: found.ID}
-		}
-		return found.ID, nil
-	})
 }
 
 // overwrite binds the clause of an INSERT OVERWRITE, or returns nil for a plain INSERT.
@@ -139,7 +123,7 @@ func (b *Binder) overwrite(stmt *pg.InsertStmt, t *writeTarget) (_ *plan.Overwri
 	}
 	bound := &plan.Overwrite{Dynamic: clause.Dynamic}
 	if len(clause.Partitions) > 0 {
-		bound.Partitions, err = b.namedPartitions(t.table, clause.Partitions)
+		bound.Partitions, err = b.names().NamedPartitions(t.table, clause.Partitions)
 	}
 	return bound, err
 }

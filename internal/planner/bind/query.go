@@ -5,6 +5,7 @@ import (
 
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -32,9 +33,9 @@ type output struct {
 // operand returns the output as its reader should convert it.
 func (o output) operand() operand {
 	if o.open != nil {
-		return operand{o.open, o.at}
+		return operand{Expr: o.open, At: o.at}
 	}
-	return operand{o.column, o.at}
+	return operand{Expr: o.column, At: o.at}
 }
 
 func (q *query) arm() plan.Arm {
@@ -75,7 +76,7 @@ func (b *Binder) queryWith(stmt *pg.SelectStmt, outer *scope, mode unknowns) (*q
 	}
 	return b.withCTEs(stmt.WithClause, outer, func() (*query, error) {
 		switch {
-		case isSetOperation(stmt):
+		case tree.IsSetOperation(stmt):
 			return b.setOperation(stmt, outer)
 		case len(stmt.ValuesLists) > 0:
 			return b.values(stmt, outer)
@@ -107,7 +108,7 @@ func (b *Binder) values(stmt *pg.SelectStmt, outer *scope) (*query, error) {
 		for r, row := range rows {
 			cells[r] = row[i]
 		}
-		unified, t, err := b.unify("VALUES", cells)
+		unified, t, err := b.coercer().Unify("VALUES", cells)
 		if err != nil {
 			return nil, err
 		}
@@ -116,7 +117,8 @@ func (b *Binder) values(stmt *pg.SelectStmt, outer *scope) (*query, error) {
 		}
 		column := b.columns.New(numbered("column", i), t)
 		column.Table = "*VALUES*"
-		node.Output, q.outputs = append(node.Output, column), append(q.outputs, output{name: column.Name, column: column, at: first.at})
+		node.Output, q.outputs = append(node.Output, column),
+			append(q.outputs, output{name: column.Name, column: column, at: first.At})
 	}
 	return b.finishResult(stmt, q, q.item("*VALUES*"), outer)
 }
@@ -124,10 +126,11 @@ func (b *Binder) values(stmt *pg.SelectStmt, outer *scope) (*query, error) {
 // valueRows binds the rows of VALUES, which must be of one length.
 func (b *Binder) valueRows(lists []*pg.Node, bindRow func([]*pg.Node) ([]operand, error)) ([][]operand, error) {
 	width := -1
-	return mapOrFail(lists, func(list *pg.Node) ([]operand, error) {
+	return tree.MapOrFail(lists, func(list *pg.Node) ([]operand, error) {
 		row, err := bindRow(list.GetList().Items)
 		if err == nil && width >= 0 && len(row) != width {
-			err = pgerr.New(pgerr.SyntaxError, "VALUES lists must all be the same length").At(start(list.GetList().Items[0]))
+			err = pgerr.New(pgerr.SyntaxError, "VALUES lists must all be the same length").
+				At(tree.Start(list.GetList().Items[0]))
 		}
 		width = len(row)
 		return row, err
@@ -172,22 +175,11 @@ func (b *Binder) fixedValue(node *pg.Node, t *types.Type, s *scope, in *clause, 
 }
 
 func (b *Binder) fixedArgument(keyword string, value operand, t *types.Type, s *scope) (plan.Expr, error) {
-	e, err := b.argumentOf(keyword, value, t)
+	e, err := b.coercer().ArgumentOf(keyword, value, t)
 	if err == nil && b.readsLevel(e, s) {
-		err = pgerr.New(pgerr.InvalidColumnReference, "argument of %s must not contain variables", keyword).At(value.at)
+		err = pgerr.New(pgerr.InvalidColumnReference, "argument of %s must not contain variables", keyword).At(value.At)
 	}
 	return e, err
-}
-
-// computed returns a projection that passes on the columns of input and adds one for each of exprs.
-func (b *Binder) computed(input plan.Node, exprs []plan.Expr) (plan.Node, []*plan.Column) {
-	project := &plan.Project{Input: input, Assignments: plan.PassOn(input.Columns())}
-	columns := make([]*plan.Column, len(exprs))
-	for i, e := range exprs {
-		columns[i] = b.columns.New("", e.Type())
-		project.Assignments = append(project.Assignments, plan.Assignment{Column: columns[i], Value: e})
-	}
-	return project, columns
 }
 
 // projected returns exprs, computed over input, as an arm. It adds no node where they are its columns already.
@@ -205,26 +197,4 @@ func (b *Binder) projected(input plan.Node, exprs []plan.Expr) plan.Arm {
 		project.Assignments = append(project.Assignments, plan.Assignment{Column: b.columns.New("", e.Type()), Value: e})
 	}
 	return plan.Arm{Input: project, From: plan.Assigned(project.Assignments)}
-}
-
-func ascending(columns ...*plan.Column) []plan.SortKey {
-	keys := make([]plan.SortKey, len(columns))
-	for i, column := range columns {
-		keys[i] = plan.SortKey{Value: column}
-	}
-	return keys
-}
-
-func sorted(input plan.Node, keys []plan.SortKey) plan.Node {
-	if len(keys) == 0 {
-		return input
-	}
-	return &plan.Sort{Input: input, Keys: keys}
-}
-
-func filtered(input plan.Node, condition plan.Expr) plan.Node {
-	if condition == nil {
-		return input
-	}
-	return &plan.Filter{Input: input, Condition: condition}
 }

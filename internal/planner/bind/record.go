@@ -1,14 +1,13 @@
 package bind
 
 import (
-	"slices"
-
 	pg "github.com/pganalyze/pg_query_go/v6"
 
-	"qserver/internal/function"
 	"qserver/internal/function/construct"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -19,7 +18,7 @@ func (b *Binder) row(e *pg.RowExpr, s *scope) (plan.Expr, error) {
 	}
 	fields := make([]target, len(values))
 	for i, value := range values {
-		if value.Expr, err = b.known(value); err != nil {
+		if value.Expr, err = b.coercer().Known(value); err != nil {
 			return nil, err
 		}
 		fields[i] = target{value, numbered("f", i)}
@@ -35,30 +34,6 @@ func recordOf(values []target) plan.Expr {
 	return &plan.Call{Function: construct.Row, Args: args, DataType: types.RecordOf(fields)}
 }
 
-func isRowConstructor(e plan.Expr) bool {
-	call, ok := e.(*plan.Call)
-	return ok && call.Function == construct.Row
-}
-
-func fieldOf(record plan.Expr, index int) plan.Expr {
-	if isRowConstructor(record) {
-		return plan.Args(record)[index]
-	}
-	return &plan.Call{Function: construct.Field, Args: []plan.Expr{record, intConst(int64(index))}, DataType: record.Type().Fields[index].Type}
-}
-
-func selectField(record operand, name string) (plan.Expr, error) {
-	t := record.Type()
-	if !t.IsRecord() {
-		return nil, pgerr.New(pgerr.WrongObjectType, "column notation .%s applied to type %s, which is not a composite type", name, t).At(record.at)
-	}
-	index := slices.IndexFunc(t.Fields, func(f types.Field) bool { return f.Name == name })
-	if index < 0 {
-		return nil, pgerr.New(pgerr.UndefinedColumn, "could not identify column \"%s\" in record data type", name).At(record.at)
-	}
-	return fieldOf(record.Expr, index), nil
-}
-
 // expandFields binds (record).*.
 func (b *Binder) expandFields(e *pg.A_Indirection, s *scope) ([]target, error) {
 	record, err := b.indirection(e.Arg, e.Indirection[:len(e.Indirection)-1], s)
@@ -70,7 +45,9 @@ func (b *Binder) expandFields(e *pg.A_Indirection, s *scope) ([]target, error) {
 	}
 	targets := make([]target, len(record.Type().Fields))
 	for i, field := range record.Type().Fields {
-		targets[i] = target{operand{fieldOf(plan.CloneExpr(record, &b.columns), i), start(e.Arg)}, field.Name}
+		targets[i] = target{
+			operand{Expr: build.FieldOf(plan.CloneExpr(record, &b.columns), i), At: tree.Start(e.Arg)}, field.Name,
+		}
 	}
 	return targets, nil
 }
@@ -89,59 +66,4 @@ func (b *Binder) compareRows(left, right *pg.RowExpr, s *scope, at int32, compar
 		return nil, pgerr.New(pgerr.SyntaxError, "unequal number of entries in row expressions").At(at)
 	}
 	return compare(leftFields, rightFields)
-}
-
-// compareFields applies an operator to two rows of the same length.
-func (b *Binder) compareFields(name string, left, right []operand, at int32) (plan.Expr, error) {
-	if len(left) == 0 {
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot compare rows of zero length").At(at)
-	}
-	terms := make([]plan.Expr, len(left))
-	for i := range left {
-		var err error
-		if terms[i], err = b.operator(name, at, left[i], right[i]); err != nil {
-			return nil, err
-		}
-		if !terms[i].Type().Is(types.Bool) {
-			return nil, pgerr.New(pgerr.DatatypeMismatch, "row comparison operator must yield type boolean, not type %s", terms[i].Type()).At(at)
-		}
-	}
-	first, isComparison := terms[0].(*plan.Compare)
-	switch {
-	case slices.ContainsFunc(terms, returnsSet):
-		return nil, pgerr.New(pgerr.DatatypeMismatch, "row comparison operator must not return a set").At(at)
-	case len(terms) == 1:
-		return terms[0], nil
-	case !isComparison:
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "could not determine interpretation of row comparison operator %s", name).
-			WithHint("Row comparison operators must be associated with btree operator families.").At(at)
-	case first.Op == types.Equal:
-		return plan.AllOf(terms...), nil
-	case first.Op == types.NotEqual:
-		return plan.AnyOf(terms...), nil
-	}
-	return b.firstUnequalDecides(terms), nil
-}
-
-// firstUnequalDecides orders two rows by the first pair of fields that is not
-// known to be equal, so a NULL in that pair gives NULL.
-func (b *Binder) firstUnequalDecides(pairs []plan.Expr) plan.Expr {
-	last := len(pairs) - 1
-	ordered := &plan.Case{Else: pairs[last], DataType: types.Bool}
-	for i, pair := range pairs[:last] {
-		if compare := pair.(*plan.Compare); plan.VolatilityOf(pair) == function.Volatile {
-			// The sides are read twice, and must be computed once.
-			left, right := b.columns.New("", compare.Left.Type()), b.columns.New("", compare.Right.Type())
-			rest := b.firstUnequalDecides(slices.Concat([]plan.Expr{&plan.Compare{Op: compare.Op, Left: left, Right: right}}, pairs[i+1:]))
-			if ordered.Else = (&plan.Let{Column: left, Value: compare.Left, Body: &plan.Let{Column: right, Value: compare.Right, Body: rest}}); i == 0 {
-				return ordered.Else
-			}
-			break
-		}
-		again := plan.CloneExpr(pair, &b.columns).(*plan.Compare)
-		equal := &plan.Compare{Op: types.Equal, Left: again.Left, Right: again.Right}
-		decides := &plan.Compare{Op: types.Distinct, Left: equal, Right: plan.BoolConst(true)}
-		ordered.Branches = append(ordered.Branches, plan.Branch{When: decides, Then: pair})
-	}
-	return ordered
 }

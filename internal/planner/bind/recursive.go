@@ -7,6 +7,7 @@ import (
 
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/tree"
 )
 
 // recursion is the state of a CTE that is being bound, and so may name itself.
@@ -97,13 +98,13 @@ func (b *Binder) checkRecursiveForm(entry *cte, stmt *pg.SelectStmt, union *quer
 	case fill != nil:
 		return pgerr.New(pgerr.FeatureNotSupported, message, "FILL").At(fill.Location)
 	case len(stmt.SortClause) > 0:
-		return pgerr.New(pgerr.FeatureNotSupported, message, "ORDER BY").At(start(stmt.SortClause[0]))
+		return pgerr.New(pgerr.FeatureNotSupported, message, "ORDER BY").At(tree.Start(stmt.SortClause[0]))
 	case len(stmt.LockingClause) > 0:
 		return pgerr.New(pgerr.FeatureNotSupported, message, "FOR UPDATE/SHARE")
 	case stmt.LimitOffset != nil:
-		return pgerr.New(pgerr.FeatureNotSupported, message, "OFFSET").At(start(stmt.LimitOffset))
+		return pgerr.New(pgerr.FeatureNotSupported, message, "OFFSET").At(tree.Start(stmt.LimitOffset))
 	case stmt.LimitCount != nil:
-		return pgerr.New(pgerr.FeatureNotSupported, message, "LIMIT").At(start(stmt.LimitCount))
+		return pgerr.New(pgerr.FeatureNotSupported, message, "LIMIT").At(tree.Start(stmt.LimitCount))
 	}
 	for i, out := range entry.recursion.start.outputs {
 		if first, overall := out.column.Type(), union.outputs[i].column.Type(); first.DeclaredOID() != overall.DeclaredOID() || first.Mod != overall.Mod {

@@ -10,6 +10,7 @@ import (
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/coerce"
 	"qserver/internal/types"
 )
 
@@ -20,7 +21,7 @@ func (b *Binder) Retyped(using *pg.Node, old *catalog.Relation, row []*plan.Colu
 	convert := func(b *Binder, value operand) (plan.Expr, error) {
 		switch {
 		case b.Functions.CanCoerce(value.Type(), column.Type, function.Assignment):
-			return b.coerce(value, column.Type, function.Assignment)
+			return b.coercer().Coerce(value, column.Type, function.Assignment)
 		case using != nil:
 			return nil, cannotRetype("result of USING clause for ", column).WithHint("You might need to add an explicit cast.")
 		case column.Generated != nil:
@@ -29,7 +30,7 @@ func (b *Binder) Retyped(using *pg.Node, old *catalog.Relation, row []*plan.Colu
 		return nil, cannotRetype("", column).WithHint("You might need to specify \"USING %s::%s\".", parser.QuoteIdentifier(column.Name), column.Type.Format())
 	}
 	if using == nil {
-		value, err = convert(b, operand{row[position], nowhere})
+		value, err = convert(b, coerce.Unlocated(row[position]))
 	} else {
 		value, err = b.tableExpr(using, tableExpr{old, inTransform, convert}, row)
 	}
@@ -59,9 +60,9 @@ func (b *Binder) checkRetypedSource(old *catalog.Relation, row []*plan.Column, w
 			return nil, err
 		}
 		if value.Type().Is(types.Unknown) && !b.Functions.CanCoerce(was, column.Type, function.Assignment) {
-			return nil, cannotCast(was, column.Type)
+			return nil, coerce.CannotCast(was, column.Type)
 		}
-		return b.assignDefault(column, value)
+		return b.coercer().AssignDefault(column, value)
 	})
 	if err != nil {
 		return cannotRetype("default for ", column)

@@ -64,7 +64,7 @@ func (x timeExposer) expose(n plan.Node) *plan.Column {
 		return nil
 	case *plan.Scan:
 		if i := leftmostTime(n.Table.Columns, func(column *catalog.Column) *types.Type { return column.Type }); i >= 0 {
-			return x.hiddenColumn(n, n.Table.Columns[i])
+			return x.builder().HiddenColumn(n, n.Table.Columns[i])
 		}
 		return nil
 	case *plan.Project:

@@ -8,6 +8,8 @@ import (
 	"qserver/internal/function/sampling"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -18,12 +20,13 @@ func (b *Binder) sampledSource(sample *pg.RangeTableSample, s *scope) (*source, 
 		return nil, err
 	}
 	if relation := src.top().relation; relation == nil || relation.Kind == catalog.View {
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "TABLESAMPLE clause can only be applied to tables and materialized views").At(start(sample.Relation))
+		return nil, pgerr.New(pgerr.FeatureNotSupported,
+			"TABLESAMPLE clause can only be applied to tables and materialized views").At(tree.Start(sample.Relation))
 	}
 	if system.Holds(src.top().relation.ID) {
-		return nil, pgerr.Unsupported("TABLESAMPLE on a system catalog").At(start(sample.Relation))
+		return nil, pgerr.Unsupported("TABLESAMPLE on a system catalog").At(tree.Start(sample.Relation))
 	}
-	name := lastName(sample.Method)
+	name := tree.LastName(sample.Method)
 	method := sampling.Methods[name]
 	switch {
 	case method == nil:
@@ -40,10 +43,13 @@ func (b *Binder) sampledSource(sample *pg.RangeTableSample, s *scope) (*source, 
 		return nil, err
 	}
 	scan := src.node.(*plan.Scan)
-	test := &plan.Call{Function: method, Args: []plan.Expr{b.hiddenColumn(scan, rowIDColumn), percent}, DataType: types.Bool}
+	test := &plan.Call{
+		Function: method, Args: []plan.Expr{b.builder().HiddenColumn(scan, build.RowIDColumn), percent},
+		DataType: types.Bool,
+	}
 	if seed != nil {
 		test.Args = append(test.Args, seed)
 	}
-	src.node = filtered(scan, test)
+	src.node = build.Filtered(scan, test)
 	return src, nil
 }

@@ -8,6 +8,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -212,7 +213,7 @@ func (it *item) applyAlias(alias *pg.Alias, kind string) error {
 		return pgerr.New(pgerr.InvalidColumnReference, "%s \"%s\" has %d columns available but %d columns specified",
 			kind, it.name, len(it.attributes), len(alias.Colnames))
 	}
-	for i, name := range words(alias.Colnames) {
+	for i, name := range tree.Words(alias.Colnames) {
 		it.attributes[i].name = name
 	}
 	return nil

@@ -8,6 +8,9 @@ import (
 	"qserver/internal/function/construct"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -30,17 +33,17 @@ func hasTrail(definition *pg.CommonTableExpr) bool {
 func (b *Binder) newTrail(definition *pg.CommonTableExpr, outputs []output) (t *trail, err error) {
 	t = &trail{Binder: b, search: definition.SearchClause, cycle: definition.CycleClause}
 	if t.searched, err = listedColumns("search", t.search.GetSearchColList(), outputs); err != nil {
-		return nil, located(err, t.search.Location)
+		return nil, tree.Located(err, t.search.Location)
 	}
 	if t.compared, err = listedColumns("cycle", t.cycle.GetCycleColList(), outputs); err != nil {
-		return nil, located(err, t.cycle.Location)
+		return nil, tree.Located(err, t.cycle.Location)
 	}
 	if t.cycle != nil {
 		marks, err := b.operands([]*pg.Node{t.cycle.CycleMarkValue, t.cycle.CycleMarkDefault}, newScope(nil, inValues))
 		if err != nil {
 			return nil, err
 		}
-		if t.marks, _, err = b.unify("CYCLE", marks); err != nil {
+		if t.marks, _, err = b.coercer().Unify("CYCLE", marks); err != nil {
 			return nil, err
 		}
 	}
@@ -48,7 +51,7 @@ func (b *Binder) newTrail(definition *pg.CommonTableExpr, outputs []output) (t *
 }
 
 func listedColumns(clause string, list []*pg.Node, outputs []output) (positions []int, err error) {
-	for _, name := range words(list) {
+	for _, name := range tree.Words(list) {
 		position := slices.IndexFunc(outputs, func(out output) bool { return out.name == name })
 		switch {
 		case position < 0:
@@ -96,7 +99,7 @@ func (t *trail) extend(arm plan.Arm, outputs []output, previous []*plan.Column) 
 	}
 	fields := func(positions []int) (listed []target) {
 		for _, position := range positions {
-			listed = append(listed, target{operand{arm.From[position], nowhere}, outputs[position].name})
+			listed = append(listed, target{coerce.Unlocated(arm.From[position]), outputs[position].name})
 		}
 		return listed
 	}
@@ -120,7 +123,7 @@ func (t *trail) extend(arm plan.Arm, outputs []output, previous []*plan.Column) 
 		}
 		values = append(values, t.markAfter(path, row), longer)
 		if mark != nil {
-			arm.Input = filtered(arm.Input, &plan.Compare{Op: types.NotEqual, Left: mark, Right: t.marks[0]})
+			arm.Input = build.Filtered(arm.Input, &plan.Compare{Op: types.NotEqual, Left: mark, Right: t.marks[0]})
 		}
 	}
 	return t.projected(arm.Input, values), nil
@@ -132,18 +135,19 @@ func (t *trail) sequenceAfter(previous plan.Expr, fields []target) (_ plan.Expr,
 	}
 	var depth plan.Expr = &plan.Const{DataType: types.Int8}
 	if previous != nil {
-		if depth, err = t.operator("+", nowhere, operand{fieldOf(previous, 0), nowhere}, operand{intConst(1), nowhere}); err != nil {
+		if depth, err = t.resolver().Operator("+", tree.Nowhere, coerce.Unlocated(build.FieldOf(previous, 0)),
+			coerce.Unlocated(build.IntConst(1))); err != nil {
 			return nil, err
 		}
 	}
-	return recordOf(append([]target{{operand{depth, nowhere}, "*DEPTH*"}}, fields...)), nil
+	return recordOf(append([]target{{coerce.Unlocated(depth), "*DEPTH*"}}, fields...)), nil
 }
 
 func (t *trail) pathAfter(previous, row plan.Expr) (plan.Expr, error) {
 	if previous == nil {
 		return &plan.Call{Function: construct.Array, Args: []plan.Expr{row}, DataType: types.ArrayOf(row.Type())}, nil
 	}
-	return t.callBuiltin("array_append", nowhere, operand{previous, nowhere}, operand{row, nowhere})
+	return t.resolver().CallBuiltin("array_append", tree.Nowhere, coerce.Unlocated(previous), coerce.Unlocated(row))
 }
 
 func (t *trail) markAfter(path, row plan.Expr) plan.Expr {
@@ -159,7 +163,9 @@ func (t *trail) markAfter(path, row plan.Expr) plan.Expr {
 func (t *trail) outputsOf(arm plan.Arm) (outputs []output) {
 	added := t.added()
 	for i, column := range arm.From[len(arm.From)-len(added):] {
-		outputs = append(outputs, output{name: added[i].name, column: t.columns.New(added[i].name, column.Type()), at: nowhere})
+		outputs = append(outputs, output{
+			name: added[i].name, column: t.columns.New(added[i].name, column.Type()), at: tree.Nowhere,
+		})
 	}
 	return outputs
 }
@@ -176,8 +182,8 @@ func (t *trail) carrying(step *pg.SelectStmt, name string) (*pg.SelectStmt, erro
 	}
 	targets := slices.Clone(step.TargetList)
 	for _, column := range t.added() {
-		ref := pg.MakeColumnRefNode([]*pg.Node{pg.MakeStrNode(name), pg.MakeStrNode(column.name)}, nowhere)
-		targets = append(targets, pg.MakeResTargetNodeWithVal(ref, nowhere))
+		ref := pg.MakeColumnRefNode([]*pg.Node{pg.MakeStrNode(name), pg.MakeStrNode(column.name)}, tree.Nowhere)
+		targets = append(targets, pg.MakeResTargetNodeWithVal(ref, tree.Nowhere))
 	}
 	return &pg.SelectStmt{
 		TargetList: targets, DistinctClause: step.DistinctClause, FromClause: step.FromClause, WhereClause: step.WhereClause,

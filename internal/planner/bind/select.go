@@ -8,6 +8,8 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -68,17 +70,18 @@ func (b *Binder) finishResult(stmt *pg.SelectStmt, q *query, it *item, outer *sc
 	}
 	k := &block{stmt: stmt, scope: newScope(outer, inSelectList), input: q.node, order: q.order, shown: len(q.outputs)}
 	k.scope.items = []*item{it}
-	for i, t := range b.allColumns(it, k.scope, nowhere) {
-		t.at = q.outputs[i].at
+	for i, t := range b.allColumns(it, k.scope, tree.Nowhere) {
+		t.At = q.outputs[i].at
 		k.targets = append(k.targets, &t)
 	}
 	if err := b.orderBy(k); err != nil {
 		return nil, err
 	}
-	if isSetOperation(stmt) && len(k.targets) > k.shown {
+	if tree.IsSetOperation(stmt) && len(k.targets) > k.shown {
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "invalid UNION/INTERSECT/EXCEPT ORDER BY clause").
 			WithDetail("Only result column names can be used, not expressions or functions.").
-			WithHint("Add the expression/function to every SELECT, or move the UNION into a FROM clause.").At(k.targets[k.shown].at)
+			WithHint("Add the expression/function to every SELECT, or move the UNION into a FROM clause.").
+			At(k.targets[k.shown].At)
 	}
 	return b.build(k, unknownsAreText)
 }
@@ -91,10 +94,10 @@ func (b *Binder) selectList(k *block, list []*pg.Node, in *clause) error {
 		if err != nil {
 			return err
 		}
-		if !starred(entry.Val) {
+		if !tree.Starred(entry.Val) {
 			k.written[&targets[0]] = entry.Val
 			if targets[0].name = entry.Name; entry.Name == "" {
-				targets[0].name = b.outputName(entry.Val)
+				targets[0].name = b.subqueryNames.OutputName(entry.Val)
 			}
 		}
 		for i := range targets {
@@ -122,11 +125,11 @@ func (b *Binder) build(k *block, mode unknowns) (*query, error) {
 	if err != nil {
 		return nil, err
 	}
-	node, gaps, err := b.aggregate(k, filtered(k.input, k.where))
+	node, gaps, err := b.aggregate(k, build.Filtered(k.input, k.where))
 	if err != nil {
 		return nil, err
 	}
-	if node = filtered(node, k.having); gaps == nil {
+	if node = build.Filtered(node, k.having); gaps == nil {
 		node = b.computeWindows(k, node)
 	} else if node, err = b.fillGapsAndComputeWindows(k, gaps, node); err != nil {
 		return nil, err
@@ -143,12 +146,12 @@ func (b *Binder) build(k *block, mode unknowns) (*query, error) {
 	}
 	if k.stmt.LimitOffset != nil {
 		// The rows that OFFSET skips are computed too.
-		node, postponed = extended(node, postponed), nil
+		node, postponed = build.Extended(node, postponed), nil
 	}
 	if node, err = b.limit(node, k.stmt, order, k.scope); err != nil {
 		return nil, err
 	}
-	node = extended(node, postponed)
+	node = build.Extended(node, postponed)
 	q := &query{node: node, outputs: outputs, order: k.order}
 	for i := range outputs {
 		outputs[i].column = k.targets[i].column()
@@ -163,13 +166,13 @@ func (b *Binder) build(k *block, mode unknowns) (*query, error) {
 func (b *Binder) describeOutputs(k *block, leaveOpen bool) ([]output, error) {
 	outputs := make([]output, k.shown)
 	for i, t := range k.targets[:k.shown] {
-		outputs[i] = output{name: t.name, at: t.at}
+		outputs[i] = output{name: t.name, at: t.At}
 		_, isColumn := t.Expr.(*plan.Column)
 		if leaveOpen && t.Type().Is(types.Unknown) && !isColumn {
 			outputs[i].open, t.Expr = t.Expr, plan.NullConst(types.Text)
 		}
 		var err error
-		if t.Expr, err = b.known(t.operand); err != nil {
+		if t.Expr, err = b.coercer().Known(t.operand); err != nil {
 			return nil, err
 		}
 		outputs[i].column = b.columns.New(t.name, t.Type())
@@ -205,7 +208,7 @@ func (b *Binder) project(k *block, input plan.Node, outputs []output) (_ plan.No
 	for i, t := range k.targets {
 		exprs[i] = &t.Expr
 	}
-	project := &plan.Project{Input: b.expandSets(input, exprs...)}
+	project := &plan.Project{Input: b.builder().ExpandSets(input, exprs...)}
 	for i, t := range k.targets {
 		var column *plan.Column
 		if i < k.shown {

@@ -11,8 +11,6 @@ import (
 	"qserver/internal/types"
 )
 
-func isSetOperation(stmt *pg.SelectStmt) bool { return stmt.Larg != nil }
-
 func (b *Binder) setOperation(stmt *pg.SelectStmt, outer *scope) (*query, error) {
 	left, err := b.queryWith(stmt.Larg, outer, unknownsStayOpen)
 	if err != nil {
@@ -65,7 +63,7 @@ func (b *Binder) unifyArms(stmt *pg.SelectStmt, left, right *query) (*query, []p
 	q := &query{}
 	var leftValues, rightValues []plan.Expr
 	for i, out := range left.outputs {
-		pair, t, err := b.unify(keyword, []operand{out.operand(), right.outputs[i].operand()})
+		pair, t, err := b.coercer().Unify(keyword, []operand{out.operand(), right.outputs[i].operand()})
 		if err == nil && (!stmt.All || stmt.Op != pg.SetOperation_SETOP_UNION) {
 			err = checkGroupable(t, out.at)
 		}

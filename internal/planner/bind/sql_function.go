@@ -10,6 +10,9 @@ import (
 	"qserver/internal/function/construct"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -41,50 +44,25 @@ func (r *routine) named(names []string, at int32) (plan.Expr, error) {
 	case i < 0 || len(names) > 2:
 		return nil, nil
 	case len(names) == 2:
-		return selectField(operand{r.parameters[i], at}, names[1])
+		return coerce.SelectField(operand{Expr: r.parameters[i], At: at}, names[1])
 	default:
 		return r.parameters[i], nil
 	}
 }
 
-func (b *Binder) typeOf(name catalog.TypeName) *types.Type { return name.In(b.Definitions.Object) }
-
-// elementTypes has what each argument of a variadic polymorphic array is.
-var elementTypes = map[types.OID]*types.Type{types.AnyArray.OID: types.AnyElement, types.AnyCompatibleArray.OID: types.AnyCompatible}
-
-// signatureOf returns an entry that serves to resolve calls, and cannot be run.
-func (b *Binder) signatureOf(f *catalog.Function) *function.Function {
-	entry := &function.Function{Name: f.Name, IsVariadic: f.Variadic, Result: b.typeOf(f.Result)}
-	if f.ReturnsSet {
-		entry.Kind = function.SetReturning
-	}
-	for i, input := range f.Inputs {
-		t := b.typeOf(input.Type)
-		if f.Variadic && i == len(f.Inputs)-1 {
-			if t = t.Elem; t == nil {
-				t = elementTypes[input.Type.ID]
-			}
-		}
-		if entry.Args, entry.ArgNames = append(entry.Args, t), append(entry.ArgNames, input.Name); input.Default != nil {
-			entry.Defaults = append(entry.Defaults, function.NullDefault)
-		}
-	}
-	return entry
-}
-
 // expandCall returns the body of a user's function in place of a resolved call.
 func (b *Binder) expandCall(f *catalog.Function, site *callSite, call *plan.Call, s *scope) (plan.Expr, error) {
 	if b.pinning != nil {
-		b.pinning.Objects[site.at] = f.ID
+		b.pinning.Objects[site.At] = f.ID
 	}
 	args, err := b.inputsOf(f, site, call.Args)
 	if err != nil {
 		return nil, err
 	}
 	result, err := b.resultOf(f, func(declared *types.Type) (*types.Type, error) {
-		candidate := site.chosen
+		candidate := site.Chosen
 		candidate.Function = &function.Function{Result: declared}
-		_, concrete, err := b.Functions.Signature(candidate, typesOf(site.args))
+		_, concrete, err := b.Functions.Signature(candidate, coerce.TypesOf(site.Args))
 		return concrete, err
 	})
 	if err != nil {
@@ -92,9 +70,9 @@ func (b *Binder) expandCall(f *catalog.Function, site *callSite, call *plan.Call
 	}
 	value, err := b.valueOfCall(f, args, result, s)
 	if err != nil || !f.ReturnsSet {
-		return value, located(err, site.at)
+		return value, tree.Located(err, site.At)
 	}
-	set, err := b.callBuiltin("unnest", site.at, operand{value, site.at})
+	set, err := b.resolver().CallBuiltin("unnest", site.At, operand{Expr: value, At: site.At})
 	if err == nil && len(f.Outputs) == 1 {
 		set.Function = new(*set.Function)
 		set.Function.ResultName = f.Outputs[0].Name
@@ -153,7 +131,7 @@ func (b *Binder) unresolvedCall(f *catalog.Function, args []plan.Expr, result *t
 
 func (b *Binder) runsQuery(e plan.Expr) bool {
 	call, isCall := e.(*plan.Call)
-	return isSubquery(e) || (isCall && b.isRoutine(call.Function))
+	return build.IsSubquery(e) || (isCall && b.isRoutine(call.Function))
 }
 
 // callsStableRoutine reports whether e runs a function that reads with its caller's snapshot.
@@ -169,14 +147,9 @@ func (b *Binder) callsStableRoutine(e plan.Expr) (calls bool) {
 	return calls
 }
 
-func isSubquery(e plan.Expr) bool {
-	_, ok := e.(*plan.Subquery)
-	return ok
-}
-
 // inputsOf returns a value for each input of a function: the defaults are put in, and variadic arguments are gathered.
 func (b *Binder) inputsOf(f *catalog.Function, site *callSite, args []plan.Expr) (_ []plan.Expr, err error) {
-	if last := len(f.Inputs) - 1; f.Variadic && !site.isSpread && slices.Contains(site.chosen.Positions, last) {
+	if last := len(f.Inputs) - 1; f.Variadic && !site.IsSpread && slices.Contains(site.Chosen.Positions, last) {
 		array := &plan.Call{Function: construct.Array, Args: slices.Clone(args[last:])}
 		if array.DataType, err = function.ArrayTypeOf(args[last].Type().Base()); err != nil {
 			return nil, err
@@ -184,8 +157,9 @@ func (b *Binder) inputsOf(f *catalog.Function, site *callSite, args []plan.Expr)
 		args = append(args[:last], array)
 	}
 	for i, input := range f.Inputs {
-		if !slices.Contains(site.chosen.Positions, i) {
-			if args[i], err = b.defaultOf(&catalog.Column{Name: input.Name, Type: b.typeOf(input.Type), Default: input.Default}); err != nil {
+		if !slices.Contains(site.Chosen.Positions, i) {
+			if args[i], err = b.defaultOf(&catalog.Column{Name: input.Name, Type: b.names().TypeOf(input.Type),
+				Default: input.Default}); err != nil {
 				return nil, err
 			}
 		}
@@ -196,14 +170,14 @@ func (b *Binder) inputsOf(f *catalog.Function, site *callSite, args []plan.Expr)
 // resultOf returns the type of a function's value, or of each in its set. concrete resolves a polymorphic type.
 func (b *Binder) resultOf(f *catalog.Function, concrete func(*types.Type) (*types.Type, error)) (_ *types.Type, err error) {
 	if len(f.Outputs) < 2 {
-		return concrete(b.typeOf(f.Result))
+		return concrete(b.names().TypeOf(f.Result))
 	}
 	fields := make([]types.Field, len(f.Outputs))
 	for i, output := range f.Outputs {
 		if fields[i].Name = output.Name; output.Name == "" {
 			fields[i].Name = numbered("column", i)
 		}
-		if fields[i].Type, err = concrete(b.typeOf(output.Type)); err != nil {
+		if fields[i].Type, err = concrete(b.names().TypeOf(output.Type)); err != nil {
 			return nil, err
 		}
 	}
@@ -215,12 +189,12 @@ func (b *Binder) applied(f *catalog.Function, inputs []*plan.Column, args []plan
 	parameters := inputs
 	if query, ok := value.(*plan.Subquery); ok && plan.VolatilityOf(query) == function.Volatile {
 		// A subquery that reads nothing of its row would run only once.
-		clock, err := b.callBuiltin("clock_timestamp", nowhere)
+		clock, err := b.resolver().CallBuiltin("clock_timestamp", tree.Nowhere)
 		if err != nil {
 			return nil, err
 		}
 		moment := b.columns.New("", clock.Type())
-		query.Query = filtered(query.Query, &plan.Not{Arg: &plan.IsNull{Arg: moment}})
+		query.Query = build.Filtered(query.Query, &plan.Not{Arg: &plan.IsNull{Arg: moment}})
 		parameters, args = append(slices.Clip(parameters), moment), append(args, clock)
 	}
 	if f.Strict && len(inputs) > 0 {
@@ -228,7 +202,7 @@ func (b *Binder) applied(f *catalog.Function, inputs []*plan.Column, args []plan
 		for _, parameter := range inputs {
 			given = append(given, &plan.Not{Arg: &plan.IsNull{Arg: parameter}})
 		}
-		value = onlyIf(plan.AllOf(given...), value)
+		value = build.OnlyIf(plan.AllOf(given...), value)
 	}
 	for i, parameter := range slices.Backward(parameters) {
 		value = &plan.Let{Column: parameter, Value: args[i], Body: value}
@@ -245,7 +219,7 @@ func (b *Binder) CheckFunction(f *catalog.Function) error {
 	}
 	r, args := &routine{Function: f}, make([]*types.Type, len(f.Inputs))
 	for i, input := range f.Inputs {
-		args[i] = b.typeOf(input.Type)
+		args[i] = b.names().TypeOf(input.Type)
 		r.parameters = append(r.parameters, b.columns.New("", args[i]))
 	}
 	if f.IsQuoted {
@@ -296,7 +270,8 @@ func (b *Binder) firstValue(rows plan.Node, value plan.Expr) plan.Expr {
 			}
 		}
 	}
-	if values, ok := input.(*plan.Values); ok && len(values.Rows) == 1 && len(values.Output) == 0 && !plan.Contains(bare, isSubquery) {
+	if values, ok := input.(*plan.Values); ok && len(values.Rows) == 1 && len(values.Output) == 0 &&
+		!plan.Contains(bare, build.IsSubquery) {
 		return bare
 	}
 	first := b.projected(firstRow(rows), []plan.Expr{value})
@@ -323,11 +298,11 @@ func (b *Binder) returned(q *query, result *types.Type) (plan.Expr, error) {
 	isRow := result.IsRecord() && result.Domain == nil
 	switch {
 	case len(q.outputs) == 1 && fits(q.outputs[0], result):
-		value, err := b.coerce(q.outputs[0].operand(), result, function.Assignment)
+		value, err := b.coercer().Coerce(q.outputs[0].operand(), result, function.Assignment)
 		if err != nil || result.IsRecord() {
 			return value, err
 		}
-		return relabel(value, result), nil
+		return build.Relabel(value, result), nil
 	case !isRow && len(q.outputs) != 1:
 		return mismatch("Final statement must return exactly one column.")
 	case !isRow:
@@ -346,7 +321,7 @@ func (b *Binder) returned(q *query, result *types.Type) (plan.Expr, error) {
 	if len(fields) < len(result.Fields) {
 		return mismatch("Final statement returns too few columns.")
 	}
-	row, err := b.coerce(operand{recordOf(fields), nowhere}, result, function.Assignment)
+	row, err := b.coercer().Coerce(coerce.Unlocated(recordOf(fields)), result, function.Assignment)
 	if err != nil || result.Fields == nil {
 		return row, err
 	}

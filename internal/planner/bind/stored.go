@@ -6,7 +6,6 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
-	"qserver/internal/function"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -131,31 +130,7 @@ func (b *Binder) defaultExpr(node *pg.Node, column *catalog.Column) (plan.Expr, 
 	if err != nil {
 		return nil, err
 	}
-	return b.withCollations(b.assignDefault(column, value))
-}
-
-func (b *Binder) assignDefault(column *catalog.Column, value operand) (plan.Expr, error) {
-	if !b.Functions.CanCoerce(value.Type(), column.Type, function.Assignment) {
-		// PostgreSQL gives this mismatch no position.
-		value.at = -1
-		return nil, columnMismatch(column.Name, column.Type, value, "default expression")
-	}
-	return b.coerce(value, column.Type, function.Assignment)
-}
-
-// findRelation returns the relation that the name at a location stands for, or nil.
-func (b *Binder) findRelation(schema, name string, at int32) (*catalog.Relation, error) {
-	if b.pinned != nil {
-		if pin := b.pinned.Relations[at]; pin != nil {
-			return b.Catalog.RelationByID(pin.ID)
-		}
-		return nil, nil
-	}
-	relation, err := b.Catalog.Relation(schema, name)
-	if relation != nil && b.pinning != nil {
-		b.pinning.Relations[at] = &catalog.PinnedRelation{ID: relation.ID}
-	}
-	return relation, err
+	return b.withCollations(b.coercer().AssignDefault(column, value))
 }
 
 // applyPins records the columns of a relation's item, or gives it those that were recorded.
@@ -180,26 +155,4 @@ func (b *Binder) applyPins(it *item, at int32) {
 			it.attributes = append(it.attributes, attr)
 		}
 	}
-}
-
-// readLiteral parses a literal. In stored text, one that reads the settings or the clock keeps its first meaning.
-func (b *Binder) readLiteral(text string, t *types.Type, at int32) (types.Value, error) {
-	if b.pinned != nil {
-		// One literal can be read as several types, as in BETWEEN, so each reading is stored after its type.
-		for rest := string(b.pinned.Literals[at]); rest != ""; {
-			var oid, value types.Value
-			oid, rest = types.CutPacked(rest)
-			if value, rest = types.CutPacked(rest); oid.Word == int64(t.OID) {
-				return value, nil
-			}
-		}
-	}
-	value, err := t.ParseText(text, b.Context.Env)
-	if err == nil && b.pinning != nil && at != nowhere && function.ViaText(types.Text, t).Volatility != function.Immutable {
-		b.pinning.Literals[at] = types.AppendRecord(b.pinning.Literals[at], []types.Value{types.IntValue(int64(t.OID)), value})
-		if t.IsObjectID() && value.Word >= int64(catalog.FirstUserOID) {
-			b.pinning.Objects[at] = types.OID(value.Word)
-		}
-	}
-	return value, err
 }

@@ -8,6 +8,8 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -33,7 +35,8 @@ func (b *Binder) subquery(link *pg.SubLink, s *scope) (plan.Expr, error) {
 	value := q.outputs[0].column
 	if link.SubLinkType == pg.SubLinkType_ARRAY_SUBLINK {
 		t, err := stackedType(value.Type())
-		return &plan.Subquery{Kind: plan.ArraySubquery, Query: q.node, Value: value, DataType: t}, located(err, link.Location)
+		return &plan.Subquery{Kind: plan.ArraySubquery, Query: q.node, Value: value, DataType: t},
+			tree.Located(err, link.Location)
 	}
 	b.subqueryNames[link] = q.outputs[0].name
 	return &plan.Subquery{Kind: plan.ScalarSubquery, Query: q.node, Value: value, DataType: value.Type()}, nil
@@ -66,7 +69,9 @@ func (b *Binder) quantifiedSubquery(link *pg.SubLink, q *query, s *scope) (plan.
 	}
 	all := link.SubLinkType == pg.SubLinkType_ALL_SUBLINK
 	return b.testAgainst(q, name, left, link.Location, func(test plan.Expr) plan.Expr {
-		return negatedIf(all, &plan.Subquery{Kind: plan.AnySubquery, Query: q.node, Value: oppositeIf(all, test), DataType: types.Bool})
+		return build.NegatedIf(all, &plan.Subquery{
+			Kind: plan.AnySubquery, Query: q.node, Value: build.OppositeIf(all, test), DataType: types.Bool,
+		})
 	})
 }
 
@@ -97,13 +102,13 @@ func (b *Binder) testAgainst(q *query, name string, left []operand, at int32, wr
 	var lets []*plan.Let
 	right := make([]operand, len(left))
 	for i, value := range left {
-		right[i] = operand{q.outputs[i].column, at}
-		if plan.VolatilityOf(value.Expr) == function.Volatile && !returnsSet(value.Expr) {
+		right[i] = operand{Expr: q.outputs[i].column, At: at}
+		if plan.VolatilityOf(value.Expr) == function.Volatile && !build.ReturnsSet(value.Expr) {
 			let := &plan.Let{Column: b.columns.New("", value.Type()), Value: value.Expr}
 			lets, left[i].Expr = append(lets, let), let.Column
 		}
 	}
-	test, err := b.compareFields(name, left, right, at)
+	test, err := b.resolver().CompareFields(name, left, right, at)
 	if err != nil {
 		return nil, err
 	}

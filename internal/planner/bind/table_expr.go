@@ -20,7 +20,7 @@ type tableExpr struct {
 
 func checkOf(table *catalog.Relation) tableExpr {
 	return tableExpr{table, inCheck, func(b *Binder, value operand) (plan.Expr, error) {
-		return b.argumentOf("CHECK", value, types.Bool)
+		return b.coercer().ArgumentOf("CHECK", value, types.Bool)
 	}}
 }
 
@@ -29,7 +29,7 @@ func generatedOf(table *catalog.Relation, column *catalog.Column) tableExpr {
 		if !b.isImmutable(value.Expr) {
 			return nil, pgerr.New(pgerr.InvalidObjectDefinition, "generation expression is not immutable")
 		}
-		return b.assignDefault(column, value)
+		return b.coercer().AssignDefault(column, value)
 	}}
 }
 
@@ -49,7 +49,7 @@ func (b *Binder) StoreGenerated(node *pg.Node, table *catalog.Relation, column *
 // StoreIndexTerm returns the stored form of an index's expression, and the name that it would give a column.
 func (b *Binder) StoreIndexTerm(node *pg.Node, table *catalog.Relation) (*catalog.StoredSQL, string, error) {
 	stored, err := b.storeTableExpr(node, indexTermOf(table))
-	return stored, b.outputName(node), err
+	return stored, b.subqueryNames.OutputName(node), err
 }
 
 // StoreIndexPredicate returns the stored form of an index's WHERE.
@@ -62,7 +62,7 @@ func indexTermOf(table *catalog.Relation) tableExpr {
 		if err := b.requireImmutable(value, "index expression"); err != nil {
 			return nil, err
 		}
-		return b.known(value)
+		return b.coercer().Known(value)
 	}}
 }
 
@@ -71,12 +71,14 @@ func indexPredicateOf(table *catalog.Relation) tableExpr {
 		if err := b.requireImmutable(value, "index predicate"); err != nil {
 			return nil, err
 		}
-		return b.argumentOf("WHERE", value, types.Bool)
+		return b.coercer().ArgumentOf("WHERE", value, types.Bool)
 	}}
 }
 
 // Row returns a column for each of a table's, over which its expressions can be bound.
-func (b *Binder) Row(table *catalog.Relation) []*plan.Column { return b.columnsFor(table, table.Name) }
+func (b *Binder) Row(table *catalog.Relation) []*plan.Column {
+	return b.builder().ColumnsFor(table, table.Name)
+}
 
 // Check binds a check over row, which has a column for each of the table's.
 func (b *Binder) Check(check *catalog.Check, table *catalog.Relation, row []*plan.Column) (plan.Expr, error) {
@@ -89,7 +91,7 @@ func (b *Binder) Generated(column *catalog.Column, table *catalog.Relation, row 
 }
 
 func (b *Binder) storeTableExpr(node *pg.Node, kind tableExpr) (*catalog.StoredSQL, error) {
-	row := b.columnsFor(kind.table, kind.table.Name)
+	row := b.builder().ColumnsFor(kind.table, kind.table.Name)
 	if _, err := b.tableExpr(node, kind, row); err != nil {
 		return nil, err
 	}

@@ -10,6 +10,8 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/tree"
 )
 
 // A view can be written to if each of its rows shows one row of one relation
@@ -43,17 +45,18 @@ func (b *Binder) viewLevel(view *catalog.Relation) (viewLevel, error) {
 			return level, nil
 		}
 		name := stmt.FromClause[0].GetRangeVar()
-		if level.base, err = b.relation(name); err != nil {
+		if level.base, err = b.names().Relation(name); err != nil {
 			return level, err
 		}
-		level.row = b.columnsFor(level.base, name.Relname)
+		level.row = b.builder().ColumnsFor(level.base, name.Relname)
 		it := b.relationItem(level.base, name.Relname, name.Location, level.row)
 		k := &block{stmt: stmt, scope: newScope(nil, inSelectList)}
 		k.scope.items = []*item{it}
 		if err := cmp.Or(it.applyAlias(name.Alias, "table"), k.scope.windows.declare(stmt.WindowClause), b.selectList(k, stmt.TargetList, inSelectList)); err != nil {
 			return level, err
 		}
-		if level.values, err = mapOrFail(k.targets, func(t *target) (plan.Expr, error) { return b.known(t.operand) }); err != nil {
+		if level.values, err = tree.MapOrFail(k.targets,
+			func(t *target) (plan.Expr, error) { return b.coercer().Known(t.operand) }); err != nil {
 			return level, err
 		}
 		level.obstacle = outputObstacle(k, level)
@@ -71,7 +74,7 @@ func (b *Binder) clauseObstacle(stmt *pg.SelectStmt) string {
 		clause = "GROUP BY"
 	case stmt.HavingClause != nil:
 		clause = "HAVING"
-	case isSetOperation(stmt):
+	case tree.IsSetOperation(stmt):
 		clause = "UNION, INTERSECT, or EXCEPT"
 	case stmt.WithClause != nil:
 		clause = "WITH"
@@ -96,7 +99,7 @@ func outputObstacle(k *block, level viewLevel) string {
 		kind = "aggregate"
 	case len(k.scope.windows.nodes) > 0:
 		kind = "window"
-	case slices.ContainsFunc(level.values, returnsSet):
+	case slices.ContainsFunc(level.values, build.ReturnsSet):
 		kind = "set-returning"
 	case level.base.Kind == catalog.MaterializedView:
 		return notOneRelation
@@ -197,13 +200,13 @@ func (b *Binder) rowThrough(relation *catalog.Relation, row []*plan.Column) (sho
 	}
 	shown.values = nil
 	for _, value := range level.values {
-		shown.values = append(shown.values, b.inlined(value, beneath))
+		shown.values = append(shown.values, b.builder().Inlined(value, beneath))
 	}
 	for i := range shown.conditions {
 		shown.conditions[i].isChecked = shown.conditions[i].isChecked || relation.CheckOption == catalog.CascadedCheck
 	}
 	if level.condition != nil {
-		check := plan.ViewCheck{View: relation.Name, Condition: b.inlined(level.condition, beneath)}
+		check := plan.ViewCheck{View: relation.Name, Condition: b.builder().Inlined(level.condition, beneath)}
 		shown.conditions = append(shown.conditions, viewCondition{check, relation, relation.CheckOption != ""})
 	}
 	return shown, nil

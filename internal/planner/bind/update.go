@@ -4,6 +4,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
 )
 
 func (b *Binder) update(stmt *pg.UpdateStmt, outer *scope) (*query, error) {
@@ -18,7 +19,7 @@ func (b *Binder) update(stmt *pg.UpdateStmt, outer *scope) (*query, error) {
 			return nil, err
 		}
 		node, action := &plan.Write{Command: plan.Update, RowID: t.rowID, TableID: t.tableID}, plan.Action{Command: plan.Update, Columns: set.columns}
-		node.Input, action.Values = b.computed(extended(rows, set.shared), set.values)
+		node.Input, action.Values = b.builder().Computed(build.Extended(rows, set.shared), set.values)
 		node.Actions = []plan.Action{action}
 		return b.finishWrite(node, t.writeTarget, stmt.ReturningList, s, t.top())
 	})
@@ -54,5 +55,5 @@ func (b *Binder) chosenRows(name *pg.RangeVar, command plan.Command, from []*pg.
 		rows = &plan.Join{Left: rows, Right: others, Condition: plan.BoolConst(true)}
 	}
 	condition, err := b.optionalCondition(where, s, inWhere)
-	return t, filtered(rows, condition), err
+	return t, build.Filtered(rows, condition), err
 }

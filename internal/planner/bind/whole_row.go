@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
 	"qserver/internal/types"
 )
 
@@ -54,7 +55,7 @@ func (b *Binder) addPresence(p *padding, level *scope) {
 		return
 	}
 	p.present = b.columns.New("*", types.Bool)
-	*p.side = extended(*p.side, []plan.Assignment{{Column: p.present, Value: plan.BoolConst(true)}})
+	*p.side = build.Extended(*p.side, []plan.Assignment{{Column: p.present, Value: plan.BoolConst(true)}})
 	for _, project := range level.keyProjections {
 		if slices.Contains(project.Input.Columns(), p.present) {
 			project.Assignments = append(project.Assignments, plan.Assignment{Column: p.present, Value: p.present})

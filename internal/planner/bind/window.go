@@ -8,6 +8,8 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/tree"
 )
 
 // windowUses holds the windows of a query level.
@@ -52,7 +54,7 @@ func (w *windowUses) among(columns []*plan.Column) (at int32, found bool) {
 			return at, true
 		}
 	}
-	return nowhere, false
+	return tree.Nowhere, false
 }
 
 // inputs returns the place of each expression that the windows evaluate on their rows.
@@ -120,7 +122,7 @@ func checkWindowCall(call plan.AggregateCall, s *scope) *pgerr.Error {
 		return unimplemented("aggregate ORDER BY is not implemented for window functions")
 	case call.Filter != nil && call.Function.Kind != function.Aggregate:
 		return unimplemented("FILTER is not implemented for non-aggregate window functions")
-	case slices.ContainsFunc(call.Args, returnsSet):
+	case slices.ContainsFunc(call.Args, build.ReturnsSet):
 		return unimplemented("window function calls cannot contain set-returning function calls").WithHint(moveToLateralHint)
 	case !s.clause.windows:
 		return pgerr.New(pgerr.WindowingError, "window functions are not allowed in %s", s.clause.name)
@@ -156,18 +158,19 @@ func (b *Binder) window(def *pg.WindowDef, s *scope) (*plan.Window, plan.Frame, 
 	}
 	defer s.enter(inWindow)()
 	window := &plan.Window{}
-	if window.OrderBy, err = mapOrFail(order, func(node *pg.Node) (plan.SortKey, error) { return b.sortKey(node.GetSortBy(), s) }); err != nil {
+	if window.OrderBy, err = tree.MapOrFail(order,
+		func(node *pg.Node) (plan.SortKey, error) { return b.sortKey(node.GetSortBy(), s) }); err != nil {
 		return nil, plan.Frame{}, err
 	}
-	window.PartitionBy, err = mapOrFail(partition, func(node *pg.Node) (plan.Expr, error) {
+	window.PartitionBy, err = tree.MapOrFail(partition, func(node *pg.Node) (plan.Expr, error) {
 		key, err := b.operand(node, s)
 		if err != nil {
 			return nil, err
 		}
-		if err := checkGroupable(key.Type(), key.at); err != nil {
+		if err := checkGroupable(key.Type(), key.At); err != nil {
 			return nil, err
 		}
-		return b.known(key)
+		return b.coercer().Known(key)
 	})
 	if err != nil {
 		return nil, plan.Frame{}, err
@@ -203,7 +206,7 @@ func (w *windowUses) inherited(def *pg.WindowDef) (partition, order []*pg.Node, 
 // computeWindows puts the level's Window nodes above input. As in PostgreSQL,
 // the first written is computed last, so that rows mostly come out in its order.
 func (b *Binder) computeWindows(k *block, input plan.Node) plan.Node {
-	input = b.expandSets(input, k.scope.windows.inputs()...)
+	input = b.builder().ExpandSets(input, k.scope.windows.inputs()...)
 	for _, window := range slices.Backward(k.scope.windows.nodes) {
 		window.Input, input, k.order = input, window, unordered
 	}

@@ -9,7 +9,7 @@ import (
 	"qserver/internal/catalog/system"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
-	"qserver/internal/types"
+	"qserver/internal/planner/bind/build"
 )
 
 // writeTarget is the table or view that a statement writes to.
@@ -41,7 +41,7 @@ func (t *writeTarget) alias() string {
 
 // writeTarget finds the relation that a command names.
 func (b *Binder) writeTarget(name *pg.RangeVar, command plan.Command) (*writeTarget, error) {
-	relation, err := b.relation(name)
+	relation, err := b.names().Relation(name)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (b *Binder) targetRow(t *writeTarget, row []*plan.Column) (*targetRow, erro
 		if err != nil {
 			return nil, err
 		}
-		columns, named.conditions = b.columnsFor(t.relation, t.alias()), shown.conditions
+		columns, named.conditions = b.builder().ColumnsFor(t.relation, t.alias()), shown.conditions
 		for i, column := range columns {
 			named.computed = append(named.computed, plan.Assignment{Column: column, Value: shown.values[i]})
 		}
@@ -99,27 +99,7 @@ func (b *Binder) targetRow(t *writeTarget, row []*plan.Column) (*targetRow, erro
 }
 
 // over adds the item's columns to a node that has the stored row.
-func (r *targetRow) over(node plan.Node) plan.Node { return extended(node, r.computed) }
-
-func extended(node plan.Node, assignments []plan.Assignment) plan.Node {
-	if len(assignments) == 0 {
-		return node
-	}
-	return &plan.Project{Input: node, Assignments: append(plan.PassOn(node.Columns()), assignments...)}
-}
-
-// inlined returns an expression that reads the stored row where e reads the item's columns.
-func (b *Binder) inlined(e plan.Expr, definitions []plan.Assignment) plan.Expr {
-	if e == nil || len(definitions) == 0 {
-		return e
-	}
-	return plan.Replace(e, func(e plan.Expr) plan.Expr {
-		if i := slices.IndexFunc(definitions, func(a plan.Assignment) bool { return plan.Expr(a.Column) == e }); i >= 0 {
-			return plan.CloneExpr(definitions[i].Value, &b.columns)
-		}
-		return nil
-	})
-}
+func (r *targetRow) over(node plan.Node) plan.Node { return build.Extended(node, r.computed) }
 
 // scannedTarget is the rows that a statement may update or delete.
 type scannedTarget struct {
@@ -145,39 +125,18 @@ func (b *Binder) scanTarget(name *pg.RangeVar, command plan.Command) (*scannedTa
 		return nil, err
 	}
 	scan := q.node.(*plan.Scan)
-	if scanned.rowID, scanned.tableID = b.addRowIdentity(scan); t.relation == t.table {
-		named.item.tableID = b.hiddenColumn(scan, catalog.TableOID)
+	if scanned.rowID, scanned.tableID = b.builder().AddRowIdentity(scan); t.relation == t.table {
+		named.item.tableID = b.builder().HiddenColumn(scan, catalog.TableOID)
 	}
 	if err := b.selectPartitions(scan, t.relation, name); err != nil {
 		return nil, err
 	}
 	scanned.node = q.node
 	for _, condition := range named.conditions {
-		scanned.node = barrier(condition.view, filtered(scanned.node, condition.Condition))
+		scanned.node = build.Barrier(condition.view, build.Filtered(scanned.node, condition.Condition))
 	}
 	scanned.node, scanned.items = named.over(scanned.node), []*item{named.item}
 	return scanned, nil
-}
-
-var rowIDColumn = &catalog.Column{ID: catalog.RowIDColumn, Name: "row_id", Type: types.Int8}
-
-// hiddenColumn gives a scan that is still being bound a column that * does not list.
-func (b *Binder) hiddenColumn(scan *plan.Scan, hidden *catalog.Column) *plan.Column {
-	if i := slices.Index(scan.Stored, hidden.ID); i >= 0 {
-		return scan.Output[i]
-	}
-	column := b.columns.New(hidden.Name, hidden.Type)
-	column.Table = scan.Alias
-	scan.Output, scan.Stored = append(scan.Output, column), append(scan.Stored, hidden.ID)
-	return column
-}
-
-// addRowIdentity gives a scan the columns that identify its rows. Only a partitioned table needs the second.
-func (b *Binder) addRowIdentity(scan *plan.Scan) (rowID, tableID *plan.Column) {
-	if scan.Table.Partitioning != nil {
-		tableID = b.hiddenColumn(scan, catalog.TableOID)
-	}
-	return b.hiddenColumn(scan, rowIDColumn), tableID
 }
 
 // oldValue returns what a column of the table holds before the write.
@@ -193,7 +152,7 @@ func (b *Binder) finishWrite(node *plan.Write, t *writeTarget, returning []*pg.N
 	if !node.Returns && t.relation == t.table {
 		return &query{node: node, returnsNothing: true}, nil
 	}
-	node.Output, node.Stored = b.columnsFor(t.table, node.Alias), t.table.Columns
+	node.Output, node.Stored = b.builder().ColumnsFor(t.table, node.Alias), t.table.Columns
 	written, err := b.targetRow(t, node.Output)
 	if err != nil {
 		return nil, err

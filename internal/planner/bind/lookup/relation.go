@@ -1,0 +1,59 @@
+package lookup
+
+import (
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/catalog/partition"
+	"qserver/internal/parser"
+	"qserver/internal/pgerr"
+	"qserver/internal/planner/bind/tree"
+	"qserver/internal/types"
+)
+
+// Relation returns the table or view of a name.
+func (n Names) Relation(name *pg.RangeVar) (*catalog.Relation, error) {
+	written := name.Relname
+	if name.Schemaname != "" {
+		written = name.Schemaname + "." + written
+	}
+	if name.Catalogname != "" && name.Catalogname != n.Database && n.Pinned == nil {
+		return nil, tree.CrossDatabase("\""+name.Catalogname+"."+written+"\"", name.Location)
+	}
+	relation, err := n.FindRelation(name.Schemaname, name.Relname, name.Location)
+	if err == nil && relation == nil {
+		err = pgerr.New(pgerr.UndefinedTable, "relation \"%s\" does not exist", written)
+	}
+	return relation, tree.Located(err, name.Location)
+}
+
+func (n Names) NamedPartitions(table *catalog.Relation, names []parser.PartitionName) ([]types.OID, error) {
+	return tree.MapOrFail(names, func(name parser.PartitionName) (types.OID, error) {
+		if n.Pinned != nil {
+			return n.Pinned.Relations[name.Location].ID, nil
+		}
+		found, err := partition.Named(n.Catalog.Partitions(table.ID), table, name)
+		if err != nil {
+			return 0, err
+		}
+		if n.Pinning != nil {
+			n.Pinning.Relations[name.Location] = &catalog.PinnedRelation{ID: found.ID}
+		}
+		return found.ID, nil
+	})
+}
+
+// FindRelation returns the relation that the name at a location stands for, or nil.
+func (n Names) FindRelation(schema, name string, at int32) (*catalog.Relation, error) {
+	if n.Pinned != nil {
+		if pin := n.Pinned.Relations[at]; pin != nil {
+			return n.Catalog.RelationByID(pin.ID)
+		}
+		return nil, nil
+	}
+	relation, err := n.Catalog.Relation(schema, name)
+	if relation != nil && n.Pinning != nil {
+		n.Pinning.Relations[at] = &catalog.PinnedRelation{ID: relation.ID}
+	}
+	return relation, err
+}
