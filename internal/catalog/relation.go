@@ -34,6 +34,19 @@ var relationNouns = map[RelationKind]string{
 // String returns the noun that messages use.
 func (k RelationKind) String() string { return relationNouns[k] }
 
+// WithArticle puts "a" or "an" before the noun of a kind of relation.
+func WithArticle(noun string) string {
+	if noun == IndexRelation.String() {
+		return "an " + noun
+	}
+	return "a " + noun
+}
+
+// NotA returns the error for a relation that is not of the kind that a statement needs.
+func NotA(relation *Relation, kind RelationKind) *pgerr.Error {
+	return pgerr.New(pgerr.WrongObjectType, `"%s" is not %s`, relation.Name, WithArticle(kind.String()))
+}
+
 // Refusal returns the detail of an error about something that relations of the kind cannot do.
 func (k RelationKind) Refusal() string {
 	plural := k.String() + "s"

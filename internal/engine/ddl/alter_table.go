@@ -94,7 +94,7 @@ func (c *Context) alteredAs(said pg.ObjectType, name *pg.RangeVar, missingOK boo
 	case said == pg.ObjectType_OBJECT_FOREIGN_TABLE:
 		return nil, pgerr.New(pgerr.WrongObjectType, `"%s" is not a foreign table`, relation.Name)
 	case insists && relation.Kind != kind:
-		return nil, notA(relation, kind)
+		return nil, catalog.NotA(relation, kind)
 	case !insists && relation.Kind == catalog.CompositeType:
 		return nil, pgerr.New(pgerr.WrongObjectType, `"%s" is a composite type`, relation.Name).WithHint("Use ALTER TYPE instead.")
 	}

@@ -14,12 +14,13 @@ import (
 )
 
 func (c *Context) createSchema(create *pg.CreateSchemaStmt) error {
-	owner, err := c.role(create.Authrole)
+	owner, err := c.access().Role(create.Authrole)
 	if err != nil {
 		return err
 	}
 	schema := &catalog.Schema{ID: c.Store.NewOID(), Name: cmp.Or(create.Schemaname, owner.Name)}
-	switch err := cmp.Or(c.mayPut(schema, nil), c.requireCanBecome(owner), checkSchemaName(schema.Name)); {
+	err = cmp.Or(c.mayPut(schema, nil), c.access().RequireCanBecome(owner), checkSchemaName(schema.Name))
+	switch {
 	case err != nil:
 		return err
 	case c.Names.Schema(schema.Name) == nil:

@@ -3,17 +3,20 @@
 // Each is a method of Context in a file of its own, and a line of Command. It
 // puts or drops whole objects, step by step, and each step sees those before it
 // in Names. Storage locks the objects, and undoes all if the statement fails.
+//
+// The statements on roles, privileges, ownership and databases are in package
+// access. What a DROP takes with it comes from package catalog/depend.
 package ddl
 
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
+	"qserver/internal/engine/ddl/access"
 	"qserver/internal/engine/names"
 	"qserver/internal/function"
 	"qserver/internal/parser"
@@ -42,7 +45,7 @@ type Context struct {
 
 // Session is the connection, as these statements see it.
 type Session interface {
-	Notify(notice *pgerr.Error)
+	access.Session
 	// Binder returns a new binder for the parts of the statement. It takes no parameters.
 	Binder() *bind.Binder
 	// BindQuery binds a query, which may use the statement's parameters.
@@ -51,14 +54,6 @@ type Session interface {
 	Write(statement *plan.Statement) (int64, error)
 	// ExpectCommitActions asks for BeforeCommit to be called from now on.
 	ExpectCommitActions()
-	// CloseDatabase keeps new connections out of a database until the statement has committed. force ends those that it has.
-	CloseDatabase(database *catalog.Database, force bool) error
-	// AwaitUnused fails unless a database has no connection, or soon has none.
-	AwaitUnused(database *catalog.Database) error
-	// StoredSettings returns the settings of a role or a database, after a SET or RESET.
-	StoredSettings(stored []string, set *pg.VariableSetStmt) ([]string, error)
-	// HasServerPassword reports whether the first superuser's password was given to the server as it started.
-	HasServerPassword() bool
 }
 
 // Runner runs a statement. It returns the command tag if that is not just the statement's name.
@@ -66,8 +61,8 @@ type Runner func(*Context) (tag string, err error)
 
 // Command returns the runner of a statement, or nil if it is not one of this package's.
 func Command(node *pg.Node) Runner {
-	if run := accessCommand(node); run != nil {
-		return run
+	if run, tag := access.Command(node); run != nil {
+		return func(c *Context) (string, error) { return tag, run(c.access()) }
 	}
 	switch n := node.Node.(type) {
 	case *pg.Node_CreateStmt:
@@ -92,8 +87,6 @@ func Command(node *pg.Node) Runner {
 		return tagged((*Context).rename, n.RenameStmt)
 	case *pg.Node_AlterObjectSchemaStmt:
 		return tagged((*Context).setSchema, n.AlterObjectSchemaStmt)
-	case *pg.Node_AlterOwnerStmt:
-		return tagged((*Context).alterOwner, n.AlterOwnerStmt)
 	case *pg.Node_RefreshMatViewStmt:
 		return untagged((*Context).refresh, n.RefreshMatViewStmt)
 	case *pg.Node_CreateTableAsStmt:
@@ -167,10 +160,8 @@ func (c *Context) put(object catalog.Object) error {
 	if old != nil {
 		return c.refreshUsers(old, object)
 	}
-	return c.endow(object, cmp.Or(c.beneficiary, c.Names.Role))
+	return c.access().ApplyDefaultPrivileges(object, cmp.Or(c.beneficiary, c.Names.Role))
 }
 
-// ObjectName returns the words by which statements name a kind of object.
-func ObjectName(kind pg.ObjectType) string {
-	return strings.NewReplacer("OBJECT_TS", "TEXT SEARCH ", "OBJECT_", "", "MATVIEW", "MATERIALIZED VIEW", "_", " ").Replace(kind.String())
-}
+// ObjectName is parser.ObjectName.
+func ObjectName(kind pg.ObjectType) string { return parser.ObjectName(kind) }

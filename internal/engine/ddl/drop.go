@@ -88,7 +88,8 @@ func relationFinder(kind catalog.RelationKind) finder {
 			return nil, pgerr.Is(err, pgerr.InvalidSchemaName), err
 		case relation.Kind.String() != kind.String():
 			actual := strings.TrimPrefix(relation.Kind.String(), "composite ")
-			return nil, false, notA(relation, kind).WithHint("Use DROP %s to remove %s.", strings.ToUpper(actual), withArticle(actual))
+			return nil, false, catalog.NotA(relation, kind).
+				WithHint("Use DROP %s to remove %s.", strings.ToUpper(actual), catalog.WithArticle(actual))
 		}
 		return relation, false, nil
 	}

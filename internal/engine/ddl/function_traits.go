@@ -34,7 +34,7 @@ func (c *Context) setTrait(f *catalog.Function, trait option.Option) (err error)
 		}
 	case "leakproof":
 		if isOn && !c.rights().Superuser {
-			return denied("only superuser can define a leakproof function")
+			return pgerr.New(pgerr.InsufficientPrivilege, "only superuser can define a leakproof function")
 		}
 		f.Hints.Leakproof = isOn
 	case "parallel":

@@ -55,7 +55,7 @@ func (c *Context) attachIndex(parent *catalog.Relation, attach *pg.PartitionCmd)
 	index, isIndex := c.Names.Catalog.Object(child.ID).(*catalog.Index)
 	switch {
 	case !isIndex:
-		return notA(child, catalog.IndexRelation)
+		return catalog.NotA(child, catalog.IndexRelation)
 	case index.Parent != parent.ID:
 		return pgerr.New(pgerr.ObjectNotInPrerequisiteState, `cannot attach index "%s" as a partition of index "%s"`, child.Name, parent.Name)
 	}

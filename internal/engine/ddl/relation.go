@@ -63,17 +63,6 @@ func wrongKind(relation *catalog.Relation, message string) *pgerr.Error {
 	return pgerr.New(pgerr.WrongObjectType, message, relation.Name).WithDetail("%s", relation.Kind.Refusal())
 }
 
-func notA(relation *catalog.Relation, kind catalog.RelationKind) *pgerr.Error {
-	return pgerr.New(pgerr.WrongObjectType, `"%s" is not %s`, relation.Name, withArticle(kind.String()))
-}
-
-func withArticle(noun string) string {
-	if noun == catalog.IndexRelation.String() {
-		return "an " + noun
-	}
-	return "a " + noun
-}
-
 // addColumn gives a column its ID and appends it.
 func addColumn(relation *catalog.Relation, column *catalog.Column) error {
 	switch {

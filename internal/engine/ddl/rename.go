@@ -8,6 +8,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/engine/names"
+	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -46,7 +47,7 @@ func (c *Context) rename(rename *pg.RenameStmt) (tag string, err error) {
 	}
 }
 
-func alterTag(kind pg.ObjectType) string { return "ALTER " + ObjectName(kind) }
+func alterTag(kind pg.ObjectType) string { return "ALTER " + parser.ObjectName(kind) }
 
 func (c *Context) renameSchema(from, to string) error {
 	schema := c.Names.Catalog.Schema(from)

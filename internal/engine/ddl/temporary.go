@@ -42,7 +42,7 @@ func (c *Context) creationSchema(name *pg.RangeVar) (*catalog.Schema, error) {
 	case name.Relpersistence == unlogged && schema.Temporary:
 		return nil, pgerr.New(pgerr.InvalidTableDefinition, "only temporary relations may be created in temporary schemas")
 	}
-	return schema, c.mayCreateIn(c.rights(), schema)
+	return schema, c.access().MayCreateIn(c.rights(), schema)
 }
 
 func (c *Context) isTemporary(object catalog.Object) bool { return c.Names.Catalog.IsTemporary(object) }

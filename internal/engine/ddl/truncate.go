@@ -34,7 +34,7 @@ func (c *Context) truncatedTables(truncate *pg.TruncateStmt) (tables []*catalog.
 		case err != nil:
 			return nil, err
 		case !isTable(table):
-			return nil, notA(table, catalog.Table)
+			return nil, catalog.NotA(table, catalog.Table)
 		case c.isTemporary(table) && table.Schema != c.Names.OwnSchema():
 			return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot truncate temporary tables of other sessions")
 		case table.Partitioning != nil && !name.GetRangeVar().Inh:

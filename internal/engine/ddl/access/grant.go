@@ -1,4 +1,4 @@
-package ddl
+package access
 
 import (
 	"slices"
@@ -8,7 +8,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/engine/names"
-	"qserver/internal/engine/option"
+	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -30,14 +30,14 @@ type grantChange struct {
 func (c *Context) readGrant(statement *pg.GrantStmt) (*grantChange, error) {
 	g := &grantChange{GrantStmt: statement, class: grantClasses[statement.Objtype]}
 	if g.class == 0 {
-		return nil, pgerr.Unsupported("GRANT or REVOKE ON %s", ObjectName(statement.Objtype))
+		return nil, pgerr.Unsupported("GRANT or REVOKE ON %s", parser.ObjectName(statement.Objtype))
 	}
 	for _, node := range statement.Grantees {
 		if node.GetRoleSpec().Roletype == pg.RoleSpecType_ROLESPEC_PUBLIC {
 			g.grantees = append(g.grantees, privilege.Public)
 			continue
 		}
-		role, err := c.role(node.GetRoleSpec())
+		role, err := c.Role(node.GetRoleSpec())
 		if err != nil {
 			return nil, err
 		}
@@ -52,7 +52,8 @@ func (c *Context) readGrant(statement *pg.GrantStmt) (*grantChange, error) {
 		named := privilege.Named(node.GetAccessPriv().PrivName)
 		switch {
 		case len(node.GetAccessPriv().Cols) > 0:
-			return nil, pgerr.Unsupported("GRANT or REVOKE on columns").WithHint("Grant SELECT on a view of those columns.")
+			return nil, pgerr.Unsupported("GRANT or REVOKE on columns").
+				WithHint("Grant SELECT on a view of those columns.")
 		case named == 0:
 			return nil, pgerr.New(pgerr.SyntaxError, `unrecognized privilege type "%s"`, node.GetAccessPriv().PrivName)
 		case named&allowed == 0:
@@ -75,7 +76,7 @@ func invalidPrivilege(one privilege.Set, noun string) error {
 }
 
 func (c *Context) checkGrantor(spec *pg.RoleSpec) error {
-	grantor, err := c.role(spec)
+	grantor, err := c.Role(spec)
 	if err == nil && grantor.ID != c.Names.Role {
 		return pgerr.New(pgerr.FeatureNotSupported, "grantor must be current user")
 	}
@@ -174,9 +175,10 @@ func (c *Context) grantedRelation(name *pg.RangeVar, class privilege.Class) (*ca
 	case err != nil:
 		return nil, err
 	case relation.Kind == catalog.IndexRelation || relation.Kind == catalog.CompositeType:
-		return nil, pgerr.New(pgerr.WrongObjectType, `"%s" is %s`, relation.Name, withArticle(relation.Kind.String()))
+		return nil, pgerr.New(pgerr.WrongObjectType,
+			`"%s" is %s`, relation.Name, catalog.WithArticle(relation.Kind.String()))
 	case class == privilege.Sequence && relation.Kind != catalog.SequenceRelation:
-		return nil, notA(relation, catalog.SequenceRelation)
+		return nil, catalog.NotA(relation, catalog.SequenceRelation)
 	default:
 		return relation, nil
 	}
@@ -217,70 +219,9 @@ func (c *Context) warnOfShortfall(g *grantChange, name string, done, wanted priv
 	}
 }
 
-func (c *Context) alterDefaultPrivileges(alter *pg.AlterDefaultPrivilegesStmt) error {
-	options, err := distinctOptions(alter.Options)
-	if err != nil {
-		return err
+func (c *Context) saveAccess(access catalog.Access) error {
+	if access.ID == 0 {
+		access.ID = c.Store.NewOID()
 	}
-	g, err := c.readGrant(alter.Action)
-	if err != nil {
-		return err
-	}
-	schemas, err := c.defaultedSchemas(options["schemas"], g.class)
-	if err != nil {
-		return err
-	}
-	roles := []*catalog.Role{c.rights().Role}
-	if listed, found := options["roles"]; found {
-		if roles, err = c.roles(listed.Arg.GetList().Items); err != nil {
-			return err
-		}
-	}
-	for _, role := range roles {
-		if !c.rights().Inherits(role.ID) {
-			return denied("permission denied to change default privileges")
-		}
-		for _, schema := range schemas {
-			defaults := c.Names.Catalog.DefaultAccess(role.ID, schema, g.class)
-			defaults.Grants, err = c.applyGrant(g, defaults.Grants, role.ID, role.ID, g.wanted(g.class))
-			if err != nil {
-				return err
-			}
-			if err := c.saveDefaults(defaults); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// defaultedSchemas returns the schemas of IN SCHEMA, or without that just 0.
-func (c *Context) defaultedSchemas(listed option.Option, class privilege.Class) (ids []types.OID, err error) {
-	if listed.DefElem == nil {
-		return []types.OID{0}, nil
-	}
-	if class == privilege.Schema {
-		return nil, pgerr.New(pgerr.InvalidGrantOperation, "cannot use IN SCHEMA clause when using GRANT/REVOKE ON SCHEMAS")
-	}
-	for _, name := range names.Strings(listed.Arg.GetList().Items) {
-		schema := c.Names.Catalog.Schema(name)
-		if schema == nil {
-			return nil, names.NoSuchSchema(name)
-		}
-		ids = append(ids, schema.ID)
-	}
-	return ids, nil
-}
-
-// saveDefaults keeps no record of defaults that change nothing.
-func (c *Context) saveDefaults(defaults catalog.DefaultAccess) error {
-	switch isPlain := slices.Equal(defaults.Grants, catalog.Of().DefaultAccess(defaults.Role, defaults.Schema, defaults.Class).Grants); {
-	case isPlain && defaults.ID == 0:
-		return nil
-	case isPlain:
-		return c.erase(defaults.ID)
-	case defaults.ID == 0:
-		defaults.ID = c.Store.NewOID()
-	}
-	return c.write(&defaults)
+	return c.Editor.Write(&access)
 }

@@ -1,4 +1,4 @@
-package ddl
+package access
 
 import (
 	"slices"
@@ -38,7 +38,7 @@ func (c *Context) grantRoles(grant *pg.GrantRoleStmt) (err error) {
 		}
 	}
 	if grant.Grantor != nil {
-		if change.grantor, err = c.role(grant.Grantor); err != nil {
+		if change.grantor, err = c.Role(grant.Grantor); err != nil {
 			return err
 		}
 	}
@@ -213,7 +213,7 @@ func (c *Context) saveRoleGrants(grants *roleGrants) error {
 	for _, id := range grants.changed {
 		member := c.Names.Catalog.RoleByID(id).Clone()
 		member.MemberOf = grants.applyTo(id, c.Names.Catalog.Memberships(member))
-		if err := c.write(member); err != nil {
+		if err := c.Editor.Write(member); err != nil {
 			return err
 		}
 	}
@@ -228,7 +228,7 @@ func (c *Context) dropMemberships(isDropped func(catalog.Membership) bool) error
 		}
 		member = member.Clone()
 		member.MemberOf = slices.DeleteFunc(member.MemberOf, isDropped)
-		if err := c.write(member); err != nil {
+		if err := c.Editor.Write(member); err != nil {
 			return err
 		}
 	}
@@ -246,8 +246,4 @@ func (c *Context) describeGrantedMemberships(grantor types.OID) (lines []string)
 		}
 	}
 	return lines
-}
-
-func (c *Context) warn(code pgerr.Code, format string, args ...any) {
-	c.Session.Notify(pgerr.Notice(pgerr.SeverityWarning, code, format, args...))
 }

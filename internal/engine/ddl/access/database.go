@@ -1,4 +1,4 @@
-package ddl
+package access
 
 import (
 	"slices"
@@ -25,7 +25,7 @@ func (c *Context) ownedDatabase(name string) (*catalog.Database, error) {
 	if err != nil {
 		return nil, err
 	}
-	return new(*database), c.requireOwner(database)
+	return new(*database), c.rights().RequireOwner(database)
 }
 
 // fixedOptions has the values, in lower case, that describe every database. STRATEGY only tunes PostgreSQL.
@@ -61,7 +61,8 @@ func (c *Context) createDatabase(create *pg.CreatedbStmt) error {
 	if err != nil {
 		return err
 	}
-	database, owner := &catalog.Database{ID: c.Store.NewOID(), Name: create.Dbname, ConnectionLimit: catalog.NoLimit}, c.rights().Role
+	database := &catalog.Database{ID: c.Store.NewOID(), Name: create.Dbname, ConnectionLimit: catalog.NoLimit}
+	owner := c.rights().Role
 	for _, given := range option.List(create.Options) {
 		if given.Defname != "owner" {
 			err = c.applyDatabaseOption(database, given)
@@ -78,13 +79,13 @@ func (c *Context) createDatabase(create *pg.CreatedbStmt) error {
 	if !c.rights().Superuser && !c.rights().CreateDB {
 		return denied("permission denied to create database")
 	}
-	if err := c.requireCanBecome(owner); err != nil {
+	if err := c.RequireCanBecome(owner); err != nil {
 		return err
 	}
-	if err := c.write(database); err != nil {
+	if err := c.Editor.Write(database); err != nil {
 		return err
 	}
-	return c.endow(database, owner.ID)
+	return c.ApplyDefaultPrivileges(database, owner.ID)
 }
 
 func (c *Context) alterDatabase(alter *pg.AlterDatabaseStmt) error {
@@ -92,8 +93,9 @@ func (c *Context) alterDatabase(alter *pg.AlterDatabaseStmt) error {
 	if err != nil {
 		return err
 	}
+	alterable := []string{"connection_limit", "allow_connections", "is_template", "tablespace"}
 	for _, given := range option.List(alter.Options) {
-		if !slices.Contains([]string{"connection_limit", "allow_connections", "is_template", "tablespace"}, given.Defname) {
+		if !slices.Contains(alterable, given.Defname) {
 			return given.Fail(pgerr.SyntaxError, `option "%s" not recognized`, given.Defname)
 		}
 		if err := c.applyDatabaseOption(database, given); err != nil {
@@ -106,7 +108,7 @@ func (c *Context) alterDatabase(alter *pg.AlterDatabaseStmt) error {
 	case database.RefusesConnections && database.ID == c.Names.Catalog.DatabaseID():
 		return pgerr.New(pgerr.InvalidParameterValue, "cannot disallow connections for current database")
 	}
-	return c.write(database)
+	return c.Editor.Write(database)
 }
 
 func (c *Context) alterDatabaseSettings(alter *pg.AlterDatabaseSetStmt) error {
@@ -117,34 +119,34 @@ func (c *Context) alterDatabaseSettings(alter *pg.AlterDatabaseSetStmt) error {
 	if database.Settings, err = c.Session.StoredSettings(database.Settings, alter.Setstmt); err != nil {
 		return err
 	}
-	return c.write(database)
+	return c.Editor.Write(database)
 }
 
-func (c *Context) renameDatabase(rename *pg.RenameStmt) (tag string, err error) {
+func (c *Context) renameDatabase(rename *pg.RenameStmt) error {
 	database, err := c.ownedDatabase(rename.Subname)
 	switch {
 	case err != nil:
-		return "", err
+		return err
 	case !c.rights().Superuser && !c.rights().CreateDB:
-		return "", denied("permission denied to rename database")
+		return denied("permission denied to rename database")
 	case database.ID == c.Names.Catalog.DatabaseID():
-		return "", pgerr.New(pgerr.FeatureNotSupported, "current database cannot be renamed")
+		return pgerr.New(pgerr.FeatureNotSupported, "current database cannot be renamed")
 	case database.ID < catalog.FirstUserOID:
-		return "", pgerr.Unsupported(`renaming database "%s"`, database.Name)
+		return pgerr.Unsupported(`renaming database "%s"`, database.Name)
 	}
 	renamed := *database
 	renamed.Name = rename.Newname
-	if err := c.write(&renamed); err != nil {
-		return "", err
+	if err := c.Editor.Write(&renamed); err != nil {
+		return err
 	}
-	return "ALTER DATABASE", c.Session.AwaitUnused(database)
+	return c.Session.AwaitUnused(database)
 }
 
 func (c *Context) dropDatabase(drop *pg.DropdbStmt) error {
 	database, err := c.ownedDatabase(drop.Dbname)
 	switch {
 	case database == nil:
-		return c.unlessSpared(drop.MissingOk, pgerr.SuccessfulCompletion, err)
+		return c.skipOrFail(drop.MissingOk, err)
 	case err != nil:
 		return err
 	case database.IsTemplate:
@@ -154,7 +156,7 @@ func (c *Context) dropDatabase(drop *pg.DropdbStmt) error {
 	case database.ID == catalog.DefaultDatabase:
 		return pgerr.Unsupported(`dropping database "%s"`, database.Name)
 	}
-	if err := c.erase(database.ID); err != nil {
+	if err := c.Editor.Erase(database.ID); err != nil {
 		return err
 	}
 	// FORCE is the only option that the grammar has.

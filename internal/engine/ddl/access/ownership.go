@@ -1,4 +1,4 @@
-package ddl
+package access
 
 import (
 	"fmt"
@@ -9,13 +9,14 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/depend"
 	"qserver/internal/catalog/privilege"
+	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
 
-// changeOwner is the OWNER TO of ALTER TABLE.
-func (c *Context) changeOwner(relation *catalog.Relation, command *pg.AlterTableCmd) error {
-	owner, err := c.role(command.Newowner)
+// AlterRelationOwner is the OWNER TO of ALTER TABLE.
+func (c *Context) AlterRelationOwner(relation *catalog.Relation, spec *pg.RoleSpec) error {
+	owner, err := c.Role(spec)
 	if err != nil || owner.ID == c.ownerID(relation) {
 		return err
 	}
@@ -26,52 +27,49 @@ func (c *Context) changeOwner(relation *catalog.Relation, command *pg.AlterTable
 	case *catalog.Sequence:
 		if object.Table != 0 {
 			return pgerr.New(pgerr.FeatureNotSupported, `cannot change owner of sequence "%s"`, object.Name).
-				WithDetail(`Sequence "%s" is linked to table "%s".`, object.Name, c.relation(object.Table).Name)
+				WithDetail(`Sequence "%s" is linked to table "%s".`, object.Name,
+					c.Names.Catalog.RelationByID(object.Table).Name)
 		}
 	}
-	return c.giveAway(relation, owner)
+	return c.changeOwner(relation, owner)
 }
 
 // alterOwner is OWNER TO for all but relations.
-func (c *Context) alterOwner(alter *pg.AlterOwnerStmt) (tag string, err error) {
-	tag = alterTag(alter.ObjectType)
-	owner, err := c.role(alter.Newowner)
+func (c *Context) alterOwner(alter *pg.AlterOwnerStmt) error {
+	owner, err := c.Role(alter.Newowner)
 	if err != nil {
-		return "", err
+		return err
 	}
 	var object catalog.Object
 	if alter.ObjectType == pg.ObjectType_OBJECT_DATABASE {
 		object, err = c.database(alter.Object.GetString_().Sval)
-	} else if find := dropKinds[alter.ObjectType]; find != nil {
-		object, _, err = find(c, alter.Object)
 	} else {
-		err = pgerr.Unsupported("%s ... OWNER TO", tag)
+		object, err = c.Editor.Find(alter.ObjectType, alter.Object)
 	}
-	if err != nil || owner.ID == c.ownerID(object) {
-		return tag, err
+	switch {
+	case err != nil:
+		return err
+	case object == nil:
+		return pgerr.Unsupported("ALTER %s ... OWNER TO", parser.ObjectName(alter.ObjectType))
+	case owner.ID == c.ownerID(object):
+		return nil
 	}
-	return tag, c.giveAway(object, owner)
+	return c.changeOwner(object, owner)
 }
 
-func (c *Context) requireCanBecome(role *catalog.Role) error {
-	if !c.rights().CanBecome(role.ID) {
-		return denied(`must be able to SET ROLE "%s"`, role.Name)
-	}
-	return nil
-}
-
-// giveAway changes an object's owner, if the role could have dropped it and made it again as the new one.
-func (c *Context) giveAway(object catalog.Object, owner *catalog.Role) (err error) {
-	if err := c.requireOwner(object); err != nil {
+// changeOwner gives an object to a new owner. As in PostgreSQL, the current role must be able to do the same by
+// dropping the object and creating it again as that owner.
+func (c *Context) changeOwner(object catalog.Object, owner *catalog.Role) (err error) {
+	if err := c.rights().RequireOwner(object); err != nil {
 		return err
 	}
-	if err := c.requireCanBecome(owner); err != nil {
+	if err := c.RequireCanBecome(owner); err != nil {
 		return err
 	}
 	switch schema := c.Names.Catalog.SchemaByID(object.Identity().Name.Parent); {
 	case c.rights().Superuser:
 	case schema != nil:
-		err = c.mayCreateIn(c.Names.Catalog.RightsOf(owner.ID), schema)
+		err = c.MayCreateIn(c.Names.Catalog.RightsOf(owner.ID), schema)
 	case !catalog.IsShared(object):
 		err = c.rights().Require(c.currentDatabase(), privilege.Create)
 	case !c.rights().CreateDB:
@@ -83,7 +81,7 @@ func (c *Context) giveAway(object catalog.Object, owner *catalog.Role) (err erro
 	return c.transfer(object, owner.ID)
 }
 
-// transfer gives a role an object, and the sequences of its columns.
+// transfer records the new owner of an object and of its columns' sequences. It checks nothing.
 func (c *Context) transfer(object catalog.Object, owner types.OID) error {
 	access := c.Names.Catalog.AccessTo(object)
 	if access.Grants != nil {
@@ -121,13 +119,13 @@ func (c *Context) reassignOwned(reassign *pg.ReassignOwnedStmt) error {
 	if err != nil {
 		return err
 	}
-	heir, err := c.role(reassign.Newrole)
+	newOwner, err := c.Role(reassign.Newrole)
 	if err != nil {
 		return err
 	}
 	for access := range catalog.All[*catalog.Access](c.Names.Catalog) {
 		if object := c.Names.Catalog.Object(access.Object); slices.Contains(former, c.ownerID(object)) {
-			if err := c.giveAway(object, heir); err != nil {
+			if err := c.changeOwner(object, newOwner); err != nil {
 				return err
 			}
 		}
@@ -154,7 +152,7 @@ func (c *Context) dropOwned(drop *pg.DropOwnedStmt) error {
 			}
 		case *catalog.DefaultAccess:
 			if slices.Contains(former, record.Role) {
-				err = c.erase(record.ID)
+				err = c.Editor.Erase(record.ID)
 			} else if defaults := *record; slices.ContainsFunc(defaults.Grants, isTheirs) {
 				defaults.Grants = slices.DeleteFunc(slices.Clone(defaults.Grants), isTheirs)
 				err = c.saveDefaults(defaults)
@@ -168,7 +166,7 @@ func (c *Context) dropOwned(drop *pg.DropOwnedStmt) error {
 	if err != nil || len(targets) == 0 {
 		return err
 	}
-	return c.dropParts(drop.Behavior, targets...)
+	return c.Editor.Drop(drop.Behavior, targets...)
 }
 
 // describeUses lists what a role owns or has been granted, in every database.
@@ -180,9 +178,10 @@ func (c *Context) describeUses(role types.OID) (lines []string) {
 			if record.Owner == role {
 				use = "owner of "
 			}
-			lines = append(lines, use+c.describe(depend.Part{Object: record.Object}))
+			lines = append(lines, use+c.Editor.Describe(depend.Part{Object: record.Object}))
 		case *catalog.DefaultAccess:
-			lines = append(lines, fmt.Sprintf("default privileges on new %ss belonging to role %s", record.Class, c.Store.Catalog().RightsOf(record.Role).Name))
+			lines = append(lines, fmt.Sprintf("default privileges on new %ss belonging to role %s",
+				record.Class, c.Store.Catalog().RightsOf(record.Role).Name))
 		}
 	}
 	for id, objects := range c.Store.Catalogs() {

@@ -1,4 +1,4 @@
-package ddl
+package access
 
 import (
 	"cmp"
@@ -14,8 +14,8 @@ import (
 	"qserver/internal/types"
 )
 
-// role returns the role that a statement names. nil stands for the current one.
-func (c *Context) role(spec *pg.RoleSpec) (*catalog.Role, error) {
+// Role returns the role that a statement names. nil stands for the current one.
+func (c *Context) Role(spec *pg.RoleSpec) (*catalog.Role, error) {
 	switch spec.GetRoletype() {
 	case pg.RoleSpecType_ROLESPEC_CSTRING:
 		return c.roleNamed(spec.Rolename)
@@ -37,7 +37,7 @@ func (c *Context) roleNamed(name string) (*catalog.Role, error) {
 
 func (c *Context) roles(specs []*pg.Node) (roles []*catalog.Role, err error) {
 	for _, spec := range specs {
-		role, err := c.role(spec.GetRoleSpec())
+		role, err := c.Role(spec.GetRoleSpec())
 		if err != nil {
 			return nil, err
 		}
@@ -48,7 +48,8 @@ func (c *Context) roles(specs []*pg.Node) (roles []*catalog.Role, err error) {
 
 func checkRoleName(name string) *pgerr.Error {
 	if strings.HasPrefix(name, "pg_") {
-		return pgerr.New(pgerr.ReservedName, `role name "%s" is reserved`, name).WithDetail(`Role names starting with "pg_" are reserved.`)
+		return pgerr.New(pgerr.ReservedName, `role name "%s" is reserved`, name).
+			WithDetail(`Role names starting with "pg_" are reserved.`)
 	}
 	return nil
 }
@@ -96,14 +97,16 @@ func (c *Context) createRole(create *pg.CreateRoleStmt) error {
 	}
 	for _, a := range attributes {
 		if given, found := options[a.option]; found && given.Arg.GetBoolean().GetBoolval() && !c.mayGive(a) {
-			return refusal.WithDetail("Only roles with the %s attribute may create roles with the %[1]s attribute.", a.keyword)
+			return refusal.WithDetail("Only roles with the %s attribute may create roles with the %[1]s attribute.",
+				a.keyword)
 		}
 	}
 	if err := checkRoleName(create.Role); err != nil {
 		return err
 	}
 	role := &catalog.Role{
-		ID: c.Store.NewOID(), Name: create.Role, Login: create.StmtType == pg.RoleStmtType_ROLESTMT_USER, Inherit: true, ConnectionLimit: catalog.NoLimit,
+		ID: c.Store.NewOID(), Name: create.Role, Login: create.StmtType == pg.RoleStmtType_ROLESTMT_USER,
+		Inherit: true, ConnectionLimit: catalog.NoLimit,
 	}
 	if err := c.saveRole(role, options); err != nil {
 		return err
@@ -113,7 +116,7 @@ func (c *Context) createRole(create *pg.CreateRoleStmt) error {
 		administrator.MemberOf = append(administrator.MemberOf, catalog.Membership{
 			ID: c.Store.NewOID(), Group: role.ID, Grantor: catalog.FirstSuperuser, Admin: true,
 		})
-		if err := c.write(administrator); err != nil {
+		if err := c.Editor.Write(administrator); err != nil {
 			return err
 		}
 	}
@@ -133,7 +136,7 @@ func (c *Context) saveRole(role *catalog.Role, options map[string]option.Option)
 		}
 	}
 	if given, found := options["validUntil"]; found {
-		until, err := types.TimestampTZ.ParseText(given.Arg.GetString_().GetSval(), c.Kernels.Env)
+		until, err := types.TimestampTZ.ParseText(given.Arg.GetString_().GetSval(), c.Env)
 		if err != nil {
 			return err
 		}
@@ -148,9 +151,10 @@ func (c *Context) saveRole(role *catalog.Role, options map[string]option.Option)
 		c.notice("SYSID can no longer be specified")
 	}
 	if role.ID == catalog.FirstSuperuser && !role.Superuser {
-		return pgerr.New(pgerr.FeatureNotSupported, "permission denied to alter role").WithDetail("The bootstrap superuser must have the SUPERUSER attribute.")
+		return pgerr.New(pgerr.FeatureNotSupported, "permission denied to alter role").
+			WithDetail("The bootstrap superuser must have the SUPERUSER attribute.")
 	}
-	return c.write(role)
+	return c.Editor.Write(role)
 }
 
 func connectionLimit(given option.Option) (int, error) {
@@ -171,7 +175,8 @@ func (c *Context) setPassword(role *catalog.Role, given *pg.Node) (err error) {
 	switch {
 	case given == nil:
 	case role.ID == catalog.FirstSuperuser && c.Session.HasServerPassword():
-		return pgerr.New(pgerr.ObjectNotInPrerequisiteState, `the password of role "%s" is set as the server starts`, role.Name).
+		return pgerr.New(pgerr.ObjectNotInPrerequisiteState,
+			`the password of role "%s" is set as the server starts`, role.Name).
 			WithHint("Change QSERVER_PASSWORD, and restart the server.")
 	case given.GetString_().GetSval() == "":
 		c.notice("empty string is not a valid password, clearing password")
@@ -186,7 +191,7 @@ func (c *Context) alteredRole(spec *pg.RoleSpec) (*catalog.Role, error) {
 	if err := checkRoleName(spec.Rolename); err != nil {
 		return nil, err.WithDetail("Cannot alter reserved roles.")
 	}
-	role, err := c.role(spec)
+	role, err := c.Role(spec)
 	if err != nil {
 		return nil, err
 	}
@@ -198,9 +203,12 @@ func (c *Context) mayManage(role *catalog.Role, verb string) error {
 	switch rights, refusal := c.rights(), denied("permission denied to %s role", verb); {
 	case rights.Superuser:
 	case role.Superuser:
-		return refusal.WithDetail("Only roles with the SUPERUSER attribute may %s roles with the SUPERUSER attribute.", verb)
+		return refusal.WithDetail("Only roles with the SUPERUSER attribute may %s roles with the SUPERUSER attribute.",
+			verb)
 	case !rights.CreateRole || !rights.Administers(role.ID):
-		return refusal.WithDetail(`Only roles with the CREATEROLE attribute and the ADMIN option on role "%s" may %s this role.`, role.Name, verb)
+		return refusal.WithDetail(
+			`Only roles with the CREATEROLE attribute and the ADMIN option on role "%s" may %s this role.`,
+			role.Name, verb)
 	}
 	return nil
 }
@@ -224,7 +232,8 @@ func (c *Context) alterRole(alter *pg.AlterRoleStmt) error {
 	}
 	for _, a := range attributes {
 		if _, found := options[a.option]; found && !c.mayGive(a) {
-			return denied("permission denied to alter role").WithDetail("Only roles with the %s attribute may change the %[1]s attribute.", a.keyword)
+			return denied("permission denied to alter role").
+				WithDetail("Only roles with the %s attribute may change the %[1]s attribute.", a.keyword)
 		}
 	}
 	return c.saveRole(role, options)
@@ -256,36 +265,37 @@ func (c *Context) alterRoleSettings(alter *pg.AlterRoleSetStmt) error {
 	if role.Settings, err = c.Session.StoredSettings(role.Settings, alter.Setstmt); err != nil {
 		return err
 	}
-	return c.write(role)
+	return c.Editor.Write(role)
 }
 
-func (c *Context) renameRole(rename *pg.RenameStmt) (tag string, err error) {
+func (c *Context) renameRole(rename *pg.RenameStmt) error {
 	role, err := c.roleNamed(rename.Subname)
 	if err != nil {
-		return "", err
+		return err
 	}
 	switch reserved := cmp.Or(checkRoleName(role.Name), checkRoleName(rename.Newname)); {
 	case role.ID == c.Names.SessionRole:
-		return "", pgerr.New(pgerr.FeatureNotSupported, "session user cannot be renamed")
+		return pgerr.New(pgerr.FeatureNotSupported, "session user cannot be renamed")
 	case role.ID == c.Names.Role:
-		return "", pgerr.New(pgerr.FeatureNotSupported, "current user cannot be renamed")
+		return pgerr.New(pgerr.FeatureNotSupported, "current user cannot be renamed")
 	case reserved != nil:
-		return "", reserved
+		return reserved
 	case role.ID == catalog.FirstSuperuser:
-		return "", pgerr.Unsupported(`renaming role "%s"`, role.Name)
+		return pgerr.Unsupported(`renaming role "%s"`, role.Name)
 	}
 	if err := c.mayManage(role, "rename"); err != nil {
-		return "", err
+		return err
 	}
 	role = role.Clone()
 	role.Name = rename.Newname
-	return "ALTER ROLE", c.write(role)
+	return c.Editor.Write(role)
 }
 
 func (c *Context) dropRoles(drop *pg.DropRoleStmt) error {
 	if !c.rights().Superuser && !c.rights().CreateRole {
 		return denied("permission denied to drop role").
-			WithDetail("Only roles with the CREATEROLE attribute and the ADMIN option on the target roles may drop roles.")
+			WithDetail(
+				"Only roles with the CREATEROLE attribute and the ADMIN option on the target roles may drop roles.")
 	}
 	var dropped []*catalog.Role
 	for _, node := range drop.Roles {
@@ -293,9 +303,9 @@ func (c *Context) dropRoles(drop *pg.DropRoleStmt) error {
 		if spec.Roletype != pg.RoleSpecType_ROLESPEC_CSTRING {
 			return pgerr.New(pgerr.InvalidParameterValue, "cannot use special role specifier in DROP ROLE")
 		}
-		role, err := c.role(spec)
+		role, err := c.Role(spec)
 		if err != nil {
-			err = c.unlessSpared(drop.MissingOk, pgerr.SuccessfulCompletion, err)
+			err = c.skipOrFail(drop.MissingOk, err)
 		} else {
 			dropped, err = append(dropped, role), c.mayDropRole(role)
 		}
@@ -329,7 +339,8 @@ func (c *Context) mayDropRole(role *catalog.Role) error {
 	case err != nil:
 		return err
 	case role.ID < catalog.FirstUserOID:
-		return pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop role %s because it is required by the database system", role.Name)
+		return pgerr.New(pgerr.DependentObjectsStillExist,
+			"cannot drop role %s because it is required by the database system", role.Name)
 	}
 	return nil
 }
@@ -339,7 +350,7 @@ func (c *Context) eraseRole(id types.OID) error {
 	if c.Names.Catalog.RoleByID(id) == nil {
 		return nil
 	}
-	if err := c.erase(id); err != nil {
+	if err := c.Editor.Erase(id); err != nil {
 		return err
 	}
 	return c.dropMemberships(func(m catalog.Membership) bool { return m.Group == id })

@@ -1,0 +1,54 @@
+package ddl
+
+import (
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/catalog/depend"
+	"qserver/internal/engine/ddl/access"
+	"qserver/internal/types"
+)
+
+// access returns the context in which package access runs, for the same statement.
+func (c *Context) access() *access.Context {
+	return &access.Context{Names: c.Names, Env: c.Kernels.Env, Store: c.Store, Session: c.Session, Editor: editor{c}}
+}
+
+// editor implements access.Editor. It keeps the unchecked changes out of Context's exported methods.
+type editor struct{ c *Context }
+
+func (e editor) Write(object catalog.Object) error { return e.c.write(object) }
+func (e editor) Erase(id types.OID) error          { return e.c.erase(id) }
+func (e editor) Describe(part depend.Part) string  { return e.c.describe(part) }
+
+func (e editor) Drop(behavior pg.DropBehavior, targets ...depend.Part) error {
+	return e.c.dropParts(behavior, targets...)
+}
+
+func (e editor) Find(kind pg.ObjectType, name *pg.Node) (object catalog.Object, err error) {
+	if find := dropKinds[kind]; find != nil {
+		object, _, err = find(e.c, name)
+	}
+	return object, err
+}
+
+// write is put without its checks, for the statements that have rules of their own.
+func (c *Context) write(object catalog.Object) error {
+	if err := c.Storage.Put(c.Ctx, object); err != nil {
+		return err
+	}
+	c.Names.Catalog = c.Names.Catalog.With(object)
+	return nil
+}
+
+// erase drops an object with no check, and no care for what depends on it.
+func (c *Context) erase(id types.OID) error {
+	if err := c.Storage.Drop(c.Ctx, id); err != nil {
+		return err
+	}
+	for _, record := range c.Names.Catalog.AccessRecords(id) {
+		c.Names.Catalog = c.Names.Catalog.Without(record.Identity().ID)
+	}
+	c.Names.Catalog = c.Names.Catalog.Without(id)
+	return nil
+}
