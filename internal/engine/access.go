@@ -1,21 +1,18 @@
 package engine
 
 import (
-	"errors"
 	"strings"
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/engine/names"
-	"qserver/internal/fileformat"
 	"qserver/internal/pgerr"
-	"qserver/internal/plan"
 	"qserver/internal/storage/lock"
 	"qserver/internal/types"
 )
 
-// admit finds the role and the database of a new session, if the one may connect to the other.
-func (s *Session) admit(user string) (*catalog.Role, *catalog.Database, error) {
+// authorizeLogin finds the role and the database of a new session, if the one may connect to the other.
+func (s *Session) authorizeLogin(user string) (*catalog.Role, *catalog.Database, error) {
 	shared := s.engine.store.Catalog()
 	role, database := shared.Role(user), shared.Database(s.database)
 	switch {
@@ -78,48 +75,6 @@ func (a authority) ReadsAllSettings(role types.OID) bool {
 	return a.latestCatalog().RightsOf(role).Inherits(catalog.ReadAllSettings)
 }
 
-// authorize fails unless a statement has the privileges that it needs. No plan
-// is optimized without it, and none is kept past a change of the catalog or the role.
-func (snap *snapshot) authorize(statement *plan.Statement) error {
-	for _, access := range statement.Accesses {
-		rights := snap.names.Rights()
-		if access.Through != nil {
-			rights = snap.names.RightsOf(rights.AccessTo(access.Through.Relation).Owner)
-		}
-		if err := rights.Require(access.Relation, access.Privileges); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// FileRequest implements bind.FileAccess.
-func (snap *snapshot) FileRequest() (fileformat.Request, error) {
-	e := snap.session.engine
-	if !snap.rights.Superuser {
-		return fileformat.Request{}, pgerr.New(pgerr.InsufficientPrivilege, "must be superuser to read files")
-	}
-	return fileformat.Request{Files: e.files, Options: fileformat.Options{Spelling: e.spellOption}}, e.files.Check()
-}
-
-// mayDraw fails unless the statement may use a sequence. That of an identity column comes with the right to write its table.
-func (snap *snapshot) mayDraw(sequence *catalog.Sequence) error {
-	for _, access := range snap.accesses {
-		if !sequence.IsIdentity || access.Privileges&(privilege.Insert|privilege.Update) == 0 {
-			continue
-		}
-		for table := access.Relation; ; table = snap.names.Catalog.Parent(table) {
-			if table.ID == sequence.Table {
-				return nil
-			}
-			if table.Bound == nil {
-				break
-			}
-		}
-	}
-	return snap.rights.RequireAny(sequence, privilege.Usage|privilege.Update)
-}
-
 // mayLock fails unless a role may do something to a relation that takes a lock of a mode, or a stronger one.
 func mayLock(rights *catalog.Rights, relation *catalog.Relation, mode lock.Mode) error {
 	enough := privilege.Maintain | privilege.Update | privilege.Delete | privilege.Truncate
@@ -137,25 +92,6 @@ func (s *Session) mayMaintain(table *catalog.Relation, command string) bool {
 	if rights := s.rights(); rights.Inherits(catalog.DatabaseOwner) || rights.Held(table)&privilege.Maintain != 0 {
 		return true
 	}
-	s.warn(pgerr.Warning, `permission denied to %s "%s", skipping it`, strings.ToLower(command), table.Name)
+	s.runner.Warn(pgerr.Warning, `permission denied to %s "%s", skipping it`, strings.ToLower(command), table.Name)
 	return false
-}
-
-// conceal takes the row or key out of a constraint's error, unless the role could have read it.
-func (snap *snapshot) conceal(err error) error {
-	var violation *pgerr.Error
-	if snap.rights.Superuser || !errors.As(err, &violation) || violation.Code[:2] != "23" && violation.Code[:2] != "44" {
-		return err
-	}
-	if violation.Table != "" && snap.mayRead(snap.names.Relation(violation.Schema, violation.Table)) {
-		return err
-	}
-	concealed := *pgerr.From(err)
-	concealed.Detail = ""
-	return &concealed
-}
-
-// mayRead reports whether the role may select from a table, or from one that it is a partition of.
-func (snap *snapshot) mayRead(table *catalog.Relation) bool {
-	return table != nil && (snap.rights.Held(table)&privilege.Select != 0 || table.Bound != nil && snap.mayRead(snap.names.Catalog.Parent(table)))
 }

@@ -54,7 +54,7 @@ func (i inspected) Activities() (list []system.Activity) {
 		if tracks, _ := s.settings.Show("track_activities"); tracks.Value == "off" {
 			shown.State, shown.Query, shown.TransactionStart, shown.Asked, shown.Change = "disabled", "", 0, 0, 0
 		}
-		if !i.rights.Inherits(s.loginRole) && !i.rights.Inherits(catalog.ReadAllStats) {
+		if !i.Rights.Inherits(s.loginRole) && !i.Rights.Inherits(catalog.ReadAllStats) {
 			shown = system.Activity{ProcessID: s.id, Database: shown.Database, User: shown.User, Application: shown.Application, Query: "<insufficient privilege>"}
 		}
 		list = append(list, shown)
@@ -68,9 +68,9 @@ func (i inspected) Signal(processID int32, terminate bool) (bool, error) {
 	switch at := slices.IndexFunc(sessions, func(s *Session) bool { return s.id == processID }); {
 	case at < 0:
 		return false, nil
-	case !i.maySignal(sessions[at]) && terminate:
+	case !maySignal(i.Snapshot, sessions[at]) && terminate:
 		return false, errMayNotTerminate
-	case !i.maySignal(sessions[at]):
+	case !maySignal(i.Snapshot, sessions[at]):
 		return false, pgerr.New(pgerr.InsufficientPrivilege, "permission denied to cancel query")
 	case terminate:
 		sessions[at].Terminate(errTerminated)

@@ -3,9 +3,10 @@ package engine
 import (
 	"io"
 
+	"qserver/internal/engine/copying"
 	"qserver/internal/engine/settings"
+	"qserver/internal/engine/statement"
 	"qserver/internal/pgerr"
-	"qserver/internal/types"
 	"qserver/internal/vector"
 )
 
@@ -31,36 +32,19 @@ type Client interface {
 }
 
 // Column describes a column of a result.
-type Column struct {
-	Name string
-	Type *types.Type
-	// Table and Attribute say which stored column it is, or are zero.
-	Table     types.OID
-	Attribute int16
-	// Binary says that the client asked for the binary format.
-	Binary bool
-}
+type Column = statement.Column
+
+// Description says what a prepared statement or a portal takes and gives.
+type Description = statement.Description
 
 // CopyFormat is what a client is told as a COPY starts.
-type CopyFormat struct {
-	Binary  bool
-	Columns int
-}
+type CopyFormat = copying.Format
 
 // Argument is the value of a parameter, as a client sends it.
 type Argument struct {
 	// Data is nil for NULL. Bind copies what it keeps.
 	Data   []byte
 	Binary bool
-}
-
-// Description says what a prepared statement or a portal takes and gives.
-type Description struct {
-	// Params is set for a prepared statement only.
-	Params []*types.Type
-	// ReturnsRows may be true with no columns, as for a bare SELECT.
-	ReturnsRows bool
-	Columns     []Column
 }
 
 // TransactionStatus is a session's state between statements, with the protocol's letters.

@@ -1,13 +1,13 @@
 package engine
 
 import (
-	"reflect"
-	"strings"
-	"unicode"
+	"cmp"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/engine/copying"
 	"qserver/internal/engine/ddl"
+	"qserver/internal/engine/statement"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 )
@@ -28,7 +28,7 @@ type command struct {
 type result struct {
 	Description
 	// rows is set if ReturnsRows.
-	rows rowSource
+	rows statement.Rows
 	tag  string
 	// countsRows says that the tag is followed by the number of rows that were sent.
 	countsRows bool
@@ -58,7 +58,7 @@ func commandOf(parsed *parser.Statement) command {
 	case *pg.Node_ExplainStmt:
 		return explainCommand(n.ExplainStmt)
 	case *pg.Node_CopyStmt:
-		return command{start: func(s *Session, _ *portal) (result, error) { return s.copy(parsed, n.CopyStmt) }}
+		return tagged((*Session).copy, parsed)
 	case *pg.Node_TransactionStmt:
 		return tagged((*Session).controlTransaction, n.TransactionStmt)
 	case *pg.Node_VariableSetStmt:
@@ -98,6 +98,26 @@ func queryCommand(query *pg.Node) command {
 	return command{query: query, isQuery: true, start: (*Session).startQuery}
 }
 
+func (s *Session) startQuery(p *portal) (result, error) {
+	started, err := s.runner.Start(&p.statement.Prepared, p.arguments)
+	if err != nil {
+		return result{}, err
+	}
+	tag := cmp.Or(queryTags[started.Command], started.Command)
+	if started.Rows == nil {
+		tag = counted(tag, started.Written)
+	}
+	return result{Description: started.Description, rows: started.Rows, tag: tag, countsRows: true}, nil
+}
+
+// queryTags has the tags that are more than the command's name. The zero was once a row's OID.
+var queryTags = map[string]string{"INSERT": "INSERT 0"}
+
+func (s *Session) copy(parsed *parser.Statement) (tag string, err error) {
+	rows, err := copying.Run(&s.runner, host{s}, parsed)
+	return counted("COPY", rows), err
+}
+
 // refusedInBlock is a command that cannot run in a transaction block.
 func refusedInBlock(name string, inner command) command {
 	return command{start: func(s *Session, p *portal) (result, error) {
@@ -109,27 +129,16 @@ func refusedInBlock(name string, inner command) command {
 }
 
 // tagged is a command that returns only a tag.
-func tagged[T any](run func(*Session, T) (string, error), statement T) command {
+func tagged[T any](run func(*Session, T) (string, error), stmt T) command {
 	return command{start: func(s *Session, _ *portal) (result, error) {
-		tag, err := run(s, statement)
+		tag, err := run(s, stmt)
 		return result{tag: tag}, err
 	}}
 }
 
 // plain is a command whose tag is always the same.
-func plain[T any](tag string, run func(*Session, T) error, statement T) command {
-	return tagged(func(s *Session, statement T) (string, error) { return tag, run(s, statement) }, statement)
-}
-
-// irregularNames has the statements whose nodes are not named as they are written.
-var irregularNames = map[string]string{
-	"CreateStmt": "CREATE TABLE", "ViewStmt": "CREATE VIEW", "IndexStmt": "CREATE INDEX", "RuleStmt": "CREATE RULE",
-	"CreateSeqStmt": "CREATE SEQUENCE", "AlterSeqStmt": "ALTER SEQUENCE", "CreateTrigStmt": "CREATE TRIGGER",
-	"CreatedbStmt": "CREATE DATABASE", "DropdbStmt": "DROP DATABASE", "CreateStatsStmt": "CREATE STATISTICS",
-	"CreateEnumStmt": "CREATE TYPE", "CreateRangeStmt": "CREATE TYPE", "CompositeTypeStmt": "CREATE TYPE",
-	"AlterEnumStmt": "ALTER TYPE", "RefreshMatViewStmt": "REFRESH MATERIALIZED VIEW",
-	"RenameStmt": "ALTER ... RENAME", "AlterObjectSchemaStmt": "ALTER ... SET SCHEMA", "AlterOwnerStmt": "ALTER ... OWNER TO",
-	"AlterRoleSetStmt": "ALTER ROLE", "AlterDatabaseSetStmt": "ALTER DATABASE", "SecLabelStmt": "SECURITY LABEL",
+func plain[T any](tag string, run func(*Session, T) error, stmt T) command {
+	return tagged(func(s *Session, stmt T) (string, error) { return tag, run(s, stmt) }, stmt)
 }
 
 var grantOrRevoke = map[bool]string{true: "GRANT", false: "REVOKE"}
@@ -158,20 +167,5 @@ func statementName(parsed *parser.Statement) string {
 			return "SELECT INTO"
 		}
 	}
-	return nodeName(parsed.Node)
-}
-
-func nodeName(node *pg.Node) string {
-	typeName := strings.TrimPrefix(reflect.TypeOf(node.Node).Elem().Name(), "Node_")
-	if name, found := irregularNames[typeName]; found {
-		return name
-	}
-	var words []rune
-	for i, r := range strings.TrimSuffix(typeName, "Stmt") {
-		if i > 0 && unicode.IsUpper(r) {
-			words = append(words, ' ')
-		}
-		words = append(words, unicode.ToUpper(r))
-	}
-	return string(words)
+	return statement.NodeName(parsed.Node)
 }

@@ -11,6 +11,7 @@ import (
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/settings"
+	"qserver/internal/engine/statement"
 	"qserver/internal/pgerr"
 )
 
@@ -34,7 +35,7 @@ func (s *Session) start(parameters map[string]string) error {
 			return err
 		}
 	}
-	role, database, err := s.admit(parameters["user"])
+	role, database, err := s.authorizeLogin(parameters["user"])
 	if err != nil {
 		return err
 	}
@@ -60,6 +61,10 @@ func (s *Session) start(parameters map[string]string) error {
 	defaults := s.engine.defaults.WithCtype(database.Locale.Rules())
 	if s.settings, err = settings.NewState(defaults, authority{s}, role.Name, stored, startup); err != nil {
 		return err
+	}
+	s.runner = statement.Runner{
+		Server: &s.engine.server, Session: host{s}, Settings: s.settings, Advisory: s.advisory,
+		ProcessID: s.id, Database: s.database, TemporarySchema: s.temporarySchema,
 	}
 	s.activity.shown = system.Activity{ProcessID: s.id, Database: s.database, User: role.Name, State: idleStates[Idle], Started: now(), Change: now()}
 	return s.engine.sessions.enter(s, role, database)

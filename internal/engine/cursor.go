@@ -3,26 +3,18 @@ package engine
 import (
 	"math"
 
+	"qserver/internal/engine/statement"
 	"qserver/internal/executor/memory"
-	"qserver/internal/executor/spill"
 	"qserver/internal/pgerr"
 	"qserver/internal/vector"
 )
 
 const allRows int64 = math.MaxInt64
 
-// rowSource gives the rows of a result, once.
-type rowSource interface {
-	// Next returns some rows, which are good until the next call, or nil at the end.
-	Next() (*vector.Batch, error)
-	// Close may be called more than once.
-	Close()
-}
-
 // cursor is a position in the rows of a source. It has a window on them, which
 // is the source's last batch or, where it must be able to go back, a copy of all so far.
 type cursor struct {
-	source rowSource
+	source statement.Rows
 	// history is how many bytes of rows may be kept for going back. Past that, the cursor only goes forward.
 	history int
 	// drained says that the source has ended, and failed that it ended with an error.
@@ -39,7 +31,7 @@ type cursor struct {
 	kept    memory.Reservation
 }
 
-func (s *Session) newCursor(source rowSource) *cursor {
+func (s *Session) newCursor(source statement.Rows) *cursor {
 	c := &cursor{source: source, account: memory.Account{Budget: s.engine.budget}}
 	c.kept = c.account.Reserve()
 	return c
@@ -65,7 +57,7 @@ func (c *cursor) load() (bool, error) {
 	}
 	batch, err := c.source.Next()
 	if batch != nil {
-		err = c.admit(batch)
+		err = c.advanceWindow(batch)
 	}
 	if batch == nil || err != nil {
 		c.drained, c.failed = true, err != nil
@@ -75,7 +67,8 @@ func (c *cursor) load() (bool, error) {
 	return true, nil
 }
 
-func (c *cursor) admit(batch *vector.Batch) error {
+// advanceWindow adds a batch to the window if the cursor keeps history, and otherwise makes it the window.
+func (c *cursor) advanceWindow(batch *vector.Batch) error {
 	if c.history > 0 && c.window != nil && c.window.Size() > c.history {
 		c.history = 0
 		c.kept.Release()
@@ -139,7 +132,7 @@ func (c *cursor) reusedView() *vector.Batch {
 }
 
 // move returns the rows of a move by a number of rows, which is negative for backward.
-func (c *cursor) move(rows int64) rowSource {
+func (c *cursor) move(rows int64) statement.Rows {
 	if rows < 0 {
 		return &movement{c.backward, -max(rows, -allRows)}
 	}
@@ -185,58 +178,4 @@ func (c *cursor) detach() error {
 			return err
 		}
 	}
-}
-
-// storedRows is a source of rows that are in memory.
-type storedRows struct{ batch *vector.Batch }
-
-func (s *storedRows) Next() (batch *vector.Batch, _ error) {
-	batch, s.batch = s.batch, nil
-	return batch, nil
-}
-
-func (s *storedRows) Close() { s.batch = nil }
-
-// listedRows is a source of rows that may be on disk.
-type listedRows struct {
-	list    *spill.List
-	account memory.Account
-	files   spill.Space
-}
-
-func (l *listedRows) Next() (*vector.Batch, error) { return l.list.Shift() }
-
-func (l *listedRows) Close() { l.list.Clear() }
-
-// store reads a source to its end, closes it, and returns its rows.
-func (s *Session) store(source rowSource) (rowSource, error) {
-	all := &listedRows{
-		account: memory.Account{Budget: s.engine.budget},
-		files:   spill.Space{Create: s.engine.store.CreateScratch, Quota: s.fileQuota()},
-	}
-	all.list = all.files.NewList(&all.account)
-	if _, err := eachBatch(source, all.list.Add); err != nil {
-		all.Close()
-		return nil, err
-	}
-	return all, nil
-}
-
-// eachBatch visits the rows of a source, closes it, and returns their number.
-func eachBatch(source rowSource, visit func(*vector.Batch) error) (rows int64, err error) {
-	defer source.Close()
-	for {
-		batch, err := source.Next()
-		if batch == nil || err != nil {
-			return rows, err
-		}
-		if err := visit(batch); err != nil {
-			return rows, err
-		}
-		rows += int64(batch.Rows)
-	}
-}
-
-func countRows(source rowSource) (int64, error) {
-	return eachBatch(source, func(*vector.Batch) error { return nil })
 }

@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/engine/ddl"
+	"qserver/internal/engine/statement"
 	"qserver/internal/pgerr"
 )
 
@@ -24,7 +25,7 @@ const (
 const defaultHistory = 16 << 20
 
 func (s *Session) declareCursor(declaring *portal) (result, error) {
-	declare := declaring.statement.parsed.Node.GetDeclareCursorStmt()
+	declare := declaring.statement.Parsed.Node.GetDeclareCursorStmt()
 	has := func(options int32) bool { return declare.Options&options == options }
 	switch {
 	case has(cursorScroll | cursorNoScroll):
@@ -57,12 +58,12 @@ func (s *Session) declareCursor(declaring *portal) (result, error) {
 	return result{tag: "DECLARE CURSOR"}, nil
 }
 
-func (s *Session) checkCursorQuery(statement *prepared, withHold bool) error {
-	return s.inSnapshot(func(snap *snapshot) error {
-		switch cached, err := snap.current(statement); {
+func (s *Session) checkCursorQuery(stmt *prepared, withHold bool) error {
+	return s.runner.InSnapshot(func(snap *statement.Snapshot) error {
+		switch cached, err := snap.Bound(&stmt.Prepared); {
 		case err != nil:
 			return err
-		case cached.writes:
+		case cached.Writes:
 			return pgerr.New(pgerr.FeatureNotSupported, "DECLARE CURSOR must not contain data-modifying statements in WITH")
 		case withHold:
 			return nil
@@ -85,13 +86,13 @@ func (s *Session) holdCursors() error {
 	return nil
 }
 
-func (s *Session) closeCursor(statement *pg.ClosePortalStmt) (tag string, err error) {
-	if statement.Portalname == "" {
+func (s *Session) closeCursor(stmt *pg.ClosePortalStmt) (tag string, err error) {
+	if stmt.Portalname == "" {
 		s.closeIdlePortals()
 		return "CLOSE CURSOR ALL", nil
 	}
-	_, err = s.findPortal("cursor", statement.Portalname)
-	s.ClosePortal(statement.Portalname)
+	_, err = s.findPortal("cursor", stmt.Portalname)
+	s.ClosePortal(stmt.Portalname)
 	return "CLOSE CURSOR", err
 }
 
@@ -107,12 +108,12 @@ func fetchCommand(fetch *pg.FetchStmt) command {
 			return outcome, err
 		}
 		if fetch.Ismove {
-			moved, err := countRows(outcome.rows)
+			moved, err := statement.CountRows(outcome.rows)
 			return result{tag: counted("MOVE", moved)}, err
 		}
 		if fetching.binaryResults != nil && fetch.HowMany != allRows {
 			// The move must be made in full, even if Execute stops at a limit.
-			if outcome.rows, err = s.store(outcome.rows); err != nil {
+			if outcome.rows, err = s.runner.Materialize(outcome.rows); err != nil {
 				return outcome, err
 			}
 		}
@@ -123,7 +124,7 @@ func fetchCommand(fetch *pg.FetchStmt) command {
 }
 
 // fetch brings a cursor to just before the rows that FETCH or MOVE passes over, and returns those.
-func (s *Session) fetch(fetch *pg.FetchStmt) (rowSource, error) {
+func (s *Session) fetch(fetch *pg.FetchStmt) (statement.Rows, error) {
 	p, err := s.findPortal("cursor", fetch.Portalname)
 	if err != nil {
 		return nil, err
@@ -149,18 +150,18 @@ func (s *Session) fetch(fetch *pg.FetchStmt) (rowSource, error) {
 }
 
 func (c *cursor) skip(rows int64) error {
-	_, err := countRows(c.move(rows))
+	_, err := statement.CountRows(c.move(rows))
 	return err
 }
 
 // relative returns the row at a distance from the current one.
-func (c *cursor) relative(distance int64) (rowSource, error) {
+func (c *cursor) relative(distance int64) (statement.Rows, error) {
 	step := min(max(distance, -1), 1)
 	return c.move(step), c.skip(distance - step)
 }
 
 // absolute returns the row with a number, which counts from the end if it is negative.
-func (c *cursor) absolute(number int64) (rowSource, error) {
+func (c *cursor) absolute(number int64) (statement.Rows, error) {
 	if number < 0 {
 		if err := c.skip(allRows); err != nil {
 			return nil, err
@@ -177,7 +178,7 @@ func (c *cursor) absolute(number int64) (rowSource, error) {
 }
 
 // again returns the current row, if there is one. To count it for MOVE takes no step back.
-func (c *cursor) again(onlyCount bool) (rowSource, error) {
+func (c *cursor) again(onlyCount bool) (statement.Rows, error) {
 	switch {
 	case c.position == 0 || c.position > c.read:
 		return c.move(0), nil

@@ -8,6 +8,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/engine/settings"
+	"qserver/internal/engine/statement"
 	"qserver/internal/pgerr"
 )
 
@@ -33,7 +34,7 @@ func (d definer) CloseDatabase(database *catalog.Database, force bool) error {
 		return nil
 	}
 	inside, _ := sessions.in(database.ID)
-	if slices.ContainsFunc(inside, func(other *Session) bool { return !d.maySignal(other) }) {
+	if slices.ContainsFunc(inside, func(other *Session) bool { return !maySignal(d.snap, other) }) {
 		return errMayNotTerminate
 	}
 	for _, other := range inside {
@@ -43,15 +44,15 @@ func (d definer) CloseDatabase(database *catalog.Database, force bool) error {
 }
 
 // maySignal reports whether the current role may cancel or terminate a session.
-func (snap *snapshot) maySignal(other *Session) bool {
-	if snap.names.Catalog.RightsOf(other.loginRole).Superuser {
-		return snap.rights.Superuser
+func maySignal(snap *statement.Snapshot, other *Session) bool {
+	if snap.Names.Catalog.RightsOf(other.loginRole).Superuser {
+		return snap.Rights.Superuser
 	}
-	return snap.rights.Inherits(other.loginRole) || snap.rights.Inherits(catalog.SignalBackend)
+	return snap.Rights.Inherits(other.loginRole) || snap.Rights.Inherits(catalog.SignalBackend)
 }
 
 func (d definer) AwaitUnused(database *catalog.Database) error {
-	return d.session.engine.sessions.awaitEmpty(d.kernels.Ctx, database)
+	return d.session.engine.sessions.awaitEmpty(d.snap.Kernels.Ctx, database)
 }
 
 func (d definer) HasServerPassword() bool { return d.session.engine.serverVerifier != nil }

@@ -7,18 +7,13 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/engine/names"
-	"qserver/internal/executor"
-	"qserver/internal/executor/write"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
 
-// Deferred implements write.Schema.
-func (snap *snapshot) Deferred() *write.Deferred { return &snap.session.tx.deferred }
-
 func (s *Session) setConstraints(set *pg.ConstraintsSetStmt) error {
 	s.warnOutsideBlock("SET CONSTRAINTS")
-	scope := s.scope(s.tx.storage.Catalog())
+	scope := s.runner.Scope(s.tx.storage.Catalog())
 	var keys []types.OID
 	for _, node := range set.Constraints {
 		found, err := deferrableKeys(&scope, node.GetRangeVar(), set.Deferred)
@@ -97,5 +92,5 @@ func (s *Session) retime(keys []types.OID, deferred bool) error {
 	if deferred || s.tx.deferred.IsEmpty() {
 		return nil
 	}
-	return s.inSnapshot(func(snap *snapshot) error { return executor.CheckDeferred(snap.executorOptions(inputs{})) })
+	return s.runner.CheckDeferred()
 }

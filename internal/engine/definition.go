@@ -8,26 +8,29 @@ import (
 	"go.uber.org/zap"
 
 	"qserver/internal/engine/ddl"
+	"qserver/internal/engine/statement"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
 	"qserver/internal/storage"
+	"qserver/internal/types"
 )
 
 // definition is the command of a statement that package ddl runs.
 func definition(run ddl.Runner, parsed *parser.Statement) command {
 	start := func(s *Session, p *portal) (outcome result, err error) {
 		name := statementName(parsed)
-		if err := s.checkWritable(name); err != nil {
+		if err := s.runner.CheckWritable(name); err != nil {
 			return outcome, err
 		}
-		err = s.inSnapshot(func(snap *snapshot) (err error) {
+		err = s.runner.InSnapshot(func(snap *statement.Snapshot) (err error) {
 			if !storesQuery(parsed.Node) {
-				snap = snap.withCatalog(snap.storage.CatalogAtStart())
+				snap = snap.WithCatalog(snap.Storage.CatalogAtStart())
 			}
-			outcome.tag, err = run(snap.definitionContext(parsed, p))
-			if isAboutObjects(err) && snap.storage.WasOvertaken() {
+			d := definer{session: s, snap: snap, parsed: parsed, params: p.statement.Params, arguments: p.arguments}
+			outcome.tag, err = run(d.context())
+			if isAboutObjects(err) && snap.Storage.WasOvertaken() {
 				// The statement may fare otherwise with the newer catalog, as IF NOT EXISTS and OR REPLACE will.
 				return storage.ErrRestart
 			}
@@ -54,20 +57,13 @@ func storesQuery(node *pg.Node) bool {
 	return ddl.TableFromQuery(node) != nil || node.GetCreateTableAsStmt() != nil || node.GetRefreshMatViewStmt() != nil
 }
 
-func (snap *snapshot) definitionContext(parsed *parser.Statement, p *portal) *ddl.Context {
-	return &ddl.Context{
-		Ctx: snap.kernels.Ctx, Parsed: parsed, Names: &snap.names, Kernels: &snap.kernels,
-		Store: snap.session.engine.store, Storage: snap.storage, Session: definer{snap, p},
-	}
-}
-
 // tidy changes the session's temporary objects, if it has any, for no statement of the client's.
 func (s *Session) tidy(change func(*ddl.Context) error) error {
 	if s.tx.storage.Catalog().Schema(s.temporarySchema) == nil {
 		return nil
 	}
-	return s.inSnapshot(func(snap *snapshot) error {
-		return change(snap.withCatalog(snap.storage.CatalogAtStart()).definitionContext(nil, nil))
+	return s.runner.InSnapshot(func(snap *statement.Snapshot) error {
+		return change(definer{session: s, snap: snap.WithCatalog(snap.Storage.CatalogAtStart())}.context())
 	})
 }
 
@@ -91,24 +87,35 @@ func (s *Session) dropTemporarySchema() {
 
 // definer implements ddl.Session.
 type definer struct {
-	*snapshot
-	portal *portal
+	session *Session
+	snap    *statement.Snapshot
+	// The rest is unset for DDL that no statement spells out, such as that for an AUTO partition.
+	parsed    *parser.Statement
+	params    []*types.Type
+	arguments []types.Value
 }
+
+func (d definer) context() *ddl.Context {
+	return &ddl.Context{
+		Ctx: d.snap.Kernels.Ctx, Parsed: d.parsed, Names: &d.snap.Names, Kernels: &d.snap.Kernels,
+		Store: d.session.engine.store, Storage: d.snap.Storage, Session: d,
+	}
+}
+
+func (d definer) Notify(notice *pgerr.Error) { d.session.runner.Notify(notice) }
 
 func (d definer) ExpectCommitActions() { d.session.hasCommitActions = true }
 
-func (d definer) Binder() *bind.Binder { return d.binder(d.portal.statement.parsed, nil, false) }
+func (d definer) Binder() *bind.Binder { return d.snap.Binder(d.parsed) }
 
 func (d definer) BindQuery(query *pg.Node) (*plan.Statement, error) {
-	return resolving(d.snapshot, func(snap *snapshot) (*plan.Statement, error) {
-		return snap.binder(d.portal.statement.parsed, d.portal.statement.params, false).Statement(query)
-	})
+	return d.snap.Bind(&statement.Prepared{Parsed: d.parsed, Query: query, Params: d.params})
 }
 
-func (d definer) Write(statement *plan.Statement) (int64, error) {
-	optimized, err := d.optimize(statement)
+func (d definer) Write(stmt *plan.Statement) (int64, error) {
+	optimized, err := d.snap.Optimize(stmt)
 	if err != nil {
 		return 0, err
 	}
-	return d.write(optimized, inputs{arguments: d.portal.arguments})
+	return d.snap.Write(optimized, statement.Inputs{Arguments: d.arguments})
 }

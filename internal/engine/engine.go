@@ -1,12 +1,12 @@
 // Package engine runs SQL for connections. It holds each one's settings,
-// transaction, prepared statements and portals, and takes a statement through
-// parsing, planning and execution. The server and the programs that embed
+// transaction, prepared statements and portals, and gives each statement to
+// the package that runs it. The server and the programs that embed
 // qserver use the same API: Open an Engine, Connect a Client, and call Query.
 //
 // Every statement takes one path, whichever protocol brought it. Its text
 // becomes a prepared statement; that and some arguments make a portal; and the
-// portal starts a command, whose rows are read through a cursor. Whatever
-// touches data does so in a snapshot, which is one statement of storage.
+// portal starts a command, whose rows are read through a cursor. Package
+// statement plans and runs whatever touches data, for ddl, copying and routine too.
 package engine
 
 import (
@@ -17,7 +17,9 @@ import (
 	"go.uber.org/zap"
 
 	"qserver/internal/engine/password"
+	"qserver/internal/engine/routine"
 	"qserver/internal/engine/settings"
+	"qserver/internal/engine/statement"
 	"qserver/internal/executor/memory"
 	"qserver/internal/fileformat"
 	"qserver/internal/storage"
@@ -59,7 +61,6 @@ type Engine struct {
 	budget   *memory.Budget
 	defaults *settings.Values
 	sessions *openSessions
-	version  string
 	files    *fileformat.Files
 	log      *zap.Logger
 
@@ -67,7 +68,9 @@ type Engine struct {
 	serverVerifier func() string
 	loginSecret    func() string
 
-	spellOption func(name, value string) string
+	// server is what statements see of the engine.
+	server statement.Server
+
 	memoryLimit int64
 	observer    Observer
 
@@ -79,9 +82,9 @@ type Engine struct {
 // Open opens a data folder.
 func Open(config Config) (_ *Engine, err error) {
 	e := &Engine{
-		budget: memory.NewBudget(config.MemoryLimit), files: config.Files, spellOption: config.SpellOption, sessions: newOpenSessions(),
+		budget: memory.NewBudget(config.MemoryLimit), files: config.Files, sessions: newOpenSessions(),
 		memoryLimit: config.MemoryLimit, observer: config.Observer, started: now(),
-		version: cmp.Or(config.Version, "devel"), log: cmp.Or(config.Logger, zap.NewNop()),
+		log: cmp.Or(config.Logger, zap.NewNop()),
 	}
 	e.loginSecret = sync.OnceValue(e.loadLoginSecret)
 	if config.Password != "" {
@@ -98,6 +101,10 @@ func Open(config Config) (_ *Engine, err error) {
 	}
 	if e.store, err = storage.Open(config.DataDir, options); err != nil {
 		return nil, err
+	}
+	e.server = statement.Server{
+		Store: e.store, Budget: e.budget, Log: e.log, Version: cmp.Or(config.Version, "devel"),
+		Files: e.files, SpellOption: config.SpellOption, NewRoutines: routine.New,
 	}
 	e.files.Exclude(config.DataDir, e.store.Subfolders()...)
 	return e, nil

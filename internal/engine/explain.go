@@ -8,6 +8,7 @@ import (
 
 	"qserver/internal/engine/ddl"
 	"qserver/internal/engine/option"
+	"qserver/internal/engine/statement"
 	"qserver/internal/eval"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -23,26 +24,26 @@ type explainOptions struct {
 
 const planColumn = "QUERY PLAN"
 
-func explainCommand(statement *pg.ExplainStmt) command {
-	query := statement.Query
+func explainCommand(stmt *pg.ExplainStmt) command {
+	query := stmt.Query
 	if declare := query.GetDeclareCursorStmt(); declare != nil {
 		query = declare.Query
 	} else if create := ddl.TableFromQuery(query); create != nil {
 		query = create.Query
 	}
-	options, invalid := readExplainOptions(statement.Options)
+	options, invalid := readExplainOptions(stmt.Options)
 	explained := command{
 		describe: func(*Session) (Description, error) { return options.result(nil).Description, nil },
 		start: func(s *Session, p *portal) (result, error) {
 			switch {
 			case invalid != nil:
 				return result{}, invalid
-			case options.analyze && ddl.TableFromQuery(statement.Query) != nil:
+			case options.analyze && ddl.TableFromQuery(stmt.Query) != nil:
 				return result{}, pgerr.Unsupported("EXPLAIN ANALYZE of CREATE TABLE AS")
 			case query.GetExecuteStmt() == nil:
 				return s.explain(p, options)
 			}
-			target, err := s.executed(p.statement.parsed, query.GetExecuteStmt())
+			target, err := s.executed(p.statement.Parsed, query.GetExecuteStmt())
 			if err != nil {
 				return result{}, err
 			}
@@ -68,7 +69,8 @@ func readExplainOptions(list []*pg.Node) (o explainOptions, err error) {
 	case o.Timing && !o.analyze:
 		return o, pgerr.New(pgerr.InvalidParameterValue, "EXPLAIN option TIMING requires ANALYZE")
 	case o.generic && o.analyze:
-		return o, pgerr.New(pgerr.InvalidParameterValue, "EXPLAIN options ANALYZE and GENERIC_PLAN cannot be used together")
+		return o, pgerr.New(pgerr.InvalidParameterValue,
+			"EXPLAIN options ANALYZE and GENERIC_PLAN cannot be used together")
 	}
 	o.Timing = o.Timing || (o.analyze && !given["timing"])
 	o.Summary = o.Summary || (o.analyze && !given["summary"])
@@ -77,7 +79,8 @@ func readExplainOptions(list []*pg.Node) (o explainOptions, err error) {
 
 func (o *explainOptions) read(each option.Option) (err error) {
 	flags := map[string]*bool{
-		"analyze": &o.analyze, "verbose": &o.Verbose, "costs": &o.Costs, "timing": &o.Timing, "summary": &o.Summary, "generic_plan": &o.generic,
+		"analyze": &o.analyze, "verbose": &o.Verbose, "costs": &o.Costs, "timing": &o.Timing, "summary": &o.Summary,
+		"generic_plan": &o.generic,
 	}
 	switch name := each.Defname; name {
 	case "format":
@@ -119,28 +122,29 @@ func (o *explainOptions) result(lines []string) result {
 }
 
 func (s *Session) explain(p *portal, o explainOptions) (outcome result, err error) {
-	if o.generic && p.statement.cached == nil {
-		if err := s.prepare(p.statement); err != nil {
+	if o.generic && p.statement.Cached == nil {
+		if err := s.runner.Prepare(&p.statement.Prepared); err != nil {
 			return outcome, err
 		}
 	}
-	err = s.inSnapshot(func(snap *snapshot) error {
+	err = s.runner.InSnapshot(func(snap *statement.Snapshot) error {
 		started := time.Now()
-		cached, err := snap.plan(p.statement)
+		cached, err := snap.Plan(&p.statement.Prepared)
 		if err != nil {
 			return err
 		}
-		o.PlanningTime, o.Env, o.Statistics, o.SchemaName = time.Since(started), &snap.env, snap.storage, snap.names.SchemaName
-		o.Catalog, o.Value = snap.storage.Catalog(), func(e plan.Expr) (types.Value, error) { return snap.knownValue(e, p.arguments) }
+		o.PlanningTime, o.Env, o.Statistics = time.Since(started), snap.Kernels.Env, snap.Storage
+		o.Catalog, o.SchemaName = snap.Storage.Catalog(), snap.Names.SchemaName
+		o.Value = func(e plan.Expr) (types.Value, error) { return knownValue(snap, e, p.arguments) }
 		if o.analyze {
-			if err := snap.measure(cached, p.arguments, &o.Options); err != nil {
+			if err := measure(snap, cached, p.arguments, &o.Options); err != nil {
 				return err
 			}
 		}
 		if o.json {
-			outcome = o.result([]string{explain.JSON(cached.optimized, o.Options)})
+			outcome = o.result([]string{explain.JSON(cached.Optimized, o.Options)})
 		} else {
-			outcome = o.result(explain.Text(cached.optimized, o.Options))
+			outcome = o.result(explain.Text(cached.Optimized, o.Options))
 		}
 		return nil
 	})
@@ -148,7 +152,7 @@ func (s *Session) explain(p *portal, o explainOptions) (outcome result, err erro
 }
 
 // knownValue computes an expression, unless it needs an outer row or a parameter that a generic plan lacks.
-func (snap *snapshot) knownValue(e plan.Expr, arguments []types.Value) (types.Value, error) {
+func knownValue(snap *statement.Snapshot, e plan.Expr, arguments []types.Value) (types.Value, error) {
 	if plan.Contains(e, func(e plan.Expr) bool {
 		switch e := e.(type) {
 		case *plan.Param:
@@ -160,19 +164,21 @@ func (snap *snapshot) knownValue(e plan.Expr, arguments []types.Value) (types.Va
 	}) {
 		return types.Value{}, errors.New("the value is known only as the plan runs")
 	}
-	return eval.Constant(e, &snap.kernels, arguments)
+	return eval.Constant(e, &snap.Kernels, arguments)
 }
 
 // measure runs a plan, and notes what each node did.
-func (snap *snapshot) measure(cached *cachedPlan, arguments []types.Value, options *explain.Options) error {
-	if cached.effect != "" {
-		if err := snap.prepareEffect(cached); err != nil {
+func measure(
+	snap *statement.Snapshot, cached *statement.Plan, arguments []types.Value, options *explain.Options,
+) error {
+	if cached.Effect != "" {
+		if err := snap.PrepareEffect(cached); err != nil {
 			return err
 		}
 	}
 	started := time.Now()
-	execution := snap.execute(cached.optimized, inputs{arguments: arguments, analyze: true})
-	_, err := countRows(execution)
+	execution := snap.Execute(cached.Optimized, statement.Inputs{Arguments: arguments, Analyze: true})
+	_, err := statement.CountRows(execution)
 	options.Actual, options.ExecutionTime = execution.Actual, time.Since(started)
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"qserver/internal/engine/statement"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -16,58 +17,59 @@ func (s *Session) Prepare(name, sql string, params []types.OID) error {
 		if name == "" {
 			s.CloseStatement(name)
 		}
-		statement, err := s.parseOne(sql, params)
+		stmt, err := s.parseOne(sql, params)
 		if err != nil {
 			return err
 		}
-		if err := s.checkRunnable(statement); err != nil {
+		if err := s.checkRunnable(stmt); err != nil {
 			return err
 		}
-		if err := s.prepare(statement); err != nil {
+		if err := s.runner.Prepare(&stmt.Prepared); err != nil {
 			return pgerr.From(err).Locate(sql)
 		}
-		if statement.isQuery {
-			statement.promised, statement.isUntold = &statement.cached.Description, name == ""
+		if stmt.isQuery {
+			stmt.Promised, stmt.IsUndescribed = &stmt.Cached.Description, name == ""
 		}
-		return s.addStatement(name, statement)
+		return s.addStatement(name, stmt)
 	})
 }
 
 func (s *Session) parseOne(sql string, params []types.OID) (*prepared, error) {
-	statements, err := s.parse(sql)
+	statements, err := s.runner.Parse(sql)
 	if err != nil {
 		return nil, err
 	}
-	statement := &prepared{params: make([]*types.Type, len(params))}
+	stmt := &prepared{Prepared: statement.Prepared{Params: make([]*types.Type, len(params))}}
 	for i, oid := range params {
 		if oid == 0 || oid == types.Unknown.OID {
 			continue
 		}
-		if statement.params[i] = s.latestCatalog().TypeByOID(oid); statement.params[i] == nil || statement.params[i].IsPolymorphic() {
+		if stmt.Params[i] = s.latestCatalog().TypeByOID(oid); stmt.Params[i] == nil || stmt.Params[i].IsPolymorphic() {
 			return nil, pgerr.Unsupported("a parameter of the type with OID %d", oid)
 		}
 	}
 	switch len(statements) {
 	case 0:
-		statement.start = func(*Session, *portal) (result, error) { return result{}, nil }
+		stmt.start = func(*Session, *portal) (result, error) { return result{}, nil }
 	case 1:
-		statement.parsed, statement.command = statements[0], commandOf(statements[0])
+		stmt.Parsed, stmt.command = statements[0], commandOf(statements[0])
+		stmt.Query = stmt.query
 	default:
 		return nil, pgerr.New(pgerr.SyntaxError, "cannot insert multiple commands into a prepared statement")
 	}
-	return statement, nil
+	return stmt, nil
 }
 
 // DescribeStatement describes a prepared statement.
 func (s *Session) DescribeStatement(name string) (description Description, err error) {
 	err = s.call(func() error {
 		s.begin()
-		statement, err := s.findStatement(name)
+		stmt, err := s.findStatement(name)
 		if err != nil {
 			return err
 		}
-		description, err = s.describeStatement(statement)
-		description.Params, statement.isUntold = statement.params, false
+		description, err = s.describeStatement(stmt)
+		description.Params, stmt.IsUndescribed = stmt.Params, false
 		return err
 	})
 	return description, err
@@ -81,30 +83,30 @@ func (s *Session) CloseStatement(name string) { delete(s.statements, name) }
 func (s *Session) Bind(portalName, statementName string, arguments []Argument, binaryResults []bool) error {
 	return s.call(func() error {
 		s.begin()
-		statement, err := s.findStatement(statementName)
+		stmt, err := s.findStatement(statementName)
 		if err != nil {
 			return err
 		}
-		if len(arguments) != len(statement.params) {
+		if len(arguments) != len(stmt.Params) {
 			return pgerr.New(pgerr.ProtocolViolation, `bind message supplies %d parameters, but prepared statement "%s" requires %d`,
-				len(arguments), statementName, len(statement.params))
+				len(arguments), statementName, len(stmt.Params))
 		}
-		if err := s.checkRunnable(statement); err != nil {
+		if err := s.checkRunnable(stmt); err != nil {
 			return err
 		}
-		p := &portal{statement: statement, binaryResults: append([]bool{}, binaryResults...)}
+		p := &portal{statement: stmt, binaryResults: append([]bool{}, binaryResults...)}
 		if portalName == "" {
 			s.ClosePortal(portalName)
 		}
 		if err := s.addPortal(portalName, p); err != nil {
 			return err
 		}
-		if p.arguments, err = s.readArguments(portalName, statement.params, arguments); err != nil {
+		if p.arguments, err = s.readArguments(portalName, stmt.Params, arguments); err != nil {
 			return err
 		}
-		statement.runs++
+		stmt.runs++
 		err = s.openPortal(p)
-		statement.isUntold = false
+		stmt.IsUndescribed = false
 		return err
 	})
 }
@@ -112,7 +114,7 @@ func (s *Session) Bind(portalName, statementName string, arguments []Argument, b
 // openPortal describes a new portal. As in PostgreSQL, a query that only reads
 // takes its snapshot now, and any other statement when it is executed.
 func (s *Session) openPortal(p *portal) error {
-	if p.statement.promised != nil && p.statement.cached != nil && !p.statement.cached.writes {
+	if p.statement.Promised != nil && p.statement.Cached != nil && !p.statement.Cached.Writes {
 		return s.startPortal(p)
 	}
 	description, err := s.describeStatement(p.statement)
@@ -179,10 +181,10 @@ func (s *Session) Execute(name string, limit int) (suspended bool, err error) {
 		if err := s.checkRunnable(p.statement); err != nil {
 			return err
 		}
-		if parsed := p.statement.parsed; parsed != nil {
+		if parsed := p.statement.Parsed; parsed != nil {
 			s.showRunning(parsed.Source)
 		}
-		if parsed := p.statement.parsed; parsed != nil {
+		if parsed := p.statement.Parsed; parsed != nil {
 			defer s.observe(parsed.Source, time.Now())
 		}
 		wanted := allRows

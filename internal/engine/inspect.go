@@ -6,36 +6,34 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
+	"qserver/internal/engine/names"
 	"qserver/internal/engine/restate"
+	"qserver/internal/engine/statement"
 	"qserver/internal/parser"
+	"qserver/internal/planner/bind"
 	"qserver/internal/types"
 )
 
-// Inspector implements system.Host.
-func (snap *snapshot) Inspector() *system.Inspector {
-	snap.inspectorOnce.Do(func() {
-		snap.inspector = &system.Inspector{
-			Namer: snap.names.Namer(), Role: snap.names.Role, RightsOf: snap.names.RightsOf,
-			Server: inspected{snap}, Context: &snap.kernels,
-		}
-	})
-	return snap.inspector
+// inspected implements system.Server.
+type inspected struct {
+	*statement.Snapshot
+	session *Session
 }
 
-// inspected implements system.Server.
-type inspected struct{ *snapshot }
-
 func (i inspected) restater() restate.Context {
-	binder := i.binder(&parser.Statement{}, nil, false)
-	binder.Catalog, binder.Files = describedCatalog(i), nil
-	return restate.Context{Names: i.inspector.Namer, Env: &i.env, Binder: binder}
+	binder := i.Binder(&parser.Statement{})
+	binder.Catalog, binder.Files = describedCatalog{binder.Catalog, &i.Names}, nil
+	return restate.Context{Names: i.Inspector().Namer, Env: i.Kernels.Env, Binder: binder}
 }
 
 // describedCatalog finds what stored text names, without asking whether the connection may read it.
-type describedCatalog struct{ *snapshot }
+type describedCatalog struct {
+	bind.Catalog
+	scope *names.Scope
+}
 
 func (c describedCatalog) RelationByID(id types.OID) (*catalog.Relation, error) {
-	return catalog.AsRelation(c.names.Object(id)), nil
+	return catalog.AsRelation(c.scope.Object(id)), nil
 }
 
 func (i inspected) Expression(stored *catalog.StoredSQL, table *catalog.Relation, column *catalog.Column, pretty bool) (string, *types.Type, error) {
@@ -51,18 +49,18 @@ func (i inspected) IsUpdatable(view *catalog.Relation) bool {
 }
 
 func (i inspected) Extent(table *catalog.Relation) (rows, bytes int64) {
-	return i.storage.RowCount(table), i.storage.Size(table)
+	return i.Storage.RowCount(table), i.Storage.Size(table)
 }
 
 func (i inspected) DatabaseBytes(id types.OID) (bytes int64) {
 	// Storage knows a table by its ID, whichever database has it.
-	objects := i.names.Catalog
+	objects := i.Names.Catalog
 	if id != objects.DatabaseID() {
 		objects = i.session.engine.store.CatalogOf(id)
 	}
 	for relation := range catalog.All[*catalog.Relation](objects) {
 		if relation.Kind == catalog.Table || relation.Kind == catalog.MaterializedView {
-			bytes += i.storage.Size(relation)
+			bytes += i.Storage.Size(relation)
 		}
 	}
 	return bytes
@@ -81,16 +79,16 @@ func (i inspected) Settings() (list []system.Setting) {
 
 func (i inspected) Statements() (list []system.PreparedStatement) {
 	for _, name := range slices.Sorted(maps.Keys(i.session.statements)) {
-		statement := i.session.statements[name]
-		if name == "" || statement.parsed == nil {
+		stmt := i.session.statements[name]
+		if name == "" || stmt.Parsed == nil {
 			continue
 		}
 		described := system.PreparedStatement{
-			Name: name, Text: statement.parsed.Source, Params: statement.params,
-			PreparedAt: statement.preparedAt, IsFromSQL: statement.isFromSQL, Runs: statement.runs,
+			Name: name, Text: stmt.Parsed.Source, Params: stmt.Params,
+			PreparedAt: stmt.preparedAt, IsFromSQL: stmt.isFromSQL, Runs: stmt.runs,
 		}
-		if statement.promised != nil {
-			for _, column := range statement.promised.Columns {
+		if stmt.Promised != nil {
+			for _, column := range stmt.Promised.Columns {
 				described.Results = append(described.Results, column.Type)
 			}
 		}

@@ -25,8 +25,8 @@ type interrupts struct {
 	// ctx is written only by the session's own goroutine, which may read it without the mutex.
 	ctx   context.Context
 	timer *time.Timer
-	// reading has the rows that a request under ctx is reading, which end when that does.
-	reading *atomic.Pointer[streamedRows]
+	// onCancel cancels the query whose rows a request under ctx is reading. That query has a context of its own.
+	onCancel *atomic.Pointer[context.CancelCauseFunc]
 
 	mutex  sync.Mutex
 	cancel context.CancelCauseFunc
@@ -77,11 +77,11 @@ func (in *interrupts) renew() error {
 	}
 	if in.ctx == nil || in.ctx.Err() != nil {
 		ctx, cancel := context.WithCancelCause(context.Background())
-		reading := new(atomic.Pointer[streamedRows])
-		in.ctx, in.reading, in.cancel = ctx, reading, func(cause error) {
+		onCancel := new(atomic.Pointer[context.CancelCauseFunc])
+		in.ctx, in.onCancel, in.cancel = ctx, onCancel, func(cause error) {
 			cancel(cause)
-			if rows := reading.Load(); rows != nil {
-				rows.cancel(context.Cause(ctx))
+			if cancelQuery := onCancel.Load(); cancelQuery != nil {
+				(*cancelQuery)(context.Cause(ctx))
 			}
 		}
 	}

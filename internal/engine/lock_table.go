@@ -7,30 +7,31 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/engine/names"
+	"qserver/internal/engine/statement"
 	"qserver/internal/pgerr"
 	"qserver/internal/storage/lock"
 )
 
 // lockTables takes no snapshot, so that a transaction can lock first and then see all that was committed.
-func (s *Session) lockTables(statement *pg.LockStmt) error {
+func (s *Session) lockTables(stmt *pg.LockStmt) error {
 	if err := s.requireBlock("LOCK TABLE"); err != nil {
 		return err
 	}
 	s.tx.storage.LockTimeout = s.settings.Current().LockTimeout
 	// The grammar numbers the modes as storage does.
-	mode, policy := lock.Mode(statement.Mode), lock.Wait
-	if statement.Nowait {
+	mode, policy := lock.Mode(stmt.Mode), lock.Wait
+	if stmt.Nowait {
 		policy = lock.NoWait
 	}
 	if mode == lock.AccessShare && s.tx.storage.HasSnapshot() {
-		return s.inSnapshot(func(snap *snapshot) error { return snap.lockToRead(statement.Relations) })
+		return s.runner.InSnapshot(func(snap *statement.Snapshot) error { return lockToRead(snap, stmt.Relations) })
 	}
 	take := func(relation *catalog.Relation) error {
 		return s.tx.storage.LockTable(s.interrupts.ctx, relation, mode, policy)
 	}
-	for _, name := range statement.Relations {
-		err := s.restarting(func() error {
-			scope := s.scope(s.tx.storage.Catalog())
+	for _, name := range stmt.Relations {
+		err := s.runner.Restarting(func() error {
+			scope := s.runner.Scope(s.tx.storage.Catalog())
 			return lockNamed(&scope, name.GetRangeVar(), mode, take)
 		})
 		if err != nil {
@@ -43,13 +44,13 @@ func (s *Session) lockTables(statement *pg.LockStmt) error {
 // lockToRead is ACCESS SHARE in a transaction that has its snapshot, as pg_dump's has. That mode promises
 // that the tables will stay as they are, and the snapshot sees to it already. So it holds up later DDL,
 // but neither waits for DDL that is under way nor fails for a table that has been dropped since.
-func (snap *snapshot) lockToRead(tables []*pg.Node) error {
+func lockToRead(snap *statement.Snapshot, tables []*pg.Node) error {
 	take := func(relation *catalog.Relation) error {
-		return snap.storage.HoldIfFree(snap.kernels.Ctx, relation)
+		return snap.Storage.HoldIfFree(snap.Kernels.Ctx, relation)
 	}
 	for _, name := range tables {
-		_, err := resolving(snap, func(snap *snapshot) (struct{}, error) {
-			return struct{}{}, lockNamed(&snap.names, name.GetRangeVar(), lock.AccessShare, take)
+		_, err := statement.Resolving(snap, func(snap *statement.Snapshot) (struct{}, error) {
+			return struct{}{}, lockNamed(&snap.Names, name.GetRangeVar(), lock.AccessShare, take)
 		})
 		if err != nil {
 			return err

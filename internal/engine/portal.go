@@ -106,8 +106,8 @@ func (s *Session) startPortal(p *portal) error {
 	outcome, err := p.statement.start(s, p)
 	p.state = portalSpent
 	if err != nil {
-		if p.statement.parsed != nil {
-			return pgerr.From(err).Locate(p.statement.parsed.Source)
+		if p.statement.Parsed != nil {
+			return pgerr.From(err).Locate(p.statement.Parsed.Source)
 		}
 		return err
 	}
@@ -135,7 +135,7 @@ func (s *Session) runPortal(p *portal, limit int64) (tag string, suspended bool,
 		return "", false, err
 	}
 	if !p.ReturnsRows {
-		if p.statement.parsed != nil {
+		if p.statement.Parsed != nil {
 			p.state = portalSpent
 		}
 		return p.tag, false, nil

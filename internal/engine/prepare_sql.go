@@ -4,6 +4,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/engine/ddl"
+	"qserver/internal/engine/statement"
 	"qserver/internal/eval"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -15,16 +16,17 @@ func (s *Session) prepareInSQL(parsed *parser.Statement) error {
 	if ddl.TableFromQuery(source.Query) != nil {
 		return pgerr.Unsupported("PREPARE of SELECT INTO")
 	}
-	statement := &prepared{parsed: parsed, command: queryCommand(source.Query), isFromSQL: true}
-	err := s.inSnapshot(func(snap *snapshot) (err error) {
-		statement.params = make([]*types.Type, len(source.Argtypes))
+	stmt := newPrepared(parsed, queryCommand(source.Query))
+	stmt.isFromSQL = true
+	err := s.runner.InSnapshot(func(snap *statement.Snapshot) (err error) {
+		stmt.Params = make([]*types.Type, len(source.Argtypes))
 		for i, name := range source.Argtypes {
-			declared, err := snap.binder(parsed, nil, false).TypeName(name.GetTypeName())
+			declared, err := snap.Binder(parsed).TypeName(name.GetTypeName())
 			if err != nil {
 				return err
 			}
-			if statement.params[i] = declared; declared.IsPlain() {
-				statement.params[i] = declared.Base()
+			if stmt.Params[i] = declared; declared.IsPlain() {
+				stmt.Params[i] = declared.Base()
 			}
 		}
 		return nil
@@ -32,23 +34,23 @@ func (s *Session) prepareInSQL(parsed *parser.Statement) error {
 	if err != nil {
 		return err
 	}
-	if err := s.prepare(statement); err != nil {
+	if err := s.runner.Prepare(&stmt.Prepared); err != nil {
 		return err
 	}
-	statement.promised = &statement.cached.Description
-	return s.addStatement(source.Name, statement)
+	stmt.Promised = &stmt.Cached.Description
+	return s.addStatement(source.Name, stmt)
 }
 
 func executeCommand(execute *pg.ExecuteStmt) command {
 	return command{
 		describe: func(s *Session) (Description, error) {
-			if statement := s.statements[execute.Name]; statement != nil {
-				return s.describeStatement(statement)
+			if stmt := s.statements[execute.Name]; stmt != nil {
+				return s.describeStatement(stmt)
 			}
 			return Description{}, nil
 		},
 		start: func(s *Session, p *portal) (result, error) {
-			target, err := s.executed(p.statement.parsed, execute)
+			target, err := s.executed(p.statement.Parsed, execute)
 			if err != nil {
 				return result{}, err
 			}
@@ -60,24 +62,24 @@ func executeCommand(execute *pg.ExecuteStmt) command {
 
 // executed returns the statement that EXECUTE names, with its arguments computed.
 func (s *Session) executed(parsed *parser.Statement, execute *pg.ExecuteStmt) (*portal, error) {
-	statement, err := s.findStatement(execute.Name)
+	stmt, err := s.findStatement(execute.Name)
 	if err != nil {
 		return nil, err
 	}
-	target := &portal{statement: statement}
+	target := &portal{statement: stmt}
 	switch {
-	case !statement.isQuery:
+	case !stmt.isQuery:
 		return nil, pgerr.Unsupported("EXECUTE of a statement that is not a query or a write")
-	case len(statement.params) == 0:
+	case len(stmt.Params) == 0:
 		return target, nil
-	case len(execute.Params) != len(statement.params):
+	case len(execute.Params) != len(stmt.Params):
 		return nil, pgerr.New(pgerr.SyntaxError, `wrong number of parameters for prepared statement "%s"`, execute.Name).
-			WithDetail("Expected %d parameters but got %d.", len(statement.params), len(execute.Params))
+			WithDetail("Expected %d parameters but got %d.", len(stmt.Params), len(execute.Params))
 	}
-	return target, s.inSnapshot(func(snap *snapshot) error {
-		exprs, err := snap.binder(parsed, nil, false).Arguments(execute.Params, statement.params)
+	return target, s.runner.InSnapshot(func(snap *statement.Snapshot) error {
+		exprs, err := snap.Binder(parsed).Arguments(execute.Params, stmt.Params)
 		if err == nil {
-			target.arguments, err = (&eval.Context{Function: &snap.kernels}).Values(exprs)
+			target.arguments, err = (&eval.Context{Function: &snap.Kernels}).Values(exprs)
 		}
 		return err
 	})
@@ -112,15 +114,15 @@ func (s *Session) discard(discard *pg.DiscardStmt) (tag string, err error) {
 		s.advisory.UnlockAll()
 		s.settings.ResetRoles()
 		s.settings.ResetAll()
-		s.drawn.forget()
+		s.runner.ForgetSequences()
 		return "DISCARD ALL", s.tidy((*ddl.Context).DropTemporary)
 	case pg.DiscardMode_DISCARD_PLANS:
-		for _, statement := range s.statements {
-			statement.cached = nil
+		for _, stmt := range s.statements {
+			stmt.Cached = nil
 		}
 		return "DISCARD PLANS", nil
 	case pg.DiscardMode_DISCARD_SEQUENCES:
-		s.drawn.forget()
+		s.runner.ForgetSequences()
 		return "DISCARD SEQUENCES", nil
 	default:
 		return "DISCARD TEMP", s.tidy((*ddl.Context).DropTemporary)

@@ -1,15 +1,13 @@
 package engine
 
 import (
-	"sync"
 	"time"
 
 	"go.uber.org/zap"
 
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/settings"
-	"qserver/internal/executor/spill"
-	"qserver/internal/function"
+	"qserver/internal/engine/statement"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/storage/lock"
@@ -42,16 +40,9 @@ type Session struct {
 	// portalsOpened numbers the portals, so that a savepoint knows which came after it.
 	portalsOpened int
 
-	constraints boundConstraints
-	settings    *settings.State
-	advisory    *lock.Advisory
-	random      function.Random
-	spillQuota  spill.Quota
-	drawn       drawnValues
-
-	// notices waits for the session's own goroutine, since a statement's workers may add to it.
-	notices      []*pgerr.Error
-	noticesMutex sync.Mutex
+	settings *settings.State
+	advisory *lock.Advisory
+	runner   statement.Runner
 }
 
 // ID returns the session's process ID, as pg_backend_pid gives it.
@@ -66,17 +57,6 @@ func (s *Session) Close() {
 	s.engine.sessions.leave(s)
 }
 
-// parse reads what the client sent, and passes on the notices that this gives.
-func (s *Session) parse(sql string) ([]*parser.Statement, error) {
-	statements, err := parser.Parse(sql)
-	if len(statements) > 0 {
-		for _, notice := range statements[0].Notices {
-			s.notify(notice)
-		}
-	}
-	return statements, err
-}
-
 // Query runs a string of statements, as the simple protocol does.
 func (s *Session) Query(sql string) error {
 	defer s.observe(sql, time.Now())
@@ -84,7 +64,7 @@ func (s *Session) Query(sql string) error {
 		s.showRunning(sql)
 		s.CloseStatement("")
 		s.ClosePortal("")
-		statements, err := s.parse(sql)
+		statements, err := s.runner.Parse(sql)
 		if err != nil {
 			return err
 		}
@@ -113,7 +93,7 @@ func (s *Session) Query(sql string) error {
 }
 
 func (s *Session) query(parsed *parser.Statement) (tag string, err error) {
-	p := &portal{statement: &prepared{parsed: parsed, command: commandOf(parsed)}}
+	p := &portal{statement: newPrepared(parsed, commandOf(parsed))}
 	defer p.close()
 	if err := s.startPortal(p); err != nil {
 		return "", err
@@ -186,7 +166,7 @@ type visibleNames struct{ session *Session }
 
 func (n visibleNames) scope() *names.Scope {
 	s := n.session
-	scope := s.scope(s.latestCatalog())
+	scope := s.runner.Scope(s.latestCatalog())
 	if s.tx.isActive() {
 		scope.Catalog, scope.Latest = s.tx.storage.VisibleCatalog(), scope.Catalog
 	}
@@ -204,25 +184,8 @@ func (n visibleNames) NameObject(kind *types.Type, id types.OID) string {
 // ChangedParameters returns the reported settings that have changed since the last call, and at first all of them.
 func (s *Session) ChangedParameters() []Parameter { return s.settings.Report() }
 
-// notify queues a notice, which any goroutine may do.
-func (s *Session) notify(notice *pgerr.Error) {
-	s.noticesMutex.Lock()
-	defer s.noticesMutex.Unlock()
-	if s.settings.Current().Sends(notice.Severity) {
-		s.notices = append(s.notices, notice)
-	}
-}
-
-func (s *Session) warn(code pgerr.Code, format string, args ...any) {
-	s.notify(pgerr.Notice(pgerr.SeverityWarning, code, format, args...))
-}
-
 func (s *Session) sendNotices() {
-	s.noticesMutex.Lock()
-	notices := s.notices
-	s.notices = nil
-	s.noticesMutex.Unlock()
-	for _, notice := range notices {
+	for _, notice := range s.runner.TakeNotices() {
 		s.client.Notice(notice)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/engine/settings"
+	"qserver/internal/engine/statement"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -133,7 +134,7 @@ func (s *Session) showAll() (result, error) {
 
 // tableResult is the result of a utility statement that has made its rows.
 func tableResult(tag string, names []string, columns ...*vector.Vector) result {
-	outcome := result{tag: tag, rows: &storedRows{&vector.Batch{Columns: columns, Rows: columns[0].Len()}}}
+	outcome := result{tag: tag, rows: statement.RowsOf(&vector.Batch{Columns: columns, Rows: columns[0].Len()})}
 	outcome.ReturnsRows = true
 	for i, column := range columns {
 		outcome.Columns = append(outcome.Columns, Column{Name: names[i], Type: column.Type})

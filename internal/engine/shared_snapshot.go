@@ -9,14 +9,14 @@ import (
 )
 
 func (i inspected) ExportSnapshot() (string, error) {
-	number, err := i.storage.Export()
+	number, err := i.Storage.Export()
 	return fmt.Sprintf("%016X", number), err
 }
 
 // importSnapshot is SET TRANSACTION SNAPSHOT, by which the workers of a parallel pg_dump see the same rows.
 func (s *Session) importSnapshot(name string) error {
 	s.warnOutsideBlock("SET TRANSACTION")
-	isolation := isolationLevels[s.settings.Modes().Isolation]
+	isolation := s.runner.Isolation()
 	number, err := strconv.ParseInt(name, 16, 64)
 	switch {
 	case !s.settings.NoteQuery():

@@ -182,7 +182,7 @@ func (s *Session) requireBlock(what string) error {
 
 func (s *Session) warnOutsideBlock(what string) {
 	if err := s.requireBlock(what); err != nil {
-		s.warn(pgerr.NoActiveSQLTransaction, "%s", err)
+		s.runner.Warn(pgerr.NoActiveSQLTransaction, "%s", err)
 	}
 }
 
@@ -193,13 +193,6 @@ func (s *Session) forbidBlock(what string) error {
 		return pgerr.New(pgerr.ActiveSQLTransaction, "%s cannot run inside a transaction block", what)
 	case s.tx.commands > 1:
 		return pgerr.New(pgerr.ActiveSQLTransaction, "%s cannot be executed within a pipeline", what)
-	}
-	return nil
-}
-
-func (s *Session) checkWritable(what string) error {
-	if s.settings.Modes().ReadOnly {
-		return pgerr.New(pgerr.ReadOnlySQLTransaction, "cannot execute %s in a read-only transaction", what)
 	}
 	return nil
 }

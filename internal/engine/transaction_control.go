@@ -58,7 +58,7 @@ func (s *Session) refusePrepare() (tag string, err error) {
 
 func (s *Session) beginBlock(modes []*pg.Node) error {
 	if s.tx.state == inBlock {
-		s.warn(pgerr.ActiveSQLTransaction, "there is already a transaction in progress")
+		s.runner.Warn(pgerr.ActiveSQLTransaction, "there is already a transaction in progress")
 	}
 	if err := s.setModes("", modes, true); err != nil {
 		return err
@@ -85,7 +85,7 @@ func (s *Session) endBlock(how string, chain bool) (tag string, err error) {
 	case chain:
 		return "", outsideBlock(how + " AND CHAIN")
 	default:
-		s.warn(pgerr.NoActiveSQLTransaction, "there is no transaction in progress")
+		s.runner.Warn(pgerr.NoActiveSQLTransaction, "there is no transaction in progress")
 	}
 	modes := s.settings.Modes()
 	if how == "COMMIT" {

@@ -87,7 +87,8 @@ func (s *Session) vacuum(statement *pg.VacuumStmt) (tag string, err error) {
 			ids = append(ids, table.ID)
 		}
 		if u.verbose {
-			s.notify(pgerr.Notice(pgerr.SeverityInfo, pgerr.SuccessfulCompletion, `%s "%s"`, u.doing, table.Name))
+			s.runner.Notify(pgerr.Notice(pgerr.SeverityInfo, pgerr.SuccessfulCompletion, `%s "%s"`, u.doing,
+				table.Name))
 		}
 	}
 	if !statement.IsVacuumcmd || len(ids) == 0 {
@@ -97,9 +98,10 @@ func (s *Session) vacuum(statement *pg.VacuumStmt) (tag string, err error) {
 }
 
 func (s *Session) upkeptTables(u upkeep, listed []*pg.Node) ([]*catalog.Relation, error) {
-	scope := s.scope(s.tx.storage.Catalog())
+	scope := s.runner.Scope(s.tx.storage.Catalog())
 	storesNothing := func(relation *catalog.Relation) bool {
-		return relation.Kind != catalog.Table && relation.Kind != catalog.PartitionedTable && relation.Kind != catalog.MaterializedView
+		return relation.Kind != catalog.Table && relation.Kind != catalog.PartitionedTable &&
+			relation.Kind != catalog.MaterializedView
 	}
 	if len(listed) == 0 {
 		return slices.DeleteFunc(slices.Collect(catalog.All[*catalog.Relation](scope.Catalog)), storesNothing), nil
@@ -108,17 +110,19 @@ func (s *Session) upkeptTables(u upkeep, listed []*pg.Node) ([]*catalog.Relation
 	for _, node := range listed {
 		target := node.GetVacuumRelation()
 		if len(target.VaCols) > 0 && !u.analyzes {
-			return nil, pgerr.New(pgerr.FeatureNotSupported, "ANALYZE option must be specified when a column list is provided")
+			return nil, pgerr.New(pgerr.FeatureNotSupported,
+				"ANALYZE option must be specified when a column list is provided")
 		}
 		table, err := scope.Readable(target.Relation)
 		if err != nil {
 			return nil, err
 		}
 		if storesNothing(table) {
-			s.warn(pgerr.Warning, `skipping "%s" --- cannot %s non-tables or special system tables`, table.Name, strings.ToLower(u.command))
+			s.runner.Warn(pgerr.Warning, `skipping "%s" --- cannot %s non-tables or special system tables`,
+				table.Name, strings.ToLower(u.command))
 			continue
 		}
-		if _, err := listedColumns(table, names.Strings(target.VaCols), false); err != nil {
+		if _, err := names.ListedColumns(table, names.Strings(target.VaCols), false); err != nil {
 			return nil, err
 		}
 		tables = append(tables, table)

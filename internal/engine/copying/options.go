@@ -1,4 +1,4 @@
-package engine
+package copying
 
 import (
 	"slices"
@@ -56,9 +56,11 @@ var copyOptionTable = map[string]copyOption{
 	"force_null":     {csvOnly: true, only: "FROM", read: (*copyOptions).readColumns},
 }
 
-func readCopyOptions(statement *pg.CopyStmt) (*copyOptions, error) {
-	list, given := option.List(statement.Options), map[string]bool{}
-	o := &copyOptions{Options: pgcopy.DefaultOptions(pgcopy.Text), isFrom: statement.IsFrom, compression: export.DefaultCompression}
+func readCopyOptions(node *pg.CopyStmt) (*copyOptions, error) {
+	list, given := option.List(node.Options), map[string]bool{}
+	o := &copyOptions{
+		Options: pgcopy.DefaultOptions(pgcopy.Text), isFrom: node.IsFrom, compression: export.DefaultCompression,
+	}
 	for _, each := range list {
 		if _, known := copyOptionTable[each.Defname]; !known {
 			return nil, each.Fail(pgerr.SyntaxError, `option "%s" not recognized`, each.Defname)
@@ -88,7 +90,8 @@ func (o *copyOptions) read(each option.Option) error {
 	switch {
 	case rules.parquetOnly && !o.isParquet:
 		// To PostgreSQL these are unknown.
-		return each.Fail(pgerr.SyntaxError, `option "%s" not recognized`, each.Defname).WithHint("It requires FORMAT parquet.")
+		return each.Fail(pgerr.SyntaxError, `option "%s" not recognized`, each.Defname).
+			WithHint("It requires FORMAT parquet.")
 	case o.isParquet && !rules.parquetOnly && each.Defname != "format":
 		return each.Fail(pgerr.SyntaxError, "cannot specify %s with FORMAT parquet", name)
 	case rules.notBinary && o.Format == pgcopy.Binary:
@@ -223,7 +226,8 @@ func (o *copyOptions) readVerbosity(each option.Option) (err error) {
 
 func (o *copyOptions) readColumns(each option.Option) error {
 	if each.Arg.GetList() == nil && each.Arg.GetAStar() == nil {
-		return each.Fail(pgerr.InvalidParameterValue, `argument to option "%s" must be a list of column names`, each.Defname)
+		return each.Fail(pgerr.InvalidParameterValue, `argument to option "%s" must be a list of column names`,
+			each.Defname)
 	}
 	o.forced = append(o.forced, each)
 	return nil
@@ -235,7 +239,8 @@ func (o *copyOptions) readPartitionBy(each option.Option) error {
 		items = []*pg.Node{each.Arg}
 	}
 	if o.partitionBy = names.Strings(items); len(items) == 0 {
-		return each.Fail(pgerr.InvalidParameterValue, `argument to option "%s" must be a list of column names`, each.Defname)
+		return each.Fail(pgerr.InvalidParameterValue, `argument to option "%s" must be a list of column names`,
+			each.Defname)
 	}
 	return nil
 }
@@ -247,7 +252,8 @@ func (o *copyOptions) readCompression(each option.Option) error {
 	}
 	var found bool
 	if o.compression, found = export.CompressionByName(name); !found {
-		return each.Fail(pgerr.InvalidParameterValue, `COPY COMPRESSION "%s" not recognized`, name).WithHint("Give snappy, zstd, gzip or none.")
+		return each.Fail(pgerr.InvalidParameterValue, `COPY COMPRESSION "%s" not recognized`, name).
+			WithHint("Give snappy, zstd, gzip or none.")
 	}
 	return nil
 }
@@ -261,12 +267,15 @@ func (o *copyOptions) force(columns []pgcopy.Column, checkNames func([]string) e
 		}
 		for _, name := range listed {
 			if !slices.ContainsFunc(columns, func(c pgcopy.Column) bool { return c.Name == name }) {
-				return pgerr.New(pgerr.InvalidColumnReference, `%s column "%s" not referenced by COPY`, strings.ToUpper(each.Defname), name)
+				return pgerr.New(pgerr.InvalidColumnReference, `%s column "%s" not referenced by COPY`,
+					strings.ToUpper(each.Defname), name)
 			}
 		}
 		for i := range columns {
 			if c := &columns[i]; each.Arg.GetAStar() != nil || slices.Contains(listed, c.Name) {
-				*map[string]*bool{"force_quote": &c.ForceQuote, "force_not_null": &c.ForceNotNull, "force_null": &c.ForceNull}[each.Defname] = true
+				*map[string]*bool{
+					"force_quote": &c.ForceQuote, "force_not_null": &c.ForceNotNull, "force_null": &c.ForceNull,
+				}[each.Defname] = true
 			}
 		}
 	}

@@ -1,6 +1,7 @@
-package engine
+package copying
 
 import (
+	"qserver/internal/engine/statement"
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/parquet"
 	"qserver/internal/pgerr"
@@ -11,29 +12,30 @@ import (
 
 // readParquet loads what read_parquet would give with the copied columns as its column definition list.
 func (l *load) readParquet(insert *plan.Statement) (int64, error) {
-	if l.statement.Filename == "" {
+	if l.node.Filename == "" {
 		return 0, pgerr.Unsupported("COPY FROM STDIN with FORMAT parquet").
 			WithHint("A Parquet file is read from its end. Name a file on the server, or use qserver import.")
 	}
-	request, err := l.FileRequest()
+	request, err := l.snap.FileRequest()
 	if err != nil {
 		return 0, err
 	}
-	if request.Names, err = request.Files.Find(l.kernels.Ctx, l.statement.Filename); err != nil {
+	if request.Names, err = request.Files.Find(l.snap.Kernels.Ctx, l.node.Filename); err != nil {
 		return 0, err
 	}
-	request.Env, request.Columns = &l.env, []types.Field{}
-	options := fileformat.ScanOptions{Workers: 1, BatchRows: vector.BatchRows, Notify: l.Notify}
+	request.Env, request.Columns = l.snap.Kernels.Env, []types.Field{}
+	options := fileformat.ScanOptions{Workers: 1, BatchRows: vector.BatchRows, Notify: l.runner.Notify}
 	for i, column := range l.table.listed {
-		request.Columns, options.Columns = append(request.Columns, types.Field{Name: column.Name, Type: column.Type}), append(options.Columns, i)
+		request.Columns = append(request.Columns, types.Field{Name: column.Name, Type: column.Type})
+		options.Columns = append(options.Columns, i)
 	}
-	table, err := parquet.Format.Open(l.kernels.Ctx, request)
+	table, err := parquet.Format.Open(l.snap.Kernels.Ctx, request)
 	if err != nil {
 		return 0, err
 	}
-	rows := &scannedRows{scan: table.Scan(l.kernels.Ctx, options)}
+	rows := &scannedRows{scan: table.Scan(l.snap.Kernels.Ctx, options)}
 	defer rows.scan.Close()
-	return l.write(insert, inputs{feed: rows.Next})
+	return l.snap.Write(insert, statement.Inputs{Feed: rows.Next})
 }
 
 // scannedRows reads a scan in order, on one goroutine.

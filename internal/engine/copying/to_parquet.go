@@ -1,9 +1,10 @@
-package engine
+package copying
 
 import (
 	"path/filepath"
 	"strings"
 
+	"qserver/internal/engine/statement"
 	"qserver/internal/executor"
 	"qserver/internal/executor/memory"
 	"qserver/internal/fileformat/export"
@@ -15,7 +16,7 @@ import (
 )
 
 // exportParquet writes a query's rows to a folder or a file, or with no name to the client.
-func (s *Session) exportParquet(name string, options *copyOptions, outcome result) (int64, error) {
+func (c *command) exportParquet(name string, options *copyOptions, outcome statement.Result) (int64, error) {
 	columns := make([]types.Field, len(outcome.Columns))
 	for i, column := range outcome.Columns {
 		columns[i] = types.Field{Name: column.Name, Type: column.Type}
@@ -24,44 +25,45 @@ func (s *Session) exportParquet(name string, options *copyOptions, outcome resul
 	if err != nil {
 		return 0, err
 	}
-	account := memory.Account{Budget: s.engine.budget}
+	account := memory.Account{Budget: c.runner.Budget}
 	defer account.Close()
 	settings := export.Options{
-		Compression: options.compression, Workers: s.settings.Current().Workers(), Memory: new(account.Reserve()),
-		Names: s.Env().Names, Notify: s.notify,
+		Compression: options.compression, Workers: c.runner.Settings.Current().Workers(),
+		Memory: new(account.Reserve()), Names: c.session.Env().Names, Notify: c.runner.Notify,
 	}
-	rows := &exportedRows{session: s, layout: layout, columns: columns, query: outcome.rows}
+	rows := &exportedRows{command: c, layout: layout, columns: columns, query: outcome.Rows}
 	defer rows.Close()
 
 	var target copyTarget
 	switch isPartitioned := len(options.partitionBy) > 0; {
 	case name == "" && isPartitioned:
-		return 0, pgerr.New(pgerr.FeatureNotSupported, "COPY PARTITION_BY cannot be used with STDOUT").WithHint("Name a folder.")
+		return 0, pgerr.New(pgerr.FeatureNotSupported, "COPY PARTITION_BY cannot be used with STDOUT").
+			WithHint("Name a folder.")
 	case name == "":
-		target, err = s.copyToClient(CopyFormat{Binary: true, Columns: len(columns)})
+		target, err = c.copyToClient(Format{Binary: true, Columns: len(columns)})
 	case isPartitioned || strings.HasSuffix(name, "/") || !strings.EqualFold(filepath.Ext(name), ".parquet"):
-		return s.exportFolder(name, rows, settings)
+		return c.exportFolder(name, rows, settings)
 	default:
-		target, err = s.engine.files.Create(name)
+		target, err = c.runner.Files.Create(name)
 	}
 	if err != nil {
 		return 0, err
 	}
 	defer target.Discard()
-	count, err := layout.WriteFile(s.interrupts.ctx, target, rows.Next, settings)
+	count, err := layout.WriteFile(c.runner.Session.Context(), target, rows.Next, settings)
 	if err != nil {
 		return 0, err
 	}
 	return count, target.Publish()
 }
 
-func (s *Session) exportFolder(name string, rows *exportedRows, settings export.Options) (int64, error) {
-	folder, err := s.engine.files.CreateFolder(name)
+func (c *command) exportFolder(name string, rows *exportedRows, settings export.Options) (int64, error) {
+	folder, err := c.runner.Files.CreateFolder(name)
 	if err != nil {
 		return 0, err
 	}
 	defer folder.Discard()
-	count, err := rows.layout.WriteFolder(s.interrupts.ctx, folder, rows.Next, settings)
+	count, err := rows.layout.WriteFolder(c.runner.Session.Context(), folder, rows.Next, settings)
 	if err != nil {
 		return 0, err
 	}
@@ -72,12 +74,12 @@ func (s *Session) exportFolder(name string, rows *exportedRows, settings export.
 // the first, and in the order of the keys. The query runs once, and rows that
 // have to wait spill as those of any sort do.
 type exportedRows struct {
-	session *Session
+	*command
 	layout  *export.Layout
 	columns []types.Field
-	query   rowSource
+	query   statement.Rows
 	// arranged is nil before the first row.
-	arranged rowSource
+	arranged statement.Rows
 }
 
 func (r *exportedRows) Next() (_ *vector.Batch, err error) {
@@ -86,7 +88,7 @@ func (r *exportedRows) Next() (_ *vector.Batch, err error) {
 	case len(r.layout.Keys()) > 0:
 		r.arranged = r.sorted()
 	case r.layout.NeedsSurvey():
-		if r.arranged, err = r.session.store(surveyedRows{r.query, r.layout}); err != nil {
+		if r.arranged, err = r.runner.Materialize(surveyedRows{r.query, r.layout}); err != nil {
 			return nil, err
 		}
 	default:
@@ -101,34 +103,31 @@ func (r *exportedRows) Close() {
 	}
 }
 
-func (r *exportedRows) sorted() rowSource {
+func (r *exportedRows) sorted() statement.Rows {
 	feed, sorted := &plan.Feed{}, &plan.Statement{ReturnsRows: true}
 	for _, field := range r.columns {
 		column := sorted.Source.New(field.Name, field.Type)
-		feed.Output, sorted.Results = append(feed.Output, column), append(sorted.Results, plan.Result{Name: field.Name, Column: column})
+		feed.Output = append(feed.Output, column)
+		sorted.Results = append(sorted.Results, plan.Result{Name: field.Name, Column: column})
 	}
 	sort := &plan.Sort{Input: feed}
 	for _, key := range r.layout.Keys() {
 		sort.Keys = append(sort.Keys, plan.SortKey{Value: feed.Output[key]})
 	}
 	sorted.Root = sort
-	s := r.session
-	values := s.settings.Current()
-	return executor.Start(sorted, executor.Options{
-		Context: &function.Context{Ctx: s.interrupts.ctx, Env: s.Env()}, Feed: surveyedRows{r.query, r.layout}.Next,
-		Workers: values.Workers(), BatchRows: values.BatchRows, Logger: s.engine.log,
-		Budget: s.engine.budget, WorkMemory: values.WorkMemory, CreateScratch: s.engine.store.CreateScratch,
-		FileQuota: s.fileQuota(),
-	})
+	options := r.runner.Resources(r.runner.Settings.Current())
+	options.Context = &function.Context{Ctx: r.runner.Session.Context(), Env: r.session.Env()}
+	options.Feed = surveyedRows{r.query, r.layout}.Next
+	return executor.Start(sorted, options)
 }
 
 type surveyedRows struct {
-	rowSource
+	statement.Rows
 	layout *export.Layout
 }
 
 func (r surveyedRows) Next() (*vector.Batch, error) {
-	batch, err := r.rowSource.Next()
+	batch, err := r.Rows.Next()
 	if batch == nil || err != nil {
 		// What the query holds is free for the rest of the export.
 		r.Close()

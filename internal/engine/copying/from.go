@@ -1,15 +1,13 @@
-package engine
+package copying
 
 import (
 	"errors"
 	"io"
 
-	pg "github.com/pganalyze/pg_query_go/v6"
-
 	"qserver/internal/catalog"
+	"qserver/internal/engine/statement"
 	"qserver/internal/executor/write"
 	"qserver/internal/fileformat/pgcopy"
-	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/storage"
@@ -19,11 +17,10 @@ import (
 
 // load is one COPY FROM.
 type load struct {
-	*snapshot
-	parsed    *parser.Statement
-	statement *pg.CopyStmt
-	table     copiedTable
-	options   *copyOptions
+	*command
+	snap    *statement.Snapshot
+	table   copiedTable
+	options *copyOptions
 	// defaultPlans has a plan for each column whose default the data has asked for.
 	defaultPlans map[int]*plan.Statement
 
@@ -31,9 +28,9 @@ type load struct {
 	fed, fedBefore, skipped int64
 }
 
-func (s *Session) copyFrom(parsed *parser.Statement, statement *pg.CopyStmt) (rows int64, err error) {
-	err = s.inSnapshot(func(snap *snapshot) (err error) {
-		l := &load{snapshot: snap, parsed: parsed, statement: statement, defaultPlans: map[int]*plan.Statement{}}
+func (c *command) copyFrom() (rows int64, err error) {
+	err = c.runner.InSnapshot(func(snap *statement.Snapshot) (err error) {
+		l := &load{command: c, snap: snap, defaultPlans: map[int]*plan.Statement{}}
 		rows, err = l.run()
 		return err
 	})
@@ -41,13 +38,13 @@ func (s *Session) copyFrom(parsed *parser.Statement, statement *pg.CopyStmt) (ro
 }
 
 func (l *load) run() (rows int64, err error) {
-	if l.table, err = l.copiedTable(l.statement, false); err != nil {
+	if l.table, err = l.resolveTable(l.snap, false); err != nil {
 		return 0, err
 	}
-	if err := l.session.checkWritable("COPY FROM"); err != nil {
+	if err := l.runner.CheckWritable("COPY FROM"); err != nil {
 		return 0, err
 	}
-	if l.options, err = readCopyOptions(l.statement); err != nil {
+	if l.options, err = readCopyOptions(l.node); err != nil {
 		return 0, err
 	}
 	if l.table.Kind == catalog.View {
@@ -58,18 +55,19 @@ func (l *load) run() (rows int64, err error) {
 		return 0, pgerr.New(pgerr.WrongObjectType, `cannot copy to %s "%s"`, l.table.Kind, l.table.Name)
 	}
 	// Any wait for the table, and the restart that may follow it, must come before the data does.
-	if err := l.storage.LockTable(l.kernels.Ctx, l.table.Relation, lock.RowExclusive, lock.Wait); err != nil {
+	if err := l.snap.Storage.LockTable(l.snap.Kernels.Ctx, l.table.Relation, lock.RowExclusive, lock.Wait); err != nil {
 		return 0, err
 	}
-	insert, err := l.binder(l.parsed, nil, false).CopyFrom(l.table.Relation, l.table.listed, len(l.statement.Attlist) > 0, l.statement.WhereClause)
+	binder := l.snap.Binder(l.parsed)
+	insert, err := binder.CopyFrom(l.table.Relation, l.table.listed, len(l.node.Attlist) > 0, l.node.WhereClause)
 	if err != nil {
 		return 0, err
 	}
-	if insert, err = l.optimize(insert); err != nil {
+	if insert, err = l.snap.Optimize(insert); err != nil {
 		return 0, err
 	}
 	// Once data has been read, the statement cannot start again.
-	if err := l.storage.LockTable(l.kernels.Ctx, l.table.Relation, lock.RowExclusive, lock.Wait); err != nil {
+	if err := l.snap.Storage.LockTable(l.snap.Kernels.Ctx, l.table.Relation, lock.RowExclusive, lock.Wait); err != nil {
 		return 0, err
 	}
 	if l.options.isParquet {
@@ -79,16 +77,16 @@ func (l *load) run() (rows int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	if name := l.statement.Filename; name != "" {
-		file, err := l.session.engine.files.Open(name)
+	if name := l.node.Filename; name != "" {
+		file, err := l.runner.Files.Open(name)
 		if err != nil {
 			return 0, openFailure(err, name, "reading")
 		}
 		defer file.Close()
 		return l.receive(insert, source, file)
 	}
-	l.session.sendNotices()
-	data, err := l.session.client.CopyIn(CopyFormat{Binary: source.Format == pgcopy.Binary, Columns: len(source.Columns)})
+	l.session.SendNotices()
+	data, err := l.session.CopyIn(Format{Binary: source.Format == pgcopy.Binary, Columns: len(source.Columns)})
 	if err != nil {
 		return 0, err
 	}
@@ -97,8 +95,9 @@ func (l *load) run() (rows int64, err error) {
 
 func (l *load) source() (pgcopy.Source, error) {
 	source := pgcopy.Source{
-		Options: l.options.Options, Table: l.table.Name, Env: &l.env,
-		Workers: l.values.Workers(), BatchRows: l.values.BatchRows, DefaultValues: l.defaultValues, OnSkip: l.noteSkipped,
+		Options: l.options.Options, Table: l.table.Name, Env: l.snap.Kernels.Env,
+		Workers: l.snap.Values.Workers(), BatchRows: l.snap.Values.BatchRows,
+		DefaultValues: l.defaultValues, OnSkip: l.noteSkipped,
 	}
 	for _, column := range l.table.listed {
 		source.Columns = append(source.Columns, pgcopy.Column{Name: column.Name, Type: column.Type})
@@ -107,9 +106,9 @@ func (l *load) source() (pgcopy.Source, error) {
 }
 
 func (l *load) receive(insert *plan.Statement, source pgcopy.Source, data io.Reader) (int64, error) {
-	reader := pgcopy.NewReader(l.kernels.Ctx, data, source)
+	reader := pgcopy.NewReader(l.snap.Kernels.Ctx, data, source)
 	defer reader.Close()
-	rows, err := l.write(insert, inputs{feed: func() (*vector.Batch, error) {
+	rows, err := l.snap.Write(insert, statement.Inputs{Feed: func() (*vector.Batch, error) {
 		batch, err := reader.Next()
 		if batch != nil {
 			l.fedBefore, l.fed = l.fed, l.fed+int64(batch.Rows)
@@ -121,7 +120,7 @@ func (l *load) receive(insert *plan.Statement, source pgcopy.Source, data io.Rea
 	case errors.Is(err, storage.ErrRestart):
 		// The data that has been read cannot be read again.
 		return 0, pgerr.New(pgerr.SerializationFailure, "could not serialize access due to concurrent update")
-	case errors.As(err, &badRow) && l.statement.WhereClause == nil && badRow.Row >= l.fedBefore:
+	case errors.As(err, &badRow) && l.node.WhereClause == nil && badRow.Row >= l.fedBefore:
 		return 0, reader.AtRow(badRow.Err, int(badRow.Row-l.fedBefore))
 	case err == nil && l.skipped == 1:
 		l.inform("1 row was skipped due to data type incompatibility")
@@ -134,30 +133,31 @@ func (l *load) receive(insert *plan.Statement, source pgcopy.Source, data io.Rea
 func (l *load) noteSkipped(line int64, column, value string) {
 	if l.skipped++; l.options.logSkipped {
 		l.inform(`skipping row due to data type incompatibility at line %d for column "%s": "%s"`, line, column, value)
-		l.session.sendNotices()
+		l.session.SendNotices()
 	}
 }
 
 func (l *load) inform(format string, args ...any) {
-	l.Notify(pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion, format, args...))
+	l.runner.Notify(pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion, format, args...))
 }
 
 // defaultValues computes a listed column's default for some rows.
 func (l *load) defaultValues(column, rows int) (*vector.Vector, error) {
 	target := l.table.listed[column]
-	if catalog.DefaultOf(target, l.names.Object) == nil {
+	if catalog.DefaultOf(target, l.snap.Names.Object) == nil {
 		return nil, pgerr.New(pgerr.BadCopyFileFormat, "unexpected default marker in COPY data").
 			WithDetail(`Column "%s" has no default value.`, target.Name)
 	}
 	if l.defaultPlans[column] == nil {
-		query, err := l.binder(l.parsed, nil, false).Defaults(target)
+		query, err := l.snap.Binder(l.parsed).Defaults(target)
 		if err != nil {
 			return nil, err
 		}
 		l.defaultPlans[column] = query
 	}
-	empty, values := &storedRows{&vector.Batch{Rows: rows}}, vector.New(target.Type)
-	_, err := eachBatch(l.execute(l.defaultPlans[column], inputs{feed: empty.Next}), func(batch *vector.Batch) error {
+	empty, values := statement.RowsOf(&vector.Batch{Rows: rows}), vector.New(target.Type)
+	execution := l.snap.Execute(l.defaultPlans[column], statement.Inputs{Feed: empty.Next})
+	_, err := statement.EachBatch(execution, func(batch *vector.Batch) error {
 		values.Append(batch.Columns[0])
 		return nil
 	})

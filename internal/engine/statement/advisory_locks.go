@@ -1,4 +1,4 @@
-package engine
+package statement
 
 import (
 	"qserver/internal/function"
@@ -7,22 +7,22 @@ import (
 )
 
 // advisoryLocks implements function.AdvisoryLocks.
-type advisoryLocks struct{ *snapshot }
+type advisoryLocks struct{ *Snapshot }
 
 func (a advisoryLocks) Lock(wanted function.AdvisoryLock) (bool, error) {
-	return a.session.advisory.Lock(a.kernels.Ctx, wanted, lock.Wait, a.values.LockTimeout)
+	return a.runner.Advisory.Lock(a.Kernels.Ctx, wanted, lock.Wait, a.Values.LockTimeout)
 }
 
 func (a advisoryLocks) TryLock(wanted function.AdvisoryLock) (bool, error) {
-	return a.session.advisory.Lock(a.kernels.Ctx, wanted, lock.NoWait, 0)
+	return a.runner.Advisory.Lock(a.Kernels.Ctx, wanted, lock.NoWait, 0)
 }
 
 func (a advisoryLocks) Unlock(held function.AdvisoryLock) (bool, error) {
-	wasHeld := a.session.advisory.Unlock(held)
+	wasHeld := a.runner.Advisory.Unlock(held)
 	if !wasHeld {
-		a.session.warn(pgerr.Warning, "you don't own a lock of type %s", lock.AdvisoryMode(held))
+		a.runner.Warn(pgerr.Warning, "you don't own a lock of type %s", lock.AdvisoryMode(held))
 	}
 	return wasHeld, nil
 }
 
-func (a advisoryLocks) UnlockAll() { a.session.advisory.UnlockAll() }
+func (a advisoryLocks) UnlockAll() { a.runner.Advisory.UnlockAll() }

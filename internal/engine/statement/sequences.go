@@ -1,4 +1,4 @@
-package engine
+package statement
 
 import (
 	"slices"
@@ -31,17 +31,19 @@ func (d *drawnValues) note(id types.OID, value int64, isNext bool) {
 	}
 }
 
-func (d *drawnValues) forget() {
+// ForgetSequences makes currval and lastval undefined again.
+func (r *Runner) ForgetSequences() {
+	d := &r.drawn
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	d.byID, d.last = nil, 0
 }
 
 // sequences implements function.Sequences.
-type sequences struct{ *snapshot }
+type sequences struct{ *Snapshot }
 
 func (s sequences) find(id types.OID) (*catalog.Sequence, error) {
-	switch object := s.names.Catalog.Object(id).(type) {
+	switch object := s.Names.Catalog.Object(id).(type) {
 	case *catalog.Sequence:
 		return object, nil
 	case *catalog.Relation, *catalog.Index:
@@ -53,33 +55,36 @@ func (s sequences) find(id types.OID) (*catalog.Sequence, error) {
 // findLatest is for drawing values, which no snapshot covers: one from the counter
 // that a sequence had before it was restarted could be given out twice.
 func (s sequences) findLatest(id types.OID) (*catalog.Sequence, error) {
-	if s.names.Latest == nil {
+	if s.Names.Latest == nil {
 		return s.find(id)
 	}
-	if sequence, found := s.names.Latest.Object(id).(*catalog.Sequence); found {
+	if sequence, found := s.Names.Latest.Object(id).(*catalog.Sequence); found {
 		return sequence, nil
 	}
 	if _, err := s.find(id); err != nil {
 		return nil, err
 	}
-	return nil, s.storage.Outdated()
+	return nil, s.Storage.Outdated()
 }
 
 func (s sequences) findToRead(id types.OID) (*catalog.Sequence, error) {
 	sequence, err := s.find(id)
-	if err == nil && !slices.ContainsFunc(s.accesses, func(access *plan.Access) bool { return access.Relation.ID == id }) {
-		err = s.rights.RequireAny(sequence, privilege.Usage|privilege.Select)
+	isOfSequence := func(access *plan.Access) bool { return access.Relation.ID == id }
+	if err == nil && !slices.ContainsFunc(s.accesses, isOfSequence) {
+		err = s.Rights.RequireAny(sequence, privilege.Usage|privilege.Select)
 	}
 	return sequence, err
 }
 
-func (s sequences) findToChange(id types.OID, function string, permit func(*catalog.Sequence) error) (*catalog.Sequence, error) {
+func (s sequences) findToChange(
+	id types.OID, function string, permit func(*catalog.Sequence) error,
+) (*catalog.Sequence, error) {
 	sequence, err := s.findLatest(id)
 	if err == nil {
 		err = permit(sequence)
 	}
-	if err == nil && s.session.settings.Modes().ReadOnly && !s.names.Catalog.IsTemporary(sequence) {
-		err = s.session.checkWritable(function)
+	if err == nil && s.runner.Settings.Modes().ReadOnly && !s.Names.Catalog.IsTemporary(sequence) {
+		err = s.runner.CheckWritable(function)
 	}
 	return sequence, err
 }
@@ -89,20 +94,21 @@ func (s sequences) Next(id types.OID) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	value, err := s.session.engine.store.NextValue(sequence)
+	value, err := s.runner.Store.NextValue(sequence)
 	if err == nil {
-		s.session.drawn.note(id, value, true)
+		s.runner.drawn.note(id, value, true)
 	}
 	return value, err
 }
 
 func (s sequences) Set(id types.OID, value int64, called bool) error {
-	sequence, err := s.findToChange(id, "setval()", func(sequence *catalog.Sequence) error { return s.rights.Require(sequence, privilege.Update) })
+	mayUpdate := func(sequence *catalog.Sequence) error { return s.Rights.Require(sequence, privilege.Update) }
+	sequence, err := s.findToChange(id, "setval()", mayUpdate)
 	if err == nil {
-		err = s.session.engine.store.SetPosition(sequence, storage.Position{Last: value, Called: called})
+		err = s.runner.Store.SetPosition(sequence, storage.Position{Last: value, Called: called})
 	}
 	if err == nil && called {
-		s.session.drawn.note(id, value, false)
+		s.runner.drawn.note(id, value, false)
 	}
 	return err
 }
@@ -112,21 +118,22 @@ func (s sequences) Current(id types.OID) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	drawn := &s.session.drawn
+	drawn := &s.runner.drawn
 	drawn.mutex.Lock()
 	defer drawn.mutex.Unlock()
 	value, found := drawn.byID[id]
 	if !found {
-		return 0, pgerr.New(pgerr.ObjectNotInPrerequisiteState, `currval of sequence "%s" is not yet defined in this session`, sequence.Name)
+		return 0, pgerr.New(pgerr.ObjectNotInPrerequisiteState,
+			`currval of sequence "%s" is not yet defined in this session`, sequence.Name)
 	}
 	return value, nil
 }
 
 func (s sequences) Last() (int64, error) {
-	drawn := &s.session.drawn
+	drawn := &s.runner.drawn
 	drawn.mutex.Lock()
 	defer drawn.mutex.Unlock()
-	if s.names.Catalog.Object(drawn.last) == nil {
+	if s.Names.Catalog.Object(drawn.last) == nil {
 		return 0, pgerr.New(pgerr.ObjectNotInPrerequisiteState, "lastval is not yet defined in this session")
 	}
 	_, err := s.findToRead(drawn.last)
@@ -138,12 +145,12 @@ func (s sequences) Position(id types.OID) (last int64, called bool, err error) {
 	if err != nil {
 		return 0, false, err
 	}
-	position := s.session.engine.store.Position(sequence)
+	position := s.runner.Store.Position(sequence)
 	return position.Last, position.Called, nil
 }
 
 func (s sequences) OwnedBy(tableName, columnName string) (string, error) {
-	table, err := s.names.Written(tableName)
+	table, err := s.Names.Written(tableName)
 	if err != nil {
 		return "", err
 	}
@@ -151,9 +158,9 @@ func (s sequences) OwnedBy(tableName, columnName string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, sequence := range s.names.Catalog.Sequences(table.ID) {
+	for _, sequence := range s.Names.Catalog.Sequences(table.ID) {
 		if sequence.Column == column.ID {
-			return s.names.Qualified(sequence), nil
+			return s.Names.Qualified(sequence), nil
 		}
 	}
 	return "", nil

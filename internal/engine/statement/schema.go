@@ -1,0 +1,50 @@
+package statement
+
+import (
+	"qserver/internal/catalog"
+	"qserver/internal/executor"
+	"qserver/internal/executor/write"
+	"qserver/internal/plan"
+)
+
+// writeSchema implements write.Schema.
+type writeSchema struct{ *Snapshot }
+
+// boundConstraints keeps the constraints of the tables that a session writes to, while the catalog stays the same.
+type boundConstraints struct {
+	catalogVersion uint64
+	tables         map[*catalog.Relation]*plan.Constraints
+}
+
+// Constraints reads the latest catalog, since a foreign
+// key may have come to refer to the table while the statement waited to lock it.
+func (w writeSchema) Constraints(table *catalog.Relation) (*plan.Constraints, error) {
+	latest, kept := w.runner.Session.Transaction().Catalog(), &w.runner.constraints
+	if kept.catalogVersion != latest.Version() {
+		*kept = boundConstraints{catalogVersion: latest.Version(), tables: map[*catalog.Relation]*plan.Constraints{}}
+	}
+	if constraints := kept.tables[table]; constraints != nil {
+		return constraints, nil
+	}
+	constraints, err := w.WithCatalog(latest).Binder(nil).Constraints(table, latest)
+	if err == nil {
+		kept.tables[table] = constraints
+	}
+	return constraints, err
+}
+
+// AutoPartition works in a Snapshot of its own, since the statement's other workers are reading this one's names.
+func (w writeSchema) AutoPartition(parent *catalog.Relation, bound *catalog.Bound) (*catalog.Relation, error) {
+	latest := w.Storage.LatestCatalog()
+	own := w.runner.snapshotWith(w.Storage, latest, latest)
+	return w.runner.Session.AutoPartition(own, parent, bound)
+}
+
+func (w writeSchema) CreatesWhenOverwriting() bool { return w.Values.AutoCreateOnOverwrite }
+
+func (w writeSchema) Deferred() *write.Deferred { return w.runner.Session.Deferred() }
+
+// CheckDeferred makes those of the transaction's pending foreign-key checks that are no longer deferred.
+func (r *Runner) CheckDeferred() error {
+	return r.InSnapshot(func(snap *Snapshot) error { return executor.CheckDeferred(snap.executorOptions(Inputs{})) })
+}
