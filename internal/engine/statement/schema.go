@@ -16,8 +16,9 @@ type boundConstraints struct {
 	tables         map[*catalog.Relation]*plan.Constraints
 }
 
-// Constraints reads the latest catalog, since a foreign
-// key may have come to refer to the table while the statement waited to lock it.
+// Constraints binds a table's constraints as the write reaches the table, and not with the write's plan. They must
+// follow the latest catalog once the table is locked: a foreign key may have come to refer to it while the statement
+// waited, or since the transaction's snapshot. And only the rows tell which partitions are written, or created.
 func (w writeSchema) Constraints(table *catalog.Relation) (*plan.Constraints, error) {
 	latest, kept := w.runner.Session.Transaction().Catalog(), &w.runner.constraints
 	if kept.catalogVersion != latest.Version() {

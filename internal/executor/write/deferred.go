@@ -12,7 +12,7 @@ import (
 // Deferred is the checks of foreign keys that a transaction has put off, and its
 // SET CONSTRAINTS. What follows only appends to a copy, so one can serve a savepoint.
 type Deferred struct {
-	pending []duty
+	pending []pendingCheck
 	// timing says which keys are deferred, by ID, where the default does not.
 	timing map[types.OID]bool
 }
@@ -36,34 +36,34 @@ func (d *Deferred) Set(keys []types.OID, deferred bool) {
 	d.timing = timing
 }
 
-// defers reports whether a duty can wait. Actions never do, and neither does RESTRICT.
-func (d *Deferred) defers(task duty) bool {
-	if !task.Key.Deferrable || (!task.orphaned && task.action() != catalog.NoAction) {
+// defers reports whether a check can wait for the commit. Actions never do, and neither does RESTRICT.
+func (d *Deferred) defers(check pendingCheck) bool {
+	if !check.Key.Deferrable || (!check.orphaned && check.action() != catalog.NoAction) {
 		return false
 	}
-	for _, id := range []types.OID{task.Key.ID, allKeys} {
+	for _, id := range []types.OID{check.Key.ID, allKeys} {
 		if deferred, isSet := d.timing[id]; isSet {
 			return deferred
 		}
 	}
-	return task.Key.InitiallyDeferred
+	return check.Key.InitiallyDeferred
 }
 
 // CheckDue makes the waiting checks that are no longer deferred.
 func (s *Statement) CheckDue() error {
 	deferred := s.schema.Deferred()
-	var waiting []duty
-	for _, task := range deferred.pending {
-		if deferred.defers(task) {
-			waiting = append(waiting, task)
+	var waiting []pendingCheck
+	for _, check := range deferred.pending {
+		if deferred.defers(check) {
+			waiting = append(waiting, check)
 			continue
 		}
 		var err error
-		if task.Reference, err = s.rebound(task.Reference); err != nil {
+		if check.Reference, err = s.rebound(check.Reference); err != nil {
 			return err
 		}
-		if task.Reference != nil {
-			s.duties = append(s.duties, []duty{task})
+		if check.Reference != nil {
+			s.pending = append(s.pending, []pendingCheck{check})
 		}
 	}
 	if err := s.Finish(); err != nil {

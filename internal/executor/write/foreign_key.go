@@ -15,9 +15,9 @@ import (
 	"qserver/internal/vector"
 )
 
-// duty is what one foreign key asks for, at the end of the statement, on account of some rows.
-// It holds values and not rows, so it stays right whatever becomes of the rows meanwhile.
-type duty struct {
+// pendingCheck is the check of one foreign key, or its referential action, that some written rows need at the end
+// of the statement. It holds key values and not rows, so it stays right whatever becomes of the rows meanwhile.
+type pendingCheck struct {
 	*plan.Reference
 	// keys are the child's values that have not found a parent, if orphaned, and otherwise the parent's old ones.
 	keys     *vector.Batch
@@ -28,25 +28,30 @@ type duty struct {
 	places []int32
 }
 
-// followReferences lists the duties that a write brings. old is nil for an insert, and written for a delete.
+// followReferences queues the foreign-key checks that a write needs.
+// old is nil for an insert, and written for a delete.
 func (t *table) followReferences(old, written *rows, changed change) error {
-	return t.noteDuties(
-		func(reference *plan.Reference) (duty, error) { return t.lostKeys(reference, old, written, changed) },
-		func(reference *plan.Reference) (duty, error) { return t.orphans(reference, old, written, changed) })
+	return t.queueChecks(
+		func(reference *plan.Reference) (pendingCheck, error) {
+			return t.lostKeys(reference, old, written, changed)
+		},
+		func(reference *plan.Reference) (pendingCheck, error) {
+			return t.orphans(reference, old, written, changed)
+		})
 }
 
-// noteDuties keeps the duties that the table has as a parent, and as a child unless asChild is nil.
-func (t *table) noteDuties(asParent, asChild func(*plan.Reference) (duty, error)) error {
-	var duties []duty
-	note := func(references []*plan.Reference, find func(*plan.Reference) (duty, error)) error {
+// queueChecks queues the checks that the table needs as a parent, and as a child unless asChild is nil.
+func (t *table) queueChecks(asParent, asChild func(*plan.Reference) (pendingCheck, error)) error {
+	var checks []pendingCheck
+	note := func(references []*plan.Reference, find func(*plan.Reference) (pendingCheck, error)) error {
 		for _, reference := range references {
-			d, err := find(reference)
+			c, err := find(reference)
 			if err != nil {
 				return err
 			}
-			if len(d.places) > 0 {
-				duties = append(duties, d)
-				if err := t.held.Grow(d.size()); err != nil {
+			if len(c.places) > 0 {
+				checks = append(checks, c)
+				if err := t.held.Grow(c.size()); err != nil {
 					return err
 				}
 			}
@@ -57,69 +62,71 @@ func (t *table) noteDuties(asParent, asChild func(*plan.Reference) (duty, error)
 	if err == nil && asChild != nil {
 		err = note(t.constraints.References, asChild)
 	}
-	if duties != nil {
-		t.duties = append(t.duties, duties)
+	if checks != nil {
+		t.pending = append(t.pending, checks)
 	}
 	return err
 }
 
-func (d duty) size() int {
-	if d.successors != nil {
-		return d.keys.Size() + d.successors.Size()
+func (c pendingCheck) size() int {
+	if c.successors != nil {
+		return c.keys.Size() + c.successors.Size()
 	}
-	return d.keys.Size()
+	return c.keys.Size()
 }
 
 // lostKeys finds the values of a referenced key that a write takes away.
-func (t *table) lostKeys(reference *plan.Reference, old, written *rows, changed change) (duty, error) {
-	d, positions := duty{Reference: reference}, positionsOf(t.relation, reference.Parent.Counterparts(reference.Key.Referenced, t.relation))
+func (t *table) lostKeys(reference *plan.Reference, old, written *rows, changed change) (pendingCheck, error) {
+	c := pendingCheck{Reference: reference}
+	positions := positionsOf(t.relation, reference.Parent.Counterparts(reference.Key.Referenced, t.relation))
 	if old == nil || !changed.touches(positions...) {
-		return d, nil
+		return c, nil
 	}
 	before, err := old.at(positions)
 	if err != nil {
-		return d, err
+		return c, err
 	}
 	var after *vector.Batch
 	if written != nil {
 		if after, err = written.at(positions); err != nil {
-			return d, err
+			return c, err
 		}
 	}
 	// A cascade passes on even a change to an equal value, as from 1.0 to 1.00.
-	d.places = rowsWhere(before.Rows, func(row int) bool {
+	c.places = rowsWhere(before.Rows, func(row int) bool {
 		return countNulls(before, row) == 0 && (after == nil || !isIdentical(before, after, row))
 	})
-	if d.keys = copyOf(before, d.places); after != nil {
-		d.successors = copyOf(after, d.places)
+	if c.keys = copyOf(before, c.places); after != nil {
+		c.successors = copyOf(after, c.places)
 	}
-	return d, nil
+	return c, nil
 }
 
 // orphans locks the parents of written rows, and finds the rows that have none yet.
-func (t *table) orphans(reference *plan.Reference, old, written *rows, changed change) (duty, error) {
-	d, positions := duty{Reference: reference, orphaned: true}, positionsOf(t.relation, reference.Key.Columns)
+func (t *table) orphans(reference *plan.Reference, old, written *rows, changed change) (pendingCheck, error) {
+	c, positions := pendingCheck{Reference: reference, orphaned: true}, positionsOf(t.relation, reference.Key.Columns)
 	if written == nil || !changed.touches(positions...) {
-		return d, nil
+		return c, nil
 	}
 	keys, err := written.at(positions)
 	if err != nil {
-		return d, err
+		return c, err
 	}
 	var before *vector.Batch
 	if old != nil {
 		if before, err = old.at(positions); err != nil {
-			return d, err
+			return c, err
 		}
 	}
 	referring := rowsWhere(keys.Rows, func(row int) bool {
 		nulls := countNulls(keys, row)
 		return (nulls == 0 || (reference.Key.MatchFull && nulls < len(positions))) && (before == nil || !isIdentical(before, keys, row))
 	})
-	missing, err := t.withoutParent(reference, &vector.Batch{Columns: pickEach(keys.Columns, referring), Rows: len(referring)}, reference.AsParent, reference.ChildKey)
-	d.places = gather(referring, missing)
-	d.keys = copyOf(keys, d.places)
-	return d, err
+	probes := &vector.Batch{Columns: pickEach(keys.Columns, referring), Rows: len(referring)}
+	missing, err := t.withoutParent(reference, probes, reference.AsParent, reference.ChildKey)
+	c.places = gather(referring, missing)
+	c.keys = copyOf(keys, c.places)
+	return c, err
 }
 
 func countNulls(keys *vector.Batch, row int) (nulls int) {
@@ -169,13 +176,13 @@ func (s *Statement) parentLeaves(reference *plan.Reference) []*catalog.Relation 
 }
 
 // requireNoLostParent fails with 40001 if an orphan has a parent in the transaction's snapshot.
-func (s *Statement) requireNoLostParent(d duty, row int32) error {
-	values, err := s.eval.NewProjection(d.AsParent, d.ChildKey).Eval(copyOf(d.keys, []int32{row}))
+func (s *Statement) requireNoLostParent(c pendingCheck, row int32) error {
+	values, err := s.eval.NewProjection(c.AsParent, c.ChildKey).Eval(copyOf(c.keys, []int32{row}))
 	if err != nil {
 		return err
 	}
-	for _, leaf := range s.parentLeaves(d.Reference) {
-		columns, probes := inKeyOrder(leaf, d.Parent.Counterparts(d.Key.Referenced, leaf), values)
+	for _, leaf := range s.parentLeaves(c.Reference) {
+		columns, probes := inKeyOrder(leaf, c.Parent.Counterparts(c.Key.Referenced, leaf), values)
 		if err := s.storage.RequireNoLostMatch(leaf, columns, probes); err != nil {
 			return err
 		}
@@ -208,25 +215,25 @@ func inKeyOrder(
 
 // Finish checks the foreign keys that the statement's writes bear on, and carries out their actions.
 func (s *Statement) Finish() error {
-	var later []duty
-	for len(s.duties) > 0 {
+	var later []pendingCheck
+	for len(s.pending) > 0 {
 		if s.ctx.Err() != nil {
 			return context.Cause(s.ctx)
 		}
-		together := s.duties[0]
-		s.duties[0], s.duties = nil, s.duties[1:]
+		together := s.pending[0]
+		s.pending[0], s.pending = nil, s.pending[1:]
 		var first fault
-		for _, d := range together {
-			if d.Key.Deferrable && s.schema.Deferred().defers(d) {
-				later = append(later, d)
+		for _, c := range together {
+			if c.Key.Deferrable && s.schema.Deferred().defers(c) {
+				later = append(later, c)
 				continue
 			}
-			found, err := s.perform(d)
+			found, err := s.perform(c)
 			if err != nil {
 				return withoutRow(err)
 			}
-			if found.err != nil && first.isAfter(int(d.places[found.row])) {
-				first = fault{int(d.places[found.row]), found.err}
+			if found.err != nil && first.isAfter(int(c.places[found.row])) {
+				first = fault{int(c.places[found.row]), found.err}
 			}
 		}
 		if first.err != nil {
@@ -249,55 +256,55 @@ func withoutRow(err error) error {
 	return err
 }
 
-func (d duty) action() catalog.Action {
-	if d.successors != nil {
-		return d.Key.OnUpdate
+func (c pendingCheck) action() catalog.Action {
+	if c.successors != nil {
+		return c.Key.OnUpdate
 	}
-	return d.Key.OnDelete
+	return c.Key.OnDelete
 }
 
-func (s *Statement) perform(d duty) (fault, error) {
-	action := d.action()
+func (s *Statement) perform(c pendingCheck) (fault, error) {
+	action := c.action()
 	switch {
-	case d.orphaned:
-		return s.checkOrphans(d)
+	case c.orphaned:
+		return s.checkOrphans(c)
 	case action == catalog.NoAction || action == catalog.Restrict:
-		return s.checkUnreferenced(d, action)
+		return s.checkUnreferenced(c, action)
 	}
-	if err := s.changeChildren(d, action); err != nil || action != catalog.SetDefault {
+	if err := s.changeChildren(c, action); err != nil || action != catalog.SetDefault {
 		return fault{}, err
 	}
 	// The default may be the very key that has gone.
-	return s.checkUnreferenced(d, catalog.NoAction)
+	return s.checkUnreferenced(c, catalog.NoAction)
 }
 
 func asWritten(name string) string { return name }
 
 // checkOrphans finds the first of a child's keys that still has no parent, and that the child still has.
-func (s *Statement) checkOrphans(d duty) (fault, error) {
-	missing, err := s.withoutParent(d.Reference, d.keys, d.AsParent, d.ChildKey)
+func (s *Statement) checkOrphans(c pendingCheck) (fault, error) {
+	missing, err := s.withoutParent(c.Reference, c.keys, c.AsParent, c.ChildKey)
 	if err != nil || len(missing) == 0 {
 		return fault{}, err
 	}
-	children, err := s.storage.Current(d.Child)
+	children, err := s.storage.Current(c.Child)
 	if err != nil {
 		return fault{}, err
 	}
-	matches, err := children.Lookup(d.Key.Columns, pickEach(d.keys.Columns, missing), true)
+	matches, err := children.Lookup(c.Key.Columns, pickEach(c.keys.Columns, missing), true)
 	if err != nil || len(matches) == 0 {
 		return fault{}, err
 	}
 	row := int(missing[firstProbe(matches)])
-	violation := s.violation(d.Child, d.Key.Name, pgerr.ForeignKeyViolation,
-		`insert or update on table "%s" violates foreign key constraint "%s"`, d.Child.Name, d.Key.Name)
-	if countNulls(d.keys, row) > 0 {
+	violation := s.violation(c.Child, c.Key.Name, pgerr.ForeignKeyViolation,
+		`insert or update on table "%s" violates foreign key constraint "%s"`, c.Child.Name, c.Key.Name)
+	if countNulls(c.keys, row) > 0 {
 		return fault{row, violation.WithDetail("MATCH FULL does not allow mixing of null and nonnull key values.")}, nil
 	}
-	if err := s.requireNoLostParent(d, int32(row)); err != nil {
+	if err := s.requireNoLostParent(c, int32(row)); err != nil {
 		return fault{}, err
 	}
-	key := s.describeKey(d.Child, d.Key.Columns, d.keys.Columns, row, asWritten)
-	return fault{row, violation.WithDetail(`Key %s is not present in table "%s".`, key, d.Parent.Name)}, nil
+	key := s.describeKey(c.Child, c.Key.Columns, c.keys.Columns, row, asWritten)
+	return fault{row, violation.WithDetail(`Key %s is not present in table "%s".`, key, c.Parent.Name)}, nil
 }
 
 func firstProbe(matches []storage.Match) int32 {
@@ -306,30 +313,33 @@ func firstProbe(matches []storage.Match) int32 {
 
 // checkUnreferenced finds the first of a parent's lost keys to which a child refers.
 // Under NO ACTION, a key that the parent has again is not lost.
-func (s *Statement) checkUnreferenced(d duty, action catalog.Action) (_ fault, err error) {
-	lost := vector.AllRows(d.keys.Rows)
+func (s *Statement) checkUnreferenced(c pendingCheck, action catalog.Action) (_ fault, err error) {
+	lost := vector.AllRows(c.keys.Rows)
 	if action == catalog.NoAction {
-		same := make([]plan.Expr, len(d.ParentKey))
-		for i, column := range d.ParentKey {
+		same := make([]plan.Expr, len(c.ParentKey))
+		for i, column := range c.ParentKey {
 			same[i] = column
 		}
-		if lost, err = s.withoutParent(d.Reference, d.keys, same, d.ParentKey); err != nil || len(lost) == 0 {
+		if lost, err = s.withoutParent(c.Reference, c.keys, same, c.ParentKey); err != nil || len(lost) == 0 {
 			return fault{}, err
 		}
 	}
 	// A child that is too new for the snapshot is a violation all the same.
-	matches, err := s.lockChildren(d.Reference, &vector.Batch{Columns: pickEach(d.keys.Columns, lost), Rows: len(lost)}, lock.ForKeyShare)
+	probes := &vector.Batch{Columns: pickEach(c.keys.Columns, lost), Rows: len(lost)}
+	matches, err := s.lockChildren(c.Reference, probes, lock.ForKeyShare)
 	if len(matches) == 0 {
 		return fault{}, err
 	}
-	row, child := int(lost[firstProbe(matches)]), d.Child
+	row, child := int(lost[firstProbe(matches)]), c.Child
 	// A key that partitions inherit goes by the table that declares it.
-	for d.Key.Parent != 0 && child.Bound != nil {
+	for c.Key.Parent != 0 && child.Bound != nil {
 		child = s.storage.LatestCatalog().Parent(child)
 	}
-	return fault{row, s.violation(child, d.Key.Name, pgerr.ForeignKeyViolation,
-		`update or delete on table "%s" violates foreign key constraint "%s" on table "%s"`, d.Parent.Name, d.Key.Name, child.Name).
-		WithDetail(`Key %s is still referenced from table "%s".`, s.describeKey(d.Parent, d.Key.Referenced, d.keys.Columns, row, asWritten), child.Name)}, nil
+	key := s.describeKey(c.Parent, c.Key.Referenced, c.keys.Columns, row, asWritten)
+	violation := s.violation(child, c.Key.Name, pgerr.ForeignKeyViolation,
+		`update or delete on table "%s" violates foreign key constraint "%s" on table "%s"`,
+		c.Parent.Name, c.Key.Name, child.Name)
+	return fault{row, violation.WithDetail(`Key %s is still referenced from table "%s".`, key, child.Name)}, nil
 }
 
 func (s *Statement) lockChildren(reference *plan.Reference, parentKeys *vector.Batch, mode lock.RowMode) ([]storage.Match, error) {
@@ -341,20 +351,20 @@ func (s *Statement) lockChildren(reference *plan.Reference, parentKeys *vector.B
 }
 
 // changeChildren carries out CASCADE, SET NULL or SET DEFAULT.
-func (s *Statement) changeChildren(d duty, action catalog.Action) error {
-	child, err := s.open(d.Child)
+func (s *Statement) changeChildren(c pendingCheck, action catalog.Action) error {
+	child, err := s.open(c.Child)
 	if err != nil {
 		return err
 	}
-	deletes, mode := action == catalog.Cascade && d.successors == nil, lock.ForNoKeyUpdate
-	if deletes || slices.ContainsFunc(d.Key.Columns, d.Child.IsInKey) {
+	deletes, mode := action == catalog.Cascade && c.successors == nil, lock.ForNoKeyUpdate
+	if deletes || slices.ContainsFunc(c.Key.Columns, c.Child.IsInKey) {
 		mode = lock.ForUpdate
 	}
-	matches, err := s.lockChildren(d.Reference, d.keys, mode)
+	matches, err := s.lockChildren(c.Reference, c.keys, mode)
 	if err != nil {
 		return err
 	}
-	if d.successors != nil {
+	if c.successors != nil {
 		// In the order of their parents, children take no key that a later one has yet to give up.
 		slices.SortStableFunc(matches, func(a, b storage.Match) int { return int(a.Probe - b.Probe) })
 	}
@@ -365,7 +375,7 @@ func (s *Statement) changeChildren(d duty, action catalog.Action) error {
 		case deletes:
 			err = child.delete(old)
 		default:
-			err = child.reassign(old, part, d, action)
+			err = child.reassign(old, part, c, action)
 		}
 		if err != nil {
 			return err
@@ -374,30 +384,30 @@ func (s *Statement) changeChildren(d duty, action catalog.Action) error {
 	return nil
 }
 
-// reassign gives the children of a duty's keys the values that an action calls for.
-func (t *table) reassign(old *rows, matches []storage.Match, d duty, action catalog.Action) error {
+// reassign gives the children of a pending check's keys the values that an action calls for.
+func (t *table) reassign(old *rows, matches []storage.Match, c pendingCheck, action catalog.Action) error {
 	var (
 		assigned []catalog.ColumnID
 		exprs    []plan.Expr
 	)
-	for i, id := range d.Key.Columns {
-		if d.successors == nil && len(d.Key.DeleteSets) > 0 && !slices.Contains(d.Key.DeleteSets, id) {
+	for i, id := range c.Key.Columns {
+		if c.successors == nil && len(c.Key.DeleteSets) > 0 && !slices.Contains(c.Key.DeleteSets, id) {
 			continue
 		}
 		switch assigned = append(assigned, id); action {
 		case catalog.Cascade:
-			exprs = append(exprs, d.Cascaded[i])
+			exprs = append(exprs, c.Cascaded[i])
 		case catalog.SetDefault:
-			exprs = append(exprs, d.Defaults[i])
+			exprs = append(exprs, c.Defaults[i])
 		default:
-			exprs = append(exprs, plan.NullConst(d.ChildKey[i].Type()))
+			exprs = append(exprs, plan.NullConst(c.ChildKey[i].Type()))
 		}
 	}
 	parents := make([]int32, len(matches))
 	for i, match := range matches {
 		parents[i] = match.Probe
 	}
-	values, err := t.eval.NewProjection(exprs, d.ParentKey).Eval(copyOf(cmp.Or(d.successors, d.keys), parents))
+	values, err := t.eval.NewProjection(exprs, c.ParentKey).Eval(copyOf(cmp.Or(c.successors, c.keys), parents))
 	if err == nil {
 		_, err = t.update(old, positionsOf(t.relation, assigned), values.Columns)
 	}

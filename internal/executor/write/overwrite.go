@@ -25,8 +25,9 @@ func (w *Writer) beginOverwrite() error {
 	return nil
 }
 
-// admit applies INSERT OVERWRITE to a direct partition that is about to get rows, the first of which is given.
-func (w *Writer) admit(home *catalog.Relation, r *rows, row int) error {
+// overwritePartition applies INSERT OVERWRITE to a direct partition
+// that is about to get rows, the first of which is given.
+func (w *Writer) overwritePartition(home *catalog.Relation, r *rows, row int) error {
 	switch overwrite := w.node.Overwrite; {
 	case overwrite == nil:
 	case overwrite.Partitions != nil && !slices.Contains(overwrite.Partitions, home.ID):

@@ -70,7 +70,7 @@ func (w *Writer) insertBeneath(table *catalog.Relation, r *rows, out *results) e
 	partitions, groups := groupRows(homes)
 	for i, home := range partitions {
 		if table == w.node.Table {
-			if err := w.admit(home, r, int(groups[i][0])); err != nil {
+			if err := w.overwritePartition(home, r, int(groups[i][0])); err != nil {
 				return err
 			}
 		}
@@ -156,7 +156,7 @@ func (t *target) moveOut(old, moved *rows, assigned []int) error {
 	if err := t.statement.storage.Delete(t.statement.ctx, t.table.relation, old.ids); err != nil {
 		return err
 	}
-	return t.table.noteDuties(func(reference *plan.Reference) (duty, error) {
+	return t.table.queueChecks(func(reference *plan.Reference) (pendingCheck, error) {
 		if reference.Parent.ID == t.table.relation.ID {
 			return t.table.lostKeys(reference, old, nil, nil)
 		}

@@ -48,9 +48,9 @@ type Statement struct {
 	eval    *eval.Context
 	tables  map[types.OID]*table
 	routers map[types.OID]*router
-	// duties is the work on foreign keys that waits for Finish, and held its memory.
-	duties [][]duty
-	held   memory.Reservation
+	// pending has the foreign-key checks that wait for Finish, a list for each written batch. held is their memory.
+	pending [][]pendingCheck
+	held    memory.Reservation
 }
 
 // NewStatement prepares to write to a snapshot.
