@@ -19,7 +19,7 @@ import (
 func (c *Context) addTableColumn(table *catalog.Relation, command *pg.AlterTableCmd) error {
 	definition := command.Def.GetColumnDef()
 	if table.Column(definition.Colname) != nil {
-		return c.unlessSpared(command.MissingOk, pgerr.DuplicateColumn, columnTaken(table, definition.Colname))
+		return c.skipOrFail(command.MissingOk, pgerr.DuplicateColumn, columnTaken(table, definition.Colname))
 	}
 	column, err := c.declareColumn(table, definition)
 	if err != nil {
@@ -83,7 +83,7 @@ func (c *Context) dropColumn(table *catalog.Relation, command *pg.AlterTableCmd)
 	}
 	column, err := table.ExistingColumn(command.Name)
 	if err != nil {
-		return c.unlessSpared(command.MissingOk, pgerr.SuccessfulCompletion, err)
+		return c.skipOrFail(command.MissingOk, pgerr.SuccessfulCompletion, err)
 	}
 	return c.dropParts(command.Behavior, depend.Part{Object: table.ID, Column: column.ID})
 }
@@ -137,7 +137,7 @@ func (c *Context) alterDefault(a alteredColumn) error {
 	return c.save(a.table)
 }
 
-func (c *Context) setNotNull(a alteredColumn) error { return c.requireValues(a.table, a.ID) }
+func (c *Context) setNotNull(a alteredColumn) error { return c.makeNotNull(a.table, a.ID) }
 
 func (c *Context) dropNotNull(a alteredColumn) error {
 	switch key := a.table.PrimaryKey(); {
@@ -162,7 +162,8 @@ func (c *Context) setExpression(a alteredColumn) (err error) {
 
 func (c *Context) dropExpression(a alteredColumn) error {
 	if a.Generated == nil {
-		return c.unlessSpared(a.command.MissingOk, pgerr.SuccessfulCompletion, a.fail(pgerr.ObjectNotInPrerequisiteState, "is not a stored generated column"))
+		return c.skipOrFail(a.command.MissingOk, pgerr.SuccessfulCompletion,
+			a.fail(pgerr.ObjectNotInPrerequisiteState, "is not a stored generated column"))
 	}
 	a.Generated = nil
 	return c.save(a.table)
@@ -201,14 +202,15 @@ func (c *Context) setIdentity(a alteredColumn) error {
 			a.Identity = catalog.IdentityKind(each.Arg.GetInteger().Ival)
 		}
 	}
-	return cmp.Or(c.configureSequence(new(*c.identitySequence(a.table, a.Column)), options), c.save(a.table))
+	sequence := new(*identitySequence(c.Names.Catalog, a.table, a.Column))
+	return cmp.Or(c.configureSequence(sequence, options), c.save(a.table))
 }
 
 func (c *Context) dropIdentity(a alteredColumn) error {
 	if a.Identity == 0 {
-		return c.unlessSpared(a.command.MissingOk, pgerr.SuccessfulCompletion, a.notIdentity())
+		return c.skipOrFail(a.command.MissingOk, pgerr.SuccessfulCompletion, a.notIdentity())
 	}
-	sequence := c.identitySequence(a.table, a.Column)
+	sequence := identitySequence(c.Names.Catalog, a.table, a.Column)
 	a.Identity, a.Default = 0, nil
 	if err := c.save(a.table); err != nil {
 		return err

@@ -63,7 +63,7 @@ func (c *Context) checkNotInherited(table, parent *catalog.Relation, command *pg
 	case pg.AlterTableType_AT_AddIdentity, pg.AlterTableType_AT_SetIdentity, pg.AlterTableType_AT_DropIdentity:
 		return pgerr.New(pgerr.InvalidTableDefinition, "cannot change the identity of a column of a partition")
 	case pg.AlterTableType_AT_DropConstraint:
-		if c.isInherited(table, command.Name) {
+		if isInherited(c.Names.Catalog, table, command.Name) {
 			return pgerr.New(pgerr.InvalidTableDefinition, `cannot drop inherited constraint "%s" of relation "%s"`, command.Name, table.Name)
 		}
 	default:
@@ -72,18 +72,18 @@ func (c *Context) checkNotInherited(table, parent *catalog.Relation, command *pg
 }
 
 // isInherited reports whether a table has a constraint on account of its parent.
-func (c *Context) isInherited(table *catalog.Relation, name string) bool {
-	if index, ok := c.Names.Catalog.Object(constraints(table)[name]).(*catalog.Index); ok {
+func isInherited(objects *catalog.Catalog, table *catalog.Relation, name string) bool {
+	if index, ok := objects.Object(constraints(table)[name]).(*catalog.Index); ok {
 		return index.Parent != 0
 	}
-	parent := c.Names.Catalog.Parent(table)
+	parent := objects.Parent(table)
 	return (parent != nil && parent.Check(name) != nil) ||
 		slices.ContainsFunc(table.ForeignKeys, func(key *catalog.ForeignKey) bool { return key.Name == name && key.Parent != 0 })
 }
 
-// passDown repeats on a table's partitions an action that has been done to it. What is
-// added passes itself down, and what is dropped takes its copies along as dependents.
-func (c *Context) passDown(table *catalog.Relation, command *pg.AlterTableCmd) error {
+// alterPartitions repeats an ALTER TABLE action on a table's partitions. ADD and DROP are not handled here: the
+// code that adds a column or constraint recurses itself, and a drop cascades to the partitions' copies.
+func (c *Context) alterPartitions(table *catalog.Relation, command *pg.AlterTableCmd) error {
 	return c.eachPartition(table, func(child *catalog.Relation) (err error) {
 		switch command.Subtype {
 		case pg.AlterTableType_AT_ColumnDefault, pg.AlterTableType_AT_SetNotNull, pg.AlterTableType_AT_DropNotNull,
@@ -103,7 +103,7 @@ func (c *Context) passDown(table *catalog.Relation, command *pg.AlterTableCmd) e
 		if err != nil {
 			return err
 		}
-		return c.passDown(c.relation(child.ID), command)
+		return c.alterPartitions(c.relation(child.ID), command)
 	})
 }
 

@@ -154,7 +154,7 @@ func (c *Context) runPasses(id types.OID, passes [][]*pg.AlterTableCmd, recurses
 			if !recurses && command.Subtype == pg.AlterTableType_AT_ColumnDefault {
 				continue
 			}
-			if err := c.passDown(latest(), command); err != nil {
+			if err := c.alterPartitions(latest(), command); err != nil {
 				return err
 			}
 		}
@@ -210,7 +210,7 @@ func (c *Context) promoteIndex(table *catalog.Relation, declared *pg.Constraint)
 		return err
 	}
 	if primary {
-		if err := c.requireValues(table, key.Columns...); err != nil {
+		if err := c.makeNotNull(table, key.Columns...); err != nil {
 			return err
 		}
 	}
@@ -229,7 +229,7 @@ func (c *Context) dropConstraint(table *catalog.Relation, command *pg.AlterTable
 	id, found := constraints(table)[command.Name]
 	switch {
 	case !found:
-		return c.unlessSpared(command.MissingOk, pgerr.SuccessfulCompletion, missingConstraint(table, command.Name))
+		return c.skipOrFail(command.MissingOk, pgerr.SuccessfulCompletion, missingConstraint(table, command.Name))
 	case table.KeyByID(id) != nil:
 		return c.dropParts(command.Behavior, depend.Part{Object: id})
 	}

@@ -20,13 +20,13 @@ func (c *Context) dropParts(behavior pg.DropBehavior, targets ...depend.Part) er
 		switch {
 		case each.IsAutomatic:
 		case cascade:
-			lines = append(lines, "drop cascades to "+c.describe(each.Part))
+			lines = append(lines, "drop cascades to "+c.describe().part(each.Part))
 		default:
-			lines = append(lines, c.describe(each.Part)+" depends on "+c.describeCause(each))
+			lines = append(lines, c.describe().part(each.Part)+" depends on "+c.describe().cause(each))
 		}
 	}
 	if len(lines) > 0 && !cascade {
-		return c.hasDependents(targets).WithDetail("%s", depend.Summarize(lines)).
+		return c.describe().dependentsError(targets).WithDetail("%s", depend.Summarize(lines)).
 			WithHint("Use DROP ... CASCADE to drop the dependent objects too.")
 	}
 	if err := c.remove(dropped); err != nil {
@@ -89,54 +89,4 @@ func (c *Context) remove(dropped []*depend.Dropped) error {
 		}
 	}
 	return nil
-}
-
-func (c *Context) hasDependents(targets []depend.Part) *pgerr.Error {
-	if len(targets) > 1 {
-		return pgerr.New(pgerr.DependentObjectsStillExist,
-			"cannot drop desired object(s) because other objects depend on them")
-	}
-	return pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop %s because other objects depend on it",
-		c.describe(targets[0].AsConstraint(c.Names.Catalog)))
-}
-
-func (c *Context) describeCause(each *depend.Dropped) string {
-	if each.Kind == depend.OnType {
-		return c.describeType(c.Names.Catalog.Object(each.Cause.Object))
-	}
-	return c.describe(each.Cause)
-}
-
-// describe names a part with its kind, as messages do.
-func (c *Context) describe(p depend.Part) string {
-	object := c.Names.Catalog.Object(p.Object)
-	relation := catalog.AsRelation(object)
-	switch o := object.(type) {
-	case *catalog.Schema:
-		return "schema " + o.Name
-	case *catalog.Database:
-		return "database " + o.Name
-	case *catalog.Function:
-		return "function " + c.spellFunction(o)
-	case *catalog.Domain:
-		if !p.IsWhole() {
-			relation = o.AsTable()
-		}
-	}
-	if relation == nil || relation.Kind == catalog.CompositeType && p.IsWhole() {
-		return c.describeType(object)
-	}
-	described := relation.Kind.String() + " " + c.Names.Spell(relation)
-	if p.Column != 0 {
-		described = "column " + relation.ColumnByID(p.Column).Name + " of " + described
-	}
-	if p.IsDefault {
-		return "default value for " + described
-	}
-	for name, id := range constraints(relation) {
-		if id == p.Constraint {
-			return "constraint " + name + " on " + described
-		}
-	}
-	return described
 }

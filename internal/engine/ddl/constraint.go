@@ -45,7 +45,7 @@ func (c *Context) addCheck(table *catalog.Relation, check *catalog.Check) error 
 		if len(read) != 1 {
 			read = nil
 		}
-		check.Name = madeUpName(table.Name, columnNames(table, read), "check", c.namesConstraint(table))
+		check.Name = chooseName(table.Name, columnNames(table, read), "check", c.constraintNameTaken(table))
 	}
 	if err := requireNoConstraint(table, check.Name); err != nil {
 		return err

@@ -23,7 +23,7 @@ func (c *Context) createView(create *pg.ViewStmt) error {
 		return pgerr.New(pgerr.SyntaxError, "CREATE VIEW specifies more column names than columns")
 	}
 	name := create.View
-	if name.Relpersistence != temporary && c.readsTemporary(query) {
+	if name.Relpersistence != temporary && readsTemporary(c.Names.Catalog, query) {
 		name = &pg.RangeVar{Catalogname: name.Catalogname, Schemaname: name.Schemaname, Relname: name.Relname, Relpersistence: temporary}
 		c.notice(`view "%s" will be a temporary view`, name.Relname)
 	}

@@ -37,8 +37,8 @@ type Context struct {
 	Storage *storage.Statement
 	Session Session
 
-	// beneficiary is set by onBehalfOf.
-	beneficiary types.OID
+	// actingFor is the role that onBehalfOf has set, or 0. It owns new objects, and put checks no privileges.
+	actingFor types.OID
 	// isOnly says that the statement names its table with ONLY.
 	isOnly bool
 }
@@ -126,14 +126,14 @@ func untagged[T any](run func(*Context, T) error, statement T) Runner {
 	return func(c *Context) (string, error) { return "", run(c, statement) }
 }
 
-// skip tells the client that IF EXISTS or IF NOT EXISTS has spared it an error.
+// skip tells the client that IF EXISTS or IF NOT EXISTS has turned an error into a notice.
 func (c *Context) skip(code pgerr.Code, reason error) {
 	c.Session.Notify(pgerr.Notice(pgerr.SeverityNotice, code, "%s, skipping", reason))
 }
 
-// unlessSpared returns an error, or skips it if the statement has IF EXISTS or IF NOT EXISTS.
-func (c *Context) unlessSpared(spared bool, code pgerr.Code, err error) error {
-	if !spared {
+// skipOrFail returns an error, or sends it as a notice if the statement has IF EXISTS or IF NOT EXISTS.
+func (c *Context) skipOrFail(skips bool, code pgerr.Code, err error) error {
+	if !skips {
 		return err
 	}
 	c.skip(code, err)
@@ -151,16 +151,17 @@ func (c *Context) put(object catalog.Object) error {
 			WithDetail("System catalog modifications are currently disallowed.")
 	}
 	old := c.Names.Catalog.Object(object.Identity().ID)
-	if err := cmp.Or(c.mayPut(object, old), c.checkTypeName(object), c.checkLifetimes(object)); err != nil {
+	err := cmp.Or(c.mayPut(object, old), checkTypeName(c.Names.Catalog, object), c.checkLifetimes(object))
+	if err != nil {
 		return err
 	}
 	if err := c.write(object); err != nil {
 		return err
 	}
 	if old != nil {
-		return c.refreshUsers(old, object)
+		return c.refreshTypeDependents(old, object)
 	}
-	return c.access().ApplyDefaultPrivileges(object, cmp.Or(c.beneficiary, c.Names.Role))
+	return c.access().ApplyDefaultPrivileges(object, cmp.Or(c.actingFor, c.Names.Role))
 }
 
 // ObjectName is parser.ObjectName.

@@ -85,7 +85,7 @@ func (c *Context) addDomainCheck(domain *catalog.Domain, declared *pg.Constraint
 	case declared.IsNoInherit:
 		return pgerr.New(pgerr.InvalidObjectDefinition, "check constraints for domains cannot be marked NO INHERIT")
 	case check.Name == "":
-		check.Name = madeUpName(domain.Name, nil, "check", c.namesConstraint(table))
+		check.Name = chooseName(domain.Name, nil, "check", c.constraintNameTaken(table))
 	case table.HasConstraint(check.Name):
 		return pgerr.New(pgerr.DuplicateObject, `constraint "%s" for domain "%s" already exists`, check.Name, domain.Name)
 	}
@@ -145,7 +145,7 @@ func (c *Context) alterDomain(alter *pg.AlterDomainStmt) error {
 			added.Checks = domain.Checks[len(domain.Checks)-1:]
 		}
 	case check == nil:
-		return c.unlessSpared(alter.MissingOk, pgerr.SuccessfulCompletion,
+		return c.skipOrFail(alter.MissingOk, pgerr.SuccessfulCompletion,
 			pgerr.New(pgerr.UndefinedObject, `constraint "%s" of domain "%s" does not exist`, alter.Name, domain.Name))
 	case action == domainDropConstraint:
 		return c.dropParts(alter.Behavior, depend.Part{Object: domain.ID, Constraint: check.ID})

@@ -55,8 +55,8 @@ func (c *Context) drop(drop *pg.DropStmt) error {
 	for _, target := range targets {
 		if owner := target.Owner(c.Names.Catalog); owner != target && !slices.Contains(targets, owner) {
 			return pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop %s because %s requires it",
-				c.describe(target), c.describe(owner)).
-				WithHint("You can drop %s instead.", c.describe(owner))
+				c.describe().part(target), c.describe().part(owner)).
+				WithHint("You can drop %s instead.", c.describe().part(owner))
 		}
 	}
 	return c.dropParts(drop.Behavior, targets...)

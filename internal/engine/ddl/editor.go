@@ -19,7 +19,7 @@ type editor struct{ c *Context }
 
 func (e editor) Write(object catalog.Object) error { return e.c.write(object) }
 func (e editor) Erase(id types.OID) error          { return e.c.erase(id) }
-func (e editor) Describe(part depend.Part) string  { return e.c.describe(part) }
+func (e editor) Describe(part depend.Part) string  { return e.c.describe().part(part) }
 
 func (e editor) Drop(behavior pg.DropBehavior, targets ...depend.Part) error {
 	return e.c.dropParts(behavior, targets...)

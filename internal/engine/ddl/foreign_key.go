@@ -36,7 +36,7 @@ func (c *Context) addForeignKeys(table *catalog.Relation, constraints []*pg.Cons
 // addForeignKey gives a foreign key its ID, and a name if it has none.
 func (c *Context) addForeignKey(table *catalog.Relation, key *catalog.ForeignKey) error {
 	if key.Name == "" {
-		key.Name = madeUpName(table.Name, columnNames(table, key.Columns), "fkey", c.namesConstraint(table))
+		key.Name = chooseName(table.Name, columnNames(table, key.Columns), "fkey", c.constraintNameTaken(table))
 	}
 	key.ID, table.ForeignKeys = c.Store.NewOID(), append(table.ForeignKeys, key)
 	if err := c.save(table); err != nil {

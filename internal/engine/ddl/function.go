@@ -237,7 +237,9 @@ func (c *Context) setResult(f *catalog.Function, declared *pg.TypeName) error {
 
 // checkRedefinition fails unless whatever calls a function can go on calling its replacement.
 func (c *Context) checkRedefinition(old, f *catalog.Function) error {
-	refuse := func(err *pgerr.Error) error { return err.WithHint("Use DROP FUNCTION %s first.", c.spellFunction(old)) }
+	refuse := func(err *pgerr.Error) error {
+		return err.WithHint("Use DROP FUNCTION %s first.", c.describe().signature(old))
+	}
 	const otherResult = "cannot change return type of existing function"
 	switch {
 	case old.Result != f.Result || old.ReturnsSet != f.ReturnsSet:
@@ -271,14 +273,6 @@ func (c *Context) checkBody(f *catalog.Function) error {
 	return c.Session.Binder().CheckFunction(f)
 }
 
-func (c *Context) spellFunction(f *catalog.Function) string {
-	name := parser.QuoteIdentifier(f.Name)
-	if !slices.Contains(c.Names.FunctionsNamed("", f.Name), f) {
-		name = parser.QuoteIdentifier(c.Names.Catalog.SchemaByID(f.Schema).Name) + "." + name
-	}
-	return name + "(" + c.describeTypes(f.InputTypes(), ",") + ")"
-}
-
 func findFunction(c *Context, node *pg.Node) (catalog.Object, bool, error) {
 	written := node.GetObjectWithArgs()
 	parts := names.Strings(written.Objname)
@@ -306,6 +300,7 @@ func findFunction(c *Context, node *pg.Node) (catalog.Object, bool, error) {
 	case written.ArgsUnspecified:
 		return nil, true, pgerr.New(pgerr.UndefinedFunction, `could not find a function named "%s"`, dotted)
 	default:
-		return nil, true, pgerr.New(pgerr.UndefinedFunction, "function %s(%s) does not exist", dotted, c.describeTypes(inputs, ", "))
+		return nil, true, pgerr.New(pgerr.UndefinedFunction, "function %s(%s) does not exist",
+			dotted, c.describe().typeList(inputs, ", "))
 	}
 }

@@ -163,7 +163,7 @@ func (c *Context) addKey(table *catalog.Relation, d indexDefinition) error {
 	if err := c.validateKey(table, key); err != nil || !key.Primary {
 		return err
 	}
-	return c.requireValues(table, key.Columns...)
+	return c.makeNotNull(table, key.Columns...)
 }
 
 func (d indexDefinition) check(table *catalog.Relation) error {
@@ -208,19 +208,19 @@ func (c *Context) indexName(table *catalog.Relation, d indexDefinition) string {
 	for _, name := range columnNames(table, d.Included) {
 		add(name)
 	}
-	isRelation, isConstraint := c.namesRelation(table.Schema), c.namesConstraint(table)
+	isRelation, isConstraint := c.relationNameTaken(table.Schema), c.constraintNameTaken(table)
 	isEither := func(name string) bool { return isRelation(name) || isConstraint(name) }
 	switch {
 	case d.key == nil || d.key.IndexOnly:
-		return madeUpName(table.Name, words, "idx", isRelation)
+		return chooseName(table.Name, words, "idx", isRelation)
 	case d.key.Primary:
-		return madeUpName(table.Name, nil, "pkey", isEither)
+		return chooseName(table.Name, nil, "pkey", isEither)
 	}
-	return madeUpName(table.Name, words, "key", isEither)
+	return chooseName(table.Name, words, "key", isEither)
 }
 
-// requireValues makes some columns NOT NULL.
-func (c *Context) requireValues(table *catalog.Relation, ids ...catalog.ColumnID) error {
+// makeNotNull makes some columns NOT NULL.
+func (c *Context) makeNotNull(table *catalog.Relation, ids ...catalog.ColumnID) error {
 	var changed []*catalog.Column
 	for _, id := range ids {
 		if column := table.ColumnByID(id); !column.NotNull {

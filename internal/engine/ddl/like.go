@@ -64,7 +64,8 @@ func (c *Context) copyDetails(model like, table *catalog.Relation) error {
 			column.Generated = original.Generated.Rehomed(model.source, table)
 		}
 		if model.includes&likeIdentity != 0 && original.Identity != 0 {
-			if err := c.copyIdentity(c.identitySequence(model.source, original), original.Identity, table, column); err != nil {
+			sequence := identitySequence(c.Names.Catalog, model.source, original)
+			if err := c.copyIdentity(sequence, original.Identity, table, column); err != nil {
 				return err
 			}
 		}

@@ -20,7 +20,7 @@ func (c *Context) createMaterializedView(create *pg.CreateTableAsStmt) (tag stri
 	switch {
 	case err != nil:
 		return "", err
-	case c.readsTemporary(query):
+	case readsTemporary(c.Names.Catalog, query):
 		return "", pgerr.New(pgerr.FeatureNotSupported, "materialized views must not use temporary tables or views")
 	case into.Rel.Relpersistence == unlogged:
 		return "", pgerr.New(pgerr.FeatureNotSupported, "materialized views cannot be unlogged")
@@ -32,7 +32,7 @@ func (c *Context) createMaterializedView(create *pg.CreateTableAsStmt) (tag stri
 	case err != nil:
 		return "", err
 	case existing != nil:
-		return "", c.unlessSpared(create.IfNotExists, pgerr.DuplicateTable, existing.Identity().Name.Taken())
+		return "", c.skipOrFail(create.IfNotExists, pgerr.DuplicateTable, existing.Identity().Name.Taken())
 	}
 	view.Query = query
 	if err := cmp.Or(checkStorage(into.Options, into.TableSpaceName, into.AccessMethod), addResultColumns(view, results, names.Strings(into.ColNames))); err != nil {

@@ -9,9 +9,9 @@ import (
 	"qserver/internal/types"
 )
 
-// madeUpName returns "table_columns_label" for something that a statement left
+// chooseName returns "table_columns_label" for something that a statement left
 // unnamed, with a number after the label if that name is taken.
-func madeUpName(table string, columns []string, label string, isTaken func(string) bool) string {
+func chooseName(table string, columns []string, label string, isTaken func(string) bool) string {
 	joined := strings.Join(columns, "_")
 	name := fitName(table, joined, label)
 	for number := 1; isTaken(name); number++ {
@@ -48,15 +48,15 @@ func constraints(table *catalog.Relation) map[string]types.OID {
 	return ids
 }
 
-// namesConstraint returns the test of whether a table, or any other in its schema, has a constraint of a name.
-func (c *Context) namesConstraint(table *catalog.Relation) func(string) bool {
+// constraintNameTaken returns the test of whether a table, or any other in its schema, has a constraint of a name.
+func (c *Context) constraintNameTaken(table *catalog.Relation) func(string) bool {
 	return func(name string) bool {
 		return table.HasConstraint(name) || c.Names.Catalog.HasConstraint(table.Schema, name)
 	}
 }
 
-// namesRelation returns the test of whether a schema has a relation of a name.
-func (c *Context) namesRelation(schema types.OID) func(string) bool {
+// relationNameTaken returns the test of whether a schema has a relation of a name.
+func (c *Context) relationNameTaken(schema types.OID) func(string) bool {
 	return func(name string) bool { return c.Names.RelationIn(schema, name) != nil }
 }
 

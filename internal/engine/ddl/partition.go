@@ -29,7 +29,7 @@ func (c *Context) bound(table, parent *catalog.Relation, spec *pg.PartitionBound
 	if table.Bound, err = c.readBound(parent, spec); err != nil {
 		return err
 	}
-	if err := c.checkRoom(table, parent); err != nil {
+	if err := c.checkNewPartition(table, parent); err != nil {
 		values := slices.Concat(spec.Listdatums, spec.Lowerdatums)
 		if len(values) > 0 && values[0].GetAConst() != nil {
 			return pgerr.From(err).At(values[0].GetAConst().Location)
@@ -39,7 +39,7 @@ func (c *Context) bound(table, parent *catalog.Relation, spec *pg.PartitionBound
 	return nil
 }
 
-func (c *Context) checkRoom(table, parent *catalog.Relation) error {
+func (c *Context) checkNewPartition(table, parent *catalog.Relation) error {
 	if c.isTemporary(table) != c.isTemporary(parent) {
 		kinds := map[bool]string{true: "temporary", false: "permanent"}
 		return pgerr.New(pgerr.WrongObjectType, `cannot create a %s relation as partition of %s relation "%s"`,

@@ -79,7 +79,7 @@ func (c *Context) claimFromDefault(added *catalog.Relation, move bool) error {
 	}
 	var picker vector.Picker
 	return c.scanRouted(c.relation(rest.ID), parent, added, func(leaf *catalog.Relation, rows *vector.Batch, routed []int32) error {
-		switch child, _ := c.outsideReferrer([]*catalog.Relation{leaf}); {
+		switch child, _ := outsideReferrer(c.Names.Catalog, []*catalog.Relation{leaf}); {
 		case len(routed) == 0:
 			return nil
 		case !move:

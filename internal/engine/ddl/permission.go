@@ -26,9 +26,9 @@ func (c *Context) presentOrFutureOwner(object catalog.Object) types.OID {
 
 // onBehalfOf lifts the checks for work that follows from a permitted statement, and gives new objects to a role.
 func (c *Context) onBehalfOf(role types.OID) (restore func()) {
-	previous := c.beneficiary
-	c.beneficiary = role
-	return func() { c.beneficiary = previous }
+	previous := c.actingFor
+	c.actingFor = role
+	return func() { c.actingFor = previous }
 }
 
 // owned returns the relation of a name, if the role may act as its owner.
@@ -70,7 +70,7 @@ func (c *Context) mayDrop(object catalog.Object) error {
 
 // mayPut fails unless the role may create an object, or put it in the place of an old one.
 func (c *Context) mayPut(object, old catalog.Object) error {
-	if c.beneficiary != 0 {
+	if c.actingFor != 0 {
 		return nil
 	}
 	return c.access().MayPut(object, old)

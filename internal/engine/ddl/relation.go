@@ -41,7 +41,7 @@ func (c *Context) dottedRelation(parts []string) (*catalog.Relation, error) {
 	return c.Names.Existing(name)
 }
 
-// alteredRelation returns the relation that an ALTER names. It returns nil and no error where IF EXISTS spares one.
+// alteredRelation returns the relation that an ALTER names. Under IF EXISTS, a missing one gives nil and no error.
 func (c *Context) alteredRelation(name *pg.RangeVar, missingOK bool) (*catalog.Relation, error) {
 	relation, err := c.owned(name)
 	switch {

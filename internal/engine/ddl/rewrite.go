@@ -175,7 +175,7 @@ func (r *rewrite) retype(a alteredColumn) (err error) {
 	if r.values[position], err = r.binder.Retyped(definition.RawDefault, r.old, r.row, a.Column); err != nil {
 		return err
 	}
-	return r.checkUnread(a)
+	return r.checkRetypable(a)
 }
 
 func (c *Context) retypeSequence(a alteredColumn) error {
@@ -186,7 +186,8 @@ func (c *Context) retypeSequence(a alteredColumn) error {
 		return errIdentityType
 	}
 	name := &pg.Node{Node: &pg.Node_TypeName{TypeName: systemTypeName(a.Type)}}
-	return c.configureSequence(new(*c.identitySequence(a.table, a.Column)), []*pg.Node{pg.MakeSimpleDefElemNode("as", name, -1)})
+	sequence := new(*identitySequence(c.Names.Catalog, a.table, a.Column))
+	return c.configureSequence(sequence, []*pg.Node{pg.MakeSimpleDefElemNode("as", name, -1)})
 }
 
 func systemTypeName(t *types.Type) *pg.TypeName {
@@ -198,8 +199,8 @@ func systemName(name string) []*pg.Node {
 	return []*pg.Node{pg.MakeStrNode("pg_catalog"), pg.MakeStrNode(name)}
 }
 
-// checkUnread refuses to retype a column on which something is computed that has a type of its own.
-func (c *Context) checkUnread(a alteredColumn) error {
+// checkRetypable refuses to change the type of a column that a view, a generated column or a function uses.
+func (c *Context) checkRetypable(a alteredColumn) error {
 	const message = "cannot alter type of a column used by a %s"
 	for _, each := range depend.Build(c.Names.Catalog).Dependents(depend.Part{Object: a.table.ID, Column: a.ID}) {
 		switch reader := each.Dependent; {
@@ -209,10 +210,10 @@ func (c *Context) checkUnread(a alteredColumn) error {
 				WithDetail(`Column "%s" is used by generated column "%s".`, a.Name, a.table.ColumnByID(reader.Column).Name)
 		case c.relation(reader.Object) != nil:
 			return pgerr.New(pgerr.FeatureNotSupported, message, "view or rule").
-				WithDetail(`rule _RETURN on %s depends on column "%s"`, c.describe(reader), a.Name)
+				WithDetail(`rule _RETURN on %s depends on column "%s"`, c.describe().part(reader), a.Name)
 		default:
 			return pgerr.New(pgerr.FeatureNotSupported, message, "function or procedure").
-				WithDetail(`%s depends on column "%s"`, c.describe(reader), a.Name)
+				WithDetail(`%s depends on column "%s"`, c.describe().part(reader), a.Name)
 		}
 	}
 	return nil

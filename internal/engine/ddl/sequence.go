@@ -229,7 +229,7 @@ func (c *Context) addSequence(table *catalog.Relation, column *catalog.Column, s
 	}
 	s.ID, s.Schema, s.Type = c.Store.NewOID(), table.Schema, column.Type.OID
 	s.Table, s.Column, s.IsIdentity = table.ID, column.ID, column.Identity != 0
-	s.Name = madeUpName(table.Name, []string{column.Name}, "seq", c.namesRelation(table.Schema))
+	s.Name = chooseName(table.Name, []string{column.Name}, "seq", c.relationNameTaken(table.Schema))
 	if options.has("sequence_name") {
 		parts := names.Strings(options["sequence_name"].Arg.GetList().Items)
 		if s.Name = parts[len(parts)-1]; len(parts) > 1 && c.Names.Schema(parts[len(parts)-2]) != c.Names.Catalog.SchemaByID(table.Schema) {
@@ -239,12 +239,12 @@ func (c *Context) addSequence(table *catalog.Relation, column *catalog.Column, s
 	if err := c.configureSequence(s, nodes); err != nil {
 		return err
 	}
-	return c.drawFrom(column, s)
+	return c.setNextvalDefault(column, s)
 }
 
 var errIdentityType = badSequence("identity column type must be smallint, integer, or bigint")
 
-func (c *Context) drawFrom(column *catalog.Column, s *catalog.Sequence) (err error) {
+func (c *Context) setNextvalDefault(column *catalog.Column, s *catalog.Sequence) (err error) {
 	name := &pg.TypeCast{
 		Arg:      pg.MakeAConstStrNode(c.Names.Spell(catalog.AsRelation(s)), -1),
 		TypeName: systemTypeName(types.RegClass),
@@ -255,9 +255,9 @@ func (c *Context) drawFrom(column *catalog.Column, s *catalog.Sequence) (err err
 }
 
 // identitySequence returns the sequence of an identity column.
-func (c *Context) identitySequence(table *catalog.Relation, column *catalog.Column) *catalog.Sequence {
+func identitySequence(objects *catalog.Catalog, table *catalog.Relation, column *catalog.Column) *catalog.Sequence {
 	for _, id := range column.Default.AppendDependencies(nil) {
-		if s, ok := c.Names.Catalog.Object(id).(*catalog.Sequence); ok {
+		if s, ok := objects.Object(id).(*catalog.Sequence); ok {
 			return s
 		}
 	}

@@ -48,16 +48,16 @@ func (c *Context) creationSchema(name *pg.RangeVar) (*catalog.Schema, error) {
 func (c *Context) isTemporary(object catalog.Object) bool { return c.Names.Catalog.IsTemporary(object) }
 
 // readsTemporary reports whether stored text names a temporary relation.
-func (c *Context) readsTemporary(text *catalog.StoredSQL) bool {
+func readsTemporary(objects *catalog.Catalog, text *catalog.StoredSQL) bool {
 	for _, pin := range text.Relations {
-		if c.isTemporary(c.Names.Catalog.Object(pin.ID)) {
+		if objects.IsTemporary(objects.Object(pin.ID)) {
 			return true
 		}
 	}
 	return false
 }
 
-// checkLifetimes refuses to store an object that names one which a restart would take from it.
+// checkLifetimes refuses a permanent object that depends on a temporary one, which a restart would remove.
 func (c *Context) checkLifetimes(object catalog.Object) error {
 	if c.Names.OwnSchema() == 0 || c.isTemporary(object) {
 		return nil
@@ -98,7 +98,7 @@ func (c *Context) BeforeCommit() error {
 			dropped = append(dropped, depend.Whole(table))
 		}
 	}
-	if child, parent := c.outsideReferrer(emptied); child != nil {
+	if child, parent := outsideReferrer(c.Names.Catalog, emptied); child != nil {
 		return pgerr.New(pgerr.FeatureNotSupported, "unsupported ON COMMIT and foreign key combination").
 			WithDetail(`Table "%s" references "%s", but they do not have the same ON COMMIT setting.`, child.Name, parent.Name)
 	}
@@ -112,10 +112,10 @@ func (c *Context) BeforeCommit() error {
 	return c.dropQuietly(dropped...)
 }
 
-// outsideReferrer finds a table that is not among some, but has a foreign key to one that is.
-func (c *Context) outsideReferrer(tables []*catalog.Relation) (child, parent *catalog.Relation) {
+// outsideReferrer finds a table outside the list that has a foreign key to one in it.
+func outsideReferrer(objects *catalog.Catalog, tables []*catalog.Relation) (child, parent *catalog.Relation) {
 	for _, parent := range tables {
-		for child := range c.Names.Catalog.Referrers(parent.ID) {
+		for child := range objects.Referrers(parent.ID) {
 			if !slices.Contains(tables, child) {
 				return child, parent
 			}

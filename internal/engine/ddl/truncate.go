@@ -48,7 +48,7 @@ func (c *Context) truncatedTables(truncate *pg.TruncateStmt) (tables []*catalog.
 		}
 	}
 	for {
-		switch child, parent := c.outsideReferrer(tables); {
+		switch child, parent := outsideReferrer(c.Names.Catalog, tables); {
 		case child == nil:
 			return tables, nil
 		case truncate.Behavior != pg.DropBehavior_DROP_CASCADE:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
@@ -93,7 +92,8 @@ func (c *Context) alterEnum(alter *pg.AlterEnumStmt) error {
 		}
 	}
 	if err := checkLabel(enum, alter.NewVal); err != nil {
-		return c.unlessSpared(alter.SkipIfNewValExists && pgerr.Is(err, pgerr.DuplicateObject), pgerr.DuplicateObject, err)
+		return c.skipOrFail(alter.SkipIfNewValExists && pgerr.Is(err, pgerr.DuplicateObject),
+			pgerr.DuplicateObject, err)
 	}
 	if alter.OldVal != "" {
 		enum.Labels = slices.Clone(enum.Labels)
@@ -127,9 +127,9 @@ func (c *Context) createComposite(create *pg.CompositeTypeStmt) error {
 }
 
 // checkTypeName refuses a second type of one name. Enums and relations have different name spaces, so storage cannot.
-func (c *Context) checkTypeName(object catalog.Object) error {
+func checkTypeName(objects *catalog.Catalog, object catalog.Object) error {
 	identity := object.Identity()
-	other := c.Names.Catalog.TypeNamed(identity.Name.Parent, identity.Name.Text)
+	other := objects.TypeNamed(identity.Name.Parent, identity.Name.Text)
 	if other == nil || other.Identity().ID == identity.ID || identity.Name.Space == catalog.SchemaNames {
 		return nil
 	}
@@ -143,8 +143,8 @@ func (c *Context) checkTypeName(object catalog.Object) error {
 	return nil
 }
 
-// refreshUsers gives the new definition of a type to the columns and domains that have it.
-func (c *Context) refreshUsers(old, changed catalog.Object) error {
+// refreshTypeDependents gives the new definition of a type to the columns and domains that have it.
+func (c *Context) refreshTypeDependents(old, changed catalog.Object) error {
 	before, after := catalog.TypeOf(old), catalog.TypeOf(changed)
 	if before == nil || reflect.DeepEqual(catalog.ReferTo(before), catalog.ReferTo(after)) {
 		return nil
@@ -210,21 +210,5 @@ func findType(c *Context, node *pg.Node) (catalog.Object, bool, error) {
 	case node.GetTypeName() == nil:
 		return nil, false, pgerr.New(pgerr.WrongObjectType, "%s is a table's row type", t).WithHint("Use ALTER TABLE instead.")
 	}
-	return refuse(c.describe(depend.Whole(object)))
-}
-
-// describeType names the type that an object defines, with its schema only if the search path would not find it.
-func (c *Context) describeType(object catalog.Object) string {
-	if name := object.Identity().Name.Text; c.Names.TypeNamed("", name) == object {
-		return "type " + parser.QuoteIdentifier(name)
-	}
-	return "type " + c.Names.Qualified(object)
-}
-
-func (c *Context) describeTypes(list []catalog.TypeName, separator string) string {
-	texts := make([]string, len(list))
-	for i, name := range list {
-		texts[i] = name.In(c.Names.Object).Format()
-	}
-	return strings.Join(texts, separator)
+	return refuse(c.describe().part(depend.Whole(object)))
 }
