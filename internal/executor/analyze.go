@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"qserver/internal/executor/pipeline"
 	"qserver/internal/plan"
 	"qserver/internal/plan/explain"
 	"qserver/internal/vector"
@@ -34,13 +35,16 @@ func (c *counters) of(n plan.Node) *counter {
 // Actual returns what a node has done, if Options.Analyze is set. Its times
 // include those of its inputs, and are averaged over the workers.
 func (e *Execution) Actual(n plan.Node) explain.Actual {
-	c := e.run.counters.of(n)
-	return explain.Actual{Rows: c.rows.Load(), Loops: c.loops.Load(), Startup: time.Duration(c.startup.Load()), Total: time.Duration(c.total.Load())}
+	c := e.counters.of(n)
+	return explain.Actual{
+		Rows: c.rows.Load(), Loops: c.loops.Load(), Startup: time.Duration(c.startup.Load()),
+		Total: time.Duration(c.total.Load()),
+	}
 }
 
 // countedSource counts the rows and the time of a source.
 type countedSource struct {
-	source
+	pipeline.Source
 	counter *counter
 	workers int
 	// sharing is the number of workers in the current wave, and 0 before the first.
@@ -48,11 +52,11 @@ type countedSource struct {
 	hadRows atomic.Bool
 }
 
-func (b *builder) counted(n plan.Node, input source) source {
-	if !b.run.Analyze {
+func (b *builder) counted(n plan.Node, input pipeline.Source) pipeline.Source {
+	if !b.execution.options.Analyze {
 		return input
 	}
-	return &countedSource{source: input, counter: b.run.counters.of(n), workers: b.workers}
+	return &countedSource{Source: input, counter: b.execution.counters.of(n), workers: b.Workers}
 }
 
 func (c *countedSource) spend(since time.Time, sharing int64) {
@@ -63,21 +67,21 @@ func (c *countedSource) spend(since time.Time, sharing int64) {
 	}
 }
 
-func (c *countedSource) advance() (int, error) {
+func (c *countedSource) Advance() (int, error) {
 	if c.sharing == 0 {
 		c.counter.loops.Add(1)
 	}
 	defer c.spend(time.Now(), 1)
-	morsels, err := c.source.advance()
+	morsels, err := c.Source.Advance()
 	c.sharing = int64(max(1, min(morsels, c.workers)))
 	return morsels, err
 }
 
-func (c *countedSource) open(w *worker, morsel int) reader {
-	batches := c.source.open(w, morsel)
-	return readerFunc(func() (*vector.Batch, error) {
+func (c *countedSource) Open(w *pipeline.Worker, morsel int) pipeline.Reader {
+	batches := c.Source.Open(w, morsel)
+	return pipeline.ReaderFunc(func() (*vector.Batch, error) {
 		start := time.Now()
-		batch, err := batches.next()
+		batch, err := batches.Next()
 		c.spend(start, c.sharing)
 		if batch != nil {
 			c.counter.rows.Add(int64(batch.Rows))
@@ -87,8 +91,8 @@ func (c *countedSource) open(w *worker, morsel int) reader {
 	})
 }
 
-func (c *countedSource) rewind() {
-	c.source.rewind()
+func (c *countedSource) Rewind() {
+	c.Source.Rewind()
 	c.sharing = 0
 	c.hadRows.Store(false)
 }

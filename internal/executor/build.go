@@ -4,76 +4,66 @@ import (
 	"slices"
 
 	"qserver/internal/eval"
-	"qserver/internal/function"
+	"qserver/internal/executor/aggregate"
+	"qserver/internal/executor/join"
+	"qserver/internal/executor/pipeline"
+	"qserver/internal/executor/scan"
+	"qserver/internal/executor/sort"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
-	"qserver/internal/vector"
 )
 
-// builder turns nodes into sources. It never changes, and a copy serves each
-// scope that differs, such as a subquery.
+// builder turns nodes into sources. Like its Scope it never changes, and a copy serves each part that differs.
 type builder struct {
-	run     *run
-	eval    *eval.Context
-	workers int
+	pipeline.Scope
+	execution *Execution
 	// shared has the rows of the enclosing With and Recursive nodes.
 	shared *sharedRows
-	// repeated is set where the sources may be run many times: for each outer row, or each round of a recursion.
-	repeated bool
 	// inWritingCTE is set for a write whose rows the command tag does not count.
 	inWritingCTE bool
-	// mayStop is set where the reader of the rows may want only the first few; see effects.go.
-	mayStop bool
 }
 
-func newBuilder(r *run) *builder {
-	b := &builder{run: r, workers: r.Workers, mayStop: true}
+func newBuilder(e *Execution) *builder {
+	b := &builder{Scope: pipeline.Scope{Run: &e.run, Workers: e.run.Workers, MayStop: true}, execution: e}
 	return b.scoped(nil)
 }
 
 // scoped returns a copy of b, for the caller to change, whose expressions read the given outer columns.
 func (b builder) scoped(outer *eval.Outer) *builder {
-	b.eval = &eval.Context{Function: b.run.Context, Params: b.run.Params, Outer: outer, Subqueries: &b}
+	b.Inputs = &b
+	b.Eval = &eval.Context{Function: b.Run.Context, Params: b.execution.options.Params, Outer: outer, Subqueries: &b}
 	return &b
-}
-
-// demand is what the reader of a node wants of it. All but the columns are hints, which a node may ignore.
-type demand struct {
-	columns []*plan.Column
-	// filters name rows that a join above will drop.
-	filters []columnFilter
-	// firstRows, if set, has by the start of each run how many rows will be read at most, or -1.
-	firstRows *int
-	// leading, if set, says which rows of a scan beneath can be among those that a sort keeps.
-	leading *leadingRows
 }
 
 // build returns the source of a node's rows. Its batches have just the given
 // columns, in that order, so nothing is carried further than it is read.
-func (b *builder) build(n plan.Node, columns []*plan.Column) source {
-	return b.buildFor(n, demand{columns: columns})
+func (b *builder) build(n plan.Node, columns []*plan.Column) pipeline.Source {
+	return b.BuildFor(n, pipeline.Demand{Columns: columns})
 }
 
-func (b *builder) buildFor(n plan.Node, wanted demand) source {
+// BuildFor is build, with hints.
+func (b *builder) BuildFor(n plan.Node, wanted pipeline.Demand) pipeline.Source {
 	rows, columns := b.dispatch(n, wanted)
-	return b.counted(n, b.narrow(rows, columns, wanted.columns))
+	return b.counted(n, b.Narrow(rows, columns, wanted.Columns))
 }
 
 // dispatch returns the source of a node, and the columns that it has, which include those wanted.
-func (b *builder) dispatch(n plan.Node, wanted demand) (source, []*plan.Column) {
+func (b *builder) dispatch(n plan.Node, wanted pipeline.Demand) (pipeline.Source, []*plan.Column) {
 	switch n := n.(type) {
 	case *plan.Scan:
-		return b.scan(n, nil, wanted), wanted.columns
+		return scan.Table(&b.Scope, n, nil, wanted), wanted.Columns
 	case *plan.FileScan:
-		return b.fileScan(n, nil, wanted), wanted.columns
+		return scan.Files(&b.Scope, n, nil, wanted), wanted.Columns
 	case *plan.Values:
 		return b.values(n), n.Output
 	case *plan.Feed:
-		return b.serial(nil, func(*stream) (readerFunc, error) { return b.run.Feed, nil }), n.Output
+		return b.Serial(nil, func(*pipeline.Stream) (pipeline.ReaderFunc, error) {
+			return b.execution.options.Feed, nil
+		}), n.Output
 	case *plan.Filter:
-		return b.filter(n, wanted), wanted.columns
+		return b.filter(n, wanted), wanted.Columns
 	case *plan.Barrier:
-		return b.buildFor(n.Input, wanted), wanted.columns
+		return b.BuildFor(n.Input, wanted), wanted.Columns
 	case *plan.Project:
 		return b.project(n, wanted)
 	case *plan.Expand:
@@ -85,26 +75,30 @@ func (b *builder) dispatch(n plan.Node, wanted demand) (source, []*plan.Column) 
 	case *plan.GapFill:
 		return b.gapFill(n, wanted)
 	case *plan.Append:
-		return b.append(n, wanted), wanted.columns
+		return b.append(n, wanted), wanted.Columns
 	case *plan.Join:
-		return b.join(n, wanted)
+		if n.Lateral {
+			return b.lateral(n, wanted)
+		}
+		return join.New(&b.Scope, n, wanted)
 	case *plan.Aggregate:
-		return b.withMayStop(false).aggregate(n, wanted), n.Columns()
+		return aggregate.New(&b.withMayStop(false).Scope, n, wanted), n.Columns()
 	case *plan.Sort:
 		if n.ExpectsOrder {
-			return b.sortUnlessInOrder(n, wanted), wanted.columns
+			return sort.UnlessInOrder(&b.Scope, n, wanted), wanted.Columns
 		}
-		return b.sort(n, wanted), wanted.columns
+		return sort.New(&b.Scope, n, wanted), wanted.Columns
 	case *plan.Limit:
 		return b.withMayStop(true).limit(n, wanted)
 	case *plan.DistinctOn:
 		return b.distinctOn(n, wanted)
 	case *plan.SetOp:
-		return b.setOp(n), n.Output
+		right := b.arm(n.Right, n.Output)
+		return aggregate.NewSetOp(&b.Scope, n, b.arm(n.Left, n.Output), right), n.Output
 	case *plan.With:
-		return b.with(n, wanted), wanted.columns
+		return b.with(n, wanted), wanted.Columns
 	case *plan.SharedScan:
-		return b.sharedScan(n, wanted), wanted.columns
+		return b.sharedScan(n, wanted), wanted.Columns
 	case *plan.Recursive:
 		return b.recursive(n), n.Output
 	case *plan.Write:
@@ -112,83 +106,33 @@ func (b *builder) dispatch(n plan.Node, wanted demand) (source, []*plan.Column) 
 	case *plan.Lock:
 		return b.lock(n, wanted)
 	}
-	return b.failing(pgerr.Unsupported("running a %T", n)), wanted.columns
+	return b.Failing(pgerr.Unsupported("running a %T", n)), wanted.Columns
 }
 
-// narrow returns a source that has the wanted columns, of those that input has.
-func (b *builder) narrow(input source, columns, wanted []*plan.Column) source {
-	if slices.Equal(columns, wanted) {
-		return input
-	}
-	return b.transform(input, func() transform {
-		choice := newColumnChoice(columns, wanted)
-		return func(in *vector.Batch) (*vector.Batch, error) { return choice.of(in), nil }
-	})
-}
-
-// columnChoice takes some of the columns of batches, without copying them.
-type columnChoice struct {
-	positions []int
-	out       vector.Batch
-}
-
-func newColumnChoice(columns, wanted []*plan.Column) *columnChoice {
-	positions := make([]int, len(wanted))
-	for i, column := range wanted {
-		positions[i] = slices.Index(columns, column)
-	}
-	return choose(positions)
-}
-
-func choose(positions []int) *columnChoice {
-	return &columnChoice{positions: positions, out: vector.Batch{Columns: make([]*vector.Vector, len(positions))}}
-}
-
-func (c *columnChoice) of(in *vector.Batch) *vector.Batch {
-	c.out.Rows = in.Rows
-	for i, position := range c.positions {
-		c.out.Columns[i] = in.Columns[position]
-	}
-	return &c.out
-}
-
-// columnsRead returns the columns of a node that are among those wanted, or that the expressions read.
-func columnsRead(n plan.Node, wanted []*plan.Column, exprs ...plan.Expr) []*plan.Column {
-	read := slices.Clip(wanted)
-	for _, e := range exprs {
-		if e != nil {
-			read = append(read, plan.FreeColumns(e)...)
-		}
-	}
-	return among(n.Columns(), read)
-}
-
-// among returns those of the columns that are also in the other list.
-func among(columns, other []*plan.Column) []*plan.Column {
-	return slices.DeleteFunc(slices.Clone(columns), func(c *plan.Column) bool { return !slices.Contains(other, c) })
-}
-
-func isVolatile(e plan.Expr) bool { return plan.VolatilityOf(e) == function.Volatile }
-
-// input builds the input of an operator that computes exprs, and returns it with
+// Input builds the input of an operator that computes exprs, and returns it with
 // its columns. Volatile calls are made in the rows' order, as nextval needs.
-func (b *builder) input(n plan.Node, wanted demand, exprs ...plan.Expr) (source, []*plan.Column) {
-	wanted.columns = columnsRead(n, wanted.columns, exprs...)
-	if slices.ContainsFunc(exprs, isVolatile) {
-		return b.feeding(b.build(n, wanted.columns), exprs...), wanted.columns
+func (b *builder) Input(n plan.Node, wanted pipeline.Demand, exprs ...plan.Expr) (pipeline.Source, []*plan.Column) {
+	wanted.Columns = pipeline.ColumnsRead(n, wanted.Columns, exprs...)
+	if slices.ContainsFunc(exprs, pipeline.IsVolatile) {
+		return b.Feeding(b.build(n, wanted.Columns), exprs...), wanted.Columns
 	}
-	return b.buildFor(n, wanted), wanted.columns
+	return b.BuildFor(n, wanted), wanted.Columns
 }
 
 // computed returns the source of some expressions over the rows of a node.
-func (b *builder) computed(n plan.Node, wanted demand, exprs []plan.Expr) source {
+func (b *builder) computed(n plan.Node, wanted pipeline.Demand, exprs []plan.Expr) pipeline.Source {
 	if columns, ok := asColumnsOf(n, exprs); ok {
-		wanted.columns = columns
-		return b.buildFor(n, wanted)
+		wanted.Columns = columns
+		return b.BuildFor(n, wanted)
 	}
-	wanted.columns = nil
-	input, columns := b.input(n, wanted, exprs...)
-	return b.pipe(input, func() operator { return b.newProjector(exprs, columns) })
+	wanted.Columns = nil
+	input, columns := b.Input(n, wanted, exprs...)
+	return b.Pipe(input, func() pipeline.Operator { return b.NewProjector(exprs, columns) })
+}
+
+// ComputedInFull is computed, for a reader that does not stop early.
+func (b *builder) ComputedInFull(n plan.Node, wanted pipeline.Demand, exprs []plan.Expr) pipeline.Source {
+	return b.withMayStop(false).computed(n, wanted, exprs)
 }
 
 // asColumnsOf returns the expressions as columns, if each is one of the node's.
@@ -202,19 +146,12 @@ func asColumnsOf(n plan.Node, exprs []plan.Expr) ([]*plan.Column, bool) {
 	return columns, true
 }
 
-// exprList gathers the expressions that an operator needs, each column once.
-type exprList []plan.Expr
-
-// add returns the position of each expression in the list.
-func add[E plan.Expr](list *exprList, exprs ...E) []int {
-	positions := make([]int, len(exprs))
-	for i, e := range exprs {
-		if positions[i] = slices.Index(*list, plan.Expr(e)); positions[i] < 0 {
-			positions[i], *list = len(*list), append(*list, e)
-		}
+// withMayStop returns a builder for rows whose reader may stop early, or reads them all.
+func (b *builder) withMayStop(mayStop bool) *builder {
+	if b.MayStop == mayStop {
+		return b
 	}
-	return positions
+	changed := *b
+	changed.MayStop, changed.Inputs = mayStop, &changed
+	return &changed
 }
-
-// newBatch returns an empty batch with the types of some columns or expressions.
-func newBatch[E plan.Expr](exprs []E) *vector.Batch { return vector.NewBatch(eval.TypesOf(exprs)) }

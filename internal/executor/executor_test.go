@@ -102,7 +102,7 @@ func TestSuspendedStatementHoldsNoGoroutine(t *testing.T) {
 		}
 		rows += batch.Rows
 		// The rows to come are many times what may be read ahead, so the helpers must end without them.
-		execution.run.helpers.Wait()
+		execution.run.Helpers.Wait()
 	}
 }
 

@@ -3,6 +3,7 @@ package executor
 import (
 	"slices"
 
+	"qserver/internal/executor/pipeline"
 	"qserver/internal/function"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -12,10 +13,10 @@ import (
 // expander is the operator of an Expand. The sets of many input rows fill one
 // batch, and the input's columns are views that repeat their rows.
 type expander struct {
-	run       *run
-	arguments *projector
+	run       *pipeline.Run
+	arguments *pipeline.Projector
 	calls     []*setCall
-	passed    *columnChoice
+	passed    *pipeline.ColumnChoice
 
 	// in is the rows of the input whose arguments, values, have been computed.
 	in, values *vector.Batch
@@ -29,15 +30,17 @@ type expander struct {
 	out        vector.Batch
 }
 
-func (b *builder) expand(n *plan.Expand, wanted demand) (source, []*plan.Column) {
+func (b *builder) expand(n *plan.Expand, wanted pipeline.Demand) (pipeline.Source, []*plan.Column) {
 	var exprs []plan.Expr
 	for _, call := range n.Calls {
 		exprs = append(exprs, setArguments(call)...)
 	}
-	passed := columnsRead(n.Input, wanted.columns)
-	input, columns := b.input(n.Input, demand{columns: passed}, exprs...)
-	return b.pipe(input, func() operator {
-		e := &expander{run: b.run, arguments: b.newProjector(exprs, columns), passed: newColumnChoice(columns, passed)}
+	passed := pipeline.ColumnsRead(n.Input, wanted.Columns)
+	input, columns := b.Input(n.Input, pipeline.Demand{Columns: passed}, exprs...)
+	return b.Pipe(input, func() pipeline.Operator {
+		e := &expander{
+			run: b.Run, arguments: b.NewProjector(exprs, columns), passed: pipeline.NewColumnChoice(columns, passed),
+		}
 		first := 0
 		for _, call := range n.Calls {
 			e.calls = append(e.calls, b.newSetCall(call, first))
@@ -50,19 +53,19 @@ func (b *builder) expand(n *plan.Expand, wanted demand) (source, []*plan.Column)
 	}), slices.Concat(passed, n.Columns()[len(n.Input.Columns()):])
 }
 
-func (e *expander) push(in *vector.Batch) error {
+func (e *expander) Push(in *vector.Batch) error {
 	e.in = nil
-	return e.arguments.push(in)
+	return e.arguments.Push(in)
 }
 
-func (e *expander) release() { e.arguments.release() }
+func (e *expander) Release() { e.arguments.Release() }
 
-func (e *expander) next() (_ *vector.Batch, err error) {
+func (e *expander) Next() (_ *vector.Batch, err error) {
 	if e.in == nil || e.row == e.in.Rows {
-		if e.values, err = e.arguments.next(); e.values == nil {
+		if e.values, err = e.arguments.Next(); e.values == nil {
 			return nil, err
 		}
-		e.in, e.row, e.produced = e.passed.of(e.arguments.sourceOf(e.values, &e.inPicker)), 0, 0
+		e.in, e.row, e.produced = e.passed.Of(e.arguments.SourceOf(e.values, &e.inPicker)), 0, 0
 	}
 	if _, isScalar := e.calls[0].generator.(*singleton); isScalar && len(e.calls) == 1 && e.ordinality == nil {
 		return e.extend(e.calls[0]), nil
@@ -80,7 +83,7 @@ func (e *expander) next() (_ *vector.Batch, err error) {
 		}
 	}
 	if len(e.owners) == 0 {
-		return unfinished, nil
+		return pipeline.Unfinished, nil
 	}
 	e.out.Rows, e.out.Columns = len(e.owners), append(e.out.Columns[:0], e.picker.Pick(e.in, e.owners).Columns...)
 	for _, call := range e.calls {
@@ -181,15 +184,18 @@ func setArguments(call plan.SetCall) []plan.Expr {
 }
 
 func (b *builder) newSetCall(call plan.SetCall, firstArgument int) *setCall {
-	c := &setCall{generator: &singleton{}, firstArgument: firstArgument, arguments: make([]types.Value, len(setArguments(call))), spread: call.Spread}
+	c := &setCall{
+		generator: &singleton{}, firstArgument: firstArgument,
+		arguments: make([]types.Value, len(setArguments(call))), spread: call.Spread,
+	}
 	givesFields := false
 	if e := setFunction(call); e != nil {
-		site := b.eval.CallOf(e.Args, e.DataType)
-		site.Space = b.eval.NewSpace()
+		site := b.Eval.CallOf(e.Args, e.DataType)
+		site.Space = b.Eval.NewSpace()
 		c.generator, c.strict = e.Function.NewGenerator(site), !e.Function.SeesNulls
 		givesFields = e.Function.Result != nil && e.Function.Result.IsRecord()
 	}
-	c.generated = newBatch(call.Output)
+	c.generated = pipeline.NewBatch(call.Output)
 	switch {
 	case givesFields && !call.Spread:
 		c.reshaped, c.generated = c.generated, &vector.Batch{}
@@ -197,7 +203,7 @@ func (b *builder) newSetCall(call plan.SetCall, firstArgument int) *setCall {
 			c.generated.Columns = append(c.generated.Columns, vector.New(field.Type))
 		}
 	case !givesFields && call.Spread:
-		c.reshaped, c.generated = c.generated, newBatch([]plan.Expr{call.Value})
+		c.reshaped, c.generated = c.generated, pipeline.NewBatch([]plan.Expr{call.Value})
 	}
 	return c
 }

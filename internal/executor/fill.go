@@ -5,21 +5,24 @@ import (
 
 	"qserver/internal/eval"
 	"qserver/internal/executor/fill"
+	"qserver/internal/executor/pipeline"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 	"qserver/internal/types/datetime"
 )
 
-func (b *builder) fill(n *plan.Fill, wanted demand) (source, []*plan.Column) {
-	fills := slices.DeleteFunc(slices.Clone(n.Fills), func(f plan.FilledColumn) bool { return !slices.Contains(wanted.columns, f.Output) })
+func (b *builder) fill(n *plan.Fill, wanted pipeline.Demand) (pipeline.Source, []*plan.Column) {
+	fills := slices.DeleteFunc(slices.Clone(n.Fills), func(f plan.FilledColumn) bool {
+		return !slices.Contains(wanted.Columns, f.Output)
+	})
 	if n.Method == plan.FillConstant {
 		return b.fillConstant(n, fills, wanted)
 	}
-	read := slices.Concat(wanted.columns, n.Groups, []*plan.Column{n.Time})
+	read := slices.Concat(wanted.Columns, n.Groups, []*plan.Column{n.Time})
 	for _, filled := range fills {
 		read = append(read, filled.Input)
 	}
-	columns := among(n.Input.Columns(), read)
+	columns := pipeline.Among(n.Input.Columns(), read)
 	inputs := slices.Clip(columns)
 	var groups []plan.Expr
 	spec := fill.Spec{Time: slices.Index(columns, n.Time)}
@@ -27,19 +30,22 @@ func (b *builder) fill(n *plan.Fill, wanted demand) (source, []*plan.Column) {
 		spec.Groups, groups = append(spec.Groups, slices.Index(columns, group)), append(groups, group)
 	}
 	for _, filled := range fills {
-		spec.Columns, columns = append(spec.Columns, slices.Index(columns, filled.Input)), append(columns, filled.Output)
+		spec.Columns = append(spec.Columns, slices.Index(columns, filled.Input))
+		columns = append(columns, filled.Output)
 	}
-	return b.byPartition(n.Input, inputs, groups, func(s *stream) (_ readerFunc, err error) {
+	return b.byPartition(n.Input, inputs, groups, func(s *pipeline.Stream) (_ pipeline.ReaderFunc, err error) {
 		spec := spec
 		if spec.Method, err = b.fillMethod(n); err != nil {
 			return nil, err
 		}
-		return fill.New(spec, s.input.next, s.newList(b.run)).Next, nil
+		return fill.New(spec, s.Input.Next, s.NewList(b.Run)).Next, nil
 	}), columns
 }
 
 // fillConstant needs no other row, so it runs on all cores.
-func (b *builder) fillConstant(n *plan.Fill, fills []plan.FilledColumn, wanted demand) (source, []*plan.Column) {
+func (b *builder) fillConstant(
+	n *plan.Fill, fills []plan.FilledColumn, wanted pipeline.Demand,
+) (pipeline.Source, []*plan.Column) {
 	project := &plan.Project{Input: n.Input, Assignments: plan.PassOn(n.Input.Columns())}
 	for _, filled := range fills {
 		value := &plan.Coalesce{Args: []plan.Expr{filled.Input, filled.Constant}, DataType: filled.Output.Type()}
@@ -54,14 +60,14 @@ func (b *builder) fillMethod(n *plan.Fill) (fill.Method, error) {
 	}
 	var bound *fill.Bound
 	if n.Bound != nil {
-		limit, err := b.eval.Value(n.Bound)
+		limit, err := b.Eval.Value(n.Bound)
 		if err != nil {
 			return fill.Method{}, err
 		}
 		if err := plan.CheckTimeBound(limit); err != nil {
 			return fill.Method{}, err
 		}
-		bound = fill.NewBound(limit.AsInterval(), n.Time.Type(), b.eval.Function.Env)
+		bound = fill.NewBound(limit.AsInterval(), n.Time.Type(), b.Eval.Function.Env)
 	}
 	if n.Method == plan.FillNext {
 		return fill.Next(bound), nil
@@ -69,19 +75,19 @@ func (b *builder) fillMethod(n *plan.Fill) (fill.Method, error) {
 	return fill.Previous(bound), nil
 }
 
-func (b *builder) gapFill(n *plan.GapFill, wanted demand) (source, []*plan.Column) {
+func (b *builder) gapFill(n *plan.GapFill, wanted pipeline.Demand) (pipeline.Source, []*plan.Column) {
 	columns := slices.Concat(n.Keys, []*plan.Column{n.Bucket})
-	for _, column := range wanted.columns {
+	for _, column := range wanted.Columns {
 		if !slices.Contains(columns, column) {
 			columns = append(columns, column)
 		}
 	}
-	return b.serial(b.build(n.Input, columns), func(s *stream) (readerFunc, error) {
+	return b.Serial(b.build(n.Input, columns), func(s *pipeline.Stream) (pipeline.ReaderFunc, error) {
 		buckets, err := b.buckets(n)
 		if buckets == nil || err != nil {
-			return batchesOf(), err
+			return pipeline.BatchesOf(), err
 		}
-		return fill.NewGapFiller(buckets, eval.TypesOf(columns), len(n.Keys), s.input.next).Next, nil
+		return fill.NewGapFiller(buckets, eval.TypesOf(columns), len(n.Keys), s.Input.Next).Next, nil
 	}), columns
 }
 
@@ -95,7 +101,7 @@ func (b *builder) buckets(n *plan.GapFill) (*fill.Buckets, error) {
 	if n.Origin != nil {
 		exprs = append(exprs, n.Origin)
 	}
-	values, err := b.eval.Values(exprs)
+	values, err := b.Eval.Values(exprs)
 	if err != nil || slices.ContainsFunc(values, func(v types.Value) bool { return v.Null }) {
 		return nil, err
 	}
@@ -109,7 +115,7 @@ func (b *builder) buckets(n *plan.GapFill) (*fill.Buckets, error) {
 	for i, bound := range n.Upper {
 		to = min(to, nearestAllowed(values[1+len(n.Lower)+i].Word, bound, -1))
 	}
-	return fill.NewBuckets(n.Bucket.Type(), values[0], origin, from, to, b.eval.Function.Env)
+	return fill.NewBuckets(n.Bucket.Type(), values[0], origin, from, to, b.Eval.Function.Env)
 }
 
 // nearestAllowed returns the instant at a bound, or one step inside it if the bound excludes that.

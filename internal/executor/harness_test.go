@@ -9,6 +9,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/executor/memory"
+	"qserver/internal/executor/pipeline"
 	"qserver/internal/function"
 	"qserver/internal/plan"
 	"qserver/internal/storage"
@@ -111,7 +112,7 @@ func (d *database) table(t *testing.T, rows []row, width int) *plan.Scan {
 	statement := d.tx.Statement()
 	err := statement.Put(t.Context(), scan.Table)
 	for part := range slices.Chunk(rows, vector.BatchRows) {
-		batch := newBatch(scan.Output)
+		batch := pipeline.NewBatch(scan.Output)
 		batch.Reset(len(part))
 		for i, r := range part {
 			for j, column := range batch.Columns {

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"qserver/internal/eval"
+	"qserver/internal/executor/join"
+	"qserver/internal/executor/pipeline"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -11,7 +13,7 @@ import (
 
 // lateral runs the right side for each left row, with the condition as a filter
 // on it. The kinds that ask only whether there is a match are subqueries.
-func (b *builder) lateral(n *plan.Join, wanted demand) (source, []*plan.Column) {
+func (b *builder) lateral(n *plan.Join, wanted pipeline.Demand) (pipeline.Source, []*plan.Column) {
 	right := n.Right
 	if len(plan.Conjuncts(n.Condition)) > 0 {
 		right = &plan.Filter{Input: right, Condition: n.Condition}
@@ -23,18 +25,27 @@ func (b *builder) lateral(n *plan.Join, wanted demand) (source, []*plan.Column) 
 	case plan.AntiJoin:
 		return b.dispatch(&plan.Filter{Input: n.Left, Condition: &plan.Not{Arg: exists}}, wanted)
 	case plan.MarkJoin:
-		mark := plan.Assignment{Column: n.Mark, Value: &plan.Subquery{Kind: plan.AnySubquery, Query: right, Value: n.Test, DataType: types.Bool}}
-		return b.dispatch(&plan.Project{Input: n.Left, Assignments: append(plan.PassOn(n.Left.Columns()), mark)}, wanted)
+		mark := plan.Assignment{
+			Column: n.Mark,
+			Value:  &plan.Subquery{Kind: plan.AnySubquery, Query: right, Value: n.Test, DataType: types.Bool},
+		}
+		return b.dispatch(&plan.Project{
+			Input: n.Left, Assignments: append(plan.PassOn(n.Left.Columns()), mark),
+		}, wanted)
 	}
-	outer, leftOutput, rightOutput := plan.OuterColumns(right), columnsRead(n.Left, wanted.columns), columnsRead(right, wanted.columns)
-	input, columns := b.input(n.Left, demand{columns: leftOutput}, exists)
-	var outerValues exprList
-	add(&outerValues, outer...)
-	return b.pipe(input, func() operator {
+	outer := plan.OuterColumns(right)
+	leftOutput := pipeline.ColumnsRead(n.Left, wanted.Columns)
+	rightOutput := pipeline.ColumnsRead(right, wanted.Columns)
+	input, columns := b.Input(n.Left, pipeline.Demand{Columns: leftOutput}, exists)
+	var outerValues pipeline.ExprList
+	pipeline.AddExprs(&outerValues, outer...)
+	return b.Pipe(input, func() pipeline.Operator {
 		return &lateralJoin{
-			kind: n.Kind, batchRows: b.rowsAtOnce(exists), outer: b.eval.NewProjection(outerValues, columns),
-			subplan: b.newSubplan(outer, func(inner *builder) source { return inner.build(right, rightOutput) }),
-			left:    newColumnChoice(columns, leftOutput), right: newBatch(rightOutput),
+			kind: n.Kind, batchRows: b.RowsAtOnce(exists), outer: b.Eval.NewProjection(outerValues, columns),
+			subplan: b.newSubplan(outer, func(inner *builder) pipeline.Source {
+				return inner.build(right, rightOutput)
+			}),
+			left: pipeline.NewColumnChoice(columns, leftOutput), right: pipeline.NewBatch(rightOutput),
 		}
 	}), slices.Concat(leftOutput, rightOutput)
 }
@@ -45,7 +56,7 @@ type lateralJoin struct {
 	batchRows int
 	outer     *eval.Projection
 	subplan   *subplan
-	left      *columnChoice
+	left      *pipeline.ColumnChoice
 
 	in, outerValues *vector.Batch
 	// row is the left row that the subplan is running for, and matches how many rows it has given.
@@ -61,9 +72,9 @@ type lateralJoin struct {
 	out    vector.Batch
 }
 
-func (l *lateralJoin) push(in *vector.Batch) (err error) {
+func (l *lateralJoin) Push(in *vector.Batch) (err error) {
 	if l.outerValues, err = l.outer.Eval(in); err == nil {
-		l.in, l.waiting = l.left.of(in), nil
+		l.in, l.waiting = l.left.Of(in), nil
 		l.moveTo(0)
 	}
 	return err
@@ -75,13 +86,13 @@ func (l *lateralJoin) moveTo(row int) {
 	}
 }
 
-func (l *lateralJoin) next() (_ *vector.Batch, err error) {
+func (l *lateralJoin) Next() (_ *vector.Batch, err error) {
 	l.owners = l.owners[:0]
 	l.right.Reset(0)
 	l.width = 0
 	for l.row < l.in.Rows && l.right.Rows < l.batchRows && l.width < vector.BatchBytes {
 		if l.waiting == nil {
-			if l.waiting, err = l.subplan.rows.next(); err != nil {
+			if l.waiting, err = l.subplan.rows.Next(); err != nil {
 				return nil, err
 			}
 		}
@@ -105,7 +116,7 @@ func (l *lateralJoin) take() error {
 	row := int32(l.row)
 	if l.waiting != nil {
 		if l.matches += l.waiting.Rows; l.matches > 1 && l.kind == plan.SingleJoin {
-			return errManyRows
+			return join.ErrManyRows
 		}
 		l.right.Append(l.waiting)
 		l.waiting, l.width = nil, l.width+l.waiting.Width()

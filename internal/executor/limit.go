@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"qserver/internal/eval"
+	"qserver/internal/executor/pipeline"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/vector"
@@ -12,7 +13,7 @@ import (
 
 // limiter is one run of a Limit.
 type limiter struct {
-	input        *cursor
+	input        *pipeline.Cursor
 	skip, remain int64
 	// ties is nil without WITH TIES. tying is set once only ties can follow.
 	ties   *runFinder
@@ -20,11 +21,11 @@ type limiter struct {
 	picker vector.Picker
 }
 
-func (b *builder) limit(n *plan.Limit, wanted demand) (source, []*plan.Column) {
+func (b *builder) limit(n *plan.Limit, wanted pipeline.Demand) (pipeline.Source, []*plan.Column) {
 	firstRows := new(int)
-	input, columns := b.input(n.Input, demand{columns: wanted.columns, firstRows: firstRows}, n.Ties...)
-	return b.serial(input, func(s *stream) (_ readerFunc, err error) {
-		l := &limiter{input: s.input}
+	input, columns := b.Input(n.Input, pipeline.Demand{Columns: wanted.Columns, FirstRows: firstRows}, n.Ties...)
+	return b.Serial(input, func(s *pipeline.Stream) (_ pipeline.ReaderFunc, err error) {
+		l := &limiter{input: s.Input}
 		if l.skip, err = b.rowCount(n.Offset, 0, pgerr.InvalidRowCountInResultOffsetClause, "OFFSET"); err != nil {
 			return nil, err
 		}
@@ -35,10 +36,10 @@ func (b *builder) limit(n *plan.Limit, wanted demand) (source, []*plan.Column) {
 		switch {
 		case len(n.Ties) > 0:
 			l.ties = b.newRunFinder(n.Ties, columns)
-		case max(l.skip, l.remain) < mostRows:
+		case max(l.skip, l.remain) < pipeline.MostRows:
 			*firstRows = int(l.skip + l.remain)
 		}
-		return l.next, nil
+		return l.Next, nil
 	}), columns
 }
 
@@ -47,7 +48,7 @@ func (b *builder) rowCount(e plan.Expr, absent int64, code pgerr.Code, clause st
 	if e == nil {
 		return absent, nil
 	}
-	value, err := b.eval.Value(e)
+	value, err := b.Eval.Value(e)
 	switch {
 	case err != nil || value.Null:
 		return absent, err
@@ -57,12 +58,12 @@ func (b *builder) rowCount(e plan.Expr, absent int64, code pgerr.Code, clause st
 	return value.Word, nil
 }
 
-func (l *limiter) next() (*vector.Batch, error) {
+func (l *limiter) Next() (*vector.Batch, error) {
 	if l.remain == 0 && !l.tying {
-		l.input.end()
+		l.input.End()
 		return nil, nil
 	}
-	batch, err := l.input.next()
+	batch, err := l.input.Next()
 	if batch == nil {
 		return nil, err
 	}
@@ -98,7 +99,7 @@ type runFinder struct {
 }
 
 func (b *builder) newRunFinder(keys []plan.Expr, columns []*plan.Column) *runFinder {
-	return &runFinder{keys: b.eval.NewProjection(keys, columns)}
+	return &runFinder{keys: b.Eval.NewProjection(keys, columns)}
 }
 
 // starts says of each row whether it begins a run. The result is good until the next call.
@@ -110,20 +111,21 @@ func (f *runFinder) starts(batch *vector.Batch) ([]bool, error) {
 	return f.runs.Starts(keys.Columns, batch.Rows), nil
 }
 
-func (b *builder) distinctOn(n *plan.DistinctOn, wanted demand) (source, []*plan.Column) {
-	columns, partitionKeys := columnsRead(n.Input, wanted.columns, n.Keys...), n.Keys
-	if slices.ContainsFunc(n.Keys, isVolatile) {
+func (b *builder) distinctOn(n *plan.DistinctOn, wanted pipeline.Demand) (pipeline.Source, []*plan.Column) {
+	columns, partitionKeys := pipeline.ColumnsRead(n.Input, wanted.Columns, n.Keys...), n.Keys
+	if slices.ContainsFunc(n.Keys, pipeline.IsVolatile) {
 		partitionKeys = nil
 	}
-	return b.byPartition(n.Input, columns, partitionKeys, func(s *stream) (readerFunc, error) {
+	return b.byPartition(n.Input, columns, partitionKeys, func(s *pipeline.Stream) (pipeline.ReaderFunc, error) {
 		runs := b.newRunFinder(n.Keys, columns)
 		var buffer []int32
-		return s.keeping(func(batch *vector.Batch) ([]int32, error) {
+		return s.Keeping(func(batch *vector.Batch) ([]int32, error) {
 			starts, err := runs.starts(batch)
 			if err != nil {
 				return nil, err
 			}
-			return vector.SelectFlagged(starts, true, vector.AllRows(batch.Rows), vector.Sized(&buffer, batch.Rows)), nil
+			all := vector.AllRows(batch.Rows)
+			return vector.SelectFlagged(starts, true, all, vector.Sized(&buffer, batch.Rows)), nil
 		}), nil
 	}), columns
 }

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"qserver/internal/eval"
+	"qserver/internal/executor/pipeline"
 	"qserver/internal/executor/spill"
 	"qserver/internal/plan"
 	"qserver/internal/vector"
@@ -23,15 +24,15 @@ type sharedRows struct {
 	mu   sync.Mutex
 	list *spill.List
 	// more gives the rows that have not been read yet, or is nil.
-	more *cursor
+	more *pipeline.Cursor
 	// err is what more failed with. It is kept for the scan that gets that far.
 	err error
 }
 
 // sharing returns the builder of the nodes that can scan some new shared rows.
 func (b *builder) sharing(id plan.SharedID, varies bool) *builder {
-	inner := b.scoped(b.eval.Outer)
-	inner.shared = &sharedRows{id: id, enclosing: b.shared, varies: varies, list: b.run.newList()}
+	inner := b.scoped(b.Eval.Outer)
+	inner.shared = &sharedRows{id: id, enclosing: b.shared, varies: varies, list: b.Run.NewList()}
 	return inner
 }
 
@@ -64,7 +65,7 @@ func (s *sharedRows) from(first int) ([]spill.Chunk, error) {
 func (s *sharedRows) readUpTo(rows int) {
 	for s.more != nil && s.err == nil && s.list.Rows() < rows {
 		var batch *vector.Batch
-		if batch, s.err = s.more.next(); batch == nil {
+		if batch, s.err = s.more.Next(); batch == nil {
 			return
 		}
 		s.err = s.list.AddChunk(batch)
@@ -73,22 +74,22 @@ func (s *sharedRows) readUpTo(rows int) {
 
 // withSource is the input of a With, whose shared rows last as long as its run.
 type withSource struct {
-	source
+	pipeline.Source
 	shared *sharedRows
 }
 
-func (b *builder) with(n *plan.With, wanted demand) source {
+func (b *builder) with(n *plan.With, wanted pipeline.Demand) pipeline.Source {
 	if n.Writes {
 		return b.writingWith(n, wanted)
 	}
-	inner := b.sharing(n.ID, b.repeated)
-	inner.shared.more = b.newCursor(b.withMayStop(true).build(n.Definition.Input, n.Definition.From))
-	return &withSource{source: inner.buildFor(n.Input, wanted), shared: inner.shared}
+	inner := b.sharing(n.ID, b.Repeated)
+	inner.shared.more = b.NewCursor(b.withMayStop(true).build(n.Definition.Input, n.Definition.From))
+	return &withSource{Source: inner.BuildFor(n.Input, wanted), shared: inner.shared}
 }
 
-func (w *withSource) rewind() {
-	w.source.rewind()
-	w.shared.more.rewind()
+func (w *withSource) Rewind() {
+	w.Source.Rewind()
+	w.shared.more.Rewind()
 	w.shared.list.Clear()
 	w.shared.err = nil
 }
@@ -99,40 +100,40 @@ type sharedScan struct {
 	// wave has the last of the chunks that have been read.
 	wave    []spill.Chunk
 	read    int
-	readers perWorker[chunkReader]
+	readers pipeline.PerWorker[chunkReader]
 }
 
-const chunksPerMorsel = 16
-
-func (b *builder) sharedScan(n *plan.SharedScan, wanted demand) source {
-	positions := make([]int, len(wanted.columns))
-	for i, column := range wanted.columns {
+func (b *builder) sharedScan(n *plan.SharedScan, wanted pipeline.Demand) pipeline.Source {
+	positions := make([]int, len(wanted.Columns))
+	for i, column := range wanted.Columns {
 		positions[i] = n.Positions[slices.Index(n.Output, column)]
 	}
-	return &sharedScan{shared: b.shared.find(n.ID), readers: newPerWorker(b, func() *chunkReader { return &chunkReader{columns: choose(positions)} })}
+	return &sharedScan{shared: b.shared.find(n.ID), readers: pipeline.NewPerWorker(&b.Scope, func() *chunkReader {
+		return &chunkReader{columns: pipeline.Choose(positions)}
+	})}
 }
 
-func (s *sharedScan) advance() (_ int, err error) {
+func (s *sharedScan) Advance() (_ int, err error) {
 	s.wave, err = s.shared.from(s.read)
 	s.read += len(s.wave)
-	return (len(s.wave) + chunksPerMorsel - 1) / chunksPerMorsel, err
+	return (len(s.wave) + pipeline.ChunksPerMorsel - 1) / pipeline.ChunksPerMorsel, err
 }
 
-func (s *sharedScan) open(w *worker, morsel int) reader {
-	r := s.readers.get(w)
-	r.chunks = s.wave[morsel*chunksPerMorsel : min((morsel+1)*chunksPerMorsel, len(s.wave))]
+func (s *sharedScan) Open(w *pipeline.Worker, morsel int) pipeline.Reader {
+	r := s.readers.Get(w)
+	r.chunks = s.wave[morsel*pipeline.ChunksPerMorsel : min((morsel+1)*pipeline.ChunksPerMorsel, len(s.wave))]
 	return r
 }
 
-func (s *sharedScan) rewind() { s.wave, s.read = nil, 0 }
+func (s *sharedScan) Rewind() { s.wave, s.read = nil, 0 }
 
 type chunkReader struct {
 	chunks  []spill.Chunk
-	columns *columnChoice
+	columns *pipeline.ColumnChoice
 	reader  spill.Reader
 }
 
-func (r *chunkReader) next() (*vector.Batch, error) {
+func (r *chunkReader) Next() (*vector.Batch, error) {
 	if len(r.chunks) == 0 {
 		return nil, nil
 	}
@@ -141,31 +142,31 @@ func (r *chunkReader) next() (*vector.Batch, error) {
 		return nil, err
 	}
 	r.chunks = r.chunks[1:]
-	return r.columns.of(batch), nil
+	return r.columns.Of(batch), nil
 }
 
 // recursion is the source of a Recursive. It puts out each batch as it is made,
 // so a LIMIT above ends a recursion that has no end of its own.
 type recursion struct {
-	source
-	step *cursor
+	pipeline.Source
+	step *pipeline.Cursor
 	// last has the rows of the last round, which step reads, and made those of this one.
 	last *sharedRows
 	made *spill.List
 }
 
-func (b *builder) recursive(n *plan.Recursive) source {
+func (b *builder) recursive(n *plan.Recursive) pipeline.Source {
 	inner := b.sharing(n.ID, true)
-	inner.repeated = true
-	r := &recursion{step: inner.newCursor(inner.arm(n.Step, n.Output)), last: inner.shared, made: b.run.newList()}
-	r.source = b.serial(b.arm(n.Start, n.Output), func(s *stream) (readerFunc, error) {
-		round, unseen := s.input, func(batch *vector.Batch) (*vector.Batch, error) { return batch, nil }
+	inner.Repeated = true
+	r := &recursion{step: inner.NewCursor(inner.arm(n.Step, n.Output)), last: inner.shared, made: b.Run.NewList()}
+	r.Source = b.Serial(b.arm(n.Start, n.Output), func(s *pipeline.Stream) (pipeline.ReaderFunc, error) {
+		round, unseen := s.Input, func(batch *vector.Batch) (*vector.Batch, error) { return batch, nil }
 		if n.Distinct {
 			unseen = firstSightings(n.Output, s)
 		}
 		return func() (*vector.Batch, error) {
-			batch, err := round.next()
-			for ; batch == nil && err == nil && r.made.Rows() > 0; batch, err = round.next() {
+			batch, err := round.Next()
+			for ; batch == nil && err == nil && r.made.Rows() > 0; batch, err = round.Next() {
 				round = r.nextRound()
 			}
 			if batch == nil {
@@ -181,25 +182,25 @@ func (b *builder) recursive(n *plan.Recursive) source {
 }
 
 // firstSightings returns the transform that drops each row which it has seen before.
-func firstSightings(columns []*plan.Column, s *stream) transform {
+func firstSightings(columns []*plan.Column, s *pipeline.Stream) pipeline.Transform {
 	seen := hashtable.NewGroups(eval.TypesOf(columns))
 	var picker vector.Picker
 	return func(batch *vector.Batch) (*vector.Batch, error) {
 		seen.Assign(batch)
-		return picker.Select(batch, seen.Fresh()), s.memory.Resize(seen.Size())
+		return picker.Select(batch, seen.Fresh()), s.Memory.Resize(seen.Size())
 	}
 }
 
-func (r *recursion) nextRound() *cursor {
-	r.step.rewind()
+func (r *recursion) nextRound() *pipeline.Cursor {
+	r.step.Rewind()
 	r.last.list, r.made = r.made, r.last.list
 	r.made.Clear()
 	return r.step
 }
 
-func (r *recursion) rewind() {
-	r.source.rewind()
-	r.step.rewind()
+func (r *recursion) Rewind() {
+	r.Source.Rewind()
+	r.step.Rewind()
 	r.last.list.Clear()
 	r.made.Clear()
 }
@@ -218,8 +219,8 @@ func (b *builder) readsVaryingRows(n plan.Node) (varies bool) {
 	return varies
 }
 
-// isInvariant reports whether some expressions over the rows of a node come out the same on every run.
-func (b *builder) isInvariant(n plan.Node, exprs ...plan.Expr) bool {
+// IsInvariant reports whether some expressions over the rows of a node come out the same on every run.
+func (b *builder) IsInvariant(n plan.Node, exprs ...plan.Expr) bool {
 	whole := &plan.Filter{Input: n, Condition: &plan.And{Terms: exprs}}
 	return len(plan.OuterColumns(whole)) == 0 && !plan.IsVolatile(whole) && !b.readsVaryingRows(whole)
 }

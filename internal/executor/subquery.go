@@ -6,7 +6,9 @@ import (
 	"sync"
 
 	"qserver/internal/eval"
+	"qserver/internal/executor/join"
 	"qserver/internal/executor/memory"
+	"qserver/internal/executor/pipeline"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -17,18 +19,18 @@ import (
 // once, and keeps its buffers and the join tables that do not depend on that row.
 type subplan struct {
 	outer *eval.Outer
-	rows  *cursor
+	rows  *pipeline.Cursor
 }
 
-func (b *builder) newSubplan(outer []*plan.Column, build func(*builder) source) *subplan {
+func (b *builder) newSubplan(outer []*plan.Column, build func(*builder) pipeline.Source) *subplan {
 	inner := b.scoped(eval.NewOuter(outer))
-	inner.workers, inner.repeated = 1, true
-	return &subplan{outer: inner.eval.Outer, rows: inner.newCursor(build(inner))}
+	inner.Workers, inner.Repeated = 1, true
+	return &subplan{outer: inner.Eval.Outer, rows: inner.NewCursor(build(inner))}
 }
 
 // restart begins a run for one row of the outer columns.
 func (p *subplan) restart(outer *vector.Batch, row int) {
-	p.rows.rewind()
+	p.rows.Rewind()
 	p.outer.Bind(outer.Columns, row)
 }
 
@@ -42,21 +44,21 @@ func (b *builder) Compile(e *plan.Subquery, columns []*plan.Column, out *vector.
 	case e.Kind == plan.AnySubquery && len(plan.OuterColumns(e.Query)) == 0:
 		return b.closedAny(e, columns)
 	}
-	c := &correlated{builder: b, expr: e, out: out, memory: b.run.account.Reserve()}
-	c.subplan = b.newSubplan(columns, func(inner *builder) source { return inner.subqueryRows(e) })
-	if !varies && !isVolatile(e) {
+	c := &correlated{builder: b, expr: e, out: out, memory: b.Run.Account.Reserve()}
+	c.subplan = b.newSubplan(columns, func(inner *builder) pipeline.Source { return inner.subqueryRows(e) })
+	if !varies && !pipeline.IsVolatile(e) {
 		c.known = map[string]types.Value{}
 	}
 	return c.eval
 }
 
 // subqueryRows returns the source of a subquery's Value for each of its rows.
-func (b *builder) subqueryRows(e *plan.Subquery) source {
+func (b *builder) subqueryRows(e *plan.Subquery) pipeline.Source {
 	b = b.withMayStop(e.Kind != plan.ArraySubquery)
 	if e.Kind == plan.ExistsSubquery {
 		return b.build(e.Query, nil)
 	}
-	return b.computed(e.Query, demand{}, []plan.Expr{e.Value})
+	return b.computed(e.Query, pipeline.Demand{}, []plan.Expr{e.Value})
 }
 
 // closedQuery is the outcome of a subquery that reads nothing from outside. The
@@ -65,16 +67,16 @@ type closedQuery struct {
 	once  sync.Once
 	err   error
 	value types.Value
-	join  *hashJoin
+	set   *join.Set
 }
 
 func (b *builder) runOnce(e *plan.Subquery, compute func(*builder, *closedQuery) error) *closedQuery {
-	stored, _ := b.run.closedQueries.LoadOrStore(e, &closedQuery{})
+	stored, _ := b.execution.closedQueries.LoadOrStore(e, &closedQuery{})
 	query := stored.(*closedQuery)
 	query.once.Do(func() {
 		alone := b.scoped(nil)
-		alone.workers, alone.repeated = b.run.Workers, false
-		query.err = b.run.protect(func() error { return compute(alone, query) })
+		alone.Workers, alone.Repeated = b.Run.Workers, false
+		query.err = b.Run.Protect(func() error { return compute(alone, query) })
 	})
 	return query
 }
@@ -85,7 +87,7 @@ func (b *builder) closedValue(e *plan.Subquery, out *vector.Vector) eval.BatchFu
 	return func(in *vector.Batch) (*vector.Vector, error) {
 		if query == nil {
 			query = b.runOnce(e, func(alone *builder, query *closedQuery) (err error) {
-				query.value, err = alone.reduce(e, alone.newCursor(alone.subqueryRows(e)))
+				query.value, err = alone.reduce(e, alone.NewCursor(alone.subqueryRows(e)))
 				return err
 			})
 		}
@@ -99,22 +101,19 @@ func (b *builder) closedValue(e *plan.Subquery, out *vector.Vector) eval.BatchFu
 
 // closedAny computes ANY as the mark of a join with the batches that it is given.
 func (b *builder) closedAny(e *plan.Subquery, columns []*plan.Column) eval.BatchFunc {
-	var finder *matchFinder
+	var test eval.BatchFunc
 	return func(in *vector.Batch) (*vector.Vector, error) {
-		if finder == nil {
-			query := b.runOnce(e, func(alone *builder, query *closedQuery) error {
-				join := &plan.Join{Kind: plan.MarkJoin, Left: &plan.Feed{Output: columns}, Right: e.Query, Condition: plan.BoolConst(true), Test: e.Value}
-				query.join = alone.newHashJoin(join, demand{})
-				query.join.probeColumns, query.join.onOverflow = columns, refuseOverflow
-				return query.join.buildTable()
+		if test == nil {
+			query := b.runOnce(e, func(alone *builder, query *closedQuery) (err error) {
+				query.set, err = join.NewSet(&alone.Scope, e, columns)
+				return err
 			})
 			if query.err != nil {
 				return nil, query.err
 			}
-			finder = query.join.newMatchFinder()
+			test = query.set.NewTest()
 		}
-		_, err := finder.apply(in)
-		return finder.mark, err
+		return test(in)
 	}
 }
 
@@ -178,11 +177,11 @@ func (c *correlated) remember(value types.Value) {
 }
 
 // reduce reads as many of a subquery's rows as it takes to give its value, which has bytes of its own.
-func (b *builder) reduce(e *plan.Subquery, rows *cursor) (types.Value, error) {
-	defer rows.end()
+func (b *builder) reduce(e *plan.Subquery, rows *pipeline.Cursor) (types.Value, error) {
+	defer rows.End()
 	switch e.Kind {
 	case plan.ExistsSubquery:
-		batch, err := rows.next()
+		batch, err := rows.Next()
 		return types.BoolValue(batch != nil), err
 	case plan.ScalarSubquery:
 		return onlyValue(rows)
@@ -193,25 +192,25 @@ func (b *builder) reduce(e *plan.Subquery, rows *cursor) (types.Value, error) {
 	}
 }
 
-func onlyValue(rows *cursor) (types.Value, error) {
-	batch, err := rows.next()
+func onlyValue(rows *pipeline.Cursor) (types.Value, error) {
+	batch, err := rows.Next()
 	if batch == nil {
 		return types.Null(), err
 	}
 	value := batch.Columns[0].Value(0)
 	value.Bytes = strings.Clone(value.Bytes)
 	if batch.Rows == 1 {
-		if batch, err = rows.next(); batch == nil {
+		if batch, err = rows.Next(); batch == nil {
 			return value, err
 		}
 	}
-	return value, errManyRows
+	return value, join.ErrManyRows
 }
 
-func anyTrue(rows *cursor) (types.Value, error) {
+func anyTrue(rows *pipeline.Cursor) (types.Value, error) {
 	result := types.BoolValue(false)
 	for {
-		batch, err := rows.next()
+		batch, err := rows.Next()
 		if batch == nil {
 			return result, err
 		}
@@ -226,12 +225,12 @@ func anyTrue(rows *cursor) (types.Value, error) {
 	}
 }
 
-func (b *builder) arrayOf(rows *cursor, t *types.Type) (types.Value, error) {
-	held := b.run.account.Reserve()
+func (b *builder) arrayOf(rows *pipeline.Cursor, t *types.Type) (types.Value, error) {
+	held := b.Run.Account.Reserve()
 	defer held.Release()
 	const valueBytes = 48
 	values := vector.New(t)
-	err := b.run.each(firstWorker, rows, func(batch *vector.Batch) error {
+	err := b.Run.Each(pipeline.FirstWorker, rows, func(batch *vector.Batch) error {
 		values.Append(batch.Columns[0])
 		return held.Resize(2*values.Size() + valueBytes*values.Len())
 	})
@@ -265,7 +264,8 @@ func stack(arrays []types.Value) (types.Value, error) {
 		case len(part.Dims) == 0:
 			return value, pgerr.New(pgerr.ArraySubscriptError, "cannot accumulate empty arrays")
 		case len(part.Dims) == mostDimensions:
-			return value, pgerr.New(pgerr.ProgramLimitExceeded, "number of array dimensions (%d) exceeds the maximum allowed (%d)", mostDimensions+1, mostDimensions)
+			return value, pgerr.New(pgerr.ProgramLimitExceeded,
+				"number of array dimensions (%d) exceeds the maximum allowed (%d)", mostDimensions+1, mostDimensions)
 		case i == 0:
 			stacked.Dims = append([]types.Dim{{Lower: 1, Length: int32(len(arrays))}}, part.Dims...)
 		}

@@ -3,13 +3,14 @@ package executor
 import (
 	"slices"
 
+	"qserver/internal/executor/pipeline"
 	"qserver/internal/executor/window"
 	"qserver/internal/plan"
 	"qserver/internal/vector"
 )
 
 // window sorts its input, and computes its calls on as many whole partitions at a time as fill a batch.
-func (b *builder) window(n *plan.Window, wanted demand) (source, []*plan.Column) {
+func (b *builder) window(n *plan.Window, wanted pipeline.Demand) (pipeline.Source, []*plan.Column) {
 	var exprs []plan.Expr
 	place := func(e plan.Expr) int {
 		if i := slices.IndexFunc(exprs, func(other plan.Expr) bool { return plan.Equal(e, other) }); i >= 0 {
@@ -18,19 +19,23 @@ func (b *builder) window(n *plan.Window, wanted demand) (source, []*plan.Column)
 		exprs = append(exprs, e)
 		return len(exprs) - 1
 	}
-	outputs := among(n.Input.Columns(), wanted.columns)
+	outputs := pipeline.Among(n.Input.Columns(), wanted.Columns)
 	for _, column := range outputs {
 		place(column)
 	}
 	passed := len(outputs)
-	calls := slices.DeleteFunc(slices.Clone(n.Calls), func(call plan.WindowCall) bool { return !slices.Contains(wanted.columns, call.Output) })
-	computer := window.New(n, calls, place, b.eval)
+	calls := slices.DeleteFunc(slices.Clone(n.Calls), func(call plan.WindowCall) bool {
+		return !slices.Contains(wanted.Columns, call.Output)
+	})
+	computer := window.New(n, calls, place, b.Eval)
 	for _, call := range calls {
 		outputs = append(outputs, call.Output)
 	}
 	input, columns, keys := sortedForWindow(n, exprs, place)
-	return b.byPartition(input, columns, keys, func(s *stream) (readerFunc, error) {
-		partitions := computer.Partitions(s.input.next, window.Room{Memory: &s.memory, Rows: s.newList(b.run), BatchRows: b.run.BatchRows})
+	return b.byPartition(input, columns, keys, func(s *pipeline.Stream) (pipeline.ReaderFunc, error) {
+		partitions := computer.Partitions(s.Input.Next, window.Room{
+			Memory: &s.Memory, Rows: s.NewList(b.Run), BatchRows: b.Run.BatchRows,
+		})
 		var out vector.Batch
 		return func() (*vector.Batch, error) {
 			rows, results, err := partitions.Next()
@@ -45,10 +50,14 @@ func (b *builder) window(n *plan.Window, wanted demand) (source, []*plan.Column)
 
 // sortedForWindow computes each expression once, and sorts by the window's keys, which are among them.
 // It returns that plan with its columns, and those of the partition's keys.
-func sortedForWindow(n *plan.Window, exprs []plan.Expr, place func(plan.Expr) int) (_ plan.Node, _ []*plan.Column, keys []plan.Expr) {
+func sortedForWindow(
+	n *plan.Window, exprs []plan.Expr, place func(plan.Expr) int,
+) (_ plan.Node, _ []*plan.Column, keys []plan.Expr) {
 	project := &plan.Project{Input: n.Input}
 	for _, e := range exprs {
-		project.Assignments = append(project.Assignments, plan.Assignment{Column: &plan.Column{DataType: e.Type()}, Value: e})
+		project.Assignments = append(project.Assignments, plan.Assignment{
+			Column: &plan.Column{DataType: e.Type()}, Value: e,
+		})
 	}
 	columns := project.Columns()
 	sort := &plan.Sort{Input: project}

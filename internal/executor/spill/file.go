@@ -4,6 +4,35 @@
 // batch is written as one Block, laid out as it is in memory, so reading it back
 // copies nothing. Only the Block says where its bytes are and what they mean: a
 // file has no name and no index, and is gone once it is closed.
+//
+// # Who spills
+//
+// No operator waits for memory, and none takes it from another. Each worker's part of an operator keeps a
+// memory.Reservation at the size of what it holds, and spills its own rows when that no longer fits:
+//
+//   - a sort writes sorted runs, and merges them;
+//   - a join writes both sides to Partitions by the hash of their keys, and joins each pair;
+//   - a table of groups takes no new key, and writes the rows of such keys to Partitions;
+//   - an operator that only holds rows back keeps them in a List.
+//
+// # Invariants
+//
+//  1. A Block is written once and never changes, so any goroutine may read it without a lock.
+//  2. Blocks are freed only with their whole File, by Clear or by the Space's Close, and only while no worker is using
+//     the file. Close frees whatever an error left behind.
+//  3. Bytes are charged to the Quota before they are written, and returned when their file is freed.
+//  4. Rows with equal keys go to the same partition, and each level hashes differently. One Partitioner keeps the
+//     order of its rows within a partition. Where the order of all rows matters, they carry an ordinal.
+//  5. Spilling ends, however the keys are skewed. Each table of groups takes at least one batch, each pass of a merge
+//     leaves fewer runs, and a join gives up hashing for a partition that keeps most of its parent's rows.
+//  6. The buffers that spilling needs are recorded even past the memory limit, since to refuse them would free nothing.
+//     Only the merge of wide rows, whose blocks have no bound, can be refused.
+//  7. Nothing here outlives its statement, so nothing is synced. A checksum in each Block detects damage.
+//
+// # Lock order
+//
+// File.mu comes before Space.mu. Neither is held while a block is encoded, written or read: a writer takes them only
+// to create the file and to claim its range of it. The Quota and the memory budget are atomic counters.
 package spill
 
 import (
@@ -23,6 +52,7 @@ type Space struct {
 	Create func() (*disk.Scratch, error)
 	Quota  *Quota
 
+	// mu guards open.
 	mu sync.Mutex
 	// open has the size of each file.
 	open map[*disk.Scratch]int64
@@ -75,6 +105,7 @@ func (s *Space) Close() {
 type File struct {
 	space *Space
 
+	// mu guards scratch and end against concurrent writers.
 	mu      sync.Mutex
 	scratch *disk.Scratch
 	end     int64
