@@ -12,6 +12,7 @@ import (
 	"qserver/internal/parser"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
+	"qserver/internal/planner/bind/dml"
 	"qserver/internal/types"
 )
 
@@ -117,7 +118,9 @@ func (f *fixture) binder(t testing.TB, sql string) (*bind.Binder, *parser.Statem
 		t.Fatal(err)
 	}
 	options := f.options()
-	binder := bind.New(parsed[0], bind.Options{Catalog: f, Functions: options.Registry, Context: options.Context, AllowParams: true})
+	binder := bind.New(parsed[0], bind.Options{
+		Catalog: f, Functions: options.Registry, Context: options.Context, AllowParams: true, Writes: dml.Bind,
+	})
 	return binder, parsed[0]
 }
 

@@ -10,6 +10,7 @@ import (
 	"qserver/internal/fileformat/pgcopy"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/dml"
 	"qserver/internal/storage"
 	"qserver/internal/storage/lock"
 	"qserver/internal/vector"
@@ -59,7 +60,7 @@ func (l *load) run() (rows int64, err error) {
 		return 0, err
 	}
 	binder := l.snap.Binder(l.parsed)
-	insert, err := binder.CopyFrom(l.table.Relation, l.table.listed, len(l.node.Attlist) > 0, l.node.WhereClause)
+	insert, err := dml.CopyFrom(binder, l.table.Relation, l.table.listed, len(l.node.Attlist) > 0, l.node.WhereClause)
 	if err != nil {
 		return 0, err
 	}

@@ -9,7 +9,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
-	"qserver/internal/planner/bind"
+	"qserver/internal/planner/bind/dml"
 )
 
 // TableFromQuery returns a CREATE TABLE AS, or a SELECT INTO in that form, and nil for any other statement.
@@ -56,7 +56,7 @@ func (c *Context) createTableAs(create *pg.CreateTableAsStmt) (tag string, err e
 	if err := c.put(table); err != nil || into.SkipData {
 		return withoutRows, err
 	}
-	rows, err := c.Session.Write(bind.Into(query, table))
+	rows, err := c.Session.Write(dml.Into(query, table))
 	return "SELECT " + strconv.FormatInt(rows, 10), err
 }
 

@@ -11,7 +11,7 @@ import (
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
-	"qserver/internal/planner/bind"
+	"qserver/internal/planner/bind/dml"
 )
 
 func (c *Context) createMaterializedView(create *pg.CreateTableAsStmt) (tag string, err error) {
@@ -81,5 +81,5 @@ func (c *Context) populate(view *catalog.Relation, withData bool) (rows int64, e
 	if err != nil {
 		return 0, err
 	}
-	return c.Session.Write(bind.Into(query, view))
+	return c.Session.Write(dml.Into(query, view))
 }

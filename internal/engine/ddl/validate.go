@@ -10,6 +10,7 @@ import (
 	"qserver/internal/eval"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/dml"
 	"qserver/internal/storage"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -141,7 +142,7 @@ func (c *Context) validateForeignKey(table *catalog.Relation, key *catalog.Forei
 // not, refer to a row of among, which is the referenced table or one of its partitions.
 func (c *Context) scanReferences(table *catalog.Relation, key *catalog.ForeignKey, among *catalog.Relation, wanted bool, visit func([]types.Value) error) error {
 	parent := c.relation(key.Table)
-	reference, err := c.Session.Binder().Reference(key, table, parent)
+	reference, err := dml.Reference(c.Session.Binder(), key, table, parent)
 	if err != nil {
 		return err
 	}

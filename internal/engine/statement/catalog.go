@@ -7,6 +7,7 @@ import (
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/planner/bind"
+	"qserver/internal/planner/bind/dml"
 	"qserver/internal/types"
 )
 
@@ -18,6 +19,7 @@ func (snap *Snapshot) Binder(parsed *parser.Statement) *bind.Binder {
 // binder returns a binder for a statement that has some parameters. If infer, it may have more.
 func (snap *Snapshot) binder(parsed *parser.Statement, params []*types.Type, infer bool) *bind.Binder {
 	return bind.New(parsed, bind.Options{
+		Writes:  dml.Bind,
 		Catalog: binderCatalog{snap}, Definitions: &snap.Names, Files: snap,
 		Functions: system.Functions(), Context: &snap.Kernels,
 		Params: params, AllowParams: infer, Database: snap.runner.Database,

@@ -5,6 +5,7 @@ import (
 	"qserver/internal/executor"
 	"qserver/internal/executor/write"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/dml"
 )
 
 // writeSchema implements write.Schema.
@@ -27,7 +28,7 @@ func (w writeSchema) Constraints(table *catalog.Relation) (*plan.Constraints, er
 	if constraints := kept.tables[table]; constraints != nil {
 		return constraints, nil
 	}
-	constraints, err := w.WithCatalog(latest).Binder(nil).Constraints(table, latest)
+	constraints, err := dml.Constraints(w.WithCatalog(latest).Binder(nil), table, latest)
 	if err == nil {
 		kept.tables[table] = constraints
 	}

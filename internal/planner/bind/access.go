@@ -49,36 +49,31 @@ func (b *Binder) needBeneath(access *plan.Access, privileges privilege.Set) {
 	}
 }
 
-// needTarget lists a write's target and each relation beneath it, as yet with no privileges.
-func (b *Binder) needTarget(t *writeTarget) error {
-	for t.access = b.need(t.relation, b.through, 0); t.access.Relation != t.table; {
-		level, err := b.viewLevel(t.access.Relation)
-		if err != nil {
-			return err
-		}
-		t.access = b.need(level.base, t.access, 0)
-	}
-	b.targets = append(b.targets, t)
-	return nil
+// Target is the use that a write makes of its relation.
+type Target struct {
+	// access is that of the table that stores the rows, and rows has each item by which the statement can read them.
+	access *plan.Access
+	rows   []*item
 }
 
-var commandPrivileges = map[plan.Command]privilege.Set{plan.Insert: privilege.Insert, plan.Update: privilege.Update, plan.Delete: privilege.Delete}
+// Target lists a write's relation and each one beneath it, down to its table, as yet with no privileges.
+func (q *Queries) Target(relation, table *catalog.Relation) (*Target, error) {
+	b := q.Binder
+	t := &Target{access: b.need(relation, b.through, 0)}
+	for t.access.Relation != table {
+		level, err := b.viewLevel(t.access.Relation)
+		if err != nil {
+			return nil, err
+		}
+		t.access = b.need(level.Base, t.access, 0)
+	}
+	b.targets = append(b.targets, t)
+	return t, nil
+}
 
-// writePrivileges returns what a write needs, apart from reading. Replacing a row counts as updating or deleting it.
-func writePrivileges(node *plan.Write) (needed privilege.Set) {
-	for _, action := range node.Actions {
-		needed |= commandPrivileges[action.Command]
-	}
-	if node.OnConflict != nil && node.OnConflict.Resolution != plan.SkipRow {
-		needed |= privilege.Update
-	}
-	if node.Overwrite != nil {
-		needed |= privilege.Delete
-	}
-	if needed == 0 {
-		return privilege.Select
-	}
-	return needed
+// Need adds to the privileges that a write needs on its target.
+func (q *Queries) Need(t *Target, privileges privilege.Set) {
+	q.Binder.needBeneath(t.access, privileges)
 }
 
 // neededAccesses returns the whole list. A write needs SELECT only if it names a column of its target.

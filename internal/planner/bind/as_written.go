@@ -25,7 +25,7 @@ func (b *Binder) AsWritten(stored *catalog.StoredSQL, table *catalog.Relation, c
 		return b.readTableExpr(stored, false, kind, b.Row(table))
 	}
 	return readStored(b, stored, false, func(b *Binder, query *pg.SelectStmt) (plan.Expr, error) {
-		value, err := b.operand(query.TargetList[0].GetResTarget().Val, newScope(nil, inDefault))
+		value, err := b.operand(query.TargetList[0].GetResTarget().Val, NewScope(nil, inDefault))
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,9 @@
 // Package bind turns a parse tree into a plan. It resolves every name and type
 // and raises the errors that PostgreSQL raises before it plans. Its plans follow
 // the query as written, and can run as they are; making them fast is left to the rules.
+//
+// Expressions and queries are bound here, since each can hold the other. What needs neither a scope nor a query is in
+// the packages beneath, which layers.go connects. Writes are in package dml, above, which queries.go serves.
 package bind
 
 import (
@@ -29,6 +32,8 @@ type Options struct {
 	Files     FileAccess
 	Functions *function.Registry
 	Context   *function.Context
+	// Writes binds every statement that is not a query. It is dml.Bind, or nil where only queries are bound.
+	Writes func(Queries, *pg.Node, *Scope) (*Query, error)
 	// Params are the declared types of the parameters. Those that are nil or missing are inferred.
 	Params []*types.Type
 	// AllowParams lets the statement use more parameters than Params lists.
@@ -95,7 +100,7 @@ type shared struct {
 	// accesses has each use of a relation, scanned those of the tables in FROM, and targets the relations that are written.
 	accesses []*plan.Access
 	scanned  map[plan.Node]*plan.Access
-	targets  []*writeTarget
+	targets  []*Target
 }
 
 type origin struct {
@@ -147,19 +152,13 @@ func (b *Binder) topQuery(node *pg.Node) (*query, error) {
 
 // anyQuery binds a statement that may put out rows.
 func (b *Binder) anyQuery(node *pg.Node, outer *scope) (*query, error) {
-	switch statement := node.Node.(type) {
-	case *pg.Node_SelectStmt:
-		return b.query(statement.SelectStmt, outer)
-	case *pg.Node_InsertStmt:
-		return b.insert(statement.InsertStmt, outer)
-	case *pg.Node_UpdateStmt:
-		return b.update(statement.UpdateStmt, outer)
-	case *pg.Node_DeleteStmt:
-		return b.delete(statement.DeleteStmt, outer)
-	case *pg.Node_MergeStmt:
-		return b.merge(statement.MergeStmt, outer)
+	if stmt := node.GetSelectStmt(); stmt != nil {
+		return b.query(stmt, outer)
 	}
-	return nil, tree.UnsupportedNode(node)
+	if b.Writes == nil {
+		return nil, tree.UnsupportedNode(node)
+	}
+	return b.Writes(QueriesOf(b), node, outer)
 }
 
 func (b *Binder) finish(q *query) (*plan.Statement, error) {
@@ -184,7 +183,7 @@ func (b *Binder) finish(q *query) (*plan.Statement, error) {
 
 // Arguments binds the arguments of EXECUTE to the types of the prepared statement's parameters.
 func (b *Binder) Arguments(nodes []*pg.Node, wanted []*types.Type) ([]plan.Expr, error) {
-	args, err := b.operands(nodes, newScope(nil, inExecuteParameter))
+	args, err := b.operands(nodes, NewScope(nil, inExecuteParameter))
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,6 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/tree"
-	"qserver/internal/types"
 )
 
 // maxArguments is PostgreSQL's limit for a function.
@@ -93,35 +92,12 @@ func (b *Binder) bindArguments(site *callSite, call *pg.FuncCall, s *scope) erro
 	return err
 }
 
-// valueFunctions has what CURRENT_DATE and its like stand for: a function, and the type that its result is cast to.
-var valueFunctions = map[string]struct {
-	function string
-	castTo   *types.Type
-}{
-	"current_date":      {"now", types.Date},
-	"current_time":      {"now", types.TimeTZ},
-	"current_timestamp": {"now", types.TimestampTZ},
-	"localtime":         {"now", types.Time},
-	"localtimestamp":    {"now", types.Timestamp},
-	"current_role":      {"current_user", types.Name},
-	"current_user":      {"current_user", types.Name},
-	"user":              {"current_user", types.Name},
-	"session_user":      {"session_user", types.Name},
-	"current_catalog":   {"current_database", types.Name},
-	"current_schema":    {"current_schema", types.Name},
-}
-
-func (b *Binder) valueFunction(e *pg.SQLValueFunction) (plan.Expr, error) {
-	meaning := valueFunctions[tree.ValueFunctionName(e)]
-	call, err := b.resolver().CallBuiltin(meaning.function, e.Location)
-	if err != nil {
-		return nil, err
-	}
-	t := meaning.castTo
-	if e.Typmod >= 0 {
-		if t, err = b.names().WithModifier(t, []int32{e.Typmod}); err != nil {
-			return nil, err
+func mergeAction(call *pg.MergeSupportFunc, s *scope) (plan.Expr, error) {
+	for level := s; level != nil; level = level.outer {
+		if level.mergeAction != nil {
+			return level.mergeAction, nil
 		}
 	}
-	return b.coercer().ExplicitCast(operand{Expr: call, At: e.Location}, t, e.Location)
+	return nil, pgerr.New(pgerr.SyntaxError,
+		"MERGE_ACTION() can only be used in the RETURNING list of a MERGE command").At(call.Location)
 }

@@ -19,28 +19,32 @@ var (
 	inRowsFrame        = &clause{name: "window ROWS"}
 	inRangeFrame       = &clause{name: "window RANGE"}
 	inGroupsFrame      = &clause{name: "window GROUPS"}
-	inWhere            = &clause{name: "WHERE"}
 	inFilter           = &clause{name: "FILTER"}
-	inJoinCondition    = &clause{name: "JOIN conditions"}
-	inFrom             = &clause{name: "FROM clause of their own query level"}
 	inFromFunction     = &clause{name: "functions in FROM", sets: true}
 	inSample           = &clause{name: "TABLESAMPLE"}
 	inLimit            = &clause{name: "LIMIT"}
 	inOffset           = &clause{name: "OFFSET"}
 	inFill             = &clause{name: "FILL"}
-	inValues           = &clause{name: "VALUES"}
-	inInsertedRow      = &clause{name: "VALUES", sets: true}
-	inReturning        = &clause{name: "RETURNING"}
-	inUpdate           = &clause{name: "UPDATE"}
-	inMergeCondition   = &clause{name: "MERGE WHEN conditions"}
 	inPartitionKey     = &clause{name: "partition key expressions", standalone: true}
 	inPartitionBound   = &clause{name: "partition bound", standalone: true}
 	inDefault          = &clause{name: "DEFAULT expressions", standalone: true}
 	inCheck            = &clause{name: "check constraints", standalone: true}
 	inGenerated        = &clause{name: "column generation expressions", standalone: true}
-	inIndexTerm        = &clause{name: "index expressions", standalone: true}
-	inIndexPredicate   = &clause{name: "index predicates", standalone: true}
 	inTransform        = &clause{name: "transform expressions", standalone: true}
-	inCopyWhere        = &clause{name: "COPY FROM WHERE conditions", standalone: true}
 	inExecuteParameter = &clause{name: "EXECUTE parameters", standalone: true}
+)
+
+// The clauses that a write has too.
+var (
+	InWhere          = &clause{name: "WHERE"}
+	InJoinCondition  = &clause{name: "JOIN conditions"}
+	InFrom           = &clause{name: "FROM clause of their own query level"}
+	InValues         = &clause{name: "VALUES"}
+	InInsertedRow    = &clause{name: "VALUES", sets: true}
+	InReturning      = &clause{name: "RETURNING"}
+	InUpdate         = &clause{name: "UPDATE"}
+	InMergeCondition = &clause{name: "MERGE WHEN conditions"}
+	InIndexTerm      = &clause{name: "index expressions", standalone: true}
+	InIndexPredicate = &clause{name: "index predicates", standalone: true}
+	InCopyWhere      = &clause{name: "COPY FROM WHERE conditions", standalone: true}
 )

@@ -31,7 +31,7 @@ func (c coercing) DomainChecks(value plan.Expr, domain, wanted *catalog.Domain) 
 		require(&plan.Not{Arg: &plan.IsNull{Arg: value}}, "")
 	}
 	table := domain.AsTable()
-	for _, check := range checksInOrder(table) {
+	for _, check := range ChecksInOrder(table) {
 		row := b.Row(table)
 		condition, err := b.Check(check, table, row)
 		if err != nil {

@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"strconv"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -50,7 +49,7 @@ func (b *Binder) targetsOf(node *pg.Node, s *scope) ([]target, error) {
 func (b *Binder) expr(node *pg.Node, s *scope) (plan.Expr, error) {
 	switch n := node.Node.(type) {
 	case *pg.Node_AConst:
-		return b.literal(n.AConst)
+		return b.coercer().Literal(n.AConst)
 	case *pg.Node_ColumnRef:
 		return b.columnRef(n.ColumnRef, s)
 	case *pg.Node_ParamRef:
@@ -70,7 +69,7 @@ func (b *Binder) expr(node *pg.Node, s *scope) (plan.Expr, error) {
 	case *pg.Node_FuncCall:
 		return b.call(n.FuncCall, s)
 	case *pg.Node_SqlvalueFunction:
-		return b.valueFunction(n.SqlvalueFunction)
+		return b.resolver().ValueFunction(n.SqlvalueFunction)
 	case *pg.Node_GroupingFunc:
 		return b.groupingCall(n.GroupingFunc, s)
 	case *pg.Node_CaseExpr:
@@ -94,36 +93,6 @@ func (b *Binder) expr(node *pg.Node, s *scope) (plan.Expr, error) {
 	}
 	return b.json(s).Expr(node)
 }
-
-func (b *Binder) literal(literal *pg.A_Const) (plan.Expr, error) {
-	switch value := literal.Val.(type) {
-	case *pg.A_Const_Ival:
-		return build.IntConst(int64(value.Ival.Ival)), nil
-	case *pg.A_Const_Fval:
-		return b.numberLiteral(value.Fval.Fval, literal.Location)
-	case *pg.A_Const_Boolval:
-		return plan.BoolConst(value.Boolval.Boolval), nil
-	case *pg.A_Const_Sval:
-		return build.UnknownConst(value.Sval.Sval), nil
-	case *pg.A_Const_Bsval:
-		return nil, pgerr.Unsupported("the bit string type").At(literal.Location)
-	}
-	return plan.NullConst(types.Unknown), nil
-}
-
-// numberLiteral reads a number that the grammar did not take for an int4.
-func (b *Binder) numberLiteral(text string, at int32) (plan.Expr, error) {
-	if !strings.Contains(text, ".") {
-		if value, err := types.Int8.ParseText(text, b.Context.Env); err == nil {
-			return build.IntConst(value.Word), nil
-		}
-	}
-	value, err := types.Numeric.ParseText(text, b.Context.Env)
-	return &plan.Const{Value: value, DataType: types.Numeric}, tree.Located(err, at)
-}
-
-// numbered returns names such as column1 and f2, for an index from 0.
-func numbered(prefix string, index int) string { return prefix + strconv.Itoa(index+1) }
 
 // condition binds an expression that must be a boolean. keyword names its place in errors.
 func (b *Binder) condition(node *pg.Node, s *scope, keyword string) (plan.Expr, error) {

@@ -10,6 +10,7 @@ import (
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/gapfill"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 	"qserver/internal/types/decimal"
@@ -72,20 +73,16 @@ func fills(node *plan.Fill, filled plan.FilledColumn) bool {
 	case node.Method == plan.FillConstant:
 		return filled.Constant != nil
 	case node.Method == plan.FillLinear:
-		return t.IsInteger() || t.Rep == types.RepFloat || t.Rep == types.RepNumeric || isFillTime(t)
+		return t.IsInteger() || t.Rep == types.RepFloat || t.Rep == types.RepNumeric || gapfill.IsTime(t)
 	}
 	return true
 }
-
-func isTimestamp(t *types.Type) bool { return t.Is(types.Timestamp) || t.Is(types.TimestampTZ) }
-
-func isFillTime(t *types.Type) bool { return isTimestamp(t) || t.Is(types.Date) }
 
 // fillTime returns the time column, or nil if there is none and none is needed.
 func (k *block) fillTime(clause *parser.Fill) (*plan.Column, error) {
 	if clause.TimeColumn != nil {
 		column, err := k.fillColumn(*clause.TimeColumn, "TIME_COLUMN")
-		if err == nil && !isFillTime(column.Type()) {
+		if err == nil && !gapfill.IsTime(column.Type()) {
 			err = pgerr.New(pgerr.DatatypeMismatch, "TIME_COLUMN must be of type timestamp, timestamptz or date, not %s", column.Type()).At(clause.TimeColumn.Location)
 		}
 		return column, err

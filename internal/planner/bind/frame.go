@@ -73,7 +73,7 @@ func (b *Binder) frameOffset(node *pg.Node, unit plan.FrameUnit, window *plan.Wi
 	case unit == plan.FrameGroups:
 		return b.fixedValue(node, types.Int8, s, inGroupsFrame, "GROUPS")
 	}
-	defer s.enter(inRangeFrame)()
+	defer s.Enter(inRangeFrame)()
 	offset, err := b.operand(node, s)
 	if err != nil {
 		return nil, err

@@ -4,189 +4,75 @@ import (
 	"slices"
 
 	"qserver/internal/function"
-	"qserver/internal/pgerr"
+	"qserver/internal/parser"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/coerce"
-	"qserver/internal/planner/bind/tree"
+	"qserver/internal/planner/bind/gapfill"
 	"qserver/internal/types"
 )
 
-const gapFillFunction = "date_bin_gapfill"
-
-// gapFilling is what the GROUP BY keys that call date_bin_gapfill ask for.
-type gapFilling struct {
-	// node has the range of buckets. Its Bucket is a key's column, unless there are derived keys.
-	node *plan.GapFill
-	// series are the columns of the other keys.
-	series []*plan.Column
-	// derived has the column of each key that contains the call, with its value for node's Bucket.
-	// It is empty if the one such key is the call itself.
-	derived []plan.Assignment
-}
-
-func isGapFillCall(e plan.Expr) bool {
-	call, ok := e.(*plan.Call)
-	return ok && call.Function.Intrinsic == function.GapFillBucket
-}
-
-// gapFilling returns nil if no key calls date_bin_gapfill.
-func (b *Binder) gapFilling(k *block, keyColumns []*plan.Column) (*gapFilling, error) {
-	if !slices.ContainsFunc(k.grouping.keys, func(key operand) bool { return plan.Contains(key.Expr, isGapFillCall) }) {
-		return nil, nil
-	}
-	gaps := &gapFilling{}
-	var call *plan.Call
-	for i, key := range k.grouping.keys {
-		if !plan.Contains(key.Expr, isGapFillCall) {
-			gaps.series = append(gaps.series, keyColumns[i])
-			continue
-		}
-		key.Expr = b.withoutLetsAroundGapFill(key.Expr)
-		var err error
-		if call == nil {
-			call = firstGapFillCall(key.Expr)
-			if gaps.node, err = b.bucketRange(k, call, key.At); err != nil {
-				return nil, err
-			}
-		}
-		value, err := b.valueForBucket(k, key, call, gaps.node.Bucket)
-		if err != nil {
-			return nil, err
-		}
-		gaps.derived = append(gaps.derived, plan.Assignment{Column: keyColumns[i], Value: value})
-	}
-	if first := gaps.derived[0]; len(gaps.derived) == 1 && first.Value == plan.Expr(gaps.node.Bucket) {
-		gaps.node.Bucket, gaps.derived = first.Column, nil
-	}
-	return gaps, nil
-}
-
-func firstGapFillCall(e plan.Expr) (call *plan.Call) {
-	plan.Contains(e, func(e plan.Expr) bool {
-		call, _ = e.(*plan.Call)
-		return isGapFillCall(e)
-	})
-	return call
-}
-
-// withoutLetsAroundGapFill gives a call in the body of an inlined SQL function its real arguments.
-func (b *Binder) withoutLetsAroundGapFill(e plan.Expr) plan.Expr {
-	let, ok := e.(*plan.Let)
-	if !ok || plan.VolatilityOf(let.Value) == function.Volatile ||
-		(let.Body != plan.Expr(let.Column) && !plan.Contains(let.Body, isGapFillCall)) {
-		return plan.MapArgs(e, b.withoutLetsAroundGapFill)
-	}
-	return b.withoutLetsAroundGapFill(b.builder().Inlined(let.Body,
-		[]plan.Assignment{{Column: let.Column, Value: let.Value}}))
-}
-
-// valueForBucket rewrites a key so that it reads a bucket in place of the call, and nothing else of the row.
-func (b *Binder) valueForBucket(k *block, key operand, call *plan.Call, bucket *plan.Column) (plan.Expr, error) {
-	time := withoutTimeCast(call.Args[1])
-	value := plan.Replace(key.Expr, func(e plan.Expr) plan.Expr {
-		if plan.Equal(e, call) {
-			return bucket
-		}
-		// A STRICT function tests its argument, which the bounds keep from being NULL.
-		if test, ok := e.(*plan.IsNull); ok && plan.Equal(withoutTimeCast(test.Arg), time) {
-			return plan.BoolConst(false)
-		}
-		return nil
-	})
-	switch {
-	case plan.Contains(value, isGapFillCall):
-		return nil, pgerr.Unsupported("more than one %s key in a query", gapFillFunction).At(key.At)
-	case !b.isFixed(value, k.scope):
-		return nil, pgerr.New(pgerr.FeatureNotSupported,
-			"a key that contains %s must depend on the bucket alone", gapFillFunction).
-			WithHint("Group by the call and by the other columns, and combine them in the select list.").At(key.At)
-	}
-	return plan.CloneExpr(value, &b.columns), nil
-}
-
-// bucketRange returns a GapFill with the buckets of a call, and as yet no input or keys.
-func (b *Binder) bucketRange(k *block, call *plan.Call, at int32) (*plan.GapFill, error) {
-	if len(k.grouping.sets) > 1 {
-		return nil, pgerr.Unsupported("%s with grouping sets", gapFillFunction).At(at)
-	}
-	node, args := &plan.GapFill{Bucket: b.columns.New("bucket", call.Type())}, call.Args
-	for i, slot := range map[int]*plan.Expr{0: &node.Width, 2: &node.Origin} {
-		if i >= len(args) {
-			continue
-		}
-		if !b.isFixed(args[i], k.scope) {
-			return nil, pgerr.New(pgerr.InvalidParameterValue, "the width and origin of %s must be the same for all rows", gapFillFunction).At(at)
-		}
-		*slot = plan.CloneExpr(args[i], &b.columns)
-	}
-	if err := b.addTimeBounds(node, k, withoutTimeCast(args[1])); err != nil {
+// fillGapsAndComputeWindows adds the missing buckets to a block's groups, and puts the windows above them.
+// The rows come out by series and bucket.
+func (b *Binder) fillGapsAndComputeWindows(k *block, gaps *gapfill.Gaps, groups plan.Node) (plan.Node, error) {
+	filled, err := b.gapFill(k).AddMissingBuckets(gaps, groups)
+	if err != nil {
 		return nil, err
 	}
-	if len(node.Lower) == 0 || len(node.Upper) == 0 {
-		return nil, pgerr.New(pgerr.InvalidParameterValue, "%s needs both a lower and an upper bound on its time column", gapFillFunction).
-			WithHint("Compare the bare column with constants in WHERE, as in ts >= '2024-05-01' AND ts < '2024-05-02'.").At(at)
+	for _, use := range k.scope.aggregates {
+		if use.Function.Intrinsic == function.Count {
+			zero := &plan.Const{Value: types.IntValue(0), DataType: use.Output.Type()}
+			count := plan.Substitute(use.Output, filled.Moved)
+			filled.Moved[use.Output] = &plan.Coalesce{Args: []plan.Expr{count, zero}, DataType: zero.DataType}
+		}
+	}
+	// With one grouping set, GROUPING is 0 in every row.
+	for _, use := range k.scope.groupings {
+		filled.Moved[use.output] = build.IntConst(0)
+	}
+	for _, t := range k.targets {
+		t.Expr = plan.Substitute(t.Expr, filled.Moved)
+	}
+	for _, e := range k.scope.windows.inputs() {
+		*e = plan.Substitute(*e, filled.Moved)
+	}
+	node := b.computeWindows(k, filled.Node)
+	if node != plan.Node(gaps.Node) {
+		node = build.Sorted(node, build.Ascending(append(slices.Clip(filled.Series), filled.Bucket)...))
+	}
+	k.order = givenOrder
+	if fill := b.statement.Fill(k.stmt); fill != nil && fill.Method != parser.FillConstant && len(fill.Groups) == 0 {
+		k.keepSeries(filled.Series)
 	}
 	return node, nil
 }
 
-// isFixed reports whether e is the same for all rows of a level.
-func (b *Binder) isFixed(e plan.Expr, s *scope) bool {
-	return !b.readsLevel(e, s) && plan.VolatilityOf(e) != function.Volatile && !build.ReturnsSet(e)
+// keepSeries sets k.series, with a hidden target for each key that is not selected.
+func (k *block) keepSeries(keys []*plan.Column) {
+	for _, key := range keys {
+		i := slices.IndexFunc(k.targets, func(t *target) bool { return t.Expr == plan.Expr(key) })
+		if i < 0 {
+			i, k.targets = len(k.targets), append(k.targets, &target{operand: coerce.Unlocated(key)})
+		}
+		k.series = append(k.series, k.targets[i])
+	}
 }
 
-// withoutTimeCast strips the widening cast that a call or comparison puts on a date or timestamp.
-func withoutTimeCast(e plan.Expr) plan.Expr {
-	call, ok := e.(*plan.Call)
-	if ok && call.Function.Kind == function.Conversion && isTimestamp(call.Type()) && isFillTime(call.Args[0].Type()) &&
-		!call.Args[0].Type().Is(types.TimestampTZ) && call.Type().Mod == types.NoMod {
-		return call.Args[0]
+func (b *Binder) gapFill(k *block) gapfill.Binder {
+	return gapfill.Binder{
+		Resolver: b.resolver(), Select: gapFilledSelect{b, k.scope},
+		Keys: k.grouping.keys, Sets: len(k.grouping.sets), Where: k.where,
 	}
-	return e
 }
 
-// addTimeBounds collects the terms of WHERE that compare the time column with a fixed value.
-func (b *Binder) addTimeBounds(node *plan.GapFill, k *block, time plan.Expr) error {
-	for _, term := range plan.Conjuncts(k.where) {
-		compare, ok := term.(*plan.Compare)
-		if !ok {
-			continue
-		}
-		op, column, value := compare.Op, compare.Left, compare.Right
-		if b.isFixed(column, k.scope) {
-			op, column, value = op.Flipped(), value, column
-		}
-		_, isBare := withoutTimeCast(column).(*plan.Column)
-		if !isBare || !plan.Equal(b.spellOutMergedKeys(withoutTimeCast(column), k.scope), time) ||
-			!b.isFixed(value, k.scope) || op == types.NotEqual || !op.Strict() {
-			continue
-		}
-		bound, err := b.timeBound(op, plan.CloneExpr(value, &b.columns), node.Bucket.Type())
-		if err != nil {
-			return err
-		}
-		if op != types.Less && op != types.LessOrEqual {
-			node.Lower = append(node.Lower, bound)
-		}
-		if op != types.Greater && op != types.GreaterOrEqual {
-			bound.Value = plan.CloneExpr(bound.Value, &b.columns)
-			node.Upper = append(node.Upper, bound)
-		}
-	}
-	return nil
+// gapFilledSelect implements gapfill.Select.
+type gapFilledSelect struct {
+	b *Binder
+	s *scope
 }
 
-func (b *Binder) timeBound(op types.CompareOp, value plan.Expr, bucket *types.Type) (bound plan.TimeBound, err error) {
-	bound.Inclusive = op.Holds(0)
-	if value.Type().Is(types.Date) && !bound.Inclusive {
-		// The nearest date that passes is a whole day away.
-		step := map[types.CompareOp]string{types.Greater: "+", types.Less: "-"}[op]
-		if value, err = b.resolver().Operator(step, tree.Nowhere, coerce.Unlocated(value),
-			coerce.Unlocated(build.IntConst(1))); err != nil {
-			return bound, err
-		}
-		bound.Inclusive = true
-	}
-	bound.Value, err = b.coercer().Coerce(coerce.Unlocated(value), bucket.Base(), function.Assignment)
-	return bound, err
+func (g gapFilledSelect) ReadsRow(e plan.Expr) bool { return g.b.readsLevel(e, g.s) }
+func (g gapFilledSelect) SpellOutMergedKeys(e plan.Expr) plan.Expr {
+	return g.b.spellOutMergedKeys(e, g.s)
 }
+func (g gapFilledSelect) NewSharedID() plan.SharedID { return g.b.newSharedID() }

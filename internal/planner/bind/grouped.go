@@ -9,6 +9,7 @@ import (
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/gapfill"
 	"qserver/internal/planner/bind/tree"
 )
 
@@ -24,7 +25,7 @@ type grouper struct {
 }
 
 // aggregate groups input if the block calls for it. It also returns the gap filling that a key asks for, or nil.
-func (b *Binder) aggregate(k *block, input plan.Node) (plan.Node, *gapFilling, error) {
+func (b *Binder) aggregate(k *block, input plan.Node) (plan.Node, *gapfill.Gaps, error) {
 	s := k.scope
 	if len(k.stmt.GroupClause) == 0 && k.having == nil && len(s.aggregates) == 0 && len(s.groupings) == 0 {
 		return input, nil, nil
@@ -40,7 +41,7 @@ func (b *Binder) aggregate(k *block, input plan.Node) (plan.Node, *gapFilling, e
 	if err := g.rewriteBlock(); err != nil {
 		return nil, nil, err
 	}
-	gaps, err := b.gapFilling(k, g.keyColumns)
+	gaps, err := b.gapFill(k).Find(g.keyColumns)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -86,7 +86,7 @@ func (b *Binder) joinCondition(e *pg.JoinExpr, keys []usingKey, inputs []*item, 
 		})
 		return plan.AllOf(terms...), err
 	}
-	defer s.enter(inJoinCondition)()
+	defer s.Enter(InJoinCondition)()
 	defer func(before []*item) { s.items = before }(s.items)
 	s.items = inputs
 	return b.condition(e.Quals, s, "JOIN/ON")

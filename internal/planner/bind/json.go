@@ -4,12 +4,13 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/overload"
 	"qserver/internal/planner/bind/sqljson"
 )
 
 // jsonTableSource binds JSON_TABLE, which like a function is LATERAL, said or not.
 func (b *Binder) jsonTableSource(e *pg.JsonTable, s *scope) (*source, error) {
-	leave := s.enter(inFromFunction)
+	leave := s.Enter(inFromFunction)
 	s.lateral = true
 	call, deferred, err := b.json(s).Table(e)
 	s.lateral = false
@@ -17,7 +18,9 @@ func (b *Binder) jsonTableSource(e *pg.JsonTable, s *scope) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, err := b.expandedSource([]tableCall{{operand: operand{Expr: call, At: e.Location}, name: "json_table"}},
+	rows, err := b.expandedSource([]overload.TableCall{
+		{Operand: operand{Expr: call, At: e.Location}, Name: "json_table"},
+	},
 		e.Alias, false)
 	if err != nil || len(deferred) == 0 {
 		return rows, err

@@ -6,12 +6,11 @@ import (
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/coerce"
-	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
 func (b *Binder) operatorExpr(e *pg.A_Expr, s *scope) (plan.Expr, error) {
-	name, err := b.operatorName(e.Name, e.Location)
+	name, err := b.names().OperatorName(e.Name, e.Location)
 	if err != nil {
 		return nil, err
 	}
@@ -34,15 +33,6 @@ func (b *Binder) operatorExpr(e *pg.A_Expr, s *scope) (plan.Expr, error) {
 	default:
 		return b.applyOperator(name, e.Lexpr, e.Rexpr, s, e.Location)
 	}
-}
-
-// operatorName drops the system schema, where all operators are, from a name.
-func (b *Binder) operatorName(nodes []*pg.Node, at int32) (string, error) {
-	schema, name, err := b.names().QualifiedName(nodes, at)
-	if schema != "" && schema != tree.SystemSchema {
-		return tree.Dotted(nodes), b.names().CheckSchema(schema, at)
-	}
-	return name, err
 }
 
 // applyOperator binds "left name right". left is nil for a prefix operator.

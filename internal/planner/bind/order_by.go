@@ -92,7 +92,7 @@ func checkGroupable(t *types.Type, at int32) error {
 // findTarget returns the target that a term of ORDER BY, GROUP BY or DISTINCT ON
 // stands for: an output's name or number, or an expression, which it adds if it is new.
 func (b *Binder) findTarget(k *block, node *pg.Node, in *clause) (*target, error) {
-	defer k.scope.enter(in)()
+	defer k.scope.Enter(in)()
 	t, err := k.findOutput(node, in)
 	if t == nil && err == nil {
 		t, err = b.expressionTarget(k, node)

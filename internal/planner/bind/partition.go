@@ -76,7 +76,7 @@ func (b *Binder) noteKeyExpressions(scan *plan.Scan, table *catalog.Relation) (e
 
 // PartitionBound computes a value in a partition's bound, for the key of its parent with an index.
 func (b *Binder) PartitionBound(node *pg.Node, parent *catalog.Relation, key int) (types.Value, error) {
-	value, err := b.operand(node, newScope(nil, inPartitionBound))
+	value, err := b.operand(node, NewScope(nil, inPartitionBound))
 	if err != nil {
 		return types.Value{}, err
 	}
@@ -108,22 +108,4 @@ func (b *Binder) selectPartitions(rows plan.Node, relation *catalog.Relation, na
 		}
 	}
 	return err
-}
-
-// overwrite binds the clause of an INSERT OVERWRITE, or returns nil for a plain INSERT.
-func (b *Binder) overwrite(stmt *pg.InsertStmt, t *writeTarget) (_ *plan.Overwrite, err error) {
-	clause := b.statement.Overwrite(stmt)
-	switch {
-	case clause == nil:
-		return nil, nil
-	case t.relation != t.table:
-		return nil, pgerr.New(pgerr.WrongObjectType, `cannot overwrite view "%s"`, t.relation.Name).At(stmt.Relation.Location)
-	case clause.Dynamic && t.table.Partitioning == nil:
-		return nil, pgerr.New(pgerr.UndefinedTable, `table "%s" has no partitions`, t.table.Name).At(clause.Location)
-	}
-	bound := &plan.Overwrite{Dynamic: clause.Dynamic}
-	if len(clause.Partitions) > 0 {
-		bound.Partitions, err = b.names().NamedPartitions(t.table, clause.Partitions)
-	}
-	return bound, err
 }

@@ -96,8 +96,10 @@ func (b *Binder) mayHaveInto(stmt *pg.SelectStmt) bool {
 }
 
 func (b *Binder) values(stmt *pg.SelectStmt, outer *scope) (*query, error) {
-	s := newScope(outer, inValues)
-	rows, err := b.valueRows(stmt.ValuesLists, func(row []*pg.Node) ([]operand, error) { return b.spreadOperands(row, s) })
+	s := NewScope(outer, InValues)
+	rows, err := tree.ValueRows(stmt.ValuesLists, func(row []*pg.Node) ([]operand, error) {
+		return b.spreadOperands(row, s)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -115,26 +117,12 @@ func (b *Binder) values(stmt *pg.SelectStmt, outer *scope) (*query, error) {
 		for r, cell := range unified {
 			node.Rows[r] = append(node.Rows[r], cell)
 		}
-		column := b.columns.New(numbered("column", i), t)
+		column := b.columns.New(tree.Numbered("column", i), t)
 		column.Table = "*VALUES*"
 		node.Output, q.outputs = append(node.Output, column),
 			append(q.outputs, output{name: column.Name, column: column, at: first.At})
 	}
 	return b.finishResult(stmt, q, q.item("*VALUES*"), outer)
-}
-
-// valueRows binds the rows of VALUES, which must be of one length.
-func (b *Binder) valueRows(lists []*pg.Node, bindRow func([]*pg.Node) ([]operand, error)) ([][]operand, error) {
-	width := -1
-	return tree.MapOrFail(lists, func(list *pg.Node) ([]operand, error) {
-		row, err := bindRow(list.GetList().Items)
-		if err == nil && width >= 0 && len(row) != width {
-			err = pgerr.New(pgerr.SyntaxError, "VALUES lists must all be the same length").
-				At(tree.Start(list.GetList().Items[0]))
-		}
-		width = len(row)
-		return row, err
-	})
 }
 
 // limit applies OFFSET, LIMIT and FETCH. order is the query's ORDER BY.
@@ -166,7 +154,7 @@ func (b *Binder) fixedValue(node *pg.Node, t *types.Type, s *scope, in *clause, 
 	if node == nil {
 		return nil, nil
 	}
-	defer s.enter(in)()
+	defer s.Enter(in)()
 	value, err := b.operand(node, s)
 	if err != nil {
 		return nil, err
@@ -182,19 +170,6 @@ func (b *Binder) fixedArgument(keyword string, value operand, t *types.Type, s *
 	return e, err
 }
 
-// projected returns exprs, computed over input, as an arm. It adds no node where they are its columns already.
 func (b *Binder) projected(input plan.Node, exprs []plan.Expr) plan.Arm {
-	arm, project := plan.Arm{Input: input}, &plan.Project{Input: input}
-	for _, e := range exprs {
-		if column, ok := e.(*plan.Column); ok {
-			arm.From = append(arm.From, column)
-		}
-	}
-	if len(arm.From) == len(exprs) {
-		return arm
-	}
-	for _, e := range exprs {
-		project.Assignments = append(project.Assignments, plan.Assignment{Column: b.columns.New("", e.Type()), Value: e})
-	}
-	return plan.Arm{Input: project, From: plan.Assigned(project.Assignments)}
+	return b.builder().Projected(input, exprs)
 }

@@ -2,12 +2,10 @@ package bind
 
 import (
 	"slices"
-	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/fileformat"
-	"qserver/internal/fileformat/formats"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/fileargs"
@@ -16,17 +14,6 @@ import (
 )
 
 var inFileArgument = &clause{name: "the arguments of a function that reads files", standalone: true}
-
-// formatCalled returns the format whose function a call names, or nil. A user's function of that name comes first.
-func (b *Binder) formatCalled(call *pg.FuncCall) *fileformat.Format {
-	name := strings.TrimPrefix(tree.Dotted(call.GetFuncname()), tree.SystemSchema+".")
-	i := slices.IndexFunc(formats.All, func(format *fileformat.Format) bool { return format.Function == name })
-	if i < 0 || len(call.Funcname) == 1 &&
-		len(b.resolver().Overloads(&callSite{Name: name, At: call.Location, IsWritten: true})) > 0 {
-		return nil
-	}
-	return formats.All[i]
-}
 
 // fileSource binds read_csv or its like. Their columns come from the files, so those are opened now.
 func (b *Binder) fileSource(format *fileformat.Format, call *pg.FuncCall, from *pg.RangeFunction) (*source, error) {
@@ -63,6 +50,6 @@ func (b *Binder) fileSource(format *fileformat.Format, call *pg.FuncCall, from *
 }
 
 func (b *Binder) fileArgs() fileargs.Binder {
-	argument := func(node *pg.Node) (operand, error) { return b.operand(node, newScope(nil, inFileArgument)) }
-	return fileargs.Binder{Coercer: b.coercer(), Files: b.Files, Argument: argument}
+	argument := func(node *pg.Node) (operand, error) { return b.operand(node, NewScope(nil, inFileArgument)) }
+	return fileargs.Binder{Resolver: b.resolver(), Files: b.Files, Argument: argument}
 }

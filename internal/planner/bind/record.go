@@ -21,7 +21,7 @@ func (b *Binder) row(e *pg.RowExpr, s *scope) (plan.Expr, error) {
 		if value.Expr, err = b.coercer().Known(value); err != nil {
 			return nil, err
 		}
-		fields[i] = target{value, numbered("f", i)}
+		fields[i] = target{value, tree.Numbered("f", i)}
 	}
 	return recordOf(fields), nil
 }

@@ -55,7 +55,7 @@ func (b *Binder) checkRetypedSource(old *catalog.Relation, row []*plan.Column, w
 		return nil
 	}
 	_, err := readStored(b, column.Default, false, func(b *Binder, query *pg.SelectStmt) (plan.Expr, error) {
-		value, err := b.operand(query.TargetList[0].GetResTarget().Val, newScope(nil, inDefault))
+		value, err := b.operand(query.TargetList[0].GetResTarget().Val, NewScope(nil, inDefault))
 		if err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/gapfill"
 	"qserver/internal/types"
 )
 
@@ -33,10 +34,10 @@ func (o rowOrder) isStored() bool { return o == tableOrder || o == partitionOrde
 
 // leftmostTime returns the position of the first timestamp or timestamptz, or else of the first date, or -1.
 func leftmostTime[T any](items []T, typeOf func(T) *types.Type) int {
-	if i := slices.IndexFunc(items, func(item T) bool { return isTimestamp(typeOf(item)) }); i >= 0 {
+	if i := slices.IndexFunc(items, func(item T) bool { return gapfill.IsTimestamp(typeOf(item)) }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(items, func(item T) bool { return isFillTime(typeOf(item)) })
+	return slices.IndexFunc(items, func(item T) bool { return gapfill.IsTime(typeOf(item)) })
 }
 
 // timeExposer brings a table's time column up through the subqueries, views and CTEs that leave it out.

@@ -70,12 +70,13 @@ type attribute struct {
 	implicit bool
 }
 
-func newScope(outer *scope, in *clause) *scope {
+// NewScope returns a query level that starts in a clause. outer is nil for the statement's own.
+func NewScope(outer *scope, in *clause) *scope {
 	return &scope{outer: outer, clause: in, mentions: map[*plan.Column]int32{}}
 }
 
-// enter moves to another clause, and returns the function that moves back.
-func (s *scope) enter(in *clause) (leave func()) {
+// Enter moves to another clause, and returns the function that moves back.
+func (s *scope) Enter(in *clause) (leave func()) {
 	previous := s.clause
 	s.clause = in
 	return func() { s.clause = previous }

@@ -39,7 +39,7 @@ func (b *Binder) newTrail(definition *pg.CommonTableExpr, outputs []output) (t *
 		return nil, tree.Located(err, t.cycle.Location)
 	}
 	if t.cycle != nil {
-		marks, err := b.operands([]*pg.Node{t.cycle.CycleMarkValue, t.cycle.CycleMarkDefault}, newScope(nil, inValues))
+		marks, err := b.operands([]*pg.Node{t.cycle.CycleMarkValue, t.cycle.CycleMarkDefault}, NewScope(nil, InValues))
 		if err != nil {
 			return nil, err
 		}

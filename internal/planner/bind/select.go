@@ -38,7 +38,7 @@ type block struct {
 }
 
 func (b *Binder) selectBlock(stmt *pg.SelectStmt, outer *scope, mode unknowns) (*query, error) {
-	k := &block{stmt: stmt, scope: newScope(outer, inFrom)}
+	k := &block{stmt: stmt, scope: NewScope(outer, InFrom)}
 	var err error
 	if k.input, k.order, err = b.from(stmt.FromClause, k.scope); err != nil {
 		return nil, err
@@ -49,7 +49,7 @@ func (b *Binder) selectBlock(stmt *pg.SelectStmt, outer *scope, mode unknowns) (
 	if err := b.selectList(k, stmt.TargetList, inSelectList); err != nil {
 		return nil, err
 	}
-	if k.where, err = b.optionalCondition(stmt.WhereClause, k.scope, inWhere); err != nil {
+	if k.where, err = b.optionalCondition(stmt.WhereClause, k.scope, InWhere); err != nil {
 		return nil, err
 	}
 	if k.having, err = b.optionalCondition(stmt.HavingClause, k.scope, inHaving); err != nil {
@@ -68,7 +68,7 @@ func (b *Binder) finishResult(stmt *pg.SelectStmt, q *query, it *item, outer *sc
 	if len(stmt.SortClause) == 0 && stmt.LimitCount == nil && stmt.LimitOffset == nil && b.statement.Fill(stmt) == nil {
 		return q, nil
 	}
-	k := &block{stmt: stmt, scope: newScope(outer, inSelectList), input: q.node, order: q.order, shown: len(q.outputs)}
+	k := &block{stmt: stmt, scope: NewScope(outer, inSelectList), input: q.node, order: q.order, shown: len(q.outputs)}
 	k.scope.items = []*item{it}
 	for i, t := range b.allColumns(it, k.scope, tree.Nowhere) {
 		t.At = q.outputs[i].at
@@ -114,7 +114,7 @@ func (b *Binder) optionalCondition(node *pg.Node, s *scope, in *clause) (plan.Ex
 	if node == nil {
 		return nil, nil
 	}
-	defer s.enter(in)()
+	defer s.Enter(in)()
 	return b.condition(node, s, in.name)
 }
 

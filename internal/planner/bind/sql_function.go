@@ -59,7 +59,7 @@ func (b *Binder) expandCall(f *catalog.Function, site *callSite, call *plan.Call
 	if err != nil {
 		return nil, err
 	}
-	result, err := b.resultOf(f, func(declared *types.Type) (*types.Type, error) {
+	result, err := b.resolver().ResultOf(f, func(declared *types.Type) (*types.Type, error) {
 		candidate := site.Chosen
 		candidate.Function = &function.Function{Result: declared}
 		_, concrete, err := b.Functions.Signature(candidate, coerce.TypesOf(site.Args))
@@ -158,30 +158,13 @@ func (b *Binder) inputsOf(f *catalog.Function, site *callSite, args []plan.Expr)
 	}
 	for i, input := range f.Inputs {
 		if !slices.Contains(site.Chosen.Positions, i) {
-			if args[i], err = b.defaultOf(&catalog.Column{Name: input.Name, Type: b.names().TypeOf(input.Type),
+			if args[i], err = b.Default(&catalog.Column{Name: input.Name, Type: b.names().TypeOf(input.Type),
 				Default: input.Default}); err != nil {
 				return nil, err
 			}
 		}
 	}
 	return args, nil
-}
-
-// resultOf returns the type of a function's value, or of each in its set. concrete resolves a polymorphic type.
-func (b *Binder) resultOf(f *catalog.Function, concrete func(*types.Type) (*types.Type, error)) (_ *types.Type, err error) {
-	if len(f.Outputs) < 2 {
-		return concrete(b.names().TypeOf(f.Result))
-	}
-	fields := make([]types.Field, len(f.Outputs))
-	for i, output := range f.Outputs {
-		if fields[i].Name = output.Name; output.Name == "" {
-			fields[i].Name = numbered("column", i)
-		}
-		if fields[i].Type, err = concrete(b.names().TypeOf(output.Type)); err != nil {
-			return nil, err
-		}
-	}
-	return types.RecordOf(fields), nil
 }
 
 // applied gives a function's parameters their values.
@@ -213,7 +196,7 @@ func (b *Binder) applied(f *catalog.Function, inputs []*plan.Column, args []plan
 // CheckFunction binds the body of a function that has no polymorphic input, and records its pins unless it is quoted.
 func (b *Binder) CheckFunction(f *catalog.Function) error {
 	b.isDefining = true
-	result, err := b.resultOf(f, func(declared *types.Type) (*types.Type, error) { return declared, nil })
+	result, err := b.resolver().ResultOf(f, func(declared *types.Type) (*types.Type, error) { return declared, nil })
 	if err != nil {
 		return err
 	}

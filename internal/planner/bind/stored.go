@@ -109,9 +109,7 @@ func (b *Binder) Definition(view *catalog.Relation) (*plan.Statement, error) {
 }
 
 // Default binds a column's default, which is NULL if it has none.
-func (b *Binder) Default(column *catalog.Column) (plan.Expr, error) { return b.defaultOf(column) }
-
-func (b *Binder) defaultOf(column *catalog.Column) (plan.Expr, error) {
+func (b *Binder) Default(column *catalog.Column) (plan.Expr, error) {
 	stored := catalog.DefaultOf(column, func(id types.OID) catalog.Object { return b.Definitions.Object(id) })
 	if stored == nil {
 		return plan.NullConst(column.Type), nil
@@ -126,7 +124,7 @@ func (b *Binder) readDefault(stored *catalog.StoredSQL, record bool, column *cat
 }
 
 func (b *Binder) defaultExpr(node *pg.Node, column *catalog.Column) (plan.Expr, error) {
-	value, err := b.operand(node, newScope(nil, inDefault))
+	value, err := b.operand(node, NewScope(nil, inDefault))
 	if err != nil {
 		return nil, err
 	}
@@ -155,4 +153,14 @@ func (b *Binder) applyPins(it *item, at int32) {
 			it.attributes = append(it.attributes, attr)
 		}
 	}
+}
+
+// Defaults returns the plan that puts out a column's default for each row that it is fed.
+func (b *Binder) Defaults(column *catalog.Column) (*plan.Statement, error) {
+	value, err := b.Default(column)
+	if err != nil {
+		return nil, err
+	}
+	rows := b.projected(&plan.Feed{}, []plan.Expr{value})
+	return b.finish(&query{node: rows.Input, outputs: []output{{name: column.Name, column: rows.From[0]}}})
 }

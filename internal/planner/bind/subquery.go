@@ -55,7 +55,7 @@ func (b *Binder) quantifiedSubquery(link *pg.SubLink, q *query, s *scope) (plan.
 	var left []operand
 	var err error
 	if len(link.OperName) > 0 {
-		if name, err = b.operatorName(link.OperName, link.Location); err != nil {
+		if name, err = b.names().OperatorName(link.OperName, link.Location); err != nil {
 			return nil, err
 		}
 	}

@@ -1,12 +1,18 @@
 package bind
 
 import (
+	"slices"
+	"strings"
+
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/plan/sqltext"
+	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -58,7 +64,7 @@ func (b *Binder) StoreIndexPredicate(node *pg.Node, table *catalog.Relation) (*c
 }
 
 func indexTermOf(table *catalog.Relation) tableExpr {
-	return tableExpr{table, inIndexTerm, func(b *Binder, value operand) (plan.Expr, error) {
+	return tableExpr{table, InIndexTerm, func(b *Binder, value operand) (plan.Expr, error) {
 		if err := b.requireImmutable(value, "index expression"); err != nil {
 			return nil, err
 		}
@@ -67,7 +73,7 @@ func indexTermOf(table *catalog.Relation) tableExpr {
 }
 
 func indexPredicateOf(table *catalog.Relation) tableExpr {
-	return tableExpr{table, inIndexPredicate, func(b *Binder, value operand) (plan.Expr, error) {
+	return tableExpr{table, InIndexPredicate, func(b *Binder, value operand) (plan.Expr, error) {
 		if err := b.requireImmutable(value, "index predicate"); err != nil {
 			return nil, err
 		}
@@ -117,7 +123,7 @@ func (b *Binder) tableExpr(node *pg.Node, kind tableExpr, row []*plan.Column) (p
 	} else if b.pinning != nil {
 		b.pinning.OwnerName = name
 	}
-	s := newScope(nil, kind.clause)
+	s := NewScope(nil, kind.clause)
 	s.items = []*item{b.relationItem(kind.table, name, catalog.OwnerOffset, row)}
 	value, err := b.operand(node, s)
 	if err != nil {
@@ -139,4 +145,39 @@ func (b *Binder) checkGeneratingColumn(read plan.Expr, at int32) error {
 			WithDetail("A generated column cannot reference another generated column.").At(at)
 	}
 	return nil
+}
+
+// ChecksInOrder returns a table's checks in the order in which PostgreSQL tests them.
+func ChecksInOrder(table *catalog.Relation) []*catalog.Check {
+	return slices.SortedFunc(slices.Values(table.Checks), func(a, b *catalog.Check) int {
+		return strings.Compare(a.Name, b.Name)
+	})
+}
+
+// HiddenValue is what a hidden column of a key holds.
+type HiddenValue struct {
+	plan.Expr
+	// Text is the expression as an error shows it.
+	Text string
+}
+
+// HiddenValues binds the hidden columns of a key over row, which has a column for each of the table's.
+func (b *Binder) HiddenValues(key *catalog.Key, table *catalog.Relation, row []*plan.Column) ([]HiddenValue, error) {
+	return tree.MapOrFail(key.Hidden, func(column *catalog.Column) (value HiddenValue, err error) {
+		if value.Expr = plan.BoolConst(true); column.Generated != nil {
+			if value.Expr, err = b.readTableExpr(column.Generated, false, indexTermOf(table), row); err != nil {
+				return value, err
+			}
+			printer := sqltext.Printer{Env: b.Context.Env, Pretty: true}
+			if value.Text = printer.Whole(value.Expr); !parser.IsCall(value.Text) {
+				value.Text = "(" + value.Text + ")"
+			}
+		}
+		if key.Predicate == nil {
+			return value, nil
+		}
+		holds, err := b.readTableExpr(key.Predicate, false, indexPredicateOf(table), row)
+		value.Expr = build.OnlyIf(holds, value.Expr)
+		return value, err
+	})
 }

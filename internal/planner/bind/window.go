@@ -156,7 +156,7 @@ func (b *Binder) window(def *pg.WindowDef, s *scope) (*plan.Window, plan.Frame, 
 	if err != nil {
 		return nil, plan.Frame{}, err
 	}
-	defer s.enter(inWindow)()
+	defer s.Enter(inWindow)()
 	window := &plan.Window{}
 	if window.OrderBy, err = tree.MapOrFail(order,
 		func(node *pg.Node) (plan.SortKey, error) { return b.sortKey(node.GetSortBy(), s) }); err != nil {

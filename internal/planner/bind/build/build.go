@@ -69,3 +69,22 @@ func (b Builder) Inlined(e plan.Expr, definitions []plan.Assignment) plan.Expr {
 		return nil
 	})
 }
+
+// Projected returns exprs, computed over input, as an arm. It adds no node where they are its columns already.
+func (b Builder) Projected(input plan.Node, exprs []plan.Expr) plan.Arm {
+	arm, project := plan.Arm{Input: input}, &plan.Project{Input: input}
+	for _, e := range exprs {
+		if column, ok := e.(*plan.Column); ok {
+			arm.From = append(arm.From, column)
+		}
+	}
+	if len(arm.From) == len(exprs) {
+		return arm
+	}
+	for _, e := range exprs {
+		project.Assignments = append(project.Assignments, plan.Assignment{
+			Column: b.Columns.New("", e.Type()), Value: e,
+		})
+	}
+	return plan.Arm{Input: project, From: plan.Assigned(project.Assignments)}
+}

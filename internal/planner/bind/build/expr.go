@@ -18,10 +18,12 @@ func Relabel(e plan.Expr, t *types.Type) plan.Expr {
 	return &plan.Call{Function: construct.Relabel, Args: []plan.Expr{e}, DataType: t}
 }
 
+// Collated returns e COLLATE collation.
 func Collated(e plan.Expr, collation types.Collation) plan.Expr {
 	return &plan.Call{Function: construct.Collate(collation), Args: []plan.Expr{e}, DataType: e.Type()}
 }
 
+// IntConst returns an int4, or an int8 if n does not fit.
 func IntConst(n int64) *plan.Const {
 	if n < math.MinInt32 || n > math.MaxInt32 {
 		return &plan.Const{Value: types.IntValue(n), DataType: types.Int8}
@@ -29,6 +31,7 @@ func IntConst(n int64) *plan.Const {
 	return &plan.Const{Value: types.IntValue(n), DataType: types.Int4}
 }
 
+// UnknownConst returns a quoted literal, whose type its use decides.
 func UnknownConst(text string) *plan.Const {
 	return &plan.Const{Value: types.TextValue(text), DataType: types.Unknown}
 }
@@ -45,7 +48,7 @@ func IsConstant(e plan.Expr) bool {
 	return ok
 }
 
-// OppositeIf is negatedIf, but turns a comparison round, so that <> ALL becomes NOT = ANY.
+// OppositeIf is NegatedIf, but turns a comparison round, so that <> ALL becomes NOT = ANY.
 func OppositeIf(negate bool, test plan.Expr) plan.Expr {
 	if !negate {
 		return test
@@ -75,6 +78,7 @@ func IsRowConstructor(e plan.Expr) bool {
 	return ok && call.Function == construct.Row
 }
 
+// FieldOf returns a record's field by its position, from 0.
 func FieldOf(record plan.Expr, index int) plan.Expr {
 	if IsRowConstructor(record) {
 		return plan.Args(record)[index]

@@ -8,6 +8,7 @@ import (
 	"qserver/internal/types"
 )
 
+// Barrier marks the rows of a view, so that no condition from outside it sees those that it hides.
 func Barrier(view *catalog.Relation, rows plan.Node) plan.Node {
 	return &plan.Barrier{Input: rows, View: view.Name, Declared: view.SecurityBarrier}
 }
@@ -23,6 +24,7 @@ func MayHideRows(n plan.Node) bool {
 	return true
 }
 
+// SharedScan reads all the columns of a With's or a Recursive's rows.
 func SharedScan(id plan.SharedID, name string, columns []*plan.Column) *plan.SharedScan {
 	scan := &plan.SharedScan{ID: id, Name: name, Output: columns, Positions: make([]int, len(columns))}
 	for i := range columns {
@@ -39,6 +41,7 @@ func Ascending(columns ...*plan.Column) []plan.SortKey {
 	return keys
 }
 
+// Sorted returns input itself if there are no keys.
 func Sorted(input plan.Node, keys []plan.SortKey) plan.Node {
 	if len(keys) == 0 {
 		return input
@@ -46,6 +49,7 @@ func Sorted(input plan.Node, keys []plan.SortKey) plan.Node {
 	return &plan.Sort{Input: input, Keys: keys}
 }
 
+// Filtered returns input itself if condition is nil.
 func Filtered(input plan.Node, condition plan.Expr) plan.Node {
 	if condition == nil {
 		return input
@@ -53,6 +57,7 @@ func Filtered(input plan.Node, condition plan.Expr) plan.Node {
 	return &plan.Filter{Input: input, Condition: condition}
 }
 
+// Extended returns node with further columns.
 func Extended(node plan.Node, assignments []plan.Assignment) plan.Node {
 	if len(assignments) == 0 {
 		return node
@@ -60,6 +65,7 @@ func Extended(node plan.Node, assignments []plan.Assignment) plan.Node {
 	return &plan.Project{Input: node, Assignments: append(plan.PassOn(node.Columns()), assignments...)}
 }
 
+// RowIDColumn is the hidden column that identifies a row within its table.
 var RowIDColumn = &catalog.Column{ID: catalog.RowIDColumn, Name: "row_id", Type: types.Int8}
 
 // HiddenColumn gives a scan that is still being bound a column that * does not list.

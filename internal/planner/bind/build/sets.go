@@ -12,6 +12,7 @@ func IsSetCall(e plan.Expr) bool {
 	return ok && call.Function.Kind == function.SetReturning
 }
 
+// ReturnsSet reports whether e holds a call of a set-returning function.
 func ReturnsSet(e plan.Expr) bool { return plan.Contains(e, IsSetCall) }
 
 // ExpandSets moves the set-returning calls in exprs, which it changes, to Expand
@@ -44,7 +45,7 @@ func (b Builder) liftInnermostSets(e plan.Expr, expand *plan.Expand) plan.Expr {
 	return column
 }
 
-// SlotsOf returns the address of each expression, for expandSets.
+// SlotsOf returns the address of each expression, for ExpandSets.
 func SlotsOf(exprs []plan.Expr) []*plan.Expr {
 	slots := make([]*plan.Expr, len(exprs))
 	for i := range exprs {

@@ -15,6 +15,7 @@ func ColumnMismatch(column string, t *types.Type, value Operand, what string) *p
 		WithHint(RewriteOrCastHint).At(value.At)
 }
 
+// AssignDefault converts a default or a generation expression to its column's type.
 func (c Coercer) AssignDefault(column *catalog.Column, value Operand) (plan.Expr, error) {
 	if !c.Functions.CanCoerce(value.Type(), column.Type, function.Assignment) {
 		// PostgreSQL gives this mismatch no position.

@@ -34,6 +34,7 @@ type Statement interface {
 
 const RewriteOrCastHint = "You will need to rewrite or cast the expression."
 
+// ExplicitCast binds value::t, whose operator or keyword stands at a location.
 func (c Coercer) ExplicitCast(value Operand, t *types.Type, at int32) (plan.Expr, error) {
 	if !c.Functions.CanCoerce(value.Type(), t, function.Explicit) {
 		return nil, CannotCast(value.Type(), t).At(at).At(value.At)
@@ -81,6 +82,7 @@ func (c Coercer) Coerce(value Operand, to *types.Type, coercion function.Coercio
 	return build.Relabel(e, to), nil
 }
 
+// Convert is Coerce without the type's modifier and the checks of its domains.
 func (c Coercer) Convert(value Operand, to *types.Type, coercion function.Coercion) (plan.Expr, error) {
 	from := value.Type()
 	if !from.IsPlain() && from.DeclaredOID() != to.DeclaredOID() {

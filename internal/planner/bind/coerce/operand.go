@@ -26,6 +26,7 @@ func TypesOf(operands []Operand) []*types.Type {
 
 func IsString(t *types.Type) bool { return t.Category == types.CategoryString }
 
+// SelectField binds (record).name.
 func SelectField(record Operand, name string) (plan.Expr, error) {
 	t := record.Type()
 	if !t.IsRecord() {

@@ -5,23 +5,26 @@ package fileargs
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/eval"
 	"qserver/internal/fileformat"
+	"qserver/internal/fileformat/formats"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/overload"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
 // Binder reads the arguments of one call.
 type Binder struct {
-	coerce.Coercer
+	overload.Resolver
 	Files FileAccess
 	// Argument binds an expression that may read no column.
 	Argument func(*pg.Node) (coerce.Operand, error)
@@ -173,4 +176,15 @@ func (b Binder) constantTexts(node *pg.Node) ([]string, error) {
 		texts[i] = t.FormatText(value, b.Context.Env)
 	}
 	return texts, nil
+}
+
+// FormatCalled returns the format whose function a call names, or nil. A user's function of that name comes first.
+func (b Binder) FormatCalled(call *pg.FuncCall) *fileformat.Format {
+	name := strings.TrimPrefix(tree.Dotted(call.GetFuncname()), tree.SystemSchema+".")
+	i := slices.IndexFunc(formats.All, func(format *fileformat.Format) bool { return format.Function == name })
+	if i < 0 || len(call.Funcname) == 1 &&
+		len(b.Overloads(&overload.Call{Name: name, At: call.Location, IsWritten: true})) > 0 {
+		return nil
+	}
+	return formats.All[i]
 }

@@ -47,6 +47,7 @@ type Definitions interface {
 	CheckSchema(name string) error
 }
 
+// TypeOf returns the type that the catalog has stored a reference to.
 func (n Names) TypeOf(name catalog.TypeName) *types.Type { return name.In(n.Definitions.Object) }
 
 // QualifiedName splits the name of a type, function or operator. The schema may be empty.
@@ -69,4 +70,13 @@ func (n Names) CheckSchema(schema string, at int32) error {
 		return nil
 	}
 	return tree.Located(n.Definitions.CheckSchema(schema), at)
+}
+
+// OperatorName drops the system schema, where all operators are, from a name.
+func (n Names) OperatorName(nodes []*pg.Node, at int32) (string, error) {
+	schema, name, err := n.QualifiedName(nodes, at)
+	if schema != "" && schema != tree.SystemSchema {
+		return tree.Dotted(nodes), n.CheckSchema(schema, at)
+	}
+	return name, err
 }

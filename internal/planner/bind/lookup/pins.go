@@ -7,6 +7,7 @@ import (
 	"qserver/internal/types"
 )
 
+// PinFields records the columns of the files that the call at a location reads, if the text is being stored.
 func (n Names) PinFields(at int32, fields []types.Field) {
 	if n.Pinning == nil {
 		return
@@ -18,6 +19,7 @@ func (n Names) PinFields(at int32, fields []types.Field) {
 	n.Pinning.Files[at] = pins
 }
 
+// PinnedFields returns what PinFields recorded, or nil outside stored text.
 func (n Names) PinnedFields(at int32) (fields []types.Field) {
 	if n.Pinned == nil {
 		return nil

@@ -27,6 +27,7 @@ func (n Names) Relation(name *pg.RangeVar) (*catalog.Relation, error) {
 	return relation, tree.Located(err, name.Location)
 }
 
+// NamedPartitions finds the partitions of a table that a PARTITION clause lists.
 func (n Names) NamedPartitions(table *catalog.Relation, names []parser.PartitionName) ([]types.OID, error) {
 	return tree.MapOrFail(names, func(name parser.PartitionName) (types.OID, error) {
 		if n.Pinned != nil {

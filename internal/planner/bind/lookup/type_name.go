@@ -107,6 +107,7 @@ func (n Names) HidesSystemType(schema, name string) bool {
 		catalog.TypeOf(n.Definitions.TypeBeforeSystem(name)) != nil
 }
 
+// UserType returns the user's type of a name, or nil. If the text is being stored, it pins the type.
 func (n Names) UserType(schema, name string, at int32) *types.Type {
 	if n.Definitions == nil {
 		return nil

@@ -80,6 +80,7 @@ func (r Resolver) CallBuiltin(name string, at int32, args ...coerce.Operand) (*p
 	return r.ResolveCall(&Call{Written: name, Schema: tree.SystemSchema, Name: name, Args: args, At: at})
 }
 
+// ResolveCall chooses a call's overload, and converts the arguments for it.
 func (r Resolver) ResolveCall(site *Call) (*plan.Call, error) {
 	return r.resolveAmong(r.Overloads(site), site)
 }
@@ -104,7 +105,8 @@ func (r Resolver) resolveAmong(overloads []*function.Function, site *Call) (*pla
 			return nil, pgerr.Unsupported("function %s", site.Name).At(site.At)
 		}
 		return nil, pgerr.New(pgerr.UndefinedFunction, "function %s does not exist", site.Signature()).
-			WithHint("No function matches the given name and argument types. You might need to add explicit type casts.").At(site.At)
+			WithHint("No function matches the given name and argument types. You might need to add explicit type casts.").
+			At(site.At)
 	case 1:
 		site.Chosen = matches[0]
 		args, result, err := r.arguments(matches[0], site.Args)
@@ -114,6 +116,7 @@ func (r Resolver) resolveAmong(overloads []*function.Function, site *Call) (*pla
 		WithHint("Could not choose a best candidate function. You might need to add explicit type casts.").At(site.At)
 }
 
+// Signature returns the call as errors show it: its name and its arguments' types.
 func (site *Call) Signature() string {
 	args := make([]string, len(site.Args))
 	for i, arg := range site.Args {

@@ -25,6 +25,7 @@ func (r Resolver) ListType(left coerce.Operand, items []coerce.Operand) *types.T
 	return common
 }
 
+// GroupInList tests left against those items of an IN list that share the type common.
 func (r Resolver) GroupInList(
 	name string, left coerce.Operand, fixed []coerce.Operand, common *types.Type, at int32,
 ) (plan.Expr, error) {

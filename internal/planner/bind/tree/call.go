@@ -27,6 +27,7 @@ func Decoration(call *pg.FuncCall, name string) string {
 	return ""
 }
 
+// NotAggregate returns the error for a call of a plain function that has a Decoration.
 func NotAggregate(call *pg.FuncCall, name string) error {
 	part, expected := Decoration(call, name), "an aggregate function"
 	if part == "OVER" {
@@ -35,6 +36,7 @@ func NotAggregate(call *pg.FuncCall, name string) error {
 	return pgerr.New(pgerr.WrongObjectType, "%s specified, but %s is not %s", part, name, expected).At(call.Location)
 }
 
+// ValueFunctionName returns the keyword of CURRENT_DATE or its like, in lower case.
 func ValueFunctionName(e *pg.SQLValueFunction) string {
 	return strings.ToLower(strings.TrimSuffix(strings.TrimPrefix(e.Op.String(), "SVFOP_"), "_N"))
 }

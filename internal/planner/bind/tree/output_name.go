@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"strconv"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -101,3 +102,6 @@ func (names SubqueryNames) strongNameOr(node *pg.Node, weak string) (string, boo
 	}
 	return weak, false
 }
+
+// Numbered returns names such as column1 and f2, for an index from 0.
+func Numbered(prefix string, index int) string { return prefix + strconv.Itoa(index+1) }

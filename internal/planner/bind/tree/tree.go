@@ -66,6 +66,7 @@ func Words(nodes []*pg.Node) []string {
 	return names
 }
 
+// Dotted returns a list of names as it was written, without quotes.
 func Dotted(nodes []*pg.Node) string { return strings.Join(Words(nodes), ".") }
 
 // EndsInStar reports whether the last of some names or subscripts is *.
@@ -135,4 +136,18 @@ func Located(err error, at int32) error {
 		return nil
 	}
 	return pgerr.From(err).At(at)
+}
+
+// ValueRows binds the rows of VALUES, which must be of one length.
+func ValueRows[T any](lists []*pg.Node, bindRow func([]*pg.Node) ([]T, error)) ([][]T, error) {
+	width := -1
+	return MapOrFail(lists, func(list *pg.Node) ([]T, error) {
+		row, err := bindRow(list.GetList().Items)
+		if err == nil && width >= 0 && len(row) != width {
+			err = pgerr.New(pgerr.SyntaxError, "VALUES lists must all be the same length").
+				At(Start(list.GetList().Items[0]))
+		}
+		width = len(row)
+		return row, err
+	})
 }

@@ -13,6 +13,7 @@ var syntaxNames = map[string]string{
 	"XmlExpr": "XML", "XmlSerialize": "XML", "RangeTableFunc": "XMLTABLE", "CurrentOfExpr": "WHERE CURRENT OF",
 }
 
+// UnsupportedNode returns the error for syntax that the binder does not know.
 func UnsupportedNode(node *pg.Node) error {
 	kind := string(inner(node).Descriptor().Name())
 	name, known := syntaxNames[kind]

@@ -1,4 +1,4 @@
-package bind
+package dml
 
 import (
 	"slices"
@@ -8,6 +8,7 @@ import (
 
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind"
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/types"
 )
@@ -15,10 +16,11 @@ import (
 // merger binds a MERGE. Its source and target are joined, one column chooses each
 // row's action, and each action's values are computed for the rows that take it.
 type merger struct {
-	*Binder
-	scope  *scope
+	*binder
+	scope  *bind.Scope
 	target *scannedTarget
-	source *source
+	// source has the names that USING brings.
+	source []*bind.Item
 	// hasSource is NULL for a row of the target that matches nothing.
 	hasSource, choice *plan.Column
 
@@ -27,7 +29,9 @@ type merger struct {
 	shared, values []plan.Assignment
 }
 
-var mergeCommands = map[pg.CmdType]plan.Command{pg.CmdType_CMD_INSERT: plan.Insert, pg.CmdType_CMD_UPDATE: plan.Update, pg.CmdType_CMD_DELETE: plan.Delete}
+var mergeCommands = map[pg.CmdType]plan.Command{
+	pg.CmdType_CMD_INSERT: plan.Insert, pg.CmdType_CMD_UPDATE: plan.Update, pg.CmdType_CMD_DELETE: plan.Delete,
+}
 
 const (
 	whenMatched  = pg.MergeMatchKind_MERGE_WHEN_MATCHED
@@ -35,13 +39,14 @@ const (
 	whenNoTarget = pg.MergeMatchKind_MERGE_WHEN_NOT_MATCHED_BY_TARGET
 )
 
-func (b *Binder) merge(stmt *pg.MergeStmt, outer *scope) (*query, error) {
+func (b *binder) merge(stmt *pg.MergeStmt, outer *bind.Scope) (*bind.Query, error) {
 	if stmt.WithClause.GetRecursive() {
 		return nil, pgerr.New(pgerr.SyntaxError, "WITH RECURSIVE is not supported for MERGE statement")
 	}
-	return b.withCTEs(stmt.WithClause, outer, func() (*query, error) {
+	return b.WithCTEs(stmt.WithClause, outer, func() (*bind.Query, error) {
 		m := &merger{
-			Binder: b, scope: newScope(outer, inFrom), hasSource: b.columns.New("", types.Bool), choice: b.columns.New("action", types.Int4),
+			binder: b, scope: bind.NewScope(outer, bind.InFrom), hasSource: b.Columns.New("", types.Bool),
+			choice: b.Columns.New("action", types.Int4),
 			choose: &plan.Case{Else: plan.NullConst(types.Int4), DataType: types.Int4},
 		}
 		rows, err := m.joinedRows(stmt)
@@ -55,10 +60,13 @@ func (b *Binder) merge(stmt *pg.MergeStmt, outer *scope) (*query, error) {
 		}
 		rows = build.Extended(rows, []plan.Assignment{{Column: m.choice, Value: m.choose}})
 		rows = build.Extended(build.Extended(rows, m.shared), m.values)
-		node := &plan.Write{Command: plan.Merge, Input: rows, RowID: m.target.rowID, TableID: m.target.tableID, Choice: m.choice, Actions: m.actions}
+		node := &plan.Write{
+			Command: plan.Merge, Input: rows, RowID: m.target.rowID, TableID: m.target.tableID, Choice: m.choice,
+			Actions: m.actions,
+		}
 		m.see(whenMatched)
-		m.scope.mergeAction = m.actionName()
-		return b.finishWrite(node, m.target.writeTarget, stmt.ReturningList, m.scope, m.target.top())
+		m.scope.SetMergeAction(m.actionName())
+		return b.finishWrite(node, m.target.writeTarget, stmt.ReturningList, m.scope, m.target.item)
 	})
 }
 
@@ -98,20 +106,19 @@ func (m *merger) joinedRows(stmt *pg.MergeStmt) (plan.Node, error) {
 	if m.target, err = m.scanTarget(stmt.Relation, first); err != nil {
 		return nil, err
 	}
-	m.scope.seen = []*item{m.target.top()}
-	if m.source, err = m.fromElement(stmt.SourceRelation, m.scope); err != nil {
+	var source plan.Node
+	if source, m.source, err = m.MergeSource(stmt.SourceRelation, m.target.item, m.scope); err != nil {
 		return nil, err
 	}
-	m.addAllPresences(m.scope)
-	if name := m.target.alias(); name == m.source.top().name {
+	if name := m.target.alias(); name == m.source[len(m.source)-1].Name() {
 		return nil, pgerr.New(pgerr.DuplicateAlias, `name "%s" specified more than once`, name).
 			WithDetail("The name is used both as MERGE target table and data source.")
 	}
 	m.see(whenMatched)
-	defer m.scope.enter(inJoinCondition)()
-	condition, err := m.condition(stmt.JoinCondition, m.scope, "JOIN/ON")
-	marked := build.Extended(m.source.node, []plan.Assignment{{Column: m.hasSource, Value: plan.BoolConst(true)}})
-	(&padding{present: m.hasSource}).cover(m.source.items)
+	defer m.scope.Enter(bind.InJoinCondition)()
+	condition, err := m.Condition(stmt.JoinCondition, m.scope, "JOIN/ON")
+	marked := build.Extended(source, []plan.Assignment{{Column: m.hasSource, Value: plan.BoolConst(true)}})
+	bind.MarkPadded(m.source, m.hasSource)
 	return &plan.Join{Kind: kind, Left: marked, Right: m.target.node, Condition: condition}, err
 }
 
@@ -120,13 +127,13 @@ func (m *merger) see(kind pg.MergeMatchKind) plan.Expr {
 	noSource, noTarget := &plan.IsNull{Arg: m.hasSource}, &plan.IsNull{Arg: m.target.rowID}
 	switch kind {
 	case whenNoSource:
-		m.scope.items = m.target.items
+		m.scope.Show(m.target.item)
 		return noSource
 	case whenNoTarget:
-		m.scope.items = m.source.items
+		m.scope.Show(m.source...)
 		return noTarget
 	default:
-		m.scope.items = slices.Concat(m.source.items, m.target.items)
+		m.scope.Show(append(slices.Clip(m.source), m.target.item)...)
 		return &plan.Not{Arg: plan.AnyOf(noSource, noTarget)}
 	}
 }
@@ -134,8 +141,8 @@ func (m *merger) see(kind pg.MergeMatchKind) plan.Expr {
 func (m *merger) when(when *pg.MergeWhenClause) error {
 	branch := plan.Branch{When: m.see(when.MatchKind), Then: plan.NullConst(types.Int4)}
 	if when.Condition != nil {
-		m.scope.clause = inMergeCondition
-		condition, err := m.condition(when.Condition, m.scope, "WHEN")
+		m.scope.Enter(bind.InMergeCondition)
+		condition, err := m.Condition(when.Condition, m.scope, "WHEN")
 		if err != nil {
 			return err
 		}
@@ -165,7 +172,7 @@ func (m *merger) assignments(when *pg.MergeWhenClause, command plan.Command) (se
 }
 
 func (m *merger) insertedRow(when *pg.MergeWhenClause) (row assignments, err error) {
-	m.scope.clause = inValues
+	m.scope.Enter(bind.InValues)
 	in, err := m.newInsertion(m.target.writeTarget, plan.Merge, when.TargetList, when.Override, m.scope)
 	if err != nil {
 		return row, err
@@ -191,7 +198,7 @@ func (m *merger) addAction(command plan.Command, set assignments) {
 		m.shared = append(m.shared, plan.Assignment{Column: shared.Column, Value: build.OnlyIf(isChosen, shared.Value)})
 	}
 	for _, value := range set.values {
-		column := m.columns.New("", value.Type())
+		column := m.Columns.New("", value.Type())
 		m.values, action.Values = append(m.values,
 			plan.Assignment{Column: column, Value: build.OnlyIf(isChosen, value)}), append(action.Values, column)
 	}
@@ -202,17 +209,12 @@ func (m *merger) addAction(command plan.Command, set assignments) {
 func (m *merger) actionName() plan.Expr {
 	var name plan.Expr = plan.NullConst(types.Text)
 	for i, action := range m.actions {
-		keyword := &plan.Const{Value: types.Value{Bytes: strings.ToUpper(action.Command.String())}, DataType: types.Text}
-		name = &plan.Case{Branches: []plan.Branch{{When: m.isChosen(i), Then: keyword}}, Else: name, DataType: types.Text}
-	}
-	return name
-}
-
-func mergeAction(call *pg.MergeSupportFunc, s *scope) (plan.Expr, error) {
-	for level := s; level != nil; level = level.outer {
-		if level.mergeAction != nil {
-			return level.mergeAction, nil
+		keyword := &plan.Const{
+			Value: types.Value{Bytes: strings.ToUpper(action.Command.String())}, DataType: types.Text,
+		}
+		name = &plan.Case{
+			Branches: []plan.Branch{{When: m.isChosen(i), Then: keyword}}, Else: name, DataType: types.Text,
 		}
 	}
-	return nil, pgerr.New(pgerr.SyntaxError, "MERGE_ACTION() can only be used in the RETURNING list of a MERGE command").At(call.Location)
+	return name
 }

@@ -1,4 +1,4 @@
-package bind
+package dml
 
 import (
 	"slices"
@@ -9,6 +9,7 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind"
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/coerce"
 	"qserver/internal/planner/bind/tree"
@@ -33,10 +34,15 @@ func (a assignee) valueType() *types.Type {
 }
 
 // assignee finds the column that an entry of a SET or of an INSERT's list names.
-func (b *Binder) assignee(t *writeTarget, named *pg.ResTarget, command plan.Command, s *scope) (a assignee, err error) {
-	position := slices.IndexFunc(t.relation.Columns, func(column *catalog.Column) bool { return column.Name == named.Name })
+func (b *binder) assignee(
+	t *writeTarget, named *pg.ResTarget, command plan.Command, s *bind.Scope,
+) (a assignee, err error) {
+	position := slices.IndexFunc(t.relation.Columns, func(column *catalog.Column) bool {
+		return column.Name == named.Name
+	})
 	if position < 0 {
-		missing := pgerr.New(pgerr.UndefinedColumn, "column \"%s\" of relation \"%s\" does not exist", named.Name, t.relation.Name).At(named.Location)
+		missing := pgerr.New(pgerr.UndefinedColumn, "column \"%s\" of relation \"%s\" does not exist", named.Name,
+			t.relation.Name).At(named.Location)
 		if command != plan.Insert && named.Name == t.alias() && len(named.Indirection) > 0 {
 			missing = missing.WithHint("SET target columns cannot be qualified with the relation name.")
 		}
@@ -54,21 +60,22 @@ func (b *Binder) assignee(t *writeTarget, named *pg.ResTarget, command plan.Comm
 func (t *writeTarget) assigneeAt(position int, command plan.Command) (assignee, error) {
 	stored := t.stored[position]
 	if stored.Column == nil {
-		return assignee{}, pgerr.New(pgerr.FeatureNotSupported, `cannot %s column "%s" of view "%s"`, verbs[command].plain, stored.name, stored.view.Name).
+		return assignee{}, pgerr.New(pgerr.FeatureNotSupported, `cannot %s column "%s" of view "%s"`,
+			verbs[command].plain, stored.name, stored.view.Name).
 			WithDetail("View columns that are not columns of their base relation are not updatable.")
 	}
 	return assignee{column: stored.Column, name: t.relation.Columns[position].Name, at: tree.Nowhere}, nil
 }
 
 // valueFor converts a value for an assignee. DEFAULT, which has no expression, gives the column's.
-func (b *Binder) valueFor(a assignee, value operand) (plan.Expr, error) {
+func (b *binder) valueFor(a assignee, value coerce.Operand) (plan.Expr, error) {
 	switch {
 	case value.Expr == nil && a.field() != "":
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot set a subfield to DEFAULT").At(value.At)
 	case value.Expr == nil && a.parts != nil:
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot set an array element to DEFAULT").At(value.At)
 	case value.Expr == nil:
-		return b.defaultOf(a.column)
+		return b.Binder.Default(a.column)
 	}
 	wanted := a.valueType()
 	if !b.Functions.CanCoerce(value.Type(), wanted, function.Assignment) {
@@ -83,7 +90,7 @@ func (b *Binder) valueFor(a assignee, value operand) (plan.Expr, error) {
 		return nil, pgerr.New(pgerr.DatatypeMismatch, message, a.lastName(), wanted, value.Type()).
 			WithHint(coerce.RewriteOrCastHint).At(a.at)
 	}
-	return b.coercer().Coerce(value, wanted, function.Assignment)
+	return b.Coerce(value, wanted, function.Assignment)
 }
 
 // assignments is the new values of some columns.
@@ -95,13 +102,17 @@ type assignments struct {
 }
 
 // combine makes one value for each column of those for its parts, which change what before returns.
-func (b *Binder) combine(assignees []assignee, values []plan.Expr, before func(*catalog.Column) plan.Expr) (set assignments, err error) {
+func (b *binder) combine(
+	assignees []assignee, values []plan.Expr, before func(*catalog.Column) plan.Expr,
+) (set assignments, err error) {
 	for i, a := range assignees {
 		position := slices.Index(set.columns, a.column)
 		if position < 0 {
 			position = len(set.columns)
 			set.columns, set.values = append(set.columns, a.column), append(set.values, before(a.column))
-		} else if first := slices.IndexFunc(assignees, func(other assignee) bool { return other.column == a.column }); a.parts == nil || assignees[first].parts == nil {
+		} else if first := slices.IndexFunc(assignees, func(other assignee) bool {
+			return other.column == a.column
+		}); a.parts == nil || assignees[first].parts == nil {
 			return set, pgerr.New(pgerr.SyntaxError, `multiple assignments to same column "%s"`, a.column.Name)
 		}
 		set.values[position] = b.withPart(set.values[position], a.parts, values[i])
@@ -110,8 +121,10 @@ func (b *Binder) combine(assignees []assignee, values []plan.Expr, before func(*
 }
 
 // setClause binds the SET of an UPDATE, a MERGE or ON CONFLICT. old returns what a column holds before.
-func (b *Binder) setClause(t *writeTarget, list []*pg.Node, command plan.Command, s *scope, old func(*catalog.Column) plan.Expr) (set assignments, err error) {
-	defer s.enter(inUpdate)()
+func (b *binder) setClause(
+	t *writeTarget, list []*pg.Node, command plan.Command, s *bind.Scope, old func(*catalog.Column) plan.Expr,
+) (set assignments, err error) {
+	defer s.Enter(bind.InUpdate)()
 	operands, shared, err := b.setOperands(list, s)
 	if err != nil {
 		return set, err
@@ -155,17 +168,20 @@ func computedColumnError(column *catalog.Column, format string) *pgerr.Error {
 }
 
 // setOperands returns the value of each entry of a SET, and the rows of subqueries that some read.
-func (b *Binder) setOperands(list []*pg.Node, s *scope) (operands []operand, shared []plan.Assignment, err error) {
+func (b *binder) setOperands(
+	list []*pg.Node, s *bind.Scope,
+) (operands []coerce.Operand, shared []plan.Assignment, err error) {
 	for len(operands) < len(list) {
 		value := list[len(operands)].GetResTarget().Val
-		var next []operand
+		var next []coerce.Operand
 		switch several := value.GetMultiAssignRef(); {
 		case several != nil:
 			next, err = b.assignedRow(several, s, &shared)
 		case value.GetSetToDefault() != nil:
-			next = []operand{{At: tree.Start(value)}}
+			next = []coerce.Operand{{At: tree.Start(value)}}
 		default:
-			next, err = b.operands([]*pg.Node{value}, s)
+			next = make([]coerce.Operand, 1)
+			next[0], err = b.Operand(value, s)
 		}
 		if err != nil {
 			return nil, nil, err
@@ -176,7 +192,9 @@ func (b *Binder) setOperands(list []*pg.Node, s *scope) (operands []operand, sha
 }
 
 // assignedRow binds the right side of SET (a, b) = ....
-func (b *Binder) assignedRow(several *pg.MultiAssignRef, s *scope, shared *[]plan.Assignment) (values []operand, err error) {
+func (b *binder) assignedRow(
+	several *pg.MultiAssignRef, s *bind.Scope, shared *[]plan.Assignment,
+) (values []coerce.Operand, err error) {
 	at := tree.Start(several.Source)
 	switch row, link := several.Source.GetRowExpr(), several.Source.GetSubLink(); {
 	case row != nil:
@@ -184,7 +202,8 @@ func (b *Binder) assignedRow(several *pg.MultiAssignRef, s *scope, shared *[]pla
 	case link.GetSubLinkType() == pg.SubLinkType_EXPR_SUBLINK:
 		values, err = b.subqueryFields(link, s, shared)
 	default:
-		err = pgerr.New(pgerr.FeatureNotSupported, "source for a multiple-column UPDATE item must be a sub-SELECT or ROW() expression").At(at)
+		err = pgerr.New(pgerr.FeatureNotSupported,
+			"source for a multiple-column UPDATE item must be a sub-SELECT or ROW() expression").At(at)
 	}
 	if err == nil && len(values) != int(several.Ncolumns) {
 		err = pgerr.New(pgerr.SyntaxError, "number of columns does not match number of values").At(at)
@@ -192,36 +211,29 @@ func (b *Binder) assignedRow(several *pg.MultiAssignRef, s *scope, shared *[]pla
 	return values, err
 }
 
-func (b *Binder) subqueryFields(link *pg.SubLink, s *scope, shared *[]plan.Assignment) ([]operand, error) {
-	q, err := b.linkedQuery(link, s)
+func (b *binder) subqueryFields(link *pg.SubLink, s *bind.Scope, shared *[]plan.Assignment) ([]coerce.Operand, error) {
+	row, err := b.RowSubquery(link, s)
 	if err != nil {
 		return nil, err
 	}
-	fields := make([]target, len(q.outputs))
-	for i, out := range q.outputs {
-		fields[i] = target{out.operand(), out.name}
-	}
-	row := b.projected(q.node, []plan.Expr{recordOf(fields)})
-	record := b.columns.New("", row.From[0].Type())
-	*shared = append(*shared, plan.Assignment{
-		Column: record, Value: &plan.Subquery{Kind: plan.ScalarSubquery, Query: row.Input, Value: row.From[0], DataType: record.Type()},
-	})
-	values := make([]operand, len(fields))
+	record := b.Columns.New("", row.Type())
+	*shared = append(*shared, plan.Assignment{Column: record, Value: row})
+	values := make([]coerce.Operand, len(record.Type().Fields))
 	for i := range values {
-		values[i] = operand{Expr: build.FieldOf(record, i), At: link.Location}
+		values[i] = coerce.Operand{Expr: build.FieldOf(record, i), At: link.Location}
 	}
 	return values, nil
 }
 
 // cells binds a row of values to be stored. DEFAULT is an operand without an expression.
-func (b *Binder) cells(nodes []*pg.Node, s *scope) ([]operand, error) {
-	cells := make([]operand, 0, len(nodes))
+func (b *binder) cells(nodes []*pg.Node, s *bind.Scope) ([]coerce.Operand, error) {
+	cells := make([]coerce.Operand, 0, len(nodes))
 	for i, node := range nodes {
 		if node.GetSetToDefault() != nil {
-			cells = append(cells, operand{At: tree.Start(node)})
+			cells = append(cells, coerce.Operand{At: tree.Start(node)})
 			continue
 		}
-		values, err := b.spreadOperands(nodes[i:i+1], s)
+		values, err := b.SpreadOperands(nodes[i:i+1], s)
 		if err != nil {
 			return nil, err
 		}

@@ -1,4 +1,4 @@
-package bind
+package dml
 
 import (
 	"slices"
@@ -10,6 +10,7 @@ import (
 	"qserver/internal/function/json"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind"
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/coerce"
 	"qserver/internal/planner/bind/tree"
@@ -43,10 +44,10 @@ func (a assignee) lastName() string {
 	return a.name
 }
 
-func (b *Binder) assignedParts(a assignee, steps []*pg.Node, s *scope) (_ []part, err error) {
+func (b *binder) assignedParts(a assignee, steps []*pg.Node, s *bind.Scope) (_ []part, err error) {
 	for len(steps) > 0 {
 		subscripts := tree.LeadingSubscripts(steps)
-		whole := operand{Expr: plan.NullConst(a.valueType()), At: a.at}
+		whole := coerce.Operand{Expr: plan.NullConst(a.valueType()), At: a.at}
 		var next part
 		switch {
 		case subscripts > 0 && whole.Type().Is(types.JSONB):
@@ -64,7 +65,7 @@ func (b *Binder) assignedParts(a assignee, steps []*pg.Node, s *scope) (_ []part
 	return a.parts, nil
 }
 
-func assignedField(whole operand, owner string, step *pg.Node) (part, error) {
+func assignedField(whole coerce.Operand, owner string, step *pg.Node) (part, error) {
 	t, name := whole.Type(), step.GetString_().GetSval()
 	index := slices.IndexFunc(t.Fields, func(f types.Field) bool { return f.Name == name })
 	const refusal = `cannot assign to field "%s" of column "%s" because `
@@ -82,8 +83,8 @@ func assignedField(whole operand, owner string, step *pg.Node) (part, error) {
 	return part{read: build.FieldOf(whole.Expr, index).(*plan.Call), write: construct.AssignField, field: name}, nil
 }
 
-func (b *Binder) assignedElements(array operand, steps []*pg.Node, s *scope) (part, error) {
-	read, err := b.subscripted(array, steps, s)
+func (b *binder) assignedElements(array coerce.Operand, steps []*pg.Node, s *bind.Scope) (part, error) {
+	read, err := b.Subscripted(array, steps, s)
 	if err != nil {
 		return part{}, err
 	}
@@ -98,12 +99,12 @@ func (b *Binder) assignedElements(array operand, steps []*pg.Node, s *scope) (pa
 }
 
 // assignedMember binds a part of a jsonb value. Nothing lies within it, so it is never read.
-func (b *Binder) assignedMember(doc operand, steps []*pg.Node, s *scope) (part, error) {
-	path, err := b.json(s).Subscripts(doc, steps)
+func (b *binder) assignedMember(doc coerce.Operand, steps []*pg.Node, s *bind.Scope) (part, error) {
+	path, err := b.Subscripted(doc, steps, s)
 	if err != nil {
 		return part{}, err
 	}
-	first, err := b.expr(steps[0].GetAIndices().Uidx, s)
+	first, err := b.Operand(steps[0].GetAIndices().Uidx, s)
 	if err != nil {
 		return part{}, err
 	}
@@ -111,22 +112,27 @@ func (b *Binder) assignedMember(doc operand, steps []*pg.Node, s *scope) (part, 
 	if first.Type().IsInteger() {
 		empty = "[]"
 	}
-	standIn, err := b.coercer().Coerce(operand{Expr: build.UnknownConst(empty), At: doc.At}, types.JSONB,
+	standIn, err := b.Coerce(coerce.Operand{Expr: build.UnknownConst(empty), At: doc.At}, types.JSONB,
 		function.Implicit)
 	read := &plan.Call{Args: slices.Insert(slices.Clone(plan.Args(path)), 1, standIn), DataType: types.JSONB}
 	return part{read: read, write: json.AssignSubscript}, err
 }
 
 // withPart returns whole with a new value for what the parts lead to.
-func (b *Binder) withPart(whole plan.Expr, parts []part, value plan.Expr) plan.Expr {
+func (b *binder) withPart(whole plan.Expr, parts []part, value plan.Expr) plan.Expr {
 	if len(parts) == 0 {
 		return value
 	}
-	p, held := parts[0], b.columns.New("", parts[0].read.Args[0].Type())
+	p, held := parts[0], b.Columns.New("", parts[0].read.Args[0].Type())
 	args := slices.Concat([]plan.Expr{held}, p.read.Args[1:])
 	if len(parts) > 1 {
-		before := plan.CloneExpr(&plan.Call{Function: p.read.Function, Args: args, DataType: p.read.DataType}, &b.columns)
+		before := plan.CloneExpr(&plan.Call{Function: p.read.Function, Args: args, DataType: p.read.DataType},
+			b.Columns)
 		value = b.withPart(before, parts[1:], value)
 	}
-	return &plan.Let{Column: held, Value: whole, Body: &plan.Call{Function: p.write, Args: append(slices.Clip(args), value), DataType: held.Type()}}
+	return &plan.Let{
+		Column: held, Value: whole, Body: &plan.Call{
+			Function: p.write, Args: append(slices.Clip(args), value), DataType: held.Type(),
+		},
+	}
 }

@@ -1,4 +1,4 @@
-package bind
+package dml
 
 import (
 	"slices"
@@ -6,11 +6,34 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/catalog/system"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind"
 	"qserver/internal/planner/bind/build"
 )
+
+var commandPrivileges = map[plan.Command]privilege.Set{
+	plan.Insert: privilege.Insert, plan.Update: privilege.Update, plan.Delete: privilege.Delete,
+}
+
+// writePrivileges returns what a write needs, apart from reading. Replacing a row counts as updating or deleting it.
+func writePrivileges(node *plan.Write) (needed privilege.Set) {
+	for _, action := range node.Actions {
+		needed |= commandPrivileges[action.Command]
+	}
+	if node.OnConflict != nil && node.OnConflict.Resolution != plan.SkipRow {
+		needed |= privilege.Update
+	}
+	if node.Overwrite != nil {
+		needed |= privilege.Delete
+	}
+	if needed == 0 {
+		return privilege.Select
+	}
+	return needed
+}
 
 // writeTarget is the table or view that a statement writes to.
 type writeTarget struct {
@@ -20,9 +43,7 @@ type writeTarget struct {
 	table *catalog.Relation
 	// stored has, for each of the relation's columns, the table's column that it is, if it is one.
 	stored []storedColumn
-	// access is the use of the table, and rows has each item by which the statement can read it.
-	access *plan.Access
-	rows   []*item
+	use    *bind.Target
 }
 
 type storedColumn struct {
@@ -40,8 +61,8 @@ func (t *writeTarget) alias() string {
 }
 
 // writeTarget finds the relation that a command names.
-func (b *Binder) writeTarget(name *pg.RangeVar, command plan.Command) (*writeTarget, error) {
-	relation, err := b.names().Relation(name)
+func (b *binder) writeTarget(name *pg.RangeVar, command plan.Command) (*writeTarget, error) {
+	relation, err := b.Relation(name)
 	if err != nil {
 		return nil, err
 	}
@@ -49,11 +70,14 @@ func (b *Binder) writeTarget(name *pg.RangeVar, command plan.Command) (*writeTar
 	if t.table, t.stored, err = b.storageOf(relation, command); err != nil {
 		return nil, err
 	}
-	return t, b.needTarget(t)
+	t.use, err = b.Target(relation, t.table)
+	return t, err
 }
 
 // storageOf finds where the columns of a relation are stored.
-func (b *Binder) storageOf(relation *catalog.Relation, command plan.Command) (*catalog.Relation, []storedColumn, error) {
+func (b *binder) storageOf(
+	relation *catalog.Relation, command plan.Command,
+) (*catalog.Relation, []storedColumn, error) {
 	if system.Holds(relation.ID) {
 		return nil, nil, system.Protected(relation)
 	}
@@ -73,29 +97,30 @@ func (b *Binder) storageOf(relation *catalog.Relation, command plan.Command) (*c
 
 // targetRow is one row of a write's target, under the names that the statement knows.
 type targetRow struct {
-	item *item
-	// computed defines the item's columns from those of the stored row. It is empty for a table, whose item has those themselves.
+	item *bind.Item
+	// computed defines the item's columns from those of the stored row. It is empty for a table, whose item has those
+	// themselves.
 	computed []plan.Assignment
 	// conditions keep a stored row in the views above it, innermost first.
 	conditions []viewCondition
 }
 
 // targetRow names a row that has a column for each of the target's table's.
-func (b *Binder) targetRow(t *writeTarget, row []*plan.Column) (*targetRow, error) {
+func (b *binder) targetRow(t *writeTarget, row []*plan.Column) (*targetRow, error) {
 	named, columns := &targetRow{}, row
 	if t.relation != t.table {
 		shown, err := b.rowThrough(t.relation, row)
 		if err != nil {
 			return nil, err
 		}
-		columns, named.conditions = b.builder().ColumnsFor(t.relation, t.alias()), shown.conditions
+		columns, named.conditions = b.ColumnsFor(t.relation, t.alias()), shown.conditions
 		for i, column := range columns {
 			named.computed = append(named.computed, plan.Assignment{Column: column, Value: shown.values[i]})
 		}
 	}
-	named.item = b.relationItem(t.relation, t.name.Relname, t.name.Location, columns)
-	t.rows = append(t.rows, named.item)
-	return named, named.item.applyAlias(t.name.Alias, "table")
+	var err error
+	named.item, err = b.TargetItem(t.use, t.relation, t.name, columns)
+	return named, err
 }
 
 // over adds the item's columns to a node that has the stored row.
@@ -104,38 +129,38 @@ func (r *targetRow) over(node plan.Node) plan.Node { return build.Extended(node,
 // scannedTarget is the rows that a statement may update or delete.
 type scannedTarget struct {
 	*writeTarget
-	source
+	node plan.Node
+	item *bind.Item
 	// row has a column for each of the table's.
 	row            []*plan.Column
 	rowID, tableID *plan.Column
 }
 
-func (b *Binder) scanTarget(name *pg.RangeVar, command plan.Command) (*scannedTarget, error) {
+func (b *binder) scanTarget(name *pg.RangeVar, command plan.Command) (*scannedTarget, error) {
 	t, err := b.writeTarget(name, command)
 	if err != nil {
 		return nil, err
 	}
-	q, err := b.readRelation(t.table, t.alias())
+	scan, err := b.Scan(t.table, t.alias())
 	if err != nil {
 		return nil, err
 	}
-	scanned := &scannedTarget{writeTarget: t, row: q.arm().From}
+	scanned := &scannedTarget{writeTarget: t, row: slices.Clone(scan.Output)}
 	named, err := b.targetRow(t, scanned.row)
 	if err != nil {
 		return nil, err
 	}
-	scan := q.node.(*plan.Scan)
-	if scanned.rowID, scanned.tableID = b.builder().AddRowIdentity(scan); t.relation == t.table {
-		named.item.tableID = b.builder().HiddenColumn(scan, catalog.TableOID)
+	if scanned.rowID, scanned.tableID = b.AddRowIdentity(scan); t.relation == t.table {
+		named.item.SetTableID(b.HiddenColumn(scan, catalog.TableOID))
 	}
-	if err := b.selectPartitions(scan, t.relation, name); err != nil {
+	if err := b.SelectPartitions(scan, t.relation, name); err != nil {
 		return nil, err
 	}
-	scanned.node = q.node
+	scanned.node = scan
 	for _, condition := range named.conditions {
 		scanned.node = build.Barrier(condition.view, build.Filtered(scanned.node, condition.Condition))
 	}
-	scanned.node, scanned.items = named.over(scanned.node), []*item{named.item}
+	scanned.node, scanned.item = named.over(scanned.node), named.item
 	return scanned, nil
 }
 
@@ -146,13 +171,15 @@ func (t *scannedTarget) oldValue(column *catalog.Column) plan.Expr {
 
 // finishWrite gives a write its Output, its view checks and its RETURNING. In s, the item old,
 // if any, is replaced by the written row. The other items' columns are kept from the input.
-func (b *Binder) finishWrite(node *plan.Write, t *writeTarget, returning []*pg.Node, s *scope, old *item) (*query, error) {
+func (b *binder) finishWrite(
+	node *plan.Write, t *writeTarget, returning []*pg.Node, s *bind.Scope, old *bind.Item,
+) (*bind.Query, error) {
 	node.Table, node.Alias, node.Returns = t.table, t.alias(), len(returning) > 0
-	b.needBeneath(t.access, writePrivileges(node))
+	b.Need(t.use, writePrivileges(node))
 	if !node.Returns && t.relation == t.table {
-		return &query{node: node, returnsNothing: true}, nil
+		return bind.NoRows(node), nil
 	}
-	node.Output, node.Stored = b.builder().ColumnsFor(t.table, node.Alias), t.table.Columns
+	node.Output, node.Stored = b.ColumnsFor(t.table, node.Alias), t.table.Columns
 	written, err := b.targetRow(t, node.Output)
 	if err != nil {
 		return nil, err
@@ -163,21 +190,15 @@ func (b *Binder) finishWrite(node *plan.Write, t *writeTarget, returning []*pg.N
 		}
 	}
 	if !node.Returns {
-		return &query{node: node, returnsNothing: true}, nil
+		return bind.NoRows(node), nil
 	}
 	if t.relation == t.table {
-		written.item.tableID = b.columns.New(catalog.TableOID.Name, catalog.TableOID.Type)
-		node.Output, node.Stored = append(node.Output, written.item.tableID), append(slices.Clip(node.Stored), catalog.TableOID)
+		tableID := b.Columns.New(catalog.TableOID.Name, catalog.TableOID.Type)
+		written.item.SetTableID(tableID)
+		node.Output, node.Stored = append(node.Output, tableID), append(slices.Clip(node.Stored), catalog.TableOID)
 	}
-	if i := slices.Index(s.items, old); i >= 0 {
-		s.items[i], node.Kept = written.item, node.Input.Columns()
-	} else {
-		s.items = []*item{written.item}
+	if s.Replace(old, written.item) {
+		node.Kept = node.Input.Columns()
 	}
-	s.seen = append(s.seen, written.item)
-	k := &block{stmt: &pg.SelectStmt{}, scope: s, input: written.over(node)}
-	if err := b.selectList(k, returning, inReturning); err != nil {
-		return nil, err
-	}
-	return b.build(k, unknownsAreText)
+	return b.Returning(returning, written.over(node), s)
 }

@@ -1,4 +1,4 @@
-package bind
+package dml
 
 import (
 	"slices"
@@ -8,14 +8,16 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind"
 	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/coerce"
 	"qserver/internal/planner/bind/lookup"
 	"qserver/internal/planner/bind/tree"
 )
 
 // insertion is the column list of an INSERT, or of a MERGE's.
 type insertion struct {
-	*Binder
+	*binder
 	target   *writeTarget
 	command  plan.Command
 	override pg.OverridingKind
@@ -24,8 +26,8 @@ type insertion struct {
 	isListed  bool
 }
 
-func (b *Binder) insert(stmt *pg.InsertStmt, outer *scope) (*query, error) {
-	return b.withCTEs(stmt.WithClause, outer, func() (*query, error) {
+func (b *binder) insert(stmt *pg.InsertStmt, outer *bind.Scope) (*bind.Query, error) {
+	return b.WithCTEs(stmt.WithClause, outer, func() (*bind.Query, error) {
 		t, err := b.writeTarget(stmt.Relation, plan.Insert)
 		if err != nil {
 			return nil, err
@@ -42,7 +44,7 @@ func (b *Binder) insert(stmt *pg.InsertStmt, outer *scope) (*query, error) {
 		if err != nil {
 			return nil, err
 		}
-		node := insertNode(t.table, row.columns, b.projected(input, row.values))
+		node := insertNode(t.table, row.columns, b.Projected(input, row.values))
 		if node.Overwrite, err = b.overwrite(stmt, t); err != nil {
 			return nil, err
 		}
@@ -54,23 +56,29 @@ func (b *Binder) insert(stmt *pg.InsertStmt, outer *scope) (*query, error) {
 		if err != nil {
 			return nil, err
 		}
-		return b.finishWrite(node, t, stmt.ReturningList, newScope(outer, inReturning), nil)
+		return b.finishWrite(node, t, stmt.ReturningList, bind.NewScope(outer, bind.InReturning), nil)
 	})
 }
 
 func insertNode(table *catalog.Relation, columns []*catalog.Column, rows plan.Arm) *plan.Write {
 	action := plan.Action{Command: plan.Insert, Columns: columns, Values: rows.From}
-	return &plan.Write{Command: plan.Insert, Table: table, Alias: table.Name, Input: rows.Input, Actions: []plan.Action{action}}
+	return &plan.Write{
+		Command: plan.Insert, Table: table, Alias: table.Name, Input: rows.Input, Actions: []plan.Action{action},
+	}
 }
 
-func (b *Binder) newInsertion(t *writeTarget, command plan.Command, list []*pg.Node, override pg.OverridingKind, outer *scope) (*insertion, error) {
-	in := &insertion{Binder: b, target: t, command: command, override: override, isListed: len(list) > 0}
+func (b *binder) newInsertion(
+	t *writeTarget, command plan.Command, list []*pg.Node, override pg.OverridingKind, outer *bind.Scope,
+) (*insertion, error) {
+	in := &insertion{binder: b, target: t, command: command, override: override, isListed: len(list) > 0}
 	for _, node := range list {
-		a, err := b.assignee(t, node.GetResTarget(), command, newScope(outer, inValues))
+		a, err := b.assignee(t, node.GetResTarget(), command, bind.NewScope(outer, bind.InValues))
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(in.assignees, func(other assignee) bool { return other.name == a.name && (other.parts == nil || a.parts == nil) }) {
+		if slices.ContainsFunc(in.assignees, func(other assignee) bool {
+			return other.name == a.name && (other.parts == nil || a.parts == nil)
+		}) {
 			return nil, lookup.DuplicateColumn(a.name).At(a.at)
 		}
 		in.assignees = append(in.assignees, a)
@@ -79,33 +87,30 @@ func (b *Binder) newInsertion(t *writeTarget, command plan.Command, list []*pg.N
 }
 
 // rows returns the rows that an INSERT gives, and their value for each assignee. source is nil for DEFAULT VALUES.
-func (in *insertion) rows(source *pg.SelectStmt, outer *scope) (plan.Node, []plan.Expr, error) {
+func (in *insertion) rows(source *pg.SelectStmt, outer *bind.Scope) (plan.Node, []plan.Expr, error) {
 	switch {
 	case source == nil:
 		return plan.OneRow(), nil, nil
-	case len(source.ValuesLists) > 0 && len(source.SortClause) == 0 && source.LimitCount == nil && source.LimitOffset == nil &&
+	case len(source.ValuesLists) > 0 && len(source.SortClause) == 0 && source.LimitCount == nil &&
+		source.LimitOffset == nil &&
 		source.WithClause == nil && len(source.LockingClause) == 0:
 		return in.literalRows(source.ValuesLists, outer)
 	}
-	q, err := in.queryWith(source, outer, unknownsStayOpen)
+	rows, row, err := in.Select(source, outer)
 	if err != nil {
 		return nil, nil, err
 	}
-	row := make([]operand, len(q.outputs))
-	for i, out := range q.outputs {
-		row[i] = out.operand()
-	}
 	values, err := in.convertRow(row)
-	return q.node, values, err
+	return rows, values, err
 }
 
 // literalRows binds a plain VALUES, each of whose cells is converted by itself and may be DEFAULT.
-func (in *insertion) literalRows(lists []*pg.Node, outer *scope) (plan.Node, []plan.Expr, error) {
-	s := newScope(outer, inValues)
+func (in *insertion) literalRows(lists []*pg.Node, outer *bind.Scope) (plan.Node, []plan.Expr, error) {
+	s := bind.NewScope(outer, bind.InValues)
 	if len(lists) == 1 {
-		s.clause = inInsertedRow
+		s.Enter(bind.InInsertedRow)
 	}
-	rows, err := in.valueRows(lists, func(nodes []*pg.Node) ([]operand, error) { return in.cells(nodes, s) })
+	rows, err := tree.ValueRows(lists, func(nodes []*pg.Node) ([]coerce.Operand, error) { return in.cells(nodes, s) })
 	if err != nil {
 		return nil, nil, err
 	}
@@ -114,16 +119,16 @@ func (in *insertion) literalRows(lists []*pg.Node, outer *scope) (plan.Node, []p
 		return nil, nil, err
 	}
 	if first := values.Rows[0]; slices.ContainsFunc(first, build.ReturnsSet) {
-		return in.builder().ExpandSets(plan.OneRow(), build.SlotsOf(first)...), first, nil
+		return in.ExpandSets(plan.OneRow(), build.SlotsOf(first)...), first, nil
 	}
 	for _, a := range in.assignees {
-		values.Output = append(values.Output, in.columns.New(a.name, a.valueType()))
+		values.Output = append(values.Output, in.Columns.New(a.name, a.valueType()))
 	}
 	return values, plan.AsExprs(values.Output), nil
 }
 
 // convertRow converts a row's values for the assignees.
-func (in *insertion) convertRow(row []operand) (values []plan.Expr, err error) {
+func (in *insertion) convertRow(row []coerce.Operand) (values []plan.Expr, err error) {
 	for !in.isListed && len(in.assignees) < min(len(row), len(in.target.stored)) {
 		a, err := in.target.assigneeAt(len(in.assignees), in.command)
 		if err != nil {
@@ -136,7 +141,8 @@ func (in *insertion) convertRow(row []operand) (values []plan.Expr, err error) {
 		return nil, pgerr.New(pgerr.SyntaxError, "INSERT has more expressions than target columns").
 			At(row[len(in.assignees)].At)
 	case len(row) < len(in.assignees):
-		return nil, pgerr.New(pgerr.SyntaxError, "INSERT has more target columns than expressions").At(in.assignees[len(row)].at)
+		return nil, pgerr.New(pgerr.SyntaxError, "INSERT has more target columns than expressions").
+			At(in.assignees[len(row)].at)
 	}
 	values = make([]plan.Expr, len(row))
 	for i, value := range row {
@@ -147,7 +153,7 @@ func (in *insertion) convertRow(row []operand) (values []plan.Expr, err error) {
 	return values, nil
 }
 
-func (in *insertion) convertCell(a assignee, value operand) (plan.Expr, error) {
+func (in *insertion) convertCell(a assignee, value coerce.Operand) (plan.Expr, error) {
 	const refusal = `cannot insert a non-DEFAULT value into column "%s"`
 	converted, err := in.valueFor(a, value)
 	switch {
@@ -156,7 +162,7 @@ func (in *insertion) convertCell(a assignee, value operand) (plan.Expr, error) {
 	case a.column.Generated != nil:
 		return nil, computedColumnError(a.column, refusal)
 	case a.column.Identity != 0 && in.override == pg.OverridingKind_OVERRIDING_USER_VALUE:
-		return in.defaultOf(a.column)
+		return in.Binder.Default(a.column)
 	case a.column.Identity == catalog.IdentityAlways && in.override != pg.OverridingKind_OVERRIDING_SYSTEM_VALUE:
 		return nil, computedColumnError(a.column, refusal).WithHint("Use OVERRIDING SYSTEM VALUE to override.")
 	}
@@ -165,7 +171,9 @@ func (in *insertion) convertCell(a assignee, value operand) (plan.Expr, error) {
 
 // complete makes a whole row of the assignees' values. It also returns the columns that those belong to.
 func (in *insertion) complete(values []plan.Expr) (listed []*catalog.Column, row assignments, err error) {
-	given, err := in.combine(in.assignees, values, func(column *catalog.Column) plan.Expr { return plan.NullConst(column.Type) })
+	given, err := in.combine(in.assignees, values, func(column *catalog.Column) plan.Expr {
+		return plan.NullConst(column.Type)
+	})
 	if err == nil {
 		row, err = in.withDefaults(in.target.table, given)
 	}
@@ -173,34 +181,39 @@ func (in *insertion) complete(values []plan.Expr) (listed []*catalog.Column, row
 }
 
 // withDefaults returns a value for each column that is not generated: the one given, or else its default.
-func (b *Binder) withDefaults(table *catalog.Relation, given assignments) (row assignments, err error) {
-	row.columns = slices.DeleteFunc(slices.Clone(table.Columns), func(column *catalog.Column) bool { return column.Generated != nil })
+func (b *binder) withDefaults(table *catalog.Relation, given assignments) (row assignments, err error) {
+	row.columns = slices.DeleteFunc(slices.Clone(table.Columns), func(column *catalog.Column) bool {
+		return column.Generated != nil
+	})
 	row.values, err = tree.MapOrFail(row.columns, func(column *catalog.Column) (plan.Expr, error) {
 		if i := slices.Index(given.columns, column); i >= 0 {
 			return given.values[i], nil
 		}
-		return b.defaultOf(column)
+		return b.Binder.Default(column)
 	})
 	return row, err
 }
 
 // CopyFrom returns the plan that stores the rows of a COPY, which give some columns.
 // isListed says that the statement names them. where may be nil.
-func (b *Binder) CopyFrom(table *catalog.Relation, columns []*catalog.Column, isListed bool, where *pg.Node) (*plan.Statement, error) {
+func CopyFrom(
+	of *bind.Binder, table *catalog.Relation, columns []*catalog.Column, isListed bool, where *pg.Node,
+) (*plan.Statement, error) {
+	b := &binder{bind.QueriesOf(of)}
 	feed := &plan.Feed{}
 	for _, column := range columns {
-		feed.Output = append(feed.Output, b.columns.New(column.Name, column.Type))
+		feed.Output = append(feed.Output, b.Columns.New(column.Name, column.Type))
 	}
 	row, err := b.withDefaults(table, assignments{columns: columns, values: plan.AsExprs(feed.Output)})
 	if err != nil {
 		return nil, err
 	}
-	rows := b.projected(feed, row.values)
+	rows := b.Projected(feed, row.values)
 	if where != nil {
-		given, s := *table, newScope(nil, inCopyWhere)
+		given, s := *table, bind.NewScope(nil, bind.InCopyWhere)
 		given.Columns = row.columns
-		s.items = []*item{b.relationItem(&given, table.Name, tree.Nowhere, rows.From)}
-		condition, err := b.condition(where, s, "WHERE")
+		s.Show(b.TableItem(&given, rows.From))
+		condition, err := b.Condition(where, s, "WHERE")
 		if err != nil {
 			return nil, err
 		}
@@ -210,18 +223,12 @@ func (b *Binder) CopyFrom(table *catalog.Relation, columns []*catalog.Column, is
 	if node.OnConflict, err = b.upsert(table, columns, isListed); err != nil {
 		return nil, err
 	}
-	b.need(table, nil, writePrivileges(node))
-	return b.finish(&query{node: node, returnsNothing: true})
-}
-
-// Defaults returns the plan that puts out a column's default for each row that it is fed.
-func (b *Binder) Defaults(column *catalog.Column) (*plan.Statement, error) {
-	value, err := b.defaultOf(column)
+	use, err := b.Target(table, table)
 	if err != nil {
 		return nil, err
 	}
-	rows := b.projected(&plan.Feed{}, []plan.Expr{value})
-	return b.finish(&query{node: rows.Input, outputs: []output{{name: column.Name, column: rows.From[0]}}})
+	b.Need(use, writePrivileges(node))
+	return b.Finish(bind.NoRows(node))
 }
 
 // Into returns the plan that stores the results of a query in a table that has just those columns.
@@ -233,4 +240,23 @@ func Into(query *plan.Statement, table *catalog.Relation) *plan.Statement {
 	into := *query
 	into.Root, into.Results, into.ReturnsRows = insertNode(table, table.Columns, rows), nil, false
 	return &into
+}
+
+// overwrite binds the clause of an INSERT OVERWRITE, or returns nil for a plain INSERT.
+func (b *binder) overwrite(stmt *pg.InsertStmt, t *writeTarget) (_ *plan.Overwrite, err error) {
+	clause := b.Text.Overwrite(stmt)
+	switch {
+	case clause == nil:
+		return nil, nil
+	case t.relation != t.table:
+		return nil, pgerr.New(pgerr.WrongObjectType, `cannot overwrite view "%s"`, t.relation.Name).
+			At(stmt.Relation.Location)
+	case clause.Dynamic && t.table.Partitioning == nil:
+		return nil, pgerr.New(pgerr.UndefinedTable, `table "%s" has no partitions`, t.table.Name).At(clause.Location)
+	}
+	bound := &plan.Overwrite{Dynamic: clause.Dynamic}
+	if len(clause.Partitions) > 0 {
+		bound.Partitions, err = b.NamedPartitions(t.table, clause.Partitions)
+	}
+	return bound, err
 }
