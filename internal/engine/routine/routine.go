@@ -39,6 +39,7 @@ func (c *calls) Run(
 		return types.Null(), pgerr.New(pgerr.StatementTooComplex, "stack depth limit exceeded").
 			WithDetail("Calls of SQL functions can be nested %d deep.", maxCallDepth)
 	}
+	routine.Ctype = call.Ctype
 	r, err := c.prepare(routine)
 	if err != nil {
 		return types.Null(), err

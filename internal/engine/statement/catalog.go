@@ -21,7 +21,7 @@ func (snap *Snapshot) binder(parsed *parser.Statement, params []*types.Type, inf
 	return bind.New(parsed, bind.Options{
 		Writes:  dml.Bind,
 		Catalog: binderCatalog{snap}, Definitions: &snap.Names, Files: snap,
-		Functions: system.Functions(), Context: &snap.Kernels,
+		Functions: system.Functions(), Context: &snap.Kernels, RoutineKernel: routineKernel,
 		Params: params, AllowParams: infer, Database: snap.runner.Database,
 		PartialUpdate: snap.Values.PartialUpdate, PartialUpdateRefusesNewKeys: snap.Values.PartialUpdateRefusesNewKeys,
 	})

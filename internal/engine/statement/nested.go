@@ -25,12 +25,15 @@ type caller struct {
 	changing []types.OID
 }
 
-// RunRoutine implements bind.RoutineRunner.
-func (c connection) RunRoutine(call *function.Call, routine bind.Routine, args []types.Value) (types.Value, error) {
-	if c.caller.routines == nil {
-		c.caller.routines = c.runner.NewRoutines()
-	}
-	return c.caller.routines.Run(c.Snapshot, call, routine, args)
+// routineKernel finds its snapshot in each call, since a cached plan outlives the snapshot that bound it.
+func routineKernel(routine bind.Routine) function.Implementation {
+	return function.PerRow(func(call *function.Call, args []types.Value) (types.Value, error) {
+		snap := call.Session.(connection).Snapshot
+		if snap.caller.routines == nil {
+			snap.caller.routines = snap.runner.NewRoutines()
+		}
+		return snap.caller.routines.Run(snap, call, routine, args)
+	})
 }
 
 // Nested does some work for a routine that the snapshot's statement calls. As in PostgreSQL, a volatile

@@ -34,6 +34,8 @@ type Options struct {
 	Context   *function.Context
 	// Writes binds every statement that is not a query. It is dml.Bind, or nil where only queries are bound.
 	Writes func(Queries, *pg.Node, *Scope) (*Query, error)
+	// RoutineKernel implements the calls of a routine. The value is that of its last statement, or an array for a set.
+	RoutineKernel func(Routine) function.Implementation
 	// Params are the declared types of the parameters. Those that are nil or missing are inferred.
 	Params []*types.Type
 	// AllowParams lets the statement use more parameters than Params lists.

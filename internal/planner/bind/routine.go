@@ -33,12 +33,6 @@ func (r Routine) Same(other Routine) bool {
 		r.Returns.Equal(other.Returns) && slices.EqualFunc(r.Args, other.Args, (*types.Type).Equal)
 }
 
-// RoutineRunner is a function.Session that can run statements within its own.
-type RoutineRunner interface {
-	// RunRoutine returns the value that the last statement puts out, or an array of them for a set.
-	RunRoutine(call *function.Call, routine Routine, args []types.Value) (types.Value, error)
-}
-
 // routineEntry is the entry through which a statement calls a routine.
 type routineEntry struct {
 	Routine
@@ -111,18 +105,15 @@ func (b *Binder) entryFor(r Routine) *function.Function {
 		return b.routines[i].entry
 	}
 	// Even an immutable one is not computed while planning, which a recursive call would never finish.
-	entry := &function.Function{Name: r.Name, Volatility: function.Stable, SeesNulls: !r.Strict, NewKernel: function.PerRow(r.run)}
+	entry := &function.Function{
+		Name: r.Name, Volatility: function.Stable, SeesNulls: !r.Strict, NewKernel: b.RoutineKernel(r),
+	}
 	entry.RunsStatements = true
 	if r.IsVolatile() {
 		entry.Volatile()
 	}
 	b.routines, b.needsCollations = append(b.routines, routineEntry{r, entry.ByCollation()}), true
 	return entry
-}
-
-func (r Routine) run(call *function.Call, args []types.Value) (types.Value, error) {
-	r.Ctype = call.Ctype
-	return call.Session.(RoutineRunner).RunRoutine(call, r, args)
 }
 
 // RoutineStatement binds the binder's statement as one of a routine's, with its arguments for parameters.
