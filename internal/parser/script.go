@@ -1,5 +1,11 @@
 package parser
 
+import (
+	"strings"
+
+	"qserver/internal/pgerr"
+)
+
 // Cut is where the first statement of a script lies.
 type Cut struct {
 	// Start and End leave out the semicolon, and the blanks and comments around the statement. They are equal if it is empty.
@@ -8,6 +14,8 @@ type Cut struct {
 	Next int
 	// Terminated says that a semicolon ended the statement, and not the end of the text.
 	Terminated bool
+	// Backslash is where the first backslash outside quotes and comments lies, or 0. psql reads a command there.
+	Backslash int
 }
 
 // CutStatement finds the first statement of a script without parsing it, so that a
@@ -21,6 +29,8 @@ func CutStatement(script string) (cut Cut) {
 			break
 		}
 		switch {
+		case t.key == `\` && cut.Backslash == 0:
+			cut.Backslash = int(t.start)
 		case t.key == "(":
 			parentheses++
 		case t.key == ")" && parentheses > 0:
@@ -36,4 +46,13 @@ func CutStatement(script string) (cut Cut) {
 	}
 	cut.End, cut.Next = int(previous.end), source.offset
 	return cut
+}
+
+// CheckPsqlCommand takes text that starts with a backslash, and fails unless that command of psql can be passed over.
+func CheckPsqlCommand(text string) error {
+	// pg_dump wraps its output in these two, which only restrain psql.
+	if command := strings.Fields(text)[0]; command != `\restrict` && command != `\unrestrict` {
+		return pgerr.New(pgerr.SyntaxError, "%s is a command of psql, not SQL", command)
+	}
+	return nil
 }

@@ -48,9 +48,8 @@ func (s *script) next() (statement, error) {
 		switch isCommand := strings.HasPrefix(text, `\`); {
 		case isCommand && (s.ended || strings.Contains(text, "\n")):
 			s.take(cut.Start)
-			// pg_dump wraps its output in these two, which only restrain psql.
-			if command := strings.Fields(text)[0]; command != `\restrict` && command != `\unrestrict` {
-				return statement{line: s.line}, pgerr.New(pgerr.SyntaxError, "%s is a command of psql, not SQL", command)
+			if err := parser.CheckPsqlCommand(text); err != nil {
+				return statement{line: s.line}, err
 			}
 			line, _, _ := strings.Cut(text, "\n")
 			s.take(len(line))

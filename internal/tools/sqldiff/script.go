@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"qserver/internal/parser"
 )
 
 // Comments that mean something in a script, and the line that ends COPY's data.
@@ -48,9 +50,8 @@ func ParseScript(text string) (Script, error) {
 		case isBlank(token) || token == ";":
 			reader.take(len(token))
 		case token == `\`:
-			// pg_dump wraps its output in these two, which only restrain psql.
-			if command := strings.Fields(reader.rest)[0]; command != `\restrict` && command != `\unrestrict` {
-				return nil, fmt.Errorf("%d: %s is a command of psql, not SQL", reader.line, command)
+			if err := parser.CheckPsqlCommand(reader.rest); err != nil {
+				return nil, fmt.Errorf("%d: %w", reader.line, err)
 			}
 			reader.takeLine()
 		default:
@@ -83,30 +84,16 @@ func (r *scriptReader) takeLine() string {
 	return r.take(len(r.rest))
 }
 
-// takeStatement stops before a semicolon outside parentheses and BEGIN ATOMIC
-// bodies, or before a command of psql.
+// takeStatement stops before the statement's semicolon, or before a command of psql.
 func (r *scriptReader) takeStatement() string {
-	var length, parentheses, blocks int
-	for previous := ""; length < len(r.rest); {
-		token := firstToken(r.rest[length:])
-		word := strings.ToLower(token)
-		switch {
-		case token == ";" && parentheses == 0 && blocks == 0, token == `\`:
-			return r.take(length)
-		case token == "(":
-			parentheses++
-		case token == ")":
-			parentheses = max(parentheses-1, 0)
-		case word == "atomic" && previous == "begin", word == "case" && blocks > 0:
-			blocks++
-		case word == "end":
-			blocks = max(blocks-1, 0)
-		}
-		if length += len(token); !isBlank(token) {
-			previous = word
-		}
+	switch cut := parser.CutStatement(r.rest); {
+	case cut.Backslash > 0:
+		return r.take(cut.Backslash)
+	case cut.Terminated:
+		return r.take(cut.Next - len(";"))
+	default:
+		return r.take(cut.Next)
 	}
-	return r.take(length)
 }
 
 // takeCopyData reads the lines after the current one, to the end marker or the end of the text.
