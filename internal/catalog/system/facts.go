@@ -108,5 +108,4 @@ const (
 	internalLanguage  types.OID = 12
 	sqlLanguage       types.OID = 14
 	defaultTablespace types.OID = 1663
-	utf8Encoding                = 6
 )

@@ -12,6 +12,7 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
+	"qserver/internal/types/charset"
 	"qserver/internal/types/datetime"
 )
 
@@ -59,9 +60,11 @@ func registerServer(r *function.Registry) {
 	describe(r, "pg_cancel_backend", types.Bool, signal(false), types.Int4).WithEffects()
 	describe(r, "pg_terminate_backend", types.Bool, signal(true), types.Int4, types.Int8).WithEffects().Named("pid", "timeout").WithDefaults("0")
 	describe(r, "pg_encoding_to_char", types.Name, func(_ *Inspector, args []types.Value) (types.Value, error) {
-		return text(encodingNames[args[0].Word]), nil
+		return text(charset.NameOf(args[0].Word)), nil
 	}, types.Int4)
-	describe(r, "pg_char_to_encoding", types.Int4, encodingNumber, types.Name)
+	describe(r, "pg_char_to_encoding", types.Int4, func(_ *Inspector, args []types.Value) (types.Value, error) {
+		return number(charset.Named(args[0].Bytes).Number()), nil
+	}, types.Name)
 	describe(r, "pg_export_snapshot", types.Text, func(in *Inspector, _ []types.Value) (types.Value, error) {
 		name, err := in.Server.ExportSnapshot()
 		return text(name), err
@@ -82,18 +85,6 @@ func registerServer(r *function.Registry) {
 		}
 		return databaseSize(in, []types.Value{number(id)})
 	}, types.Name).Volatile()
-}
-
-var encodingNames = map[int64]string{0: "SQL_ASCII", utf8Encoding: "UTF8", 8: "LATIN1", 24: "WIN1252"}
-
-func encodingNumber(_ *Inspector, args []types.Value) (types.Value, error) {
-	bare := strings.NewReplacer("-", "", "_", "").Replace
-	for code, name := range encodingNames {
-		if strings.EqualFold(bare(name), bare(args[0].Bytes)) {
-			return number(code), nil
-		}
-	}
-	return number(-1), nil
 }
 
 func signal(terminate bool) describer {
@@ -133,9 +124,10 @@ func databaseRows(in *Inspector, t *table) {
 	for d := range catalog.All[*catalog.Database](in.Catalog) {
 		t.add(row{
 			"oid": number(d.ID), "datname": text(d.Name), "datdba": number(in.Catalog.AccessTo(d).Owner), "datacl": in.acl(d),
-			"encoding": number(utf8Encoding), "datlocprovider": number(either(d.Locale.Builtin == "", 'c', 'b')),
-			"datcollate": text(cmp.Or(d.Locale.Collate, catalog.DefaultLocale)),
-			"datctype":   text(cmp.Or(d.Locale.CType, catalog.DefaultLocale)), "datlocale": optional(d.Locale.Builtin),
+			"encoding":       number(charset.UTF8.Number()),
+			"datlocprovider": number(either(d.Locale.Builtin == "", 'c', 'b')),
+			"datcollate":     text(cmp.Or(d.Locale.Collate, catalog.DefaultLocale)),
+			"datctype":       text(cmp.Or(d.Locale.CType, catalog.DefaultLocale)), "datlocale": optional(d.Locale.Builtin),
 			"datistemplate": flag(d.IsTemplate), "datallowconn": flag(!d.RefusesConnections), "datconnlimit": number(d.ConnectionLimit),
 			"dattablespace": number(defaultTablespace),
 		})

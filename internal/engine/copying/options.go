@@ -8,10 +8,10 @@ import (
 
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/option"
-	"qserver/internal/engine/settings"
 	"qserver/internal/fileformat/export"
 	"qserver/internal/fileformat/pgcopy"
 	"qserver/internal/pgerr"
+	"qserver/internal/types/charset"
 )
 
 // copyOptions are the options of a COPY statement.
@@ -183,12 +183,15 @@ func (o *copyOptions) readEncoding(each option.Option) error {
 	if err != nil {
 		return err
 	}
-	name, known := settings.EncodingName(spelling)
-	if !known {
+	switch encoding := charset.Named(spelling); {
+	case encoding == nil:
 		return each.Fail(pgerr.InvalidParameterValue, `argument to option "encoding" must be a valid encoding name`)
+	case !encoding.IsSupported():
+		return pgerr.Unsupported("encoding %s", encoding.Name)
+	case encoding.IsSingleByte():
+		o.Encoding = encoding
 	}
-	o.Encoding, err = pgcopy.EncodingByName(name)
-	return err
+	return nil
 }
 
 // readFreeze only checks the option, which tunes PostgreSQL's own storage.

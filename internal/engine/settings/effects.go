@@ -12,6 +12,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/planner"
 	"qserver/internal/types"
+	"qserver/internal/types/charset"
 	"qserver/internal/types/datetime"
 )
 
@@ -135,16 +136,16 @@ func setApplicationName(_ *Values, _ *Definition, value string) (string, error) 
 }
 
 func setClientEncoding(_ *Values, d *Definition, value string) (string, error) {
-	switch name, known := EncodingName(value); {
-	case !known:
+	switch encoding := charset.Named(value); {
+	case encoding == nil:
 		return "", d.invalid(value)
-	case name != "UTF8" && name != "SQL_ASCII":
+	case encoding != charset.UTF8 && encoding != charset.SQLASCII:
 		return "", d.unsupported(value)
 	case value == "UNICODE":
 		// Old JDBC drivers expect their own spelling back.
 		return value, nil
 	default:
-		return name, nil
+		return encoding.Name, nil
 	}
 }
 

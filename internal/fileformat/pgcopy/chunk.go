@@ -50,7 +50,7 @@ func (c *chunk) add(text []byte, line int64) error {
 	if c.Encoding == nil || c.Format == Binary {
 		c.data = append(c.data, text...)
 	} else {
-		decoded, err := c.Encoding.decode(c.data, text)
+		decoded, err := c.Encoding.Decode(c.data, text)
 		if err != nil {
 			return err
 		}

@@ -13,6 +13,7 @@ import (
 
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
+	"qserver/internal/types/charset"
 )
 
 // Format is one of COPY's formats.
@@ -46,8 +47,8 @@ type Options struct {
 	Default *string
 	// SkipBadRows drops the rows in which a value is not of its column's type.
 	SkipBadRows bool
-	// Encoding is nil for UTF-8.
-	Encoding *Encoding
+	// Encoding is nil for UTF-8. Any other is single-byte, so that records can be found before they are converted.
+	Encoding *charset.Encoding
 }
 
 // Column is a column of the data.

@@ -142,7 +142,7 @@ func (w *Writer) appendEscaped(value []byte) {
 func (w *Writer) endLine() (err error) {
 	w.row = append(w.row, '\n')
 	if w.Encoding != nil {
-		if w.row, err = w.Encoding.encode(w.row); err != nil {
+		if w.row, err = w.Encoding.Encode(w.row); err != nil {
 			return err
 		}
 	}
