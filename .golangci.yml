@@ -96,6 +96,14 @@ linters:
             - qserver/internal/types
             - qserver/internal/parser
             - qserver/internal/pgerr
+        engine-statement:
+          files: ["**/internal/engine/statement/**", "!$test"]
+          deny: [{pkg: qserver/internal/engine/ddl, desc: a statement reaches DDL only through its Session}]
+        engine-parts:
+          files: ["**/internal/engine/*/**", "!$test"]
+          deny:
+            - {pkg: qserver/internal/engine/copying, desc: only engine runs COPY}
+            - {pkg: qserver/internal/engine/routine, desc: only engine knows how routines run}
         planner:
           list-mode: lax
           files: ["**/internal/planner/**", "!$test"]
