@@ -243,6 +243,45 @@ linters:
           deny: [{pkg: qserver/, desc: it is not in a lower layer}]
           allow:
             - qserver/internal/pgerr
+        # The order within planner/bind. Go itself keeps bind from importing dml, which imports it.
+        bind-base:
+          list-mode: lax
+          files: ["**/planner/bind/tree/**", "**/planner/bind/build/**"]
+          deny: [{pkg: qserver/internal/planner/bind, desc: it is not in a lower layer of the binder}]
+        bind-lookup:
+          list-mode: lax
+          files: ["**/planner/bind/lookup/**", "**/planner/bind/collate/**"]
+          deny: [{pkg: qserver/internal/planner/bind, desc: it is not in a lower layer of the binder}]
+          allow:
+            - qserver/internal/planner/bind/tree
+            - qserver/internal/planner/bind/build
+        bind-coerce:
+          list-mode: lax
+          files: ["**/planner/bind/coerce/**"]
+          deny: [{pkg: qserver/internal/planner/bind, desc: it is not in a lower layer of the binder}]
+          allow:
+            - qserver/internal/planner/bind/tree
+            - qserver/internal/planner/bind/build
+            - qserver/internal/planner/bind/lookup
+        bind-overload:
+          list-mode: lax
+          files: ["**/planner/bind/overload/**"]
+          deny: [{pkg: qserver/internal/planner/bind, desc: it is not in a lower layer of the binder}]
+          allow:
+            - qserver/internal/planner/bind/tree
+            - qserver/internal/planner/bind/build
+            - qserver/internal/planner/bind/lookup
+            - qserver/internal/planner/bind/coerce
+        bind-syntax:
+          list-mode: lax
+          files: ["**/planner/bind/sqljson/**", "**/planner/bind/gapfill/**", "**/planner/bind/fileargs/**"]
+          deny: [{pkg: qserver/internal/planner/bind, desc: it is not in a lower layer of the binder}]
+          allow:
+            - qserver/internal/planner/bind/tree
+            - qserver/internal/planner/bind/build
+            - qserver/internal/planner/bind/lookup
+            - qserver/internal/planner/bind/coerce
+            - qserver/internal/planner/bind/overload
         wire-codec:
           files: ["$all", "!**/internal/pgwire/**"]
           deny: [{pkg: github.com/jackc/pgproto3/v2, desc: only pgwire knows the protocol's messages}]
