@@ -149,18 +149,18 @@ func statementName(parsed *parser.Statement) string {
 	case nil:
 		return "ALTER TABLE"
 	case *pg.Node_DropStmt:
-		return "DROP " + ddl.ObjectName(n.DropStmt.RemoveType)
+		return "DROP " + parser.ObjectName(n.DropStmt.RemoveType)
 	case *pg.Node_GrantStmt:
 		return grantOrRevoke[n.GrantStmt.IsGrant]
 	case *pg.Node_GrantRoleStmt:
 		return grantOrRevoke[n.GrantRoleStmt.IsGrant] + " ROLE"
 	case *pg.Node_DefineStmt:
-		return "CREATE " + ddl.ObjectName(n.DefineStmt.Kind)
+		return "CREATE " + parser.ObjectName(n.DefineStmt.Kind)
 	case *pg.Node_AlterTableStmt:
-		return "ALTER " + ddl.ObjectName(n.AlterTableStmt.Objtype)
+		return "ALTER " + parser.ObjectName(n.AlterTableStmt.Objtype)
 	case *pg.Node_CreateTableAsStmt:
 		if n.CreateTableAsStmt.Objtype != pg.ObjectType_OBJECT_TABLE {
-			return "CREATE " + ddl.ObjectName(n.CreateTableAsStmt.Objtype)
+			return "CREATE " + parser.ObjectName(n.CreateTableAsStmt.Objtype)
 		}
 	case *pg.Node_SelectStmt:
 		if ddl.TableFromQuery(parsed.Node) != nil {

@@ -163,6 +163,3 @@ func (c *Context) put(object catalog.Object) error {
 	}
 	return c.access().ApplyDefaultPrivileges(object, cmp.Or(c.actingFor, c.Names.Role))
 }
-
-// ObjectName is parser.ObjectName.
-func ObjectName(kind pg.ObjectType) string { return parser.ObjectName(kind) }
