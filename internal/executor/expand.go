@@ -85,7 +85,7 @@ func (e *expander) Next() (_ *vector.Batch, err error) {
 	if len(e.owners) == 0 {
 		return pipeline.Unfinished, nil
 	}
-	e.out.Rows, e.out.Columns = len(e.owners), append(e.out.Columns[:0], e.picker.Pick(e.in, e.owners).Columns...)
+	pipeline.Beside(&e.out, e.picker.Pick(e.in, e.owners))
 	for _, call := range e.calls {
 		e.out.Columns = append(e.out.Columns, call.output()...)
 	}
@@ -109,9 +109,8 @@ func (e *expander) isFull() bool {
 // extend adds the columns of a scalar call to the whole input batch, since each of its sets is one row.
 func (e *expander) extend(call *setCall) *vector.Batch {
 	call.generated.Slice(e.values, 0, e.in.Rows)
-	e.row, e.out.Rows = e.in.Rows, e.in.Rows
-	e.out.Columns = append(append(e.out.Columns[:0], e.in.Columns...), call.output()...)
-	return &e.out
+	e.row = e.in.Rows
+	return pipeline.Beside(&e.out, e.in, call.output()...)
 }
 
 // generate adds at most limit rows for the current input row, and moves on if its sets have ended.
@@ -139,10 +138,7 @@ func (e *expander) generate(limit int) error {
 		call.padTo(len(e.owners))
 	}
 	if e.ordinality != nil {
-		first := e.ordinality.Grow(longest)
-		for i := range longest {
-			e.ordinality.Words[first+i] = int64(e.produced + i + 1)
-		}
+		pipeline.NumberFrom(int64(e.produced+1), longest, e.ordinality)
 	}
 	if e.produced += longest; longest < limit {
 		e.row, e.produced = e.row+1, 0

@@ -24,15 +24,15 @@ func (b *builder) fill(n *plan.Fill, wanted pipeline.Demand) (pipeline.Source, [
 	}
 	columns := pipeline.Among(n.Input.Columns(), read)
 	inputs := slices.Clip(columns)
-	var groups []plan.Expr
 	spec := fill.Spec{Time: slices.Index(columns, n.Time)}
 	for _, group := range n.Groups {
-		spec.Groups, groups = append(spec.Groups, slices.Index(columns, group)), append(groups, group)
+		spec.Groups = append(spec.Groups, slices.Index(columns, group))
 	}
 	for _, filled := range fills {
 		spec.Columns = append(spec.Columns, slices.Index(columns, filled.Input))
 		columns = append(columns, filled.Output)
 	}
+	groups := plan.AsExprs(n.Groups)
 	return b.byPartition(n.Input, inputs, groups, func(s *pipeline.Stream) (_ pipeline.ReaderFunc, err error) {
 		spec := spec
 		if spec.Method, err = b.fillMethod(n); err != nil {

@@ -106,9 +106,7 @@ func (l *lateralJoin) Next() (_ *vector.Batch, err error) {
 	if l.right.Rows == 0 {
 		return nil, nil
 	}
-	l.out.Rows = l.right.Rows
-	l.out.Columns = append(append(l.out.Columns[:0], l.picker.Pick(l.in, l.owners).Columns...), l.right.Columns...)
-	return &l.out, nil
+	return pipeline.Beside(&l.out, l.picker.Pick(l.in, l.owners), l.right.Columns...), nil
 }
 
 // take adds the waiting rows to the output. If there are none, it ends the left row.

@@ -31,7 +31,7 @@ func (b *builder) filter(n *plan.Filter, wanted pipeline.Demand) pipeline.Source
 		return scan.Files(&b.Scope, leaf, plan.Conjuncts(n.Condition), wanted)
 	}
 	input, columns := b.Input(n.Input, pipeline.Demand{Columns: wanted.Columns, Filters: wanted.Filters}, n.Condition)
-	return b.Where(input, columns, n.Condition, wanted.Columns)
+	return b.Where(input, columns, []plan.Expr{n.Condition}, wanted.Columns)
 }
 
 func (b *builder) values(n *plan.Values) pipeline.Source {

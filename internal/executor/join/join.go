@@ -363,9 +363,8 @@ func (r *leftoverReader) Next() (*vector.Batch, error) {
 	for _, column := range r.padding.Columns {
 		column.SetConstant(types.Null(), len(r.rows))
 	}
-	r.out.Rows = len(r.rows)
-	r.out.Columns = append(r.out.Columns[:0], r.padding.Columns...)
-	r.out.Columns = append(r.out.Columns, r.picker.Pick(j.table.output, r.rows).Columns...)
+	r.padding.Rows = len(r.rows)
+	pipeline.Beside(&r.out, r.padding, r.picker.Pick(j.table.output, r.rows).Columns...)
 	if all {
 		r.mark.Reset(len(r.rows))
 		for i, row := range r.rows {

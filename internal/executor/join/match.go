@@ -79,7 +79,7 @@ func (f *matchFinder) match(in, keys *vector.Batch) (_ *vector.Batch, err error)
 	for row, matched := range f.matched {
 		f.mark.Words[row] = int64(vector.Bit(matched))
 	}
-	f.out.Rows, f.out.Columns = in.Rows, append(append(f.out.Columns[:0], out.Columns...), f.mark)
+	pipeline.Beside(&f.out, out, f.mark)
 	if f.unknown != nil {
 		err = f.markUnknown(in, keys.Columns)
 	}

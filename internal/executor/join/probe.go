@@ -34,9 +34,7 @@ func (v *pairView) of(in, table *vector.Batch, p pairs, once bool) *vector.Batch
 	if !once || len(p.probe) < in.Rows {
 		in = v.probe.Pick(in, p.probe)
 	}
-	v.out.Rows = len(p.probe)
-	v.out.Columns = append(append(v.out.Columns[:0], in.Columns...), v.build.Pick(table, p.build).Columns...)
-	return &v.out
+	return pipeline.Beside(&v.out, in, v.build.Pick(table, p.build).Columns...)
 }
 
 // pairTest applies a condition to pairs.

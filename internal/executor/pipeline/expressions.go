@@ -6,8 +6,12 @@ import (
 	"qserver/internal/vector"
 )
 
-// Where returns the wanted columns of the rows for which a condition is true, as views.
-func (s *Scope) Where(input Source, columns []*plan.Column, condition plan.Expr, wanted []*plan.Column) Source {
+// Where returns the wanted columns of the rows for which all terms are true, as views.
+func (s *Scope) Where(input Source, columns []*plan.Column, terms []plan.Expr, wanted []*plan.Column) Source {
+	if len(terms) == 0 {
+		return s.Narrow(input, columns, wanted)
+	}
+	condition := plan.AllOf(terms...)
 	return s.Pipe(input, func() Operator {
 		return &selection{predicate: s.Eval.NewPredicate(condition, columns), output: NewColumnChoice(columns, wanted)}
 	})

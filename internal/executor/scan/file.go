@@ -31,10 +31,7 @@ type fileReader struct{ fileformat.Reader }
 func Files(scope *pipeline.Scope, n *plan.FileScan, terms []plan.Expr, wanted pipeline.Demand) pipeline.Source {
 	s := &fileScan{Scope: scope, node: n, columns: pipeline.ColumnsRead(n, wanted.Columns, terms...), terms: terms}
 	s.readers = pipeline.NewPerWorker(scope, func() *fileReader { return &fileReader{s.scan.NewReader()} })
-	if len(terms) == 0 {
-		return scope.Narrow(s, s.columns, wanted.Columns)
-	}
-	return scope.Where(s, s.columns, plan.AllOf(terms...), wanted.Columns)
+	return scope.Where(s, s.columns, terms, wanted.Columns)
 }
 
 func (s *fileScan) position(column *plan.Column) int {

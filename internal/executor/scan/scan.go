@@ -80,10 +80,7 @@ func filteredScan(
 	s.readers = pipeline.NewPerWorker(scope, func() *leafReader {
 		return &leafReader{tableAt: slices.IndexFunc(s.columns, s.isTableColumn)}
 	})
-	if len(rest) == 0 {
-		return scope.Narrow(s, s.columns, wanted.Columns), s
-	}
-	return scope.Where(s, s.columns, plan.AllOf(rest...), wanted.Columns), s
+	return scope.Where(s, s.columns, rest, wanted.Columns), s
 }
 
 // asStoredTerm recognises a term that storage can apply.

@@ -145,11 +145,7 @@ func keptRow(batch *vector.Batch, row int) []types.Value {
 // compareKeys orders two rows by ascending keys, with NULLs last.
 func compareKeys(keyTypes []*types.Type, a, b []types.Value) int {
 	for i, t := range keyTypes {
-		order := vector.Bit(a[i].Null) - vector.Bit(b[i].Null)
-		if !a[i].Null && !b[i].Null {
-			order = t.Compare(a[i], b[i])
-		}
-		if order != 0 {
+		if order := t.CompareNullsLast(a[i], b[i]); order != 0 {
 			return order
 		}
 	}

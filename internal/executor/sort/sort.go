@@ -8,7 +8,6 @@
 package sort
 
 import (
-	"slices"
 	"sort"
 
 	"qserver/internal/eval"
@@ -102,7 +101,11 @@ func New(scope *pipeline.Scope, n *plan.Sort, wanted pipeline.Demand) *Sorter {
 
 // ByOrdinal sorts rows by their first column, and drops that column.
 func ByOrdinal(scope *pipeline.Scope, input pipeline.Source, columns []*types.Type) pipeline.Source {
-	return newSorter(scope, input, columns, Keys{[]int{0}, []function.Direction{{}}}, positionsFrom(1, len(columns)))
+	output := make([]int, len(columns)-1)
+	for i := range output {
+		output[i] = i + 1
+	}
+	return newSorter(scope, input, columns, Keys{[]int{0}, []function.Direction{{}}}, output)
 }
 
 // HasSpilled reports, once the sort has advanced, whether its output is a merge of runs from disk.
@@ -274,13 +277,4 @@ func (r *sortedReader) Next() (*vector.Batch, error) {
 	default:
 		return r.picker.Pick(r.output.Of(r.rows), r.order[start:end]), nil
 	}
-}
-
-// positionsFrom returns the positions from first up to end.
-func positionsFrom(first, end int) []int {
-	positions := slices.Grow([]int(nil), end-first)
-	for ; first < end; first++ {
-		positions = append(positions, first)
-	}
-	return positions
 }
