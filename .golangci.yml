@@ -138,6 +138,62 @@ linters:
             - qserver/internal/types
             - qserver/internal/parser
             - qserver/internal/pgerr
+        # The order among the executor's packages.
+        executor-joins:
+          list-mode: lax
+          files:
+            - "**/internal/executor/join/**"
+            - "**/internal/executor/aggregate/**"
+            - "!$test"
+          deny: [{pkg: qserver/internal/executor, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/executor/sort
+            - qserver/internal/executor/scan
+            - qserver/internal/executor/pipeline
+            - qserver/internal/executor/spill
+            - qserver/internal/executor/memory
+        executor-sort:
+          list-mode: lax
+          files:
+            - "**/internal/executor/sort/**"
+            - "!$test"
+          deny: [{pkg: qserver/internal/executor, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/executor/scan
+            - qserver/internal/executor/pipeline
+            - qserver/internal/executor/spill
+            - qserver/internal/executor/memory
+        executor-scan:
+          list-mode: lax
+          files:
+            - "**/internal/executor/scan/**"
+            - "!$test"
+          deny: [{pkg: qserver/internal/executor, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/executor/pipeline
+            - qserver/internal/executor/spill
+            - qserver/internal/executor/memory
+        executor-pipeline:
+          list-mode: lax
+          files:
+            - "**/internal/executor/pipeline/**"
+            - "**/internal/executor/window/**"
+            - "**/internal/executor/fill/**"
+            - "**/internal/executor/write/**"
+            - "!$test"
+          deny: [{pkg: qserver/internal/executor, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/executor/spill
+            - qserver/internal/executor/memory
+        executor-spill:
+          list-mode: lax
+          files:
+            - "**/internal/executor/spill/**"
+            - "**/internal/executor/memory/**"
+            - "!$test"
+          deny: [{pkg: qserver/internal/executor, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/executor/memory
         eval:
           list-mode: lax
           files: ["**/internal/eval/**", "!$test"]
