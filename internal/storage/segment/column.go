@@ -72,6 +72,23 @@ func (c *Column) size() (size int) {
 
 func (c *Column) all() Selection { return Selection{End: c.rows} }
 
+// Bounds returns the least and greatest order key in the column. With no value, low > high. It reads no file.
+func (c *Column) Bounds() (low, high int64) { return c.bounds() }
+
+// Nulls returns the number of NULLs in the column. It reads no file.
+func (c *Column) Nulls() (nulls int) {
+	for _, b := range c.blocks {
+		nulls += b.nulls
+	}
+	return nulls
+}
+
+// BlockBounds is Bounds and Nulls for one block. It may read the file.
+func (c *Column) BlockBounds(number int) (low, high int64, nulls int) {
+	b := &c.blocks[number]
+	return b.low, b.high, b.nulls
+}
+
 // hasOneScale reports whether a numeric column's words compare as its values do.
 func (c *Column) hasOneScale() bool { return c.high.width == 0 && c.high.base >= 0 }
 
@@ -216,6 +233,11 @@ func (d *Decoder) Read(c *Column, rows Selection) *vector.Vector {
 	c.readHigh(v, rows)
 	c.readNulls(v, rows)
 	return v
+}
+
+// Value returns one row of a column. Its bytes stay good after later calls.
+func (d *Decoder) Value(c *Column, row int) types.Value {
+	return d.Read(c, Selection{Start: row, End: row + 1}).Value(0)
 }
 
 func (c *Column) readSpans(spans []int64, rows Selection) {
