@@ -7,6 +7,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/vector"
+	"qserver/internal/vector/radix"
 )
 
 // Context is what kernels may know of the statement that calls them.
@@ -88,7 +89,7 @@ type Call struct {
 }
 
 // Direction is the way that one key is sorted.
-type Direction struct{ Descending, NullsFirst bool }
+type Direction = radix.Direction
 
 // Kernel computes a function for every row of out, which has just been Reset.
 // The arguments are flat and as long as out. A kernel may make rows NULL, and

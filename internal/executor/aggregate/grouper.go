@@ -14,6 +14,7 @@ import (
 	"qserver/internal/types"
 	"qserver/internal/vector"
 	"qserver/internal/vector/hashtable"
+	"qserver/internal/vector/radix"
 )
 
 // groupTable has some groups, and the state of each call for each of them.
@@ -289,7 +290,7 @@ func (a *aggregation) newCallFeed(
 	}
 	f.taggedTypes = append([]*types.Type{types.Int4}, eval.TypesOf(exprs)...)
 	if len(exprs) > f.arguments {
-		f.held = a.NewRowList(sort.BytesPerRow)
+		f.held = a.NewRowList(radix.BytesPerRow)
 	}
 	if call.Distinct {
 		f.seen = hashtable.NewGroups(f.taggedTypes[:1+f.arguments])

@@ -8,6 +8,7 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/types"
 	"qserver/internal/vector"
+	"qserver/internal/vector/radix"
 )
 
 // partitionedRows is the buckets of all partitioners, in the order of their keys and then of the input.
@@ -41,8 +42,8 @@ func (s *Sorter) gatherBuckets(partitioners []*partitioner) *partitionedRows {
 	}
 	morselRows := s.partitionMorselRows()
 	largest := slices.Max(sizes)
-	loaded := min(s.Workers*(largest+morselRows), rows) * (bytes/rows + BytesPerRow)
-	if largest > morselRows && (2*s.Workers*largest > 3*rows || loaded > BytesPerRow*rows+s.Run.Account.Share()) {
+	loaded := min(s.Workers*(largest+morselRows), rows) * (bytes/rows + radix.BytesPerRow)
+	if largest > morselRows && (2*s.Workers*largest > 3*rows || loaded > radix.BytesPerRow*rows+s.Run.Account.Share()) {
 		return nil
 	}
 	for _, p := range partitioners {
@@ -82,7 +83,7 @@ func (p *partitioning) rank(partitioners []*partitioner) (*vector.Batch, [][]int
 		runs           vector.Runs
 		distinct       []int32
 	)
-	order, places := radixOrder(all.Columns, p.leading.Directions, all.Rows, vector.Serially), make([]int32, all.Rows)
+	order, places := radix.Order(all.Columns, p.leading.Directions, all.Rows, vector.Serially), make([]int32, all.Rows)
 	for i, starts := range runs.Starts(sorted.Pick(all, order).Columns, all.Rows) {
 		if starts {
 			distinct = append(distinct, order[i])
@@ -134,7 +135,7 @@ func (l *bucketLoader) load(p *partitioning, keys *vector.Batch, buckets []bucke
 		groups.Words[row] = int64(group)
 	}
 	columns := append([]*vector.Vector{groups}, pipeline.Choose(p.rest.Positions).Of(rows).Columns...)
-	return rows, radixOrder(columns, append([]function.Direction{{}}, p.rest.Directions...), rows.Rows, vector.Serially)
+	return rows, radix.Order(columns, append([]function.Direction{{}}, p.rest.Directions...), rows.Rows, vector.Serially)
 }
 
 // isInOrder reports whether the first of the keys shows each group to be in order.

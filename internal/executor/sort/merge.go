@@ -8,6 +8,7 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/types"
 	"qserver/internal/vector"
+	"qserver/internal/vector/radix"
 )
 
 // sortedRun is rows in order, on disk. They have a last column more than the
@@ -60,7 +61,7 @@ func (s *Sorter) writeRun(rows *vector.Batch, order []int32) (sortedRun, error) 
 		firsts []int32
 	)
 	// A merge reads a block of each run again for each morsel, so even a short run has several.
-	blockRows := min(blockBytes/(rows.Size()/rows.Rows+BytesPerRow), max(len(order)/fewestBlocks, fewestBlocks))
+	blockRows := min(blockBytes/(rows.Size()/rows.Rows+radix.BytesPerRow), max(len(order)/fewestBlocks, fewestBlocks))
 	isWide := false
 	for len(order) > 0 {
 		part := picker.Pick(rows, order[:min(max(1, blockRows), len(order))])
@@ -118,7 +119,7 @@ func (s *Sorter) mergeRuns(workers []*topN) (int, error) {
 	for _, run := range runs {
 		for _, block := range run.blocks {
 			// The vectors that blocks are copied to may be twice as large as they need be.
-			blockBytes = max(blockBytes, 2*block.Bytes+BytesPerRow*block.Rows)
+			blockBytes = max(blockBytes, 2*block.Bytes+radix.BytesPerRow*block.Rows)
 		}
 	}
 	const fewestRuns, blocksPerRun = 8, 8
@@ -170,7 +171,7 @@ func (s *Sorter) newMerge(runs []sortedRun, morselBlocks int) *merge {
 		runOf = append(runOf, slices.Repeat([]int{i}, len(run.blocks))...)
 	}
 	m, latest := &merge{keys: s.runKeys()}, make([]*spill.Block, len(runs))
-	order := radixOrder(all.fences.Columns, m.keys.Directions, all.fences.Rows, vector.Serially)
+	order := radix.Order(all.fences.Columns, m.keys.Directions, all.fences.Rows, vector.Serially)
 	for fences := range slices.Chunk(order, morselBlocks) {
 		morsel := mergeMorsel{carried: slices.DeleteFunc(slices.Clone(latest), func(b *spill.Block) bool {
 			return b == nil

@@ -8,6 +8,7 @@ import (
 	"qserver/internal/types"
 	"qserver/internal/vector"
 	"qserver/internal/vector/hashtable"
+	"qserver/internal/vector/radix"
 )
 
 // partitioning is the layout of a partitioned sort, which suits leading keys that have few values, as a device or a
@@ -128,7 +129,7 @@ func (p *partitioner) add(position int, batch *vector.Batch) bool {
 	return max(p.buckets, p.groups.Len()) <= p.rows/rowsPerBucket+spareBucketsPerBatchRow*p.batchRows &&
 		p.size()+p.staged.Size() <= 2*chunkBytes+widestRow*p.rows &&
 		p.groups.Len() <= groupsPerBatchRow*p.batchRows && p.rows <= pipeline.MostRows &&
-		p.memory.Fits(p.size()+p.staged.Size()+BytesPerRow*p.rows)
+		p.memory.Fits(p.size()+p.staged.Size()+radix.BytesPerRow*p.rows)
 }
 
 func (p *partitioner) size() int {

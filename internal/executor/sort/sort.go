@@ -19,6 +19,7 @@ import (
 	"qserver/internal/plan"
 	"qserver/internal/types"
 	"qserver/internal/vector"
+	"qserver/internal/vector/radix"
 )
 
 // Keys says which columns of a batch order it.
@@ -37,9 +38,9 @@ func addSortKeys(list *pipeline.ExprList, keys []plan.SortKey) Keys {
 	return s
 }
 
-// order returns the rows of a flat batch in order. It takes BytesPerRow meanwhile.
+// order returns the rows of a flat batch in order. It takes radix.BytesPerRow meanwhile.
 func (k Keys) order(rows *vector.Batch, forEach vector.ForEach) []int32 {
-	return radixOrder(pipeline.Choose(k.Positions).Of(rows).Columns, k.Directions, rows.Rows, forEach)
+	return radix.Order(pipeline.Choose(k.Positions).Of(rows).Columns, k.Directions, rows.Rows, forEach)
 }
 
 // SortLists empties some lists into one batch, which it returns with the order of its rows, and
@@ -52,8 +53,8 @@ func (k Keys) SortLists(
 		return nil, nil, err
 	}
 	const orderBytes = 4
-	held.Add(BytesPerRow * rows.Rows)
-	defer held.Add((orderBytes - BytesPerRow) * rows.Rows)
+	held.Add(radix.BytesPerRow * rows.Rows)
+	defer held.Add((orderBytes - radix.BytesPerRow) * rows.Rows)
 	return rows, k.order(rows, forEach), nil
 }
 
@@ -140,7 +141,7 @@ func (s *Sorter) Advance() (_ int, err error) {
 		keep = min(*s.firstRows, keep)
 	}
 	workers := pipeline.NewPerWorker(s.Scope, func() *topN {
-		top := &topN{sorter: s, keep: keep, list: s.NewRowList(BytesPerRow)}
+		top := &topN{sorter: s, keep: keep, list: s.NewRowList(radix.BytesPerRow)}
 		if s.partitioning != nil && keep == pipeline.MostRows {
 			top.partitioner = s.newPartitioner()
 		}

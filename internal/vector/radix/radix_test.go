@@ -1,4 +1,4 @@
-package sort
+package radix
 
 import (
 	"math/rand/v2"
@@ -6,7 +6,6 @@ import (
 	"sync"
 	"testing"
 
-	"qserver/internal/function"
 	"qserver/internal/vector"
 	"qserver/internal/vector/vectortest"
 )
@@ -23,7 +22,7 @@ func onTwoGoroutines(tasks int, work func(task int)) {
 	group.Wait()
 }
 
-func compareRows(keys []*vector.Vector, directions []function.Direction, a, b int32) int {
+func compareRows(keys []*vector.Vector, directions []Direction, a, b int32) int {
 	for i, key := range keys {
 		x, y := key.Value(int(a)), key.Value(int(b))
 		order, reversed := vector.Bit(x.Null)-vector.Bit(y.Null), directions[i].NullsFirst
@@ -42,23 +41,23 @@ func checkOrder(t *testing.T, seed uint64, rows int) {
 	random, domains := rand.New(rand.NewPCG(seed, 0)), vectortest.Domains()
 	var (
 		keys       []*vector.Vector
-		directions []function.Direction
+		directions []Direction
 	)
 	for range 1 + random.IntN(4) {
 		d := domains[random.IntN(len(domains))]
 		keys = append(keys, vector.Of(d.Type, d.Draw(random, rows)...))
-		directions = append(directions, function.Direction{
+		directions = append(directions, Direction{
 			Descending: random.IntN(2) == 0, NullsFirst: random.IntN(2) == 0,
 		})
 	}
-	order := radixOrder(keys, directions, rows, onTwoGoroutines)
+	order := Order(keys, directions, rows, onTwoGoroutines)
 	for i := 1; i < rows; i++ {
 		if compareRows(keys, directions, order[i-1], order[i]) >= 0 {
 			t.Fatalf("seed %d: row %d comes before row %d", seed, order[i-1], order[i])
 		}
 	}
 	sorted := new(vector.Picker).Pick(&vector.Batch{Columns: keys, Rows: rows}, order).Flatten()
-	again := radixOrder(sorted.Columns, directions, rows, onTwoGoroutines)
+	again := Order(sorted.Columns, directions, rows, onTwoGoroutines)
 	if !slices.Equal(again, vector.Sequence(rows)) {
 		t.Fatalf("seed %d: sorted rows were moved", seed)
 	}

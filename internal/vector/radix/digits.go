@@ -1,4 +1,4 @@
-package sort
+package radix
 
 import (
 	"encoding/binary"
@@ -6,7 +6,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"qserver/internal/function"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -32,7 +31,7 @@ type field struct {
 	nullsFirst  bool
 }
 
-func levelsOf(keys []*vector.Vector, directions []function.Direction, forEach vector.ForEach) []level {
+func levelsOf(keys []*vector.Vector, directions []Direction, forEach vector.ForEach) []level {
 	var levels []level
 	pack := func(f field) {
 		last := len(levels) - 1

@@ -1,30 +1,31 @@
-package sort
-
-import (
-	"math/bits"
-
-	"qserver/internal/function"
-	"qserver/internal/vector"
-)
-
-// Rows are ordered by a stable radix sort, most significant digit first.
+// Package radix orders rows by a stable radix sort, most significant digit first.
 //
 // The keys are turned into 64-bit digits that compare as plain integers: narrow
 // keys share one, and a string has as many as it needs. Rows are sorted by their
 // first digit, and only those that tie get the next, so no comparison function is
 // called and a long key is read no further than it must be. Rows that are already
 // in order are noticed, and not moved.
+package radix
 
-// BytesPerRow is the memory that radixOrder needs for each row, with keys that are not long.
+import (
+	"math/bits"
+
+	"qserver/internal/vector"
+)
+
+// Direction is the way that one key is sorted.
+type Direction struct{ Descending, NullsFirst bool }
+
+// BytesPerRow is the memory that Order needs for each row, with keys that are not long.
 const BytesPerRow = 44
 
-// radixOrder returns the rows of some flat vectors in sorted order. Ties keep their order.
-func radixOrder(keys []*vector.Vector, directions []function.Direction, rows int, forEach vector.ForEach) []int32 {
+// Order returns the rows of some flat vectors in sorted order. Ties keep their order.
+func Order(keys []*vector.Vector, directions []Direction, rows int, forEach vector.ForEach) []int32 {
 	order := vector.Sequence(rows)
 	if rows < 2 {
 		return order
 	}
-	s := radixSorter{levels: levelsOf(keys, directions, forEach), forEach: forEach}
+	s := sorter{levels: levelsOf(keys, directions, forEach), forEach: forEach}
 	entries := make([]entry, rows)
 	for row := range entries {
 		entries[row].row = int32(row)
@@ -49,13 +50,13 @@ func (p part) cut(start, end int32) part { return part{p.entries[start:end], p.s
 // isLarge reports whether all workers share in each pass over the part. One worker sorts a smaller one alone.
 func (p part) isLarge() bool { return len(p.entries) > 4*vector.TaskRows }
 
-type radixSorter struct {
+type sorter struct {
 	levels  []level
 	forEach vector.ForEach
 }
 
 // sort orders rows that tie in every digit before at.
-func (s *radixSorter) sort(p part, at place) {
+func (s *sorter) sort(p part, at place) {
 	for at.level < len(s.levels) {
 		level := &s.levels[at.level]
 		if offset := at.offset; p.isLarge() {
@@ -86,24 +87,24 @@ func survey(entries []entry) spread {
 	return spread{low: low, high: high, sorted: descents == 0}
 }
 
-// radixBuckets divides a spread of digits evenly.
-type radixBuckets struct {
+// buckets divides a spread of digits evenly.
+type buckets struct {
 	low   uint64
 	shift uint
 }
 
-func (d spread) divided(countBits int) radixBuckets {
-	return radixBuckets{low: d.low, shift: uint(max(bits.Len64(d.high-d.low)-countBits, 0))}
+func (d spread) divided(countBits int) buckets {
+	return buckets{low: d.low, shift: uint(max(bits.Len64(d.high-d.low)-countBits, 0))}
 }
 
-func (b radixBuckets) count(entries []entry, counts []int32) {
+func (b buckets) count(entries []entry, counts []int32) {
 	for _, e := range entries {
 		counts[(e.digit-b.low)>>(b.shift&63)]++
 	}
 }
 
 // move copies each entry to the next place of its bucket.
-func (b radixBuckets) move(entries, to []entry, next []int32) {
+func (b buckets) move(entries, to []entry, next []int32) {
 	for _, e := range entries {
 		at := &next[(e.digit-b.low)>>(b.shift&63)]
 		to[*at] = e
@@ -112,7 +113,7 @@ func (b radixBuckets) move(entries, to []entry, next []int32) {
 }
 
 // order is sort for entries that have their digit at the place.
-func (s *radixSorter) order(p part, at place, digits spread) {
+func (s *sorter) order(p part, at place, digits spread) {
 	const mostInserted = 24
 	switch {
 	case digits.low == digits.high:
@@ -130,13 +131,13 @@ func (s *radixSorter) order(p part, at place, digits spread) {
 }
 
 // orderBucket is order for a bucket, which may be empty.
-func (s *radixSorter) orderBucket(p part, at place) {
+func (s *sorter) orderBucket(p part, at place) {
 	if len(p.entries) > 1 {
 		s.order(p, at, survey(p.entries))
 	}
 }
 
-func (s *radixSorter) orderSmall(p part, at place, digits spread) {
+func (s *sorter) orderSmall(p part, at place, digits spread) {
 	const mostBits = 9
 	var counters [1 << mostBits]int32
 	countBits := min(bits.Len(uint(len(p.entries))), mostBits)
@@ -157,7 +158,7 @@ func (s *radixSorter) orderSmall(p part, at place, digits spread) {
 	}
 }
 
-func (s *radixSorter) orderLarge(p part, at place, digits spread) {
+func (s *sorter) orderLarge(p part, at place, digits spread) {
 	const countBits = 10
 	b, rows := digits.divided(countBits), len(p.entries)
 	next := make([][1 << countBits]int32, vector.Tasks(rows))
@@ -187,7 +188,7 @@ func (s *radixSorter) orderLarge(p part, at place, digits spread) {
 }
 
 // breakTies sorts each run of equal digits by the digits that follow.
-func (s *radixSorter) breakTies(p part, at place) {
+func (s *sorter) breakTies(p part, at place) {
 	level := &s.levels[at.level]
 	if level.text == nil && at.level == len(s.levels)-1 {
 		return
