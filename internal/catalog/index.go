@@ -6,9 +6,8 @@ import (
 	"qserver/internal/types"
 )
 
-// Index is what CREATE INDEX or a key constraint declares. It is a name and a
-// definition only: a unique one is enforced by its table's Key of the same ID,
-// and no other has any data.
+// Index is what CREATE INDEX or a key constraint declares. A unique one is enforced by its table's
+// Key of the same ID. SortKeys says what storage keeps of it.
 type Index struct {
 	ID     types.OID   `json:"id"`
 	Schema types.OID   `json:"schema"`

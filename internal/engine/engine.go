@@ -23,6 +23,7 @@ import (
 	"qserver/internal/executor/memory"
 	"qserver/internal/fileformat"
 	"qserver/internal/storage"
+	"qserver/internal/storage/cache"
 )
 
 // The user and the database that every data folder has.
@@ -95,6 +96,9 @@ func Open(config Config) (_ *Engine, err error) {
 	}
 	if e.defaults, err = settings.Defaults(config.Facts); err != nil {
 		return nil, err
+	}
+	if config.MemoryLimit > 0 {
+		cache.SetLimit(config.MemoryLimit / 4)
 	}
 	options := storage.Options{
 		Logger: e.log, InMemory: config.DataDir == "", Temporary: config.Temporary, BufferBytes: config.MemoryLimit / 4,

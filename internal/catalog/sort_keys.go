@@ -1,0 +1,66 @@
+package catalog
+
+import (
+	"slices"
+
+	"qserver/internal/types"
+)
+
+// SortKey is the stored columns by which an index orders a table's rows. Storage reads it in either direction,
+// so the directions that were declared do not matter.
+type SortKey struct {
+	Index   *Index
+	Columns []ColumnID
+}
+
+// SortKeys returns the indexes of a table that can find and order its rows, in the order of their IDs: those of the
+// methods btree and hash, keys included. Each has every row, even if it was declared with a WHERE.
+func (c *Catalog) SortKeys(table *Relation) (keys []SortKey) {
+	for _, index := range c.Indexes(table.ID) {
+		if columns := sortColumns(table, index); len(columns) > 0 {
+			keys = append(keys, SortKey{Index: index, Columns: columns})
+		}
+	}
+	return keys
+}
+
+// sortColumns returns an index's terms up to the first that is not stored.
+func sortColumns(table *Relation, index *Index) (columns []ColumnID) {
+	if index.Method != "btree" && index.Method != "hash" {
+		return nil
+	}
+	if key := table.KeyByID(index.ID); key != nil && key.Predicate == nil {
+		return key.Columns
+	}
+	for _, term := range index.Terms {
+		if term.Expression != nil || table.ColumnByID(term.Column) == nil {
+			break
+		}
+		if !slices.Contains(columns, term.Column) {
+			columns = append(columns, term.Column)
+		}
+	}
+	return columns
+}
+
+// ClusterKey returns the columns in whose order compaction keeps a table, or nil: those of its first index that ends
+// in a time. One on a time alone counts only if there is no other, since rows mostly arrive in that order.
+func (c *Catalog) ClusterKey(table *Relation) (columns []ColumnID) {
+	for _, key := range c.SortKeys(table) {
+		isWhole := key.Index.Predicate == nil && len(key.Columns) == len(key.Index.Terms)
+		if !isWhole || !isTime(table.ColumnByID(key.Columns[len(key.Columns)-1]).Type) {
+			continue
+		}
+		if len(key.Columns) > 1 {
+			return key.Columns
+		}
+		if columns == nil {
+			columns = key.Columns
+		}
+	}
+	return columns
+}
+
+func isTime(t *types.Type) bool {
+	return t.OID == types.Timestamp.OID || t.OID == types.TimestampTZ.OID || t.OID == types.Date.OID
+}
