@@ -31,7 +31,7 @@ race:
 		go run ./conformance/cmd/cases check --mode extended conformance/testdata
 
 lint:
-	@unformatted=$$(gofmt -l bench clients cmd conformance internal); \
+	@unformatted=$$(gofmt -l *.go bench clients cmd conformance internal); \
 		test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
 	go mod tidy -diff
 	go vet ./...

@@ -23,7 +23,7 @@ type inspected struct {
 func (i inspected) restater() restate.Context {
 	binder := i.Binder(&parser.Statement{})
 	binder.Catalog, binder.Files = describedCatalog{binder.Catalog, &i.Names}, nil
-	return restate.Context{Names: i.Inspector().Namer, Env: i.Kernels.Env, Binder: binder}
+	return restate.Context{Names: i.Inspector().Namer, Env: i.Kernels.Env, Definer: binder.Definer()}
 }
 
 // describedCatalog finds what stored text names, without asking whether the connection may read it.
@@ -45,7 +45,7 @@ func (i inspected) Query(stored *catalog.StoredSQL, view *catalog.Relation) (str
 }
 
 func (i inspected) IsUpdatable(view *catalog.Relation) bool {
-	return i.restater().Binder.CheckUpdatable(view) == nil
+	return i.restater().Definer.CheckUpdatable(view) == nil
 }
 
 func (i inspected) Extent(table *catalog.Relation) (rows, bytes int64) {

@@ -73,7 +73,7 @@ func (f *fixture) define(t testing.TB, line string) {
 func (f *fixture) defineView(t testing.TB, sql string) {
 	binder, parsed := f.binder(t, sql)
 	create := parsed.Node.GetViewStmt()
-	query, results, err := binder.StoreQuery(create.Query)
+	query, results, err := binder.Definer().StoreQuery(create.Query)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -43,7 +43,7 @@ func (c *Context) completeColumn(table *catalog.Relation, column *catalog.Column
 		return err
 	}
 	if column.NotNull {
-		if err := c.validateNotNull(table, []*catalog.Column{column}); err != nil {
+		if err := c.validate().NotNull(table, []*catalog.Column{column}); err != nil {
 			return err
 		}
 	}
@@ -154,7 +154,7 @@ func (c *Context) setExpression(a alteredColumn) (err error) {
 	if a.Generated == nil {
 		return a.fail(pgerr.ObjectNotInPrerequisiteState, "is not a generated column")
 	}
-	if a.Generated, err = c.Session.Binder().StoreGenerated(a.command.Def, a.table, a.Column); err != nil {
+	if a.Generated, err = c.definer().StoreGenerated(a.command.Def, a.table, a.Column); err != nil {
 		return err
 	}
 	return c.newRewrite(a.table).regenerate(a.table, a.Column)

@@ -243,13 +243,13 @@ func (c *Context) validateConstraint(table *catalog.Relation, command *pg.AlterT
 	for _, check := range table.Checks {
 		if check.Name == command.Name {
 			check.NotValid = false
-			return cmp.Or(c.validateCheck(table, check), c.save(table))
+			return cmp.Or(c.validate().Check(table, check), c.save(table))
 		}
 	}
 	for _, key := range table.ForeignKeys {
 		if key.Name == command.Name {
 			key.NotValid = false
-			return cmp.Or(c.validateForeignKey(table, key), c.save(table))
+			return cmp.Or(c.validate().ForeignKey(table, key), c.save(table))
 		}
 	}
 	if table.HasConstraint(command.Name) {

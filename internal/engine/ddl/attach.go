@@ -9,7 +9,6 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
-	"qserver/internal/types"
 )
 
 func (c *Context) attachPartition(parent *catalog.Relation, attach *pg.PartitionCmd) (err error) {
@@ -53,7 +52,7 @@ func (c *Context) attachPartition(parent *catalog.Relation, attach *pg.Partition
 			return err
 		}
 	}
-	if err := c.validateAttached(c.relation(table.ID)); err != nil {
+	if err := c.validate().Attached(c.relation(table.ID)); err != nil {
 		return err
 	}
 	return c.claimFromDefault(c.relation(table.ID), false)
@@ -120,7 +119,7 @@ func (c *Context) detachPartition(parent *catalog.Relation, detach *pg.Partition
 	case table.Bound == nil || table.Bound.Parent != parent.ID:
 		return pgerr.New(pgerr.UndefinedTable, `relation "%s" is not a partition of relation "%s"`, table.Name, parent.Name)
 	}
-	if err := c.checkUnreferenced(table); err != nil {
+	if err := c.validate().Unreferenced(table); err != nil {
 		return err
 	}
 	table = table.Clone()
@@ -141,20 +140,4 @@ func (c *Context) detachPartition(parent *catalog.Relation, detach *pg.Partition
 		}
 	}
 	return c.save(table)
-}
-
-// checkUnreferenced fails if a row refers to one in a partition, by a foreign key to a table above it.
-func (c *Context) checkUnreferenced(table *catalog.Relation) error {
-	for child, key := range c.Names.Catalog.Referrers(table.ID) {
-		if key.Table == table.ID || child.Partitioning != nil {
-			continue
-		}
-		err := c.scanReferences(child, key, table, true, func([]types.Value) error {
-			return c.violation(child, key.Name, pgerr.ForeignKeyViolation, `removing partition "%s" violates foreign key constraint "%s"`, table.Name, key.Name)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

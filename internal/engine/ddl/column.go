@@ -193,7 +193,7 @@ func (c *Context) bindSource(table *catalog.Relation, d *declaredColumn) (err er
 	case d.isSerial || d.Identity != 0:
 		err = c.addSequence(table, d.Column, &catalog.Sequence{}, d.source.Options)
 	case d.Generated != nil:
-		d.Generated, err = c.Session.Binder().StoreGenerated(d.source.RawExpr, table, d.Column)
+		d.Generated, err = c.definer().StoreGenerated(d.source.RawExpr, table, d.Column)
 	default:
 		err = c.setDefault(d.Column, d.source.RawExpr)
 	}
@@ -203,7 +203,7 @@ func (c *Context) bindSource(table *catalog.Relation, d *declaredColumn) (err er
 // setDefault takes nil for no default, and a bare NULL too unless that overrides the default of a domain.
 func (c *Context) setDefault(column *catalog.Column, value *pg.Node) (err error) {
 	if column.Default = nil; value != nil && (!value.GetAConst().GetIsnull() || column.Type.Domain != nil) {
-		column.Default, err = c.Session.Binder().StoreDefault(value, column)
+		column.Default, err = c.definer().StoreDefault(value, column)
 	}
 	return err
 }

@@ -16,7 +16,7 @@ import (
 // addConstraints adds the checks among some constraints, and the keys that declaredKeys found there.
 func (c *Context) addConstraints(table *catalog.Relation, constraints []*pg.Constraint, keys []indexDefinition, isNew bool) error {
 	for _, declared := range ofKind(constraints, pg.ConstrType_CONSTR_CHECK) {
-		condition, err := c.Session.Binder().StoreCheck(declared.RawExpr, table)
+		condition, err := c.definer().StoreCheck(declared.RawExpr, table)
 		switch {
 		case err != nil:
 			return err
@@ -54,7 +54,7 @@ func (c *Context) addCheck(table *catalog.Relation, check *catalog.Check) error 
 	if err := c.save(table); err != nil {
 		return err
 	}
-	if err := c.validateCheck(table, check); err != nil {
+	if err := c.validate().Check(table, check); err != nil {
 		return err
 	}
 	return c.eachPartition(table, func(child *catalog.Relation) error {

@@ -15,7 +15,7 @@ func (c *Context) createView(create *pg.ViewStmt) error {
 	case create.View.Relpersistence == unlogged:
 		return pgerr.New(pgerr.SyntaxError, "views cannot be unlogged because they do not have storage")
 	}
-	query, results, err := c.Session.Binder().StoreQuery(create.Query)
+	query, results, err := c.definer().StoreQuery(create.Query)
 	if err != nil {
 		return err
 	}

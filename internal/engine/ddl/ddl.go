@@ -5,7 +5,8 @@
 // in Names. Storage locks the objects, and undoes all if the statement fails.
 //
 // The statements on roles, privileges, ownership and databases are in package
-// access. What a DROP takes with it comes from package catalog/depend.
+// access. Package validate tests stored rows against a new constraint. What a DROP
+// takes with it comes from package catalog/depend.
 package ddl
 
 import (
@@ -17,7 +18,9 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/ddl/access"
+	"qserver/internal/engine/ddl/validate"
 	"qserver/internal/engine/names"
+	"qserver/internal/eval"
 	"qserver/internal/function"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -125,6 +128,17 @@ func tagged[T any](run func(*Context, T) (string, error), statement T) Runner {
 func untagged[T any](run func(*Context, T) error, statement T) Runner {
 	return func(c *Context) (string, error) { return "", run(c, statement) }
 }
+
+// validate returns the context in which stored rows are tested, for the same statement.
+func (c *Context) validate() *validate.Context {
+	return &validate.Context{
+		Ctx: c.Ctx, Names: c.Names, Kernels: c.Kernels, Storage: c.Storage, Binder: c.Session.Binder,
+	}
+}
+
+func (c *Context) definer() bind.Definer { return c.Session.Binder().Definer() }
+
+func (c *Context) evaluator() *eval.Context { return &eval.Context{Function: c.Kernels} }
 
 // skip tells the client that IF EXISTS or IF NOT EXISTS has turned an error into a notice.
 func (c *Context) skip(code pgerr.Code, reason error) {

@@ -9,9 +9,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/depend"
 	"qserver/internal/pgerr"
-	"qserver/internal/plan"
 	"qserver/internal/types"
-	"qserver/internal/vector"
 )
 
 func (c *Context) createDomain(create *pg.CreateDomainStmt) (err error) {
@@ -89,7 +87,7 @@ func (c *Context) addDomainCheck(domain *catalog.Domain, declared *pg.Constraint
 	case table.HasConstraint(check.Name):
 		return pgerr.New(pgerr.DuplicateObject, `constraint "%s" for domain "%s" already exists`, check.Name, domain.Name)
 	}
-	check.Condition, err = c.Session.Binder().StoreCheck(declared.RawExpr, table)
+	check.Condition, err = c.definer().StoreCheck(declared.RawExpr, table)
 	domain.Checks = append(domain.Checks, check)
 	return err
 }
@@ -189,11 +187,11 @@ func (c *Context) validateDomain(added *catalog.Domain) error {
 			if err := c.save(table); err != nil {
 				return err
 			}
-			switch err := c.validateDomainsOf(c.relation(table.ID), column, added); {
+			switch err := c.validate().Domains(c.relation(table.ID), column, added); {
 			case pgerr.Is(err, pgerr.NotNullViolation):
-				return c.violation(table, "", pgerr.NotNullViolation, `column "%s" of table "%s" contains null values`, column.Name, table.Name)
+				return c.validate().Violation(table, "", pgerr.NotNullViolation, `column "%s" of table "%s" contains null values`, column.Name, table.Name)
 			case pgerr.Is(err, pgerr.CheckViolation):
-				return c.violation(table, "", pgerr.CheckViolation, `column "%s" of table "%s" contains values that violate the new constraint`, column.Name, table.Name)
+				return c.validate().Violation(table, "", pgerr.CheckViolation, `column "%s" of table "%s" contains values that violate the new constraint`, column.Name, table.Name)
 			case err != nil:
 				return err
 			}
@@ -207,21 +205,6 @@ func holdsDomain(t *types.Type, id types.OID) bool {
 		return t.Domain.OID == id || holdsDomain(t.Domain.Over, id)
 	}
 	return (t.Elem != nil && holdsDomain(t.Elem, id)) || slices.ContainsFunc(t.Fields, func(f types.Field) bool { return holdsDomain(f.Type, id) })
-}
-
-// validateDomainsOf tests a column's values against the domains in its type, or only one.
-func (c *Context) validateDomainsOf(table *catalog.Relation, column *catalog.Column, only *catalog.Domain) error {
-	binder := c.Session.Binder()
-	value := binder.Row(table)[slices.IndexFunc(table.Columns, func(each *catalog.Column) bool { return each.ID == column.ID })]
-	conforms, err := binder.Conforms(value, only)
-	if err != nil {
-		return err
-	}
-	test := c.evaluator().NewPredicate(conforms, []*plan.Column{value})
-	return c.scan(table, []catalog.ColumnID{column.ID}, func(rows *vector.Batch) error {
-		_, err := test.Select(rows)
-		return err
-	})
 }
 
 // removeDomainPart drops a domain's default or one of its checks.

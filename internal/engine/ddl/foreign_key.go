@@ -9,10 +9,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/engine/names"
-	"qserver/internal/function"
-	"qserver/internal/function/builtin"
 	"qserver/internal/pgerr"
-	"qserver/internal/types"
 )
 
 // addForeignKeys adds the foreign keys among some constraints.
@@ -46,7 +43,7 @@ func (c *Context) addForeignKey(table *catalog.Relation, key *catalog.ForeignKey
 	if err := c.saveFamily(c.relation(key.Table)); err != nil {
 		return err
 	}
-	if err := c.validateForeignKey(table, key); err != nil {
+	if err := c.validate().ForeignKey(table, key); err != nil {
 		return err
 	}
 	return c.eachPartition(table, func(child *catalog.Relation) error { return c.inheritForeignKey(child, table, key) })
@@ -154,28 +151,4 @@ func checkActions(table *catalog.Relation, key *catalog.ForeignKey) error {
 		return pgerr.New(pgerr.SyntaxError, message, "ON DELETE")
 	}
 	return nil
-}
-
-// checkKeyTypes fails unless each column of a foreign key can be looked up among the values that it refers to.
-func checkKeyTypes(table, parent *catalog.Relation, key *catalog.ForeignKey) error {
-	for i, id := range key.Columns {
-		if own, other := table.ColumnByID(id), parent.ColumnByID(key.Referenced[i]); !canRefer(own.Type, other.Type) {
-			return pgerr.New(pgerr.DatatypeMismatch, `foreign key constraint "%s" cannot be implemented`, key.Name).
-				WithDetail(`Key columns "%s" and "%s" are of incompatible types: %s and %s.`, own.Name, other.Name, own.Type, other.Type)
-		}
-	}
-	return nil
-}
-
-func canRefer(from, to *types.Type) bool {
-	if from.Is(to) || to.IsArray() || to.IsRecord() {
-		return from.Is(to)
-	}
-	if to.Is(types.Varchar) {
-		to = types.Text
-	}
-	registry := builtin.Registry()
-	return registry.CanCoerce(from, to, function.Implicit) || slices.ContainsFunc(registry.Operators("="), func(f *function.Function) bool {
-		return len(f.Args) == 2 && f.Args[0].Is(to) && f.Args[1].Is(from)
-	})
 }

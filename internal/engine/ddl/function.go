@@ -195,7 +195,7 @@ func (c *Context) addInput(f *catalog.Function, input catalog.Parameter, t *type
 	case declared.Defexpr != nil && t.IsPolymorphic():
 		return pgerr.Unsupported("a default for a polymorphic parameter")
 	case declared.Defexpr != nil:
-		input.Default, err = c.Session.Binder().StoreDefault(declared.Defexpr, &catalog.Column{Name: input.Name, Type: t.Base()})
+		input.Default, err = c.definer().StoreDefault(declared.Defexpr, &catalog.Column{Name: input.Name, Type: t.Base()})
 	case countDefaults(f) > 0:
 		return badFunction("input parameters after one with a default value must also have defaults")
 	}
@@ -270,7 +270,7 @@ func (c *Context) checkBody(f *catalog.Function) error {
 		c.Names.Catalog = before.With(f)
 		defer func() { c.Names.Catalog = before }()
 	}
-	return c.Session.Binder().CheckFunction(f)
+	return c.definer().CheckFunction(f)
 }
 
 func findFunction(c *Context, node *pg.Node) (catalog.Object, bool, error) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
-	"qserver/internal/parser"
 	"qserver/internal/plan"
 	"qserver/internal/vector"
 )
@@ -71,22 +70,4 @@ func (c *Context) appender(table *catalog.Relation) (func(*vector.Batch) error, 
 		}
 		return c.Storage.Append(c.Ctx, table, whole)
 	}, nil
-}
-
-// termNames returns what an error calls each term of a key.
-func (c *Context) termNames(table *catalog.Relation, key *catalog.Key) ([]string, error) {
-	binder := c.Session.Binder()
-	hidden, err := binder.HiddenValues(key, table, binder.Row(table))
-	if err != nil {
-		return nil, err
-	}
-	var names []string
-	for _, id := range key.Terms() {
-		if column := table.ColumnByID(id); slices.Contains(key.Hidden, column) {
-			names = append(names, hidden[slices.Index(key.Hidden, column)].Text)
-		} else {
-			names = append(names, parser.QuoteIdentifier(column.Name))
-		}
-	}
-	return names, nil
 }

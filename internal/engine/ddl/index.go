@@ -72,7 +72,7 @@ func (c *Context) declaredIndex(table *catalog.Relation, create *pg.IndexStmt) (
 		d.key = &catalog.Key{IndexOnly: true, NullsNotDistinct: create.NullsNotDistinct}
 	}
 	if create.WhereClause != nil {
-		if d.Predicate, err = c.Session.Binder().StoreIndexPredicate(create.WhereClause, table); err != nil {
+		if d.Predicate, err = c.definer().StoreIndexPredicate(create.WhereClause, table); err != nil {
 			return d, err
 		}
 	}
@@ -110,7 +110,7 @@ func (c *Context) indexTerm(table *catalog.Relation, element *pg.IndexElem) (ter
 	case element.Expr == nil:
 		err = pgerr.New(pgerr.UndefinedColumn, `column "%s" does not exist`, term.Name)
 	default:
-		if term.Expression, term.Name, err = c.Session.Binder().StoreIndexTerm(element.Expr, table); term.Name == "?column?" {
+		if term.Expression, term.Name, err = c.definer().StoreIndexTerm(element.Expr, table); term.Name == "?column?" {
 			term.Name = "expr"
 		}
 	}
@@ -160,7 +160,7 @@ func (c *Context) addKey(table *catalog.Relation, d indexDefinition) error {
 	if err := c.save(table); err != nil {
 		return err
 	}
-	if err := c.validateKey(table, key); err != nil || !key.Primary {
+	if err := c.validate().Key(table, key); err != nil || !key.Primary {
 		return err
 	}
 	return c.makeNotNull(table, key.Columns...)
@@ -227,5 +227,5 @@ func (c *Context) makeNotNull(table *catalog.Relation, ids ...catalog.ColumnID) 
 			column.NotNull, changed = true, append(changed, column)
 		}
 	}
-	return cmp.Or(c.save(table), c.validateNotNull(table, changed))
+	return cmp.Or(c.save(table), c.validate().NotNull(table, changed))
 }

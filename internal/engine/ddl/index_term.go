@@ -18,7 +18,7 @@ func (c *Context) applyTermOptions(
 	var t *types.Type
 	if term.Expression == nil {
 		t = table.ColumnByID(term.Column).Type
-	} else if t, err = c.Session.Binder().IndexTermType(term.Expression, table); err != nil {
+	} else if t, err = c.definer().IndexTermType(term.Expression, table); err != nil {
 		return err
 	}
 	if name := names.Strings(element.Collation); len(name) > 0 {

@@ -16,7 +16,7 @@ import (
 
 func (c *Context) createMaterializedView(create *pg.CreateTableAsStmt) (tag string, err error) {
 	into := create.Into
-	query, results, err := c.Session.Binder().StoreQuery(create.Query)
+	query, results, err := c.definer().StoreQuery(create.Query)
 	switch {
 	case err != nil:
 		return "", err
@@ -77,7 +77,7 @@ func (c *Context) populate(view *catalog.Relation, withData bool) (rows int64, e
 	if err := c.put(view); err != nil || !withData {
 		return 0, err
 	}
-	query, err := c.Session.Binder().Definition(view)
+	query, err := c.definer().Definition(view)
 	if err != nil {
 		return 0, err
 	}

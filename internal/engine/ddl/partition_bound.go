@@ -43,7 +43,7 @@ func (c *Context) readBound(parent *catalog.Relation, spec *pg.PartitionBoundSpe
 func (c *Context) listedValues(parent *catalog.Relation, nodes []*pg.Node) ([]byte, error) {
 	var values []types.Value
 	for _, node := range nodes {
-		value, err := c.Session.Binder().PartitionBound(node, parent, 0)
+		value, err := c.definer().PartitionBound(node, parent, 0)
 		if err != nil {
 			return nil, err
 		}
@@ -71,7 +71,7 @@ func (c *Context) rangeLimits(parent *catalog.Relation, nodes []*pg.Node, keywor
 		if limits[i].Infinite != 0 {
 			continue
 		}
-		switch value, err := c.Session.Binder().PartitionBound(node, parent, i); {
+		switch value, err := c.definer().PartitionBound(node, parent, i); {
 		case err != nil:
 			return nil, err
 		case value.Null:

@@ -124,7 +124,7 @@ func (c *Context) partitionKey(table *catalog.Relation, element *pg.PartitionEle
 	case element.Expr == nil:
 		return key, pgerr.New(pgerr.UndefinedColumn, `column "%s" named in partition key does not exist`, name).At(element.Location)
 	default:
-		if key.Expression, keyType, err = c.Session.Binder().StorePartitionKey(element.Expr, table); err != nil {
+		if key.Expression, keyType, err = c.definer().StorePartitionKey(element.Expr, table); err != nil {
 			return key, err
 		}
 		key.Type, read = keyType.OID, key.Expression.OwnerColumns()

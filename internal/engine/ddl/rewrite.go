@@ -72,7 +72,7 @@ func (r *rewrite) into(table *catalog.Relation) error {
 	if err != nil {
 		return err
 	}
-	err = r.scanView(rows, ids, func(old *vector.Batch) error {
+	err = r.validate().ScanView(rows, ids, func(old *vector.Batch) error {
 		for rest := vector.AllRows(old.Rows); len(rest) > 0; {
 			converted, err := convert.EvalFirst(old, rest)
 			if err != nil {
@@ -172,7 +172,7 @@ func (r *rewrite) retype(a alteredColumn) (err error) {
 	if err := cmp.Or(checkColumnType(a.table, a.Column), r.retypeSequence(a)); err != nil {
 		return err
 	}
-	if r.values[position], err = r.binder.Retyped(definition.RawDefault, r.old, r.row, a.Column); err != nil {
+	if r.values[position], err = r.binder.Definer().Retyped(definition.RawDefault, r.old, r.row, a.Column); err != nil {
 		return err
 	}
 	return r.checkRetypable(a)
@@ -217,4 +217,35 @@ func (c *Context) checkRetypable(a alteredColumn) error {
 		}
 	}
 	return nil
+}
+
+// validateColumns tests all the constraints that bear on some columns, whose values have changed.
+func (c *Context) validateColumns(table *catalog.Relation, changed []catalog.ColumnID) (err error) {
+	test := func(read []catalog.ColumnID, validate func() error) {
+		if err == nil && slices.ContainsFunc(read, func(id catalog.ColumnID) bool { return slices.Contains(changed, id) }) {
+			err = validate()
+		}
+	}
+	for _, column := range table.Columns {
+		if column.Type.HasDomain() {
+			test([]catalog.ColumnID{column.ID}, func() error { return c.validate().Domains(table, column, nil) })
+		}
+		if column.NotNull {
+			test([]catalog.ColumnID{column.ID}, func() error { return c.validate().NotNull(table, []*catalog.Column{column}) })
+		}
+	}
+	for _, check := range table.Checks {
+		test(check.Condition.OwnerColumns(), func() error { return c.validate().Check(table, check) })
+	}
+	for _, key := range table.Keys {
+		test(key.Columns, func() error { return c.validate().Key(table, key) })
+	}
+	for _, key := range table.ForeignKeys {
+		test(key.Columns, func() error { return c.validate().ForeignKey(table, key) })
+	}
+	for child, key := range c.Names.Catalog.Referrers(table.ID) {
+		// A new version of the child keeps its writers out.
+		test(key.Referenced, func() error { return cmp.Or(c.save(child), c.validate().ForeignKey(child, key)) })
+	}
+	return err
 }

@@ -250,7 +250,7 @@ func (c *Context) setNextvalDefault(column *catalog.Column, s *catalog.Sequence)
 		TypeName: systemTypeName(types.RegClass),
 	}
 	call := pg.MakeFuncCallNode(systemName("nextval"), []*pg.Node{{Node: &pg.Node_TypeCast{TypeCast: name}}}, -1)
-	column.Default, err = c.Session.Binder().StoreDefault(call, column)
+	column.Default, err = c.definer().StoreDefault(call, column)
 	return err
 }
 

@@ -91,7 +91,7 @@ func (c *Context) setViewOptions(view *catalog.Relation, written []string) error
 	if view.CheckOption == "" {
 		return nil
 	}
-	return c.Session.Binder().CheckUpdatable(view)
+	return c.definer().CheckUpdatable(view)
 }
 
 func setViewOption(view *catalog.Relation, name, value string) (err error) {

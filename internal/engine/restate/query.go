@@ -23,8 +23,8 @@ func (c Context) Query(stored *catalog.StoredSQL, view *catalog.Relation) (strin
 		wanted = columnNames(view)
 		// A view that no longer binds must still be shown, or it would keep its whole database from being dumped.
 		// Its written names are then unknown, so the wanted ones are spelled out.
-		written, err = c.Binder.WrittenNames(view)
-		if err == nil && c.Binder.CheckUpdatable(view) == nil {
+		written, err = c.Definer.WrittenNames(view)
+		if err == nil && c.Definer.CheckUpdatable(view) == nil {
 			d.updatable = &updatableView{query: d.statement.Node.GetSelectStmt(), written: written, wanted: wanted}
 		}
 	}

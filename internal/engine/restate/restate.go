@@ -24,9 +24,9 @@ import (
 
 // Context is the connection that the text is for.
 type Context struct {
-	Names  system.Namer
-	Env    *types.Env
-	Binder *bind.Binder
+	Names   system.Namer
+	Env     *types.Env
+	Definer bind.Definer
 }
 
 // draft is one stored text being edited.
@@ -60,7 +60,7 @@ func each[T proto.Message](d *draft) (found []T) {
 
 // Expression returns an expression of a table as SQL, with its type. If column is set, the expression gives its value.
 func (c Context) Expression(stored *catalog.StoredSQL, table *catalog.Relation, column *catalog.Column, pretty bool) (string, *types.Type, error) {
-	bound, err := c.Binder.AsWritten(stored, table, column)
+	bound, err := c.Definer.AsWritten(stored, table, column)
 	if err != nil {
 		return "", nil, err
 	}

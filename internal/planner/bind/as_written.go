@@ -12,8 +12,8 @@ import (
 
 // AsWritten binds a stored expression of a table to be shown, and so without the conversion that its use
 // adds. If it gives the value of a column, a bare literal has that column's type.
-func (b *Binder) AsWritten(stored *catalog.StoredSQL, table *catalog.Relation, column *catalog.Column) (plan.Expr, error) {
-	b.isDefining = true
+func (d Definer) AsWritten(stored *catalog.StoredSQL, table *catalog.Relation, column *catalog.Column) (plan.Expr, error) {
+	d.b.isDefining = true
 	kind := checkOf(table)
 	kind.finish = func(b *Binder, value operand) (plan.Expr, error) {
 		if column != nil && value.Type().Is(types.Unknown) {
@@ -22,9 +22,9 @@ func (b *Binder) AsWritten(stored *catalog.StoredSQL, table *catalog.Relation, c
 		return b.coercer().Known(value)
 	}
 	if stored.Relations[catalog.OwnerOffset] != nil {
-		return b.readTableExpr(stored, false, kind, b.Row(table))
+		return d.b.readTableExpr(stored, false, kind, d.b.Row(table))
 	}
-	return readStored(b, stored, false, func(b *Binder, query *pg.SelectStmt) (plan.Expr, error) {
+	return readStored(d.b, stored, false, func(b *Binder, query *pg.SelectStmt) (plan.Expr, error) {
 		value, err := b.operand(query.TargetList[0].GetResTarget().Val, NewScope(nil, inDefault))
 		if err != nil {
 			return nil, err
@@ -34,9 +34,9 @@ func (b *Binder) AsWritten(stored *catalog.StoredSQL, table *catalog.Relation, c
 }
 
 // IndexTermType returns the type of an index's expression.
-func (b *Binder) IndexTermType(stored *catalog.StoredSQL, table *catalog.Relation) (*types.Type, error) {
-	b.isDefining = true
-	value, err := b.readTableExpr(stored, false, indexTermOf(table), b.Row(table))
+func (d Definer) IndexTermType(stored *catalog.StoredSQL, table *catalog.Relation) (*types.Type, error) {
+	d.b.isDefining = true
+	value, err := d.b.readTableExpr(stored, false, indexTermOf(table), d.b.Row(table))
 	if err != nil {
 		return nil, err
 	}
@@ -44,9 +44,9 @@ func (b *Binder) IndexTermType(stored *catalog.StoredSQL, table *catalog.Relatio
 }
 
 // WrittenNames returns the names that a view's query gives its columns, which need not be the view's own.
-func (b *Binder) WrittenNames(view *catalog.Relation) ([]string, error) {
-	b.isDefining = true
-	q, err := b.expandView(&plan.Access{Relation: view})
+func (d Definer) WrittenNames(view *catalog.Relation) ([]string, error) {
+	d.b.isDefining = true
+	q, err := d.b.expandView(&plan.Access{Relation: view})
 	if err != nil {
 		return nil, err
 	}

@@ -41,9 +41,3 @@ func (c coercing) DomainChecks(value plan.Expr, domain, wanted *catalog.Domain) 
 	}
 	return terms, nil
 }
-
-// Conforms returns an expression that fails unless a column's value meets the constraints of each domain in
-// its type. If only is set, it stands for the domain with its ID, and the other domains are passed over.
-func (b *Binder) Conforms(column *plan.Column, only *catalog.Domain) (plan.Expr, error) {
-	return b.coercer().Conforms(column, only)
-}

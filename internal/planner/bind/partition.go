@@ -6,7 +6,6 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
-	"qserver/internal/eval"
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -26,19 +25,6 @@ func partitionKeyOf(table *catalog.Relation) tableExpr {
 		}
 		return value.Expr, b.requireImmutable(value, "partition key expression")
 	}}
-}
-
-// StorePartitionKey returns the stored form of an expression that a table is partitioned by, and its type.
-func (b *Binder) StorePartitionKey(node *pg.Node, table *catalog.Relation) (*catalog.StoredSQL, *types.Type, error) {
-	stored, err := b.storeTableExpr(node, partitionKeyOf(table))
-	if err != nil {
-		return nil, nil, err
-	}
-	key, err := b.readTableExpr(stored, false, partitionKeyOf(table), b.Row(table))
-	if err != nil {
-		return nil, nil, err
-	}
-	return stored, key.Type(), nil
 }
 
 // PartitionKeys binds the keys of a partitioned table over row, which has a column for each of the table's.
@@ -72,27 +58,6 @@ func (b *Binder) noteKeyExpressions(scan *plan.Scan, table *catalog.Relation) (e
 		}
 	}
 	return nil
-}
-
-// PartitionBound computes a value in a partition's bound, for the key of its parent with an index.
-func (b *Binder) PartitionBound(node *pg.Node, parent *catalog.Relation, key int) (types.Value, error) {
-	value, err := b.operand(node, NewScope(nil, inPartitionBound))
-	if err != nil {
-		return types.Value{}, err
-	}
-	t, name := parent.PartitionKeyTypes()[key], "expression"
-	if column := parent.ColumnByID(parent.Partitioning.Keys[key].Column); column != nil {
-		name = column.Name
-	}
-	if !b.Functions.CanCoerce(value.Type(), t, function.Assignment) {
-		return types.Value{}, pgerr.New(pgerr.DatatypeMismatch,
-			`specified value cannot be cast to type %s for column "%s"`, t, name).At(value.At)
-	}
-	converted, err := b.coercer().Coerce(value, t, function.Assignment)
-	if err != nil {
-		return types.Value{}, err
-	}
-	return eval.Constant(converted, b.Context, nil)
 }
 
 // selectPartitions applies ONLY and PARTITION to the rows of a relation in FROM.

@@ -16,7 +16,7 @@ import (
 
 // Retyped binds the values of a column that has been given a new type, over row, which has
 // the columns of its table as they were. using is the expression after USING, or nil.
-func (b *Binder) Retyped(using *pg.Node, old *catalog.Relation, row []*plan.Column, column *catalog.Column) (value plan.Expr, err error) {
+func (d Definer) Retyped(using *pg.Node, old *catalog.Relation, row []*plan.Column, column *catalog.Column) (value plan.Expr, err error) {
 	position := slices.IndexFunc(old.Columns, func(each *catalog.Column) bool { return each.ID == column.ID })
 	convert := func(b *Binder, value operand) (plan.Expr, error) {
 		switch {
@@ -30,14 +30,14 @@ func (b *Binder) Retyped(using *pg.Node, old *catalog.Relation, row []*plan.Colu
 		return nil, cannotRetype("", column).WithHint("You might need to specify \"USING %s::%s\".", parser.QuoteIdentifier(column.Name), column.Type.Format())
 	}
 	if using == nil {
-		value, err = convert(b, coerce.Unlocated(row[position]))
+		value, err = convert(d.b, coerce.Unlocated(row[position]))
 	} else {
-		value, err = b.tableExpr(using, tableExpr{old, inTransform, convert}, row)
+		value, err = d.b.tableExpr(using, tableExpr{old, inTransform, convert}, row)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return value, b.checkRetypedSource(old, row, old.Columns[position].Type, column)
+	return value, d.checkRetypedSource(old, row, old.Columns[position].Type, column)
 }
 
 func cannotRetype(what string, column *catalog.Column) *pgerr.Error {
@@ -45,16 +45,16 @@ func cannotRetype(what string, column *catalog.Column) *pgerr.Error {
 }
 
 // checkRetypedSource fails unless a column's default or generation expression suits its new type.
-func (b *Binder) checkRetypedSource(old *catalog.Relation, row []*plan.Column, was *types.Type, column *catalog.Column) error {
+func (d Definer) checkRetypedSource(old *catalog.Relation, row []*plan.Column, was *types.Type, column *catalog.Column) error {
 	if column.Generated != nil {
-		if _, err := b.Generated(column, old, row); err != nil {
+		if _, err := d.b.Generated(column, old, row); err != nil {
 			return cannotRetype("generation expression for ", column)
 		}
 	}
 	if column.Default == nil {
 		return nil
 	}
-	_, err := readStored(b, column.Default, false, func(b *Binder, query *pg.SelectStmt) (plan.Expr, error) {
+	_, err := readStored(d.b, column.Default, false, func(b *Binder, query *pg.SelectStmt) (plan.Expr, error) {
 		value, err := b.operand(query.TargetList[0].GetResTarget().Val, NewScope(nil, inDefault))
 		if err != nil {
 			return nil, err

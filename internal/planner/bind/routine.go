@@ -171,22 +171,6 @@ func noFinalQuery(result *types.Type) error {
 	return returnMismatch(result, "Function's final statement must be SELECT or INSERT/UPDATE/DELETE/MERGE RETURNING.")
 }
 
-// checkStatements binds each statement of a quoted body.
-func (b *Binder) checkStatements(r Routine) error {
-	statements, err := parser.Parse(r.Body.Text)
-	if err == nil && len(statements) == 0 && !r.Returns.Is(types.Void) {
-		return noFinalQuery(r.Returns)
-	}
-	for i, statement := range statements {
-		checker := New(statement, b.Options)
-		checker.isDefining = true
-		if _, err := checker.RoutineStatement(r, i == len(statements)-1); err != nil {
-			return pgerr.From(err).Unlocated()
-		}
-	}
-	return err
-}
-
 // needsFreshSnapshots reports whether the volatile functions that have been put in place, and that read tables,
 // must be run instead. PostgreSQL gives each call a new snapshot. The statement's own serves as well only where all
 // calls might have come at the instant when that was taken: so not where the statement writes, can wait for a

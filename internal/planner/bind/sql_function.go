@@ -193,26 +193,6 @@ func (b *Binder) applied(f *catalog.Function, inputs []*plan.Column, args []plan
 	return value, nil
 }
 
-// CheckFunction binds the body of a function that has no polymorphic input, and records its pins unless it is quoted.
-func (b *Binder) CheckFunction(f *catalog.Function) error {
-	b.isDefining = true
-	result, err := b.resolver().ResultOf(f, func(declared *types.Type) (*types.Type, error) { return declared, nil })
-	if err != nil {
-		return err
-	}
-	r, args := &routine{Function: f}, make([]*types.Type, len(f.Inputs))
-	for i, input := range f.Inputs {
-		args[i] = b.names().TypeOf(input.Type)
-		r.parameters = append(r.parameters, b.columns.New("", args[i]))
-	}
-	if f.IsQuoted {
-		return b.checkStatements(Routine{Function: f, Args: args, Returns: result})
-	}
-	f.Body = newStoredSQL(f.Body.Text)
-	_, err = b.routineValue(r, result, true)
-	return err
-}
-
 // routineValue binds a function's body over its parameters. That of a set is an array.
 func (b *Binder) routineValue(r *routine, result *types.Type, record bool) (plan.Expr, error) {
 	if b.expansions++; b.expansions > maxExpansions {

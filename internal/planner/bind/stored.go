@@ -16,43 +16,6 @@ import (
 // bound once where it stands, so that errors point into the client's statement,
 // and once more as a text of its own, to record the pins.
 
-// StoreQuery returns the stored form of the query in a CREATE ... AS statement, and its columns.
-func (b *Binder) StoreQuery(node *pg.Node) (*catalog.StoredSQL, []plan.Result, error) {
-	b.isDefining = true
-	if _, err := b.anyQuery(node, nil); err != nil {
-		return nil, nil, err
-	}
-	text, err := b.statement.DefiningQuery(node)
-	if err != nil {
-		return nil, nil, err
-	}
-	stored := newStoredSQL(text)
-	q, err := readStored(b, stored, true, func(b *Binder, query *pg.SelectStmt) (*query, error) { return b.query(query, nil) })
-	if err != nil {
-		return nil, nil, err
-	}
-	statement, err := b.finish(q)
-	if err != nil {
-		return nil, nil, err
-	}
-	return stored, statement.Results, nil
-}
-
-// StoreDefault returns the stored form of a column's default.
-func (b *Binder) StoreDefault(node *pg.Node, column *catalog.Column) (*catalog.StoredSQL, error) {
-	b.isDefining = true
-	if _, err := b.defaultExpr(node, column); err != nil {
-		return nil, err
-	}
-	text, err := parser.ExpressionQuery(node)
-	if err != nil {
-		return nil, err
-	}
-	stored := newStoredSQL(text)
-	_, err = b.readDefault(stored, true, column)
-	return stored, err
-}
-
 func newStoredSQL(text string) *catalog.StoredSQL {
 	return &catalog.StoredSQL{
 		Text: text, Relations: map[int32]*catalog.PinnedRelation{}, Objects: map[int32]types.OID{},
@@ -96,16 +59,6 @@ func (b *Binder) expandView(access *plan.Access) (*query, error) {
 		b.through = access
 		return b.query(query, nil)
 	})
-}
-
-// Definition binds the query of a materialized view.
-func (b *Binder) Definition(view *catalog.Relation) (*plan.Statement, error) {
-	b.invoker = &plan.Access{Relation: view}
-	q, err := b.expandView(b.invoker)
-	if err != nil {
-		return nil, err
-	}
-	return b.finish(q)
 }
 
 // Default binds a column's default, which is NULL if it has none.

@@ -39,30 +39,6 @@ func generatedOf(table *catalog.Relation, column *catalog.Column) tableExpr {
 	}}
 }
 
-// StoreCheck returns the stored form of a check. The table need not be in the catalog yet.
-// The pins at catalog.OwnerOffset say which columns it uses.
-func (b *Binder) StoreCheck(node *pg.Node, table *catalog.Relation) (*catalog.StoredSQL, error) {
-	b.isDefining = true
-	return b.storeTableExpr(node, checkOf(table))
-}
-
-// StoreGenerated returns the stored form of a column's generation expression. It refuses one that
-// reads a column whose Generated is set, so the caller first marks them all with an empty StoredSQL.
-func (b *Binder) StoreGenerated(node *pg.Node, table *catalog.Relation, column *catalog.Column) (*catalog.StoredSQL, error) {
-	return b.storeTableExpr(node, generatedOf(table, column))
-}
-
-// StoreIndexTerm returns the stored form of an index's expression, and the name that it would give a column.
-func (b *Binder) StoreIndexTerm(node *pg.Node, table *catalog.Relation) (*catalog.StoredSQL, string, error) {
-	stored, err := b.storeTableExpr(node, indexTermOf(table))
-	return stored, b.subqueryNames.OutputName(node), err
-}
-
-// StoreIndexPredicate returns the stored form of an index's WHERE.
-func (b *Binder) StoreIndexPredicate(node *pg.Node, table *catalog.Relation) (*catalog.StoredSQL, error) {
-	return b.storeTableExpr(node, indexPredicateOf(table))
-}
-
 func indexTermOf(table *catalog.Relation) tableExpr {
 	return tableExpr{table, InIndexTerm, func(b *Binder, value operand) (plan.Expr, error) {
 		if err := b.requireImmutable(value, "index expression"); err != nil {
@@ -94,20 +70,6 @@ func (b *Binder) Check(check *catalog.Check, table *catalog.Relation, row []*pla
 // Generated binds a column's generation expression over row, which has a column for each of the table's.
 func (b *Binder) Generated(column *catalog.Column, table *catalog.Relation, row []*plan.Column) (plan.Expr, error) {
 	return b.readTableExpr(column.Generated, false, generatedOf(table, column), row)
-}
-
-func (b *Binder) storeTableExpr(node *pg.Node, kind tableExpr) (*catalog.StoredSQL, error) {
-	row := b.builder().ColumnsFor(kind.table, kind.table.Name)
-	if _, err := b.tableExpr(node, kind, row); err != nil {
-		return nil, err
-	}
-	text, err := parser.ExpressionQuery(node)
-	if err != nil {
-		return nil, err
-	}
-	stored := newStoredSQL(text)
-	_, err = b.readTableExpr(stored, true, kind, row)
-	return stored, err
 }
 
 func (b *Binder) readTableExpr(stored *catalog.StoredSQL, record bool, kind tableExpr, row []*plan.Column) (plan.Expr, error) {

@@ -7,7 +7,6 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
-	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/tree"
@@ -110,16 +109,4 @@ func (level ViewLevel) ObstacleTo(command plan.Command) string {
 		return "Views that have no updatable columns are not automatically updatable."
 	}
 	return level.obstacle
-}
-
-// CheckUpdatable fails unless a view may have a CHECK OPTION.
-func (b *Binder) CheckUpdatable(view *catalog.Relation) error {
-	b.isDefining = true
-	level, err := b.viewLevel(view)
-	obstacle := level.ObstacleTo(plan.Update)
-	if err != nil || obstacle == "" {
-		return err
-	}
-	return pgerr.New(pgerr.FeatureNotSupported, "WITH CHECK OPTION is supported only on automatically updatable views").
-		WithHint("%s", obstacle)
 }
