@@ -62,3 +62,41 @@ func TestChartShowsALossAsLargeAsAWin(t *testing.T) {
 		t.Errorf("the bars are %v and %v", win, loss)
 	}
 }
+
+func TestTheMeanIsOverEachQuerysFasterPeer(t *testing.T) {
+	const ms = time.Millisecond
+	r := report{
+		systems: []string{"qserver", "a", "b"}, againstFastest: true, load: timing{times: []time.Duration{ms, ms, ms}},
+		queries: []timing{{times: []time.Duration{ms, 16 * ms, ms}}, {times: []time.Duration{ms, 4 * ms, 0}}},
+	}
+	if want := "| **geometric mean** | 1.00 | 8.00 | - | 0.50 |"; !strings.Contains(r.String(), want) {
+		t.Errorf("want the line %s in:\n%s", want, &r)
+	}
+}
+
+// The queries have one right answer only if no device has two readings of one time.
+func TestTheFleetHasLateRowsAndNoTies(t *testing.T) {
+	const readings = 200_000
+	var (
+		last              = map[int]int64{}
+		latest            int64
+		rows, late, ended int
+	)
+	for r := range fleetReadings(historyStart(readings), historyEnd) {
+		if r.second <= last[r.device] {
+			t.Fatalf("device %d reports %d after %d", r.device, r.second, last[r.device])
+		}
+		if rows++; r.second < latest-reportPeriod {
+			late++
+		}
+		last[r.device], latest = r.second, max(latest, r.second)
+	}
+	for device := retiredShare; device <= fleetDevices; device += retiredShare {
+		if last[device] < historyEnd-2*reportPeriod {
+			ended++
+		}
+	}
+	if rows < readings || late == 0 || late > rows/20 || ended < 10 {
+		t.Errorf("%d rows, of which %d are late; %d devices are retired", rows, late, ended)
+	}
+}

@@ -60,7 +60,7 @@ func startDuckDB(ctx context.Context, o options, work workload) (_ system, err e
 func (d *duckDB) name() string { return duckDBName }
 
 func (d *duckDB) load(ctx context.Context) error {
-	script := d.work.schema
+	script := strings.ReplaceAll(d.work.schema, " jsonb", " json")
 	for _, table := range d.work.tables() {
 		script += fmt.Sprintf("copy %s from '%[1]s.csv' (format csv, header false);\n", table)
 	}

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"slices"
@@ -10,67 +12,117 @@ import (
 	"qserver/internal/tools/sqldiff"
 )
 
-// measure loads every system, then times each query on each in turn, so that a
-// change in the machine's speed touches all alike. The first system is qserver.
-func measure(ctx context.Context, systems []system, work workload, runs int) (*report, error) {
-	r := &report{title: work.title, runs: runs, load: timing{name: "load"}}
+// loadAll loads every system.
+func loadAll(ctx context.Context, systems []system) (timing, error) {
+	line := timing{name: "load"}
 	for _, s := range systems {
 		log.Println("loading", s.name())
 		began := time.Now()
 		if err := s.load(ctx); err != nil {
-			return nil, fmt.Errorf("loading %s: %w", s.name(), err)
+			return line, fmt.Errorf("loading %s: %w", s.name(), err)
 		}
-		r.systems, r.load.times = append(r.systems, s.name()), append(r.load.times, time.Since(began))
+		line.times = append(line.times, time.Since(began))
 	}
-	for _, q := range work.queries {
-		log.Println("running", q.name)
-		r.add(ctx, systems, q)
-	}
-	return r, ctx.Err()
+	return line, nil
 }
 
-func (r *report) add(ctx context.Context, systems []system, q query) {
-	line := timing{name: q.name, verdict: "same"}
+// method is a way to time queries.
+type method struct {
+	runs int
+	// againstFastest is for queries whose times span microseconds to minutes, where only the faster peer counts.
+	// Quick ones then get more runs and slow ones fewer, and PostgreSQL is stopped once it is far behind DuckDB.
+	againstFastest bool
+	// nextBatch, if set, gives INSERTs. Every system commits the same one before each run, so answers still compare.
+	nextBatch func() (string, bool)
+}
+
+const (
+	// A run longer than slowRun is timed only twice, and quick runs go on for quickRuns in all.
+	slowRun, quickRuns = 500 * time.Millisecond, 50 * time.Millisecond
+	// PostgreSQL is stopped after so many times DuckDB's time, but not before leastPatience.
+	patience, leastPatience = 2, time.Second
+)
+
+// measure times each query on each system in turn, so that a change in the machine's speed touches all alike.
+// The first system is qserver.
+func (m method) measure(ctx context.Context, title string, systems []system, queries []query) *report {
+	r := &report{title: title, runs: m.runs, againstFastest: m.againstFastest}
+	for _, s := range systems {
+		r.systems = append(r.systems, s.name())
+	}
+	for _, q := range queries {
+		log.Println("running", q.name)
+		line, problems := m.compare(ctx, systems, q)
+		r.queries, r.problems = append(r.queries, line), append(r.problems, problems...)
+	}
+	return r
+}
+
+func (m method) compare(ctx context.Context, systems []system, q query) (line timing, problems []error) {
+	line = timing{name: q.name, verdict: "same"}
 	if len(systems) == 1 {
 		line.verdict = "not compared"
 	}
+	var batches []string
+	if m.nextBatch != nil {
+		batches = take(m.nextBatch, 1+m.runs)
+	}
 	var ours sqldiff.Result
 	for i, s := range systems {
-		sql := q.sql
-		if _, isDuckDB := s.(*duckDB); isDuckDB && q.duckdb != "" {
-			sql = q.duckdb
+		if postgres, ok := s.(*server); ok && m.againstFastest && i > 1 && line.times[1] > 0 {
+			s = impatient{postgres, max(patience*line.times[1], leastPatience)}
 		}
-		answer, took, err := timeQuery(ctx, s, sql, r.runs)
+		answer, took, err := m.time(ctx, s, q.wordsFor(s.name()), batches)
 		line.times = append(line.times, took)
 		switch {
+		case errors.Is(err, errTooSlow):
 		case err != nil:
 			line.verdict = "error"
-			r.problems = append(r.problems, fmt.Errorf("%s on %s: %w", q.name, s.name(), err))
+			problems = append(problems, fmt.Errorf("%s on %s: %w", q.name, s.name(), err))
 		case i == 0:
 			ours = answer
 		case line.times[0] > 0:
 			if difference := compareAnswers(q.sql, answer, ours); difference != nil {
 				line.verdict = "different"
-				r.problems = append(r.problems, fmt.Errorf("%s differs from %s:\n%s", q.name, s.name(), difference))
+				problems = append(problems, fmt.Errorf("%s differs from %s:\n%s", q.name, s.name(), difference))
 			}
 		}
 	}
-	r.queries = append(r.queries, line)
+	return line, problems
 }
 
-// timeQuery returns the median time of the runs that follow one to warm up.
-func timeQuery(ctx context.Context, s system, sql string, runs int) (answer sqldiff.Result, median time.Duration, err error) {
-	var times []time.Duration
-	for range 1 + runs {
-		began := time.Now()
-		if answer, err = s.query(ctx, sql); err != nil {
-			return answer, 0, err
+// time returns the last answer, and the median time of the runs that follow one to warm up. If there are batches,
+// it commits one before each run, and all of them whatever becomes of the query.
+func (m method) time(
+	ctx context.Context, s system, sql string, batches []string,
+) (answer sqldiff.Result, _ time.Duration, err error) {
+	var (
+		times []time.Duration
+		spent time.Duration
+	)
+	goOn := func() bool { return m.againstFastest && batches == nil && err == nil && spent < quickRuns }
+	for run := 0; run <= m.runs || goOn(); run++ {
+		if batches != nil {
+			if _, err := s.query(ctx, batches[run]); err != nil {
+				return answer, 0, err
+			}
 		}
-		times = append(times, time.Since(began))
+		if err != nil || m.againstFastest && run > 1 && run < m.runs && times[1] > slowRun {
+			continue
+		}
+		began := time.Now()
+		answer, err = s.query(ctx, sql)
+		if times = append(times, time.Since(began)); run > 0 {
+			spent += times[len(times)-1]
+		}
 	}
-	slices.Sort(times[1:])
-	return answer, times[1+runs/2], nil
+	if err != nil {
+		return answer, 0, err
+	}
+	return answer, median(times[1:]), nil
 }
+
+func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // compareAnswers is exact against PostgreSQL. DuckDB gives no types, and divides
 // in floating point, so against it numbers are compared as floats.

@@ -8,7 +8,6 @@ import (
 	"os"
 	"regexp"
 	"runtime"
-	"slices"
 	"strconv"
 	"time"
 )
@@ -70,8 +69,6 @@ func shortStatements(ctx context.Context, o options) (err error) {
 	fmt.Print(markdownTable([]string{"Work", "qserver", "PostgreSQL", "qserver's time / PostgreSQL's"}, rows))
 	return nil
 }
-
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 var pgbenchRate = regexp.MustCompile(`(?s)number of failed transactions: 0 .*\ntps = ([\d.]+)`)
 

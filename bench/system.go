@@ -9,9 +9,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"qserver/internal/pgerr"
 	"qserver/internal/tools/launch"
 	"qserver/internal/tools/sqldiff"
 )
@@ -33,7 +35,7 @@ func starterOf(start func(context.Context, options, workload) (*server, error)) 
 	return func(ctx context.Context, o options, work workload) (system, error) { return start(ctx, o, work) }
 }
 
-const postgresPackage = "postgresql=18"
+const postgresName, postgresPackage = "PostgreSQL", "postgresql=18"
 
 // programs returns the folder that the user gave, or else installs the package.
 func programs(ctx context.Context, given, spec string) (string, error) {
@@ -52,8 +54,12 @@ type server struct {
 	config    *pgconn.Config
 	conn      *sqldiff.Conn
 	shutdown  func() error
-	// processID is set for qserver.
+	// timeout is the connection's statement_timeout.
+	timeout time.Duration
+	// The rest is set for qserver. relaunch stops it, starts it again, and returns how long the start took.
 	processID int
+	folder    string
+	relaunch  func() (time.Duration, error)
 }
 
 func startQserver(ctx context.Context, o options, work workload) (*server, error) {
@@ -73,12 +79,48 @@ func startQserverWith(ctx context.Context, o options, work workload, flags ...st
 	if err != nil {
 		return nil, err
 	}
-	running, err := launch.StartQserver(ctx, binary, folder, flags...)
-	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(folder))
+	s := &server{label: "qserver", work: work, afterLoad: work.ownIndexes, bin: bin, folder: folder}
+	var running *launch.Qserver
+	s.relaunch = func() (_ time.Duration, err error) {
+		if running != nil {
+			if err := running.Stop(); err != nil {
+				return 0, err
+			}
+		}
+		began := time.Now()
+		if running, err = launch.StartQserver(ctx, binary, folder, flags...); err != nil {
+			return 0, err
+		}
+		s.config, s.processID = running.Config, running.ProcessID()
+		return time.Since(began), nil
 	}
-	shutdown := func() error { return errors.Join(running.Stop(), os.RemoveAll(folder)) }
-	return connect(ctx, &server{label: "qserver", work: work, bin: bin, config: running.Config, processID: running.ProcessID(), shutdown: shutdown})
+	s.shutdown = func() (err error) {
+		if running != nil {
+			err = running.Stop()
+		}
+		return errors.Join(err, os.RemoveAll(folder))
+	}
+	if _, err := s.relaunch(); err != nil {
+		return nil, errors.Join(err, s.shutdown())
+	}
+	return connect(ctx, s)
+}
+
+// restart returns the time from the start of a new process until it has accepted a connection.
+func (s *server) restart(ctx context.Context) (time.Duration, error) {
+	if err := s.conn.Close(); err != nil {
+		return 0, err
+	}
+	took, err := s.relaunch()
+	if err != nil {
+		return 0, err
+	}
+	began := time.Now()
+	conn, err := sqldiff.Connect(ctx, s.config, sqldiff.Simple, nil)
+	if err == nil {
+		s.conn = conn
+	}
+	return took + time.Since(began), err
 }
 
 func startPostgres(ctx context.Context, o options, work workload) (*server, error) {
@@ -94,7 +136,7 @@ func startPostgres(ctx context.Context, o options, work workload) (*server, erro
 	if err != nil {
 		return nil, err
 	}
-	return connect(ctx, &server{label: "PostgreSQL", work: work, afterLoad: work.indexes, bin: bin, config: running.Config, shutdown: running.Stop})
+	return connect(ctx, &server{label: postgresName, work: work, afterLoad: work.indexes, bin: bin, config: running.Config, shutdown: running.Stop})
 }
 
 func connect(ctx context.Context, s *server) (_ *server, err error) {
@@ -142,3 +184,25 @@ func (s *server) query(ctx context.Context, sql string) (sqldiff.Result, error) 
 }
 
 func (s *server) stop() error { return errors.Join(s.conn.Close(), s.shutdown()) }
+
+var errTooSlow = errors.New("stopped as too slow")
+
+// impatient is a server whose queries are stopped after a time.
+type impatient struct {
+	*server
+	limit time.Duration
+}
+
+func (s impatient) query(ctx context.Context, sql string) (sqldiff.Result, error) {
+	if s.timeout != s.limit {
+		if _, err := s.server.query(ctx, fmt.Sprint("set statement_timeout = ", s.limit.Milliseconds())); err != nil {
+			return sqldiff.Result{}, err
+		}
+		s.timeout = s.limit
+	}
+	result, err := s.server.query(ctx, sql)
+	if result.Error != nil && result.Error.Code == string(pgerr.QueryCanceled) {
+		err = errTooSlow
+	}
+	return result, err
+}

@@ -43,11 +43,8 @@ func timeSeries(ctx context.Context, o options) (w workload, err error) {
 	if w.queries, err = chooseQueries(timeSeriesQueries, o.queries); err != nil {
 		return w, err
 	}
-	twins, err := chooseQueries(timeSeriesDuckDB, o.queries)
-	for i, twin := range twins {
-		w.queries[i].duckdb = twin.sql
-	}
-	if err == nil && w.data == "" {
+	w.reword(duckDBName, timeSeriesDuckDB)
+	if w.data == "" {
 		w.data, err = cachedData(ctx, "timeseries-"+strconv.Itoa(o.scale), func(_, folder string) error { return generateTimeSeries(folder, o.scale) })
 	}
 	return w, err

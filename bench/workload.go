@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	_ "embed" // for the SQL of TPC-H
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"qserver/internal/tools/launch"
@@ -22,13 +24,26 @@ type workload struct {
 	data string
 	// indexes is what PostgreSQL runs after loading, so that it is at its best.
 	indexes string
-	queries []query
+	// ownIndexes is what qserver runs after loading.
+	ownIndexes string
+	queries    []query
 }
 
 type query struct {
 	name, sql string
-	// duckdb is the same query for DuckDB, where it needs other words.
-	duckdb string
+	// twins has the same query for each system that needs other words.
+	twins map[string]string
+}
+
+func (q query) wordsFor(system string) string { return cmp.Or(q.twins[system], q.sql) }
+
+// reword gives a system its own words for the queries that the text names.
+func (w workload) reword(system, text string) {
+	for _, match := range queryBlock.FindAllStringSubmatch(text, -1) {
+		if i := slices.IndexFunc(w.queries, func(q query) bool { return q.name == match[1] }); i >= 0 {
+			w.queries[i].twins[system] = match[2]
+		}
+	}
 }
 
 var workloads = map[string]func(context.Context, options) (workload, error){"tpch": tpch, "timeseries": timeSeries}
@@ -50,7 +65,7 @@ var queryBlock = regexp.MustCompile(`(?m)^-- (\w+)\n([^;]*;)`)
 func chooseQueries(text string, numbers []int) ([]query, error) {
 	var all []query
 	for _, match := range queryBlock.FindAllStringSubmatch(text, -1) {
-		all = append(all, query{name: match[1], sql: match[2]})
+		all = append(all, query{name: match[1], sql: match[2], twins: map[string]string{}})
 	}
 	return chosen(all, numbers)
 }

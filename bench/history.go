@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"slices"
+	"strings"
+	"time"
+)
+
+// growth is something that should cost the same however long the history is.
+type growth struct {
+	name  string
+	value float64
+}
+
+// history measures qserver alone on a tenth of the fleet's readings and on all of them.
+func history(ctx context.Context, o options) error {
+	if o.data != "" {
+		return errors.New("the history suite generates its own data: leave out --data")
+	}
+	short, err := measureHistory(ctx, o, o.readings/10)
+	if err != nil {
+		return err
+	}
+	long, err := measureHistory(ctx, o, o.readings)
+	if err != nil {
+		return err
+	}
+	var rows [][]string
+	for i := range short {
+		cell := func(value float64) string { return fmt.Sprintf("%.2f", value) }
+		before, after := short[i].value, long[i].value
+		rows = append(rows, []string{short[i].name, cell(before), cell(after), cell(after / before)})
+	}
+	header := []string{"Measure", fmt.Sprint(o.readings/10, " readings"), fmt.Sprint(o.readings, " readings"), "Ratio"}
+	fmt.Print(markdownTable(header, rows))
+	return nil
+}
+
+func measureHistory(ctx context.Context, o options, readings int) (measures []growth, err error) {
+	work, err := fleetWorkload(ctx, o, readings)
+	if err != nil {
+		return nil, err
+	}
+	s, err := startQserver(ctx, o, work)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, s.stop()) }()
+	if _, err := loadAll(ctx, []system{s}); err != nil {
+		return nil, err
+	}
+	starts := make([]time.Duration, o.runs)
+	for i := range starts {
+		if starts[i], err = s.restart(ctx); err != nil {
+			return nil, err
+		}
+	}
+	idle, err := peakMemory(s.processID, func() error { time.Sleep(time.Second); return nil })
+	if err != nil {
+		return nil, err
+	}
+	measures = []growth{{"Start-up (ms)", milliseconds(median(starts))}, {"Idle RssAnon (MB)", float64(idle) / 1e6}}
+	asksForHistory := func(q query) bool { return !strings.Contains(q.name, "last") && q.name != "max_ts" }
+	for _, q := range slices.DeleteFunc(work.queries, asksForHistory) {
+		log.Println("running", q.name)
+		_, took, err := method{runs: o.runs, againstFastest: true}.time(ctx, s, q.sql, nil)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", q.name, err)
+		}
+		measures = append(measures, growth{q.name + " (ms)", milliseconds(took)})
+	}
+	return measures, nil
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
