@@ -47,6 +47,11 @@ const (
 	// ExactSum and ExactAverage are sum and avg of integers or numerics, which no order of adding changes.
 	ExactSum
 	ExactAverage
+	// Min and Max are those aggregates. First and Last give their first argument where the second is least or greatest.
+	Min
+	Max
+	First
+	Last
 	// Series is generate_series.
 	Series
 	// GapFillBucket is date_bin_gapfill.

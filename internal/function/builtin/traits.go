@@ -33,7 +33,11 @@ var traitTable = []struct {
 	{"||", gives(types.CategoryString), total(nil)},
 	{"date_trunc date_bin time_bucket", nil, total(onlyTimeVaries)},
 
-	{"min max bool_and bool_or every", nil, function.Traits{IsDecomposable: true}},
+	{"bool_and bool_or every", nil, function.Traits{IsDecomposable: true}},
+	{"min", nil, function.Traits{IsDecomposable: true, Intrinsic: function.Min}},
+	{"max", nil, function.Traits{IsDecomposable: true, Intrinsic: function.Max}},
+	{"first", nil, function.Traits{Intrinsic: function.First}},
+	{"last", nil, function.Traits{Intrinsic: function.Last}},
 	{"count", nil, function.Traits{Intrinsic: function.Count}},
 	{"sum", givesExactNumber, function.Traits{Intrinsic: function.ExactSum}},
 	{"avg", givesExactNumber, function.Traits{Intrinsic: function.ExactAverage}},
