@@ -12,9 +12,7 @@ import (
 // Describe writes all that is needed to have the segment again: the values
 // that are in memory, and the places of those in files.
 func (s *Segment) Describe(w *record.Writer) {
-	w.Int(s.First)
-	w.Int(s.Last - s.First)
-	w.Count(s.Rows)
+	s.describeRows(w)
 	w.Count(len(s.columns))
 	w.Count(len(s.indexes))
 	for _, index := range s.indexes {
@@ -30,13 +28,8 @@ func (s *Segment) Describe(w *record.Writer) {
 
 // Read reads what Describe wrote. open returns the file with an ID.
 func Read(r *record.Reader, open func(id int64) *disk.File) *Segment {
-	s := &Segment{First: r.Int(), made: new(indexCache)}
-	s.Last = s.First + r.Int()
-	s.Rows = r.Count(MaxRows)
-	r.Require(s.Rows > 0)
-	if s.Last-s.First >= int64(s.Rows) {
-		s.gaps = new(Column)
-	}
+	s := &Segment{made: new(indexCache)}
+	s.readRows(r)
 	s.columns = make([]*Column, r.Items())
 	for range r.Items() {
 		index := new(Index)

@@ -8,11 +8,9 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"sort"
 
 	"qserver/internal/catalog"
 	"qserver/internal/storage/disk"
-	"qserver/internal/types"
 	"qserver/internal/vector"
 )
 
@@ -24,15 +22,22 @@ const (
 	positionBits = 20
 )
 
-// Segment is some columns of at least one row, in ascending order of row ID. It
-// serves for a table's rows and for patches to them, whether of one row or of
-// a hundred thousand. Each column is in memory or in a file, not all the same.
+// Segment is some columns of at least one row. It serves for a table's rows and for patches to them, whether of
+// one row or of a million. Each column is in memory or in a file, not all the same.
+//
+// A row has a position in the segment, and an ID that outlasts it. Commits write rows in the order of their IDs, and
+// patches always stay so. Compaction may sort a table's rows by a key, which leaves the segment shuffled unless they
+// arrived in that order.
 type Segment struct {
-	// First and Last are the IDs of the first and last row.
+	// First and Last are the least and greatest row ID.
 	First, Last int64
 	Rows        int
-	// gaps has the number of IDs skipped before each row, or is nil if none are.
-	gaps *Column
+	// gaps has each row's ID less First and its position. It is nil if all are 0, and so is numbering.
+	gaps       *Column
+	numbering  *numbering
+	clusterKey []catalog.ColumnID
+	// placements serves a patch.
+	placements *Placements
 	// columns are in the order of their IDs.
 	columns []*Column
 	// indexes were made with the segment, and are stored with it. Others are made on demand.
@@ -43,7 +48,7 @@ type Segment struct {
 // New copies values into a segment in memory. The rows have consecutive IDs from first.
 func New(first int64, columns []catalog.ColumnID, values *vector.Batch) *Segment {
 	s := &Segment{First: first, Last: first + int64(values.Rows) - 1, Rows: values.Rows, made: new(indexCache)}
-	s.columns = make([]*Column, len(columns))
+	s.columns, s.placements = make([]*Column, len(columns)), new(Placements)
 	for i, id := range columns {
 		s.columns[i] = encodeColumn(id, values.Columns[i])
 	}
@@ -58,81 +63,20 @@ func NewSparse(ids []int64, columns []catalog.ColumnID, values *vector.Batch) *S
 	return New(0, columns, values).withIDs(ids)
 }
 
-func (s *Segment) withIDs(ids []int64) *Segment {
-	changed := *s
-	changed.First, changed.Last, changed.gaps = ids[0], ids[len(ids)-1], nil
-	if changed.Last-changed.First >= int64(len(ids)) {
-		gaps := vector.New(types.Int8)
-		gaps.Reset(len(ids))
-		for i, id := range ids {
-			gaps.Words[i] = id - ids[0] - int64(i)
-		}
-		changed.gaps = encodeColumn(catalog.RowIDColumn, gaps)
-	}
-	return &changed
-}
-
-// Renumbered returns the segment with shift added to each row ID that is from or greater.
-func (s *Segment) Renumbered(from, shift int64) *Segment {
-	switch {
-	case s.Last < from:
-		return s
-	case s.First >= from:
-		shifted := *s
-		shifted.First, shifted.Last = s.First+shift, s.Last+shift
-		return &shifted
-	}
-	ids := s.AppendIDs(nil, s.All())
-	for i := s.Search(from); i < len(ids); i++ {
-		ids[i] += shift
-	}
-	return s.withIDs(ids)
-}
+// OfRows returns a segment with no columns yet, whose rows have some distinct IDs, in any order.
+func OfRows(ids []int64) *Segment { return New(0, nil, &vector.Batch{Rows: len(ids)}).withIDs(ids) }
 
 // All selects every row.
 func (s *Segment) All() Selection { return Selection{End: s.Rows} }
 
-// ID returns the ID of the row at a position.
-func (s *Segment) ID(row int) int64 {
-	if s.gaps == nil {
-		return s.First + int64(row)
-	}
-	s.gaps.verifyAll()
-	return s.First + int64(row) + s.gaps.words.at(row)
-}
+// ClusterKey returns the columns by whose stored values the rows are sorted, with ties in the order of ID, or nil.
+func (s *Segment) ClusterKey() []catalog.ColumnID { return s.clusterKey }
 
-// AppendIDs appends the IDs of some rows.
-func (s *Segment) AppendIDs(ids []int64, rows Selection) []int64 {
-	ids = slices.Grow(ids, rows.Len())
-	added := ids[len(ids):][:rows.Len()]
-	if s.gaps == nil {
-		clear(added)
-	} else {
-		s.gaps.verifyAll()
-		widen(&s.gaps.words, added, rows)
-	}
-	for i := range added {
-		added[i] += s.First + int64(rows.At(i))
-	}
-	return ids[:len(ids)+len(added)]
-}
-
-// Search returns the position of the first row whose ID is at least id, or Rows.
-func (s *Segment) Search(id int64) int {
-	switch {
-	case id <= s.First:
-		return 0
-	case id > s.Last:
-		return s.Rows
-	case s.gaps == nil:
-		return int(id - s.First)
-	}
-	return sort.Search(s.Rows, func(row int) bool { return s.ID(row) >= id })
-}
-
-// Between selects the rows whose IDs are from low to high.
-func (s *Segment) Between(low, high int64) Selection {
-	return Selection{Start: s.Search(low), End: s.Search(high + 1)}
+// WithClusterKey returns the segment with a record that its rows are sorted by a key.
+func (s *Segment) WithClusterKey(key []catalog.ColumnID) *Segment {
+	sorted := *s
+	sorted.clusterKey = key
+	return &sorted
 }
 
 // Column returns a column, or nil if the segment lacks it.
@@ -163,6 +107,9 @@ func (s *Segment) Only(kept func(catalog.ColumnID) bool) *Segment {
 	narrowed := *s
 	narrowed.columns = slices.DeleteFunc(slices.Clone(s.columns), func(c *Column) bool { return lost(c.id) })
 	narrowed.indexes = slices.DeleteFunc(slices.Clone(s.indexes), func(x *Index) bool { return slices.ContainsFunc(x.key, lost) })
+	if slices.ContainsFunc(s.clusterKey, lost) {
+		narrowed.clusterKey = nil
+	}
 	if len(narrowed.columns) < len(s.columns) {
 		narrowed.made = new(indexCache)
 	}

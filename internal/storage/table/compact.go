@@ -183,7 +183,7 @@ func (c *Compaction) Run(ctx context.Context, save Saver) (compacted Layer, err 
 		compacted.patches[id] = joinPatches(patches)
 	}
 	if !c.deleted.IsEmpty() {
-		compacted.deleted = append(compacted.deleted, c.deleted)
+		compacted.deleted = append(compacted.deleted, newDeletion(c.deleted))
 	}
 	return compacted, cmp.Or(damage, err)
 }

@@ -54,7 +54,7 @@ func Read(r *record.Reader, open func(id int64) *disk.File) Layer {
 	if r.Bool() {
 		deleted := roaring64.New()
 		r.Require(deleted.UnmarshalBinary(r.Bytes()) == nil)
-		l.deleted = append(l.deleted, deleted)
+		l.deleted = append(l.deleted, newDeletion(deleted))
 	}
 	return l
 }

@@ -4,7 +4,6 @@
 package table
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -25,11 +24,11 @@ import (
 // as a counter carries digits, so n one-row changes leave O(log n) pieces, and
 // each row is copied O(log n) times.
 type Layer struct {
-	// rows are in the order of their IDs, which is the order of insertion.
+	// rows cover ascending ranges of IDs, and IDs ascend in the order of insertion.
 	rows []*segment.Segment
 	// patches has, for each column, segments of that column alone. The last to have a row wins.
 	patches map[catalog.ColumnID][]*segment.Segment
-	deleted []*roaring64.Bitmap
+	deleted []deletion
 }
 
 // Appending returns the layer that adds a segment's rows.
@@ -45,7 +44,7 @@ func Assigning(values *segment.Segment) Layer {
 }
 
 // Deleting returns the layer that deletes some rows. The bitmap must not change again.
-func Deleting(ids *roaring64.Bitmap) Layer { return Layer{deleted: []*roaring64.Bitmap{ids}} }
+func Deleting(ids *roaring64.Bitmap) Layer { return Layer{deleted: []deletion{newDeletion(ids)}} }
 
 // NewPatch makes a segment of values for rows in any order. Of two for one row, the later counts.
 func NewPatch(ids []int64, columns []catalog.ColumnID, values *vector.Batch) *segment.Segment {
@@ -53,7 +52,7 @@ func NewPatch(ids []int64, columns []catalog.ColumnID, values *vector.Batch) *se
 		return segment.NewSparse(ids, columns, values)
 	}
 	var sorted []int64
-	order := sortedOrder(ids)
+	order := segment.OrderOf(ids)
 	kept := order[:0]
 	for i, row := range order {
 		if i+1 == len(order) || ids[order[i+1]] != ids[row] {
@@ -74,13 +73,6 @@ func isAscending(ids []int64) bool {
 	return true
 }
 
-// sortedOrder returns the indexes of ids in ascending order of ID, and then of index.
-func sortedOrder(ids []int64) []int32 {
-	order := segment.Selection{End: len(ids)}.List(make([]int32, len(ids)))
-	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(ids[a], ids[b]), cmp.Compare(a, b)) })
-	return order
-}
-
 // IsEmpty reports whether the layer changes nothing.
 func (l Layer) IsEmpty() bool { return len(l.rows)+len(l.patches)+len(l.deleted) == 0 }
 
@@ -91,10 +83,10 @@ func (l Layer) Merge(newer Layer) Layer {
 
 // Overlay is Merge that leaves small pieces as they are, for a layer that is soon thrown away.
 func (l Layer) Overlay(newer Layer) Layer {
-	return l.combine(newer, push[*segment.Segment], push[*roaring64.Bitmap])
+	return l.combine(newer, push[*segment.Segment], push[deletion])
 }
 
-func (l Layer) combine(newer Layer, segments pusher[*segment.Segment], bitmaps pusher[*roaring64.Bitmap]) Layer {
+func (l Layer) combine(newer Layer, segments pusher[*segment.Segment], bitmaps pusher[deletion]) Layer {
 	if l.IsEmpty() {
 		return newer
 	}
@@ -151,25 +143,25 @@ func shouldMerge(top []*segment.Segment) bool {
 	}
 	for _, s := range top {
 		size, inFiles := s.Size()
-		if bytes += size; inFiles > 0 || !s.SameColumns(top[0]) {
+		if bytes += size; inFiles > 0 || s.IsShuffled() || !s.SameColumns(top[0]) {
 			return false
 		}
 	}
 	return bytes <= mergeMaxBytes
 }
 
-func pushBitmap(stack []*roaring64.Bitmap, added *roaring64.Bitmap) []*roaring64.Bitmap {
+func pushBitmap(stack []deletion, added deletion) []deletion {
 	for len(stack) > 0 && stack[len(stack)-1].GetCardinality() <= 2*added.GetCardinality() {
-		stack, added = slices.Clip(stack[:len(stack)-1]), union(stack[len(stack)-1], added)
+		stack, added = slices.Clip(stack[:len(stack)-1]), newDeletion(union(stack[len(stack)-1], added))
 	}
 	return append(stack, added)
 }
 
 // union returns a new bitmap, and leaves the others as they are, since readers share them.
-func union(bitmaps ...*roaring64.Bitmap) *roaring64.Bitmap {
+func union(deletions ...deletion) *roaring64.Bitmap {
 	all := roaring64.New()
-	for _, bitmap := range bitmaps {
-		all.Or(bitmap)
+	for _, d := range deletions {
+		all.Or(d.Bitmap)
 	}
 	return all
 }
@@ -193,7 +185,7 @@ func (l Layer) mapSegments(replace func(*segment.Segment) *segment.Segment) Laye
 // Renumbered returns the layer with shift added to each row ID that is from or greater. It runs under disk.Guard.
 func (l Layer) Renumbered(from, shift int64) Layer {
 	l = l.mapSegments(func(s *segment.Segment) *segment.Segment { return s.Renumbered(from, shift) })
-	if !slices.ContainsFunc(l.deleted, func(b *roaring64.Bitmap) bool { return int64(b.Maximum()) >= from }) {
+	if !slices.ContainsFunc(l.deleted, func(d deletion) bool { return int64(d.Maximum()) >= from }) {
 		return l
 	}
 	renumbered := roaring64.New()
@@ -204,7 +196,7 @@ func (l Layer) Renumbered(from, shift int64) Layer {
 		}
 		renumbered.Add(uint64(id))
 	}
-	l.deleted = []*roaring64.Bitmap{renumbered}
+	l.deleted = []deletion{newDeletion(renumbered)}
 	return l
 }
 

@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/RoaringBitmap/roaring/v2/roaring64"
-
 	"qserver/internal/catalog"
+	"qserver/internal/storage/cache"
 	"qserver/internal/storage/disk"
 	"qserver/internal/storage/filter"
 	"qserver/internal/storage/segment"
@@ -21,12 +20,14 @@ type ScanOptions struct {
 	Predicates []filter.Predicate
 	// BatchRows is the most rows in a batch; 0 means vector.BatchRows.
 	BatchRows int
+	// InsertionOrder gives the rows in the order of their IDs. Without it, they come as they are stored.
+	InsertionOrder bool
 }
 
 // morselRows is small enough to share work evenly, and large enough that handing it out costs nothing.
 const morselRows = 16 * segment.BlockRows
 
-// Scan is a table cut into morsels, which are numbered in insertion order.
+// Scan is a table cut into morsels, which are numbered in the order of their rows.
 type Scan struct {
 	view    *View
 	options ScanOptions
@@ -35,6 +36,8 @@ type Scan struct {
 	// key and probes are set if the scan is a look-up, which has one morsel.
 	key    []catalog.ColumnID
 	probes []*vector.Vector
+	// arrivals has a slot for each segment, if any must be put back in insertion order.
+	arrivals []cache.Slot[[]int32]
 }
 
 // place is a row of one of a table's segments.
@@ -46,6 +49,9 @@ func (v *View) Scan(options ScanOptions) *Scan {
 	s := &Scan{view: v, options: options}
 	if s.key, s.probes = v.fixedKey(options.Predicates); s.key != nil {
 		return s
+	}
+	if options.InsertionOrder && slices.ContainsFunc(v.layer.rows, (*segment.Segment).IsShuffled) {
+		s.arrivals = make([]cache.Slot[[]int32], len(v.layer.rows))
 	}
 	filled := morselRows
 	for i, rows := range v.layer.rows {
@@ -87,9 +93,10 @@ type Reader struct {
 	passed segment.Selection
 	given  int
 
-	room    []int32
-	deleted roaring64.IntIterator64
-	dead    []bool
+	room []int32
+	live liveFilter
+	// unshuffled is made when a scan in insertion order first meets a shuffled segment.
+	unshuffled *unshuffler
 }
 
 // test is the condition on one column, with its record so far.
@@ -124,7 +131,7 @@ func (s *Scan) NewReader() *Reader {
 
 // Detach lets go of the scan, and of all that the reader has seen of its rows.
 func (r *Reader) Detach() {
-	r.scan, r.segment = nil, nil
+	r.scan, r.segment, r.unshuffled = nil, nil, nil
 	for _, column := range r.columns {
 		column.detach()
 	}
@@ -149,6 +156,9 @@ func (r *Reader) Attach(s *Scan) {
 // Start moves to the first row of a morsel.
 func (r *Reader) Start(morsel int) {
 	r.passed, r.given = segment.Selection{}, 0
+	if r.unshuffled != nil {
+		r.unshuffled.stop()
+	}
 	if r.scan.key != nil {
 		r.looked = false
 		return
@@ -168,6 +178,11 @@ func (r *Reader) Next() (batch *vector.Batch, err error) {
 
 func (r *Reader) nextBatch() *vector.Batch {
 	for r.given == r.passed.Len() {
+		if r.scan.arrivals != nil {
+			if batch := r.nextUnshuffled(); batch != nil {
+				return batch
+			}
+		}
 		rows := r.nextBlock()
 		if rows.Len() == 0 {
 			return nil
@@ -237,7 +252,7 @@ func (r *Reader) keep(rows segment.Selection) segment.Selection {
 		}
 	}
 	if r.scan.key == nil {
-		rows = r.keepLive(rows)
+		rows = r.live.keep(r.scan.view.layer.deleted, r.segment, rows, r.room)
 	}
 	for _, t := range r.tests {
 		tried := rows.Len()
@@ -253,37 +268,4 @@ func (r *Reader) keep(rows segment.Selection) segment.Selection {
 		t.removed += float64(tried - rows.Len())
 	}
 	return rows
-}
-
-// keepLive returns those of a range of rows that are not deleted.
-func (r *Reader) keepLive(rows segment.Selection) segment.Selection {
-	r.dead = r.dead[:0]
-	for _, bitmap := range r.scan.view.layer.deleted {
-		r.markDead(bitmap, rows)
-	}
-	if len(r.dead) == 0 {
-		return rows
-	}
-	live := r.room[:0]
-	for i, dead := range r.dead {
-		if !dead {
-			live = append(live, int32(rows.Start+i))
-		}
-	}
-	return rows.Narrowed(live)
-}
-
-func (r *Reader) markDead(bitmap *roaring64.Bitmap, rows segment.Selection) {
-	r.deleted.Initialize(bitmap)
-	r.deleted.AdvanceIfNeeded(uint64(r.segment.ID(rows.Start)))
-	for last := uint64(r.segment.ID(rows.End - 1)); r.deleted.HasNext() && r.deleted.PeekNext() <= last; {
-		if len(r.dead) == 0 {
-			r.dead = slices.Grow(r.dead, rows.Len())[:rows.Len()]
-			clear(r.dead)
-		}
-		id := int64(r.deleted.Next())
-		if row := r.segment.Search(id); r.segment.ID(row) == id {
-			r.dead[row-rows.Start] = true
-		}
-	}
 }

@@ -40,18 +40,6 @@ func (v *View) RowSize() int {
 	return bytes
 }
 
-// columnReader reads one column as it is now: as stored, or missing, with the patches applied.
-type columnReader struct {
-	column  *catalog.Column
-	patches []*segment.Segment
-	stored  *segment.Decoder
-	// The rest is made when the first patch is met.
-	assigned         *segment.Decoder
-	merged           *vector.Vector
-	ids              []int64
-	targets, sources []int32
-}
-
 var rowIDColumn = &catalog.Column{ID: catalog.RowIDColumn, Type: types.Int8}
 
 func (v *View) column(id catalog.ColumnID) *catalog.Column {
@@ -61,124 +49,25 @@ func (v *View) column(id catalog.ColumnID) *catalog.Column {
 	return v.relation.ColumnByID(id)
 }
 
-func (v *View) newColumnReader(id catalog.ColumnID) *columnReader {
-	column := v.column(id)
-	return &columnReader{column: column, patches: v.layer.patches[id], stored: segment.NewDecoder(column.Type)}
+// segmentOf returns the segment whose range an ID is in, if there is one, or else the next or nil.
+func (v *View) segmentOf(id int64) *segment.Segment {
+	segments := v.layer.rows
+	if i := sort.Search(len(segments), func(i int) bool { return segments[i].Last >= id }); i < len(segments) {
+		return segments[i]
+	}
+	return nil
 }
 
-func (r *columnReader) attach(v *View) { r.patches = v.layer.patches[r.column.ID] }
-
-func (r *columnReader) detach() {
-	r.patches, r.merged, r.assigned = nil, nil, nil
-	r.stored.Reset(0)
-}
-
-// asStored returns the stored column if it has the present values of some rows, and otherwise nil.
-func (r *columnReader) asStored(s *segment.Segment, rows segment.Selection) *segment.Column {
-	for _, patch := range r.patches {
-		if patch.Between(s.ID(rows.Start), s.ID(rows.End-1)).Len() > 0 {
-			return nil
-		}
-	}
-	return s.Column(r.column.ID)
-}
-
-// patchedWidth returns about the total length of the strings that have been assigned to a range of rows.
-func (r *columnReader) patchedWidth(s *segment.Segment, rows segment.Selection) (bytes int) {
-	if !r.column.Type.HasHeap() {
-		return 0
-	}
-	for _, patch := range r.patches {
-		bytes += patch.Column(r.column.ID).Width(patch.Between(s.ID(rows.Start), s.ID(rows.End-1)))
-	}
-	return bytes
-}
-
-// narrowed returns the first of a range of rows, as many as read may be given.
-// Where it applies patches it copies strings.
-func (r *columnReader) narrowed(s *segment.Segment, rows segment.Selection) segment.Selection {
-	const mostBytes = 4 * vector.BatchBytes
-	if len(r.patches) == 0 || !r.column.Type.HasHeap() {
-		return rows
-	}
-	for rows.Len() > 1 && r.patchedWidth(s, rows)+s.Column(r.column.ID).Width(rows) > mostBytes {
-		rows.End -= rows.Len() / 2
-	}
-	return rows
-}
-
-// read returns the values of some rows, good until the next call.
-func (r *columnReader) read(s *segment.Segment, rows segment.Selection) *vector.Vector {
-	if r.column == rowIDColumn {
-		r.stored.Reset(rows.Len())
-		s.AppendIDs(r.stored.Words[:0], rows)
-		return &r.stored.Vector
-	}
-	values := r.stored.ReadOrMissing(s, r.column, rows)
-	r.ids = r.ids[:0]
-	for _, patch := range r.patches {
-		if !r.match(s, rows, patch) {
-			continue
-		}
-		if r.merged == nil {
-			r.merged, r.assigned = vector.New(r.column.Type), segment.NewDecoder(r.column.Type)
-		}
-		assigned := r.assigned.Read(patch.Column(r.column.ID), segment.Listed(r.sources))
-		switch {
-		case len(r.targets) == rows.Len():
-			values = r.startFrom(assigned)
-		case values != r.merged:
-			values = r.startFrom(values)
-			fallthrough
-		default:
-			values.Scatter(r.targets, assigned)
-		}
-	}
-	return values
-}
-
-// startFrom copies values into the vector that patches are applied to.
-func (r *columnReader) startFrom(values *vector.Vector) *vector.Vector {
-	r.merged.Reset(0)
-	r.merged.Append(values)
-	return r.merged
-}
-
-// match lists the rows that a patch has: their indexes among rows in targets, and their positions in it in sources.
-func (r *columnReader) match(s *segment.Segment, rows segment.Selection, patch *segment.Segment) bool {
-	within := patch.Between(s.ID(rows.Start), s.ID(rows.End-1))
-	if within.Len() == 0 {
-		return false
-	}
-	if len(r.ids) == 0 {
-		r.ids = s.AppendIDs(r.ids, rows)
-	}
-	r.targets, r.sources = r.targets[:0], r.sources[:0]
-	target := 0
-	for source := within.Start; source < within.End; source++ {
-		id := patch.ID(source)
-		for r.ids[target] < id && target+1 < len(r.ids) {
-			target++
-		}
-		if r.ids[target] == id {
-			r.targets, r.sources = append(r.targets, int32(target)), append(r.sources, int32(source))
-		}
-	}
-	return len(r.targets) > 0
-}
-
-// locate finds the first of some ascending IDs, and the others that are in its block. It
+// locate finds the first of some ascending IDs, and those of the next that follow it in its block. It
 // returns no rows if that one is absent, and otherwise stops before any that is.
 func (v *View) locate(ids []int64, room []int32) (*segment.Segment, segment.Selection) {
-	segments := v.layer.rows
-	i := sort.Search(len(segments), func(i int) bool { return segments[i].Last >= ids[0] })
-	if i == len(segments) {
+	s, rows := v.segmentOf(ids[0]), room[:0]
+	if s == nil {
 		return nil, segment.Selection{}
 	}
-	s, rows := segments[i], room[:0]
 	for _, id := range ids {
-		row := s.Search(id)
-		if row == s.Rows || s.ID(row) != id || (len(rows) > 0 && row/segment.BlockRows != int(rows[0])/segment.BlockRows) {
+		row, found := s.Position(id)
+		if !found || (len(rows) > 0 && !followsInBlock(int(rows[len(rows)-1]), row)) {
 			break
 		}
 		rows = append(rows, int32(row))
@@ -187,6 +76,10 @@ func (v *View) locate(ids []int64, room []int32) (*segment.Segment, segment.Sele
 		return nil, segment.Selection{}
 	}
 	return s, segment.Listed(rows)
+}
+
+func followsInBlock(earlier, row int) bool {
+	return earlier < row && earlier/segment.BlockRows == row/segment.BlockRows
 }
 
 func (v *View) isLive(id int64) bool {
@@ -208,7 +101,7 @@ func (v *View) Fetch(ids []int64, columns []catalog.ColumnID) (*vector.Batch, er
 	}
 	var sorted []int64
 	ranks := make([]int32, len(ids))
-	for _, i := range sortedOrder(ids) {
+	for _, i := range segment.OrderOf(ids) {
 		if len(sorted) == 0 || sorted[len(sorted)-1] != ids[i] {
 			sorted = append(sorted, ids[i])
 		}
@@ -231,22 +124,60 @@ func (v *View) fetchAscending(ids []int64, columns []catalog.ColumnID) (*vector.
 		fetched.Columns = append(fetched.Columns, vector.New(readers[i].column.Type))
 	}
 	err := disk.Guard(func() {
-		room := make([]int32, min(len(ids), segment.BlockRows))
+		room := make([]int32, min(len(ids), morselRows))
 		for len(ids) > 0 {
-			s, rows := v.locate(ids, room)
-			if s == nil {
+			s, positions := v.positionsOf(ids[:min(len(ids), len(room))], room)
+			if len(positions) == 0 {
 				return
 			}
+			rows, ranks := sortPositions(positions)
 			for i, reader := range readers {
-				fetched.Columns[i].Append(reader.read(s, rows))
+				values := reader.read(s, rows)
+				if ranks != nil {
+					sorted := values
+					values = vector.New(sorted.Type)
+					values.Pick(sorted, ranks)
+				}
+				fetched.Columns[i].Append(values)
 			}
-			ids = ids[rows.Len():]
+			ids = ids[len(positions):]
 		}
 	})
 	if err == nil && len(ids) > 0 {
 		err = pgerr.New(pgerr.InternalError, `table "%s" has no row %d`, v.relation.Name, ids[0])
 	}
 	return fetched, err
+}
+
+// positionsOf finds the first of some ascending IDs, and the next ones up to any that its segment lacks.
+func (v *View) positionsOf(ids []int64, room []int32) (s *segment.Segment, positions []int32) {
+	if s, positions = v.segmentOf(ids[0]), room[:0]; s == nil {
+		return nil, nil
+	}
+	for _, id := range ids {
+		row, found := s.Position(id)
+		if !found {
+			break
+		}
+		positions = append(positions, int32(row))
+	}
+	return s, positions
+}
+
+// sortPositions selects the rows at some distinct positions. Unless those ascend, ranks has the index of each among rows.
+func sortPositions(positions []int32) (rows segment.Selection, ranks []int32) {
+	if slices.IsSorted(positions) {
+		return segment.Listed(positions), nil
+	}
+	words := make([]int64, len(positions))
+	for i, row := range positions {
+		words[i] = int64(row)
+	}
+	sorted, ranks := segment.OrderOf(words), make([]int32, len(positions))
+	for rank, i := range sorted {
+		sorted[rank], ranks[i] = positions[i], int32(rank)
+	}
+	return segment.Listed(sorted), ranks
 }
 
 // RowCount returns the number of rows.

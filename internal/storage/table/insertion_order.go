@@ -1,0 +1,102 @@
+package table
+
+import (
+	"qserver/internal/storage/segment"
+	"qserver/internal/vector"
+)
+
+// unshuffler gives a Reader the rows of shuffled segments in the order of their IDs.
+//
+// The first reader to reach such a segment filters all of it, as any scan would, and lists the rows that pass by ID.
+// The morsels of the segment then count rows of that list. Each is read by position, in runs as long as its
+// neighbouring IDs make them, and only the decoded values are put in order.
+type unshuffler struct {
+	// segment is the one whose list is in arrivals.
+	segment  *segment.Segment
+	arrivals []int32
+	// unread are the positions that the morsel has left in the segment, and chunkRows how many are read at once.
+	unread    []int32
+	chunkRows int
+	// chunk has some rows in the order of position, and ranks those of them that are left, in the order of ID.
+	chunk  vector.Batch
+	ranks  []int32
+	picker vector.Picker
+}
+
+func (u *unshuffler) stop() { u.unread, u.ranks = nil, nil }
+
+// nextUnshuffled returns the next rows if they are of a shuffled segment, and otherwise nil.
+func (r *Reader) nextUnshuffled() *vector.Batch {
+	if r.unshuffled == nil {
+		r.unshuffled = &unshuffler{chunk: vector.Batch{Columns: make([]*vector.Vector, len(r.columns))}}
+	}
+	u := r.unshuffled
+	for len(u.ranks) == 0 {
+		switch {
+		case len(u.unread) > 0:
+			u.readChunk(r.columns)
+		case r.next == r.end || !r.scan.view.layer.rows[r.next.segment].IsShuffled():
+			return nil
+		default:
+			u.advance(r)
+		}
+	}
+	ranks := u.ranks[:min(len(u.ranks), r.scan.options.BatchRows)]
+	u.ranks = u.ranks[len(ranks):]
+	return u.picker.Pick(&u.chunk, ranks)
+}
+
+// advance moves a reader past its morsel's part of a shuffled segment, which becomes unread.
+func (u *unshuffler) advance(r *Reader) {
+	if s := r.scan.view.layer.rows[r.next.segment]; s != u.segment {
+		u.arrivals = *r.scan.arrivals[r.next.segment].Get(func() (*[]int32, int) {
+			arrivals := s.InIDOrder(r.scan.passing(s))
+			return &arrivals, 4 * len(arrivals)
+		})
+		u.segment, u.chunkRows = s, chunkRows(s, r.columns)
+	}
+	start, end := r.next.row, u.segment.Rows
+	if r.end.segment == r.next.segment {
+		end, r.next = r.end.row, r.end
+	} else {
+		r.next = place{segment: r.next.segment + 1}
+	}
+	u.unread = u.arrivals[min(start, len(u.arrivals)):min(end, len(u.arrivals))]
+}
+
+// passing returns the positions of the rows of one segment that the scan gives.
+func (s *Scan) passing(rows *segment.Segment) (positions []int32) {
+	layer, options := s.view.layer, s.options
+	layer.rows, options.Columns, options.InsertionOrder = []*segment.Segment{rows}, nil, false
+	scan := NewView(s.view.relation, layer).Scan(options)
+	reader, room := scan.NewReader(), make([]int32, vector.BatchRows)
+	for morsel := range scan.Morsels() {
+		reader.Start(morsel)
+		for batch := reader.nextBatch(); batch != nil; batch = reader.nextBatch() {
+			positions = append(positions, reader.passed.Slice(reader.given-batch.Rows, reader.given).List(room)...)
+		}
+	}
+	return positions
+}
+
+// chunkRows returns the number of a segment's rows that take a few megabytes once some columns are decoded.
+func chunkRows(s *segment.Segment, columns []*columnReader) int {
+	const chunkBytes = 4 * vector.BatchBytes
+	bytes := 1
+	for _, column := range columns {
+		bytes += 8 + (s.Column(column.column.ID).Width(s.All())+column.patchedWidth(s, s.All()))/s.Rows
+	}
+	return max(chunkBytes/bytes, 1)
+}
+
+func (u *unshuffler) readChunk(columns []*columnReader) {
+	count := min(len(u.unread), u.chunkRows)
+	rows, ranks := sortPositions(u.unread[:count])
+	if ranks == nil {
+		ranks = vector.AllRows(count)
+	}
+	u.unread, u.ranks, u.chunk.Rows = u.unread[count:], ranks, count
+	for i, column := range columns {
+		u.chunk.Columns[i] = column.read(u.segment, rows)
+	}
+}
