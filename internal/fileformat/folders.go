@@ -96,12 +96,12 @@ func openApart(ctx context.Context, request Request, keys []*folderKey, open fun
 	}
 	own := files.Columns()
 	keys = slices.DeleteFunc(keys, func(key *folderKey) bool {
-		inFiles := slices.ContainsFunc(own, func(column types.Field) bool { return column.Name == key.name })
+		inFiles := types.FieldIndex(own, key.name) >= 0
 		return inFiles || (request.Columns != nil && key.chosenAmong(request.Columns) < 0)
 	})
 	if mayNameKeys {
 		isFolders := func(chosen types.Field) bool {
-			return isKey(chosen) && !slices.ContainsFunc(own, func(column types.Field) bool { return column.Name == chosen.Name })
+			return isKey(chosen) && types.FieldIndex(own, chosen.Name) < 0
 		}
 		request.Types = slices.DeleteFunc(slices.Clone(request.Types), isFolders)
 		request.Columns = slices.DeleteFunc(slices.Clone(request.Columns), isFolders)
@@ -139,7 +139,7 @@ func newFolderTable(request Request, files FileTable, keys []*folderKey, layout 
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(t.columns, func(other types.Field) bool { return other.Name == column.Name }) {
+		if types.FieldIndex(t.columns, column.Name) < 0 {
 			t.columns, t.sources = append(t.columns, column), append(t.sources, columnSource{values: values})
 		}
 	}
@@ -178,7 +178,7 @@ func (k *folderKey) column(request Request, layout Layout) (types.Field, []types
 func (t *folderTable) arrange(order []types.Field) {
 	placed := 0
 	for _, wanted := range order {
-		at := placed + slices.IndexFunc(t.columns[placed:], func(column types.Field) bool { return column.Name == wanted.Name })
+		at := placed + types.FieldIndex(t.columns[placed:], wanted.Name)
 		if at >= placed {
 			moveBack(t.columns[placed : at+1])
 			moveBack(t.sources[placed : at+1])

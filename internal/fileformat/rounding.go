@@ -23,7 +23,7 @@ func HasNanoseconds(text string) bool {
 
 // RoundedTimes is the notice that a reader gives once it has met such a time in a column.
 func RoundedTimes(column string) *pgerr.Error {
-	return pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion,
+	return pgerr.Remark(
 		`times in column "%s" have nanoseconds, and were rounded to microseconds`, column).
 		WithDetail("Times that differ in the file may now be equal.")
 }

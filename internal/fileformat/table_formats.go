@@ -59,7 +59,7 @@ func (f *Files) LoggedTableNotice(names []string) *pgerr.Error {
 	if format == nil {
 		return nil
 	}
-	return pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion,
+	return pgerr.Remark(
 		`file "%s" is part of a table of %s, and may hold rows that the table has deleted`, name, format.name)
 }
 

@@ -55,6 +55,11 @@ func Notice(severity Severity, code Code, format string, args ...any) *Error {
 	return &Error{Severity: severity, Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// Remark returns a NOTICE that has no code of its own.
+func Remark(format string, args ...any) *Error {
+	return Notice(SeverityNotice, SuccessfulCompletion, format, args...)
+}
+
 // Unsupported returns the 0A000 error that names a feature qserver lacks.
 func Unsupported(format string, args ...any) *Error {
 	return New(FeatureNotSupported, "%s is not supported", fmt.Sprintf(format, args...))

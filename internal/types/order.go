@@ -2,6 +2,7 @@ package types
 
 import (
 	"bytes"
+	"encoding/binary"
 	"strings"
 )
 
@@ -57,8 +58,7 @@ func (t *Type) Compare(a, b Value) int {
 }
 
 func appendIntKey(dst []byte, n int64) []byte {
-	u := uint64(n) ^ 1<<63
-	return append(dst, byte(u>>56), byte(u>>48), byte(u>>40), byte(u>>32), byte(u>>24), byte(u>>16), byte(u>>8), byte(u))
+	return binary.BigEndian.AppendUint64(dst, uint64(n)^1<<63)
 }
 
 // appendBytesKey ends the key with 00 00, and writes a zero byte as 00 01.

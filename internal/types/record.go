@@ -1,6 +1,7 @@
 package types
 
 import (
+	"slices"
 	"strings"
 
 	"qserver/internal/pgerr"
@@ -161,4 +162,9 @@ func (recordCodec) appendBinary(t *Type, dst []byte, v Value, env *Env) []byte {
 		dst = appendBinaryPart(appendInt32s(dst, int32(field.Type.OID)), field.Type, value, env)
 	}
 	return dst
+}
+
+// FieldIndex returns the position of the first field with a name, or -1.
+func FieldIndex(fields []Field, name string) int {
+	return slices.IndexFunc(fields, func(field Field) bool { return field.Name == name })
 }

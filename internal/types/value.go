@@ -15,15 +15,9 @@ type Value struct {
 	Null       bool
 }
 
-// Marks that stand in Value.High for a numeric that is not Word * 10^-High.
-const (
-	NumericNaN    = decimal.MarkNaN
-	NumericPosInf = decimal.MarkPosInf
-	NumericNegInf = decimal.MarkNegInf
-	// NumericWide has its digits and scale in Value.Bytes. A numeric is wide
-	// only when its coefficient, at its display scale, does not fit an int64.
-	NumericWide = decimal.MarkWide
-)
+// NumericWide stands in Value.High for a numeric that has its digits and scale in Value.Bytes. A numeric is wide only
+// when its coefficient, at its display scale, does not fit an int64. Package decimal has the marks of NaN and infinity.
+const NumericWide = decimal.MarkWide
 
 // Null returns the NULL of any type.
 func Null() Value { return Value{Null: true} }

@@ -139,7 +139,7 @@ func (l *load) noteSkipped(line int64, column, value string) {
 }
 
 func (l *load) inform(format string, args ...any) {
-	l.runner.Notify(pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion, format, args...))
+	l.runner.Notify(pgerr.Remark(format, args...))
 }
 
 // defaultValues computes a listed column's default for some rows.

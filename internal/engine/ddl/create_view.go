@@ -51,7 +51,7 @@ func (c *Context) createView(create *pg.ViewStmt) error {
 func checkReplacement(old, replacement *catalog.Relation) error {
 	switch {
 	case old.Kind != catalog.View:
-		return pgerr.New(pgerr.WrongObjectType, `"%s" is not a view`, old.Name)
+		return catalog.NotA(old, catalog.View)
 	case len(replacement.Columns) < len(old.Columns):
 		return pgerr.New(pgerr.InvalidTableDefinition, "cannot drop columns from view")
 	}

@@ -155,7 +155,7 @@ func (c *Context) skipOrFail(skips bool, code pgerr.Code, err error) error {
 }
 
 func (c *Context) notice(format string, args ...any) {
-	c.Session.Notify(pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion, format, args...))
+	c.Session.Notify(pgerr.Remark(format, args...))
 }
 
 // put adds an object to the catalog, or replaces the one with its ID. The object may not change afterwards.

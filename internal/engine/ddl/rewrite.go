@@ -31,9 +31,7 @@ type rewrite struct {
 func (c *Context) newRewrite(old *catalog.Relation) *rewrite {
 	r := &rewrite{Context: c, old: old.Clone(), binder: c.Session.Binder()}
 	r.row = r.binder.Row(old)
-	for _, column := range r.row {
-		r.values = append(r.values, column)
-	}
+	r.values = plan.AsExprs(r.row)
 	return r
 }
 

@@ -316,10 +316,7 @@ func firstProbe(matches []storage.Match) int32 {
 func (s *Statement) checkUnreferenced(c pendingCheck, action catalog.Action) (_ fault, err error) {
 	lost := vector.AllRows(c.keys.Rows)
 	if action == catalog.NoAction {
-		same := make([]plan.Expr, len(c.ParentKey))
-		for i, column := range c.ParentKey {
-			same[i] = column
-		}
+		same := plan.AsExprs(c.ParentKey)
 		if lost, err = s.withoutParent(c.Reference, c.keys, same, c.ParentKey); err != nil || len(lost) == 0 {
 			return fault{}, err
 		}

@@ -79,7 +79,7 @@ func (s notifyingScan) Close() {
 	s.FileScan.Close()
 	for about := range topics {
 		if more := s.counts[about].Swap(0) - maxNotices; more > 0 {
-			s.notify(pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion,
+			s.notify(pgerr.Remark(
 				"notices of %s: %d more are not shown", topicNames[about], more))
 		}
 	}

@@ -215,7 +215,7 @@ func (found *survey) pointIsPlain(at int, inFile consensus) bool {
 func (s *surveyor) weighDoubts(found *survey, from source, c *column, inFile consensus) {
 	seen := &found.profiles[from.position]
 	assume := func(hint, format string, args ...any) {
-		notice := pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion, format, args...)
+		notice := pgerr.Remark(format, args...)
 		found.assumptions = append(found.assumptions, notice.WithHint("%s.", hint))
 	}
 	isGuessed, isMarkGiven := c.Type == nil && !s.allText, s.notation.decimal != unknownMark

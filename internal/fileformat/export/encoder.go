@@ -202,7 +202,7 @@ func (e *encoder) encodeColumn(column storedColumn, v *vector.Vector) (err error
 
 func (e *encoder) notify() {
 	notice := func(format, column string) *pgerr.Error {
-		return pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion, format, column)
+		return pgerr.Remark(format, column)
 	}
 	for _, column := range e.nodes {
 		if column.folderKey != "" {

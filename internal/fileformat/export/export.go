@@ -91,7 +91,7 @@ func NewLayout(columns []types.Field, partitionBy []string) (*Layout, error) {
 		l.columns = append(l.columns, newNode(column.Name, column.Type))
 	}
 	for _, name := range partitionBy {
-		key := slices.IndexFunc(columns, func(column types.Field) bool { return column.Name == name })
+		key := types.FieldIndex(columns, name)
 		switch {
 		case key < 0:
 			return nil, pgerr.New(pgerr.UndefinedColumn, `PARTITION_BY column "%s" is not among the exported columns`, name)

@@ -47,7 +47,7 @@ func (o *output) rounding(text string, value types.Value) *pgerr.Error {
 			return fileformat.RoundedTimes(o.Name).WithHint("Read the column as text to keep every digit.")
 		}
 	case !o.isGuessed && mayRound(t, text) && !sameDigits(text, t.FormatText(value, plainEnv)):
-		return pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion,
+		return pgerr.Remark(
 			`numbers in column "%s" were rounded to fit the type %s`, o.Name, t.Format()).
 			WithHint("Read the column as numeric to keep every digit.")
 	}

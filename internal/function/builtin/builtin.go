@@ -21,7 +21,8 @@ import (
 	"qserver/internal/function/text"
 )
 
-// Registry returns the built-in functions, operators, casts and aggregates.
+// Registry returns the built-in functions, operators, casts and aggregates that need no catalog, for tests. A server
+// has just one registry, system.Functions, which adds the rest.
 var Registry = sync.OnceValue(NewRegistry)
 
 // NewRegistry returns a registry of its own, to which the caller may add the functions that need a catalog.

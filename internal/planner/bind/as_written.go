@@ -25,7 +25,7 @@ func (d Definer) AsWritten(stored *catalog.StoredSQL, table *catalog.Relation, c
 		return d.b.readTableExpr(stored, false, kind, d.b.Row(table))
 	}
 	return readStored(d.b, stored, false, func(b *Binder, query *pg.SelectStmt) (plan.Expr, error) {
-		value, err := b.operand(query.TargetList[0].GetResTarget().Val, NewScope(nil, inDefault))
+		value, err := b.operand(storedExpr(query), NewScope(nil, inDefault))
 		if err != nil {
 			return nil, err
 		}

@@ -81,7 +81,7 @@ func (d Definer) StoreIndexPredicate(node *pg.Node, table *catalog.Relation) (*c
 }
 
 func (d Definer) storeTableExpr(node *pg.Node, kind tableExpr) (*catalog.StoredSQL, error) {
-	row := d.b.builder().ColumnsFor(kind.table, kind.table.Name)
+	row := d.b.Row(kind.table)
 	if _, err := d.b.tableExpr(node, kind, row); err != nil {
 		return nil, err
 	}

@@ -18,8 +18,7 @@ func (c coercing) DomainChecks(value plan.Expr, domain, wanted *catalog.Domain) 
 	if slices.Contains(b.openViews, domain.ID) {
 		return nil, pgerr.New(pgerr.InvalidObjectDefinition, "domain %s is used in its own check", domain.Name)
 	}
-	b.openViews = append(b.openViews, domain.ID)
-	defer func() { b.openViews = b.openViews[:len(b.openViews)-1] }()
+	defer b.open(domain.ID)()
 	require := func(condition plan.Expr, check string) {
 		args := []plan.Expr{condition}
 		for _, name := range []string{b.Definitions.Object(wanted.Schema).Identity().Name.Text, wanted.Name, check} {

@@ -31,10 +31,7 @@ func (b *Binder) appliedAsImmutable(
 	if err != nil {
 		return nil, err
 	}
-	once := b.projected(plan.OneRow(), []plan.Expr{value})
-	return &plan.Subquery{
-		Kind: plan.ScalarSubquery, Query: once.Input, Value: once.From[0], DataType: value.Type(),
-	}, nil
+	return b.builder().Scalar(plan.OneRow(), value), nil
 }
 
 // isImmutable reports whether an index, a partition key or a generated column may store an expression's value.

@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/tree"
 )
 
@@ -54,7 +55,7 @@ func (b *Binder) inList(name string, e *pg.A_Expr, s *scope) (plan.Expr, error) 
 
 // readsLevel reports whether e reads a column of the FROM clause of s.
 func (b *Binder) readsLevel(e plan.Expr, s *scope) bool {
-	if _, isConst := e.(*plan.Const); isConst {
+	if build.IsConstant(e) {
 		return false
 	}
 	return slices.ContainsFunc(plan.FreeColumns(e), func(c *plan.Column) bool { return b.levels[c] == s })

@@ -1,8 +1,6 @@
 package bind
 
 import (
-	"slices"
-
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/pgerr"
@@ -46,7 +44,7 @@ func fieldAsCall(call *pg.FuncCall, site *callSite) plan.Expr {
 		tree.Decoration(call, "") != "" {
 		return nil
 	}
-	index := slices.IndexFunc(site.Args[0].Type().Fields, func(f types.Field) bool { return f.Name == site.Name })
+	index := types.FieldIndex(site.Args[0].Type().Fields, site.Name)
 	if index < 0 {
 		return nil
 	}

@@ -112,10 +112,7 @@ func (q *Queries) RowSubquery(link *pg.SubLink, s *Scope) (plan.Expr, error) {
 	for i, out := range rows.outputs {
 		fields[i] = target{out.operand(), out.name}
 	}
-	row := q.Projected(rows.node, []plan.Expr{recordOf(fields)})
-	return &plan.Subquery{
-		Kind: plan.ScalarSubquery, Query: row.Input, Value: row.From[0], DataType: row.From[0].Type(),
-	}, nil
+	return q.Scalar(rows.node, recordOf(fields)), nil
 }
 
 // From binds the FROM of an UPDATE or the USING of a DELETE, which may not read the target that s has already.

@@ -55,7 +55,7 @@ func (d Definer) checkRetypedSource(old *catalog.Relation, row []*plan.Column, w
 		return nil
 	}
 	_, err := readStored(d.b, column.Default, false, func(b *Binder, query *pg.SelectStmt) (plan.Expr, error) {
-		value, err := b.operand(query.TargetList[0].GetResTarget().Val, NewScope(nil, inDefault))
+		value, err := b.operand(storedExpr(query), NewScope(nil, inDefault))
 		if err != nil {
 			return nil, err
 		}

@@ -93,10 +93,7 @@ func (t *trail) checkNames(outputs []output) error {
 // extend returns the rows of an arm with the added columns. For the recursive
 // term, previous has those of the row that led to each; a row that closed a cycle leads nowhere.
 func (t *trail) extend(arm plan.Arm, outputs []output, previous []*plan.Column) (plan.Arm, error) {
-	values := make([]plan.Expr, len(arm.From))
-	for i, column := range arm.From {
-		values[i] = column
-	}
+	values := plan.AsExprs(arm.From)
 	fields := func(positions []int) (listed []target) {
 		for _, position := range positions {
 			listed = append(listed, target{coerce.Unlocated(arm.From[position]), outputs[position].name})

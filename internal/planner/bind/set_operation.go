@@ -8,7 +8,6 @@ import (
 
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
-	"qserver/internal/types"
 )
 
 func (b *Binder) setOperation(stmt *pg.SelectStmt, outer *scope) (*query, error) {
@@ -45,7 +44,7 @@ func setOperationNode(stmt *pg.SelectStmt, columns []*plan.Column, arms []plan.A
 	case stmt.All:
 		return all
 	case len(columns) == 0:
-		return &plan.Limit{Input: all, Count: &plan.Const{Value: types.IntValue(1), DataType: types.Int8}}
+		return firstRow(all)
 	}
 	return &plan.Aggregate{Input: all, Keys: plan.PassOn(columns)}
 }

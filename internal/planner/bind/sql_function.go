@@ -198,8 +198,7 @@ func (b *Binder) routineValue(r *routine, result *types.Type, record bool) (plan
 	if b.expansions++; b.expansions > maxExpansions {
 		return nil, pgerr.New(pgerr.StatementTooComplex, "a statement can have at most %d calls of SQL functions", maxExpansions)
 	}
-	b.openViews = append(b.openViews, r.ID)
-	defer func() { b.openViews = b.openViews[:len(b.openViews)-1] }()
+	defer b.open(r.ID)()
 	return readStored(b, r.Body, record, func(b *Binder, stmt *pg.SelectStmt) (plan.Expr, error) {
 		if b.routine = r; r.IsQuoted {
 			b.pinned = nil
@@ -237,8 +236,7 @@ func (b *Binder) firstValue(rows plan.Node, value plan.Expr) plan.Expr {
 		!plan.Contains(bare, build.IsSubquery) {
 		return bare
 	}
-	first := b.projected(firstRow(rows), []plan.Expr{value})
-	return &plan.Subquery{Kind: plan.ScalarSubquery, Query: first.Input, Value: first.From[0], DataType: value.Type()}
+	return b.builder().Scalar(firstRow(rows), value)
 }
 
 func firstRow(rows plan.Node) plan.Node {

@@ -44,8 +44,13 @@ func (b *Binder) enterView(view *catalog.Relation) (leave func(), err error) {
 	if slices.Contains(b.openViews, view.ID) {
 		return nil, pgerr.New(pgerr.InvalidObjectDefinition, "infinite recursion detected in rules for relation \"%s\"", view.Name)
 	}
-	b.openViews = append(b.openViews, view.ID)
-	return func() { b.openViews = b.openViews[:len(b.openViews)-1] }, nil
+	return b.open(view.ID), nil
+}
+
+// open lists a view, a function or a domain as being expanded.
+func (s *shared) open(id types.OID) (leave func()) {
+	s.openViews = append(s.openViews, id)
+	return func() { s.openViews = s.openViews[:len(s.openViews)-1] }
 }
 
 func (b *Binder) expandView(access *plan.Access) (*query, error) {
@@ -72,9 +77,12 @@ func (b *Binder) Default(column *catalog.Column) (plan.Expr, error) {
 
 func (b *Binder) readDefault(stored *catalog.StoredSQL, record bool, column *catalog.Column) (plan.Expr, error) {
 	return readStored(b, stored, record, func(b *Binder, query *pg.SelectStmt) (plan.Expr, error) {
-		return b.defaultExpr(query.TargetList[0].GetResTarget().Val, column)
+		return b.defaultExpr(storedExpr(query), column)
 	})
 }
+
+// storedExpr returns an expression that has been stored as a query.
+func storedExpr(query *pg.SelectStmt) *pg.Node { return query.TargetList[0].GetResTarget().Val }
 
 func (b *Binder) defaultExpr(node *pg.Node, column *catalog.Column) (plan.Expr, error) {
 	value, err := b.operand(node, NewScope(nil, inDefault))

@@ -74,7 +74,7 @@ func (b *Binder) Generated(column *catalog.Column, table *catalog.Relation, row 
 
 func (b *Binder) readTableExpr(stored *catalog.StoredSQL, record bool, kind tableExpr, row []*plan.Column) (plan.Expr, error) {
 	return readStored(b, stored, record, func(b *Binder, query *pg.SelectStmt) (plan.Expr, error) {
-		return b.tableExpr(query.TargetList[0].GetResTarget().Val, kind, row)
+		return b.tableExpr(storedExpr(query), kind, row)
 	})
 }
 

@@ -46,7 +46,7 @@ func (b *Binder) unlessPadded(row plan.Expr, it *item, level *scope, at int32) p
 	}
 	b.addPresence(p, level)
 	present := b.use(level, attribute{column: p.present}, at)
-	return &plan.Case{Branches: []plan.Branch{{When: present, Then: row}}, Else: plan.NullConst(row.Type()), DataType: row.Type()}
+	return build.OnlyIf(present, row)
 }
 
 // addPresence gives a side its column that says the row is there, and passes it up the level's FROM clause.

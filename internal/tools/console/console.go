@@ -58,7 +58,7 @@ func Run(ctx context.Context, options Options, scripts []string) (err error) {
 
 // interruptible returns a reader that stops waiting when ctx ends.
 func interruptible(ctx context.Context, in io.Reader) io.Reader {
-	return readerFunc(func(p []byte) (int, error) {
+	return local.ReaderFunc(func(p []byte) (int, error) {
 		var (
 			// The read may outlast this call, and p must not.
 			buffer = make([]byte, len(p))
@@ -78,10 +78,6 @@ func interruptible(ctx context.Context, in io.Reader) io.Reader {
 		}
 	})
 }
-
-type readerFunc func([]byte) (int, error)
-
-func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
 // client implements engine.Client.
 type client struct {
@@ -151,12 +147,8 @@ func (c *client) CopyIn(format engine.CopyFormat) (data io.Reader, _ error) {
 
 func (c *client) CopyOut(engine.CopyFormat) (io.WriteCloser, error) {
 	c.copiesOut = true
-	return flushing{c.out}, nil
+	return local.Flushing{Writer: c.out}, nil
 }
-
-type flushing struct{ *bufio.Writer }
-
-func (f flushing) Close() error { return f.Flush() }
 
 // failure is a statement's error, with its place in the script.
 type failure struct {

@@ -69,12 +69,8 @@ func (c *client) Complete(tag string) error {
 func (c *client) CopyIn(engine.CopyFormat) (io.Reader, error) { return c.in, nil }
 
 func (c *client) CopyOut(engine.CopyFormat) (io.WriteCloser, error) {
-	return flushing{bufio.NewWriterSize(c.out, bufferBytes)}, nil
+	return local.Flushing{Writer: bufio.NewWriterSize(c.out, bufferBytes)}, nil
 }
-
-type flushing struct{ *bufio.Writer }
-
-func (f flushing) Close() error { return f.Flush() }
 
 func (e *embedded) Exec(sql string) error {
 	e.client.rows = nil

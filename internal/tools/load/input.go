@@ -35,9 +35,7 @@ const (
 type input struct {
 	// name is for the user, and path for the reader.
 	name, path string
-	// sample is the path of the file, or of the first one in the folder.
-	sample string
-	format string
+	format     string
 	// size is in bytes, and negative for a pipe.
 	size int64
 	// err is why it cannot be loaded, which is told when its turn comes.
@@ -71,7 +69,7 @@ func (l *loader) findInputs(patterns []string) (inputs []*input) {
 			found[i] = statFile(name)
 		}
 		if info, err := os.Stat(pattern); err == nil && info.IsDir() && l.identify(found[0]).format != MySQL {
-			folder := &input{name: pattern, path: pattern, sample: names[0], format: found[0].format, err: found[0].err}
+			folder := &input{name: pattern, path: pattern, format: found[0].format, err: found[0].err}
 			for _, file := range found {
 				folder.size += file.size
 			}
@@ -86,7 +84,7 @@ func (l *loader) findInputs(patterns []string) (inputs []*input) {
 }
 
 func statFile(name string) *input {
-	in := &input{name: name, path: name, sample: name, size: -1}
+	in := &input{name: name, path: name, size: -1}
 	info, err := os.Stat(name)
 	if in.err = fileformat.Failure(err, "open", name); err == nil && info.Mode().IsRegular() {
 		in.size = info.Size()
@@ -124,7 +122,7 @@ func (in *input) open(ctx context.Context) error {
 		return err
 	}
 	in.read.Store(0)
-	in.stream = bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
+	in.stream = bufio.NewReaderSize(local.ReaderFunc(func(p []byte) (int, error) {
 		n, err := raw.Read(p)
 		if in.read.Add(int64(n)); err != nil && !errors.Is(err, io.EOF) {
 			err = fileformat.Failure(err, "read", in.name)
@@ -163,10 +161,6 @@ func (in *input) openRaw(ctx context.Context) (io.Reader, error) {
 	return data, nil
 }
 
-type readerFunc func([]byte) (int, error)
-
-func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
-
 func (in *input) decompress() error {
 	var plain io.ReadCloser
 	magic, err := in.stream.Peek(4)
@@ -187,7 +181,7 @@ func (in *input) decompress() error {
 		return damaged(err)
 	}
 	in.compressed, in.closers = true, append(in.closers, plain)
-	in.stream = bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
+	in.stream = bufio.NewReaderSize(local.ReaderFunc(func(p []byte) (int, error) {
 		n, err := plain.Read(p)
 		if err != nil && !errors.Is(err, io.EOF) {
 			err = damaged(err)

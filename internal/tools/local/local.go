@@ -2,6 +2,7 @@
 package local
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -102,3 +103,13 @@ func (Silent) CopyIn(engine.CopyFormat) (io.Reader, error) {
 func (Silent) CopyOut(engine.CopyFormat) (io.WriteCloser, error) {
 	return nil, pgerr.Unsupported("COPY TO STDOUT without a client")
 }
+
+// Flushing takes the data of COPY TO. Closing it leaves the stream beneath open.
+type Flushing struct{ *bufio.Writer }
+
+func (f Flushing) Close() error { return f.Flush() }
+
+// ReaderFunc is a function as an io.Reader.
+type ReaderFunc func([]byte) (int, error)
+
+func (f ReaderFunc) Read(p []byte) (int, error) { return f(p) }

@@ -2,6 +2,7 @@ package decimal
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 	"math/big"
 	"slices"
@@ -223,8 +224,8 @@ func (d Decimal) AppendKey(dst []byte) []byte {
 	head, tail, exponent := d.significand()
 	start := len(dst)
 	exponent += MaxScale
-	dst = append(dst, byte(exponent>>16), byte(exponent>>8), byte(exponent),
-		byte(head>>56), byte(head>>48), byte(head>>40), byte(head>>32), byte(head>>24), byte(head>>16), byte(head>>8), byte(head))
+	dst = append(dst, byte(exponent>>16), byte(exponent>>8), byte(exponent))
+	dst = binary.BigEndian.AppendUint64(dst, head)
 	dst = append(append(dst, tail...), 0)
 	if d.Sign() < 0 {
 		for i := start; i < len(dst); i++ {

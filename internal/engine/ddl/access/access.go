@@ -115,7 +115,7 @@ func (c *Context) skipOrFail(missingOK bool, err error) error {
 }
 
 func (c *Context) notice(format string, args ...any) {
-	c.Session.Notify(pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion, format, args...))
+	c.Session.Notify(pgerr.Remark(format, args...))
 }
 
 func (c *Context) warn(code pgerr.Code, format string, args ...any) {

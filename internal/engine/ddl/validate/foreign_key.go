@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/system"
 	"qserver/internal/function"
-	"qserver/internal/function/builtin"
 	"qserver/internal/pgerr"
 	"qserver/internal/planner/bind/dml"
 	"qserver/internal/types"
@@ -95,7 +95,7 @@ func canRefer(from, to *types.Type) bool {
 	if to.Is(types.Varchar) {
 		to = types.Text
 	}
-	registry := builtin.Registry()
+	registry := system.Functions()
 	return registry.CanCoerce(from, to, function.Implicit) || slices.ContainsFunc(registry.Operators("="), func(f *function.Function) bool {
 		return len(f.Args) == 2 && f.Args[0].Is(to) && f.Args[1].Is(from)
 	})

@@ -88,3 +88,9 @@ func (b Builder) Projected(input plan.Node, exprs []plan.Expr) plan.Arm {
 	}
 	return plan.Arm{Input: project, From: plan.Assigned(project.Assignments)}
 }
+
+// Scalar returns the subquery that gives a value for the one row of some rows.
+func (b Builder) Scalar(rows plan.Node, value plan.Expr) *plan.Subquery {
+	row := b.Projected(rows, []plan.Expr{value})
+	return &plan.Subquery{Kind: plan.ScalarSubquery, Query: row.Input, Value: row.From[0], DataType: value.Type()}
+}

@@ -1,8 +1,6 @@
 package coerce
 
 import (
-	"slices"
-
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
@@ -33,7 +31,7 @@ func SelectField(record Operand, name string) (plan.Expr, error) {
 		return nil, pgerr.New(pgerr.WrongObjectType,
 			"column notation .%s applied to type %s, which is not a composite type", name, t).At(record.At)
 	}
-	index := slices.IndexFunc(t.Fields, func(f types.Field) bool { return f.Name == name })
+	index := types.FieldIndex(t.Fields, name)
 	if index < 0 {
 		return nil, pgerr.New(pgerr.UndefinedColumn, "could not identify column \"%s\" in record data type", name).
 			At(record.At)

@@ -67,7 +67,7 @@ func (b *binder) assignedParts(a assignee, steps []*pg.Node, s *bind.Scope) (_ [
 
 func assignedField(whole coerce.Operand, owner string, step *pg.Node) (part, error) {
 	t, name := whole.Type(), step.GetString_().GetSval()
-	index := slices.IndexFunc(t.Fields, func(f types.Field) bool { return f.Name == name })
+	index := types.FieldIndex(t.Fields, name)
 	const refusal = `cannot assign to field "%s" of column "%s" because `
 	switch {
 	case step.GetAStar() != nil:

@@ -30,7 +30,7 @@ func (n Names) TypeWithoutDomain(name *pg.TypeName, place string) (*types.Type, 
 func (n Names) DefinedFields(definitions []*pg.Node) (fields []types.Field, _ error) {
 	for _, node := range definitions {
 		definition := node.GetColumnDef()
-		if slices.ContainsFunc(fields, func(f types.Field) bool { return f.Name == definition.Colname }) {
+		if types.FieldIndex(fields, definition.Colname) >= 0 {
 			return nil, DuplicateColumn(definition.Colname)
 		}
 		fieldType, err := n.TypeWithoutDomain(definition.TypeName, "a column definition list")
