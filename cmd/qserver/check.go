@@ -46,7 +46,8 @@ func newSalvageCommand() *cobra.Command {
 		Long: `Copy what is left of a data folder that the server refuses: every commit before the
 first that is lost. NEW must be absent or empty. Nothing in DIR is changed.
 
-A table whose file is damaged or missing gives XX001 in the copy too, and can be dropped.`,
+A table whose file is damaged or missing gives XX001 in the copy too, and can be dropped.
+One of format 1 is upgraded in the copy, without the rows that cannot be read.`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, arguments []string) error {
 			out := terminal.Guard(command.OutOrStdout())
@@ -70,6 +71,9 @@ func printDamage(out io.Writer, report storage.Report) {
 			fmt.Fprintf(out, "table %q: ", damage.Table)
 		}
 		fmt.Fprintln(out, local.Describe(damage.Err))
+	}
+	if report.LostRows > 0 {
+		fmt.Fprintf(out, "Rows that could not be read, and are not in the copy: %d.\n", report.LostRows)
 	}
 	if report.LostCommits > 0 {
 		fmt.Fprintf(out, "Acknowledged commits that are lost, compactions included: %d.\n", report.LostCommits)

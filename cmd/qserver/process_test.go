@@ -104,12 +104,12 @@ func TestLostLogAfterKill(t *testing.T) {
 	const log = "data/records/000002.log"
 	info, err := os.Stat(log)
 	require(t, err)
-	require(t, errors.Join(os.Truncate(log, info.Size()-1), os.Truncate("backup/segments/00000001.arrow", 100)))
+	require(t, errors.Join(os.Truncate(log, info.Size()-1), os.Truncate("backup/segments/00000001.seg", 100)))
 	for range 2 {
 		wantPrinted(t, runImport(t, "query", "--data", "data", "table t"), log, "qserver salvage data NEW")
 	}
 	printed, err := process(t, "check", "backup").CombinedOutput()
-	wantPrinted(t, string(printed), `table "postgres.public.t"`, "backup/segments/00000001.arrow", "backup is damaged")
+	wantPrinted(t, string(printed), `table "postgres.public.t"`, "backup/segments/00000001.seg", "backup is damaged")
 	if exit, failed := errors.AsType[*exec.ExitError](err); !failed || exit.ExitCode() != 1 {
 		t.Errorf("the check ended with %v", err)
 	}

@@ -107,6 +107,7 @@ func serve(ctx context.Context, options serveOptions, out io.Writer) (err error)
 	database, err := engine.Open(engine.Config{
 		DataDir: options.dataDir, Password: options.password, MemoryLimit: limitMemory(options.memoryLimit), Observer: metrics,
 		Files: options.files(), Facts: options.facts(listener.Addr().(*net.TCPAddr)), Version: currentVersion(), Logger: logger,
+		Interrupt: ctx,
 	})
 	if err != nil {
 		return fmt.Errorf("opening %s: %w", options.dataDir, err)

@@ -11,6 +11,7 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"sync"
 	"sync/atomic"
 
@@ -50,6 +51,8 @@ type Config struct {
 	SpellOption func(name, value string) string
 	// Facts are the values of the settings that describe the server, such as port, or that it starts connections with.
 	Facts map[string]string
+	// Interrupt ends an upgrade of the data folder early, and so fails Open. It may be nil.
+	Interrupt context.Context
 	// Logger may be nil.
 	Logger *zap.Logger
 	// Observer may be nil.
@@ -102,6 +105,7 @@ func Open(config Config) (_ *Engine, err error) {
 	}
 	options := storage.Options{
 		Logger: e.log, InMemory: config.DataDir == "", Temporary: config.Temporary, BufferBytes: config.MemoryLimit / 4,
+		Interrupt: config.Interrupt,
 	}
 	if e.store, err = storage.Open(config.DataDir, options); err != nil {
 		return nil, err

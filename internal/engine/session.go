@@ -10,6 +10,7 @@ import (
 	"qserver/internal/engine/statement"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
+	"qserver/internal/storage"
 	"qserver/internal/storage/lock"
 	"qserver/internal/types"
 )
@@ -148,6 +149,9 @@ func (s *Session) call(request func() error) (err error) {
 
 func (s *Session) recovered(cause any) error {
 	if err, ok := cause.(*pgerr.Error); ok {
+		return err
+	}
+	if err := storage.DamageError(cause); err != nil {
 		return err
 	}
 	s.engine.log.Error("statement panicked", zap.Int32("pid", s.id), zap.Any("cause", cause), zap.Stack("stack"))

@@ -12,7 +12,6 @@ import (
 
 	"qserver/internal/storage/disk"
 	"qserver/internal/storage/recordstore"
-	"qserver/internal/storage/segment"
 	"qserver/internal/types"
 )
 
@@ -33,6 +32,8 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 }
 
 func (s *Store) copyTo(ctx context.Context, target *disk.Copy) error {
+	s.placement.RLock()
+	defer s.placement.RUnlock()
 	pinned, err := s.copyLatestRecords(ctx, target)
 	if pinned != nil {
 		defer s.snapshots.unpin(pinned)
@@ -40,50 +41,35 @@ func (s *Store) copyTo(ctx context.Context, target *disk.Copy) error {
 	if err != nil {
 		return err
 	}
-	for file := range pinned.durableFiles() {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if err := file.verify(); err != nil {
+	if waiting := pinned.oldTables(); len(waiting) > 0 {
+		return pinned.version(waiting[0]).requireUpgraded(pinned.catalogWith(waiting[0]).RelationByID(waiting[0]))
+	}
+	for _, file := range pinned.durableFiles() {
+		if err := cmp.Or(ctx.Err(), file.Verify()); err != nil {
 			return err
 		}
 		// The source may change, and the target's disk may fail, so the copy is verified too.
-		copied, err := target.Add(file.File)
-		if err != nil {
-			return err
+		copied, err := target.Add(file)
+		if err == nil {
+			err = copied.Verify()
 		}
-		if err := errors.Join(file.contents.Verify(copied), copied.Unmap()); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// tableFile is a segment file, with what it must hold.
-type tableFile struct {
-	*disk.File
-	table    types.OID
-	contents segment.FileContents
-}
-
-// verify checks the file as it is on the disk now, not as it was when it was mapped.
-func (f tableFile) verify() error {
-	fresh := f.Remap()
-	err := f.contents.Verify(fresh)
-	return cmp.Or(err, fresh.Unmap())
-}
-
-// durableFiles yields the files of all tables but the temporary ones.
-func (s *state) durableFiles() iter.Seq[tableFile] {
-	return func(yield func(tableFile) bool) {
+// durableFiles yields the files of all tables but the temporary ones, each with its table.
+func (s *state) durableFiles() iter.Seq2[types.OID, *disk.File] {
+	return func(yield func(types.OID, *disk.File) bool) {
 		for id, version := range s.tables.all() {
 			if objects := s.catalogWith(id); objects.IsTemporary(objects.Object(id)) {
 				continue
 			}
-			contents := version.layer.FileContents()
-			byID := func(a, b *disk.File) int { return cmp.Compare(a.ID, b.ID) }
-			for _, file := range slices.SortedFunc(maps.Keys(contents), byID) {
-				if !yield(tableFile{file, id, contents[file]}) {
+			files := version.layer.Files()
+			for _, number := range slices.Sorted(maps.Keys(files)) {
+				if !yield(id, files[number]) {
 					return
 				}
 			}

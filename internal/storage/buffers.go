@@ -33,6 +33,8 @@ type buffers struct {
 const (
 	// maxBufferedBytes bounds a statement that writes to many tables, such as partitions.
 	maxBufferedBytes = 64 << 20
+	// minFileBytes is the size from which a segment takes less memory in a file.
+	minFileBytes = 2 << 10
 	// minBufferedBytes is what a statement may buffer however many others do, lest its files be tiny.
 	minBufferedBytes = 512 << 10
 )

@@ -33,6 +33,8 @@ type Report struct {
 	HasWatermark bool
 	// LostCommits counts the acknowledged commits that are gone, if there is a watermark and the records can be read.
 	LostCommits uint64
+	// LostRows counts the rows of format 1 that Salvage left out, because their files are damaged.
+	LostRows int64
 }
 
 // add adds the errors that were joined in one, each once.
@@ -43,7 +45,8 @@ func (r *Report) add(err error, table string) {
 		}
 		return
 	}
-	if err != nil && !slices.ContainsFunc(r.Damage, func(d Damage) bool { return d.Err.Message == err.Error() }) {
+	isSame := func(d Damage) bool { return d.Table == table && d.Err.Message == err.Error() }
+	if err != nil && !slices.ContainsFunc(r.Damage, isSame) {
 		r.Damage = append(r.Damage, Damage{pgerr.From(err), table})
 	}
 }
@@ -55,6 +58,8 @@ type examination struct {
 	// records is nil if none can be read. loaded is their state.
 	records *recordstore.Reader
 	loaded  *recovery
+	// hasOldDamage says that some table of format 1 cannot be upgraded whole.
+	hasOldDamage bool
 }
 
 func examine(filesystem vfs.FS, path string) (*examination, error) {
@@ -80,38 +85,45 @@ func examine(filesystem vfs.FS, path string) (*examination, error) {
 }
 
 func (e *examination) close() (err error) {
-	if e.loaded != nil {
-		err = e.loaded.unmap()
-	}
 	if e.records != nil {
-		err = errors.Join(err, e.records.Close())
+		err = e.records.Close()
 	}
 	return errors.Join(err, e.folder.Close())
 }
 
 // verifyFiles verifies each file that the records name, and passes it on, whole or not.
 func (e *examination) verifyFiles(ctx context.Context, next func(*disk.File) error) error {
-	for file := range e.loaded.state.durableFiles() {
-		e.Files++
-		if err := file.verify(); err != nil {
-			e.add(err, e.loaded.state.nameOf(file.table))
+	loaded, paths := &e.loaded.state, map[string]bool{}
+	pass := func(file *disk.File) error {
+		paths[file.Path()] = true
+		e.Files = len(paths)
+		return cmp.Or(ctx.Err(), next(file))
+	}
+	for id, file := range loaded.durableFiles() {
+		if err := file.Verify(); err != nil {
+			e.add(err, loaded.nameOf(id))
 		}
-		if err := cmp.Or(ctx.Err(), next(file.File)); err != nil {
+		if err := pass(file); err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-// verifyFraming is all that can be checked of the files without the records, which have their checksums.
-func (e *examination) verifyFraming() error {
-	ids, err := e.folder.FileIDs()
-	for _, id := range ids {
-		file := tableFile{File: e.folder.Map(id)}
-		e.Files++
-		e.add(errors.Join(file.contents.Verify(file.File), file.Unmap()), "")
+	for _, id := range loaded.oldTables() {
+		source, err := readOldTable(e.records, id)
+		if err != nil {
+			return err
+		}
+		old := loaded.version(id).old
+		if err := old.verify(ctx, e.folder, loaded.catalogWith(id).RelationByID(id), source); err != nil {
+			e.hasOldDamage = true
+			e.add(err, loaded.nameOf(id))
+		}
+		for _, file := range old.files {
+			if err := pass(file); err != nil {
+				return err
+			}
+		}
 	}
-	return err
+	return ctx.Err()
 }
 
 func (s *state) nameOf(table types.OID) string {
@@ -134,9 +146,8 @@ func Check(ctx context.Context, filesystem vfs.FS, path string) (Report, error) 
 	if err != nil {
 		return Report{}, err
 	}
-	if e.records == nil {
-		err = e.verifyFraming()
-	} else {
+	// The checksums of the files are in the records.
+	if e.records != nil {
 		err = e.verifyFiles(ctx, func(*disk.File) error { return nil })
 	}
 	return e.Report, errors.Join(err, e.close())
@@ -144,19 +155,36 @@ func Check(ctx context.Context, filesystem vfs.FS, path string) (Report, error) 
 
 // Salvage is Check that also copies what is left to a folder that is absent or empty: the commits up to the first
 // that is lost, and their files as they are. A table with a damaged file gives XX001 there, and can be dropped.
+// One of format 1 would stay unreadable as a whole, so it is upgraded in the copy, without the rows that are damaged.
 func Salvage(ctx context.Context, filesystem vfs.FS, path, targetPath string) (Report, error) {
 	e, err := examine(filesystem, path)
 	if err != nil {
 		return Report{}, err
 	}
-	err = e.copyTo(ctx, targetPath)
+	if err = e.copyTo(ctx, targetPath); err == nil && e.hasOldDamage {
+		e.LostRows, err = upgradeWhatIsLeft(ctx, filesystem, targetPath)
+	}
 	return e.Report, errors.Join(err, e.close())
+}
+
+func upgradeWhatIsLeft(ctx context.Context, filesystem vfs.FS, path string) (lostRows int64, err error) {
+	s, err := openStore(path, Options{FS: filesystem})
+	if err != nil {
+		return 0, err
+	}
+	u := upgrade{Store: s, stepBytes: upgradeStepBytes, dropsDamage: true}
+	err = u.run(ctx)
+	latest := s.snapshots.latest.Load()
+	for _, id := range latest.oldTables() {
+		err = cmp.Or(err, latest.version(id).old.obstacle)
+	}
+	return u.lostRows, errors.Join(err, s.Close())
 }
 
 func (e *examination) copyTo(ctx context.Context, path string) error {
 	if e.records == nil {
 		return pgerr.New(pgerr.DataCorrupted, `the records in "%s" cannot be read`, e.folder.RecordsPath()).
-			WithHint("Restore a backup. The files in segments can still be read by any Arrow library.")
+			WithHint("Restore a backup.")
 	}
 	target, err := e.folder.StartCopy(path)
 	if err != nil {
@@ -164,14 +192,11 @@ func (e *examination) copyTo(ctx context.Context, path string) error {
 	}
 	if err = copyRecords(ctx, e.records, target); err == nil {
 		err = e.verifyFiles(ctx, func(file *disk.File) error {
-			if len(file.Data()) == 0 {
-				return nil
-			}
-			copied, err := target.Add(file)
-			if err != nil {
+			// A file that is missing has been reported.
+			if _, err := target.Add(file); !pgerr.Is(err, pgerr.DataCorrupted) {
 				return err
 			}
-			return copied.Unmap()
+			return nil
 		})
 	}
 	if err != nil {

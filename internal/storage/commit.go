@@ -109,6 +109,9 @@ func (s *Store) draftObjects(d *draft, changes []objectChange, after *catalog.Ca
 }
 
 func (s *Store) draftDrop(d *draft, id types.OID, durable bool) error {
+	if err := d.dropOldTable(id); err != nil {
+		return err
+	}
 	d.swapFiles(d.version(id).layer.Files(), nil)
 	d.tables.remove(id)
 	d.freesSpace = true
@@ -130,6 +133,14 @@ func (s *Store) draftTable(d *draft, objects *catalog.Catalog, id types.OID, w t
 		return nil
 	}
 	old := d.version(id)
+	if w.replaced {
+		err = d.dropOldTable(id)
+	} else {
+		err = old.requireUpgraded(relation)
+	}
+	if err != nil {
+		return err
+	}
 	added := w.layer
 	if err := disk.Guard(func() { added = added.Renumbered(provisional, old.nextRow-provisional) }); err != nil {
 		return err

@@ -177,7 +177,7 @@ func failing(filesystem vfs.FS, text string, n *atomic.Int64) vfs.FS {
 
 func TestEachFailedSegmentWriteLosesNothing(t *testing.T) {
 	var writesLeft atomic.Int64
-	filesystem := failing(vfs.NewMem(), ".arrow", &writesLeft)
+	filesystem := failing(vfs.NewMem(), ".seg", &writesLeft)
 	store := open(t, folderName, Options{FS: filesystem, SegmentRows: 1000, ManualCompaction: true})
 	relation := create(t, store, newTable(store, "t", types.Int8))
 	for n := int64(0); ; n++ {

@@ -208,7 +208,10 @@ func wantWholeOrNamed(t *testing.T, files image, name string, want []string) (wh
 	} else if !maps.Equal(imageOf(t, filesystem, folderName).without("data/LOCK"), files.without("data/LOCK")) {
 		t.Fatalf("the refusal changed the folder: %v", err)
 	}
-	if len(imageOf(t, filesystem, folderName).matching("*/*.arrow")) != len(files.matching("*/*.arrow")) {
+	// An upgrade replaces the files that it has read.
+	left := imageOf(t, filesystem, folderName)
+	if len(left.matching("*/*.seg")) < len(files.matching("*/*.seg")) ||
+		(err != nil && len(left.matching("*/*.arrow")) != len(files.matching("*/*.arrow"))) {
 		t.Fatal("a segment was deleted")
 	}
 	names := func(err error) bool { return err != nil && strings.Contains(err.Error(), name) }
@@ -326,7 +329,7 @@ func TestDamageInFirstFormat(t *testing.T) {
 	wantWholeOrNamed(t, files.without("data/records").without("data/segments"), "data/records", want)
 }
 
-func TestUpgradeDeletesNoFile(t *testing.T) {
+func TestUpgradeKeepsFileThatNoCommitNames(t *testing.T) {
 	filesystem := firstFormat(t).with("data/segments/00000002.arrow", "of a lost commit").mount(t)
 	wantFixture(t, open(t, folderName, Options{FS: filesystem}))
 	if got := imageOf(t, filesystem, "data/unclaimed"); got["data/unclaimed/00000002.arrow"] != "of a lost commit" {
@@ -418,9 +421,9 @@ func TestBackupRefusesDamage(t *testing.T) {
 			data[len(data)/2] ^= 1
 			return os.WriteFile(path, data, 0o600)
 		},
-		"cut":        func(path string, data []byte) error { return os.Truncate(path, int64(len(data)/2)) },
-		"footer cut": func(path string, data []byte) error { return os.Truncate(path, int64(len(data)-1)) },
-		"removed":    func(path string, _ []byte) error { return os.Remove(path) },
+		"cut":     func(path string, data []byte) error { return os.Truncate(path, int64(len(data)/2)) },
+		"end cut": func(path string, data []byte) error { return os.Truncate(path, int64(len(data)-1)) },
+		"removed": func(path string, _ []byte) error { return os.Remove(path) },
 	} {
 		folder, target := t.TempDir(), t.TempDir()
 		store := open(t, folder, Options{SegmentRows: 1000, ManualCompaction: true})

@@ -124,6 +124,9 @@ func (s *Store) order(d *draft, build func(*draft) error, result *outcome) (*out
 	if err := build(d); err != nil {
 		return nil, err
 	}
+	if err := d.deleteLostFiles(); err != nil {
+		return nil, err
+	}
 	if err := s.requireSpace(d); err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 
 	"qserver/internal/catalog"
+	"qserver/internal/storage/disk"
 	"qserver/internal/storage/record"
 	"qserver/internal/storage/table"
 	"qserver/internal/types"
@@ -14,10 +15,15 @@ import (
 // Only an object's record has its own database there; the others have the default one.
 // The recordstore keeps the letter c for itself.
 const (
+	// A file's key has its ID in eight bytes instead.
+	fileRecord    = 'f'
 	lastOIDRecord = 'i'
 	objectRecord  = 'o'
+	tableRecord   = 'r'
 	counterRecord = 's'
-	tableRecord   = 't'
+	// A table that is not wholly upgraded has records of format 1, and one that says how far the upgrade has come.
+	oldTableRecord = 't'
+	progressRecord = 'p'
 
 	keyLength = 9
 )
@@ -31,8 +37,39 @@ func tableKey(id types.OID, commit int64) []byte {
 	return binary.BigEndian.AppendUint64(recordKey(tableRecord, id), uint64(commit))
 }
 
-// putLayer writes a table's record for a commit, and returns its size.
+func fileKey(id int64) []byte { return binary.BigEndian.AppendUint64([]byte{fileRecord}, uint64(id)) }
+
+// putFile records that the file with an ID is where some file is: itself, or its copy.
+func (d *draft) putFile(id int64, file *disk.File) error {
+	var w record.Writer
+	if err := file.Describe(&w); err != nil {
+		return err
+	}
+	return d.batch.Set(fileKey(id), w.Data, nil)
+}
+
+// deleteLostFiles deletes the records of the files that no table names any more.
+func (d *draft) deleteLostFiles() (err error) {
+	for _, file := range d.lost {
+		if file.Recorded.Load() {
+			err = cmp.Or(err, d.batch.Delete(fileKey(file.ID), nil))
+			d.effects = append(d.effects, func() { file.Recorded.Store(false) })
+		}
+	}
+	return err
+}
+
+// putLayer writes a table's record for a commit, and those of its new files. It returns the size of the first.
 func (d *draft) putLayer(id types.OID, commit, nextRow int64, layer table.Layer) (int, error) {
+	for _, file := range layer.Files() {
+		if file.Recorded.Load() {
+			continue
+		}
+		if err := d.putFile(file.ID, file); err != nil {
+			return 0, err
+		}
+		d.effects = append(d.effects, func() { file.Recorded.Store(true) })
+	}
 	var w record.Writer
 	w.Int(nextRow)
 	if err := layer.Describe(&w); err != nil {

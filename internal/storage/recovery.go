@@ -22,7 +22,7 @@ type recovery struct {
 	*Store
 	state  state
 	shared *catalog.Catalog
-	// files are all that the records name, mapped.
+	// files are all that have a record.
 	files map[int64]*disk.File
 }
 
@@ -34,16 +34,13 @@ func (s *Store) recover() error {
 	}
 	r, err := s.load(records)
 	err = errors.Join(err, records.Close())
-	if err == nil {
-		err = r.resume(records)
-	}
 	if err != nil {
-		return errors.Join(err, r.unmap())
+		return err
 	}
-	return nil
+	return r.resume(records)
 }
 
-// load reads the records into a state. The caller unmaps its files, even on failure.
+// load reads the records into a state. It opens no segment file.
 func (s *Store) load(records *recordstore.Reader) (*recovery, error) {
 	s.log.tables, s.counters.byID = map[types.OID]*tableLog{}, map[types.OID]*counter{}
 	r := &recovery{Store: s, shared: catalog.BuiltIn(), files: map[int64]*disk.File{}}
@@ -55,25 +52,18 @@ func (s *Store) load(records *recordstore.Reader) (*recovery, error) {
 		return r, nil
 	}
 	// With no records the folder must be new, which only a watermark can show.
-	ids, err := s.folder.FileIDs()
-	if err == nil && (len(ids) > 0 || s.folder.Version == disk.FormatWithoutWatermark) {
+	hasPacks, err := s.folder.HasPacks()
+	if err == nil && (hasPacks || s.folder.Version == disk.FormatWithoutWatermark) {
 		err = pgerr.New(pgerr.DataCorrupted, `the records in "%s" are missing`, s.folder.RecordsPath())
 	}
 	return r, err
-}
-
-func (r *recovery) unmap() (err error) {
-	for _, file := range r.files {
-		err = errors.Join(err, file.Unmap())
-	}
-	return err
 }
 
 // resume opens the records for writing, and clears away what the last run left unfinished.
 func (r *recovery) resume(verified *recordstore.Reader) (err error) {
 	if r.folder.Version == disk.FormatWithoutWatermark {
 		// Nothing proves that these records are whole, so a file that they do not name may be a lost commit's.
-		aside, err := r.folder.SetAsideAllBut(r.files)
+		aside, err := r.folder.SetAsideStrays()
 		if err != nil {
 			return err
 		}
@@ -94,7 +84,7 @@ func (r *recovery) resume(verified *recordstore.Reader) (err error) {
 		err = r.initialize()
 	} else {
 		r.dropStrayCounters()
-		err = r.folder.RemoveAllBut(r.files)
+		err = r.folder.RemoveStrays()
 	}
 	if err != nil {
 		return errors.Join(err, r.records.Close())
@@ -110,7 +100,7 @@ func (s *Store) initialize() error {
 	})
 }
 
-// read takes in one record. Those of objects come before those of their tables.
+// read takes in one record. Those of files and objects come before those of their tables.
 func (r *recovery) read(key, value []byte) error {
 	if len(key) < keyLength {
 		return record.ErrMalformed
@@ -126,6 +116,9 @@ func (r *recovery) read(key, value []byte) error {
 			r.state.tables.set(id, newVersion())
 		}
 		return err
+	case key[0] == fileRecord:
+		file := r.folder.ReadFile(int64(binary.BigEndian.Uint64(key[1:])), fields)
+		r.files[file.ID] = file
 	case key[0] == lastOIDRecord:
 		r.lastOID.Store(uint32(fields.Count(math.MaxUint32)))
 	case key[0] == counterRecord:
@@ -134,6 +127,10 @@ func (r *recovery) read(key, value []byte) error {
 		r.state.commit = max(r.state.commit, int64(binary.BigEndian.Uint64(key[keyLength:])))
 		r.log.table(id).count(len(value))
 		r.readLayer(r.state.tables.get(id), fields)
+	case key[0] == progressRecord && r.state.tables.get(id) != nil:
+		r.state.tables.get(id).oldTable().converted = fields.Count(math.MaxInt)
+	case key[0] == oldTableRecord && r.state.tables.get(id) != nil:
+		return r.state.tables.get(id).oldTable().note(r.folder, value)
 	default:
 		return record.ErrMalformed
 	}
@@ -143,8 +140,8 @@ func (r *recovery) read(key, value []byte) error {
 func (r *recovery) readLayer(v *version, fields *record.Reader) {
 	v.nextRow = fields.Int()
 	layer := table.Read(fields, func(id int64) *disk.File {
-		if r.files[id] == nil {
-			r.files[id] = r.folder.Map(id)
+		if !fields.Require(r.files[id] != nil) {
+			return new(disk.File)
 		}
 		return r.files[id]
 	})

@@ -2,7 +2,6 @@ package storage
 
 import (
 	"encoding/binary"
-	"errors"
 	"iter"
 	"slices"
 	"sync"
@@ -34,6 +33,8 @@ type version struct {
 	// history is the last change to the rows. Compaction does not count as one.
 	history    *change
 	statistics *statisticsCache
+	// old is nil unless some of the table is still in format 1.
+	old *oldTable
 }
 
 func newVersion() *version {
@@ -164,24 +165,14 @@ func (s *snapshots) takeUnused() (unused []*disk.File) {
 func (s *snapshots) remove(files []*disk.File) {
 	for _, file := range files {
 		if err := file.Remove(); err != nil {
-			s.logger.Warn("could not remove an unused file", zap.String("path", file.Path()), zap.Error(err))
+			s.logger.Warn("could not remove an unused file", zap.Error(err))
 		}
 	}
 }
 
-// close unmaps the files, unless some reader was left running.
-func (s *snapshots) close() (err error) {
+// close leaves later readers no tables.
+func (s *snapshots) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	last := s.latest.Load()
-	s.latest.Store(&state{commit: last.commit})
-	if len(s.readers) > 0 {
-		return nil
-	}
-	for _, version := range last.tables.all() {
-		for _, file := range version.layer.Files() {
-			err = errors.Join(err, file.Unmap())
-		}
-	}
-	return err
+	s.latest.Store(&state{commit: s.latest.Load().commit})
 }

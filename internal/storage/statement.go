@@ -7,6 +7,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
 	"qserver/internal/catalog"
+	"qserver/internal/storage/disk"
 	"qserver/internal/storage/segment"
 	"qserver/internal/storage/table"
 	"qserver/internal/types"
@@ -128,14 +129,25 @@ func (s *Statement) end() {
 	s.tx.open = slices.DeleteFunc(s.tx.open, func(open *Statement) bool { return open == s })
 }
 
-// Table returns a table as the statement's snapshot has it.
+// Table returns a table as the statement's snapshot has it. One that could not be upgraded is met as a damaged file
+// is: see DamageError.
 func (s *Statement) Table(relation *catalog.Relation) *View {
+	if err := s.start.requireUpgraded(relation, s.snapshot.version(relation.ID)); err != nil {
+		disk.Abandon(err)
+	}
 	s.noteRead(relation)
 	return s.view(relation)
 }
 
 func (s *Statement) view(relation *catalog.Relation) *View {
 	return table.NewView(relation, s.start.tables.get(relation.ID).over(s.snapshot.version(relation.ID)))
+}
+
+func (w *writes) requireUpgraded(relation *catalog.Relation, committed *version) error {
+	if committed.old == nil || w.tables.get(relation.ID).replaced {
+		return nil
+	}
+	return committed.requireUpgraded(relation)
 }
 
 func (w tableWrites) over(committed *version) table.Layer {
@@ -167,6 +179,9 @@ func (s *Statement) Current(relation *catalog.Relation) (*View, error) {
 }
 
 func (tx *Transaction) current(relation *catalog.Relation, latest *state) (*View, error) {
+	if err := tx.writes.requireUpgraded(relation, latest.version(relation.ID)); err != nil {
+		return nil, err
+	}
 	buffered := tx.preview(relation.ID)
 	layer := tx.writes.tables.get(relation.ID).over(latest.version(relation.ID))
 	return table.NewView(relation, layer.Overlay(buffered)), tx.writes.failure

@@ -12,11 +12,12 @@
 // locks, and its commit adds those to the latest state and writes them as one
 // batch of the recordstore. docs/storage.md describes the folder.
 //
-// The design notes are on snapshot, Transaction.commit, commitLog, compaction and lock.Manager.
+// The design notes are on snapshot, Transaction.commit, commitLog, compaction, upgrade, disk.File and lock.Manager.
 //
 // Mutexes are taken in this order, and any may be skipped:
 //
-//  1. Transaction.mu, Store.compacting, or counters.mu and then a counter's mu. These do not nest with each other.
+//  1. Transaction.mu, or Store.placement and then Store.compacting, or counters.mu and then a counter's mu.
+//     These three do not nest with each other.
 //  2. commitLog.mu, or the lock manager's mutex. A commit awaits its sync, and a request its lock, outside them.
 //  3. snapshots.mu.
 package storage
@@ -64,6 +65,8 @@ type Options struct {
 	BufferBytes int64
 	// ManualCompaction leaves compaction to Vacuum and Checkpoint.
 	ManualCompaction bool
+	// Interrupt ends an upgrade from format 1 early, and so fails Open. It may be nil.
+	Interrupt context.Context
 }
 
 // Store is an open data folder. Its methods may be called from any goroutine.
@@ -82,6 +85,8 @@ type Store struct {
 
 	// compacting lets one compaction run at a time.
 	compacting sync.Mutex
+	// placement is held to move files between packs, and for reading by a backup, which needs them to stay.
+	placement sync.RWMutex
 	// changed wakes the background compactor.
 	changed    chan struct{}
 	stop       context.CancelFunc
@@ -91,6 +96,26 @@ type Store struct {
 // Open opens a data folder, and makes it if there is none. It refuses one that may lack
 // an acknowledged commit, and then leaves it as it was.
 func Open(path string, options Options) (*Store, error) {
+	s, err := openStore(path, options)
+	if err != nil {
+		return nil, err
+	}
+	u := upgrade{Store: s, stepBytes: upgradeStepBytes}
+	if err := u.run(cmp.Or(options.Interrupt, context.Background())); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	s.folder.HoldBallast()
+	if !options.ManualCompaction {
+		var ctx context.Context
+		ctx, s.stop = context.WithCancel(context.Background())
+		s.background.Go(func() { s.compactInBackground(ctx) })
+		s.background.Go(func() { s.tendFiles(ctx) })
+	}
+	return s, nil
+}
+
+// openStore reads a folder, and starts no work on it.
+func openStore(path string, options Options) (*Store, error) {
 	filesystem := cmp.Or(options.FS, vfs.Default)
 	if options.InMemory {
 		filesystem = vfs.NewMem()
@@ -103,17 +128,12 @@ func Open(path string, options Options) (*Store, error) {
 	}
 	s := &Store{
 		folder: folder, logger: cmp.Or(options.Logger, zap.NewNop()), limits: table.DefaultLimits,
-		changed: make(chan struct{}, 1),
+		changed: make(chan struct{}, 1), stop: func() {},
 	}
 	s.bufferPool.bytes = options.BufferBytes
 	s.limits.Rows = min(cmp.Or(options.SegmentRows, s.limits.Rows), segment.MaxRows)
 	if err := s.recover(); err != nil {
 		return nil, errors.Join(withRemedies(err, path), folder.Close())
-	}
-	folder.HoldBallast()
-	ctx, stop := context.WithCancel(context.Background())
-	if s.stop = stop; !options.ManualCompaction {
-		s.background.Go(func() { s.compactInBackground(ctx) })
 	}
 	return s, nil
 }
@@ -149,7 +169,8 @@ func (s *Store) Close() error {
 	if !wasOpen {
 		return nil
 	}
-	return errors.Join(s.records.Close(), s.snapshots.close(), s.folder.Close())
+	s.snapshots.close()
+	return errors.Join(s.records.Close(), s.folder.Close())
 }
 
 // NewOID returns an ID that no object has.

@@ -10,7 +10,7 @@ import (
 
 // Copy is a data folder that is being built from another. It has no format
 // version until Finish, so a copy that was cut short cannot be opened.
-type Copy struct{ Folder }
+type Copy struct{ *Folder }
 
 // StartCopy begins a copy at a path that is absent or empty. Finish or Abandon must end it.
 func (f *Folder) StartCopy(path string) (*Copy, error) {
@@ -22,7 +22,7 @@ func (f *Folder) StartCopy(path string) (*Copy, error) {
 	if len(names) > 0 {
 		return nil, errNotEmpty
 	}
-	c := &Copy{Folder{FS: f.FS, path: path}}
+	c := &Copy{newFolder(f.FS, path)}
 	if err := c.makeDirectory(path); err != nil {
 		return nil, Failure(err, "create folder", path)
 	}
@@ -39,26 +39,41 @@ func (f *Folder) StartCopy(path string) (*Copy, error) {
 	return c, nil
 }
 
-// Add copies a file, and maps the copy for the caller to verify and unmap.
-// The bytes are copied, not linked, so that damage to one leaves the other.
+// Add copies a file's pack, unless that is done already, and returns the file in the copy for the caller to verify.
+// The bytes are copied, not linked, so that damage to one leaves the other. The file must not be moved meanwhile.
 func (c *Copy) Add(file *File) (*File, error) {
-	if err := c.RequireSpace(len(file.data)); err != nil {
-		return nil, err
+	file.folder.mu.Lock()
+	name, packSize, offset := file.pack.packName, file.pack.size, file.offset
+	file.folder.mu.Unlock()
+	if c.packs[name] == nil {
+		if err := c.copyPack(file.folder.pathOf(name), c.pathOf(name)); err != nil {
+			return nil, err
+		}
 	}
-	source, err := file.folder.FS.Open(file.Path())
+	copied := c.newFile(file.ID)
+	copied.size, copied.checksum = file.size, file.checksum
+	c.adopt(copied, name, packSize, offset)
+	return copied, nil
+}
+
+func (c *Copy) copyPack(from, to string) error {
+	source, err := c.FS.Open(from)
 	if err != nil {
-		return nil, Failure(err, "open file", file.Path())
+		return OpenFailure(err, from)
 	}
 	defer source.Close()
-	copied := &File{ID: file.ID, folder: &c.Folder}
-	err = c.writeSynced(copied.Path(), func(w io.Writer) error {
+	info, err := source.Stat()
+	if err != nil {
+		return Failure(err, "read file", from)
+	}
+	if err := c.RequireSpace(int(info.Size())); err != nil {
+		return err
+	}
+	err = c.writeSynced(to, func(w io.Writer) error {
 		_, err := io.Copy(w, source)
 		return err
 	})
-	if err != nil {
-		return nil, Failure(err, "write file", copied.Path())
-	}
-	return copied.Remap(), nil
+	return Failure(err, "write file", to)
 }
 
 // Finish makes the copy a data folder.

@@ -1,53 +1,87 @@
 package disk
 
 import (
-	"bufio"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"runtime/debug"
-	"slices"
-	"strconv"
-	"strings"
-	"sync"
-	"syscall"
+	"math"
+	"sync/atomic"
 	"unsafe"
 
-	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/zeebo/xxh3"
 
-	"qserver/internal/pgerr"
+	"qserver/internal/storage/record"
 )
 
-const fileSuffix = ".arrow"
-
-// File is an immutable file of the folder, mapped into memory.
+// File is an immutable run of bytes, which is all that a segment knows of the disk. It lies in a pack, alone if it
+// is large and with others if it is small. Only the file's own record says where, so it can be moved to another
+// pack, and its pack can be mapped and unmapped, with no table or snapshot taking part. The invariants are:
+//
+//  1. data is good, and does not change, from a Hold to its Release. It is taken away only by swapping in
+//     the flag detached while there are no holds.
+//  2. A pack is mapped while any of its files is attached to the mapping, and is on the disk while it has any file.
+//  3. A record names a file only once its pack is durable.
 type File struct {
 	ID int64
 	// Born is the number of the first commit that names the file. Storage sets it.
 	Born int64
+	// Recorded says that the latest commit has a record of the file. Storage sets it.
+	Recorded atomic.Bool
 
-	folder *Folder
-	data   []byte
-	// broken says why there is no data. It is told to readers of this file
-	// alone, so that the other tables stay usable and this one can be dropped.
-	broken error
+	folder   *Folder
+	size     int
+	checksum uint64
+
+	// holds counts the readers, below the flags detached and stale.
+	holds atomic.Int64
+	// used says that the file was held since the last look for idle mappings.
+	used atomic.Bool
+	data []byte
+
+	// The folder's mutex guards the rest. There is no pack while the file waits in a Packer, or once it is removed.
+	pack    *pack
+	offset  int
+	mapping *mapping
+	removed bool
+	// stranded says that the file is damaged, and is not to be moved.
+	stranded bool
 }
 
-// mappedFiles has a key for each mapped *File, to name the one that a fault is in.
-var mappedFiles sync.Map
+func (f *Folder) newFile(id int64) *File {
+	file := &File{ID: id, folder: f}
+	file.holds.Store(detached)
+	return file
+}
 
-func fileName(id int64) string { return fmt.Sprintf("%08d%s", id, fileSuffix) }
+// Size returns the number of the file's bytes. It reads nothing.
+func (f *File) Size() int { return f.size }
 
-// Path returns the file's place.
+// Data holds the file for good, and returns its bytes, of which there are none if it could not be read.
+func (f *File) Data() (data []byte) {
+	if f.folder != nil {
+		_ = Guard(func() { data = f.Hold() })
+	}
+	return data
+}
+
+// Path returns the place of the file's pack.
 func (f *File) Path() string {
-	return f.folder.FS.PathJoin(f.folder.join(segmentsName), fileName(f.ID))
+	path, _ := f.place()
+	return path
 }
 
-// Data returns the file's bytes, of which there are none if it could not be read.
-func (f *File) Data() []byte { return f.data }
+func (f *File) place() (path string, offset int) {
+	f.folder.mu.Lock()
+	defer f.folder.mu.Unlock()
+	if f.pack == nil {
+		return f.folder.pathOf(packName{number: f.ID}), 0
+	}
+	return f.folder.pathOf(f.pack.packName), f.offset
+}
 
-// Create writes a file of about the given size, makes it durable and maps it.
+// Creator makes a file of about the given size.
+type Creator func(size int, write func(io.Writer) error) (*File, error)
+
+// Create writes a file to a pack of its own, and makes it durable.
 func (f *Folder) Create(size int, write func(io.Writer) error) (*File, error) {
 	if err := f.RequireSpace(size); err != nil {
 		return nil, err
@@ -63,199 +97,109 @@ func (f *Folder) CreateInReserve(size int, write func(io.Writer) error) (*File, 
 	return f.create(write)
 }
 
-// Creator is Create or CreateInReserve.
-type Creator func(size int, write func(io.Writer) error) (*File, error)
-
 func (f *Folder) create(write func(io.Writer) error) (*File, error) {
-	file := &File{ID: f.lastFile.Add(1), folder: f}
-	err := f.writeSynced(file.Path(), write)
-	if err == nil {
-		err = f.SyncDirectory(f.join(segmentsName))
+	file, sum := f.newFile(f.lastFile.Add(1)), summingWriter{hash: xxh3.New()}
+	name := packName{number: file.ID}
+	if err := f.writePack(name, func(w io.Writer) error { return write(io.MultiWriter(w, &sum)) }); err != nil {
+		return nil, err
 	}
-	if err == nil {
-		err = file.load()
-	}
-	if err != nil {
-		// If this fails too, the next start removes the file.
-		_ = file.Remove()
-		return nil, Failure(err, "write file", file.Path())
-	}
+	file.size, file.checksum = sum.size, sum.hash.Sum64()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.packNamed(name, file.size).add(file, 0)
 	return file, nil
 }
 
-func (f *Folder) writeSynced(path string, write func(io.Writer) error) error {
-	file, err := f.FS.Create(path, vfs.WriteCategoryUnspecified)
-	if err != nil {
-		return err
-	}
-	buffered := bufio.NewWriterSize(copyingWriter{file}, 256<<10)
-	if err = write(buffered); err == nil {
-		err = buffered.Flush()
-	}
-	if err == nil {
-		err = file.Sync()
-	}
-	return errors.Join(err, file.Close())
+type summingWriter struct {
+	hash *xxh3.Hasher
+	size int
 }
 
-// copyingWriter protects the caller's bytes from a file that is not the
-// system's, since vfs.File.Write is allowed to change them.
-type copyingWriter struct{ file vfs.File }
-
-func (w copyingWriter) Write(data []byte) (int, error) {
-	if w.file.Fd() == vfs.InvalidFd {
-		data = append([]byte(nil), data...)
-	}
-	return w.file.Write(data)
+func (w *summingWriter) Write(data []byte) (int, error) {
+	w.size += len(data)
+	return w.hash.Write(data)
 }
 
-// Map maps a file that a commit names.
-func (f *Folder) Map(id int64) *File {
-	file := (&File{ID: id, folder: f}).Remap()
-	// A lost file's number is not used again.
-	f.lastFile.Store(max(f.lastFile.Load(), id))
+// Describe writes the file's record: where it is, and its checksum.
+func (f *File) Describe(w *record.Writer) error {
+	f.folder.mu.Lock()
+	defer f.folder.mu.Unlock()
+	if f.pack == nil {
+		return errors.New("a commit names a file that is not on the disk")
+	}
+	w.Int(f.pack.number)
+	w.Count(f.pack.size)
+	w.Count(f.offset)
+	w.Count(f.size)
+	w.Int(int64(f.checksum))
+	return nil
+}
+
+// ReadFile reads what Describe wrote. It does not look at the disk.
+func (f *Folder) ReadFile(id int64, r *record.Reader) *File {
+	file := f.newFile(id)
+	name, packSize := packName{number: r.Int()}, r.Count(math.MaxInt)
+	offset := r.Count(packSize)
+	file.size, file.checksum = r.Count(packSize-offset), uint64(r.Int())
+	r.Require(offset%alignment == 0)
+	file.Recorded.Store(true)
+	f.adopt(file, name, packSize, offset)
 	return file
 }
 
-// Remap returns a new mapping of what has the file's name now. The caller unmaps it.
-func (f *File) Remap() *File {
-	fresh := &File{ID: f.ID, folder: f.folder}
-	fresh.broken = fresh.load()
-	return fresh
+// ArrowPath returns the place of a segment file of format 1.
+func (f *Folder) ArrowPath(id int64) string { return f.pathOf(packName{number: id, isArrow: true}) }
+
+// ArrowFile returns a segment file of format 1. It can be copied and removed, and has no size or checksum here.
+func (f *Folder) ArrowFile(id int64) *File {
+	file := f.newFile(id)
+	f.adopt(file, packName{number: id, isArrow: true}, 0, 0)
+	return file
 }
 
-func (f *File) load() error {
-	file, err := f.folder.FS.Open(f.Path())
+func (f *Folder) adopt(file *File, name packName, packSize, offset int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.packNamed(name, packSize).add(file, offset)
+	// A lost file's number is not used again.
+	f.lastFile.Store(max(f.lastFile.Load(), file.ID, name.number))
+}
+
+// Verify checks all of the file as it is on the disk now, not as it was when it was mapped.
+func (f *File) Verify() error { return f.copyTo(io.Discard) }
+
+// copyTo reads the file from the disk, and then fails unless it matches its checksum.
+func (f *File) copyTo(w io.Writer) error {
+	path, offset := f.place()
+	source, err := f.folder.FS.Open(path)
 	if err != nil {
-		return err
+		return OpenFailure(err, path)
 	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
+	defer source.Close()
+	hash, room := xxh3.New(), make([]byte, min(f.size, copyBytes)+1)
+	copied, err := io.CopyBuffer(io.MultiWriter(w, hash), io.NewSectionReader(source, int64(offset), int64(f.size)), room)
+	switch {
+	case err != nil:
+		return Failure(err, "read file", path)
+	case copied < int64(f.size):
+		return TooShort(path)
+	case hash.Sum64() != f.checksum:
+		return Damaged(path, "it does not match its checksum")
 	}
-	if file.Fd() == vfs.InvalidFd || info.Size() == 0 {
-		data := Aligned(int(info.Size()))
-		if _, err = io.ReadFull(file, data); err == nil {
-			f.data = data
-		}
-		return err
-	}
-	if f.data, err = syscall.Mmap(int(file.Fd()), 0, int(info.Size()), syscall.PROT_READ, syscall.MAP_SHARED); err != nil {
-		return err
-	}
-	mappedFiles.Store(f, struct{}{})
 	return nil
+}
+
+// Remove gives up a file that nothing reads any more. The last of a pack deletes the pack.
+func (f *File) Remove() error {
+	f.folder.mu.Lock()
+	f.removed = true
+	emptied := f.leavePack()
+	f.folder.mu.Unlock()
+	return f.folder.deletePack(emptied)
 }
 
 // Aligned returns zeroed bytes that can be read as 64-bit words.
 func Aligned(size int) []byte {
 	words := make([]uint64, (size+7)/8)
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), size)
-}
-
-// Unmap gives up the file's memory, which nothing reads any more.
-func (f *File) Unmap() error {
-	if _, present := mappedFiles.LoadAndDelete(f); !present {
-		return nil
-	}
-	return syscall.Munmap(f.data)
-}
-
-// Remove unmaps and deletes the file.
-func (f *File) Remove() error { return errors.Join(f.Unmap(), f.folder.FS.Remove(f.Path())) }
-
-// FileIDs lists the segment files, in ascending order.
-func (f *Folder) FileIDs() ([]int64, error) {
-	names, err := f.FS.List(f.join(segmentsName))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	var ids []int64
-	for _, name := range names {
-		if id, err := strconv.ParseInt(strings.TrimSuffix(name, fileSuffix), 10, 64); err == nil && name == fileName(id) {
-			ids = append(ids, id)
-		}
-	}
-	slices.Sort(ids)
-	return ids, Failure(err, "read folder", f.join(segmentsName))
-}
-
-// RemoveAllBut deletes the files that no commit names.
-func (f *Folder) RemoveAllBut(kept map[int64]*File) error {
-	ids, err := f.FileIDs()
-	for _, id := range ids {
-		if file := (&File{ID: id, folder: f}); kept[id] == nil {
-			err = errors.Join(err, Failure(file.Remove(), "remove file", file.Path()))
-		}
-	}
-	return err
-}
-
-// SetAsideAllBut moves the files that no commit names to a folder of their own, and returns it if there were any.
-func (f *Folder) SetAsideAllBut(kept map[int64]*File) (string, error) {
-	ids, err := f.FileIDs()
-	ids = slices.DeleteFunc(ids, func(id int64) bool { return kept[id] != nil })
-	if err != nil || len(ids) == 0 {
-		return "", err
-	}
-	aside := f.join(unclaimedName)
-	if err := f.makeDirectory(aside); err != nil {
-		return "", Failure(err, "create folder", aside)
-	}
-	for _, id := range ids {
-		path := (&File{ID: id, folder: f}).Path()
-		if err := f.FS.Rename(path, f.FS.PathJoin(aside, fileName(id))); err != nil {
-			return "", Failure(err, "move file", path)
-		}
-	}
-	err = errors.Join(f.SyncDirectory(aside), f.SyncDirectory(f.join(segmentsName)))
-	return aside, Failure(err, "sync folder", aside)
-}
-
-// damage is the panic that Guard turns into an error.
-type damage struct{ *pgerr.Error }
-
-// Fail abandons a read of the file, which is under Guard, with XX001.
-func (f *File) Fail(reason string) {
-	switch {
-	case errors.Is(f.broken, fs.ErrNotExist):
-		panic(damage{Missing(f.Path())})
-	case f.broken != nil:
-		reason = f.broken.Error()
-	}
-	panic(damage{Damaged(f.Path(), reason)})
-}
-
-// Guard runs code that reads mapped files. The system reports a bad sector as
-// a fault at any load, so damage found by a checksum takes the same way out,
-// and the loops in between have no errors to pass.
-func Guard(read func()) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if recovered := recover(); recovered != nil {
-			if err = DamageError(recovered); err == nil {
-				panic(recovered)
-			}
-		}
-	}()
-	read()
-	return nil
-}
-
-// DamageError returns XX001 if a recovered panic came from a damaged file, and otherwise nil.
-func DamageError(recovered any) (err error) {
-	switch cause := recovered.(type) {
-	case damage:
-		return cause.Error
-	case interface{ Addr() uintptr }:
-		mappedFiles.Range(func(key, _ any) bool {
-			file := key.(*File)
-			if cause.Addr()-uintptr(unsafe.Pointer(unsafe.SliceData(file.data))) < uintptr(len(file.data)) {
-				err = Damaged(file.Path(), "the system could not read it")
-			}
-			return err == nil
-		})
-	}
-	return err
 }

@@ -1,14 +1,16 @@
 // Package disk owns the data folder: its lock and format version, its free
-// space, and the immutable files that are mapped into memory. All access goes
+// space, and the immutable files, which are mapped while they are read. All access goes
 // through Pebble's vfs, so that tests can cut the power and fail writes.
 package disk
 
 import (
+	"container/list"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"syscall"
 
@@ -49,11 +51,24 @@ type Folder struct {
 	space space
 
 	lastFile, lastScratch atomic.Int64
+	// changed says that a pack has gained or lost a file.
+	changed atomic.Bool
+
+	// mu guards the packs, the mappings, and the place of each File. Nothing is written under it.
+	mu    sync.Mutex
+	packs map[packName]*pack
+	// mappings has a *mapping for each mapped pack, the oldest first.
+	mappings    list.List
+	maxMappings int
+}
+
+func newFolder(filesystem vfs.FS, path string) *Folder {
+	return &Folder{FS: filesystem, path: path, packs: map[packName]*pack{}, maxMappings: maxMappings}
 }
 
 // Open locks a data folder, or an empty or absent one that is to become one. It changes no data: see Prepare.
 func Open(filesystem vfs.FS, path string) (*Folder, error) {
-	f := &Folder{FS: filesystem, path: path}
+	f := newFolder(filesystem, path)
 	if err := f.makeDirectory(path); err != nil {
 		return nil, Failure(err, "create data folder", path)
 	}
@@ -76,7 +91,7 @@ func Open(filesystem vfs.FS, path string) (*Folder, error) {
 // OpenReadOnly opens a data folder that no server is using, and keeps servers out of it. It writes nothing.
 // If the format's file is lost or damaged, it returns that error together with the folder, which the caller closes.
 func OpenReadOnly(filesystem vfs.FS, path string) (*Folder, error) {
-	f := &Folder{FS: filesystem, path: path}
+	f := newFolder(filesystem, path)
 	names, err := filesystem.List(path)
 	if err != nil {
 		return nil, Failure(err, "read data folder", path)
@@ -123,9 +138,9 @@ func (f *Folder) Prepare() error {
 			return Failure(err, "create folder", path)
 		}
 	}
-	ids, err := f.FileIDs()
-	if len(ids) > 0 {
-		f.lastFile.Store(max(f.lastFile.Load(), slices.Max(ids)))
+	names, err := f.listPacks()
+	for _, name := range names {
+		f.lastFile.Store(max(f.lastFile.Load(), name.number))
 	}
 	return err
 }
@@ -169,8 +184,9 @@ func (f *Folder) WriteFormat() error {
 	return Failure(err, "write file", f.join(formatName))
 }
 
-// Close unlocks the folder.
+// Close unmaps all that is not held, and unlocks the folder.
 func (f *Folder) Close() error {
+	f.unmapUnless(func(*mapping) bool { return false })
 	f.ReleaseBallast()
 	return f.lock.Close()
 }
@@ -229,6 +245,17 @@ func Failure(err error, action, path string) error {
 // Damaged returns XX001 for a file, with a clause that says what is wrong with it.
 func Damaged(path, reason string) *pgerr.Error {
 	return pgerr.New(pgerr.DataCorrupted, `invalid data in file "%s": %s`, path, reason)
+}
+
+// TooShort returns XX001 for a file that lacks its end.
+func TooShort(path string) *pgerr.Error { return Damaged(path, "it is too short") }
+
+// OpenFailure is Failure for opening a file that the folder must have.
+func OpenFailure(err error, path string) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return Missing(path)
+	}
+	return Failure(err, "open file", path)
 }
 
 // Missing returns XX001 for a file that the folder must have.

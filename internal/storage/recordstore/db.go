@@ -70,7 +70,7 @@ func Open(folder *disk.Folder, verified *Reader, logger *zap.Logger) (*DB, error
 
 // Create makes empty records in a copy of a folder.
 func Create(target *disk.Copy, logger *zap.Logger) (*DB, error) {
-	db, err := newDB(&target.Folder, new(Reader), logger)
+	db, err := newDB(target.Folder, new(Reader), logger)
 	if err != nil {
 		return nil, err
 	}
@@ -198,6 +198,14 @@ func (db *DB) SyncWatermark() error {
 func (db *DB) Snapshot() (*Snapshot, error) {
 	records, err := db.pebble.NewIter(nil)
 	return &Snapshot{records, db}, err
+}
+
+// EachIn visits the records whose keys are from low up to high, in order.
+func (db *DB) EachIn(low, high []byte, visit func(key, value []byte) error) error {
+	if err := eachIn(db.pebble, low, high, visit); err != nil {
+		return cmp.Or(db.Failure(), disk.Failure(err, "read records in", db.folder.RecordsPath()))
+	}
+	return nil
 }
 
 // Snapshot is the records at one moment.

@@ -21,11 +21,18 @@ type Reader struct {
 }
 
 // Each visits the records in the order of their keys.
-func (r *Reader) Each(visit func(key, value []byte) error) error {
+func (r *Reader) Each(visit func(key, value []byte) error) error { return r.EachIn(nil, nil, visit) }
+
+// EachIn is Each for the keys from low up to high.
+func (r *Reader) EachIn(low, high []byte, visit func(key, value []byte) error) error {
 	if r.pebble == nil {
 		return nil
 	}
-	records, err := r.pebble.NewIter(nil)
+	return eachIn(r.pebble, low, high, visit)
+}
+
+func eachIn(db *pebble.DB, low, high []byte, visit func(key, value []byte) error) error {
+	records, err := db.NewIter(&pebble.IterOptions{LowerBound: low, UpperBound: high})
 	if err != nil {
 		return err
 	}

@@ -50,7 +50,7 @@ func Verify(folder *disk.Folder) (*Reader, error) {
 
 // VerifyCopy reads back the records of a copy, once they are closed.
 func VerifyCopy(target *disk.Copy) error {
-	r, err := verify(&target.Folder)
+	r, err := verify(target.Folder)
 	if err != nil {
 		return err
 	}

@@ -41,13 +41,13 @@ func FuzzRead(f *testing.F) {
 	f.Add(describe(f, Appending(saved).Merge(Assigning(NewPatch([]int64{9, 1}, columns, values))).Merge(Deleting(roaring64.BitmapOf(2)))))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		r := record.NewReader(data)
-		layer := Read(r, folder.Map)
+		layer := Read(r, func(id int64) *disk.File { return &disk.File{ID: id} })
 		if r.Err() != nil {
 			return
 		}
 		written := describe(t, layer)
 		r = record.NewReader(written)
-		if again := Read(r, folder.Map); r.Err() != nil || !bytes.Equal(describe(t, again), written) {
+		if again := Read(r, func(id int64) *disk.File { return &disk.File{ID: id} }); r.Err() != nil || !bytes.Equal(describe(t, again), written) {
 			t.Fatalf("the record does not read back: %v", r.Err())
 		}
 	})
