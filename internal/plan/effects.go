@@ -10,3 +10,9 @@ func EffectfulCalls(calls []*Call, e Expr) []*Call {
 	}, same[*Column]).expr(e)
 	return calls
 }
+
+// WritesOrLocks reports whether some node in the tree beneath n is not ReadOnly.
+func WritesOrLocks(n Node) (found bool) {
+	Walk(n, func(n Node) { found = found || !n.Traits().ReadOnly })
+	return found
+}

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -32,6 +34,24 @@ type Fill struct {
 	Fills  []FilledColumn
 }
 
+func (n *Fill) Columns() []*Column {
+	columns := slices.Clone(n.Input.Columns())
+	for _, filled := range n.Fills {
+		columns = append(columns, filled.Output)
+	}
+	return columns
+}
+
+func (n *Fill) Traits() Traits { return inOrderOf(n.Input) }
+
+func (n Fill) rebuild(m mapper) Node {
+	n.Input, n.Time, n.Bound, n.Groups = m.node(n.Input), m.read(n.Time), m.expr(n.Bound), mapSlice(n.Groups, m.read)
+	n.Fills = mapSlice(n.Fills, func(filled FilledColumn) FilledColumn {
+		return FilledColumn{Output: m.define(filled.Output), Input: m.read(filled.Input), Constant: m.expr(filled.Constant)}
+	})
+	return &n
+}
+
 // CheckTimeBound refuses a value that a Fill's Bound may not have.
 func CheckTimeBound(bound types.Value) error {
 	if bound.Null || bound.AsInterval().Sign() < 0 {
@@ -45,23 +65,4 @@ type FilledColumn struct {
 	Output, Input *Column
 	// Constant is the value for FillConstant.
 	Constant Expr
-}
-
-// GapFill adds the missing buckets to grouped rows, which come sorted by Keys
-// and then Bucket. New rows have NULL in every other column. With no Keys,
-// it puts out the buckets even for empty input.
-type GapFill struct {
-	Input  Node
-	Keys   []*Column
-	Bucket *Column
-	// Width and Origin are those of date_bin_gapfill. These and the bounds read no input column.
-	Width, Origin Expr
-	// Lower and Upper are the bounds that WHERE puts on the time, in Bucket's type. The tightest count.
-	Lower, Upper []TimeBound
-}
-
-// TimeBound is one limit on the time of a GapFill.
-type TimeBound struct {
-	Value     Expr
-	Inclusive bool
 }

@@ -1,11 +1,33 @@
 package plan
 
+import "slices"
+
 // Window sorts its input by PartitionBy and then OrderBy, and adds a column for each call.
 type Window struct {
 	Input       Node
 	PartitionBy []Expr
 	OrderBy     []SortKey
 	Calls       []WindowCall
+}
+
+func (n *Window) Columns() []*Column {
+	columns := slices.Clone(n.Input.Columns())
+	for _, call := range n.Calls {
+		columns = append(columns, call.Output)
+	}
+	return columns
+}
+
+func (n *Window) Traits() Traits { return pure }
+
+func (n Window) rebuild(m mapper) Node {
+	n.Input, n.PartitionBy, n.OrderBy = m.node(n.Input), m.exprs(n.PartitionBy), mapSlice(n.OrderBy, m.sortKey)
+	n.Calls = mapSlice(n.Calls, func(call WindowCall) WindowCall {
+		call.AggregateCall = m.call(call.AggregateCall)
+		call.Frame.Start.Offset, call.Frame.End.Offset = m.expr(call.Frame.Start.Offset), m.expr(call.Frame.End.Offset)
+		return call
+	})
+	return &n
 }
 
 // WindowCall is a call of a window function or an aggregate over a frame.

@@ -51,6 +51,57 @@ type Write struct {
 	ViewChecks []ViewCheck
 }
 
+func (n *Write) Columns() []*Column { return slices.Concat(n.Output, n.Kept) }
+
+func (n *Write) Traits() Traits { return Traits{KeepsValues: true} }
+
+// ChangesRows reports whether the write may update or delete a row, and not just add some.
+func (n *Write) ChangesRows() bool {
+	return n.Command != Insert || n.Overwrite != nil || (n.OnConflict != nil && n.OnConflict.Resolution != SkipRow)
+}
+
+// Narrowed returns the node without the columns that it puts out in vain.
+func (n *Write) Narrowed(isRead func(*Column) bool) *Write {
+	narrowed := *n
+	narrowed.Kept = slices.DeleteFunc(slices.Clone(n.Kept), func(column *Column) bool { return !isRead(column) })
+	if len(n.ViewChecks) == 0 {
+		narrowed.Output, narrowed.Stored = nil, nil
+		for i, column := range n.Output {
+			if isRead(column) {
+				narrowed.Output, narrowed.Stored = append(narrowed.Output, column), append(narrowed.Stored, n.Stored[i])
+			}
+		}
+	}
+	return &narrowed
+}
+
+// locals returns the columns that the node both defines and reads.
+func (n *Write) locals() []*Column {
+	if c := n.OnConflict; c != nil {
+		return slices.Concat(n.Output, c.Existing, c.Excluded, Assigned(c.Shared))
+	}
+	return n.Output
+}
+
+func (n Write) rebuild(m mapper) Node {
+	n.Input, n.RowID, n.TableID, n.Choice = m.node(n.Input), m.read(n.RowID), m.read(n.TableID), m.read(n.Choice)
+	n.Actions = mapSlice(n.Actions, func(action Action) Action {
+		action.Values = mapSlice(action.Values, m.read)
+		return action
+	})
+	if n.OnConflict != nil {
+		c := *n.OnConflict
+		c.Existing, c.Excluded = mapSlice(c.Existing, m.define), mapSlice(c.Excluded, m.define)
+		c.Condition, c.Shared, c.Values = m.expr(c.Condition), mapSlice(c.Shared, m.assignment), m.exprs(c.Values)
+		n.OnConflict = &c
+	}
+	n.Output, n.Kept = mapSlice(n.Output, m.define), mapSlice(n.Kept, m.read)
+	n.ViewChecks = mapSlice(n.ViewChecks, func(check ViewCheck) ViewCheck {
+		return ViewCheck{View: check.View, Condition: m.expr(check.Condition)}
+	})
+	return &n
+}
+
 // Action is what becomes of a row.
 type Action struct {
 	Command Command
@@ -101,105 +152,4 @@ type OnConflict struct {
 type ViewCheck struct {
 	View      string
 	Condition Expr
-}
-
-// Lock is FOR UPDATE and its like. It locks stored rows as the rows of Input that show them are read.
-type Lock struct {
-	Input  Node
-	Tables []LockedTable
-}
-
-// LockedTable is one of the tables that a Lock's input reads.
-type LockedTable struct {
-	Table *catalog.Relation
-	// RowID is NULL where an outer join found no row.
-	RowID *Column
-	// TableID is the partition that has the row, where Table is partitioned.
-	TableID  *Column
-	Strength LockStrength
-	Policy   LockPolicy
-}
-
-// LockStrength says which other locks a row lock keeps out.
-type LockStrength uint8
-
-// The strengths, from the weakest.
-const (
-	ForKeyShare LockStrength = iota
-	ForShare
-	ForNoKeyUpdate
-	ForUpdate
-)
-
-func (s LockStrength) String() string {
-	return [...]string{"FOR KEY SHARE", "FOR SHARE", "FOR NO KEY UPDATE", "FOR UPDATE"}[s]
-}
-
-// LockPolicy says what to do about a row that another has locked.
-type LockPolicy uint8
-
-// The policies. Of two for one table, the later in this list counts.
-const (
-	Wait LockPolicy = iota
-	SkipLocked
-	NoWait
-)
-
-func (n *Write) Columns() []*Column { return slices.Concat(n.Output, n.Kept) }
-func (n *Lock) Columns() []*Column  { return n.Input.Columns() }
-
-// ChangesRows reports whether the write may update or delete a row, and not just add some.
-func (n *Write) ChangesRows() bool {
-	return n.Command != Insert || n.Overwrite != nil || (n.OnConflict != nil && n.OnConflict.Resolution != SkipRow)
-}
-
-// Narrowed returns the node without the columns that it puts out in vain.
-func (n *Write) Narrowed(isRead func(*Column) bool) *Write {
-	narrowed := *n
-	narrowed.Kept = slices.DeleteFunc(slices.Clone(n.Kept), func(column *Column) bool { return !isRead(column) })
-	if len(n.ViewChecks) == 0 {
-		narrowed.Output, narrowed.Stored = nil, nil
-		for i, column := range n.Output {
-			if isRead(column) {
-				narrowed.Output, narrowed.Stored = append(narrowed.Output, column), append(narrowed.Stored, n.Stored[i])
-			}
-		}
-	}
-	return &narrowed
-}
-
-// locals returns the columns that the node both defines and reads.
-func (n *Write) locals() []*Column {
-	if c := n.OnConflict; c != nil {
-		return slices.Concat(n.Output, c.Existing, c.Excluded, Assigned(c.Shared))
-	}
-	return n.Output
-}
-
-func (n Write) rebuild(m mapper) Node {
-	n.Input, n.RowID, n.TableID, n.Choice = m.node(n.Input), m.read(n.RowID), m.read(n.TableID), m.read(n.Choice)
-	n.Actions = mapSlice(n.Actions, func(action Action) Action {
-		action.Values = mapSlice(action.Values, m.read)
-		return action
-	})
-	if n.OnConflict != nil {
-		c := *n.OnConflict
-		c.Existing, c.Excluded = mapSlice(c.Existing, m.define), mapSlice(c.Excluded, m.define)
-		c.Condition, c.Shared, c.Values = m.expr(c.Condition), mapSlice(c.Shared, m.assignment), m.exprs(c.Values)
-		n.OnConflict = &c
-	}
-	n.Output, n.Kept = mapSlice(n.Output, m.define), mapSlice(n.Kept, m.read)
-	n.ViewChecks = mapSlice(n.ViewChecks, func(check ViewCheck) ViewCheck {
-		return ViewCheck{View: check.View, Condition: m.expr(check.Condition)}
-	})
-	return &n
-}
-
-func (n Lock) rebuild(m mapper) Node {
-	n.Input = m.node(n.Input)
-	n.Tables = mapSlice(n.Tables, func(table LockedTable) LockedTable {
-		table.RowID, table.TableID = m.read(table.RowID), m.read(table.TableID)
-		return table
-	})
-	return &n
 }

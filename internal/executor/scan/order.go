@@ -52,14 +52,12 @@ func leadingPredicates(l *pipeline.LeadingRows, view *storage.View, leaf *catalo
 
 // storedOrigin returns the scan whose order n keeps and the stored column that key is, or nil.
 func storedOrigin(n plan.Node, key plan.Expr) (*plan.Scan, catalog.ColumnID) {
-	for ; n != nil; n = plan.KeepsOrder(n) {
+	for ; n != nil && n.Traits().KeepsValues; n = plan.KeepsOrder(n) {
 		switch n := n.(type) {
 		case *plan.Project:
 			if i := slices.Index(plan.AsExprs(n.Columns()), key); i >= 0 {
 				key = plan.Bare(n.Assignments[i].Value)
 			}
-		case *plan.GapFill:
-			return nil, 0
 		case *plan.Scan:
 			if id, ok := storedColumn(n, key); ok && n.Table.Partitioning == nil && vector.IsPlainInt(key.Type()) {
 				return n, id

@@ -47,14 +47,9 @@ func isRepeatable(n *plan.Sort) bool {
 	for plan.KeepsOrder(leaf) != nil {
 		leaf = plan.KeepsOrder(leaf)
 	}
-	locks := false
-	plan.Walk(n, func(n plan.Node) {
-		_, isLock := n.(*plan.Lock)
-		locks = locks || isLock
-	})
 	switch leaf.(type) {
 	case *plan.Scan, *plan.SharedScan:
-		return !locks && !plan.IsVolatile(n)
+		return !plan.WritesOrLocks(n) && !plan.IsVolatile(n)
 	}
 	return false
 }

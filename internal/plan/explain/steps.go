@@ -66,10 +66,6 @@ func (d *describer) describe(n plan.Node) *step {
 		return d.aggregate(n)
 	case *plan.Window:
 		return d.window(n)
-	case *plan.Sort:
-		return d.sort(n)
-	case *plan.DistinctOn:
-		return d.over("Unique", n.Input)
 	case *plan.Append:
 		return d.combine("Append", n, n.Arms[0])
 	case *plan.SetOp:
@@ -80,14 +76,26 @@ func (d *describer) describe(n plan.Node) *step {
 		return d.with(n)
 	case *plan.Fill:
 		return d.fill(n)
-	case *plan.GapFill:
-		return d.gapFill(n)
 	case *plan.Write:
 		return d.write(n)
-	case *plan.Lock:
-		return d.over("LockRows", n.Input)
 	}
-	return d.over(reflect.TypeOf(n).Elem().Name(), plan.Inputs(n)...)
+	return d.other(n)
+}
+
+// other describes a node that needs no code here.
+func (d *describer) other(n plan.Node) *step {
+	title, details := reflect.TypeOf(n).Elem().Name(), []plan.Detail(nil)
+	if described, ok := n.(plan.Described); ok {
+		title, details = described.Describe()
+	}
+	s := d.over(title, plan.Inputs(n)...)
+	for _, detail := range details {
+		if detail.Value != nil {
+			s.detail(detail.Name, d.printer.Expr(detail.Value))
+		}
+		s.list(detail.Name, append(texts(d, detail.List), d.printer.SortKeys(detail.Keys)...))
+	}
+	return s
 }
 
 // on adds a table to the title of a step.
@@ -262,16 +270,6 @@ func (d *describer) with(n *plan.With) *step {
 	return s
 }
 
-func (d *describer) sort(n *plan.Sort) *step {
-	kind, keys := "Sort", "Sort Key"
-	if n.ExpectsOrder {
-		kind, keys = "Time Order", "Order Key"
-	}
-	s := d.over(kind, n.Input)
-	s.list(keys, d.printer.SortKeys(n.Keys))
-	return s
-}
-
 var fillMethods = [...]string{
 	plan.FillPrevious: "PREVIOUS", plan.FillNext: "NEXT", plan.FillLinear: "LINEAR", plan.FillConstant: "CONSTANT",
 }
@@ -289,12 +287,5 @@ func (d *describer) fill(n *plan.Fill) *step {
 	for _, filled := range n.Fills {
 		d.define(filled.Output, "fill("+d.column(filled.Input)+")")
 	}
-	return s
-}
-
-func (d *describer) gapFill(n *plan.GapFill) *step {
-	s := d.over("Gap Fill", n.Input)
-	s.detail("Bucket", d.column(n.Bucket))
-	s.list("Group Key", texts(d, n.Keys))
 	return s
 }

@@ -24,6 +24,10 @@ func carryFilters(c *Context, root plan.Node) plan.Node {
 			delete(k.bounds, n.Bucket)
 		case *plan.Join:
 			return k.across(n)
+		default:
+			if !n.Traits().KeepsValues {
+				clear(k.bounds)
+			}
 		}
 		return n
 	})

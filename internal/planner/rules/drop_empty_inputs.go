@@ -16,7 +16,7 @@ func dropEmptyInputs(c *Context, root plan.Node) plan.Node {
 				return &narrower
 			}
 		}
-		if _, isFilter := n.(*plan.Filter); givesNoRows(n) && (!c.hasEffects(n) || (isFilter && !writesOrLocks(n))) {
+		if _, isFilter := n.(*plan.Filter); givesNoRows(n) && (!c.hasEffects(n) || (isFilter && !plan.WritesOrLocks(n))) {
 			return &plan.Values{Output: n.Columns()}
 		}
 		return n

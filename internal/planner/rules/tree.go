@@ -161,21 +161,5 @@ func (c *Context) callsVolatile(n plan.Node) bool {
 // hasEffects reports whether running the tree beneath n may be seen other than
 // by its rows: it calls a volatile function, writes or locks.
 func (c *Context) hasEffects(n plan.Node) bool {
-	return writesOrLocks(n) || (c.has&volatiles != 0 && plan.IsVolatile(n))
-}
-
-func writesOrLocks(n plan.Node) (found bool) {
-	plan.Walk(n, func(n plan.Node) { found = found || !onlyReads(n) })
-	return found
-}
-
-// onlyReads gives the cautious answer for a node that the rules do not know, unless it is a source of rows.
-func onlyReads(n plan.Node) bool {
-	switch n.(type) {
-	case *plan.Filter, *plan.Project, *plan.Expand, *plan.Join, *plan.Aggregate, *plan.Window, *plan.Sort, *plan.Limit,
-		*plan.DistinctOn, *plan.Append, *plan.SetOp, *plan.With, *plan.Recursive, *plan.Fill, *plan.GapFill,
-		*plan.Barrier:
-		return true
-	}
-	return len(plan.Inputs(n)) == 0
+	return plan.WritesOrLocks(n) || (c.has&volatiles != 0 && plan.IsVolatile(n))
 }
