@@ -74,18 +74,19 @@ func readExplainOptions(list []*pg.Node) (o explainOptions, err error) {
 	}
 	o.Timing = o.Timing || (o.analyze && !given["timing"])
 	o.Summary = o.Summary || (o.analyze && !given["summary"])
+	o.Buffers = o.Buffers || (o.analyze && !given["buffers"])
 	return o, nil
 }
 
 func (o *explainOptions) read(each option.Option) (err error) {
 	flags := map[string]*bool{
 		"analyze": &o.analyze, "verbose": &o.Verbose, "costs": &o.Costs, "timing": &o.Timing, "summary": &o.Summary,
-		"generic_plan": &o.generic,
+		"generic_plan": &o.generic, "buffers": &o.Buffers,
 	}
 	switch name := each.Defname; name {
 	case "format":
 		return o.readFormat(each)
-	case "buffers", "wal", "settings", "memory", "serialize":
+	case "wal", "settings", "memory", "serialize":
 		if wanted, err := each.Bool(); err == nil && !wanted {
 			return nil
 		}

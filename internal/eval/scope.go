@@ -223,16 +223,28 @@ func (c *compiler) anyElement(e *plan.AnyElement) node {
 		return &anyElement{elements: c.elements(e.Array, e.Element, e.Test), out: vector.New(types.Bool)}
 	}
 	return &inSet{arg: c.value(test.Left), items: func() ([]types.Value, error) {
-		value, err := c.Value(e.Array)
-		if err != nil || value.Null {
-			return []types.Value{value}, err
-		}
-		site := function.Call{Args: []*types.Type{e.Array.Type()}, Space: c.NewSpace()}
-		if err := site.ReserveElements([]types.Value{value}); err != nil {
-			return nil, err
-		}
-		var decoded types.Array
-		decoded.Decode(value)
-		return decoded.Elems, nil
+		return c.elementsIn(c.NewSpace(), e.Array)
 	}}
+}
+
+// Elements computes an array that reads no row, and returns its elements. A NULL array has one, which is NULL.
+// It fails if they do not fit in the budget, but does not keep them charged, since it may be called for each outer row.
+func (c *Context) Elements(array plan.Expr) ([]types.Value, error) {
+	m := &meter{context: c}
+	defer m.release()
+	return c.elementsIn(m.newSpace(), array)
+}
+
+func (c *Context) elementsIn(space function.Space, array plan.Expr) ([]types.Value, error) {
+	value, err := c.Value(array)
+	if err != nil || value.Null {
+		return []types.Value{value}, err
+	}
+	site := function.Call{Args: []*types.Type{array.Type()}, Space: space}
+	if err := site.ReserveElements([]types.Value{value}); err != nil {
+		return nil, err
+	}
+	var decoded types.Array
+	decoded.Decode(value)
+	return decoded.Elems, nil
 }

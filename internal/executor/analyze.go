@@ -36,10 +36,14 @@ func (c *counters) of(n plan.Node) *counter {
 // include those of its inputs, and are averaged over the workers.
 func (e *Execution) Actual(n plan.Node) explain.Actual {
 	c := e.counters.of(n)
-	return explain.Actual{
+	actual := explain.Actual{
 		Rows: c.rows.Load(), Loops: c.loops.Load(), Startup: time.Duration(c.startup.Load()),
 		Total: time.Duration(c.total.Load()),
 	}
+	if read, skipped, ok := e.run.Blocks(n); ok {
+		actual.Blocks = &explain.Blocks{Read: read, Skipped: skipped}
+	}
+	return actual
 }
 
 // countedSource counts the rows and the time of a source.

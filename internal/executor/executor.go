@@ -81,7 +81,7 @@ type Execution struct {
 func Start(statement *plan.Statement, options Options) *Execution {
 	e := &Execution{options: options, statement: statement, kernels: *options.Context}
 	e.run = pipeline.Run{
-		Context: &e.kernels, Storage: options.Storage, Logger: options.Logger,
+		Context: &e.kernels, Storage: options.Storage, Logger: options.Logger, CountsBlocks: options.Analyze,
 		Workers:   cmp.Or(options.Workers, runtime.GOMAXPROCS(0)),
 		BatchRows: min(cmp.Or(options.BatchRows, vector.BatchRows), vector.BatchRows),
 		Account:   memory.Account{Budget: options.Budget, SpillPast: options.WorkMemory},

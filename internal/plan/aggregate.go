@@ -21,6 +21,8 @@ func (n *Aggregate) Columns() []*Column {
 
 func (n *Aggregate) Traits() Traits { return pure }
 
+func (n *Aggregate) properties() Properties { return Properties{Keys: [][]*Column{Assigned(n.Keys)}} }
+
 func (n Aggregate) rebuild(m mapper) Node {
 	n.Input, n.Keys, n.Calls = m.node(n.Input), mapSlice(n.Keys, m.assignment), mapSlice(n.Calls, m.call)
 	return &n

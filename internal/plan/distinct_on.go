@@ -12,6 +12,8 @@ func (n *DistinctOn) Traits() Traits { return inOrderOf(n.Input) }
 
 func (n *DistinctOn) Describe() (string, []Detail) { return "Unique", nil }
 
+func (n *DistinctOn) properties() Properties { return PropertiesOf(n.Input) }
+
 func (n DistinctOn) rebuild(m mapper) Node {
 	n.Input, n.Keys = m.node(n.Input), m.exprs(n.Keys)
 	return &n

@@ -24,6 +24,12 @@ func (n *Expand) Columns() []*Column {
 
 func (n *Expand) Traits() Traits { return inOrderOf(n.Input) }
 
+func (n *Expand) properties() Properties {
+	p := PropertiesOf(n.Input)
+	p.Keys = nil
+	return p
+}
+
 func (n Expand) rebuild(m mapper) Node {
 	n.Input, n.Ordinality = m.node(n.Input), m.defineOptional(n.Ordinality)
 	n.Calls = mapSlice(n.Calls, func(call SetCall) SetCall {

@@ -44,6 +44,8 @@ func (n *Fill) Columns() []*Column {
 
 func (n *Fill) Traits() Traits { return inOrderOf(n.Input) }
 
+func (n *Fill) properties() Properties { return PropertiesOf(n.Input) }
+
 func (n Fill) rebuild(m mapper) Node {
 	n.Input, n.Time, n.Bound, n.Groups = m.node(n.Input), m.read(n.Time), m.expr(n.Bound), mapSlice(n.Groups, m.read)
 	n.Fills = mapSlice(n.Fills, func(filled FilledColumn) FilledColumn {

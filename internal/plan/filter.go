@@ -1,5 +1,7 @@
 package plan
 
+import "slices"
+
 // Filter keeps the rows for which Condition is true. Directly above a Scan,
 // its simple terms are handed to storage, which skips blocks by them.
 type Filter struct {
@@ -10,6 +12,12 @@ type Filter struct {
 func (n *Filter) Columns() []*Column { return n.Input.Columns() }
 
 func (n *Filter) Traits() Traits { return inOrderOf(n.Input) }
+
+func (n *Filter) properties() Properties {
+	p := PropertiesOf(n.Input)
+	p.Fixed = slices.Concat(p.Fixed, fixedBy(n.Input, n.Condition))
+	return p
+}
 
 func (n Filter) rebuild(m mapper) Node {
 	n.Input, n.Condition = m.node(n.Input), m.expr(n.Condition)
@@ -29,6 +37,8 @@ type Barrier struct {
 func (n *Barrier) Columns() []*Column { return n.Input.Columns() }
 
 func (n *Barrier) Traits() Traits { return inOrderOf(n.Input) }
+
+func (n *Barrier) properties() Properties { return PropertiesOf(n.Input) }
 
 func (n Barrier) rebuild(m mapper) Node {
 	n.Input = m.node(n.Input)

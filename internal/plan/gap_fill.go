@@ -1,5 +1,7 @@
 package plan
 
+import "slices"
+
 // GapFill adds the missing buckets to grouped rows, which come sorted by Keys
 // and then Bucket. New rows have NULL in every other column. With no Keys,
 // it puts out the buckets even for empty input.
@@ -19,6 +21,17 @@ func (n *GapFill) Traits() Traits { return Traits{ReadOnly: true, OrderOf: n.Inp
 
 func (n *GapFill) Describe() (string, []Detail) {
 	return "Gap Fill", []Detail{{Name: "Bucket", Value: n.Bucket}, {Name: "Group Key", List: AsExprs(n.Keys)}}
+}
+
+func (n *GapFill) properties() Properties {
+	sortedBy := append(slices.Clip(n.Keys), n.Bucket)
+	input := PropertiesOf(n.Input)
+	// The new rows go between the others, and have NULL in every other column.
+	end := slices.IndexFunc(input.Order, func(key SortKey) bool { return !slices.Contains(sortedBy, key.Value.(*Column)) })
+	if end >= 0 {
+		input.Order = input.Order[:end]
+	}
+	return Properties{Order: input.Order}
 }
 
 func (n GapFill) rebuild(m mapper) Node {

@@ -58,6 +58,14 @@ func (n *Join) Traits() Traits {
 	return inOrderOf(n.Left)
 }
 
+func (n *Join) properties() Properties {
+	if !n.KeepOrder || KeepsOrder(n) == nil {
+		return Properties{} // The rules may yet turn it round.
+	}
+	left := PropertiesOf(n.Left)
+	return Properties{Order: left.Order, Fixed: left.Fixed}
+}
+
 func (n Join) rebuild(m mapper) Node {
 	n.Left, n.Right = m.node(n.Left), m.node(n.Right)
 	n.Condition, n.Test, n.Mark = m.expr(n.Condition), m.expr(n.Test), m.defineOptional(n.Mark)

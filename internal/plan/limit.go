@@ -14,6 +14,8 @@ func (n *Limit) Columns() []*Column { return n.Input.Columns() }
 
 func (n *Limit) Traits() Traits { return inOrderOf(n.Input) }
 
+func (n *Limit) properties() Properties { return PropertiesOf(n.Input) }
+
 func (n Limit) rebuild(m mapper) Node {
 	n.Input, n.Count, n.Offset, n.Ties = m.node(n.Input), m.expr(n.Count), m.expr(n.Offset), m.exprs(n.Ties)
 	return &n

@@ -14,6 +14,8 @@ func (n *Lock) Traits() Traits { return Traits{KeepsValues: true, OrderOf: n.Inp
 
 func (n *Lock) Describe() (string, []Detail) { return "LockRows", nil }
 
+func (n *Lock) properties() Properties { return PropertiesOf(n.Input) }
+
 func (n Lock) rebuild(m mapper) Node {
 	n.Input = m.node(n.Input)
 	n.Tables = mapSlice(n.Tables, func(table LockedTable) LockedTable {

@@ -10,6 +10,8 @@ func (n *Project) Columns() []*Column { return Assigned(n.Assignments) }
 
 func (n *Project) Traits() Traits { return inOrderOf(n.Input) }
 
+func (n *Project) properties() Properties { return PropertiesOf(n.Input).renamed(n.Assignments) }
+
 func (n Project) rebuild(m mapper) Node {
 	n.Input, n.Assignments = m.node(n.Input), mapSlice(n.Assignments, m.assignment)
 	return &n

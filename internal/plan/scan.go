@@ -1,12 +1,14 @@
 package plan
 
 import (
+	"slices"
+
 	"qserver/internal/catalog"
 	"qserver/internal/types"
 )
 
-// Scan reads a stored table, in insertion order. Of a partitioned table it reads each partition
-// in turn, leaving out those that a Filter directly above rules out when the scan runs.
+// Scan reads a stored table, in insertion order unless Path or AnyOrder says otherwise. Of a partitioned
+// table it reads each partition in turn, leaving out those that a Filter directly above rules out when the scan runs.
 type Scan struct {
 	Table *catalog.Relation
 	Alias string
@@ -17,6 +19,10 @@ type Scan struct {
 	Partitions []types.OID
 	// Keyed has each table of the family that is partitioned by an expression.
 	Keyed map[types.OID]*PartitionKeys
+	// Path, unless nil, is the index to read.
+	Path *AccessPath
+	// AnyOrder says that nothing reads the order of insertion, so a clustered table's rows may come as they lie.
+	AnyOrder bool
 }
 
 func (n *Scan) Columns() []*Column { return n.Output }
@@ -26,6 +32,67 @@ func (n *Scan) Traits() Traits { return pure }
 func (n Scan) rebuild(m mapper) Node {
 	n.Output = mapSlice(n.Output, m.define)
 	return &n
+}
+
+// StoredColumn returns the column of the table that e is, in the same order if under another type.
+func (n *Scan) StoredColumn(e Expr) (catalog.ColumnID, bool) {
+	column, _ := Bare(e).(*Column)
+	if i := slices.Index(n.Output, column); i >= 0 {
+		return n.Stored[i], n.Stored[i] != catalog.TableColumn
+	}
+	return 0, false
+}
+
+// StoredTerm recognises a term that storage can apply, and returns the column that it tests.
+func (n *Scan) StoredTerm(term Expr) (_ SimpleTerm, _ catalog.ColumnID, ok bool) {
+	simple, ok := SimpleTermOf(n, term)
+	if !ok {
+		return simple, 0, false
+	}
+	id, ok := n.StoredColumn(simple.Column)
+	return simple, id, ok
+}
+
+func (n *Scan) properties() (p Properties) {
+	for _, key := range n.Table.Keys {
+		if columns := n.outputsOf(key.Columns); len(columns) == len(key.Columns) && n.isUnique(key) {
+			p.Keys = append(p.Keys, columns)
+		}
+	}
+	if n.Path == nil || n.Path.Order == nil {
+		return p
+	}
+	columns := n.outputsOf(n.Path.Columns)
+	for i, column := range columns {
+		p.Order = append(p.Order, SortKey{Value: column, Direction: n.Path.Order.Direction(i)})
+	}
+	if series := n.Path.Order.Series; series <= len(columns) {
+		p.Series = columns[:series:series]
+	}
+	return p
+}
+
+// isUnique reports whether a key tells all rows apart, which it does not for those with a NULL in it.
+func (n *Scan) isUnique(key *catalog.Key) bool {
+	mayRepeat := func(id catalog.ColumnID) bool {
+		column := n.Table.ColumnByID(id)
+		return !key.NullsNotDistinct && (column == nil || !column.NotNull)
+	}
+	// A partitioned table's key may be declared before each partition has it.
+	return key.Predicate == nil && n.Table.Partitioning == nil && !slices.ContainsFunc(key.Columns, mayRepeat)
+}
+
+// outputsOf returns the columns that show stored ones, up to the first that is not put out.
+func (n *Scan) outputsOf(ids []catalog.ColumnID) []*Column {
+	columns := make([]*Column, 0, len(ids))
+	for _, id := range ids {
+		i := slices.Index(n.Stored, id)
+		if i < 0 {
+			break
+		}
+		columns = append(columns, n.Output[i])
+	}
+	return columns
 }
 
 // PartitionKeys are the keys of a partitioned table. They read Row, which has a column for each of

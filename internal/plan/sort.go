@@ -28,6 +28,8 @@ func (n *Sort) Describe() (string, []Detail) {
 	return "Sort", []Detail{{Name: "Sort Key", Keys: n.Keys}}
 }
 
+func (n *Sort) properties() Properties { return PropertiesOf(n.Input).sorted(n.Keys) }
+
 func (n Sort) rebuild(m mapper) Node {
 	n.Input, n.Keys = m.node(n.Input), mapSlice(n.Keys, m.sortKey)
 	return &n

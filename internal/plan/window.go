@@ -8,6 +8,17 @@ type Window struct {
 	PartitionBy []Expr
 	OrderBy     []SortKey
 	Calls       []WindowCall
+	// Presorted says that the input comes in that order already.
+	Presorted bool
+}
+
+// SortKeys returns the order in which the window reads its rows.
+func (n *Window) SortKeys() []SortKey {
+	keys := make([]SortKey, len(n.PartitionBy), len(n.PartitionBy)+len(n.OrderBy))
+	for i, key := range n.PartitionBy {
+		keys[i].Value = key
+	}
+	return append(keys, n.OrderBy...)
 }
 
 func (n *Window) Columns() []*Column {
@@ -19,6 +30,13 @@ func (n *Window) Columns() []*Column {
 }
 
 func (n *Window) Traits() Traits { return pure }
+
+func (n *Window) properties() Properties {
+	if n.Presorted {
+		return PropertiesOf(n.Input)
+	}
+	return PropertiesOf(n.Input).sorted(n.SortKeys())
+}
 
 func (n Window) rebuild(m mapper) Node {
 	n.Input, n.PartitionBy, n.OrderBy = m.node(n.Input), m.exprs(n.PartitionBy), mapSlice(n.OrderBy, m.sortKey)

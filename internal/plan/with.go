@@ -23,6 +23,12 @@ func (n *With) Columns() []*Column { return n.Input.Columns() }
 
 func (n *With) Traits() Traits { return inOrderOf(n.Input) }
 
+func (n *With) properties() Properties {
+	p := PropertiesOf(n.Input)
+	p.Series = nil
+	return p
+}
+
 func (n With) rebuild(m mapper) Node {
 	n.Definition, n.Input = m.arm(n.Definition), m.node(n.Input)
 	return &n

@@ -19,6 +19,10 @@ const AllRules = "all"
 type Options struct {
 	// Statistics may be nil.
 	Statistics catalog.Statistics
+	// Catalog has the tables' indexes. If it is nil, none is used.
+	Catalog *catalog.Catalog
+	// PrefersIndexes has an index used wherever one serves, whatever it costs.
+	PrefersIndexes bool
 	// Context is for folding constants. Only immutable functions are called, so the plan may be cached.
 	Context  *function.Context
 	Registry *function.Registry
@@ -36,6 +40,7 @@ func Optimize(statement *plan.Statement, options Options) (*plan.Statement, erro
 	}
 	optimized := *statement
 	c := rules.NewContext(&optimized, options.Context, options.Registry, estimate.New(options.Statistics))
+	c.UseIndexes(options.Catalog, options.PrefersIndexes)
 	for _, rule := range rules.Sequence {
 		if slices.Contains(options.Disabled, rule.Name) {
 			continue

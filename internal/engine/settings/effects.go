@@ -52,6 +52,8 @@ var effects = map[string]effect{
 	"restrict_nonsystem_relation_kind": setRestrictedKinds,
 
 	"enable_auto_create_when_overwrite": flag("on", func(v *Values) *bool { return &v.AutoCreateOnOverwrite }),
+	"enable_indexscan":                  flag("on", func(v *Values) *bool { return &v.IndexScans }),
+	"enable_seqscan":                    flag("on", func(v *Values) *bool { return &v.SeqScans }),
 	"enable_unique_key_partial_update":  flag("on", func(v *Values) *bool { return &v.PartialUpdate }),
 	"partial_update_new_key_behavior":   flag("error", func(v *Values) *bool { return &v.PartialUpdateRefusesNewKeys }),
 	"qserver.batch_rows":                integer(func(v *Values) *int { return &v.BatchRows }),

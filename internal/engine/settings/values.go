@@ -26,7 +26,9 @@ type Values struct {
 
 	RestrictViews bool
 	DisabledRules []string
-	BatchRows     int
+	// SeqScans and IndexScans are enable_seqscan and enable_indexscan.
+	SeqScans, IndexScans bool
+	BatchRows            int
 	// WorkMemory is in bytes, and zero sets no bound.
 	WorkMemory int
 	// TempFileLimit is in kilobytes, and -1 sets no bound.

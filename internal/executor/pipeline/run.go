@@ -27,6 +27,10 @@ type Run struct {
 	// StorageMu orders the calls to Storage, which a subquery may make from any worker.
 	StorageMu sync.Mutex
 
+	// CountsBlocks is set for EXPLAIN ANALYZE. blocks then has a *blockTotals for each plan.Node that reads storage.
+	CountsBlocks bool
+	blocks       sync.Map
+
 	Account memory.Account
 	Files   spill.Space
 

@@ -8,7 +8,6 @@ import (
 	"qserver/internal/fileformat"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
-	"qserver/internal/storage/filter"
 	"qserver/internal/types"
 )
 
@@ -59,25 +58,25 @@ func (s *fileScan) notify(notice *pgerr.Error) {
 	}
 }
 
-var conditionKinds = map[filter.Kind]fileformat.ConditionKind{
-	filter.Compare: fileformat.Compare, filter.In: fileformat.Compare, filter.IsNull: fileformat.IsNull,
-	filter.IsNotNull: fileformat.IsNotNull,
+var conditionKinds = map[plan.TermKind]fileformat.ConditionKind{
+	plan.CompareTerm: fileformat.Compare, plan.InTerm: fileformat.Compare, plan.NullTerm: fileformat.IsNull,
+	plan.NotNullTerm: fileformat.IsNotNull,
 }
 
 // conditions returns the terms by which a format may skip rows. An operand's error is left for the filter to raise.
 func (s *fileScan) conditions() (conditions []fileformat.Condition) {
 	for _, term := range s.terms {
-		simple, isSimple := asSimpleTerm(s.node, term)
-		kind, isKnown := conditionKinds[simple.predicate.Kind]
+		simple, isSimple := plan.SimpleTermOf(s.node, term)
+		kind, isKnown := conditionKinds[simple.Kind]
 		if !isSimple || !isKnown {
 			continue
 		}
-		values, err := s.Eval.Values(simple.operands)
+		values, err := s.Eval.Values(simple.Operands)
 		if err != nil {
 			continue
 		}
-		condition := fileformat.Condition{Column: s.position(simple.column), Kind: kind, Op: simple.predicate.Op}
-		if simple.predicate.Kind == filter.In {
+		condition := fileformat.Condition{Column: s.position(simple.Column), Kind: kind, Op: simple.Op}
+		if simple.Kind == plan.InTerm {
 			condition.Op = types.Equal
 		}
 		condition.Values = slices.DeleteFunc(values, func(v types.Value) bool { return v.Null })

@@ -54,19 +54,19 @@ func NewLookup(statement *plan.Statement) *Lookup {
 	}
 	l := &Lookup{table: scan.Table}
 	for _, column := range columns {
-		id, ok := storedColumn(scan, column)
+		id, ok := scan.StoredColumn(column)
 		if !ok {
 			return nil
 		}
 		l.options.Columns = append(l.options.Columns, id)
 	}
 	for _, term := range plan.Conjuncts(where.Condition) {
-		stored, ok := asStoredTerm(scan, term)
-		if !ok || stored.predicate.Kind != filter.Compare || !isGiven(plan.Bare(stored.operands[0])) {
+		simple, id, ok := scan.StoredTerm(term)
+		if !ok || simple.Kind != plan.CompareTerm || !isGiven(plan.Bare(simple.Operands[0])) {
 			return nil
 		}
-		l.options.Predicates = append(l.options.Predicates, stored.predicate)
-		l.operands = append(l.operands, plan.Bare(stored.operands[0]))
+		l.options.Predicates = append(l.options.Predicates, filter.Predicate{Column: id, Op: simple.Op})
+		l.operands = append(l.operands, plan.Bare(simple.Operands[0]))
 	}
 	if !slices.ContainsFunc(l.table.Keys, l.fixes) {
 		return nil

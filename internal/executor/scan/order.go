@@ -26,7 +26,7 @@ func LeadingRowsOf(input plan.Node, key plan.SortKey, count *int) *pipeline.Lead
 			return LeadingRowsOf(n.Input, key, count)
 		}
 	case *plan.Scan:
-		if id, ok := storedColumn(n, column); ok {
+		if id, ok := n.StoredColumn(column); ok {
 			return &pipeline.LeadingRows{Scan: n, Column: id, Direction: key.Direction, Count: count}
 		}
 	}
@@ -59,7 +59,7 @@ func storedOrigin(n plan.Node, key plan.Expr) (*plan.Scan, catalog.ColumnID) {
 				key = plan.Bare(n.Assignments[i].Value)
 			}
 		case *plan.Scan:
-			if id, ok := storedColumn(n, key); ok && n.Table.Partitioning == nil && vector.IsPlainInt(key.Type()) {
+			if id, ok := n.StoredColumn(key); ok && n.Table.Partitioning == nil && vector.IsPlainInt(key.Type()) {
 				return n, id
 			}
 		}

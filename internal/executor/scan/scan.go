@@ -23,16 +23,17 @@ type tableScan struct {
 	*pipeline.Scope
 	node    *plan.Scan
 	columns []*plan.Column
-	terms   []simpleTerm
+	terms   []storedTerm
 	filters []pipeline.ColumnFilter
 	leading *pipeline.LeadingRows
 
 	// condition is all that is asked of the rows, by which partitions are left out.
 	condition plan.Expr
 
-	started bool
-	leaves  []leafScan
-	readers pipeline.PerWorker[leafReader]
+	started    bool
+	predicates []filter.Predicate
+	leaves     []leafScan
+	readers    pipeline.PerWorker[leafReader]
 }
 
 // leafScan is the scan of one stored table, whose morsels are numbered up to end.
@@ -45,12 +46,12 @@ type leafScan struct {
 // Table returns the rows of a table for which all terms are true.
 func Table(scope *pipeline.Scope, n *plan.Scan, terms []plan.Expr, wanted pipeline.Demand) pipeline.Source {
 	var (
-		stored []simpleTerm
+		stored []storedTerm
 		rest   []plan.Expr
 	)
 	for _, term := range terms {
-		if simple, ok := asStoredTerm(n, term); ok {
-			stored = append(stored, simple)
+		if simple, column, ok := n.StoredTerm(term); ok {
+			stored = append(stored, storedTerm{simple, column})
 		} else {
 			rest = append(rest, term)
 		}
@@ -68,7 +69,7 @@ func Table(scope *pipeline.Scope, n *plan.Scan, terms []plan.Expr, wanted pipeli
 }
 
 func filteredScan(
-	scope *pipeline.Scope, n *plan.Scan, stored []simpleTerm, rest []plan.Expr, wanted pipeline.Demand,
+	scope *pipeline.Scope, n *plan.Scan, stored []storedTerm, rest []plan.Expr, wanted pipeline.Demand,
 ) (pipeline.Source, *tableScan) {
 	s := &tableScan{
 		Scope: scope, node: n, columns: pipeline.ColumnsRead(n, wanted.Columns, rest...), terms: stored,
@@ -83,37 +84,15 @@ func filteredScan(
 	return scope.Where(s, s.columns, rest, wanted.Columns), s
 }
 
-// asStoredTerm recognises a term that storage can apply.
-func asStoredTerm(n *plan.Scan, term plan.Expr) (simpleTerm, bool) {
-	simple, ok := asSimpleTerm(n, term)
-	if ok {
-		simple.predicate.Column, ok = storedColumn(n, simple.column)
-	}
-	return simple, ok
-}
-
-// storedColumn returns the column of a scan that e is, in the same order if under another type.
-func storedColumn(n *plan.Scan, e plan.Expr) (catalog.ColumnID, bool) {
-	column, _ := plan.Bare(e).(*plan.Column)
-	if i := slices.Index(n.Output, column); i >= 0 {
-		return n.Stored[i], n.Stored[i] != catalog.TableColumn
-	}
-	return 0, false
-}
-
 // computeOperands readies the terms for a run, and reports whether it could.
 func (s *tableScan) computeOperands() bool {
-	for i := range s.terms {
-		term := &s.terms[i]
-		values, err := s.Eval.Values(term.operands)
-		switch {
-		case err != nil:
+	s.predicates = s.predicates[:0]
+	for _, term := range s.terms {
+		predicate, err := PredicateOf(s.Eval, term.SimpleTerm, term.column)
+		if err != nil {
 			return false
-		case term.predicate.Kind == filter.Compare:
-			term.predicate.Value = values[0]
-		default:
-			term.predicate.Values = values
 		}
+		s.predicates = append(s.predicates, predicate)
 	}
 	return true
 }
@@ -160,11 +139,9 @@ func (s *tableScan) optionsFor(leaf *catalog.Relation) storage.ScanOptions {
 			options.Columns = append(options.Columns, s.node.Table.Counterpart(s.storedID(column), leaf))
 		}
 	}
-	for _, term := range s.terms {
-		options.Predicates = append(options.Predicates, term.predicate)
-	}
+	options.Predicates = slices.Clone(s.predicates)
 	for _, f := range s.filters {
-		if id, ok := storedColumn(s.node, f.Column); ok {
+		if id, ok := s.node.StoredColumn(f.Column); ok {
 			options.Predicates = append(options.Predicates, f.Keys.Predicates(id, s.Run.Storage.RowCount(leaf))...)
 		}
 	}

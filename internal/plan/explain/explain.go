@@ -29,8 +29,8 @@ type Options struct {
 
 	// Actual is set for ANALYZE, and returns what a node did: nothing, if it never ran.
 	Actual func(plan.Node) Actual
-	// Timing shows the times of Actual.
-	Timing bool
+	// Timing shows the times of Actual, and Buffers its blocks.
+	Timing, Buffers bool
 	// Summary shows PlanningTime and, for ANALYZE, ExecutionTime.
 	Summary                     bool
 	PlanningTime, ExecutionTime time.Duration
@@ -41,7 +41,12 @@ type Actual struct {
 	Rows, Loops int64
 	// Startup is the time until its first row, and Total until its last.
 	Startup, Total time.Duration
+	// Blocks is set for a node that reads a stored table.
+	Blocks *Blocks
 }
+
+// Blocks counts the blocks of a table's rows that were read, and those that an index or a summary ruled out.
+type Blocks struct{ Read, Skipped int64 }
 
 // step is one line of a plan, with its details.
 type step struct {
@@ -58,6 +63,7 @@ type step struct {
 	takesFilter bool
 	// unmeasured says that ANALYZE has no figures for the step.
 	unmeasured bool
+	blocks     *Blocks
 }
 
 // field is a named text, number or list.

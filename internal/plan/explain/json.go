@@ -69,7 +69,11 @@ func (d *describer) fields(s *step) []field {
 		number("Actual Rows", float64(f.actualRows), 0)
 		number("Actual Loops", float64(f.loops), 0)
 	}
-	return append(fields, d.details(s)...)
+	if fields = append(fields, d.details(s)...); s.blocks != nil {
+		number("Blocks Read", float64(s.blocks.Read), 0)
+		number("Blocks Skipped", float64(s.blocks.Skipped), 0)
+	}
+	return fields
 }
 
 func (f field) json() string {

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"reflect"
 	"strconv"
 	"strings"
@@ -14,8 +15,16 @@ import (
 func (d *describer) step(n plan.Node) *step {
 	s := d.describe(n)
 	s.node = n
+	d.noteBlocks(s, n)
 	s.children, d.pending = append(s.children, d.pending...), nil
 	return s
+}
+
+// noteBlocks has a step show the blocks that a node has read, if it reads any.
+func (d *describer) noteBlocks(s *step, n plan.Node) {
+	if d.Actual != nil && d.Buffers {
+		s.blocks = cmp.Or(d.Actual(n).Blocks, s.blocks)
+	}
 }
 
 // over returns a step with the steps of its inputs.

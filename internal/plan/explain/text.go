@@ -30,6 +30,9 @@ func (d *describer) appendStep(lines []string, s *step, indent, arrow string) []
 	for _, detail := range d.details(s) {
 		lines = append(lines, indent+detail.name+": "+strings.Join(detail.values, ", "))
 	}
+	if s.blocks != nil {
+		lines = append(lines, fmt.Sprintf("%sBlocks: read=%d skipped=%d", indent, s.blocks.Read, s.blocks.Skipped))
+	}
 	for _, child := range s.children {
 		lines = d.appendStep(lines, child, indent, "->  ")
 	}

@@ -9,6 +9,7 @@
 package rules
 
 import (
+	"qserver/internal/catalog"
 	"qserver/internal/function"
 	"qserver/internal/plan"
 	"qserver/internal/plan/estimate"
@@ -71,6 +72,10 @@ type Context struct {
 	functions *function.Context
 	registry  *function.Registry
 	estimator *estimate.Estimator
+	// catalog has the tables' indexes, or is nil if none is to be used.
+	catalog *catalog.Catalog
+	// prefersIndexes says that an index is to be used wherever one serves, whatever it costs.
+	prefersIndexes bool
 
 	// has holds every feature that the plan has, and maybe some that it has lost.
 	has        features
@@ -86,6 +91,11 @@ func NewContext(statement *plan.Statement, functions *function.Context, registry
 	c := &Context{statement: statement, functions: functions, registry: registry, estimator: estimator}
 	c.survey(statement.Root)
 	return c
+}
+
+// UseIndexes lets the rules read tables through the indexes of a catalog: where that is cheaper, or always.
+func (c *Context) UseIndexes(from *catalog.Catalog, always bool) {
+	c.catalog, c.prefersIndexes = from, always
 }
 
 // Apply rewrites the statement with a rule.
