@@ -75,12 +75,8 @@ func (c *Catalog) DefaultAccess(role, schema types.OID, class privilege.Class) D
 }
 
 // AccessRecords returns the Access and DefaultAccess that are stored for an object, and go when it does.
-func (c *Catalog) AccessRecords(id types.OID) (records []Object) {
-	c.byName.Root().WalkPrefix(Name{Space: AccessNames, Parent: id}.AppendKey(nil), func(_ []byte, record Object) (stop bool) {
-		records = append(records, record)
-		return false
-	})
-	return records
+func (c *Catalog) AccessRecords(id types.OID) []Object {
+	return namedLike[Object](c, Name{Space: AccessNames, Parent: id})
 }
 
 // ClassOf returns the class of an object, or 0 if it has no owner of its own.

@@ -2,14 +2,16 @@
 package catalog
 
 import (
+	"cmp"
 	"encoding/binary"
 	"iter"
+	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
-	iradix "github.com/hashicorp/go-immutable-radix/v2"
-
+	"qserver/internal/catalog/sorted"
 	"qserver/internal/types"
 )
 
@@ -17,19 +19,35 @@ import (
 // and Without return another that shares most of its memory, so a statement
 // holds a catalog for free and a transaction's private one is a few nodes.
 // Storage decides which catalog a transaction sees, and locks names and objects.
+//
+// A change or a look-up takes time in step with what it touches, and with the logarithm of the rest. Only All visits
+// every object, so no work that is about one table may use it: it follows a link instead.
 type Catalog struct {
-	version      uint64
-	database     types.OID
-	byID, byName *iradix.Tree[Object]
-	byLink       *iradix.Tree[types.OID]
-	derived      sync.Map
+	contents
+	// reads is set by Recording. Every look-up must then tell it, by noteRead or noteWideRead.
+	reads   *Reads
+	derived sync.Map
+}
+
+type contents struct {
+	version       uint64
+	database      types.OID
+	byID          sorted.Map[types.OID, Object]
+	byName        sorted.Map[Name, Object]
+	links         sorted.Map[link, struct{}]
+	partitionSets sorted.Map[types.OID, *partitionSet]
 }
 
 var lastVersion atomic.Uint64
 
 // Of returns a catalog of the given objects.
 func Of(objects ...Object) *Catalog {
-	c := newCatalog(DefaultDatabase, iradix.New[Object](), iradix.New[Object](), iradix.New[types.OID]())
+	c := &Catalog{contents: contents{
+		version: lastVersion.Add(1), database: DefaultDatabase,
+		byID: sorted.New[types.OID, Object](cmp.Compare), byName: sorted.New[Name, Object](compareNames),
+		links:         sorted.New[link, struct{}](compareLinks),
+		partitionSets: sorted.New[types.OID, *partitionSet](cmp.Compare),
+	}}
 	for _, object := range objects {
 		c = c.With(object)
 	}
@@ -39,14 +57,15 @@ func Of(objects ...Object) *Catalog {
 // New returns the catalog of a new database, which has the schema public.
 func New() *Catalog { return Of(&Schema{ID: PublicSchema, Name: "public"}) }
 
-func newCatalog(database types.OID, byID, byName *iradix.Tree[Object], byLink *iradix.Tree[types.OID]) *Catalog {
-	return &Catalog{version: lastVersion.Add(1), database: database, byID: byID, byName: byName, byLink: byLink}
-}
-
-// Version is a stamp that no other catalog in the process has. A plan is good while it stays the same.
+// Version is a stamp that no catalog with other objects has, in this process. See Reads for a finer test.
 func (c *Catalog) Version() uint64 { return c.version }
 
-func idKey(id types.OID) []byte { return binary.BigEndian.AppendUint32(make([]byte, 0, 4), uint32(id)) }
+func compareNames(a, b Name) int {
+	if a.Space != b.Space || a.Parent != b.Parent {
+		return cmp.Or(cmp.Compare(a.Space, b.Space), cmp.Compare(a.Parent, b.Parent))
+	}
+	return strings.Compare(a.Text, b.Text)
+}
 
 // AppendKey appends bytes that stand for the name, and order names by scope and then by text.
 func (n Name) AppendKey(dst []byte) []byte {
@@ -56,35 +75,66 @@ func (n Name) AppendKey(dst []byte) []byte {
 // With returns a catalog that has an object, in place of any with its ID. No other object may have its name.
 func (c *Catalog) With(object Object) *Catalog {
 	identity := object.Identity()
-	byID, old, replaced := c.byID.Insert(idKey(identity.ID), object)
-	byName := c.byName
-	if replaced && old.Identity().Name != identity.Name {
-		byName, _, _ = byName.Delete(old.Identity().Name.AppendKey(nil))
+	old := c.byID.Get(identity.ID)
+	next := c.replacing(old, object)
+	if old != nil && old.Identity().Name != identity.Name {
+		next.byName = next.byName.Without(old.Identity().Name)
 	}
-	byName, _, _ = byName.Insert(identity.Name.AppendKey(nil), object)
-	return newCatalog(c.database, byID, byName, c.relinked(old, object))
+	next.byID, next.byName = next.byID.With(identity.ID, object), next.byName.With(identity.Name, object)
+	return next
 }
 
 // Without returns a catalog that lacks an object.
 func (c *Catalog) Without(id types.OID) *Catalog {
-	byID, old, found := c.byID.Delete(idKey(id))
-	if !found {
+	old := c.byID.Get(id)
+	if old == nil {
 		return c
 	}
-	byName, _, _ := c.byName.Delete(old.Identity().Name.AppendKey(nil))
-	return newCatalog(c.database, byID, byName, c.relinked(old, nil))
+	next := c.replacing(old, nil)
+	next.byID, next.byName = next.byID.Without(id), next.byName.Without(old.Identity().Name)
+	return next
+}
+
+// replacing begins a catalog in which one object takes the place of another. Either may be nil.
+func (c *Catalog) replacing(old, object Object) *Catalog {
+	c.noteWideRead()
+	next := &Catalog{contents: c.contents}
+	next.version = lastVersion.Add(1)
+	next.relink(old, object)
+	next.repartition(old, object)
+	return next
 }
 
 // Object returns the object with an ID, or nil.
 func (c *Catalog) Object(id types.OID) Object {
-	object, _ := c.byID.Get(idKey(id))
-	return object
+	if c.reads != nil {
+		noteRead(c, id, func(c *Catalog) []Object { return []Object{c.Object(id)} })
+	}
+	return c.byID.Get(id)
 }
 
 // Named returns the object with a name, or nil.
 func (c *Catalog) Named(name Name) Object {
-	object, _ := c.byName.Get(name.AppendKey(make([]byte, 0, 80)))
-	return object
+	if c.reads != nil {
+		noteRead(c, name, func(c *Catalog) []Object { return []Object{c.Named(name)} })
+	}
+	return c.byName.Get(name)
+}
+
+type namePrefix Name
+
+// namedLike returns the objects whose names have the scope of one, and begin with its text.
+func namedLike[T Object](c *Catalog, prefix Name) (objects []T) {
+	if c.reads != nil {
+		noteRead(c, namePrefix(prefix), func(c *Catalog) []Object { return namedLike[Object](c, prefix) })
+	}
+	for name, object := range c.byName.From(prefix) {
+		if name.Space != prefix.Space || name.Parent != prefix.Parent || !strings.HasPrefix(name.Text, prefix.Text) {
+			break
+		}
+		objects = append(objects, object.(T))
+	}
+	return objects
 }
 
 // Schema returns the schema with a name, or nil.
@@ -111,25 +161,53 @@ func (c *Catalog) RelationByID(id types.OID) *Relation {
 	return relation
 }
 
-// All yields the objects of one kind, such as *Relation, in the order of their IDs.
+// All yields the objects of one kind, such as *Relation, in the order of their IDs. For a kind with a name space
+// apart from that of relations, it visits no others.
 func All[T Object](c *Catalog) iter.Seq[T] {
+	c.noteWideRead()
+	if space, isApart := spaceOf[T](); isApart {
+		return slices.Values(allIn[T](c, space))
+	}
 	return func(yield func(T) bool) {
-		c.byID.Root().Walk(func(_ []byte, object Object) (stop bool) {
-			wanted, ok := object.(T)
-			return ok && !yield(wanted)
-		})
+		for _, object := range c.byID.All() {
+			if wanted, ok := object.(T); ok && !yield(wanted) {
+				return
+			}
+		}
 	}
 }
 
-// Dependents returns the objects that depend directly on one, in the order of their IDs.
-func (c *Catalog) Dependents(id types.OID) []Object {
-	var dependents []Object
-	for object := range All[Object](c) {
-		if slices.Contains(object.Dependencies(), id) {
-			dependents = append(dependents, object)
+func spaceOf[T Object]() (space NameSpace, isApart bool) {
+	var kind T
+	switch Object(kind).(type) {
+	case *Schema:
+		return SchemaNames, true
+	case *Role:
+		return RoleNames, true
+	case *Database:
+		return DatabaseNames, true
+	case *Function:
+		return FunctionNames, true
+	case *Enum, *Domain:
+		return TypeNames, true
+	}
+	return 0, false
+}
+
+func allIn[T Object](c *Catalog, space NameSpace) (objects []T) {
+	byID := map[types.OID]T{}
+	for name, object := range c.byName.From(Name{Space: space}) {
+		if name.Space != space {
+			break
+		}
+		if wanted, ok := object.(T); ok {
+			byID[object.Identity().ID] = wanted
 		}
 	}
-	return dependents
+	for _, id := range slices.Sorted(maps.Keys(byID)) {
+		objects = append(objects, byID[id])
+	}
+	return objects
 }
 
 // IsTemporary reports whether an object is a temporary schema, or lies within one.

@@ -107,11 +107,6 @@ func (f *Function) Dependencies() []types.OID {
 }
 
 // Functions returns the functions with a name in a schema.
-func (c *Catalog) Functions(schema types.OID, name string) (overloads []*Function) {
-	prefix := Name{Space: FunctionNames, Parent: schema, Text: name + overloadMark}
-	c.byName.Root().WalkPrefix(prefix.AppendKey(nil), func(_ []byte, object Object) (stop bool) {
-		overloads = append(overloads, object.(*Function))
-		return false
-	})
-	return overloads
+func (c *Catalog) Functions(schema types.OID, name string) []*Function {
+	return namedLike[*Function](c, Name{Space: FunctionNames, Parent: schema, Text: name + overloadMark})
 }

@@ -1,85 +1,217 @@
 package catalog
 
 import (
+	"cmp"
 	"slices"
-
-	iradix "github.com/hashicorp/go-immutable-radix/v2"
+	"strings"
 
 	"qserver/internal/types"
 )
 
-// A link leads from something to an object that names it, so that adding a
-// table to a catalog of thousands need not go through them all.
+// link leads from an ID, a name or both to an object that has them in its definition. The links are a catalog's
+// secondary indexes: they are derived from its objects, and never stored.
+type link struct {
+	name     string
+	from, to types.OID
+	kind     linkKind
+}
+
 type linkKind byte
 
 const (
-	// toIndex, toSequence and toReferrer lead from a table to its indexes, its sequences and the tables whose foreign keys refer to it.
-	toIndex linkKind = iota
+	// toDependent leads from each of an object's Dependencies.
+	toDependent linkKind = iota
+	// toIndex, toSequence and toReferrer lead from a table to its indexes, to its sequences, and to the tables whose
+	// foreign keys refer to it.
+	toIndex
 	toSequence
 	toReferrer
-	// toConstrained leads from a constraint's name in a schema to each table that has it.
+	// toPartition leads from a table or an index to its direct partitions, and toSubpartitioned from a table to those
+	// that are partitioned in turn.
+	toPartition
+	toSubpartitioned
+	// toShortNamed leads from a table and a Bound's Name to the partition.
+	toShortNamed
+	// toConstrained leads from a schema and a constraint's name to each table or domain that has it.
 	toConstrained
+	// toNamed leads from a name alone to the schemas that have it, and to what has it in any schema.
+	toNamed
+	// toOwner leads from the ID of a check, a foreign key or an array type to the object that it is part of.
+	toOwner
+	// toDefaulted leads from a defaultSlot to each table with a default that falls into it.
+	toDefaulted
 )
 
-// linkPrefix begins the key of each link of a kind from one place. The linked object's ID ends it.
-func linkPrefix(kind linkKind, from types.OID, name string) []byte {
-	return append(slices.Concat([]byte{byte(kind)}, idKey(from), []byte(name)), 0)
+func compareLinks(a, b link) int {
+	switch {
+	case a.kind != b.kind:
+		return cmp.Compare(a.kind, b.kind)
+	case a.name != b.name:
+		return strings.Compare(a.name, b.name)
+	}
+	return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to))
 }
 
-// linksTo returns the keys of the links to an object, which may be nil.
-func linksTo(object Object) map[string]bool {
-	keys := map[string]bool{}
-	add := func(kind linkKind, from types.OID, name string) {
-		keys[string(append(linkPrefix(kind, from, name), idKey(object.Identity().ID)...))] = true
+// links gathers the links to one object.
+type links struct {
+	to  types.OID
+	all []link
+}
+
+// add passes over a link that leads from nothing.
+func (l *links) add(kind linkKind, from types.OID, name string) {
+	if from != 0 || name != "" {
+		l.all = append(l.all, link{kind: kind, from: from, name: name, to: l.to})
+	}
+}
+
+// linksTo returns the links to an object, which may be nil, in order.
+func linksTo(object Object) []link {
+	if object == nil {
+		return nil
+	}
+	l := links{to: object.Identity().ID}
+	for _, id := range object.Dependencies() {
+		l.add(toDependent, id, "")
 	}
 	switch o := object.(type) {
+	case *Schema:
+		l.add(toNamed, 0, o.Name)
+	case *Function:
+		l.add(toNamed, 0, o.Name)
 	case *Index:
-		add(toIndex, o.Table, "")
+		l.add(toNamed, 0, o.Name)
+		l.add(toIndex, o.Table, "")
+		l.add(toPartition, o.Parent, "")
 	case *Sequence:
-		add(toSequence, o.Table, "")
+		l.add(toNamed, 0, o.Name)
+		l.add(toSequence, o.Table, "")
+	case *Enum:
+		l.add(toNamed, 0, o.Name)
+		l.add(toOwner, o.ArrayType, "")
+	case *Domain:
+		l.add(toOwner, o.ArrayType, "")
+		l.addRelation(o.AsTable())
 	case *Relation:
-		for _, check := range o.Checks {
-			add(toConstrained, o.Schema, check.Name)
-		}
-		for _, key := range o.Keys {
-			if !key.IndexOnly {
-				add(toConstrained, o.Schema, key.Name)
-			}
-		}
-		for _, key := range o.ForeignKeys {
-			add(toConstrained, o.Schema, key.Name)
-			add(toReferrer, key.Table, "")
-		}
+		l.addRelation(o)
 	}
-	return keys
+	slices.SortFunc(l.all, compareLinks)
+	return slices.Compact(l.all)
 }
 
-// relinked returns the links as they are once one object has taken the place of another. Either may be nil.
-func (c *Catalog) relinked(old, object Object) *iradix.Tree[types.OID] {
-	links, before, after := c.byLink, linksTo(old), linksTo(object)
-	for key := range before {
-		if !after[key] {
-			links, _, _ = links.Delete([]byte(key))
+func (l *links) addRelation(r *Relation) {
+	l.add(toNamed, 0, r.Name)
+	l.add(toOwner, r.ArrayType, "")
+	for _, column := range r.Columns {
+		if column.Source() != nil && r.Kind != DomainRelation {
+			l.add(toDefaulted, defaultSlot(r.ID, column.ID), "")
 		}
 	}
-	for key := range after {
-		if !before[key] {
-			links, _, _ = links.Insert([]byte(key), object.Identity().ID)
+	for _, check := range r.Checks {
+		l.add(toConstrained, r.Schema, check.Name)
+		l.add(toOwner, check.ID, "")
+	}
+	for _, key := range r.Keys {
+		if !key.IndexOnly {
+			l.add(toConstrained, r.Schema, key.Name)
 		}
 	}
-	return links
+	for _, key := range r.ForeignKeys {
+		l.add(toConstrained, r.Schema, key.Name)
+		l.add(toOwner, key.ID, "")
+		l.add(toReferrer, key.Table, "")
+	}
+	if r.Bound == nil {
+		return
+	}
+	l.add(toPartition, r.Bound.Parent, "")
+	if r.Bound.Name != "" {
+		l.add(toShortNamed, r.Bound.Parent, r.Bound.Name)
+	}
+	if r.Partitioning != nil {
+		l.add(toSubpartitioned, r.Bound.Parent, "")
+	}
+}
+
+// relink changes the links of a new catalog, in which one object has taken the place of another. Either may be nil.
+func (c *Catalog) relink(old, object Object) {
+	before, after := linksTo(old), linksTo(object)
+	for _, each := range before {
+		if _, stays := slices.BinarySearchFunc(after, each, compareLinks); !stays {
+			c.links = c.links.Without(each)
+		}
+	}
+	for _, each := range after {
+		if _, exists := slices.BinarySearchFunc(before, each, compareLinks); !exists {
+			c.links = c.links.With(each, struct{}{})
+		}
+	}
 }
 
 // linked returns the objects that links lead to, in the order of their IDs.
 func linked[T Object](c *Catalog, kind linkKind, from types.OID, name string) (objects []T) {
-	c.byLink.Root().WalkPrefix(linkPrefix(kind, from, name), func(_ []byte, id types.OID) (stop bool) {
-		objects = append(objects, c.Object(id).(T))
-		return false
-	})
+	if c.reads != nil {
+		noteRead(c, link{kind: kind, from: from, name: name}, func(c *Catalog) []Object {
+			return linked[Object](c, kind, from, name)
+		})
+	}
+	for each := range c.links.From(link{kind: kind, from: from, name: name}) {
+		if each.kind != kind || each.from != from || each.name != name {
+			break
+		}
+		objects = append(objects, c.byID.Get(each.to).(T))
+	}
 	return objects
 }
 
-// HasConstraint reports whether any table in a schema has a constraint with a name.
+// isLinked reports whether linked would return anything.
+func (c *Catalog) isLinked(kind linkKind, from types.OID, name string) bool {
+	c.noteWideRead()
+	for first := range c.links.From(link{kind: kind, from: from, name: name}) {
+		return first.kind == kind && first.from == from && first.name == name
+	}
+	return false
+}
+
+// linkedByName returns the objects that links lead to from the names in a range, which includes its ends.
+func (c *Catalog) linkedByName(kind linkKind, low, high string) (objects []Object) {
+	c.noteWideRead()
+	for each := range c.links.From(link{kind: kind, name: low}) {
+		if each.kind != kind || each.name > high {
+			break
+		}
+		objects = append(objects, c.byID.Get(each.to))
+	}
+	return objects
+}
+
+// Dependents returns the objects that depend directly on one, in the order of their IDs.
+func (c *Catalog) Dependents(id types.OID) []Object { return linked[Object](c, toDependent, id, "") }
+
+// HasConstraint reports whether any table or domain in a schema has a constraint with a name.
 func (c *Catalog) HasConstraint(schema types.OID, name string) bool {
-	return len(linked[*Relation](c, toConstrained, schema, name)) > 0
+	return c.isLinked(toConstrained, schema, name)
+}
+
+// Constrained returns the tables and domains, in any schema, that have a constraint with a name from low to high.
+// One with several is listed for each.
+func (c *Catalog) Constrained(low, high string) []Object {
+	return c.linkedByName(toConstrained, low, high)
+}
+
+// NamedWithin returns the schemas, and the objects in any schema, that have a name from low to high.
+func (c *Catalog) NamedWithin(low, high string) []Object { return c.linkedByName(toNamed, low, high) }
+
+// IsReferenced reports whether any foreign key names a table.
+func (c *Catalog) IsReferenced(table types.OID) bool { return c.isLinked(toReferrer, table, "") }
+
+// OwnerOf returns the object that a check, a foreign key, an array type or a DefaultID is part of, or nil.
+func (c *Catalog) OwnerOf(part types.OID) Object {
+	for _, owner := range linked[Object](c, toOwner, part, "") {
+		return owner
+	}
+	if defaults := c.defaultsIn(part &^ (defaultsInSlot - 1)); int(part%defaultsInSlot) < len(defaults) {
+		return c.Object(defaults[part%defaultsInSlot].table)
+	}
+	return nil
 }

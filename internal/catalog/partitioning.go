@@ -56,21 +56,6 @@ type RangeLimit struct {
 	Value    []byte `json:"value,omitempty"`
 }
 
-// Partitions returns the direct partitions of a table, in the order of their IDs. The caller must not change the list.
-func (c *Catalog) Partitions(parent types.OID) []*Relation {
-	return Derived(c, partitionIndex{}, func() map[types.OID][]*Relation {
-		index := map[types.OID][]*Relation{}
-		for relation := range All[*Relation](c) {
-			if relation.Bound != nil {
-				index[relation.Bound.Parent] = append(index[relation.Bound.Parent], relation)
-			}
-		}
-		return index
-	})[parent]
-}
-
-type partitionIndex struct{}
-
 // Family returns a table and all partitions beneath it, each after its parent.
 func (c *Catalog) Family(table *Relation) []*Relation {
 	family := []*Relation{table}

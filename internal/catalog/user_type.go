@@ -60,13 +60,12 @@ func (c *Catalog) TypeByOID(id types.OID) *types.Type {
 	if id < FirstUserOID {
 		return types.ByOID(id)
 	}
-	for object := range All[Object](c) {
-		switch t := TypeOf(object); {
-		case t == nil:
-		case t.DeclaredOID() == id:
-			return t
-		case types.ArrayOf(t) != nil && types.ArrayOf(t).DeclaredOID() == id:
-			return types.ArrayOf(t)
+	if object := c.Object(id); object != nil {
+		return TypeOf(object)
+	}
+	if element := TypeOf(c.OwnerOf(id)); element != nil {
+		if array := types.ArrayOf(element); array != nil && array.DeclaredOID() == id {
+			return array
 		}
 	}
 	return nil

@@ -55,8 +55,13 @@ func deferrableKeys(scope *names.Scope, name *pg.RangeVar, allMustBe bool) ([]ty
 
 // constraintsNamed returns a schema's deferrable keys of some name, and whether any other constraint has the name.
 func constraintsNamed(objects *catalog.Catalog, schema types.OID, name string) (keys []types.OID, hasOthers bool) {
-	for table := range catalog.All[*catalog.Relation](objects) {
-		if table.Schema != schema || !table.HasConstraint(name) {
+	for _, object := range objects.Constrained(name, name) {
+		if object.Identity().Name.Parent != schema {
+			continue
+		}
+		table, isTable := object.(*catalog.Relation)
+		if !isTable {
+			hasOthers = true
 			continue
 		}
 		index := slices.IndexFunc(table.ForeignKeys, func(key *catalog.ForeignKey) bool { return key.Name == name })
@@ -65,10 +70,6 @@ func constraintsNamed(objects *catalog.Catalog, schema types.OID, name string) (
 			continue
 		}
 		keys = append(keys, withInherited(objects, table, table.ForeignKeys[index])...)
-	}
-	for domain := range catalog.All[*catalog.Domain](objects) {
-		hasOthers = hasOthers || (domain.Schema == schema &&
-			slices.ContainsFunc(domain.Checks, func(check *catalog.Check) bool { return check.Name == name }))
 	}
 	return keys, hasOthers
 }

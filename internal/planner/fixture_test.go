@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/partition"
 	"qserver/internal/function"
 	"qserver/internal/function/builtin"
 	"qserver/internal/parser"
@@ -137,4 +138,8 @@ func (f *fixture) bind(t testing.TB, sql string) *plan.Statement {
 	return statement
 }
 
-func (*fixture) Partitions(types.OID) []*catalog.Relation { return nil }
+func (*fixture) Subpartitioned(types.OID) []*catalog.Relation { return nil }
+
+func (*fixture) Partition(table *catalog.Relation, name parser.PartitionName) (*catalog.Relation, error) {
+	return partition.Named(catalog.New(), table, name)
+}

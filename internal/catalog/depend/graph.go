@@ -1,11 +1,12 @@
 // Package depend finds what depends on what in a catalog, and so what a DROP must take with it or be refused for.
 //
-// Dependencies are not stored, as they are in PostgreSQL's pg_depend. Build derives them from the objects of one
+// Dependencies are not stored, as they are in PostgreSQL's pg_depend. A Graph derives them from the objects of one
 // snapshot. The package changes no catalog: the caller drops what Graph.Cascade lists.
 package depend
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -31,65 +32,113 @@ const (
 	Auto
 )
 
-// Graph has every dependency in a catalog, by the referenced object.
-type Graph map[types.OID][]Edge
+// Graph is the dependencies in a catalog. It works out those on an object when they are first asked for.
+type Graph struct {
+	objects *catalog.Catalog
+	edges   map[types.OID][]Edge
+}
 
-// Build returns the graph of a catalog. It visits every object.
-func Build(objects *catalog.Catalog) Graph {
-	g := Graph{}
-	for object := range catalog.All[catalog.Object](objects) {
-		self := Whole(object)
-		switch o := object.(type) {
-		case *catalog.Access, *catalog.DefaultAccess:
-			// Storage drops these with their objects.
-		case *catalog.Index:
-			g.add(self, Auto, o.Table)
-			if o.Parent != 0 {
-				g.add(self, Auto, o.Parent)
-			}
-			g.addColumns(self, Auto, o.Table, o.Columns())
-			g.addText(self, o.Predicate)
-			for _, term := range o.Terms {
-				g.addText(self, term.Expression)
-			}
-		case *catalog.Comment:
-			g[o.Subject.Object] = append(g[o.Subject.Object], Edge{self, commented(o.Subject), Auto})
-		case *catalog.Sequence:
-			if o.Table != 0 {
-				g.addColumns(self, Auto, o.Table, []catalog.ColumnID{o.Column})
-			}
-			g.add(self, Normal, o.Schema)
-		case *catalog.Function:
-			g.add(self, Normal, o.Schema)
-			g.addText(self, o.Body)
-			for _, id := range o.UserTypes() {
-				g.add(self, OnType, id)
-			}
-			for _, input := range o.Inputs {
-				g.addText(self, input.Default)
-			}
-		case *catalog.Domain:
-			g.addDomain(o)
-		case *catalog.Relation:
-			g.addRelation(o)
-			if o.Bound != nil {
-				g.addInheritance(o, objects.Parent(o))
-			}
-			for _, key := range o.ForeignKeys {
-				for _, partition := range objects.Family(objects.RelationByID(key.Table))[1:] {
-					g.add(Part{Object: o.ID, Constraint: key.ID}, Normal, partition.ID)
-				}
-			}
-		default:
-			for _, id := range object.Dependencies() {
-				g.add(self, Normal, id)
+// Build returns the graph of a catalog.
+func Build(objects *catalog.Catalog) Graph { return Graph{objects, map[types.OID][]Edge{}} }
+
+// Dependents returns the edges that lead to a part. For a whole object, they include those to its columns.
+func (g Graph) Dependents(p Part) []Edge {
+	edges, isKnown := g.edges[p.Object]
+	if !isKnown {
+		edges = edgesTo(g.objects, p.Object)
+		g.edges[p.Object] = edges
+	}
+	if p.IsWhole() {
+		return edges
+	}
+	return slices.DeleteFunc(slices.Clone(edges), func(each Edge) bool { return each.referenced != p })
+}
+
+// collector gathers the edges that lead to one object, and passes over all others.
+type collector struct {
+	objects *catalog.Catalog
+	target  types.OID
+	edges   []Edge
+}
+
+func edgesTo(objects *catalog.Catalog, id types.OID) []Edge {
+	candidates := map[types.OID]catalog.Object{}
+	consider := func(some ...catalog.Object) {
+		for _, object := range some {
+			candidates[object.Identity().ID] = object
+		}
+	}
+	consider(objects.Dependents(id)...)
+	table := id
+	switch target := objects.Object(id).(type) {
+	case *catalog.Index:
+		table = target.Table
+		consider(objects.PartitionObjects(id)...)
+	case *catalog.Relation:
+		consider(target)
+	}
+	for referrer := range objects.Referrers(table) {
+		consider(referrer)
+	}
+	g := &collector{objects: objects, target: id}
+	for _, candidate := range slices.Sorted(maps.Keys(candidates)) {
+		g.addObject(candidates[candidate])
+	}
+	slices.SortStableFunc(g.edges, func(a, b Edge) int { return cmp.Compare(a.rank(), b.rank()) })
+	return g.edges
+}
+
+func (g *collector) addObject(object catalog.Object) {
+	self := Whole(object)
+	switch o := object.(type) {
+	case *catalog.Access, *catalog.DefaultAccess:
+		// Storage drops these with their objects.
+	case *catalog.Index:
+		g.add(self, Auto, o.Table)
+		g.add(self, Auto, o.Parent)
+		g.addColumns(self, Auto, o.Table, o.Columns())
+		g.addText(self, o.Predicate)
+		for _, term := range o.Terms {
+			g.addText(self, term.Expression)
+		}
+	case *catalog.Comment:
+		g.addEdge(Edge{self, commented(o.Subject), Auto})
+	case *catalog.Sequence:
+		g.addColumns(self, Auto, o.Table, []catalog.ColumnID{o.Column})
+		g.add(self, Normal, o.Schema)
+	case *catalog.Function:
+		g.add(self, Normal, o.Schema)
+		g.addText(self, o.Body)
+		for _, id := range o.UserTypes() {
+			g.add(self, OnType, id)
+		}
+		for _, input := range o.Inputs {
+			g.addText(self, input.Default)
+		}
+	case *catalog.Domain:
+		g.addDomain(o)
+	case *catalog.Relation:
+		g.addRelation(o)
+		if o.Bound != nil && o.Bound.Parent == g.target {
+			g.addInheritance(o, g.objects.Parent(o))
+		}
+		g.addReferencedPartition(o)
+	default:
+		for _, id := range object.Dependencies() {
+			g.add(self, Normal, id)
+		}
+	}
+}
+
+// addReferencedPartition makes a foreign key to a partitioned table depend on each partition beneath it.
+func (g *collector) addReferencedPartition(r *catalog.Relation) {
+	for _, key := range r.ForeignKeys {
+		for table := g.objects.RelationByID(g.target); table != nil; table = g.objects.Parent(table) {
+			if table.Bound != nil && table.Bound.Parent == key.Table {
+				g.add(Part{Object: r.ID, Constraint: key.ID}, Normal, g.target)
 			}
 		}
 	}
-	for _, each := range g {
-		slices.SortStableFunc(each, func(a, b Edge) int { return cmp.Compare(a.rank(), b.rank()) })
-	}
-	return g
 }
 
 // rank orders edges as messages list them: those on a relation's type first, and then roughly by age.
@@ -101,26 +150,24 @@ func (e Edge) rank() int64 {
 	return age
 }
 
-// Dependents returns the edges that lead to a part. For a whole object, they include those to its columns.
-func (g Graph) Dependents(p Part) []Edge {
-	if p.IsWhole() {
-		return g[p.Object]
+func (g *collector) addEdge(edge Edge) {
+	if edge.referenced.Object == g.target {
+		g.edges = append(g.edges, edge)
 	}
-	return slices.DeleteFunc(slices.Clone(g[p.Object]), func(each Edge) bool { return each.referenced != p })
 }
 
-func (g Graph) add(dependent Part, kind Kind, id types.OID) {
-	g[id] = append(g[id], Edge{dependent, Part{Object: id}, kind})
+func (g *collector) add(dependent Part, kind Kind, id types.OID) {
+	g.addEdge(Edge{dependent, Part{Object: id}, kind})
 }
 
-func (g Graph) addColumns(dependent Part, kind Kind, table types.OID, columns []catalog.ColumnID) {
+func (g *collector) addColumns(dependent Part, kind Kind, table types.OID, columns []catalog.ColumnID) {
 	for _, column := range columns {
-		g[table] = append(g[table], Edge{dependent, Part{Object: table, Column: column}, kind})
+		g.addEdge(Edge{dependent, Part{Object: table, Column: column}, kind})
 	}
 }
 
 // addText adds an edge to each object and column that stored SQL names, except the table that holds the SQL.
-func (g Graph) addText(dependent Part, text *catalog.StoredSQL) {
+func (g *collector) addText(dependent Part, text *catalog.StoredSQL) {
 	if text == nil {
 		return
 	}
@@ -135,7 +182,7 @@ func (g Graph) addText(dependent Part, text *catalog.StoredSQL) {
 	}
 }
 
-func (g Graph) addRelation(r *catalog.Relation) {
+func (g *collector) addRelation(r *catalog.Relation) {
 	g.add(Whole(r), Normal, r.Schema)
 	g.addText(Whole(r), r.Query)
 	if r.Partitioning != nil {
@@ -169,7 +216,7 @@ func (g Graph) addRelation(r *catalog.Relation) {
 	}
 }
 
-func (g Graph) addDomain(d *catalog.Domain) {
+func (g *collector) addDomain(d *catalog.Domain) {
 	g.add(Whole(d), Normal, d.Schema)
 	if id := catalog.Definer(d.Value.Type); id != 0 {
 		g.add(Whole(d), OnType, id)
@@ -181,10 +228,10 @@ func (g Graph) addDomain(d *catalog.Domain) {
 }
 
 // addInheritance makes a partition, and the columns and constraints that it inherits, go when its parent's do.
-func (g Graph) addInheritance(child, parent *catalog.Relation) {
+func (g *collector) addInheritance(child, parent *catalog.Relation) {
 	inherit := func(dependent, referenced Part) {
 		dependent.Object, referenced.Object = child.ID, parent.ID
-		g[parent.ID] = append(g[parent.ID], Edge{dependent, referenced, Auto})
+		g.addEdge(Edge{dependent, referenced, Auto})
 	}
 	inherit(Part{}, Part{})
 	for _, column := range parent.Columns {

@@ -27,7 +27,7 @@ func IsAutoUnit(unit string, t *types.Type) bool {
 // for a key that lies in no unit of time.
 func (m *Map) AutoBound(key types.Value) (*catalog.Bound, error) {
 	t := m.KeyTypes[0]
-	if m.strategy() == catalog.ByList {
+	if m.strategy == catalog.ByList {
 		return &catalog.Bound{Parent: m.Table.ID, Name: "p" + escaped(key, t), Values: types.AppendPacked(nil, key)}, nil
 	}
 	perWord := int64(1)

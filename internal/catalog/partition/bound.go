@@ -23,29 +23,31 @@ func (m *Map) CheckNew(name string, bound *catalog.Bound, env *types.Env) error 
 	case bound.Default && m.Default != nil:
 		return pgerr.New(pgerr.InvalidObjectDefinition, `partition "%s" conflicts with existing default partition "%s"`, name, m.Default.Name)
 	case bound.Default:
-	case m.strategy() == catalog.ByList:
+	case m.strategy == catalog.ByList:
 		for _, value := range ListedValues(bound) {
 			other = cmp.Or(other, m.claimant([]types.Value{value}))
 		}
-	case m.strategy() == catalog.ByHash:
-		for _, existing := range m.residues {
-			smaller, larger := min(existing.Bound.Modulus, bound.Modulus), max(existing.Bound.Modulus, bound.Modulus)
-			if larger%smaller != 0 {
-				return pgerr.New(pgerr.InvalidObjectDefinition, "every hash partition modulus must be a factor of the next larger modulus")
+	case m.strategy == catalog.ByHash:
+		for _, modulus := range m.moduli {
+			if max(modulus, bound.Modulus)%min(modulus, bound.Modulus) != 0 {
+				return pgerr.New(pgerr.InvalidObjectDefinition,
+					"every hash partition modulus must be a factor of the next larger modulus")
 			}
-			if other == nil && existing.Bound.Remainder%smaller == bound.Remainder%smaller {
-				other = existing
-			}
+			other = cmp.Or(other, m.sharingHashes(modulus, bound))
 		}
 	default:
-		from, to := limitsOf(bound.From), limitsOf(bound.To)
-		if m.compareLimits(from, to) >= 0 {
+		from, to := positionOf(bound.From), positionOf(bound.To)
+		if m.compare(from, to) >= 0 {
 			return pgerr.New(pgerr.InvalidObjectDefinition, `empty range bound specified for partition "%s"`, name).
 				WithDetail("Specified lower bound %s is greater than or equal to upper bound %s.", m.limitsText(from, env), m.limitsText(to, env))
 		}
-		for _, existing := range m.ranges {
-			if other == nil && m.compareLimits(from, existing.to) < 0 && m.compareLimits(existing.from, to) < 0 {
+		for _, existing := range m.near(from) {
+			if m.compare(existing.from, to) >= 0 {
+				break
+			}
+			if m.compare(from, existing.to) < 0 {
 				other = existing.partition
+				break
 			}
 		}
 	}
@@ -55,15 +57,29 @@ func (m *Map) CheckNew(name string, bound *catalog.Bound, env *types.Env) error 
 	return nil
 }
 
+// sharingHashes returns the first partition with a modulus that has some of the rows of a bound, or nil.
+func (x *index) sharingHashes(modulus int64, bound *catalog.Bound) *catalog.Relation {
+	for _, each := range x.entries.From(residue(modulus, bound.Remainder%modulus)) {
+		switch existing, smaller := each.partition.Bound, min(modulus, bound.Modulus); {
+		case existing.Modulus == modulus && existing.Remainder%smaller == bound.Remainder%smaller:
+			return each.partition
+		case existing.Modulus != modulus || modulus <= bound.Modulus:
+			return nil
+		}
+	}
+	return nil
+}
+
 // BoundText returns a partition's bound as CREATE TABLE would have it.
 func (m *Map) BoundText(bound *catalog.Bound, env *types.Env) string {
 	switch {
 	case bound.Default:
 		return "DEFAULT"
-	case m.strategy() == catalog.ByHash:
+	case m.strategy == catalog.ByHash:
 		return fmt.Sprintf("FOR VALUES WITH (modulus %d, remainder %d)", bound.Modulus, bound.Remainder)
-	case m.strategy() == catalog.ByRange:
-		return "FOR VALUES FROM " + m.limitsText(limitsOf(bound.From), env) + " TO " + m.limitsText(limitsOf(bound.To), env)
+	case m.strategy == catalog.ByRange:
+		return "FOR VALUES FROM " + m.limitsText(positionOf(bound.From), env) +
+			" TO " + m.limitsText(positionOf(bound.To), env)
 	}
 	var texts []string
 	for _, value := range ListedValues(bound) {
@@ -72,10 +88,10 @@ func (m *Map) BoundText(bound *catalog.Bound, env *types.Env) string {
 	return "FOR VALUES IN (" + strings.Join(texts, ", ") + ")"
 }
 
-func (m *Map) limitsText(limits []limit, env *types.Env) string {
-	texts := make([]string, len(limits))
-	for i, end := range limits {
-		switch {
+func (m *Map) limitsText(at position, env *types.Env) string {
+	texts := make([]string, len(m.KeyTypes))
+	for i := range texts {
+		switch end := at.limit(i); {
 		case end.infinite < 0:
 			texts[i] = "MINVALUE"
 		case end.infinite > 0:

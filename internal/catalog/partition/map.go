@@ -3,134 +3,188 @@ package partition
 
 import (
 	"cmp"
+	"iter"
 	"slices"
-	"sort"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/sorted"
 	"qserver/internal/types"
 )
 
-// Map is the direct partitions of one table, arranged for look-up. It never changes once it is shared.
+// Map is the direct partitions of one table, arranged for look-up. It never changes.
 type Map struct {
 	Table    *catalog.Relation
 	KeyTypes []*types.Type
-	Default  *catalog.Relation
-
-	count int
-	// listed is sorted by value, ranges by start, and residues by modulus and remainder.
-	listed   []listed
-	holdNull *catalog.Relation
-	ranges   []keyRange
-	residues []*catalog.Relation
+	*index
 }
 
-type listed struct {
-	value     types.Value
+// index implements catalog.PartitionIndex. The catalog keeps it, so no statement sorts a table's bounds again.
+type index struct {
+	Default, holdNull *catalog.Relation
+
+	strategy catalog.Strategy
+	count    int
+	// order has the types of a position's values.
+	order []*types.Type
+	// entries has one for each range, each listed value but NULL, or each modulus and remainder, by its from.
+	entries sorted.Map[position, *entry]
+	// moduli are those of the hash partitions, in order. Each divides the next, so they are few.
+	moduli []int64
+}
+
+type entry struct {
+	// to is set for a range, which does not include it.
+	from, to  position
 	partition *catalog.Relation
 }
 
-type keyRange struct {
-	from, to  []limit
-	partition *catalog.Relation
+// position is a key, or the end of a range. One that lacks some values has MINVALUE or MAXVALUE for them.
+type position struct {
+	values []types.Value
+	// infinite is -1 for MINVALUE and 1 for MAXVALUE.
+	infinite int
 }
 
-// limit is a catalog.RangeLimit with its value decoded.
+// limit is one key's part in a position.
 type limit struct {
 	infinite int
 	value    types.Value
 }
 
-type mapKey types.OID
+func (p position) limit(key int) limit {
+	if key < len(p.values) {
+		return limit{value: p.values[key]}
+	}
+	return limit{infinite: p.infinite}
+}
+
+func positionOf(limits []catalog.RangeLimit) (p position) {
+	for _, end := range limits {
+		if p.infinite = end.Infinite; p.infinite != 0 {
+			break
+		}
+		value, _ := types.CutPacked(string(end.Value))
+		p.values = append(p.values, value)
+	}
+	return p
+}
+
+func residue(modulus, remainder int64) position {
+	return position{values: []types.Value{types.IntValue(modulus), types.IntValue(remainder)}}
+}
+
+func comparePositions(order []*types.Type, a, b position) int {
+	for i, t := range order {
+		if i >= len(a.values) || i >= len(b.values) {
+			return cmp.Compare(a.limit(i).infinite, b.limit(i).infinite)
+		}
+		if result := t.Compare(a.values[i], b.values[i]); result != 0 {
+			return result
+		}
+	}
+	return 0
+}
+
+func (x *index) compare(a, b position) int { return comparePositions(x.order, a, b) }
 
 // Of returns the map of a partitioned table.
 func Of(c *catalog.Catalog, table *catalog.Relation) *Map {
-	return catalog.Derived(c, mapKey(table.ID), func() *Map { return New(table, c.Partitions(table.ID)) })
+	kept := c.PartitionIndex(table.ID, func() catalog.PartitionIndex {
+		return New(table, c.Partitions(table.ID)).index
+	})
+	return &Map{Table: table, KeyTypes: table.PartitionKeyTypes(), index: kept.(*index)}
 }
 
 // New returns the map of a table with the given partitions.
 func New(table *catalog.Relation, partitions []*catalog.Relation) *Map {
-	m := &Map{Table: table, KeyTypes: table.PartitionKeyTypes()}
-	for _, partition := range partitions {
-		m.Add(partition)
+	keyTypes := table.PartitionKeyTypes()
+	order := keyTypes
+	if table.Partitioning.Strategy == catalog.ByHash {
+		order = []*types.Type{types.Int8, types.Int8}
 	}
-	return m
+	x := &index{strategy: table.Partitioning.Strategy, order: order}
+	x.entries = sorted.New[position, *entry](func(a, b position) int { return comparePositions(order, a, b) })
+	for _, partition := range partitions {
+		x.add(partition)
+	}
+	return &Map{Table: table, KeyTypes: keyTypes, index: x}
 }
 
-// Clone returns a copy that is not shared.
-func (m *Map) Clone() *Map {
-	clone := *m
-	clone.listed, clone.ranges, clone.residues = slices.Clone(m.listed), slices.Clone(m.ranges), slices.Clone(m.residues)
-	return &clone
+// With returns a map that has one more partition.
+func (m *Map) With(partition *catalog.Relation) *Map {
+	return &Map{Table: m.Table, KeyTypes: m.KeyTypes, index: m.Replace(nil, partition).(*index)}
 }
 
-// Add gives a map that is not shared one more partition.
-func (m *Map) Add(partition *catalog.Relation) {
-	m.count++
+// Replace implements catalog.PartitionIndex.
+func (x *index) Replace(old, partition *catalog.Relation) catalog.PartitionIndex {
+	next := new(*x)
+	if old != nil {
+		next.remove(old)
+	}
+	if partition != nil {
+		next.add(partition)
+	}
+	return next
+}
+
+// entriesOf also reports whether a partition lists NULL.
+func (x *index) entriesOf(partition *catalog.Relation) (entries []*entry, holdsNull bool) {
 	switch bound := partition.Bound; {
 	case bound.Default:
-		m.Default = partition
-	case m.strategy() == catalog.ByRange:
-		m.ranges = insertSorted(m.ranges, keyRange{limitsOf(bound.From), limitsOf(bound.To), partition},
-			func(a, b keyRange) int { return m.compareLimits(a.from, b.from) })
-	case m.strategy() == catalog.ByHash:
-		m.residues = insertSorted(m.residues, partition, func(a, b *catalog.Relation) int {
-			return cmp.Or(cmp.Compare(a.Bound.Modulus, b.Bound.Modulus), cmp.Compare(a.Bound.Remainder, b.Bound.Remainder))
-		})
-	default:
-		for _, value := range ListedValues(bound) {
-			if value.Null {
-				m.holdNull = partition
-			} else {
-				m.listed = insertSorted(m.listed, listed{value, partition}, func(a, b listed) int { return m.KeyTypes[0].Compare(a.value, b.value) })
-			}
+		return nil, false
+	case x.strategy == catalog.ByRange:
+		return []*entry{{positionOf(bound.From), positionOf(bound.To), partition}}, false
+	case x.strategy == catalog.ByHash:
+		return []*entry{{from: residue(bound.Modulus, bound.Remainder), partition: partition}}, false
+	}
+	for _, value := range ListedValues(partition.Bound) {
+		if value.Null {
+			holdsNull = true
+		} else {
+			entries = append(entries, &entry{from: position{values: []types.Value{value}}, partition: partition})
 		}
 	}
+	return entries, holdsNull
 }
 
-func insertSorted[T any](sorted []T, item T, compare func(a, b T) int) []T {
-	i, _ := slices.BinarySearchFunc(sorted, item, compare)
-	return slices.Insert(sorted, i, item)
+func (x *index) add(partition *catalog.Relation) {
+	entries, holdsNull := x.entriesOf(partition)
+	for _, each := range entries {
+		x.entries = x.entries.With(each.from, each)
+	}
+	if holdsNull {
+		x.holdNull = partition
+	}
+	if partition.Bound.Default {
+		x.Default = partition
+	}
+	if at, found := slices.BinarySearch(x.moduli, partition.Bound.Modulus); !found && x.strategy == catalog.ByHash {
+		x.moduli = slices.Insert(slices.Clone(x.moduli), at, partition.Bound.Modulus)
+	}
+	x.count++
 }
 
-func (m *Map) strategy() catalog.Strategy { return m.Table.Partitioning.Strategy }
+func (x *index) remove(partition *catalog.Relation) {
+	entries, holdsNull := x.entriesOf(partition)
+	for _, each := range entries {
+		x.entries = x.entries.Without(each.from)
+	}
+	if holdsNull {
+		x.holdNull = nil
+	}
+	if partition.Bound.Default {
+		x.Default = nil
+	}
+	x.moduli = slices.DeleteFunc(slices.Clone(x.moduli), func(modulus int64) bool {
+		last := x.entries.Floor(residue(modulus, modulus))
+		return last == nil || last.partition.Bound.Modulus != modulus
+	})
+	x.count--
+}
 
 // ListedValues returns the values of a list partition's bound.
 func ListedValues(bound *catalog.Bound) []types.Value {
 	return types.DecodeRecord(nil, types.TextValue(string(bound.Values)))
-}
-
-func limitsOf(stored []catalog.RangeLimit) []limit {
-	limits := make([]limit, len(stored))
-	for i, end := range stored {
-		if limits[i].infinite = end.Infinite; end.Infinite == 0 {
-			limits[i].value, _ = types.CutPacked(string(end.Value))
-		}
-	}
-	return limits
-}
-
-func (m *Map) compareLimits(a, b []limit) int {
-	for i, t := range m.KeyTypes {
-		if a[i].infinite != 0 || b[i].infinite != 0 {
-			return cmp.Compare(a[i].infinite, b[i].infinite)
-		}
-		if order := t.Compare(a[i].value, b[i].value); order != 0 {
-			return order
-		}
-	}
-	return 0
-}
-
-func (m *Map) compareKey(key []types.Value, limits []limit) int {
-	for i, t := range m.KeyTypes {
-		if limits[i].infinite != 0 {
-			return -limits[i].infinite
-		}
-		if order := t.Compare(key[i], limits[i].value); order != 0 {
-			return order
-		}
-	}
-	return 0
 }
 
 // Route returns the partition that holds the rows with a key, or nil.
@@ -138,25 +192,32 @@ func (m *Map) Route(key []types.Value) *catalog.Relation { return cmp.Or(m.claim
 
 // claimant is Route without the default partition.
 func (m *Map) claimant(key []types.Value) *catalog.Relation {
-	switch {
-	case m.strategy() == catalog.ByHash:
+	switch at := (position{values: key}); {
+	case m.strategy == catalog.ByHash:
 		hash := hashKey(m.KeyTypes, key)
-		for _, partition := range m.residues {
-			if hash%uint64(partition.Bound.Modulus) == uint64(partition.Bound.Remainder) {
-				return partition
+		for _, modulus := range m.moduli {
+			if found := m.entries.Get(residue(modulus, int64(hash%uint64(modulus)))); found != nil {
+				return found.partition
 			}
 		}
 	case slices.ContainsFunc(key, func(v types.Value) bool { return v.Null }):
 		return m.holdNull
-	case m.strategy() == catalog.ByList:
-		if i, found := sort.Find(len(m.listed), func(i int) int { return m.KeyTypes[0].Compare(key[0], m.listed[i].value) }); found {
-			return m.listed[i].partition
+	case m.strategy == catalog.ByList:
+		if found := m.entries.Get(at); found != nil {
+			return found.partition
 		}
 	default:
-		i := sort.Search(len(m.ranges), func(i int) bool { return m.compareKey(key, m.ranges[i].to) < 0 })
-		if i < len(m.ranges) && m.compareKey(key, m.ranges[i].from) >= 0 {
-			return m.ranges[i].partition
+		if found := m.entries.Floor(at); found != nil && m.compare(at, found.to) < 0 {
+			return found.partition
 		}
 	}
 	return nil
+}
+
+// near yields the entries in order, from the last that starts no later than a position, or else from the first.
+func (x *index) near(at position) iter.Seq2[position, *entry] {
+	if before := x.entries.Floor(at); before != nil {
+		at = before.from
+	}
+	return x.entries.From(at)
 }

@@ -1,8 +1,8 @@
 package partition
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -23,17 +23,27 @@ func TableName(parent, short string) string {
 }
 
 // Named returns the one of a parent's partitions that a statement names: by its short name, by its table's, or as DEFAULT.
-func Named(partitions []*catalog.Relation, parent *catalog.Relation, name parser.PartitionName) (*catalog.Relation, error) {
-	for _, matches := range []func(*catalog.Relation) bool{
-		func(p *catalog.Relation) bool {
-			return (name.Default && p.Bound.Default) || (!name.Default && p.Bound.Name == name.Name)
-		},
-		func(p *catalog.Relation) bool { return !name.Default && p.Name == TableName(parent.Name, name.Name) },
-		func(p *catalog.Relation) bool { return !name.Default && p.Name == name.Name },
-	} {
-		if i := slices.IndexFunc(partitions, matches); i >= 0 {
-			return partitions[i], nil
+func Named(c *catalog.Catalog, parent *catalog.Relation, name parser.PartitionName) (*catalog.Relation, error) {
+	withTableName := func(text string) *catalog.Relation {
+		for _, object := range c.NamedWithin(text, text) {
+			if table, ok := object.(*catalog.Relation); ok && table.Bound != nil && table.Bound.Parent == parent.ID {
+				return table
+			}
 		}
+		return nil
+	}
+	var found *catalog.Relation
+	switch {
+	case parent.Partitioning == nil:
+	case name.Default:
+		found = Of(c, parent).Default
+	default:
+		if found = c.ShortNamed(parent.ID, name.Name); found == nil {
+			found = cmp.Or(withTableName(TableName(parent.Name, name.Name)), withTableName(name.Name))
+		}
+	}
+	if found != nil {
+		return found, nil
 	}
 	if name.Default {
 		return nil, pgerr.New(pgerr.UndefinedTable, `table "%s" has no default partition`, parent.Name).At(name.Location)

@@ -41,11 +41,11 @@ func randomMap(random *rand.Rand) *Map {
 	}
 	for range random.IntN(12) {
 		bound := listing(evenKey(random))
-		if m.strategy() == catalog.ByRange {
+		if m.strategy == catalog.ByRange {
 			bound = &catalog.Bound{From: limit(-1), To: limit(1)}
 		}
 		if bound.Default = random.IntN(5) == 0; m.CheckNew("", bound, types.DefaultEnv()) == nil {
-			m.Add(&catalog.Relation{Bound: bound})
+			m = m.With(&catalog.Relation{Bound: bound})
 		}
 	}
 	return m

@@ -1,6 +1,7 @@
 package partition
 
 import (
+	"maps"
 	"slices"
 
 	"qserver/internal/catalog"
@@ -17,14 +18,25 @@ func (m *Map) Select(keys []Set) []*catalog.Relation {
 	if slices.ContainsFunc(keys, Set.isEmpty) {
 		return nil
 	}
+	if routed, ok := m.routeEach(keys); ok && m.strategy != catalog.ByList {
+		return slices.SortedFunc(maps.Keys(routed), m.comparePartitions)
+	}
 	selected, covered := m.overlapping(keys[0])
 	if m.Default != nil && (len(keys) > 1 || !Intersection(keys[0], covered.complement()).isEmpty()) {
 		selected = append(selected, m.Default)
 	}
-	if routed, ok := m.routeEach(keys); ok {
-		return slices.DeleteFunc(selected, func(partition *catalog.Relation) bool { return !routed[partition] })
-	}
 	return selected
+}
+
+// comparePartitions orders those of a range or hash table by their bounds, with the default last.
+func (x *index) comparePartitions(a, b *catalog.Relation) int {
+	start := func(partition *catalog.Relation) position {
+		if entries, _ := x.entriesOf(partition); entries != nil {
+			return entries[0].from
+		}
+		return position{infinite: 1}
+	}
+	return x.compare(start(a), start(b))
 }
 
 // overlapping returns the partitions whose first key can be in a set, and the values of it that they hold.
@@ -35,23 +47,42 @@ func (m *Map) overlapping(first Set) (selected []*catalog.Relation, covered Set)
 			selected, seen[partition] = append(selected, partition), true
 		}
 	}
-	consider := func(partition *catalog.Relation, held span) {
-		if first.overlaps(held) {
-			take(partition)
-			covered.spans = append(covered.spans, held)
+	if m.strategy == catalog.ByHash {
+		for _, each := range m.entries.All() {
+			take(each.partition)
 		}
+		return selected, covered
 	}
-	for _, entry := range m.listed {
-		consider(entry.partition, span{cut{limit: limit{value: entry.value}}, cut{limit{value: entry.value}, true}})
-	}
-	for _, held := range m.ranges {
-		// With more keys, the range ends partway through the rows that have its last first key.
-		consider(held.partition, span{cut{limit: held.from[0]}, cut{held.to[0], len(held.to) > 1 && held.to[1].infinite >= 0}})
+	for _, wanted := range first.spans {
+		start := position{infinite: -1}
+		if wanted.from.infinite == 0 {
+			start.values = []types.Value{wanted.from.value}
+		}
+		for _, each := range m.near(start) {
+			held := m.spanOf(each)
+			if compareCuts(first.t, held.from, wanted.to) >= 0 {
+				break
+			}
+			if compareCuts(first.t, wanted.from, held.to) < 0 {
+				take(each.partition)
+				covered.spans = append(covered.spans, held)
+			}
+		}
 	}
 	if covered.null = first.null && m.holdNull != nil; covered.null {
 		take(m.holdNull)
 	}
-	return append(selected, m.residues...), Union(covered)
+	return selected, Union(covered)
+}
+
+// spanOf returns the values of the first key that a listed value or a range takes in.
+func (m *Map) spanOf(e *entry) span {
+	from := cut{limit: e.from.limit(0)}
+	if m.strategy == catalog.ByList {
+		return span{from, cut{from.limit, true}}
+	}
+	// With more keys, the range ends partway through the rows that have its last first key.
+	return span{from, cut{e.to.limit(0), len(m.KeyTypes) > 1 && e.to.limit(1).infinite >= 0}}
 }
 
 // routeEach routes every key that the sets allow, if those are few.
@@ -74,5 +105,6 @@ func (m *Map) routeEach(sets []Set) (map[*catalog.Relation]bool, bool) {
 	for _, key := range keys {
 		routed[m.Route(key)] = true
 	}
+	delete(routed, nil)
 	return routed, true
 }

@@ -106,13 +106,6 @@ func (s Set) complement() Set {
 
 func (s Set) isEmpty() bool { return !s.null && len(s.spans) == 0 }
 
-func (s Set) overlaps(other span) bool {
-	i, _ := slices.BinarySearchFunc(s.spans, other.from, func(own span, from cut) int {
-		return cmp.Or(compareCuts(s.t, own.to, from), -1)
-	})
-	return i < len(s.spans) && compareCuts(s.t, s.spans[i].from, other.to) < 0
-}
-
 // points returns the set's values, if it is made of single ones.
 func (s Set) points() (values []types.Value, ok bool) {
 	for _, part := range s.spans {

@@ -34,7 +34,7 @@ func (c *Context) checkFamily(table *catalog.Relation, command *pg.AlterTableCmd
 	// A key is added to the partitions even under ONLY, since it could not hold otherwise.
 	mustRecurse := changesColumn || kind == pg.AlterTableType_AT_AddColumn || kind == pg.AlterTableType_AT_SetNotNull ||
 		command.Def.GetConstraint().GetContype() == pg.ConstrType_CONSTR_CHECK
-	if mustRecurse && !recurses && len(c.Names.Catalog.Partitions(table.ID)) > 0 {
+	if mustRecurse && !recurses && c.Names.Catalog.HasPartitions(table.ID) {
 		return pgerr.New(pgerr.InvalidTableDefinition, "the change must be made to the partitions too").WithHint("Do not specify the ONLY keyword.")
 	}
 	return nil

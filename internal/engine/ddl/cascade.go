@@ -56,12 +56,13 @@ func (c *Context) remove(dropped []*depend.Dropped) error {
 	// A cascade may change the tables of other roles.
 	defer c.onBehalfOf(c.Names.Role)()
 	var changed []*catalog.Relation
+	byID := map[types.OID]*catalog.Relation{}
 	edit := func(id types.OID) *catalog.Relation {
-		i := slices.IndexFunc(changed, func(table *catalog.Relation) bool { return table.ID == id })
-		if i < 0 {
-			i, changed = len(changed), append(changed, c.relation(id).Clone())
+		if byID[id] == nil {
+			byID[id] = c.relation(id).Clone()
+			changed = append(changed, byID[id])
 		}
-		return changed[i]
+		return byID[id]
 	}
 	for _, each := range dropped {
 		if domain, ok := c.Names.Catalog.Object(each.Object).(*catalog.Domain); ok && !each.IsWhole() {

@@ -249,7 +249,7 @@ func (c *Context) dropPartition(drop *parser.DropPartition) error {
 	if parent, err = c.partitionedTable(parent, tableNotPartitioned); err != nil {
 		return err
 	}
-	dropped, err := partition.Named(c.Names.Catalog.Partitions(parent.ID), parent, drop.Partition)
+	dropped, err := partition.Named(c.Names.Catalog, parent, drop.Partition)
 	if err != nil {
 		return err
 	}

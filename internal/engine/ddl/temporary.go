@@ -88,10 +88,9 @@ func (c *Context) setCommitAction(table *catalog.Relation, action pg.OnCommitAct
 func (c *Context) BeforeCommit() error {
 	var emptied []*catalog.Relation
 	var dropped []depend.Part
-	own := c.Names.OwnSchema()
-	for table := range catalog.All[*catalog.Relation](c.Names.Catalog) {
-		switch {
-		case table.Schema != own:
+	for _, object := range c.Names.Catalog.Dependents(c.Names.OwnSchema()) {
+		switch table, isRelation := object.(*catalog.Relation); {
+		case !isRelation:
 		case table.OnCommit == catalog.DeleteRows:
 			emptied = append(emptied, table)
 		case table.OnCommit == catalog.DropTable:
@@ -114,9 +113,13 @@ func (c *Context) BeforeCommit() error {
 
 // outsideReferrer finds a table outside the list that has a foreign key to one in it.
 func outsideReferrer(objects *catalog.Catalog, tables []*catalog.Relation) (child, parent *catalog.Relation) {
+	isListed := map[types.OID]bool{}
+	for _, table := range tables {
+		isListed[table.ID] = true
+	}
 	for _, parent := range tables {
 		for child := range objects.Referrers(parent.ID) {
-			if !slices.Contains(tables, child) {
+			if !isListed[child.ID] {
 				return child, parent
 			}
 		}
@@ -128,7 +131,7 @@ func outsideReferrer(objects *catalog.Catalog, tables []*catalog.Relation) (chil
 func (c *Context) DropTemporary() error {
 	var objects []depend.Part
 	own := c.Names.OwnSchema()
-	for object := range catalog.All[catalog.Object](c.Names.Catalog) {
+	for _, object := range c.Names.Catalog.Dependents(own) {
 		if object.Identity().Name.Parent == own {
 			objects = append(objects, depend.Whole(object))
 		}

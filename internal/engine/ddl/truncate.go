@@ -1,13 +1,12 @@
 package ddl
 
 import (
-	"slices"
-
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/pgerr"
+	"qserver/internal/types"
 )
 
 func (c *Context) truncate(truncate *pg.TruncateStmt) (tag string, err error) {
@@ -29,6 +28,7 @@ func (c *Context) truncate(truncate *pg.TruncateStmt) (tag string, err error) {
 }
 
 func (c *Context) truncatedTables(truncate *pg.TruncateStmt) (tables []*catalog.Relation, err error) {
+	isListed := map[types.OID]bool{}
 	for _, name := range truncate.Relations {
 		switch table, err := c.usable(name.GetRangeVar(), privilege.Truncate); {
 		case err != nil:
@@ -41,8 +41,8 @@ func (c *Context) truncatedTables(truncate *pg.TruncateStmt) (tables []*catalog.
 			return nil, pgerr.New(pgerr.WrongObjectType, "cannot truncate only a partitioned table")
 		default:
 			for _, member := range c.Names.Catalog.Family(table) {
-				if !slices.Contains(tables, member) {
-					tables = append(tables, member)
+				if !isListed[member.ID] {
+					tables, isListed[member.ID] = append(tables, member), true
 				}
 			}
 		}

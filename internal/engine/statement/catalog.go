@@ -2,6 +2,7 @@ package statement
 
 import (
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/partition"
 	"qserver/internal/catalog/system"
 	"qserver/internal/fileformat"
 	"qserver/internal/parser"
@@ -41,8 +42,12 @@ func (c binderCatalog) RelationByID(id types.OID) (*catalog.Relation, error) {
 	return c.OpenRelation(catalog.AsRelation(c.Names.Object(id)))
 }
 
-func (c binderCatalog) Partitions(table types.OID) []*catalog.Relation {
-	return c.Names.Catalog.Partitions(table)
+func (c binderCatalog) Subpartitioned(table types.OID) []*catalog.Relation {
+	return c.Names.Catalog.Subpartitioned(table)
+}
+
+func (c binderCatalog) Partition(table *catalog.Relation, name parser.PartitionName) (*catalog.Relation, error) {
+	return partition.Named(c.Names.Catalog, table, name)
 }
 
 // OpenRelation returns a relation, which may be nil, unless it is of a kind or in a schema that statements cannot use.

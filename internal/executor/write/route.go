@@ -17,9 +17,8 @@ import (
 // router finds the direct partitions of one table that rows belong in.
 type router struct {
 	*Statement
-	// partitions is the catalog's map until AUTO adds to it, and then hasGrown.
+	// partitions is the catalog's map, with those that AUTO has added.
 	partitions *partition.Map
-	hasGrown   bool
 	keys       []*formula
 }
 
@@ -106,7 +105,7 @@ func (p *router) create(key []types.Value) (*catalog.Relation, error) {
 	}
 	created, err := p.schema.AutoPartition(parent, bound)
 	if pgerr.Is(err, pgerr.DuplicateTable) {
-		p.partitions = partition.New(parent, p.storage.LatestCatalog().Partitions(parent.ID))
+		p.partitions = partition.Of(p.storage.LatestCatalog(), parent)
 		if found := p.partitions.Route(key); found != nil {
 			return found, nil
 		}
@@ -114,10 +113,7 @@ func (p *router) create(key []types.Value) (*catalog.Relation, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !p.hasGrown {
-		p.partitions, p.hasGrown = p.partitions.Clone(), true
-	}
-	p.partitions.Add(created)
+	p.partitions = p.partitions.With(created)
 	return created, nil
 }
 

@@ -52,7 +52,7 @@ func (b *Binder) noteKeyExpressions(scan *plan.Scan, table *catalog.Relation) (e
 		}
 		scan.Keyed[table.ID] = bound
 	}
-	for _, child := range b.Catalog.Partitions(table.ID) {
+	for _, child := range b.Catalog.Subpartitioned(table.ID) {
 		if err := b.noteKeyExpressions(scan, child); err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/function"
+	"qserver/internal/parser"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
@@ -29,8 +30,10 @@ type Catalog interface {
 	// Relation searches the path if schema is empty, and returns nil for a name that it does not find.
 	Relation(schema, name string) (*catalog.Relation, error)
 	RelationByID(id types.OID) (*catalog.Relation, error)
-	// Partitions returns the direct partitions of a table.
-	Partitions(table types.OID) []*catalog.Relation
+	// Subpartitioned returns those of a table's direct partitions that are partitioned in turn.
+	Subpartitioned(table types.OID) []*catalog.Relation
+	// Partition returns the direct partition that a PARTITION clause names, or the error for its absence.
+	Partition(table *catalog.Relation, name parser.PartitionName) (*catalog.Relation, error)
 }
 
 // Definitions finds the types and functions that users have made. An empty schema stands for the search path.

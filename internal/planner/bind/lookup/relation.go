@@ -4,7 +4,6 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
-	"qserver/internal/catalog/partition"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/planner/bind/tree"
@@ -33,7 +32,7 @@ func (n Names) NamedPartitions(table *catalog.Relation, names []parser.Partition
 		if n.Pinned != nil {
 			return n.Pinned.Relations[name.Location].ID, nil
 		}
-		found, err := partition.Named(n.Catalog.Partitions(table.ID), table, name)
+		found, err := n.Catalog.Partition(table, name)
 		if err != nil {
 			return 0, err
 		}
