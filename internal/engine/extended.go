@@ -24,6 +24,7 @@ func (s *Session) Prepare(name, sql string, params []types.OID) error {
 		if err := s.checkRunnable(stmt); err != nil {
 			return err
 		}
+		stmt.IsNamed = name != ""
 		if err := s.runner.Prepare(&stmt.Prepared); err != nil {
 			return pgerr.From(err).Locate(sql)
 		}

@@ -34,6 +34,7 @@ func (s *Session) prepareInSQL(parsed *parser.Statement) error {
 	if err != nil {
 		return err
 	}
+	stmt.IsNamed = true
 	if err := s.runner.Prepare(&stmt.Prepared); err != nil {
 		return err
 	}

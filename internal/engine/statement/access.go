@@ -10,7 +10,7 @@ import (
 )
 
 // authorize fails unless a statement has the privileges that it needs. No plan
-// is optimized without it, and none is kept past a change of the catalog or the role.
+// is optimized without it, and none is kept past a change of the role or of the grants that it read.
 func (snap *Snapshot) authorize(statement *plan.Statement) error {
 	for _, access := range statement.Accesses {
 		rights := snap.Names.Rights()

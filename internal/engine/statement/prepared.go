@@ -35,13 +35,15 @@ type Prepared struct {
 	// IsUndescribed marks an unnamed statement that the client has not had described, so that its result may
 	// yet change. Queries take no lock, so DDL can commit between Parse and Bind, where PostgreSQL would have it wait.
 	IsUndescribed bool
+	// IsNamed marks a statement that the client keeps, and may well run after the catalog has changed.
+	IsNamed bool
 	// Cached is the last plan, or nil. It may be out of date: Snapshot.Bound and Snapshot.Plan check.
 	Cached *Plan
 }
 
-// Plan is a statement's bound and optimized plans, with the catalog versions and the settings that they are good for.
+// Plan is a statement's bound and optimized plans, with the catalogs and the settings that they are good for.
 type Plan struct {
-	catalogs catalogVersions
+	validity validity
 	values   *settings.Values
 	bound    *plan.Statement
 	Description
@@ -60,13 +62,6 @@ type Plan struct {
 	lookup *executor.Lookup
 	// tableRows has the size of each table when it was optimized, if there was a join to order.
 	tableRows map[*catalog.Relation]int64
-}
-
-// catalogVersions are those of the catalogs in which a plan's objects and its privileges were found.
-type catalogVersions struct{ objects, privileges uint64 }
-
-func (snap *Snapshot) catalogVersions() catalogVersions {
-	return catalogVersions{snap.Names.Catalog.Version(), snap.Storage.CatalogAtStart().Version()}
 }
 
 // Prepare finds the types of a statement's parameters, and its result if it is a query.
@@ -119,11 +114,12 @@ func (snap *Snapshot) bind(statement *Prepared, inferParams bool) (*plan.Stateme
 }
 
 func (snap *Snapshot) newPlan(statement *Prepared, inferParams bool) (*Plan, error) {
-	bound, err := snap.bind(statement, inferParams)
+	valid := snap.newValidity(statement.IsNamed || statement.Cached != nil)
+	bound, err := valid.recording(snap).bind(statement, inferParams)
 	if err != nil {
 		return nil, err
 	}
-	cached := &Plan{catalogs: snap.catalogVersions(), values: snap.Values, bound: bound}
+	cached := &Plan{validity: valid, values: snap.Values, bound: bound}
 	cached.command = NodeName(statement.Query)
 	cached.noteEffects()
 	cached.ReturnsRows = bound.ReturnsRows
@@ -155,10 +151,10 @@ func (c *Plan) noteEffects() {
 	})
 }
 
-// Bound returns the statement's plan, bound again if the catalog or the settings have changed, or files may have.
+// Bound returns the statement's plan, bound again if its objects or the settings have changed, or files may have.
 func (snap *Snapshot) Bound(statement *Prepared) (*Plan, error) {
 	c := statement.Cached
-	if c != nil && c.catalogs == snap.catalogVersions() && c.values == snap.Values && !c.bound.ReadsFiles {
+	if c != nil && c.values == snap.Values && !c.bound.ReadsFiles && c.validity.holds(snap) {
 		return c, nil
 	}
 	cached, err := snap.newPlan(statement, false)
@@ -183,8 +179,12 @@ func (snap *Snapshot) Plan(statement *Prepared) (*Plan, error) {
 	if err != nil || (cached.Optimized != nil && !snap.hasOutgrown(cached)) {
 		return cached, err
 	}
-	if cached.Optimized, err = snap.Optimize(cached.bound); err != nil {
+	planning := cached.validity.recording(snap)
+	if cached.Optimized, err = planning.Optimize(cached.bound); err != nil {
 		return nil, err
+	}
+	if planning != snap {
+		planning.lookUpIndexes(cached.bound)
 	}
 	cached.lookup = executor.NewLookup(cached.Optimized)
 	var tables []*catalog.Relation
@@ -200,6 +200,13 @@ func (snap *Snapshot) Plan(statement *Prepared) (*Plan, error) {
 		}
 	}
 	return cached, nil
+}
+
+// lookUpIndexes makes a plan depend on the indexes of its tables, even those that the planner learned of from storage.
+func (snap *Snapshot) lookUpIndexes(bound *plan.Statement) {
+	for _, access := range bound.Accesses {
+		snap.Names.Catalog.Indexes(access.Relation.ID)
+	}
 }
 
 // hasOutgrown reports whether a table has changed size so much that another join order may be better.

@@ -3,7 +3,7 @@
 //
 // A Runner serves one session. Runner.InSnapshot gives some work a Snapshot, which is one statement of storage, and
 // repeats the work if storage asks for that. In a Snapshot, a Prepared statement gives its Plan, which is kept while
-// the catalog and the settings stay the same, and Execute runs that. Runner.Start does all of this for a query or
+// its objects and the settings stay the same, and Execute runs that. Runner.Start does all of this for a query or
 // a write.
 //
 // The layers below each see a Snapshot through an adapter of their own: binderCatalog for the binder, connection,

@@ -1,6 +1,7 @@
 package statement
 
 import (
+	"context"
 	"errors"
 	"sync"
 
@@ -57,13 +58,18 @@ func (r *Runner) snapshotWith(statement *storage.Statement, objects, latest *cat
 	if latest != objects {
 		snap.Names.Latest = latest
 	}
-	snap.env.Names, snap.Rights = &snap.Names, snap.Names.Rights()
 	snap.env.TransactionStart, snap.env.StatementStart = r.Session.Clock()
-	snap.Kernels = function.Context{
-		Ctx: r.Session.Context(), Env: &snap.env, Session: connection{snap}, Sequences: sequences{snap},
-		AdvisoryLocks: advisoryLocks{snap}, Random: &r.random, Memory: r.Budget,
-	}
+	snap.connect(r.Session.Context())
 	return snap
+}
+
+// connect completes a new snapshot with the parts that lead back to it.
+func (snap *Snapshot) connect(ctx context.Context) {
+	snap.env.Names, snap.Rights = &snap.Names, snap.Names.Rights()
+	snap.Kernels = function.Context{
+		Ctx: ctx, Env: &snap.env, Session: connection{snap}, Sequences: sequences{snap},
+		AdvisoryLocks: advisoryLocks{snap}, Random: &snap.runner.random, Memory: snap.runner.Budget,
+	}
 }
 
 // WithCatalog returns the snapshot with a newer catalog, for work that reads none of its rows.
