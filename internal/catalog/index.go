@@ -22,6 +22,8 @@ type Index struct {
 	Parent types.OID `json:"parent,omitempty"`
 	// Provisional says that Parent was declared for ONLY its own table, so this one is yet to be declared.
 	Provisional bool `json:"provisional,omitempty"`
+	// Clustered marks the index that CLUSTER last named. A table has at most one.
+	Clustered bool `json:"clustered,omitempty"`
 }
 
 // IndexTerm is a column of an index, or else an expression.
@@ -65,6 +67,16 @@ func (x *Index) Columns() []ColumnID {
 // Indexes returns the indexes of a table, in the order of their IDs.
 func (c *Catalog) Indexes(table types.OID) []*Index {
 	return linked[*Index](c, toIndex, table, "")
+}
+
+// ClusteredIndex returns the index of a table that CLUSTER last named, or nil.
+func (c *Catalog) ClusteredIndex(table types.OID) *Index {
+	for _, index := range c.Indexes(table) {
+		if index.Clustered {
+			return index
+		}
+	}
+	return nil
 }
 
 // IsPartOf reports whether an index is another, or was made for that one in a partition at any depth.

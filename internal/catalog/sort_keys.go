@@ -43,9 +43,13 @@ func sortColumns(table *Relation, index *Index) (columns []ColumnID) {
 	return columns
 }
 
-// ClusterKey returns the columns in whose order compaction keeps a table, or nil: those of its first index that ends
-// in a time. One on a time alone counts only if there is no other, since rows mostly arrive in that order.
+// ClusterKey returns the columns in whose order compaction keeps a table, or nil: those of the index that CLUSTER
+// named, or else of its first that ends in a time. One on a time alone counts only if there is no other, since rows
+// mostly arrive in that order.
 func (c *Catalog) ClusterKey(table *Relation) (columns []ColumnID) {
+	if index := c.ClusteredIndex(table.ID); index != nil {
+		return sortColumns(table, index)
+	}
 	for _, key := range c.SortKeys(table) {
 		isWhole := key.Index.Predicate == nil && len(key.Columns) == len(key.Index.Terms)
 		if !isWhole || !isTime(table.ColumnByID(key.Columns[len(key.Columns)-1]).Type) {

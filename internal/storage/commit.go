@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -100,6 +101,8 @@ func (s *Store) draftObjects(d *draft, changes []objectChange, after *catalog.Ca
 			d.effects = append(d.effects, func() { s.markDirty(change.id) })
 		} else if after.RelationByID(change.id) != nil {
 			d.tables.set(change.id, newVersion())
+		} else if index, isIndex := cmp.Or(now, old).(*catalog.Index); isIndex {
+			d.effects = append(d.effects, func() { s.markDirtyIfWritten(index.Table) })
 		}
 	}
 	if d.batch.Empty() {

@@ -4,11 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
-	"slices"
-	"time"
-
-	"go.uber.org/zap"
 
 	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
@@ -19,10 +14,6 @@ import (
 )
 
 const (
-	// compactionPause is the time between rounds. A table with no commit for that long is at rest.
-	compactionPause = 200 * time.Millisecond
-	// compactionRetry is the time for which a table is left alone after a failure.
-	compactionRetry = 10 * time.Second
 	// A table's later records are folded into its checkpoint when they are larger than both it and this.
 	minLogBytes = 256 << 10
 	// deleteRoom is the part of the reserve that compaction leaves for DELETE and DROP,
@@ -30,80 +21,10 @@ const (
 	deleteRoom = 2 << 20
 )
 
-// markDirty brings a table to the compactor's notice. The log's mutex is held.
-func (s *Store) markDirty(id types.OID) *tableLog {
-	log := s.log.table(id)
-	log.busy, s.log.dirty[id] = true, log
-	select {
-	case s.changed <- struct{}{}:
-	default:
-	}
-	return log
-}
-
-func (s *Store) compactInBackground(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(compactionPause):
-		}
-		if s.compactRound(ctx) {
-			continue
-		}
-		select {
-		case <-ctx.Done():
-		case <-s.changed:
-		}
-	}
-}
-
-// compactRound looks at each dirty table once, and reports whether there were any.
-func (s *Store) compactRound(ctx context.Context) bool {
-	efforts, found := s.takeDirty()
-	for _, id := range slices.Sorted(maps.Keys(efforts)) {
-		err := s.compact(ctx, id, efforts[id], false)
-		if ctx.Err() != nil {
-			break
-		}
-		if err != nil {
-			s.logger.Warn("compaction failed", zap.Uint32("table", uint32(id)), zap.Error(err))
-			s.postpone(id, err)
-		}
-	}
-	return found
-}
-
-func (s *Store) takeDirty() (efforts map[types.OID]table.Effort, found bool) {
-	s.log.mu.Lock()
-	defer s.log.mu.Unlock()
-	efforts, found = map[types.OID]table.Effort{}, len(s.log.dirty) > 0
-	for id, log := range s.log.dirty {
-		switch {
-		case time.Now().Before(log.retryAt):
-		case log.busy:
-			efforts[id], log.busy = table.Busy, false
-		default:
-			efforts[id] = table.Idle
-			delete(s.log.dirty, id)
-		}
-	}
-	return efforts, found
-}
-
-func (s *Store) postpone(id types.OID, cause error) {
-	s.log.mu.Lock()
-	defer s.log.mu.Unlock()
-	if s.log.tables[id] != nil {
-		log := s.markDirty(id)
-		log.retryAt, log.diskWasFull = time.Now().Add(compactionRetry), pgerr.Is(cause, pgerr.DiskFull)
-	}
-}
-
 // compaction is one table's, from its start to its commit. It takes no lock that a transaction could wait for:
 // it works on one pinned state, base, while commits go on. That is sound because:
 //
-//  1. It keeps each row's ID and place, and later commits name rows by ID. So they are gathered in the
+//  1. It keeps each row's ID, and later commits name rows by ID. So they are gathered in the
 //     table's log, as since, and laid over the result at the commit.
 //  2. Its record replaces those up to base, under base's number, so later records still apply after it at a start.
 //  3. A commit that replaces or drops the table clears since, and the compaction is then thrown away.
@@ -119,11 +40,19 @@ type compaction struct {
 	logIsLong bool
 }
 
+// progress is what a compaction did.
+type progress struct {
+	// committed says that its result took the table's place, and unfinished that sorting or indexing is left.
+	committed, unfinished bool
+	// arranged counts the rows that it sorted or indexed, and arrived the changes that others committed meanwhile.
+	arranged, arrived int64
+}
+
 // compact compacts a table, and replaces its records with one. Unless forced, it does so only if that is worth it.
 //
 // A compaction writes all of its files before it frees any, which a full disk does not allow. It then frees
 // the space of deleted rows in steps that fit in the reserve, and tries again.
-func (s *Store) compact(ctx context.Context, id types.OID, effort table.Effort, forced bool) error {
+func (s *Store) compact(ctx context.Context, id types.OID, effort table.Effort, forced bool) (progress, error) {
 	whole := func(c *compaction, plan *table.Compaction) disk.Creator {
 		if c.logIsLong || plan.ChangesFiles() || (forced && c.logged > 0) {
 			return s.folder.Create
@@ -136,27 +65,25 @@ func (s *Store) compact(ctx context.Context, id types.OID, effort table.Effort, 
 		}
 		return nil
 	}
-	_, err := s.compactOnce(ctx, id, effort, whole)
+	done, err := s.compactOnce(ctx, id, effort, whole)
 	if !pgerr.Is(err, pgerr.DiskFull) {
-		return err
+		return done, err
 	}
-	if effort == table.Busy {
-		// A table that fails is never seen to rest.
-		effort = table.Idle
-	}
+	// A table that fails is never seen to rest.
+	effort = effort.AtLeastIdle()
 	for steps := 0; ; steps++ {
-		switch ran, stepErr := s.compactOnce(ctx, id, effort, step); {
+		switch freed, stepErr := s.compactOnce(ctx, id, effort, step); {
 		case stepErr != nil:
-			return stepErr
-		case !ran && steps == 0:
-			return err
-		case !ran:
-			_, err = s.compactOnce(ctx, id, effort, whole)
+			return progress{}, stepErr
+		case !freed.committed && steps == 0:
+			return progress{}, err
+		case !freed.committed:
+			done, err = s.compactOnce(ctx, id, effort, whole)
 			if forced && pgerr.Is(err, pgerr.DiskFull) {
 				// VACUUM has given space back. The rest can wait for more.
-				return nil
+				return progress{}, nil
 			}
-			return err
+			return done, err
 		}
 	}
 }
@@ -164,32 +91,43 @@ func (s *Store) compact(ctx context.Context, id types.OID, effort table.Effort, 
 // compactOnce plans a compaction, and runs it if decide says how its files are to be made.
 func (s *Store) compactOnce(
 	ctx context.Context, id types.OID, effort table.Effort, decide func(*compaction, *table.Compaction) disk.Creator,
-) (ran bool, err error) {
+) (done progress, err error) {
 	s.compacting.Lock()
 	defer s.compacting.Unlock()
 	c, err := s.startCompaction(id)
 	if c == nil {
-		return false, err
+		return done, err
 	}
 	var files []*disk.File
-	defer func() { c.end(files) }()
+	defer func() { done.arrived = c.end(files) }()
 	defer catchPanic(&err)
-	plan, err := table.NewView(c.relation, c.base.version(id).layer).PlanCompaction(s.limits, effort)
+	view := table.NewView(c.relation, c.base.version(id).layer)
+	plan, err := view.PlanCompaction(s.compactionLimits(), table.LayoutOf(c.base.catalogWith(id), c.relation), effort)
 	if err != nil {
-		return false, err
+		return done, err
 	}
 	create := decide(c, plan)
 	if create == nil {
-		return false, nil
+		return progress{unfinished: plan.IsUnfinished()}, nil
 	}
 	layer, err := plan.Run(ctx, saverWith(create, &files))
 	if err != nil {
-		return false, err
+		return done, err
 	}
-	if err := s.commit(func(d *draft) error { return c.install(d, layer) }); !errors.Is(err, errOvertaken) {
-		return err == nil, err
+	switch err := s.commit(func(d *draft) error { return c.install(d, layer) }); {
+	case errors.Is(err, errOvertaken):
+		return done, nil
+	case err != nil:
+		return done, err
 	}
-	return false, nil
+	return progress{committed: true, unfinished: plan.IsUnfinished(), arranged: int64(plan.Arranged())}, nil
+}
+
+// compactionLimits lets a sort take as much memory as the write buffers may.
+func (s *Store) compactionLimits() table.Limits {
+	limits := s.limits
+	limits.Memory = int(s.bufferPool.bytes)
+	return limits
 }
 
 // saverWith returns a table.Saver that lists the files it makes.
@@ -218,12 +156,17 @@ func (s *Store) startCompaction(id types.OID) (*compaction, error) {
 	}, nil
 }
 
-func (c *compaction) end(files []*disk.File) {
+// end returns the number of changes that were committed while the compaction ran.
+func (c *compaction) end(files []*disk.File) (arrived int64) {
 	c.store.log.mu.Lock()
+	if c.log.since != nil {
+		arrived = c.log.since.Touched()
+	}
 	c.log.since = nil
 	c.store.log.mu.Unlock()
 	c.store.removeUncommitted(files)
 	c.store.snapshots.unpin(c.base)
+	return arrived
 }
 
 var errOvertaken = errors.New("the table was replaced or dropped while it was being compacted")
@@ -249,8 +192,8 @@ func (c *compaction) install(d *draft, compacted table.Layer) (err error) {
 	return err
 }
 
-// Vacuum merges all patches and deletes into some tables, or into every table if none is
-// named. Their space comes back as soon as no snapshot needs it. It blocks no transaction.
+// Vacuum merges all patches and deletes into some tables, or into every table if none is named, and sorts and
+// indexes them. Space comes back as soon as no snapshot needs it. It blocks no transaction.
 func (s *Store) Vacuum(ctx context.Context, tables ...types.OID) error {
 	return s.compactAll(ctx, tables, table.Thorough)
 }
@@ -265,8 +208,16 @@ func (s *Store) compactAll(ctx context.Context, tables []types.OID, effort table
 		}
 	}
 	for _, id := range tables {
-		if err := s.compact(ctx, id, effort, true); err != nil {
-			return err
+		// That is enough for the rows that a table has now, so writers cannot keep VACUUM from ending.
+		const mostPasses = 2 * table.PlansPerTable
+		for range mostPasses {
+			done, err := s.compact(ctx, id, effort, true)
+			if err != nil {
+				return err
+			}
+			if !done.unfinished || effort != table.Thorough {
+				break
+			}
 		}
 	}
 	return s.compactRecords(ctx)

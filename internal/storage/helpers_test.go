@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -80,6 +81,16 @@ func newTable(store *Store, name string, columnTypes ...*types.Type) *catalog.Re
 func keyed(store *Store, relation *catalog.Relation) *catalog.Relation {
 	relation.Keys = []*catalog.Key{{ID: store.NewOID(), Name: relation.Name + "_pkey", Columns: []catalog.ColumnID{1}, Primary: true}}
 	return relation
+}
+
+// newIndex describes a B-tree index.
+func newIndex(store *Store, relation *catalog.Relation, columns ...catalog.ColumnID) *catalog.Index {
+	id := store.NewOID()
+	index := &catalog.Index{ID: id, Schema: relation.Schema, Name: fmt.Sprint("i", id), Table: relation.ID, Method: "btree"}
+	for _, column := range columns {
+		index.Terms = append(index.Terms, catalog.IndexTerm{Column: column})
+	}
+	return index
 }
 
 func create[T catalog.Object](t testing.TB, store *Store, object T) T {
@@ -195,3 +206,6 @@ func segmentFiles(t testing.TB, filesystem vfs.FS, path string) (paths []string)
 	slices.Sort(paths)
 	return paths
 }
+
+// compactRound runs one round of the background compactor, and reports whether any table was dirty.
+func (s *Store) compactRound(ctx context.Context) bool { return (&compactor{Store: s}).round(ctx) }

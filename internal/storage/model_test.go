@@ -35,7 +35,7 @@ func (m model) value(row int, id catalog.ColumnID) types.Value {
 
 // differs returns how a scan differs from the model, if it does.
 func (m model) differs(view *View, options ScanOptions) error {
-	got, err := readRows(view, options)
+	got, err := readByID(view, options)
 	if err != nil {
 		return err
 	}
@@ -60,6 +60,20 @@ func (m model) differs(view *View, options ScanOptions) error {
 	return nil
 }
 
+// readByID returns a scan's rows in insertion order, whether or not the scan itself is to give that.
+func readByID(view *View, options ScanOptions) ([][]types.Value, error) {
+	last := len(options.Columns)
+	options.Columns = append(slices.Clip(options.Columns), catalog.RowIDColumn)
+	rows, err := readRows(view, options)
+	if !options.InsertionOrder {
+		slices.SortFunc(rows, func(a, b []types.Value) int { return cmp.Compare(a[last].Word, b[last].Word) })
+	}
+	for i, row := range rows {
+		rows[i] = row[:last]
+	}
+	return rows, err
+}
+
 // history applies random transactions to a table and to its model.
 type history struct {
 	t       *testing.T
@@ -79,7 +93,30 @@ func newHistory(t *testing.T, seed uint64, filesystem vfs.FS) *history {
 	h.options = Options{FS: filesystem, SegmentRows: []int{48, 400, 48, 200, 3000}[seed%5], ManualCompaction: seed%2 == 0}
 	h.store = open(t, folderName, h.options)
 	h.committed.relation = create(t, h.store, keyed(h.store, newTable(h.store, "t", slices.Concat(testTypes[:1], testTypes)...)))
+	if seed%4 != 3 {
+		check(t, autocommit(h.store, func(s *Statement) error {
+			h.addIndex(s, h.committed.relation, true)
+			return nil
+		}))
+	}
 	return h
+}
+
+// addIndex indexes one or two columns. Of the indexes that cluster a table, the first counts.
+func (h *history) addIndex(s *Statement, relation *catalog.Relation, clusters bool) {
+	columns := columnIDs(relation)
+	index := newIndex(h.store, relation, pick(h.random, columns...), pick(h.random, columns...))
+	index.Terms, index.Clustered = index.Terms[:1+h.random.IntN(2)], clusters
+	check(h.t, s.Put(h.t.Context(), index))
+}
+
+// dropIndexes drops the indexes that are chosen.
+func (h *history) dropIndexes(s *Statement, chosen func(*catalog.Index) bool) {
+	for _, index := range s.LatestCatalog().Indexes(h.now.relation.ID) {
+		if chosen(index) {
+			check(h.t, s.Drop(h.t.Context(), index.ID))
+		}
+	}
 }
 
 func (h *history) run(transactions int) {
@@ -134,6 +171,9 @@ func (h *history) statement(tx *Transaction) {
 	s, before := tx.Statement(), h.now
 	view := s.Table(before.relation)
 	h.verify(before, view)
+	if h.random.IntN(30) == 0 {
+		check(h.t, s.Cluster(h.t.Context(), h.now.relation))
+	}
 	for range 1 + h.random.IntN(3) {
 		pick(h.random, h.append, h.append, h.append, h.update, h.update, h.update, h.delete, h.rare)(s)
 	}
@@ -229,13 +269,19 @@ func (h *history) delete(s *Statement) {
 // rare does what would leave little to test if it were done often.
 func (h *history) rare(s *Statement) {
 	altered := h.now.relation.Clone()
-	switch choice := h.random.IntN(10); {
+	switch choice := h.random.IntN(13); {
 	case choice == 0 || len(h.now.rows) > 4*h.options.SegmentRows:
 		check(h.t, pick(h.random, s.Truncate, s.Overwrite)(h.t.Context(), h.now.relation))
 		h.now.rows = nil
 		return
 	case choice < 4 && len(altered.Columns) > 4:
-		altered.DropColumn(pick(h.random, altered.Columns[1:]...).ID)
+		dropped := pick(h.random, altered.Columns[1:]...).ID
+		h.dropIndexes(s, func(index *catalog.Index) bool { return slices.Contains(index.Columns(), dropped) })
+		altered.DropColumn(dropped)
+	case choice >= 10:
+		h.dropIndexes(s, func(*catalog.Index) bool { return h.random.IntN(2) == 0 })
+		h.addIndex(s, h.now.relation, h.random.IntN(3) > 0)
+		return
 	case choice < 7:
 		added := &catalog.Column{ID: altered.NextColumnID(), Name: "added", Type: pick(h.random, testTypes...)}
 		added.Missing = types.AppendPacked(nil, valueSource(h.random, added.Type)())
@@ -252,7 +298,9 @@ func (h *history) rare(s *Statement) {
 func (h *history) verify(m model, view *View) {
 	h.t.Helper()
 	all := columnIDs(m.relation)
-	check(h.t, m.differs(view, ScanOptions{Columns: all, BatchRows: pick(h.random, 0, 0, 3, 100)}))
+	check(h.t, m.differs(view, ScanOptions{
+		Columns: all, BatchRows: pick(h.random, 0, 0, 3, 100), InsertionOrder: pick(h.random, false, true),
+	}))
 	if got := view.RowCount(); got != int64(len(m.rows)) {
 		h.t.Fatalf("RowCount is %d, want %d", got, len(m.rows))
 	}
@@ -260,7 +308,7 @@ func (h *history) verify(m model, view *View) {
 		return
 	}
 	for range 6 {
-		options := ScanOptions{Columns: []catalog.ColumnID{1, pick(h.random, all...)}}
+		options := ScanOptions{Columns: []catalog.ColumnID{1, pick(h.random, all...)}, InsertionOrder: pick(h.random, false, true)}
 		column := pick(h.random, m.relation.Columns...)
 		for range 1 + h.random.IntN(3) {
 			column = pick(h.random, column, pick(h.random, m.relation.Columns...))
@@ -275,6 +323,7 @@ func (h *history) verify(m model, view *View) {
 
 func (h *history) verifyByID(m model, view *View, column *catalog.Column) {
 	ids := must(readWords(view, catalog.RowIDColumn))(h.t)
+	slices.Sort(ids)
 	rows := []int{h.random.IntN(len(ids)), h.random.IntN(len(ids)), h.random.IntN(len(ids))}
 	fetched := must(view.Fetch([]int64{ids[rows[0]], ids[rows[1]], ids[rows[2]]}, []catalog.ColumnID{column.ID}))(h.t)
 	nullsMatch := h.random.IntN(2) == 0
@@ -306,7 +355,10 @@ func TestRandomHistories(t *testing.T) {
 			filesystem := vfs.NewMem()
 			h := newHistory(t, seed, filesystem)
 			h.run(20)
-			check(t, autocommit(h.store, func(s *Statement) error { return s.Drop(t.Context(), h.committed.relation.ID) }))
+			check(t, autocommit(h.store, func(s *Statement) error {
+				h.dropIndexes(s, func(*catalog.Index) bool { return true })
+				return s.Drop(t.Context(), h.committed.relation.ID)
+			}))
 			check(t, h.store.Close())
 			if left := segmentFiles(t, filesystem, folderName); len(left) > 0 {
 				t.Fatalf("files outlive their table: %v", left)

@@ -136,7 +136,7 @@ func (s *Statement) Overwrite(ctx context.Context, relation *catalog.Relation) e
 	if err := s.requireUnchanged(relation); err != nil {
 		return err
 	}
-	s.replace(relation)
+	s.replace(relation, table.Layer{})
 	return nil
 }
 
@@ -151,13 +151,37 @@ func (s *Statement) Truncate(ctx context.Context, relation *catalog.Relation) er
 	if err := s.lockForChange(ctx, relation.ID); err != nil {
 		return err
 	}
-	s.replace(relation)
+	s.replace(relation, table.Layer{})
 	return nil
 }
 
-func (s *Statement) replace(relation *catalog.Relation) {
+// Cluster sorts a table's rows by the key that the transaction's catalog gives it, however few they are. They keep
+// their IDs. To other transactions it is as if the table had been overwritten.
+func (s *Statement) Cluster(ctx context.Context, relation *catalog.Relation) error {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	if err := s.lockTableToWrite(ctx, relation, lock.AccessExclusive); err != nil {
+		return err
+	}
+	if err := s.requireUnchanged(relation); err != nil {
+		return err
+	}
+	store, layout := s.tx.store, table.LayoutOf(s.tx.catalogOver(s.tx.committed()), relation)
+	plan, err := s.view(relation).PlanCompaction(store.compactionLimits(), layout, table.Complete)
+	if err != nil {
+		return err
+	}
+	s.wrote = true
+	sorted, err := plan.Run(ctx, saverWith(store.folder.Create, &s.tx.files))
+	if err == nil {
+		s.replace(relation, sorted)
+	}
+	return err
+}
+
+func (s *Statement) replace(relation *catalog.Relation, rows table.Layer) {
 	s.tx.flushTable(relation.ID)
 	w := s.tx.writes.tables.get(relation.ID)
-	s.wrote, w.layer, w.replaced = true, table.Layer{}, true
+	s.wrote, w.layer, w.replaced = true, rows, true
 	s.tx.writes.tables.set(relation.ID, w)
 }

@@ -73,6 +73,9 @@ func isAscending(ids []int64) bool {
 	return true
 }
 
+// Segments returns those of the rows that the layer adds. The caller must not change the list.
+func (l Layer) Segments() []*segment.Segment { return l.rows }
+
 // IsEmpty reports whether the layer changes nothing.
 func (l Layer) IsEmpty() bool { return len(l.rows)+len(l.patches)+len(l.deleted) == 0 }
 
