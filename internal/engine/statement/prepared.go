@@ -60,7 +60,7 @@ type Plan struct {
 	Optimized *plan.Statement
 	// lookup can run the optimized plan. It is nil if that is no look-up by key, and while a portal has it.
 	lookup *executor.Lookup
-	// tableRows has the size of each table when it was optimized, if there was a join to order.
+	// tableRows has the size of each table when it was optimized, unless the plan is a look-up.
 	tableRows map[*catalog.Relation]int64
 }
 
@@ -193,7 +193,7 @@ func (snap *Snapshot) Plan(statement *Prepared) (*Plan, error) {
 			tables = append(tables, scan.Table)
 		}
 	})
-	if len(tables) > 1 {
+	if len(tables) > 0 && cached.lookup == nil {
 		cached.tableRows = map[*catalog.Relation]int64{}
 		for _, table := range tables {
 			cached.tableRows[table] = snap.Storage.RowCount(table)
@@ -209,7 +209,7 @@ func (snap *Snapshot) lookUpIndexes(bound *plan.Statement) {
 	}
 }
 
-// hasOutgrown reports whether a table has changed size so much that another join order may be better.
+// hasOutgrown reports whether a table has changed size so much that another join order or path may be better.
 func (snap *Snapshot) hasOutgrown(cached *Plan) bool {
 	const slack = 100
 	for table, before := range cached.tableRows {
@@ -225,10 +225,14 @@ func (snap *Snapshot) Optimize(bound *plan.Statement) (*plan.Statement, error) {
 	if err := snap.authorize(bound); err != nil {
 		return nil, err
 	}
-	return planner.Optimize(bound, planner.Options{
+	options := planner.Options{
 		Statistics: snap.Storage, Context: &snap.Kernels, Registry: builtin.Registry(),
-		Disabled: snap.Values.DisabledRules,
-	})
+		Disabled: snap.Values.DisabledRules, PrefersIndexes: !snap.Values.SeqScans,
+	}
+	if snap.Values.IndexScans {
+		options.Catalog = snap.Names.Catalog
+	}
+	return planner.Optimize(bound, options)
 }
 
 // PrepareEffect readies the snapshot for a plan that has an Effect, and must come before Execute.
