@@ -52,6 +52,7 @@ func (s *Segment) SaveWith(create disk.Creator) (*Segment, *disk.File, error) {
 func (s *Segment) cloneParts() *Segment {
 	clone := *s
 	clone.columns, clone.indexes = slices.Clone(s.columns), nil
+	clone.sorted = cloneSorted(s.sorted)
 	for _, index := range s.indexes {
 		clone.indexes = append(clone.indexes, new(*index))
 	}

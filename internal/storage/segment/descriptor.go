@@ -21,6 +21,7 @@ func (s *Segment) Describe(w *record.Writer) {
 			w.Int(int64(id))
 		}
 	}
+	describeSorted(w, s.sorted)
 	for part := range s.parts() {
 		(*part).describe(w)
 	}
@@ -38,6 +39,7 @@ func Read(r *record.Reader, open func(id int64) *disk.File) *Segment {
 		}
 		s.indexes = append(s.indexes, index)
 	}
+	s.sorted = readSorted(r)
 	for part := range s.parts() {
 		*part = readColumn(r, s.Rows, open)
 	}

@@ -3,12 +3,10 @@ package segment
 import (
 	"math/bits"
 	"slices"
-	"sync"
 
 	"github.com/zeebo/xxh3"
 
 	"qserver/internal/catalog"
-	"qserver/internal/storage/record"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -25,11 +23,6 @@ type Index struct {
 }
 
 const positionMask = MaxRows - 1
-
-type indexCache struct {
-	sync.Mutex
-	indexes map[string]*Index
-}
 
 // Hash returns a hash of each row of some columns. Equal values have the same
 // hash, as have NULLs. Indexes store it, so it must not change.
@@ -60,7 +53,7 @@ func Hash(columns []*vector.Vector) []uint64 {
 
 func findIndex(indexes []*Index, key []*catalog.Column) *Index {
 	for _, index := range indexes {
-		if slices.EqualFunc(index.key, key, func(id catalog.ColumnID, c *catalog.Column) bool { return id == c.ID }) {
+		if isKey(index.key, key) {
 			return index
 		}
 	}
@@ -74,37 +67,31 @@ func (s *Segment) Index(key []*catalog.Column) *Index {
 		index.bloom.verifyAll()
 		return index
 	}
-	s.made.Lock()
-	defer s.made.Unlock()
-	name := s.cacheKey(key)
-	if s.made.indexes[name] == nil {
-		if s.made.indexes == nil {
-			s.made.indexes = map[string]*Index{}
-		}
-		s.made.indexes[name] = s.makeIndex(key)
-	}
-	return s.made.indexes[name]
+	return s.derivedFor(key).hashed.Get(func() (*Index, int) { return s.makeIndex(key), indexRowBytes * s.Rows })
 }
 
-// cacheKey tells apart the indexes that a segment can have. A column that it lacks is not known by its
-// ID alone: ADD COLUMN may be rolled back, and the ID then given to a column with another value.
-func (s *Segment) cacheKey(key []*catalog.Column) string {
-	var w record.Writer
-	for _, column := range key {
-		if w.Int(int64(column.ID)); s.Column(column.ID) == nil {
-			w.Int(int64(column.Type.OID))
-			w.Bytes(column.Missing)
-		}
-	}
-	return string(w.Data)
-}
+// indexRowBytes is the size of a row's entry and of its share of the Bloom filter.
+const indexRowBytes = 10
 
-// HasIndexes reports whether the stored indexes are those on the given keys.
+// HasIndex reports whether the hash index on some columns is stored.
+func (s *Segment) HasIndex(key []*catalog.Column) bool { return findIndex(s.indexes, key) != nil }
+
+// HasIndexes reports whether WithIndexes would change nothing. It reads no file.
 func (s *Segment) HasIndexes(keys [][]*catalog.Column) bool {
-	return len(s.indexes) == len(keys) && !slices.ContainsFunc(keys, func(key []*catalog.Column) bool { return findIndex(s.indexes, key) == nil })
+	needed := 0
+	for _, key := range keys {
+		if s.isInOrder(key) {
+			continue
+		}
+		if needed++; !s.HasIndex(key) {
+			return false
+		}
+	}
+	return needed == len(s.indexes)
 }
 
-// WithIndexes returns the segment with a stored index on each key, and no others.
+// WithIndexes returns the segment with a hash index to store for each unique key, and no others.
+// It needs none for a key that it is in the order of, since its columns can then be searched.
 func (s *Segment) WithIndexes(keys [][]*catalog.Column) *Segment {
 	if s.HasIndexes(keys) {
 		return s
@@ -112,7 +99,15 @@ func (s *Segment) WithIndexes(keys [][]*catalog.Column) *Segment {
 	indexed := *s
 	indexed.indexes, indexed.made = nil, new(indexCache)
 	for _, key := range keys {
-		indexed.indexes = append(indexed.indexes, s.Index(key))
+		switch {
+		case indexed.isInOrder(key):
+		case s.HasIndex(key):
+			indexed.indexes = append(indexed.indexes, findIndex(s.indexes, key))
+		case s.findOrder(key):
+			indexed.sorted = append(slices.Clip(indexed.sorted), &sortedIndex{key: idsOf(key)})
+		default:
+			indexed.indexes = append(indexed.indexes, s.Index(key))
+		}
 	}
 	return &indexed
 }
@@ -225,31 +220,4 @@ func searchEven(entries []uint64, target uint64) int {
 	}
 	i, _ := slices.BinarySearch(entries[low:high], target)
 	return low + i
-}
-
-// MayHold reports whether a row may have each column of a key within its bounds. It reads no file.
-func (s *Segment) MayHold(key []*catalog.Column, bounds []KeyBounds) bool {
-	for i, wanted := range bounds {
-		if column := s.Column(key[i].ID); column != nil && wanted.known {
-			if low, high := column.bounds(); high < wanted.low || wanted.high < low {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// KeyBounds is the range of some values that are looked for.
-type KeyBounds struct {
-	known     bool
-	low, high int64
-}
-
-// BoundsOf returns the range of a vector's values, if its type and NULLs allow blocks to be ruled out by it.
-func BoundsOf(v *vector.Vector) KeyBounds {
-	if !v.Type.EqualIsIdentical() || slices.Contains(v.Flatten().Nulls, true) {
-		return KeyBounds{}
-	}
-	low, high := boundsOf(orderKeys(v, 0, v.Len(), new([]int64)), nil)
-	return KeyBounds{known: true, low: low, high: high}
 }

@@ -40,8 +40,9 @@ type Segment struct {
 	placements *Placements
 	// columns are in the order of their IDs.
 	columns []*Column
-	// indexes were made with the segment, and are stored with it. Others are made on demand.
+	// indexes, by hash, and sorted are stored with the segment. Others are made on demand.
 	indexes []*Index
+	sorted  []*sortedIndex
 	made    *indexCache
 }
 
@@ -107,6 +108,9 @@ func (s *Segment) Only(kept func(catalog.ColumnID) bool) *Segment {
 	narrowed := *s
 	narrowed.columns = slices.DeleteFunc(slices.Clone(s.columns), func(c *Column) bool { return lost(c.id) })
 	narrowed.indexes = slices.DeleteFunc(slices.Clone(s.indexes), func(x *Index) bool { return slices.ContainsFunc(x.key, lost) })
+	narrowed.sorted = slices.DeleteFunc(slices.Clone(s.sorted), func(x *sortedIndex) bool {
+		return slices.ContainsFunc(x.key, lost)
+	})
 	if slices.ContainsFunc(s.clusterKey, lost) {
 		narrowed.clusterKey = nil
 	}
@@ -133,6 +137,11 @@ func (s *Segment) parts() iter.Seq[**Column] {
 		}
 		for _, index := range s.indexes {
 			more = more && yield(&index.entries) && yield(&index.bloom)
+		}
+		for _, index := range s.sorted {
+			for _, part := range index.parts() {
+				more = more && yield(part)
+			}
 		}
 	}
 }

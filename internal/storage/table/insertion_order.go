@@ -35,7 +35,7 @@ func (r *Reader) nextUnshuffled() *vector.Batch {
 		switch {
 		case len(u.unread) > 0:
 			u.readChunk(r.columns)
-		case r.next == r.end || !r.scan.view.layer.rows[r.next.segment].IsShuffled():
+		case r.next == r.end || !r.scan.parts[r.next.part].IsShuffled():
 			return nil
 		default:
 			u.advance(r)
@@ -48,27 +48,27 @@ func (r *Reader) nextUnshuffled() *vector.Batch {
 
 // advance moves a reader past its morsel's part of a shuffled segment, which becomes unread.
 func (u *unshuffler) advance(r *Reader) {
-	if s := r.scan.view.layer.rows[r.next.segment]; s != u.segment {
-		u.arrivals = *r.scan.arrivals[r.next.segment].Get(func() (*[]int32, int) {
-			arrivals := s.InIDOrder(r.scan.passing(s))
+	if s := r.scan.parts[r.next.part].Segment; s != u.segment {
+		u.arrivals = *r.scan.arrivals[r.next.part].Get(func() (*[]int32, int) {
+			arrivals := s.InIDOrder(r.passing(s))
 			return &arrivals, 4 * len(arrivals)
 		})
 		u.segment, u.chunkRows = s, chunkRows(s, r.columns)
 	}
 	start, end := r.next.row, u.segment.Rows
-	if r.end.segment == r.next.segment {
+	if r.end.part == r.next.part {
 		end, r.next = r.end.row, r.end
 	} else {
-		r.next = place{segment: r.next.segment + 1}
+		r.next = place{part: r.next.part + 1}
 	}
 	u.unread = u.arrivals[min(start, len(u.arrivals)):min(end, len(u.arrivals))]
 }
 
 // passing returns the positions of the rows of one segment that the scan gives.
-func (s *Scan) passing(rows *segment.Segment) (positions []int32) {
-	layer, options := s.view.layer, s.options
+func (r *Reader) passing(rows *segment.Segment) (positions []int32) {
+	layer, options := r.scan.view.layer, r.scan.options
 	layer.rows, options.Columns, options.InsertionOrder = []*segment.Segment{rows}, nil, false
-	scan := NewView(s.view.relation, layer).Scan(options)
+	scan := NewView(r.scan.view.relation, layer).planScan(options)
 	reader, room := scan.NewReader(), make([]int32, vector.BatchRows)
 	for morsel := range scan.Morsels() {
 		reader.Start(morsel)
@@ -76,6 +76,8 @@ func (s *Scan) passing(rows *segment.Segment) (positions []int32) {
 			positions = append(positions, reader.passed.Slice(reader.given-batch.Rows, reader.given).List(room)...)
 		}
 	}
+	r.filter.blocks.Read += reader.filter.blocks.Read
+	r.filter.blocks.Skipped += reader.filter.blocks.Skipped
 	return positions
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/storage/disk"
-	"qserver/internal/storage/filter"
 	"qserver/internal/storage/segment"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -21,8 +20,8 @@ type Match struct {
 
 // Lookup returns the rows, in the order of their IDs, whose key columns equal
 // a row of probes, which has a vector of each column's type. A NULL equals
-// another only if nullsMatch. The columns need not be unique, nor a catalog.Key,
-// though only a Key's index is stored; any other is made in memory at first use.
+// another only if nullsMatch. The columns need not be unique, nor have
+// an index, though one that is not stored is made in memory.
 func (v *View) Lookup(key []catalog.ColumnID, probes []*vector.Vector, nullsMatch bool) ([]Match, error) {
 	asked, original := probes, []int32(nil)
 	if !nullsMatch {
@@ -100,9 +99,13 @@ func (v *View) candidates(key []catalog.ColumnID, probes []*vector.Vector) []Mat
 		return nil
 	}
 	columns := columnsOf(v.relation, key)
-	matches := probe(nil, v.layer.rows, columns, probes, v.merged)
+	var matches []Match
+	found := func(s *segment.Segment, row, probe int32) {
+		matches = append(matches, Match{Probe: probe, ID: s.ID(int(row))})
+	}
+	v.probe(v.layer.rows, columns, probes, found)
 	for i, id := range key {
-		matches = probe(matches, v.layer.patches[id], columns[i:i+1], probes[i:i+1], nil)
+		v.probe(v.layer.patches[id], columns[i:i+1], probes[i:i+1], found)
 	}
 	slices.SortFunc(matches, func(a, b Match) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Probe, b.Probe)) })
 	return slices.DeleteFunc(slices.Compact(matches), func(match Match) bool { return !v.isLive(match.ID) })
@@ -122,36 +125,6 @@ func Keys(relation *catalog.Relation) (keys [][]*catalog.Column) {
 		keys = append(keys, columnsOf(relation, key.Columns))
 	}
 	return keys
-}
-
-// fixedKey returns a key whose values the predicates fix, with those values, or nil.
-func (v *View) fixedKey(predicates []filter.Predicate) ([]catalog.ColumnID, []*vector.Vector) {
-	for _, key := range v.relation.Keys {
-		var probes []*vector.Vector
-		for _, id := range key.Columns {
-			if values := fixedValues(predicates, id, len(key.Columns) == 1); values != nil {
-				probes = append(probes, vector.Of(v.column(id).Type, values...))
-			}
-		}
-		if len(probes) == len(key.Columns) {
-			probes, _ = withoutNulls(probes)
-			return key.Columns, probes
-		}
-	}
-	return nil, nil
-}
-
-func fixedValues(predicates []filter.Predicate, column catalog.ColumnID, several bool) []types.Value {
-	for _, p := range predicates {
-		switch {
-		case p.Column != column:
-		case p.Kind == filter.Compare && p.Op == types.Equal:
-			return []types.Value{p.Value}
-		case p.Kind == filter.In && several && len(p.Values) <= vector.BatchRows:
-			return p.Values
-		}
-	}
-	return nil
 }
 
 // FindDuplicate returns the key of a row that has the same as another, or nil. It is for adding a key to a table with rows.
@@ -215,5 +188,5 @@ func (v *View) Each(options ScanOptions, visit func(*vector.Batch) (more bool, e
 			}
 		}
 	})
-	return cmp.Or(damage, err)
+	return cmp.Or(scan.damage, damage, err)
 }

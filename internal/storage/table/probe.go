@@ -1,8 +1,11 @@
 package table
 
 import (
+	"slices"
+
 	"qserver/internal/catalog"
 	"qserver/internal/storage/segment"
+	"qserver/internal/types"
 	"qserver/internal/vector"
 )
 
@@ -13,11 +16,56 @@ func (v *View) WithMergedFilter(merged *segment.MergedFilter) *View {
 	return &filtered
 }
 
-// probe appends the rows of some segments whose key has the hash of a probe. The merged filter may be nil.
-func probe(matches []Match, segments []*segment.Segment, key []*catalog.Column, probes []*vector.Vector, merged *segment.MergedFilter) []Match {
-	if segments = withinBounds(segments, key, probes); len(segments) == 0 {
-		return matches
+// finding is called with a row of a segment that may equal a probe.
+type finding func(s *segment.Segment, row, probe int32)
+
+// probe finds at least those rows of some segments whose stored key equals a probe.
+func (v *View) probe(segments []*segment.Segment, key []*catalog.Column, probes []*vector.Vector, found finding) {
+	var hashed []*segment.Segment
+	for _, s := range withinBounds(segments, key, probes) {
+		if sorted := s.SortedKeyFrom(key); sorted != nil && !s.HasIndex(key) && v.hasColumns(sorted) {
+			probeSorted(s, columnsOf(v.relation, sorted), probes, found)
+		} else {
+			hashed = append(hashed, s)
+		}
 	}
+	if len(hashed) > 0 {
+		probeHashed(hashed, key, probes, v.merged, found)
+	}
+}
+
+// hasColumns is false for an index on a column that has been dropped since the last compaction.
+func (v *View) hasColumns(ids []catalog.ColumnID) bool {
+	return !slices.ContainsFunc(ids, func(id catalog.ColumnID) bool { return v.relation.ColumnByID(id) == nil })
+}
+
+// probeSorted searches an index that begins with the probes' columns.
+func probeSorted(s *segment.Segment, key []*catalog.Column, probes []*vector.Vector, found finding) {
+	last := len(probes) - 1
+	finder, values, extent := s.NewFinder(key), make([]types.Value, len(probes)), extentOf(s, key, last)
+	if last > 0 {
+		finder.UseKnownSeries(last)
+	}
+	var rows []int32
+	for probe := range probes[0].Len() {
+		// New readings are later than all that are stored, unless their batch has a late one too.
+		if values[last] = probes[last].Value(probe); !extent.mayHold(values[last]) {
+			continue
+		}
+		for column := range last {
+			values[column] = probes[column].Value(probe)
+		}
+		rows = finder.AppendPositions(rows[:0], finder.Equal(last, finder.Prefix(values[:last]), values[last]))
+		for _, row := range rows {
+			found(s, row, int32(probe))
+		}
+	}
+}
+
+// probeHashed finds the rows whose key has the hash of a probe. The merged filter may be nil.
+func probeHashed(
+	segments []*segment.Segment, key []*catalog.Column, probes []*vector.Vector, merged *segment.MergedFilter, found finding,
+) {
 	hashes := segment.Hash(probes)
 	all := question{hashes: hashes, probes: vector.AllRows(len(hashes))}
 	indexes := make([]*segment.Index, len(segments))
@@ -39,11 +87,10 @@ func probe(matches []Match, segments []*segment.Segment, key []*catalog.Column, 
 		for _, i := range index.Sieve(asked.hashes, room) {
 			rows = index.AppendRows(rows[:0], asked.hashes[i])
 			for _, row := range rows {
-				matches = append(matches, Match{Probe: asked.probes[i], ID: segments[number].ID(int(row))})
+				found(segments[number], row, asked.probes[i])
 			}
 		}
 	}
-	return matches
 }
 
 // question is the hashes of some of the probes.

@@ -16,8 +16,13 @@ import (
 type ScanOptions struct {
 	// Columns may include catalog.RowIDColumn. Those of Predicates need not be among them.
 	Columns []catalog.ColumnID
-	// Predicates all hold for each row that is read. If they fix a key, its index is used.
+	// Predicates all hold for each row that is read.
 	Predicates []filter.Predicate
+	// Index has the columns of an index by which the predicates may find the rows. It changes no result, nor the order.
+	// Without it, that is a unique key which they fix, if there is one.
+	Index []catalog.ColumnID
+	// Interrupt, unless nil, is called in the course of long searches of an index, which its error ends.
+	Interrupt func() error
 	// BatchRows is the most rows in a batch; 0 means vector.BatchRows.
 	BatchRows int
 	// InsertionOrder gives the rows in the order of their IDs. Without it, they come as they are stored.
@@ -31,126 +36,112 @@ const morselRows = 16 * segment.BlockRows
 type Scan struct {
 	view    *View
 	options ScanOptions
-	// bounds has the start of each morsel, and then the table's end.
+	// parts are the rows to be tested, in order. bounds has the start of each morsel, and then the end.
+	parts  []scanPart
 	bounds []place
-	// key and probes are set if the scan is a look-up, which has one morsel.
-	key    []catalog.ColumnID
-	probes []*vector.Vector
-	// arrivals has a slot for each segment, if any must be put back in insertion order.
+	// arrivals has a slot for each part, if any must be put back in insertion order.
 	arrivals []cache.Slot[[]int32]
+	// damage is what kept an index from being searched. The one morsel then fails with it.
+	damage error
 }
 
-// place is a row of one of a table's segments.
-type place struct{ segment, row int }
+// scanPart is at least one row of a segment.
+type scanPart struct {
+	*segment.Segment
+	rows segment.Selection
+}
+
+// place is a row of a part, counted among its rows.
+type place struct{ part, row int }
 
 // Scan prepares a scan.
-func (v *View) Scan(options ScanOptions) *Scan {
+func (v *View) Scan(options ScanOptions) (s *Scan) {
+	if damage := disk.Guard(func() { s = v.planScan(options) }); damage != nil {
+		return &Scan{view: v, options: options, bounds: make([]place, 2), damage: damage}
+	}
+	return s
+}
+
+func (v *View) planScan(options ScanOptions) *Scan {
 	options.BatchRows = min(cmp.Or(options.BatchRows, vector.BatchRows), vector.BatchRows)
-	s := &Scan{view: v, options: options}
-	if s.key, s.probes = v.fixedKey(options.Predicates); s.key != nil {
-		return s
+	s := &Scan{view: v, options: options, parts: v.partsToTest(options)}
+	if options.InsertionOrder && slices.ContainsFunc(s.parts, scanPart.IsShuffled) {
+		s.arrivals = make([]cache.Slot[[]int32], len(s.parts))
 	}
-	if options.InsertionOrder && slices.ContainsFunc(v.layer.rows, (*segment.Segment).IsShuffled) {
-		s.arrivals = make([]cache.Slot[[]int32], len(v.layer.rows))
-	}
-	filled := morselRows
-	for i, rows := range v.layer.rows {
-		for row := 0; row < rows.Rows; row += morselRows {
-			size := min(morselRows, rows.Rows-row)
+	// There is always a morsel, whose reader counts the blocks that no part has.
+	s.bounds = make([]place, 1, 2)
+	filled := 0
+	for i, part := range s.parts {
+		for row := 0; row < part.rows.Len(); row += morselRows {
+			size := min(morselRows, part.rows.Len()-row)
 			if filled += size; filled > morselRows {
 				s.bounds, filled = append(s.bounds, place{i, row}), size
 			}
 		}
 	}
-	s.bounds = append(s.bounds, place{segment: len(v.layer.rows)})
+	s.bounds = append(s.bounds, place{part: len(s.parts)})
 	return s
 }
 
-// Morsels returns the number of morsels.
-func (s *Scan) Morsels() int {
-	if s.key != nil {
-		return 1
+// Morsels returns the number of morsels, which is 0 only for a table with no rows.
+func (s *Scan) Morsels() int { return (len(s.bounds) - 1) * vector.Bit(len(s.view.layer.rows) > 0) }
+
+// BlockCounts is the blocks of rows that a reader has looked into, and those that summaries and indexes spared it.
+type BlockCounts struct{ Read, Skipped int64 }
+
+func (v *View) blocks() (count int64) {
+	for _, s := range v.layer.rows {
+		count += int64((s.Rows + segment.BlockRows - 1) / segment.BlockRows)
 	}
-	return len(s.bounds) - 1
+	return count
 }
 
-// Reader reads morsels for one goroutine, a block at a time. It rules a block out
-// by its summaries if it can, narrows a selection by the deletes and each
-// condition in turn, and only then decodes the wanted columns of the rows left.
+// Reader reads morsels for one goroutine, a block at a time.
+// It decodes the wanted columns only for the rows that pass its filter.
 type Reader struct {
 	scan    *Scan
 	columns []*columnReader
-	tests   []*test
+	filter  rowFilter
 	batch   vector.Batch
 
 	next, end place
-	// candidates are the rows that a look-up has yet to try, once looked is set.
-	candidates []int64
-	looked     bool
-
-	segment *segment.Segment
+	segment   *segment.Segment
 	// passed are the rows of the present block that passed, of which given were returned.
 	passed segment.Selection
 	given  int
-
-	room []int32
-	live liveFilter
+	// hasFirstMorsel says that this reader counts the blocks that are in no morsel.
+	hasFirstMorsel bool
 	// unshuffled is made when a scan in insertion order first meets a shuffled segment.
 	unshuffled *unshuffler
 }
 
-// test is the condition on one column, with its record so far.
-type test struct {
-	*segment.Condition
-	reader         *columnReader
-	tried, removed float64
-}
-
 // NewReader returns a reader that is at no morsel.
 func (s *Scan) NewReader() *Reader {
-	r := &Reader{scan: s, looked: true, batch: vector.Batch{Columns: make([]*vector.Vector, len(s.options.Columns))}}
+	r := &Reader{scan: s, filter: s.view.newRowFilter(s.options.Predicates)}
+	r.batch.Columns = make([]*vector.Vector, len(s.options.Columns))
 	for _, id := range s.options.Columns {
 		r.columns = append(r.columns, s.view.newColumnReader(id))
-	}
-	predicates := s.options.Predicates
-	for i, first := range predicates {
-		if slices.ContainsFunc(predicates[:i], func(p filter.Predicate) bool { return p.Column == first.Column }) {
-			continue
-		}
-		var onColumn []*filter.Predicate
-		for j := i; j < len(predicates); j++ {
-			if predicates[j].Column == first.Column {
-				onColumn = append(onColumn, &predicates[j])
-			}
-		}
-		reader := s.view.newColumnReader(first.Column)
-		r.tests = append(r.tests, &test{Condition: segment.NewCondition(reader.column.Type, onColumn), reader: reader})
 	}
 	return r
 }
 
 // Detach lets go of the scan, and of all that the reader has seen of its rows.
 func (r *Reader) Detach() {
-	r.scan, r.segment, r.unshuffled = nil, nil, nil
+	r.scan, r.segment, r.unshuffled, r.hasFirstMorsel = nil, nil, nil, false
 	for _, column := range r.columns {
 		column.detach()
 	}
-	for _, t := range r.tests {
-		t.reader.detach()
-		t.Forget()
-	}
+	r.filter.detach()
 }
 
-// Attach gives a detached reader a scan of the same relation, with the same options. The values of their comparisons may have changed.
+// Attach gives a detached reader a scan of the same relation, with the same options.
+// The values of their comparisons may have changed.
 func (r *Reader) Attach(s *Scan) {
 	r.scan = s
 	for _, column := range r.columns {
 		column.attach(s.view)
 	}
-	for _, t := range r.tests {
-		t.reader.attach(s.view)
-		t.Replan()
-	}
+	r.filter.attach(s.view)
 }
 
 // Start moves to the first row of a morsel.
@@ -159,21 +150,29 @@ func (r *Reader) Start(morsel int) {
 	if r.unshuffled != nil {
 		r.unshuffled.stop()
 	}
-	if r.scan.key != nil {
-		r.looked = false
-		return
-	}
 	r.next, r.end = r.scan.bounds[morsel], r.scan.bounds[morsel+1]
-	// The tests that have removed the most rows for their cost go first.
-	slices.SortStableFunc(r.tests, func(a, b *test) int { return cmp.Compare(b.worth(), a.worth()) })
+	r.hasFirstMorsel = r.hasFirstMorsel || morsel == 0
+	r.filter.reorder()
 }
 
-func (t *test) worth() float64 { return (t.removed + 1) / (t.tried + 2) / t.Cost() }
+// Blocks counts the blocks so far. The counts of a scan's readers add up.
+func (r *Reader) Blocks() BlockCounts {
+	counts := r.filter.blocks
+	if r.hasFirstMorsel {
+		counts.Skipped += r.scan.view.blocks()
+		for _, part := range r.scan.parts {
+			for rows := part.rows; rows.Len() > 0; rows = after(rows, firstBlock(rows)) {
+				counts.Skipped--
+			}
+		}
+	}
+	return counts
+}
 
 // Next returns the morsel's next rows, at least one, or nil at its end. They are good until the next call.
 func (r *Reader) Next() (batch *vector.Batch, err error) {
 	err = disk.Guard(func() { batch = r.nextBatch() })
-	return batch, err
+	return batch, cmp.Or(err, r.scan.damage)
 }
 
 func (r *Reader) nextBatch() *vector.Batch {
@@ -187,7 +186,7 @@ func (r *Reader) nextBatch() *vector.Batch {
 		if rows.Len() == 0 {
 			return nil
 		}
-		r.passed, r.given = r.keep(rows), 0
+		r.passed, r.given = r.filter.keep(r.segment, rows), 0
 	}
 	rows := r.passed.Slice(r.given, min(r.given+r.scan.options.BatchRows, r.passed.Len()))
 	r.given += rows.Len()
@@ -198,74 +197,45 @@ func (r *Reader) nextBatch() *vector.Batch {
 	return &r.batch
 }
 
-// nextBlock moves to the next block, and returns its rows. A block of wide, patched rows is taken in parts.
+// nextBlock moves to the next block, and returns its rows to be tested.
+// A block of wide, patched rows is taken in parts.
 func (r *Reader) nextBlock() segment.Selection {
-	if r.scan.key != nil {
-		return r.nextCandidates()
-	}
 	if r.next == r.end {
 		return segment.Selection{}
 	}
-	r.segment = r.scan.view.layer.rows[r.next.segment]
-	blockEnd := (r.next.row/segment.BlockRows + 1) * segment.BlockRows
-	rows := segment.Selection{Start: r.next.row, End: min(blockEnd, r.segment.Rows)}
+	part := &r.scan.parts[r.next.part]
+	end := part.rows.Len()
+	if r.end.part == r.next.part {
+		end = r.end.row
+	}
+	r.segment = part.Segment
+	rows := r.filter.narrowed(r.segment, firstBlock(part.rows.Slice(r.next.row, end)))
 	for _, column := range r.columns {
 		rows = column.narrowed(r.segment, rows)
 	}
-	for _, t := range r.tests {
-		rows = t.reader.narrowed(r.segment, rows)
-	}
-	if r.next.row = rows.End; rows.End == r.segment.Rows {
-		r.next = place{segment: r.next.segment + 1}
-	}
-	r.makeRoom(rows.Len())
-	return rows
-}
-
-func (r *Reader) nextCandidates() (rows segment.Selection) {
-	if !r.looked {
-		r.candidates, r.looked = r.candidates[:0], true
-		for _, match := range r.scan.view.candidates(r.scan.key, r.scan.probes) {
-			r.candidates = append(r.candidates, match.ID)
-		}
-		r.candidates = slices.Compact(r.candidates)
-		r.makeRoom(len(r.candidates))
-	}
-	if len(r.candidates) > 0 {
-		r.segment, rows = r.scan.view.locate(r.candidates, r.room)
-		r.candidates = r.candidates[rows.Len():]
+	if r.next.row += rows.Len(); r.next.row == part.rows.Len() {
+		r.next = place{part: r.next.part + 1}
 	}
 	return rows
 }
 
-func (r *Reader) makeRoom(rows int) {
-	if len(r.room) < rows {
-		r.room = make([]int32, rows)
+// firstBlock returns those of some rows that are in the block of the first. If they are neighbours, that is a range.
+func firstBlock(rows segment.Selection) segment.Selection {
+	end := min((rows.Start/segment.BlockRows+1)*segment.BlockRows, rows.End)
+	if rows.Rows == nil {
+		return segment.Selection{Start: rows.Start, End: end}
 	}
-}
-
-// keep returns those of some rows of a block that are live and pass every test.
-func (r *Reader) keep(rows segment.Selection) segment.Selection {
-	for _, t := range r.tests {
-		if stored := t.reader.asStored(r.segment, rows); stored != nil && !t.MayPass(stored, rows.Start/segment.BlockRows) {
-			return segment.Selection{}
-		}
-	}
-	if r.scan.key == nil {
-		rows = r.live.keep(r.scan.view.layer.deleted, r.segment, rows, r.room)
-	}
-	for _, t := range r.tests {
-		tried := rows.Len()
-		if tried == 0 {
-			break
-		}
-		if stored := t.reader.asStored(r.segment, rows); stored != nil {
-			rows = t.Keep(stored, rows, r.room)
-		} else {
-			rows = t.KeepDecoded(func(left segment.Selection) *vector.Vector { return t.reader.read(r.segment, left) }, rows, r.room)
-		}
-		t.tried += float64(tried)
-		t.removed += float64(tried - rows.Len())
+	count, _ := slices.BinarySearch(rows.Rows, int32(end))
+	if rows = rows.Slice(0, count); rows.End-rows.Start == count {
+		rows.Rows = nil
 	}
 	return rows
+}
+
+// after returns the rows that follow the first ones.
+func after(rows, first segment.Selection) segment.Selection {
+	if first.Len() == rows.Len() {
+		return segment.Selection{}
+	}
+	return rows.Slice(first.Len(), rows.Len())
 }

@@ -49,37 +49,17 @@ func (v *View) column(id catalog.ColumnID) *catalog.Column {
 	return v.relation.ColumnByID(id)
 }
 
-// segmentOf returns the segment whose range an ID is in, if there is one, or else the next or nil.
+// segmentNumber returns the place of the segment whose range an ID is in, if there is one, or else of the next.
+func (v *View) segmentNumber(id int64) int {
+	return sort.Search(len(v.layer.rows), func(i int) bool { return v.layer.rows[i].Last >= id })
+}
+
+// segmentOf returns the segment of segmentNumber, or nil.
 func (v *View) segmentOf(id int64) *segment.Segment {
-	segments := v.layer.rows
-	if i := sort.Search(len(segments), func(i int) bool { return segments[i].Last >= id }); i < len(segments) {
-		return segments[i]
+	if i := v.segmentNumber(id); i < len(v.layer.rows) {
+		return v.layer.rows[i]
 	}
 	return nil
-}
-
-// locate finds the first of some ascending IDs, and those of the next that follow it in its block. It
-// returns no rows if that one is absent, and otherwise stops before any that is.
-func (v *View) locate(ids []int64, room []int32) (*segment.Segment, segment.Selection) {
-	s, rows := v.segmentOf(ids[0]), room[:0]
-	if s == nil {
-		return nil, segment.Selection{}
-	}
-	for _, id := range ids {
-		row, found := s.Position(id)
-		if !found || (len(rows) > 0 && !followsInBlock(int(rows[len(rows)-1]), row)) {
-			break
-		}
-		rows = append(rows, int32(row))
-	}
-	if len(rows) == 0 {
-		return nil, segment.Selection{}
-	}
-	return s, segment.Listed(rows)
-}
-
-func followsInBlock(earlier, row int) bool {
-	return earlier < row && earlier/segment.BlockRows == row/segment.BlockRows
 }
 
 func (v *View) isLive(id int64) bool {
@@ -88,9 +68,12 @@ func (v *View) isLive(id int64) bool {
 			return false
 		}
 	}
-	var room [1]int32
-	s, _ := v.locate([]int64{id}, room[:])
-	return s != nil
+	s := v.segmentOf(id)
+	if s == nil {
+		return false
+	}
+	_, found := s.Position(id)
+	return found
 }
 
 // Fetch returns some columns of the rows with the given IDs, which may be in any order
