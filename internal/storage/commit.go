@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"qserver/internal/catalog"
-	"qserver/internal/pgerr"
 	"qserver/internal/storage/disk"
 	"qserver/internal/types"
 )
@@ -19,7 +18,7 @@ import (
 //  2. Patches and deletes name rows by ID, which compaction keeps.
 //  3. Its new rows have provisional IDs, and get their lasting ones only here, in the order of commits.
 //
-// Only a Serializable transaction's reads are unlocked, so those are validated. That and the drafting run under
+// Only a Serializable transaction's reads are unlocked, so those are validated; see readSet. Drafting runs under
 // the log's mutex, so the work that grows with the number of rows is done before. See commitLog for the rest.
 func (tx *Transaction) commit() error {
 	changes := map[types.OID]*change{}
@@ -34,10 +33,7 @@ func (tx *Transaction) commit() error {
 		return err
 	}
 	s := tx.store
-	return s.commit(func(d *draft) error {
-		if err := tx.validateReads(d.state); err != nil {
-			return err
-		}
+	return tx.commitValidated(func(d *draft) error {
 		if err := s.draftObjects(d, tx.writes.objects, tx.catalogOver(d.catalog(tx.database))); err != nil {
 			return err
 		}
@@ -50,24 +46,11 @@ func (tx *Transaction) commit() error {
 	})
 }
 
-// validateReads makes sure that a Serializable transaction could have run, whole, at its commit.
-func (tx *Transaction) validateReads(head *state) (err error) {
-	tx.read.Range(func(key, _ any) bool {
-		id := key.(types.OID)
-		if head.version(id).changedSince(tx.snapshot.version(id)) || !sameFamily(head.catalog(tx.database), tx.snapshot.objects, id) {
-			err = pgerr.New(pgerr.SerializationFailure, "could not serialize access due to read/write dependencies among transactions").
-				WithDetail("Reason code: Canceled on commit, as a table that the transaction read has changed.").
-				WithHint("The transaction might succeed if retried.")
-		}
-		return err == nil
-	})
-	return err
-}
-
 // sameFamily reports whether a table has the same definition and the same partitions in two catalogs.
 func sameFamily(now, then *catalog.Catalog, id types.OID) bool {
 	table := now.RelationByID(id)
 	return table == then.RelationByID(id) && (table == nil || table.Partitioning == nil ||
+		now.SamePartitions(then, id) ||
 		slices.EqualFunc(now.Family(table), then.Family(table), func(a, b *catalog.Relation) bool { return a.ID == b.ID }))
 }
 

@@ -69,8 +69,9 @@ func (s *Statement) ClaimKeys(
 		case err != nil:
 			return nil, err
 		case settled && onConflict == ConflictFails:
-			return c.claims, nil
+			return c.claims, s.requireUnread(relation, matches)
 		case settled:
+			s.noteRead(relation, c.addTo)
 			return c.claims, s.requireSeen(relation, matches, lock.ForNoKeyUpdate)
 		}
 	}
@@ -84,6 +85,17 @@ type keyClaim struct {
 	keys       []KeyValues
 	hashes     [][]uint64
 	claims     []Claim
+}
+
+// addTo records the keys as read, since what the statement does depends on whether they are taken.
+func (c *keyClaim) addTo(reads *table.Reads) {
+	use := table.UsesPresence
+	if c.onConflict == ConflictUpdates {
+		use = table.UsesValues
+	}
+	for _, each := range c.keys {
+		reads.AddKeys(each.Key.Columns, each.Values, each.Key.NullsNotDistinct, use)
+	}
 }
 
 // try reports whether what it found still held once it had its locks.

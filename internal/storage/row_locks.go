@@ -91,9 +91,18 @@ func (s *Statement) LockMatches(ctx context.Context, relation *catalog.Relation,
 			return nil, err
 		}
 		if settled {
+			s.noteRead(relation, func(r *table.Reads) { r.AddKeys(columns, values, false, useUnder(mode)) })
 			return matches, s.requireSeen(relation, matches, mode)
 		}
 	}
+}
+
+// useUnder returns what is learnt of the rows that LockMatches locks in a mode.
+func useUnder(mode lock.RowMode) table.RowUse {
+	if mode == lock.ForKeyShare {
+		return table.UsesPresence
+	}
+	return table.UsesValues
 }
 
 // tryLockMatches reports whether the rows that it found were still the same once it had locked them.
@@ -142,7 +151,6 @@ func (s *Statement) requireSeen(relation *catalog.Relation, matches []Match, mod
 	if s.snapshot.isolation == ReadCommitted {
 		return nil
 	}
-	s.noteRead(relation)
 	rows := committedRows(table.IDs(matches))
 	if !rows.IsEmpty() && int64(rows.Maximum()) >= s.snapshot.version(relation.ID).nextRow {
 		return s.conflictError(rowUpdated)

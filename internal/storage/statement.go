@@ -80,9 +80,6 @@ func (s *Statement) LatestCatalog() *catalog.Catalog { return s.tx.Catalog() }
 // committed returns the catalog that was the latest as the statement began, without the transaction's changes.
 func (s *Statement) committed() *catalog.Catalog { return s.began.catalog(s.tx.database) }
 
-// NoteRead records the reading of a partitioned table, which a new partition changes as a new row would.
-func (s *Statement) NoteRead(partitioned *catalog.Relation) { s.noteRead(partitioned) }
-
 // Enclose says that other statements are to run within this one, so that Discard undoes their writes too.
 func (s *Statement) Enclose() {
 	s.tx.mu.Lock()
@@ -129,13 +126,17 @@ func (s *Statement) end() {
 	s.tx.open = slices.DeleteFunc(s.tx.open, func(open *Statement) bool { return open == s })
 }
 
-// Table returns a table as the statement's snapshot has it. One that could not be upgraded is met as a damaged file
-// is: see DamageError.
+// Table returns a table as the statement's snapshot has it, which counts as reading every row: see readSet.
+// One that could not be upgraded is met as a damaged file is: see DamageError.
 func (s *Statement) Table(relation *catalog.Relation) *View {
+	return s.read(relation, (*table.Reads).AddAll)
+}
+
+func (s *Statement) read(relation *catalog.Relation, add func(*table.Reads)) *View {
 	if err := s.start.requireUpgraded(relation, s.snapshot.version(relation.ID)); err != nil {
 		disk.Abandon(err)
 	}
-	s.noteRead(relation)
+	s.noteRead(relation, add)
 	return s.view(relation)
 }
 
@@ -155,12 +156,6 @@ func (w tableWrites) over(committed *version) table.Layer {
 		return w.layer
 	}
 	return committed.layer.Overlay(w.layer)
-}
-
-func (s *Statement) noteRead(relation *catalog.Relation) {
-	if s.snapshot.isolation == Serializable {
-		s.tx.read.Store(relation.ID, struct{}{})
-	}
 }
 
 // Current returns a table as it is now, whatever the snapshot: all that is committed, and all that the

@@ -24,7 +24,7 @@ const (
 	ReadCommitted Isolation = iota
 	// RepeatableRead gives each statement the catalog and the rows that the first saw.
 	RepeatableRead
-	// Serializable also fails a writer's commit if a table that it read has changed.
+	// Serializable also fails a writer's commit if rows that it read, or looked for, have changed.
 	Serializable
 )
 
@@ -53,8 +53,7 @@ type Transaction struct {
 	files []*disk.File
 	// latest and visible are the transaction's changes over the latest catalog, and over an older snapshot's.
 	latest, visible overlay
-	// read has a key for each table that a Serializable transaction has read.
-	read sync.Map
+	read            readSet
 }
 
 // writes is what a transaction has done. A copy is a savepoint.

@@ -101,7 +101,7 @@ func (l *Lookup) Start(snapshot *storage.Statement, params []types.Value) (err e
 			return err
 		}
 	}
-	if scan := snapshot.Table(l.table).Scan(l.options); l.reader == nil {
+	if scan := snapshot.TableWhere(l.table, l.options.Predicates).Scan(l.options); l.reader == nil {
 		l.reader = scan.NewReader()
 	} else {
 		l.reader.Attach(scan)

@@ -112,7 +112,8 @@ func (s *tableScan) Advance() (morsels int, _ error) {
 	s.Run.StorageMu.Lock()
 	defer s.Run.StorageMu.Unlock()
 	for _, leaf := range leaves {
-		view, options := s.Run.Storage.Table(leaf), s.optionsFor(leaf)
+		options := s.optionsFor(leaf)
+		view := s.Run.Storage.TableWhere(leaf, options.Predicates)
 		if s.leading != nil && len(options.Predicates) == 0 {
 			options.Predicates = leadingPredicates(s.leading, view, leaf)
 		}

@@ -114,7 +114,7 @@ func (t *target) values(action plan.Action, in *vector.Batch, chosen []int32) []
 func (t *target) unwritten(in *vector.Batch, chosen []int32) (*rows, error) {
 	relation, snapshot := t.table.relation, t.statement.storage
 	if t.snapshot == nil {
-		t.snapshot = snapshot.Table(relation)
+		t.snapshot = snapshot.TableFor(relation)
 	}
 	r := storedRows(relation, t.snapshot, gather(t.input(in, t.node.RowID).Words, chosen), chosen)
 	first := snapshot.FirstWrites(relation, r.ids)
