@@ -23,7 +23,9 @@ func (b *builder) write(n *plan.Write, wanted pipeline.Demand) (pipeline.Source,
 			return nil, err
 		}
 		returned := s.NewList(b.Run)
-		err = b.writeAll(n, s.Input, writer, returned)
+		if err = b.writeAll(n, s.Input, writer, returned); err == nil {
+			err = writer.Finish()
+		}
 		if !b.inWritingCTE {
 			b.execution.written = writer.Written()
 		}
@@ -75,7 +77,7 @@ func (b *builder) rowsPerWrite(n *plan.Write) int {
 
 func (e *Execution) writing() *write.Statement {
 	if e.writes == nil {
-		e.writes = write.NewStatement(e.run.Storage, e.options.Schema, e.run.Context, e.run.Account.Reserve())
+		e.writes = write.NewStatement(e.run.Storage, e.options.Schema, e.run.Context, &e.run.Account, &e.run.Files)
 	}
 	return e.writes
 }

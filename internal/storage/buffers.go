@@ -28,6 +28,13 @@ type buffers struct {
 	flushes []*flush
 	// isPooled says that the statement is counted in the store's bufferPool.
 	isPooled bool
+	// isCrowded says that the buffers of several tables have outgrown the statement's share. Small segments then go
+	// to files too, or those of thousands of partitions would stay in memory.
+	isCrowded bool
+	// filled counts all the bytes that were ever added to a buffer.
+	filled int
+	// packer has the small files that are not yet on the disk. They are by the time that settle returns.
+	packer *disk.Packer
 }
 
 const (
@@ -35,6 +42,8 @@ const (
 	maxBufferedBytes = 64 << 20
 	// minFileBytes is the size from which a segment takes less memory in a file.
 	minFileBytes = 2 << 10
+	// crowdedFileBytes is the size of a buffer that is likely to give such a segment.
+	crowdedFileBytes = 16 * minFileBytes
 	// minBufferedBytes is what a statement may buffer however many others do, lest its files be tiny.
 	minBufferedBytes = 512 << 10
 )
@@ -82,6 +91,8 @@ type buffer struct {
 	first int64
 	// bytes is the size of the values, and width that of their strings.
 	bytes, width int
+	// lastFilled is what buffers.filled was when this buffer last grew.
+	lastFilled int
 	// preview has the first previewed rows, for a statement that looks at its own writes.
 	preview   table.Layer
 	previewed int
@@ -173,19 +184,22 @@ func sliceOf(batch *vector.Batch, start, end int) *vector.Batch {
 func (tx *Transaction) fill(place **buffer, values *vector.Batch) {
 	b := *place
 	b.values.Append(values)
-	tx.buffers.bytes -= b.bytes
+	before := b.bytes
 	// Rows may share a string here, and yet each have a copy in the segment.
 	b.width += values.Width()
 	b.bytes = b.width
 	for _, column := range b.values.Columns {
 		b.bytes += 8 * (len(column.Words) + len(column.High))
 	}
-	tx.buffers.bytes += b.bytes
+	tx.buffers.bytes += b.bytes - before
+	tx.buffers.filled += b.bytes - before
+	b.lastFilled = tx.buffers.filled
 	if b.values.Rows >= tx.store.limits.Rows || b.bytes >= tx.store.limits.Bytes {
 		tx.startFlush(place)
 	}
 	if share := tx.bufferShare(); tx.buffers.bytes > share {
-		tx.flushLargest(share / 2)
+		tx.buffers.isCrowded = tx.buffers.isCrowded || len(tx.buffers.tables) > 1
+		tx.flushDownTo(share / 2)
 		// Where memory is short, the statement does not fill one buffer while another is being saved.
 		if share < tx.store.limits.Bytes {
 			tx.finishFlushes(0)
@@ -200,15 +214,19 @@ func (b *buffers) dropSpares() {
 	}
 }
 
-// flushLargest flushes buffers until no more than some bytes are left in them.
-func (tx *Transaction) flushLargest(left int) {
+// flushDownTo flushes buffers until no more than some bytes are left in them. Those that have not grown for a while
+// go first, as a load in the order of its partitions is done with them, and then the largest.
+func (tx *Transaction) flushDownTo(left int) {
 	tx.buffers.dropSpares()
 	var places []**buffer
 	for _, t := range tx.buffers.tables {
 		places = append(places, &t.rows, &t.updates)
 	}
 	places = slices.DeleteFunc(places, func(place **buffer) bool { return *place == nil })
-	slices.SortFunc(places, func(a, b **buffer) int { return cmp.Compare((*b).bytes, (*a).bytes) })
+	age := func(b *buffer) int { return (tx.buffers.filled - b.lastFilled) / left }
+	slices.SortFunc(places, func(a, b **buffer) int {
+		return cmp.Or(cmp.Compare(age(*b), age(*a)), cmp.Compare((*b).bytes, (*a).bytes))
+	})
 	for ; tx.buffers.bytes > left; places = places[1:] {
 		tx.startFlush(places[0])
 	}
@@ -244,7 +262,7 @@ func (tx *Transaction) startFlush(place **buffer) {
 	}
 	tx.finishFlushes(min(runtime.GOMAXPROCS(0), maxFlushes) - 1)
 	tx.buffers.flushes = append(tx.buffers.flushes, f)
-	if !tx.store.limits.DeservesFile(f.values.Rows, f.bytes) {
+	if !tx.store.limits.DeservesFile(f.values.Rows, f.bytes) && (!tx.buffers.isCrowded || f.bytes < crowdedFileBytes) {
 		f.layer = f.layerOf(f.encode(0))
 		return
 	}
@@ -253,19 +271,34 @@ func (tx *Transaction) startFlush(place **buffer) {
 		f.extendPreview()
 	}
 	f.done = make(chan struct{})
-	go f.save(tx.store)
+	go f.save(tx.packer())
+}
+
+// limits says which of the statement's segments go to files.
+func (tx *Transaction) limits() table.Limits {
+	if tx.buffers.isCrowded {
+		return tx.store.limits.Sparing()
+	}
+	return tx.store.limits
+}
+
+func (tx *Transaction) packer() *disk.Packer {
+	if tx.buffers.packer == nil {
+		tx.buffers.packer = tx.store.folder.NewPacker(tx.store.folder.RequireSpace)
+	}
+	return tx.buffers.packer
 }
 
 const maxFlushes = 4
 
-func (f *flush) save(store *Store) {
+func (f *flush) save(packer *disk.Packer) {
 	defer close(f.done)
 	defer catchPanic(&f.err)
 	s := f.encode(0)
 	if f.ids == nil {
 		s = s.WithIndexes(table.Keys(f.relation))
 	}
-	if s, f.file, f.err = s.Save(store.folder); f.err == nil {
+	if s, f.file, f.err = s.SaveWith(packer.Create); f.err == nil {
 		f.layer = f.layerOf(s)
 	}
 }
@@ -298,8 +331,8 @@ func (tx *Transaction) finishFlushes(left int) {
 		}
 		w := tx.writes.tables.get(f.relation.ID)
 		if f.done == nil {
-			save := saverWith(tx.store.folder.Create, &tx.files)
-			w.layer, tx.writes.failure = w.layer.Merge(f.layer).Spilled(tx.store.limits, f.relation, save)
+			save := func(s *segment.Segment) (*segment.Segment, error) { return saverWith(tx.packer().Create, &tx.files)(s) }
+			w.layer, tx.writes.failure = w.layer.Merge(f.layer).Spilled(tx.limits(), f.relation, save)
 		} else {
 			w.layer = w.layer.Merge(f.layer)
 		}
@@ -326,15 +359,20 @@ func (tx *Transaction) flushTable(id types.OID) {
 // settle is flushTable for every table.
 func (tx *Transaction) settle() {
 	tx.leaveBufferPool()
-	if len(tx.buffers.tables) == 0 {
+	if len(tx.buffers.tables) == 0 && tx.buffers.packer == nil {
 		return
 	}
+	tx.buffers.isCrowded = tx.buffers.isCrowded || (len(tx.buffers.tables) > 1 && tx.buffers.bytes > minBufferedBytes)
 	for _, id := range slices.Sorted(maps.Keys(tx.buffers.tables)) {
 		tx.startFlush(&tx.buffers.tables[id].rows)
 		tx.startFlush(&tx.buffers.tables[id].updates)
 	}
 	tx.finishFlushes(0)
 	clear(tx.buffers.tables)
+	if packer := tx.buffers.packer; packer != nil && tx.writes.failure == nil {
+		tx.writes.failure = packer.Flush()
+	}
+	tx.buffers.packer, tx.buffers.isCrowded = nil, false
 }
 
 func (tx *Transaction) abandonBuffers() {

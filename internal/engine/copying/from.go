@@ -25,8 +25,7 @@ type load struct {
 	// defaultPlans has a plan for each column whose default the data has asked for.
 	defaultPlans map[int]*plan.Statement
 
-	// fed counts the rows that the executor has been given, and fedBefore those before the last batch.
-	fed, fedBefore, skipped int64
+	skipped int64
 }
 
 func (c *command) copyFrom() (rows int64, err error) {
@@ -109,20 +108,14 @@ func (l *load) source() (pgcopy.Source, error) {
 func (l *load) receive(insert *plan.Statement, source pgcopy.Source, data io.Reader) (int64, error) {
 	reader := pgcopy.NewReader(l.snap.Kernels.Ctx, data, source)
 	defer reader.Close()
-	rows, err := l.snap.Write(insert, statement.Inputs{Feed: func() (*vector.Batch, error) {
-		batch, err := reader.Next()
-		if batch != nil {
-			l.fedBefore, l.fed = l.fed, l.fed+int64(batch.Rows)
-		}
-		return batch, err
-	}})
+	rows, err := l.snap.Write(insert, statement.Inputs{Feed: reader.Next})
 	var badRow *write.RowError
 	switch {
 	case errors.Is(err, storage.ErrRestart):
 		// The data that has been read cannot be read again.
 		return 0, pgerr.New(pgerr.SerializationFailure, "could not serialize access due to concurrent update")
-	case errors.As(err, &badRow) && l.node.WhereClause == nil && badRow.Row >= l.fedBefore:
-		return 0, reader.AtRow(badRow.Err, int(badRow.Row-l.fedBefore))
+	case errors.As(err, &badRow) && l.node.WhereClause == nil:
+		return 0, reader.AtRow(badRow.Err, badRow.Row)
 	case err == nil && l.skipped == 1:
 		l.inform("1 row was skipped due to data type incompatibility")
 	case err == nil && l.skipped > 1:

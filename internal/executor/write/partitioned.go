@@ -67,18 +67,29 @@ func (w *Writer) insertBeneath(table *catalog.Relation, r *rows, out *results) e
 	if err != nil {
 		return err
 	}
+	if table == w.node.Table && w.holdsBack(homes) {
+		if w.backlog == nil {
+			w.backlog = w.newBacklog(r)
+		}
+		return w.backlog.add(r, homes)
+	}
 	partitions, groups := groupRows(homes)
 	for i, home := range partitions {
-		if table == w.node.Table {
-			if err := w.overwritePartition(home, r, int(groups[i][0])); err != nil {
-				return err
-			}
-		}
-		if err := w.insertBeneath(home, r.only(groups[i]), out); err != nil {
+		if err := w.insertInto(table, home, r.only(groups[i]), out); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// insertInto stores rows that belong in one direct partition of a table.
+func (w *Writer) insertInto(table, home *catalog.Relation, r *rows, out *results) error {
+	if table == w.node.Table {
+		if err := w.overwritePartition(home, r, 0); err != nil {
+			return err
+		}
+	}
+	return w.insertBeneath(home, r, out)
 }
 
 // homes returns the direct partition of a table for each row, and has AUTO make those that it may.

@@ -7,7 +7,8 @@
 // updates and deletes rows under its constraints, for a target or for a cascade.
 //
 // Batches are checked a column at a time, but fail as they would row by row: with
-// the first error of the first row that has one. Foreign keys are settled by
+// the first error of the first row that has one. Only a large load into many
+// partitions takes its rows in another order: see backlog. Foreign keys are settled by
 // Statement.Finish, when all else has been written.
 package write
 
@@ -19,6 +20,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/eval"
 	"qserver/internal/executor/memory"
+	"qserver/internal/executor/spill"
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -51,14 +53,26 @@ type Statement struct {
 	// pending has the foreign-key checks that wait for Finish, a list for each written batch. held is their memory.
 	pending [][]pendingCheck
 	held    memory.Reservation
+	account *memory.Account
+	files   *spill.Space
 }
 
 // NewStatement prepares to write to a snapshot.
-func NewStatement(snapshot *storage.Statement, schema Schema, functions *function.Context, held memory.Reservation) *Statement {
+func NewStatement(
+	snapshot *storage.Statement, schema Schema, functions *function.Context, account *memory.Account, files *spill.Space,
+) *Statement {
 	return &Statement{
-		storage: snapshot, schema: schema, ctx: functions.Ctx, eval: &eval.Context{Function: functions}, held: held,
+		storage: snapshot, schema: schema, ctx: functions.Ctx, eval: &eval.Context{Function: functions},
+		held: account.Reserve(), account: account, files: files,
 		tables: map[types.OID]*table{}, routers: map[types.OID]*router{},
 	}
+}
+
+func (s *Statement) checkCancel() error {
+	if s.ctx == nil {
+		return nil
+	}
+	return context.Cause(s.ctx)
 }
 
 // Writer takes the input of a plan.Write.
@@ -75,6 +89,9 @@ type Writer struct {
 	// taken counts the input's rows, and written those that changed the table.
 	taken, written int64
 	viewChecks     []*eval.Predicate
+	// mayHoldBack says that nothing depends on when a row is written. backlog is made when the first is held.
+	mayHoldBack bool
+	backlog     *backlog
 }
 
 // InputColumns returns the columns of a node's input that its Writer must be given.
@@ -100,6 +117,7 @@ func (s *Statement) NewWriter(node *plan.Write, columns []*plan.Column, expressi
 	}
 	if node.Table.Partitioning != nil {
 		w.leaves, w.emptied = map[types.OID]*target{}, map[types.OID]bool{}
+		w.mayHoldBack = node.Command == plan.Insert && !node.Returns
 	}
 	if node.Overwrite != nil {
 		if err := w.beginOverwrite(); err != nil {
@@ -120,10 +138,7 @@ func (w *Writer) Write(in *vector.Batch) (*vector.Batch, error) {
 	}
 	var results results
 	if err := w.target.write(in.Flatten(), vector.AllRows(in.Rows), &results); err != nil {
-		if failed, ok := errors.AsType[*RowError](err); ok {
-			failed.Row += w.taken
-		}
-		return nil, err
+		return nil, w.inInput(err)
 	}
 	w.taken += int64(in.Rows)
 	if !w.node.Returns || len(results.origins) == 0 {
@@ -134,6 +149,23 @@ func (w *Writer) Write(in *vector.Batch) (*vector.Batch, error) {
 		out.Columns = append(out.Columns, pick(w.input(in, column), origins))
 	}
 	return out, nil
+}
+
+// Finish writes the rows that were held back. It follows the last Write.
+func (w *Writer) Finish() error {
+	if w.backlog == nil {
+		return nil
+	}
+	defer w.backlog.memory.Release()
+	return w.inInput(w.backlog.drain())
+}
+
+// inInput has an error about a row of the present batch count from the start of the input.
+func (w *Writer) inInput(err error) error {
+	if failed, ok := errors.AsType[*RowError](err); ok {
+		failed.Row += w.taken
+	}
+	return err
 }
 
 // checkRoom refuses rows that storage has no room to copy. Many columns may show one wide value, which was then

@@ -45,6 +45,9 @@ type Reader struct {
 	current *chunk
 	kept    []int32
 	view    *vector.Batch
+	// lastBatch is the number of the first row that Next last gave.
+	lastBatch int64
+	lines     lineIndex
 }
 
 // NewReader returns a reader, which must be closed. If a read of the data gives no bytes and no error,
@@ -88,17 +91,32 @@ func (r *Reader) Next() (*vector.Batch, error) {
 		r.queue = slices.Delete(r.queue, 0, 1)
 		<-r.current.parsed
 		if batch, err := r.finish(r.current); err != nil || batch.Rows > 0 {
+			r.lastBatch = r.lines.rows
+			for row := 0; err == nil && row < batch.Rows; row++ {
+				r.lines.add(r.current.records[r.recordOf(row)].line)
+			}
 			return batch, err
 		}
 	}
 }
 
-// AtRow adds to an error the line that a row of the last batch came from.
-func (r *Reader) AtRow(err error, row int) *pgerr.Error {
+func (r *Reader) recordOf(row int) int {
 	if r.source.SkipBadRows {
-		row = int(r.kept[row])
+		return int(r.kept[row])
 	}
-	return r.current.atRecord(err, row)
+	return row
+}
+
+// AtRow adds to an error the line that a row came from. The rows are counted from 0, over all batches.
+func (r *Reader) AtRow(err error, row int64) *pgerr.Error {
+	if r.current != nil && row >= r.lastBatch {
+		return r.current.atRecord(err, r.recordOf(int(row-r.lastBatch)))
+	}
+	// The text of earlier lines is gone.
+	if line, known := r.lines.of(row); known {
+		return pgerr.From(err).WithContext("COPY %s, line %d", r.source.Table, line)
+	}
+	return pgerr.From(err)
 }
 
 // Close waits for the chunks that are still being parsed.
