@@ -41,16 +41,19 @@ const firstHiddenColumn ColumnID = -100
 // NewHiddenID takes the ID for a key's hidden column from a clone. Like any column's, it is never used again.
 func (r *Relation) NewHiddenID() (ColumnID, error) {
 	if r.LastHidden == math.MinInt16 {
-		return 0, pgerr.New(pgerr.ProgramLimitExceeded, `table "%s" has had too many unique indexes with expressions or predicates`, r.Name)
+		return 0, pgerr.New(pgerr.ProgramLimitExceeded, `table "%s" has had too many indexes with expressions or predicates`, r.Name)
 	}
 	r.LastHidden = min(r.LastHidden-1, firstHiddenColumn)
 	return r.LastHidden, nil
 }
 
+// AllKeys returns the table's keys, and then its ExpressionKeys.
+func (r *Relation) AllKeys() []*Key { return append(slices.Clip(r.Keys), r.ExpressionKeys...) }
+
 // StoredColumns returns the table's columns, and then the hidden ones of its keys.
 func (r *Relation) StoredColumns() []*Column {
 	stored := slices.Clip(r.Columns)
-	for _, key := range r.Keys {
+	for _, key := range r.AllKeys() {
 		stored = append(stored, key.Hidden...)
 	}
 	return stored

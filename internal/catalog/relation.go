@@ -105,6 +105,8 @@ type Relation struct {
 	LastHidden ColumnID `json:"lastHidden,omitempty"`
 	// Keys are the primary and unique keys. Storage keeps an index for each.
 	Keys []*Key `json:"keys,omitempty"`
+	// ExpressionKeys hold the hidden columns of the indexes on expressions that are not unique. They constrain nothing.
+	ExpressionKeys []*Key `json:"expressionKeys,omitempty"`
 	// Upsert makes INSERT and COPY replace the row that has the same primary key.
 	Upsert      bool          `json:"upsert,omitempty"`
 	Checks      []*Check      `json:"checks,omitempty"`
@@ -173,6 +175,7 @@ func (r *Relation) Dependencies() []types.OID {
 func (r *Relation) Clone() *Relation {
 	clone := *r
 	clone.Columns, clone.Keys = cloneEach(r.Columns), cloneEach(r.Keys)
+	clone.ExpressionKeys = cloneEach(r.ExpressionKeys)
 	clone.Checks, clone.ForeignKeys = cloneEach(r.Checks), cloneEach(r.ForeignKeys)
 	return &clone
 }

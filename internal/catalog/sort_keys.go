@@ -24,13 +24,18 @@ func (c *Catalog) SortKeys(table *Relation) (keys []SortKey) {
 	return keys
 }
 
+// IsOrdered reports whether storage keeps rows in the index's order. An index of any other method is only a name.
+func (x *Index) IsOrdered() bool { return x.Method == "btree" || x.Method == "hash" }
+
 // sortColumns returns an index's terms up to the first that is not stored.
 func sortColumns(table *Relation, index *Index) (columns []ColumnID) {
-	if index.Method != "btree" && index.Method != "hash" {
+	if !index.IsOrdered() {
 		return nil
 	}
-	if key := table.KeyByID(index.ID); key != nil && key.Predicate == nil {
-		return key.Columns
+	for _, key := range table.AllKeys() {
+		if key.ID == index.ID && key.Predicate == nil {
+			return key.Columns
+		}
 	}
 	for _, term := range index.Terms {
 		if term.Expression != nil || table.ColumnByID(term.Column) == nil {

@@ -106,6 +106,8 @@ func (d definer) Notify(notice *pgerr.Error) { d.session.runner.Notify(notice) }
 
 func (d definer) ExpectCommitActions() { d.session.hasCommitActions = true }
 
+func (d definer) ForbidBlock(what string) error { return d.session.forbidBlock(what) }
+
 func (d definer) Binder() *bind.Binder { return d.snap.Binder(d.parsed) }
 
 func (d definer) BindQuery(query *pg.Node) (*plan.Statement, error) {

@@ -56,7 +56,9 @@ func (p Part) RemoveFrom(table *catalog.Relation) {
 		table.Checks = slices.DeleteFunc(table.Checks, func(c *catalog.Check) bool { return c.ID == p.Constraint })
 		table.ForeignKeys = slices.DeleteFunc(table.ForeignKeys,
 			func(key *catalog.ForeignKey) bool { return key.ID == p.Constraint })
-		table.Keys = slices.DeleteFunc(table.Keys, func(key *catalog.Key) bool { return key.ID == p.Constraint })
+		isDropped := func(key *catalog.Key) bool { return key.ID == p.Constraint }
+		table.Keys = slices.DeleteFunc(table.Keys, isDropped)
+		table.ExpressionKeys = slices.DeleteFunc(table.ExpressionKeys, isDropped)
 		table.Upsert = table.Upsert && table.PrimaryKey() != nil
 	}
 }

@@ -36,10 +36,11 @@ type action struct {
 }
 
 const (
-	onViews      = string(catalog.View)
-	onComposites = string(catalog.CompositeType)
-	onStored     = string(catalog.MaterializedView) + string(catalog.IndexRelation)
-	onAll        = onViews + onComposites + onStored + string(catalog.SequenceRelation)
+	onViews        = string(catalog.View)
+	onComposites   = string(catalog.CompositeType)
+	onMaterialized = string(catalog.MaterializedView)
+	onStored       = onMaterialized + string(catalog.IndexRelation)
+	onAll          = onViews + onComposites + onStored + string(catalog.SequenceRelation)
 )
 
 var actions = map[pg.AlterTableType]action{
@@ -59,6 +60,8 @@ var actions = map[pg.AlterTableType]action{
 	pg.AlterTableType_AT_ValidateConstraint: {"VALIDATE CONSTRAINT", finishing, "", (*Context).validateConstraint},
 	pg.AlterTableType_AT_AttachPartition:    {"ATTACH PARTITION", finishing, "", ofPartition((*Context).attachPartition)},
 	pg.AlterTableType_AT_DetachPartition:    {"DETACH PARTITION", finishing, "", ofPartition((*Context).detachPartition)},
+	pg.AlterTableType_AT_ClusterOn:          {"CLUSTER ON", finishing, onMaterialized, (*Context).alterCluster},
+	pg.AlterTableType_AT_DropCluster:        {"SET WITHOUT CLUSTER", finishing, onMaterialized, (*Context).alterCluster},
 	pg.AlterTableType_AT_ChangeOwner:        {"OWNER TO", finishing, onAll, (*Context).changeOwner},
 	pg.AlterTableType_AT_SetRelOptions:      {"SET", finishing, onStored + onViews, (*Context).alterOptions},
 	pg.AlterTableType_AT_ResetRelOptions:    {"RESET", finishing, onStored + onViews, (*Context).alterOptions},

@@ -57,6 +57,8 @@ type Session interface {
 	Write(statement *plan.Statement) (int64, error)
 	// ExpectCommitActions asks for BeforeCommit to be called from now on.
 	ExpectCommitActions()
+	// ForbidBlock fails if the statement is not alone in its transaction.
+	ForbidBlock(what string) error
 }
 
 // Runner runs a statement. It returns the command tag if that is not just the statement's name.
@@ -82,6 +84,10 @@ func Command(node *pg.Node) Runner {
 		return untagged((*Context).comment, n.CommentStmt)
 	case *pg.Node_IndexStmt:
 		return untagged((*Context).createIndex, n.IndexStmt)
+	case *pg.Node_ClusterStmt:
+		return untagged((*Context).cluster, n.ClusterStmt)
+	case *pg.Node_ReindexStmt:
+		return untagged((*Context).reindex, n.ReindexStmt)
 	case *pg.Node_TruncateStmt:
 		return tagged((*Context).truncate, n.TruncateStmt)
 	case *pg.Node_AlterTableStmt:

@@ -29,10 +29,34 @@ func hideColumns(table *catalog.Relation, key *catalog.Key, index *catalog.Index
 	return nil
 }
 
+// lacksHiddenColumns reports whether an index is one whose expressions a table should store, and does not yet.
+// A WHERE may be all that keeps an expression from failing, so those of a partial index are not computed.
+func lacksHiddenColumns(table *catalog.Relation, index *catalog.Index) bool {
+	return index.IsOrdered() && index.Predicate == nil && table.Partitioning == nil &&
+		slices.ContainsFunc(index.Terms, func(term catalog.IndexTerm) bool { return term.Expression != nil }) &&
+		!slices.ContainsFunc(table.AllKeys(), func(key *catalog.Key) bool { return key.ID == index.ID })
+}
+
+// storeExpressions computes all the hidden columns of a clone anew, with those that some of its indexes lack.
+func (c *Context) storeExpressions(table *catalog.Relation, indexes ...*catalog.Index) error {
+	r := c.newRewrite(table)
+	for _, index := range indexes {
+		if !lacksHiddenColumns(table, index) {
+			continue
+		}
+		key := &catalog.Key{ID: index.ID}
+		if err := hideColumns(table, key, index); err != nil {
+			return err
+		}
+		table.ExpressionKeys = append(table.ExpressionKeys, key)
+	}
+	return r.into(table)
+}
+
 // typeHiddenColumns gives the hidden columns of a clone the types that their expressions now have.
 func (c *Context) typeHiddenColumns(table *catalog.Relation) error {
 	binder := c.Session.Binder()
-	for _, key := range table.Keys {
+	for _, key := range table.AllKeys() {
 		values, err := binder.HiddenValues(key, table, binder.Row(table))
 		if err != nil {
 			return err
@@ -53,7 +77,7 @@ func (c *Context) appender(table *catalog.Relation) (func(*vector.Batch) error, 
 	binder := c.Session.Binder()
 	row := binder.Row(table)
 	stored := plan.AsExprs(row)
-	for _, key := range table.Keys {
+	for _, key := range table.AllKeys() {
 		values, err := binder.HiddenValues(key, table, row)
 		if err != nil {
 			return nil, err

@@ -136,6 +136,10 @@ func (c *Context) addIndex(table *catalog.Relation, d indexDefinition) error {
 		if err := c.addKey(table, d); err != nil {
 			return err
 		}
+	} else if lacksHiddenColumns(table, d.Index) {
+		if err := c.storeExpressions(table, d.Index); err != nil {
+			return err
+		}
 	}
 	return c.eachPartition(table, func(child *catalog.Relation) error { return c.inheritIndex(child, table, d.Index) })
 }

@@ -137,6 +137,13 @@ func (r *rewrite) keepsValues(table *catalog.Relation) bool {
 		if !onlyWidens(value, r.row[i]) || table.Columns[i].EffectiveCollation() != r.old.Columns[i].EffectiveCollation() {
 			return false
 		}
+		// An expression may give another value of a wider type, as a shift does.
+		isRead := func(hidden *catalog.Column) bool {
+			return slices.Contains(hidden.Generated.OwnerColumns(), table.Columns[i].ID)
+		}
+		if !value.Type().Is(r.row[i].Type()) && slices.ContainsFunc(table.StoredColumns()[len(table.Columns):], isRead) {
+			return false
+		}
 	}
 	return true
 }

@@ -8,6 +8,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/storage/disk"
 	"qserver/internal/storage/segment"
+	"qserver/internal/vector/radix"
 )
 
 // Effort says how much writing a compaction may do for how little gain.
@@ -49,6 +50,8 @@ type Layout struct {
 	// ClusterKey is nil for a table that stays in the order of arrival.
 	ClusterKey []catalog.ColumnID
 	SortKeys   [][]catalog.ColumnID
+	// Declared has the directions of the index that CLUSTER named, unless they are all ascending with NULLs last.
+	Declared []radix.Direction
 }
 
 // LayoutOf returns the layout that a catalog declares for a table.
@@ -56,6 +59,12 @@ func LayoutOf(objects *catalog.Catalog, relation *catalog.Relation) Layout {
 	layout := Layout{ClusterKey: objects.ClusterKey(relation)}
 	for _, key := range objects.SortKeys(relation) {
 		layout.SortKeys = append(layout.SortKeys, key.Columns)
+	}
+	if index := objects.ClusteredIndex(relation.ID); index != nil && len(index.Terms) == len(layout.ClusterKey) &&
+		slices.ContainsFunc(index.Terms, func(term catalog.IndexTerm) bool { return term.Descending || term.NullsFirst }) {
+		for _, term := range index.Terms {
+			layout.Declared = append(layout.Declared, radix.Direction{Descending: term.Descending, NullsFirst: term.NullsFirst})
+		}
 	}
 	return layout
 }
@@ -85,6 +94,7 @@ type Compaction struct {
 	// capacity is the size of a full segment of this table.
 	capacity       bulk
 	clusterKey     []catalog.ColumnID
+	declared       []radix.Direction
 	keys, sortKeys [][]*catalog.Column
 	deleted        *roaring64.Bitmap
 	steps          []step
@@ -120,7 +130,7 @@ type piece struct {
 func (v *View) PlanCompaction(limits Limits, layout Layout, effort Effort) (*Compaction, error) {
 	c := &Compaction{
 		view: v, limits: limits, effort: effort, capacity: limits.capacity(layout.ClusterKey != nil),
-		clusterKey: layout.ClusterKey, keys: Keys(v.relation), deleted: v.layer.Deleted(),
+		clusterKey: layout.ClusterKey, declared: layout.Declared, keys: Keys(v.relation), deleted: v.layer.Deleted(),
 	}
 	for _, key := range layout.SortKeys {
 		c.sortKeys = append(c.sortKeys, columnsOf(v.relation, key))
@@ -263,7 +273,7 @@ func (c *Compaction) firstStep(group []*piece, sealed bool) step {
 	if !leader.dead && !(outOfOrder && c.deservesSort(group[:1])) && !c.merges(group, sealed) {
 		return step{pieces: group[:1], indexes: true}
 	}
-	if leader.sorted && !leader.rekeyed && !c.merges(group, sealed) {
+	if leader.sorted && !leader.rekeyed && !c.effort.rewrites && !c.merges(group, sealed) {
 		// It sheds its dead rows, and needs no sort for that.
 		return step{pieces: group[:1], rewrite: true, indexes: true}
 	}

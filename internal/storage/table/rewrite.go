@@ -8,6 +8,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/storage/segment"
 	"qserver/internal/vector"
+	"qserver/internal/vector/radix"
 )
 
 // spareRewrite returns a step that only notes the order of a lone segment whose rows arrived in it, or else the step.
@@ -41,11 +42,15 @@ func (c *Compaction) rewrite(ctx context.Context, step step, save Saver) ([]*seg
 	if step.sorts {
 		key = c.clusterKey
 	}
+	// Indexes and merges need a segment to ascend, so only a table too small for those takes the declared directions.
+	if whole := total(step.pieces); step.sorts && len(c.steps) == 1 && !c.limits.DeservesFile(whole.rows, whole.stored) {
+		m.directions = c.declared
+	}
 	s, err := m.merge(ctx, key)
 	if err != nil {
 		return nil, err
 	}
-	if step.sorts || (len(step.pieces) == 1 && first.sorted && !first.rekeyed) {
+	if m.directions == nil && (step.sorts || (len(step.pieces) == 1 && first.sorted && !first.rekeyed)) {
 		s = s.WithClusterKey(c.clusterKey)
 	}
 	s, err = c.finish(s, step, save)
@@ -57,6 +62,8 @@ type merger struct {
 	view    *View
 	sources []source
 	rows    int
+	// directions, unless nil, are those of the key's columns.
+	directions []radix.Direction
 }
 
 type source struct {
@@ -129,7 +136,9 @@ func (m *merger) order(key []catalog.ColumnID, ids []int64) []int32 {
 		byID.Borrow(ids, nil)
 		keys = append(keys, byID)
 	}
-	return segment.SortOrder(keys)
+	directions := make([]radix.Direction, len(keys))
+	copy(directions, m.directions)
+	return radix.Order(keys, directions, m.rows, vector.Serially)
 }
 
 // read puts a column's present values in a vector of any type.

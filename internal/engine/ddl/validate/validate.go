@@ -41,9 +41,10 @@ func (c *Context) scan(table *catalog.Relation, columns []catalog.ColumnID, visi
 	return c.ScanView(view, columns, visit)
 }
 
-// ScanView visits some columns of all the rows in a view.
+// ScanView visits some columns of all the rows in a view, in the order of insertion, which a rewrite must keep.
 func (c *Context) ScanView(view *storage.View, columns []catalog.ColumnID, visit func(*vector.Batch) error) error {
-	return view.Each(storage.ScanOptions{Columns: columns}, func(rows *vector.Batch) (bool, error) {
+	options := storage.ScanOptions{Columns: columns, InsertionOrder: true}
+	return view.Each(options, func(rows *vector.Batch) (bool, error) {
 		if c.Ctx.Err() != nil {
 			return false, context.Cause(c.Ctx)
 		}

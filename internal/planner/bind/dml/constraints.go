@@ -28,7 +28,7 @@ func Constraints(of *bind.Binder, table *catalog.Relation, objects *catalog.Cata
 			return nil, err
 		}
 	}
-	for _, key := range table.Keys {
+	for _, key := range table.AllKeys() {
 		values, err := b.Binder.HiddenValues(key, table, c.Row)
 		if err != nil {
 			return nil, err
