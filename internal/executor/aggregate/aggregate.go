@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"qserver/internal/executor/pipeline"
+	"qserver/internal/executor/scan"
 	"qserver/internal/executor/spill"
 	"qserver/internal/function"
 	"qserver/internal/plan"
@@ -26,6 +27,8 @@ type aggregation struct {
 	input   pipeline.Source
 	columns []*plan.Column
 	started bool
+	// tally is nil unless block statistics may stand in for some of the input.
+	tally *pipeline.Tally
 
 	groupers pipeline.PerWorker[grouper]
 	// tables are the workers' results. Without partitions there is one, and it is final.
@@ -44,8 +47,8 @@ func New(scope *pipeline.Scope, n *plan.Aggregate, wanted pipeline.Demand) pipel
 	if inTwoSteps := deduplicateFirst(n); inTwoSteps != nil {
 		n = inTwoSteps
 	}
-	a := &aggregation{Scope: scope, node: n, file: scope.Run.Files.NewFile()}
-	beneath := pipeline.Demand{Filters: pipeline.FiltersBeneath(n.Keys, wanted.Filters)}
+	a := &aggregation{Scope: scope, node: n, file: scope.Run.Files.NewFile(), tally: scan.TallyOf(n)}
+	beneath := pipeline.Demand{Filters: pipeline.FiltersBeneath(n.Keys, wanted.Filters), Tally: a.tally}
 	a.input, a.columns = scope.Inputs.Input(n.Input, beneath, plan.Exprs(n)...)
 	if slices.ContainsFunc(n.Calls, isUnmergeable) {
 		a.input = scope.InOrder(a.input)
@@ -190,7 +193,9 @@ func (a *aggregation) Rewind() {
 		a.groupers.Clear()
 		a.readers.Clear()
 	}
-	a.file.Clear()
+	if a.file.Clear(); a.tally != nil {
+		a.tally.Counts = nil
+	}
 	a.started, a.tables, a.partitions, a.spilled = false, nil, nil, nil
 }
 
@@ -244,5 +249,15 @@ func (r *groupReader) Next() (*vector.Batch, error) {
 	if start == end {
 		return nil, nil
 	}
-	return pipeline.OrError(r.out, r.table.results(start, end, r.out))
+	if err := r.table.results(start, end, r.out); err != nil {
+		return nil, err
+	}
+	if tally := r.aggregation.tally; tally != nil {
+		for i, count := range tally.Counts {
+			if count > 0 {
+				r.out.Columns[i].Flatten().Words[0] += count
+			}
+		}
+	}
+	return r.out, nil
 }

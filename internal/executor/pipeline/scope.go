@@ -6,6 +6,7 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/plan"
 	"qserver/internal/storage/filter"
+	"qserver/internal/storage/table"
 )
 
 // Scope is what a part of a plan runs with. It never changes once a source has been made in it, and a copy serves each
@@ -49,6 +50,16 @@ type Demand struct {
 	FirstRows *int
 	// Leading, if set, says which rows of a scan beneath can be among those that a sort keeps.
 	Leading *LeadingRows
+	// Tally, if set, says that the rows of a scan beneath only go into some aggregates.
+	Tally *Tally
+}
+
+// Tally lets a scan leave out the blocks whose statistics answer some ungrouped aggregates; see table.Tally.
+type Tally struct {
+	Scan      *plan.Scan
+	Questions []table.Question
+	// Counts is what the aggregate must add to each of its counts, or nil. The scan sets it as it starts.
+	Counts []int64
 }
 
 // ColumnFilter says that a row is of no use unless a column has one of the values of a join's key.

@@ -2,7 +2,8 @@
 //
 // A scan hands as much of its filter as it can to storage or to the file's reader, so that blocks are skipped and rows
 // are dropped before they are widened. A table's scan also takes the hints of its pipeline.Demand: the keys of the
-// joins above it, and the bound of a top-N sort. Lookup fetches one row by its key, with no pipeline at all.
+// joins above it, the bound of a top-N sort, and an aggregate that statistics can answer. Lookup fetches one row by its
+// key, with no pipeline at all.
 package scan
 
 import (
@@ -26,6 +27,7 @@ type tableScan struct {
 	terms   []storedTerm
 	filters []pipeline.ColumnFilter
 	leading *pipeline.LeadingRows
+	tally   *pipeline.Tally
 
 	// condition is all that is asked of the rows, by which partitions are left out.
 	condition plan.Expr
@@ -78,6 +80,9 @@ func filteredScan(
 	if wanted.Leading != nil && wanted.Leading.Scan == n {
 		s.leading = wanted.Leading
 	}
+	if wanted.Tally != nil && wanted.Tally.Scan == n && len(rest)+len(wanted.Filters) == 0 {
+		s.tally = wanted.Tally
+	}
 	s.readers = pipeline.NewPerWorker(scope, func() *leafReader {
 		return &leafReader{tableAt: slices.IndexFunc(s.columns, s.isTableColumn)}
 	})
@@ -111,16 +116,18 @@ func (s *tableScan) Advance() (morsels int, _ error) {
 	}
 	s.Run.StorageMu.Lock()
 	defer s.Run.StorageMu.Unlock()
+	if s.tally != nil {
+		if morsels, ok, err := s.startTally(leaves); ok || err != nil {
+			return morsels, err
+		}
+	}
 	for _, leaf := range leaves {
 		options := s.optionsFor(leaf)
 		view := s.Run.Storage.TableWhere(leaf, options.Predicates)
 		if s.leading != nil && len(options.Predicates) == 0 {
 			options.Predicates = leadingPredicates(s.leading, view, leaf)
 		}
-		if scan := view.Scan(options); scan.Morsels() > 0 {
-			morsels += scan.Morsels()
-			s.leaves = append(s.leaves, leafScan{scan, leaf.ID, morsels})
-		}
+		morsels = s.addLeaf(view.Scan(options), leaf, morsels)
 	}
 	return morsels, nil
 }
@@ -190,4 +197,13 @@ func (r *leafReader) Next() (*vector.Batch, error) {
 func (s *tableScan) Rewind() {
 	s.started, s.leaves = false, nil
 	s.readers.Clear()
+}
+
+// addLeaf numbers the morsels of a scan, which may be nil, after some others. It returns how many there are in all.
+func (s *tableScan) addLeaf(scan *storage.Scan, leaf *catalog.Relation, morsels int) int {
+	if scan != nil && scan.Morsels() > 0 {
+		morsels += scan.Morsels()
+		s.leaves = append(s.leaves, leafScan{scan, leaf.ID, morsels})
+	}
+	return morsels
 }

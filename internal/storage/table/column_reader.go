@@ -49,15 +49,23 @@ func usesPlacement(s *segment.Segment, rows segment.Selection) bool {
 
 // asStored returns the stored column if it is known to have the present values of some rows, and otherwise nil.
 func (r *columnReader) asStored(s *segment.Segment, rows segment.Selection) *segment.Column {
+	if r.isPatched(s, rows) {
+		return nil
+	}
+	return s.Column(r.column.ID)
+}
+
+// isPatched reports whether any of some rows may have been assigned a value.
+func (r *columnReader) isPatched(s *segment.Segment, rows segment.Selection) bool {
 	for _, patch := range r.patches {
 		if overlap(patch, s, rows).Len() == 0 {
 			continue
 		}
 		if !usesPlacement(s, rows) || len(patch.PlacedIn(s).Between(rows).Positions) > 0 {
-			return nil
+			return true
 		}
 	}
-	return s.Column(r.column.ID)
+	return false
 }
 
 // patchedWidth returns about the total length of the strings that have been assigned to some rows.

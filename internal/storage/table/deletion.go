@@ -43,24 +43,46 @@ func (f *liveFilter) keep(deletions []deletion, s *segment.Segment, rows segment
 	return rows.Narrowed(room[:kept])
 }
 
-func (f *liveFilter) markDead(d deletion, s *segment.Segment, rows segment.Selection) {
+// mayDrop reports whether keep may leave out any of a range of rows. It costs nothing for each row.
+func (f *liveFilter) mayDrop(deletions []deletion, s *segment.Segment, rows segment.Selection) bool {
+	for _, d := range deletions {
+		if _, found := f.seek(d, s, rows); !found {
+			continue
+		}
+		if rows.Len() == s.Rows || !usesPlacement(s, rows) || len(f.placement(d, s).Between(rows).Positions) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// seek moves to the first deleted ID that may be that of one of some rows, and returns the last that may.
+func (f *liveFilter) seek(d deletion, s *segment.Segment, rows segment.Selection) (high int64, found bool) {
 	f.deleted.Initialize(d.Bitmap)
 	if f.deleted.AdvanceIfNeeded(uint64(s.First)); !f.hasNextUpTo(s.Last) {
-		return
+		return 0, false
 	}
 	low, high := s.Span(rows)
-	if f.deleted.AdvanceIfNeeded(uint64(low)); !f.hasNextUpTo(high) {
-		return
-	}
+	f.deleted.AdvanceIfNeeded(uint64(low))
+	return high, f.hasNextUpTo(high)
+}
+
+// placement follows a seek in a shuffled segment.
+func (f *liveFilter) placement(d deletion, s *segment.Segment) *segment.Placement {
+	return d.placements.In(s, func() (ids []int64) {
+		for f.hasNextUpTo(s.Last) {
+			ids = append(ids, int64(f.deleted.Next()))
+		}
+		return ids
+	})
+}
+
+func (f *liveFilter) markDead(d deletion, s *segment.Segment, rows segment.Selection) {
+	high, found := f.seek(d, s, rows)
 	switch {
+	case !found:
 	case usesPlacement(s, rows):
-		placed := d.placements.In(s, func() (ids []int64) {
-			for f.hasNextUpTo(high) {
-				ids = append(ids, int64(f.deleted.Next()))
-			}
-			return ids
-		})
-		placed.Match(rows, func(index, _ int32) { f.mark(int(index), rows) })
+		f.placement(d, s).Match(rows, func(index, _ int32) { f.mark(int(index), rows) })
 	case s.IsShuffled():
 		for index, id := range f.idsOf(s, rows) {
 			if d.Contains(uint64(id)) {

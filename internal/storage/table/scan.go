@@ -62,9 +62,11 @@ func (v *View) Scan(options ScanOptions) (s *Scan) {
 	return s
 }
 
-func (v *View) planScan(options ScanOptions) *Scan {
+func (v *View) planScan(options ScanOptions) *Scan { return v.scanOf(v.partsToTest(options), options) }
+
+func (v *View) scanOf(parts []scanPart, options ScanOptions) *Scan {
 	options.BatchRows = min(cmp.Or(options.BatchRows, vector.BatchRows), vector.BatchRows)
-	s := &Scan{view: v, options: options, parts: v.partsToTest(options)}
+	s := &Scan{view: v, options: options, parts: parts}
 	if options.InsertionOrder && slices.ContainsFunc(s.parts, scanPart.IsShuffled) {
 		s.arrivals = make([]cache.Slot[[]int32], len(s.parts))
 	}
