@@ -19,6 +19,8 @@ type Scan struct {
 	Partitions []types.OID
 	// Keyed has each table of the family that is partitioned by an expression.
 	Keyed map[types.OID]*PartitionKeys
+	// Expressions, unless nil, are those that the table stores for its indexes.
+	Expressions *StoredExpressions
 	// Path, unless nil, is the index to read.
 	Path *AccessPath
 	// AnyOrder says that nothing reads the order of insertion, so a clustered table's rows may come as they lie.
@@ -100,4 +102,18 @@ func (n *Scan) outputsOf(ids []catalog.ColumnID) []*Column {
 type PartitionKeys struct {
 	Row  []*Column
 	Keys []Expr
+}
+
+// StoredExpressions are what a table's hidden columns hold. They read Row, which has a column for each of the
+// table's and is no part of the plan.
+type StoredExpressions struct {
+	Row    []*Column
+	Stored []StoredExpression
+}
+
+// StoredExpression is a hidden column, with its expression as bound and as written.
+type StoredExpression struct {
+	ID    catalog.ColumnID
+	Value Expr
+	Text  string
 }

@@ -22,6 +22,17 @@ type Statement struct {
 	RunsRoutines, RunsVolatileRoutines bool
 	// ReadsFiles says that the plan is good for one run only, since files change unannounced.
 	ReadsFiles bool
+	// ReadsOrder says that whoever takes the results relies on the order in which a table's rows were inserted.
+	ReadsOrder bool
+}
+
+// RequireInsertionOrder has each scan of a plan that is still being bound give its rows in the order of insertion.
+func RequireInsertionOrder(root Node) {
+	Walk(root, func(n Node) {
+		if scan, ok := n.(*Scan); ok {
+			scan.AnyOrder = false
+		}
+	})
 }
 
 // Access is a statement's use of one relation.

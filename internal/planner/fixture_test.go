@@ -138,6 +138,8 @@ func (f *fixture) bind(t testing.TB, sql string) *plan.Statement {
 	return statement
 }
 
+func (*fixture) IsClustered(types.OID) bool { return false }
+
 func (*fixture) Subpartitioned(types.OID) []*catalog.Relation { return nil }
 
 func (*fixture) Partition(table *catalog.Relation, name parser.PartitionName) (*catalog.Relation, error) {

@@ -10,6 +10,8 @@ import (
 	"qserver/internal/fileformat/pgcopy"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/planner/bind"
 	"qserver/internal/vector"
 )
 
@@ -89,7 +91,19 @@ func (c *command) copiedQuery(
 	if err != nil {
 		return nil, table, err
 	}
-	return &statement.Prepared{Parsed: parsed[0], Query: parsed[0].Node}, table, nil
+	return inInsertionOrder(parsed[0]), table, nil
+}
+
+// inInsertionOrder prepares the query of a whole table. A dump that is restored must give FILL the same ties.
+func inInsertionOrder(parsed *parser.Statement) *statement.Prepared {
+	return &statement.Prepared{Parsed: parsed, Query: parsed.Node, Bind: func(b *bind.Binder) (*plan.Statement, error) {
+		bound, err := b.Statement(parsed.Node)
+		if err == nil {
+			plan.RequireInsertionOrder(bound.Root)
+			bound.ReadsOrder = true
+		}
+		return bound, err
+	}}
 }
 
 // writeCopyData writes to a file, or with no name to the client.

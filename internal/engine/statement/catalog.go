@@ -46,6 +46,10 @@ func (c binderCatalog) Subpartitioned(table types.OID) []*catalog.Relation {
 	return c.Names.Catalog.Subpartitioned(table)
 }
 
+func (c binderCatalog) IsClustered(table types.OID) bool {
+	return c.Names.Catalog.ClusteredIndex(table) != nil
+}
+
 func (c binderCatalog) Partition(table *catalog.Relation, name parser.PartitionName) (*catalog.Relation, error) {
 	return partition.Named(c.Names.Catalog, table, name)
 }

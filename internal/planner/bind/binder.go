@@ -79,6 +79,7 @@ type shared struct {
 	// isDefining says that text is bound only to be stored or described, and will not run.
 	isDefining bool
 	readsFiles bool
+	hasFill    bool
 	// userFunctions has the function that each overload which is not built in stands for.
 	userFunctions map[*function.Function]*catalog.Function
 	expansions    int
@@ -167,6 +168,9 @@ func (b *Binder) finish(q *query) (*plan.Statement, error) {
 	params, err := b.params.resolved()
 	if err != nil {
 		return nil, err
+	}
+	if b.hasFill {
+		plan.RequireInsertionOrder(q.node)
 	}
 	statement := &plan.Statement{Root: q.node, ReturnsRows: !q.returnsNothing, Params: params, Source: b.columns, Accesses: b.neededAccesses(), ReadsFiles: b.readsFiles}
 	statement.RunsRoutines, statement.RunsVolatileRoutines = len(b.routines) > 0, b.runsVolatileRoutine()

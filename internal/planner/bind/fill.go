@@ -25,6 +25,7 @@ var fillMethods = map[parser.FillMethod]plan.FillMethod{
 
 // fill applies a FILL clause to the computed select list, whose targets then are the filled columns.
 func (b *Binder) fill(clause *parser.Fill, k *block, input plan.Node) (plan.Node, error) {
+	b.hasFill = true
 	node := &plan.Fill{Method: fillMethods[clause.Method]}
 	time, err := k.fillTime(clause)
 	if err != nil {

@@ -146,10 +146,15 @@ func (b *Binder) readRelation(relation *catalog.Relation, alias string) (*query,
 		return b.readSequence(relation, alias), nil
 	}
 	scan := &plan.Scan{Table: relation, Alias: alias, Output: b.builder().ColumnsFor(relation, alias)}
+	// Whoever runs CLUSTER expects its order wherever one shows. Only FILL is promised that of insertion; see finish.
+	scan.AnyOrder = b.Catalog.IsClustered(relation.ID)
 	q := &query{node: scan, order: storedOrder(relation)}
 	for i, column := range relation.Columns {
 		scan.Stored = append(scan.Stored, column.ID)
 		q.outputs = append(q.outputs, output{name: column.Name, column: scan.Output[i]})
+	}
+	if err := b.noteStoredExpressions(scan); err != nil {
+		return nil, err
 	}
 	return q, b.noteKeyExpressions(scan, relation)
 }

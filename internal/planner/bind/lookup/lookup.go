@@ -32,6 +32,8 @@ type Catalog interface {
 	RelationByID(id types.OID) (*catalog.Relation, error)
 	// Subpartitioned returns those of a table's direct partitions that are partitioned in turn.
 	Subpartitioned(table types.OID) []*catalog.Relation
+	// IsClustered reports whether CLUSTER has named an index of a table.
+	IsClustered(table types.OID) bool
 	// Partition returns the direct partition that a PARTITION clause names, or the error for its absence.
 	Partition(table *catalog.Relation, name parser.PartitionName) (*catalog.Relation, error)
 }
