@@ -26,6 +26,9 @@ func TestKilledServer(t *testing.T) {
 	for i := range writers {
 		writers[i] = &writer{table: fmt.Sprint("ledger", i), random: rand.New(rand.NewPCG(seed, uint64(i))), acknowledged: ledger{}}
 	}
+	writers[1].layout = "create index by_id on ledger1 (id, batch); alter table ledger1 cluster on by_id; " +
+		"create index on ledger1 (amount); "
+	writers[2].layout = "create index on ledger2 (note); create index on ledger2 ((id % 7), amount); "
 	kills, delays := setting(t, "QSERVER_KILLS", 4), rand.New(rand.NewPCG(seed, seed))
 	for round := range kills + 1 {
 		server, err := launch.StartQserver(interruptible, binary, folder)
@@ -100,7 +103,9 @@ func (l ledger) summary() (rows []string) {
 
 // writer is the one client of a table.
 type writer struct {
-	table                  string
+	table string
+	// layout indexes the table, and may have compaction cluster it.
+	layout                 string
 	random                 *rand.Rand
 	acknowledged, inFlight ledger
 	batches, commits       int
@@ -110,7 +115,8 @@ type writer struct {
 func (w *writer) recover(ctx context.Context, conn *sqldiff.Conn) error {
 	sql := "select batch, count(*), sum(id), min(amount), max(amount), count(*) filter (where note = 'row ' || id) from " + w.table + " group by 1 order by 1"
 	if w.inFlight == nil {
-		w.inFlight, sql = ledger{}, "create table "+w.table+" (batch int, id int, amount bigint, note text); "+sql
+		create := "create table " + w.table + " (batch int, id int, amount bigint, note text); "
+		w.inFlight, sql = ledger{}, create+w.layout+sql
 	}
 	result, err := sqldiff.Execute(ctx, conn, sql)
 	var found []string
