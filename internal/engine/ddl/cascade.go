@@ -36,7 +36,7 @@ func (c *Context) dropParts(behavior pg.DropBehavior, targets ...depend.Part) er
 	case len(lines) == 1:
 		c.notice("%s", lines[0])
 	case len(lines) > 1:
-		c.Session.Notify(pgerr.Notice(pgerr.SeverityNotice, pgerr.SuccessfulCompletion,
+		c.Session.Notify(pgerr.Remark(
 			"drop cascades to %d other objects", len(lines)).WithDetail("%s", depend.Summarize(lines)))
 	}
 	return nil

@@ -6,9 +6,9 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/system"
 	"qserver/internal/engine/settings"
 	"qserver/internal/executor"
-	"qserver/internal/function/builtin"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -226,7 +226,7 @@ func (snap *Snapshot) Optimize(bound *plan.Statement) (*plan.Statement, error) {
 		return nil, err
 	}
 	options := planner.Options{
-		Statistics: snap.Storage, Context: &snap.Kernels, Registry: builtin.Registry(),
+		Statistics: snap.Storage, Context: &snap.Kernels, Registry: system.Functions(),
 		Disabled: snap.Values.DisabledRules, PrefersIndexes: !snap.Values.SeqScans,
 	}
 	if snap.Values.IndexScans {
