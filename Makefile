@@ -52,7 +52,7 @@ install:
 dist:
 	rm -rf dist/$(DIST)
 	go build $(RELEASE_FLAGS) -o dist/$(DIST)/qserver ./cmd/qserver
-	cp -R README.md CHANGELOG.md LICENSE docs examples dist/$(DIST)/
+	cp -R README.md CONTRIBUTING.md CHANGELOG.md LICENSE docs examples dist/$(DIST)/
 	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
 
 clean:
