@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"os"
 	"regexp"
@@ -9,6 +10,7 @@ import (
 	"runtime/metrics"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/spf13/pflag"
@@ -79,6 +81,29 @@ func paceCollector() {
 	metrics.Read(live)
 	debug.SetGCPercent(max(usualPercent, int(usualPercent*leastGarbage/max(live[0].Value.Uint64(), leastHeap))))
 	runtime.AddCleanup(new(*byte), func(struct{}) { paceCollector() }, struct{}{})
+}
+
+// returnIdleMemory gives the system back what a burst of work has left as garbage, once the server is quiet.
+// Go would keep it for minutes, and then still keep as much again as is live.
+func returnIdleMemory(ctx context.Context) {
+	const quietTime, quietBytes, burstBytes = 3 * time.Second, 2 << 20, 32 << 20
+	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	for before, returned := uint64(0), uint64(0); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(quietTime):
+		}
+		metrics.Read(allocated)
+		now := allocated[0].Value.Uint64()
+		if now-before < quietBytes && now-returned > burstBytes {
+			// What pools hold is freed only by a second collection.
+			runtime.GC()
+			debug.FreeOSMemory()
+			returned = now
+		}
+		before = now
+	}
 }
 
 // systemMemory returns the machine's memory, or the least limit of the process's cgroup and its ancestors.

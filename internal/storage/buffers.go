@@ -28,9 +28,8 @@ type buffers struct {
 	flushes []*flush
 	// isPooled says that the statement is counted in the store's bufferPool.
 	isPooled bool
-	// isCrowded says that the buffers of several tables have outgrown the statement's share. Small segments then go
-	// to files too, or those of thousands of partitions would stay in memory.
-	isCrowded bool
+	// hasOverflowed says that the buffers of several tables have outgrown the statement's share.
+	hasOverflowed bool
 	// filled counts all the bytes that were ever added to a buffer.
 	filled int
 	// packer has the small files that are not yet on the disk. They are by the time that settle returns.
@@ -40,10 +39,10 @@ type buffers struct {
 const (
 	// maxBufferedBytes bounds a statement that writes to many tables, such as partitions.
 	maxBufferedBytes = 64 << 20
-	// minFileBytes is the size from which a segment takes less memory in a file.
-	minFileBytes = 2 << 10
-	// crowdedFileBytes is the size of a buffer that is likely to give such a segment.
-	crowdedFileBytes = 16 * minFileBytes
+	// crowdedFileBytes is the size of a buffer that is likely to give a segment worth a file, however well it packs.
+	crowdedFileBytes = 16 * table.MinFileBytes
+	// crowdedTables is the number of tables that a transaction may keep small segments of in memory.
+	crowdedTables = 64
 	// minBufferedBytes is what a statement may buffer however many others do, lest its files be tiny.
 	minBufferedBytes = 512 << 10
 )
@@ -198,7 +197,7 @@ func (tx *Transaction) fill(place **buffer, values *vector.Batch) {
 		tx.startFlush(place)
 	}
 	if share := tx.bufferShare(); tx.buffers.bytes > share {
-		tx.buffers.isCrowded = tx.buffers.isCrowded || len(tx.buffers.tables) > 1
+		tx.buffers.hasOverflowed = tx.buffers.hasOverflowed || len(tx.buffers.tables) > 1
 		tx.flushDownTo(share / 2)
 		// Where memory is short, the statement does not fill one buffer while another is being saved.
 		if share < tx.store.limits.Bytes {
@@ -262,7 +261,7 @@ func (tx *Transaction) startFlush(place **buffer) {
 	}
 	tx.finishFlushes(min(runtime.GOMAXPROCS(0), maxFlushes) - 1)
 	tx.buffers.flushes = append(tx.buffers.flushes, f)
-	if !tx.store.limits.DeservesFile(f.values.Rows, f.bytes) && (!tx.buffers.isCrowded || f.bytes < crowdedFileBytes) {
+	if !tx.store.limits.DeservesFile(f.values.Rows, f.bytes) && (!tx.isCrowded() || f.bytes < crowdedFileBytes) {
 		f.layer = f.layerOf(f.encode(0))
 		return
 	}
@@ -276,10 +275,15 @@ func (tx *Transaction) startFlush(place **buffer) {
 
 // limits says which of the statement's segments go to files.
 func (tx *Transaction) limits() table.Limits {
-	if tx.buffers.isCrowded {
-		return tx.store.limits.Sparing()
-	}
-	return tx.store.limits
+	limits := tx.store.limits
+	limits.SparesMemory = tx.isCrowded()
+	return limits
+}
+
+// isCrowded reports whether small segments go to files too, lest those of thousands of partitions stay in memory.
+func (tx *Transaction) isCrowded() bool {
+	written := tx.writes.tables.tree
+	return tx.buffers.hasOverflowed || len(tx.buffers.tables) > crowdedTables || (written != nil && written.Len() > crowdedTables)
 }
 
 func (tx *Transaction) packer() *disk.Packer {
@@ -362,7 +366,6 @@ func (tx *Transaction) settle() {
 	if len(tx.buffers.tables) == 0 && tx.buffers.packer == nil {
 		return
 	}
-	tx.buffers.isCrowded = tx.buffers.isCrowded || (len(tx.buffers.tables) > 1 && tx.buffers.bytes > minBufferedBytes)
 	for _, id := range slices.Sorted(maps.Keys(tx.buffers.tables)) {
 		tx.startFlush(&tx.buffers.tables[id].rows)
 		tx.startFlush(&tx.buffers.tables[id].updates)
@@ -372,7 +375,7 @@ func (tx *Transaction) settle() {
 	if packer := tx.buffers.packer; packer != nil && tx.writes.failure == nil {
 		tx.writes.failure = packer.Flush()
 	}
-	tx.buffers.packer, tx.buffers.isCrowded = nil, false
+	tx.buffers.packer, tx.buffers.hasOverflowed = nil, false
 }
 
 func (tx *Transaction) abandonBuffers() {

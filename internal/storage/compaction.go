@@ -101,8 +101,7 @@ func (s *Store) compactOnce(
 	var files []*disk.File
 	defer func() { done.arrived = c.end(files) }()
 	defer catchPanic(&err)
-	view := table.NewView(c.relation, c.base.version(id).layer)
-	plan, err := view.PlanCompaction(s.compactionLimits(), table.LayoutOf(c.base.catalogWith(id), c.relation), effort)
+	plan, err := c.plan(effort)
 	if err != nil {
 		return done, err
 	}
@@ -121,6 +120,12 @@ func (s *Store) compactOnce(
 		return done, err
 	}
 	return progress{committed: true, unfinished: plan.IsUnfinished(), arranged: int64(plan.Arranged())}, nil
+}
+
+func (c *compaction) plan(effort table.Effort) (*table.Compaction, error) {
+	id := c.relation.ID
+	view := table.NewView(c.relation, c.base.version(id).layer)
+	return view.PlanCompaction(c.store.compactionLimits(), table.LayoutOf(c.base.catalogWith(id), c.relation), effort)
 }
 
 // compactionLimits lets a sort take as much memory as the write buffers may.
@@ -219,6 +224,10 @@ func (s *Store) compactAll(ctx context.Context, tables []types.OID, effort table
 				break
 			}
 		}
+	}
+	// Like the records' own compaction, this can wait for room.
+	if err := s.repack(ctx, vacuumWaste); err != nil && !pgerr.Is(err, pgerr.DiskFull) {
+		return err
 	}
 	return s.compactRecords(ctx)
 }

@@ -25,6 +25,7 @@ type compactor struct {
 	*Store
 	// arrangeAfter holds off sorting and indexing while rows are being loaded.
 	arrangeAfter time.Time
+	resting      resting
 }
 
 // markDirty brings a table to the compactor's notice. The log's mutex is held.
@@ -63,20 +64,32 @@ func (s *Store) compactInBackground(ctx context.Context) {
 	}
 }
 
-// round looks at each dirty table once, and reports whether there were any.
+// round looks at each dirty table once, and reports whether another round is due.
 func (c *compactor) round(ctx context.Context) bool {
 	efforts, found := c.takeDirty()
 	for _, id := range slices.Sorted(maps.Keys(efforts)) {
 		err := c.visit(ctx, id, efforts[id])
 		if ctx.Err() != nil {
-			break
+			return false
+		}
+		if efforts[id] == table.Idle {
+			c.resting.note(id, c.snapshots.latest.Load().version(id).layer.Stowable())
+		} else {
+			c.resting.note(id, 0)
 		}
 		if err != nil {
 			c.logger.Warn("compaction failed", zap.Uint32("table", uint32(id)), zap.Error(err))
 			c.postpone(id, err)
 		}
 	}
-	return found
+	if c.resting.isOverBudget() {
+		for _, tables := range c.resting.take(time.Now().Add(-stowAfter)) {
+			if err := c.stow(ctx, tables); err != nil && ctx.Err() == nil {
+				c.logger.Warn("could not move small tables to files", zap.Error(err))
+			}
+		}
+	}
+	return found || c.resting.isOverBudget()
 }
 
 // visit compacts a table once, and leaves it dirty if there is more to do.

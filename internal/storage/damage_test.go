@@ -365,7 +365,7 @@ func TestCheckNamesAllDamage(t *testing.T) {
 	report := must(Check(t.Context(), files.mount(t), folderName))(t)
 	want := [][2]string{
 		{"data/FORMAT", ""}, {log, ""},
-		{segments[0], "postgres.public.first large"}, {segments[1], "postgres.public.first large"},
+		{segments[0], "postgres.public.first large"}, {segments[1], "postgres.public.second large"},
 	}
 	if report.LostCommits != 1 || !slices.EqualFunc(report.Damage, want, func(d Damage, want [2]string) bool {
 		return strings.Contains(d.Err.Message, want[0]) && d.Table == want[1]

@@ -122,7 +122,12 @@ func TestFaultInMappingNamesFile(t *testing.T) {
 	path := t.TempDir()
 	store := open(t, path, Options{SegmentRows: 1000})
 	relation := createSample(t, store)
-	file := segmentFiles(t, vfs.Default, path)[0]
+	check(t, store.Close())
+	store, file := open(t, path, Options{}), segmentFiles(t, vfs.Default, path)[0]
+	for _, mapped := range store.snapshots.latest.Load().version(relation.ID).layer.Files() {
+		mapped.Hold()
+		mapped.Release()
+	}
 	check(t, os.Truncate(file, 0))
 	if _, err := readEveryWay(store, relation); !pgerr.Is(err, pgerr.DataCorrupted) || !strings.Contains(err.Error(), file) {
 		t.Fatalf("got %v", err)

@@ -179,7 +179,7 @@ func (u *upgrade) convert(relation *catalog.Relation, old *format1.Segment) (con
 		return converted, err
 	}
 	s := segment.NewSparse(ids, columns, values)
-	if size, _ := s.Size(); size >= minFileBytes {
+	if size, _ := s.Size(); size >= table.MinFileBytes {
 		if !old.IsPatch {
 			s = s.WithIndexes(table.Keys(relation))
 		}

@@ -200,16 +200,27 @@ func (m *Map) claimant(key []types.Value) *catalog.Relation {
 				return found.partition
 			}
 		}
-	case slices.ContainsFunc(key, func(v types.Value) bool { return v.Null }):
+	case hasNull(key):
 		return m.holdNull
 	case m.strategy == catalog.ByList:
 		if found := m.entries.Get(at); found != nil {
 			return found.partition
 		}
 	default:
-		if found := m.entries.Floor(at); found != nil && m.compare(at, found.to) < 0 {
+		if found := m.rangeAround(at); found != nil {
 			return found.partition
 		}
+	}
+	return nil
+}
+
+func hasNull(key []types.Value) bool {
+	return slices.ContainsFunc(key, func(v types.Value) bool { return v.Null })
+}
+
+func (x *index) rangeAround(at position) *entry {
+	if found := x.entries.Floor(at); found != nil && x.compare(at, found.to) < 0 {
+		return found
 	}
 	return nil
 }

@@ -104,3 +104,26 @@ func TestOnePartitionTooManyIsRefused(t *testing.T) {
 		t.Errorf("one more gives %v", err)
 	}
 }
+
+func TestRouterAgreesWithMap(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	agree := func(router *Router, m *Map) {
+		for range 100 {
+			key := []types.Value{evenKey(random)}
+			key[0].Word += random.Int64N(2)
+			if router.Route(m, key) != m.Route(key) {
+				t.Fatalf("key %v goes astray", key)
+			}
+		}
+	}
+	for range 200 {
+		agree(new(Router), randomMap(random))
+	}
+	// One router goes on while the map gains partitions, with larger moduli too.
+	router, m := new(Router), New(partitioned(catalog.ByHash), nil)
+	for _, bound := range []*catalog.Bound{{Modulus: 2}, {Modulus: 4, Remainder: 1}, {Modulus: 8, Remainder: 7}} {
+		agree(router, m)
+		m = m.With(&catalog.Relation{Bound: bound})
+	}
+	agree(router, m)
+}

@@ -20,6 +20,7 @@ type router struct {
 	// partitions is the catalog's map, with those that AUTO has added.
 	partitions *partition.Map
 	keys       []*formula
+	recent     partition.Router
 }
 
 func (s *Statement) routerOf(parent *catalog.Relation) (*router, error) {
@@ -71,7 +72,7 @@ func (p *router) route(r *rows) (found []*catalog.Relation, keys *vector.Batch, 
 		if key, last = keys.Row(row, last), key; row > 0 && slices.Equal(key, last) {
 			found[row] = found[row-1]
 		} else {
-			found[row] = p.partitions.Route(key)
+			found[row] = p.recent.Route(p.partitions, key)
 		}
 	}
 	return found, keys, nil

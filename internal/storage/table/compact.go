@@ -3,6 +3,7 @@ package table
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"qserver/internal/catalog"
 	"qserver/internal/storage/disk"
@@ -41,7 +42,9 @@ func (c *Compaction) Run(ctx context.Context, save Saver) (compacted Layer, err 
 
 // finish saves a segment with its indexes, unless it is small enough to stay in the record.
 func (c *Compaction) finish(s *segment.Segment, step step, save Saver) (*segment.Segment, error) {
-	if size, inFiles := s.Size(); inFiles == 0 && !c.limits.DeservesFile(s.Rows, size) {
+	// Rows that were in a file stay out of memory, however few they are.
+	wasInFile := slices.ContainsFunc(step.pieces, func(p *piece) bool { return p.inFile })
+	if size, inFiles := s.Size(); inFiles == 0 && !c.limits.DeservesFile(s.Rows, size) && !(wasInFile && isWorthStowing(s)) {
 		return s, nil
 	}
 	return save(s.WithIndexes(c.keys))

@@ -14,6 +14,8 @@ type Limits struct {
 	Rows, Bytes int
 	// Memory, unless it is 0, is about the most that sorting a segment may take.
 	Memory int
+	// SparesMemory has Spilled save every segment that takes less memory in a file.
+	SparesMemory bool
 }
 
 // DefaultLimits makes segments that load in parallel in little memory, and are cheap to rewrite.
@@ -60,7 +62,7 @@ func (l Limits) DeservesFile(rows, bytes int) bool {
 
 func (l Limits) isUnsaved(s *segment.Segment) bool {
 	size, inFiles := s.Size()
-	return l.DeservesFile(s.Rows, size-inFiles)
+	return l.DeservesFile(s.Rows, size-inFiles) || (l.SparesMemory && isWorthStowing(s))
 }
 
 // Saver moves the parts of a segment that are in memory to a file.
