@@ -65,7 +65,8 @@ The exit status is 0 for no difference, 1 for some, and 2 for trouble.`,
 			return err
 		},
 	}
-	command.Flags().StringVar(&against, "against", "", "the PostgreSQL's `DSN`, as a URL or key=value pairs; PGPASSWORD and ~/.pgpass work too")
+	command.Flags().StringVar(&against, "against", "",
+		"the PostgreSQL's `DSN`, as a URL or key=value pairs; PGPASSWORD and ~/.pgpass work too")
 	command.Flags().IntVar(&search.Queries, "random", 0, "run `N` random queries, and shrink the first that differs")
 	command.Flags().Uint64Var(&search.Seed, "seed", 1, "the `number` that decides the random queries")
 	return command
@@ -116,7 +117,8 @@ func (d *differ) compareFiles(ctx context.Context, paths []string, stdin io.Read
 			return err
 		}
 	}
-	fmt.Fprintf(d.out, "statements: %d, different: %d, the same error on both: %d, not compared: %d\n", d.statements, d.differences, d.bothFailed, d.uncompared)
+	fmt.Fprintf(d.out, "statements: %d, different: %d, the same error on both: %d, not compared: %d\n",
+		d.statements, d.differences, d.bothFailed, d.uncompared)
 	if d.differences > 0 {
 		return errDifferent
 	}
@@ -144,10 +146,12 @@ func (d *differ) compareScript(ctx context.Context, pair sqldiff.Pair, path stri
 		switch {
 		case outcome.Difference != nil:
 			d.differences++
-			fmt.Fprintf(d.out, "%s:%d: %s\n%s\n\n", path, statement.Line, statement.Brief(), describe(outcome.Difference))
+			fmt.Fprintf(d.out, "%s:%d: %s\n%s\n\n", path, statement.Line,
+				statement.Brief(), describe(outcome.Difference))
 		case outcome.Uncompared != "":
 			d.uncompared++
-			fmt.Fprintf(d.out, "%s:%d: %s\n  not compared: %s\n\n", path, statement.Line, statement.Brief(), outcome.Uncompared)
+			fmt.Fprintf(d.out, "%s:%d: %s\n  not compared: %s\n\n",
+				path, statement.Line, statement.Brief(), outcome.Uncompared)
 		case outcome.Want.Error != nil:
 			d.bothFailed++
 		}
@@ -164,7 +168,8 @@ func (d *differ) compareRandom(ctx context.Context, search generate.Search) erro
 	return d.withServers(ctx, func(pair sqldiff.Pair, sandbox *sqldiff.Sandbox) error {
 		report, err := search.Run(ctx, clearingRunner{pair, sandbox})
 		if report.Difference != nil {
-			fmt.Fprintf(d.out, "-- Query %d of seed %d differs, and shrinks to:\n%s", report.Queries, search.Seed, report.Script)
+			fmt.Fprintf(d.out, "-- Query %d of seed %d differs, and shrinks to:\n%s",
+				report.Queries, search.Seed, report.Script)
 			fmt.Fprintf(d.out, "--%s\n", strings.ReplaceAll(describe(report.Difference), "\n", "\n--"))
 			return errDifferent
 		}
@@ -219,7 +224,9 @@ func withEmbeddedServer(ctx context.Context, use func(*sqldiff.Conn) error) (err
 	}
 	defer listener.Close()
 	password := rand.Text()
-	database, err := engine.Open(engine.Config{Password: password, MemoryLimit: limitMemory(0), Version: currentVersion()})
+	database, err := engine.Open(engine.Config{
+		Password: password, MemoryLimit: limitMemory(0), Version: currentVersion(),
+	})
 	if err != nil {
 		return err
 	}
@@ -232,7 +239,9 @@ func withEmbeddedServer(ctx context.Context, use func(*sqldiff.Conn) error) (err
 		err = errors.Join(err, database.Close())
 	}()
 
-	config, err := pgconn.ParseConfig(fmt.Sprintf("postgres://%s:%s@%s/postgres?sslmode=disable&target_session_attrs=any", engine.Superuser, password, listener.Addr()))
+	config, err := pgconn.ParseConfig(
+		fmt.Sprintf("postgres://%s:%s@%s/postgres?sslmode=disable&target_session_attrs=any",
+			engine.Superuser, password, listener.Addr()))
 	if err != nil {
 		return err
 	}

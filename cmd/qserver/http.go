@@ -18,7 +18,8 @@ const httpTimeout = 10 * time.Second
 // serveHTTP serves in the background until stop is called.
 func serveHTTP(listener net.Listener, handler http.Handler, logger *zap.Logger) (stop func()) {
 	server := &http.Server{
-		Handler: handler, ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, MaxHeaderBytes: 16 << 10, ErrorLog: zap.NewStdLog(logger),
+		Handler: handler, ReadTimeout: httpTimeout, WriteTimeout: httpTimeout,
+		MaxHeaderBytes: 16 << 10, ErrorLog: zap.NewStdLog(logger),
 	}
 	logger.Info("serving metrics", zap.Stringer("address", listener.Addr()))
 	go func() {

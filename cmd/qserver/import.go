@@ -56,7 +56,8 @@ all. The first that fails ends the command with the status 1, and those before i
 	flags.StringVar(&options.Table, "table", "", "the one table for all files, as `[schema.]name`")
 	flags.StringVar(&options.Schema, "schema", "", "`name` of the schema for all tables, created if it is missing")
 	flags.BoolVar(&options.Replace, "replace", false, "drop a table that exists, and create it anew")
-	flags.StringVar(&options.Format, "format", "", "the files' `format`: "+strings.Join(load.Formats, ", ")+" (default: told from each)")
+	flags.StringVar(&options.Format, "format", "",
+		"the files' `format`: "+strings.Join(load.Formats, ", ")+" (default: told from each)")
 	addMemoryFlag(flags, &options.memoryLimit)
 	for _, option := range load.ReaderOptions() {
 		help := strings.ToLower(option.Help[:1]) + option.Help[1:]
@@ -73,7 +74,8 @@ all. The first that fails ends the command with the status 1, and those before i
 	})
 	cobra.CheckErr(errors.Join(
 		command.MarkFlagDirname("data"),
-		command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(load.Formats, cobra.ShellCompDirectiveNoFileComp)),
+		command.RegisterFlagCompletionFunc("format",
+			cobra.FixedCompletions(load.Formats, cobra.ShellCompDirectiveNoFileComp)),
 		// QSERVER_FORMAT is how query prints, and no table is dropped but by a word on the command line.
 		flags.SetAnnotation("format", withoutVariable, []string{"true"}),
 		flags.SetAnnotation("replace", withoutVariable, []string{"true"}),

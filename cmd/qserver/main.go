@@ -89,10 +89,12 @@ func applyEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		variable := "QSERVER_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
 		value := os.Getenv(variable)
-		if value == "" || flag.Changed || flag.Annotations[withoutVariable] != nil || flag.Annotations[cobra.FlagSetByCobraAnnotation] != nil {
+		if value == "" || flag.Changed || flag.Annotations[withoutVariable] != nil ||
+			flag.Annotations[cobra.FlagSetByCobraAnnotation] != nil {
 			return
 		}
-		if invalid := errors.Join(flags.Set(flag.Name, value), flags.SetAnnotation(flag.Name, fromVariable, []string{variable})); invalid != nil {
+		if invalid := errors.Join(flags.Set(flag.Name, value),
+			flags.SetAnnotation(flag.Name, fromVariable, []string{variable})); invalid != nil {
 			err = fmt.Errorf("%s: %w", variable, invalid)
 		}
 	})

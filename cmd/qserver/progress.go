@@ -28,8 +28,10 @@ func progressOn(out io.Writer) func(name string, size int64, read func() int64) 
 			size = -1
 		}
 		bar := progressbar.NewOptions64(size,
-			progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(string(label[:min(len(label), maxProgressName)])),
-			progressbar.OptionShowBytes(true), progressbar.OptionSetWidth(20), progressbar.OptionSetSpinnerChangeInterval(0),
+			progressbar.OptionSetWriter(out),
+			progressbar.OptionSetDescription(string(label[:min(len(label), maxProgressName)])),
+			progressbar.OptionShowBytes(true), progressbar.OptionSetWidth(20),
+			progressbar.OptionSetSpinnerChangeInterval(0),
 			progressbar.OptionSetRenderBlankState(true), progressbar.OptionUseANSICodes(true))
 		ended := make(chan struct{})
 		var drawing sync.WaitGroup

@@ -42,7 +42,10 @@ own, and the first that fails ends the command with the status 1.`,
 			if in, isFile := options.In.(*os.File); len(scripts) == 0 && isFile && term.IsTerminal(int(in.Fd())) {
 				command.PrintErrln("Type statements, each ending in a semicolon. Ctrl-D ends.")
 			}
-			options.Engine = engine.Config{DataDir: dataDir, MemoryLimit: limitMemory(memoryLimit), Files: fileformat.Anywhere(), Version: currentVersion()}
+			options.Engine = engine.Config{
+				DataDir: dataDir, MemoryLimit: limitMemory(memoryLimit),
+				Files: fileformat.Anywhere(), Version: currentVersion(),
+			}
 			// A reader that has seen enough, as head has, must not kill the process before the folder is closed.
 			signal.Ignore(syscall.SIGPIPE)
 			err := console.Run(command.Context(), options, scripts)
@@ -62,7 +65,8 @@ own, and the first that fails ends the command with the status 1.`,
 	addMemoryFlag(flags, &memoryLimit)
 	cobra.CheckErr(errors.Join(
 		command.MarkFlagDirname("data"),
-		command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(console.Formats, cobra.ShellCompDirectiveNoFileComp)),
+		command.RegisterFlagCompletionFunc("format",
+			cobra.FixedCompletions(console.Formats, cobra.ShellCompDirectiveNoFileComp)),
 	))
 	return command
 }

@@ -50,7 +50,8 @@ func (c *connective) eval(in *vector.Batch, rows []int32) (*vector.Vector, error
 		if err != nil {
 			return nil, err
 		}
-		if open = c.absorb(value.Flatten(), open, decisive); len(open) == 0 {
+		open = c.absorb(value.Flatten(), open, decisive)
+		if len(open) == 0 {
 			break
 		}
 		openRows = vector.Gather(&c.rows, rows, open)
@@ -154,7 +155,8 @@ type measuredTerm struct {
 const batchesPerMeasurement = 16
 
 func (a *allOf) choose(in *vector.Batch, rows []int32) (_ []int32, err error) {
-	if a.batches++; a.batches%batchesPerMeasurement == 0 {
+	a.batches++
+	if a.batches%batchesPerMeasurement == 0 {
 		return a.measure(in, rows)
 	}
 	for i := 0; i < len(a.terms) && len(rows) > 0; i++ {
@@ -188,7 +190,9 @@ func (a *allOf) reorder() {
 		for end < len(a.terms) && a.terms[end].movable {
 			end++
 		}
-		slices.SortStableFunc(a.terms[start:end], func(x, y measuredTerm) int { return cmp.Compare(costPerDrop(x), costPerDrop(y)) })
+		slices.SortStableFunc(a.terms[start:end], func(x, y measuredTerm) int {
+			return cmp.Compare(costPerDrop(x), costPerDrop(y))
+		})
 		start = end
 	}
 }

@@ -95,7 +95,9 @@ func (c *compiler) elements(array plan.Expr, element *plan.Column, body plan.Exp
 
 // each passes the body's results to visit, in order, with the positions of their
 // arrays. It leaves out the rest of an array once settled, if that is not nil, says so.
-func (e *elements) each(arrays *vector.Vector, settled func(owner int) bool, visit func(*vector.Vector, []int32)) error {
+func (e *elements) each(
+	arrays *vector.Vector, settled func(owner int) bool, visit func(*vector.Vector, []int32),
+) error {
 	e.values.Reset(0)
 	e.owners = e.owners[:0]
 	for owner := range arrays.Len() {

@@ -90,7 +90,8 @@ func computesAllArgs(e plan.Expr) bool {
 
 func (s *sharer) count(e plan.Expr) {
 	if entry := s.entry(e); entry != nil {
-		if entry.uses++; entry.uses > 1 {
+		entry.uses++
+		if entry.uses > 1 {
 			s.repeats = true
 			return
 		}

@@ -66,7 +66,8 @@ const stagedFile = "file"
 func (f *Files) createFile(name string, replaces bool) (*NewFile, error) {
 	var old fs.FileInfo
 	stage, err := f.newStage(name, func(parent *os.Root, base string, existing fs.FileInfo) error {
-		switch old = existing; {
+		old = existing
+		switch {
 		case !replaces:
 			return errTaken(name)
 		case old.IsDir():
@@ -133,7 +134,8 @@ const stagedFolder = "folder"
 func (f *Files) CreateFolder(name string) (*NewFolder, error) {
 	var old fs.FileInfo
 	stage, err := f.newStage(name, func(parent *os.Root, base string, existing fs.FileInfo) error {
-		if old = existing; !old.IsDir() {
+		old = existing
+		if !old.IsDir() {
 			return errTaken(name)
 		}
 		folder, err := parent.OpenFile(base, os.O_RDONLY|syscall.O_DIRECTORY, 0)
@@ -161,7 +163,8 @@ func (f *Files) CreateFolder(name string) (*NewFolder, error) {
 
 // Mkdir makes a folder inside. It fails with 58P02 if the name is taken.
 func (n *NewFolder) Mkdir(path string) error {
-	return Failure(n.stage.root.Mkdir(filepath.Join(stagedFolder, path), 0o777), "create", filepath.Join(n.stage.name, path))
+	return Failure(n.stage.root.Mkdir(filepath.Join(stagedFolder, path), 0o777),
+		"create", filepath.Join(n.stage.name, path))
 }
 
 // Create makes a file inside, which the caller closes or abandons.

@@ -183,7 +183,10 @@ func (f *Files) counted(name string, file *os.File, closeFile func() error) (*Fi
 	if !info.Mode().IsRegular() {
 		return nil, pgerr.New(pgerr.WrongObjectType, `"%s" is not a regular file`, name)
 	}
-	return &File{SectionReader: io.NewSectionReader(countingReader{file, name, &f.bytesRead}, 0, info.Size()), Name: name, close: closeFile}, nil
+	return &File{
+		SectionReader: io.NewSectionReader(countingReader{file, name, &f.bytesRead}, 0, info.Size()),
+		Name:          name, close: closeFile,
+	}, nil
 }
 
 type countingReader struct {

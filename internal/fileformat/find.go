@@ -138,7 +138,9 @@ func (s *search) visit(name string, entry fs.DirEntry, parts []string, wantsFile
 			return nil
 		case err != nil:
 			return err
-		case info.IsDir() && slices.ContainsFunc(s.entered, func(outer fs.FileInfo) bool { return os.SameFile(outer, info) }):
+		case info.IsDir() && slices.ContainsFunc(s.entered, func(outer fs.FileInfo) bool {
+			return os.SameFile(outer, info)
+		}):
 			return pgerr.New(pgerr.InvalidParameterValue, `folder "%s" is a link to one that holds it`, name)
 		case info.IsDir():
 			s.entered = append(s.entered, info)

@@ -42,7 +42,8 @@ func folderKeys(names []string) []*folderKey {
 			}
 			at := slices.IndexFunc(keys, func(known *folderKey) bool { return known.name == key })
 			if at < 0 {
-				at, keys = len(keys), append(keys, &folderKey{name: key, spellings: slices.Repeat([]string{absent}, len(names))})
+				at, keys = len(keys), append(keys,
+					&folderKey{name: key, spellings: slices.Repeat([]string{absent}, len(names))})
 			}
 			keys[at].spellings[file] = spelling
 			if len(keys) > maxFolderKeys {
@@ -110,7 +111,8 @@ func (k *folderKey) infer(nullIsText bool) *types.Type {
 		}
 	}
 	slices.Sort(texts)
-	if texts = slices.Compact(texts); len(texts) == 0 {
+	texts = slices.Compact(texts)
+	if len(texts) == 0 {
 		return types.Text
 	}
 	if !slices.ContainsFunc(texts, func(text string) bool { return text != "true" && text != "false" }) {
@@ -130,7 +132,8 @@ func keepsAll(t *types.Type, texts []string) bool {
 	env := types.DefaultEnv()
 	values := make([]types.Value, len(texts))
 	for i, text := range texts {
-		if digits := strings.TrimPrefix(text, "-"); digits == "" || !datetime.IsDigit(digits[0]) || pgerr.CheckEncoding(text) != nil {
+		if digits := strings.TrimPrefix(text, "-"); digits == "" ||
+			!datetime.IsDigit(digits[0]) || pgerr.CheckEncoding(text) != nil {
 			return false
 		}
 		value, err := t.ParseText(text, env)

@@ -19,7 +19,8 @@ func DistinctNames(names []string) []string {
 		if name == "" {
 			name = "column" + strconv.Itoa(i+1)
 		}
-		if distinct[i] = name; next[name] > 0 {
+		distinct[i] = name
+		if next[name] > 0 {
 			repeated = append(repeated, i)
 		}
 		next[name] = 1

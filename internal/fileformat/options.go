@@ -37,7 +37,8 @@ func (f *Format) OptionNamed(word string) (string, error) {
 		names = append(names, option.Name)
 	}
 	slices.Sort(names)
-	return "", pgerr.New(pgerr.UndefinedFunction, `%s has no option "%s"`, f.Function, word).WithHint("Its options are %s.", strings.Join(slices.Compact(names), ", "))
+	return "", pgerr.New(pgerr.UndefinedFunction, `%s has no option "%s"`, f.Function, word).
+		WithHint("Its options are %s.", strings.Join(slices.Compact(names), ", "))
 }
 
 // Options are the options of one call.
@@ -92,5 +93,6 @@ func (o Options) Count(name string) (value int, given bool, err error) {
 
 // Invalid returns the error for an option whose value is not what is expected.
 func (o Options) Invalid(name, expected string) *pgerr.Error {
-	return pgerr.New(pgerr.InvalidParameterValue, "invalid option %s", o.Spell(name, o.Values[name])).WithHint("Give %s.", expected)
+	return pgerr.New(pgerr.InvalidParameterValue, "invalid option %s", o.Spell(name, o.Values[name])).
+		WithHint("Give %s.", expected)
 }

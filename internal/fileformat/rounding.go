@@ -14,7 +14,8 @@ func HasNanoseconds(text string) bool {
 		if c < '0' || c > '9' {
 			return false
 		}
-		if digits++; digits > microsecondDigits && c != '0' {
+		digits++
+		if digits > microsecondDigits && c != '0' {
 			return strings.IndexByte(text, '.') >= 0
 		}
 	}

@@ -36,7 +36,9 @@ type stage struct {
 }
 
 // newStage calls checkExisting if the name is taken.
-func (f *Files) newStage(name string, checkExisting func(parent *os.Root, base string, existing fs.FileInfo) error) (*stage, error) {
+func (f *Files) newStage(
+	name string, checkExisting func(parent *os.Root, base string, existing fs.FileInfo) error,
+) (*stage, error) {
 	top, relative, err := f.resolve(name)
 	switch {
 	case err != nil:
@@ -44,7 +46,8 @@ func (f *Files) newStage(name string, checkExisting func(parent *os.Root, base s
 	case name == "":
 		return nil, Failure(syscall.ENOENT, "open", name)
 	case !filepath.IsLocal(relative) || relative == ".":
-		return nil, pgerr.New(pgerr.WrongObjectType, `cannot write "%s", which is the topmost folder`, name).WithHint("Give a name inside it.")
+		return nil, pgerr.New(pgerr.WrongObjectType, `cannot write "%s", which is the topmost folder`, name).
+			WithHint("Give a name inside it.")
 	}
 	outer, err := os.OpenRoot(top)
 	if err != nil {
@@ -114,7 +117,8 @@ func sweep(parent *os.Root) {
 		}
 		// A lock may not reach another machine that shares the folder. The rename makes a
 		// writer there fail, where it could otherwise publish what is partly removed.
-		if doomed := stageName(); unix.Flock(int(left.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil && parent.Rename(name, doomed) == nil {
+		if doomed := stageName(); unix.Flock(int(left.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil &&
+			parent.Rename(name, doomed) == nil {
 			_ = parent.RemoveAll(doomed)
 		}
 		_ = left.Close()
@@ -180,9 +184,11 @@ func (s *stage) rename(staged string) error {
 	return unix.Renameat(int(source.Fd()), staged, int(parent.Fd()), s.base)
 }
 
-// link names a file only if the name is free. A file system without links leaves a moment between the check and the rename.
+// link names a file only if the name is free. A file system without links leaves a moment between the check and the
+// rename.
 func (s *stage) link(staged string) error {
-	if err := s.parent.Link(filepath.Join(s.hidden, staged), s.base); !errors.Is(err, errors.ErrUnsupported) && !errors.Is(err, syscall.EPERM) {
+	if err := s.parent.Link(filepath.Join(s.hidden, staged), s.base); !errors.Is(err, errors.ErrUnsupported) &&
+		!errors.Is(err, syscall.EPERM) {
 		return err
 	}
 	if _, err := s.parent.Lstat(s.base); err == nil {

@@ -55,7 +55,8 @@ func (r *Registry) Sizing(t *types.Type, assigned, explicit Implementation) {
 // Casts returns every cast that has an entry, ordered by source and target.
 func (r *Registry) Casts() []*Cast {
 	return slices.SortedFunc(maps.Values(r.casts), func(a, b *Cast) int {
-		return cmp.Or(cmp.Compare(a.Function.Args[0].OID, b.Function.Args[0].OID), cmp.Compare(a.Function.Result.OID, b.Function.Result.OID))
+		return cmp.Or(cmp.Compare(a.Function.Args[0].OID, b.Function.Args[0].OID),
+			cmp.Compare(a.Function.Result.OID, b.Function.Result.OID))
 	})
 }
 
@@ -68,7 +69,8 @@ func (r *Registry) FindCast(from, to *types.Type, coercion Coercion) *Function {
 		}
 		return cast.Function
 	}
-	if (to.Category == types.CategoryString && coercion >= Assignment) || (from.Category == types.CategoryString && coercion == Explicit) {
+	if (to.Category == types.CategoryString && coercion >= Assignment) ||
+		(from.Category == types.CategoryString && coercion == Explicit) {
 		return ViaText(from, to)
 	}
 	return nil
@@ -176,7 +178,8 @@ func fromTextKernel(to *types.Type, call *Call) Kernel {
 // CanCoerce reports whether the coercion allows a value of one type where another is wanted.
 func (r *Registry) CanCoerce(from, to *types.Type, coercion Coercion) bool {
 	switch {
-	case from.Is(to), from.Is(types.Unknown), from.Is(types.Record) && to.IsRecord(), from.IsRecord() && to.Is(types.Record):
+	case from.Is(to), from.Is(types.Unknown),
+		from.Is(types.Record) && to.IsRecord(), from.IsRecord() && to.Is(types.Record):
 		return true
 	case from.IsArray() && to.IsArray():
 		return !to.IsVector() && r.CanCoerce(from.Elem, to.Elem, coercion)

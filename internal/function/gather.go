@@ -87,6 +87,8 @@ func Borrowed(buffer []byte) types.Value {
 func PerRowWith[S any](compute func(state *S, call *Call, args []types.Value) (types.Value, error)) Implementation {
 	return func(call *Call) Kernel {
 		state := new(S)
-		return PerRow(func(call *Call, args []types.Value) (types.Value, error) { return compute(state, call, args) })(call)
+		return PerRow(func(call *Call, args []types.Value) (types.Value, error) {
+			return compute(state, call, args)
+		})(call)
 	}
 }

@@ -37,7 +37,8 @@ func (r *Registry) inferPolymorphism(declared, args []*types.Type) (found polymo
 			arrays = append(arrays, arg)
 		}
 		if standsForArray(t) && !isUnknown(arg) {
-			if arg = arg.Elem; arg == nil {
+			arg = arg.Elem
+			if arg == nil {
 				return found, false
 			}
 		}
@@ -62,7 +63,8 @@ func (r *Registry) inferPolymorphism(declared, args []*types.Type) (found polymo
 	}
 	if len(compatibles) > 0 {
 		common, clash := r.CommonType(compatibles)
-		if clash >= 0 || slices.ContainsFunc(compatibles, func(t *types.Type) bool { return !r.CanCoerce(t, common, Implicit) }) {
+		if clash >= 0 ||
+			slices.ContainsFunc(compatibles, func(t *types.Type) bool { return !r.CanCoerce(t, common, Implicit) }) {
 			return found, false
 		}
 		found.compatible = cmp.Or(sharedDomain(compatibles), common)
@@ -104,7 +106,8 @@ func (p polymorphism) concrete(declared *types.Type) (*types.Type, error) {
 	}
 	switch {
 	case t == nil:
-		return nil, pgerr.New(pgerr.DatatypeMismatch, "could not determine polymorphic type because input has type unknown")
+		return nil, pgerr.New(pgerr.DatatypeMismatch,
+			"could not determine polymorphic type because input has type unknown")
 	case declared.Is(types.AnyArray) && p.vector != nil:
 		return p.vector, nil
 	case declared.Is(types.AnyEnum):
@@ -129,7 +132,9 @@ func ArrayTypeOf(elem *types.Type) (*types.Type, error) {
 
 // Signature returns the types that a resolved call's arguments are to be
 // converted to, and the type of its result, with nothing polymorphic left.
-func (r *Registry) Signature(candidate Candidate, args []*types.Type) (wanted []*types.Type, result *types.Type, err error) {
+func (r *Registry) Signature(
+	candidate Candidate, args []*types.Type,
+) (wanted []*types.Type, result *types.Type, err error) {
 	found, _ := r.inferPolymorphism(candidate.Args, args)
 	wanted = make([]*types.Type, len(args))
 	for i, declared := range candidate.Args {

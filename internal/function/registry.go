@@ -50,17 +50,23 @@ func (r *Registry) Operator(name string, result *types.Type, impl Implementation
 // differ in more than width, the binder first casts one to the other.
 func (r *Registry) Comparisons(left, right *types.Type) {
 	for op := types.Equal; op <= types.GreaterOrEqual; op++ {
-		r.Add(&Function{Name: op.String(), Kind: Operator, Args: []*types.Type{left, right}, Result: types.Bool, Comparison: op})
+		r.Add(&Function{
+			Name: op.String(), Kind: Operator, Args: []*types.Type{left, right}, Result: types.Bool, Comparison: op,
+		})
 	}
 }
 
 // Aggregate adds a strict aggregate.
-func (r *Registry) Aggregate(name string, result *types.Type, impl func(*Call) Accumulator, args ...*types.Type) *Function {
+func (r *Registry) Aggregate(
+	name string, result *types.Type, impl func(*Call) Accumulator, args ...*types.Type,
+) *Function {
 	return r.Add(&Function{Name: name, Kind: Aggregate, Args: args, Result: result, NewAccumulator: impl})
 }
 
 // SetReturning adds a strict set-returning function, whose set is empty for a NULL argument.
-func (r *Registry) SetReturning(name string, result *types.Type, impl func(*Call) Generator, args ...*types.Type) *Function {
+func (r *Registry) SetReturning(
+	name string, result *types.Type, impl func(*Call) Generator, args ...*types.Type,
+) *Function {
 	return r.Add(&Function{Name: name, Kind: SetReturning, Args: args, Result: result, NewGenerator: impl})
 }
 
@@ -72,7 +78,8 @@ func (r *Registry) Operators(name string) []*Function { return r.operators[name]
 
 // All returns every function and operator, ordered by name.
 func (r *Registry) All() []*Function {
-	all := slices.Concat(slices.Concat(slices.Collect(maps.Values(r.functions))...), slices.Concat(slices.Collect(maps.Values(r.operators))...))
+	all := slices.Concat(slices.Concat(slices.Collect(maps.Values(r.functions))...),
+		slices.Concat(slices.Collect(maps.Values(r.operators))...))
 	slices.SortStableFunc(all, func(a, b *Function) int { return cmp.Compare(a.Name, b.Name) })
 	return all
 }

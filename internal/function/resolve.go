@@ -24,7 +24,9 @@ func Candidates(overloads []*Function, count int, names []string) []Candidate {
 		if !ok {
 			continue
 		}
-		twin := slices.IndexFunc(candidates, func(c Candidate) bool { return slices.EqualFunc(c.Args, candidate.Args, (*types.Type).Is) })
+		twin := slices.IndexFunc(candidates, func(c Candidate) bool {
+			return slices.EqualFunc(c.Args, candidate.Args, (*types.Type).Is)
+		})
 		switch {
 		case twin < 0, candidates[twin].Function.IsVariadic == f.IsVariadic:
 			candidates = append(candidates, candidate)
@@ -45,7 +47,8 @@ func layOut(f *Function, count int, names []string) (Candidate, bool) {
 	for i := range count {
 		position := i
 		if i >= positional {
-			if position = slices.Index(f.ArgNames, names[i-positional]); position < positional {
+			position = slices.Index(f.ArgNames, names[i-positional])
+			if position < positional {
 				return Candidate{}, false
 			}
 		}
@@ -79,7 +82,9 @@ func (r *Registry) BestMatches(candidates []Candidate, args []*types.Type) []Can
 		candidates = narrowed
 	}
 	if assumed := assumeKnownType(args); len(candidates) > 1 && assumed != nil {
-		if narrowed := keep(candidates, func(c Candidate) bool { return r.accepts(c.Args, assumed) }); len(narrowed) == 1 {
+		if narrowed := keep(candidates, func(c Candidate) bool {
+			return r.accepts(c.Args, assumed)
+		}); len(narrowed) == 1 {
 			return narrowed
 		}
 	}
@@ -138,7 +143,8 @@ func keepLikelyForUnknowns(candidates []Candidate, args []*types.Type) []Candida
 		}
 		likely := takes(types.CategoryString)
 		if len(likely) == 0 {
-			if likely = takes(candidates[0].Args[i].Category); len(likely) < len(candidates) {
+			likely = takes(candidates[0].Args[i].Category)
+			if len(likely) < len(candidates) {
 				return nil
 			}
 		}

@@ -14,7 +14,8 @@ var spreadForms sync.Map
 // Spread returns the form of a variadic scalar function that takes its trailing
 // arguments in one array, as f(VARIADIC array) does.
 func (f *Function) Spread() *Function {
-	spread, _ := spreadForms.LoadOrStore(f, &Function{Name: f.Name, Volatility: f.Volatility, SeesNulls: true, NewKernel: f.spreadKernel})
+	spread, _ := spreadForms.LoadOrStore(f,
+		&Function{Name: f.Name, Volatility: f.Volatility, SeesNulls: true, NewKernel: f.spreadKernel})
 	return spread.(*Function)
 }
 
@@ -35,7 +36,8 @@ func (f *Function) spreadKernel(call *Call) Kernel {
 		}
 		if kernel == nil || len(values) != len(inputs.Columns) {
 			inner := *call
-			inner.Args = slices.Concat(call.Args[:last], slices.Repeat([]*types.Type{call.Args[last].Elem}, len(array.Elems)))
+			inner.Args = slices.Concat(call.Args[:last],
+				slices.Repeat([]*types.Type{call.Args[last].Elem}, len(array.Elems)))
 			kernel, inputs = f.NewKernel(&inner), vector.NewBatch(inner.Args)
 		}
 		inputs.Reset(1)

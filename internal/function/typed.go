@@ -116,5 +116,7 @@ func Total1[A, R Native](compute func(A) R) Implementation {
 // Total2 is Row2 for a function that cannot fail.
 func Total2[A, B, R Native](compute func(A, B) R) Implementation {
 	a, b := reader[A](), reader[B]()
-	return eachRow(func(args []*vector.Vector, row int) (R, error) { return compute(a(args[0], row), b(args[1], row)), nil })
+	return eachRow(func(args []*vector.Vector, row int) (R, error) {
+		return compute(a(args[0], row), b(args[1], row)), nil
+	})
 }

@@ -13,7 +13,8 @@ func (c *Call) NewWatch() *Watch { return &Watch{call: c} }
 // Stops counts some steps of work, each about a byte read, and reports whether the row is to be given up.
 func (w *Watch) Stops(steps int) bool {
 	const stepsPerCancelCheck = 1 << 20
-	if w.steps += steps; w.steps >= stepsPerCancelCheck {
+	w.steps += steps
+	if w.steps >= stepsPerCancelCheck {
 		w.steps, w.err = 0, w.call.Ctx.Err()
 	}
 	return w.err != nil

@@ -82,5 +82,6 @@ func (s *Statement) FunctionBody(body *pg.Node) (string, error) {
 	case body.GetSelectStmt() != nil:
 		return deparse(body)
 	}
-	return "", pgerr.Unsupported("a BEGIN ATOMIC body that is not a single SELECT").WithHint("Write the body as a string, after AS.")
+	return "", pgerr.Unsupported("a BEGIN ATOMIC body that is not a single SELECT").
+		WithHint("Write the body as a string, after AS.")
 }

@@ -97,7 +97,8 @@ func (e *Editor) Table(name *pg.RangeVar) TableSpans {
 	if spans.IsOnly {
 		first--
 	}
-	if spans.IsQuery = l.is(first-1, "table"); spans.IsQuery {
+	spans.IsQuery = l.is(first-1, "table")
+	if spans.IsQuery {
 		first--
 	}
 	if l.is(next, "*") {
@@ -110,7 +111,8 @@ func (e *Editor) Table(name *pg.RangeVar) TableSpans {
 		if l.is(next, "as") {
 			next++
 		}
-		if next++; len(name.Alias.Colnames) > 0 {
+		next++
+		if len(name.Alias.Colnames) > 0 {
 			next = l.after(next)
 		}
 	}

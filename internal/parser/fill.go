@@ -104,7 +104,8 @@ func readFillOptions(c *cursor, fill *Fill) (err error) {
 		return err
 	}
 	if fill.TimeColumn != nil && fill.Method != FillLinear && fill.Bound == nil && fill.Groups == nil {
-		return pgerr.New(pgerr.SyntaxError, "TIME_COLUMN has no effect on FILL METHOD %s without TIME_BOUND or FILL_GROUP", fill.Method).
+		return pgerr.New(pgerr.SyntaxError,
+			"TIME_COLUMN has no effect on FILL METHOD %s without TIME_BOUND or FILL_GROUP", fill.Method).
 			WithHint("To fill in time order, sort in a subquery: SELECT * FROM (SELECT ... ORDER BY ts) AS sorted FILL METHOD %s.", fill.Method).
 			At(timeColumnAt)
 	}
@@ -120,7 +121,8 @@ func checkFillEnd(c *cursor, fill *Fill) error {
 	switch option := c.current().key; option {
 	case "time_bound", "time_column", "fill_group":
 		if fill.allows(option) {
-			return c.unexpected().WithHint("The options of FILL stand in the order TIME_BOUND, TIME_COLUMN, FILL_GROUP, once each.")
+			return c.unexpected().
+				WithHint("The options of FILL stand in the order TIME_BOUND, TIME_COLUMN, FILL_GROUP, once each.")
 		}
 		return c.unexpected().WithHint("FILL METHOD %s does not take %s.", fill.Method, strings.ToUpper(option))
 	case ",":
@@ -208,7 +210,8 @@ func readBound(c *cursor) (*pg.Node, error) {
 	case c.acceptKind(tokenParameter), c.acceptKind(tokenString):
 		c.accept("::", "interval")
 	default:
-		return nil, c.unexpected().WithHint("TIME_BOUND takes a duration such as 90s or 1h30m, an INTERVAL literal or a parameter. The units are y, mo, w, d, h, m, s, ms and us.")
+		return nil, c.unexpected().
+			WithHint("TIME_BOUND takes a duration such as 90s or 1h30m, an INTERVAL literal or a parameter. The units are y, mo, w, d, h, m, s, ms and us.")
 	}
 	bound, err := c.parseExpression(first, c.index)
 	if bound.GetAConst() != nil {

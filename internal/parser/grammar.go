@@ -46,7 +46,8 @@ func byteOffset(text string, position int) int {
 		return -1
 	}
 	for offset := range text {
-		if position--; position == 0 {
+		position--
+		if position == 0 {
 			return offset
 		}
 	}
@@ -62,7 +63,10 @@ var grammarErrors = []struct {
 }{
 	// These quote the query, so they must be tried first.
 	{" at or near ", pgerr.SyntaxError, ""},
-	{"unrecognized row security option", pgerr.SyntaxError, "Only PERMISSIVE or RESTRICTIVE policies are supported currently."},
+	{
+		"unrecognized row security option", pgerr.SyntaxError,
+		"Only PERMISSIVE or RESTRICTIVE policies are supported currently.",
+	},
 	{"unrecognized partitioning strategy", pgerr.InvalidParameterValue, ""},
 	{"unrecognized JSON encoding", pgerr.InvalidParameterValue, ""},
 	{"unrecognized ", pgerr.SyntaxError, ""},
@@ -77,7 +81,10 @@ var grammarErrors = []struct {
 	{`" is reserved`, pgerr.ReservedName, ""},
 	{"frame start", pgerr.WindowingError, ""},
 	{"frame end", pgerr.WindowingError, ""},
-	{"UNENCRYPTED PASSWORD", pgerr.FeatureNotSupported, "Remove UNENCRYPTED to store the password in encrypted form instead."},
+	{
+		"UNENCRYPTED PASSWORD", pgerr.FeatureNotSupported,
+		"Remove UNENCRYPTED to store the password in encrypted form instead.",
+	},
 	{"constraints cannot be marked", pgerr.FeatureNotSupported, ""},
 	{" implemented", pgerr.FeatureNotSupported, ""},
 	{"no longer", pgerr.FeatureNotSupported, ""},

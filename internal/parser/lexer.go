@@ -93,7 +93,8 @@ func (l *lexer) skipBlockComment() bool {
 			l.offset += 2
 		case l.sees("*/"):
 			l.offset += 2
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return true
 			}
 		default:

@@ -75,7 +75,8 @@ func (l *lifter) liftOverwrite(c *cursor) (err error) {
 	overwrite := &Overwrite{Location: l.at(first).start}
 	c.index = l.qualifiedEnd(table)
 	if clause := c.index; c.accept("partition") {
-		if overwrite.Dynamic = c.accept("(", "*", ")"); !overwrite.Dynamic {
+		overwrite.Dynamic = c.accept("(", "*", ")")
+		if !overwrite.Dynamic {
 			if overwrite.Partitions, err = readPartitionNames(c); err != nil {
 				return err
 			}
@@ -102,7 +103,8 @@ func readPartitionNames(c *cursor) ([]PartitionName, error) {
 
 func readPartitionName(c *cursor) (partition PartitionName, err error) {
 	partition.Location = c.current().start
-	if partition.Default = c.accept("default"); !partition.Default {
+	partition.Default = c.accept("default")
+	if !partition.Default {
 		partition.Name, err = c.readName()
 	}
 	return partition, err

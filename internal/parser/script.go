@@ -8,7 +8,8 @@ import (
 
 // Cut is where the first statement of a script lies.
 type Cut struct {
-	// Start and End leave out the semicolon, and the blanks and comments around the statement. They are equal if it is empty.
+	// Start and End leave out the semicolon, and the blanks and comments around the statement. They are equal if it is
+	// empty.
 	Start, End int
 	// Next is where the rest of the script starts.
 	Next int
@@ -25,7 +26,8 @@ func CutStatement(script string) (cut Cut) {
 	var previous token
 	source, parentheses, blocks := lexer{text: script}, 0, 0
 	for t := source.next(); t.kind != tokenEnd; previous, t = t, source.next() {
-		if cut.Terminated = t.key == ";" && parentheses == 0 && blocks == 0; cut.Terminated {
+		cut.Terminated = t.key == ";" && parentheses == 0 && blocks == 0
+		if cut.Terminated {
 			break
 		}
 		switch {

@@ -28,5 +28,6 @@ func CheckEncoding(text string) error {
 	case first&0xF8 == 0xF0:
 		size = 4
 	}
-	return New(CharacterNotInRepertoire, `invalid byte sequence for encoding "UTF8": %s`, fmt.Sprintf("% #x", text[:min(size, len(text))]))
+	return New(CharacterNotInRepertoire,
+		`invalid byte sequence for encoding "UTF8": %s`, fmt.Sprintf("% #x", text[:min(size, len(text))]))
 }

@@ -71,7 +71,9 @@ func (c *connection) run() (err error) {
 		return err
 	}
 	defer c.server.dismiss(key)
-	defer context.AfterFunc(c.socket.life, func() { c.session.Terminate(pgerr.From(context.Cause(c.socket.life)).AsFatal()) })()
+	defer context.AfterFunc(c.socket.life, func() {
+		c.session.Terminate(pgerr.From(context.Cause(c.socket.life)).AsFatal())
+	})()
 	defer c.stopIdleTimer()
 	c.session.OnTerminate(c.socket.end)
 
@@ -91,7 +93,8 @@ func (c *connection) sayFarewell(reason error) {
 	}
 	report := pgerr.From(reason).AsFatal()
 	if report.Code != pgerr.AdminShutdown {
-		c.log.Warn("connection ended", zap.String("sqlstate", string(report.Code)), zap.String("reason", report.Message))
+		c.log.Warn("connection ended", zap.String("sqlstate", string(report.Code)),
+			zap.String("reason", report.Message))
 	}
 	// The connection ends whether or not the client gets this.
 	_ = c.socket.stream.SetWriteDeadline(time.Now().Add(farewellTimeout))
@@ -160,7 +163,8 @@ func (c *connection) reportError(report *pgerr.Error) {
 	// Other errors are the client's own affair, and may quote its data or a password.
 	switch report.Code[:2] {
 	case "XX", "58", "53":
-		c.log.Error("statement failed", zap.String("sqlstate", string(report.Code)), zap.String("reason", report.Message))
+		c.log.Error("statement failed", zap.String("sqlstate", string(report.Code)),
+			zap.String("reason", report.Message))
 	}
 	c.out.send(errorResponse(report))
 }

@@ -55,7 +55,8 @@ func newFrameReader(source io.Reader) *frameReader {
 // next skips what is left of the current message, and returns the type of the next.
 func (r *frameReader) next() (byte, error) {
 	skipped, err := r.source.Discard(r.unread)
-	if r.unread -= skipped; err != nil {
+	r.unread -= skipped
+	if err != nil {
 		return 0, err
 	}
 	header, err := r.source.Peek(5)

@@ -64,7 +64,8 @@ func (s *lingeringStream) Read(buffer []byte) (int, error) {
 
 func awaitInput(descriptor uintptr) {
 	polled, timeout := unix.PollFd{Fd: int32(descriptor), Events: unix.POLLIN}, unix.NsecToTimespec(int64(lingerTime))
-	_, _, _ = unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&polled)), 1, uintptr(unsafe.Pointer(&timeout)), 0, 0, 0)
+	_, _, _ = unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&polled)),
+		1, uintptr(unsafe.Pointer(&timeout)), 0, 0, 0)
 }
 
 // Write leaves any waiting, and any error, to the ordinary write that takes what is left.
@@ -75,7 +76,8 @@ func (s *lingeringStream) Write(data []byte) (int, error) {
 	s.unsent = data
 	_ = s.descriptor.Control(s.send)
 	rest := s.unsent
-	if s.unsent = nil; len(rest) == 0 {
+	s.unsent = nil
+	if len(rest) == 0 {
 		return len(data), nil
 	}
 	count, err := s.Conn.Write(rest)
@@ -84,7 +86,8 @@ func (s *lingeringStream) Write(data []byte) (int, error) {
 
 // sendSome never blocks, as no socket of Go's does.
 func (s *lingeringStream) sendSome(descriptor uintptr) {
-	count, _, errno := unix.RawSyscall6(unix.SYS_SENDTO, descriptor, uintptr(unsafe.Pointer(&s.unsent[0])), uintptr(len(s.unsent)), unix.MSG_NOSIGNAL, 0, 0)
+	count, _, errno := unix.RawSyscall6(unix.SYS_SENDTO, descriptor,
+		uintptr(unsafe.Pointer(&s.unsent[0])), uintptr(len(s.unsent)), unix.MSG_NOSIGNAL, 0, 0)
 	if errno == 0 {
 		s.unsent = s.unsent[count:]
 	}

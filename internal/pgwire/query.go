@@ -57,7 +57,8 @@ func (c *connection) bind() error {
 	if err != nil {
 		return c.refuse(err)
 	}
-	if err := c.session.Bind(message.DestinationPortal, message.PreparedStatement, arguments, binaryResults); err != nil {
+	if err := c.session.Bind(message.DestinationPortal,
+		message.PreparedStatement, arguments, binaryResults); err != nil {
 		return err
 	}
 	c.out.send(&pgproto3.BindComplete{})

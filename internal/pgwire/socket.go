@@ -82,7 +82,8 @@ func (s *socket) Read(buffer []byte) (count int, err error) {
 		s.ahead = s.ahead[count:]
 	default:
 		// TLS may report the end along with the last bytes; the next read repeats it.
-		if count, err = s.readStream(buffer); count == 0 && err != nil {
+		count, err = s.readStream(buffer)
+		if count == 0 && err != nil {
 			if errors.Is(err, os.ErrDeadlineExceeded) && s.request != nil && s.request.Err() != nil {
 				return 0, context.Cause(s.request)
 			}

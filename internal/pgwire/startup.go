@@ -110,7 +110,8 @@ func parseStartup(version uint32, body []byte) (*startup, error) {
 		}
 	}
 	if request.parameters["user"] == "" {
-		return nil, fatal(pgerr.InvalidAuthorizationSpecification, "no PostgreSQL user name specified in startup packet")
+		return nil, fatal(pgerr.InvalidAuthorizationSpecification,
+			"no PostgreSQL user name specified in startup packet")
 	}
 	return request, nil
 }

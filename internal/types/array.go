@@ -16,7 +16,8 @@ const (
 )
 
 // ErrArrayTooLarge refuses an array of more than MaxArrayElems elements.
-var ErrArrayTooLarge error = pgerr.New(pgerr.ProgramLimitExceeded, "array size exceeds the maximum allowed (%d)", MaxArrayElems)
+var ErrArrayTooLarge error = pgerr.New(pgerr.ProgramLimitExceeded,
+	"array size exceeds the maximum allowed (%d)", MaxArrayElems)
 
 // ArrayOf returns the array type with the given element, or nil if there is none.
 func ArrayOf(elem *Type) *Type {
@@ -46,11 +47,13 @@ func (dim Dim) Upper() int32 { return dim.Lower + dim.Length - 1 }
 // CountElems returns how many elements an array of some dimensions has, or the limit that it would pass.
 func CountElems(dims []Dim) (int, error) {
 	if len(dims) > MaxArrayDims {
-		return 0, pgerr.New(pgerr.ProgramLimitExceeded, "number of array dimensions (%d) exceeds the maximum allowed (%d)", len(dims), MaxArrayDims)
+		return 0, pgerr.New(pgerr.ProgramLimitExceeded,
+			"number of array dimensions (%d) exceeds the maximum allowed (%d)", len(dims), MaxArrayDims)
 	}
 	count := int64(min(len(dims), 1))
 	for _, dim := range dims {
-		if count *= int64(dim.Length); dim.Length < 0 || count > MaxArrayElems {
+		count *= int64(dim.Length)
+		if dim.Length < 0 || count > MaxArrayElems {
 			return 0, ErrArrayTooLarge
 		}
 	}
@@ -166,7 +169,9 @@ func (arrayCodec) parseBinary(t *Type, data []byte, env *Env) (Value, error) {
 	case flags != 0 && flags != 1:
 		return Value{}, pgerr.New(pgerr.InvalidBinaryRepresentation, "invalid array flags")
 	case isOtherBuiltin(elemOID, t.Elem):
-		return Value{}, pgerr.New(pgerr.DatatypeMismatch, "binary data has array element type %d (%s) instead of expected %d (%s)", elemOID, builtinName(elemOID), t.Elem.OID, t.Elem)
+		return Value{}, pgerr.New(pgerr.DatatypeMismatch,
+			"binary data has array element type %d (%s) instead of expected %d (%s)",
+			elemOID, builtinName(elemOID), t.Elem.OID, t.Elem)
 	}
 	var shape Array
 	for ; dimCount > 0 && in.err == nil; dimCount-- {
@@ -196,7 +201,8 @@ func (arrayCodec) appendBinary(t *Type, dst []byte, v Value, env *Env) []byte {
 	}
 	for packed != "" {
 		var elem Value
-		if elem, packed = CutPacked(packed); elem.Null {
+		elem, packed = CutPacked(packed)
+		if elem.Null {
 			dst[hasNulls] = 1
 		}
 		dst = appendBinaryPart(dst, t.Elem, elem, env)

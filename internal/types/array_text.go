@@ -54,7 +54,8 @@ func appendNested(dst []byte, dims []Dim, packed string, appendElem func([]byte,
 		dst = appendElem(dst, elem)
 		for done[depth-1]++; done[depth-1] == dims[depth-1].Length; done[depth-1]++ {
 			dst = append(dst, '}')
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return dst
 			}
 		}
@@ -69,7 +70,8 @@ func (arrayCodec) parseText(t *Type, text string, env *Env) (Value, error) {
 	if err := p.list(0); err != nil {
 		return Value{}, err
 	}
-	if p.skipSpace(); p.rest != "" {
+	p.skipSpace()
+	if p.rest != "" {
 		return Value{}, p.malformed("Junk after closing right brace.")
 	}
 	if len(p.packed) == 0 {
@@ -92,7 +94,8 @@ type arrayParser struct {
 
 const unknownLength = -1
 
-var errArrayTooDeep = pgerr.New(pgerr.ProgramLimitExceeded, "number of array dimensions exceeds the maximum allowed (%d)", MaxArrayDims)
+var errArrayTooDeep = pgerr.New(pgerr.ProgramLimitExceeded,
+	"number of array dimensions exceeds the maximum allowed (%d)", MaxArrayDims)
 
 func (p *arrayParser) malformed(detail string) error {
 	return pgerr.New(pgerr.InvalidTextRepresentation, `malformed array literal: "%s"`, p.text).WithDetail("%s", detail)
@@ -227,7 +230,8 @@ func (p *arrayParser) item(depth int) error {
 	if err != nil {
 		return err
 	}
-	if p.depthFixed = true; depth+1 != len(p.dims) {
+	p.depthFixed = true
+	if depth+1 != len(p.dims) {
 		return p.misshapen()
 	}
 	p.packed = AppendPacked(p.packed, elem)
@@ -244,7 +248,8 @@ func (p *arrayParser) upTo(marks string) (text string, escapedEnd int) {
 			p.rest = ""
 			return "", 0
 		}
-		if text, p.rest = p.rest[:end], p.rest[end:]; p.rest[0] != '\\' {
+		text, p.rest = p.rest[:end], p.rest[end:]
+		if p.rest[0] != '\\' {
 			return string(unescaped) + text, len(unescaped)
 		}
 		unescaped, p.rest = append(append(unescaped, text...), p.rest[1]), p.rest[2:]
@@ -254,7 +259,8 @@ func (p *arrayParser) upTo(marks string) (text string, escapedEnd int) {
 func (p *arrayParser) quoted() (Value, error) {
 	text, _ := p.upTo(`"\`)
 	p.take(`"`)
-	switch p.skipSpace(); {
+	p.skipSpace()
+	switch {
 	case p.rest == "":
 		return Value{}, p.unexpected()
 	case strings.IndexByte("{},", p.rest[0]) < 0:

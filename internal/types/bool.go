@@ -7,12 +7,18 @@ import (
 )
 
 // Bool is the boolean type.
-var Bool = builtin(Type{OID: 16, ArrayOID: 1000, Name: "bool", SQLName: "boolean", Rep: RepInt, Category: CategoryBoolean, Length: 1, Preferred: true, codec: boolCodec{}})
+var Bool = builtin(Type{
+	OID: 16, ArrayOID: 1000, Name: "bool", SQLName: "boolean", Rep: RepInt,
+	Category: CategoryBoolean, Length: 1, Preferred: true, codec: boolCodec{},
+})
 
 var boolWords = [...]struct {
 	text  string
 	value bool
-}{{"true", true}, {"false", false}, {"1", true}, {"0", false}, {"yes", true}, {"no", false}, {"on", true}, {"off", false}}
+}{
+	{"true", true}, {"false", false}, {"1", true}, {"0", false},
+	{"yes", true}, {"no", false}, {"on", true}, {"off", false},
+}
 
 type boolCodec struct{}
 

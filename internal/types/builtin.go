@@ -46,7 +46,9 @@ var (
 )
 
 func pseudo(oid OID, name, sqlName string) *Type {
-	return builtin(Type{OID: oid, Name: name, SQLName: sqlName, Rep: RepBytes, Category: CategoryPseudo, Length: -1, unordered: true})
+	return builtin(Type{
+		OID: oid, Name: name, SQLName: sqlName, Rep: RepBytes, Category: CategoryPseudo, Length: -1, unordered: true,
+	})
 }
 
 // IsPolymorphic reports whether the type stands for others in a signature.

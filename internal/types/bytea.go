@@ -11,8 +11,14 @@ import (
 
 // The types of raw bytes.
 var (
-	Bytea = builtin(Type{OID: 17, ArrayOID: 1001, Name: "bytea", SQLName: "bytea", Rep: RepBytes, Category: CategoryUser, Length: -1, codec: byteaCodec{}})
-	UUID  = builtin(Type{OID: 2950, ArrayOID: 2951, Name: "uuid", SQLName: "uuid", Rep: RepBytes, Category: CategoryUser, Length: uuidBytes, codec: uuidCodec{}})
+	Bytea = builtin(Type{
+		OID: 17, ArrayOID: 1001, Name: "bytea", SQLName: "bytea",
+		Rep: RepBytes, Category: CategoryUser, Length: -1, codec: byteaCodec{},
+	})
+	UUID = builtin(Type{
+		OID: 2950, ArrayOID: 2951, Name: "uuid", SQLName: "uuid", Rep: RepBytes,
+		Category: CategoryUser, Length: uuidBytes, codec: uuidCodec{},
+	})
 )
 
 const uuidBytes = 16

@@ -11,12 +11,30 @@ import (
 
 // The date and time types. Package datetime says what their words mean.
 var (
-	Date        = builtin(Type{OID: 1082, ArrayOID: 1182, Name: "date", SQLName: "date", Rep: RepInt, Category: CategoryDateTime, Length: 4, codec: dateCodec{}})
-	Time        = builtin(Type{OID: 1083, ArrayOID: 1183, Name: "time", SQLName: "time without time zone", Rep: RepInt, Category: CategoryDateTime, Length: 8, codec: timeCodec{}})
-	TimeTZ      = builtin(Type{OID: 1266, ArrayOID: 1270, Name: "timetz", SQLName: "time with time zone", Rep: RepInt, Category: CategoryDateTime, Length: 12, codec: timeTZCodec{}})
-	Timestamp   = builtin(Type{OID: 1114, ArrayOID: 1115, Name: "timestamp", SQLName: "timestamp without time zone", Rep: RepInt, Category: CategoryDateTime, Length: 8, codec: timestampCodec{}})
-	TimestampTZ = builtin(Type{OID: 1184, ArrayOID: 1185, Name: "timestamptz", SQLName: "timestamp with time zone", Rep: RepInt, Category: CategoryDateTime, Length: 8, Preferred: true, codec: timestampTZCodec{}})
-	Interval    = builtin(Type{OID: 1186, ArrayOID: 1187, Name: "interval", SQLName: "interval", Rep: RepInterval, Category: CategoryTimespan, Length: 16, Preferred: true, codec: intervalCodec{}})
+	Date = builtin(Type{
+		OID: 1082, ArrayOID: 1182, Name: "date", SQLName: "date", Rep: RepInt,
+		Category: CategoryDateTime, Length: 4, codec: dateCodec{},
+	})
+	Time = builtin(Type{
+		OID: 1083, ArrayOID: 1183, Name: "time", SQLName: "time without time zone",
+		Rep: RepInt, Category: CategoryDateTime, Length: 8, codec: timeCodec{},
+	})
+	TimeTZ = builtin(Type{
+		OID: 1266, ArrayOID: 1270, Name: "timetz", SQLName: "time with time zone",
+		Rep: RepInt, Category: CategoryDateTime, Length: 12, codec: timeTZCodec{},
+	})
+	Timestamp = builtin(Type{
+		OID: 1114, ArrayOID: 1115, Name: "timestamp", SQLName: "timestamp without time zone",
+		Rep: RepInt, Category: CategoryDateTime, Length: 8, codec: timestampCodec{},
+	})
+	TimestampTZ = builtin(Type{
+		OID: 1184, ArrayOID: 1185, Name: "timestamptz", SQLName: "timestamp with time zone",
+		Rep: RepInt, Category: CategoryDateTime, Length: 8, Preferred: true, codec: timestampTZCodec{},
+	})
+	Interval = builtin(Type{
+		OID: 1186, ArrayOID: 1187, Name: "interval", SQLName: "interval", Rep: RepInterval,
+		Category: CategoryTimespan, Length: 16, Preferred: true, codec: intervalCodec{},
+	})
 )
 
 // FromInterval returns an interval as a value.
@@ -118,7 +136,8 @@ func (timeTZCodec) parseBinary(t *Type, data []byte, env *Env) (Value, error) {
 
 func (timeTZCodec) appendBinary(_ *Type, dst []byte, v Value, _ *Env) []byte {
 	clock, offset := datetime.UnpackTimeTZ(v.Word)
-	return binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint64(dst, uint64(clock)), uint32(-offset/datetime.Second))
+	return binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint64(dst, uint64(clock)),
+		uint32(-offset/datetime.Second))
 }
 
 type timestampCodec struct {

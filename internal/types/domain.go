@@ -53,5 +53,6 @@ func (t *Type) Plain() *Type {
 
 // HasDomain reports whether the type, or any part of its values, is a domain.
 func (t *Type) HasDomain() bool {
-	return t.Domain != nil || (t.Elem != nil && t.Elem.HasDomain()) || slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Type.HasDomain() })
+	return t.Domain != nil || (t.Elem != nil && t.Elem.HasDomain()) ||
+		slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Type.HasDomain() })
 }

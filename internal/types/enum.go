@@ -30,8 +30,10 @@ func InsertEnumLabel(labels []EnumLabel, index int, name string) ([]EnumLabel, e
 		label.Word = labels[0].Word - enumSpacing
 	default:
 		before, after := labels[index-1], labels[index]
-		if label.Word = before.Word + (after.Word-before.Word)/2; label.Word == before.Word {
-			return nil, pgerr.New(pgerr.ProgramLimitExceeded, `no room for another enum label between "%s" and "%s"`, before.Name, after.Name)
+		label.Word = before.Word + (after.Word-before.Word)/2
+		if label.Word == before.Word {
+			return nil, pgerr.New(pgerr.ProgramLimitExceeded,
+				`no room for another enum label between "%s" and "%s"`, before.Name, after.Name)
 		}
 	}
 	return slices.Concat(labels[:index], []EnumLabel{label}, labels[index:]), nil
@@ -56,7 +58,10 @@ func EnumOf(oid, arrayOID OID, name string, labels []EnumLabel) *Type {
 	for _, label := range labels {
 		codec.words[label.Name] = label.Word
 	}
-	return &Type{OID: oid, ArrayOID: arrayOID, Name: name, SQLName: name, Rep: RepInt, Category: CategoryEnum, Length: 4, Mod: NoMod, codec: codec}
+	return &Type{
+		OID: oid, ArrayOID: arrayOID, Name: name, SQLName: name, Rep: RepInt,
+		Category: CategoryEnum, Length: 4, Mod: NoMod, codec: codec,
+	}
 }
 
 // EnumLabels returns the labels of an enum type in order, and nil for any other type.
@@ -83,7 +88,9 @@ func (c *enumCodec) parseText(t *Type, text string, _ *Env) (Value, error) {
 
 // appendText prints nothing for a word without a label, such as one beneath a NULL.
 func (c *enumCodec) appendText(_ *Type, dst []byte, v Value, _ *Env) []byte {
-	index, found := slices.BinarySearchFunc(c.labels, v.Word, func(label EnumLabel, word int64) int { return cmp.Compare(label.Word, word) })
+	index, found := slices.BinarySearchFunc(c.labels, v.Word, func(label EnumLabel, word int64) int {
+		return cmp.Compare(label.Word, word)
+	})
 	if !found {
 		return dst
 	}

@@ -16,8 +16,14 @@ import (
 
 // The floating-point types.
 var (
-	Float4 = builtin(Type{OID: 700, ArrayOID: 1021, Name: "float4", SQLName: "real", Rep: RepFloat, Category: CategoryNumeric, Length: 4, codec: &floatCodec{size: 32, mantissaBits: 24, digits: decimal.Float4Digits}})
-	Float8 = builtin(Type{OID: 701, ArrayOID: 1022, Name: "float8", SQLName: "double precision", Rep: RepFloat, Category: CategoryNumeric, Length: 8, Preferred: true, codec: &floatCodec{size: 64, mantissaBits: 53, digits: decimal.Float8Digits}})
+	Float4 = builtin(Type{
+		OID: 700, ArrayOID: 1021, Name: "float4", SQLName: "real", Rep: RepFloat, Category: CategoryNumeric,
+		Length: 4, codec: &floatCodec{size: 32, mantissaBits: 24, digits: decimal.Float4Digits},
+	})
+	Float8 = builtin(Type{
+		OID: 701, ArrayOID: 1022, Name: "float8", SQLName: "double precision", Rep: RepFloat, Category: CategoryNumeric,
+		Length: 8, Preferred: true, codec: &floatCodec{size: 64, mantissaBits: 53, digits: decimal.Float8Digits},
+	})
 )
 
 // The errors of a float result that is too large or too small for its type.

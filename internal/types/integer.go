@@ -11,10 +11,22 @@ import (
 
 // The integer types. An oid is unsigned.
 var (
-	Int2 = builtin(Type{OID: 21, ArrayOID: 1005, Name: "int2", SQLName: "smallint", Rep: RepInt, Category: CategoryNumeric, Length: 2, codec: integerCodec{}})
-	Int4 = builtin(Type{OID: 23, ArrayOID: 1007, Name: "int4", SQLName: "integer", Rep: RepInt, Category: CategoryNumeric, Length: 4, codec: integerCodec{}})
-	Int8 = builtin(Type{OID: 20, ArrayOID: 1016, Name: "int8", SQLName: "bigint", Rep: RepInt, Category: CategoryNumeric, Length: 8, codec: integerCodec{}})
-	Oid  = builtin(Type{OID: 26, ArrayOID: 1028, Name: "oid", SQLName: "oid", Rep: RepInt, Category: CategoryNumeric, Length: 4, Preferred: true, codec: oidCodec{}})
+	Int2 = builtin(Type{
+		OID: 21, ArrayOID: 1005, Name: "int2", SQLName: "smallint", Rep: RepInt,
+		Category: CategoryNumeric, Length: 2, codec: integerCodec{},
+	})
+	Int4 = builtin(Type{
+		OID: 23, ArrayOID: 1007, Name: "int4", SQLName: "integer", Rep: RepInt,
+		Category: CategoryNumeric, Length: 4, codec: integerCodec{},
+	})
+	Int8 = builtin(Type{
+		OID: 20, ArrayOID: 1016, Name: "int8", SQLName: "bigint", Rep: RepInt,
+		Category: CategoryNumeric, Length: 8, codec: integerCodec{},
+	})
+	Oid = builtin(Type{
+		OID: 26, ArrayOID: 1028, Name: "oid", SQLName: "oid", Rep: RepInt,
+		Category: CategoryNumeric, Length: 4, Preferred: true, codec: oidCodec{},
+	})
 )
 
 // Wrap returns the low bits of n that a signed integer type holds. It is n just where n fits.
@@ -120,7 +132,8 @@ func (oidCodec) parseText(t *Type, text string, _ *Env) (Value, error) {
 	number := strings.Trim(text, decimal.Whitespace)
 	n, err := strconv.ParseInt(number, 0, 64)
 	switch {
-	case n == 0 && err != nil, strings.ContainsAny(number, "_oO"), strings.ContainsAny(number, "bB") && !strings.ContainsAny(number, "xX"):
+	case n == 0 && err != nil, strings.ContainsAny(number, "_oO"),
+		strings.ContainsAny(number, "bB") && !strings.ContainsAny(number, "xX"):
 		return Value{}, invalidInput(t, text)
 	case n < math.MinInt32 || n > math.MaxUint32:
 		return Value{}, inputOutOfRange(t, text)

@@ -9,9 +9,18 @@ import (
 
 // The JSON types. A json or jsonpath value is its text as written, and a jsonb value is a jsonb.Value.
 var (
-	JSON     = builtin(Type{OID: 114, ArrayOID: 199, Name: "json", SQLName: "json", Rep: RepBytes, Category: CategoryUser, Length: -1, unordered: true, codec: jsonCodec{}})
-	JSONB    = builtin(Type{OID: 3802, ArrayOID: 3807, Name: "jsonb", SQLName: "jsonb", Rep: RepBytes, Category: CategoryUser, Length: -1, codec: jsonbCodec{}})
-	JSONPath = builtin(Type{OID: 4072, ArrayOID: 4073, Name: "jsonpath", SQLName: "jsonpath", Rep: RepBytes, Category: CategoryUser, Length: -1, unordered: true, codec: jsonPathCodec{}})
+	JSON = builtin(Type{
+		OID: 114, ArrayOID: 199, Name: "json", SQLName: "json", Rep: RepBytes,
+		Category: CategoryUser, Length: -1, unordered: true, codec: jsonCodec{},
+	})
+	JSONB = builtin(Type{
+		OID: 3802, ArrayOID: 3807, Name: "jsonb", SQLName: "jsonb",
+		Rep: RepBytes, Category: CategoryUser, Length: -1, codec: jsonbCodec{},
+	})
+	JSONPath = builtin(Type{
+		OID: 4072, ArrayOID: 4073, Name: "jsonpath", SQLName: "jsonpath", Rep: RepBytes,
+		Category: CategoryUser, Length: -1, unordered: true, codec: jsonPathCodec{},
+	})
 )
 
 type jsonCodec struct{ textCodec }

@@ -8,7 +8,10 @@ import (
 )
 
 // Numeric is the exact decimal type. Package decimal has its arithmetic.
-var Numeric = builtin(Type{OID: 1700, ArrayOID: 1231, Name: "numeric", SQLName: "numeric", Rep: RepNumeric, Category: CategoryNumeric, Length: -1, codec: numericCodec{}})
+var Numeric = builtin(Type{
+	OID: 1700, ArrayOID: 1231, Name: "numeric", SQLName: "numeric",
+	Rep: RepNumeric, Category: CategoryNumeric, Length: -1, codec: numericCodec{},
+})
 
 // NumericValue returns a value of type numeric.
 func NumericValue(d decimal.Decimal) Value {
@@ -44,9 +47,11 @@ func (numericCodec) encodeMod(_ *Type, args []int32) (int32, error) {
 	}
 	switch {
 	case precision < 1 || precision > maxNumericPrecision:
-		return 0, pgerr.New(pgerr.InvalidParameterValue, "NUMERIC precision %d must be between 1 and %d", precision, maxNumericPrecision)
+		return 0, pgerr.New(pgerr.InvalidParameterValue,
+			"NUMERIC precision %d must be between 1 and %d", precision, maxNumericPrecision)
 	case scale < -maxNumericPrecision || scale > maxNumericPrecision:
-		return 0, pgerr.New(pgerr.InvalidParameterValue, "NUMERIC scale %d must be between %d and %d", scale, -maxNumericPrecision, maxNumericPrecision)
+		return 0, pgerr.New(pgerr.InvalidParameterValue,
+			"NUMERIC scale %d must be between %d and %d", scale, -maxNumericPrecision, maxNumericPrecision)
 	}
 	return (precision<<16 | scale&(1<<numericScaleBits-1)) + lengthWordBytes, nil
 }

@@ -26,7 +26,10 @@ type ObjectNames interface {
 }
 
 func objectID(oid, arrayOID OID, name string) *Type {
-	return builtin(Type{OID: oid, ArrayOID: arrayOID, Name: name, SQLName: name, Rep: RepInt, Category: CategoryNumeric, Length: 4, codec: objectIDCodec{}})
+	return builtin(Type{
+		OID: oid, ArrayOID: arrayOID, Name: name, SQLName: name, Rep: RepInt,
+		Category: CategoryNumeric, Length: 4, codec: objectIDCodec{},
+	})
 }
 
 // IsObjectID reports whether the type is regclass or one of its like.

@@ -21,7 +21,8 @@ const (
 func appendPartsKey(dst []byte, packed string, typeOf func(int) *Type) []byte {
 	for i := 0; packed != ""; i++ {
 		var part Value
-		if part, packed = CutPacked(packed); part.Null {
+		part, packed = CutPacked(packed)
+		if part.Null {
 			dst = append(dst, keyNull)
 		} else {
 			dst = typeOf(i).AppendKey(append(dst, keyValue), part)

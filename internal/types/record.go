@@ -10,7 +10,10 @@ import (
 
 // Record is the anonymous record type. In a signature it accepts any record;
 // the type of a value always comes from RecordOf, and so knows its fields.
-var Record = builtin(Type{OID: 2249, ArrayOID: 2287, Name: "record", SQLName: "record", Rep: RepBytes, Category: CategoryPseudo, Length: -1, codec: recordCodec{}})
+var Record = builtin(Type{
+	OID: 2249, ArrayOID: 2287, Name: "record", SQLName: "record",
+	Rep: RepBytes, Category: CategoryPseudo, Length: -1, codec: recordCodec{},
+})
 
 // RecordOf returns the anonymous record type with the given fields.
 func RecordOf(fields []Field) *Type {
@@ -65,7 +68,8 @@ func (recordCodec) parseText(t *Type, text string, env *Env) (Value, error) {
 		return Value{}, errAnonymousInput
 	}
 	malformed := func(detail string) (Value, error) {
-		return Value{}, pgerr.New(pgerr.InvalidTextRepresentation, `malformed record literal: "%s"`, text).WithDetail("%s", detail)
+		return Value{}, pgerr.New(pgerr.InvalidTextRepresentation, `malformed record literal: "%s"`, text).
+			WithDetail("%s", detail)
 	}
 	rest, ok := strings.CutPrefix(strings.TrimLeft(text, decimal.Whitespace), "(")
 	if !ok {
@@ -128,7 +132,8 @@ func (recordCodec) appendText(t *Type, dst []byte, v Value, env *Env) []byte {
 			dst = append(dst, ',')
 		}
 		var field Value
-		if field, rest = CutPacked(rest); !field.Null {
+		field, rest = CutPacked(rest)
+		if !field.Null {
 			dst = recordQuoting.apply(t.Fields[i].Type.AppendText(dst, field, env), len(dst), false)
 		}
 	}
@@ -141,12 +146,15 @@ func (recordCodec) parseBinary(t *Type, data []byte, env *Env) (Value, error) {
 	}
 	in := binaryReader{data: data}
 	if count := in.int32(); in.err == nil && int(count) != len(t.Fields) {
-		return Value{}, pgerr.New(pgerr.DatatypeMismatch, "wrong number of columns: %d, expected %d", count, len(t.Fields))
+		return Value{}, pgerr.New(pgerr.DatatypeMismatch,
+			"wrong number of columns: %d, expected %d", count, len(t.Fields))
 	}
 	var stored []byte
 	for i, field := range t.Fields {
 		if oid := OID(in.int32()); in.err == nil && isOtherBuiltin(oid, field.Type) {
-			return Value{}, pgerr.New(pgerr.DatatypeMismatch, "binary data has type %d (%s) instead of expected %d (%s) in record column %d", oid, builtinName(oid), field.Type.OID, field.Type, i+1)
+			return Value{}, pgerr.New(pgerr.DatatypeMismatch,
+				"binary data has type %d (%s) instead of expected %d (%s) in record column %d",
+				oid, builtinName(oid), field.Type.OID, field.Type, i+1)
 		}
 		stored = AppendPacked(stored, in.part(field.Type, env))
 	}

@@ -11,7 +11,10 @@ import (
 
 // The types that the system catalogs are made of.
 var (
-	Xid        = builtin(Type{OID: 28, ArrayOID: 1011, Name: "xid", SQLName: "xid", Rep: RepInt, Category: CategoryUser, Length: 4, codec: oidCodec{}})
+	Xid = builtin(Type{
+		OID: 28, ArrayOID: 1011, Name: "xid", SQLName: "xid", Rep: RepInt,
+		Category: CategoryUser, Length: 4, codec: oidCodec{},
+	})
 	Int2Vector = vectorOf(22, 1006, Int2, vectorCodec{arrayCodec{elem: Int2}})
 	OidVector  = vectorOf(30, 1013, Oid, oidVectorCodec{vectorCodec{arrayCodec{elem: Oid}}})
 
@@ -23,7 +26,10 @@ var (
 
 // shownOnly returns a type whose values are texts that only the server makes.
 func shownOnly(oid, arrayOID OID, name string, category Category) *Type {
-	return builtin(Type{OID: oid, ArrayOID: arrayOID, Name: name, SQLName: name, Rep: RepBytes, Category: category, Length: -1, codec: shownOnlyCodec{}})
+	return builtin(Type{
+		OID: oid, ArrayOID: arrayOID, Name: name, SQLName: name, Rep: RepBytes,
+		Category: category, Length: -1, codec: shownOnlyCodec{},
+	})
 }
 
 type shownOnlyCodec struct{ textCodec }
@@ -76,7 +82,9 @@ type vectorCodec struct{ arrayCodec }
 
 func (vectorCodec) parseText(t *Type, text string, env *Env) (Value, error) {
 	var elems []Value
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(decimal.Whitespace, r) }) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
+		return strings.ContainsRune(decimal.Whitespace, r)
+	}) {
 		elem, err := t.Elem.ParseText(word, env)
 		if err != nil {
 			return Value{}, err
@@ -139,7 +147,8 @@ func (c oidVectorCodec) compare(a, b Value) int {
 	return bytes.Compare(c.appendKey(nil, nil, a), c.appendKey(nil, nil, b))
 }
 
-// IsCatalogOnly reports whether the type, or its element, exists for the sake of the system's columns, and lacks most of its operations.
+// IsCatalogOnly reports whether the type, or its element, exists for the sake of the system's columns, and lacks most
+// of its operations.
 func (t *Type) IsCatalogOnly() bool {
 	if t.IsArray() {
 		t = t.Elem

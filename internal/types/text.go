@@ -13,13 +13,34 @@ import (
 
 // The string types. Unknown is that of a literal which nothing has given a type yet.
 var (
-	Text    = builtin(Type{OID: 25, ArrayOID: 1009, Name: "text", SQLName: "text", Rep: RepBytes, Category: CategoryString, Length: -1, Preferred: true, codec: textCodec{}})
-	Varchar = builtin(Type{OID: 1043, ArrayOID: 1015, Name: "varchar", SQLName: "character varying", Rep: RepBytes, Category: CategoryString, Length: -1, codec: varcharCodec{}})
-	Bpchar  = builtin(Type{OID: bpcharOID, ArrayOID: 1014, Name: "bpchar", SQLName: "character", Rep: RepBytes, Category: CategoryString, Length: -1, codec: bpcharCodec{}})
-	Name    = builtin(Type{OID: 19, ArrayOID: 1003, Name: "name", SQLName: "name", Rep: RepBytes, Category: CategoryString, Length: 64, codec: nameCodec{}})
-	Char    = builtin(Type{OID: 18, ArrayOID: 1002, Name: "char", SQLName: "\"char\"", Rep: RepInt, Category: CategoryInternal, Length: 1, codec: charCodec{}})
-	Unknown = builtin(Type{OID: 705, ArrayOID: 0, Name: "unknown", SQLName: "unknown", Rep: RepBytes, Category: CategoryUnknown, Length: -2, codec: textCodec{}})
-	Void    = builtin(Type{OID: 2278, ArrayOID: 0, Name: "void", SQLName: "void", Rep: RepBytes, Category: CategoryPseudo, Length: 4, unordered: true, codec: voidCodec{}})
+	Text = builtin(Type{
+		OID: 25, ArrayOID: 1009, Name: "text", SQLName: "text", Rep: RepBytes,
+		Category: CategoryString, Length: -1, Preferred: true, codec: textCodec{},
+	})
+	Varchar = builtin(Type{
+		OID: 1043, ArrayOID: 1015, Name: "varchar", SQLName: "character varying",
+		Rep: RepBytes, Category: CategoryString, Length: -1, codec: varcharCodec{},
+	})
+	Bpchar = builtin(Type{
+		OID: bpcharOID, ArrayOID: 1014, Name: "bpchar", SQLName: "character",
+		Rep: RepBytes, Category: CategoryString, Length: -1, codec: bpcharCodec{},
+	})
+	Name = builtin(Type{
+		OID: 19, ArrayOID: 1003, Name: "name", SQLName: "name", Rep: RepBytes,
+		Category: CategoryString, Length: 64, codec: nameCodec{},
+	})
+	Char = builtin(Type{
+		OID: 18, ArrayOID: 1002, Name: "char", SQLName: "\"char\"",
+		Rep: RepInt, Category: CategoryInternal, Length: 1, codec: charCodec{},
+	})
+	Unknown = builtin(Type{
+		OID: 705, ArrayOID: 0, Name: "unknown", SQLName: "unknown",
+		Rep: RepBytes, Category: CategoryUnknown, Length: -2, codec: textCodec{},
+	})
+	Void = builtin(Type{
+		OID: 2278, ArrayOID: 0, Name: "void", SQLName: "void", Rep: RepBytes,
+		Category: CategoryPseudo, Length: 4, unordered: true, codec: voidCodec{},
+	})
 )
 
 const (
@@ -164,7 +185,8 @@ func (nameCodec) parseText(_ *Type, text string, _ *Env) (Value, error) {
 
 func (c nameCodec) parseBinary(t *Type, data []byte, env *Env) (Value, error) {
 	if len(data) > MaxNameBytes {
-		return Value{}, pgerr.New(pgerr.NameTooLong, "identifier too long").WithDetail("Identifier must be less than %d characters.", MaxNameBytes+1)
+		return Value{}, pgerr.New(pgerr.NameTooLong, "identifier too long").
+			WithDetail("Identifier must be less than %d characters.", MaxNameBytes+1)
 	}
 	return c.textCodec.parseBinary(t, data, env)
 }
@@ -207,5 +229,6 @@ func (voidCodec) parseText(*Type, string, *Env) (Value, error) { return Value{},
 
 // IsAlphanumeric reports whether the C.UTF-8 locale counts a character as a letter or a digit.
 func IsAlphanumeric(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || (r >= utf8.RuneSelf && unicode.In(r, unicode.Nl, unicode.Other_Alphabetic))
+	return unicode.IsLetter(r) || unicode.IsDigit(r) ||
+		(r >= utf8.RuneSelf && unicode.In(r, unicode.Nl, unicode.Other_Alphabetic))
 }

@@ -18,7 +18,7 @@ const (
 	// RepFloat is the bits of a float64 in Value.Word. A float4 is widened, which is exact.
 	RepFloat
 	// RepNumeric is a coefficient in Value.Word and a display scale in
-	// Value.High. A negative High is one of the Numeric* marks.
+	// Value.High. A negative High is one of package decimal's marks.
 	RepNumeric
 	// RepInterval is microseconds in Value.Word, and months and days in Value.High.
 	RepInterval
@@ -96,7 +96,8 @@ func (t *Type) Equal(other *Type) bool {
 
 // WithMod returns the plain type with another modifier.
 func (t *Type) WithMod(mod int32) *Type {
-	if t = t.Plain(); t.Mod == mod {
+	t = t.Plain()
+	if t.Mod == mod {
 		return t
 	}
 	modified := *t

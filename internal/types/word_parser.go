@@ -33,7 +33,9 @@ func (t *Type) WordParser(env *Env) WordParser {
 	return nil
 }
 
-func timestampWordParser(parse func(string, datetime.Settings) (int64, error), mod int32, settings datetime.Settings) WordParser {
+func timestampWordParser(
+	parse func(string, datetime.Settings) (int64, error), mod int32, settings datetime.Settings,
+) WordParser {
 	return func(text string) (int64, int64, bool) {
 		timestamp, err := parse(text, settings)
 		return datetime.Round(timestamp, mod), 0, err == nil

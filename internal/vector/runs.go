@@ -16,7 +16,8 @@ func (r *Runs) Starts(keys []*Vector, rows int) []bool {
 	if len(r.rows) < rows {
 		r.rows = Sequence(max(rows, BatchRows))
 	}
-	if starts[0] = r.last == nil; starts[0] {
+	starts[0] = r.last == nil
+	if starts[0] {
 		r.last = make([]*Vector, len(keys))
 	}
 	for i, key := range keys {

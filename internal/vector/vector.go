@@ -179,5 +179,6 @@ func (v *Vector) Size() int {
 	if v.ownsHeap {
 		heap = cap(v.Heap)
 	}
-	return int(unsafe.Sizeof(*v)) + 8*(cap(v.spare.words)+cap(v.spare.high)) + cap(v.spare.nulls) + 4*cap(v.spare.index) + heap
+	return int(unsafe.Sizeof(*v)) + 8*(cap(v.spare.words)+cap(v.spare.high)) +
+		cap(v.spare.nulls) + 4*cap(v.spare.index) + heap
 }

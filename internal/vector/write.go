@@ -111,7 +111,8 @@ func (v *Vector) Set(row int, value types.Value) {
 
 // SetWord is Set for what a types.WordParser gives, in a row that is not NULL.
 func (v *Vector) SetWord(row int, word, scale int64) {
-	if v.Words[row] = word; v.Type.Rep == types.RepNumeric && (!v.scaleFixed || v.High != nil || v.Scale != scale) {
+	v.Words[row] = word
+	if v.Type.Rep == types.RepNumeric && (!v.scaleFixed || v.High != nil || v.Scale != scale) {
 		v.setRowScale(row, scale)
 	}
 }

@@ -125,7 +125,8 @@ func (l *load) receive(insert *plan.Statement, source pgcopy.Source, data io.Rea
 }
 
 func (l *load) noteSkipped(line int64, column, value string) {
-	if l.skipped++; l.options.logSkipped {
+	l.skipped++
+	if l.options.logSkipped {
 		l.inform(`skipping row due to data type incompatibility at line %d for column "%s": "%s"`, line, column, value)
 		l.session.SendNotices()
 	}

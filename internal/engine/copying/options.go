@@ -68,7 +68,8 @@ func readCopyOptions(node *pg.CopyStmt) (*copyOptions, error) {
 		if given[each.Defname] {
 			return nil, each.Fail(pgerr.SyntaxError, "conflicting or redundant options")
 		}
-		if given[each.Defname] = true; each.Defname == "format" {
+		given[each.Defname] = true
+		if each.Defname == "format" {
 			if err := o.readFormat(each); err != nil {
 				return nil, err
 			}
@@ -124,7 +125,8 @@ func (o *copyOptions) readFormat(each option.Option) error {
 	if err != nil {
 		return err
 	}
-	if o.isParquet = strings.EqualFold(name, "parquet"); o.isParquet {
+	o.isParquet = strings.EqualFold(name, "parquet")
+	if o.isParquet {
 		return nil
 	}
 	format, found := map[string]pgcopy.Format{"text": pgcopy.Text, "csv": pgcopy.CSV, "binary": pgcopy.Binary}[name]
@@ -216,7 +218,8 @@ func (o *copyOptions) readOnError(each option.Option) (err error) {
 	if !o.isFrom {
 		return o.wrongDirection(each).At(each.Location)
 	}
-	if o.SkipBadRows, err = isSecond(each, "stop", "ignore"); o.SkipBadRows && o.Format == pgcopy.Binary {
+	o.SkipBadRows, err = isSecond(each, "stop", "ignore")
+	if o.SkipBadRows && o.Format == pgcopy.Binary {
 		return pgerr.New(pgerr.SyntaxError, "only ON_ERROR STOP is allowed in BINARY mode")
 	}
 	return err
@@ -241,7 +244,8 @@ func (o *copyOptions) readPartitionBy(each option.Option) error {
 	if each.Arg.GetString_() != nil {
 		items = []*pg.Node{each.Arg}
 	}
-	if o.partitionBy = names.Strings(items); len(items) == 0 {
+	o.partitionBy = names.Strings(items)
+	if len(items) == 0 {
 		return each.Fail(pgerr.InvalidParameterValue, `argument to option "%s" must be a list of column names`,
 			each.Defname)
 	}

@@ -15,8 +15,10 @@ func ListedColumns(table *catalog.Relation, listed []string, withGenerated bool)
 	}
 	columns := make([]*catalog.Column, len(listed))
 	for i, name := range listed {
-		if columns[i] = table.Column(name); columns[i] == nil {
-			return nil, pgerr.New(pgerr.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name, table.Name)
+		columns[i] = table.Column(name)
+		if columns[i] == nil {
+			return nil, pgerr.New(pgerr.UndefinedColumn,
+				`column "%s" of relation "%s" does not exist`, name, table.Name)
 		}
 		if isBarred(columns[i]) {
 			return nil, pgerr.New(pgerr.InvalidColumnReference, `column "%s" is a generated column`, name).

@@ -107,7 +107,8 @@ func (s *Scope) Searched(schemaName string) []*catalog.Schema {
 	return nil
 }
 
-// Relation returns a relation of any kind, as catalog.AsRelation does, or nil. An empty schema name stands for the search path.
+// Relation returns a relation of any kind, as catalog.AsRelation does, or nil. An empty schema name stands for the
+// search path.
 func (s *Scope) Relation(schemaName, name string) *catalog.Relation {
 	for _, schema := range s.Searched(schemaName) {
 		if relation := s.RelationIn(schema.ID, name); relation != nil {
@@ -119,7 +120,8 @@ func (s *Scope) Relation(schemaName, name string) *catalog.Relation {
 
 // RelationIn returns the relation of any kind that has a name in a schema, or nil.
 func (s *Scope) RelationIn(schema types.OID, name string) *catalog.Relation {
-	return catalog.AsRelation(system.Named(s.Catalog, catalog.Name{Space: catalog.RelationNames, Parent: schema, Text: name}))
+	return catalog.AsRelation(system.Named(s.Catalog,
+		catalog.Name{Space: catalog.RelationNames, Parent: schema, Text: name}))
 }
 
 // Existing returns the relation that a utility statement names and may change, or the error for its absence.

@@ -70,7 +70,8 @@ func (s *Scope) Written(text string) (*catalog.Relation, error) {
 // Dotted returns the name that has some parts, of which there is at least one.
 func Dotted(parts []string) (*pg.RangeVar, error) {
 	if len(parts) > 3 {
-		return nil, pgerr.New(pgerr.SyntaxError, "improper relation name (too many dotted names): %s", strings.Join(parts, "."))
+		return nil, pgerr.New(pgerr.SyntaxError,
+			"improper relation name (too many dotted names): %s", strings.Join(parts, "."))
 	}
 	parts = append(make([]string, 3-len(parts)), parts...)
 	return &pg.RangeVar{Catalogname: parts[0], Schemaname: parts[1], Relname: parts[2], Inh: true, Location: -1}, nil

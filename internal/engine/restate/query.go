@@ -68,13 +68,17 @@ type entry struct {
 }
 
 func (d *draft) newEntry(name *pg.RangeVar, pin *catalog.PinnedRelation) *entry {
-	e := &entry{name: name, relation: catalog.AsRelation(system.Object(d.Names.Catalog, pin.ID)), alias: name.Relname, known: map[catalog.ColumnID]string{}}
+	e := &entry{
+		name: name, relation: catalog.AsRelation(system.Object(d.Names.Catalog, pin.ID)),
+		alias: name.Relname, known: map[catalog.ColumnID]string{},
+	}
 	if name.Alias != nil {
 		e.alias = name.Alias.Aliasname
 	}
 	aliases := names.Strings(name.Alias.GetColnames())
 	for i, column := range pin.Columns {
-		if e.known[column.ID] = column.Name; i < len(aliases) {
+		e.known[column.ID] = column.Name
+		if i < len(aliases) {
 			e.known[column.ID] = aliases[i]
 		}
 	}
@@ -130,10 +134,13 @@ func (d *draft) restateTables() (isRelabeled bool) {
 func (d *draft) expandStars(entries []*entry) (readsAll bool) {
 	expanded := map[*pg.ColumnRef]bool{}
 	for _, query := range each[*pg.SelectStmt](d) {
-		i := slices.IndexFunc(entries, func(e *entry) bool { return len(query.FromClause) == 1 && query.FromClause[0].GetRangeVar() == e.name })
+		i := slices.IndexFunc(entries, func(e *entry) bool {
+			return len(query.FromClause) == 1 && query.FromClause[0].GetRangeVar() == e.name
+		})
 		for _, target := range query.TargetList {
 			ref := target.GetResTarget().Val.GetColumnRef()
-			if i < 0 || !isStar(ref) || ref.Location < 0 || len(ref.Fields) > 2 || len(ref.Fields) == 2 && ref.Fields[0].GetString_().Sval != entries[i].alias {
+			if i < 0 || !isStar(ref) || ref.Location < 0 || len(ref.Fields) > 2 ||
+				len(ref.Fields) == 2 && ref.Fields[0].GetString_().Sval != entries[i].alias {
 				continue
 			}
 			if _, known := entries[i].knownColumns(); len(known) > 0 {
@@ -155,7 +162,9 @@ func (d *draft) expandStars(entries []*entry) (readsAll bool) {
 		slices.ContainsFunc(each[*pg.ColumnRef](d), func(ref *pg.ColumnRef) bool {
 			return isStar(ref) && !expanded[ref]
 		}) ||
-		slices.ContainsFunc(each[*pg.JoinExpr](d), func(join *pg.JoinExpr) bool { return join.IsNatural || join.Alias != nil })
+		slices.ContainsFunc(each[*pg.JoinExpr](d), func(join *pg.JoinExpr) bool {
+			return join.IsNatural || join.Alias != nil
+		})
 }
 
 func isStar(ref *pg.ColumnRef) bool {
@@ -169,7 +178,9 @@ func isStar(ref *pg.ColumnRef) bool {
 // It reports whether the table has needed an alias.
 func (d *draft) restateEntry(e *entry, readsAll bool) (isAliased bool) {
 	name := d.Names.Spell(e.relation)
-	if slices.ContainsFunc(each[*pg.CommonTableExpr](d), func(cte *pg.CommonTableExpr) bool { return cte.Ctename == e.relation.Name }) {
+	if slices.ContainsFunc(each[*pg.CommonTableExpr](d), func(cte *pg.CommonTableExpr) bool {
+		return cte.Ctename == e.relation.Name
+	}) {
 		name = d.Names.Qualified(e.relation)
 	}
 	present, known := e.knownColumns()
@@ -196,7 +207,8 @@ func (d *draft) restateEntry(e *entry, readsAll bool) (isAliased bool) {
 	if hidesAdded {
 		source = "(SELECT " + quotedList(present) + " FROM " + source + ")"
 	}
-	if source += " " + parser.QuoteIdentifier(e.alias); !slices.Equal(present, known) {
+	source += " " + parser.QuoteIdentifier(e.alias)
+	if !slices.Equal(present, known) {
 		source += "(" + quotedList(known) + ")"
 	}
 	if spans.IsQuery {

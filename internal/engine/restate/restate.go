@@ -59,7 +59,9 @@ func each[T proto.Message](d *draft) (found []T) {
 }
 
 // Expression returns an expression of a table as SQL, with its type. If column is set, the expression gives its value.
-func (c Context) Expression(stored *catalog.StoredSQL, table *catalog.Relation, column *catalog.Column, pretty bool) (string, *types.Type, error) {
+func (c Context) Expression(
+	stored *catalog.StoredSQL, table *catalog.Relation, column *catalog.Column, pretty bool,
+) (string, *types.Type, error) {
 	bound, err := c.Definer.AsWritten(stored, table, column)
 	if err != nil {
 		return "", nil, err
@@ -79,7 +81,8 @@ func (c Context) Expression(stored *catalog.StoredSQL, table *catalog.Relation, 
 		d.Replace(d.Name(keyword.Location, 0), strings.ToUpper(d.Text(d.Name(keyword.Location, 0))))
 	}
 	sql := strings.TrimPrefix(d.String(), "SELECT ")
-	if root := d.statement.Node.GetSelectStmt().TargetList[0].GetResTarget().Val; !pretty && !parser.IsCall(sql) && root.GetSqlvalueFunction() == nil {
+	if root := d.statement.Node.GetSelectStmt().TargetList[0].GetResTarget().Val; !pretty &&
+		!parser.IsCall(sql) && root.GetSqlvalueFunction() == nil {
 		sql = "(" + sql + ")"
 	}
 	return sql, bound.Type(), nil
@@ -90,8 +93,10 @@ func (d *draft) isPlain(table *catalog.Relation) bool {
 	plain := true
 	d.statement.Walk(func(message proto.Message) {
 		switch n := message.(type) {
-		case *pg.Node, *pg.SelectStmt, *pg.ResTarget, *pg.List, *pg.String, *pg.Integer, *pg.Float, *pg.Boolean, *pg.A_Const, *pg.TypeName,
-			*pg.BoolExpr, *pg.CaseExpr, *pg.CaseWhen, *pg.CoalesceExpr, *pg.MinMaxExpr, *pg.A_ArrayExpr, *pg.NullTest, *pg.CollateClause:
+		case *pg.Node, *pg.SelectStmt, *pg.ResTarget, *pg.List, *pg.String,
+			*pg.Integer, *pg.Float, *pg.Boolean, *pg.A_Const, *pg.TypeName,
+			*pg.BoolExpr, *pg.CaseExpr, *pg.CaseWhen, *pg.CoalesceExpr,
+			*pg.MinMaxExpr, *pg.A_ArrayExpr, *pg.NullTest, *pg.CollateClause:
 		case *pg.ColumnRef:
 			column := table.ColumnByID(d.ownerColumn(n))
 			plain = plain && column != nil && !column.Type.IsRecord()
@@ -101,7 +106,8 @@ func (d *draft) isPlain(table *catalog.Relation) bool {
 			plain = plain && plainOperations[n.Kind]
 		case *pg.FuncCall:
 			name := n.Funcname[len(n.Funcname)-1].GetString_().Sval
-			plain = plain && d.stored.Objects[n.Location] == 0 && !n.FuncVariadic && parser.QuoteIdentifier(name) == name &&
+			plain = plain && d.stored.Objects[n.Location] == 0 &&
+				!n.FuncVariadic && parser.QuoteIdentifier(name) == name &&
 				!d.Names.HidesFunction(name)
 		default:
 			plain = false
@@ -111,8 +117,10 @@ func (d *draft) isPlain(table *catalog.Relation) bool {
 }
 
 var plainOperations = map[pg.A_Expr_Kind]bool{
-	pg.A_Expr_Kind_AEXPR_OP: true, pg.A_Expr_Kind_AEXPR_OP_ANY: true, pg.A_Expr_Kind_AEXPR_IN: true, pg.A_Expr_Kind_AEXPR_LIKE: true,
-	pg.A_Expr_Kind_AEXPR_ILIKE: true, pg.A_Expr_Kind_AEXPR_BETWEEN: true, pg.A_Expr_Kind_AEXPR_NOT_BETWEEN: true, pg.A_Expr_Kind_AEXPR_DISTINCT: true,
+	pg.A_Expr_Kind_AEXPR_OP: true, pg.A_Expr_Kind_AEXPR_OP_ANY: true,
+	pg.A_Expr_Kind_AEXPR_IN: true, pg.A_Expr_Kind_AEXPR_LIKE: true,
+	pg.A_Expr_Kind_AEXPR_ILIKE: true, pg.A_Expr_Kind_AEXPR_BETWEEN: true,
+	pg.A_Expr_Kind_AEXPR_NOT_BETWEEN: true, pg.A_Expr_Kind_AEXPR_DISTINCT: true,
 }
 
 // ownerColumn returns the column of the expression's own table that a reference names, or 0.
@@ -138,7 +146,8 @@ func (d *draft) restateOwnerColumns(table *catalog.Relation) {
 	for _, ref := range each[*pg.ColumnRef](d) {
 		if id := d.ownerColumn(ref); id != 0 {
 			d.Replace(d.Name(ref.Location, 0), spellColumn(table, table.ColumnByID(id).Name))
-		} else if ref.Fields[len(ref.Fields)-1].GetAStar() != nil || len(ref.Fields) == 1 && ref.Fields[0].GetString_().Sval == d.stored.OwnerName {
+		} else if ref.Fields[len(ref.Fields)-1].GetAStar() != nil ||
+			len(ref.Fields) == 1 && ref.Fields[0].GetString_().Sval == d.stored.OwnerName {
 			d.Replace(d.Name(ref.Location, 0), parser.QuoteIdentifier(table.Name)+".*")
 		}
 	}

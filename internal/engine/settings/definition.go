@@ -79,7 +79,8 @@ func customDefinition(name string) (*Definition, error) {
 	case len(parts) == 1:
 		return nil, unrecognized(name)
 	case slices.ContainsFunc(parts, func(part string) bool { return !isSimpleIdentifier(part) }):
-		return nil, invalid.WithDetail("Custom parameter names must be two or more simple identifiers separated by dots.")
+		return nil,
+			invalid.WithDetail("Custom parameter names must be two or more simple identifiers separated by dots.")
 	case strings.EqualFold(parts[0], "qserver"):
 		return nil, invalid.WithDetail(`"qserver" is a reserved prefix.`)
 	}

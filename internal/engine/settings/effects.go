@@ -34,12 +34,14 @@ var effects = map[string]effect{
 	"default_transaction_isolation":  word(func(v *Values) *string { return &v.defaultModes.Isolation }),
 	"default_transaction_read_only":  flag("on", func(v *Values) *bool { return &v.defaultModes.ReadOnly }),
 
-	"idle_in_transaction_session_timeout": timeout(func(v *Values) *time.Duration { return &v.IdleInTransactionTimeout }),
-	"idle_session_timeout":                timeout(func(v *Values) *time.Duration { return &v.IdleSessionTimeout }),
-	"log_min_duration_statement":          timeout(func(v *Values) *time.Duration { return &v.SlowStatement }),
-	"lock_timeout":                        timeout(func(v *Values) *time.Duration { return &v.LockTimeout }),
-	"statement_timeout":                   timeout(func(v *Values) *time.Duration { return &v.StatementTimeout }),
-	"transaction_timeout":                 timeout(func(v *Values) *time.Duration { return &v.TransactionTimeout }),
+	"idle_in_transaction_session_timeout": timeout(func(v *Values) *time.Duration {
+		return &v.IdleInTransactionTimeout
+	}),
+	"idle_session_timeout":       timeout(func(v *Values) *time.Duration { return &v.IdleSessionTimeout }),
+	"log_min_duration_statement": timeout(func(v *Values) *time.Duration { return &v.SlowStatement }),
+	"lock_timeout":               timeout(func(v *Values) *time.Duration { return &v.LockTimeout }),
+	"statement_timeout":          timeout(func(v *Values) *time.Duration { return &v.StatementTimeout }),
+	"transaction_timeout":        timeout(func(v *Values) *time.Duration { return &v.TransactionTimeout }),
 
 	"backslash_quote":                  only("safe_encoding", "on"),
 	"default_table_access_method":      existing("Table access method", "heap"),
@@ -97,7 +99,9 @@ func flag(whenTrue string, field func(*Values) *bool) effect {
 func integer(field func(*Values) *int) effect { return stored(field, canonicalInteger) }
 
 func timeout(field func(*Values) *time.Duration) effect {
-	return stored(field, func(value string) time.Duration { return time.Duration(canonicalInteger(value)) * time.Millisecond })
+	return stored(field, func(value string) time.Duration {
+		return time.Duration(canonicalInteger(value)) * time.Millisecond
+	})
 }
 
 func canonicalInteger(value string) int {

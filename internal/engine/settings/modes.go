@@ -30,13 +30,15 @@ func (m *Modes) set(key, value string, done progress) error {
 	changed := *m
 	switch key {
 	case "transaction_isolation":
-		if changed.Isolation = value; value != m.Isolation {
+		changed.Isolation = value
+		if value != m.Isolation {
 			inSavepoint = "SET TRANSACTION ISOLATION LEVEL must not be called in a subtransaction"
 			afterQuery = "SET TRANSACTION ISOLATION LEVEL must be called before any query"
 			done.inSavepoint = done.inSavepoint && !done.hasQueried
 		}
 	case "transaction_read_only":
-		if changed.ReadOnly = value == "on"; m.ReadOnly && !changed.ReadOnly {
+		changed.ReadOnly = value == "on"
+		if m.ReadOnly && !changed.ReadOnly {
 			inSavepoint = "cannot set transaction read-write mode inside a read-only transaction"
 			afterQuery = "transaction read-write mode must be set before any query"
 		}

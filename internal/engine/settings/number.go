@@ -42,7 +42,8 @@ func (d *Definition) family() (family unitFamily, size float64) {
 	if d.Unit == "8kB" {
 		return memoryUnits, 8 << 10
 	}
-	if family = memoryUnits; family.index(d.Unit) < 0 {
+	family = memoryUnits
+	if family.index(d.Unit) < 0 {
 		family = timeUnits
 	}
 	return family, family.units[family.index(d.Unit)].size
@@ -76,7 +77,8 @@ func (d *Definition) number(value string) (string, error) {
 		number /= size
 	}
 	if d.Type == "integer" {
-		if number = math.RoundToEven(number); number > math.MaxInt32 || number < math.MinInt32 {
+		number = math.RoundToEven(number)
+		if number > math.MaxInt32 || number < math.MinInt32 {
 			return "", d.invalid(value).WithHint("Value exceeds integer range.")
 		}
 	}

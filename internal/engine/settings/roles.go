@@ -60,7 +60,8 @@ func (s *State) copyRole(key string, from *Values, local bool) {
 func (s *State) become(key, name string, id types.OID, local bool) {
 	changed := func(old *Values) *Values {
 		v := *old
-		if v.changed, v.role = maps.Clone(old.changed), id; key == sessionRoleKey {
+		v.changed, v.role = maps.Clone(old.changed), id
+		if key == sessionRoleKey {
 			v.sessionRole, v.role, v.changed[roleKey] = id, 0, noRole
 		}
 		v.changed[key], v.changed["is_superuser"] = name, onOff(s.authority.IsSuperuser(v.Role()))
@@ -70,7 +71,8 @@ func (s *State) become(key, name string, id types.OID, local bool) {
 		return &v
 	}
 	wereSame := s.now.lasting == s.now.current
-	switch s.now.current = changed(s.now.current); {
+	s.now.current = changed(s.now.current)
+	switch {
 	case local:
 	case wereSame:
 		s.now.lasting = s.now.current

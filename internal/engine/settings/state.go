@@ -39,7 +39,8 @@ type Mark struct {
 // Assignment is a setting's name and a value for it.
 type Assignment struct{ Name, Value string }
 
-// NewState returns the settings of a user's connection. It starts with some stored assignments, and then the client's own.
+// NewState returns the settings of a user's connection. It starts with some stored assignments, and then the client's
+// own.
 func NewState(defaults *Values, authority Authority, user string, stored, startup []Assignment) (*State, error) {
 	s := &State{now: Mark{current: defaults, lasting: defaults}, custom: map[string]*Definition{}, authority: authority}
 	for i, assignment := range slices.Concat([]Assignment{{sessionRoleKey, user}}, stored, startup) {
@@ -97,7 +98,8 @@ func (s *State) RestoreModes(modes Modes) {
 	s.now.Modes = modes
 }
 
-// NoteQuery records that the transaction has taken a snapshot, which fixes its modes, and reports whether that is its first.
+// NoteQuery records that the transaction has taken a snapshot, which fixes its modes, and reports whether that is its
+// first.
 func (s *State) NoteQuery() (isFirst bool) {
 	defer s.lock().Unlock()
 	isFirst, s.progress.hasQueried = !s.progress.hasQueried, true
@@ -112,7 +114,8 @@ func (s *State) NoteSavepoints(hasSome bool) {
 
 func (s *State) lookUp(name string) (key string, d *Definition) {
 	key = strings.Map(parser.FoldLetter, name)
-	if d = definitions[key]; d == nil {
+	d = definitions[key]
+	if d == nil {
 		d = s.custom[key]
 	}
 	return key, d

@@ -52,7 +52,8 @@ type Filler struct {
 
 	// before has each column's last anchor in the rows put out so far.
 	before []anchor
-	// held are the pieces that wait, oldest first, each with a chunk of heldRows. The first settled[i] know their anchor for column i.
+	// held are the pieces that wait, oldest first, each with a chunk of heldRows. The first settled[i] know their
+	// anchor for column i.
 	held     []heldPiece
 	heldRows *spill.List
 	settled  []int
@@ -135,7 +136,9 @@ func (f *Filler) read() error {
 	for i, position := range f.spec.Groups {
 		f.keys[i] = batch.Columns[position]
 	}
-	f.current = &piece{Batch: batch, starts: f.groups.Starts(f.keys, batch.Rows), after: make([]anchor, len(f.spec.Columns))}
+	f.current = &piece{
+		Batch: batch, starts: f.groups.Starts(f.keys, batch.Rows), after: make([]anchor, len(f.spec.Columns)),
+	}
 	f.ready = batch.Rows
 	if !f.spec.Method.looksAhead {
 		return nil

@@ -30,7 +30,8 @@ func NewBuckets(t *types.Type, width, origin types.Value, from, to int64, env *t
 	case from > to:
 		return &Buckets{binner: binner, first: datetime.Infinity}, nil
 	case !datetime.InRange(from) || !datetime.InRange(to) || binner.Count(from, to) > maxBuckets:
-		return nil, pgerr.New(pgerr.ProgramLimitExceeded, "date_bin_gapfill would make more than %d buckets a group", maxBuckets).
+		return nil, pgerr.New(pgerr.ProgramLimitExceeded,
+			"date_bin_gapfill would make more than %d buckets a group", maxBuckets).
 			WithHint("Use wider buckets or a shorter time range.")
 	}
 	first, err := binner.Bin(from)
@@ -64,7 +65,8 @@ type GapFiller struct {
 func NewGapFiller(buckets *Buckets, columns []*types.Type, keys int, input Input) *GapFiller {
 	g := &GapFiller{
 		buckets: buckets, keys: keys, input: input, bucket: datetime.Infinity,
-		rows: vector.NewBatch(columns), spare: vector.NewBatch(columns), out: vector.NewBatch(columns), picked: vector.NewBatch(columns),
+		rows: vector.NewBatch(columns), spare: vector.NewBatch(columns),
+		out: vector.NewBatch(columns), picked: vector.NewBatch(columns),
 	}
 	if keys == 0 {
 		// The one series is there even if it has no row.
@@ -88,7 +90,8 @@ func (g *GapFiller) Next() (*vector.Batch, error) {
 			return nil, err
 		}
 	}
-	if g.out.Rows = len(g.keyRows); g.out.Rows == 0 {
+	g.out.Rows = len(g.keyRows)
+	if g.out.Rows == 0 {
 		return nil, nil
 	}
 	for i, column := range g.rows.Columns {
@@ -104,7 +107,8 @@ func (g *GapFiller) Next() (*vector.Batch, error) {
 
 func (g *GapFiller) read() error {
 	batch, err := g.input()
-	if g.ended = batch == nil; g.ended || err != nil {
+	g.ended = batch == nil
+	if g.ended || err != nil {
 		return err
 	}
 	g.spare.Reset(0)

@@ -61,7 +61,8 @@ func wordBetween(from, to *anchor, time int64, t *types.Type) types.Value {
 // narrowBetween works in 64 bits, and reports false where those might not do.
 func narrowBetween(v0, v1, t0, t1, time, zero int64) (int64, bool) {
 	const safeBits = 61
-	if max(width(v0), width(v1), width(t0), width(t1), width(time)) > safeBits || width(v1-v0)+width(time-t0) > safeBits {
+	if max(width(v0), width(v1), width(t0), width(t1), width(time)) > safeBits ||
+		width(v1-v0)+width(time-t0) > safeBits {
 		return 0, false
 	}
 	rise, span := (v1-v0)*(time-t0), t1-t0

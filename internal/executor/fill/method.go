@@ -38,7 +38,8 @@ type Bound struct {
 	zone   *datetime.Zone
 }
 
-// NewBound returns a bound on distances in a time column of type t, or nil for an infinite limit. The limit is not negative.
+// NewBound returns a bound on distances in a time column of type t, or nil for an infinite limit. The limit is not
+// negative.
 func NewBound(limit datetime.Interval, t *types.Type, env *types.Env) *Bound {
 	if !limit.IsFinite() {
 		return nil
@@ -48,7 +49,9 @@ func NewBound(limit datetime.Interval, t *types.Type, env *types.Env) *Bound {
 	if !fits {
 		micros = math.MaxInt64
 	}
-	return &Bound{months: datetime.Interval{Months: limit.Months}, micros: micros, clock: clockOf(t), zone: zoneOf(t, env)}
+	return &Bound{
+		months: datetime.Interval{Months: limit.Months}, micros: micros, clock: clockOf(t), zone: zoneOf(t, env),
+	}
 }
 
 func zoneOf(t *types.Type, env *types.Env) *datetime.Zone {

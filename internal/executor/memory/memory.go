@@ -133,7 +133,8 @@ func (a *Account) shareBeside(held int64) int {
 	share := int64(math.MaxInt)
 	if b := a.Budget; b != nil {
 		free, others := b.limit-b.used.Load()+held, a.used.Load()-held
-		share = max(min(free/2, (heldPerFree*free-others)/(heldPerFree+1)), min(free/2, smallBytes, b.limit/smallShare), 0)
+		share = max(min(free/2, (heldPerFree*free-others)/(heldPerFree+1)),
+			min(free/2, smallBytes, b.limit/smallShare), 0)
 	}
 	if a.SpillPast > 0 {
 		return min(int(share), a.SpillPast)
@@ -190,7 +191,8 @@ func (r *Reservation) Fits(bytes int) bool {
 	return r.HasRoomBeside(0)
 }
 
-// HasRoomBeside reports whether the reservation fits, together with some bytes that its operator has reserved in others.
+// HasRoomBeside reports whether the reservation fits, together with some bytes that its operator has reserved in
+// others.
 func (r *Reservation) HasRoomBeside(bytes int) bool {
 	bytes += r.bytes
 	return bytes <= r.account.shareBeside(int64(bytes))

@@ -70,7 +70,8 @@ func put[T element](words []int64, elements []T) []int64 {
 // take returns the next elements, or nil if there are none, and moves past them.
 func take[T element](words *[]int64) []T {
 	count, rest := int((*words)[0]), (*words)[1:]
-	if *words = rest[wordsFor[T](count):]; count == 0 {
+	*words = rest[wordsFor[T](count):]
+	if count == 0 {
 		return nil
 	}
 	return viewAs[T](rest, count)

@@ -47,7 +47,8 @@ func (l *List) Add(batch *vector.Batch) (err error) {
 	last.batch.Append(batch)
 	l.rows += batch.Rows
 	size := last.batch.Size()
-	if l.growing = l.memory.Fits(l.bytes + size); l.growing {
+	l.growing = l.memory.Fits(l.bytes + size)
+	if l.growing {
 		l.bytes += size
 		return nil
 	}

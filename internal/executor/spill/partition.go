@@ -54,7 +54,10 @@ func (f *File) NewPartitioner(level, blockRows int, account *memory.Account) *Pa
 	// A buffer may be twice the size of its rows, and all together take half of what would fit.
 	const smallestBlock, largestBlock = 4 << 10, 48 << 10
 	blockBytes := min(max(account.Share()/(4*Parts), smallestBlock), largestBlock)
-	return &Partitioner{file: f, divider: Divider{Level: level}, blockRows: blockRows, blockBytes: blockBytes, memory: account.Reserve()}
+	return &Partitioner{
+		file: f, divider: Divider{Level: level}, blockRows: blockRows,
+		blockBytes: blockBytes, memory: account.Reserve(),
+	}
 }
 
 // Add copies some rows of a batch, each to the partition of its keys.

@@ -120,7 +120,8 @@ func (a *aggregation) add(states function.Accumulator, target int, s span) error
 		if a.skipped[row] {
 			continue
 		}
-		if a.rows, a.targets = append(a.rows, row), append(a.targets, int32(target)); len(a.rows) == vector.BatchRows {
+		a.rows, a.targets = append(a.rows, row), append(a.targets, int32(target))
+		if len(a.rows) == vector.BatchRows {
 			if err := a.flush(states); err != nil {
 				return err
 			}
@@ -131,7 +132,8 @@ func (a *aggregation) add(states function.Accumulator, target int, s span) error
 
 func (a *aggregation) flush(states function.Accumulator) error {
 	rows, targets := a.rows, a.targets
-	if a.rows, a.targets = rows[:0], targets[:0]; len(rows) == 0 {
+	a.rows, a.targets = rows[:0], targets[:0]
+	if len(rows) == 0 {
 		return nil
 	}
 	var cutter vector.Cutter

@@ -94,7 +94,8 @@ func newMover(t *types.Type, offset types.Value, env *types.Env) (mover, error) 
 		return nil, pgerr.Unsupported("RANGE with an offset on type %s", t)
 	}
 	if !valid {
-		return nil, pgerr.New(pgerr.InvalidPrecedingOrFollowingSize, "invalid preceding or following size in window function")
+		return nil, pgerr.New(pgerr.InvalidPrecedingOrFollowingSize,
+			"invalid preceding or following size in window function")
 	}
 	return move, nil
 }

@@ -20,7 +20,8 @@ var rankings = map[function.Intrinsic]ranking{
 		return types.FloatValue(float64(at.rowsBeforePeers()) / float64(max(at.length-1, 1))).Word
 	},
 	function.CumeDist: func(at *place, _ int32) int64 {
-		return types.FloatValue(float64(at.passed.rows+int64(at.peers.end-at.partition.start)) / float64(at.length)).Word
+		return types.FloatValue(
+			float64(at.passed.rows+int64(at.peers.end-at.partition.start)) / float64(at.length)).Word
 	},
 }
 

@@ -27,7 +27,8 @@ const farthestReach = 1 << 20
 func (r reach) with(other reach) reach {
 	return reach{
 		behind: max(r.behind, other.behind), ahead: max(r.ahead, other.ahead),
-		peers: r.peers || other.peers, prefix: r.prefix || other.prefix, length: r.length || other.length, whole: r.whole || other.whole,
+		peers: r.peers || other.peers, prefix: r.prefix ||
+			other.prefix, length: r.length || other.length, whole: r.whole || other.whole,
 	}
 }
 

@@ -30,7 +30,8 @@ func (p *Partitions) summarize(rows *vector.Batch, chosen func(reach) bool) erro
 			continue
 		}
 		if p.summaries[i] == nil {
-			if p.summaries[i] = (&summary{call: c}); c.Function.Kind != function.Window {
+			p.summaries[i] = (&summary{call: c})
+			if c.Function.Kind != function.Window {
 				p.summaries[i].states = p.newStates(c, 1)
 			}
 		}
@@ -47,7 +48,8 @@ func (s *summary) add(rows *vector.Batch) error {
 		s.choose(args.Columns[0].Flatten())
 		return nil
 	}
-	kept := vector.SelectFlagged(s.call.skips(rows, &s.skipped), false, vector.AllRows(rows.Rows), vector.Sized(&s.kept, rows.Rows))
+	kept := vector.SelectFlagged(s.call.skips(rows, &s.skipped), false,
+		vector.AllRows(rows.Rows), vector.Sized(&s.kept, rows.Rows))
 	for some := range slices.Chunk(kept, vector.BatchRows) {
 		if err := s.states.Update(nil, s.picker.Select(args, some).Flatten().Columns, len(some)); err != nil {
 			return err

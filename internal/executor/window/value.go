@@ -101,7 +101,8 @@ func (p *part) shift(c call, args []*vector.Vector, out *vector.Vector) {
 	}
 }
 
-// nthValue computes first_value, last_value and nth_value. before may have the rows that the first partition's frames begin with.
+// nthValue computes first_value, last_value and nth_value. before may have the rows that the first partition's frames
+// begin with.
 func (p *part) nthValue(c call, args []*vector.Vector, before *summary, out *vector.Vector) error {
 	counted, wantsLast := countRows(args[0], c.IgnoreNulls), c.Function.Intrinsic == function.LastValue
 	// summarized is the first row that was given before's value, or -1.
@@ -118,8 +119,10 @@ func (p *part) nthValue(c call, args []*vector.Vector, before *summary, out *vec
 		case args[1].IsNull(row):
 			nth = 0
 		default:
-			if nth = args[1].Words[row]; nth <= 0 {
-				return pgerr.New(pgerr.InvalidArgumentForNthValueFunction, "argument of nth_value must be greater than zero")
+			nth = args[1].Words[row]
+			if nth <= 0 {
+				return pgerr.New(pgerr.InvalidArgumentForNthValueFunction,
+					"argument of nth_value must be greater than zero")
 			}
 		}
 		from := -1

@@ -105,7 +105,10 @@ type part struct {
 
 // Partitions returns the reader of one run.
 func (w *Window) Partitions(input func() (*vector.Batch, error), room Room) *Partitions {
-	p := &Partitions{Window: w, Room: room, input: input, summaries: make([]*summary, len(w.calls)), aggregations: make([]aggregation, len(w.calls))}
+	p := &Partitions{
+		Window: w, Room: room, input: input, summaries: make([]*summary, len(w.calls)),
+		aggregations: make([]aggregation, len(w.calls)),
+	}
 	for _, call := range w.calls {
 		p.results = append(p.results, vector.New(call.Output.Type()))
 	}
@@ -134,10 +137,12 @@ func (p *Partitions) Next() (*vector.Batch, []*vector.Vector, error) {
 		return p.again.Next()
 	}
 	rows := p.part.rows
-	if p.part.settled = rows.Rows; p.unfinished {
+	p.part.settled = rows.Rows
+	if p.unfinished {
 		p.part.settled = p.settledRows()
 	}
-	p.part.partitions, p.part.groups = append(p.part.partitions, int32(rows.Rows)), append(p.part.groups, int32(rows.Rows))
+	p.part.partitions, p.part.groups = append(p.part.partitions, int32(rows.Rows)),
+		append(p.part.groups, int32(rows.Rows))
 	for i := range p.calls {
 		p.results[i].Reset(rows.Rows)
 		if err := p.compute(i, p.results[i]); err != nil {
@@ -145,7 +150,8 @@ func (p *Partitions) Next() (*vector.Batch, []*vector.Vector, error) {
 		}
 	}
 	end := p.part.settled
-	return p.shown[0].Slice(rows, start, end), p.shown[1].Slice(&vector.Batch{Columns: p.results}, start, end).Columns, nil
+	return p.shown[0].Slice(rows, start,
+		end), p.shown[1].Slice(&vector.Batch{Columns: p.results}, start, end).Columns, nil
 }
 
 // beginPart lets go of the last part, and returns how many rows of the new one have been put out already.
@@ -193,7 +199,8 @@ func (p *Partitions) gather(shown int) error {
 
 func (p *Partitions) read() error {
 	batch, err := p.input()
-	if p.ended = batch == nil; p.ended || err != nil {
+	p.ended = batch == nil
+	if p.ended || err != nil {
 		return err
 	}
 	if p.part.rows == nil {
@@ -225,7 +232,8 @@ func (p *Partitions) take(rows int) error {
 func (p *Partitions) pass(rows int) *vector.Batch {
 	start := p.pending.Rows - len(p.startsPartition)
 	passed := p.head.Slice(p.pending, start, start+rows)
-	if p.startsPartition, p.startsPeerGroup = p.startsPartition[rows:], p.startsPeerGroup[rows:]; len(p.startsPartition) == 0 {
+	p.startsPartition, p.startsPeerGroup = p.startsPartition[rows:], p.startsPeerGroup[rows:]
+	if len(p.startsPartition) == 0 {
 		p.pending = nil
 	}
 	return passed

@@ -49,7 +49,10 @@ var Format = &fileformat.Format{
 	Function: "read_csv",
 	Open:     fileformat.WithFolders(open),
 	Options: []fileformat.Option{
-		{Name: delimiterOption, Aliases: []string{"delim", "sep"}, Help: `Character between fields; \t is a tab, and nothing means one column`},
+		{
+			Name: delimiterOption, Aliases: []string{"delim", "sep"},
+			Help: `Character between fields; \t is a tab, and nothing means one column`,
+		},
 		{Name: quoteOption, Help: "Character around fields, or nothing"},
 		{Name: escapeOption, Help: "Character before a quote within quotes"},
 		{Name: commentOption, Help: "Character that starts lines to pass over"},
@@ -63,7 +66,10 @@ var Format = &fileformat.Format{
 		{Name: keepBlankOption, Switch: true, Help: "Read blank rows as rows of NULLs"},
 		{Name: trimOption, Switch: true, Help: "Whether spaces around unquoted text are dropped"},
 		{Name: nullOption, Aliases: []string{"nullstr"}, Help: "The one spelling of NULL, in columns of any type"},
-		{Name: quotedNullsOption, Aliases: []string{"allow_quoted_nulls"}, Switch: true, Help: "Whether text in quotes may be NULL"},
+		{
+			Name: quotedNullsOption, Aliases: []string{"allow_quoted_nulls"},
+			Switch: true, Help: "Whether text in quotes may be NULL",
+		},
 		{Name: nullPaddingOption, Switch: true, Help: "Fill rows that have too few fields with NULLs"},
 		{Name: decimalOption, Help: "Decimal mark: a point or a comma"},
 		{Name: thousandsOption, Help: "Thousands mark: a comma, point, space or apostrophe, or nothing"},
@@ -177,12 +183,15 @@ func readSettings(options fileformat.Options) (*settings, error) {
 		escape: r.character(escapeOption), comment: r.character(commentOption),
 		header: r.flag(headerOption), quotedNulls: r.flag(quotedNullsOption),
 		headerRows: r.count(headerRowsOption), skip: r.count(skipOption), skipFooter: r.count(skipFooterOption),
-		keepCase: r.flag(keepCaseOption).value, keepBlank: r.flag(keepBlankOption), padNulls: r.flag(nullPaddingOption).value,
-		allText: r.flag(allTextOption).value, union: r.flag(unionOption).value,
+		keepCase: r.flag(keepCaseOption).value, keepBlank: r.flag(keepBlankOption),
+		padNulls: r.flag(nullPaddingOption).value,
+		allText:  r.flag(allTextOption).value, union: r.flag(unionOption).value,
 		notation: notation{
-			decimal:   oneOf(r, decimalOption, "a point or a comma", map[string]byte{".": '.', ",": ','}, unknownMark),
-			thousands: oneOf(r, thousandsOption, "a comma, point, space or apostrophe, or nothing", map[string]byte{".": '.', ",": ',', " ": ' ', "'": '\'', "": noMark}, unknownMark),
-			orders:    oneOf(r, dateOrderOption, "dmy, mdy or ymd", map[string]orderSet{"dmy": dayFirst, "mdy": monthFirst, "ymd": yearFirst}, anyOrder),
+			decimal: oneOf(r, decimalOption, "a point or a comma", map[string]byte{".": '.', ",": ','}, unknownMark),
+			thousands: oneOf(r, thousandsOption, "a comma, point, space or apostrophe, or nothing",
+				map[string]byte{".": '.', ",": ',', " ": ' ', "'": '\'', "": noMark}, unknownMark),
+			orders: oneOf(r, dateOrderOption, "dmy, mdy or ymd",
+				map[string]orderSet{"dmy": dayFirst, "mdy": monthFirst, "ymd": yearFirst}, anyOrder),
 		},
 	}
 	s.null.value, s.null.given = options.Text(nullOption)
@@ -209,7 +218,8 @@ func readSettings(options fileformat.Options) (*settings, error) {
 // reconcile draws what one option implies for another, and refuses those that conflict.
 func (s *settings) reconcile() error {
 	conflict := func(a, b string) error {
-		return pgerr.New(pgerr.InvalidParameterValue, "option %s conflicts with %s", s.Spell(a, s.Values[a]), s.Spell(b, s.Values[b]))
+		return pgerr.New(pgerr.InvalidParameterValue, "option %s conflicts with %s",
+			s.Spell(a, s.Values[a]), s.Spell(b, s.Values[b]))
 	}
 	switch n := s.notation; {
 	case s.delimiter.value != none && s.delimiter.value == s.quote.value:

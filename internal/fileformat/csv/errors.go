@@ -95,14 +95,16 @@ func (r *records) widthError(start, expected int) *pgerr.Error {
 	if len(r.fields) == 1 {
 		noun = "field"
 	}
-	return r.block.ErrorAt(start, pgerr.BadCopyFileFormat, "the row has %d %s instead of %d", len(r.fields), noun, expected).
+	return r.block.ErrorAt(start, pgerr.BadCopyFileFormat,
+		"the row has %d %s instead of %d", len(r.fields), noun, expected).
 		WithDetail("The row is: %s", textfile.Excerpt(r.data[start:r.at]))
 }
 
 func (r *records) tooManyFields(start int) error {
 	err := r.widthError(start, r.width)
 	if len(r.fields) <= r.file.room {
-		err = r.block.ErrorAt(start, pgerr.BadCopyFileFormat, "the row has a value past its first %d fields, where the rows above have none", r.width)
+		err = r.block.ErrorAt(start, pgerr.BadCopyFileFormat,
+			"the row has a value past its first %d fields, where the rows above have none", r.width)
 		return err.WithHint("Give %s to make a column of it.", r.Spell(textfile.SampleOption.Name, "all"))
 	}
 	if footer := r.footerLines(start); footer != "" && r.wasAfterGap {

@@ -60,10 +60,12 @@ func readHead(data []byte, start int, isAll bool, d dialect, p *profiler) *head 
 		}
 		r := row{start: at, followsGap: gap}
 		var problem fault
-		if fields, at, problem = d.split(fields[:0], data, at); !isAll && (problem == unclosedQuote || at == len(data)) {
+		fields, at, problem = d.split(fields[:0], data, at)
+		if !isAll && (problem == unclosedQuote || at == len(data)) {
 			break
 		}
-		if r.isFaulty = problem != noFault; r.isFaulty {
+		r.isFaulty = problem != noFault
+		if r.isFaulty {
 			fields, at = append(fields, field{start: uint32(at), end: uint32(min(at+1, len(data)))}), nextLine(data, at)
 		}
 		r.end = at
@@ -91,7 +93,8 @@ func (h *head) describe(r *row, fields []field, data []byte) {
 	r.cells, r.isSpaced = make([]string, len(fields)), len(fields) > 1
 	for i, f := range fields {
 		var own []byte
-		if r.cells[i] = trim(h.text(f, data, &own)); r.cells[i] != "" {
+		r.cells[i] = trim(h.text(f, data, &own))
+		if r.cells[i] != "" {
 			r.filled, r.extent = r.filled+1, i+1
 		}
 		r.hasSpaces = r.hasSpaces || (f.form == bare && len(r.cells[i]) < len(f.in(data)))
@@ -116,7 +119,8 @@ func (h *head) usualWidth() int {
 	weights, usual := map[int]int{}, 0
 	for i := range h.rows {
 		if r := &h.rows[i]; !r.startsWith("# ") || i == len(h.rows)-1 {
-			if weights[len(r.cells)] += len(r.cells); weights[len(r.cells)] >= weights[usual] {
+			weights[len(r.cells)] += len(r.cells)
+			if weights[len(r.cells)] >= weights[usual] {
 				usual = len(r.cells)
 			}
 		}
@@ -149,16 +153,19 @@ func (h *head) evenness() float64 {
 	return share(h.rows, func(r *row) bool { return len(r.cells) == h.width && !r.isFaulty })
 }
 
-// score says how well the dialect reads the head: in rows of one width, with sound quotes, and values that are not just text.
+// score says how well the dialect reads the head: in rows of one width, with sound quotes, and values that are not just
+// text.
 func (h *head) score() float64 {
 	const typedRows = 20
 	if h.width <= 1 {
-		return share(h.rows, func(r *row) bool { return len(r.cells) > 1 })/100 - share(h.rows, func(r *row) bool { return r.isFaulty || r.stray > 0 })
+		return share(h.rows, func(r *row) bool { return len(r.cells) > 1 })/100 -
+			share(h.rows, func(r *row) bool { return r.isFaulty || r.stray > 0 })
 	}
 	var cells, typed float64
 	for i := max(len(h.rows)-typedRows, 0); i < len(h.rows); i++ {
 		for _, k := range h.kinds(&h.rows[i]) {
-			if cells++; k != textKind {
+			cells++
+			if k != textKind {
 				typed++
 			}
 		}
@@ -169,13 +176,16 @@ func (h *head) score() float64 {
 		even += 0.25
 	}
 	return even + typed/cells/4 -
-		share(h.rows, func(r *row) bool { return r.stray > 0 })/2 - share(h.rows, func(r *row) bool { return r.isSpaced })/100
+		share(h.rows, func(r *row) bool { return r.stray > 0 })/2 -
+		share(h.rows, func(r *row) bool { return r.isSpaced })/100
 }
 
 // guessDialect reads the head of a file under each likely dialect, and returns the best reading.
 func guessDialect(data []byte, start int, isAll bool, delimiter choice[byte], p *profiler) *head {
 	// On a tie the earlier wins, since it is less likely to be in a value.
-	delimiters := slices.DeleteFunc([]byte("\t;|,"), func(b byte) bool { return b == p.quote.value || bytes.IndexByte(data[start:], b) < 0 })
+	delimiters := slices.DeleteFunc([]byte("\t;|,"), func(b byte) bool {
+		return b == p.quote.value || bytes.IndexByte(data[start:], b) < 0
+	})
 	if delimiter.given || len(delimiters) == 0 {
 		delimiters = []byte{delimiter.value}
 	}
@@ -233,7 +243,8 @@ func guessQuoting(data []byte, start int, isAll bool, delimiter byte, p *profile
 		return read(p.quote.value)
 	}
 	h := read(p.quote.or('"'))
-	if p.quote.given || delimiter == '\'' || bytes.IndexByte(data, '\'') < 0 || slices.ContainsFunc(h.rows, func(r row) bool { return r.quoted > 0 }) {
+	if p.quote.given || delimiter == '\'' || bytes.IndexByte(data, '\'') < 0 ||
+		slices.ContainsFunc(h.rows, func(r row) bool { return r.quoted > 0 }) {
 		return h
 	}
 	// Apostrophes are common in text, so they quote only where each row has them, in perfect pairs.

@@ -213,7 +213,8 @@ func (h *head) startsSeries(at int) bool {
 	return false
 }
 
-// looksLikeData looks for a sign that a row above columns of text is one of them: a value, or a likeness to those below.
+// looksLikeData looks for a sign that a row above columns of text is one of them: a value, or a likeness to those
+// below.
 func (h *head) looksLikeData(at int) bool {
 	r, signs := &h.rows[at], 0
 	for column, cell := range r.cells {
@@ -293,7 +294,8 @@ func (h *head) secondHeader(header int) int {
 	return 0
 }
 
-// lateHeader returns a row that looks like a header below rows that do not, such as a logger's "Serial,1234", or else 0.
+// lateHeader returns a row that looks like a header below rows that do not, such as a logger's "Serial,1234", or else
+// 0.
 func (h *head) lateHeader(first int) int {
 	for at := first + 1; at < min(first+maxHeaderRows, len(h.rows)-2); at++ {
 		if c := h.contrast(at); c.fits == 0 && c.strongMisfits > 1 && c.strongMisfits == c.typedColumns {

@@ -21,9 +21,11 @@ func (s orderSet) isSettled() bool { return s&(s-1) == 0 }
 
 var (
 	monthWords = numbered(
-		"jan|january|januar|janv|janvier|ene|enero", "feb|february|februar|févr|février|febrero", "mar|march|mär|mrz|märz|mars|marzo",
+		"jan|january|januar|janv|janvier|ene|enero",
+		"feb|february|februar|févr|février|febrero", "mar|march|mär|mrz|märz|mars|marzo",
 		"apr|april|avr|avril|abr|abril", "may|mai|mayo", "jun|june|juni|juin|junio", "jul|july|juli|juil|juillet|julio",
-		"aug|august|août|ago|agosto", "sep|sept|september|septembre|septiembre", "oct|october|okt|oktober|octobre|octubre",
+		"aug|august|août|ago|agosto", "sep|sept|september|septembre|septiembre",
+		"oct|october|okt|oktober|octobre|octubre",
 		"nov|november|novembre|noviembre", "dec|december|dez|dezember|déc|décembre|dic|diciembre")
 	weekdayWords = numbered("mon|monday|tue|tues|tuesday|wed|wednesday|thu|thur|thurs|thursday|fri|friday|sat|saturday|sun|sunday")
 	ordinalWords = numbered("st|nd|rd|th")
@@ -46,7 +48,8 @@ type moment struct {
 type calendarDate struct{ year, month, day int }
 
 func (d calendarDate) isValid() bool {
-	return d.year >= 1 && d.year <= 9999 && d.month >= 1 && d.month <= 12 && d.day >= 1 && int64(d.day) <= datetime.DaysInMonth(int64(d.year), int64(d.month))
+	return d.year >= 1 && d.year <= 9999 && d.month >= 1 && d.month <= 12 &&
+		d.day >= 1 && int64(d.day) <= datetime.DaysInMonth(int64(d.year), int64(d.month))
 }
 
 // readMoment reads the shape of a date or time. Whether the date exists depends on its order.
@@ -68,7 +71,8 @@ func readMoment(text string) (m moment, ok bool) {
 		ok = m.readCompact(text)
 		return m, ok
 	}
-	if rest = strings.TrimPrefix(strings.TrimPrefix(rest, "."), "日"); rest == "" {
+	rest = strings.TrimPrefix(strings.TrimPrefix(rest, "."), "日")
+	if rest == "" {
 		return m, true
 	}
 	if rest[0] == 'T' || rest[0] == ':' {
@@ -103,7 +107,8 @@ func (m *moment) cutDate(text string) (rest string, ok bool) {
 			text = strings.TrimPrefix(trim(text), "de ")
 		}
 		var token string
-		if token, text = cutDigits(text); token != "" {
+		token, text = cutDigits(text)
+		if token != "" {
 			m.parts[i], lengths[i] = smallNumber(token), len(token)
 			if i < 2 && len(text) > 2 && text[0] > '9' && ordinalWords.has(text[:2]) {
 				text = text[2:]
@@ -146,8 +151,11 @@ func (m *moment) readCompact(text string) bool {
 	if len(clock) != len("hhmm") && len(clock) != len("hhmmss") {
 		return false
 	}
-	m.hasDate, m.isFixed, m.parts = true, true, [3]int{smallNumber(date[:4]), smallNumber(date[4:6]), smallNumber(date[6:])}
-	m.hasClock, m.hour, m.minute, m.second = true, smallNumber(clock[:2]), smallNumber(clock[2:4]), smallNumber(clock[4:])
+	m.hasDate, m.isFixed, m.parts = true, true, [3]int{
+		smallNumber(date[:4]), smallNumber(date[4:6]), smallNumber(date[6:]),
+	}
+	m.hasClock, m.hour, m.minute, m.second = true, smallNumber(clock[:2]),
+		smallNumber(clock[2:4]), smallNumber(clock[4:])
 	return m.clockExists() && m.readZone(zone)
 }
 
@@ -174,7 +182,8 @@ func readSerial(text string) (timestamp int64, ok bool) {
 		return 0, false
 	}
 	fraction = fraction[:min(len(fraction), 12)]
-	seconds := math.Round(float64(smallNumber(fraction)) / math.Pow10(len(fraction)) * float64(datetime.Day/datetime.Second))
+	seconds := math.Round(
+		float64(smallNumber(fraction)) / math.Pow10(len(fraction)) * float64(datetime.Day/datetime.Second))
 	return int64(smallNumber(days)-serialOf2000)*datetime.Day + int64(seconds)*datetime.Second, true
 }
 
@@ -185,7 +194,8 @@ func isMeridiem(text string) bool {
 
 func cutMeridiem(text string) (hours int, rest string, found bool) {
 	for i, word := range [...]string{"am", "pm", "a.m.", "p.m."} {
-		if len(text) >= len(word) && strings.EqualFold(text[:len(word)], word) && (len(text) == len(word) || text[len(word)] == ' ') {
+		if len(text) >= len(word) && strings.EqualFold(text[:len(word)], word) &&
+			(len(text) == len(word) || text[len(word)] == ' ') {
 			return i % 2 * 12, trim(text[len(word):]), true
 		}
 	}
@@ -196,11 +206,13 @@ func (m *moment) readClock(text string) bool {
 	count := 0
 	for _, part := range [...]*int{&m.hour, &m.minute, &m.second} {
 		var digits string
-		if digits, text = cutDigits(text); digits == "" || len(digits) > 2 || (count > 0 && len(digits) < 2 && !m.hasDate) {
+		digits, text = cutDigits(text)
+		if digits == "" || len(digits) > 2 || (count > 0 && len(digits) < 2 && !m.hasDate) {
 			return false
 		}
 		*part = smallNumber(digits)
-		if count++; count == 3 || !strings.HasPrefix(text, ":") {
+		count++
+		if count == 3 || !strings.HasPrefix(text, ":") {
 			break
 		}
 		text = text[1:]
@@ -220,7 +232,8 @@ func (m *moment) readClock(text string) bool {
 }
 
 func (m *moment) clockExists() bool {
-	return (m.hour < 24 && m.minute < 60 && m.second < 60) || (m.second == 60 && m.hour < 24 && m.minute == 59 && m.fraction == "") || (m.hour == 24 && m.isOnTheHour())
+	return (m.hour < 24 && m.minute < 60 && m.second < 60) ||
+		(m.second == 60 && m.hour < 24 && m.minute == 59 && m.fraction == "") || (m.hour == 24 && m.isOnTheHour())
 }
 
 func (m *moment) isOnTheHour() bool {
@@ -239,12 +252,14 @@ func (m *moment) readZone(text string) bool {
 		return true
 	case name != "" && !isUniversal:
 		m.zone = text
-		return strings.HasPrefix(rest, "/") || (rest == "" && len(name) >= 3 && len(name) <= 5 && name == strings.ToUpper(name))
+		return strings.HasPrefix(rest, "/") ||
+			(rest == "" && len(name) >= 3 && len(name) <= 5 && name == strings.ToUpper(name))
 	}
 	m.zone, name, _ = strings.Cut(rest, " ")
 	// A name after the offset says no more.
 	_, afterName := cutLetters(name)
-	return (afterName == "" || (name[0] == '(' && strings.HasSuffix(name, ")"))) && len(m.zone) > 1 && (m.zone[0] == '+' || m.zone[0] == '-') && strings.Trim(m.zone[1:], "0123456789:") == ""
+	return (afterName == "" || (name[0] == '(' && strings.HasSuffix(name, ")"))) && len(m.zone) > 1 &&
+		(m.zone[0] == '+' || m.zone[0] == '-') && strings.Trim(m.zone[1:], "0123456789:") == ""
 }
 
 // date returns the date under the orders that a column allows, and those of them under which it exists.
@@ -255,7 +270,8 @@ func (m *moment) date(allowed orderSet) (date calendarDate, possible orderSet, a
 			// 23-Jun-14 has its day first, unless that is ruled out.
 			a, c = c, a
 		}
-		if date = m.dateOf(a, b, c); !date.isValid() {
+		date = m.dateOf(a, b, c)
+		if !date.isValid() {
 			return date, 0, false
 		}
 		return date, allowed, false

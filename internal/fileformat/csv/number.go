@@ -196,7 +196,8 @@ func appendDigits(dst []byte, text string) (_ []byte, rest string) {
 	return dst, ""
 }
 
-// cutWhole reads the digits before the decimal mark, which may be in threes or, as in India, in twos before a last three.
+// cutWhole reads the digits before the decimal mark, which may be in threes or, as in India, in twos before a last
+// three.
 func (n *number) cutWhole(text string, mark, thousands byte) (rest string, group byte, ok bool) {
 	start := len(n.plain)
 	n.plain, text = appendDigits(n.plain, text)
@@ -206,12 +207,14 @@ func (n *number) cutWhole(text string, mark, thousands byte) (rest string, group
 		if next == unknownMark || next == mark {
 			break
 		}
-		if (group != unknownMark && next != group) || (middle != 0 && last != middle) || (thousands != unknownMark && next != thousands) {
+		if (group != unknownMark && next != group) || (middle != 0 && last != middle) ||
+			(thousands != unknownMark && next != thousands) {
 			return "", 0, false
 		}
 		before := len(n.plain)
 		n.plain, text = appendDigits(n.plain, text[size:])
-		if group, middle, last = next, last, len(n.plain)-before; last == 0 {
+		group, middle, last = next, last, len(n.plain)-before
+		if last == 0 {
 			return "", 0, false
 		}
 	}
@@ -222,7 +225,8 @@ func (n *number) cutWhole(text string, mark, thousands byte) (rest string, group
 		n.decimal = mark
 	}
 	isIndian := group == ',' && middle == 2 && first <= 2
-	return text, group, first >= 1 && first <= 3 && n.plain[start] != '0' && last == 3 && (middle == 0 || middle == 3 || isIndian)
+	return text, group, first >= 1 && first <= 3 && n.plain[start] != '0' &&
+		last == 3 && (middle == 0 || middle == 3 || isIndian)
 }
 
 // leadingMark returns the ASCII form of the decimal or thousands mark that text starts with.
@@ -265,7 +269,8 @@ func (n *number) measure(digits []byte, whole int, sign byte) {
 	if (whole > 1 && digits[0] == '0') || (sign == '+' && whole >= phoneDigits && whole == len(digits)) {
 		n.traits |= isCode
 	}
-	if significant := strings.Trim(types.AsText(digits), "0."); whole > decimal.Float8Digits || len(significant)-strings.Count(significant, ".") > floatDigits {
+	if significant := strings.Trim(types.AsText(digits), "0."); whole > decimal.Float8Digits ||
+		len(significant)-strings.Count(significant, ".") > floatDigits {
 		n.traits |= isPrecise
 	}
 }
@@ -282,7 +287,8 @@ func (n *number) readExponent(text string) bool {
 	if sign == 0 && n.traits&hasFraction == 0 && len(n.plain) > 1 && isDigit(n.plain[0]) {
 		n.traits |= isCode
 	}
-	if n.plain = append(n.plain, 'e'); sign == '-' {
+	n.plain = append(n.plain, 'e')
+	if sign == '-' {
 		n.plain = append(n.plain, '-')
 	}
 	n.plain, n.traits = append(n.plain, digits...), n.traits|hasExponent

@@ -146,7 +146,8 @@ func (p *profiler) observeNumber(seen *profile, text string) bool {
 	if ambiguous {
 		// Whether it has a fraction is left to the mark.
 		isPoint := n.traits&hasFraction != 0
-		seen.unsureMarks.point, seen.unsureMarks.comma = seen.unsureMarks.point || isPoint, seen.unsureMarks.comma || !isPoint
+		seen.unsureMarks.point, seen.unsureMarks.comma = seen.unsureMarks.point ||
+			isPoint, seen.unsureMarks.comma || !isPoint
 		n.traits &^= hasFraction
 	}
 	if n.traits&hasOddSign != 0 {
@@ -185,7 +186,8 @@ func (p *profiler) observeMoment(seen *profile, text string) bool {
 	}
 	date, possible, _ := m.date(p.notation.orders)
 	if possible == 0 {
-		// A date that does not exist, or not in the order given, is for the scan to report, unless the column is one of codes.
+		// A date that does not exist, or not in the order given, is for the scan to report, unless the column is one of
+		// codes.
 		if _, otherwise, _ := m.date(anyOrder); otherwise != 0 {
 			seen.goodDates++
 		} else if seen.goodDates--; m.shortYear {
@@ -195,7 +197,8 @@ func (p *profiler) observeMoment(seen *profile, text string) bool {
 		return true
 	}
 	if m.zone != "" {
-		if _, err := datetime.ParseTimestampTZ(types.AsText(m.appendISO(p.scratch[:0], date)), datetime.Settings{Zone: datetime.UTC}); err != nil {
+		if _, err := datetime.ParseTimestampTZ(types.AsText(m.appendISO(p.scratch[:0], date)),
+			datetime.Settings{Zone: datetime.UTC}); err != nil {
 			return false
 		}
 		seen.traits |= hasZone
@@ -234,7 +237,8 @@ func (seen *profile) isMostlyTyped(slack int) bool {
 
 // add takes in what another file has of a column, which it writes in a notation.
 func (seen *profile) add(other *profile, n notation) {
-	seen.kinds, seen.traits, seen.goodDates = seen.kinds|other.kinds, seen.traits|other.traits, seen.goodDates+other.goodDates
+	seen.kinds, seen.traits, seen.goodDates = seen.kinds|other.kinds,
+		seen.traits|other.traits, seen.goodDates+other.goodDates
 	if (other.unsureMarks.point && n.decimal != ',') || (other.unsureMarks.comma && n.decimal != '.') {
 		seen.traits |= hasFraction
 	}
@@ -302,7 +306,8 @@ func (c *consensus) hear(seen *profile) {
 // settle fills in what a notation leaves open.
 func (c consensus) settle(n notation) notation {
 	if n.decimal == unknownMark && c.point != c.comma {
-		if n.decimal = ','; c.point {
+		n.decimal = ','
+		if c.point {
 			n.decimal = '.'
 		}
 	}

@@ -99,10 +99,13 @@ func (r *records) pad() {
 
 func (r *records) isFilled(f field) bool { return f.start < f.end && r.value(f) != "" }
 
-// isBlank reports whether a row has only delimiters and spaces. A pair of quotes is a value unless all fields have them.
+// isBlank reports whether a row has only delimiters and spaces. A pair of quotes is a value unless all fields have
+// them.
 func (r *records) isBlank() bool {
 	quotesAreValues := !r.file.quotedNulls || r.width == 1
-	return !slices.ContainsFunc(r.fields, func(f field) bool { return r.isFilled(f) || (f.isQuoted() && quotesAreValues) })
+	return !slices.ContainsFunc(r.fields, func(f field) bool {
+		return r.isFilled(f) || (f.isQuoted() && quotesAreValues)
+	})
 }
 
 // keepsBlank reports whether a blank row is a row of NULLs, and tells the user unless an option has said which.
@@ -174,7 +177,8 @@ func (r *records) checkWidth(start int) error {
 		return nil
 	case count < file.width:
 		return r.tooFewFields(start, file.width)
-	case count < file.usualWidth && file.usualWidth <= file.widest && count > 1 && r.fields[count-1].start == r.fields[count-1].end:
+	case count < file.usualWidth && file.usualWidth <= file.widest &&
+		count > 1 && r.fields[count-1].start == r.fields[count-1].end:
 		// The rows end in a delimiter, so this one's last field is not a NULL.
 		return r.tooFewFields(start, file.usualWidth)
 	}

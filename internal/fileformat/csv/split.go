@@ -87,7 +87,8 @@ func (d *dialect) split(fields []field, data []byte, at int) ([]field, int, faul
 			for at+8 <= len(data) {
 				word := binary.LittleEndian.Uint64(data[at:])
 				others := word ^ delimiters
-				if found := ((others-everyByte)&^others | (word-everyByte*('\r'+1))&^word) & (everyByte << 7); found != 0 {
+				if found := ((others-everyByte)&^others | (word-everyByte*('\r'+1))&^word) &
+					(everyByte << 7); found != 0 {
 					at += bits.TrailingZeros64(found) / 8
 					break
 				}
@@ -154,7 +155,8 @@ func (d *dialect) closingQuote(data []byte, start int) (int, fieldForm) {
 				escapes++
 			}
 		}
-		switch at += length; {
+		at += length
+		switch {
 		case escapes%2 == 1:
 		case at+1 < len(data) && data[at+1] == d.quote:
 			at, form = at+1, escaped
@@ -172,7 +174,8 @@ func (d *dialect) text(f field, data []byte, scratch *[]byte) string {
 	}
 	value := (*scratch)[:0]
 	for at := 0; at < len(raw); at++ {
-		if (raw[at] == d.quote || raw[at] == d.escape) && at+1 < len(raw) && (raw[at+1] == d.quote || raw[at+1] == d.escape) {
+		if (raw[at] == d.quote || raw[at] == d.escape) && at+1 < len(raw) &&
+			(raw[at+1] == d.quote || raw[at+1] == d.escape) {
 			at++
 		}
 		value = append(value, raw[at])
@@ -190,7 +193,8 @@ func (d *dialect) cut(data []byte) int {
 		if next < 0 {
 			return lastRecordEnd(data, whole, outside, len(data))
 		}
-		if at += next + 1; !d.opensField(data, at-1) {
+		at += next + 1
+		if !d.opensField(data, at-1) {
 			continue
 		}
 		if d.comment != none || at-outside > 2 {
@@ -198,7 +202,8 @@ func (d *dialect) cut(data []byte) int {
 		} else if at > 1 && isLineEnd(data[at-2]) {
 			whole = at - 1
 		}
-		if outside = at; data[whole] == d.comment {
+		outside = at
+		if data[whole] == d.comment {
 			continue
 		}
 		closing, _ := d.closingQuote(data, at)

@@ -52,7 +52,8 @@ func (s *surveyor) survey(ctx context.Context, name string) (*survey, error) {
 	}
 	if l.names == nil && s.names != nil {
 		if l.width > len(s.names) {
-			return nil, pgerr.New(pgerr.BadCopyFileFormat, `file "%s" has %d columns and no header, but %d are expected`,
+			return nil, pgerr.New(pgerr.BadCopyFileFormat,
+				`file "%s" has %d columns and no header, but %d are expected`,
 				name, l.width, len(s.names)).WithDetail("They are: %s", textfile.Excerpt(strings.Join(s.names, ", ")))
 		}
 		l.names = s.names[:min(len(s.names), l.room)]
@@ -66,7 +67,8 @@ func (s *surveyor) survey(ctx context.Context, name string) (*survey, error) {
 		}
 	}
 	for at := range found.profiles {
-		if found.profiles[at].orders = s.notation.orders; at < len(s.Columns) {
+		found.profiles[at].orders = s.notation.orders
+		if at < len(s.Columns) {
 			found.chosen[at] = s.Columns[at].Type
 		}
 	}
@@ -121,12 +123,14 @@ func (s *surveyor) sample(ctx context.Context, text *textfile.Text, found *surve
 			}
 			s.observeRow(found, watched)
 		}
-		if bytes += s.at; !inSample {
+		bytes += s.at
+		if !inSample {
 			s.searchBytes += s.at
 			watched = s.inDoubt(found, watched)
 		}
 	}
-	if found.rows = int64(rows); bytes > 0 {
+	found.rows = int64(rows)
+	if bytes > 0 {
 		found.rows = int64(float64(rows) * float64(text.EstimatedBytes()-int64(found.skipBytes)) / float64(bytes))
 	}
 	return nil
@@ -161,10 +165,12 @@ func (s *surveyor) mayBeTyped(found *survey, at int) bool {
 func (s *surveyor) inDoubt(found *survey, watched []int) []int {
 	agreed, anyUnsure := s.consensus(found), false
 	for _, at := range watched {
-		anyUnsure = anyUnsure || (s.mayBeTyped(found, at) && found.profiles[at].isUnsure(s.notationOf(found, at, agreed)))
+		anyUnsure = anyUnsure ||
+			(s.mayBeTyped(found, at) && found.profiles[at].isUnsure(s.notationOf(found, at, agreed)))
 	}
 	return slices.DeleteFunc(watched, func(at int) bool {
-		isEmpty := found.profiles[at].kinds == 0 && found.chosen[at] == nil && at < found.width && s.searchBytes < emptySearchBytes && !s.sampleRows.given
+		isEmpty := found.profiles[at].kinds == 0 && found.chosen[at] == nil &&
+			at < found.width && s.searchBytes < emptySearchBytes && !s.sampleRows.given
 		return !s.mayBeTyped(found, at) || (!anyUnsure && !isEmpty)
 	})
 }

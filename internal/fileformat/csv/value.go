@@ -58,13 +58,16 @@ func kindOfType(t *types.Type) kind {
 func parseNothing(string) (word, scale int64, ok bool) { return 0, 0, false }
 
 func newValueReader(c *column, from source, p *profiler, env *types.Env) valueReader {
-	r := valueReader{column: c, source: from, profiler: p, env: env, kind: kindOfType(c.Type), parse: c.Type.WordParser(env)}
+	r := valueReader{
+		column: c, source: from, profiler: p, env: env, kind: kindOfType(c.Type), parse: c.Type.WordParser(env),
+	}
 	r.told = map[occasion]bool{}
 	if r.parse == nil {
 		r.parse = parseNothing
 	}
 	quick := r.quickParser()
-	if r.quick = quick; p.null.value != "" {
+	r.quick = quick
+	if p.null.value != "" {
 		r.quick = func(text string) (int64, int64, bool) {
 			word, scale, ok := quick(text)
 			return word, scale, ok && text != p.null.value
@@ -77,14 +80,16 @@ func (r *valueReader) quickParser() types.WordParser {
 	t, parse := r.Type, r.parse
 	mark, unsureScale := r.decimal, int64(-1)
 	if mark == unknownMark {
-		if mark = '.'; !r.pointIsPlain {
+		mark = '.'
+		if !r.pointIsPlain {
 			unsureScale = 3
 		}
 	}
 	switch {
 	case t.Is(types.Int8):
 		return func(text string) (int64, int64, bool) { return plainNumber(text, none) }
-	case t.IsInteger() && !r.isGuessed, t.Is(types.Date), t.Is(types.Numeric) && t.Mod != types.NoMod && mark == '.' && unsureScale < 0:
+	case t.IsInteger() && !r.isGuessed, t.Is(types.Date),
+		t.Is(types.Numeric) && t.Mod != types.NoMod && mark == '.' && unsureScale < 0:
 		return parse
 	case t.Is(types.Numeric) && t.Mod == types.NoMod:
 		return func(text string) (int64, int64, bool) {
@@ -124,7 +129,8 @@ func isPastMicroseconds(fraction string) bool {
 // cutISOTimestamp returns the digits after the seconds of a timestamp in ISO's spelling.
 func cutISOTimestamp(text string, mayHaveZone bool) (fraction string, ok bool) {
 	const length = len("yyyy-mm-dd hh:mm:ss")
-	if len(text) < length || text[4] != '-' || text[7] != '-' || text[13] != ':' || text[16] != ':' || !isDigit(text[length-1]) {
+	if len(text) < length || text[4] != '-' || text[7] != '-' ||
+		text[13] != ':' || text[16] != ':' || !isDigit(text[length-1]) {
 		return "", false
 	}
 	fraction, zone := cutDigits(strings.TrimPrefix(text[length:], "."))
@@ -170,7 +176,8 @@ func (r *valueReader) readAsPostgreSQL(text string) (types.Value, error) {
 	var found types.Value
 	err, env := errMisfit, *r.env
 	for i, order := range [...]datetime.DateOrder{datetime.DateOrderDMY, datetime.DateOrderMDY, datetime.DateOrderYMD} {
-		if env.DateOrder = order; r.orders&(1<<i) == 0 {
+		env.DateOrder = order
+		if r.orders&(1<<i) == 0 {
 			continue
 		}
 		switch value, failure := r.Type.ParseText(text, &env); {
@@ -195,7 +202,8 @@ func (r *valueReader) readNumber(text string) (types.Value, error) {
 	n, ambiguous, ok := r.notation.readNumber(r.profiler.scratch, text)
 	switch {
 	case !ok && r.decimal != unknownMark:
-		if _, ok := readMarked(r.profiler.scratch, text, otherMark(r.decimal), unknownMark); ok && strings.ContainsAny(text, ".,") {
+		if _, ok := readMarked(r.profiler.scratch, text, otherMark(r.decimal), unknownMark); ok &&
+			strings.ContainsAny(text, ".,") {
 			return types.Value{}, errOtherMark
 		}
 		return types.Value{}, errMisfit
@@ -247,7 +255,8 @@ func (r *valueReader) readMoment(text string) (types.Value, error) {
 	case ambiguous:
 		return types.Value{}, errAmbiguousDate
 	case possible == 0:
-		if _, possible, _ = m.date(anyOrder); possible != 0 {
+		_, possible, _ = m.date(anyOrder)
+		if possible != 0 {
 			return types.Value{}, errOtherOrder
 		}
 		return types.Value{}, errNoSuchDate
@@ -297,13 +306,15 @@ func (r *valueReader) explain(cause error, text string, block *textfile.Block, o
 		}
 	}
 	if !r.isGuessed {
-		return err.WithHint("Correct the value, or give the column another type. If it means NULL, give %s.", spell(nullOption, textfile.Excerpt(text)))
+		return err.WithHint("Correct the value, or give the column another type. If it means NULL, give %s.",
+			spell(nullOption, textfile.Excerpt(text)))
 	}
 	chosen := parser.QuoteIdentifier(r.Name) + " " + r.typeWith(text).Format()
 	if others := r.profiler.Values[fileformat.TypesOption]; others != "" {
 		chosen = others + ", " + chosen
 	}
-	return err.WithDetail("The type was guessed from the column's first values.").WithHint("Give %s.", spell(fileformat.TypesOption, chosen))
+	return err.WithDetail("The type was guessed from the column's first values.").
+		WithHint("Give %s.", spell(fileformat.TypesOption, chosen))
 }
 
 // typeWith returns a type that holds both a value and those of the column's guessed type.

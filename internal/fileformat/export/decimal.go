@@ -68,7 +68,8 @@ func (room *digits) excess() (whyNot string) {
 // limits rounds a surveyed precision up, so that exports of like rows have like schemas.
 func (room *digits) limits(surveyed bool) (precision, scale int64) {
 	scale = min(room.shown, maxPrecision-room.whole)
-	switch precision = room.whole + scale; {
+	precision = room.whole + scale
+	switch {
 	case !surveyed:
 		return precision, scale
 	case precision <= int64Precision:
@@ -125,7 +126,8 @@ func (l *leaf) wideDecimals(scale int64) converter[parquet.FixedLenByteArray] {
 // coefficient returns the digits of a number at a scale that is known to hold it.
 func (l *leaf) coefficient(number decimal.Decimal, scale int64) (decimal.Int128, error) {
 	if !number.IsFinite() {
-		return decimal.Int128{}, pgerr.New(pgerr.NumericValueOutOfRange, `cannot export %s in column "%s" as a DECIMAL`, number, l.column).
+		return decimal.Int128{}, pgerr.New(pgerr.NumericValueOutOfRange,
+			`cannot export %s in column "%s" as a DECIMAL`, number, l.column).
 			WithHint("Export a query that casts the column to text or double precision, or that replaces the value.")
 	}
 	if number.DisplayScale() > scale {

@@ -58,7 +58,8 @@ func newEncoder(columns []*node, keys []int, options Options) (_ *encoder, err e
 	var origins []reader.Origin
 	for position, column := range columns {
 		origin := originOf(column, slices.Contains(keys, position) && column.folderKey == "")
-		if origins = append(origins, origin); origin.Partition {
+		origins = append(origins, origin)
+		if origin.Partition {
 			continue
 		}
 		field, err := column.build(column.name, e.env)
@@ -82,7 +83,8 @@ func newEncoder(columns []*node, keys []int, options Options) (_ *encoder, err e
 func originOf(column *node, isKey bool) reader.Origin {
 	origin := reader.Origin{Name: column.name, Mod: types.NoMod, Partition: isKey, FolderKey: column.folderKey}
 	element := cmp.Or(column.t.Elem, column.t)
-	hasInput := element.Category != types.CategoryPseudo && element.Category != types.CategoryUnknown && !element.IsShownOnly()
+	hasInput := element.Category != types.CategoryPseudo &&
+		element.Category != types.CategoryUnknown && !element.IsShownOnly()
 	if types.ByOID(column.t.OID) != nil && hasInput && !element.IsObjectID() {
 		origin.OID, origin.Mod = column.t.OID, column.t.Mod
 	} else if isKey {
@@ -93,7 +95,8 @@ func originOf(column *node, isKey bool) reader.Origin {
 
 func (e *encoder) writerProperties() *parquet.WriterProperties {
 	properties := []parquet.WriterProperty{
-		parquet.WithCompression(e.Compression), parquet.WithDataPageSize(pageBytes), parquet.WithDictionaryPageSizeLimit(pageBytes),
+		parquet.WithCompression(e.Compression), parquet.WithDataPageSize(pageBytes),
+		parquet.WithDictionaryPageSizeLimit(pageBytes),
 	}
 	for i, l := range e.leaves {
 		path := e.schema.Column(i).Path()

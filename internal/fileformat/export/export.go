@@ -94,7 +94,8 @@ func NewLayout(columns []types.Field, partitionBy []string) (*Layout, error) {
 		key := types.FieldIndex(columns, name)
 		switch {
 		case key < 0:
-			return nil, pgerr.New(pgerr.UndefinedColumn, `PARTITION_BY column "%s" is not among the exported columns`, name)
+			return nil, pgerr.New(pgerr.UndefinedColumn,
+				`PARTITION_BY column "%s" is not among the exported columns`, name)
 		case slices.Contains(l.keys, key):
 			return nil, pgerr.New(pgerr.DuplicateColumn, `PARTITION_BY column "%s" specified more than once`, name)
 		}
@@ -168,8 +169,12 @@ func (l *Layout) WriteFile(ctx context.Context, out io.Writer, rows Rows, option
 }
 
 // WriteFolder fills a folder, and returns the number of rows.
-func (l *Layout) WriteFolder(ctx context.Context, folder *fileformat.NewFolder, rows Rows, options Options) (int64, error) {
-	return l.write(ctx, rows, options, func(e *encoder) sink { return &fileTree{encoder: e, folder: folder, keys: l.keys} })
+func (l *Layout) WriteFolder(
+	ctx context.Context, folder *fileformat.NewFolder, rows Rows, options Options,
+) (int64, error) {
+	return l.write(ctx, rows, options, func(e *encoder) sink {
+		return &fileTree{encoder: e, folder: folder, keys: l.keys}
+	})
 }
 
 // sink puts rows in files.
@@ -180,7 +185,9 @@ type sink interface {
 	abandon()
 }
 
-func (l *Layout) write(ctx context.Context, rows Rows, options Options, newSink func(*encoder) sink) (count int64, err error) {
+func (l *Layout) write(
+	ctx context.Context, rows Rows, options Options, newSink func(*encoder) sink,
+) (count int64, err error) {
 	// The survey may go on until the first rows come.
 	batch, err := rows()
 	if err != nil {

@@ -27,7 +27,8 @@ const (
 // checkKeyType admits the types whose equal values can share one text, and which readers can take from it.
 func checkKeyType(column types.Field) error {
 	t := column.Type
-	if t.Rep == types.RepInterval || t.IsObjectID() || (t.Rep == types.RepBytes && t.Category != types.CategoryString && !t.Is(types.UUID)) {
+	if t.Rep == types.RepInterval || t.IsObjectID() ||
+		(t.Rep == types.RepBytes && t.Category != types.CategoryString && !t.Is(types.UUID)) {
 		return pgerr.New(pgerr.FeatureNotSupported, `cannot partition by column "%s" of type %s`, column.Name, t).
 			WithHint("Export a query that casts it to text.")
 	}
@@ -75,8 +76,10 @@ func folderName(key *node, value types.Value, env *types.Env) (string, error) {
 	if text == "" {
 		return name + emptyFolder, nil
 	}
-	if name += escape(text, wouldBeMisread(key.t, text)); len(name) > maxNameBytes {
-		return "", pgerr.New(pgerr.ProgramLimitExceeded, `a value of column "%s" is too long to partition by`, key.name).
+	name += escape(text, wouldBeMisread(key.t, text))
+	if len(name) > maxNameBytes {
+		return "", pgerr.New(pgerr.ProgramLimitExceeded,
+			`a value of column "%s" is too long to partition by`, key.name).
 			WithDetail("Its folder's name would have %d bytes, and may have at most %d.", len(name), maxNameBytes)
 	}
 	return name, nil

@@ -63,7 +63,8 @@ func newLeaf(n *node, column string, env *types.Env) *leaf {
 	case t.Is(types.Bool):
 		l.physical, l.write = parquet.Types.Boolean, writeWith(booleans)
 	case t.Is(types.Int2):
-		l.physical, l.logical, l.write = parquet.Types.Int32, schema.NewIntLogicalType(16, true), writeWith(castWords[int32])
+		l.physical, l.logical, l.write = parquet.Types.Int32,
+			schema.NewIntLogicalType(16, true), writeWith(castWords[int32])
 	case t.Is(types.Int4):
 		l.physical, l.write = parquet.Types.Int32, writeWith(castWords[int32])
 	case t.Is(types.Int8), t.Is(types.Oid):
@@ -100,7 +101,8 @@ func (l *leaf) mark(at levels) {
 func (l *leaf) writeColumn(chunk file.ColumnChunkWriter, v *vector.Vector) error {
 	defined, present := vector.Sized(&l.defined, v.Len()), vector.Sized(&l.present, v.Len())[:0]
 	for row := range defined {
-		if defined[row] = 0; !v.IsNull(row) {
+		defined[row] = 0
+		if !v.IsNull(row) {
 			defined[row], present = 1, append(present, int32(row))
 		}
 	}
@@ -167,7 +169,8 @@ func (l *leaf) timestamps(out []int64, v *vector.Vector, rows []int32) error {
 		case timestamp >= math.MaxInt64+datetime.UnixEpoch:
 			return pgerr.New(pgerr.DatetimeFieldOverflow, `cannot export "%s" in column "%s" as a TIMESTAMP`,
 				v.Type.FormatText(v.Value(int(row)), types.DefaultEnv()), l.column).
-				WithDetail("Parquet's timestamps end in January 294247.").WithHint("Export a query that casts the column to text.")
+				WithDetail("Parquet's timestamps end in January 294247.").
+				WithHint("Export a query that casts the column to text.")
 		default:
 			out[i] = timestamp - datetime.UnixEpoch
 		}
@@ -179,7 +182,8 @@ func (l *leaf) storedBytes(out []parquet.ByteArray, v *vector.Vector, rows []int
 	for i, row := range rows {
 		text := v.Text(int(row))
 		// The library's statistics take a nil slice for no value.
-		if out[i] = []byte{}; text != "" {
+		out[i] = []byte{}
+		if text != "" {
 			out[i] = unsafe.Slice(unsafe.StringData(text), len(text))
 		}
 		l.bytes += len(text)

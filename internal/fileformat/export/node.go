@@ -121,7 +121,8 @@ func (n *node) build(column string, env *types.Env) (schema.Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		list, err := schema.NewGroupNodeLogical(name, optional, schema.FieldList{repeated}, schema.NewListLogicalType(), noFieldID)
+		list, err := schema.NewGroupNodeLogical(name, optional,
+			schema.FieldList{repeated}, schema.NewListLogicalType(), noFieldID)
 		if err != nil {
 			return nil, err
 		}
@@ -159,7 +160,8 @@ func (n *node) shred(value types.Value, at levels) {
 		}
 	default:
 		var packed string
-		if n.shape, packed = types.CutDims(n.shape[:0], value); len(n.shape) == 0 {
+		n.shape, packed = types.CutDims(n.shape[:0], value)
+		if len(n.shape) == 0 {
 			n.endAt(at)
 		} else {
 			n.shredList(n.shape, packed, at)

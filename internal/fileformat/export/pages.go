@@ -66,7 +66,8 @@ func (w *pageWriter) WriteDataPage(page file.DataPage) (int64, error) {
 // add appends a page, and returns its size with its header.
 func (w *pageWriter) add(page file.Page, stored []byte, plainSize int32, field byte, levelEncodings ...int32) int64 {
 	const checksumField = 4
-	header := appendThriftInts(nil, int32(page.Type()), plainSize, int32(len(stored)), int32(crc32.ChecksumIEEE(stored)))
+	header := appendThriftInts(nil, int32(page.Type()), plainSize,
+		int32(len(stored)), int32(crc32.ChecksumIEEE(stored)))
 	header = append(header, (field-checksumField)<<4|thriftStruct)
 	header = appendThriftInts(header, page.NumValues(), int32(page.Encoding()))
 	header = reader.SealHeader(append(appendThriftInts(header, levelEncodings...), thriftStop))

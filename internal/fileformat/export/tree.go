@@ -60,7 +60,8 @@ func (t *fileTree) beginPartition(row int) error {
 		}
 	}
 	if length := len(path.Join(folders...)); length > maxPathBytes {
-		return pgerr.New(pgerr.ProgramLimitExceeded, "the path of a partition has %d bytes, and may have at most %d", length, maxPathBytes)
+		return pgerr.New(pgerr.ProgramLimitExceeded,
+			"the path of a partition has %d bytes, and may have at most %d", length, maxPathBytes)
 	}
 	for level := range folders {
 		if t.folders != nil && slices.Equal(folders[:level+1], t.folders[:level+1]) {
@@ -91,7 +92,8 @@ func (t *fileTree) addToPartition(batch *vector.Batch) error {
 }
 
 func (t *fileTree) open() (err error) {
-	if t.output, err = t.folder.Create(path.Join(path.Join(t.folders...), fmt.Sprintf("part-%05d.parquet", t.files))); err != nil {
+	if t.output, err = t.folder.Create(path.Join(path.Join(t.folders...),
+		fmt.Sprintf("part-%05d.parquet", t.files))); err != nil {
 		return err
 	}
 	t.files++

@@ -37,7 +37,8 @@ func (d *documents) reset(block *textfile.Block, l layout) {
 
 // next reads a document into members. It returns false at the block's end.
 func (d *documents) next() (found bool, err error) {
-	if found, err = d.findStart(); !found {
+	found, err = d.findStart()
+	if !found {
 		return false, err
 	}
 	d.members = d.members[:0]
@@ -50,7 +51,8 @@ func (d *documents) next() (found bool, err error) {
 	case !valid:
 		return false, d.invalid()
 	case !d.whole:
-		return false, d.failure(pgerr.BadCopyFileFormat, "a row must be a JSON object, but this is of type %s", value.Kind()).
+		return false, d.failure(pgerr.BadCopyFileFormat,
+			"a row must be a JSON object, but this is of type %s", value.Kind()).
 			WithHint("Give %s to read each document as one value.", d.options.Spell(recordsOption, "false"))
 	}
 	d.members = append(d.members, member{wholeColumn, value})
@@ -66,7 +68,8 @@ func (d *documents) findStart() (bool, error) {
 		case d.layout == oneAfterAnother:
 			return mark != 0, nil
 		case mark == 0 && d.block.Last && !d.closed:
-			return false, d.failure(pgerr.BadCopyFileFormat, "the array has no end").WithHint("The file may have been cut short.")
+			return false, d.failure(pgerr.BadCopyFileFormat, "the array has no end").
+				WithHint("The file may have been cut short.")
 		case mark == 0:
 			return false, nil
 		case d.closed:
@@ -76,7 +79,8 @@ func (d *documents) findStart() (bool, error) {
 		case mark == '[' && isFirst && d.byteAt(jsontext.SkipSpace(d.text, d.start+1)) == ']':
 			d.at = d.start + 1
 		case mark == '[' && isFirst, mark == ',':
-			if d.start = jsontext.SkipSpace(d.text, d.start+1); d.start == len(d.text) {
+			d.start = jsontext.SkipSpace(d.text, d.start+1)
+			if d.start == len(d.text) {
 				return false, d.invalid()
 			}
 			return true, nil
@@ -101,7 +105,8 @@ func (d *documents) punctuation() byte {
 }
 
 func (d *documents) readMembers() error {
-	if d.at = d.start + 1; d.punctuation() == '}' {
+	d.at = d.start + 1
+	if d.punctuation() == '}' {
 		return nil
 	}
 	for d.at--; ; {
@@ -134,7 +139,8 @@ func (d *documents) value(i int) (_ jsontext.Value, valid bool) {
 	switch d.byteAt(i) {
 	case '"':
 		d.at = jsontext.SkipPlain(d.text, i+1, '"') + 1
-		if valid = d.byteAt(d.at-1) == '"'; !valid {
+		valid = d.byteAt(d.at-1) == '"'
+		if !valid {
 			d.at = skipString(d.text, i)
 			valid = d.at <= len(d.text) && jsontext.Parse(d.text[i:d.at], nil) == nil
 		}

@@ -52,7 +52,8 @@ func cutDocuments(data []byte) int {
 		if len(before) == 0 && len(after) == 0 {
 			return textfile.CutLines(data)
 		}
-		if len(after) > 0 && strings.IndexByte("}],:", after[0]) < 0 && (len(before) == 0 || strings.IndexByte("{[,:", before[len(before)-1]) < 0) {
+		if len(after) > 0 && strings.IndexByte("}],:", after[0]) < 0 &&
+			(len(before) == 0 || strings.IndexByte("{[,:", before[len(before)-1]) < 0) {
 			return len(data) - len(after)
 		}
 		end = len(before)
@@ -86,7 +87,8 @@ func cutElements(data []byte) (cut int) {
 // skipString returns the offset past the string that opens at i, or past the text's end. It checks nothing.
 func skipString(text string, i int) int {
 	for i++; i < len(text); i++ {
-		if i = jsontext.SkipPlain(text, i, '"'); i == len(text) || text[i] == '"' {
+		i = jsontext.SkipPlain(text, i, '"')
+		if i == len(text) || text[i] == '"' {
 			break
 		}
 		if text[i] == '\\' {
@@ -105,7 +107,8 @@ func skipContainer(text string, i int) (end int, closed bool) {
 		case '[', '{':
 			depth++
 		case ']', '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1, true
 			}
 		}

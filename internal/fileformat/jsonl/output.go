@@ -58,18 +58,22 @@ func (o *output) appendPending() error {
 
 func (o *output) convert(value jsontext.Value) (types.Value, error) {
 	if o.accepted != anyShape && o.shapeOf(value)&^o.accepted != 0 {
-		return types.Value{}, pgerr.New(pgerr.InvalidTextRepresentation, "%s does not fit the type %s, which was guessed from the first rows", textfile.Excerpt(string(value)), o.Type)
+		return types.Value{}, pgerr.New(pgerr.InvalidTextRepresentation,
+			"%s does not fit the type %s, which was guessed from the first rows",
+			textfile.Excerpt(string(value)), o.Type)
 	}
 	text, err := fileformat.TextOfJSON(o.Type, value)
 	if err != nil {
 		return types.Value{}, err
 	}
 	if !o.isGuessed && o.Type.Category == types.CategoryDateTime && isAmbiguousDate(text) {
-		return types.Value{}, pgerr.New(pgerr.InvalidDatetimeFormat, `"%s" does not start with its year`, textfile.Excerpt(text)).
+		return types.Value{}, pgerr.New(pgerr.InvalidDatetimeFormat,
+			`"%s" does not start with its year`, textfile.Excerpt(text)).
 			WithDetail("Read the column as text, and give its format to to_date or to_timestamp.")
 	}
 	if !o.isGuessed && o.losesPartOf(text) {
-		return types.Value{}, pgerr.New(pgerr.InvalidDatetimeFormat, `"%s" would lose its time of day or its offset from UTC as %s`, textfile.Excerpt(text), o.Type).
+		return types.Value{}, pgerr.New(pgerr.InvalidDatetimeFormat,
+			`"%s" would lose its time of day or its offset from UTC as %s`, textfile.Excerpt(text), o.Type).
 			WithDetail("Read the column as timestamptz or timestamp, and cast it.")
 	}
 	if o.Type.IsInteger() && !o.isGuessed {
@@ -97,7 +101,8 @@ func (o *output) parse(text string) (types.Value, error) {
 	return o.Type.ParseText(text, o.env)
 }
 
-// losesPartOf reports whether the column's type would drop something of an ISO 8601 time, as the cast from text does without a word.
+// losesPartOf reports whether the column's type would drop something of an ISO 8601 time, as the cast from text does
+// without a word.
 func (o *output) losesPartOf(text string) bool {
 	isDate := o.Type.Is(types.Date)
 	if (!isDate && !o.Type.Is(types.Timestamp)) || stringShape(text)&(localTime|zonedTime) == 0 {
@@ -114,5 +119,6 @@ func (o *output) losesPartOf(text string) bool {
 func isAmbiguousDate(text string) bool {
 	rest := strings.TrimLeft(text, "0123456789")
 	digits := len(text) - len(rest)
-	return digits > 0 && digits <= 2 && len(rest) > 1 && strings.IndexByte("/.-", rest[0]) >= 0 && rest[1] >= '0' && rest[1] <= '9'
+	return digits > 0 && digits <= 2 && len(rest) > 1 &&
+		strings.IndexByte("/.-", rest[0]) >= 0 && rest[1] >= '0' && rest[1] <= '9'
 }

@@ -32,7 +32,8 @@ func sameDigits(a, b string) bool {
 		return strings.Trim(number, " +-0.")
 	}
 	for a, b = significant(a), significant(b); a != "" && b != ""; a, b = a[1:], b[1:] {
-		if a, b = strings.TrimPrefix(a, "."), strings.TrimPrefix(b, "."); a[0] != b[0] {
+		a, b = strings.TrimPrefix(a, "."), strings.TrimPrefix(b, ".")
+		if a[0] != b[0] {
 			return false
 		}
 	}

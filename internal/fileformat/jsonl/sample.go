@@ -122,7 +122,8 @@ func (s *sample) add(key string, shape shapes) {
 func (t *table) chooseColumns(found *sample) error {
 	t.byKey = found.positions
 	for i, name := range fileformat.DistinctNames(found.keys) {
-		t.columns = append(t.columns, column{Field: types.Field{Name: name, Type: found.shapes[i].guess()}, isGuessed: true})
+		t.columns = append(t.columns,
+			column{Field: types.Field{Name: name, Type: found.shapes[i].guess()}, isGuessed: true})
 	}
 	if t.Request.Columns != nil {
 		t.useDefinitions(found.keys)
@@ -131,7 +132,8 @@ func (t *table) chooseColumns(found *sample) error {
 	for _, chosen := range t.Types {
 		i := fileformat.FindColumn(guessed, chosen.Name)
 		if i < 0 {
-			return pgerr.New(pgerr.UndefinedColumn, `file "%s" has no key "%s" in the rows that were sampled`, t.Names[0], chosen.Name).
+			return pgerr.New(pgerr.UndefinedColumn,
+				`file "%s" has no key "%s" in the rows that were sampled`, t.Names[0], chosen.Name).
 				WithHint("Give %s to look at every row.", t.Options.Spell(textfile.SampleOption.Name, "all"))
 		}
 		t.columns[i].Type, t.columns[i].isGuessed = chosen.Type, false

@@ -22,7 +22,8 @@ type decoding struct {
 	rounded func()
 }
 
-// read returns some values, none NULL, by way of a vector that it overwrites. They are good until the next call or page.
+// read returns some values, none NULL, by way of a vector that it overwrites. They are good until the next call or
+// page.
 func (d decoding) read(values valueDecoder, count int, natural *vector.Vector) (*vector.Vector, error) {
 	natural.Type = d.scalar.Type
 	natural.Reset(count)
@@ -48,7 +49,8 @@ type chunkBuffers struct {
 	codeBuffer            []int32
 }
 
-// chunkReader reads the levels and values of a chunk. No read goes past the end of a page, so strings can stay where they are.
+// chunkReader reads the levels and values of a chunk. No read goes past the end of a page, so strings can stay where
+// they are.
 type chunkReader struct {
 	*chunkBuffers
 	ctx      context.Context
@@ -102,7 +104,8 @@ func (c *chunkReader) readDictionary(p *page) error {
 	if err != nil {
 		return err
 	}
-	if c.dictionary = &c.entries; entries.Type.Rep == types.RepBytes {
+	c.dictionary = &c.entries
+	if entries.Type.Rep == types.RepBytes {
 		// A vector that is marked as a dictionary may never change again.
 		c.dictionary = &vector.Vector{}
 	}

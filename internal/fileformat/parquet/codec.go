@@ -94,7 +94,8 @@ func decodeStream(codec compress.Compression, stored []byte, size int, buffer *[
 	return *buffer, err
 }
 
-// decodeHadoop reads LZ4 in Hadoop's framing: blocks, each its plain size and then pieces that follow their stored sizes.
+// decodeHadoop reads LZ4 in Hadoop's framing: blocks, each its plain size and then pieces that follow their stored
+// sizes.
 func decodeHadoop(stored, page []byte) bool {
 	decoder, err := compress.GetCodec(compress.Codecs.Lz4Raw)
 	cutSize := func() int {

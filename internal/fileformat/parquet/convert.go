@@ -51,7 +51,8 @@ func (steps conversions) apply(v *vector.Vector) (*vector.Vector, error) {
 func (steps conversions) keepOrder() bool {
 	return !slices.ContainsFunc(steps, func(c *conversion) bool {
 		from, to := c.from, c.out.Type
-		keeps := from.Is(to) || (isExact(from) && isExact(to)) || ((isExact(from) || from.Rep == types.RepFloat) && to.Rep == types.RepFloat) ||
+		keeps := from.Is(to) || (isExact(from) && isExact(to)) ||
+			((isExact(from) || from.Rep == types.RepFloat) && to.Rep == types.RepFloat) ||
 			(isPlainText(from) && isPlainText(to)) || (from.Is(types.Date) && to.Is(types.Timestamp))
 		return !keeps
 	})
@@ -67,7 +68,8 @@ func sameValues(from, to *types.Type) bool {
 		return from.Length <= to.Length
 	}
 	return from.Equal(to) || (to.Mod == types.NoMod && !to.IsArray() && from.Is(to)) ||
-		(to.Mod == types.NoMod && isPlainText(from) && isPlainText(to)) || (from.Is(types.Float4) && to.Is(types.Float8))
+		(to.Mod == types.NoMod && isPlainText(from) && isPlainText(to)) ||
+		(from.Is(types.Float4) && to.Is(types.Float8))
 }
 
 func (c *conversion) apply(in *vector.Vector) error {
@@ -128,7 +130,8 @@ func (c *conversion) value(value types.Value, from, to *types.Type) (types.Value
 			return types.FloatValue(f), nil
 		}
 		return value, pgerr.New(pgerr.NumericValueOutOfRange, `value "%d" has no equal of type %s`, value.Word, to)
-	case from.Rep == types.RepFloat && to.IsInteger() && value.Float() == math.Trunc(value.Float()) && math.Abs(value.Float()) < math.MaxInt64:
+	case from.Rep == types.RepFloat && to.IsInteger() &&
+		value.Float() == math.Trunc(value.Float()) && math.Abs(value.Float()) < math.MaxInt64:
 		value, from = types.IntValue(int64(value.Float())), types.Int8
 	case from.Is(types.Numeric) && to.IsInteger() && value.Decimal().IsInteger():
 		word, err := to.RoundDecimal(value.Decimal())
@@ -192,7 +195,8 @@ func (c *conversion) documentsOf(list jsonb.Value, to *types.Type) (_ types.Valu
 	}
 	documents := make([]types.Value, list.Len())
 	for i := 0; i < len(documents) && err == nil; i++ {
-		if documents[i] = types.Null(); list.Element(i) != jsonb.Null {
+		documents[i] = types.Null()
+		if list.Element(i) != jsonb.Null {
 			documents[i], err = to.ParseText(string(list.Element(i).AppendText(nil)), c.env)
 		}
 	}

@@ -81,7 +81,8 @@ func footerBytes(file *fileformat.File) (before, data []byte, _ error) {
 	case string(head[:]) == encryptedMark:
 		return nil, nil, pgerr.Unsupported("encryption")
 	case string(head[:len(gzipMark)]) == gzipMark:
-		return nil, nil, pgerr.Unsupported("gzip around a whole Parquet file").WithHint("Unpack it with gunzip. Compression inside the file is supported.")
+		return nil, nil, pgerr.Unsupported("gzip around a whole Parquet file").
+			WithHint("Unpack it with gunzip. Compression inside the file is supported.")
 	case string(head[:]) != Mark:
 		return nil, nil, pgerr.New(pgerr.BadCopyFileFormat, "it does not start with %s, as Parquet does", Mark)
 	case string(trailer[4:]) != Mark:
@@ -107,7 +108,8 @@ func thriftReader(data []byte) (*thrift.TCompactProtocol, *bytes.Buffer) {
 // allocate makes a value of a type that arrow-go does not let others name.
 func allocate[T any](pointer **T) { *pointer = new(T) }
 
-// parse does without metadata.NewFileMetaData, which trusts the counts in a schema, and refuses all of it for one unknown type.
+// parse does without metadata.NewFileMetaData, which trusts the counts in a schema, and refuses all of it for one
+// unknown type.
 func (f *footer) parse(ctx context.Context, data []byte) error {
 	allocate(&f.FileMetaData.FileMetaData)
 	protocol, _ := thriftReader(data)
@@ -134,7 +136,8 @@ func (f *footer) entry(key string) (value string, found bool) {
 
 func (f *footer) recognizeWriter() {
 	w := &f.writer
-	w.duckDB, w.arrow = strings.HasPrefix(f.GetCreatedBy(), "DuckDB"), strings.HasPrefix(f.GetCreatedBy(), "parquet-cpp")
+	w.duckDB, w.arrow = strings.HasPrefix(f.GetCreatedBy(), "DuckDB"),
+		strings.HasPrefix(f.GetCreatedBy(), "parquet-cpp")
 	var version string
 	version, w.spark = f.entry("org.apache.spark.version")
 	_, w.julian = f.entry("org.apache.spark.legacyDateTime")
@@ -156,7 +159,8 @@ func (f *footer) checkCounts(leaves []*leaf) error {
 		}
 		for i, column := range group.Columns {
 			stored := column.MetaData
-			if stored != nil && (stored.NumValues < group.NumRows || (stored.NumValues > group.NumRows && leaves[i].repeated == 0)) {
+			if stored != nil &&
+				(stored.NumValues < group.NumRows || (stored.NumValues > group.NumRows && leaves[i].repeated == 0)) {
 				return damaged("a row group has %d rows, but %d values in a column", group.NumRows, stored.NumValues)
 			}
 		}

@@ -20,14 +20,18 @@ const unionOption = "union_by_name"
 var Format = &fileformat.Format{
 	Function: "read_parquet",
 	Options: []fileformat.Option{
-		{Name: unionOption, Switch: true, Help: "Whether files may have different columns, which are NULL where they are missing"},
+		{
+			Name: unionOption, Switch: true,
+			Help: "Whether files may have different columns, which are NULL where they are missing",
+		},
 		fileformat.FoldersOption,
 	},
 	Open: fileformat.WithFolders(open),
 }
 
 func damaged(format string, args ...any) *pgerr.Error {
-	return pgerr.New(pgerr.BadCopyFileFormat, format, args...).WithHint("The file is damaged, or was not written in full.")
+	return pgerr.New(pgerr.BadCopyFileFormat, format, args...).
+		WithHint("The file is damaged, or was not written in full.")
 }
 
 var errShortPage error = damaged("a page ends before its values do")

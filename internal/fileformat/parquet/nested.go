@@ -18,8 +18,9 @@ const (
 
 var (
 	errLevels error = damaged("its levels do not make up whole rows")
-	errRagged error = pgerr.New(pgerr.ArraySubscriptError, "multidimensional arrays must have sub-arrays with matching dimensions").
-			WithHint("Read lists of uneven lengths as jsonb.")
+	errRagged error = pgerr.New(pgerr.ArraySubscriptError,
+		"multidimensional arrays must have sub-arrays with matching dimensions").
+		WithHint("Read lists of uneven lengths as jsonb.")
 )
 
 // cursor steps through the entries of a leaf.
@@ -113,7 +114,8 @@ func (c *nestedColumn) buildRow() error {
 	default:
 		err = c.buildDocument(row)
 	}
-	if c.unbuilt--; c.unbuilt > 0 || err != nil {
+	c.unbuilt--
+	if c.unbuilt > 0 || err != nil {
 		return err
 	}
 	for _, cursor := range c.cursors {
@@ -166,7 +168,8 @@ func (c *nestedColumn) next(l *leaf, repetition int32) (types.Value, error) {
 }
 
 func (c *nestedColumn) grow(bytes int) error {
-	if c.size += entryBytes + bytes; c.size > maxNestedBytes {
+	c.size += entryBytes + bytes
+	if c.size > maxNestedBytes {
 		return pgerr.New(pgerr.ProgramLimitExceeded, "a nested value is larger than %d MB", maxNestedBytes>>20)
 	}
 	return nil
@@ -250,7 +253,8 @@ func (c *nestedColumn) buildDocument(row int) error {
 		return err
 	}
 	document, err := c.json.Finish()
-	if c.built.SetText(row, string(document)); c.nullIsMissing && document == jsonb.Null {
+	c.built.SetText(row, string(document))
+	if c.nullIsMissing && document == jsonb.Null {
 		c.built.SetNull(row)
 	}
 	return err

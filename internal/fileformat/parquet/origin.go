@@ -63,7 +63,8 @@ func (o Origin) builtin() *types.Type {
 	if t.IsArray() && !t.IsVector() {
 		element = t.Elem
 	}
-	if element.Category == types.CategoryPseudo || element.Category == types.CategoryUnknown || element.IsShownOnly() || element.IsObjectID() {
+	if element.Category == types.CategoryPseudo || element.Category == types.CategoryUnknown ||
+		element.IsShownOnly() || element.IsObjectID() {
 		return nil
 	}
 	if o.Mod == types.NoMod {
@@ -86,7 +87,8 @@ func storesAs(declared, natural *types.Type) bool {
 		return true
 	case natural.IsArray():
 		return declared.IsArray() && !declared.IsVector() && storesAs(declared.Elem, natural.Elem)
-	case natural.Is(types.Numeric) && declared.Is(types.Numeric) && declared.Mod != types.NoMod && natural.Mod != types.NoMod:
+	case natural.Is(types.Numeric) && declared.Is(types.Numeric) &&
+		declared.Mod != types.NoMod && natural.Mod != types.NoMod:
 		_, wanted := declared.NumericLimits()
 		_, stored := natural.NumericLimits()
 		return stored == max(wanted, 0)

@@ -46,7 +46,8 @@ func (r *runs) start() error {
 	}
 	r.next += size
 	rest := r.data[r.next:]
-	if r.left, r.packed = int(header>>1), header&1 != 0; r.packed {
+	r.left, r.packed = int(header>>1), header&1 != 0
+	if r.packed {
 		bytes := r.left * int(r.width)
 		r.left, r.bit = 8*r.left, 8*uint(r.next)
 		// Some writers do not pad the last run to its full size.
@@ -136,7 +137,9 @@ func newDeltas(data []byte, entries int) (deltas, error) {
 	if size <= 0 || perBlock == 0 || miniblocks == 0 || perBlock%(8*miniblocks) != 0 || count > entries {
 		return deltas{}, damaged("a page of differences has an invalid header")
 	}
-	return deltas{rest: data[size:], miniblocks: miniblocks, perMiniblock: perBlock / miniblocks, left: count, last: first}, nil
+	return deltas{
+		rest: data[size:], miniblocks: miniblocks, perMiniblock: perBlock / miniblocks, left: count, last: first,
+	}, nil
 }
 
 func (d *deltas) startMiniblock() error {

@@ -26,7 +26,8 @@ type scalar struct {
 
 type interpreter func(v *vector.Vector, heap []byte) error
 
-// scalarOf returns no Type for an annotation that it does not know. arrow-go has checked that it suits the physical type.
+// scalarOf returns no Type for an annotation that it does not know. arrow-go has checked that it suits the physical
+// type.
 func scalarOf(l *leaf, w writer) scalar {
 	switch logical := l.logical.(type) {
 	case schema.NoLogicalType:
@@ -104,7 +105,9 @@ func integerScalar(bits int, signed bool) scalar {
 	case bits == 32, bits == 16 && !signed:
 		return scalar{Type: types.Int4, interpret: unchanged}
 	}
-	return scalar{Type: types.Int2, interpret: func(v *vector.Vector, _ []byte) error { return checkRange(types.Int2, v.Words) }}
+	return scalar{
+		Type: types.Int2, interpret: func(v *vector.Vector, _ []byte) error { return checkRange(types.Int2, v.Words) },
+	}
 }
 
 func checkRange(t *types.Type, words []int64) error {
@@ -219,7 +222,8 @@ func bigEndianDecimals(v *vector.Vector, heap []byte) error {
 		for _, digit := range []byte(digits[1:]) {
 			n.High, n.Low = n.High<<8|int64(n.Low>>56), n.Low<<8|uint64(digit)
 		}
-		if v.Words[i] = int64(n.Low); !n.IsInt64() {
+		v.Words[i] = int64(n.Low)
+		if !n.IsInt64() {
 			v.SetDecimal(i, n.Decimal(v.Scale))
 		}
 	}

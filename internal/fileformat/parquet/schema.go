@@ -149,7 +149,9 @@ func (p *schemaParser) node(parent *node, depth int) (*node, error) {
 
 func (p *schemaParser) leaf(at int, n *node) *leaf {
 	element := p.GetSchema()[at]
-	l := &leaf{position: len(p.leaves), physical: parquet.Type(element.GetType()), defined: n.defined, repeated: n.repeated}
+	l := &leaf{
+		position: len(p.leaves), physical: parquet.Type(element.GetType()), defined: n.defined, repeated: n.repeated,
+	}
 	switch l.physical {
 	case parquet.Types.Int32, parquet.Types.Float, parquet.Types.Int64, parquet.Types.Double, parquet.Types.Int96:
 		l.width = l.physical.ByteSize()
@@ -198,9 +200,11 @@ func (s *shape) dimensions() (lists int) {
 	return lists
 }
 
-// asArray returns the field as an array of several dimensions if it is lists of lists, which are otherwise jsonb, since they may be ragged.
+// asArray returns the field as an array of several dimensions if it is lists of lists, which are otherwise jsonb, since
+// they may be ragged.
 func (f *field) asArray() *field {
-	if f.failure != nil || f.natural.IsArray() || f.shape.dimensions() == 0 || f.shape.dimensions() > types.MaxArrayDims {
+	if f.failure != nil || f.natural.IsArray() ||
+		f.shape.dimensions() == 0 || f.shape.dimensions() > types.MaxArrayDims {
 		return f
 	}
 	t := types.ArrayOf(f.shape.leaves[0].scalar.Type)
@@ -210,7 +214,10 @@ func (f *field) asArray() *field {
 // shape makes a list of a repeated node that no annotation has claimed.
 func (n *node) shape() *shape {
 	if n.isRepeated {
-		return &shape{kind: listShape, name: n.name, defined: n.defined - 1, repeated: n.repeated, parts: []*shape{n.single()}, leaves: n.leaves}
+		return &shape{
+			kind: listShape, name: n.name, defined: n.defined - 1,
+			repeated: n.repeated, parts: []*shape{n.single()}, leaves: n.leaves,
+		}
 	}
 	return n.single()
 }
@@ -224,7 +231,8 @@ func (n *node) single() *shape {
 		entry := n.children[0]
 		s.kind, s.repeated = listShape, entry.repeated
 		// Older writers leave out the group around a list's element, which the format tells by these signs.
-		if len(entry.children) == 1 && entry.name != "array" && entry.name != n.name+"_tuple" && !entry.children[0].isRepeated {
+		if len(entry.children) == 1 && entry.name != "array" &&
+			entry.name != n.name+"_tuple" && !entry.children[0].isRepeated {
 			s.parts = []*shape{entry.children[0].shape()}
 			break
 		}
@@ -234,7 +242,8 @@ func (n *node) single() *shape {
 			s.kind, s.parts = mapShape, element.parts
 		}
 	default:
-		if s.kind = structShape; n.isVariant {
+		s.kind = structShape
+		if n.isVariant {
 			s.kind = variantShape
 		}
 		for _, child := range n.children {

@@ -52,7 +52,8 @@ func (s *source) match() error {
 			}
 		default:
 			if wider := widen(wanted, f.declared); wider == nil || !wider.Equal(wanted) {
-				return s.inColumn(pgerr.New(pgerr.DatatypeMismatch, "its type has changed from %s to %s", wanted.Format(), f.declared.Format()), i)
+				return s.inColumn(pgerr.New(pgerr.DatatypeMismatch,
+					"its type has changed from %s to %s", wanted.Format(), f.declared.Format()), i)
 			}
 		}
 		s.columns = append(s.columns, f)
@@ -67,7 +68,8 @@ func (s *source) inColumn(err error, column int) error {
 // conversions returns those from a field's natural type to its column's.
 func (s *source) conversions(column int) conversions {
 	f := s.columns[column]
-	return conversions{}.then(f.natural, f.declared, defaultEnv).then(f.declared, s.table.columns[column].Type, s.table.request.Env)
+	return conversions{}.then(f.natural, f.declared, defaultEnv).then(f.declared,
+		s.table.columns[column].Type, s.table.request.Env)
 }
 
 // flatDecoding returns the way from the words of a field that is one leaf to its column's type.

@@ -93,7 +93,8 @@ func (t *table) note(f *footer, isFirst bool) {
 	agrees := slices.EqualFunc(columns, t.layout.Columns, func(a, b types.Field) bool {
 		return a.Name == b.Name && (a.Type == b.Type || (a.Type != nil && b.Type != nil && a.Type.Equal(b.Type)))
 	})
-	if t.layout.Columns = columns; !isFirst && !agrees {
+	t.layout.Columns = columns
+	if !isFirst && !agrees {
 		t.layout.Columns = nil
 	}
 }
@@ -113,13 +114,17 @@ func (t *table) merge(surveys []survey, fields []*field, name, earlier string) [
 		case widen(s.Type, f.declared) != nil:
 			s.Type = widen(s.Type, f.declared)
 		default:
-			s.conflict = pgerr.New(pgerr.DatatypeMismatch, `column "%s" is of type %s in file "%s", but %s in file "%s"`, s.Name, s.Type, s.first, f.declared, name).
+			s.conflict = pgerr.New(pgerr.DatatypeMismatch,
+				`column "%s" is of type %s in file "%s", but %s in file "%s"`,
+				s.Name, s.Type, s.first, f.declared, name).
 				WithHint("Choose one type with the option %s.", fileformat.TypesOption)
 		}
 	}
 	for _, f := range fields {
 		if unseen[f.name] != nil {
-			surveys = append(surveys, survey{Field: types.Field{Name: f.name, Type: f.declared}, untyped: f.untyped, first: name, lacking: earlier})
+			surveys = append(surveys, survey{
+				Field: types.Field{Name: f.name, Type: f.declared}, untyped: f.untyped, first: name, lacking: earlier,
+			})
 		}
 	}
 	return surveys
@@ -144,7 +149,8 @@ func (t *table) choose(surveys []survey) error {
 		at := fileformat.FindColumn(found, column.Name)
 		switch {
 		case at < 0:
-			return pgerr.New(pgerr.UndefinedColumn, `column "%s" does not exist in file "%s"`, column.Name, t.request.Names[0])
+			return pgerr.New(pgerr.UndefinedColumn,
+				`column "%s" does not exist in file "%s"`, column.Name, t.request.Names[0])
 		case i < len(t.request.Types):
 			chosen[at] = column.Type
 		default:

@@ -141,7 +141,8 @@ func timeScalar(unit schema.TimeUnitType, inUTC bool) scalar {
 			if !fits || clock < 0 || clock > datetime.Day {
 				return pgerr.New(pgerr.DatetimeFieldOverflow, "time out of range")
 			}
-			if v.Words[i] = clock; inUTC {
+			v.Words[i] = clock
+			if inUTC {
 				v.Words[i] = datetime.PackTimeTZ(clock, 0)
 			}
 		}

@@ -58,7 +58,9 @@ func plainDecoder(l *leaf, data []byte) valueDecoder {
 	case parquet.Types.ByteArray:
 		return &plainStrings{data}
 	}
-	return &plainFixed{data, l.width, l.physical == parquet.Types.FixedLenByteArray || l.physical == parquet.Types.Int96}
+	return &plainFixed{
+		data, l.width, l.physical == parquet.Types.FixedLenByteArray || l.physical == parquet.Types.Int96,
+	}
 }
 
 // interleave puts together values whose first bytes are stored first, then their second bytes, and so on.
@@ -130,7 +132,8 @@ func (d *plainFixed) read(words []int64) ([]byte, error) {
 	return stored, nil
 }
 
-// plainStrings each follow their length. It overwrites that with spaces, so that a batch is checked as one text, and not copied.
+// plainStrings each follow their length. It overwrites that with spaces, so that a batch is checked as one text, and
+// not copied.
 type plainStrings struct{ data []byte }
 
 func (d *plainStrings) read(words []int64) ([]byte, error) {

@@ -34,7 +34,8 @@ func (f *footer) isSparkVariant(n *node) bool {
 	}
 	described, _ := f.entry("org.apache.spark.sql.parquet.row.metadata")
 	return strings.Contains(described, `ype":"variant"`) && !slices.ContainsFunc(n.children, func(child *node) bool {
-		return child.defined != n.defined || len(child.children) > 0 || child.failure != nil || !child.leaves[0].scalar.Type.Is(types.Bytea)
+		return child.defined != n.defined || len(child.children) > 0 ||
+			child.failure != nil || !child.leaves[0].scalar.Type.Is(types.Bytea)
 	})
 }
 
@@ -189,7 +190,10 @@ func (c *nestedColumn) addBinary(v variant.Value) (err error) {
 				c.rounded()
 			}
 		}
-		err = c.addWord(scalar{Type: timestampType(kind == variant.TimestampMicros || kind == variant.TimestampNanos), interpret: timestamps(unit)}, int64(value))
+		err = c.addWord(scalar{
+			Type:      timestampType(kind == variant.TimestampMicros || kind == variant.TimestampNanos),
+			interpret: timestamps(unit),
+		}, int64(value))
 	default:
 		if v.Type() == variant.UUID {
 			return c.json.addScalar(types.UUID, types.TextValue(types.AsText(stored)))

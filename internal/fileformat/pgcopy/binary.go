@@ -125,7 +125,8 @@ func (s *tupleScanner) tupleLength() (length int, err error) {
 			break
 		}
 		size := int(int32(binary.BigEndian.Uint32(s.pending[length-4:])))
-		if s.broken = size < nullLength; s.broken || !reach(max(size, 0)) {
+		s.broken = size < nullLength
+		if s.broken || !reach(max(size, 0)) {
 			break
 		}
 	}

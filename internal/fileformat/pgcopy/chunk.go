@@ -34,7 +34,10 @@ type record struct {
 }
 
 func newChunk(source *Source) *chunk {
-	c := &chunk{Source: source, batch: &vector.Batch{}, defaults: make([][]int32, len(source.Columns)), parsed: make(chan struct{}, 1)}
+	c := &chunk{
+		Source: source, batch: &vector.Batch{},
+		defaults: make([][]int32, len(source.Columns)), parsed: make(chan struct{}, 1),
+	}
 	for _, column := range source.Columns {
 		c.batch.Columns = append(c.batch.Columns, vector.New(column.Type))
 	}
@@ -158,7 +161,8 @@ func (c *chunk) atRecord(err error, row int) *pgerr.Error {
 }
 
 func (c *chunk) atColumn(err error, row, column int) *pgerr.Error {
-	return pgerr.From(err).WithContext("COPY %s, line %d, column %s", c.Table, c.records[row].line, c.Columns[column].Name)
+	return pgerr.From(err).
+		WithContext("COPY %s, line %d, column %s", c.Table, c.records[row].line, c.Columns[column].Name)
 }
 
 // shorten cuts the text that a message quotes.

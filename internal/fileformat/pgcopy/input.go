@@ -16,7 +16,8 @@ const (
 	maxRecordBytes    = vector.MaxValueBytes
 )
 
-var errRowTooLong = pgerr.New(pgerr.ProgramLimitExceeded, "COPY row exceeds the maximum allowed size (%d bytes)", maxRecordBytes)
+var errRowTooLong = pgerr.New(pgerr.ProgramLimitExceeded,
+	"COPY row exceeds the maximum allowed size (%d bytes)", maxRecordBytes)
 
 // input is a window on the data, which grows to hold the longest record.
 type input struct {
@@ -57,7 +58,8 @@ func (in *input) refill() error {
 		n, err := in.source.Read(in.buffer[filled:])
 		filled += n
 		in.paused = n == 0 && err == nil
-		if in.atEnd = errors.Is(err, io.EOF); err != nil && !in.atEnd {
+		in.atEnd = errors.Is(err, io.EOF)
+		if err != nil && !in.atEnd {
 			return err
 		}
 	}

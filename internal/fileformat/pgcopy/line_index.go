@@ -17,7 +17,8 @@ type lineRun struct{ row, offset int64 }
 
 func (x *lineIndex) add(line int64) {
 	run := lineRun{x.rows, line - x.rows}
-	if x.rows++; x.known < run.row {
+	x.rows++
+	if x.known < run.row {
 		return
 	}
 	if len(x.runs) == 0 || x.runs[len(x.runs)-1].offset != run.offset {

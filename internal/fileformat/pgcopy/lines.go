@@ -95,7 +95,8 @@ func (s *lineScanner) plainLine() (length int, found bool) {
 	case bytes.IndexByte(line, '\r') >= 0:
 		return 0, false
 	case s.options.Format == Text:
-		return length, bytes.IndexByte(line, '\\') < 0 || (line[length-1] != '\\' && !bytes.Contains(line, []byte(`\.`)))
+		return length, bytes.IndexByte(line, '\\') < 0 ||
+			(line[length-1] != '\\' && !bytes.Contains(line, []byte(`\.`)))
 	case line[0] == '\\', s.options.Escape != s.options.Quote && bytes.IndexByte(line, s.options.Escape) >= 0:
 		return 0, false
 	}
@@ -117,7 +118,8 @@ func (s *lineScanner) scan() (line scannedLine, err error) {
 			line.lineEnd, err = s.checkLineEnd(data[i:])
 			return line, err
 		case c == '\\' && (!isCSV || i == 0) && bytes.HasPrefix(data[i:], []byte(`\.`)):
-			if line.last, err = s.isEndMarker(data[i+2:]); line.last || err != nil {
+			line.last, err = s.isEndMarker(data[i+2:])
+			if line.last || err != nil {
 				return line, err
 			}
 		case isCSV && c == s.options.Quote:

@@ -74,7 +74,8 @@ func (o *Options) Validate() error {
 	case strings.ContainsAny(o.Null, "\r\n"):
 		return pgerr.New(pgerr.InvalidParameterValue, "COPY null representation cannot use newline or carriage return")
 	case o.Default != nil && strings.ContainsAny(*o.Default, "\r\n"):
-		return pgerr.New(pgerr.InvalidParameterValue, "COPY default representation cannot use newline or carriage return")
+		return pgerr.New(pgerr.InvalidParameterValue,
+			"COPY default representation cannot use newline or carriage return")
 	case o.Format != CSV && strings.IndexByte(`\.abcdefghijklmnopqrstuvwxyz0123456789`, o.Delimiter) >= 0:
 		return pgerr.New(pgerr.InvalidParameterValue, `COPY delimiter cannot be "%c"`, o.Delimiter)
 	case o.Format == CSV && o.Delimiter == o.Quote:

@@ -155,7 +155,8 @@ func (r *Reader) addRecord(c *chunk) {
 	if err == nil {
 		err = c.add(text, r.scanner.line())
 	}
-	if r.drained = err != nil; r.drained && !errors.Is(err, io.EOF) {
+	r.drained = err != nil
+	if r.drained && !errors.Is(err, io.EOF) {
 		c.failure = c.atLine(err, r.scanner.line())
 	}
 }
@@ -201,10 +202,12 @@ func (r *Reader) readHeader() error {
 		return nil
 	}
 	c := newChunk(&r.source)
-	if r.addRecord(c); len(c.records) == 0 {
+	r.addRecord(c)
+	if len(c.records) == 0 {
 		c.records = []record{{line: 1}}
 	}
-	if c.seal(); c.failure != nil {
+	c.seal()
+	if c.failure != nil {
 		return c.failure
 	}
 	if r.source.Header == MatchHeader {

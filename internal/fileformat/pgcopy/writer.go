@@ -104,7 +104,8 @@ func (w *Writer) startField(column int) (start int) {
 // protect rewrites the value that starts at an offset of the row, if it would not be read back as it is.
 func (w *Writer) protect(start int, forceQuote bool) {
 	value := w.row[start:]
-	ambiguous := w.Format == CSV && (forceQuote || string(value) == w.Null || (len(w.columns) == 1 && string(value) == `\.`))
+	ambiguous := w.Format == CSV &&
+		(forceQuote || string(value) == w.Null || (len(w.columns) == 1 && string(value) == `\.`))
 	if !ambiguous && !slices.ContainsFunc(value, func(b byte) bool { return w.special[b] }) {
 		return
 	}

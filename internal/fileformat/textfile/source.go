@@ -69,11 +69,14 @@ func (s *source) explain(err error) error {
 	case isOurs:
 		return err
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
-		return pgerr.New(pgerr.BadCopyFileFormat, `file "%s" is truncated: its %s data ends too soon`, s.file.Name, s.compression)
+		return pgerr.New(pgerr.BadCopyFileFormat,
+			`file "%s" is truncated: its %s data ends too soon`, s.file.Name, s.compression)
 	case errors.Is(err, zstd.ErrWindowSizeExceeded):
-		return pgerr.New(pgerr.ProgramLimitExceeded, `file "%s" needs a zstd window of more than %d MB`, s.file.Name, maxZstdWindow>>20)
+		return pgerr.New(pgerr.ProgramLimitExceeded,
+			`file "%s" needs a zstd window of more than %d MB`, s.file.Name, maxZstdWindow>>20)
 	}
-	return pgerr.New(pgerr.BadCopyFileFormat, `file "%s" is corrupt: its %s data cannot be read (%v)`, s.file.Name, s.compression, err)
+	return pgerr.New(pgerr.BadCopyFileFormat,
+		`file "%s" is corrupt: its %s data cannot be read (%v)`, s.file.Name, s.compression, err)
 }
 
 // maxCheckedBytes bounds how much is decompressed to find the cause of an error, to about a second's work.
@@ -87,7 +90,8 @@ func Cause(ctx context.Context, files *fileformat.Files, name string, found erro
 		return found
 	}
 	defer s.close()
-	for checked := 0; s.compression != "" && checked < maxCheckedBytes && err == nil && ctx.Err() == nil; checked += BlockBytes {
+	for checked := 0; s.compression != "" && checked < maxCheckedBytes &&
+		err == nil && ctx.Err() == nil; checked += BlockBytes {
 		_, err = io.CopyN(io.Discard, s, BlockBytes)
 	}
 	if pgerr.Is(err, pgerr.BadCopyFileFormat) {
@@ -129,7 +133,8 @@ var binaryFormats = []struct{ magic, name, hint string }{
 func refuseBinary(name string, head []byte) error {
 	for _, format := range binaryFormats {
 		if bytes.HasPrefix(head, []byte(format.magic)) {
-			return pgerr.New(pgerr.BadCopyFileFormat, `file "%s" is %s, not text`, name, format.name).WithHint("%s", format.hint)
+			return pgerr.New(pgerr.BadCopyFileFormat, `file "%s" is %s, not text`, name, format.name).
+				WithHint("%s", format.hint)
 		}
 	}
 	return nil

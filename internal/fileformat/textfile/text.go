@@ -126,7 +126,8 @@ func countLines(data []byte) int64 {
 		if at < 0 {
 			return int64(lines)
 		}
-		if data = data[at+1:]; len(data) == 0 || data[0] != '\n' {
+		data = data[at+1:]
+		if len(data) == 0 || data[0] != '\n' {
 			lines++
 		}
 	}
@@ -154,12 +155,14 @@ func (t *Text) Next(block *Block, cut Cutter) (bool, error) {
 			length = len(data)
 			break
 		}
-		switch length = cut(data); {
+		length = cut(data)
+		switch {
 		case length > 0:
 		case t.end != nil:
 			return false, t.failure(data)
 		case len(data) > MaxRecordBytes:
-			return false, pgerr.New(pgerr.ProgramLimitExceeded, `file "%s", line %d: the row is longer than %d MB`, t.Name, t.line, MaxRecordBytes>>20).
+			return false, pgerr.New(pgerr.ProgramLimitExceeded,
+				`file "%s", line %d: the row is longer than %d MB`, t.Name, t.line, MaxRecordBytes>>20).
 				WithHint("Look for a quote that is never closed.")
 		}
 	}

@@ -19,8 +19,10 @@ const (
 
 func registerExtremes(r *function.Registry) {
 	for _, t := range []*types.Type{
-		types.Int2, types.Int4, types.Int8, types.Oid, types.Float4, types.Float8, types.Numeric, types.Text, types.Bpchar,
-		types.Date, types.Time, types.TimeTZ, types.Timestamp, types.TimestampTZ, types.Interval, types.AnyArray, types.AnyEnum,
+		types.Int2, types.Int4, types.Int8, types.Oid, types.Float4,
+		types.Float8, types.Numeric, types.Text, types.Bpchar,
+		types.Date, types.Time, types.TimeTZ, types.Timestamp,
+		types.TimestampTZ, types.Interval, types.AnyArray, types.AnyEnum,
 	} {
 		r.Aggregate("min", t, least.newExtreme, t)
 		r.Aggregate("max", t, greatest.newExtreme, t)
@@ -117,7 +119,8 @@ func (e *floatExtreme) Update(groups []int32, args []*vector.Vector, rows int) e
 	states, sign := e.states, e.sign
 	for row, word := range args[0].Words[:rows] {
 		state := &states[groupOf(groups, row)]
-		if sign*math.Float64frombits(uint64(word)) < sign*math.Float64frombits(uint64(state.word)) || (word == state.word && state.seen) {
+		if sign*math.Float64frombits(uint64(word)) < sign*math.Float64frombits(uint64(state.word)) ||
+			(word == state.word && state.seen) {
 			continue
 		}
 		*state = foldedWord{word: e.combine(state.word, word), seen: true}

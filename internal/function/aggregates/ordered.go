@@ -11,7 +11,8 @@ import (
 	"qserver/internal/vector"
 )
 
-// picker finds the value at a fraction of the way through so many values, at least one. sorted gives the one at a place.
+// picker finds the value at a fraction of the way through so many values, at least one. sorted gives the one at a
+// place.
 type picker func(count int, sorted func(place int) types.Value, fraction float64) (types.Value, error)
 
 func registerOrderedSets(r *function.Registry) {
@@ -28,7 +29,9 @@ func registerOrderedSets(r *function.Registry) {
 	addPercentile("percentile_disc", types.AnyElement, types.AnyArray, pickDiscrete)
 	addPercentile("percentile_cont", types.Float8, types.ArrayOf(types.Float8), pickContinuous(betweenFloats))
 	addPercentile("percentile_cont", types.Interval, types.ArrayOf(types.Interval), pickContinuous(betweenIntervals))
-	add("mode", types.AnyElement, func(call *function.Call) function.Accumulator { return &mode{compare: call.Args[0].Compare} }, types.AnyElement)
+	add("mode", types.AnyElement, func(call *function.Call) function.Accumulator {
+		return &mode{compare: call.Args[0].Compare}
+	}, types.AnyElement)
 }
 
 func pickDiscrete(count int, sorted func(int) types.Value, fraction float64) (types.Value, error) {
@@ -90,7 +93,9 @@ func (p *percentile) Update(groups []int32, args []*vector.Vector, rows int) err
 
 func (p *percentile) Result(first int, out *vector.Vector) error {
 	return p.emit(first, out, func(state *sortedGroup) (types.Value, error) {
-		return p.of(state.fractions.value(), len(state.values), func(place int) types.Value { return state.values[place] })
+		return p.of(state.fractions.value(), len(state.values), func(place int) types.Value {
+			return state.values[place]
+		})
 	})
 }
 
@@ -143,7 +148,8 @@ func (m *mode) Update(groups []int32, args []*vector.Vector, rows int) error {
 			m.heldBytes += state.current.hold(value)
 			state.currentRows = 0
 		}
-		if state.currentRows++; state.currentRows > state.bestRows {
+		state.currentRows++
+		if state.currentRows > state.bestRows {
 			m.heldBytes += state.best.hold(state.current.value())
 			state.bestRows = state.currentRows
 		}

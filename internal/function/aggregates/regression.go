@@ -41,7 +41,9 @@ func registerRegressions(r *function.Registry) {
 			return p.products * p.products / (p.x.squares * p.y.squares), p.x.squares != 0
 		},
 	} {
-		r.Aggregate(name, types.Float8, func(*function.Call) function.Accumulator { return &regression{derive: derive} }, types.Float8, types.Float8)
+		r.Aggregate(name, types.Float8, func(*function.Call) function.Accumulator {
+			return &regression{derive: derive}
+		}, types.Float8, types.Float8)
 	}
 }
 

@@ -107,7 +107,8 @@ func selectNth(words []int64, place int) int64 {
 			words = words[:before]
 			continue
 		case before == 0:
-			if before = moveForward(words, func(word int64) bool { return word == pivot }); place < before {
+			before = moveForward(words, func(word int64) bool { return word == pivot })
+			if place < before {
 				return pivot
 			}
 		}

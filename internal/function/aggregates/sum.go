@@ -117,7 +117,8 @@ func (s *exactSum) addToFewGroups(groups []int32, in *vector.Vector) (bool, erro
 			total, rows = total+totals[lane][group]>>countBits, rows+totals[lane][group]&(1<<countBits-1)
 		}
 		if rows > 0 {
-			if err := s.addSum(int32(group), runningSum{total: decimal.Widen(total), rows: rows, scale: in.Scale}); err != nil {
+			if err := s.addSum(int32(group),
+				runningSum{total: decimal.Widen(total), rows: rows, scale: in.Scale}); err != nil {
 				return true, err
 			}
 		}

@@ -23,10 +23,14 @@ func registerVariances(r *function.Registry) {
 		"stddev_pop": {0, true}, "stddev_samp": {1, true}, "stddev": {1, true},
 	} {
 		for _, t := range exactTypes {
-			r.Aggregate(name, types.Numeric, func(*function.Call) function.Accumulator { return &exactVariance{dispersion: d} }, t)
+			r.Aggregate(name, types.Numeric, func(*function.Call) function.Accumulator {
+				return &exactVariance{dispersion: d}
+			}, t)
 		}
 		for _, t := range floatTypes {
-			r.Aggregate(name, types.Float8, func(*function.Call) function.Accumulator { return &floatVariance{dispersion: d} }, t)
+			r.Aggregate(name, types.Float8, func(*function.Call) function.Accumulator {
+				return &floatVariance{dispersion: d}
+			}, t)
 		}
 	}
 }

@@ -29,7 +29,8 @@ func registerBuilding(r *function.Registry) {
 	r.Func("array_to_string", types.Text, perRow(join), types.AnyArray, types.Text, types.Text).OnNulls().Stable()
 }
 
-var errTooManyBytes = pgerr.New(pgerr.ProgramLimitExceeded, "array size exceeds the maximum allowed (%d)", vector.MaxValueBytes)
+var errTooManyBytes = pgerr.New(pgerr.ProgramLimitExceeded,
+	"array size exceeds the maximum allowed (%d)", vector.MaxValueBytes)
 
 // addElement joins an element and the array that is argument arrayAt. The lower bound stays.
 func addElement(arrayAt int) rowFunc {
@@ -138,7 +139,8 @@ func trim(w *workspace, _ *function.Call, args []types.Value) (types.Value, erro
 	length, stride := outerLength(array)
 	kept := length - int(args[1].Word)
 	if kept < 0 || kept > length {
-		return types.Value{}, pgerr.New(pgerr.ArraySubscriptError, "number of elements to trim must be between 0 and %d", length)
+		return types.Value{}, pgerr.New(pgerr.ArraySubscriptError,
+			"number of elements to trim must be between 0 and %d", length)
 	}
 	if kept == 0 {
 		return w.emit(nil)

@@ -19,7 +19,8 @@ func registerSearch(r *function.Registry) {
 		{"&&", "arrayoverlap", overlap},
 	} {
 		impl := comparing(func(w *workspace, call *function.Call, args []types.Value) (types.Value, error) {
-			return types.BoolValue(test.holds(call.Args[0].Elem, load(&w.first, args[0]).Elems, load(&w.second, args[1]).Elems)), nil
+			return types.BoolValue(test.holds(call.Args[0].Elem,
+				load(&w.first, args[0]).Elems, load(&w.second, args[1]).Elems)), nil
 		})
 		r.Operator(test.operator, types.Bool, impl, types.AnyArray, types.AnyArray)
 		r.Func(test.name, types.Bool, impl, types.AnyArray, types.AnyArray)
@@ -39,7 +40,8 @@ func comparing(compute rowFunc) function.Implementation {
 		case args[0].Null:
 			return args[0], nil
 		case !elem.Ordered():
-			return types.Value{}, pgerr.New(pgerr.UndefinedFunction, "could not identify an equality operator for type %s", elem)
+			return types.Value{}, pgerr.New(pgerr.UndefinedFunction,
+				"could not identify an equality operator for type %s", elem)
 		}
 		return compute(w, call, args)
 	})
@@ -94,7 +96,8 @@ func position(w *workspace, call *function.Call, args []types.Value) (types.Valu
 	}
 	from := types.IntValue(math.MinInt32)
 	if len(args) == 3 {
-		if from = args[2]; from.Null {
+		from = args[2]
+		if from.Null {
 			return from, pgerr.New(pgerr.NullValueNotAllowed, "initial position must not be null")
 		}
 	}

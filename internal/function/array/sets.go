@@ -11,10 +11,14 @@ import (
 
 // registerSets adds the functions that turn arrays into rows, and rows into arrays.
 func registerSets(r *function.Registry) {
-	r.SetReturning("unnest", types.AnyElement, func(*function.Call) function.Generator { return &unnester{} }, types.AnyArray)
+	r.SetReturning("unnest", types.AnyElement, func(*function.Call) function.Generator {
+		return &unnester{}
+	}, types.AnyArray)
 	r.SetReturning("generate_subscripts", types.Int4, function.Stepped(subscripts), types.AnyArray, types.Int4)
-	r.SetReturning("generate_subscripts", types.Int4, function.Stepped(subscripts), types.AnyArray, types.Int4, types.Bool)
-	r.Aggregate("array_agg", types.AnyArray, function.Gathered(listElements), types.AnyNonArray).OnNulls().OrderSensitive()
+	r.SetReturning("generate_subscripts", types.Int4,
+		function.Stepped(subscripts), types.AnyArray, types.Int4, types.Bool)
+	r.Aggregate("array_agg", types.AnyArray, function.Gathered(listElements), types.AnyNonArray).
+		OnNulls().OrderSensitive()
 	r.Aggregate("array_agg", types.AnyArray, function.Gathered(stackArrays), types.AnyArray).OnNulls().OrderSensitive()
 }
 
@@ -66,11 +70,13 @@ func stackArrays(_ *function.Call, arrays string, rows int) (types.Value, error)
 	var elems []byte
 	for row := range rows {
 		var array types.Value
-		if array, arrays = types.CutPacked(arrays); array.Null {
+		array, arrays = types.CutPacked(arrays)
+		if array.Null {
 			return array, pgerr.New(pgerr.NullValueNotAllowed, "cannot accumulate null arrays")
 		}
 		var packed string
-		switch dims, packed = types.CutDims(dims[:0], array); {
+		dims, packed = types.CutDims(dims[:0], array)
+		switch {
 		case row == 0 && len(dims) == 0:
 			return array, pgerr.New(pgerr.ArraySubscriptError, "cannot accumulate empty arrays")
 		case row == 0:

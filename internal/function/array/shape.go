@@ -7,9 +7,15 @@ import (
 
 func registerShape(r *function.Registry) {
 	r.Func("cardinality", types.Int4, function.PerRowWith(cardinality), types.AnyArray)
-	r.Func("array_ndims", types.Int4, ofDims(func(dims []types.Dim) types.Value { return types.IntValue(int64(len(dims))) }), types.AnyArray)
-	r.Func("array_dims", types.Text, ofDims(func(dims []types.Dim) types.Value { return function.Borrowed(types.AppendBounds(nil, dims)) }), types.AnyArray)
-	r.Func("array_length", types.Int4, ofDim(func(dim types.Dim) int32 { return dim.Length }), types.AnyArray, types.Int4)
+	r.Func("array_ndims", types.Int4, ofDims(func(dims []types.Dim) types.Value {
+		return types.IntValue(int64(len(dims)))
+	}), types.AnyArray)
+	r.Func("array_dims", types.Text, ofDims(func(dims []types.Dim) types.Value {
+		return function.Borrowed(types.AppendBounds(nil, dims))
+	}), types.AnyArray)
+	r.Func("array_length", types.Int4, ofDim(func(dim types.Dim) int32 {
+		return dim.Length
+	}), types.AnyArray, types.Int4)
 	r.Func("array_lower", types.Int4, ofDim(func(dim types.Dim) int32 { return dim.Lower }), types.AnyArray, types.Int4)
 	r.Func("array_upper", types.Int4, ofDim(types.Dim.Upper), types.AnyArray, types.Int4)
 }

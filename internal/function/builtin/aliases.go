@@ -31,7 +31,8 @@ func registerAliases(r *function.Registry) {
 
 func addAlias(r *function.Registry, name, meaning string, args []*types.Type) {
 	if meaning == "send" {
-		if send := r.Func(name, types.Bytea, function.PerRow(binaryFormat), args...); args[0].Category == types.CategoryString {
+		if send := r.Func(name, types.Bytea, function.PerRow(binaryFormat),
+			args...); args[0].Category == types.CategoryString {
 			send.Stable()
 		}
 		return

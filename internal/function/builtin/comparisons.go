@@ -13,7 +13,8 @@ func registerComparisons(r *function.Registry) {
 		{types.Float4, types.Float8},
 		{types.Text, types.Name},
 		{types.Date, types.Timestamp, types.TimestampTZ},
-		{types.Bool}, {types.Oid}, {types.OidVector}, {types.Numeric}, {types.Bpchar}, {types.Char}, {types.Bytea}, {types.UUID},
+		{types.Bool}, {types.Oid}, {types.OidVector}, {types.Numeric},
+		{types.Bpchar}, {types.Char}, {types.Bytea}, {types.UUID},
 		{types.Time}, {types.TimeTZ}, {types.Interval}, {types.JSONB},
 		{types.AnyArray}, {types.AnyEnum}, {types.Record},
 	} {

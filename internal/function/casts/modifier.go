@@ -37,7 +37,9 @@ func fitToModifier(r *function.Registry, t *types.Type) function.Implementation 
 			input.Reset(1)
 			input.Set(0, args[0])
 			result.Reset(1)
-			fit := r.FindSizing(t, coercion).NewKernel(&function.Call{Context: call.Context, Args: call.Args[:1], Result: fitted})
+			fit := r.FindSizing(t, coercion).NewKernel(&function.Call{
+				Context: call.Context, Args: call.Args[:1], Result: fitted,
+			})
 			if err := fit([]*vector.Vector{input}, result); err != nil {
 				return types.Value{}, err
 			}

@@ -81,7 +81,8 @@ func narrowIntegers(args []*vector.Vector, out *vector.Vector) error {
 func floatToInteger(to *types.Type) function.Implementation {
 	limit := math.Ldexp(1, 8*int(to.Length)-1)
 	return function.Map1(func(f float64) (int64, error) {
-		if f = math.RoundToEven(f); -limit <= f && f < limit {
+		f = math.RoundToEven(f)
+		if -limit <= f && f < limit {
 			return int64(f), nil
 		}
 		return 0, to.OutOfRange()

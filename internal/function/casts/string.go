@@ -16,7 +16,9 @@ func registerStrings(r *function.Registry) {
 	}
 	r.Cast(types.Text, types.Varchar, function.Implicit, nil)
 	r.Cast(types.Varchar, types.Text, function.Implicit, nil)
-	r.Cast(types.Bpchar, types.Name, function.Implicit, prefixes(func(text string) string { return types.Unpad(types.ClipName(text)) }))
+	r.Cast(types.Bpchar, types.Name, function.Implicit, prefixes(func(text string) string {
+		return types.Unpad(types.ClipName(text))
+	}))
 	for _, t := range []*types.Type{types.Text, types.Varchar, types.Bpchar} {
 		coercion := function.Assignment
 		if t.Preferred {

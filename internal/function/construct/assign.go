@@ -12,9 +12,13 @@ import (
 // Each takes the arguments of Subscript or Slice and then the new value, and gives the changed array.
 var (
 	// AssignElement is SET array[i][j]... = value.
-	AssignElement = &function.Function{Name: "ASSIGN_ELEMENT", SeesNulls: true, NewKernel: function.PerRow(assigning(assignElement))}
+	AssignElement = &function.Function{
+		Name: "ASSIGN_ELEMENT", SeesNulls: true, NewKernel: function.PerRow(assigning(assignElement)),
+	}
 	// AssignSlice is SET array[lower:upper]... = value.
-	AssignSlice = &function.Function{Name: "ASSIGN_SLICE", SeesNulls: true, NewKernel: function.PerRow(assigning(assignSlice))}
+	AssignSlice = &function.Function{
+		Name: "ASSIGN_SLICE", SeesNulls: true, NewKernel: function.PerRow(assigning(assignSlice)),
+	}
 )
 
 // AssignField is SET record.name = value. It takes the arguments of Field and then the value.
@@ -49,7 +53,9 @@ func subscriptError(message string) *pgerr.Error {
 const wrongSubscriptCount = "wrong number of array subscripts"
 
 // assigning takes apart the arguments. A NULL array counts as an empty one.
-func assigning(assign func(target *types.Array, subscripts []types.Value, value types.Value) error) func(*function.Call, []types.Value) (types.Value, error) {
+func assigning(
+	assign func(target *types.Array, subscripts []types.Value, value types.Value) error,
+) func(*function.Call, []types.Value) (types.Value, error) {
 	return func(call *function.Call, args []types.Value) (types.Value, error) {
 		subscripts := args[1 : len(args)-1]
 		if slices.ContainsFunc(subscripts, func(v types.Value) bool { return v.Null }) {
@@ -154,8 +160,10 @@ func cover(target *types.Array, box []span) error {
 	target.Dims = nil
 	size, most := int64(1), max(mostAssignedElements, int64(len(target.Elems)))
 	for _, s := range whole {
-		if size *= s.length(); size > most {
-			return pgerr.New(pgerr.ProgramLimitExceeded, "array size exceeds the maximum allowed (%d)", mostAssignedElements)
+		size *= s.length()
+		if size > most {
+			return pgerr.New(pgerr.ProgramLimitExceeded,
+				"array size exceeds the maximum allowed (%d)", mostAssignedElements)
 		}
 		if s.upper >= math.MaxInt32 {
 			return pgerr.New(pgerr.ProgramLimitExceeded, "array lower bound is too large: %d", s.lower)

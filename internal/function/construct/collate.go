@@ -12,6 +12,7 @@ var collates sync.Map
 
 // Collate returns the function that stands for a COLLATE clause. It leaves its argument as it is.
 func Collate(collation types.Collation) *function.Function {
-	f, _ := collates.LoadOrStore(collation, &function.Function{Name: "COLLATE", Kind: function.Conversion, Collation: collation})
+	f, _ := collates.LoadOrStore(collation,
+		&function.Function{Name: "COLLATE", Kind: function.Conversion, Collation: collation})
 	return f.(*function.Function)
 }

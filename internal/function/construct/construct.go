@@ -30,7 +30,8 @@ const MaxDimensions = 6
 
 // TooManyDimensions returns the error for an array past MaxDimensions.
 func TooManyDimensions(dimensions int) *pgerr.Error {
-	return pgerr.New(pgerr.ProgramLimitExceeded, "number of array dimensions (%d) exceeds the maximum allowed (%d)", dimensions, MaxDimensions)
+	return pgerr.New(pgerr.ProgramLimitExceeded,
+		"number of array dimensions (%d) exceeds the maximum allowed (%d)", dimensions, MaxDimensions)
 }
 
 func row(_ *function.Call, args []types.Value) (types.Value, error) {
@@ -61,7 +62,8 @@ func array(call *function.Call, args []types.Value) (types.Value, error) {
 		if i == 0 {
 			stacked.Dims = append([]types.Dim{{Lower: 1, Length: int32(len(args))}}, part.Dims...)
 		} else if !slices.Equal(part.Dims, stacked.Dims[1:]) {
-			return types.Value{}, pgerr.New(pgerr.ArraySubscriptError, "multidimensional arrays must have array expressions with matching dimensions")
+			return types.Value{}, pgerr.New(pgerr.ArraySubscriptError,
+				"multidimensional arrays must have array expressions with matching dimensions")
 		}
 		stacked.Elems = append(stacked.Elems, part.Elems...)
 	}

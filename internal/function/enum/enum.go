@@ -24,7 +24,8 @@ func labelAt(index func(count int) int) function.RowFunc {
 	return func(call *function.Call, _ []types.Value) (types.Value, error) {
 		labels := call.Args[0].EnumLabels()
 		if len(labels) == 0 {
-			return types.Value{}, pgerr.New(pgerr.ObjectNotInPrerequisiteState, "enum %s contains no values", call.Args[0])
+			return types.Value{}, pgerr.New(pgerr.ObjectNotInPrerequisiteState,
+				"enum %s contains no values", call.Args[0])
 		}
 		return types.IntValue(labels[index(len(labels))].Word), nil
 	}

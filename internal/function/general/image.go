@@ -8,13 +8,15 @@ import (
 	"qserver/internal/types"
 )
 
-// registerImages adds what depends on how values are held: *= and its like, which tell 1.0 from 1.00, and pg_column_size.
+// registerImages adds what depends on how values are held: *= and its like, which tell 1.0 from 1.00, and
+// pg_column_size.
 func registerImages(r *function.Registry) {
 	for op := types.Equal; op <= types.GreaterOrEqual; op++ {
-		r.Operator("*"+op.String(), types.Bool, function.PerRow(func(call *function.Call, args []types.Value) (types.Value, error) {
-			order, err := compareImages(op, call.Args[0].Fields, call.Args[1].Fields, args)
-			return types.BoolValue(op.Holds(order)), err
-		}), types.Record, types.Record)
+		r.Operator("*"+op.String(), types.Bool,
+			function.PerRow(func(call *function.Call, args []types.Value) (types.Value, error) {
+				order, err := compareImages(op, call.Args[0].Fields, call.Args[1].Fields, args)
+				return types.BoolValue(op.Holds(order)), err
+			}), types.Record, types.Record)
 	}
 	r.Func("pg_column_size", types.Int4, function.PerRow(columnSize), types.Any).Stable()
 }
@@ -25,7 +27,8 @@ func compareImages(op types.CompareOp, leftFields, rightFields []types.Field, re
 		t, a, b := leftFields[i].Type, left[i], right[i]
 		switch other := rightFields[i].Type; {
 		case !t.Is(other):
-			return 0, pgerr.New(pgerr.DatatypeMismatch, "cannot compare dissimilar column types %s and %s at record column %d", t, other, i+1)
+			return 0, pgerr.New(pgerr.DatatypeMismatch,
+				"cannot compare dissimilar column types %s and %s at record column %d", t, other, i+1)
 		case a == b:
 		case a.Null || b.Null:
 			return int(function.Bit(a.Null) - function.Bit(b.Null)), nil

@@ -19,7 +19,8 @@ func registerInputChecks(r *function.Registry) {
 	for _, name := range []string{"message", "detail", "hint", "sql_error_code"} {
 		fields = append(fields, types.Field{Name: name, Type: types.Text})
 	}
-	r.Func("pg_input_error_info", types.RecordOf(fields), checkInput(describeFault), types.Text, types.Text).Stable().Named("value", "type_name")
+	r.Func("pg_input_error_info", types.RecordOf(fields), checkInput(describeFault), types.Text, types.Text).
+		Stable().Named("value", "type_name")
 }
 
 // checkInput reads text as the named type, and reports on the error, which may be nil.

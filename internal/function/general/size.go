@@ -53,7 +53,8 @@ func parseSize(text string) (int64, error) {
 	name := cmp.Or(parts[2], "B")
 	unit := slices.IndexFunc(sizeUnits, func(unit string) bool { return strings.EqualFold(unit, name) })
 	if unit < 0 && !strings.EqualFold(name, "B") {
-		return 0, invalid().WithDetail(`Invalid size unit: "%s".`, name).WithHint(`Valid units are "bytes", "B", "kB", "MB", "GB", "TB", and "PB".`)
+		return 0, invalid().WithDetail(`Invalid size unit: "%s".`, name).
+			WithHint(`Valid units are "bytes", "B", "kB", "MB", "GB", "TB", and "PB".`)
 	}
 	size, err := number.Mul(unitBytes(max(unit, 0)))
 	bytes, ok := size.Int64()

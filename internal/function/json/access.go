@@ -28,20 +28,26 @@ func (f flavor[D]) registerAccess(r *function.Registry) {
 	for _, as := range f.forms() {
 		field := f.step(as, func(doc D, key *vector.Vector, row int) D { return doc.Field(key.Text(row)) })
 		r.Operator("->"+as.operatorSuffix, as.result, field, f.Type, types.Text)
-		r.Func(f.Name+"_object_field"+as.nameSuffix, as.result, field, f.Type, types.Text).Named("from_json", "field_name")
+		r.Func(f.Name+"_object_field"+as.nameSuffix, as.result, field, f.Type, types.Text).
+			Named("from_json", "field_name")
 
 		element := f.step(as, f.element)
 		r.Operator("->"+as.operatorSuffix, as.result, element, f.Type, types.Int4)
-		r.Func(f.Name+"_array_element"+as.nameSuffix, as.result, element, f.Type, types.Int4).Named("from_json", "element_index")
+		r.Func(f.Name+"_array_element"+as.nameSuffix, as.result, element, f.Type, types.Int4).
+			Named("from_json", "element_index")
 
-		r.Operator("#>"+as.operatorSuffix, as.result, perRow(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
-			return f.extract(as, args[0], w.list(args[1]))
-		}), f.Type, textArray)
-		r.Func(f.Name+"_extract_path"+as.nameSuffix, as.result, function.PerRow(func(_ *function.Call, args []types.Value) (types.Value, error) {
-			return f.extract(as, args[0], args[1:])
-		}), f.Type, types.Text).Variadic().Named("from_json", "path_elems")
+		r.Operator("#>"+as.operatorSuffix, as.result,
+			perRow(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
+				return f.extract(as, args[0], w.list(args[1]))
+			}), f.Type, textArray)
+		r.Func(f.Name+"_extract_path"+as.nameSuffix, as.result,
+			function.PerRow(func(_ *function.Call, args []types.Value) (types.Value, error) {
+				return f.extract(as, args[0], args[1:])
+			}), f.Type, types.Text).Variadic().Named("from_json", "path_elems")
 	}
-	r.Func(f.Name+"_typeof", types.Text, function.Total1(func(doc string) string { return f.skim(doc).Kind().String() }), f.Type)
+	r.Func(f.Name+"_typeof", types.Text, function.Total1(func(doc string) string {
+		return f.skim(doc).Kind().String()
+	}), f.Type)
 	r.Func(f.Name+"_array_length", types.Int4, function.Row1(f.arrayLength), f.Type)
 }
 
@@ -110,7 +116,9 @@ func registerTests(r *function.Registry) {
 	}
 	add("@>", "jsonb_contains", types.JSONB, containment(false))
 	add("<@", "jsonb_contained", types.JSONB, containment(true))
-	add("?", "jsonb_exists", types.Text, function.Total2(func(doc, key string) bool { return jsonb.Value(doc).HasKey(key) }))
+	add("?", "jsonb_exists", types.Text, function.Total2(func(doc, key string) bool {
+		return jsonb.Value(doc).HasKey(key)
+	}))
 	add("?|", "jsonb_exists_any", textArray, hasKeys(true))
 	add("?&", "jsonb_exists_all", textArray, hasKeys(false))
 }

@@ -11,7 +11,8 @@ import (
 	"qserver/internal/types/jsontext"
 )
 
-// AssignSubscript is SET doc[a][b]... = value. It takes the document, what stands in for a NULL one, the subscripts as text, and the value.
+// AssignSubscript is SET doc[a][b]... = value. It takes the document, what stands in for a NULL one, the subscripts as
+// text, and the value.
 var AssignSubscript = &function.Function{Name: "ASSIGN_SUBSCRIPT", SeesNulls: true, NewKernel: perRow(assignSubscript)}
 
 // mostPaddedElements bounds the array that one far subscript can make.
@@ -59,14 +60,16 @@ func (a *assignment) descend(doc jsonb.Value, level int) (err error) {
 	}
 	switch {
 	case doc.Kind().IsScalar():
-		return invalid("cannot replace existing key").WithDetail("The path assumes key is a composite object, but it is a scalar value.")
+		return invalid("cannot replace existing key").
+			WithDetail("The path assumes key is a composite object, but it is a scalar value.")
 	case doc.Kind() == jsontext.Object:
 		a.Open(jsontext.Object)
 		addParts(a.Builder, doc, func(_ int, key string, _ jsonb.Value) bool { return key != step })
 		a.AddKey(step)
 		err = a.descend(doc.Field(step), level+1)
 	case !isIndex:
-		return pgerr.New(pgerr.InvalidTextRepresentation, `path element at position %d is not an integer: "%s"`, level+1, step)
+		return pgerr.New(pgerr.InvalidTextRepresentation,
+			`path element at position %d is not an integer: "%s"`, level+1, step)
 	default:
 		a.Open(jsontext.Array)
 		err = a.inArray(doc, index, level)
@@ -85,7 +88,8 @@ func (a *assignment) inArray(doc jsonb.Value, index, level int) error {
 	case index < 0:
 		index += length
 	case index > max(length, mostPaddedElements):
-		return pgerr.New(pgerr.ProgramLimitExceeded, "number of jsonb array elements exceeds the maximum allowed (%d)", mostPaddedElements)
+		return pgerr.New(pgerr.ProgramLimitExceeded,
+			"number of jsonb array elements exceeds the maximum allowed (%d)", mostPaddedElements)
 	}
 	for i := range max(length, index+1) {
 		if i != index {

@@ -28,10 +28,12 @@ func registerBuilders(r *function.Registry, t *types.Type) {
 	addScalar(t.Name+"_build_object", style.object, style{})
 	for suffix, omitsNulls := range map[string]bool{"": false, "_strict": true} {
 		s := style{omitsNulls: omitsNulls, isAggregate: true}
-		r.Aggregate(t.Name+"_agg"+suffix, t, s.aggregate(style.array), types.AnyElement).OnNulls().OrderSensitive().Stable()
+		r.Aggregate(t.Name+"_agg"+suffix, t, s.aggregate(style.array), types.AnyElement).
+			OnNulls().OrderSensitive().Stable()
 		for infix, unique := range map[string]bool{"": false, "_unique": true} {
 			s.wantsUniqueKeys = unique
-			f := r.Aggregate(t.Name+"_object_agg"+infix+suffix, t, s.aggregate(style.object), types.Any, types.Any).OnNulls().OrderSensitive().Named("key", "value")
+			f := r.Aggregate(t.Name+"_object_agg"+infix+suffix, t, s.aggregate(style.object), types.Any, types.Any).
+				OnNulls().OrderSensitive().Named("key", "value")
 			if t.Is(types.JSON) {
 				f.Stable()
 			}
@@ -90,7 +92,8 @@ func (s style) array(w *workspace, call *function.Call, values []types.Value) er
 		}
 		t := call.Args[i%len(call.Args)]
 		if len(w.text) > 1 {
-			if w.text = append(w.text, ", "...); s.isAggregate && !value.Null && isContainer(t) {
+			w.text = append(w.text, ", "...)
+			if s.isAggregate && !value.Null && isContainer(t) {
 				w.text = append(w.text, "\n "...)
 			}
 		}

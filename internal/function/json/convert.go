@@ -7,25 +7,29 @@ import (
 )
 
 func registerConversions(r *function.Registry) {
-	r.Cast(types.JSON, types.JSONB, function.Assignment, perRow(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
-		doc, err := w.builder.Parse(args[0].Bytes)
-		return asJSON(doc), err
-	}))
+	r.Cast(types.JSON, types.JSONB, function.Assignment,
+		perRow(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
+			doc, err := w.builder.Parse(args[0].Bytes)
+			return asJSON(doc), err
+		}))
 	r.Cast(types.JSONB, types.JSON, function.Assignment, perRow(toJSON))
-	for _, t := range []*types.Type{types.Bool, types.Numeric, types.Int2, types.Int4, types.Int8, types.Float4, types.Float8} {
+	for _, t := range []*types.Type{
+		types.Bool, types.Numeric, types.Int2, types.Int4, types.Int8, types.Float4, types.Float8,
+	} {
 		r.Cast(types.JSONB, t, function.Explicit, function.PerRow(toScalar))
 	}
 	for name, t := range map[string]*types.Type{"array_to_json": types.AnyArray, "row_to_json": types.Record} {
 		r.Func(name, types.JSON, perRow(toJSON), t).Stable()
 		r.Func(name, types.JSON, perRow(toJSON), t, types.Bool).Stable()
 	}
-	r.Func("jsonb_pretty", types.Text, perRow(func(w *workspace, call *function.Call, args []types.Value) (types.Value, error) {
-		if err := call.ReserveValue(int64(args[0].JSONB().IndentBytes())); err != nil {
-			return types.Value{}, err
-		}
-		w.text = args[0].JSONB().AppendIndented(w.text[:0])
-		return function.Borrowed(w.text), nil
-	}), types.JSONB)
+	r.Func("jsonb_pretty", types.Text,
+		perRow(func(w *workspace, call *function.Call, args []types.Value) (types.Value, error) {
+			if err := call.ReserveValue(int64(args[0].JSONB().IndentBytes())); err != nil {
+				return types.Value{}, err
+			}
+			w.text = args[0].JSONB().AppendIndented(w.text[:0])
+			return function.Borrowed(w.text), nil
+		}), types.JSONB)
 }
 
 func toScalar(call *function.Call, args []types.Value) (types.Value, error) {

@@ -20,23 +20,29 @@ func registerEdits(r *function.Registry) {
 	add("-", "jsonb_delete", deleteElement, types.Int4)
 	add("#-", "jsonb_delete_path", deletePath, textArray)
 	r.Operator("-", types.JSONB, perRow(deleteListedKeys), types.JSONB, textArray)
-	r.Func("jsonb_delete", types.JSONB, perRow(deleteKeys), types.JSONB, types.Text).Variadic().Named("from_json", "path_elems")
+	r.Func("jsonb_delete", types.JSONB, perRow(deleteKeys), types.JSONB, types.Text).
+		Variadic().Named("from_json", "path_elems")
 
 	args := []*types.Type{types.JSONB, textArray, types.JSONB, types.Bool, types.Text}
-	r.Func("jsonb_insert", types.JSONB, perRow(insert), args[:4]...).Named("jsonb_in", "path", "replacement", "insert_after").WithDefaults("false")
-	r.Func("jsonb_set", types.JSONB, perRow(set), args[:4]...).Named("jsonb_in", "path", "replacement", "create_if_missing").WithDefaults("true")
+	r.Func("jsonb_insert", types.JSONB, perRow(insert), args[:4]...).
+		Named("jsonb_in", "path", "replacement", "insert_after").WithDefaults("false")
+	r.Func("jsonb_set", types.JSONB, perRow(set), args[:4]...).
+		Named("jsonb_in", "path", "replacement", "create_if_missing").WithDefaults("true")
 	r.Func("jsonb_set_lax", types.JSONB, perRow(setLax), args...).OnNulls().
-		Named("jsonb_in", "path", "replacement", "create_if_missing", "null_value_treatment").WithDefaults("true", "use_json_null")
+		Named("jsonb_in", "path", "replacement", "create_if_missing", "null_value_treatment").
+		WithDefaults("true", "use_json_null")
 
-	r.Func("json_strip_nulls", types.JSON, perRow(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
-		w.text = w.text[:0]
-		err := jsontext.Parse(args[0].Bytes, &nullStripper{w: w})
-		return function.Borrowed(w.text), err
-	}), types.JSON)
-	r.Func("jsonb_strip_nulls", types.JSONB, perRow(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
-		addWithoutNulls(w.builder.Reset(), args[0].JSONB())
-		return w.built()
-	}), types.JSONB)
+	r.Func("json_strip_nulls", types.JSON,
+		perRow(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
+			w.text = w.text[:0]
+			err := jsontext.Parse(args[0].Bytes, &nullStripper{w: w})
+			return function.Borrowed(w.text), err
+		}), types.JSON)
+	r.Func("jsonb_strip_nulls", types.JSONB,
+		perRow(func(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
+			addWithoutNulls(w.builder.Reset(), args[0].JSONB())
+			return w.built()
+		}), types.JSONB)
 }
 
 // concatenate merges two objects. Otherwise it joins two arrays, of which either may be a lone value.
@@ -76,7 +82,9 @@ func addParts(b *jsonb.Builder, doc jsonb.Value, keep func(index int, key string
 
 var errDeleteFromScalar = invalid("cannot delete from scalar")
 
-func (w *workspace) filter(doc jsonb.Value, keep func(index int, key string, part jsonb.Value) bool) (types.Value, error) {
+func (w *workspace) filter(
+	doc jsonb.Value, keep func(index int, key string, part jsonb.Value) bool,
+) (types.Value, error) {
 	if doc.Kind().IsScalar() {
 		return types.Value{}, errDeleteFromScalar
 	}
@@ -127,7 +135,9 @@ func deleteElement(w *workspace, _ *function.Call, args []types.Value) (types.Va
 	if doc.Kind() == jsontext.Object {
 		return types.Value{}, invalid("cannot delete from object using integer index")
 	}
-	return w.filter(doc, func(index int, _ string, _ jsonb.Value) bool { return index != doomed && index-doc.Len() != doomed })
+	return w.filter(doc, func(index int, _ string, _ jsonb.Value) bool {
+		return index != doomed && index-doc.Len() != doomed
+	})
 }
 
 func deletePath(w *workspace, _ *function.Call, args []types.Value) (types.Value, error) {
@@ -166,7 +176,8 @@ func setLax(w *workspace, call *function.Call, args []types.Value) (types.Value,
 			WithDetail(`Exception was raised because null_value_treatment is "raise_exception".`).
 			WithHint("To avoid, either change the null_value_treatment argument or ensure that an SQL NULL is not passed.")
 	}
-	return types.Value{}, invalid(`null_value_treatment must be "delete_key", "return_target", "use_json_null", or "raise_exception"`)
+	return types.Value{},
+		invalid(`null_value_treatment must be "delete_key", "return_target", "use_json_null", or "raise_exception"`)
 }
 
 func addWithoutNulls(b *jsonb.Builder, doc jsonb.Value) {
@@ -226,7 +237,8 @@ func (s *nullStripper) Key(key string) error {
 }
 
 func (s *nullStripper) Scalar(kind jsontext.Kind, text string) error {
-	switch s.startPart(); {
+	s.startPart()
+	switch {
 	case kind == jsontext.String:
 		s.w.text = jsontext.AppendString(s.w.text, text)
 	case kind == jsontext.Null && len(s.closings) > 0 && s.closings[len(s.closings)-1] == '}':

@@ -28,7 +28,8 @@ type pathEdit struct {
 
 func (w *workspace) editPath(value, path types.Value, edit pathEdit) (types.Value, error) {
 	doc := value.JSONB()
-	switch edit.path = w.list(path); {
+	edit.path = w.list(path)
+	switch {
 	case len(w.array.Dims) > 1:
 		return types.Value{}, errWrongSubscripts
 	case doc.Kind().IsScalar() && edit.action == remove:
@@ -91,7 +92,8 @@ func (e *pathEdit) inArray(doc jsonb.Value, level int) error {
 	index, valid := parseIndex(step)
 	switch {
 	case !valid:
-		return pgerr.New(pgerr.InvalidTextRepresentation, `path element at position %d is not an integer: "%s"`, level+1, step)
+		return pgerr.New(pgerr.InvalidTextRepresentation,
+			`path element at position %d is not an integer: "%s"`, level+1, step)
 	case index < 0:
 		index += length
 	}

@@ -90,7 +90,9 @@ func (e *encoder) record(dst []byte, t *types.Type, packed, between string) []by
 }
 
 // array writes as many of the packed elements as the dimensions hold, and returns the rest.
-func (e *encoder) array(dst []byte, elem *types.Type, dims []types.Dim, packed, between string) (_ []byte, rest string) {
+func (e *encoder) array(
+	dst []byte, elem *types.Type, dims []types.Dim, packed, between string,
+) (_ []byte, rest string) {
 	dst = append(dst, '[')
 	for i := int32(0); len(dims) > 0 && i < dims[0].Length; i++ {
 		if i > 0 {
@@ -113,7 +115,8 @@ func (e *encoder) key(dst []byte, t *types.Type, v types.Value) ([]byte, error) 
 		return dst, invalid("key value must be scalar, not array, composite, or json")
 	}
 	start := len(dst)
-	if dst = e.value(dst, t, v); dst[start] != '"' {
+	dst = e.value(dst, t, v)
+	if dst[start] != '"' {
 		dst = append(slices.Insert(dst, start, '"'), '"')
 	}
 	return dst, nil

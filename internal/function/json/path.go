@@ -25,7 +25,8 @@ func registerPaths(r *function.Registry) {
 			add("query_first", types.JSONB, (*pathCall).first),
 			r.SetReturning("jsonb_path_query"+suffix, types.JSONB, function.Stepped(stepItems(usesZone)), args...),
 		} {
-			if f.Named("target", "path", "vars", "silent").WithDefaults("{}", "false"); usesZone {
+			f.Named("target", "path", "vars", "silent").WithDefaults("{}", "false")
+			if usesZone {
 				f.Stable()
 			}
 		}
@@ -51,11 +52,14 @@ func newPathCall(call *function.Call, usesZone bool) *pathCall {
 }
 
 func (c *pathCall) load(args []types.Value) error {
-	if c.doc, c.path = args[0].JSONB(), args[1].Bytes; len(args) == 2 {
+	c.doc, c.path = args[0].JSONB(), args[1].Bytes
+	if len(args) == 2 {
 		return nil
 	}
-	if c.vars, c.isSilent = args[2].JSONB(), args[3].Bool(); c.vars.Kind() != jsontext.Object {
-		return invalid(`"vars" argument is not an object`).WithDetail(`Jsonpath parameters should be encoded as key-value pairs of "vars" object.`)
+	c.vars, c.isSilent = args[2].JSONB(), args[3].Bool()
+	if c.vars.Kind() != jsontext.Object {
+		return invalid(`"vars" argument is not an object`).
+			WithDetail(`Jsonpath parameters should be encoded as key-value pairs of "vars" object.`)
 	}
 	return nil
 }

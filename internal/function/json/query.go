@@ -85,18 +85,21 @@ const (
 
 // Ask returns the function of a query.
 var Ask = byOptions(func(q Query) *function.Function {
-	return &function.Function{Name: q.Question.String(), SeesNulls: true, Volatility: volatility(q.IsImmutable), NewKernel: func(call *function.Call) function.Kernel {
-		a := newAsker(q, call.Result)
-		a.argTypes = call.Args
-		passed := &passing{types: call.Args[queryArgs:]}
-		passed.serve(&a.Evaluator, call)
-		return function.PerRow(func(_ *function.Call, args []types.Value) (types.Value, error) {
-			if err := passed.load(call, args[queryArgs:]); err != nil {
-				return types.Value{}, err
-			}
-			return a.ask(args)
-		})(call)
-	}}
+	return &function.Function{
+		Name: q.Question.String(), SeesNulls: true, Volatility: volatility(q.IsImmutable),
+		NewKernel: func(call *function.Call) function.Kernel {
+			a := newAsker(q, call.Result)
+			a.argTypes = call.Args
+			passed := &passing{types: call.Args[queryArgs:]}
+			passed.serve(&a.Evaluator, call)
+			return function.PerRow(func(_ *function.Call, args []types.Value) (types.Value, error) {
+				if err := passed.load(call, args[queryArgs:]); err != nil {
+					return types.Value{}, err
+				}
+				return a.ask(args)
+			})(call)
+		},
+	}
 })
 
 // passing holds the variables of a PASSING clause.
@@ -191,7 +194,8 @@ func (a *asker) fallback(clause Outcome, t *types.Type, value types.Value) (type
 	converted, err := a.convert(value.JSONB())
 	if err != nil {
 		name := cmp.Or(fallbackNames[value.JSONB().Text()], "DEFAULT")
-		return value, pgerr.New(pgerr.DatatypeMismatch, "could not coerce %s expression (%s) to the RETURNING type", clause, name).WithDetail("%v", err)
+		return value, pgerr.New(pgerr.DatatypeMismatch,
+			"could not coerce %s expression (%s) to the RETURNING type", clause, name).WithDetail("%v", err)
 	}
 	return converted, nil
 }

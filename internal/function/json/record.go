@@ -28,9 +28,10 @@ func (f flavor[D]) registerRecords(r *function.Registry) {
 }
 
 func (f flavor[D]) registerPopulating(r *function.Registry, name string) {
-	one := r.Func(name, types.AnyElement, function.PerRow(func(call *function.Call, args []types.Value) (types.Value, error) {
-		return f.populateRecord(name, call, call.Result, args[0], args[1])
-	}), types.AnyElement, f.Type).OnNulls().Stable()
+	one := r.Func(name, types.AnyElement,
+		function.PerRow(func(call *function.Call, args []types.Value) (types.Value, error) {
+			return f.populateRecord(name, call, call.Result, args[0], args[1])
+		}), types.AnyElement, f.Type).OnNulls().Stable()
 	many := r.SetReturning(name+"set", types.AnyElement, function.Listed(func(call *function.Call) function.ListFunc {
 		return func(dst, args []types.Value) ([]types.Value, error) {
 			return f.populateRecords(name+"set", call, dst, args[0], args[1])
@@ -45,13 +46,14 @@ func (f flavor[D]) registerPopulating(r *function.Registry, name string) {
 		}
 		return
 	}
-	valid := r.Func(name+"_valid", types.Bool, function.PerRow(func(call *function.Call, args []types.Value) (types.Value, error) {
-		if err := checkRowType(name, call.Args[0]); err != nil {
-			return types.Value{}, err
-		}
-		_, err := f.populateRecord(name, call, call.Args[0], args[0], args[1])
-		return types.BoolValue(err == nil), nil
-	}), types.AnyElement, f.Type).OnNulls().Stable()
+	valid := r.Func(name+"_valid", types.Bool,
+		function.PerRow(func(call *function.Call, args []types.Value) (types.Value, error) {
+			if err := checkRowType(name, call.Args[0]); err != nil {
+				return types.Value{}, err
+			}
+			_, err := f.populateRecord(name, call, call.Args[0], args[0], args[1])
+			return types.BoolValue(err == nil), nil
+		}), types.AnyElement, f.Type).OnNulls().Stable()
 	valid.FillsRecord = true
 }
 
@@ -66,7 +68,9 @@ func checkRowType(name string, t *types.Type) error {
 	return nil
 }
 
-func (f flavor[D]) populateRecord(name string, call *function.Call, t *types.Type, base, value types.Value) (types.Value, error) {
+func (f flavor[D]) populateRecord(
+	name string, call *function.Call, t *types.Type, base, value types.Value,
+) (types.Value, error) {
 	if err := checkRowType(name, t); err != nil || value.Null {
 		return base, err
 	}
@@ -77,7 +81,9 @@ func (f flavor[D]) populateRecord(name string, call *function.Call, t *types.Typ
 	return populator[D]{env: call.Env, isBinary: f.isBinary()}.record(t, base, doc)
 }
 
-func (f flavor[D]) populateRecords(name string, call *function.Call, dst []types.Value, base, value types.Value) ([]types.Value, error) {
+func (f flavor[D]) populateRecords(
+	name string, call *function.Call, dst []types.Value, base, value types.Value,
+) ([]types.Value, error) {
 	if err := checkRowType(name, call.Result); err != nil || value.Null {
 		return dst, err
 	}
@@ -152,7 +158,8 @@ func (p populator[D]) record(t *types.Type, base types.Value, doc D) (_ types.Va
 // array takes the dimensions from the first element at each depth.
 func (p populator[D]) array(elem *types.Type, doc D) (types.Value, error) {
 	var array types.Array
-	for first := doc; first != "" && first.Kind() == jsontext.Array && len(array.Dims) <= types.MaxArrayDims; first = first.Element(0) {
+	for first := doc; first != "" && first.Kind() == jsontext.Array &&
+		len(array.Dims) <= types.MaxArrayDims; first = first.Element(0) {
 		array.Dims = append(array.Dims, types.Dim{Lower: 1, Length: int32(first.Len())})
 	}
 	if err := p.addElements(&array, elem, doc, nil); err != nil {

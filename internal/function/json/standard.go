@@ -71,10 +71,12 @@ type Predicate struct{ AllowsScalar, AllowsArray, AllowsObject, WantsUniqueKeys 
 
 // Is returns the function that tests text, json or jsonb.
 var Is = byOptions(func(p Predicate) *function.Function {
-	return &function.Function{Name: "IS_JSON", NewKernel: function.PerRow(func(call *function.Call, args []types.Value) (types.Value, error) {
-		holds, err := p.holds(call.Args[0], args[0])
-		return types.BoolValue(holds), err
-	})}
+	return &function.Function{
+		Name: "IS_JSON", NewKernel: function.PerRow(func(call *function.Call, args []types.Value) (types.Value, error) {
+			holds, err := p.holds(call.Args[0], args[0])
+			return types.BoolValue(holds), err
+		}),
+	}
 })
 
 func (p Predicate) holds(t *types.Type, v types.Value) (bool, error) {
@@ -92,7 +94,8 @@ func (p Predicate) holds(t *types.Type, v types.Value) (bool, error) {
 }
 
 func (p Predicate) allows(kind jsontext.Kind) bool {
-	return (p.AllowsScalar && kind.IsScalar()) || (p.AllowsArray && kind == jsontext.Array) || (p.AllowsObject && kind == jsontext.Object)
+	return (p.AllowsScalar && kind.IsScalar()) ||
+		(p.AllowsArray && kind == jsontext.Array) || (p.AllowsObject && kind == jsontext.Object)
 }
 
 // ParseUnique is JSON(text WITH UNIQUE KEYS).

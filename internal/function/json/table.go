@@ -31,7 +31,8 @@ type TableColumn struct {
 // the names and values of some variables in turn, and the columns' fallbacks.
 func Table(root TableLevel, variables int, failsOnError bool) *function.Function {
 	return &function.Function{
-		Name: "JSON_TABLE", Kind: function.SetReturning, Result: types.Record, SeesNulls: true, Volatility: function.Stable,
+		Name: "JSON_TABLE", Kind: function.SetReturning,
+		Result: types.Record, SeesNulls: true, Volatility: function.Stable,
 		NewGenerator: function.Listed(func(call *function.Call) function.ListFunc {
 			t := &table{call: call, failsOnError: failsOnError, passed: passing{types: call.Args[1:][:2*variables]}}
 			t.row = slices.Repeat([]types.Value{types.Null()}, len(call.Result.Fields))
@@ -121,7 +122,9 @@ func (t *table) fill(s *tableScan, item jsonb.Value, number int) (err error) {
 		value := types.IntValue(int64(number))
 		if column.Path != "" {
 			fallbacks := t.args[column.Fallbacks:]
-			if value, err = s.askers[i].ask([]types.Value{asJSON(item), types.TextValue(column.Path), fallbacks[0], fallbacks[1]}); err != nil {
+			if value, err = s.askers[i].ask([]types.Value{
+				asJSON(item), types.TextValue(column.Path), fallbacks[0], fallbacks[1],
+			}); err != nil {
 				return err
 			}
 		}

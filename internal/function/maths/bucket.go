@@ -24,15 +24,19 @@ func thresholdBucket(call *function.Call) function.Kernel {
 	var thresholds types.Array
 	t := call.Args[0]
 	return function.PerRow(func(_ *function.Call, args []types.Value) (types.Value, error) {
-		switch thresholds.Decode(args[1]); {
+		thresholds.Decode(args[1])
+		switch {
 		case len(thresholds.Dims) > 1:
 			return types.Value{}, pgerr.New(pgerr.ArraySubscriptError, "thresholds must be one-dimensional array")
 		case slices.Contains(thresholds.Elems, types.Null()):
 			return types.Value{}, pgerr.New(pgerr.NullValueNotAllowed, "thresholds array must not contain NULLs")
 		case !t.Ordered():
-			return types.Value{}, pgerr.New(pgerr.UndefinedFunction, "could not identify a comparison function for type %s", t)
+			return types.Value{}, pgerr.New(pgerr.UndefinedFunction,
+				"could not identify a comparison function for type %s", t)
 		}
-		reached := sort.Search(len(thresholds.Elems), func(i int) bool { return t.Compare(args[0], thresholds.Elems[i]) < 0 })
+		reached := sort.Search(len(thresholds.Elems), func(i int) bool {
+			return t.Compare(args[0], thresholds.Elems[i]) < 0
+		})
 		return types.IntValue(int64(reached)), nil
 	})(call)
 }
@@ -47,7 +51,9 @@ type histogram[T any] struct {
 
 var (
 	floatHistogram   = histogram[float64]{math.IsNaN, isInf, cmp.Compare[float64], floatSteps}
-	numericHistogram = histogram[decimal.Decimal]{decimal.Decimal.IsNaN, decimal.Decimal.IsInf, decimal.Decimal.Compare, numericSteps}
+	numericHistogram = histogram[decimal.Decimal]{
+		decimal.Decimal.IsNaN, decimal.Decimal.IsInf, decimal.Decimal.Compare, numericSteps,
+	}
 )
 
 func (h histogram[T]) bucket(value, first, last T, count int64) (int64, error) {

@@ -24,7 +24,8 @@ func registerFloats(r *function.Registry) {
 		registerSigns(r, left, mapFloats(func(f float64) float64 { return -f }), mapFloats(math.Abs))
 	}
 	for name, compute := range map[string]func(float64) float64{
-		"round": math.RoundToEven, "trunc": math.Trunc, "floor": math.Floor, "ceil": math.Ceil, "ceiling": math.Ceil, "sign": floatSign,
+		"round": math.RoundToEven, "trunc": math.Trunc, "floor": math.Floor,
+		"ceil": math.Ceil, "ceiling": math.Ceil, "sign": floatSign,
 	} {
 		r.Func(name, types.Float8, mapFloats(compute), types.Float8).Cheap()
 	}

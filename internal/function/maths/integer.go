@@ -176,7 +176,11 @@ func registerBitwise(r *function.Registry) {
 		r.Operator("|", t, function.Total2(func(a, b int64) int64 { return a | b }), t, t).Cheap()
 		r.Operator("#", t, function.Total2(func(a, b int64) int64 { return a ^ b }), t, t).Cheap()
 		r.Operator("~", t, function.Total1(func(a int64) int64 { return ^a }), t).Cheap()
-		r.Operator("<<", t, function.Total2(func(a, count int64) int64 { return t.Wrap(a << (count & countMask)) }), t, types.Int4).Cheap()
-		r.Operator(">>", t, function.Total2(func(a, count int64) int64 { return a >> (count & countMask) }), t, types.Int4).Cheap()
+		r.Operator("<<", t, function.Total2(func(a, count int64) int64 {
+			return t.Wrap(a << (count & countMask))
+		}), t, types.Int4).Cheap()
+		r.Operator(">>", t, function.Total2(func(a, count int64) int64 {
+			return a >> (count & countMask)
+		}), t, types.Int4).Cheap()
 	}
 }

@@ -18,11 +18,15 @@ func registerNumerics(r *function.Registry) {
 	r.Func("div", n, function.Row2(decimal.Decimal.Quo), n, n)
 	registerSigns(r, n, function.Total1(decimal.Decimal.Neg), function.Total1(decimal.Decimal.Abs))
 	for name, mode := range map[string]decimal.Rounding{
-		"round": decimal.HalfAwayFromZero, "trunc": decimal.TowardZero, "floor": decimal.Floor, "ceil": decimal.Ceiling, "ceiling": decimal.Ceiling,
+		"round": decimal.HalfAwayFromZero, "trunc": decimal.TowardZero,
+		"floor": decimal.Floor, "ceil": decimal.Ceiling, "ceiling": decimal.Ceiling,
 	} {
-		r.Func(name, n, narrowFirst(rounder{mode}.roundNarrow, function.Row1(func(d decimal.Decimal) (decimal.Decimal, error) { return d.Round(0, mode) })), n).Cheap()
+		r.Func(name, n, narrowFirst(rounder{mode}.roundNarrow,
+			function.Row1(func(d decimal.Decimal) (decimal.Decimal, error) { return d.Round(0, mode) })), n).Cheap()
 		if mode == decimal.HalfAwayFromZero || mode == decimal.TowardZero {
-			toScale := function.Row2(func(d decimal.Decimal, scale int64) (decimal.Decimal, error) { return d.Round(scale, mode) })
+			toScale := function.Row2(func(d decimal.Decimal, scale int64) (decimal.Decimal, error) {
+				return d.Round(scale, mode)
+			})
 			r.Func(name, n, narrowFirst(rounder{mode}.roundNarrow, toScale), n, types.Int4).Cheap()
 		}
 	}
@@ -116,7 +120,9 @@ func addConstant(words []int64, factor, constant int64, results []int64) (spread
 	return spreads
 }
 
-func addScaled(left []int64, leftFactor int64, right []int64, rightFactor int64, results []int64) (leftSpreads, rightSpreads int64) {
+func addScaled(
+	left []int64, leftFactor int64, right []int64, rightFactor int64, results []int64,
+) (leftSpreads, rightSpreads int64) {
 	right, results = right[:len(left)], results[:len(left)]
 	for i, a := range left {
 		b := right[i]

@@ -16,8 +16,10 @@ func registerRandom(r *function.Registry) {
 	for _, t := range []*types.Type{types.Int4, types.Int8} {
 		r.Func("random", t, function.PerRow(randomInteger), t, t).Volatile().Named("min", "max")
 	}
-	r.Func("random", types.Numeric, function.PerRow(randomNumeric), types.Numeric, types.Numeric).Volatile().Named("min", "max")
-	r.Func("random_normal", types.Float8, function.PerRow(randomNormal), types.Float8, types.Float8).Volatile().Named("mean", "stddev").WithDefaults("0", "1")
+	r.Func("random", types.Numeric, function.PerRow(randomNumeric), types.Numeric, types.Numeric).
+		Volatile().Named("min", "max")
+	r.Func("random_normal", types.Float8, function.PerRow(randomNormal), types.Float8, types.Float8).
+		Volatile().Named("mean", "stddev").WithDefaults("0", "1")
 	r.Func("setseed", types.Void, function.PerRow(setSeed), types.Float8).WithEffects()
 }
 
@@ -90,8 +92,10 @@ func randomNormal(call *function.Call, args []types.Value) (types.Value, error) 
 func setSeed(call *function.Call, args []types.Value) (types.Value, error) {
 	seed := args[0].Float()
 	if math.Abs(seed) > 1 || math.IsNaN(seed) {
-		shown := types.Float8.FormatText(args[0], &types.Env{ExtraFloatDigits: decimal.Float4Digits - decimal.Float8Digits})
-		return types.Value{}, pgerr.New(pgerr.InvalidParameterValue, "setseed parameter %s is out of allowed range [-1,1]", shown)
+		shown := types.Float8.FormatText(args[0],
+			&types.Env{ExtraFloatDigits: decimal.Float4Digits - decimal.Float8Digits})
+		return types.Value{}, pgerr.New(pgerr.InvalidParameterValue,
+			"setseed parameter %s is out of allowed range [-1,1]", shown)
 	}
 	call.Random.Seed(uint64(int64(seed * (1<<52 - 1))))
 	return types.Value{}, nil

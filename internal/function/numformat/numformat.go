@@ -19,7 +19,9 @@ func Register(r *function.Registry) {
 }
 
 // withTemplate parses the second argument whenever it changes.
-func withTemplate(compute func(t template, valueType *types.Type, value types.Value) (types.Value, error)) function.Implementation {
+func withTemplate(
+	compute func(t template, valueType *types.Type, value types.Value) (types.Value, error),
+) function.Implementation {
 	return func(call *function.Call) function.Kernel {
 		source, parsed := "", template{}
 		return function.PerRow(func(_ *function.Call, args []types.Value) (types.Value, error) {

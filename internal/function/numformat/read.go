@@ -96,7 +96,8 @@ func (r *reader) takeSign(signs string) bool {
 	if !r.at(signs) {
 		return false
 	}
-	if r.signRead, r.rest = r.rest[0], r.rest[1:]; r.signRead == '<' {
+	r.signRead, r.rest = r.rest[0], r.rest[1:]
+	if r.signRead == '<' {
 		r.signRead = '-'
 	}
 	return true
@@ -122,7 +123,8 @@ func (r *reader) readPlace(isDigitPlace bool) {
 func (r *reader) takeDigit() bool {
 	switch {
 	case r.at(decimalDigits) && (!r.seenPoint || r.fractionRead < r.fraction):
-		if r.digitsRead++; r.seenPoint {
+		r.digitsRead++
+		if r.seenPoint {
 			r.fractionRead++
 		}
 	case r.at(".") && r.hasPoint && !r.seenPoint:

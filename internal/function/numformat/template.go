@@ -108,7 +108,8 @@ func (t *template) note(pattern string) {
 	case ".", "D":
 		t.hasPoint = true
 	case "S":
-		if t.sign, t.wholeBeforeSign = signBefore, t.whole; t.hasPoint {
+		t.sign, t.wholeBeforeSign = signBefore, t.whole
+		if t.hasPoint {
 			t.sign = signAfter
 		}
 	case "MI", "PL", "SG":

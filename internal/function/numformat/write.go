@@ -54,7 +54,8 @@ func (t *template) newWriter(number string) *writer {
 	w := &writer{template: t, lastNeeded: -1}
 	w.digits, w.negative = strings.CutPrefix(number, "-")
 	whole, _, _ := strings.Cut(w.digits, ".")
-	if w.padding = t.whole - len(whole); w.padding < 0 {
+	w.padding = t.whole - len(whole)
+	if w.padding < 0 {
 		w.digits, w.padding = t.overflowed(0), 0
 	}
 	w.owesSign = !t.hasMinus
@@ -116,7 +117,8 @@ func (w *writer) signOrBlank(shown bool) {
 	}
 }
 
-// writePlace fills a place, with the signs that cling to it. It reports false if the digits have run out, which ends the text.
+// writePlace fills a place, with the signs that cling to it. It reports false if the digits have run out, which ends
+// the text.
 func (w *writer) writePlace(isZero bool) bool {
 	padsWithZero := w.hasZeros && w.place >= w.firstZero
 	// The 0 of 0.5 is left out, unless nothing would follow the point.

@@ -31,7 +31,8 @@ func registerLike(r *function.Registry) {
 		r.Func(name, types.Bool, mode.likeKernel, types.Bytea, types.Bytea)
 	}
 	r.Func("like_escape", types.Text, function.Row2(likeEscape(utf8.RuneCountInString)), types.Text, types.Text)
-	r.Func("like_escape", types.Bytea, function.Row2(likeEscape(func(s string) int { return len(s) })), types.Bytea, types.Bytea)
+	r.Func("like_escape", types.Bytea,
+		function.Row2(likeEscape(func(s string) int { return len(s) })), types.Bytea, types.Bytea)
 }
 
 func (mode matchMode) likeKernel(call *function.Call) function.Kernel {
@@ -179,7 +180,8 @@ func (p *likePattern) cutThrough(text string, piece likePiece, watch *function.W
 	}
 }
 
-var errEscapeString = pgerr.New(pgerr.InvalidEscapeSequence, "invalid escape string").WithHint("Escape string must be empty or one character.")
+var errEscapeString = pgerr.New(pgerr.InvalidEscapeSequence, "invalid escape string").
+	WithHint("Escape string must be empty or one character.")
 
 // likeEscape rewrites a pattern so that its escape character is the backslash.
 func likeEscape(length func(string) int) func(source, escape string) (string, error) {

@@ -49,10 +49,15 @@ func registerRegexpFunctions(r *function.Registry) {
 	add(signature{name: "regexp_like", parameters: justFlags}, 0, types.Bool, like)
 	add(signature{name: "regexp_match", parameters: justFlags}, 0, textArray, firstMatch)
 	add(signature{name: "regexp_count", parameters: []parameter{start, flags}}, 0, types.Int4, count)
-	add(signature{name: "regexp_instr", parameters: []parameter{start, occurrence, endOption, flags, subexpr}}, 0, types.Int4, position)
-	add(signature{name: "regexp_substr", parameters: []parameter{start, occurrence, flags, subexpr}}, 0, types.Text, substring)
-	add(signature{name: "regexp_replace", parameters: []parameter{replacement, flags}, allowsGlobal: true}, 1, types.Text, replace)
-	add(signature{name: "regexp_replace", parameters: []parameter{replacement, start, occurrence, flags}, allowsGlobal: true}, 2, types.Text, replace)
+	add(signature{name: "regexp_instr", parameters: []parameter{start, occurrence, endOption, flags, subexpr}},
+		0, types.Int4, position)
+	add(signature{name: "regexp_substr", parameters: []parameter{start, occurrence, flags, subexpr}},
+		0, types.Text, substring)
+	add(signature{name: "regexp_replace", parameters: []parameter{replacement, flags}, allowsGlobal: true},
+		1, types.Text, replace)
+	add(signature{
+		name: "regexp_replace", parameters: []parameter{replacement, start, occurrence, flags}, allowsGlobal: true,
+	}, 2, types.Text, replace)
 	add(signature{name: "substring"}, 0, types.Text, firstGroup)
 	for count := range 2 {
 		s := signature{name: "regexp_split_to_array", parameters: justFlags}

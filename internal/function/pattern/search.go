@@ -158,7 +158,8 @@ func (s signature) parseFlags(letters string) (options regex.Options, isGlobal b
 		if letter == 'g' {
 			isGlobal = true
 		} else if !options.Set(letter) {
-			return options, false, pgerr.New(pgerr.InvalidParameterValue, `invalid regular expression option: "%c"`, letter)
+			return options, false, pgerr.New(pgerr.InvalidParameterValue,
+				`invalid regular expression option: "%c"`, letter)
 		}
 	}
 	if !isGlobal || s.allowsGlobal {

@@ -11,7 +11,9 @@ import (
 
 func registerSimilar(r *function.Registry) {
 	t := types.Text
-	r.Func("similar_to_escape", t, function.Row1(func(source string) (string, error) { return translateSimilar(source, `\`) }), t)
+	r.Func("similar_to_escape", t, function.Row1(func(source string) (string, error) {
+		return translateSimilar(source, `\`)
+	}), t)
 	r.Func("similar_to_escape", t, function.Row2(translateSimilar), t, t)
 	r.Func("similar_escape", t, function.PerRow(similarEscape), t, t).OnNulls()
 	r.Func("substring", t, similarSubstring, t, t, t).ByCollation()
@@ -64,7 +66,8 @@ func translateSimilar(source, escape string) (string, error) {
 		switch {
 		case escaped && r == '"' && brackets.depth == 0:
 			if len(separators) == 0 {
-				return "", pgerr.New(pgerr.InvalidUseOfEscapeCharacter, "SQL regular expression may not contain more than two escape-double-quote separators")
+				return "", pgerr.New(pgerr.InvalidUseOfEscapeCharacter,
+					"SQL regular expression may not contain more than two escape-double-quote separators")
 			}
 			text, separators = separators[0], separators[1:]
 		case escaped:

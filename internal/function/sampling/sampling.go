@@ -42,5 +42,7 @@ func method(name string, runRows int64) *function.Function {
 			return nil
 		}
 	}
-	return &function.Function{Name: name, Result: types.Bool, Volatility: function.Stable, SeesNulls: true, NewKernel: sample}
+	return &function.Function{
+		Name: name, Result: types.Bool, Volatility: function.Stable, SeesNulls: true, NewKernel: sample,
+	}
 }

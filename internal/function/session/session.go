@@ -18,23 +18,31 @@ func Register(r *function.Registry) {
 			return part(call.Session.Identity()), nil
 		})).Stable()
 	}
-	identity("current_database", types.Name, func(id function.Identity) types.Value { return types.TextValue(id.Database) })
-	identity("pg_backend_pid", types.Int4, func(id function.Identity) types.Value { return types.IntValue(int64(id.ProcessID)) })
+	identity("current_database", types.Name, func(id function.Identity) types.Value {
+		return types.TextValue(id.Database)
+	})
+	identity("pg_backend_pid", types.Int4, func(id function.Identity) types.Value {
+		return types.IntValue(int64(id.ProcessID))
+	})
 	identity("current_user", types.Name, func(id function.Identity) types.Value { return types.TextValue(id.User) })
-	identity("session_user", types.Name, func(id function.Identity) types.Value { return types.TextValue(id.SessionUser) })
+	identity("session_user", types.Name, func(id function.Identity) types.Value {
+		return types.TextValue(id.SessionUser)
+	})
 	r.Func("version", types.Text, function.PerRow(version)).Stable()
 	r.Func("current_schema", types.Name, function.PerRow(currentSchema)).Stable()
 	r.Func("current_schemas", types.ArrayOf(types.Name), function.PerRow(currentSchemas), types.Bool).Stable()
 	r.Func("current_setting", types.Text, function.PerRow(currentSetting), types.Text).Stable()
 	r.Func("current_setting", types.Text, function.PerRow(currentSetting), types.Text, types.Bool).Stable()
-	r.Func("set_config", types.Text, function.PerRow(setConfig), types.Text, types.Text, types.Bool).WithEffects().OnNulls()
+	r.Func("set_config", types.Text, function.PerRow(setConfig), types.Text, types.Text, types.Bool).
+		WithEffects().OnNulls()
 }
 
 // version starts as PostgreSQL's does, since clients read the number from it.
 func version(call *function.Call, _ []types.Value) (types.Value, error) {
 	number, err := call.Session.Setting("server_version")
 	return types.TextValue(fmt.Sprintf("PostgreSQL %s (qserver %s) on %s-%s, compiled by %s, %d-bit",
-		number, call.Session.Identity().ServerVersion, runtime.GOARCH, runtime.GOOS, runtime.Version(), strconv.IntSize)), err
+		number, call.Session.Identity().ServerVersion, runtime.GOARCH,
+		runtime.GOOS, runtime.Version(), strconv.IntSize)), err
 }
 
 func currentSchema(call *function.Call, _ []types.Value) (types.Value, error) {

@@ -10,8 +10,12 @@ import (
 )
 
 func registerAggregates(r *function.Registry) {
-	r.Aggregate("sum", types.Interval, func(*function.Call) function.Accumulator { return &intervalSums{} }, types.Interval)
-	r.Aggregate("avg", types.Interval, func(*function.Call) function.Accumulator { return &intervalSums{isMean: true} }, types.Interval)
+	r.Aggregate("sum", types.Interval, func(*function.Call) function.Accumulator {
+		return &intervalSums{}
+	}, types.Interval)
+	r.Aggregate("avg", types.Interval, func(*function.Call) function.Accumulator {
+		return &intervalSums{isMean: true}
+	}, types.Interval)
 }
 
 // intervalSums is the state of sum and avg over intervals.

@@ -26,7 +26,8 @@ func bins(width datetime.Interval, origin int64, zone *datetime.Zone) loop {
 func dateBins(_ *function.Call, args []types.Value) (loop, error) {
 	width, origin := args[0].AsInterval(), args[2].Word
 	if width.Months != 0 && width.IsFinite() && datetime.IsFinite(origin) {
-		return failIfFinite(pgerr.New(pgerr.FeatureNotSupported, "timestamps cannot be binned into intervals containing months or years")), nil
+		return failIfFinite(pgerr.New(pgerr.FeatureNotSupported,
+			"timestamps cannot be binned into intervals containing months or years")), nil
 	}
 	return bins(width, origin, nil), nil
 }

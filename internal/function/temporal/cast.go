@@ -10,7 +10,9 @@ import (
 
 func registerCasts(r *function.Registry) {
 	// Each cast is also a function with the name of its target, as in date(created_at).
-	cast := func(from, to *types.Type, coercion function.Coercion, volatility function.Volatility, impl function.Implementation) {
+	cast := func(
+		from, to *types.Type, coercion function.Coercion, volatility function.Volatility, impl function.Implementation,
+	) {
 		r.Cast(from, to, coercion, impl).Volatility = volatility
 		r.Func(to.Name, to, impl, from).Volatility = volatility
 	}
@@ -33,7 +35,9 @@ func registerCasts(r *function.Registry) {
 
 // overWords implements a function of one word with a loop.
 func overWords(run loop) function.Implementation {
-	return function.Batch(func(args []*vector.Vector, out *vector.Vector) error { return run(out.Words, args[0].Words) })
+	return function.Batch(func(args []*vector.Vector, out *vector.Vector) error {
+		return run(out.Words, args[0].Words)
+	})
 }
 
 func midnights(results, dates []int64) (err error) {
@@ -92,7 +96,8 @@ func clockOfTimestamp(call *function.Call) function.Kernel {
 				continue
 			}
 			offset := cursor.Offset(timestamp)
-			if _, out.Words[row] = datetime.Split(timestamp + offset); keepsOffset {
+			_, out.Words[row] = datetime.Split(timestamp + offset)
+			if keepsOffset {
 				out.Words[row] = datetime.PackTimeTZ(out.Words[row], offset)
 			}
 		}

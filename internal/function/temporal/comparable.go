@@ -24,7 +24,8 @@ func ForComparison(cast *function.Function) *function.Function {
 			for row, word := range args[0].Words {
 				one.Reset(1)
 				result.Reset(1)
-				switch one.Words[0] = word; {
+				one.Words[0] = word
+				switch {
 				case convert([]*vector.Vector{one}, result) == nil:
 					out.Words[row] = result.Words[0]
 				case word > 0:

@@ -21,13 +21,17 @@ func registerConstructors(r *function.Registry) {
 		return wordResult(makeTime(args))
 	}), integer, integer, float).Named("hour", "min", "sec")
 	for _, t := range timestampTypes {
-		stableIfZoned(r.Func("make_"+t.Name, t, function.PerRow(makeTimestamp), integer, integer, integer, integer, integer, float).
+		stableIfZoned(r.Func("make_"+t.Name, t, function.PerRow(makeTimestamp),
+			integer, integer, integer, integer, integer, float).
 			Named("year", "month", "mday", "hour", "min", "sec"), t)
 	}
-	r.Func("make_timestamptz", types.TimestampTZ, function.PerRow(makeTimestamp), integer, integer, integer, integer, integer, float, types.Text).
+	r.Func("make_timestamptz", types.TimestampTZ, function.PerRow(makeTimestamp),
+		integer, integer, integer, integer, integer, float, types.Text).
 		Named("year", "month", "mday", "hour", "min", "sec", "timezone").Stable()
-	r.Func("make_interval", types.Interval, function.PerRow(makeInterval), integer, integer, integer, integer, integer, integer, float).
-		Named("years", "months", "weeks", "days", "hours", "mins", "secs").WithDefaults("0", "0", "0", "0", "0", "0", "0")
+	r.Func("make_interval", types.Interval, function.PerRow(makeInterval),
+		integer, integer, integer, integer, integer, integer, float).
+		Named("years", "months", "weeks", "days", "hours", "mins", "secs").
+		WithDefaults("0", "0", "0", "0", "0", "0", "0")
 	r.Func("to_timestamp", types.TimestampTZ, function.Map1(fromUnixSeconds), float)
 }
 
@@ -46,7 +50,8 @@ func makeDate(args []types.Value) (int64, error) {
 	if year < 0 && year > math.MinInt32 {
 		year++
 	}
-	if args[0].Word == 0 || year == math.MinInt32 || month < 1 || month > 12 || day < 1 || day > datetime.DaysInMonth(year, month) {
+	if args[0].Word == 0 || year == math.MinInt32 || month < 1 ||
+		month > 12 || day < 1 || day > datetime.DaysInMonth(year, month) {
 		return 0, overflow("date field value out of range: %d-%02d-%02d", year, month, day)
 	}
 	date := datetime.DateOf(year, month, day)
@@ -93,7 +98,8 @@ func makeTimestamp(call *function.Call, args []types.Value) (types.Value, error)
 // offsetOrZone reads a zone in which a bare offset counts east, as it does in a literal and unlike in a POSIX rule.
 func offsetOrZone(name string) (*datetime.Zone, error) {
 	if name != "" && datetime.IsDigit(name[0]) {
-		return nil, pgerr.New(pgerr.InvalidParameterValue, `invalid input syntax for type numeric time zone: "%s"`, name).
+		return nil, pgerr.New(pgerr.InvalidParameterValue,
+			`invalid input syntax for type numeric time zone: "%s"`, name).
 			WithHint(`Numeric time zones must have "-" or "+" as first character.`)
 	}
 	if offset, ok, err := datetime.ParseOffset(name); ok {
@@ -103,7 +109,8 @@ func offsetOrZone(name string) (*datetime.Zone, error) {
 }
 
 func makeInterval(_ *function.Call, args []types.Value) (types.Value, error) {
-	years, months, weeks, days, hours, minutes, seconds := args[0].Word, args[1].Word, args[2].Word, args[3].Word, args[4].Word, args[5].Word, args[6].Float()
+	years, months, weeks, days, hours, minutes, seconds := args[0].Word, args[1].Word,
+		args[2].Word, args[3].Word, args[4].Word, args[5].Word, args[6].Float()
 	fraction := math.RoundToEven(seconds * 1e6)
 	overflows := func(n int64) bool { return types.Int4.Wrap(n) != n }
 	switch {

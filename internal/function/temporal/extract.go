@@ -14,8 +14,11 @@ import (
 
 // registerExtraction adds extract, which is exact, and date_part, which gives a float.
 func registerExtraction(r *function.Registry) {
-	for _, t := range []*types.Type{types.Date, types.Time, types.TimeTZ, types.Timestamp, types.TimestampTZ, types.Interval} {
-		stableIfZoned(r.Func("extract", types.Numeric, planned(1, newExtractor, (*extractor).numerics), types.Text, t), t)
+	for _, t := range []*types.Type{
+		types.Date, types.Time, types.TimeTZ, types.Timestamp, types.TimestampTZ, types.Interval,
+	} {
+		stableIfZoned(r.Func("extract", types.Numeric, planned(1, newExtractor, (*extractor).numerics), types.Text, t),
+			t)
 		impl := planned(1, newExtractor, (*extractor).floats)
 		if t.Is(types.Date) {
 			impl = asMidnights(impl)
@@ -67,7 +70,8 @@ type extractor struct {
 func newExtractor(call *function.Call, args []types.Value) (*extractor, error) {
 	name, t := args[0].Bytes, call.Args[1]
 	unit := datetime.FindField(strings.ToLower(name))
-	e := &extractor{negInfinity: datetime.NegInfinity, infinity: datetime.Infinity, grows: unit == datetime.UnitEpoch || slices.Contains(growingUnits, unit)}
+	e := &extractor{negInfinity: datetime.NegInfinity, infinity: datetime.Infinity, grows: unit == datetime.UnitEpoch ||
+		slices.Contains(growingUnits, unit)}
 	switch {
 	case unit == 0, unit == datetime.UnitOther && (t.Is(types.Interval) || t.Is(types.Time) || t.Is(types.TimeTZ)):
 		return nil, unknownUnit(name, t)
@@ -95,7 +99,8 @@ func newExtractor(call *function.Call, args []types.Value) (*extractor, error) {
 }
 
 var growingUnits = []datetime.Unit{
-	datetime.UnitYear, datetime.UnitDecade, datetime.UnitCentury, datetime.UnitMillennium, datetime.UnitISOYear, datetime.UnitJulian,
+	datetime.UnitYear, datetime.UnitDecade, datetime.UnitCentury,
+	datetime.UnitMillennium, datetime.UnitISOYear, datetime.UnitJulian,
 }
 
 // arePlain reports whether the words are all finite values whose field scaled gives.
@@ -121,7 +126,10 @@ func (e *extractor) signOfInfinity(t *types.Type, v types.Value) int {
 }
 
 // eachRow is the general path. finite gives the field of a finite value, and infinite that of an infinity with a sign.
-func (e *extractor) eachRow(in, out *vector.Vector, from, to int, finite func(types.Value) (types.Value, error), infinite func(sign int) types.Value) error {
+func (e *extractor) eachRow(
+	in, out *vector.Vector, from, to int,
+	finite func(types.Value) (types.Value, error), infinite func(sign int) types.Value,
+) error {
 	for row := from; row < to; row++ {
 		v := in.Value(row)
 		switch sign := e.signOfInfinity(in.Type, v); {

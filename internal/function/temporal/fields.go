@@ -48,7 +48,8 @@ func remembering(read func(date, _ int64) int64) func(date, _ int64) int64 {
 		known, key := &table[date&int64(len(table)-1)], date-datetime.DateNegInfinity
 		if known.fromInfinity != key {
 			*known = entry{key, read(date, 0)}
-			if misses++; misses == missesBeforeTable {
+			misses++
+			if misses == missesBeforeTable {
 				table = make([]entry, tableSize)
 			}
 		}
@@ -57,20 +58,28 @@ func remembering(read func(date, _ int64) int64) func(date, _ int64) int64 {
 }
 
 var dateFields = map[datetime.Unit]func(date, _ int64) int64{
-	datetime.UnitDay:          func(date, _ int64) int64 { _, _, day := datetime.Civil(date); return day },
-	datetime.UnitMonth:        func(date, _ int64) int64 { _, month, _ := datetime.Civil(date); return month },
-	datetime.UnitQuarter:      func(date, _ int64) int64 { _, month, _ := datetime.Civil(date); return (month + 2) / 3 },
-	datetime.UnitYear:         func(date, _ int64) int64 { return datetime.SpanOfYear(yearOf(date), 1) },
-	datetime.UnitDecade:       func(date, _ int64) int64 { return datetime.FloorDiv(yearOf(date), 10) },
-	datetime.UnitCentury:      func(date, _ int64) int64 { return datetime.SpanOfYear(yearOf(date), 100) },
-	datetime.UnitMillennium:   func(date, _ int64) int64 { return datetime.SpanOfYear(yearOf(date), 1000) },
-	datetime.UnitWeek:         func(date, _ int64) int64 { _, week := datetime.ISOWeek(date); return week },
-	datetime.UnitISOYear:      func(date, _ int64) int64 { year, _ := datetime.ISOWeek(date); return datetime.SpanOfYear(year, 1) },
+	datetime.UnitDay:   func(date, _ int64) int64 { _, _, day := datetime.Civil(date); return day },
+	datetime.UnitMonth: func(date, _ int64) int64 { _, month, _ := datetime.Civil(date); return month },
+	datetime.UnitQuarter: func(date, _ int64) int64 {
+		_, month, _ := datetime.Civil(date)
+		return (month + 2) / 3
+	},
+	datetime.UnitYear:       func(date, _ int64) int64 { return datetime.SpanOfYear(yearOf(date), 1) },
+	datetime.UnitDecade:     func(date, _ int64) int64 { return datetime.FloorDiv(yearOf(date), 10) },
+	datetime.UnitCentury:    func(date, _ int64) int64 { return datetime.SpanOfYear(yearOf(date), 100) },
+	datetime.UnitMillennium: func(date, _ int64) int64 { return datetime.SpanOfYear(yearOf(date), 1000) },
+	datetime.UnitWeek:       func(date, _ int64) int64 { _, week := datetime.ISOWeek(date); return week },
+	datetime.UnitISOYear: func(date, _ int64) int64 {
+		year, _ := datetime.ISOWeek(date)
+		return datetime.SpanOfYear(year, 1)
+	},
 	datetime.UnitDayOfWeek:    func(date, _ int64) int64 { return datetime.Weekday(date) },
 	datetime.UnitISODayOfWeek: func(date, _ int64) int64 { return datetime.ISOWeekday(date) },
 	datetime.UnitDayOfYear:    func(date, _ int64) int64 { return datetime.DayOfYear(date) },
 	datetime.UnitJulian:       func(date, _ int64) int64 { return date + datetime.JulianEpoch },
-	datetime.UnitEpoch:        func(date, _ int64) int64 { return (date - datetime.UnixEpoch/datetime.Day) * secondsPerDay },
+	datetime.UnitEpoch: func(date, _ int64) int64 {
+		return (date - datetime.UnixEpoch/datetime.Day) * secondsPerDay
+	},
 }
 
 func yearOf(date int64) int64 {
@@ -87,7 +96,9 @@ func clockField(unit datetime.Unit) field {
 	case datetime.UnitMinute:
 		return wholeField(func(micros, _ int64) int64 { return micros % datetime.Hour / datetime.Minute })
 	case datetime.UnitSecond:
-		return field{scaled: intoMinute, scale: microsScale, float: func(micros, _ int64) float64 { return floatSeconds(micros % datetime.Minute) }}
+		return field{scaled: intoMinute, scale: microsScale, float: func(micros, _ int64) float64 {
+			return floatSeconds(micros % datetime.Minute)
+		}}
 	case datetime.UnitMillisecond:
 		return field{scaled: intoMinute, scale: microsScale - 3, float: func(micros, _ int64) float64 {
 			return float64(micros%datetime.Minute/datetime.Second*1000) + float64(micros%datetime.Second)/1000
@@ -134,7 +145,9 @@ func timeTZField(unit datetime.Unit) field {
 	case unit == datetime.UnitEpoch:
 		return field{
 			scaled: func(word, _ int64) int64 { return clock(word) - offset(word) }, scale: microsScale,
-			float: func(word, _ int64) float64 { return float64(clock(word))/1e6 - float64(offset(word)/datetime.Second) },
+			float: func(word, _ int64) float64 {
+				return float64(clock(word))/1e6 - float64(offset(word)/datetime.Second)
+			},
 		}
 	case unit < datetime.UnitDay:
 		return clockField(unit).after(clock)
@@ -149,7 +162,9 @@ func timestampField(unit datetime.Unit, cursor *datetime.Cursor) field {
 	case unit == datetime.UnitJulian:
 		return julianField(cursor)
 	case unit < datetime.UnitDay:
-		return clockField(unit).after(func(instant int64) int64 { return datetime.FloorMod(instant+cursor.Offset(instant), datetime.Day) })
+		return clockField(unit).after(func(instant int64) int64 {
+			return datetime.FloorMod(instant+cursor.Offset(instant), datetime.Day)
+		})
 	case dateFields[unit] == nil:
 		return offsetField(unit).after(cursor.Offset)
 	}
@@ -222,7 +237,8 @@ func intervalField(unit datetime.Unit) field {
 // calendarSeconds returns the seconds in an interval's years of 365.25 days, months of 30, and days.
 func calendarSeconds(high int64) (years, months, days int64) {
 	iv := types.Value{High: high}.AsInterval()
-	return int64(iv.Months/12) * (1461 * secondsPerDay / 4), int64(iv.Months%12) * 30 * secondsPerDay, int64(iv.Days) * secondsPerDay
+	return int64(iv.Months/12) * (1461 * secondsPerDay / 4),
+		int64(iv.Months%12) * 30 * secondsPerDay, int64(iv.Days) * secondsPerDay
 }
 
 var intervalEpoch = field{

@@ -9,7 +9,9 @@ import (
 )
 
 // commutative adds an operator, and the same with its arguments the other way round.
-func commutative(r *function.Registry, name string, result *types.Type, impl function.Implementation, left, right *types.Type) []*function.Function {
+func commutative(
+	r *function.Registry, name string, result *types.Type, impl function.Implementation, left, right *types.Type,
+) []*function.Function {
 	swapped := func(call *function.Call) function.Kernel {
 		inOrder := *call
 		inOrder.Args = []*types.Type{call.Args[1], call.Args[0]}
@@ -19,7 +21,9 @@ func commutative(r *function.Registry, name string, result *types.Type, impl fun
 			return kernel(pair, out)
 		}
 	}
-	return []*function.Function{r.Operator(name, result, impl, left, right), r.Operator(name, result, swapped, right, left)}
+	return []*function.Function{
+		r.Operator(name, result, impl, left, right), r.Operator(name, result, swapped, right, left),
+	}
 }
 
 // direction is that of an addition or a subtraction.
@@ -32,7 +36,9 @@ const (
 
 func registerDateOperators(r *function.Registry) {
 	commutative(r, "+", types.Date, function.Map2(addDays), types.Date, types.Int4)
-	r.Operator("-", types.Date, function.Map2(func(date, days int64) (int64, error) { return addDays(date, -days) }), types.Date, types.Int4)
+	r.Operator("-", types.Date, function.Map2(func(date, days int64) (int64, error) {
+		return addDays(date, -days)
+	}), types.Date, types.Int4)
 	r.Operator("-", types.Int4, function.Map2(daysBetween), types.Date, types.Date)
 	commutative(r, "+", types.Timestamp, shifting(forward), types.Date, types.Interval)
 	r.Operator("-", types.Timestamp, shifting(backward), types.Date, types.Interval)
@@ -41,7 +47,9 @@ func registerDateOperators(r *function.Registry) {
 	r.Func("timestamp", types.Timestamp, function.Map2(joinTime), types.Date, types.Time)
 	r.Func("timestamptz", types.TimestampTZ, function.Map2(joinTimeTZ), types.Date, types.TimeTZ)
 	r.Func("timestamptz", types.TimestampTZ, function.PerRow(joinTimeInZone), types.Date, types.Time).Stable()
-	r.Func("isfinite", types.Bool, predicate(func(v types.Value) bool { return datetime.IsFiniteDate(v.Word) }), types.Date)
+	r.Func("isfinite", types.Bool, predicate(func(v types.Value) bool {
+		return datetime.IsFiniteDate(v.Word)
+	}), types.Date)
 }
 
 func predicate(holds func(types.Value) bool) function.Implementation {
@@ -218,7 +226,9 @@ func ofInterval(compute func(datetime.Interval) (datetime.Interval, error)) func
 	})
 }
 
-func ofIntervalAnd[T any](second func(types.Value) T, compute func(datetime.Interval, T) (datetime.Interval, error)) function.Implementation {
+func ofIntervalAnd[T any](
+	second func(types.Value) T, compute func(datetime.Interval, T) (datetime.Interval, error),
+) function.Implementation {
 	return function.PerRow(func(_ *function.Call, args []types.Value) (types.Value, error) {
 		return intervalResult(compute(args[0].AsInterval(), second(args[1])))
 	})

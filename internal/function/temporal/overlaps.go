@@ -12,7 +12,9 @@ func registerOverlaps(r *function.Registry) {
 	r.Func("overlaps", types.Bool, impl, types.TimeTZ, types.TimeTZ, types.TimeTZ, types.TimeTZ).OnNulls()
 	for _, t := range []*types.Type{types.Time, types.Timestamp, types.TimestampTZ} {
 		r.Func("overlaps", types.Bool, impl, t, t, t, t).OnNulls()
-		for _, ends := range [][2]*types.Type{{t, types.Interval}, {types.Interval, t}, {types.Interval, types.Interval}} {
+		for _, ends := range [][2]*types.Type{
+			{t, types.Interval}, {types.Interval, t}, {types.Interval, types.Interval},
+		} {
 			stableIfZoned(r.Func("overlaps", types.Bool, impl, t, ends[0], t, ends[1]).OnNulls(), t)
 		}
 	}

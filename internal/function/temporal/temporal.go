@@ -56,7 +56,8 @@ func chain(loops ...loop) loop {
 	}
 }
 
-// failIfFinite returns the loop of a call whose other arguments are bad, which PostgreSQL overlooks for an infinite timestamp.
+// failIfFinite returns the loop of a call whose other arguments are bad, which PostgreSQL overlooks for an infinite
+// timestamp.
 func failIfFinite(err error) loop {
 	return func(results, timestamps []int64) error {
 		if slices.ContainsFunc(timestamps, datetime.IsFinite) {
@@ -71,7 +72,9 @@ func failIfFinite(err error) loop {
 type planner[Plan any] func(call *function.Call, args []types.Value) (Plan, error)
 
 // planned implements a function by running a plan on each run of rows in which only the subject argument varies.
-func planned[Plan any](subject int, newPlan planner[Plan], run func(plan Plan, in, out *vector.Vector, from, to int) error) function.Implementation {
+func planned[Plan any](
+	subject int, newPlan planner[Plan], run func(plan Plan, in, out *vector.Vector, from, to int) error,
+) function.Implementation {
 	return func(call *function.Call) function.Kernel {
 		var plan Plan
 		var plannedZone *datetime.Zone
@@ -126,7 +129,9 @@ func looping(subject int, newLoop planner[loop]) function.Implementation {
 
 // inSessionZone implements a function of one word that depends on the TimeZone setting.
 func inSessionZone(newLoop func(*datetime.Zone) loop) function.Implementation {
-	return looping(0, func(call *function.Call, _ []types.Value) (loop, error) { return newLoop(call.Env.TimeZone), nil })
+	return looping(0, func(call *function.Call, _ []types.Value) (loop, error) {
+		return newLoop(call.Env.TimeZone), nil
+	})
 }
 
 // zoneSource finds the zone that a call works in, which is nil for timestamps without one.

@@ -11,7 +11,9 @@ import (
 // registerTimeBuckets adds TimescaleDB's time_bucket. Buckets count from Monday 2000-01-03,
 // or from 2000-01-01 if they are months, and a timestamptz is bucketed in UTC unless a zone is named.
 func registerTimeBuckets(r *function.Registry) {
-	add := func(t *types.Type, impl function.Implementation, width *types.Type, more ...types.Field) *function.Function {
+	add := func(
+		t *types.Type, impl function.Implementation, width *types.Type, more ...types.Field,
+	) *function.Function {
 		f := r.Func("time_bucket", t, impl, width, t).Named("bucket_width", "ts")
 		for _, arg := range more {
 			f.Args, f.ArgNames = append(f.Args, arg.Type), append(f.ArgNames, arg.Name)
@@ -93,7 +95,8 @@ func bucketStarts(localStarts loop, zone *datetime.Zone, width datetime.Interval
 				local = starts[i]
 				first, last = zone.InstantsOf(local)
 			}
-			if starts[i] = first; restarts && last <= time {
+			starts[i] = first
+			if restarts && last <= time {
 				starts[i] = last
 			}
 			if !datetime.InRange(starts[i]) {
@@ -136,7 +139,8 @@ func localBuckets(width datetime.Interval, origin, offset types.Value) (loop, er
 	if offset.Null {
 		return bins(width, start, nil), nil
 	}
-	return chain(shifts(offset.AsInterval(), backward, nil), bins(width, start, nil), shifts(offset.AsInterval(), forward, nil)), nil
+	return chain(shifts(offset.AsInterval(), backward, nil),
+		bins(width, start, nil), shifts(offset.AsInterval(), forward, nil)), nil
 }
 
 func integerBuckets(call *function.Call, args []types.Value) (loop, error) {

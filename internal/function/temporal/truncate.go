@@ -84,7 +84,8 @@ func clockTruncations(step int64, cursor *datetime.Cursor) loop {
 				if local := instant + offset; local < start || local >= start+step {
 					start = local - datetime.FloorMod(local, step)
 				}
-				if instant = start - offset; !datetime.InRange(instant) {
+				instant = start - offset
+				if !datetime.InRange(instant) {
 					return datetime.ErrTimestampRange
 				}
 			}

@@ -14,7 +14,8 @@ func registerZones(r *function.Registry) {
 	} {
 		r.Func("timezone", each.to, atZone(0, sessionZone), each.from).Stable()
 		r.Func("timezone", each.to, atZone(1, zoneOfInterval), types.Interval, each.from)
-		if named := r.Func("timezone", each.to, atZone(1, zoneOfName), types.Text, each.from); each.from.Is(types.TimeTZ) {
+		if named := r.Func("timezone", each.to, atZone(1, zoneOfName),
+			types.Text, each.from); each.from.Is(types.TimeTZ) {
 			named.Stable()
 		}
 	}
@@ -46,7 +47,8 @@ func zoneOfName(_ *function.Call, args []types.Value) (*datetime.Zone, error) {
 // zoneOfInterval finds the zone that is the first argument east of Greenwich.
 func zoneOfInterval(call *function.Call, args []types.Value) (*datetime.Zone, error) {
 	fault := func(problem string) error {
-		return pgerr.New(pgerr.InvalidParameterValue, `interval time zone "%s" %s`, types.Interval.FormatText(args[0], call.Env), problem)
+		return pgerr.New(pgerr.InvalidParameterValue, `interval time zone "%s" %s`,
+			types.Interval.FormatText(args[0], call.Env), problem)
 	}
 	switch offset := args[0].AsInterval(); {
 	case !offset.IsFinite():

@@ -22,7 +22,9 @@ func registerBinary(r *function.Registry) {
 	b := types.Bytea
 	r.Func("md5", types.Text, mapped(appendMD5), types.Text)
 	r.Func("md5", types.Text, mapped(appendMD5), b)
-	for name, newHash := range map[string]func() hash.Hash{"sha224": sha256.New224, "sha256": sha256.New, "sha384": sha512.New384, "sha512": sha512.New} {
+	for name, newHash := range map[string]func() hash.Hash{
+		"sha224": sha256.New224, "sha256": sha256.New, "sha384": sha512.New384, "sha512": sha512.New,
+	} {
 		r.Func(name, b, digest(newHash), b)
 	}
 	r.Func("encode", types.Text, built(encode), b, types.Text)
@@ -33,8 +35,12 @@ func registerBinary(r *function.Registry) {
 	r.Func("set_byte", b, built(bitField(8).set), b, types.Int4, types.Int4)
 	r.Func("set_bit", b, built(bitField(1).set), b, types.Int8, types.Int4)
 	for name, base := range map[string]int{"to_bin": 2, "to_oct": 8, "to_hex": 16} {
-		r.Func(name, types.Text, function.Total1(func(n int64) string { return strconv.FormatUint(uint64(uint32(n)), base) }), types.Int4)
-		r.Func(name, types.Text, function.Total1(func(n int64) string { return strconv.FormatUint(uint64(n), base) }), types.Int8)
+		r.Func(name, types.Text, function.Total1(func(n int64) string {
+			return strconv.FormatUint(uint64(uint32(n)), base)
+		}), types.Int4)
+		r.Func(name, types.Text, function.Total1(func(n int64) string {
+			return strconv.FormatUint(uint64(n), base)
+		}), types.Int8)
 	}
 }
 
@@ -120,10 +126,12 @@ func decodeBase64(text string) (string, error) {
 		case r == '=' && groupBytes == 3:
 			groupBytes = symbols - 1
 		case r != '=' && digit < 0:
-			return "", pgerr.New(pgerr.InvalidParameterValue, `invalid symbol "%c" found while decoding base64 sequence`, r)
+			return "", pgerr.New(pgerr.InvalidParameterValue,
+				`invalid symbol "%c" found while decoding base64 sequence`, r)
 		}
 		group = group<<6 | max(digit, 0)
-		if symbols++; symbols == 4 {
+		symbols++
+		if symbols == 4 {
 			decoded = append(decoded, []byte{byte(group >> 16), byte(group >> 8), byte(group)}[:groupBytes]...)
 			group, symbols = 0, 0
 		}

@@ -36,7 +36,8 @@ var letters = [...]*Letters{
 
 func newLetters(ctype types.Ctype) *Letters {
 	return &Letters{
-		AppendUpper: caseMapping(unicode.ToUpper, ctype), AppendLower: caseMapping(unicode.ToLower, ctype), ctype: ctype,
+		AppendUpper: caseMapping(unicode.ToUpper, ctype),
+		AppendLower: caseMapping(unicode.ToLower, ctype), ctype: ctype,
 	}
 }
 
@@ -96,7 +97,9 @@ func registerEdits(r *function.Registry) {
 	r.Func("ascii", types.Int4, function.Total1(firstCodePoint), t).Cheap()
 	r.Func("chr", t, built(chr), types.Int4)
 	// The operators of the pattern operator classes compare bytes, as all text does here.
-	for name, op := range map[string]types.CompareOp{"~<~": types.Less, "~<=~": types.LessOrEqual, "~>=~": types.GreaterOrEqual, "~>~": types.Greater} {
+	for name, op := range map[string]types.CompareOp{
+		"~<~": types.Less, "~<=~": types.LessOrEqual, "~>=~": types.GreaterOrEqual, "~>~": types.Greater,
+	} {
 		for _, t := range []*types.Type{types.Text, types.Bpchar} {
 			r.Operator(name, types.Bool, function.Total2(func(a, b string) bool {
 				return op.Holds(t.Compare(types.TextValue(a), types.TextValue(b)))
@@ -157,7 +160,8 @@ func replace(call *function.Call) appender {
 		}
 		for {
 			before, after, found := strings.Cut(text, from)
-			if dst = append(dst, before...); !found {
+			dst = append(dst, before...)
+			if !found {
 				return dst, nil
 			}
 			dst, text = append(dst, to...), after

@@ -62,7 +62,8 @@ func format(call *function.Call, args []types.Value) (types.Value, error) {
 const percentHint = `For a single "%%" use "%%%%".`
 
 var (
-	errUnterminated  = pgerr.New(pgerr.InvalidParameterValue, "unterminated format() type specifier").WithHint(percentHint)
+	errUnterminated = pgerr.New(pgerr.InvalidParameterValue, "unterminated format() type specifier").
+			WithHint(percentHint)
 	errNumberInRange = pgerr.New(pgerr.NumericValueOutOfRange, "number is out of range")
 )
 
@@ -98,14 +99,16 @@ func (f *formatter) position() (int, error) {
 		f.rest = start
 		return 0, nil
 	case n == 0:
-		return 0, pgerr.New(pgerr.InvalidParameterValue, "format specifies argument 0, but arguments are numbered from 1")
+		return 0, pgerr.New(pgerr.InvalidParameterValue,
+			"format specifies argument 0, but arguments are numbered from 1")
 	}
 	return int(n), nil
 }
 
 // argument returns the text of the argument at a position, or of the next one for 0.
 func (f *formatter) argument(position int) (types.Value, error) {
-	if f.last++; position > 0 {
+	f.last++
+	if position > 0 {
 		f.last = position
 	}
 	switch {
@@ -136,7 +139,8 @@ func (f *formatter) parseSpecifier() (s specifier, err error) {
 	for f.skip("-") {
 		s.alignsLeft = true
 	}
-	if s.takesWidth = f.skip("*"); s.takesWidth {
+	s.takesWidth = f.skip("*")
+	if s.takesWidth {
 		if s.widthPosition, err = f.position(); err == nil && s.widthPosition == 0 && f.rest[0]-'0' <= 9 {
 			err = pgerr.New(pgerr.InvalidParameterValue, `width argument position must be ended by "$"`)
 		}
@@ -151,7 +155,8 @@ func (f *formatter) parseSpecifier() (s specifier, err error) {
 	case f.rest == "":
 		return s, errUnterminated
 	case !strings.ContainsRune("sIL", s.kind):
-		return s, pgerr.New(pgerr.InvalidParameterValue, `unrecognized format() type specifier "%c"`, s.kind).WithHint(percentHint)
+		return s, pgerr.New(pgerr.InvalidParameterValue, `unrecognized format() type specifier "%c"`, s.kind).
+			WithHint(percentHint)
 	}
 	f.rest = f.rest[1:]
 	return s, nil

@@ -14,7 +14,9 @@ import (
 func registerLengths(r *function.Registry) {
 	for _, name := range []string{"length", "char_length", "character_length"} {
 		r.Func(name, types.Int4, function.Total1(characters.length), types.Text).Cheap()
-		r.Func(name, types.Int4, function.Total1(func(text string) int64 { return characters.length(types.Unpad(text)) }), types.Bpchar).Cheap()
+		r.Func(name, types.Int4, function.Total1(func(text string) int64 {
+			return characters.length(types.Unpad(text))
+		}), types.Bpchar).Cheap()
 	}
 	r.Func("length", types.Int4, function.Total1(octets.length), types.Bytea).Cheap()
 	for _, t := range []*types.Type{types.Text, types.Bpchar, types.Bytea} {

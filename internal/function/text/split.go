@@ -36,7 +36,8 @@ func splitPart(text string, args []*vector.Vector, row int) (start, end int, err
 		field += strings.Count(text, delimiter) + 2
 	}
 	for part := range strings.SplitSeq(text, delimiter) {
-		if field--; field == 0 {
+		field--
+		if field == 0 {
 			return start, start + len(part), nil
 		}
 		start += len(part) + len(delimiter)
@@ -129,7 +130,8 @@ func cutQuotedIdentifier(text string) (name, rest, fault string) {
 			return "", "", "String has unclosed double quotes."
 		}
 	}
-	if name = text[1 : len(text)-len(rest)-1]; name == "" {
+	name = text[1 : len(text)-len(rest)-1]
+	if name == "" {
 		return "", "", "Quoted identifier must not be empty."
 	}
 	return strings.ReplaceAll(name, `""`, `"`), rest, ""

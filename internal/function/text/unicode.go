@@ -20,7 +20,9 @@ func registerUnicode(r *function.Registry) {
 	r.Func("normalize", t, growing(normalize), t, t).WithDefaults("NFC")
 	r.Func("is_normalized", types.Bool, function.Row2(isNormalized), t, t).WithDefaults("NFC")
 	r.Func("unistr", t, built(unistr), t)
-	r.Func("unicode_assigned", types.Bool, function.Total1(func(text string) bool { return !strings.ContainsFunc(text, isUnassigned) }), t)
+	r.Func("unicode_assigned", types.Bool, function.Total1(func(text string) bool {
+		return !strings.ContainsFunc(text, isUnassigned)
+	}), t)
 	r.Func("unicode_version", t, constant(strings.TrimSuffix(unicode.Version, ".0")))
 }
 
@@ -92,7 +94,8 @@ func unistr(dst []byte, args []*vector.Vector, row int) ([]byte, error) {
 			high = r
 			continue
 		case high != 0 || utf16.IsSurrogate(r):
-			if r, high = utf16.DecodeRune(high, r), 0; r == utf8.RuneError {
+			r, high = utf16.DecodeRune(high, r), 0
+			if r == utf8.RuneError {
 				return nil, errSurrogatePair
 			}
 		}
@@ -132,5 +135,6 @@ func cutUnicodeEscape(text string) (r rune, size int, err error) {
 			return rune(code), size, nil
 		}
 	}
-	return 0, 0, pgerr.New(pgerr.SyntaxError, "invalid Unicode escape").WithHint(`Unicode escapes must be \XXXX, \+XXXXXX, \uXXXX, or \UXXXXXXXX.`)
+	return 0, 0, pgerr.New(pgerr.SyntaxError, "invalid Unicode escape").
+		WithHint(`Unicode escapes must be \XXXX, \+XXXXXX, \uXXXX, or \UXXXXXXXX.`)
 }

@@ -80,7 +80,9 @@ func (q *Queries) Need(t *Target, privileges privilege.Set) {
 func (b *Binder) neededAccesses() []*plan.Access {
 	isNamed := func(attr attribute) bool { return b.levels[attr.column] != nil }
 	for _, t := range b.targets {
-		if slices.ContainsFunc(t.rows, func(it *item) bool { return b.levels[it.tableID] != nil || slices.ContainsFunc(it.attributes, isNamed) }) {
+		if slices.ContainsFunc(t.rows, func(it *item) bool {
+			return b.levels[it.tableID] != nil || slices.ContainsFunc(it.attributes, isNamed)
+		}) {
 			b.needBeneath(t.access, privilege.Select)
 		}
 	}

@@ -26,7 +26,9 @@ type groupingUse struct {
 	at     int32
 }
 
-func (b *Binder) aggregateOrWindow(call *pg.FuncCall, site *callSite, resolved *plan.Call, s *scope) (plan.Expr, error) {
+func (b *Binder) aggregateOrWindow(
+	call *pg.FuncCall, site *callSite, resolved *plan.Call, s *scope,
+) (plan.Expr, error) {
 	if err := checkCallForm(call, site, resolved.Function); err != nil {
 		return nil, err.At(site.At)
 	}
@@ -96,7 +98,9 @@ func (b *Binder) aggregateOrder(bound *plan.AggregateCall, call *pg.FuncCall, si
 		}
 	}
 	for i, key := range bound.OrderBy {
-		if !slices.ContainsFunc(bound.Args, func(arg plan.Expr) bool { return plan.Equal(withoutRelabel(arg), key.Value) }) {
+		if !slices.ContainsFunc(bound.Args, func(arg plan.Expr) bool {
+			return plan.Equal(withoutRelabel(arg), key.Value)
+		}) {
 			return pgerr.New(pgerr.InvalidColumnReference,
 				"in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list").
 				At(tree.Start(call.AggOrder[i]))
@@ -131,7 +135,8 @@ func (b *Binder) withinGroup(bound *plan.AggregateCall, call *pg.FuncCall, site 
 		if err != nil {
 			return err
 		}
-		bound.OrderBy = append(bound.OrderBy, plan.SortKey{Value: plan.CloneExpr(bound.Args[sortedArg], &b.columns), Direction: direction})
+		bound.OrderBy = append(bound.OrderBy,
+			plan.SortKey{Value: plan.CloneExpr(bound.Args[sortedArg], &b.columns), Direction: direction})
 	}
 	return nil
 }
@@ -173,13 +178,16 @@ func (b *Binder) aggregateCall(call plan.AggregateCall, at int32, s *scope) (pla
 		return nil, pgerr.New(pgerr.GroupingError, "aggregate function calls cannot be nested").At(nestedAt)
 	}
 	if windowAt, found := s.windows.among(read); found {
-		return nil, pgerr.New(pgerr.GroupingError, "aggregate function calls cannot contain window function calls").At(windowAt)
+		return nil, pgerr.New(pgerr.GroupingError,
+			"aggregate function calls cannot contain window function calls").At(windowAt)
 	}
 	if slices.ContainsFunc(inputs, build.ReturnsSet) {
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "aggregate function calls cannot contain set-returning function calls").WithHint(moveToLateralHint).At(at)
+		return nil, pgerr.New(pgerr.FeatureNotSupported,
+			"aggregate function calls cannot contain set-returning function calls").WithHint(moveToLateralHint).At(at)
 	}
 	if !level.clause.aggregates {
-		return nil, pgerr.New(pgerr.GroupingError, "aggregate functions are not allowed in %s", level.clause.name).At(at)
+		return nil, pgerr.New(pgerr.GroupingError,
+			"aggregate functions are not allowed in %s", level.clause.name).At(at)
 	}
 	for _, use := range level.aggregates {
 		if sameCall(use.AggregateCall, call) {
@@ -212,7 +220,9 @@ func sameCall(a, b plan.AggregateCall) bool {
 }
 
 func sameOrder(a, b []plan.SortKey) bool {
-	return slices.EqualFunc(a, b, func(a, b plan.SortKey) bool { return a.Direction == b.Direction && plan.Equal(a.Value, b.Value) })
+	return slices.EqualFunc(a, b, func(a, b plan.SortKey) bool {
+		return a.Direction == b.Direction && plan.Equal(a.Value, b.Value)
+	})
 }
 
 // maxGroupingArguments is as many as have a bit in GROUPING's result.
@@ -220,7 +230,8 @@ const maxGroupingArguments = 31
 
 func (b *Binder) groupingCall(call *pg.GroupingFunc, s *scope) (plan.Expr, error) {
 	if len(call.Args) > maxGroupingArguments {
-		return nil, pgerr.New(pgerr.TooManyArguments, "GROUPING must have fewer than %d arguments", maxGroupingArguments+1).At(call.Location)
+		return nil, pgerr.New(pgerr.TooManyArguments,
+			"GROUPING must have fewer than %d arguments", maxGroupingArguments+1).At(call.Location)
 	}
 	args, err := b.operands(call.Args, s)
 	if err != nil {
@@ -232,7 +243,8 @@ func (b *Binder) groupingCall(call *pg.GroupingFunc, s *scope) (plan.Expr, error
 	}
 	level := b.owningLevel(read, s)
 	if !level.clause.aggregates {
-		return nil, pgerr.New(pgerr.GroupingError, "grouping operations are not allowed in %s", level.clause.name).At(call.Location)
+		return nil, pgerr.New(pgerr.GroupingError, "grouping operations are not allowed in %s", level.clause.name).
+			At(call.Location)
 	}
 	for _, use := range level.groupings {
 		if slices.EqualFunc(use.args, args, func(a, b operand) bool { return plan.Equal(a.Expr, b.Expr) }) {

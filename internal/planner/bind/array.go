@@ -91,7 +91,9 @@ func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Ex
 			return nil, err
 		}
 		position, err := b.coercer().Coerce(index, types.Int4, function.Assignment)
-		return &plan.Call{Function: construct.NameByte, Args: []plan.Expr{array.Expr, position}, DataType: types.Char}, err
+		return &plan.Call{
+			Function: construct.NameByte, Args: []plan.Expr{array.Expr, position}, DataType: types.Char,
+		}, err
 	case t.Is(types.Name):
 		return nil, pgerr.Unsupported("slicing a name").At(array.At)
 	case !t.IsArray():

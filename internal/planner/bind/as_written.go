@@ -12,7 +12,9 @@ import (
 
 // AsWritten binds a stored expression of a table to be shown, and so without the conversion that its use
 // adds. If it gives the value of a column, a bare literal has that column's type.
-func (d Definer) AsWritten(stored *catalog.StoredSQL, table *catalog.Relation, column *catalog.Column) (plan.Expr, error) {
+func (d Definer) AsWritten(
+	stored *catalog.StoredSQL, table *catalog.Relation, column *catalog.Column,
+) (plan.Expr, error) {
 	d.b.isDefining = true
 	kind := checkOf(table)
 	kind.finish = func(b *Binder, value operand) (plan.Expr, error) {

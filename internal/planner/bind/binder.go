@@ -100,7 +100,8 @@ type shared struct {
 	openViews []types.OID
 	// invoker is the materialized view whose owner's rights functions have, or nil for the current role's.
 	invoker *plan.Access
-	// accesses has each use of a relation, scanned those of the tables in FROM, and targets the relations that are written.
+	// accesses has each use of a relation, scanned those of the tables in FROM, and targets the relations that are
+	// written.
 	accesses []*plan.Access
 	scanned  map[plan.Node]*plan.Access
 	targets  []*Target
@@ -148,7 +149,8 @@ func (b *Binder) whole(bind func(*Binder) (*query, error)) (*plan.Statement, err
 
 func (b *Binder) topQuery(node *pg.Node) (*query, error) {
 	b.outermost = node.GetSelectStmt()
-	b.topWith = cmp.Or(b.outermost.GetWithClause(), node.GetInsertStmt().GetWithClause(), node.GetUpdateStmt().GetWithClause(),
+	b.topWith = cmp.Or(b.outermost.GetWithClause(),
+		node.GetInsertStmt().GetWithClause(), node.GetUpdateStmt().GetWithClause(),
 		node.GetDeleteStmt().GetWithClause(), node.GetMergeStmt().GetWithClause())
 	return b.anyQuery(node, nil)
 }
@@ -172,7 +174,10 @@ func (b *Binder) finish(q *query) (*plan.Statement, error) {
 	if b.hasFill {
 		plan.RequireInsertionOrder(q.node)
 	}
-	statement := &plan.Statement{Root: q.node, ReturnsRows: !q.returnsNothing, Params: params, Source: b.columns, Accesses: b.neededAccesses(), ReadsFiles: b.readsFiles}
+	statement := &plan.Statement{
+		Root: q.node, ReturnsRows: !q.returnsNothing, Params: params,
+		Source: b.columns, Accesses: b.neededAccesses(), ReadsFiles: b.readsFiles,
+	}
 	statement.RunsRoutines, statement.RunsVolatileRoutines = len(b.routines) > 0, b.runsVolatileRoutine()
 	for _, out := range q.outputs {
 		result := plan.Result{Name: out.name, Column: out.column}
@@ -196,7 +201,8 @@ func (b *Binder) Arguments(nodes []*pg.Node, wanted []*types.Type) ([]plan.Expr,
 	exprs := make([]plan.Expr, len(args))
 	for i, arg := range args {
 		if !b.Functions.CanCoerce(arg.Type(), wanted[i], function.Assignment) {
-			return nil, pgerr.New(pgerr.DatatypeMismatch, "parameter $%d of type %s cannot be coerced to the expected type %s", i+1, arg.Type(), wanted[i]).
+			return nil, pgerr.New(pgerr.DatatypeMismatch,
+				"parameter $%d of type %s cannot be coerced to the expected type %s", i+1, arg.Type(), wanted[i]).
 				WithHint(coerce.RewriteOrCastHint).At(arg.At)
 		}
 		if exprs[i], err = b.withCollations(b.coercer().Coerce(arg, wanted[i], function.Assignment)); err != nil {

@@ -77,7 +77,8 @@ func (b *Binder) bindArguments(site *callSite, call *pg.FuncCall, s *scope) erro
 			return pgerr.New(pgerr.SyntaxError, "positional argument cannot follow named argument").At(tree.Start(node))
 		case named == nil:
 		case slices.Contains(site.ArgNames, named.Name):
-			return pgerr.New(pgerr.SyntaxError, "argument name \"%s\" used more than once", named.Name).At(named.Location)
+			return pgerr.New(pgerr.SyntaxError, "argument name \"%s\" used more than once", named.Name).
+				At(named.Location)
 		default:
 			site.ArgNames, nodes[i] = append(site.ArgNames, named.Name), named.Arg
 		}

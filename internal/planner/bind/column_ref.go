@@ -19,10 +19,12 @@ type target struct {
 
 func (b *Binder) columnRef(ref *pg.ColumnRef, s *scope) (plan.Expr, error) {
 	if s.clause == inPartitionBound {
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot use column reference in partition bound expression").At(ref.Location)
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot use column reference in partition bound expression").
+			At(ref.Location)
 	}
 	if s.clause == inDefault {
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot use column reference in DEFAULT expression").At(ref.Location)
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot use column reference in DEFAULT expression").
+			At(ref.Location)
 	}
 	found, err := b.findColumn(ref, s)
 	if b.routine != nil && (pgerr.Is(err, pgerr.UndefinedColumn) || pgerr.Is(err, pgerr.UndefinedTable)) {
@@ -54,7 +56,8 @@ func (b *Binder) findColumn(ref *pg.ColumnRef, s *scope) (plan.Expr, error) {
 	case err != nil:
 		return nil, err
 	case attr.column == nil:
-		missing := orAbsentColumn(pgerr.New(pgerr.UndefinedColumn, "column %s.%s does not exist", it.name, name), name, it)
+		missing := orAbsentColumn(pgerr.New(pgerr.UndefinedColumn, "column %s.%s does not exist", it.name, name),
+			name, it)
 		row := operand{Expr: b.wholeRow(it, level, ref.Location), At: ref.Location}
 		return b.callAsField(&callSite{Written: name, Name: name, Args: []operand{row}, At: row.At, IsWritten: true}, s,
 			missing.At(ref.Location))
@@ -78,7 +81,8 @@ func (b *Binder) bareName(name string, s *scope, at int32) (plan.Expr, error) {
 	case err != nil:
 		return nil, err
 	case it == nil:
-		return nil, orAbsentColumn(pgerr.New(pgerr.UndefinedColumn, "column \"%s\" does not exist", name), name, s.items...).At(at)
+		return nil, orAbsentColumn(pgerr.New(pgerr.UndefinedColumn, "column \"%s\" does not exist", name),
+			name, s.items...).At(at)
 	}
 	return b.wholeRow(it, level, at), nil
 }

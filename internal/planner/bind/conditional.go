@@ -13,7 +13,9 @@ import (
 
 func (b *Binder) caseExpr(e *pg.CaseExpr, s *scope) (plan.Expr, error) {
 	if e.Arg == nil {
-		return b.caseBranches(e, s, func(when *pg.CaseWhen) (plan.Expr, error) { return b.condition(when.Expr, s, "CASE/WHEN") })
+		return b.caseBranches(e, s, func(when *pg.CaseWhen) (plan.Expr, error) {
+			return b.condition(when.Expr, s, "CASE/WHEN")
+		})
 	}
 	subject, err := b.operand(e.Arg, s)
 	if err != nil {
@@ -39,7 +41,9 @@ func (b *Binder) caseExpr(e *pg.CaseExpr, s *scope) (plan.Expr, error) {
 	})
 }
 
-func (b *Binder) caseBranches(e *pg.CaseExpr, s *scope, condition func(*pg.CaseWhen) (plan.Expr, error)) (plan.Expr, error) {
+func (b *Binder) caseBranches(
+	e *pg.CaseExpr, s *scope, condition func(*pg.CaseWhen) (plan.Expr, error),
+) (plan.Expr, error) {
 	branches := make([]plan.Branch, len(e.Args))
 	// ELSE comes first, since that is where PostgreSQL starts to look for the common type.
 	results := make([]operand, 1+len(e.Args))

@@ -36,7 +36,9 @@ type cte struct {
 
 func (c *cteScope) find(name *pg.RangeVar) *cte {
 	for ; c != nil && name.Schemaname == ""; c = c.enclosing {
-		if i := slices.IndexFunc(c.visible, func(entry *cte) bool { return entry.definition.Ctename == name.Relname }); i >= 0 {
+		if i := slices.IndexFunc(c.visible, func(entry *cte) bool {
+			return entry.definition.Ctename == name.Relname
+		}); i >= 0 {
 			return c.visible[i]
 		}
 	}
@@ -56,7 +58,8 @@ func (b *Binder) withCTEs(with *pg.WithClause, outer *scope, bindBody func() (*q
 	b.ctes = clause
 	defer func() { b.ctes = clause.enclosing }()
 	for i, entry := range entries {
-		if clause.visible = entries[:i]; with.Recursive {
+		clause.visible = entries[:i]
+		if with.Recursive {
 			clause.visible = entries
 		}
 		if err := b.defineCTE(entry); err != nil {
@@ -82,10 +85,14 @@ func (b *Binder) declareCTEs(with *pg.WithClause, clause *cteScope) (entries []*
 	for _, node := range with.Ctes {
 		definition := node.GetCommonTableExpr()
 		switch {
-		case slices.ContainsFunc(entries, func(entry *cte) bool { return entry.definition.Ctename == definition.Ctename }):
-			return nil, pgerr.New(pgerr.DuplicateAlias, "WITH query name \"%s\" specified more than once", definition.Ctename).At(definition.Location)
+		case slices.ContainsFunc(entries, func(entry *cte) bool {
+			return entry.definition.Ctename == definition.Ctename
+		}):
+			return nil, pgerr.New(pgerr.DuplicateAlias,
+				"WITH query name \"%s\" specified more than once", definition.Ctename).At(definition.Location)
 		case definition.Ctequery.GetSelectStmt() == nil && with != b.topWith:
-			return nil, pgerr.New(pgerr.FeatureNotSupported, "WITH clause containing a data-modifying statement must be at the top level").At(definition.Location)
+			return nil, pgerr.New(pgerr.FeatureNotSupported,
+				"WITH clause containing a data-modifying statement must be at the top level").At(definition.Location)
 		}
 		entries = append(entries, &cte{definition: definition, clause: clause, id: b.newSharedID()})
 	}
@@ -101,7 +108,9 @@ func (b *Binder) defineCTE(entry *cte) (err error) {
 	entry.recursion = &recursion{id: b.newSharedID()}
 	var q *query
 	if stmt := entry.definition.Ctequery.GetSelectStmt(); entry.mayRecurse() {
-		q, err = b.withCTEs(stmt.WithClause, entry.clause.outer, func() (*query, error) { return b.recursiveUnion(entry, stmt) })
+		q, err = b.withCTEs(stmt.WithClause, entry.clause.outer, func() (*query, error) {
+			return b.recursiveUnion(entry, stmt)
+		})
 	} else {
 		q, err = b.anyQuery(entry.definition.Ctequery, entry.clause.outer)
 	}
@@ -120,7 +129,8 @@ func (b *Binder) defineCTE(entry *cte) (err error) {
 func (entry *cte) nameOutputs(q *query) error {
 	names := tree.Words(entry.definition.Aliascolnames)
 	if len(names) > len(q.outputs) {
-		return pgerr.New(pgerr.InvalidColumnReference, "WITH query \"%s\" has %d columns available but %d columns specified",
+		return pgerr.New(pgerr.InvalidColumnReference,
+			"WITH query \"%s\" has %d columns available but %d columns specified",
 			entry.definition.Ctename, len(q.outputs), len(names)).At(entry.definition.Location)
 	}
 	for i, name := range names {
@@ -137,7 +147,8 @@ func (b *Binder) readCTE(entry *cte, at int32) (*query, error) {
 		return nil, err
 	}
 	if entry.result.returnsNothing {
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "WITH query \"%s\" does not have a RETURNING clause", entry.definition.Ctename).At(at)
+		return nil, pgerr.New(pgerr.FeatureNotSupported,
+			"WITH query \"%s\" does not have a RETURNING clause", entry.definition.Ctename).At(at)
 	}
 	return b.readShared(entry.id, entry.definition.Ctename, entry.result), nil
 }

@@ -30,7 +30,9 @@ func (d Definer) StoreQuery(node *pg.Node) (*catalog.StoredSQL, []plan.Result, e
 		return nil, nil, err
 	}
 	stored := newStoredSQL(text)
-	q, err := readStored(d.b, stored, true, func(b *Binder, query *pg.SelectStmt) (*query, error) { return b.query(query, nil) })
+	q, err := readStored(d.b, stored, true, func(b *Binder, query *pg.SelectStmt) (*query, error) {
+		return b.query(query, nil)
+	})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -65,7 +67,9 @@ func (d Definer) StoreCheck(node *pg.Node, table *catalog.Relation) (*catalog.St
 
 // StoreGenerated returns the stored form of a column's generation expression. It refuses one that
 // reads a column whose Generated is set, so the caller first marks them all with an empty StoredSQL.
-func (d Definer) StoreGenerated(node *pg.Node, table *catalog.Relation, column *catalog.Column) (*catalog.StoredSQL, error) {
+func (d Definer) StoreGenerated(
+	node *pg.Node, table *catalog.Relation, column *catalog.Column,
+) (*catalog.StoredSQL, error) {
 	return d.storeTableExpr(node, generatedOf(table, column))
 }
 

@@ -84,7 +84,9 @@ func (k *block) fillTime(clause *parser.Fill) (*plan.Column, error) {
 	if clause.TimeColumn != nil {
 		column, err := k.fillColumn(*clause.TimeColumn, "TIME_COLUMN")
 		if err == nil && !gapfill.IsTime(column.Type()) {
-			err = pgerr.New(pgerr.DatatypeMismatch, "TIME_COLUMN must be of type timestamp, timestamptz or date, not %s", column.Type()).At(clause.TimeColumn.Location)
+			err = pgerr.New(pgerr.DatatypeMismatch,
+				"TIME_COLUMN must be of type timestamp, timestamptz or date, not %s", column.Type()).
+				At(clause.TimeColumn.Location)
 		}
 		return column, err
 	}
@@ -92,8 +94,10 @@ func (k *block) fillTime(clause *parser.Fill) (*plan.Column, error) {
 		return k.targets[i].column(), nil
 	}
 	if clause.Method == parser.FillLinear || clause.Bound != nil || len(clause.Groups) > 0 {
-		return nil, pgerr.New(pgerr.InvalidColumnReference, "FILL needs a time column here, and the select list has none").
-			WithHint("LINEAR, TIME_BOUND and FILL_GROUP need a timestamp, timestamptz or date in the select list.").At(clause.Location)
+		return nil, pgerr.New(pgerr.InvalidColumnReference,
+			"FILL needs a time column here, and the select list has none").
+			WithHint("LINEAR, TIME_BOUND and FILL_GROUP need a timestamp, timestamptz or date in the select list.").
+			At(clause.Location)
 	}
 	return nil, nil
 }
@@ -112,7 +116,8 @@ func (k *block) fillColumn(named parser.FillColumn, keyword string) (*plan.Colum
 	if named.Name == "" {
 		t, err = k.outputAt(named.Position, keyword, named.Location)
 	} else if t, err = k.outputNamed(named.Name, keyword, named.Location); t == nil && err == nil {
-		err = pgerr.New(pgerr.InvalidColumnReference, "%s \"%s\" is not in select list", keyword, named.Name).At(named.Location)
+		err = pgerr.New(pgerr.InvalidColumnReference, "%s \"%s\" is not in select list", keyword, named.Name).
+			At(named.Location)
 	}
 	if err != nil {
 		return nil, err

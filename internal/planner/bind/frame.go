@@ -42,7 +42,8 @@ func (b *Binder) frame(def *pg.WindowDef, window *plan.Window, s *scope) (frame 
 	case frame.Unit == plan.FrameGroups && len(window.OrderBy) == 0:
 		return frame, pgerr.New(pgerr.WindowingError, "GROUPS mode requires an ORDER BY clause").At(def.Location)
 	case frame.Unit == plan.FrameRange && (def.StartOffset != nil || def.EndOffset != nil) && len(window.OrderBy) != 1:
-		return frame, pgerr.New(pgerr.WindowingError, "RANGE with offset PRECEDING/FOLLOWING requires exactly one ORDER BY column").At(def.Location)
+		return frame, pgerr.New(pgerr.WindowingError,
+			"RANGE with offset PRECEDING/FOLLOWING requires exactly one ORDER BY column").At(def.Location)
 	}
 	frame.Start.Kind, frame.End.Kind = boundKind(options), boundKind(options>>1)
 	if frame.Start.Offset, err = b.frameOffset(def.StartOffset, frame.Unit, window, s); err != nil {

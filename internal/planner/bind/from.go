@@ -139,7 +139,8 @@ func (b *Binder) readRelation(relation *catalog.Relation, alias string) (*query,
 		return b.readSystem(relation, alias), nil
 	}
 	if relation.Unpopulated && !b.isDefining {
-		return nil, pgerr.New(pgerr.ObjectNotInPrerequisiteState, "materialized view \"%s\" has not been populated", relation.Name).
+		return nil, pgerr.New(pgerr.ObjectNotInPrerequisiteState,
+			"materialized view \"%s\" has not been populated", relation.Name).
 			WithHint("Use the REFRESH MATERIALIZED VIEW command.")
 	}
 	if relation.Kind == catalog.SequenceRelation {
@@ -163,7 +164,9 @@ func (b *Binder) readRelation(relation *catalog.Relation, alias string) (*query,
 func (b *Binder) readSequence(relation *catalog.Relation, alias string) *query {
 	id := &plan.Const{Value: types.IntValue(int64(relation.ID)), DataType: types.RegClass}
 	state := plan.SetCall{
-		Value:  &plan.Call{Function: sequence.State, Args: []plan.Expr{id}, DataType: types.RecordOf(relation.Fields())},
+		Value: &plan.Call{
+			Function: sequence.State, Args: []plan.Expr{id}, DataType: types.RecordOf(relation.Fields()),
+		},
 		Output: b.builder().ColumnsFor(relation, alias), Spread: true,
 	}
 	q := &query{node: &plan.Expand{Input: plan.OneRow(), Calls: []plan.SetCall{state}}, order: givenOrder}
@@ -190,7 +193,9 @@ func joinSources(left, right *source, kind plan.JoinKind, condition plan.Expr) *
 	join := &plan.Join{Kind: kind, Left: left.node, Right: right.node, Condition: condition}
 	if right.isLateral {
 		available := left.node.Columns()
-		join.Lateral = slices.ContainsFunc(plan.OuterColumns(right.node), func(c *plan.Column) bool { return slices.Contains(available, c) })
+		join.Lateral = slices.ContainsFunc(plan.OuterColumns(right.node), func(c *plan.Column) bool {
+			return slices.Contains(available, c)
+		})
 	}
 	if !join.Lateral || !right.isFunction {
 		return &source{node: join}

@@ -87,7 +87,8 @@ func (b *Binder) tableCalls(from *pg.RangeFunction, s *scope) (calls []overload.
 		return calls, nil
 	}
 	if len(calls) > 1 || from.Ordinality || calls[0].Definitions != nil {
-		return nil, pgerr.New(pgerr.SyntaxError, "a column definition list cannot follow several functions, WITH ORDINALITY or another list").
+		return nil, pgerr.New(pgerr.SyntaxError,
+			"a column definition list cannot follow several functions, WITH ORDINALITY or another list").
 			WithHint("Put a separate column definition list for each function inside ROWS FROM().").
 			At(tree.Start(from.Coldeflist[0]))
 	}

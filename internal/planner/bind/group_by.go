@@ -56,7 +56,8 @@ func (b *Binder) groupBy(k *block) error {
 		sets = combineSets(sets, choices)
 	}
 	for _, set := range sets {
-		if !k.stmt.GroupDistinct || !slices.ContainsFunc(k.grouping.sets, func(seen groupingSet) bool { return slices.Equal(seen, set) }) {
+		if !k.stmt.GroupDistinct ||
+			!slices.ContainsFunc(k.grouping.sets, func(seen groupingSet) bool { return slices.Equal(seen, set) }) {
 			k.grouping.sets = append(k.grouping.sets, set)
 		}
 	}
@@ -85,7 +86,8 @@ func (b *Binder) groupingSets(k *block, node *pg.Node) ([]groupingSet, error) {
 		return []groupingSet{set}, err
 	}
 	if clause.Kind == pg.GroupingSetKind_GROUPING_SET_CUBE && len(clause.Content) > maxCubeElements {
-		return nil, pgerr.New(pgerr.TooManyColumns, "CUBE is limited to %d elements", maxCubeElements).At(clause.Location)
+		return nil, pgerr.New(pgerr.TooManyColumns, "CUBE is limited to %d elements", maxCubeElements).
+			At(clause.Location)
 	}
 	var sets []groupingSet
 	if clause.Kind != pg.GroupingSetKind_GROUPING_SET_SETS {

@@ -100,8 +100,12 @@ func (g *grouper) isFixedByKey(column *plan.Column) bool {
 			if attr.column == nil {
 				continue
 			}
-			if key := grouping.indexOf(attr.column); !slices.ContainsFunc(grouping.sets, func(set groupingSet) bool { return !slices.Contains(set, key) }) {
-				ungrouped = slices.DeleteFunc(ungrouped, func(id catalog.ColumnID) bool { return id == g.origins[attr.column].column })
+			if key := grouping.indexOf(attr.column); !slices.ContainsFunc(grouping.sets, func(set groupingSet) bool {
+				return !slices.Contains(set, key)
+			}) {
+				ungrouped = slices.DeleteFunc(ungrouped, func(id catalog.ColumnID) bool {
+					return id == g.origins[attr.column].column
+				})
 			}
 		}
 		return len(ungrouped) == 0
@@ -126,7 +130,8 @@ func (g *grouper) ungroupedError(column *plan.Column) error {
 	if !mentioned {
 		at = tree.Nowhere
 	}
-	return pgerr.New(pgerr.GroupingError, "column \"%s\" must appear in the GROUP BY clause or be used in an aggregate function", s.nameOf(column)).At(at)
+	return pgerr.New(pgerr.GroupingError,
+		"column \"%s\" must appear in the GROUP BY clause or be used in an aggregate function", s.nameOf(column)).At(at)
 }
 
 // nameOf returns "table.column" for a column of the level's FROM clause.
@@ -191,7 +196,8 @@ func (k *block) aggregateCalls() (calls []plan.AggregateCall, outputs []plan.Exp
 	return calls, outputs
 }
 
-// computeVolatileArguments computes the aggregates' volatile arguments and filters once for each row, and not again for each grouping set.
+// computeVolatileArguments computes the aggregates' volatile arguments and filters once for each row, and not again for
+// each grouping set.
 func (g *grouper) computeVolatileArguments(input plan.Node) plan.Node {
 	for i := range g.block.scope.aggregates {
 		call := &g.block.scope.aggregates[i].AggregateCall
@@ -205,9 +211,12 @@ func (g *grouper) computeVolatileArguments(input plan.Node) plan.Node {
 				value = build.OnlyIf(plan.CloneExpr(condition, &g.columns), value)
 			}
 			// ORDER BY may repeat an argument.
-			same := slices.IndexFunc(computed, func(other plan.Assignment) bool { return plan.Equal(other.Value, value) })
+			same := slices.IndexFunc(computed, func(other plan.Assignment) bool {
+				return plan.Equal(other.Value, value)
+			})
 			if same < 0 {
-				same, computed = len(computed), append(computed, plan.Assignment{Column: g.columns.New("", value.Type()), Value: value})
+				same, computed = len(computed),
+					append(computed, plan.Assignment{Column: g.columns.New("", value.Type()), Value: value})
 			}
 			*slot = computed[same].Column
 		}
@@ -273,7 +282,8 @@ func (g *grouper) valuesOfSet(set groupingSet, aggregates []plan.Expr) ([]plan.E
 				return nil, pgerr.New(pgerr.GroupingError,
 					"arguments to GROUPING must be grouping expressions of the associated query level").At(arg.At)
 			}
-			if absent <<= 1; !slices.Contains(set, i) {
+			absent <<= 1
+			if !slices.Contains(set, i) {
 				absent |= 1
 			}
 		}

@@ -106,7 +106,8 @@ func (b *Binder) usingKeys(e *pg.JoinExpr, left, right *item, s *scope) (keys []
 	}
 	for i, name := range names {
 		if slices.Contains(names[:i], name) {
-			return nil, pgerr.New(pgerr.DuplicateColumn, "column name \"%s\" appears more than once in USING clause", name)
+			return nil, pgerr.New(pgerr.DuplicateColumn,
+				"column name \"%s\" appears more than once in USING clause", name)
 		}
 		var key usingKey
 		if key.left, err = usingColumn(left, name, "left"); err != nil {
@@ -126,9 +127,11 @@ func usingColumn(side *item, name, sideName string) (attribute, error) {
 	attr, err := side.find(name, tree.Nowhere)
 	switch {
 	case err != nil:
-		return attr, pgerr.New(pgerr.AmbiguousColumn, "common column name \"%s\" appears more than once in %s table", name, sideName)
+		return attr, pgerr.New(pgerr.AmbiguousColumn,
+			"common column name \"%s\" appears more than once in %s table", name, sideName)
 	case attr.column == nil:
-		return attr, pgerr.New(pgerr.UndefinedColumn, "column \"%s\" specified in USING clause does not exist in %s table", name, sideName)
+		return attr, pgerr.New(pgerr.UndefinedColumn,
+			"column \"%s\" specified in USING clause does not exist in %s table", name, sideName)
 	}
 	return attr, nil
 }
@@ -151,7 +154,9 @@ func (b *Binder) mergeKeys(joined *source, keys []usingKey, kind plan.JoinKind, 
 		return attribute{name: key.left.name, column: column}, nil
 	})
 	if len(computed) > 0 {
-		project := &plan.Project{Input: joined.node, Assignments: append(plan.PassOn(joined.node.Columns()), computed...)}
+		project := &plan.Project{
+			Input: joined.node, Assignments: append(plan.PassOn(joined.node.Columns()), computed...),
+		}
 		joined.node, s.keyProjections = project, append(s.keyProjections, project)
 	}
 	return merged, err

@@ -14,10 +14,12 @@ import (
 var (
 	lockStrengths = map[pg.LockClauseStrength]plan.LockStrength{
 		pg.LockClauseStrength_LCS_FORKEYSHARE: plan.ForKeyShare, pg.LockClauseStrength_LCS_FORSHARE: plan.ForShare,
-		pg.LockClauseStrength_LCS_FORNOKEYUPDATE: plan.ForNoKeyUpdate, pg.LockClauseStrength_LCS_FORUPDATE: plan.ForUpdate,
+		pg.LockClauseStrength_LCS_FORNOKEYUPDATE: plan.ForNoKeyUpdate,
+		pg.LockClauseStrength_LCS_FORUPDATE:      plan.ForUpdate,
 	}
 	lockPolicies = map[pg.LockWaitPolicy]plan.LockPolicy{
-		pg.LockWaitPolicy_LockWaitBlock: plan.Wait, pg.LockWaitPolicy_LockWaitSkip: plan.SkipLocked, pg.LockWaitPolicy_LockWaitError: plan.NoWait,
+		pg.LockWaitPolicy_LockWaitBlock: plan.Wait, pg.LockWaitPolicy_LockWaitSkip: plan.SkipLocked,
+		pg.LockWaitPolicy_LockWaitError: plan.NoWait,
 	}
 )
 
@@ -73,7 +75,8 @@ func (b *Binder) lock(k *block, rows plan.Node) (plan.Node, error) {
 			return nil, err
 		}
 		for _, part := range parts {
-			l.requests[part] = stronger(l.requests[part], plan.LockedTable{Strength: strength, Policy: lockPolicies[clause.WaitPolicy]})
+			l.requests[part] = stronger(l.requests[part],
+				plan.LockedTable{Strength: strength, Policy: lockPolicies[clause.WaitPolicy]})
 		}
 	}
 	switch {
@@ -82,7 +85,8 @@ func (b *Binder) lock(k *block, rows plan.Node) (plan.Node, error) {
 	case len(k.scope.windows.nodes) > 0:
 		return nil, cannotLock(strength, "window functions")
 	}
-	if rows = l.expose(rows, nil); len(l.tables) == 0 {
+	rows = l.expose(rows, nil)
+	if len(l.tables) == 0 {
 		return rows, l.err
 	}
 	return &plan.Lock{Input: rows, Tables: l.tables}, l.err
@@ -103,9 +107,11 @@ func lockedParts(clause *pg.LockingClause, k *block) ([]plan.Node, error) {
 		i := slices.IndexFunc(k.scope.seen, func(it *item) bool { return it.name == name.Relname })
 		switch {
 		case name.Schemaname != "":
-			return nil, pgerr.New(pgerr.SyntaxError, "%s must specify unqualified relation names", strength).At(name.Location)
+			return nil, pgerr.New(pgerr.SyntaxError, "%s must specify unqualified relation names", strength).
+				At(name.Location)
 		case i < 0:
-			return nil, pgerr.New(pgerr.UndefinedTable, `relation "%s" in %s clause not found in FROM clause`, name.Relname, strength).At(name.Location)
+			return nil, pgerr.New(pgerr.UndefinedTable,
+				`relation "%s" in %s clause not found in FROM clause`, name.Relname, strength).At(name.Location)
 		}
 		var kind string
 		switch rows := k.scope.seen[i].rows; rows.(type) {
@@ -122,7 +128,8 @@ func lockedParts(clause *pg.LockingClause, k *block) ([]plan.Node, error) {
 	})
 }
 
-// expose returns n with the row IDs of the tables beneath it that are to be locked. request is what the nodes above ask, or nil.
+// expose returns n with the row IDs of the tables beneath it that are to be locked. request is what the nodes above
+// ask, or nil.
 func (l *locker) expose(n plan.Node, request *plan.LockedTable) plan.Node {
 	if own, found := l.requests[n]; found {
 		if request != nil {
@@ -146,7 +153,8 @@ func (l *locker) expose(n plan.Node, request *plan.LockedTable) plan.Node {
 		return &with
 	case *plan.Aggregate, *plan.Window, *plan.DistinctOn, *plan.Append, *plan.SetOp:
 		if request != nil {
-			l.err = cannotLock(request.Strength, "grouping, DISTINCT, window functions or "+setOperations+" in a subquery")
+			l.err = cannotLock(request.Strength,
+				"grouping, DISTINCT, window functions or "+setOperations+" in a subquery")
 		}
 		return n
 	}

@@ -38,7 +38,9 @@ func (b *Binder) inList(name string, e *pg.A_Expr, s *scope) (plan.Expr, error) 
 		if err != nil {
 			return nil, err
 		}
-		terms, items = append(terms, grouped), slices.DeleteFunc(items, func(item operand) bool { return !varies(item) })
+		terms, items = append(terms, grouped), slices.DeleteFunc(items, func(item operand) bool {
+			return !varies(item)
+		})
 	}
 	for _, item := range items {
 		if len(terms) > 0 {

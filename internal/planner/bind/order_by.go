@@ -72,8 +72,10 @@ func sortDirection(term *pg.SortBy, t *types.Type) (direction function.Direction
 			operator = operator[1:2]
 		}
 		if operator != "<" && operator != ">" {
-			return direction, pgerr.New(pgerr.WrongObjectType, "operator %s is not a valid ordering operator", operator).
-				WithHint("Ordering operators must be \"<\" or \">\" members of btree operator families.").At(term.Location)
+			return direction, pgerr.New(pgerr.WrongObjectType,
+				"operator %s is not a valid ordering operator", operator).
+				WithHint("Ordering operators must be \"<\" or \">\" members of btree operator families.").
+				At(term.Location)
 		}
 		direction.Descending = operator == ">"
 	}
@@ -127,7 +129,8 @@ func (k *block) findOutput(node *pg.Node, in *clause) (*target, error) {
 
 func (k *block) outputAt(position int, keyword string, at int32) (*target, error) {
 	if position < 1 || position > k.shown {
-		return nil, pgerr.New(pgerr.InvalidColumnReference, "%s position %d is not in select list", keyword, position).At(at)
+		return nil, pgerr.New(pgerr.InvalidColumnReference,
+			"%s position %d is not in select list", keyword, position).At(at)
 	}
 	return k.targets[position-1], nil
 }
@@ -156,7 +159,9 @@ func (b *Binder) expressionTarget(k *block, node *pg.Node) (*target, error) {
 	}
 	// Two subqueries are the same only if they are written alike.
 	if plan.Contains(value.Expr, build.IsSubquery) {
-		if i := slices.IndexFunc(k.targets, func(t *target) bool { return k.written[t] != nil && parser.SameTree(k.written[t], node) }); i >= 0 {
+		if i := slices.IndexFunc(k.targets, func(t *target) bool {
+			return k.written[t] != nil && parser.SameTree(k.written[t], node)
+		}); i >= 0 {
 			return k.targets[i], nil
 		}
 	}
@@ -178,7 +183,8 @@ func (b *Binder) distinct(k *block) (err error) {
 	}
 	for _, o := range k.orderBy {
 		if slices.Index(k.targets, o.target) >= k.shown {
-			return pgerr.New(pgerr.InvalidColumnReference, "for SELECT DISTINCT, ORDER BY expressions must appear in select list").At(o.at)
+			return pgerr.New(pgerr.InvalidColumnReference,
+				"for SELECT DISTINCT, ORDER BY expressions must appear in select list").At(o.at)
 		}
 	}
 	for _, t := range k.targets[:k.shown] {

@@ -42,7 +42,9 @@ func (b *Binder) noteKeyExpressions(scan *plan.Scan, table *catalog.Relation) (e
 	if table.Partitioning == nil {
 		return nil
 	}
-	if slices.ContainsFunc(table.Partitioning.Keys, func(key catalog.PartitionKey) bool { return key.Expression != nil }) {
+	if slices.ContainsFunc(table.Partitioning.Keys, func(key catalog.PartitionKey) bool {
+		return key.Expression != nil
+	}) {
 		bound := &plan.PartitionKeys{Row: b.Row(table)}
 		if bound.Keys, err = b.PartitionKeys(table, bound.Row); err != nil {
 			return err

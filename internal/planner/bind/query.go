@@ -140,7 +140,8 @@ func (b *Binder) limit(input plan.Node, stmt *pg.SelectStmt, order []plan.SortKe
 	}
 	if stmt.LimitOption == pg.LimitOption_LIMIT_OPTION_WITH_TIES {
 		if stmt.LimitCount.GetAConst().GetIsnull() {
-			return nil, pgerr.New(pgerr.InvalidRowCountInLimitClause, "row count cannot be null in FETCH FIRST ... WITH TIES clause")
+			return nil, pgerr.New(pgerr.InvalidRowCountInLimitClause,
+				"row count cannot be null in FETCH FIRST ... WITH TIES clause")
 		}
 		for _, key := range order {
 			limit.Ties = append(limit.Ties, key.Value)

@@ -53,7 +53,9 @@ func (b *Binder) expandFields(e *pg.A_Indirection, s *scope) ([]target, error) {
 }
 
 // compareRows binds two row constructors and compares them field by field.
-func (b *Binder) compareRows(left, right *pg.RowExpr, s *scope, at int32, compare func(left, right []operand) (plan.Expr, error)) (plan.Expr, error) {
+func (b *Binder) compareRows(
+	left, right *pg.RowExpr, s *scope, at int32, compare func(left, right []operand) (plan.Expr, error),
+) (plan.Expr, error) {
 	leftFields, err := b.spreadOperands(left.Args, s)
 	if err != nil {
 		return nil, err

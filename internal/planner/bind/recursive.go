@@ -22,11 +22,13 @@ type recursion struct {
 
 // mayRecurse reports whether the entry sees its own name and has the form that may use it.
 func (entry *cte) mayRecurse() bool {
-	return slices.Contains(entry.clause.visible, entry) && entry.definition.Ctequery.GetSelectStmt().GetOp() == pg.SetOperation_SETOP_UNION
+	return slices.Contains(entry.clause.visible, entry) &&
+		entry.definition.Ctequery.GetSelectStmt().GetOp() == pg.SetOperation_SETOP_UNION
 }
 
 func (entry *cte) misplacedRead(where string, at int32) error {
-	return pgerr.New(pgerr.InvalidRecursion, "recursive reference to query \"%s\" must not appear %s", entry.definition.Ctename, where).At(at)
+	return pgerr.New(pgerr.InvalidRecursion,
+		"recursive reference to query \"%s\" must not appear %s", entry.definition.Ctename, where).At(at)
 }
 
 func (b *Binder) readLastRound(entry *cte, at int32) (*query, error) {
@@ -35,11 +37,15 @@ func (b *Binder) readLastRound(entry *cte, at int32) (*query, error) {
 	case slices.ContainsFunc(entry.clause.visible, func(other *cte) bool {
 		return other != entry && other.recursion != nil && other.recursion.id > state.id
 	}):
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "mutual recursion between WITH items is not implemented").At(entry.definition.Location)
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "mutual recursion between WITH items is not implemented").
+			At(entry.definition.Location)
 	case entry.definition.Ctequery.GetSelectStmt() == nil:
-		return nil, pgerr.New(pgerr.InvalidRecursion, "recursive query \"%s\" must not contain data-modifying statements", entry.definition.Ctename).At(entry.definition.Location)
+		return nil, pgerr.New(pgerr.InvalidRecursion,
+			"recursive query \"%s\" must not contain data-modifying statements", entry.definition.Ctename).
+			At(entry.definition.Location)
 	case !entry.mayRecurse():
-		return nil, pgerr.New(pgerr.InvalidRecursion, "recursive query \"%s\" does not have the form non-recursive-term UNION [ALL] recursive-term",
+		return nil, pgerr.New(pgerr.InvalidRecursion,
+			"recursive query \"%s\" does not have the form non-recursive-term UNION [ALL] recursive-term",
 			entry.definition.Ctename).At(entry.definition.Location)
 	case state.start == nil:
 		return nil, entry.misplacedRead("within its non-recursive term", at)
@@ -107,8 +113,10 @@ func (b *Binder) checkRecursiveForm(entry *cte, stmt *pg.SelectStmt, union *quer
 		return pgerr.New(pgerr.FeatureNotSupported, message, "LIMIT").At(tree.Start(stmt.LimitCount))
 	}
 	for i, out := range entry.recursion.start.outputs {
-		if first, overall := out.column.Type(), union.outputs[i].column.Type(); first.DeclaredOID() != overall.DeclaredOID() || first.Mod != overall.Mod {
-			return pgerr.New(pgerr.DatatypeMismatch, "recursive query \"%s\" column %d has type %s in non-recursive term but type %s overall",
+		if first, overall := out.column.Type(),
+			union.outputs[i].column.Type(); first.DeclaredOID() != overall.DeclaredOID() || first.Mod != overall.Mod {
+			return pgerr.New(pgerr.DatatypeMismatch,
+				"recursive query \"%s\" column %d has type %s in non-recursive term but type %s overall",
 				entry.definition.Ctename, i+1, first.Format(), overall.Format()).
 				WithHint("Cast the output of the non-recursive term to the correct type.").At(out.at)
 		}
@@ -139,7 +147,8 @@ func (entry *cte) checkReadPlace(node plan.Node) error {
 		}
 	case *plan.Aggregate:
 		if len(n.Calls) > 0 && side >= 0 {
-			return pgerr.New(pgerr.InvalidRecursion, "aggregate functions are not allowed in a recursive query's recursive term")
+			return pgerr.New(pgerr.InvalidRecursion,
+				"aggregate functions are not allowed in a recursive query's recursive term")
 		}
 	}
 	if side < 0 {

@@ -16,18 +16,23 @@ import (
 
 // Retyped binds the values of a column that has been given a new type, over row, which has
 // the columns of its table as they were. using is the expression after USING, or nil.
-func (d Definer) Retyped(using *pg.Node, old *catalog.Relation, row []*plan.Column, column *catalog.Column) (value plan.Expr, err error) {
+func (d Definer) Retyped(
+	using *pg.Node, old *catalog.Relation, row []*plan.Column, column *catalog.Column,
+) (value plan.Expr, err error) {
 	position := slices.IndexFunc(old.Columns, func(each *catalog.Column) bool { return each.ID == column.ID })
 	convert := func(b *Binder, value operand) (plan.Expr, error) {
 		switch {
 		case b.Functions.CanCoerce(value.Type(), column.Type, function.Assignment):
 			return b.coercer().Coerce(value, column.Type, function.Assignment)
 		case using != nil:
-			return nil, cannotRetype("result of USING clause for ", column).WithHint("You might need to add an explicit cast.")
+			return nil, cannotRetype("result of USING clause for ", column).
+				WithHint("You might need to add an explicit cast.")
 		case column.Generated != nil:
 			return nil, cannotRetype("", column)
 		}
-		return nil, cannotRetype("", column).WithHint("You might need to specify \"USING %s::%s\".", parser.QuoteIdentifier(column.Name), column.Type.Format())
+		return nil, cannotRetype("", column).
+			WithHint("You might need to specify \"USING %s::%s\".",
+				parser.QuoteIdentifier(column.Name), column.Type.Format())
 	}
 	if using == nil {
 		value, err = convert(d.b, coerce.Unlocated(row[position]))
@@ -41,11 +46,14 @@ func (d Definer) Retyped(using *pg.Node, old *catalog.Relation, row []*plan.Colu
 }
 
 func cannotRetype(what string, column *catalog.Column) *pgerr.Error {
-	return pgerr.New(pgerr.DatatypeMismatch, "%scolumn \"%s\" cannot be cast automatically to type %s", what, column.Name, column.Type)
+	return pgerr.New(pgerr.DatatypeMismatch,
+		"%scolumn \"%s\" cannot be cast automatically to type %s", what, column.Name, column.Type)
 }
 
 // checkRetypedSource fails unless a column's default or generation expression suits its new type.
-func (d Definer) checkRetypedSource(old *catalog.Relation, row []*plan.Column, was *types.Type, column *catalog.Column) error {
+func (d Definer) checkRetypedSource(
+	old *catalog.Relation, row []*plan.Column, was *types.Type, column *catalog.Column,
+) error {
 	if column.Generated != nil {
 		if _, err := d.b.Generated(column, old, row); err != nil {
 			return cannotRetype("generation expression for ", column)

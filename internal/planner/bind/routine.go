@@ -49,7 +49,8 @@ func (b *Binder) mustRun(f *catalog.Function, s *scope) (bool, error) {
 	if len(statements) == 1 && !f.IsVolatile() && len(statements[0].Node.GetSelectStmt().GetLockingClause()) > 0 {
 		return true, nil
 	}
-	return len(statements) != 1 || !onlyReads(statements[0].Node) || f.Result.ID == types.Void.OID || slices.Contains(b.openViews, f.ID) ||
+	return len(statements) != 1 || !onlyReads(statements[0].Node) ||
+		f.Result.ID == types.Void.OID || slices.Contains(b.openViews, f.ID) ||
 		(b.runFunctions[f.ID] && !s.clause.standalone), nil
 }
 

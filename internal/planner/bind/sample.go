@@ -32,7 +32,8 @@ func (b *Binder) sampledSource(sample *pg.RangeTableSample, s *scope) (*source, 
 	case method == nil:
 		return nil, pgerr.New(pgerr.UndefinedObject, "tablesample method %s does not exist", name).At(sample.Location)
 	case len(sample.Args) != 1:
-		return nil, pgerr.New(pgerr.InvalidTablesampleArgument, "tablesample method %s requires 1 argument, not %d", name, len(sample.Args)).At(sample.Location)
+		return nil, pgerr.New(pgerr.InvalidTablesampleArgument,
+			"tablesample method %s requires 1 argument, not %d", name, len(sample.Args)).At(sample.Location)
 	}
 	percent, err := b.fixedValue(sample.Args[0], types.Float4, s, inSample, "TABLESAMPLE")
 	if err != nil {

@@ -183,7 +183,8 @@ func (s *scope) missingItem(name string, at int32) error {
 				return pgerr.New(pgerr.UndefinedTable, invalidReference, name).
 					WithDetail("There is an entry for table \"%s\", but it cannot be referenced from this part of the query.", name).At(at)
 			case it.relation != nil && it.relation.Name == name:
-				return pgerr.New(pgerr.UndefinedTable, invalidReference, name).WithHint("Perhaps you meant to reference the table alias \"%s\".", it.name).At(at)
+				return pgerr.New(pgerr.UndefinedTable, invalidReference, name).
+					WithHint("Perhaps you meant to reference the table alias \"%s\".", it.name).At(at)
 			}
 		}
 	}
@@ -194,7 +195,8 @@ func (s *scope) missingItem(name string, at int32) error {
 func checkNames(existing, added []*item) error {
 	for _, a := range added {
 		clashes := func(it *item) bool {
-			distinctTables := it.relation != nil && a.relation != nil && !it.aliased && !a.aliased && it.relation.ID != a.relation.ID
+			distinctTables := it.relation != nil && a.relation != nil &&
+				!it.aliased && !a.aliased && it.relation.ID != a.relation.ID
 			return it.name == a.name && !distinctTables
 		}
 		if a.name != "" && slices.ContainsFunc(existing, clashes) {
@@ -222,5 +224,7 @@ func (it *item) applyAlias(alias *pg.Alias, kind string) error {
 
 // present returns the attributes that * lists.
 func (it *item) present() []attribute {
-	return slices.DeleteFunc(slices.Clone(it.attributes), func(attr attribute) bool { return attr.column == nil || attr.implicit })
+	return slices.DeleteFunc(slices.Clone(it.attributes), func(attr attribute) bool {
+		return attr.column == nil || attr.implicit
+	})
 }

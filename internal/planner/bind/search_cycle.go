@@ -72,7 +72,8 @@ func (t *trail) added() (columns []addedColumn) {
 		columns = append(columns, addedColumn{t.search.SearchSeqColumn, "search sequence column name"})
 	}
 	if t.cycle != nil {
-		columns = append(columns, addedColumn{t.cycle.CycleMarkColumn, "cycle mark column name"}, addedColumn{t.cycle.CyclePathColumn, "cycle path column name"})
+		columns = append(columns, addedColumn{t.cycle.CycleMarkColumn, "cycle mark column name"},
+			addedColumn{t.cycle.CyclePathColumn, "cycle path column name"})
 	}
 	return columns
 }
@@ -81,9 +82,12 @@ func (t *trail) checkNames(outputs []output) error {
 	added := t.added()
 	for i, column := range added {
 		if slices.ContainsFunc(outputs, func(out output) bool { return out.name == column.name }) {
-			return pgerr.New(pgerr.SyntaxError, "%s \"%s\" already used in WITH query column list", column.role, column.name)
+			return pgerr.New(pgerr.SyntaxError,
+				"%s \"%s\" already used in WITH query column list", column.role, column.name)
 		}
-		if twin := slices.IndexFunc(added[:i], func(other addedColumn) bool { return other.name == column.name }); twin >= 0 {
+		if twin := slices.IndexFunc(added[:i], func(other addedColumn) bool {
+			return other.name == column.name
+		}); twin >= 0 {
 			return pgerr.New(pgerr.SyntaxError, "%s and %s are the same", added[twin].role, column.role)
 		}
 	}
@@ -152,8 +156,12 @@ func (t *trail) markAfter(path, row plan.Expr) plan.Expr {
 		return t.marks[1]
 	}
 	step := t.columns.New("", row.Type())
-	visited := &plan.AnyElement{Array: path, Element: step, Test: &plan.Compare{Op: types.Equal, Left: row, Right: step}}
-	return &plan.Case{Branches: []plan.Branch{{When: visited, Then: t.marks[0]}}, Else: t.marks[1], DataType: t.marks[0].Type()}
+	visited := &plan.AnyElement{
+		Array: path, Element: step, Test: &plan.Compare{Op: types.Equal, Left: row, Right: step},
+	}
+	return &plan.Case{
+		Branches: []plan.Branch{{When: visited, Then: t.marks[0]}}, Else: t.marks[1], DataType: t.marks[0].Type(),
+	}
 }
 
 // outputsOf returns outputs for the added columns of an extended arm.
@@ -183,9 +191,12 @@ func (t *trail) carrying(step *pg.SelectStmt, name string) (*pg.SelectStmt, erro
 		targets = append(targets, pg.MakeResTargetNodeWithVal(ref, tree.Nowhere))
 	}
 	return &pg.SelectStmt{
-		TargetList: targets, DistinctClause: step.DistinctClause, FromClause: step.FromClause, WhereClause: step.WhereClause,
-		GroupClause: step.GroupClause, GroupDistinct: step.GroupDistinct, HavingClause: step.HavingClause, WindowClause: step.WindowClause,
-		SortClause: step.SortClause, LimitOffset: step.LimitOffset, LimitCount: step.LimitCount, LimitOption: step.LimitOption,
+		TargetList: targets, DistinctClause: step.DistinctClause,
+		FromClause: step.FromClause, WhereClause: step.WhereClause,
+		GroupClause: step.GroupClause, GroupDistinct: step.GroupDistinct,
+		HavingClause: step.HavingClause, WindowClause: step.WindowClause,
+		SortClause: step.SortClause, LimitOffset: step.LimitOffset,
+		LimitCount: step.LimitCount, LimitOption: step.LimitOption,
 		LockingClause: step.LockingClause, WithClause: step.WithClause,
 	}, nil
 }

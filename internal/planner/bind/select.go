@@ -96,7 +96,8 @@ func (b *Binder) selectList(k *block, list []*pg.Node, in *clause) error {
 		}
 		if !tree.Starred(entry.Val) {
 			k.written[&targets[0]] = entry.Val
-			if targets[0].name = entry.Name; entry.Name == "" {
+			targets[0].name = entry.Name
+			if entry.Name == "" {
 				targets[0].name = b.subqueryNames.OutputName(entry.Val)
 			}
 		}
@@ -104,7 +105,8 @@ func (b *Binder) selectList(k *block, list []*pg.Node, in *clause) error {
 			k.targets = append(k.targets, &targets[i])
 		}
 	}
-	if k.shown = len(k.targets); k.shown > maxOutputs {
+	k.shown = len(k.targets)
+	if k.shown > maxOutputs {
 		return pgerr.New(pgerr.TooManyColumns, "target lists can have at most %d entries", maxOutputs)
 	}
 	return nil
@@ -129,7 +131,8 @@ func (b *Binder) build(k *block, mode unknowns) (*query, error) {
 	if err != nil {
 		return nil, err
 	}
-	if node = build.Filtered(node, k.having); gaps == nil {
+	node = build.Filtered(node, k.having)
+	if gaps == nil {
 		node = b.computeWindows(k, node)
 	} else if node, err = b.fillGapsAndComputeWindows(k, gaps, node); err != nil {
 		return nil, err
@@ -197,7 +200,8 @@ func (b *Binder) waitsForSort(k *block, t *target) bool {
 		call, ok := e.(*plan.Call)
 		return ok && call.Function.Volatility == function.Volatile
 	}
-	return len(k.orderBy) > 0 && len(k.stmt.DistinctClause) == 0 && b.statement.Fill(k.stmt) == nil && plan.Contains(t.Expr, isVolatile) &&
+	return len(k.orderBy) > 0 && len(k.stmt.DistinctClause) == 0 &&
+		b.statement.Fill(k.stmt) == nil && plan.Contains(t.Expr, isVolatile) &&
 		!slices.ContainsFunc(k.orderBy, func(o ordering) bool { return o.target == t })
 }
 

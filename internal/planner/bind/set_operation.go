@@ -29,7 +29,10 @@ func (b *Binder) setOperation(stmt *pg.SelectStmt, outer *scope) (*query, error)
 
 func setOperationNode(stmt *pg.SelectStmt, columns []*plan.Column, arms []plan.Arm) plan.Node {
 	if stmt.Op != pg.SetOperation_SETOP_UNION {
-		return &plan.SetOp{Output: columns, Left: arms[0], Right: arms[1], Except: stmt.Op == pg.SetOperation_SETOP_EXCEPT, All: stmt.All}
+		return &plan.SetOp{
+			Output: columns, Left: arms[0], Right: arms[1],
+			Except: stmt.Op == pg.SetOperation_SETOP_EXCEPT, All: stmt.All,
+		}
 	}
 	all := &plan.Append{Output: columns}
 	for _, arm := range arms {

@@ -168,7 +168,9 @@ func (b *Binder) inputsOf(f *catalog.Function, site *callSite, args []plan.Expr)
 }
 
 // applied gives a function's parameters their values.
-func (b *Binder) applied(f *catalog.Function, inputs []*plan.Column, args []plan.Expr, value plan.Expr) (plan.Expr, error) {
+func (b *Binder) applied(
+	f *catalog.Function, inputs []*plan.Column, args []plan.Expr, value plan.Expr,
+) (plan.Expr, error) {
 	parameters := inputs
 	if query, ok := value.(*plan.Subquery); ok && plan.VolatilityOf(query) == function.Volatile {
 		// A subquery that reads nothing of its row would run only once.
@@ -195,12 +197,15 @@ func (b *Binder) applied(f *catalog.Function, inputs []*plan.Column, args []plan
 
 // routineValue binds a function's body over its parameters. That of a set is an array.
 func (b *Binder) routineValue(r *routine, result *types.Type, record bool) (plan.Expr, error) {
-	if b.expansions++; b.expansions > maxExpansions {
-		return nil, pgerr.New(pgerr.StatementTooComplex, "a statement can have at most %d calls of SQL functions", maxExpansions)
+	b.expansions++
+	if b.expansions > maxExpansions {
+		return nil, pgerr.New(pgerr.StatementTooComplex,
+			"a statement can have at most %d calls of SQL functions", maxExpansions)
 	}
 	defer b.open(r.ID)()
 	return readStored(b, r.Body, record, func(b *Binder, stmt *pg.SelectStmt) (plan.Expr, error) {
-		if b.routine = r; r.IsQuoted {
+		b.routine = r
+		if r.IsQuoted {
 			b.pinned = nil
 		}
 		q, err := b.queryWith(stmt, nil, unknowns(!r.IsQuoted && !result.IsRecord()))
@@ -244,7 +249,8 @@ func firstRow(rows plan.Node) plan.Node {
 }
 
 func returnMismatch(result *types.Type, detail string, args ...any) error {
-	return pgerr.New(pgerr.InvalidFunctionDefinition, "return type mismatch in function declared to return %s", result).WithDetail(detail, args...)
+	return pgerr.New(pgerr.InvalidFunctionDefinition, "return type mismatch in function declared to return %s", result).
+		WithDetail(detail, args...)
 }
 
 // returned converts a row of a function's query to its result.
@@ -271,12 +277,14 @@ func (b *Binder) returned(q *query, result *types.Type) (plan.Expr, error) {
 	}
 	fields := make([]target, len(q.outputs))
 	for i, out := range q.outputs {
-		switch fields[i] = (target{out.operand(), out.name}); {
+		fields[i] = (target{out.operand(), out.name})
+		switch {
 		case result.Fields == nil:
 		case i == len(result.Fields):
 			return mismatch("Final statement returns too many columns.")
 		case !fits(out, result.Fields[i].Type):
-			return mismatch("Final statement returns %s instead of %s at column %d.", out.column.Type(), result.Fields[i].Type, i+1)
+			return mismatch("Final statement returns %s instead of %s at column %d.",
+				out.column.Type(), result.Fields[i].Type, i+1)
 		}
 	}
 	if len(fields) < len(result.Fields) {

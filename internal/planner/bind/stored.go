@@ -24,7 +24,9 @@ func newStoredSQL(text string) *catalog.StoredSQL {
 }
 
 // readStored binds stored text with a binder of its own, which records the pins or follows them.
-func readStored[T any](b *Binder, stored *catalog.StoredSQL, record bool, bind func(*Binder, *pg.SelectStmt) (T, error)) (bound T, err error) {
+func readStored[T any](
+	b *Binder, stored *catalog.StoredSQL, record bool, bind func(*Binder, *pg.SelectStmt) (T, error),
+) (bound T, err error) {
 	statements, err := parser.Parse(stored.Text)
 	if err == nil {
 		reader := &Binder{shared: b.shared, statement: statements[0], pinned: stored, through: b.invoker}
@@ -42,7 +44,8 @@ func readStored[T any](b *Binder, stored *catalog.StoredSQL, record bool, bind f
 // enterView guards against a view that is defined by itself.
 func (b *Binder) enterView(view *catalog.Relation) (leave func(), err error) {
 	if slices.Contains(b.openViews, view.ID) {
-		return nil, pgerr.New(pgerr.InvalidObjectDefinition, "infinite recursion detected in rules for relation \"%s\"", view.Name)
+		return nil, pgerr.New(pgerr.InvalidObjectDefinition,
+			"infinite recursion detected in rules for relation \"%s\"", view.Name)
 	}
 	return b.open(view.ID), nil
 }

@@ -44,7 +44,8 @@ func (b *Binder) subquery(link *pg.SubLink, s *scope) (plan.Expr, error) {
 
 func (b *Binder) linkedQuery(link *pg.SubLink, s *scope) (*query, error) {
 	if s.clause.standalone {
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot use subquery in %s", strings.TrimSuffix(s.clause.name, "s")).At(link.Location)
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot use subquery in %s",
+			strings.TrimSuffix(s.clause.name, "s")).At(link.Location)
 	}
 	return b.query(link.Subselect.GetSelectStmt(), s)
 }
@@ -76,7 +77,9 @@ func (b *Binder) quantifiedSubquery(link *pg.SubLink, q *query, s *scope) (plan.
 }
 
 // compareRowWithSubquery binds "(a, b) < (SELECT x, y ...)".
-func (b *Binder) compareRowWithSubquery(name string, row *pg.RowExpr, link *pg.SubLink, s *scope, at int32) (plan.Expr, error) {
+func (b *Binder) compareRowWithSubquery(
+	name string, row *pg.RowExpr, link *pg.SubLink, s *scope, at int32,
+) (plan.Expr, error) {
 	q, err := b.linkedQuery(link, s)
 	if err != nil {
 		return nil, err
@@ -91,7 +94,9 @@ func (b *Binder) compareRowWithSubquery(name string, row *pg.RowExpr, link *pg.S
 }
 
 // testAgainst compares left with a row of q, and has wrap make a subquery of that test.
-func (b *Binder) testAgainst(q *query, name string, left []operand, at int32, wrap func(test plan.Expr) plan.Expr) (plan.Expr, error) {
+func (b *Binder) testAgainst(
+	q *query, name string, left []operand, at int32, wrap func(test plan.Expr) plan.Expr,
+) (plan.Expr, error) {
 	switch {
 	case len(left) < len(q.outputs):
 		return nil, pgerr.New(pgerr.SyntaxError, "subquery has too many columns").At(at)

@@ -72,7 +72,9 @@ func (b *Binder) Generated(column *catalog.Column, table *catalog.Relation, row 
 	return b.readTableExpr(column.Generated, false, generatedOf(table, column), row)
 }
 
-func (b *Binder) readTableExpr(stored *catalog.StoredSQL, record bool, kind tableExpr, row []*plan.Column) (plan.Expr, error) {
+func (b *Binder) readTableExpr(
+	stored *catalog.StoredSQL, record bool, kind tableExpr, row []*plan.Column,
+) (plan.Expr, error) {
 	return readStored(b, stored, record, func(b *Binder, query *pg.SelectStmt) (plan.Expr, error) {
 		return b.tableExpr(storedExpr(query), kind, row)
 	})
@@ -98,12 +100,14 @@ func (b *Binder) tableExpr(node *pg.Node, kind tableExpr, row []*plan.Column) (p
 func (b *Binder) checkGeneratingColumn(read plan.Expr, at int32) error {
 	column, ok := read.(*plan.Column)
 	if !ok {
-		return pgerr.New(pgerr.InvalidObjectDefinition, "cannot use whole-row variable in column generation expression").
+		return pgerr.New(pgerr.InvalidObjectDefinition,
+			"cannot use whole-row variable in column generation expression").
 			WithDetail("This would cause the generated column to depend on its own value.").At(at)
 	}
 	from := b.origins[column]
 	if stored := from.table.ColumnByID(from.column); stored.Generated != nil {
-		return pgerr.New(pgerr.InvalidObjectDefinition, "cannot use generated column \"%s\" in column generation expression", stored.Name).
+		return pgerr.New(pgerr.InvalidObjectDefinition,
+			"cannot use generated column \"%s\" in column generation expression", stored.Name).
 			WithDetail("A generated column cannot reference another generated column.").At(at)
 	}
 	return nil
@@ -126,12 +130,14 @@ type HiddenValue struct {
 // HiddenValues binds the hidden columns of a key over row, which has a column for each of the table's.
 func (b *Binder) HiddenValues(key *catalog.Key, table *catalog.Relation, row []*plan.Column) ([]HiddenValue, error) {
 	return tree.MapOrFail(key.Hidden, func(column *catalog.Column) (value HiddenValue, err error) {
-		if value.Expr = plan.BoolConst(true); column.Generated != nil {
+		value.Expr = plan.BoolConst(true)
+		if column.Generated != nil {
 			if value.Expr, err = b.readTableExpr(column.Generated, false, indexTermOf(table), row); err != nil {
 				return value, err
 			}
 			printer := sqltext.Printer{Env: b.Context.Env, Pretty: true}
-			if value.Text = printer.Whole(value.Expr); !parser.IsCall(value.Text) {
+			value.Text = printer.Whole(value.Expr)
+			if !parser.IsCall(value.Text) {
 				value.Text = "(" + value.Text + ")"
 			}
 		}

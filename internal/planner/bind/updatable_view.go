@@ -28,7 +28,8 @@ const notOneRelation = "Views that do not select from a single table or view are
 func (b *Binder) viewLevel(view *catalog.Relation) (ViewLevel, error) {
 	return readStored(b, view.Query, false, func(b *Binder, stmt *pg.SelectStmt) (level ViewLevel, err error) {
 		b.through = &plan.Access{Relation: view}
-		if level.obstacle = b.clauseObstacle(stmt); level.obstacle != "" {
+		level.obstacle = b.clauseObstacle(stmt)
+		if level.obstacle != "" {
 			return level, nil
 		}
 		name := stmt.FromClause[0].GetRangeVar()
@@ -39,7 +40,8 @@ func (b *Binder) viewLevel(view *catalog.Relation) (ViewLevel, error) {
 		it := b.relationItem(level.Base, name.Relname, name.Location, level.Row)
 		k := &block{stmt: stmt, scope: NewScope(nil, inSelectList)}
 		k.scope.items = []*item{it}
-		if err := cmp.Or(it.applyAlias(name.Alias, "table"), k.scope.windows.declare(stmt.WindowClause), b.selectList(k, stmt.TargetList, inSelectList)); err != nil {
+		if err := cmp.Or(it.applyAlias(name.Alias, "table"), k.scope.windows.declare(stmt.WindowClause),
+			b.selectList(k, stmt.TargetList, inSelectList)); err != nil {
 			return level, err
 		}
 		if level.Values, err = tree.MapOrFail(k.targets,
@@ -71,7 +73,8 @@ func (b *Binder) clauseObstacle(stmt *pg.SelectStmt) string {
 		clause = "FILL"
 	case len(stmt.FromClause) == 1 && stmt.FromClause[0].GetRangeTableSample() != nil:
 		clause = "TABLESAMPLE"
-	case len(stmt.FromClause) != 1 || stmt.FromClause[0].GetRangeVar() == nil || b.statement.Partitions(stmt.FromClause[0].GetRangeVar()) != nil:
+	case len(stmt.FromClause) != 1 || stmt.FromClause[0].GetRangeVar() == nil ||
+		b.statement.Partitions(stmt.FromClause[0].GetRangeVar()) != nil:
 		return notOneRelation
 	default:
 		return ""

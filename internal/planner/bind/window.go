@@ -95,7 +95,8 @@ func (b *Binder) windowCall(call *pg.FuncCall, bound plan.AggregateCall, s *scop
 	}
 	def := call.Over
 	if def.Name != "" {
-		if def = s.windows.named(def.Name); def == nil {
+		def = s.windows.named(def.Name)
+		if def == nil {
 			return nil, missingWindow(call.Over.Name, call.Over.Location)
 		}
 	}
@@ -105,7 +106,8 @@ func (b *Binder) windowCall(call *pg.FuncCall, bound plan.AggregateCall, s *scop
 	}
 	added := plan.WindowCall{AggregateCall: bound, Frame: frame, IgnoreNulls: b.statement.IgnoreNulls(call)}
 	if added.IgnoreNulls && !bound.Function.Intrinsic.MayIgnoreNulls() {
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "function %s does not allow IGNORE NULLS", bound.Function.Name).At(call.Location)
+		return nil, pgerr.New(pgerr.FeatureNotSupported,
+			"function %s does not allow IGNORE NULLS", bound.Function.Name).At(call.Location)
 	}
 	return s.windows.add(window, added, call.Location), nil
 }
@@ -123,7 +125,8 @@ func checkWindowCall(call plan.AggregateCall, s *scope) *pgerr.Error {
 	case call.Filter != nil && call.Function.Kind != function.Aggregate:
 		return unimplemented("FILTER is not implemented for non-aggregate window functions")
 	case slices.ContainsFunc(call.Args, build.ReturnsSet):
-		return unimplemented("window function calls cannot contain set-returning function calls").WithHint(moveToLateralHint)
+		return unimplemented("window function calls cannot contain set-returning function calls").
+			WithHint(moveToLateralHint)
 	case !s.clause.windows:
 		return pgerr.New(pgerr.WindowingError, "window functions are not allowed in %s", s.clause.name)
 	}
@@ -133,13 +136,15 @@ func checkWindowCall(call plan.AggregateCall, s *scope) *pgerr.Error {
 // add records a call, and returns its output, or that of an equal one.
 func (w *windowUses) add(window *plan.Window, added plan.WindowCall, at int32) *plan.Column {
 	i := slices.IndexFunc(w.nodes, func(node *plan.Window) bool {
-		return slices.EqualFunc(node.PartitionBy, window.PartitionBy, plan.Equal) && sameOrder(node.OrderBy, window.OrderBy)
+		return slices.EqualFunc(node.PartitionBy, window.PartitionBy, plan.Equal) &&
+			sameOrder(node.OrderBy, window.OrderBy)
 	})
 	if i < 0 {
 		i, w.nodes = len(w.nodes), append(w.nodes, window)
 	}
 	for _, call := range w.nodes[i].Calls {
-		if sameCall(call.AggregateCall, added.AggregateCall) && sameFrame(call.Frame, added.Frame) && call.IgnoreNulls == added.IgnoreNulls {
+		if sameCall(call.AggregateCall, added.AggregateCall) &&
+			sameFrame(call.Frame, added.Frame) && call.IgnoreNulls == added.IgnoreNulls {
 			return call.Output
 		}
 	}

@@ -51,7 +51,8 @@ func Run(ctx context.Context, options Options, scripts []string) (err error) {
 		}
 	}
 	if err == nil && c.session.Status() != engine.Idle {
-		return pgerr.New(pgerr.ActiveSQLTransaction, "a transaction was left open, and has been rolled back").WithHint("End it with COMMIT or ROLLBACK.")
+		return pgerr.New(pgerr.ActiveSQLTransaction, "a transaction was left open, and has been rolled back").
+			WithHint("End it with COMMIT or ROLLBACK.")
 	}
 	return err
 }

@@ -29,7 +29,8 @@ const (
 var Formats = []string{string(Table), string(CSV), string(JSON), string(JSONLines)}
 
 func (f *Format) Set(name string) error {
-	if name = strings.ToLower(name); !slices.Contains(Formats, name) {
+	name = strings.ToLower(name)
+	if !slices.Contains(Formats, name) {
 		return errors.New("choose from " + strings.Join(Formats, ", "))
 	}
 	*f = Format(name)
@@ -78,7 +79,8 @@ type objects struct {
 func (o *objects) Write(batch *vector.Batch) error {
 	var line []byte
 	for row := range batch.Rows {
-		switch line = line[:0]; {
+		line = line[:0]
+		switch {
 		case o.inArray && o.hasRows:
 			line = append(line, ",\n"...)
 		case o.inArray:

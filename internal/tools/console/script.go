@@ -37,7 +37,9 @@ type statement struct {
 
 // newScript reads UTF-8, or what a byte order mark says.
 func newScript(in io.Reader) *script {
-	return &script{in: bufio.NewReaderSize(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), pieceBytes), line: 1}
+	return &script{
+		in: bufio.NewReaderSize(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), pieceBytes), line: 1,
+	}
 }
 
 // next returns io.EOF after the last statement.
@@ -80,12 +82,14 @@ func (s *script) take(length int) {
 func (s *script) readMore() error {
 	var text strings.Builder
 	text.WriteString(s.pending)
-	for mayEnd, endsLine := false, false; !s.ended && (!mayEnd || !endsLine || len(s.pending) > pieceBytes && text.Len() < 2*len(s.pending)); {
+	for mayEnd, endsLine := false, false; !s.ended &&
+		(!mayEnd || !endsLine || len(s.pending) > pieceBytes && text.Len() < 2*len(s.pending)); {
 		piece, err := s.piece()
 		if err != nil {
 			return err
 		}
-		if text.WriteString(piece); text.Len() > maxStatementBytes {
+		text.WriteString(piece)
+		if text.Len() > maxStatementBytes {
 			return pgerr.New(pgerr.ProgramLimitExceeded, "a statement may be at most 1 GB long")
 		}
 		mayEnd, endsLine = mayEnd || strings.Contains(piece, ";"), strings.HasSuffix(piece, "\n")
@@ -97,7 +101,8 @@ func (s *script) readMore() error {
 // piece reads a line from the input, or a part of a long one.
 func (s *script) piece() (string, error) {
 	piece, err := s.in.ReadSlice('\n')
-	if s.ended = errors.Is(err, io.EOF); s.ended || errors.Is(err, bufio.ErrBufferFull) {
+	s.ended = errors.Is(err, io.EOF)
+	if s.ended || errors.Is(err, bufio.ErrBufferFull) {
 		err = nil
 	}
 	return string(piece), err
@@ -110,7 +115,8 @@ type copyData struct {
 	startsLine, atEnd bool
 }
 
-// copyData starts on the line after the last statement. What else is on that statement's line waits until the data has been read.
+// copyData starts on the line after the last statement. What else is on that statement's line waits until the data has
+// been read.
 func (s *script) copyData() (data *copyData, finish func() error) {
 	restOfLine, after, found := strings.Cut(s.pending, "\n")
 	s.pending = after
@@ -147,7 +153,8 @@ func (d *copyData) nextLine() (err error) {
 		line = line[:end+1]
 	}
 	d.take(len(line))
-	if d.atEnd = err == nil && (line == "" || d.startsLine && strings.TrimRight(line, "\r\n") == `\.`); !d.atEnd {
+	d.atEnd = err == nil && (line == "" || d.startsLine && strings.TrimRight(line, "\r\n") == `\.`)
+	if !d.atEnd {
 		d.unread, d.startsLine = line, strings.HasSuffix(line, "\n")
 	}
 	return err

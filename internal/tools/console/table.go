@@ -32,7 +32,9 @@ type table struct {
 }
 
 func newTable(out *bufio.Writer, columns []engine.Column, env *types.Env) *table {
-	t := &table{out: out, columns: columns, env: env, widths: make([]int, len(columns)), header: make([]string, len(columns))}
+	t := &table{
+		out: out, columns: columns, env: env, widths: make([]int, len(columns)), header: make([]string, len(columns)),
+	}
 	for i, column := range columns {
 		t.header[i] = t.cell(i, column.Name)
 	}
@@ -64,7 +66,8 @@ func (t *table) Write(batch *vector.Batch) error {
 			t.held = append(t.held, cells)
 		}
 	}
-	if t.rows += int64(batch.Rows); t.bytes < heldBytes {
+	t.rows += int64(batch.Rows)
+	if t.bytes < heldBytes {
 		return nil
 	}
 	t.printHeld()
@@ -92,7 +95,9 @@ func (t *table) printHeld() {
 		fmt.Fprintf(t.out, "-%s-\n", strings.Join(rules, "-+-"))
 	}
 	for _, cells := range t.held {
-		t.printRow(cells, func(column int) int { return 2 * vector.Bit(t.columns[column].Type.Category == types.CategoryNumeric) })
+		t.printRow(cells, func(column int) int {
+			return 2 * vector.Bit(t.columns[column].Type.Category == types.CategoryNumeric)
+		})
 	}
 	t.header, t.held, t.bytes = nil, t.held[:0], 0
 }

@@ -13,7 +13,8 @@ var createReadings string
 
 // Load creates the table "readings", unless there is one already.
 func Load(database *engine.Engine) error {
-	session, err := database.Connect(map[string]string{"user": engine.Superuser, "database": engine.DefaultDatabase}, local.Silent{})
+	session, err := database.Connect(map[string]string{"user": engine.Superuser, "database": engine.DefaultDatabase},
+		local.Silent{})
 	if err != nil {
 		return err
 	}

@@ -113,5 +113,6 @@ func output(command *exec.Cmd) (string, error) {
 
 func loopback(port, password string) (*pgconn.Config, error) {
 	return pgconn.ParseConfig(fmt.Sprintf(
-		"host=127.0.0.1 port=%s user=postgres password='%s' dbname=postgres sslmode=disable timezone=UTC", port, password))
+		"host=127.0.0.1 port=%s user=postgres password='%s' dbname=postgres sslmode=disable timezone=UTC",
+		port, password))
 }

@@ -29,7 +29,8 @@ func BuildQserver(ctx context.Context) (string, error) {
 		return "", err
 	}
 	binary := filepath.Join(root, ".cache", "bin", "qserver")
-	_, err = output(exec.CommandContext(ctx, "go", "build", "-C", root, "-buildvcs=false", "-o", binary, "./cmd/qserver"))
+	_, err = output(exec.CommandContext(ctx, "go", "build", "-C",
+		root, "-buildvcs=false", "-o", binary, "./cmd/qserver"))
 	return binary, err
 }
 
@@ -44,7 +45,9 @@ var psqlLine = regexp.MustCompile(`psql -h 127\.0\.0\.1 -p (\d+) -U postgres`)
 // StartQserver serves the data folder with default settings, but for the given flags.
 func StartQserver(ctx context.Context, binary, data string, flags ...string) (*Qserver, error) {
 	command := exec.Command(binary, append([]string{"--data", data, "--listen", "127.0.0.1:0"}, flags...)...)
-	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "QSERVER_") })
+	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		return strings.HasPrefix(entry, "QSERVER_")
+	})
 	running, err := start(ctx, command, psqlLine.MatchString)
 	if err != nil {
 		return nil, err

@@ -129,7 +129,10 @@ func (r *remote) explain(err error) error {
 	case r.ctx.Err() != nil:
 		return local.ErrInterrupted
 	case fromServer:
-		return &pgerr.Error{Severity: pgerr.SeverityError, Code: pgerr.Code(sent.Code), Message: sent.Message, Detail: sent.Detail, Hint: sent.Hint, Context: sent.Where}
+		return &pgerr.Error{
+			Severity: pgerr.SeverityError, Code: pgerr.Code(sent.Code),
+			Message: sent.Message, Detail: sent.Detail, Hint: sent.Hint, Context: sent.Where,
+		}
 	}
 	return pgerr.New(pgerr.ConnectionFailure, "the connection to the server failed: %w", err)
 }

@@ -35,7 +35,9 @@ const (
 	allTextOption   = "all_text"
 )
 
-var functionOf = map[string]string{CSV: "read_csv", TSV: "read_csv", JSON: "read_json", JSONLines: "read_json", Parquet: "read_parquet"}
+var functionOf = map[string]string{
+	CSV: "read_csv", TSV: "read_csv", JSON: "read_json", JSONLines: "read_json", Parquet: "read_parquet",
+}
 
 var (
 	formatOfExtension = map[string]string{
@@ -50,7 +52,8 @@ func Extensions() []string {
 	return slices.Concat(slices.Sorted(maps.Keys(formatOfExtension)), compressions, []string{"txt"})
 }
 
-// splitExtension returns a file's name with no folder or extension, and the extension that comes before any of compression.
+// splitExtension returns a file's name with no folder or extension, and the extension that comes before any of
+// compression.
 func splitExtension(path string) (stem, extension string) {
 	for stem = filepath.Base(path); ; {
 		extension = filepath.Ext(stem)
@@ -94,7 +97,9 @@ func detectFormat(name string, head []byte) string {
 
 // ReaderOptions returns the options of all readers, each once.
 func ReaderOptions() []fileformat.Option {
-	options := []fileformat.Option{{Name: fileformat.TypesOption, Help: "types for some columns, as in 'zip text, price numeric(10, 2)'"}}
+	options := []fileformat.Option{
+		{Name: fileformat.TypesOption, Help: "types for some columns, as in 'zip text, price numeric(10, 2)'"},
+	}
 	for _, format := range formats.All {
 		for _, option := range format.Options {
 			if !slices.ContainsFunc(options, func(other fileformat.Option) bool { return other.Name == option.Name }) {

@@ -86,7 +86,8 @@ func (l *loader) findInputs(patterns []string) (inputs []*input) {
 func statFile(name string) *input {
 	in := &input{name: name, path: name, size: -1}
 	info, err := os.Stat(name)
-	if in.err = fileformat.Failure(err, "open", name); err == nil && info.Mode().IsRegular() {
+	in.err = fileformat.Failure(err, "open", name)
+	if err == nil && info.Mode().IsRegular() {
 		in.size = info.Size()
 	}
 	return in
@@ -94,7 +95,8 @@ func statFile(name string) *input {
 
 // identify looks at the start of a file. Only a pipe stays open.
 func (l *loader) identify(in *input) *input {
-	if in.format = l.Format; in.err != nil {
+	in.format = l.Format
+	if in.err != nil {
 		return in
 	}
 	if in.err = in.open(l.ctx); in.err != nil {
@@ -124,7 +126,8 @@ func (in *input) open(ctx context.Context) error {
 	in.read.Store(0)
 	in.stream = bufio.NewReaderSize(local.ReaderFunc(func(p []byte) (int, error) {
 		n, err := raw.Read(p)
-		if in.read.Add(int64(n)); err != nil && !errors.Is(err, io.EOF) {
+		in.read.Add(int64(n))
+		if err != nil && !errors.Is(err, io.EOF) {
 			err = fileformat.Failure(err, "read", in.name)
 		}
 		return n, err
@@ -169,7 +172,8 @@ func (in *input) decompress() error {
 		plain, err = gzip.NewReader(in.stream)
 	case bytes.Equal(magic, []byte("\x28\xb5\x2f\xfd")):
 		var decoder *zstd.Decoder
-		if decoder, err = zstd.NewReader(in.stream, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow)); err == nil {
+		if decoder, err = zstd.NewReader(in.stream, zstd.WithDecoderConcurrency(1),
+			zstd.WithDecoderMaxWindow(maxZstdWindow)); err == nil {
 			plain = decoder.IOReadCloser()
 		}
 	case errors.Is(err, io.EOF):

@@ -38,7 +38,8 @@ type Options struct {
 	Replace bool
 	// Format is one of Formats, or empty to have it told from each file.
 	Format string
-	// Reader has the readers' options, by their names in SQL. It is an error if no file has a use for one, unless it is in Defaults.
+	// Reader has the readers' options, by their names in SQL. It is an error if no file has a use for one, unless it is
+	// in Defaults.
 	Reader, Defaults map[string]string
 
 	// Stdin is the file named "-".
@@ -109,8 +110,10 @@ func Run(ctx context.Context, options Options, patterns []string) (err error) {
 func (l *loader) open() error {
 	if l.Server == nil {
 		err := l.openReader()
-		if l.target = l.reader; pgerr.Is(err, pgerr.ObjectInUse) {
-			return pgerr.From(err).WithHint("Import through that server, as in --to postgres://postgres@127.0.0.1:7432/postgres")
+		l.target = l.reader
+		if pgerr.Is(err, pgerr.ObjectInUse) {
+			return pgerr.From(err).
+				WithHint("Import through that server, as in --to postgres://postgres@127.0.0.1:7432/postgres")
 		}
 		return err
 	}
@@ -129,7 +132,8 @@ func (l *loader) openReader() error {
 	if err != nil {
 		return err
 	}
-	if l.reader = reader; l.server == nil {
+	l.reader = reader
+	if l.server == nil {
 		return nil
 	}
 	// A time with no zone is read as the server would read it.
@@ -200,7 +204,8 @@ func (l *loader) checkOptions(inputs []*input) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(l.Reader)) {
 		if !slices.ContainsFunc(inputs, func(in *input) bool { return in.err != nil || in.takes(name) }) {
-			return fmt.Errorf("--%s does not apply to %s, whose format is %s", FlagName(name), inputs[0].name, inputs[0].format)
+			return fmt.Errorf("--%s does not apply to %s, whose format is %s",
+				FlagName(name), inputs[0].name, inputs[0].format)
 		}
 	}
 	for _, in := range inputs {
@@ -243,7 +248,8 @@ func (l *loader) failure(in *input, err error, later int) error {
 		err = local.ErrInterrupted
 	}
 	e := in.named(pgerr.From(err))
-	if e.Message = in.name + " was not loaded: " + e.Message; later > 0 {
+	e.Message = in.name + " was not loaded: " + e.Message
+	if later > 0 {
 		return e.WithContext("the import stopped here, with %d of its files still to come", later)
 	}
 	return e

@@ -203,7 +203,8 @@ func (t *tableLoad) chosenTypes(fields []types.Field) ([]bool, error) {
 
 func (t *tableLoad) tableColumns() ([]tableColumn, error) {
 	rows, err := t.target.Query(`SELECT attname, attgenerated <> '', atttypid, atttypmod
-		FROM pg_attribute WHERE attrelid = ` + literal(t.table) + `::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum`)
+		FROM pg_attribute WHERE attrelid = ` + literal(t.table) +
+		`::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum`)
 	if err != nil {
 		return nil, err
 	}
@@ -222,10 +223,12 @@ func (t *tableLoad) tableColumns() ([]tableColumn, error) {
 
 // columnType looks through a domain, whose values are read as its base type's and checked as they are stored.
 func (t *tableLoad) columnType(oid, mod string) (columnType, error) {
-	rows, err := t.target.Query(fmt.Sprintf(`SELECT format_type(t.oid, %s), format_type(t.oid, -1), t.typtype, t.typbasetype, t.typtypmod, e.typtype
+	rows, err := t.target.Query(
+		fmt.Sprintf(`SELECT format_type(t.oid, %s), format_type(t.oid, -1), t.typtype, t.typbasetype, t.typtypmod, e.typtype
 		FROM pg_type t LEFT JOIN pg_type e ON e.oid = t.typelem WHERE t.oid = %s`, literal(mod), literal(oid)))
 	if err != nil || len(rows) == 0 {
-		return columnType{}, cmp.Or[error](err, pgerr.New(pgerr.UndefinedObject, "a type of table %s has been dropped", t.table))
+		return columnType{}, cmp.Or[error](err,
+			pgerr.New(pgerr.UndefinedObject, "a type of table %s has been dropped", t.table))
 	}
 	const domain = "d"
 	switch row := rows[0]; domain {
@@ -269,14 +272,18 @@ func (t *tableLoad) match() (fields []types.Field, matched []tableColumn, _ erro
 		var column tableColumn
 		switch at := fileformat.FindColumn(names, field.Name); {
 		case at < 0:
-			return nil, nil, t.lacks(field.Name, columns, slices.ContainsFunc(described, func(other engine.Column) bool { return fileformat.FindColumn(names, other.Name) >= 0 }))
+			return nil, nil, t.lacks(field.Name, columns, slices.ContainsFunc(described,
+				func(other engine.Column) bool { return fileformat.FindColumn(names, other.Name) >= 0 }))
 		case columns[at].generated:
-			return nil, nil, pgerr.New(pgerr.GeneratedAlways, `column "%s" of table %s is generated, and takes no values`, columns[at].name, t.table)
+			return nil, nil, pgerr.New(pgerr.GeneratedAlways,
+				`column "%s" of table %s is generated, and takes no values`, columns[at].name, t.table)
 		default:
 			column = columns[at]
 		}
 		if other := slices.Index(matched, column); other >= 0 {
-			return nil, nil, pgerr.New(pgerr.DuplicateColumn, `its columns "%s" and "%s" both stand for column "%s" of table %s`, fields[other].Name, field.Name, column.name, t.table)
+			return nil, nil, pgerr.New(pgerr.DuplicateColumn,
+				`its columns "%s" and "%s" both stand for column "%s" of table %s`,
+				fields[other].Name, field.Name, column.name, t.table)
 		}
 		fields, matched = append(fields, types.Field{Name: field.Name, Type: field.Type}), append(matched, column)
 	}
@@ -299,7 +306,8 @@ func (t *tableLoad) lacks(field string, columns []tableColumn, hasOthers bool) e
 	for i, column := range columns {
 		names[i] = quote(column.name)
 	}
-	err := pgerr.New(pgerr.UndefinedColumn, `table %s has no column "%s"`, t.table, field).WithDetail("Its columns are %s.", strings.Join(names, ", "))
+	err := pgerr.New(pgerr.UndefinedColumn, `table %s has no column "%s"`, t.table, field).
+		WithDetail("Its columns are %s.", strings.Join(names, ", "))
 	var hints []string
 	if hasOthers {
 		const format = "Add the column to the table, or choose columns with INSERT ... SELECT from %s."

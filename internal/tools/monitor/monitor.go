@@ -30,7 +30,8 @@ type Monitor struct {
 func New() *Monitor {
 	return &Monitor{
 		durations: prometheus.NewHistogram(prometheus.HistogramOpts{
-			Namespace: namespace, Name: "statement_duration_seconds", Help: "Time from a query's arrival to its last row.",
+			Namespace: namespace, Name: "statement_duration_seconds",
+			Help:    "Time from a query's arrival to its last row.",
 			Buckets: prometheus.ExponentialBuckets(0.00025, 4, 11),
 		}),
 		errors: prometheus.NewCounterVec(prometheus.CounterOpts{
@@ -53,11 +54,18 @@ func (m *Monitor) Handler(database *engine.Engine) http.Handler {
 	}
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
-		m.durations, m.errors, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+		m.durations, m.errors, collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		gauge("connections", "Clients that are logged in.", func(l engine.Load) int64 { return l.Sessions }),
-		gauge("lock_waiters", "Transactions that wait for a table or a row.", func(l engine.Load) int64 { return l.LockWaiters }),
-		gauge("memory_reserved_bytes", "Memory that statements hold.", func(l engine.Load) int64 { return l.MemoryReserved }),
-		gauge("memory_limit_bytes", "Memory that statements may hold.", func(l engine.Load) int64 { return l.MemoryLimit }),
+		gauge("lock_waiters", "Transactions that wait for a table or a row.", func(l engine.Load) int64 {
+			return l.LockWaiters
+		}),
+		gauge("memory_reserved_bytes", "Memory that statements hold.", func(l engine.Load) int64 {
+			return l.MemoryReserved
+		}),
+		gauge("memory_limit_bytes", "Memory that statements may hold.", func(l engine.Load) int64 {
+			return l.MemoryLimit
+		}),
 	)
 	routes := http.NewServeMux()
 	routes.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4}))

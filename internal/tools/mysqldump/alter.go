@@ -138,7 +138,8 @@ func (d *dump) addAutoIncrement(t *table, definition tokens) error {
 		return err
 	}
 	c := t.column(changed.columns[0].source)
-	if c == nil || c.sqlType != changed.columns[0].sqlType || !changed.columns[0].autoIncrement || len(changed.keys) > 0 {
+	if c == nil || c.sqlType != changed.columns[0].sqlType ||
+		!changed.columns[0].autoIncrement || len(changed.keys) > 0 {
 		return pgerr.Unsupported("ALTER TABLE ... MODIFY in a dump, but to add AUTO_INCREMENT,")
 	}
 	c.autoIncrement = true

@@ -22,8 +22,10 @@ const (
 var singleByte = map[charset]*charmap.Charmap{
 	latin1: charmap.Windows1252, "latin2": charmap.ISO8859_2, "latin5": charmap.ISO8859_9, "latin7": charmap.ISO8859_13,
 	"greek": charmap.ISO8859_7, "hebrew": charmap.ISO8859_8, "koi8r": charmap.KOI8R, "koi8u": charmap.KOI8U,
-	"cp850": charmap.CodePage850, "cp852": charmap.CodePage852, "cp866": charmap.CodePage866, "macroman": charmap.Macintosh,
-	"cp1250": charmap.Windows1250, "cp1251": charmap.Windows1251, "cp1256": charmap.Windows1256, "cp1257": charmap.Windows1257,
+	"cp850": charmap.CodePage850, "cp852": charmap.CodePage852,
+	"cp866": charmap.CodePage866, "macroman": charmap.Macintosh,
+	"cp1250": charmap.Windows1250, "cp1251": charmap.Windows1251,
+	"cp1256": charmap.Windows1256, "cp1257": charmap.Windows1257,
 }
 
 func charsetNamed(name string) charset { return charset(strings.ToLower(name)) }
@@ -44,7 +46,8 @@ func (c charset) check() error {
 	if c.isUTF8() || singleByte[c] != nil {
 		return nil
 	}
-	return pgerr.Unsupported("a dump in the character set %.40q", string(c)).WithHint("Dump with --default-character-set=utf8mb4.")
+	return pgerr.Unsupported("a dump in the character set %.40q", string(c)).
+		WithHint("Dump with --default-character-set=utf8mb4.")
 }
 
 // decode returns text as UTF-8. It may be the same slice.

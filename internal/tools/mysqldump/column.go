@@ -76,10 +76,13 @@ func (c *column) ignoresCase() bool { return c.class == textClass && c.textColla
 
 var (
 	synonyms = map[string]string{
-		"nvarchar": "varchar", "nchar": "char", "character": "char", "dec": "decimal", "fixed": "decimal", "geomcollection": "geometry",
+		"nvarchar": "varchar", "nchar": "char", "character": "char",
+		"dec": "decimal", "fixed": "decimal", "geomcollection": "geometry",
 	}
 	// standIns has what vitess is given in place of a type that it lacks, or whose labels have been read already.
-	standIns = map[string]string{"uuid": "text", "inet4": "text", "inet6": "text", "serial": "bigint", "enum": "text", "set": "text"}
+	standIns = map[string]string{
+		"uuid": "text", "inet4": "text", "inet6": "text", "serial": "bigint", "enum": "text", "set": "text",
+	}
 )
 
 // addColumn reads a column's definition.
@@ -100,7 +103,8 @@ func (d *dump) addColumn(t *table, ts tokens) error {
 	if ts.accept("varying") {
 		typeName = "varchar"
 	}
-	if _ = ts.accept("precision"); typeName == "enum" || typeName == "set" {
+	_ = ts.accept("precision")
+	if typeName == "enum" || typeName == "set" {
 		for _, label := range ts.takeOne().inner().split() {
 			if len(label) != 1 || label[0].kind != quotedText {
 				return label.unexpected()
@@ -139,14 +143,20 @@ func (d *dump) liftAttributes(t *table, c *column, ts tokens) (rest tokens) {
 			c.generation.stored = ts.at(0).isAny("stored", "persistent")
 		case ts.accept("check"):
 			condition := ts.takeOne()
-			if call := condition.inner(); len(call) == 4 && call[0].is("json_valid") && strings.EqualFold(call[2].text, c.source) {
+			if call := condition.inner(); len(call) == 4 &&
+				call[0].is("json_valid") && strings.EqualFold(call[2].text, c.source) {
 				c.class = jsonClass
 			} else {
-				t.checks = append(t.checks, check{name: t.name + "_" + c.name + "_check", condition: condition, unenforced: ts.accept("not", "enforced")})
+				t.checks = append(t.checks,
+					check{
+						name: t.name + "_" + c.name + "_check", condition: condition,
+						unenforced: ts.accept("not", "enforced"),
+					})
 			}
 		case ts.accept("compressed", "="), ts.accept("ref_system_id", "="), ts.accept("storage"):
 			ts.take(1)
-		case ts.at(0).isAny("generated", "always", "virtual", "stored", "persistent", "compressed", "signed", "enforced"):
+		case ts.at(0).isAny("generated", "always", "virtual",
+			"stored", "persistent", "compressed", "signed", "enforced"):
 			ts.take(1)
 		case ts.accept("without", "system", "versioning"), ts.accept("not", "secondary"):
 		default:
@@ -202,14 +212,17 @@ func (d *dump) setType(t *table, c *column, name string, parsed *sqlparser.Colum
 	if parsed.Charset.Binary {
 		c.collation = string(c.charset) + "_bin"
 	}
-	if c.zerofill = parsed.Zerofill; c.zerofill {
+	c.zerofill = parsed.Zerofill
+	if c.zerofill {
 		d.notes.add(zerofill, "%s", t.describe(c))
 	}
 	if name == "serial" {
-		name, parsed.Unsigned, parsed.Options.KeyOpt, c.notNull, c.autoIncrement = "bigint", true, cmp.Or(parsed.Options.KeyOpt, sqlparser.ColKeyUnique), true, true
+		name, parsed.Unsigned, parsed.Options.KeyOpt, c.notNull, c.autoIncrement = "bigint",
+			true, cmp.Or(parsed.Options.KeyOpt, sqlparser.ColKeyUnique), true, true
 	}
 	if sqlTypes, found := integerTypes[name]; found {
-		if c.class, c.sqlType = integerClass, sqlTypes[0]; parsed.Unsigned || parsed.Zerofill {
+		c.class, c.sqlType = integerClass, sqlTypes[0]
+		if parsed.Unsigned || parsed.Zerofill {
 			c.sqlType = cmp.Or(sqlTypes[1], sqlTypes[0])
 		}
 		return nil
@@ -226,7 +239,8 @@ func (d *dump) setType(t *table, c *column, name string, parsed *sqlparser.Colum
 		}
 	case "bit":
 		c.class, c.sqlType = bitsClass, "bigint"
-		if c.width = orDefault(parsed.Length, 1); c.width <= 1 {
+		c.width = orDefault(parsed.Length, 1)
+		if c.width <= 1 {
 			c.class, c.sqlType = booleanClass, "boolean"
 		} else if c.width >= 64 {
 			c.width, c.sqlType = 64, "numeric(20,0)"
@@ -240,7 +254,8 @@ func (d *dump) setType(t *table, c *column, name string, parsed *sqlparser.Colum
 	case "time":
 		c.class, c.sqlType = timeClass, fmt.Sprintf("interval(%d)", orDefault(parsed.Length, 0))
 	case "char", "varchar", "tinytext", "text", "mediumtext", "longtext":
-		switch c.sqlType = "text"; {
+		c.sqlType = "text"
+		switch {
 		case c.class == jsonClass:
 			c.sqlType = "json"
 		case c.charset == binaryCharset:
@@ -266,7 +281,8 @@ func (d *dump) setType(t *table, c *column, name string, parsed *sqlparser.Colum
 		c.class, c.sqlType, c.width = bytesClass, "bytea", min(orDefault(parsed.Length, 1), 255)
 	case "varbinary", "tinyblob", "blob", "mediumblob", "longblob":
 		c.class, c.sqlType = bytesClass, "bytea"
-	case "geometry", "point", "linestring", "polygon", "multipoint", "multilinestring", "multipolygon", "geometrycollection", "vector":
+	case "geometry", "point", "linestring", "polygon", "multipoint",
+		"multilinestring", "multipolygon", "geometrycollection", "vector":
 		c.class, c.sqlType = bytesClass, "bytea"
 		d.notes.add(opaque, "%s", t.describe(c))
 	default:

@@ -34,7 +34,8 @@ func (d *dump) createTable(ts tokens, orReplace bool) error {
 	if err != nil {
 		return err
 	}
-	if source = d.resolve(source); orReplace {
+	source = d.resolve(source)
+	if orReplace {
 		if err := d.dropOwn(source); err != nil {
 			return err
 		}
@@ -53,7 +54,8 @@ func (d *dump) createTable(ts tokens, orReplace bool) error {
 	if t.name != foldCase(source.name) {
 		d.notes.add(renamed, "%s is %s", source.name, t)
 	}
-	if t.existed = t.schema.existing[t.name]; t.existed {
+	t.existed = t.schema.existing[t.name]
+	if t.existed {
 		if ifAbsent && !d.dropped[source] && !d.options.Replace {
 			delete(t.schema.claimed, t.name)
 			return nil
@@ -72,7 +74,10 @@ func (d *dump) createTable(ts tokens, orReplace bool) error {
 
 func (d *dump) newTable(source sourceName) (*table, error) {
 	in, err := d.schemaOf(source.database)
-	return &table{source: source, schema: in, line: d.line, columnNames: newColumnNames(), charset: utf8mb4, leftOut: map[topic]int64{}}, err
+	return &table{
+		source: source, schema: in, line: d.line, columnNames: newColumnNames(),
+		charset: utf8mb4, leftOut: map[topic]int64{},
+	}, err
 }
 
 func (d *dump) add(t *table) {
@@ -82,7 +87,8 @@ func (d *dump) add(t *table) {
 
 func (d *dump) dropOwn(source sourceName) error {
 	t := d.tables[source]
-	if d.dropped[source] = true; t == nil || !t.created {
+	d.dropped[source] = true
+	if t == nil || !t.created {
 		return nil
 	}
 	delete(d.tables, source)
@@ -151,7 +157,8 @@ func (cr *creation) createWhatIsTaken() error {
 		if err != nil {
 			return err
 		}
-		if each.enabled = refusal == nil; each.enabled {
+		each.enabled = refusal == nil
+		if each.enabled {
 			each.settle(nil)
 		} else {
 			each.settle(refusal)
@@ -211,7 +218,8 @@ func (cr *creation) planKeys() error {
 			}
 		}
 		cr.ofTable = append(cr.ofTable, cr.plan(sql, nil, func(refusal error) {
-			if k.made = refusal == nil; !k.made {
+			k.made = refusal == nil
+			if !k.made {
 				cr.notes.add(lostKeys, "%s.%s (%v)", cr.table, k.name, refusal)
 				cr.keys = slices.DeleteFunc(cr.keys, func(other *key) bool { return other == k })
 			}
@@ -291,7 +299,8 @@ func (cr *creation) constant(c *column, ts tokens) (string, error) {
 	if c.changes[nulCharacters] != nil {
 		err = errors.New("it has a NUL character")
 	}
-	if c.changes, c.labels = nil, labels; text == nil {
+	c.changes, c.labels = nil, labels
+	if text == nil {
 		return "NULL", err
 	}
 	return literal(string(text)), err

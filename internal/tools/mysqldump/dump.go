@@ -82,7 +82,8 @@ func Load(db Database, in io.Reader, options Options) (*Report, error) {
 		return nil, err
 	}
 	d.defaultSchema = current[0][0]
-	if err = d.runStatements(); d.scan.err != nil {
+	err = d.runStatements()
+	if d.scan.err != nil {
 		err, d.line = d.scan.err, d.scan.line
 	}
 	if err == nil {
@@ -123,7 +124,8 @@ func (d *dump) run(h *head) error {
 		return d.set(ts)
 	case ts.accept("use"):
 		name, err := ts.takeName()
-		if d.database = name.name; isSystemDatabase(name.name) {
+		d.database = name.name
+		if isSystemDatabase(name.name) {
 			d.notes.add(systemDatabases, "%s", name.name)
 		}
 		return err
@@ -152,7 +154,8 @@ func (d *dump) run(h *head) error {
 		d.notes.add(otherStatements, "%s", keywords(ts, 2))
 	case ts.at(0).isAny("insert", "replace"):
 		return pgerr.Unsupported("an INSERT with no VALUES in a dump")
-	case ts.at(0).isAny("update", "delete", "truncate", "load", "call", "rename", "alter", "rollback", "source", "do", "prepare", "execute"):
+	case ts.at(0).isAny("update", "delete", "truncate", "load", "call",
+		"rename", "alter", "rollback", "source", "do", "prepare", "execute"):
 		return pgerr.Unsupported("%s in a dump", keywords(ts, 1))
 	default:
 		return ts.unexpected()
@@ -170,7 +173,8 @@ func keywords(ts tokens, n int) string {
 }
 
 var leftOut = map[string]topic{
-	"view": views, "trigger": triggers, "procedure": routines, "function": routines, "package": routines, "event": events,
+	"view": views, "trigger": triggers, "procedure": routines,
+	"function": routines, "package": routines, "event": events,
 }
 
 func (d *dump) create(ts tokens, versioned bool) error {
@@ -235,7 +239,8 @@ func (d *dump) attempt(sql string, keep bool) (refusal *pgerr.Error, err error) 
 		return nil, err
 	}
 	if err := d.db.Exec(sql); err != nil {
-		switch refusal = pgerr.From(err); refusal.Code[:2] {
+		refusal = pgerr.From(err)
+		switch refusal.Code[:2] {
 		case "0A", "22", "23", "2B", "3F", "42", "54":
 		default:
 			return nil, err

@@ -21,8 +21,10 @@ func (t *table) regclass() string { return literal(t.qualified()) + "::regclass"
 const bitsSuffix = "_bits"
 
 var classOfType = map[string]class{
-	"int2": integerClass, "int4": integerClass, "int8": integerClass, "numeric": decimalClass, "float4": floatClass, "float8": floatClass,
-	"bool": booleanClass, "bytea": bytesClass, "jsonb": jsonbClass, "date": dateClass, "timestamp": datetimeClass, "timestamptz": timestampClass,
+	"int2": integerClass, "int4": integerClass, "int8": integerClass,
+	"numeric": decimalClass, "float4": floatClass, "float8": floatClass,
+	"bool": booleanClass, "bytea": bytesClass, "jsonb": jsonbClass,
+	"date": dateClass, "timestamp": datetimeClass, "timestamptz": timestampClass,
 }
 
 // tableForRows returns the table of an INSERT. If the dump has not created it, it is the user's.
@@ -34,7 +36,8 @@ func (d *dump) tableForRows(source sourceName) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.name, t.existed = source.name, true; !t.schema.existing[t.name] {
+	t.name, t.existed = source.name, true
+	if !t.schema.existing[t.name] {
 		t.name = clip(foldCase(source.name), maxNameBytes)
 	}
 	if !t.schema.existing[t.name] {
@@ -42,7 +45,8 @@ func (d *dump) tableForRows(source sourceName) (*table, error) {
 			WithHint("Import the dump of its definition first.")
 	}
 	if d.options.Replace {
-		return nil, pgerr.New(pgerr.InvalidParameterValue, "table %s cannot be replaced, since the dump lacks its definition", t).
+		return nil, pgerr.New(pgerr.InvalidParameterValue,
+			"table %s cannot be replaced, since the dump lacks its definition", t).
 			WithHint("Leave out --replace to add the rows to it.")
 	}
 	if err := d.readColumns(t); err != nil {
@@ -57,12 +61,16 @@ func (d *dump) tableForRows(source sourceName) (*table, error) {
 }
 
 func (d *dump) readColumns(t *table) error {
-	rows, err := d.db.Query(fmt.Sprintf(`SELECT attname, typname, attnotnull, attgenerated <> '', pg_get_serial_sequence(%s, attname),
+	rows, err := d.db.Query(
+		fmt.Sprintf(`SELECT attname, typname, attnotnull, attgenerated <> '', pg_get_serial_sequence(%s, attname),
 		EXISTS (SELECT FROM pg_constraint WHERE conrelid = attrelid AND contype = 'c' AND attnum = ANY (conkey) AND right(conname, %d) = %s)
 		FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid WHERE attrelid = %s AND attnum > 0 AND NOT attisdropped ORDER BY attnum`,
-		literal(t.qualified()), len(bitsSuffix), literal(bitsSuffix), t.regclass()))
+			literal(t.qualified()), len(bitsSuffix), literal(bitsSuffix), t.regclass()))
 	for _, row := range rows {
-		c := &column{source: row[0], name: row[0], class: classOfType[row[1]], notNull: row[2] == "t", generated: row[3] == "t", sequence: row[4], charset: utf8mb4}
+		c := &column{
+			source: row[0], name: row[0], class: classOfType[row[1]], notNull: row[2] == "t",
+			generated: row[3] == "t", sequence: row[4], charset: utf8mb4,
+		}
 		if row[5] == "t" && c.class.isNumber() {
 			c.class = bitsClass
 		}

@@ -162,7 +162,8 @@ func (tr *translator) text(t term) term {
 		if t.class == enumClass && t.labels != nil {
 			text.sql = labelOf(t)
 		}
-		if text.collation = t.collation; t.class == jsonClass || t.class == jsonbClass {
+		text.collation = t.collation
+		if t.class == jsonClass || t.class == jsonbClass {
 			text.collation = jsonCollation
 		}
 		return text
@@ -191,18 +192,21 @@ func (tr *translator) terms(exprs ...sqlparser.Expr) []term {
 }
 
 func (tr *translator) term(expr sqlparser.Expr) term {
-	if tr.depth++; tr.depth > maxExpressionDepth || tr.err != nil {
+	tr.depth++
+	if tr.depth > maxExpressionDepth || tr.err != nil {
 		return tr.fail(errTooComplex)
 	}
 	t := tr.node(expr)
-	if tr.depth--; len(t.sql) > maxExpressionBytes {
+	tr.depth--
+	if len(t.sql) > maxExpressionBytes {
 		return tr.fail(errTooComplex)
 	}
 	return t
 }
 
 var tests = map[sqlparser.IsExprOperator]string{
-	sqlparser.IsTrueOp: "TRUE", sqlparser.IsNotTrueOp: "NOT TRUE", sqlparser.IsFalseOp: "FALSE", sqlparser.IsNotFalseOp: "NOT FALSE",
+	sqlparser.IsTrueOp: "TRUE", sqlparser.IsNotTrueOp: "NOT TRUE",
+	sqlparser.IsFalseOp: "FALSE", sqlparser.IsNotFalseOp: "NOT FALSE",
 }
 
 func (tr *translator) node(expr sqlparser.Expr) term {
@@ -249,7 +253,8 @@ func (tr *translator) node(expr sqlparser.Expr) term {
 		return tr.comparison(e)
 	case *sqlparser.BetweenExpr:
 		operands := tr.ordered(tr.terms(e.Left, e.From, e.To))
-		return typed(booleanClass, "(%s %sBETWEEN %s AND %s)", operands[0], notIf(!e.IsBetween), operands[1], operands[2])
+		return typed(booleanClass, "(%s %sBETWEEN %s AND %s)",
+			operands[0], notIf(!e.IsBetween), operands[1], operands[2])
 	case *sqlparser.CaseExpr:
 		return tr.choice(e)
 	default:
@@ -324,7 +329,8 @@ func (tr *translator) exclude(condition, reason string) {
 func (tr *translator) alike(terms []term) term {
 	common := term{class: nullClass}
 	for _, t := range terms {
-		if !t.untyped && t.class != nullClass && (common.class == nullClass || (t.class.isNumber() && (!common.class.isNumber() || t.class > common.class))) {
+		if !t.untyped && t.class != nullClass && (common.class == nullClass ||
+			(t.class.isNumber() && (!common.class.isNumber() || t.class > common.class))) {
 			common.class = t.class
 		}
 		if !t.untyped && t.class == textClass && common.class == enumClass {
@@ -373,7 +379,8 @@ func (tr *translator) equatable(terms []term) []term {
 		keys[i] = typed(textClass, "%s", under.key(terms[i]))
 		if i > 0 && !under.isBinary() {
 			tr.assumes.comparisons = append(tr.assumes.comparisons, textComparison{
-				left: terms[0].sql, right: terms[i].sql, under: under, holds: fmt.Sprintf("(%s = %s)", keys[0], keys[i]),
+				left: terms[0].sql, right: terms[i].sql, under: under,
+				holds: fmt.Sprintf("(%s = %s)", keys[0], keys[i]),
 			})
 		}
 	}
@@ -403,9 +410,11 @@ func joined(terms []term, separator string) string {
 }
 
 func (tr *translator) comparison(e *sqlparser.ComparisonExpr) term {
-	if list, isList := e.Right.(sqlparser.ValTuple); isList && (e.Operator == sqlparser.InOp || e.Operator == sqlparser.NotInOp) {
+	if list, isList := e.Right.(sqlparser.ValTuple); isList &&
+		(e.Operator == sqlparser.InOp || e.Operator == sqlparser.NotInOp) {
 		operands := tr.equatable(tr.terms(slices.Concat([]sqlparser.Expr{e.Left}, list)...))
-		return typed(booleanClass, "(%s %sIN (%s))", operands[0], notIf(e.Operator == sqlparser.NotInOp), joined(operands[1:], ", "))
+		return typed(booleanClass, "(%s %sIN (%s))", operands[0],
+			notIf(e.Operator == sqlparser.NotInOp), joined(operands[1:], ", "))
 	}
 	operands := tr.terms(e.Left, e.Right)
 	switch e.Operator {
@@ -427,7 +436,8 @@ func (tr *translator) comparison(e *sqlparser.ComparisonExpr) term {
 }
 
 func (tr *translator) regexp(operands []term, negated bool) term {
-	if !operands[1].untyped || strings.Contains(operands[1].sql, "(?") || strings.Contains(strings.ToLower(operands[1].sql), `\b`) {
+	if !operands[1].untyped || strings.Contains(operands[1].sql, "(?") ||
+		strings.Contains(strings.ToLower(operands[1].sql), `\b`) {
 		return tr.fail(errors.New("its regular expression may mean something else"))
 	}
 	operator, text := "~", tr.text(operands[0])

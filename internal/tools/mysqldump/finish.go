@@ -17,7 +17,8 @@ func (d *dump) finish() error {
 	steps := []func(*table) error{d.finishGenerated, d.finishKeys, d.finishColumns, d.finishChecks, d.finishForeignKeys}
 	for _, step := range steps {
 		for _, t := range d.inOrder {
-			if d.line = t.line; t.created {
+			d.line = t.line
+			if t.created {
 				if err := step(t); err != nil {
 					return err
 				}
@@ -73,7 +74,8 @@ func (t *table) createKey(k *key) (string, error) {
 			names[i] += " DESC"
 		}
 	}
-	return fmt.Sprintf("CREATE INDEX %s ON %s (%s)", quote(t.schema.claimFree(t.name+"_"+k.name+"_idx")), t.qualified(), strings.Join(names, ", ")), err
+	return fmt.Sprintf("CREATE INDEX %s ON %s (%s)",
+		quote(t.schema.claimFree(t.name+"_"+k.name+"_idx")), t.qualified(), strings.Join(names, ", ")), err
 }
 
 func (d *dump) finishColumns(t *table) error {
@@ -83,7 +85,8 @@ func (d *dump) finishColumns(t *table) error {
 	}
 	for _, c := range t.columns {
 		if c.comment != "" {
-			statements = append(statements, fmt.Sprintf("COMMENT ON COLUMN %s.%s IS %s", t.qualified(), quote(c.name), literal(c.comment)))
+			statements = append(statements,
+				fmt.Sprintf("COMMENT ON COLUMN %s.%s IS %s", t.qualified(), quote(c.name), literal(c.comment)))
 		}
 		switch {
 		case c.autoIncrement:
@@ -92,9 +95,11 @@ func (d *dump) finishColumns(t *table) error {
 			}
 		case c.class == bitsClass:
 			statements = append(statements, fmt.Sprintf("ALTER TABLE %s ADD CONSTRAINT %s CHECK (%s BETWEEN 0 AND %d)",
-				t.qualified(), quote(clip(c.name, maxNameBytes-len(bitsSuffix))+bitsSuffix), quote(c.name), uint64(1)<<c.width-1))
+				t.qualified(), quote(clip(c.name, maxNameBytes-len(bitsSuffix))+bitsSuffix),
+				quote(c.name), uint64(1)<<c.width-1))
 		case c.class == textClass && c.labels != nil:
-			statements = append(statements, fmt.Sprintf("ALTER TABLE %s ADD CHECK (%s IN ('', %s))", t.qualified(), quote(c.name), literals(c.labels)))
+			statements = append(statements, fmt.Sprintf("ALTER TABLE %s ADD CHECK (%s IN ('', %s))",
+				t.qualified(), quote(c.name), literals(c.labels)))
 		}
 	}
 	if statements == nil {
@@ -111,7 +116,8 @@ func (d *dump) finishChecks(t *table) error {
 			reason = errors.New("NOT ENFORCED")
 		}
 		if reason == nil {
-			refusal, err := d.attempt(fmt.Sprintf("ALTER TABLE %s ADD CONSTRAINT %s CHECK (%s)", t.qualified(), quote(names.claim(each.name)), condition), true)
+			refusal, err := d.attempt(fmt.Sprintf("ALTER TABLE %s ADD CONSTRAINT %s CHECK (%s)",
+				t.qualified(), quote(names.claim(each.name)), condition), true)
 			if err != nil {
 				return err
 			}
@@ -126,7 +132,8 @@ func (d *dump) finishChecks(t *table) error {
 }
 
 var actions = map[sqlparser.ReferenceAction]string{
-	sqlparser.Restrict: "RESTRICT", sqlparser.Cascade: "CASCADE", sqlparser.SetNull: "SET NULL", sqlparser.SetDefault: "SET DEFAULT",
+	sqlparser.Restrict: "RESTRICT", sqlparser.Cascade: "CASCADE",
+	sqlparser.SetNull: "SET NULL", sqlparser.SetDefault: "SET DEFAULT",
 }
 
 func (d *dump) finishForeignKeys(t *table) error {
@@ -140,7 +147,8 @@ func (d *dump) finishForeignKeys(t *table) error {
 		refusal, err := d.attempt(sql, true)
 		if refusal != nil && refusal.Code == pgerr.ForeignKeyViolation {
 			// MySQL does not check a dump's rows, and only checks those that are written later.
-			if refusal, err = d.attempt(sql+" NOT VALID", true); refusal == nil {
+			refusal, err = d.attempt(sql+" NOT VALID", true)
+			if refusal == nil {
 				d.notes.add(unvalidatedKeys, "%s.%s", t, name)
 			}
 		}
@@ -159,14 +167,17 @@ func (d *dump) foreignKey(t *table, name string, k foreignKey) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	source := sourceName{cmp.Or(k.to.ReferencedTable.Qualifier.String(), t.source.database), k.to.ReferencedTable.Name.String()}
+	source := sourceName{
+		cmp.Or(k.to.ReferencedTable.Qualifier.String(), t.source.database), k.to.ReferencedTable.Name.String(),
+	}
 	target, to := t.schema.qualified(foldCase(source.name)), columnSources(k.to.ReferencedColumns)
 	if source.database != t.source.database && d.options.Schema == "" {
 		target = quote(foldCase(source.database)) + "." + quote(foldCase(source.name))
 	}
 	parent := d.tables[source]
 	for i, column := range to {
-		if to[i] = quote(foldCase(column)); parent != nil && parent.column(column) != nil {
+		to[i] = quote(foldCase(column))
+		if parent != nil && parent.column(column) != nil {
 			target, to[i] = parent.qualified(), quote(parent.column(column).name)
 		}
 	}
@@ -179,7 +190,8 @@ func (d *dump) report() *Report {
 	report := &Report{}
 	for _, t := range d.inOrder {
 		for about, count := range t.leftOut {
-			if t.rows -= count; count > 0 {
+			t.rows -= count
+			if count > 0 {
 				d.notes.add(about, "%s (%d)", t, count)
 			}
 		}
@@ -191,7 +203,8 @@ func (d *dump) report() *Report {
 		if t.assumesUTC {
 			d.notes.add(assumedUTC, "%s", t)
 		}
-		report.Tables = append(report.Tables, Table{Name: t.String(), Rows: t.rows, Existed: t.existed, Created: t.created})
+		report.Tables = append(report.Tables,
+			Table{Name: t.String(), Rows: t.rows, Existed: t.existed, Created: t.created})
 	}
 	report.Notes = d.notes.lines()
 	return report

@@ -30,29 +30,37 @@ var functions = map[string][]function{
 	"left": {{"tc", textClass, "left(%s, %s)"}}, "right": {{"tc", textClass, "right(%s, %s)"}},
 	"substr":  {{"tc", textClass, "substr(%s, %s)"}, {"tcc", textClass, "substr(%s, %s, %s)"}},
 	"replace": {{"ttt", textClass, "replace(%s, %s, %s)"}}, "reverse": {{"t", textClass, "reverse(%s)"}},
-	"trim": {{"t", textClass, "btrim(%s)"}}, "ltrim": {{"t", textClass, "ltrim(%s)"}}, "rtrim": {{"t", textClass, "rtrim(%s)"}},
-	"md5": {{"t", textClass, "md5(%s)"}},
+	"trim": {{"t", textClass, "btrim(%s)"}}, "ltrim": {{"t", textClass, "ltrim(%s)"}},
+	"rtrim": {{"t", textClass, "rtrim(%s)"}},
+	"md5":   {{"t", textClass, "md5(%s)"}},
 
 	"abs": {{"n", sameClass, "abs(%s)"}}, "sign": {{"n", integerClass, "sign(%s)::integer"}},
 	"floor": {{"x", integerClass, "floor(%s::numeric)"}}, "ceil": {{"x", integerClass, "ceil(%s::numeric)"}},
 	"round":    {{"x", integerClass, "round(%s::numeric)"}, {"xc", decimalClass, "round(%s::numeric, %s)"}},
-	"truncate": {{"xc", decimalClass, "trunc(%s::numeric, %s)"}}, "mod": {{"xx", decimalClass, "mod(%s::numeric, nullif(%s, 0))"}},
-	"sqrt": {{"n", floatClass, "(CASE WHEN %s >= 0 THEN sqrt(%[1]s::float8) END)"}}, "pow": {{"nn", floatClass, "power(%s::float8, %s::float8)"}},
-	"pi": {{"", floatClass, "pi()"}}, "rand": {{"", floatClass, "random()"}},
+	"truncate": {{"xc", decimalClass, "trunc(%s::numeric, %s)"}},
+	"mod":      {{"xx", decimalClass, "mod(%s::numeric, nullif(%s, 0))"}},
+	"sqrt":     {{"n", floatClass, "(CASE WHEN %s >= 0 THEN sqrt(%[1]s::float8) END)"}},
+	"pow":      {{"nn", floatClass, "power(%s::float8, %s::float8)"}},
+	"pi":       {{"", floatClass, "pi()"}}, "rand": {{"", floatClass, "random()"}},
 
 	"uuid": {{"", uuidClass, "gen_random_uuid()"}}, "curdate": {{"", dateClass, "CURRENT_DATE"}},
 	"utc_date": {{"", dateClass, "(now() AT TIME ZONE 'UTC')::date"}},
 	"date":     {{"d", dateClass, "%s::date"}}, "datediff": {{"dd", integerClass, "(%s::date - %s::date)"}},
-	"to_days":        {{"d", integerClass, "(%s::date - DATE '1970-01-01' + " + strconv.Itoa(unixDay) + ")"}},
-	"to_seconds":     {{"d", integerClass, "(floor(extract(epoch FROM %s)) + " + strconv.Itoa(unixDay*daySeconds) + ")"}},
+	"to_days": {{"d", integerClass, "(%s::date - DATE '1970-01-01' + " + strconv.Itoa(unixDay) + ")"}},
+	"to_seconds": {
+		{"d", integerClass, "(floor(extract(epoch FROM %s)) + " + strconv.Itoa(unixDay*daySeconds) + ")"},
+	},
 	"unix_timestamp": {{"", integerClass, "floor(extract(epoch FROM now()))"}},
-	"year":           field("year"), "quarter": field("quarter"), "month": field("month"), "day": field("day"), "dayofyear": field("doy"),
+	"year":           field("year"), "quarter": field("quarter"),
+	"month": field("month"), "day": field("day"), "dayofyear": field("doy"),
 	"hour": field("hour"), "minute": field("minute"),
-	"dayofweek": {{"d", integerClass, "(extract(dow FROM %s)::integer + 1)"}}, "weekday": {{"d", integerClass, "(extract(isodow FROM %s)::integer - 1)"}},
+	"dayofweek": {{"d", integerClass, "(extract(dow FROM %s)::integer + 1)"}},
+	"weekday":   {{"d", integerClass, "(extract(isodow FROM %s)::integer - 1)"}},
 }
 
 var aliases = map[string]string{
-	"ucase": "upper", "lcase": "lower", "character_length": "char_length", "octet_length": "length", "ceiling": "ceil", "power": "pow",
+	"ucase": "upper", "lcase": "lower", "character_length": "char_length",
+	"octet_length": "length", "ceiling": "ceil", "power": "pow",
 	"current_date": "curdate", "dayofmonth": "day", "ifnull": "coalesce", "substring": "substr", "mid": "substr",
 }
 
@@ -121,7 +129,8 @@ func (tr *translator) named(expr sqlparser.Expr, name string, exprs ...sqlparser
 	switch {
 	case name == "nextval" && len(exprs) == 1:
 		return tr.nextValue(exprs[0])
-	case (name == "length" || name == "md5") && tr.generating != nil && slices.ContainsFunc(tr.table.columns, (*column).isRecoded):
+	case (name == "length" || name == "md5") && tr.generating != nil &&
+		slices.ContainsFunc(tr.table.columns, (*column).isRecoded):
 		return tr.fail(errors.New("it may read the bytes of text that is not UTF-8"))
 	case name == "if" && len(exprs) == 3:
 		return tr.choice(&sqlparser.CaseExpr{Whens: []*sqlparser.When{{Cond: exprs[0], Val: exprs[1]}}, Else: exprs[2]})
@@ -209,7 +218,8 @@ func (tr *translator) apply(f function, args []term) term {
 		case 't':
 			arg = tr.text(arg)
 		case 'n', 'x':
-			if arg = tr.number(arg); arg.class == floatClass && f.takes[i] == 'x' {
+			arg = tr.number(arg)
+			if arg.class == floatClass && f.takes[i] == 'x' {
 				tr.fail(errors.New("MySQL rounds floats in another way"))
 			}
 		case 'd':
@@ -224,7 +234,8 @@ func (tr *translator) apply(f function, args []term) term {
 			}
 		}
 		args[i] = arg
-		if sql[i] = arg; f.gives == sameClass {
+		sql[i] = arg
+		if f.gives == sameClass {
 			f.gives = arg.class
 		}
 	}
@@ -250,11 +261,13 @@ func (tr *translator) clock(e *sqlparser.CurTimeFuncExpr) term {
 
 func (tr *translator) shifted(e *sqlparser.IntervalDateExpr) term {
 	start, count, unit := tr.term(e.Date), tr.term(e.Interval), strings.ToLower(e.Unit.ToString())
-	if !start.class.hasDate() || count.class != integerClass || !slices.Contains([]string{"year", "month", "week", "day", "hour", "minute", "second"}, unit) {
+	if !start.class.hasDate() || count.class != integerClass ||
+		!slices.Contains([]string{"year", "month", "week", "day", "hour", "minute", "second"}, unit) {
 		return tr.unknown(e)
 	}
 	operator := "+"
-	if e.Syntax == sqlparser.IntervalDateExprBinarySub || e.Syntax == sqlparser.IntervalDateExprDateSub || e.Syntax == sqlparser.IntervalDateExprSubdate {
+	if e.Syntax == sqlparser.IntervalDateExprBinarySub ||
+		e.Syntax == sqlparser.IntervalDateExprDateSub || e.Syntax == sqlparser.IntervalDateExprSubdate {
 		operator = "-"
 	}
 	return typed(max(start.class, datetimeClass), "(%s %s %s * INTERVAL '1 %s')", start, operator, count, unit)
@@ -268,7 +281,8 @@ func (tr *translator) member(e *sqlparser.JSONExtractExpr) (document term, path 
 		return document, "", false
 	}
 	text, ok := e.PathList[0].(*sqlparser.Literal)
-	if document = tr.term(e.JSONDoc); !ok || !memberPath.MatchString(text.Val) || (document.class != jsonClass && document.class != jsonbClass) {
+	document = tr.term(e.JSONDoc)
+	if !ok || !memberPath.MatchString(text.Val) || (document.class != jsonClass && document.class != jsonbClass) {
 		return document, "", false
 	}
 	path = fmt.Sprintf(`'{"%s"}'`, strings.ReplaceAll(text.Val[len("$."):], ".", `","`))

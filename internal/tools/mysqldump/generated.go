@@ -46,7 +46,8 @@ func (cr *creation) planGeneration(c *column) {
 	}
 	cr.ofColumn[c] = cr.plan(sql, err, func(refusal error) {
 		c.generation.untranslated, c.generation.assumes = refusal, tr.assumes
-		if c.generated = refusal == nil; !c.generated {
+		c.generated = refusal == nil
+		if !c.generated {
 			c.notNull = c.notNull && c.inKey
 		}
 	})
@@ -187,7 +188,8 @@ func (d *dump) refute(t *table, assumes assumptions) (broken, err error) {
 		}
 	}
 	for _, compared := range assumes.comparisons {
-		if broken, err = d.refuteComparison(t, compared); broken != nil || err != nil {
+		broken, err = d.refuteComparison(t, compared)
+		if broken != nil || err != nil {
 			return broken, err
 		}
 	}

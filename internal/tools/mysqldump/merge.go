@@ -19,7 +19,8 @@ const (
 func (r *rowStream) merge(replace bool) error {
 	t, names := r.table, r.stored()
 	list := strings.Join(names, ", ")
-	err := r.db.Exec(fmt.Sprintf("CREATE TEMP TABLE %s AS SELECT %s, 0::bigint AS %s FROM %s WITH NO DATA", waitingRows, list, ordinal, t.qualified()))
+	err := r.db.Exec(fmt.Sprintf("CREATE TEMP TABLE %s AS SELECT %s, 0::bigint AS %s FROM %s WITH NO DATA",
+		waitingRows, list, ordinal, t.qualified()))
 	if err != nil {
 		return err
 	}
@@ -31,8 +32,9 @@ func (r *rowStream) merge(replace bool) error {
 		source, action = t.replacement(names)
 		about = replacedRows
 	}
-	counted, err := r.db.Query(fmt.Sprintf("WITH stored AS (INSERT INTO %s (%s) SELECT %[2]s FROM %s ORDER BY %s ON CONFLICT %s RETURNING 1) SELECT count(*) FROM stored",
-		t.qualified(), list, source, ordinal, action))
+	counted, err := r.db.Query(
+		fmt.Sprintf("WITH stored AS (INSERT INTO %s (%s) SELECT %[2]s FROM %s ORDER BY %s ON CONFLICT %s RETURNING 1) SELECT count(*) FROM stored",
+			t.qualified(), list, source, ordinal, action))
 	if err != nil {
 		return r.locate(err)
 	}

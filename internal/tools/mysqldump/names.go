@@ -111,7 +111,8 @@ func (d *dump) schemaOf(database string) (*schema, error) {
 
 func (d *dump) listExisting(s *schema) error {
 	in := "(SELECT oid FROM pg_namespace WHERE nspname = " + literal(s.name) + ")"
-	rows, err := d.db.Query("SELECT relname FROM pg_class WHERE relnamespace = " + in + " UNION SELECT typname FROM pg_type WHERE typnamespace = " + in)
+	rows, err := d.db.Query("SELECT relname FROM pg_class WHERE relnamespace = " +
+		in + " UNION SELECT typname FROM pg_type WHERE typnamespace = " + in)
 	s.existing = namespace{}
 	for _, row := range rows {
 		s.existing[row[0]] = !s.claimed[row[0]]

@@ -54,7 +54,8 @@ func (cr *creation) planPartitions() {
 		if p.option.SubPartition != nil {
 			cr.notes.add(lostSubpartitions, "%s", cr.table)
 		}
-		if p.option.Type != sqlparser.ListType && (p.option.Type != sqlparser.RangeType || slices.ContainsFunc(p.keyColumns, (*column).ignoresCase)) {
+		if p.option.Type != sqlparser.ListType &&
+			(p.option.Type != sqlparser.RangeType || slices.ContainsFunc(p.keyColumns, (*column).ignoresCase)) {
 			cr.notes.add(movedRows, "%s", cr.table)
 		}
 	})
@@ -81,7 +82,8 @@ func (p *partitioner) parse() error {
 	if err != nil {
 		return err
 	}
-	if p.option = spec.PartitionOption; p.option == nil {
+	p.option = spec.PartitionOption
+	if p.option == nil {
 		return plain.unexpected()
 	}
 	return nil
@@ -109,7 +111,8 @@ func (p *partitioner) translate() (string, error) {
 	for _, c := range p.keyColumns {
 		c.inKey = true
 	}
-	return fmt.Sprintf("PARTITION BY %s (%s); %s", method, strings.Join(p.key, ", "), strings.Join(p.statements, "; ")), nil
+	return fmt.Sprintf("PARTITION BY %s (%s); %s", method,
+		strings.Join(p.key, ", "), strings.Join(p.statements, "; ")), nil
 }
 
 // The day that TO_DAYS gives 1970-01-01, and the seconds of a day.
@@ -174,7 +177,8 @@ func (p *partitioner) create(name, bounds string) {
 
 // partition returns the statement that creates one, under the name by which PARTITION (name) finds it.
 func (t *table) partition(name, bounds string) string {
-	return fmt.Sprintf("CREATE TABLE %s PARTITION OF %s %s", t.schema.qualified(t.schema.claimFree(t.name+"_"+name)), t.qualified(), bounds)
+	return fmt.Sprintf("CREATE TABLE %s PARTITION OF %s %s",
+		t.schema.qualified(t.schema.claimFree(t.name+"_"+name)), t.qualified(), bounds)
 }
 
 func (p *partitioner) createHashes() error {
@@ -194,7 +198,8 @@ func (p *partitioner) createHashes() error {
 
 // bounds translates a partition's values. Those of a list are all of the first column.
 func (p *partitioner) bounds(definition *sqlparser.PartitionDefinition) (bounds []string, err error) {
-	if definition.Options == nil || definition.Options.ValueRange == nil || len(definition.Options.ValueRange.Range) == 0 {
+	if definition.Options == nil || definition.Options.ValueRange == nil ||
+		len(definition.Options.ValueRange.Range) == 0 {
 		return nil, errors.New("one has no values")
 	}
 	for i, expr := range definition.Options.ValueRange.Range {
@@ -208,7 +213,8 @@ func (p *partitioner) bounds(definition *sqlparser.PartitionDefinition) (bounds 
 }
 
 func (p *partitioner) bound(c *column, expr sqlparser.Expr) (string, error) {
-	if name, ok := expr.(*sqlparser.ColName); ok && (name.Name.String() == maxValue || name.Name.String() == defaultValue) {
+	if name, ok := expr.(*sqlparser.ColName); ok &&
+		(name.Name.String() == maxValue || name.Name.String() == defaultValue) {
 		return name.Name.String(), nil
 	}
 	if text, ok := expr.(*sqlparser.Literal); ok && text.Type == sqlparser.StrVal && p.listed != nil {

@@ -19,7 +19,8 @@ type Table struct {
 	// Name is as SQL would have it.
 	Name string
 	Rows int64
-	// Existed says that there was a table of this name, and Created that there is a new one. Both hold if it was replaced.
+	// Existed says that there was a table of this name, and Created that there is a new one. Both hold if it was
+	// replaced.
 	Existed, Created bool
 }
 

@@ -39,7 +39,9 @@ type rowStream struct {
 }
 
 func (d *dump) insert(h *head) error {
-	ts := slices.DeleteFunc(slices.Clone(h.tokens), func(t token) bool { return t.isAny("delayed", "low_priority", "high_priority") })
+	ts := slices.DeleteFunc(slices.Clone(h.tokens), func(t token) bool {
+		return t.isAny("delayed", "low_priority", "high_priority")
+	})
 	for i, t := range ts {
 		if i > 0 && t.kind == word && !t.isAny("ignore", "into", "partition") && i < len(ts)-1 {
 			ts[i].kind = quotedName
@@ -90,11 +92,13 @@ func (d *dump) insert(h *head) error {
 
 func (r *rowStream) chooseColumns(listed sqlparser.Columns) error {
 	t := r.table
-	if r.columns = t.columns; len(listed) > 0 {
+	r.columns = t.columns
+	if len(listed) > 0 {
 		r.columns = make([]*column, len(listed))
 	}
 	for i, name := range listed {
-		if r.columns[i] = t.column(name.String()); r.columns[i] == nil {
+		r.columns[i] = t.column(name.String())
+		if r.columns[i] == nil {
 			return pgerr.New(pgerr.UndefinedColumn, `column "%s" of table %s does not exist`, name.String(), t)
 		}
 	}
@@ -185,7 +189,8 @@ func (r *rowStream) isSymbol(kind tokenKind, b byte) bool {
 }
 
 func (r *rowStream) unexpected(kind tokenKind) error {
-	switch r.line = r.scan.line; kind {
+	r.line = r.scan.line
+	switch kind {
 	case endOfFile:
 		return cutShort("inside an INSERT")
 	case endOfStatement:
@@ -194,8 +199,10 @@ func (r *rowStream) unexpected(kind tokenKind) error {
 		if !r.scan.has(1) {
 			return cutShort("inside an INSERT")
 		}
-		if r.scan.at("(") || bytes.EqualFold(r.scan.value, []byte("on")) || bytes.EqualFold(r.scan.value, []byte("default")) {
-			return pgerr.Unsupported("%.40q in an INSERT of a dump", r.scan.value).WithHint("Rows may hold only literals, as mysqldump writes them.")
+		if r.scan.at("(") || bytes.EqualFold(r.scan.value, []byte("on")) ||
+			bytes.EqualFold(r.scan.value, []byte("default")) {
+			return pgerr.Unsupported("%.40q in an INSERT of a dump", r.scan.value).
+				WithHint("Rows may hold only literals, as mysqldump writes them.")
 		}
 	default:
 	}
@@ -218,7 +225,8 @@ func (r *rowStream) readRow() error {
 			return r.unexpected(kind)
 		}
 		if more != (i < len(r.columns)-1) {
-			return pgerr.New(pgerr.BadCopyFileFormat, "a row of table %s does not have %d values", r.table, len(r.columns))
+			return pgerr.New(pgerr.BadCopyFileFormat,
+				"a row of table %s does not have %d values", r.table, len(r.columns))
 		}
 	}
 	if r.numbered != nil {
@@ -231,7 +239,8 @@ func (r *rowStream) readRow() error {
 		return pgerr.Unsupported("a row with only generated columns")
 	}
 	r.text[len(r.text)-1] = '\n'
-	if r.paused = len(r.repairs) > 0 || len(r.lines) == rowsPerCopy; r.paused {
+	r.paused = len(r.repairs) > 0 || len(r.lines) == rowsPerCopy
+	if r.paused {
 		r.held, r.text = slices.Clone(r.text[start:]), r.text[:start]
 	} else {
 		r.lines = append(r.lines, r.line)
@@ -254,7 +263,8 @@ func (r *rowStream) findNextRow() error {
 		return err
 	}
 	r.line = line
-	if err != nil || !next.hasRows || !slices.EqualFunc(next.tokens, r.head.tokens, func(a, b token) bool { return a.text == b.text }) {
+	if err != nil || !next.hasRows ||
+		!slices.EqualFunc(next.tokens, r.head.tokens, func(a, b token) bool { return a.text == b.text }) {
 		r.ahead, r.paused, r.done = next, true, true
 	}
 	return nil
@@ -280,7 +290,8 @@ func (r *rowStream) readField(c *column) error {
 	default:
 		r.text = appendCopyText(r.text, text)
 	}
-	if r.text = append(r.text, '\t'); c.autoIncrement {
+	r.text = append(r.text, '\t')
+	if c.autoIncrement {
 		if n, err := strconv.ParseInt(string(text), 10, 64); err == nil {
 			r.table.lastNumber = max(r.table.lastNumber, n)
 		}
@@ -302,7 +313,8 @@ func (r *rowStream) readValue() (value, error) {
 		return value{kind: kind, text: s.value}, nil
 	case r.isSymbol(kind, '-'), r.isSymbol(kind, '+'):
 		sign := s.value[0]
-		if kind = s.next(); kind != number {
+		kind = s.next()
+		if kind != number {
 			return value{}, r.unexpected(kind)
 		}
 		s.value = slices.Insert(s.value, 0, sign)

@@ -83,7 +83,8 @@ func (s *scanner) fill(n int) bool {
 		kept := copy(s.storage, s.window)
 		read, err := s.in.Read(s.storage[kept:])
 		s.window = s.storage[:kept+read]
-		if s.atEnd = err != nil; s.atEnd && !errors.Is(err, io.EOF) {
+		s.atEnd = err != nil
+		if s.atEnd && !errors.Is(err, io.EOF) {
 			s.err = err
 		}
 	}
@@ -268,7 +269,8 @@ func (s *scanner) takeDigits() {
 		for n < len(s.window) && isDigit(s.window[n]) {
 			n++
 		}
-		if s.take(n); len(s.value) > maxWordBytes {
+		s.take(n)
+		if len(s.value) > maxWordBytes {
 			s.fail(tooLong(maxWordBytes))
 		} else if len(s.window) > 0 {
 			return
@@ -277,7 +279,8 @@ func (s *scanner) takeDigits() {
 }
 
 func (s *scanner) number() tokenKind {
-	if s.takeDigits(); s.peek(0) == '.' {
+	s.takeDigits()
+	if s.peek(0) == '.' {
 		s.take(1)
 		s.takeDigits()
 	}
@@ -288,7 +291,8 @@ func (s *scanner) number() tokenKind {
 		}
 	}
 	if length := len(s.value); isWordByte(s.peek(0)) {
-		if s.takeWord(maxWordBytes); len(s.value) > length {
+		s.takeWord(maxWordBytes)
+		if len(s.value) > length {
 			return word
 		}
 	}
@@ -326,7 +330,8 @@ func (s *scanner) quoted(kind tokenKind, escapes bool) tokenKind {
 			}
 			n++
 		}
-		if s.take(n); len(s.value) > maxValueBytes {
+		s.take(n)
+		if len(s.value) > maxValueBytes {
 			s.line = start
 			return s.fail(pgerr.New(pgerr.ProgramLimitExceeded, "a value is longer than 1 GB"))
 		}
@@ -335,7 +340,8 @@ func (s *scanner) quoted(kind tokenKind, escapes bool) tokenKind {
 		}
 		switch b := s.window[0]; {
 		case b == quote:
-			if s.window = s.window[1:]; s.peek(0) != quote {
+			s.window = s.window[1:]
+			if s.peek(0) != quote {
 				return kind
 			}
 		case b == '\\' && escapes && s.has(2):

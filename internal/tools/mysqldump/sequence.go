@@ -86,15 +86,17 @@ func (d *dump) setSequence(ts tokens) error {
 // carryOnNumbers gives an AUTO_INCREMENT column its sequence, which goes on from where MySQL was.
 func (d *dump) carryOnNumbers(t *table, c *column) error {
 	name := t.schema.qualified(t.schema.claimFree(t.name + "_" + c.name + "_seq"))
-	return d.db.Exec(fmt.Sprintf(`CREATE SEQUENCE %[1]s OWNED BY %[2]s.%[3]s; ALTER TABLE %[2]s ALTER %[3]s SET DEFAULT nextval(%[4]s);
+	return d.db.Exec(
+		fmt.Sprintf(`CREATE SEQUENCE %[1]s OWNED BY %[2]s.%[3]s; ALTER TABLE %[2]s ALTER %[3]s SET DEFAULT nextval(%[4]s);
 		SELECT setval(%[4]s, greatest(n, 1), n > 0) FROM (SELECT least(greatest(max(%[3]s), %[5]d), %[6]d)::bigint AS n FROM %[2]s) highest`,
-		name, t.qualified(), quote(c.name), literal(name), t.lastNumber, maxSequence))
+			name, t.qualified(), quote(c.name), literal(name), t.lastNumber, maxSequence))
 }
 
 // passNumbers moves the sequence of one of the user's columns past the rows, as MySQL does.
 func (d *dump) passNumbers(t *table, c *column) error {
-	refusal, err := d.attempt(fmt.Sprintf(`SELECT setval(%s, n::bigint) FROM (SELECT max(%s) AS n FROM %s) highest, %s WHERE n >= last_value`,
-		literal(c.sequence), quote(c.name), t.qualified(), c.sequence), true)
+	refusal, err := d.attempt(
+		fmt.Sprintf(`SELECT setval(%s, n::bigint) FROM (SELECT max(%s) AS n FROM %s) highest, %s WHERE n >= last_value`,
+			literal(c.sequence), quote(c.name), t.qualified(), c.sequence), true)
 	if refusal != nil {
 		d.notes.add(otherStatements, "moving %s past the new rows (%v)", c.sequence, refusal)
 	}

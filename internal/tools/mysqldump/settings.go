@@ -54,7 +54,8 @@ func (d *dump) readComment(text []byte) {
 	case bytes.HasPrefix(text, []byte("-- Dump completed")):
 		d.promised.trailer = false
 	case bytes.HasPrefix(text, []byte("-- PostgreSQL database dump")):
-		d.scan.fail(pgerr.New(pgerr.BadCopyFileFormat, "this is a dump of PostgreSQL, not of MySQL").WithHint("Run it with psql."))
+		d.scan.fail(pgerr.New(pgerr.BadCopyFileFormat, "this is a dump of PostgreSQL, not of MySQL").
+			WithHint("Run it with psql."))
 	}
 }
 
@@ -80,13 +81,15 @@ func (d *dump) set(statement tokens) error {
 			if strings.EqualFold(value, "system") {
 				value = ""
 			}
-			if d.timeZone = value; value != "" && !timeZonePattern.MatchString(value) {
+			d.timeZone = value
+			if value != "" && !timeZonePattern.MatchString(value) {
 				return pgerr.New(pgerr.InvalidParameterValue, "invalid time zone %.40q", value)
 			}
 		case name == "sql_mode":
 			d.sqlMode = strings.ToUpper(value)
 			modes := strings.Split(d.sqlMode, ",")
-			d.scan.ansiQuotes = d.sawQuotedName || slices.Contains(modes, "ANSI_QUOTES") || slices.Contains(modes, "ANSI")
+			d.scan.ansiQuotes = d.sawQuotedName ||
+				slices.Contains(modes, "ANSI_QUOTES") || slices.Contains(modes, "ANSI")
 			d.scan.noBackslashEscapes = slices.Contains(modes, "NO_BACKSLASH_ESCAPES")
 		case strings.HasPrefix(name, "@") && len(d.variables) < maxVariables && len(value) < maxWordBytes:
 			d.variables[name] = value
@@ -96,18 +99,22 @@ func (d *dump) set(statement tokens) error {
 	return nil
 }
 
-// assignment returns a variable's name, in lower case, and its new value, which is empty if it is the default or unknown.
+// assignment returns a variable's name, in lower case, and its new value, which is empty if it is the default or
+// unknown.
 func (d *dump) assignment(ts tokens) (name, value string) {
 	if ts.accept("names") || ts.accept("character", "set") || ts.accept("charset") {
 		name = "character_set_client"
 	} else {
 		_ = ts.accept("session") || ts.accept("local")
 		name = takeVariable(&ts)
-		if _ = ts.accept(":"); !ts.accept("=") {
+		_ = ts.accept(":")
+		if !ts.accept("=") {
 			return "", ""
 		}
 	}
-	if slices.ContainsFunc(ts, func(t token) bool { return t.kind == variable && strings.HasPrefix(foldCase(t.text), "@old_") }) {
+	if slices.ContainsFunc(ts, func(t token) bool {
+		return t.kind == variable && strings.HasPrefix(foldCase(t.text), "@old_")
+	}) {
 		d.promised.restore = false
 	}
 	if first := ts.at(0); first.kind != variable {

@@ -40,7 +40,8 @@ func (d *dump) nextHead() (*head, error) {
 			return nil, io.EOF
 		case kind == word && bytes.EqualFold(s.value, []byte("delimiter")):
 			fields := strings.Fields(string(s.restOfLine()))
-			if d.line = s.line; len(fields) == 0 || len(fields[0]) > maxDelimiterBytes {
+			d.line = s.line
+			if len(fields) == 0 || len(fields[0]) > maxDelimiterBytes {
 				return nil, pgerr.New(pgerr.SyntaxError, "invalid DELIMITER")
 			}
 			s.delimiter = fields[0]
@@ -58,7 +59,8 @@ func (d *dump) readHead(kind tokenKind) (*head, error) {
 		if kind == endOfFile {
 			return nil, cutShort("inside the statement that starts on this line")
 		}
-		if size += len(s.value) + tokenBytes; size > maxStatementBytes {
+		size += len(s.value) + tokenBytes
+		if size > maxStatementBytes {
 			return nil, pgerr.New(pgerr.ProgramLimitExceeded, "a statement other than INSERT is too long")
 		}
 		if err := d.keep(h, kind); err != nil {
@@ -69,10 +71,12 @@ func (d *dump) readHead(kind tokenKind) (*head, error) {
 		case first.kind != word && s.has(1):
 			return nil, h.tokens.unexpected()
 		case last.kind != word:
-		case first.isAny("insert", "replace") && (last.is("values") || (last.is("value") && !h.tokens.isInParentheses())):
+		case first.isAny("insert", "replace") &&
+			(last.is("values") || (last.is("value") && !h.tokens.isInParentheses())):
 			h.hasRows = true
 			return h, nil
-		case len(h.tokens) <= 6 && last.isAny("table", "tables", "into", "exists", "use", "database", "sequence") && s.skipBlanks() && s.at(`"`):
+		case len(h.tokens) <= 6 && last.isAny("table", "tables", "into", "exists", "use", "database", "sequence") &&
+			s.skipBlanks() && s.at(`"`):
 			d.sawQuotedName, s.ansiQuotes = true, true
 		}
 		if first.is("create") && h.tokens.reachesBody() {
@@ -95,7 +99,8 @@ func (ts tokens) isInParentheses() bool {
 func (ts tokens) reachesBody() bool {
 	// ALGORITHM, DEFINER, SQL SECURITY, IF NOT EXISTS and a name with its database fit in this many tokens.
 	const longestStart = 40
-	return len(ts) == longestStart && !ts[1].isAny("table", "sequence", "index") && !ts[2].is("index") && !ts[3].isAny("table", "sequence", "index")
+	return len(ts) == longestStart && !ts[1].isAny("table", "sequence", "index") &&
+		!ts[2].is("index") && !ts[3].isAny("table", "sequence", "index")
 }
 
 func (d *dump) skipStatement() error {
@@ -116,7 +121,8 @@ func (d *dump) keep(h *head, kind tokenKind) error {
 	if last := len(h.tokens) - 1; last > 0 && (kind == quotedText || kind == rawBytes) && h.tokens[last].kind == word {
 		if named, found := introduced([]byte(h.tokens[last].text)); found {
 			// A definition is printed in one character set, whatever its strings say of themselves.
-			if h.tokens, s.spaced = h.tokens[:last], true; named == binaryCharset {
+			h.tokens, s.spaced = h.tokens[:last], true
+			if named == binaryCharset {
 				kind = rawBytes
 			} else if kind == rawBytes {
 				kind, from = quotedText, named

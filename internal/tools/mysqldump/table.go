@@ -146,7 +146,8 @@ func (d *dump) define(t *table, ts tokens) error {
 }
 
 func isConstraint(ts tokens) bool {
-	return ts.at(0).isAny("constraint", "primary", "unique", "key", "index", "fulltext", "spatial", "foreign", "check") ||
+	return ts.at(0).isAny("constraint", "primary", "unique",
+		"key", "index", "fulltext", "spatial", "foreign", "check") ||
 		(ts.at(0).is("vector") && ts.at(1).isAny("key", "index")) || (ts.at(0).is("period") && ts.at(1).is("for"))
 }
 
@@ -212,7 +213,9 @@ func (d *dump) addConstraint(t *table, ts tokens) error {
 	case ts.accept("period"):
 		d.notes.add(versioning, "%s", t)
 	case ts.accept("check"):
-		t.checks = append(t.checks, check{name: cmp.Or(name, t.name+"_check"), condition: ts.takeOne(), unenforced: ts.accept("not", "enforced")})
+		t.checks = append(t.checks, check{
+			name: cmp.Or(name, t.name+"_check"), condition: ts.takeOne(), unenforced: ts.accept("not", "enforced"),
+		})
 	case ts.at(0).is("foreign"):
 		spec, err := parseTable("(c int,", ts, ")")
 		if err != nil {
@@ -220,7 +223,8 @@ func (d *dump) addConstraint(t *table, ts tokens) error {
 		}
 		for _, constraint := range spec.Constraints {
 			if parsed, ok := constraint.Details.(*sqlparser.ForeignKeyDefinition); ok {
-				t.foreignKeys = append(t.foreignKeys, foreignKey{name, columnSources(parsed.Source), parsed.ReferenceDefinition})
+				t.foreignKeys = append(t.foreignKeys,
+					foreignKey{name, columnSources(parsed.Source), parsed.ReferenceDefinition})
 			}
 		}
 	default:
@@ -255,7 +259,9 @@ func (d *dump) addKey(t *table, name string, ts tokens) error {
 	case kind == "FULLTEXT", kind == "SPATIAL", kind == "VECTOR":
 		d.notes.add(lostKeys, "%s.%s (%s)", t, name, kind)
 		return nil
-	case slices.ContainsFunc(parts.inner().split(), func(part tokens) bool { return part.at(0).is("(") || part.at(1).is("without") }):
+	case slices.ContainsFunc(parts.inner().split(), func(part tokens) bool {
+		return part.at(0).is("(") || part.at(1).is("without")
+	}):
 		d.notes.add(lostKeys, "%s.%s (not on columns alone)", t, cmp.Or(name, kind))
 		return nil
 	}
@@ -265,7 +271,8 @@ func (d *dump) addKey(t *table, name string, ts tokens) error {
 	}
 	for _, part := range spec.Indexes[0].Columns {
 		k.parts = append(k.parts, keyPart{part.Column.String(), part.Direction == sqlparser.DescOrder})
-		if k.name = cmp.Or(name, k.parts[0].column); part.Length != nil {
+		k.name = cmp.Or(name, k.parts[0].column)
+		if part.Length != nil {
 			d.notes.add(prefixKeys, "%s.%s", t, k.name)
 		}
 	}

@@ -111,7 +111,8 @@ func (ts tokens) split() (parts []tokens) {
 			rest.takeOne()
 			continue
 		}
-		if parts = append(parts, ts.take(len(ts)-len(rest))); !rest.accept(",") {
+		parts = append(parts, ts.take(len(ts)-len(rest)))
+		if !rest.accept(",") {
 			return parts
 		}
 		ts = rest

@@ -154,7 +154,8 @@ func (cv *converter) label(c *column, v value, text []byte) ([]byte, error) {
 	}
 	// Outside strict mode MySQL stores a value that is no label as the empty string, which sorts first.
 	if !slices.Contains(c.labels, "") {
-		cv.repairs = append(cv.repairs, fmt.Sprintf("ALTER TYPE %s ADD VALUE '' BEFORE %s", c.sqlType, literal(c.labels[0])))
+		cv.repairs = append(cv.repairs,
+			fmt.Sprintf("ALTER TYPE %s ADD VALUE '' BEFORE %s", c.sqlType, literal(c.labels[0])))
 		c.labels = append(c.labels, "")
 	}
 	return []byte{}, nil
@@ -169,10 +170,12 @@ func splitDate(text []byte) (year, month, day int, clock []byte, ok bool) {
 		}
 		return n
 	}
-	if ok = len(text) >= 10 && text[4] == '-' && text[7] == '-'; ok {
+	ok = len(text) >= 10 && text[4] == '-' && text[7] == '-'
+	if ok {
 		year, month, day, clock = whole(text[:4]), whole(text[5:7]), whole(text[8:10]), text[min(11, len(text)):]
 		if len(text) > 10 {
-			ok = ok && text[10] == ' ' && len(clock) >= 8 && clock[2] == ':' && clock[5] == ':' && (len(clock) == 8 || clock[8] == '.')
+			ok = ok && text[10] == ' ' && len(clock) >= 8 && clock[2] == ':' &&
+				clock[5] == ':' && (len(clock) == 8 || clock[8] == '.')
 			if ok {
 				whole(clock[:2])
 				whole(clock[3:5])
@@ -185,7 +188,8 @@ func splitDate(text []byte) (year, month, day int, clock []byte, ok bool) {
 		}
 	}
 	parts := datePattern.FindSubmatch(text)
-	if ok = parts != nil; !ok {
+	ok = parts != nil
+	if !ok {
 		return 0, 0, 0, nil, false
 	}
 	return whole(parts[1]), whole(parts[2]), whole(parts[3]), parts[4], true
@@ -235,7 +239,8 @@ func (cv *converter) missingDate(c *column, v value, isZero bool) ([]byte, error
 	}
 	if c.notNull {
 		c.notNull = false
-		cv.repairs = append(cv.repairs, fmt.Sprintf("ALTER TABLE %s ALTER %s DROP NOT NULL", cv.table.qualified(), quote(c.name)))
+		cv.repairs = append(cv.repairs,
+			fmt.Sprintf("ALTER TABLE %s ALTER %s DROP NOT NULL", cv.table.qualified(), quote(c.name)))
 		cv.notes.add(nullable, "%s", cv.table.describe(c))
 	}
 	if isZero {

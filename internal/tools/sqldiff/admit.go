@@ -22,7 +22,8 @@ func (r Refusal) Error() string { return fmt.Sprintf("%d: refused, because %s", 
 // Admit refuses a script that a rollback might not undo. For any other, it puts
 // what the database already holds out of the script's reach, and an empty schema in its way.
 func (s *Sandbox) Admit(ctx context.Context, script Script) error {
-	volatile, err := s.column(ctx, `select proname from pg_catalog.pg_proc where provolatile = 'v' and pronamespace = 'pg_catalog'::regnamespace`)
+	volatile, err := s.column(ctx,
+		`select proname from pg_catalog.pg_proc where provolatile = 'v' and pronamespace = 'pg_catalog'::regnamespace`)
 	if err != nil {
 		return err
 	}
@@ -58,7 +59,10 @@ var harmlessFunctions = []string{
 }
 
 // serverObjects are those that live outside the database's own transactions, or run foreign code.
-var serverObjects = []string{"database", "tablespace", "system", "subscription", "extension", "server", "foreign", "event trigger", "owned", "table all", "index all"}
+var serverObjects = []string{
+	"database", "tablespace", "system", "subscription", "extension",
+	"server", "foreign", "event trigger", "owned", "table all", "index all",
+}
 
 var calledName = regexp.MustCompile(`(\w+)"?\s*\(`)
 
@@ -66,9 +70,11 @@ var calledName = regexp.MustCompile(`(\w+)"?\s*\(`)
 func lastingEffect(tokens, refusedFunctions []string) string {
 	terms := topLevel(tokens)
 	defines := startsWith(terms, "create", "alter", "drop", "reassign")
-	isRoutine := startsWith(terms, "create function", "create procedure", "create or replace function", "create or replace procedure")
+	isRoutine := startsWith(terms, "create function", "create procedure",
+		"create or replace function", "create or replace procedure")
 	switch {
-	case startsWith(terms, "do", "call", "load"), isRoutine && holds(terms, "language") && !holds(terms, "language sql", "language 'sql'", "language plpgsql"):
+	case startsWith(terms, "do", "call", "load"),
+		isRoutine && holds(terms, "language") && !holds(terms, "language sql", "language 'sql'", "language plpgsql"):
 		return "it runs code that could do anything"
 	case startsWith(terms, "prepare transaction", "commit prepared", "rollback prepared"):
 		return "a prepared transaction outlives the connection"
@@ -80,7 +86,9 @@ func lastingEffect(tokens, refusedFunctions []string) string {
 		return "ON COMMIT needs a real commit"
 	}
 	if !isRoutine { // whose body is a string
-		tokens = slices.DeleteFunc(slices.Clone(tokens), func(token string) bool { return strings.HasSuffix(token, "'") || token[0] == '$' })
+		tokens = slices.DeleteFunc(slices.Clone(tokens), func(token string) bool {
+			return strings.HasSuffix(token, "'") || token[0] == '$'
+		})
 	}
 	for _, call := range calledName.FindAllStringSubmatch(strings.ToLower(strings.Join(tokens, " ")), -1) {
 		if slices.Contains(refusedFunctions, call[1]) {
@@ -96,7 +104,8 @@ var usesSearchPath = regexp.MustCompile(`(?i)search_path|current_schema|\bset\s+
 // hideSchemas renames each schema that the script could reach, which no other connection
 // sees. A script that cannot reach public gets a scratch schema, and public is left alone.
 func (s *Sandbox) hideSchemas(ctx context.Context, script Script) error {
-	schemas, err := s.column(ctx, `select nspname from pg_catalog.pg_namespace where nspname !~ '^pg_|^information_schema$'`)
+	schemas, err := s.column(ctx,
+		`select nspname from pg_catalog.pg_namespace where nspname !~ '^pg_|^information_schema$'`)
 	if err != nil {
 		return err
 	}
@@ -115,7 +124,10 @@ func (s *Sandbox) hideSchemas(ctx context.Context, script Script) error {
 		}
 		_, err := s.administer(ctx, `alter schema "`+strings.ReplaceAll(schema, `"`, `""`)+`" rename to `+ScratchName())
 		if reported, ok := errors.AsType[*pgconn.PgError](err); ok {
-			return Refusal{cause.Line, fmt.Sprintf("it could reach the existing schema %q, which cannot be set aside: %s", schema, reported.Message)}
+			return Refusal{
+				cause.Line, fmt.Sprintf("it could reach the existing schema %q, which cannot be set aside: %s",
+					schema, reported.Message),
+			}
 		} else if err != nil {
 			return err
 		}
@@ -133,7 +145,8 @@ func (s *Sandbox) hideSchemas(ctx context.Context, script Script) error {
 func schemaMention(name string) *regexp.Regexp {
 	const edge = `[^\pL\w$]`
 	quoted := regexp.QuoteMeta(strings.ReplaceAll(strings.ToValidUTF8(name, ""), `"`, `""`))
-	return regexp.MustCompile(`(?is)` + edge + quoted + `"?\s*(\.|/\*|--)|(schema|search_path)\b.*` + edge + quoted + `(` + edge + `|$)`)
+	return regexp.MustCompile(`(?is)` + edge + quoted +
+		`"?\s*(\.|/\*|--)|(schema|search_path)\b.*` + edge + quoted + `(` + edge + `|$)`)
 }
 
 func firstMatch(script Script, pattern *regexp.Regexp) *Statement {

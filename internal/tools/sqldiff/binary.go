@@ -49,12 +49,14 @@ func (p *payload) int64() int64 { return int64(binary.BigEndian.Uint64(p.take(8)
 func (p *payload) text() string { return string(p.take(len(p.rest))) }
 
 var decoders = map[uint32]decoder{
-	pgtype.BoolOID:    decodeBool,
-	pgtype.Int2OID:    func(p *payload) string { return fmt.Sprint(p.int16()) },
-	pgtype.Int4OID:    func(p *payload) string { return fmt.Sprint(p.int32()) },
-	pgtype.Int8OID:    func(p *payload) string { return fmt.Sprint(p.int64()) },
-	pgtype.OIDOID:     func(p *payload) string { return fmt.Sprint(uint32(p.int32())) },
-	pgtype.Float4OID:  func(p *payload) string { return floatText(float64(math.Float32frombits(uint32(p.int32()))), 32, 1e6) },
+	pgtype.BoolOID: decodeBool,
+	pgtype.Int2OID: func(p *payload) string { return fmt.Sprint(p.int16()) },
+	pgtype.Int4OID: func(p *payload) string { return fmt.Sprint(p.int32()) },
+	pgtype.Int8OID: func(p *payload) string { return fmt.Sprint(p.int64()) },
+	pgtype.OIDOID:  func(p *payload) string { return fmt.Sprint(uint32(p.int32())) },
+	pgtype.Float4OID: func(p *payload) string {
+		return floatText(float64(math.Float32frombits(uint32(p.int32()))), 32, 1e6)
+	},
 	pgtype.Float8OID:  func(p *payload) string { return floatText(math.Float64frombits(uint64(p.int64())), 64, 1e15) },
 	pgtype.NumericOID: decodeNumeric,
 	pgtype.TextOID:    (*payload).text,
@@ -173,7 +175,8 @@ func arrayDecoder(elementOID uint32, element decoder) decoder {
 	}
 	return func(p *payload) string {
 		dimensions, _, oid := p.int32(), p.int32(), uint32(p.int32())
-		if p.require(oid == elementOID && 0 <= dimensions && dimensions <= maxDimensions); p.malformed || dimensions == 0 {
+		p.require(oid == elementOID && 0 <= dimensions && dimensions <= maxDimensions)
+		if p.malformed || dimensions == 0 {
 			return "{}"
 		}
 		lengths, bounds, showBounds := make([]int, dimensions), "", false
@@ -206,7 +209,8 @@ var elementEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 
 func elementText(p *payload, element decoder) string {
 	size := int(p.int32())
-	if p.require(-1 <= size && size <= len(p.rest)); p.malformed || size < 0 {
+	p.require(-1 <= size && size <= len(p.rest))
+	if p.malformed || size < 0 {
 		return nullText
 	}
 	text := element.text(p.take(size))

@@ -88,7 +88,9 @@ func compareErrors(statement Statement, want, got Result) *Difference {
 		return nil
 	}
 	const dataExceptionClass = "22"
-	dependsOnPlan := func(r Result) bool { return r.Error == nil || strings.HasPrefix(r.Error.Code, dataExceptionClass) }
+	dependsOnPlan := func(r Result) bool {
+		return r.Error == nil || strings.HasPrefix(r.Error.Code, dataExceptionClass)
+	}
 	if statement.EvaluationOrder && dependsOnPlan(want) && dependsOnPlan(got) {
 		return nil
 	}

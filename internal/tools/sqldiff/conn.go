@@ -156,7 +156,8 @@ func checkPortal(statement, portal []pgconn.FieldDescription, formats []int16) e
 		return fmt.Errorf("the statement has %d columns but its portal has %d", len(statement), len(portal))
 	}
 	for i, want := range statement {
-		if want.Format = formats[i]; want != portal[i] {
+		want.Format = formats[i]
+		if want != portal[i] {
 			return fmt.Errorf("the portal describes column %+v as %+v", want, portal[i])
 		}
 	}

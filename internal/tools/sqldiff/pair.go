@@ -32,7 +32,8 @@ func (p Pair) Run(ctx context.Context, script Script) (outcomes []Outcome, err e
 	schema := ScratchName()
 	enter := "set search_path = " + schema
 	defer func() {
-		err = errors.Join(err, p.onBoth(context.WithoutCancel(ctx), "rollback", "reset all", "drop schema if exists "+schema+" cascade"))
+		err = errors.Join(err,
+			p.onBoth(context.WithoutCancel(ctx), "rollback", "reset all", "drop schema if exists "+schema+" cascade"))
 	}()
 	if err := p.onBoth(ctx, "create schema "+schema, enter); err != nil {
 		return nil, err

@@ -33,7 +33,8 @@ type Sandbox struct {
 // qserverDefaults are the settings that answers depend on, as qserver has them.
 var qserverDefaults = map[string]string{
 	"timezone": "UTC", "datestyle": "ISO, MDY", "intervalstyle": "postgres", "extra_float_digits": "1",
-	"bytea_output": "hex", "client_encoding": "UTF8", "standard_conforming_strings": "on", "search_path": `"$user", public`,
+	"bytea_output": "hex", "client_encoding": "UTF8",
+	"standard_conforming_strings": "on", "search_path": `"$user", public`,
 	"jit": "off", // compiling takes far longer than running a query over a few rows
 }
 
@@ -160,16 +161,19 @@ func (s *Sandbox) rollback(ctx context.Context) error {
 func (s *Sandbox) commit(ctx context.Context) (err error) {
 	var work []string
 	if s.hasCursors {
-		work, err = s.column(ctx, `select format('close %I', name) from pg_catalog.pg_cursors where not is_holdable and name <> ''`)
+		work, err = s.column(ctx,
+			`select format('close %I', name) from pg_catalog.pg_cursors where not is_holdable and name <> ''`)
 		if err != nil {
 			return errors.Join(err, s.rollback(ctx))
 		}
 	}
 	for name, value := range s.beforeSetLocal {
-		work = append(work, fmt.Sprintf("select pg_catalog.set_config(%s, %s, false)", literal(name), literal(value.Text)))
+		work = append(work,
+			fmt.Sprintf("select pg_catalog.set_config(%s, %s, false)", literal(name), literal(value.Text)))
 	}
 	clear(s.beforeSetLocal)
-	if _, err := s.administer(ctx, strings.Join(append(work, "release "+s.mark, "savepoint "+s.mark), "; ")); err != nil {
+	if _, err := s.administer(ctx,
+		strings.Join(append(work, "release "+s.mark, "savepoint "+s.mark), "; ")); err != nil {
 		return errors.Join(err, s.rollback(ctx))
 	}
 	return nil

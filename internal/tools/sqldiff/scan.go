@@ -35,7 +35,8 @@ func firstToken(sql string) string {
 	length := 1
 	switch {
 	case strings.HasPrefix(sql, "--"):
-		if length = strings.IndexAny(sql, "\r\n"); length < 0 {
+		length = strings.IndexAny(sql, "\r\n")
+		if length < 0 {
 			return sql
 		}
 	case strings.HasPrefix(sql, "/*"):
@@ -88,7 +89,8 @@ func commentLength(sql string) int {
 		case "/*":
 			depth, i = depth+1, i+1
 		case "*/":
-			if depth, i = depth-1, i+1; depth == 0 {
+			depth, i = depth-1, i+1
+			if depth == 0 {
 				return i + 1
 			}
 		}

@@ -21,7 +21,8 @@ type Binner struct {
 	start, end int64
 }
 
-// DefaultOrigin returns the midnight that starts 1970: in the zone, which may be nil, if the width follows it, and otherwise in UTC.
+// DefaultOrigin returns the midnight that starts 1970: in the zone, which may be nil, if the width follows it, and
+// otherwise in UTC.
 func DefaultOrigin(width Interval, zone *Zone) int64 {
 	if zone == nil || !width.followsZone() {
 		return UnixEpoch
@@ -86,7 +87,8 @@ func (b *Binner) BinAll(starts, timestamps []int64) (err error) {
 	return nil
 }
 
-// Next returns the start of the bucket after the one that holds a finite timestamp, or Infinity if that is out of range.
+// Next returns the start of the bucket after the one that holds a finite timestamp, or Infinity if that is out of
+// range.
 func (b *Binner) Next(timestamp int64) (int64, error) {
 	_, err := b.Bin(timestamp)
 	return b.end, err

@@ -174,7 +174,8 @@ func AddMonths(date, months int64) int64 {
 	return DateOf(year, month, min(day, DaysInMonth(year, month)))
 }
 
-// SpanOfYear returns the number of the span of years, such as a century, that holds a year. They count from 1 and back from -1.
+// SpanOfYear returns the number of the span of years, such as a century, that holds a year. They count from 1 and back
+// from -1.
 func SpanOfYear(year, span int64) int64 {
 	if year > 0 {
 		return (year + span - 1) / span

@@ -58,7 +58,8 @@ func AppendXSDTimestamp(dst []byte, timestamp int64, zone *Zone) []byte {
 	year, month, day := Civil(date)
 	dst = AppendTime(append(appendNumericDate(dst, year, month, day, Settings{}), 'T'), clock)
 	if zone != nil {
-		if dst = appendOffset(dst, local-timestamp); (local-timestamp)%Hour == 0 {
+		dst = appendOffset(dst, local-timestamp)
+		if (local-timestamp)%Hour == 0 {
 			dst = append(dst, ":00"...)
 		}
 	}
@@ -103,7 +104,8 @@ func YearOfEra(year int64) int64 {
 }
 
 func appendYear(dst []byte, year int64) []byte {
-	if year = YearOfEra(year); year > 9999 {
+	year = YearOfEra(year)
+	if year > 9999 {
 		return strconv.AppendInt(dst, year, 10)
 	}
 	return appendPair(appendPair(dst, year/100), year%100)

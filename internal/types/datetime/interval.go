@@ -106,7 +106,8 @@ func (iv Interval) Multiply(factor float64) (Interval, error) {
 	case !iv.IsFinite(), math.IsInf(factor, 0):
 		return infiniteInterval((iv.Sign() > 0) == (factor > 0)), nil
 	}
-	return spillFractions(float64(float64(iv.Months)*factor), float64(float64(iv.Days)*factor), float64(float64(iv.Micros)*factor))
+	return spillFractions(float64(float64(iv.Months)*factor),
+		float64(float64(iv.Days)*factor), float64(float64(iv.Micros)*factor))
 }
 
 // Divide returns the interval divided by a number.

@@ -19,7 +19,9 @@ func AppendInterval(dst []byte, iv Interval, style IntervalStyle) []byte {
 
 // wholeParts returns the years, months, days, hours and minutes.
 func (iv Interval) wholeParts() [5]int64 {
-	return [...]int64{int64(iv.Months / 12), int64(iv.Months % 12), int64(iv.Days), iv.Micros / Hour, iv.Micros % Hour / Minute}
+	return [...]int64{
+		int64(iv.Months / 12), int64(iv.Months % 12), int64(iv.Days), iv.Micros / Hour, iv.Micros % Hour / Minute,
+	}
 }
 
 var partNames = [...]string{" year", " mon", " day", " hour", " min"}
@@ -68,7 +70,8 @@ func appendPostgresInterval(dst []byte, iv Interval) []byte {
 	if iv.Micros == 0 && len(dst) > start {
 		return dst
 	}
-	if begin(iv.Micros); iv.Micros < 0 {
+	begin(iv.Micros)
+	if iv.Micros < 0 {
 		dst = append(dst, '-')
 	}
 	return appendDuration(dst, iv.Micros, 2)

@@ -49,10 +49,12 @@ func (s *intervalSum) addScaled(part *int64, n, scale int64) {
 	product, productOK := multiplyExact(n, scale)
 	sum, sumOK := addExact(*part, product)
 	*part = sum
-	s.overflowed = s.overflowed || !productOK || !sumOK || (part != &s.micros && (!fitsInt32(product) || !fitsInt32(sum)))
+	s.overflowed = s.overflowed || !productOK || !sumOK ||
+		(part != &s.micros && (!fitsInt32(product) || !fitsInt32(sum)))
 }
 
-// add adds a quantity of a unit. The fraction of a year goes no lower than months; other fractions go down to microseconds.
+// add adds a quantity of a unit. The fraction of a year goes no lower than months; other fractions go down to
+// microseconds.
 func (s *intervalSum) add(q quantity, unit Unit) {
 	switch {
 	case unit < UnitDay:
@@ -185,7 +187,8 @@ func (r *intervalReader) clockMicros(text string) (int64, error) {
 	var sum intervalSum
 	sum.addScaled(&sum.micros, clock.hour, Hour)
 	clock.hour = 0
-	if sum.addScaled(&sum.micros, clock.total(), 1); sum.overflowed {
+	sum.addScaled(&sum.micros, clock.total(), 1)
+	if sum.overflowed {
 		return 0, errField
 	}
 	return sum.micros, nil
@@ -308,7 +311,8 @@ func (s *intervalSum) readISOHalf(text string, half *isoHalf) error {
 		case unit == 0:
 			return errSyntax
 		}
-		if s.add(q, unit); s.overflowed {
+		s.add(q, unit)
+		if s.overflowed {
 			return errField
 		}
 		rest = after[1:]
@@ -328,7 +332,8 @@ func (s *intervalSum) readISOAlternative(text string, half *isoHalf) error {
 			}
 			q.whole, unit = 0, half.packedFraction
 		}
-		if s.add(q, unit); rest == "" {
+		s.add(q, unit)
+		if rest == "" {
 			return nil
 		}
 		if rest[0] != half.separator {

@@ -119,7 +119,8 @@ func tokenize(dst []token, text string, maxBytes int) ([]token, error) {
 		case IsLetter(c):
 			next = scanLetters(text)
 		case isSign(c):
-			if next, text = scanSigned(text); next.text == "" {
+			next, text = scanSigned(text)
+			if next.text == "" {
 				return nil, errSyntax
 			}
 		default:
@@ -129,7 +130,8 @@ func tokenize(dst []token, text string, maxBytes int) ([]token, error) {
 		if !isSign(next.text[0]) {
 			text = text[len(next.text):]
 		}
-		if maxBytes -= len(next.text) + 1; maxBytes < 0 {
+		maxBytes -= len(next.text) + 1
+		if maxBytes < 0 {
 			return nil, errSyntax
 		}
 		dst = append(dst, token{next.shape, strings.ToLower(next.text)})
@@ -183,7 +185,8 @@ func scanSigned(text string) (signed token, rest string) {
 	default:
 		return token{}, ""
 	}
-	if signed.text = text[:end]; start > 1 {
+	signed.text = text[:end]
+	if start > 1 {
 		signed.text = text[:1] + text[start:end]
 	}
 	return signed, text[end:]

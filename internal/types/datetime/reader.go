@@ -70,7 +70,8 @@ func (r *reader) read(text string, maxBytes int) error {
 		endsCompound := i == 0 && len(tokens) > 1 && tokens[len(tokens)-1].shape == compoundShape
 		switch next.shape {
 		case compoundShape:
-			err = r.readCompound(next.text, endsCompound || (i == 0 && len(tokens) > 1 && tokens[1].shape == clockShape))
+			err = r.readCompound(next.text, endsCompound ||
+				(i == 0 && len(tokens) > 1 && tokens[1].shape == clockShape))
 		case numberShape:
 			err = r.readNumber(next.text, endsCompound)
 		case clockShape:
@@ -105,7 +106,8 @@ func (r *reader) takeLabel() keyword {
 
 var julianLabel = keyword{labelWord, int64(UnitJulian)}
 
-// readCompound reads a date, a zone's name, or digits with an offset. leadsTime says that a date may stand here in a time.
+// readCompound reads a date, a zone's name, or digits with an offset. leadsTime says that a date may stand here in a
+// time.
 func (r *reader) readCompound(text string, leadsTime bool) error {
 	var label keyword
 	if !r.clockOnly {
@@ -119,7 +121,8 @@ func (r *reader) readCompound(text string, leadsTime bool) error {
 	case r.clockOnly && leadsTime, !r.clockOnly && label.kind == unknownWord && !r.has(hasMonth|hasDay):
 		return r.readDate(text)
 	case label.kind == unknownWord && !IsDigit(text[0]):
-		if r.namedZone = FindZone(text); r.namedZone == nil {
+		r.namedZone = FindZone(text)
+		if r.namedZone == nil {
 			return unknownZone(text)
 		}
 		return r.claim(hasZone)
@@ -215,7 +218,8 @@ func (r *reader) readLabelled(label keyword, text string) error {
 	return r.setClock(int64(fraction * float64(Day)))
 }
 
-// readPacked reads fields that run together: yyyymmdd or yymmdd where a date is allowed and still wanted, or else hhmmss or hhmm.
+// readPacked reads fields that run together: yyyymmdd or yymmdd where a date is allowed and still wanted, or else
+// hhmmss or hhmm.
 func (r *reader) readPacked(text string, allowDate bool) (err error) {
 	pair := func(at int) int64 {
 		n, _, _ := cutInteger(text[at:at+2], 32)
@@ -244,7 +248,8 @@ func (r *reader) readPacked(text string, allowDate bool) (err error) {
 	return r.claim(hasClock)
 }
 
-// readDate reads the parts of one token, which must complete the date. A month's name is read first, wherever it stands.
+// readDate reads the parts of one token, which must complete the date. A month's name is read first, wherever it
+// stands.
 func (r *reader) readDate(text string) error {
 	numbers, hasName := make([]string, 0, maxTokens), false
 	for text != "" && len(numbers) < maxTokens {
@@ -293,7 +298,8 @@ func (r *reader) readDatePart(text string, hasMonthName bool) error {
 	case known == hasYear && len(text) == 3 && 1 <= n && n <= 366:
 		r.dayOfYear = n
 		return r.claim(hasDayOfYear | hasMonth | hasDay)
-	case known == hasMonth|hasDay, (known == 0 || (known == hasMonth && hasMonthName)) && (isLong || r.Order == DateOrderYMD):
+	case known == hasMonth|hasDay,
+		(known == 0 || (known == hasMonth && hasMonthName)) && (isLong || r.Order == DateOrderYMD):
 		r.year, r.hasShortYear = n, !isLong
 		return r.claim(hasYear)
 	case known == hasYear|hasMonth && hasMonthName && isLong && r.hasShortYear:
@@ -320,7 +326,8 @@ func (r *reader) readWord(text string) error {
 	}
 	switch word := keywords[text]; word.kind {
 	case unknownWord:
-		if r.namedZone = FindZone(text); r.namedZone == nil {
+		r.namedZone = FindZone(text)
+		if r.namedZone == nil {
 			return errSyntax
 		}
 		return r.claim(hasZone)

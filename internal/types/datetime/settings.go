@@ -66,7 +66,8 @@ func invalidSetting(name, value string) *pgerr.Error {
 func ParseIntervalStyle(value string) (IntervalStyle, error) {
 	index := slices.Index(intervalStyleNames, strings.ToLower(value))
 	if index < 0 {
-		return 0, invalidSetting("intervalstyle", value).WithHint("Available values: %s.", strings.Join(intervalStyleNames, ", "))
+		return 0, invalidSetting("intervalstyle", value).
+			WithHint("Available values: %s.", strings.Join(intervalStyleNames, ", "))
 	}
 	return IntervalStyle(index), nil
 }
@@ -84,7 +85,8 @@ func ParseDateStyle(value string, style DateStyle, order DateOrder) (DateStyle, 
 	var styles []DateStyle
 	var orders []DateOrder
 	for word := range strings.SplitSeq(strings.ToLower(value), ",") {
-		switch word = strings.Trim(strings.TrimSpace(word), `"`); {
+		word = strings.Trim(strings.TrimSpace(word), `"`)
+		switch {
 		case word == "" || strings.ContainsAny(word, " \t\n"):
 			return 0, 0, invalidSetting("DateStyle", value).WithDetail("List syntax is invalid.")
 		case word == "iso":

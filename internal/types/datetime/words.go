@@ -134,7 +134,8 @@ var keywords = func() map[string]keyword {
 		{monthWord, 9}: "sept", {weekdayWord, 2}: "tues", {weekdayWord, 3}: "weds", {weekdayWord, 4}: "thur thurs",
 	}
 	for unit, words := range map[Unit]string{
-		UnitYear: "y", UnitMonth: "m", UnitDay: "d", UnitHour: "h", UnitMinute: "mm", UnitSecond: "s", UnitJulian: "j jd julian",
+		UnitYear: "y", UnitMonth: "m", UnitDay: "d", UnitHour: "h",
+		UnitMinute: "mm", UnitSecond: "s", UnitJulian: "j jd julian",
 		UnitDayOfWeek: "dow", UnitISODayOfWeek: "isodow", UnitDayOfYear: "doy", UnitISOYear: "isoyear",
 	} {
 		spellings[keyword{labelWord, int64(unit)}] = words

@@ -23,7 +23,8 @@ const (
 )
 
 // posixRule matches rules such as UTC+3 and CET-1CEST,M3.5.0,M10.5.0/3.
-var posixRule = regexp.MustCompile(`^` + posixName + `?(` + posixOffset + `)(?:` + posixName + `(` + posixOffset + `)?(` + posixChange + posixChange + `)?)?$`)
+var posixRule = regexp.MustCompile(`^` + posixName + `?(` + posixOffset + `)(?:` +
+	posixName + `(` + posixOffset + `)?(` + posixChange + posixChange + `)?)?$`)
 
 // lastPOSIXZone saves tabulating a rule again for each row that names it.
 var lastPOSIXZone atomic.Pointer[Zone]

@@ -80,7 +80,8 @@ func (n Int128) Shift(digits int64) (product Int128, ok bool) {
 // divide returns n / divisor, and the size of the remainder.
 func (n Int128) divide(divisor uint64, mode Rounding) (quotient Int128, remainder uint64) {
 	size := n.abs()
-	if remainder = uint64(size.High); remainder >= divisor {
+	remainder = uint64(size.High)
+	if remainder >= divisor {
 		quotient.High, remainder = int64(remainder/divisor), remainder%divisor
 	}
 	quotient.Low, remainder = bits.Div64(remainder, size.Low, divisor)

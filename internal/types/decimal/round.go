@@ -76,13 +76,18 @@ func (d Decimal) Fit(precision, scale int64) (Decimal, error) {
 	digits := precision - scale
 	switch {
 	case d.IsInf():
-		return Zero, fieldOverflow().WithDetail("A field with precision %d, scale %d cannot hold an infinite value.", precision, scale)
+		return Zero, fieldOverflow().
+			WithDetail("A field with precision %d, scale %d cannot hold an infinite value.", precision, scale)
 	case err == nil && (rounded.Sign() == 0 || rounded.Exponent() <= digits):
 		return rounded, nil
 	case digits == 0:
-		return Zero, fieldOverflow().WithDetail("A field with precision %d, scale %d must round to an absolute value less than 1.", precision, scale)
+		return Zero, fieldOverflow().
+			WithDetail("A field with precision %d, scale %d must round to an absolute value less than 1.",
+				precision, scale)
 	}
-	return Zero, fieldOverflow().WithDetail("A field with precision %d, scale %d must round to an absolute value less than 10^%d.", precision, scale, digits)
+	return Zero, fieldOverflow().
+		WithDetail("A field with precision %d, scale %d must round to an absolute value less than 10^%d.",
+			precision, scale, digits)
 }
 
 func fieldOverflow() *pgerr.Error {

@@ -117,7 +117,8 @@ func scanNumber(text string) (digits string, base int, scale int64, ok bool) {
 	}
 	if base == 10 && strings.HasPrefix(rest, "e") {
 		unsigned, negative := CutSign(rest[1:])
-		if unsigned, rest = cutDigits(unsigned, base); unsigned == "" {
+		unsigned, rest = cutDigits(unsigned, base)
+		if unsigned == "" {
 			return "", 0, 0, false
 		}
 		// An exponent out of range reads as the greatest, which overflows later.

@@ -24,11 +24,15 @@ const (
 
 // The errors of arguments outside a function's domain. Floats share them.
 var (
-	ErrNegativeRoot      error = pgerr.New(pgerr.InvalidArgumentForPowerFunction, "cannot take square root of a negative number")
+	ErrNegativeRoot error = pgerr.New(pgerr.InvalidArgumentForPowerFunction,
+		"cannot take square root of a negative number")
 	ErrZeroLogarithm     error = pgerr.New(pgerr.InvalidArgumentForLogarithm, "cannot take logarithm of zero")
-	ErrNegativeLogarithm error = pgerr.New(pgerr.InvalidArgumentForLogarithm, "cannot take logarithm of a negative number")
-	ErrZeroToNegative    error = pgerr.New(pgerr.InvalidArgumentForPowerFunction, "zero raised to a negative power is undefined")
-	ErrComplexPower      error = pgerr.New(pgerr.InvalidArgumentForPowerFunction, "a negative number raised to a non-integer power yields a complex result")
+	ErrNegativeLogarithm error = pgerr.New(pgerr.InvalidArgumentForLogarithm,
+		"cannot take logarithm of a negative number")
+	ErrZeroToNegative error = pgerr.New(pgerr.InvalidArgumentForPowerFunction,
+		"zero raised to a negative power is undefined")
+	ErrComplexPower error = pgerr.New(pgerr.InvalidArgumentForPowerFunction,
+		"a negative number raised to a non-integer power yields a complex result")
 )
 
 // Sqrt returns the square root.
@@ -259,7 +263,8 @@ func (d Decimal) powReal(exponent Decimal) (Decimal, error) {
 func (d Decimal) bigFloat(digits int64) *big.Float {
 	coefficient, scale := d.Big()
 	precision := uint(float64(max(digits, 0)+guardDigits)*math.Ln10/math.Ln2) + 64
-	return new(big.Float).SetPrec(precision).Quo(new(big.Float).SetInt(coefficient), new(big.Float).SetInt(bigPower(scale)))
+	return new(big.Float).SetPrec(precision).Quo(new(big.Float).SetInt(coefficient),
+		new(big.Float).SetInt(bigPower(scale)))
 }
 
 func roundFloat(f *big.Float, scale int64) (Decimal, error) {

@@ -16,7 +16,8 @@ import (
 const MaxBytes = 1<<28 - 1
 
 // ErrTooLarge refuses a value past MaxBytes.
-var ErrTooLarge error = pgerr.New(pgerr.ProgramLimitExceeded, "total size of jsonb elements exceeds the maximum of %d bytes", MaxBytes)
+var ErrTooLarge error = pgerr.New(pgerr.ProgramLimitExceeded,
+	"total size of jsonb elements exceeds the maximum of %d bytes", MaxBytes)
 
 // Builder makes a value from its parts in order. Keys may come in any order, and
 // the last of a key wins. The zero Builder is ready, and Reset reuses its memory.

@@ -48,7 +48,8 @@ func (v Value) AppendKey(dst []byte) []byte { return v.appendKey(append(dst, v.r
 // appendKey ends a string with a zero byte, which none holds.
 func (v Value) appendKey(dst []byte) []byte {
 	kind := v.Kind()
-	switch dst = append(dst, byte(kind)); {
+	dst = append(dst, byte(kind))
+	switch {
 	case kind == jsontext.Number:
 		return v.Decimal().AppendKey(dst)
 	case kind.IsScalar():

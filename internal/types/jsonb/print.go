@@ -58,7 +58,8 @@ func (v Value) printParts(dst []byte, level int) []byte {
 		if i > 0 {
 			dst = append(dst, between...)
 		}
-		if dst = breakLine(dst, inner); v.Kind() == jsontext.Object {
+		dst = breakLine(dst, inner)
+		if v.Kind() == jsontext.Object {
 			dst = append(jsontext.AppendString(dst, string(p.at(i))), ": "...)
 			i++
 		}

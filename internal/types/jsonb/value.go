@@ -68,7 +68,8 @@ func appendNumber(dst []byte, d decimal.Decimal) []byte {
 	if !d.IsNarrow() {
 		return append(append(dst, d.Wide...), tag(jsontext.Number, wideNumber))
 	}
-	if dst = binary.AppendVarint(dst, d.Coefficient); d.Scale != 0 {
+	dst = binary.AppendVarint(dst, d.Coefficient)
+	if d.Scale != 0 {
 		dst = binary.AppendVarint(dst, d.Scale)
 	}
 	return append(dst, tag(jsontext.Number, narrowNumber))

@@ -37,7 +37,8 @@ const (
 const (
 	digitsPattern  = `\d(?:_?\d)*`
 	integerPattern = `(?:0|[1-9](?:_?\d)*)`
-	decimalPattern = `(?:` + integerPattern + `\.(?:` + digitsPattern + `)?|\.` + digitsPattern + `|` + integerPattern + `)`
+	decimalPattern = `(?:` + integerPattern + `\.(?:` + digitsPattern +
+		`)?|\.` + digitsPattern + `|` + integerPattern + `)`
 )
 
 var (
@@ -109,7 +110,8 @@ func (l *lexer) number() (token, error) {
 	kind, text := integerToken, basedSyntax.FindString(l.rest)
 	length := len(text)
 	if text == "" {
-		if text = decimalSyntax.FindString(l.rest); strings.ContainsAny(text, ".eE") {
+		text = decimalSyntax.FindString(l.rest)
+		if strings.ContainsAny(text, ".eE") {
 			kind = fractionToken
 		}
 		length = len(text) + min(1, wordLength(l.rest[len(text):]))
@@ -152,7 +154,8 @@ func (l *lexer) unescapeUpTo(marks string) (string, error) {
 		if end < 0 {
 			end = len(l.rest)
 		}
-		if text = append(text, l.cut(end)...); !strings.HasPrefix(l.rest, `\`) {
+		text = append(text, l.cut(end)...)
+		if !strings.HasPrefix(l.rest, `\`) {
 			return string(text), nil
 		}
 		r, err := l.escape()

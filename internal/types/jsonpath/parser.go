@@ -20,7 +20,8 @@ var ErrTooDeep error = pgerr.New(pgerr.StatementTooComplex, "stack depth limit e
 // Parse reads a path.
 func Parse(text string) (*Path, error) {
 	p := parser{lexer: lexer{text}}
-	if p.advance(); p.token.kind == endToken && p.err == nil {
+	p.advance()
+	if p.token.kind == endToken && p.err == nil {
 		return nil, pgerr.New(pgerr.InvalidTextRepresentation, `invalid input syntax for type jsonpath: "%s"`, text)
 	}
 	path := &Path{IsStrict: p.take("strict")}
@@ -67,7 +68,8 @@ func (p *parser) advance() string {
 
 // sees reports whether the token is one of some marks or keywords.
 func (p *parser) sees(texts ...string) bool {
-	return (p.token.kind == markToken || p.token.kind == wordToken) && slices.Contains(texts, strings.ToLower(p.token.text))
+	return (p.token.kind == markToken || p.token.kind == wordToken) &&
+		slices.Contains(texts, strings.ToLower(p.token.text))
 }
 
 func (p *parser) take(text string) bool {
@@ -96,7 +98,8 @@ func (p *parser) node(op Op, text string, args ...*Node) *Node {
 }
 
 func (p *parser) raise(n *Node, height int) {
-	if n.height = max(n.height, height); height > maxHeight {
+	n.height = max(n.height, height)
+	if height > maxHeight {
 		p.fail(ErrTooDeep)
 	}
 }
@@ -162,7 +165,8 @@ func (p *parser) exists() *Node { return p.node(Exists, "", p.enclosed(p.value))
 
 // nested runs a rule one level deeper.
 func (p *parser) nested(rule func() *Node) *Node {
-	if p.depth++; p.depth > maxHeight {
+	p.depth++
+	if p.depth > maxHeight {
 		p.fail(ErrTooDeep)
 	}
 	defer func() { p.depth-- }()
@@ -195,7 +199,8 @@ func (p *parser) likeRegex(subject *Node) *Node {
 		}
 	}
 	if strings.HasSuffix(n.Flags, "x") {
-		p.fail(pgerr.New(pgerr.FeatureNotSupported, `XQuery "x" flag (expanded regular expressions) is not implemented`))
+		p.fail(pgerr.New(pgerr.FeatureNotSupported,
+			`XQuery "x" flag (expanded regular expressions) is not implemented`))
 	}
 	return n
 }
@@ -298,7 +303,8 @@ func (p *parser) elements() *Node {
 	p.subscripts++
 	var bounds []*Node
 	for more := true; more; more = p.take(",") {
-		if bounds = append(bounds, p.value(p.nested(p.sum)), nil); p.take("to") {
+		bounds = append(bounds, p.value(p.nested(p.sum)), nil)
+		if p.take("to") {
 			bounds[len(bounds)-1] = p.value(p.nested(p.sum))
 		}
 	}
@@ -308,11 +314,13 @@ func (p *parser) elements() *Node {
 
 func (p *parser) descendants() *Node {
 	n := p.node(Descendants, "")
-	if n.To = LastLevel; !p.take("{") {
+	n.To = LastLevel
+	if !p.take("{") {
 		return n
 	}
 	n.From = p.level()
-	if n.To = n.From; p.take("to") {
+	n.To = n.From
+	if p.take("to") {
 		n.To = p.level()
 	}
 	p.expect("}")
@@ -334,7 +342,8 @@ func (p *parser) level() int {
 
 var (
 	timeMethods = strings.Fields("time time_tz timestamp timestamp_tz")
-	methods     = append(strings.Fields("abs bigint boolean ceiling date datetime decimal double floor integer keyvalue number size string type"), timeMethods...)
+	methods     = append(
+		strings.Fields("abs bigint boolean ceiling date datetime decimal double floor integer keyvalue number size string type"), timeMethods...)
 )
 
 func (p *parser) arguments(method string) []*Node {

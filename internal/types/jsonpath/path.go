@@ -149,7 +149,8 @@ func (n *Node) printHead(dst []byte) []byte {
 	case Exists:
 		return n.printBetween(dst, "exists (", ")")
 	case LikeRegex:
-		if dst = jsontext.AppendString(append(n.printOperand(dst, 0), " like_regex "...), n.Text); n.Flags != "" {
+		dst = jsontext.AppendString(append(n.printOperand(dst, 0), " like_regex "...), n.Text)
+		if n.Flags != "" {
 			dst = jsontext.AppendString(append(dst, " flag "...), n.Flags)
 		}
 		return dst

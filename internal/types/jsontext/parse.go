@@ -16,7 +16,8 @@ import (
 const MaxDepth = 10_000
 
 // ErrTooDeep refuses a document that nests past MaxDepth.
-var ErrTooDeep error = pgerr.New(pgerr.StatementTooComplex, "stack depth limit exceeded").WithDetail("JSON may nest at most %d levels deep.", MaxDepth)
+var ErrTooDeep error = pgerr.New(pgerr.StatementTooComplex, "stack depth limit exceeded").
+	WithDetail("JSON may nest at most %d levels deep.", MaxDepth)
 
 // Handler is told the parts of a document in order. The strings are good only until it returns.
 type Handler interface {
@@ -31,7 +32,8 @@ type Handler interface {
 // refuses the escapes that text cannot hold, such as \u0000.
 func Parse(text string, handler Handler) error {
 	p := parser{text: text, handler: handler}
-	if p.advance(); !p.value(0) {
+	p.advance()
+	if !p.value(0) {
 		return p.err
 	}
 	if p.token != tokenEnd {
@@ -111,7 +113,8 @@ func (p *parser) key() bool {
 	if p.handler != nil && !p.check(p.handler.Key(p.content)) {
 		return false
 	}
-	if p.advance(); p.token != ':' {
+	p.advance()
+	if p.token != ':' {
 		return p.expected(`":"`)
 	}
 	return p.advance()
@@ -119,7 +122,8 @@ func (p *parser) key() bool {
 
 func (p *parser) advance() bool {
 	p.start = SkipSpace(p.text, p.end)
-	if p.end = p.start; p.start == len(p.text) {
+	p.end = p.start
+	if p.start == len(p.text) {
 		p.token = tokenEnd
 		return true
 	}
@@ -161,14 +165,16 @@ func ScanNumber(text string, i int) (end int, valid bool) {
 	if has(text, i, '-') {
 		i++
 	}
-	if end, valid = i+1, true; !has(text, i, '0') {
+	end, valid = i+1, true
+	if !has(text, i, '0') {
 		end, valid = scanDigits(text, i, true)
 	}
 	if has(text, end, '.') {
 		end, valid = scanDigits(text, end+1, valid)
 	}
 	if has(text, end, 'e') || has(text, end, 'E') {
-		if end++; has(text, end, '+') || has(text, end, '-') {
+		end++
+		if has(text, end, '+') || has(text, end, '-') {
 			end++
 		}
 		end, valid = scanDigits(text, end, valid)
@@ -206,7 +212,8 @@ func (p *parser) expected(what string) bool {
 func (p *parser) invalidToken() bool { return p.fail(`Token "%s" is invalid.`, p.text[p.start:p.end]) }
 
 func (p *parser) fail(detail string, args ...any) bool {
-	return p.failWith(pgerr.New(pgerr.InvalidTextRepresentation, "invalid input syntax for type json").WithDetail(detail, args...))
+	return p.failWith(pgerr.New(pgerr.InvalidTextRepresentation, "invalid input syntax for type json").
+		WithDetail(detail, args...))
 }
 
 // failWith adds the part of the line that leads up to the end of the token.

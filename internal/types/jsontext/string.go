@@ -45,7 +45,8 @@ func SkipPlain(text string, i int, quote byte) int {
 	const ones, highBits = 0x0101010101010101, 0x8080808080808080
 	for ; i+8 <= len(text); i += 8 {
 		b := text[i : i+8]
-		word := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 | uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+		word := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(
+			b[3])<<24 | uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 		borrows := ((word ^ ones*uint64(quote)) - ones) | ((word ^ ones*'\\') - ones) | (word - ones*' ')
 		if found := borrows &^ word & highBits; found != 0 {
 			return i + bits.TrailingZeros64(found)/8
@@ -63,7 +64,8 @@ func AppendString(dst []byte, text string) []byte {
 	dst = append(dst, '"')
 	for {
 		plain := SkipPlain(text, 0, '"')
-		if dst = append(dst, text[:plain]...); plain == len(text) {
+		dst = append(dst, text[:plain]...)
+		if plain == len(text) {
 			return append(dst, '"')
 		}
 		c := text[plain]
@@ -81,18 +83,21 @@ func (p *parser) string() bool {
 	p.token, p.unescaped = tokenString, p.unescaped[:0]
 	for p.end = p.start + 1; ; {
 		from := p.end
-		if p.end = SkipPlain(p.text, from, '"'); p.end == len(p.text) {
+		p.end = SkipPlain(p.text, from, '"')
+		if p.end == len(p.text) {
 			return p.invalidToken()
 		}
 		plain, c := p.text[from:p.end], p.text[p.end]
 		if c < ' ' {
 			return p.fail("Character with value 0x%02x must be escaped.", c)
 		}
-		if p.end++; c == '"' && from == p.start+1 {
+		p.end++
+		if c == '"' && from == p.start+1 {
 			p.content = plain
 			return true
 		}
-		if p.unescaped = append(p.unescaped, plain...); c == '"' {
+		p.unescaped = append(p.unescaped, plain...)
+		if c == '"' {
 			p.content = unsafe.String(unsafe.SliceData(p.unescaped), len(p.unescaped))
 			return true
 		}
@@ -141,7 +146,8 @@ func isHighSurrogate(unit rune) bool { return 0xD800 <= unit && unit < 0xDC00 }
 
 // JoinSurrogates returns the character of a pair of code units, or what is wrong with them.
 func JoinSurrogates(high, low rune) (r rune, fault string) {
-	switch r = utf16.DecodeRune(high, low); {
+	r = utf16.DecodeRune(high, low)
+	switch {
 	case r != utf8.RuneError:
 		return r, ""
 	case isHighSurrogate(high) && isHighSurrogate(low):
@@ -151,7 +157,8 @@ func JoinSurrogates(high, low rune) (r rune, fault string) {
 }
 
 // ErrZeroEscape refuses \u0000 where it would become text.
-var ErrZeroEscape = pgerr.New(pgerr.UntranslatableCharacter, "unsupported Unicode escape sequence").WithDetail(`\u0000 cannot be converted to text.`)
+var ErrZeroEscape = pgerr.New(pgerr.UntranslatableCharacter, "unsupported Unicode escape sequence").
+	WithDetail(`\u0000 cannot be converted to text.`)
 
 func (p *parser) unicodeEscape() bool {
 	r, ok := p.codeUnit()

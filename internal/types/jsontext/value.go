@@ -107,7 +107,8 @@ func (v Value) Text() string {
 // offset i, and its end. It is empty when the container has no more.
 func (v Value) next(i int) (part Value, end int) {
 	text := string(v)
-	if i = SkipSpace(text, i); i == len(text)-1 {
+	i = SkipSpace(text, i)
+	if i == len(text)-1 {
 		return "", i
 	}
 	start := SkipSpace(text, i+1)
@@ -121,7 +122,8 @@ func (v Value) next(i int) (part Value, end int) {
 		case '[', '{':
 			depth++
 		case ']', '}':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return v[start:end], end
 			}
 		case ',', ':', ' ', '\t', '\r', '\n':
@@ -146,7 +148,8 @@ func (v Value) Members() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
 		for key, end := v.next(0); key != ""; key, end = v.next(end) {
 			var value Value
-			if value, end = v.next(end); !yield(key.Text(), value) {
+			value, end = v.next(end)
+			if !yield(key.Text(), value) {
 				return
 			}
 		}

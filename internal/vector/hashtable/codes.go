@@ -66,7 +66,8 @@ func (d *directTable) encode(key *vector.Vector, groups int) []int32 {
 	if !ok {
 		return nil
 	}
-	if offset := uint64(used.low - d.covered.low); d.covered.size < used.size || offset > uint64(d.covered.size-used.size) {
+	if offset := uint64(used.low - d.covered.low); d.covered.size < used.size ||
+		offset > uint64(d.covered.size-used.size) {
 		d.cover(used)
 	}
 	d.used = used
@@ -115,7 +116,8 @@ type coder struct {
 // encode returns each row's place in the cache, or nil if the keys do not suit it.
 func (c *codeCache) encode(keys *vector.Batch) []int32 {
 	const fewestRows, restingBatches = 16, 32
-	if c.resting--; c.resting > 0 || keys.Rows < fewestRows {
+	c.resting--
+	if c.resting > 0 || keys.Rows < fewestRows {
 		return nil
 	}
 	if !c.fit(keys) {
@@ -152,7 +154,8 @@ func (c *codeCache) fit(keys *vector.Batch) bool {
 		if next[i], ok = last.fitted(key, mostCodes); !ok {
 			return false
 		}
-		if size *= next[i].size; size > mostCodes {
+		size *= next[i].size
+		if size > mostCodes {
 			return false
 		}
 		changed = changed || next[i] != last

@@ -78,7 +78,8 @@ const NoGroup = -1
 // Find is Assign that adds no group. It follows StopGrowing.
 func (g *Groups) Find(keys *vector.Batch) []int32 {
 	s, rows := &g.search, vector.AllRows(keys.Rows)
-	for open := s.begin(&g.slots, keys.Flatten().Columns, rows); len(open) > 0; open = s.verify(keys.Columns, rows, g.keys.Columns) {
+	for open := s.begin(&g.slots, keys.Flatten().Columns,
+		rows); len(open) > 0; open = s.verify(keys.Columns, rows, g.keys.Columns) {
 		for _, row := range open {
 			if at, entry := g.slots.seek(s.hashes[row], s.cursors[row]); entry != 0 {
 				s.propose(row, at, entry)
@@ -112,7 +113,8 @@ func (g *Groups) keep(keys *vector.Batch, rows []int32) {
 func (g *Groups) assignHashed(keys *vector.Batch) []int32 {
 	s, rows := &g.search, vector.AllRows(keys.Rows)
 	g.slots.reserve(g.Len() + keys.Rows)
-	for open := s.begin(&g.slots, keys.Columns, rows); len(open) > 0; open = s.verify(keys.Columns, rows, g.keys.Columns) {
+	for open := s.begin(&g.slots, keys.Columns,
+		rows); len(open) > 0; open = s.verify(keys.Columns, rows, g.keys.Columns) {
 		known, group := len(g.fresh), int32(g.Len())
 		for _, row := range open {
 			at, entry := g.slots.seek(s.hashes[row], s.cursors[row])

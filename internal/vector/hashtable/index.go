@@ -45,7 +45,8 @@ func NewIndex(keys []*vector.Vector, rows []int32, forEach vector.ForEach) *Inde
 // rankRows builds the bitmap form, if the keys allow it.
 func (x *Index) rankRows(rows []int32) bool {
 	key := x.keys[0]
-	if len(x.keys) > 1 || !vector.IsPlainInt(key.Type) || len(vector.SelectNotNull(x.keys, rows, new([]int32))) < len(rows) {
+	if len(x.keys) > 1 || !vector.IsPlainInt(key.Type) ||
+		len(vector.SelectNotNull(x.keys, rows, new([]int32))) < len(rows) {
 		return false
 	}
 	low, high := bounds(key.Words, rows)

@@ -43,12 +43,15 @@ func NewRanges(index *Index, lows, highs []int64, forEach vector.ForEach) *Range
 	r := &Ranges{index: index, rows: slices.Clone(index.rows)}
 	forEach.Ranges(len(index.starts)-1, func(_, start, end int) {
 		for id := start; id < end; id++ {
-			slices.SortFunc(r.rows[index.starts[id]:index.starts[id+1]], func(a, b int32) int { return cmp.Compare(lows[a], lows[b]) })
+			slices.SortFunc(r.rows[index.starts[id]:index.starts[id+1]], func(a, b int32) int {
+				return cmp.Compare(lows[a], lows[b])
+			})
 		}
 	})
 	r.lows = vector.Gather(new([]int64), lows, r.rows)
 	for level := vector.Gather(new([]int64), highs, r.rows); ; level = greatestOfBlocks(level) {
-		if r.latest = append(r.latest, level); len(level) <= 1 {
+		r.latest = append(r.latest, level)
+		if len(level) <= 1 {
 			return r
 		}
 	}

@@ -109,7 +109,8 @@ func (s *search) propose(position int32, at uint32, entry uint64) {
 
 // verify ends a round, and returns the positions of the candidates that have another key.
 func (s *search) verify(keys []*vector.Vector, rows []int32, stored []*vector.Vector) []int32 {
-	probeRows, storedRows := vector.Gather(&s.probeRows, rows, s.candidates), vector.Gather(&s.storedRows, s.found, s.candidates)
+	probeRows, storedRows := vector.Gather(&s.probeRows, rows, s.candidates),
+		vector.Gather(&s.storedRows, s.found, s.candidates)
 	differs := vector.Sized(&s.differs, len(s.candidates))
 	clear(differs)
 	for i, key := range keys {

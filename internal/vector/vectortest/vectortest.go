@@ -42,16 +42,19 @@ func Integers(count int, step int64) Domain {
 // Domains returns domains that between them take every path of the loops over vectors.
 func Domains() []Domain {
 	long := strings.Repeat("common prefix ", 3)
-	floats := parsed("floats", types.Float8, "0", "-0", "1.5", "-1.5", "NaN", "Infinity", "-Infinity", "1e-320", "1e300")
+	floats := parsed("floats", types.Float8, "0", "-0", "1.5",
+		"-1.5", "NaN", "Infinity", "-Infinity", "1e-320", "1e300")
 	floats.Values = append(floats.Values, types.FloatValue(-math.NaN()))
 	return []Domain{
 		Integers(5, 1), Integers(3000, 7), Integers(3000, 1<<40),
-		parsed("extreme integers", types.Int8, "-9223372036854775808", "-9223372036854775807", "0", "9223372036854775806", "9223372036854775807"),
+		parsed("extreme integers", types.Int8, "-9223372036854775808",
+			"-9223372036854775807", "0", "9223372036854775806", "9223372036854775807"),
 		parsed("greatest integers", types.Int8, "9223372036854775800", "9223372036854775806", "9223372036854775807"),
 		parsed("least integers", types.Int8, "-9223372036854775808", "-9223372036854775807", "-9223372036854775790"),
 		floats,
 		parsed("one scale", types.Numeric, "0.00", "1.00", "1.50", "-1.50", "92233720368547758.07"),
-		parsed("any numerics", types.Numeric, "0", "0.000", "1", "1.0", "1."+strings.Repeat("0", 30), "1.5", "-1.50", "100", "NaN", "Infinity", "-Infinity", "1e30", "1000000000000000000000000000000.0"),
+		parsed("any numerics", types.Numeric, "0", "0.000", "1", "1.0", "1."+strings.Repeat("0", 30), "1.5",
+			"-1.50", "100", "NaN", "Infinity", "-Infinity", "1e30", "1000000000000000000000000000000.0"),
 		parsed("intervals", types.Interval, "1 day", "24 hours", "1 month", "30 days", "-1 second", "0"),
 		parsed("texts", types.Text, "", "a", "ab", "abcdefg", "abcdefgh", "abcdefgi", "é", long, long+"a", long+"b"),
 		parsed("bytes", types.Bytea, `\x`, `\x00`, `\x0000`, `\x01`, `\x00000000000000`, `\x0000000000000000`, `\xff`),
@@ -63,7 +66,8 @@ func Domains() []Domain {
 func (d Domain) Draw(random *rand.Rand, rows int) []types.Value {
 	values, hasNulls := make([]types.Value, rows), random.IntN(2) == 0
 	for i := range values {
-		if values[i] = d.Values[random.IntN(len(d.Values))]; hasNulls && random.IntN(5) == 0 {
+		values[i] = d.Values[random.IntN(len(d.Values))]
+		if hasNulls && random.IntN(5) == 0 {
 			values[i] = types.Null()
 		}
 	}

@@ -136,7 +136,8 @@ func (c *Context) mayChangeMembers(group *catalog.Role, isGrant bool) error {
 func (c *Context) membershipGrantor(group *catalog.Role, change membershipChange) (*catalog.Role, error) {
 	grantor := change.grantor
 	if grantor == nil {
-		if grantor = c.rights().RoleGrantor(group.ID); grantor == nil {
+		grantor = c.rights().RoleGrantor(group.ID)
+		if grantor == nil {
 			// The option is held by a group whose privileges the role does not inherit. PostgreSQL's error is this.
 			return nil, pgerr.New(pgerr.InternalError, "no possible grantors")
 		}

@@ -23,7 +23,8 @@ func (c *Context) ForeignKey(table *catalog.Relation, key *catalog.ForeignKey) e
 		if nulls == len(values) || (nulls > 0 && !key.MatchFull) {
 			return nil
 		}
-		violation := c.Violation(table, key.Name, pgerr.ForeignKeyViolation, `insert or update on table "%s" violates foreign key constraint "%s"`, table.Name, key.Name)
+		violation := c.Violation(table, key.Name, pgerr.ForeignKeyViolation,
+			`insert or update on table "%s" violates foreign key constraint "%s"`, table.Name, key.Name)
 		if nulls > 0 {
 			return violation.WithDetail("MATCH FULL does not allow mixing of null and nonnull key values.")
 		}
@@ -38,7 +39,10 @@ func (c *Context) ForeignKey(table *catalog.Relation, key *catalog.ForeignKey) e
 
 // scanReferences visits the values of a foreign key in those rows of its table that do, or do
 // not, refer to a row of among, which is the referenced table or one of its partitions.
-func (c *Context) scanReferences(table *catalog.Relation, key *catalog.ForeignKey, among *catalog.Relation, wanted bool, visit func([]types.Value) error) error {
+func (c *Context) scanReferences(
+	table *catalog.Relation, key *catalog.ForeignKey,
+	among *catalog.Relation, wanted bool, visit func([]types.Value) error,
+) error {
 	parent := c.Names.Catalog.RelationByID(key.Table)
 	reference, err := dml.Reference(c.Binder(), key, table, parent)
 	if err != nil {
@@ -65,7 +69,9 @@ func (c *Context) scanReferences(table *catalog.Relation, key *catalog.ForeignKe
 	})
 }
 
-func (c *Context) markFound(table *catalog.Relation, columns []catalog.ColumnID, probes *vector.Batch, found []bool) error {
+func (c *Context) markFound(
+	table *catalog.Relation, columns []catalog.ColumnID, probes *vector.Batch, found []bool,
+) error {
 	view, err := c.Storage.Current(table)
 	if err != nil {
 		return err
@@ -82,7 +88,8 @@ func checkKeyTypes(table, parent *catalog.Relation, key *catalog.ForeignKey) err
 	for i, id := range key.Columns {
 		if own, other := table.ColumnByID(id), parent.ColumnByID(key.Referenced[i]); !canRefer(own.Type, other.Type) {
 			return pgerr.New(pgerr.DatatypeMismatch, `foreign key constraint "%s" cannot be implemented`, key.Name).
-				WithDetail(`Key columns "%s" and "%s" are of incompatible types: %s and %s.`, own.Name, other.Name, own.Type, other.Type)
+				WithDetail(`Key columns "%s" and "%s" are of incompatible types: %s and %s.`,
+					own.Name, other.Name, own.Type, other.Type)
 		}
 	}
 	return nil
@@ -96,7 +103,8 @@ func canRefer(from, to *types.Type) bool {
 		to = types.Text
 	}
 	registry := system.Functions()
-	return registry.CanCoerce(from, to, function.Implicit) || slices.ContainsFunc(registry.Operators("="), func(f *function.Function) bool {
-		return len(f.Args) == 2 && f.Args[0].Is(to) && f.Args[1].Is(from)
-	})
+	return registry.CanCoerce(from, to, function.Implicit) ||
+		slices.ContainsFunc(registry.Operators("="), func(f *function.Function) bool {
+			return len(f.Args) == 2 && f.Args[0].Is(to) && f.Args[1].Is(from)
+		})
 }

@@ -11,7 +11,10 @@ import (
 
 // ScanRouted visits the rows that a table stores, or its partitions do. Each batch has the
 // parent's columns and then the row IDs, and comes with those of its rows that parent routes to child.
-func (c *Context) ScanRouted(table, parent, child *catalog.Relation, visit func(leaf *catalog.Relation, rows *vector.Batch, routed []int32) error) error {
+func (c *Context) ScanRouted(
+	table, parent, child *catalog.Relation,
+	visit func(leaf *catalog.Relation, rows *vector.Batch, routed []int32) error,
+) error {
 	binder := c.Binder()
 	row := binder.Row(parent)
 	exprs, err := binder.PartitionKeys(parent, row)
@@ -48,12 +51,14 @@ func (c *Context) ScanRouted(table, parent, child *catalog.Relation, visit func(
 // Attached fails unless each row of a table that has become a partition would be routed to it.
 func (c *Context) Attached(table *catalog.Relation) error {
 	for child := table; child.Bound != nil; child = c.Names.Catalog.Parent(child) {
-		err := c.ScanRouted(table, c.Names.Catalog.Parent(child), child, func(leaf *catalog.Relation, rows *vector.Batch, routed []int32) error {
-			if len(routed) < rows.Rows {
-				return c.Violation(leaf, "", pgerr.CheckViolation, `partition constraint of relation "%s" is violated by some row`, leaf.Name)
-			}
-			return nil
-		})
+		err := c.ScanRouted(table, c.Names.Catalog.Parent(child), child,
+			func(leaf *catalog.Relation, rows *vector.Batch, routed []int32) error {
+				if len(routed) < rows.Rows {
+					return c.Violation(leaf, "", pgerr.CheckViolation,
+						`partition constraint of relation "%s" is violated by some row`, leaf.Name)
+				}
+				return nil
+			})
 		if err != nil {
 			return err
 		}
@@ -68,7 +73,8 @@ func (c *Context) Unreferenced(table *catalog.Relation) error {
 			continue
 		}
 		err := c.scanReferences(child, key, table, true, func([]types.Value) error {
-			return c.Violation(child, key.Name, pgerr.ForeignKeyViolation, `removing partition "%s" violates foreign key constraint "%s"`, table.Name, key.Name)
+			return c.Violation(child, key.Name, pgerr.ForeignKeyViolation,
+				`removing partition "%s" violates foreign key constraint "%s"`, table.Name, key.Name)
 		})
 		if err != nil {
 			return err

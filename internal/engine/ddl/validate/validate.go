@@ -55,7 +55,9 @@ func (c *Context) ScanView(view *storage.View, columns []catalog.ColumnID, visit
 func (c *Context) evaluator() *eval.Context { return &eval.Context{Function: c.Kernels} }
 
 // Violation returns an error with the fields that name a table and its constraint.
-func (c *Context) Violation(table *catalog.Relation, constraint string, code pgerr.Code, format string, args ...any) *pgerr.Error {
+func (c *Context) Violation(
+	table *catalog.Relation, constraint string, code pgerr.Code, format string, args ...any,
+) *pgerr.Error {
 	err := pgerr.New(code, format, args...)
 	err.Schema, err.Table, err.Constraint = c.Names.SchemaName(table), table.Name, constraint
 	return err
@@ -68,7 +70,8 @@ func (c *Context) NotNull(table *catalog.Relation, columns []*catalog.Column) er
 			if !slices.Contains(rows.Flatten().Columns[0].Nulls, true) {
 				return nil
 			}
-			err := c.Violation(table, "", pgerr.NotNullViolation, `column "%s" of relation "%s" contains null values`, column.Name, table.Name)
+			err := c.Violation(table, "", pgerr.NotNullViolation,
+				`column "%s" of relation "%s" contains null values`, column.Name, table.Name)
 			err.Column = column.Name
 			return err
 		})
@@ -104,7 +107,8 @@ func (c *Context) Check(table *catalog.Relation, check *catalog.Check) error {
 	return c.ScanView(view, ids, func(rows *vector.Batch) error {
 		broken, err := breaks.Select(rows)
 		if err == nil && len(broken) > 0 {
-			return c.Violation(table, check.Name, pgerr.CheckViolation, `check constraint "%s" of relation "%s" is violated by some row`, check.Name, table.Name)
+			return c.Violation(table, check.Name, pgerr.CheckViolation,
+				`check constraint "%s" of relation "%s" is violated by some row`, check.Name, table.Name)
 		}
 		return err
 	})
@@ -129,10 +133,13 @@ func (c *Context) Key(table *catalog.Relation, key *catalog.Key) error {
 }
 
 // describeKey prints "(a, b)=(1, 2)".
-func (c *Context) describeKey(table *catalog.Relation, ids []catalog.ColumnID, names []string, values []types.Value) string {
+func (c *Context) describeKey(
+	table *catalog.Relation, ids []catalog.ColumnID, names []string, values []types.Value,
+) string {
 	texts := make([]string, len(ids))
 	for i, id := range ids {
-		if texts[i] = "null"; !values[i].Null {
+		texts[i] = "null"
+		if !values[i].Null {
 			texts[i] = table.ColumnByID(id).Type.FormatText(values[i], c.Kernels.Env)
 		}
 	}
@@ -160,7 +167,9 @@ func (c *Context) termNames(table *catalog.Relation, key *catalog.Key) ([]string
 // Domains tests a column's values against the domains in its type, or only one.
 func (c *Context) Domains(table *catalog.Relation, column *catalog.Column, only *catalog.Domain) error {
 	binder := c.Binder()
-	value := binder.Row(table)[slices.IndexFunc(table.Columns, func(each *catalog.Column) bool { return each.ID == column.ID })]
+	value := binder.Row(table)[slices.IndexFunc(table.Columns, func(each *catalog.Column) bool {
+		return each.ID == column.ID
+	})]
 	conforms, err := binder.Definer().Conforms(value, only)
 	if err != nil {
 		return err

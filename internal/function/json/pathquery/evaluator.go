@@ -171,7 +171,8 @@ func (e *Evaluator) head(n *jsonpath.Node) (err error) {
 	case jsonpath.Last:
 		it = integer(int64(e.lastIndex))
 	case jsonpath.Variable:
-		if it = e.Variable(n.Text); it.Value == "" {
+		it = e.Variable(n.Text)
+		if it.Value == "" {
 			return pgerr.New(pgerr.UndefinedObject, `could not find jsonpath variable "%s"`, n.Text)
 		}
 		e.base = origin{doc: it.Value, number: 1}
@@ -192,7 +193,8 @@ func (e *Evaluator) head(n *jsonpath.Node) (err error) {
 
 // follow sends an item through some steps.
 func (e *Evaluator) follow(steps []*jsonpath.Node, it Item) error {
-	if e.visits++; e.visits%visitsPerCancelCheck == 0 && e.Ctx.Err() != nil {
+	e.visits++
+	if e.visits%visitsPerCancelCheck == 0 && e.Ctx.Err() != nil {
 		return e.Ctx.Err()
 	}
 	switch {

@@ -24,7 +24,8 @@ func toInt32(d decimal.Decimal) (int32, bool) {
 }
 
 var operations = map[string]func(a, b decimal.Decimal) (decimal.Decimal, error){
-	"+": decimal.Decimal.Add, "-": decimal.Decimal.Sub, "*": decimal.Decimal.Mul, "/": decimal.Decimal.Div, "%": decimal.Decimal.Mod,
+	"+": decimal.Decimal.Add, "-": decimal.Decimal.Sub, "*": decimal.Decimal.Mul,
+	"/": decimal.Decimal.Div, "%": decimal.Decimal.Mod,
 }
 
 func (e *Evaluator) arithmetic(n *jsonpath.Node) (_ Item, err error) {
@@ -37,7 +38,8 @@ func (e *Evaluator) arithmetic(n *jsonpath.Node) (_ Item, err error) {
 	}
 	for i, name := range [...]string{"left", "right"} {
 		if !isOneNumber(sides[i]) {
-			return Item{}, pgerr.New(pgerr.SingletonSQLJSONItemRequired, "%s operand of jsonpath operator %s is not a single numeric value", name, n.Text)
+			return Item{}, pgerr.New(pgerr.SingletonSQLJSONItemRequired,
+				"%s operand of jsonpath operator %s is not a single numeric value", name, n.Text)
 		}
 	}
 	return number(operations[n.Text](sides[0][0].Decimal(), sides[1][0].Decimal()))
@@ -56,7 +58,8 @@ func (e *Evaluator) signed(n *jsonpath.Node) error {
 			}
 			err = e.follow(n.Steps, it)
 		case !e.stopsAtFirst || len(n.Steps) > 0:
-			err = pgerr.New(pgerr.SQLJSONNumberNotFound, "operand of unary jsonpath operator %s is not a numeric value", n.Text)
+			err = pgerr.New(pgerr.SQLJSONNumberNotFound,
+				"operand of unary jsonpath operator %s is not a numeric value", n.Text)
 		}
 	}
 	return err
@@ -124,7 +127,8 @@ func rounded(n *jsonpath.Node, it Item) (Item, error) {
 }
 
 func invalidArgument(n *jsonpath.Node, it Item, t *types.Type) error {
-	return pgerr.New(pgerr.NonNumericSQLJSONItem, `argument "%s" of jsonpath item method .%s() is invalid for type %s`, it.Text(), n.Text, t)
+	return pgerr.New(pgerr.NonNumericSQLJSONItem,
+		`argument "%s" of jsonpath item method .%s() is invalid for type %s`, it.Text(), n.Text, t)
 }
 
 func (e *Evaluator) toBoolean(n *jsonpath.Node, it Item) (Item, error) {
@@ -143,7 +147,8 @@ func (e *Evaluator) toBoolean(n *jsonpath.Node, it Item) (Item, error) {
 }
 
 var numberMethods = map[string]*types.Type{
-	"bigint": types.Int8, "integer": types.Int4, "double": types.Float8, "number": types.Numeric, "decimal": types.Numeric,
+	"bigint": types.Int8, "integer": types.Int4, "double": types.Float8,
+	"number": types.Numeric, "decimal": types.Numeric,
 }
 
 func (e *Evaluator) toNumber(n *jsonpath.Node, it Item, t *types.Type) (Item, error) {
@@ -167,7 +172,8 @@ func (e *Evaluator) toNumber(n *jsonpath.Node, it Item, t *types.Type) (Item, er
 		result = decimal.FromFloat(value.Float(), decimal.Float8Digits)
 	}
 	if !result.IsFinite() {
-		return it, pgerr.New(pgerr.NonNumericSQLJSONItem, "NaN or Infinity is not allowed for jsonpath item method .%s()", n.Text)
+		return it, pgerr.New(pgerr.NonNumericSQLJSONItem,
+			"NaN or Infinity is not allowed for jsonpath item method .%s()", n.Text)
 	}
 	if len(n.Args) > 0 {
 		return fitted(n, it, result)

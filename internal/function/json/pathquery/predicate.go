@@ -113,7 +113,8 @@ func (e *Evaluator) testPair(n *jsonpath.Node, left, right Item) (truth, error) 
 }
 
 var comparisons = map[string]types.CompareOp{
-	"==": types.Equal, "!=": types.NotEqual, "<": types.Less, "<=": types.LessOrEqual, ">": types.Greater, ">=": types.GreaterOrEqual,
+	"==": types.Equal, "!=": types.NotEqual, "<": types.Less,
+	"<=": types.LessOrEqual, ">": types.Greater, ">=": types.GreaterOrEqual,
 }
 
 func (e *Evaluator) compare(op types.CompareOp, a, b Item) (truth, error) {

@@ -34,7 +34,8 @@ func (e *Evaluator) step(n *jsonpath.Node, rest []*jsonpath.Node, it Item) error
 		return e.member(n.Text, rest, it)
 	case jsonpath.EachMember:
 		if !it.is(jsontext.Object) {
-			return e.misfit(pgerr.SQLJSONObjectNotFound, "jsonpath wildcard member accessor can only be applied to an object")
+			return e.misfit(pgerr.SQLJSONObjectNotFound,
+				"jsonpath wildcard member accessor can only be applied to an object")
 		}
 		return e.followEach(rest, it)
 	case jsonpath.EachElement:
@@ -83,7 +84,8 @@ func (e *Evaluator) filter(condition *jsonpath.Node, rest []*jsonpath.Node, it I
 	outer := e.current
 	e.current = it
 	result, err := e.test(condition)
-	if e.current = outer; err != nil || result != yes {
+	e.current = outer
+	if err != nil || result != yes {
 		return err
 	}
 	return e.follow(rest, it)

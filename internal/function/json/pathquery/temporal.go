@@ -45,7 +45,8 @@ var isoTemplates = func() []template.Template {
 }()
 
 var temporalMethods = map[string]*types.Type{
-	"date": types.Date, "time": types.Time, "time_tz": types.TimeTZ, "timestamp": types.Timestamp, "timestamp_tz": types.TimestampTZ,
+	"date": types.Date, "time": types.Time, "time_tz": types.TimeTZ,
+	"timestamp": types.Timestamp, "timestamp_tz": types.TimestampTZ,
 }
 
 func notRecognized(n *jsonpath.Node, text string) error {
@@ -107,7 +108,8 @@ func valueOf(r template.Reading) (t *types.Type, word int64, err error) {
 	case !r.HasDate:
 		return types.Time, r.Clock, nil
 	}
-	if word, err = datetime.Join(r.Date, r.Clock-r.Offset, nil); r.HasOffset {
+	word, err = datetime.Join(r.Date, r.Clock-r.Offset, nil)
+	if r.HasOffset {
 		return types.TimestampTZ, word, err
 	}
 	return types.Timestamp, word, err
@@ -128,7 +130,8 @@ func (e *Evaluator) convert(from, to *types.Type, word int64) (int64, error) {
 	case from.Is(to):
 		return word, nil
 	case hasZone(from) != hasZone(to) && !e.UsesZone:
-		return 0, pgerr.New(pgerr.FeatureNotSupported, "cannot convert value from %s to %s without time zone usage", from.Name, to.Name).
+		return 0, pgerr.New(pgerr.FeatureNotSupported,
+			"cannot convert value from %s to %s without time zone usage", from.Name, to.Name).
 			WithHint("Use *_tz() function for time zone support.")
 	case from.Is(types.Time):
 		return datetime.PackTimeTZ(word, zone.OffsetOfLocal(e.Env.DateSettings().Today()*datetime.Day+word)), nil
@@ -170,7 +173,8 @@ func round(n *jsonpath.Node, t *types.Type, word int64) (int64, error) {
 	return datetime.Round(word, precision), nil
 }
 
-// compareTemporal converts the plainer side to the other's type. What is then out of range is later than all but infinity.
+// compareTemporal converts the plainer side to the other's type. What is then out of range is later than all but
+// infinity.
 func (e *Evaluator) compareTemporal(op types.CompareOp, a, b Item) (truth, error) {
 	if hasDate(a.Temporal) != hasDate(b.Temporal) {
 		return unknown, nil

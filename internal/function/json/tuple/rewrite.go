@@ -50,7 +50,8 @@ func (s *scanner) unescape(content string) types.Value {
 		s.buffer, content = append(s.buffer, content[:plain]...), content[plain+size:]
 		if utf16.IsSurrogate(r) {
 			low, size := escape(content)
-			if r = utf16.DecodeRune(r, low); r == utf8.RuneError || content[0] != '\\' {
+			r = utf16.DecodeRune(r, low)
+			if r == utf8.RuneError || content[0] != '\\' {
 				return types.Null()
 			}
 			content = content[size:]
@@ -129,7 +130,8 @@ func appendNumber(dst []byte, number string) []byte {
 	case f != 0 && (magnitude < 1e-3 || magnitude >= 1e7):
 		return appendScientific(dst, f)
 	}
-	if dst = strconv.AppendFloat(dst, f, 'f', -1, 64); bytes.IndexByte(dst[start:], '.') < 0 {
+	dst = strconv.AppendFloat(dst, f, 'f', -1, 64)
+	if bytes.IndexByte(dst[start:], '.') < 0 {
 		dst = append(dst, ".0"...)
 	}
 	return dst
@@ -143,7 +145,8 @@ func appendScientific(dst []byte, f float64) []byte {
 		printed = strconv.AppendFloat(buffer[:0], f, 'E', 1, 64)
 	}
 	sign := bytes.IndexByte(printed, 'E') + 1
-	if dst = append(dst, printed[:sign]...); printed[sign] == '-' {
+	dst = append(dst, printed[:sign]...)
+	if printed[sign] == '-' {
 		dst = append(dst, '-')
 	}
 	return append(dst, bytes.TrimLeft(printed[sign+1:], "0")...)

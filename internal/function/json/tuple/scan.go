@@ -66,12 +66,14 @@ func (s *scanner) document() bool {
 	for {
 		if s.closers[depth] == '}' {
 			key := &s.lastKeys[keys%len(s.lastKeys)]
-			if keys++; key.isAt(text, i, s.wishes) {
+			keys++
+			if key.isAt(text, i, s.wishes) {
 				i += key.length
 			} else if i = s.key(i, key); i == spoiled {
 				return false
 			}
-			if c, i = token(text, i); depth == 1 {
+			c, i = token(text, i)
+			if depth == 1 {
 				member, start = key.member, i
 			}
 		}
@@ -84,11 +86,13 @@ func (s *scanner) document() bool {
 				i, isPlain = s.string(i)
 			}
 		case c == '{' || c == '[':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return false
 			}
 			s.closers[depth] = c + ('}' - '{')
-			if c, i = token(text, i+1); c != s.closers[depth] {
+			c, i = token(text, i+1)
+			if c != s.closers[depth] {
 				continue
 			}
 			depth, i = depth-1, i+1
@@ -105,7 +109,8 @@ func (s *scanner) document() bool {
 			if depth == 1 && member != nil && text[start] != 'n' {
 				member.value, member.isPlain = text[start:i], isPlain
 			}
-			if c, i = token(text, i); c != s.closers[depth] {
+			c, i = token(text, i)
+			if c != s.closers[depth] {
 				break
 			}
 		}
@@ -126,7 +131,8 @@ type knownKey struct {
 }
 
 func (k *knownKey) isAt(text string, i, wishes int) bool {
-	return k.length > 0 && k.wishes == wishes && i+k.length <= len(text) && text[i:i+k.length] == string(k.text[:k.length])
+	return k.length > 0 && k.wishes == wishes && i+k.length <= len(text) &&
+		text[i:i+k.length] == string(k.text[:k.length])
 }
 
 // key takes a key and its colon, and notes them.
@@ -190,7 +196,8 @@ func (s *scanner) word(i int, word string) int {
 func (s *scanner) string(i int) (end int, isPlain bool) {
 	quote := s.text[i]
 	for isPlain = true; ; {
-		switch i = jsontext.SkipPlain(s.text, i+1, quote); {
+		i = jsontext.SkipPlain(s.text, i+1, quote)
+		switch {
 		case i == len(s.text):
 			return spoiled, false
 		case s.text[i] == quote:

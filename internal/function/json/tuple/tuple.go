@@ -47,7 +47,8 @@ func newKernel(call *function.Call) function.Kernel {
 			for i := range s.wanted {
 				s.wanted[i].value, s.wanted[i].isPlain = "", false
 			}
-			if s.text = args[0].Text(row); isBinary {
+			s.text = args[0].Text(row)
+			if isBinary {
 				printed = types.TextValue(s.text).JSONB().AppendText(printed[:0])
 				s.text = function.Borrowed(printed).Bytes
 			}

@@ -140,7 +140,8 @@ func (re *Regexp) transition(a *automaton, from *state, r rune, offset int) *sta
 	a.stack, a.reached = append(a.stack[:0], from.pending...), a.reached[:0]
 	for len(a.stack) > 0 {
 		at := a.stack[len(a.stack)-1]
-		if a.stack = a.stack[:len(a.stack)-1]; a.visited[at] == a.step {
+		a.stack = a.stack[:len(a.stack)-1]
+		if a.visited[at] == a.step {
 			continue
 		}
 		a.visited[at] = a.step
@@ -220,7 +221,8 @@ func (re *Regexp) scan(a *automaton, within Span, visit func(end int) bool) {
 	for offset := within.Start; offset <= within.End && len(current.pending) > 0; {
 		from := offset
 		current, offset = current.coast(text[:within.End], offset)
-		if re.steps += 1 + offset - from; re.steps > stepsPerCancelCheck && re.cancelled() {
+		re.steps += 1 + offset - from
+		if re.steps > stepsPerCancelCheck && re.cancelled() {
 			return
 		}
 		r, size := noCharacter, 1

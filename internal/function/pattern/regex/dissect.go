@@ -88,7 +88,8 @@ func (re *Regexp) repeats(group int, span Span) bool {
 		return a == b
 	}
 	return slices.EqualFunc([]rune(a), []rune(b), func(x, y rune) bool {
-		return x == y || (re.options.Ctype.Knows(x) && re.options.Ctype.Knows(y) && unicode.ToLower(x) == unicode.ToLower(y))
+		return x == y ||
+			(re.options.Ctype.Knows(x) && re.options.Ctype.Knows(y) && unicode.ToLower(x) == unicode.ToLower(y))
 	})
 }
 
@@ -134,7 +135,8 @@ func (re *Regexp) dissectRepetition(n *node, span Span) bool {
 		current.ends = current.ends[1:]
 		isLast := rest.Start == rest.End
 		// An empty round serves only to reach the least count.
-		isIdle := piece.Start == piece.End && (count >= least || least-count < utf8.RuneCountInString(re.text[rest.Start:rest.End]))
+		isIdle := piece.Start == piece.End &&
+			(count >= least || least-count < utf8.RuneCountInString(re.text[rest.Start:rest.End]))
 		switch {
 		case isLast && count >= least && re.dissectAfresh(body, piece):
 			return true

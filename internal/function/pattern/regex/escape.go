@@ -8,7 +8,9 @@ import (
 )
 
 var (
-	characterEscapes = map[rune]rune{'a': '\a', 'b': '\b', 'B': '\\', 'e': 0x1B, 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t', 'v': '\v'}
+	characterEscapes = map[rune]rune{
+		'a': '\a', 'b': '\b', 'B': '\\', 'e': 0x1B, 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t', 'v': '\v',
+	}
 	// classEscapes has the class of each letter, whose capital stands for all other characters.
 	classEscapes = map[rune]string{'d': "digit", 'D': "digit", 's': "space", 'S': "space", 'w': "word", 'W': "word"}
 	// hexEscapes have the fewest and the most digits that each takes.
@@ -39,7 +41,8 @@ func (p *parser) escape() *node {
 // groupNumber reads the digits of a back reference, or returns 0. Several digits that name no group are octal.
 func (p *parser) groupNumber() int {
 	start := p.rest
-	if number, length := p.digits(10, maxCount); length > 0 && start[0] != '0' && (length == 1 || number <= len(p.groups)) {
+	if number, length := p.digits(10, maxCount); length > 0 &&
+		start[0] != '0' && (length == 1 || number <= len(p.groups)) {
 		return number
 	}
 	p.rest = start
@@ -145,7 +148,8 @@ func (p *parser) bracketElement(set *characterSet) (r rune, isBound bool) {
 // through returns the text before a closing mark, and passes over both.
 func (p *parser) through(mark string) string {
 	text, rest, found := strings.Cut(p.rest, mark)
-	if p.rest = rest; !found || rest == "" {
+	p.rest = rest
+	if !found || rest == "" {
 		p.fail(errBrackets)
 	}
 	return text

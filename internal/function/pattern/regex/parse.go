@@ -210,7 +210,8 @@ func (p *parser) literal(r rune) *node {
 }
 
 func (p *parser) complement(set *characterSet) *node {
-	if set.negated = true; p.StopsAtNewline {
+	set.negated = true
+	if p.StopsAtNewline {
 		set.add('\n')
 	}
 	return &node{kind: character, set: set}
@@ -256,11 +257,13 @@ func (p *parser) lookaround() *node {
 }
 
 func (p *parser) enclosed() *node {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		return p.fail(errTooComplex)
 	}
 	body := p.alternatives()
-	if p.depth--; !p.skip(p.operator(")")) {
+	p.depth--
+	if !p.skip(p.operator(")")) {
 		return p.fail(errParentheses)
 	}
 	return body
@@ -270,7 +273,8 @@ func (p *parser) enclosed() *node {
 func (p *parser) skipOpenBrace() bool {
 	start := p.rest
 	if p.skip(p.operator("{")) {
-		if p.skipIgnored(); p.Syntax == Basic || isDigit(p.peek()) {
+		p.skipIgnored()
+		if p.Syntax == Basic || isDigit(p.peek()) {
 			return true
 		}
 	}
@@ -306,7 +310,8 @@ func (p *parser) bound() (least, most int, prefers preference) {
 	most = least
 	if p.skip(",") {
 		most, prefers = unbounded, longest
-		if p.skipIgnored(); isDigit(p.peek()) {
+		p.skipIgnored()
+		if isDigit(p.peek()) {
 			most = p.count()
 		}
 	}
@@ -321,7 +326,8 @@ func (p *parser) bound() (least, most int, prefers preference) {
 
 func (p *parser) count() int {
 	count, _ := p.digits(10, len(p.rest))
-	if p.skipIgnored(); count > maxCount && p.rest != "" {
+	p.skipIgnored()
+	if count > maxCount && p.rest != "" {
 		p.fail(errCount)
 	}
 	return min(count, maxCount)

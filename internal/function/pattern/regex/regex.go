@@ -94,7 +94,9 @@ func Compile(ctx context.Context, source string, options Options) (*Regexp, erro
 	if err != nil {
 		return nil, err
 	}
-	return &Regexp{root: root, options: p.Options, spans: make([]Span, len(p.groups)+1), ctx: ctx, behind: map[*node][]bool{}}, nil
+	return &Regexp{
+		root: root, options: p.Options, spans: make([]Span, len(p.groups)+1), ctx: ctx, behind: map[*node][]bool{},
+	}, nil
 }
 
 // Reset sets the text to search, which has no NUL.

@@ -57,7 +57,8 @@ func (s *scanner) assemble() (date, clock int64, err error) {
 		return 0, 0, err
 	case !clockOK || !dateOK:
 		return 0, 0, datetime.FieldOutOfRange(s.text)
-	case s.offsetSign != 0 && (min(hours, minutes) < 0 || hours >= datetime.MaxInputOffset/datetime.Hour || minutes > 59):
+	case s.offsetSign != 0 &&
+		(min(hours, minutes) < 0 || hours >= datetime.MaxInputOffset/datetime.Hour || minutes > 59):
 		return 0, 0, datetime.OffsetOutOfRange(s.text)
 	}
 	return date, clock, nil
@@ -76,7 +77,8 @@ func (s *scanner) clock() (clock int64, inRange bool, err error) {
 		}
 		hours = hours%12 + 12*v[meridiem]
 	}
-	inRange = min(hours, minutes, seconds, micros) >= 0 && hours < 24 && minutes < 60 && seconds < 60 && micros < datetime.Second
+	inRange = min(hours, minutes, seconds, micros) >= 0 && hours < 24 &&
+		minutes < 60 && seconds < 60 && micros < datetime.Second
 	return hours*datetime.Hour + minutes*datetime.Minute + seconds*datetime.Second + micros, inRange, nil
 }
 
@@ -114,7 +116,8 @@ func (s *scanner) date() (date int64, inRange bool, err error) {
 	switch week := v[weekOfYear]; {
 	case week != 0 && isISO:
 		const monday = 2
-		y, m, d = datetime.Civil(datetime.ISOWeekStart(y, week) + datetime.FloorMod(cmp.Or(v[weekday], monday)-monday, 7))
+		y, m, d = datetime.Civil(datetime.ISOWeekStart(y, week) +
+			datetime.FloorMod(cmp.Or(v[weekday], monday)-monday, 7))
 	case week != 0:
 		ordinal = (week-1)*7 + 1
 	}

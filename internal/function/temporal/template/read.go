@@ -175,7 +175,8 @@ func (s *scanner) scanName(n *node) error {
 		if end := strings.IndexAny(rest, decimal.Whitespace); end >= 0 {
 			rest = rest[:end]
 		}
-		return n.invalidValue(rest).WithDetail("The given value did not match any of the allowed values for this field.")
+		return n.invalidValue(rest).
+			WithDetail("The given value did not match any of the allowed values for this field.")
 	}
 	s.at += length
 	return s.set(n, n.field, value)
@@ -201,13 +202,15 @@ func (s *scanner) scanInteger(n *node, isDelimited bool) (int64, error) {
 		digits = s.rest()[:integerLength(s.rest())]
 	case len(fixed) < n.width:
 		return 0, badFormat(`source string too short for "%s" formatting field`, n.text).
-			WithDetail("Field requires %d characters, but only %d remain.", n.width, len(fixed)).WithHint(fixedWidthHint)
+			WithDetail("Field requires %d characters, but only %d remain.", n.width, len(fixed)).
+			WithHint(fixedWidthHint)
 	case digits == "" && spaces > 0:
 		// Under FX, PostgreSQL reads a field of spaces as zero.
 		return 0, nil
 	case digits != "" && len(digits) < n.width:
 		return 0, n.invalidValue(fixed).
-			WithDetail("Field requires %d characters, but only %d could be parsed.", n.width, len(digits)).WithHint(fixedWidthHint)
+			WithDetail("Field requires %d characters, but only %d could be parsed.", n.width, len(digits)).
+			WithHint(fixedWidthHint)
 	}
 	if digits == "" {
 		return 0, n.invalidValue(fixed).WithDetail("Value must be an integer.")
@@ -239,15 +242,18 @@ func (s *scanner) scanNumber(n *node, f field, isDelimited bool) error {
 	case millisecond:
 		*slot *= decimal.Power(max(3-length, 0))
 	case microsecond, fraction:
-		if *slot *= decimal.Power(max(6-length, 0)); f == fraction {
+		*slot *= decimal.Power(max(6-length, 0))
+		if f == fraction {
 			s.precision = int32(n.width)
 		}
 	case year, isoYear:
-		if s.yearDigits = n.width; n.width < 4 && length < 4 {
+		s.yearDigits = n.width
+		if n.width < 4 && length < 4 {
 			*slot = nearestYear(value)
 		}
 	case isoWeekday:
-		if *slot++; *slot > 7 {
+		*slot++
+		if *slot > 7 {
 			*slot = 1
 		}
 	default:
@@ -297,11 +303,13 @@ func (s *scanner) scanZone(n *node, isDelimited bool) error {
 	}
 	sign, rest, signed := cutAny(s.rest(), "+", "-", " ")
 	// A minus may already have been skipped as a separator.
-	if s.offsetSign = 1; sign == "-" || (!signed && s.skipped > 0 && s.text[s.at-1] == '-') {
+	s.offsetSign = 1
+	if sign == "-" || (!signed && s.skipped > 0 && s.text[s.at-1] == '-') {
 		s.offsetSign = -1
 	}
 	s.at = len(s.text) - len(rest)
-	if err := s.scanNumber(n, zoneHour, isDelimited); err != nil || n.field == zoneHour || !strings.HasPrefix(s.rest(), ":") {
+	if err := s.scanNumber(n, zoneHour, isDelimited); err != nil ||
+		n.field == zoneHour || !strings.HasPrefix(s.rest(), ":") {
 		return err
 	}
 	s.at++

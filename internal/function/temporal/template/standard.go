@@ -35,14 +35,16 @@ func (t Template) ParseStandard(text string) (r Reading, err error) {
 			r.HasDate = r.HasDate || (year <= n.field && n.field <= julianDay)
 		}
 	}
-	if s.skipSpaces(); s.rest() != "" {
+	s.skipSpaces()
+	if s.rest() != "" {
 		return r, badFormat("trailing characters remain in input string after datetime format")
 	}
 	if r.Date, r.Clock, err = s.assemble(); err != nil {
 		return r, err
 	}
 	r.Clock = datetime.Round(r.Clock, s.precision)
-	switch r.Offset, r.HasOffset = s.offset(r.Date, r.Clock); {
+	r.Offset, r.HasOffset = s.offset(r.Date, r.Clock)
+	switch {
 	case !r.HasDate && !r.HasClock:
 		return r, badFormat("datetime format is not dated and not timed")
 	case r.HasOffset && !r.HasClock:

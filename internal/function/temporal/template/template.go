@@ -97,12 +97,14 @@ var patterns = func() map[string]*pattern {
 	all := map[string]*pattern{}
 	for spellings, p := range map[string]pattern{
 		"HH HH12": plain(hour12, 2), "HH24": plain(hour24, 2), "MI": plain(minute, 2), "SS": plain(second, 2),
-		"SSSS": plain(secondOfDay, 4), "SSSSS": plain(secondOfDay, 5), "MS": plain(millisecond, 3), "US": plain(microsecond, 6),
+		"SSSS": plain(secondOfDay, 4), "SSSSS": plain(secondOfDay, 5),
+		"MS": plain(millisecond, 3), "US": plain(microsecond, 6),
 		"FF1": plain(fraction, 1), "FF2": plain(fraction, 2), "FF3": plain(fraction, 3),
 		"FF4": plain(fraction, 4), "FF5": plain(fraction, 5), "FF6": plain(fraction, 6),
 		"AM PM": named(meridiem, "AM PM"), "A.M. P.M.": named(meridiem, "A.M. P.M."),
 		"AD BC": named(era, "AD BC"), "A.D. B.C.": named(era, "A.D. B.C."),
-		"Y,YYY": plain(yearWithComma, 4), "YYYY": plain(year, 4), "YYY": plain(year, 3), "YY": plain(year, 2), "Y": plain(year, 1),
+		"Y,YYY": plain(yearWithComma, 4), "YYYY": plain(year, 4),
+		"YYY": plain(year, 3), "YY": plain(year, 2), "Y": plain(year, 1),
 		"IYYY": plain(isoYear, 4), "IYY": plain(isoYear, 3), "IY": plain(isoYear, 2), "I": plain(isoYear, 1),
 		"CC": plain(century, 2), "Q": plain(quarter, 1), "MM": plain(month, 2),
 		"Month": {month, 9, months, 1}, "Mon": {month, 3, shortMonths, 1},
@@ -116,7 +118,8 @@ var patterns = func() map[string]*pattern {
 	} {
 		for spelling := range strings.FieldsSeq(spellings) {
 			all[spelling] = &p
-			all[strings.ToUpper(spelling)], all[strings.ToLower(spelling)] = p.inCase(strings.ToUpper), p.inCase(strings.ToLower)
+			all[strings.ToUpper(spelling)], all[strings.ToLower(spelling)] = p.inCase(strings.ToUpper),
+				p.inCase(strings.ToLower)
 		}
 	}
 	return all
@@ -151,7 +154,8 @@ func Compile(text string) Template {
 		switch {
 		case next.pattern != nil:
 			var suffix string
-			if suffix, text, _ = cutAny(text[len(next.text):], "TH", "th", "SP"); suffix != "SP" {
+			suffix, text, _ = cutAny(text[len(next.text):], "TH", "th", "SP")
+			if suffix != "SP" {
 				next.ordinal = suffix
 			}
 			nodes = append(nodes, next)
@@ -204,5 +208,6 @@ func cutCharacter(text string) (character, rest string) {
 
 // startsWithGap reports whether a text starts with white space or ASCII punctuation.
 func startsWithGap(text string) bool {
-	return text != "" && (datetime.IsSpace(text[0]) || (' ' < text[0] && text[0] <= '~' && !datetime.IsLetter(text[0]) && !datetime.IsDigit(text[0])))
+	return text != "" && (datetime.IsSpace(text[0]) ||
+		(' ' < text[0] && text[0] <= '~' && !datetime.IsLetter(text[0]) && !datetime.IsDigit(text[0])))
 }

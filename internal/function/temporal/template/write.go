@@ -32,7 +32,10 @@ func (t Template) AppendInterval(dst []byte, iv datetime.Interval) ([]byte, erro
 		return dst, pgerr.New(pgerr.InvalidDatetimeFormat, "invalid format specification for an interval value").
 			WithHint("Intervals are not tied to specific calendar dates.")
 	}
-	m := moment{isInterval: true, year: int64(iv.Months / 12), month: int64(iv.Months % 12), day: int64(iv.Days), clock: iv.Micros}
+	m := moment{
+		isInterval: true, year: int64(iv.Months / 12),
+		month: int64(iv.Months % 12), day: int64(iv.Days), clock: iv.Micros,
+	}
 	m.date = datetime.DateOf(m.year, m.month, m.day)
 	if m.month <= -10 {
 		// PostgreSQL's formula for the day number rounds the other way for these, which are no months of a calendar.
@@ -65,7 +68,8 @@ func (t Template) appendMoment(dst []byte, m *moment) []byte {
 			dst = n.appendZone(dst, m.zone)
 		default:
 			start := len(dst)
-			if dst = n.appendNumber(dst, m); n.ordinal != "" {
+			dst = n.appendNumber(dst, m)
+			if n.ordinal != "" {
 				dst = append(dst, ordinalSuffix(dst[start:], n.ordinal)...)
 			}
 		}
@@ -189,7 +193,8 @@ func (n *node) appendNumber(dst []byte, m *moment) []byte {
 	case secondOfDay:
 		width = 1
 	case year, isoYear:
-		if makesRoomForSign = m.isInterval && m.year < 0 && width > 1; width < 4 {
+		makesRoomForSign = m.isInterval && m.year < 0 && width > 1
+		if width < 4 {
 			value %= decimal.Power(int64(width))
 		}
 	case hour12, hour24:

@@ -100,8 +100,9 @@ func (b Builder) FirstUnequalDecides(pairs []plan.Expr) plan.Expr {
 			left, right := b.Columns.New("", compare.Left.Type()), b.Columns.New("", compare.Right.Type())
 			rest := b.FirstUnequalDecides(
 				slices.Concat([]plan.Expr{&plan.Compare{Op: compare.Op, Left: left, Right: right}}, pairs[i+1:]))
-			if ordered.Else = (&plan.Let{Column: left, Value: compare.Left,
-				Body: &plan.Let{Column: right, Value: compare.Right, Body: rest}}); i == 0 {
+			ordered.Else = (&plan.Let{Column: left, Value: compare.Left,
+				Body: &plan.Let{Column: right, Value: compare.Right, Body: rest}})
+			if i == 0 {
 				return ordered.Else
 			}
 			break

@@ -201,7 +201,8 @@ func (c *collator) of(e plan.Expr) derivation {
 	if isKnown {
 		return d
 	}
-	switch d = c.ofInputs(e); {
+	d = c.ofInputs(e)
+	switch {
 	case e.Type().Collation() == "" && !e.Type().Is(types.Unknown):
 		d = derivation{}
 	case d.strength == notCollated:

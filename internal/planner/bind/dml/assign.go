@@ -51,7 +51,8 @@ func (b *binder) assignee(
 	if a, err = t.assigneeAt(position, command); err != nil {
 		return a, err
 	}
-	if a.at = named.Location; len(named.Indirection) > 0 {
+	a.at = named.Location
+	if len(named.Indirection) > 0 {
 		a.parts, err = b.assignedParts(a, named.Indirection, s)
 	}
 	return a, err

@@ -150,7 +150,8 @@ func (b *binder) scanTarget(name *pg.RangeVar, command plan.Command) (*scannedTa
 	if err != nil {
 		return nil, err
 	}
-	if scanned.rowID, scanned.tableID = b.AddRowIdentity(scan); t.relation == t.table {
+	scanned.rowID, scanned.tableID = b.AddRowIdentity(scan)
+	if t.relation == t.table {
 		named.item.SetTableID(b.HiddenColumn(scan, catalog.TableOID))
 	}
 	if err := b.SelectPartitions(scan, t.relation, name); err != nil {

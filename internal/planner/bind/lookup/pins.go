@@ -37,7 +37,8 @@ func (n Names) ReadLiteral(text string, t *types.Type, at int32) (types.Value, e
 		for rest := string(n.Pinned.Literals[at]); rest != ""; {
 			var oid, value types.Value
 			oid, rest = types.CutPacked(rest)
-			if value, rest = types.CutPacked(rest); oid.Word == int64(t.OID) {
+			value, rest = types.CutPacked(rest)
+			if oid.Word == int64(t.OID) {
 				return value, nil
 			}
 		}

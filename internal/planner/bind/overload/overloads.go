@@ -86,12 +86,14 @@ func (r Resolver) signatureOf(f *catalog.Function) *function.Function {
 	for i, input := range f.Inputs {
 		t := r.TypeOf(input.Type)
 		if f.Variadic && i == len(f.Inputs)-1 {
-			if t = t.Elem; t == nil {
+			t = t.Elem
+			if t == nil {
 				t = elementTypes[input.Type.ID]
 			}
 		}
-		if entry.Args, entry.ArgNames = append(entry.Args, t),
-			append(entry.ArgNames, input.Name); input.Default != nil {
+		entry.Args, entry.ArgNames = append(entry.Args, t),
+			append(entry.ArgNames, input.Name)
+		if input.Default != nil {
 			entry.Defaults = append(entry.Defaults, function.NullDefault)
 		}
 	}

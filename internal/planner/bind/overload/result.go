@@ -31,7 +31,8 @@ func (r Resolver) SetCall(call TableCall) (set plan.SetCall, err error) {
 		return set, err
 	}
 	t := set.Value.Type()
-	if set.Spread = t.IsRecord(); set.Spread {
+	set.Spread = t.IsRecord()
+	if set.Spread {
 		for _, field := range t.Fields {
 			set.Output = append(set.Output, r.Columns.New(field.Name, field.Type))
 		}
@@ -89,7 +90,8 @@ func (r Resolver) ResultOf(
 	}
 	fields := make([]types.Field, len(f.Outputs))
 	for i, output := range f.Outputs {
-		if fields[i].Name = output.Name; output.Name == "" {
+		fields[i].Name = output.Name
+		if output.Name == "" {
 			fields[i].Name = tree.Numbered("column", i)
 		}
 		if fields[i].Type, err = concrete(r.TypeOf(output.Type)); err != nil {

@@ -278,7 +278,8 @@ func (b Binder) parts(
 		}
 		parts = append(parts, part)
 	}
-	if built = types.JSON; slices.ContainsFunc(coerce.TypesOf(parts), types.JSONB.Is) {
+	built = types.JSON
+	if slices.ContainsFunc(coerce.TypesOf(parts), types.JSONB.Is) {
 		built = types.JSONB
 	}
 	if returned, err = b.returning(output, built); err != nil || returned.Is(types.JSONB) {

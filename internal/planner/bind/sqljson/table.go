@@ -118,7 +118,8 @@ func (t *tableBinder) column(e *pg.JsonTableColumn) (column json.TableColumn, er
 	result, err := t.returning(&pg.JsonOutput{
 		TypeName: e.TypeName, Returning: &pg.JsonReturning{Format: e.Format},
 	}, nil)
-	if column.Path = string(jsontext.AppendString([]byte("$."), e.Name)); err == nil && e.Pathspec != nil {
+	column.Path = string(jsontext.AppendString([]byte("$."), e.Name))
+	if err == nil && e.Pathspec != nil {
 		column.Path, err = t.path(e.Pathspec)
 	}
 	if err != nil {
@@ -129,7 +130,8 @@ func (t *tableBinder) column(e *pg.JsonTableColumn) (column json.TableColumn, er
 		return column, err
 	}
 	query := deferFallbacks(form, fallbacks, result)
-	if column.Query = query.form; column.Defers {
+	column.Query = query.form
+	if column.Defers {
 		t.deferred[column.Field] = query
 	}
 	t.fields = append(t.fields, types.Field{Name: e.Name, Type: query.askedType()})

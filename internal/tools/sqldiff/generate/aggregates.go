@@ -10,7 +10,8 @@ func (c *composer) grouped(s *source, depth int) string {
 	clauses, columns := c.clauses(s.part(), depth)
 	hasSets := s.below(5) > 2
 	if hasSets {
-		// PostgreSQL 17 mixes up the keys of grouping sets when they turn out to be one expression. OFFSET hides that from it.
+		// PostgreSQL 17 mixes up the keys of grouping sets when they turn out to be one expression. OFFSET hides that
+		// from it.
 		input := aliased("(select "+c.listOver(s.part(), columns)+clauses+" offset 0)", c.alias(), c.columns)
 		clauses, columns = " from "+input.sql, input.qualified
 	}
@@ -34,7 +35,8 @@ func (c *composer) grouped(s *source, depth int) string {
 		sql += " group by " + commas(names)
 	}
 	if s.oneIn(3) {
-		sql += " having " + slices.Concat(scope{{columns.aggregate(s.part(), exact), exact}}, keys).predicate(s.part(), 1)
+		sql += " having " + slices.Concat(scope{{columns.aggregate(s.part(), exact), exact}},
+			keys).predicate(s.part(), 1)
 	}
 	return sql
 }
@@ -57,17 +59,21 @@ func groupingSets(s *source, keys []string) string {
 
 // aggregate makes an expression with one aggregate call, whose value does not depend on the order of its rows.
 func (columns scope) aggregate(s *source, wanted *domain) string {
-	value, distinct, filter := columns.scalar(s.part(), wanted, pick(s, 0, 0, 1)), pick(s, "", "", "distinct "), columns.filter(s.part())
+	value, distinct, filter := columns.scalar(s.part(), wanted, pick(s, 0, 0, 1)),
+		pick(s, "", "", "distinct "), columns.filter(s.part())
 	switch form := s.below(12); {
 	case form == 8:
-		return fmt.Sprintf("(array_agg(%s order by %s%s, %[1]s)%[4]s)[%d]", value, pick(s, columns...), direction(s), filter, 1+s.below(2))
+		return fmt.Sprintf("(array_agg(%s order by %s%s, %[1]s)%[4]s)[%d]",
+			value, pick(s, columns...), direction(s), filter, 1+s.below(2))
 	case form == 9:
 		return fmt.Sprintf("(array_agg(distinct %s order by %[1]s%s)%s)[%d]", value, direction(s), filter, 1+s.below(2))
 	case form == 10:
-		return fmt.Sprintf("%s within group (order by %s%s)%s", pick(s, "percentile_disc(0.5)", "mode()"), value, direction(s), filter)
+		return fmt.Sprintf("%s within group (order by %s%s)%s",
+			pick(s, "percentile_disc(0.5)", "mode()"), value, direction(s), filter)
 	case form == 11 && wanted == exact:
 		// The sign keeps the number short, and the same for values that are equal.
-		return fmt.Sprintf("left(string_agg((sign(%s::numeric) + 1)::int::text, '' order by %s, %[1]s)%[3]s, 3)::int", value, pick(s, columns...), filter)
+		return fmt.Sprintf("left(string_agg((sign(%s::numeric) + 1)::int::text, '' order by %s, %[1]s)%[3]s, 3)::int",
+			value, pick(s, columns...), filter)
 	}
 	return columns.plainAggregate(s.part(), wanted, value, distinct, filter)
 }
@@ -91,7 +97,8 @@ func (columns scope) plainAggregate(s *source, wanted *domain, value, distinct, 
 		return fmt.Sprintf("count(%s%s)%s", distinct, pick(s, columns...), suffix)
 	case 3:
 		// How many digits a quotient has depends on which of two equal values went into it.
-		return fmt.Sprintf("round(%s(%s%s)%s, 3)", pick(s, "avg", "avg", "var_pop", "stddev_samp"), distinct, value, suffix)
+		return fmt.Sprintf("round(%s(%s%s)%s, 3)",
+			pick(s, "avg", "avg", "var_pop", "stddev_samp"), distinct, value, suffix)
 	case 4:
 		return fmt.Sprintf("(%s(%s)%s)::int", pick(s, "bool_and", "bool_or"), columns.predicate(s.part(), 0), suffix)
 	}

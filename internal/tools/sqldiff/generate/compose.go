@@ -9,7 +9,9 @@ import (
 )
 
 var (
-	floats    = &domain{types: []string{"float8", "float4"}, values: []string{"0", "1", "2.5", "'NaN'::float4", "'-0'::float4"}}
+	floats = &domain{
+		types: []string{"float8", "float4"}, values: []string{"0", "1", "2.5", "'NaN'::float4", "'-0'::float4"},
+	}
 	intervals = &domain{types: []string{"interval"}, values: []string{"'1 hour'", "'1 day'", "'1 mon'", "'24 hours'"}}
 )
 
@@ -56,7 +58,8 @@ func (c *composer) statement(s *source, outermost shape) sqldiff.Statement {
 	sql := outermost(c, s.part(), 2)
 	if s.oneIn(3) {
 		above := aliased("("+sql+")", c.alias(), c.columns)
-		sql = fmt.Sprintf("select %s from %s%s", commas(each(subset(s, 1, 4, above.qualified), column.String)), above.sql, above.qualified.where(s.part()))
+		sql = fmt.Sprintf("select %s from %s%s", commas(each(subset(s, 1, 4, above.qualified), column.String)),
+			above.sql, above.qualified.where(s.part()))
 	}
 	statement := sqldiff.Statement{SQL: resolve(sql, false), Leeway: sqldiff.Leeway{EqualValues: c.picksAmongEquals}}
 	if statement.SQL != sql {
@@ -100,7 +103,8 @@ func (c *composer) joined(s *source, left relation, depth int) relation {
 	if !s.oneIn(6) {
 		return c.join(s.part(), left, right)
 	}
-	tied := fmt.Sprintf("select * from %s where %s", right.sql, c.condition(s.part(), right.qualified.of(exact), left.qualified.of(exact), 0))
+	tied := fmt.Sprintf("select * from %s where %s", right.sql,
+		c.condition(s.part(), right.qualified.of(exact), left.qualified.of(exact), 0))
 	right = aliased("("+tied+pick(s, "", " order by 1, 2, 3, 4 limit 2")+")", c.alias(), c.columns)
 	c.picksAmongEquals = true
 	return relation{
@@ -111,11 +115,15 @@ func (c *composer) joined(s *source, left relation, depth int) relation {
 
 // list names an expression for each of the common columns.
 func (c *composer) list(s *source, expression func(*source, *domain) string) string {
-	return commas(each(c.columns, func(each column) string { return expression(s.part(), each.domain) + " as " + each.name }))
+	return commas(each(c.columns, func(each column) string {
+		return expression(s.part(), each.domain) + " as " + each.name
+	}))
 }
 
 func (c *composer) listOver(s *source, columns scope) string {
-	return c.list(s, func(s *source, wanted *domain) string { return columns.scalar(s.part(), wanted, pick(s, 0, 0, 1)) })
+	return c.list(s, func(s *source, wanted *domain) string {
+		return columns.scalar(s.part(), wanted, pick(s, 0, 0, 1))
+	})
 }
 
 func (c *composer) projected(s *source, depth int) string {
@@ -126,7 +134,9 @@ func (c *composer) projected(s *source, depth int) string {
 // totalOrder sorts by all the common columns, so only rows that are equal tie.
 func (c *composer) totalOrder(s *source) []string {
 	c.picksAmongEquals = true
-	return each(subset(s, len(c.columns), len(c.columns), c.columns), func(key column) string { return key.name + direction(s) })
+	return each(subset(s, len(c.columns), len(c.columns), c.columns), func(key column) string {
+		return key.name + direction(s)
+	})
 }
 
 func direction(s *source) string {
@@ -166,7 +176,8 @@ func (c *composer) combined(s *source, depth int) string {
 		clauses, columns := c.clauses(s.part(), depth)
 		place := 0
 		return "select " + c.list(s, func(s *source, wanted *domain) string {
-			if place++; place > varying {
+			place++
+			if place > varying {
 				return wanted.values[0] + "::" + wanted.types[0]
 			}
 			return columns.scalar(s, wanted, pick(s, 0, 0, 1))
@@ -197,7 +208,8 @@ func (c *composer) withCTEs(s *source, depth int) string {
 	defer func() { c.tables = outer }()
 	definitions := repeat(s, 1, 2, func(s *source) string {
 		name := c.alias()
-		definition := fmt.Sprintf("%s as %s(%s)", name, pick(s, "", "", "materialized ", "not materialized "), c.definition(s.part(), name, depth))
+		definition := fmt.Sprintf("%s as %s(%s)", name,
+			pick(s, "", "", "materialized ", "not materialized "), c.definition(s.part(), name, depth))
 		c.tables = append(slices.Clip(c.tables), name, name, name)
 		return definition
 	})
@@ -214,9 +226,11 @@ func (c *composer) definition(s *source, name string, depth int) string {
 	// v counts the steps. The working table is small, and so is the table that it may be joined to.
 	table := pick(s, c.tables[0], c.tables[min(1, len(c.tables)-1)])
 	step := pick(s, "w.k + 1, w.j, w.v + 1, w.t from "+name+" w", "w.j, w.k, w.v + 1, w.t from "+name+" w",
-		fmt.Sprintf("n.j::numeric, w.j, w.v + 1, w.t from %s w %s %s n on n.k = w.k", name, pick(s, "join", "left join"), table))
+		fmt.Sprintf("n.j::numeric, w.j, w.v + 1, w.t from %s w %s %s n on n.k = w.k",
+			name, pick(s, "join", "left join"), table))
 	return fmt.Sprintf("select k::numeric as k, j::numeric as j, 0 as v, t::%s as t from %s%s %s select %s where w.v < %d",
-		c.columns[3].domain.types[0], table, c.columns.where(s.part()), pick(s, "union all", "union"), step, 1+s.below(2))
+		c.columns[3].domain.types[0], table, c.columns.where(s.part()),
+		pick(s, "union all", "union"), step, 1+s.below(2))
 }
 
 // filled is a FILL over rows in a known order, with a twin made of windows.
@@ -236,7 +250,8 @@ func (c *composer) filled(s *source, depth int) string {
 	return either(
 		fmt.Sprintf("select * from (select * from %s order by %s) sorted fill method %s%s", input, order, method, tail),
 		fmt.Sprintf("select * from (select %s from (select *, row_number() over (order by %s) as place from %s) sorted"+
-			" window w as (%s rows between current row and unbounded following) order by place%s) filled", commas(nearest), order, input, frame, tail))
+			" window w as (%s rows between current row and unbounded following) order by place%s) filled",
+			commas(nearest), order, input, frame, tail))
 }
 
 // These bytes set off the two forms of a piece of SQL, so that it can be nested like any other.

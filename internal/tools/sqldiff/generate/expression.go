@@ -61,7 +61,8 @@ func (columns scope) scalar(s *source, wanted *domain, depth int) string {
 		return fmt.Sprintf("case when %s then %s%s end", columns.predicate(s.part(), depth-1), base,
 			pick(s, "", " else "+columns.operand(s.part(), wanted, depth-1)))
 	case 8:
-		return fmt.Sprintf("%s(%s, %s)", pick(s, "nullif", "greatest", "least"), base, columns.operand(s.part(), wanted, depth-1))
+		return fmt.Sprintf("%s(%s, %s)", pick(s, "nullif", "greatest", "least"),
+			base, columns.operand(s.part(), wanted, depth-1))
 	case 9:
 		if wanted == numbers || wanted == exact {
 			return fmt.Sprintf("(%s %s 1)", base, pick(s, "+", "-", "*"))
@@ -90,7 +91,8 @@ func (columns scope) predicate(s *source, depth int) string {
 		case 5, 6:
 			return fmt.Sprintf("(%s or %s)", inner(), inner())
 		case 7:
-			return fmt.Sprintf("(%s) is %s", inner(), pick(s, "true", "not true", "false", "not false", "unknown", "not null"))
+			return fmt.Sprintf("(%s) is %s", inner(),
+				pick(s, "true", "not true", "false", "not false", "unknown", "not null"))
 		}
 	}
 	return columns.comparison(s.part(), min(depth, 1))

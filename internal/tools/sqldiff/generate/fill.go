@@ -136,7 +136,8 @@ func (f fill) replacement(o output) string {
 	case f.literal == "2.0" && (o.kind == "int" || o.kind == "bigint"):
 		return "2::" + o.kind
 	case f.method == "constant":
-		return fmt.Sprintf("(case when pg_input_is_valid('%s', '%s') then '%[1]s' end)::%[2]s", strings.Trim(f.literal, "'"), o.kind)
+		return fmt.Sprintf("(case when pg_input_is_valid('%s', '%s') then '%[1]s' end)::%[2]s",
+			strings.Trim(f.literal, "'"), o.kind)
 	case f.method == "linear" && o.kind != "text" && o.kind != "bool":
 		return fmt.Sprintf("(select case when t0 = t1 then v0 else %s end from %s p (v0, t0), %s n (v1, t1), "+
 			"lateral (values (%s)) x (t) where t between symmetric t0 and t1)",
@@ -193,7 +194,8 @@ func fillQuery(s *source, r readings, input fillInput) sqldiff.Statement {
 	sql, list := input.sql+" "+f.clause, commas(each(input.outputs, output.String))
 	twin := "select " + list + " from filled"
 	// Rounding could decide how interpolated floats sort.
-	rounding := f.method == "linear" && slices.ContainsFunc(input.outputs, func(o output) bool { return o.kind == "float8" })
+	rounding := f.method == "linear" &&
+		slices.ContainsFunc(input.outputs, func(o output) bool { return o.kind == "float8" })
 	leeway := sqldiff.Leeway{FloatRounding: rounding}
 	switch form := s.below(8); {
 	case form == 4:
@@ -203,7 +205,8 @@ func fillQuery(s *source, r readings, input fillInput) sqldiff.Statement {
 		tail := " order by " + positions(len(input.outputs), pick(s, "", " desc")) + pick(s, "", " limit 3")
 		sql, twin, leeway.EqualValues = sql+tail, twin+tail, f.method == "linear"
 	case form >= 6:
-		outer := fmt.Sprintf("select %s from %%s where %s is %snull", pick(s, input.outputs...), pick(s, input.outputs...), pick(s, "not ", ""))
+		outer := fmt.Sprintf("select %s from %%s where %s is %snull",
+			pick(s, input.outputs...), pick(s, input.outputs...), pick(s, "not ", ""))
 		sql, twin = fmt.Sprintf(outer, "("+sql+") filled"), fmt.Sprintf(outer, "filled")
 	default:
 		twin += " order by place"

@@ -16,7 +16,9 @@ func populateGapfill(s *source) (sqldiff.Script, queryMaker) {
 			return fillQuery(s.part(), r, input)
 		}
 		list := commas(each(input.outputs, output.String))
-		return sqldiff.Statement{SQL: input.sql, Twin: fmt.Sprintf("select %s from (%s) given order by arrival", list, input.twin)}
+		return sqldiff.Statement{
+			SQL: input.sql, Twin: fmt.Sprintf("select %s from (%s) given order by arrival", list, input.twin),
+		}
 	}
 }
 

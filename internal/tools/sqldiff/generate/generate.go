@@ -65,13 +65,15 @@ func (f Family) script(s *source, queries int) (_ sqldiff.Script, setup int) {
 func tuning(s *source) sqldiff.Script {
 	switch s.below(8) {
 	case 3:
-		return statements("set qserver.work_memory = "+pick(s, "1", "1500"), "set qserver.batch_rows = "+pick(s, "1", "2", "3"))
+		return statements("set qserver.work_memory = "+pick(s, "1", "1500"),
+			"set qserver.batch_rows = "+pick(s, "1", "2", "3"))
 	case 4: // folding takes away most forms of a condition before the other rules see it
 		return statements("set qserver.disabled_rules = 'fold_constants'")
 	case 5, 6:
 		return statements("set qserver.batch_rows = " + pick(s, "1", "2", "3"))
 	case 7:
-		rules := pick(s, "all", "decorrelate", "order_joins", "push_filters", "inline_ctes", "prune_columns", "merge_projections")
+		rules := pick(s, "all", "decorrelate", "order_joins",
+			"push_filters", "inline_ctes", "prune_columns", "merge_projections")
 		return statements("set qserver.disabled_rules = '" + rules + "'")
 	}
 	return nil
@@ -85,7 +87,9 @@ func createTable(name string, definitions []string, batches ...[]string) sqldiff
 func load(name string, batches ...[]string) (script sqldiff.Script) {
 	for _, rows := range batches {
 		if len(rows) > 0 {
-			script = append(script, sqldiff.Statement{SQL: fmt.Sprintf("insert into %s values (%s)", name, strings.Join(rows, "), ("))})
+			script = append(script, sqldiff.Statement{
+				SQL: fmt.Sprintf("insert into %s values (%s)", name, strings.Join(rows, "), (")),
+			})
 		}
 	}
 	return script

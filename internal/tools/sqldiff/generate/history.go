@@ -23,10 +23,13 @@ func summary(table string) string {
 
 func populateHistory(s *source) (sqldiff.Script, queryMaker) {
 	actions := []string{"cascade", "no action", "set null", "restrict", "cascade"}
-	reference := fmt.Sprintf("j int references parent on delete %s on update %s", pick(s, actions...), pick(s, actions...))
+	reference := fmt.Sprintf("j int references parent on delete %s on update %s",
+		pick(s, actions...), pick(s, actions...))
 	var script sqldiff.Script
 	create := func(s *source, name, k, j string, partitionKeys scope) {
-		definitions := []string{k, j, "v int" + pick(s, "", " default 5", " not null default 1", " check (v <> 9)"), "t text"}
+		definitions := []string{
+			k, j, "v int" + pick(s, "", " default 5", " not null default 1", " check (v <> 9)"), "t text",
+		}
 		if sometimesPartitioned(s) {
 			script = append(script, table{name: name}.createPartitioned(s.part(), definitions, partitionKeys)...)
 			return
@@ -43,7 +46,9 @@ func populateHistory(s *source) (sqldiff.Script, queryMaker) {
 	script = append(script, sqldiff.Statement{SQL: latest + ") unique key (k)", Twin: latest + ", primary key (k))"})
 	for _, name := range []string{"parent", "child", "events"} {
 		if count := s.below(7); count > 0 {
-			script = append(script, statements(fmt.Sprintf("insert into %s select n, n, n, 'a' from generate_series(1, %d) n", name, count))...)
+			script = append(script,
+				statements(fmt.Sprintf("insert into %s select n, n, n, 'a' from generate_series(1, %d) n",
+					name, count))...)
 		}
 	}
 	return script, (&history{}).step
@@ -72,12 +77,19 @@ func (h *history) step(s *source) sqldiff.Statement {
 	case form == 27:
 		return overwrite(s.part())
 	case form == 28:
-		return sqldiff.Statement{SQL: "alter table " + target + pick(s, " add if not exists extra int default 3", " drop if exists extra", " alter v type bigint")}
+		return sqldiff.Statement{
+			SQL: "alter table " + target + pick(s,
+				" add if not exists extra int default 3", " drop if exists extra", " alter v type bigint"),
+		}
 	case form < 34 || h.stepsInBlock > 0:
-		return sqldiff.Statement{SQL: pick(s, summary(target), "table latest", summary(target+" where k = "+pick(s, smallKeys.values...)))}
+		return sqldiff.Statement{
+			SQL: pick(s, summary(target), "table latest", summary(target+" where k = "+pick(s, smallKeys.values...))),
+		}
 	case form < 38:
 		h.stepsInBlock = 1
-		return sqldiff.Statement{SQL: "begin" + pick(s, "", "", " isolation level repeatable read", " isolation level serializable")}
+		return sqldiff.Statement{
+			SQL: "begin" + pick(s, "", "", " isolation level repeatable read", " isolation level serializable"),
+		}
 	case form == 38:
 		return sqldiff.Statement{SQL: "vacuum " + target}
 	}
@@ -105,22 +117,28 @@ func write(s *source, target string) sqldiff.Statement {
 	case form < 13:
 		statement.SQL = fmt.Sprintf("update %s set %s%s", target, assignments(s.part(), own), own.where(s.part()))
 	case form < 15:
-		statement.SQL = fmt.Sprintf("update %s set k = %s where k = %s", target, pick(s, smallKeys.values...), pick(s, smallKeys.values...))
+		statement.SQL = fmt.Sprintf("update %s set k = %s where k = %s",
+			target, pick(s, smallKeys.values...), pick(s, smallKeys.values...))
 	case form < 17:
 		source, both := keyedSource(s.part(), own)
-		statement.SQL = fmt.Sprintf("update %s set %s from %s where %s = s.k", target, assignments(s.part(), both), source, pick(s, own[:2]...))
+		statement.SQL = fmt.Sprintf("update %s set %s from %s where %s = s.k",
+			target, assignments(s.part(), both), source, pick(s, own[:2]...))
 	case form < 19:
 		statement.SQL = fmt.Sprintf("delete from %s where %s", target, own.predicate(s.part(), 1))
 	case form == 19:
 		source := aliased(pick(s, "parent", "child"), "s", historyColumns)
-		statement.SQL = fmt.Sprintf("delete from %s using %s where %s = s.j and %s", target, source.sql, own[0], slices.Concat(own, source.qualified).predicate(s.part(), 0))
+		statement.SQL = fmt.Sprintf("delete from %s using %s where %s = s.j and %s", target,
+			source.sql, own[0], slices.Concat(own, source.qualified).predicate(s.part(), 0))
 	case form < 23:
 		statement.SQL = merge(s.part(), target, own)
 	case s.oneIn(2):
 		return sqldiff.Statement{SQL: "truncate " + target + pick(s, " cascade", "")}
 	default:
 		// So many rows go to a file of their own.
-		return sqldiff.Statement{SQL: fmt.Sprintf("insert into events select n %% 9, n %% 4, n %% 7, 'a' from generate_series(1, %d) n", pick(s, 40, 300, 8200))}
+		return sqldiff.Statement{
+			SQL: fmt.Sprintf("insert into events select n %% 9, n %% 4, n %% 7, 'a' from generate_series(1, %d) n",
+				pick(s, 40, 300, 8200)),
+		}
 	}
 	if target != "events" && s.oneIn(2) {
 		statement.SQL += " returning " + pick(s, target+".*", own.scalar(s.part(), smallKeys, 1))
@@ -130,12 +148,14 @@ func write(s *source, target string) sqldiff.Statement {
 
 func insert(s *source, target string, own scope) sqldiff.Statement {
 	rows := repeat(s, 1, pick(s, 1, 2, 4), func(s *source) string {
-		return fmt.Sprintf("(%s, %s, %s, %s)", pick(s, smallKeys.values...), smallKeys.valueOrNull(s), pick(s, smallKeys.valueOrNull(s), "default"), texts.valueOrNull(s))
+		return fmt.Sprintf("(%s, %s, %s, %s)", pick(s, smallKeys.values...),
+			smallKeys.valueOrNull(s), pick(s, smallKeys.valueOrNull(s), "default"), texts.valueOrNull(s))
 	})
 	sql, several := "insert into "+target+" values "+commas(rows), len(rows) > 1
 	if s.oneIn(5) {
 		source, _ := keyedSource(s.part(), own)
-		sql, several = fmt.Sprintf("insert into %s select * from %s where k is not null order by k", target, source), true
+		sql, several = fmt.Sprintf("insert into %s select * from %s where k is not null order by k",
+			target, source), true
 	}
 	switch form := s.below(5); {
 	case form < 2 || target == "events":
@@ -143,7 +163,8 @@ func insert(s *source, target string, own scope) sqldiff.Statement {
 		sql += " on conflict " + pick(s, "", "(k) ") + "do nothing"
 	default:
 		both := slices.Concat(aliased("", "excluded", historyColumns).qualified, own)
-		sql += " on conflict (k) do update set " + assignments(s.part(), both) + pick(s, "", "", " where "+both.predicate(s.part(), 0))
+		sql += " on conflict (k) do update set " + assignments(s.part(), both) +
+			pick(s, "", "", " where "+both.predicate(s.part(), 0))
 	}
 	return sqldiff.Statement{SQL: sql, Leeway: sqldiff.Leeway{AnyViolation: several}}
 }
@@ -163,19 +184,24 @@ func upsert(s *source) sqldiff.Statement {
 		changed = listed
 	}
 	return sqldiff.Statement{
-		SQL:  fmt.Sprintf("set enable_unique_key_partial_update = %t; %s", partial, insert),
-		Twin: insert + " on conflict (k) do update set " + commas(each(changed, func(c column) string { return c.name + " = excluded." + c.name })),
+		SQL: fmt.Sprintf("set enable_unique_key_partial_update = %t; %s", partial, insert),
+		Twin: insert + " on conflict (k) do update set " +
+			commas(each(changed, func(c column) string { return c.name + " = excluded." + c.name })),
 	}
 }
 
 func overwrite(s *source) sqldiff.Statement {
 	rows := "(k, j, v, t) select j, k, v, t from " + pick(s, "events", "parent") + historyColumns.where(s.part())
-	return sqldiff.Statement{SQL: "insert overwrite table events " + rows, Twin: "with replaced as (delete from events) insert into events " + rows}
+	return sqldiff.Statement{
+		SQL:  "insert overwrite table events " + rows,
+		Twin: "with replaced as (delete from events) insert into events " + rows,
+	}
 }
 
 // assignments sets j only to a constant, so that no row can take a unique value that another is giving up.
 func assignments(s *source, columns scope) string {
-	v := "v = " + pick(s, columns.operand(s.part(), smallKeys, 1), columns.scalar(s.part(), smallKeys, 0)+" % 8 + 1", "default")
+	v := "v = " + pick(s, columns.operand(s.part(), smallKeys, 1),
+		columns.scalar(s.part(), smallKeys, 0)+" % 8 + 1", "default")
 	j, t := "j = "+smallKeys.valueOrNull(s), "t = "+texts.valueOrNull(s)
 	return commas(subset(s, 1, 2, []string{v, j, t}))
 }
@@ -193,7 +219,8 @@ func merge(s *source, target string, own scope) string {
 	source, both := keyedSource(s.part(), own)
 	condition := func(columns scope) string { return pick(s, "", " and "+columns.predicate(s.part(), 0)) }
 	change := func(columns scope) string {
-		return pick(s, "update set v = "+columns.operand(s.part(), smallKeys, 1), "delete", "update set j = null", "do nothing")
+		return pick(s, "update set v = "+columns.operand(s.part(), smallKeys, 1),
+			"delete", "update set j = null", "do nothing")
 	}
 	sql := fmt.Sprintf("merge into %s using %s on %s = s.k", target, source, own[0])
 	for _, clause := range subset(s, 1, 3, []string{

@@ -94,7 +94,8 @@ func (j *joiner) tree(s *source, tables int) relation {
 	left, right := j.tree(s.part(), tables-onRight), j.tree(s.part(), onRight)
 	joined := j.join(s.part(), left, right)
 	if visible := joined.unambiguous(); s.oneIn(8) && len(visible) > 0 {
-		sql := fmt.Sprintf("(select %s from %s%s)", commas(each(visible, column.String)), joined.sql, joined.scope().where(s.part()))
+		sql := fmt.Sprintf("(select %s from %s%s)", commas(each(visible, column.String)),
+			joined.sql, joined.scope().where(s.part()))
 		return aliased(sql, j.alias(), visible)
 	}
 	return joined
@@ -108,7 +109,8 @@ func (j *joiner) leaf(s *source) relation {
 	case 7:
 		// An outer join above must turn this column to NULL, though it never is NULL beneath.
 		computed := pick(s, "1", "coalesce("+t.columns.scalar(s.part(), numbers, 0)+", 2)")
-		return aliased(fmt.Sprintf("(select *, %s as c from %s)", computed, t.name), j.alias(), slices.Concat(t.columns, scope{{"c", numbers}}))
+		return aliased(fmt.Sprintf("(select *, %s as c from %s)", computed, t.name),
+			j.alias(), slices.Concat(t.columns, scope{{"c", numbers}}))
 	}
 	return aliased(t.name, j.alias(), t.columns)
 }
@@ -134,7 +136,8 @@ func (j *joiner) join(s *source, left, right relation) relation {
 		if s.oneIn(5) {
 			keys := aliased("", j.alias(), merged)
 			condition += " as" + keys.sql
-			joined.qualified, joined.aliases = append(joined.qualified, keys.qualified...), append(joined.aliases, keys.aliases...)
+			joined.qualified, joined.aliases = append(joined.qualified, keys.qualified...),
+				append(joined.aliases, keys.aliases...)
 		}
 	case form < 7 && len(usable) == len(shared):
 		kind, merged = "natural "+kind, shared
@@ -172,7 +175,8 @@ func joinQuery(s *source, tables []table) sqldiff.Statement {
 		columns = slices.Concat(from.bare, from.qualified)
 	}
 	body := " from " + from.sql + columns.where(s.part())
-	switch s = s.part(); s.below(10) {
+	s = s.part()
+	switch s.below(10) {
 	case 0, 1, 2:
 		return sqldiff.Statement{SQL: "select " + pick(s, "*", "*", pick(s, from.aliases...)+".*, *") + body}
 	case 3:
@@ -180,7 +184,9 @@ func joinQuery(s *source, tables []table) sqldiff.Statement {
 	case 4:
 		key, other := pick(s, columns...), j.tree(s.part(), 2)
 		if partners := other.scope().of(key.domain); len(partners) > 0 {
-			return sqldiff.Statement{SQL: fmt.Sprintf("select %s%s union all select %s from %s", key, body, pick(s, partners...), other.sql)}
+			return sqldiff.Statement{
+				SQL: fmt.Sprintf("select %s%s union all select %s from %s", key, body, pick(s, partners...), other.sql),
+			}
 		}
 	}
 	return listQuery(s, columns, body)
@@ -201,7 +207,9 @@ func listQuery(s *source, columns scope, body string) sqldiff.Statement {
 	case 6:
 		return sqldiff.Statement{SQL: "select distinct " + query, Leeway: undecided}
 	case 7:
-		return sqldiff.Statement{SQL: fmt.Sprintf("select %s order by %s limit 3", query, positions(len(outputs), "")), Leeway: undecided}
+		return sqldiff.Statement{
+			SQL: fmt.Sprintf("select %s order by %s limit 3", query, positions(len(outputs), "")), Leeway: undecided,
+		}
 	}
 	return sqldiff.Statement{SQL: "select " + query}
 }
@@ -209,7 +217,8 @@ func listQuery(s *source, columns scope, body string) sqldiff.Statement {
 func groupedQuery(s *source, columns scope, body string) sqldiff.Statement {
 	var keys scope = subset(s, 1, 2, columns)
 	list := commas(each(keys, column.String))
-	sql := fmt.Sprintf("select %s, count(*), %s(%s)%s group by %s", list, pick(s, "count", "min", "max"), pick(s, columns...), body, list)
+	sql := fmt.Sprintf("select %s, count(*), %s(%s)%s group by %s", list,
+		pick(s, "count", "min", "max"), pick(s, columns...), body, list)
 	if s.oneIn(2) {
 		sql += " having " + keys.predicate(s.part(), 1)
 	}

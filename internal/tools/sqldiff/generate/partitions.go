@@ -15,7 +15,8 @@ func alwaysPartitioned(*source) bool      { return true }
 func (t table) createPartitioned(s *source, definitions []string, keys scope) sqldiff.Script {
 	// PostgreSQL 17 can prune a default partition that holds matching rows. qserver prunes whatever this setting is.
 	script := statements("set enable_partition_pruning = off")
-	return append(script, partitioned(s, t.name, fmt.Sprintf("create table %s (%s)", t.name, commas(definitions)), keys, 1)...)
+	return append(script,
+		partitioned(s, t.name, fmt.Sprintf("create table %s (%s)", t.name, commas(definitions)), keys, 1)...)
 }
 
 // partitioned finishes the statement that creates a table, and adds its partitions, to so many more levels.
@@ -43,17 +44,22 @@ func partitionScheme(s *source, keys scope) (scheme string, bounds []string) {
 	switch form := s.below(6); {
 	case form < 2:
 		scheme = "list (" + key.name + ")"
-		choices = []string{"in (" + low + pick(s, "", ", "+high) + ")", pick(s, "in ("+middle+")", "in (null)", "in ("+middle+", null)")}
+		choices = []string{
+			"in (" + low + pick(s, "", ", "+high) + ")",
+			pick(s, "in ("+middle+")", "in (null)", "in ("+middle+", null)"),
+		}
 	case form < 4 || form == 4 && len(others) == 0:
 		scheme = "range (" + key.name + ")"
 		choices = ranges(pick(s, "minvalue", low), middle, high, "maxvalue")
 	case form == 4:
 		second := pick(s, others...)
 		scheme = "range (" + key.name + ", " + second.name + ")"
-		choices = ranges("minvalue, minvalue", low+", "+second.domain.values[1], middle+", "+pick(s, "minvalue", second.domain.values[2]), high+", maxvalue")
+		choices = ranges("minvalue, minvalue", low+", "+second.domain.values[1],
+			middle+", "+pick(s, "minvalue", second.domain.values[2]), high+", maxvalue")
 	default:
 		return "hash (" + key.name + ")", []string{
-			"for values with (modulus 2, remainder 0)", "for values with (modulus 4, remainder 1)", "for values with (modulus 4, remainder 3)",
+			"for values with (modulus 2, remainder 0)", "for values with (modulus 4, remainder 1)",
+			"for values with (modulus 4, remainder 3)",
 		}
 	}
 	bounds = each(subset(s, 1, 3, choices), func(bound string) string { return "for values " + bound })

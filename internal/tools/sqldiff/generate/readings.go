@@ -52,7 +52,8 @@ func (r readings) instant(steps int) string {
 func (r readings) duration(s *source) (written, plain string) {
 	unit, count := [2]string{"m", "minutes"}, 1+s.below(12)
 	if r.step > time.Minute {
-		if unit = [2]string{"d", "days"}; s.oneIn(4) {
+		unit = [2]string{"d", "days"}
+		if s.oneIn(4) {
 			unit, count = [2]string{"mo", "month"}, 1
 		}
 	}
@@ -72,7 +73,8 @@ func createReadings(s *source, timeTypes ...string) (sqldiff.Script, readings) {
 	}
 	ascending, id, at := !s.oneIn(3), 0, 0
 	row := func(s *source) string {
-		if id, at = id+1, at+s.below(4); !ascending {
+		id, at = id+1, at+s.below(4)
+		if !ascending {
 			at = s.below(timeSteps)
 		}
 		values := []string{fmt.Sprint(id), r.instant(at)}
@@ -85,6 +87,8 @@ func createReadings(s *source, timeTypes ...string) (sqldiff.Script, readings) {
 		return commas(values)
 	}
 	batches := repeat(s, 1, 3, func(s *source) []string { return repeat(s, 0, 10, row) })
-	definitions := each(slices.Concat([]output{{"id", "int"}, r.time}, r.measures), func(o output) string { return o.name + " " + o.kind })
+	definitions := each(slices.Concat([]output{{"id", "int"}, r.time}, r.measures), func(o output) string {
+		return o.name + " " + o.kind
+	})
 	return createTable("r", definitions, batches...), r
 }

@@ -102,8 +102,13 @@ type trial struct {
 }
 
 func (s Search) try(ctx context.Context, runner Runner, place int) trial {
-	t := trial{family: s.Families[place%len(s.Families)], record: &choices{}, queries: min(queriesPerScript, s.Queries-place*queriesPerScript)}
-	t.script, t.setup = t.family.script(&source{random: rand.New(rand.NewPCG(s.Seed, uint64(place))), record: t.record}, t.queries)
+	t := trial{
+		family: s.Families[place%len(s.Families)], record: &choices{},
+		queries: min(queriesPerScript, s.Queries-place*queriesPerScript),
+	}
+	t.script, t.setup = t.family.script(&source{
+		random: rand.New(rand.NewPCG(s.Seed, uint64(place))), record: t.record,
+	}, t.queries)
 	if t.outcomes, t.err = runner.Run(ctx, t.script); t.err != nil && ctx.Err() == nil {
 		t.err = errors.Join(t.err, fmt.Errorf("after this start:\n%s", t.script[:t.setup]))
 	}
@@ -121,7 +126,8 @@ func (t trial) judge(ctx context.Context, runner Runner, report *Report) error {
 			continue
 		}
 		last := 1 + min(max(query, 0), t.queries-1)
-		if t.record.parts = t.record.parts[:last+1]; t.family.ending == nil {
+		t.record.parts = t.record.parts[:last+1]
+		if t.family.ending == nil {
 			t.record.parts = slices.Delete(t.record.parts, 1, last)
 		}
 		small := shrinker{family: t.family, runner: runner, record: t.record, script: t.script[:i+1], outcome: outcome}

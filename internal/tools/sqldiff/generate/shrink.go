@@ -31,7 +31,8 @@ func (s *shrinker) shrink(ctx context.Context) error {
 	for improved := true; improved && err == nil && len(s.tried) < maxAttempts; {
 		improved = false
 		for candidate := range simplifications(s.record) {
-			if improved, err = s.try(ctx, candidate); improved || err != nil {
+			improved, err = s.try(ctx, candidate)
+			if improved || err != nil {
 				break
 			}
 		}
@@ -63,7 +64,8 @@ func simplifications(record *choices) iter.Seq[*choices] {
 		for queue := []*choices{scratch}; len(queue) > 0; queue = queue[1:] {
 			node, original := queue[0], *queue[0]
 			for _, edited := range edits(original) {
-				if *node = edited; !yield(scratch.clone()) {
+				*node = edited
+				if !yield(scratch.clone()) {
 					return
 				}
 			}

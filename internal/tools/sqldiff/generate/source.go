@@ -35,7 +35,8 @@ func (s *source) below(limit int) int {
 	if s.random != nil {
 		s.record.values = append(s.record.values, s.random.IntN(limit))
 	}
-	if s.nextValue++; s.nextValue > len(s.record.values) {
+	s.nextValue++
+	if s.nextValue > len(s.record.values) {
 		return 0
 	}
 	return s.record.values[s.nextValue-1] % limit
@@ -49,7 +50,8 @@ func (s *source) part() *source {
 	if s.random != nil {
 		s.record.parts = append(s.record.parts, &choices{})
 	}
-	if s.nextPart++; s.nextPart > len(s.record.parts) {
+	s.nextPart++
+	if s.nextPart > len(s.record.parts) {
 		return &source{record: &choices{}}
 	}
 	return &source{random: s.random, record: s.record.parts[s.nextPart-1]}

@@ -53,7 +53,8 @@ func (n *nester) output(s *source, columns scope, depth int) string {
 	case 4:
 		return n.test(s.part(), columns, depth)
 	case 5:
-		return fmt.Sprintf("case when %s then %s end", columns.predicate(s.part(), 0), n.value(s.part(), columns, depth))
+		return fmt.Sprintf("case when %s then %s end",
+			columns.predicate(s.part(), 0), n.value(s.part(), columns, depth))
 	}
 	return pick(s, columns...).name
 }
@@ -69,7 +70,8 @@ func (n *nester) from(s *source, outer scope, depth int) (string, scope) {
 			kind, visible = kind+" lateral", slices.Concat(outer, columns)
 		}
 		next := n.derived(s.part(), visible, depth, len(visible) > len(outer) || s.oneIn(4))
-		sql += fmt.Sprintf(" %s %s on %s", kind, next.sql, n.condition(s.part(), next.qualified, slices.Concat(columns, outer), depth-1))
+		sql += fmt.Sprintf(" %s %s on %s", kind, next.sql,
+			n.condition(s.part(), next.qualified, slices.Concat(columns, outer), depth-1))
 		columns = slices.Concat(columns, next.qualified)
 	}
 	// Few rows pass all of many conditions, so a query with no outer row to be tied to often has none.
@@ -93,10 +95,12 @@ func (n *nester) derived(s *source, outer scope, depth int, nested bool) relatio
 // rows makes a query that puts out nestedColumns.
 func (n *nester) rows(s *source, outer scope, depth int) string {
 	if depth < 0 {
-		return fmt.Sprintf("select %s as k, 1 as j, 2 as v", slices.Concat(scope{{"0", exact}}, outer).operand(s, exact, 0))
+		return fmt.Sprintf("select %s as k, 1 as j, 2 as v",
+			slices.Concat(scope{{"0", exact}}, outer).operand(s, exact, 0))
 	}
 	from, columns := n.from(s.part(), outer, depth)
-	k, j, v := pick(s, columns...).name, pick(s, columns...).name, slices.Concat(columns, outer).scalar(s.part(), exact, 1)
+	k, j, v := pick(s, columns...).name, pick(s, columns...).name,
+		slices.Concat(columns, outer).scalar(s.part(), exact, 1)
 	plain := fmt.Sprintf("%s as k, %s as j, %s as v%s", k, j, v, from)
 	form := s.below(9)
 	n.picksAmongEquals = n.picksAmongEquals || form > 2
@@ -104,15 +108,19 @@ func (n *nester) rows(s *source, outer scope, depth int) string {
 	case 3:
 		return "select distinct " + plain
 	case 4:
-		return fmt.Sprintf("select %s as k, count(*) as j, sum(%s) as v%s group by 1%s", k, j, from, pick(s, "", " having count(*) > 1"))
+		return fmt.Sprintf("select %s as k, count(*) as j, sum(%s) as v%s group by 1%s",
+			k, j, from, pick(s, "", " having count(*) > 1"))
 	case 5:
 		return fmt.Sprintf("select min(%s) as k, count(*) as j, max(%s) as v%s", k, j, from)
 	case 6:
-		return fmt.Sprintf("select %s order by 1%s, 2, 3 limit %s", plain, pick(s, "", " desc"), pick(s, "1", "2", "2 offset 1"))
+		return fmt.Sprintf("select %s order by 1%s, 2, 3 limit %s",
+			plain, pick(s, "", " desc"), pick(s, "1", "2", "2 offset 1"))
 	case 7:
-		return fmt.Sprintf("select %s as k, rank() over (partition by %[1]s order by %s) as j, %s as v%s", k, j, v, from)
+		return fmt.Sprintf("select %s as k, rank() over (partition by %[1]s order by %s) as j, %s as v%s",
+			k, j, v, from)
 	case 8:
-		return fmt.Sprintf("select %s %s (%s)", plain, pick(s, "union all", "union", "except", "intersect all"), n.rows(s.part(), outer, depth-1))
+		return fmt.Sprintf("select %s %s (%s)", plain,
+			pick(s, "union all", "union", "except", "intersect all"), n.rows(s.part(), outer, depth-1))
 	}
 	return "select " + plain
 }
@@ -124,7 +132,8 @@ func (n *nester) condition(s *source, columns, outer scope, depth int) string {
 		switch form := s.below(10); {
 		case form < 5 && len(outer) > 0:
 			op := pick(s, "=", "=", "=", "=", "<", "<>", "is not distinct from")
-			return fmt.Sprintf("%s %s %s", columns.scalar(s.part(), exact, s.below(2)), op, outer.scalar(s.part(), exact, s.below(2)))
+			return fmt.Sprintf("%s %s %s", columns.scalar(s.part(), exact, s.below(2)),
+				op, outer.scalar(s.part(), exact, s.below(2)))
 		case form%2 == 0 && depth > 0:
 			return n.test(s.part(), both, depth)
 		case form == 7 && depth > 0:
@@ -153,7 +162,8 @@ func (n *nester) test(s *source, outer scope, depth int) string {
 	case 4:
 		return fmt.Sprintf("(%s %s (select %s%s))", left, pick(s, "< any", ">= all", "<> any", "= all"), item, from)
 	case 5:
-		return fmt.Sprintf("((%s, %s) %sin (select %s, %s%s))", left, pick(s, outer...), not, item, pick(s, columns...), from)
+		return fmt.Sprintf("((%s, %s) %sin (select %s, %s%s))", left,
+			pick(s, outer...), not, item, pick(s, columns...), from)
 	}
 	return fmt.Sprintf("%sexists (select 1%s)", not, from)
 }
@@ -166,13 +176,15 @@ func (n *nester) value(s *source, outer scope, depth int) string {
 	n.picksAmongEquals = n.picksAmongEquals || form > 2
 	switch form {
 	case 1:
-		return fmt.Sprintf("(select sum(%s + %s)%s)", own, slices.Concat(columns, outer).operand(s.part(), exact, 0), from)
+		return fmt.Sprintf("(select sum(%s + %s)%s)", own,
+			slices.Concat(columns, outer).operand(s.part(), exact, 0), from)
 	case 2:
 		return fmt.Sprintf("(select count(%s) + %s%s having count(*) < 2)", own, pick(s, outer...), from)
 	case 3:
 		return fmt.Sprintf("(select %s(%s)%s)", pick(s, "min", "max"), own, from)
 	case 4:
-		return fmt.Sprintf("(select %s%s order by 1%s limit 1)", pick(s, own, "coalesce("+own+", 2)"), from, pick(s, "", " desc"))
+		return fmt.Sprintf("(select %s%s order by 1%s limit 1)",
+			pick(s, own, "coalesce("+own+", 2)"), from, pick(s, "", " desc"))
 	case 5:
 		return fmt.Sprintf("(select max(%s)%s group by %[1]s * 0 having %[1]s * 0 = 0)", own, from)
 	}

@@ -36,7 +36,8 @@ func (columns scope) overRows(s *source, wanted *domain) string {
 	case form == 0 && wanted == exact:
 		return pick(s, "row_number()", "row_number()", "ntile(3)") + " over w"
 	case form == 1 || form == 2:
-		return fmt.Sprintf("%s(%s%s) over w", pick(s, "lag", "lead"), value, pick(s, "", ", 2", ", -1", ", 0", ", 1, "+pick(s, columns.of(wanted)...).name))
+		return fmt.Sprintf("%s(%s%s) over w", pick(s, "lag", "lead"), value,
+			pick(s, "", ", 2", ", -1", ", 0", ", 1, "+pick(s, columns.of(wanted)...).name))
 	case form == 3 || form == 4:
 		return fmt.Sprintf(pick(s, "first_value(%s)", "last_value(%s)", "nth_value(%s, 2)"), value) + " over w"
 	}
@@ -52,9 +53,11 @@ func (columns scope) overPeers(s *source, wanted *domain) string {
 	}
 	over := " over (" + window + ")"
 	if wanted == exact && s.oneIn(3) {
-		return fmt.Sprintf(pick(s, "rank()%s", "dense_rank()%s", "(percent_rank()%s)::numeric(4, 3)", "(cume_dist()%s)::numeric(4, 3)"), over)
+		return fmt.Sprintf(pick(s, "rank()%s", "dense_rank()%s",
+			"(percent_rank()%s)::numeric(4, 3)", "(cume_dist()%s)::numeric(4, 3)"), over)
 	}
-	return columns.plainAggregate(s.part(), wanted, columns.scalar(s.part(), wanted, 0), "", columns.filter(s.part())+over)
+	return columns.plainAggregate(s.part(), wanted,
+		columns.scalar(s.part(), wanted, 0), "", columns.filter(s.part())+over)
 }
 
 // frame makes a frame clause, or none.
