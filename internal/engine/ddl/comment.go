@@ -49,7 +49,7 @@ func (c *Context) commentSubject(statement *pg.CommentStmt) (catalog.Subject, er
 		return catalog.Subject{Object: object.Identity().ID}, nil
 	case len(parts) > 0:
 		// A missing relation is reported as one, whatever kind was asked for.
-		if _, missing := c.dottedRelation(parts); missing != nil {
+		if _, missing := c.Names.ExistingDotted(parts); missing != nil {
 			return catalog.Subject{}, missing
 		}
 	}
@@ -61,7 +61,7 @@ func (c *Context) tablePartSubject(parts []string, isColumn bool) (subject catal
 	if len(parts) < 2 {
 		return subject, pgerr.New(pgerr.SyntaxError, "column name must be qualified")
 	}
-	table, err := c.dottedRelation(parts[:len(parts)-1])
+	table, err := c.Names.ExistingDotted(parts[:len(parts)-1])
 	if err != nil {
 		return subject, err
 	}

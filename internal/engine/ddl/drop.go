@@ -76,7 +76,7 @@ func findSchema(c *Context, name *pg.Node) (catalog.Object, bool, error) {
 func relationFinder(kind catalog.RelationKind) finder {
 	return func(c *Context, node *pg.Node) (catalog.Object, bool, error) {
 		parts := names.Strings(node.GetList().Items)
-		relation, err := c.dottedRelation(parts)
+		relation, err := c.Names.ExistingDotted(parts)
 		switch {
 		case pgerr.Is(err, pgerr.UndefinedTable):
 			code := pgerr.UndefinedTable

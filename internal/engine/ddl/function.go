@@ -8,10 +8,23 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/engine/names"
+	"qserver/internal/function"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
+
+// functionReader reads the definition of a function into a catalog.Function, and checks it. It stores nothing.
+type functionReader struct {
+	Parsed  *parser.Statement
+	Names   *names.Scope
+	Kernels *function.Context
+	Session Session
+}
+
+func (c *Context) functionReader() functionReader {
+	return functionReader{Parsed: c.Parsed, Names: c.Names, Kernels: c.Kernels, Session: c.Session}
+}
 
 func badFunction(format string, args ...any) *pgerr.Error {
 	return pgerr.New(pgerr.InvalidFunctionDefinition, format, args...)
@@ -25,43 +38,45 @@ func (c *Context) createFunction(create *pg.CreateFunctionStmt) (err error) {
 	if f.Schema, f.Name, err = c.newName(create.Funcname); err != nil {
 		return err
 	}
-	if err := c.readBody(f, create); err != nil {
+	r := c.functionReader()
+	if err := r.readBody(f, create); err != nil {
 		return err
 	}
 	for _, node := range create.Parameters {
-		if err := c.addParameter(f, node.GetFunctionParameter()); err != nil {
+		if err := r.addParameter(f, node.GetFunctionParameter()); err != nil {
 			return err
 		}
 	}
-	if err := c.setResult(f, create.ReturnType); err != nil {
+	if err := r.setResult(f, create.ReturnType); err != nil {
 		return err
 	}
-	if err := c.setTraits(f, create.Options); err != nil {
+	if err := r.setTraits(f, create.Options); err != nil {
 		return err
 	}
 	if old, ok := c.Names.Catalog.Named(f.Identity().Name).(*catalog.Function); ok {
 		if !create.Replace {
 			return f.Identity().Name.Taken()
 		}
-		if err := c.checkRedefinition(old, f); err != nil {
+		if err := r.checkRedefinition(old, f); err != nil {
 			return err
 		}
 		f.ID = old.ID
 	}
-	if err := c.checkBody(f); err != nil {
+	if err := r.checkBody(f); err != nil {
 		return err
 	}
 	return c.put(f)
 }
 
 // readBody reads the options of a function, and its body.
-func (c *Context) readBody(f *catalog.Function, create *pg.CreateFunctionStmt) (err error) {
+func (r functionReader) readBody(f *catalog.Function, create *pg.CreateFunctionStmt) (err error) {
 	options, err := readOptions(create.Options)
 	if err != nil {
 		return err
 	}
 	language := options["language"].GetArg().GetString_().GetSval()
-	switch f.IsQuoted = options.has("as"); {
+	f.IsQuoted = options.has("as")
+	switch {
 	case language == "" && create.SqlBody == nil:
 		return badFunction("no language specified")
 	case slices.Contains([]string{"plpgsql", "c", "internal"}, language):
@@ -75,9 +90,10 @@ func (c *Context) readBody(f *catalog.Function, create *pg.CreateFunctionStmt) (
 	case len(options["as"].GetArg().GetList().GetItems()) > 1:
 		return badFunction(`only one AS item needed for language "sql"`)
 	}
-	if f.Body = (&catalog.StoredSQL{}); f.IsQuoted {
+	f.Body = (&catalog.StoredSQL{})
+	if f.IsQuoted {
 		f.Body.Text = names.Strings(options["as"].Arg.GetList().Items)[0]
-	} else if f.Body.Text, err = c.Parsed.FunctionBody(create.SqlBody); err != nil {
+	} else if f.Body.Text, err = r.Parsed.FunctionBody(create.SqlBody); err != nil {
 		return err
 	}
 	statements, err := parser.Parse(f.Body.Text)
@@ -104,7 +120,7 @@ func (c *Context) alterFunction(alter *pg.AlterFunctionStmt) (tag string, err er
 	if _, err := readOptions(alter.Actions); err != nil {
 		return "", err
 	}
-	if err := c.setTraits(f, alter.Actions); err != nil {
+	if err := c.functionReader().setTraits(f, alter.Actions); err != nil {
 		return "", err
 	}
 	return alterTag(alter.Objtype), c.put(f)
@@ -121,14 +137,15 @@ func isQueryOrWrite(node *pg.Node) bool {
 }
 
 // signatureType returns a type that a function's signature names, which may be polymorphic.
-func (c *Context) signatureType(name *pg.TypeName) (*types.Type, error) {
+func (r functionReader) signatureType(name *pg.TypeName) (*types.Type, error) {
 	if name.PctType {
-		return c.typeOfColumn(names.Strings(name.Names))
+		return r.typeOfColumn(names.Strings(name.Names))
 	}
-	if t := types.ByName(strings.Join(names.Strings(name.Names), ".")); t != nil && t.IsPolymorphic() && !t.Is(types.Any) && len(name.ArrayBounds) == 0 {
+	if t := types.ByName(strings.Join(names.Strings(name.Names), ".")); t != nil &&
+		t.IsPolymorphic() && !t.Is(types.Any) && len(name.ArrayBounds) == 0 {
 		return t, nil
 	}
-	t, err := c.Session.Binder().TypeName(name)
+	t, err := r.Session.Binder().TypeName(name)
 	if err != nil {
 		return nil, pgerr.From(err).Unlocated()
 	}
@@ -136,8 +153,8 @@ func (c *Context) signatureType(name *pg.TypeName) (*types.Type, error) {
 }
 
 // typeOfColumn reads table.column%TYPE.
-func (c *Context) typeOfColumn(parts []string) (*types.Type, error) {
-	table, err := c.dottedRelation(parts[:len(parts)-1])
+func (r functionReader) typeOfColumn(parts []string) (*types.Type, error) {
+	table, err := r.Names.ExistingDotted(parts[:len(parts)-1])
 	if err != nil {
 		return nil, err
 	}
@@ -145,8 +162,8 @@ func (c *Context) typeOfColumn(parts []string) (*types.Type, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := catalog.NameType(column.Type).In(c.Names.Object)
-	c.notice("type reference %s%%TYPE converted to %s", strings.Join(parts, "."), t.Format())
+	t := catalog.NameType(column.Type).In(r.Names.Object)
+	r.Session.Notify(pgerr.Remark("type reference %s%%TYPE converted to %s", strings.Join(parts, "."), t.Format()))
 	return t, nil
 }
 
@@ -158,8 +175,8 @@ var parameterModes = map[pg.FunctionParameterMode]catalog.ParameterMode{
 	pg.FunctionParameterMode_FUNC_PARAM_TABLE:    catalog.TableMode,
 }
 
-func (c *Context) addParameter(f *catalog.Function, declared *pg.FunctionParameter) error {
-	t, err := c.signatureType(declared.ArgType)
+func (r functionReader) addParameter(f *catalog.Function, declared *pg.FunctionParameter) error {
+	t, err := r.signatureType(declared.ArgType)
 	if err != nil {
 		return err
 	}
@@ -180,10 +197,12 @@ func (c *Context) addParameter(f *catalog.Function, declared *pg.FunctionParamet
 	if !isInput {
 		return nil
 	}
-	return c.addInput(f, parameter, t, declared)
+	return r.addInput(f, parameter, t, declared)
 }
 
-func (c *Context) addInput(f *catalog.Function, input catalog.Parameter, t *types.Type, declared *pg.FunctionParameter) (err error) {
+func (r functionReader) addInput(
+	f *catalog.Function, input catalog.Parameter, t *types.Type, declared *pg.FunctionParameter,
+) (err error) {
 	variadic := declared.Mode == pg.FunctionParameterMode_FUNC_PARAM_VARIADIC
 	switch {
 	case f.Variadic:
@@ -195,7 +214,8 @@ func (c *Context) addInput(f *catalog.Function, input catalog.Parameter, t *type
 	case declared.Defexpr != nil && t.IsPolymorphic():
 		return pgerr.Unsupported("a default for a polymorphic parameter")
 	case declared.Defexpr != nil:
-		input.Default, err = c.definer().StoreDefault(declared.Defexpr, &catalog.Column{Name: input.Name, Type: t.Base()})
+		input.Default, err = r.Session.Binder().Definer().StoreDefault(declared.Defexpr,
+			&catalog.Column{Name: input.Name, Type: t.Base()})
 	case countDefaults(f) > 0:
 		return badFunction("input parameters after one with a default value must also have defaults")
 	}
@@ -204,7 +224,9 @@ func (c *Context) addInput(f *catalog.Function, input catalog.Parameter, t *type
 }
 
 func countDefaults(f *catalog.Function) int {
-	return len(slices.DeleteFunc(slices.Clone(f.Inputs), func(input catalog.Parameter) bool { return input.Default == nil }))
+	return len(slices.DeleteFunc(slices.Clone(f.Inputs), func(input catalog.Parameter) bool {
+		return input.Default == nil
+	}))
 }
 
 func isPolymorphic(parameter catalog.Parameter) bool {
@@ -212,33 +234,35 @@ func isPolymorphic(parameter catalog.Parameter) bool {
 	return t != nil && t.IsPolymorphic()
 }
 
-func (c *Context) setResult(f *catalog.Function, declared *pg.TypeName) error {
-	if f.Result = catalog.NameType(types.Record); len(f.Outputs) == 1 {
+func (r functionReader) setResult(f *catalog.Function, declared *pg.TypeName) error {
+	f.Result = catalog.NameType(types.Record)
+	if len(f.Outputs) == 1 {
 		f.Result = f.Outputs[0].Type
 	}
 	if declared == nil && len(f.Outputs) == 0 {
 		return badFunction("function result type must be specified")
 	}
 	if declared != nil {
-		t, err := c.signatureType(declared)
+		t, err := r.signatureType(declared)
 		switch {
 		case err != nil:
 			return err
 		case len(f.Outputs) > 0 && catalog.NameType(t) != f.Result:
-			return badFunction("function result type must be %s because of OUT parameters", f.Result.In(c.Names.Object))
+			return badFunction("function result type must be %s because of OUT parameters", f.Result.In(r.Names.Object))
 		}
 		f.Result, f.ReturnsSet = catalog.NameType(t), declared.Setof
 	}
-	if slices.ContainsFunc(append([]catalog.Parameter{{Type: f.Result}}, f.Outputs...), isPolymorphic) && !slices.ContainsFunc(f.Inputs, isPolymorphic) {
+	if slices.ContainsFunc(append([]catalog.Parameter{{Type: f.Result}}, f.Outputs...), isPolymorphic) &&
+		!slices.ContainsFunc(f.Inputs, isPolymorphic) {
 		return badFunction("cannot determine result data type")
 	}
 	return nil
 }
 
 // checkRedefinition fails unless whatever calls a function can go on calling its replacement.
-func (c *Context) checkRedefinition(old, f *catalog.Function) error {
+func (r functionReader) checkRedefinition(old, f *catalog.Function) error {
 	refuse := func(err *pgerr.Error) error {
-		return err.WithHint("Use DROP FUNCTION %s first.", c.describe().signature(old))
+		return err.WithHint("Use DROP FUNCTION %s first.", describer{r.Names}.signature(old))
 	}
 	const otherResult = "cannot change return type of existing function"
 	switch {
@@ -257,8 +281,8 @@ func (c *Context) checkRedefinition(old, f *catalog.Function) error {
 	return nil
 }
 
-func (c *Context) checkBody(f *catalog.Function) error {
-	checks, err := c.Kernels.Session.Setting("check_function_bodies")
+func (r functionReader) checkBody(f *catalog.Function) error {
+	checks, err := r.Kernels.Session.Setting("check_function_bodies")
 	switch polymorphic := slices.ContainsFunc(f.Inputs, isPolymorphic); {
 	case polymorphic && !f.IsQuoted:
 		return badFunction("SQL function with unquoted function body cannot have polymorphic arguments")
@@ -266,11 +290,11 @@ func (c *Context) checkBody(f *catalog.Function) error {
 		return err
 	case f.IsQuoted:
 		// A quoted body can name the function itself.
-		before := c.Names.Catalog
-		c.Names.Catalog = before.With(f)
-		defer func() { c.Names.Catalog = before }()
+		before := r.Names.Catalog
+		r.Names.Catalog = before.With(f)
+		defer func() { r.Names.Catalog = before }()
 	}
-	return c.definer().CheckFunction(f)
+	return r.Session.Binder().Definer().CheckFunction(f)
 }
 
 func findFunction(c *Context, node *pg.Node) (catalog.Object, bool, error) {
@@ -282,7 +306,7 @@ func findFunction(c *Context, node *pg.Node) (catalog.Object, bool, error) {
 	}
 	var inputs []catalog.TypeName
 	for _, arg := range written.Objargs {
-		t, err := c.signatureType(arg.GetTypeName())
+		t, err := c.functionReader().signatureType(arg.GetTypeName())
 		if err != nil {
 			return nil, pgerr.Is(err, pgerr.UndefinedObject), err
 		}

@@ -12,16 +12,16 @@ import (
 )
 
 // setTraits applies the options that ALTER FUNCTION can change.
-func (c *Context) setTraits(f *catalog.Function, options []*pg.Node) error {
+func (r functionReader) setTraits(f *catalog.Function, options []*pg.Node) error {
 	for _, each := range option.List(options) {
-		if err := c.setTrait(f, each); err != nil {
+		if err := r.setTrait(f, each); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *Context) setTrait(f *catalog.Function, trait option.Option) (err error) {
+func (r functionReader) setTrait(f *catalog.Function, trait option.Option) (err error) {
 	switch isOn, word := trait.Arg.GetBoolean().GetBoolval(), trait.Arg.GetString_().GetSval(); trait.Defname {
 	case "as", "language":
 	case "strict":
@@ -33,7 +33,7 @@ func (c *Context) setTrait(f *catalog.Function, trait option.Option) (err error)
 			return pgerr.Unsupported("SECURITY DEFINER").At(trait.Location)
 		}
 	case "leakproof":
-		if isOn && !c.rights().Superuser {
+		if isOn && !r.Names.Rights().Superuser {
 			return pgerr.New(pgerr.InsufficientPrivilege, "only superuser can define a leakproof function")
 		}
 		f.Hints.Leakproof = isOn

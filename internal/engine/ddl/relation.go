@@ -7,7 +7,6 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
-	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -31,15 +30,6 @@ func (c *Context) newRelation(name *pg.RangeVar, kind catalog.RelationKind) (cre
 func (c *Context) save(relation *catalog.Relation) error { return c.put(relation.Clone()) }
 
 func (c *Context) relation(id types.OID) *catalog.Relation { return c.Names.Catalog.RelationByID(id) }
-
-// dottedRelation returns the relation whose name has some parts, or the error for its absence.
-func (c *Context) dottedRelation(parts []string) (*catalog.Relation, error) {
-	name, err := names.Dotted(parts)
-	if err != nil {
-		return nil, err
-	}
-	return c.Names.Existing(name)
-}
 
 // alteredRelation returns the relation that an ALTER names. Under IF EXISTS, a missing one gives nil and no error.
 func (c *Context) alteredRelation(name *pg.RangeVar, missingOK bool) (*catalog.Relation, error) {

@@ -198,7 +198,7 @@ func (c *Context) findOwner(s *catalog.Sequence, parts []string) (types.OID, cat
 	if last == 0 {
 		return 0, 0, pgerr.New(pgerr.SyntaxError, "invalid OWNED BY option").WithHint("Specify OWNED BY table.column or OWNED BY NONE.")
 	}
-	table, err := c.dottedRelation(parts[:last])
+	table, err := c.Names.ExistingDotted(parts[:last])
 	switch {
 	case err != nil:
 		return 0, 0, err

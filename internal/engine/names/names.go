@@ -184,6 +184,15 @@ func NoSuchSchema(name string) *pgerr.Error {
 // Namer returns the way to name objects along the search path.
 func (s *Scope) Namer() system.Namer { return system.Namer{Catalog: s.Catalog, Path: s.Path(true)} }
 
+// ExistingDotted is Existing for a name that is given by its parts.
+func (s *Scope) ExistingDotted(parts []string) (*catalog.Relation, error) {
+	name, err := Dotted(parts)
+	if err != nil {
+		return nil, err
+	}
+	return s.Existing(name)
+}
+
 // NoSuchDatabase returns the error for a database that is missing.
 func NoSuchDatabase(name string) *pgerr.Error {
 	return pgerr.New(pgerr.InvalidCatalogName, `database "%s" does not exist`, name)
