@@ -64,27 +64,43 @@ func ConstraintSubject(table *catalog.Relation, name string) (subject catalog.Su
 	return subject, false
 }
 
-type constraintIndex struct {
-	all  []constraint
-	byID map[types.OID]constraint
+// constrained returns a table, or the stand-in of a domain, and nil for any other object.
+func constrained(object catalog.Object) *catalog.Relation {
+	if domain, ok := object.(*catalog.Domain); ok {
+		return domain.AsTable()
+	}
+	table, _ := object.(*catalog.Relation)
+	return table
 }
 
-type constraintsKey struct{}
+// ownerOfPart returns the table or domain that a constraint, an index, a default or an array type belongs to, or nil.
+func (n Namer) ownerOfPart(id types.OID) catalog.Object {
+	if index, ok := n.Catalog.Object(id).(*catalog.Index); ok {
+		return n.tableOf(index)
+	}
+	return n.Catalog.OwnerOf(id)
+}
 
-func (n Namer) constraints() constraintIndex {
-	return catalog.Derived(n.Catalog, constraintsKey{}, func() constraintIndex {
-		index := constraintIndex{byID: map[types.OID]constraint{}}
-		tables := slices.Collect(catalog.All[*catalog.Relation](n.Catalog))
-		for domain := range catalog.All[*catalog.Domain](n.Catalog) {
-			tables = append(tables, domain.AsTable())
-		}
-		for _, table := range tables {
-			for _, c := range constraintsOf(table) {
-				index.all, index.byID[c.id] = append(index.all, c), c
+func (n Namer) constraintByID(id types.OID) (_ constraint, found bool) {
+	if table := constrained(n.ownerOfPart(id)); table != nil {
+		for _, c := range constraintsOf(table) {
+			if c.id == id {
+				return c, true
 			}
 		}
-		return index
-	})
+	}
+	return constraint{}, false
+}
+
+// constraints returns those of the tables, and then those of the domains.
+func (t *table) constraints() (list []constraint) {
+	for table := range subjects[*catalog.Relation](t) {
+		list = append(list, constraintsOf(table)...)
+	}
+	for domain := range subjects[*catalog.Domain](t) {
+		list = append(list, constraintsOf(domain.AsTable())...)
+	}
+	return list
 }
 
 // inheritedFrom returns the constraint of the table above a partition that one repeats, or 0.
@@ -105,7 +121,7 @@ func (n Namer) inheritedFrom(c constraint) types.OID {
 }
 
 func constraintRows(in *Inspector, t *table) {
-	for _, c := range in.constraints().all {
+	for _, c := range t.constraints() {
 		parent := in.inheritedFrom(c)
 		r := row{
 			"oid": number(c.id), "conname": text(c.name), "connamespace": number(c.table.Schema), "contype": number(c.letter()),

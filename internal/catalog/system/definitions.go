@@ -84,7 +84,7 @@ func formatType(in *Inspector, args []types.Value) (types.Value, error) {
 }
 
 func constraintDefinition(in *Inspector, id types.OID, pretty bool) (string, error) {
-	if c, found := in.constraints().byID[id]; found {
+	if c, found := in.constraintByID(id); found {
 		return in.constraintDefinition(c, pretty)
 	}
 	return "", nil
@@ -161,10 +161,7 @@ func treeText(in *Inspector, args []types.Value) (types.Value, error) {
 	if _, err := fmt.Sscanf(args[0].Bytes, treeFormat, &kind, &id, &part); err != nil {
 		return null, nil
 	}
-	table, column, expressions := in.Catalog.RelationByID(id), (*catalog.Column)(nil), []*catalog.StoredSQL(nil)
-	if domain, ok := in.object(id).(*catalog.Domain); ok {
-		table = domain.AsTable()
-	}
+	table, column, expressions := constrained(in.Catalog.Object(id)), (*catalog.Column)(nil), []*catalog.StoredSQL(nil)
 	index, isIndex := in.object(id).(*catalog.Index)
 	switch {
 	case kind == queryTree:
@@ -180,11 +177,13 @@ func treeText(in *Inspector, args []types.Value) (types.Value, error) {
 		return text(partition.Of(in.Catalog, in.Catalog.Parent(table)).BoundText(table.Bound, in.Context.Env)), nil
 	case kind == partitionKeyTree:
 		expressions = each(table.Partitioning.Keys, func(key catalog.PartitionKey) *catalog.StoredSQL { return key.Expression })
-	case kind == checkTree && in.constraints().byID[part].check != nil:
-		expressions = append(expressions, in.constraints().byID[part].check.Condition)
+	case kind == checkTree:
+		if c, _ := in.constraintByID(part); c.check != nil {
+			expressions = append(expressions, c.check.Condition)
+		}
 	case kind == defaultTree && table.ColumnByID(catalog.ColumnID(part)) != nil:
 		column = table.ColumnByID(catalog.ColumnID(part))
-		expressions = append(expressions, sourceOf(column))
+		expressions = append(expressions, column.Source())
 	}
 	return in.expressionList(expressions, table, column, len(args) > 2 && args[2].Bool())
 }

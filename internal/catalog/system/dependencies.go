@@ -83,7 +83,7 @@ func (d dependencies) addText(from address, stored *catalog.StoredSQL) {
 
 func dependencyRows(in *Inspector, t *table) {
 	d := dependencies{in, t, map[[2]address]bool{}}
-	for object := range catalog.All[catalog.Object](in.Catalog) {
+	for object := range subjects[catalog.Object](t) {
 		self := in.addressOf(object.Identity().ID)
 		switch o := object.(type) {
 		case *catalog.Comment, *catalog.Role, *catalog.Database, *catalog.Access, *catalog.DefaultAccess:
@@ -105,13 +105,13 @@ func dependencyRows(in *Inspector, t *table) {
 			}
 		}
 	}
-	for _, c := range in.constraints().all {
+	for _, c := range t.constraints() {
 		d.addConstraint(c)
 	}
-	for _, each := range in.defaults() {
+	for _, each := range t.defaults() {
 		self := address{defaultCatalog, each.id, 0}
 		d.add(self, relationAddress(each.table.ID, each.column.ID), either[byte](each.column.Generated != nil, internalDependency, autoDependency))
-		d.addText(self, sourceOf(each.column))
+		d.addText(self, each.column.Source())
 	}
 }
 
@@ -143,7 +143,7 @@ func (d dependencies) addRelation(self address, r *catalog.Relation) {
 
 func (d dependencies) addIndex(self address, index *catalog.Index) {
 	d.add(self, relationAddress(index.Parent, 0), partitionDependency)
-	if _, isConstraint := d.constraints().byID[index.ID]; isConstraint {
+	if _, isConstraint := d.constraintByID(index.ID); isConstraint {
 		d.add(self, address{constraintCatalog, index.ID, 0}, internalDependency)
 		return
 	}
@@ -175,31 +175,45 @@ func (d dependencies) addConstraint(c constraint) {
 // builtinComments are those that a database starts with.
 var builtinComments = map[types.OID]string{catalog.SystemSchema: "system catalog schema", catalog.PublicSchema: "standard public schema"}
 
-type descriptionsKey struct{}
+// describedBy returns the address of what a comment is about.
+func (n Namer) describedBy(subject catalog.Subject) address {
+	switch {
+	case subject.Constraint != 0:
+		return address{constraintCatalog, subject.Constraint, 0}
+	case subject.Column != 0:
+		return relationAddress(subject.Object, subject.Column)
+	}
+	return n.addressOf(subject.Object)
+}
 
-func (n Namer) descriptions() map[address]string {
-	return catalog.Derived(n.Catalog, descriptionsKey{}, func() map[address]string {
-		all := map[address]string{}
-		for id, comment := range builtinComments {
-			all[n.addressOf(id)] = comment
-		}
-		for comment := range catalog.All[*catalog.Comment](n.Catalog) {
-			switch subject := comment.Subject; {
-			case subject.Constraint != 0:
-				all[address{constraintCatalog, subject.Constraint, 0}] = comment.Text
-			case subject.Column != 0:
-				all[relationAddress(subject.Object, subject.Column)] = comment.Text
-			default:
-				all[n.addressOf(subject.Object)] = comment.Text
-			}
-		}
-		maps.DeleteFunc(all, func(_ address, comment string) bool { return comment == "" })
-		return all
-	})
+// description returns the comment at an address, or NULL.
+func (n Namer) description(a address) types.Value {
+	subject := catalog.Subject{Object: a.id, Column: a.column}
+	if c, isConstraint := n.constraintByID(a.id); isConstraint && a.class == constraintCatalog {
+		subject = c.subject()
+	}
+	said := either(a.column == 0, builtinComments[a.id], "")
+	if comment := n.Catalog.Comment(subject); comment != nil {
+		said = comment.Text
+	}
+	return when(said != "" && n.describedBy(subject) == a, text(said))
 }
 
 func descriptionRows(in *Inspector, t *table) {
-	for a, comment := range in.descriptions() {
-		t.add(row{"objoid": number(a.id), "classoid": number(a.class), "objsubid": number(a.column), "description": text(comment)})
+	add := func(a address, comment string) {
+		if comment != "" {
+			t.add(row{
+				"objoid": number(a.id), "classoid": number(a.class), "objsubid": number(a.column),
+				"description": text(comment),
+			})
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(builtinComments)) {
+		if in.Catalog.Comment(catalog.Subject{Object: id}) == nil && in.object(id) != nil {
+			add(in.addressOf(id), builtinComments[id])
+		}
+	}
+	for comment := range subjects[*catalog.Comment](t) {
+		add(in.describedBy(comment.Subject), comment.Text)
 	}
 }

@@ -16,7 +16,7 @@ const (
 // declaredMod returns the modifier that the catalogs show. A domain keeps that of its values to itself.
 func declaredMod(t *types.Type) int32 { return either(t.IsPlain(), t.Mod, types.NoMod) }
 
-// valueTraits returns a copy of a plain type's traits, without the index of the users' types, which is being made.
+// valueTraits returns a copy of a plain type's traits.
 func (n Namer) valueTraits(t *types.Type) row {
 	switch {
 	case Holds(t.OID):
@@ -61,7 +61,7 @@ func (n Namer) domainOf(t *types.Type) *catalog.Domain {
 }
 
 func standardDomains(in *Inspector, t *table) {
-	for domain := range catalog.All[*catalog.Domain](in.Catalog) {
+	for domain := range subjects[*catalog.Domain](t) {
 		over := domain.Value.Type
 		t.add(in.named("domain", domain.Schema, domain.Name).with(in.standardType("udt", over.DeclaredOID())).with(measures(over)).with(row{
 			"domain_default": in.domainDefault(t, domain), "dtd_identifier": text("1"),
@@ -70,7 +70,7 @@ func standardDomains(in *Inspector, t *table) {
 }
 
 func standardDomainConstraints(in *Inspector, t *table) {
-	for _, c := range in.constraints().all {
+	for _, c := range t.constraints() {
 		if c.isOfDomain() {
 			t.add(in.namedConstraint(c).with(in.named("domain", c.table.Schema, c.table.Name)).with(row{
 				"is_deferrable": yesOrNo(false), "initially_deferred": yesOrNo(false),
@@ -80,14 +80,14 @@ func standardDomainConstraints(in *Inspector, t *table) {
 }
 
 func domainTypeUsage(in *Inspector, t *table) {
-	for domain := range catalog.All[*catalog.Domain](in.Catalog) {
+	for domain := range subjects[*catalog.Domain](t) {
 		over := in.typeByID(domain.Value.Type.DeclaredOID())
 		t.add(in.named("domain", domain.Schema, domain.Name).with(in.named("udt", over.schema, over.name)))
 	}
 }
 
 func columnDomainUsage(in *Inspector, t *table) {
-	for _, r := range in.tablesAndViews() {
+	for _, r := range t.tablesAndViews() {
 		for _, column := range r.Columns {
 			if domain := in.domainOf(column.Type); domain != nil {
 				t.add(in.namedTable(r).with(in.named("domain", domain.Schema, domain.Name)).with(row{"column_name": text(column.Name)}))

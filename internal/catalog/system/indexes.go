@@ -100,7 +100,7 @@ func (in *Inspector) indexColumns(index *catalog.Index) (columns []*catalog.Colu
 }
 
 func indexRows(in *Inspector, t *table) {
-	for index := range catalog.All[*catalog.Index](in.Catalog) {
+	for index := range subjects[*catalog.Index](t) {
 		columns, err := in.indexColumns(index)
 		if err != nil {
 			t.err = err

@@ -97,16 +97,16 @@ func registerComments(r *function.Registry) {
 		if class == nil {
 			return null, nil
 		}
-		return optional(in.descriptions()[address{class.ID, idOf(args[0]), 0}]), nil
+		return in.description(address{class.ID, idOf(args[0]), 0}), nil
 	}
 	describe(r, "obj_description", types.Text, inCatalog, types.Oid, types.Name)
 	describe(r, "shobj_description", types.Text, inCatalog, types.Oid, types.Name)
 	describe(r, "obj_description", types.Text, inquiry(func(in *Inspector, id types.OID) types.Value {
-		return optional(in.descriptions()[in.addressOf(id)])
+		return in.description(in.addressOf(id))
 	}).describe, types.Oid)
 	describe(r, "col_description", types.Text, func(in *Inspector, args []types.Value) (types.Value, error) {
 		column := catalog.ColumnID(args[1].Word)
-		return when(int64(column) == args[1].Word, optional(in.descriptions()[relationAddress(idOf(args[0]), column)])), nil
+		return when(int64(column) == args[1].Word, in.description(relationAddress(idOf(args[0]), column))), nil
 	}, types.Oid, types.Int4)
 }
 

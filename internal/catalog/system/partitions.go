@@ -134,16 +134,12 @@ func partitionTree(in *Inspector, args []types.Value) (values []types.Value, _ e
 	if in.ancestors(idOf(args[0])) == nil {
 		return nil, nil
 	}
-	children := map[types.OID][]types.OID{}
-	for object := range catalog.All[catalog.Object](in.Catalog) {
-		children[parentOf(object)] = append(children[parentOf(object)], object.Identity().ID)
-	}
 	for level, members := 0, []types.OID{idOf(args[0])}; len(members) > 0; level++ {
 		var next []types.OID
 		for _, id := range members {
 			parent := parentOf(in.object(id))
 			values = append(values, number(id), when(parent != 0, number(parent)), flag(!in.isPartitioned(id)), number(level))
-			next = append(next, children[id]...)
+			next = append(next, idsOf(in.Catalog.PartitionObjects(id))...)
 		}
 		members = next
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/partition"
 	"qserver/internal/types"
 )
 
@@ -19,15 +20,14 @@ func relationCatalogs() map[string]producer {
 	}
 }
 
-func (n Namer) schemas() []*catalog.Schema {
-	return slices.AppendSeq([]*catalog.Schema{Schema, InformationSchema}, catalog.All[*catalog.Schema](n.Catalog))
+func (t *table) schemas() []*catalog.Schema {
+	return slices.AppendSeq(slices.Collect(builtinSubjects[*catalog.Schema](t)), subjects[*catalog.Schema](t))
 }
 
 // relations returns those of some kinds, or with no kinds all, built in or not. See catalog.AsRelation.
-func (n Namer) relations(kinds ...catalog.RelationKind) []*catalog.Relation {
-	var found []*catalog.Relation
-	for _, objects := range []*catalog.Catalog{n.Catalog, Objects()} {
-		for object := range catalog.All[catalog.Object](objects) {
+func (t *table) relations(kinds ...catalog.RelationKind) (found []*catalog.Relation) {
+	for _, objects := range []*catalog.Catalog{t.in.Catalog, Objects()} {
+		for object := range subjectsIn[catalog.Object](t, objects) {
 			if r := catalog.AsRelation(object); r != nil && (len(kinds) == 0 || slices.Contains(kinds, r.Kind)) {
 				found = append(found, r)
 			}
@@ -37,7 +37,7 @@ func (n Namer) relations(kinds ...catalog.RelationKind) []*catalog.Relation {
 }
 
 func namespaceRows(in *Inspector, t *table) {
-	for _, schema := range in.schemas() {
+	for _, schema := range t.schemas() {
 		t.add(row{"oid": number(schema.ID), "nspname": text(schema.Name), "nspowner": number(in.ownerOf(schema.ID)), "nspacl": in.acl(schema)})
 	}
 }
@@ -63,37 +63,15 @@ func (in *Inspector) extent(r *catalog.Relation) (rows, bytes int64) {
 	return in.Server.Extent(r)
 }
 
-// links has the relations that others point to, for the flags of pg_class.
-type links struct{ indexed, referenced, parents map[types.OID]bool }
-
-type linksKey struct{}
-
-func (n Namer) links() links {
-	return catalog.Derived(n.Catalog, linksKey{}, func() links {
-		l := links{map[types.OID]bool{}, map[types.OID]bool{}, map[types.OID]bool{}}
-		for index := range catalog.All[*catalog.Index](n.Catalog) {
-			l.indexed[index.Table], l.parents[index.Parent] = true, true
-		}
-		for r := range catalog.All[*catalog.Relation](n.Catalog) {
-			for _, key := range r.ForeignKeys {
-				l.referenced[key.Table] = true
-			}
-			if r.Bound != nil {
-				l.parents[r.Bound.Parent] = true
-			}
-		}
-		return l
-	})
-}
+func (n Namer) hasIndexes(r *catalog.Relation) bool { return len(n.Catalog.Indexes(r.ID)) > 0 }
 
 // hasTriggers is true where PostgreSQL has those that enforce foreign keys. psql looks for the keys only then.
 func (n Namer) hasTriggers(r *catalog.Relation) bool {
-	return len(r.ForeignKeys) > 0 || n.links().referenced[r.ID]
+	return len(r.ForeignKeys) > 0 || n.Catalog.IsReferenced(r.ID)
 }
 
 func classRows(in *Inspector, t *table) {
-	links := in.links()
-	for _, r := range in.relations() {
+	for _, r := range t.relations() {
 		rows, bytes := in.extent(r)
 		class := row{
 			"oid": number(r.ID), "relname": text(r.Name), "relnamespace": number(r.Schema), "reltype": number(rowTypeOf(r)),
@@ -101,10 +79,10 @@ func classRows(in *Inspector, t *table) {
 			"relkind": number(r.Kind), "relam": number(either(isStored(r), heapMethod, 0)),
 			"relfilenode": number(either(isStored(r) || r.Kind == catalog.SequenceRelation, r.ID, 0)),
 			"relpages":    number((bytes + pageBytes - 1) / pageBytes), "reltuples": types.FloatValue(either(isStored(r), float64(rows), -1)),
-			"relhasindex": flag(links.indexed[r.ID]), "relisshared": flag(builtinRelations()[r.ID].isShared),
+			"relhasindex": flag(in.hasIndexes(r)), "relisshared": flag(builtinRelations()[r.ID].isShared),
 			"relpersistence": number(either(in.Catalog.IsTemporary(r), 't', 'p')), "relnatts": number(r.NextColumnID() - 1),
 			"relchecks": number(len(r.Checks)), "relhasrules": flag(r.Query != nil), "relhastriggers": flag(in.hasTriggers(r)),
-			"relhassubclass": flag(links.parents[r.ID]), "relispopulated": flag(!r.Unpopulated),
+			"relhassubclass": flag(in.Catalog.HasPartitions(r.ID)), "relispopulated": flag(!r.Unpopulated),
 			"relreplident": number(either(isStored(r) || isTable(r), 'd', 'n')), "relispartition": flag(r.Bound != nil),
 			"reloptions": array(options(r), text), "relpartbound": when(r.Bound != nil, tree(boundTree, r.ID, 0)),
 		}
@@ -131,7 +109,7 @@ func options(r *catalog.Relation) (list []string) {
 const tableOIDNumber = -6
 
 func attributeRows(in *Inspector, t *table) {
-	for _, r := range in.relations() {
+	for _, r := range t.relations() {
 		if index, ok := in.object(r.ID).(*catalog.Index); ok {
 			columns, err := in.indexColumns(index)
 			r.Columns, t.err = columns, cmp.Or(t.err, err)
@@ -163,17 +141,10 @@ func (n Namer) attribute(r *catalog.Relation, id catalog.ColumnID, column *catal
 		"attname": text(column.Name), "atttypid": number(column.Type.DeclaredOID()), "atttypmod": number(declaredMod(column.Type)),
 		"attndims": flag(column.Type.IsArray() && !column.Type.IsVector() && column.Type.Domain == nil), "attlen": traits["typlen"], "attbyval": traits["typbyval"],
 		"attalign": traits["typalign"], "attstorage": traits["typstorage"], "attcollation": number(cmp.Or(column.Collation.OID(), idOf(traits["typcollation"]))),
-		"attnotnull": flag(column.NotNull), "atthasdef": flag(sourceOf(column) != nil), "attidentity": number(column.Identity),
+		"attnotnull": flag(column.NotNull), "atthasdef": flag(column.Source() != nil),
+		"attidentity":  number(column.Identity),
 		"attgenerated": number(either(column.Generated != nil, 's', 0)),
 	})
-}
-
-// sourceOf returns the expression that pg_attrdef has for a column, or nil.
-func sourceOf(column *catalog.Column) *catalog.StoredSQL {
-	if column.Generated != nil || column.Identity != 0 {
-		return column.Generated
-	}
-	return column.Default
 }
 
 // columnDefault is a row of pg_attrdef.
@@ -183,12 +154,11 @@ type columnDefault struct {
 	column *catalog.Column
 }
 
-func (n Namer) defaults() (list []columnDefault) {
-	derived := derivedOIDs{}
-	for r := range catalog.All[*catalog.Relation](n.Catalog) {
+func (t *table) defaults() (list []columnDefault) {
+	for r := range subjects[*catalog.Relation](t) {
 		for _, column := range r.Columns {
-			if sourceOf(column) != nil {
-				list = append(list, columnDefault{derived.of(r.ID, types.OID(column.ID)), r, column})
+			if column.Source() != nil {
+				list = append(list, columnDefault{t.in.Catalog.DefaultID(r.ID, column.ID), r, column})
 			}
 		}
 	}
@@ -196,7 +166,7 @@ func (n Namer) defaults() (list []columnDefault) {
 }
 
 func defaultRows(in *Inspector, t *table) {
-	for _, d := range in.defaults() {
+	for _, d := range t.defaults() {
 		t.add(row{"oid": number(d.id), "adrelid": number(d.table.ID), "adnum": number(d.column.ID), "adbin": tree(defaultTree, d.table.ID, types.OID(d.column.ID))})
 	}
 }
@@ -215,7 +185,7 @@ func parentOf(object catalog.Object) types.OID {
 }
 
 func inheritanceRows(in *Inspector, t *table) {
-	for object := range catalog.All[catalog.Object](in.Catalog) {
+	for object := range subjects[catalog.Object](t) {
 		if parent := parentOf(object); parent != 0 {
 			t.add(row{"inhrelid": number(object.Identity().ID), "inhparent": number(parent), "inhseqno": number(1)})
 		}
@@ -223,10 +193,10 @@ func inheritanceRows(in *Inspector, t *table) {
 }
 
 func partitionedRows(in *Inspector, t *table) {
-	for _, r := range in.relations(catalog.PartitionedTable) {
+	for _, r := range t.relations(catalog.PartitionedTable) {
 		var fallback types.OID
-		for _, partition := range in.Catalog.Partitions(r.ID) {
-			fallback = either(partition.Bound.Default, partition.ID, fallback)
+		if rest := partition.Of(in.Catalog, r).Default; rest != nil {
+			fallback = rest.ID
 		}
 		columns := each(r.Partitioning.Keys, func(key catalog.PartitionKey) catalog.ColumnID { return key.Column })
 		method := either(r.Partitioning.Strategy == catalog.ByHash, hashMethod, btreeMethod)
@@ -243,7 +213,7 @@ func partitionedRows(in *Inspector, t *table) {
 func (n Namer) collationOf(t *types.Type) types.OID { return idOf(n.traitsOf(t)["typcollation"]) }
 
 func sequenceRows(in *Inspector, t *table) {
-	for s := range catalog.All[*catalog.Sequence](in.Catalog) {
+	for s := range subjects[*catalog.Sequence](t) {
 		t.add(row{
 			"seqrelid": number(s.ID), "seqtypid": number(s.Type), "seqstart": number(s.Start), "seqincrement": number(s.Increment),
 			"seqmax": number(s.Max), "seqmin": number(s.Min), "seqcache": number(max(s.Cache, 1)), "seqcycle": flag(s.Cycle),
@@ -253,7 +223,7 @@ func sequenceRows(in *Inspector, t *table) {
 
 // ruleRows gives the rule of each view the view's own ID.
 func ruleRows(in *Inspector, t *table) {
-	for r := range catalog.All[*catalog.Relation](in.Catalog) {
+	for r := range subjects[*catalog.Relation](t) {
 		if r.Query != nil {
 			t.add(row{
 				"oid": number(r.ID), "rulename": text("_RETURN"), "ev_class": number(r.ID), "ev_type": number('1'), "ev_enabled": number('O'),

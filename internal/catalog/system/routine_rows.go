@@ -75,7 +75,7 @@ func (r *routine) defaultCost() float64 { return either(r.declared != nil, 100.0
 func (r *routine) cost() float64 { return cmp.Or(r.hints().Cost, r.defaultCost()) }
 
 func functionRows(in *Inspector, t *table) {
-	for _, r := range in.routines() {
+	for _, r := range t.routines() {
 		f, all := r.entry, r.parameters()
 		returnsSet, isSQL := f.Kind == function.SetReturning, r.declared != nil
 		hasModes := slices.ContainsFunc(all, func(p parameter) bool { return p.mode != catalog.InMode })

@@ -34,11 +34,7 @@ type routineIndex struct {
 	byName               map[string][]*routine
 }
 
-type routinesKey struct{ isUsers bool }
-
-func newRoutineIndex() *routineIndex {
-	return &routineIndex{byID: map[types.OID]*routine{}, byName: map[string][]*routine{}}
-}
+type routinesKey struct{}
 
 func builtinRoutines() *routineIndex {
 	return catalog.Derived(Objects(), routinesKey{}, indexBuiltinRoutines)
@@ -49,7 +45,7 @@ func (x *routineIndex) add(r *routine) {
 }
 
 func indexBuiltinRoutines() *routineIndex {
-	index := newRoutineIndex()
+	index := &routineIndex{byID: map[types.OID]*routine{}, byName: map[string][]*routine{}}
 	ids, recordedFunctions := recordedRoutines()
 	next := firstUnrecordedOID
 	for _, f := range Functions().All() {
@@ -148,16 +144,34 @@ func (r *routine) argumentName(i int) string {
 
 func (r *routine) isVariadicAt(i int) bool { return r.entry.IsVariadic && i == len(r.args)-1 }
 
-func (n Namer) routines() []*routine {
-	return slices.Concat(builtinRoutines().functions, n.userRoutines().functions)
+func (t *table) routines() (list []*routine) {
+	if t.subjects == nil {
+		list = slices.Clone(builtinRoutines().functions)
+	}
+	for _, id := range t.subjects {
+		if r := builtinRoutines().byID[id]; r != nil {
+			list = append(list, r)
+		}
+	}
+	for f := range subjects[*catalog.Function](t) {
+		list = append(list, t.in.userRoutine(f))
+	}
+	return list
 }
 
 func (n Namer) routineByID(id types.OID) *routine {
-	return either(Holds(id), builtinRoutines, n.userRoutines)().byID[id]
+	if f, ok := n.Catalog.Object(id).(*catalog.Function); ok {
+		return n.userRoutine(f)
+	}
+	return builtinRoutines().byID[id]
 }
 
-func (n Namer) routinesNamed(name string) []*routine {
-	return slices.Concat(builtinRoutines().byName[name], n.userRoutines().byName[name])
+// routinesNamed returns the functions of a name in a schema, and maybe some in others.
+func (n Namer) routinesNamed(schema types.OID, name string) []*routine {
+	if Holds(schema) {
+		return builtinRoutines().byName[name]
+	}
+	return each(n.Catalog.Functions(schema, name), n.userRoutine)
 }
 
 // routinesIn returns the functions of a name in some schemas, but for those that an earlier one hides.
@@ -172,7 +186,7 @@ func (n Namer) routinesIn(text string) (found []*routine, err error) {
 		return nil, err
 	}
 	for _, schema := range schemas {
-		for _, r := range n.routinesNamed(name) {
+		for _, r := range n.routinesNamed(schema.ID, name) {
 			if r.schema == schema.ID && !slices.ContainsFunc(found, func(earlier *routine) bool { return slices.Equal(earlier.args, r.args) }) {
 				found = append(found, r)
 			}

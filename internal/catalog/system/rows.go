@@ -1,6 +1,7 @@
 package system
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -24,10 +25,36 @@ func (r row) with(other row) row {
 
 // table gathers the rows of a relation.
 type table struct {
+	in       *Inspector
 	relation *catalog.Relation
+	// subjects are the IDs, in order, of the only objects whose rows are wanted. It is nil if all are.
+	subjects []types.OID
 	// values are row by row, each with the relation's ID after its columns.
 	values []types.Value
 	err    error
+}
+
+// subjects yields those of the database's objects of one kind whose rows are wanted, in the order of their IDs.
+func subjects[T catalog.Object](t *table) iter.Seq[T] { return subjectsIn[T](t, t.in.Catalog) }
+
+// builtinSubjects is subjects for the built-in schemas and relations.
+func builtinSubjects[T catalog.Object](t *table) iter.Seq[T] { return subjectsIn[T](t, Objects()) }
+
+func subjectsIn[T catalog.Object](t *table, objects *catalog.Catalog) iter.Seq[T] {
+	if t.subjects == nil {
+		return catalog.All[T](objects)
+	}
+	return func(yield func(T) bool) {
+		for _, id := range t.subjects {
+			if object, ok := objects.Object(id).(T); ok && !yield(object) {
+				return
+			}
+		}
+	}
+}
+
+func idsOf[T catalog.Object](objects []T) []types.OID {
+	return each(objects, func(object T) types.OID { return object.Identity().ID })
 }
 
 func (t *table) add(r row) {
@@ -91,7 +118,7 @@ var Rows = &function.Function{
 // rows returns values that the caller must not change.
 func (in *Inspector) rows(id types.OID) ([]types.Value, error) {
 	once, _ := in.made.LoadOrStore(id, sync.OnceValues(func() ([]types.Value, error) {
-		t := &table{relation: Objects().RelationByID(id)}
+		t := &table{in: in, relation: Objects().RelationByID(id)}
 		if slices.Contains(unbuilt, t.relation.Name) {
 			return nil, pgerr.Unsupported(`reading "%s"`, t.relation.Name)
 		}

@@ -37,16 +37,16 @@ func (in *Inspector) named(prefix string, schema types.OID, name string) row {
 func (in *Inspector) namedTable(r *catalog.Relation) row { return in.named("table", r.Schema, r.Name) }
 
 // shown returns the relations of some kinds that information_schema tells this connection of.
-func (in *Inspector) shown(kinds ...catalog.RelationKind) []*catalog.Relation {
-	return slices.DeleteFunc(in.relations(kinds...), func(r *catalog.Relation) bool { return !in.isShown(r) })
+func (t *table) shown(kinds ...catalog.RelationKind) []*catalog.Relation {
+	return slices.DeleteFunc(t.relations(kinds...), func(r *catalog.Relation) bool { return !t.in.isShown(r) })
 }
 
 func (in *Inspector) isShown(r *catalog.Relation) bool {
 	return !in.isOthersTemporary(r.Schema) && in.concerns(r)
 }
 
-func (in *Inspector) tablesAndViews() []*catalog.Relation {
-	return in.shown(catalog.Table, catalog.PartitionedTable, catalog.View)
+func (t *table) tablesAndViews() []*catalog.Relation {
+	return t.shown(catalog.Table, catalog.PartitionedTable, catalog.View)
 }
 
 func (in *Inspector) isWritable(r *catalog.Relation) bool {
@@ -54,7 +54,7 @@ func (in *Inspector) isWritable(r *catalog.Relation) bool {
 }
 
 func standardSchemas(in *Inspector, t *table) {
-	for _, schema := range in.schemas() {
+	for _, schema := range t.schemas() {
 		if in.concerns(schema) {
 			t.add(row{"catalog_name": in.databaseName(), "schema_name": text(schema.Name), "schema_owner": in.ownerName(schema.ID)})
 		}
@@ -62,14 +62,14 @@ func standardSchemas(in *Inspector, t *table) {
 }
 
 func standardTables(in *Inspector, t *table) {
-	for _, r := range in.tablesAndViews() {
+	for _, r := range t.tablesAndViews() {
 		kind := either(in.Catalog.IsTemporary(r), "LOCAL TEMPORARY", either(isTable(r), "BASE TABLE", "VIEW"))
 		t.add(in.namedTable(r).with(row{"table_type": text(kind), "is_insertable_into": yesOrNo(in.isWritable(r)), "is_typed": yesOrNo(false)}))
 	}
 }
 
 func standardViewRows(in *Inspector, t *table) {
-	for _, r := range in.shown(catalog.View) {
+	for _, r := range t.shown(catalog.View) {
 		writable, no := yesOrNo(in.isWritable(r)), yesOrNo(false)
 		t.add(in.namedTable(r).with(row{
 			"view_definition": t.text(viewDefinition(in, r.ID, false)), "check_option": text(cmp.Or(strings.ToUpper(string(r.CheckOption)), "NONE")),
@@ -79,7 +79,7 @@ func standardViewRows(in *Inspector, t *table) {
 }
 
 func viewUsage(in *Inspector, t *table) {
-	for _, view := range in.shown(catalog.View) {
+	for _, view := range t.shown(catalog.View) {
 		if view.Query == nil {
 			continue
 		}
@@ -108,7 +108,7 @@ func sequenceLimits(s *catalog.Sequence, start, minimum, maximum, increment, cyc
 }
 
 func standardSequences(in *Inspector, t *table) {
-	for _, r := range in.shown(catalog.SequenceRelation) {
+	for _, r := range t.shown(catalog.SequenceRelation) {
 		if s := in.object(r.ID).(*catalog.Sequence); !s.IsIdentity {
 			t.add(in.named("sequence", s.Schema, s.Name).with(measures(types.ByOID(s.Type))).with(row{"data_type": text(in.NameType(s.Type))}).
 				with(sequenceLimits(s, "start_value", "minimum_value", "maximum_value", "increment", "cycle_option")))
@@ -128,20 +128,25 @@ func standardCollations(in *Inspector, t *table) {
 	}
 }
 
-func (in *Inspector) shownConstraints() []constraint {
-	return slices.DeleteFunc(slices.Clone(in.constraints().all), func(c constraint) bool { return c.isOfDomain() || !in.isShown(c.table) })
+func (t *table) shownConstraints() []constraint {
+	return slices.DeleteFunc(t.constraints(), func(c constraint) bool {
+		return c.isOfDomain() || !t.in.isShown(c.table)
+	})
 }
 
 func (in *Inspector) namedConstraint(c constraint) row {
 	return in.named("constraint", c.table.Schema, c.name)
 }
 
+const notNullFormat = "%d_%d_%d_not_null"
+
 // eachNotNull visits the NOT NULL constraints, which the standard counts as checks, under the names that PostgreSQL makes up for them.
-func (in *Inspector) eachNotNull(visit func(name row, table *catalog.Relation, column *catalog.Column)) {
-	for _, r := range in.shown(catalog.Table, catalog.PartitionedTable) {
+func (t *table) eachNotNull(visit func(name row, table *catalog.Relation, column *catalog.Column)) {
+	for _, r := range t.shown(catalog.Table, catalog.PartitionedTable) {
 		for _, column := range r.Columns {
 			if column.NotNull {
-				visit(in.named("constraint", r.Schema, fmt.Sprintf("%d_%d_%d_not_null", r.Schema, r.ID, column.ID)), r, column)
+				name := fmt.Sprintf(notNullFormat, r.Schema, r.ID, column.ID)
+				visit(t.in.named("constraint", r.Schema, name), r, column)
 			}
 		}
 	}
@@ -156,30 +161,30 @@ func standardConstraints(in *Inspector, t *table) {
 			"is_deferrable": yesOrNo(foreign != nil && foreign.Deferrable), "initially_deferred": yesOrNo(foreign != nil && foreign.InitiallyDeferred),
 		}))
 	}
-	for _, c := range in.shownConstraints() {
+	for _, c := range t.shownConstraints() {
 		name := in.namedConstraint(c)
 		if c.letter() == 'u' {
 			name["nulls_distinct"] = yesOrNo(!c.key.NullsNotDistinct)
 		}
 		add(name, c.table, c.letter(), c.foreign)
 	}
-	in.eachNotNull(func(name row, of *catalog.Relation, _ *catalog.Column) { add(name, of, 'c', nil) })
+	t.eachNotNull(func(name row, of *catalog.Relation, _ *catalog.Column) { add(name, of, 'c', nil) })
 }
 
 func standardChecks(in *Inspector, t *table) {
-	for _, c := range in.constraints().all {
+	for _, c := range t.constraints() {
 		if c.check != nil && (c.isOfDomain() || in.isShown(c.table)) {
 			sql, _, err := in.Server.Expression(c.check.Condition, c.table, nil, false)
 			t.add(in.namedConstraint(c).with(row{"check_clause": t.text(sql, err)}))
 		}
 	}
-	in.eachNotNull(func(name row, _ *catalog.Relation, column *catalog.Column) {
+	t.eachNotNull(func(name row, _ *catalog.Relation, column *catalog.Column) {
 		t.add(name.with(row{"check_clause": text(parser.QuoteIdentifier(column.Name) + " IS NOT NULL")}))
 	})
 }
 
 func standardReferences(in *Inspector, t *table) {
-	for _, c := range in.shownConstraints() {
+	for _, c := range t.shownConstraints() {
 		if c.foreign == nil {
 			continue
 		}
@@ -187,7 +192,7 @@ func standardReferences(in *Inspector, t *table) {
 			"match_option": text(either(c.foreign.MatchFull, "FULL", "NONE")),
 			"update_rule":  text(actionNames[c.foreign.OnUpdate]), "delete_rule": text(actionNames[c.foreign.OnDelete]),
 		})
-		if key, isConstraint := in.constraints().byID[c.foreign.Key]; isConstraint {
+		if key, isConstraint := in.constraintByID(c.foreign.Key); isConstraint {
 			r.with(in.named("unique_constraint", key.table.Schema, key.name))
 		}
 		t.add(r)
@@ -195,7 +200,7 @@ func standardReferences(in *Inspector, t *table) {
 }
 
 func keyColumnUsage(in *Inspector, t *table) {
-	for _, c := range in.shownConstraints() {
+	for _, c := range t.shownConstraints() {
 		for i, id := range either(c.check == nil, c.columns, nil) {
 			r := in.namedConstraint(c).with(in.namedTable(c.table)).with(row{"column_name": text(c.table.ColumnByID(id).Name), "ordinal_position": number(i + 1)})
 			if key := c.foreign; key != nil {
@@ -215,7 +220,7 @@ func (n Namer) usedBy(c constraint) (*catalog.Relation, []catalog.ColumnID) {
 }
 
 func constraintColumnUsage(in *Inspector, t *table) {
-	for _, c := range in.shownConstraints() {
+	for _, c := range t.shownConstraints() {
 		used, columns := in.usedBy(c)
 		for _, id := range columns {
 			t.add(in.namedConstraint(c).with(in.namedTable(used)).with(row{"column_name": text(used.ColumnByID(id).Name)}))
@@ -224,7 +229,7 @@ func constraintColumnUsage(in *Inspector, t *table) {
 }
 
 func constraintTableUsage(in *Inspector, t *table) {
-	for _, c := range in.shownConstraints() {
+	for _, c := range t.shownConstraints() {
 		if used, _ := in.usedBy(c); c.check == nil {
 			t.add(in.namedConstraint(c).with(in.namedTable(used)))
 		}
@@ -232,7 +237,7 @@ func constraintTableUsage(in *Inspector, t *table) {
 }
 
 func tableGrants(in *Inspector, t *table) {
-	for _, r := range in.tablesAndViews() {
+	for _, r := range t.tablesAndViews() {
 		for _, grant := range in.grants(r, privilege.Table.All()) {
 			t.add(grant.with(row{"with_hierarchy": yesOrNo(grant["privilege_type"].Bytes == "SELECT")}))
 		}
@@ -240,7 +245,7 @@ func tableGrants(in *Inspector, t *table) {
 }
 
 func columnGrants(in *Inspector, t *table) {
-	for _, r := range in.tablesAndViews() {
+	for _, r := range t.tablesAndViews() {
 		for _, grant := range in.grants(r, columnPrivileges) {
 			for _, column := range r.Columns {
 				t.add(grant.with(row{"column_name": text(column.Name)}))

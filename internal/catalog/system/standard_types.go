@@ -56,14 +56,8 @@ func (in *Inspector) standardColumn(prefix string, column *catalog.Column) row {
 }
 
 func standardColumns(in *Inspector, t *table) {
-	identities := map[address]*catalog.Sequence{}
-	for s := range catalog.All[*catalog.Sequence](in.Catalog) {
-		if s.IsIdentity {
-			identities[relationAddress(s.Table, s.Column)] = s
-		}
-	}
-	for _, r := range in.tablesAndViews() {
-		writable := yesOrNo(in.isWritable(r))
+	for _, r := range t.tablesAndViews() {
+		writable, sequences := yesOrNo(in.isWritable(r)), in.Catalog.Sequences(r.ID)
 		for _, column := range r.Columns {
 			isGenerated := column.Generated != nil
 			described := in.namedTable(r).with(in.standardColumn("udt", column)).with(row{
@@ -76,11 +70,14 @@ func standardColumns(in *Inspector, t *table) {
 			if domain := in.domainOf(column.Type); domain != nil {
 				described.with(in.named("domain", domain.Schema, domain.Name))["is_nullable"] = yesOrNo(!column.NotNull && !domain.Value.NotNull)
 			}
-			if source := sourceOf(column); source != nil {
+			if source := column.Source(); source != nil {
 				sql, _, err := in.Server.Expression(source, r, column, false)
 				described[either(isGenerated, "generation_expression", "column_default")] = t.text(sql, err)
 			}
-			if s := identities[relationAddress(r.ID, column.ID)]; s != nil {
+			for _, s := range sequences {
+				if !s.IsIdentity || s.Column != column.ID {
+					continue
+				}
 				described["identity_generation"] = text(either(column.Identity == catalog.IdentityAlways, "ALWAYS", "BY DEFAULT"))
 				described.with(sequenceLimits(s, "identity_start", "identity_minimum", "identity_maximum", "identity_increment", "identity_cycle"))
 			}
@@ -90,7 +87,7 @@ func standardColumns(in *Inspector, t *table) {
 }
 
 func columnTypeUsage(in *Inspector, t *table) {
-	for _, r := range in.tablesAndViews() {
+	for _, r := range t.tablesAndViews() {
 		for _, column := range r.Columns {
 			e := in.typeByID(column.Type.OID)
 			t.add(in.namedTable(r).with(in.named("udt", e.schema, e.name)).with(row{"column_name": text(column.Name)}))
@@ -99,7 +96,7 @@ func columnTypeUsage(in *Inspector, t *table) {
 }
 
 func elementTypes(in *Inspector, t *table) {
-	for _, r := range in.tablesAndViews() {
+	for _, r := range t.tablesAndViews() {
 		for _, column := range r.Columns {
 			if column.Type.IsArray() {
 				t.add(in.named("object", r.Schema, r.Name).with(in.standardType("udt", column.Type.Elem.OID)).with(row{
@@ -111,13 +108,13 @@ func elementTypes(in *Inspector, t *table) {
 }
 
 func standardTypes(in *Inspector, t *table) {
-	for _, r := range in.shown(catalog.CompositeType) {
+	for _, r := range t.shown(catalog.CompositeType) {
 		t.add(in.named("user_defined_type", r.Schema, r.Name).with(row{"user_defined_type_category": text("STRUCTURED"), "is_instantiable": yesOrNo(true)}))
 	}
 }
 
 func standardAttributes(in *Inspector, t *table) {
-	for _, r := range in.shown(catalog.CompositeType) {
+	for _, r := range t.shown(catalog.CompositeType) {
 		for _, column := range r.Columns {
 			t.add(in.named("udt", r.Schema, r.Name).with(in.standardColumn("attribute_udt", column)).with(row{
 				"attribute_name": text(column.Name), "is_derived_reference_attribute": yesOrNo(false),
@@ -131,7 +128,7 @@ func (in *Inspector) specificName(r *routine) row {
 }
 
 func standardRoutines(in *Inspector, t *table) {
-	for _, r := range in.routines() {
+	for _, r := range t.routines() {
 		isSQL := r.declared != nil
 		t.add(in.specificName(r).with(in.named("routine", r.schema, r.name)).with(in.standardType("type_udt", r.result)).with(row{
 			"routine_type": when(r.kindLetter() == 'f', text("FUNCTION")), "dtd_identifier": text("0"),
@@ -144,7 +141,7 @@ func standardRoutines(in *Inspector, t *table) {
 }
 
 func standardParameters(in *Inspector, t *table) {
-	for _, r := range in.routines() {
+	for _, r := range t.routines() {
 		for i, p := range r.parameters() {
 			mode := either(p.mode.IsInput(), "IN", "") + either(p.mode.IsOutput(), "OUT", "")
 			// PostgreSQL shows a default only to the function's owner.

@@ -26,38 +26,40 @@ func (n Namer) schemaOf(relation *catalog.Relation) types.Value {
 }
 
 func tableSummaries(in *Inspector, t *table) {
-	for _, r := range in.relations(catalog.Table, catalog.PartitionedTable) {
+	for _, r := range t.relations(catalog.Table, catalog.PartitionedTable) {
 		t.add(row{
-			"schemaname": in.schemaOf(r), "tablename": text(r.Name), "tableowner": in.ownerName(r.ID), "hasindexes": flag(in.links().indexed[r.ID]),
-			"hasrules": flag(false), "hastriggers": flag(in.hasTriggers(r)), "rowsecurity": flag(false),
+			"schemaname": in.schemaOf(r), "tablename": text(r.Name), "tableowner": in.ownerName(r.ID),
+			"hasindexes": flag(in.hasIndexes(r)),
+			"hasrules":   flag(false), "hastriggers": flag(in.hasTriggers(r)), "rowsecurity": flag(false),
 		})
 	}
 }
 
 func viewSummaries(in *Inspector, t *table) {
-	for _, r := range in.relations(catalog.View) {
+	for _, r := range t.relations(catalog.View) {
 		t.add(row{"schemaname": in.schemaOf(r), "viewname": text(r.Name), "viewowner": in.ownerName(r.ID), "definition": t.text(viewDefinition(in, r.ID, false))})
 	}
 }
 
 func materializedSummaries(in *Inspector, t *table) {
-	for _, r := range in.relations(catalog.MaterializedView) {
+	for _, r := range t.relations(catalog.MaterializedView) {
 		t.add(row{
-			"schemaname": in.schemaOf(r), "matviewname": text(r.Name), "matviewowner": in.ownerName(r.ID), "hasindexes": flag(in.links().indexed[r.ID]),
+			"schemaname": in.schemaOf(r), "matviewname": text(r.Name), "matviewowner": in.ownerName(r.ID),
+			"hasindexes":  flag(in.hasIndexes(r)),
 			"ispopulated": flag(!r.Unpopulated), "definition": t.text(viewDefinition(in, r.ID, false)),
 		})
 	}
 }
 
 func indexSummaries(in *Inspector, t *table) {
-	for index := range catalog.All[*catalog.Index](in.Catalog) {
+	for index := range subjects[*catalog.Index](t) {
 		indexed := in.tableOf(index)
 		t.add(row{"schemaname": in.schemaOf(indexed), "tablename": text(indexed.Name), "indexname": text(index.Name), "indexdef": t.text(in.indexDefinition(index, false))})
 	}
 }
 
 func sequenceSummaries(in *Inspector, t *table) {
-	for s := range catalog.All[*catalog.Sequence](in.Catalog) {
+	for s := range subjects[*catalog.Sequence](t) {
 		if in.isOthersTemporary(s.Schema) {
 			continue
 		}
@@ -86,7 +88,7 @@ func (in *Inspector) statistics(view, of *catalog.Relation) row {
 }
 
 func tableStatistics(in *Inspector, t *table) {
-	for _, of := range in.relations(catalog.Table, catalog.PartitionedTable, catalog.MaterializedView) {
+	for _, of := range t.relations(catalog.Table, catalog.PartitionedTable, catalog.MaterializedView) {
 		r := in.statistics(t.relation, of)
 		if _, isCounted := r["n_live_tup"]; isCounted {
 			rows, _ := in.extent(of)
@@ -99,7 +101,7 @@ func tableStatistics(in *Inspector, t *table) {
 }
 
 func indexStatistics(in *Inspector, t *table) {
-	for index := range catalog.All[*catalog.Index](in.Catalog) {
+	for index := range subjects[*catalog.Index](t) {
 		if r := in.statistics(t.relation, in.tableOf(index)); r != nil && in.tableOf(index).Partitioning == nil {
 			t.add(r.with(row{"indexrelid": number(index.ID), "indexrelname": text(index.Name)}))
 		}

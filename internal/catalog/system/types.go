@@ -3,7 +3,6 @@ package system
 import (
 	"cmp"
 	"maps"
-	"slices"
 	"strings"
 	"sync"
 
@@ -32,15 +31,11 @@ type typeName struct {
 	name   string
 }
 
-// typeIndex has the types of a database.
+// typeIndex has the built-in types.
 type typeIndex struct {
 	all    []*typeEntry
 	byID   map[types.OID]*typeEntry
 	byName map[typeName]*typeEntry
-}
-
-func newTypeIndex() *typeIndex {
-	return &typeIndex{byID: map[types.OID]*typeEntry{}, byName: map[typeName]*typeEntry{}}
 }
 
 func (x *typeIndex) add(e *typeEntry) {
@@ -48,7 +43,7 @@ func (x *typeIndex) add(e *typeEntry) {
 }
 
 var builtinTypes = sync.OnceValue(func() *typeIndex {
-	index := newTypeIndex()
+	index := &typeIndex{byID: map[types.OID]*typeEntry{}, byName: map[typeName]*typeEntry{}}
 	for _, r := range recordedRows("pg_type") {
 		if usable := types.ByOID(idOf(r["oid"])); usable != nil || r["typtype"] == number('p') || idOf(r["typelem"]) == cstringType {
 			index.add(&typeEntry{id: idOf(r["oid"]), schema: Schema.ID, name: r["typname"].Bytes, usable: usable, traits: r})
@@ -77,25 +72,6 @@ func rowTypeEntry(relation *catalog.Relation, record *typeEntry) *typeEntry {
 	})}
 }
 
-type userTypesKey struct{}
-
-func (n Namer) userTypes() *typeIndex {
-	return catalog.Derived(n.Catalog, userTypesKey{}, func() *typeIndex {
-		index := newTypeIndex()
-		var defined []*typeEntry
-		for object := range catalog.All[catalog.Object](n.Catalog) {
-			if t := catalog.TypeOf(object); t != nil {
-				defined = append(defined, n.userTypeEntry(object, t))
-				index.add(defined[len(defined)-1])
-			}
-		}
-		for _, element := range defined {
-			index.addArrayOf(element)
-		}
-		return index
-	})
-}
-
 func (n Namer) userTypeEntry(object catalog.Object, t *types.Type) *typeEntry {
 	if domain, ok := object.(*catalog.Domain); ok {
 		e := &typeEntry{id: domain.ID, schema: domain.Schema, name: domain.Name, usable: t, traits: n.valueTraits(t.Plain())}
@@ -114,25 +90,9 @@ func (n Namer) userTypeEntry(object catalog.Object, t *types.Type) *typeEntry {
 	return e
 }
 
-// addArrayOf names the array as PostgreSQL does, with as many underscores as make the name its own.
-func (x *typeIndex) addArrayOf(element *typeEntry) {
-	array := types.ArrayOf(element.usable)
-	if array == nil {
-		return
-	}
-	name := types.ClipName("_" + element.name)
-	for range types.MaxNameBytes {
-		if x.byName[typeName{element.schema, name}] != nil {
-			name = types.ClipName("_" + name)
-		}
-	}
-	traits := maps.Clone(builtinTypes().byID[types.Oid.ArrayOID].traits).with(row{"typelem": number(element.id), "typalign": element.traits["typalign"], "typcollation": element.traits["typcollation"]})
-	x.add(&typeEntry{id: array.DeclaredOID(), schema: element.schema, name: name, usable: array, traits: traits})
-}
-
 func enumRows(in *Inspector, t *table) {
 	derived := derivedOIDs{}
-	for enum := range catalog.All[*catalog.Enum](in.Catalog) {
+	for enum := range subjects[*catalog.Enum](t) {
 		orders := types.EnumSortOrders(enum.Labels)
 		for i, label := range enum.Labels {
 			id := enum.LabelIDs[label.Word]
@@ -152,14 +112,28 @@ func (n Namer) typeByID(id types.OID) *typeEntry {
 	if Holds(id) {
 		return builtinTypes().byID[id]
 	}
-	return n.userTypes().byID[id]
+	if object := n.Catalog.Object(id); object != nil {
+		return n.definedType(object)
+	}
+	if array := n.arrayType(n.Catalog.OwnerOf(id)); array != nil && array.id == id {
+		return array
+	}
+	return nil
 }
 
 func (n Namer) typeIn(schema types.OID, name string) *typeEntry {
 	if Holds(schema) {
 		return builtinTypes().byName[typeName{schema, name}]
 	}
-	return n.userTypes().byName[typeName{schema, name}]
+	if e := n.definedType(n.Catalog.TypeNamed(schema, name)); e != nil {
+		return e
+	}
+	for _, element := range n.elementsIn(schema, name) {
+		if e := n.arrayType(element); e != nil && e.schema == schema && e.name == name {
+			return e
+		}
+	}
+	return nil
 }
 
 // Type returns the type with an ID, or nil if no value can have it.
@@ -240,7 +214,7 @@ func typeCatalogs() map[string]producer {
 }
 
 func typeRows(in *Inspector, t *table) {
-	for _, e := range slices.Concat(builtinTypes().all, in.userTypes().all) {
+	for _, e := range t.types() {
 		described := maps.Clone(e.traits).with(row{
 			"oid": number(e.id), "typname": text(e.name), "typnamespace": number(e.schema), "typowner": number(in.ownerOf(e.id)),
 			"typisdefined": yes, "typdelim": number(','), "typtypmod": number(types.NoMod),

@@ -10,19 +10,20 @@ import (
 
 var volatilities = []string{function.Immutable: "immutable", function.Stable: "stable", function.Volatile: "volatile"}
 
-func (n Namer) userRoutines() *routineIndex {
-	return catalog.Derived(n.Catalog, routinesKey{isUsers: true}, func() *routineIndex {
-		index := newRoutineIndex()
-		for f := range catalog.All[*catalog.Function](n.Catalog) {
-			r := newRoutine(n.entryOf(f))
-			r.id, r.schema, r.name, r.declared = f.ID, f.Schema, f.Name, f
-			r.args = each(f.Inputs, func(input catalog.Parameter) types.OID { return input.Type.In(n.object).DeclaredOID() })
-			r.outputs = each(f.Outputs, func(output catalog.Parameter) types.Field {
-				return types.Field{Name: output.Name, Type: output.Type.In(n.object)}
-			})
-			index.add(r)
-		}
-		return index
+type routineKey types.OID
+
+// userRoutine returns the same routine for a function each time, so that routines can be compared by identity.
+func (n Namer) userRoutine(f *catalog.Function) *routine {
+	return catalog.Derived(n.Catalog, routineKey(f.ID), func() *routine {
+		r := newRoutine(n.entryOf(f))
+		r.id, r.schema, r.name, r.declared = f.ID, f.Schema, f.Name, f
+		r.args = each(f.Inputs, func(input catalog.Parameter) types.OID {
+			return input.Type.In(n.object).DeclaredOID()
+		})
+		r.outputs = each(f.Outputs, func(output catalog.Parameter) types.Field {
+			return types.Field{Name: output.Name, Type: output.Type.In(n.object)}
+		})
+		return r
 	})
 }
 
