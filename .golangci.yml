@@ -243,8 +243,8 @@ linters:
           deny: [{pkg: qserver/, desc: it is not in a lower layer}]
           allow:
             - qserver/internal/catalog
+            - qserver/internal/storage/filter
             - qserver/internal/function
-            - qserver/internal/fileformat
             - qserver/internal/vector
             - qserver/internal/types
             - qserver/internal/parser
@@ -265,6 +265,9 @@ linters:
           deny: [{pkg: qserver/, desc: it is not in a lower layer}]
           allow:
             - qserver/internal/fileformat
+            - qserver/internal/catalog$
+            - qserver/internal/catalog/rowsource
+            - qserver/internal/storage/filter
             - qserver/internal/vector
             - qserver/internal/types
             - qserver/internal/parser

@@ -52,8 +52,8 @@ func (b *builder) dispatch(n plan.Node, wanted pipeline.Demand) (pipeline.Source
 	switch n := n.(type) {
 	case *plan.Scan:
 		return scan.Table(&b.Scope, n, nil, wanted), wanted.Columns
-	case *plan.FileScan:
-		return scan.Files(&b.Scope, n, nil, wanted), wanted.Columns
+	case *plan.SourceScan:
+		return scan.Source(&b.Scope, n, nil, wanted), wanted.Columns
 	case *plan.Values:
 		return b.values(n), n.Output
 	case *plan.Feed:

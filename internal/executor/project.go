@@ -27,8 +27,8 @@ func (b *builder) filter(n *plan.Filter, wanted pipeline.Demand) pipeline.Source
 	if leaf, ok := n.Input.(*plan.Scan); ok && !pipeline.IsVolatile(n.Condition) {
 		return scan.Table(&b.Scope, leaf, plan.Conjuncts(n.Condition), wanted)
 	}
-	if leaf, ok := n.Input.(*plan.FileScan); ok && !pipeline.IsVolatile(n.Condition) {
-		return scan.Files(&b.Scope, leaf, plan.Conjuncts(n.Condition), wanted)
+	if leaf, ok := n.Input.(*plan.SourceScan); ok && !pipeline.IsVolatile(n.Condition) {
+		return scan.Source(&b.Scope, leaf, plan.Conjuncts(n.Condition), wanted)
 	}
 	input, columns := b.Input(n.Input, pipeline.Demand{Columns: wanted.Columns, Filters: wanted.Filters}, n.Condition)
 	return b.Where(input, columns, []plan.Expr{n.Condition}, wanted.Columns)

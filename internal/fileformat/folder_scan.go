@@ -4,12 +4,14 @@ import (
 	"context"
 	"slices"
 
+	"qserver/internal/catalog"
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/vector"
 )
 
-func (t *folderTable) Scan(ctx context.Context, options ScanOptions) Scan {
+func (t *folderTable) Scan(ctx context.Context, options rowsource.ScanOptions) rowsource.Scan {
 	inner := options
-	inner.Columns, inner.Conditions = nil, nil
+	inner.Columns, inner.Predicates = nil, nil
 	for _, column := range options.Columns {
 		if source := t.sources[column]; source.values == nil {
 			inner.Columns = append(inner.Columns, source.own)
@@ -20,15 +22,15 @@ func (t *folderTable) Scan(ctx context.Context, options ScanOptions) Scan {
 	for file := range files {
 		files[file] = file
 	}
-	for _, condition := range options.Conditions {
+	for _, condition := range options.Predicates {
 		source := t.sources[condition.Column]
 		if source.values == nil {
-			condition.Column = source.own
-			inner.Conditions = append(inner.Conditions, condition)
+			condition.Column = catalog.ColumnID(source.own)
+			inner.Predicates = append(inner.Predicates, condition)
 			continue
 		}
 		files = slices.DeleteFunc(files, func(file int) bool {
-			return !condition.HoldsFor(t.columns[condition.Column].Type, source.values[file])
+			return !condition.Holds(t.columns[condition.Column].Type, source.values[file])
 		})
 	}
 	return &folderScan{FileScan: t.ScanFiles(ctx, inner, files), table: t, columns: options.Columns, own: inner.Columns}
@@ -41,7 +43,7 @@ type folderScan struct {
 	columns, own []int
 }
 
-func (s *folderScan) NewReader() Reader {
+func (s *folderScan) NewReader() rowsource.Reader {
 	r := &folderReader{inner: s.FileScan.NewReader(), scan: s}
 	for _, column := range s.columns {
 		r.constants = append(r.constants, vector.New(s.table.columns[column].Type))
@@ -51,7 +53,7 @@ func (s *folderScan) NewReader() Reader {
 }
 
 type folderReader struct {
-	inner     Reader
+	inner     rowsource.Reader
 	scan      *folderScan
 	file      int
 	constants []*vector.Vector

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -22,12 +23,12 @@ type FileTable interface {
 	Columns() []types.Field
 	Rows() int64
 	// ScanFiles reads only some files, given by their ascending positions in Request.Names. There may be none.
-	ScanFiles(ctx context.Context, options ScanOptions, files []int) FileScan
+	ScanFiles(ctx context.Context, options rowsource.ScanOptions, files []int) FileScan
 }
 
 // FileScan is a Scan in which each morsel is of one file.
 type FileScan interface {
-	Scan
+	rowsource.Scan
 	// FileOf returns the position in Request.Names of the file of a morsel of the current wave. Workers call it at once.
 	FileOf(morsel int) int
 }
@@ -44,8 +45,8 @@ type Layout struct {
 
 // WithFolders returns a Format's Open, which adds a column for each key of the key=value folders in the files'
 // names, and skips the files whose folders fail a condition. A key that is also a column in the files is ignored.
-func WithFolders(open func(context.Context, Request) (FileTable, error)) func(context.Context, Request) (Table, error) {
-	return func(ctx context.Context, request Request) (Table, error) {
+func WithFolders(open func(context.Context, Request) (FileTable, error)) func(context.Context, Request) (rowsource.Table, error) {
+	return func(ctx context.Context, request Request) (rowsource.Table, error) {
 		wanted, given, err := request.Options.Bool(FoldersOption.Name)
 		if err != nil {
 			return nil, err
@@ -129,7 +130,7 @@ type columnSource struct {
 	own    int
 }
 
-func newFolderTable(request Request, files FileTable, keys []*folderKey, layout Layout) (Table, error) {
+func newFolderTable(request Request, files FileTable, keys []*folderKey, layout Layout) (rowsource.Table, error) {
 	t := &folderTable{FileTable: files, files: len(request.Names), columns: slices.Clone(files.Columns())}
 	for own := range t.columns {
 		t.sources = append(t.sources, columnSource{own: own})

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/pgerr"
+	"qserver/internal/storage/filter"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -28,7 +30,7 @@ func openNumbered(_ context.Context, request Request) (FileTable, error) {
 func (t numbered) Columns() []types.Field { return t.columns }
 func (numbered) Rows() int64              { return 1 }
 
-func (numbered) ScanFiles(_ context.Context, _ ScanOptions, files []int) FileScan {
+func (numbered) ScanFiles(_ context.Context, _ rowsource.ScanOptions, files []int) FileScan {
 	return &numberedScan{files: files}
 }
 
@@ -40,7 +42,7 @@ type numberedScan struct {
 
 func (s *numberedScan) Advance() (int, error)        { return len(s.files), nil }
 func (s *numberedScan) FileOf(morsel int) int        { return s.files[morsel] }
-func (s *numberedScan) NewReader() Reader            { return s }
+func (s *numberedScan) NewReader() rowsource.Reader  { return s }
 func (s *numberedScan) Close()                       {}
 func (s *numberedScan) Next() (*vector.Batch, error) { return s.next, nil }
 
@@ -49,13 +51,13 @@ func (s *numberedScan) Start(morsel int) {
 }
 
 // describeFolders returns the columns and the rows, or an error's code.
-func describeFolders(t *testing.T, request Request, conditions []Condition) string {
+func describeFolders(t *testing.T, request Request, conditions []filter.Predicate) string {
 	request.Env = types.DefaultEnv()
 	table, err := WithFolders(openNumbered)(t.Context(), request)
 	if err != nil {
 		return string(pgerr.From(err).Code)
 	}
-	options := ScanOptions{Conditions: conditions}
+	options := rowsource.ScanOptions{Predicates: conditions}
 	var header []string
 	for i, column := range table.Columns() {
 		options.Columns, header = append(options.Columns, i), append(header, column.Name+" "+column.Type.Name)
@@ -83,7 +85,7 @@ func TestFolders(t *testing.T) {
 	for _, c := range []struct {
 		names, option  string
 		types, columns []types.Field
-		conditions     []Condition
+		conditions     []filter.Predicate
 		want           string
 	}{
 		{names: "k=1/f k=-20/f", want: "n int4,k int8; 0,1; 1,-20"},
@@ -107,8 +109,8 @@ func TestFolders(t *testing.T) {
 		{names: "k=x/f", types: []types.Field{{Name: "k", Type: types.Int2}}, want: string(pgerr.InvalidTextRepresentation)},
 		{names: "k=1/f", types: []types.Field{{Name: "j", Type: types.Int2}}, want: string(pgerr.UndefinedColumn)},
 		{names: "j=1/k=2/f", columns: []types.Field{{Name: "k", Type: types.Text}, {Name: "n", Type: types.Int8}}, want: "k text,n int8; 2,0"},
-		{names: "k=1/f k=2/f k=NULL/f", conditions: []Condition{{Column: 1, Op: types.NotEqual, Values: []types.Value{types.IntValue(1)}}}, want: "n int4,k int8; 1,2"},
-		{names: "k=1/f k=NULL/f", conditions: []Condition{{Column: 1, Kind: IsNull}}, want: "n int4,k int8; 1,∅"},
+		{names: "k=1/f k=2/f k=NULL/f", conditions: []filter.Predicate{{Column: 1, Op: types.NotEqual, Value: types.IntValue(1)}}, want: "n int4,k int8; 1,2"},
+		{names: "k=1/f k=NULL/f", conditions: []filter.Predicate{{Column: 1, Kind: filter.IsNull}}, want: "n int4,k int8; 1,∅"},
 	} {
 		request := Request{Names: strings.Fields(c.names), Types: c.types, Columns: c.columns}
 		if c.option != "" {

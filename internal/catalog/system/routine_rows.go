@@ -89,7 +89,7 @@ func functionRows(in *Inspector, t *table) {
 			"prokind":        number(r.kindLetter()), "proisstrict": flag(!f.SeesNulls && f.Kind != function.Aggregate), "proretset": flag(returnsSet),
 			"provolatile": number("isv"[f.Volatility]),
 			"proparallel": number(cmp.Or(r.hints().Parallel, "unsafe")[0]), "pronargs": number(len(r.args)),
-			"pronargdefaults": number(len(f.Defaults)), "prorettype": number(r.result), "proargtypes": vector(r.args), "prosrc": text(r.source()),
+			"pronargdefaults": number(len(f.Defaults)), "prorettype": number(r.result), "proargtypes": intVector(r.args), "prosrc": text(r.source()),
 			"prosqlbody":     when(isSQL && !r.declared.IsQuoted, tree(queryTree, r.id, 0)),
 			"proallargtypes": when(hasModes, array(all, func(p parameter) types.Value { return number(p.t) })),
 			"proargmodes":    when(hasModes, array(all, func(p parameter) types.Value { return number(p.mode) })),

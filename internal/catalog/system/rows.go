@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"qserver/internal/catalog"
-	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -107,14 +106,6 @@ var unbuilt = strings.Fields(`
 	sql_features sql_implementation_info sql_parts sql_sizing data_type_privileges routine_privileges role_routine_grants
 	udt_privileges role_udt_grants usage_privileges role_usage_grants column_column_usage view_routine_usage`)
 
-// Rows gives the rows of the built-in relation whose ID is its argument, each with that ID at its end. No SQL can name it.
-var Rows = &function.Function{
-	Name: "CATALOG", Kind: function.SetReturning, Result: types.Record, Volatility: function.Stable,
-	NewGenerator: function.Listed(func(call *function.Call) function.ListFunc {
-		return func(_, args []types.Value) ([]types.Value, error) { return inspector(call).rows(idOf(args[0])) }
-	}),
-}
-
 // rows returns values that the caller must not change.
 func (in *Inspector) rows(id types.OID) ([]types.Value, error) {
 	once, _ := in.made.LoadOrStore(id, sync.OnceValues(func() ([]types.Value, error) {
@@ -169,6 +160,6 @@ func array[T any](items []T, convert func(T) types.Value) types.Value {
 	return when(len(items) > 0, types.ListOf(each(items, convert)).Value())
 }
 
-func vector[N integer](items []N) types.Value { return types.VectorValue(each(items, number)) }
+func intVector[N integer](items []N) types.Value { return types.VectorValue(each(items, number)) }
 
 func idOf(v types.Value) types.OID { return types.OID(v.Word) }

@@ -2,8 +2,8 @@
 //
 // The relations have PostgreSQL's names, columns and OIDs, which are recorded
 // in facts/. They store nothing: each has a producer that makes its rows from
-// the statement's own catalog, once for a statement, and the binder reads it as
-// it would a set-returning function. A relation without a producer is about a
+// the statement's own catalog, once for a statement, and a plan reads it as a
+// rowsource.Table. A relation without a producer is about a
 // feature that qserver lacks, and so is empty.
 package system
 

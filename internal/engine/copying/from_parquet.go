@@ -1,8 +1,8 @@
 package copying
 
 import (
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/engine/statement"
-	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/parquet"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -24,7 +24,7 @@ func (l *load) readParquet(insert *plan.Statement) (int64, error) {
 		return 0, err
 	}
 	request.Env, request.Columns = l.snap.Kernels.Env, []types.Field{}
-	options := fileformat.ScanOptions{Workers: 1, BatchRows: vector.BatchRows, Notify: l.runner.Notify}
+	options := rowsource.ScanOptions{Workers: 1, BatchRows: vector.BatchRows, Notify: l.runner.Notify}
 	for i, column := range l.table.listed {
 		request.Columns = append(request.Columns, types.Field{Name: column.Name, Type: column.Type})
 		options.Columns = append(options.Columns, i)
@@ -40,8 +40,8 @@ func (l *load) readParquet(insert *plan.Statement) (int64, error) {
 
 // scannedRows reads a scan in order, on one goroutine.
 type scannedRows struct {
-	scan   fileformat.Scan
-	reader fileformat.Reader
+	scan   rowsource.Scan
+	reader rowsource.Reader
 	// started counts the morsels that have been, of the wave's.
 	started, morsels int
 }

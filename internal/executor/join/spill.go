@@ -151,7 +151,7 @@ func leftOrderShows(n *plan.Join) bool {
 		origin = plan.KeepsOrder(origin)
 	}
 	switch origin.(type) {
-	case *plan.Scan, *plan.FileScan, *plan.Aggregate, *plan.SetOp, *plan.Join:
+	case *plan.Scan, *plan.SourceScan, *plan.Aggregate, *plan.SetOp, *plan.Join:
 		return false
 	}
 	return true

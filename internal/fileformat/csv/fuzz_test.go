@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"qserver/internal/fileformat"
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/fileformat/scantest"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -120,7 +120,7 @@ func BenchmarkRead(b *testing.B) {
 			b.SetBytes(int64(rows * len(line)))
 			b.ReportAllocs()
 			for err == nil && b.Loop() {
-				err = scantest.Each(table, fileformat.ScanOptions{}, func(*vector.Batch) {})
+				err = scantest.Each(table, rowsource.ScanOptions{}, func(*vector.Batch) {})
 			}
 			if err != nil {
 				b.Fatal(err)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/scantest"
 	"qserver/internal/pgerr"
@@ -31,7 +32,7 @@ func fieldsOf(list string) (fields []types.Field) {
 }
 
 // openFiles opens files with the given contents. Options are "name=value" with & between, and "columns" is a column definition list.
-func openFiles(t testing.TB, options string, contents ...string) (fileformat.Table, error) {
+func openFiles(t testing.TB, options string, contents ...string) (rowsource.Table, error) {
 	request := fileformat.Request{Files: fileformat.Within(t.TempDir()), Env: types.DefaultEnv(), Options: fileformat.Options{Values: map[string]string{}}}
 	for i, content := range contents {
 		name := fmt.Sprintf("%c.csv", 'a'+i)
@@ -75,7 +76,7 @@ func readNotifying(t testing.TB, notify func(*pgerr.Error), options string, cont
 		cells = append(cells, column.Name+" "+column.Type.Name)
 	}
 	lines, env := []string{strings.Join(cells, "|")}, types.DefaultEnv()
-	err = scantest.Each(table, fileformat.ScanOptions{Notify: notify}, func(batch *vector.Batch) {
+	err = scantest.Each(table, rowsource.ScanOptions{Notify: notify}, func(batch *vector.Batch) {
 		for row := range batch.Rows {
 			for i, column := range batch.Columns {
 				if cells[i] = "∅"; !column.Value(row).Null {

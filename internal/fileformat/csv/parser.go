@@ -4,7 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"qserver/internal/fileformat"
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/fileformat/textfile"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -22,7 +22,7 @@ type blockParser struct {
 	batch   *vector.Batch
 }
 
-func newBlockParser(t *table, options fileformat.ScanOptions, n *notifier) *blockParser {
+func newBlockParser(t *table, options rowsource.ScanOptions, n *notifier) *blockParser {
 	p := &blockParser{
 		records: records{profiler: newProfiler(t.settings), notifier: n},
 		table:   t, batchRows: options.BatchRows, wanted: options.Columns,

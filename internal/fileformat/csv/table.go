@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/textfile"
 	"qserver/internal/pgerr"
@@ -246,7 +247,7 @@ func (t *table) Columns() []types.Field {
 
 func (t *table) Rows() int64 { return t.rows }
 
-func (t *table) ScanFiles(ctx context.Context, options fileformat.ScanOptions, files []int) fileformat.FileScan {
+func (t *table) ScanFiles(ctx context.Context, options rowsource.ScanOptions, files []int) fileformat.FileScan {
 	n := &notifier{notify: options.Notify}
 	source := textfile.Source{
 		Files: t.files, Names: t.fileNames, Encoding: t.encoding,

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/executor/memory"
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/parquet"
@@ -58,7 +59,7 @@ func readBack(t *testing.T, path string, data []byte) (read []string, _ error) {
 	for _, column := range table.Columns() {
 		read = append(read, column.Name, column.Type.Format())
 	}
-	err = scantest.Each(table, fileformat.ScanOptions{}, func(batch *vector.Batch) {
+	err = scantest.Each(table, rowsource.ScanOptions{}, func(batch *vector.Batch) {
 		for _, column := range batch.Columns {
 			for row := range batch.Rows {
 				read = append(read, fmt.Sprint(column.Value(row)))

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/engine"
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/jsonl"
@@ -221,7 +222,7 @@ func readAll(t *testing.T, request fileformat.Request) (rows int, _ error) {
 	if err != nil {
 		return 0, err
 	}
-	err = scantest.Each(table, fileformat.ScanOptions{BatchRows: 3}, func(batch *vector.Batch) { rows += batch.Rows })
+	err = scantest.Each(table, rowsource.ScanOptions{BatchRows: 3}, func(batch *vector.Batch) { rows += batch.Rows })
 	return rows, err
 }
 

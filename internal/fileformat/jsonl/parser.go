@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/textfile"
 	"qserver/internal/parser"
@@ -33,7 +34,7 @@ type knownKey struct {
 	out *output
 }
 
-func newParser(t *table, options fileformat.ScanOptions, layouts []layout) *blockParser {
+func newParser(t *table, options rowsource.ScanOptions, layouts []layout) *blockParser {
 	p := &blockParser{
 		table: t, documents: documents{options: t.Options, whole: t.whole}, layouts: layouts, batchRows: options.BatchRows, batch: &vector.Batch{},
 		outputs: make([]*output, len(t.columns)), refusesNewKeys: t.Request.Columns == nil && len(options.Columns) == len(t.columns),

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/textfile"
 	"qserver/internal/types"
@@ -77,7 +78,7 @@ func (t *table) Columns() []types.Field {
 
 func (t *table) Rows() int64 { return t.rows }
 
-func (t *table) ScanFiles(ctx context.Context, options fileformat.ScanOptions, files []int) fileformat.FileScan {
+func (t *table) ScanFiles(ctx context.Context, options rowsource.ScanOptions, files []int) fileformat.FileScan {
 	layouts := make([]layout, len(t.Names))
 	return textfile.Source{
 		Files: t.Files, Names: t.Names, Encoding: t.encoding,

@@ -15,6 +15,8 @@ import (
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/compress"
 
+	"qserver/internal/catalog"
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/fileformat"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -127,7 +129,7 @@ func TestVeryCompressiblePages(t *testing.T) {
 func TestCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	table := must(query{pattern: "testdata/duckdb/numbers.parquet"}.open(fileformat.Anywhere()))
-	scan := table.Scan(ctx, fileformat.ScanOptions{Workers: 1, BatchRows: 1})
+	scan := table.Scan(ctx, rowsource.ScanOptions{Workers: 1, BatchRows: 1})
 	defer scan.Close()
 	must(scan.Advance())
 	reader := scan.NewReader()
@@ -154,7 +156,7 @@ func FuzzRead(f *testing.F) {
 		for i, column := range table.Columns() {
 			q.columns, q.conditions = []int{i}, nil
 			if column.Type.Rep != types.RepBytes || column.Type.Is(types.Text) {
-				q.conditions = compare(i, types.NotEqual, types.Value{})
+				q.conditions = compare(catalog.ColumnID(i), types.NotEqual, types.Value{})
 			}
 			err := q.scan(table, func(batch *vector.Batch) {
 				for row := range batch.Rows {

@@ -9,14 +9,19 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/file"
 	"github.com/apache/arrow-go/v18/parquet/schema"
 
+	"qserver/internal/catalog"
 	"qserver/internal/fileformat"
 	"qserver/internal/pgerr"
+	"qserver/internal/storage/filter"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
 
-func compare(column int, op types.CompareOp, values ...types.Value) []fileformat.Condition {
-	return []fileformat.Condition{{Column: column, Op: op, Values: values}}
+func compare(column catalog.ColumnID, op types.CompareOp, values ...types.Value) []filter.Predicate {
+	if len(values) > 1 {
+		return []filter.Predicate{{Column: column, Kind: filter.In, Values: values}}
+	}
+	return []filter.Predicate{{Column: column, Op: op, Value: values[0]}}
 }
 
 func TestSeveralFiles(t *testing.T) {
@@ -37,7 +42,7 @@ func TestSeveralFiles(t *testing.T) {
 
 	union := query{pattern: "[ae]", options: map[string]string{unionOption: "true"}}
 	union.expect(t, "n integer|s text|more text", "1|x|∅", "5|∅|z")
-	union.conditions = []fileformat.Condition{{Column: 2, Kind: fileformat.IsNull}}
+	union.conditions = []filter.Predicate{{Column: 2, Kind: filter.IsNull}}
 	union.expect(t, "", "1|x|∅")
 }
 
@@ -129,11 +134,11 @@ func TestOnlyWhatIsNeededIsRead(t *testing.T) {
 
 func TestEachWritersStatisticsAreUsed(t *testing.T) {
 	for _, name := range []string{"duckdb/series-snappy", "spark/series-snappy", "pyarrow/series-v2-plain"} {
-		for _, conditions := range [][]fileformat.Condition{
+		for _, conditions := range [][]filter.Predicate{
 			compare(0, types.Greater, types.IntValue(299)),
 			compare(2, types.Less, types.FloatValue(0)),
 			compare(4, types.Equal, types.TextValue("a"), types.TextValue("é")),
-			{{Column: 0, Kind: fileformat.IsNull}},
+			{{Column: 0, Kind: filter.IsNull}},
 		} {
 			query{pattern: "testdata/" + name + ".parquet", conditions: conditions}.expect(t, "")
 		}

@@ -13,9 +13,11 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/file"
 	"github.com/apache/arrow-go/v18/parquet/schema"
 
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/scantest"
 	"qserver/internal/pgerr"
+	"qserver/internal/storage/filter"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -27,7 +29,7 @@ type query struct {
 	types, defined []types.Field
 	// columns are all of them if it is nil.
 	columns    []int
-	conditions []fileformat.Condition
+	conditions []filter.Predicate
 	batchRows  int
 	notify     func(*pgerr.Error)
 }
@@ -38,7 +40,7 @@ type answer struct {
 	bytesScanned           int64
 }
 
-func (q query) open(files *fileformat.Files) (fileformat.Table, error) {
+func (q query) open(files *fileformat.Files) (rowsource.Table, error) {
 	names, err := files.Find(context.Background(), q.pattern)
 	if err != nil {
 		return nil, err
@@ -48,8 +50,8 @@ func (q query) open(files *fileformat.Files) (fileformat.Table, error) {
 	})
 }
 
-func (q query) scan(table fileformat.Table, each func(*vector.Batch)) error {
-	options := fileformat.ScanOptions{Columns: q.columns, Conditions: q.conditions, BatchRows: q.batchRows, Notify: q.notify}
+func (q query) scan(table rowsource.Table, each func(*vector.Batch)) error {
+	options := rowsource.ScanOptions{Columns: q.columns, Predicates: q.conditions, BatchRows: q.batchRows, Notify: q.notify}
 	return scantest.Each(table, options, each)
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/schema"
 
 	"qserver/internal/fileformat"
+	"qserver/internal/storage/filter"
 	"qserver/internal/types"
 	"qserver/internal/types/decimal"
 	"qserver/internal/vector"
@@ -142,20 +143,15 @@ func TestSkippingLosesNoRow(t *testing.T) {
 		w.properties = append(w.properties, parquet.WithEncodingFor("id", parquet.Encodings.Plain))
 		w.at(path, s.stored, numbers("id", ids...))
 		for range 12 {
-			condition := fileformat.Condition{Kind: fileformat.IsNull + fileformat.ConditionKind(r.IntN(2)), Op: types.Equal + types.CompareOp(r.IntN(6))}
-			for range r.IntN(4) {
-				if value := s.values[r.IntN(len(s.values))]; !value.Null {
-					condition.Kind, condition.Values = fileformat.Compare, append(condition.Values, value)
-				}
+			condition := filter.Predicate{Kind: filter.Kind(r.IntN(4)), Op: types.Equal + types.CompareOp(r.IntN(6))}
+			for range 1 + r.IntN(3) {
+				condition.Value = s.values[r.IntN(len(s.values))]
+				condition.Values = append(condition.Values, condition.Value)
 			}
-			kept := query{pattern: path, columns: []int{1}, conditions: []fileformat.Condition{condition}}.mustRun(t).rows
+			kept := query{pattern: path, columns: []int{1}, conditions: []filter.Predicate{condition}}.mustRun(t).rows
 			skips += vector.Bit(len(kept) < len(ids))
 			for id, value := range s.values {
-				holds := slices.ContainsFunc(condition.Values, func(other types.Value) bool { return !value.Null && condition.Op.Holds(s.t.Compare(value, other)) })
-				if condition.Kind != fileformat.Compare {
-					holds = value.Null == (condition.Kind == fileformat.IsNull)
-				}
-				if holds && !slices.Contains(kept, fmt.Sprint(id)) {
+				if condition.Holds(s.t, value) && !slices.Contains(kept, fmt.Sprint(id)) {
 					t.Fatalf("seed %d: %s was skipped under %+v", seed, s.text(value), condition)
 				}
 			}

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"sync"
 
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/fileformat"
+	"qserver/internal/storage/filter"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -19,7 +21,7 @@ const (
 type scan struct {
 	ctx     context.Context
 	table   *table
-	options fileformat.ScanOptions
+	options rowsource.ScanOptions
 	// unopened are the positions of the files of later waves.
 	unopened []int
 	sources  []*source
@@ -32,7 +34,7 @@ type morsel struct {
 	group int
 }
 
-func (t *table) ScanFiles(ctx context.Context, options fileformat.ScanOptions, files []int) fileformat.FileScan {
+func (t *table) ScanFiles(ctx context.Context, options rowsource.ScanOptions, files []int) fileformat.FileScan {
 	if notice := t.request.Files.LoggedTableNotice(t.request.Names); notice != nil {
 		options.Notify(notice)
 	}
@@ -53,8 +55,8 @@ func (s *scan) Advance() (int, error) {
 		s.unopened = s.unopened[1:]
 		before := len(s.morsels)
 		for group, stored := range source.RowGroups {
-			fails := func(condition fileformat.Condition) bool { return !source.mayHold(group, condition) }
-			if stored.NumRows > 0 && !slices.ContainsFunc(s.options.Conditions, fails) {
+			fails := func(condition filter.Predicate) bool { return !source.mayHold(group, condition) }
+			if stored.NumRows > 0 && !slices.ContainsFunc(s.options.Predicates, fails) {
 				s.morsels = append(s.morsels, morsel{source, group})
 			}
 		}
@@ -76,7 +78,7 @@ func (s *scan) Close() {
 	s.sources, s.morsels = nil, nil
 }
 
-func (s *scan) NewReader() fileformat.Reader {
+func (s *scan) NewReader() rowsource.Reader {
 	return &reader{scan: s, batch: vector.Batch{Columns: make([]*vector.Vector, len(s.options.Columns))}}
 }
 

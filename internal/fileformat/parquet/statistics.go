@@ -10,17 +10,17 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/metadata"
 	"github.com/apache/arrow-go/v18/parquet/schema"
 
-	"qserver/internal/fileformat"
+	"qserver/internal/storage/filter"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
 
 // mayHold reports whether some row of a row group may meet a condition. Whatever is in doubt, it may.
-func (s *source) mayHold(group int, condition fileformat.Condition) bool {
+func (s *source) mayHold(group int, condition filter.Predicate) bool {
 	f := s.columns[condition.Column]
 	switch {
 	case f == nil:
-		return condition.Kind == fileformat.IsNull
+		return condition.Kind == filter.IsNull
 	case f.failure != nil, f.shape.kind != scalarShape:
 		return true
 	}
@@ -30,20 +30,20 @@ func (s *source) mayHold(group int, condition fileformat.Condition) bool {
 		return true
 	}
 	switch nulls := stored.Statistics.NullCount; {
-	case condition.Kind == fileformat.IsNull:
+	case condition.Kind == filter.IsNull:
 		return nulls == nil || *nulls != 0
 	case nulls != nil && *nulls == stored.NumValues:
 		return false
-	case condition.Kind == fileformat.IsNotNull:
+	case condition.Kind == filter.IsNotNull:
 		return true
 	}
 	t := s.table.columns[condition.Column].Type
 	// Writers leave NaN out of the bounds, and in SQL it is the greatest number.
-	if l.scalar.Type.Rep == types.RepFloat && t.Rep == types.RepFloat && condition.HoldsFor(t, types.FloatValue(math.NaN())) {
+	if l.scalar.Type.Rep == types.RepFloat && t.Rep == types.RepFloat && condition.Holds(t, types.FloatValue(math.NaN())) {
 		return true
 	}
 	least, greatest := s.bounds(group, l)
-	decoding := s.flatDecoding(condition.Column)
+	decoding := s.flatDecoding(int(condition.Column))
 	if !decoding.steps.keepOrder() {
 		return true
 	}

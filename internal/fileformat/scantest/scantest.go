@@ -1,17 +1,17 @@
-// Package scantest reads a fileformat.Table without the executor, for the formats' tests.
+// Package scantest reads a rowsource.Table without the executor, for the formats' tests.
 package scantest
 
 import (
 	"cmp"
 	"context"
 
-	"qserver/internal/fileformat"
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/pgerr"
 	"qserver/internal/vector"
 )
 
 // Each passes every batch to visit, on one worker. Options that are left out stand for all columns and whole batches.
-func Each(table fileformat.Table, options fileformat.ScanOptions, visit func(*vector.Batch)) error {
+func Each(table rowsource.Table, options rowsource.ScanOptions, visit func(*vector.Batch)) error {
 	options.Workers, options.BatchRows = 1, cmp.Or(options.BatchRows, vector.BatchRows)
 	if options.Notify == nil {
 		options.Notify = func(*pgerr.Error) {}

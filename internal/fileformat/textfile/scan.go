@@ -3,6 +3,7 @@ package textfile
 import (
 	"context"
 
+	"qserver/internal/catalog/rowsource"
 	"qserver/internal/fileformat"
 	"qserver/internal/pgerr"
 	"qserver/internal/vector"
@@ -139,7 +140,7 @@ func (s *scan) Close() {
 	s.next, s.text = nil, nil
 }
 
-func (s *scan) NewReader() fileformat.Reader { return &reader{scan: s, parser: s.NewParser()} }
+func (s *scan) NewReader() rowsource.Reader { return &reader{scan: s, parser: s.NewParser()} }
 
 type reader struct {
 	scan   *scan

@@ -67,7 +67,7 @@ func (e *Estimator) count(n plan.Node) float64 {
 	switch n := n.(type) {
 	case *plan.Scan:
 		return e.scan(n)
-	case *plan.FileScan:
+	case *plan.SourceScan:
 		return e.define(n.Output, float64(n.Table.Rows()))
 	case *plan.Values:
 		return e.define(n.Output, float64(len(n.Rows)))

@@ -56,7 +56,7 @@ func relations(root plan.Node) int {
 	count := 0
 	plan.Walk(root, func(n plan.Node) {
 		switch n := n.(type) {
-		case *plan.Scan, *plan.FileScan, *plan.SharedScan, *plan.Expand:
+		case *plan.Scan, *plan.SourceScan, *plan.SharedScan, *plan.Expand:
 			count++
 		case *plan.Values:
 			count += min(len(n.Output), 1)

@@ -49,8 +49,8 @@ func (d *describer) describe(n plan.Node) *step {
 	switch n := n.(type) {
 	case *plan.Scan:
 		return d.scan(n)
-	case *plan.FileScan:
-		return d.fileScan(n)
+	case *plan.SourceScan:
+		return d.sourceScan(n)
 	case *plan.Values:
 		return d.values(n)
 	case *plan.SharedScan:
@@ -152,11 +152,14 @@ func (d *describer) scanOf(kind, attribute, name string, columns []*plan.Column)
 	return s
 }
 
-func (d *describer) fileScan(n *plan.FileScan) *step {
-	s := d.scanOf("File Scan", "Function Name", n.Function, n.Output)
-	files := parser.QuoteLiteral(n.Names[0])
-	if len(n.Names) > 1 {
-		files += " and " + strconv.Itoa(len(n.Names)-1) + " more"
+func (d *describer) sourceScan(n *plan.SourceScan) *step {
+	if n.Files == nil {
+		return d.scanOf("Catalog Scan", "Relation Name", n.Name, n.Output)
+	}
+	s := d.scanOf("File Scan", "Function Name", n.Name, n.Output)
+	files := parser.QuoteLiteral(n.Files[0])
+	if len(n.Files) > 1 {
+		files += " and " + strconv.Itoa(len(n.Files)-1) + " more"
 	}
 	s.detail("Files", files)
 	return s

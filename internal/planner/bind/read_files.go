@@ -23,7 +23,7 @@ func (b *Binder) fileSource(format *fileformat.Format, call *pg.FuncCall, from *
 	case tree.Decoration(call, format.Function) != "":
 		return nil, tree.NotAggregate(call, format.Function)
 	}
-	scan, promised := &plan.FileScan{Function: format.Function}, b.names().PinnedFields(call.Location)
+	scan, promised := &plan.SourceScan{Name: format.Function}, b.names().PinnedFields(call.Location)
 	fields := promised
 	if b.Files != nil {
 		if err := b.fileArgs().Open(scan, format, call, from.Coldeflist); err != nil {
@@ -43,7 +43,7 @@ func (b *Binder) fileSource(format *fileformat.Format, call *pg.FuncCall, from *
 		}
 	}
 	if i := slices.IndexFunc(it.attributes, func(attr attribute) bool { return attr.column == nil }); i >= 0 {
-		return nil, pgerr.New(pgerr.DatatypeMismatch, `file "%s" no longer has a column "%s" of type %s`, scan.Names[0], promised[i].Name, promised[i].Type.Format())
+		return nil, pgerr.New(pgerr.DatatypeMismatch, `file "%s" no longer has a column "%s" of type %s`, scan.Files[0], promised[i].Name, promised[i].Type.Format())
 	}
 	b.readsFiles = true
 	return &source{node: scan, items: []*item{it}, order: givenOrder}, it.nameColumns(from.Alias)

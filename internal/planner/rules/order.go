@@ -98,7 +98,7 @@ func orderShows(n plan.Node, use orderUse) bool {
 		return false
 	}
 	switch n := n.(type) {
-	case *plan.Scan, *plan.FileScan:
+	case *plan.Scan, *plan.SourceScan:
 		return use == readAlways
 	case *plan.Aggregate, *plan.SetOp:
 		return false

@@ -109,7 +109,7 @@ func (p *pruner) dropUnread(n plan.Node) plan.Node {
 		scan, kept := *n, p.positionsRead(n.Output)
 		scan.Output, scan.Stored = pick(n.Output, kept), pick(n.Stored, kept)
 		return &scan
-	case *plan.FileScan:
+	case *plan.SourceScan:
 		scan, kept := *n, p.positionsRead(n.Output)
 		scan.Output, scan.Positions = pick(n.Output, kept), pick(n.Positions, kept)
 		return &scan

@@ -1,4 +1,4 @@
-// Package filter defines the simple conditions that storage applies while it scans.
+// Package filter defines the simple conditions that a scan applies: one of storage, of files or of a system catalog.
 package filter
 
 import (
@@ -65,5 +65,24 @@ func (p *Predicate) Holds(t *types.Type, value types.Value) bool {
 		return len(p.Words.Keep(rows[:0], []int64{value.Word}, rows)) > 0
 	default:
 		return p.Kind == IsNotNull
+	}
+}
+
+// MayHoldWithin reports whether some value of a type from low to high, which are not NULL, may pass.
+func (p *Predicate) MayHoldWithin(t *types.Type, low, high types.Value) bool {
+	may := func(op types.CompareOp, value types.Value) bool {
+		if value.Null {
+			return false
+		}
+		least, most := t.Compare(low, value), t.Compare(high, value)
+		return op.Holds(least) || op.Holds(most) || (least < 0 && most > 0 && op.Holds(0))
+	}
+	switch p.Kind {
+	case Compare:
+		return may(p.Op, p.Value)
+	case In:
+		return slices.ContainsFunc(p.Values, func(value types.Value) bool { return may(types.Equal, value) })
+	default:
+		return p.Kind != IsNull
 	}
 }
