@@ -39,3 +39,8 @@ func (c *Catalog) Comment(subject Subject) *Comment {
 	comment, _ := c.Named(subject.name()).(*Comment)
 	return comment
 }
+
+// Comments returns those whose Subject is an object or a part of it.
+func (c *Catalog) Comments(id types.OID) []*Comment {
+	return namedLike[*Comment](c, Name{Space: CommentNames, Parent: id})
+}

@@ -45,7 +45,9 @@ type Layout struct {
 
 // WithFolders returns a Format's Open, which adds a column for each key of the key=value folders in the files'
 // names, and skips the files whose folders fail a condition. A key that is also a column in the files is ignored.
-func WithFolders(open func(context.Context, Request) (FileTable, error)) func(context.Context, Request) (rowsource.Table, error) {
+func WithFolders(
+	open func(context.Context, Request) (FileTable, error),
+) func(context.Context, Request) (rowsource.Table, error) {
 	return func(ctx context.Context, request Request) (rowsource.Table, error) {
 		wanted, given, err := request.Options.Bool(FoldersOption.Name)
 		if err != nil {

@@ -17,6 +17,9 @@ type Traits struct {
 	RunsStatements bool
 	// IsMostlyTrue marks a test, such as NOT LIKE, that is the negation of a selective one.
 	IsMostlyTrue bool
+	// Prefix is set for a test of its first argument against the pattern that is its second. It returns what every
+	// text that passes begins with, and whether that is the whole text.
+	Prefix func(pattern string) (prefix string, isWhole bool)
 }
 
 // Safety says on which rows a call may be computed, other than those that the query gives it.

@@ -22,6 +22,13 @@ type Table interface {
 	Scan(context.Context, ScanOptions) Scan
 }
 
+// Keyed is a Table that finds its rows by the values of some columns, without visiting the others.
+type Keyed interface {
+	Table
+	// KeyValues returns about how many values such a column has, and 0 for any other.
+	KeyValues(position int) int64
+}
+
 // ScanOptions says what is wanted of a Table.
 type ScanOptions struct {
 	// Columns are the positions, ascending, of those that each batch has. There may be none.

@@ -119,7 +119,8 @@ func indexRows(in *Inspector, t *table) {
 			"indexrelid": number(index.ID), "indrelid": number(index.Table), "indnatts": number(len(keys)), "indnkeyatts": number(len(index.Terms)),
 			"indisunique": flag(key != nil), "indnullsnotdistinct": flag(key != nil && key.NullsNotDistinct), "indisprimary": flag(key != nil && key.Primary),
 			"indimmediate": yes, "indisvalid": yes, "indisready": yes, "indislive": yes,
-			"indkey": intVector(keys), "indcollation": intVector(collations), "indclass": intVector(classes), "indoption": intVector(orders),
+			"indkey": intVector(keys), "indcollation": intVector(collations),
+			"indclass": intVector(classes), "indoption": intVector(orders),
 			"indexprs": when(slices.Contains(keys, 0), tree(indexTermsTree, index.ID, 0)),
 			"indpred":  when(index.Predicate != nil, tree(predicateTree, index.ID, 0)),
 		})

@@ -202,8 +202,10 @@ func partitionedRows(in *Inspector, t *table) {
 		method := either(r.Partitioning.Strategy == catalog.ByHash, hashMethod, btreeMethod)
 		t.add(row{
 			"partrelid": number(r.ID), "partstrat": number(r.Partitioning.Strategy), "partnatts": number(len(columns)), "partdefid": number(fallback),
-			"partattrs":     intVector(columns),
-			"partclass":     intVector(each(r.PartitionKeyTypes(), func(key *types.Type) types.OID { return operatorClass(method, "", key) })),
+			"partattrs": intVector(columns),
+			"partclass": intVector(each(r.PartitionKeyTypes(), func(key *types.Type) types.OID {
+				return operatorClass(method, "", key)
+			})),
 			"partcollation": intVector(each(r.PartitionKeyTypes(), in.collationOf)),
 			"partexprs":     when(slices.Contains(columns, 0), tree(partitionKeyTree, r.ID, 0)),
 		})

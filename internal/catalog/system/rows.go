@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
@@ -28,9 +27,9 @@ type table struct {
 	relation *catalog.Relation
 	// subjects are the IDs, in order, of the only objects whose rows are wanted. It is nil if all are.
 	subjects []types.OID
-	// values are row by row, each with the relation's ID after its columns.
-	values []types.Value
-	err    error
+	// Each of rows has the relation's ID after its columns.
+	rows [][]types.Value
+	err  error
 }
 
 // subjects yields those of the database's objects of one kind whose rows are wanted, in the order of their IDs.
@@ -57,7 +56,7 @@ func idsOf[T catalog.Object](objects []T) []types.OID {
 }
 
 func (t *table) add(r row) {
-	found := 0
+	values, found := make([]types.Value, 0, len(t.relation.Columns)+1), 0
 	for _, column := range t.relation.Columns {
 		value, given := r[column.Name]
 		if given {
@@ -65,9 +64,9 @@ func (t *table) add(r row) {
 		} else {
 			value.Null = !column.NotNull
 		}
-		t.values = append(t.values, value)
+		values = append(values, value)
 	}
-	t.values = append(t.values, number(t.relation.ID))
+	t.rows = append(t.rows, append(values, number(t.relation.ID)))
 	if found < len(r) {
 		t.err = pgerr.New(pgerr.InternalError, `a row has a column that "%s" lacks`, t.relation.Name)
 	}
@@ -81,7 +80,7 @@ func (t *table) text(sql string, err error) types.Value {
 	return optional(sql)
 }
 
-// producer adds all the rows of a relation.
+// producer adds the rows of a relation. If that has keys, it needs to add only those of the subjects.
 type producer func(*Inspector, *table)
 
 func fromFacts(_ *Inspector, t *table) {
@@ -92,13 +91,18 @@ func fromFacts(_ *Inspector, t *table) {
 
 // producerOf goes by name alone, since no name is in both schemas.
 func producerOf(name string) producer {
-	for _, group := range []map[string]producer{relationCatalogs(), typeCatalogs(), routineCatalogs(), serverCatalogs(), roleCatalogs(), summaryViews(), standardViews()} {
-		if produce := group[name]; produce != nil {
-			return produce
+	return catalog.Derived(Objects(), producersKey{}, func() map[string]producer {
+		all := relationCatalogs()
+		for _, group := range []map[string]producer{
+			typeCatalogs(), routineCatalogs(), serverCatalogs(), roleCatalogs(), summaryViews(), standardViews(),
+		} {
+			maps.Copy(all, group)
 		}
-	}
-	return nil
+		return all
+	})[name]
 }
+
+type producersKey struct{}
 
 // unbuilt are the relations that would have rows, but have no producer.
 var unbuilt = strings.Fields(`
@@ -106,19 +110,13 @@ var unbuilt = strings.Fields(`
 	sql_features sql_implementation_info sql_parts sql_sizing data_type_privileges routine_privileges role_routine_grants
 	udt_privileges role_udt_grants usage_privileges role_usage_grants column_column_usage view_routine_usage`)
 
-// rows returns values that the caller must not change.
-func (in *Inspector) rows(id types.OID) ([]types.Value, error) {
-	once, _ := in.made.LoadOrStore(id, sync.OnceValues(func() ([]types.Value, error) {
-		t := &table{in: in, relation: Objects().RelationByID(id)}
-		if slices.Contains(unbuilt, t.relation.Name) {
-			return nil, pgerr.Unsupported(`reading "%s"`, t.relation.Name)
-		}
-		if produce := producerOf(t.relation.Name); produce != nil {
-			produce(in, t)
-		}
-		return t.values, t.err
-	}))
-	return once.(func() ([]types.Value, error))()
+// fill makes the rows of the table's subjects.
+func (t *table) fill() {
+	if slices.Contains(unbuilt, t.relation.Name) {
+		t.err = pgerr.Unsupported(`reading "%s"`, t.relation.Name)
+	} else if produce := producerOf(t.relation.Name); produce != nil {
+		produce(t.in, t)
+	}
 }
 
 type integer interface {

@@ -13,13 +13,37 @@ import (
 type builtinTable struct{ relation *catalog.Relation }
 
 // TableOf returns a built-in relation as a plan reads it, with tableoid as a last column.
-func TableOf(relation *catalog.Relation) rowsource.Table { return builtinTable{relation} }
+func TableOf(relation *catalog.Relation) rowsource.Table {
+	if keys()[relation.Name] != nil {
+		return keyedTable{builtinTable{relation}}
+	}
+	return builtinTable{relation}
+}
+
+// The estimates are fixed, so that a plan made for a new database suits it once it has grown.
+const fewRows, manyRows = 100, 10_000
 
 func (b builtinTable) Columns() []types.Field {
 	return append(b.relation.Fields(), types.Field{Name: catalog.TableOID.Name, Type: catalog.TableOID.Type})
 }
 
-func (builtinTable) Rows() int64 { return 100 }
+func (builtinTable) Rows() int64 { return fewRows }
+
+// keyedTable implements rowsource.Keyed.
+type keyedTable struct{ builtinTable }
+
+func (k keyedTable) Rows() int64 {
+	return either[int64](k.relation.Name == "pg_namespace" || k.relation.Name == "schemata", fewRows, manyRows)
+}
+
+func (k keyedTable) KeyValues(position int) int64 {
+	for _, each := range keys()[k.relation.Name] {
+		if position < len(k.relation.Columns) && k.relation.Columns[position].Name == each.column {
+			return either(each.isSchema, fewRows, k.Rows())
+		}
+	}
+	return 0
+}
 
 func (b builtinTable) Scan(_ context.Context, options rowsource.ScanOptions) rowsource.Scan {
 	return &scan{builtinTable: b, options: options}
@@ -30,9 +54,9 @@ type scan struct {
 	builtinTable
 	options   rowsource.ScanOptions
 	isStarted bool
-	// values are those of the rows that are yet to be read.
-	values []types.Value
-	batch  vector.Batch
+	// rows are yet to be read.
+	rows  [][]types.Value
+	batch vector.Batch
 }
 
 func (s *scan) Advance() (morsels int, err error) {
@@ -40,29 +64,33 @@ func (s *scan) Advance() (morsels int, err error) {
 		return 0, nil
 	}
 	s.isStarted = true
-	s.values, err = s.options.Session.(Host).Inspector().rows(s.relation.ID)
-	return min(len(s.values), 1), err
+	s.rows, err = s.options.Session.(Host).Inspector().rows(s.relation, s.options.Predicates)
+	return min(len(s.rows), 1), err
 }
 
 func (s *scan) NewReader() rowsource.Reader {
-	columns := s.Columns()
-	s.batch.Columns = each(s.options.Columns, func(at int) *vector.Vector { return vector.New(columns[at].Type) })
+	s.batch.Columns = each(s.options.Columns, func(position int) *vector.Vector {
+		if position == len(s.relation.Columns) {
+			return vector.New(catalog.TableOID.Type)
+		}
+		return vector.New(s.relation.Columns[position].Type)
+	})
 	return s
 }
 
 func (*scan) Start(int) {}
 
 func (s *scan) Next() (*vector.Batch, error) {
-	if len(s.values) == 0 {
+	if len(s.rows) == 0 {
 		return nil, nil
 	}
 	s.batch.Reset(0)
-	for width := 0; len(s.values) > 0 && s.batch.Rows < s.options.BatchRows && width < vector.BatchBytes; {
+	for width := 0; len(s.rows) > 0 && s.batch.Rows < s.options.BatchRows && width < vector.BatchBytes; {
 		for i, position := range s.options.Columns {
-			s.batch.Columns[i].AppendValue(s.values[position])
-			width += len(s.values[position].Bytes)
+			s.batch.Columns[i].AppendValue(s.rows[0][position])
+			width += len(s.rows[0][position].Bytes)
 		}
-		s.batch.Rows, s.values = s.batch.Rows+1, s.values[len(s.relation.Columns)+1:]
+		s.batch.Rows, s.rows = s.batch.Rows+1, s.rows[1:]
 	}
 	return &s.batch, nil
 }

@@ -3,7 +3,9 @@
 // The relations have PostgreSQL's names, columns and OIDs, which are recorded
 // in facts/. They store nothing: each has a producer that makes its rows from
 // the statement's own catalog, once for a statement, and a plan reads it as a
-// rowsource.Table. A relation without a producer is about a
+// rowsource.Table. A predicate on one of its keys (keys.go) limits that to the rows of a few objects.
+//
+// A relation without a producer is about a
 // feature that qserver lacks, and so is empty.
 package system
 
@@ -112,8 +114,7 @@ type Inspector struct {
 	Server   Server
 	Context  *function.Context
 
-	// made maps the ID of a built-in relation to the function that returns its rows.
-	made sync.Map
+	made madeRows
 }
 
 func inspector(call *function.Call) *Inspector { return call.Session.(Host).Inspector() }

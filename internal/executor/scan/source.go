@@ -2,7 +2,6 @@ package scan
 
 import (
 	"math"
-	"slices"
 	"sync"
 
 	"qserver/internal/catalog"
@@ -11,6 +10,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/storage/filter"
+	"qserver/internal/types"
 )
 
 // sourceScan reads files or a system catalog. Its waves and morsels are theirs.
@@ -18,7 +18,7 @@ type sourceScan struct {
 	*pipeline.Scope
 	node    *plan.SourceScan
 	columns []*plan.Column
-	terms   []plan.Expr
+	terms   []plan.SourceTerm
 
 	scan    rowsource.Scan
 	readers pipeline.PerWorker[sourceReader]
@@ -30,13 +30,14 @@ type sourceReader struct{ rowsource.Reader }
 
 // Source returns the rows of files or of a catalog for which all terms are true.
 func Source(scope *pipeline.Scope, n *plan.SourceScan, terms []plan.Expr, wanted pipeline.Demand) pipeline.Source {
-	s := &sourceScan{Scope: scope, node: n, columns: pipeline.ColumnsRead(n, wanted.Columns, terms...), terms: terms}
+	s := &sourceScan{Scope: scope, node: n, columns: pipeline.ColumnsRead(n, wanted.Columns, terms...)}
+	for _, term := range terms {
+		if known, ok := n.TermOf(term); ok && n.Position(known.Column) <= math.MaxInt16 {
+			s.terms = append(s.terms, known)
+		}
+	}
 	s.readers = pipeline.NewPerWorker(scope, func() *sourceReader { return &sourceReader{s.scan.NewReader()} })
 	return scope.Where(s, s.columns, terms, wanted.Columns)
-}
-
-func (s *sourceScan) position(column *plan.Column) int {
-	return s.node.Positions[slices.Index(s.node.Output, column)]
 }
 
 func (s *sourceScan) Advance() (morsels int, _ error) {
@@ -46,7 +47,7 @@ func (s *sourceScan) Advance() (morsels int, _ error) {
 			Session: s.Run.Context.Session,
 		}
 		for _, column := range s.columns {
-			options.Columns = append(options.Columns, s.position(column))
+			options.Columns = append(options.Columns, s.node.Position(column))
 		}
 		s.scan = s.node.Table.Scan(s.Run.Context.Ctx, options)
 		s.Run.Track(s)
@@ -64,15 +65,31 @@ func (s *sourceScan) notify(notice *pgerr.Error) {
 // predicates returns the terms by which the table may skip rows. An operand's error is left for the filter to raise.
 func (s *sourceScan) predicates() (predicates []filter.Predicate) {
 	for _, term := range s.terms {
-		simple, isSimple := plan.SimpleTermOf(s.node, term)
-		if !isSimple || s.position(simple.Column) > math.MaxInt16 {
-			continue
-		}
-		if predicate, err := PredicateOf(s.Eval, simple, catalog.ColumnID(s.position(simple.Column))); err == nil {
+		predicate, err := PredicateOf(s.Eval, term.SimpleTerm, catalog.ColumnID(s.node.Position(term.Column)))
+		switch {
+		case err != nil:
+		case term.Prefix == nil || predicate.Values[0].Null:
 			predicates = append(predicates, predicate)
+		default:
+			prefix, isWhole := term.Prefix(predicate.Values[0].Bytes)
+			predicates = append(predicates, beginsWith(predicate.Column, prefix, isWhole)...)
 		}
 	}
 	return predicates
+}
+
+func beginsWith(column catalog.ColumnID, prefix string, isWhole bool) []filter.Predicate {
+	compare := func(op types.CompareOp, text string) filter.Predicate {
+		return filter.Predicate{Column: column, Kind: filter.Compare, Op: op, Value: types.TextValue(text)}
+	}
+	switch {
+	case isWhole:
+		return []filter.Predicate{compare(types.Equal, prefix)}
+	case prefix == "":
+		return nil
+	}
+	// Text sorts by its bytes, and no UTF-8 has this one.
+	return []filter.Predicate{compare(types.GreaterOrEqual, prefix), compare(types.Less, prefix+"\xff")}
 }
 
 func (s *sourceScan) Open(w *pipeline.Worker, morsel int) pipeline.Reader {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"qserver/internal/function"
+	"qserver/internal/function/pattern"
 	"qserver/internal/types"
 )
 
@@ -22,6 +23,10 @@ var traitTable = []struct {
 	{"-> ->>", func(f *function.Function) bool { return f.Args[0].Is(types.JSONB) }, leakproof(nil)},
 	{"substring substr", nil, leakproof(hasValidLength)},
 	{"~~ ~~*", nil, leakproof(hasValidPattern)},
+	{"~~", matchesText, function.Traits{
+		Safety: function.Leakproof, SafeWith: hasValidPattern, Prefix: pattern.LikePrefix,
+	}},
+	{"~", matchesText, function.Traits{Prefix: pattern.RegexpPrefix}},
 	{"!~~ !~~*", nil, function.Traits{Safety: function.Leakproof, SafeWith: hasValidPattern, IsMostlyTrue: true}},
 	{"!~ !~*", nil, function.Traits{IsMostlyTrue: true}},
 	{"extract date_part", nil, leakproof(onlyTimeVaries)},
@@ -71,6 +76,10 @@ func total(with func([]function.Argument) bool) function.Traits {
 
 func gives(category types.Category) func(*function.Function) bool {
 	return func(f *function.Function) bool { return f.Result.Category == category }
+}
+
+func matchesText(f *function.Function) bool {
+	return f.Args[0].Is(types.Text) || f.Args[0].Is(types.Name)
 }
 
 func givesInteger(f *function.Function) bool { return f.Result.IsInteger() }

@@ -68,7 +68,7 @@ func (e *Estimator) count(n plan.Node) float64 {
 	case *plan.Scan:
 		return e.scan(n)
 	case *plan.SourceScan:
-		return e.define(n.Output, float64(n.Table.Rows()))
+		return e.sourceScan(n)
 	case *plan.Values:
 		return e.define(n.Output, float64(len(n.Rows)))
 	case *plan.Filter:
@@ -123,6 +123,16 @@ func (e *Estimator) scan(n *plan.Scan) float64 {
 	rows := float64(e.statistics.RowCount(n.Table))
 	for i, column := range n.Output {
 		e.origins[column] = origin{rows: rows, table: n.Table, stored: n.Stored[i]}
+	}
+	return rows
+}
+
+func (e *Estimator) sourceScan(n *plan.SourceScan) float64 {
+	rows := e.define(n.Output, float64(n.Table.Rows()))
+	for _, column := range n.Output {
+		if distinct := n.KeyValues(column); distinct > 0 {
+			e.domains[column] = domain{distinct: float64(distinct), counted: true, rows: rows}
+		}
 	}
 	return rows
 }

@@ -18,6 +18,7 @@ const (
 	appends
 	withs
 	barriers
+	keyedSources
 	subqueries
 	disjunctions
 	volatiles
@@ -46,6 +47,10 @@ func (c *Context) survey(n plan.Node) {
 		}
 		if n.Lateral {
 			c.has |= laterals
+		}
+	case *plan.SourceScan:
+		if isKeyed(n) {
+			c.has |= keyedSources
 		}
 	case *plan.Barrier:
 		c.has |= barriers

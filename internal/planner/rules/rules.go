@@ -61,6 +61,7 @@ var Sequence = []Rule{
 	{Name: "order_joins", rewrite: orderJoins, needs: joins},
 	{Name: "carry_filters", rewrite: carryFilters, needs: joins},
 	{Name: "push_filters", rewrite: pushSafeFilters, needs: derivedFilters},
+	{Name: "look_up_catalogs", rewrite: lookUpCatalogs, needs: keyedSources},
 	{Name: "order_conditions", rewrite: orderConditions, needs: filters | joins},
 	{Name: "prune_columns", rewrite: pruneAndNarrow, spansQueries: true},
 	{Name: "choose_build_sides", rewrite: chooseBuildSides, needs: joins},

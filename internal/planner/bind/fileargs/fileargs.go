@@ -37,7 +37,9 @@ type FileAccess interface {
 }
 
 // Open gives a scan the files that a call names. definitions is the call's column definition list, if it has one.
-func (b Binder) Open(scan *plan.SourceScan, format *fileformat.Format, call *pg.FuncCall, definitions []*pg.Node) error {
+func (b Binder) Open(
+	scan *plan.SourceScan, format *fileformat.Format, call *pg.FuncCall, definitions []*pg.Node,
+) error {
 	request, err := b.fileRequest(format, call)
 	if err != nil {
 		return tree.Located(err, call.Location)
