@@ -81,7 +81,7 @@ func run(ctx context.Context, o options) error {
 
 var suites = map[string]func(context.Context, options) error{
 	"tpch": compare, "timeseries": compare, "fleet": fleet, "history": history, "bytes": bytesOnDisk,
-	"pgbench": shortStatements, "memory": withinMemory, "wide": wideValues,
+	"pgbench": shortStatements, "memory": withinMemory, "wide": wideValues, "growth": withManyObjects,
 }
 
 func suiteNames() string { return strings.Join(slices.Sorted(maps.Keys(suites)), ", ") }
