@@ -77,6 +77,7 @@ func (s *Store) draftObjects(d *draft, changes []objectChange, after *catalog.Ca
 		if catalog.IsShared(old) || catalog.IsShared(now) {
 			err = errors.Join(err, s.draftShared(d, database, objectChange{change.id, now}, old))
 		}
+		d.touchBothAncestries(before, after, change.id)
 		if relation := before.RelationByID(change.id); relation != nil && now == nil {
 			err = errors.Join(err, s.draftDrop(d, change.id, !before.IsTemporary(relation)))
 		} else if relation != nil {
@@ -141,6 +142,7 @@ func (s *Store) draftTable(d *draft, objects *catalog.Catalog, id types.OID, w t
 		next.statistics = old.statistics.after(added.Touched(), next.layer.LiveRows())
 	}
 	d.tables.set(id, next)
+	d.touchAncestors(objects, relation, max(added.Touched(), old.layer.LiveRows()-next.layer.LiveRows()), added)
 	d.deletesRows, d.addsRows = d.deletesRows || !changed.deleted.IsEmpty(), d.addsRows || w.appended > 0
 
 	// The records of a temporary table are not written, but it is compacted as if they were.

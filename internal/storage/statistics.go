@@ -2,6 +2,7 @@ package storage
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"qserver/internal/catalog"
 	"qserver/internal/types"
@@ -13,6 +14,8 @@ type statisticsCache struct {
 	touched int64
 	// columns maps a catalog.ColumnID to its catalog.ColumnStatistics.
 	columns sync.Map
+	// totals is set for a table with many partitions, once a statement has added them up.
+	totals atomic.Pointer[partitionTotals]
 }
 
 // after returns the cache for the version that a commit makes.
@@ -23,15 +26,12 @@ func (c *statisticsCache) after(touched, rows int64) *statisticsCache {
 	return c
 }
 
-// RowCount implements catalog.Statistics.
-func (s *Statement) RowCount(relation *catalog.Relation) (rows int64) {
+// RowCount implements catalog.Statistics. It is exact, but for a table with many partitions.
+func (s *Statement) RowCount(relation *catalog.Relation) int64 {
 	if relation.Partitioning == nil {
 		return s.view(relation).RowCount()
 	}
-	for _, leaf := range s.catalog.Leaves(relation) {
-		rows += s.view(leaf).RowCount()
-	}
-	return rows
+	return s.totalsOf(relation).rows
 }
 
 // Size returns the bytes that the rows of a stored table take.
@@ -42,10 +42,12 @@ func (s *Statement) RowSize(relation *catalog.Relation) (bytes int) {
 	if relation.Partitioning == nil {
 		return s.view(relation).RowSize()
 	}
-	for _, leaf := range s.catalog.Leaves(relation) {
-		bytes = max(bytes, s.view(leaf).RowSize())
+	for id := range s.start.tables.all() {
+		if written := s.catalog.RelationByID(id); written != nil && written.Bound != nil {
+			bytes = max(bytes, s.view(written).RowSize())
+		}
 	}
-	return bytes
+	return max(bytes, s.totalsOf(relation).rowSize)
 }
 
 // ColumnStatistics implements catalog.Statistics.
@@ -67,30 +69,4 @@ func (s *Statement) ColumnStatistics(relation *catalog.Relation, column catalog.
 		committed.statistics.columns.Store(column, cached)
 	}
 	return cached.(catalog.ColumnStatistics)
-}
-
-// partitionedStatistics combines those of the partitions. Their distinct values add up
-// where they cannot recur: in a partition key, or in a column that hardly repeats one.
-func (s *Statement) partitionedStatistics(relation *catalog.Relation, column catalog.ColumnID) catalog.ColumnStatistics {
-	all := catalog.ColumnStatistics{Min: types.Null(), Max: types.Null()}
-	for _, leaf := range s.catalog.Leaves(relation) {
-		part := s.ColumnStatistics(leaf, relation.Counterpart(column, leaf))
-		all.Nulls += part.Nulls
-		if relation.IsInPartitionKey(column) || 2*part.Distinct > s.RowCount(leaf) {
-			all.Distinct += part.Distinct
-		} else {
-			all.Distinct = max(all.Distinct, part.Distinct)
-		}
-		described := relation.ColumnByID(column)
-		if described == nil || part.Min.Null || part.Max.Null {
-			continue
-		}
-		if all.Min.Null || described.Type.Compare(part.Min, all.Min) < 0 {
-			all.Min = part.Min
-		}
-		if all.Max.Null || described.Type.Compare(part.Max, all.Max) > 0 {
-			all.Max = part.Max
-		}
-	}
-	return all
 }

@@ -23,7 +23,7 @@ func (c *Context) addForeignKeys(table *catalog.Relation, constraints []*pg.Cons
 			return err
 		}
 		key.NotValid = declared.SkipValidation && !isNew
-		if err := c.addForeignKey(table, key); err != nil {
+		if err := c.addForeignKey(table, key, false); err != nil {
 			return err
 		}
 	}
@@ -31,7 +31,8 @@ func (c *Context) addForeignKeys(table *catalog.Relation, constraints []*pg.Cons
 }
 
 // addForeignKey gives a foreign key its ID, and a name if it has none.
-func (c *Context) addForeignKey(table *catalog.Relation, key *catalog.ForeignKey) error {
+// isAnnounced says that the statement has saved the referenced table already, for the table above this one.
+func (c *Context) addForeignKey(table *catalog.Relation, key *catalog.ForeignKey, isAnnounced bool) error {
 	if key.Name == "" {
 		key.Name = chooseName(table.Name, columnNames(table, key.Columns), "fkey", c.constraintNameTaken(table))
 	}
@@ -40,13 +41,17 @@ func (c *Context) addForeignKey(table *catalog.Relation, key *catalog.ForeignKey
 		return err
 	}
 	// A new version of the parent makes its writers wait, and then start again and see the key.
-	if err := c.saveFamily(c.relation(key.Table)); err != nil {
-		return err
+	if !isAnnounced {
+		if err := c.saveFamily(c.relation(key.Table)); err != nil {
+			return err
+		}
 	}
 	if err := c.validate().ForeignKey(table, key); err != nil {
 		return err
 	}
-	return c.eachPartition(table, func(child *catalog.Relation) error { return c.inheritForeignKey(child, table, key) })
+	return c.eachPartition(table, func(child *catalog.Relation) error {
+		return c.inheritForeignKey(child, table, key, true)
+	})
 }
 
 func (c *Context) declaredForeignKey(table *catalog.Relation, declared *pg.Constraint) (*catalog.ForeignKey, error) {

@@ -103,7 +103,7 @@ func (c *Context) inheritKeys(table *catalog.Relation) error {
 		}
 	}
 	for _, key := range parent.ForeignKeys {
-		if err := c.inheritForeignKey(table, parent, key); err != nil {
+		if err := c.inheritForeignKey(table, parent, key, false); err != nil {
 			return err
 		}
 	}
@@ -127,7 +127,7 @@ func (c *Context) inheritIndex(table, parent *catalog.Relation, index *catalog.I
 	return c.addIndex(table, wanted)
 }
 
-func (c *Context) inheritForeignKey(table, parent *catalog.Relation, key *catalog.ForeignKey) error {
+func (c *Context) inheritForeignKey(table, parent *catalog.Relation, key *catalog.ForeignKey, isAnnounced bool) error {
 	wanted := *key
 	wanted.Parent, wanted.Columns, wanted.DeleteSets = key.ID, parent.Counterparts(key.Columns, table), parent.Counterparts(key.DeleteSets, table)
 	for _, own := range table.ForeignKeys {
@@ -140,7 +140,7 @@ func (c *Context) inheritForeignKey(table, parent *catalog.Relation, key *catalo
 	if table.HasConstraint(wanted.Name) {
 		wanted.Name = ""
 	}
-	return c.addForeignKey(table, &wanted)
+	return c.addForeignKey(table, &wanted, isAnnounced)
 }
 
 // saveFamily saves a table and its partitions anew, so that their writers wait, and then start again.

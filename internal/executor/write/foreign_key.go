@@ -7,11 +7,13 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/partition"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/storage"
 	"qserver/internal/storage/lock"
 	stored "qserver/internal/storage/table"
+	"qserver/internal/types"
 	"qserver/internal/vector"
 )
 
@@ -156,7 +158,7 @@ func (s *Statement) withoutParent(reference *plan.Reference, keys *vector.Batch,
 		return nil, err
 	}
 	found := make([]bool, keys.Rows)
-	for _, leaf := range s.parentLeaves(reference) {
+	for _, leaf := range s.leavesHolding(reference, values) {
 		matches, err := s.lockMatches(leaf, reference.Parent.Counterparts(reference.Key.Referenced, leaf), values, lock.ForKeyShare)
 		if err != nil {
 			return nil, err
@@ -168,11 +170,36 @@ func (s *Statement) withoutParent(reference *plan.Reference, keys *vector.Batch,
 	return rowsWhere(keys.Rows, func(row int) bool { return !found[row] }), nil
 }
 
-func (s *Statement) parentLeaves(reference *plan.Reference) []*catalog.Relation {
+// leavesHolding returns the stored tables in which the parent would have some values of a referenced key.
+// A key has every column by which its table is partitioned, at any level.
+func (s *Statement) leavesHolding(reference *plan.Reference, values *vector.Batch) []*catalog.Relation {
 	if reference.Parent.Partitioning == nil {
 		return []*catalog.Relation{reference.Parent}
 	}
-	return s.storage.LatestCatalog().Leaves(reference.Parent)
+	latest := s.storage.LatestCatalog()
+	var within func(table *catalog.Relation, rows []int32) []*catalog.Relation
+	within = func(table *catalog.Relation, rows []int32) (leaves []*catalog.Relation) {
+		if table.Partitioning == nil {
+			return []*catalog.Relation{table}
+		}
+		partitions := partition.Of(latest, table)
+		referenced := reference.Parent.Counterparts(reference.Key.Referenced, table)
+		homes, key := make([]*catalog.Relation, len(rows)), make([]types.Value, len(partitions.KeyTypes))
+		for i, row := range rows {
+			for k, part := range table.Partitioning.Keys {
+				key[k] = values.Columns[slices.Index(referenced, part.Column)].Value(int(row))
+			}
+			homes[i] = partitions.Route(key)
+		}
+		distinct, groups := groupRows(homes)
+		for i, home := range distinct {
+			if home != nil {
+				leaves = append(leaves, within(home, gather(rows, groups[i]))...)
+			}
+		}
+		return leaves
+	}
+	return within(reference.Parent, vector.AllRows(values.Rows))
 }
 
 // requireNoLostParent fails with 40001 if an orphan has a parent in the transaction's snapshot.
@@ -181,7 +208,7 @@ func (s *Statement) requireNoLostParent(c pendingCheck, row int32) error {
 	if err != nil {
 		return err
 	}
-	for _, leaf := range s.parentLeaves(c.Reference) {
+	for _, leaf := range s.storage.LatestCatalog().Leaves(c.Parent) {
 		columns, probes := inKeyOrder(leaf, c.Parent.Counterparts(c.Key.Referenced, leaf), values)
 		if err := s.storage.RequireNoLostMatch(leaf, columns, probes); err != nil {
 			return err
