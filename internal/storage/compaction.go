@@ -128,10 +128,10 @@ func (c *compaction) plan(effort table.Effort) (*table.Compaction, error) {
 	return view.PlanCompaction(c.store.compactionLimits(), table.LayoutOf(c.base.catalogWith(id), c.relation), effort)
 }
 
-// compactionLimits lets a sort take as much memory as the write buffers may.
+// compactionLimits lets a sort take as much memory as the write buffers may, and fits a segment to the reserve.
 func (s *Store) compactionLimits() table.Limits {
 	limits := s.limits
-	limits.Memory = int(s.bufferPool.bytes)
+	limits.Memory, limits.Reserve = int(s.bufferPool.bytes), int(max(s.folder.UsableReserve()-deleteRoom, 0))
 	return limits
 }
 

@@ -87,6 +87,9 @@ func (f *Folder) RequireAnySpace(bytes int) error { return f.makeRoom(f.measure(
 // LastSpace returns the most that RequireLastSpace would allow.
 func (f *Folder) LastSpace() int64 { return f.measure().beside(lastReserve) }
 
+// UsableReserve returns the part of the reserve that RequireLastSpace allows, or 0 if the disk's size is unknown.
+func (f *Folder) UsableReserve() int64 { return max(f.measure().reserve-lastReserve, 0) }
+
 // makeRoom fails unless some bytes fit beside a reserve, and gives up the ballast if they need its space.
 func (f *Folder) makeRoom(room room, bytes, reserve int64) error {
 	if room.beside(reserve) < bytes {

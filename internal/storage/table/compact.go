@@ -47,10 +47,11 @@ func (c *Compaction) finish(s *segment.Segment, step step, save Saver) (*segment
 	if size, inFiles := s.Size(); inFiles == 0 && !c.limits.DeservesFile(s.Rows, size) && !(wasInFile && isWorthStowing(s)) {
 		return s, nil
 	}
-	return save(s.WithIndexes(c.keys))
+	if s = s.WithIndexes(c.keys); step.indexes && c.lacksIndexes(s) {
+		s = s.WithSortedIndexes(c.sortKeys)
+	}
+	return save(s)
 }
-
-func (c *Compaction) hasSortedIndexes(*piece) bool { return true }
 
 // fold returns a piece with the patches applied to those of its columns that have many.
 func (c *Compaction) fold(p *piece) *segment.Segment {

@@ -255,7 +255,7 @@ func (c *Compaction) groupSize(pieces []*piece, capacity bulk) int {
 func (c *Compaction) planGroup(group []*piece, sealed bool) {
 	for len(group) > 0 {
 		next := c.firstStep(group, sealed)
-		if next.sorts || c.lacksIndexes(next) {
+		if next.sorts || c.onlyIndexes(next) {
 			if c.arranged >= c.allowance {
 				c.planDeferred(next.pieces)
 				group = group[len(next.pieces):]
@@ -306,8 +306,16 @@ func (c *Compaction) merges(group []*piece, sealed bool) bool {
 	return 2*leader.live.rows <= rest
 }
 
-func (c *Compaction) lacksIndexes(s step) bool {
-	return !s.rewrite && s.pieces[0].inFile && !c.hasSortedIndexes(s.pieces[0])
+// lacksIndexes reports whether a segment's sorted indexes are not those of the table. A small one needs none,
+// since a search can sort its rows at little cost.
+func (c *Compaction) lacksIndexes(s *segment.Segment) bool {
+	size, _ := s.Size()
+	return c.limits.DeservesFile(s.Rows, size) && !s.HasSortedIndexes(c.sortKeys)
+}
+
+// onlyIndexes reports whether a step keeps its segment, and changes the sorted indexes of that.
+func (c *Compaction) onlyIndexes(s step) bool {
+	return s.indexes && !s.rewrite && s.pieces[0].inFile && c.lacksIndexes(s.pieces[0].Segment)
 }
 
 // planDeferred does for some pieces only what a table with no layout would get, and undoes no sort.
@@ -333,7 +341,7 @@ func (c *Compaction) ChangesFiles() bool {
 		first, sum := step.pieces[0], total(step.pieces)
 		switch {
 		case !step.rewrite:
-			if first.inFile && (len(first.folded) > 0 || !first.HasIndexes(c.keys)) || step.indexes && c.lacksIndexes(step) {
+			if c.onlyIndexes(step) || (first.inFile && (len(first.folded) > 0 || !first.HasIndexes(c.keys))) {
 				return true
 			}
 			kept += len(first.Files())

@@ -14,6 +14,8 @@ type Limits struct {
 	Rows, Bytes int
 	// Memory, unless it is 0, is about the most that sorting a segment may take.
 	Memory int
+	// Reserve, unless it is 0, is what compaction may write on a full disk.
+	Reserve int
 	// SparesMemory has Spilled save every segment that takes less memory in a file.
 	SparesMemory bool
 }
@@ -47,6 +49,9 @@ func (l Limits) capacity(clustered bool) bulk {
 		return bulk{rows: l.Rows, stored: l.Bytes, bytes: l.Bytes}
 	}
 	most := bulk{rows: min(8*l.Rows, segment.MaxRows), stored: l.Bytes / 2, bytes: 2 * l.Bytes}
+	if l.Reserve > 0 {
+		most.stored = min(most.stored, l.Reserve)
+	}
 	if l.Memory > 0 {
 		const sortBytesPerRow = 96
 		most.rows = min(most.rows, max(l.Memory/sortBytesPerRow, l.Rows))
