@@ -2,6 +2,7 @@ package storage
 
 import (
 	"maps"
+	"math/rand/v2"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -39,7 +40,9 @@ func TestDeleteClearsFullDisk(t *testing.T) {
 	filesystem := smallDisk{vfs.NewMem(), 48 << 20}
 	store := open(t, folderName, Options{FS: filesystem, SegmentRows: rows, ManualCompaction: true})
 	relation := create(t, store, newTable(store, "t", types.Int8, types.Int8, types.Int8, types.Int8))
-	batch := generate(relation, rows, func(row, _ int) types.Value { return types.IntValue(int64(row) << 32) })
+	// Values that compressed would take very many rows to fill the disk.
+	random := rand.New(rand.NewPCG(1, 2))
+	batch := generate(relation, rows, func(int, int) types.Value { return types.IntValue(random.Int64()) })
 	add := func(rows *vector.Batch) error {
 		return autocommit(store, func(s *Statement) error { return s.Append(t.Context(), relation, rows) })
 	}

@@ -55,14 +55,6 @@ func (f *Folder) newFile(id int64) *File {
 // Size returns the number of the file's bytes. It reads nothing.
 func (f *File) Size() int { return f.size }
 
-// Data holds the file for good, and returns its bytes, of which there are none if it could not be read.
-func (f *File) Data() (data []byte) {
-	if f.folder != nil {
-		_ = Guard(func() { data = f.Hold() })
-	}
-	return data
-}
-
 // Path returns the place of the file's pack.
 func (f *File) Path() string {
 	path, _ := f.place()

@@ -3,6 +3,7 @@ package segment
 import (
 	"slices"
 
+	"qserver/internal/storage/encoding"
 	"qserver/internal/storage/filter"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -12,7 +13,7 @@ import (
 // Condition is all the predicates on one column, as one goroutine applies them.
 //
 // The comparisons fuse into one interval, which first rules out whole blocks
-// and is then tested on the lane at its stored width. What an interval cannot
+// and is then tested on the encoded values. What an interval cannot
 // say is tested once for each entry of a dictionary, or else on decoded values.
 type Condition struct {
 	valueType *types.Type
@@ -26,10 +27,11 @@ type Condition struct {
 	exactKeys bool
 	rest      []*term
 
-	// passes has a 1 for each code of the column coded that passes.
+	// passes has a 1 for each code of the column coded that passes. They lie in passing, and may be all of it.
 	coded      *Column
 	passes     []uint8
-	anyPasses  bool
+	passing    interval
+	allPass    bool
 	decoder    Decoder
 	floatRanks []int64
 }
@@ -129,33 +131,33 @@ func (c *Condition) Cost() float64 {
 
 // MayPass reports whether any row of a block could pass, by its summary alone.
 func (c *Condition) MayPass(column *Column, number int) bool {
-	b := &column.blocks[number]
+	// The column's own summary may settle it, with no look at the file.
+	return c.mayPass(column, column.summary) && c.mayPass(column, column.blockSummary(number))
+}
+
+func (c *Condition) mayPass(column *Column, rows summary) bool {
 	if c.wantsNull {
-		return !c.wantsValue && b.nulls > 0
+		return !c.wantsValue && rows.nulls > 0
 	}
-	c.planFor(column.high.base, column.hasOneScale())
-	return !c.keys.intersect(interval{b.low, b.high}).isEmpty()
+	c.planFor(column.scale, column.hasOneScale())
+	return !c.keys.intersect(interval{rows.low, rows.high}).isEmpty()
 }
 
 // Keep returns those of some rows of one block that pass. It may list them in room, which has space for all.
 func (c *Condition) Keep(column *Column, rows Selection, room []int32) Selection {
 	number := rows.Start / BlockRows
-	if !c.MayPass(column, number) {
+	b := column.blockSummary(number)
+	if rows.Len() == 0 || !c.mayPass(column, b) {
 		return Selection{}
 	}
-	column.verify(rows)
-	b := &column.blocks[number]
-	if b.nulls > 0 && column.nulls.width > 0 {
-		rows = keepRange(column.nulls.data, uint8(count(c.wantsNull)), 0, rows, room)
-	}
-	if rows.Len() == 0 || len(c.terms) == 0 {
-		return rows
-	}
-	if column.entries > 0 {
+	all := interval{b.low, b.high}
+	testsKeys := c.exactKeys && c.keys.intersect(all) != all
+	testsNulls := b.nulls > 0 && !all.isEmpty()
+	if column.entries > 0 && (testsNulls || len(c.terms) > 0) {
 		return c.keepCoded(column, rows, room)
 	}
-	if all := (interval{b.low, b.high}); c.exactKeys && c.keys.intersect(all) != all {
-		rows = c.keepKeys(column, c.keys.intersect(all), rows, room)
+	if testsKeys || testsNulls {
+		rows = c.keepEncoded(column, c.keys.intersect(all), testsKeys, rows, room)
 	}
 	for _, t := range c.rest {
 		if rows.Len() > 0 {
@@ -165,22 +167,27 @@ func (c *Condition) Keep(column *Column, rows Selection, room []int32) Selection
 	return rows
 }
 
-// keepKeys keeps the rows in an interval that lies within the bounds of their block.
-func (c *Condition) keepKeys(column *Column, keys interval, rows Selection, room []int32) Selection {
-	if column.rep == types.RepFloat {
-		return c.keepDecodedKeys(c.decoder.Read(column, rows), rows, room)
+// keepEncoded tests the NULLs of a block, and if need be an interval that lies within its bounds.
+func (c *Condition) keepEncoded(column *Column, keys interval, testsKeys bool, rows Selection, room []int32) Selection {
+	data := column.hold()
+	defer column.release()
+	b := column.openBlock(data, column.directory(), rows.Start/BlockRows)
+	switch {
+	case !testsKeys:
+	case column.rep != types.RepFloat:
+		rows = rows.Narrowed(b.words.KeepBetween(keys.low, keys.high, encoding.Rows(rows), room))
+	default:
+		low, high := floatOfKey(keys.low).Float(), floatOfKey(keys.high).Float()
+		if kept, ok := b.words.KeepFloatsBetween(low, high, encoding.Rows(rows), room); ok {
+			rows = rows.Narrowed(kept)
+		} else {
+			rows = c.keepDecodedKeys(c.decoder.Read(column, rows), rows, room)
+		}
 	}
-	words := &column.words
-	low, span := uint64(keys.low-words.base), uint64(keys.high-keys.low)
-	switch words.width {
-	case 1:
-		return keepRange(words.data, uint8(low), uint8(span), rows, room)
-	case 2:
-		return keepRange(as[uint16](words.data), uint16(low), uint16(span), rows, room)
-	case 4:
-		return keepRange(as[uint32](words.data), uint32(low), uint32(span), rows, room)
+	if b.nulls != nil && rows.Len() > 0 {
+		rows = rows.Narrowed(b.nulls.Keep(c.wantsNull, encoding.Rows(rows), room))
 	}
-	return keepRange(as[uint64](words.data), low, span, rows, room)
+	return rows
 }
 
 // keepDecodedKeys keeps the rows in the interval, which is not empty. values has one for each.
@@ -196,20 +203,30 @@ func (c *Condition) keepDecodedKeys(values *vector.Vector, rows Selection, room 
 
 func (c *Condition) keepCoded(column *Column, rows Selection, room []int32) Selection {
 	if c.coded != column {
-		dictionary := column.dictionaryOf(c.valueType)
-		c.passes = c.passes[:0]
-		for code := range column.entries {
-			c.passes = append(c.passes, uint8(count(c.Passes(dictionary.Value(code)))))
-		}
-		c.coded, c.anyPasses = column, slices.Contains(c.passes, 1)
+		c.testEntries(column)
 	}
-	switch {
-	case !c.anyPasses:
+	if c.passing.isEmpty() {
 		return Selection{}
-	case column.words.width == 1:
-		return keepCodes(column.words.data, c.passes, rows, room)
 	}
-	return keepCodes(as[uint16](column.words.data), c.passes, rows, room)
+	data := column.hold()
+	defer column.release()
+	codes := column.openBlock(data, column.directory(), rows.Start/BlockRows).words
+	if c.allPass {
+		return rows.Narrowed(codes.KeepBetween(c.passing.low, c.passing.high, encoding.Rows(rows), room))
+	}
+	return rows.Narrowed(codes.KeepMarked(c.passes, encoding.Rows(rows), room))
+}
+
+func (c *Condition) testEntries(column *Column) {
+	dictionary, passed := column.dictionaryOf(column.directory(), c.valueType), int64(0)
+	c.passes, c.passing = c.passes[:0], nothing
+	for code := range int64(dictionary.Len()) {
+		passes := c.Passes(dictionary.Value(int(code)))
+		if c.passes = append(c.passes, uint8(count(passes))); passes {
+			c.passing, passed = c.passing.hull(interval{code, code}), passed+1
+		}
+	}
+	c.coded, c.allPass = column, passed == c.passing.high-c.passing.low+1
 }
 
 // Passes reports whether one value passes.

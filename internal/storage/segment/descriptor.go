@@ -5,8 +5,10 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/storage/disk"
+	"qserver/internal/storage/encoding"
 	"qserver/internal/storage/record"
 	"qserver/internal/types"
+	"qserver/internal/vector"
 )
 
 // Describe writes all that is needed to have the segment again: the values
@@ -46,79 +48,51 @@ func Read(r *record.Reader, open func(id int64) *disk.File) *Segment {
 	return s
 }
 
-func (c *Column) lanes() [4]*lane { return [...]*lane{&c.words, &c.high, &c.nulls, &c.offsets} }
-
+// describe writes the column's summary, and then its place in a file or its bytes.
 func (c *Column) describe(w *record.Writer) {
 	w.Int(int64(c.id))
 	w.Count(int(c.rep))
+	w.Count(int(c.form))
+	w.Count(int(c.used))
+	c.summary.write(w, 0)
+	w.Int(c.scale)
 	w.Count(c.entries)
+	w.Count(c.longest)
 	w.Bool(c.file != nil)
-	for _, l := range c.lanes() {
-		w.Count(l.width)
-		w.Int(l.base)
-	}
-	for _, b := range c.blocks {
-		w.Int(b.low)
-		w.Int(b.high - b.low)
-		w.Count(b.nulls)
-	}
-	if c.file == nil {
-		for _, b := range c.buffers() {
-			w.Bytes(b.data)
-		}
+	if c.file != nil {
+		w.Int(c.file.ID)
+		w.Count(c.offset)
+		w.Count(c.blockBytes)
+		w.Count(c.directoryBytes)
+		w.Int(int64(c.checksum))
 		return
 	}
-	w.Int(c.file.ID)
-	for _, b := range c.buffers() {
-		w.Count(b.offset)
-		w.Count(b.size)
-	}
-	for _, b := range c.blocks {
-		w.Int(int64(b.checksum))
-	}
-	w.Int(int64(c.dictionaryChecksum))
-	if c.sketch == nil {
-		w.Bytes(nil)
-	} else {
-		w.Bytes(c.sketch[:])
+	if w.Bytes(c.data); c.resident != nil {
+		c.resident.write(w, nil)
 	}
 }
 
 func readColumn(r *record.Reader, rows int, open func(id int64) *disk.File) *Column {
-	c := &Column{rows: rows, id: catalog.ColumnID(r.Int()), rep: types.Rep(r.Count(int(types.RepBytes))), entries: r.Count(rows)}
-	inFile := r.Bool()
-	for _, l := range c.lanes() {
-		l.width, l.base = r.Count(8), r.Int()
-	}
-	for start := 0; r.OK() && start < rows; start += BlockRows {
-		low := r.Int()
-		c.blocks = append(c.blocks, block{low: low, high: low + r.Int(), nulls: r.Count(BlockRows)})
-	}
-	if inFile {
-		c.readPlaces(r, open)
+	const maxBytes = math.MaxInt / 4
+	c := &Column{rows: rows, id: catalog.ColumnID(r.Int()), rep: types.Rep(r.Count(int(types.RepBytes)))}
+	c.form, c.used = form(r.Count(int(formRaw))), encoding.Kinds(r.Count(math.MaxInt32))
+	c.summary.read(r, 0, rows)
+	c.scale, c.entries, c.longest = r.Int(), r.Count(rows), r.Count(vector.MaxValueBytes)
+	if r.Bool() {
+		file := r.Int()
+		c.offset, c.blockBytes, c.directoryBytes = r.Count(maxBytes), r.Count(maxBytes), r.Count(maxBytes)
+		if c.checksum = uint32(r.Int()); r.OK() {
+			c.file = open(file)
+		}
 		return c
 	}
-	for _, b := range c.buffers() {
-		data := r.Bytes()
-		b.data = disk.Aligned(len(data))
-		copy(b.data, data)
+	data := r.Bytes()
+	switch c.blockBytes = len(data); {
+	case c.form == formRaw:
+		c.data = disk.Aligned(len(data))
+		copy(c.data, data)
+	case !c.isUniform():
+		c.data, c.resident = encoding.Padded(data), c.readDirectory(r, false)
 	}
 	return c
-}
-
-func (c *Column) readPlaces(r *record.Reader, open func(id int64) *disk.File) {
-	file := r.Int()
-	for _, b := range c.buffers() {
-		b.offset, b.size = r.Count(math.MaxInt), r.Count(math.MaxInt)
-	}
-	for i := range c.blocks {
-		c.blocks[i].checksum = uint64(r.Int())
-	}
-	c.dictionaryChecksum = uint64(r.Int())
-	if sketch := r.Bytes(); len(sketch) > 0 && r.Require(len(sketch) == len(Sketch{})) {
-		c.sketch = new(Sketch(sketch))
-	}
-	if r.OK() {
-		c.attach(open(file))
-	}
 }

@@ -1,7 +1,6 @@
 package segment
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -9,37 +8,63 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"qserver/internal/catalog"
-	"qserver/internal/storage/disk"
+	"qserver/internal/storage/encoding"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
 
-// encodeColumn copies a vector of at least one row into the smallest lanes that hold it.
+// Finding how to compress strings takes a millisecond or so. A column that may stay
+// in memory is spared that, and is encoded again if it goes to a file after all.
+const (
+	minCompressedBytes      = 256 << 10
+	minCompressedSavedBytes = 4 << 10
+)
+
+// encodeColumn copies a vector of at least one row into a column in memory.
 func encodeColumn(id catalog.ColumnID, v *vector.Vector) *Column {
-	v.Flatten()
-	c := &Column{id: id, rep: v.Type.Rep, rows: v.Len()}
-	nulls := v.Nulls
-	if !slices.Contains(nulls, true) {
-		nulls = nil
+	return encodeCompressing(id, v, minCompressedBytes)
+}
+
+// columnEncoder makes one column.
+type columnEncoder struct {
+	*Column
+	*encoding.Encoder
+	values *vector.Vector
+	// isNull is nil if no row is.
+	isNull []bool
+	plan   encoding.TextPlan
+	room   []int64
+}
+
+// encodeCompressing is encodeColumn with a choice of the fewest bytes of strings that are compressed.
+func encodeCompressing(id catalog.ColumnID, v *vector.Vector, minBytes int) *Column {
+	c := &Column{id: id, rep: v.Flatten().Type.Rep, rows: v.Len()}
+	e := columnEncoder{Column: c, values: v}
+	if slices.Contains(v.Nulls, true) {
+		e.isNull = v.Nulls
 	}
-	c.summarize(v, nulls)
-	if !c.encodeNulls(nulls) {
+	e.chooseForm()
+	blocks := e.summarize()
+	if c.isUniform() {
+		c.used = 1 << encoding.Constant
 		return c
 	}
-	switch c.rep {
-	case types.RepBytes:
-		if !c.encodeDictionary(v) {
-			c.encodeStrings(v.Len(), func(row int) string { return textOf(v, row) })
-		}
-	case types.RepInt:
-		low, high := c.bounds()
-		c.words = narrowLane(v.Words, nulls, low, high)
-	default:
-		c.words, c.high = encodeLane(v.Words, nulls), lane{base: v.Scale}
-		if v.High != nil {
-			c.encodeHigh(v, nulls)
-		}
+	c.resident, e.Encoder = &directory{blocks: blocks}, encoding.NewEncoder()
+	if blocks == nil {
+		c.resident.blocks = []block{{summary: c.summary}}
 	}
+	if entries, codes := e.findEntries(); entries != nil {
+		e.writeCoded(entries, codes)
+	} else {
+		e.writeBlocks(minBytes)
+	}
+	if symbols := e.plan.Symbols(); symbols != nil {
+		c.resident.symbols = new(*symbols)
+	}
+	e.plan.Close()
+	c.used = e.Used
+	c.data = e.Finish()
+	c.blockBytes = len(c.data)
 	return c
 }
 
@@ -50,152 +75,138 @@ func textOf(v *vector.Vector, row int) string {
 	return v.Text(row)
 }
 
-func encodeLane(words []int64, nulls []bool) lane {
-	low, high := boundsOf(words, nulls)
-	return narrowLane(words, nulls, low, high)
-}
-
-func boundsOf(words []int64, nulls []bool) (low, high int64) {
-	low, high = math.MaxInt64, math.MinInt64
-	if nulls == nil {
-		for _, word := range words {
-			low, high = min(low, word), max(high, word)
-		}
-		return low, high
-	}
-	for i, word := range words {
-		if !nulls[i] {
-			low, high = min(low, word), max(high, word)
-		}
-	}
-	return low, high
-}
-
-// bounds returns the least and greatest order key in the column.
-func (c *Column) bounds() (low, high int64) {
-	c.boundsOnce.Do(func() {
-		c.least, c.greatest = math.MaxInt64, math.MinInt64
-		for _, b := range c.blocks {
-			c.least, c.greatest = min(c.least, b.low), max(c.greatest, b.high)
-		}
-	})
-	return c.least, c.greatest
-}
-
-func (c *Column) summarize(v *vector.Vector, nulls []bool) {
-	c.blocks = make([]block, (c.rows+BlockRows-1)/BlockRows)
-	var room []int64
-	for number := range c.blocks {
-		b := &c.blocks[number]
-		start, end := number*BlockRows, min((number+1)*BlockRows, c.rows)
-		var blockNulls []bool
-		if nulls != nil {
-			blockNulls = nulls[start:end]
-		}
-		for _, null := range blockNulls {
-			b.nulls += count(null)
-		}
-		b.low, b.high = boundsOf(orderKeys(v, start, end, &room), blockNulls)
-	}
-}
-
-// orderKeys returns an integer for each of some rows of a flat vector, by which blocks are skipped:
-// a float's rank, a string's first eight bytes, or else the word. It may use room.
-func orderKeys(v *vector.Vector, start, end int, room *[]int64) []int64 {
-	if v.Type.Rep != types.RepFloat && v.Type.Rep != types.RepBytes {
-		return v.Words[start:end]
-	}
-	*room = slices.Grow((*room)[:0], end-start)
-	keys := (*room)[:end-start]
-	if v.Type.Rep == types.RepFloat {
-		for i, word := range v.Words[start:end] {
-			keys[i] = floatKey(word)
-		}
-		return keys
-	}
-	for i := range keys {
-		keys[i] = textKey(textOf(v, start+i))
-	}
-	return keys
-}
-
-// floatKey orders floats as SQL does: the zeros are equal, and so are the NaNs, which come last.
-func floatKey(word int64) int64 {
-	const infinity = 0x7ff << 52
-	magnitude, sign := word&math.MaxInt64, word>>63
-	if magnitude > infinity {
-		return infinity + 1
-	}
-	return magnitude ^ sign - sign
-}
-
-func textKey(text string) int64 {
-	if len(text) >= 8 {
-		return int64(binary.BigEndian.Uint64([]byte(text[:8])) ^ 1<<63)
-	}
-	var prefix uint64
-	for i := range len(text) {
-		prefix |= uint64(text[i]) << (56 - 8*i)
-	}
-	return int64(prefix ^ 1<<63)
-}
-
-// encodeNulls reports whether any row has a value.
-func (c *Column) encodeNulls(nulls []bool) bool {
-	switch {
-	case nulls == nil:
-	case !slices.Contains(nulls, false):
-		c.nulls.base = 1
-		return false
-	default:
-		c.nulls = newLane(1, c.rows)
-		copy(as[bool](c.nulls.data), nulls)
-	}
-	return true
-}
-
-func (c *Column) encodeHigh(v *vector.Vector, nulls []bool) {
-	high := v.High
-	if c.rep == types.RepNumeric && slices.Min(high) < 0 {
-		// A NULL must not be left with the least High, which here is a mark.
-		high = slices.Clone(high)
-		for row, null := range nulls {
-			if null {
-				high[row] = 0
-			}
-		}
-		nulls = nil
-	}
-	c.high = encodeLane(high, nulls)
-	if c.rep != types.RepNumeric || !slices.Contains(high, types.NumericWide) {
+func (e *columnEncoder) chooseForm() {
+	v := e.values
+	if e.scale = v.Scale; v.High == nil {
 		return
 	}
-	words := slices.Clone(v.Words)
-	c.encodeStrings(c.rows, func(row int) string {
-		if high[row] != types.NumericWide {
-			return ""
-		}
-		words[row] = 0
-		return v.Text(row)
-	})
-	c.words = encodeLane(words, v.Nulls)
+	low, high := boundsOf(v.High, e.isNull)
+	switch {
+	case low > high:
+	case low == high && (low >= 0 || e.rep != types.RepNumeric):
+		e.scale = low
+	case e.rep == types.RepNumeric && slices.Contains(v.High, types.NumericWide):
+		e.form = formWithWide
+	default:
+		e.form = formWithHigh
+	}
 }
 
-func (c *Column) encodeStrings(length int, text func(int) string) {
-	ends := make([]int64, length+1)
-	for i := range length {
-		ends[i+1] = ends[i] + int64(len(text(i)))
+// summarize sets the column's summary, and returns the blocks with theirs if there are several.
+func (e *columnEncoder) summarize() (blocks []block) {
+	if e.rows <= BlockRows {
+		e.summary = e.summaryOf(e.all())
+		return nil
 	}
-	c.heap.data = disk.Aligned(int(ends[length]))
-	for i := range length {
-		copy(c.heap.data[ends[i]:], text(i))
+	e.low, e.high, blocks = math.MaxInt64, math.MinInt64, make([]block, e.blockCount())
+	for number := range blocks {
+		b := e.summaryOf(e.block(number))
+		blocks[number].summary = b
+		e.summary = summary{min(e.low, b.low), max(e.high, b.high), e.nulls + b.nulls, e.width + b.width}
 	}
-	// Arrow's offsets are signed.
-	if ends[length] <= math.MaxInt32 {
-		c.offsets = packLane[uint32](ends, nil, 0, 0)
-	} else {
-		c.offsets = packLane[uint64](ends, nil, 0, 0)
+	return blocks
+}
+
+func (e *columnEncoder) summaryOf(rows Selection) (s summary) {
+	nulls := e.nullsOf(rows)
+	for _, null := range nulls {
+		s.nulls += count(null)
 	}
+	s.low, s.high = boundsOf(orderKeys(e.values, rows.Start, rows.End, &e.room), nulls)
+	if e.rep == types.RepBytes || e.form == formWithWide {
+		for row := rows.Start; row < rows.End; row++ {
+			s.width += len(e.text(row))
+		}
+	}
+	return s
+}
+
+func (e *columnEncoder) nullsOf(rows Selection) []bool {
+	if e.isNull == nil {
+		return nil
+	}
+	return e.isNull[rows.Start:rows.End]
+}
+
+// text returns a row's string, or its bytes if it is a wide numeric.
+func (e *columnEncoder) text(row int) string {
+	if e.form == formWithWide && e.values.High[row] != types.NumericWide {
+		return ""
+	}
+	return textOf(e.values, row)
+}
+
+func (e *columnEncoder) writeBlocks(minBytes int) {
+	if e.rep == types.RepBytes && e.width >= minBytes {
+		e.plan = encoding.PlanTexts(e.rows, e.width, e.text)
+	}
+	for number := range e.resident.blocks {
+		b := &e.resident.blocks[number]
+		if b.start = len(e.Data); b.low <= b.high {
+			e.writeBlock(e.block(number), b.summary)
+		} else {
+			e.Used |= 1 << encoding.Constant
+		}
+		b.end = len(e.Data)
+	}
+	if e.rows >= minSketchedRows && e.id != catalog.RowIDColumn {
+		sketch := new(Sketch)
+		sketch.addAll(e.values)
+		e.resident.sketch.Store(sketch)
+	}
+}
+
+// writeBlock writes the blockParts of some rows, of which not all are NULL.
+func (e *columnEncoder) writeBlock(rows Selection, s summary) {
+	var nulls []bool
+	if s.nulls > 0 {
+		nulls = e.nullsOf(rows)
+		e.Section(func() { e.Flags(nulls) })
+	}
+	writeTexts := func() { e.Texts(rows.Len(), func(i int) string { return e.text(rows.Start + i) }, e.plan) }
+	if e.form >= formWithHigh {
+		e.Section(func() { e.Integers(e.zeroed(e.values.High[rows.Start:rows.End], nulls)) })
+	}
+	if e.form == formWithWide {
+		e.Section(writeTexts)
+	}
+	switch words := e.values.Words[rows.Start:rows.End]; {
+	case e.rep == types.RepBytes:
+		writeTexts()
+	case e.rep == types.RepFloat:
+		e.Floats(e.bridged(words, nulls))
+	case s.low < s.high:
+		e.Integers(e.bridged(words, nulls))
+	default:
+		e.Used |= 1 << encoding.Constant
+	}
+}
+
+// bridged returns some words with a neighbour's beneath each NULL, which so ends no run and widens no frame.
+func (e *columnEncoder) bridged(words []int64, nulls []bool) []int64 {
+	if nulls == nil {
+		return words
+	}
+	bridged, last := vector.Sized(&e.room, len(words)), words[slices.Index(nulls, false)]
+	for i, word := range words {
+		if !nulls[i] {
+			last = word
+		}
+		bridged[i] = last
+	}
+	return bridged
+}
+
+// zeroed returns some Highs with 0 beneath each NULL, since a neighbour's might be a mark.
+func (e *columnEncoder) zeroed(high []int64, nulls []bool) []int64 {
+	zeroed := vector.Sized(&e.room, len(high))
+	copy(zeroed, high)
+	for i, null := range nulls {
+		if null {
+			zeroed[i] = 0
+		}
+	}
+	return zeroed
 }
 
 const (
@@ -205,17 +216,16 @@ const (
 	dictionaryMinRows = 64
 )
 
-// encodeDictionary gives up, and reports false, on meeting too many different strings.
-func (c *Column) encodeDictionary(v *vector.Vector) bool {
-	if c.rows < dictionaryMinRows && len(v.Heap) < vector.BatchBytes {
-		return false
+// findEntries returns the distinct strings and each row's among them, or nil if there are too many.
+func (e *columnEncoder) findEntries() (entries []string, codes []uint16) {
+	if e.rep != types.RepBytes || (e.rows < dictionaryMinRows && e.width < vector.BatchBytes) {
+		return nil, nil
 	}
-	limit := min(c.rows/rowsPerEntry, math.MaxUint16)
+	v, limit := e.values, min(e.rows/rowsPerEntry, math.MaxUint16)
 	// slots is an open-addressed table of each entry's code plus one.
 	slots := make([]uint16, 2<<bits.Len(uint(limit)))
 	mask := uint64(len(slots) - 1)
-	codes := make([]int64, c.rows)
-	var entries []string
+	codes = make([]uint16, e.rows)
 	for row := range codes {
 		if v.IsNull(row) {
 			continue
@@ -227,18 +237,48 @@ func (c *Column) encodeDictionary(v *vector.Vector) bool {
 		}
 		if slots[slot] == 0 {
 			if len(entries) == limit {
-				return false
+				return nil, nil
 			}
 			entries = append(entries, text)
 			slots[slot] = uint16(len(entries))
 		}
-		codes[row] = int64(slots[slot] - 1)
+		codes[row] = slots[slot] - 1
 	}
-	if c.entries = len(entries); c.entries <= math.MaxUint8 {
-		c.words = packLane(codes, v.Nulls, 0, uint8(c.entries))
-	} else {
-		c.words = packLane(codes, v.Nulls, 0, uint16(c.entries))
+	for row, null := range e.isNull {
+		if null {
+			codes[row] = uint16(len(entries))
+		}
 	}
-	c.encodeStrings(c.entries, func(code int) string { return entries[code] })
-	return true
+	return entries, codes
+}
+
+func (e *columnEncoder) writeCoded(entries []string, codes []uint16) {
+	d := e.resident
+	for number := range d.blocks {
+		b, rows := &d.blocks[number], e.block(number)
+		words := vector.Sized(&e.room, rows.Len())
+		for i, code := range codes[rows.Start:rows.End] {
+			words[i] = int64(code)
+		}
+		b.start = len(e.Data)
+		e.Integers(words)
+		b.end = len(e.Data)
+	}
+	sketch, bytes := new(Sketch), 0
+	for _, entry := range entries {
+		sketch.add(xxh3.HashString(entry))
+		e.longest, bytes = max(e.longest, len(entry)), bytes+len(entry)
+	}
+	d.sketch.Store(sketch)
+	if e.entries, e.Used = len(entries), e.Used|1<<encoding.Dictionary; bytes >= minCompressedBytes/8 {
+		e.plan = encoding.PlanTexts(len(entries), bytes, func(i int) string { return entries[i] })
+	}
+	d.entryBlocks = make([]extent, (len(entries)+BlockRows-1)/BlockRows)
+	for done, part := range (Selection{End: len(entries)}).byBlock {
+		b := &d.entryBlocks[done/BlockRows]
+		b.start = len(e.Data)
+		e.Texts(part.Len(), func(i int) string { return entries[done+i] }, e.plan)
+		b.end = len(e.Data)
+	}
+	e.Used &^= 1 << encoding.Plain
 }

@@ -63,8 +63,6 @@ func findIndex(indexes []*Index, key []*catalog.Column) *Index {
 // Index returns the index on some columns.
 func (s *Segment) Index(key []*catalog.Column) *Index {
 	if index := findIndex(s.indexes, key); index != nil {
-		index.entries.verifyAll()
-		index.bloom.verifyAll()
 		return index
 	}
 	return s.derivedFor(key).hashed.Get(func() (*Index, int) { return s.makeIndex(key), indexRowBytes * s.Rows })
@@ -120,8 +118,8 @@ func (s *Segment) makeIndex(key []*catalog.Column) *Index {
 		values[i] = NewDecoder(column.Type).ReadOrMissing(s, column, s.All())
 	}
 	hashes := Hash(values)
-	sortEntries(as[uint64](index.entries.words.data), hashes)
-	if words := as[uint64](index.bloom.words.data); len(words) > 0 {
+	sortEntries(asWords(index.entries.data), hashes)
+	if words := asWords(index.bloom.data); len(words) > 0 {
 		for _, hash := range hashes {
 			word, pattern := bloomBits(hash, 0, len(words))
 			words[word] |= pattern
@@ -137,11 +135,6 @@ func (d *Decoder) ReadOrMissing(s *Segment, column *catalog.Column, rows Selecti
 	}
 	d.SetConstant(column.MissingValue(), rows.Len())
 	return &d.Vector
-}
-
-// rawColumn returns a column that only carries a lane, for the sake of its checksums.
-func rawColumn(width, rows int) *Column {
-	return &Column{rows: rows, words: newLane(width, rows), blocks: make([]block, (rows+BlockRows-1)/BlockRows)}
 }
 
 // sortEntries deals the entries into buckets by their top bits, which leaves few in each to sort.
@@ -176,7 +169,9 @@ func bloomBits(hash uint64, ignoredBits uint8, words int) (word int, pattern uin
 
 // Sieve returns the places of those hashes that some row may have, in room, which has space for all.
 func (x *Index) Sieve(hashes []uint64, room []int32) []int32 {
-	return sieve(as[uint64](x.bloom.words.data), 0, hashes, room)
+	words := x.bloom.holdWords()
+	defer x.bloom.release()
+	return sieve(words, 0, hashes, room)
 }
 
 // sieve passes every hash if the filter has no words. It has no branch, so that the cache misses overlap.
@@ -195,7 +190,8 @@ func sieve(words []uint64, ignoredBits uint8, hashes []uint64, room []int32) []i
 
 // AppendRows appends the position of each row that may have a hash.
 func (x *Index) AppendRows(rows []int32, hash uint64) []int32 {
-	entries := as[uint64](x.entries.words.data)
+	entries := x.entries.holdWords()
+	defer x.entries.release()
 	for i := searchEven(entries, hash&^positionMask); i < len(entries) && (entries[i]^hash)&^positionMask == 0; i++ {
 		rows = append(rows, int32(entries[i]&positionMask))
 	}

@@ -63,7 +63,9 @@ func (m *MergedFilter) Expect(indexes []*Index, keys int) {
 
 func (m *MergedFilter) cover(index *Index) {
 	words, added := m.words, 0
-	for _, entry := range as[uint64](index.entries.words.data) {
+	entries := index.entries.holdWords()
+	defer index.entries.release()
+	for _, entry := range entries {
 		word, pattern := bloomBits(entry, positionBits, len(words))
 		added += bits.OnesCount64(pattern &^ words[word])
 		words[word] |= pattern

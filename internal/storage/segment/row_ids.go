@@ -237,18 +237,14 @@ func OrderOf(words []int64) []int32 {
 	return SortOrder([]*vector.Vector{key})
 }
 
-// describeRows writes the number, IDs and order of the rows. The span's complement says that the order follows.
+// describeRows writes the number, IDs and order of the rows.
 func (s *Segment) describeRows(w *record.Writer) {
 	w.Int(s.First)
-	if s.IsShuffled() || s.clusterKey != nil {
-		w.Int(^(s.Last - s.First))
-		w.Bool(s.IsShuffled())
-		w.Count(len(s.clusterKey))
-		for _, id := range s.clusterKey {
-			w.Int(int64(id))
-		}
-	} else {
-		w.Int(s.Last - s.First)
+	w.Int(s.Last - s.First)
+	w.Bool(s.IsShuffled())
+	w.Count(len(s.clusterKey))
+	for _, id := range s.clusterKey {
+		w.Int(int64(id))
 	}
 	w.Count(s.Rows)
 }
@@ -256,12 +252,9 @@ func (s *Segment) describeRows(w *record.Writer) {
 // readRows reads what describeRows wrote. If the segment has gaps, it leaves a column in their place.
 func (s *Segment) readRows(r *record.Reader) {
 	s.First, s.placements = r.Int(), new(Placements)
-	span, shuffled := r.Int(), false
-	if span < 0 {
-		span, shuffled = ^span, r.Bool()
-		for range r.Items() {
-			s.clusterKey = append(s.clusterKey, catalog.ColumnID(r.Int()))
-		}
+	span, shuffled := r.Int(), r.Bool()
+	for range r.Items() {
+		s.clusterKey = append(s.clusterKey, catalog.ColumnID(r.Int()))
 	}
 	s.Last, s.Rows = s.First+span, r.Count(MaxRows)
 	r.Require(s.Rows > 0 && span >= int64(s.Rows-1))

@@ -1,5 +1,5 @@
-// Package segment encodes runs of rows as immutable, narrow columns, in memory
-// or in Arrow IPC files, and reads, filters and indexes them.
+// Package segment holds runs of rows as immutable, compressed columns, in
+// memory or in files, and reads, filters and indexes them.
 //
 // Whatever reads values may meet a damaged file, and so runs under disk.Guard.
 package segment
@@ -155,6 +155,14 @@ func (s *Segment) Size() (total, inFiles int) {
 		}
 	}
 	return total, inFiles
+}
+
+// DecodedSize returns about the bytes that the values of the segment's columns take once they are read.
+func (s *Segment) DecodedSize() (bytes int) {
+	for _, c := range s.columns {
+		bytes += 8*c.rows + c.width
+	}
+	return bytes
 }
 
 // Files returns the files that the segment reads, each once.

@@ -1,5 +1,7 @@
 package segment
 
+import "slices"
+
 // Selection is some rows of a segment, by position: all from Start up to End,
 // or, unless Rows is nil, those among them that it lists in ascending order.
 type Selection struct {
@@ -59,8 +61,24 @@ func (s Selection) List(room []int32) []int32 {
 	return room
 }
 
-// The loops below write each row to room and advance only past those that
-// pass, so they have no branch to mispredict. room may be the selection's own list.
+// byBlock yields the rows of each block that has some, with the number of rows before them.
+func (s Selection) byBlock(yield func(done int, rows Selection) bool) {
+	for done, total := 0, s.Len(); done < total; {
+		blockEnd, end := (s.At(done)/BlockRows+1)*BlockRows, total
+		switch {
+		case blockEnd >= s.End:
+		case s.Rows == nil:
+			end = blockEnd - s.Start
+		default:
+			within, _ := slices.BinarySearch(s.Rows[done:min(done+BlockRows, total)], int32(blockEnd))
+			end = done + within
+		}
+		if !yield(done, s.Slice(done, end)) {
+			return
+		}
+		done = end
+	}
+}
 
 func count(passed bool) int {
 	if passed {
@@ -69,46 +87,8 @@ func count(passed bool) int {
 	return 0
 }
 
-// keepRange keeps the rows whose value is from low to low+span. That sum wraps only at the width of a word.
-func keepRange[T unsigned](values []T, low, span T, rows Selection, room []int32) Selection {
-	if rows.Rows != nil {
-		kept := 0
-		for _, row := range rows.Rows {
-			room[kept] = row
-			kept += count(values[row]-low <= span)
-		}
-		return rows.Narrowed(room[:kept])
-	}
-	done, kept := keepRangeFast(values[rows.Start:rows.End], low, span, rows.Start, room)
-	row := int32(rows.Start + done)
-	for _, value := range values[row:rows.End] {
-		room[kept] = row
-		kept += count(value-low <= span)
-		row++
-	}
-	return rows.Narrowed(room[:kept])
-}
-
-// keepCodes keeps the rows whose code has a 1 in passes.
-func keepCodes[T unsigned](codes []T, passes []uint8, rows Selection, room []int32) Selection {
-	kept := 0
-	if rows.Rows != nil {
-		for _, row := range rows.Rows {
-			room[kept] = row
-			kept += int(passes[codes[row]])
-		}
-		return rows.Narrowed(room[:kept])
-	}
-	row := int32(rows.Start)
-	for _, code := range codes[rows.Start:rows.End] {
-		room[kept] = row
-		kept += int(passes[code])
-		row++
-	}
-	return rows.Narrowed(room[:kept])
-}
-
-// keepIf keeps each row whose index among the rows is accepted.
+// keepIf keeps each row whose index among the rows is accepted. It writes each row to room, which may
+// be the selection's own list, and advances only past those that pass, so it has no branch to mispredict.
 func keepIf(rows Selection, room []int32, accepts func(i int) bool) Selection {
 	kept := 0
 	for i, row := range rows.List(room) {

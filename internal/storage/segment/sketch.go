@@ -6,6 +6,9 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"qserver/internal/storage/disk"
+	"qserver/internal/storage/encoding"
+	"qserver/internal/storage/record"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -43,39 +46,73 @@ func mix(word uint64) uint64 {
 	return word ^ word>>31
 }
 
-// distinctValues returns the column's sketch. A column in memory makes it when first asked.
-func (c *Column) distinctValues() *Sketch {
-	c.sketchOnce.Do(func() {
-		if c.sketch != nil {
-			return
+// minSketchedRows is the fewest rows whose sketch is stored. That of fewer would be large beside them, and is soon made.
+const minSketchedRows = 4 * BlockRows
+
+// addTo adds the column's values to a sketch. It runs under disk.Guard.
+func (c *Column) addTo(total *Sketch) {
+	if c.isUniform() {
+		total.addAll(NewDecoder(typeOfRep[c.rep]).Read(c, Selection{End: 1}))
+		return
+	}
+	stored := &c.directory().sketch
+	if stored.Load() == nil {
+		sketch, decoder := new(Sketch), NewDecoder(c.carrier())
+		for number := range c.blockCount() {
+			sketch.addAll(decoder.Read(c, c.block(number)).Flatten())
 		}
-		c.sketch = new(Sketch)
-		if c.entries > 0 {
-			for code := range c.entries {
-				c.sketch.add(xxh3.Hash(c.heap.data[c.offsets.at(code):c.offsets.at(code+1)]))
-			}
-			return
-		}
-		decoder := NewDecoder(typeOfRep[c.rep])
-		for start := 0; start < c.rows; start += BlockRows {
-			c.sketch.addAll(decoder.Read(c, Selection{Start: start, End: min(start+BlockRows, c.rows)}))
-		}
-	})
-	return c.sketch
+		stored.Store(sketch)
+	}
+	for i, rank := range stored.Load() {
+		total[i] = max(total[i], rank)
+	}
 }
 
+// addAll adds the values of a flat vector.
 func (s *Sketch) addAll(v *vector.Vector) {
-	for row, word := range v.Words {
-		switch {
-		case v.IsNull(row):
-		case v.Type.Rep == types.RepBytes:
-			s.add(xxh3.HashString(v.Text(row)))
-		case v.Type.Rep == types.RepInterval:
-			s.add(mix(uint64(word) ^ mix(uint64(v.High[row]))))
-		default:
-			s.add(mix(uint64(word)))
+	switch v.Type.Rep {
+	case types.RepBytes:
+		for row := range v.Words {
+			if !v.IsNull(row) {
+				s.add(xxh3.HashString(v.Text(row)))
+			}
+		}
+	case types.RepInterval:
+		for row, word := range v.Words {
+			if !v.IsNull(row) {
+				s.add(mix(uint64(word) ^ mix(uint64(v.High[row]))))
+			}
+		}
+	default:
+		nulls := v.Nulls
+		for row, word := range v.Words {
+			if nulls == nil || !nulls[row] {
+				s.add(mix(uint64(word)))
+			}
 		}
 	}
+}
+
+// write stores the registers as a block, since they are small numbers.
+func (s *Sketch) write(w *record.Writer) {
+	var ranks [len(s)]int64
+	for i, rank := range s {
+		ranks[i] = int64(rank)
+	}
+	e := encoding.NewEncoder()
+	e.Integers(ranks[:])
+	w.Bytes(e.Finish())
+}
+
+func readSketch(r *record.Reader) *Sketch {
+	s := new(Sketch)
+	var ranks [len(s)]int64
+	block := encoding.Words(encoding.Padded(r.Bytes()))
+	r.Require(encoding.Try(func() { block.Read(ranks[:], encoding.Rows{End: len(s)}) }))
+	for i, rank := range ranks {
+		s[i] = uint8(rank)
+	}
+	return s
 }
 
 // Summary gathers what the planner is told about a column, from its parts in several segments.
@@ -90,19 +127,16 @@ type Summary struct {
 // NewSummary returns the summary of no rows.
 func NewSummary() *Summary { return &Summary{Min: types.Null(), Max: types.Null()} }
 
-// Add adds a column of a type. It reads no file.
+// Add adds a column of a type.
 func (s *Summary) Add(t *types.Type, c *Column) {
-	for i, rank := range c.distinctValues() {
-		s.Sketch[i] = max(s.Sketch[i], rank)
-	}
-	for _, b := range c.blocks {
-		s.Nulls += int64(b.nulls)
-	}
-	low, high := c.bounds()
+	// Damage only worsens the estimate. It is for the statement's scan to report, if that needs the column.
+	_ = disk.Guard(func() { c.addTo(&s.Sketch) })
+	s.Nulls += int64(c.nulls)
+	low, high := c.Bounds()
 	switch {
 	case low > high:
 	case c.rep == types.RepInt, c.rep == types.RepNumeric && c.hasOneScale():
-		s.widen(t, types.Value{Word: low, High: c.high.base}, types.Value{Word: high, High: c.high.base})
+		s.widen(t, types.Value{Word: low, High: c.scale}, types.Value{Word: high, High: c.scale})
 	case c.rep == types.RepFloat:
 		s.widen(t, floatOfKey(low), floatOfKey(high))
 	default:
@@ -129,11 +163,4 @@ func (s *Summary) widen(t *types.Type, low, high types.Value) {
 	if s.Max.Null || t.Compare(high, s.Max) > 0 {
 		s.Max = high
 	}
-}
-
-func floatOfKey(key int64) types.Value {
-	if key < 0 {
-		return types.Value{Word: -key | math.MinInt64}
-	}
-	return types.Value{Word: key}
 }

@@ -20,7 +20,7 @@ type Statistics struct {
 func (c *Column) Statistics(rows Selection) Statistics {
 	s := Statistics{Rows: rows.Len(), scale: mixedScales}
 	if c.hasOneScale() {
-		s.scale = c.high.base
+		s.scale = c.scale
 	}
 	if rows.Len() == c.rows {
 		s.keys.low, s.keys.high = c.Bounds()

@@ -90,10 +90,10 @@ func (r *columnReader) patchedWidth(s *segment.Segment, rows segment.Selection) 
 }
 
 // narrowed returns the first of some rows, as many as read may be given.
-// Where it applies patches it copies strings.
+// It copies strings, but for those of a dictionary that no patch is applied to.
 func (r *columnReader) narrowed(s *segment.Segment, rows segment.Selection) segment.Selection {
 	const mostBytes = 4 * vector.BatchBytes
-	if len(r.patches) == 0 || !r.column.Type.HasHeap() {
+	if !r.column.Type.HasHeap() || (len(r.patches) == 0 && !s.Column(r.column.ID).CopiesStrings()) {
 		return rows
 	}
 	for rows.Len() > 1 && r.patchedWidth(s, rows)+s.Column(r.column.ID).Width(rows) > mostBytes {

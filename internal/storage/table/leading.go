@@ -2,6 +2,7 @@ package table
 
 import (
 	"qserver/internal/catalog"
+	"qserver/internal/storage/disk"
 	"qserver/internal/storage/segment"
 )
 
@@ -20,5 +21,9 @@ func (v *View) LeadingBound(id catalog.ColumnID, rows int, greatest bool) (bound
 		}
 		columns = append(columns, column)
 	}
-	return segment.LeadingBound(columns, int64(rows)+v.layer.countDeleted(), greatest)
+	// A damaged file gives no bound, and is left for the scan to report.
+	_ = disk.Guard(func() {
+		bound, hasNulls, ok = segment.LeadingBound(columns, int64(rows)+v.layer.countDeleted(), greatest)
+	})
+	return bound, hasNulls, ok
 }

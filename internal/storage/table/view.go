@@ -28,8 +28,7 @@ func NewView(relation *catalog.Relation, layer Layer) *View {
 func (v *View) RowSize() int {
 	greatest := func(segments []*segment.Segment) (bytes int) {
 		for _, s := range segments {
-			size, _ := s.Size()
-			bytes = max(bytes, size/s.Rows)
+			bytes = max(bytes, s.DecodedSize()/s.Rows)
 		}
 		return bytes
 	}
