@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
 	"qserver/internal/storage/filter"
 	"qserver/internal/storage/segment"
 	"qserver/internal/types"
@@ -185,6 +188,108 @@ func TestClusteringIsCancelled(t *testing.T) {
 	}
 	if after := segmentFiles(t, filesystem, folderName); !slices.Equal(after, before) {
 		t.Fatalf("the files went from %v to %v", before, after)
+	}
+}
+
+// bySerial is the scan of one reading through an index that is in no segment's order.
+func bySerial(serial int64) ScanOptions {
+	equal := filter.Predicate{Column: serialColumn, Op: types.Equal, Value: types.IntValue(serial)}
+	return ScanOptions{Index: []catalog.ColumnID{serialColumn}, Predicates: []filter.Predicate{equal}}
+}
+
+func (f *fleet) storesIndexOn(column catalog.ColumnID) bool {
+	key := []*catalog.Column{f.readings.ColumnByID(column)}
+	return !slices.ContainsFunc(f.segments(), func(s *segment.Segment) bool { return !s.IsSortedOn(key) })
+}
+
+func TestIndexesAreBuiltAndDropped(t *testing.T) {
+	filesystem := vfs.NewMem()
+	f := newFleet(t, filesystem, 1000)
+	f.report(30_000)
+	settle(t, f.store)
+	first := create(t, f.store, newIndex(f.store, f.readings, serialColumn))
+	if settle(t, f.store); !f.storesIndexOn(serialColumn) {
+		t.Fatal("a new index was not built")
+	}
+	check(t, autocommit(f.store, func(s *Statement) error { return s.Drop(t.Context(), first.ID) }))
+	if settle(t, f.store); f.storesIndexOn(serialColumn) {
+		t.Fatal("a dropped index was kept")
+	}
+	create(t, f.store, newIndex(f.store, f.readings, serialColumn))
+	f.store.compactRound(t.Context())
+	check(t, f.store.Close())
+	f.store = open(t, folderName, Options{FS: filesystem, SegmentRows: 1000, ManualCompaction: true})
+	if f.storesIndexOn(serialColumn) {
+		t.Fatal("one round built the whole index")
+	}
+	if settle(t, f.store); !f.storesIndexOn(serialColumn) {
+		t.Fatal("a start did not finish the index")
+	}
+	wantWords(t, f.serials(bySerial(12_345)), 12_345)
+}
+
+func TestDamageToClusteredTableIsNamed(t *testing.T) {
+	filesystem := vfs.NewMem()
+	f := newFleet(t, filesystem, 500)
+	f.report(6000)
+	settle(t, f.store)
+	create(t, f.store, newIndex(f.store, f.readings, serialColumn))
+	settle(t, f.store)
+	check(t, f.store.Close())
+	files, random := imageOf(t, filesystem, folderName), rand.New(rand.NewPCG(1, 1))
+	for _, name := range files.matching("segments/*") {
+		for harm, harmed := range files.harms(name, random, int(runs(t, "QSERVER_DAMAGES", 3))) {
+			store := open(t, folderName, Options{FS: harmed.mount(t), ManualCompaction: true})
+			err := autocommit(store, func(s *Statement) error { return readsWholeFleet(s.Table(f.readings), f.rows) })
+			if err != nil && (!pgerr.Is(err, pgerr.DataCorrupted) || !strings.Contains(err.Error(), name)) {
+				t.Errorf("%s %s: %v", name, harm, err)
+			}
+			check(t, store.Close())
+		}
+	}
+}
+
+// readsWholeFleet reads a fleet's rows by their IDs, and some of them by the index on their serial numbers.
+func readsWholeFleet(view *View, count int) error {
+	all := []catalog.ColumnID{deviceColumn, timeColumn, serialColumn}
+	rows, err := readRows(view, ScanOptions{Columns: all, InsertionOrder: true})
+	want := upTo(count)
+	for serial := int64(0); err == nil && serial < int64(count); serial += 97 {
+		options := bySerial(serial)
+		options.Columns = all
+		var found [][]types.Value
+		found, err = readRows(view, options)
+		rows, want = append(rows, found...), append(want, serial)
+	}
+	if err == nil && !slices.EqualFunc(rows, want, func(row []types.Value, serial int64) bool {
+		return row[0].Word == serial%fleetDevices && row[1].Word == serial/fleetDevices && row[2].Word == serial
+	}) {
+		return errors.New("the rows are wrong")
+	}
+	return err
+}
+
+func TestDeleteClearsFullDiskOfClusteredTable(t *testing.T) {
+	f := newFleet(t, smallDisk{vfs.NewMem(), 40 << 20}, 20_000)
+	random := rand.New(rand.NewPCG(1, 1))
+	add := func() error {
+		batch := generate(f.readings, 100_000, func(row, column int) types.Value {
+			return types.IntValue([]int64{int64(row % fleetDevices), random.Int64(), random.Int64()}[column])
+		})
+		return autocommit(f.store, func(s *Statement) error { return s.Append(t.Context(), f.readings, batch) })
+	}
+	var err error
+	for ; err == nil; err = add() {
+		f.store.compactRound(t.Context())
+	}
+	wantCode(t, err, pgerr.DiskFull)
+	ids := committedWords(t, f.store, f.readings, catalog.RowIDColumn)
+	deleted := slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return id%3 != 0 })
+	check(t, autocommit(f.store, func(s *Statement) error { return s.Delete(t.Context(), f.readings, deleted) }))
+	check(t, f.store.Vacuum(t.Context()))
+	check(t, add())
+	if got := len(f.serials(ScanOptions{})); got != len(ids)-len(deleted)+100_000 {
+		t.Fatalf("%d rows are left of %d", got, len(ids))
 	}
 }
 

@@ -64,13 +64,20 @@ func (cut powerCut) verify(t *testing.T) {
 	defer tx.Rollback()
 	s := tx.Statement()
 	relation := s.Catalog().RelationByID(cut.allowed[0].relation.ID)
-	if named := len(s.snapshot.version(relation.ID).layer.Files()); named != len(segmentFiles(t, cut.filesystem, folderName)) {
+	named := map[string]bool{}
+	for _, file := range s.snapshot.version(relation.ID).layer.Files() {
+		named[file.Path()] = true
+	}
+	if len(named) != len(segmentFiles(t, cut.filesystem, folderName)) {
 		t.Errorf("files were left that no commit names")
 	}
 	err := fmt.Errorf("columns are %v", columnIDs(relation))
 	for _, m := range cut.allowed {
 		if err != nil && fmt.Sprint(columnIDs(m.relation)) == fmt.Sprint(columnIDs(relation)) {
 			err = m.differs(s.Table(relation), ScanOptions{Columns: columnIDs(relation)})
+			if err == nil {
+				err = model{relation, m.rows}.differsByIndex(s.Table(relation), s.Catalog())
+			}
 		}
 	}
 	check(t, err)

@@ -74,6 +74,20 @@ func readByID(view *View, options ScanOptions) ([][]types.Value, error) {
 	return rows, err
 }
 
+// differsByIndex returns how a search of any of the table's indexes differs from the model, if one does.
+func (m model) differsByIndex(view *View, objects *catalog.Catalog) (err error) {
+	for _, key := range objects.SortKeys(m.relation) {
+		for row := 0; row < len(m.rows) && err == nil; row += 1 + len(m.rows)/3 {
+			first := filter.Predicate{Column: key.Columns[0], Op: types.Equal, Value: m.value(row, key.Columns[0])}
+			if first.Value.Null {
+				first.Kind = filter.IsNull
+			}
+			err = m.differs(view, ScanOptions{Columns: key.Columns, Index: key.Columns, Predicates: []filter.Predicate{first}})
+		}
+	}
+	return err
+}
+
 // history applies random transactions to a table and to its model.
 type history struct {
 	t       *testing.T
@@ -171,6 +185,7 @@ func (h *history) statement(tx *Transaction) {
 	s, before := tx.Statement(), h.now
 	view := s.Table(before.relation)
 	h.verify(before, view)
+	check(h.t, before.differsByIndex(view, s.Catalog()))
 	if h.random.IntN(30) == 0 {
 		check(h.t, s.Cluster(h.t.Context(), h.now.relation))
 	}
@@ -315,6 +330,9 @@ func (h *history) verify(m model, view *View) {
 			stored := func() types.Value { return m.value(h.random.IntN(len(m.rows)), column.ID) }
 			sample := pick(h.random, stored, stored, valueSource(h.random, column.Type))
 			options.Predicates = append(options.Predicates, randomPredicate(h.random, column, sample))
+		}
+		if h.random.IntN(3) == 0 {
+			options.Index = []catalog.ColumnID{options.Predicates[0].Column}
 		}
 		check(h.t, m.differs(view, options))
 	}

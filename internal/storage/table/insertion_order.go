@@ -2,6 +2,7 @@ package table
 
 import (
 	"qserver/internal/storage/segment"
+	"qserver/internal/types"
 	"qserver/internal/vector"
 )
 
@@ -43,7 +44,14 @@ func (r *Reader) nextUnshuffled() *vector.Batch {
 	}
 	ranks := u.ranks[:min(len(u.ranks), r.scan.options.BatchRows)]
 	u.ranks = u.ranks[len(ranks):]
-	return u.picker.Pick(&u.chunk, ranks)
+	batch := u.picker.Pick(&u.chunk, ranks)
+	// As from any scan, only strings come as views, for the sake of their dictionaries.
+	for _, column := range batch.Columns {
+		if column.Type.Rep != types.RepBytes {
+			column.Flatten()
+		}
+	}
+	return batch
 }
 
 // advance moves a reader past its morsel's part of a shuffled segment, which becomes unread.
