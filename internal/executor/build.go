@@ -8,6 +8,7 @@ import (
 	"qserver/internal/executor/join"
 	"qserver/internal/executor/pipeline"
 	"qserver/internal/executor/scan"
+	"qserver/internal/executor/seek"
 	"qserver/internal/executor/sort"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -21,6 +22,8 @@ type builder struct {
 	shared *sharedRows
 	// inWritingCTE is set for a write whose rows the command tag does not count.
 	inWritingCTE bool
+	// resumed is the left input of a join that takes over from an index join.
+	resumed resumedInput
 }
 
 func newBuilder(e *Execution) *builder {
@@ -43,6 +46,9 @@ func (b *builder) build(n plan.Node, columns []*plan.Column) pipeline.Source {
 
 // BuildFor is build, with hints.
 func (b *builder) BuildFor(n plan.Node, wanted pipeline.Demand) pipeline.Source {
+	if n == b.resumed.node {
+		return b.Narrow(b.resumed.rows, b.resumed.columns, wanted.Columns)
+	}
 	rows, columns := b.dispatch(n, wanted)
 	return b.counted(n, b.Narrow(rows, columns, wanted.Columns))
 }
@@ -81,6 +87,8 @@ func (b *builder) dispatch(n plan.Node, wanted pipeline.Demand) (pipeline.Source
 			return b.lateral(n, wanted)
 		}
 		return join.New(&b.Scope, n, wanted)
+	case *plan.IndexJoin:
+		return seek.NewJoin(&b.Scope, b, n, wanted)
 	case *plan.Aggregate:
 		return aggregate.New(&b.withMayStop(false).Scope, n, wanted), n.Columns()
 	case *plan.Sort:

@@ -79,6 +79,8 @@ func (e *Estimator) count(n plan.Node) float64 {
 		return e.expand(n)
 	case *plan.Join:
 		return e.join(n)
+	case *plan.IndexJoin:
+		return e.Rows(n.AsJoin())
 	case *plan.Aggregate:
 		return e.aggregate(n)
 	case *plan.DistinctOn:

@@ -59,6 +59,8 @@ type step struct {
 	children            []*step
 	// node is the topmost of the nodes that the step stands for, and has its figures.
 	node plan.Node
+	// probeOf is set for the inner step of an index join, whose estimates are those of one probe.
+	probeOf *plan.IndexJoin
 	// takesFilter says that a filter above the step can be shown as its detail.
 	takesFilter bool
 	// unmeasured says that ANALYZE has no figures for the step.
@@ -108,6 +110,9 @@ func (d *describer) figures(s *step) figures {
 	var f figures
 	if d.Costs {
 		f.cost, f.rows, f.width = d.estimator.Cost(s.node), d.estimator.Rows(s.node), estimate.Width(s.node.Columns())
+	}
+	if d.Costs && s.probeOf != nil {
+		f.cost, f.rows = d.estimator.CostOfProbe(s.probeOf), max(d.estimator.Probe(s.probeOf).Kept, 1)
 	}
 	if d.Actual != nil {
 		actual := d.Actual(s.node)

@@ -71,6 +71,8 @@ func (d *describer) describe(n plan.Node) *step {
 		return d.expand(n)
 	case *plan.Join:
 		return d.join(n)
+	case *plan.IndexJoin:
+		return d.indexJoin(n)
 	case *plan.Aggregate:
 		return d.aggregate(n)
 	case *plan.Window:

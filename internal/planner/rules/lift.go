@@ -87,6 +87,11 @@ func (l *lifter) lift(n plan.Node) lifted {
 		}
 	case *plan.Join:
 		return l.join(asLeftJoin(n))
+	case *plan.IndexJoin:
+		out := l.readyFor(l.lift(n.Outer), n)
+		join := *plan.MapExprs(n, out.locals.into).(*plan.IndexJoin)
+		join.Outer, out.node = out.node, &join
+		return out
 	case *plan.Aggregate:
 		return l.aggregate(n)
 	case *plan.Window:

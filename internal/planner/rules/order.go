@@ -50,6 +50,11 @@ func orderOfInput(n, input plan.Node, above orderUse) orderUse {
 		}
 	case *plan.Join:
 		return orderOfJoinInput(n, input, above)
+	case *plan.IndexJoin:
+		if input != plan.KeepsOrder(n) {
+			return unread
+		}
+		return above
 	}
 	return readAlways
 }
@@ -107,6 +112,13 @@ func orderShows(n plan.Node, use orderUse) bool {
 			return isSorted(n)
 		}
 		return orderShows(n.Left, use) || (n.Lateral && orderShows(n.Right, use))
+	case *plan.IndexJoin:
+		sortsMatches := false
+		if n.Nearest != nil && len(n.Nearest.Order) > 0 {
+			count, _ := rowCount(n.Nearest.Count)
+			sortsMatches = count != 1
+		}
+		return sortsMatches || (!n.HoldOuter && orderShows(n.Outer, use))
 	case *plan.Filter, *plan.Barrier, *plan.Project, *plan.Limit, *plan.With, *plan.Lock:
 		return orderShows(plan.KeepsOrder(n), use)
 	}

@@ -78,6 +78,9 @@ func (p *pusher) gate(n plan.Node) func(term) bool {
 		return func(t term) bool { return !t.perRow }
 	case *plan.Barrier:
 		return p.barrierGate(n)
+	case *plan.IndexJoin:
+		staysOutside := readsOnly(n, n.Outer.Columns())
+		return func(t term) bool { return !t.fallible && staysOutside(t) }
 	case *plan.With:
 		return func(term) bool { return true }
 	case *plan.Project:
@@ -145,6 +148,10 @@ func (p *pusher) beneath(n plan.Node, terms []term) plan.Node {
 		terms = p.rephrase(terms, definitionsOf(n.Assignments))
 	case *plan.Aggregate:
 		terms = p.rephrase(terms, definitionsOf(n.Keys))
+	case *plan.IndexJoin:
+		join := *n
+		join.Outer = p.push(n.Outer, terms)
+		return &join
 	case *plan.With:
 		with := *n
 		with.Definition.Input, with.Input = p.push(n.Definition.Input, nil), p.push(n.Input, terms)

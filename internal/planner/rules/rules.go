@@ -52,6 +52,7 @@ var Sequence = []Rule{
 	{Name: "push_limits", rewrite: pushLimits, needs: limits},
 	{Name: "defer_effects", rewrite: deferEffects, needs: limits},
 	{Name: "find_anti_joins", rewrite: findAntiJoins, needs: outerJoins},
+	{Name: "seek_nearest", rewrite: seekNearest, needs: subqueries | laterals},
 	{Name: "decorrelate", rewrite: decorrelate, needs: subqueries | laterals},
 	{Name: "merge_projections", rewrite: mergeProjections, needs: limits | outerJoins | unnested},
 	{Name: "narrow_outer_joins", rewrite: narrowOuterJoins, needs: unnested},
@@ -63,8 +64,10 @@ var Sequence = []Rule{
 	{Name: "push_filters", rewrite: pushSafeFilters, needs: derivedFilters},
 	{Name: "look_up_catalogs", rewrite: lookUpCatalogs, needs: keyedSources},
 	{Name: "order_conditions", rewrite: orderConditions, needs: filters | joins},
+	{Name: "skip_series", rewrite: skipSeries},
 	{Name: "prune_columns", rewrite: pruneAndNarrow, spansQueries: true},
 	{Name: "choose_build_sides", rewrite: chooseBuildSides, needs: joins},
+	{Name: "join_by_index", rewrite: joinByIndex, needs: joins},
 }
 
 // Context is a statement being rewritten.

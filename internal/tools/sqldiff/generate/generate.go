@@ -41,6 +41,7 @@ var (
 		{Name: "ctes", populate: composing(neverPartitioned, (*composer).withCTEs)},
 		{Name: "partitions", populate: composing(alwaysPartitioned, (*composer).projected)},
 		{Name: "gapfill", populate: populateGapfill},
+		{Name: "series", populate: populateSeries},
 	}
 
 	// Histories is writes in and out of transactions, with VACUUM and restarts among them.

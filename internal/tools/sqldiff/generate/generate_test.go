@@ -34,6 +34,7 @@ func TestSearchShrinksADifference(t *testing.T) {
 		"sets":       {"except all"},
 		"ctes":       {"not materialized"},
 		"partitions": {"select", "between"},
+		"series":     {"last("},
 		"histories":  {"on conflict", "returning"},
 	}
 	for _, family := range append(Families, Histories) {
@@ -43,7 +44,7 @@ func TestSearchShrinksADifference(t *testing.T) {
 			t.Fatalf("%s: found nothing: %v", family.Name, err)
 		}
 		// A history has four tables, and a partitioned table comes with a setting and two partitions.
-		setUp := cmp.Or(map[string]int{"histories": 4, "partitions": 4}[family.Name], 3)
+		setUp := cmp.Or(map[string]int{"histories": 4, "partitions": 4, "series": 5}[family.Name], 3)
 		if len(report.Script) > setUp+1 || len(report.Script[len(report.Script)-1].SQL) > 260 {
 			t.Errorf("%s: want empty tables and a short query, but %s", family.Name, report)
 		}

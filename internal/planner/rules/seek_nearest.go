@@ -1,0 +1,184 @@
+package rules
+
+import (
+	"slices"
+
+	"qserver/internal/plan"
+	"qserver/internal/plan/estimate"
+	"qserver/internal/types"
+)
+
+// seekNearest has an index find the first few rows of a LATERAL or scalar subquery, for each outer row:
+//
+//	e, LATERAL (r WHERE device = e.device AND ts <= e.ts ORDER BY ts DESC LIMIT 1)
+//	(SELECT max(ts) FROM r WHERE device = e.device AND ts <= e.ts)
+//	=>   e INDEX JOIN r, by (device, ts) backward, for 1 row
+//
+// It comes before decorrelate, which would pair each outer row with all the earlier rows of its device, and number those.
+func seekNearest(c *Context, root plan.Node) plan.Node {
+	c.estimator.Rows(root)
+	return bottomUp(root, func(n plan.Node) plan.Node {
+		switch n := n.(type) {
+		case *plan.Join:
+			if n.Lateral {
+				return c.seekLateral(n)
+			}
+		case *plan.Filter:
+			return c.seekInFilter(n)
+		case *plan.Project, *plan.Aggregate, *plan.Sort, *plan.Window:
+			if slices.ContainsFunc(plan.Exprs(n), plan.HasSubquery) {
+				s := &scalarSeeker{Context: c, rows: plan.Inputs(n)[0]}
+				reached := !filtersCalls(n)
+				n = plan.MapExprs(n, func(e plan.Expr) plan.Expr { return s.hoist(e, reached) })
+				return withInput(n, s.rows)
+			}
+		}
+		return n
+	})
+}
+
+func (c *Context) seekLateral(n *plan.Join) plan.Node {
+	q := c.asTableQuery(n.Right)
+	if q == nil || (n.Kind != plan.InnerJoin && n.Kind != plan.LeftJoin) || c.callsVolatile(n) {
+		return n
+	}
+	condition := plan.Conjuncts(n.Condition)
+	if q.aggregates {
+		// There is always a row, so an inner join's condition is a filter.
+		if n.Kind == plan.InnerJoin || len(condition) == 0 {
+			if join := c.nearestJoin(plan.LeftJoin, n.Left, q); join != nil {
+				return filtered(q.columnsAbove(join, n.Right.Columns()), condition...)
+			}
+		}
+		return n
+	}
+	if !q.defined.canCopyInto(n.Condition) {
+		return n
+	}
+	q.having = append(q.having, mapEach(condition, q.defined.into)...)
+	if join := c.nearestJoin(n.Kind, n.Left, q); join != nil {
+		return q.columnsAbove(join, n.Right.Columns())
+	}
+	return n
+}
+
+// seekInFilter tests the plain terms first, so that they guard the subqueries, as in PostgreSQL.
+func (c *Context) seekInFilter(n *plan.Filter) plan.Node {
+	nested, plain := partition(c.termsOf(n.Condition), func(t term) bool { return t.perRow })
+	if len(nested) == 0 {
+		return n
+	}
+	input := filtered(n.Input, exprsOf(plain)...)
+	s := &scalarSeeker{Context: c, rows: input}
+	condition := s.hoist(plan.AllOf(exprsOf(nested)...), true)
+	if s.rows == input {
+		return n
+	}
+	return filtered(s.rows, condition)
+}
+
+// scalarSeeker joins scalar subqueries, one after another, to the rows that they are computed for.
+type scalarSeeker struct {
+	*Context
+	rows plan.Node
+}
+
+// hoist returns e reading the joined rows in place of its subqueries. reached says that all rows get as far as e.
+func (s *scalarSeeker) hoist(e plan.Expr, reached bool) plan.Expr {
+	if !plan.HasSubquery(e) {
+		return e
+	}
+	switch e := e.(type) {
+	case *plan.Subquery:
+		return s.hoistSubquery(e, reached)
+	case *plan.Call, *plan.Compare:
+		return plan.MapArgs(e, func(arg plan.Expr) plan.Expr { return s.hoist(arg, reached) })
+	case *plan.Let, *plan.AnyElement, *plan.MapArray:
+		// The second argument may read a column that the rows lack.
+		first := plan.Args(e)[0]
+		return plan.MapArgs(e, func(arg plan.Expr) plan.Expr {
+			if arg != first {
+				return arg
+			}
+			return s.hoist(arg, reached)
+		})
+	}
+	return plan.MapArgs(e, func(arg plan.Expr) plan.Expr {
+		arg, reached = s.hoist(arg, reached), false
+		return arg
+	})
+}
+
+func (s *scalarSeeker) hoistSubquery(e *plan.Subquery, reached bool) plan.Expr {
+	if e.Kind != plan.ScalarSubquery || !hasAtMostOneRow(e.Query) || s.isVolatile(e) {
+		return e
+	}
+	q := s.asTableQuery(e.Query)
+	if q == nil || !q.defined.canMoveInto(e.Value) {
+		return e
+	}
+	join := s.nearestJoin(plan.LeftJoin, s.rows, q)
+	if join == nil || (!reached && nodeCanFail(join)) {
+		return e
+	}
+	s.rows = join
+	return retyped(q.valueAbove(join, e.Value), e.DataType)
+}
+
+// nearestJoin returns the index join that stands for a query with a LIMIT, or nil if there is none that pays.
+func (c *Context) nearestJoin(kind plan.JoinKind, outer plan.Node, q *tableQuery) *plan.IndexJoin {
+	if q.limit == nil || q.limit.Count == nil || !isSmallCount(q.limit.Count) || !isSmallCount(q.limit.Offset) {
+		return nil
+	}
+	nearest := &plan.Nearest{Count: q.limit.Count, Offset: q.limit.Offset, Ties: q.limit.Ties != nil}
+	for _, key := range q.order {
+		if _, isStored := q.scan.StoredColumn(key.Value); !isStored {
+			return nil
+		}
+		nearest.Order = append(nearest.Order, plan.SortKey{Value: plan.Bare(key.Value), Direction: key.Direction})
+	}
+	terms := c.orderedTerms(plan.AllOf(q.terms...))
+	// The executor reads outer rows ahead of those that are asked for.
+	if slices.ContainsFunc(terms, func(t term) bool { return t.perRow }) || c.hasEffects(outer) {
+		return nil
+	}
+	template := plan.IndexJoin{Kind: kind, Outer: outer, Inner: q.scan, Terms: exprsOf(terms), Nearest: nearest}
+	if len(q.having) > 0 {
+		template.Condition = plan.AllOf(q.having...)
+	}
+	join, probeCost := c.cheapestSearch(template)
+	if join == nil || (!c.prefersIndexes && c.estimator.Rows(outer)*probeCost > c.decorrelatedCost(join, probeCost)) {
+		return nil
+	}
+	return join
+}
+
+// isSmallCount reports whether a LIMIT or OFFSET is the same for all outer rows, and not known to be large.
+func isSmallCount(e plan.Expr) bool {
+	if is[*plan.Const](e) {
+		count, ok := rowCount(e)
+		return ok && count <= plan.MostNearest
+	}
+	return e == nil || (len(plan.FreeColumns(e)) == 0 && !plan.HasSubquery(e))
+}
+
+// sortedRows is the work of sorting a row and numbering it, as so many rows of a scan.
+const sortedRows = 10
+
+// decorrelatedCost returns about what the subquery of a join would cost if it were left to decorrelate.
+func (c *Context) decorrelatedCost(join *plan.IndexJoin, probeCost float64) float64 {
+	probes, rows, probe := c.estimator.Rows(join.Outer), c.estimator.Rows(join.Inner), c.estimator.Probe(join)
+	if !is[*plan.Const](join.Nearest.Count) || join.Nearest.Ties {
+		return probes * estimate.ScanCost(rows)
+	}
+	outer := outputOf(join.Outer)
+	if slices.ContainsFunc(join.Terms, func(term plan.Expr) bool {
+		compare, ok := term.(*plan.Compare)
+		return outer.isReadBy(term) && (!ok || compare.Op != types.Equal)
+	}) {
+		return estimate.ScanCost(rows + probes*probe.Found*sortedRows)
+	}
+	// Outer rows with equal keys share one answer, which a skip scan or a sort of the table finds.
+	const sharingGain = 2
+	return min(sharingGain*probe.Series*probeCost, estimate.ScanCost(rows*sortedRows)) + estimate.ScanCost(probes)
+}
