@@ -110,6 +110,26 @@ func TestVacuumSortsIntoFullSegments(t *testing.T) {
 		slices.DeleteFunc(upTo(f.rows), func(serial int64) bool { return serial%fleetDevices >= 2 })...)
 }
 
+func TestOrderOfArrivalIsKnownAfterClustering(t *testing.T) {
+	f := newFleet(t, vfs.NewMem(), 500)
+	f.report(10_000)
+	check(t, f.store.Vacuum(t.Context()))
+	ascends := func(column catalog.ColumnID, insertionOrder bool) (known bool) {
+		check(t, autocommit(f.store, func(s *Statement) error {
+			known = s.Table(f.readings).Ascends(column, insertionOrder, t.Context().Err)
+			return nil
+		}))
+		return known
+	}
+	if !ascends(timeColumn, true) || ascends(timeColumn, false) || ascends(deviceColumn, true) {
+		t.Fatal("only the times ascend, and only by row ID")
+	}
+	f.assign(9000, timeColumn, 8000/fleetDevices)
+	if check(t, f.store.Vacuum(t.Context())); ascends(timeColumn, true) {
+		t.Fatal("a late row was not noticed")
+	}
+}
+
 func TestSmallTableKeepsArrivalOrderUntilCluster(t *testing.T) {
 	f := newFleet(t, vfs.NewMem(), 0)
 	f.report(400)

@@ -76,5 +76,5 @@ func AscendsInStorage(r *pipeline.Run, n plan.Node, key plan.Expr) bool {
 	r.StorageMu.Lock()
 	view := r.Storage.Table(scan.Table)
 	r.StorageMu.Unlock()
-	return view.Ascends(column, r.Check)
+	return view.Ascends(column, !scan.AnyOrder, r.Check)
 }

@@ -211,12 +211,16 @@ func (x *inverse) position(offset int64) (row int, found bool) {
 }
 
 // InIDOrder returns some ascending positions of a shuffled segment in the order of their rows' IDs.
+// The caller must not change the result.
 func (s *Segment) InIDOrder(positions []int32) []int32 {
 	if len(positions) == 0 {
 		return nil
 	}
 	if 8*len(positions) < s.Rows {
 		return vector.Gather(new([]int32), positions, OrderOf(s.AppendIDs(nil, Listed(positions))))
+	}
+	if all := s.inverse().positions; len(positions) == len(all) {
+		return all
 	}
 	wanted, ordered := make([]bool, s.Rows), make([]int32, 0, len(positions))
 	for _, row := range positions {

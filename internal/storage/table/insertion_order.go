@@ -1,6 +1,9 @@
 package table
 
 import (
+	"math/bits"
+	"slices"
+
 	"qserver/internal/storage/segment"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -108,5 +111,43 @@ func (u *unshuffler) readChunk(columns []*columnReader) {
 	u.unread, u.ranks, u.chunk.Rows = u.unread[count:], ranks, count
 	for i, column := range columns {
 		u.chunk.Columns[i] = column.read(u.segment, rows)
+	}
+}
+
+// sortPositions selects the rows at some distinct positions. Unless those ascend, ranks has each one's index in rows.
+func sortPositions(positions []int32) (rows segment.Selection, ranks []int32) {
+	if slices.IsSorted(positions) {
+		return segment.Listed(positions), nil
+	}
+	sorted, ranks := make([]int32, len(positions)), make([]int32, len(positions))
+	low, high := slices.Min(positions), slices.Max(positions)
+	if words := int(high-low)/64 + 1; words < 8*len(positions) {
+		rankByBitmap(positions, low, words, ranks)
+		for i, rank := range ranks {
+			sorted[rank] = positions[i]
+		}
+		return segment.Listed(sorted), ranks
+	}
+	copy(sorted, positions)
+	slices.Sort(sorted)
+	for i, row := range positions {
+		rank, _ := slices.BinarySearch(sorted, row)
+		ranks[i] = int32(rank)
+	}
+	return segment.Listed(sorted), ranks
+}
+
+// rankByBitmap counts, for each of some distinct positions, those that are less. They fit in a bitmap that starts at low.
+func rankByBitmap(positions []int32, low int32, words int, ranks []int32) {
+	bitmap, before := make([]uint64, words), make([]int32, words)
+	for _, row := range positions {
+		bitmap[(row-low)>>6] |= 1 << ((row - low) & 63)
+	}
+	for i, word := range bitmap[:words-1] {
+		before[i+1] = before[i] + int32(bits.OnesCount64(word))
+	}
+	for i, row := range positions {
+		word, lower := (row-low)>>6, uint64(1)<<((row-low)&63)-1
+		ranks[i] = before[word] + int32(bits.OnesCount64(bitmap[word]&lower))
 	}
 }

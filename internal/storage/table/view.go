@@ -146,22 +146,6 @@ func (v *View) positionsOf(ids []int64, room []int32) (s *segment.Segment, posit
 	return s, positions
 }
 
-// sortPositions selects the rows at some distinct positions. Unless those ascend, ranks has the index of each among rows.
-func sortPositions(positions []int32) (rows segment.Selection, ranks []int32) {
-	if slices.IsSorted(positions) {
-		return segment.Listed(positions), nil
-	}
-	words := make([]int64, len(positions))
-	for i, row := range positions {
-		words[i] = int64(row)
-	}
-	sorted, ranks := segment.OrderOf(words), make([]int32, len(positions))
-	for rank, i := range sorted {
-		sorted[rank], ranks[i] = positions[i], int32(rank)
-	}
-	return segment.Listed(sorted), ranks
-}
-
 // RowCount returns the number of rows.
 func (v *View) RowCount() int64 { return v.layer.LiveRows() }
 
