@@ -84,7 +84,9 @@ func (s *Session) vacuum(statement *pg.VacuumStmt) (tag string, err error) {
 	for _, table := range tables {
 		// A system catalog stores no rows.
 		if !system.Holds(table.ID) {
-			ids = append(ids, table.ID)
+			for _, member := range s.tx.storage.Catalog().Family(table) {
+				ids = append(ids, member.ID)
+			}
 		}
 		if u.verbose {
 			s.runner.Notify(pgerr.Notice(pgerr.SeverityInfo, pgerr.SuccessfulCompletion, `%s "%s"`, u.doing,
@@ -94,7 +96,8 @@ func (s *Session) vacuum(statement *pg.VacuumStmt) (tag string, err error) {
 	if !statement.IsVacuumcmd || len(ids) == 0 {
 		return u.command, nil
 	}
-	return u.command, s.engine.store.Vacuum(s.interrupts.ctx, ids...)
+	slices.Sort(ids)
+	return u.command, s.engine.store.Vacuum(s.interrupts.ctx, slices.Compact(ids)...)
 }
 
 func (s *Session) upkeptTables(u upkeep, listed []*pg.Node) ([]*catalog.Relation, error) {
