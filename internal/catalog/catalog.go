@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"encoding/binary"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"weak"
 
 	"qserver/internal/catalog/sorted"
 	"qserver/internal/types"
@@ -27,13 +27,21 @@ type Catalog struct {
 	// reads is set by Recording. Every look-up must then tell it, by noteRead or noteWideRead.
 	reads   *Reads
 	derived sync.Map
+	// lastChange lets DDL and its transaction, which each apply every change, do the work once.
+	lastChange atomic.Pointer[change]
+}
+
+// change is a call of With or Without. It keeps no catalog alive, or an old snapshot would hold all later ones.
+type change struct {
+	old, object Object
+	result      weak.Pointer[Catalog]
 }
 
 type contents struct {
 	version       uint64
 	database      types.OID
 	byID          sorted.Map[types.OID, Object]
-	byName        sorted.Map[Name, Object]
+	byName        sorted.Map[Name, types.OID]
 	links         sorted.Map[link, struct{}]
 	partitionSets sorted.Map[types.OID, *partitionSet]
 }
@@ -44,7 +52,7 @@ var lastVersion atomic.Uint64
 func Of(objects ...Object) *Catalog {
 	c := &Catalog{contents: contents{
 		version: lastVersion.Add(1), database: DefaultDatabase,
-		byID: sorted.New[types.OID, Object](cmp.Compare), byName: sorted.New[Name, Object](compareNames),
+		byID: sorted.New[types.OID, Object](cmp.Compare), byName: sorted.New[Name, types.OID](compareNames),
 		links:         sorted.New[link, struct{}](compareLinks),
 		partitionSets: sorted.New[types.OID, *partitionSet](cmp.Compare),
 	}}
@@ -74,34 +82,46 @@ func (n Name) AppendKey(dst []byte) []byte {
 
 // With returns a catalog that has an object, in place of any with its ID. No other object may have its name.
 func (c *Catalog) With(object Object) *Catalog {
-	identity := object.Identity()
-	old := c.byID.Get(identity.ID)
-	next := c.replacing(old, object)
-	if old != nil && old.Identity().Name != identity.Name {
-		next.byName = next.byName.Without(old.Identity().Name)
-	}
-	next.byID, next.byName = next.byID.With(identity.ID, object), next.byName.With(identity.Name, object)
-	return next
+	return c.replace(c.byID.Get(object.Identity().ID), object)
 }
 
 // Without returns a catalog that lacks an object.
 func (c *Catalog) Without(id types.OID) *Catalog {
-	old := c.byID.Get(id)
-	if old == nil {
-		return c
+	if old := c.byID.Get(id); old != nil {
+		return c.replace(old, nil)
 	}
-	next := c.replacing(old, nil)
-	next.byID, next.byName = next.byID.Without(id), next.byName.Without(old.Identity().Name)
-	return next
+	return c
 }
 
-// replacing begins a catalog in which one object takes the place of another. Either may be nil.
-func (c *Catalog) replacing(old, object Object) *Catalog {
+// replace returns a catalog in which one object has taken the place of another. Either may be nil.
+func (c *Catalog) replace(old, object Object) *Catalog {
 	c.noteWideRead()
+	if last := c.lastChange.Load(); last != nil && last.old == old && last.object == object {
+		if result := last.result.Value(); result != nil {
+			return result
+		}
+	}
 	next := &Catalog{contents: c.contents}
 	next.version = lastVersion.Add(1)
+	var before, after Identity
+	if old != nil {
+		before = old.Identity()
+	}
+	if object != nil {
+		after = object.Identity()
+		next.byID = next.byID.With(after.ID, object)
+	} else {
+		next.byID = next.byID.Without(before.ID)
+	}
+	if old != nil && before != after {
+		next.byName = next.byName.Without(before.Name)
+	}
+	if object != nil && before != after {
+		next.byName = next.byName.With(after.Name, after.ID)
+	}
 	next.relink(old, object)
 	next.repartition(old, object)
+	c.lastChange.Store(&change{old, object, weak.Make(next)})
 	return next
 }
 
@@ -118,7 +138,7 @@ func (c *Catalog) Named(name Name) Object {
 	if c.reads != nil {
 		noteRead(c, name, func(c *Catalog) []Object { return []Object{c.Named(name)} })
 	}
-	return c.byName.Get(name)
+	return c.byID.Get(c.byName.Get(name))
 }
 
 type namePrefix Name
@@ -128,11 +148,11 @@ func namedLike[T Object](c *Catalog, prefix Name) (objects []T) {
 	if c.reads != nil {
 		noteRead(c, namePrefix(prefix), func(c *Catalog) []Object { return namedLike[Object](c, prefix) })
 	}
-	for name, object := range c.byName.From(prefix) {
+	for name, id := range c.byName.From(prefix) {
 		if name.Space != prefix.Space || name.Parent != prefix.Parent || !strings.HasPrefix(name.Text, prefix.Text) {
 			break
 		}
-		objects = append(objects, object.(T))
+		objects = append(objects, c.byID.Get(id).(T))
 	}
 	return objects
 }
@@ -195,17 +215,18 @@ func spaceOf[T Object]() (space NameSpace, isApart bool) {
 }
 
 func allIn[T Object](c *Catalog, space NameSpace) (objects []T) {
-	byID := map[types.OID]T{}
-	for name, object := range c.byName.From(Name{Space: space}) {
+	var ids []types.OID
+	for name, id := range c.byName.From(Name{Space: space}) {
 		if name.Space != space {
 			break
 		}
-		if wanted, ok := object.(T); ok {
-			byID[object.Identity().ID] = wanted
-		}
+		ids = append(ids, id)
 	}
-	for _, id := range slices.Sorted(maps.Keys(byID)) {
-		objects = append(objects, byID[id])
+	slices.Sort(ids)
+	for _, id := range ids {
+		if wanted, ok := c.byID.Get(id).(T); ok {
+			objects = append(objects, wanted)
+		}
 	}
 	return objects
 }

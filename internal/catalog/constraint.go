@@ -71,7 +71,7 @@ func (c *Catalog) Referrers(table types.OID) iter.Seq2[*Relation, *ForeignKey] {
 			referred = append(referred, above.Bound.Parent)
 		}
 		for _, id := range referred {
-			for _, relation := range linked[*Relation](c, toReferrer, id, "") {
+			for _, relation := range c.DirectReferrers(id) {
 				for _, key := range relation.ForeignKeys {
 					if key.Table == id && !yield(relation, key) {
 						return

@@ -26,6 +26,8 @@ const (
 	toIndex
 	toSequence
 	toReferrer
+	// toDeclaringReferrer is toReferrer without the keys that partitions inherit.
+	toDeclaringReferrer
 	// toPartition leads from a table or an index to its direct partitions, and toSubpartitioned from a table to those
 	// that are partitioned in turn.
 	toPartition
@@ -120,6 +122,9 @@ func (l *links) addRelation(r *Relation) {
 		l.add(toConstrained, r.Schema, key.Name)
 		l.add(toOwner, key.ID, "")
 		l.add(toReferrer, key.Table, "")
+		if key.Parent == 0 {
+			l.add(toDeclaringReferrer, key.Table, "")
+		}
 	}
 	if r.Bound == nil {
 		return
@@ -201,6 +206,16 @@ func (c *Catalog) Constrained(low, high string) []Object {
 
 // NamedWithin returns the schemas, and the objects in any schema, that have a name from low to high.
 func (c *Catalog) NamedWithin(low, high string) []Object { return c.linkedByName(toNamed, low, high) }
+
+// DirectReferrers returns the tables whose foreign keys name a table. See also Referrers.
+func (c *Catalog) DirectReferrers(table types.OID) []*Relation {
+	return linked[*Relation](c, toReferrer, table, "")
+}
+
+// DeclaringReferrers is DirectReferrers without the partitions that only inherit such a key.
+func (c *Catalog) DeclaringReferrers(table types.OID) []*Relation {
+	return linked[*Relation](c, toDeclaringReferrer, table, "")
+}
 
 // IsReferenced reports whether any foreign key names a table.
 func (c *Catalog) IsReferenced(table types.OID) bool { return c.isLinked(toReferrer, table, "") }

@@ -69,15 +69,19 @@ func edgesTo(objects *catalog.Catalog, id types.OID) []Edge {
 		}
 	}
 	consider(objects.Dependents(id)...)
-	table := id
+	var referrers []*catalog.Relation
 	switch target := objects.Object(id).(type) {
 	case *catalog.Index:
-		table = target.Table
 		consider(objects.PartitionObjects(id)...)
+		referrers = objects.DirectReferrers(target.Table)
 	case *catalog.Relation:
 		consider(target)
+		// An inherited key goes with the one that was declared, so that one is enough.
+		for above := objects.Parent(target); above != nil; above = objects.Parent(above) {
+			referrers = append(referrers, objects.DeclaringReferrers(above.ID)...)
+		}
 	}
-	for referrer := range objects.Referrers(table) {
+	for _, referrer := range referrers {
 		consider(referrer)
 	}
 	g := &collector{objects: objects, target: id}
@@ -134,7 +138,7 @@ func (g *collector) addObject(object catalog.Object) {
 func (g *collector) addReferencedPartition(r *catalog.Relation) {
 	for _, key := range r.ForeignKeys {
 		for table := g.objects.RelationByID(g.target); table != nil; table = g.objects.Parent(table) {
-			if table.Bound != nil && table.Bound.Parent == key.Table {
+			if table.Bound != nil && table.Bound.Parent == key.Table && key.Parent == 0 {
 				g.add(Part{Object: r.ID, Constraint: key.ID}, Normal, g.target)
 			}
 		}

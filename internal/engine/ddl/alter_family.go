@@ -84,23 +84,29 @@ func isInherited(objects *catalog.Catalog, table *catalog.Relation, name string)
 // alterPartitions repeats an ALTER TABLE action on a table's partitions. ADD and DROP are not handled here: the
 // code that adds a column or constraint recurses itself, and a drop cascades to the partitions' copies.
 func (c *Context) alterPartitions(table *catalog.Relation, command *pg.AlterTableCmd) error {
-	return c.eachPartition(table, func(child *catalog.Relation) (err error) {
-		switch command.Subtype {
-		case pg.AlterTableType_AT_ColumnDefault, pg.AlterTableType_AT_SetNotNull, pg.AlterTableType_AT_DropNotNull,
-			pg.AlterTableType_AT_SetExpression, pg.AlterTableType_AT_DropExpression:
-			err = actions[command.Subtype].run(c, child, command)
-		case pg.AlterTableType_AT_ValidateConstraint:
-			if child.HasConstraint(command.Name) {
-				err = c.validateConstraint(child, command)
+	var repeat func(child *catalog.Relation) error
+	switch command.Subtype {
+	case pg.AlterTableType_AT_ColumnDefault, pg.AlterTableType_AT_SetNotNull, pg.AlterTableType_AT_DropNotNull,
+		pg.AlterTableType_AT_SetExpression, pg.AlterTableType_AT_DropExpression:
+		repeat = func(child *catalog.Relation) error { return actions[command.Subtype].run(c, child, command) }
+	case pg.AlterTableType_AT_ValidateConstraint:
+		repeat = func(child *catalog.Relation) error {
+			if !child.HasConstraint(command.Name) {
+				return nil
 			}
-		case pg.AlterTableType_AT_AddIdentity, pg.AlterTableType_AT_SetIdentity, pg.AlterTableType_AT_DropIdentity:
+			return c.validateConstraint(child, command)
+		}
+	case pg.AlterTableType_AT_AddIdentity, pg.AlterTableType_AT_SetIdentity, pg.AlterTableType_AT_DropIdentity:
+		repeat = func(child *catalog.Relation) error {
 			own, source := child.Column(command.Name), table.Column(command.Name)
 			own.Identity, own.Default = source.Identity, source.Default
-			err = c.save(child)
-		default:
-			return nil
+			return c.save(child)
 		}
-		if err != nil {
+	default:
+		return nil
+	}
+	return c.eachPartition(table, func(child *catalog.Relation) error {
+		if err := repeat(child); err != nil {
 			return err
 		}
 		return c.alterPartitions(c.relation(child.ID), command)

@@ -47,22 +47,37 @@ func (c *Context) truncatedTables(truncate *pg.TruncateStmt) (tables []*catalog.
 			}
 		}
 	}
-	for {
-		switch child, parent := outsideReferrer(c.Names.Catalog, tables); {
-		case child == nil:
-			return tables, nil
-		case truncate.Behavior != pg.DropBehavior_DROP_CASCADE:
-			return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot truncate a table referenced in a foreign key constraint").
-				WithDetail(`Table "%s" references "%s".`, child.Name, parent.Name).
-				WithHint(`Truncate table "%s" at the same time, or use TRUNCATE ... CASCADE.`, child.Name)
-		default:
-			if err := c.rights().Require(child, privilege.Truncate); err != nil {
-				return nil, err
+	// A key that refers to a table refers to its partitions too.
+	isSearched := map[types.OID]bool{}
+	for i := 0; i < len(tables); i++ {
+		for above := tables[i]; above != nil && !isSearched[above.ID]; above = c.Names.Catalog.Parent(above) {
+			isSearched[above.ID] = true
+			for _, child := range c.Names.Catalog.DirectReferrers(above.ID) {
+				if isListed[child.ID] {
+					continue
+				}
+				if err := c.cascadeTruncate(truncate, child, tables[i]); err != nil {
+					return nil, err
+				}
+				tables, isListed[child.ID] = append(tables, child), true
 			}
-			c.notice(`truncate cascades to table "%s"`, child.Name)
-			tables = append(tables, child)
 		}
 	}
+	return tables, nil
+}
+
+// cascadeTruncate fails unless a statement may also empty a table that refers to one which it empties.
+func (c *Context) cascadeTruncate(truncate *pg.TruncateStmt, child, parent *catalog.Relation) error {
+	if truncate.Behavior != pg.DropBehavior_DROP_CASCADE {
+		return pgerr.New(pgerr.FeatureNotSupported, "cannot truncate a table referenced in a foreign key constraint").
+			WithDetail(`Table "%s" references "%s".`, child.Name, parent.Name).
+			WithHint(`Truncate table "%s" at the same time, or use TRUNCATE ... CASCADE.`, child.Name)
+	}
+	if err := c.rights().Require(child, privilege.Truncate); err != nil {
+		return err
+	}
+	c.notice(`truncate cascades to table "%s"`, child.Name)
+	return nil
 }
 
 func (c *Context) restartSequences(table *catalog.Relation) error {

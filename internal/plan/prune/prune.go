@@ -29,7 +29,7 @@ func (p *Pruner) appendLeaves(leaves []*catalog.Relation, table *catalog.Relatio
 	if table.Partitioning == nil {
 		return append(leaves, table)
 	}
-	partitions := partition.Of(p.Catalog, table)
+	partitions := p.partitionsOf(table)
 	keys := make([]partition.Set, len(partitions.KeyTypes))
 	for i := range keys {
 		keys[i] = partition.Anything(partitions.KeyTypes[i])
@@ -38,11 +38,23 @@ func (p *Pruner) appendLeaves(leaves []*catalog.Relation, table *catalog.Relatio
 		}
 	}
 	for _, child := range partitions.Select(keys) {
-		if table != p.Scan.Table || p.Scan.Partitions == nil || slices.Contains(p.Scan.Partitions, child.ID) {
-			leaves = p.appendLeaves(leaves, child, condition)
-		}
+		leaves = p.appendLeaves(leaves, child, condition)
 	}
 	return leaves
+}
+
+// partitionsOf leaves out those that the scan's PARTITION clause does not name.
+func (p *Pruner) partitionsOf(table *catalog.Relation) *partition.Map {
+	if table != p.Scan.Table || p.Scan.Partitions == nil {
+		return partition.Of(p.Catalog, table)
+	}
+	var named []*catalog.Relation
+	for _, id := range p.Scan.Partitions {
+		if child := p.Catalog.RelationByID(id); child != nil && child.Bound != nil && child.Bound.Parent == table.ID {
+			named = append(named, child)
+		}
+	}
+	return partition.New(table, named)
 }
 
 // keyOf returns a table's key as a condition on the scan would have it, or nil if the scan lacks a column of it.
