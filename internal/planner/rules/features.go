@@ -22,6 +22,7 @@ const (
 	subqueries
 	disjunctions
 	volatiles
+	storedExpressions
 	// operations are expressions other than columns, constants and parameters.
 	operations
 	// falseConditions are conditions that are constant and not true.
@@ -51,6 +52,10 @@ func (c *Context) survey(n plan.Node) {
 	case *plan.SourceScan:
 		if isKeyed(n) {
 			c.has |= keyedSources
+		}
+	case *plan.Scan:
+		if n.Expressions != nil {
+			c.has |= storedExpressions
 		}
 	case *plan.Barrier:
 		c.has |= barriers
