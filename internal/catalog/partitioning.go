@@ -101,6 +101,12 @@ func (r *Relation) PartitionKeyTypes() []*types.Type {
 	return keyTypes
 }
 
+// IsRangedBy reports whether a table is partitioned by ranges of just one column.
+func (r *Relation) IsRangedBy(id ColumnID) bool {
+	p := r.Partitioning
+	return p != nil && p.Strategy == ByRange && len(p.Keys) == 1 && p.Keys[0].Expression == nil && p.Keys[0].Column == id
+}
+
 // IsInPartitionKey reports whether a table is partitioned by a column, or by an expression that reads it.
 func (r *Relation) IsInPartitionKey(id ColumnID) bool {
 	return r.Partitioning != nil && slices.ContainsFunc(r.Partitioning.Keys, func(key PartitionKey) bool {

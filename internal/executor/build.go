@@ -57,7 +57,7 @@ func (b *builder) BuildFor(n plan.Node, wanted pipeline.Demand) pipeline.Source 
 func (b *builder) dispatch(n plan.Node, wanted pipeline.Demand) (pipeline.Source, []*plan.Column) {
 	switch n := n.(type) {
 	case *plan.Scan:
-		return scan.Table(&b.Scope, n, nil, wanted), wanted.Columns
+		return b.table(n, nil, wanted), wanted.Columns
 	case *plan.SourceScan:
 		return scan.Source(&b.Scope, n, nil, wanted), wanted.Columns
 	case *plan.Values:

@@ -82,7 +82,8 @@ func (b *builder) gapFill(n *plan.GapFill, wanted pipeline.Demand) (pipeline.Sou
 			columns = append(columns, column)
 		}
 	}
-	return b.Serial(b.build(n.Input, columns), func(s *pipeline.Stream) (pipeline.ReaderFunc, error) {
+	keys := plan.AsExprs(n.Keys)
+	return b.byPartition(n.Input, columns, keys, func(s *pipeline.Stream) (pipeline.ReaderFunc, error) {
 		buckets, err := b.buckets(n)
 		if buckets == nil || err != nil {
 			return pipeline.BatchesOf(), err

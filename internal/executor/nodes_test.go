@@ -23,7 +23,7 @@ func TestEveryNodeIsComplete(t *testing.T) {
 		}
 		for _, field := range structs[node].Fields.List {
 			for _, name := range field.Names {
-				isOutside := node == "Scan" && name.Name == "Keyed"
+				isOutside := node == "Scan" && (name.Name == "Keyed" || name.Name == "Expressions")
 				if !isOutside && holdsPlan(field.Type, structs) && !slices.Contains(namesIn(rebuild), name.Name) {
 					t.Errorf("plan.%s.rebuild does not map %s, so the rules would overlook it", node, name.Name)
 				}

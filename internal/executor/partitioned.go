@@ -9,12 +9,16 @@ import (
 )
 
 // byPartition is Serial for an operator that treats the rows with equal keys apart from all others.
-// Over a sort by those keys it runs on all cores: start is then called for each morsel, from any goroutine.
+// Over a sort or an index scan by those keys it runs on all cores: start is then called for each morsel, from any
+// goroutine.
 func (b *builder) byPartition(
 	input plan.Node, columns []*plan.Column, keys []plan.Expr,
 	start func(*pipeline.Stream) (pipeline.ReaderFunc, error),
 ) pipeline.Source {
 	n, ok := input.(*plan.Sort)
+	if !ok && len(keys) > 0 && plan.PropertiesOf(input).KeepsTogether(keys) {
+		return b.SerialByMorsel(b.build(input, columns), func() bool { return false }, start)
+	}
 	if !ok || len(keys) == 0 {
 		return b.Serial(b.build(input, columns), start)
 	}

@@ -25,7 +25,7 @@ func (b *builder) project(n *plan.Project, wanted pipeline.Demand) (pipeline.Sou
 
 func (b *builder) filter(n *plan.Filter, wanted pipeline.Demand) pipeline.Source {
 	if leaf, ok := n.Input.(*plan.Scan); ok && !pipeline.IsVolatile(n.Condition) {
-		return scan.Table(&b.Scope, leaf, plan.Conjuncts(n.Condition), wanted)
+		return b.table(leaf, plan.Conjuncts(n.Condition), wanted)
 	}
 	if leaf, ok := n.Input.(*plan.SourceScan); ok && !pipeline.IsVolatile(n.Condition) {
 		return scan.Source(&b.Scope, leaf, plan.Conjuncts(n.Condition), wanted)

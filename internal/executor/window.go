@@ -67,8 +67,8 @@ func sortedForWindow(
 	for _, key := range n.OrderBy {
 		sort.Keys = append(sort.Keys, plan.SortKey{Value: columns[place(key.Value)], Direction: key.Direction})
 	}
-	if len(sort.Keys) == 0 {
-		return project, columns, nil
+	if len(sort.Keys) == 0 || n.Presorted {
+		return project, columns, keys
 	}
 	return sort, columns, keys
 }

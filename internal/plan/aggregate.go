@@ -23,6 +23,16 @@ func (n *Aggregate) Traits() Traits { return pure }
 
 func (n *Aggregate) properties() Properties { return Properties{Keys: [][]*Column{Assigned(n.Keys)}} }
 
+// IsBySeries reports whether the rows of each group come within one series of an index scan.
+func (n *Aggregate) IsBySeries() bool {
+	keys := make([]Expr, len(n.Keys))
+	for i, key := range n.Keys {
+		keys[i] = key.Value
+	}
+	input := PropertiesOf(n.Input)
+	return input.KeepsTogether(keys) && !input.KeepsTogether(nil)
+}
+
 func (n Aggregate) rebuild(m mapper) Node {
 	n.Input, n.Keys, n.Calls = m.node(n.Input), mapSlice(n.Keys, m.assignment), mapSlice(n.Calls, m.call)
 	return &n

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"qserver/internal/catalog"
 	"qserver/internal/function"
 )
@@ -11,6 +13,8 @@ import (
 type AccessPath struct {
 	// SortKey is in the column IDs of the Scan's table, even if that is partitioned.
 	catalog.SortKey
+	// Clustered says that the table is kept in this order, so the rows that the index finds lie side by side.
+	Clustered bool
 	// Order is nil where the index only finds the rows. They then come as from a plain scan.
 	Order *IndexOrder
 }
@@ -26,8 +30,8 @@ type IndexOrder struct {
 	NullsFirst bool
 	// Limit, unless 0, lets the scan leave out all but so many of the rows of each series that pass the filter.
 	Limit int64
-	// Patience, unless 0, is how many rows may be read from the index before sorting the table would have been
-	// cheaper. The executor then does that, so a LIMIT that is not met early costs little more than without an index.
+	// Patience, unless 0, is how many rows may be sought one by one before the executor gives up on the index, and
+	// sorts the table. So a LIMIT that is not met as early as expected costs little more than without an index.
 	Patience int64
 }
 
@@ -61,4 +65,28 @@ func IndexTerms(n *Scan, key []catalog.ColumnID, terms []Expr) (served, rest []E
 		}
 	}
 	return served, rest
+}
+
+// IndexTerms divides the terms of a scan's filter into those that its path serves, and the rest.
+// An ordered path searches each series, so it serves those on the column after them too.
+func (n *Scan) IndexTerms(terms []Expr) (served, rest []Expr) {
+	if n.Path == nil {
+		return nil, terms
+	}
+	if served, rest = IndexTerms(n, n.Path.Columns, terms); n.Path.Order == nil {
+		return served, rest
+	}
+	within, rest := IndexTerms(n, n.Path.Columns[n.Path.Order.Series:], rest)
+	return append(served, within...), rest
+}
+
+// IsOrdered reports whether the rows come in the order of an index.
+func (n *Scan) IsOrdered() bool { return n.Path != nil && n.Path.Order != nil }
+
+// Fixes reports whether the terms of a scan's filter leave a column one value, which may be NULL.
+func (n *Scan) Fixes(terms []Expr, id catalog.ColumnID) bool {
+	return slices.ContainsFunc(terms, func(term Expr) bool {
+		simple, column, ok := n.StoredTerm(term)
+		return ok && column == id && simple.Fixes()
+	})
 }

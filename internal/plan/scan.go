@@ -61,7 +61,7 @@ func (n *Scan) properties() (p Properties) {
 			p.Keys = append(p.Keys, columns)
 		}
 	}
-	if n.Path == nil || n.Path.Order == nil {
+	if !n.IsOrdered() {
 		return p
 	}
 	columns := n.outputsOf(n.Path.Columns)

@@ -35,7 +35,8 @@ func (n *Window) properties() Properties {
 	if n.Presorted {
 		return PropertiesOf(n.Input)
 	}
-	return PropertiesOf(n.Input).sorted(n.SortKeys())
+	// Its own order is not offered, since a window whose calls prove unread is dropped.
+	return PropertiesOf(n.Input).sorted(nil)
 }
 
 func (n Window) rebuild(m mapper) Node {

@@ -27,6 +27,8 @@ type aggregation struct {
 	input   pipeline.Source
 	columns []*plan.Column
 	started bool
+	// bySeries says that each morsel of the input is grouped by itself; see series.go.
+	bySeries bool
 	// tally is nil unless block statistics may stand in for some of the input.
 	tally *pipeline.Tally
 
@@ -44,13 +46,14 @@ type aggregation struct {
 // New returns the source of all the columns of an Aggregate.
 func New(scope *pipeline.Scope, n *plan.Aggregate, wanted pipeline.Demand) pipeline.Source {
 	n = withoutSorts(scope, n)
-	if inTwoSteps := deduplicateFirst(n); inTwoSteps != nil {
+	bySeries := n.IsBySeries()
+	if inTwoSteps := deduplicateFirst(n); inTwoSteps != nil && !bySeries {
 		n = inTwoSteps
 	}
-	a := &aggregation{Scope: scope, node: n, file: scope.Run.Files.NewFile(), tally: scan.TallyOf(n)}
+	a := &aggregation{Scope: scope, node: n, file: scope.Run.Files.NewFile(), tally: scan.TallyOf(n), bySeries: bySeries}
 	beneath := pipeline.Demand{Filters: pipeline.FiltersBeneath(n.Keys, wanted.Filters), Tally: a.tally}
 	a.input, a.columns = scope.Inputs.Input(n.Input, beneath, plan.Exprs(n)...)
-	if slices.ContainsFunc(n.Calls, isUnmergeable) {
+	if !bySeries && slices.ContainsFunc(n.Calls, isUnmergeable) {
 		a.input = scope.InOrder(a.input)
 	}
 	a.groupers = pipeline.NewPerWorker(scope, a.newGrouper)
@@ -110,6 +113,9 @@ func deduplicateFirst(n *plan.Aggregate) *plan.Aggregate {
 }
 
 func (a *aggregation) Advance() (int, error) {
+	if a.bySeries {
+		return a.input.Advance()
+	}
 	if a.started {
 		return a.advanceSpilled(), nil
 	}
@@ -222,6 +228,9 @@ func (r *groupReader) load() error {
 		return r.loadSpilled()
 	}
 	a := r.aggregation
+	if a.bySeries {
+		return r.loadMorsel()
+	}
 	if r.table = a.tables[0]; a.partitions == nil {
 		return nil
 	}

@@ -112,12 +112,7 @@ func (t *groupTable) divide() (parts [spill.Parts][]int32) {
 func (r *groupReader) loadSpilled() error {
 	a, part := r.aggregation, r.pending[len(r.pending)-1]
 	r.pending = r.pending[:len(r.pending)-1]
-	if r.regrouper == nil {
-		r.regrouper = a.newGrouper()
-	}
-	g := r.regrouper
-	g.reset()
-	g.level, r.table = part.level, g.table
+	g := r.emptyRegrouper(part.level)
 	for i, groups := range part.begun {
 		if err := g.table.merge(a.tables[i], groups); err != nil {
 			return err
@@ -127,12 +122,27 @@ func (r *groupReader) loadSpilled() error {
 	if err := a.Run.Each(r.worker, &r.blocks, g.addSpilled); err != nil {
 		return err
 	}
+	return r.finishRegrouping(g)
+}
+
+// emptyRegrouper returns the reader's own grouper, for rows that have been partitioned level times.
+func (r *groupReader) emptyRegrouper(level int) *grouper {
+	if r.regrouper == nil {
+		r.regrouper = r.aggregation.newGrouper()
+	}
+	g := r.regrouper
+	g.reset()
+	g.level, r.table = level, g.table
+	return g
+}
+
+func (r *groupReader) finishRegrouping(g *grouper) error {
 	if g.overflow != nil {
 		partitions, err := finishOverflows(g.overflow)
 		if err != nil {
 			return err
 		}
-		r.pending = append(r.pending, withRows(partsOf(partitions, part.level+1))...)
+		r.pending = append(r.pending, withRows(partsOf(partitions, g.level+1))...)
 	}
 	return g.finish()
 }

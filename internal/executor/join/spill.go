@@ -150,8 +150,10 @@ func leftOrderShows(n *plan.Join) bool {
 	for plan.KeepsOrder(origin) != nil {
 		origin = plan.KeepsOrder(origin)
 	}
-	switch origin.(type) {
-	case *plan.Scan, *plan.SourceScan, *plan.Aggregate, *plan.SetOp, *plan.Join:
+	switch origin := origin.(type) {
+	case *plan.Scan:
+		return origin.IsOrdered()
+	case *plan.SourceScan, *plan.Aggregate, *plan.SetOp, *plan.Join:
 		return false
 	}
 	return true

@@ -40,3 +40,10 @@ func (r *Run) Blocks(n plan.Node) (read, skipped int64, ok bool) {
 	totals := found.(*blockTotals)
 	return totals.read.Load(), totals.skipped.Load(), true
 }
+
+// CountBlocksAs has the blocks of a node that the executor has made up count as those of one in the plan.
+func (r *Run) CountBlocksAs(made, planned plan.Node) {
+	if tally := r.NewBlockTally(planned); tally != nil {
+		r.blocks.Store(made, tally.totals)
+	}
+}

@@ -13,9 +13,10 @@ import (
 	"qserver/internal/vector"
 )
 
-// Lookup runs a plan that only fetches columns of the row with a key:
+// Lookup runs a plan that only fetches columns of the row with a key, or of the first rows of one series:
 //
 //	SELECT a, b FROM t WHERE id = $1
+//	SELECT * FROM readings WHERE device = $1 ORDER BY ts DESC LIMIT 1
 //
 // Building operators would take longer than finding the row, so a Lookup has
 // none, and serves one run after another. It keeps buffers between them, and no rows.
@@ -24,54 +25,91 @@ type Lookup struct {
 	// operands has what each of the options' predicates is compared with: a literal or a parameter.
 	operands []plan.Expr
 	options  storage.ScanOptions
-	reader   *storage.Reader
+	// order is nil for a look-up by key, which keeps its reader.
+	order  *storage.IndexOrder
+	reader *storage.Reader
+	// rows is the reader of the present run, or nil if it has none.
+	rows storedReader
 }
 
 // NewLookup returns nil for a plan that does anything more.
 func NewLookup(statement *plan.Statement) *Lookup {
-	columns, node := pipeline.ResultColumns(statement), statement.Root
-	if project, ok := node.(*plan.Project); ok {
-		for _, assignment := range project.Assignments {
-			input, ok := assignment.Value.(*plan.Column)
-			if !ok {
-				return nil
-			}
-			for i, result := range statement.Results {
-				if result.Column == assignment.Column {
-					columns[i] = input
-				}
-			}
+	columns := pipeline.ResultColumns(statement)
+	node, count := beneathCopies(statement.Root, columns), int64(0)
+	if limit, ok := node.(*plan.Limit); ok {
+		constant, _ := limit.Count.(*plan.Const)
+		if constant == nil || constant.Value.Null || limit.Offset != nil || limit.Ties != nil {
+			return nil
 		}
-		node = project.Input
+		if count = constant.Value.Word; count <= 0 || count > vector.BatchRows {
+			return nil
+		}
+		node = beneathCopies(limit.Input, columns)
 	}
-	where, ok := node.(*plan.Filter)
-	if !ok {
-		return nil
+	var terms []plan.Expr
+	if where, ok := node.(*plan.Filter); ok {
+		node, terms = where.Input, plan.Conjuncts(where.Condition)
 	}
-	scan, ok := where.Input.(*plan.Scan)
-	if !ok || scan.Table.Partitioning != nil {
+	scan, ok := node.(*plan.Scan)
+	if !ok || scan.Path == nil || scan.Table.Partitioning != nil {
 		return nil
 	}
 	l := &Lookup{table: scan.Table}
+	if !l.read(scan, columns, terms) {
+		return nil
+	}
+	if !scan.IsOrdered() {
+		if l.options.Index = scan.Path.Columns; scan.Table.KeyByID(scan.Path.Index.ID) == nil || !l.fixes(l.options.Index) {
+			return nil
+		}
+		return l
+	}
+	// Nothing could cancel a look-up, so it takes no term that the index may search long for.
+	if _, rest := scan.IndexTerms(terms); len(rest) > 0 || count == 0 || scan.Path.Order.Limit > 0 {
+		return nil
+	}
+	if order := indexOrder(scan, scan.Table, count); l.fixes(order.Key[:order.Series]) {
+		l.order = &order
+		return l
+	}
+	return nil
+}
+
+// beneathCopies returns the node beneath any projections that only copy columns, and puts in place of each of
+// some columns the one that it is a copy of.
+func beneathCopies(n plan.Node, columns []*plan.Column) plan.Node {
+	project, ok := n.(*plan.Project)
+	if !ok || slices.ContainsFunc(project.Assignments, func(a plan.Assignment) bool {
+		_, isCopy := a.Value.(*plan.Column)
+		return !isCopy
+	}) {
+		return n
+	}
+	assigned := project.Columns()
+	for i, column := range columns {
+		columns[i] = project.Assignments[slices.Index(assigned, column)].Value.(*plan.Column)
+	}
+	return beneathCopies(project.Input, columns)
+}
+
+// read sets the columns and predicates to those of a scan, and reports whether storage needs nothing computed for them.
+func (l *Lookup) read(scan *plan.Scan, columns []*plan.Column, terms []plan.Expr) bool {
 	for _, column := range columns {
 		id, ok := scan.StoredColumn(column)
 		if !ok {
-			return nil
+			return false
 		}
 		l.options.Columns = append(l.options.Columns, id)
 	}
-	for _, term := range plan.Conjuncts(where.Condition) {
+	for _, term := range terms {
 		simple, id, ok := scan.StoredTerm(term)
 		if !ok || simple.Kind != plan.CompareTerm || !isGiven(plan.Bare(simple.Operands[0])) {
-			return nil
+			return false
 		}
 		l.options.Predicates = append(l.options.Predicates, filter.Predicate{Column: id, Op: simple.Op})
 		l.operands = append(l.operands, plan.Bare(simple.Operands[0]))
 	}
-	if !slices.ContainsFunc(l.table.Keys, l.fixes) {
-		return nil
-	}
-	return l
+	return true
 }
 
 func isGiven(e plan.Expr) bool {
@@ -82,15 +120,13 @@ func isGiven(e plan.Expr) bool {
 	return false
 }
 
-func (l *Lookup) fixes(key *catalog.Key) bool {
-	for _, column := range key.Columns {
-		if !slices.ContainsFunc(l.options.Predicates, func(p filter.Predicate) bool {
+// fixes reports whether the predicates give each of some columns a value.
+func (l *Lookup) fixes(columns []catalog.ColumnID) bool {
+	return !slices.ContainsFunc(columns, func(column catalog.ColumnID) bool {
+		return !slices.ContainsFunc(l.options.Predicates, func(p filter.Predicate) bool {
 			return p.Column == column && p.Op == types.Equal
-		}) {
-			return false
-		}
-	}
-	return true
+		})
+	})
 }
 
 // Start begins a run, which Stop ends before the snapshot does.
@@ -101,18 +137,31 @@ func (l *Lookup) Start(snapshot *storage.Statement, params []types.Value) (err e
 			return err
 		}
 	}
-	if scan := snapshot.TableWhere(l.table, l.options.Predicates).Scan(l.options); l.reader == nil {
+	view := snapshot.TableWhere(l.table, l.options.Predicates)
+	if l.order != nil {
+		scan, err := view.IndexScan(l.options, *l.order)
+		if err == nil && scan.Morsels() > 0 {
+			l.rows = scan.NewReader()
+			l.rows.Start(0)
+		}
+		return err
+	}
+	if scan := view.Scan(l.options); l.reader == nil {
 		l.reader = scan.NewReader()
 	} else {
 		l.reader.Attach(scan)
 	}
-	l.reader.Start(0)
+	l.rows = l.reader
+	l.rows.Start(0)
 	return nil
 }
 
 // Next returns the next rows, which are flat and good until the next call, or nil at the end.
 func (l *Lookup) Next() (*vector.Batch, error) {
-	batch, err := l.reader.Next()
+	if l.rows == nil {
+		return nil, nil
+	}
+	batch, err := l.rows.Next()
 	if batch == nil || err != nil {
 		return nil, err
 	}
@@ -120,4 +169,8 @@ func (l *Lookup) Next() (*vector.Batch, error) {
 }
 
 // Stop ends a run.
-func (l *Lookup) Stop() { l.reader.Detach() }
+func (l *Lookup) Stop() {
+	if l.rows = nil; l.reader != nil {
+		l.reader.Detach()
+	}
+}

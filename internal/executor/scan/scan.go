@@ -10,39 +10,42 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
+	"qserver/internal/executor/memory"
 	"qserver/internal/executor/pipeline"
 	"qserver/internal/plan"
 	"qserver/internal/plan/prune"
 	"qserver/internal/storage"
 	"qserver/internal/storage/filter"
-	"qserver/internal/types"
-	"qserver/internal/vector"
 )
 
 // tableScan reads a stored table, or the partitions of one. Its morsels are storage's, all in one wave.
+// But a path that orders several partitions, or may run out of patience, is read as one morsel.
 type tableScan struct {
 	*pipeline.Scope
-	node    *plan.Scan
+	node *plan.Scan
+	// columns are those put out, and stored their IDs.
 	columns []*plan.Column
+	stored  []catalog.ColumnID
+	// terms are those that storage applies, and isExact says that the filter has no others.
 	terms   []storedTerm
-	filters []pipeline.ColumnFilter
-	leading *pipeline.LeadingRows
-	tally   *pipeline.Tally
-
+	isExact bool
 	// condition is all that is asked of the rows, by which partitions are left out.
 	condition plan.Expr
 
+	filters   []pipeline.ColumnFilter
+	leading   *pipeline.LeadingRows
+	firstRows *int
+	tally     *pipeline.Tally
+
 	started    bool
 	predicates []filter.Predicate
-	leaves     []leafScan
-	readers    pipeline.PerWorker[leafReader]
-}
-
-// leafScan is the scan of one stored table, whose morsels are numbered up to end.
-type leafScan struct {
-	*storage.Scan
-	table types.OID
-	end   int
+	// ends has the number of morsels up to the end of each leaf.
+	leaves  []leafScan
+	ends    []int
+	readers pipeline.PerWorker[leafReader]
+	// whole is set in their place where there is one morsel. memory is for the rows that a merge holds.
+	whole  pipeline.Reader
+	memory memory.Reservation
 }
 
 // Table returns the rows of a table for which all terms are true.
@@ -75,17 +78,22 @@ func filteredScan(
 ) (pipeline.Source, *tableScan) {
 	s := &tableScan{
 		Scope: scope, node: n, columns: pipeline.ColumnsRead(n, wanted.Columns, rest...), terms: stored,
-		filters: wanted.Filters,
+		isExact: len(rest) == 0, firstRows: wanted.FirstRows, memory: scope.Run.Account.Reserve(),
 	}
-	if wanted.Leading != nil && wanted.Leading.Scan == n {
+	for _, column := range s.columns {
+		s.stored = append(s.stored, n.Stored[slices.Index(n.Output, column)])
+	}
+	// Storage would count a series' rows after the filters of joins, and so search on past those that they drop.
+	if !n.IsOrdered() || n.Path.Order.Limit == 0 {
+		s.filters = wanted.Filters
+	}
+	if wanted.Leading != nil && wanted.Leading.Scan == n && !n.IsOrdered() {
 		s.leading = wanted.Leading
 	}
 	if wanted.Tally != nil && wanted.Tally.Scan == n && len(rest)+len(wanted.Filters) == 0 {
 		s.tally = wanted.Tally
 	}
-	s.readers = pipeline.NewPerWorker(scope, func() *leafReader {
-		return &leafReader{tableAt: slices.IndexFunc(s.columns, s.isTableColumn)}
-	})
+	s.readers = pipeline.NewPerWorker(scope, func() *leafReader { return s.newLeafReader(s.stored) })
 	return scope.Where(s, s.columns, rest, wanted.Columns), s
 }
 
@@ -108,46 +116,65 @@ func (s *tableScan) Advance() (morsels int, _ error) {
 	}
 	s.started = true
 	leaves := []*catalog.Relation{s.node.Table}
+	pruner := prune.Pruner{Catalog: s.Run.Storage.Catalog(), Scan: s.node, Value: s.Eval.Value}
 	if s.node.Table.Partitioning != nil {
-		snapshot := s.Run.Storage
-		pruner := prune.Pruner{Catalog: snapshot.Catalog(), Scan: s.node, Value: s.Eval.Value}
 		leaves = pruner.Leaves(s.condition)
-		snapshot.NoteRead(s.node.Table)
+		s.Run.Storage.NoteRead(s.node.Table)
 	}
-	s.Run.StorageMu.Lock()
-	defer s.Run.StorageMu.Unlock()
+	if s.node.IsOrdered() && (len(leaves) > 1 || s.node.Path.Order.Patience > 0) {
+		s.whole = s.inTurn(pruner.Runs(leaves, s.condition))
+		return 1, nil
+	}
 	if s.tally != nil {
 		if morsels, ok, err := s.startTally(leaves); ok || err != nil {
 			return morsels, err
 		}
 	}
-	for _, leaf := range leaves {
-		options := s.optionsFor(leaf)
-		view := s.Run.Storage.TableWhere(leaf, options.Predicates)
-		if s.leading != nil && len(options.Predicates) == 0 {
-			options.Predicates = leadingPredicates(s.leading, view, leaf)
+	for _, table := range leaves {
+		leaf, err := s.open(table, s.stored, s.Run.Check)
+		if err != nil {
+			return 0, err
 		}
-		morsels = s.addLeaf(view.Scan(options), leaf, morsels)
+		morsels = s.addLeaf(leaf, morsels)
 	}
 	return morsels, nil
 }
 
-func (s *tableScan) storedID(column *plan.Column) catalog.ColumnID {
-	return s.node.Stored[slices.Index(s.node.Output, column)]
+// open prepares the scan of some columns of one stored table. An error from interrupt ends a long search.
+func (s *tableScan) open(
+	leaf *catalog.Relation, columns []catalog.ColumnID, interrupt func() error,
+) (_ leafScan, err error) {
+	view, options := s.viewFor(leaf, columns)
+	scan := leafScan{table: leaf.ID}
+	if options.Interrupt = interrupt; s.node.IsOrdered() {
+		scan.ordered, err = view.IndexScan(options, indexOrder(s.node, leaf, s.seriesLimit()))
+		return scan, err
+	}
+	if s.node.Path != nil {
+		options.Index = s.node.Table.Counterparts(s.node.Path.Columns, leaf)
+	}
+	if s.leading != nil && len(options.Predicates) == 0 {
+		options.Predicates = leadingPredicates(s.leading, view, leaf)
+	}
+	options.InsertionOrder = !s.node.AnyOrder
+	scan.plain = view.Scan(options)
+	return scan, nil
 }
 
-func (s *tableScan) isTableColumn(column *plan.Column) bool {
-	return s.storedID(column) == catalog.TableColumn
+func (s *tableScan) viewFor(leaf *catalog.Relation, columns []catalog.ColumnID) (*storage.View, storage.ScanOptions) {
+	s.Run.StorageMu.Lock()
+	defer s.Run.StorageMu.Unlock()
+	options := s.optionsFor(leaf, columns)
+	return s.Run.Storage.TableWhere(leaf, options.Predicates), options
 }
 
-func (s *tableScan) optionsFor(leaf *catalog.Relation) storage.ScanOptions {
-	options := storage.ScanOptions{BatchRows: s.Run.BatchRows}
-	for _, column := range s.columns {
-		if !s.isTableColumn(column) {
-			options.Columns = append(options.Columns, s.node.Table.Counterpart(s.storedID(column), leaf))
+func (s *tableScan) optionsFor(leaf *catalog.Relation, columns []catalog.ColumnID) storage.ScanOptions {
+	options := storage.ScanOptions{BatchRows: s.Run.BatchRows, Predicates: slices.Clone(s.predicates)}
+	for _, id := range columns {
+		if id != catalog.TableColumn {
+			options.Columns = append(options.Columns, s.node.Table.Counterpart(id, leaf))
 		}
 	}
-	options.Predicates = slices.Clone(s.predicates)
 	for _, f := range s.filters {
 		if id, ok := s.node.StoredColumn(f.Column); ok {
 			options.Predicates = append(options.Predicates, f.Keys.Predicates(id, s.Run.Storage.RowCount(leaf))...)
@@ -160,50 +187,26 @@ func (s *tableScan) optionsFor(leaf *catalog.Relation) storage.ScanOptions {
 }
 
 func (s *tableScan) Open(w *pipeline.Worker, morsel int) pipeline.Reader {
-	i, _ := slices.BinarySearchFunc(s.leaves, morsel, func(leaf leafScan, morsel int) int {
-		return leaf.end - 1 - morsel
-	})
-	r, leaf := s.readers.Get(w), s.leaves[i]
-	if r.table != leaf.table {
-		r.stored, r.table = leaf.NewReader(), leaf.table
+	if s.whole != nil {
+		return s.whole
 	}
-	r.stored.Start(morsel - (leaf.end - leaf.Morsels()))
+	i, _ := slices.BinarySearch(s.ends, morsel+1)
+	r := s.readers.Get(w)
+	r.start(s.leaves[i], morsel-(s.ends[i]-s.leaves[i].morsels()))
 	return r
 }
 
-// leafReader reads one stored table at a time, and adds its ID as column tableAt, unless that is -1.
-type leafReader struct {
-	stored   *storage.Reader
-	table    types.OID
-	tableAt  int
-	tableIDs *vector.Vector
-	out      vector.Batch
-}
-
-func (r *leafReader) Next() (*vector.Batch, error) {
-	batch, err := r.stored.Next()
-	if batch == nil || r.tableAt < 0 {
-		return batch, err
-	}
-	if r.tableIDs == nil {
-		r.tableIDs = vector.New(types.Oid)
-	}
-	r.tableIDs.SetConstant(types.IntValue(int64(r.table)), batch.Rows)
-	r.out.Rows = batch.Rows
-	r.out.Columns = slices.Insert(append(r.out.Columns[:0], batch.Columns...), r.tableAt, r.tableIDs)
-	return &r.out, nil
-}
-
 func (s *tableScan) Rewind() {
-	s.started, s.leaves = false, nil
+	s.started, s.leaves, s.ends, s.whole = false, nil, nil, nil
 	s.readers.Clear()
+	s.memory.Release()
 }
 
-// addLeaf numbers the morsels of a scan, which may be nil, after some others. It returns how many there are in all.
-func (s *tableScan) addLeaf(scan *storage.Scan, leaf *catalog.Relation, morsels int) int {
-	if scan != nil && scan.Morsels() > 0 {
-		morsels += scan.Morsels()
-		s.leaves = append(s.leaves, leafScan{scan, leaf.ID, morsels})
+// addLeaf numbers the morsels of a scan after some others. It returns how many there are in all.
+func (s *tableScan) addLeaf(leaf leafScan, morsels int) int {
+	if leaf.morsels() > 0 {
+		morsels += leaf.morsels()
+		s.leaves, s.ends = append(s.leaves, leaf), append(s.ends, morsels)
 	}
 	return morsels
 }

@@ -73,7 +73,7 @@ func tallied(n plan.Node, call plan.AggregateCall) (*plan.Scan, catalog.ColumnID
 }
 
 // startTally plans the scan of just the blocks that the aggregate above needs, if that is the quickest way.
-// It reports whether it has. The caller holds StorageMu.
+// It reports whether it has.
 func (s *tableScan) startTally(leaves []*catalog.Relation) (morsels int, ok bool, _ error) {
 	hasIndex := s.node.Path != nil
 	if hasIndex && (s.node.Path.Order != nil || slices.ContainsFunc(s.predicates, namesValues)) {
@@ -82,11 +82,8 @@ func (s *tableScan) startTally(leaves []*catalog.Relation) (morsels int, ok bool
 	parts := make([]table.TallyPart, len(leaves))
 	for i, leaf := range leaves {
 		part := &parts[i]
-		part.Options, part.Questions = s.optionsFor(leaf), slices.Clone(s.tally.Questions)
-		part.View = s.Run.Storage.TableWhere(leaf, part.Options.Predicates)
-		if part.View.FixesKey(part.Options.Predicates) {
-			return 0, false, nil
-		}
+		part.View, part.Options = s.viewFor(leaf, s.stored)
+		part.Questions = slices.Clone(s.tally.Questions)
 		for j, question := range part.Questions {
 			part.Questions[j].Column = s.node.Table.Counterpart(question.Column, leaf)
 		}
@@ -99,7 +96,9 @@ func (s *tableScan) startTally(leaves []*catalog.Relation) (morsels int, ok bool
 	}
 	s.tally.Counts = tally.Counts
 	for i, scan := range tally.Scans {
-		morsels = s.addLeaf(scan, leaves[i], morsels)
+		if scan != nil {
+			morsels = s.addLeaf(leafScan{table: leaves[i].ID, plain: scan}, morsels)
+		}
 	}
 	if blocks := s.Run.NewBlockTally(s.node); blocks != nil {
 		blocks.Update(0, tally.Unscanned)

@@ -47,9 +47,22 @@ func (e *Estimator) cost(n plan.Node) Cost {
 		return Cost{Startup: inputs.Total + work, Total: inputs.Total + work + rows*rowCost}
 	}
 	switch n := n.(type) {
+	case *plan.Scan:
+		if n.Path != nil {
+			return e.PathCost(n, nil)
+		}
+	case *plan.Filter:
+		if scan, ok := n.Input.(*plan.Scan); ok && scan.Path != nil {
+			return e.PathCost(scan, plan.Conjuncts(n.Condition))
+		}
+	case *plan.IndexJoin:
+		return e.indexJoinCost(n)
 	case *plan.Join:
 		return e.joinCost(n)
 	case *plan.Sort, *plan.Window:
+		if window, ok := n.(*plan.Window); ok && window.Presorted {
+			break
+		}
 		return afterAll(read * math.Log2(read+1) * rowCost)
 	case *plan.Aggregate, *plan.SetOp:
 		return afterAll(read*rowCost + rows*buildCost)

@@ -48,7 +48,7 @@ func (d *describer) over(kind string, inputs ...plan.Node) *step {
 func (d *describer) describe(n plan.Node) *step {
 	switch n := n.(type) {
 	case *plan.Scan:
-		return d.scan(n)
+		return d.scan(n, nil)
 	case *plan.SourceScan:
 		return d.sourceScan(n)
 	case *plan.Values:
@@ -128,19 +128,6 @@ func (s *step) named(name, alias string) {
 	s.attributes = append(s.attributes, textField("Alias", alias))
 }
 
-func (d *describer) scan(n *plan.Scan) *step {
-	if n.Table.Partitioning != nil {
-		return d.partitions(n, nil)
-	}
-	s, alias := d.over("Seq Scan"), n.Alias
-	if alias == "" {
-		alias = n.Table.Name
-	}
-	d.on(s, n.Table, d.nameTable(alias, n.Output))
-	s.takesFilter = true
-	return s
-}
-
 // scanOf returns the step that reads something other than a table.
 func (d *describer) scanOf(kind, attribute, name string, columns []*plan.Column) *step {
 	s, alias := &step{kind: kind, title: kind + " on ", takesFilter: true}, name
@@ -184,8 +171,8 @@ func (d *describer) values(n *plan.Values) *step {
 }
 
 func (d *describer) filter(n *plan.Filter) *step {
-	if scan, ok := n.Input.(*plan.Scan); ok && scan.Table.Partitioning != nil {
-		return d.partitions(scan, n)
+	if scan, ok := n.Input.(*plan.Scan); ok && (scan.Table.Partitioning != nil || !plan.IsVolatile(n)) {
+		return d.scan(scan, n)
 	}
 	s := d.step(n.Input)
 	if !s.takesFilter {
@@ -237,6 +224,9 @@ func (d *describer) aggregate(n *plan.Aggregate) *step {
 	s.attributes, s.takesFilter = []field{textField("Strategy", strategy)}, true
 	d.assign(n.Keys)
 	s.list("Group Key", texts(d, plan.Assigned(n.Keys)))
+	if n.IsBySeries() {
+		s.list("Presorted Key", texts(d, plan.PropertiesOf(n.Input).Series))
+	}
 	for _, call := range n.Calls {
 		d.define(call.Output, d.printer.AggregateCall(call))
 	}
@@ -246,7 +236,11 @@ func (d *describer) aggregate(n *plan.Aggregate) *step {
 func (d *describer) window(n *plan.Window) *step {
 	s := d.over("WindowAgg", n.Input)
 	s.list("Partition Key", texts(d, n.PartitionBy))
-	s.list("Sort Key", d.printer.SortKeys(n.OrderBy))
+	if n.Presorted {
+		s.list("Presorted Key", d.printer.SortKeys(n.OrderBy))
+	} else {
+		s.list("Sort Key", d.printer.SortKeys(n.OrderBy))
+	}
 	for _, call := range n.Calls {
 		d.define(call.Output, d.printer.AggregateCall(call.AggregateCall)+" OVER (?)")
 	}

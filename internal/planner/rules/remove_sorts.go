@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"slices"
-
-	"qserver/internal/plan"
-)
+import "qserver/internal/plan"
 
 // removeSorts drops a sort whose order nothing reads, or whose input is in that order already:
 //
@@ -22,21 +18,23 @@ func (c *Context) withoutIdleSorts(n plan.Node, use orderUse) plan.Node {
 	return c.mapOrdered(n, use, c.withoutIdleSorts)
 }
 
-func isSortedBy(n plan.Node, keys []plan.SortKey) bool {
-	switch n := n.(type) {
-	case *plan.Sort:
-		return len(keys) <= len(n.Keys) && slices.EqualFunc(keys, n.Keys[:len(keys)], func(a, b plan.SortKey) bool {
-			return is[*plan.Column](a.Value) && a == b
-		})
-	case *plan.Project:
-		defined := definitionsOf(n.Assignments)
-		keys = mapEach(keys, func(key plan.SortKey) plan.SortKey {
-			key.Value = defined.into(key.Value)
-			return key
-		})
-		return all(keys, func(key plan.SortKey) bool { return is[*plan.Column](key.Value) }) && isSortedBy(n.Input, keys)
-	case *plan.Filter, *plan.Barrier, *plan.Limit, *plan.DistinctOn, *plan.Expand, *plan.Fill, *plan.GapFill:
-		return isSortedBy(plan.KeepsOrder(n), keys)
-	}
-	return false
+func isSortedBy(n plan.Node, keys []plan.SortKey) bool { return plan.PropertiesOf(n).IsSortedBy(keys) }
+
+// useScanOrder is removeSorts once the scans have their paths. A window whose input is in order then does not sort it.
+func useScanOrder(_ *Context, root plan.Node) plan.Node {
+	return bottomUp(root, func(n plan.Node) plan.Node {
+		switch n := n.(type) {
+		case *plan.Sort:
+			if isSortedBy(n.Input, n.Keys) {
+				return n.Input
+			}
+		case *plan.Window:
+			if keys := n.SortKeys(); len(keys) > 0 && isSortedBy(n.Input, keys) {
+				window := *n
+				window.Presorted = true
+				return &window
+			}
+		}
+		return n
+	})
 }

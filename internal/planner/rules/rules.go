@@ -63,11 +63,14 @@ var Sequence = []Rule{
 	{Name: "carry_filters", rewrite: carryFilters, needs: joins},
 	{Name: "push_filters", rewrite: pushSafeFilters, needs: derivedFilters},
 	{Name: "look_up_catalogs", rewrite: lookUpCatalogs, needs: keyedSources},
+	{Name: "bound_prefixes", rewrite: boundPrefixes, needs: filters},
 	{Name: "order_conditions", rewrite: orderConditions, needs: filters | joins},
 	{Name: "skip_series", rewrite: skipSeries},
 	{Name: "prune_columns", rewrite: pruneAndNarrow, spansQueries: true},
 	{Name: "choose_build_sides", rewrite: chooseBuildSides, needs: joins},
 	{Name: "join_by_index", rewrite: joinByIndex, needs: joins},
+	{Name: "choose_paths", rewrite: choosePaths},
+	{Name: "remove_sorts", rewrite: useScanOrder},
 }
 
 // Context is a statement being rewritten.
@@ -105,7 +108,11 @@ func (c *Context) UseIndexes(from *catalog.Catalog, always bool) {
 // Apply rewrites the statement with a rule.
 func (c *Context) Apply(rule Rule) error {
 	if rule.needs == 0 || c.has&rule.needs != 0 {
-		c.statement.Root = c.applyTo(c.statement.Root, readIfWritten, rule)
+		order := readIfWritten
+		if c.statement.ReadsOrder {
+			order = readAlways
+		}
+		c.statement.Root = c.applyTo(c.statement.Root, order, rule)
 	}
 	return c.err
 }

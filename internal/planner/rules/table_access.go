@@ -55,7 +55,17 @@ func (c *Context) sortKeys(table *catalog.Relation) []catalog.SortKey {
 	if c.catalog == nil {
 		return nil
 	}
-	return c.catalog.SortKeys(table)
+	keys := c.catalog.SortKeys(table)
+	if table.Partitioning == nil {
+		return keys
+	}
+	// Each partition numbers its hidden columns for itself.
+	for i, key := range keys {
+		if hidden := slices.IndexFunc(key.Columns, func(id catalog.ColumnID) bool { return id < 0 }); hidden >= 0 {
+			keys[i].Columns = key.Columns[:hidden:hidden]
+		}
+	}
+	return keep(keys, func(key catalog.SortKey) bool { return len(key.Columns) > 0 })
 }
 
 // column returns the stored column that an expression over the top node's rows is, in the same order.
@@ -73,18 +83,18 @@ func (a *tableAccess) column(e plan.Expr) (catalog.ColumnID, bool) {
 }
 
 // fixed reports whether the filter leaves a column one value, which may be NULL.
-func (a *tableAccess) fixed(id catalog.ColumnID) bool {
-	return slices.ContainsFunc(a.terms, func(term plan.Expr) bool {
-		simple, column, ok := a.scan.StoredTerm(term)
-		return ok && column == id && simple.Fixes()
-	})
+func (a *tableAccess) fixed(id catalog.ColumnID) bool { return a.scan.Fixes(a.terms, id) }
+
+// by returns the scan with a path.
+func (a *tableAccess) by(path *plan.AccessPath) *plan.Scan {
+	scan := *a.scan
+	scan.Path = path
+	return &scan
 }
 
 // with returns the top node, over a scan by the given path.
 func (a *tableAccess) with(path *plan.AccessPath) plan.Node {
-	scan := *a.scan
-	scan.Path = path
-	var rebuilt, replaced plan.Node = &scan, a.scan
+	var rebuilt, replaced plan.Node = a.by(path), a.scan
 	for _, n := range slices.Backward(a.above) {
 		rebuilt, replaced = plan.MapInputs(n, func(input plan.Node) plan.Node {
 			if input == replaced {

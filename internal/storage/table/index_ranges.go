@@ -13,9 +13,6 @@ import (
 // partsToTest returns the rows of each segment that may pass a scan's predicates, by its record and by the index.
 func (v *View) partsToTest(options ScanOptions) (parts []scanPart) {
 	index := options.Index
-	if index == nil {
-		index = v.fixedKey(options.Predicates)
-	}
 	search := v.newRangeSearch(index, options.Predicates)
 	index = index[:len(search.limits)]
 	mayPass, displaced := v.segmentTest(options.Predicates, index), v.displacedPassing(index, options.Predicates)
@@ -32,21 +29,6 @@ func (v *View) partsToTest(options ScanOptions) (parts []scanPart) {
 		}
 	}
 	return parts
-}
-
-// fixedKey returns a unique key whose values the predicates name, or nil.
-func (v *View) fixedKey(predicates []filter.Predicate) []catalog.ColumnID {
-	for _, key := range v.relation.Keys {
-		isOpen := func(id catalog.ColumnID) bool {
-			return !slices.ContainsFunc(predicates, func(p filter.Predicate) bool {
-				return fixes(&p, id) || (p.Column == id && p.Kind == filter.In && len(p.Values) <= vector.BatchRows)
-			})
-		}
-		if !slices.ContainsFunc(key.Columns, isOpen) {
-			return key.Columns
-		}
-	}
-	return nil
 }
 
 // withRows adds to a selection the rows with some IDs.

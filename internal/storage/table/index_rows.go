@@ -24,6 +24,8 @@ type indexRows struct {
 	// effort is the number of rows to try for a batch. It starts small where the reader may want only the first.
 	effort int
 	blocks int64
+	// seeks counts the rows tried that did not lie beside the last.
+	seeks int64
 
 	positions, sorted, kept []int32
 	ids                     []int64
@@ -100,6 +102,9 @@ func (r *indexRows) pick(picked func()) bool {
 
 // add picks those of some rows of a run that pass, as far as the quota goes.
 func (r *indexRows) add(c *cursor, ranks segment.Ranks) {
+	if r.seeks++; !c.InOrder() {
+		r.seeks += int64(ranks.Len() - 1)
+	}
 	isTested := r.displaced != nil || r.filter.mayDrop()
 	if c.number == displacedRun {
 		r.addDisplaced(c, ranks)

@@ -162,3 +162,6 @@ func (r *IndexReader) Blocks() BlockCounts {
 	all := int64(r.share*float64(r.scan.view.blocks()) + 0.5)
 	return BlockCounts{Read: r.rows.blocks, Skipped: max(all-r.rows.blocks, 0)}
 }
+
+// Seeks counts the rows tried so far that did not lie beside the one before. Those are what makes an index costly.
+func (r *IndexReader) Seeks() int64 { return r.rows.seeks }

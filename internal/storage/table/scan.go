@@ -19,7 +19,6 @@ type ScanOptions struct {
 	// Predicates all hold for each row that is read.
 	Predicates []filter.Predicate
 	// Index has the columns of an index by which the predicates may find the rows. It changes no result, nor the order.
-	// Without it, that is a unique key which they fix, if there is one.
 	Index []catalog.ColumnID
 	// Interrupt, unless nil, is called in the course of long searches of an index, which its error ends.
 	Interrupt func() error

@@ -5,7 +5,6 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/storage/disk"
-	"qserver/internal/storage/filter"
 	"qserver/internal/storage/segment"
 )
 
@@ -267,6 +266,3 @@ func (w *tallyWalk) scan() *Scan {
 	w.Options.InsertionOrder = false
 	return w.View.scanOf(w.open, w.Options)
 }
-
-// FixesKey reports whether some predicates name the values of a unique key, which finds rows sooner than a Tally.
-func (v *View) FixesKey(predicates []filter.Predicate) bool { return v.fixedKey(predicates) != nil }
