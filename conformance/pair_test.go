@@ -25,6 +25,7 @@ type client struct {
 	database      database
 	configuration Configuration
 	conn          *sqldiff.Conn
+	indexer       indexer
 }
 
 func open(ctx context.Context, target Target, configuration Configuration) (*client, error) {
@@ -36,13 +37,17 @@ func open(ctx context.Context, target Target, configuration Configuration) (*cli
 	if err != nil {
 		return nil, errors.Join(err, scratch.remove())
 	}
-	return &client{database: scratch, configuration: configuration, conn: conn}, nil
+	return &client{database: scratch, configuration: configuration, conn: conn, indexer: indexer{database: scratch}}, nil
 }
 
 func (c *client) Run(ctx context.Context, statement sqldiff.Statement) (sqldiff.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
-	return c.conn.Run(ctx, statement)
+	result, err := c.conn.Run(ctx, statement)
+	if open, failed := c.conn.InTransaction(); err == nil && c.configuration.Indexed {
+		err = c.indexer.after(ctx, statement.SQL, !open && !failed)
+	}
+	return result, err
 }
 
 func (c *client) Restart(ctx context.Context) error {

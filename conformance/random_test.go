@@ -20,19 +20,25 @@ func TestRandomQueries(t *testing.T) {
 		}
 		families = families[index : index+1]
 	}
-	search(t, setting(t, "QSERVER_RANDOM_QUERIES", 2000), families...)
+	search(t, setting(t, "QSERVER_RANDOM_QUERIES", 2000), false, families...)
 }
 
 func TestRandomJoins(t *testing.T) {
-	search(t, setting(t, "QSERVER_RANDOM_JOINS", 3000), generate.Joins)
+	search(t, setting(t, "QSERVER_RANDOM_JOINS", 3000), false, generate.Joins)
 }
 
 func TestRandomHistories(t *testing.T) {
-	search(t, setting(t, "QSERVER_RANDOM_WRITES", 1500), generate.Histories)
+	search(t, setting(t, "QSERVER_RANDOM_WRITES", 1500), false, generate.Histories)
+}
+
+func TestRandomWithIndexes(t *testing.T) {
+	count := setting(t, "QSERVER_RANDOM_INDEXED", 1000)
+	t.Run("queries", func(t *testing.T) { search(t, count, true, generate.Families...) })
+	t.Run("histories", func(t *testing.T) { search(t, count/2, true, generate.Histories) })
 }
 
 // search runs the queries on a pair of servers for each core.
-func search(t *testing.T, queries int, families ...generate.Family) {
+func search(t *testing.T, queries int, indexed bool, families ...generate.Family) {
 	oracle, ok := liveOracle(t)
 	if !ok {
 		return
@@ -40,6 +46,7 @@ func search(t *testing.T, queries int, families ...generate.Family) {
 	const mostPairs = 8
 	search := generate.Search{Families: families, Seed: uint64(setting(t, "QSERVER_RANDOM_SEED", 1)), Queries: queries}
 	configuration := Configuration{Mode: cmp.Or(sqldiff.Mode(os.Getenv("QSERVER_RANDOM_MODE")), sqldiff.Simple), Settings: os.Getenv("QSERVER_RANDOM_SETTINGS")}
+	configuration.Indexed = indexed
 	var report generate.Report
 	var runWith func(runners ...generate.Runner) error
 	runWith = func(runners ...generate.Runner) (err error) {

@@ -29,6 +29,9 @@ func (f Failure) String() string {
 func (f *File) Check(ctx context.Context, target Target, configuration Configuration) ([]Failure, error) {
 	var failures []Failure
 	err := f.run(ctx, target, configuration, func(c *Case, got outcome) {
+		if configuration.Indexed && showsIndexes.MatchString(c.SQL) {
+			return
+		}
 		if difference := c.compareOutcome(got); difference != nil {
 			failures = append(failures, Failure{File: f, Case: c, Difference: difference})
 		}
@@ -70,7 +73,7 @@ func (f *File) run(
 	}
 	r := fileRun{
 		scheduler: newScheduler(scratch, configuration), visit: visit,
-		sent: map[string]*sentCase{}, aborted: map[string]bool{},
+		sent: map[string]*sentCase{}, aborted: map[string]bool{}, indexer: indexer{database: scratch},
 	}
 	defer func() { err = errors.Join(err, r.disconnect(), scratch.remove()) }()
 	_, r.onOracle = target.(Oracle)
@@ -94,6 +97,7 @@ type fileRun struct {
 	sent map[string]*sentCase
 	// aborted has the connections whose transaction an allowed 40001 has failed. The rest of it has no right answers.
 	aborted map[string]bool
+	indexer indexer
 }
 
 type sentCase struct {
@@ -136,7 +140,22 @@ func (r *fileRun) step(ctx context.Context, c *Case) error {
 	for _, call := range ended {
 		r.finish(call)
 	}
+	if r.configuration.Indexed {
+		return r.indexer.after(ctx, c.SQL, r.isIdle())
+	}
 	return nil
+}
+
+func (r *fileRun) isIdle() bool {
+	if len(r.running) > 0 {
+		return false
+	}
+	for _, conn := range r.connections {
+		if open, failed := conn.InTransaction(); open || failed {
+			return false
+		}
+	}
+	return true
 }
 
 func (r *fileRun) finish(ended *call) {

@@ -18,12 +18,22 @@ type Configuration struct {
 	Mode sqldiff.Mode
 	// Settings are sent at startup: name=value pairs, joined by spaces.
 	Settings string
+	// Indexed gives every column an index, which the planner then uses wherever it can.
+	Indexed bool
 }
 
-func (c Configuration) String() string { return strings.TrimSpace(string(c.Mode) + " " + c.Settings) }
+func (c Configuration) String() string {
+	if c.Indexed {
+		return strings.TrimSpace(string(c.Mode) + " indexed " + c.Settings)
+	}
+	return strings.TrimSpace(string(c.Mode) + " " + c.Settings)
+}
 
 func (c Configuration) connect(ctx context.Context, config *pgconn.Config) (*sqldiff.Conn, error) {
 	settings := map[string]string{}
+	if c.Indexed {
+		settings["enable_seqscan"] = "off"
+	}
 	for setting := range strings.FieldsSeq(c.Settings) {
 		name, value, ok := strings.Cut(setting, "=")
 		if !ok {

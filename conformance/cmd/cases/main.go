@@ -61,6 +61,7 @@ type checker struct {
 	settings string
 	limit    int
 	onOracle bool
+	indexed  bool
 }
 
 func checkCommand() *cobra.Command {
@@ -75,6 +76,7 @@ func checkCommand() *cobra.Command {
 	flags.StringSliceVar(&c.modes, "mode", []string{"simple", "extended", "binary"}, "protocol modes")
 	flags.StringVar(&c.settings, "set", "", "startup settings: name=value pairs, joined by spaces")
 	flags.IntVar(&c.limit, "limit", 20, "failures to show for each file")
+	flags.BoolVar(&c.indexed, "indexed", false, "give every column an index, and use it wherever it serves")
 	flags.BoolVar(&c.onOracle, "oracle", false, "run on PostgreSQL instead")
 	return command
 }
@@ -96,7 +98,7 @@ func (c checker) run(ctx context.Context, paths []string) error {
 // check stops at the first mode that fails, as the rest would mostly repeat it.
 func (c checker) check(ctx context.Context, target conformance.Target, file *conformance.File) error {
 	for _, mode := range c.modes {
-		configuration := conformance.Configuration{Mode: sqldiff.Mode(mode), Settings: c.settings}
+		configuration := conformance.Configuration{Mode: sqldiff.Mode(mode), Settings: c.settings, Indexed: c.indexed}
 		failures, err := file.Check(ctx, target, configuration)
 		for _, failure := range failures[:min(len(failures), max(c.limit, 0))] {
 			fmt.Println(failure)
