@@ -42,7 +42,7 @@ type contents struct {
 	database      types.OID
 	byID          sorted.Map[types.OID, Object]
 	byName        sorted.Map[Name, types.OID]
-	links         sorted.Map[link, struct{}]
+	links         linkSet
 	partitionSets sorted.Map[types.OID, *partitionSet]
 }
 
@@ -53,8 +53,7 @@ func Of(objects ...Object) *Catalog {
 	c := &Catalog{contents: contents{
 		version: lastVersion.Add(1), database: DefaultDatabase,
 		byID: sorted.New[types.OID, Object](cmp.Compare), byName: sorted.New[Name, types.OID](compareNames),
-		links:         sorted.New[link, struct{}](compareLinks),
-		partitionSets: sorted.New[types.OID, *partitionSet](cmp.Compare),
+		links: newLinkSet(), partitionSets: sorted.New[types.OID, *partitionSet](cmp.Compare),
 	}}
 	for _, object := range objects {
 		c = c.With(object)

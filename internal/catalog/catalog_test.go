@@ -61,3 +61,18 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestDefaultsThatHashAlikeHaveIDsOfTheirOwn(t *testing.T) {
+	bySlot, second := map[types.OID]types.OID{}, FirstUserOID
+	for ; bySlot[defaultSlot(second, 1)] == 0; second++ {
+		bySlot[defaultSlot(second, 1)] = second
+	}
+	first := bySlot[defaultSlot(second, 1)]
+	columns := []*Column{{ID: 1, Type: types.Int4, Default: &StoredSQL{}}}
+	c := Of(&Relation{ID: first, Name: "a", Columns: columns}, &Relation{ID: second, Name: "b", Columns: columns})
+	for _, table := range []types.OID{first, second} {
+		if owner := c.OwnerOf(c.DefaultID(table, 1)); owner != c.Object(table) {
+			t.Errorf("the default of %d leads to %v", table, owner)
+		}
+	}
+}

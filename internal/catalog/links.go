@@ -2,9 +2,11 @@ package catalog
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
+	"qserver/internal/catalog/sorted"
 	"qserver/internal/types"
 )
 
@@ -32,17 +34,71 @@ const (
 	// that are partitioned in turn.
 	toPartition
 	toSubpartitioned
-	// toShortNamed leads from a table and a Bound's Name to the partition.
+	// toOwner leads from the ID of a check, a foreign key or an array type to the object that it is part of.
+	toOwner
+	// toDefaulted leads from a defaultSlot to each table with a default that falls into it.
+	toDefaulted
+
+	// The other kinds have a name. toShortNamed leads from a table and a Bound's Name to the partition.
 	toShortNamed
 	// toConstrained leads from a schema and a constraint's name to each table or domain that has it.
 	toConstrained
 	// toNamed leads from a name alone to the schemas that have it, and to what has it in any schema.
 	toNamed
-	// toOwner leads from the ID of a check, a foreign key or an array type to the object that it is part of.
-	toOwner
-	// toDefaulted leads from a defaultSlot to each table with a default that falls into it.
-	toDefaulted
 )
+
+// linkSet is the links of a catalog. Most have no name, and those are kept small and free of pointers.
+type linkSet struct {
+	unnamed [toShortNamed]sorted.Map[linkEnds, struct{}]
+	named   sorted.Map[link, struct{}]
+}
+
+type linkEnds struct{ from, to types.OID }
+
+func newLinkSet() (s linkSet) {
+	for kind := range s.unnamed {
+		s.unnamed[kind] = sorted.New[linkEnds, struct{}](func(a, b linkEnds) int {
+			return cmp.Compare(uint64(a.from)<<32|uint64(a.to), uint64(b.from)<<32|uint64(b.to))
+		})
+	}
+	s.named = sorted.New[link, struct{}](compareLinks)
+	return s
+}
+
+func (s *linkSet) add(l link) {
+	if l.kind < toShortNamed {
+		s.unnamed[l.kind] = s.unnamed[l.kind].With(linkEnds{l.from, l.to}, struct{}{})
+	} else {
+		s.named = s.named.With(l, struct{}{})
+	}
+}
+
+func (s *linkSet) remove(l link) {
+	if l.kind < toShortNamed {
+		s.unnamed[l.kind] = s.unnamed[l.kind].Without(linkEnds{l.from, l.to})
+	} else {
+		s.named = s.named.Without(l)
+	}
+}
+
+// targets yields the IDs that links lead to, in order.
+func (s *linkSet) targets(kind linkKind, from types.OID, name string) iter.Seq[types.OID] {
+	return func(yield func(types.OID) bool) {
+		if kind < toShortNamed {
+			for each := range s.unnamed[kind].From(linkEnds{from: from}) {
+				if each.from != from || !yield(each.to) {
+					return
+				}
+			}
+			return
+		}
+		for each := range s.named.From(link{kind: kind, from: from, name: name}) {
+			if each.kind != kind || each.from != from || each.name != name || !yield(each.to) {
+				return
+			}
+		}
+	}
+}
 
 func compareLinks(a, b link) int {
 	switch {
@@ -54,14 +110,14 @@ func compareLinks(a, b link) int {
 	return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to))
 }
 
-// links gathers the links to one object.
-type links struct {
+// linkList gathers the links to one object.
+type linkList struct {
 	to  types.OID
 	all []link
 }
 
 // add passes over a link that leads from nothing.
-func (l *links) add(kind linkKind, from types.OID, name string) {
+func (l *linkList) add(kind linkKind, from types.OID, name string) {
 	if from != 0 || name != "" {
 		l.all = append(l.all, link{kind: kind, from: from, name: name, to: l.to})
 	}
@@ -72,7 +128,7 @@ func linksTo(object Object) []link {
 	if object == nil {
 		return nil
 	}
-	l := links{to: object.Identity().ID}
+	l := linkList{to: object.Identity().ID}
 	for _, id := range object.Dependencies() {
 		l.add(toDependent, id, "")
 	}
@@ -101,7 +157,7 @@ func linksTo(object Object) []link {
 	return slices.Compact(l.all)
 }
 
-func (l *links) addRelation(r *Relation) {
+func (l *linkList) addRelation(r *Relation) {
 	l.add(toNamed, 0, r.Name)
 	l.add(toOwner, r.ArrayType, "")
 	for _, column := range r.Columns {
@@ -143,12 +199,12 @@ func (c *Catalog) relink(old, object Object) {
 	before, after := linksTo(old), linksTo(object)
 	for _, each := range before {
 		if _, stays := slices.BinarySearchFunc(after, each, compareLinks); !stays {
-			c.links = c.links.Without(each)
+			c.links.remove(each)
 		}
 	}
 	for _, each := range after {
 		if _, exists := slices.BinarySearchFunc(before, each, compareLinks); !exists {
-			c.links = c.links.With(each, struct{}{})
+			c.links.add(each)
 		}
 	}
 }
@@ -160,11 +216,8 @@ func linked[T Object](c *Catalog, kind linkKind, from types.OID, name string) (o
 			return linked[Object](c, kind, from, name)
 		})
 	}
-	for each := range c.links.From(link{kind: kind, from: from, name: name}) {
-		if each.kind != kind || each.from != from || each.name != name {
-			break
-		}
-		objects = append(objects, c.byID.Get(each.to).(T))
+	for id := range c.links.targets(kind, from, name) {
+		objects = append(objects, c.byID.Get(id).(T))
 	}
 	return objects
 }
@@ -172,8 +225,8 @@ func linked[T Object](c *Catalog, kind linkKind, from types.OID, name string) (o
 // isLinked reports whether linked would return anything.
 func (c *Catalog) isLinked(kind linkKind, from types.OID, name string) bool {
 	c.noteWideRead()
-	for first := range c.links.From(link{kind: kind, from: from, name: name}) {
-		return first.kind == kind && first.from == from && first.name == name
+	for range c.links.targets(kind, from, name) {
+		return true
 	}
 	return false
 }
@@ -181,7 +234,7 @@ func (c *Catalog) isLinked(kind linkKind, from types.OID, name string) bool {
 // linkedByName returns the objects that links lead to from the names in a range, which includes its ends.
 func (c *Catalog) linkedByName(kind linkKind, low, high string) (objects []Object) {
 	c.noteWideRead()
-	for each := range c.links.From(link{kind: kind, name: low}) {
+	for each := range c.links.named.From(link{kind: kind, name: low}) {
 		if each.kind != kind || each.name > high {
 			break
 		}

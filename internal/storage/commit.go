@@ -81,8 +81,9 @@ func (s *Store) draftObjects(d *draft, changes []objectChange, after *catalog.Ca
 		if relation := before.RelationByID(change.id); relation != nil && now == nil {
 			err = errors.Join(err, s.draftDrop(d, change.id, !before.IsTemporary(relation)))
 		} else if relation != nil {
-			// A dropped column or a new key is work for the compactor.
-			d.effects = append(d.effects, func() { s.markDirty(change.id) })
+			if needsCompaction(relation, after.RelationByID(change.id)) {
+				d.effects = append(d.effects, func() { s.markDirty(change.id) })
+			}
 		} else if after.RelationByID(change.id) != nil {
 			d.tables.set(change.id, newVersion())
 		} else if index, isIndex := cmp.Or(now, old).(*catalog.Index); isIndex {
@@ -93,6 +94,16 @@ func (s *Store) draftObjects(d *draft, changes []objectChange, after *catalog.Ca
 		return err
 	}
 	return errors.Join(err, d.putLastOID(s.lastOID.Load()))
+}
+
+// needsCompaction reports whether altering a table has made work for the compactor, as dropping a column does.
+func needsCompaction(old, altered *catalog.Relation) bool {
+	isGone := func(column *catalog.Column) bool {
+		kept := altered.ColumnByID(column.ID)
+		return kept == nil || kept.Type != column.Type
+	}
+	return slices.ContainsFunc(old.StoredColumns(), isGone) ||
+		!slices.EqualFunc(old.Keys, altered.Keys, func(a, b *catalog.Key) bool { return a.ID == b.ID })
 }
 
 func (s *Store) draftDrop(d *draft, id types.OID, durable bool) error {
