@@ -27,6 +27,7 @@ var configurations = []Configuration{
 	{Mode: sqldiff.Simple, Settings: "qserver.batch_rows=3"},
 	{Mode: sqldiff.Simple, Settings: "qserver.workers=1"},
 	{Mode: sqldiff.Simple, Settings: "qserver.work_memory=1 qserver.batch_rows=3"},
+	{Mode: sqldiff.Simple, Indexed: true},
 }
 
 var (

@@ -14,6 +14,8 @@ const (
 	outerJoins
 	laterals
 	sorts
+	windows
+	prefixTests
 	limits
 	appends
 	withs
@@ -61,6 +63,8 @@ func (c *Context) survey(n plan.Node) {
 		c.has |= barriers
 	case *plan.Sort:
 		c.has |= sorts
+	case *plan.Window:
+		c.has |= windows
 	case *plan.Limit:
 		c.has |= limits
 	case *plan.Append:
@@ -91,6 +95,9 @@ func (c *Context) surveyExpr(e plan.Expr) (stop bool) {
 	case *plan.Call:
 		if e.Function.Volatility == function.Volatile {
 			c.has |= volatiles
+		}
+		if e.Function.Prefix != nil {
+			c.has |= prefixTests
 		}
 	case *plan.Subquery:
 		c.has |= subqueries

@@ -63,14 +63,15 @@ var Sequence = []Rule{
 	{Name: "carry_filters", rewrite: carryFilters, needs: joins},
 	{Name: "push_filters", rewrite: pushSafeFilters, needs: derivedFilters},
 	{Name: "look_up_catalogs", rewrite: lookUpCatalogs, needs: keyedSources},
-	{Name: "bound_prefixes", rewrite: boundPrefixes, needs: filters},
+	{Name: "read_stored_expressions", rewrite: readStoredExpressions, needs: storedExpressions},
+	{Name: "bound_prefixes", rewrite: boundPrefixes, needs: prefixTests},
 	{Name: "order_conditions", rewrite: orderConditions, needs: filters | joins},
 	{Name: "skip_series", rewrite: skipSeries},
 	{Name: "prune_columns", rewrite: pruneAndNarrow, spansQueries: true},
 	{Name: "choose_build_sides", rewrite: chooseBuildSides, needs: joins},
 	{Name: "join_by_index", rewrite: joinByIndex, needs: joins},
 	{Name: "choose_paths", rewrite: choosePaths},
-	{Name: "remove_sorts", rewrite: useScanOrder},
+	{Name: "remove_sorts", rewrite: useScanOrder, needs: sorts | windows},
 }
 
 // Context is a statement being rewritten.
