@@ -14,6 +14,8 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/spf13/pflag"
+
+	"qserver/internal/parser"
 )
 
 const (
@@ -97,6 +99,7 @@ func returnIdleMemory(ctx context.Context) {
 		metrics.Read(allocated)
 		now := allocated[0].Value.Uint64()
 		if now-before < quietBytes && now-returned > burstBytes {
+			parser.ForgetRecent()
 			// What pools hold is freed only by a second collection.
 			runtime.GC()
 			debug.FreeOSMemory()

@@ -49,3 +49,10 @@ func (c *statementCache) put(sql string, statements []*Statement) {
 	put(&c.young, sql, statements)
 	c.youngBytes += len(sql) + entryOverhead
 }
+
+// ForgetRecent drops the cached trees, which may take tens of megabytes.
+func ForgetRecent() {
+	recent.mutex.Lock()
+	defer recent.mutex.Unlock()
+	recent.young, recent.old, recent.youngBytes = nil, nil, 0
+}

@@ -40,7 +40,7 @@ const (
 	// maxBufferedBytes bounds a statement that writes to many tables, such as partitions.
 	maxBufferedBytes = 64 << 20
 	// crowdedFileBytes is the size of a buffer that is likely to give a segment worth a file, however well it packs.
-	crowdedFileBytes = 16 * table.MinFileBytes
+	crowdedFileBytes = 32 << 10
 	// crowdedTables is the number of tables that a transaction may keep small segments of in memory.
 	crowdedTables = 64
 	// minBufferedBytes is what a statement may buffer however many others do, lest its files be tiny.

@@ -14,7 +14,7 @@ import (
 // forward, so a snapshot reaches just those made since it, and the garbage
 // collector frees those that no snapshot is old enough to ask about.
 type change struct {
-	touched
+	*touched
 	next atomic.Pointer[change]
 }
 
@@ -26,14 +26,21 @@ type touched struct {
 	replaced bool
 }
 
+// untouched is shared by the changes that only add rows, as each table keeps its last.
+var untouched = new(touched)
+
 // change returns what a transaction's writes do to a table. It runs under disk.Guard.
 func (w tableWrites) change(relation *catalog.Relation) *change {
-	return &change{touched: touched{
+	rows := touched{
 		assigned: *w.layer.Assigned(func(id catalog.ColumnID) bool { return !relation.IsInKey(id) }),
 		rekeyed:  *w.layer.Assigned(relation.IsInKey),
 		deleted:  *w.layer.Deleted(),
 		replaced: w.replaced,
-	}}
+	}
+	if !rows.replaced && rows.assigned.IsEmpty() && rows.rekeyed.IsEmpty() && rows.deleted.IsEmpty() {
+		return &change{touched: untouched}
+	}
+	return &change{touched: new(rows)}
 }
 
 // changesSince is the sum of a table's changes after a snapshot, up to and including last.

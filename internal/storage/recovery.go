@@ -24,6 +24,9 @@ type recovery struct {
 	shared *catalog.Catalog
 	// files are all that have a record.
 	files map[int64]*disk.File
+	// filling and decoding have the objects that are not yet in a catalog.
+	filling  objectBatch
+	decoding []*objectBatch
 }
 
 // recover starts a store. All that can refuse the folder only reads, and comes before the first write.
@@ -44,7 +47,11 @@ func (s *Store) recover() error {
 func (s *Store) load(records *recordstore.Reader) (*recovery, error) {
 	s.log.tables, s.counters.byID = map[types.OID]*tableLog{}, map[types.OID]*counter{}
 	r := &recovery{Store: s, shared: catalog.BuiltIn(), files: map[int64]*disk.File{}}
-	if err := records.Each(r.read); err != nil {
+	err := records.Each(r.read)
+	if err == nil {
+		err = r.addObjects(0)
+	}
+	if err != nil {
 		return r, pgerr.New(pgerr.DataCorrupted, `could not read records in "%s": %w`, s.folder.RecordsPath(), err)
 	}
 	r.addEmptyCatalogs()
@@ -76,10 +83,10 @@ func (r *recovery) resume(verified *recordstore.Reader) (err error) {
 		return err
 	}
 	r.snapshots.logger, r.snapshots.readers = r.logger, map[int64]int{}
-	r.log.head, r.log.headOutcome = &r.state, &outcome{done: make(chan struct{})}
+	r.log.head, r.log.headOutcome = new(r.state), &outcome{done: make(chan struct{})}
 	r.log.dirty = maps.Clone(r.log.tables)
 	close(r.log.headOutcome.done)
-	r.snapshots.latest.Store(&r.state)
+	r.snapshots.latest.Store(r.log.head)
 	if r.lastOID.Load() == 0 {
 		err = r.initialize()
 	} else {
@@ -105,17 +112,14 @@ func (r *recovery) read(key, value []byte) error {
 	if len(key) < keyLength {
 		return record.ErrMalformed
 	}
+	if key[0] == objectRecord {
+		return r.readObject(key, value)
+	}
+	if err := r.addObjects(0); err != nil {
+		return err
+	}
 	id, fields := types.OID(binary.BigEndian.Uint32(key[keyLength-4:])), record.NewReader(value)
 	switch {
-	case key[0] == objectRecord:
-		object, err := catalog.Decode(value)
-		if err == nil {
-			r.addObject(types.OID(binary.BigEndian.Uint32(key[1:])), object)
-		}
-		if _, isRelation := object.(*catalog.Relation); isRelation {
-			r.state.tables.set(id, newVersion())
-		}
-		return err
 	case key[0] == fileRecord:
 		file := r.folder.ReadFile(int64(binary.BigEndian.Uint64(key[1:])), fields)
 		r.files[file.ID] = file

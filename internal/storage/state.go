@@ -38,7 +38,7 @@ type version struct {
 }
 
 func newVersion() *version {
-	return &version{nextRow: 1, history: new(change), statistics: new(statisticsCache)}
+	return &version{nextRow: 1, history: &change{touched: untouched}, statistics: new(statisticsCache)}
 }
 
 // absent stands for a table that a state does not have. Nothing is ever added to it.

@@ -28,10 +28,19 @@ func (s *Segment) SaveWith(create disk.Creator) (*Segment, *disk.File, error) {
 		size    int
 		padding [encoding.Padding]byte
 	)
+	// Columns last long, and are few among those that encoding throws away. One by one, each would pin a page of the heap.
+	unsaved := 0
 	for part := range saved.parts() {
-		if c := *part; c.file == nil && (c.resident != nil || len(c.data) > 0) {
+		if (*part).isUnsaved() {
+			unsaved++
+		}
+	}
+	together := make([]Column, unsaved)
+	for part := range saved.parts() {
+		if c := *part; c.isUnsaved() {
 			c = c.compressed()
-			stored, directory := c.storedAt(size)
+			stored := &together[len(moved)]
+			directory := c.storeAt(size, stored)
 			size += len(c.data) + len(directory)
 			*part, moved, pieces = stored, append(moved, stored), append(pieces, c.data, directory, padding[:-size&7])
 			size += -size & 7
@@ -76,18 +85,20 @@ func (c *Column) compressed() *Column {
 	return encodeCompressing(c.id, NewDecoder(types.Bytea).Read(c, c.all()), minCompressedSavedBytes)
 }
 
-// storedAt returns the column that will read a column in memory from an offset of a file, and the directory to be written.
-func (c *Column) storedAt(offset int) (stored *Column, directory []byte) {
-	stored = &Column{
+func (c *Column) isUnsaved() bool { return c.file == nil && (c.resident != nil || len(c.data) > 0) }
+
+// storeAt has stored read a column in memory from an offset of a file, and returns the directory to be written.
+func (c *Column) storeAt(offset int, stored *Column) (directory []byte) {
+	*stored = Column{
 		id: c.id, rep: c.rep, form: c.form, used: c.used, rows: c.rows, summary: c.summary, scale: c.scale,
 		entries: c.entries, longest: c.longest, blockBytes: c.blockBytes, offset: offset,
 	}
 	if c.form == formRaw {
 		stored.checksum = checksumOf(c.data)
-		return stored, nil
+		return nil
 	}
 	var w record.Writer
 	c.resident.write(&w, c.data)
 	stored.directoryBytes, stored.checksum = len(w.Data), checksumOf(w.Data)
-	return stored, w.Data
+	return w.Data
 }

@@ -16,7 +16,7 @@ type Limits struct {
 	Memory int
 	// Reserve, unless it is 0, is what compaction may write on a full disk.
 	Reserve int
-	// SparesMemory has Spilled save every segment that takes less memory in a file.
+	// SparesMemory has Spilled save all but the tiniest segments, which are still merged in memory.
 	SparesMemory bool
 }
 
@@ -67,7 +67,7 @@ func (l Limits) DeservesFile(rows, bytes int) bool {
 
 func (l Limits) isUnsaved(s *segment.Segment) bool {
 	size, inFiles := s.Size()
-	return l.DeservesFile(s.Rows, size-inFiles) || (l.SparesMemory && isWorthStowing(s))
+	return l.DeservesFile(s.Rows, size-inFiles) || (l.SparesMemory && size-inFiles >= 4*MinFileBytes)
 }
 
 // Saver moves the parts of a segment that are in memory to a file.

@@ -9,7 +9,7 @@ import (
 
 const (
 	// MinFileBytes is the size from which a segment takes less memory in a file.
-	MinFileBytes = 2 << 10
+	MinFileBytes = 512
 	// columnBytes is about what a column takes in memory beside its values.
 	columnBytes = 256
 )
