@@ -83,14 +83,49 @@ func (e *Encoder) list(values []int64) {
 	e.pack(values, frameOf(values, low, high))
 }
 
-// pack appends a frame and the codes of some values that all lie in it, the first in the lowest bits.
-func (e *Encoder) pack(values []int64, f frame) {
+func (e *Encoder) frame(f frame) {
 	if f.step == 1 {
 		e.Data = append(e.Data, byte(f.width))
 	} else {
 		e.Data = binary.AppendUvarint(append(e.Data, byte(f.width)|hasStep), f.step)
 	}
 	e.integer(f.base)
+}
+
+func (c *cursor) frame(f *frame) {
+	width := c.byte()
+	if f.width, f.step = uint(width&^hasStep), 1; width&hasStep != 0 {
+		f.step = c.unsigned()
+	}
+	require(f.step > 0 && (f.width <= maxShiftedWidth || f.width == 64))
+	f.base = c.integer()
+}
+
+// widen sets dst to the values of some codes of 32 bits.
+func (f *frame) widen(dst []int64, codes []int32) {
+	base, step := f.base, f.step
+	for i := widenFast(dst, codes, f); i < len(dst); i++ {
+		dst[i] = base + int64(step*uint64(uint32(codes[i])))
+	}
+}
+
+// widenListed is widen for some rows of a block's codes.
+func (f *frame) widenListed(dst []int64, codes *[BlockRows]int32, rows []int32) {
+	base, step := f.base, f.step
+	for dst = dst[:len(rows)]; len(rows) >= 4 && len(dst) >= 4; dst, rows = dst[4:], rows[4:] {
+		dst[0] = base + int64(step*uint64(uint32(codes[rows[0]&rowMask])))
+		dst[1] = base + int64(step*uint64(uint32(codes[rows[1]&rowMask])))
+		dst[2] = base + int64(step*uint64(uint32(codes[rows[2]&rowMask])))
+		dst[3] = base + int64(step*uint64(uint32(codes[rows[3]&rowMask])))
+	}
+	for i, row := range rows {
+		dst[i] = base + int64(step*uint64(uint32(codes[row&rowMask])))
+	}
+}
+
+// pack appends a frame and the codes of some values that all lie in it, the first in the lowest bits.
+func (e *Encoder) pack(values []int64, f frame) {
+	e.frame(f)
 	if f.width == 0 {
 		return
 	}
@@ -134,15 +169,9 @@ type codes struct {
 	data unsafe.Pointer
 }
 
-func (c *cursor) codes(count int) (p codes) {
-	width := c.byte()
-	if p.width, p.step = uint(width&^hasStep), 1; width&hasStep != 0 {
-		p.step = c.unsigned()
-	}
-	require(p.step > 0 && (p.width <= maxShiftedWidth || p.width == 64))
-	p.base = c.integer()
+func (c *cursor) codes(p *codes, count int) {
+	c.frame(&p.frame)
 	p.data = unsafe.Pointer(unsafe.SliceData(c.take((count*int(p.width) + 7) / 8)))
-	return p
 }
 
 func codeAt(data unsafe.Pointer, width uint, mask uint64, i int) uint64 {
@@ -179,22 +208,23 @@ func (p *codes) unpack(dst []int64, start int) {
 	}
 }
 
-// unpackNarrow sets dst to the codes from start on, plus a base. They have at most maxNarrowWidth bits.
-func (p *codes) unpackNarrow(dst []int32, start int, base int32) {
+// unpackNarrow sets dst to base + step*code for the codes from start on, which have at most maxNarrowWidth bits.
+func (p *codes) unpackNarrow(dst []int32, start int, base, step int32) {
 	head, mask := min(-start&7, len(dst)), p.mask()
 	for i := range head {
-		dst[i] = base + int32(codeAt(p.data, p.width, mask, start+i))
+		dst[i] = base + step*int32(codeAt(p.data, p.width, mask, start+i))
 	}
-	for i := head + unpackNarrowFast(dst[head:], p, start+head, base); i < len(dst); i++ {
-		dst[i] = base + int32(codeAt(p.data, p.width, mask, start+i))
+	for i := head + unpackNarrowFast(dst[head:], p, start+head, base, step); i < len(dst); i++ {
+		dst[i] = base + step*int32(codeAt(p.data, p.width, mask, start+i))
 	}
 }
 
 // pluck sets dst to the values of some rows.
 func pluck[T int32 | int64](dst []T, p *codes, rows []int32) {
 	data, width, mask, base, step := p.data, p.width, p.mask(), p.base, p.step
-	dst = dst[:len(rows)]
-	for i, row := range rows {
+	done := pluckFast(dst[:len(rows)], p, rows)
+	dst = dst[done:len(rows)]
+	for i, row := range rows[done:] {
 		dst[i] = T(base + int64(step*codeAt(data, width, mask, int(row&rowMask))))
 	}
 }
@@ -214,17 +244,37 @@ func (e *Encoder) exceptions(places, values []int64) {
 
 func (c *cursor) exceptions(x *exceptions) {
 	if x.count = c.number(c.values); x.count > 0 {
-		x.places, x.values = c.codes(x.count), c.codes(x.count)
+		c.codes(&x.places, x.count)
+		c.codes(&x.values, x.count)
 	}
 }
 
 // patch puts the exceptions into the values from start on.
 func patch[T int32 | int64](dst []T, x *exceptions, start int) {
+	const many = 16
+	if x.count >= many && len(dst) > BlockRows/2 {
+		patchMany(dst, x, start)
+		return
+	}
 	for i := x.places.search(x.count, int64(start)); i < x.count; i++ {
 		place := uint64(x.places.at(i) - int64(start))
 		if place >= uint64(len(dst)) {
 			return
 		}
 		dst[place] = T(x.values.at(i))
+	}
+}
+
+func patchMany[T int32 | int64](dst []T, x *exceptions, start int) {
+	var places, values [64]int64
+	for done := 0; done < x.count; done += len(places) {
+		count := min(x.count-done, len(places))
+		x.places.unpack(places[:count], done)
+		x.values.unpack(values[:count], done)
+		for i, place := range places[:count] {
+			if at := uint64(place - int64(start)); at < uint64(len(dst)) {
+				dst[at] = T(values[i])
+			}
+		}
 	}
 }

@@ -56,7 +56,8 @@ func (dictionary) encode(e *Encoder, p *profile) {
 
 func (dictionary) decode(body cursor, dst []int64, start int) {
 	count := body.number(maxEntries)
-	entries := body.codes(count)
+	var entries codes
+	body.codes(&entries, count)
 	body.decodeInner(dst, start)
 	if len(dst) < count {
 		for i, number := range dst {

@@ -84,7 +84,9 @@ func spreadBits(dst []bool, bitmap []byte, start int) {
 
 func spreadRuns(dst []bool, body cursor, start int) {
 	count := body.number(body.values)
-	ends, lengths := body.codes(count), body.codes(count)
+	var ends, lengths codes
+	body.codes(&ends, count)
+	body.codes(&lengths, count)
 	clear(dst)
 	for run := ends.search(count, int64(start+1)); run < count; run++ {
 		end := ends.at(run) - int64(start)

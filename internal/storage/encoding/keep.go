@@ -1,63 +1,95 @@
 package encoding
 
+import (
+	"math"
+	"math/bits"
+)
+
 // The functions here list the rows that pass a test in room, which has space for all and may be the rows' own list.
 // They write each row and advance only past those that pass, so they have no branch to mispredict.
 
 // KeepBetween returns the rows whose integer is from low to high, which is not less.
 func (w Words) KeepBetween(low, high int64, rows Rows, room []int32) []int32 {
-	if kind, body := open(w, integerKinds, rows); kind == Packed {
-		var b packedBlock
-		if b.parse(body); b.outliers.count == 0 && b.width <= maxNarrowWidth && !b.wraps() {
-			return b.keepBetween(low, high, rows, room)
-		}
-	}
 	s := newScratch()
 	defer s.free()
+	switch kind, body := open(w, integerKinds, rows); kind {
+	case Packed:
+		var b packedBlock
+		if b.parse(body); b.outliers.count > 0 || b.width > maxNarrowWidth || b.wraps() {
+			break
+		}
+		wanted, some := b.codesBetween(low, high)
+		switch {
+		case !some:
+			return room[:0]
+		case rows.isSparse():
+			return wanted.keepPacked(&b.codes, rows.Rows, room)
+		}
+		b.unpackAround(s.narrow(), rows, body.values)
+		return wanted.keep(s.narrow(), rows, room)
+	case Delta:
+		var b deltaBlock
+		if b.parse(body); b.width > maxSummedWidth || b.wraps() || rows.isSparse() {
+			break
+		}
+		wanted, some := b.codesBetween(low, high)
+		if !some {
+			return room[:0]
+		}
+		b.sumCodes(s.narrow(), rows.first(), rows.span())
+		return wanted.keep(s.narrow(), rows, room)
+	default:
+	}
 	values := s[:rows.len()]
 	w.read(values, rows, integerKinds)
 	return keepBetween(values, low, high, rows, room)
 }
 
 // wraps reports whether the values of some codes would pass the greatest integer, and so not ascend with them.
-func (f frame) wraps() bool {
-	return f.step >= 1<<(62-maxNarrowWidth) || f.base+int64(f.step*f.mask()) < f.base
+func (f *frame) wraps() bool {
+	over, span := bits.Mul64(f.step, f.mask())
+	return over > 0 || span > math.MaxInt64 || f.base+int64(span) < f.base
 }
 
-// keepBetween tests the codes themselves, eight at a time.
-func (p *codes) keepBetween(low, high int64, rows Rows, room []int32) []int32 {
-	top := p.base + int64(p.step*p.mask())
-	if high < p.base || low > top {
-		return room[:0]
+// codeRange is the codes from one to span more than that.
+type codeRange struct{ from, span uint32 }
+
+// codesBetween returns the codes of the values from low to high, if there are some, in a frame of at most 32 bits.
+func (f *frame) codesBetween(low, high int64) (_ codeRange, some bool) {
+	top := f.base + int64(f.step*f.mask())
+	if high < f.base || low > top {
+		return codeRange{}, false
 	}
-	from, to := (uint64(max(low, p.base)-p.base)+p.step-1)/p.step, uint64(min(high, top)-p.base)/p.step
-	if from > to {
-		return room[:0]
+	from, to := uint64(max(low, f.base)-f.base), uint64(min(high, top)-f.base)
+	if f.step > 1 {
+		from, to = from/f.step+uint64(bit(from%f.step > 0)), to/f.step
 	}
-	kept := 0
-	if rows.isSparse() {
-		data, width, mask := p.data, p.width, p.mask()
-		for _, row := range rows.Rows {
-			room[kept] = row
-			kept += bit(codeAt(data, width, mask, int(row&rowMask))-from <= to-from)
-		}
-		return room[:kept]
+	return codeRange{uint32(from), uint32(to - from)}, from <= to
+}
+
+func (r codeRange) keepPacked(p *codes, rows, room []int32) []int32 {
+	data, width, mask, kept := p.data, p.width, p.mask(), 0
+	for _, row := range rows {
+		room[kept] = row
+		kept += bit(uint32(codeAt(data, width, mask, int(row&rowMask)))-r.from <= r.span)
 	}
-	s := newScratch()
-	defer s.free()
-	all, span := s.narrow(), uint32(to-from)
-	distances := all[rows.first():][:rows.span()]
-	p.unpackNarrow(distances, rows.first(), -int32(from))
+	return room[:kept]
+}
+
+func (r codeRange) keep(codes *[BlockRows]int32, rows Rows, room []int32) []int32 {
 	if rows.Rows != nil {
+		kept := 0
 		for _, row := range rows.Rows {
 			room[kept] = row
-			kept += bit(uint32(all[row&rowMask]) <= span)
+			kept += bit(uint32(codes[row&rowMask])-r.from <= r.span)
 		}
 		return room[:kept]
 	}
-	done, kept := keepNarrowFast(distances, span, rows.Start, room)
-	for i := done; i < len(distances); i++ {
+	tested := codes[rows.first():][:rows.span()]
+	done, kept := keepNarrowFast(tested, r, rows.Start, room)
+	for i := done; i < len(tested); i++ {
 		room[kept] = int32(rows.Start + i)
-		kept += bit(uint32(distances[i]) <= span)
+		kept += bit(uint32(tested[i])-r.from <= r.span)
 	}
 	return room[:kept]
 }

@@ -91,13 +91,13 @@ type packedBlock struct {
 
 func (b *packedBlock) parse(body cursor) {
 	body.exceptions(&b.outliers)
-	b.codes = body.codes(body.values)
+	body.codes(&b.codes, body.values)
 }
 
-func (b *packedBlock) isNarrow() bool { return b.width <= maxNarrowWidth && b.step == 1 }
+func (b *packedBlock) isNarrow() bool { return b.width <= maxNarrowWidth }
 
 func (b *packedBlock) decodeNarrow(dst []int32, start int) {
-	b.unpackNarrow(dst, start, int32(b.base))
+	b.unpackNarrow(dst, start, int32(b.base), int32(b.step))
 	patch(dst, &b.outliers, start)
 }
 
@@ -109,12 +109,25 @@ func (packed) decode(body cursor, dst []int64, start int) {
 }
 
 func (packed) pluck(body cursor, dst []int64, rows Rows) bool {
-	if !rows.isSparse() && len(rows.Rows) > 1 {
-		return false
-	}
 	var b packedBlock
-	if b.parse(body); b.outliers.count == 0 {
+	switch b.parse(body); {
+	case b.outliers.count > 0:
+		return false
+	case rows.isSparse():
 		pluck(dst, &b.codes, rows.Rows)
+	case rows.isDense() || b.width > maxNarrowWidth:
+		return false
+	default:
+		room := newScratch()
+		b.unpackAround(room.narrow(), rows, body.values)
+		b.widenListed(dst, room.narrow(), rows.Rows)
+		room.free()
 	}
-	return b.outliers.count == 0
+	return true
+}
+
+// unpackAround sets the codes of at least some rows in room, which has a place for each of a block's values.
+func (p *codes) unpackAround(room *[BlockRows]int32, rows Rows, values int) {
+	from, to := rows.groups(values)
+	p.unpackNarrow(room[from:to], from, 0, 1)
 }

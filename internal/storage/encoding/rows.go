@@ -29,11 +29,16 @@ func (r Rows) len() int {
 	return r.span()
 }
 
-// whole returns the range that the rows lie in.
-func (r Rows) whole() Rows { return Rows{Start: r.Start, End: r.End} }
+// groups returns the places of the groups of eight that the rows lie in, in a block of so many values.
+func (r Rows) groups(values int) (from, to int) {
+	return r.first() &^ 7, min((r.first()+r.span()+7)&^7, values)
+}
 
 // isSparse reports whether it is quicker to pluck packed rows one by one than to unpack all that lie between.
-func (r Rows) isSparse() bool { return r.Rows != nil && 5*len(r.Rows) < r.span() }
+func (r Rows) isSparse() bool { return r.Rows != nil && (len(r.Rows) < 8 || 5*len(r.Rows) < r.span()) }
+
+// isDense reports whether most groups of eight listed rows have no hole.
+func (r Rows) isDense() bool { return 16*len(r.Rows) >= 15*r.span() }
 
 // stretches yields listed rows in groups that are worth decoding as a range, each with the number of rows before it.
 func (r Rows) stretches(yield func(done int, stretch Rows) bool) {

@@ -29,7 +29,8 @@ func (runs) decode(body cursor, dst []int64, start int) { decodeRuns(body, dst, 
 
 func decodeRuns[T int32 | int64](body cursor, dst []T, start int) {
 	count := body.number(body.values)
-	ends := body.codes(count)
+	var ends codes
+	body.codes(&ends, count)
 	first := ends.search(count, int64(start+1))
 	last := first
 	if len(dst) > 1 {

@@ -12,7 +12,7 @@ import (
 // The loops that every scanned row goes through have AVX2 forms. Each does as many whole
 // groups of eight as there are and returns how many rows that is. The plain loop does the rest.
 
-var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT
+var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 
 func groups(rows int) int {
 	if !hasAVX2 {
@@ -61,10 +61,16 @@ var wideSpreadings, narrowSpreadings = func() (wide [65]spreading, narrow [maxNa
 func unpackAVX2(dst *int64, src unsafe.Pointer, count int, width uint, how *spreading, mask, step uint64, base int64)
 
 //go:noescape
-func unpackNarrowAVX2(dst *int32, src unsafe.Pointer, count int, width uint, how *spreading, mask uint32, base int32)
+func unpackNarrowAVX2(dst *int32, src unsafe.Pointer, count int, width uint, how *spreading, mask uint32, base, step int32)
 
 //go:noescape
-func accumulateAVX2(values *int64, count int, before int64)
+func sumNarrowAVX2(values *int32, count int, before int32)
+
+//go:noescape
+func widenAVX2(dst *int64, codes *int32, count int, step uint64, base int64)
+
+//go:noescape
+func pluckBMI2(dst *int64, rows *int32, count int, p *codes, mask uint32)
 
 //go:noescape
 func toFloatsAVX2(words *int64, count int, power, rounder float64, single bool)
@@ -73,7 +79,7 @@ func toFloatsAVX2(words *int64, count int, power, rounder float64, single bool)
 func pickAVX2(dst, values unsafe.Pointer, rows *int32, count, size int, mask uint32)
 
 //go:noescape
-func keepNarrowAVX2(values *int32, count int, span, first uint32, room *int32, table *[256][8]uint8) (kept int)
+func keepNarrowAVX2(values *int32, count int, from, span, first uint32, room *int32, table *[256][8]uint8) (kept int)
 
 //go:noescape
 func keepAVX2(values *int64, count int, low, high int64, first uint32, room *int32, table *[256][8]uint8) (kept int)
@@ -99,19 +105,36 @@ func unpackFast(dst []int64, p *codes, start int) (done int) {
 	return done
 }
 
-func unpackNarrowFast(dst []int32, p *codes, start int, base int32) (done int) {
+func unpackNarrowFast(dst []int32, p *codes, start int, base, step int32) (done int) {
 	if done = groups(len(dst)); done > 0 {
 		src := unsafe.Add(p.data, uint(start/8)*p.width)
-		unpackNarrowAVX2(&dst[0], src, done, p.width, &narrowSpreadings[p.width], uint32(p.mask()), base)
+		unpackNarrowAVX2(&dst[0], src, done, p.width, &narrowSpreadings[p.width], uint32(p.mask()), base, step)
 	}
 	return done
 }
 
-func accumulateFast(values []int64, before int64) (done int) {
+func sumNarrowFast(values []int32, before int32) (done int) {
 	if done = groups(len(values)); done > 0 {
-		accumulateAVX2(&values[0], done, before)
+		sumNarrowAVX2(&values[0], done, before)
 	}
 	return done
+}
+
+func widenFast(dst []int64, codes []int32, f *frame) (done int) {
+	if done = groups(len(dst)); done == 0 || f.step > math.MaxUint32 {
+		return 0
+	}
+	widenAVX2(&dst[0], &codes[:done][0], done, f.step, f.base)
+	return done
+}
+
+// pluckFast does all of the rows or none.
+func pluckFast[T int32 | int64](dst []T, p *codes, rows []int32) (done int) {
+	if !hasAVX2 || unsafe.Sizeof(dst[0]) != 8 {
+		return 0
+	}
+	pluckBMI2((*int64)(unsafe.Pointer(&dst[0])), &rows[0], len(rows), p, rowMask)
+	return len(rows)
 }
 
 func toFloatsFast(words []int64, power float64, single bool) (done int) {
@@ -122,8 +145,7 @@ func toFloatsFast(words []int64, power float64, single bool) (done int) {
 }
 
 func pickFast[T int32 | int64](dst []T, values *[BlockRows]T, rows Rows) (done int) {
-	// It pays only if most groups have no hole.
-	if done = groups(len(rows.Rows)); done == 0 || 16*len(rows.Rows) < 15*rows.span() {
+	if done = groups(len(rows.Rows)); done == 0 || !rows.isDense() {
 		return 0
 	}
 	size := int(unsafe.Sizeof(dst[0]))
@@ -131,9 +153,9 @@ func pickFast[T int32 | int64](dst []T, values *[BlockRows]T, rows Rows) (done i
 	return done
 }
 
-func keepNarrowFast(distances []int32, span uint32, first int, room []int32) (done, kept int) {
-	if done = groups(len(distances)); done > 0 {
-		kept = keepNarrowAVX2(&distances[0], done, span, uint32(first), &room[:done][0], &setBits)
+func keepNarrowFast(codes []int32, r codeRange, first int, room []int32) (done, kept int) {
+	if done = groups(len(codes)); done > 0 {
+		kept = keepNarrowAVX2(&codes[0], done, r.from, r.span, uint32(first), &room[:done][0], &setBits)
 	}
 	return done, kept
 }

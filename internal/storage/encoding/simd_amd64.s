@@ -1,7 +1,13 @@
+#include "go_asm.h"
 #include "textflag.h"
+
+// The processor's own prefetching stops at each page, and a block is about that long. So the loops
+// that read a file ask for the bytes this far on, which at a block's end are those of the next.
+#define AHEAD 1024
 
 // SPREAD leaves eight codes in the lanes of Y0 and Y1. They take BX bytes, and their pairs begin at 0, R8, R9 and R10.
 #define SPREAD \
+	PREFETCHT0  AHEAD(SI)                \
 	VMOVDQU     (SI), X0                 \
 	VINSERTI128 $1, (SI)(R8*1), Y0, Y0   \
 	VMOVDQU     (SI)(R9*1), X1           \
@@ -69,8 +75,8 @@ stepped:
 	VPMULUDQ Y13, Y1, Y1
 	STORE(stepped)
 
-// func unpackNarrowAVX2(dst *int32, src unsafe.Pointer, count int, width uint, how *spreading, mask uint32, base int32)
-TEXT ·unpackNarrowAVX2(SB), NOSPLIT, $0-48
+// func unpackNarrowAVX2(dst *int32, src unsafe.Pointer, count int, width uint, how *spreading, mask uint32, base, step int32)
+TEXT ·unpackNarrowAVX2(SB), NOSPLIT, $0-52
 	MOVQ    dst+0(FP), DI
 	MOVQ    src+8(FP), SI
 	MOVQ    count+16(FP), CX
@@ -84,13 +90,17 @@ TEXT ·unpackNarrowAVX2(SB), NOSPLIT, $0-48
 	BROADCASTD(X12, Y12)
 	MOVL    base+44(FP), DX
 	BROADCASTD(X14, Y14)
+	MOVL    step+48(FP), DX
+	BROADCASTD(X13, Y13)
 
 loop:
+	PREFETCHT0  AHEAD(SI)
 	VMOVDQU     (SI), X0
 	VINSERTI128 $1, (SI)(R9*1), Y0, Y0
 	VPSHUFB     Y8, Y0, Y0
 	VPSRLVD     Y10, Y0, Y0
 	VPAND       Y12, Y0, Y0
+	VPMULLD     Y13, Y0, Y0
 	VPADDD      Y14, Y0, Y0
 	VMOVDQU     Y0, (DI)
 	ADDQ        BX, SI
@@ -100,34 +110,81 @@ loop:
 	VZEROUPPER
 	RET
 
-// SUM4 sums four words within their register, so that only one addition waits for the sum before them, in Y3.
-#define SUM4(offset) \
-	VMOVDQU  offset(DI), Y0    \
-	VPSLLDQ  $8, Y0, Y1        \
-	VPADDQ   Y1, Y0, Y0        \
-	VPERMQ   $0x55, Y0, Y1     \
-	VPBLENDD $0x0f, Y4, Y1, Y1 \
-	VPADDQ   Y1, Y0, Y0        \
-	VPERMQ   $0xff, Y0, Y2     \
-	VPADDQ   Y3, Y0, Y0        \
-	VPADDQ   Y2, Y3, Y3        \
-	VMOVDQU  Y0, offset(DI)
-
-// func accumulateAVX2(values *int64, count int, before int64)
-TEXT ·accumulateAVX2(SB), NOSPLIT, $0-24
-	MOVQ  values+0(FP), DI
-	MOVQ  count+8(FP), CX
-	MOVQ  before+16(FP), DX
-	BROADCASTQ(X3, Y3)
-	VPXOR Y4, Y4, Y4
+// sumNarrowAVX2 sums eight values within their register, so that only one addition waits for the sum before them, in Y3.
+// func sumNarrowAVX2(values *int32, count int, before int32)
+TEXT ·sumNarrowAVX2(SB), NOSPLIT, $0-20
+	MOVQ values+0(FP), DI
+	MOVQ count+8(FP), CX
+	MOVL before+16(FP), DX
+	BROADCASTD(X3, Y3)
 
 loop:
-	SUM4(0)
-	SUM4(32)
-	ADDQ $64, DI
-	SUBQ $8, CX
-	JNZ  loop
+	VMOVDQU    (DI), Y0
+	VPSLLDQ    $4, Y0, Y1
+	VPADDD     Y1, Y0, Y0
+	VPSLLDQ    $8, Y0, Y1
+	VPADDD     Y1, Y0, Y0
+	VPSHUFD    $0xff, Y0, Y1     // Each half's total, in all its lanes.
+	VPERM2I128 $0x01, Y1, Y1, Y2 // The other half's.
+	VPADDD     Y3, Y2, Y4
+	VPBLENDD   $0xf0, Y4, Y3, Y5
+	VPADDD     Y5, Y0, Y0
+	VMOVDQU    Y0, (DI)
+	VPADDD     Y1, Y2, Y2
+	VPADDD     Y2, Y3, Y3
+	ADDQ       $32, DI
+	SUBQ       $8, CX
+	JNZ        loop
 	VZEROUPPER
+	RET
+
+// func widenAVX2(dst *int64, codes *int32, count int, step uint64, base int64)
+TEXT ·widenAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), DI
+	MOVQ codes+8(FP), SI
+	MOVQ count+16(FP), CX
+	MOVQ step+24(FP), DX
+	BROADCASTQ(X13, Y13)
+	MOVQ base+32(FP), DX
+	BROADCASTQ(X14, Y14)
+	MOVQ $32, BX
+
+loop:
+	VPMOVZXDQ (SI), Y0
+	VPMOVZXDQ 16(SI), Y1
+	VPMULUDQ  Y13, Y0, Y0
+	VPMULUDQ  Y13, Y1, Y1
+	STORE(loop)
+
+// func pluckBMI2(dst *int64, rows *int32, count int, p *codes, mask uint32)
+TEXT ·pluckBMI2(SB), NOSPLIT, $0-36
+	MOVQ dst+0(FP), DI
+	MOVQ rows+8(FP), R8
+	MOVQ count+16(FP), CX
+	MOVQ p+24(FP), AX
+	MOVL mask+32(FP), R12
+	MOVQ codes_data(AX), SI
+	MOVQ (codes_frame+frame_base)(AX), R9
+	MOVQ (codes_frame+frame_step)(AX), R10
+	MOVQ (codes_frame+frame_width)(AX), R11
+	XORQ R13, R13
+
+loop:
+	MOVL       (R8)(R13*4), AX
+	ANDL       R12, AX
+	IMULL      R11, AX
+	MOVL       AX, BX
+	SHRL       $3, BX
+	ANDL       $7, AX
+	PREFETCHT0 AHEAD(SI)(BX*1)
+	SHRXQ      AX, (SI)(BX*1), AX
+	BZHIQ      R11, AX, AX
+	IMULQ      R10, AX
+	ADDQ       R9, AX
+	MOVQ       AX, (DI)(R13*8)
+	INCQ       R13
+	CMPQ       R13, CX
+	JNE        loop
 	RET
 
 // DIVIDE converts four integers, for which AVX2 has no instruction, by adding them to the bits of the rounder.
@@ -220,27 +277,30 @@ TEXT ·pickAVX2(SB), NOSPLIT, $0-44
 	JNZ       loop           \
 	VZEROUPPER
 
-// func keepNarrowAVX2(values *int32, count int, span, first uint32, room *int32, table *[256][8]uint8) (kept int)
-TEXT ·keepNarrowAVX2(SB), NOSPLIT, $0-48
+// func keepNarrowAVX2(values *int32, count int, from, span, first uint32, room *int32, table *[256][8]uint8) (kept int)
+TEXT ·keepNarrowAVX2(SB), NOSPLIT, $0-56
 	MOVQ values+0(FP), SI
 	MOVQ count+8(FP), CX
-	MOVL span+16(FP), DX
+	MOVL from+16(FP), DX
+	BROADCASTD(X0, Y0)
+	MOVL span+20(FP), DX
 	BROADCASTD(X1, Y1)
-	MOVL first+20(FP), DX
+	MOVL first+24(FP), DX
 	BROADCASTD(X2, Y2)
 	MOVL $8, DX
 	BROADCASTD(X3, Y3)
-	MOVQ room+24(FP), DI
-	MOVQ table+32(FP), R8
+	MOVQ room+32(FP), DI
+	MOVQ table+40(FP), R8
 	XORQ AX, AX
 
 loop:
 	VMOVDQU   (SI), Y4
+	VPSUBD    Y0, Y4, Y4
 	VPMINUD   Y1, Y4, Y5
 	VPCMPEQD  Y4, Y5, Y5
 	VMOVMSKPS Y5, DX
 	LIST(loop, 4)
-	MOVQ      AX, kept+40(FP)
+	MOVQ      AX, kept+48(FP)
 	RET
 
 // OUTSIDE sets a bit for each of four words that is less than Y0 or greater than Y1.

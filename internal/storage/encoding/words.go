@@ -89,7 +89,8 @@ func (w Words) read(dst []int64, rows Rows, allowed Kinds) {
 	}
 	room := newScratch()
 	for done, stretch := range rows.stretches {
-		wordEncodings[kind].decode(body, room[stretch.first():][:stretch.span()], stretch.first())
+		from, to := stretch.groups(body.values)
+		wordEncodings[kind].decode(body, room[from:to], from)
 		pick(dst[done:], (*[BlockRows]int64)(room[:]), stretch)
 	}
 	room.free()
@@ -107,9 +108,10 @@ func (c *cursor) decodeInner(dst []int64, start int) {
 }
 
 // ReadNarrow is Read for values that fit 32 bits, such as the codes of a dictionary.
-func (w Words) ReadNarrow(dst []int32, rows Rows) {
-	dst = dst[:rows.len()]
-	kind, body := open(w, integerKinds, rows)
+func (w Words) ReadNarrow(dst []int32, rows Rows) { w.readNarrow(dst[:rows.len()], rows, integerKinds) }
+
+func (w Words) readNarrow(dst []int32, rows Rows, allowed Kinds) {
+	kind, body := open(w, allowed, rows)
 	var block packedBlock
 	if kind == Constant {
 		fill(dst, int32(body.integer()))
@@ -119,7 +121,7 @@ func (w Words) ReadNarrow(dst []int32, rows Rows) {
 		block.parse(body)
 	}
 	switch {
-	case kind == Packed && block.outliers.count == 0 && (rows.isSparse() || len(rows.Rows) == 1):
+	case kind == Packed && block.outliers.count == 0 && rows.isSparse():
 		pluck(dst, &block.codes, rows.Rows)
 	case kind == Packed && block.isNarrow() && rows.Rows == nil:
 		block.decodeNarrow(dst, rows.first())
@@ -127,12 +129,13 @@ func (w Words) ReadNarrow(dst []int32, rows Rows) {
 		decodeRuns(body, dst, rows.first())
 	case kind == Packed && block.isNarrow() && !rows.isSparse():
 		room := newScratch()
-		block.decodeNarrow(room.narrow()[rows.first():][:rows.span()], rows.first())
+		from, to := rows.groups(body.values)
+		block.decodeNarrow(room.narrow()[from:to], from)
 		pick(dst, room.narrow(), rows)
 		room.free()
 	default:
 		room := newScratch()
-		w.read(room[:len(dst)], rows, integerKinds)
+		w.read(room[:len(dst)], rows, allowed)
 		for i, value := range room[:len(dst)] {
 			dst[i] = int32(value)
 		}

@@ -63,6 +63,10 @@ func (s Selection) List(room []int32) []int32 {
 
 // byBlock yields the rows of each block that has some, with the number of rows before them.
 func (s Selection) byBlock(yield func(done int, rows Selection) bool) {
+	if s.Len() > 0 && s.Start/BlockRows == (s.End-1)/BlockRows {
+		yield(0, s)
+		return
+	}
 	for done, total := 0, s.Len(); done < total; {
 		blockEnd, end := (s.At(done)/BlockRows+1)*BlockRows, total
 		switch {
