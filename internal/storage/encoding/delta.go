@@ -22,7 +22,7 @@ func (delta) cost(p *profile, best int) int {
 	count := len(p.values)
 	// Summing takes about as long as unpacking, which is not worth a small gain.
 	fixed := 2*headerBits + count/anchorRows*int(p.full.width) + count/4
-	if fixed >= best {
+	if fixed >= best || p.looksLikeForeignKey() {
 		return never
 	}
 	var sample [sampleRows]int64
@@ -39,6 +39,15 @@ func (delta) cost(p *profile, best int) int {
 	slices.Sort(sample[:])
 	f, missed := trim(sample[:], sample[0], sample[sampleRows-1])
 	return fixed + count*int(f.width)*9/8 + missed*count/sampleRows*(placeBits+int(p.full.width))
+}
+
+// looksLikeForeignKey reports whether a column's integers ascend through a short range with a few rows for each, as an
+// order's number does among its lines. Joins read such a column whole and then sparsely, and its frame is narrow already.
+func (p *profile) looksLikeForeignKey() bool {
+	const fewestRows, mostRows, widest = 2, 8, 12
+	count := len(p.values)
+	return p.isColumn && p.full.step == 1 && p.full.width <= widest &&
+		fewestRows*p.changes <= count && count <= mostRows*p.changes && slices.IsSorted(p.values)
 }
 
 func (delta) encode(e *Encoder, p *profile) {

@@ -48,27 +48,67 @@ func ParseSymbolTable(data []byte) *SymbolTable {
 	return t
 }
 
-// expand appends the bytes that some codes stand for. Unless ends is nil, ends[i] is set to
-// the number of bytes that the first i codes gave, for each i at which a symbol ends.
-func (t *SymbolTable) expand(heap, coded []byte, ends []int32) []byte {
-	// Each symbol is stored as a whole word, and the next overwrites what was too much.
-	heap = slices.Grow(heap, maxSymbolBytes*len(coded))
+// chunkBytes is the most codes that are expanded at once. Room is made for the longest symbol for each.
+const chunkBytes = 2*BlockRows - 1
+
+// symbolEnds has the number of bytes that the first i codes gave, for each i at which a symbol ends.
+type symbolEnds [chunkBytes + 1]int32
+
+// expand appends the bytes that at most chunkBytes codes stand for, and sets their ends.
+func (t *SymbolTable) expand(heap, coded []byte, ends *symbolEnds) []byte {
+	heap, ends[0] = slices.Grow(heap, maxSymbolBytes*len(coded)), 0
 	to, size := unsafe.Pointer(unsafe.SliceData(heap[len(heap):cap(heap)])), 0
-	for i := 0; i < len(coded); i++ {
-		if code := coded[i]; code != escape {
-			*(*uint64)(unsafe.Add(to, size)) = t.words[code]
-			size += int(t.lengths[code])
-		} else {
-			i++
-			require(i < len(coded))
-			*(*byte)(unsafe.Add(to, size)) = coded[i]
-			size++
+	for i := 0; i < len(coded); {
+		if len(coded)-i >= 8 && !hasEscape(binary.LittleEndian.Uint64(coded[i:])) {
+			size = t.expandEight(to, size, binary.LittleEndian.Uint64(coded[i:]), (*[8]int32)(ends[i+1:]))
+			i += 8
+			continue
 		}
-		if i+1 < len(ends) {
+		for ; i < len(coded) && coded[i] != escape; i++ {
+			putWord(to, size, t.words[coded[i]])
+			size += int(t.lengths[coded[i]])
 			ends[i+1] = int32(size)
+		}
+		if i < len(coded) {
+			require(i+1 < len(coded))
+			*(*byte)(unsafe.Add(to, size)) = coded[i+1]
+			size, i = size+1, i+2
+			ends[i] = int32(size)
 		}
 	}
 	return heap[:len(heap)+size]
+}
+
+// putWord stores a symbol as a whole word. The next overwrites what was too much.
+func putWord(to unsafe.Pointer, at int, word uint64) { *(*uint64)(unsafe.Add(to, at)) = word }
+
+// expandEight finds all the places before it stores any symbol, so that no load waits to learn a store's address.
+func (t *SymbolTable) expandEight(to unsafe.Pointer, at int, codes uint64, ends *[8]int32) (end int) {
+	at1 := at + int(t.lengths[byte(codes)])
+	at2 := at1 + int(t.lengths[byte(codes>>8)])
+	at3 := at2 + int(t.lengths[byte(codes>>16)])
+	at4 := at3 + int(t.lengths[byte(codes>>24)])
+	at5 := at4 + int(t.lengths[byte(codes>>32)])
+	at6 := at5 + int(t.lengths[byte(codes>>40)])
+	at7 := at6 + int(t.lengths[byte(codes>>48)])
+	end = at7 + int(t.lengths[byte(codes>>56)])
+	ends[0], ends[1], ends[2], ends[3] = int32(at1), int32(at2), int32(at3), int32(at4)
+	ends[4], ends[5], ends[6], ends[7] = int32(at5), int32(at6), int32(at7), int32(end)
+	putWord(to, at, t.words[byte(codes)])
+	putWord(to, at1, t.words[byte(codes>>8)])
+	putWord(to, at2, t.words[byte(codes>>16)])
+	putWord(to, at3, t.words[byte(codes>>24)])
+	putWord(to, at4, t.words[byte(codes>>32)])
+	putWord(to, at5, t.words[byte(codes>>40)])
+	putWord(to, at6, t.words[byte(codes>>48)])
+	putWord(to, at7, t.words[byte(codes>>56)])
+	return end
+}
+
+// hasEscape reports whether any byte of a word is the escape.
+func hasEscape(codes uint64) bool {
+	const ones = 0x0101010101010101
+	return (^codes-ones)&codes&(0x80*ones) != 0
 }
 
 type symbol struct {

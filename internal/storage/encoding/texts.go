@@ -2,7 +2,6 @@ package encoding
 
 import (
 	"slices"
-	"sort"
 	"unsafe"
 
 	"qserver/internal/storage/cache"
@@ -188,74 +187,94 @@ func (t Texts) Width(rows Rows) int {
 
 // Read appends the strings of some rows to a heap, and sets spans to their places in it.
 func (t Texts) Read(spans []int64, heap []byte, rows Rows, source TextSource) []byte {
-	b, room := t.parse(rows), newScratch()
+	b, room, more := t.parse(rows), newScratch(), newScratch()
 	defer room.free()
-	pages := pageReader{data: b.bytes, slots: source.Pages}
+	defer more.free()
 	require(b.kind != Symbols || source.Symbols != nil)
-	appendBytes := func(from, to int64) {
-		require(0 <= from && from <= to && (b.kind == Zstd || to <= int64(len(b.bytes))))
-		switch b.kind {
-		case Zstd:
-			heap = pages.appendBytes(heap, int(from), int(to))
-		case Symbols:
-			for ; to-from > chunkBytes; from += int64(wholeCodes(b.bytes[from:], chunkBytes)) {
-				heap = source.Symbols.expand(heap, b.bytes[from:][:wholeCodes(b.bytes[from:], chunkBytes)], nil)
-			}
-			heap = source.Symbols.expand(heap, b.bytes[from:to], nil)
-		default:
-			heap = append(heap, b.bytes[from:to]...)
-		}
+	r := textReader{
+		textBlock: b, heap: heap, symbols: source.Symbols, symbolEnds: (*symbolEnds)(unsafe.Pointer(more)),
+		pages: pageReader{data: b.bytes, slots: source.Pages},
 	}
 	for done, stretch := range rows.stretches {
 		b.offsets(room, stretch)
-		offsets := room[stretch.first():][:stretch.span()+1]
-		// Taking all of a range at once saves a mispredicted branch for each string, and copies little that is not wanted.
-		const shortBytes = 64
-		isShort := offsets[len(offsets)-1]-offsets[0] <= int64(shortBytes*stretch.span())
-		if stretch.Rows != nil && (!isShort || 2*len(stretch.Rows) < stretch.span()) {
-			for i, row := range stretch.Rows {
-				start := len(heap)
-				appendBytes(room[row&rowMask], room[row&rowMask+1])
-				spans[done+i] = vector.Span(start, len(heap)-start)
-			}
-			continue
-		}
-		if b.kind == Symbols {
-			heap = b.expandRange(heap, offsets, source.Symbols)
-		} else {
-			shift := int64(len(heap)) - offsets[0]
-			appendBytes(offsets[0], offsets[len(offsets)-1])
-			for i := range offsets {
-				offsets[i] += shift
-			}
-		}
-		setSpans(spans[done:][:stretch.len()], room, stretch, len(heap))
+		r.readStretch(spans[done:][:stretch.len()], room, stretch)
 	}
-	return heap
+	return r.heap
 }
 
-// setSpans sets the span of each row from where the block's strings begin in a heap of a size.
-func setSpans(spans []int64, offsets *scratch, rows Rows, size int) {
-	// A fault makes one of these differences negative.
-	var faults int64
-	spanOf := func(row int) int64 {
-		from, to := offsets[row], offsets[row+1]
-		faults |= from | to | (to - from) | (int64(size) - to)
-		return vector.Span(int(from), int(to-from))
-	}
-	if first := rows.first(); rows.Rows == nil {
-		for i := range spans {
-			spans[i] = spanOf((first + i) & rowMask)
-		}
-	}
-	for i, row := range rows.Rows {
-		spans[i] = spanOf(int(row & rowMask))
-	}
-	require(faults >= 0)
+// textReader is the state of one Read.
+type textReader struct {
+	textBlock
+	heap       []byte
+	symbols    *SymbolTable
+	symbolEnds *symbolEnds
+	pages      pageReader
 }
 
-// chunkBytes is the most codes that are expanded at once. Room is made for the longest symbol for each.
-const chunkBytes = 2*BlockRows - 1
+func (r *textReader) readStretch(spans []int64, all *scratch, rows Rows) {
+	offsets := all[rows.first():][:rows.span()+1]
+	// Taking all of a range at once saves a mispredicted branch for each string, and copies little that is not wanted.
+	const shortBytes = 64
+	isShort := offsets[len(offsets)-1]-offsets[0] <= int64(shortBytes*rows.span())
+	if rows.Rows != nil && (!isShort || 3*len(rows.Rows) < rows.span()) {
+		for i, row := range rows.Rows {
+			start := len(r.heap)
+			r.appendStrings(all[row&rowMask:][:2:2], false)
+			spans[i] = vector.Span(start, len(r.heap)-start)
+		}
+		return
+	}
+	r.appendStrings(offsets, true)
+	// A fault makes one of these negative.
+	faults := offsets[0] | (int64(len(r.heap)) - offsets[len(offsets)-1])
+	for i, to := range offsets[1:] {
+		faults |= to | (to - offsets[i])
+		offsets[i] = vector.Span(int(offsets[i]), int(to-offsets[i]))
+	}
+	if require(faults >= 0); rows.Rows == nil {
+		copy(spans, offsets)
+	} else {
+		pick(spans, (*[BlockRows]int64)(all[:]), rows)
+	}
+}
+
+// appendStrings appends neighbouring strings to the heap. If asked, it turns their offsets in the block into those in the heap.
+func (r *textReader) appendStrings(offsets []int64, moves bool) {
+	from, to := offsets[0], offsets[len(offsets)-1]
+	require(0 <= from && from <= to && (r.kind == Zstd || to <= int64(len(r.bytes))))
+	shift := int64(len(r.heap)) - from
+	if !moves {
+		offsets = nil
+	}
+	switch r.kind {
+	case Symbols:
+		r.expand(from, to, offsets)
+		return
+	case Zstd:
+		r.heap = r.pages.appendBytes(r.heap, int(from), int(to))
+	default:
+		r.heap = append(r.heap, r.bytes[from:to]...)
+	}
+	for i := range offsets {
+		offsets[i] += shift
+	}
+}
+
+// expand appends what some codes stand for, and turns some offsets among them into those in the heap.
+func (r *textReader) expand(from, last int64, offsets []int64) {
+	for more := true; more; more = from < last {
+		size := int(last - from)
+		if size > chunkBytes {
+			size = wholeCodes(r.bytes[from:], chunkBytes)
+		}
+		start, to, ends, moved := int64(len(r.heap)), from+int64(size), r.symbolEnds, 0
+		r.heap = r.symbols.expand(r.heap, r.bytes[from:to], ends)
+		for ; moved < len(offsets) && offsets[moved] <= to; moved++ {
+			offsets[moved] = start + int64(ends[(offsets[moved]-from)&chunkBytes])
+		}
+		from, offsets = to, offsets[moved:]
+	}
+}
 
 // wholeCodes returns size, or one less if that would part an escape from its byte.
 func wholeCodes(coded []byte, size int) int {
@@ -264,28 +283,4 @@ func wholeCodes(coded []byte, size int) int {
 		escapes++
 	}
 	return size - escapes%2
-}
-
-// expandRange appends neighbouring strings to a heap, and turns their offsets among the codes into those in the heap.
-func (b *textBlock) expandRange(heap []byte, offsets []int64, table *SymbolTable) []byte {
-	room := newScratch()
-	defer room.free()
-	ends := (*[chunkBytes + 1]int32)(unsafe.Pointer(room))
-	from, last := offsets[0], offsets[len(offsets)-1]
-	require(0 <= from && from <= last && last <= int64(len(b.bytes)))
-	for ends[0] = 0; len(offsets) > 0; {
-		size := int(last - from)
-		if size > chunkBytes {
-			size = wholeCodes(b.bytes[from:], chunkBytes)
-		}
-		start, to := int64(len(heap)), from+int64(size)
-		heap = table.expand(heap, b.bytes[from:to], ends[:])
-		within := sort.Search(len(offsets), func(i int) bool { return offsets[i] > to })
-		require(size > 0 || within == len(offsets))
-		for i, offset := range offsets[:within] {
-			offsets[i] = start + int64(ends[(offset-from)&chunkBytes])
-		}
-		from, offsets = to, offsets[within:]
-	}
-	return heap
 }

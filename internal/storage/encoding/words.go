@@ -48,6 +48,7 @@ func (e *Encoder) choose(values []int64, allowed Kinds) {
 		allowed &= directKinds
 	}
 	p.take(values, allowed)
+	p.isColumn = e.depth == 0
 	kind, best := Packed, never
 	for k := Constant; int(k) < len(wordEncodings) && best > 0; k++ {
 		if !allowed.Has(k) {
@@ -155,7 +156,9 @@ const (
 type profile struct {
 	values         []int64
 	allowed, inner Kinds
-	low, high      int64
+	// isColumn says that the values are a column's own, and not what another encoding made of them.
+	isColumn  bool
+	low, high int64
 	// changes counts the values that differ from the one before.
 	changes int
 	// full is the frame that holds all values.

@@ -39,6 +39,7 @@ var shapes = []shape{
 	}},
 	{"counter", false, Delta, 5.5, func(r *rand.Rand, _ int, last int64) int64 { return last + 1000 + r.Int64N(16) }},
 	{"precise times", false, Delta, 12, func(r *rand.Rand, _ int, last int64) int64 { return last + 60*second + r.Int64N(1000) }},
+	{"orders of lines", false, Packed, 10.1, func(r *rand.Rand, _ int, last int64) int64 { return last + int64(bit(r.IntN(4) == 0)) }},
 	{"devices", false, Runs, 0.2, func(_ *rand.Rand, i int, _ int64) int64 { return int64(i / 500 * (i / 500) * 977) }},
 	{"statuses", false, Dictionary, 2.2, func(r *rand.Rand, _ int, _ int64) int64 {
 		return []int64{200, 404, 1 << 40, -7}[r.IntN(4)]

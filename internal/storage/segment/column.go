@@ -176,11 +176,21 @@ type blockParts struct {
 	words encoding.Words
 }
 
+// blockData returns the bytes of a block, checked.
+func (c *Column) blockData(data []byte, d *directory, number int) []byte {
+	return c.checked(data, &d.blocks[number].extent)
+}
+
+// hasOnlyWords reports whether the whole of a block's bytes are its Words, as most are.
+func (c *Column) hasOnlyWords(b *summary) bool {
+	return c.entries > 0 || (b.nulls == 0 && c.form == formSimple && c.rep != types.RepBytes && (b.low < b.high || !c.wordsAreKeys()))
+}
+
 func (c *Column) openBlock(data []byte, d *directory, number int) (parts blockParts) {
 	b := &d.blocks[number]
-	data = c.checked(data, &b.extent)
+	data = c.blockData(data, d, number)
 	switch {
-	case c.entries > 0:
+	case c.hasOnlyWords(&b.summary):
 		return blockParts{words: data}
 	case b.low > b.high:
 		return blockParts{}

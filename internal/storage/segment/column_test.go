@@ -44,11 +44,11 @@ var columnShapes = []struct {
 	}},
 }
 
-// eachColumn checks each shape with several lengths and patterns of NULLs, as it is made and as it is read from a record.
+// eachColumn checks each shape with several lengths and patterns of NULLs, as it is made, from a record and from a file.
 func eachColumn(t *testing.T, check func(t *testing.T, r *rand.Rand, c *Column, values *vector.Vector)) {
 	for _, shape := range columnShapes {
 		t.Run(shape.name, func(t *testing.T) {
-			r := rand.New(rand.NewPCG(1, 2))
+			r, folder := rand.New(rand.NewPCG(1, 2)), newFolder(t)
 			for _, rows := range []int{1, 100, 4*BlockRows + 5} {
 				for _, isNull := range []func(row int) bool{
 					func(int) bool { return false },
@@ -73,6 +73,7 @@ func eachColumn(t *testing.T, check func(t *testing.T, r *rand.Rand, c *Column, 
 					}
 					check(t, r, c, values)
 					check(t, r, read, values)
+					check(t, r, saved(t, folder, c, func([]byte) {}), values)
 				}
 			}
 		})
@@ -95,7 +96,11 @@ func TestColumnsGiveBackTheirValues(t *testing.T) {
 	eachColumn(t, func(t *testing.T, r *rand.Rand, c *Column, values *vector.Vector) {
 		decoder, searcher := NewDecoder(values.Type), NewDecoder(values.Type)
 		first := searcher.Value(c, 0)
-		for _, rows := range []Selection{c.all(), randomSelection(r, c.all()), randomSelection(r, c.all()), randomSelection(r, c.all())} {
+		// A block that is read again may come from the cache.
+		last := c.block(max(c.blockCount()-2, 0))
+		for _, rows := range []Selection{
+			c.all(), last, last, last, randomSelection(r, last), randomSelection(r, c.all()), randomSelection(r, c.all()),
+		} {
 			got := decoder.Read(c, rows)
 			for i := range rows.Len() {
 				if want := values.Value(rows.At(i)); got.Value(i) != want {

@@ -210,7 +210,7 @@ func (c *Condition) keepCoded(column *Column, rows Selection, room []int32) Sele
 	}
 	data := column.hold()
 	defer column.release()
-	codes := column.openBlock(data, column.directory(), rows.Start/BlockRows).words
+	codes := encoding.Words(column.blockData(data, column.directory(), rows.Start/BlockRows))
 	if c.allPass {
 		return rows.Narrowed(codes.KeepBetween(c.passing.low, c.passing.high, encoding.Rows(rows), room))
 	}

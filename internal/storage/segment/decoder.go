@@ -72,7 +72,7 @@ func (d *Decoder) moveWindow(c *Column, row int) bool {
 	}
 	directory, data := c.directory(), c.hold()
 	defer c.release()
-	d.window.Move(c.openBlock(data, directory, number).words, row)
+	d.window.Move(c.blockData(data, directory, number), row)
 	d.windowed = c
 	return true
 }
@@ -102,31 +102,42 @@ func (d *Decoder) readUniform(rows summary, start, end int) {
 func (d *Decoder) readBlocks(c *Column, rows Selection) {
 	directory, data := c.directory(), c.hold()
 	defer c.release()
+	if number := rows.Start / BlockRows; rows.isInOneBlock() && c.hasOnlyWords(&directory.blocks[number].summary) {
+		encoding.Words(c.blockData(data, directory, number)).Read(d.Words, encoding.Rows(rows))
+		return
+	}
 	for done, part := range rows.byBlock {
-		number, end, within := part.Start/BlockRows, done+part.Len(), encoding.Rows(part)
-		b := c.openBlock(data, directory, number)
-		switch {
-		case b.words != nil:
-			b.words.Read(d.Words[done:end], within)
-		case b.texts != nil && c.rep == types.RepBytes:
-			d.readTexts(d.Words[done:end], b.texts, within, directory)
-		default:
-			d.readUniform(directory.blocks[number].summary, done, end)
+		b := c.openBlock(data, directory, part.Start/BlockRows)
+		d.readBlock(c, directory, &b, encoding.Rows(part), done, done+part.Len())
+	}
+}
+
+// readBlock sets the vector's rows from start up to end to some rows of one block.
+func (d *Decoder) readBlock(c *Column, directory *directory, b *blockParts, rows encoding.Rows, start, end int) {
+	switch {
+	case b.words != nil:
+		b.words.Read(d.Words[start:end], rows)
+	case b.texts != nil && c.rep == types.RepBytes:
+		if directory.expansions == nil || end-start < d.Len() || !d.readExpanded(b.texts, rows, c, directory) {
+			d.readTexts(d.Words[start:end], b.texts, rows, directory)
 		}
-		if b.nulls != nil {
-			b.nulls.Read(d.NullMask()[done:end], within)
-		}
-		if b.high != nil {
-			b.high.Read(d.High[done:end], within)
-		}
-		if b.texts != nil && c.form == formWithWide {
-			spans := vector.Sized(&d.spans, end-done)
-			d.readTexts(spans, b.texts, within, directory)
-			for i, mark := range d.High[done:end] {
-				if mark == types.NumericWide {
-					d.Words[done+i] = spans[i]
-				}
-			}
+	default:
+		d.readUniform(directory.blocks[rows.Start/BlockRows].summary, start, end)
+	}
+	if b.nulls != nil {
+		b.nulls.Read(d.NullMask()[start:end], rows)
+	}
+	if b.high != nil {
+		b.high.Read(d.High[start:end], rows)
+	}
+	if b.texts == nil || c.form != formWithWide {
+		return
+	}
+	spans := vector.Sized(&d.spans, end-start)
+	d.readTexts(spans, b.texts, rows, directory)
+	for i, mark := range d.High[start:end] {
+		if mark == types.NumericWide {
+			d.Words[start+i] = spans[i]
 		}
 	}
 }
@@ -146,7 +157,7 @@ func (d *Decoder) readCoded(c *Column, rows Selection) {
 	defer c.release()
 	codes := vector.Sized(&d.codes, rows.Len())
 	for done, part := range rows.byBlock {
-		c.openBlock(data, directory, part.Start/BlockRows).words.ReadNarrow(codes[done:], encoding.Rows(part))
+		encoding.Words(c.blockData(data, directory, part.Start/BlockRows)).ReadNarrow(codes[done:], encoding.Rows(part))
 	}
 	d.Pick(c.dictionaryOf(directory, d.Type), codes)
 }

@@ -25,6 +25,8 @@ type directory struct {
 	dictionary cache.Slot[vector.Vector]
 	// pages has the decompressed pages of a column of Zstd, each block's after those of the one before.
 	pages []cache.Slot[[]byte]
+	// expansions has one for each block of a column of Symbols.
+	expansions []expansion
 }
 
 type block struct {
@@ -79,7 +81,7 @@ func (c *Column) loadDirectory() (d *directory, bytes int) {
 	if d.symbols != nil {
 		bytes += int(unsafe.Sizeof(*d.symbols))
 	}
-	return d, bytes + len(d.pages)*int(unsafe.Sizeof(d.pages[0]))
+	return d, bytes + len(d.pages)*int(unsafe.Sizeof(d.pages[0])) + len(d.expansions)*int(unsafe.Sizeof(expansion{}))
 }
 
 // write stores the directory. For a file it is given the column's blocks, to store their checksums.
@@ -139,8 +141,12 @@ func (c *Column) readDirectory(r *record.Reader, withChecksums bool) *directory 
 	if r.Bool() {
 		d.sketch.Store(readSketch(r))
 	}
-	if c.file != nil && c.entries == 0 && c.used.Has(encoding.Zstd) {
+	switch {
+	case c.file == nil || c.entries > 0:
+	case c.used.Has(encoding.Zstd):
 		d.makePageSlots()
+	case c.used.Has(encoding.Symbols):
+		d.expansions = make([]expansion, len(d.blocks))
 	}
 	return d
 }

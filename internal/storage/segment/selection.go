@@ -61,9 +61,14 @@ func (s Selection) List(room []int32) []int32 {
 	return room
 }
 
+// isInOneBlock is false for no rows.
+func (s Selection) isInOneBlock() bool {
+	return s.Len() > 0 && s.Start/BlockRows == (s.End-1)/BlockRows
+}
+
 // byBlock yields the rows of each block that has some, with the number of rows before them.
 func (s Selection) byBlock(yield func(done int, rows Selection) bool) {
-	if s.Len() > 0 && s.Start/BlockRows == (s.End-1)/BlockRows {
+	if s.isInOneBlock() {
 		yield(0, s)
 		return
 	}
