@@ -154,7 +154,7 @@ func TestChoiceOfPath(t *testing.T) {
 		"select max(ts) from r where device = 7":                                     {"Backward using by_device"},
 		"select lag(v) over (partition by device order by ts) from r":                {"by_device", "Presorted Key: ts"},
 		"select device, ts, v from r fill method linear fill_group device":           {"by_device", "no Sort"},
-		"select device, count(distinct v) from r group by 1":                         {"by_device", "Presorted Key: device"},
+		"select device, count(distinct v), max(id) from r group by 1":                {"by_device", "Presorted Key: device"},
 		"select device, count(*) from r group by 1":                                  {"Seq Scan"},
 		"update r set s = null where v = 3":                                          {"using by_v"},
 		"delete from r where device in (1, 2) and ts < '2024-01-01'":                 {"using by_device", "no Filter"},
@@ -162,6 +162,9 @@ func TestChoiceOfPath(t *testing.T) {
 	} {
 		c.wantPlan("", sql, wanted...)
 	}
+	c.run("create index by_upper on r (upper(s))")
+	c.wantPlan("", "select * from r x where upper(s) like 'K77%'", "using by_upper", "(upper(s) >= 'K77'::text)")
+	c.wantPlan("", "select id from r order by upper(s) limit 3", "using by_upper", "no Sort")
 	c.wantPlan(", generic_plan", "select * from r where v > $1", "using by_v")
 	c.wantPlan(", generic_plan", "select * from r where v = any ($1)", "using by_v")
 	c.wantPlan(", generic_plan", "select * from r where device = $1 order by ts limit $2", "by_device", "no Sort")

@@ -18,7 +18,7 @@ func (d *describer) scan(n *plan.Scan, filter *plan.Filter) (s *step) {
 		condition = filter.Condition
 	}
 	alias := d.nameTable(cmp.Or(n.Alias, n.Table.Name), n.Output)
-	d.nameExpressions(n, alias)
+	d.nameExpressions(n)
 	if n.Table.Partitioning == nil {
 		s = d.storedScan(n, n.Table, alias, condition)
 	} else {
@@ -30,16 +30,13 @@ func (d *describer) scan(n *plan.Scan, filter *plan.Filter) (s *step) {
 }
 
 // nameExpressions labels the hidden columns that store the expressions of indexes with those.
-func (d *describer) nameExpressions(n *plan.Scan, alias string) {
+func (d *describer) nameExpressions(n *plan.Scan) {
 	if n.Expressions == nil {
 		return
 	}
-	for _, column := range n.Expressions.Row {
-		d.labels[column] = label{table: alias, text: columnName(column)}
-	}
 	for _, stored := range n.Expressions.Stored {
 		if i := slices.Index(n.Stored, stored.ID); i >= 0 {
-			d.define(n.Output[i], d.printer.Expr(stored.Value))
+			d.define(n.Output[i], stored.Text)
 		}
 	}
 }

@@ -32,8 +32,9 @@ func (c *Context) groupedBySeries(n *plan.Aggregate) plan.Node {
 			continue
 		}
 		path.Order = &plan.IndexOrder{Series: series}
+		// A lone DISTINCT runs on all cores as it is.
 		isSerial := slices.ContainsFunc(n.Calls, func(call plan.AggregateCall) bool {
-			return call.Distinct || (len(call.OrderBy) > 0 && call.Function.NewUnsorted == nil)
+			return (call.Distinct && len(n.Calls) > 1) || (len(call.OrderBy) > 0 && call.Function.NewUnsorted == nil)
 		})
 		saved := estimate.SeriesSaving(c.estimator.Rows(n.Input), c.estimator.Rows(n), isSerial)
 		plain := c.estimator.PathCost(a.by(c.searchPath(a)), a.terms).Total

@@ -24,8 +24,8 @@ type indexRows struct {
 	// effort is the number of rows to try for a batch. It starts small where the reader may want only the first.
 	effort int
 	blocks int64
-	// seeks counts the rows tried that did not lie beside the last.
-	seeks int64
+	// tried counts the rows looked at, and seeks those of them that did not lie beside the last.
+	tried, seeks int64
 
 	positions, sorted, kept []int32
 	ids                     []int64
@@ -102,6 +102,7 @@ func (r *indexRows) pick(picked func()) bool {
 
 // add picks those of some rows of a run that pass, as far as the quota goes.
 func (r *indexRows) add(c *cursor, ranks segment.Ranks) {
+	r.tried += int64(ranks.Len())
 	if r.seeks++; !c.InOrder() {
 		r.seeks += int64(ranks.Len() - 1)
 	}
