@@ -24,6 +24,8 @@ type IndexOrder struct {
 	// Series is the number of leading columns whose values make a series. It takes in any that follow them and are
 	// fixed by the filter. Series come in ascending order with NULLs last, and each is read by one core.
 	Series int
+	// SeriesDescending reverses the order of the series, for a mixed one such as (priority DESC, id).
+	SeriesDescending bool
 	// Descending applies to the other columns, and to the order of insertion, which breaks ties.
 	Descending bool
 	// NullsFirst places the NULLs of the first column after Series. In later ones they are the greatest values.
@@ -39,7 +41,7 @@ type IndexOrder struct {
 func (o *IndexOrder) Direction(position int) function.Direction {
 	switch {
 	case position < o.Series:
-		return function.Direction{}
+		return function.Direction{Descending: o.SeriesDescending, NullsFirst: o.SeriesDescending}
 	case position == o.Series:
 		return function.Direction{Descending: o.Descending, NullsFirst: o.NullsFirst}
 	}

@@ -63,6 +63,9 @@ func SimpleTermOf(n Node, term Expr) (SimpleTerm, bool) {
 		if null, ok := term.Arg.(*IsNull); ok {
 			return test(null.Arg, NotNullTerm, 0)
 		}
+		return test(term.Arg, CompareTerm, types.Equal, &Const{Value: types.BoolValue(false), DataType: types.Bool})
+	case *Column:
+		return test(term, CompareTerm, types.Equal, &Const{Value: types.BoolValue(true), DataType: types.Bool})
 	}
 	return SimpleTerm{}, false
 }

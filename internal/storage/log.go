@@ -108,6 +108,7 @@ func (s *Store) commit(build func(*draft) error) error {
 		return result.err
 	}
 	s.snapshots.publish(d.state, d.lost)
+	s.frontiers.expire(d.commit)
 	return nil
 }
 

@@ -82,6 +82,7 @@ type Store struct {
 	snapshots  snapshots
 	log        commitLog
 	counters   counters
+	frontiers  frontiers
 
 	// compacting lets one compaction run at a time.
 	compacting sync.Mutex

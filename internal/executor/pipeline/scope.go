@@ -50,6 +50,8 @@ type Demand struct {
 	FirstRows *int
 	// Leading, if set, says which rows of a scan beneath can be among those that a sort keeps.
 	Leading *LeadingRows
+	// TakesJobs says that the first rows are taken off a queue, so the next statement will want those after them.
+	TakesJobs bool
 	// Tally, if set, says that the rows of a scan beneath only go into some aggregates.
 	Tally *Tally
 }

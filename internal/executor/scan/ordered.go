@@ -19,7 +19,7 @@ func indexOrder(n *plan.Scan, leaf *catalog.Relation, limit int64) storage.Index
 	order := n.Path.Order
 	return storage.IndexOrder{
 		Key: n.Table.Counterparts(n.Path.Columns, leaf), Series: order.Series, Descending: order.Descending,
-		NullsFirst: order.NullsFirst, Limit: limit,
+		SeriesDescending: order.SeriesDescending, NullsFirst: order.NullsFirst, Limit: limit,
 	}
 }
 

@@ -35,6 +35,7 @@ type tableScan struct {
 	filters   []pipeline.ColumnFilter
 	leading   *pipeline.LeadingRows
 	firstRows *int
+	takesJobs bool
 	tally     *pipeline.Tally
 
 	started    bool
@@ -78,7 +79,8 @@ func filteredScan(
 ) (pipeline.Source, *tableScan) {
 	s := &tableScan{
 		Scope: scope, node: n, columns: pipeline.ColumnsRead(n, wanted.Columns, rest...), terms: stored,
-		isExact: len(rest) == 0, firstRows: wanted.FirstRows, memory: scope.Run.Account.Reserve(),
+		isExact: len(rest) == 0, firstRows: wanted.FirstRows, takesJobs: wanted.TakesJobs,
+		memory: scope.Run.Account.Reserve(),
 	}
 	for _, column := range s.columns {
 		s.stored = append(s.stored, n.Stored[slices.Index(n.Output, column)])
@@ -147,7 +149,13 @@ func (s *tableScan) open(
 	view, options := s.viewFor(leaf, columns)
 	scan := leafScan{table: leaf.ID}
 	if options.Interrupt = interrupt; s.node.IsOrdered() {
-		scan.ordered, err = view.IndexScan(options, indexOrder(s.node, leaf, s.seriesLimit()))
+		order := indexOrder(s.node, leaf, s.seriesLimit())
+		if s.takesJobs {
+			if order.From, err = s.Run.Storage.Frontier(leaf, options.Predicates, order, s.Run.Check); err != nil {
+				return scan, err
+			}
+		}
+		scan.ordered, err = view.IndexScan(options, order)
 		return scan, err
 	}
 	if s.node.Path != nil {

@@ -79,6 +79,7 @@ func (c *Context) orderedPaths(a *tableAccess, keys []plan.SortKey, use orderUse
 			path, direction := c.pathBy(a.scan.Table, key), directions[id]
 			path.Order = &plan.IndexOrder{
 				Series: slices.Index(key.Columns, id), Descending: direction.Descending, NullsFirst: direction.NullsFirst,
+				SeriesDescending: id != open[0] && directions[open[0]].Descending,
 			}
 			// A sort leaves ties in the order of insertion. So does an ascending index that has no further column.
 			isStable := !direction.Descending && all(open, isSortKey) && a.scan.Table.Partitioning == nil

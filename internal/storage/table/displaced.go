@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
+
 	"qserver/internal/catalog"
 	"qserver/internal/storage/filter"
 	"qserver/internal/storage/segment"
@@ -42,13 +44,18 @@ func (v *View) displacedPassing(columns []catalog.ColumnID, predicates []filter.
 }
 
 // sortDisplaced notes which rows are displaced, and returns segments with the present keys of those that may pass.
+// A frontier's stragglers are among them, since their own places are passed over too.
 func (s *indexSearch) sortDisplaced() (runs []*segment.Segment, _ error) {
 	key := s.order.Key
-	if !slices.ContainsFunc(key, func(id catalog.ColumnID) bool { return len(s.view.layer.patches[id]) > 0 }) {
-		return nil, nil
+	var passing []int64
+	if slices.ContainsFunc(key, func(id catalog.ColumnID) bool { return len(s.view.layer.patches[id]) > 0 }) {
+		s.displaced = s.view.layer.Assigned(func(id catalog.ColumnID) bool { return slices.Contains(key, id) })
+		passing = s.view.displacedPassing(key, s.options.Predicates)
 	}
-	s.displaced = s.view.layer.Assigned(func(id catalog.ColumnID) bool { return slices.Contains(key, id) })
-	for ids := range slices.Chunk(s.view.displacedPassing(key, s.options.Predicates), DefaultLimits.Rows) {
+	if passing = s.order.From.withStragglers(passing); len(passing) > 0 && s.displaced == nil {
+		s.displaced = roaring64.New()
+	}
+	for ids := range slices.Chunk(passing, DefaultLimits.Rows) {
 		values, err := s.view.Fetch(ids, key)
 		if err = cmp.Or(err, s.interrupted()); err != nil {
 			return nil, err

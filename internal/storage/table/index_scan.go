@@ -53,7 +53,10 @@ func (s *IndexScan) listSeries() (err error) {
 			s.residual = slices.DeleteFunc(s.residual, func(p filter.Predicate) bool { return p.Column == column.ID })
 		}
 	}
-	if s.count = len(passing); s.count < s.series.Len() {
+	if s.order.SeriesDescending {
+		slices.Reverse(passing)
+	}
+	if s.count = len(passing); s.count < s.series.Len() || s.order.SeriesDescending {
 		s.series = s.series.Only(passing)
 	}
 	if s.order.Limit > 0 && len(s.residual) == 0 {

@@ -21,12 +21,16 @@ type IndexOrder struct {
 	// Series is the number of leading columns whose values make a series. Series come in ascending order, with NULLs
 	// last. With 0 there is one. They are listed in memory, so they should be few, or fixed by the predicates.
 	Series int
+	// SeriesDescending reverses the order of the series in an IndexScan.
+	SeriesDescending bool
 	// Within a series, rows are ordered by the rest of Key and then by row ID, all ascending or all descending.
 	Descending bool
 	// NullsFirst places the NULLs of the first column after Series that no = fixes. Later columns have NULLs greatest.
 	NullsFirst bool
 	// Limit, unless 0, is the most rows of each series, counted after the predicates.
 	Limit int64
+	// From, unless nil, is a frontier of the view in this order, for no more predicates than the search has.
+	From *Frontier
 }
 
 // indexSearch is what the readers of one index of a view share.

@@ -6,7 +6,6 @@ import (
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
 	"qserver/internal/catalog"
-	"qserver/internal/storage/disk"
 	"qserver/internal/storage/filter"
 	"qserver/internal/storage/segment"
 	"qserver/internal/vector"
@@ -18,14 +17,8 @@ func (r *Reads) Differ(then, now Layer, changed *roaring64.Bitmap) (bool, error)
 	if r.whole {
 		return !changed.IsEmpty(), nil
 	}
-	// The columns that are tested may be wide, so they are fetched a few rows at a time.
-	const stepRows = 256
 	before, after := NewView(r.relation, then), NewView(r.relation, now)
-	ids := make([]int64, 0, min(changed.GetCardinality(), stepRows))
-	for rows := changed.Iterator(); rows.HasNext(); {
-		for ids = ids[:0]; len(ids) < stepRows && rows.HasNext(); {
-			ids = append(ids, int64(rows.Next()))
-		}
+	for ids := range inSteps(changed) {
 		if differ, err := r.differIn(before, after, ids); differ || err != nil {
 			return differ, err
 		}
@@ -50,7 +43,7 @@ func (r *Reads) differIn(before, after *View, ids []int64) (bool, error) {
 		}
 	}
 	return slices.ContainsFunc(r.ranges, func(predicates []filter.Predicate) bool {
-		return old.anyPasses(predicates) || present.anyPasses(predicates)
+		return old.passing(predicates).Len() > 0 || present.passing(predicates).Len() > 0
 	}), nil
 }
 
@@ -66,28 +59,6 @@ func (r *Reads) columns() (columns []catalog.ColumnID) {
 	}
 	slices.Sort(columns)
 	return slices.Compact(columns)
-}
-
-// fetchedRows is some columns of some rows. With no rows it has no values.
-type fetchedRows struct {
-	ids     []int64
-	columns []catalog.ColumnID
-	values  *vector.Batch
-}
-
-// rowsAmong fetches those of some rows that the view has.
-func (v *View) rowsAmong(ids []int64, columns []catalog.ColumnID) (rows fetchedRows, err error) {
-	err = disk.Guard(func() {
-		rows.ids = slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return !v.isLive(id) })
-	})
-	if rows.columns = columns; err == nil && len(rows.ids) > 0 {
-		rows.values, err = v.Fetch(rows.ids, columns)
-	}
-	return rows, err
-}
-
-func (f fetchedRows) column(id catalog.ColumnID) *vector.Vector {
-	return f.values.Columns[slices.Index(f.columns, id)]
 }
 
 // keyedRow is a row, with the hash of a key.
@@ -111,18 +82,4 @@ func (f fetchedRows) with(keys *keysRead) (found []keyedRow) {
 		}
 	}
 	return found
-}
-
-func (f fetchedRows) anyPasses(predicates []filter.Predicate) bool {
-	rows, room := segment.Selection{End: len(f.ids)}, make([]int32, len(f.ids))
-	for i := 0; i < len(predicates) && rows.Len() > 0; i++ {
-		values := f.column(predicates[i].Column)
-		read := func(left segment.Selection) *vector.Vector {
-			picked := vector.New(values.Type)
-			picked.Pick(values, left.List(make([]int32, left.Len())))
-			return picked
-		}
-		rows = segment.NewCondition(values.Type, []*filter.Predicate{&predicates[i]}).KeepDecoded(read, rows, room)
-	}
-	return rows.Len() > 0
 }

@@ -143,6 +143,7 @@ func (w *seriesWalk) openNext() {
 			c.left = c.Bounded(w.ordering, c.left, b.op, b.value)
 		}
 	}
+	w.skipFinished(c)
 	w.insert(c)
 }
 
