@@ -52,11 +52,16 @@ func commentsOn(n Namer, id types.OID) (ids []types.OID) {
 }
 
 // relatedTypes gives the row type of a relation, the array of an element, or the element of an array.
-func relatedTypes(n Namer, id types.OID) []types.OID {
-	if Holds(id) {
-		return builtinIDs()
+func relatedTypes(n Namer, id types.OID) (ids []types.OID) {
+	if !Holds(id) {
+		return withOwner(n, id)
 	}
-	return withOwner(n, id)
+	for _, e := range builtinTypes().all {
+		if idOf(e.traits["typrelid"]) == id || idOf(e.traits["typelem"]) == id || idOf(e.traits["typarray"]) == id {
+			ids = append(ids, e.id)
+		}
+	}
+	return ids
 }
 
 // builtinIDs returns those of the built-in schemas, relations, types and functions.
