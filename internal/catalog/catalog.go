@@ -39,6 +39,7 @@ type change struct {
 
 type contents struct {
 	version       uint64
+	lastStep      *step
 	database      types.OID
 	byID          sorted.Map[types.OID, Object]
 	byName        sorted.Map[Name, types.OID]
@@ -51,7 +52,7 @@ var lastVersion atomic.Uint64
 // Of returns a catalog of the given objects.
 func Of(objects ...Object) *Catalog {
 	c := &Catalog{contents: contents{
-		version: lastVersion.Add(1), database: DefaultDatabase,
+		version: lastVersion.Add(1), lastStep: new(step), database: DefaultDatabase,
 		byID: sorted.New[types.OID, Object](cmp.Compare), byName: sorted.New[Name, types.OID](compareNames),
 		links: newLinkSet(), partitionSets: sorted.New[types.OID, *partitionSet](cmp.Compare),
 	}}
@@ -118,6 +119,7 @@ func (c *Catalog) replace(old, object Object) *Catalog {
 	if object != nil && before != after {
 		next.byName = next.byName.With(after.Name, after.ID)
 	}
+	next.lastStep = c.lastStep.followedBy(cmp.Or(before.ID, after.ID))
 	next.relink(old, object)
 	next.repartition(old, object)
 	c.lastChange.Store(&change{old, object, weak.Make(next)})

@@ -76,3 +76,19 @@ func TestDefaultsThatHashAlikeHaveIDsOfTheirOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestRebasedHasBothSidesChanges(t *testing.T) {
+	table := func(id types.OID, name string) *Relation { return &Relation{ID: id, Schema: PublicSchema, Name: name} }
+	base := Of(table(1, "a"), table(2, "b"), table(3, "c"), table(4, "d"))
+	own := base.With(table(5, "e")).Without(4)
+	newer := base.With(table(1, "x")).With(table(2, "a")).With(table(1, "b")).Without(3).With(table(6, "f"))
+	rebased := own.Rebased(base, newer)
+	for name, id := range map[string]types.OID{"a": 2, "b": 1, "c": 0, "d": 0, "e": 5, "f": 6, "x": 0} {
+		if got := rebased.Relation(PublicSchema, name); got != rebased.RelationByID(id) || (got == nil) != (id == 0) {
+			t.Errorf("%s is %v, want the table %d", name, got, id)
+		}
+	}
+	if own.Rebased(newer, base) != nil || newer.Rebased(own, newer) != nil {
+		t.Error("a base that does not follow from the old one was taken")
+	}
+}

@@ -7,19 +7,20 @@ import (
 	"testing"
 )
 
-// allocated returns the bytes that some SQL allocates, as a measure of its work. The least of several runs leaves out
-// that of the background.
+// allocatedOnce returns the bytes that some SQL allocates, as a measure of its work.
+func (r *recorder) allocatedOnce(sql string) float64 {
+	r.t.Helper()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	r.run(sql)
+	runtime.ReadMemStats(&after)
+	return float64(after.TotalAlloc - before.TotalAlloc)
+}
+
+// allocated takes the least of several runs, which leaves out the work of the background.
 func (r *recorder) allocated(sql string) float64 {
 	r.t.Helper()
-	least := math.Inf(1)
-	for range 3 {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		r.run(sql)
-		runtime.ReadMemStats(&after)
-		least = min(least, float64(after.TotalAlloc-before.TotalAlloc))
-	}
-	return least
+	return min(r.allocatedOnce(sql), r.allocatedOnce(sql), r.allocatedOnce(sql))
 }
 
 func withObjects(t *testing.T, count int) *recorder {
@@ -68,4 +69,24 @@ func TestWorkFollowsTheObjectsThatAStatementTouches(t *testing.T) {
 		"create index x on p (v); drop index x",
 		"alter table p add constraint c foreign key (v) references p not valid; alter table p drop constraint c",
 	)
+}
+
+func TestALongTransactionDoesNotRedoItsDDLWhenOthersCommitSome(t *testing.T) {
+	work := func(count int) float64 {
+		c := withObjects(t, count)
+		other := connect(t, c.engine)
+		c.run("begin; alter table p add w int; create table mine ()")
+		other.run("create table theirs (); alter table t1 rename to renamed")
+		bytes := math.Inf(1)
+		for range 3 {
+			other.run("create temp table x (); drop table x")
+			bytes = min(bytes, c.allocatedOnce("select from mine, theirs, renamed"))
+		}
+		c.run("commit")
+		other.run("select w from p, mine, theirs, renamed", "SELECT 0")
+		return bytes
+	}
+	if ratio := work(400) / work(80); ratio > 2 {
+		t.Errorf("five times the changes take %.1f times the work", ratio)
+	}
 }

@@ -130,6 +130,14 @@ type overlay struct {
 }
 
 func (o *overlay) of(base *catalog.Catalog, changes []objectChange) *catalog.Catalog {
+	// DDL over thousands of partitions would never end if it applied all its changes again whenever another
+	// transaction committed some. It takes in theirs instead.
+	const fewChanges = 64
+	if o.base != base && o.applied > fewChanges {
+		if rebased := o.merged.Rebased(o.base, base); rebased != nil {
+			o.base, o.merged = base, rebased
+		}
+	}
 	if o.base != base {
 		*o = overlay{base: base, merged: base}
 	}
