@@ -341,7 +341,9 @@ func BenchmarkClustered(b *testing.B) {
 	b.Run("scan in insertion order", scan(true))
 	for id := int64(1); id < segment.MaxRows; id += 10_007 {
 		f.assign(id, serialColumn, 0)
-		check(b, autocommit(f.store, func(s *Statement) error { return s.Delete(b.Context(), f.readings, []int64{id + 1}) }))
+		check(b, autocommit(f.store, func(s *Statement) error {
+			return s.Delete(b.Context(), f.readings, []int64{id + 1})
+		}))
 	}
 	b.Run("scan with 100 patches and deletes", scan(false))
 }

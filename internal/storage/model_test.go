@@ -82,7 +82,8 @@ func (m model) differsByIndex(view *View, objects *catalog.Catalog) (err error) 
 			if first.Value.Null {
 				first.Kind = filter.IsNull
 			}
-			err = m.differs(view, ScanOptions{Columns: key.Columns, Index: key.Columns, Predicates: []filter.Predicate{first}})
+			options := ScanOptions{Columns: key.Columns, Index: key.Columns, Predicates: []filter.Predicate{first}}
+			err = m.differs(view, options)
 		}
 	}
 	return err
@@ -323,7 +324,8 @@ func (h *history) verify(m model, view *View) {
 		return
 	}
 	for range 6 {
-		options := ScanOptions{Columns: []catalog.ColumnID{1, pick(h.random, all...)}, InsertionOrder: pick(h.random, false, true)}
+		options := ScanOptions{Columns: []catalog.ColumnID{1, pick(h.random, all...)}}
+		options.InsertionOrder = pick(h.random, false, true)
 		column := pick(h.random, m.relation.Columns...)
 		for range 1 + h.random.IntN(3) {
 			column = pick(h.random, column, pick(h.random, m.relation.Columns...))

@@ -118,7 +118,8 @@ func indexRows(in *Inspector, t *table) {
 		t.add(row{
 			"indexrelid": number(index.ID), "indrelid": number(index.Table), "indnatts": number(len(keys)), "indnkeyatts": number(len(index.Terms)),
 			"indisunique": flag(key != nil), "indnullsnotdistinct": flag(key != nil && key.NullsNotDistinct), "indisprimary": flag(key != nil && key.Primary),
-			"indisclustered": flag(index.Clustered), "indimmediate": yes, "indisvalid": yes, "indisready": yes, "indislive": yes,
+			"indisclustered": flag(index.Clustered),
+			"indimmediate":   yes, "indisvalid": yes, "indisready": yes, "indislive": yes,
 			"indkey": intVector(keys), "indcollation": intVector(collations),
 			"indclass": intVector(classes), "indoption": intVector(orders),
 			"indexprs": when(slices.Contains(keys, 0), tree(indexTermsTree, index.ID, 0)),

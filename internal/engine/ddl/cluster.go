@@ -1,7 +1,6 @@
 package ddl
 
 import (
-	"cmp"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -20,7 +19,8 @@ func (c *Context) cluster(statement *pg.ClusterStmt) error {
 	}
 	if statement.Relation == nil {
 		marked := slices.Collect(catalog.All[*catalog.Index](c.Names.Catalog))
-		return c.clusterEach(slices.DeleteFunc(marked, func(index *catalog.Index) bool { return !index.Clustered }), verbose)
+		marked = slices.DeleteFunc(marked, func(index *catalog.Index) bool { return !index.Clustered })
+		return c.clusterEach(marked, verbose)
 	}
 	table, err := c.maintained(statement.Relation, "cluster")
 	if err != nil {
@@ -167,11 +167,11 @@ func (c *Context) alterCluster(table *catalog.Relation, command *pg.AlterTableCm
 	if command.Subtype == pg.AlterTableType_AT_ClusterOn {
 		index, err = c.clusterIndex(table, command.Name)
 	}
-	if table.Partitioning != nil {
-		err = cmp.Or[error](err, pgerr.New(pgerr.FeatureNotSupported, "cannot mark index clustered in partitioned table"))
-	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
+	case table.Partitioning != nil:
+		return pgerr.New(pgerr.FeatureNotSupported, "cannot mark index clustered in partitioned table")
 	}
 	return c.markClustered(table, index)
 }

@@ -145,7 +145,8 @@ func (c *Context) mayMaintainAll(container catalog.Object) error {
 }
 
 func (c *Context) allIndexes() []*catalog.Index {
-	return slices.DeleteFunc(slices.Collect(catalog.All[*catalog.Index](c.Names.Catalog)), func(index *catalog.Index) bool {
+	indexes := slices.Collect(catalog.All[*catalog.Index](c.Names.Catalog))
+	return slices.DeleteFunc(indexes, func(index *catalog.Index) bool {
 		return c.isOthersTemporary(c.relation(index.Table))
 	})
 }

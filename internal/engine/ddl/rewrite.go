@@ -141,7 +141,8 @@ func (r *rewrite) keepsValues(table *catalog.Relation) bool {
 		isRead := func(hidden *catalog.Column) bool {
 			return slices.Contains(hidden.Generated.OwnerColumns(), table.Columns[i].ID)
 		}
-		if !value.Type().Is(r.row[i].Type()) && slices.ContainsFunc(table.StoredColumns()[len(table.Columns):], isRead) {
+		hidden := table.StoredColumns()[len(table.Columns):]
+		if !value.Type().Is(r.row[i].Type()) && slices.ContainsFunc(hidden, isRead) {
 			return false
 		}
 	}

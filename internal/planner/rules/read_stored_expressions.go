@@ -46,7 +46,8 @@ func (c *Context) withStoredExpressions(n plan.Node, scan *plan.Scan) (plan.Node
 			return widened.Output[at]
 		}
 		column := c.statement.Source.New(stored.Text, stored.Value.Type())
-		widened.Output, widened.Stored = append(slices.Clip(widened.Output), column), append(slices.Clip(widened.Stored), stored.ID)
+		widened.Output = append(slices.Clip(widened.Output), column)
+		widened.Stored = append(slices.Clip(widened.Stored), stored.ID)
 		return column
 	}
 	values := make([]plan.Expr, len(scan.Expressions.Stored))

@@ -43,7 +43,8 @@ func (p *Placement) Match(rows Selection, found func(index, source int32)) {
 	}
 }
 
-// skipTo returns the number of ascending rows that are less than a target, as the first is. It is quick if they are few.
+// skipTo returns the number of ascending rows that are less than a target, as the first is.
+// It is quick if they are few.
 func skipTo(rows []int32, target int32) int {
 	end := 1
 	for end < len(rows) && rows[end] < target {

@@ -108,7 +108,8 @@ func (s *Segment) AppendIDs(ids []int64, rows Selection) []int64 {
 	} else {
 		decoder := gapDecoders.Get().(*Decoder)
 		for start := 0; start < len(added); start += BlockRows {
-			copy(added[start:], decoder.Read(s.gaps, rows.Slice(start, min(start+BlockRows, len(added)))).Flatten().Words)
+			part := rows.Slice(start, min(start+BlockRows, len(added)))
+			copy(added[start:], decoder.Read(s.gaps, part).Flatten().Words)
 		}
 		decoder.Reset(0)
 		gapDecoders.Put(decoder)

@@ -44,7 +44,8 @@ func (c *Compaction) Run(ctx context.Context, save Saver) (compacted Layer, err 
 func (c *Compaction) finish(s *segment.Segment, step step, save Saver) (*segment.Segment, error) {
 	// Rows that were in a file stay out of memory, however few they are.
 	wasInFile := slices.ContainsFunc(step.pieces, func(p *piece) bool { return p.inFile })
-	if size, inFiles := s.Size(); inFiles == 0 && !c.limits.DeservesFile(s.Rows, size) && !(wasInFile && isWorthStowing(s)) {
+	size, inFiles := s.Size()
+	if inFiles == 0 && !c.limits.DeservesFile(s.Rows, size) && !(wasInFile && isWorthStowing(s)) {
 		return s, nil
 	}
 	if s = s.WithIndexes(c.keys); step.indexes && c.lacksIndexes(s) {

@@ -60,13 +60,20 @@ func LayoutOf(objects *catalog.Catalog, relation *catalog.Relation) Layout {
 	for _, key := range objects.SortKeys(relation) {
 		layout.SortKeys = append(layout.SortKeys, key.Columns)
 	}
-	if index := objects.ClusteredIndex(relation.ID); index != nil && len(index.Terms) == len(layout.ClusterKey) &&
-		slices.ContainsFunc(index.Terms, func(term catalog.IndexTerm) bool { return term.Descending || term.NullsFirst }) {
-		for _, term := range index.Terms {
-			layout.Declared = append(layout.Declared, radix.Direction{Descending: term.Descending, NullsFirst: term.NullsFirst})
-		}
+	if index := objects.ClusteredIndex(relation.ID); index != nil && len(index.Terms) == len(layout.ClusterKey) {
+		layout.Declared = declaredDirections(index)
 	}
 	return layout
+}
+
+func declaredDirections(index *catalog.Index) (directions []radix.Direction) {
+	for _, term := range index.Terms {
+		directions = append(directions, radix.Direction{Descending: term.Descending, NullsFirst: term.NullsFirst})
+	}
+	if !slices.ContainsFunc(directions, func(d radix.Direction) bool { return d.Descending || d.NullsFirst }) {
+		return nil
+	}
+	return directions
 }
 
 const (
@@ -179,14 +186,15 @@ func (c *Compaction) measure(s *segment.Segment, foldThresholds map[catalog.Colu
 	s = s.Only(func(id catalog.ColumnID) bool { return c.view.relation.ColumnByID(id) != nil })
 	deleted := int(c.deleted.Rank(uint64(s.Last)) - c.deleted.Rank(uint64(s.First-1)))
 	size, inFiles := s.Size()
-	p := &piece{Segment: s, inFile: inFiles > 0, sorted: c.clusterKey != nil && slices.Equal(s.ClusterKey(), c.clusterKey)}
+	p := &piece{Segment: s, inFile: inFiles > 0}
+	p.sorted = c.clusterKey != nil && slices.Equal(s.ClusterKey(), c.clusterKey)
 	p.dead = c.effort.rewrites || deleted*c.effort.perDeletedRow >= s.Rows || c.wastesFiles(s, inFiles)
 	for _, column := range c.view.relation.StoredColumns() {
 		c.measureColumn(p, column, foldThresholds[column.ID])
 	}
 	// What is in memory is written out with each checkpoint in any case.
 	p.dead = p.dead || (!p.inFile && (deleted > 0 || len(p.folded) > 0 || c.limits.isUnsaved(s)))
-	if c.clusterKey != nil && !p.sorted && len(c.keys) == 1 && slices.Equal(c.view.relation.Keys[0].Columns, c.clusterKey) {
+	if keys := c.view.relation.Keys; !p.sorted && len(keys) == 1 && slices.Equal(keys[0].Columns, c.clusterKey) {
 		// Once the rows are in its order, the key needs no hash index.
 		size, _ = s.WithIndexes(nil).Size()
 	}

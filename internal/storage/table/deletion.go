@@ -24,7 +24,9 @@ type liveFilter struct {
 }
 
 // keep returns those of some rows that no deletion has. room has space for all of them, and may be their own list.
-func (f *liveFilter) keep(deletions []deletion, s *segment.Segment, rows segment.Selection, room []int32) segment.Selection {
+func (f *liveFilter) keep(
+	deletions []deletion, s *segment.Segment, rows segment.Selection, room []int32,
+) segment.Selection {
 	if len(deletions) == 0 || rows.Len() == 0 {
 		return rows
 	}

@@ -137,7 +137,7 @@ func sortPositions(positions []int32) (rows segment.Selection, ranks []int32) {
 	return segment.Listed(sorted), ranks
 }
 
-// rankByBitmap counts, for each of some distinct positions, those that are less. They fit in a bitmap that starts at low.
+// rankByBitmap counts, for each of some distinct positions, those that are less. A bitmap from low holds them.
 func rankByBitmap(positions []int32, low int32, words int, ranks []int32) {
 	bitmap, before := make([]uint64, words), make([]int32, words)
 	for _, row := range positions {

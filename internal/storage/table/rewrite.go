@@ -43,7 +43,8 @@ func (c *Compaction) rewrite(ctx context.Context, step step, save Saver) ([]*seg
 		key = c.clusterKey
 	}
 	// Indexes and merges need a segment to ascend, so only a table too small for those takes the declared directions.
-	if whole := total(step.pieces); step.sorts && len(c.steps) == 1 && !c.limits.DeservesFile(whole.rows, whole.stored) {
+	whole := total(step.pieces)
+	if step.sorts && len(c.steps) == 1 && !c.limits.DeservesFile(whole.rows, whole.stored) {
 		m.directions = c.declared
 	}
 	s, err := m.merge(ctx, key)
@@ -87,7 +88,8 @@ func (v *View) newMerger(pieces []*piece) *merger {
 	return m
 }
 
-// outgrows reports whether the strings may be longer than some bytes. A segment on its own that is as it was made never is.
+// outgrows reports whether the strings may be longer than some bytes.
+// Those of a lone segment that has not grown count as short enough, since they were when it was made.
 func (m *merger) outgrows(bytes int) bool {
 	width := 0
 	for _, s := range m.sources {
@@ -156,7 +158,9 @@ func (m *merger) read(id catalog.ColumnID, values *vector.Vector) *vector.Vector
 }
 
 // recut returns the live rows of some segments in the order of their IDs, in segments of the size that loads make.
-func (c *Compaction) recut(ctx context.Context, sources []source, step step, save Saver) (made []*segment.Segment, _ error) {
+func (c *Compaction) recut(
+	ctx context.Context, sources []source, step step, save Saver,
+) (made []*segment.Segment, _ error) {
 	layer := c.view.layer
 	layer.rows = nil
 	for _, s := range sources {
