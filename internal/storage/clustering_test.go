@@ -217,8 +217,8 @@ func bySerial(serial int64) ScanOptions {
 	return ScanOptions{Index: []catalog.ColumnID{serialColumn}, Predicates: []filter.Predicate{equal}}
 }
 
-func (f *fleet) storesIndexOn(column catalog.ColumnID) bool {
-	key := []*catalog.Column{f.readings.ColumnByID(column)}
+func (f *fleet) storesSerialIndex() bool {
+	key := []*catalog.Column{f.readings.ColumnByID(serialColumn)}
 	return !slices.ContainsFunc(f.segments(), func(s *segment.Segment) bool { return !s.IsSortedOn(key) })
 }
 
@@ -228,21 +228,21 @@ func TestIndexesAreBuiltAndDropped(t *testing.T) {
 	f.report(30_000)
 	settle(t, f.store)
 	first := create(t, f.store, newIndex(f.store, f.readings, serialColumn))
-	if settle(t, f.store); !f.storesIndexOn(serialColumn) {
+	if settle(t, f.store); !f.storesSerialIndex() {
 		t.Fatal("a new index was not built")
 	}
 	check(t, autocommit(f.store, func(s *Statement) error { return s.Drop(t.Context(), first.ID) }))
-	if settle(t, f.store); f.storesIndexOn(serialColumn) {
+	if settle(t, f.store); f.storesSerialIndex() {
 		t.Fatal("a dropped index was kept")
 	}
 	create(t, f.store, newIndex(f.store, f.readings, serialColumn))
 	f.store.compactRound(t.Context())
 	check(t, f.store.Close())
 	f.store = open(t, folderName, Options{FS: filesystem, SegmentRows: 1000, ManualCompaction: true})
-	if f.storesIndexOn(serialColumn) {
+	if f.storesSerialIndex() {
 		t.Fatal("one round built the whole index")
 	}
-	if settle(t, f.store); !f.storesIndexOn(serialColumn) {
+	if settle(t, f.store); !f.storesSerialIndex() {
 		t.Fatal("a start did not finish the index")
 	}
 	wantWords(t, f.serials(bySerial(12_345)), 12_345)

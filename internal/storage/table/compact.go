@@ -45,7 +45,7 @@ func (c *Compaction) finish(s *segment.Segment, step step, save Saver) (*segment
 	// Rows that were in a file stay out of memory, however few they are.
 	wasInFile := slices.ContainsFunc(step.pieces, func(p *piece) bool { return p.inFile })
 	size, inFiles := s.Size()
-	if inFiles == 0 && !c.limits.DeservesFile(s.Rows, size) && !(wasInFile && isWorthStowing(s)) {
+	if inFiles == 0 && !c.limits.DeservesFile(s.Rows, size) && (!wasInFile || !isWorthStowing(s)) {
 		return s, nil
 	}
 	if s = s.WithIndexes(c.keys); step.indexes && c.lacksIndexes(s) {

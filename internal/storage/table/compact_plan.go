@@ -278,7 +278,8 @@ func (c *Compaction) planGroup(group []*piece, sealed bool) {
 func (c *Compaction) firstStep(group []*piece, sealed bool) step {
 	leader := group[0]
 	outOfOrder := c.clusterKey != nil && (!leader.sorted || slices.ContainsFunc(c.clusterKey, leader.folds))
-	if !leader.dead && !(outOfOrder && c.deservesSort(group[:1])) && !c.merges(group, sealed) {
+	needsSort := outOfOrder && c.deservesSort(group[:1])
+	if !leader.dead && !needsSort && !c.merges(group, sealed) {
 		return step{pieces: group[:1], indexes: true}
 	}
 	if leader.sorted && !leader.rekeyed && !c.effort.rewrites && !c.merges(group, sealed) {
