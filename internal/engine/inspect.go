@@ -11,6 +11,7 @@ import (
 	"qserver/internal/engine/statement"
 	"qserver/internal/parser"
 	"qserver/internal/planner/bind"
+	"qserver/internal/storage"
 	"qserver/internal/types"
 )
 
@@ -50,6 +51,18 @@ func (i inspected) IsUpdatable(view *catalog.Relation) bool {
 
 func (i inspected) Extent(table *catalog.Relation) (rows, bytes int64) {
 	return i.Storage.RowCount(table), i.Storage.Size(table)
+}
+
+func (i inspected) Footprint(table *catalog.Relation) system.Footprint {
+	named := func(u storage.Usage) system.Usage {
+		return system.Usage{Bytes: u.Bytes, Encodings: u.Encodings.Names()}
+	}
+	stored := i.Storage.Footprint(table)
+	columns := map[catalog.ColumnID]system.Usage{}
+	for id, usage := range stored.Columns {
+		columns[id] = named(usage)
+	}
+	return system.Footprint{Columns: columns, RowIDs: named(stored.RowIDs), Indexes: named(stored.Indexes)}
 }
 
 func (i inspected) DatabaseBytes(id types.OID) (bytes int64) {

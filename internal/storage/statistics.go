@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"qserver/internal/catalog"
+	"qserver/internal/storage/segment"
 	"qserver/internal/types"
 )
 
@@ -36,6 +37,14 @@ func (s *Statement) RowCount(relation *catalog.Relation) int64 {
 
 // Size returns the bytes that the rows of a stored table take.
 func (s *Statement) Size(relation *catalog.Relation) int64 { return s.view(relation).Size() }
+
+// Usage is the room that a part of a table takes, and how it is encoded.
+type Usage = segment.Usage
+
+// Footprint returns the Usage of each part of a stored table.
+func (s *Statement) Footprint(relation *catalog.Relation) segment.Footprint {
+	return s.view(relation).Footprint()
+}
 
 // RowSize returns about how many bytes a row takes in the part of a table, or of its partitions, where they are widest.
 func (s *Statement) RowSize(relation *catalog.Relation) (bytes int) {

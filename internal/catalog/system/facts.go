@@ -60,7 +60,8 @@ type builtinRelation struct {
 }
 
 var builtinRelations = sync.OnceValue(func() map[types.OID]builtinRelation {
-	relations := map[types.OID]builtinRelation{}
+	own := footprintView()
+	relations := map[types.OID]builtinRelation{own.ID: own}
 	_, lines := readFacts("relations")
 	for _, cells := range lines {
 		relation := &catalog.Relation{ID: recordedID(cells[0]), Schema: recordedID(cells[1]), Name: cells[2], Kind: catalog.RelationKind(cells[3][0])}

@@ -11,7 +11,7 @@ import (
 func summaryViews() map[string]producer {
 	views := map[string]producer{
 		"pg_tables": tableSummaries, "pg_views": viewSummaries, "pg_matviews": materializedSummaries,
-		"pg_indexes": indexSummaries, "pg_sequences": sequenceSummaries,
+		"pg_indexes": indexSummaries, "pg_sequences": sequenceSummaries, "qserver_columns": footprintRows,
 	}
 	for _, family := range []string{"pg_stat_", "pg_statio_"} {
 		for _, scope := range []string{"all", "user", "sys"} {

@@ -90,6 +90,7 @@ type Server interface {
 	IsUpdatable(view *catalog.Relation) bool
 	// Extent returns the number of a stored table's rows, and the bytes that they take.
 	Extent(table *catalog.Relation) (rows, bytes int64)
+	Footprint(table *catalog.Relation) Footprint
 	// DatabaseBytes returns the size of all the tables in a database.
 	DatabaseBytes(id types.OID) int64
 	Settings() []Setting

@@ -159,7 +159,16 @@ func (v *View) Size() (bytes int64) {
 	return bytes
 }
 
-// Statistics describes a column. Values that were deleted or replaced count until compaction. It reads no file.
+// Footprint returns the room that each part of the rows and patches takes.
+func (v *View) Footprint() (f segment.Footprint) {
+	v.layer.mapSegments(func(s *segment.Segment) *segment.Segment {
+		f.Add(s)
+		return s
+	})
+	return f
+}
+
+// Statistics describes a column. Values that were deleted or replaced count until compaction.
 func (v *View) Statistics(id catalog.ColumnID) catalog.ColumnStatistics {
 	rows, column, summary := v.RowCount(), v.column(id), segment.NewSummary()
 	if column == rowIDColumn {
