@@ -20,7 +20,9 @@ type Footprint struct {
 
 // footprintView returns qserver_columns. Its IDs are the last below those of users, which PostgreSQL does not reach.
 func footprintView() builtinRelation {
-	view := &catalog.Relation{ID: catalog.FirstUserOID - 2, Schema: Schema.ID, Name: "qserver_columns", Kind: catalog.View}
+	view := &catalog.Relation{
+		ID: catalog.FirstUserOID - 2, Schema: Schema.ID, Name: "qserver_columns", Kind: catalog.View,
+	}
 	view.Columns = []*catalog.Column{
 		{ID: 1, Name: "schema_name", Type: types.Name},
 		{ID: 2, Name: "table_name", Type: types.Name},
@@ -41,7 +43,8 @@ func footprintRows(in *Inspector, t *table) {
 		}
 		add := func(part, column string, usage Usage) {
 			t.add(row{
-				"schema_name": in.schemaOf(r), "table_name": text(r.Name), "part": text(part), "column_name": optional(column),
+				"schema_name": in.schemaOf(r), "table_name": text(r.Name),
+				"part": text(part), "column_name": optional(column),
 				"encodings": types.ListOf(each(usage.Encodings, text)).Value(), "bytes": number(usage.Bytes),
 			})
 		}

@@ -8,7 +8,8 @@ import (
 // delta stores each value's difference from the one before. A jump, as between two series, becomes an exception of
 // the inner block. An anchor is the value before each anchorRows rows, so that a read need not begin at the first.
 //
-// What is summed is the values' codes in the block's frame, if those fit 32 bits, since twice as many are then summed at once.
+// What is summed is the values' codes in the block's frame, if
+// those fit 32 bits, since twice as many are then summed at once.
 //
 //	frame, list of anchors, Words of differences
 type delta struct{}
@@ -41,8 +42,9 @@ func (delta) cost(p *profile, best int) int {
 	return fixed + count*int(f.width)*9/8 + missed*count/sampleRows*(placeBits+int(p.full.width))
 }
 
-// looksLikeForeignKey reports whether a column's integers ascend through a short range with a few rows for each, as an
-// order's number does among its lines. Joins read such a column whole and then sparsely, and its frame is narrow already.
+// looksLikeForeignKey reports whether a column's integers ascend through a short
+// range with a few rows for each, as an order's number does among its lines. Joins
+// read such a column whole and then sparsely, and its frame is narrow already.
 func (p *profile) looksLikeForeignKey() bool {
 	const fewestRows, mostRows, widest = 2, 8, 12
 	count := len(p.values)

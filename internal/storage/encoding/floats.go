@@ -36,7 +36,8 @@ func floatOf(digits int64, power float64, single bool) float64 {
 // digitsOf returns the digits of a float, if it has them.
 func digitsOf(word int64, power float64, single bool) (digits int64, ok bool) {
 	digits = int64(math.Float64bits(math.Float64frombits(uint64(word))*power+rounder) - math.Float64bits(rounder))
-	return digits, uint64(digits+maxDigits) <= 2*maxDigits && int64(math.Float64bits(floatOf(digits, power, single))) == word
+	fits := uint64(digits+maxDigits) <= 2*maxDigits
+	return digits, fits && int64(math.Float64bits(floatOf(digits, power, single))) == word
 }
 
 func (decimal) cost(p *profile, best int) int {
@@ -124,7 +125,8 @@ func (s scaling) toFloats(words []int64) {
 	}
 }
 
-// firstDigits returns the least digits whose float is at least a bound, or is above it. Floats ascend with their digits.
+// firstDigits returns the least digits whose float is at least
+// a bound, or is above it. Floats ascend with their digits.
 func (s scaling) firstDigits(bound float64, above bool) int64 {
 	power, single := s.power(), s&isSingle != 0
 	guess := int64(max(min(bound*power, maxDigits), -maxDigits))

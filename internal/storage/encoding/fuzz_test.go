@@ -6,7 +6,8 @@ import (
 	"testing"
 )
 
-// The decoders' fuzz tests fail at any panic but ErrMalformed. Their blocks are short, so that most changes hit a header.
+// The decoders' fuzz tests fail at any panic but ErrMalformed.
+// Their blocks are short, so that most changes hit a header.
 const fuzzedRows = 150
 
 func FuzzWords(f *testing.F) {

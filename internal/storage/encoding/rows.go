@@ -80,7 +80,8 @@ func pick[T int32 | int64](dst []T, values *[BlockRows]T, rows Rows) {
 
 func fill[T int32 | int64](dst []T, value T) {
 	for ; len(dst) >= 8; dst = dst[8:] {
-		dst[0], dst[1], dst[2], dst[3], dst[4], dst[5], dst[6], dst[7] = value, value, value, value, value, value, value, value
+		dst[0], dst[1], dst[2], dst[3] = value, value, value, value
+		dst[4], dst[5], dst[6], dst[7] = value, value, value, value
 	}
 	for i := range dst {
 		dst[i] = value

@@ -31,8 +31,9 @@ var setBits = func() (table [256][8]uint8) {
 	return table
 }()
 
-// spreading tells how eight codes of one width get a lane each. Each half of a register is loaded from the byte in which
-// its first code begins. A shuffle gives each lane the bytes of its code, and a shift brings that to the lowest bit.
+// spreading tells how eight codes of one width get a lane each. Each half of a
+// register is loaded from the byte in which its first code begins. A shuffle gives
+// each lane the bytes of its code, and a shift brings that to the lowest bit.
 type spreading struct{ shuffle, shift [64]uint8 }
 
 func spreadingOf(width, laneBytes int) (s spreading) {
@@ -61,7 +62,9 @@ var wideSpreadings, narrowSpreadings = func() (wide [65]spreading, narrow [maxNa
 func unpackAVX2(dst *int64, src unsafe.Pointer, count int, width uint, how *spreading, mask, step uint64, base int64)
 
 //go:noescape
-func unpackNarrowAVX2(dst *int32, src unsafe.Pointer, count int, width uint, how *spreading, mask uint32, base, step int32)
+func unpackNarrowAVX2(
+	dst *int32, src unsafe.Pointer, count int, width uint, how *spreading, mask uint32, base, step int32,
+)
 
 //go:noescape
 func sumNarrowAVX2(values *int32, count int, before int32)

@@ -8,8 +8,9 @@ import (
 	"unsafe"
 )
 
-// SymbolTable gives a one-byte code to each of up to 255 common strings of up to eight bytes, as FSST does (Boncz, Neumann
-// and Leis, 2020). Any other byte follows an escape. Each string is coded by itself, so one can be read without the rest.
+// SymbolTable gives a one-byte code to each of up to 255 common strings of up to
+// eight bytes, as FSST does (Boncz, Neumann and Leis, 2020). Any other byte follows
+// an escape. Each string is coded by itself, so one can be read without the rest.
 type SymbolTable struct {
 	// words has each symbol's bytes, the first lowest.
 	words   [256]uint64
@@ -128,7 +129,8 @@ const escaped = match(1<<8 | escape)
 // matcher finds the longest symbol that a string begins with, with no loop.
 type matcher struct {
 	table SymbolTable
-	// long has symbols of three bytes or more, by a hash of those three. Of two that collide, the less useful is left out.
+	// long has symbols of three bytes or more, by a hash of those
+	// three. Of two that collide, the less useful is left out.
 	long [1 << longBits]longSymbol
 	// pairs has the best match of at most two bytes for each two bytes, and singles that for one.
 	pairs   [1 << 16]match

@@ -238,7 +238,8 @@ func (r *textReader) readStretch(spans []int64, all *scratch, rows Rows) {
 	}
 }
 
-// appendStrings appends neighbouring strings to the heap. If asked, it turns their offsets in the block into those in the heap.
+// appendStrings appends neighbouring strings to the heap. If asked,
+// it turns their offsets in the block into those in the heap.
 func (r *textReader) appendStrings(offsets []int64, moves bool) {
 	from, to := offsets[0], offsets[len(offsets)-1]
 	require(0 <= from && from <= to && (r.kind == Zstd || to <= int64(len(r.bytes))))

@@ -20,7 +20,8 @@ func randomBytes(r *rand.Rand, length int) string {
 	return string(bytes)
 }
 
-var vocabulary = strings.Fields("pump valve boiler north south pressure rises falls slowly above below the of limit alarm cleared été")
+var vocabulary = strings.Fields("pump valve boiler north south pressure " +
+	"rises falls slowly above below the of limit alarm cleared été")
 
 func prose(r *rand.Rand, words int) string {
 	var text strings.Builder
@@ -41,14 +42,16 @@ var textShapes = []struct {
 	{"noise", Plain, 1.05, func(r *rand.Rand) string { return randomBytes(r, r.IntN(100)) }},
 	{"comment", Symbols, 0.3, func(r *rand.Rand) string { return prose(r, r.IntN(12)) }},
 	{"escapes", Symbols, 0.6, func(r *rand.Rand) string {
-		return prose(r, r.IntN(9)) + strings.Repeat("\xff", r.IntN(3)) + randomBytes(r, r.IntN(4)) + strings.Repeat("\x00", r.IntN(3))
+		return prose(r, r.IntN(9)) + strings.Repeat("\xff", r.IntN(3)) +
+			randomBytes(r, r.IntN(4)) + strings.Repeat("\x00", r.IntN(3))
 	}},
 	{"a few long", Symbols, 0.5, func(r *rand.Rand) string {
 		return prose(r, 1+5000*bit(r.IntN(1000) == 0)) + randomBytes(r, r.IntN(2))
 	}},
 	{"json", Zstd, 0.08, func(r *rand.Rand) string {
 		return fmt.Sprintf(`{"device": %d, "firmware": "4.2.1-stable", "location": {"site": "plant", "hall": %d}, `+
-			`"status": "%s", "checks": ["temperature", "humidity", "vibration"], "acknowledged": false}`, r.IntN(99), r.IntN(9), prose(r, 1))
+			`"status": "%s", "checks": ["temperature", "humidity", "vibration"], "acknowledged": false}`,
+			r.IntN(99), r.IntN(9), prose(r, 1))
 	}},
 }
 
@@ -87,10 +90,14 @@ func TestTextsRoundTrip(t *testing.T) {
 		for _, count := range []int{BlockRows, 1, 2, 70, 1 + r.IntN(BlockRows)} {
 			texts, bytes := makeTexts(r, count, s.text)
 			block, symbols := encodeTexts(texts, bytes)
-			if share := float64(len(block)) / float64(bytes); count == BlockRows && (Kind(block[0]) != s.uses || share > s.share) {
-				t.Errorf("%s takes %.3f of its bytes as %v, want at most %v as %v", s.name, share, Kind(block[0]), s.share, s.uses)
+			kind, share := Kind(block[0]), float64(len(block))/float64(bytes)
+			if count == BlockRows && (kind != s.uses || share > s.share) {
+				t.Errorf("%s takes %.3f of its bytes as %v, want at most %v as %v", s.name, share, kind, s.share, s.uses)
 			}
-			source := TextSource{Symbols: ParseSymbolTable(symbols), Pages: make([]cache.Slot[[]byte], count%2*Pages(bytes))}
+			source := TextSource{Symbols: ParseSymbolTable(symbols)}
+			if count%2 == 0 {
+				source.Pages = make([]cache.Slot[[]byte], Pages(bytes))
+			}
 			for range 30 {
 				rows := someRows(r, count)
 				if got := readTexts(block, rows, source); !slices.Equal(got, valuesAt(texts, rows)) {

@@ -7,7 +7,8 @@ import (
 	"testing"
 )
 
-// shape is a kind of data, with the encoding that a full block of it must use and the most bits that a value may then take.
+// shape is a kind of data, with the encoding that a full block
+// of it must use and the most bits that a value may then take.
 type shape struct {
 	name   string
 	floats bool
@@ -19,17 +20,22 @@ type shape struct {
 func word(f float64) int64 { return int64(math.Float64bits(f)) }
 
 var oddWords = []int64{
-	0, 1, -1, math.MinInt64, math.MaxInt64, math.MinInt64 + 1, word(math.Inf(1)), word(math.Inf(-1)), word(math.NaN()),
-	0x7ff0000000000001, -0x0007000000000abc, word(math.MaxFloat64), word(-math.MaxFloat64), word(1 << 51), word(-(1 << 53)),
+	0, 1, -1, math.MinInt64, math.MaxInt64, math.MinInt64 + 1,
+	word(math.Inf(1)), word(math.Inf(-1)), word(math.NaN()), 0x7ff0000000000001, -0x0007000000000abc,
+	word(math.MaxFloat64), word(-math.MaxFloat64), word(1 << 51), word(-(1 << 53)),
 }
 
 const second = 1_000_000
 
 var shapes = []shape{
 	{"constant", false, Constant, 0.1, func(*rand.Rand, int, int64) int64 { return math.MinInt64 }},
-	{"serial", false, Sequence, 0.1, func(_ *rand.Rand, i int, _ int64) int64 { return math.MaxInt64 - 3000 + 7*int64(i) }},
+	{"serial", false, Sequence, 0.1, func(_ *rand.Rand, i int, _ int64) int64 {
+		return math.MaxInt64 - 3000 + 7*int64(i)
+	}},
 	{"uniform", false, Packed, 10.1, func(r *rand.Rand, _ int, _ int64) int64 { return r.Int64N(1000) - 500 }},
-	{"multiples", false, Packed, 6.1, func(r *rand.Rand, _ int, _ int64) int64 { return 86400 * second * r.Int64N(50) }},
+	{"multiples", false, Packed, 6.1, func(r *rand.Rand, _ int, _ int64) int64 {
+		return 86400 * second * r.Int64N(50)
+	}},
 	{"random", false, Packed, 64.1, func(r *rand.Rand, _ int, _ int64) int64 { return int64(r.Uint64()) }},
 	{"outliers", false, Packed, 6.5, func(r *rand.Rand, i int, _ int64) int64 {
 		return r.Int64N(12) + int64(bit(i%100 == 7))*r.Int64N(1<<40)
@@ -38,13 +44,19 @@ var shapes = []shape{
 		return 8e14 + (int64(i%500)*60+r.Int64N(3))*second
 	}},
 	{"counter", false, Delta, 5.5, func(r *rand.Rand, _ int, last int64) int64 { return last + 1000 + r.Int64N(16) }},
-	{"precise times", false, Delta, 12, func(r *rand.Rand, _ int, last int64) int64 { return last + 60*second + r.Int64N(1000) }},
-	{"orders of lines", false, Packed, 10.1, func(r *rand.Rand, _ int, last int64) int64 { return last + int64(bit(r.IntN(4) == 0)) }},
+	{"precise times", false, Delta, 12, func(r *rand.Rand, _ int, last int64) int64 {
+		return last + 60*second + r.Int64N(1000)
+	}},
+	{"orders of lines", false, Packed, 10.1, func(r *rand.Rand, _ int, last int64) int64 {
+		return last + int64(bit(r.IntN(4) == 0))
+	}},
 	{"devices", false, Runs, 0.2, func(_ *rand.Rand, i int, _ int64) int64 { return int64(i / 500 * (i / 500) * 977) }},
 	{"statuses", false, Dictionary, 2.2, func(r *rand.Rand, _ int, _ int64) int64 {
 		return []int64{200, 404, 1 << 40, -7}[r.IntN(4)]
 	}},
-	{"extremes", true, Dictionary, 5, func(r *rand.Rand, _ int, _ int64) int64 { return oddWords[r.IntN(len(oddWords))] }},
+	{"extremes", true, Dictionary, 5, func(r *rand.Rand, _ int, _ int64) int64 {
+		return oddWords[r.IntN(len(oddWords))]
+	}},
 	{"noisy decimals", true, Decimal, 12.2, func(r *rand.Rand, _ int, _ int64) int64 {
 		return word(float64(r.IntN(4000)-1000) / 100)
 	}},
@@ -60,8 +72,12 @@ var shapes = []shape{
 		}
 		return word(float64(r.IntN(1000)) / 1000)
 	}},
-	{"signed float4", true, Folded, 30, func(r *rand.Rand, _ int, _ int64) int64 { return word(float64(float32(r.NormFloat64()))) }},
-	{"full precision", true, Packed, 56.1, func(r *rand.Rand, _ int, _ int64) int64 { return word(1 + 100*r.Float64()) }},
+	{"signed float4", true, Folded, 30, func(r *rand.Rand, _ int, _ int64) int64 {
+		return word(float64(float32(r.NormFloat64())))
+	}},
+	{"full precision", true, Packed, 56.1, func(r *rand.Rand, _ int, _ int64) int64 {
+		return word(1 + 100*r.Float64())
+	}},
 }
 
 func (s shape) values(r *rand.Rand, count int) []int64 {
@@ -119,7 +135,8 @@ func valuesAt[T any](values []T, rows Rows) (picked []T) {
 
 func checkKept(t *testing.T, got []int32, rows Rows, passes func(row int32) bool) {
 	t.Helper()
-	if want := slices.DeleteFunc(rows.list(), func(row int32) bool { return !passes(row & rowMask) }); !slices.Equal(got, want) {
+	want := slices.DeleteFunc(rows.list(), func(row int32) bool { return !passes(row & rowMask) })
+	if !slices.Equal(got, want) {
 		t.Fatalf("of %v kept %v, want %v", rows, got, want)
 	}
 }
@@ -211,7 +228,8 @@ func TestKeepMarked(t *testing.T) {
 		}
 		block, _ := encodeWords(values, false)
 		rows := someRows(r, len(values))
-		checkKept(t, block.KeepMarked(marks, rows, make([]int32, rows.len())), rows, func(row int32) bool { return marks[values[row]] == 1 })
+		kept := block.KeepMarked(marks, rows, make([]int32, rows.len()))
+		checkKept(t, kept, rows, func(row int32) bool { return marks[values[row]] == 1 })
 	}
 }
 
@@ -235,7 +253,8 @@ func TestFlagsRoundTrip(t *testing.T) {
 		if block.Read(got, rows); !slices.Equal(got, valuesAt(flags, rows)) {
 			t.Fatalf("rows %v are %v, want %v", rows, got, valuesAt(flags, rows))
 		}
-		checkKept(t, block.Keep(wanted, rows, make([]int32, rows.len())), rows, func(row int32) bool { return flags[row] == wanted })
+		kept := block.Keep(wanted, rows, make([]int32, rows.len()))
+		checkKept(t, kept, rows, func(row int32) bool { return flags[row] == wanted })
 		seen[Kind(block[0])] = true
 	}
 	if !seen[FlagBits] || !seen[FlagRuns] {

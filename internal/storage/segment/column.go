@@ -12,10 +12,10 @@ import (
 
 // Column is the values of one column of a segment, as encoded blocks of BlockRows rows.
 //
-// Its bytes are in memory or in a file. Those in a file are followed by their directory, which is read when first needed
-// and may be evicted, so the Column itself has the same small size however many rows it has. Every byte of a file is
-// checked before it is used: the record has the directory's checksum, and the directory has each block's. No slice of a
-// file is kept past release, since the file may then be unmapped.
+// Its bytes are in memory or in a file. Those in a file are followed by their directory, which is read when
+// first needed and may be evicted, so the Column itself has the same small size however many rows it has.
+// Every byte of a file is checked before it is used: the record has the directory's checksum, and the
+// directory has each block's. No slice of a file is kept past release, since the file may then be unmapped.
 type Column struct {
 	id   catalog.ColumnID
 	rep  types.Rep
@@ -90,7 +90,9 @@ func (c *Column) blockSummary(number int) summary {
 }
 
 func (c *Column) all() Selection  { return Selection{End: c.rows} }
-func (c *Column) blockCount() int { return (c.rows + BlockRows - 1) / BlockRows }
+func (c *Column) blockCount() int { return blocksFor(c.rows) }
+
+func blocksFor(rows int) int { return (rows + BlockRows - 1) / BlockRows }
 
 // block returns the rows of a block.
 func (c *Column) block(number int) Selection {
@@ -183,7 +185,8 @@ func (c *Column) blockData(data []byte, d *directory, number int) []byte {
 
 // hasOnlyWords reports whether the whole of a block's bytes are its Words, as most are.
 func (c *Column) hasOnlyWords(b *summary) bool {
-	return c.entries > 0 || (b.nulls == 0 && c.form == formSimple && c.rep != types.RepBytes && (b.low < b.high || !c.wordsAreKeys()))
+	hasWords := c.rep == types.RepFloat || (c.wordsAreKeys() && b.low < b.high)
+	return c.entries > 0 || (hasWords && b.nulls == 0 && c.form == formSimple)
 }
 
 func (c *Column) openBlock(data []byte, d *directory, number int) (parts blockParts) {

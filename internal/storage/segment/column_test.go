@@ -23,28 +23,45 @@ var columnShapes = []struct {
 	value func(r *rand.Rand, row int) types.Value
 }{
 	{"one integer", types.Int8, func(*rand.Rand, int) types.Value { return types.Value{Word: 7} }},
-	{"one for each block", types.Int8, func(_ *rand.Rand, row int) types.Value { return types.Value{Word: int64(row / BlockRows)} }},
-	{"integers", types.Int8, func(r *rand.Rand, row int) types.Value { return types.Value{Word: int64(row) + r.Int64N(3)} }},
-	{"decimals", types.Float8, func(r *rand.Rand, _ int) types.Value { return types.FloatValue(float64(r.IntN(200)-100) / 10) }},
+	{"one for each block", types.Int8, func(_ *rand.Rand, row int) types.Value {
+		return types.Value{Word: int64(row / BlockRows)}
+	}},
+	{"integers", types.Int8, func(r *rand.Rand, row int) types.Value {
+		return types.Value{Word: int64(row) + r.Int64N(3)}
+	}},
+	{"decimals", types.Float8, func(r *rand.Rand, _ int) types.Value {
+		return types.FloatValue(float64(r.IntN(200)-100) / 10)
+	}},
 	{"odd floats", types.Float8, func(r *rand.Rand, _ int) types.Value {
-		return types.FloatValue([]float64{math.NaN(), math.Inf(1), math.Inf(-1), math.Copysign(0, -1), 0, r.Float64()}[r.IntN(6)])
+		odd := []float64{math.NaN(), math.Inf(1), math.Inf(-1), math.Copysign(0, -1), 0, r.Float64()}
+		return types.FloatValue(odd[r.IntN(len(odd))])
 	}},
 	{"money", types.Numeric, func(r *rand.Rand, _ int) types.Value { return numeric(r.Int64N(1e5), 2) }},
-	{"mixed scales", types.Numeric, func(r *rand.Rand, _ int) types.Value { return numeric(r.Int64N(100), r.Int64N(3)) }},
+	{"mixed scales", types.Numeric, func(r *rand.Rand, _ int) types.Value {
+		return numeric(r.Int64N(100), r.Int64N(3))
+	}},
 	{"wide numerics", types.Numeric, func(r *rand.Rand, _ int) types.Value {
-		value, _ := types.Numeric.ParseText([]string{"NaN", "1.5", fmt.Sprint(r.Uint64(), "123456789.5")}[r.IntN(3)], nil)
+		texts := []string{"NaN", "1.5", fmt.Sprint(r.Uint64(), "123456789.5")}
+		value, _ := types.Numeric.ParseText(texts[r.IntN(len(texts))], nil)
 		return value
 	}},
 	{"days", types.Interval, func(r *rand.Rand, _ int) types.Value { return types.Value{High: r.Int64N(9)} }},
-	{"hours", types.Interval, func(r *rand.Rand, _ int) types.Value { return types.Value{Word: 36e8 * r.Int64N(9), High: 1} }},
-	{"states", types.Text, func(r *rand.Rand, _ int) types.Value { return types.TextValue([]string{"", "on", "off"}[r.IntN(3)]) }},
-	{"names", types.Text, func(r *rand.Rand, _ int) types.Value { return types.TextValue(fmt.Sprint("device-", r.IntN(1e6))) }},
+	{"hours", types.Interval, func(r *rand.Rand, _ int) types.Value {
+		return types.Value{Word: 36e8 * r.Int64N(9), High: 1}
+	}},
+	{"states", types.Text, func(r *rand.Rand, _ int) types.Value {
+		return types.TextValue([]string{"", "on", "off"}[r.IntN(3)])
+	}},
+	{"names", types.Text, func(r *rand.Rand, _ int) types.Value {
+		return types.TextValue(fmt.Sprint("device-", r.IntN(1e6)))
+	}},
 	{"documents", types.Text, func(r *rand.Rand, _ int) types.Value {
-		return types.TextValue(fmt.Sprint(r.IntN(1e6), strings.Repeat(" is the reading of a device that is well within its limits", 3)))
+		return types.TextValue(fmt.Sprint(r.IntN(1e6), strings.Repeat(" is well within its limits", 7)))
 	}},
 }
 
-// eachColumn checks each shape with several lengths and patterns of NULLs, as it is made, from a record and from a file.
+// eachColumn checks each shape with several lengths and patterns
+// of NULLs, as it is made, from a record and from a file.
 func eachColumn(t *testing.T, check func(t *testing.T, r *rand.Rand, c *Column, values *vector.Vector)) {
 	for _, shape := range columnShapes {
 		t.Run(shape.name, func(t *testing.T) {
@@ -99,7 +116,8 @@ func TestColumnsGiveBackTheirValues(t *testing.T) {
 		// A block that is read again may come from the cache.
 		last := c.block(max(c.blockCount()-2, 0))
 		for _, rows := range []Selection{
-			c.all(), last, last, last, randomSelection(r, last), randomSelection(r, c.all()), randomSelection(r, c.all()),
+			c.all(), last, last, last, randomSelection(r, last),
+			randomSelection(r, c.all()), randomSelection(r, c.all()),
 		} {
 			got := decoder.Read(c, rows)
 			for i := range rows.Len() {
@@ -112,7 +130,8 @@ func TestColumnsGiveBackTheirValues(t *testing.T) {
 					t.Fatalf("row %d alone is %v, want %v", rows.At(i), got, want)
 				}
 			}
-			if width := c.Width(Selection{Start: rows.Start, End: rows.End}); c.rep == types.RepBytes && width < got.Width() {
+			width := c.Width(Selection{Start: rows.Start, End: rows.End})
+			if c.rep == types.RepBytes && width < got.Width() {
 				t.Fatalf("rows %v have the width %d, want at least %d", rows, width, got.Width())
 			}
 		}
@@ -123,15 +142,18 @@ func TestColumnsGiveBackTheirValues(t *testing.T) {
 }
 
 func TestConditionsOnEncodedColumns(t *testing.T) {
+	kinds := []filter.Kind{filter.Compare, filter.Compare, filter.Compare, filter.IsNull, filter.IsNotNull}
+	ops := []types.CompareOp{types.Equal, types.NotEqual, types.Less, types.LessOrEqual, types.Greater}
 	eachColumn(t, func(t *testing.T, r *rand.Rand, c *Column, values *vector.Vector) {
 		for range 20 {
 			var predicates []*filter.Predicate
 			for range 1 + r.IntN(2) {
-				kind := []filter.Kind{filter.Compare, filter.Compare, filter.Compare, filter.IsNull, filter.IsNotNull}[r.IntN(5)]
-				op := []types.CompareOp{types.Equal, types.NotEqual, types.Less, types.LessOrEqual, types.Greater}[r.IntN(5)]
-				predicates = append(predicates, &filter.Predicate{Kind: kind, Op: op, Value: values.Value(r.IntN(c.rows))})
+				predicates = append(predicates, &filter.Predicate{
+					Kind: kinds[r.IntN(len(kinds))], Op: ops[r.IntN(len(ops))], Value: values.Value(r.IntN(c.rows)),
+				})
 			}
-			condition, rows := NewCondition(values.Type, predicates), randomSelection(r, c.block(r.IntN(c.blockCount())))
+			condition := NewCondition(values.Type, predicates)
+			rows := randomSelection(r, c.block(r.IntN(c.blockCount())))
 			want := slices.DeleteFunc(slices.Clone(rows.List(make([]int32, BlockRows))), func(row int32) bool {
 				return !condition.Passes(values.Value(int(row)))
 			})

@@ -205,7 +205,8 @@ var typeOfRep = [...]*types.Type{
 	types.RepInterval: types.Interval, types.RepBytes: types.Bytea,
 }
 
-// carrier returns a type for work that only moves the values: that of the cached dictionary if there is one, so that it stays.
+// carrier returns a type for work that only moves the values: that
+// of the cached dictionary if there is one, so that it stays.
 func (c *Column) carrier() *types.Type {
 	if c.entries > 0 {
 		if cached := c.directory().dictionary.Peek(); cached != nil {

@@ -115,7 +115,7 @@ func (d *directory) write(w *record.Writer, data []byte) {
 }
 
 func (c *Column) readDirectory(r *record.Reader, withChecksums bool) *directory {
-	d := &directory{blocks: make([]block, c.blockCount()), entryBlocks: make([]extent, (c.entries+BlockRows-1)/BlockRows)}
+	d := &directory{blocks: make([]block, c.blockCount()), entryBlocks: make([]extent, blocksFor(c.entries))}
 	end := 0
 	readExtent := func(e *extent) {
 		e.start, e.end = end, end+r.Count(c.blockBytes-end)

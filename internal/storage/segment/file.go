@@ -28,7 +28,8 @@ func (s *Segment) SaveWith(create disk.Creator) (*Segment, *disk.File, error) {
 		size    int
 		padding [encoding.Padding]byte
 	)
-	// Columns last long, and are few among those that encoding throws away. One by one, each would pin a page of the heap.
+	// Columns last long, and are few among those that encoding
+	// throws away. One by one, each would pin a page of the heap.
 	unsaved := 0
 	for part := range saved.parts() {
 		if (*part).isUnsaved() {

@@ -29,7 +29,8 @@ func newFolder(t *testing.T) *disk.Folder {
 
 // saved returns a column as it is read from a file, to whose bytes something may first be done.
 func saved(t *testing.T, folder *disk.Folder, c *Column, change func([]byte)) *Column {
-	s, _, err := (&Segment{Rows: c.rows, columns: []*Column{c}}).SaveWith(func(size int, write func(io.Writer) error) (*disk.File, error) {
+	s := &Segment{Rows: c.rows, columns: []*Column{c}}
+	s, _, err := s.SaveWith(func(size int, write func(io.Writer) error) (*disk.File, error) {
 		var data bytes.Buffer
 		if err := write(&data); err != nil || data.Len() != size {
 			t.Fatalf("wrote %d bytes of %d: %v", data.Len(), size, err)

@@ -46,7 +46,8 @@ func mix(word uint64) uint64 {
 	return word ^ word>>31
 }
 
-// minSketchedRows is the fewest rows whose sketch is stored. That of fewer would be large beside them, and is soon made.
+// minSketchedRows is the fewest rows whose sketch is stored.
+// That of fewer would be large beside them, and is soon made.
 const minSketchedRows = 4 * BlockRows
 
 // addTo adds the column's values to a sketch. It runs under disk.Guard.
