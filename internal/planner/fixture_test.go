@@ -22,10 +22,15 @@ type fixture struct {
 	tables  []*catalog.Relation
 	rows    map[*catalog.Relation]int64
 	columns map[*catalog.Column]catalog.ColumnStatistics
+	// indexes has the tables' indexes.
+	indexes *catalog.Catalog
 }
 
 func newFixture() *fixture {
-	return &fixture{rows: map[*catalog.Relation]int64{}, columns: map[*catalog.Column]catalog.ColumnStatistics{}}
+	return &fixture{
+		rows: map[*catalog.Relation]int64{}, columns: map[*catalog.Column]catalog.ColumnStatistics{},
+		indexes: catalog.New(),
+	}
 }
 
 func (f *fixture) Relation(_, name string) (*catalog.Relation, error) {
@@ -70,6 +75,20 @@ func (f *fixture) define(t testing.TB, line string) {
 	}
 }
 
+// defineIndex adds an index from a line such as "t: k, s".
+func (f *fixture) defineIndex(_ testing.TB, line string) {
+	name, columns, _ := strings.Cut(line, ": ")
+	table, _ := f.Relation("", name)
+	index := &catalog.Index{
+		ID: 100*table.ID + types.OID(len(f.indexes.Indexes(table.ID))), Table: table.ID, Method: "btree",
+		Name: name + "_" + strings.ReplaceAll(columns, ", ", "_"),
+	}
+	for column := range strings.SplitSeq(columns, ", ") {
+		index.Terms = append(index.Terms, catalog.IndexTerm{Column: table.Column(column).ID})
+	}
+	f.indexes = f.indexes.With(table).With(index)
+}
+
 // defineView adds the view of a CREATE VIEW statement. Any option makes it a security barrier.
 func (f *fixture) defineView(t testing.TB, sql string) {
 	binder, parsed := f.binder(t, sql)
@@ -107,7 +126,7 @@ func value(t testing.TB, of *types.Type, text string) types.Value {
 
 func (f *fixture) options() Options {
 	return Options{
-		Statistics: f, Registry: builtin.Registry(), Verify: true,
+		Statistics: f, Catalog: f.indexes, Registry: builtin.Registry(), Verify: true,
 		Context: &function.Context{Ctx: context.Background(), Env: types.DefaultEnv()},
 	}
 }

@@ -25,6 +25,7 @@ var commonTables = []string{
 // TestPlans runs the files of testdata, which have these commands:
 //
 //	tables                 defines a table with each line; see fixture.define
+//	indexes                defines an index with each line; see fixture.defineIndex
 //	views                  defines a view with each line, which is a CREATE VIEW
 //	plan [rules=(a,b)]     prints the plan of a query after just those rules, or all
 //	  [verbose] [costs] [json]
@@ -35,7 +36,9 @@ func TestPlans(t *testing.T) {
 			f.define(t, line)
 		}
 		datadriven.RunTest(t, path, func(t *testing.T, d *datadriven.TestData) string {
-			define := map[string]func(testing.TB, string){"tables": f.define, "views": f.defineView}[d.Cmd]
+			define := map[string]func(testing.TB, string){
+				"tables": f.define, "indexes": f.defineIndex, "views": f.defineView,
+			}[d.Cmd]
 			if define == nil {
 				return f.explain(t, d)
 			}

@@ -50,7 +50,7 @@ type progress struct {
 const (
 	// gatherBytes is the size past which a group of several probes is halved.
 	gatherBytes = 2 << 20
-	roundGrowth = 4
+	roundGrowth = 8
 )
 
 var errOverflow = errors.New("too many matches to gather at once")
@@ -158,8 +158,9 @@ func (g *gatherer) firstLimit() int64 {
 	if g.readsTies {
 		limit++
 	}
+	// A round costs as much as reading a hundred more rows in this one.
 	if g.residual != nil {
-		limit *= 2
+		limit *= roundGrowth
 	}
 	return limit
 }
@@ -179,7 +180,7 @@ func (g *gatherer) unseen(found matches, seen int64) matches {
 // take copies the rows that pass the residual, until their probe has its count and the ties of the last.
 func (g *gatherer) take(rows matches, mayOverflow bool) error {
 	passed, err := g.residual.passing(g.outer, rows)
-	if err != nil {
+	if err != nil || (len(passed) == 0 && !g.readsTies) {
 		return err
 	}
 	g.kept = g.kept[:0]

@@ -79,10 +79,12 @@ func isComputed(e plan.Expr) bool { return len(plan.Args(plan.Bare(e))) > 0 || p
 func (j *indexJoin) Advance() (int, error) {
 	if !j.handedOver {
 		morsels, err := j.probed.Advance()
-		if morsels == 0 || err != nil {
+		switch {
+		case err != nil && j.node.Kind == plan.InnerJoin && j.node.Nearest == nil:
+			// The outer rows may stand for a subquery that no row of the table reaches. The hash join finds that out.
+		case morsels == 0 || err != nil:
 			return 0, err
-		}
-		if j.canProbeWave() {
+		case j.canProbeWave():
 			return morsels, nil
 		}
 		j.handOver()

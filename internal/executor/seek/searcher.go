@@ -69,6 +69,13 @@ func (s *search) newSearcher() *searcher {
 			r.probes.Bounds = append(r.probes.Bounds, storage.Bound{Op: s.bounds[i-keys].Op, Values: values})
 		}
 	}
+	// Storage passes over the segments that lie outside a probe's bounds, which for a time is nearly all of them.
+	if last := keys - 1; last > 0 && len(s.bounds) == 0 && s.indexed == 0 && !r.probes.NullsMatch {
+		r.probes.Bounds = []storage.Bound{
+			{Op: types.GreaterOrEqual, Values: r.probes.Equal[last]}, {Op: types.LessOrEqual, Values: r.probes.Equal[last]},
+		}
+		r.probes.Equal = r.probes.Equal[:last]
+	}
 	for i, column := range s.columns {
 		if _, isStored := inner.StoredColumn(column); !isStored {
 			r.tableAt = i
@@ -100,11 +107,11 @@ func (s *searcher) open(leaf *partitionTree, probes []int32, limit int64) {
 	s.typed.Slice(s.picker.Select(s.probeValues, probes).Flatten(), 0, len(probes))
 	s.asked, s.probes.Rows = probes, len(probes)
 	if s.current.Start(s.probes); len(s.current.keys) > 0 {
-		s.Run.Storage.NoteLookup(leaf.table, s.current.keys, s.probes.Equal, s.probes.NullsMatch)
+		s.Run.Storage.NoteLookup(leaf.table, s.current.keys, s.typed.Columns[:len(s.current.keys)], s.probes.NullsMatch)
 	}
 }
 
-func (s *search) newSeeker(leaf *catalog.Relation, limit int64) *seeker {
+func (s *searcher) newSeeker(leaf *catalog.Relation, limit int64) *seeker {
 	inner := s.node.Inner
 	options := storage.ScanOptions{
 		Predicates: slices.Clone(s.predicates), BatchRows: s.Run.BatchRows, Interrupt: s.Run.Check,
@@ -118,7 +125,7 @@ func (s *search) newSeeker(leaf *catalog.Relation, limit int64) *seeker {
 		}
 	}
 	order := storage.IndexOrder{
-		Key: inner.Table.Counterparts(inner.Path.Columns, leaf), Series: len(s.node.Keys),
+		Key: inner.Table.Counterparts(inner.Path.Columns, leaf), Series: len(s.probes.Equal),
 		Descending: s.direction.Descending, NullsFirst: s.direction.NullsFirst, Limit: limit,
 	}
 	s.Run.StorageMu.Lock()
@@ -129,7 +136,7 @@ func (s *search) newSeeker(leaf *catalog.Relation, limit int64) *seeker {
 		view = s.Run.Storage.TableWhere(leaf, options.Predicates)
 	}
 	return &seeker{
-		Seeker: view.NewSeeker(options, order), table: leaf.ID, keys: order.Key[:order.Series],
+		Seeker: view.NewSeeker(options, order), table: leaf.ID, keys: order.Key[:len(s.node.Keys)],
 		tally: s.Run.NewBlockTally(inner),
 	}
 }

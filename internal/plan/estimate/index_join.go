@@ -1,40 +1,36 @@
 package estimate
 
 import (
+	"math"
 	"slices"
 
 	"qserver/internal/plan"
 	"qserver/internal/types"
 )
 
-// The work of searching an index, as so many rows of a scan.
-const (
-	probeRows = 50
-	// Each segment has an index of its own, and holds up to segmentRows.
-	segmentProbeRows = 30
-	segmentRows      = 1 << 20
-	// A row is fetched from among its neighbours if the table is clustered by the index, and else on its own.
-	clusteredFetchRows = 1
-	scatteredFetchRows = 15
-)
-
 // narrowBand is the share of a series that is taken to lie between two bounds that come from an outer row.
 const narrowBand = 0.02
 
-// Layout is what the cost of a probe depends on, beside statistics.
-type Layout struct {
-	// Partitions is the number of stored tables that one probe searches.
-	Partitions int
-	Clustered  bool
-}
+// probeCost is that of finding a series in one segment, and unpacking the neighbourhood of a row there.
+const probeCost = 500 * rowCost
 
-// ProbeCost returns the work of one search of a table's index that reads so many rows.
-func (e *Estimator) ProbeCost(table *plan.Scan, layout Layout, fetched float64) float64 {
-	segments, fetch := float64(layout.Partitions)+e.Rows(table)/segmentRows, float64(scatteredFetchRows)
-	if layout.Clustered {
-		fetch = clusteredFetchRows
+// SearchCost returns the work of finding where a series starts in so many stored tables.
+func SearchCost(tables float64) float64 { return tables * searchCost }
+
+// ProbeCost returns the work of an index join for one outer row, if that searches so many stored tables.
+func (e *Estimator) ProbeCost(n *plan.IndexJoin, tables float64) float64 {
+	const segmentRows = 1 << 20
+	probe, each := e.Probe(n), SeekCost
+	if n.Inner.Path.Clustered {
+		each = neighbourCost
 	}
-	return (probeRows + segments*segmentProbeRows + fetched*fetch) * rowCost
+	// Each segment has an index of its own. Rows mostly arrive in the order of their times, so a
+	// search for part of a series opens that part of them. Whether they arrive in that of a lone key is not known.
+	segments := e.Rows(n.Inner) / segmentRows * min(probe.Fetched*probe.Series/e.Rows(n.Inner), 1)
+	if probe.Found < segments {
+		segments = math.Sqrt(segments)
+	}
+	return max(tables, segments)*probeCost + probe.Fetched*each
 }
 
 // ScanCost returns the work of reading so many rows in turn.
@@ -107,10 +103,9 @@ func (e *Estimator) boundsSelectivity(bounds []*plan.Compare) float64 {
 	return e.Selectivity(plan.AllOf(terms...))
 }
 
-// CostOfProbe returns the cost of one probe, for EXPLAIN. It takes the table to be clustered and not partitioned.
+// CostOfProbe returns the cost of one probe, for EXPLAIN. It does not know how many partitions are searched.
 func (e *Estimator) CostOfProbe(n *plan.IndexJoin) Cost {
-	layout := Layout{Partitions: 1, Clustered: true}
-	return Cost{Startup: e.ProbeCost(n.Inner, layout, 0), Total: e.ProbeCost(n.Inner, layout, e.Probe(n).Fetched)}
+	return Cost{Startup: probeCost, Total: e.ProbeCost(n, 1)}
 }
 
 func (e *Estimator) indexJoinCost(n *plan.IndexJoin) Cost {

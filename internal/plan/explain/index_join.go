@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strconv"
 
-	"qserver/internal/parser"
 	"qserver/internal/plan"
 )
 
@@ -28,12 +27,11 @@ func (d *describer) indexJoin(n *plan.IndexJoin) *step {
 }
 
 func (d *describer) probe(n *plan.IndexJoin) *step {
-	s, index, direction := d.over("Index Scan"), n.Inner.Path.Index.Name, "Forward"
-	if n.Nearest != nil && n.Nearest.Indexed > 0 && n.Nearest.Order[0].Descending {
-		s.title, direction = s.title+" Backward", "Backward"
+	path := *n.Inner.Path
+	if n.Nearest != nil && n.Nearest.Indexed > 0 {
+		path.Order = &plan.IndexOrder{Series: len(n.Keys), Descending: n.Nearest.Order[0].Descending}
 	}
-	s.title += " using " + parser.QuoteIdentifier(index)
-	s.attributes = []field{textField("Scan Direction", direction), textField("Index Name", index)}
+	s := d.indexScan(&path, n.Inner.Table)
 	d.on(s, n.Inner.Table, d.nameTable(cmp.Or(n.Inner.Alias, n.Inner.Table.Name), n.Inner.Output))
 	s.node, s.probeOf, s.relationship = n.Inner, n, "Inner"
 	d.noteBlocks(s, n.Inner)

@@ -7,7 +7,6 @@ import (
 	partitions "qserver/internal/catalog/partition"
 	"qserver/internal/function"
 	"qserver/internal/plan"
-	"qserver/internal/plan/estimate"
 	"qserver/internal/types"
 )
 
@@ -30,7 +29,7 @@ type tableQuery struct {
 func (c *Context) asTableQuery(n plan.Node) *tableQuery {
 	switch n := n.(type) {
 	case *plan.Scan:
-		if n.Path == nil && len(c.searchableKeys(n.Table)) > 0 {
+		if n.Path == nil && len(c.sortKeys(n.Table)) > 0 {
 			return &tableQuery{scan: n}
 		}
 	case *plan.Filter, *plan.Project, *plan.Sort, *plan.Limit, *plan.Aggregate:
@@ -39,13 +38,6 @@ func (c *Context) asTableQuery(n plan.Node) *tableQuery {
 		}
 	}
 	return nil
-}
-
-// searchableKeys leaves out a partitioned table's indexes on expressions, which each partition stores in its own way.
-func (c *Context) searchableKeys(table *catalog.Relation) []catalog.SortKey {
-	return keep(c.sortKeys(table), func(key catalog.SortKey) bool {
-		return table.Partitioning == nil || slices.Min(key.Columns) > 0
-	})
 }
 
 func (q *tableQuery) add(n plan.Node) bool {
@@ -136,12 +128,26 @@ func (q *tableQuery) columnsAbove(join *plan.IndexJoin, columns []*plan.Column) 
 	})...)
 }
 
+// mayReadAhead reports whether it would go unnoticed that an index join takes more outer rows than are asked for.
+func (c *Context) mayReadAhead(outer plan.Node) bool {
+	effects := false
+	if c.has&volatiles != 0 {
+		plan.ReplaceIn(outer, func(e plan.Expr) plan.Expr {
+			if call, ok := e.(*plan.Call); ok && call.Function.Volatility == function.Volatile {
+				effects = effects || call.Function.HasEffects || call.Function.RunsStatements
+			}
+			return nil
+		})
+	}
+	return !effects && !plan.WritesOrLocks(outer)
+}
+
 // cheapestSearch completes a join with the best index of its inner table, and returns
 // it with the cost of a probe. It returns nil if no index is searched by a value of the outer row.
 func (c *Context) cheapestSearch(join plan.IndexJoin) (best *plan.IndexJoin, cost float64) {
 	outer := outputOf(join.Outer)
-	for _, index := range c.searchableKeys(join.Inner.Table) {
-		searched := searchOf(join, index)
+	for _, index := range c.sortKeys(join.Inner.Table) {
+		searched := c.searchOf(join, index)
 		readsOuter := func(i int) bool { return outer.isReadBy(searched.Terms[i]) }
 		if searched == nil || !slices.ContainsFunc(slices.Concat(searched.Keys, searched.Bounds), readsOuter) {
 			continue
@@ -150,14 +156,17 @@ func (c *Context) cheapestSearch(join plan.IndexJoin) (best *plan.IndexJoin, cos
 			best, cost = searched, own
 		}
 	}
+	if best == nil || !c.mayReadAhead(join.Outer) {
+		return nil, 0
+	}
 	return best, cost
 }
 
 // searchOf returns a join with the keys and bounds that its terms have for an index,
 // or nil if the index cannot give the order of its Nearest. It keeps the keys that the join has already.
-func searchOf(join plan.IndexJoin, index catalog.SortKey) *plan.IndexJoin {
+func (c *Context) searchOf(join plan.IndexJoin, index catalog.SortKey) *plan.IndexJoin {
 	inner := *join.Inner
-	inner.Path = &plan.AccessPath{SortKey: index}
+	inner.Path = c.pathBy(inner.Table, index)
 	join.Inner, join.Terms = &inner, slices.Clone(join.Terms)
 	for _, id := range index.Columns[len(join.Keys):] {
 		equalities, bounds := comparisonsOf(&join, id)
@@ -201,10 +210,8 @@ func comparisonsOf(join *plan.IndexJoin, id catalog.ColumnID) (equalities, bound
 
 // isFixed reports whether some terms leave a column of a scan one value.
 func isFixed(scan *plan.Scan, terms []plan.Expr, column plan.Expr) bool {
-	return slices.ContainsFunc(terms, func(term plan.Expr) bool {
-		simple, _, ok := scan.StoredTerm(term)
-		return ok && simple.Fixes() && plan.Expr(simple.Column) == column
-	})
+	id, isStored := scan.StoredColumn(column)
+	return isStored && scan.Fixes(terms, id)
 }
 
 // indexedKeys returns how many of the first sort keys are given by reading some columns of an index in one direction.
@@ -221,24 +228,19 @@ func indexedKeys(scan *plan.Scan, columns []catalog.ColumnID, order []plan.SortK
 	return len(order)
 }
 
+// probeCost takes a probe to search one partition if the index's columns say which, or which comes first.
 func (c *Context) probeCost(join *plan.IndexJoin) float64 {
-	table, index := join.Inner.Table, join.Inner.Path.Columns
-	layout := c.layoutOf(table, index)
-	if searched := len(join.Keys); table.Partitioning != nil {
-		if len(join.Bounds) > 0 || join.Nearest != nil {
-			searched = min(searched+1, len(index))
-		}
-		if slices.Contains(index[:searched], table.Partitioning.Keys[0].Column) {
-			layout.Partitions = 1
-		}
+	table, index, searched := join.Inner.Table, join.Inner.Path.Columns, len(join.Keys)
+	if len(join.Bounds) > 0 || join.Nearest != nil {
+		searched = min(searched+1, len(index))
 	}
-	return c.estimator.ProbeCost(join.Inner, layout, c.estimator.Probe(join).Fetched)
+	tables := 1.0
+	if table.Partitioning != nil && !slices.Contains(index[:searched], table.Partitioning.Keys[0].Column) {
+		tables = c.partitionCount(table)
+	}
+	return c.estimator.ProbeCost(join, tables)
 }
 
-func (c *Context) layoutOf(table *catalog.Relation, index []catalog.ColumnID) estimate.Layout {
-	layout := estimate.Layout{Partitions: 1, Clustered: slices.Equal(c.catalog.ClusterKey(table), index)}
-	if table.Partitioning != nil {
-		layout.Partitions = partitions.Of(c.catalog, table).Len()
-	}
-	return layout
+func (c *Context) partitionCount(table *catalog.Relation) float64 {
+	return float64(partitions.Of(c.catalog, table).Len())
 }

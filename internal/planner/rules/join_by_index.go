@@ -65,8 +65,7 @@ func (c *Context) distinctKeys(right plan.Node, keys []*plan.Compare) (plan.Node
 // asIndexJoin returns nil if no index serves a join's right input. The saving may be negative.
 func (c *Context) asIndexJoin(n *plan.Join) (_ plan.Node, saving float64) {
 	q := c.asTableQuery(n.Right)
-	// The executor reads outer rows ahead of those that are asked for.
-	if q == nil || q.limit != nil || q.order != nil || !q.defined.canCopyInto(n.Condition) || c.hasEffects(n.Left) {
+	if q == nil || q.limit != nil || q.order != nil || !q.defined.canCopyInto(n.Condition) {
 		return nil, 0
 	}
 	join, probeCost := c.cheapestSearch(plan.IndexJoin{
@@ -81,7 +80,7 @@ func (c *Context) asIndexJoin(n *plan.Join) (_ plan.Node, saving float64) {
 		join.MostProbes = c.hashJoinCost(n, join, 1) / probeCost
 	}
 	// An index is not worth opening for a table of one batch.
-	const openingRows = 2000
+	const openingRows = 1000
 	saving = c.hashJoinCost(n, join, min(probes/series, 1)) - probes*probeCost - estimate.ScanCost(openingRows)
 	return q.columnsAbove(join, outputOf(n).among(n.Right.Columns())), saving
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"qserver/internal/catalog"
 	"qserver/internal/function"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -11,7 +12,7 @@ import (
 )
 
 // A subquery is confined to the outer rows before it is grouped if it has at
-// least so many groups, and they outnumber the outer rows by this factor.
+// least so many groups or an index to find them by, and they outnumber the outer rows by this factor.
 const (
 	leastGroupsToConfine = 1000
 	confiningGain        = 4
@@ -56,7 +57,17 @@ func (l *lifter) gainsByConfining(in lifted) bool {
 		}
 	}
 	groups := l.estimator.Groups(values, l.estimator.Rows(in.node))
-	return groups >= leastGroupsToConfine && groups >= confiningGain*l.estimator.Rows(l.outerRows)
+	return (groups >= leastGroupsToConfine || l.leadsIndex(in.node, values)) &&
+		groups >= confiningGain*l.estimator.Rows(l.outerRows)
+}
+
+// leadsIndex reports whether n is a table with an index that begins with one of some columns.
+func (c *Context) leadsIndex(n plan.Node, columns []plan.Expr) bool {
+	a, ok := c.accessOf(n)
+	return ok && slices.ContainsFunc(columns, func(column plan.Expr) bool {
+		id, isStored := a.column(column)
+		return isStored && slices.ContainsFunc(a.keys, func(key catalog.SortKey) bool { return key.Columns[0] == id })
+	})
 }
 
 // grouped lifts an aggregate by adding keys. An outer row with no input rows then has no group.

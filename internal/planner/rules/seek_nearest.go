@@ -138,8 +138,7 @@ func (c *Context) nearestJoin(kind plan.JoinKind, outer plan.Node, q *tableQuery
 		nearest.Order = append(nearest.Order, plan.SortKey{Value: plan.Bare(key.Value), Direction: key.Direction})
 	}
 	terms := c.orderedTerms(plan.AllOf(q.terms...))
-	// The executor reads outer rows ahead of those that are asked for.
-	if slices.ContainsFunc(terms, func(t term) bool { return t.perRow }) || c.hasEffects(outer) {
+	if slices.ContainsFunc(terms, func(t term) bool { return t.perRow }) {
 		return nil
 	}
 	template := plan.IndexJoin{Kind: kind, Outer: outer, Inner: q.scan, Terms: exprsOf(terms), Nearest: nearest}
@@ -163,7 +162,7 @@ func isSmallCount(e plan.Expr) bool {
 }
 
 // sortedRows is the work of sorting a row and numbering it, as so many rows of a scan.
-const sortedRows = 10
+const sortedRows = 20
 
 // decorrelatedCost returns about what the subquery of a join would cost if it were left to decorrelate.
 func (c *Context) decorrelatedCost(join *plan.IndexJoin, probeCost float64) float64 {

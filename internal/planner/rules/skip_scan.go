@@ -30,17 +30,20 @@ func (c *Context) skipScan(n plan.Node, scan *plan.Scan, terms []term, d seriesD
 		return n
 	}
 	var best *seriesCut
-	bestCost := estimate.ScanCost(c.estimator.Rows(n) * d.rowWork)
+	bestSaving, ends := 0.0, 1.0
 	if d.bothEnds {
-		bestCost /= 2
+		ends = 2
 	}
-	for _, index := range c.searchableKeys(scan.Table) {
+	for _, index := range c.sortKeys(scan.Table) {
 		cut := &seriesCut{Context: c, scan: scan, index: index, count: d.count}
 		if !cut.meets(d, terms) {
 			continue
 		}
-		if cost := cut.cost(); cost < bestCost || (c.prefersIndexes && best == nil) {
-			best, bestCost = cut, cost
+		// An index narrows a plain scan as much as a skip scan.
+		scanned := c.estimator.Rows(scan) * c.estimator.Selectivity(plan.AllOf(cut.narrowing()...))
+		saving := estimate.ScanCost(scanned+c.estimator.Rows(n)*d.rowWork) - ends*cut.cost()
+		if saving > bestSaving || (c.prefersIndexes && best == nil) {
+			best, bestSaving = cut, saving
 		}
 	}
 	switch {
@@ -127,6 +130,14 @@ func (s seriesCut) withSeriesColumns() *seriesCut {
 	return &s
 }
 
+// narrowing returns the terms on the index's own columns.
+func (s *seriesCut) narrowing() []plan.Expr {
+	return keep(s.stored, func(term plan.Expr) bool {
+		_, id, _ := s.scan.StoredTerm(term)
+		return slices.Contains(s.index.Columns, id) && !plan.HasSubquery(term)
+	})
+}
+
 // needsProbes reports whether the series are to be listed first, and then searched one by one. Storage cannot count rows
 // by terms that it does not apply, nor find ties. And of partitions by time, a probe reads only as many as it must.
 func (s *seriesCut) needsProbes() bool {
@@ -144,22 +155,21 @@ func (s *seriesCut) cost() float64 {
 	// A term that picks series leaves each of them whole.
 	join.Terms = slices.Concat(join.Terms[:s.series], others, s.rest)
 	join.Keys, join.Bounds = join.Keys[:s.series], nil
-	if searched := searchOf(*join, s.index); searched != nil {
+	if searched := s.searchOf(*join, s.index); searched != nil {
 		join = searched
 	}
-	layout := s.layoutOf(s.scan.Table, s.index.Columns)
+	tables := 1.0
 	if partitioning := s.scan.Table.Partitioning; partitioning != nil {
 		prunes := func(term plan.Expr) bool {
 			_, id, _ := s.scan.StoredTerm(term)
 			return id == partitioning.Keys[0].Column
 		}
-		share := s.estimator.Selectivity(plan.AllOf(keep(s.stored, prunes)...))
-		layout.Partitions = max(int(share*float64(layout.Partitions)), 1)
+		tables = max(s.partitionCount(s.scan.Table)*s.estimator.Selectivity(plan.AllOf(keep(s.stored, prunes)...)), 1)
 	}
 	if s.needsProbes() {
-		return series * (s.estimator.ProbeCost(s.scan, layout, 1) + s.probeCost(join))
+		return series * (estimate.SearchCost(tables) + s.probeCost(join))
 	}
-	return series * s.estimator.ProbeCost(s.scan, layout, s.estimator.Probe(join).Fetched)
+	return series * s.estimator.ProbeCost(join, tables)
 }
 
 func (s *seriesCut) build() plan.Node {
@@ -176,7 +186,8 @@ func (s *seriesCut) build() plan.Node {
 // skipping returns the scan that reads the index in an order, under some of the stored terms.
 func (s *seriesCut) skipping(order plan.IndexOrder, stored []plan.Expr) plan.Node {
 	scan := *s.scan
-	scan.Path = &plan.AccessPath{SortKey: s.index, Order: &order}
+	scan.Path = s.pathBy(scan.Table, s.index)
+	scan.Path.Order = &order
 	return filtered(filtered(&scan, stored...), s.whole...)
 }
 
@@ -188,11 +199,7 @@ func (s *seriesCut) probes() *plan.IndexJoin {
 		Nearest: &plan.Nearest{Order: s.order, Count: s.count, Ties: s.ties},
 	}
 	if s.series > 0 {
-		narrowing := keep(s.stored, func(term plan.Expr) bool {
-			_, id, _ := s.scan.StoredTerm(term)
-			return slices.Contains(s.index.Columns, id) && !plan.HasSubquery(term)
-		})
-		listed := s.clone(s.skipping(plan.IndexOrder{Series: s.series, Limit: 1}, narrowing), columns)
+		listed := s.clone(s.skipping(plan.IndexOrder{Series: s.series, Limit: 1}, s.narrowing()), columns)
 		join.Outer = &plan.Aggregate{Input: listed.Input, Keys: plan.PassOn(listed.From)}
 		for i, column := range columns {
 			join.Keys = append(join.Keys, i)
@@ -200,7 +207,7 @@ func (s *seriesCut) probes() *plan.IndexJoin {
 		}
 	}
 	join.Terms = slices.Concat(join.Terms, s.stored, s.rest)
-	return searchOf(join, s.index)
+	return s.searchOf(join, s.index)
 }
 
 // buildBothEnds puts out a series of one row twice, which changes no aggregate that asks for this.

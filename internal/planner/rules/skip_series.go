@@ -54,7 +54,7 @@ type seriesDemand struct {
 
 // demandOfAggregate succeeds if each call takes its answer from a row at one end of the same order, or ignores repeats.
 func demandOfAggregate(n *plan.Aggregate) (d seriesDemand, ok bool) {
-	const groupedRows = 3
+	const groupedRows = 2
 	d = seriesDemand{count: int8Const(1), rowWork: groupedRows}
 	for _, key := range n.Keys {
 		d.groups = append(d.groups, key.Value)
