@@ -1,6 +1,7 @@
 package depend
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,11 +19,14 @@ type Dropped struct {
 
 // Cascade lists the targets and all that depends on them, each part after its own dependents. It leaves out a part
 // of something that is listed whole.
-func (g Graph) Cascade(targets []Part) []*Dropped {
+func (g Graph) Cascade(ctx context.Context, targets []Part) ([]*Dropped, error) {
 	var list []*Dropped
 	found := map[Part]*Dropped{}
 	var visit func(Dropped)
 	visit = func(reached Dropped) {
+		if ctx.Err() != nil {
+			return
+		}
 		if known := found[reached.Part]; known != nil {
 			known.IsAutomatic = known.IsAutomatic || reached.IsAutomatic
 			return
@@ -36,10 +40,13 @@ func (g Graph) Cascade(targets []Part) []*Dropped {
 	for _, target := range targets {
 		visit(Dropped{Part: target, IsAutomatic: true})
 	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
 	return slices.DeleteFunc(list, func(each *Dropped) bool {
 		return !each.IsWhole() && found[Part{Object: each.Object}] != nil ||
 			each.IsDefault && found[Part{Object: each.Object, Column: each.Column}] != nil
-	})
+	}), nil
 }
 
 // Summarize joins the descriptions of dependents for a message's detail. Like PostgreSQL, it shows the first 100.

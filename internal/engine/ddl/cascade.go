@@ -14,7 +14,10 @@ import (
 // dropParts drops the targets, and under CASCADE all that depends on them.
 func (c *Context) dropParts(behavior pg.DropBehavior, targets ...depend.Part) error {
 	cascade := behavior == pg.DropBehavior_DROP_CASCADE
-	dropped := depend.Build(c.Names.Catalog).Cascade(targets)
+	dropped, err := depend.Build(c.Names.Catalog).Cascade(c.Ctx, targets)
+	if err != nil {
+		return err
+	}
 	var lines []string
 	for _, each := range slices.Backward(dropped) {
 		switch {
@@ -47,7 +50,11 @@ func (c *Context) dropQuietly(targets ...depend.Part) error {
 	if len(targets) == 0 {
 		return nil
 	}
-	return c.remove(depend.Build(c.Names.Catalog).Cascade(targets))
+	dropped, err := depend.Build(c.Names.Catalog).Cascade(c.Ctx, targets)
+	if err != nil {
+		return err
+	}
+	return c.remove(dropped)
 }
 
 // remove drops the parts of a cascade. It saves each surviving table once, after all its changes, so that none is
