@@ -53,8 +53,8 @@ func TestCatalogKeysFindAllTheirRows(t *testing.T) {
 			name := system.Namer{}.Qualified(relation)
 			want := c.sorted(fmt.Sprintf("select x::text from %s x where %s is not null", name, column.Name))
 			tests := []string{"x.%[1]s = k"}
-			// A range of specific names has every routine's rows made, for each of thousands.
-			if column.Type.Rep == types.RepBytes && len(want) < 1000 && column.Name != "specific_name" {
+			// Some ranges of names have all rows made, so the larger catalogs would take long.
+			if column.Type.Rep == types.RepBytes && len(want) < 300 {
 				tests = append(tests, "x.%[1]s >= k and x.%[1]s < k || '!'")
 			}
 			for _, test := range tests {

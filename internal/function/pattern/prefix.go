@@ -42,7 +42,7 @@ func RegexpPrefix(pattern string) (prefix string, isWhole bool) {
 		} else if strings.Contains(regexpSpecials, character) {
 			break
 		}
-		if rest = rest[size:]; rest != "" && strings.Contains("*?{", rest[:1]) {
+		if rest = rest[size:]; rest != "" && strings.ContainsAny(rest[:1], "*?{") {
 			break
 		}
 		literal = append(literal, character...)
