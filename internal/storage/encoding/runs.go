@@ -6,9 +6,12 @@ package encoding
 type runs struct{}
 
 // runHandicap is in bits. Each run costs a mispredicted branch, which is the time to unpack dozens of values.
-const runHandicap = 16
+const runHandicap = 32
 
 func (runs) cost(p *profile, _ int) int {
+	if p.looksLikeForeignKey() {
+		return never
+	}
 	return 2*headerBits + (p.changes+1)*(placeBits+int(p.full.width)+runHandicap)
 }
 

@@ -47,8 +47,8 @@ var shapes = []shape{
 	{"precise times", false, Delta, 12, func(r *rand.Rand, _ int, last int64) int64 {
 		return last + 60*second + r.Int64N(1000)
 	}},
-	{"orders of lines", false, Packed, 10.1, func(r *rand.Rand, _ int, last int64) int64 {
-		return last + int64(bit(r.IntN(4) == 0))
+	{"orders of lines", false, Packed, 11.1, func(r *rand.Rand, _ int, last int64) int64 {
+		return last + int64(bit(r.IntN(4) == 0)*(1+r.IntN(5)))
 	}},
 	{"devices", false, Runs, 0.2, func(_ *rand.Rand, i int, _ int64) int64 { return int64(i / 500 * (i / 500) * 977) }},
 	{"statuses", false, Dictionary, 2.2, func(r *rand.Rand, _ int, _ int64) int64 {
@@ -184,7 +184,8 @@ func TestEachShapeGetsItsEncoding(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for _, s := range shapes {
 		block, used := encodeWords(s.values(r, BlockRows), s.floats)
-		if bits := 8 * float64(len(block)) / BlockRows; !used.Has(s.uses) || bits > s.bits {
+		if bits := 8 * float64(len(block)) / BlockRows; !used.Has(s.uses) || bits > s.bits ||
+			(s.uses == Packed && Kind(block[0]) != Packed) {
 			t.Errorf("%s takes %.2f bits as %v, want at most %v as %v", s.name, bits, used.Names(), s.bits, s.uses)
 		}
 	}
