@@ -77,6 +77,7 @@ linters:
             - qserver/internal/types
             - qserver/internal/parser
             - qserver/internal/pgerr
+            - qserver/internal/lists
         engine:
           list-mode: lax
           files: ["**/internal/engine/**", "!$test"]
@@ -96,6 +97,7 @@ linters:
             - qserver/internal/types
             - qserver/internal/parser
             - qserver/internal/pgerr
+            - qserver/internal/lists
         engine-statement:
           files: ["**/internal/engine/statement/**", "!$test"]
           deny: [{pkg: qserver/internal/engine/ddl, desc: a statement reaches DDL only through its Session}]
@@ -121,6 +123,7 @@ linters:
             - qserver/internal/types
             - qserver/internal/parser
             - qserver/internal/pgerr
+            - qserver/internal/lists
         executor:
           list-mode: lax
           files: ["**/internal/executor/**", "!$test"]
@@ -138,6 +141,7 @@ linters:
             - qserver/internal/types
             - qserver/internal/parser
             - qserver/internal/pgerr
+            - qserver/internal/lists
         # The order among the executor's packages.
         executor-joins:
           list-mode: lax
@@ -210,6 +214,7 @@ linters:
             - qserver/internal/types
             - qserver/internal/parser
             - qserver/internal/pgerr
+            - qserver/internal/lists
         plan:
           list-mode: lax
           files: ["**/internal/plan/**", "!$test"]
@@ -224,6 +229,7 @@ linters:
             - qserver/internal/types
             - qserver/internal/parser
             - qserver/internal/pgerr
+            - qserver/internal/lists
         storage:
           list-mode: lax
           files: ["**/internal/storage/**", "!$test"]
@@ -237,6 +243,7 @@ linters:
             - qserver/internal/types
             - qserver/internal/parser
             - qserver/internal/pgerr
+            - qserver/internal/lists
         catalog:
           list-mode: lax
           files: ["**/internal/catalog/**", "!$test"]
@@ -249,6 +256,7 @@ linters:
             - qserver/internal/types
             - qserver/internal/parser
             - qserver/internal/pgerr
+            - qserver/internal/lists
         function:
           list-mode: lax
           files: ["**/internal/function/**", "!$test"]
@@ -259,6 +267,7 @@ linters:
             - qserver/internal/types
             - qserver/internal/parser
             - qserver/internal/pgerr
+            - qserver/internal/lists
         fileformat:
           list-mode: lax
           files: ["**/internal/fileformat/**", "!$test"]
@@ -272,6 +281,7 @@ linters:
             - qserver/internal/types
             - qserver/internal/parser
             - qserver/internal/pgerr
+            - qserver/internal/lists
             - qserver/internal/terminal
         vector:
           list-mode: lax
@@ -282,6 +292,7 @@ linters:
             - qserver/internal/types
             - qserver/internal/parser
             - qserver/internal/pgerr
+            - qserver/internal/lists
         types:
           list-mode: lax
           files: ["**/internal/types/**", "!$test"]
@@ -289,6 +300,7 @@ linters:
           allow:
             - qserver/internal/types
             - qserver/internal/pgerr
+            - qserver/internal/lists
         parser:
           list-mode: lax
           files: ["**/internal/parser/**", "!$test"]
@@ -296,12 +308,14 @@ linters:
           allow:
             - qserver/internal/parser
             - qserver/internal/pgerr
+            - qserver/internal/lists
         pgerr:
           list-mode: lax
-          files: ["**/internal/pgerr/**", "!$test"]
+          files: ["**/internal/pgerr/**", "**/internal/lists/**", "!$test"]
           deny: [{pkg: qserver/, desc: it is not in a lower layer}]
           allow:
             - qserver/internal/pgerr
+            - qserver/internal/lists
         # The order within planner/bind. Go itself keeps bind from importing dml, which imports it.
         bind-base:
           list-mode: lax

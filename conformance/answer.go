@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"qserver/internal/lists"
 	"qserver/internal/tools/sqldiff"
 )
 
@@ -152,7 +153,7 @@ func (c *Case) compareOutcome(got outcome) *sqldiff.Difference {
 		return difference
 	}
 	isOther := func(line string) bool { return !strings.HasPrefix(line, waitMarker) }
-	want := slices.DeleteFunc(slices.Clone(c.answer), isOther)
+	want := lists.Without(c.answer, isOther)
 	if slices.Equal(want, got.waitLines()) {
 		return nil
 	}

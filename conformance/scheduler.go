@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"qserver/internal/lists"
 	"qserver/internal/tools/sqldiff"
 )
 
@@ -148,10 +149,9 @@ func (s *scheduler) waitsOf(ctx context.Context, calls []*call) (waits []sqldiff
 			return nil, err
 		}
 	}
-	rows := make([]string, len(calls))
-	for i, c := range calls {
-		rows[i] = fmt.Sprintf("(%d, pg_blocking_pids(%[1]d))", s.connections[c.connection].ProcessID())
-	}
+	rows := lists.Map(calls, func(c *call) string {
+		return fmt.Sprintf("(%d, pg_blocking_pids(%[1]d))", s.connections[c.connection].ProcessID())
+	})
 	result, err := sqldiff.Execute(ctx, s.monitor, "values "+strings.Join(rows, ", "))
 	return result.Rows, err
 }

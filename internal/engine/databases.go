@@ -9,22 +9,20 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/engine/settings"
 	"qserver/internal/engine/statement"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 )
 
 // committedAtOnce is CREATE DATABASE or DROP DATABASE, which is alone in its transaction and does not wait for a Sync.
 func committedAtOnce(name string, inner command) command {
-	return command{start: func(s *Session, p *portal) (result, error) {
-		if err := s.forbidBlock(name); err != nil {
-			return result{}, err
-		}
+	return refusedInBlock(name, command{start: func(s *Session, p *portal) (result, error) {
 		defer s.engine.sessions.reopen(s)
 		outcome, err := inner.start(s, p)
 		if err != nil {
 			return outcome, err
 		}
 		return outcome, s.commit()
-	}}
+	}})
 }
 
 func (d definer) CloseDatabase(database *catalog.Database, force bool) error {
@@ -63,7 +61,7 @@ func (d definer) StoredSettings(stored []string, set *pg.VariableSetStmt) ([]str
 	switch set.Kind {
 	case pg.VariableSetKind_VAR_RESET_ALL:
 		// What only a superuser may set, only one may reset.
-		return slices.DeleteFunc(slices.Clone(stored), func(line string) bool {
+		return lists.Without(stored, func(line string) bool {
 			_, err := state.Storable(storedAssignment(line).Name, nil)
 			return err == nil
 		}), nil
@@ -78,7 +76,9 @@ func (d definer) StoredSettings(stored []string, set *pg.VariableSetStmt) ([]str
 	default:
 	}
 	name, err := state.Storable(set.Name, value)
-	stored = slices.DeleteFunc(slices.Clone(stored), func(line string) bool { return strings.EqualFold(storedAssignment(line).Name, name) })
+	stored = lists.Without(stored, func(line string) bool {
+		return strings.EqualFold(storedAssignment(line).Name, name)
+	})
 	if value != nil {
 		stored = append(stored, name+"="+*value)
 	}

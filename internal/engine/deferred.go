@@ -31,9 +31,8 @@ func (s *Session) setConstraints(set *pg.ConstraintsSetStmt) error {
 // deferrableKeys returns the foreign keys that a name stands for, with those of their tables' partitions.
 // Names are unique only in a table, so it stands for all in the first schema that has any constraint so named.
 func deferrableKeys(scope *names.Scope, name *pg.RangeVar, allMustBe bool) ([]types.OID, error) {
-	if name.Catalogname != "" && name.Catalogname != scope.Database {
-		return nil, pgerr.New(pgerr.FeatureNotSupported, `cross-database references are not implemented: "%s.%s.%s"`,
-			name.Catalogname, name.Schemaname, name.Relname)
+	if err := scope.CheckDatabase(name); err != nil {
+		return nil, err
 	}
 	if name.Schemaname != "" && scope.Schema(name.Schemaname) == nil {
 		return nil, names.NoSuchSchema(name.Schemaname)

@@ -184,8 +184,6 @@ func (s *Session) Execute(name string, limit int) (suspended bool, err error) {
 		}
 		if parsed := p.statement.Parsed; parsed != nil {
 			s.showRunning(parsed.Source)
-		}
-		if parsed := p.statement.Parsed; parsed != nil {
 			defer s.observe(parsed.Source, time.Now())
 		}
 		wanted := allRows

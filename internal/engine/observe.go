@@ -1,12 +1,12 @@
 package engine
 
 import (
-	"strings"
 	"time"
 
 	"go.uber.org/zap"
 
 	"qserver/internal/engine/password"
+	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 )
 
@@ -42,6 +42,6 @@ func (s *Session) observe(sql string, start time.Time) {
 	}
 	if values.SlowStatement >= 0 && took >= values.SlowStatement {
 		s.engine.log.Info("slow statement", zap.Int32("pid", s.id), zap.String("user", s.rights().Name), zap.String("database", s.database),
-			zap.Duration("took", took), zap.String("statement", password.Redact(strings.ToValidUTF8(sql[:min(len(sql), maxLoggedBytes)], ""))))
+			zap.Duration("took", took), zap.String("statement", password.Redact(parser.ClipName(sql, maxLoggedBytes))))
 	}
 }

@@ -98,11 +98,7 @@ func (o *openSessions) closeDatabase(database types.OID, by *Session) {
 func (o *openSessions) reopen(by *Session) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	for database, closer := range o.closedBy {
-		if closer == by {
-			delete(o.closedBy, database)
-		}
-	}
+	maps.DeleteFunc(o.closedBy, func(_ types.OID, closer *Session) bool { return closer == by })
 }
 
 // awaitEmpty fails if a database still has sessions after leavingTime.

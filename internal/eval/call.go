@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -16,13 +17,7 @@ func (c *Context) CallOf(args []plan.Expr, result *types.Type) *function.Call {
 }
 
 // TypesOf returns the type of each expression.
-func TypesOf[E plan.Expr](exprs []E) []*types.Type {
-	list := make([]*types.Type, len(exprs))
-	for i, e := range exprs {
-		list[i] = e.Type()
-	}
-	return list
-}
+func TypesOf[E plan.Expr](exprs []E) []*types.Type { return lists.Map(exprs, E.Type) }
 
 func (c *compiler) call(e *plan.Call) node {
 	f := e.Function

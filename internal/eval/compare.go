@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -99,10 +100,9 @@ func (c *compiler) in(e *plan.In) node {
 		return &inSet{arg: c.value(e.Arg), items: func() ([]types.Value, error) { return c.Values(e.List) }}
 	}
 	arg := &plan.Column{DataType: e.Arg.Type()}
-	terms := make([]plan.Expr, len(e.List))
-	for i, item := range e.List {
-		terms[i] = &plan.Compare{Op: types.Equal, Left: arg, Right: item}
-	}
+	terms := lists.Map(e.List, func(item plan.Expr) plan.Expr {
+		return &plan.Compare{Op: types.Equal, Left: arg, Right: item}
+	})
 	return c.let(&plan.Let{Column: arg, Value: e.Arg, Body: plan.AnyOf(terms...)})
 }
 

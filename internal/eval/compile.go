@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -137,11 +138,7 @@ func withoutRelabels(e plan.Expr) plan.Expr {
 }
 
 func (c *compiler) values(exprs []plan.Expr) []node {
-	nodes := make([]node, len(exprs))
-	for i, e := range exprs {
-		nodes[i] = c.value(e)
-	}
-	return nodes
+	return lists.Map(exprs, c.value)
 }
 
 // value compiles an expression, so that it is computed no more often than it must be.

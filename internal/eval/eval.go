@@ -18,6 +18,7 @@ import (
 	"slices"
 
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -132,14 +133,8 @@ func (m *meter) value(e plan.Expr) (_ types.Value, err error) {
 }
 
 // Values is Value for each of a list.
-func (c *Context) Values(exprs []plan.Expr) (values []types.Value, err error) {
-	values = make([]types.Value, len(exprs))
-	for i, e := range exprs {
-		if values[i], err = c.Value(e); err != nil {
-			return nil, err
-		}
-	}
-	return values, nil
+func (c *Context) Values(exprs []plan.Expr) ([]types.Value, error) {
+	return lists.MapOrFail(exprs, c.Value)
 }
 
 var oneRow = &vector.Batch{Rows: 1}

@@ -42,16 +42,12 @@ func (c *compiler) isVolatile(e plan.Expr) bool {
 // Eval returns a column for each expression. They may be views, or columns of in, and are good
 // until the next call. Wide results are charged to the budget: EvalFirst needs less.
 func (p *Projection) Eval(in *vector.Batch) (*vector.Batch, error) {
-	return p.EvalRows(in, vector.AllRows(in.Rows))
+	return p.evalPieces(in, vector.AllRows(in.Rows), false)
 }
 
-// EvalRows is Eval for some of the rows, of which there is at least one, in ascending order.
-func (p *Projection) EvalRows(in *vector.Batch, rows []int32) (*vector.Batch, error) {
-	return p.evalPieces(in, rows, false)
-}
-
-// EvalFirst is EvalRows for as many of the first rows as make a batch of about vector.BatchBytes, and
-// at least one. It also stops before a row that fails, unless that is the first or a call is volatile.
+// EvalFirst is Eval for the first of rows, which ascend and are not empty: as many as make a batch of about
+// vector.BatchBytes, and at least one. It also stops before a row that fails, unless that is the first or a call is
+// volatile.
 func (p *Projection) EvalFirst(in *vector.Batch, rows []int32) (*vector.Batch, error) {
 	return p.evalPieces(in, rows, true)
 }

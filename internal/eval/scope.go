@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -35,17 +36,9 @@ func (c *compiler) scope(local *plan.Column, body plan.Expr) ([]node, BatchFunc)
 	columns := slices.DeleteFunc(plan.FreeColumns(body), func(column *plan.Column) bool {
 		return column == local || !slices.Contains(c.columns, column)
 	})
-	inputs := c.columnRefs(columns)
+	inputs := lists.Map(columns, c.column)
 	compiled := newCompiler(c.meter, append(columns, local)).value(body)
 	return inputs, func(in *vector.Batch) (*vector.Vector, error) { return compiled.eval(in, vector.AllRows(in.Rows)) }
-}
-
-func (c *compiler) columnRefs(columns []*plan.Column) []node {
-	refs := make([]node, len(columns))
-	for i, column := range columns {
-		refs[i] = c.column(column)
-	}
-	return refs
 }
 
 func (c *compiler) let(e *plan.Let) node {
@@ -59,7 +52,7 @@ func (c *compiler) subquery(e *plan.Subquery) node {
 	}
 	columns := plan.FreeColumns(e)
 	run := c.Subqueries.Compile(e, columns, c.newOutput(e.DataType))
-	return newNested(c.columnRefs(columns), func(in *vector.Batch) (*vector.Vector, error) {
+	return newNested(lists.Map(columns, c.column), func(in *vector.Batch) (*vector.Vector, error) {
 		results, err := run(in)
 		if err != nil {
 			return nil, err

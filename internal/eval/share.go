@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 )
@@ -22,11 +23,7 @@ func shareCommon(exprs []plan.Expr, c *compiler) ([]plan.Assignment, []plan.Expr
 	if !s.repeats {
 		return nil, exprs
 	}
-	rewritten := make([]plan.Expr, len(exprs))
-	for i, e := range exprs {
-		rewritten[i] = s.rewrite(e)
-	}
-	return s.shared, rewritten
+	return s.shared, lists.Map(exprs, s.rewrite)
 }
 
 type sharer struct {

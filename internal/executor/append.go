@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/executor/pipeline"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/vector"
 )
@@ -11,10 +12,9 @@ import (
 func (b *builder) append(n *plan.Append, wanted pipeline.Demand) pipeline.Source {
 	s := &pipeline.Sequence{Parts: make([]pipeline.Source, len(n.Arms))}
 	for i, arm := range n.Arms {
-		from := make([]*plan.Column, len(wanted.Columns))
-		for j, column := range wanted.Columns {
-			from[j] = arm.From[slices.Index(n.Output, column)]
-		}
+		from := lists.Map(wanted.Columns, func(column *plan.Column) *plan.Column {
+			return arm.From[slices.Index(n.Output, column)]
+		})
 		s.Parts[i] = b.arm(plan.Arm{Input: arm.Input, From: from}, wanted.Columns)
 	}
 	return s

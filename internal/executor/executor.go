@@ -19,7 +19,6 @@ import (
 
 	"qserver/internal/executor/memory"
 	"qserver/internal/executor/pipeline"
-	"qserver/internal/executor/scan"
 	"qserver/internal/executor/spill"
 	"qserver/internal/executor/write"
 	"qserver/internal/function"
@@ -90,12 +89,6 @@ func Start(statement *plan.Statement, options Options) *Execution {
 	e.kernels.Memory = &e.run.Account
 	return e
 }
-
-// Lookup runs a plan that only fetches a row by its key, with no operators.
-type Lookup = scan.Lookup
-
-// NewLookup returns nil for a plan that does anything more.
-func NewLookup(statement *plan.Statement) *Lookup { return scan.NewLookup(statement) }
 
 // Next returns the next rows, at least one, or nil at the end. They have a flat
 // column for each of the statement's Results, and are good until the next call.

@@ -6,13 +6,14 @@ import (
 	"qserver/internal/eval"
 	"qserver/internal/executor/fill"
 	"qserver/internal/executor/pipeline"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 	"qserver/internal/types/datetime"
 )
 
 func (b *builder) fill(n *plan.Fill, wanted pipeline.Demand) (pipeline.Source, []*plan.Column) {
-	fills := slices.DeleteFunc(slices.Clone(n.Fills), func(f plan.FilledColumn) bool {
+	fills := lists.Without(n.Fills, func(f plan.FilledColumn) bool {
 		return !slices.Contains(wanted.Columns, f.Output)
 	})
 	if n.Method == plan.FillConstant {

@@ -7,6 +7,7 @@ import (
 	"qserver/internal/eval"
 	"qserver/internal/executor/pipeline"
 	"qserver/internal/executor/spill"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/vector"
 	"qserver/internal/vector/hashtable"
@@ -104,10 +105,9 @@ type sharedScan struct {
 }
 
 func (b *builder) sharedScan(n *plan.SharedScan, wanted pipeline.Demand) pipeline.Source {
-	positions := make([]int, len(wanted.Columns))
-	for i, column := range wanted.Columns {
-		positions[i] = n.Positions[slices.Index(n.Output, column)]
-	}
+	positions := lists.Map(wanted.Columns, func(column *plan.Column) int {
+		return n.Positions[slices.Index(n.Output, column)]
+	})
 	return &sharedScan{shared: b.shared.find(n.ID), readers: pipeline.NewPerWorker(&b.Scope, func() *chunkReader {
 		return &chunkReader{columns: pipeline.Choose(positions)}
 	})}

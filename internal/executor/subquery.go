@@ -249,7 +249,6 @@ func (b *builder) arrayOf(rows *pipeline.Cursor, t *types.Type) (types.Value, er
 
 // stack makes arrays of one shape into an array of one more dimension.
 func stack(arrays []types.Value) (types.Value, error) {
-	const mostDimensions = 6
 	var stacked, part types.Array
 	var elements []byte
 	for i, value := range arrays {
@@ -263,9 +262,8 @@ func stack(arrays []types.Value) (types.Value, error) {
 			return value, pgerr.New(pgerr.ArraySubscriptError, "cannot accumulate arrays of different dimensionality")
 		case len(part.Dims) == 0:
 			return value, pgerr.New(pgerr.ArraySubscriptError, "cannot accumulate empty arrays")
-		case len(part.Dims) == mostDimensions:
-			return value, pgerr.New(pgerr.ProgramLimitExceeded,
-				"number of array dimensions (%d) exceeds the maximum allowed (%d)", mostDimensions+1, mostDimensions)
+		case len(part.Dims) == types.MaxArrayDims:
+			return value, types.TooManyDims(types.MaxArrayDims + 1)
 		case i == 0:
 			stacked.Dims = append([]types.Dim{{Lower: 1, Length: int32(len(arrays))}}, part.Dims...)
 		}

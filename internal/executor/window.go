@@ -5,6 +5,7 @@ import (
 
 	"qserver/internal/executor/pipeline"
 	"qserver/internal/executor/window"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/vector"
 )
@@ -24,7 +25,7 @@ func (b *builder) window(n *plan.Window, wanted pipeline.Demand) (pipeline.Sourc
 		place(column)
 	}
 	passed := len(outputs)
-	calls := slices.DeleteFunc(slices.Clone(n.Calls), func(call plan.WindowCall) bool {
+	calls := lists.Without(n.Calls, func(call plan.WindowCall) bool {
 		return !slices.Contains(wanted.Columns, call.Output)
 	})
 	computer := window.New(n, calls, place, b.Eval)

@@ -6,6 +6,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/rowsource"
+	"qserver/internal/lists"
 	"qserver/internal/vector"
 )
 
@@ -18,10 +19,7 @@ func (t *folderTable) Scan(ctx context.Context, options rowsource.ScanOptions) r
 		}
 	}
 	slices.Sort(inner.Columns)
-	files := make([]int, t.files)
-	for file := range files {
-		files[file] = file
-	}
+	files := lists.Indexes(t.files)
 	for _, condition := range options.Predicates {
 		source := t.sources[condition.Column]
 		if source.values == nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"qserver/internal/catalog/rowsource"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -91,7 +92,7 @@ func openApart(ctx context.Context, request Request, keys []*folderKey, open fun
 	mayNameKeys := slices.ContainsFunc(request.Types, isKey) || slices.ContainsFunc(request.Columns, isKey)
 	first := request
 	if mayNameKeys {
-		first.Types, first.Columns = slices.DeleteFunc(slices.Clone(request.Types), isKey), nil
+		first.Types, first.Columns = lists.Without(request.Types, isKey), nil
 	}
 	files, err := open(ctx, first)
 	if err != nil {
@@ -106,8 +107,8 @@ func openApart(ctx context.Context, request Request, keys []*folderKey, open fun
 		isFolders := func(chosen types.Field) bool {
 			return isKey(chosen) && types.FieldIndex(own, chosen.Name) < 0
 		}
-		request.Types = slices.DeleteFunc(slices.Clone(request.Types), isFolders)
-		request.Columns = slices.DeleteFunc(slices.Clone(request.Columns), isFolders)
+		request.Types = lists.Without(request.Types, isFolders)
+		request.Columns = lists.Without(request.Columns, isFolders)
 		if request.Columns != nil || len(request.Types) != len(first.Types) {
 			files, err = open(ctx, request)
 		}

@@ -11,7 +11,7 @@ import (
 // TextOfJSON returns a value, which is not null, in the text format of a type.
 func TextOfJSON(t *types.Type, value jsontext.Value) (string, error) {
 	switch {
-	case t.Is(types.JSON), t.Is(types.JSONB):
+	case t.IsJSON():
 		return string(value), nil
 	case t.IsArray() && value.Kind() == jsontext.Array:
 		literal, err := appendArray(nil, t.Elem, value)
@@ -49,7 +49,7 @@ func appendArray(literal []byte, elem *types.Type, array jsontext.Value) (_ []by
 		switch kind := element.Kind(); {
 		case kind == jsontext.Null:
 			literal = append(literal, "NULL"...)
-		case kind == jsontext.Array && !elem.Is(types.JSON) && !elem.Is(types.JSONB):
+		case kind == jsontext.Array && !elem.IsJSON():
 			literal, err = appendArray(literal, elem, element)
 		default:
 			var text string

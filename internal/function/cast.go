@@ -123,7 +123,7 @@ func viaTextKernel(call *Call) Kernel {
 
 func printAndRead(call *Call) Kernel {
 	from, to := call.Args[0], call.Result.Base()
-	if to.Is(types.Text) || to.Is(types.Varchar) {
+	if to.IsText() {
 		// These read any text as itself, so it is printed in place.
 		return func(args []*vector.Vector, out *vector.Vector) error {
 			for row := range out.Len() {
@@ -134,7 +134,7 @@ func printAndRead(call *Call) Kernel {
 			return nil
 		}
 	}
-	if from.Is(types.Text) || from.Is(types.Varchar) {
+	if from.IsText() {
 		return fromTextKernel(to, call)
 	}
 	printed := vector.New(types.Text)

@@ -63,7 +63,7 @@ func (g *gatherer) Result(first int, out *vector.Vector) error {
 			out.SetNull(row)
 			continue
 		}
-		result, err := g.finish(g.call, Borrowed(group.packed).Bytes, group.rows)
+		result, err := g.finish(g.call, types.AsText(group.packed), group.rows)
 		if err != nil {
 			return err
 		}

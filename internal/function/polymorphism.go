@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -16,8 +17,6 @@ type polymorphism struct {
 	vector *types.Type
 }
 
-func isPolymorphic(t *types.Type) bool { return t.IsPolymorphic() }
-
 func isCompatibleFamily(t *types.Type) bool {
 	return t.Is(types.AnyCompatible) || t.Is(types.AnyCompatibleArray) || t.Is(types.AnyCompatibleNonArray)
 }
@@ -29,7 +28,7 @@ func standsForArray(t *types.Type) bool {
 func (r *Registry) inferPolymorphism(declared, args []*types.Type) (found polymorphism, consistent bool) {
 	var elements, compatibles, arrays []*types.Type
 	for i, t := range declared {
-		if !isPolymorphic(t) || t.Is(types.Any) {
+		if !t.IsPolymorphic() || t.Is(types.Any) {
 			continue
 		}
 		arg := args[i]
@@ -74,7 +73,7 @@ func (r *Registry) inferPolymorphism(declared, args []*types.Type) (found polymo
 
 // sharedDomain returns the domain, or array of one, that all known types are, or else nil.
 func sharedDomain(list []*types.Type) *types.Type {
-	known := slices.DeleteFunc(slices.Clone(list), isUnknown)
+	known := lists.Without(list, isUnknown)
 	if len(known) == 0 || known[0].IsPlain() ||
 		slices.ContainsFunc(known, func(t *types.Type) bool { return t.DeclaredOID() != known[0].DeclaredOID() }) {
 		return nil
@@ -97,7 +96,7 @@ func (p polymorphism) violates(declared *types.Type) bool {
 
 // concrete returns the type that a declared one stands for.
 func (p polymorphism) concrete(declared *types.Type) (*types.Type, error) {
-	if !isPolymorphic(declared) {
+	if !declared.IsPolymorphic() {
 		return declared, nil
 	}
 	t := p.element

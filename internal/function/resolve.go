@@ -3,6 +3,7 @@ package function
 import (
 	"slices"
 
+	"qserver/internal/lists"
 	"qserver/internal/types"
 )
 
@@ -64,13 +65,13 @@ func layOut(f *Function, count int, names []string) (Candidate, bool) {
 
 // ExactMatches returns the candidates that declare just the given types.
 func ExactMatches(candidates []Candidate, args []*types.Type) []Candidate {
-	return keep(candidates, func(c Candidate) bool { return slices.EqualFunc(c.Args, args, (*types.Type).Is) })
+	return lists.Filter(candidates, func(c Candidate) bool { return slices.EqualFunc(c.Args, args, (*types.Type).Is) })
 }
 
 // BestMatches narrows the candidates by the steps in chapter 10 of PostgreSQL's
 // manual. The call is resolved if one is left, and ambiguous if more are.
 func (r *Registry) BestMatches(candidates []Candidate, args []*types.Type) []Candidate {
-	candidates = keep(candidates, func(c Candidate) bool { return r.accepts(c.Args, args) })
+	candidates = lists.Filter(candidates, func(c Candidate) bool { return r.accepts(c.Args, args) })
 	candidates = keepHighest(candidates, args, func(declared, arg *types.Type) bool { return declared.Is(arg) })
 	candidates = keepHighest(candidates, args, func(declared, arg *types.Type) bool {
 		return declared.Is(arg) || (declared.Preferred && declared.Category == arg.Category)
@@ -82,7 +83,7 @@ func (r *Registry) BestMatches(candidates []Candidate, args []*types.Type) []Can
 		candidates = narrowed
 	}
 	if assumed := assumeKnownType(args); len(candidates) > 1 && assumed != nil {
-		if narrowed := keep(candidates, func(c Candidate) bool {
+		if narrowed := lists.Filter(candidates, func(c Candidate) bool {
 			return r.accepts(c.Args, assumed)
 		}); len(narrowed) == 1 {
 			return narrowed
@@ -95,22 +96,12 @@ func isUnknown(t *types.Type) bool { return t.Is(types.Unknown) }
 
 func (r *Registry) accepts(declared, args []*types.Type) bool {
 	for i, t := range declared {
-		if !isPolymorphic(t) && !r.CanCoerce(args[i], t, Implicit) {
+		if !t.IsPolymorphic() && !r.CanCoerce(args[i], t, Implicit) {
 			return false
 		}
 	}
 	_, consistent := r.inferPolymorphism(declared, args)
 	return consistent
-}
-
-func keep(candidates []Candidate, wanted func(Candidate) bool) []Candidate {
-	var kept []Candidate
-	for _, candidate := range candidates {
-		if wanted(candidate) {
-			kept = append(kept, candidate)
-		}
-	}
-	return kept
 }
 
 // keepHighest keeps the candidates with the most arguments of known type that score.
@@ -127,7 +118,7 @@ func keepHighest(candidates []Candidate, args []*types.Type, scores func(declare
 	for _, candidate := range candidates {
 		highest = max(highest, score(candidate))
 	}
-	return keep(candidates, func(c Candidate) bool { return score(c) == highest })
+	return lists.Filter(candidates, func(c Candidate) bool { return score(c) == highest })
 }
 
 // keepLikelyForUnknowns picks a category for each unknown argument, and keeps the
@@ -139,7 +130,7 @@ func keepLikelyForUnknowns(candidates []Candidate, args []*types.Type) []Candida
 			continue
 		}
 		takes := func(category types.Category) []Candidate {
-			return keep(candidates, func(c Candidate) bool { return c.Args[i].Category == category })
+			return lists.Filter(candidates, func(c Candidate) bool { return c.Args[i].Category == category })
 		}
 		likely := takes(types.CategoryString)
 		if len(likely) == 0 {
@@ -149,7 +140,7 @@ func keepLikelyForUnknowns(candidates []Candidate, args []*types.Type) []Candida
 			}
 		}
 		anyPreferred := slices.ContainsFunc(likely, func(c Candidate) bool { return c.Args[i].Preferred })
-		kept = keep(kept, func(c Candidate) bool {
+		kept = lists.Filter(kept, func(c Candidate) bool {
 			return c.Args[i].Category == likely[0].Args[i].Category && (c.Args[i].Preferred || !anyPreferred)
 		})
 	}
@@ -158,7 +149,7 @@ func keepLikelyForUnknowns(candidates []Candidate, args []*types.Type) []Candida
 
 // assumeKnownType gives every argument the one type that the known ones share, or returns nil.
 func assumeKnownType(args []*types.Type) []*types.Type {
-	known := slices.CompactFunc(slices.DeleteFunc(slices.Clone(args), isUnknown), (*types.Type).Is)
+	known := slices.CompactFunc(lists.Without(args, isUnknown), (*types.Type).Is)
 	if len(known) != 1 {
 		return nil
 	}

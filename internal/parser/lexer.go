@@ -219,11 +219,4 @@ func isWordPart(c byte) bool  { return isWordStart(c) || isDigit(c) || c == '$' 
 func isOperator(c byte) bool  { return strings.IndexByte("+-*/<>=~!@#%^&|`?", c) >= 0 }
 
 // lowerASCII folds a name as PostgreSQL does: other letters keep their case.
-func lowerASCII(word string) string {
-	return strings.Map(func(r rune) rune {
-		if r >= 'A' && r <= 'Z' {
-			return r | 0x20
-		}
-		return r
-	}, word)
-}
+func lowerASCII(word string) string { return strings.Map(FoldLetter, word) }

@@ -3,7 +3,6 @@ package parser
 import (
 	"sort"
 	"strings"
-	"unicode/utf8"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
@@ -15,7 +14,6 @@ const (
 	maxTokens = 5_000_000
 	// maxTextBytes keeps locations within 32 bits.
 	maxTextBytes = 1 << 30
-	maxNameBytes = 63
 )
 
 // tokenList is a text with all of its tokens. Any index may be asked for: the
@@ -118,11 +116,7 @@ func (l *tokenList) name(i int) string {
 	} else {
 		name = lowerASCII(name)
 	}
-	for len(name) > maxNameBytes {
-		_, size := utf8.DecodeLastRuneInString(name)
-		name = name[:len(name)-size]
-	}
-	return name
+	return ClipName(name, MaxNameBytes)
 }
 
 // qualifiedStart returns the first token of the dotted name that ends at token i.

@@ -4,6 +4,7 @@ import (
 	"github.com/jackc/pgproto3/v2"
 
 	"qserver/internal/engine"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -33,10 +34,7 @@ func (c *connection) parse() error {
 	if err := c.in.decode(&message); err != nil {
 		return c.refuse(err)
 	}
-	parameters := make([]types.OID, len(message.ParameterOIDs))
-	for i, oid := range message.ParameterOIDs {
-		parameters[i] = types.OID(oid)
-	}
+	parameters := lists.Map(message.ParameterOIDs, func(oid uint32) types.OID { return types.OID(oid) })
 	if err := c.session.Prepare(message.Name, message.Query, parameters); err != nil {
 		return err
 	}
@@ -119,10 +117,9 @@ func (c *connection) describe() error {
 		return err
 	}
 	if message.ObjectType == targetStatement {
-		oids := make([]uint32, len(description.Params))
-		for i, parameter := range description.Params {
-			oids[i] = uint32(parameter.DeclaredOID())
-		}
+		oids := lists.Map(description.Params, func(parameter *types.Type) uint32 {
+			return uint32(parameter.DeclaredOID())
+		})
 		c.out.send(&pgproto3.ParameterDescription{ParameterOIDs: oids})
 	}
 	if !description.ReturnsRows {

@@ -34,7 +34,7 @@ type columnEncoder struct {
 
 func chooseEncoding(column engine.Column) cellEncoding {
 	switch {
-	case column.Type.Is(types.Text) || column.Type.Is(types.Varchar):
+	case column.Type.IsText():
 		return encodeBytes
 	case column.Binary:
 		return encodeBinary

@@ -6,6 +6,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/plan/estimate"
@@ -59,10 +60,7 @@ func Optimize(statement *plan.Statement, options Options) (*plan.Statement, erro
 
 // RuleNames returns the names of the rules, sorted.
 func RuleNames() []string {
-	names := make([]string, len(rules.Sequence))
-	for i, rule := range rules.Sequence {
-		names[i] = rule.Name
-	}
+	names := lists.Map(rules.Sequence, func(rule rules.Rule) string { return rule.Name })
 	slices.Sort(names)
 	return slices.Compact(names)
 }

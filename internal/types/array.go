@@ -44,11 +44,16 @@ type Dim struct{ Lower, Length int32 }
 // Upper returns the last subscript of the dimension.
 func (dim Dim) Upper() int32 { return dim.Lower + dim.Length - 1 }
 
+// TooManyDims returns the error for an array past MaxArrayDims.
+func TooManyDims(dims int) *pgerr.Error {
+	return pgerr.New(pgerr.ProgramLimitExceeded,
+		"number of array dimensions (%d) exceeds the maximum allowed (%d)", dims, MaxArrayDims)
+}
+
 // CountElems returns how many elements an array of some dimensions has, or the limit that it would pass.
 func CountElems(dims []Dim) (int, error) {
 	if len(dims) > MaxArrayDims {
-		return 0, pgerr.New(pgerr.ProgramLimitExceeded,
-			"number of array dimensions (%d) exceeds the maximum allowed (%d)", len(dims), MaxArrayDims)
+		return 0, TooManyDims(len(dims))
 	}
 	count := int64(min(len(dims), 1))
 	for _, dim := range dims {

@@ -24,11 +24,10 @@ func (t *Type) WithEncodedMod(mod int32) (*Type, error) {
 
 // Contains reports whether each value of another type is one of this type as it stands, with no rounding or padding.
 func (t *Type) Contains(other *Type) bool {
-	isText := func(t *Type) bool { return t.Is(Text) || t.Is(Varchar) }
 	switch {
 	case !t.IsPlain():
 		return t.Equal(other)
-	case !t.Is(other) && (!isText(t) || !isText(other)):
+	case !t.Is(other) && (!t.IsText() || !other.IsText()):
 		return false
 	case t.Mod == NoMod || t.Mod == other.Mod:
 		return true

@@ -123,6 +123,12 @@ func (t *Type) IsRecord() bool { return t.OID == Record.OID || t.Category == Cat
 // IsInteger reports whether the type is int2, int4 or int8.
 func (t *Type) IsInteger() bool { return t.Is(Int2) || t.Is(Int4) || t.Is(Int8) }
 
+// IsText reports whether t is text or varchar, whose values are kept exactly as they were written.
+func (t *Type) IsText() bool { return t.Is(Text) || t.Is(Varchar) }
+
+// IsJSON reports whether t is json or jsonb.
+func (t *Type) IsJSON() bool { return t.Is(JSON) || t.Is(JSONB) }
+
 // Ordered reports whether values of the type can be compared, sorted and grouped.
 func (t *Type) Ordered() bool {
 	if t.Elem != nil {

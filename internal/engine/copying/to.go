@@ -8,6 +8,7 @@ import (
 	"qserver/internal/engine/ddl"
 	"qserver/internal/engine/statement"
 	"qserver/internal/fileformat/pgcopy"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -35,10 +36,9 @@ func (c *command) copyTo() (rows int64, err error) {
 	if options.isParquet {
 		return c.exportParquet(c.node.Filename, options, outcome)
 	}
-	columns := make([]pgcopy.Column, len(outcome.Columns))
-	for i, column := range outcome.Columns {
-		columns[i] = pgcopy.Column{Name: column.Name, Type: column.Type}
-	}
+	columns := lists.Map(outcome.Columns, func(column statement.Column) pgcopy.Column {
+		return pgcopy.Column{Name: column.Name, Type: column.Type}
+	})
 	checkNames := table.checkNames
 	if table.Relation == nil {
 		checkNames = func(listed []string) error { return checkResultNames(columns, listed) }
@@ -83,10 +83,7 @@ func (c *command) copiedQuery(
 		return nil, table, pgerr.New(pgerr.WrongObjectType, `cannot copy from partitioned table "%s"`, table.Name).
 			WithHint("Try the COPY (SELECT ...) TO variant.")
 	}
-	list := make([]string, len(table.listed))
-	for i, column := range table.listed {
-		list[i] = parser.QuoteIdentifier(column.Name)
-	}
+	list := lists.Map(table.listed, func(column *catalog.Column) string { return parser.QuoteIdentifier(column.Name) })
 	parsed, err := c.runner.Parse("SELECT " + strings.Join(list, ", ") + " FROM " + snap.Names.Spell(table.Relation))
 	if err != nil {
 		return nil, table, err

@@ -9,6 +9,7 @@ import (
 	"qserver/internal/executor/memory"
 	"qserver/internal/fileformat/export"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -17,10 +18,9 @@ import (
 
 // exportParquet writes a query's rows to a folder or a file, or with no name to the client.
 func (c *command) exportParquet(name string, options *copyOptions, outcome statement.Result) (int64, error) {
-	columns := make([]types.Field, len(outcome.Columns))
-	for i, column := range outcome.Columns {
-		columns[i] = types.Field{Name: column.Name, Type: column.Type}
-	}
+	columns := lists.Map(outcome.Columns, func(column statement.Column) types.Field {
+		return types.Field{Name: column.Name, Type: column.Type}
+	})
 	layout, err := export.NewLayout(columns, options.partitionBy)
 	if err != nil {
 		return 0, err

@@ -8,6 +8,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/engine/option"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 )
@@ -148,5 +149,5 @@ func (c *Context) defineTable(d *tableDefinition) error {
 
 // ofKind returns those of some constraints that have any of the given kinds.
 func ofKind(constraints []*pg.Constraint, kinds ...pg.ConstrType) []*pg.Constraint {
-	return slices.DeleteFunc(slices.Clone(constraints), func(each *pg.Constraint) bool { return !slices.Contains(kinds, each.Contype) })
+	return lists.Without(constraints, func(each *pg.Constraint) bool { return !slices.Contains(kinds, each.Contype) })
 }

@@ -7,6 +7,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/depend"
 	"qserver/internal/engine/names"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 )
@@ -67,10 +68,7 @@ func (d describer) typeOf(object catalog.Object) string {
 }
 
 func (d describer) typeList(list []catalog.TypeName, separator string) string {
-	texts := make([]string, len(list))
-	for i, name := range list {
-		texts[i] = name.In(d.Object).Format()
-	}
+	texts := lists.Map(list, func(name catalog.TypeName) string { return name.In(d.Object).Format() })
 	return strings.Join(texts, separator)
 }
 

@@ -9,6 +9,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/engine/names"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -224,7 +225,7 @@ func (r functionReader) addInput(
 }
 
 func countDefaults(f *catalog.Function) int {
-	return len(slices.DeleteFunc(slices.Clone(f.Inputs), func(input catalog.Parameter) bool {
+	return len(lists.Without(f.Inputs, func(input catalog.Parameter) bool {
 		return input.Default == nil
 	}))
 }

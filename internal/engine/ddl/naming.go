@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"qserver/internal/catalog"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/types"
 )
@@ -61,9 +62,5 @@ func (c *Context) relationNameTaken(schema types.OID) func(string) bool {
 }
 
 func columnNames(table *catalog.Relation, ids []catalog.ColumnID) []string {
-	names := make([]string, len(ids))
-	for i, id := range ids {
-		names[i] = table.ColumnByID(id).Name
-	}
-	return names
+	return lists.Map(ids, func(id catalog.ColumnID) string { return table.ColumnByID(id).Name })
 }

@@ -41,16 +41,7 @@ func (c *Context) alterSequence(alter *pg.AlterSeqStmt) error {
 // namedOptions are the options of a statement, by name. One without a value, as in NO MAXVALUE, asks for the default.
 type namedOptions map[string]option.Option
 
-func readOptions(nodes []*pg.Node) (namedOptions, error) {
-	options := namedOptions{}
-	for _, each := range option.List(nodes) {
-		if options.has(each.Defname) {
-			return nil, each.Fail(pgerr.SyntaxError, "conflicting or redundant options")
-		}
-		options[each.Defname] = each
-	}
-	return options, nil
-}
+func readOptions(nodes []*pg.Node) (namedOptions, error) { return option.ByName(nodes) }
 
 func (o namedOptions) has(name string) bool { return o[name].DefElem != nil }
 

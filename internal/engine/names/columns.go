@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 )
 
@@ -11,7 +12,7 @@ import (
 func ListedColumns(table *catalog.Relation, listed []string, withGenerated bool) ([]*catalog.Column, error) {
 	isBarred := func(column *catalog.Column) bool { return column.Generated != nil && !withGenerated }
 	if len(listed) == 0 {
-		return slices.DeleteFunc(slices.Clone(table.Columns), isBarred), nil
+		return lists.Without(table.Columns, isBarred), nil
 	}
 	columns := make([]*catalog.Column, len(listed))
 	for i, name := range listed {

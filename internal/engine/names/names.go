@@ -10,6 +10,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/catalog/system"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -135,7 +136,7 @@ func (s *Scope) Existing(name *pg.RangeVar) (*catalog.Relation, error) {
 
 // Readable is Existing that also finds the built-in relations.
 func (s *Scope) Readable(name *pg.RangeVar) (*catalog.Relation, error) {
-	if err := cmp.Or(s.checkDatabase(name), s.CheckUsage(name.Schemaname)); err != nil {
+	if err := cmp.Or(s.CheckDatabase(name), s.CheckUsage(name.Schemaname)); err != nil {
 		return nil, err
 	}
 	switch relation := s.Relation(name.Schemaname, name.Relname); {
@@ -151,7 +152,7 @@ func (s *Scope) Readable(name *pg.RangeVar) (*catalog.Relation, error) {
 
 // CreationSchema returns the schema in which a new relation goes.
 func (s *Scope) CreationSchema(name *pg.RangeVar) (*catalog.Schema, error) {
-	if err := s.checkDatabase(name); err != nil {
+	if err := s.CheckDatabase(name); err != nil {
 		return nil, err
 	}
 	schema := s.Schema(name.Schemaname)
@@ -168,7 +169,8 @@ func (s *Scope) CreationSchema(name *pg.RangeVar) (*catalog.Schema, error) {
 	return schema, nil
 }
 
-func (s *Scope) checkDatabase(name *pg.RangeVar) error {
+// CheckDatabase refuses a name that is qualified with another database.
+func (s *Scope) CheckDatabase(name *pg.RangeVar) error {
 	if name.Catalogname == "" || name.Catalogname == s.Database {
 		return nil
 	}
@@ -214,9 +216,5 @@ func (s *Scope) Qualified(object catalog.Object) string {
 
 // Strings returns the texts of a list of names in a parse tree.
 func Strings(list []*pg.Node) []string {
-	texts := make([]string, len(list))
-	for i, item := range list {
-		texts[i] = item.GetString_().GetSval()
-	}
-	return texts
+	return lists.Map(list, func(item *pg.Node) string { return item.GetString_().GetSval() })
 }

@@ -8,6 +8,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/engine/names"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 )
 
@@ -16,11 +17,19 @@ type Option struct{ *pg.DefElem }
 
 // List returns the options of a parse tree.
 func List(nodes []*pg.Node) []Option {
-	options := make([]Option, len(nodes))
-	for i, node := range nodes {
-		options[i] = Option{node.GetDefElem()}
+	return lists.Map(nodes, func(node *pg.Node) Option { return Option{node.GetDefElem()} })
+}
+
+// ByName returns the options of a parse tree, each of which may be given once.
+func ByName(nodes []*pg.Node) (map[string]Option, error) {
+	options := map[string]Option{}
+	for _, each := range List(nodes) {
+		if _, found := options[each.Defname]; found {
+			return nil, each.Fail(pgerr.SyntaxError, "conflicting or redundant options")
+		}
+		options[each.Defname] = each
 	}
-	return options
+	return options, nil
 }
 
 // Text returns the value as text.

@@ -9,6 +9,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/names"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 )
 
@@ -39,19 +40,11 @@ func (c Context) Query(stored *catalog.StoredSQL, view *catalog.Relation) (strin
 }
 
 func columnNames(relation *catalog.Relation) []string {
-	list := make([]string, len(relation.Columns))
-	for i, column := range relation.Columns {
-		list[i] = column.Name
-	}
-	return list
+	return lists.Map(relation.Columns, func(column *catalog.Column) string { return column.Name })
 }
 
 func quotedList(list []string) string {
-	quoted := make([]string, len(list))
-	for i, name := range list {
-		quoted[i] = parser.QuoteIdentifier(name)
-	}
-	return strings.Join(quoted, ", ")
+	return strings.Join(lists.Map(list, parser.QuoteIdentifier), ", ")
 }
 
 // entry is a table in FROM.

@@ -5,6 +5,7 @@ import (
 
 	"qserver/internal/engine/settings"
 	"qserver/internal/executor"
+	"qserver/internal/executor/scan"
 	"qserver/internal/executor/spill"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -148,7 +149,7 @@ func (r *streamedRows) Close() {
 
 // lookedUpRows is a running look-up that owns its snapshot. It is too short to need cancelling.
 type lookedUpRows struct {
-	*executor.Lookup
+	*scan.Lookup
 	snap *Snapshot
 	// lender is the plan that gets its Lookup back at Close.
 	lender *Plan

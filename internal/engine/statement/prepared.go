@@ -8,7 +8,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/settings"
-	"qserver/internal/executor"
+	"qserver/internal/executor/scan"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -59,7 +59,7 @@ type Plan struct {
 	// Optimized is nil until Snapshot.Plan has returned this plan.
 	Optimized *plan.Statement
 	// lookup can run the optimized plan. It is nil if that is no look-up by key, and while a portal has it.
-	lookup *executor.Lookup
+	lookup *scan.Lookup
 	// tableRows has the size of each table when it was optimized, unless the plan is a look-up.
 	tableRows map[*catalog.Relation]int64
 }
@@ -186,11 +186,11 @@ func (snap *Snapshot) Plan(statement *Prepared) (*Plan, error) {
 	if planning != snap {
 		planning.lookUpIndexes(cached.bound)
 	}
-	cached.lookup = executor.NewLookup(cached.Optimized)
+	cached.lookup = scan.NewLookup(cached.Optimized)
 	var tables []*catalog.Relation
 	plan.Walk(cached.Optimized.Root, func(node plan.Node) {
-		if scan, ok := node.(*plan.Scan); ok {
-			tables = append(tables, scan.Table)
+		if leaf, ok := node.(*plan.Scan); ok {
+			tables = append(tables, leaf.Table)
 		}
 	})
 	if len(tables) > 0 && cached.lookup == nil {

@@ -12,6 +12,7 @@ import (
 	"qserver/internal/executor/scan"
 	"qserver/internal/executor/spill"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/vector"
 	"qserver/internal/vector/hashtable"
@@ -164,10 +165,7 @@ func (a *aggregation) mergeIntoFirst() error {
 func (a *aggregation) partition(parts int) int {
 	const mostParts = 1 << 12
 	parts = min(1<<bits.Len(uint(parts-1)), mostParts)
-	groups := make([]*hashtable.Groups, len(a.tables))
-	for i, table := range a.tables {
-		groups[i] = table.groups
-	}
+	groups := lists.Map(a.tables, func(table *groupTable) *hashtable.Groups { return table.groups })
 	a.partitions = hashtable.Partition(groups, parts, a.ForEach)
 	return parts
 }

@@ -1,6 +1,8 @@
 package join
 
 import (
+	"slices"
+
 	"qserver/internal/eval"
 	"qserver/internal/executor/pipeline"
 	"qserver/internal/pgerr"
@@ -49,7 +51,7 @@ func (j *hashJoin) newPairTest(condition plan.Expr) *pairTest {
 	if condition == nil {
 		return nil
 	}
-	columns := append(append([]*plan.Column(nil), j.probe.tested...), j.held.tested...)
+	columns := slices.Concat(j.probe.tested, j.held.tested)
 	return &pairTest{
 		predicate: j.Eval.NewPredicate(condition, columns),
 		view:      pairView{probeColumns: pipeline.NewColumnChoice(j.probeColumns, j.probe.tested)},

@@ -5,6 +5,7 @@ import (
 
 	"qserver/internal/eval"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/vector"
 )
@@ -28,11 +29,7 @@ type ColumnChoice struct {
 
 // NewColumnChoice takes the wanted columns from batches that have the given ones.
 func NewColumnChoice(columns, wanted []*plan.Column) *ColumnChoice {
-	positions := make([]int, len(wanted))
-	for i, column := range wanted {
-		positions[i] = slices.Index(columns, column)
-	}
-	return Choose(positions)
+	return Choose(lists.Map(wanted, func(column *plan.Column) int { return slices.Index(columns, column) }))
 }
 
 // Choose takes the columns at some positions.
@@ -62,7 +59,7 @@ func ColumnsRead(n plan.Node, wanted []*plan.Column, exprs ...plan.Expr) []*plan
 
 // Among returns those of the columns that are also in the other list.
 func Among(columns, other []*plan.Column) []*plan.Column {
-	return slices.DeleteFunc(slices.Clone(columns), func(c *plan.Column) bool { return !slices.Contains(other, c) })
+	return lists.Without(columns, func(c *plan.Column) bool { return !slices.Contains(other, c) })
 }
 
 // IsVolatile reports whether e may differ each time that it is computed for the same row.
@@ -87,11 +84,7 @@ func NewBatch[E plan.Expr](exprs []E) *vector.Batch { return vector.NewBatch(eva
 
 // ResultColumns returns the columns that a statement puts out.
 func ResultColumns(statement *plan.Statement) []*plan.Column {
-	columns := make([]*plan.Column, len(statement.Results))
-	for i, result := range statement.Results {
-		columns[i] = result.Column
-	}
-	return columns
+	return lists.Map(statement.Results, func(result plan.Result) *plan.Column { return result.Column })
 }
 
 // Beside returns a batch of the columns of two, in the memory of out.

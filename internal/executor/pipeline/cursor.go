@@ -247,13 +247,9 @@ func (r *readAhead) read(h *helper, spare *vector.Batch) (*vector.Batch, error) 
 	if err := r.run.checkWorker(&h.Worker); err != nil {
 		return nil, err
 	}
-	batch := h.cutter.Next()
+	batch, err := nextPiece(&h.cutter, h.current)
 	if batch == nil {
-		whole, err := h.current.Next()
-		if whole == nil || err != nil {
-			return nil, err
-		}
-		batch = h.cutter.First(whole)
+		return nil, err
 	}
 	if spare == nil {
 		spare = vector.NewBatch(batch.Types())

@@ -107,19 +107,27 @@ func (p *pipe) Next() (*vector.Batch, error) {
 				return OrError(out, err)
 			}
 		}
-		in := p.cutter.Next()
+		in, err := nextPiece(&p.cutter, p.input)
 		if in == nil {
-			whole, err := p.input.Next()
-			if whole == nil || err != nil {
-				return nil, err
-			}
-			in = p.cutter.First(whole)
+			return nil, err
 		}
 		if err := p.operator.Push(in); err != nil {
 			return nil, err
 		}
 		p.pushed = true
 	}
+}
+
+// nextPiece returns the next piece of the batch that is being cut, or else the first piece of input's next batch.
+func nextPiece(cutter *vector.Cutter, input Reader) (*vector.Batch, error) {
+	if piece := cutter.Next(); piece != nil {
+		return piece, nil
+	}
+	whole, err := input.Next()
+	if whole == nil || err != nil {
+		return nil, err
+	}
+	return cutter.First(whole), nil
 }
 
 // OrError drops the batch that comes with an error.

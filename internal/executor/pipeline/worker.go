@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/vector"
 )
@@ -52,13 +53,7 @@ func (p *PerWorker[T]) Clear() { clear(p.values) }
 
 // Made returns the values that exist.
 func (p *PerWorker[T]) Made() []*T {
-	var values []*T
-	for _, value := range p.values {
-		if value != nil {
-			values = append(values, value)
-		}
-	}
-	return values
+	return lists.Filter(p.values, func(value *T) bool { return value != nil })
 }
 
 // Parallel runs tasks, in ascending order on each worker, and returns the first error.
@@ -143,13 +138,9 @@ func (r *Run) Each(w *Worker, batches Reader, visit func(*vector.Batch) error) e
 		if err := r.checkWorker(w); err != nil {
 			return err
 		}
-		batch := cutter.Next()
+		batch, err := nextPiece(&cutter, batches)
 		if batch == nil {
-			whole, err := batches.Next()
-			if whole == nil || err != nil {
-				return err
-			}
-			batch = cutter.First(whole)
+			return err
 		}
 		if err := visit(batch); err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 
 	"qserver/internal/executor/pipeline"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 	"qserver/internal/vector/radix"
@@ -74,7 +75,7 @@ func (s *Sorter) gatherBuckets(partitioners []*partitioner) *partitionedRows {
 
 // rank returns the distinct keys of some partitioners in order, and where each group of each partitioner is among them.
 func (p *partitioning) rank(partitioners []*partitioner) (*vector.Batch, [][]int32) {
-	all := vector.NewBatch(p.typesAt(p.leading.Positions))
+	all := vector.NewBatch(lists.Gather(p.types, p.leading.Positions))
 	for _, partitioner := range partitioners {
 		all.Append(partitioner.groups.Keys())
 	}
@@ -117,7 +118,7 @@ type bucketLoader struct {
 // good until the next call.
 func (l *bucketLoader) load(p *partitioning, keys *vector.Batch, buckets []bucket) (*vector.Batch, []int32) {
 	if l.payload == nil {
-		l.payload = vector.NewBatch(p.typesAt(p.payload))
+		l.payload = vector.NewBatch(lists.Gather(p.types, p.payload))
 	}
 	l.payload.Reset(0)
 	l.groups = l.groups[:0]

@@ -6,6 +6,7 @@ import (
 	"qserver/internal/executor/pipeline"
 	"qserver/internal/executor/spill"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 	"qserver/internal/vector/radix"
@@ -173,7 +174,7 @@ func (s *Sorter) newMerge(runs []sortedRun, morselBlocks int) *merge {
 	m, latest := &merge{keys: s.runKeys()}, make([]*spill.Block, len(runs))
 	order := radix.Order(all.fences.Columns, m.keys.Directions, all.fences.Rows, vector.Serially)
 	for fences := range slices.Chunk(order, morselBlocks) {
-		morsel := mergeMorsel{carried: slices.DeleteFunc(slices.Clone(latest), func(b *spill.Block) bool {
+		morsel := mergeMorsel{carried: lists.Without(latest, func(b *spill.Block) bool {
 			return b == nil
 		})}
 		for _, i := range fences {

@@ -5,6 +5,7 @@ import (
 
 	"qserver/internal/executor/memory"
 	"qserver/internal/executor/pipeline"
+	"qserver/internal/lists"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 	"qserver/internal/vector/hashtable"
@@ -40,14 +41,6 @@ func newPartitioning(columns []*types.Type, keys Keys, leading int) *partitionin
 		}
 	}
 	return p
-}
-
-func (p *partitioning) typesAt(positions []int) []*types.Type {
-	columns := make([]*types.Type, len(positions))
-	for i, position := range positions {
-		columns[i] = p.types[position]
-	}
-	return columns
 }
 
 // whole puts the leading keys of some rows back beside their payload, in the memory of out.
@@ -108,7 +101,8 @@ func (s *Sorter) newPartitioner() *partitioner {
 	return &partitioner{
 		partitioning: p, batchRows: s.Run.BatchRows, keys: pipeline.Choose(p.leading.Positions),
 		payload: pipeline.Choose(p.payload), memory: s.Run.Account.Reserve(),
-		groups: hashtable.NewGroups(p.typesAt(p.leading.Positions)), staged: vector.NewBatch(p.typesAt(p.payload)),
+		groups: hashtable.NewGroups(lists.Gather(p.types, p.leading.Positions)),
+		staged: vector.NewBatch(lists.Gather(p.types, p.payload)),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"qserver/internal/eval"
 	"qserver/internal/executor/pipeline"
 	"qserver/internal/executor/scan"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -23,10 +24,7 @@ import (
 //
 // If neither shows the rows to be in order, they are sorted.
 func UnlessInOrder(scope *pipeline.Scope, n *plan.Sort, wanted pipeline.Demand) pipeline.Source {
-	keys := make([]plan.Expr, len(n.Keys))
-	for i, key := range n.Keys {
-		keys[i] = key.Value
-	}
+	keys := lists.Map(n.Keys, func(key plan.SortKey) plan.Expr { return key.Value })
 	var keyRows pipeline.Source
 	isInOrder := func() bool {
 		if len(keys) == 1 && scan.AscendsInStorage(scope.Run, n.Input, keys[0]) {

@@ -73,9 +73,7 @@ func newMover(t *types.Type, offset types.Value, env *types.Env) (mover, error) 
 	var move mover
 	var valid bool
 	switch {
-	case t.IsInteger():
-		move, valid = wordMover(offset.Word), offset.Word >= 0
-	case t.Is(types.Time):
+	case t.IsInteger(), t.Is(types.Time):
 		// A time of day ignores the offset's days and months, and does not wrap round.
 		move, valid = wordMover(offset.Word), offset.Word >= 0
 	case t.Is(types.TimeTZ):

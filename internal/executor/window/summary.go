@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -43,7 +44,7 @@ func (p *Partitions) summarize(rows *vector.Batch, chosen func(reach) bool) erro
 }
 
 func (s *summary) add(rows *vector.Batch) error {
-	args := &vector.Batch{Columns: columnsAt(rows, s.call.args), Rows: rows.Rows}
+	args := &vector.Batch{Columns: lists.Gather(rows.Columns, s.call.args), Rows: rows.Rows}
 	if s.states == nil {
 		s.choose(args.Columns[0].Flatten())
 		return nil

@@ -6,6 +6,7 @@ import (
 	"qserver/internal/executor/memory"
 	"qserver/internal/executor/spill"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/vector"
 )
@@ -207,8 +208,8 @@ func (p *Partitions) read() error {
 		p.part.rows = vector.NewBatch(batch.Types())
 	}
 	p.pending = batch
-	p.startsPartition = p.partitionRuns.Starts(columnsAt(batch, p.partitionBy), batch.Rows)
-	p.startsPeerGroup = p.peerRuns.Starts(columnsAt(batch, p.peers), batch.Rows)
+	p.startsPartition = p.partitionRuns.Starts(lists.Gather(batch.Columns, p.partitionBy), batch.Rows)
+	p.startsPeerGroup = p.peerRuns.Starts(lists.Gather(batch.Columns, p.peers), batch.Rows)
 	return nil
 }
 
@@ -239,17 +240,9 @@ func (p *Partitions) pass(rows int) *vector.Batch {
 	return passed
 }
 
-func columnsAt(batch *vector.Batch, positions []int) []*vector.Vector {
-	columns := make([]*vector.Vector, len(positions))
-	for i, position := range positions {
-		columns[i] = batch.Columns[position]
-	}
-	return columns
-}
-
 func (p *Partitions) compute(number int, out *vector.Vector) error {
 	c, summary := p.calls[number], p.summaries[number]
-	args := columnsAt(p.part.rows, c.args)
+	args := lists.Gather(p.part.rows.Columns, c.args)
 	which := c.Function.Intrinsic
 	switch {
 	case c.reach.whole && summary != nil:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"qserver/internal/catalog"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/storage"
@@ -122,7 +123,8 @@ func (t *table) describeTerms(r *rows, key uniqueKey, row int) string {
 			names[i] = parser.QuoteIdentifier(t.relation.Columns[position].Name)
 		}
 	}
-	return "(" + strings.Join(names, ", ") + ")=(" + t.describe(gather(r.columns, positions), row, math.MaxInt) + ")"
+	values := t.describe(lists.Gather(r.columns, positions), row, math.MaxInt)
+	return "(" + strings.Join(names, ", ") + ")=(" + values + ")"
 }
 
 // comesBy reports whether an ID is that of a row or of one before it. It is most often the row's own, or near.
@@ -155,7 +157,7 @@ func (s *Statement) describe(columns []*vector.Vector, row, longest int) string 
 			texts[i] = column.Type.FormatText(value, s.eval.Function.Env)
 		}
 		if len(texts[i]) > longest {
-			texts[i] = strings.ToValidUTF8(texts[i][:longest], "") + "..."
+			texts[i] = parser.ClipName(texts[i], longest) + "..."
 		}
 	}
 	return strings.Join(texts, ", ")
@@ -163,9 +165,6 @@ func (s *Statement) describe(columns []*vector.Vector, row, longest int) string 
 
 // describeKey prints "(a, b)=(1, 2)", with each name passed through spell.
 func (s *Statement) describeKey(table *catalog.Relation, columns []catalog.ColumnID, values []*vector.Vector, row int, spell func(string) string) string {
-	names := make([]string, len(columns))
-	for i, id := range columns {
-		names[i] = spell(table.ColumnByID(id).Name)
-	}
+	names := lists.Map(columns, func(id catalog.ColumnID) string { return spell(table.ColumnByID(id).Name) })
 	return "(" + strings.Join(names, ", ") + ")=(" + s.describe(values, row, math.MaxInt) + ")"
 }

@@ -6,6 +6,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/eval"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -39,7 +40,7 @@ func (t *target) newResolver() *resolver {
 			if len(wanted.Hidden) > 0 {
 				return t.statement.storage.LatestCatalog().IsPartOf(key.ID, wanted.ID)
 			}
-			return slices.Equal(gather(layout, positionsOf(t.node.Table, wanted.Columns)), key.positions)
+			return slices.Equal(lists.Gather(layout, positionsOf(t.node.Table, wanted.Columns)), key.positions)
 		}) {
 			c.arbiters = append(c.arbiters, key)
 		}
@@ -193,7 +194,8 @@ func (c *resolver) insertFresh(r *rows, out *results) (err error) {
 func (c *resolver) newKeyError(r *rows) error {
 	key, relation := c.arbiters[0], c.table.relation
 	err := c.statement.violation(relation, key.Name, pgerr.NoDataFound, `partial update of relation "%s" found no row to update`, relation.Name).
-		WithDetail("Key %s does not exist.", c.statement.describeKey(relation, key.Columns, gather(r.columns, key.positions), 0, parser.QuoteIdentifier)).
+		WithDetail("Key %s does not exist.", c.statement.describeKey(relation, key.Columns,
+			lists.Gather(r.columns, key.positions), 0, parser.QuoteIdentifier)).
 		WithHint("Set partial_update_new_key_behavior to 'append' to insert such rows.")
 	return fault{err: err}.in(r)
 }
@@ -205,13 +207,13 @@ func (c *resolver) updateHolders(excluded *rows, holders []int64, out *results) 
 		return err
 	}
 	if c.clause.Resolution == plan.ReplaceRow {
-		return c.update(old, c.positions, gather(excluded.columns, c.positions), out)
+		return c.update(old, c.positions, lists.Gather(excluded.columns, c.positions), out)
 	}
 	in, err := old.at(c.existing)
 	if err != nil {
 		return err
 	}
-	in.Columns = append(in.Columns, gather(excluded.columns, c.excluded)...)
+	in.Columns = append(in.Columns, lists.Gather(excluded.columns, c.excluded)...)
 	passed, err := c.condition.Select(in)
 	if err != nil {
 		return err

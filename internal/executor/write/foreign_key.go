@@ -8,6 +8,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/partition"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/storage"
@@ -126,7 +127,7 @@ func (t *table) orphans(reference *plan.Reference, old, written *rows, changed c
 	})
 	probes := &vector.Batch{Columns: pickEach(keys.Columns, referring), Rows: len(referring)}
 	missing, err := t.withoutParent(reference, probes, reference.AsParent, reference.ChildKey)
-	c.places = gather(referring, missing)
+	c.places = lists.Gather(referring, missing)
 	c.keys = copyOf(keys, c.places)
 	return c, err
 }
@@ -194,7 +195,7 @@ func (s *Statement) leavesHolding(reference *plan.Reference, values *vector.Batc
 		distinct, groups := groupRows(homes)
 		for i, home := range distinct {
 			if home != nil {
-				leaves = append(leaves, within(home, gather(rows, groups[i]))...)
+				leaves = append(leaves, within(home, lists.Gather(rows, groups[i]))...)
 			}
 		}
 		return leaves
@@ -229,12 +230,9 @@ func inKeyOrder(
 ) ([]catalog.ColumnID, []*vector.Vector) {
 	probes := values.Flatten().Columns
 	for _, key := range relation.Keys {
-		order := make([]int, len(key.Columns))
-		for i, id := range key.Columns {
-			order[i] = slices.Index(columns, id)
-		}
+		order := lists.Map(key.Columns, func(id catalog.ColumnID) int { return slices.Index(columns, id) })
 		if len(order) == len(columns) && !slices.Contains(order, -1) {
-			return key.Columns, gather(probes, order)
+			return key.Columns, lists.Gather(probes, order)
 		}
 	}
 	return columns, probes
@@ -427,10 +425,7 @@ func (t *table) reassign(old *rows, matches []storage.Match, c pendingCheck, act
 			exprs = append(exprs, plan.NullConst(c.ChildKey[i].Type()))
 		}
 	}
-	parents := make([]int32, len(matches))
-	for i, match := range matches {
-		parents[i] = match.Probe
-	}
+	parents := lists.Map(matches, func(match storage.Match) int32 { return match.Probe })
 	values, err := t.eval.NewProjection(exprs, c.ParentKey).Eval(copyOf(cmp.Or(c.successors, c.keys), parents))
 	if err == nil {
 		_, err = t.update(old, positionsOf(t.relation, assigned), values.Columns)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
@@ -28,13 +29,13 @@ func (t *target) actOnPartitions(index int, in *vector.Batch, chosen []int32, ou
 		r.set(t.assigned[index], t.values(action, in, chosen))
 		return t.insertRouted(r, out)
 	}
-	ids, groups := groupRows(gather(t.input(in, t.node.TableID).Words, chosen))
+	ids, groups := groupRows(lists.Gather(t.input(in, t.node.TableID).Words, chosen))
 	for i, id := range ids {
 		leaf, err := t.targetFor(t.statement.storage.Catalog().RelationByID(types.OID(id)))
 		if err != nil {
 			return err
 		}
-		if err := leaf.act(index, in, gather(chosen, groups[i]), out); err != nil {
+		if err := leaf.act(index, in, lists.Gather(chosen, groups[i]), out); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/eval"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/storage"
 	"qserver/internal/types"
@@ -53,7 +54,7 @@ func (r *rows) at(positions []int) (*vector.Batch, error) {
 		}
 		r.set(positionsOf(r.table, missing), fetched.Columns)
 	}
-	return &vector.Batch{Columns: gather(r.columns, positions), Rows: r.count()}, nil
+	return &vector.Batch{Columns: lists.Gather(r.columns, positions), Rows: r.count()}, nil
 }
 
 // shown is at for a node's output, whose last position is -1 if it has tableoid.
@@ -71,10 +72,7 @@ func (r *rows) shown(positions []int) (*vector.Batch, error) {
 }
 
 func (r *rows) whole() (*vector.Batch, error) {
-	positions := make([]int, len(r.table.Columns))
-	for i := range positions {
-		positions[i] = i
-	}
+	positions := lists.Indexes(len(r.table.Columns))
 	return r.at(positions)
 }
 
@@ -97,9 +95,12 @@ func (r *rows) only(chosen []int32) *rows {
 	if len(chosen) == r.count() {
 		return r
 	}
-	part := &rows{table: r.table, columns: pickEach(r.columns, chosen), origins: gather(r.origins, chosen), view: r.view, isRouted: r.isRouted}
+	part := &rows{
+		table: r.table, columns: pickEach(r.columns, chosen), origins: lists.Gather(r.origins, chosen),
+		view: r.view, isRouted: r.isRouted,
+	}
 	if r.ids != nil {
-		part.ids = gather(r.ids, chosen)
+		part.ids = lists.Gather(r.ids, chosen)
 	}
 	return part
 }
@@ -115,14 +116,6 @@ func positionsOf(table *catalog.Relation, ids []catalog.ColumnID) []int {
 
 func overlap(a, b []int) bool {
 	return slices.ContainsFunc(a, func(position int) bool { return slices.Contains(b, position) })
-}
-
-func gather[T any, Index int | int32](items []T, indexes []Index) []T {
-	gathered := make([]T, len(indexes))
-	for i, index := range indexes {
-		gathered[i] = items[index]
-	}
-	return gathered
 }
 
 // rowsWhere lists the rows, of so many, that pass a test.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/storage"
 	"qserver/internal/storage/lock"
@@ -128,7 +129,8 @@ func (t *table) update(old *rows, assigned []int, values []*vector.Vector) (*row
 	for i, position := range changed {
 		ids[i] = stored[position].ID
 	}
-	if err := t.storage.Update(t.ctx, t.relation, r.ids, ids, &vector.Batch{Columns: gather(r.columns, changed), Rows: r.count()}); err != nil {
+	updated := &vector.Batch{Columns: lists.Gather(r.columns, changed), Rows: r.count()}
+	if err := t.storage.Update(t.ctx, t.relation, r.ids, ids, updated); err != nil {
 		return nil, err
 	}
 	return r, t.followReferences(old, r, changed)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/storage"
@@ -63,7 +64,9 @@ func (t *target) write(in *vector.Batch, chosen []int32, out *results) error {
 			if action.Command != command {
 				continue
 			}
-			taking := slices.DeleteFunc(slices.Clone(chosen), func(row int32) bool { return choices.IsNull(int(row)) || choices.Words[row] != int64(i) })
+			taking := lists.Without(chosen, func(row int32) bool {
+				return choices.IsNull(int(row)) || choices.Words[row] != int64(i)
+			})
 			if err := t.act(i, in, taking, out); err != nil {
 				return err
 			}
@@ -100,10 +103,7 @@ func (t *target) act(index int, in *vector.Batch, chosen []int32, out *results) 
 }
 
 func (t *target) values(action plan.Action, in *vector.Batch, chosen []int32) []*vector.Vector {
-	values := make([]*vector.Vector, len(action.Values))
-	for i, column := range action.Values {
-		values[i] = t.input(in, column)
-	}
+	values := lists.Map(action.Values, func(column *plan.Column) *vector.Vector { return t.input(in, column) })
 	if len(chosen) == in.Rows {
 		return values
 	}
@@ -116,7 +116,7 @@ func (t *target) unwritten(in *vector.Batch, chosen []int32) (*rows, error) {
 	if t.snapshot == nil {
 		t.snapshot = snapshot.TableFor(relation)
 	}
-	r := storedRows(relation, t.snapshot, gather(t.input(in, t.node.RowID).Words, chosen), chosen)
+	r := storedRows(relation, t.snapshot, lists.Gather(t.input(in, t.node.RowID).Words, chosen), chosen)
 	first := snapshot.FirstWrites(relation, r.ids)
 	if len(first) < r.count() && t.node.Command == plan.Merge {
 		return nil, pgerr.New(pgerr.CardinalityViolation, "MERGE command cannot affect row a second time").

@@ -22,6 +22,7 @@ import (
 	"qserver/internal/executor/memory"
 	"qserver/internal/executor/spill"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/storage"
@@ -252,5 +253,5 @@ func (r *results) inOrder() (*vector.Batch, []int32) {
 	}
 	order := vector.Sequence(len(r.origins))
 	slices.SortFunc(order, func(a, b int32) int { return int(r.origins[a] - r.origins[b]) })
-	return &vector.Batch{Columns: pickEach(r.values.Columns, order), Rows: len(order)}, gather(r.origins, order)
+	return &vector.Batch{Columns: pickEach(r.values.Columns, order), Rows: len(order)}, lists.Gather(r.origins, order)
 }

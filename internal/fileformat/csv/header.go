@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"qserver/internal/parser"
 	"qserver/internal/types"
 )
 
@@ -315,7 +316,7 @@ func (s *settings) columnNames(header *row) []string {
 		}
 		names[i] = strings.Clone(strings.Join(strings.FieldsFunc(name, isSpace), " "))
 		if !s.keepCase {
-			names[i] = foldASCII(names[i])
+			names[i] = strings.Map(parser.FoldLetter, names[i])
 		}
 	}
 	return names

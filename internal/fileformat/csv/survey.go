@@ -7,6 +7,7 @@ import (
 
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/textfile"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -93,10 +94,7 @@ func (l *layout) columnNames(count int) []string {
 // sample profiles the first rows, and reads on for the columns that those leave in doubt.
 func (s *surveyor) sample(ctx context.Context, text *textfile.Text, found *survey) error {
 	wanted := s.sampleRows.or(max(sampleRows/len(s.Names), minSampleRows))
-	watched := make([]int, found.room)
-	for at := range watched {
-		watched[at] = at
-	}
+	watched := lists.Indexes(found.room)
 	cut, rows, bytes := found.cutter(s.skipFooter.value), 0, 0
 	for inSample := true; inSample || len(watched) > 0; {
 		if ctx.Err() != nil {

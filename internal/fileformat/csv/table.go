@@ -8,6 +8,7 @@ import (
 	"qserver/internal/catalog/rowsource"
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/textfile"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -238,11 +239,7 @@ func (t *table) guessTypes(s *surveyor, surveys []*survey) {
 }
 
 func (t *table) Columns() []types.Field {
-	fields := make([]types.Field, len(t.columns))
-	for at, each := range t.columns {
-		fields[at] = each.Field
-	}
-	return fields
+	return lists.Map(t.columns, func(each column) types.Field { return each.Field })
 }
 
 func (t *table) Rows() int64 { return t.rows }
@@ -256,6 +253,6 @@ func (t *table) ScanFiles(ctx context.Context, options rowsource.ScanOptions, fi
 		},
 		NewParser: func() textfile.Parser { return newBlockParser(t, options, n) },
 	}
-	filled := slices.DeleteFunc(slices.Clone(files), func(file int) bool { return t.layouts[file] == nil })
+	filled := lists.Without(files, func(file int) bool { return t.layouts[file] == nil })
 	return notifyingScan{source.Scan(ctx, options.Workers, filled), n}
 }

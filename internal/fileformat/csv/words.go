@@ -33,16 +33,6 @@ func trim(text string) string {
 	return strings.TrimFunc(text, isSpace)
 }
 
-// foldASCII folds a name as SQL does.
-func foldASCII(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r < utf8.RuneSelf {
-			return unicode.ToLower(r)
-		}
-		return r
-	}, text)
-}
-
 // vocabulary holds words in lower case.
 type vocabulary[T any] map[string]T
 

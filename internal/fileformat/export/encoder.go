@@ -204,22 +204,21 @@ func (e *encoder) encodeColumn(column storedColumn, v *vector.Vector) (err error
 }
 
 func (e *encoder) notify() {
-	notice := func(format, column string) *pgerr.Error {
-		return pgerr.Remark(format, column)
-	}
 	for _, column := range e.nodes {
 		if column.folderKey != "" {
-			e.Notify(notice(`column "%s" has an empty string, so it was exported in the files`, column.name).
+			e.Notify(pgerr.Remark(`column "%s" has an empty string, so it was exported in the files`, column.name).
 				WithDetail(`Spark cannot read an empty string from a folder's name. The folders have the key "%s".`,
 					column.folderKey))
 		}
 	}
 	for _, l := range e.leaves {
 		if l.whyText != "" {
-			e.Notify(notice(`values of column "%s" were exported as strings`, l.column).WithDetail("%s", l.whyText))
+			e.Notify(pgerr.Remark(`values of column "%s" were exported as strings`, l.column).
+				WithDetail("%s", l.whyText))
 		}
 		if l.hasInfinity {
-			e.Notify(notice(`infinite values of column "%s" were exported as the farthest that Parquet has`, l.column).
+			e.Notify(pgerr.Remark(`infinite values of column "%s" were exported as the farthest that Parquet has`,
+				l.column).
 				WithDetail("qserver and DuckDB read them as infinite, but Spark has no infinite dates or timestamps."))
 		}
 	}

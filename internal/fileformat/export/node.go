@@ -76,7 +76,7 @@ func (n *node) surveyArray(value types.Value) {
 		return
 	case slices.ContainsFunc(n.shape, func(dim types.Dim) bool { return dim.Lower != 1 }):
 		n.whyText = "An array does not start at subscript 1."
-	case len(n.shape) > 1 && (n.t.Elem.Is(types.JSON) || n.t.Elem.Is(types.JSONB)):
+	case len(n.shape) > 1 && n.t.Elem.IsJSON():
 		n.whyText = "A reader could not tell an array's dimensions from the lists in its documents."
 	case n.dims != 0 && n.dims != len(n.shape):
 		n.whyText = "The arrays differ in their number of dimensions."

@@ -9,6 +9,7 @@ import (
 	"qserver/internal/catalog/rowsource"
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/textfile"
+	"qserver/internal/lists"
 	"qserver/internal/types"
 )
 
@@ -69,11 +70,7 @@ func open(ctx context.Context, request fileformat.Request) (_ fileformat.FileTab
 }
 
 func (t *table) Columns() []types.Field {
-	fields := make([]types.Field, len(t.columns))
-	for i, c := range t.columns {
-		fields[i] = c.Field
-	}
-	return fields
+	return lists.Map(t.columns, func(c column) types.Field { return c.Field })
 }
 
 func (t *table) Rows() int64 { return t.rows }

@@ -53,14 +53,12 @@ func (steps conversions) keepOrder() bool {
 		from, to := c.from, c.out.Type
 		keeps := from.Is(to) || (isExact(from) && isExact(to)) ||
 			((isExact(from) || from.Rep == types.RepFloat) && to.Rep == types.RepFloat) ||
-			(isPlainText(from) && isPlainText(to)) || (from.Is(types.Date) && to.Is(types.Timestamp))
+			(from.IsText() && to.IsText()) || (from.Is(types.Date) && to.Is(types.Timestamp))
 		return !keeps
 	})
 }
 
-func isExact(t *types.Type) bool     { return t.IsInteger() || t.Is(types.Numeric) }
-func isJSON(t *types.Type) bool      { return t.Is(types.JSON) || t.Is(types.JSONB) }
-func isPlainText(t *types.Type) bool { return t.Is(types.Text) || t.Is(types.Varchar) }
+func isExact(t *types.Type) bool { return t.IsInteger() || t.Is(types.Numeric) }
 
 // sameValues reports whether each value of one type is, as it stands, the equal value of another.
 func sameValues(from, to *types.Type) bool {
@@ -68,7 +66,7 @@ func sameValues(from, to *types.Type) bool {
 		return from.Length <= to.Length
 	}
 	return from.Equal(to) || (to.Mod == types.NoMod && !to.IsArray() && from.Is(to)) ||
-		(to.Mod == types.NoMod && isPlainText(from) && isPlainText(to)) ||
+		(to.Mod == types.NoMod && from.IsText() && to.IsText()) ||
 		(from.Is(types.Float4) && to.Is(types.Float8))
 }
 
@@ -100,9 +98,9 @@ func (c *conversion) value(value types.Value, from, to *types.Type) (types.Value
 		return value, nil
 	case from.IsArray() && to.IsArray():
 		return c.array(value, from.Elem, to.Elem)
-	case from.IsArray() && isJSON(to):
+	case from.IsArray() && to.IsJSON():
 		return c.arrayAsJSON(value, from.Elem, to)
-	case from.Is(types.JSONB) && to.IsArray() && isJSON(to.Elem):
+	case from.Is(types.JSONB) && to.IsArray() && to.Elem.IsJSON():
 		return c.documentsOf(value.JSONB(), to.Elem)
 	case from.Is(types.JSONB) && (to.IsRecord() || to.IsArray()):
 		c.scratch = value.JSONB().AppendText(c.scratch[:0])
@@ -217,7 +215,7 @@ func widen(a, b *types.Type) *types.Type {
 		}
 	case isExact(a) && isExact(b):
 		return types.Numeric
-	case isPlainText(a) && isPlainText(b):
+	case a.IsText() && b.IsText():
 		return types.Text
 	case a.Is(b):
 		return a.Base()
@@ -225,7 +223,7 @@ func widen(a, b *types.Type) *types.Type {
 		return types.Float8
 	case either(func(a, b *types.Type) bool { return a.Is(types.Date) && b.Is(types.Timestamp) }):
 		return types.Timestamp
-	case isJSON(a) && isJSON(b):
+	case a.IsJSON() && b.IsJSON():
 		return types.JSONB
 	}
 	return nil

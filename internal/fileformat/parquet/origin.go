@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"qserver/internal/lists"
 	"qserver/internal/types"
 )
 
@@ -36,7 +37,7 @@ func (f *footer) restoreOrigins() {
 	if encoded, _ := f.entry(OriginKey); json.Unmarshal([]byte(encoded), &origins) != nil {
 		return
 	}
-	stored := slices.DeleteFunc(slices.Clone(origins), func(origin Origin) bool { return origin.Partition })
+	stored := lists.Without(origins, func(origin Origin) bool { return origin.Partition })
 	if !slices.EqualFunc(stored, f.fields, Origin.fits) {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/schema"
 
 	"qserver/internal/fileformat"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -90,10 +91,7 @@ func (f *footer) parseSchema() ([]*leaf, error) {
 	if p.next != len(f.GetSchema()) {
 		return nil, damaged("its schema has elements that belong to no column")
 	}
-	names := make([]string, len(root.children))
-	for i, child := range root.children {
-		names[i] = child.name
-	}
+	names := lists.Map(root.children, func(child *node) string { return child.name })
 	for i, name := range fileformat.DistinctNames(names) {
 		f.fields = append(f.fields, newField(name, root.children[i]))
 	}
@@ -190,14 +188,14 @@ func newField(name string, n *node) *field {
 }
 
 // dimensions counts the lists around a scalar. It is 0 for any other shape.
-func (s *shape) dimensions() (lists int) {
+func (s *shape) dimensions() (count int) {
 	for ; s.kind == listShape; s = s.parts[0] {
-		lists++
+		count++
 	}
 	if s.kind != scalarShape {
 		return 0
 	}
-	return lists
+	return count
 }
 
 // asArray returns the field as an array of several dimensions if it is lists of lists, which are otherwise jsonb, since

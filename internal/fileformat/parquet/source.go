@@ -47,7 +47,7 @@ func (s *source) match() error {
 			return s.table.missing(stored.Name, s.file.Name)
 		case f == nil, f.untyped:
 		case stored.Type != nil:
-			if wanted.IsArray() && !isJSON(wanted.Elem) {
+			if wanted.IsArray() && !wanted.Elem.IsJSON() {
 				f = f.asArray()
 			}
 		default:

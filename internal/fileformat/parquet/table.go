@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"qserver/internal/fileformat"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -140,10 +141,7 @@ func fieldsByName(fields []*field) map[string]*field {
 
 // choose settles the table's columns, from what the files have and what the user asked for.
 func (t *table) choose(surveys []survey) error {
-	found := make([]types.Field, len(surveys))
-	for i, s := range surveys {
-		found[i] = s.Field
-	}
+	found := lists.Map(surveys, func(s survey) types.Field { return s.Field })
 	chosen := make([]*types.Type, len(found))
 	for i, column := range slices.Concat(t.request.Types, t.request.Columns) {
 		at := fileformat.FindColumn(found, column.Name)

@@ -29,6 +29,8 @@ func registerSums(r *function.Registry) {
 	for _, t := range floatTypes {
 		r.Aggregate("avg", types.Float8, newFloatSum[float64](true), t)
 	}
+	r.Aggregate("sum", types.Interval, newIntervalSum(false), types.Interval)
+	r.Aggregate("avg", types.Interval, newIntervalSum(true), types.Interval)
 }
 
 var (

@@ -86,5 +86,5 @@ func stackArrays(_ *function.Call, arrays string, rows int) (types.Value, error)
 		}
 		elems = append(elems, packed...)
 	}
-	return withDims(slices.Insert(inner, 0, types.Dim{Lower: 1, Length: int32(rows)}), function.Borrowed(elems).Bytes)
+	return withDims(slices.Insert(inner, 0, types.Dim{Lower: 1, Length: int32(rows)}), types.AsText(elems))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -77,10 +78,7 @@ func assignElement(target *types.Array, subscripts []types.Value, value types.Va
 	if len(target.Dims) > 0 && len(target.Dims) != len(subscripts) {
 		return subscriptError(wrongSubscriptCount)
 	}
-	box := make([]span, len(subscripts))
-	for i, subscript := range subscripts {
-		box[i] = span{subscript.Word, subscript.Word}
-	}
+	box := lists.Map(subscripts, func(subscript types.Value) span { return span{subscript.Word, subscript.Word} })
 	return fillBox(target, box, []types.Value{value})
 }
 

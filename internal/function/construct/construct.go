@@ -25,15 +25,6 @@ var (
 	Relabel = &function.Function{Name: "RELABEL", Kind: function.Conversion}
 )
 
-// MaxDimensions is the most dimensions that an array has.
-const MaxDimensions = 6
-
-// TooManyDimensions returns the error for an array past MaxDimensions.
-func TooManyDimensions(dimensions int) *pgerr.Error {
-	return pgerr.New(pgerr.ProgramLimitExceeded,
-		"number of array dimensions (%d) exceeds the maximum allowed (%d)", dimensions, MaxDimensions)
-}
-
 func row(_ *function.Call, args []types.Value) (types.Value, error) {
 	return types.RecordValue(args), nil
 }
@@ -70,8 +61,8 @@ func array(call *function.Call, args []types.Value) (types.Value, error) {
 	switch {
 	case len(stacked.Elems) == 0:
 		return types.Array{}.Value(), nil
-	case len(stacked.Dims) > MaxDimensions:
-		return types.Value{}, TooManyDimensions(len(stacked.Dims))
+	case len(stacked.Dims) > types.MaxArrayDims:
+		return types.Value{}, types.TooManyDims(len(stacked.Dims))
 	}
 	return stacked.Value(), nil
 }

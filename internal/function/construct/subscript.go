@@ -89,7 +89,7 @@ func slice(*function.Call) function.Kernel {
 // appendSlice appends the stored form of the part of the array that is within a row's bounds.
 func (a *indexedArray) appendSlice(dst []byte, bounds []*vector.Vector, row int) []byte {
 	// box has, for each dimension, the wanted positions counted from 0.
-	box, result := make([]span, len(a.dims), MaxDimensions), types.Array{}
+	box, result := make([]span, len(a.dims), types.MaxArrayDims), types.Array{}
 	for i, dim := range a.dims {
 		box[i] = span{0, int64(dim.Length) - 1}
 		if 2*i < len(bounds) {

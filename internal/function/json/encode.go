@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"qserver/internal/function"
 	"qserver/internal/types"
 	"qserver/internal/types/datetime"
 	"qserver/internal/types/jsontext"
@@ -22,8 +21,6 @@ func Appender(env *types.Env) func(dst []byte, t *types.Type, v types.Value) []b
 	return (&encoder{env: env}).value
 }
 
-func isJSON(t *types.Type) bool { return t.Is(types.JSON) || t.Is(types.JSONB) }
-
 func isNumber(t *types.Type) bool {
 	return t.IsInteger() || t.Rep == types.RepFloat || t.Rep == types.RepNumeric
 }
@@ -36,7 +33,7 @@ func (e *encoder) value(dst []byte, t *types.Type, v types.Value) []byte {
 		return append(dst, "null"...)
 	case t.Is(types.Text):
 		return jsontext.AppendString(dst, v.Bytes)
-	case t.IsInteger(), isJSON(t):
+	case t.IsInteger(), t.IsJSON():
 		return t.AppendText(dst, v, e.env)
 	case t.Is(types.Bool):
 		return strconv.AppendBool(dst, v.Bool())
@@ -44,7 +41,7 @@ func (e *encoder) value(dst []byte, t *types.Type, v types.Value) []byte {
 		return e.container(dst, t, v, ",")
 	}
 	e.printed = e.print(e.printed[:0], t, v)
-	text := function.Borrowed(e.printed).Bytes
+	text := types.AsText(e.printed)
 	if isNumber(t) {
 		if end, valid := jsontext.ScanNumber(text, 0); valid && end == len(text) {
 			return append(dst, text...)
@@ -111,7 +108,7 @@ func (e *encoder) array(
 
 // key writes a scalar that is not NULL as a string.
 func (e *encoder) key(dst []byte, t *types.Type, v types.Value) ([]byte, error) {
-	if isJSON(t) || isContainer(t) {
+	if t.IsJSON() || isContainer(t) {
 		return dst, invalid("key value must be scalar, not array, composite, or json")
 	}
 	start := len(dst)

@@ -126,7 +126,7 @@ func (p *passing) load(call *function.Call, args []types.Value) (err error) {
 			it = pathquery.Temporal(t, args[i].Word, call.Env.TimeZone)
 		} else {
 			p.text = p.encoderFor(call).value(p.text[:0], t, args[i])
-			it.Value, err = jsonb.Parse(function.Borrowed(p.text).Bytes)
+			it.Value, err = jsonb.Parse(types.AsText(p.text))
 		}
 		p.items[args[i-1].Bytes] = it
 	}
@@ -242,7 +242,7 @@ func (a *asker) scalar(items []pathquery.Item) (types.Value, error) {
 		return types.Value{}, a.mustReturn(pgerr.SQLJSONScalarRequired, "single scalar item")
 	case it.Value == jsonb.Null:
 		return types.Null(), nil
-	case isJSON(a.result):
+	case a.result.IsJSON():
 		return a.convert(it.Value)
 	case it.Temporal != nil:
 		return a.result.ParseText(it.Temporal.FormatText(types.IntValue(it.Word), a.Env), a.Env)

@@ -122,7 +122,7 @@ func (p populator[D]) value(t *types.Type, base types.Value, doc D) (types.Value
 	switch kind := doc.Kind(); {
 	case kind == jsontext.Null:
 		return types.Null(), nil
-	case isJSON(t) && !p.isBinary:
+	case t.IsJSON() && !p.isBinary:
 		return t.ParseText(string(doc), p.env)
 	case t.Is(types.JSONB):
 		return asJSON(doc), nil

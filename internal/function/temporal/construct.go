@@ -117,7 +117,7 @@ func makeInterval(_ *function.Call, args []types.Value) (types.Value, error) {
 	case slices.ContainsFunc([]int64{years * 12, years*12 + months, weeks * 7, weeks*7 + days}, overflows):
 		return types.Value{}, datetime.ErrIntervalRange
 	case math.IsInf(fraction, 0) && !math.IsInf(seconds, 0):
-		return types.Value{}, pgerr.New(pgerr.NumericValueOutOfRange, "value out of range: overflow")
+		return types.Value{}, types.ErrFloatOverflow
 	case math.IsNaN(fraction), fraction < math.MinInt64, fraction >= -math.MinInt64:
 		return types.Value{}, datetime.ErrIntervalRange
 	}

@@ -21,8 +21,7 @@ func Register(r *function.Registry) {
 	for _, register := range []func(*function.Registry){
 		registerCasts, registerSizings, registerDateOperators, registerTimeOperators, registerTimestampOperators,
 		registerIntervalOperators, registerZones, registerClocks, registerConstructors, registerTruncation,
-		registerBins, registerTimeBuckets, registerExtraction, registerOverlaps, registerSeries, registerAggregates,
-		registerFormatting,
+		registerBins, registerTimeBuckets, registerExtraction, registerOverlaps, registerSeries, registerFormatting,
 	} {
 		register(r)
 	}

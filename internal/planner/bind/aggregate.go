@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
@@ -84,7 +85,7 @@ func (b *Binder) aggregateOrder(bound *plan.AggregateCall, call *pg.FuncCall, si
 	if call.AggWithinGroup {
 		return b.withinGroup(bound, call, site)
 	}
-	if bound.OrderBy, err = tree.MapOrFail(call.AggOrder, func(node *pg.Node) (plan.SortKey, error) {
+	if bound.OrderBy, err = lists.MapOrFail(call.AggOrder, func(node *pg.Node) (plan.SortKey, error) {
 		return b.sortKey(node.GetSortBy(), s)
 	}); err != nil || !bound.Distinct {
 		return err

@@ -8,6 +8,7 @@ import (
 
 	"qserver/internal/function"
 	"qserver/internal/function/construct"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
@@ -22,7 +23,7 @@ func (b *Binder) array(e *pg.A_ArrayExpr, s *scope, castTo *types.Type) (plan.Ex
 		list, err := b.array(e, s, types.ArrayOf(castTo.Elem))
 		return &plan.Call{Function: construct.Vector, Args: []plan.Expr{list}, DataType: castTo}, err
 	}
-	elements, err := tree.MapOrFail(e.Elements, func(node *pg.Node) (operand, error) {
+	elements, err := lists.MapOrFail(e.Elements, func(node *pg.Node) (operand, error) {
 		if nested := node.GetAArrayExpr(); nested != nil {
 			value, err := b.array(nested, s, castTo)
 			return operand{Expr: value, At: nested.Location}, err
@@ -37,7 +38,7 @@ func (b *Binder) array(e *pg.A_ArrayExpr, s *scope, castTo *types.Type) (plan.Ex
 		if slices.ContainsFunc(coerce.TypesOf(elements), (*types.Type).Stacks) {
 			each = castTo
 		}
-		args, err := tree.MapOrFail(elements, func(element operand) (plan.Expr, error) {
+		args, err := lists.MapOrFail(elements, func(element operand) (plan.Expr, error) {
 			return b.coercer().ExplicitCast(element, each, element.At)
 		})
 		return &plan.Call{Function: construct.Array, Args: args, DataType: castTo}, err
@@ -99,8 +100,8 @@ func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Ex
 	case !t.IsArray():
 		return nil, pgerr.New(pgerr.DatatypeMismatch,
 			"cannot subscript type %s because it does not support subscripting", t).At(array.At)
-	case len(steps) > construct.MaxDimensions:
-		return nil, construct.TooManyDimensions(len(steps))
+	case len(steps) > types.MaxArrayDims:
+		return nil, types.TooManyDims(len(steps))
 	}
 	call := &plan.Call{Function: construct.Subscript, Args: []plan.Expr{array.Expr}, DataType: t.Elem}
 	isSlice := slices.ContainsFunc(steps, func(step *pg.Node) bool { return step.GetAIndices().IsSlice })

@@ -5,8 +5,8 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
-	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -52,5 +52,5 @@ func (d Definer) WrittenNames(view *catalog.Relation) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tree.MapOrFail(q.outputs, func(out output) (string, error) { return out.name, nil })
+	return lists.MapOrFail(q.outputs, func(out output) (string, error) { return out.name, nil })
 }

@@ -5,6 +5,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
@@ -19,7 +20,7 @@ func (b *Binder) operand(node *pg.Node, s *scope) (operand, error) {
 }
 
 func (b *Binder) operands(nodes []*pg.Node, s *scope) ([]operand, error) {
-	return tree.MapOrFail(nodes, func(node *pg.Node) (operand, error) { return b.operand(node, s) })
+	return lists.MapOrFail(nodes, func(node *pg.Node) (operand, error) { return b.operand(node, s) })
 }
 
 // spreadOperands is operands for a list in which t.* stands for t's columns.
@@ -105,7 +106,7 @@ func (b *Binder) condition(node *pg.Node, s *scope, keyword string) (plan.Expr, 
 
 func (b *Binder) logical(e *pg.BoolExpr, s *scope) (plan.Expr, error) {
 	keyword := strings.TrimSuffix(e.Boolop.String(), "_EXPR")
-	terms, err := tree.MapOrFail(e.Args, func(arg *pg.Node) (plan.Expr, error) { return b.condition(arg, s, keyword) })
+	terms, err := lists.MapOrFail(e.Args, func(arg *pg.Node) (plan.Expr, error) { return b.condition(arg, s, keyword) })
 	if err != nil {
 		return nil, err
 	}

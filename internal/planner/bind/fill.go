@@ -5,6 +5,7 @@ import (
 
 	"qserver/internal/eval"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -31,7 +32,7 @@ func (b *Binder) fill(clause *parser.Fill, k *block, input plan.Node) (plan.Node
 	if err != nil {
 		return nil, err
 	}
-	if node.Groups, err = tree.MapOrFail(clause.Groups, k.fillGroup); err != nil {
+	if node.Groups, err = lists.MapOrFail(clause.Groups, k.fillGroup); err != nil {
 		return nil, err
 	}
 	if node.Bound, err = b.fixedValue(clause.Bound, types.Interval, k.scope, inFill, "TIME_BOUND"); err != nil {

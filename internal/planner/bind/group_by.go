@@ -5,6 +5,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/tree"
@@ -116,7 +117,7 @@ func (b *Binder) groupingSets(k *block, node *pg.Node) ([]groupingSet, error) {
 // groupingUnit binds one key, or a parenthesised list of keys.
 func (b *Binder) groupingUnit(k *block, node *pg.Node) (set groupingSet, err error) {
 	if row := node.GetRowExpr(); row.GetRowFormat() == pg.CoercionForm_COERCE_IMPLICIT_CAST {
-		parts, err := tree.MapOrFail(row.Args, func(arg *pg.Node) (groupingSet, error) {
+		parts, err := lists.MapOrFail(row.Args, func(arg *pg.Node) (groupingSet, error) {
 			return b.groupingUnit(k, arg)
 		})
 		return set.union(slices.Concat(parts...)), err

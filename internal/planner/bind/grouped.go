@@ -5,6 +5,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
@@ -152,10 +153,7 @@ func (s *scope) nameOf(column *plan.Column) string {
 // groupRows makes the nodes that put out the keys, the aggregates and the results of GROUPING.
 func (g *grouper) groupRows(input plan.Node) (plan.Node, error) {
 	k := g.block
-	keys := make([]plan.Expr, len(k.grouping.keys))
-	for i, key := range k.grouping.keys {
-		keys[i] = key.Expr
-	}
+	keys := lists.Map(k.grouping.keys, func(key operand) plan.Expr { return key.Expr })
 	input = g.builder().ExpandSets(input, build.SlotsOf(keys)...)
 	if len(k.grouping.sets) == 1 && len(k.scope.groupings) == 0 {
 		calls, _ := k.aggregateCalls()

@@ -5,6 +5,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
@@ -81,7 +82,7 @@ func (b *Binder) joinInputs(e *pg.JoinExpr, kind plan.JoinKind, s *scope) (left,
 
 func (b *Binder) joinCondition(e *pg.JoinExpr, keys []usingKey, inputs []*item, s *scope) (plan.Expr, error) {
 	if e.Quals == nil {
-		terms, err := tree.MapOrFail(keys, func(key usingKey) (plan.Expr, error) {
+		terms, err := lists.MapOrFail(keys, func(key usingKey) (plan.Expr, error) {
 			return b.resolver().Operator("=", tree.Nowhere, key.operands()...)
 		})
 		return plan.AllOf(terms...), err
@@ -143,7 +144,7 @@ func (key usingKey) operands() []operand {
 // mergeKeys gives each key one column of both sides' common type, and has the join compute those that need it.
 func (b *Binder) mergeKeys(joined *source, keys []usingKey, kind plan.JoinKind, s *scope) ([]attribute, error) {
 	var computed []plan.Assignment
-	merged, err := tree.MapOrFail(keys, func(key usingKey) (attribute, error) {
+	merged, err := lists.MapOrFail(keys, func(key usingKey) (attribute, error) {
 		value, err := b.mergedValue(key, kind)
 		if column, isSide := value.(*plan.Column); isSide || err != nil {
 			return attribute{name: key.left.name, column: column}, err

@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog/privilege"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/tree"
@@ -102,7 +103,7 @@ func lockedParts(clause *pg.LockingClause, k *block) ([]plan.Node, error) {
 		return []plan.Node{k.input}, nil
 	}
 	strength := lockStrengths[clause.Strength]
-	return tree.MapOrFail(clause.LockedRels, func(node *pg.Node) (plan.Node, error) {
+	return lists.MapOrFail(clause.LockedRels, func(node *pg.Node) (plan.Node, error) {
 		name := node.GetRangeVar()
 		i := slices.IndexFunc(k.scope.seen, func(it *item) bool { return it.name == name.Relname })
 		switch {

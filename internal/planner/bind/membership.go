@@ -5,9 +5,9 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
-	"qserver/internal/planner/bind/tree"
 )
 
 // inList binds IN (name is =) and NOT IN (name is <>). As in PostgreSQL, the
@@ -20,7 +20,7 @@ func (b *Binder) inList(name string, e *pg.A_Expr, s *scope) (plan.Expr, error) 
 		combine = plan.AllOf
 	}
 	if e.Lexpr.GetRowExpr() != nil {
-		terms, err := tree.MapOrFail(nodes, func(node *pg.Node) (plan.Expr, error) {
+		terms, err := lists.MapOrFail(nodes, func(node *pg.Node) (plan.Expr, error) {
 			return b.applyOperator(name, e.Lexpr, node, s, e.Location)
 		})
 		return combine(terms...), err
@@ -31,7 +31,7 @@ func (b *Binder) inList(name string, e *pg.A_Expr, s *scope) (plan.Expr, error) 
 	}
 	left, items := operands[0], operands[1:]
 	varies := func(item operand) bool { return b.readsLevel(item.Expr, s) }
-	fixed := slices.DeleteFunc(slices.Clone(items), varies)
+	fixed := lists.Without(items, varies)
 	var terms []plan.Expr
 	if common := b.resolver().ListType(left, fixed); common != nil {
 		grouped, err := b.resolver().GroupInList(name, left, fixed, common, e.Location)

@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -23,11 +24,9 @@ type ordering struct {
 }
 
 func sortKeys(orderings []ordering) []plan.SortKey {
-	keys := make([]plan.SortKey, len(orderings))
-	for i, o := range orderings {
-		keys[i] = plan.SortKey{Value: o.target.Expr, Direction: o.Direction}
-	}
-	return keys
+	return lists.Map(orderings, func(o ordering) plan.SortKey {
+		return plan.SortKey{Value: o.target.Expr, Direction: o.Direction}
+	})
 }
 
 func (b *Binder) orderBy(k *block) error {
@@ -201,7 +200,7 @@ func (b *Binder) distinct(k *block) (err error) {
 // distinctOn binds DISTINCT ON, whose keys must lead the ORDER BY.
 func (b *Binder) distinctOn(k *block) (err error) {
 	nodes := k.stmt.DistinctClause
-	if k.distinctOn, err = tree.MapOrFail(nodes,
+	if k.distinctOn, err = lists.MapOrFail(nodes,
 		func(node *pg.Node) (*target, error) { return b.findTarget(k, node, inDistinctOn) }); err != nil {
 		return err
 	}

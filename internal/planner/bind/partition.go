@@ -7,9 +7,9 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
-	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -29,7 +29,7 @@ func partitionKeyOf(table *catalog.Relation) tableExpr {
 
 // PartitionKeys binds the keys of a partitioned table over row, which has a column for each of the table's.
 func (b *Binder) PartitionKeys(table *catalog.Relation, row []*plan.Column) ([]plan.Expr, error) {
-	return tree.MapOrFail(table.Partitioning.Keys, func(key catalog.PartitionKey) (plan.Expr, error) {
+	return lists.MapOrFail(table.Partitioning.Keys, func(key catalog.PartitionKey) (plan.Expr, error) {
 		if key.Expression == nil {
 			return row[slices.Index(table.Columns, table.ColumnByID(key.Column))], nil
 		}

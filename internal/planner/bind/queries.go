@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/coerce"
@@ -95,11 +96,7 @@ func (q *Queries) Select(stmt *pg.SelectStmt, outer *Scope) (plan.Node, []coerce
 	if err != nil {
 		return nil, nil, err
 	}
-	row := make([]operand, len(rows.outputs))
-	for i, out := range rows.outputs {
-		row[i] = out.operand()
-	}
-	return rows.node, row, nil
+	return rows.node, lists.Map(rows.outputs, output.operand), nil
 }
 
 // RowSubquery binds a subquery of one row, whose value is the record of its columns.
@@ -108,10 +105,7 @@ func (q *Queries) RowSubquery(link *pg.SubLink, s *Scope) (plan.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	fields := make([]target, len(rows.outputs))
-	for i, out := range rows.outputs {
-		fields[i] = target{out.operand(), out.name}
-	}
+	fields := lists.Map(rows.outputs, func(out output) target { return target{out.operand(), out.name} })
 	return q.Scalar(rows.node, recordOf(fields)), nil
 }
 

@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/tree"
@@ -224,7 +225,7 @@ func (it *item) applyAlias(alias *pg.Alias, kind string) error {
 
 // present returns the attributes that * lists.
 func (it *item) present() []attribute {
-	return slices.DeleteFunc(slices.Clone(it.attributes), func(attr attribute) bool {
+	return lists.Without(it.attributes, func(attr attribute) bool {
 		return attr.column == nil || attr.implicit
 	})
 }

@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
@@ -208,10 +209,7 @@ func (b *Binder) waitsForSort(k *block, t *target) bool {
 // project computes the targets, each of which then is the column that holds it. For those that
 // wait for the sort it only keeps what they read, and returns their assignments.
 func (b *Binder) project(k *block, input plan.Node, outputs []output) (_ plan.Node, postponed []plan.Assignment) {
-	exprs := make([]*plan.Expr, len(k.targets))
-	for i, t := range k.targets {
-		exprs[i] = &t.Expr
-	}
+	exprs := lists.Map(k.targets, func(t *target) *plan.Expr { return &t.Expr })
 	project := &plan.Project{Input: b.builder().ExpandSets(input, exprs...)}
 	for i, t := range k.targets {
 		var column *plan.Column
@@ -241,9 +239,5 @@ func (b *Binder) project(k *block, input plan.Node, outputs []output) (_ plan.No
 func (t *target) column() *plan.Column { return t.Expr.(*plan.Column) }
 
 func columnsOf(targets []*target) []*plan.Column {
-	columns := make([]*plan.Column, len(targets))
-	for i, t := range targets {
-		columns[i] = t.column()
-	}
-	return columns
+	return lists.Map(targets, (*target).column)
 }

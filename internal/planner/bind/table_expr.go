@@ -7,12 +7,12 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/plan/sqltext"
 	"qserver/internal/planner/bind/build"
-	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -129,7 +129,7 @@ type HiddenValue struct {
 
 // HiddenValues binds the hidden columns of a key over row, which has a column for each of the table's.
 func (b *Binder) HiddenValues(key *catalog.Key, table *catalog.Relation, row []*plan.Column) ([]HiddenValue, error) {
-	return tree.MapOrFail(key.Hidden, func(column *catalog.Column) (value HiddenValue, err error) {
+	return lists.MapOrFail(key.Hidden, func(column *catalog.Column) (value HiddenValue, err error) {
 		value.Expr = plan.BoolConst(true)
 		if column.Generated != nil {
 			if value.Expr, err = b.readTableExpr(column.Generated, false, indexTermOf(table), row); err != nil {

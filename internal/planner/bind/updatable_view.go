@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/tree"
@@ -44,7 +45,7 @@ func (b *Binder) viewLevel(view *catalog.Relation) (ViewLevel, error) {
 			b.selectList(k, stmt.TargetList, inSelectList)); err != nil {
 			return level, err
 		}
-		if level.Values, err = tree.MapOrFail(k.targets,
+		if level.Values, err = lists.MapOrFail(k.targets,
 			func(t *target) (plan.Expr, error) { return b.coercer().Known(t.operand) }); err != nil {
 			return level, err
 		}

@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
@@ -163,11 +164,11 @@ func (b *Binder) window(def *pg.WindowDef, s *scope) (*plan.Window, plan.Frame, 
 	}
 	defer s.Enter(inWindow)()
 	window := &plan.Window{}
-	if window.OrderBy, err = tree.MapOrFail(order,
+	if window.OrderBy, err = lists.MapOrFail(order,
 		func(node *pg.Node) (plan.SortKey, error) { return b.sortKey(node.GetSortBy(), s) }); err != nil {
 		return nil, plan.Frame{}, err
 	}
-	window.PartitionBy, err = tree.MapOrFail(partition, func(node *pg.Node) (plan.Expr, error) {
+	window.PartitionBy, err = lists.MapOrFail(partition, func(node *pg.Node) (plan.Expr, error) {
 		key, err := b.operand(node, s)
 		if err != nil {
 			return nil, err

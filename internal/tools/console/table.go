@@ -9,6 +9,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"qserver/internal/engine"
+	"qserver/internal/lists"
 	"qserver/internal/terminal"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -88,10 +89,7 @@ func (t *table) Finish() error {
 func (t *table) printHeld() {
 	if t.header != nil {
 		t.printRow(t.header, func(int) int { return 1 })
-		rules := make([]string, len(t.widths))
-		for i, width := range t.widths {
-			rules[i] = strings.Repeat("-", width)
-		}
+		rules := lists.Map(t.widths, func(width int) string { return strings.Repeat("-", width) })
 		fmt.Fprintf(t.out, "-%s-\n", strings.Join(rules, "-+-"))
 	}
 	for _, cells := range t.held {

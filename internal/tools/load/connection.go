@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"qserver/internal/engine"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/tools/local"
 	"qserver/internal/tools/mysqldump"
@@ -153,10 +154,7 @@ func (r *remote) Exec(sql string) error {
 func (r *remote) Query(sql string) (rows [][]string, _ error) {
 	result, err := r.run(sql)
 	for _, row := range result.Rows {
-		texts := make([]string, len(row))
-		for i, value := range row {
-			texts[i] = string(value)
-		}
+		texts := lists.Map(row, func(value []byte) string { return string(value) })
 		rows = append(rows, texts)
 	}
 	return rows, err

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"qserver/internal/fileformat"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/tools/local"
 )
@@ -64,10 +65,7 @@ func (l *loader) findInputs(patterns []string) (inputs []*input) {
 			inputs = append(inputs, &input{name: pattern, err: err})
 			continue
 		}
-		found := make([]*input, len(names))
-		for i, name := range names {
-			found[i] = statFile(name)
-		}
+		found := lists.Map(names, statFile)
 		if info, err := os.Stat(pattern); err == nil && info.IsDir() && l.identify(found[0]).format != MySQL {
 			folder := &input{name: pattern, path: pattern, format: found[0].format, err: found[0].err}
 			for _, file := range found {

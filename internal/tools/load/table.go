@@ -11,6 +11,7 @@ import (
 
 	"qserver/internal/engine"
 	"qserver/internal/fileformat"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/tools/mysqldump"
@@ -119,10 +120,9 @@ func (t *tableLoad) create() (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	definitions := make([]string, len(columns))
-	for i, column := range columns {
-		definitions[i] = quote(column.Name) + " " + column.Type.Format()
-	}
+	definitions := lists.Map(columns, func(column engine.Column) string {
+		return quote(column.Name) + " " + column.Type.Format()
+	})
 	if err := t.server.Exec(fmt.Sprintf("CREATE TABLE %s (%s)", t.table, strings.Join(definitions, ", "))); err != nil {
 		return 0, err
 	}
@@ -302,10 +302,7 @@ func storedNames(columns []tableColumn) string {
 }
 
 func (t *tableLoad) lacks(field string, columns []tableColumn, hasOthers bool) error {
-	names := make([]string, len(columns))
-	for i, column := range columns {
-		names[i] = quote(column.name)
-	}
+	names := lists.Map(columns, func(column tableColumn) string { return quote(column.name) })
 	err := pgerr.New(pgerr.UndefinedColumn, `table %s has no column "%s"`, t.table, field).
 		WithDetail("Its columns are %s.", strings.Join(names, ", "))
 	var hints []string

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 )
 
@@ -249,7 +250,7 @@ func (cr *creation) createEnum(c *column) error {
 
 func distinct(texts []string) []string {
 	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool {
+	return lists.Without(texts, func(text string) bool {
 		repeated := seen[text]
 		seen[text] = true
 		return repeated
@@ -257,11 +258,7 @@ func distinct(texts []string) []string {
 }
 
 func literals(texts []string) string {
-	quoted := make([]string, len(texts))
-	for i, text := range texts {
-		quoted[i] = literal(text)
-	}
-	return strings.Join(quoted, ", ")
+	return strings.Join(lists.Map(texts, literal), ", ")
 }
 
 func (cr *creation) planDefault(c *column) {

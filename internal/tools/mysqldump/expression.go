@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"vitess.io/vitess/go/vt/sqlparser"
+
+	"qserver/internal/lists"
 )
 
 const (
@@ -184,11 +186,7 @@ func labelOf(enum term) string {
 }
 
 func (tr *translator) terms(exprs ...sqlparser.Expr) []term {
-	terms := make([]term, len(exprs))
-	for i, expr := range exprs {
-		terms[i] = tr.term(expr)
-	}
-	return terms
+	return lists.Map(exprs, tr.term)
 }
 
 func (tr *translator) term(expr sqlparser.Expr) term {
@@ -402,11 +400,7 @@ func (tr *translator) ordered(terms []term) []term {
 }
 
 func joined(terms []term, separator string) string {
-	texts := make([]string, len(terms))
-	for i, t := range terms {
-		texts[i] = t.sql
-	}
-	return strings.Join(texts, separator)
+	return strings.Join(lists.Map(terms, func(t term) string { return t.sql }), separator)
 }
 
 func (tr *translator) comparison(e *sqlparser.ComparisonExpr) term {

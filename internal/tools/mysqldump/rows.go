@@ -12,6 +12,7 @@ import (
 
 	"vitess.io/vitess/go/vt/sqlparser"
 
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 )
 
@@ -39,7 +40,7 @@ type rowStream struct {
 }
 
 func (d *dump) insert(h *head) error {
-	ts := slices.DeleteFunc(slices.Clone(h.tokens), func(t token) bool {
+	ts := lists.Without(h.tokens, func(t token) bool {
 		return t.isAny("delayed", "low_priority", "high_priority")
 	})
 	for i, t := range ts {

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"qserver/internal/lists"
 )
 
 // Refusal is the error for a statement that a Sandbox will not run.
@@ -86,7 +88,7 @@ func lastingEffect(tokens, refusedFunctions []string) string {
 		return "ON COMMIT needs a real commit"
 	}
 	if !isRoutine { // whose body is a string
-		tokens = slices.DeleteFunc(slices.Clone(tokens), func(token string) bool {
+		tokens = lists.Without(tokens, func(token string) bool {
 			return strings.HasSuffix(token, "'") || token[0] == '$'
 		})
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"qserver/internal/lists"
 )
 
 // Aspect is the part of an answer in which two servers differ.
@@ -76,11 +78,7 @@ func Compare(statement Statement, want, got Result) *Difference {
 }
 
 func columnList(columns []Column) string {
-	names := make([]string, len(columns))
-	for i, column := range columns {
-		names[i] = column.String()
-	}
-	return strings.Join(names, "|")
+	return strings.Join(lists.Map(columns, Column.String), "|")
 }
 
 func compareErrors(statement Statement, want, got Result) *Difference {

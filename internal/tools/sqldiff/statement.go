@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"qserver/internal/lists"
 )
 
 // Statement is one request, with what may differ between right answers to it.
@@ -141,10 +143,7 @@ func callsFloatAggregate(tokens []string) bool {
 
 // orderedColumns returns the output columns whose sequence of values is defined.
 func (s Statement) orderedColumns(tokens []string, columns []Column, width int) []int {
-	all := make([]int, width)
-	for i := range all {
-		all[i] = i
-	}
+	all := lists.Indexes(width)
 	terms := topLevel(tokens)
 	switch {
 	case s.Order == Unordered || len(terms) == 0:

@@ -57,7 +57,7 @@ func (c *Context) applyDatabaseOption(database *catalog.Database, given option.O
 }
 
 func (c *Context) createDatabase(create *pg.CreatedbStmt) error {
-	options, err := distinctOptions(create.Options)
+	options, err := option.ByName(create.Options)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 func (c *Context) alterDefaultPrivileges(alter *pg.AlterDefaultPrivilegesStmt) error {
-	options, err := distinctOptions(alter.Options)
+	options, err := option.ByName(alter.Options)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/depend"
 	"qserver/internal/catalog/privilege"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -154,7 +155,7 @@ func (c *Context) dropOwned(drop *pg.DropOwnedStmt) error {
 			if slices.Contains(former, record.Role) {
 				err = c.Editor.Erase(record.ID)
 			} else if defaults := *record; slices.ContainsFunc(defaults.Grants, isTheirs) {
-				defaults.Grants = slices.DeleteFunc(slices.Clone(defaults.Grants), isTheirs)
+				defaults.Grants = lists.Without(defaults.Grants, isTheirs)
 				err = c.saveDefaults(defaults)
 			}
 		}

@@ -54,18 +54,6 @@ func checkRoleName(name string) *pgerr.Error {
 	return nil
 }
 
-// distinctOptions returns options by name, each of which may be given once.
-func distinctOptions(nodes []*pg.Node) (map[string]option.Option, error) {
-	options := map[string]option.Option{}
-	for _, each := range option.List(nodes) {
-		if _, found := options[each.Defname]; found {
-			return nil, each.Fail(pgerr.SyntaxError, "conflicting or redundant options")
-		}
-		options[each.Defname] = each
-	}
-	return options, nil
-}
-
 // attribute is a flag of a role. One with a keyword can be given only by a role that has it.
 type attribute struct {
 	option, keyword string
@@ -87,7 +75,7 @@ func (c *Context) mayGive(a attribute) bool {
 }
 
 func (c *Context) createRole(create *pg.CreateRoleStmt) error {
-	options, err := distinctOptions(create.Options)
+	options, err := option.ByName(create.Options)
 	if err != nil {
 		return err
 	}
@@ -214,7 +202,7 @@ func (c *Context) mayManage(role *catalog.Role, verb string) error {
 }
 
 func (c *Context) alterRole(alter *pg.AlterRoleStmt) error {
-	options, err := distinctOptions(alter.Options)
+	options, err := option.ByName(alter.Options)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/planner/bind/dml"
 	"qserver/internal/types"
@@ -19,7 +20,7 @@ func (c *Context) ForeignKey(table *catalog.Relation, key *catalog.ForeignKey) e
 		return err
 	}
 	return c.scanReferences(table, key, parent, false, func(values []types.Value) error {
-		nulls := len(slices.DeleteFunc(slices.Clone(values), func(v types.Value) bool { return !v.Null }))
+		nulls := len(lists.Without(values, func(v types.Value) bool { return !v.Null }))
 		if nulls == len(values) || (nulls > 0 && !key.MatchFull) {
 			return nil
 		}

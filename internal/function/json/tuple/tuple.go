@@ -50,7 +50,7 @@ func newKernel(call *function.Call) function.Kernel {
 			s.text = args[0].Text(row)
 			if isBinary {
 				printed = types.TextValue(s.text).JSONB().AppendText(printed[:0])
-				s.text = function.Borrowed(printed).Bytes
+				s.text = types.AsText(printed)
 			}
 			if !s.document() {
 				out.SetNull(row)

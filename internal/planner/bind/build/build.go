@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 )
 
@@ -37,10 +38,9 @@ func (b Builder) ColumnsFor(relation *catalog.Relation, alias string) []*plan.Co
 
 // ScanAgain returns a scan of a With's rows, with columns of its own.
 func (b Builder) ScanAgain(with *plan.With) *plan.SharedScan {
-	columns := make([]*plan.Column, len(with.Definition.From))
-	for i, column := range with.Definition.From {
-		columns[i] = b.Columns.New(column.Name, column.Type())
-	}
+	columns := lists.Map(with.Definition.From, func(column *plan.Column) *plan.Column {
+		return b.Columns.New(column.Name, column.Type())
+	})
 	return SharedScan(with.ID, with.Name, columns)
 }
 

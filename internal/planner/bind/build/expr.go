@@ -6,6 +6,7 @@ import (
 
 	"qserver/internal/function"
 	"qserver/internal/function/construct"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 )
@@ -57,10 +58,7 @@ func OppositeIf(negate bool, test plan.Expr) plan.Expr {
 	case *plan.Compare:
 		return &plan.Compare{Op: test.Op.Negated(), Left: test.Left, Right: test.Right}
 	case *plan.Or:
-		terms := make([]plan.Expr, len(test.Terms))
-		for i, term := range test.Terms {
-			terms[i] = OppositeIf(true, term)
-		}
+		terms := lists.Map(test.Terms, func(term plan.Expr) plan.Expr { return OppositeIf(true, term) })
 		return plan.AllOf(terms...)
 	}
 	return &plan.Not{Arg: test}

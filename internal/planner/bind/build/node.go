@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 )
@@ -34,11 +35,7 @@ func SharedScan(id plan.SharedID, name string, columns []*plan.Column) *plan.Sha
 }
 
 func Ascending(columns ...*plan.Column) []plan.SortKey {
-	keys := make([]plan.SortKey, len(columns))
-	for i, column := range columns {
-		keys[i] = plan.SortKey{Value: column}
-	}
-	return keys
+	return lists.Map(columns, func(column *plan.Column) plan.SortKey { return plan.SortKey{Value: column} })
 }
 
 // Sorted returns input itself if there are no keys.

@@ -1,6 +1,7 @@
 package coerce
 
 import (
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
@@ -15,11 +16,7 @@ type Operand struct {
 }
 
 func TypesOf(operands []Operand) []*types.Type {
-	list := make([]*types.Type, len(operands))
-	for i, o := range operands {
-		list[i] = o.Type()
-	}
-	return list
+	return lists.Map(operands, Operand.Type)
 }
 
 func IsString(t *types.Type) bool { return t.Category == types.CategoryString }

@@ -6,11 +6,11 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
 	"qserver/internal/planner/bind/build"
-	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -19,7 +19,7 @@ import (
 func (b *binder) isInferred(
 	key *catalog.Key, table *catalog.Relation, row []*plan.Column, listed []plan.Expr, condition plan.Expr,
 ) (bool, error) {
-	terms, err := tree.MapOrFail(key.Terms(), func(id catalog.ColumnID) (plan.Expr, error) {
+	terms, err := lists.MapOrFail(key.Terms(), func(id catalog.ColumnID) (plan.Expr, error) {
 		column := table.ColumnByID(id)
 		if position := slices.Index(table.Columns, column); position >= 0 {
 			return row[position], nil
@@ -92,7 +92,7 @@ func (b *binder) arbiters(
 	if infer.Conname != "" {
 		return namedArbiter(t, infer.Conname)
 	}
-	listed, err := tree.MapOrFail(infer.IndexElems, func(node *pg.Node) (plan.Expr, error) {
+	listed, err := lists.MapOrFail(infer.IndexElems, func(node *pg.Node) (plan.Expr, error) {
 		term, err := b.arbiterTerm(node.GetIndexElem(), s, infer.Location)
 		if err != nil {
 			return nil, err

@@ -6,6 +6,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
 	"qserver/internal/planner/bind/build"
@@ -44,7 +45,7 @@ func Constraints(of *bind.Binder, table *catalog.Relation, objects *catalog.Cata
 	if c.Checks, err = b.checks(table, c.Row); err != nil {
 		return nil, err
 	}
-	if c.References, err = tree.MapOrFail(table.ForeignKeys, func(key *catalog.ForeignKey) (*plan.Reference, error) {
+	if c.References, err = lists.MapOrFail(table.ForeignKeys, func(key *catalog.ForeignKey) (*plan.Reference, error) {
 		return b.reference(key, table, objects.RelationByID(key.Table))
 	}); err != nil {
 		return nil, err

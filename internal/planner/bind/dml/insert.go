@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
@@ -105,17 +106,17 @@ func (in *insertion) rows(source *pg.SelectStmt, outer *bind.Scope) (plan.Node, 
 }
 
 // literalRows binds a plain VALUES, each of whose cells is converted by itself and may be DEFAULT.
-func (in *insertion) literalRows(lists []*pg.Node, outer *bind.Scope) (plan.Node, []plan.Expr, error) {
+func (in *insertion) literalRows(tuples []*pg.Node, outer *bind.Scope) (plan.Node, []plan.Expr, error) {
 	s := bind.NewScope(outer, bind.InValues)
-	if len(lists) == 1 {
+	if len(tuples) == 1 {
 		s.Enter(bind.InInsertedRow)
 	}
-	rows, err := tree.ValueRows(lists, func(nodes []*pg.Node) ([]coerce.Operand, error) { return in.cells(nodes, s) })
+	rows, err := tree.ValueRows(tuples, func(nodes []*pg.Node) ([]coerce.Operand, error) { return in.cells(nodes, s) })
 	if err != nil {
 		return nil, nil, err
 	}
 	values := &plan.Values{}
-	if values.Rows, err = tree.MapOrFail(rows, in.convertRow); err != nil {
+	if values.Rows, err = lists.MapOrFail(rows, in.convertRow); err != nil {
 		return nil, nil, err
 	}
 	if first := values.Rows[0]; slices.ContainsFunc(first, build.ReturnsSet) {
@@ -182,10 +183,10 @@ func (in *insertion) complete(values []plan.Expr) (listed []*catalog.Column, row
 
 // withDefaults returns a value for each column that is not generated: the one given, or else its default.
 func (b *binder) withDefaults(table *catalog.Relation, given assignments) (row assignments, err error) {
-	row.columns = slices.DeleteFunc(slices.Clone(table.Columns), func(column *catalog.Column) bool {
+	row.columns = lists.Without(table.Columns, func(column *catalog.Column) bool {
 		return column.Generated != nil
 	})
-	row.values, err = tree.MapOrFail(row.columns, func(column *catalog.Column) (plan.Expr, error) {
+	row.values, err = lists.MapOrFail(row.columns, func(column *catalog.Column) (plan.Expr, error) {
 		if i := slices.Index(given.columns, column); i >= 0 {
 			return given.values[i], nil
 		}

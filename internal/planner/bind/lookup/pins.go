@@ -3,6 +3,7 @@ package lookup
 import (
 	"qserver/internal/catalog"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
@@ -12,10 +13,9 @@ func (n Names) PinFields(at int32, fields []types.Field) {
 	if n.Pinning == nil {
 		return
 	}
-	pins := make([]catalog.PinnedField, len(fields))
-	for i, field := range fields {
-		pins[i] = catalog.PinnedField{Name: field.Name, Type: catalog.NameType(field.Type), Mod: field.Type.Mod}
-	}
+	pins := lists.Map(fields, func(field types.Field) catalog.PinnedField {
+		return catalog.PinnedField{Name: field.Name, Type: catalog.NameType(field.Type), Mod: field.Type.Mod}
+	})
 	n.Pinning.Files[at] = pins
 }
 

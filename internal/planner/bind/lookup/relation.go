@@ -4,6 +4,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/planner/bind/tree"
@@ -28,7 +29,7 @@ func (n Names) Relation(name *pg.RangeVar) (*catalog.Relation, error) {
 
 // NamedPartitions finds the partitions of a table that a PARTITION clause lists.
 func (n Names) NamedPartitions(table *catalog.Relation, names []parser.PartitionName) ([]types.OID, error) {
-	return tree.MapOrFail(names, func(name parser.PartitionName) (types.OID, error) {
+	return lists.MapOrFail(names, func(name parser.PartitionName) (types.OID, error) {
 		if n.Pinned != nil {
 			return n.Pinned.Relations[name.Location].ID, nil
 		}

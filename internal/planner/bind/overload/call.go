@@ -9,6 +9,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
@@ -175,10 +176,7 @@ func (r Resolver) Populated(call *plan.Call, at int32) (plan.Expr, error) {
 		return nil, err
 	}
 	args, record := call.Args, r.Columns.New("", call.Type())
-	inputs := make([]*plan.Column, len(args))
-	for i, arg := range args {
-		inputs[i] = r.Columns.New("", arg.Type())
-	}
+	inputs := lists.Map(args, func(arg plan.Expr) *plan.Column { return r.Columns.New("", arg.Type()) })
 	call.Args = plan.AsExprs(inputs)
 	rows := &plan.Expand{Input: plan.OneRow(), Calls: []plan.SetCall{{Value: call, Output: []*plan.Column{record}}}}
 	records, err := r.WithPartsVerified(
@@ -199,7 +197,7 @@ func preferringDomains(matches []function.Candidate, given []*types.Type) []func
 		func(declared, arg *types.Type) bool { return declared.DeclaredOID() == arg.DeclaredOID() },
 		func(declared, _ *types.Type) bool { return declared.IsPlain() },
 	} {
-		suited := slices.DeleteFunc(slices.Clone(matches), func(c function.Candidate) bool {
+		suited := lists.Without(matches, func(c function.Candidate) bool {
 			return !slices.EqualFunc(c.Args, given, suits)
 		})
 		if len(suited) == 1 {

@@ -9,6 +9,7 @@ import (
 
 	"qserver/internal/function"
 	"qserver/internal/function/json"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
@@ -70,7 +71,7 @@ func (b Binder) Expr(node *pg.Node) (plan.Expr, error) {
 
 // Subscripts binds doc[a][b], which follows a path.
 func (b Binder) Subscripts(doc coerce.Operand, steps []*pg.Node) (plan.Expr, error) {
-	path, err := tree.MapOrFail(steps, func(step *pg.Node) (coerce.Operand, error) {
+	path, err := lists.MapOrFail(steps, func(step *pg.Node) (coerce.Operand, error) {
 		return b.jsonbSubscript(step.GetAIndices())
 	})
 	if err != nil {
@@ -97,8 +98,6 @@ func (b Binder) jsonbSubscript(indices *pg.A_Indices) (coerce.Operand, error) {
 	index.Expr, err = b.Coerce(index, types.Text, function.Explicit)
 	return index, err
 }
-
-func isJSONType(t *types.Type) bool { return t.Is(types.JSON) || t.Is(types.JSONB) }
 
 func hasJSONFormat(format *pg.JsonFormat) bool {
 	return format.GetFormatType() > pg.JsonFormatType_JS_FORMAT_DEFAULT
@@ -158,7 +157,7 @@ func (b Binder) value(e *pg.JsonValueExpr) (coerce.Operand, error) {
 	}
 	value, err := b.source(e.RawExpr, e.Format)
 	switch {
-	case err != nil || isJSONType(value.Type()):
+	case err != nil || value.Type().IsJSON():
 	case coerce.IsString(value.Type()):
 		value.Expr, err = b.ExplicitCast(value, types.JSON, value.At)
 	default:
@@ -173,7 +172,7 @@ func (b Binder) isJSON(e *pg.JsonIsPredicate) (plan.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t := value.Type(); !coerce.IsString(t) && !isJSONType(t) {
+	if t := value.Type(); !coerce.IsString(t) && !t.IsJSON() {
 		return nil, pgerr.New(pgerr.DatatypeMismatch, "cannot use type %s in IS JSON predicate", t)
 	}
 	allows := func(kind pg.JsonValueType) bool {

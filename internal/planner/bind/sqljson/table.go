@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/function/json"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
@@ -100,7 +101,7 @@ func (t *tableBinder) level(spec *pg.JsonTablePathSpec, nodes []*pg.Node) (level
 		}
 		level.Columns = append(level.Columns, column)
 	}
-	level.Nested, err = tree.MapOrFail(nested, func(e *pg.JsonTableColumn) (json.TableLevel, error) {
+	level.Nested, err = lists.MapOrFail(nested, func(e *pg.JsonTableColumn) (json.TableLevel, error) {
 		return t.level(e.Pathspec, e.Columns)
 	})
 	return level, err
@@ -143,7 +144,7 @@ func columnQuestion(e *pg.JsonTableColumn, t *types.Type) json.Question {
 	switch {
 	case e.Coltype == pg.JsonTableColumnType_JTC_EXISTS:
 		return json.AskExists
-	case e.Coltype == pg.JsonTableColumnType_JTC_FORMATTED, isJSONType(t), t.IsArray(), t.IsRecord(),
+	case e.Coltype == pg.JsonTableColumnType_JTC_FORMATTED, t.IsJSON(), t.IsArray(), t.IsRecord(),
 		e.Quotes > pg.JsonQuotes_JS_QUOTES_UNSPEC, e.Wrapper > pg.JsonWrapper_JSW_UNSPEC:
 		return json.AskQuery
 	}

@@ -9,6 +9,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 )
 
@@ -23,18 +24,6 @@ func LeadingSubscripts(steps []*pg.Node) int {
 // Starred reports whether node is *, t.* or (record).*.
 func Starred(node *pg.Node) bool {
 	return EndsInStar(node.GetColumnRef().GetFields()) || EndsInStar(node.GetAIndirection().GetIndirection())
-}
-
-// MapOrFail converts each item, and stops at the first error.
-func MapOrFail[From, To any](items []From, convert func(From) (To, error)) ([]To, error) {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		var err error
-		if converted[i], err = convert(item); err != nil {
-			return nil, err
-		}
-	}
-	return converted, nil
 }
 
 // LastName returns the last name in a list that may also hold subscripts and stars.
@@ -139,9 +128,9 @@ func Located(err error, at int32) error {
 }
 
 // ValueRows binds the rows of VALUES, which must be of one length.
-func ValueRows[T any](lists []*pg.Node, bindRow func([]*pg.Node) ([]T, error)) ([][]T, error) {
+func ValueRows[T any](tuples []*pg.Node, bindRow func([]*pg.Node) ([]T, error)) ([][]T, error) {
 	width := -1
-	return MapOrFail(lists, func(list *pg.Node) ([]T, error) {
+	return lists.MapOrFail(tuples, func(list *pg.Node) ([]T, error) {
 		row, err := bindRow(list.GetList().Items)
 		if err == nil && width >= 0 && len(row) != width {
 			err = pgerr.New(pgerr.SyntaxError, "VALUES lists must all be the same length").

@@ -3,6 +3,8 @@ package generate
 import (
 	"fmt"
 	"slices"
+
+	"qserver/internal/lists"
 )
 
 func (c *composer) grouped(s *source, depth int) string {
@@ -24,12 +26,12 @@ func (c *composer) grouped(s *source, depth int) string {
 		case form < 4 && len(keys.of(wanted)) > 0:
 			return keys.scalar(s.part(), wanted, pick(s, 0, 0, 0, 1))
 		case form == 4 && wanted == exact && len(keys) > 0:
-			return "grouping(" + commas(each(subset(s, 1, 2, keys), column.String)) + ")"
+			return "grouping(" + commas(lists.Map(subset(s, 1, 2, keys), column.String)) + ")"
 		}
 		return columns.aggregate(s.part(), wanted)
 	}
 	sql := "select " + c.list(s.part(), output) + clauses
-	if names := each(keys, column.String); hasSets {
+	if names := lists.Map(keys, column.String); hasSets {
 		sql += " group by " + groupingSets(s.part(), names)
 	} else if len(names) > 0 {
 		sql += " group by " + commas(names)

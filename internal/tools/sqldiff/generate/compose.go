@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"qserver/internal/lists"
 	"qserver/internal/tools/sqldiff"
 )
 
@@ -58,7 +59,7 @@ func (c *composer) statement(s *source, outermost shape) sqldiff.Statement {
 	sql := outermost(c, s.part(), 2)
 	if s.oneIn(3) {
 		above := aliased("("+sql+")", c.alias(), c.columns)
-		sql = fmt.Sprintf("select %s from %s%s", commas(each(subset(s, 1, 4, above.qualified), column.String)),
+		sql = fmt.Sprintf("select %s from %s%s", commas(lists.Map(subset(s, 1, 4, above.qualified), column.String)),
 			above.sql, above.qualified.where(s.part()))
 	}
 	statement := sqldiff.Statement{SQL: resolve(sql, false), Leeway: sqldiff.Leeway{EqualValues: c.picksAmongEquals}}
@@ -115,7 +116,7 @@ func (c *composer) joined(s *source, left relation, depth int) relation {
 
 // list names an expression for each of the common columns.
 func (c *composer) list(s *source, expression func(*source, *domain) string) string {
-	return commas(each(c.columns, func(each column) string {
+	return commas(lists.Map(c.columns, func(each column) string {
 		return expression(s.part(), each.domain) + " as " + each.name
 	}))
 }
@@ -134,7 +135,7 @@ func (c *composer) projected(s *source, depth int) string {
 // totalOrder sorts by all the common columns, so only rows that are equal tie.
 func (c *composer) totalOrder(s *source) []string {
 	c.picksAmongEquals = true
-	return each(subset(s, len(c.columns), len(c.columns), c.columns), func(key column) string {
+	return lists.Map(subset(s, len(c.columns), len(c.columns), c.columns), func(key column) string {
 		return key.name + direction(s)
 	})
 }
@@ -158,7 +159,7 @@ func (c *composer) limited(s *source, depth int) string {
 func (c *composer) distinct(s *source, depth int) string {
 	rows, order := strings.TrimPrefix(c.projected(s.part(), depth), "select "), c.totalOrder(s.part())
 	if s.oneIn(2) {
-		keys := each(order[:1+s.below(2)], func(key string) string { return strings.Fields(key)[0] })
+		keys := lists.Map(order[:1+s.below(2)], func(key string) string { return strings.Fields(key)[0] })
 		return fmt.Sprintf("select distinct on (%s) %s order by %s", commas(keys), rows, commas(order))
 	}
 	return "select distinct " + rows
@@ -244,7 +245,7 @@ func (c *composer) filled(s *source, depth int) string {
 	if method == "previous" {
 		frame += " desc"
 	}
-	nearest := each(c.columns, func(each column) string {
+	nearest := lists.Map(c.columns, func(each column) string {
 		return fmt.Sprintf("(array_agg(%s) filter (where %[1]s is not null) over w)[1] as %[1]s", each)
 	})
 	return either(

@@ -1,6 +1,10 @@
 package generate
 
-import "fmt"
+import (
+	"fmt"
+
+	"qserver/internal/lists"
+)
 
 // domain is a set of types that compare with each other, and values that they
 // all accept. It has few values, so that joins and filters find matches. The
@@ -44,7 +48,7 @@ func (c column) String() string { return c.name }
 type scope []column
 
 func (columns scope) of(wanted *domain) scope {
-	return keep(columns, func(c column) bool { return c.domain == wanted })
+	return lists.Filter(columns, func(c column) bool { return c.domain == wanted })
 }
 
 // scalar makes an expression over one or more columns, all of one domain. Many

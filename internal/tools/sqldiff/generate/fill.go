@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"qserver/internal/lists"
 	"qserver/internal/tools/sqldiff"
 )
 
@@ -29,7 +30,7 @@ func (r readings) fillInput(s *source) fillInput {
 	if !s.oneIn(5) {
 		outputs = slices.Insert(outputs, s.below(len(outputs)+1), r.time)
 	}
-	list := commas(each(outputs, output.String))
+	list := commas(lists.Map(outputs, output.String))
 	// Input with no order of its own is sorted by time, then by the other outputs. A table is read in time order.
 	from, order, sorted := "r", "ts, id", list
 	if clock, ok := defaultTime(outputs); ok {
@@ -66,7 +67,7 @@ func isInstant(o output) bool { return slices.Contains(instants.types, o.kind) }
 
 // defaultTime finds the leftmost timestamp, or else the leftmost date.
 func defaultTime(outputs []output) (output, bool) {
-	times := keep(outputs, isInstant)
+	times := lists.Filter(outputs, isInstant)
 	if len(times) == 0 {
 		return output{}, false
 	}
@@ -104,13 +105,13 @@ func chooseFill(s *source, r readings, outputs []output) fill {
 		written, f.bound = r.duration(s.part())
 		f.clause += " time_bound " + written
 	}
-	groups := subset(s, 0, 2*s.below(2), keep(outputs, func(o output) bool { return !isInstant(o) }))
+	groups := subset(s, 0, 2*s.below(2), lists.Filter(outputs, func(o output) bool { return !isInstant(o) }))
 	if (f.method == "linear" || f.bound != "" || len(groups) > 0) && s.oneIn(3) {
 		f.clause += " time_column " + reference(clock)
 	}
 	if len(groups) > 0 {
-		f.groups = each(groups, output.String)
-		f.clause += " fill_group " + commas(each(groups, reference))
+		f.groups = lists.Map(groups, output.String)
+		f.clause += " fill_group " + commas(lists.Map(groups, reference))
 	}
 	return f
 }
@@ -123,7 +124,7 @@ func (f fill) twin(input fillInput) string {
 	} else {
 		f.groups = input.series
 	}
-	values := each(input.outputs, func(o output) string {
+	values := lists.Map(input.outputs, func(o output) string {
 		return fmt.Sprintf("coalesce(%s, %s) as %[1]s", o, f.replacement(o))
 	})
 	return fmt.Sprintf("with input as (select *, row_number() over (order by %s) as place from (%s) given),\nfilled as (select place,\n  %s\nfrom input here)\n",
@@ -191,7 +192,7 @@ func interpolation(kind string) string {
 // fillQuery fills the input, and puts above it something that must not be moved beneath.
 func fillQuery(s *source, r readings, input fillInput) sqldiff.Statement {
 	f := chooseFill(s.part(), r, input.outputs)
-	sql, list := input.sql+" "+f.clause, commas(each(input.outputs, output.String))
+	sql, list := input.sql+" "+f.clause, commas(lists.Map(input.outputs, output.String))
 	twin := "select " + list + " from filled"
 	// Rounding could decide how interpolated floats sort.
 	rounding := f.method == "linear" &&

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"qserver/internal/lists"
 	"qserver/internal/tools/sqldiff"
 )
 
@@ -15,7 +16,7 @@ func populateGapfill(s *source) (sqldiff.Script, queryMaker) {
 		if s.oneIn(2) {
 			return fillQuery(s.part(), r, input)
 		}
-		list := commas(each(input.outputs, output.String))
+		list := commas(lists.Map(input.outputs, output.String))
 		return sqldiff.Statement{
 			SQL: input.sql, Twin: fmt.Sprintf("select %s from (%s) given order by arrival", list, input.twin),
 		}
@@ -67,23 +68,24 @@ func (r readings) gapfill(s *source) fillInput {
 	key, derive := r.bucketKey(s.part())
 	shown := keys[:len(keys)-s.below(min(len(keys), 1)+1)]
 	grouped := func(bucket string, selected []output) string {
-		list := append(each(selected, output.String), derive(bucket)+" as bucket", aggregate+" as value")
-		groups := append(each(keys, output.String), fmt.Sprint(len(selected)+1))
+		list := append(lists.Map(selected, output.String), derive(bucket)+" as bucket", aggregate+" as value")
+		groups := append(lists.Map(keys, output.String), fmt.Sprint(len(selected)+1))
 		return fmt.Sprintf("select %s from r where %s group by %s", commas(list), span.condition, commas(groups))
 	}
 
-	series, added := each(keys, func(key output) string { return "present." + key.name }), "value"
+	series, added := lists.Map(keys, func(key output) string { return "present." + key.name }), "value"
 	if strings.HasPrefix(aggregate, "count") {
 		added = "coalesce(value, 0) as value"
 	}
-	matches := append(each(keys, func(key output) string {
+	matches := append(lists.Map(keys, func(key output) string {
 		return fmt.Sprintf("found.%s is not distinct from present.%[1]s", key)
 	}), "found.bucket = grid.bucket")
 	grid := fmt.Sprintf("(select %s as bucket, min(start) as first "+
 		"from generate_series(%s, %s, %s) start group by 1) grid",
 		derive("start"), fmt.Sprintf(bin, span.first), span.last, width)
 	if len(keys) > 0 {
-		grid += fmt.Sprintf(" cross join (select distinct %s from found) present", commas(each(keys, output.String)))
+		grid += fmt.Sprintf(" cross join (select distinct %s from found) present",
+			commas(lists.Map(keys, output.String)))
 	}
 	twin := fmt.Sprintf("with found as (%s)\nselect %s, row_number() over (order by %s) as arrival\n"+
 		"from %s\nleft join found on %s",
@@ -91,7 +93,7 @@ func (r readings) gapfill(s *source) fillInput {
 		commas(append(series, "grid.first")), grid, strings.Join(matches, " and "))
 	return fillInput{
 		outputs: slices.Concat(shown, []output{key, value}), sql: grouped(call, shown), twin: twin,
-		series: each(keys, output.String),
+		series: lists.Map(keys, output.String),
 	}
 }
 

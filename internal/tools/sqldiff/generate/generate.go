@@ -8,9 +8,9 @@ package generate
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"qserver/internal/lists"
 	"qserver/internal/tools/sqldiff"
 )
 
@@ -97,22 +97,10 @@ func load(name string, batches ...[]string) (script sqldiff.Script) {
 }
 
 func statements(texts ...string) sqldiff.Script {
-	return each(texts, func(sql string) sqldiff.Statement { return sqldiff.Statement{SQL: sql} })
+	return lists.Map(texts, func(sql string) sqldiff.Statement { return sqldiff.Statement{SQL: sql} })
 }
 
 func commas(items []string) string { return strings.Join(items, ", ") }
-
-func each[T, U any](items []T, convert func(T) U) []U {
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
-
-func keep[T any](items []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !wanted(item) })
-}
 
 // positions lists 1 to count, each followed by the suffix.
 func positions(count int, suffix string) string {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"qserver/internal/lists"
 	"qserver/internal/tools/sqldiff"
 )
 
@@ -15,7 +16,8 @@ type faulty []string
 func (words faulty) Run(_ context.Context, script sqldiff.Script) ([]sqldiff.Outcome, error) {
 	outcomes := make([]sqldiff.Outcome, len(script))
 	for i, statement := range script {
-		if len(keep(words, func(word string) bool { return strings.Contains(statement.SQL, word) })) == len(words) {
+		found := lists.Filter(words, func(word string) bool { return strings.Contains(statement.SQL, word) })
+		if len(found) == len(words) {
 			outcomes[i].Difference = &sqldiff.Difference{Aspect: sqldiff.InRows}
 		}
 	}

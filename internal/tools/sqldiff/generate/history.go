@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"qserver/internal/lists"
 	"qserver/internal/tools/sqldiff"
 )
 
@@ -175,10 +176,12 @@ func upsert(s *source) sqldiff.Statement {
 		return sqldiff.Statement{SQL: "delete from latest where " + historyColumns.predicate(s.part(), 0)}
 	}
 	var listed scope = subset(s, 1, 3, historyColumns[1:])
-	rows := each(subset(s, 1, 4, smallKeys.values), func(key string) string {
-		return "(" + key + ", " + commas(each(listed, func(c column) string { return c.domain.valueOrNull(s) })) + ")"
+	rows := lists.Map(subset(s, 1, 4, smallKeys.values), func(key string) string {
+		values := lists.Map(listed, func(c column) string { return c.domain.valueOrNull(s) })
+		return "(" + key + ", " + commas(values) + ")"
 	})
-	insert := fmt.Sprintf("insert into latest (k, %s) values %s", commas(each(listed, column.String)), commas(rows))
+	insert := fmt.Sprintf("insert into latest (k, %s) values %s",
+		commas(lists.Map(listed, column.String)), commas(rows))
 	partial, changed := s.oneIn(2), historyColumns[1:]
 	if partial {
 		changed = listed
@@ -186,7 +189,7 @@ func upsert(s *source) sqldiff.Statement {
 	return sqldiff.Statement{
 		SQL: fmt.Sprintf("set enable_unique_key_partial_update = %t; %s", partial, insert),
 		Twin: insert + " on conflict (k) do update set " +
-			commas(each(changed, func(c column) string { return c.name + " = excluded." + c.name })),
+			commas(lists.Map(changed, func(c column) string { return c.name + " = excluded." + c.name })),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"qserver/internal/lists"
 	"qserver/internal/tools/sqldiff"
 )
 
@@ -40,12 +41,12 @@ func (t table) create(s *source) sqldiff.Script {
 }
 
 func (t table) definitions(s *source) []string {
-	return each(t.columns, func(c column) string { return c.name + " " + pick(s, c.domain.types...) })
+	return lists.Map(t.columns, func(c column) string { return c.name + " " + pick(s, c.domain.types...) })
 }
 
 func (t table) rows(s *source, most int) []string {
 	return repeat(s, 0, most, func(s *source) string {
-		return commas(each(t.columns, func(c column) string { return c.domain.valueOrNull(s) }))
+		return commas(lists.Map(t.columns, func(c column) string { return c.domain.valueOrNull(s) }))
 	})
 }
 
@@ -58,19 +59,19 @@ type relation struct {
 }
 
 func (r relation) count(name string) int {
-	return len(keep(r.bare, func(c column) bool { return c.name == name }))
+	return len(lists.Filter(r.bare, func(c column) bool { return c.name == name }))
 }
 
 // unambiguous lists the columns that can be named without an alias.
 func (r relation) unambiguous() scope {
-	return keep(r.bare, func(c column) bool { return r.count(c.name) == 1 })
+	return lists.Filter(r.bare, func(c column) bool { return r.count(c.name) == 1 })
 }
 
 func (r relation) scope() scope { return append(r.unambiguous(), r.qualified...) }
 
 // aliased makes a relation of SQL that gives the columns.
 func aliased(sql, alias string, columns scope) relation {
-	qualified := each(columns, func(c column) column { return column{alias + "." + c.name, c.domain} })
+	qualified := lists.Map(columns, func(c column) column { return column{alias + "." + c.name, c.domain} })
 	return relation{sql: sql + " " + alias, bare: columns, qualified: qualified, aliases: []string{alias}}
 }
 
@@ -94,7 +95,7 @@ func (j *joiner) tree(s *source, tables int) relation {
 	left, right := j.tree(s.part(), tables-onRight), j.tree(s.part(), onRight)
 	joined := j.join(s.part(), left, right)
 	if visible := joined.unambiguous(); s.oneIn(8) && len(visible) > 0 {
-		sql := fmt.Sprintf("(select %s from %s%s)", commas(each(visible, column.String)),
+		sql := fmt.Sprintf("(select %s from %s%s)", commas(lists.Map(visible, column.String)),
 			joined.sql, joined.scope().where(s.part()))
 		return aliased(sql, j.alias(), visible)
 	}
@@ -122,8 +123,8 @@ func (j *joiner) join(s *source, left, right relation) relation {
 		aliases:   slices.Concat(left.aliases, right.aliases),
 	}
 	kind := pick(s, "join", "left join", "right join", "full join", "full join")
-	shared := keep(left.bare, func(c column) bool { return right.count(c.name) > 0 })
-	usable := keep(shared, func(c column) bool { return left.count(c.name) == 1 && right.count(c.name) == 1 })
+	shared := lists.Filter(left.bare, func(c column) bool { return right.count(c.name) > 0 })
+	usable := lists.Filter(shared, func(c column) bool { return left.count(c.name) == 1 && right.count(c.name) == 1 })
 	if s.oneIn(20) {
 		usable = shared // an ambiguous name is an error, which has to match too
 	}
@@ -132,7 +133,7 @@ func (j *joiner) join(s *source, left, right relation) relation {
 	switch form := s.below(10); {
 	case form < 5 && len(usable) > 0:
 		merged = subset(s, 1, 2, usable)
-		condition = " using (" + commas(each(merged, column.String)) + ")"
+		condition = " using (" + commas(lists.Map(merged, column.String)) + ")"
 		if s.oneIn(5) {
 			keys := aliased("", j.alias(), merged)
 			condition += " as" + keys.sql
@@ -216,7 +217,7 @@ func listQuery(s *source, columns scope, body string) sqldiff.Statement {
 
 func groupedQuery(s *source, columns scope, body string) sqldiff.Statement {
 	var keys scope = subset(s, 1, 2, columns)
-	list := commas(each(keys, column.String))
+	list := commas(lists.Map(keys, column.String))
 	sql := fmt.Sprintf("select %s, count(*), %s(%s)%s group by %s", list,
 		pick(s, "count", "min", "max"), pick(s, columns...), body, list)
 	if s.oneIn(2) {

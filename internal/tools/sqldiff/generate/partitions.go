@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"qserver/internal/lists"
 	"qserver/internal/tools/sqldiff"
 )
 
@@ -40,7 +41,7 @@ func partitionScheme(s *source, keys scope) (scheme string, bounds []string) {
 	low, middle, high := key.domain.values[0], key.domain.values[1], key.domain.values[2]
 	var choices []string
 	// PostgreSQL 17 prunes wrongly when a key has one column twice.
-	others := keep(keys, func(other column) bool { return other != key })
+	others := lists.Filter(keys, func(other column) bool { return other != key })
 	switch form := s.below(6); {
 	case form < 2:
 		scheme = "list (" + key.name + ")"
@@ -62,7 +63,7 @@ func partitionScheme(s *source, keys scope) (scheme string, bounds []string) {
 			"for values with (modulus 4, remainder 3)",
 		}
 	}
-	bounds = each(subset(s, 1, 3, choices), func(bound string) string { return "for values " + bound })
+	bounds = lists.Map(subset(s, 1, 3, choices), func(bound string) string { return "for values " + bound })
 	return scheme, slices.Insert(bounds, s.below(len(bounds)+1), "default")
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"qserver/internal/lists"
 	"qserver/internal/tools/sqldiff"
 )
 
@@ -66,7 +67,7 @@ func createReadings(s *source, timeTypes ...string) (sqldiff.Script, readings) {
 	r := readings{
 		time:     output{"ts", pick(s, timeTypes...)},
 		step:     pick(s, time.Minute, 48*time.Hour),
-		measures: each(chosen, func(m measure) output { return m.output }),
+		measures: lists.Map(chosen, func(m measure) output { return m.output }),
 	}
 	if r.time.kind == "date" {
 		r.step = 48 * time.Hour
@@ -87,7 +88,7 @@ func createReadings(s *source, timeTypes ...string) (sqldiff.Script, readings) {
 		return commas(values)
 	}
 	batches := repeat(s, 1, 3, func(s *source) []string { return repeat(s, 0, 10, row) })
-	definitions := each(slices.Concat([]output{{"id", "int"}, r.time}, r.measures), func(o output) string {
+	definitions := lists.Map(slices.Concat([]output{{"id", "int"}, r.time}, r.measures), func(o output) string {
 		return o.name + " " + o.kind
 	})
 	return createTable("r", definitions, batches...), r

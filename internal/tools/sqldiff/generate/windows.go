@@ -1,6 +1,10 @@
 package generate
 
-import "fmt"
+import (
+	"fmt"
+
+	"qserver/internal/lists"
+)
 
 // windowed has at most one window that tells tied rows apart, named w. Its order
 // is total, so however it sorts equal rows, the same rows come out.
@@ -25,7 +29,7 @@ func (c *composer) windowed(s *source, depth int) string {
 
 func (columns scope) partitionBy(s *source) string {
 	if keys := subset(s, 0, pick(s, 1, 1, 2), columns); len(keys) > 0 {
-		return "partition by " + commas(each(keys, column.String)) + " "
+		return "partition by " + commas(lists.Map(keys, column.String)) + " "
 	}
 	return ""
 }
