@@ -127,7 +127,7 @@ func TestPathsKeepAnswers(t *testing.T) {
 	}
 }
 
-func fleetSession(t *testing.T) *recorder {
+func fleetSession(t testing.TB) *recorder {
 	c := connect(t, openEngine(t, Config{}))
 	c.run(`create table r (id int primary key, device int not null, ts timestamp not null, v int, s text);
 		create index by_device on r (device, ts); create index by_v on r (v desc); create index by_s on r (s);
@@ -222,5 +222,21 @@ func TestLatestRowsOpenOnePartition(t *testing.T) {
 	c.wantPlan("", sql, "Append", "no Merge", "Backward using r2_ts_idx on r2")
 	if c.run(sql, "14000", "SELECT 1"); c.blocksRead(sql) != 1 {
 		t.Errorf("read %d blocks", c.blocksRead(sql))
+	}
+}
+
+func BenchmarkLookups(b *testing.B) {
+	c := fleetSession(b)
+	c.run(`prepare by_key (int) as select * from r where id = $1;
+		prepare latest (int) as select * from r where device = $1 order by ts desc limit 1`)
+	for _, name := range []string{"by_key", "latest"} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for i := 0; b.Loop(); i++ {
+				c.ok(c.Bind("", name, texts(strconv.Itoa(1+i%49)), nil))
+				c.ok(c.execute("", 0))
+				c.ok(c.Sync())
+			}
+		})
 	}
 }
