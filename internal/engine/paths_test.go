@@ -150,7 +150,7 @@ func TestChoiceOfPath(t *testing.T) {
 		"select * from r order by v nulls first limit 5 for update":                  {"Index Scan Backward using by_v", "no Sort"},
 		"select * from r order by v":                                                 {"Sort", "Seq Scan"},
 		"select * from r order by device, ts desc":                                   {"by_device", "no Sort"},
-		"select * from r order by device desc, ts":                                   {"Sort"},
+		"select * from r order by device desc, v":                                    {"Sort"},
 		"select max(ts) from r where device = 7":                                     {"Backward using by_device"},
 		"select lag(v) over (partition by device order by ts) from r":                {"by_device", "Presorted Key: ts"},
 		"select device, ts, v from r fill method linear fill_group device":           {"by_device", "no Sort"},
@@ -162,6 +162,8 @@ func TestChoiceOfPath(t *testing.T) {
 	} {
 		c.wantPlan("", sql, wanted...)
 	}
+	c.run("create table d as select generate_series(0, 49) device")
+	c.wantPlan("", "select * from r join d using (device) order by v desc limit 3", "using by_v", "no Sort")
 	c.run("create index by_upper on r (upper(s))")
 	c.wantPlan("", "select * from r x where upper(s) like 'K77%'", "using by_upper", "(upper(s) >= 'K77'::text)")
 	c.wantPlan("", "select id from r order by upper(s) limit 3", "using by_upper", "no Sort")

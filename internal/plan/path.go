@@ -32,7 +32,7 @@ type IndexOrder struct {
 	NullsFirst bool
 	// Limit, unless 0, lets the scan leave out all but so many of the rows of each series that pass the filter.
 	Limit int64
-	// Patience, unless 0, is how many rows may be sought one by one before the executor gives up on the index, and
+	// Patience, unless 0, is the work, in rows sought one by one, after which the executor gives up on the index and
 	// sorts the table. So a LIMIT that is not met as early as expected costs little more than without an index.
 	Patience int64
 }

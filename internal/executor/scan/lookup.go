@@ -25,9 +25,10 @@ type Lookup struct {
 	// operands has what each of the options' predicates is compared with: a literal or a parameter.
 	operands []plan.Expr
 	options  storage.ScanOptions
-	// order is nil for a look-up by key, which keeps its reader.
-	order  *storage.IndexOrder
-	reader *storage.Reader
+	// order is nil for a look-up by key, which uses reader and not ordered.
+	order   *storage.IndexOrder
+	reader  *storage.Reader
+	ordered storage.IndexReader
 	// rows is the reader of the present run, or nil if it has none.
 	rows storedReader
 }
@@ -141,7 +142,8 @@ func (l *Lookup) Start(snapshot *storage.Statement, params []types.Value) (err e
 	if l.order != nil {
 		scan, err := view.IndexScan(l.options, *l.order)
 		if err == nil && scan.Morsels() > 0 {
-			l.rows = scan.NewReader()
+			l.ordered.Attach(scan)
+			l.rows = &l.ordered
 			l.rows.Start(0)
 		}
 		return err
@@ -170,7 +172,9 @@ func (l *Lookup) Next() (*vector.Batch, error) {
 
 // Stop ends a run.
 func (l *Lookup) Stop() {
-	if l.rows = nil; l.reader != nil {
+	if l.rows = nil; l.order != nil {
+		l.ordered.Detach()
+	} else {
 		l.reader.Detach()
 	}
 }

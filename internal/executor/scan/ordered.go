@@ -38,9 +38,9 @@ func (s *tableScan) seriesLimit() int64 {
 
 // inTurn returns one reader for all the rows of an ordered path, given the runs of its stored tables.
 func (s *tableScan) inTurn(runs [][]*catalog.Relation) pipeline.Reader {
-	seeks := new(int64)
+	spent := new(int64)
 	newRun := func(leaves []*catalog.Relation, columns []catalog.ColumnID) pipeline.Reader {
-		return &runReader{leafReader: s.newLeafReader(columns), columns: columns, leaves: leaves, seeks: seeks}
+		return &runReader{leafReader: s.newLeafReader(columns), columns: columns, leaves: leaves, spent: spent}
 	}
 	if len(runs) == 1 {
 		return newRun(runs[0], s.stored)
@@ -56,10 +56,13 @@ type runReader struct {
 
 	leaf            leafScan
 	morsel, morsels int
-	// seeks is shared by the runs of a scan. It has counted of those that the present table's reader has made.
-	seeks   *int64
+	// spent is the work of all the runs of a scan. counted is the part of that which the present table's reader did.
+	spent   *int64
 	counted int64
 }
+
+// The work of a seek, of passing on a row, and of testing one, which a plain scan would share among all cores.
+const seekWork, givenWork, testedWork = 32, 8, 1
 
 func (r *runReader) Next() (*vector.Batch, error) {
 	for {
@@ -67,8 +70,13 @@ func (r *runReader) Next() (*vector.Batch, error) {
 			return nil, err
 		}
 		if r.morsel < r.morsels {
-			if batch, err := r.leafReader.Next(); batch != nil || err != nil {
-				return batch, err
+			batch, err := r.leafReader.Next()
+			if err != nil {
+				return nil, err
+			}
+			if batch != nil {
+				*r.spent += givenWork * int64(batch.Rows)
+				return batch, nil
 			}
 			r.morsel++
 		} else if len(r.leaves) == 0 {
@@ -94,9 +102,11 @@ func (r *runReader) openLeaf() (err error) {
 // check is called between batches, and by storage while it searches for one.
 func (r *runReader) check() error {
 	if reader, ok := r.stored.(*storage.IndexReader); ok {
-		*r.seeks, r.counted = *r.seeks+reader.Seeks()-r.counted, reader.Seeks()
+		rows, seeks := reader.Effort()
+		work := seeks*seekWork + rows*testedWork*int64(r.scan.Workers)
+		*r.spent, r.counted = *r.spent+work-r.counted, work
 	}
-	if patience := r.scan.node.Path.Order.Patience; patience > 0 && *r.seeks > patience {
+	if patience := r.scan.node.Path.Order.Patience; patience > 0 && *r.spent > patience*seekWork {
 		return ErrImpatient
 	}
 	return r.scan.Run.Check()

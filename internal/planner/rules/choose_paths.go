@@ -15,12 +15,27 @@ import (
 // It comes after the rules that move nodes, since none of those knows that the order of a scan may be read.
 func choosePaths(c *Context, root plan.Node) plan.Node { return c.withPaths(root, c.order, allRows) }
 
+// chooseLeadingPaths chooses just the paths that let a LIMIT stop early. It comes before the index joins are chosen,
+// which know nothing of that, and would read all the rows that match.
+func chooseLeadingPaths(c *Context, root plan.Node) plan.Node {
+	var visit func(n plan.Node, use orderUse, wanted float64) plan.Node
+	visit = func(n plan.Node, use orderUse, wanted float64) plan.Node {
+		if sort, ok := n.(*plan.Sort); ok && wanted < allRows {
+			if ordered := c.inIndexOrder(sort.Input, sort.Keys, use, wanted); ordered != nil {
+				return ordered
+			}
+		}
+		wanted = wantedBeneath(n, wanted)
+		return c.mapOrdered(n, use, func(input plan.Node, use orderUse) plan.Node { return visit(input, use, wanted) })
+	}
+	return visit(root, c.order, allRows)
+}
+
 // allRows is the number of rows that are wanted of a node with no LIMIT above it.
 const allRows = math.MaxFloat64
 
 // withPaths takes the use made of the order of n, and how many of its rows are likely to be read.
 func (c *Context) withPaths(n plan.Node, use orderUse, wanted float64) plan.Node {
-	beneath := allRows
 	switch node := n.(type) {
 	case *plan.Scan:
 		scan := *node
@@ -29,13 +44,7 @@ func (c *Context) withPaths(n plan.Node, use orderUse, wanted float64) plan.Node
 	case *plan.Filter:
 		if isScan(node.Input) {
 			n = c.searched(node)
-		} else if hasEffects(node.Condition) {
-			beneath = wanted
 		}
-	case *plan.Project, *plan.Barrier, *plan.Lock, *plan.Fill:
-		beneath = wanted
-	case *plan.Limit:
-		beneath = rowsRead(node)
 	case *plan.Sort:
 		if ordered := c.inIndexOrder(node.Input, node.Keys, use, wanted); ordered != nil {
 			return c.withPaths(ordered, max(use, readIfWritten), allRows)
@@ -53,7 +62,23 @@ func (c *Context) withPaths(n plan.Node, use orderUse, wanted float64) plan.Node
 			n = c.groupedBySeries(node)
 		}
 	}
-	return c.mapOrdered(n, use, func(input plan.Node, use orderUse) plan.Node { return c.withPaths(input, use, beneath) })
+	wanted = wantedBeneath(n, wanted)
+	return c.mapOrdered(n, use, func(input plan.Node, use orderUse) plan.Node { return c.withPaths(input, use, wanted) })
+}
+
+// wantedBeneath returns how many rows of its input a node is likely to read, if so many of its own are.
+func wantedBeneath(n plan.Node, wanted float64) float64 {
+	switch n := n.(type) {
+	case *plan.Limit:
+		return rowsRead(n)
+	case *plan.Project, *plan.Barrier, *plan.Lock, *plan.Fill:
+		return wanted
+	case *plan.Filter:
+		if hasEffects(n.Condition) {
+			return wanted
+		}
+	}
+	return allRows
 }
 
 // rowsRead returns how many rows a limit takes from its input. A count that is no constant is mostly a page's worth.

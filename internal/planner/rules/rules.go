@@ -69,6 +69,7 @@ var Sequence = []Rule{
 	{Name: "skip_series", rewrite: skipSeries},
 	{Name: "prune_columns", rewrite: pruneAndNarrow, spansQueries: true},
 	{Name: "choose_build_sides", rewrite: chooseBuildSides, needs: joins},
+	{Name: "choose_paths", rewrite: chooseLeadingPaths, needs: joins},
 	{Name: "join_by_index", rewrite: joinByIndex, needs: joins},
 	{Name: "choose_paths", rewrite: choosePaths},
 	{Name: "remove_sorts", rewrite: useScanOrder, needs: sorts | windows},

@@ -33,10 +33,15 @@ type gatherer struct {
 // pick is the rows from start up to end of a segment. Once it is read, offset is the first one's place in what was.
 type pick struct{ segment, start, end, offset int32 }
 
+// init keeps any readers that the gatherer has, which must be of the same columns.
 func (g *gatherer) init(view *View, columns []catalog.ColumnID, reversed bool) {
 	g.view, g.reversed, g.mostRows = view, reversed, vector.BatchRows
-	for _, id := range columns {
-		g.columns = append(g.columns, view.newColumnReader(id))
+	for i, id := range columns {
+		if i < len(g.columns) {
+			g.columns[i].attach(view)
+		} else {
+			g.columns = append(g.columns, view.newColumnReader(id))
+		}
 		if view.column(id).Type.HasHeap() && g.measured == nil {
 			g.measured, g.mostRows = map[int]bool{}, firstEffort
 		}

@@ -37,8 +37,10 @@ const (
 	longStretch = 256
 )
 
-func (s *indexSearch) newRows() indexRows {
+// newRows takes the detached readers of the same columns, if there are any.
+func (s *indexSearch) newRows(columns []*columnReader) indexRows {
 	r := indexRows{seriesWalk: s.newWalk(), filter: s.view.newRowFilter(s.residual), effort: s.options.BatchRows}
+	r.gather.columns = columns
 	r.gather.init(s.view, s.options.Columns, s.order.Descending)
 	return r
 }

@@ -131,11 +131,27 @@ type IndexReader struct {
 
 // NewReader returns a reader that is at no morsel.
 func (s *IndexScan) NewReader() *IndexReader {
-	r := &IndexReader{rows: s.newRows(), scan: s}
+	r := new(IndexReader)
+	r.Attach(s)
+	return r
+}
+
+// Attach gives a detached reader a scan of the same columns of the same relation.
+func (r *IndexReader) Attach(s *IndexScan) {
+	*r = IndexReader{rows: s.newRows(r.rows.gather.columns), scan: s}
 	if r.rows.nextSeries = r.nextSeries; s.order.Limit == 0 {
 		r.rows.effort = firstEffort
 	}
-	return r
+}
+
+// Detach lets go of the scan and its rows, and keeps the decoders.
+func (r *IndexReader) Detach() {
+	columns := r.rows.gather.columns
+	for _, column := range columns {
+		column.detach()
+	}
+	*r = IndexReader{}
+	r.rows.gather.columns = columns
 }
 
 // Start moves to the first row of a morsel.
@@ -166,5 +182,5 @@ func (r *IndexReader) Blocks() BlockCounts {
 	return BlockCounts{Read: r.rows.blocks, Skipped: max(all-r.rows.blocks, 0)}
 }
 
-// Seeks counts the rows tried so far that did not lie beside the one before. Those are what makes an index costly.
-func (r *IndexReader) Seeks() int64 { return r.rows.seeks }
+// Effort counts the rows looked at so far, and the seeks: those of them that did not lie beside the one before.
+func (r *IndexReader) Effort() (rows, seeks int64) { return r.rows.tried, r.rows.seeks }

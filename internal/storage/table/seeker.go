@@ -55,7 +55,7 @@ func (s *Seeker) Start(probes Probes) {
 func (s *Seeker) Next() (rows *vector.Batch, probes []int32, err error) {
 	if s.rows == nil {
 		damage := disk.Guard(func() { err = s.search.findRuns() })
-		s.rows = new(s.search.newRows())
+		s.rows = new(s.search.newRows(nil))
 		s.rows.nextSeries, s.rows.failure = s.nextProbe, cmp.Or(damage, err)
 	}
 	s.owners = s.owners[:0]
