@@ -120,7 +120,8 @@ func (a *author) orders(customerCount int) func(int) []string {
 		elapsed += time.Duration(a.IntN(60_000)) * time.Millisecond
 		c := customers[a.IntN(len(customers))]
 		return []string{
-			a.uuid(), c.id, stampAfter(elapsed), c.email, c.address, a.oneOf("paid", "shipped", "delivered", "returned"),
+			a.uuid(), c.id, stampAfter(elapsed), c.email, c.address,
+			a.oneOf("paid", "shipped", "delivered", "returned"),
 			fmt.Sprintf("%.2f", float64(cents)/100), "[" + strings.Join(items, ", ") + "]", note,
 		}
 	}
@@ -144,7 +145,8 @@ func (a *author) pageViews() func(int) []string {
 		s.page = fmt.Sprintf("https://shop.example.com/%s/%s?item=%d",
 			a.oneOf("products", "search", "blog", "help"), a.words(1+a.IntN(4), "-"), a.IntN(1_000_000))
 		properties := fmt.Sprintf(`{"width": %s, "scroll": %d, "campaign": "%s", "variants": ["%s", "%s"]}`,
-			a.oneOf("390", "1280", "1440", "1920"), a.IntN(101), a.words(1, ""), a.oneOf("a", "b"), a.oneOf("old", "new"))
+			a.oneOf("390", "1280", "1440", "1920"), a.IntN(101), a.words(1, ""),
+			a.oneOf("a", "b"), a.oneOf("old", "new"))
 		elapsed += time.Duration(a.IntN(200)) * time.Millisecond
 		spent := strconv.Itoa(int(3000 * a.ExpFloat64()))
 		return []string{stampAfter(elapsed), s.id, s.page, referrer, s.agent, properties, spent}

@@ -166,7 +166,8 @@ func (r reading) appendTo(line []byte, syntax rowSyntax) []byte {
 			line = strconv.AppendFloat(append(line, ','), math.Round(value*unit)/unit+0, 'f', -1, 64)
 		}
 	}
-	line = append(time.Unix(r.second, 0).UTC().AppendFormat(append(line, syntax.quote...), time.DateTime), syntax.quote...)
+	line = time.Unix(r.second, 0).UTC().AppendFormat(append(line, syntax.quote...), time.DateTime)
+	line = append(line, syntax.quote...)
 	integer(int64(r.device))
 	decimal(r.temperature, 100)
 	decimal(r.humidity, 10)

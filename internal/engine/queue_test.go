@@ -36,7 +36,8 @@ func TestSkipLockedGivesTheFirstFreeJobs(t *testing.T) {
 			s.lines = nil
 			return lines
 		}
-		take := "select id from jobs where " + queue.where + " order by " + queue.order + " limit %d for update skip locked"
+		take := "select id from jobs where " + queue.where + " order by " + queue.order +
+			" limit %d for update skip locked"
 		locked, finished, added := []string{"0"}, []string{"0"}, 9000
 		free := func() string { return "id not in (" + strings.Join(locked, ",") + ")" }
 		for range 120 {

@@ -38,7 +38,8 @@ func randomLedgerStatement(random *rand.Rand) string {
 			lateral (select amount from ledger where owner = o and amount < ID_ order by amount desc limit 1) l`,
 		"select count(*) from notes where owner = OWNER_",
 		"insert into notes values (OWNER_, ID_)",
-		"update ledger set "+pick("amount = amount + 1", "owner = OWNER_", "tag = nullif('tOWNER_', 't0')")+" where "+where,
+		"update ledger set "+pick("amount = amount + 1", "owner = OWNER_", "tag = nullif('tOWNER_', 't0')")+
+			" where "+where,
 		"update ledger set id = ID_ where id = OWNER_",
 		"delete from ledger where id = ID_",
 		"insert into ledger values (ID_, OWNER_, ID_, 'tOWNER_') on conflict "+
@@ -135,7 +136,8 @@ func TestSerializableClientsOnTheirOwnRowsNeverFail(t *testing.T) {
 		})
 	}
 	first.ok(group.Wait())
-	first.run("select sum(balance), (select count(distinct (account, n)) from entries) from accounts", "200|200", "SELECT 1")
+	first.run("select sum(balance), (select count(distinct (account, n)) from entries) from accounts",
+		"200|200", "SELECT 1")
 }
 
 func TestSerializableReadsStaySafeAsTheyGrowCoarse(t *testing.T) {

@@ -51,10 +51,12 @@ func TestStatisticsGiveTheAnswersOfAScan(t *testing.T) {
 					calls = append(calls, pick("min(", "max(", "min(", "max(", "count(")+pick(columns...)+")")
 				}
 				list := strings.Join(calls, ", ") + pick("", "", "", ", count(*)", ", count(1)")
-				where := pick("true", "true", "true", "n > N_", "n <= N_ and g <> 1", "g in (0, 3)", "g = 2", "i is null",
-					"i is not null", "i < 990", "f >= N_ / 8.0::float8", "d < N_ / 7.0", "s = 'a1'", "s < 'a2'", "s <> 'a0'",
-					"s > 'a long prefix N_'", "s <= 'a long pz'", "b = '3'", "n = null", pick(columns...)+" is null")
-				if err := c.Query(fmt.Sprintf("select %s from (select * from t where %s offset 0) t", list, where)); err != nil {
+				where := pick("true", "true", "true", "n > N_", "n <= N_ and g <> 1", "g in (0, 3)", "g = 2",
+					"i is null", "i is not null", "i < 990", "f >= N_ / 8.0::float8", "d < N_ / 7.0", "s = 'a1'",
+					"s < 'a2'", "s <> 'a0'", "s > 'a long prefix N_'", "s <= 'a long pz'", "b = '3'", "n = null",
+					pick(columns...)+" is null")
+				scanned := fmt.Sprintf("select %s from (select * from t where %s offset 0) t", list, where)
+				if err := c.Query(scanned); err != nil {
 					t.Fatal(err)
 				}
 				want, sql := c.lines, fmt.Sprintf("select %s from t where %s", list, where)

@@ -69,11 +69,13 @@ func (s *Statement) Frontier(
 		return nil, err
 	}
 	here.Frontier = frontier
-	if cache.put(name, here); own.layer.IsEmpty() {
+	cache.put(name, here)
+	if own.layer.IsEmpty() {
 		return frontier, nil
 	}
 	var changed *roaring64.Bitmap
-	if err := disk.Guard(func() { changed = own.layer.Assigned(func(catalog.ColumnID) bool { return true }) }); err != nil {
+	err = disk.Guard(func() { changed = own.layer.Assigned(func(catalog.ColumnID) bool { return true }) })
+	if err != nil {
 		return nil, err
 	}
 	changed.Or(own.layer.Deleted())

@@ -164,13 +164,15 @@ func (v *View) Follow(known *Frontier, changed *roaring64.Bitmap) (*Frontier, er
 		f.finished += len(ids) - jobs.Len()
 		for i := range jobs.Len() {
 			key, row := rows.values.Columns[:len(f.key)], jobs.At(i)
-			value, id := func(column int) types.Value { return key[column].Value(row) }, func() int64 { return rows.ids[row] }
+			value := func(column int) types.Value { return key[column].Value(row) }
+			id := func() int64 { return rows.ids[row] }
 			if f.first == nil || f.compare(value, id, f.first) < 0 {
 				f.stragglers = append(f.stragglers, newEntry(key, row, id()))
 			}
 		}
 		// Many jobs before the frontier are no stragglers, and it falls back to the first of them.
-		if slices.SortFunc(f.stragglers, f.compareEntries); len(f.stragglers) > mostStragglers {
+		slices.SortFunc(f.stragglers, f.compareEntries)
+		if len(f.stragglers) > mostStragglers {
 			f.first, f.stragglers = new(f.stragglers[0]), nil
 		}
 	}
@@ -219,7 +221,7 @@ func (w *seriesWalk) skipFinished(c *cursor) {
 	isWaiting := func(offset int) bool {
 		rank := w.rank(c, offset)
 		value := func(column int) types.Value { return c.Value(column, rank) }
-		return f.first != nil && f.compare(value, func() int64 { return c.ID(c.Finder.Position(rank)) }, f.first) >= 0
+		return f.first != nil && f.compare(value, func() int64 { return c.ID(c.Position(rank)) }, f.first) >= 0
 	}
 	finished := c.left.Len()
 	switch {

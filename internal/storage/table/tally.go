@@ -63,7 +63,8 @@ type extreme struct {
 
 // NewTally returns the tally of some parts, which all have the same questions in the same order.
 func NewTally(parts []TallyPart, questions int) (*Tally, error) {
-	t := &Tally{Scans: make([]*Scan, len(parts)), Counts: make([]int64, questions), extremes: make([]extreme, questions)}
+	t := &Tally{Scans: make([]*Scan, len(parts)), Counts: make([]int64, questions)}
+	t.extremes = make([]extreme, questions)
 	err := disk.Guard(func() {
 		walks := make([]tallyWalk, len(parts))
 		for i, part := range parts {
@@ -100,7 +101,8 @@ type tallyColumn struct {
 func (t *Tally) newWalk(part TallyPart) tallyWalk {
 	w := tallyWalk{Tally: t, TallyPart: part}
 	columnOf := func(id catalog.ColumnID) tallyColumn {
-		return tallyColumn{columnReader: columnReader{column: part.View.column(id), patches: part.View.layer.patches[id]}}
+		reader := columnReader{column: part.View.column(id), patches: part.View.layer.patches[id]}
+		return tallyColumn{columnReader: reader}
 	}
 	for _, p := range part.Options.Predicates {
 		w.tested = append(w.tested, columnOf(p.Column))
@@ -143,7 +145,8 @@ func (w *tallyWalk) each(visit func(stretch) (needsBlocks bool)) {
 		}
 		for start := (s.Rows - 1) / segment.BlockRows * segment.BlockRows; start >= 0; start -= segment.BlockRows {
 			block := whole
-			if block.rows = (segment.Selection{Start: start, End: min(start+segment.BlockRows, s.Rows)}); !whole.allCount {
+			block.rows = segment.Selection{Start: start, End: min(start+segment.BlockRows, s.Rows)}
+			if !whole.allCount {
 				block, mayPass = w.judge(block)
 			}
 			if mayPass {
@@ -226,7 +229,8 @@ func (w *tallyWalk) settle(p stretch) (needsBlocks bool) {
 		}
 	}
 	w.Open++
-	if last := len(w.open) - 1; last >= 0 && w.open[last].Segment == p.Segment && w.open[last].rows.Start == p.rows.End {
+	last := len(w.open) - 1
+	if last >= 0 && w.open[last].Segment == p.Segment && w.open[last].rows.Start == p.rows.End {
 		w.open[last].rows.Start = p.rows.Start
 	} else {
 		w.open = append(w.open, p.scanPart)
