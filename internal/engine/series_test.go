@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"regexp"
 	"strconv"
 	"testing"
@@ -35,11 +36,13 @@ func (r *recorder) measured(sql, pattern string) int {
 
 func TestLastRowsAreAllThatIsRead(t *testing.T) {
 	r := loadReadings(t, "")
+	r.run("create view ranked as select row_number() over (partition by device order by ts) as n from readings")
 	for sql, want := range map[string]int{
-		"select distinct on (device) * from readings order by device, ts desc":                                   20,
-		"select device, last(v, ts) from readings where ts < '2022-01-01' group by device":                       20,
-		"select count(distinct device) from readings":                                                            20,
-		"select from (select row_number() over (partition by device order by ts) n from readings) r where n < 4": 60,
+		"select distinct on (device) * from readings order by device, ts desc":             20,
+		"select device, last(v, ts) from readings where ts < '2022-01-01' group by device": 20,
+		"select device, max(ts) from readings where device % 2 = 0 group by device":        20,
+		"select count(distinct device) from readings":                                      20,
+		"select from ranked where n < 4":                                                   60,
 	} {
 		if rows := r.measured(sql, `Index Skip Scan .*actual rows=(\d+)`); rows != want {
 			t.Errorf("%s read %d rows, want %d", sql, rows, want)
@@ -50,8 +53,8 @@ func TestLastRowsAreAllThatIsRead(t *testing.T) {
 func TestProbeSearchesOnlyThePartitionsThatItNeeds(t *testing.T) {
 	layout := " partition by range (ts)"
 	for year := 2020; year < 2026; year++ {
-		from, to := strconv.Itoa(year), strconv.Itoa(year+1)
-		layout += "; create table y" + from + " partition of readings for values from ('" + from + "-01-01') to ('" + to + "-01-01')"
+		layout += fmt.Sprintf(`; create table y%d partition of readings
+			for values from ('%[1]d-01-01') to ('%d-01-01')`, year, year+1)
 	}
 	if blocks := loadReadings(t, layout).measured(beforeEachEvent, `(?s)Rows per Probe.*read=(\d+)`); blocks > 10 {
 		t.Errorf("10 probes read %d blocks", blocks)

@@ -10,7 +10,7 @@
 //  1. Pairs come in the order of their outer rows, and those of a Nearest in its order.
 //  2. Between two waves the join may hand the remaining outer rows to the plan's AsJoin, and never takes them back.
 //     It does so when they prove too many, and when a probe cannot be computed: that is an error only if a pair
-//     gets as far as its term, which the plain join finds out.
+//     gets as far as its term, which the plain join finds out. So it does, for an inner join, when the outer rows fail.
 package seek
 
 import (
@@ -62,7 +62,8 @@ func NewJoin(
 	}
 	j := &indexJoin{search: newSearch(scope, builder, n, outer.Columns, wanted.Columns)}
 	j.outer = newWaves(scope, scope.Inputs.BuildFor(n.Outer, outer))
-	outerOutput, innerOutput := pipeline.Among(outer.Columns, wanted.Columns), pipeline.ColumnsRead(n.Inner, wanted.Columns)
+	outerOutput := pipeline.Among(outer.Columns, wanted.Columns)
+	innerOutput := pipeline.ColumnsRead(n.Inner, wanted.Columns)
 	j.probed = scope.Pipe(j.outer, func() pipeline.Operator { return j.newProber(outerOutput, innerOutput) })
 	if j.output = slices.Concat(outerOutput, innerOutput); n.Mark != nil {
 		j.output = append(j.output, n.Mark)

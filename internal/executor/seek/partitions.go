@@ -171,7 +171,8 @@ func (s *searcher) visitRanges(t *partitionTree, probes []int32, v visitor) erro
 		next, left := ranges, reach[:0]
 		chosen = chosen[:0]
 		for _, r := range reach {
-			if max(turn, r.first) >= r.end || (s.count > 0 && v.totals != nil && v.totals[r.probe]-r.before >= s.count) {
+			hasEnough := s.count > 0 && v.totals != nil && v.totals[r.probe]-r.before >= s.count
+			if hasEnough || max(turn, r.first) >= r.end {
 				continue
 			}
 			if r.first <= turn {

@@ -72,7 +72,8 @@ func (s *search) newSearcher() *searcher {
 	// Storage passes over the segments that lie outside a probe's bounds, which for a time is nearly all of them.
 	if last := keys - 1; last > 0 && len(s.bounds) == 0 && s.indexed == 0 && !r.probes.NullsMatch {
 		r.probes.Bounds = []storage.Bound{
-			{Op: types.GreaterOrEqual, Values: r.probes.Equal[last]}, {Op: types.LessOrEqual, Values: r.probes.Equal[last]},
+			{Op: types.GreaterOrEqual, Values: r.probes.Equal[last]},
+			{Op: types.LessOrEqual, Values: r.probes.Equal[last]},
 		}
 		r.probes.Equal = r.probes.Equal[:last]
 	}

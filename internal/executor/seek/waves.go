@@ -33,8 +33,9 @@ type morsel struct {
 const (
 	waveRows  = 1 << 16
 	waveBytes = 2 << 20
-	// leastMorselRows is as many probes as are worth a goroutine. Each worker gets morselsPerWorker, to even out the work.
-	leastMorselRows  = 32
+	// leastMorselRows is as many probes as are worth a goroutine.
+	leastMorselRows = 32
+	// morselsPerWorker evens out the work.
 	morselsPerWorker = 4
 )
 
@@ -62,7 +63,8 @@ func (s *waves) Advance() (int, error) {
 	s.morsels = s.morsels[:0]
 	for _, batch := range s.batches {
 		for start := 0; start < batch.Rows; start += size {
-			s.morsels = append(s.morsels, morsel{batch, pipeline.RowRange{Start: start, End: min(start+size, batch.Rows)}})
+			rows := pipeline.RowRange{Start: start, End: min(start+size, batch.Rows)}
+			s.morsels = append(s.morsels, morsel{batch, rows})
 		}
 	}
 	return len(s.morsels), nil

@@ -110,5 +110,6 @@ func (e *Estimator) CostOfProbe(n *plan.IndexJoin) Cost {
 
 func (e *Estimator) indexJoinCost(n *plan.IndexJoin) Cost {
 	outer, probe := e.Cost(n.Outer), e.CostOfProbe(n)
-	return Cost{Startup: outer.Startup + probe.Startup, Total: outer.Total + e.Rows(n.Outer)*probe.Total + e.Rows(n)*rowCost}
+	work := e.Rows(n.Outer)*probe.Total + e.Rows(n)*rowCost
+	return Cost{Startup: outer.Startup + probe.Startup, Total: outer.Total + work}
 }

@@ -26,7 +26,8 @@ func (c *Context) withIndexJoins(n plan.Node, use orderUse) plan.Node {
 	}
 	bestSaving := 0.0
 	for _, form := range c.formsOf(join, use) {
-		if indexed, saving := c.asIndexJoin(form); indexed != nil && (saving > bestSaving || (c.prefersIndexes && n == join)) {
+		indexed, saving := c.asIndexJoin(form)
+		if indexed != nil && (saving > bestSaving || (c.prefersIndexes && n == join)) {
 			n, bestSaving = indexed, saving
 		}
 	}

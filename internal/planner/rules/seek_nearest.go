@@ -14,7 +14,7 @@ import (
 //	(SELECT max(ts) FROM r WHERE device = e.device AND ts <= e.ts)
 //	=>   e INDEX JOIN r, by (device, ts) backward, for 1 row
 //
-// It comes before decorrelate, which would pair each outer row with all the earlier rows of its device, and number those.
+// It comes before decorrelate, which would pair each outer row with all the earlier rows of its device.
 func seekNearest(c *Context, root plan.Node) plan.Node {
 	c.estimator.Rows(root)
 	return bottomUp(root, func(n plan.Node) plan.Node {

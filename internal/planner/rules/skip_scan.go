@@ -138,12 +138,11 @@ func (s *seriesCut) narrowing() []plan.Expr {
 	})
 }
 
-// needsProbes reports whether the series are to be listed first, and then searched one by one. Storage cannot count rows
-// by terms that it does not apply, nor find ties. And of partitions by time, a probe reads only as many as it must.
+// needsProbes reports whether the series are to be listed first, and then searched one by one. Storage cannot
+// count rows by terms that it does not apply, nor find ties. And a probe reads only the time ranges that it must.
 func (s *seriesCut) needsProbes() bool {
-	partitioning := s.scan.Table.Partitioning
-	return len(s.rest) > 0 || s.ties || !is[*plan.Const](s.count) || (partitioning != nil && len(s.order) > 0 &&
-		s.series > 0 && partitioning.Keys[0].Column == s.index.Columns[s.series])
+	isRanged := s.series > 0 && len(s.order) > 0 && s.scan.Table.IsRangedBy(s.index.Columns[s.series])
+	return len(s.whole)+len(s.rest) > 0 || s.ties || !is[*plan.Const](s.count) || isRanged
 }
 
 func (s *seriesCut) cost() float64 {
@@ -188,24 +187,25 @@ func (s *seriesCut) skipping(order plan.IndexOrder, stored []plan.Expr) plan.Nod
 	scan := *s.scan
 	scan.Path = s.pathBy(scan.Table, s.index)
 	scan.Path.Order = &order
-	return filtered(filtered(&scan, stored...), s.whole...)
+	return filtered(&scan, stored...)
 }
 
 // probes returns the index join that searches each series for its first rows. The scan has the columns of a series.
 func (s *seriesCut) probes() *plan.IndexJoin {
 	columns := s.seriesColumns()
 	join := plan.IndexJoin{
-		Outer: filtered(plan.OneRow(), s.whole...), Inner: s.scan,
-		Nearest: &plan.Nearest{Order: s.order, Count: s.count, Ties: s.ties},
+		Outer: plan.OneRow(), Inner: s.scan, Nearest: &plan.Nearest{Order: s.order, Count: s.count, Ties: s.ties},
 	}
+	copies := definitions{}
 	if s.series > 0 {
 		listed := s.clone(s.skipping(plan.IndexOrder{Series: s.series, Limit: 1}, s.narrowing()), columns)
 		join.Outer = &plan.Aggregate{Input: listed.Input, Keys: plan.PassOn(listed.From)}
 		for i, column := range columns {
-			join.Keys = append(join.Keys, i)
+			join.Keys, copies[column] = append(join.Keys, i), listed.From[i]
 			join.Terms = append(join.Terms, &plan.Compare{Op: types.NotDistinct, Left: column, Right: listed.From[i]})
 		}
 	}
+	join.Outer = filtered(join.Outer, mapEach(s.whole, copies.into)...)
 	join.Terms = slices.Concat(join.Terms, s.stored, s.rest)
 	return s.searchOf(join, s.index)
 }

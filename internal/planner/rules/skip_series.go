@@ -42,7 +42,7 @@ func skipSeries(c *Context, root plan.Node) plan.Node {
 
 // seriesDemand says that an operator needs only the first rows of each group of its input.
 type seriesDemand struct {
-	// groups must not tell the rows of a series apart. They are the operator's keys, and the conditions on the way down.
+	// groups must not tell the rows of a series apart. They are the operator's keys, and the conditions beneath.
 	groups []plan.Expr
 	order  []plan.SortKey
 	count  plan.Expr
@@ -137,7 +137,10 @@ func upperBound(n *plan.Filter, column *plan.Column) plan.Expr {
 			return when(&plan.Compare{Op: types.Greater, Left: bound, Right: one}, bound, one)
 		}
 		if all(simple.Operands, is[*plan.Const]) {
-			most := slices.Max(mapEach(simple.Operands, func(e plan.Expr) int64 { value, _ := rowCount(e); return value }))
+			most := slices.Max(mapEach(simple.Operands, func(e plan.Expr) int64 {
+				value, _ := rowCount(e)
+				return value
+			}))
 			if simple.Op == types.Less {
 				most--
 			}

@@ -43,7 +43,8 @@ func populateSeries(s *source) (sqldiff.Script, queryMaker) {
 	id := 0
 	row := func(s *source) string {
 		id++
-		return commas([]string{fmt.Sprint(id), pick(s, f.devices...), pick(s, f.times...), pick(s, "0", "1", "2", "3", "null")})
+		device, time := pick(s, f.devices...), pick(s, f.times...)
+		return commas([]string{fmt.Sprint(id), device, time, pick(s, "0", "1", "2", "3", "null")})
 	}
 	reading := func(s *source) string { return row(s) + ", " + pick(s, "1", "2", "null") }
 	script = append(script, load("e", repeat(s, 0, 12, row))...)
@@ -74,7 +75,9 @@ func (f fleet) createReadings(s *source, deviceType, timeType string) sqldiff.Sc
 		}
 		script = partitioned(s.part(), "r", create, keys[:1+s.below(len(keys))], 1)
 	}
-	keys := []string{"device, ts", "device, ts desc", "device, ts, id", "site, device, ts", "device, ts, v", "ts", "device"}
+	keys := []string{
+		"device, ts", "device, ts desc", "device, ts, id", "site, device, ts", "device, ts, v", "ts", "device",
+	}
 	return append(script, statements(repeat(s, 1, 2, func(s *source) string {
 		return "create index on r (" + pick(s, keys...) + ")"
 	})...)...)
@@ -90,7 +93,8 @@ func (f fleet) write(s *source, reading func(*source) string) sqldiff.Script {
 	case 3:
 		return statements("update r set v = v + 1" + where)
 	case 4:
-		return statements("delete from r" + pick(s, where, " where ts >= "+pick(s, f.times...), " where device = "+f.devices[1]))
+		where = pick(s, where, " where ts >= "+pick(s, f.times...), " where device = "+f.devices[1])
+		return statements("delete from r" + where)
 	}
 	return load("r", repeat(s, 1, 15, reading))
 }
@@ -99,7 +103,8 @@ func (f fleet) write(s *source, reading func(*source) string) sqldiff.Script {
 func (f fleet) filters(s *source) []string {
 	return repeat(s, 0, 2*s.below(2), func(s *source) string {
 		return pick(s,
-			"r.ts "+pick(s, "<", "<=", ">", ">=", "=", "<>")+" "+pick(s, f.times[:9]...), "r.v > 1", "r.v % 2 = 0", "r.site = 1",
+			"r.ts "+pick(s, "<", "<=", ">", ">=", "=", "<>")+" "+pick(s, f.times[:9]...),
+			"r.v > 1", "r.v % 2 = 0", "r.site = 1",
 			"r.id % 7 = 0", "r.ts is not null", "r.ts is null", "r.device is null", "r.device = "+f.devices[1],
 			"r.device in ("+commas(f.devices[1:3])+")", "(r.device = "+f.devices[0]+" or r.device > "+f.devices[2]+")",
 			"(r.v = 0 or r.site = 2)", "r.v <> 0 and 6 / r.v > 2")
@@ -130,21 +135,25 @@ func (f fleet) where(s *source) string {
 func timeOrder(s *source) (order string, settled []string) {
 	order = "r.ts" + pick(s, " desc", "", " desc nulls last", " nulls first")
 	if s.oneIn(2) {
-		return order + pick(s, ", r.id", ", r.id desc", ", r.v desc, r.id", ", r.v, r.id"), []string{"r.id", "r.ts", "r.v"}
+		order += pick(s, ", r.id", ", r.id desc", ", r.v desc, r.id", ", r.v, r.id")
+		return order, []string{"r.id", "r.ts", "r.v"}
 	}
 	return order, []string{"r.ts"}
 }
 
 func (f fleet) nearest(s *source) sqldiff.Statement {
 	order, columns := timeOrder(s.part())
-	limit := pick(s, "limit 1", "limit 2", "limit 5", "offset 1 limit 1", "offset 2 limit 2", "fetch first 2 rows with ties", "limit 0")
-	list := commas(columns) + pick(s, "", ", 7 as seven", ", r.ts < e.ts as earlier", ", coalesce(r.ts, e.ts) as either")
+	limit := pick(s, "limit 1", "limit 2", "limit 5", "offset 1 limit 1", "offset 2 limit 2",
+		"fetch first 2 rows with ties", "limit 0")
+	list := commas(columns) +
+		pick(s, "", ", 7 as seven", ", r.ts < e.ts as earlier", ", coalesce(r.ts, e.ts) as either")
 	inner := fmt.Sprintf("select %s from r where %s order by %s %s", list, f.correlation(s.part()), order, limit)
 	if s.oneIn(5) {
 		inner = fmt.Sprintf("select %s(r.ts) as ts from r where %s", pick(s, "max", "min"), f.correlation(s.part()))
 	}
-	return sqldiff.Statement{SQL: fmt.Sprintf("select e.id, n.* from e %s lateral (%s) n on %s%s", pick(s, "left join", "join"), inner,
-		pick(s, "true", "true", "n.ts < e.ts"), pick(s, "", "", " where n.ts > "+f.times[3], " where e.v > 0"))}
+	return sqldiff.Statement{SQL: fmt.Sprintf("select e.id, n.* from e %s lateral (%s) n on %s%s",
+		pick(s, "left join", "join"), inner, pick(s, "true", "true", "n.ts < e.ts"),
+		pick(s, "", "", " where n.ts > "+f.times[3], " where e.v > 0"))}
 }
 
 func (f fleet) scalar(s *source) sqldiff.Statement {
@@ -169,7 +178,8 @@ func (f fleet) scalar(s *source) sqldiff.Statement {
 }
 
 func (f fleet) joined(s *source) sqldiff.Statement {
-	from := pick(s, "e join r", "e left join r", "r join e", "r right join e", "e left join (select *, 1 as one from r) r")
+	from := pick(s, "e join r", "e left join r", "r join e", "r right join e",
+		"e left join (select *, 1 as one from r) r")
 	list := pick(s, "e.id, r.*", "count(*), sum(r.v)", "r.ts, e.ts")
 	return sqldiff.Statement{SQL: fmt.Sprintf("select %s from %s on %s", list, from, f.correlation(s.part()))}
 }
@@ -194,7 +204,8 @@ func (f fleet) grouped(s *source) (keys, from string) {
 func (f fleet) distinctOn(s *source) sqldiff.Statement {
 	keys, from := f.grouped(s.part())
 	order, columns := timeOrder(s.part())
-	return sqldiff.Statement{SQL: fmt.Sprintf("select distinct on (%s) %[1]s, %s%s order by %[1]s, %[4]s", keys, commas(columns), from, order)}
+	return sqldiff.Statement{SQL: fmt.Sprintf("select distinct on (%s) %[1]s, %s%s order by %[1]s, %[4]s",
+		keys, commas(columns), from, order)}
 }
 
 func (f fleet) ranked(s *source) sqldiff.Statement {
@@ -207,8 +218,10 @@ func (f fleet) ranked(s *source) sqldiff.Statement {
 		beside = pick(s, "lead(r.ts) over w", "lag(r.ts) over w", "lead(r.ts, 2) over w")
 	}
 	return sqldiff.Statement{SQL: fmt.Sprintf(
-		"select * from (select %s, %s over w as n, %s as beside%s window w as (partition by %s order by %s)) q where %s",
-		list, ranking, beside, from, keys, order, pick(s, "n = 1", "n <= 2", "n < 4", "n = 2", "n in (1, 3)", "n <= 2 and ts > "+f.times[4]))}
+		"select * from (select %s, %s over w as n, %s as beside%s "+
+			"window w as (partition by %s order by %s)) q where %s",
+		list, ranking, beside, from, keys, order,
+		pick(s, "n = 1", "n <= 2", "n < 4", "n = 2", "n in (1, 3)", "n <= 2 and ts > "+f.times[4]))}
 }
 
 func (f fleet) extremes(s *source) sqldiff.Statement {
@@ -218,7 +231,8 @@ func (f fleet) extremes(s *source) sqldiff.Statement {
 	bookend := "(array_agg(" + value + " order by r.ts%s) filter (where r.ts is not null))[1]"
 	calls := subset(s, 0, 2, [][2]string{
 		{"max(r.ts)"}, {"min(r.ts)"}, {"count(distinct r.device)"}, {"max(r.device)"}, {"max(r.v)"},
-		{"last(" + value + ", r.ts)", fmt.Sprintf(bookend, " desc")}, {"first(" + value + ", r.ts)", fmt.Sprintf(bookend, "")},
+		{"last(" + value + ", r.ts)", fmt.Sprintf(bookend, " desc")},
+		{"first(" + value + ", r.ts)", fmt.Sprintf(bookend, "")},
 	})
 	list, twin, grouping := []string{keys}, []string{keys}, " group by "+keys
 	if len(calls) > 0 && s.oneIn(4) {
@@ -230,5 +244,7 @@ func (f fleet) extremes(s *source) sqldiff.Statement {
 		}
 		list, twin = append(list, fmt.Sprint(call[0], " as c", i)), append(twin, fmt.Sprint(call[1], " as c", i))
 	}
-	return sqldiff.Statement{SQL: "select " + commas(list) + from + grouping, Twin: "select " + commas(twin) + from + grouping}
+	return sqldiff.Statement{
+		SQL: "select " + commas(list) + from + grouping, Twin: "select " + commas(twin) + from + grouping,
+	}
 }
