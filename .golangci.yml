@@ -143,6 +143,15 @@ linters:
             - qserver/internal/pgerr
             - qserver/internal/lists
         # The order among the executor's packages.
+        executor-seek:
+          list-mode: lax
+          files: ["**/internal/executor/seek/**", "!$test"]
+          deny: [{pkg: qserver/internal/executor, desc: it is not in a lower layer}]
+          allow:
+            - qserver/internal/executor/join
+            - qserver/internal/executor/scan
+            - qserver/internal/executor/pipeline
+            - qserver/internal/executor/memory
         executor-joins:
           list-mode: lax
           files:
