@@ -3,7 +3,9 @@ package storage
 import (
 	"bytes"
 	"encoding/binary"
+	"reflect"
 	"runtime"
+	"slices"
 
 	"qserver/internal/catalog"
 	"qserver/internal/types"
@@ -55,12 +57,25 @@ func (r *recovery) addObjects(left int) error {
 			return b.err
 		}
 		for i, object := range b.objects {
-			r.addObject(b.databases[i], object)
 			if relation, isRelation := object.(*catalog.Relation); isRelation {
+				r.shareColumns(relation)
 				r.state.tables.set(relation.ID, newVersion())
 			}
+			r.addObject(b.databases[i], object)
 		}
 		r.decoding[0] = nil
 	}
 	return nil
+}
+
+// shareColumns has a partition use the columns of the sibling before it, if they are the same. An edit clones them.
+func (r *recovery) shareColumns(relation *catalog.Relation) {
+	if relation.Bound == nil {
+		return
+	}
+	if earlier := r.siblingColumns[relation.Bound.Parent]; reflect.DeepEqual(earlier, relation.Columns) {
+		relation.Columns = slices.Clip(earlier)
+	} else {
+		r.siblingColumns[relation.Bound.Parent] = relation.Columns
+	}
 }

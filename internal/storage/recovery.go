@@ -27,6 +27,8 @@ type recovery struct {
 	// filling and decoding have the objects that are not yet in a catalog.
 	filling  objectBatch
 	decoding []*objectBatch
+	// siblingColumns has, for each partitioned table, the columns of its last partition.
+	siblingColumns map[types.OID][]*catalog.Column
 }
 
 // recover starts a store. All that can refuse the folder only reads, and comes before the first write.
@@ -46,7 +48,10 @@ func (s *Store) recover() error {
 // load reads the records into a state. It opens no segment file.
 func (s *Store) load(records *recordstore.Reader) (*recovery, error) {
 	s.log.tables, s.counters.byID = map[types.OID]*tableLog{}, map[types.OID]*counter{}
-	r := &recovery{Store: s, shared: catalog.BuiltIn(), files: map[int64]*disk.File{}}
+	r := &recovery{
+		Store: s, shared: catalog.BuiltIn(), files: map[int64]*disk.File{},
+		siblingColumns: map[types.OID][]*catalog.Column{},
+	}
 	err := records.Each(r.read)
 	if err == nil {
 		err = r.addObjects(0)

@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"reflect"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -207,7 +208,16 @@ func (c *Context) definePartition(table, parent *catalog.Relation) error {
 	if err := d.inheritColumns(parent); err != nil {
 		return err
 	}
-	return c.defineTable(d)
+	if err := c.defineTable(d); err != nil {
+		return err
+	}
+	// Thousands of partitions need not each have a copy of the columns. An edit clones them first.
+	sharing, columns := *c.relation(table.ID), c.relation(parent.ID).Columns
+	if !reflect.DeepEqual(sharing.Columns, columns) {
+		return nil
+	}
+	sharing.Columns = slices.Clip(columns)
+	return c.write(&sharing)
 }
 
 // AutoPartition makes the partition that AUTO has found a row to need. It takes no lock that keeps out other
