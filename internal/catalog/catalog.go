@@ -102,28 +102,54 @@ func (c *Catalog) replace(old, object Object) *Catalog {
 		}
 	}
 	next := &Catalog{contents: c.contents}
-	next.version = lastVersion.Add(1)
+	next.apply(old, object)
+	c.lastChange.Store(&change{old, object, weak.Make(next)})
+	return next
+}
+
+// WithAll is With for each of many objects. It leaves far less garbage among the catalog's nodes.
+func (c *Catalog) WithAll(objects []Object) *Catalog {
+	c.noteWideRead()
+	next := &Catalog{contents: c.contents}
+	next.setDraft(true)
+	for _, object := range objects {
+		next.apply(next.byID.Get(object.Identity().ID), object)
+	}
+	next.setDraft(false)
+	return next
+}
+
+func (c *contents) setDraft(isDraft bool) {
+	c.byID.SetDraft(isDraft)
+	c.byName.SetDraft(isDraft)
+	c.links.named.SetDraft(isDraft)
+	for kind := range c.links.unnamed {
+		c.links.unnamed[kind].SetDraft(isDraft)
+	}
+}
+
+// apply is replace within a new catalog.
+func (c *Catalog) apply(old, object Object) {
+	c.version = lastVersion.Add(1)
 	var before, after Identity
 	if old != nil {
 		before = old.Identity()
 	}
 	if object != nil {
 		after = object.Identity()
-		next.byID = next.byID.With(after.ID, object)
+		c.byID = c.byID.With(after.ID, object)
 	} else {
-		next.byID = next.byID.Without(before.ID)
+		c.byID = c.byID.Without(before.ID)
 	}
 	if old != nil && before != after {
-		next.byName = next.byName.Without(before.Name)
+		c.byName = c.byName.Without(before.Name)
 	}
 	if object != nil && before != after {
-		next.byName = next.byName.With(after.Name, after.ID)
+		c.byName = c.byName.With(after.Name, after.ID)
 	}
-	next.lastStep = c.lastStep.followedBy(cmp.Or(before.ID, after.ID))
-	next.relink(old, object)
-	next.repartition(old, object)
-	c.lastChange.Store(&change{old, object, weak.Make(next)})
-	return next
+	c.lastStep = c.lastStep.followedBy(cmp.Or(before.ID, after.ID))
+	c.relink(old, object)
+	c.repartition(old, object)
 }
 
 // Object returns the object with an ID, or nil.

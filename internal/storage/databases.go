@@ -105,12 +105,12 @@ func (s *Store) dropCatalog(d *draft, database types.OID) error {
 	return err
 }
 
-// addObject takes in a recovered object. The shared ones come first.
-func (r *recovery) addObject(database types.OID, object catalog.Object) {
+// addToCatalog takes in recovered objects. The shared ones come first.
+func (r *recovery) addToCatalog(database types.OID, objects []catalog.Object) {
 	if database == noDatabase {
-		r.shared = r.shared.With(object)
+		r.shared = r.shared.WithAll(objects)
 	} else {
-		r.state.catalogs.set(database, r.catalogOf(database).With(object))
+		r.state.catalogs.set(database, r.catalogOf(database).WithAll(objects))
 	}
 }
 

@@ -56,12 +56,16 @@ func (r *recovery) addObjects(left int) error {
 		if <-b.decoded; b.err != nil {
 			return b.err
 		}
+		start := 0
 		for i, object := range b.objects {
 			if relation, isRelation := object.(*catalog.Relation); isRelation {
 				r.shareColumns(relation)
 				r.state.tables.set(relation.ID, newVersion())
 			}
-			r.addObject(b.databases[i], object)
+			if end := i + 1; end == len(b.objects) || b.databases[end] != b.databases[i] {
+				r.addToCatalog(b.databases[i], b.objects[start:end])
+				start = end
+			}
 		}
 		r.decoding[0] = nil
 	}
