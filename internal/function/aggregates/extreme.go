@@ -119,11 +119,13 @@ func (e *floatExtreme) Update(groups []int32, args []*vector.Vector, rows int) e
 	states, sign := e.states, e.sign
 	for row, word := range args[0].Words[:rows] {
 		state := &states[groupOf(groups, row)]
-		if sign*math.Float64frombits(uint64(word)) < sign*math.Float64frombits(uint64(state.word)) ||
-			(word == state.word && state.seen) {
-			continue
+		switch f, held := sign*math.Float64frombits(uint64(word)), sign*math.Float64frombits(uint64(state.word)); {
+		case f < held, word == state.word && state.seen:
+		case f > held:
+			*state = foldedWord{word: word, seen: true}
+		default:
+			*state = foldedWord{word: e.combine(state.word, word), seen: true}
 		}
-		*state = foldedWord{word: e.combine(state.word, word), seen: true}
 	}
 	return nil
 }

@@ -12,7 +12,8 @@ import (
 //
 // While a single integer key stays within a moderate range, an array indexed by
 // the key stands in for the hash table. Keys that are all dictionary codes or
-// small integers go through a cache in front of it.
+// small integers go through a cache in front of it. Where neighbouring rows
+// have the same key, as in a clustered table, only the first of them is hashed.
 type Groups struct {
 	keys *vector.Batch
 	// direct is in use until a key falls too far from the others. Then slots is.
@@ -69,7 +70,10 @@ func (g *Groups) Assign(keys *vector.Batch) []int32 {
 	if codes := g.cache.encode(keys); codes != nil {
 		return g.assignCached(keys, codes)
 	}
-	return g.assignHashed(keys.Flatten())
+	if starts := runStarts(keys.Flatten(), &g.misses); starts != nil {
+		return g.assignRuns(keys, starts)
+	}
+	return g.assignHashed(keys)
 }
 
 // NoGroup is what Find gives for a key that the table lacks.

@@ -82,6 +82,19 @@ func TestGroupsAgreeWithMap(t *testing.T) {
 	})
 }
 
+func TestGroupsOfRunsAgreeWithMap(t *testing.T) {
+	forShapes(t, func(t *testing.T, shape keyShape, random *rand.Rand) {
+		groups, known := NewGroups(shape.draw(random, 0).Types()), map[string]int32{}
+		for range 3 {
+			var rows []int32
+			for row := range int32(30) {
+				rows = append(rows, slices.Repeat([]int32{row}, 1+random.IntN(20))...)
+			}
+			assign(t, groups, new(vector.Picker).Pick(shape.draw(random, 30), rows).Flatten(), known)
+		}
+	})
+}
+
 func TestGroupsOutgrowDirectTable(t *testing.T) {
 	groups, known := NewGroups([]*types.Type{types.Int8}), map[string]int32{}
 	for _, word := range []int64{5, 9, -40, 200, 5, 1 << 50, -40, 9} {
