@@ -1,12 +1,14 @@
 package window
 
 import (
+	"cmp"
 	"math"
 	"sort"
 
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/types/datetime"
+	"qserver/internal/vector"
 )
 
 // mark is a key moved by a RANGE offset.
@@ -29,20 +31,44 @@ func (p *Partitions) rangeEdge(offset types.Value, preceding, isEnd bool) (edge,
 		return nil, err
 	}
 	ascending, sign := signOf(!order.Descending), signOf(preceding == order.Descending)
+	isPlain, found := vector.IsPlainInt(keys.Type), 0
+	keys.Flatten()
 	return func(at *place, row int32) int64 {
 		if keys.IsNull(int(row)) {
 			return at.peers.side(isEnd)
 		}
 		target := move(keys.Value(int(row)), sign)
-		return int64(at.partition.start) + int64(sort.Search(int(at.partition.length()), func(i int) bool {
-			key := keys.Value(int(at.partition.start) + i)
-			if key.Null {
+		byWords := isPlain && !target.anywhere && target.beyond == 0
+		found = searchNear(int(at.partition.start), int(at.partition.end), found, func(other int) bool {
+			var past int
+			switch {
+			case keys.IsNull(other):
 				return !order.NullsFirst
+			case byWords:
+				past = ascending * cmp.Compare(keys.Words[other], target.value.Word)
+			default:
+				past = ascending * target.compare(keys.Value(other), keys.Type)
 			}
-			past := ascending * target.compare(key, keys.Type)
 			return past > 0 || (past == 0 && !isEnd)
-		}))
+		})
+		return int64(found)
 	}, nil
+}
+
+// searchNear returns the first row from low up to high that is reached, or high. It is quick if that is at a guess or
+// just after it, as one row's edge is to the last one's. An edge can move back, where months or days differ in length.
+func searchNear(low, high, guess int, reached func(row int) bool) int {
+	if low < guess && guess <= high && !reached(guess-1) {
+		low = guess
+	}
+	for step := 1; low+step <= high; step *= 2 {
+		if reached(low + step - 1) {
+			high = low + step - 1
+			break
+		}
+		low += step
+	}
+	return low + sort.Search(high-low, func(i int) bool { return reached(low + i) })
 }
 
 func signOf(positive bool) int {

@@ -274,18 +274,40 @@ func isInf(f float64) bool { return math.Abs(f) > math.MaxFloat64 }
 // overflowed reports whether finite numbers gave an infinite result.
 func overflowed(result, a, b float64) bool { return isInf(result) && !isInf(a) && !isInf(b) }
 
+// addFinite adds some values, unless the total would not be finite. Adding them one by one then finds out why.
+func (t *floatTotal[F]) addFinite(values []float64) bool {
+	total := t.total
+	for _, f := range values {
+		total += F(f)
+	}
+	if !(math.Abs(float64(total)) <= math.MaxFloat64) {
+		return false
+	}
+	*t = floatTotal[F]{total: total, rows: t.rows + int64(len(values))}
+	return true
+}
+
+// firstRun returns the number of leading rows that are of one group, or 0 if the rows do not seem to come in runs.
+func firstRun(groups []int32) int {
+	const sample = 8
+	end := 0
+	for end < len(groups) && groups[end] == groups[0] {
+		end++
+	}
+	if end < sample && (end+sample > len(groups) || groups[end] != groups[end+sample-1]) {
+		return 0
+	}
+	return end
+}
+
 func (s *floatSum[F]) Update(groups []int32, args []*vector.Vector, rows int) error {
 	states, values := s.states, args[0].Floats()[:rows]
-	if groups == nil {
-		total := states[0].total
-		for _, f := range values {
-			total += F(f)
-		}
-		// Where the total is not finite, the loop below finds out why.
-		if math.Abs(float64(total)) <= math.MaxFloat64 {
-			states[0] = floatTotal[F]{total: total, rows: states[0].rows + int64(rows)}
-			return nil
-		}
+	if groups == nil && states[0].addFinite(values) {
+		return nil
+	}
+	// A sum that stays in a register is several times quicker, so neighbours of one group are added together.
+	for end := firstRun(groups); end > 0 && states[groups[0]].addFinite(values[:end]); end = firstRun(groups) {
+		groups, values = groups[end:], values[end:]
 	}
 	for row, f := range values {
 		state := &states[groupOf(groups, row)]
