@@ -16,9 +16,10 @@ type decimal struct{}
 // scaling is the power of ten by which digits are divided, with isSingle if the result is rounded to a float4.
 type scaling uint8
 
+const isSingle scaling = 0x80
+
 const (
-	isSingle    scaling = 0x80
-	maxExponent         = 18
+	maxExponent = 18
 	// maxDigits bounds the integers that adding rounder turns into floats and back.
 	maxDigits = 1<<51 - 1
 	rounder   = 1<<52 + 1<<51
@@ -42,7 +43,7 @@ func digitsOf(word int64, power float64, single bool) (digits int64, ok bool) {
 
 func (decimal) cost(p *profile, best int) int {
 	const stride = 2
-	var single scaling = isSingle
+	single := isSingle
 	for i := 0; i < sampleRows; i += stride {
 		if f := math.Float64frombits(uint64(p.sample[i])); float64(float32(f)) != f && !math.IsNaN(f) {
 			single = 0

@@ -131,7 +131,8 @@ func (e *Encoder) beginTexts(kind Kind, ends []int64) {
 
 // symbolTexts reports false, and appends nothing, if the table does not suit this block.
 func (e *Encoder) symbolTexts(joined []byte, ends []int64, m *matcher) bool {
-	codedEnds, all, start := resized(&e.places, len(ends)), append(joined, make([]byte, maxSymbolBytes)...), int64(0)
+	// The codes follow the strings and their padding, in the same memory.
+	codedEnds, all, start := resized(&e.places, len(ends)), joined[:len(joined)+maxSymbolBytes], int64(0)
 	offset := len(all)
 	for i, end := range ends {
 		all = m.shorten(all, joined[start:end])

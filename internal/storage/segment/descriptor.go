@@ -54,7 +54,7 @@ func (c *Column) describe(w *record.Writer) {
 	w.Count(int(c.rep))
 	w.Count(int(c.form))
 	w.Count(int(c.used))
-	c.summary.write(w, 0)
+	c.writeSummary(w, 0)
 	w.Int(c.scale)
 	w.Count(c.entries)
 	w.Count(c.longest)
@@ -76,7 +76,7 @@ func readColumn(r *record.Reader, rows int, open func(id int64) *disk.File) *Col
 	const maxBytes = math.MaxInt / 4
 	c := &Column{rows: rows, id: catalog.ColumnID(r.Int()), rep: types.Rep(r.Count(int(types.RepBytes)))}
 	c.form, c.used = form(r.Count(int(formRaw))), encoding.Kinds(r.Count(math.MaxInt32))
-	c.summary.read(r, 0, rows)
+	c.readSummary(r, 0, rows)
 	c.scale, c.entries, c.longest = r.Int(), r.Count(rows), r.Count(vector.MaxValueBytes)
 	if r.Bool() {
 		file := r.Int()

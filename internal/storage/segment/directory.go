@@ -96,7 +96,7 @@ func (d *directory) write(w *record.Writer, data []byte) {
 		b := &d.blocks[i]
 		// A lone block's summary is the column's.
 		if len(d.blocks) > 1 {
-			b.summary.write(w, before)
+			b.writeSummary(w, before)
 		}
 		writeExtent(&b.extent)
 		before = b.low
@@ -127,7 +127,7 @@ func (c *Column) readDirectory(r *record.Reader, withChecksums bool) *directory 
 	for i := range d.blocks {
 		b := &d.blocks[i]
 		if b.summary = c.summary; len(d.blocks) > 1 {
-			b.summary.read(r, before, BlockRows)
+			b.readSummary(r, before, BlockRows)
 		}
 		readExtent(&b.extent)
 		before = b.low
@@ -164,15 +164,15 @@ func (d *directory) textSource(number int) encoding.TextSource {
 	return encoding.TextSource{Symbols: d.symbols, Pages: d.pages[d.blocks[number].firstPage:]}
 }
 
-// write stores the low bound as its distance from that of the rows before, which is often small.
-func (s *summary) write(w *record.Writer, before int64) {
+// writeSummary stores the low bound as its distance from that of the rows before, which is often small.
+func (s *summary) writeSummary(w *record.Writer, before int64) {
 	w.Int(s.low - before)
 	w.Int(s.high - s.low)
 	w.Count(s.nulls)
 	w.Count(s.width)
 }
 
-func (s *summary) read(r *record.Reader, before int64, rows int) {
+func (s *summary) readSummary(r *record.Reader, before int64, rows int) {
 	s.low = before + r.Int()
 	s.high, s.nulls, s.width = s.low+r.Int(), r.Count(rows), r.Count(rows*vector.MaxValueBytes)
 }
