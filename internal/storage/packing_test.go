@@ -78,12 +78,13 @@ func wantPacks(t testing.TB, filesystem vfs.FS, count, tables int) {
 func TestSmallTablesOfOneLoadShareFile(t *testing.T) {
 	filesystem := vfs.NewMem()
 	var opens atomic.Int64
-	options := Options{ManualCompaction: true, FS: errorfs.Wrap(filesystem, errorfs.InjectorFunc(func(op errorfs.Op) error {
+	options := Options{ManualCompaction: true}
+	options.FS = errorfs.Wrap(filesystem, errorfs.InjectorFunc(func(op errorfs.Op) error {
 		if strings.HasSuffix(op.Path, ".seg") {
 			opens.Add(1)
 		}
 		return nil
-	}))}
+	}))
 	store := open(t, folderName, options)
 	tables, _ := createTables(t, store, 100)
 	loadTogether(t, store, tables)

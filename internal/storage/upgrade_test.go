@@ -52,10 +52,11 @@ func tableNamed(store *Store, name string) *catalog.Relation {
 
 // digests sums up each table's rows with their IDs, in any order. A table that cannot be read has its SQLSTATE.
 func digests(t testing.TB, store *Store) map[string]any {
+	t.Helper()
 	sums := map[string]any{}
 	for relation := range catalog.All[*catalog.Relation](store.Catalog()) {
 		var sum uint64
-		add := func(batch *vector.Batch) (bool, error) {
+		add := func(batch *vector.Batch) {
 			for row := range batch.Rows {
 				var hash uint64
 				for _, column := range batch.Columns {
@@ -64,14 +65,17 @@ func digests(t testing.TB, store *Store) map[string]any {
 				}
 				sum += hash ^ hash>>29
 			}
-			return true, nil
 		}
 		err := autocommit(store, func(s *Statement) error {
 			view, err := s.Current(relation)
 			if err != nil {
 				return err
 			}
-			return view.Each(ScanOptions{Columns: append(columnIDs(relation), catalog.RowIDColumn)}, add)
+			options := ScanOptions{Columns: append(columnIDs(relation), catalog.RowIDColumn)}
+			return view.Each(options, func(batch *vector.Batch) (bool, error) {
+				add(batch)
+				return true, nil
+			})
 		})
 		if sums[relation.Name] = sum; err != nil {
 			sums[relation.Name] = pgerr.From(err).Code
@@ -187,7 +191,8 @@ func TestTableThatWaitsCanOnlyBeDroppedOrTruncated(t *testing.T) {
 		check(t, autocommit(store, func(s *Statement) error { return clear(s, readings) }))
 		want := digests(t, store)
 		check(t, errors.Join(store.Backup(t.Context(), "backup"), store.Close()))
-		if left := wantDigests(t, filesystem, want).matching("*/*.arrow"); len(left) > 0 || want["readings"] == pgerr.DataCorrupted {
+		left := wantDigests(t, filesystem, want).matching("*/*.arrow")
+		if len(left) > 0 || want["readings"] == pgerr.DataCorrupted {
 			t.Errorf("%s left %v and %v", name, left, want["readings"])
 		}
 	}

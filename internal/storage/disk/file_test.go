@@ -123,7 +123,8 @@ func TestPackThatIsPutBackIsFound(t *testing.T) {
 		func() error { return os.Truncate(path, int64(len(whole)-1)) }, func() error { return os.Remove(path) },
 	} {
 		check(t, harm())
-		if _, err := holds(files[1], nil); !pgerr.Is(err, pgerr.DataCorrupted) || !pgerr.Is(files[1].Verify(), pgerr.DataCorrupted) {
+		_, err := holds(files[1], nil)
+		if !pgerr.Is(err, pgerr.DataCorrupted) || !pgerr.Is(files[1].Verify(), pgerr.DataCorrupted) {
 			t.Fatalf("got %v", err)
 		}
 	}
