@@ -94,8 +94,8 @@ func randomPathQuery(random *rand.Rand) string {
 		return fmt.Sprintf(`select sum(id * v) from (select id, device, ts, v from r where %s
 			fill method previous %s) f`, where, oneOf(random, "", "fill_group device"))
 	case 4:
-		return fmt.Sprintf("select %s from r left join (values (1), (1), (2)) d (device) using (device) where %s order by %s %s",
-			shown, where, sorted, limit)
+		return fmt.Sprintf(`select %s from r left join (values (1), (1), (2)) d (device) using (device)
+			where %s order by %s %s`, shown, where, sorted, limit)
 	}
 	return fmt.Sprintf("select %s from r where %s order by %s %s", shown, where, sorted, limit)
 }
@@ -119,7 +119,8 @@ func TestPathsKeepAnswers(t *testing.T) {
 				want := plain.answer(sql)
 				for _, session := range []*recorder{chosen, forced} {
 					if got := session.answer(sql); !slices.Equal(got, want) {
-						t.Fatalf("%s\n%s\ngot %.300s\nwant %.300s", sql, session.wantPlan("", sql), fmt.Sprint(got), fmt.Sprint(want))
+						t.Fatalf("%s\n%s\ngot %.300s\nwant %.300s",
+							sql, session.wantPlan("", sql), fmt.Sprint(got), fmt.Sprint(want))
 					}
 				}
 			}
@@ -131,7 +132,8 @@ func fleetSession(t testing.TB) *recorder {
 	c := connect(t, openEngine(t, Config{}))
 	c.run(`create table r (id int primary key, device int not null, ts timestamp not null, v int, s text);
 		create index by_device on r (device, ts); create index by_v on r (v desc); create index by_s on r (s);
-		insert into r select i, i % 50, timestamp '2024-01-01' + i / 50 * interval '1 minute', i::bigint * 7919 % 100003, 'k' || i
+		insert into r select i, i % 50, timestamp '2024-01-01' + i / 50 * interval '1 minute',
+			i::bigint * 7919 % 100003, 'k' || i
 		from generate_series(1, 100000) i`)
 	c.run("vacuum")
 	return c
@@ -140,28 +142,30 @@ func fleetSession(t testing.TB) *recorder {
 func TestChoiceOfPath(t *testing.T) {
 	c := fleetSession(t)
 	for sql, wanted := range map[string][]string{
-		"select * from r where id = 5 and device = 5":                                {"Index Scan using r_pkey on r", "Filter: (device = 5)"},
-		"select * from r where v between 10 and 20":                                  {"using by_v", "Index Cond: ((v >= 10) AND (v <= 20))"},
-		"select * from r where v > 10":                                               {"Seq Scan"},
-		"select * from r where s like 'k77_%'":                                       {"using by_s", "(s >= 'k77'::text) AND (s < 'k78'::text)"},
-		"select * from r where s like '%77'":                                         {"Seq Scan"},
-		"select * from r where device = 7 order by ts desc limit 1":                  {"Index Scan Backward using by_device", "no Sort"},
-		"select * from r order by v desc limit 5":                                    {"Index Scan using by_v", "no Sort"},
-		"select * from r order by v nulls first limit 5 for update":                  {"Index Scan Backward using by_v", "no Sort"},
-		"select * from r order by v":                                                 {"Sort", "Seq Scan"},
-		"select * from r order by device, ts desc":                                   {"by_device", "no Sort"},
-		"select * from r order by device desc, v":                                    {"Sort"},
-		"select max(ts) from r where device = 7":                                     {"Backward using by_device"},
-		"select lag(v) over (partition by device order by ts) from r":                {"by_device", "Presorted Key: ts"},
-		"select device, ts, v from r fill method linear fill_group device":           {"by_device", "no Sort"},
-		"select device, count(distinct v), max(id) from r group by 1":                {"by_device", "Presorted Key: device"},
-		"select device, count(*) from r group by 1":                                  {"Seq Scan"},
-		"update r set s = null where v = 3":                                          {"using by_v"},
-		"delete from r where device in (1, 2) and ts < '2024-01-01'":                 {"using by_device", "no Filter"},
+		"select * from r where id = 5 and device = 5":                      {"Index Scan using r_pkey on r", "Filter: (device = 5)"},
+		"select * from r where v between 10 and 20":                        {"using by_v", "Index Cond: ((v >= 10) AND (v <= 20))"},
+		"select * from r where v > 10":                                     {"Seq Scan"},
+		"select * from r where s like 'k77_%'":                             {"using by_s", "(s >= 'k77'::text) AND (s < 'k78'::text)"},
+		"select * from r where s like '%77'":                               {"Seq Scan"},
+		"select * from r where device = 7 order by ts desc limit 1":        {"Index Scan Backward using by_device", "no Sort"},
+		"select * from r order by v desc limit 5":                          {"Index Scan using by_v", "no Sort"},
+		"select * from r order by v nulls first limit 5 for update":        {"Index Scan Backward using by_v", "no Sort"},
+		"select * from r order by v":                                       {"Sort", "Seq Scan"},
+		"select * from r order by device, ts desc":                         {"by_device", "no Sort"},
+		"select * from r order by device desc, v":                          {"Sort"},
+		"select max(ts) from r where device = 7":                           {"Backward using by_device"},
+		"select lag(v) over (partition by device order by ts) from r":      {"by_device", "Presorted Key: ts"},
+		"select device, ts, v from r fill method linear fill_group device": {"by_device", "no Sort"},
+		"select device, count(distinct v), max(id) from r group by 1":      {"by_device", "Presorted Key: device"},
+		"select device, count(*) from r group by 1":                        {"Seq Scan"},
+		"update r set s = null where v = 3":                                {"using by_v"},
+		"delete from r where device in (1, 2) and ts < '2024-01-01'":       {"using by_device", "no Filter"},
+
 		"select string_agg(s, '') from (select * from r order by device, ts desc) o": {"Sort"},
 	} {
 		c.wantPlan("", sql, wanted...)
 	}
+	c.wantPlan("", "select * from r where random() < 2 and id = 5", "using r_pkey", "random")
 	c.run("create table d as select generate_series(0, 49) device")
 	c.wantPlan("", "select * from r join d using (device) order by v desc limit 3", "using by_v", "no Sort")
 	c.run("create index by_upper on r (upper(s))")

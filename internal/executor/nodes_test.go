@@ -35,8 +35,9 @@ func TestEveryNodeIsComplete(t *testing.T) {
 // planDeclarations returns the structs of package plan, and the rebuild method of each that is a node.
 func planDeclarations(t *testing.T) (structs map[string]*ast.StructType, rebuilds map[string]*ast.FuncDecl) {
 	structs, rebuilds = map[string]*ast.StructType{}, map[string]*ast.FuncDecl{}
+	isTest := func(path string) bool { return strings.HasSuffix(path, "_test.go") }
 	paths, _ := filepath.Glob("../plan/*.go")
-	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+	for _, path := range slices.DeleteFunc(paths, isTest) {
 		for n := range ast.Preorder(parseGo(t, path)) {
 			switch n := n.(type) {
 			case *ast.TypeSpec:

@@ -17,8 +17,8 @@ func (b *builder) table(n *plan.Scan, terms []plan.Expr, wanted pipeline.Demand)
 	}
 	// A join's filter lets different rows by each time.
 	wanted.Filters = nil
-	s := &tentativeScan{}
-	s.Source = b.Serial(scan.Table(&b.Scope, n, terms, wanted), func(index *pipeline.Stream) (pipeline.ReaderFunc, error) {
+	s, rows := &tentativeScan{}, scan.Table(&b.Scope, n, terms, wanted)
+	s.Source = b.Serial(rows, func(index *pipeline.Stream) (pipeline.ReaderFunc, error) {
 		var (
 			given  int
 			picker vector.Picker

@@ -27,7 +27,9 @@ func (n *GapFill) properties() Properties {
 	sortedBy := append(slices.Clip(n.Keys), n.Bucket)
 	input := PropertiesOf(n.Input)
 	// The new rows go between the others, and have NULL in every other column.
-	end := slices.IndexFunc(input.Order, func(key SortKey) bool { return !slices.Contains(sortedBy, key.Value.(*Column)) })
+	end := slices.IndexFunc(input.Order, func(key SortKey) bool {
+		return !slices.Contains(sortedBy, key.Value.(*Column))
+	})
 	if end >= 0 {
 		input.Order = input.Order[:end]
 	}

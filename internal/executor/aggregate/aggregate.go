@@ -51,7 +51,9 @@ func New(scope *pipeline.Scope, n *plan.Aggregate, wanted pipeline.Demand) pipel
 	if inTwoSteps := deduplicateFirst(n); inTwoSteps != nil && !bySeries {
 		n = inTwoSteps
 	}
-	a := &aggregation{Scope: scope, node: n, file: scope.Run.Files.NewFile(), tally: scan.TallyOf(n), bySeries: bySeries}
+	a := &aggregation{
+		Scope: scope, node: n, file: scope.Run.Files.NewFile(), tally: scan.TallyOf(n), bySeries: bySeries,
+	}
 	beneath := pipeline.Demand{Filters: pipeline.FiltersBeneath(n.Keys, wanted.Filters), Tally: a.tally}
 	a.input, a.columns = scope.Inputs.Input(n.Input, beneath, plan.Exprs(n)...)
 	if !bySeries && slices.ContainsFunc(n.Calls, isUnmergeable) {

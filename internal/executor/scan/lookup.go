@@ -60,7 +60,8 @@ func NewLookup(statement *plan.Statement) *Lookup {
 		return nil
 	}
 	if !scan.IsOrdered() {
-		if l.options.Index = scan.Path.Columns; scan.Table.KeyByID(scan.Path.Index.ID) == nil || !l.fixes(l.options.Index) {
+		l.options.Index = scan.Path.Columns
+		if scan.Table.KeyByID(scan.Path.Index.ID) == nil || !l.fixes(l.options.Index) {
 			return nil
 		}
 		return l

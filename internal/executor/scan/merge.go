@@ -13,7 +13,7 @@ import (
 	"qserver/internal/vector"
 )
 
-// merge puts the rows of several runs of partitions in the order of a path. It is a heap of the runs that have rows left.
+// merge puts the rows of several runs of partitions in the order of a path. It is a heap of those with rows left.
 type merge struct {
 	run   *pipeline.Run
 	order *plan.IndexOrder
@@ -41,13 +41,16 @@ type mergeHead struct {
 func (s *tableScan) newMerge(
 	runs [][]*catalog.Relation, newRun func([]*catalog.Relation, []catalog.ColumnID) pipeline.Reader,
 ) *merge {
-	m := &merge{run: s.Run, order: s.node.Path.Order, memory: &s.memory, batchRows: 4, out: pipeline.NewBatch(s.columns)}
+	m := &merge{
+		run: s.Run, order: s.node.Path.Order, memory: &s.memory, batchRows: 4, out: pipeline.NewBatch(s.columns),
+	}
 	columns := slices.Clip(s.stored)
 	for _, id := range orderingColumns(s.node) {
 		if !slices.Contains(columns, id) {
 			columns = append(columns, id)
 		}
-		m.keys, m.keyTypes = append(m.keys, slices.Index(columns, id)), append(m.keyTypes, storedType(s.node.Table, id))
+		m.keys = append(m.keys, slices.Index(columns, id))
+		m.keyTypes = append(m.keyTypes, storedType(s.node.Table, id))
 	}
 	for _, leaves := range runs {
 		m.waiting = append(m.waiting, &mergeHead{Reader: newRun(leaves, columns)})
@@ -116,7 +119,8 @@ func (m *merge) endOfLead(h *mergeHead, most int) int {
 
 func (m *merge) precedes(a *mergeHead, i int, b *mergeHead, j int) bool {
 	for position, column := range m.keys {
-		x, y, direction := a.batch.Columns[column].Value(i), b.batch.Columns[column].Value(j), m.order.Direction(position)
+		x, y := a.batch.Columns[column].Value(i), b.batch.Columns[column].Value(j)
+		direction := m.order.Direction(position)
 		if x.Null != y.Null {
 			return x.Null == direction.NullsFirst
 		}

@@ -104,7 +104,8 @@ func (d *describer) indexScan(path *plan.AccessPath, table *catalog.Relation) *s
 	s, index, direction := d.over("Index Scan"), path.Index, "Forward"
 	if index.Table != table.ID {
 		own := d.Catalog.Indexes(table.ID)
-		if i := slices.IndexFunc(own, func(x *catalog.Index) bool { return d.Catalog.IsPartOf(x.ID, index.ID) }); i >= 0 {
+		isPart := func(x *catalog.Index) bool { return d.Catalog.IsPartOf(x.ID, index.ID) }
+		if i := slices.IndexFunc(own, isPart); i >= 0 {
 			index = own[i]
 		}
 	}

@@ -40,7 +40,7 @@ func (c *Context) isIndexed(scan *plan.Scan, e plan.Expr) bool {
 	})
 }
 
-// prefixTested returns a text and what it starts with wherever a term is true. That is "" if it may start with anything.
+// prefixTested returns a text and what it starts with wherever a term is true, which may be "".
 func prefixTested(term plan.Expr) (subject plan.Expr, prefix string) {
 	call, ok := term.(*plan.Call)
 	if !ok || call.Function.Prefix == nil || !call.Args[0].Type().Is(types.Text) {
@@ -57,7 +57,8 @@ func prefixTested(term plan.Expr) (subject plan.Expr, prefix string) {
 
 func prefixBounds(subject plan.Expr, prefix string) []plan.Expr {
 	bound := func(op types.CompareOp, text string) plan.Expr {
-		return &plan.Compare{Op: op, Left: subject, Right: &plan.Const{Value: types.TextValue(text), DataType: types.Text}}
+		limit := &plan.Const{Value: types.TextValue(text), DataType: types.Text}
+		return &plan.Compare{Op: op, Left: subject, Right: limit}
 	}
 	bounds := []plan.Expr{bound(types.GreaterOrEqual, prefix)}
 	for chars := []rune(prefix); len(chars) > 0; chars = chars[:len(chars)-1] {

@@ -63,7 +63,9 @@ func (c *Context) withPaths(n plan.Node, use orderUse, wanted float64) plan.Node
 		}
 	}
 	wanted = wantedBeneath(n, wanted)
-	return c.mapOrdered(n, use, func(input plan.Node, use orderUse) plan.Node { return c.withPaths(input, use, wanted) })
+	return c.mapOrdered(n, use, func(input plan.Node, use orderUse) plan.Node {
+		return c.withPaths(input, use, wanted)
+	})
 }
 
 // wantedBeneath returns how many rows of its input a node is likely to read, if so many of its own are.
@@ -99,6 +101,14 @@ func rowsRead(n *plan.Limit) (rows float64) {
 
 // searched gives the scan beneath a filter the index that finds its rows fastest, if any is worth searching.
 func (c *Context) searched(n *plan.Filter) plan.Node {
+	// The terms before a volatile one are tested first in any case.
+	terms := plan.Conjuncts(n.Condition)
+	if first := slices.IndexFunc(terms, c.isVolatile); first > 0 {
+		early := &plan.Filter{Input: n.Input, Condition: plan.AllOf(terms[:first]...)}
+		if found := c.searched(early); found != plan.Node(early) {
+			return filtered(found, terms[first:]...)
+		}
+	}
 	if a, ok := c.accessOf(n); ok {
 		if path := c.searchPath(a); path != nil {
 			return a.with(path)

@@ -28,7 +28,8 @@ func (c *Context) groupedBySeries(n *plan.Aggregate) plan.Node {
 			series = len(key.Columns) - 1
 		}
 		path := c.pathBy(a.scan.Table, key)
-		if all(key.Columns[:series], a.fixed) || a.fixed(key.Columns[series]) || !(path.Clustered || c.prefersIndexes) {
+		hasSeries := !all(key.Columns[:series], a.fixed) && !a.fixed(key.Columns[series])
+		if !hasSeries || (!path.Clustered && !c.prefersIndexes) {
 			continue
 		}
 		path.Order = &plan.IndexOrder{Series: series}

@@ -78,7 +78,8 @@ func (c *Context) orderedPaths(a *tableAccess, keys []plan.SortKey, use orderUse
 		for _, id := range open {
 			path, direction := c.pathBy(a.scan.Table, key), directions[id]
 			path.Order = &plan.IndexOrder{
-				Series: slices.Index(key.Columns, id), Descending: direction.Descending, NullsFirst: direction.NullsFirst,
+				Series: slices.Index(key.Columns, id), Descending: direction.Descending,
+				NullsFirst:       direction.NullsFirst,
 				SeriesDescending: id != open[0] && directions[open[0]].Descending,
 			}
 			// A sort leaves ties in the order of insertion. So does an ascending index that has no further column.
@@ -110,8 +111,8 @@ func (c *Context) extremesByIndex(n *plan.Aggregate) plan.Node {
 		if (which != function.Min && which != function.Max) || call.Filter != nil || len(call.OrderBy) > 0 {
 			return n
 		}
-		end := plan.SortKey{Value: plan.Bare(call.Args[0]), Direction: function.Direction{Descending: which == function.Max}}
-		if !slices.Contains(ends, end) {
+		end := plan.SortKey{Value: plan.Bare(call.Args[0])}
+		if end.Descending = which == function.Max; !slices.Contains(ends, end) {
 			ends = append(ends, end)
 		}
 	}
@@ -120,7 +121,7 @@ func (c *Context) extremesByIndex(n *plan.Aggregate) plan.Node {
 		return n
 	}
 	// The summaries of a whole table's blocks have the extremes of all but its strings.
-	if len(a.terms) == 0 && !slices.ContainsFunc(ends, func(end plan.SortKey) bool { return end.Value.Type().HasHeap() }) {
+	if len(a.terms) == 0 && all(ends, func(end plan.SortKey) bool { return !end.Value.Type().HasHeap() }) {
 		return n
 	}
 	union := &plan.Append{Output: n.Input.Columns()}
