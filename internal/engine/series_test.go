@@ -63,9 +63,9 @@ func TestProbeSearchesOnlyThePartitionsThatItNeeds(t *testing.T) {
 
 func TestIndexJoinGivesWayToHashJoin(t *testing.T) {
 	r := loadReadings(t, "")
-	// The planner takes an array to have few elements.
-	r.run("create table lists as select array(select generate_series(0, 99999)) as list")
-	const join = `select count(*), sum(v) from lists, unnest(list) i
+	// The planner takes each of these terms to keep few rows.
+	const join = `select count(*), sum(v)
+		from (select i from generate_series(0, 99999) i where abs(i) = i and abs(-i) = i and i + 0 = i) s
 		join readings on device = i % 20 and ts = date '2020-01-01' + i / 20`
 	if probes := r.measured(join, `Index Scan .*(?:loops=|never executed)(\d*)`); probes > 10_000 {
 		t.Errorf("the index was searched for %d of 100000 rows", probes)
