@@ -44,8 +44,7 @@ func (c *Context) formsOf(n *plan.Join, use orderUse) []*plan.Join {
 	case n.KeepOrder || (!n.BuildLeft && orderShows(n, use)):
 	case n.Kind == plan.InnerJoin:
 		return []*plan.Join{n, swapped}
-	case n.Kind == plan.SemiJoin && c.asTableQuery(n.Left) != nil && !treeCanFail(n.Right):
-		// Turned round, the subquery runs even if no row reaches it.
+	case n.Kind == plan.SemiJoin && c.asTableQuery(n.Left) != nil:
 		if keys, rest := n.SplitKeys(n.Condition); len(keys) > 0 && len(rest) == 0 {
 			swapped.Left, swapped.Condition = c.distinctKeys(n.Right, keys)
 			return []*plan.Join{n, swapped}
