@@ -49,6 +49,13 @@ func New(statistics catalog.Statistics) *Estimator {
 	}
 }
 
+// Scratch returns an estimator that knows the same of columns, and whose own findings can be thrown away.
+func (e *Estimator) Scratch() *Estimator {
+	scratch := New(e.statistics)
+	scratch.origins, scratch.domains, scratch.shared = e.origins, e.domains, e.shared
+	return scratch
+}
+
 // Rows returns the number of rows that one run of n puts out, which is at least 1.
 // It also learns about the columns beneath n, which the other methods then know.
 func (e *Estimator) Rows(n plan.Node) float64 {

@@ -16,6 +16,9 @@ import (
 //
 // It comes before decorrelate, which would pair each outer row with all the earlier rows of its device.
 func seekNearest(c *Context, root plan.Node) plan.Node {
+	// A filter that reads an outer row leaves few rows only until it is decorrelated, so that must not be remembered.
+	defer func(lasting *estimate.Estimator) { c.estimator = lasting }(c.estimator)
+	c.estimator = c.estimator.Scratch()
 	c.estimator.Rows(root)
 	return bottomUp(root, func(n plan.Node) plan.Node {
 		switch n := n.(type) {

@@ -118,7 +118,7 @@ func (s *Segment) SeriesNotIn(other *Segment, key []*catalog.Column, columns int
 	own, others, values := s.Series(key, columns), other.Series(key, columns), make([]types.Value, columns)
 	for i, place := 0, 0; i < own.Len(); i++ {
 		own.Row(i, values)
-		found := false
+		var found bool
 		if place, found = others.find(values, place); !found {
 			added.add(values)
 		}
