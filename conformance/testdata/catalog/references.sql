@@ -120,3 +120,13 @@ vacuum (only_database_stats) u;
 
 vacuum (only_database_stats);
 --= VACUUM
+
+select 'nonesuch.f'::regproc;
+--! 42883 function "nonesuch.f" does not exist
+
+select 'nonesuch.f(int)'::regprocedure;
+--! 42883 function "nonesuch.f(int)" does not exist
+
+select to_regproc('nonesuch.f'), to_regprocedure('nonesuch.f(int)'), to_regtype('nonesuch.t');
+--: to_regproc 24|to_regprocedure 2202|to_regtype 2206
+--> NULL|NULL|NULL

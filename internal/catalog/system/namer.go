@@ -46,7 +46,10 @@ func (n Namer) searched(parts []string) ([]*catalog.Schema, string, error) {
 		return n.Path, parts[0], nil
 	}
 	schema, err := n.schema(parts[len(parts)-2])
-	return []*catalog.Schema{schema}, parts[len(parts)-1], err
+	if err != nil {
+		return nil, "", err
+	}
+	return []*catalog.Schema{schema}, parts[len(parts)-1], nil
 }
 
 // reaches reports whether a search gets as far as a schema, given which others would stop it.
