@@ -149,7 +149,7 @@ func (p *prober) pairs() (*vector.Batch, error) {
 	p.owners, p.places = p.owners[:0], p.places[:0]
 	for len(p.owners) < p.Run.BatchRows {
 		isWaiting := p.taken < len(p.waiting.owners)
-		if !isWaiting && !(pads && p.exhausted && int(p.settled) < p.outer.Rows) {
+		if !isWaiting && (!pads || !p.exhausted || int(p.settled) == p.outer.Rows) {
 			break
 		}
 		if !isWaiting || (pads && p.settled < p.waiting.owners[p.taken]) {
@@ -210,6 +210,6 @@ func (p *prober) verdicts() *vector.Batch {
 
 // Release implements pipeline.Releaser.
 func (p *prober) Release() {
-	p.searcher.release()
+	p.release()
 	p.condition.release()
 }
