@@ -147,3 +147,28 @@ select 1 operator(nonesuch.+) 2;
 --! 3F000 schema "nonesuch" does not exist
 select generate_series(1, 2) in (select 1);
 --! 42804 row comparison operator must not return a set
+-- Sets are made for the rows that DISTINCT ON keeps, unless there is no ORDER BY or a key has one.
+select distinct on (d) d, generate_series(1, v) + 1 from (values (1, 1, 0), (1, 2, 2), (2, 1, 3)) x (d, ts, v) order by d, ts;
+--: d int4|?column? int4
+--> 2|2
+--> 2|3
+--> 2|4
+select distinct on (d) d, generate_series(1, v), v from (values (1, 1, 0), (1, 2, 2), (2, 1, 3)) x (d, ts, v) order by d, ts desc limit 3 offset 1;
+--: d int4|generate_series int4|v int4
+--> 1|2|2
+--> 2|1|3
+--> 2|2|3
+select distinct on (d) d, generate_series(1, v) g from (values (1, 1, 0), (1, 2, 2), (2, 1, 3)) x (d, ts, v) order by d, g desc;
+--: d int4|g int4
+--> 1|2
+--> 2|3
+select distinct on (d) d, generate_series(v, v + 1) from (values (1, 5), (2, 3)) x (d, v);
+--: d int4|generate_series int4
+--> 1|5
+--> 2|3
+select distinct on (d) d, generate_series(1, sum(v)) from (values (1, 1, 1), (1, 2, 2), (2, 1, 2)) x (d, ts, v) group by d, ts order by d, ts desc;
+--: d int4|generate_series int8
+--> 1|1
+--> 1|2
+--> 2|1
+--> 2|2

@@ -138,7 +138,8 @@ func (b *Binder) build(k *block, mode unknowns) (*query, error) {
 	} else if node, err = b.fillGapsAndComputeWindows(k, gaps, node); err != nil {
 		return nil, err
 	}
-	node, postponed := b.project(k, node, outputs)
+	setsWait := fill == nil && k.setsWaitForDistinctOn()
+	node, postponed := b.project(k, node, outputs, setsWait)
 	if fill != nil {
 		if node, err = b.fill(fill, k, node); err != nil {
 			return nil, err
@@ -147,6 +148,13 @@ func (b *Binder) build(k *block, mode unknowns) (*query, error) {
 	order := sortKeys(k.orderBy)
 	if node, err = b.lock(k, b.deduplicateAndSort(k, node, order)); err != nil {
 		return nil, err
+	}
+	if setsWait {
+		var values []*plan.Expr
+		for i := range postponed {
+			values = append(values, &postponed[i].Value)
+		}
+		node = b.builder().ExpandSets(node, values...)
 	}
 	if k.stmt.LimitOffset != nil {
 		// The rows that OFFSET skips are computed too.
@@ -206,11 +214,23 @@ func (b *Binder) waitsForSort(k *block, t *target) bool {
 		!slices.ContainsFunc(k.orderBy, func(o ordering) bool { return o.target == t })
 }
 
+// setsWaitForDistinctOn reports whether set-returning calls are made only for the rows that DISTINCT ON keeps.
+// As in PostgreSQL, they are if there is an ORDER BY, and no key has one.
+func (k *block) setsWaitForDistinctOn() bool {
+	returnsSet := func(t *target) bool { return build.ReturnsSet(t.Expr) }
+	return len(k.distinctOn) > 0 && len(k.orderBy) > 0 && !slices.ContainsFunc(k.distinctOn, returnsSet) &&
+		!slices.ContainsFunc(k.orderBy, func(o ordering) bool { return returnsSet(o.target) })
+}
+
 // project computes the targets, each of which then is the column that holds it. For those that
 // wait for the sort it only keeps what they read, and returns their assignments.
-func (b *Binder) project(k *block, input plan.Node, outputs []output) (_ plan.Node, postponed []plan.Assignment) {
-	exprs := lists.Map(k.targets, func(t *target) *plan.Expr { return &t.Expr })
-	project := &plan.Project{Input: b.builder().ExpandSets(input, exprs...)}
+func (b *Binder) project(
+	k *block, input plan.Node, outputs []output, setsWait bool,
+) (_ plan.Node, postponed []plan.Assignment) {
+	if !setsWait {
+		input = b.builder().ExpandSets(input, lists.Map(k.targets, func(t *target) *plan.Expr { return &t.Expr })...)
+	}
+	project := &plan.Project{Input: input}
 	for i, t := range k.targets {
 		var column *plan.Column
 		if i < k.shown {
@@ -218,7 +238,8 @@ func (b *Binder) project(k *block, input plan.Node, outputs []output) (_ plan.No
 		} else {
 			column = b.columns.New("", t.Type())
 		}
-		if assignment := (plan.Assignment{Column: column, Value: t.Expr}); b.waitsForSort(k, t) {
+		assignment := plan.Assignment{Column: column, Value: t.Expr}
+		if build.ReturnsSet(t.Expr) || b.waitsForSort(k, t) {
 			postponed = append(postponed, assignment)
 		} else {
 			project.Assignments = append(project.Assignments, assignment)
