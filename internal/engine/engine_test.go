@@ -205,6 +205,7 @@ func TestExplainAnalyzeRunsTheStatement(t *testing.T) {
 	c := connect(t, openEngine(t, Config{}))
 	c.run("create table t (a int); prepare put as insert into t select generate_series(1, $1::int)")
 	c.run("explain execute put (5); explain (analyze, format json) execute put (3); explain (generic_plan) select $1::int")
-	c.run("explain (analyze, costs off, timing off, summary off) select * from t", "Seq Scan on t (actual rows=3 loops=1)", "EXPLAIN")
+	c.run("explain (analyze, costs off, timing off, summary off) select * from t",
+		"Seq Scan on t (actual rows=3 loops=1)", "  Blocks: read=1 skipped=0", "EXPLAIN")
 	c.fails(c.Query("begin read only; explain analyze execute put (1)"), pgerr.ReadOnlySQLTransaction)
 }

@@ -186,9 +186,6 @@ func TestFixture(t *testing.T) {
 		makeFixture(t)
 	}
 	for version := 1; version <= disk.FormatVersion; version++ {
-		if _, err := os.Stat(fixturePath(version)); version == disk.FormatVersion && err != nil {
-			t.Skip("the present format has no folder yet: run this test with -write-fixture before its release")
-		}
 		path := t.TempDir()
 		check(t, os.CopyFS(path, os.DirFS(fixturePath(version))))
 		// The first start upgrades the folder.
