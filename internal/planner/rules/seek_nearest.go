@@ -173,14 +173,18 @@ func (c *Context) decorrelatedCost(join *plan.IndexJoin, probeCost float64) floa
 	if !is[*plan.Const](join.Nearest.Count) || join.Nearest.Ties {
 		return probes * estimate.ScanCost(rows)
 	}
-	outer := outputOf(join.Outer)
+	outer, rowWork := outputOf(join.Outer), float64(sortedRows)
+	if probe.Exhaustive {
+		// The rows that such a probe reads in vain never reach the sort.
+		rowWork *= probe.Passing
+	}
 	if slices.ContainsFunc(join.Terms, func(term plan.Expr) bool {
 		compare, ok := term.(*plan.Compare)
 		return outer.isReadBy(term) && (!ok || compare.Op != types.Equal)
 	}) {
-		return estimate.ScanCost(rows + probes*probe.Found*sortedRows)
+		return estimate.ScanCost(rows + probes*probe.Found*rowWork)
 	}
 	// Outer rows with equal keys share one answer, which a skip scan or a sort of the table finds.
 	const sharingGain = 2
-	return min(sharingGain*probe.Series*probeCost, estimate.ScanCost(rows*sortedRows)) + estimate.ScanCost(probes)
+	return min(sharingGain*probe.Series*probeCost, estimate.ScanCost(rows*max(rowWork, 1))) + estimate.ScanCost(probes)
 }
