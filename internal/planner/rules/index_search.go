@@ -196,7 +196,10 @@ func comparisonsOf(join *plan.IndexJoin, id catalog.ColumnID) (equalities, bound
 		if !ok || column != id || simple.Kind != plan.CompareTerm || simple.Op == types.NotEqual {
 			continue
 		}
-		if compare := term.(*plan.Compare); compare.Left == simple.Operands[0] {
+		if compare, isCompare := term.(*plan.Compare); !isCompare {
+			// A boolean column stands alone, or beneath a NOT.
+			join.Terms[i] = &plan.Compare{Op: simple.Op, Left: simple.Column, Right: simple.Operands[0]}
+		} else if compare.Left == simple.Operands[0] {
 			join.Terms[i] = &plan.Compare{Op: simple.Op, Left: compare.Right, Right: compare.Left}
 		}
 		if simple.Op == types.Equal {

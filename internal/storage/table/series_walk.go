@@ -209,7 +209,7 @@ func (w *seriesWalk) precedes(c *cursor, offset int, value types.Value, other *c
 	switch {
 	case order != 0:
 	case c.number == displacedRun || other.number == displacedRun:
-		order = cmp.Compare(c.ID(c.Finder.Position(rank)), other.ID(other.Finder.Position(otherRank)))
+		order = cmp.Compare(c.ID(c.Position(rank)), other.ID(other.Position(otherRank)))
 	default:
 		order = cmp.Compare(c.number, other.number)
 	}
