@@ -53,7 +53,6 @@ type Server struct {
 	config Config
 	tls    *tls.Config
 	logins *pendingLogins
-	census *census
 
 	mutex    sync.Mutex
 	sessions map[cancelKey]*engine.Session
@@ -73,7 +72,7 @@ func NewServer(database *engine.Engine, config Config) *Server {
 	if config.Logger == nil {
 		config.Logger = zap.NewNop()
 	}
-	s := &Server{engine: database, config: config, census: newCensus(), sessions: map[cancelKey]*engine.Session{}}
+	s := &Server{engine: database, config: config, sessions: map[cancelKey]*engine.Session{}}
 	s.logins = newPendingLogins(config.MaxConnections + spareLogins)
 	if config.Certificate != nil {
 		s.tls = &tls.Config{Certificates: []tls.Certificate{*config.Certificate}, MinVersion: tls.VersionTLS12}
@@ -99,7 +98,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) {
 			s.logins.shedHalf()
 			time.Sleep(acceptRetryDelay)
 		default:
-			connections.Go(func() { s.serveConnection(serving, lingering(stream, s.census)) })
+			connections.Go(func() { s.serveConnection(serving, stream) })
 		}
 	}
 }
