@@ -34,11 +34,14 @@ func (r *report) chart(peer string) string {
 
 	var svg strings.Builder
 	text := func(x float64, y int, anchor, style, words string) {
-		fmt.Fprintf(&svg, `<text x="%.1f" y="%d" text-anchor="%s" %s>%s</text>`+"\n", x, y, anchor, style, html.EscapeString(words))
+		fmt.Fprintf(&svg, `<text x="%.1f" y="%d" text-anchor="%s" %s>%s</text>`+"\n",
+			x, y, anchor, style, html.EscapeString(words))
 	}
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" font-family="sans-serif" font-size="12" fill="%s">`+"\n",
+	fmt.Fprintf(&svg,
+		`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" font-family="sans-serif" font-size="12" fill="%s">`+"\n",
 		chartWidth, bottom+chartBottom, ink)
-	fmt.Fprintf(&svg, `<title>%s</title>`+"\n"+`<rect width="100%%" height="100%%" rx="8" fill="%s"/>`+"\n", html.EscapeString(title), paper)
+	fmt.Fprintf(&svg, `<title>%s</title>`+"\n"+`<rect width="100%%" height="100%%" rx="8" fill="%s"/>`+"\n",
+		html.EscapeString(title), paper)
 	text(16, 26, "start", `font-size="15" font-weight="bold"`, title)
 	text(16, 45, "start", "", r.method())
 	text(xOf(1)-10, chartTop-12, "end", `font-weight="bold" fill="`+winColour+`"`, "qserver is faster")
@@ -63,7 +66,8 @@ func (r *report) chart(peer string) string {
 		if ratio > 1 {
 			colour, anchor, gap = lossColour, "start", 5
 		}
-		fmt.Fprintf(&svg, `<rect x="%.1f" y="%d" width="%.1f" height="%d" fill="%s"/>`+"\n", min(xOf(1), xOf(ratio)), y, math.Abs(xOf(ratio)-xOf(1)), barHeight, colour)
+		fmt.Fprintf(&svg, `<rect x="%.1f" y="%d" width="%.1f" height="%d" fill="%s"/>`+"\n",
+			min(xOf(1), xOf(ratio)), y, math.Abs(xOf(ratio)-xOf(1)), barHeight, colour)
 		text(16, y+barHeight-2, "start", style, name)
 		text(xOf(ratio)+gap, y+barHeight-2, anchor, style, fmt.Sprintf("%.2f", ratio))
 	}

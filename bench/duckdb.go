@@ -43,7 +43,8 @@ func startDuckDB(ctx context.Context, o options, work workload) (_ system, err e
 		return nil, err
 	}
 	d.shell = exec.CommandContext(ctx, filepath.Join(bin, "duckdb"), "-init", os.DevNull, "-batch", "-bail",
-		"-list", "-noheader", "-separator", valueSeparator, "-nullvalue", nullMarker, filepath.Join(d.folder, "bench.duckdb"))
+		"-list", "-noheader", "-separator", valueSeparator, "-nullvalue",
+		nullMarker, filepath.Join(d.folder, "bench.duckdb"))
 	d.shell.Dir, d.shell.Stderr = work.data, os.Stderr
 	input, inputErr := d.shell.StdinPipe()
 	output, outputErr := d.shell.StdoutPipe()
@@ -77,7 +78,8 @@ func (d *duckDB) query(_ context.Context, sql string) (result sqldiff.Result, er
 		if err != nil {
 			return result, fmt.Errorf("the shell has ended: %w", err)
 		}
-		if line = strings.TrimSuffix(line, "\n"); line == endMarker {
+		line = strings.TrimSuffix(line, "\n")
+		if line == endMarker {
 			return result, nil
 		}
 		var row sqldiff.Row

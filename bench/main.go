@@ -54,8 +54,10 @@ func main() {
 	flags.StringVar(&o.memoryLimit, "memory-limit", "256MB", "qserver's limit in the memory and wide suites")
 	flags.StringVar(&o.chart, "chart", "", "SVG file to draw each query's ratio to DuckDB in")
 	flags.StringVar(&o.data, "data", "", "folder of CSV files to use instead of generating them")
-	flags.StringVar(&o.duckdbBin, "duckdb-bin", os.Getenv("QSERVER_DUCKDB_BIN"), "folder that holds duckdb (default: install it)")
-	flags.StringVar(&o.postgresBin, "postgres-bin", os.Getenv("QSERVER_POSTGRES_BIN"), "folder that holds postgres and psql (default: install them)")
+	flags.StringVar(&o.duckdbBin, "duckdb-bin", os.Getenv("QSERVER_DUCKDB_BIN"),
+		"folder that holds duckdb (default: install it)")
+	flags.StringVar(&o.postgresBin, "postgres-bin", os.Getenv("QSERVER_POSTGRES_BIN"),
+		"folder that holds postgres and psql (default: install them)")
 
 	log.SetFlags(log.Ltime)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

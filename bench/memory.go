@@ -15,7 +15,8 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// withinMemory runs work that is far larger than qserver's memory limit, checks each answer, and reports the most that it held.
+// withinMemory runs work that is far larger than qserver's memory limit, checks each answer, and reports the most that
+// it held.
 func withinMemory(ctx context.Context, o options) (err error) {
 	if o.rows < fewestMemoryRows {
 		return fmt.Errorf("--rows must be at least %d", fewestMemoryRows)
@@ -50,7 +51,10 @@ func withinMemory(ctx context.Context, o options) (err error) {
 		if err != nil {
 			verdict, problems = "failed", append(problems, fmt.Errorf("%s: %w", step.name, err))
 		}
-		rows = append(rows, []string{step.name, strconv.Itoa(step.rows), strconv.Itoa(peak >> 20), fmt.Sprintf("%.1f", time.Since(began).Seconds()), verdict})
+		rows = append(rows, []string{
+			step.name, strconv.Itoa(step.rows), strconv.Itoa(peak >> 20),
+			fmt.Sprintf("%.1f", time.Since(began).Seconds()), verdict,
+		})
 	}
 	fmt.Printf("One server with --memory-limit %s.\n\n", o.memoryLimit)
 	fmt.Print(markdownTable([]string{"Work", "Rows", "Peak RssAnon (MB)", "Time (s)", "Answer"}, rows))

@@ -18,7 +18,8 @@ const (
 // memorySteps returns the steps of the memory suite. The first loads the table that others read. Each
 // value follows from its row's number, so each answer is checked row by row with no second system.
 func memorySteps(rows int) []memoryStep {
-	fill := strings.NewReplacer("ROWS_", strconv.Itoa(rows), "STRIDE_", strconv.Itoa(stride), "DEVICES_", strconv.Itoa(devices)).Replace
+	fill := strings.NewReplacer("ROWS_", strconv.Itoa(rows), "STRIDE_",
+		strconv.Itoa(stride), "DEVICES_", strconv.Itoa(devices)).Replace
 	const (
 		columns = "(id bigint, shuffled bigint, device int, label text, reading bigint, final bigint)"
 		isRight = "shuffled = id * STRIDE_ % ROWS_ and label = 'key-' || shuffled"
@@ -30,7 +31,8 @@ func memorySteps(rows int) []memoryStep {
 		field(row * stride % rows)
 		field(row % devices)
 		line = append(line, "key-"...)
-		if field(row * stride % rows); row/devices%5 == 0 {
+		field(row * stride % rows)
+		if row/devices%5 == 0 {
 			line = append(line, ',')
 		} else {
 			field(row)
@@ -55,25 +57,33 @@ func memorySteps(rows int) []memoryStep {
 		query("GROUP BY a unique text",
 			"select count(*) from (select label, count(*) as n, min(id) as id, max(shuffled) as shuffled from big group by label) g where n = 1 and "+isRight),
 		query("count(DISTINCT) of that text", "select count(distinct label) from big"),
-		query("Self-join on a shuffled key", "select count(*) from (select a.id, b.id as shuffled, a.label from big a join big b on a.shuffled = b.id) j where "+isRight),
+		query("Self-join on a shuffled key",
+			"select count(*) from (select a.id, b.id as shuffled, a.label from big a join big b on a.shuffled = b.id) j where "+isRight),
 		query("Running sum over one partition",
 			"select count(*) from (select shuffled, sum(shuffled) over (order by shuffled) as total from big) w where total = shuffled * (shuffled + 1) / 2"),
-		query("ntile and a total over one partition", `select count(*) from (select id, ntile(2) over (order by id) as half, max(id) over () as highest from big) w
+		query("ntile and a total over one partition",
+			`select count(*) from (select id, ntile(2) over (order by id) as half, max(id) over () as highest from big) w
 			where highest = ROWS_ - 1 and half = 1 + id / ((ROWS_ + 1) / 2)`),
-		query("FILL NEXT by device", "select count(*) from (select id, device, "+timed+`, reading from big fill method next fill_group device) f
+		query("FILL NEXT by device",
+			"select count(*) from (select id, device, "+timed+`, reading from big fill method next fill_group device) f
 			where reading is not distinct from case when id / DEVICES_ % 5 > 0 then id when id + DEVICES_ < ROWS_ then id + DEVICES_ end`),
-		query("FILL NEXT over one run of NULLs", "select count(*) from (select id, shuffled, label, final from big fill method next) f where final = 1 and "+isRight),
+		query("FILL NEXT over one run of NULLs",
+			"select count(*) from (select id, shuffled, label, final from big fill method next) f where final = 1 and "+
+				isRight),
 		query("Median and string_agg of many groups", `select sum(cardinality(string_to_array(labels, ','))) from
 			(select id / 10 as ten, percentile_disc(0.5) within group (order by id) as middle, count(*) as n, string_agg(label, ',' order by shuffled) as labels from big group by 1) g
 			where middle = ten * 10 + (n - 1) / 2`),
-		query("CREATE TABLE AS", "create table other as table big; select count(*) from other where "+isRight+"; drop table other"),
+		query("CREATE TABLE AS",
+			"create table other as table big; select count(*) from other where "+isRight+"; drop table other"),
 		load("COPY with a primary key", strings.Replace(columns, "shuffled bigint", "shuffled bigint primary key", 1)),
 		load("COPY to an upsert table", columns+" unique key (label)"),
 		load(fmt.Sprintf("COPY to %d partitions", devices), columns+" auto partition by list (device) ()"),
 		wideLoad(rows / wideShare),
 		longLoad(rows / longShare),
-		query("UPDATE of every row", "update big set reading = -id, label = 'key-' || shuffled; select count(*) from big where reading = -id and "+isRight),
-		query("DELETE of every other row", "delete from big where id % 2 = 1; select ROWS_ / 2 + sum(1 - id % 2 * 2) from big"),
+		query("UPDATE of every row",
+			"update big set reading = -id, label = 'key-' || shuffled; select count(*) from big where reading = -id and "+isRight),
+		query("DELETE of every other row",
+			"delete from big where id % 2 = 1; select ROWS_ / 2 + sum(1 - id % 2 * 2) from big"),
 	}
 }
 
@@ -83,7 +93,8 @@ func wideLoad(rows int) memoryStep {
 		columns = append(columns, fmt.Sprintf("c%d bigint", i))
 	}
 	return memoryStep{
-		name: fmt.Sprintf("COPY of %d columns", wideColumns), rows: rows, table: "other", create: "create table other (" + strings.Join(columns, ", ") + ")",
+		name: fmt.Sprintf("COPY of %d columns", wideColumns), rows: rows, table: "other",
+		create: "create table other (" + strings.Join(columns, ", ") + ")",
 		load: func(line []byte, row int) []byte {
 			for i := range wideColumns {
 				line = append(strconv.AppendInt(line, int64(row+i), 10), ',')
@@ -97,8 +108,10 @@ func wideLoad(rows int) memoryStep {
 func longLoad(rows int) memoryStep {
 	padding := strings.Repeat("x", longBytes)
 	return memoryStep{
-		name: fmt.Sprintf("COPY of %d-byte strings", longBytes), rows: rows, table: "other", create: "create table other (id int, body text)",
-		load:  func(line []byte, row int) []byte { return fmt.Appendf(line, "%d,%[1]d%s", row, padding) },
-		check: fmt.Sprintf("select count(*) from other where body = id || repeat('x', %d); drop table other", longBytes),
+		name: fmt.Sprintf("COPY of %d-byte strings", longBytes), rows: rows,
+		table: "other", create: "create table other (id int, body text)",
+		load: func(line []byte, row int) []byte { return fmt.Appendf(line, "%d,%[1]d%s", row, padding) },
+		check: fmt.Sprintf("select count(*) from other where body = id || repeat('x', %d); drop table other",
+			longBytes),
 	}
 }

@@ -33,7 +33,8 @@ func shortStatements(ctx context.Context, o options) (err error) {
 		}
 		defer func() { err = errors.Join(err, servers[i].stop()) }()
 		log.Println("loading", servers[i].name())
-		if _, err := printedBy(servers[i].client(ctx, "pgbench", "-i", "-q", "-s", strconv.Itoa(pgbenchScale*o.scale))); err != nil {
+		if _, err := printedBy(servers[i].client(ctx, "pgbench", "-i",
+			"-q", "-s", strconv.Itoa(pgbenchScale*o.scale))); err != nil {
 			return err
 		}
 	}
@@ -62,7 +63,9 @@ func shortStatements(ctx context.Context, o options) (err error) {
 		if work.isRate {
 			ratio = 1 / ratio
 		}
-		rows = append(rows, []string{work.name, fmt.Sprintf("%.0f", ours), fmt.Sprintf("%.0f", theirs), fmt.Sprintf("%.2f", ratio)})
+		rows = append(rows, []string{
+			work.name, fmt.Sprintf("%.0f", ours), fmt.Sprintf("%.0f", theirs), fmt.Sprintf("%.2f", ratio),
+		})
 	}
 	fmt.Printf("pgbench at scale %d with %s clients and prepared statements, on %d cores: median of %d runs of %d s.\n\n",
 		pgbenchScale*o.scale, pgbenchClients, runtime.NumCPU(), o.runs, o.seconds)
@@ -74,7 +77,8 @@ var pgbenchRate = regexp.MustCompile(`(?s)number of failed transactions: 0 .*\nt
 
 func transactionRate(script string, seconds int) func(context.Context, *server) (float64, error) {
 	return func(ctx context.Context, s *server) (float64, error) {
-		printed, err := printedBy(s.client(ctx, "pgbench", "-n", "-M", "prepared", "-b", script, "-c", pgbenchClients, "-j", pgbenchClients, "-T", strconv.Itoa(seconds)))
+		printed, err := printedBy(s.client(ctx, "pgbench", "-n", "-M", "prepared", "-b",
+			script, "-c", pgbenchClients, "-j", pgbenchClients, "-T", strconv.Itoa(seconds)))
 		if err != nil {
 			return 0, err
 		}
@@ -88,7 +92,8 @@ func transactionRate(script string, seconds int) func(context.Context, *server) 
 
 func sendingTime(ctx context.Context, s *server) (float64, error) {
 	began := time.Now()
-	printed, err := printedBy(s.client(ctx, "psql", "-XAt", "-o", os.DevNull, "-c", "select aid, bid, abalance from pgbench_accounts limit 1000000", "-c", `\echo :ROW_COUNT`))
+	printed, err := printedBy(s.client(ctx, "psql", "-XAt", "-o", os.DevNull, "-c",
+		"select aid, bid, abalance from pgbench_accounts limit 1000000", "-c", `\echo :ROW_COUNT`))
 	if err == nil && printed != "1000000\n" {
 		err = fmt.Errorf("psql did not get a million rows: %s", printed)
 	}

@@ -52,7 +52,8 @@ func (r *report) String() string {
 }
 
 func (r *report) method() string {
-	return fmt.Sprintf("On %d cores (%s/%s): warm, median of %d runs.", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, r.runs)
+	return fmt.Sprintf("On %d cores (%s/%s): warm, median of %d runs.",
+		runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, r.runs)
 }
 
 // markdownTable aligns to the right the columns whose first cell is a number.

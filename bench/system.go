@@ -132,11 +132,15 @@ func startPostgres(ctx context.Context, o options, work workload) (*server, erro
 	running, err := launch.StartPostgres(ctx, bin,
 		"shared_buffers=2GB", "effective_cache_size=8GB", "work_mem=256MB", "maintenance_work_mem=1GB",
 		"max_wal_size=8GB", "random_page_cost=1.1", "jit=off",
-		"max_parallel_workers="+cores, "max_parallel_workers_per_gather="+cores, fmt.Sprint("max_worker_processes=", runtime.NumCPU()+8))
+		"max_parallel_workers="+cores, "max_parallel_workers_per_gather="+cores,
+		fmt.Sprint("max_worker_processes=", runtime.NumCPU()+8))
 	if err != nil {
 		return nil, err
 	}
-	return connect(ctx, &server{label: postgresName, work: work, afterLoad: work.indexes, bin: bin, config: running.Config, shutdown: running.Stop})
+	return connect(ctx, &server{
+		label: postgresName, work: work, afterLoad: work.indexes,
+		bin: bin, config: running.Config, shutdown: running.Stop,
+	})
 }
 
 func connect(ctx context.Context, s *server) (_ *server, err error) {

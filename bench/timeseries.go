@@ -45,7 +45,9 @@ func timeSeries(ctx context.Context, o options) (w workload, err error) {
 	}
 	w.reword(duckDBName, timeSeriesDuckDB)
 	if w.data == "" {
-		w.data, err = cachedData(ctx, "timeseries-"+strconv.Itoa(o.scale), func(_, folder string) error { return generateTimeSeries(folder, o.scale) })
+		w.data, err = cachedData(ctx, "timeseries-"+strconv.Itoa(o.scale), func(_, folder string) error {
+			return generateTimeSeries(folder, o.scale)
+		})
 	}
 	return w, err
 }
@@ -93,7 +95,8 @@ func writeReadings(out io.Writer, random *rand.Rand, rows int) {
 			if random.IntN(100) == 0 {
 				silentFor[device] = random.IntN(20)
 			}
-			if silentFor[device]--; silentFor[device] < 0 {
+			silentFor[device]--
+			if silentFor[device] < 0 {
 				fmt.Fprintf(out, "%s,sensor-%03d,%s,%s\n", stamp, device, measure(-10, 35), measure(20, 95))
 				rows--
 			}
@@ -103,7 +106,9 @@ func writeReadings(out io.Writer, random *rand.Rand, rows int) {
 
 func writeEvents(out io.Writer, random *rand.Rand, rows int) {
 	for id := range rows {
-		fmt.Fprintf(out, `%d,"{""user"":""user-%d"",""agent"":""client/%d.%d (linux; x86_64)"",""tags"":[""web"",""eu"",%d],""ms"":%d,""geo"":{""lat"":%.4f,""lon"":%.4f},""path"":""/items/%d""}"`+"\n",
-			id, random.IntN(20_000), random.IntN(9), random.IntN(30), random.IntN(100), random.IntN(900), 90*random.Float64(), 180*random.Float64(), random.IntN(100_000))
+		fmt.Fprintf(out,
+			`%d,"{""user"":""user-%d"",""agent"":""client/%d.%d (linux; x86_64)"",""tags"":[""web"",""eu"",%d],""ms"":%d,""geo"":{""lat"":%.4f,""lon"":%.4f},""path"":""/items/%d""}"`+"\n",
+			id, random.IntN(20_000), random.IntN(9), random.IntN(30), random.IntN(100),
+			random.IntN(900), 90*random.Float64(), 180*random.Float64(), random.IntN(100_000))
 	}
 }

@@ -102,7 +102,8 @@ func tpch(ctx context.Context, o options) (w workload, err error) {
 	scale := strconv.Itoa(o.scale)
 	w.data, err = cachedData(ctx, "tpch-"+scale, func(root, folder string) error {
 		// The generator is a module of its own, so that qserver does not depend on what it needs.
-		generator := exec.CommandContext(ctx, "go", "run", "-C", filepath.Join(root, "bench", "tpch", "gen"), ".", folder, scale)
+		generator := exec.CommandContext(ctx, "go", "run", "-C",
+			filepath.Join(root, "bench", "tpch", "gen"), ".", folder, scale)
 		generator.Stdout, generator.Stderr = os.Stderr, os.Stderr
 		return generator.Run()
 	})

@@ -169,7 +169,8 @@ func (c *Case) compare(got sqldiff.Result) *sqldiff.Difference {
 	if difference := sqldiff.Compare(c.Statement, want, got); difference != nil {
 		return difference
 	}
-	if c.anyMessage || want.Error == nil || got.Error == nil || want.Error.Message == "" || want.Error.Code != got.Error.Code {
+	if c.anyMessage || want.Error == nil || got.Error == nil ||
+		want.Error.Message == "" || want.Error.Code != got.Error.Code {
 		return nil
 	}
 	if gotTexts := c.errorTexts(got.Error); !slices.Equal(wantTexts, gotTexts) {

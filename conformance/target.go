@@ -124,7 +124,8 @@ func (d oracleDatabase) address() *pgconn.Config {
 	config := d.oracle.Config.Copy()
 	config.Database = d.name
 	config.RuntimeParams = map[string]string{
-		"timezone": "UTC", "datestyle": "ISO, MDY", "intervalstyle": "postgres", "synchronous_commit": "off", "jit": "off",
+		"timezone": "UTC", "datestyle": "ISO, MDY",
+		"intervalstyle": "postgres", "synchronous_commit": "off", "jit": "off",
 	}
 	return config
 }

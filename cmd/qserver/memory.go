@@ -54,7 +54,8 @@ func (s *byteSize) String() string { return strconv.FormatInt(int64(*s), 10) }
 func (*byteSize) Type() string { return "size" }
 
 func addMemoryFlag(flags *pflag.FlagSet, limit *byteSize) {
-	flags.Var(limit, "memory-limit", "memory for all statements together, such as 4GB (default: 60% of the machine's or the cgroup's)")
+	flags.Var(limit, "memory-limit",
+		"memory for all statements together, such as 4GB (default: 60% of the machine's or the cgroup's)")
 }
 
 // limitMemory returns the bytes that statements may use, and has the garbage

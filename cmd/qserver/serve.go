@@ -43,7 +43,8 @@ func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.listen, "listen", "127.0.0.1:7432", "`host:port` to listen on; port 0 picks a free one")
 	addMemoryFlag(flags, &o.memoryLimit)
 	flags.BoolVar(&o.demo, "demo", false, "create the table readings, with sensor data that has gaps")
-	flags.StringVar(&o.filesDir, "files", "", "the one `folder` of the server whose files a superuser's SQL may read and write")
+	flags.StringVar(&o.filesDir, "files", "",
+		"the one `folder` of the server whose files a superuser's SQL may read and write")
 	flags.StringVar(&o.certificateFile, "tls-cert", "", "PEM `file` of the certificate chain; turns TLS on")
 	flags.StringVar(&o.keyFile, "tls-key", "", "PEM `file` of the certificate's private key")
 	flags.IntVar(&o.maxConnections, "max-connections", pgwire.DefaultMaxConnections, "most clients at once")
@@ -105,8 +106,10 @@ func serve(ctx context.Context, options serveOptions, out io.Writer) (err error)
 
 	metrics := monitor.New()
 	database, err := engine.Open(engine.Config{
-		DataDir: options.dataDir, Password: options.password, MemoryLimit: limitMemory(options.memoryLimit), Observer: metrics,
-		Files: options.files(), Facts: options.facts(listener.Addr().(*net.TCPAddr)), Version: currentVersion(), Logger: logger,
+		DataDir: options.dataDir, Password: options.password,
+		MemoryLimit: limitMemory(options.memoryLimit), Observer: metrics,
+		Files: options.files(), Facts: options.facts(listener.Addr().(*net.TCPAddr)),
+		Version: currentVersion(), Logger: logger,
 		Interrupt: ctx,
 	})
 	if err != nil {
@@ -176,7 +179,8 @@ func (o *serveOptions) listenAddress() (*net.TCPAddr, error) {
 		return nil, fmt.Errorf("--listen takes HOST:PORT, such as 127.0.0.1:7432: %w", err)
 	}
 	if o.password == "" && !address.IP.IsLoopback() {
-		return nil, fmt.Errorf("refusing to listen on %q with no password: set QSERVER_PASSWORD, or listen on a loopback address", o.listen)
+		return nil,
+			fmt.Errorf("refusing to listen on %q with no password: set QSERVER_PASSWORD, or listen on a loopback address", o.listen)
 	}
 	return address, nil
 }

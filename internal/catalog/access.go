@@ -50,7 +50,9 @@ type DefaultAccess struct {
 
 // Identity implements Object.
 func (d *DefaultAccess) Identity() Identity {
-	return Identity{ID: d.ID, Name: Name{Space: AccessNames, Parent: d.Schema, Text: fmt.Sprintf("%c%d", d.Class, d.Role)}}
+	return Identity{
+		ID: d.ID, Name: Name{Space: AccessNames, Parent: d.Schema, Text: fmt.Sprintf("%c%d", d.Class, d.Role)},
+	}
 }
 
 // Dependencies implements Object.
@@ -121,7 +123,8 @@ func (c *Catalog) AccessTo(object Object) Access {
 		access.Owner = DatabaseOwner
 	}
 	if open := (privilege.Usage | privilege.Select) & access.Class.All(); id < FirstUserOID && open != 0 {
-		access.Grants = access.InForce().With(privilege.Grant{Grantee: privilege.Public, Grantor: access.Owner, Held: open})
+		access.Grants = access.InForce().
+			With(privilege.Grant{Grantee: privilege.Public, Grantor: access.Owner, Held: open})
 	}
 	return access
 }

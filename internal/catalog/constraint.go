@@ -63,7 +63,8 @@ const (
 	IdentityByDefault IdentityKind = 'd'
 )
 
-// Referrers yields each foreign key that refers to a table, or to one that it is a partition of, with the table that has it.
+// Referrers yields each foreign key that refers to a table, or to one that it is a partition of, with the table that
+// has it.
 func (c *Catalog) Referrers(table types.OID) iter.Seq2[*Relation, *ForeignKey] {
 	return func(yield func(*Relation, *ForeignKey) bool) {
 		referred := []types.OID{table}

@@ -26,7 +26,9 @@ func (d *Domain) Dependencies() []types.OID { return d.AsTable().Dependencies() 
 
 // AsTable returns a stand-in with one column, over which the domain's expressions are bound as a table's are.
 func (d *Domain) AsTable() *Relation {
-	return &Relation{ID: d.ID, Schema: d.Schema, Name: d.Name, Kind: DomainRelation, Columns: []*Column{d.Value}, Checks: d.Checks}
+	return &Relation{
+		ID: d.ID, Schema: d.Schema, Name: d.Name, Kind: DomainRelation, Columns: []*Column{d.Value}, Checks: d.Checks,
+	}
 }
 
 // Clone returns a copy whose fields, value and checks may be changed.

@@ -60,7 +60,8 @@ func Decode(data []byte) (Object, error) {
 	}
 	goType := objectKinds[stored.Kind]
 	if goType == nil || stored.Version > encodingVersion {
-		return nil, fmt.Errorf("catalog object of kind %q and version %d needs a newer qserver", stored.Kind, stored.Version)
+		return nil, fmt.Errorf("catalog object of kind %q and version %d needs a newer qserver",
+			stored.Kind, stored.Version)
 	}
 	object := reflect.New(goType.Elem()).Interface().(Object)
 	return object, decodeStrictly(stored.Object, object)
@@ -110,7 +111,10 @@ func ReferTo(t *types.Type) TypeReference {
 		return reference
 	}
 	if Definer(t) != 0 {
-		reference.User = &UserType{OID: t.OID, ArrayOID: t.ArrayOID, Name: t.Name, IsEnum: t.Category == types.CategoryEnum, Labels: t.EnumLabels()}
+		reference.User = &UserType{
+			OID: t.OID, ArrayOID: t.ArrayOID, Name: t.Name,
+			IsEnum: t.Category == types.CategoryEnum, Labels: t.EnumLabels(),
+		}
 	}
 	for _, field := range t.Fields {
 		reference.Fields = append(reference.Fields, FieldReference{Name: field.Name, Type: ReferTo(field.Type)})

@@ -25,7 +25,8 @@ type Function struct {
 	// Volatility is immutable, stable or volatile, as declared.
 	Volatility string       `json:"volatility"`
 	Hints      PlannerHints `json:"hints,omitzero"`
-	// Body is a query. If IsQuoted it is any number of queries and writes, has no pins, and its names are looked up for each call.
+	// Body is a query. If IsQuoted it is any number of queries and writes, has no pins, and its names are looked up for
+	// each call.
 	Body     *StoredSQL `json:"body"`
 	IsQuoted bool       `json:"quoted,omitempty"`
 }
@@ -70,7 +71,11 @@ const overloadMark = "\x00"
 
 // Identity implements Object.
 func (f *Function) Identity() Identity {
-	return Identity{ID: f.ID, Name: Name{Space: FunctionNames, Parent: f.Schema, Text: fmt.Sprint(f.Name, overloadMark, f.InputTypes())}}
+	return Identity{
+		ID: f.ID, Name: Name{
+			Space: FunctionNames, Parent: f.Schema, Text: fmt.Sprint(f.Name, overloadMark, f.InputTypes()),
+		},
+	}
 }
 
 // IsVolatile reports whether the function may write, and sees what its caller has written.

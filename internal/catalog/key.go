@@ -22,7 +22,8 @@ type Key struct {
 	NullsNotDistinct bool `json:"nullsNotDistinct,omitempty"`
 	// IndexOnly marks the key of a CREATE UNIQUE INDEX, which is not a constraint.
 	IndexOnly bool `json:"indexOnly,omitempty"`
-	// Hidden are those of Columns that the table does not list. Each has its expression in Generated, but for that of the Predicate.
+	// Hidden are those of Columns that the table does not list. Each has its expression in Generated, but for that of
+	// the Predicate.
 	Hidden    []*Column  `json:"hidden,omitempty"`
 	Predicate *StoredSQL `json:"predicate,omitempty"`
 }
@@ -41,7 +42,8 @@ const firstHiddenColumn ColumnID = -100
 // NewHiddenID takes the ID for a key's hidden column from a clone. Like any column's, it is never used again.
 func (r *Relation) NewHiddenID() (ColumnID, error) {
 	if r.LastHidden == math.MinInt16 {
-		return 0, pgerr.New(pgerr.ProgramLimitExceeded, `table "%s" has had too many indexes with expressions or predicates`, r.Name)
+		return 0, pgerr.New(pgerr.ProgramLimitExceeded,
+			`table "%s" has had too many indexes with expressions or predicates`, r.Name)
 	}
 	r.LastHidden = min(r.LastHidden-1, firstHiddenColumn)
 	return r.LastHidden, nil

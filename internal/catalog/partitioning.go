@@ -80,7 +80,8 @@ func (c *Catalog) Parent(table *Relation) *Relation {
 	return c.RelationByID(table.Bound.Parent)
 }
 
-// Counterpart returns the ID that a column of r has in another table, such as a partition, where only its name is the same.
+// Counterpart returns the ID that a column of r has in another table, such as a partition, where only its name is the
+// same.
 func (r *Relation) Counterpart(id ColumnID, other *Relation) ColumnID {
 	if id < 0 || other == r {
 		return id
@@ -104,14 +105,16 @@ func (r *Relation) PartitionKeyTypes() []*types.Type {
 // IsRangedBy reports whether a table is partitioned by ranges of just one column.
 func (r *Relation) IsRangedBy(id ColumnID) bool {
 	p := r.Partitioning
-	return p != nil && p.Strategy == ByRange && len(p.Keys) == 1 && p.Keys[0].Expression == nil && p.Keys[0].Column == id
+	return p != nil && p.Strategy == ByRange && len(p.Keys) == 1 &&
+		p.Keys[0].Expression == nil && p.Keys[0].Column == id
 }
 
 // IsInPartitionKey reports whether a table is partitioned by a column, or by an expression that reads it.
 func (r *Relation) IsInPartitionKey(id ColumnID) bool {
 	return r.Partitioning != nil && slices.ContainsFunc(r.Partitioning.Keys, func(key PartitionKey) bool {
-		return key.Column == id || (key.Expression != nil && slices.ContainsFunc(key.Expression.Relations[OwnerOffset].Columns,
-			func(pinned PinnedColumn) bool { return pinned.ID == id && pinned.Used }))
+		return key.Column == id ||
+			(key.Expression != nil && slices.ContainsFunc(key.Expression.Relations[OwnerOffset].Columns,
+				func(pinned PinnedColumn) bool { return pinned.ID == id && pinned.Used }))
 	})
 }
 

@@ -87,7 +87,9 @@ func (r *Rights) CanBecome(group types.OID) bool {
 // Administers reports whether the role has the ADMIN option on another.
 func (r *Rights) Administers(group types.OID) bool {
 	return r.Superuser || r.ID != group && slices.ContainsFunc(r.Groups(), func(id types.OID) bool {
-		return slices.ContainsFunc(r.catalog.RightsOf(id).MemberOf, func(m Membership) bool { return m.Group == group && m.Admin })
+		return slices.ContainsFunc(r.catalog.RightsOf(id).MemberOf, func(m Membership) bool {
+			return m.Group == group && m.Admin
+		})
 	})
 }
 
@@ -98,9 +100,12 @@ func (r *Rights) Owns(object Object) bool {
 
 // blanketGrants has what the built-in groups may do to every object of a class.
 var blanketGrants = map[types.OID]map[privilege.Class]privilege.Set{
-	ReadAllData: {privilege.Schema: privilege.Usage, privilege.Table: privilege.Select, privilege.Sequence: privilege.Select},
+	ReadAllData: {
+		privilege.Schema: privilege.Usage, privilege.Table: privilege.Select, privilege.Sequence: privilege.Select,
+	},
 	WriteAllData: {
-		privilege.Schema: privilege.Usage, privilege.Table: privilege.Insert | privilege.Update | privilege.Delete, privilege.Sequence: privilege.Update,
+		privilege.Schema: privilege.Usage, privilege.Table: privilege.Insert | privilege.Update | privilege.Delete,
+		privilege.Sequence: privilege.Update,
 	},
 	MaintainAllData: {privilege.Table: privilege.Maintain},
 }
@@ -173,7 +178,8 @@ func (r *Rights) RequireOwner(object Object) error {
 
 // Denied returns the error for a missing privilege.
 func Denied(object Object) *pgerr.Error {
-	return pgerr.New(pgerr.InsufficientPrivilege, "permission denied for %s %s", Noun(object), object.Identity().Name.Text)
+	return pgerr.New(pgerr.InsufficientPrivilege,
+		"permission denied for %s %s", Noun(object), object.Identity().Name.Text)
 }
 
 // Noun returns what messages about privileges call an object's kind.

@@ -140,7 +140,8 @@ func (s *LoginSecret) Dependencies() []types.OID { return nil }
 func BuiltIn() *Catalog {
 	c := Of(
 		&Role{
-			ID: FirstSuperuser, Name: "postgres", Superuser: true, CreateDB: true, CreateRole: true, Login: true, Inherit: true,
+			ID: FirstSuperuser, Name: "postgres", Superuser: true,
+			CreateDB: true, CreateRole: true, Login: true, Inherit: true,
 			Replication: true, BypassRLS: true, ConnectionLimit: NoLimit,
 		},
 		&Role{ID: Monitor, Name: "pg_monitor", Inherit: true, ConnectionLimit: NoLimit, MemberOf: []Membership{
@@ -152,7 +153,8 @@ func BuiltIn() *Catalog {
 		&Database{ID: DefaultDatabase, Name: "postgres", ConnectionLimit: NoLimit},
 	)
 	for id, name := range map[types.OID]string{
-		DatabaseOwner: "pg_database_owner", ReadAllData: "pg_read_all_data", WriteAllData: "pg_write_all_data", ReadAllStats: "pg_read_all_stats",
+		DatabaseOwner: "pg_database_owner", ReadAllData: "pg_read_all_data",
+		WriteAllData: "pg_write_all_data", ReadAllStats: "pg_read_all_stats",
 		SignalBackend: "pg_signal_backend", RunCheckpoint: "pg_checkpoint", MaintainAllData: "pg_maintain",
 		ReadAllSettings: "pg_read_all_settings",
 	} {

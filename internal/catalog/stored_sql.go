@@ -63,7 +63,8 @@ func (s *StoredSQL) OwnerColumns() []ColumnID {
 	return s.Relations[OwnerOffset].UsedColumns()
 }
 
-// Rehomed returns an expression of one table as one of another, whose columns it matches by name. The receiver may be nil.
+// Rehomed returns an expression of one table as one of another, whose columns it matches by name. The receiver may be
+// nil.
 func (s *StoredSQL) Rehomed(from, to *Relation) *StoredSQL {
 	if s == nil || s.Relations[OwnerOffset] == nil {
 		return s

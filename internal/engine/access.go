@@ -19,11 +19,13 @@ func (s *Session) authorizeLogin(user string) (*catalog.Role, *catalog.Database,
 	case role == nil:
 		return nil, nil, pgerr.New(pgerr.InvalidAuthorizationSpecification, `role "%s" does not exist`, user)
 	case !role.Login:
-		return nil, nil, pgerr.New(pgerr.InvalidAuthorizationSpecification, `role "%s" is not permitted to log in`, user)
+		return nil, nil, pgerr.New(pgerr.InvalidAuthorizationSpecification,
+			`role "%s" is not permitted to log in`, user)
 	case database == nil:
 		return nil, nil, names.NoSuchDatabase(s.database)
 	case database.RefusesConnections:
-		return nil, nil, pgerr.New(pgerr.ObjectNotInPrerequisiteState, `database "%s" is not currently accepting connections`, database.Name)
+		return nil, nil, pgerr.New(pgerr.ObjectNotInPrerequisiteState,
+			`database "%s" is not currently accepting connections`, database.Name)
 	case shared.RightsOf(role.ID).Held(database)&privilege.Connect == 0:
 		return nil, nil, pgerr.New(pgerr.InsufficientPrivilege, `permission denied for database "%s"`, database.Name).
 			WithDetail("User does not have CONNECT privilege.")
@@ -49,7 +51,9 @@ func (s *Session) rights() *catalog.Rights {
 type authority struct{ *Session }
 
 func (a authority) SessionRole(name string) (types.OID, error) {
-	return a.permitted(name, "session authorization", func(id types.OID) bool { return id == a.loginRole || a.IsSuperuser(a.loginRole) })
+	return a.permitted(name, "session authorization", func(id types.OID) bool {
+		return id == a.loginRole || a.IsSuperuser(a.loginRole)
+	})
 }
 
 func (a authority) Role(name string, sessionRole types.OID) (types.OID, error) {

@@ -35,11 +35,14 @@ func (s *Session) showRunning(sql string) {
 	})
 }
 
-var idleStates = map[TransactionStatus]string{Idle: "idle", InTransaction: "idle in transaction", FailedTransaction: "idle in transaction (aborted)"}
+var idleStates = map[TransactionStatus]string{
+	Idle: "idle", InTransaction: "idle in transaction", FailedTransaction: "idle in transaction (aborted)",
+}
 
 func (s *Session) showIdle() {
 	s.activity.update(func(a *system.Activity) {
-		if a.State, a.Change, a.TransactionStart = idleStates[s.Status()], now(), 0; s.tx.state != noTransaction {
+		a.State, a.Change, a.TransactionStart = idleStates[s.Status()], now(), 0
+		if s.tx.state != noTransaction {
 			a.TransactionStart = s.tx.start
 		}
 	})
@@ -50,12 +53,16 @@ func (i inspected) Activities() (list []system.Activity) {
 		var shown system.Activity
 		s.activity.update(func(a *system.Activity) { shown = *a })
 		application, _ := s.settings.Show("application_name")
-		shown.Application, shown.Query = application.Value, password.Redact(parser.ClipName(shown.Query, maxShownQueryBytes))
+		shown.Application, shown.Query = application.Value,
+			password.Redact(parser.ClipName(shown.Query, maxShownQueryBytes))
 		if tracks, _ := s.settings.Show("track_activities"); tracks.Value == "off" {
 			shown.State, shown.Query, shown.TransactionStart, shown.Asked, shown.Change = "disabled", "", 0, 0, 0
 		}
 		if !i.Rights.Inherits(s.loginRole) && !i.Rights.Inherits(catalog.ReadAllStats) {
-			shown = system.Activity{ProcessID: s.id, Database: shown.Database, User: shown.User, Application: shown.Application, Query: "<insufficient privilege>"}
+			shown = system.Activity{
+				ProcessID: s.id, Database: shown.Database, User: shown.User,
+				Application: shown.Application, Query: "<insufficient privilege>",
+			}
 		}
 		list = append(list, shown)
 	}

@@ -19,7 +19,8 @@ import (
 // are those of the protocol's startup message: user, database, options, and settings by name.
 func (e *Engine) Connect(parameters map[string]string, client Client) (*Session, error) {
 	s := &Session{
-		engine: e, client: client, id: e.lastSessionID.Add(1), database: cmp.Or(parameters["database"], parameters["user"]),
+		engine: e, client: client, id: e.lastSessionID.Add(1),
+		database:   cmp.Or(parameters["database"], parameters["user"]),
 		statements: map[string]*prepared{}, portals: map[string]*portal{},
 	}
 	s.temporarySchema = names.Temporary + "_" + strconv.Itoa(int(s.id))
@@ -66,7 +67,9 @@ func (s *Session) start(parameters map[string]string) error {
 		Server: &s.engine.server, Session: host{s}, Settings: s.settings, Advisory: s.advisory,
 		ProcessID: s.id, Database: s.database, TemporarySchema: s.temporarySchema,
 	}
-	s.activity.shown = system.Activity{ProcessID: s.id, Database: s.database, User: role.Name, State: idleStates[Idle], Started: now(), Change: now()}
+	s.activity.shown = system.Activity{
+		ProcessID: s.id, Database: s.database, User: role.Name, State: idleStates[Idle], Started: now(), Change: now(),
+	}
 	return s.engine.sessions.enter(s, role, database)
 }
 

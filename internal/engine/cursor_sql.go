@@ -64,7 +64,8 @@ func (s *Session) checkCursorQuery(stmt *prepared, withHold bool) error {
 		case err != nil:
 			return err
 		case cached.Writes:
-			return pgerr.New(pgerr.FeatureNotSupported, "DECLARE CURSOR must not contain data-modifying statements in WITH")
+			return pgerr.New(pgerr.FeatureNotSupported,
+				"DECLARE CURSOR must not contain data-modifying statements in WITH")
 		case withHold:
 			return nil
 		}

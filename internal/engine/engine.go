@@ -95,7 +95,9 @@ func Open(config Config) (_ *Engine, err error) {
 		if err := password.Check(config.Password); err != nil {
 			return nil, err
 		}
-		e.serverVerifier = sync.OnceValue(func() string { return password.Salted(config.Password, e.saltOf(Superuser)) })
+		e.serverVerifier = sync.OnceValue(func() string {
+			return password.Salted(config.Password, e.saltOf(Superuser))
+		})
 	}
 	if e.defaults, err = settings.Defaults(config.Facts); err != nil {
 		return nil, err

@@ -45,7 +45,8 @@ func (s *Session) parseOne(sql string, params []types.OID) (*prepared, error) {
 		if oid == 0 || oid == types.Unknown.OID {
 			continue
 		}
-		if stmt.Params[i] = s.latestCatalog().TypeByOID(oid); stmt.Params[i] == nil || stmt.Params[i].IsPolymorphic() {
+		stmt.Params[i] = s.latestCatalog().TypeByOID(oid)
+		if stmt.Params[i] == nil || stmt.Params[i].IsPolymorphic() {
 			return nil, pgerr.Unsupported("a parameter of the type with OID %d", oid)
 		}
 	}
@@ -89,7 +90,8 @@ func (s *Session) Bind(portalName, statementName string, arguments []Argument, b
 			return err
 		}
 		if len(arguments) != len(stmt.Params) {
-			return pgerr.New(pgerr.ProtocolViolation, `bind message supplies %d parameters, but prepared statement "%s" requires %d`,
+			return pgerr.New(pgerr.ProtocolViolation,
+				`bind message supplies %d parameters, but prepared statement "%s" requires %d`,
 				len(arguments), statementName, len(stmt.Params))
 		}
 		if err := s.checkRunnable(stmt); err != nil {
@@ -162,7 +164,8 @@ func (s *Session) DescribePortal(name string) (description Description, err erro
 		if err != nil {
 			return err
 		}
-		if description = p.Description; description.ReturnsRows && s.tx.state == failedBlock {
+		description = p.Description
+		if description.ReturnsRows && s.tx.state == failedBlock {
 			return errFailedBlock
 		}
 		return nil

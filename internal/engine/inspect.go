@@ -37,7 +37,9 @@ func (c describedCatalog) RelationByID(id types.OID) (*catalog.Relation, error) 
 	return catalog.AsRelation(c.scope.Object(id)), nil
 }
 
-func (i inspected) Expression(stored *catalog.StoredSQL, table *catalog.Relation, column *catalog.Column, pretty bool) (string, *types.Type, error) {
+func (i inspected) Expression(
+	stored *catalog.StoredSQL, table *catalog.Relation, column *catalog.Column, pretty bool,
+) (string, *types.Type, error) {
 	return i.restater().Expression(stored, table, column, pretty)
 }
 
@@ -83,7 +85,8 @@ func (i inspected) Settings() (list []system.Setting) {
 	for _, d := range i.session.settings.Visible() {
 		value, reset := i.session.settings.Kept(d)
 		list = append(list, system.Setting{
-			Name: d.Name, Type: d.Type, Context: d.Context, Unit: d.Unit, Value: value, Default: d.Default, Reset: reset,
+			Name: d.Name, Type: d.Type, Context: d.Context, Unit: d.Unit,
+			Value: value, Default: d.Default, Reset: reset,
 			Min: d.Min, Max: d.Max, Choices: d.Choices,
 		})
 	}

@@ -13,9 +13,12 @@ import (
 var (
 	errCanceled           = pgerr.New(pgerr.QueryCanceled, "canceling statement due to user request")
 	errStatementTimeout   = pgerr.New(pgerr.QueryCanceled, "canceling statement due to statement timeout")
-	errTransactionTimeout = pgerr.New(pgerr.TransactionTimeout, "terminating connection due to transaction timeout").AsFatal()
-	errIdleInTransaction  = pgerr.New(pgerr.IdleInTransactionSessionTimeout, "terminating connection due to idle-in-transaction timeout").AsFatal()
-	errIdleSession        = pgerr.New(pgerr.IdleSessionTimeout, "terminating connection due to idle-session timeout").AsFatal()
+	errTransactionTimeout = pgerr.New(pgerr.TransactionTimeout,
+		"terminating connection due to transaction timeout").AsFatal()
+	errIdleInTransaction = pgerr.New(pgerr.IdleInTransactionSessionTimeout,
+		"terminating connection due to idle-in-transaction timeout").AsFatal()
+	errIdleSession = pgerr.New(pgerr.IdleSessionTimeout,
+		"terminating connection due to idle-session timeout").AsFatal()
 )
 
 // interrupts stops a session's work from outside. Requests share one context
@@ -49,7 +52,8 @@ func (s *Session) OnTerminate(wake func(reason error)) {
 	in := &s.interrupts
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	if in.wake = wake; in.terminated != nil {
+	in.wake = wake
+	if in.terminated != nil {
 		wake(in.terminated)
 	}
 }

@@ -66,7 +66,8 @@ func lockNamed(scope *names.Scope, name *pg.RangeVar, mode lock.Mode, take func(
 		return err
 	}
 	if named.Kind != catalog.Table && named.Kind != catalog.PartitionedTable && named.Kind != catalog.View {
-		return pgerr.New(pgerr.WrongObjectType, `cannot lock relation "%s"`, named.Name).WithDetail("%s", named.Kind.Refusal())
+		return pgerr.New(pgerr.WrongObjectType, `cannot lock relation "%s"`, named.Name).
+			WithDetail("%s", named.Kind.Refusal())
 	}
 	if err := mayLock(scope.Rights(), named, mode); err != nil {
 		return err

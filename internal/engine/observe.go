@@ -41,7 +41,8 @@ func (s *Session) observe(sql string, start time.Time) {
 		s.engine.observer.Ran(took)
 	}
 	if values.SlowStatement >= 0 && took >= values.SlowStatement {
-		s.engine.log.Info("slow statement", zap.Int32("pid", s.id), zap.String("user", s.rights().Name), zap.String("database", s.database),
+		s.engine.log.Info("slow statement", zap.Int32("pid", s.id),
+			zap.String("user", s.rights().Name), zap.String("database", s.database),
 			zap.Duration("took", took), zap.String("statement", password.Redact(parser.ClipName(sql, maxLoggedBytes))))
 	}
 }

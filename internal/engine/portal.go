@@ -87,7 +87,8 @@ func (p *portal) describeAs(description Description) error {
 		return nil
 	}
 	if len(formats) > 1 && len(formats) != len(p.Columns) {
-		return pgerr.New(pgerr.ProtocolViolation, "bind message has %d result formats but query has %d columns", len(formats), len(p.Columns))
+		return pgerr.New(pgerr.ProtocolViolation,
+			"bind message has %d result formats but query has %d columns", len(formats), len(p.Columns))
 	}
 	p.Columns = slices.Clone(p.Columns)
 	for i := range p.Columns {

@@ -25,7 +25,8 @@ func (s *Session) prepareInSQL(parsed *parser.Statement) error {
 			if err != nil {
 				return err
 			}
-			if stmt.Params[i] = declared; declared.IsPlain() {
+			stmt.Params[i] = declared
+			if declared.IsPlain() {
 				stmt.Params[i] = declared.Base()
 			}
 		}
@@ -74,7 +75,8 @@ func (s *Session) executed(parsed *parser.Statement, execute *pg.ExecuteStmt) (*
 	case len(stmt.Params) == 0:
 		return target, nil
 	case len(execute.Params) != len(stmt.Params):
-		return nil, pgerr.New(pgerr.SyntaxError, `wrong number of parameters for prepared statement "%s"`, execute.Name).
+		return nil, pgerr.New(pgerr.SyntaxError,
+			`wrong number of parameters for prepared statement "%s"`, execute.Name).
 			WithDetail("Expected %d parameters but got %d.", len(stmt.Params), len(execute.Params))
 	}
 	return target, s.runner.InSnapshot(func(snap *statement.Snapshot) error {

@@ -22,11 +22,13 @@ func (s *Session) importSnapshot(name string) error {
 	case !s.settings.NoteQuery():
 		return pgerr.New(pgerr.ActiveSQLTransaction, "SET TRANSACTION SNAPSHOT must be called before any query")
 	case isolation == storage.ReadCommitted:
-		return pgerr.New(pgerr.FeatureNotSupported, "a snapshot-importing transaction must have isolation level SERIALIZABLE or REPEATABLE READ")
+		return pgerr.New(pgerr.FeatureNotSupported,
+			"a snapshot-importing transaction must have isolation level SERIALIZABLE or REPEATABLE READ")
 	case err != nil:
 		return pgerr.New(pgerr.InvalidParameterValue, `invalid snapshot identifier: "%s"`, name)
 	}
-	if s.tx.storage.Isolation = isolation; !s.tx.storage.Import(number) {
+	s.tx.storage.Isolation = isolation
+	if !s.tx.storage.Import(number) {
 		return pgerr.New(pgerr.UndefinedObject, `snapshot "%s" does not exist`, name)
 	}
 	return nil

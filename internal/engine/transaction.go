@@ -46,7 +46,8 @@ type savepoint struct {
 	advisory int
 }
 
-var errFailedBlock = pgerr.New(pgerr.InFailedSQLTransaction, "current transaction is aborted, commands ignored until end of transaction block")
+var errFailedBlock = pgerr.New(pgerr.InFailedSQLTransaction,
+	"current transaction is aborted, commands ignored until end of transaction block")
 
 // Status returns the state of the transaction.
 func (s *Session) Status() TransactionStatus {
@@ -90,7 +91,8 @@ func (s *Session) begin() {
 		return
 	}
 	s.tx = transaction{
-		state: implicitTransaction, storage: s.engine.store.BeginIn(s.databaseID, storage.ReadCommitted), start: s.statementStart,
+		state:   implicitTransaction,
+		storage: s.engine.store.BeginIn(s.databaseID, storage.ReadCommitted), start: s.statementStart,
 		outermost: savepoint{settings: s.settings.Begin(), portals: s.portalsOpened},
 	}
 	s.tx.storage.ShowAs(s.id)

@@ -109,7 +109,9 @@ func (s *Session) addSavepoint(name string) error {
 	if s.tx.state != inBlock {
 		return outsideBlock("SAVEPOINT")
 	}
-	s.keepSavepoints(append(s.tx.savepoints, savepoint{name, s.tx.storage.Savepoint(), s.settings.Mark(), s.portalsOpened, s.tx.deferred, s.advisory.Mark()}))
+	s.keepSavepoints(append(s.tx.savepoints, savepoint{
+		name, s.tx.storage.Savepoint(), s.settings.Mark(), s.portalsOpened, s.tx.deferred, s.advisory.Mark(),
+	}))
 	return nil
 }
 

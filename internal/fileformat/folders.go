@@ -30,11 +30,13 @@ type FileTable interface {
 // FileScan is a Scan in which each morsel is of one file.
 type FileScan interface {
 	rowsource.Scan
-	// FileOf returns the position in Request.Names of the file of a morsel of the current wave. Workers call it at once.
+	// FileOf returns the position in Request.Names of the file of a morsel of the current wave. Workers call it at
+	// once.
 	FileOf(morsel int) int
 }
 
-// Layout is what some files say of the table that they were written from. A FileTable may have a method Layout that returns it.
+// Layout is what some files say of the table that they were written from. A FileTable may have a method Layout that
+// returns it.
 type Layout struct {
 	// Columns, if known, are in their first order, with those that went into folders. Only these need a type.
 	Columns []types.Field
@@ -60,7 +62,8 @@ func WithFolders(
 		}
 		turnOff := request.Options.Spell(FoldersOption.Name, "false")
 		if len(keys) > maxFolderKeys {
-			return nil, pgerr.New(pgerr.ProgramLimitExceeded, "key=value folders may have at most %d keys", maxFolderKeys).
+			return nil, pgerr.New(pgerr.ProgramLimitExceeded,
+				"key=value folders may have at most %d keys", maxFolderKeys).
 				WithHint("Give %s to ignore them.", turnOff)
 		}
 		files, keys, err := openApart(ctx, request, keys, open)
@@ -76,18 +79,25 @@ func WithFolders(
 		})
 		for _, key := range keys {
 			if key.lacking != "" && !given {
-				return nil, pgerr.New(pgerr.InvalidParameterValue, `file "%s" is not in a folder with the key "%s", as others are`, key.lacking, key.name).
-					WithHint("Give %s to make the column NULL there, or %s to ignore folders.", request.Options.Spell(FoldersOption.Name, "true"), turnOff)
+				return nil, pgerr.New(pgerr.InvalidParameterValue,
+					`file "%s" is not in a folder with the key "%s", as others are`, key.lacking, key.name).
+					WithHint("Give %s to make the column NULL there, or %s to ignore folders.",
+						request.Options.Spell(FoldersOption.Name, "true"), turnOff)
 			}
 		}
 		return newFolderTable(request, files, keys, layout)
 	}
 }
 
-// openApart opens the files with the part of a request that is about their own columns, and returns the keys that are none of those.
-func openApart(ctx context.Context, request Request, keys []*folderKey, open func(context.Context, Request) (FileTable, error)) (FileTable, []*folderKey, error) {
+// openApart opens the files with the part of a request that is about their own columns, and returns the keys that are
+// none of those.
+func openApart(
+	ctx context.Context, request Request, keys []*folderKey, open func(context.Context, Request) (FileTable, error),
+) (FileTable, []*folderKey, error) {
 	isKey := func(chosen types.Field) bool {
-		return slices.ContainsFunc(keys, func(key *folderKey) bool { return key.chosenAmong([]types.Field{chosen}) >= 0 })
+		return slices.ContainsFunc(keys, func(key *folderKey) bool {
+			return key.chosenAmong([]types.Field{chosen}) >= 0
+		})
 	}
 	mayNameKeys := slices.ContainsFunc(request.Types, isKey) || slices.ContainsFunc(request.Columns, isKey)
 	first := request
@@ -164,7 +174,8 @@ func (k *folderKey) column(request Request, layout Layout) (types.Field, []types
 		column.Type = request.Types[at].Type
 	}
 	if column.Type != nil {
-		values, err := k.values(request.Names, column.Type, request.Env, layout.NullIsText && column.Type.Category == types.CategoryString)
+		values, err := k.values(request.Names, column.Type, request.Env, layout.NullIsText &&
+			column.Type.Category == types.CategoryString)
 		return column, values, err
 	}
 	if at := FindColumn(layout.Columns, k.name); at >= 0 && layout.Columns[at].Type != nil {

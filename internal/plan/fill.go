@@ -49,7 +49,9 @@ func (n *Fill) properties() Properties { return PropertiesOf(n.Input) }
 func (n Fill) rebuild(m mapper) Node {
 	n.Input, n.Time, n.Bound, n.Groups = m.node(n.Input), m.read(n.Time), m.expr(n.Bound), mapSlice(n.Groups, m.read)
 	n.Fills = mapSlice(n.Fills, func(filled FilledColumn) FilledColumn {
-		return FilledColumn{Output: m.define(filled.Output), Input: m.read(filled.Input), Constant: m.expr(filled.Constant)}
+		return FilledColumn{
+			Output: m.define(filled.Output), Input: m.read(filled.Input), Constant: m.expr(filled.Constant),
+		}
 	})
 	return &n
 }

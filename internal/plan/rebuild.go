@@ -95,7 +95,9 @@ func rebuildExpr(e Expr, m mapper) Expr {
 	case *In:
 		return &In{Arg: m.expr(e.Arg), List: m.exprs(e.List)}
 	case *Case:
-		branches := mapSlice(e.Branches, func(b Branch) Branch { return Branch{When: m.expr(b.When), Then: m.expr(b.Then)} })
+		branches := mapSlice(e.Branches, func(b Branch) Branch {
+			return Branch{When: m.expr(b.When), Then: m.expr(b.Then)}
+		})
 		return &Case{Branches: branches, Else: m.expr(e.Else), DataType: e.DataType}
 	case *Coalesce:
 		return &Coalesce{Args: m.exprs(e.Args), DataType: e.DataType}
@@ -104,7 +106,9 @@ func rebuildExpr(e Expr, m mapper) Expr {
 	case *AnyElement:
 		return &AnyElement{Array: m.expr(e.Array), Element: m.define(e.Element), Test: m.expr(e.Test)}
 	case *MapArray:
-		return &MapArray{Array: m.expr(e.Array), Element: m.define(e.Element), Body: m.expr(e.Body), DataType: e.DataType}
+		return &MapArray{
+			Array: m.expr(e.Array), Element: m.define(e.Element), Body: m.expr(e.Body), DataType: e.DataType,
+		}
 	case *Subquery:
 		return &Subquery{Kind: e.Kind, Query: m.node(e.Query), Value: m.expr(e.Value), DataType: e.DataType}
 	}

@@ -70,7 +70,8 @@ func (v *verifier) node(n Node) {
 }
 
 func (v *verifier) define(column *Column, n Node) {
-	v.require(v.definers[column] == nil, n, "defines column %d %q, as a %T does", column.ID, column.Name, v.definers[column])
+	v.require(v.definers[column] == nil, n,
+		"defines column %d %q, as a %T does", column.ID, column.Name, v.definers[column])
 	v.definers[column] = n
 }
 
@@ -85,7 +86,8 @@ func (v *verifier) operation(n Node) {
 		v.require((n.Kind == MarkJoin) == (n.Mark != nil && n.Test != nil), n, "has a mark only if it is a mark join")
 	case *Append:
 		for _, arm := range n.Arms {
-			v.require(len(arm.From) == len(n.Output), n, "has an arm of %d columns for %d", len(arm.From), len(n.Output))
+			v.require(len(arm.From) == len(n.Output), n,
+				"has an arm of %d columns for %d", len(arm.From), len(n.Output))
 		}
 	case *With:
 		v.shared[n.ID] = len(n.Definition.From)
@@ -93,7 +95,9 @@ func (v *verifier) operation(n Node) {
 		v.shared[n.ID] = len(n.Output)
 	case *SharedScan:
 		width, ok := v.shared[n.ID]
-		v.require(ok && !slices.ContainsFunc(n.Positions, func(p int) bool { return p >= width }), n, "reads what %s does not have", n.Name)
+		v.require(ok && !slices.ContainsFunc(n.Positions, func(p int) bool {
+			return p >= width
+		}), n, "reads what %s does not have", n.Name)
 	}
 }
 

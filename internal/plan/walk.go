@@ -299,7 +299,8 @@ func Bare(e Expr) Expr {
 		if !ok || call.Function.Kind != function.Conversion || call.Function.NewKernel != nil {
 			return e
 		}
-		if from, to := call.Args[0].Type(), call.DataType; from.Rep != to.Rep || (from.Rep != types.RepFloat && (from.HasKey() || to.HasKey())) {
+		if from, to := call.Args[0].Type(), call.DataType; from.Rep != to.Rep ||
+			(from.Rep != types.RepFloat && (from.HasKey() || to.HasKey())) {
 			return e
 		}
 		e = call.Args[0]

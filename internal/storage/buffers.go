@@ -154,7 +154,9 @@ func (tx *Transaction) bufferRows(relation *catalog.Relation, rows *vector.Batch
 	}
 }
 
-func (tx *Transaction) bufferUpdates(relation *catalog.Relation, ids []int64, columns []catalog.ColumnID, values *vector.Batch) {
+func (tx *Transaction) bufferUpdates(
+	relation *catalog.Relation, ids []int64, columns []catalog.ColumnID, values *vector.Batch,
+) {
 	t := tx.buffers.of(relation.ID)
 	if t.updates != nil && !slices.Equal(t.updates.columns, columns) {
 		tx.startFlush(&t.updates)
@@ -318,7 +320,8 @@ func catchPanic(err *error) {
 // takeFlush waits for the oldest flush.
 func (tx *Transaction) takeFlush() *flush {
 	f := tx.buffers.flushes[0]
-	if tx.buffers.flushes = slices.Delete(tx.buffers.flushes, 0, 1); f.done != nil {
+	tx.buffers.flushes = slices.Delete(tx.buffers.flushes, 0, 1)
+	if f.done != nil {
 		<-f.done
 	}
 	if f.file != nil {
@@ -331,12 +334,15 @@ func (tx *Transaction) takeFlush() *flush {
 func (tx *Transaction) finishFlushes(left int) {
 	for len(tx.buffers.flushes) > left {
 		f := tx.takeFlush()
-		if tx.writes.failure = cmp.Or(tx.writes.failure, f.err); tx.writes.failure != nil {
+		tx.writes.failure = cmp.Or(tx.writes.failure, f.err)
+		if tx.writes.failure != nil {
 			continue
 		}
 		w := tx.writes.tables.get(f.relation.ID)
 		if f.done == nil {
-			save := func(s *segment.Segment) (*segment.Segment, error) { return saverWith(tx.packer().Create, &tx.files)(s) }
+			save := func(s *segment.Segment) (*segment.Segment, error) {
+				return saverWith(tx.packer().Create, &tx.files)(s)
+			}
 			w.layer, tx.writes.failure = w.layer.Merge(f.layer).Spilled(tx.limits(), f.relation, save)
 		} else {
 			w.layer = w.layer.Merge(f.layer)
@@ -406,7 +412,9 @@ func (tx *Transaction) preview(id types.OID) (layer table.Layer) {
 	if t == nil {
 		return layer
 	}
-	if slices.ContainsFunc(tx.buffers.flushes, func(f *flush) bool { return f.relation.ID == id && f.previewed < f.values.Rows }) {
+	if slices.ContainsFunc(tx.buffers.flushes, func(f *flush) bool {
+		return f.relation.ID == id && f.previewed < f.values.Rows
+	}) {
 		tx.finishFlushes(0)
 	}
 	for _, f := range tx.buffers.flushes {

@@ -51,7 +51,9 @@ func sameFamily(now, then *catalog.Catalog, id types.OID) bool {
 	table := now.RelationByID(id)
 	return table == then.RelationByID(id) && (table == nil || table.Partitioning == nil ||
 		now.SamePartitions(then, id) ||
-		slices.EqualFunc(now.Family(table), then.Family(table), func(a, b *catalog.Relation) bool { return a.ID == b.ID }))
+		slices.EqualFunc(now.Family(table), then.Family(table), func(a, b *catalog.Relation) bool {
+			return a.ID == b.ID
+		}))
 }
 
 // draftObjects moves a draft to a new catalog, which some changes led to.
@@ -125,7 +127,9 @@ func (s *Store) draftDrop(d *draft, id types.OID, durable bool) error {
 }
 
 // draftTable adds a transaction's writes to one table.
-func (s *Store) draftTable(d *draft, objects *catalog.Catalog, id types.OID, w tableWrites, changed *change) (err error) {
+func (s *Store) draftTable(
+	d *draft, objects *catalog.Catalog, id types.OID, w tableWrites, changed *change,
+) (err error) {
 	relation := objects.RelationByID(id)
 	if relation == nil {
 		return nil
@@ -143,7 +147,9 @@ func (s *Store) draftTable(d *draft, objects *catalog.Catalog, id types.OID, w t
 	if err := disk.Guard(func() { added = added.Renumbered(provisional, old.nextRow-provisional) }); err != nil {
 		return err
 	}
-	next := &version{layer: added, nextRow: old.nextRow + w.appended, history: changed, statistics: new(statisticsCache)}
+	next := &version{
+		layer: added, nextRow: old.nextRow + w.appended, history: changed, statistics: new(statisticsCache),
+	}
 	if w.replaced {
 		d.swapFiles(old.layer.Files(), added.Files())
 		d.freesSpace = true

@@ -94,7 +94,8 @@ func (s *Store) NextValue(sequence *catalog.Sequence) (int64, error) {
 		if sequence.Increment < 0 {
 			bound, limit = "minimum", sequence.Min
 		}
-		return 0, pgerr.New(pgerr.SequenceGeneratorLimitExceeded, `nextval: reached %s value of sequence "%s" (%d)`, bound, sequence.Name, limit)
+		return 0, pgerr.New(pgerr.SequenceGeneratorLimitExceeded,
+			`nextval: reached %s value of sequence "%s" (%d)`, bound, sequence.Name, limit)
 	}
 	if c.reserved == 0 || c.reservedFor != sequence {
 		if err := s.reserve(c, sequence); err != nil {
@@ -106,7 +107,8 @@ func (s *Store) NextValue(sequence *catalog.Sequence) (int64, error) {
 }
 
 func (s *Store) reserve(c *counter, sequence *catalog.Sequence) error {
-	if c.stride = min(2*c.stride, maxStride); time.Since(c.reservedAt) > 100*time.Millisecond {
+	c.stride = min(2*c.stride, maxStride)
+	if time.Since(c.reservedAt) > 100*time.Millisecond {
 		c.stride = minStride
 	}
 	ahead := c.Position

@@ -143,7 +143,8 @@ func (s *Store) NewAdvisoryLocks(process int32, database types.OID) *lock.Adviso
 // Locks lists the locks of all connections.
 func (s *Store) Locks() []lock.Entry { return s.locks.Entries() }
 
-// LocksObject reports whether an entry's Object is an object's own ID, and does not stand for the names or for a schema public.
+// LocksObject reports whether an entry's Object is an object's own ID, and does not stand for the names or for a schema
+// public.
 func LocksObject(entry lock.Entry) bool {
 	return entry.Object != names && entry.Object != ^entry.Database
 }

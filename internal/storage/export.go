@@ -2,7 +2,8 @@ package storage
 
 import "qserver/internal/pgerr"
 
-// Export lets other transactions read the catalog and the rows that this statement does, until it ends. It returns the number by which they ask.
+// Export lets other transactions read the catalog and the rows that this statement does, until it ends. It returns the
+// number by which they ask.
 func (s *Statement) Export() (int64, error) {
 	if s.snapshot.isolation == ReadCommitted {
 		return 0, pgerr.Unsupported("exporting the snapshot of a READ COMMITTED transaction")
@@ -17,7 +18,8 @@ func (s *Statement) Export() (int64, error) {
 	return s.snapshot.commit, nil
 }
 
-// Import gives an exported snapshot to a transaction above ReadCommitted that has had no statement. It reports whether there is one.
+// Import gives an exported snapshot to a transaction above ReadCommitted that has had no statement. It reports whether
+// there is one.
 func (tx *Transaction) Import(number int64) bool {
 	tx.mu.Lock()
 	defer tx.mu.Unlock()

@@ -62,7 +62,8 @@ func (s *Statement) changeObject(change objectChange) {
 
 func (s *Statement) claimName(ctx context.Context, identity catalog.Identity, home types.OID) error {
 	requireFree := func() error {
-		if other := s.tx.catalogOver(s.tx.committed()).Named(identity.Name); other != nil && other.Identity().ID != identity.ID {
+		if other := s.tx.catalogOver(s.tx.committed()).Named(identity.Name); other != nil &&
+			other.Identity().ID != identity.ID {
 			if identity.Name.Space == catalog.AccessNames {
 				// The statement meant to change the grants, whether or not any were stored.
 				return ErrRestart
@@ -75,7 +76,8 @@ func (s *Statement) claimName(ctx context.Context, identity catalog.Identity, ho
 	if err := requireFree(); err != nil {
 		return err
 	}
-	if err := s.tx.owner().Keys(ctx, names, []uint64{xxh3.Hash(identity.Name.AppendKey(oidKey(nil, home)))}); err != nil {
+	if err := s.tx.owner().Keys(ctx, names,
+		[]uint64{xxh3.Hash(identity.Name.AppendKey(oidKey(nil, home)))}); err != nil {
 		return err
 	}
 	return requireFree()
@@ -90,7 +92,8 @@ func (s *Statement) WasOvertaken() bool {
 }
 
 // lockObject locks an object, and makes sure that no other transaction has changed it since the statement's snapshot.
-// Under ReadCommitted, one that another has created since is taken as it is: the caller found it in Transaction.Catalog.
+// Under ReadCommitted, one that another has created since is taken as it is: the caller found it in
+// Transaction.Catalog.
 func (s *Statement) lockObject(ctx context.Context, id types.OID, mode lock.Mode) error {
 	if err := s.tx.owner().Object(ctx, s.tx.lockID(id), mode, lock.Wait); err != nil {
 		return err
@@ -121,13 +124,17 @@ func (s *Statement) lockForChange(ctx context.Context, id types.OID) error {
 }
 
 // LockTable locks a table until the transaction ends. Each write takes the lock that it needs by itself.
-func (s *Statement) LockTable(ctx context.Context, relation *catalog.Relation, mode lock.Mode, policy lock.Policy) error {
+func (s *Statement) LockTable(
+	ctx context.Context, relation *catalog.Relation, mode lock.Mode, policy lock.Policy,
+) error {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
 	return s.lockTable(ctx, relation, mode, policy)
 }
 
-func (s *Statement) lockTable(ctx context.Context, relation *catalog.Relation, mode lock.Mode, policy lock.Policy) error {
+func (s *Statement) lockTable(
+	ctx context.Context, relation *catalog.Relation, mode lock.Mode, policy lock.Policy,
+) error {
 	isCurrent, err := s.tx.lockTable(ctx, relation, mode, policy)
 	if err != nil || isCurrent {
 		return err
@@ -156,7 +163,8 @@ func (s *Statement) lockTableToWrite(ctx context.Context, relation *catalog.Rela
 func (s *Statement) HoldIfFree(ctx context.Context, relation *catalog.Relation) error {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
-	if err := s.tx.owner().Object(ctx, relation.ID, lock.AccessShare, lock.NoWait); !errors.Is(err, lock.ErrUnavailable) {
+	if err := s.tx.owner().Object(ctx, relation.ID, lock.AccessShare,
+		lock.NoWait); !errors.Is(err, lock.ErrUnavailable) {
 		return err
 	}
 	return nil

@@ -26,7 +26,9 @@ func committedRows(ids []int64) *roaring64.Bitmap {
 // LockRows locks rows of the snapshot, as SELECT ... FOR UPDATE does, and returns the indexes of
 // their IDs: all of them, unless the policy is SkipLocked. If one has changed since the
 // snapshot, it fails with ErrRestart under ReadCommitted, and otherwise with 40001.
-func (s *Statement) LockRows(ctx context.Context, relation *catalog.Relation, ids []int64, mode lock.RowMode, policy lock.Policy) ([]int32, error) {
+func (s *Statement) LockRows(
+	ctx context.Context, relation *catalog.Relation, ids []int64, mode lock.RowMode, policy lock.Policy,
+) ([]int32, error) {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
 	if err := s.lockTable(ctx, relation, lock.RowShare, lock.Wait); err != nil {
@@ -45,7 +47,9 @@ func (s *Statement) LockRows(ctx context.Context, relation *catalog.Relation, id
 	return locked, nil
 }
 
-func (s *Statement) lockRows(ctx context.Context, relation *catalog.Relation, rows *roaring64.Bitmap, mode lock.RowMode, policy lock.Policy) error {
+func (s *Statement) lockRows(
+	ctx context.Context, relation *catalog.Relation, rows *roaring64.Bitmap, mode lock.RowMode, policy lock.Policy,
+) error {
 	if rows.IsEmpty() {
 		return nil
 	}
@@ -79,7 +83,10 @@ func (s *Statement) conflictError(found conflict) error {
 // LockMatches finds the rows of Current whose columns equal some values, none NULL, and locks them. It is
 // for foreign keys, so the columns need not be a key. Above ReadCommitted, it gives 40001 for a row that the
 // snapshot lacks or, unless the mode is ForKeyShare, that has been updated since.
-func (s *Statement) LockMatches(ctx context.Context, relation *catalog.Relation, columns []catalog.ColumnID, values []*vector.Vector, mode lock.RowMode) ([]Match, error) {
+func (s *Statement) LockMatches(
+	ctx context.Context, relation *catalog.Relation,
+	columns []catalog.ColumnID, values []*vector.Vector, mode lock.RowMode,
+) ([]Match, error) {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
 	if err := s.lockTable(ctx, relation, lock.RowShare, lock.Wait); err != nil {

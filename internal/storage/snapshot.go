@@ -29,7 +29,8 @@ type snapshot struct {
 	isolation Isolation
 	// objects is the state's catalog of the transaction's database, with the partitions that were adopted since.
 	objects *catalog.Catalog
-	// observed says that the client may have acted on what it read, so that a newer snapshot cannot take this one's place.
+	// observed says that the client may have acted on what it read, so that a newer snapshot cannot take this one's
+	// place.
 	observed bool
 	// since caches what has changed in each table after the state.
 	since map[types.OID]*changesSince
@@ -124,7 +125,8 @@ func (s *Statement) requireVisiblyFree(identity catalog.Identity) error {
 	if s.snapshot.isolation == ReadCommitted {
 		return nil
 	}
-	if other := s.tx.visibleCatalog(s.snapshot).Named(identity.Name); other != nil && other.Identity().ID != identity.ID {
+	if other := s.tx.visibleCatalog(s.snapshot).Named(identity.Name); other != nil &&
+		other.Identity().ID != identity.ID {
 		return s.outdated()
 	}
 	return nil

@@ -86,7 +86,9 @@ func (m *byTable[T]) remove(id types.OID) {
 func (m byTable[T]) all() iter.Seq2[types.OID, T] {
 	return func(yield func(types.OID, T) bool) {
 		if m.tree != nil {
-			m.tree.Root().Walk(func(key []byte, value T) bool { return !yield(types.OID(binary.BigEndian.Uint32(key)), value) })
+			m.tree.Root().Walk(func(key []byte, value T) bool {
+				return !yield(types.OID(binary.BigEndian.Uint32(key)), value)
+			})
 		}
 	}
 }
@@ -127,7 +129,8 @@ func (s *snapshots) pinState(pinned *state) *state {
 func (s *snapshots) unpin(pinned *state) {
 	s.mu.Lock()
 	var unused []*disk.File
-	if s.readers[pinned.commit]--; s.readers[pinned.commit] == 0 {
+	s.readers[pinned.commit]--
+	if s.readers[pinned.commit] == 0 {
 		delete(s.readers, pinned.commit)
 		delete(s.exported, pinned.commit)
 		unused = s.takeUnused()

@@ -104,7 +104,8 @@ func (s *Statement) Finish() error {
 	return err
 }
 
-// Discard ends the statement and undoes all since its start, if it wrote, but keeps its locks. After Finish it does nothing.
+// Discard ends the statement and undoes all since its start, if it wrote, but keeps its locks. After Finish it does
+// nothing.
 func (s *Statement) Discard() {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()

@@ -21,7 +21,8 @@ type statisticsCache struct {
 
 // after returns the cache for the version that a commit makes.
 func (c *statisticsCache) after(touched, rows int64) *statisticsCache {
-	if c.touched += touched; 10*c.touched > rows {
+	c.touched += touched
+	if 10*c.touched > rows {
 		return new(statisticsCache)
 	}
 	return c
@@ -69,7 +70,8 @@ func (s *Statement) ColumnStatistics(relation *catalog.Relation, column catalog.
 	}
 	committed, own := s.snapshot.version(relation.ID), s.start.tables.get(relation.ID)
 	// Only what every transaction would find may be shared.
-	if committed != s.began.tables.get(relation.ID) || s.committed().RelationByID(relation.ID) != relation || own.replaced || !own.layer.IsEmpty() {
+	if committed != s.began.tables.get(relation.ID) ||
+		s.committed().RelationByID(relation.ID) != relation || own.replaced || !own.layer.IsEmpty() {
 		return s.view(relation).Statistics(column)
 	}
 	cached, found := committed.statistics.columns.Load(column)

@@ -41,15 +41,6 @@ import (
 	"qserver/internal/types"
 )
 
-// The types that read a table.
-type (
-	View        = table.View
-	Scan        = table.Scan
-	ScanOptions = table.ScanOptions
-	Reader      = table.Reader
-	Match       = table.Match
-)
-
 // Options configures a Store. The zero value is good.
 type Options struct {
 	Logger *zap.Logger

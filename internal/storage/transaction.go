@@ -184,7 +184,8 @@ func (tx *Transaction) Commit() error {
 	tx.mu.Lock()
 	defer tx.mu.Unlock()
 	defer tx.end()
-	if tx.settle(); tx.writes.failure != nil || (tx.writes.tables.tree == nil && len(tx.writes.objects) == 0) {
+	tx.settle()
+	if tx.writes.failure != nil || (tx.writes.tables.tree == nil && len(tx.writes.objects) == 0) {
 		return tx.writes.failure
 	}
 	return tx.commit()
@@ -220,7 +221,9 @@ func (tx *Transaction) owner() *lock.Owner {
 
 // LockTable is LOCK TABLE. It takes no snapshot, so a RepeatableRead transaction may lock first and
 // then see all that was committed. It returns ErrRestart if the table was altered or dropped meanwhile.
-func (tx *Transaction) LockTable(ctx context.Context, relation *catalog.Relation, mode lock.Mode, policy lock.Policy) error {
+func (tx *Transaction) LockTable(
+	ctx context.Context, relation *catalog.Relation, mode lock.Mode, policy lock.Policy,
+) error {
 	tx.mu.Lock()
 	defer tx.mu.Unlock()
 	if isCurrent, err := tx.lockTable(ctx, relation, mode, policy); err != nil || isCurrent {
@@ -230,7 +233,9 @@ func (tx *Transaction) LockTable(ctx context.Context, relation *catalog.Relation
 }
 
 // lockTable reports whether the relation, once locked, is the one in the latest catalog.
-func (tx *Transaction) lockTable(ctx context.Context, relation *catalog.Relation, mode lock.Mode, policy lock.Policy) (bool, error) {
+func (tx *Transaction) lockTable(
+	ctx context.Context, relation *catalog.Relation, mode lock.Mode, policy lock.Policy,
+) (bool, error) {
 	err := tx.owner().Object(ctx, relation.ID, mode, policy)
 	if errors.Is(err, lock.ErrUnavailable) {
 		err = pgerr.New(pgerr.LockNotAvailable, `could not obtain lock on relation "%s"`, relation.Name)

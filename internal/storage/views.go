@@ -2,8 +2,13 @@ package storage
 
 import "qserver/internal/storage/table"
 
-// The types that read a table through an index.
+// The types that read a table.
 type (
+	View        = table.View
+	Scan        = table.Scan
+	ScanOptions = table.ScanOptions
+	Reader      = table.Reader
+	Match       = table.Match
 	IndexOrder  = table.IndexOrder
 	IndexScan   = table.IndexScan
 	IndexReader = table.IndexReader

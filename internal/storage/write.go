@@ -41,7 +41,9 @@ func misfit(relation *catalog.Relation) error {
 // Update assigns to some columns of the rows with the given IDs, which keep their IDs and places.
 // It locks the rows as LockRows does. Of two assignments to one row, the later counts. It checks no constraint:
 // the caller of a key's columns first calls ClaimKeys with their new values.
-func (s *Statement) Update(ctx context.Context, relation *catalog.Relation, ids []int64, columns []catalog.ColumnID, values *vector.Batch) error {
+func (s *Statement) Update(
+	ctx context.Context, relation *catalog.Relation, ids []int64, columns []catalog.ColumnID, values *vector.Batch,
+) error {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
 	mode := lock.ForNoKeyUpdate
@@ -80,7 +82,9 @@ func bitmapOf(ids []int64) *roaring64.Bitmap {
 	return bitmap
 }
 
-func (s *Statement) lockForWrite(ctx context.Context, relation *catalog.Relation, ids []int64, mode lock.RowMode) error {
+func (s *Statement) lockForWrite(
+	ctx context.Context, relation *catalog.Relation, ids []int64, mode lock.RowMode,
+) error {
 	if err := s.lockTableToWrite(ctx, relation, lock.RowExclusive); err != nil {
 		return err
 	}
@@ -114,7 +118,8 @@ func (s *Statement) FirstWrites(relation *catalog.Relation, ids []int64) []int32
 	return first
 }
 
-// HasWritten reports whether this statement appended a row, or gave it to FirstWrites. ON CONFLICT DO UPDATE may not change such a row.
+// HasWritten reports whether this statement appended a row, or gave it to FirstWrites. ON CONFLICT DO UPDATE may not
+// change such a row.
 func (s *Statement) HasWritten(relation *catalog.Relation, id int64) bool {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()

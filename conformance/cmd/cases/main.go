@@ -104,7 +104,8 @@ func (c checker) check(ctx context.Context, target conformance.Target, file *con
 			fmt.Println(failure)
 		}
 		if len(failures) > 0 {
-			err = errors.Join(fmt.Errorf("%s: %d of %d cases failed (%s)", file.Path, len(failures), len(file.Cases), configuration), err)
+			err = errors.Join(fmt.Errorf("%s: %d of %d cases failed (%s)",
+				file.Path, len(failures), len(file.Cases), configuration), err)
 		}
 		if err != nil {
 			return err

@@ -28,17 +28,21 @@ func IsAutoUnit(unit string, t *types.Type) bool {
 func (m *Map) AutoBound(key types.Value) (*catalog.Bound, error) {
 	t := m.KeyTypes[0]
 	if m.strategy == catalog.ByList {
-		return &catalog.Bound{Parent: m.Table.ID, Name: "p" + escaped(key, t), Values: types.AppendPacked(nil, key)}, nil
+		return &catalog.Bound{
+			Parent: m.Table.ID, Name: "p" + escaped(key, t), Values: types.AppendPacked(nil, key),
+		}, nil
 	}
 	perWord := int64(1)
 	if t.Is(types.Date) {
 		perWord = datetime.Day
 	}
-	if key.Null || key.Word > datetime.Infinity/perWord || key.Word < datetime.NegInfinity/perWord || !datetime.InRange(key.Word*perWord) {
+	if key.Null || key.Word > datetime.Infinity/perWord ||
+		key.Word < datetime.NegInfinity/perWord || !datetime.InRange(key.Word*perWord) {
 		return nil, nil
 	}
 	// 2001-01-01 begins a week as well as a year. A timestamptz is cut in UTC, whatever the connection's zone.
-	binner, err := datetime.NewBinner(autoUnits[m.Table.Partitioning.Unit], datetime.DateOf(2001, 1, 1)*datetime.Day, nil)
+	binner, err := datetime.NewBinner(autoUnits[m.Table.Partitioning.Unit],
+		datetime.DateOf(2001, 1, 1)*datetime.Day, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -19,9 +19,11 @@ func (m *Map) CheckNew(name string, bound *catalog.Bound, env *types.Env) error 
 	var other *catalog.Relation
 	switch {
 	case m.count >= maxPartitions:
-		return pgerr.New(pgerr.ProgramLimitExceeded, `table "%s" cannot have more than %d partitions`, m.Table.Name, maxPartitions)
+		return pgerr.New(pgerr.ProgramLimitExceeded,
+			`table "%s" cannot have more than %d partitions`, m.Table.Name, maxPartitions)
 	case bound.Default && m.Default != nil:
-		return pgerr.New(pgerr.InvalidObjectDefinition, `partition "%s" conflicts with existing default partition "%s"`, name, m.Default.Name)
+		return pgerr.New(pgerr.InvalidObjectDefinition,
+			`partition "%s" conflicts with existing default partition "%s"`, name, m.Default.Name)
 	case bound.Default:
 	case m.strategy == catalog.ByList:
 		for _, value := range ListedValues(bound) {
@@ -39,7 +41,8 @@ func (m *Map) CheckNew(name string, bound *catalog.Bound, env *types.Env) error 
 		from, to := positionOf(bound.From), positionOf(bound.To)
 		if m.compare(from, to) >= 0 {
 			return pgerr.New(pgerr.InvalidObjectDefinition, `empty range bound specified for partition "%s"`, name).
-				WithDetail("Specified lower bound %s is greater than or equal to upper bound %s.", m.limitsText(from, env), m.limitsText(to, env))
+				WithDetail("Specified lower bound %s is greater than or equal to upper bound %s.",
+					m.limitsText(from, env), m.limitsText(to, env))
 		}
 		for _, existing := range m.near(from) {
 			if m.compare(existing.from, to) >= 0 {

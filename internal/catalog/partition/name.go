@@ -22,7 +22,8 @@ func TableName(parent, short string) string {
 	return parser.ClipName(name, parser.MaxNameBytes-len(suffix)) + suffix
 }
 
-// Named returns the one of a parent's partitions that a statement names: by its short name, by its table's, or as DEFAULT.
+// Named returns the one of a parent's partitions that a statement names: by its short name, by its table's, or as
+// DEFAULT.
 func Named(c *catalog.Catalog, parent *catalog.Relation, name parser.PartitionName) (*catalog.Relation, error) {
 	withTableName := func(text string) *catalog.Relation {
 		for _, object := range c.NamedWithin(text, text) {
@@ -38,7 +39,8 @@ func Named(c *catalog.Catalog, parent *catalog.Relation, name parser.PartitionNa
 	case name.Default:
 		found = Of(c, parent).Default
 	default:
-		if found = c.ShortNamed(parent.ID, name.Name); found == nil {
+		found = c.ShortNamed(parent.ID, name.Name)
+		if found == nil {
 			found = cmp.Or(withTableName(TableName(parent.Name, name.Name)), withTableName(name.Name))
 		}
 	}
@@ -46,7 +48,9 @@ func Named(c *catalog.Catalog, parent *catalog.Relation, name parser.PartitionNa
 		return found, nil
 	}
 	if name.Default {
-		return nil, pgerr.New(pgerr.UndefinedTable, `table "%s" has no default partition`, parent.Name).At(name.Location)
+		return nil, pgerr.New(pgerr.UndefinedTable, `table "%s" has no default partition`, parent.Name).
+			At(name.Location)
 	}
-	return nil, pgerr.New(pgerr.UndefinedTable, `partition "%s" of table "%s" does not exist`, name.Name, parent.Name).At(name.Location)
+	return nil, pgerr.New(pgerr.UndefinedTable, `partition "%s" of table "%s" does not exist`, name.Name, parent.Name).
+		At(name.Location)
 }

@@ -23,7 +23,8 @@ type Grant struct {
 func (g Grant) Letters() string {
 	var text []byte
 	for _, one := range g.Held.Each() {
-		if text = append(text, letters[bits.TrailingZeros16(uint16(one))]); g.Grantable&one != 0 {
+		text = append(text, letters[bits.TrailingZeros16(uint16(one))])
+		if g.Grantable&one != 0 {
 			text = append(text, '*')
 		}
 	}
@@ -35,7 +36,8 @@ type List []Grant
 
 // Default returns the list of an object on which nothing has been granted or revoked.
 func (c Class) Default(owner types.OID) List {
-	return List{}.With(Grant{Grantee: Public, Grantor: owner, Held: classes[c].public}).With(Grant{Grantee: owner, Grantor: owner, Held: c.All()})
+	return List{}.With(Grant{Grantee: Public, Grantor: owner, Held: classes[c].public}).
+		With(Grant{Grantee: owner, Grantor: owner, Held: c.All()})
 }
 
 func (l List) index(like Grant) int {

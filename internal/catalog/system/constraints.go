@@ -41,7 +41,9 @@ func (c constraint) subject() catalog.Subject {
 
 func constraintsOf(table *catalog.Relation) (list []constraint) {
 	for _, check := range table.Checks {
-		list = append(list, constraint{id: check.ID, name: check.Name, table: table, columns: check.Condition.OwnerColumns(), check: check})
+		list = append(list, constraint{
+			id: check.ID, name: check.Name, table: table, columns: check.Condition.OwnerColumns(), check: check,
+		})
 	}
 	for _, key := range table.Keys {
 		if !key.IndexOnly {
@@ -124,11 +126,14 @@ func constraintRows(in *Inspector, t *table) {
 	for _, c := range t.constraints() {
 		parent := in.inheritedFrom(c)
 		r := row{
-			"oid": number(c.id), "conname": text(c.name), "connamespace": number(c.table.Schema), "contype": number(c.letter()),
-			"convalidated": flag(c.isValid()), "conrelid": number(c.table.ID), "conparentid": number(either(c.check != nil, 0, parent)),
+			"oid": number(c.id), "conname": text(c.name),
+			"connamespace": number(c.table.Schema), "contype": number(c.letter()),
+			"convalidated": flag(c.isValid()), "conrelid": number(c.table.ID),
+			"conparentid": number(either(c.check != nil, 0, parent)),
 			"confupdtype": number(' '), "confdeltype": number(' '), "confmatchtype": number(' '),
-			"conislocal": flag(parent == 0), "coninhcount": flag(parent != 0), "connoinherit": flag(c.check == nil && parent == 0 && (c.key != nil || c.table.Partitioning == nil)),
-			"conkey": array(c.columns, number), "conindid": number(either(c.key != nil, c.id, 0)),
+			"conislocal": flag(parent == 0), "coninhcount": flag(parent != 0),
+			"connoinherit": flag(c.check == nil && parent == 0 && (c.key != nil || c.table.Partitioning == nil)),
+			"conkey":       array(c.columns, number), "conindid": number(either(c.key != nil, c.id, 0)),
 			"conbin": when(c.check != nil, tree(checkTree, c.table.ID, c.id)),
 		}
 		if c.isOfDomain() {
@@ -137,8 +142,10 @@ func constraintRows(in *Inspector, t *table) {
 		if key := c.foreign; key != nil {
 			r.with(row{
 				"condeferrable": types.BoolValue(key.Deferrable), "condeferred": types.BoolValue(key.InitiallyDeferred),
-				"conindid": number(key.Key), "confrelid": number(key.Table), "confupdtype": number(key.OnUpdate), "confdeltype": number(key.OnDelete),
-				"confmatchtype": number(either(key.MatchFull, 'f', 's')), "confkey": array(key.Referenced, number), "confdelsetcols": array(key.DeleteSets, number),
+				"conindid": number(key.Key), "confrelid": number(key.Table),
+				"confupdtype": number(key.OnUpdate), "confdeltype": number(key.OnDelete),
+				"confmatchtype": number(either(key.MatchFull, 'f', 's')),
+				"confkey":       array(key.Referenced, number), "confdelsetcols": array(key.DeleteSets, number),
 			})
 		}
 		t.add(r)
@@ -146,7 +153,8 @@ func constraintRows(in *Inspector, t *table) {
 }
 
 var actionNames = map[catalog.Action]string{
-	catalog.NoAction: "NO ACTION", catalog.Restrict: "RESTRICT", catalog.Cascade: "CASCADE", catalog.SetNull: "SET NULL", catalog.SetDefault: "SET DEFAULT",
+	catalog.NoAction: "NO ACTION", catalog.Restrict: "RESTRICT", catalog.Cascade: "CASCADE",
+	catalog.SetNull: "SET NULL", catalog.SetDefault: "SET DEFAULT",
 }
 
 func (in *Inspector) constraintDefinition(c constraint, pretty bool) (sql string, err error) {
@@ -156,11 +164,13 @@ func (in *Inspector) constraintDefinition(c constraint, pretty bool) (sql string
 		sql, _, err = in.Server.Expression(c.check.Condition, c.table, nil, pretty)
 		sql = "CHECK (" + sql + ")"
 	case c.key != nil:
-		sql = either(c.key.Primary, "PRIMARY KEY ", "UNIQUE ") + either(c.key.NullsNotDistinct, "NULLS NOT DISTINCT ", "") + columns +
+		sql = either(c.key.Primary, "PRIMARY KEY ", "UNIQUE ") +
+			either(c.key.NullsNotDistinct, "NULLS NOT DISTINCT ", "") + columns +
 			includeClause(c.table, in.object(c.id).(*catalog.Index))
 	default:
 		key, target := c.foreign, in.relation(c.foreign.Table)
-		sql = "FOREIGN KEY " + columns + " REFERENCES " + in.Spell(target) + "(" + columnList(target, key.Referenced) + ")" +
+		sql = "FOREIGN KEY " + columns + " REFERENCES " + in.Spell(target) +
+			"(" + columnList(target, key.Referenced) + ")" +
 			either(key.MatchFull, " MATCH FULL", "") +
 			either(key.OnUpdate != catalog.NoAction, " ON UPDATE "+actionNames[key.OnUpdate], "") +
 			either(key.OnDelete != catalog.NoAction, " ON DELETE "+actionNames[key.OnDelete], "") +

@@ -42,22 +42,30 @@ func absent(*Inspector, types.OID, bool) (string, error) { return "", nil }
 
 func registerDefinitions(r *function.Registry) {
 	for name, define := range map[string]definer{
-		"pg_get_constraintdef": constraintDefinition, "pg_get_viewdef": viewDefinition, "pg_get_ruledef": ruleDefinition, "pg_get_triggerdef": absent,
+		"pg_get_constraintdef": constraintDefinition, "pg_get_viewdef": viewDefinition,
+		"pg_get_ruledef": ruleDefinition, "pg_get_triggerdef": absent,
 	} {
 		describe(r, name, types.Text, define.describe, types.Oid)
 		describe(r, name, types.Text, define.describe, types.Oid, types.Bool)
 	}
 	for name, define := range map[string]definer{
 		"pg_get_partkeydef": partitionKeyDefinition, "pg_get_partition_constraintdef": partitionConstraintDefinition,
-		"pg_get_statisticsobjdef": absent, "pg_get_statisticsobjdef_columns": absent, "pg_get_function_sqlbody": functionBody,
+		"pg_get_statisticsobjdef": absent, "pg_get_statisticsobjdef_columns": absent,
+		"pg_get_function_sqlbody": functionBody,
 	} {
 		describe(r, name, types.Text, define.describe, types.Oid)
 	}
 	for name, define := range map[string]routineDefiner{
-		"pg_get_functiondef":                 functionDefinition,
-		"pg_get_function_result":             func(in *Inspector, f *routine) (string, error) { return in.resultText(f), nil },
-		"pg_get_function_arguments":          func(in *Inspector, f *routine) (string, error) { return in.argumentsText(f, true) },
-		"pg_get_function_identity_arguments": func(in *Inspector, f *routine) (string, error) { return in.argumentsText(f, false) },
+		"pg_get_functiondef": functionDefinition,
+		"pg_get_function_result": func(in *Inspector, f *routine) (string, error) {
+			return in.resultText(f), nil
+		},
+		"pg_get_function_arguments": func(in *Inspector, f *routine) (string, error) {
+			return in.argumentsText(f, true)
+		},
+		"pg_get_function_identity_arguments": func(in *Inspector, f *routine) (string, error) {
+			return in.argumentsText(f, false)
+		},
 	} {
 		describe(r, name, types.Text, define.describe, types.Oid)
 	}
@@ -113,7 +121,8 @@ func ruleDefinition(in *Inspector, id types.OID, pretty bool) (string, error) {
 		return "", err
 	}
 	view := in.relation(id)
-	return "CREATE RULE \"_RETURN\" AS\n    ON SELECT TO " + either(pretty, in.Spell(view), in.Qualified(view)) + " DO INSTEAD " + query, err
+	return "CREATE RULE \"_RETURN\" AS\n    ON SELECT TO " +
+		either(pretty, in.Spell(view), in.Qualified(view)) + " DO INSTEAD " + query, err
 }
 
 func indexDefinition(in *Inspector, args []types.Value) (types.Value, error) {
@@ -134,7 +143,9 @@ func indexDefinition(in *Inspector, args []types.Value) (types.Value, error) {
 	return text(sql), err
 }
 
-var strategyNames = map[catalog.Strategy]string{catalog.ByList: "LIST", catalog.ByRange: "RANGE", catalog.ByHash: "HASH"}
+var strategyNames = map[catalog.Strategy]string{
+	catalog.ByList: "LIST", catalog.ByRange: "RANGE", catalog.ByHash: "HASH",
+}
 
 func (in *Inspector) partitionKeyTexts(table *catalog.Relation) (keys []string, err error) {
 	keys = make([]string, len(table.Partitioning.Keys))
@@ -171,12 +182,16 @@ func treeText(in *Inspector, args []types.Value) (types.Value, error) {
 	case isIndex && kind == predicateTree:
 		table, expressions = in.tableOf(index), append(expressions, index.Predicate)
 	case isIndex:
-		table, expressions = in.tableOf(index), each(index.Terms, func(term catalog.IndexTerm) *catalog.StoredSQL { return term.Expression })
+		table, expressions = in.tableOf(index), each(index.Terms, func(term catalog.IndexTerm) *catalog.StoredSQL {
+			return term.Expression
+		})
 	case table == nil:
 	case kind == boundTree && table.Bound != nil:
 		return text(partition.Of(in.Catalog, in.Catalog.Parent(table)).BoundText(table.Bound, in.Context.Env)), nil
 	case kind == partitionKeyTree:
-		expressions = each(table.Partitioning.Keys, func(key catalog.PartitionKey) *catalog.StoredSQL { return key.Expression })
+		expressions = each(table.Partitioning.Keys, func(key catalog.PartitionKey) *catalog.StoredSQL {
+			return key.Expression
+		})
 	case kind == checkTree:
 		if c, _ := in.constraintByID(part); c.check != nil {
 			expressions = append(expressions, c.check.Condition)
@@ -189,7 +204,9 @@ func treeText(in *Inspector, args []types.Value) (types.Value, error) {
 }
 
 // expressionList passes over the expressions that are nil.
-func (in *Inspector) expressionList(expressions []*catalog.StoredSQL, table *catalog.Relation, column *catalog.Column, pretty bool) (types.Value, error) {
+func (in *Inspector) expressionList(
+	expressions []*catalog.StoredSQL, table *catalog.Relation, column *catalog.Column, pretty bool,
+) (types.Value, error) {
 	var texts []string
 	for _, stored := range expressions {
 		if stored == nil {

@@ -53,7 +53,8 @@ func (d dependencies) add(from, to address, kind byte) {
 	d.added[[2]address{from, to}] = true
 	d.table.add(row{
 		"classid": number(from.class), "objid": number(from.id), "objsubid": number(from.column),
-		"refclassid": number(to.class), "refobjid": number(to.id), "refobjsubid": number(to.column), "deptype": number(kind),
+		"refclassid": number(to.class), "refobjid": number(to.id),
+		"refobjsubid": number(to.column), "deptype": number(kind),
 	})
 }
 
@@ -93,7 +94,8 @@ func dependencyRows(in *Inspector, t *table) {
 			d.addIndex(self, o)
 		case *catalog.Sequence:
 			d.add(self, in.addressOf(o.Schema), normalDependency)
-			d.add(self, relationAddress(o.Table, o.Column), either[byte](o.IsIdentity, internalDependency, autoDependency))
+			d.add(self, relationAddress(o.Table, o.Column),
+				either[byte](o.IsIdentity, internalDependency, autoDependency))
 		case *catalog.Domain:
 			d.addDomain(self, o)
 		case *catalog.Enum:
@@ -110,7 +112,8 @@ func dependencyRows(in *Inspector, t *table) {
 	}
 	for _, each := range t.defaults() {
 		self := address{defaultCatalog, each.id, 0}
-		d.add(self, relationAddress(each.table.ID, each.column.ID), either[byte](each.column.Generated != nil, internalDependency, autoDependency))
+		d.add(self, relationAddress(each.table.ID, each.column.ID),
+			either[byte](each.column.Generated != nil, internalDependency, autoDependency))
 		d.addText(self, each.column.Source())
 	}
 }
@@ -173,7 +176,9 @@ func (d dependencies) addConstraint(c constraint) {
 }
 
 // builtinComments are those that a database starts with.
-var builtinComments = map[types.OID]string{catalog.SystemSchema: "system catalog schema", catalog.PublicSchema: "standard public schema"}
+var builtinComments = map[types.OID]string{
+	catalog.SystemSchema: "system catalog schema", catalog.PublicSchema: "standard public schema",
+}
 
 // describedBy returns the address of what a comment is about.
 func (n Namer) describedBy(subject catalog.Subject) address {

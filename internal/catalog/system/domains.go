@@ -31,9 +31,12 @@ func (n Namer) valueTraits(t *types.Type) row {
 func (e *typeEntry) becomeDomain(domain *catalog.Domain) {
 	over := domain.Value.Type
 	e.traits.with(row{
-		"typtype": number('d'), "typispreferred": flag(false), "typelem": number(0), "typsubscript": number(0), "typrelid": number(0),
-		"typinput": number(domainInput), "typreceive": number(domainReceive), "typmodin": number(0), "typmodout": number(0),
-		"typbasetype": number(over.DeclaredOID()), "typndims": flag(over.IsArray() && over.Domain == nil), "typnotnull": flag(domain.Value.NotNull),
+		"typtype": number('d'), "typispreferred": flag(false),
+		"typelem": number(0), "typsubscript": number(0), "typrelid": number(0),
+		"typinput": number(domainInput), "typreceive": number(domainReceive),
+		"typmodin": number(0), "typmodout": number(0),
+		"typbasetype": number(over.DeclaredOID()),
+		"typndims":    flag(over.IsArray() && over.Domain == nil), "typnotnull": flag(domain.Value.NotNull),
 		"typdefaultbin": when(domain.Value.Default != nil, tree(defaultTree, domain.ID, types.OID(domain.Value.ID))),
 	})
 }
@@ -63,7 +66,8 @@ func (n Namer) domainOf(t *types.Type) *catalog.Domain {
 func standardDomains(in *Inspector, t *table) {
 	for domain := range subjects[*catalog.Domain](t) {
 		over := domain.Value.Type
-		t.add(in.named("domain", domain.Schema, domain.Name).with(in.standardType("udt", over.DeclaredOID())).with(measures(over)).with(row{
+		t.add(in.named("domain", domain.Schema,
+			domain.Name).with(in.standardType("udt", over.DeclaredOID())).with(measures(over)).with(row{
 			"domain_default": in.domainDefault(t, domain), "dtd_identifier": text("1"),
 		}))
 	}
@@ -90,7 +94,8 @@ func columnDomainUsage(in *Inspector, t *table) {
 	for _, r := range t.tablesAndViews() {
 		for _, column := range r.Columns {
 			if domain := in.domainOf(column.Type); domain != nil {
-				t.add(in.namedTable(r).with(in.named("domain", domain.Schema, domain.Name)).with(row{"column_name": text(column.Name)}))
+				t.add(in.namedTable(r).with(in.named("domain", domain.Schema,
+					domain.Name)).with(row{"column_name": text(column.Name)}))
 			}
 		}
 	}

@@ -64,7 +64,10 @@ var builtinRelations = sync.OnceValue(func() map[types.OID]builtinRelation {
 	relations := map[types.OID]builtinRelation{own.ID: own}
 	_, lines := readFacts("relations")
 	for _, cells := range lines {
-		relation := &catalog.Relation{ID: recordedID(cells[0]), Schema: recordedID(cells[1]), Name: cells[2], Kind: catalog.RelationKind(cells[3][0])}
+		relation := &catalog.Relation{
+			ID: recordedID(cells[0]), Schema: recordedID(cells[1]),
+			Name: cells[2], Kind: catalog.RelationKind(cells[3][0]),
+		}
 		for i, column := range strings.Fields(cells[6]) {
 			relation.Columns = append(relation.Columns, readColumn(catalog.ColumnID(i+1), column))
 		}

@@ -72,7 +72,8 @@ func (n Namer) tableOf(index *catalog.Index) *catalog.Relation {
 func (n Namer) indexClass(index *catalog.Index) row {
 	isPartitioned := n.tableOf(index).Partitioning != nil
 	return row{
-		"relkind": number(either(isPartitioned, partitionedIndex, catalog.IndexRelation)), "relam": number(methodOf(index)),
+		"relkind":     number(either(isPartitioned, partitionedIndex, catalog.IndexRelation)),
+		"relam":       number(methodOf(index)),
 		"relfilenode": number(either(isPartitioned, 0, index.ID)), "reltuples": types.FloatValue(0),
 		"relnatts": number(len(index.Terms) + len(index.Included)), "relispartition": flag(index.Parent != 0),
 	}
@@ -80,7 +81,9 @@ func (n Namer) indexClass(index *catalog.Index) row {
 
 // allTerms returns the terms of an index, and then its included columns as terms.
 func allTerms(index *catalog.Index) []catalog.IndexTerm {
-	return slices.Concat(index.Terms, each(index.Included, func(id catalog.ColumnID) catalog.IndexTerm { return catalog.IndexTerm{Column: id} }))
+	return slices.Concat(index.Terms, each(index.Included, func(id catalog.ColumnID) catalog.IndexTerm {
+		return catalog.IndexTerm{Column: id}
+	}))
 }
 
 func (in *Inspector) indexColumns(index *catalog.Index) (columns []*catalog.Column, err error) {
@@ -116,8 +119,10 @@ func indexRows(in *Inspector, t *table) {
 		keys := each(allTerms(index), func(term catalog.IndexTerm) catalog.ColumnID { return term.Column })
 		key := in.tableOf(index).KeyByID(index.ID)
 		t.add(row{
-			"indexrelid": number(index.ID), "indrelid": number(index.Table), "indnatts": number(len(keys)), "indnkeyatts": number(len(index.Terms)),
-			"indisunique": flag(key != nil), "indnullsnotdistinct": flag(key != nil && key.NullsNotDistinct), "indisprimary": flag(key != nil && key.Primary),
+			"indexrelid": number(index.ID), "indrelid": number(index.Table),
+			"indnatts": number(len(keys)), "indnkeyatts": number(len(index.Terms)),
+			"indisunique": flag(key != nil), "indnullsnotdistinct": flag(key != nil && key.NullsNotDistinct),
+			"indisprimary":   flag(key != nil && key.Primary),
 			"indisclustered": flag(index.Clustered),
 			"indimmediate":   yes, "indisvalid": yes, "indisready": yes, "indislive": yes,
 			"indkey": intVector(keys), "indcollation": intVector(collations),
@@ -129,7 +134,9 @@ func indexRows(in *Inspector, t *table) {
 }
 
 // keyText prints a column or an expression as an index or a partition key lists it.
-func (in *Inspector) keyText(table *catalog.Relation, column catalog.ColumnID, expression *catalog.StoredSQL, pretty bool) (string, error) {
+func (in *Inspector) keyText(
+	table *catalog.Relation, column catalog.ColumnID, expression *catalog.StoredSQL, pretty bool,
+) (string, error) {
 	if expression == nil {
 		return parser.QuoteIdentifier(table.ColumnByID(column).Name), nil
 	}

@@ -21,14 +21,19 @@ func registerInquiries(r *function.Registry) {
 	registerSizes(r)
 	describe(r, "pg_partition_root", types.RegClass, partitionRoot, types.RegClass).Volatility = function.Immutable
 	list(r, "pg_partition_ancestors", fields("relid regclass"), partitionAncestors, types.RegClass).Volatile()
-	list(r, "pg_partition_tree", fields("relid regclass", "parentrelid regclass", "isleaf bool", "level int4"), partitionTree, types.RegClass).Volatile()
+	list(r, "pg_partition_tree", fields("relid regclass", "parentrelid regclass", "isleaf bool", "level int4"),
+		partitionTree, types.RegClass).Volatile()
 	describe(r, "pg_relation_is_publishable", types.Bool, func(in *Inspector, args []types.Value) (types.Value, error) {
 		table := in.relation(idOf(args[0]))
-		return when(table != nil, flag(table != nil && isTable(table) && !Holds(table.ID) && !in.Catalog.IsTemporary(table))), nil
+		return when(table != nil,
+			flag(table != nil && isTable(table) && !Holds(table.ID) && !in.Catalog.IsTemporary(table))), nil
 	}, types.RegClass)
-	list(r, "pg_get_keywords", fields("word text", "catcode char", "barelabel bool", "catdesc text", "baredesc text"), keywords)
-	list(r, "pg_options_to_table", fields("option_name text", "option_value text"), splitOptions, types.ArrayOf(types.Text))
-	expand := list(r, InformationSchema.Name+"._pg_expandarray", fields("x anyelement", "n int4"), numberElements, types.AnyArray)
+	list(r, "pg_get_keywords",
+		fields("word text", "catcode char", "barelabel bool", "catdesc text", "baredesc text"), keywords)
+	list(r, "pg_options_to_table", fields("option_name text", "option_value text"),
+		splitOptions, types.ArrayOf(types.Text))
+	expand := list(r, InformationSchema.Name+"._pg_expandarray",
+		fields("x anyelement", "n int4"), numberElements, types.AnyArray)
 	expand.Volatility, expand.ResultOf = function.Immutable, func(args []*types.Type) *types.Type {
 		return types.RecordOf([]types.Field{{Name: "x", Type: args[0].Elem.Base()}, {Name: "n", Type: types.Int4}})
 	}
@@ -77,9 +82,13 @@ func registerVisibility(r *function.Registry) {
 			return when(f != nil, flag(f != nil && in.isRoutineVisible(f)))
 		},
 		"pg_operator_is_visible": builtIn, "pg_collation_is_visible": builtIn, "pg_opclass_is_visible": builtIn,
-		"pg_conversion_is_visible": builtIn, "pg_statistics_obj_is_visible": builtIn, "pg_ts_config_is_visible": builtIn,
-		"pg_opfamily_is_visible": builtIn, "pg_ts_dict_is_visible": builtIn, "pg_ts_parser_is_visible": builtIn, "pg_ts_template_is_visible": builtIn,
-		"pg_is_other_temp_schema": func(in *Inspector, id types.OID) types.Value { return flag(in.isOthersTemporary(id)) },
+		"pg_conversion_is_visible":     builtIn,
+		"pg_statistics_obj_is_visible": builtIn, "pg_ts_config_is_visible": builtIn,
+		"pg_opfamily_is_visible": builtIn, "pg_ts_dict_is_visible": builtIn,
+		"pg_ts_parser_is_visible": builtIn, "pg_ts_template_is_visible": builtIn,
+		"pg_is_other_temp_schema": func(in *Inspector, id types.OID) types.Value {
+			return flag(in.isOthersTemporary(id))
+		},
 	} {
 		describe(r, name, types.Bool, ask.describe, types.Oid)
 	}
@@ -130,9 +139,12 @@ func registerSizes(r *function.Registry) {
 		case "fsm", "vm", "init":
 			return when(in.relation(idOf(args[0])) != nil, number(0)), nil
 		}
-		return null, pgerr.New(pgerr.InvalidParameterValue, "invalid fork name").WithHint(`Valid fork names are "main", "fsm", "vm", and "init".`)
+		return null, pgerr.New(pgerr.InvalidParameterValue, "invalid fork name").
+			WithHint(`Valid fork names are "main", "fsm", "vm", and "init".`)
 	}, types.RegClass, types.Text).Volatile()
-	var nothing inquiry = func(in *Inspector, id types.OID) types.Value { return when(in.relation(id) != nil, number(0)) }
+	var nothing inquiry = func(in *Inspector, id types.OID) types.Value {
+		return when(in.relation(id) != nil, number(0))
+	}
 	describe(r, "pg_indexes_size", types.Int8, nothing.describe, types.RegClass).Volatile()
 	// No scan is counted, as in PostgreSQL without track_counts.
 	describe(r, "pg_stat_get_numscans", types.Int8, constant(number(0)), types.Oid)

@@ -44,7 +44,8 @@ func lockRows(in *Inspector, t *table) {
 		}
 		if key := uint64(lock.Advisory.Key); lock.Type == AdvisoryLock {
 			described.with(row{
-				"classid": number(types.OID(key >> 32)), "objid": number(types.OID(key)), "objsubid": number(either(lock.Advisory.IsPair, 2, 1)),
+				"classid": number(types.OID(key >> 32)), "objid": number(types.OID(key)),
+				"objsubid": number(either(lock.Advisory.IsPair, 2, 1)),
 			})
 		}
 		t.add(described)

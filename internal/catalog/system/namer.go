@@ -119,5 +119,7 @@ func (n Namer) NameSchema(id types.OID) string { return quoteIfAny(n.SchemaName(
 func quoteIfAny(name string) string { return either(name == "", "", parser.QuoteIdentifier(name)) }
 
 func columnList(relation *catalog.Relation, ids []catalog.ColumnID) string {
-	return strings.Join(each(ids, func(id catalog.ColumnID) string { return parser.QuoteIdentifier(relation.ColumnByID(id).Name) }), ", ")
+	return strings.Join(each(ids, func(id catalog.ColumnID) string {
+		return parser.QuoteIdentifier(relation.ColumnByID(id).Name)
+	}), ", ")
 }

@@ -11,7 +11,8 @@ import (
 	"qserver/internal/types"
 )
 
-// partitionConstraintDefinition prints the condition that the bounds of a partition, and of those above it, put on its rows.
+// partitionConstraintDefinition prints the condition that the bounds of a partition, and of those above it, put on its
+// rows.
 func partitionConstraintDefinition(in *Inspector, id types.OID, _ bool) (string, error) {
 	var terms []string
 	for table := in.relation(id); table != nil && table.Bound != nil; table = in.Catalog.Parent(table) {
@@ -48,12 +49,16 @@ func (p boundPrinter) terms(bound *catalog.Bound) []string {
 		}
 		return either(len(others) > 0, []string{"(NOT " + joinTerms(others, "OR") + ")"}, nil)
 	case p.parent.Partitioning.Strategy == catalog.ByHash:
-		return []string{fmt.Sprintf("satisfies_hash_partition('%d'::oid, %d, %d, %s)", p.parent.ID, bound.Modulus, bound.Remainder, strings.Join(p.keys, ", "))}
+		return []string{
+			fmt.Sprintf("satisfies_hash_partition('%d'::oid, %d, %d, %s)",
+				p.parent.ID, bound.Modulus, bound.Remainder, strings.Join(p.keys, ", ")),
+		}
 	case p.parent.Partitioning.Strategy == catalog.ByList:
 		return p.listTerms(partition.ListedValues(bound))
 	}
 	terms := each(p.keys, func(key string) string { return "(" + key + " IS NOT NULL)" })
-	return slices.DeleteFunc(append(terms, p.limitTerm(bound.From, ">"), p.limitTerm(bound.To, "<")), func(term string) bool { return term == "" })
+	return slices.DeleteFunc(append(terms, p.limitTerm(bound.From, ">"), p.limitTerm(bound.To, "<")),
+		func(term string) bool { return term == "" })
 }
 
 func (p boundPrinter) constant(key int, value types.Value) string {
@@ -138,7 +143,8 @@ func partitionTree(in *Inspector, args []types.Value) (values []types.Value, _ e
 		var next []types.OID
 		for _, id := range members {
 			parent := parentOf(in.object(id))
-			values = append(values, number(id), when(parent != 0, number(parent)), flag(!in.isPartitioned(id)), number(level))
+			values = append(values, number(id), when(parent != 0, number(parent)),
+				flag(!in.isPartitioned(id)), number(level))
 			next = append(next, idsOf(in.Catalog.PartitionObjects(id))...)
 		}
 		members = next

@@ -44,14 +44,16 @@ func defaultAccessRows(in *Inspector, t *table) {
 	for d := range catalog.All[*catalog.DefaultAccess](in.Catalog) {
 		t.add(row{
 			"oid": number(d.ID), "defaclrole": number(d.Role), "defaclnamespace": number(d.Schema),
-			"defaclobjtype": number(either(d.Class == privilege.Sequence, 'S', d.Class)), "defaclacl": in.aclItems(d.Grants),
+			"defaclobjtype": number(either(d.Class == privilege.Sequence, 'S', d.Class)),
+			"defaclacl":     in.aclItems(d.Grants),
 		})
 	}
 }
 
 // defaultGrants has, for each kind of object that acldefault knows, the privileges of everyone and those of the owner.
 var defaultGrants = map[byte][2]string{
-	'c': {}, 'r': {"", "arwdDxtm"}, 's': {"", "rwU"}, 'd': {"Tc", "CTc"}, 'f': {"X", "X"}, 'l': {"U", "U"}, 'L': {"", "rw"},
+	'c': {}, 'r': {"", "arwdDxtm"}, 's': {"", "rwU"}, 'd': {"Tc", "CTc"},
+	'f': {"X", "X"}, 'l': {"U", "U"}, 'L': {"", "rw"},
 	'n': {"", "UC"}, 'p': {"", "sA"}, 't': {"", "C"}, 'F': {"", "U"}, 'S': {"", "U"}, 'T': {"U", "U"},
 }
 
@@ -79,8 +81,10 @@ func (in *Inspector) grants(r *catalog.Relation, privileges privilege.Set) (rows
 		}
 		for _, one := range (g.Held & privileges &^ privilege.Maintain).Each() {
 			rows = append(rows, in.namedTable(r).with(row{
-				"grantor": text(in.roleName(g.Grantor)), "grantee": text(either(g.Grantee == privilege.Public, "PUBLIC", in.roleName(g.Grantee))),
-				"privilege_type": text(one.Keyword()), "is_grantable": yesOrNo(g.Grantable&one != 0 || in.Catalog.RightsOf(g.Grantee).Inherits(access.Owner)),
+				"grantor":        text(in.roleName(g.Grantor)),
+				"grantee":        text(either(g.Grantee == privilege.Public, "PUBLIC", in.roleName(g.Grantee))),
+				"privilege_type": text(one.Keyword()), "is_grantable": yesOrNo(g.Grantable&one != 0 ||
+					in.Catalog.RightsOf(g.Grantee).Inherits(access.Owner)),
 			}))
 		}
 	}
@@ -117,25 +121,32 @@ func securables() []securable {
 			return in.FindSchema(parser.QuoteIdentifier(name))
 		}},
 		{"has_database_privilege", privilege.Database.All(), (*Inspector).findDatabase},
-		{"has_function_privilege", privilege.Execute, func(in *Inspector, name string) (types.OID, error) { return in.FindProcedure(name) }},
-		{"has_type_privilege", privilege.Usage, func(in *Inspector, name string) (types.OID, error) { return in.FindType(name) }},
+		{"has_function_privilege", privilege.Execute, func(in *Inspector, name string) (types.OID, error) {
+			return in.FindProcedure(name)
+		}},
+		{"has_type_privilege", privilege.Usage, func(in *Inspector, name string) (types.OID, error) {
+			return in.FindType(name)
+		}},
 		{hasRole, 0, func(in *Inspector, name string) (types.OID, error) { return in.roleNamed(name) }},
 	}
 }
 
 func registerPrivileges(r *function.Registry) {
-	describe(r, "acldefault", types.ArrayOf(types.ACLItem), defaultACL, types.Char, types.Oid).Volatility = function.Immutable
+	describe(r, "acldefault", types.ArrayOf(types.ACLItem),
+		defaultACL, types.Char, types.Oid).Volatility = function.Immutable
 	describe(r, "pg_get_userbyid", types.Name, func(in *Inspector, args []types.Value) (types.Value, error) {
 		name := in.roleName(idOf(args[0]))
 		return text(either(name == "", fmt.Sprintf("unknown (OID=%d)", args[0].Word), name)), nil
 	}, types.Oid)
 	for _, kind := range securables() {
-		columns := either(kind.name == "has_column_privilege", [][]*types.Type{{types.Text}, {types.Int2}}, [][]*types.Type{nil})
+		columns := either(kind.name == "has_column_privilege",
+			[][]*types.Type{{types.Text}, {types.Int2}}, [][]*types.Type{nil})
 		for _, user := range [][]*types.Type{nil, {types.Name}, {types.Oid}} {
 			for _, object := range []*types.Type{either(kind.name == hasRole, types.Name, types.Text), types.Oid} {
 				for _, column := range columns {
 					inquiry := privilegeInquiry{kind, user, column, object}
-					describe(r, kind.name, types.Bool, inquiry.answer, slices.Concat(user, []*types.Type{object}, column, []*types.Type{types.Text})...)
+					describe(r, kind.name, types.Bool, inquiry.answer,
+						slices.Concat(user, []*types.Type{object}, column, []*types.Type{types.Text})...)
 				}
 			}
 		}
@@ -152,7 +163,8 @@ type privilegeInquiry struct {
 func (q privilegeInquiry) answer(in *Inspector, args []types.Value) (_ types.Value, err error) {
 	user := in.Role
 	if len(q.user) > 0 {
-		if user = idOf(args[0]); q.user[0] == types.Name && args[0].Bytes == "public" && q.name != hasRole {
+		user = idOf(args[0])
+		if q.user[0] == types.Name && args[0].Bytes == "public" && q.name != hasRole {
 			user = privilege.Public
 		} else if q.user[0] == types.Name {
 			user, err = in.roleNamed(args[0].Bytes)
@@ -184,7 +196,8 @@ func (q privilegeInquiry) answer(in *Inspector, args []types.Value) (_ types.Val
 func (s securable) holdsAny(in *Inspector, rights *catalog.Rights, id types.OID, list string) (isHeld bool, err error) {
 	for written := range strings.SplitSeq(list, ",") {
 		written = strings.TrimSpace(written)
-		name := strings.TrimSuffix(strings.TrimSuffix(strings.ToUpper(written), " WITH GRANT OPTION"), " WITH ADMIN OPTION")
+		name := strings.TrimSuffix(strings.TrimSuffix(strings.ToUpper(written), " WITH GRANT OPTION"),
+			" WITH ADMIN OPTION")
 		switch wanted, withOption := privilege.Named(name)&s.privileges, len(name) < len(written); {
 		case wanted != 0:
 			isHeld = isHeld || s.holds(in, rights, id, wanted, withOption)
@@ -193,14 +206,17 @@ func (s securable) holdsAny(in *Inspector, rights *catalog.Rights, id types.OID,
 		case withOption:
 			isHeld = isHeld || rights.Administers(id)
 		default:
-			isHeld = isHeld || rights.Superuser || name == "USAGE" && rights.Inherits(id) || name == "SET" && rights.CanBecome(id) ||
+			isHeld = isHeld || rights.Superuser || name == "USAGE" && rights.Inherits(id) ||
+				name == "SET" && rights.CanBecome(id) ||
 				name == "MEMBER" && slices.Contains(rights.Groups(), id)
 		}
 	}
 	return isHeld, nil
 }
 
-func (s securable) holds(in *Inspector, rights *catalog.Rights, id types.OID, wanted privilege.Set, withOption bool) bool {
+func (s securable) holds(
+	in *Inspector, rights *catalog.Rights, id types.OID, wanted privilege.Set, withOption bool,
+) bool {
 	object := cmp.Or(in.Catalog.Object(id), in.object(id))
 	switch isOpenToAll := s.privileges == privilege.Execute || s.privileges == privilege.Usage; {
 	case rights.Superuser || isOpenToAll && !withOption:

@@ -14,8 +14,10 @@ import (
 func relationCatalogs() map[string]producer {
 	return map[string]producer{
 		"pg_namespace": namespaceRows, "pg_class": classRows, "pg_attribute": attributeRows, "pg_attrdef": defaultRows,
-		"pg_inherits": inheritanceRows, "pg_partitioned_table": partitionedRows, "pg_sequence": sequenceRows, "pg_rewrite": ruleRows,
-		"pg_index": indexRows, "pg_constraint": constraintRows, "pg_depend": dependencyRows, "pg_description": descriptionRows,
+		"pg_inherits": inheritanceRows, "pg_partitioned_table": partitionedRows,
+		"pg_sequence": sequenceRows, "pg_rewrite": ruleRows,
+		"pg_index": indexRows, "pg_constraint": constraintRows,
+		"pg_depend": dependencyRows, "pg_description": descriptionRows,
 		"pg_am": fromFacts, "pg_opclass": fromFacts, "pg_opfamily": fromFacts, "pg_tablespace": fromFacts,
 	}
 }
@@ -38,7 +40,10 @@ func (t *table) relations(kinds ...catalog.RelationKind) (found []*catalog.Relat
 
 func namespaceRows(in *Inspector, t *table) {
 	for _, schema := range t.schemas() {
-		t.add(row{"oid": number(schema.ID), "nspname": text(schema.Name), "nspowner": number(in.ownerOf(schema.ID)), "nspacl": in.acl(schema)})
+		t.add(row{
+			"oid": number(schema.ID), "nspname": text(schema.Name),
+			"nspowner": number(in.ownerOf(schema.ID)), "nspacl": in.acl(schema),
+		})
 	}
 }
 
@@ -74,14 +79,18 @@ func classRows(in *Inspector, t *table) {
 	for _, r := range t.relations() {
 		rows, bytes := in.extent(r)
 		class := row{
-			"oid": number(r.ID), "relname": text(r.Name), "relnamespace": number(r.Schema), "reltype": number(rowTypeOf(r)),
+			"oid": number(r.ID), "relname": text(r.Name),
+			"relnamespace": number(r.Schema), "reltype": number(rowTypeOf(r)),
 			"relowner": number(in.ownerOf(r.ID)), "relacl": when(!Holds(r.ID), in.acl(r)),
 			"relkind": number(r.Kind), "relam": number(either(isStored(r), heapMethod, 0)),
 			"relfilenode": number(either(isStored(r) || r.Kind == catalog.SequenceRelation, r.ID, 0)),
-			"relpages":    number((bytes + pageBytes - 1) / pageBytes), "reltuples": types.FloatValue(either(isStored(r), float64(rows), -1)),
+			"relpages":    number((bytes + pageBytes - 1) / pageBytes),
+			"reltuples":   types.FloatValue(either(isStored(r), float64(rows), -1)),
 			"relhasindex": flag(in.hasIndexes(r)), "relisshared": flag(builtinRelations()[r.ID].isShared),
-			"relpersistence": number(either(in.Catalog.IsTemporary(r), 't', 'p')), "relnatts": number(r.NextColumnID() - 1),
-			"relchecks": number(len(r.Checks)), "relhasrules": flag(r.Query != nil), "relhastriggers": flag(in.hasTriggers(r)),
+			"relpersistence": number(either(in.Catalog.IsTemporary(r), 't', 'p')),
+			"relnatts":       number(r.NextColumnID() - 1),
+			"relchecks":      number(len(r.Checks)), "relhasrules": flag(r.Query != nil),
+			"relhastriggers": flag(in.hasTriggers(r)),
 			"relhassubclass": flag(in.Catalog.HasPartitions(r.ID)), "relispopulated": flag(!r.Unpopulated),
 			"relreplident": number(either(isStored(r) || isTable(r), 'd', 'n')), "relispartition": flag(r.Bound != nil),
 			"reloptions": array(options(r), text), "relpartbound": when(r.Bound != nil, tree(boundTree, r.ID, 0)),
@@ -132,16 +141,20 @@ func (n Namer) attribute(r *catalog.Relation, id catalog.ColumnID, column *catal
 	}
 	if column == nil {
 		return attribute.with(row{
-			"attname": text(fmt.Sprintf("........pg.dropped.%d........", id)), "attisdropped": yes, "attlen": number(-1),
+			"attname":      text(fmt.Sprintf("........pg.dropped.%d........", id)),
+			"attisdropped": yes, "attlen": number(-1),
 			"atttypmod": number(types.NoMod), "attalign": number('i'), "attstorage": number('p'),
 		})
 	}
 	traits := n.traitsOf(column.Type)
 	return attribute.with(row{
-		"attname": text(column.Name), "atttypid": number(column.Type.DeclaredOID()), "atttypmod": number(declaredMod(column.Type)),
-		"attndims": flag(column.Type.IsArray() && !column.Type.IsVector() && column.Type.Domain == nil), "attlen": traits["typlen"], "attbyval": traits["typbyval"],
-		"attalign": traits["typalign"], "attstorage": traits["typstorage"], "attcollation": number(cmp.Or(column.Collation.OID(), idOf(traits["typcollation"]))),
-		"attnotnull": flag(column.NotNull), "atthasdef": flag(column.Source() != nil),
+		"attname": text(column.Name), "atttypid": number(column.Type.DeclaredOID()),
+		"atttypmod": number(declaredMod(column.Type)),
+		"attndims":  flag(column.Type.IsArray() && !column.Type.IsVector() && column.Type.Domain == nil),
+		"attlen":    traits["typlen"], "attbyval": traits["typbyval"],
+		"attalign": traits["typalign"], "attstorage": traits["typstorage"],
+		"attcollation": number(cmp.Or(column.Collation.OID(), idOf(traits["typcollation"]))),
+		"attnotnull":   flag(column.NotNull), "atthasdef": flag(column.Source() != nil),
 		"attidentity":  number(column.Identity),
 		"attgenerated": number(either(column.Generated != nil, 's', 0)),
 	})
@@ -167,7 +180,10 @@ func (t *table) defaults() (list []columnDefault) {
 
 func defaultRows(in *Inspector, t *table) {
 	for _, d := range t.defaults() {
-		t.add(row{"oid": number(d.id), "adrelid": number(d.table.ID), "adnum": number(d.column.ID), "adbin": tree(defaultTree, d.table.ID, types.OID(d.column.ID))})
+		t.add(row{
+			"oid": number(d.id), "adrelid": number(d.table.ID), "adnum": number(d.column.ID),
+			"adbin": tree(defaultTree, d.table.ID, types.OID(d.column.ID)),
+		})
 	}
 }
 
@@ -201,7 +217,8 @@ func partitionedRows(in *Inspector, t *table) {
 		columns := each(r.Partitioning.Keys, func(key catalog.PartitionKey) catalog.ColumnID { return key.Column })
 		method := either(r.Partitioning.Strategy == catalog.ByHash, hashMethod, btreeMethod)
 		t.add(row{
-			"partrelid": number(r.ID), "partstrat": number(r.Partitioning.Strategy), "partnatts": number(len(columns)), "partdefid": number(fallback),
+			"partrelid": number(r.ID), "partstrat": number(r.Partitioning.Strategy),
+			"partnatts": number(len(columns)), "partdefid": number(fallback),
 			"partattrs": intVector(columns),
 			"partclass": intVector(each(r.PartitionKeyTypes(), func(key *types.Type) types.OID {
 				return operatorClass(method, "", key)
@@ -217,8 +234,10 @@ func (n Namer) collationOf(t *types.Type) types.OID { return idOf(n.traitsOf(t)[
 func sequenceRows(in *Inspector, t *table) {
 	for s := range subjects[*catalog.Sequence](t) {
 		t.add(row{
-			"seqrelid": number(s.ID), "seqtypid": number(s.Type), "seqstart": number(s.Start), "seqincrement": number(s.Increment),
-			"seqmax": number(s.Max), "seqmin": number(s.Min), "seqcache": number(max(s.Cache, 1)), "seqcycle": flag(s.Cycle),
+			"seqrelid": number(s.ID), "seqtypid": number(s.Type),
+			"seqstart": number(s.Start), "seqincrement": number(s.Increment),
+			"seqmax": number(s.Max), "seqmin": number(s.Min),
+			"seqcache": number(max(s.Cache, 1)), "seqcycle": flag(s.Cycle),
 		})
 	}
 }
@@ -228,7 +247,8 @@ func ruleRows(in *Inspector, t *table) {
 	for r := range subjects[*catalog.Relation](t) {
 		if r.Query != nil {
 			t.add(row{
-				"oid": number(r.ID), "rulename": text("_RETURN"), "ev_class": number(r.ID), "ev_type": number('1'), "ev_enabled": number('O'),
+				"oid": number(r.ID), "rulename": text("_RETURN"), "ev_class": number(r.ID),
+				"ev_type": number('1'), "ev_enabled": number('O'),
 				"is_instead": yes, "ev_qual": text("<>"), "ev_action": tree(queryTree, r.ID, 0),
 			})
 		}

@@ -80,8 +80,9 @@ func roleRows(in *Inspector, t *table) {
 		shown := row{
 			"oid": number(r.ID), "rolname": text(r.Name), "rolsuper": flag(r.Superuser), "rolinherit": flag(r.Inherit),
 			"rolcreaterole": flag(r.CreateRole), "rolcreatedb": flag(r.CreateDB), "rolcanlogin": flag(r.Login),
-			"rolreplication": flag(r.Replication), "rolbypassrls": flag(r.BypassRLS), "rolconnlimit": number(r.ConnectionLimit),
-			"rolpassword": in.password(t, r), "rolvaliduntil": validUntil(r),
+			"rolreplication": flag(r.Replication), "rolbypassrls": flag(r.BypassRLS),
+			"rolconnlimit": number(r.ConnectionLimit),
+			"rolpassword":  in.password(t, r), "rolvaliduntil": validUntil(r),
 		}
 		if t.relation.Kind == catalog.View {
 			shown["rolconfig"] = array(r.Settings, text)
@@ -94,7 +95,8 @@ func userRows(in *Inspector, t *table) {
 	for r := range catalog.All[*catalog.Role](in.Catalog) {
 		if r.Login {
 			t.add(row{
-				"usename": text(r.Name), "usesysid": number(r.ID), "usecreatedb": flag(r.CreateDB), "usesuper": flag(r.Superuser),
+				"usename": text(r.Name), "usesysid": number(r.ID),
+				"usecreatedb": flag(r.CreateDB), "usesuper": flag(r.Superuser),
 				"userepl": flag(r.Replication), "usebypassrls": flag(r.BypassRLS), "passwd": in.password(t, r),
 				"valuntil": validUntil(r), "useconfig": array(r.Settings, text),
 			})
@@ -112,7 +114,9 @@ func groupRows(in *Inspector, t *table) {
 			}
 		}
 		if !group.Login {
-			t.add(row{"groname": text(group.Name), "grosysid": number(group.ID), "grolist": types.ListOf(members).Value()})
+			t.add(row{
+				"groname": text(group.Name), "grosysid": number(group.ID), "grolist": types.ListOf(members).Value(),
+			})
 		}
 	}
 }
@@ -135,7 +139,10 @@ func memberRows(in *Inspector, t *table) {
 // initialGrantRows tells pg_dump that the grants on the built-in schemas need no restoring.
 func initialGrantRows(in *Inspector, t *table) {
 	for schema := range catalog.All[*catalog.Schema](Objects()) {
-		t.add(row{"objoid": number(schema.ID), "classoid": number(namespaceCatalog), "privtype": number('i'), "initprivs": in.acl(schema)})
+		t.add(row{
+			"objoid": number(schema.ID), "classoid": number(namespaceCatalog),
+			"privtype": number('i'), "initprivs": in.acl(schema),
+		})
 	}
 }
 
@@ -165,7 +172,9 @@ func applicableRoles(in *Inspector, t *table) {
 	for r := range catalog.All[*catalog.Role](in.Catalog) {
 		for _, m := range r.MemberOf {
 			if in.rights().Inherits(r.ID) {
-				t.add(row{"grantee": text(r.Name), "role_name": text(in.roleName(m.Group)), "is_grantable": yesOrNo(m.Admin)})
+				t.add(row{
+					"grantee": text(r.Name), "role_name": text(in.roleName(m.Group)), "is_grantable": yesOrNo(m.Admin),
+				})
 			}
 		}
 	}

@@ -11,7 +11,9 @@ import (
 )
 
 func routineCatalogs() map[string]producer {
-	return map[string]producer{"pg_proc": functionRows, "pg_operator": operatorRows, "pg_cast": castRows, "pg_language": fromFacts}
+	return map[string]producer{
+		"pg_proc": functionRows, "pg_operator": operatorRows, "pg_cast": castRows, "pg_language": fromFacts,
+	}
 }
 
 func (r *routine) kindLetter() byte {
@@ -81,12 +83,14 @@ func functionRows(in *Inspector, t *table) {
 		hasModes := slices.ContainsFunc(all, func(p parameter) bool { return p.mode != catalog.InMode })
 		hasNames := slices.ContainsFunc(all, func(p parameter) bool { return p.name != "" })
 		described := row{
-			"oid": number(r.id), "proname": text(r.name), "pronamespace": number(r.schema), "proowner": number(in.ownerOf(r.id)),
+			"oid": number(r.id), "proname": text(r.name),
+			"pronamespace": number(r.schema), "proowner": number(in.ownerOf(r.id)),
 			"prolang": number(either(isSQL, sqlLanguage, internalLanguage)), "procost": types.FloatValue(r.cost()),
 			"prorows":        types.FloatValue(either(returnsSet, cmp.Or(r.hints().Rows, defaultRowEstimate), 0)),
 			"proleakproof":   flag(r.hints().Leakproof),
 			"proargdefaults": when(len(f.Defaults) > 0, tree(argumentDefaultsTree, r.id, 0)),
-			"prokind":        number(r.kindLetter()), "proisstrict": flag(!f.SeesNulls && f.Kind != function.Aggregate), "proretset": flag(returnsSet),
+			"prokind":        number(r.kindLetter()),
+			"proisstrict":    flag(!f.SeesNulls && f.Kind != function.Aggregate), "proretset": flag(returnsSet),
 			"provolatile": number("isv"[f.Volatility]),
 			"proparallel": number(cmp.Or(r.hints().Parallel, "unsafe")[0]), "pronargs": number(len(r.args)),
 			"pronargdefaults": number(len(f.Defaults)), "prorettype": number(r.result),
@@ -122,7 +126,8 @@ func operatorRows(in *Inspector, t *table) {
 			return either(exists[idOf(recorded[column])], recorded[column], number(0))
 		}
 		t.add(row{}.with(recorded).with(row{
-			"oid": number(r.id), "oprname": text(r.name), "oprnamespace": number(r.schema), "oprowner": number(in.ownerOf(r.id)),
+			"oid": number(r.id), "oprname": text(r.name),
+			"oprnamespace": number(r.schema), "oprowner": number(in.ownerOf(r.id)),
 			"oprkind": number(either(isPrefix, 'l', 'b')), "oprcanmerge": flag(isEquality),
 			"oprcanhash": flag(isEquality),
 			"oprleft":    number(either(isPrefix, 0, r.args[0])), "oprright": number(r.args[len(r.args)-1]),

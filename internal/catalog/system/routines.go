@@ -50,7 +50,8 @@ func indexBuiltinRoutines() *routineIndex {
 	next := firstUnrecordedOID
 	for _, f := range Functions().All() {
 		r := newRoutine(f)
-		if r.id = ids[fmt.Sprint(r.name, r.args)]; r.id == 0 || index.byID[r.id] != nil {
+		r.id = ids[fmt.Sprint(r.name, r.args)]
+		if r.id == 0 || index.byID[r.id] != nil {
 			r.id, next = next, next+1
 		}
 		if f.Kind == function.Operator {
@@ -74,7 +75,8 @@ func recordedRoutines() (ids map[string]types.OID, functions []*routine) {
 	_, lines := readFacts("pg_proc")
 	for _, cells := range lines {
 		r := &routine{
-			id: recordedID(cells[0]), schema: Schema.ID, name: cells[1], args: each(strings.Fields(cells[2]), recordedID),
+			id: recordedID(cells[0]), schema: Schema.ID, name: cells[1],
+			args:   each(strings.Fields(cells[2]), recordedID),
 			result: recordedID(cells[3]), entry: &function.Function{},
 		}
 		ids[fmt.Sprint(r.name, r.args)], functions = r.id, append(functions, r)
@@ -119,7 +121,10 @@ const (
 )
 
 func newRoutine(f *function.Function) *routine {
-	r := &routine{schema: Schema.ID, name: f.Name, args: each(f.Args, func(t *types.Type) types.OID { return t.OID }), result: types.Record.OID, entry: f}
+	r := &routine{
+		schema: Schema.ID, name: f.Name, args: each(f.Args, func(t *types.Type) types.OID { return t.OID }),
+		result: types.Record.OID, entry: f,
+	}
 	if name, ok := strings.CutPrefix(f.Name, InformationSchema.Name+"."); ok {
 		r.schema, r.name = InformationSchema.ID, name
 	}
@@ -187,7 +192,9 @@ func (n Namer) routinesIn(text string) (found []*routine, err error) {
 	}
 	for _, schema := range schemas {
 		for _, r := range n.routinesNamed(schema.ID, name) {
-			if r.schema == schema.ID && !slices.ContainsFunc(found, func(earlier *routine) bool { return slices.Equal(earlier.args, r.args) }) {
+			if r.schema == schema.ID && !slices.ContainsFunc(found, func(earlier *routine) bool {
+				return slices.Equal(earlier.args, r.args)
+			}) {
 				found = append(found, r)
 			}
 		}

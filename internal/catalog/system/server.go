@@ -53,12 +53,14 @@ func serverCatalogs() map[string]producer {
 
 func registerServer(r *function.Registry) {
 	describe(r, "pg_is_in_recovery", types.Bool, constant(flag(false))).Volatile()
-	describe(r, "pg_postmaster_start_time", types.TimestampTZ, func(in *Inspector, _ []types.Value) (types.Value, error) {
-		return number(in.Server.Started()), nil
-	})
+	describe(r, "pg_postmaster_start_time", types.TimestampTZ,
+		func(in *Inspector, _ []types.Value) (types.Value, error) {
+			return number(in.Server.Started()), nil
+		})
 	describe(r, "pg_blocking_pids", types.ArrayOf(types.Int4), blockingProcesses, types.Int4).Volatile()
 	describe(r, "pg_cancel_backend", types.Bool, signal(false), types.Int4).WithEffects()
-	describe(r, "pg_terminate_backend", types.Bool, signal(true), types.Int4, types.Int8).WithEffects().Named("pid", "timeout").WithDefaults("0")
+	describe(r, "pg_terminate_backend", types.Bool, signal(true), types.Int4, types.Int8).
+		WithEffects().Named("pid", "timeout").WithDefaults("0")
 	describe(r, "pg_encoding_to_char", types.Name, func(_ *Inspector, args []types.Value) (types.Value, error) {
 		return text(charset.NameOf(args[0].Word)), nil
 	}, types.Int4)
@@ -71,7 +73,8 @@ func registerServer(r *function.Registry) {
 	}).Volatile()
 	for _, name := range []string{"getdatabaseencoding", "pg_client_encoding"} {
 		describe(r, name, types.Name, func(in *Inspector, _ []types.Value) (types.Value, error) {
-			encoding, err := in.Context.Session.Setting(either(name == "pg_client_encoding", "client_encoding", "server_encoding"))
+			encoding, err := in.Context.Session.Setting(either(name == "pg_client_encoding",
+				"client_encoding", "server_encoding"))
 			return text(encoding), err
 		})
 	}
@@ -94,7 +97,8 @@ func signal(terminate bool) describer {
 		}
 		found, err := in.Server.Signal(int32(args[0].Word), terminate)
 		if !found && err == nil {
-			in.Context.Session.Notify(pgerr.Notice(pgerr.SeverityWarning, pgerr.Warning, "PID %d is not a PostgreSQL backend process", args[0].Word))
+			in.Context.Session.Notify(pgerr.Notice(pgerr.SeverityWarning, pgerr.Warning,
+				"PID %d is not a PostgreSQL backend process", args[0].Word))
 		}
 		return flag(found), err
 	}
@@ -123,12 +127,15 @@ func databaseSize(in *Inspector, args []types.Value) (types.Value, error) {
 func databaseRows(in *Inspector, t *table) {
 	for d := range catalog.All[*catalog.Database](in.Catalog) {
 		t.add(row{
-			"oid": number(d.ID), "datname": text(d.Name), "datdba": number(in.Catalog.AccessTo(d).Owner), "datacl": in.acl(d),
+			"oid": number(d.ID), "datname": text(d.Name),
+			"datdba": number(in.Catalog.AccessTo(d).Owner), "datacl": in.acl(d),
 			"encoding":       number(charset.UTF8.Number()),
 			"datlocprovider": number(either(d.Locale.Builtin == "", 'c', 'b')),
 			"datcollate":     text(cmp.Or(d.Locale.Collate, catalog.DefaultLocale)),
-			"datctype":       text(cmp.Or(d.Locale.CType, catalog.DefaultLocale)), "datlocale": optional(d.Locale.Builtin),
-			"datistemplate": flag(d.IsTemplate), "datallowconn": flag(!d.RefusesConnections), "datconnlimit": number(d.ConnectionLimit),
+			"datctype":       text(cmp.Or(d.Locale.CType, catalog.DefaultLocale)),
+			"datlocale":      optional(d.Locale.Builtin),
+			"datistemplate":  flag(d.IsTemplate), "datallowconn": flag(!d.RefusesConnections),
+			"datconnlimit":  number(d.ConnectionLimit),
 			"dattablespace": number(defaultTablespace),
 		})
 	}
@@ -137,11 +144,13 @@ func databaseRows(in *Inspector, t *table) {
 func settingRows(in *Inspector, t *table) {
 	for _, s := range in.Server.Settings() {
 		limit := func(value float64) types.Value {
-			shown := either(s.Type == "real", strconv.FormatFloat(value, 'g', 6, 64), strconv.FormatFloat(value, 'f', 0, 64))
+			shown := either(s.Type == "real", strconv.FormatFloat(value, 'g', 6, 64),
+				strconv.FormatFloat(value, 'f', 0, 64))
 			return when(s.Type == "integer" || s.Type == "real", text(shown))
 		}
 		t.add(row{
-			"name": text(s.Name), "setting": text(s.Value), "unit": optional(s.Unit), "context": text(s.Context), "vartype": text(s.Type),
+			"name": text(s.Name), "setting": text(s.Value), "unit": optional(s.Unit),
+			"context": text(s.Context), "vartype": text(s.Type),
 			"source":  text(either(s.Value != s.Reset, "session", either(s.Value != s.Default, "client", "default"))),
 			"min_val": limit(s.Min), "max_val": limit(s.Max), "enumvals": array(s.Choices, text),
 			"boot_val": text(s.Default), "reset_val": text(s.Reset), "pending_restart": flag(false),
@@ -156,10 +165,14 @@ func activityRows(in *Inspector, t *table) {
 		user, _ := in.roleNamed(a.User)
 		isIdle := strings.HasPrefix(a.State, "idle")
 		t.add(row{
-			"datid": number(database), "datname": text(a.Database), "pid": number(a.ProcessID), "usesysid": number(user), "usename": text(a.User),
-			"application_name": text(a.Application), "backend_start": instant(a.Started), "xact_start": instant(a.TransactionStart),
-			"query_start": instant(a.Asked), "state_change": instant(a.Change), "state": optional(a.State), "query": text(a.Query),
-			"wait_event_type": when(isIdle, text("Client")), "wait_event": when(isIdle, text("ClientRead")), "backend_type": text("client backend"),
+			"datid": number(database), "datname": text(a.Database),
+			"pid": number(a.ProcessID), "usesysid": number(user), "usename": text(a.User),
+			"application_name": text(a.Application), "backend_start": instant(a.Started),
+			"xact_start":  instant(a.TransactionStart),
+			"query_start": instant(a.Asked), "state_change": instant(a.Change),
+			"state": optional(a.State), "query": text(a.Query),
+			"wait_event_type": when(isIdle, text("Client")),
+			"wait_event":      when(isIdle, text("ClientRead")), "backend_type": text("client backend"),
 		})
 	}
 }
@@ -177,7 +190,10 @@ func preparedRows(in *Inspector, t *table) {
 }
 
 func periodRow(period datetime.Period) row {
-	return row{"abbrev": text(period.Abbreviation), "utc_offset": types.IntervalValue(0, 0, period.Offset), "is_dst": flag(period.IsDaylight)}
+	return row{
+		"abbrev":     text(period.Abbreviation),
+		"utc_offset": types.IntervalValue(0, 0, period.Offset), "is_dst": flag(period.IsDaylight),
+	}
 }
 
 func zoneRows(in *Inspector, t *table) {
@@ -189,6 +205,8 @@ func zoneRows(in *Inspector, t *table) {
 func abbreviationRows(in *Inspector, t *table) {
 	all := datetime.Abbreviations()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		t.add(periodRow(all[name].At(in.Context.Env.TransactionStart)).with(row{"abbrev": text(all[name].Abbreviation)}))
+		t.add(periodRow(all[name].At(in.Context.Env.TransactionStart)).with(row{
+			"abbrev": text(all[name].Abbreviation),
+		}))
 	}
 }

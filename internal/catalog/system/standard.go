@@ -15,23 +15,36 @@ import (
 // standardViews are those of information_schema.
 func standardViews() map[string]producer {
 	return map[string]producer{
-		"information_schema_catalog_name": func(in *Inspector, t *table) { t.add(row{"catalog_name": in.databaseName()}) },
-		"schemata":                        standardSchemas, "tables": standardTables, "views": standardViewRows, "sequences": standardSequences,
-		"columns": standardColumns, "column_udt_usage": columnTypeUsage, "attributes": standardAttributes, "element_types": elementTypes,
+		"information_schema_catalog_name": func(in *Inspector, t *table) {
+			t.add(row{"catalog_name": in.databaseName()})
+		},
+		"schemata": standardSchemas, "tables": standardTables,
+		"views": standardViewRows, "sequences": standardSequences,
+		"columns": standardColumns, "column_udt_usage": columnTypeUsage,
+		"attributes": standardAttributes, "element_types": elementTypes,
 		"user_defined_types": standardTypes, "routines": standardRoutines, "parameters": standardParameters,
-		"table_constraints": standardConstraints, "check_constraints": standardChecks, "referential_constraints": standardReferences,
-		"key_column_usage": keyColumnUsage, "constraint_column_usage": constraintColumnUsage, "constraint_table_usage": constraintTableUsage,
-		"view_table_usage": viewUsage, "view_column_usage": viewUsage, "character_sets": characterSets, "collations": standardCollations,
-		"domains": standardDomains, "domain_constraints": standardDomainConstraints, "domain_udt_usage": domainTypeUsage, "column_domain_usage": columnDomainUsage,
-		"table_privileges": tableGrants, "role_table_grants": tableGrants, "column_privileges": columnGrants, "role_column_grants": columnGrants,
+		"table_constraints": standardConstraints, "check_constraints": standardChecks,
+		"referential_constraints": standardReferences,
+		"key_column_usage":        keyColumnUsage, "constraint_column_usage": constraintColumnUsage,
+		"constraint_table_usage": constraintTableUsage,
+		"view_table_usage":       viewUsage, "view_column_usage": viewUsage,
+		"character_sets": characterSets, "collations": standardCollations,
+		"domains": standardDomains, "domain_constraints": standardDomainConstraints,
+		"domain_udt_usage": domainTypeUsage, "column_domain_usage": columnDomainUsage,
+		"table_privileges": tableGrants, "role_table_grants": tableGrants,
+		"column_privileges": columnGrants, "role_column_grants": columnGrants,
 	}
 }
 
 func yesOrNo(condition bool) types.Value { return text(either(condition, "YES", "NO")) }
 
-// named returns the three columns by which the standard names an object, such as table_catalog, table_schema and table_name.
+// named returns the three columns by which the standard names an object, such as table_catalog, table_schema and
+// table_name.
 func (in *Inspector) named(prefix string, schema types.OID, name string) row {
-	return row{prefix + "_catalog": in.databaseName(), prefix + "_schema": text(in.SchemaName(schema)), prefix + "_name": text(name)}
+	return row{
+		prefix + "_catalog": in.databaseName(),
+		prefix + "_schema":  text(in.SchemaName(schema)), prefix + "_name": text(name),
+	}
 }
 
 func (in *Inspector) namedTable(r *catalog.Relation) row { return in.named("table", r.Schema, r.Name) }
@@ -56,7 +69,10 @@ func (in *Inspector) isWritable(r *catalog.Relation) bool {
 func standardSchemas(in *Inspector, t *table) {
 	for _, schema := range t.schemas() {
 		if in.concerns(schema) {
-			t.add(row{"catalog_name": in.databaseName(), "schema_name": text(schema.Name), "schema_owner": in.ownerName(schema.ID)})
+			t.add(row{
+				"catalog_name": in.databaseName(), "schema_name": text(schema.Name),
+				"schema_owner": in.ownerName(schema.ID),
+			})
 		}
 	}
 }
@@ -64,7 +80,9 @@ func standardSchemas(in *Inspector, t *table) {
 func standardTables(in *Inspector, t *table) {
 	for _, r := range t.tablesAndViews() {
 		kind := either(in.Catalog.IsTemporary(r), "LOCAL TEMPORARY", either(isTable(r), "BASE TABLE", "VIEW"))
-		t.add(in.namedTable(r).with(row{"table_type": text(kind), "is_insertable_into": yesOrNo(in.isWritable(r)), "is_typed": yesOrNo(false)}))
+		t.add(in.namedTable(r).with(row{
+			"table_type": text(kind), "is_insertable_into": yesOrNo(in.isWritable(r)), "is_typed": yesOrNo(false),
+		}))
 	}
 }
 
@@ -72,8 +90,10 @@ func standardViewRows(in *Inspector, t *table) {
 	for _, r := range t.shown(catalog.View) {
 		writable, no := yesOrNo(in.isWritable(r)), yesOrNo(false)
 		t.add(in.namedTable(r).with(row{
-			"view_definition": t.text(viewDefinition(in, r.ID, false)), "check_option": text(cmp.Or(strings.ToUpper(string(r.CheckOption)), "NONE")),
-			"is_updatable": writable, "is_insertable_into": writable, "is_trigger_updatable": no, "is_trigger_deletable": no, "is_trigger_insertable_into": no,
+			"view_definition": t.text(viewDefinition(in, r.ID, false)),
+			"check_option":    text(cmp.Or(strings.ToUpper(string(r.CheckOption)), "NONE")),
+			"is_updatable":    writable, "is_insertable_into": writable, "is_trigger_updatable": no,
+			"is_trigger_deletable": no, "is_trigger_insertable_into": no,
 		}))
 	}
 }
@@ -104,13 +124,17 @@ func viewUsage(in *Inspector, t *table) {
 // sequenceLimits returns the columns that describe a sequence, whose names have a prefix in the view of columns.
 func sequenceLimits(s *catalog.Sequence, start, minimum, maximum, increment, cycle string) row {
 	shown := func(n int64) types.Value { return text(fmt.Sprint(n)) }
-	return row{start: shown(s.Start), minimum: shown(s.Min), maximum: shown(s.Max), increment: shown(s.Increment), cycle: yesOrNo(s.Cycle)}
+	return row{
+		start: shown(s.Start), minimum: shown(s.Min), maximum: shown(s.Max),
+		increment: shown(s.Increment), cycle: yesOrNo(s.Cycle),
+	}
 }
 
 func standardSequences(in *Inspector, t *table) {
 	for _, r := range t.shown(catalog.SequenceRelation) {
 		if s := in.object(r.ID).(*catalog.Sequence); !s.IsIdentity {
-			t.add(in.named("sequence", s.Schema, s.Name).with(measures(types.ByOID(s.Type))).with(row{"data_type": text(in.NameType(s.Type))}).
+			t.add(in.named("sequence", s.Schema,
+				s.Name).with(measures(types.ByOID(s.Type))).with(row{"data_type": text(in.NameType(s.Type))}).
 				with(sequenceLimits(s, "start_value", "minimum_value", "maximum_value", "increment", "cycle_option")))
 		}
 	}
@@ -118,7 +142,8 @@ func standardSequences(in *Inspector, t *table) {
 
 func characterSets(in *Inspector, t *table) {
 	t.add(row{
-		"character_set_name": text("UTF8"), "character_repertoire": text("UCS"), "form_of_use": text("UTF8"), "default_collate_catalog": in.databaseName(),
+		"character_set_name": text("UTF8"), "character_repertoire": text("UCS"),
+		"form_of_use": text("UTF8"), "default_collate_catalog": in.databaseName(),
 	})
 }
 
@@ -140,7 +165,8 @@ func (in *Inspector) namedConstraint(c constraint) row {
 
 const notNullFormat = "%d_%d_%d_not_null"
 
-// eachNotNull visits the NOT NULL constraints, which the standard counts as checks, under the names that PostgreSQL makes up for them.
+// eachNotNull visits the NOT NULL constraints, which the standard counts as checks, under the names that PostgreSQL
+// makes up for them.
 func (t *table) eachNotNull(visit func(name row, table *catalog.Relation, column *catalog.Column)) {
 	for _, r := range t.shown(catalog.Table, catalog.PartitionedTable) {
 		for _, column := range r.Columns {
@@ -158,7 +184,8 @@ func standardConstraints(in *Inspector, t *table) {
 	add := func(name row, of *catalog.Relation, letter byte, foreign *catalog.ForeignKey) {
 		t.add(name.with(in.namedTable(of)).with(row{
 			"constraint_type": text(constraintTypes[letter]), "enforced": yesOrNo(true),
-			"is_deferrable": yesOrNo(foreign != nil && foreign.Deferrable), "initially_deferred": yesOrNo(foreign != nil && foreign.InitiallyDeferred),
+			"is_deferrable":      yesOrNo(foreign != nil && foreign.Deferrable),
+			"initially_deferred": yesOrNo(foreign != nil && foreign.InitiallyDeferred),
 		}))
 	}
 	for _, c := range t.shownConstraints() {
@@ -202,9 +229,12 @@ func standardReferences(in *Inspector, t *table) {
 func keyColumnUsage(in *Inspector, t *table) {
 	for _, c := range t.shownConstraints() {
 		for i, id := range either(c.check == nil, c.columns, nil) {
-			r := in.namedConstraint(c).with(in.namedTable(c.table)).with(row{"column_name": text(c.table.ColumnByID(id).Name), "ordinal_position": number(i + 1)})
+			r := in.namedConstraint(c).with(in.namedTable(c.table)).with(row{
+				"column_name": text(c.table.ColumnByID(id).Name), "ordinal_position": number(i + 1),
+			})
 			if key := c.foreign; key != nil {
-				r["position_in_unique_constraint"] = position(in.relation(key.Table).KeyByID(key.Key).Columns, key.Referenced[i])
+				r["position_in_unique_constraint"] = position(in.relation(key.Table).KeyByID(key.Key).Columns,
+					key.Referenced[i])
 			}
 			t.add(r)
 		}
@@ -223,7 +253,9 @@ func constraintColumnUsage(in *Inspector, t *table) {
 	for _, c := range t.shownConstraints() {
 		used, columns := in.usedBy(c)
 		for _, id := range columns {
-			t.add(in.namedConstraint(c).with(in.namedTable(used)).with(row{"column_name": text(used.ColumnByID(id).Name)}))
+			t.add(in.namedConstraint(c).with(in.namedTable(used)).with(row{
+				"column_name": text(used.ColumnByID(id).Name),
+			}))
 		}
 	}
 }

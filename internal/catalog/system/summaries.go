@@ -37,7 +37,10 @@ func tableSummaries(in *Inspector, t *table) {
 
 func viewSummaries(in *Inspector, t *table) {
 	for _, r := range t.relations(catalog.View) {
-		t.add(row{"schemaname": in.schemaOf(r), "viewname": text(r.Name), "viewowner": in.ownerName(r.ID), "definition": t.text(viewDefinition(in, r.ID, false))})
+		t.add(row{
+			"schemaname": in.schemaOf(r), "viewname": text(r.Name),
+			"viewowner": in.ownerName(r.ID), "definition": t.text(viewDefinition(in, r.ID, false)),
+		})
 	}
 }
 
@@ -54,7 +57,10 @@ func materializedSummaries(in *Inspector, t *table) {
 func indexSummaries(in *Inspector, t *table) {
 	for index := range subjects[*catalog.Index](t) {
 		indexed := in.tableOf(index)
-		t.add(row{"schemaname": in.schemaOf(indexed), "tablename": text(indexed.Name), "indexname": text(index.Name), "indexdef": t.text(in.indexDefinition(index, false))})
+		t.add(row{
+			"schemaname": in.schemaOf(indexed), "tablename": text(indexed.Name),
+			"indexname": text(index.Name), "indexdef": t.text(in.indexDefinition(index, false)),
+		})
 	}
 }
 
@@ -65,9 +71,12 @@ func sequenceSummaries(in *Inspector, t *table) {
 		}
 		last, called, err := in.Context.Sequences.Position(s.ID)
 		t.add(row{
-			"schemaname": text(in.SchemaName(s.Schema)), "sequencename": text(s.Name), "sequenceowner": in.ownerName(s.ID), "data_type": number(s.Type),
-			"start_value": number(s.Start), "min_value": number(s.Min), "max_value": number(s.Max), "increment_by": number(s.Increment),
-			"cycle": flag(s.Cycle), "cache_size": number(max(s.Cache, 1)), "last_value": when(called && err == nil, number(last)),
+			"schemaname": text(in.SchemaName(s.Schema)), "sequencename": text(s.Name),
+			"sequenceowner": in.ownerName(s.ID), "data_type": number(s.Type),
+			"start_value": number(s.Start), "min_value": number(s.Min),
+			"max_value": number(s.Max), "increment_by": number(s.Increment),
+			"cycle": flag(s.Cycle), "cache_size": number(max(s.Cache, 1)),
+			"last_value": when(called && err == nil, number(last)),
 		})
 	}
 }

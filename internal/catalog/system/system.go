@@ -62,7 +62,9 @@ func Protected(relation *catalog.Relation) *pgerr.Error {
 func Functions() *function.Registry {
 	registry.once.Do(func() {
 		registry.functions = builtin.NewRegistry()
-		for _, register := range []func(*function.Registry){registerDefinitions, registerInquiries, registerPrivileges, registerServer} {
+		for _, register := range []func(*function.Registry){
+			registerDefinitions, registerInquiries, registerPrivileges, registerServer,
+		} {
 			register(registry.functions)
 		}
 	})
@@ -83,8 +85,11 @@ type Host interface {
 
 // Server is what the catalog alone does not tell. Workers call it concurrently.
 type Server interface {
-	// Expression returns an expression of a table as SQL, with its type. If column is set, it gives that column's value.
-	Expression(stored *catalog.StoredSQL, table *catalog.Relation, column *catalog.Column, pretty bool) (string, *types.Type, error)
+	// Expression returns an expression of a table as SQL, with its type. If column is set, it gives that column's
+	// value.
+	Expression(
+		stored *catalog.StoredSQL, table *catalog.Relation, column *catalog.Column, pretty bool,
+	) (string, *types.Type, error)
 	// Query returns a query as SQL, whose columns have the names of a view's, if one is given.
 	Query(stored *catalog.StoredSQL, view *catalog.Relation) (string, error)
 	IsUpdatable(view *catalog.Relation) bool
@@ -124,14 +129,19 @@ func inspector(call *function.Call) *Inspector { return call.Session.(Host).Insp
 type describer func(in *Inspector, args []types.Value) (types.Value, error)
 
 // describe adds a stable function.
-func describe(r *function.Registry, name string, result *types.Type, compute describer, args ...*types.Type) *function.Function {
+func describe(
+	r *function.Registry, name string, result *types.Type, compute describer, args ...*types.Type,
+) *function.Function {
 	return r.Func(name, result, function.PerRow(func(call *function.Call, values []types.Value) (types.Value, error) {
 		return compute(inspector(call), values)
 	}), args...).Stable()
 }
 
 // list adds a stable set-returning function.
-func list(r *function.Registry, name string, fields []types.Field, compute func(*Inspector, []types.Value) ([]types.Value, error), args ...*types.Type) *function.Function {
+func list(
+	r *function.Registry, name string, fields []types.Field,
+	compute func(*Inspector, []types.Value) ([]types.Value, error), args ...*types.Type,
+) *function.Function {
 	result := types.RecordOf(fields)
 	if len(fields) == 1 {
 		result = fields[0].Type

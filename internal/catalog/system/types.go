@@ -45,8 +45,11 @@ func (x *typeIndex) add(e *typeEntry) {
 var builtinTypes = sync.OnceValue(func() *typeIndex {
 	index := &typeIndex{byID: map[types.OID]*typeEntry{}, byName: map[typeName]*typeEntry{}}
 	for _, r := range recordedRows("pg_type") {
-		if usable := types.ByOID(idOf(r["oid"])); usable != nil || r["typtype"] == number('p') || idOf(r["typelem"]) == cstringType {
-			index.add(&typeEntry{id: idOf(r["oid"]), schema: Schema.ID, name: r["typname"].Bytes, usable: usable, traits: r})
+		if usable := types.ByOID(idOf(r["oid"])); usable != nil ||
+			r["typtype"] == number('p') || idOf(r["typelem"]) == cstringType {
+			index.add(&typeEntry{
+				id: idOf(r["oid"]), schema: Schema.ID, name: r["typname"].Bytes, usable: usable, traits: r,
+			})
 		}
 	}
 	for relation := range catalog.All[*catalog.Relation](Objects()) {
@@ -67,22 +70,32 @@ func rowTypeOf(relation *catalog.Relation) types.OID {
 }
 
 func rowTypeEntry(relation *catalog.Relation, record *typeEntry) *typeEntry {
-	return &typeEntry{id: rowTypeOf(relation), schema: relation.Schema, name: relation.Name, traits: maps.Clone(record.traits).with(row{
-		"typtype": number('c'), "typcategory": number(types.CategoryComposite), "typrelid": number(relation.ID), "typarray": number(0),
-	})}
+	return &typeEntry{
+		id: rowTypeOf(relation), schema: relation.Schema,
+		name: relation.Name, traits: maps.Clone(record.traits).with(row{
+			"typtype": number('c'), "typcategory": number(types.CategoryComposite),
+			"typrelid": number(relation.ID), "typarray": number(0),
+		}),
+	}
 }
 
 func (n Namer) userTypeEntry(object catalog.Object, t *types.Type) *typeEntry {
 	if domain, ok := object.(*catalog.Domain); ok {
-		e := &typeEntry{id: domain.ID, schema: domain.Schema, name: domain.Name, usable: t, traits: n.valueTraits(t.Plain())}
+		e := &typeEntry{
+			id: domain.ID, schema: domain.Schema, name: domain.Name, usable: t, traits: n.valueTraits(t.Plain()),
+		}
 		e.becomeDomain(domain)
 		e.traits["typarray"] = number(either(t.IsArray(), 0, domain.ArrayType))
 		return e
 	}
-	e := &typeEntry{id: t.OID, schema: object.Identity().Name.Parent, name: t.Name, traits: maps.Clone(builtinTypes().byID[types.Oid.OID].traits).with(row{
-		"typtype": number('e'), "typcategory": number(types.CategoryEnum), "typispreferred": flag(false),
-		"typinput": number(enumInput), "typoutput": number(enumOutput), "typreceive": number(enumReceive), "typsend": number(enumSend),
-	})}
+	e := &typeEntry{
+		id: t.OID, schema: object.Identity().Name.Parent, name: t.Name,
+		traits: maps.Clone(builtinTypes().byID[types.Oid.OID].traits).with(row{
+			"typtype": number('e'), "typcategory": number(types.CategoryEnum), "typispreferred": flag(false),
+			"typinput": number(enumInput), "typoutput": number(enumOutput),
+			"typreceive": number(enumReceive), "typsend": number(enumSend),
+		}),
+	}
 	if relation, ok := object.(*catalog.Relation); ok {
 		e = rowTypeEntry(relation, builtinTypes().byID[types.Record.OID])
 	}
@@ -177,7 +190,8 @@ func (n Namer) FindType(text string) (types.OID, error) {
 			return idOf(e.traits["typarray"]), nil
 		}
 	}
-	return 0, pgerr.New(pgerr.UndefinedObject, `type "%s%s" does not exist`, strings.Join(parts, "."), either(isArray, "[]", ""))
+	return 0, pgerr.New(pgerr.UndefinedObject, `type "%s%s" does not exist`,
+		strings.Join(parts, "."), either(isArray, "[]", ""))
 }
 
 // NameType writes a regtype.
@@ -216,11 +230,14 @@ func typeCatalogs() map[string]producer {
 func typeRows(in *Inspector, t *table) {
 	for _, e := range t.types() {
 		described := maps.Clone(e.traits).with(row{
-			"oid": number(e.id), "typname": text(e.name), "typnamespace": number(e.schema), "typowner": number(in.ownerOf(e.id)),
+			"oid": number(e.id), "typname": text(e.name),
+			"typnamespace": number(e.schema), "typowner": number(in.ownerOf(e.id)),
 			"typisdefined": yes, "typdelim": number(','), "typtypmod": number(types.NoMod),
 		})
 		if domain, ok := in.Catalog.Object(e.id).(*catalog.Domain); ok {
-			described.with(row{"typtypmod": number(declaredMod(domain.Value.Type)), "typdefault": in.domainDefault(t, domain)})
+			described.with(row{
+				"typtypmod": number(declaredMod(domain.Value.Type)), "typdefault": in.domainDefault(t, domain),
+			})
 		}
 		t.add(described)
 	}

@@ -30,7 +30,8 @@ func (n Namer) userRoutine(f *catalog.Function) *routine {
 // entryOf describes a user's function as the registry would.
 func (n Namer) entryOf(f *catalog.Function) *function.Function {
 	entry := &function.Function{
-		Kind: either(f.ReturnsSet, function.SetReturning, function.Scalar), Result: f.Result.In(n.object), IsVariadic: f.Variadic,
+		Kind:   either(f.ReturnsSet, function.SetReturning, function.Scalar),
+		Result: f.Result.In(n.object), IsVariadic: f.Variadic,
 		SeesNulls: !f.Strict, Volatility: function.Volatility(slices.Index(volatilities, f.Volatility)),
 	}
 	for i, input := range f.Inputs {
@@ -38,7 +39,8 @@ func (n Namer) entryOf(f *catalog.Function) *function.Function {
 		if f.Variadic && i == len(f.Inputs)-1 && t.IsArray() {
 			t = t.Elem
 		}
-		if entry.Args, entry.ArgNames = append(entry.Args, t), append(entry.ArgNames, input.Name); input.Default != nil {
+		entry.Args, entry.ArgNames = append(entry.Args, t), append(entry.ArgNames, input.Name)
+		if input.Default != nil {
 			entry.Defaults = append(entry.Defaults, function.NullDefault)
 		}
 	}

@@ -25,7 +25,9 @@ func (c *Context) checkFamily(table *catalog.Relation, command *pg.AlterTableCmd
 	case changesColumn && column != nil:
 		for _, member := range c.Names.Catalog.Family(table) {
 			if member.IsInPartitionKey(table.Counterpart(column.ID, member)) {
-				return pgerr.New(pgerr.InvalidTableDefinition, `cannot %s column "%s" because it is part of the partition key of relation "%s"`, verbOf(kind), column.Name, member.Name)
+				return pgerr.New(pgerr.InvalidTableDefinition,
+					`cannot %s column "%s" because it is part of the partition key of relation "%s"`,
+					verbOf(kind), column.Name, member.Name)
 			}
 		}
 	case kind == pg.AlterTableType_AT_DetachPartition && command.Def.GetPartitionCmd().Concurrent:
@@ -35,7 +37,8 @@ func (c *Context) checkFamily(table *catalog.Relation, command *pg.AlterTableCmd
 	mustRecurse := changesColumn || kind == pg.AlterTableType_AT_AddColumn || kind == pg.AlterTableType_AT_SetNotNull ||
 		command.Def.GetConstraint().GetContype() == pg.ConstrType_CONSTR_CHECK
 	if mustRecurse && !recurses && c.Names.Catalog.HasPartitions(table.ID) {
-		return pgerr.New(pgerr.InvalidTableDefinition, "the change must be made to the partitions too").WithHint("Do not specify the ONLY keyword.")
+		return pgerr.New(pgerr.InvalidTableDefinition, "the change must be made to the partitions too").
+			WithHint("Do not specify the ONLY keyword.")
 	}
 	return nil
 }
@@ -54,17 +57,20 @@ func (c *Context) checkNotInherited(table, parent *catalog.Relation, command *pg
 		return pgerr.New(pgerr.WrongObjectType, "cannot add column to a partition")
 	case pg.AlterTableType_AT_DropColumn, pg.AlterTableType_AT_AlterColumnType, pg.AlterTableType_AT_DropExpression:
 		if inherited != nil {
-			return pgerr.New(pgerr.InvalidTableDefinition, `cannot %s inherited column "%s"`, verbOf(kind), inherited.Name)
+			return pgerr.New(pgerr.InvalidTableDefinition,
+				`cannot %s inherited column "%s"`, verbOf(kind), inherited.Name)
 		}
 	case pg.AlterTableType_AT_DropNotNull:
 		if inherited != nil && inherited.NotNull {
-			return pgerr.New(pgerr.InvalidTableDefinition, `column "%s" is marked NOT NULL in parent table`, inherited.Name)
+			return pgerr.New(pgerr.InvalidTableDefinition,
+				`column "%s" is marked NOT NULL in parent table`, inherited.Name)
 		}
 	case pg.AlterTableType_AT_AddIdentity, pg.AlterTableType_AT_SetIdentity, pg.AlterTableType_AT_DropIdentity:
 		return pgerr.New(pgerr.InvalidTableDefinition, "cannot change the identity of a column of a partition")
 	case pg.AlterTableType_AT_DropConstraint:
 		if isInherited(c.Names.Catalog, table, command.Name) {
-			return pgerr.New(pgerr.InvalidTableDefinition, `cannot drop inherited constraint "%s" of relation "%s"`, command.Name, table.Name)
+			return pgerr.New(pgerr.InvalidTableDefinition,
+				`cannot drop inherited constraint "%s" of relation "%s"`, command.Name, table.Name)
 		}
 	default:
 	}
@@ -78,7 +84,9 @@ func isInherited(objects *catalog.Catalog, table *catalog.Relation, name string)
 	}
 	parent := objects.Parent(table)
 	return (parent != nil && parent.Check(name) != nil) ||
-		slices.ContainsFunc(table.ForeignKeys, func(key *catalog.ForeignKey) bool { return key.Name == name && key.Parent != 0 })
+		slices.ContainsFunc(table.ForeignKeys, func(key *catalog.ForeignKey) bool {
+			return key.Name == name && key.Parent != 0
+		})
 }
 
 // alterPartitions repeats an ALTER TABLE action on a table's partitions. ADD and DROP are not handled here: the

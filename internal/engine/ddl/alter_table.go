@@ -44,39 +44,61 @@ const (
 )
 
 var actions = map[pg.AlterTableType]action{
-	pg.AlterTableType_AT_AddColumn:          {"ADD COLUMN", addingColumns, onComposites, (*Context).addTableColumn},
-	pg.AlterTableType_AT_DropColumn:         {"DROP COLUMN", dropping, onComposites, (*Context).dropColumn},
-	pg.AlterTableType_AT_AlterColumnType:    {"ALTER COLUMN ... SET DATA TYPE", retyping, onComposites, nil},
-	pg.AlterTableType_AT_ColumnDefault:      {"ALTER COLUMN ... SET DEFAULT", finishing, onViews, ofColumn((*Context).alterDefault)},
-	pg.AlterTableType_AT_SetNotNull:         {"ALTER COLUMN ... SET NOT NULL", settingAttributes, "", ofColumn((*Context).setNotNull)},
-	pg.AlterTableType_AT_DropNotNull:        {"ALTER COLUMN ... DROP NOT NULL", dropping, "", ofColumn((*Context).dropNotNull)},
-	pg.AlterTableType_AT_SetExpression:      {"ALTER COLUMN ... SET EXPRESSION", settingAttributes, "", ofColumn((*Context).setExpression)},
-	pg.AlterTableType_AT_DropExpression:     {"ALTER COLUMN ... DROP EXPRESSION", dropping, "", ofColumn((*Context).dropExpression)},
-	pg.AlterTableType_AT_AddIdentity:        {"ALTER COLUMN ... ADD IDENTITY", finishing, "", ofColumn((*Context).addIdentity)},
-	pg.AlterTableType_AT_SetIdentity:        {"ALTER COLUMN ... SET", finishing, "", ofColumn((*Context).setIdentity)},
-	pg.AlterTableType_AT_DropIdentity:       {"ALTER COLUMN ... DROP IDENTITY", dropping, "", ofColumn((*Context).dropIdentity)},
+	pg.AlterTableType_AT_AddColumn:       {"ADD COLUMN", addingColumns, onComposites, (*Context).addTableColumn},
+	pg.AlterTableType_AT_DropColumn:      {"DROP COLUMN", dropping, onComposites, (*Context).dropColumn},
+	pg.AlterTableType_AT_AlterColumnType: {"ALTER COLUMN ... SET DATA TYPE", retyping, onComposites, nil},
+	pg.AlterTableType_AT_ColumnDefault: {
+		"ALTER COLUMN ... SET DEFAULT", finishing, onViews, ofColumn((*Context).alterDefault),
+	},
+	pg.AlterTableType_AT_SetNotNull: {
+		"ALTER COLUMN ... SET NOT NULL", settingAttributes, "", ofColumn((*Context).setNotNull),
+	},
+	pg.AlterTableType_AT_DropNotNull: {
+		"ALTER COLUMN ... DROP NOT NULL", dropping, "", ofColumn((*Context).dropNotNull),
+	},
+	pg.AlterTableType_AT_SetExpression: {
+		"ALTER COLUMN ... SET EXPRESSION", settingAttributes, "", ofColumn((*Context).setExpression),
+	},
+	pg.AlterTableType_AT_DropExpression: {
+		"ALTER COLUMN ... DROP EXPRESSION", dropping, "", ofColumn((*Context).dropExpression),
+	},
+	pg.AlterTableType_AT_AddIdentity: {
+		"ALTER COLUMN ... ADD IDENTITY", finishing, "", ofColumn((*Context).addIdentity),
+	},
+	pg.AlterTableType_AT_SetIdentity: {"ALTER COLUMN ... SET", finishing, "", ofColumn((*Context).setIdentity)},
+	pg.AlterTableType_AT_DropIdentity: {
+		"ALTER COLUMN ... DROP IDENTITY", dropping, "", ofColumn((*Context).dropIdentity),
+	},
 	pg.AlterTableType_AT_AddConstraint:      {"ADD CONSTRAINT", addingKeys, "", (*Context).addTableConstraint},
 	pg.AlterTableType_AT_DropConstraint:     {"DROP CONSTRAINT", dropping, "", (*Context).dropConstraint},
 	pg.AlterTableType_AT_ValidateConstraint: {"VALIDATE CONSTRAINT", finishing, "", (*Context).validateConstraint},
-	pg.AlterTableType_AT_AttachPartition:    {"ATTACH PARTITION", finishing, "", ofPartition((*Context).attachPartition)},
-	pg.AlterTableType_AT_DetachPartition:    {"DETACH PARTITION", finishing, "", ofPartition((*Context).detachPartition)},
-	pg.AlterTableType_AT_ClusterOn:          {"CLUSTER ON", finishing, onMaterialized, (*Context).alterCluster},
-	pg.AlterTableType_AT_DropCluster:        {"SET WITHOUT CLUSTER", finishing, onMaterialized, (*Context).alterCluster},
-	pg.AlterTableType_AT_ChangeOwner:        {"OWNER TO", finishing, onAll, (*Context).changeOwner},
-	pg.AlterTableType_AT_SetRelOptions:      {"SET", finishing, onStored + onViews, (*Context).alterOptions},
-	pg.AlterTableType_AT_ResetRelOptions:    {"RESET", finishing, onStored + onViews, (*Context).alterOptions},
-	pg.AlterTableType_AT_SetTableSpace:      {"SET TABLESPACE", finishing, onStored, (*Context).tuneStorage},
-	pg.AlterTableType_AT_SetLogged:          {"SET LOGGED", finishing, "", (*Context).tuneStorage},
-	pg.AlterTableType_AT_SetUnLogged:        {"SET UNLOGGED", finishing, "", (*Context).tuneStorage},
-	pg.AlterTableType_AT_DropOids:           {"SET WITHOUT OIDS", finishing, "", (*Context).tuneStorage},
-	pg.AlterTableType_AT_SetStatistics:      {"ALTER COLUMN ... SET STATISTICS", finishing, onStored, tuneColumn},
-	pg.AlterTableType_AT_SetStorage:         {"ALTER COLUMN ... SET STORAGE", finishing, onStored, tuneColumn},
-	pg.AlterTableType_AT_SetCompression:     {"ALTER COLUMN ... SET COMPRESSION", finishing, onStored, tuneColumn},
-	pg.AlterTableType_AT_SetOptions:         {"ALTER COLUMN ... SET", finishing, onStored, tuneColumn},
-	pg.AlterTableType_AT_ResetOptions:       {"ALTER COLUMN ... RESET", finishing, onStored, tuneColumn},
+	pg.AlterTableType_AT_AttachPartition: {
+		"ATTACH PARTITION", finishing, "", ofPartition((*Context).attachPartition),
+	},
+	pg.AlterTableType_AT_DetachPartition: {
+		"DETACH PARTITION", finishing, "", ofPartition((*Context).detachPartition),
+	},
+	pg.AlterTableType_AT_ClusterOn: {"CLUSTER ON", finishing, onMaterialized, (*Context).alterCluster},
+	pg.AlterTableType_AT_DropCluster: {
+		"SET WITHOUT CLUSTER", finishing, onMaterialized, (*Context).alterCluster,
+	},
+	pg.AlterTableType_AT_ChangeOwner:     {"OWNER TO", finishing, onAll, (*Context).changeOwner},
+	pg.AlterTableType_AT_SetRelOptions:   {"SET", finishing, onStored + onViews, (*Context).alterOptions},
+	pg.AlterTableType_AT_ResetRelOptions: {"RESET", finishing, onStored + onViews, (*Context).alterOptions},
+	pg.AlterTableType_AT_SetTableSpace:   {"SET TABLESPACE", finishing, onStored, (*Context).tuneStorage},
+	pg.AlterTableType_AT_SetLogged:       {"SET LOGGED", finishing, "", (*Context).tuneStorage},
+	pg.AlterTableType_AT_SetUnLogged:     {"SET UNLOGGED", finishing, "", (*Context).tuneStorage},
+	pg.AlterTableType_AT_DropOids:        {"SET WITHOUT OIDS", finishing, "", (*Context).tuneStorage},
+	pg.AlterTableType_AT_SetStatistics:   {"ALTER COLUMN ... SET STATISTICS", finishing, onStored, tuneColumn},
+	pg.AlterTableType_AT_SetStorage:      {"ALTER COLUMN ... SET STORAGE", finishing, onStored, tuneColumn},
+	pg.AlterTableType_AT_SetCompression:  {"ALTER COLUMN ... SET COMPRESSION", finishing, onStored, tuneColumn},
+	pg.AlterTableType_AT_SetOptions:      {"ALTER COLUMN ... SET", finishing, onStored, tuneColumn},
+	pg.AlterTableType_AT_ResetOptions:    {"ALTER COLUMN ... RESET", finishing, onStored, tuneColumn},
 }
 
-func ofPartition(run func(*Context, *catalog.Relation, *pg.PartitionCmd) error) func(*Context, *catalog.Relation, *pg.AlterTableCmd) error {
+func ofPartition(
+	run func(*Context, *catalog.Relation, *pg.PartitionCmd) error,
+) func(*Context, *catalog.Relation, *pg.AlterTableCmd) error {
 	return func(c *Context, parent *catalog.Relation, command *pg.AlterTableCmd) error {
 		return run(c, c.relation(parent.ID), command.Def.GetPartitionCmd())
 	}
@@ -99,7 +121,8 @@ func (c *Context) alteredAs(said pg.ObjectType, name *pg.RangeVar, missingOK boo
 	case insists && relation.Kind != kind:
 		return nil, catalog.NotA(relation, kind)
 	case !insists && relation.Kind == catalog.CompositeType:
-		return nil, pgerr.New(pgerr.WrongObjectType, `"%s" is a composite type`, relation.Name).WithHint("Use ALTER TYPE instead.")
+		return nil, pgerr.New(pgerr.WrongObjectType, `"%s" is a composite type`, relation.Name).
+			WithHint("Use ALTER TYPE instead.")
 	}
 	return relation, err
 }
@@ -109,7 +132,8 @@ func (c *Context) alterTable(alter *pg.AlterTableStmt) error {
 	if relation == nil {
 		return err
 	}
-	if first := alter.Cmds[0].GetAlterTableCmd(); relation.Kind == catalog.IndexRelation && first.Subtype == pg.AlterTableType_AT_AttachPartition {
+	if first := alter.Cmds[0].GetAlterTableCmd(); relation.Kind == catalog.IndexRelation &&
+		first.Subtype == pg.AlterTableType_AT_AttachPartition {
 		return c.attachIndex(relation, first.Def.GetPartitionCmd())
 	}
 	c.isOnly = !alter.Relation.Inh && alter.Cmds[0].GetAlterTableCmd().Subtype == pg.AlterTableType_AT_AddConstraint
@@ -204,7 +228,8 @@ func (c *Context) promoteIndex(table *catalog.Relation, declared *pg.Constraint)
 		return pgerr.New(pgerr.WrongObjectType, fault, index.Name).
 			WithDetail("Cannot create a primary key or unique constraint using such an index.").At(declared.Location)
 	case !key.IndexOnly:
-		return pgerr.New(pgerr.ObjectNotInPrerequisiteState, `index "%s" is already associated with a constraint`, index.Name).At(declared.Location)
+		return pgerr.New(pgerr.ObjectNotInPrerequisiteState,
+			`index "%s" is already associated with a constraint`, index.Name).At(declared.Location)
 	case primary && table.PrimaryKey() != nil:
 		return secondPrimaryKey(table)
 	}
@@ -256,7 +281,8 @@ func (c *Context) validateConstraint(table *catalog.Relation, command *pg.AlterT
 		}
 	}
 	if table.HasConstraint(command.Name) {
-		return pgerr.New(pgerr.WrongObjectType, `constraint "%s" of relation "%s" is not a foreign key or check constraint`, command.Name, table.Name)
+		return pgerr.New(pgerr.WrongObjectType,
+			`constraint "%s" of relation "%s" is not a foreign key or check constraint`, command.Name, table.Name)
 	}
 	return missingConstraint(table, command.Name)
 }
@@ -265,7 +291,9 @@ func (c *Context) validateConstraint(table *catalog.Relation, command *pg.AlterT
 func (c *Context) tuneStorage(relation *catalog.Relation, command *pg.AlterTableCmd) error {
 	parameters := command.Def.GetList().GetItems()
 	switch {
-	case slices.ContainsFunc(option.List(parameters), func(each option.Option) bool { return each.Defname == uniqueKeyOption }):
+	case slices.ContainsFunc(option.List(parameters), func(each option.Option) bool {
+		return each.Defname == uniqueKeyOption
+	}):
 		return pgerr.Unsupported(`changing parameter "%s"`, uniqueKeyOption)
 	case command.Subtype == pg.AlterTableType_AT_ResetRelOptions:
 		return nil

@@ -24,7 +24,8 @@ func (c *Context) attachPartition(parent *catalog.Relation, attach *pg.Partition
 	case table.Bound != nil:
 		return pgerr.New(pgerr.WrongObjectType, `"%s" is already a partition`, table.Name)
 	case slices.Contains(c.Names.Catalog.Family(table), parent):
-		return pgerr.New(pgerr.DuplicateTable, "circular inheritance not allowed").WithDetail(`"%s" is already a child of "%s".`, parent.Name, table.Name)
+		return pgerr.New(pgerr.DuplicateTable, "circular inheritance not allowed").
+			WithDetail(`"%s" is already a child of "%s".`, parent.Name, table.Name)
 	}
 	table = table.Clone()
 	if err := c.bound(table, parent, attach.Bound); err != nil {
@@ -65,10 +66,12 @@ func (c *Context) checkSameShape(table, parent *catalog.Relation) error {
 	}
 	for _, own := range table.Columns {
 		if own.Identity != 0 {
-			return pgerr.New(pgerr.ObjectNotInPrerequisiteState, `table "%s" being attached contains an identity column "%s"`, table.Name, own.Name)
+			return pgerr.New(pgerr.ObjectNotInPrerequisiteState,
+				`table "%s" being attached contains an identity column "%s"`, table.Name, own.Name)
 		}
 		if parent.Column(own.Name) == nil {
-			return mismatch(`table "%s" contains column "%s" not found in parent "%s"`, table.Name, own.Name, parent.Name).
+			return mismatch(`table "%s" contains column "%s" not found in parent "%s"`,
+				table.Name, own.Name, parent.Name).
 				WithDetail("The new partition may contain only the columns present in parent.")
 		}
 	}
@@ -79,7 +82,8 @@ func (c *Context) checkSameShape(table, parent *catalog.Relation) error {
 		case !own.Type.Equal(column.Type):
 			return mismatch(`child table "%s" has different type for column "%s"`, table.Name, column.Name)
 		case own.Collation != column.Collation:
-			return pgerr.New(pgerr.CollationMismatch, `child table "%s" has different collation for column "%s"`, table.Name, column.Name)
+			return pgerr.New(pgerr.CollationMismatch,
+				`child table "%s" has different collation for column "%s"`, table.Name, column.Name)
 		case column.NotNull && !own.NotNull:
 			return mismatch(`column "%s" in child table must be marked NOT NULL`, column.Name)
 		case column.Generated != nil && own.Generated == nil:
@@ -93,8 +97,10 @@ func (c *Context) checkSameShape(table, parent *catalog.Relation) error {
 		if own == nil {
 			return mismatch(`child table is missing constraint "%s"`, check.Name)
 		}
-		if same, err := c.sameCondition(table, own.Condition, check.Condition.Rehomed(parent, table)); err != nil || !same {
-			return cmp.Or[error](err, mismatch(`child table "%s" has different definition for check constraint "%s"`, table.Name, check.Name))
+		if same, err := c.sameCondition(table, own.Condition, check.Condition.Rehomed(parent, table)); err != nil ||
+			!same {
+			return cmp.Or[error](err, mismatch(`child table "%s" has different definition for check constraint "%s"`,
+				table.Name, check.Name))
 		}
 	}
 	return nil
@@ -117,7 +123,8 @@ func (c *Context) detachPartition(parent *catalog.Relation, detach *pg.Partition
 	case err != nil:
 		return err
 	case table.Bound == nil || table.Bound.Parent != parent.ID:
-		return pgerr.New(pgerr.UndefinedTable, `relation "%s" is not a partition of relation "%s"`, table.Name, parent.Name)
+		return pgerr.New(pgerr.UndefinedTable,
+			`relation "%s" is not a partition of relation "%s"`, table.Name, parent.Name)
 	}
 	if err := c.validate().Unreferenced(table); err != nil {
 		return err

@@ -24,7 +24,8 @@ type declaredColumn struct {
 }
 
 var serialTypes = map[string]*types.Type{
-	"smallserial": types.Int2, "serial2": types.Int2, "serial": types.Int4, "serial4": types.Int4, "bigserial": types.Int8, "serial8": types.Int8,
+	"smallserial": types.Int2, "serial2": types.Int2, "serial": types.Int4,
+	"serial4": types.Int4, "bigserial": types.Int8, "serial8": types.Int8,
 }
 
 // declareColumn reads a column's definition. The column is not yet one of the table's.
@@ -35,9 +36,11 @@ func (c *Context) declareColumn(table *catalog.Relation, definition *pg.ColumnDe
 	case !d.isSerial:
 		err = c.setType(d.Column, definition)
 	case len(definition.TypeName.ArrayBounds) > 0:
-		err = pgerr.New(pgerr.FeatureNotSupported, "array of serial is not implemented").At(definition.TypeName.Location)
+		err = pgerr.New(pgerr.FeatureNotSupported, "array of serial is not implemented").
+			At(definition.TypeName.Location)
 	case len(definition.TypeName.Typmods) > 0:
-		err = pgerr.New(pgerr.SyntaxError, `type modifier is not allowed for type "%s"`, d.Type).At(definition.TypeName.Location)
+		err = pgerr.New(pgerr.SyntaxError, `type modifier is not allowed for type "%s"`, d.Type).
+			At(definition.TypeName.Location)
 	default:
 		err = setCollation(d.Column, definition.CollClause)
 	}
@@ -66,7 +69,8 @@ func (c *Context) setType(column *catalog.Column, definition *pg.ColumnDef) (err
 
 // setCollation takes nil for the collation of the column's type.
 func setCollation(column *catalog.Column, clause *pg.CollateClause) error {
-	if column.Collation = ""; clause == nil {
+	column.Collation = ""
+	if clause == nil {
 		return nil
 	}
 	collation, err := bind.Collation(clause, column.Type)
@@ -76,7 +80,8 @@ func setCollation(column *catalog.Column, clause *pg.CollateClause) error {
 	return err
 }
 
-// sourceClauses are the clauses that give a column its values, in the order that a message about two of them lists them.
+// sourceClauses are the clauses that give a column its values, in the order that a message about two of them lists
+// them.
 var sourceClauses = map[pg.ConstrType]struct {
 	rank           int
 	noun, repeated string
@@ -92,7 +97,8 @@ func (d *declaredColumn) readClauses(table *catalog.Relation, nodes []*pg.Node) 
 		clauses = append(clauses, node.GetConstraint())
 	}
 	if d.isSerial {
-		clauses = append(clauses, &pg.Constraint{Contype: pg.ConstrType_CONSTR_DEFAULT, Location: -1}, &pg.Constraint{Contype: pg.ConstrType_CONSTR_NOTNULL, Location: -1})
+		clauses = append(clauses, &pg.Constraint{Contype: pg.ConstrType_CONSTR_DEFAULT, Location: -1},
+			&pg.Constraint{Contype: pg.ConstrType_CONSTR_NOTNULL, Location: -1})
 	}
 	nullable := false
 	for i, clause := range clauses {
@@ -104,7 +110,8 @@ func (d *declaredColumn) readClauses(table *catalog.Relation, nodes []*pg.Node) 
 			d.NotNull = true
 		case pg.ConstrType_CONSTR_DEFAULT, pg.ConstrType_CONSTR_IDENTITY, pg.ConstrType_CONSTR_GENERATED:
 			conflict = d.setSource(clause)
-		case pg.ConstrType_CONSTR_CHECK, pg.ConstrType_CONSTR_PRIMARY, pg.ConstrType_CONSTR_UNIQUE, pg.ConstrType_CONSTR_FOREIGN:
+		case pg.ConstrType_CONSTR_CHECK, pg.ConstrType_CONSTR_PRIMARY,
+			pg.ConstrType_CONSTR_UNIQUE, pg.ConstrType_CONSTR_FOREIGN:
 			d.constraints = append(d.constraints, onColumn(clause, d.Name))
 		default:
 			if err := d.setTiming(clause, clauses[:i]); err != nil {
@@ -115,7 +122,8 @@ func (d *declaredColumn) readClauses(table *catalog.Relation, nodes []*pg.Node) 
 			conflict = "conflicting NULL/NOT NULL declarations"
 		}
 		if conflict != "" {
-			return pgerr.New(pgerr.SyntaxError, `%s for column "%s" of table "%s"`, conflict, d.Name, table.Name).At(clause.Location)
+			return pgerr.New(pgerr.SyntaxError, `%s for column "%s" of table "%s"`, conflict, d.Name, table.Name).
+				At(clause.Location)
 		}
 	}
 	return nil
@@ -133,7 +141,8 @@ func (d *declaredColumn) setSource(clause *pg.Constraint) (conflict string) {
 		}
 		return "both " + first.noun + " and " + second.noun + " specified"
 	}
-	switch d.source = clause; clause.Contype {
+	d.source = clause
+	switch clause.Contype {
 	case pg.ConstrType_CONSTR_IDENTITY:
 		d.Identity, d.NotNull = catalog.IdentityKind(clause.GeneratedWhen[0]), true
 	case pg.ConstrType_CONSTR_GENERATED:
@@ -153,7 +162,8 @@ func onColumn(clause *pg.Constraint, column string) *pg.Constraint {
 
 var timingWords = map[pg.ConstrType]string{
 	pg.ConstrType_CONSTR_ATTR_DEFERRABLE: "DEFERRABLE", pg.ConstrType_CONSTR_ATTR_NOT_DEFERRABLE: "NOT DEFERRABLE",
-	pg.ConstrType_CONSTR_ATTR_DEFERRED: "INITIALLY DEFERRED", pg.ConstrType_CONSTR_ATTR_IMMEDIATE: "INITIALLY IMMEDIATE",
+	pg.ConstrType_CONSTR_ATTR_DEFERRED:  "INITIALLY DEFERRED",
+	pg.ConstrType_CONSTR_ATTR_IMMEDIATE: "INITIALLY IMMEDIATE",
 }
 
 // setTiming applies a clause that says when the constraint before it is enforced.
@@ -169,7 +179,8 @@ func (d *declaredColumn) setTiming(clause *pg.Constraint, before []*pg.Constrain
 	said[clause.Contype]++
 	refuse := func(message string) error { return pgerr.New(pgerr.SyntaxError, "%s", message).At(clause.Location) }
 	switch {
-	case subject != pg.ConstrType_CONSTR_PRIMARY && subject != pg.ConstrType_CONSTR_UNIQUE && subject != pg.ConstrType_CONSTR_FOREIGN:
+	case subject != pg.ConstrType_CONSTR_PRIMARY &&
+		subject != pg.ConstrType_CONSTR_UNIQUE && subject != pg.ConstrType_CONSTR_FOREIGN:
 		return refuse("misplaced " + timingWords[clause.Contype] + " clause")
 	case said[pg.ConstrType_CONSTR_ATTR_DEFERRABLE]+said[pg.ConstrType_CONSTR_ATTR_NOT_DEFERRABLE] > 1:
 		return refuse("multiple DEFERRABLE/NOT DEFERRABLE clauses not allowed")
@@ -179,7 +190,8 @@ func (d *declaredColumn) setTiming(clause *pg.Constraint, before []*pg.Constrain
 		return refuse("constraint declared INITIALLY DEFERRED must be DEFERRABLE")
 	case clause.Contype == pg.ConstrType_CONSTR_ATTR_DEFERRABLE || clause.Contype == pg.ConstrType_CONSTR_ATTR_DEFERRED:
 		timed := d.constraints[len(d.constraints)-1]
-		timed.Deferrable, timed.Initdeferred = true, timed.Initdeferred || clause.Contype == pg.ConstrType_CONSTR_ATTR_DEFERRED
+		timed.Deferrable, timed.Initdeferred = true, timed.Initdeferred ||
+			clause.Contype == pg.ConstrType_CONSTR_ATTR_DEFERRED
 	}
 	return nil
 }
@@ -202,7 +214,8 @@ func (c *Context) bindSource(table *catalog.Relation, d *declaredColumn) (err er
 
 // setDefault takes nil for no default, and a bare NULL too unless that overrides the default of a domain.
 func (c *Context) setDefault(column *catalog.Column, value *pg.Node) (err error) {
-	if column.Default = nil; value != nil && (!value.GetAConst().GetIsnull() || column.Type.Domain != nil) {
+	column.Default = nil
+	if value != nil && (!value.GetAConst().GetIsnull() || column.Type.Domain != nil) {
 		column.Default, err = c.definer().StoreDefault(value, column)
 	}
 	return err

@@ -37,7 +37,8 @@ func (c *Context) comment(statement *pg.CommentStmt) error {
 
 func (c *Context) commentSubject(statement *pg.CommentStmt) (catalog.Subject, error) {
 	if statement.Objtype == pg.ObjectType_OBJECT_COLUMN || statement.Objtype == pg.ObjectType_OBJECT_TABCONSTRAINT {
-		return c.tablePartSubject(names.Strings(statement.Object.GetList().Items), statement.Objtype == pg.ObjectType_OBJECT_COLUMN)
+		return c.tablePartSubject(names.Strings(statement.Object.GetList().Items),
+			statement.Objtype == pg.ObjectType_OBJECT_COLUMN)
 	}
 	find := dropKinds[statement.Objtype]
 	if find == nil {
@@ -70,14 +71,16 @@ func (c *Context) tablePartSubject(parts []string, isColumn bool) (subject catal
 		if subject, found := system.ConstraintSubject(table, name); found {
 			return subject, nil
 		}
-		return subject, pgerr.New(pgerr.UndefinedObject, `constraint "%s" for table "%s" does not exist`, name, table.Name)
+		return subject, pgerr.New(pgerr.UndefinedObject,
+			`constraint "%s" for table "%s" does not exist`, name, table.Name)
 	}
 	if table.Kind == catalog.SequenceRelation || table.Kind == catalog.IndexRelation {
 		return subject, wrongKind(table, `cannot set comment on relation "%s"`)
 	}
 	column := table.Column(name)
 	if column == nil {
-		return subject, pgerr.New(pgerr.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name, strings.Join(parts[:len(parts)-1], "."))
+		return subject, pgerr.New(pgerr.UndefinedColumn,
+			`column "%s" of relation "%s" does not exist`, name, strings.Join(parts[:len(parts)-1], "."))
 	}
 	return catalog.Subject{Object: table.ID, Column: column.ID}, nil
 }

@@ -14,7 +14,9 @@ import (
 // The functions that add something to a table take a clone of it, which they change and save.
 
 // addConstraints adds the checks among some constraints, and the keys that declaredKeys found there.
-func (c *Context) addConstraints(table *catalog.Relation, constraints []*pg.Constraint, keys []indexDefinition, isNew bool) error {
+func (c *Context) addConstraints(
+	table *catalog.Relation, constraints []*pg.Constraint, keys []indexDefinition, isNew bool,
+) error {
 	for _, declared := range ofKind(constraints, pg.ConstrType_CONSTR_CHECK) {
 		condition, err := c.definer().StoreCheck(declared.RawExpr, table)
 		switch {
@@ -26,7 +28,9 @@ func (c *Context) addConstraints(table *catalog.Relation, constraints []*pg.Cons
 		case isNew && table.HasConstraint(declared.Conname):
 			return pgerr.New(pgerr.DuplicateObject, `check constraint "%s" already exists`, declared.Conname)
 		}
-		if err := c.addCheck(table, &catalog.Check{Name: declared.Conname, Condition: condition, NotValid: declared.SkipValidation && !isNew}); err != nil {
+		if err := c.addCheck(table, &catalog.Check{
+			Name: declared.Conname, Condition: condition, NotValid: declared.SkipValidation && !isNew,
+		}); err != nil {
 			return err
 		}
 	}
@@ -86,8 +90,11 @@ func requireNoConstraint(table *catalog.Relation, name string) error {
 	return nil
 }
 
-// declaredKeys returns the primary and unique keys among some constraints, the primary first. Of those that are alike, it keeps one.
-func declaredKeys(table *catalog.Relation, constraints []*pg.Constraint, isNew bool) (keys []indexDefinition, err error) {
+// declaredKeys returns the primary and unique keys among some constraints, the primary first. Of those that are alike,
+// it keeps one.
+func declaredKeys(
+	table *catalog.Relation, constraints []*pg.Constraint, isNew bool,
+) (keys []indexDefinition, err error) {
 	for _, declared := range constraints {
 		switch {
 		case declared.Deferrable && declared.Contype != pg.ConstrType_CONSTR_FOREIGN:
@@ -97,7 +104,8 @@ func declaredKeys(table *catalog.Relation, constraints []*pg.Constraint, isNew b
 		case declared.Contype != pg.ConstrType_CONSTR_PRIMARY && declared.Contype != pg.ConstrType_CONSTR_UNIQUE:
 			continue
 		case declared.Indexname != "":
-			return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot use an existing index in CREATE TABLE").At(declared.Location)
+			return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot use an existing index in CREATE TABLE").
+				At(declared.Location)
 		case declared.Contype == pg.ConstrType_CONSTR_PRIMARY && len(keys) > 0 && keys[0].key.Primary:
 			return nil, secondPrimaryKey(table).At(declared.Location)
 		}
@@ -105,7 +113,8 @@ func declaredKeys(table *catalog.Relation, constraints []*pg.Constraint, isNew b
 		if err != nil {
 			return nil, err
 		}
-		if keys = append(keys, key); key.key.Primary {
+		keys = append(keys, key)
+		if key.key.Primary {
 			keys = slices.Insert(keys[:len(keys)-1], 0, key)
 		}
 	}
@@ -124,7 +133,9 @@ func secondPrimaryKey(table *catalog.Relation) *pgerr.Error {
 
 func declaredKey(table *catalog.Relation, declared *pg.Constraint, isNew bool) (d indexDefinition, err error) {
 	d.Index = &catalog.Index{Name: declared.Conname, Method: defaultIndexMethod}
-	d.key = &catalog.Key{Primary: declared.Contype == pg.ConstrType_CONSTR_PRIMARY, NullsNotDistinct: declared.NullsNotDistinct}
+	d.key = &catalog.Key{
+		Primary: declared.Contype == pg.ConstrType_CONSTR_PRIMARY, NullsNotDistinct: declared.NullsNotDistinct,
+	}
 	kind := "unique"
 	if d.key.Primary {
 		kind = "primary key"
@@ -142,7 +153,8 @@ func declaredKey(table *catalog.Relation, declared *pg.Constraint, isNew bool) (
 		case i >= len(listed):
 			d.Included = append(d.Included, column.ID)
 		case slices.Contains(listed[:i], name):
-			return d, pgerr.New(pgerr.DuplicateColumn, `column "%s" appears twice in %s constraint`, name, kind).At(declared.Location)
+			return d, pgerr.New(pgerr.DuplicateColumn, `column "%s" appears twice in %s constraint`, name, kind).
+				At(declared.Location)
 		default:
 			d.Terms = append(d.Terms, catalog.IndexTerm{Column: column.ID, Name: name})
 		}

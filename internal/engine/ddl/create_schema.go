@@ -26,7 +26,8 @@ func (c *Context) createSchema(create *pg.CreateSchemaStmt) error {
 	case c.Names.Schema(schema.Name) == nil:
 		restore := c.onBehalfOf(owner.ID)
 		err := c.put(schema)
-		if restore(); err != nil {
+		restore()
+		if err != nil {
 			return err
 		}
 		return c.createElements(schema, owner, create.SchemaElts)
@@ -39,7 +40,9 @@ func (c *Context) createSchema(create *pg.CreateSchemaStmt) error {
 
 // createElements runs the statements within CREATE SCHEMA, as its owner and with it first in the search path.
 func (c *Context) createElements(schema *catalog.Schema, owner *catalog.Role, elements []*pg.Node) error {
-	defer func(role types.OID, path []string) { c.Names.Role, c.Names.SearchPath = role, path }(c.Names.Role, c.Names.SearchPath)
+	defer func(role types.OID, path []string) {
+		c.Names.Role, c.Names.SearchPath = role, path
+	}(c.Names.Role, c.Names.SearchPath)
 	c.Names.Role, c.Names.SearchPath = owner.ID, slices.Concat([]string{schema.Name}, c.Names.SearchPath)
 	var passes [elementKinds][]*pg.Node
 	for _, element := range elements {
@@ -50,7 +53,9 @@ func (c *Context) createElements(schema *catalog.Schema, owner *catalog.Role, el
 			return pgerr.Unsupported("CREATE TRIGGER")
 		case name == nil:
 		case name.Schemaname != "" && name.Schemaname != schema.Name:
-			return pgerr.New(pgerr.InvalidSchemaDefinition, "CREATE specifies a schema (%s) different from the one being created (%s)", name.Schemaname, schema.Name)
+			return pgerr.New(pgerr.InvalidSchemaDefinition,
+				"CREATE specifies a schema (%s) different from the one being created (%s)",
+				name.Schemaname, schema.Name)
 		default:
 			name.Schemaname = schema.Name
 		}
@@ -91,7 +96,8 @@ func elementKind(element *pg.Node) (int, *pg.RangeVar) {
 
 func checkSchemaName(name string) error {
 	if strings.HasPrefix(name, "pg_") {
-		return pgerr.New(pgerr.ReservedName, `unacceptable schema name "%s"`, name).WithDetail(`The prefix "pg_" is reserved for system schemas.`)
+		return pgerr.New(pgerr.ReservedName, `unacceptable schema name "%s"`, name).
+			WithDetail(`The prefix "pg_" is reserved for system schemas.`)
 	}
 	return nil
 }

@@ -57,7 +57,8 @@ func (c *Context) createTable(create *pg.CreateStmt) error {
 	if parameters, err = c.readPartitioning(table, create, parameters); err != nil {
 		return err
 	}
-	if err := cmp.Or(c.setCommitAction(table, create.Oncommit), checkStorage(parameters, create.Tablespacename, create.AccessMethod)); err != nil {
+	if err := cmp.Or(c.setCommitAction(table, create.Oncommit),
+		checkStorage(parameters, create.Tablespacename, create.AccessMethod)); err != nil {
 		return err
 	}
 	if err := c.defineTable(d); err != nil {
@@ -89,7 +90,9 @@ func (c *Context) addElement(d *tableDefinition, element *pg.Node) error {
 const uniqueKeyOption = "unique_key"
 
 // readUniqueKey makes the table an upsert table if it has a UNIQUE KEY, and returns the other parameters of WITH.
-func (d *tableDefinition) readUniqueKey(clauses *parser.TableClauses, parameters []*pg.Node) (others []*pg.Node, err error) {
+func (d *tableDefinition) readUniqueKey(
+	clauses *parser.TableClauses, parameters []*pg.Node,
+) (others []*pg.Node, err error) {
 	declare := func(columns []string, at int32) {
 		key := &pg.Constraint{Contype: pg.ConstrType_CONSTR_PRIMARY, Location: at}
 		for _, name := range columns {
@@ -112,7 +115,8 @@ func (d *tableDefinition) readUniqueKey(clauses *parser.TableClauses, parameters
 		text, err := parameter.Text()
 		columns, ok := parser.SplitIdentifiers(text, ',')
 		if err != nil || !ok || len(columns) == 0 {
-			return nil, parameter.Fail(pgerr.InvalidParameterValue, `parameter "%s" must be a list of column names`, uniqueKeyOption)
+			return nil, parameter.Fail(pgerr.InvalidParameterValue,
+				`parameter "%s" must be a list of column names`, uniqueKeyOption)
 		}
 		declare(columns, parameter.Location)
 	}

@@ -47,7 +47,8 @@ func (c *Context) createTableAs(create *pg.CreateTableAsStmt) (tag string, err e
 	case len(into.ColNames) > len(query.Results):
 		return "", errTooManyNames
 	}
-	if err := cmp.Or(c.setCommitAction(table, into.OnCommit), checkStorage(into.Options, into.TableSpaceName, into.AccessMethod)); err != nil {
+	if err := cmp.Or(c.setCommitAction(table, into.OnCommit),
+		checkStorage(into.Options, into.TableSpaceName, into.AccessMethod)); err != nil {
 		return "", err
 	}
 	if err := addResultColumns(table, query.Results, names.Strings(into.ColNames)); err != nil {

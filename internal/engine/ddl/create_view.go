@@ -24,7 +24,10 @@ func (c *Context) createView(create *pg.ViewStmt) error {
 	}
 	name := create.View
 	if name.Relpersistence != temporary && readsTemporary(c.Names.Catalog, query) {
-		name = &pg.RangeVar{Catalogname: name.Catalogname, Schemaname: name.Schemaname, Relname: name.Relname, Relpersistence: temporary}
+		name = &pg.RangeVar{
+			Catalogname: name.Catalogname, Schemaname: name.Schemaname,
+			Relname: name.Relname, Relpersistence: temporary,
+		}
 		c.notice(`view "%s" will be a temporary view`, name.Relname)
 	}
 	view, existing, err := c.newRelation(name, catalog.View)
@@ -58,13 +61,15 @@ func checkReplacement(old, replacement *catalog.Relation) error {
 	for i, before := range old.Columns {
 		switch after := replacement.Columns[i]; {
 		case after.Name != before.Name:
-			return pgerr.New(pgerr.InvalidTableDefinition, `cannot change name of view column "%s" to "%s"`, before.Name, after.Name).
+			return pgerr.New(pgerr.InvalidTableDefinition,
+				`cannot change name of view column "%s" to "%s"`, before.Name, after.Name).
 				WithHint("Use ALTER VIEW ... RENAME COLUMN ... to change name of view column instead.")
 		case !after.Type.Equal(before.Type):
 			return pgerr.New(pgerr.InvalidTableDefinition, `cannot change data type of view column "%s" from %s to %s`,
 				before.Name, before.Type.Format(), after.Type.Format())
 		case after.Collation != before.Collation:
-			return pgerr.New(pgerr.InvalidTableDefinition, `cannot change collation of view column "%s" from "%s" to "%s"`,
+			return pgerr.New(pgerr.InvalidTableDefinition,
+				`cannot change collation of view column "%s" from "%s" to "%s"`,
 				before.Name, before.EffectiveCollation(), after.EffectiveCollation())
 		}
 	}

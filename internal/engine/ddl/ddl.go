@@ -167,7 +167,8 @@ func (c *Context) notice(format string, args ...any) {
 // put adds an object to the catalog, or replaces the one with its ID. The object may not change afterwards.
 func (c *Context) put(object catalog.Object) error {
 	if name := object.Identity().Name; name.Parent != 0 && system.Holds(name.Parent) {
-		return pgerr.New(pgerr.InsufficientPrivilege, `permission denied to create "%s.%s"`, c.Names.Namer().SchemaName(name.Parent), name.Text).
+		return pgerr.New(pgerr.InsufficientPrivilege,
+			`permission denied to create "%s.%s"`, c.Names.Namer().SchemaName(name.Parent), name.Text).
 			WithDetail("System catalog modifications are currently disallowed.")
 	}
 	old := c.Names.Catalog.Object(object.Identity().ID)

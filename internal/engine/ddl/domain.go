@@ -34,7 +34,8 @@ func (c *Context) createDomain(create *pg.CreateDomainStmt) (err error) {
 	clauses := map[pg.ConstrType]int{}
 	for _, node := range create.Constraints {
 		declared := node.GetConstraint()
-		switch clauses[declared.Contype]++; {
+		clauses[declared.Contype]++
+		switch {
 		case clauses[pg.ConstrType_CONSTR_DEFAULT] > 1:
 			return pgerr.New(pgerr.SyntaxError, "multiple default expressions")
 		case clauses[pg.ConstrType_CONSTR_NULL] > 0 && clauses[pg.ConstrType_CONSTR_NOTNULL] > 0:
@@ -49,7 +50,8 @@ func (c *Context) createDomain(create *pg.CreateDomainStmt) (err error) {
 
 // tableClauses are those of a column that a domain cannot have.
 var tableClauses = map[pg.ConstrType]string{
-	pg.ConstrType_CONSTR_UNIQUE: "unique", pg.ConstrType_CONSTR_PRIMARY: "primary key", pg.ConstrType_CONSTR_FOREIGN: "foreign key",
+	pg.ConstrType_CONSTR_UNIQUE: "unique", pg.ConstrType_CONSTR_PRIMARY: "primary key",
+	pg.ConstrType_CONSTR_FOREIGN:  "foreign key",
 	pg.ConstrType_CONSTR_IDENTITY: "identity", pg.ConstrType_CONSTR_GENERATED: "generation",
 }
 
@@ -85,7 +87,8 @@ func (c *Context) addDomainCheck(domain *catalog.Domain, declared *pg.Constraint
 	case check.Name == "":
 		check.Name = chooseName(domain.Name, nil, "check", c.constraintNameTaken(table))
 	case table.HasConstraint(check.Name):
-		return pgerr.New(pgerr.DuplicateObject, `constraint "%s" for domain "%s" already exists`, check.Name, domain.Name)
+		return pgerr.New(pgerr.DuplicateObject,
+			`constraint "%s" for domain "%s" already exists`, check.Name, domain.Name)
 	}
 	check.Condition, err = c.definer().StoreCheck(declared.RawExpr, table)
 	domain.Checks = append(domain.Checks, check)
@@ -129,7 +132,9 @@ func (c *Context) alterDomain(alter *pg.AlterDomainStmt) error {
 		return err
 	}
 	// added has just the constraint that stored values are not yet known to meet.
-	added := &catalog.Domain{ID: domain.ID, Schema: domain.Schema, Name: domain.Name, Value: catalog.NewDomainValue(domain.Value.Type)}
+	added := &catalog.Domain{
+		ID: domain.ID, Schema: domain.Schema, Name: domain.Name, Value: catalog.NewDomainValue(domain.Value.Type),
+	}
 	check, declared := domain.AsTable().Check(alter.Name), alter.Def.GetConstraint()
 	switch action := alter.Subtype; {
 	case action == domainDefault:
@@ -167,9 +172,11 @@ func (c *Context) renameDomainCheck(rename *pg.RenameStmt) error {
 	check := domain.AsTable().Check(rename.Subname)
 	switch {
 	case check == nil:
-		return pgerr.New(pgerr.UndefinedObject, `constraint "%s" for domain %s does not exist`, rename.Subname, domain.Name)
+		return pgerr.New(pgerr.UndefinedObject,
+			`constraint "%s" for domain %s does not exist`, rename.Subname, domain.Name)
 	case domain.AsTable().HasConstraint(rename.Newname):
-		return pgerr.New(pgerr.DuplicateObject, `constraint "%s" for domain %s already exists`, rename.Newname, domain.Name)
+		return pgerr.New(pgerr.DuplicateObject,
+			`constraint "%s" for domain %s already exists`, rename.Newname, domain.Name)
 	}
 	check.Name = rename.Newname
 	return c.put(domain)
@@ -180,7 +187,8 @@ func (c *Context) validateDomain(added *catalog.Domain) error {
 	defer c.onBehalfOf(c.Names.Role)()
 	for _, table := range slices.Collect(catalog.All[*catalog.Relation](c.Names.Catalog)) {
 		for _, column := range table.Columns {
-			if (table.Kind != catalog.Table && table.Kind != catalog.MaterializedView) || !holdsDomain(column.Type, added.ID) {
+			if (table.Kind != catalog.Table && table.Kind != catalog.MaterializedView) ||
+				!holdsDomain(column.Type, added.ID) {
 				continue
 			}
 			// A new version of the table keeps its writers out.
@@ -189,9 +197,12 @@ func (c *Context) validateDomain(added *catalog.Domain) error {
 			}
 			switch err := c.validate().Domains(c.relation(table.ID), column, added); {
 			case pgerr.Is(err, pgerr.NotNullViolation):
-				return c.validate().Violation(table, "", pgerr.NotNullViolation, `column "%s" of table "%s" contains null values`, column.Name, table.Name)
+				return c.validate().Violation(table, "", pgerr.NotNullViolation,
+					`column "%s" of table "%s" contains null values`, column.Name, table.Name)
 			case pgerr.Is(err, pgerr.CheckViolation):
-				return c.validate().Violation(table, "", pgerr.CheckViolation, `column "%s" of table "%s" contains values that violate the new constraint`, column.Name, table.Name)
+				return c.validate().Violation(table, "", pgerr.CheckViolation,
+					`column "%s" of table "%s" contains values that violate the new constraint`,
+					column.Name, table.Name)
 			case err != nil:
 				return err
 			}
@@ -204,7 +215,8 @@ func holdsDomain(t *types.Type, id types.OID) bool {
 	if t.Domain != nil {
 		return t.Domain.OID == id || holdsDomain(t.Domain.Over, id)
 	}
-	return (t.Elem != nil && holdsDomain(t.Elem, id)) || slices.ContainsFunc(t.Fields, func(f types.Field) bool { return holdsDomain(f.Type, id) })
+	return (t.Elem != nil && holdsDomain(t.Elem, id)) ||
+		slices.ContainsFunc(t.Fields, func(f types.Field) bool { return holdsDomain(f.Type, id) })
 }
 
 // removeDomainPart drops a domain's default or one of its checks.

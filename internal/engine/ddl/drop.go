@@ -67,7 +67,8 @@ func findSchema(c *Context, name *pg.Node) (catalog.Object, bool, error) {
 	case schema == nil || name.GetString_().Sval == names.Temporary:
 		return nil, true, names.NoSuchSchema(name.GetString_().Sval)
 	case system.Holds(schema.ID):
-		return nil, false, pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop schema %s because it is required by the database system", schema.Name)
+		return nil, false, pgerr.New(pgerr.DependentObjectsStillExist,
+			"cannot drop schema %s because it is required by the database system", schema.Name)
 	default:
 		return schema, false, nil
 	}

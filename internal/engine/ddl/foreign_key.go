@@ -72,7 +72,8 @@ func (c *Context) declaredForeignKey(table *catalog.Relation, declared *pg.Const
 	}
 	for _, id := range key.DeleteSets {
 		if !slices.Contains(key.Columns, id) {
-			return nil, pgerr.New(pgerr.InvalidColumnReference, `column "%s" referenced in ON DELETE SET action must be part of foreign key`, table.ColumnByID(id).Name)
+			return nil, pgerr.New(pgerr.InvalidColumnReference,
+				`column "%s" referenced in ON DELETE SET action must be part of foreign key`, table.ColumnByID(id).Name)
 		}
 	}
 	if key.Referenced, err = foreignKeyColumns(parent, declared.PkAttrs); err != nil {
@@ -82,7 +83,8 @@ func (c *Context) declaredForeignKey(table *catalog.Relation, declared *pg.Const
 		return nil, err
 	}
 	if len(key.Columns) != len(key.Referenced) {
-		return nil, pgerr.New(pgerr.InvalidForeignKey, "number of referencing and referenced columns for foreign key disagree")
+		return nil, pgerr.New(pgerr.InvalidForeignKey,
+			"number of referencing and referenced columns for foreign key disagree")
 	}
 	return key, nil
 }
@@ -97,11 +99,14 @@ func (c *Context) referencedTable(table *catalog.Relation, name *pg.RangeVar) (*
 	case !isTable(parent):
 		return nil, pgerr.New(pgerr.WrongObjectType, `referenced relation "%s" is not a table`, parent.Name)
 	case c.isTemporary(table) && !c.isTemporary(parent):
-		return nil, pgerr.New(pgerr.InvalidTableDefinition, "constraints on temporary tables may reference only temporary tables")
+		return nil, pgerr.New(pgerr.InvalidTableDefinition,
+			"constraints on temporary tables may reference only temporary tables")
 	case !c.isTemporary(table) && c.isTemporary(parent):
-		return nil, pgerr.New(pgerr.InvalidTableDefinition, "constraints on permanent tables may reference only permanent tables")
+		return nil, pgerr.New(pgerr.InvalidTableDefinition,
+			"constraints on permanent tables may reference only permanent tables")
 	case c.isTemporary(table) && parent.Schema != table.Schema:
-		return nil, pgerr.New(pgerr.InvalidTableDefinition, "constraints on temporary tables must involve temporary tables of this session")
+		return nil, pgerr.New(pgerr.InvalidTableDefinition,
+			"constraints on temporary tables must involve temporary tables of this session")
 	}
 	return parent, nil
 }
@@ -112,9 +117,11 @@ func foreignKeyColumns(table *catalog.Relation, list []*pg.Node) (ids []catalog.
 		case slices.Contains(systemColumnNames, name):
 			return nil, pgerr.New(pgerr.FeatureNotSupported, "system columns cannot be used in foreign keys")
 		case column == nil:
-			return nil, pgerr.New(pgerr.UndefinedColumn, `column "%s" referenced in foreign key constraint does not exist`, name)
+			return nil, pgerr.New(pgerr.UndefinedColumn,
+				`column "%s" referenced in foreign key constraint does not exist`, name)
 		case len(ids) == maxIndexColumns:
-			return nil, pgerr.New(pgerr.TooManyColumns, "cannot have more than %d keys in a foreign key", maxIndexColumns)
+			return nil, pgerr.New(pgerr.TooManyColumns,
+				"cannot have more than %d keys in a foreign key", maxIndexColumns)
 		default:
 			ids = append(ids, column.ID)
 		}
@@ -142,14 +149,17 @@ func findReferencedKey(parent *catalog.Relation, key *catalog.ForeignKey) error 
 			return nil
 		}
 	}
-	return pgerr.New(pgerr.InvalidForeignKey, `there is no unique constraint matching given keys for referenced table "%s"`, parent.Name)
+	return pgerr.New(pgerr.InvalidForeignKey,
+		`there is no unique constraint matching given keys for referenced table "%s"`, parent.Name)
 }
 
 // checkActions refuses an action that would assign to a generated column.
 func checkActions(table *catalog.Relation, key *catalog.ForeignKey) error {
 	const message = "invalid %s action for foreign key constraint containing generated column"
 	switch {
-	case !slices.ContainsFunc(key.Columns, func(id catalog.ColumnID) bool { return table.ColumnByID(id).Generated != nil }):
+	case !slices.ContainsFunc(key.Columns, func(id catalog.ColumnID) bool {
+		return table.ColumnByID(id).Generated != nil
+	}):
 	case key.OnUpdate != catalog.NoAction && key.OnUpdate != catalog.Restrict:
 		return pgerr.New(pgerr.SyntaxError, message, "ON UPDATE")
 	case key.OnDelete == catalog.SetNull || key.OnDelete == catalog.SetDefault:

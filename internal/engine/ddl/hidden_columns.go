@@ -8,7 +8,8 @@ import (
 	"qserver/internal/vector"
 )
 
-// hideColumns gives a new key its columns, and a hidden one for each expression and for a predicate. Those have no types yet.
+// hideColumns gives a new key its columns, and a hidden one for each expression and for a predicate. Those have no
+// types yet.
 func hideColumns(table *catalog.Relation, key *catalog.Key, index *catalog.Index) error {
 	key.Columns, key.Hidden, key.Predicate = nil, nil, index.Predicate
 	terms := index.Terms
@@ -66,7 +67,9 @@ func (c *Context) typeHiddenColumns(table *catalog.Relation) error {
 			if !value.Type().Ordered() {
 				return noOperatorClass(value.Type(), defaultIndexMethod)
 			}
-			key.Hidden[i] = &catalog.Column{ID: key.Hidden[i].ID, Type: value.Type().Base(), Generated: key.Hidden[i].Generated}
+			key.Hidden[i] = &catalog.Column{
+				ID: key.Hidden[i].ID, Type: value.Type().Base(), Generated: key.Hidden[i].Generated,
+			}
 		}
 	}
 	return nil

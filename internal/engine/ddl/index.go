@@ -28,7 +28,8 @@ type indexDefinition struct {
 }
 
 func (d indexDefinition) isLike(other indexDefinition) bool {
-	return slices.Equal(d.Terms, other.Terms) && slices.Equal(d.Included, other.Included) && d.key.NullsNotDistinct == other.key.NullsNotDistinct
+	return slices.Equal(d.Terms, other.Terms) && slices.Equal(d.Included, other.Included) &&
+		d.key.NullsNotDistinct == other.key.NullsNotDistinct
 }
 
 func (c *Context) createIndex(create *pg.IndexStmt) error {
@@ -101,7 +102,8 @@ func (c *Context) indexTerm(table *catalog.Relation, element *pg.IndexElem) (ter
 	if class := names.Strings(element.Opclass); len(class) > 0 {
 		term.OperatorClass = class[len(class)-1]
 	}
-	if term.Name = element.Name; len(element.Expr.GetColumnRef().GetFields()) == 1 {
+	term.Name = element.Name
+	if len(element.Expr.GetColumnRef().GetFields()) == 1 {
 		term.Name = names.Strings(element.Expr.GetColumnRef().Fields)[0]
 	}
 	switch column := table.Column(term.Name); {
@@ -110,7 +112,8 @@ func (c *Context) indexTerm(table *catalog.Relation, element *pg.IndexElem) (ter
 	case element.Expr == nil:
 		err = pgerr.New(pgerr.UndefinedColumn, `column "%s" does not exist`, term.Name)
 	default:
-		if term.Expression, term.Name, err = c.definer().StoreIndexTerm(element.Expr, table); term.Name == "?column?" {
+		term.Expression, term.Name, err = c.definer().StoreIndexTerm(element.Expr, table)
+		if term.Name == "?column?" {
 			term.Name = "expr"
 		}
 	}
@@ -193,7 +196,8 @@ func checkIndexedTypes(index *catalog.Index, table *catalog.Relation) error {
 }
 
 func noOperatorClass(t *types.Type, method string) error {
-	return pgerr.New(pgerr.UndefinedObject, `data type %s has no default operator class for access method "%s"`, t, method).
+	return pgerr.New(pgerr.UndefinedObject,
+		`data type %s has no default operator class for access method "%s"`, t, method).
 		WithHint("You must specify an operator class for the index or define a default operator class for the data type.")
 }
 

@@ -16,7 +16,8 @@ type like struct {
 	includes likeOptions
 }
 
-// likeOptions has the bits that the grammar gives the words after INCLUDING. The others concern what qserver does not keep.
+// likeOptions has the bits that the grammar gives the words after INCLUDING. The others concern what qserver does not
+// keep.
 type likeOptions uint32
 
 const (
@@ -42,7 +43,9 @@ func (c *Context) addLikeColumns(d *tableDefinition, clause *pg.TableLikeClause)
 func (d *tableDefinition) copyColumns(model like) error {
 	d.likes = append(d.likes, model)
 	for _, original := range model.source.Columns {
-		column := &catalog.Column{Name: original.Name, Type: original.Type, Collation: original.Collation, NotNull: original.NotNull}
+		column := &catalog.Column{
+			Name: original.Name, Type: original.Type, Collation: original.Collation, NotNull: original.NotNull,
+		}
 		if model.includes&likeDefaults != 0 && original.Identity == 0 {
 			column.Default = original.Default
 		}
@@ -72,7 +75,9 @@ func (c *Context) copyDetails(model like, table *catalog.Relation) error {
 	}
 	if model.includes&likeConstraints != 0 {
 		for _, check := range model.source.Checks {
-			if err := c.addCheck(table, &catalog.Check{Name: check.Name, Condition: check.Condition.Rehomed(model.source, table)}); err != nil {
+			if err := c.addCheck(table, &catalog.Check{
+				Name: check.Name, Condition: check.Condition.Rehomed(model.source, table),
+			}); err != nil {
 				return err
 			}
 		}
@@ -88,7 +93,9 @@ func (c *Context) copyDetails(model like, table *catalog.Relation) error {
 	return c.save(table)
 }
 
-func (c *Context) copyIdentity(original *catalog.Sequence, kind catalog.IdentityKind, table *catalog.Relation, column *catalog.Column) error {
+func (c *Context) copyIdentity(
+	original *catalog.Sequence, kind catalog.IdentityKind, table *catalog.Relation, column *catalog.Column,
+) error {
 	column.Identity = kind
 	sequence := new(*original)
 	sequence.Counter, sequence.First = c.Store.NewOID(), original.Start
@@ -102,7 +109,8 @@ func copyIndex(original *catalog.Index, from, to *catalog.Relation) indexDefinit
 		Included: from.Counterparts(original.Included, to), Predicate: original.Predicate.Rehomed(from, to),
 	}}
 	for i, term := range copied.Terms {
-		if copied.Terms[i].Expression = term.Expression.Rehomed(from, to); term.Expression == nil {
+		copied.Terms[i].Expression = term.Expression.Rehomed(from, to)
+		if term.Expression == nil {
 			copied.Terms[i].Column = from.Counterpart(term.Column, to)
 		}
 	}

@@ -35,7 +35,8 @@ func (c *Context) createMaterializedView(create *pg.CreateTableAsStmt) (tag stri
 		return "", c.skipOrFail(create.IfNotExists, pgerr.DuplicateTable, existing.Identity().Name.Taken())
 	}
 	view.Query = query
-	if err := cmp.Or(checkStorage(into.Options, into.TableSpaceName, into.AccessMethod), addResultColumns(view, results, names.Strings(into.ColNames))); err != nil {
+	if err := cmp.Or(checkStorage(into.Options, into.TableSpaceName, into.AccessMethod),
+		addResultColumns(view, results, names.Strings(into.ColNames))); err != nil {
 		return "", err
 	}
 	rows, err := c.populate(view, !into.SkipData)
@@ -56,11 +57,13 @@ func (c *Context) refresh(refresh *pg.RefreshMatViewStmt) error {
 		return pgerr.New(pgerr.WrongObjectType, `"%s" is not a table or materialized view`, view.Name)
 	case !refresh.Concurrent:
 	case view.Unpopulated:
-		return pgerr.New(pgerr.FeatureNotSupported, "CONCURRENTLY cannot be used when the materialized view is not populated")
+		return pgerr.New(pgerr.FeatureNotSupported,
+			"CONCURRENTLY cannot be used when the materialized view is not populated")
 	case refresh.SkipData:
 		return pgerr.New(pgerr.SyntaxError, "CONCURRENTLY and WITH NO DATA options cannot be used together")
 	case !slices.ContainsFunc(view.Keys, func(key *catalog.Key) bool { return len(key.Hidden) == 0 }):
-		return pgerr.New(pgerr.ObjectNotInPrerequisiteState, `cannot refresh materialized view "%s" concurrently`, c.Names.Qualified(view)).
+		return pgerr.New(pgerr.ObjectNotInPrerequisiteState,
+			`cannot refresh materialized view "%s" concurrently`, c.Names.Qualified(view)).
 			WithHint("Create a unique index with no WHERE clause on one or more columns of the materialized view.")
 	}
 	if err := c.Storage.Overwrite(c.Ctx, view); err != nil {

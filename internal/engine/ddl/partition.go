@@ -117,7 +117,9 @@ func (c *Context) inheritIndex(table, parent *catalog.Relation, index *catalog.I
 	for _, own := range c.Names.Catalog.Indexes(table.ID) {
 		key := table.KeyByID(own.ID)
 		hasSameColumns := own.Predicate == nil && wanted.Predicate == nil && (key == nil) == (wanted.key == nil) &&
-			slices.EqualFunc(own.Terms, wanted.Terms, func(a, b catalog.IndexTerm) bool { return a.Column != 0 && a.Column == b.Column }) &&
+			slices.EqualFunc(own.Terms, wanted.Terms, func(a, b catalog.IndexTerm) bool {
+				return a.Column != 0 && a.Column == b.Column
+			}) &&
 			(key == nil || key.NullsNotDistinct == wanted.key.NullsNotDistinct)
 		if own.Parent == 0 && (hasSameColumns || wanted.hasShapeOf(own, table)) {
 			adopted := *own
@@ -130,10 +132,13 @@ func (c *Context) inheritIndex(table, parent *catalog.Relation, index *catalog.I
 
 func (c *Context) inheritForeignKey(table, parent *catalog.Relation, key *catalog.ForeignKey, isAnnounced bool) error {
 	wanted := *key
-	wanted.Parent, wanted.Columns, wanted.DeleteSets = key.ID, parent.Counterparts(key.Columns, table), parent.Counterparts(key.DeleteSets, table)
+	wanted.Parent, wanted.Columns, wanted.DeleteSets = key.ID,
+		parent.Counterparts(key.Columns, table), parent.Counterparts(key.DeleteSets, table)
 	for _, own := range table.ForeignKeys {
-		if own.Parent == 0 && own.Key == key.Key && slices.Equal(own.Columns, wanted.Columns) && slices.Equal(own.Referenced, key.Referenced) &&
-			own.OnUpdate == key.OnUpdate && own.OnDelete == key.OnDelete && own.MatchFull == key.MatchFull && !own.NotValid {
+		if own.Parent == 0 && own.Key == key.Key && slices.Equal(own.Columns, wanted.Columns) &&
+			slices.Equal(own.Referenced, key.Referenced) &&
+			own.OnUpdate == key.OnUpdate && own.OnDelete == key.OnDelete &&
+			own.MatchFull == key.MatchFull && !own.NotValid {
 			own.Parent = key.ID
 			return c.save(table)
 		}
@@ -167,7 +172,8 @@ func (c *Context) eachPartition(table *catalog.Relation, visit func(*catalog.Rel
 	return nil
 }
 
-// completeFamily makes sure that a new table takes no row from a default partition, and makes the partitions that it lists.
+// completeFamily makes sure that a new table takes no row from a default partition, and makes the partitions that it
+// lists.
 func (c *Context) completeFamily(table *catalog.Relation, clauses *parser.TableClauses) error {
 	if table.Bound != nil {
 		if err := c.claimFromDefault(table, false); err != nil {
@@ -191,8 +197,13 @@ func (c *Context) addNamedPartition(parent *catalog.Relation, definition parser.
 	if definition.Default {
 		name = "default"
 	}
-	table := &catalog.Relation{ID: c.Store.NewOID(), Schema: parent.Schema, Name: partition.TableName(parent.Name, name), Kind: catalog.Table}
-	spec := &pg.PartitionBoundSpec{Strategy: string(catalog.ByList), IsDefault: definition.Default, Listdatums: definition.Values, Location: definition.Location}
+	table := &catalog.Relation{
+		ID: c.Store.NewOID(), Schema: parent.Schema, Name: partition.TableName(parent.Name, name), Kind: catalog.Table,
+	}
+	spec := &pg.PartitionBoundSpec{
+		Strategy: string(catalog.ByList), IsDefault: definition.Default,
+		Listdatums: definition.Values, Location: definition.Location,
+	}
 	if err := c.bound(table, parent, spec); err != nil {
 		return err
 	}
@@ -223,7 +234,10 @@ func (c *Context) definePartition(table, parent *catalog.Relation) error {
 // AutoPartition makes the partition that AUTO has found a row to need. It takes no lock that keeps out other
 // writers of the parent. Those that need the same partition meet at its name, which fails with 42P07 for all but one.
 func (c *Context) AutoPartition(parent *catalog.Relation, bound *catalog.Bound) (*catalog.Relation, error) {
-	table := &catalog.Relation{ID: c.Store.NewOID(), Schema: parent.Schema, Name: partition.TableName(parent.Name, bound.Name), Kind: catalog.Table, Bound: bound}
+	table := &catalog.Relation{
+		ID: c.Store.NewOID(), Schema: parent.Schema,
+		Name: partition.TableName(parent.Name, bound.Name), Kind: catalog.Table, Bound: bound,
+	}
 	defer c.onBehalfOf(c.ownerID(parent))()
 	err := c.definePartition(table, parent)
 	return c.relation(table.ID), err

@@ -25,8 +25,11 @@ var strategies = map[pg.PartitionStrategy]catalog.Strategy{
 // value is true for a list, and the unit of time for a range: WITH (auto_partition = 'month').
 const AutoOption = "auto_partition"
 
-// readPartitioning applies PARTITION BY to a table that has all of its columns, and returns the other parameters of WITH.
-func (c *Context) readPartitioning(table *catalog.Relation, create *pg.CreateStmt, parameters []*pg.Node) (others []*pg.Node, err error) {
+// readPartitioning applies PARTITION BY to a table that has all of its columns, and returns the other parameters of
+// WITH.
+func (c *Context) readPartitioning(
+	table *catalog.Relation, create *pg.CreateStmt, parameters []*pg.Node,
+) (others []*pg.Node, err error) {
 	spec := create.Partspec
 	if spec == nil {
 		return parameters, nil
@@ -36,7 +39,8 @@ func (c *Context) readPartitioning(table *catalog.Relation, create *pg.CreateStm
 	case len(spec.PartParams) > maxIndexColumns:
 		return nil, pgerr.New(pgerr.TooManyColumns, "cannot partition using more than %d columns", maxIndexColumns)
 	case scheme.Strategy == catalog.ByList && len(spec.PartParams) > 1:
-		return nil, pgerr.New(pgerr.InvalidObjectDefinition, `cannot use "list" partition strategy with more than one column`)
+		return nil, pgerr.New(pgerr.InvalidObjectDefinition,
+			`cannot use "list" partition strategy with more than one column`)
 	}
 	if others, err = readAutoOption(scheme, parameters); err != nil {
 		return nil, err
@@ -98,15 +102,19 @@ func checkAuto(table *catalog.Relation) error {
 	case scheme.Strategy == catalog.ByHash:
 		return pgerr.New(pgerr.InvalidObjectDefinition, "a hash-partitioned table cannot be AUTO")
 	case len(scheme.Keys) > 1 || scheme.Unit == "":
-		return pgerr.New(pgerr.InvalidObjectDefinition, "AUTO PARTITION BY RANGE takes one key, of the form date_trunc(column, 'unit')")
+		return pgerr.New(pgerr.InvalidObjectDefinition,
+			"AUTO PARTITION BY RANGE takes one key, of the form date_trunc(column, 'unit')")
 	case !partition.IsAutoUnit(scheme.Unit, table.PartitionKeyTypes()[0]):
-		return pgerr.New(pgerr.InvalidParameterValue, `AUTO cannot partition type %s by unit "%s"`, table.PartitionKeyTypes()[0], scheme.Unit).
+		return pgerr.New(pgerr.InvalidParameterValue,
+			`AUTO cannot partition type %s by unit "%s"`, table.PartitionKeyTypes()[0], scheme.Unit).
 			WithHint("A timestamp takes year, quarter, month, week, day, hour, minute or second, and a date those of a day or more.")
 	}
 	return nil
 }
 
-func (c *Context) partitionKey(table *catalog.Relation, element *pg.PartitionElem) (key catalog.PartitionKey, err error) {
+func (c *Context) partitionKey(
+	table *catalog.Relation, element *pg.PartitionElem,
+) (key catalog.PartitionKey, err error) {
 	if len(element.Opclass) > 0 {
 		return key, pgerr.Unsupported("an operator class in a partition key").At(element.Location)
 	}
@@ -120,9 +128,11 @@ func (c *Context) partitionKey(table *catalog.Relation, element *pg.PartitionEle
 	case column != nil:
 		key.Column, keyType, read = column.ID, column.Type, append(read, column.ID)
 	case slices.Contains(systemColumnNames, name):
-		return key, pgerr.New(pgerr.InvalidObjectDefinition, `cannot use system column "%s" in partition key`, name).At(element.Location)
+		return key, pgerr.New(pgerr.InvalidObjectDefinition, `cannot use system column "%s" in partition key`, name).
+			At(element.Location)
 	case element.Expr == nil:
-		return key, pgerr.New(pgerr.UndefinedColumn, `column "%s" named in partition key does not exist`, name).At(element.Location)
+		return key, pgerr.New(pgerr.UndefinedColumn, `column "%s" named in partition key does not exist`, name).
+			At(element.Location)
 	default:
 		if key.Expression, keyType, err = c.definer().StorePartitionKey(element.Expr, table); err != nil {
 			return key, err
@@ -131,9 +141,11 @@ func (c *Context) partitionKey(table *catalog.Relation, element *pg.PartitionEle
 	}
 	switch {
 	case slices.ContainsFunc(read, func(id catalog.ColumnID) bool { return table.ColumnByID(id).Generated != nil }):
-		return key, pgerr.New(pgerr.InvalidObjectDefinition, "cannot use generated column in partition key").At(element.Location)
+		return key, pgerr.New(pgerr.InvalidObjectDefinition, "cannot use generated column in partition key").
+			At(element.Location)
 	case !keyType.Ordered():
-		return key, pgerr.New(pgerr.UndefinedObject, `data type %s has no default operator class for access method "btree"`, keyType)
+		return key, pgerr.New(pgerr.UndefinedObject,
+			`data type %s has no default operator class for access method "btree"`, keyType)
 	case len(element.Collation) > 0:
 		_, err = bind.Collation(&pg.CollateClause{Collname: element.Collation, Location: element.Location}, keyType)
 	}
@@ -151,12 +163,15 @@ func checkKeyCoversPartitioning(table *catalog.Relation, d indexDefinition) erro
 	}
 	for _, key := range table.Partitioning.Keys {
 		if key.Expression != nil {
-			return pgerr.New(pgerr.FeatureNotSupported, "unsupported %s constraint with partition key definition", kind).
+			return pgerr.New(pgerr.FeatureNotSupported,
+				"unsupported %s constraint with partition key definition", kind).
 				WithDetail("%s constraints cannot be used when partition keys include expressions.", kind)
 		}
 		if !slices.ContainsFunc(d.Terms, func(term catalog.IndexTerm) bool { return term.Column == key.Column }) {
-			return pgerr.New(pgerr.FeatureNotSupported, "unique constraint on partitioned table must include all partitioning columns").
-				WithDetail(`%s constraint on table "%s" lacks column "%s" which is part of the partition key.`, kind, table.Name, table.ColumnByID(key.Column).Name)
+			return pgerr.New(pgerr.FeatureNotSupported,
+				"unique constraint on partitioned table must include all partitioning columns").
+				WithDetail(`%s constraint on table "%s" lacks column "%s" which is part of the partition key.`,
+					kind, table.Name, table.ColumnByID(key.Column).Name)
 		}
 	}
 	return nil

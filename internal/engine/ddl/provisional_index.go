@@ -20,11 +20,13 @@ import (
 func (d indexDefinition) hasShapeOf(own *catalog.Index, table *catalog.Relation) bool {
 	sameText := func(a, b *catalog.StoredSQL) bool { return a == b || (a != nil && b != nil && a.Text == b.Text) }
 	sameTerm := func(a, b catalog.IndexTerm) bool {
-		return a.Column == b.Column && sameText(a.Expression, b.Expression) && a.Descending == b.Descending && a.NullsFirst == b.NullsFirst
+		return a.Column == b.Column && sameText(a.Expression, b.Expression) &&
+			a.Descending == b.Descending && a.NullsFirst == b.NullsFirst
 	}
 	key := table.KeyByID(own.ID)
 	sameKey := key == d.key || (key != nil && d.key != nil &&
-		key.Primary == d.key.Primary && key.IndexOnly == d.key.IndexOnly && key.NullsNotDistinct == d.key.NullsNotDistinct)
+		key.Primary == d.key.Primary && key.IndexOnly == d.key.IndexOnly &&
+		key.NullsNotDistinct == d.key.NullsNotDistinct)
 	return sameKey && own.Method == d.Method && slices.EqualFunc(own.Terms, d.Terms, sameTerm) &&
 		slices.Equal(own.Included, d.Included) && sameText(own.Predicate, d.Predicate)
 }
@@ -57,7 +59,8 @@ func (c *Context) attachIndex(parent *catalog.Relation, attach *pg.PartitionCmd)
 	case !isIndex:
 		return catalog.NotA(child, catalog.IndexRelation)
 	case index.Parent != parent.ID:
-		return pgerr.New(pgerr.ObjectNotInPrerequisiteState, `cannot attach index "%s" as a partition of index "%s"`, child.Name, parent.Name)
+		return pgerr.New(pgerr.ObjectNotInPrerequisiteState,
+			`cannot attach index "%s" as a partition of index "%s"`, child.Name, parent.Name)
 	}
 	return nil
 }

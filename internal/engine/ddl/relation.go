@@ -17,12 +17,16 @@ const maxColumns = 1600
 var systemColumnNames = []string{"tableoid", "cmax", "xmax", "cmin", "xmin", "ctid"}
 
 // newRelation returns a relation that has no columns yet, and the one that already has its name, if any.
-func (c *Context) newRelation(name *pg.RangeVar, kind catalog.RelationKind) (created, existing *catalog.Relation, err error) {
+func (c *Context) newRelation(
+	name *pg.RangeVar, kind catalog.RelationKind,
+) (created, existing *catalog.Relation, err error) {
 	schema, err := c.creationSchema(name)
 	if err != nil {
 		return nil, nil, err
 	}
-	created = &catalog.Relation{ID: c.Store.NewOID(), Schema: schema.ID, Name: name.Relname, Kind: kind, ArrayType: c.Store.NewOID()}
+	created = &catalog.Relation{
+		ID: c.Store.NewOID(), Schema: schema.ID, Name: name.Relname, Kind: kind, ArrayType: c.Store.NewOID(),
+	}
 	return created, c.Names.RelationIn(schema.ID, name.Relname), nil
 }
 
@@ -70,7 +74,8 @@ func addColumn(relation *catalog.Relation, column *catalog.Column) error {
 }
 
 func checkColumnName(relation *catalog.Relation, name string) error {
-	if relation.Kind != catalog.View && relation.Kind != catalog.CompositeType && slices.Contains(systemColumnNames, name) {
+	if relation.Kind != catalog.View && relation.Kind != catalog.CompositeType &&
+		slices.Contains(systemColumnNames, name) {
 		return pgerr.New(pgerr.DuplicateColumn, `column name "%s" conflicts with a system column name`, name)
 	}
 	return nil
@@ -81,7 +86,8 @@ func checkColumnType(relation *catalog.Relation, column *catalog.Column) error {
 	case element.Category == types.CategoryPseudo || element.Is(types.Unknown):
 		return pgerr.New(pgerr.InvalidTableDefinition, `column "%s" has pseudo-type %s`, column.Name, column.Type)
 	case contains(element, relation.ID):
-		return pgerr.New(pgerr.InvalidTableDefinition, "composite type %s cannot be made a member of itself", relation.Name)
+		return pgerr.New(pgerr.InvalidTableDefinition,
+			"composite type %s cannot be made a member of itself", relation.Name)
 	}
 	return nil
 }
@@ -89,7 +95,8 @@ func checkColumnType(relation *catalog.Relation, column *catalog.Column) error {
 // contains reports whether a type is, or has among its parts, the type with an OID.
 func contains(t *types.Type, id types.OID) bool {
 	t = cmp.Or(t.Elem, t)
-	return t.OID == id || slices.ContainsFunc(t.Fields, func(field types.Field) bool { return contains(field.Type, id) })
+	return t.OID == id ||
+		slices.ContainsFunc(t.Fields, func(field types.Field) bool { return contains(field.Type, id) })
 }
 
 // addResultColumns adds a column for each result of a query. The first take their names from aliases.
@@ -110,9 +117,11 @@ func addResultColumns(relation *catalog.Relation, results []plan.Result, aliases
 }
 
 func noCollation(relation *catalog.Relation, column *catalog.Column) error {
-	err := pgerr.New(pgerr.IndeterminateCollation, `no collation was derived for column "%s" with collatable type %s`, column.Name, column.Type)
+	err := pgerr.New(pgerr.IndeterminateCollation,
+		`no collation was derived for column "%s" with collatable type %s`, column.Name, column.Type)
 	if relation.Kind == catalog.View {
-		err = pgerr.New(pgerr.IndeterminateCollation, `could not determine which collation to use for view column "%s"`, column.Name)
+		err = pgerr.New(pgerr.IndeterminateCollation,
+			`could not determine which collation to use for view column "%s"`, column.Name)
 	}
 	return err.WithHint("Use the COLLATE clause to set the collation explicitly.")
 }

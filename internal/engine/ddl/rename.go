@@ -26,7 +26,8 @@ func (c *Context) rename(rename *pg.RenameStmt) (tag string, err error) {
 		said = rename.RelationType
 	case pg.ObjectType_OBJECT_TABCONSTRAINT:
 		said = pg.ObjectType_OBJECT_TABLE
-	case pg.ObjectType_OBJECT_TABLE, pg.ObjectType_OBJECT_VIEW, pg.ObjectType_OBJECT_MATVIEW, pg.ObjectType_OBJECT_SEQUENCE, pg.ObjectType_OBJECT_INDEX:
+	case pg.ObjectType_OBJECT_TABLE, pg.ObjectType_OBJECT_VIEW,
+		pg.ObjectType_OBJECT_MATVIEW, pg.ObjectType_OBJECT_SEQUENCE, pg.ObjectType_OBJECT_INDEX:
 	default:
 		return alterTag(said), c.relocateNamed(said, rename.Object, 0, rename.Newname)
 	}
@@ -178,12 +179,14 @@ func (c *Context) setSchema(alter *pg.AlterObjectSchemaStmt) (tag string, err er
 	tag = alterTag(alter.ObjectType)
 	var relation *catalog.Relation
 	if alter.Relation != nil {
-		if relation, err = c.alteredAs(alter.ObjectType, alter.Relation, alter.MissingOk); relation == nil {
+		relation, err = c.alteredAs(alter.ObjectType, alter.Relation, alter.MissingOk)
+		if relation == nil {
 			return tag, err
 		}
 	}
 	switch schema := c.Names.Schema(alter.Newschema); {
-	case alter.Newschema == names.Temporary || schema != nil && schema.Temporary || relation != nil && c.isTemporary(relation):
+	case alter.Newschema == names.Temporary || schema != nil && schema.Temporary ||
+		relation != nil && c.isTemporary(relation):
 		return "", pgerr.New(pgerr.FeatureNotSupported, "cannot move objects into or out of temporary schemas")
 	case schema == nil:
 		return "", names.NoSuchSchema(alter.Newschema)
@@ -198,7 +201,8 @@ func (c *Context) setSchema(alter *pg.AlterObjectSchemaStmt) (tag string, err er
 func (c *Context) moveRelation(relation *catalog.Relation, schema *catalog.Schema) error {
 	moved := []catalog.Object{c.Names.Catalog.Object(relation.ID)}
 	if relation.Kind == catalog.IndexRelation {
-		return pgerr.New(pgerr.WrongObjectType, `cannot change schema of index "%s"`, relation.Name).WithHint("Change the schema of the table instead.")
+		return pgerr.New(pgerr.WrongObjectType, `cannot change schema of index "%s"`, relation.Name).
+			WithHint("Change the schema of the table instead.")
 	}
 	if sequence, ok := moved[0].(*catalog.Sequence); ok && sequence.Table != 0 {
 		return pgerr.New(pgerr.FeatureNotSupported, "cannot move an owned sequence into another schema").

@@ -109,7 +109,9 @@ func (c *Context) retypeColumns(table *catalog.Relation, commands []*pg.AlterTab
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(commands[:i], func(earlier *pg.AlterTableCmd) bool { return earlier.Name == command.Name }) {
+		if slices.ContainsFunc(commands[:i], func(earlier *pg.AlterTableCmd) bool {
+			return earlier.Name == command.Name
+		}) {
 			return pgerr.New(pgerr.FeatureNotSupported, `cannot alter type of column "%s" twice`, column.Name)
 		}
 		if err := r.retype(column); err != nil {
@@ -134,7 +136,8 @@ func (c *Context) retypeColumns(table *catalog.Relation, commands []*pg.AlterTab
 // keepsValues reports whether every stored value stays as it is, and means the same, in a retyped table.
 func (r *rewrite) keepsValues(table *catalog.Relation) bool {
 	for i, value := range r.values {
-		if !onlyWidens(value, r.row[i]) || table.Columns[i].EffectiveCollation() != r.old.Columns[i].EffectiveCollation() {
+		if !onlyWidens(value, r.row[i]) ||
+			table.Columns[i].EffectiveCollation() != r.old.Columns[i].EffectiveCollation() {
 			return false
 		}
 		// An expression may give another value of a wider type, as a shift does.
@@ -155,7 +158,8 @@ func onlyWidens(value plan.Expr, column *plan.Column) bool {
 	if !isCall {
 		return value == plan.Expr(column)
 	}
-	return cast.Function.Kind == function.Conversion && cast.Type().Contains(column.Type()) && onlyWidens(cast.Args[0], column)
+	return cast.Function.Kind == function.Conversion &&
+		cast.Type().Contains(column.Type()) && onlyWidens(cast.Args[0], column)
 }
 
 // relabel saves a table's new definition and leaves its rows alone. They meet its constraints as they did before.
@@ -213,7 +217,8 @@ func (c *Context) checkRetypable(a alteredColumn) error {
 		case each.Kind == depend.Auto || reader.Constraint != 0:
 		case reader.Column != 0:
 			return pgerr.New(pgerr.FeatureNotSupported, message, "generated column").
-				WithDetail(`Column "%s" is used by generated column "%s".`, a.Name, a.table.ColumnByID(reader.Column).Name)
+				WithDetail(`Column "%s" is used by generated column "%s".`,
+					a.Name, a.table.ColumnByID(reader.Column).Name)
 		case c.relation(reader.Object) != nil:
 			return pgerr.New(pgerr.FeatureNotSupported, message, "view or rule").
 				WithDetail(`rule _RETURN on %s depends on column "%s"`, c.describe().part(reader), a.Name)
@@ -228,7 +233,9 @@ func (c *Context) checkRetypable(a alteredColumn) error {
 // validateColumns tests all the constraints that bear on some columns, whose values have changed.
 func (c *Context) validateColumns(table *catalog.Relation, changed []catalog.ColumnID) (err error) {
 	test := func(read []catalog.ColumnID, validate func() error) {
-		if err == nil && slices.ContainsFunc(read, func(id catalog.ColumnID) bool { return slices.Contains(changed, id) }) {
+		if err == nil && slices.ContainsFunc(read, func(id catalog.ColumnID) bool {
+			return slices.Contains(changed, id)
+		}) {
 			err = validate()
 		}
 	}
@@ -237,7 +244,9 @@ func (c *Context) validateColumns(table *catalog.Relation, changed []catalog.Col
 			test([]catalog.ColumnID{column.ID}, func() error { return c.validate().Domains(table, column, nil) })
 		}
 		if column.NotNull {
-			test([]catalog.ColumnID{column.ID}, func() error { return c.validate().NotNull(table, []*catalog.Column{column}) })
+			test([]catalog.ColumnID{column.ID}, func() error {
+				return c.validate().NotNull(table, []*catalog.Column{column})
+			})
 		}
 	}
 	for _, check := range table.Checks {

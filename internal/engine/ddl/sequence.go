@@ -45,7 +45,8 @@ func readOptions(nodes []*pg.Node) (namedOptions, error) { return option.ByName(
 
 func (o namedOptions) has(name string) bool { return o[name].DefElem != nil }
 
-// read sets a number to its option's value. It takes the fallback if the option has none, or is absent and reset is set.
+// read sets a number to its option's value. It takes the fallback if the option has none, or is absent and reset is
+// set.
 func (o namedOptions) read(name string, number *int64, fallback int64, reset bool) error {
 	if o[name].GetArg() == nil {
 		if reset || o.has(name) {
@@ -72,7 +73,9 @@ func (c *Context) configureSequence(s *catalog.Sequence, nodes []*pg.Node) error
 	if err != nil {
 		return err
 	}
-	for name, words := range map[string]string{"sequence_name": "SEQUENCE NAME", "logged": "LOGGED", "unlogged": "UNLOGGED"} {
+	for name, words := range map[string]string{
+		"sequence_name": "SEQUENCE NAME", "logged": "LOGGED", "unlogged": "UNLOGGED",
+	} {
 		if options.has(name) && !s.IsIdentity {
 			return options[name].Fail(pgerr.SyntaxError, "invalid sequence option %s", words)
 		}
@@ -127,7 +130,8 @@ func (c *Context) setRange(s *catalog.Sequence, options namedOptions, isNew bool
 	if s.Increment > 0 || resetMax {
 		defaultMax = greatest
 	}
-	switch err := cmp.Or(options.read("maxvalue", &s.Max, defaultMax, isNew || resetMax), options.read("minvalue", &s.Min, defaultMin, isNew || resetMin)); {
+	switch err := cmp.Or(options.read("maxvalue", &s.Max, defaultMax, isNew ||
+		resetMax), options.read("minvalue", &s.Min, defaultMin, isNew || resetMin)); {
 	case err != nil:
 		return err
 	case s.Max < least || s.Max > greatest:
@@ -146,7 +150,8 @@ func (c *Context) setStart(s *catalog.Sequence, options namedOptions, isNew bool
 	if s.Increment < 0 {
 		first = s.Max
 	}
-	if err := cmp.Or(options.read("start", &s.Start, first, isNew), options.read("restart", &s.First, s.Start, isNew)); err != nil {
+	if err := cmp.Or(options.read("start", &s.Start, first, isNew),
+		options.read("restart", &s.First, s.Start, isNew)); err != nil {
 		return err
 	}
 	position := s.First
@@ -187,7 +192,8 @@ func (c *Context) setOwner(s *catalog.Sequence, parts []string) (err error) {
 func (c *Context) findOwner(s *catalog.Sequence, parts []string) (types.OID, catalog.ColumnID, error) {
 	last := len(parts) - 1
 	if last == 0 {
-		return 0, 0, pgerr.New(pgerr.SyntaxError, "invalid OWNED BY option").WithHint("Specify OWNED BY table.column or OWNED BY NONE.")
+		return 0, 0, pgerr.New(pgerr.SyntaxError, "invalid OWNED BY option").
+			WithHint("Specify OWNED BY table.column or OWNED BY NONE.")
 	}
 	table, err := c.Names.ExistingDotted(parts[:last])
 	switch {
@@ -196,9 +202,11 @@ func (c *Context) findOwner(s *catalog.Sequence, parts []string) (types.OID, cat
 	case !isTable(table) && table.Kind != catalog.View:
 		return 0, 0, wrongKind(table, `sequence cannot be owned by relation "%s"`)
 	case c.ownerID(table) != c.presentOrFutureOwner(s):
-		return 0, 0, pgerr.New(pgerr.ObjectNotInPrerequisiteState, "sequence must have same owner as table it is linked to")
+		return 0, 0, pgerr.New(pgerr.ObjectNotInPrerequisiteState,
+			"sequence must have same owner as table it is linked to")
 	case table.Schema != s.Schema:
-		return 0, 0, pgerr.New(pgerr.ObjectNotInPrerequisiteState, "sequence must be in same schema as table it is linked to")
+		return 0, 0, pgerr.New(pgerr.ObjectNotInPrerequisiteState,
+			"sequence must be in same schema as table it is linked to")
 	}
 	column, err := table.ExistingColumn(parts[last])
 	if err != nil {
@@ -208,7 +216,9 @@ func (c *Context) findOwner(s *catalog.Sequence, parts []string) (types.OID, cat
 }
 
 // addSequence makes the sequence of a serial or identity column, and the default that draws from it.
-func (c *Context) addSequence(table *catalog.Relation, column *catalog.Column, s *catalog.Sequence, nodes []*pg.Node) error {
+func (c *Context) addSequence(
+	table *catalog.Relation, column *catalog.Column, s *catalog.Sequence, nodes []*pg.Node,
+) error {
 	options, err := readOptions(nodes)
 	switch {
 	case err != nil:
@@ -223,8 +233,10 @@ func (c *Context) addSequence(table *catalog.Relation, column *catalog.Column, s
 	s.Name = chooseName(table.Name, []string{column.Name}, "seq", c.relationNameTaken(table.Schema))
 	if options.has("sequence_name") {
 		parts := names.Strings(options["sequence_name"].Arg.GetList().Items)
-		if s.Name = parts[len(parts)-1]; len(parts) > 1 && c.Names.Schema(parts[len(parts)-2]) != c.Names.Catalog.SchemaByID(table.Schema) {
-			return pgerr.New(pgerr.ObjectNotInPrerequisiteState, "sequence must be in same schema as table it is linked to")
+		s.Name = parts[len(parts)-1]
+		if len(parts) > 1 && c.Names.Schema(parts[len(parts)-2]) != c.Names.Catalog.SchemaByID(table.Schema) {
+			return pgerr.New(pgerr.ObjectNotInPrerequisiteState,
+				"sequence must be in same schema as table it is linked to")
 		}
 	}
 	if err := c.configureSequence(s, nodes); err != nil {

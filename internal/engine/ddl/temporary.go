@@ -18,15 +18,21 @@ const (
 	unlogged  = "u"
 )
 
-// creationSchema returns the schema in which a new object goes. It makes the connection's temporary one when that is first needed.
+// creationSchema returns the schema in which a new object goes. It makes the connection's temporary one when that is
+// first needed.
 func (c *Context) creationSchema(name *pg.RangeVar) (*catalog.Schema, error) {
 	path := c.Names.SearchPath
 	isTemporary := name.Schemaname == names.Temporary ||
 		name.Schemaname == "" && (name.Relpersistence == temporary || len(path) > 0 && path[0] == names.Temporary)
 	if isTemporary {
-		name = &pg.RangeVar{Catalogname: name.Catalogname, Schemaname: names.Temporary, Relname: name.Relname, Relpersistence: name.Relpersistence}
+		name = &pg.RangeVar{
+			Catalogname: name.Catalogname, Schemaname: names.Temporary,
+			Relname: name.Relname, Relpersistence: name.Relpersistence,
+		}
 		if c.Names.OwnSchema() == 0 {
-			if err := c.put(&catalog.Schema{ID: c.Store.NewOID(), Name: c.Names.TemporarySchema, Temporary: true}); err != nil {
+			if err := c.put(&catalog.Schema{
+				ID: c.Store.NewOID(), Name: c.Names.TemporarySchema, Temporary: true,
+			}); err != nil {
 				return nil, err
 			}
 		}
@@ -36,11 +42,13 @@ func (c *Context) creationSchema(name *pg.RangeVar) (*catalog.Schema, error) {
 	case err != nil:
 		return nil, err
 	case schema.Temporary && schema.ID != c.Names.OwnSchema():
-		return nil, pgerr.New(pgerr.InvalidTableDefinition, "cannot create relations in temporary schemas of other sessions")
+		return nil, pgerr.New(pgerr.InvalidTableDefinition,
+			"cannot create relations in temporary schemas of other sessions")
 	case name.Relpersistence == temporary && !schema.Temporary:
 		return nil, pgerr.New(pgerr.InvalidTableDefinition, "cannot create temporary relation in non-temporary schema")
 	case name.Relpersistence == unlogged && schema.Temporary:
-		return nil, pgerr.New(pgerr.InvalidTableDefinition, "only temporary relations may be created in temporary schemas")
+		return nil, pgerr.New(pgerr.InvalidTableDefinition,
+			"only temporary relations may be created in temporary schemas")
 	}
 	return schema, c.access().MayCreateIn(c.rights(), schema)
 }
@@ -62,7 +70,9 @@ func (c *Context) checkLifetimes(object catalog.Object) error {
 	if c.Names.OwnSchema() == 0 || c.isTemporary(object) {
 		return nil
 	}
-	if slices.ContainsFunc(object.Dependencies(), func(id types.OID) bool { return c.isTemporary(c.Names.Catalog.Object(id)) }) {
+	if slices.ContainsFunc(object.Dependencies(), func(id types.OID) bool {
+		return c.isTemporary(c.Names.Catalog.Object(id))
+	}) {
 		return pgerr.Unsupported("a permanent object that depends on a temporary one")
 	}
 	return nil
@@ -99,7 +109,8 @@ func (c *Context) BeforeCommit() error {
 	}
 	if child, parent := outsideReferrer(c.Names.Catalog, emptied); child != nil {
 		return pgerr.New(pgerr.FeatureNotSupported, "unsupported ON COMMIT and foreign key combination").
-			WithDetail(`Table "%s" references "%s", but they do not have the same ON COMMIT setting.`, child.Name, parent.Name)
+			WithDetail(`Table "%s" references "%s", but they do not have the same ON COMMIT setting.`,
+				child.Name, parent.Name)
 	}
 	for _, table := range emptied {
 		if c.Storage.RowCount(table) > 0 {

@@ -35,7 +35,8 @@ func (c *Context) createEnum(create *pg.CreateEnumStmt) (err error) {
 	}
 	for _, label := range names.Strings(create.Vals) {
 		if labelIndex(enum, label) >= 0 {
-			return pgerr.New(pgerr.UniqueViolation, `duplicate key value violates unique constraint "pg_enum_typid_label_index"`)
+			return pgerr.New(pgerr.UniqueViolation,
+				`duplicate key value violates unique constraint "pg_enum_typid_label_index"`)
 		}
 		if err := checkLabel(enum, label); err != nil {
 			return err
@@ -68,7 +69,8 @@ func labelIndex(enum *catalog.Enum, name string) int {
 func checkLabel(enum *catalog.Enum, label string) error {
 	switch {
 	case len(label) > parser.MaxNameBytes:
-		return pgerr.New(pgerr.InvalidName, `invalid enum label "%s"`, label).WithDetail("Labels must be %d bytes or less.", parser.MaxNameBytes)
+		return pgerr.New(pgerr.InvalidName, `invalid enum label "%s"`, label).
+			WithDetail("Labels must be %d bytes or less.", parser.MaxNameBytes)
 	case labelIndex(enum, label) >= 0:
 		return pgerr.New(pgerr.DuplicateObject, `enum label "%s" already exists`, label)
 	}
@@ -87,7 +89,8 @@ func (c *Context) alterEnum(alter *pg.AlterEnumStmt) error {
 	enum = new(*enum)
 	index := len(enum.Labels)
 	if known := cmp.Or(alter.OldVal, alter.NewValNeighbor); known != "" {
-		if index = labelIndex(enum, known); index < 0 {
+		index = labelIndex(enum, known)
+		if index < 0 {
 			return pgerr.New(pgerr.InvalidParameterValue, `"%s" is not an existing enum label`, known)
 		}
 	}
@@ -153,7 +156,8 @@ func (c *Context) refreshTypeDependents(old, changed catalog.Object) error {
 	for _, dependent := range c.Names.Catalog.Dependents(after.DeclaredOID()) {
 		if domain, ok := dependent.(*catalog.Domain); ok && catalog.Definer(domain.Value.Type) == after.DeclaredOID() {
 			if !before.Equal(after) {
-				return pgerr.New(pgerr.FeatureNotSupported, `cannot alter type "%s" because domain "%s" uses it`, after.Name, domain.Name)
+				return pgerr.New(pgerr.FeatureNotSupported,
+					`cannot alter type "%s" because domain "%s" uses it`, after.Name, domain.Name)
 			}
 			domain = domain.Clone()
 			domain.Value.Type = c.Names.Catalog.Refreshed(domain.Value.Type)
@@ -184,9 +188,11 @@ func (c *Context) refreshTypeDependents(old, changed catalog.Object) error {
 
 func rowTypeInUse(changed, user *catalog.Relation, column *catalog.Column) error {
 	if changed.Kind == catalog.CompositeType {
-		return pgerr.New(pgerr.FeatureNotSupported, `cannot alter type "%s" because column "%s.%s" uses it`, changed.Name, user.Name, column.Name)
+		return pgerr.New(pgerr.FeatureNotSupported,
+			`cannot alter type "%s" because column "%s.%s" uses it`, changed.Name, user.Name, column.Name)
 	}
-	return pgerr.New(pgerr.FeatureNotSupported, `cannot alter table "%s" because column "%s.%s" uses its row type`, changed.Name, user.Name, column.Name)
+	return pgerr.New(pgerr.FeatureNotSupported,
+		`cannot alter table "%s" because column "%s.%s" uses its row type`, changed.Name, user.Name, column.Name)
 }
 
 // findType takes the name of a type as DROP or as ALTER has it.
@@ -197,18 +203,21 @@ func findType(c *Context, node *pg.Node) (catalog.Object, bool, error) {
 		return nil, pgerr.Is(err, pgerr.UndefinedObject), pgerr.From(err).Unlocated()
 	}
 	refuse := func(owner string) (catalog.Object, bool, error) {
-		return nil, false, pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop type %s because %s requires it", t, owner).WithHint("You can drop %s instead.", owner)
+		return nil, false, pgerr.New(pgerr.DependentObjectsStillExist,
+			"cannot drop type %s because %s requires it", t, owner).WithHint("You can drop %s instead.", owner)
 	}
 	object := c.Names.Catalog.Object(t.DeclaredOID())
 	switch relation := catalog.AsRelation(object); {
 	case catalog.Definer(t) == 0:
-		return nil, false, pgerr.New(pgerr.DependentObjectsStillExist, "cannot drop type %s because it is required by the database system", t)
+		return nil, false, pgerr.New(pgerr.DependentObjectsStillExist,
+			"cannot drop type %s because it is required by the database system", t)
 	case t.IsArray() && t.Domain == nil:
 		return refuse("type " + t.Elem.Format())
 	case relation == nil || relation.Kind == catalog.CompositeType:
 		return object, false, nil
 	case node.GetTypeName() == nil:
-		return nil, false, pgerr.New(pgerr.WrongObjectType, "%s is a table's row type", t).WithHint("Use ALTER TABLE instead.")
+		return nil, false, pgerr.New(pgerr.WrongObjectType, "%s is a table's row type", t).
+			WithHint("Use ALTER TABLE instead.")
 	}
 	return refuse(c.describe().part(depend.Whole(object)))
 }

@@ -66,7 +66,8 @@ func (s *Sorter) gatherBuckets(partitioners []*partitioner) *partitionedRows {
 	}
 	partitioned, first, filled := &partitionedRows{keys: keys}, 0, 0
 	for group, size := range sizes {
-		if filled += size; filled >= morselRows || group == len(sizes)-1 {
+		filled += size
+		if filled >= morselRows || group == len(sizes)-1 {
 			partitioned.morsels, first, filled = append(partitioned.morsels, buckets[first:next[group]]), next[group], 0
 		}
 	}
@@ -136,7 +137,8 @@ func (l *bucketLoader) load(p *partitioning, keys *vector.Batch, buckets []bucke
 		groups.Words[row] = int64(group)
 	}
 	columns := append([]*vector.Vector{groups}, pipeline.Choose(p.rest.Positions).Of(rows).Columns...)
-	return rows, radix.Order(columns, append([]function.Direction{{}}, p.rest.Directions...), rows.Rows, vector.Serially)
+	return rows, radix.Order(columns,
+		append([]function.Direction{{}}, p.rest.Directions...), rows.Rows, vector.Serially)
 }
 
 // isInOrder reports whether the first of the keys shows each group to be in order.

@@ -49,7 +49,8 @@ func (t *table) checkValues(r *rows, changed change) (first fault, err error) {
 		}
 		if row := slices.Index(r.columns[position].Nulls, true); row >= 0 && first.isAfter(row) {
 			first = fault{row, t.violation(t.relation, "", pgerr.NotNullViolation,
-				`null value in column "%s" of relation "%s" violates not-null constraint`, column.Name, t.relation.Name)}
+				`null value in column "%s" of relation "%s" violates not-null constraint`,
+				column.Name, t.relation.Name)}
 			first.err.Column = column.Name
 		}
 	}
@@ -104,8 +105,11 @@ func (t *table) checkUnique(r *rows, key uniqueKey, first *fault) error {
 	for row, holder := range claim.Existing {
 		isFree := claim.Twin[row] < 0 && (holder == 0 || (r.ids != nil && comesBy(r.ids, holder, row)))
 		if !isFree && first.isAfter(row) {
-			*first = fault{row, t.violation(t.relation, key.Name, pgerr.UniqueViolation, `duplicate key value violates unique constraint "%s"`, key.Name).
-				WithDetail("Key %s already exists.", t.describeTerms(r, key, row))}
+			*first = fault{
+				row, t.violation(t.relation, key.Name, pgerr.UniqueViolation,
+					`duplicate key value violates unique constraint "%s"`, key.Name).
+					WithDetail("Key %s already exists.", t.describeTerms(r, key, row)),
+			}
 			break
 		}
 	}
@@ -136,7 +140,9 @@ func comesBy(ids []int64, id int64, row int) bool {
 }
 
 // violation returns an error with the fields that name a table and its constraint.
-func (s *Statement) violation(table *catalog.Relation, constraint string, code pgerr.Code, format string, args ...any) *pgerr.Error {
+func (s *Statement) violation(
+	table *catalog.Relation, constraint string, code pgerr.Code, format string, args ...any,
+) *pgerr.Error {
 	err := pgerr.New(code, format, args...)
 	err.Table, err.Constraint = table.Name, constraint
 	if schema := s.storage.Catalog().SchemaByID(table.Schema); schema != nil {
@@ -164,7 +170,9 @@ func (s *Statement) describe(columns []*vector.Vector, row, longest int) string 
 }
 
 // describeKey prints "(a, b)=(1, 2)", with each name passed through spell.
-func (s *Statement) describeKey(table *catalog.Relation, columns []catalog.ColumnID, values []*vector.Vector, row int, spell func(string) string) string {
+func (s *Statement) describeKey(
+	table *catalog.Relation, columns []catalog.ColumnID, values []*vector.Vector, row int, spell func(string) string,
+) string {
 	names := lists.Map(columns, func(id catalog.ColumnID) string { return spell(table.ColumnByID(id).Name) })
 	return "(" + strings.Join(names, ", ") + ")=(" + s.describe(values, row, math.MaxInt) + ")"
 }

@@ -57,7 +57,8 @@ func (c *resolver) moves(key uniqueKey, layout []int) bool {
 	var changing []int
 	for i, position := range c.positions {
 		// SET k = excluded.k gives an arbiter's column a value equal to the one that it has.
-		stays := c.clause.Resolution == plan.UpdateRow && len(c.arbiters) == 1 && slices.Contains(c.arbiters[0].positions, position) &&
+		stays := c.clause.Resolution == plan.UpdateRow && len(c.arbiters) == 1 &&
+			slices.Contains(c.arbiters[0].positions, position) &&
 			c.clause.Values[i] == plan.Expr(c.clause.Excluded[slices.Index(layout, position)])
 		if !stays {
 			changing = append(changing, position)
@@ -72,7 +73,9 @@ func (c *resolver) compile(layout []int) {
 	for _, assignment := range c.clause.Shared {
 		shared = append(shared, assignment.Value)
 	}
-	read := plan.FreeColumns(&plan.And{Terms: slices.Concat(plan.Conjuncts(c.clause.Condition), shared, c.clause.Values)})
+	read := plan.FreeColumns(&plan.And{
+		Terms: slices.Concat(plan.Conjuncts(c.clause.Condition), shared, c.clause.Values),
+	})
 	var columns []*plan.Column
 	readOf := func(row []*plan.Column) (positions []int) {
 		for i, column := range row {
@@ -193,7 +196,8 @@ func (c *resolver) insertFresh(r *rows, out *results) (err error) {
 
 func (c *resolver) newKeyError(r *rows) error {
 	key, relation := c.arbiters[0], c.table.relation
-	err := c.statement.violation(relation, key.Name, pgerr.NoDataFound, `partial update of relation "%s" found no row to update`, relation.Name).
+	err := c.statement.violation(relation, key.Name, pgerr.NoDataFound,
+		`partial update of relation "%s" found no row to update`, relation.Name).
 		WithDetail("Key %s does not exist.", c.statement.describeKey(relation, key.Columns,
 			lists.Gather(r.columns, key.positions), 0, parser.QuoteIdentifier)).
 		WithHint("Set partial_update_new_key_behavior to 'append' to insert such rows.")
@@ -233,7 +237,8 @@ func (c *resolver) noteUpdates(ids []int64, updated []int32) error {
 	snapshot, relation := c.statement.storage, c.table.relation
 	for row, id := range ids {
 		if snapshot.HasWritten(relation, id) {
-			return pgerr.New(pgerr.CardinalityViolation, "ON CONFLICT DO UPDATE command cannot affect row a second time").
+			return pgerr.New(pgerr.CardinalityViolation,
+				"ON CONFLICT DO UPDATE command cannot affect row a second time").
 				WithHint("Ensure that no rows proposed for insertion within the same command have duplicate constrained values.")
 		}
 		if len(updated) > 0 && int(updated[0]) == row {

@@ -86,7 +86,8 @@ func (s *Statement) rebound(old *plan.Reference) (*plan.Reference, error) {
 	}
 	sameType := func(a, b *plan.Column) bool { return a.Type().Is(b.Type()) }
 	for _, now := range constraints.References {
-		if now.Key.ID == old.Key.ID && slices.EqualFunc(now.ChildKey, old.ChildKey, sameType) && slices.EqualFunc(now.ParentKey, old.ParentKey, sameType) {
+		if now.Key.ID == old.Key.ID && slices.EqualFunc(now.ChildKey, old.ChildKey, sameType) &&
+			slices.EqualFunc(now.ParentKey, old.ParentKey, sameType) {
 			return now, nil
 		}
 	}

@@ -99,7 +99,8 @@ func (t *table) lostKeys(reference *plan.Reference, old, written *rows, changed 
 	c.places = rowsWhere(before.Rows, func(row int) bool {
 		return countNulls(before, row) == 0 && (after == nil || !isIdentical(before, after, row))
 	})
-	if c.keys = copyOf(before, c.places); after != nil {
+	c.keys = copyOf(before, c.places)
+	if after != nil {
 		c.successors = copyOf(after, c.places)
 	}
 	return c, nil
@@ -123,7 +124,8 @@ func (t *table) orphans(reference *plan.Reference, old, written *rows, changed c
 	}
 	referring := rowsWhere(keys.Rows, func(row int) bool {
 		nulls := countNulls(keys, row)
-		return (nulls == 0 || (reference.Key.MatchFull && nulls < len(positions))) && (before == nil || !isIdentical(before, keys, row))
+		return (nulls == 0 || (reference.Key.MatchFull && nulls < len(positions))) &&
+			(before == nil || !isIdentical(before, keys, row))
 	})
 	probes := &vector.Batch{Columns: pickEach(keys.Columns, referring), Rows: len(referring)}
 	missing, err := t.withoutParent(reference, probes, reference.AsParent, reference.ChildKey)
@@ -150,7 +152,9 @@ func isIdentical(a, b *vector.Batch, row int) bool {
 
 // withoutParent locks the parent's rows that have some keys, and lists the keys that none has.
 // The keys stand for columns, and asParent converts them.
-func (s *Statement) withoutParent(reference *plan.Reference, keys *vector.Batch, asParent []plan.Expr, columns []*plan.Column) ([]int32, error) {
+func (s *Statement) withoutParent(
+	reference *plan.Reference, keys *vector.Batch, asParent []plan.Expr, columns []*plan.Column,
+) ([]int32, error) {
 	if keys.Rows == 0 {
 		return nil, nil
 	}
@@ -160,7 +164,8 @@ func (s *Statement) withoutParent(reference *plan.Reference, keys *vector.Batch,
 	}
 	found := make([]bool, keys.Rows)
 	for _, leaf := range s.leavesHolding(reference, values) {
-		matches, err := s.lockMatches(leaf, reference.Parent.Counterparts(reference.Key.Referenced, leaf), values, lock.ForKeyShare)
+		matches, err := s.lockMatches(leaf,
+			reference.Parent.Counterparts(reference.Key.Referenced, leaf), values, lock.ForKeyShare)
 		if err != nil {
 			return nil, err
 		}
@@ -219,7 +224,9 @@ func (s *Statement) requireNoLostParent(c pendingCheck, row int32) error {
 }
 
 // lockMatches locks the rows of a table that have some values in some columns. A NULL matches nothing.
-func (s *Statement) lockMatches(relation *catalog.Relation, columns []catalog.ColumnID, values *vector.Batch, mode lock.RowMode) ([]storage.Match, error) {
+func (s *Statement) lockMatches(
+	relation *catalog.Relation, columns []catalog.ColumnID, values *vector.Batch, mode lock.RowMode,
+) ([]storage.Match, error) {
 	columns, probes := inKeyOrder(relation, columns, values)
 	return s.storage.LockMatches(s.ctx, relation, columns, probes, mode)
 }
@@ -364,7 +371,9 @@ func (s *Statement) checkUnreferenced(c pendingCheck, action catalog.Action) (_ 
 	return fault{row, violation.WithDetail(`Key %s is still referenced from table "%s".`, key, child.Name)}, nil
 }
 
-func (s *Statement) lockChildren(reference *plan.Reference, parentKeys *vector.Batch, mode lock.RowMode) ([]storage.Match, error) {
+func (s *Statement) lockChildren(
+	reference *plan.Reference, parentKeys *vector.Batch, mode lock.RowMode,
+) ([]storage.Match, error) {
 	values, err := s.eval.NewProjection(reference.AsChild, reference.ParentKey).Eval(parentKeys)
 	if err != nil {
 		return nil, err
@@ -416,7 +425,8 @@ func (t *table) reassign(old *rows, matches []storage.Match, c pendingCheck, act
 		if c.successors == nil && len(c.Key.DeleteSets) > 0 && !slices.Contains(c.Key.DeleteSets, id) {
 			continue
 		}
-		switch assigned = append(assigned, id); action {
+		assigned = append(assigned, id)
+		switch action {
 		case catalog.Cascade:
 			exprs = append(exprs, c.Cascaded[i])
 		case catalog.SetDefault:

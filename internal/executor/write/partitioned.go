@@ -14,7 +14,8 @@ import (
 
 // targetFor returns the target of one of the tables that store the node's table's rows.
 func (w *Writer) targetFor(leaf *catalog.Relation) (t *target, err error) {
-	if t = w.leaves[leaf.ID]; t == nil {
+	t = w.leaves[leaf.ID]
+	if t == nil {
 		if t, err = w.newTarget(leaf); err == nil {
 			w.leaves[leaf.ID] = t
 		}
@@ -105,7 +106,8 @@ func (w *Writer) homes(table *catalog.Relation, r *rows) ([]*catalog.Relation, e
 	}
 	homes, keys, err := router.route(r)
 	overwrite := w.node.Overwrite
-	creates := table.Partitioning.Auto && (overwrite == nil || (overwrite.Partitions == nil && w.statement.schema.CreatesWhenOverwriting()))
+	creates := table.Partitioning.Auto &&
+		(overwrite == nil || (overwrite.Partitions == nil && w.statement.schema.CreatesWhenOverwriting()))
 	for row := range homes {
 		if homes[row] == nil && creates {
 			homes[row], err = router.create(keys.Row(row, nil))
@@ -155,10 +157,13 @@ func (t *target) updateOrMove(old *rows, assigned []int, values []*vector.Vector
 func (t *target) moveOut(old, moved *rows, assigned []int) error {
 	schema := t.statement.storage.Catalog()
 	for between := schema.Parent(t.table.relation); between.ID != t.node.Table.ID; between = schema.Parent(between) {
-		if slices.ContainsFunc(t.table.constraints.Referrers, func(reference *plan.Reference) bool { return reference.Parent.ID == between.ID }) {
+		if slices.ContainsFunc(t.table.constraints.Referrers, func(reference *plan.Reference) bool {
+			return reference.Parent.ID == between.ID
+		}) {
 			return pgerr.New(pgerr.FeatureNotSupported,
 				"cannot move tuple across partitions when a non-root ancestor of the source partition is directly referenced in a foreign key").
-				WithDetail(`A foreign key points to ancestor "%s" but not the root ancestor "%s".`, between.Name, t.node.Table.Name).
+				WithDetail(`A foreign key points to ancestor "%s" but not the root ancestor "%s".`,
+					between.Name, t.node.Table.Name).
 				WithHint(`Consider defining the foreign key on table "%s".`, t.node.Table.Name)
 		}
 	}

@@ -45,7 +45,8 @@ func (p *router) positionsIn(table *catalog.Relation) (own, other []int) {
 	for _, key := range p.keys {
 		for _, position := range key.reads {
 			own = append(own, position)
-			other = append(other, positionsOf(table, []catalog.ColumnID{parent.Counterpart(parent.Columns[position].ID, table)})...)
+			other = append(other,
+				positionsOf(table, []catalog.ColumnID{parent.Counterpart(parent.Columns[position].ID, table)})...)
 		}
 	}
 	return own, other
@@ -69,7 +70,8 @@ func (p *router) route(r *rows) (found []*catalog.Relation, keys *vector.Batch, 
 	found = make([]*catalog.Relation, r.count())
 	key, last := make([]types.Value, len(p.keys)), make([]types.Value, len(p.keys))
 	for row := range found {
-		if key, last = keys.Row(row, last), key; row > 0 && slices.Equal(key, last) {
+		key, last = keys.Row(row, last), key
+		if row > 0 && slices.Equal(key, last) {
 			found[row] = found[row-1]
 		} else {
 			found[row] = p.recent.Route(p.partitions, key)
@@ -82,15 +84,21 @@ func (p *router) route(r *rows) (found []*catalog.Relation, keys *vector.Batch, 
 func (p *router) noPartition(r *rows, keys *vector.Batch, row int) error {
 	parent := p.partitions.Table
 	names := make([]string, len(p.keys))
-	printer := sqltext.Printer{Env: p.eval.Function.Env, Column: func(c *plan.Column) string { return parser.QuoteIdentifier(c.Name) }}
+	printer := sqltext.Printer{
+		Env: p.eval.Function.Env, Column: func(c *plan.Column) string { return parser.QuoteIdentifier(c.Name) },
+	}
 	for i, key := range p.keys {
 		names[i] = printer.Expr(key.value)
 	}
-	return fault{row, p.violation(parent, "", pgerr.CheckViolation, `no partition of relation "%s" found for row`, parent.Name).
-		WithDetail("Partition key of the failing row contains (%s) = (%s).", strings.Join(names, ", "), p.describe(keys.Columns, row, longestValue))}.in(r)
+	return fault{
+		row, p.violation(parent, "", pgerr.CheckViolation, `no partition of relation "%s" found for row`, parent.Name).
+			WithDetail("Partition key of the failing row contains (%s) = (%s).",
+				strings.Join(names, ", "), p.describe(keys.Columns, row, longestValue)),
+	}.in(r)
 }
 
-// create returns the partition of an AUTO table for a key, which it makes unless another transaction just has. It returns nil if there can be none.
+// create returns the partition of an AUTO table for a key, which it makes unless another transaction just has. It
+// returns nil if there can be none.
 func (p *router) create(key []types.Value) (*catalog.Relation, error) {
 	if found := p.partitions.Route(key); found != nil {
 		return found, nil
@@ -101,7 +109,8 @@ func (p *router) create(key []types.Value) (*catalog.Relation, error) {
 		return nil, err
 	}
 	// A range that was made by hand may take up part of the unit.
-	if err := p.partitions.CheckNew(partition.TableName(parent.Name, bound.Name), bound, p.eval.Function.Env); err != nil {
+	if err := p.partitions.CheckNew(partition.TableName(parent.Name, bound.Name),
+		bound, p.eval.Function.Env); err != nil {
 		return nil, err
 	}
 	created, err := p.schema.AutoPartition(parent, bound)
@@ -159,7 +168,10 @@ func (s *Statement) checkPlace(table *catalog.Relation, r *rows, changed change,
 	}
 	flags, err := s.misplaced(table, r, changed)
 	if row := slices.Index(flags, true); row >= 0 && first.isAfter(row) {
-		*first = fault{row, s.violation(table, "", pgerr.CheckViolation, `new row for relation "%s" violates partition constraint`, table.Name)}
+		*first = fault{
+			row, s.violation(table, "", pgerr.CheckViolation,
+				`new row for relation "%s" violates partition constraint`, table.Name),
+		}
 	}
 	return err
 }

@@ -38,7 +38,10 @@ func (s *Statement) open(relation *catalog.Relation) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &table{Statement: s, relation: relation, constraints: constraints, generated: make([]*formula, len(constraints.Generated))}
+	t := &table{
+		Statement: s, relation: relation, constraints: constraints,
+		generated: make([]*formula, len(constraints.Generated)),
+	}
 	for position, value := range constraints.Generated {
 		if value != nil {
 			t.generated[position] = newFormula(s.eval, value, constraints.Row)

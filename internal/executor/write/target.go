@@ -110,7 +110,8 @@ func (t *target) values(action plan.Action, in *vector.Batch, chosen []int32) []
 	return pickEach(values, chosen)
 }
 
-// unwritten returns the stored rows that some rows of the input name, but for those that the statement has changed already.
+// unwritten returns the stored rows that some rows of the input name, but for those that the statement has changed
+// already.
 func (t *target) unwritten(in *vector.Batch, chosen []int32) (*rows, error) {
 	relation, snapshot := t.table.relation, t.statement.storage
 	if t.snapshot == nil {

@@ -60,7 +60,8 @@ type Statement struct {
 
 // NewStatement prepares to write to a snapshot.
 func NewStatement(
-	snapshot *storage.Statement, schema Schema, functions *function.Context, account *memory.Account, files *spill.Space,
+	snapshot *storage.Statement, schema Schema, functions *function.Context,
+	account *memory.Account, files *spill.Space,
 ) *Statement {
 	return &Statement{
 		storage: snapshot, schema: schema, ctx: functions.Ctx, eval: &eval.Context{Function: functions},
@@ -111,7 +112,9 @@ func InputColumns(node *plan.Write) []*plan.Column {
 }
 
 // NewWriter locks a node's table. The batches will have the given columns, which are its InputColumns.
-func (s *Statement) NewWriter(node *plan.Write, columns []*plan.Column, expressions *eval.Context) (w *Writer, err error) {
+func (s *Statement) NewWriter(
+	node *plan.Write, columns []*plan.Column, expressions *eval.Context,
+) (w *Writer, err error) {
 	w = &Writer{statement: s, node: node, eval: expressions, columns: columns}
 	for _, check := range node.ViewChecks {
 		w.viewChecks = append(w.viewChecks, expressions.NewPredicate(check.Condition, node.Output))
@@ -211,8 +214,11 @@ func (w *Writer) checkViews(written *vector.Batch) error {
 			return err
 		}
 		if row := firstMissing(passed); row < written.Rows && first.isAfter(row) {
-			first = fault{row, pgerr.New(pgerr.WithCheckOptionViolation, `new row violates check option for view "%s"`, w.node.ViewChecks[i].View).
-				WithDetail("Failing row contains (%s).", w.statement.describe(written.Columns, row, longestValue))}
+			first = fault{
+				row, pgerr.New(pgerr.WithCheckOptionViolation,
+					`new row violates check option for view "%s"`, w.node.ViewChecks[i].View).
+					WithDetail("Failing row contains (%s).", w.statement.describe(written.Columns, row, longestValue)),
+			}
 		}
 	}
 	if first.err != nil {

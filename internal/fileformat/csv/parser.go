@@ -26,7 +26,8 @@ func newBlockParser(t *table, options rowsource.ScanOptions, n *notifier) *block
 	p := &blockParser{
 		records: records{profiler: newProfiler(t.settings), notifier: n},
 		table:   t, batchRows: options.BatchRows, wanted: options.Columns,
-		readers: make([]valueReader, len(options.Columns)), cells: make([][]field, len(options.Columns)), batch: &vector.Batch{},
+		readers: make([]valueReader, len(options.Columns)),
+		cells:   make([][]field, len(options.Columns)), batch: &vector.Batch{},
 	}
 	for _, at := range options.Columns {
 		p.batch.Columns = append(p.batch.Columns, vector.New(t.columns[at].Type))

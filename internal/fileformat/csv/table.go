@@ -63,7 +63,8 @@ func open(ctx context.Context, request fileformat.Request) (fileformat.FileTable
 		err = t.defineColumns(request.Types, nil)
 	case surveys == nil:
 		err = pgerr.New(pgerr.BadCopyFileFormat, `file "%s" is empty, so its columns are unknown`, request.Names[0]).
-			WithHint("To read it as no rows, name the columns, as in %s.", options.Spell(fileformat.TypesOption, "id bigint, name text"))
+			WithHint("To read it as no rows, name the columns, as in %s.",
+				options.Spell(fileformat.TypesOption, "id bigint, name text"))
 	case surveys[0].names == nil:
 		err = t.numberColumns(surveys)
 	default:
@@ -117,8 +118,10 @@ func (t *table) defineColumns(defined []types.Field, surveys []*survey) error {
 	}
 	for _, found := range surveys {
 		if width := found.filledWidth(); !t.placeInOrder(found) {
-			return pgerr.New(pgerr.BadCopyFileFormat, `file "%s" has %d columns, but the column definition list has %d`, found.name, width, len(defined)).
-				WithHint("Define each of the file's columns in order, or give the types of some with %s.", t.Spell(fileformat.TypesOption, "name type, ..."))
+			return pgerr.New(pgerr.BadCopyFileFormat,
+				`file "%s" has %d columns, but the column definition list has %d`, found.name, width, len(defined)).
+				WithHint("Define each of the file's columns in order, or give the types of some with %s.",
+					t.Spell(fileformat.TypesOption, "name type, ..."))
 		}
 	}
 	return nil
@@ -135,7 +138,8 @@ func (t *table) numberColumns(surveys []*survey) error {
 			return t.headerDiffers(found, surveys[0])
 		}
 		if !t.placeInOrder(found) {
-			return pgerr.New(pgerr.BadCopyFileFormat, `file "%s" has %d columns, but "%s" has %d`, found.name, found.room, widest.name, width).
+			return pgerr.New(pgerr.BadCopyFileFormat,
+				`file "%s" has %d columns, but "%s" has %d`, found.name, found.room, widest.name, width).
 				WithHint("Give %s to fill the last ones with NULLs.", t.Spell(nullPaddingOption, "true"))
 		}
 	}
@@ -151,7 +155,8 @@ func (t *table) headerDiffers(with, without *survey) error {
 func (t *table) nameColumns(surveys []*survey) error {
 	first, known := surveys[0], map[string]int{}
 	differs := func(with, without *survey, name string) error {
-		return pgerr.New(pgerr.BadCopyFileFormat, `file "%s" has a column "%s", but "%s" does not`, with.name, name, without.name).
+		return pgerr.New(pgerr.BadCopyFileFormat,
+			`file "%s" has a column "%s", but "%s" does not`, with.name, name, without.name).
 			WithHint("Give %s to make it NULL there.", t.Spell(unionOption, "true"))
 	}
 	for _, found := range surveys {
@@ -198,7 +203,8 @@ func (t *table) chooseTypes(request fileformat.Request) error {
 			if t.names == nil {
 				return err
 			}
-			return err.WithHint("Correct its header, or give %s to match columns by position.", t.Spell(skipOption, "1"))
+			return err.WithHint("Correct its header, or give %s to match columns by position.",
+				t.Spell(skipOption, "1"))
 		}
 		t.columns[at].Type, t.columns[at].isGuessed = chosen.Type, slices.Contains(request.Guessed, chosen.Name)
 	}
@@ -220,7 +226,8 @@ func (t *table) guessTypes(s *surveyor, surveys []*survey) {
 		inFile := s.consensus(found)
 		for at := range found.sources {
 			from := &found.sources[at]
-			if from.notation = t.notation; from.position >= 0 && from.position < len(found.profiles) {
+			from.notation = t.notation
+			if from.position >= 0 && from.position < len(found.profiles) {
 				from.notation = s.notationOf(found, from.position, inFile, agreed[found.delimiter])
 				s.weighDoubts(found, *from, &t.columns[at], inFile)
 				seen[at].add(&found.profiles[from.position], from.notation)
@@ -229,10 +236,12 @@ func (t *table) guessTypes(s *surveyor, surveys []*survey) {
 	}
 	for at := range t.columns {
 		c := &t.columns[at]
-		if c.currency = seen[at].currency; c.Type != nil {
+		c.currency = seen[at].currency
+		if c.Type != nil {
 			continue
 		}
-		if c.Type, c.isGuessed = seen[at].guess(), true; t.allText {
+		c.Type, c.isGuessed = seen[at].guess(), true
+		if t.allText {
 			c.Type = types.Text
 		}
 	}

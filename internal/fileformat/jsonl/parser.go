@@ -36,8 +36,10 @@ type knownKey struct {
 
 func newParser(t *table, options rowsource.ScanOptions, layouts []layout) *blockParser {
 	p := &blockParser{
-		table: t, documents: documents{options: t.Options, whole: t.whole}, layouts: layouts, batchRows: options.BatchRows, batch: &vector.Batch{},
-		outputs: make([]*output, len(t.columns)), refusesNewKeys: t.Request.Columns == nil && len(options.Columns) == len(t.columns),
+		table: t, documents: documents{options: t.Options, whole: t.whole},
+		layouts: layouts, batchRows: options.BatchRows, batch: &vector.Batch{},
+		outputs:        make([]*output, len(t.columns)),
+		refusesNewKeys: t.Request.Columns == nil && len(options.Columns) == len(t.columns),
 	}
 	for _, position := range options.Columns {
 		p.outputs[position] = newOutput(t.columns[position], t.Env, options.Notify)
@@ -113,7 +115,8 @@ func (p *blockParser) expect(i int, m member) error {
 	case m.value.Kind() == jsontext.Null:
 		p.expected[i] = knownKey{key: noKey}
 	default:
-		return p.documents.failure(pgerr.BadCopyFileFormat, `the key "%s" is in none of the rows that were sampled`, textfile.Excerpt(m.key)).
+		return p.documents.failure(pgerr.BadCopyFileFormat,
+			`the key "%s" is in none of the rows that were sampled`, textfile.Excerpt(m.key)).
 			WithHint("Give %s to find the columns from every row.", p.Options.Spell(textfile.SampleOption.Name, "all"))
 	}
 	return nil
@@ -132,19 +135,22 @@ func (p *blockParser) keptKey(key string) string {
 
 func (p *blockParser) badValue(out *output, cause *pgerr.Error) error {
 	failure := p.documents.failure(cause.Code, `column "%s": %s`, out.Name, cause.Message)
-	if failure.Detail = cause.Detail; !out.isGuessed {
+	failure.Detail = cause.Detail
+	if !out.isGuessed {
 		return failure
 	}
 	wider := (heldBy(out.Type) | exactShapeOf(out.pending)).guess()
 	if wider.Is(out.Type) {
 		wider = types.Text
 	}
-	if cause.Code == pgerr.UntranslatableCharacter || slices.Contains([]*types.Type{types.Text, types.JSONB}, out.Type) {
+	if cause.Code == pgerr.UntranslatableCharacter ||
+		slices.Contains([]*types.Type{types.Text, types.JSONB}, out.Type) {
 		wider = types.JSON
 	}
 	chosen := parser.QuoteIdentifier(out.Name) + " " + wider.Format()
 	if given, ok := p.Options.Text(fileformat.TypesOption); ok {
 		chosen = given + ", " + chosen
 	}
-	return failure.WithHint("Give %s, or %s to guess from every row.", p.Options.Spell(fileformat.TypesOption, chosen), p.Options.Spell(textfile.SampleOption.Name, "all"))
+	return failure.WithHint("Give %s, or %s to guess from every row.",
+		p.Options.Spell(fileformat.TypesOption, chosen), p.Options.Spell(textfile.SampleOption.Name, "all"))
 }

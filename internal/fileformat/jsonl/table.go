@@ -23,7 +23,10 @@ const (
 var Format = &fileformat.Format{
 	Function: "read_json",
 	Options: []fileformat.Option{
-		{Name: recordsOption, Switch: true, Help: "whether each JSON key is a column; if false, the column json has each document whole"},
+		{
+			Name: recordsOption, Switch: true,
+			Help: "whether each JSON key is a column; if false, the column json has each document whole",
+		},
 		textfile.SampleOption,
 		textfile.EncodingOption, fileformat.FoldersOption,
 	},

@@ -184,5 +184,7 @@ func (r *reader) startChunk(l *leaf, decoding decoding, t *types.Type) (*chunkRe
 	r.inUse++
 	buffers.out.Type = t
 	buffers.pages.start(r.morsel.file, chunk)
-	return &chunkReader{chunkBuffers: buffers, ctx: r.scan.ctx, leaf: l, decoding: decoding, inChunk: chunk.entries}, nil
+	return &chunkReader{
+		chunkBuffers: buffers, ctx: r.scan.ctx, leaf: l, decoding: decoding, inChunk: chunk.entries,
+	}, nil
 }

@@ -39,7 +39,8 @@ func (s *source) mayHold(group int, condition filter.Predicate) bool {
 	}
 	t := s.table.columns[condition.Column].Type
 	// Writers leave NaN out of the bounds, and in SQL it is the greatest number.
-	if l.scalar.Type.Rep == types.RepFloat && t.Rep == types.RepFloat && condition.Holds(t, types.FloatValue(math.NaN())) {
+	if l.scalar.Type.Rep == types.RepFloat && t.Rep == types.RepFloat &&
+		condition.Holds(t, types.FloatValue(math.NaN())) {
 		return true
 	}
 	least, greatest := s.bounds(group, l)
@@ -52,7 +53,8 @@ func (s *source) mayHold(group int, condition filter.Predicate) bool {
 	return !hasLow || !hasHigh || t.Compare(low, high) > 0 || condition.MayHoldWithin(t, low, high)
 }
 
-// bounds returns what a chunk's values lie between, or nil where the writer may have ordered them otherwise than SQL does.
+// bounds returns what a chunk's values lie between, or nil where the writer may have ordered them otherwise than SQL
+// does.
 func (s *source) bounds(group int, l *leaf) (least, greatest []byte) {
 	stored := s.RowGroups[group].Columns[l.position].MetaData
 	order := schema.GetLogicalSortOrder(l.logical, stored.Type)
@@ -60,8 +62,10 @@ func (s *source) bounds(group int, l *leaf) (least, greatest []byte) {
 		!s.WriterVersion().HasCorrectStatistics(l.physical, l.logical, metadata.EncodedStatistics{}, order) {
 		return nil, nil
 	}
-	// The first writers compared everything as signed, even the bytes of strings. Later ones say that they go by the type.
-	signedWillDo := order == schema.SortSIGNED && l.physical != parquet.Types.ByteArray && l.physical != parquet.Types.FixedLenByteArray
+	// The first writers compared everything as signed, even the bytes of strings. Later ones say that they go by the
+	// type.
+	signedWillDo := order == schema.SortSIGNED && l.physical != parquet.Types.ByteArray &&
+		l.physical != parquet.Types.FixedLenByteArray
 	saysOrder := l.position < len(s.ColumnOrders)
 	switch statistics := stored.Statistics; {
 	case saysOrder && !s.ColumnOrders[l.position].IsSetTYPE_ORDER():

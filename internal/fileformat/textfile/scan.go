@@ -89,13 +89,16 @@ func (s *scan) fill(spent []Block) (w wave) {
 			w.err = pgerr.New(pgerr.InternalError, "could not read a text file: %v", cause)
 		}
 	}()
-	if w.blocks = spent[:0]; spent == nil {
+	w.blocks = spent[:0]
+	if spent == nil {
 		w.blocks = make([]Block, 0, s.waveBlocks)
 	}
-	for room := s.waveBlocks * BlockBytes; room > 0 && len(w.blocks) < s.waveBlocks && len(s.unread) > 0 && w.err == nil; {
+	for room := s.waveBlocks * BlockBytes; room > 0 &&
+		len(w.blocks) < s.waveBlocks && len(s.unread) > 0 && w.err == nil; {
 		block := &w.blocks[:len(w.blocks)+1][len(w.blocks)]
 		var found bool
-		if found, w.err = s.read(block); found {
+		found, w.err = s.read(block)
+		if found {
 			w.blocks = w.blocks[:len(w.blocks)+1]
 			room -= len(block.Data)
 		} else if w.err != nil {

@@ -62,7 +62,8 @@ type Probe struct {
 	Found, Fetched, Kept float64
 	// Passing is the share of Found that the other terms let through.
 	Passing float64
-	// Exhaustive says that the search wants only its first matches, but is taken to find none and so fetch all of Found.
+	// Exhaustive says that the search wants only its first matches, but is taken to find none and so fetch all of
+	// Found.
 	Exhaustive bool
 }
 
@@ -132,7 +133,8 @@ func (e *Estimator) boundsSelectivity(bounds []*plan.Compare) float64 {
 	var terms []plan.Expr
 	var above, below bool
 	for _, bound := range bounds {
-		if terms = append(terms, bound); len(plan.FreeColumns(bound.Right)) > 0 {
+		terms = append(terms, bound)
+		if len(plan.FreeColumns(bound.Right)) > 0 {
 			isUpper := slices.Contains([]types.CompareOp{types.Less, types.LessOrEqual}, bound.Op)
 			above, below = above || !isUpper, below || isUpper
 		}

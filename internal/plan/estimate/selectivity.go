@@ -143,7 +143,9 @@ func (e *Estimator) KeySelectivity(keys []*plan.Compare) float64 {
 	for _, key := range keys {
 		left, right := e.domainOf(key.Left), e.domainOf(key.Right)
 		distinct := max(left.distinct, right.distinct)
-		i := slices.IndexFunc(compounds, func(c compound) bool { return c.leftRows == left.rows && c.rightRows == right.rows })
+		i := slices.IndexFunc(compounds, func(c compound) bool {
+			return c.leftRows == left.rows && c.rightRows == right.rows
+		})
 		if i < 0 {
 			i, compounds = len(compounds), append(compounds, compound{left.rows, right.rows, 1, 1})
 		}

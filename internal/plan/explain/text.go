@@ -50,7 +50,8 @@ func (d *describer) figuresText(s *step) string {
 	case f.loops == 0:
 		return text + " (never executed)"
 	case d.Timing:
-		return text + fmt.Sprintf(" (actual time=%.3f..%.3f rows=%d loops=%d)", f.startupTime, f.allTime, f.actualRows, f.loops)
+		return text + fmt.Sprintf(" (actual time=%.3f..%.3f rows=%d loops=%d)",
+			f.startupTime, f.allTime, f.actualRows, f.loops)
 	}
 	return text + fmt.Sprintf(" (actual rows=%d loops=%d)", f.actualRows, f.loops)
 }

@@ -25,7 +25,9 @@ func (p *Pruner) Leaves(condition plan.Expr) []*catalog.Relation {
 	return p.appendLeaves(nil, p.Scan.Table, condition)
 }
 
-func (p *Pruner) appendLeaves(leaves []*catalog.Relation, table *catalog.Relation, condition plan.Expr) []*catalog.Relation {
+func (p *Pruner) appendLeaves(
+	leaves []*catalog.Relation, table *catalog.Relation, condition plan.Expr,
+) []*catalog.Relation {
 	if table.Partitioning == nil {
 		return append(leaves, table)
 	}
@@ -73,7 +75,8 @@ func (p *Pruner) keyOf(table *catalog.Relation, index int) plan.Expr {
 		return nil
 	}
 	for _, read := range plan.FreeColumns(bound.Keys[index]) {
-		if columns[read] = scanned(table.Columns[slices.Index(bound.Row, read)].ID); columns[read] == nil {
+		columns[read] = scanned(table.Columns[slices.Index(bound.Row, read)].ID)
+		if columns[read] == nil {
 			return nil
 		}
 	}
@@ -156,7 +159,8 @@ func (a keyAnalysis) anyElement(truth bool, e *plan.AnyElement) partition.Set {
 	array.Decode(value)
 	terms := make([]plan.Expr, len(array.Elems))
 	for i, element := range array.Elems {
-		terms[i] = plan.Substitute(e.Test, map[*plan.Column]plan.Expr{e.Element: &plan.Const{Value: element, DataType: e.Element.Type()}})
+		terms[i] = plan.Substitute(e.Test,
+			map[*plan.Column]plan.Expr{e.Element: &plan.Const{Value: element, DataType: e.Element.Type()}})
 	}
 	return a.combined(truth, !truth, terms)
 }
@@ -178,7 +182,9 @@ func (a keyAnalysis) fixed(e plan.Expr) (types.Value, bool) {
 	if constant, ok := e.(*plan.Const); ok {
 		return constant.Value, true
 	}
-	if plan.VolatilityOf(e) == function.Volatile || slices.ContainsFunc(plan.FreeColumns(e), func(c *plan.Column) bool { return slices.Contains(a.Scan.Output, c) }) {
+	if plan.VolatilityOf(e) == function.Volatile || slices.ContainsFunc(plan.FreeColumns(e), func(c *plan.Column) bool {
+		return slices.Contains(a.Scan.Output, c)
+	}) {
 		return types.Value{}, false
 	}
 	value, err := a.Value(e)

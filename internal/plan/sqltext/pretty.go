@@ -14,7 +14,8 @@ func (p *Printer) Whole(e plan.Expr) string { return p.operands(nil, []plan.Expr
 func (p *Printer) operands(parent plan.Expr, list []plan.Expr, separator string) string {
 	texts := make([]string, len(list))
 	for i, e := range list {
-		if texts[i] = p.Expr(e); p.Pretty && needsNoParentheses(parent, e, i == 0) {
+		texts[i] = p.Expr(e)
+		if p.Pretty && needsNoParentheses(parent, e, i == 0) {
 			texts[i] = texts[i][1 : len(texts[i])-1]
 		}
 	}
@@ -31,7 +32,9 @@ const (
 	productLevel
 )
 
-var arithmeticLevels = map[string]int{"+": sumLevel, "-": sumLevel, "*": productLevel, "/": productLevel, "%": productLevel}
+var arithmeticLevels = map[string]int{
+	"+": sumLevel, "-": sumLevel, "*": productLevel, "/": productLevel, "%": productLevel,
+}
 
 func levelOf(e plan.Expr) int {
 	switch e := e.(type) {

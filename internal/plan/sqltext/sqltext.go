@@ -164,7 +164,8 @@ func (p *Printer) call(c *plan.Call) string {
 	case f == construct.Subscript || f == construct.Slice:
 		return p.subscript(c)
 	case f == construct.Field:
-		return "(" + p.Expr(c.Args[0]) + ")." + parser.QuoteIdentifier(c.Args[0].Type().Fields[c.Args[1].(*plan.Const).Value.Word].Name)
+		return "(" + p.Expr(c.Args[0]) + ")." +
+			parser.QuoteIdentifier(c.Args[0].Type().Fields[c.Args[1].(*plan.Const).Value.Word].Name)
 	case f.Intrinsic == function.Extremum:
 		return strings.ToUpper(f.Name) + "(" + p.List(c.Args) + ")"
 	case f.Kind == function.Conversion && p.Pretty:
@@ -234,7 +235,8 @@ func (p *Printer) not(n *plan.Not) string {
 		return "(" + p.Expr(arg.Arg) + " <> ALL (" + p.array(arg.List) + "))"
 	case *plan.AnyElement:
 		if test, ok := arg.Test.(*plan.Compare); ok {
-			return p.with(arg.Element, "ALL ("+p.Expr(arg.Array)+")", &plan.Compare{Op: test.Op.Negated(), Left: test.Left, Right: test.Right})
+			return p.with(arg.Element, "ALL ("+p.Expr(arg.Array)+")",
+				&plan.Compare{Op: test.Op.Negated(), Left: test.Left, Right: test.Right})
 		}
 	}
 	return "(NOT " + p.Expr(n.Arg) + ")"

@@ -19,7 +19,8 @@ var inFileArgument = &clause{name: "the arguments of a function that reads files
 func (b *Binder) fileSource(format *fileformat.Format, call *pg.FuncCall, from *pg.RangeFunction) (*source, error) {
 	switch {
 	case from.IsRowsfrom || from.Ordinality:
-		return nil, pgerr.Unsupported("%s in ROWS FROM or WITH ORDINALITY", format.Function).WithHint("Number the rows with row_number() OVER ().").At(call.Location)
+		return nil, pgerr.Unsupported("%s in ROWS FROM or WITH ORDINALITY", format.Function).
+			WithHint("Number the rows with row_number() OVER ().").At(call.Location)
 	case tree.Decoration(call, format.Function) != "":
 		return nil, tree.NotAggregate(call, format.Function)
 	}
@@ -37,13 +38,16 @@ func (b *Binder) fileSource(format *fileformat.Format, call *pg.FuncCall, from *
 	}
 	it := &item{name: format.Function, attributes: make([]attribute, len(promised))}
 	for position, field := range fields {
-		if i := slices.IndexFunc(promised, func(f types.Field) bool { return f.Name == field.Name && f.Type.Equal(field.Type) }); i >= 0 {
+		if i := slices.IndexFunc(promised, func(f types.Field) bool {
+			return f.Name == field.Name && f.Type.Equal(field.Type)
+		}); i >= 0 {
 			it.attributes[i] = attribute{name: field.Name, column: b.columns.New(field.Name, field.Type)}
 			scan.Output, scan.Positions = append(scan.Output, it.attributes[i].column), append(scan.Positions, position)
 		}
 	}
 	if i := slices.IndexFunc(it.attributes, func(attr attribute) bool { return attr.column == nil }); i >= 0 {
-		return nil, pgerr.New(pgerr.DatatypeMismatch, `file "%s" no longer has a column "%s" of type %s`, scan.Files[0], promised[i].Name, promised[i].Type.Format())
+		return nil, pgerr.New(pgerr.DatatypeMismatch, `file "%s" no longer has a column "%s" of type %s`,
+			scan.Files[0], promised[i].Name, promised[i].Type.Format())
 	}
 	b.readsFiles = true
 	return &source{node: scan, items: []*item{it}, order: givenOrder}, it.nameColumns(from.Alias)

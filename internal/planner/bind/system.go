@@ -6,7 +6,8 @@ import (
 	"qserver/internal/plan"
 )
 
-// readSystem returns the rows of a relation of pg_catalog or information_schema. Its node has tableoid as a last column.
+// readSystem returns the rows of a relation of pg_catalog or information_schema. Its node has tableoid as a last
+// column.
 func (b *Binder) readSystem(relation *catalog.Relation, alias string) *query {
 	scan := &plan.SourceScan{
 		Name: relation.Name, Table: system.TableOf(relation), Output: append(b.builder().ColumnsFor(relation, alias),

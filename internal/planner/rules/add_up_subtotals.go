@@ -148,7 +148,8 @@ func (s *subtotals) resultOf(call plan.AggregateCall) plan.Expr {
 	case function.ExactAverage:
 		// Where the count is 0, the sum is NULL.
 		sum := s.total(s.aggregate("sum", call.Args[0], call.Filter))
-		count := s.total(s.aggregate("count", plan.CloneExpr(call.Args[0], source), plan.CloneExpr(call.Filter, source)))
+		count := s.total(s.aggregate("count", plan.CloneExpr(call.Args[0], source),
+			plan.CloneExpr(call.Filter, source)))
 		return s.resolve(s.registry.Operators("/"), sum, count)
 	}
 	return s.merge(plan.AggregateCall{
@@ -203,5 +204,7 @@ func (s *subtotals) cast(e plan.Expr, to *types.Type) plan.Expr {
 	if e.Type().Is(to) {
 		return e
 	}
-	return &plan.Call{Function: s.registry.FindCast(e.Type(), to, function.Explicit), Args: []plan.Expr{e}, DataType: to}
+	return &plan.Call{
+		Function: s.registry.FindCast(e.Type(), to, function.Explicit), Args: []plan.Expr{e}, DataType: to,
+	}
 }

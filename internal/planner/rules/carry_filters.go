@@ -53,7 +53,8 @@ func (k *carrier) learn(n *plan.Filter) {
 func isBound(e plan.Expr) bool {
 	switch e := e.(type) {
 	case *plan.Compare:
-		return e.Op.Strict() && e.Op != types.NotEqual && is[*plan.Column](e.Left) && len(plan.FreeColumns(e.Right)) == 0
+		return e.Op.Strict() && e.Op != types.NotEqual &&
+			is[*plan.Column](e.Left) && len(plan.FreeColumns(e.Right)) == 0
 	case *plan.In:
 		return is[*plan.Column](e.Arg) && all(e.List, isInvariant)
 	}
@@ -89,7 +90,8 @@ func (k *carrier) across(n *plan.Join) *plan.Join {
 
 func (k *carrier) carry(n *plan.Join, from, to *plan.Column) *plan.Join {
 	for _, bound := range k.bounds[from] {
-		if bound = (definitions{from: to}).into(bound); containsTerm(k.bounds[to], bound) {
+		bound = (definitions{from: to}).into(bound)
+		if containsTerm(k.bounds[to], bound) {
 			continue
 		}
 		switch {

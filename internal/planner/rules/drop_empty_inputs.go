@@ -6,7 +6,8 @@ import "qserver/internal/plan"
 //
 //	a JOIN (b WHERE false)   =>   no rows
 //
-// Clients send WHERE 1 = 0 to learn a query's columns. What writes is still run, but no volatile call beneath such a filter is made.
+// Clients send WHERE 1 = 0 to learn a query's columns. What writes is still run, but no volatile call beneath such a
+// filter is made.
 func dropEmptyInputs(c *Context, root plan.Node) plan.Node {
 	return bottomUp(root, func(n plan.Node) plan.Node {
 		if union, ok := n.(*plan.Append); ok {
@@ -16,7 +17,8 @@ func dropEmptyInputs(c *Context, root plan.Node) plan.Node {
 				return &narrower
 			}
 		}
-		if _, isFilter := n.(*plan.Filter); givesNoRows(n) && (!c.hasEffects(n) || (isFilter && !plan.WritesOrLocks(n))) {
+		if _, isFilter := n.(*plan.Filter); givesNoRows(n) &&
+			(!c.hasEffects(n) || (isFilter && !plan.WritesOrLocks(n))) {
 			return &plan.Values{Output: n.Columns()}
 		}
 		return n
@@ -31,14 +33,16 @@ func isEmpty(n plan.Node) bool {
 func givesNoRows(n plan.Node) bool {
 	switch n := n.(type) {
 	case *plan.Filter:
-		return isEmpty(n.Input) || !all(plan.Conjuncts(n.Condition), func(term plan.Expr) bool { return !isNeverTrue(term) })
+		return isEmpty(n.Input) ||
+			!all(plan.Conjuncts(n.Condition), func(term plan.Expr) bool { return !isNeverTrue(term) })
 	case *plan.Barrier, *plan.Project, *plan.Sort, *plan.Window, *plan.Expand, *plan.DistinctOn, *plan.Append:
 		return all(plan.Inputs(n), isEmpty)
 	case *plan.Aggregate:
 		return len(n.Keys) > 0 && isEmpty(n.Input)
 	case *plan.Join:
 		noMatch := isEmpty(n.Left) || isEmpty(n.Right) || isNeverTrue(n.Condition)
-		return noMatch && (dropsUnmatchedLeft(n.Kind) || isEmpty(n.Left)) && (dropsUnmatchedRight(n.Kind) || isEmpty(n.Right))
+		return noMatch && (dropsUnmatchedLeft(n.Kind) || isEmpty(n.Left)) &&
+			(dropsUnmatchedRight(n.Kind) || isEmpty(n.Right))
 	}
 	return false
 }

@@ -51,7 +51,8 @@ func containsTerm(terms []plan.Expr, wanted plan.Expr) bool {
 	return slices.ContainsFunc(terms, func(term plan.Expr) bool {
 		a, aCompares := term.(*plan.Compare)
 		b, bCompares := wanted.(*plan.Compare)
-		if aCompares && bCompares && a.Op == b.Op.Flipped() && plan.Equal(a.Left, b.Right) && plan.Equal(a.Right, b.Left) {
+		if aCompares && bCompares && a.Op == b.Op.Flipped() &&
+			plan.Equal(a.Left, b.Right) && plan.Equal(a.Right, b.Left) {
 			return true
 		}
 		return plan.Equal(term, wanted)

@@ -17,7 +17,8 @@ func canFail(e plan.Expr) bool {
 		case *plan.Call:
 			return safetyOf(e) == function.MayFail
 		case *plan.Subquery:
-			return e.Kind == plan.ArraySubquery || (e.Kind == plan.ScalarSubquery && !hasAtMostOneRow(e.Query)) || treeCanFail(e.Query)
+			return e.Kind == plan.ArraySubquery ||
+				(e.Kind == plan.ScalarSubquery && !hasAtMostOneRow(e.Query)) || treeCanFail(e.Query)
 		}
 		return false
 	})

@@ -23,7 +23,9 @@ func findAntiJoins(c *Context, root plan.Node) plan.Node {
 			return n
 		}
 		join = asLeftJoin(join)
-		tests, rest := partition(plan.Conjuncts(filter.Condition), func(term plan.Expr) bool { return holdsOnlyIfPadded(term, join) })
+		tests, rest := partition(plan.Conjuncts(filter.Condition), func(term plan.Expr) bool {
+			return holdsOnlyIfPadded(term, join)
+		})
 		if len(tests) == 0 {
 			return n
 		}

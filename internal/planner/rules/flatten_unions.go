@@ -77,7 +77,9 @@ func isAppend(n plan.Node) bool {
 
 // sourcesOf returns the input columns that some assignments rename to columns, if renaming is all that they do.
 func sourcesOf(columns []*plan.Column, assignments []plan.Assignment) ([]*plan.Column, bool) {
-	if !all(assignments, func(a plan.Assignment) bool { return is[*plan.Column](a.Value) && a.Value.Type().Is(a.Column.DataType) }) {
+	if !all(assignments, func(a plan.Assignment) bool {
+		return is[*plan.Column](a.Value) && a.Value.Type().Is(a.Column.DataType)
+	}) {
 		return nil, false
 	}
 	defined := definitionsOf(assignments)

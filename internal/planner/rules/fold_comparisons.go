@@ -59,7 +59,8 @@ func orderAlike(a, b *types.Type) bool {
 // compareDays compares a date itself, where it was cast to be compared with a timestamp.
 func compareDays(c *plan.Compare, timestamp int64) plan.Expr {
 	cast, ok := c.Left.(*plan.Call)
-	if !ok || cast.Function.Kind != function.Conversion || !cast.Args[0].Type().Is(types.Date) || !datetime.IsFinite(timestamp) {
+	if !ok || cast.Function.Kind != function.Conversion ||
+		!cast.Args[0].Type().Is(types.Date) || !datetime.IsFinite(timestamp) {
 		return c
 	}
 	op, day := c.Op, timestamp/datetime.Day
@@ -76,7 +77,9 @@ func compareDays(c *plan.Compare, timestamp int64) plan.Expr {
 			return c
 		}
 	}
-	return &plan.Compare{Op: op, Left: cast.Args[0], Right: &plan.Const{Value: types.IntValue(day), DataType: types.Date}}
+	return &plan.Compare{
+		Op: op, Left: cast.Args[0], Right: &plan.Const{Value: types.IntValue(day), DataType: types.Date},
+	}
 }
 
 func (f *folder) in(in *plan.In) plan.Expr {
@@ -102,7 +105,8 @@ func (f *folder) anyElement(e *plan.AnyElement) plan.Expr {
 		return plan.NullConst(types.Bool)
 	}
 	var array types.Array
-	if array.Decode(constant.Value); len(array.Elems) == 0 {
+	array.Decode(constant.Value)
+	if len(array.Elems) == 0 {
 		return plan.BoolConst(false)
 	}
 	test, ok := e.Test.(*plan.Compare)

@@ -58,7 +58,8 @@ func (f *folder) condition(e plan.Expr) plan.Expr {
 		}
 		return plan.MapArgs(e, f.condition)
 	case *plan.Compare:
-		if truth, ok := e.Right.(*plan.Const); ok && e.Op == types.NotDistinct && truth.DataType.Is(types.Bool) && !canFail(e.Left) {
+		if truth, ok := e.Right.(*plan.Const); ok && e.Op == types.NotDistinct &&
+			truth.DataType.Is(types.Bool) && !canFail(e.Left) {
 			return f.truthTest(e.Left, truth.Value.Bool())
 		}
 	}
@@ -127,7 +128,8 @@ func (f *folder) call(call *plan.Call) plan.Expr {
 func (f *folder) compute(e plan.Expr) plan.Expr {
 	value, isSmall, err := eval.Fold(e, f.functions)
 	if err != nil {
-		if f.failures++; f.firstFailure == nil {
+		f.failures++
+		if f.firstFailure == nil {
 			f.firstFailure = err
 		}
 		return e
@@ -224,7 +226,8 @@ func (f *folder) caseExpr(e *plan.Case) plan.Expr {
 		}
 		folded.Branches = append(folded.Branches, plan.Branch{When: when, Then: f.expr(branch.Then)})
 	}
-	if folded.Else = f.expr(otherwise); len(folded.Branches) == 0 {
+	folded.Else = f.expr(otherwise)
+	if len(folded.Branches) == 0 {
 		return retyped(folded.Else, e.DataType)
 	}
 	return folded
@@ -233,10 +236,12 @@ func (f *folder) caseExpr(e *plan.Case) plan.Expr {
 func (f *folder) coalesce(e *plan.Coalesce) plan.Expr {
 	var args []plan.Expr
 	for _, arg := range e.Args {
-		if arg = f.expr(arg); isNullConst(arg) {
+		arg = f.expr(arg)
+		if isNullConst(arg) {
 			continue
 		}
-		if args = append(args, arg); is[*plan.Const](arg) {
+		args = append(args, arg)
+		if is[*plan.Const](arg) {
 			break
 		}
 	}

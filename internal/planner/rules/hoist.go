@@ -31,7 +31,9 @@ func (r reach) condition() plan.Expr {
 }
 
 func when(condition, value, otherwise plan.Expr) plan.Expr {
-	return &plan.Case{Branches: []plan.Branch{{When: condition, Then: value}}, Else: otherwise, DataType: otherwise.Type()}
+	return &plan.Case{
+		Branches: []plan.Branch{{When: condition, Then: value}}, Else: otherwise, DataType: otherwise.Type(),
+	}
 }
 
 func isNot(e plan.Expr, truth bool) plan.Expr {
@@ -66,7 +68,8 @@ func (u *unnester) hoist(e plan.Expr, r reach) plan.Expr {
 // rows for which goesOn is true of the one before. Without it they are unknown.
 func (u *unnester) hoistInTurn(e plan.Expr, r reach, goesOn func(plan.Expr) plan.Expr) plan.Expr {
 	return plan.MapArgs(e, func(arg plan.Expr) plan.Expr {
-		if arg = u.hoist(arg, r); goesOn == nil || len(r.guards) >= mostGuards {
+		arg = u.hoist(arg, r)
+		if goesOn == nil || len(r.guards) >= mostGuards {
 			r.unknown = true
 		} else {
 			r = r.where(goesOn(arg))
@@ -93,7 +96,8 @@ func (u *unnester) hoistCase(e *plan.Case, r reach) plan.Expr {
 	hoisted := &plan.Case{DataType: e.DataType}
 	for _, branch := range e.Branches {
 		condition := u.hoist(branch.When, r)
-		hoisted.Branches = append(hoisted.Branches, plan.Branch{When: condition, Then: u.hoist(branch.Then, r.where(condition))})
+		hoisted.Branches = append(hoisted.Branches,
+			plan.Branch{When: condition, Then: u.hoist(branch.Then, r.where(condition))})
 		r = r.where(isNot(condition, true))
 	}
 	hoisted.Else = u.hoist(e.Else, r)
@@ -125,7 +129,10 @@ func (u *unnester) mark(s *plan.Subquery, r reach) plan.Expr {
 		return nil
 	}
 	l := u.newLifter(s)
-	join := &plan.Join{Kind: plan.MarkJoin, Mark: u.statement.Source.New("mark", types.Bool), Test: plan.AllOf(plan.Conjuncts(s.Value)...)}
+	join := &plan.Join{
+		Kind: plan.MarkJoin, Mark: u.statement.Source.New("mark", types.Bool),
+		Test: plan.AllOf(plan.Conjuncts(s.Value)...),
+	}
 	if !u.join(l, l.lift(s.Query), join) {
 		return nil
 	}

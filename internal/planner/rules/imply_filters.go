@@ -80,7 +80,8 @@ func (c *Context) impliedBy(or *plan.Or, inputs []plan.Node) []plan.Expr {
 			})
 		})
 		if !slices.ContainsFunc(parts, func(part []term) bool { return len(part) == 0 }) {
-			implied = append(implied, plan.AnyOf(mapEach(parts, func(part []term) plan.Expr { return plan.AllOf(exprsOf(part)...) })...))
+			implied = append(implied,
+				plan.AnyOf(mapEach(parts, func(part []term) plan.Expr { return plan.AllOf(exprsOf(part)...) })...))
 		}
 	}
 	return implied

@@ -11,7 +11,10 @@ import "qserver/internal/plan"
 // twice, is MATERIALIZED, calls a volatile function, or is read in each round of
 // a recursion. One that writes runs even if nothing reads it.
 func inlineCTEs(c *Context, root plan.Node) plan.Node {
-	in := inliner{Context: c, scans: map[plan.SharedID]int{}, inlined: map[plan.SharedID]plan.Arm{}, depths: map[plan.SharedID]int{}}
+	in := inliner{
+		Context: c, scans: map[plan.SharedID]int{},
+		inlined: map[plan.SharedID]plan.Arm{}, depths: map[plan.SharedID]int{},
+	}
 	in.count(root, 0)
 	return in.rewrite(root)
 }
@@ -31,7 +34,8 @@ func (in *inliner) count(n plan.Node, depth int) {
 		in.scans[n.ID] += 1 + depth - in.depths[n.ID]
 	case *plan.With:
 		in.depths[n.ID] = depth
-		if in.count(n.Input, depth); !in.isDead(n) {
+		in.count(n.Input, depth)
+		if !in.isDead(n) {
 			in.count(n.Definition.Input, depth)
 		}
 	case *plan.Recursive:
@@ -68,5 +72,7 @@ func (in *inliner) rewrite(n plan.Node) plan.Node {
 			return &plan.Project{Input: in.rewrite(definition.Input), Assignments: assignments}
 		}
 	}
-	return in.mapSubqueries(plan.MapInputs(n, in.rewrite), func(s *plan.Subquery) plan.Node { return in.rewrite(s.Query) })
+	return in.mapSubqueries(plan.MapInputs(n, in.rewrite), func(s *plan.Subquery) plan.Node {
+		return in.rewrite(s.Query)
+	})
 }

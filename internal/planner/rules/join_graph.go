@@ -168,7 +168,8 @@ func (g *joinGraph) addTerm(t term, beneath, guards relationSet) {
 		p.needs = p.needs.union(guards)
 	}
 	if left, right, ok := g.sides(t.expr); ok {
-		p.left, p.right, p.selectivity = left, right, g.estimator.KeySelectivity([]*plan.Compare{t.expr.(*plan.Compare)})
+		p.left, p.right, p.selectivity = left, right,
+			g.estimator.KeySelectivity([]*plan.Compare{t.expr.(*plan.Compare)})
 	}
 	g.predicates = append(g.predicates, p)
 	for i := range p.needs.members() {
@@ -195,7 +196,9 @@ func (g *joinGraph) classFor(column *plan.Column) *equalClass {
 	class, ok := g.classOf[column]
 	if !ok {
 		class = &equalClass{}
-		member := &classMember{column: column, relation: g.owners[column], distinct: g.estimator.Distinct(column), class: class}
+		member := &classMember{
+			column: column, relation: g.owners[column], distinct: g.estimator.Distinct(column), class: class,
+		}
 		class.members, g.classOf[column], g.classes = []*classMember{member}, class, append(g.classes, class)
 		g.relations[member.relation].keys = append(g.relations[member.relation].keys, member)
 	}
@@ -250,7 +253,8 @@ func (g *joinGraph) compoundPartner(set relationSet, r *relation) relationSet {
 	most := uint8(1)
 	for _, own := range r.keys {
 		for _, other := range own.class.members {
-			if shared[other.relation]++; set.has(other.relation) && shared[other.relation] > most {
+			shared[other.relation]++
+			if set.has(other.relation) && shared[other.relation] > most {
 				partner, most = only(other.relation), shared[other.relation]
 			}
 		}
@@ -297,7 +301,9 @@ func (class *equalClass) appendEqualities(terms []plan.Expr, left, right relatio
 }
 
 func (class *equalClass) uncompared(chosen *classMember, side relationSet) []*classMember {
-	others := keep(class.members, func(member *classMember) bool { return member != chosen && side.has(member.relation) })
+	others := keep(class.members, func(member *classMember) bool {
+		return member != chosen && side.has(member.relation)
+	})
 	if !all(others, func(member *classMember) bool { return member.relation == chosen.relation }) {
 		return nil
 	}

@@ -47,7 +47,9 @@ func (u *unnester) newLifter(s *plan.Subquery) *lifter {
 	if !all(read, outputOf(u.base).has) {
 		u.result()
 	}
-	l := &lifter{Context: u.Context, subquery: s, outerRows: u.base, read: read, outer: setOf(read...), shared: u.shared}
+	l := &lifter{
+		Context: u.Context, subquery: s, outerRows: u.base, read: read, outer: setOf(read...), shared: u.shared,
+	}
 	u.estimator.Rows(u.base)
 	plan.Walk(s.Query, func(n plan.Node) {
 		switch n := n.(type) {
@@ -143,7 +145,8 @@ func (l *lifter) filter(in lifted, condition plan.Expr) lifted {
 	return in
 }
 
-// appendGuarded adds a term to the condition of a join. One that can fail sees only the pairs that pass those before it.
+// appendGuarded adds a term to the condition of a join. One that can fail sees only the pairs that pass those before
+// it.
 func appendGuarded(terms []plan.Expr, term plan.Expr) []plan.Expr {
 	if len(terms) > 0 && canFail(term) {
 		term = neverHashed(term)
@@ -175,7 +178,10 @@ func (l *lifter) confine(in lifted) lifted {
 		return in
 	}
 	scan, copies := l.scanOuter()
-	join := &plan.Join{Kind: plan.SemiJoin, Left: in.node, Right: scan, Condition: copies.into(plan.AllOf(in.terms...)), KeepOrder: l.ordered}
+	join := &plan.Join{
+		Kind: plan.SemiJoin, Left: in.node, Right: scan,
+		Condition: copies.into(plan.AllOf(in.terms...)), KeepOrder: l.ordered,
+	}
 	return lifted{node: join, terms: keep(in.terms, l.outer.isReadBy), confined: true}
 }
 
@@ -185,12 +191,15 @@ func (l *lifter) localize(in lifted) lifted {
 		return in
 	}
 	// One of several equal values will stand for them all.
-	if !all(l.read, func(c *plan.Column) bool { return c.DataType.Ordered() }) || !respectsEquality(l.subquery, l.read) {
+	if !all(l.read, func(c *plan.Column) bool { return c.DataType.Ordered() }) ||
+		!respectsEquality(l.subquery, l.read) {
 		l.failed = true
 	}
 	scan, locals := l.scanOuter()
 	domain := &plan.Aggregate{Input: scan, Keys: plan.PassOn(scan.Output)}
-	join := &plan.Join{Left: in.node, Right: domain, Condition: locals.into(plan.AllOf(in.terms...)), KeepOrder: l.ordered}
+	join := &plan.Join{
+		Left: in.node, Right: domain, Condition: locals.into(plan.AllOf(in.terms...)), KeepOrder: l.ordered,
+	}
 	return l.localized(join, scan.Output)
 }
 
@@ -202,7 +211,8 @@ func (l *lifter) localized(n plan.Node, columns []*plan.Column) lifted {
 		if isNeverNull(l.outerRows, outer) {
 			op = types.Equal
 		}
-		out.locals[outer], out.terms = columns[i], append(out.terms, &plan.Compare{Op: op, Left: outer, Right: columns[i]})
+		out.locals[outer], out.terms = columns[i],
+			append(out.terms, &plan.Compare{Op: op, Left: outer, Right: columns[i]})
 	}
 	return out
 }
@@ -255,7 +265,8 @@ func (l *lifter) innerJoin(n *plan.Join) lifted {
 		left, right = right, left
 	}
 	out := left
-	if out.node = join; left.locals != nil {
+	out.node = join
+	if left.locals != nil {
 		conditions = append(mapEach(right.terms, left.locals.into), conditions...)
 	} else {
 		conditions = append(l.equalThroughOuter(left, right), conditions...)
@@ -301,5 +312,7 @@ func (l *lifter) setOp(n *plan.SetOp) lifted {
 
 func (l *lifter) arm(arm plan.Arm) plan.Arm {
 	in := l.localize(l.lift(arm.Input))
-	return plan.Arm{Input: in.node, From: slices.Concat(arm.From, columnsAmong(mapEach(plan.AsExprs(l.read), in.locals.into)))}
+	return plan.Arm{
+		Input: in.node, From: slices.Concat(arm.From, columnsAmong(mapEach(plan.AsExprs(l.read), in.locals.into))),
+	}
 }

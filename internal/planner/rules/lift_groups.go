@@ -90,7 +90,10 @@ func (l *lifter) groups(n *plan.Aggregate) (lifted, definitions) {
 		call.Output = l.newColumn(output)
 		results[output] = call.Output
 		if empty := l.resultOfNoRows(call); !empty.Null {
-			results[output] = &plan.Coalesce{Args: []plan.Expr{call.Output, &plan.Const{Value: empty, DataType: output.DataType}}, DataType: output.DataType}
+			results[output] = &plan.Coalesce{
+				Args:     []plan.Expr{call.Output, &plan.Const{Value: empty, DataType: output.DataType}},
+				DataType: output.DataType,
+			}
 		}
 		return call
 	})
@@ -124,9 +127,14 @@ func (l *lifter) aggregate(n *plan.Aggregate) lifted {
 	groups, results := l.groups(n)
 	out := l.localize(lifted{node: plan.OneRow()})
 	domain := out.node.(*plan.Join).Right
-	join := &plan.Join{Kind: plan.LeftJoin, Left: domain, Right: groups.node, Condition: out.locals.into(plan.AllOf(groups.terms...))}
+	join := &plan.Join{
+		Kind: plan.LeftJoin, Left: domain, Right: groups.node, Condition: out.locals.into(plan.AllOf(groups.terms...)),
+	}
 	outputs := n.Columns()
-	out.node = &plan.Project{Input: join, Assignments: append(plan.PassOn(domain.Columns()), assign(outputs, mapEach(plan.AsExprs(outputs), results.into))...)}
+	out.node = &plan.Project{
+		Input: join, Assignments: append(plan.PassOn(domain.Columns()),
+			assign(outputs, mapEach(plan.AsExprs(outputs), results.into))...),
+	}
 	return out
 }
 
@@ -134,7 +142,9 @@ func (l *lifter) window(n *plan.Window) lifted {
 	out, keys := l.keyed(l.lift(n.Input), n)
 	window := *plan.MapExprs(n, out.locals.into).(*plan.Window)
 	if slices.ContainsFunc(n.Calls, func(call plan.WindowCall) bool {
-		return slices.ContainsFunc([]plan.Expr{call.Frame.Start.Offset, call.Frame.End.Offset}, func(e plan.Expr) bool { return e != nil && l.outer.isReadBy(e) })
+		return slices.ContainsFunc([]plan.Expr{call.Frame.Start.Offset, call.Frame.End.Offset}, func(e plan.Expr) bool {
+			return e != nil && l.outer.isReadBy(e)
+		})
 	}) {
 		return l.fail(n)
 	}
@@ -152,7 +162,8 @@ func (l *lifter) limit(n *plan.Limit) lifted {
 		window.Input, window.OrderBy = sort.Input, sort.Keys
 	}
 	// OFFSET 0 is written to keep the planner out, and LIMIT alone would need the order of its input.
-	if !counts || (n.Offset != nil && !skips) || n.Ties != nil || count > math.MaxInt64-offset || (window.OrderBy == nil && isSorted(n.Input)) {
+	if !counts || (n.Offset != nil && !skips) || n.Ties != nil ||
+		count > math.MaxInt64-offset || (window.OrderBy == nil && isSorted(n.Input)) {
 		return l.fail(n)
 	}
 	number := l.statement.Source.New("row_number", types.Int8)

@@ -63,9 +63,11 @@ func (c *Context) liftProjections(n *plan.Join) plan.Node {
 	}
 	c.noteSubstitution(lifted)
 	join := plan.MapExprs(withInputs(n, left, right), lifted.into).(*plan.Join)
-	return &plan.Project{Input: withoutOneRow(join), Assignments: mapEach(n.Columns(), func(column *plan.Column) plan.Assignment {
-		return plan.Assignment{Column: column, Value: lifted.into(column)}
-	})}
+	return &plan.Project{
+		Input: withoutOneRow(join), Assignments: mapEach(n.Columns(), func(column *plan.Column) plan.Assignment {
+			return plan.Assignment{Column: column, Value: lifted.into(column)}
+		}),
+	}
 }
 
 func (c *Context) canLift(project *plan.Project, join *plan.Join, padded bool) bool {
@@ -89,7 +91,8 @@ func isNullWhenPadded(e plan.Expr, input columnSet) bool {
 		return input.has(e)
 	case *plan.Call:
 		varying := keep(e.Args, func(arg plan.Expr) bool { return !isInvariant(arg) })
-		return isStrict(e) && len(varying) > 0 && all(varying, func(arg plan.Expr) bool { return isNullWhenPadded(arg, input) })
+		return isStrict(e) && len(varying) > 0 &&
+			all(varying, func(arg plan.Expr) bool { return isNullWhenPadded(arg, input) })
 	}
 	return false
 }

@@ -65,7 +65,8 @@ func (w *narrower) define(assignments []plan.Assignment, required []plan.Expr) {
 func (w *narrower) join(n *plan.Join, required []plan.Expr) plan.Node {
 	join := *n
 	if n.Kind == plan.LeftJoin || padsLeft(n.Kind) {
-		join.Kind = joinThatPads(padsLeft(n.Kind) && !w.rejects(n.Left, required), padsRight(n.Kind) && !w.rejects(n.Right, required))
+		join.Kind = joinThatPads(padsLeft(n.Kind) &&
+			!w.rejects(n.Left, required), padsRight(n.Kind) && !w.rejects(n.Right, required))
 	}
 	inherited := func(unpadded, dropsUnmatched bool) []plan.Expr {
 		var conditions []plan.Expr
@@ -78,12 +79,14 @@ func (w *narrower) join(n *plan.Join, required []plan.Expr) plan.Node {
 		return conditions
 	}
 	join.Left = w.narrow(n.Left, inherited(!padsLeft(join.Kind), dropsUnmatchedLeft(join.Kind)))
-	join.Right = w.narrow(n.Right, inherited(join.Kind == plan.InnerJoin || join.Kind == plan.RightJoin, dropsUnmatchedRight(join.Kind)))
+	join.Right = w.narrow(n.Right, inherited(join.Kind == plan.InnerJoin ||
+		join.Kind == plan.RightJoin, dropsUnmatchedRight(join.Kind)))
 	return &join
 }
 
 func (w *narrower) rejects(side plan.Node, required []plan.Expr) bool {
-	return len(required) > 0 && slices.ContainsFunc(required, (&nullSide{columns: outputOf(side), defined: w.defined}).rejects)
+	return len(required) > 0 &&
+		slices.ContainsFunc(required, (&nullSide{columns: outputOf(side), defined: w.defined}).rejects)
 }
 
 func joinThatPads(left, right bool) plan.JoinKind {

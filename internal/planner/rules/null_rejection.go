@@ -53,11 +53,14 @@ func (s *nullSide) proves(e plan.Expr, about outcome) bool {
 	case *plan.IsNull:
 		return about == neverFalse && s.propagates(e.Arg)
 	case *plan.And:
-		return (about == neverTrue && slices.ContainsFunc(e.Terms, holds)) || (about == neverFalse && all(e.Terms, holds))
+		return (about == neverTrue && slices.ContainsFunc(e.Terms, holds)) ||
+			(about == neverFalse && all(e.Terms, holds))
 	case *plan.Or:
-		return (about == neverTrue && all(e.Terms, holds)) || (about == neverFalse && slices.ContainsFunc(e.Terms, holds))
+		return (about == neverTrue && all(e.Terms, holds)) ||
+			(about == neverFalse && slices.ContainsFunc(e.Terms, holds))
 	case *plan.In:
-		return s.propagates(e.Arg) || all(e.List, s.propagates) || (about == neverFalse && slices.ContainsFunc(e.List, s.propagates))
+		return s.propagates(e.Arg) || all(e.List, s.propagates) ||
+			(about == neverFalse && slices.ContainsFunc(e.List, s.propagates))
 	case *plan.Compare:
 		return e.Op.Strict() && (s.propagates(e.Left) || s.propagates(e.Right))
 	case *plan.Call:
@@ -80,7 +83,8 @@ func (s *nullSide) provesOfDefinition(column *plan.Column, about outcome) bool {
 	question := nullQuestion{column, about}
 	answer, ok := s.known[question]
 	if !ok {
-		if answer = s.proves(value, about); s.known == nil {
+		answer = s.proves(value, about)
+		if s.known == nil {
 			s.known = map[nullQuestion]bool{}
 		}
 		s.known[question] = answer
@@ -115,9 +119,11 @@ func isNeverNull(n plan.Node, column *plan.Column) bool {
 		return assignsNoNull(n.Input, n.Keys, column)
 	case *plan.Join:
 		if slices.Contains(n.Right.Columns(), column) {
-			return !padsRight(n.Kind) && ((n.Kind == plan.InnerJoin && side.rejects(n.Condition)) || isNeverNull(n.Right, column))
+			return !padsRight(n.Kind) &&
+				((n.Kind == plan.InnerJoin && side.rejects(n.Condition)) || isNeverNull(n.Right, column))
 		}
-		return !padsLeft(n.Kind) && ((dropsUnmatchedLeft(n.Kind) && side.rejects(n.Condition)) || isNeverNull(n.Left, column))
+		return !padsLeft(n.Kind) &&
+			((dropsUnmatchedLeft(n.Kind) && side.rejects(n.Condition)) || isNeverNull(n.Left, column))
 	}
 	return false
 }

@@ -32,7 +32,9 @@ func (c *Context) orderedTerms(condition plan.Expr) []term {
 		class, calls int
 	}
 	terms := mapEach(c.termsOf(condition), func(t term) ranked { return ranked{t, t.class(), calls(t.expr)} })
-	slices.SortStableFunc(terms, func(a, b ranked) int { return cmp.Or(cmp.Compare(a.class, b.class), cmp.Compare(a.calls, b.calls)) })
+	slices.SortStableFunc(terms, func(a, b ranked) int {
+		return cmp.Or(cmp.Compare(a.class, b.class), cmp.Compare(a.calls, b.calls))
+	})
 	return mapEach(terms, func(r ranked) term { return r.term })
 }
 
@@ -61,7 +63,8 @@ func calls(e plan.Expr) int {
 			if e.Function.NewKernel == nil {
 				break
 			}
-			if count++; e.Function.Kind == function.Conversion && e.Args[0].Type().Category == types.CategoryString {
+			count++
+			if e.Function.Kind == function.Conversion && e.Args[0].Type().Category == types.CategoryString {
 				count++
 			}
 		}

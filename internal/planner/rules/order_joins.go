@@ -28,7 +28,9 @@ func (c *Context) reorder(n plan.Node, use orderUse) plan.Node {
 	if !c.canTakeApart(n) {
 		return c.mapOrdered(n, use, c.reorder)
 	}
-	g := &joinGraph{Context: c, owners: map[*plan.Column]int{}, classOf: map[*plan.Column]*equalClass{}, room: mostRelations - 1}
+	g := &joinGraph{
+		Context: c, owners: map[*plan.Column]int{}, classOf: map[*plan.Column]*equalClass{}, room: mostRelations - 1,
+	}
 	g.add(n, use)
 	leaves := g.leaves()
 	if len(leaves) <= mostExhaustive {
@@ -96,7 +98,8 @@ func (g *joinGraph) link(left, right *joinTree) link {
 		if !both.covers(p.needs) || left.set.covers(p.needs) || right.set.covers(p.needs) {
 			continue
 		}
-		if p.left.count() > 0 && ((left.set.covers(p.left) && right.set.covers(p.right)) || (left.set.covers(p.right) && right.set.covers(p.left))) {
+		if p.left.count() > 0 && ((left.set.covers(p.left) && right.set.covers(p.right)) ||
+			(left.set.covers(p.right) && right.set.covers(p.left))) {
 			return byHash
 		}
 		found = byLoop
@@ -193,7 +196,8 @@ func (g *joinGraph) greedy(leaves []*joinTree) *joinTree {
 				rows := g.joinedRows(left, right)
 				candidates = append(candidates, candidate{left, right, rows, rows})
 			case byLoop:
-				candidates = append(candidates, candidate{left, right, g.joinedRows(left, right), max(left.rows, 1) * max(right.rows, 1)})
+				candidates = append(candidates,
+					candidate{left, right, g.joinedRows(left, right), max(left.rows, 1) * max(right.rows, 1)})
 			}
 		}
 		trees = append(trees, tree)

@@ -64,7 +64,8 @@ func (p *pruner) narrow(n plan.Node) plan.Node {
 		return p.prune(n)
 	}
 	wanted := p.read.among(n.Columns())
-	if n = p.prune(n); len(n.Columns()) == len(wanted) {
+	n = p.prune(n)
+	if len(n.Columns()) == len(wanted) {
 		return n
 	}
 	if project, ok := n.(*plan.Project); ok && !p.callsVolatile(n) {
@@ -127,7 +128,9 @@ func (p *pruner) dropUnread(n plan.Node) plan.Node {
 		return p.aggregate(n)
 	case *plan.Window:
 		window := *n
-		window.Calls = keep(n.Calls, func(call plan.WindowCall) bool { return p.read.has(call.Output) || p.callsVolatile(n) })
+		window.Calls = keep(n.Calls, func(call plan.WindowCall) bool {
+			return p.read.has(call.Output) || p.callsVolatile(n)
+		})
 		return p.unlessIdle(&window, len(window.Calls))
 	case *plan.Fill:
 		fill := *n
@@ -136,7 +139,9 @@ func (p *pruner) dropUnread(n plan.Node) plan.Node {
 	case *plan.Append:
 		union, kept := *n, p.positionsRead(n.Output)
 		union.Output = pick(n.Output, kept)
-		union.Arms = mapEach(n.Arms, func(arm plan.Arm) plan.Arm { return plan.Arm{Input: arm.Input, From: pick(arm.From, kept)} })
+		union.Arms = mapEach(n.Arms, func(arm plan.Arm) plan.Arm {
+			return plan.Arm{Input: arm.Input, From: pick(arm.From, kept)}
+		})
 		return &union
 	}
 	return n
@@ -171,7 +176,10 @@ func (p *pruner) values(n *plan.Values) plan.Node {
 	if len(kept) == len(n.Output) || p.callsVolatile(n) {
 		return n
 	}
-	return &plan.Values{Output: pick(n.Output, kept), Rows: mapEach(n.Rows, func(row []plan.Expr) []plan.Expr { return pick(row, kept) })}
+	return &plan.Values{
+		Output: pick(n.Output, kept),
+		Rows:   mapEach(n.Rows, func(row []plan.Expr) []plan.Expr { return pick(row, kept) }),
+	}
 }
 
 func (p *pruner) aggregate(n *plan.Aggregate) plan.Node {

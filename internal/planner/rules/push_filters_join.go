@@ -43,7 +43,9 @@ func (p *pusher) join(n *plan.Join, above []term) plan.Node {
 	}
 	if n.Kind == plan.InnerJoin {
 		var entering, leaving []term
-		entering, above = partition(above, func(t term) bool { return !t.volatile && !t.perRow && (!t.fallible || p.movesFallible) })
+		entering, above = partition(above, func(t term) bool {
+			return !t.volatile && !t.perRow && (!t.fallible || p.movesFallible)
+		})
 		leaving, own = partition(own, func(t term) bool { return t.perRow && p.movesFallible })
 		own, above = append(own, entering...), append(leaving, above...)
 	}
@@ -72,8 +74,10 @@ func (p *pusher) routeMergedKeys(terms []term, n *plan.Join, left, right *[]term
 			if merged == nil || output.isReadBy(rephrased) || !respectsEquality(rephrased, []*plan.Column{column}) {
 				return true
 			}
-			*left = append(*left, p.newTerm(definitions{column: retyped(merged.Args[0], merged.DataType)}.into(rephrased)))
-			*right = append(*right, p.newTerm(definitions{column: retyped(merged.Args[1], merged.DataType)}.into(rephrased)))
+			*left = append(*left,
+				p.newTerm(definitions{column: retyped(merged.Args[0], merged.DataType)}.into(rephrased)))
+			*right = append(*right,
+				p.newTerm(definitions{column: retyped(merged.Args[1], merged.DataType)}.into(rephrased)))
 			p.has |= substitutions
 			return false
 		})
@@ -82,7 +86,9 @@ func (p *pusher) routeMergedKeys(terms []term, n *plan.Join, left, right *[]term
 }
 
 // extractMergedKey puts a new column in e for the COALESCE of a key's two sides, which is nil if e has none.
-func (p *pusher) extractMergedKey(e plan.Expr, key *plan.Compare) (merged *plan.Coalesce, column *plan.Column, rephrased plan.Expr) {
+func (p *pusher) extractMergedKey(
+	e plan.Expr, key *plan.Compare,
+) (merged *plan.Coalesce, column *plan.Column, rephrased plan.Expr) {
 	rephrased = plan.Replace(e, func(e plan.Expr) plan.Expr {
 		coalesce, ok := e.(*plan.Coalesce)
 		if !ok || !merges(coalesce, key) {

@@ -67,7 +67,9 @@ func deferProjection(limit *plan.Limit, sort *plan.Sort, project *plan.Project) 
 	for _, key := range sort.Keys {
 		keys.add(plan.FreeColumns(key.Value)...)
 	}
-	early, late := partition(project.Assignments, func(a plan.Assignment) bool { return keys.has(a.Column) || isTrivial(a.Value) })
+	early, late := partition(project.Assignments, func(a plan.Assignment) bool {
+		return keys.has(a.Column) || isTrivial(a.Value)
+	})
 	if len(late) == 0 {
 		return limit
 	}

@@ -12,7 +12,8 @@ func removeSorts(c *Context, root plan.Node) plan.Node { return c.withoutIdleSor
 
 func (c *Context) withoutIdleSorts(n plan.Node, use orderUse) plan.Node {
 	sort, ok := n.(*plan.Sort)
-	if ok && !c.callsVolatile(n) && (use == unread || hasAtMostOneRow(sort.Input) || isSortedBy(sort.Input, sort.Keys)) {
+	if ok && !c.callsVolatile(n) &&
+		(use == unread || hasAtMostOneRow(sort.Input) || isSortedBy(sort.Input, sort.Keys)) {
 		return c.withoutIdleSorts(sort.Input, use)
 	}
 	return c.mapOrdered(n, use, c.withoutIdleSorts)

@@ -35,7 +35,10 @@ var Sequence = []Rule{
 	{Name: "add_up_subtotals", rewrite: addUpSubtotals, needs: withs},
 	{Name: "inline_ctes", rewrite: inlineCTEs, spansQueries: true, needs: withs},
 	{Name: "fold_constants", rewrite: foldConstants, needs: operations, spansQueries: true},
-	{Name: "prune_columns", rewrite: pruneColumns, spansQueries: true, needs: joins | subqueries | withs | failedConstants},
+	{
+		Name: "prune_columns", rewrite: pruneColumns, spansQueries: true,
+		needs: joins | subqueries | withs | failedConstants,
+	},
 	{Name: "fold_constants", rewrite: raiseFailedConstant, spansQueries: true, needs: failedConstants},
 	{Name: "open_views", rewrite: openViews, spansQueries: true, needs: barriers},
 	{Name: "remove_sorts", rewrite: removeSorts, needs: sorts},
@@ -96,7 +99,9 @@ type Context struct {
 }
 
 // NewContext prepares to rewrite a statement, whose Root and Source then change.
-func NewContext(statement *plan.Statement, functions *function.Context, registry *function.Registry, estimator *estimate.Estimator) *Context {
+func NewContext(
+	statement *plan.Statement, functions *function.Context, registry *function.Registry, estimator *estimate.Estimator,
+) *Context {
 	c := &Context{statement: statement, functions: functions, registry: registry, estimator: estimator}
 	c.survey(statement.Root)
 	return c
@@ -126,7 +131,9 @@ func (c *Context) applyTo(query plan.Node, order orderUse, rule Rule) plan.Node 
 		return query
 	}
 	return bottomUp(query, func(n plan.Node) plan.Node {
-		return c.mapSubqueries(n, func(s *plan.Subquery) plan.Node { return c.applyTo(s.Query, orderOfSubquery(s), rule) })
+		return c.mapSubqueries(n, func(s *plan.Subquery) plan.Node {
+			return c.applyTo(s.Query, orderOfSubquery(s), rule)
+		})
 	})
 }
 

@@ -53,12 +53,15 @@ func mergedKeysOf(join *plan.Join) mergedKeys {
 // isPaddedWith reports whether e is a cast or the like of one column of a side, and so NULL wherever that is.
 func isPaddedWith(e plan.Expr, side plan.Node) bool {
 	read := plan.FreeColumns(e)
-	return len(read) == 1 && slices.Contains(side.Columns(), read[0]) && (&nullSide{columns: setOf(read...)}).propagates(e)
+	return len(read) == 1 && slices.Contains(side.Columns(), read[0]) &&
+		(&nullSide{columns: setOf(read...)}).propagates(e)
 }
 
 // merges reports whether e is the COALESCE of the two sides of a key.
 func merges(e *plan.Coalesce, key *plan.Compare) bool {
-	return slices.EqualFunc(e.Args, plan.Args(key), func(a, b plan.Expr) bool { return plan.Equal(withoutWidening(a), withoutWidening(b)) })
+	return slices.EqualFunc(e.Args, plan.Args(key), func(a, b plan.Expr) bool {
+		return plan.Equal(withoutWidening(a), withoutWidening(b))
+	})
 }
 
 func (keys *mergedKeys) simplify(e plan.Expr) plan.Expr {

@@ -58,7 +58,10 @@ func (u *unnester) result() plan.Node {
 		}
 		definition := plan.Clone(plan.Arm{Input: u.base, From: scan.Output}, &u.statement.Source)
 		u.estimator.Share(u.shared, definition)
-		u.rows = &plan.With{ID: u.shared, Name: outerRowsName, Definition: definition, Input: u.withBase(u.rows, scan), Materialized: true}
+		u.rows = &plan.With{
+			ID: u.shared, Name: outerRowsName, Definition: definition,
+			Input: u.withBase(u.rows, scan), Materialized: true,
+		}
 	}
 	u.base, u.shared = u.rows, 0
 	return u.rows

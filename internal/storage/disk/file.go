@@ -169,7 +169,8 @@ func (f *File) copyTo(w io.Writer) error {
 	}
 	defer source.Close()
 	hash, room := xxh3.New(), make([]byte, min(f.size, copyBytes)+1)
-	copied, err := io.CopyBuffer(io.MultiWriter(w, hash), io.NewSectionReader(source, int64(offset), int64(f.size)), room)
+	copied, err := io.CopyBuffer(io.MultiWriter(w, hash),
+		io.NewSectionReader(source, int64(offset), int64(f.size)), room)
 	switch {
 	case err != nil:
 		return Failure(err, "read file", path)

@@ -40,7 +40,9 @@ func (o *Owner) rowRequest(target *object, rows *roaring64.Bitmap, mode RowMode)
 
 // Rows locks some rows of a table, all at once, and returns those that the
 // owner did not hold so strongly before. SkipLocked removes from rows those that it skips.
-func (o *Owner) Rows(ctx context.Context, table types.OID, rows *roaring64.Bitmap, mode RowMode, policy Policy) (*roaring64.Bitmap, error) {
+func (o *Owner) Rows(
+	ctx context.Context, table types.OID, rows *roaring64.Bitmap, mode RowMode, policy Policy,
+) (*roaring64.Bitmap, error) {
 	o.manager.mu.Lock()
 	defer o.manager.mu.Unlock()
 	target, held := o.enter(table)

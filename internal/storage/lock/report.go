@@ -60,8 +60,10 @@ func (target *object) appendEntries(entries []Entry) []Entry {
 }
 
 var modeNames = [...]string{
-	AccessShare: "AccessShareLock", RowShare: "RowShareLock", RowExclusive: "RowExclusiveLock", ShareUpdateExclusive: "ShareUpdateExclusiveLock",
-	Share: "ShareLock", ShareRowExclusive: "ShareRowExclusiveLock", Exclusive: "ExclusiveLock", AccessExclusive: "AccessExclusiveLock",
+	AccessShare: "AccessShareLock", RowShare: "RowShareLock",
+	RowExclusive: "RowExclusiveLock", ShareUpdateExclusive: "ShareUpdateExclusiveLock",
+	Share: "ShareLock", ShareRowExclusive: "ShareRowExclusiveLock",
+	Exclusive: "ExclusiveLock", AccessExclusive: "AccessExclusiveLock",
 }
 
 // String returns the name that pg_locks has for the mode.

@@ -51,7 +51,10 @@ func (m *MergedFilter) Expect(indexes []*Index, keys int) {
 		return
 	}
 	if needed > bitsPerFullWord*len(m.words) && len(m.words) < maxMergedWords {
-		*m = MergedFilter{words: make([]uint64, min(needed/bitsPerNewWord+1, maxMergedWords)), covered: map[weak.Pointer[Index]]bool{}}
+		*m = MergedFilter{
+			words:   make([]uint64, min(needed/bitsPerNewWord+1, maxMergedWords)),
+			covered: map[weak.Pointer[Index]]bool{},
+		}
 	}
 	for _, index := range indexes {
 		if !m.Covers(index) {

@@ -82,7 +82,9 @@ func (s *Segment) WithClusterKey(key []catalog.ColumnID) *Segment {
 
 // Column returns a column, or nil if the segment lacks it.
 func (s *Segment) Column(id catalog.ColumnID) *Column {
-	if i, found := slices.BinarySearchFunc(s.columns, id, func(c *Column, id catalog.ColumnID) int { return int(c.id) - int(id) }); found {
+	if i, found := slices.BinarySearchFunc(s.columns, id, func(c *Column, id catalog.ColumnID) int {
+		return int(c.id) - int(id)
+	}); found {
 		return s.columns[i]
 	}
 	return nil
@@ -107,7 +109,9 @@ func (s *Segment) Only(kept func(catalog.ColumnID) bool) *Segment {
 	lost := func(id catalog.ColumnID) bool { return !kept(id) }
 	narrowed := *s
 	narrowed.columns = slices.DeleteFunc(slices.Clone(s.columns), func(c *Column) bool { return lost(c.id) })
-	narrowed.indexes = slices.DeleteFunc(slices.Clone(s.indexes), func(x *Index) bool { return slices.ContainsFunc(x.key, lost) })
+	narrowed.indexes = slices.DeleteFunc(slices.Clone(s.indexes), func(x *Index) bool {
+		return slices.ContainsFunc(x.key, lost)
+	})
 	narrowed.sorted = slices.DeleteFunc(slices.Clone(s.sorted), func(x *sortedIndex) bool {
 		return slices.ContainsFunc(x.key, lost)
 	})

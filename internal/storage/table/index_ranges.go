@@ -147,10 +147,13 @@ func (s *rangeSearch) ranges(finder *segment.Finder, rows *segment.Segment) []se
 	return ranges
 }
 
-func (l *keyLimit) appendRanges(ranges []segment.Ranks, finder *segment.Finder, column int, within segment.Ranks) []segment.Ranks {
+func (l *keyLimit) appendRanges(
+	ranges []segment.Ranks, finder *segment.Finder, column int, within segment.Ranks,
+) []segment.Ranks {
 	for _, value := range l.values {
 		found := finder.Equal(column, within, value)
-		if within.Start = found.End; found.Len() > 0 {
+		within.Start = found.End
+		if found.Len() > 0 {
 			ranges = append(ranges, found)
 		}
 	}

@@ -25,7 +25,8 @@ type IndexScan struct {
 func (v *View) IndexScan(options ScanOptions, order IndexOrder) (_ *IndexScan, err error) {
 	s := &IndexScan{indexSearch: v.newIndexSearch(options, order), perMorsel: 1}
 	damage := disk.Guard(func() {
-		switch err = s.findRuns(); {
+		err = s.findRuns()
+		switch {
 		case err != nil || len(s.runs) == 0:
 		case order.Series == 0:
 			s.count = 1
@@ -39,7 +40,8 @@ func (v *View) IndexScan(options ScanOptions, order IndexOrder) (_ *IndexScan, e
 // listSeries finds the series that pass the predicates on their columns, which then need no testing row by row.
 func (s *IndexScan) listSeries() (err error) {
 	rowsEach := morselRows
-	if s.series = s.namedSeries(); s.series == nil {
+	s.series = s.namedSeries()
+	if s.series == nil {
 		if s.series, err = s.storedSeries(); err != nil {
 			return err
 		}
@@ -49,14 +51,17 @@ func (s *IndexScan) listSeries() (err error) {
 	for i, column := range s.key[:s.order.Series] {
 		if predicates := predicatesOn(s.residual, column.ID); predicates != nil {
 			condition, values := segment.NewCondition(column.Type, predicates), s.series.Values[i]
-			passing = slices.DeleteFunc(passing, func(row int32) bool { return !condition.Passes(values.Value(int(row))) })
+			passing = slices.DeleteFunc(passing, func(row int32) bool {
+				return !condition.Passes(values.Value(int(row)))
+			})
 			s.residual = slices.DeleteFunc(s.residual, func(p filter.Predicate) bool { return p.Column == column.ID })
 		}
 	}
 	if s.order.SeriesDescending {
 		slices.Reverse(passing)
 	}
-	if s.count = len(passing); s.count < s.series.Len() || s.order.SeriesDescending {
+	s.count = len(passing)
+	if s.count < s.series.Len() || s.order.SeriesDescending {
 		s.series = s.series.Only(passing)
 	}
 	if s.order.Limit > 0 && len(s.residual) == 0 {
@@ -74,7 +79,8 @@ func (s *IndexScan) namedSeries() *segment.SeriesList {
 	count := 1
 	for i, column := range s.key[:s.order.Series] {
 		values, isNamed := namedValues(column.Type, predicatesOn(s.residual, column.ID))
-		if count *= len(values); !isNamed || count > morselRows {
+		count *= len(values)
+		if !isNamed || count > morselRows {
 			return nil
 		}
 		named[i] = values
@@ -139,7 +145,8 @@ func (s *IndexScan) NewReader() *IndexReader {
 // Attach gives a detached reader a scan of the same columns of the same relation.
 func (r *IndexReader) Attach(s *IndexScan) {
 	*r = IndexReader{rows: s.newRows(r.rows.gather.columns), scan: s}
-	if r.rows.nextSeries = r.nextSeries; s.order.Limit == 0 {
+	r.rows.nextSeries = r.nextSeries
+	if s.order.Limit == 0 {
 		r.rows.effort = firstEffort
 	}
 }

@@ -53,7 +53,8 @@ type indexSearch struct {
 	bounds   []bound
 	// wantsNulls and wantsValues say which rows of the ordering column may pass.
 	wantsNulls, wantsValues bool
-	// byWords says that the ordering column's words are its values, so that the runs' bounds tell where their rows fall.
+	// byWords says that the ordering column's words are its values, so that the runs' bounds tell where their rows
+	// fall.
 	byWords  bool
 	residual []filter.Predicate
 
@@ -200,7 +201,8 @@ func (v *View) segmentTest(predicates []filter.Predicate, key []catalog.ColumnID
 	for i, p := range predicates {
 		if len(v.layer.patches[p.Column]) == 0 || slices.Contains(key, p.Column) {
 			column := v.column(p.Column)
-			columns, bounds = append(columns, column), append(bounds, segment.BoundsOfComparison(column.Type, &predicates[i]))
+			columns, bounds = append(columns, column),
+				append(bounds, segment.BoundsOfComparison(column.Type, &predicates[i]))
 		}
 	}
 	return func(s *segment.Segment) bool { return s.MayHold(columns, bounds) }

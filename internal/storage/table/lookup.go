@@ -107,7 +107,9 @@ func (v *View) candidates(key []catalog.ColumnID, probes []*vector.Vector) []Mat
 	for i, id := range key {
 		v.probe(v.layer.patches[id], columns[i:i+1], probes[i:i+1], found)
 	}
-	slices.SortFunc(matches, func(a, b Match) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Probe, b.Probe)) })
+	slices.SortFunc(matches, func(a, b Match) int {
+		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Probe, b.Probe))
+	})
 	return slices.DeleteFunc(slices.Compact(matches), func(match Match) bool { return !v.isLive(match.ID) })
 }
 
@@ -127,13 +129,16 @@ func Keys(relation *catalog.Relation) (keys [][]*catalog.Column) {
 	return keys
 }
 
-// FindDuplicate returns the key of a row that has the same as another, or nil. It is for adding a key to a table with rows.
+// FindDuplicate returns the key of a row that has the same as another, or nil. It is for adding a key to a table with
+// rows.
 func (v *View) FindDuplicate(ctx context.Context, key *catalog.Key) (duplicate []types.Value, err error) {
 	options := ScanOptions{Columns: append(slices.Clone(key.Columns), catalog.RowIDColumn)}
 	err = v.Each(options, func(batch *vector.Batch) (bool, error) {
 		probes, ids := batch.Columns[:len(key.Columns)], batch.Columns[len(key.Columns)].Words
 		// Equal rows within the batch come first, since each would match all the others.
-		row := slices.IndexFunc(Twins(probes, segment.Hash(probes), key.NullsNotDistinct), func(twin int32) bool { return twin >= 0 })
+		row := slices.IndexFunc(Twins(probes, segment.Hash(probes), key.NullsNotDistinct), func(twin int32) bool {
+			return twin >= 0
+		})
 		if row < 0 {
 			matches, err := v.Lookup(key.Columns, probes, key.NullsNotDistinct)
 			i := slices.IndexFunc(matches, func(match Match) bool { return match.ID != ids[match.Probe] })
@@ -157,7 +162,8 @@ func Twins(columns []*vector.Vector, hashes []uint64, nullsMatch bool) []int32 {
 	// latest is an open-addressed table of the last row, plus one, with each key.
 	latest := make([]int32, 2*len(hashes)+1)
 	for row, hash := range hashes {
-		if twins[row] = -1; !nullsMatch && HasNull(columns, row) {
+		twins[row] = -1
+		if !nullsMatch && HasNull(columns, row) {
 			continue
 		}
 		slot := int(hash >> 32 * uint64(len(latest)) >> 32)

@@ -9,7 +9,8 @@ import (
 	"qserver/internal/vector"
 )
 
-// WithMergedFilter returns the view with a merged filter, which speeds a series of look-ups of keys that it mostly lacks.
+// WithMergedFilter returns the view with a merged filter, which speeds a series of look-ups of keys that it mostly
+// lacks.
 func (v *View) WithMergedFilter(merged *segment.MergedFilter) *View {
 	filtered := *v
 	filtered.merged = merged
@@ -49,7 +50,8 @@ func probeSorted(s *segment.Segment, key []*catalog.Column, probes []*vector.Vec
 	var rows []int32
 	for probe := range probes[0].Len() {
 		// New readings are later than all that are stored, unless their batch has a late one too.
-		if values[last] = probes[last].Value(probe); !extent.mayHold(values[last]) {
+		values[last] = probes[last].Value(probe)
+		if !extent.mayHold(values[last]) {
 			continue
 		}
 		for column := range last {
@@ -64,7 +66,8 @@ func probeSorted(s *segment.Segment, key []*catalog.Column, probes []*vector.Vec
 
 // probeHashed finds the rows whose key has the hash of a probe. The merged filter may be nil.
 func probeHashed(
-	segments []*segment.Segment, key []*catalog.Column, probes []*vector.Vector, merged *segment.MergedFilter, found finding,
+	segments []*segment.Segment, key []*catalog.Column,
+	probes []*vector.Vector, merged *segment.MergedFilter, found finding,
 ) {
 	hashes := segment.Hash(probes)
 	all := question{hashes: hashes, probes: vector.AllRows(len(hashes))}
@@ -109,7 +112,9 @@ func (q question) only(probes []int32) question {
 
 // withinBounds leaves out each segment in which any column of the key is out of the probes' range.
 // So readings keyed by (device, time) that arrive in time order skip all but the last few.
-func withinBounds(segments []*segment.Segment, key []*catalog.Column, probes []*vector.Vector) (within []*segment.Segment) {
+func withinBounds(
+	segments []*segment.Segment, key []*catalog.Column, probes []*vector.Vector,
+) (within []*segment.Segment) {
 	if len(segments) == 0 {
 		return nil
 	}

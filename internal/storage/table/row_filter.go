@@ -91,7 +91,8 @@ func (f *rowFilter) keep(s *segment.Segment, rows segment.Selection) segment.Sel
 			return segment.Selection{}
 		}
 	}
-	if f.blocks.Read++; len(f.room) < rows.Len() {
+	f.blocks.Read++
+	if len(f.room) < rows.Len() {
 		f.room = make([]int32, min(2*rows.Len(), segment.BlockRows))
 	}
 	rows = f.live.keep(f.deleted, s, rows, f.room)
@@ -103,7 +104,9 @@ func (f *rowFilter) keep(s *segment.Segment, rows segment.Selection) segment.Sel
 		if stored := t.reader.asStored(s, rows); stored != nil {
 			rows = t.Keep(stored, rows, f.room)
 		} else {
-			rows = t.KeepDecoded(func(left segment.Selection) *vector.Vector { return t.reader.read(s, left) }, rows, f.room)
+			rows = t.KeepDecoded(func(left segment.Selection) *vector.Vector {
+				return t.reader.read(s, left)
+			}, rows, f.room)
 		}
 		t.tried += float64(tried)
 		t.removed += float64(tried - rows.Len())

@@ -74,7 +74,8 @@ func (w *seriesWalk) start(bounds []bound) {
 		w.parts = append(w.parts, valuePart)
 	}
 	if w.wantsNulls && len(bounds) == 0 && w.ordering < len(w.key) {
-		if w.parts = append(w.parts, nullPart); w.order.NullsFirst {
+		w.parts = append(w.parts, nullPart)
+		if w.order.NullsFirst {
 			slices.Reverse(w.parts)
 		}
 	}
@@ -100,7 +101,8 @@ func (w *seriesWalk) next(most int) (*cursor, segment.Ranks) {
 	return nil, segment.Ranks{}
 }
 
-// mayBeDueBy reports whether a run that is waiting may have a row no later than one with a value in the ordering column.
+// mayBeDueBy reports whether a run that is waiting may have a row no later than one with a value in the ordering
+// column.
 func (w *seriesWalk) mayBeDueBy(value types.Value) bool {
 	switch {
 	case len(w.waiting) == 0:
@@ -125,7 +127,8 @@ func (w *seriesWalk) openNext() {
 	}
 	number := w.waiting[i]
 	// Those that were passed over may have been the only ones that were due.
-	if w.waiting = w.waiting[i:]; i > 0 {
+	w.waiting = w.waiting[i:]
+	if i > 0 {
 		return
 	}
 	w.waiting = w.waiting[1:]
@@ -133,7 +136,8 @@ func (w *seriesWalk) openNext() {
 	if c == nil {
 		return
 	}
-	switch c.left = c.Prefix(w.prefix); {
+	c.left = c.Prefix(w.prefix)
+	switch {
 	case c.left.Len() == 0 || w.ordering == len(w.key):
 	case w.parts[0] == nullPart:
 		c.left.Start = c.NotNull(w.ordering, c.left).End
@@ -160,7 +164,8 @@ func (w *seriesWalk) mayHold(r *run) bool {
 func (w *seriesWalk) cursor(number int32) *cursor {
 	if w.cursors[number] == nil {
 		// The finder may have to sort the segment.
-		if w.failure = w.interrupted(); w.failure != nil {
+		w.failure = w.interrupted()
+		if w.failure != nil {
 			return nil
 		}
 		r := &w.runs[number]
@@ -244,7 +249,8 @@ func (w *seriesWalk) countDue(c *cursor, most int) int {
 
 // take removes the first rows of the cursor that is due, and returns them.
 func (w *seriesWalk) take(c *cursor, count int) (taken segment.Ranks) {
-	if taken = c.left; w.order.Descending {
+	taken = c.left
+	if w.order.Descending {
 		taken.Start, c.left.End = c.left.End-count, c.left.End-count
 	} else {
 		taken.End, c.left.Start = c.left.Start+count, c.left.Start+count

@@ -133,7 +133,8 @@ func (v *View) fetchAscending(ids []int64, columns []catalog.ColumnID) (*vector.
 
 // positionsOf finds the first of some ascending IDs, and the next ones up to any that its segment lacks.
 func (v *View) positionsOf(ids []int64, room []int32) (s *segment.Segment, positions []int32) {
-	if s, positions = v.segmentOf(ids[0]), room[:0]; s == nil {
+	s, positions = v.segmentOf(ids[0]), room[:0]
+	if s == nil {
 		return nil, nil
 	}
 	for _, id := range ids {
@@ -183,10 +184,13 @@ func (v *View) Statistics(id catalog.ColumnID) catalog.ColumnStatistics {
 	}
 	statistics := catalog.ColumnStatistics{Nulls: min(summary.Nulls, rows), Min: summary.Min, Max: summary.Max}
 	statistics.Distinct = min(summary.Sketch.Distinct(), rows)
-	if slices.ContainsFunc(v.relation.Keys, func(key *catalog.Key) bool { return slices.Equal(key.Columns, []catalog.ColumnID{id}) }) {
+	if slices.ContainsFunc(v.relation.Keys, func(key *catalog.Key) bool {
+		return slices.Equal(key.Columns, []catalog.ColumnID{id})
+	}) {
 		statistics.Distinct = rows - statistics.Nulls
 	}
-	if span := summary.Max.Word - summary.Min.Word; column.Type.Rep == types.RepInt && !summary.Min.Null && span >= 0 && span < statistics.Distinct {
+	if span := summary.Max.Word - summary.Min.Word; column.Type.Rep == types.RepInt &&
+		!summary.Min.Null && span >= 0 && span < statistics.Distinct {
 		statistics.Distinct = span + 1
 	}
 	return statistics

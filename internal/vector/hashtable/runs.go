@@ -10,7 +10,8 @@ import (
 // Rows with the same words are equal, strings too, since a word then names the same bytes.
 func runStarts(keys *vector.Batch, room *[]int32) []int32 {
 	const sampleRows, leastRun = 64, 4
-	if keys.Rows < sampleRows || slices.ContainsFunc(keys.Columns, func(v *vector.Vector) bool { return v.High != nil }) {
+	if keys.Rows < sampleRows ||
+		slices.ContainsFunc(keys.Columns, func(v *vector.Vector) bool { return v.High != nil }) {
 		return nil
 	}
 	for _, rows := range [...]int{sampleRows, keys.Rows} {
