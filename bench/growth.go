@@ -71,13 +71,7 @@ func (p population) measure(ctx context.Context, o options, count int) (measures
 	if err := statements(p.create(count)...)(ctx, s); err != nil {
 		return nil, err
 	}
-	starts := make([]time.Duration, o.runs)
-	for i := range starts {
-		if starts[i], err = s.restart(ctx); err != nil {
-			return nil, err
-		}
-	}
-	idle, err := peakMemory(s.processID, func() error { time.Sleep(time.Second); return nil })
+	resting, err := measureRest(ctx, s, o.runs)
 	if err != nil {
 		return nil, err
 	}
@@ -89,8 +83,7 @@ func (p population) measure(ctx context.Context, o options, count int) (measures
 		}
 		measures = append(measures, growth{step.name + " (ms)", milliseconds(took)})
 	}
-	return append(measures,
-		growth{"Start-up (ms)", milliseconds(median(starts))}, growth{"Idle RssAnon (MB)", float64(idle) / 1e6}), nil
+	return append(measures, resting...), nil
 }
 
 // time returns the median of some runs. A step that is quick gets more.

@@ -53,17 +53,10 @@ func measureHistory(ctx context.Context, o options, readings int) (measures []gr
 	if _, err := loadAll(ctx, []system{s}); err != nil {
 		return nil, err
 	}
-	starts := make([]time.Duration, o.runs)
-	for i := range starts {
-		if starts[i], err = s.restart(ctx); err != nil {
-			return nil, err
-		}
-	}
-	idle, err := peakMemory(s.processID, func() error { time.Sleep(time.Second); return nil })
+	measures, err = measureRest(ctx, s, o.runs)
 	if err != nil {
 		return nil, err
 	}
-	measures = []growth{{"Start-up (ms)", milliseconds(median(starts))}, {"Idle RssAnon (MB)", float64(idle) / 1e6}}
 	asksForHistory := func(q query) bool { return !strings.Contains(q.name, "last") && q.name != "max_ts" }
 	for _, q := range slices.DeleteFunc(work.queries, asksForHistory) {
 		log.Println("running", q.name)
@@ -77,3 +70,15 @@ func measureHistory(ctx context.Context, o options, readings int) (measures []gr
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+// measureRest restarts a server so many times, and returns its median start-up and then its idle memory.
+func measureRest(ctx context.Context, s *server, runs int) (_ []growth, err error) {
+	starts := make([]time.Duration, runs)
+	for i := range starts {
+		if starts[i], err = s.restart(ctx); err != nil {
+			return nil, err
+		}
+	}
+	idle, err := peakMemory(s.processID, func() error { time.Sleep(time.Second); return nil })
+	return []growth{{"Start-up (ms)", milliseconds(median(starts))}, {"Idle RssAnon (MB)", float64(idle) / 1e6}}, err
+}

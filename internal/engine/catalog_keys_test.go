@@ -31,12 +31,7 @@ var objectsOfEachKind = `create schema s; create type s.mood as enum ('low', 'hi
 
 func (r *recorder) sorted(sql string) []string {
 	r.t.Helper()
-	if err := r.Query(sql); err != nil {
-		r.t.Fatalf("%s: %v", sql, err)
-	}
-	lines := r.lines
-	r.lines = nil
-	return slices.Sorted(slices.Values(lines))
+	return slices.Sorted(slices.Values(r.answer(sql)))
 }
 
 // Each value of each key must find the rows that a scan of the whole catalog has for it.
