@@ -120,11 +120,11 @@ func (c *Catalog) WithAll(objects []Object) *Catalog {
 }
 
 func (c *contents) setDraft(isDraft bool) {
-	c.byID.SetDraft(isDraft)
-	c.byName.SetDraft(isDraft)
-	c.links.named.SetDraft(isDraft)
+	c.byID = c.byID.AsDraft(isDraft)
+	c.byName = c.byName.AsDraft(isDraft)
+	c.links.named = c.links.named.AsDraft(isDraft)
 	for kind := range c.links.unnamed {
-		c.links.unnamed[kind].SetDraft(isDraft)
+		c.links.unnamed[kind] = c.links.unnamed[kind].AsDraft(isDraft)
 	}
 }
 

@@ -91,7 +91,7 @@ func (s *Store) copyLatestRecords(ctx context.Context, target *disk.Copy) (*stat
 }
 
 // pinRecords returns the head, and the records as they are in it.
-func (s *Store) pinRecords() (*state, *recordstore.Snapshot, error) {
+func (s *Store) pinRecords() (*state, recordstore.Snapshot, error) {
 	s.log.mu.Lock()
 	defer s.log.mu.Unlock()
 	if err := s.usable(); err != nil {
@@ -121,13 +121,13 @@ func copyRecords(ctx context.Context, source recordSource, target *disk.Copy) er
 		if err := cmp.Or(ctx.Err(), target.RequireSpace(2*full.Len())); err != nil {
 			return err
 		}
-		if err := records.Apply(full); err != nil {
+		if err := full.Apply(); err != nil {
 			return err
 		}
-		return records.Wait(full)
+		return full.Wait()
 	}
 	err = source.Each(func(key, value []byte) error {
-		if err := batch.Set(key, value, nil); err != nil || batch.Len() < copyBatchBytes {
+		if err := batch.Set(key, value); err != nil || batch.Len() < copyBatchBytes {
 			return err
 		}
 		return write()

@@ -284,9 +284,8 @@ func (tx *Transaction) limits() table.Limits {
 
 // isCrowded reports whether small segments go to files too, lest those of thousands of partitions stay in memory.
 func (tx *Transaction) isCrowded() bool {
-	written := tx.writes.tables.tree
 	return tx.buffers.hasOverflowed || len(tx.buffers.tables) > crowdedTables ||
-		(written != nil && written.Len() > crowdedTables)
+		tx.writes.tables.entries.Len() > crowdedTables
 }
 
 func (tx *Transaction) packer() *disk.Packer {

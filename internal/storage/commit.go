@@ -74,7 +74,7 @@ func (s *Store) draftObjects(d *draft, changes []objectChange, after *catalog.Ca
 		case now != nil && !after.IsTemporary(now):
 			err = errors.Join(err, d.putObject(database, now))
 		case old != nil && !before.IsTemporary(old):
-			err = errors.Join(err, d.batch.Delete(objectKey(homeOf(old, database), change.id), nil))
+			err = errors.Join(err, d.batch.Delete(objectKey(homeOf(old, database), change.id)))
 		}
 		if catalog.IsShared(old) || catalog.IsShared(now) {
 			err = errors.Join(err, s.draftShared(d, database, objectChange{change.id, now}, old))

@@ -51,7 +51,7 @@ func (d *draft) putPosition(id types.OID, position Position) error {
 	var w record.Writer
 	w.Int(position.Last)
 	w.Bool(position.Called)
-	return d.batch.Set(recordKey(counterRecord, id), w.Data, nil)
+	return d.batch.Set(recordKey(counterRecord, id), w.Data)
 }
 
 // lockCounter returns a sequence's counter, locked.
@@ -186,7 +186,7 @@ func (s *Store) dropStrayCounters() {
 		for id := range found {
 			// If the record stays, no new counter may have its ID.
 			s.lastOID.Store(max(s.lastOID.Load(), uint32(id)))
-			err = errors.Join(err, d.batch.Delete(recordKey(counterRecord, id), nil))
+			err = errors.Join(err, d.batch.Delete(recordKey(counterRecord, id)))
 		}
 		return err
 	})

@@ -97,7 +97,7 @@ func (d *draft) startCatalog(objects *catalog.Catalog) (err error) {
 
 func (s *Store) dropCatalog(d *draft, database types.OID) error {
 	objects := d.catalog(database)
-	err := d.batch.DeleteRange(objectKey(database, 0), objectKey(database+1, 0), nil)
+	err := d.batch.DeleteRange(objectKey(database, 0), objectKey(database+1, 0))
 	for relation := range catalog.All[*catalog.Relation](objects) {
 		err = errors.Join(err, s.draftDrop(d, relation.ID, !objects.IsTemporary(relation)))
 	}

@@ -57,7 +57,7 @@ func (l *commitLog) table(id types.OID) *tableLog {
 // draft is a commit being built.
 type draft struct {
 	*state
-	batch *recordstore.Batch
+	batch recordstore.Batch
 	// gained and lost are the files that the state is the first to have and to lack.
 	gained, lost []*disk.File
 	// freesSpace lets the commit use part of the reserve, so that a full disk can be cleared.
@@ -98,7 +98,7 @@ func (s *Store) commit(build func(*draft) error) error {
 		return err
 	}
 	namesNewFiles := !d.batch.Empty() && len(d.gained) > 0
-	err = s.records.Wait(d.batch)
+	err = d.batch.Wait()
 	if err == nil && namesNewFiles {
 		// Should this commit ever be lost, a start must know so, or it would delete these files.
 		err = s.records.SyncWatermark()
@@ -135,7 +135,7 @@ func (s *Store) order(d *draft, build func(*draft) error, result *outcome) (*out
 	for _, file := range d.gained {
 		file.Born = d.commit
 	}
-	if err := s.records.Apply(d.batch); err != nil {
+	if err := d.batch.Apply(); err != nil {
 		return nil, err
 	}
 	for _, effect := range d.effects {

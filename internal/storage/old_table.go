@@ -102,7 +102,7 @@ func (o *oldTable) verify(
 func (d *draft) putProgress(id types.OID, converted int) error {
 	var w record.Writer
 	w.Count(converted)
-	return d.batch.Set(recordKey(progressRecord, id), w.Data, nil)
+	return d.batch.Set(recordKey(progressRecord, id), w.Data)
 }
 
 // dropOldTable deletes what a table has in format 1, if anything. The caller gives it a version that has none.
@@ -112,6 +112,6 @@ func (d *draft) dropOldTable(id types.OID) error {
 		return nil
 	}
 	d.swapFiles(old.files, nil)
-	return errors.Join(d.batch.Delete(recordKey(progressRecord, id), nil),
-		d.batch.DeleteRange(recordKey(oldTableRecord, id), recordKey(oldTableRecord, id+1), nil))
+	return errors.Join(d.batch.Delete(recordKey(progressRecord, id)),
+		d.batch.DeleteRange(recordKey(oldTableRecord, id), recordKey(oldTableRecord, id+1)))
 }

@@ -28,6 +28,10 @@ const (
 	keyLength = 9
 )
 
+func oidKey(prefix []byte, id types.OID) []byte {
+	return binary.BigEndian.AppendUint32(prefix, uint32(id))
+}
+
 func recordKey(kind byte, id types.OID) []byte {
 	return oidKey(oidKey([]byte{kind}, catalog.DefaultDatabase), id)
 }
@@ -45,14 +49,14 @@ func (d *draft) putFile(id int64, file *disk.File) error {
 	if err := file.Describe(&w); err != nil {
 		return err
 	}
-	return d.batch.Set(fileKey(id), w.Data, nil)
+	return d.batch.Set(fileKey(id), w.Data)
 }
 
 // deleteLostFiles deletes the records of the files that no table names any more.
 func (d *draft) deleteLostFiles() (err error) {
 	for _, file := range d.lost {
 		if file.Recorded.Load() {
-			err = cmp.Or(err, d.batch.Delete(fileKey(file.ID), nil))
+			err = cmp.Or(err, d.batch.Delete(fileKey(file.ID)))
 			d.effects = append(d.effects, func() { file.Recorded.Store(false) })
 		}
 	}
@@ -75,23 +79,23 @@ func (d *draft) putLayer(id types.OID, commit, nextRow int64, layer table.Layer)
 	if err := layer.Describe(&w); err != nil {
 		return 0, err
 	}
-	return len(w.Data), d.batch.Set(tableKey(id, commit), w.Data, nil)
+	return len(w.Data), d.batch.Set(tableKey(id, commit), w.Data)
 }
 
 // deleteLayers deletes a table's records up to and including that of a commit.
 func (d *draft) deleteLayers(id types.OID, commit int64) error {
-	return d.batch.DeleteRange(tableKey(id, 0), tableKey(id, commit+1), nil)
+	return d.batch.DeleteRange(tableKey(id, 0), tableKey(id, commit+1))
 }
 
 func (d *draft) putObject(database types.OID, object catalog.Object) error {
 	data, err := catalog.Encode(object)
-	return cmp.Or(err, d.batch.Set(objectKey(homeOf(object, database), object.Identity().ID), data, nil))
+	return cmp.Or(err, d.batch.Set(objectKey(homeOf(object, database), object.Identity().ID), data))
 }
 
 func (d *draft) putLastOID(id uint32) error {
 	var w record.Writer
 	w.Int(int64(id))
-	return d.batch.Set(recordKey(lastOIDRecord, 0), w.Data, nil)
+	return d.batch.Set(recordKey(lastOIDRecord, 0), w.Data)
 }
 
 // count adds a record of some size.

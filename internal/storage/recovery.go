@@ -42,14 +42,14 @@ func (s *Store) recover() error {
 	if err != nil {
 		return err
 	}
-	return r.resume(records)
+	return r.resume(func() (recordstore.Writable, error) { return recordstore.Open(s.folder, records, s.logger) })
 }
 
 // load reads the records into a state. It opens no segment file.
-func (s *Store) load(records *recordstore.Reader) (*recovery, error) {
+func (s *Store) load(records recordstore.Listing) (*recovery, error) {
 	s.log.tables, s.counters.byID = map[types.OID]*tableLog{}, map[types.OID]*counter{}
 	r := &recovery{
-		Store: s, shared: catalog.BuiltIn(), files: map[int64]*disk.File{},
+		Store: s, state: emptyState(0), shared: catalog.BuiltIn(), files: map[int64]*disk.File{},
 		siblingColumns: map[types.OID][]*catalog.Column{},
 	}
 	err := records.Each(r.read)
@@ -72,7 +72,7 @@ func (s *Store) load(records *recordstore.Reader) (*recovery, error) {
 }
 
 // resume opens the records for writing, and clears away what the last run left unfinished.
-func (r *recovery) resume(verified *recordstore.Reader) (err error) {
+func (r *recovery) resume(open func() (recordstore.Writable, error)) (err error) {
 	if r.folder.Version == disk.FormatWithoutWatermark {
 		// Nothing proves that these records are whole, so a file that they do not name may be a lost commit's.
 		aside, err := r.folder.SetAsideStrays()
@@ -84,7 +84,7 @@ func (r *recovery) resume(verified *recordstore.Reader) (err error) {
 				zap.String("folder", aside))
 		}
 	}
-	if r.records, err = recordstore.Open(r.folder, verified, r.logger); err != nil {
+	if r.records, err = open(); err != nil {
 		return err
 	}
 	r.snapshots.logger, r.snapshots.readers = r.logger, map[int64]int{}

@@ -1,16 +1,16 @@
 package storage
 
 import (
-	"encoding/binary"
+	"cmp"
 	"iter"
 	"slices"
 	"sync"
 	"sync/atomic"
 
-	iradix "github.com/hashicorp/go-immutable-radix/v2"
 	"go.uber.org/zap"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/sorted"
 	"qserver/internal/storage/disk"
 	"qserver/internal/storage/table"
 	"qserver/internal/types"
@@ -23,6 +23,10 @@ type state struct {
 	// catalogs is keyed by database.
 	catalogs byTable[*catalog.Catalog]
 	tables   byTable[*version]
+}
+
+func emptyState(commit int64) state {
+	return state{commit: commit, catalogs: newByTable[*catalog.Catalog](), tables: newByTable[*version]()}
 }
 
 // version is a table's rows in some states.
@@ -56,42 +60,15 @@ func (s *state) version(id types.OID) *version {
 	return absent
 }
 
-// byTable is an immutable map, which shares most of its memory with its changed copies. The zero value is empty.
-type byTable[T any] struct{ tree *iradix.Tree[T] }
+// byTable is an immutable map, which shares most of its memory with its changed copies.
+type byTable[T any] struct{ entries sorted.Map[types.OID, T] }
 
-func oidKey(prefix []byte, id types.OID) []byte {
-	return binary.BigEndian.AppendUint32(prefix, uint32(id))
-}
+func newByTable[T any]() byTable[T] { return byTable[T]{sorted.New[types.OID, T](cmp.Compare)} }
 
-func (m byTable[T]) get(id types.OID) (value T) {
-	if m.tree != nil {
-		value, _ = m.tree.Get(oidKey(make([]byte, 0, 4), id))
-	}
-	return value
-}
-
-func (m *byTable[T]) set(id types.OID, value T) {
-	if m.tree == nil {
-		m.tree = iradix.New[T]()
-	}
-	m.tree, _, _ = m.tree.Insert(oidKey(nil, id), value)
-}
-
-func (m *byTable[T]) remove(id types.OID) {
-	if m.tree != nil {
-		m.tree, _, _ = m.tree.Delete(oidKey(nil, id))
-	}
-}
-
-func (m byTable[T]) all() iter.Seq2[types.OID, T] {
-	return func(yield func(types.OID, T) bool) {
-		if m.tree != nil {
-			m.tree.Root().Walk(func(key []byte, value T) bool {
-				return !yield(types.OID(binary.BigEndian.Uint32(key)), value)
-			})
-		}
-	}
-}
+func (m byTable[T]) get(id types.OID) T           { return m.entries.Get(id) }
+func (m *byTable[T]) set(id types.OID, value T)   { m.entries = m.entries.With(id, value) }
+func (m *byTable[T]) remove(id types.OID)         { m.entries = m.entries.Without(id) }
+func (m byTable[T]) all() iter.Seq2[types.OID, T] { return m.entries.All() }
 
 // snapshots counts the readers of each state, and removes a file when no state
 // that names it has any. Counting states, not files, keeps a pin O(1).
@@ -177,5 +154,5 @@ func (s *snapshots) remove(files []*disk.File) {
 func (s *snapshots) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.latest.Store(&state{commit: s.latest.Load().commit})
+	s.latest.Store(new(emptyState(s.latest.Load().commit)))
 }

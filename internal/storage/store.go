@@ -63,7 +63,7 @@ type Options struct {
 // Store is an open data folder. Its methods may be called from any goroutine.
 type Store struct {
 	folder  *disk.Folder
-	records *recordstore.DB
+	records recordstore.Writable
 	logger  *zap.Logger
 	limits  table.Limits
 

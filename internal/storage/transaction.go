@@ -64,6 +64,8 @@ type writes struct {
 	failure error
 }
 
+var noWrites = writes{tables: newByTable[tableWrites]()}
+
 // provisional is the ID of the first row that a transaction adds to a table. Rows
 // get their lasting IDs at the commit, so a table's IDs ascend in its order.
 const provisional = 1 << 62
@@ -101,7 +103,7 @@ func (s *Store) Begin(isolation Isolation) *Transaction {
 // BeginIn starts a transaction. It is cheap, and holds nothing until the first Statement.
 // The caller sees to it that the database is not dropped meanwhile.
 func (s *Store) BeginIn(database types.OID, isolation Isolation) *Transaction {
-	return &Transaction{store: s, database: database, Isolation: isolation, locks: s.locks.NewOwner()}
+	return &Transaction{store: s, database: database, Isolation: isolation, locks: s.locks.NewOwner(), writes: noWrites}
 }
 
 // Catalog returns the latest catalog with the transaction's own changes, even those of a running statement.
@@ -185,7 +187,7 @@ func (tx *Transaction) Commit() error {
 	defer tx.mu.Unlock()
 	defer tx.end()
 	tx.settle()
-	if tx.writes.failure != nil || (tx.writes.tables.tree == nil && len(tx.writes.objects) == 0) {
+	if tx.writes.failure != nil || (tx.writes.tables == noWrites.tables && len(tx.writes.objects) == 0) {
 		return tx.writes.failure
 	}
 	return tx.commit()
@@ -199,7 +201,7 @@ func (tx *Transaction) Rollback() {
 }
 
 func (tx *Transaction) end() {
-	tx.undo(writes{})
+	tx.undo(noWrites)
 	tx.locks.ReleaseAll()
 	for len(tx.open) > 0 {
 		tx.open[len(tx.open)-1].end()

@@ -8,8 +8,31 @@ import (
 )
 
 // Map is a persistent B-tree. Any number of goroutines may read and edit one at once.
-type Map[K, V any] struct {
-	tree *btreemap.BTreeMap[K, V]
+//
+// It is an interface for the sake of builds: Go compiles a generic type's methods again in every package that can reach
+// it through a struct's fields, and nearly all reach a catalog.
+type Map[K, V any] interface {
+	// With returns a map in which a key has a value.
+	With(key K, value V) Map[K, V]
+	// Without returns a map that lacks a key.
+	Without(key K) Map[K, V]
+	// AsDraft starts or ends a run of edits that copy each node only once. Meanwhile an edit spoils the map that it is
+	// given, and no other goroutine may use the map.
+	AsDraft(isDraft bool) Map[K, V]
+	// Len is the number of entries.
+	Len() int
+	// Get returns the value of a key, or the zero value.
+	Get(key K) V
+	// Floor returns the value of the greatest key that is no greater than one, or the zero value.
+	Floor(key K) V
+	// All yields the entries in order.
+	All() iter.Seq2[K, V]
+	// From yields the entries in order, from the first whose key is no less than one.
+	From(key K) iter.Seq2[K, V]
+}
+
+type tree[K, V any] struct {
+	nodes btreemap.BTreeMap[K, V]
 	// isDraft says that one goroutine has the map to itself, and that edits change it in place.
 	isDraft bool
 }
@@ -19,54 +42,54 @@ const degree = 8
 
 // New returns an empty map whose keys have an order.
 func New[K, V any](compare func(a, b K) int) Map[K, V] {
-	return Map[K, V]{tree: btreemap.New[K, V](degree, compare)}
+	return &tree[K, V]{nodes: *btreemap.New[K, V](degree, compare)}
 }
 
 // fork returns a tree that copies nodes as it changes them. Clone writes to its receiver, so that is a copy too.
-func (m Map[K, V]) fork() *btreemap.BTreeMap[K, V] {
-	if m.isDraft {
-		return m.tree
+func (t *tree[K, V]) fork() *tree[K, V] {
+	if t.isDraft {
+		return t
 	}
-	return new(*m.tree).Clone()
+	return &tree[K, V]{nodes: *new(t.nodes).Clone()}
 }
 
-// SetDraft starts or ends a run of edits that copy each node only once. Meanwhile an edit spoils the map that it is
-// given, and no other goroutine may use the map.
-func (m *Map[K, V]) SetDraft(isDraft bool) { m.tree, m.isDraft = m.fork(), isDraft }
-
-// With returns a map in which a key has a value.
-func (m Map[K, V]) With(key K, value V) Map[K, V] {
-	tree := m.fork()
-	tree.ReplaceOrInsert(key, value)
-	return Map[K, V]{tree, m.isDraft}
+func (t *tree[K, V]) AsDraft(isDraft bool) Map[K, V] {
+	next := t.fork()
+	next.isDraft = isDraft
+	return next
 }
 
-// Without returns a map that lacks a key.
-func (m Map[K, V]) Without(key K) Map[K, V] {
-	tree := m.fork()
-	tree.Delete(key)
-	return Map[K, V]{tree, m.isDraft}
+func (t *tree[K, V]) With(key K, value V) Map[K, V] {
+	next := t.fork()
+	next.nodes.ReplaceOrInsert(key, value)
+	return next
 }
 
-// Get returns the value of a key, or the zero value.
-func (m Map[K, V]) Get(key K) V {
-	_, value, _ := m.tree.Get(key)
+func (t *tree[K, V]) Without(key K) Map[K, V] {
+	next := t.fork()
+	next.nodes.Delete(key)
+	return next
+}
+
+func (t *tree[K, V]) Len() int { return t.nodes.Len() }
+
+func (t *tree[K, V]) Get(key K) V {
+	_, value, _ := t.nodes.Get(key)
 	return value
 }
 
-// Floor returns the value of the greatest key that is no greater than one, or the zero value.
-func (m Map[K, V]) Floor(key K) (value V) {
-	m.tree.DescendFunc(btreemap.LE(key), btreemap.Min[K](), func(_ K, found V) bool {
+func (t *tree[K, V]) Floor(key K) (value V) {
+	t.nodes.DescendFunc(btreemap.LE(key), btreemap.Min[K](), func(_ K, found V) bool {
 		value = found
 		return false
 	})
 	return value
 }
 
-// All yields the entries in order.
-func (m Map[K, V]) All() iter.Seq2[K, V] { return m.tree.Ascend(btreemap.Min[K](), btreemap.Max[K]()) }
+func (t *tree[K, V]) All() iter.Seq2[K, V] {
+	return t.nodes.Ascend(btreemap.Min[K](), btreemap.Max[K]())
+}
 
-// From yields the entries in order, from the first whose key is no less than one.
-func (m Map[K, V]) From(key K) iter.Seq2[K, V] {
-	return m.tree.Ascend(btreemap.GE(key), btreemap.Max[K]())
+func (t *tree[K, V]) From(key K) iter.Seq2[K, V] {
+	return t.nodes.Ascend(btreemap.GE(key), btreemap.Max[K]())
 }

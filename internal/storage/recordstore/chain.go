@@ -27,12 +27,12 @@ func linkKey(number uint64) []byte {
 	return binary.BigEndian.AppendUint64(append(make([]byte, 0, linkLength), chainRecord), number)
 }
 
-func link(batch *Batch) error {
-	if batch.number == 1 {
-		return errors.Join(batch.Set(linkKey(0), nil, nil), batch.Set(linkKey(1), nil, nil))
+func link(b *batch) error {
+	if b.number == 1 {
+		return errors.Join(b.pebble.Set(linkKey(0), nil, nil), b.pebble.Set(linkKey(1), nil, nil))
 	}
 	// A link is set only once, so this delete vanishes with it at the first flush.
-	return errors.Join(batch.SingleDelete(linkKey(batch.number-1), nil), batch.Set(linkKey(batch.number), nil, nil))
+	return errors.Join(b.pebble.SingleDelete(linkKey(b.number-1), nil), b.pebble.Set(linkKey(b.number), nil, nil))
 }
 
 // readChain returns the number of the last batch, and whether all before it are there too.

@@ -33,7 +33,7 @@ import (
 // flushRoom is what a start or a stop writes beside the contents of the logs.
 const flushRoom = 1 << 20
 
-// DB is the records of a folder, open for writing. Calls of Apply must not overlap; all others may.
+// DB implements Writable.
 type DB struct {
 	folder    *disk.Folder
 	logger    *zap.Logger
@@ -50,7 +50,7 @@ type DB struct {
 }
 
 // Open opens the records that were just verified and closed. It makes them in a new folder, and upgrades an old one.
-func Open(folder *disk.Folder, verified *Reader, logger *zap.Logger) (*DB, error) {
+func Open(folder *disk.Folder, verified *Reader, logger *zap.Logger) (Writable, error) {
 	// Pebble writes the logs out as a table before it opens.
 	if err := folder.RequireAnySpace(int(verified.logBytes) + flushRoom); err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func Open(folder *disk.Folder, verified *Reader, logger *zap.Logger) (*DB, error
 }
 
 // Create makes empty records in a copy of a folder.
-func Create(target *disk.Copy, logger *zap.Logger) (*DB, error) {
+func Create(target *disk.Copy, logger *zap.Logger) (Writable, error) {
 	db, err := newDB(target.Folder, new(Reader), logger)
 	if err != nil {
 		return nil, err
@@ -92,7 +92,7 @@ func newDB(folder *disk.Folder, verified *Reader, logger *zap.Logger) (db *DB, e
 }
 
 // start opens Pebble, unless an earlier step has failed.
-func (db *DB) start(err error) (*DB, error) {
+func (db *DB) start(err error) (Writable, error) {
 	compactions := newScheduler()
 	if err == nil {
 		err = db.await("open records in", func() (err error) {
@@ -102,9 +102,9 @@ func (db *DB) start(err error) (*DB, error) {
 	}
 	if err == nil && db.last == 0 {
 		// With the first batch, the watermark tells these records from none.
-		batch := db.NewBatch()
-		if err = db.apply(batch); err == nil {
-			err = db.Wait(batch)
+		first := db.newBatch()
+		if err = first.apply(); err == nil {
+			err = first.Wait()
 		}
 	}
 	if err == nil {
@@ -135,57 +135,6 @@ func (db *DB) options(compactions *scheduler) *pebble.Options {
 	return options
 }
 
-// Batch is changes to the records that last or vanish together.
-type Batch struct {
-	*pebble.Batch
-	number uint64
-}
-
-// NewBatch returns an empty batch, to be given to Apply and then to Wait.
-func (db *DB) NewBatch() *Batch { return &Batch{Batch: db.pebble.NewBatch()} }
-
-// Apply puts a batch in the log, after those before it. It does not wait for the disk.
-func (db *DB) Apply(batch *Batch) error {
-	if batch.Empty() {
-		return nil
-	}
-	return db.apply(batch)
-}
-
-func (db *DB) apply(batch *Batch) error {
-	if err := db.Failure(); err != nil {
-		return err
-	}
-	db.last++
-	batch.number = db.last
-	err := catch(func() error {
-		if err := link(batch); err != nil {
-			return err
-		}
-		return db.pebble.ApplyNoSyncWait(batch.Batch, pebble.Sync)
-	})
-	if err != nil {
-		return db.fail(err, "write commit log in")
-	}
-	// Pebble may have started a log for this batch, and failed to make its name durable.
-	return db.Failure()
-}
-
-// Wait returns when a batch that was applied is durable, and counted as acknowledged. It ends the batch.
-func (db *DB) Wait(batch *Batch) error {
-	if batch.number == 0 {
-		return batch.Close()
-	}
-	err := batch.SyncWait()
-	if err == nil {
-		err = cmp.Or(db.watermark.raise(batch.number), batch.Close())
-	}
-	if err != nil {
-		return db.fail(err, "write commit log in")
-	}
-	return nil
-}
-
 // SyncWatermark makes the count of acknowledged batches outlast a power cut.
 func (db *DB) SyncWatermark() error {
 	if err := db.watermark.sync(); err != nil {
@@ -195,9 +144,9 @@ func (db *DB) SyncWatermark() error {
 }
 
 // Snapshot returns the records as they are now. It must be closed before the DB is.
-func (db *DB) Snapshot() (*Snapshot, error) {
+func (db *DB) Snapshot() (Snapshot, error) {
 	records, err := db.pebble.NewIter(nil)
-	return &Snapshot{records, db}, err
+	return &snapshot{records, db}, err
 }
 
 // EachIn visits the records whose keys are from low up to high, in order.
@@ -208,14 +157,12 @@ func (db *DB) EachIn(low, high []byte, visit func(key, value []byte) error) erro
 	return nil
 }
 
-// Snapshot is the records at one moment.
-type Snapshot struct {
+type snapshot struct {
 	records *pebble.Iterator
 	db      *DB
 }
 
-// Each visits the records in the order of their keys.
-func (s *Snapshot) Each(visit func(key, value []byte) error) error {
+func (s *snapshot) Each(visit func(key, value []byte) error) error {
 	err := each(s.records, visit)
 	if err != nil && s.records.Error() != nil {
 		return cmp.Or(s.db.Failure(), disk.Failure(err, "read records in", s.db.folder.RecordsPath()))
@@ -223,8 +170,7 @@ func (s *Snapshot) Each(visit func(key, value []byte) error) error {
 	return err
 }
 
-// Close ends the snapshot. Each has told of any error in reading it.
-func (s *Snapshot) Close() { _ = s.records.Close() }
+func (s *snapshot) Close() { _ = s.records.Close() }
 
 // Compact gives back the space of deleted records, if there is room to do so. It may not overlap Close.
 func (db *DB) Compact(ctx context.Context) error {
