@@ -18,13 +18,13 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/ddl/access"
+	"qserver/internal/engine/ddl/edit"
 	"qserver/internal/engine/ddl/validate"
 	"qserver/internal/engine/names"
 	"qserver/internal/eval"
 	"qserver/internal/function"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
-	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
 	"qserver/internal/storage"
 	"qserver/internal/types"
@@ -49,16 +49,9 @@ type Context struct {
 // Session is the connection, as these statements see it.
 type Session interface {
 	access.Session
-	// Binder returns a new binder for the parts of the statement. It takes no parameters.
-	Binder() *bind.Binder
-	// BindQuery binds a query, which may use the statement's parameters.
-	BindQuery(query *pg.Node) (*plan.Statement, error)
-	// Write optimizes and runs a plan, and returns how many rows it wrote.
-	Write(statement *plan.Statement) (int64, error)
+	edit.Session
 	// ExpectCommitActions asks for BeforeCommit to be called from now on.
 	ExpectCommitActions()
-	// ForbidBlock fails if the statement is not alone in its transaction.
-	ForbidBlock(what string) error
 }
 
 // Runner runs a statement. It returns the command tag if that is not just the statement's name.
@@ -68,6 +61,11 @@ type Runner func(*Context) (tag string, err error)
 func Command(node *pg.Node) Runner {
 	if run, tag := access.Command(node); run != nil {
 		return func(c *Context) (string, error) { return tag, run(c.access()) }
+	}
+	for _, command := range subpackageCommands {
+		if run := command(node); run != nil {
+			return func(c *Context) (string, error) { return run(c.edit()) }
+		}
 	}
 	switch n := node.Node.(type) {
 	case *pg.Node_CreateStmt:

@@ -5,7 +5,9 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/depend"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/engine/ddl/access"
+	"qserver/internal/engine/ddl/edit"
 	"qserver/internal/types"
 )
 
@@ -14,12 +16,32 @@ func (c *Context) access() *access.Context {
 	return &access.Context{Names: c.Names, Env: c.Kernels.Env, Store: c.Store, Session: c.Session, Editor: editor{c}}
 }
 
-// editor implements access.Editor. It keeps the unchecked changes out of Context's exported methods.
+// edit returns the context in which the other subpackages run, for the same statement.
+func (c *Context) edit() *edit.Context {
+	return &edit.Context{
+		Ctx: c.Ctx, Parsed: c.Parsed, Names: c.Names, Kernels: c.Kernels, Store: c.Store, Storage: c.Storage,
+		Session: c.Session, Editor: editor{c},
+	}
+}
+
+// editor implements access.Editor and edit.Editor. It keeps the unchecked changes out of Context's exported methods.
 type editor struct{ c *Context }
 
 func (e editor) Write(object catalog.Object) error { return e.c.write(object) }
 func (e editor) Erase(id types.OID) error          { return e.c.erase(id) }
 func (e editor) Describe(part depend.Part) string  { return e.c.describe().part(part) }
+
+func (e editor) Put(object catalog.Object) error                    { return e.c.put(object) }
+func (e editor) Owned(name *pg.RangeVar) (*catalog.Relation, error) { return e.c.owned(name) }
+func (e editor) OnBehalfOf(role types.OID) (restore func())         { return e.c.onBehalfOf(role) }
+
+func (e editor) Usable(name *pg.RangeVar, needed privilege.Set) (*catalog.Relation, error) {
+	return e.c.usable(name, needed)
+}
+
+func (e editor) CreationSchema(name *pg.RangeVar) (*catalog.Schema, error) {
+	return e.c.creationSchema(name)
+}
 
 func (e editor) Drop(behavior pg.DropBehavior, targets ...depend.Part) error {
 	return e.c.dropParts(behavior, targets...)

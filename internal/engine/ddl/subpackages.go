@@ -1,0 +1,16 @@
+package ddl
+
+import (
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/engine/ddl/edit"
+)
+
+// subpackageCommands each return the runner of a statement, or nil if it is not one of their package's.
+var subpackageCommands = []func(*pg.Node) edit.Runner{}
+
+// findWith makes an entry of dropKinds from a subpackage's finder.
+func findWith(find edit.Finder) finder {
+	return func(c *Context, name *pg.Node) (catalog.Object, bool, error) { return find(c.edit(), name) }
+}
