@@ -1,18 +1,25 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"qserver/internal/types"
 )
 
-// Function is a function in LANGUAGE sql. Where it can, the binder puts its body in place of each call.
+// Function is a user's function, procedure or aggregate.
+// Where it can, the binder puts the body of a function in LANGUAGE sql in place of each call.
 type Function struct {
-	ID     types.OID   `json:"id"`
-	Schema types.OID   `json:"schema"`
-	Name   string      `json:"name"`
-	Inputs []Parameter `json:"inputs,omitempty"`
+	ID     types.OID `json:"id"`
+	Schema types.OID `json:"schema"`
+	Name   string    `json:"name"`
+	// IsProcedure marks what only CALL runs. Its Result is record if it has Outputs, even one, and otherwise void.
+	IsProcedure bool `json:"procedure,omitempty"`
+	// Aggregate is set for an aggregate, which has no Body.
+	Aggregate *Aggregate  `json:"aggregate,omitempty"`
+	Language  Language    `json:"language,omitempty"`
+	Inputs    []Parameter `json:"inputs,omitempty"`
 	// Outputs are the OUT parameters, or the columns of RETURNS TABLE. With several, Result is record.
 	Outputs []Parameter `json:"outputs,omitempty"`
 	// Modes has the ParameterMode of each parameter, as they were declared. If it is empty, the inputs came first.
@@ -25,10 +32,95 @@ type Function struct {
 	// Volatility is immutable, stable or volatile, as declared.
 	Volatility string       `json:"volatility"`
 	Hints      PlannerHints `json:"hints,omitzero"`
-	// Body is a query. If IsQuoted it is any number of queries and writes, has no pins, and its names are looked up for
-	// each call.
+	// Body is a query, or the statements of BEGIN ATOMIC. If IsQuoted it is any text of the Language, has no pins, and
+	// its names are looked up for each call.
 	Body     *StoredSQL `json:"body"`
 	IsQuoted bool       `json:"quoted,omitempty"`
+	// IsSecurityDefiner gives the body the rights of the function's owner.
+	IsSecurityDefiner bool `json:"securityDefiner,omitempty"`
+	// Settings hold while the body runs.
+	Settings []FunctionSetting `json:"settings,omitempty"`
+}
+
+// Language is that of a function's body.
+type Language string
+
+// The languages. SQL is the zero value.
+const (
+	SQL     Language = ""
+	PLpgSQL Language = "plpgsql"
+)
+
+// String returns the name that LANGUAGE takes.
+func (l Language) String() string { return cmp.Or(string(l), "sql") }
+
+// FunctionSetting is one SET clause of a function.
+type FunctionSetting struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Aggregate is what CREATE AGGREGATE defines: a state that a function carries from row to row.
+type Aggregate struct {
+	Plain AggregateSteps `json:"plain"`
+	// Combine and Moving are checked, and kept to be shown and dumped. They could only give the same answer sooner.
+	Combine *SupportFunction `json:"combine,omitempty"`
+	Moving  *AggregateSteps  `json:"moving,omitempty"`
+	// SortOperator is kept to be shown and dumped.
+	SortOperator string `json:"sortOperator,omitempty"`
+}
+
+// AggregateSteps is one way to compute an aggregate.
+type AggregateSteps struct {
+	State TypeName `json:"state"`
+	Space int32    `json:"space,omitempty"`
+	// Initial is the first state, as text. Without it that is NULL.
+	Initial    *string          `json:"initial,omitempty"`
+	Transition *SupportFunction `json:"transition"`
+	Inverse    *SupportFunction `json:"inverse,omitempty"`
+	Final      *SupportFunction `json:"final,omitempty"`
+	// FinalExtra passes Final a NULL for each of the aggregate's arguments.
+	FinalExtra bool `json:"finalExtra,omitempty"`
+	// FinalModify is shareable or read_write, or empty for read_only.
+	FinalModify string `json:"finalModify,omitempty"`
+}
+
+// SupportFunction is a function that an aggregate calls: a user's, by its ID, or a built-in one, by its name.
+type SupportFunction struct {
+	ID      types.OID `json:"id,omitempty"`
+	Builtin string    `json:"builtin,omitempty"`
+}
+
+// appendDependencies adds the users' objects that the steps need. They may be nil.
+func (s *AggregateSteps) appendDependencies(ids []types.OID) []types.OID {
+	if s == nil {
+		return ids
+	}
+	if s.State.ID >= FirstUserOID {
+		ids = append(ids, s.State.ID)
+	}
+	return s.Final.appendDependency(s.Inverse.appendDependency(s.Transition.appendDependency(ids)))
+}
+
+func (f *SupportFunction) appendDependency(ids []types.OID) []types.OID {
+	if f == nil || f.ID == 0 {
+		return ids
+	}
+	return append(ids, f.ID)
+}
+
+// IsTrigger reports whether the function is one that only a trigger can call.
+func (f *Function) IsTrigger() bool { return f.Result.ID == types.Trigger.OID }
+
+// Kind returns the word that messages call it by.
+func (f *Function) Kind() string {
+	switch {
+	case f.IsProcedure:
+		return "procedure"
+	case f.Aggregate != nil:
+		return "aggregate"
+	}
+	return "function"
 }
 
 // Parameter is an input or output of a function. It may have no name.
@@ -107,6 +199,9 @@ func (f *Function) Dependencies() []types.OID {
 	ids := f.Body.AppendDependencies(append(f.UserTypes(), f.Schema))
 	for _, input := range f.Inputs {
 		ids = input.Default.AppendDependencies(ids)
+	}
+	if a := f.Aggregate; a != nil {
+		ids = a.Combine.appendDependency(a.Moving.appendDependencies(a.Plain.appendDependencies(ids)))
 	}
 	return ids
 }

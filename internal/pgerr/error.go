@@ -19,6 +19,8 @@ const (
 	SeverityWarning Severity = "WARNING"
 	SeverityNotice  Severity = "NOTICE"
 	SeverityInfo    Severity = "INFO"
+	SeverityLog     Severity = "LOG"
+	SeverityDebug   Severity = "DEBUG"
 )
 
 // Error is an error or a notice. The With methods return changed copies, so
@@ -34,6 +36,9 @@ type Error struct {
 	// Position counts characters of the query from 1, and is 0 when unknown.
 	// Locate derives it from the byte offset given to At.
 	Position int
+	// InternalQuery is the text in a function's body that the error arose in, and InternalPosition its place there.
+	InternalQuery    string
+	InternalPosition int
 
 	Schema, Table, Column, DataType, Constraint string
 	// Routine is PostgreSQL's source routine, which some drivers match on.
@@ -149,3 +154,17 @@ func (e *Error) Locate(query string) *Error {
 	changed.Position = utf8.RuneCountInString(query[:e.offset-1]) + 1
 	return &changed
 }
+
+// Within returns a copy for an error that arose in a query of a function's body. Its place, if any, is in that text.
+func (e *Error) Within(query string) *Error {
+	located := e.Locate(query)
+	if located.Position == 0 {
+		return e.Unlocated()
+	}
+	changed := located.Unlocated()
+	changed.InternalQuery, changed.InternalPosition = query, located.Position
+	return changed
+}
+
+// Offset returns the byte offset that was given to At, or -1.
+func (e *Error) Offset() int32 { return int32(e.offset) - 1 }

@@ -53,5 +53,5 @@ func pseudo(oid OID, name, sqlName string) *Type {
 
 // IsPolymorphic reports whether the type stands for others in a signature.
 func (t *Type) IsPolymorphic() bool {
-	return t.Category == CategoryPseudo && !t.Is(Record) && !t.Is(Void)
+	return t.Category == CategoryPseudo && !t.Is(Record) && !t.Is(Void) && !t.Is(Trigger)
 }

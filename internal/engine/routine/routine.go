@@ -64,6 +64,11 @@ func (c *calls) Run(
 	return out.value(), nil
 }
 
+// Fire implements statement.Routines.
+func (c *calls) Fire(*statement.Snapshot, *statement.Firing) (types.Value, error) {
+	return types.Null(), pgerr.Unsupported("a trigger function")
+}
+
 func (c *calls) prepare(routine bind.Routine) (*preparedRoutine, error) {
 	if i := slices.IndexFunc(c.prepared, func(r *preparedRoutine) bool { return r.Same(routine) }); i >= 0 {
 		return c.prepared[i], nil

@@ -48,7 +48,7 @@ func DuplicateColumn(name string) *pgerr.Error {
 
 // absentTypes are PostgreSQL's types that qserver lacks, which must not pass for misspellings.
 var absentTypes = []string{
-	"bit", "varbit", "money", "xml", "tsvector", "tsquery", "pg_snapshot", "txid_snapshot", "refcursor", "cstring",
+	"bit", "varbit", "money", "xml", "tsvector", "tsquery", "pg_snapshot", "txid_snapshot", "cstring",
 	"point", "line", "lseg", "box", "path", "polygon", "circle", "cidr", "macaddr", "macaddr8",
 	"int4range", "int8range", "numrange", "tsrange", "tstzrange", "daterange",
 	"int4multirange", "int8multirange", "nummultirange", "tsmultirange", "tstzmultirange", "datemultirange",
