@@ -128,6 +128,7 @@ func serve(ctx context.Context, options serveOptions, out io.Writer) (err error)
 	logger.Info("serving", zap.String("version", currentVersion()), zap.Stringer("address", listener.Addr()),
 		zap.String("data", options.dataDir), zap.Bool("tls", config.Certificate != nil))
 	fmt.Fprintf(out, "qserver is ready. Connect with:\n\n  %s\n\n", psqlCommand(listener.Addr().(*net.TCPAddr)))
+	database.StartBackground()
 	go returnIdleMemory(ctx)
 	pgwire.NewServer(database, config).Serve(ctx, listener)
 	logger.Info("stopping", zap.NamedError("cause", context.Cause(ctx)))

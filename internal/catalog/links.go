@@ -38,6 +38,8 @@ const (
 	toOwner
 	// toDefaulted leads from a defaultSlot to each table with a default that falls into it.
 	toDefaulted
+	// toScheduled leads from SystemSchema to each relation that has a background job.
+	toScheduled
 
 	// The other kinds have a name. toShortNamed leads from a table and a Bound's Name to the partition.
 	toShortNamed
@@ -182,6 +184,9 @@ func (l *linkList) addRelation(r *Relation) {
 			l.add(toDeclaringReferrer, key.Table, "")
 		}
 	}
+	if r.Retention != "" {
+		l.add(toScheduled, SystemSchema, "")
+	}
 	if r.Bound == nil {
 		return
 	}
@@ -259,6 +264,9 @@ func (c *Catalog) Constrained(low, high string) []Object {
 
 // NamedWithin returns the schemas, and the objects in any schema, that have a name from low to high.
 func (c *Catalog) NamedWithin(low, high string) []Object { return c.linkedByName(toNamed, low, high) }
+
+// Scheduled returns the relations that have a background job.
+func (c *Catalog) Scheduled() []*Relation { return linked[*Relation](c, toScheduled, SystemSchema, "") }
 
 // DirectReferrers returns the tables whose foreign keys name a table. See also Referrers.
 func (c *Catalog) DirectReferrers(table types.OID) []*Relation {

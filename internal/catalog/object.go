@@ -79,6 +79,8 @@ type Schema struct {
 	Name string    `json:"name"`
 	// Temporary keeps the schema, its objects and their rows from outliving the process.
 	Temporary bool `json:"-"`
+	// Internal marks a schema that the server made for itself. Clients can neither list it nor create in it.
+	Internal bool `json:"internal,omitempty"`
 }
 
 // Identity implements Object.

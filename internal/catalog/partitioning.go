@@ -21,9 +21,34 @@ const (
 type Partitioning struct {
 	Strategy Strategy       `json:"strategy"`
 	Keys     []PartitionKey `json:"keys"`
-	// Auto makes a partition for a row that has none: for its value, or under ByRange for its Unit of time.
+	// Auto makes a partition for a row that has none: for its value, or under ByRange for its Unit.
 	Auto bool   `json:"auto,omitempty"`
 	Unit string `json:"unit,omitempty"`
+	// Hypertable marks an AUTO range table that clients see as a plain one. Its partitions, the chunks, are in
+	// ChunkSchema and in none of the system catalogs, so a dump takes their rows through the table.
+	Hypertable bool `json:"hypertable,omitempty"`
+}
+
+// ChunkSchema is the name of the schema for the partitions of hypertables.
+const ChunkSchema = "_timescaledb_internal"
+
+// IsHypertable reports whether a relation is one.
+func (r *Relation) IsHypertable() bool { return r.Partitioning != nil && r.Partitioning.Hypertable }
+
+// ShowsPartitions reports whether clients see a relation as partitioned.
+func (r *Relation) ShowsPartitions() bool { return r.Partitioning != nil && !r.Partitioning.Hypertable }
+
+// IsInternal reports whether an object is the server's own affair: a chunk, a part of one, or their schema.
+func (c *Catalog) IsInternal(object Object) bool {
+	switch o := object.(type) {
+	case *Schema:
+		return o.Internal
+	case *Relation:
+		return c.Parent(o) != nil && c.Parent(o).IsHypertable()
+	case *Index:
+		return c.IsInternal(c.Object(o.Table))
+	}
+	return false
 }
 
 // PartitionKey is a column, or an expression with its type, which is built in.

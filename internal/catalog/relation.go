@@ -114,6 +114,8 @@ type Relation struct {
 	// Partitioning is set for a PartitionedTable, and Bound for a partition. A table may be both.
 	Partitioning *Partitioning `json:"partitioning,omitempty"`
 	Bound        *Bound        `json:"bound,omitempty"`
+	// Retention is an interval, as text. A job drops the partitions, or a roll-up's buckets, that are older.
+	Retention string `json:"retention,omitempty"`
 	// Query defines a view or a materialized view.
 	Query *StoredSQL `json:"query,omitempty"`
 	// Unpopulated marks a materialized view that was last filled WITH NO DATA.

@@ -30,8 +30,12 @@ func (s *Session) authorizeLogin(user string) (*catalog.Role, *catalog.Database,
 		return nil, nil, pgerr.New(pgerr.InsufficientPrivilege, `permission denied for database "%s"`, database.Name).
 			WithDetail("User does not have CONNECT privilege.")
 	}
-	s.loginRole, s.databaseID, s.advisory = role.ID, database.ID, s.engine.store.NewAdvisoryLocks(s.id, database.ID)
+	s.logIn(role, database)
 	return role, database, nil
+}
+
+func (s *Session) logIn(role *catalog.Role, database *catalog.Database) {
+	s.loginRole, s.databaseID, s.advisory = role.ID, database.ID, s.engine.store.NewAdvisoryLocks(s.id, database.ID)
 }
 
 // latestCatalog returns the catalog outside any snapshot, with the changes of the open transaction.

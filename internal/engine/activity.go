@@ -61,7 +61,7 @@ func (i inspected) Activities() (list []system.Activity) {
 		if !i.Rights.Inherits(s.loginRole) && !i.Rights.Inherits(catalog.ReadAllStats) {
 			shown = system.Activity{
 				ProcessID: s.id, Database: shown.Database, User: shown.User,
-				Application: shown.Application, Query: "<insufficient privilege>",
+				BackendType: shown.BackendType, Application: shown.Application, Query: "<insufficient privilege>",
 			}
 		}
 		list = append(list, shown)

@@ -8,26 +8,32 @@ import (
 	"strings"
 	"unicode"
 
+	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/settings"
 	"qserver/internal/engine/statement"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 )
 
 // Connect starts a session for a client that has authenticated. The parameters
 // are those of the protocol's startup message: user, database, options, and settings by name.
 func (e *Engine) Connect(parameters map[string]string, client Client) (*Session, error) {
-	s := &Session{
-		engine: e, client: client, id: e.lastSessionID.Add(1),
-		database:   cmp.Or(parameters["database"], parameters["user"]),
-		statements: map[string]*prepared{}, portals: map[string]*portal{},
-	}
-	s.temporarySchema = names.Temporary + "_" + strconv.Itoa(int(s.id))
+	s := e.newSession(cmp.Or(parameters["database"], parameters["user"]), client)
 	if err := s.start(parameters); err != nil {
 		return nil, pgerr.From(err).AsFatal()
 	}
 	return s, nil
+}
+
+func (e *Engine) newSession(database string, client Client) *Session {
+	s := &Session{
+		engine: e, client: client, id: e.lastSessionID.Add(1), database: database,
+		statements: map[string]*prepared{}, portals: map[string]*portal{},
+	}
+	s.temporarySchema = names.Temporary + "_" + strconv.Itoa(int(s.id))
+	return s
 }
 
 func (s *Session) start(parameters map[string]string) error {
@@ -55,10 +61,17 @@ func (s *Session) start(parameters map[string]string) error {
 			startup = append(startup, settings.Assignment{Name: name, Value: value})
 		}
 	}
-	var stored []settings.Assignment
-	for _, line := range slices.Concat(database.Settings, role.Settings) {
-		stored = append(stored, storedAssignment(line))
-	}
+	return s.enter(role, database, "client backend", storedSettings(role, database), startup)
+}
+
+func storedSettings(role *catalog.Role, database *catalog.Database) []settings.Assignment {
+	return lists.Map(slices.Concat(database.Settings, role.Settings), storedAssignment)
+}
+
+// enter gives a session that has logged in its settings, and makes it known to the others.
+func (s *Session) enter(
+	role *catalog.Role, database *catalog.Database, backendType string, stored, startup []settings.Assignment,
+) (err error) {
 	defaults := s.engine.defaults.WithCtype(database.Locale.Rules())
 	if s.settings, err = settings.NewState(defaults, authority{s}, role.Name, stored, startup); err != nil {
 		return err
@@ -69,6 +82,7 @@ func (s *Session) start(parameters map[string]string) error {
 	}
 	s.activity.shown = system.Activity{
 		ProcessID: s.id, Database: s.database, User: role.Name, State: idleStates[Idle], Started: now(), Change: now(),
+		BackendType: backendType,
 	}
 	return s.engine.sessions.enter(s, role, database)
 }

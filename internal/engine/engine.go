@@ -17,6 +17,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"qserver/internal/engine/jobs"
 	"qserver/internal/engine/password"
 	"qserver/internal/engine/routine"
 	"qserver/internal/engine/settings"
@@ -78,6 +79,9 @@ type Engine struct {
 	memoryLimit int64
 	observer    Observer
 
+	jobs       jobs.Scheduler
+	background background
+
 	lastSessionID atomic.Int32
 	// started is a timestamptz.
 	started int64
@@ -116,9 +120,13 @@ func Open(config Config) (_ *Engine, err error) {
 		Store: e.store, Budget: e.budget, Log: e.log, Version: cmp.Or(config.Version, "devel"),
 		Files: e.files, SpellOption: config.SpellOption, NewRoutines: routine.New,
 	}
+	e.jobs.List, e.jobs.Ended = e.listJobs, e.jobEnded
 	e.files.Exclude(config.DataDir, e.store.Subfolders()...)
 	return e, nil
 }
 
-// Close closes the data folder. Every session must have been closed.
-func (e *Engine) Close() error { return e.store.Close() }
+// Close ends the background work, and closes the data folder. Every client's session must have been closed.
+func (e *Engine) Close() error {
+	e.background.end()
+	return e.store.Close()
+}

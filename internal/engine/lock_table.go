@@ -86,7 +86,7 @@ func lockNamed(scope *names.Scope, name *pg.RangeVar, mode lock.Mode, take func(
 				relations = append(relations, read)
 			}
 		}
-		if relations[i].Partitioning != nil && (name.Inh || i > 0) {
+		if relations[i].Partitioning != nil && (name.Inh || i > 0 || relations[i].IsHypertable()) {
 			relations = append(relations, scope.Catalog.Partitions(relations[i].ID)...)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"qserver/internal/engine/jobs"
 	"qserver/internal/engine/password"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -18,6 +19,8 @@ type Observer interface {
 	// Ran reports a Query or an Execute, whether or not it failed.
 	Ran(took time.Duration)
 	Failed(code pgerr.Code)
+	// JobEnded reports a run of a background job, with its error if it failed.
+	JobEnded(kind jobs.Kind, err error)
 }
 
 // Load is what an engine is doing at one moment.

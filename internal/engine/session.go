@@ -30,6 +30,8 @@ type Session struct {
 	temporarySchema string
 	// hasCommitActions says that the session has at some time made a table with ON COMMIT.
 	hasCommitActions bool
+	// isBackground says that the session does the server's own work, for no client.
+	isBackground bool
 
 	interrupts interrupts
 	activity   activity

@@ -21,18 +21,26 @@ var (
 // leavingTime is how long DROP DATABASE waits for clients that may be on their way out.
 const leavingTime = 5 * time.Second
 
+// restorePause is the longest time that a restore is taken to be without a connection.
+const restorePause = 2 * time.Second
+
 // openSessions has every session from Connect to Close.
 type openSessions struct {
 	mutex sync.Mutex
 	byID  map[int32]*Session
 	// closedBy has the session that is dropping each database, which none may enter meanwhile.
 	closedBy map[types.OID]*Session
+	// restored has when each database was last seen to be in a restore.
+	restored map[types.OID]time.Time
 	// left is closed, and replaced, whenever a session leaves.
 	left chan struct{}
 }
 
 func newOpenSessions() *openSessions {
-	return &openSessions{byID: map[int32]*Session{}, closedBy: map[types.OID]*Session{}, left: make(chan struct{})}
+	return &openSessions{
+		byID: map[int32]*Session{}, closedBy: map[types.OID]*Session{}, restored: map[types.OID]time.Time{},
+		left: make(chan struct{}),
+	}
 }
 
 // enter admits a session, unless its database is going or a connection limit is reached.
@@ -44,6 +52,9 @@ func (o *openSessions) enter(s *Session, role *catalog.Role, database *catalog.D
 	}
 	var ofRole, inDatabase int
 	for _, other := range o.byID {
+		if other.isBackground {
+			continue
+		}
 		if other.loginRole == role.ID {
 			ofRole++
 		}
@@ -51,7 +62,9 @@ func (o *openSessions) enter(s *Session, role *catalog.Role, database *catalog.D
 			inDatabase++
 		}
 	}
-	reaches := func(count, limit int) bool { return !role.Superuser && limit != catalog.NoLimit && count >= limit }
+	reaches := func(count, limit int) bool {
+		return !role.Superuser && !s.isBackground && limit != catalog.NoLimit && count >= limit
+	}
 	switch {
 	case reaches(ofRole, role.ConnectionLimit):
 		return pgerr.New(pgerr.TooManyConnections, `too many connections for role "%s"`, role.Name)
@@ -71,6 +84,7 @@ func (o *openSessions) all() []*Session {
 func (o *openSessions) leave(s *Session) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
+	o.noteRestoring(s)
 	delete(o.byID, s.id)
 	close(o.left)
 	o.left = make(chan struct{})
@@ -88,11 +102,36 @@ func (o *openSessions) in(database types.OID) (sessions []*Session, left <-chan 
 	return sessions, o.left
 }
 
-// closeDatabase keeps new sessions out of a database, until reopen.
+// closeDatabase keeps new sessions out of a database, until reopen, and ends its background ones.
 func (o *openSessions) closeDatabase(database types.OID, by *Session) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	o.closedBy[database] = by
+	for _, s := range o.byID {
+		if s.isBackground && s.databaseID == database {
+			s.Terminate(errTerminated)
+		}
+	}
+}
+
+// isRestoring reports whether a dump is being restored into a database, or was a moment ago: a parallel restore changes
+// its connections between its steps. Dumps are what turn off the checking of functions' bodies.
+func (o *openSessions) isRestoring(database types.OID) bool {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	for _, s := range o.byID {
+		if s.databaseID == database {
+			o.noteRestoring(s)
+		}
+	}
+	maps.DeleteFunc(o.restored, func(_ types.OID, at time.Time) bool { return time.Since(at) > restorePause })
+	return !o.restored[database].IsZero()
+}
+
+func (o *openSessions) noteRestoring(s *Session) {
+	if checks, _ := s.settings.Show("check_function_bodies"); checks.Value == "off" {
+		o.restored[s.databaseID] = time.Now()
+	}
 }
 
 func (o *openSessions) reopen(by *Session) {

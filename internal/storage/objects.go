@@ -76,11 +76,21 @@ func (s *Statement) claimName(ctx context.Context, identity catalog.Identity, ho
 	if err := requireFree(); err != nil {
 		return err
 	}
-	if err := s.tx.owner().Keys(ctx, names,
-		[]uint64{xxh3.Hash(identity.Name.AppendKey(oidKey(nil, home)))}); err != nil {
+	if err := s.lockName(ctx, identity.Name, home); err != nil {
 		return err
 	}
 	return requireFree()
+}
+
+// LockName holds a name until the transaction ends, whether or not an object has it or could have.
+func (s *Statement) LockName(ctx context.Context, name catalog.Name) error {
+	s.tx.mu.Lock()
+	defer s.tx.mu.Unlock()
+	return s.lockName(ctx, name, s.tx.database)
+}
+
+func (s *Statement) lockName(ctx context.Context, name catalog.Name, home types.OID) error {
+	return s.tx.owner().Keys(ctx, names, []uint64{xxh3.Hash(name.AppendKey(oidKey(nil, home)))})
 }
 
 // WasOvertaken reports whether the statement has waited while others committed DDL, or has lost a name to one.

@@ -11,51 +11,47 @@ import (
 	"qserver/internal/types/datetime"
 )
 
-// autoUnits has the width of each unit of time that an AUTO range partition can span.
-var autoUnits = map[string]datetime.Interval{
-	"year": {Months: 12}, "quarter": {Months: 3}, "month": {Months: 1}, "week": {Days: 7}, "day": {Days: 1},
-	"hour": {Micros: datetime.Hour}, "minute": {Micros: datetime.Minute}, "second": {Micros: datetime.Second},
-}
-
-// IsAutoUnit reports whether AUTO range partitions on a key of type t can span a unit.
-func IsAutoUnit(unit string, t *types.Type) bool {
-	width, known := autoUnits[unit]
-	return known && (t.Is(types.Timestamp) || t.Is(types.TimestampTZ) || (t.Is(types.Date) && width.Micros == 0))
-}
-
-// AutoBound returns the bound of the partition that AUTO makes for a key, or nil
-// for a key that lies in no unit of time.
+// AutoBound returns the bound of the partition that AUTO makes for a key, or nil for a key that lies in no unit. It
+// may overlap partitions that were made by hand, or under another unit: see Narrowed.
 func (m *Map) AutoBound(key types.Value) (*catalog.Bound, error) {
-	t := m.KeyTypes[0]
 	if m.strategy == catalog.ByList {
 		return &catalog.Bound{
-			Parent: m.Table.ID, Name: "p" + escaped(key, t), Values: types.AppendPacked(nil, key),
+			Parent: m.Table.ID, Name: "p" + escaped(key, m.KeyTypes[0]), Values: types.AppendPacked(nil, key),
 		}, nil
 	}
-	perWord := int64(1)
-	if t.Is(types.Date) {
-		perWord = datetime.Day
-	}
-	if key.Null || key.Word > datetime.Infinity/perWord ||
-		key.Word < datetime.NegInfinity/perWord || !datetime.InRange(key.Word*perWord) {
-		return nil, nil
-	}
-	// 2001-01-01 begins a week as well as a year. A timestamptz is cut in UTC, whatever the connection's zone.
-	binner, err := datetime.NewBinner(autoUnits[m.Table.Partitioning.Unit],
-		datetime.DateOf(2001, 1, 1)*datetime.Day, nil)
-	if err != nil {
+	from, to, found, err := m.unitAround(key)
+	if !found || err != nil {
 		return nil, err
 	}
-	from, err := binner.Bin(key.Word * perWord)
-	if err != nil {
-		return nil, err
+	return m.rangeBound(from, to), nil
+}
+
+// Narrowed returns the part of an AutoBound that lies around its key and in no partition. The key is in none.
+func (m *Map) Narrowed(bound *catalog.Bound, key types.Value) *catalog.Bound {
+	if m.strategy == catalog.ByList {
+		return bound
 	}
-	to, err := binner.Next(from)
-	limit := func(timestamp int64) []catalog.RangeLimit {
-		return []catalog.RangeLimit{{Value: types.AppendPacked(nil, types.IntValue(timestamp/perWord))}}
+	from, to, at := positionOf(bound.From), positionOf(bound.To), wordPosition(key.Word)
+	if before := m.entries.Floor(at); before != nil && m.compare(before.to, from) > 0 {
+		from = before.to
 	}
-	name := strings.ReplaceAll(datetime.ToTime(from).UTC().Format("p20060102150405"), "-", "_")
-	return &catalog.Bound{Parent: m.Table.ID, Name: name, From: limit(from), To: limit(to)}, err
+	for next := range m.entries.From(at) {
+		if m.compare(next, to) < 0 {
+			to = next
+		}
+		break
+	}
+	return m.rangeBound(from, to)
+}
+
+func (m *Map) rangeBound(from, to position) *catalog.Bound {
+	t, name := m.KeyTypes[0], fmt.Sprintf("p%d", from.word())
+	if IsTime(t) {
+		name = datetime.ToTime(from.word() * microsPerWord(t)).UTC().Format("p20060102150405")
+	}
+	return &catalog.Bound{
+		Parent: m.Table.ID, Name: strings.ReplaceAll(name, "-", "_"), From: from.limits(), To: to.limits(),
+	}
 }
 
 // escaped spells a value in letters, digits and underscores. Equal values are spelled alike, and no others.

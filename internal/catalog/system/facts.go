@@ -60,8 +60,10 @@ type builtinRelation struct {
 }
 
 var builtinRelations = sync.OnceValue(func() map[types.OID]builtinRelation {
-	own := footprintView()
-	relations := map[types.OID]builtinRelation{own.ID: own}
+	relations := map[types.OID]builtinRelation{}
+	for _, own := range []builtinRelation{footprintView(), jobsView()} {
+		relations[own.ID] = own
+	}
 	_, lines := readFacts("relations")
 	for _, cells := range lines {
 		relation := &catalog.Relation{
@@ -113,3 +115,13 @@ const (
 	sqlLanguage       types.OID = 14
 	defaultTablespace types.OID = 1663
 )
+
+// ownView returns a view of qserver's own. It takes two IDs, among the last below those of users, which PostgreSQL does
+// not reach.
+func ownView(id types.OID, name string, columns []types.Field) builtinRelation {
+	view := &catalog.Relation{ID: id, Schema: Schema.ID, Name: name, Kind: catalog.View}
+	for i, column := range columns {
+		view.Columns = append(view.Columns, &catalog.Column{ID: catalog.ColumnID(i + 1), Name: column.Name, Type: column.Type})
+	}
+	return builtinRelation{Relation: view, rowType: id + 1}
+}

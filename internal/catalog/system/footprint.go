@@ -1,6 +1,8 @@
 package system
 
 import (
+	"slices"
+
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/types"
@@ -18,20 +20,12 @@ type Footprint struct {
 	RowIDs, Indexes Usage
 }
 
-// footprintView returns qserver_columns. Its IDs are the last below those of users, which PostgreSQL does not reach.
 func footprintView() builtinRelation {
-	view := &catalog.Relation{
-		ID: catalog.FirstUserOID - 2, Schema: Schema.ID, Name: "qserver_columns", Kind: catalog.View,
-	}
-	view.Columns = []*catalog.Column{
-		{ID: 1, Name: "schema_name", Type: types.Name},
-		{ID: 2, Name: "table_name", Type: types.Name},
-		{ID: 3, Name: "part", Type: types.Text},
-		{ID: 4, Name: "column_name", Type: types.Name},
-		{ID: 5, Name: "encodings", Type: types.ArrayOf(types.Text)},
-		{ID: 6, Name: "bytes", Type: types.Int8},
-	}
-	return builtinRelation{Relation: view, rowType: view.ID + 1}
+	return ownView(catalog.FirstUserOID-2, "qserver_columns", []types.Field{
+		{Name: "schema_name", Type: types.Name}, {Name: "table_name", Type: types.Name},
+		{Name: "part", Type: types.Text}, {Name: "column_name", Type: types.Name},
+		{Name: "encodings", Type: types.ArrayOf(types.Text)}, {Name: "bytes", Type: types.Int8},
+	})
 }
 
 // footprintRows leaves out the tables that the role may not read, since encodings tell something of the values.
@@ -48,7 +42,7 @@ func footprintRows(in *Inspector, t *table) {
 				"encodings": types.ListOf(each(usage.Encodings, text)).Value(), "bytes": number(usage.Bytes),
 			})
 		}
-		footprint := in.Server.Footprint(r)
+		footprint := in.footprint(r)
 		for _, column := range r.Columns {
 			add("column", column.Name, footprint.Columns[column.ID])
 		}
@@ -59,4 +53,25 @@ func footprintRows(in *Inspector, t *table) {
 			add("indexes", "", footprint.Indexes)
 		}
 	}
+}
+
+// footprint adds up those of a hypertable's chunks.
+func (in *Inspector) footprint(r *catalog.Relation) Footprint {
+	plus := func(a, b Usage) Usage {
+		for _, name := range b.Encodings {
+			if !slices.Contains(a.Encodings, name) {
+				a.Encodings = append(a.Encodings, name)
+			}
+		}
+		return Usage{a.Bytes + b.Bytes, a.Encodings}
+	}
+	whole := Footprint{Columns: map[catalog.ColumnID]Usage{}}
+	for _, leaf := range in.Catalog.Leaves(r) {
+		part := in.Server.Footprint(leaf)
+		for _, column := range r.Columns {
+			whole.Columns[column.ID] = plus(whole.Columns[column.ID], part.Columns[r.Counterpart(column.ID, leaf)])
+		}
+		whole.RowIDs, whole.Indexes = plus(whole.RowIDs, part.RowIDs), plus(whole.Indexes, part.Indexes)
+	}
+	return whole
 }

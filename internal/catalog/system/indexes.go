@@ -70,7 +70,7 @@ func (n Namer) tableOf(index *catalog.Index) *catalog.Relation {
 
 // indexClass returns what pg_class says of an index and of no other relation.
 func (n Namer) indexClass(index *catalog.Index) row {
-	isPartitioned := n.tableOf(index).Partitioning != nil
+	isPartitioned := n.tableOf(index).ShowsPartitions()
 	return row{
 		"relkind":     number(either(isPartitioned, partitionedIndex, catalog.IndexRelation)),
 		"relam":       number(methodOf(index)),
@@ -156,7 +156,7 @@ func (in *Inspector) indexDefinition(index *catalog.Index, pretty bool) (string,
 	}
 	key := table.KeyByID(index.ID)
 	sql := "CREATE " + either(key != nil, "UNIQUE ", "") + "INDEX " + parser.QuoteIdentifier(index.Name) +
-		" ON " + either(table.Partitioning != nil, "ONLY ", "") + either(pretty, in.Spell(table), in.Qualified(table)) +
+		" ON " + either(table.ShowsPartitions(), "ONLY ", "") + either(pretty, in.Spell(table), in.Qualified(table)) +
 		" USING " + index.Method + " (" + strings.Join(terms, ", ") + ")" + includeClause(table, index) +
 		either(key != nil && key.NullsNotDistinct, " NULLS NOT DISTINCT", "")
 	if index.Predicate == nil {

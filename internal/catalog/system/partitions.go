@@ -121,7 +121,7 @@ func (n Namer) isPartitioned(id types.OID) bool {
 		id = index.Table
 	}
 	table := n.Catalog.RelationByID(id)
-	return table != nil && table.Partitioning != nil
+	return table != nil && table.ShowsPartitions()
 }
 
 func partitionAncestors(in *Inspector, args []types.Value) ([]types.Value, error) {

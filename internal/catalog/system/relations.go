@@ -52,8 +52,9 @@ const (
 	partitionedIndex = 'I'
 )
 
+// isStored reports whether clients see a relation as one that has rows of its own.
 func isStored(r *catalog.Relation) bool {
-	return r.Kind == catalog.Table || r.Kind == catalog.MaterializedView
+	return r.Kind == catalog.Table || r.Kind == catalog.MaterializedView || r.IsHypertable()
 }
 
 func isTable(r *catalog.Relation) bool {
@@ -65,7 +66,11 @@ func (in *Inspector) extent(r *catalog.Relation) (rows, bytes int64) {
 	if !isStored(r) || Holds(r.ID) {
 		return 0, 0
 	}
-	return in.Server.Extent(r)
+	for _, leaf := range in.Catalog.Leaves(r) {
+		leafRows, leafBytes := in.Server.Extent(leaf)
+		rows, bytes = rows+leafRows, bytes+leafBytes
+	}
+	return rows, bytes
 }
 
 func (n Namer) hasIndexes(r *catalog.Relation) bool { return len(n.Catalog.Indexes(r.ID)) > 0 }
@@ -82,7 +87,8 @@ func classRows(in *Inspector, t *table) {
 			"oid": number(r.ID), "relname": text(r.Name),
 			"relnamespace": number(r.Schema), "reltype": number(rowTypeOf(r)),
 			"relowner": number(in.ownerOf(r.ID)), "relacl": when(!Holds(r.ID), in.acl(r)),
-			"relkind": number(r.Kind), "relam": number(either(isStored(r), heapMethod, 0)),
+			"relkind":     number(either(r.IsHypertable(), catalog.Table, r.Kind)),
+			"relam":       number(either(isStored(r), heapMethod, 0)),
 			"relfilenode": number(either(isStored(r) || r.Kind == catalog.SequenceRelation, r.ID, 0)),
 			"relpages":    number((bytes + pageBytes - 1) / pageBytes),
 			"reltuples":   types.FloatValue(either(isStored(r), float64(rows), -1)),
@@ -91,7 +97,7 @@ func classRows(in *Inspector, t *table) {
 			"relnatts":       number(r.NextColumnID() - 1),
 			"relchecks":      number(len(r.Checks)), "relhasrules": flag(r.Query != nil),
 			"relhastriggers": flag(in.hasTriggers(r)),
-			"relhassubclass": flag(in.Catalog.HasPartitions(r.ID)), "relispopulated": flag(!r.Unpopulated),
+			"relhassubclass": flag(in.isPartitioned(r.ID) && in.Catalog.HasPartitions(r.ID)), "relispopulated": flag(!r.Unpopulated),
 			"relreplident": number(either(isStored(r) || isTable(r), 'd', 'n')), "relispartition": flag(r.Bound != nil),
 			"reloptions": array(options(r), text), "relpartbound": when(r.Bound != nil, tree(boundTree, r.ID, 0)),
 		}
@@ -110,6 +116,12 @@ func options(r *catalog.Relation) (list []string) {
 	}
 	if p := r.Partitioning; p != nil && p.Auto {
 		list = append(list, "auto_partition="+either(p.Unit == "", "true", p.Unit))
+	}
+	if r.IsHypertable() {
+		list = append(list, "hypertable=true", "partition_column="+partition.RangeColumn(r).Name)
+	}
+	if r.Retention != "" {
+		list = append(list, "retention="+r.Retention)
 	}
 	return list
 }
@@ -210,6 +222,9 @@ func inheritanceRows(in *Inspector, t *table) {
 
 func partitionedRows(in *Inspector, t *table) {
 	for _, r := range t.relations(catalog.PartitionedTable) {
+		if r.IsHypertable() {
+			continue
+		}
 		var fallback types.OID
 		if rest := partition.Of(in.Catalog, r).Default; rest != nil {
 			fallback = rest.ID

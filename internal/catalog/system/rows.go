@@ -39,12 +39,16 @@ func subjects[T catalog.Object](t *table) iter.Seq[T] { return subjectsIn[T](t, 
 func builtinSubjects[T catalog.Object](t *table) iter.Seq[T] { return subjectsIn[T](t, Objects()) }
 
 func subjectsIn[T catalog.Object](t *table, objects *catalog.Catalog) iter.Seq[T] {
-	if t.subjects == nil {
-		return catalog.All[T](objects)
-	}
 	return func(yield func(T) bool) {
+		if t.subjects == nil {
+			for object := range catalog.All[T](objects) {
+				if !objects.IsInternal(object) && !yield(object) {
+					return
+				}
+			}
+		}
 		for _, id := range t.subjects {
-			if object, ok := objects.Object(id).(T); ok && !yield(object) {
+			if object, ok := objects.Object(id).(T); ok && !objects.IsInternal(object) && !yield(object) {
 				return
 			}
 		}

@@ -28,7 +28,7 @@ type Setting struct {
 type Activity struct {
 	ProcessID                                int32
 	Database, User, Application              string
-	State, Query                             string
+	State, Query, BackendType                string
 	Started, TransactionStart, Asked, Change int64
 }
 
@@ -172,7 +172,7 @@ func activityRows(in *Inspector, t *table) {
 			"query_start": instant(a.Asked), "state_change": instant(a.Change),
 			"state": optional(a.State), "query": text(a.Query),
 			"wait_event_type": when(isIdle, text("Client")),
-			"wait_event":      when(isIdle, text("ClientRead")), "backend_type": text("client backend"),
+			"wait_event":      when(isIdle, text("ClientRead")), "backend_type": text(a.BackendType),
 		})
 	}
 }

@@ -11,7 +11,8 @@ import (
 func summaryViews() map[string]producer {
 	views := map[string]producer{
 		"pg_tables": tableSummaries, "pg_views": viewSummaries, "pg_matviews": materializedSummaries,
-		"pg_indexes": indexSummaries, "pg_sequences": sequenceSummaries, "qserver_columns": footprintRows,
+		"pg_indexes": indexSummaries, "pg_sequences": sequenceSummaries,
+		"qserver_columns": footprintRows, "qserver_jobs": jobRows,
 	}
 	for _, family := range []string{"pg_stat_", "pg_statio_"} {
 		for _, scope := range []string{"all", "user", "sys"} {
@@ -111,7 +112,7 @@ func tableStatistics(in *Inspector, t *table) {
 
 func indexStatistics(in *Inspector, t *table) {
 	for index := range subjects[*catalog.Index](t) {
-		if r := in.statistics(t.relation, in.tableOf(index)); r != nil && in.tableOf(index).Partitioning == nil {
+		if r := in.statistics(t.relation, in.tableOf(index)); r != nil && !in.tableOf(index).ShowsPartitions() {
 			t.add(r.with(row{"indexrelid": number(index.ID), "indexrelname": text(index.Name)}))
 		}
 	}

@@ -101,6 +101,7 @@ type Server interface {
 	Settings() []Setting
 	Activities() []Activity
 	Locks() []Lock
+	Jobs(of *catalog.Relation) []Job
 	Statements() []PreparedStatement
 	// Signal cancels the statement of a connection, or ends the connection. It reports whether there is one.
 	Signal(processID int32, terminate bool) (bool, error)

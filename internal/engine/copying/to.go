@@ -79,7 +79,7 @@ func (c *command) copiedQuery(
 	case kind == catalog.View, kind == catalog.MaterializedView:
 		return nil, table, pgerr.New(pgerr.WrongObjectType, `cannot copy from %s "%s"`, table.Kind, table.Name).
 			WithHint("Try the COPY (SELECT ...) TO variant.")
-	case kind == catalog.PartitionedTable:
+	case table.ShowsPartitions():
 		return nil, table, pgerr.New(pgerr.WrongObjectType, `cannot copy from partitioned table "%s"`, table.Name).
 			WithHint("Try the COPY (SELECT ...) TO variant.")
 	}

@@ -8,7 +8,6 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/depend"
-	"qserver/internal/engine/option"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -85,10 +84,10 @@ var actions = map[pg.AlterTableType]action{
 	pg.AlterTableType_AT_ChangeOwner:     {"OWNER TO", finishing, onAll, (*Context).changeOwner},
 	pg.AlterTableType_AT_SetRelOptions:   {"SET", finishing, onStored + onViews, (*Context).alterOptions},
 	pg.AlterTableType_AT_ResetRelOptions: {"RESET", finishing, onStored + onViews, (*Context).alterOptions},
-	pg.AlterTableType_AT_SetTableSpace:   {"SET TABLESPACE", finishing, onStored, (*Context).tuneStorage},
-	pg.AlterTableType_AT_SetLogged:       {"SET LOGGED", finishing, "", (*Context).tuneStorage},
-	pg.AlterTableType_AT_SetUnLogged:     {"SET UNLOGGED", finishing, "", (*Context).tuneStorage},
-	pg.AlterTableType_AT_DropOids:        {"SET WITHOUT OIDS", finishing, "", (*Context).tuneStorage},
+	pg.AlterTableType_AT_SetTableSpace:   {"SET TABLESPACE", finishing, onStored, tuneStorage},
+	pg.AlterTableType_AT_SetLogged:       {"SET LOGGED", finishing, "", tuneStorage},
+	pg.AlterTableType_AT_SetUnLogged:     {"SET UNLOGGED", finishing, "", tuneStorage},
+	pg.AlterTableType_AT_DropOids:        {"SET WITHOUT OIDS", finishing, "", tuneStorage},
 	pg.AlterTableType_AT_SetStatistics:   {"ALTER COLUMN ... SET STATISTICS", finishing, onStored, tuneColumn},
 	pg.AlterTableType_AT_SetStorage:      {"ALTER COLUMN ... SET STORAGE", finishing, onStored, tuneColumn},
 	pg.AlterTableType_AT_SetCompression:  {"ALTER COLUMN ... SET COMPRESSION", finishing, onStored, tuneColumn},
@@ -136,7 +135,9 @@ func (c *Context) alterTable(alter *pg.AlterTableStmt) error {
 		first.Subtype == pg.AlterTableType_AT_AttachPartition {
 		return c.attachIndex(relation, first.Def.GetPartitionCmd())
 	}
-	c.isOnly = !alter.Relation.Inh && alter.Cmds[0].GetAlterTableCmd().Subtype == pg.AlterTableType_AT_AddConstraint
+	// A dump says ONLY of what it takes for a plain table.
+	recurses := alter.Relation.Inh || relation.IsHypertable()
+	c.isOnly = !recurses && alter.Cmds[0].GetAlterTableCmd().Subtype == pg.AlterTableType_AT_AddConstraint
 	var passes [finishing + 1][]*pg.AlterTableCmd
 	for _, node := range alter.Cmds {
 		command := node.GetAlterTableCmd()
@@ -146,12 +147,12 @@ func (c *Context) alterTable(alter *pg.AlterTableStmt) error {
 		case !isTable(relation) && !slices.Contains([]catalog.RelationKind(a.others), relation.Kind):
 			return wrongKind(relation, "ALTER action "+a.words+` cannot be performed on relation "%s"`)
 		}
-		if err := c.checkFamily(relation, command, alter.Relation.Inh); err != nil {
+		if err := c.checkFamily(relation, command, recurses); err != nil {
 			return err
 		}
 		passes[passOf(command)] = append(passes[passOf(command)], command)
 	}
-	return c.runPasses(relation.ID, passes[:], alter.Relation.Inh)
+	return c.runPasses(relation.ID, passes[:], recurses)
 }
 
 func passOf(command *pg.AlterTableCmd) pass {
@@ -288,19 +289,8 @@ func (c *Context) validateConstraint(table *catalog.Relation, command *pg.AlterT
 }
 
 // tuneStorage checks an action that only tunes PostgreSQL's own storage.
-func (c *Context) tuneStorage(relation *catalog.Relation, command *pg.AlterTableCmd) error {
-	parameters := command.Def.GetList().GetItems()
-	switch {
-	case slices.ContainsFunc(option.List(parameters), func(each option.Option) bool {
-		return each.Defname == uniqueKeyOption
-	}):
-		return pgerr.Unsupported(`changing parameter "%s"`, uniqueKeyOption)
-	case command.Subtype == pg.AlterTableType_AT_ResetRelOptions:
-		return nil
-	case relation.Kind == catalog.IndexRelation:
-		return checkIndexStorage(parameters, command.Name)
-	}
-	return checkStorage(parameters, command.Name, "")
+func tuneStorage(_ *Context, _ *catalog.Relation, command *pg.AlterTableCmd) error {
+	return checkStorage(nil, command.Name, "")
 }
 
 // tuneColumn checks an action that only tunes PostgreSQL's own storage of a column, or its statistics.

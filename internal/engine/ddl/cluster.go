@@ -158,7 +158,14 @@ func (c *Context) markClustered(table *catalog.Relation, chosen *catalog.Index) 
 	if chosen != nil && lacksHiddenColumns(table, chosen) {
 		return c.storeExpressions(table.Clone(), chosen)
 	}
-	return nil
+	return c.eachPartition(table, func(chunk *catalog.Relation) error {
+		for _, part := range c.Names.Catalog.Indexes(chunk.ID) {
+			if chosen != nil && part.Parent == chosen.ID {
+				return c.markClustered(chunk, part)
+			}
+		}
+		return c.markClustered(chunk, nil)
+	})
 }
 
 // alterCluster carries out CLUSTER ON and SET WITHOUT CLUSTER. Compaction then moves the rows.
@@ -170,7 +177,7 @@ func (c *Context) alterCluster(table *catalog.Relation, command *pg.AlterTableCm
 	switch {
 	case err != nil:
 		return err
-	case table.Partitioning != nil:
+	case table.ShowsPartitions():
 		return pgerr.New(pgerr.FeatureNotSupported, "cannot mark index clustered in partitioned table")
 	}
 	return c.markClustered(table, index)

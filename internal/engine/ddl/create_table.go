@@ -7,7 +7,6 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
-	"qserver/internal/engine/option"
 	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -50,11 +49,12 @@ func (c *Context) createTable(create *pg.CreateStmt) error {
 			return err
 		}
 	}
-	parameters, err := d.readUniqueKey(c.Parsed.TableClauses(create), create.Options)
+	options, parameters, err := splitOptions(c, create.Options)
 	if err != nil {
 		return err
 	}
-	if parameters, err = c.readPartitioning(table, create, parameters); err != nil {
+	if err := cmp.Or(d.readUniqueKey(c.Parsed.TableClauses(create), options),
+		c.readPartitioning(table, create, options)); err != nil {
 		return err
 	}
 	if err := cmp.Or(c.setCommitAction(table, create.Oncommit),
@@ -64,7 +64,10 @@ func (c *Context) createTable(create *pg.CreateStmt) error {
 	if err := c.defineTable(d); err != nil {
 		return err
 	}
-	return c.completeFamily(c.relation(table.ID), c.Parsed.TableClauses(create))
+	if err := c.completeFamily(c.relation(table.ID), c.Parsed.TableClauses(create)); err != nil {
+		return err
+	}
+	return options.set(table)
 }
 
 func (c *Context) addElement(d *tableDefinition, element *pg.Node) error {
@@ -86,19 +89,10 @@ func (c *Context) addElement(d *tableDefinition, element *pg.Node) error {
 	return addColumn(d.table, column.Column)
 }
 
-// uniqueKeyOption is the form of UNIQUE KEY that PostgreSQL's own tools can carry: WITH (unique_key = 'a, b').
-const uniqueKeyOption = "unique_key"
-
-// readUniqueKey makes the table an upsert table if it has a UNIQUE KEY, and returns the other parameters of WITH.
-func (d *tableDefinition) readUniqueKey(
-	clauses *parser.TableClauses, parameters []*pg.Node,
-) (others []*pg.Node, err error) {
+// readUniqueKey makes the table an upsert table if it has a UNIQUE KEY, or takes that from its options.
+func (d *tableDefinition) readUniqueKey(clauses *parser.TableClauses, options tableOptions) error {
 	declare := func(columns []string, at int32) {
-		key := &pg.Constraint{Contype: pg.ConstrType_CONSTR_PRIMARY, Location: at}
-		for _, name := range columns {
-			key.Keys = append(key.Keys, pg.MakeStrNode(name))
-		}
-		d.table.Upsert, d.constraints = true, append(d.constraints, key)
+		d.table.Upsert, d.constraints = true, append(d.constraints, primaryKeyOn(columns, at))
 	}
 	if clauses != nil && len(clauses.UniqueKey) > 0 {
 		var columns []string
@@ -107,20 +101,13 @@ func (d *tableDefinition) readUniqueKey(
 		}
 		declare(columns, clauses.UniqueKey[0].Location)
 	}
-	for i, parameter := range option.List(parameters) {
-		if parameter.Defname != uniqueKeyOption || parameter.Defnamespace != "" {
-			others = append(others, parameters[i])
-			continue
-		}
-		text, err := parameter.Text()
-		columns, ok := parser.SplitIdentifiers(text, ',')
-		if err != nil || !ok || len(columns) == 0 {
-			return nil, parameter.Fail(pgerr.InvalidParameterValue,
-				`parameter "%s" must be a list of column names`, uniqueKeyOption)
-		}
-		declare(columns, parameter.Location)
+	if !options.has(uniqueKeyOption) {
+		return nil
 	}
-	return others, nil
+	columns, err := uniqueKeyColumns(options.given[uniqueKeyOption])
+	declare(columns, options.given[uniqueKeyOption].Location)
+	delete(options.given, uniqueKeyOption)
+	return err
 }
 
 // defineTable puts a table that has all of its columns, and then what it declares.

@@ -64,7 +64,7 @@ func Command(node *pg.Node) Runner {
 	}
 	for _, command := range subpackageCommands {
 		if run := command(node); run != nil {
-			return func(c *Context) (string, error) { return run(c.edit()) }
+			return func(c *Context) (string, error) { return run(c.Edit()) }
 		}
 	}
 	switch n := node.Node.(type) {

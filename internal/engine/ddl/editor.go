@@ -16,8 +16,8 @@ func (c *Context) access() *access.Context {
 	return &access.Context{Names: c.Names, Env: c.Kernels.Env, Store: c.Store, Session: c.Session, Editor: editor{c}}
 }
 
-// edit returns the context in which the other subpackages run, for the same statement.
-func (c *Context) edit() *edit.Context {
+// Edit returns the context in which the other subpackages run, for the same statement.
+func (c *Context) Edit() *edit.Context {
 	return &edit.Context{
 		Ctx: c.Ctx, Parsed: c.Parsed, Names: c.Names, Kernels: c.Kernels, Store: c.Store, Storage: c.Storage,
 		Session: c.Session, Editor: editor{c},

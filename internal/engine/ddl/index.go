@@ -43,7 +43,7 @@ func (c *Context) createIndex(create *pg.IndexStmt) error {
 	case !isTable(table) && table.Kind != catalog.MaterializedView:
 		return wrongKind(table, `cannot create index on relation "%s"`)
 	}
-	if create.Concurrent && table.Partitioning != nil {
+	if create.Concurrent && table.ShowsPartitions() {
 		return pgerr.New(pgerr.FeatureNotSupported,
 			`cannot create index on partitioned table "%s" concurrently`, table.Name)
 	}

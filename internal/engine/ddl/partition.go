@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -16,7 +17,7 @@ import (
 // partitionedTable returns the table that a partition is to join. It saves it
 // anew, so that its writers wait, and then start again and see the change.
 func (c *Context) partitionedTable(parent *catalog.Relation, refusal string) (*catalog.Relation, error) {
-	if parent.Partitioning == nil {
+	if !parent.ShowsPartitions() {
 		return nil, pgerr.New(pgerr.InvalidObjectDefinition, refusal, parent.Name)
 	}
 	err := c.save(parent)
@@ -113,7 +114,7 @@ func (c *Context) inheritKeys(table *catalog.Relation) error {
 
 func (c *Context) inheritIndex(table, parent *catalog.Relation, index *catalog.Index) error {
 	wanted := copyIndex(index, parent, table)
-	wanted.Parent, wanted.Provisional = index.ID, c.isOnly
+	wanted.Parent, wanted.Provisional, wanted.Clustered = index.ID, c.isOnly && !parent.IsHypertable(), index.Clustered
 	for _, own := range c.Names.Catalog.Indexes(table.ID) {
 		key := table.KeyByID(own.ID)
 		hasSameColumns := own.Predicate == nil && wanted.Predicate == nil && (key == nil) == (wanted.key == nil) &&
@@ -231,12 +232,24 @@ func (c *Context) definePartition(table, parent *catalog.Relation) error {
 	return c.write(&sharing)
 }
 
-// AutoPartition makes the partition that AUTO has found a row to need. It takes no lock that keeps out other
-// writers of the parent. Those that need the same partition meet at its name, which fails with 42P07 for all but one.
+// AutoPartition makes the partition that AUTO has found a row to need. It takes no lock that keeps out other writers
+// of the parent: the caller has made sure that none is making the same partition.
 func (c *Context) AutoPartition(parent *catalog.Relation, bound *catalog.Bound) (*catalog.Relation, error) {
-	table := &catalog.Relation{
-		ID: c.Store.NewOID(), Schema: parent.Schema,
-		Name: partition.TableName(parent.Name, bound.Name), Kind: catalog.Table, Bound: bound,
+	table := &catalog.Relation{ID: c.Store.NewOID(), Schema: parent.Schema, Kind: catalog.Table, Bound: bound}
+	if parent.IsHypertable() {
+		table.Schema = c.Names.Catalog.Schema(catalog.ChunkSchema).ID
+	}
+	// The name may be in use, as by a partition of a table that once had the parent's name.
+	for number, short := 1, bound.Name; table.Name == ""; number++ {
+		name := table.Identity().Name
+		name.Text = partition.TableName(parent.Name, short)
+		if err := c.Storage.LockName(c.Ctx, name); err != nil {
+			return nil, err
+		}
+		if c.Storage.LatestCatalog().Named(name) == nil {
+			table.Name = name.Text
+		}
+		short = fmt.Sprintf("%s_%d", bound.Name, number)
 	}
 	defer c.onBehalfOf(c.ownerID(parent))()
 	err := c.definePartition(table, parent)

@@ -9,7 +9,6 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/partition"
 	"qserver/internal/engine/names"
-	"qserver/internal/engine/option"
 	"qserver/internal/pgerr"
 	"qserver/internal/planner/bind"
 	"qserver/internal/types"
@@ -21,29 +20,25 @@ var strategies = map[pg.PartitionStrategy]catalog.Strategy{
 	pg.PartitionStrategy_PARTITION_STRATEGY_HASH:  catalog.ByHash,
 }
 
-// AutoOption is the form of AUTO that PostgreSQL's own tools can carry. Its
-// value is true for a list, and the unit of time for a range: WITH (auto_partition = 'month').
-const AutoOption = "auto_partition"
-
-// readPartitioning applies PARTITION BY to a table that has all of its columns, and returns the other parameters of
-// WITH.
-func (c *Context) readPartitioning(
-	table *catalog.Relation, create *pg.CreateStmt, parameters []*pg.Node,
-) (others []*pg.Node, err error) {
+// readPartitioning applies PARTITION BY to a table that has all of its columns, and takes AUTO from its options.
+func (c *Context) readPartitioning(table *catalog.Relation, create *pg.CreateStmt, options tableOptions) error {
 	spec := create.Partspec
 	if spec == nil {
-		return parameters, nil
+		return nil
 	}
 	scheme := &catalog.Partitioning{Strategy: strategies[spec.Strategy]}
 	switch {
 	case len(spec.PartParams) > maxIndexColumns:
-		return nil, pgerr.New(pgerr.TooManyColumns, "cannot partition using more than %d columns", maxIndexColumns)
+		return pgerr.New(pgerr.TooManyColumns, "cannot partition using more than %d columns", maxIndexColumns)
 	case scheme.Strategy == catalog.ByList && len(spec.PartParams) > 1:
-		return nil, pgerr.New(pgerr.InvalidObjectDefinition,
+		return pgerr.New(pgerr.InvalidObjectDefinition,
 			`cannot use "list" partition strategy with more than one column`)
 	}
-	if others, err = readAutoOption(scheme, parameters); err != nil {
-		return nil, err
+	if options.has(autoOption) {
+		if err := readAuto(scheme, options.given[autoOption]); err != nil {
+			return err
+		}
+		delete(options.given, autoOption)
 	}
 	clauses := c.Parsed.TableClauses(create)
 	scheme.Auto = scheme.Auto || (clauses != nil && clauses.Auto)
@@ -54,30 +49,12 @@ func (c *Context) readPartitioning(
 		}
 		key, err := c.partitionKey(table, element)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		scheme.Keys = append(scheme.Keys, key)
 	}
 	table.Kind, table.Partitioning = catalog.PartitionedTable, scheme
-	return others, checkAuto(table)
-}
-
-func readAutoOption(scheme *catalog.Partitioning, parameters []*pg.Node) (others []*pg.Node, err error) {
-	for i, parameter := range option.List(parameters) {
-		switch {
-		case parameter.Defname != AutoOption || parameter.Defnamespace != "":
-			others = append(others, parameters[i])
-		case scheme.Strategy == catalog.ByRange:
-			scheme.Auto = true
-			scheme.Unit, err = parameter.Text()
-		default:
-			scheme.Auto, err = parameter.Bool()
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return others, nil
+	return checkAuto(table)
 }
 
 // truncatedColumn reads date_trunc of a column, with its arguments in either order. An
@@ -101,13 +78,14 @@ func checkAuto(table *catalog.Relation) error {
 		return nil
 	case scheme.Strategy == catalog.ByHash:
 		return pgerr.New(pgerr.InvalidObjectDefinition, "a hash-partitioned table cannot be AUTO")
-	case len(scheme.Keys) > 1 || scheme.Unit == "":
+	case len(scheme.Keys) > 1 || scheme.Keys[0].Expression != nil || scheme.Unit == "":
 		return pgerr.New(pgerr.InvalidObjectDefinition,
 			"AUTO PARTITION BY RANGE takes one key, of the form date_trunc(column, 'unit')")
 	case !partition.IsAutoUnit(scheme.Unit, table.PartitionKeyTypes()[0]):
 		return pgerr.New(pgerr.InvalidParameterValue,
 			`AUTO cannot partition type %s by unit "%s"`, table.PartitionKeyTypes()[0], scheme.Unit).
-			WithHint("A timestamp takes year, quarter, month, week, day, hour, minute or second, and a date those of a day or more.")
+			WithHint("A timestamp takes year, quarter, month, week, day, hour, minute, second or an interval such as " +
+				"'6 hours'. A date takes those of whole days, and an integer a number.")
 	}
 	return nil
 }

@@ -12,5 +12,5 @@ var subpackageCommands = []func(*pg.Node) edit.Runner{}
 
 // findWith makes an entry of dropKinds from a subpackage's finder.
 func findWith(find edit.Finder) finder {
-	return func(c *Context, name *pg.Node) (catalog.Object, bool, error) { return find(c.edit(), name) }
+	return func(c *Context, name *pg.Node) (catalog.Object, bool, error) { return find(c.Edit(), name) }
 }

@@ -37,7 +37,7 @@ func (c *Context) truncatedTables(truncate *pg.TruncateStmt) (tables []*catalog.
 			return nil, catalog.NotA(table, catalog.Table)
 		case c.isTemporary(table) && table.Schema != c.Names.OwnSchema():
 			return nil, pgerr.New(pgerr.FeatureNotSupported, "cannot truncate temporary tables of other sessions")
-		case table.Partitioning != nil && !name.GetRangeVar().Inh:
+		case table.ShowsPartitions() && !name.GetRangeVar().Inh:
 			return nil, pgerr.New(pgerr.WrongObjectType, "cannot truncate only a partitioned table")
 		default:
 			for _, member := range c.Names.Catalog.Family(table) {

@@ -32,7 +32,7 @@ func (c *Context) setCreatedViewOptions(view *catalog.Relation, create *pg.ViewS
 // alterOptions is SET (...) and RESET (...) of any relation.
 func (c *Context) alterOptions(relation *catalog.Relation, command *pg.AlterTableCmd) error {
 	if relation.Kind != catalog.View {
-		return c.tuneStorage(relation, command)
+		return alterTableOptions(c, relation, command)
 	}
 	parameters, written := command.Def.GetList().GetItems(), relation.WrittenViewOptions()
 	resets := command.Subtype == pg.AlterTableType_AT_ResetRelOptions

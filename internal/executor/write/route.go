@@ -108,23 +108,23 @@ func (p *router) create(key []types.Value) (*catalog.Relation, error) {
 	if bound == nil || err != nil {
 		return nil, err
 	}
-	// A range that was made by hand may take up part of the unit.
-	if err := p.partitions.CheckNew(partition.TableName(parent.Name, bound.Name),
-		bound, p.eval.Function.Env); err != nil {
+	// Writers that need the same unit take turns, so that each sees what the others have made of it.
+	if err := p.storage.LockName(p.eval.Function.Ctx, catalog.Name{Parent: parent.ID, Text: bound.Name}); err != nil {
 		return nil, err
 	}
-	created, err := p.schema.AutoPartition(parent, bound)
-	if pgerr.Is(err, pgerr.DuplicateTable) {
-		p.partitions = partition.Of(p.storage.LatestCatalog(), parent)
-		if found := p.partitions.Route(key); found != nil {
-			return found, nil
+	latest := partition.Of(p.storage.LatestCatalog(), parent)
+	found := latest.Route(key)
+	if found == nil {
+		bound = latest.Narrowed(bound, key[0])
+		if err := latest.CheckNew(partition.TableName(parent.Name, bound.Name), bound, p.eval.Function.Env); err != nil {
+			return nil, err
+		}
+		if found, err = p.schema.AutoPartition(parent, bound); err != nil {
+			return nil, err
 		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	p.partitions = p.partitions.With(created)
-	return created, nil
+	p.partitions = p.partitions.With(found)
+	return found, nil
 }
 
 // ancestry visits each table above a partition, with the one beneath it on the way down.

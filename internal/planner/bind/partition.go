@@ -66,7 +66,7 @@ func (b *Binder) noteKeyExpressions(scan *plan.Scan, table *catalog.Relation) (e
 func (b *Binder) selectPartitions(rows plan.Node, relation *catalog.Relation, name *pg.RangeVar) (err error) {
 	selection := b.statement.Partitions(name)
 	switch {
-	case relation.Partitioning != nil && !name.Inh:
+	case relation.ShowsPartitions() && !name.Inh:
 		rows.(*plan.Scan).Partitions = []types.OID{}
 	case selection != nil:
 		var selected []types.OID

@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"qserver/internal/engine"
+	"qserver/internal/engine/jobs"
 	"qserver/internal/pgerr"
 )
 
@@ -22,13 +23,23 @@ const namespace = "qserver"
 
 // Monitor is an engine.Observer that counts what it is told.
 type Monitor struct {
-	durations prometheus.Histogram
-	errors    *prometheus.CounterVec
+	durations            prometheus.Histogram
+	errors               *prometheus.CounterVec
+	jobRuns, jobFailures *prometheus.CounterVec
 }
 
 // New returns a monitor, to be given to an engine as it is opened.
 func New() *Monitor {
+	byKind := func(name, help string) *prometheus.CounterVec {
+		counters := prometheus.NewCounterVec(prometheus.CounterOpts{Namespace: namespace, Name: name, Help: help}, []string{"kind"})
+		// An alert on the first failure needs a count from before it.
+		counters.WithLabelValues(string(jobs.Refresh))
+		counters.WithLabelValues(string(jobs.Retention))
+		return counters
+	}
 	return &Monitor{
+		jobRuns:     byKind("job_runs_total", "Runs of background jobs."),
+		jobFailures: byKind("job_failures_total", "Runs of background jobs that failed."),
 		durations: prometheus.NewHistogram(prometheus.HistogramOpts{
 			Namespace: namespace, Name: "statement_duration_seconds",
 			Help:    "Time from a query's arrival to its last row.",
@@ -46,6 +57,14 @@ func (m *Monitor) Ran(took time.Duration) { m.durations.Observe(took.Seconds()) 
 // Failed implements engine.Observer.
 func (m *Monitor) Failed(code pgerr.Code) { m.errors.WithLabelValues(string(code)).Inc() }
 
+// JobEnded implements engine.Observer.
+func (m *Monitor) JobEnded(kind jobs.Kind, err error) {
+	m.jobRuns.WithLabelValues(string(kind)).Inc()
+	if err != nil {
+		m.jobFailures.WithLabelValues(string(kind)).Inc()
+	}
+}
+
 // Handler serves /metrics and HealthPath.
 func (m *Monitor) Handler(database *engine.Engine) http.Handler {
 	gauge := func(name, help string, read func(engine.Load) int64) prometheus.Collector {
@@ -54,7 +73,7 @@ func (m *Monitor) Handler(database *engine.Engine) http.Handler {
 	}
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
-		m.durations, m.errors, collectors.NewGoCollector(),
+		m.durations, m.errors, m.jobRuns, m.jobFailures, collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		gauge("connections", "Clients that are logged in.", func(l engine.Load) int64 { return l.Sessions }),
 		gauge("lock_waiters", "Transactions that wait for a table or a row.", func(l engine.Load) int64 {

@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -82,7 +83,7 @@ func (c *Context) changeOwner(object catalog.Object, owner *catalog.Role) (err e
 	return c.transfer(object, owner.ID)
 }
 
-// transfer records the new owner of an object and of its columns' sequences. It checks nothing.
+// transfer records the new owner of an object and of its columns' sequences and its chunks. It checks nothing.
 func (c *Context) transfer(object catalog.Object, owner types.OID) error {
 	access := c.Names.Catalog.AccessTo(object)
 	if access.Grants != nil {
@@ -93,6 +94,11 @@ func (c *Context) transfer(object catalog.Object, owner types.OID) error {
 	for _, sequence := range c.Names.Catalog.Sequences(access.Object) {
 		if err == nil {
 			err = c.transfer(sequence, owner)
+		}
+	}
+	if table, isRelation := object.(*catalog.Relation); isRelation && table.IsHypertable() {
+		for _, chunk := range c.Names.Catalog.Partitions(table.ID) {
+			err = cmp.Or(err, c.transfer(chunk, owner))
 		}
 	}
 	return err

@@ -1,0 +1,90 @@
+// Package retention drops the partitions of a table that have grown too old, once its roll-ups no longer need them.
+package retention
+
+import (
+	"math"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/catalog/depend"
+	"qserver/internal/catalog/partition"
+	"qserver/internal/engine/ddl/edit"
+	"qserver/internal/engine/option"
+	"qserver/internal/pgerr"
+	"qserver/internal/storage/lock"
+	"qserver/internal/types"
+	"qserver/internal/types/datetime"
+)
+
+// Option is the parameter of WITH and SET.
+const Option = "retention"
+
+const example = "Give a length of time, as in (retention = '90 days')."
+
+// Read checks the parameter for a relation, and returns it in a form that means the same under any settings.
+func Read(c *edit.Context, relation *catalog.Relation, given option.Option) (string, error) {
+	text, err := given.Text()
+	if err != nil {
+		return "", err
+	}
+	value, err := types.Interval.ParseText(text, c.Kernels.Env)
+	if err != nil {
+		return "", pgerr.From(err).At(given.Location).WithHint(example)
+	}
+	// An interval that is only a number means seconds, and would drop nearly every row.
+	_, isNotNumber := types.Float8.ParseText(text, c.Kernels.Env)
+	months, days, micros := value.Interval()
+	length := datetime.Interval{Months: months, Days: days, Micros: micros}
+	switch column := timeColumn(relation); {
+	case isNotNumber == nil || !length.IsFinite() || length.Sign() <= 0 || months < 0 || days < 0 || micros < 0:
+		return "", given.Fail(pgerr.InvalidParameterValue, `invalid value for parameter "%s": "%s"`, Option, text).
+			WithHint(example)
+	case c.Names.Catalog.IsTemporary(relation):
+		return "", pgerr.Unsupported("retention on a temporary table")
+	case column == nil || !partition.IsTime(column.Type):
+		return "", pgerr.New(pgerr.InvalidParameterValue,
+			`retention needs a table that is partitioned by a range of time, or a roll-up, and "%s" is neither`, relation.Name).
+			WithHint("Partition it too, as in (auto_partition = 'day', retention = '90 days').")
+	}
+	return types.Interval.FormatText(value, types.DefaultEnv()), nil
+}
+
+func timeColumn(relation *catalog.Relation) *catalog.Column { return partition.RangeColumn(relation) }
+
+// Cutoff returns the word of a relation's time before which its rows have expired, at the start of a transaction.
+func Cutoff(relation *catalog.Relation, env *types.Env) (int64, error) {
+	value, err := types.Interval.ParseText(relation.Retention, types.DefaultEnv())
+	if err != nil {
+		return 0, err
+	}
+	months, days, micros := value.Interval()
+	cutoff, err := datetime.SubtractInterval(env.TransactionStart,
+		datetime.Interval{Months: months, Days: days, Micros: micros}, env.TimeZone)
+	if pgerr.Is(err, pgerr.DatetimeFieldOverflow) {
+		// No time is that old.
+		return math.MinInt64, nil
+	} else if err != nil {
+		return 0, err
+	}
+	return partition.WordAt(timeColumn(relation).Type, types.TimestampTZ, cutoff, env)
+}
+
+// Drop drops some partitions of a table. The buckets of its roll-ups that they have a part in are stored first, and
+// frozen. A transaction that is writing to one of the partitions is waited for, and its rows count.
+func Drop(c *edit.Context, table *catalog.Relation, spans []partition.Span) error {
+	if len(spans) == 0 {
+		return nil
+	}
+	var parts []depend.Part
+	for _, span := range spans {
+		for _, member := range c.Names.Catalog.Family(span.Partition) {
+			if err := c.Storage.LockTable(c.Ctx, member, lock.AccessExclusive, lock.Wait); err != nil {
+				return err
+			}
+		}
+		parts = append(parts, depend.Whole(span.Partition))
+	}
+	_ = table
+	return c.Drop(pg.DropBehavior_DROP_RESTRICT, parts...)
+}
