@@ -1,36 +1,39 @@
-package bind
+package fill
 
 import (
 	"slices"
 
 	"qserver/internal/catalog"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/gapfill"
 	"qserver/internal/types"
 )
 
-// rowOrder says what order the rows of a query have as it is written, from which FILL's input order follows.
-type rowOrder uint8
+// Order says what order the rows of a query have as it is written, from which FILL's input order follows.
+type Order uint8
 
+// The orders.
 const (
-	// unordered rows come from a join, grouping, DISTINCT, a window or a set operation.
-	unordered rowOrder = iota
-	// givenOrder is that of an ORDER BY, VALUES, a function or a file.
-	givenOrder
+	// Unordered rows come from a join, grouping, DISTINCT, a window or a set operation.
+	Unordered Order = iota
+	// GivenOrder is that of an ORDER BY, VALUES, a function or a file.
+	GivenOrder
 	// tableOrder is the insertion order of one table.
 	tableOrder
 	// partitionOrder is for the rows of a partitioned table, which keeps no order of insertion across its partitions.
 	partitionOrder
 )
 
-func storedOrder(table *catalog.Relation) rowOrder {
+// StoredOrder returns the order of a table's rows.
+func StoredOrder(table *catalog.Relation) Order {
 	if table.Partitioning != nil {
 		return partitionOrder
 	}
 	return tableOrder
 }
 
-func (o rowOrder) isStored() bool { return o == tableOrder || o == partitionOrder }
+func (o Order) isStored() bool { return o == tableOrder || o == partitionOrder }
 
 // leftmostTime returns the position of the first timestamp or timestamptz, or else of the first date, or -1.
 func leftmostTime[T any](items []T, typeOf func(T) *types.Type) int {
@@ -43,29 +46,18 @@ func leftmostTime[T any](items []T, typeOf func(T) *types.Type) int {
 // timeExposer brings a table's time column up through the subqueries, views and CTEs that leave it out.
 // It adds the column to nodes in place, which is sound only while they are being bound.
 type timeExposer struct {
-	*Binder
+	build.Builder
 	definitions map[plan.SharedID]*plan.Arm
 }
 
-// exposeTableTime returns the column of n that has the time of the one table whose rows it puts out,
-// or nil if that has none.
-func (b *Binder) exposeTableTime(n plan.Node) *plan.Column {
-	x := timeExposer{Binder: b, definitions: map[plan.SharedID]*plan.Arm{}}
-	for clause := b.ctes; clause != nil; clause = clause.enclosing {
-		for _, entry := range clause.bound {
-			x.definitions[entry.id] = &entry.rows
-		}
-	}
-	return x.expose(n)
-}
-
+// expose returns the column of n that has the time of the one table whose rows it puts out, or nil if that has none.
 func (x timeExposer) expose(n plan.Node) *plan.Column {
 	switch n := n.(type) {
 	case nil:
 		return nil
 	case *plan.Scan:
 		if i := leftmostTime(n.Table.Columns, func(column *catalog.Column) *types.Type { return column.Type }); i >= 0 {
-			return x.builder().HiddenColumn(n, n.Table.Columns[i])
+			return x.HiddenColumn(n, n.Table.Columns[i])
 		}
 		return nil
 	case *plan.Project:
@@ -105,7 +97,7 @@ func (x timeExposer) throughSharedScan(n *plan.SharedScan) *plan.Column {
 	}
 	position := slices.Index(definition.From, time)
 	if !slices.Contains(n.Positions, position) {
-		n.Output = append(slices.Clip(n.Output), x.columns.New(time.Name, time.Type()))
+		n.Output = append(slices.Clip(n.Output), x.Columns.New(time.Name, time.Type()))
 		n.Positions = append(slices.Clip(n.Positions), position)
 	}
 	return n.Output[slices.Index(n.Positions, position)]
