@@ -356,7 +356,12 @@ linters:
             - qserver/internal/planner/bind/coerce
         bind-syntax:
           list-mode: lax
-          files: ["**/planner/bind/sqljson/**", "**/planner/bind/gapfill/**", "**/planner/bind/fileargs/**"]
+          files:
+            - "**/planner/bind/sqljson/**"
+            - "**/planner/bind/gapfill/**"
+            - "**/planner/bind/fileargs/**"
+            - "**/planner/bind/frame/**"
+            - "**/planner/bind/trail/**"
           deny: [{pkg: qserver/internal/planner/bind, desc: it is not in a lower layer of the binder}]
           allow:
             - qserver/internal/planner/bind/tree

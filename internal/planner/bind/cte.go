@@ -8,6 +8,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/trail"
 	"qserver/internal/planner/bind/tree"
 )
 
@@ -117,7 +118,7 @@ func (b *Binder) defineCTE(entry *cte) (err error) {
 	if err != nil {
 		return err
 	}
-	if hasTrail(entry.definition) && len(entry.recursion.reads) == 0 {
+	if trail.IsIn(entry.definition) && len(entry.recursion.reads) == 0 {
 		return pgerr.New(pgerr.SyntaxError, "WITH query is not recursive").At(entry.definition.Location)
 	}
 	entry.result, entry.rows, entry.recursion = q, q.arm(), nil

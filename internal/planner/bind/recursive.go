@@ -5,8 +5,10 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/trail"
 	"qserver/internal/planner/bind/tree"
 )
 
@@ -67,7 +69,7 @@ func (b *Binder) recursiveUnion(entry *cte, stmt *pg.SelectStmt) (*query, error)
 		return nil, err
 	}
 	bindStep := b.plainUnion
-	if hasTrail(entry.definition) {
+	if trail.IsIn(entry.definition) {
 		bindStep = b.trailedUnion
 	}
 	q, arms, err := bindStep(entry, stmt, first)
@@ -163,4 +165,46 @@ func (entry *cte) isReadBy(node plan.Node) bool {
 		return scan.ID == entry.recursion.id
 	}
 	return slices.ContainsFunc(plan.Inputs(node), entry.isReadBy)
+}
+
+// trailedUnion is recursiveUnion for a CTE with SEARCH or CYCLE, from the point where its first term is bound.
+func (b *Binder) trailedUnion(entry *cte, stmt *pg.SelectStmt, first *query) (q *query, arms []plan.Arm, err error) {
+	names := lists.Map(first.outputs, func(out output) string { return out.name })
+	t, err := trail.New(b.resolver(), entry.definition, names, func(marks []*pg.Node) ([]operand, error) {
+		return b.operands(marks, NewScope(nil, InValues))
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	extended, err := t.Extend(first.arm(), nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	carrying, err := t.Carrying(stmt.Rarg, entry.definition.Ctename, b.statement.Fill(stmt.Rarg) != nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	asOutput := func(column *plan.Column) output { return output{name: column.Name, column: column, at: tree.Nowhere} }
+	added := lists.Map(t.ColumnsFor(extended), asOutput)
+	for i := range added {
+		added[i].implicit = true
+	}
+	entry.recursion.start = &query{outputs: slices.Concat(first.outputs, added)}
+	step, err := b.query(carrying, entry.clause.outer)
+	if err != nil {
+		return nil, nil, err
+	}
+	own := len(step.outputs) - len(added)
+	previous := step.arm().From[own:]
+	step.outputs = step.outputs[:own]
+	if q, arms, err = b.unifyArms(stmt, first, step); err != nil {
+		return nil, nil, err
+	}
+	if converted, ok := arms[1].Input.(*plan.Project); ok && arms[1].Input != step.node {
+		converted.Assignments = append(converted.Assignments, plan.PassOn(previous)...)
+	}
+	arms[0] = extended
+	arms[1], err = t.Extend(arms[1], previous)
+	q.outputs = append(q.outputs, lists.Map(t.ColumnsFor(extended), asOutput)...)
+	return q, arms, err
 }

@@ -10,7 +10,9 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/frame"
 	"qserver/internal/planner/bind/tree"
+	"qserver/internal/types"
 )
 
 // windowUses holds the windows of a query level.
@@ -145,7 +147,7 @@ func (w *windowUses) add(window *plan.Window, added plan.WindowCall, at int32) *
 	}
 	for _, call := range w.nodes[i].Calls {
 		if sameCall(call.AggregateCall, added.AggregateCall) &&
-			sameFrame(call.Frame, added.Frame) && call.IgnoreNulls == added.IgnoreNulls {
+			frame.Same(call.Frame, added.Frame) && call.IgnoreNulls == added.IgnoreNulls {
 			return call.Output
 		}
 	}
@@ -181,8 +183,27 @@ func (b *Binder) window(def *pg.WindowDef, s *scope) (*plan.Window, plan.Frame, 
 	if err != nil {
 		return nil, plan.Frame{}, err
 	}
-	frame, err := b.frame(def, window, s)
-	return window, frame, err
+	bounds, err := frame.Binder{Coercer: b.coercer(), Select: framedSelect{b, s}}.Bind(def, window)
+	return window, bounds, err
+}
+
+// framedSelect implements frame.Select.
+type framedSelect struct {
+	binder *Binder
+	level  *scope
+}
+
+var frameClauses = map[plan.FrameUnit]*clause{
+	plan.FrameRows: inRowsFrame, plan.FrameRange: inRangeFrame, plan.FrameGroups: inGroupsFrame,
+}
+
+func (f framedSelect) Offset(node *pg.Node, unit plan.FrameUnit) (operand, error) {
+	defer f.level.Enter(frameClauses[unit])()
+	return f.binder.operand(node, f.level)
+}
+
+func (f framedSelect) Fixed(keyword string, value operand, t *types.Type) (plan.Expr, error) {
+	return f.binder.fixedArgument(keyword, value, t, f.level)
 }
 
 // inherited returns a definition's PARTITION BY and ORDER BY, which may come from the window that it names.
@@ -203,7 +224,7 @@ func (w *windowUses) inherited(def *pg.WindowDef) (partition, order []*pg.Node, 
 		err = refuse("cannot override PARTITION BY clause of window \"%s\"")
 	case len(def.OrderClause) > 0 && len(order) > 0:
 		err = refuse("cannot override ORDER BY clause of window \"%s\"")
-	case base.FrameOptions&frameWritten != 0:
+	case frame.IsWritten(base):
 		err = refuse("cannot copy window \"%s\" because it has a frame clause")
 	}
 	return partition, slices.Concat(order, def.OrderClause), err

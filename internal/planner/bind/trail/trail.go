@@ -1,4 +1,6 @@
-package bind
+// Package trail binds the SEARCH and CYCLE clauses of a recursive CTE. They add columns,
+// each computed from a row and from the added columns of the row that led to it.
+package trail
 
 import (
 	"slices"
@@ -10,49 +12,55 @@ import (
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/overload"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
-// trail binds the SEARCH and CYCLE clauses of a recursive CTE. They add columns,
-// each computed from a row and from the added columns of the row that led to it.
-type trail struct {
-	*Binder
-	search *pg.CTESearchClause
-	cycle  *pg.CTECycleClause
-	// searched and compared are the positions of the columns that the clauses list.
+// Trail is the clauses of one CTE.
+type Trail struct {
+	resolver overload.Resolver
+	search   *pg.CTESearchClause
+	cycle    *pg.CTECycleClause
+	// names are those of the CTE's own columns. searched and compared are the positions of those that the clauses list.
+	names              []string
 	searched, compared []int
 	// marks are the values for a cycle and for none.
 	marks []plan.Expr
 }
 
-func hasTrail(definition *pg.CommonTableExpr) bool {
+// IsIn reports whether a CTE has either clause.
+func IsIn(definition *pg.CommonTableExpr) bool {
 	return definition.SearchClause != nil || definition.CycleClause != nil
 }
 
-func (b *Binder) newTrail(definition *pg.CommonTableExpr, outputs []output) (t *trail, err error) {
-	t = &trail{Binder: b, search: definition.SearchClause, cycle: definition.CycleClause}
-	if t.searched, err = listedColumns("search", t.search.GetSearchColList(), outputs); err != nil {
+// New checks the clauses of a CTE whose columns have the given names. bindMarks binds the constants of CYCLE.
+func New(
+	resolver overload.Resolver, definition *pg.CommonTableExpr, names []string,
+	bindMarks func([]*pg.Node) ([]coerce.Operand, error),
+) (t *Trail, err error) {
+	t = &Trail{resolver: resolver, search: definition.SearchClause, cycle: definition.CycleClause, names: names}
+	if t.searched, err = t.listedColumns("search", t.search.GetSearchColList()); err != nil {
 		return nil, tree.Located(err, t.search.Location)
 	}
-	if t.compared, err = listedColumns("cycle", t.cycle.GetCycleColList(), outputs); err != nil {
+	if t.compared, err = t.listedColumns("cycle", t.cycle.GetCycleColList()); err != nil {
 		return nil, tree.Located(err, t.cycle.Location)
 	}
 	if t.cycle != nil {
-		marks, err := b.operands([]*pg.Node{t.cycle.CycleMarkValue, t.cycle.CycleMarkDefault}, NewScope(nil, InValues))
+		marks, err := bindMarks([]*pg.Node{t.cycle.CycleMarkValue, t.cycle.CycleMarkDefault})
 		if err != nil {
 			return nil, err
 		}
-		if t.marks, _, err = b.coercer().Unify("CYCLE", marks); err != nil {
+		if t.marks, _, err = resolver.Unify("CYCLE", marks); err != nil {
 			return nil, err
 		}
 	}
-	return t, t.checkNames(outputs)
+	return t, t.checkNames()
 }
 
-func listedColumns(clause string, list []*pg.Node, outputs []output) (positions []int, err error) {
+func (t *Trail) listedColumns(clause string, list []*pg.Node) (positions []int, err error) {
 	for _, name := range tree.Words(list) {
-		position := slices.IndexFunc(outputs, func(out output) bool { return out.name == name })
+		position := slices.Index(t.names, name)
 		switch {
 		case position < 0:
 			return nil, pgerr.New(pgerr.SyntaxError, "%s column \"%s\" not in WITH query column list", clause, name)
@@ -67,7 +75,7 @@ func listedColumns(clause string, list []*pg.Node, outputs []output) (positions 
 // addedColumn is a column that the clauses add, with the words for it in errors.
 type addedColumn struct{ name, role string }
 
-func (t *trail) added() (columns []addedColumn) {
+func (t *Trail) added() (columns []addedColumn) {
 	if t.search != nil {
 		columns = append(columns, addedColumn{t.search.SearchSeqColumn, "search sequence column name"})
 	}
@@ -78,10 +86,10 @@ func (t *trail) added() (columns []addedColumn) {
 	return columns
 }
 
-func (t *trail) checkNames(outputs []output) error {
+func (t *Trail) checkNames() error {
 	added := t.added()
 	for i, column := range added {
-		if slices.ContainsFunc(outputs, func(out output) bool { return out.name == column.name }) {
+		if slices.Contains(t.names, column.name) {
 			return pgerr.New(pgerr.SyntaxError,
 				"%s \"%s\" already used in WITH query column list", column.role, column.name)
 		}
@@ -94,13 +102,13 @@ func (t *trail) checkNames(outputs []output) error {
 	return nil
 }
 
-// extend returns the rows of an arm with the added columns. For the recursive
+// Extend returns the rows of an arm with the added columns. For the recursive
 // term, previous has those of the row that led to each; a row that closed a cycle leads nowhere.
-func (t *trail) extend(arm plan.Arm, outputs []output, previous []*plan.Column) (plan.Arm, error) {
+func (t *Trail) Extend(arm plan.Arm, previous []*plan.Column) (plan.Arm, error) {
 	values := plan.AsExprs(arm.From)
-	fields := func(positions []int) (listed []target) {
+	fields := func(positions []int) (listed []field) {
 		for _, position := range positions {
-			listed = append(listed, target{coerce.Unlocated(arm.From[position]), outputs[position].name})
+			listed = append(listed, field{t.names[position], arm.From[position]})
 		}
 		return listed
 	}
@@ -127,35 +135,35 @@ func (t *trail) extend(arm plan.Arm, outputs []output, previous []*plan.Column) 
 			arm.Input = build.Filtered(arm.Input, &plan.Compare{Op: types.NotEqual, Left: mark, Right: t.marks[0]})
 		}
 	}
-	return t.projected(arm.Input, values), nil
+	return t.resolver.Projected(arm.Input, values), nil
 }
 
-func (t *trail) sequenceAfter(previous plan.Expr, fields []target) (_ plan.Expr, err error) {
+func (t *Trail) sequenceAfter(previous plan.Expr, fields []field) (_ plan.Expr, err error) {
 	if !t.search.SearchBreadthFirst {
 		return t.pathAfter(previous, recordOf(fields))
 	}
 	var depth plan.Expr = &plan.Const{DataType: types.Int8}
 	if previous != nil {
-		if depth, err = t.resolver().Operator("+", tree.Nowhere, coerce.Unlocated(build.FieldOf(previous, 0)),
+		if depth, err = t.resolver.Operator("+", tree.Nowhere, coerce.Unlocated(build.FieldOf(previous, 0)),
 			coerce.Unlocated(build.IntConst(1))); err != nil {
 			return nil, err
 		}
 	}
-	return recordOf(append([]target{{coerce.Unlocated(depth), "*DEPTH*"}}, fields...)), nil
+	return recordOf(append([]field{{"*DEPTH*", depth}}, fields...)), nil
 }
 
-func (t *trail) pathAfter(previous, row plan.Expr) (plan.Expr, error) {
+func (t *Trail) pathAfter(previous, row plan.Expr) (plan.Expr, error) {
 	if previous == nil {
 		return &plan.Call{Function: construct.Array, Args: []plan.Expr{row}, DataType: types.ArrayOf(row.Type())}, nil
 	}
-	return t.resolver().CallBuiltin("array_append", tree.Nowhere, coerce.Unlocated(previous), coerce.Unlocated(row))
+	return t.resolver.CallBuiltin("array_append", tree.Nowhere, coerce.Unlocated(previous), coerce.Unlocated(row))
 }
 
-func (t *trail) markAfter(path, row plan.Expr) plan.Expr {
+func (t *Trail) markAfter(path, row plan.Expr) plan.Expr {
 	if path == nil {
 		return t.marks[1]
 	}
-	step := t.columns.New("", row.Type())
+	step := t.resolver.Columns.New("", row.Type())
 	visited := &plan.AnyElement{
 		Array: path, Element: step, Test: &plan.Compare{Op: types.Equal, Left: row, Right: step},
 	}
@@ -164,21 +172,19 @@ func (t *trail) markAfter(path, row plan.Expr) plan.Expr {
 	}
 }
 
-// outputsOf returns outputs for the added columns of an extended arm.
-func (t *trail) outputsOf(arm plan.Arm) (outputs []output) {
-	added := t.added()
-	for i, column := range arm.From[len(arm.From)-len(added):] {
-		outputs = append(outputs, output{
-			name: added[i].name, column: t.columns.New(added[i].name, column.Type()), at: tree.Nowhere,
-		})
+// ColumnsFor returns a new column, with its name, for each that has been added to an arm.
+func (t *Trail) ColumnsFor(extended plan.Arm) (columns []*plan.Column) {
+	for i, added := range t.added() {
+		columns = append(columns, t.resolver.Columns.New(added.name, extended.From[len(t.names)+i].Type()))
 	}
-	return outputs
+	return columns
 }
 
-// carrying returns the recursive term with the added columns of the last round at the end of its select list.
-func (t *trail) carrying(step *pg.SelectStmt, name string) (*pg.SelectStmt, error) {
+// Carrying returns the recursive term with the added columns of the last round at the end of its select list.
+// isFilled says that the term has a FILL clause.
+func (t *Trail) Carrying(step *pg.SelectStmt, name string, isFilled bool) (*pg.SelectStmt, error) {
 	read := findInFrom(step.FromClause, name)
-	if read == nil || t.statement.Fill(step) != nil {
+	if read == nil || isFilled {
 		return nil, pgerr.New(pgerr.FeatureNotSupported,
 			"with a SEARCH or CYCLE clause, the recursive reference to WITH query \"%s\" must be at the top level of its right-hand SELECT", name)
 	}
@@ -215,40 +221,16 @@ func findInFrom(elements []*pg.Node, name string) *pg.RangeVar {
 	return nil
 }
 
-// trailedUnion is recursiveUnion for a CTE with SEARCH or CYCLE, from the point where its first term is bound.
-func (b *Binder) trailedUnion(entry *cte, stmt *pg.SelectStmt, first *query) (q *query, arms []plan.Arm, err error) {
-	t, err := b.newTrail(entry.definition, first.outputs)
-	if err != nil {
-		return nil, nil, err
+// field is a named part of a record.
+type field struct {
+	name  string
+	value plan.Expr
+}
+
+func recordOf(fields []field) plan.Expr {
+	args, declared := make([]plan.Expr, len(fields)), make([]types.Field, len(fields))
+	for i, f := range fields {
+		args[i], declared[i] = f.value, types.Field{Name: f.name, Type: f.value.Type()}
 	}
-	extended, err := t.extend(first.arm(), first.outputs, nil)
-	if err != nil {
-		return nil, nil, err
-	}
-	carrying, err := t.carrying(stmt.Rarg, entry.definition.Ctename)
-	if err != nil {
-		return nil, nil, err
-	}
-	added := t.outputsOf(extended)
-	for i := range added {
-		added[i].implicit = true
-	}
-	entry.recursion.start = &query{outputs: slices.Concat(first.outputs, added)}
-	step, err := b.query(carrying, entry.clause.outer)
-	if err != nil {
-		return nil, nil, err
-	}
-	own := len(step.outputs) - len(added)
-	previous := step.arm().From[own:]
-	step.outputs = step.outputs[:own]
-	if q, arms, err = b.unifyArms(stmt, first, step); err != nil {
-		return nil, nil, err
-	}
-	if converted, ok := arms[1].Input.(*plan.Project); ok && arms[1].Input != step.node {
-		converted.Assignments = append(converted.Assignments, plan.PassOn(previous)...)
-	}
-	arms[0] = extended
-	arms[1], err = t.extend(arms[1], q.outputs, previous)
-	q.outputs = append(q.outputs, t.outputsOf(extended)...)
-	return q, arms, err
+	return &plan.Call{Function: construct.Row, Args: args, DataType: types.RecordOf(declared)}
 }

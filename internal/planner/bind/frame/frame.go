@@ -1,4 +1,5 @@
-package bind
+// Package frame binds the frame of a window: its ROWS, RANGE or GROUPS clause.
+package frame
 
 import (
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -6,6 +7,7 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/coerce"
 	"qserver/internal/types"
 )
 
@@ -22,7 +24,22 @@ const (
 	frameExcludeTies       = 1 << 17
 )
 
-func (b *Binder) frame(def *pg.WindowDef, window *plan.Window, s *scope) (frame plan.Frame, err error) {
+// Binder binds the frame of one window.
+type Binder struct {
+	coerce.Coercer
+	Select Select
+}
+
+// Select is what only the binder knows of the query.
+type Select interface {
+	// Offset binds the expression before PRECEDING or FOLLOWING.
+	Offset(*pg.Node, plan.FrameUnit) (coerce.Operand, error)
+	// Fixed converts the argument of a keyword to a type, and fails if it reads the query's own rows.
+	Fixed(keyword string, value coerce.Operand, t *types.Type) (plan.Expr, error)
+}
+
+// Bind returns the frame of a definition. It widens the window's key where a RANGE offset needs that.
+func (b Binder) Bind(def *pg.WindowDef, window *plan.Window) (frame plan.Frame, err error) {
 	options := def.FrameOptions
 	switch {
 	case options&frameRows != 0:
@@ -46,10 +63,10 @@ func (b *Binder) frame(def *pg.WindowDef, window *plan.Window, s *scope) (frame 
 			"RANGE with offset PRECEDING/FOLLOWING requires exactly one ORDER BY column").At(def.Location)
 	}
 	frame.Start.Kind, frame.End.Kind = boundKind(options), boundKind(options>>1)
-	if frame.Start.Offset, err = b.frameOffset(def.StartOffset, frame.Unit, window, s); err != nil {
+	if frame.Start.Offset, err = b.offset(def.StartOffset, frame.Unit, window); err != nil {
 		return frame, err
 	}
-	frame.End.Offset, err = b.frameOffset(def.EndOffset, frame.Unit, window, s)
+	frame.End.Offset, err = b.offset(def.EndOffset, frame.Unit, window)
 	return frame, err
 }
 
@@ -65,19 +82,18 @@ func boundKind(options int32) plan.BoundKind {
 	return plan.Unbounded
 }
 
-func (b *Binder) frameOffset(node *pg.Node, unit plan.FrameUnit, window *plan.Window, s *scope) (plan.Expr, error) {
-	switch {
-	case node == nil:
+func (b Binder) offset(node *pg.Node, unit plan.FrameUnit, window *plan.Window) (plan.Expr, error) {
+	if node == nil {
 		return nil, nil
-	case unit == plan.FrameRows:
-		return b.fixedValue(node, types.Int8, s, inRowsFrame, "ROWS")
-	case unit == plan.FrameGroups:
-		return b.fixedValue(node, types.Int8, s, inGroupsFrame, "GROUPS")
 	}
-	defer s.Enter(inRangeFrame)()
-	offset, err := b.operand(node, s)
-	if err != nil {
+	offset, err := b.Select.Offset(node, unit)
+	switch {
+	case err != nil:
 		return nil, err
+	case unit == plan.FrameRows:
+		return b.Select.Fixed("ROWS", offset, types.Int8)
+	case unit == plan.FrameGroups:
+		return b.Select.Fixed("GROUPS", offset, types.Int8)
 	}
 	key := &window.OrderBy[0].Value
 	keyType := (*key).Type()
@@ -90,12 +106,12 @@ func (b *Binder) frameOffset(node *pg.Node, unit plan.FrameUnit, window *plan.Wi
 		return nil, pgerr.New(pgerr.FeatureNotSupported, message+" and offset type %s", keyType, offset.Type()).
 			WithHint("Cast the offset value to an appropriate type.").At(offset.At)
 	case keyType.Is(types.Date):
-		if *key, err = b.coercer().Coerce(operand{Expr: *key, At: offset.At}, types.Timestamp,
+		if *key, err = b.Coerce(coerce.Operand{Expr: *key, At: offset.At}, types.Timestamp,
 			function.Implicit); err != nil {
 			return nil, err
 		}
 	}
-	return b.fixedArgument("RANGE", offset, wanted, s)
+	return b.Select.Fixed("RANGE", offset, wanted)
 }
 
 // distanceType returns the type of a RANGE offset from a key, or nil if the key has none.
@@ -113,7 +129,11 @@ func distanceType(key *types.Type) *types.Type {
 	return nil
 }
 
-func sameFrame(a, b plan.Frame) bool {
+// Same reports whether two frames are alike.
+func Same(a, b plan.Frame) bool {
 	return a.Unit == b.Unit && a.Exclude == b.Exclude && a.Start.Kind == b.Start.Kind && a.End.Kind == b.End.Kind &&
 		plan.Equal(a.Start.Offset, b.Start.Offset) && plan.Equal(a.End.Offset, b.End.Offset)
 }
+
+// IsWritten reports whether a definition has a frame clause.
+func IsWritten(def *pg.WindowDef) bool { return def.FrameOptions&frameWritten != 0 }
