@@ -88,7 +88,9 @@ func ClassOf(object Object) privilege.Class {
 		return privilege.Database
 	case *Schema:
 		return privilege.Schema
-	case *Enum, *Domain:
+	case *Extension:
+		return privilege.Extension
+	case *Enum, *Domain, *ExtensionType:
 		return privilege.Type
 	case *Function:
 		return privilege.Function

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -19,6 +20,9 @@ var objectKinds = map[string]reflect.Type{
 	"domain":   reflect.TypeFor[*Domain](),
 	"function": reflect.TypeFor[*Function](),
 	"sequence": reflect.TypeFor[*Sequence](),
+
+	"extension":     reflect.TypeFor[*Extension](),
+	"extensionType": reflect.TypeFor[*ExtensionType](),
 
 	"role":          reflect.TypeFor[*Role](),
 	"database":      reflect.TypeFor[*Database](),
@@ -110,7 +114,7 @@ func ReferTo(t *types.Type) TypeReference {
 		reference.User = &UserType{OID: d.OID, ArrayOID: d.ArrayOID, Name: d.Name, Over: new(ReferTo(d.Over))}
 		return reference
 	}
-	if Definer(t) != 0 {
+	if Definer(t) != 0 && t.Extension == "" {
 		reference.User = &UserType{
 			OID: t.OID, ArrayOID: t.ArrayOID, Name: t.Name,
 			IsEnum: t.Category == types.CategoryEnum, Labels: t.EnumLabels(),
@@ -132,7 +136,7 @@ func (r TypeReference) Resolve() (*types.Type, error) {
 		}
 		fields[i] = types.Field{Name: field.Name, Type: fieldType}
 	}
-	t := types.ByOID(r.OID)
+	t := cmp.Or(types.ByOID(r.OID), types.OfExtension(r.OID))
 	switch user := r.User; {
 	case user != nil && user.Over != nil:
 		over, err := user.Over.Resolve()

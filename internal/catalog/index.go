@@ -33,6 +33,8 @@ type IndexTerm struct {
 	// Name is what the term adds to a name that is made up for the index.
 	Name          string `json:"name"`
 	OperatorClass string `json:"operatorClass,omitempty"`
+	// ClassExtension is the extension that has the operator class, or 0.
+	ClassExtension types.OID `json:"classExtension,omitempty"`
 	// Collation is that of a COLLATE clause. All tell values apart alike, so it is only shown.
 	Collation  types.Collation `json:"collation,omitempty"`
 	Descending bool            `json:"descending,omitempty"`
@@ -48,7 +50,9 @@ func (x *Index) Identity() Identity {
 func (x *Index) Dependencies() []types.OID {
 	ids := x.Predicate.AppendDependencies([]types.OID{x.Table})
 	for _, term := range x.Terms {
-		ids = term.Expression.AppendDependencies(ids)
+		if ids = term.Expression.AppendDependencies(ids); term.ClassExtension != 0 {
+			ids = append(ids, term.ClassExtension)
+		}
 	}
 	return ids
 }

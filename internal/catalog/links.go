@@ -149,6 +149,9 @@ func linksTo(object Object) []link {
 	case *Enum:
 		l.add(toNamed, 0, o.Name)
 		l.add(toOwner, o.ArrayType, "")
+	case *ExtensionType:
+		l.add(toNamed, 0, TypeOf(o).Name)
+		l.add(toOwner, TypeOf(o).ArrayOID, "")
 	case *Domain:
 		l.add(toOwner, o.ArrayType, "")
 		l.addRelation(o.AsTable())

@@ -21,6 +21,8 @@ type StoredSQL struct {
 	OwnerName string `json:"ownerName,omitempty"`
 	// Objects has each type, function or sequence named that is not built in.
 	Objects map[int32]types.OID `json:"objects,omitempty"`
+	// Extensions has each call of an extension's function or operator.
+	Extensions []ExtensionUse `json:"extensions,omitempty"`
 	// Literals has each literal whose reading depends on settings or the clock, as packed pairs of type OID and value.
 	Literals map[int32][]byte `json:"literals,omitempty"`
 	// Files has the columns of each call that reads files, which it keeps whatever those come to hold.
@@ -44,6 +46,9 @@ func (s *StoredSQL) AppendDependencies(ids []types.OID) []types.OID {
 	}
 	for _, id := range s.Objects {
 		ids = append(ids, id)
+	}
+	for _, use := range s.Extensions {
+		ids = append(ids, use.Extension)
 	}
 	for _, fields := range s.Files {
 		for _, field := range fields {

@@ -2,7 +2,8 @@ package catalog
 
 import "qserver/internal/types"
 
-// A user's type has the OID of the object that defines it: an Enum, a Domain, or the Relation whose row it is.
+// A user's type has the OID of the object that defines it: an Enum, a Domain, an ExtensionType, or the Relation
+// whose row it is.
 // A column holds its type whole, so whoever changes such an object puts its users again; see Refreshed.
 
 // Enum is an enum type.
@@ -29,6 +30,8 @@ func TypeOf(object Object) *types.Type {
 	switch o := object.(type) {
 	case *Enum:
 		return types.EnumOf(o.ID, o.ArrayType, o.Name, o.Labels)
+	case *ExtensionType:
+		return types.OfExtension(o.ID)
 	case *Domain:
 		return types.DomainOver(o.Value.Type, o.ID, o.ArrayType, o.Name)
 	case *Relation:

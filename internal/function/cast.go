@@ -42,6 +42,7 @@ func conversion(from, to *types.Type, impl Implementation) *Function {
 // Casts to and from the string types need an entry only where they differ from the text format.
 func (r *Registry) Cast(from, to *types.Type, coercion Coercion, impl Implementation) *Function {
 	f := conversion(from, to, impl)
+	f.Extension = r.extension
 	r.casts[castKey{from.OID, to.OID}] = &Cast{Coercion: coercion, Function: f}
 	return f
 }

@@ -39,6 +39,8 @@ const (
 type Function struct {
 	Name string
 	Kind Kind
+	// Extension is the name of the extension that has the entry, or "". See Registry.Of.
+	Extension string
 	// Args may be polymorphic. If IsVariadic, the last is the type of one or
 	// more trailing arguments, which the kernel gets one by one.
 	Args       []*types.Type

@@ -14,6 +14,13 @@ type Registry struct {
 	operators map[string][]*Function
 	casts     map[castKey]*Cast
 	sizings   map[types.OID]sizing
+
+	// extensions has the parts that Of returns, and ofExtensions their entries.
+	extensions   map[string]*Registry
+	ofExtensions map[memberKey][]*Function
+	// extension and whole are set for such a part.
+	extension string
+	whole     *Registry
 }
 
 // NewRegistry returns an empty registry.
@@ -23,11 +30,16 @@ func NewRegistry() *Registry {
 		operators: map[string][]*Function{},
 		casts:     map[castKey]*Cast{},
 		sizings:   map[types.OID]sizing{},
+
+		extensions: map[string]*Registry{}, ofExtensions: map[memberKey][]*Function{},
 	}
 }
 
 // Add records an overload, and returns it.
 func (r *Registry) Add(f *Function) *Function {
+	if f.Extension = r.extension; r.whole != nil {
+		r.whole.addMember(f)
+	}
 	byName := r.functions
 	if f.Kind == Operator {
 		byName = r.operators

@@ -55,6 +55,11 @@ func (tx *Transaction) lockID(id types.OID) types.OID {
 	if id == catalog.PublicSchema {
 		return ^tx.database
 	}
+	if types.OfExtension(id) != nil {
+		// This too has one ID in every database.
+		const first, perDatabase = 1 << 31, 16
+		return first + tx.database*perDatabase + id%perDatabase
+	}
 	return id
 }
 

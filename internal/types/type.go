@@ -71,6 +71,8 @@ type Type struct {
 	Fields []Field
 	// Domain is set for a domain.
 	Domain *Domain
+	// Extension is the name of the extension that has the type, or "".
+	Extension string
 
 	// unordered marks a type without equality or order, such as json.
 	unordered bool

@@ -88,6 +88,11 @@ func edgesTo(objects *catalog.Catalog, id types.OID) []Edge {
 	for _, candidate := range slices.Sorted(maps.Keys(candidates)) {
 		g.addObject(candidates[candidate])
 	}
+	if extension, ok := objects.Object(id).(*catalog.Extension); ok {
+		for _, member := range extension.Members {
+			g.add(Part{Object: member}, Auto, id)
+		}
+	}
 	slices.SortStableFunc(g.edges, func(a, b Edge) int { return cmp.Compare(a.rank(), b.rank()) })
 	return g.edges
 }
@@ -104,6 +109,7 @@ func (g *collector) addObject(object catalog.Object) {
 		g.addText(self, o.Predicate)
 		for _, term := range o.Terms {
 			g.addText(self, term.Expression)
+			g.add(self, Normal, term.ClassExtension)
 		}
 	case *catalog.Comment:
 		g.addEdge(Edge{self, commented(o.Subject), Auto})
@@ -180,6 +186,9 @@ func (g *collector) addText(dependent Part, text *catalog.StoredSQL) {
 			g.add(dependent, Normal, pin.ID)
 			g.addColumns(dependent, Normal, pin.ID, pin.UsedColumns())
 		}
+	}
+	for _, use := range text.Extensions {
+		g.add(dependent, Normal, use.Extension)
 	}
 	for _, id := range text.Objects {
 		g.add(dependent, Normal, id)

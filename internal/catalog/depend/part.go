@@ -24,8 +24,11 @@ func Whole(object catalog.Object) Part { return Part{Object: object.Identity().I
 func (p Part) IsWhole() bool { return p == Part{Object: p.Object} }
 
 // Owner returns what an object exists only to implement, and must be dropped in its place: an identity sequence's
-// column, a partition's index's parent, or an index's constraint. Any other part is its own owner.
+// column, a partition's index's parent, an index's constraint, or a member's extension. Any other part is its own.
 func (p Part) Owner(objects *catalog.Catalog) Part {
+	if extension := objects.ExtensionOf(p.Object); extension != nil {
+		return Whole(extension)
+	}
 	if sequence, ok := objects.Object(p.Object).(*catalog.Sequence); ok && sequence.IsIdentity {
 		return Part{Object: sequence.Table, Column: sequence.Column}
 	}

@@ -68,6 +68,8 @@ const (
 	Sequence Class = 's'
 	Function Class = 'f'
 	Type     Class = 'T'
+	// Extension has an owner, and no privileges.
+	Extension Class = 'E'
 )
 
 var classes = map[Class]struct {
@@ -80,6 +82,8 @@ var classes = map[Class]struct {
 	Sequence: {"sequence", Usage | Select | Update, 0},
 	Function: {"function", Execute, Execute},
 	Type:     {"type", Usage, Usage},
+
+	Extension: {noun: "extension"},
 }
 
 // All returns the privileges that objects of the class have.

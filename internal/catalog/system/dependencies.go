@@ -33,6 +33,8 @@ func (n Namer) addressOf(id types.OID) address {
 		return address{namespaceCatalog, id, 0}
 	case *catalog.Relation:
 		return address{either(object.Kind == catalog.CompositeType, typeCatalog, classCatalog), id, 0}
+	case *catalog.Extension:
+		return address{extensionCatalog, id, 0}
 	case *catalog.Index, *catalog.Sequence:
 		return relationAddress(id, 0)
 	}
@@ -77,6 +79,9 @@ func (d dependencies) addText(from address, stored *catalog.StoredSQL) {
 			d.addColumns(from, pin.ID, pin.UsedColumns(), normalDependency)
 		}
 	}
+	for _, use := range stored.Extensions {
+		d.add(from, d.addressOf(use.Extension), normalDependency)
+	}
 	for _, id := range slices.Sorted(maps.Values(stored.Objects)) {
 		d.add(from, d.addressOf(id), normalDependency)
 	}
@@ -107,6 +112,7 @@ func dependencyRows(in *Inspector, t *table) {
 			}
 		}
 	}
+	d.addExtensionMembers()
 	for _, c := range t.constraints() {
 		d.addConstraint(c)
 	}
@@ -154,6 +160,7 @@ func (d dependencies) addIndex(self address, index *catalog.Index) {
 	d.addText(self, index.Predicate)
 	for _, term := range index.Terms {
 		d.addText(self, term.Expression)
+		d.add(self, d.addressOf(term.ClassExtension), normalDependency)
 	}
 }
 
@@ -178,6 +185,7 @@ func (d dependencies) addConstraint(c constraint) {
 // builtinComments are those that a database starts with.
 var builtinComments = map[types.OID]string{
 	catalog.SystemSchema: "system catalog schema", catalog.PublicSchema: "standard public schema",
+	plpgsqlExtension.ID: "PL/pgSQL procedural language",
 }
 
 // describedBy returns the address of what a comment is about.

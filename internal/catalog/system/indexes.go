@@ -16,9 +16,11 @@ var (
 	operatorClasses = sync.OnceValue(func() []row { return recordedRows("pg_opclass") })
 )
 
-func methodOf(index *catalog.Index) types.OID {
+func methodOf(index *catalog.Index) types.OID { return methodNamed(index.Method) }
+
+func methodNamed(name string) types.OID {
 	for _, method := range accessMethods() {
-		if method["amname"].Bytes == index.Method {
+		if method["amname"].Bytes == name {
 			return idOf(method["oid"])
 		}
 	}
@@ -53,9 +55,13 @@ func IndexedAs(t *types.Type) *types.Type {
 }
 
 // operatorClass returns the class with a name or, for none, the default for a type.
-func operatorClass(method types.OID, name string, t *types.Type) types.OID {
+func (n Namer) operatorClass(method types.OID, name string, t *types.Type) types.OID {
 	t = IndexedAs(t)
-	for _, class := range operatorClasses() {
+	classes := operatorClasses()
+	for _, members := range n.allMembers() {
+		classes = slices.Concat(classes, members.classes)
+	}
+	for _, class := range classes {
 		isDefault := name == "" && class["opcdefault"].Bool() && idOf(class["opcintype"]) == t.OID
 		if idOf(class["opcmethod"]) == method && (isDefault || class["opcname"].Bytes == name) {
 			return idOf(class["oid"])
@@ -113,7 +119,7 @@ func indexRows(in *Inspector, t *table) {
 		var orders []int64
 		for i, term := range index.Terms {
 			collations = append(collations, cmp.Or(columns[i].Collation.OID(), in.collationOf(columns[i].Type)))
-			classes = append(classes, operatorClass(methodOf(index), term.OperatorClass, columns[i].Type))
+			classes = append(classes, in.operatorClass(methodOf(index), term.OperatorClass, columns[i].Type))
 			orders = append(orders, flag(term.Descending).Word+2*flag(term.NullsFirst).Word)
 		}
 		keys := each(allTerms(index), func(term catalog.IndexTerm) catalog.ColumnID { return term.Column })
@@ -152,7 +158,7 @@ func (in *Inspector) indexDefinition(index *catalog.Index, pretty bool) (string,
 		if err != nil {
 			return "", err
 		}
-		terms[i] = sql + termOptions(term)
+		terms[i] = sql + in.termOptions(term)
 	}
 	key := table.KeyByID(index.ID)
 	sql := "CREATE " + either(key != nil, "UNIQUE ", "") + "INDEX " + parser.QuoteIdentifier(index.Name) +
@@ -166,13 +172,21 @@ func (in *Inspector) indexDefinition(index *catalog.Index, pretty bool) (string,
 	return sql + " WHERE " + predicate, err
 }
 
-func termOptions(term catalog.IndexTerm) string {
+func (n Namer) termOptions(term catalog.IndexTerm) string {
 	sql := either(term.Collation != "", " COLLATE "+parser.QuoteIdentifier(string(term.Collation)), "") +
-		either(term.OperatorClass != "", " "+term.OperatorClass, "") + either(term.Descending, " DESC", "")
+		either(term.OperatorClass != "", " "+n.spellClass(term), "") + either(term.Descending, " DESC", "")
 	if term.NullsFirst != term.Descending {
 		sql += either(term.NullsFirst, " NULLS FIRST", " NULLS LAST")
 	}
 	return sql
+}
+
+// spellClass returns a term's operator class, with its schema if the search path would not find it.
+func (n Namer) spellClass(term catalog.IndexTerm) string {
+	if extension, ok := n.object(term.ClassExtension).(*catalog.Extension); ok {
+		return n.written(extension.Schema, term.OperatorClass, n.isSearched(extension.Schema))
+	}
+	return term.OperatorClass
 }
 
 func includeClause(table *catalog.Relation, index *catalog.Index) string {

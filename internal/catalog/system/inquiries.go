@@ -81,10 +81,10 @@ func registerVisibility(r *function.Registry) {
 			f := in.routineByID(id)
 			return when(f != nil, flag(f != nil && in.isRoutineVisible(f)))
 		},
-		"pg_operator_is_visible": builtIn, "pg_collation_is_visible": builtIn, "pg_opclass_is_visible": builtIn,
-		"pg_conversion_is_visible":     builtIn,
+		"pg_operator_is_visible": isMemberVisible, "pg_opclass_is_visible": isMemberVisible,
+		"pg_collation_is_visible": builtIn, "pg_conversion_is_visible": builtIn,
 		"pg_statistics_obj_is_visible": builtIn, "pg_ts_config_is_visible": builtIn,
-		"pg_opfamily_is_visible": builtIn, "pg_ts_dict_is_visible": builtIn,
+		"pg_opfamily_is_visible": isMemberVisible, "pg_ts_dict_is_visible": builtIn,
 		"pg_ts_parser_is_visible": builtIn, "pg_ts_template_is_visible": builtIn,
 		"pg_is_other_temp_schema": func(in *Inspector, id types.OID) types.Value {
 			return flag(in.isOthersTemporary(id))

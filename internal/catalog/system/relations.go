@@ -18,7 +18,7 @@ func relationCatalogs() map[string]producer {
 		"pg_sequence": sequenceRows, "pg_rewrite": ruleRows,
 		"pg_index": indexRows, "pg_constraint": constraintRows,
 		"pg_depend": dependencyRows, "pg_description": descriptionRows,
-		"pg_am": fromFacts, "pg_opclass": fromFacts, "pg_opfamily": fromFacts, "pg_tablespace": fromFacts,
+		"pg_am": fromFacts, "pg_tablespace": fromFacts,
 	}
 }
 
@@ -236,7 +236,7 @@ func partitionedRows(in *Inspector, t *table) {
 			"partnatts": number(len(columns)), "partdefid": number(fallback),
 			"partattrs": intVector(columns),
 			"partclass": intVector(each(r.PartitionKeyTypes(), func(key *types.Type) types.OID {
-				return operatorClass(method, "", key)
+				return in.operatorClass(method, "", key)
 			})),
 			"partcollation": intVector(each(r.PartitionKeyTypes(), in.collationOf)),
 			"partexprs":     when(slices.Contains(columns, 0), tree(partitionKeyTree, r.ID, 0)),

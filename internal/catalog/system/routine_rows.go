@@ -121,18 +121,24 @@ func operatorRows(in *Inspector, t *table) {
 		exists[r.id] = true
 	}
 	for _, r := range builtinRoutines().operators {
-		isPrefix, isEquality, recorded := len(r.args) == 1, r.entry.Comparison == types.Equal, recordedOperators()[r.id]
+		recorded := recordedOperators()[r.id]
 		related := func(column string) types.Value {
 			return either(exists[idOf(recorded[column])], recorded[column], number(0))
 		}
-		t.add(row{}.with(recorded).with(row{
-			"oid": number(r.id), "oprname": text(r.name),
-			"oprnamespace": number(r.schema), "oprowner": number(in.ownerOf(r.id)),
-			"oprkind": number(either(isPrefix, 'l', 'b')), "oprcanmerge": flag(isEquality),
-			"oprcanhash": flag(isEquality),
-			"oprleft":    number(either(isPrefix, 0, r.args[0])), "oprright": number(r.args[len(r.args)-1]),
-			"oprresult": number(r.result), "oprcom": related("oprcom"), "oprnegate": related("oprnegate"),
-		}))
+		t.add(row{}.with(recorded).with(r.operatorRow(in)).
+			with(row{"oprcom": related("oprcom"), "oprnegate": related("oprnegate")}))
+	}
+	addExtensionOperators(in, t)
+}
+
+func (r *routine) operatorRow(in *Inspector) row {
+	isPrefix, isEquality := len(r.args) == 1, r.entry.Comparison == types.Equal
+	return row{
+		"oid": number(r.id), "oprname": text(r.name),
+		"oprnamespace": number(r.schema), "oprowner": number(in.ownerOf(r.id)),
+		"oprkind": number(either(isPrefix, 'l', 'b')), "oprcanmerge": flag(isEquality), "oprcanhash": flag(isEquality),
+		"oprleft": number(either(isPrefix, 0, r.args[0])), "oprright": number(r.args[len(r.args)-1]),
+		"oprresult": number(r.result),
 	}
 }
 
@@ -145,8 +151,12 @@ func builtinCasts() []row {
 	})
 }
 
-func castRows(_ *Inspector, t *table) {
-	for _, cast := range builtinCasts() {
+func castRows(in *Inspector, t *table) {
+	casts := builtinCasts()
+	for _, members := range in.allMembers() {
+		casts = append(casts, members.casts...)
+	}
+	for _, cast := range casts {
 		t.add(cast)
 	}
 }

@@ -1,6 +1,7 @@
 package system
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -158,6 +159,10 @@ func (t *table) routines() (list []*routine) {
 			list = append(list, r)
 		}
 	}
+	list = append(list, t.in.extensionRoutines(func(r *routine) bool {
+		_, isSubject := slices.BinarySearch(t.subjects, r.id)
+		return isSubject || t.subjects == nil
+	})...)
 	for f := range subjects[*catalog.Function](t) {
 		list = append(list, t.in.userRoutine(f))
 	}
@@ -168,15 +173,19 @@ func (n Namer) routineByID(id types.OID) *routine {
 	if f, ok := n.Catalog.Object(id).(*catalog.Function); ok {
 		return n.userRoutine(f)
 	}
+	if !Holds(id) {
+		return cmp.Or(n.extensionRoutines(func(r *routine) bool { return r.id == id })...)
+	}
 	return builtinRoutines().byID[id]
 }
 
 // routinesNamed returns the functions of a name in a schema, and maybe some in others.
 func (n Namer) routinesNamed(schema types.OID, name string) []*routine {
+	members := n.extensionRoutines(func(r *routine) bool { return r.name == name })
 	if Holds(schema) {
-		return builtinRoutines().byName[name]
+		return slices.Concat(builtinRoutines().byName[name], members)
 	}
-	return each(n.Catalog.Functions(schema, name), n.userRoutine)
+	return append(each(n.Catalog.Functions(schema, name), n.userRoutine), members...)
 }
 
 // routinesIn returns the functions of a name in some schemas, but for those that an earlier one hides.

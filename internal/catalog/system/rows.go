@@ -98,6 +98,7 @@ func producerOf(name string) producer {
 	return catalog.Derived(Objects(), producersKey{}, func() map[string]producer {
 		all := relationCatalogs()
 		for _, group := range []map[string]producer{
+			extensionCatalogs(),
 			typeCatalogs(), routineCatalogs(), serverCatalogs(), roleCatalogs(), summaryViews(), standardViews(),
 		} {
 			maps.Copy(all, group)

@@ -80,7 +80,10 @@ func inSchema(n Namer, id types.OID) (ids []types.OID) {
 		return nil
 	}
 	if Holds(id) {
-		return builtinIDs()
+		ids = builtinIDs()
+	}
+	for _, r := range n.extensionRoutines(func(r *routine) bool { return r.schema == id }) {
+		ids = append(ids, r.id)
 	}
 	for _, member := range idsOf(n.Catalog.Dependents(id)) {
 		ids = append(append(ids, member), indexesOf(n, member)...)
@@ -144,7 +147,7 @@ func routinesNamed(n Namer, low, high string) []types.OID {
 	if low == high {
 		builtin = builtinRoutines().byName[low]
 	}
-	for _, r := range builtin {
+	for _, r := range slices.Concat(builtin, n.extensionRoutines(func(*routine) bool { return true })) {
 		if low <= r.name && r.name <= high {
 			ids = append(ids, r.id)
 		}

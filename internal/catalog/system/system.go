@@ -27,7 +27,7 @@ var (
 
 // Objects returns the built-in schemas and relations.
 var Objects = sync.OnceValue(func() *catalog.Catalog {
-	objects := []catalog.Object{Schema, InformationSchema}
+	objects := []catalog.Object{Schema, InformationSchema, plpgsqlExtension}
 	for _, relation := range builtinRelations() {
 		objects = append(objects, relation.Relation)
 	}

@@ -80,6 +80,9 @@ func rowTypeEntry(relation *catalog.Relation, record *typeEntry) *typeEntry {
 }
 
 func (n Namer) userTypeEntry(object catalog.Object, t *types.Type) *typeEntry {
+	if member, ok := object.(*catalog.ExtensionType); ok {
+		return n.extensionTypeEntry(member, t)
+	}
 	if domain, ok := object.(*catalog.Domain); ok {
 		e := &typeEntry{
 			id: domain.ID, schema: domain.Schema, name: domain.Name, usable: t, traits: n.valueTraits(t.Plain()),
@@ -135,8 +138,8 @@ func (n Namer) typeByID(id types.OID) *typeEntry {
 }
 
 func (n Namer) typeIn(schema types.OID, name string) *typeEntry {
-	if Holds(schema) {
-		return builtinTypes().byName[typeName{schema, name}]
+	if e := builtinTypes().byName[typeName{schema, name}]; e != nil {
+		return e
 	}
 	if e := n.definedType(n.Catalog.TypeNamed(schema, name)); e != nil {
 		return e

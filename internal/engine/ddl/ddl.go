@@ -19,6 +19,7 @@ import (
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/ddl/access"
 	"qserver/internal/engine/ddl/edit"
+	"qserver/internal/engine/ddl/extension"
 	"qserver/internal/engine/ddl/validate"
 	"qserver/internal/engine/names"
 	"qserver/internal/eval"
@@ -170,7 +171,8 @@ func (c *Context) put(object catalog.Object) error {
 			WithDetail("System catalog modifications are currently disallowed.")
 	}
 	old := c.Names.Catalog.Object(object.Identity().ID)
-	err := cmp.Or(c.mayPut(object, old), checkTypeName(c.Names.Catalog, object), c.checkLifetimes(object))
+	err := cmp.Or(c.mayPut(object, old), checkTypeName(c.Names.Catalog, object), c.checkLifetimes(object),
+		extension.CheckFunctionName(c.Names.Catalog, object))
 	if err != nil {
 		return err
 	}

@@ -26,6 +26,8 @@ func (d describer) part(p depend.Part) string {
 		return "schema " + o.Name
 	case *catalog.Database:
 		return "database " + o.Name
+	case *catalog.Extension:
+		return "extension " + o.Name
 	case *catalog.Function:
 		return "function " + d.signature(o)
 	case *catalog.Domain:

@@ -9,6 +9,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/depend"
 	"qserver/internal/catalog/system"
+	"qserver/internal/engine/ddl/extension"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
 )
@@ -28,6 +29,8 @@ var dropKinds = map[pg.ObjectType]finder{
 	pg.ObjectType_OBJECT_FUNCTION: findFunction,
 	pg.ObjectType_OBJECT_ROUTINE:  findFunction,
 	pg.ObjectType_OBJECT_SCHEMA:   findSchema,
+
+	pg.ObjectType_OBJECT_EXTENSION: findWith(extension.Find),
 }
 
 func (c *Context) drop(drop *pg.DropStmt) error {

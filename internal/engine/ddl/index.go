@@ -8,6 +8,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/engine/ddl/extension"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -101,6 +102,7 @@ func (c *Context) indexTerm(table *catalog.Relation, element *pg.IndexElem) (ter
 		term.Descending && element.NullsOrdering != pg.SortByNulls_SORTBY_NULLS_LAST
 	if class := names.Strings(element.Opclass); len(class) > 0 {
 		term.OperatorClass = class[len(class)-1]
+		term.ClassExtension = extension.OfOperatorClass(c.Names.Catalog, term.OperatorClass)
 	}
 	term.Name = element.Name
 	if len(element.Expr.GetColumnRef().GetFields()) == 1 {

@@ -5,6 +5,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
+	"qserver/internal/engine/ddl/extension"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -33,6 +34,8 @@ func (c *Context) applyTermOptions(
 	switch {
 	case !isUnique:
 		return nil
+	case term.ClassExtension != 0:
+		return extension.CheckUniqueClass(term.OperatorClass, t)
 	case term.OperatorClass != "":
 		return checkUniqueClass(term.OperatorClass, t)
 	case !t.Ordered():
@@ -49,6 +52,8 @@ func checkUniqueClass(class string, t *types.Type) error {
 			`operator class "%s" does not exist for access method "%s"`, class, defaultIndexMethod)
 	case class == "record_image_ops" && t.IsRecord(), input == types.Bpchar.OID && system.IndexedAs(t).Is(types.Text),
 		input == types.Oid.OID && t.Is(types.Int4):
+		return pgerr.Unsupported(`operator class "%s" for type %s in a unique index`, class, t)
+	case input == types.Text.OID && t.Is(types.Citext):
 		return pgerr.Unsupported(`operator class "%s" for type %s in a unique index`, class, t)
 	case input != system.IndexedAs(t).OID:
 		return pgerr.New(pgerr.DatatypeMismatch, `operator class "%s" does not accept data type %s`, class, t)

@@ -5,10 +5,13 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/engine/ddl/edit"
+	"qserver/internal/engine/ddl/extension"
 )
 
 // subpackageCommands each return the runner of a statement, or nil if it is not one of their package's.
-var subpackageCommands = []func(*pg.Node) edit.Runner{}
+var subpackageCommands = []func(*pg.Node) edit.Runner{
+	extension.Command,
+}
 
 // findWith makes an entry of dropKinds from a subpackage's finder.
 func findWith(find edit.Finder) finder {

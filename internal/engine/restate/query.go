@@ -31,7 +31,7 @@ func (c Context) Query(stored *catalog.StoredSQL, view *catalog.Relation) (strin
 	}
 	d.restateObjects()
 	isRelabeled := d.restateTables()
-	sql := strings.TrimRight(strings.TrimSpace(d.String()), ";")
+	sql := strings.TrimRight(strings.TrimSpace(d.finished()), ";")
 	if isRelabeled || slices.Equal(written, wanted) {
 		return sql, nil
 	}

@@ -71,7 +71,9 @@ func (c Context) Expression(
 		return "", nil, err
 	}
 	if d.isPlain(table) {
-		printer := sqltext.Printer{Env: c.Env, TypeName: c.Names.SpellType, Pretty: pretty}
+		printer := sqltext.Printer{
+			Env: c.Env, TypeName: c.Names.SpellType, ExtensionSchema: c.Names.ExtensionSchema, Pretty: pretty,
+		}
 		printer.Column = func(column *plan.Column) string { return spellColumn(table, column.Name) }
 		return printer.Whole(bound), bound.Type(), nil
 	}
@@ -80,7 +82,7 @@ func (c Context) Expression(
 	for _, keyword := range each[*pg.SQLValueFunction](d) {
 		d.Replace(d.Name(keyword.Location, 0), strings.ToUpper(d.Text(d.Name(keyword.Location, 0))))
 	}
-	sql := strings.TrimPrefix(d.String(), "SELECT ")
+	sql := strings.TrimPrefix(d.finished(), "SELECT ")
 	if root := d.statement.Node.GetSelectStmt().TargetList[0].GetResTarget().Val; !pretty &&
 		!parser.IsCall(sql) && root.GetSqlvalueFunction() == nil {
 		sql = "(" + sql + ")"
@@ -101,7 +103,8 @@ func (d *draft) isPlain(table *catalog.Relation) bool {
 			column := table.ColumnByID(d.ownerColumn(n))
 			plain = plain && column != nil && !column.Type.IsRecord()
 		case *pg.TypeCast:
-			plain = plain && (d.stored.Objects[n.TypeName.Location] == 0 || n.Arg.GetAConst() != nil)
+			id := d.stored.Objects[n.TypeName.Location]
+			plain = plain && (id == 0 || types.OfExtension(id) != nil || n.Arg.GetAConst() != nil)
 		case *pg.A_Expr:
 			plain = plain && plainOperations[n.Kind]
 		case *pg.FuncCall:
@@ -156,7 +159,7 @@ func (d *draft) restateOwnerColumns(table *catalog.Relation) {
 // qualifyHiddenBuiltins adds the schema to each built-in name that the search path would now take for a user's.
 func (d *draft) qualifyHiddenBuiltins() {
 	qualify := func(parts []*pg.Node, at int32, isHidden func(string) bool) {
-		if len(parts) != 1 || d.stored.Objects[at] != 0 {
+		if len(parts) != 1 || d.stored.Objects[at] != 0 || d.extensionAt(at) != nil {
 			return
 		}
 		if name := parts[0].GetString_().GetSval(); isHidden(name) {
@@ -183,6 +186,7 @@ func (d *draft) restateObjects() {
 			d.Replace(d.Name(at, 0), name)
 		}
 	}
+	d.restateExtensionCalls()
 	d.qualifyHiddenBuiltins()
 	for at, readings := range d.stored.Literals {
 		typeID, rest := types.CutPacked(string(readings))

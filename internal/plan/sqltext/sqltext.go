@@ -27,6 +27,8 @@ type Printer struct {
 	Subquery func(*plan.Subquery) string
 	// TypeName, if set, gives the name of a type, which may need its schema.
 	TypeName func(*types.Type) string
+	// ExtensionSchema, if set, gives the schema that an extension's functions and operators need, or "".
+	ExtensionSchema func(extension string) string
 	// Pretty leaves out the parentheses that PostgreSQL's "pretty" definitions do.
 	Pretty bool
 
@@ -56,7 +58,7 @@ func (p *Printer) Expr(e plan.Expr) string {
 	case *plan.IsNull:
 		return "(" + p.Expr(e.Arg) + " IS NULL)"
 	case *plan.In:
-		return "(" + p.Expr(e.Arg) + " = ANY (" + p.array(e.List) + "))"
+		return "(" + p.Expr(e.Arg) + " " + p.comparison(types.Equal, e.Arg) + " ANY (" + p.array(e.List) + "))"
 	case *plan.Case:
 		return p.caseExpr(e)
 	case *plan.Coalesce:
@@ -173,11 +175,31 @@ func (p *Printer) call(c *plan.Call) string {
 	case f.Kind == function.Conversion:
 		return "(" + p.Expr(c.Args[0]) + ")::" + p.typeName(c.DataType)
 	case f.Kind == function.Operator && len(c.Args) == 1:
-		return "(" + f.Name + " " + p.Expr(c.Args[0]) + ")"
+		return "(" + p.operator(f.Name, f.Extension) + " " + p.Expr(c.Args[0]) + ")"
 	case f.Kind == function.Operator:
-		return "(" + p.operands(c, c.Args, " "+f.Name+" ") + ")"
+		return "(" + p.operands(c, c.Args, " "+p.operator(f.Name, f.Extension)+" ") + ")"
 	}
-	return f.Name + "(" + p.List(c.Args) + ")"
+	return p.qualified(f.Name, f.Extension) + "(" + p.List(c.Args) + ")"
+}
+
+// qualified returns a name with the schema that it needs. The extension is "" for a built-in name.
+func (p *Printer) qualified(name, extension string) string {
+	if extension == "" || p.ExtensionSchema == nil || p.ExtensionSchema(extension) == "" {
+		return name
+	}
+	return p.ExtensionSchema(extension) + "." + name
+}
+
+func (p *Printer) operator(name, extension string) string {
+	if qualified := p.qualified(name, extension); qualified != name {
+		return "OPERATOR(" + qualified + ")"
+	}
+	return name
+}
+
+// comparison returns the operator that compares an operand, which belongs to its type's extension.
+func (p *Printer) comparison(op types.CompareOp, operand plan.Expr) string {
+	return p.operator(op.String(), operand.Type().Extension)
 }
 
 func (p *Printer) arrayOf(c *plan.Call) string {
@@ -211,7 +233,7 @@ func (p *Printer) sliceBound(bound plan.Expr, extreme int64) string {
 
 func (p *Printer) compare(c *plan.Compare) string {
 	if c.Op.Strict() {
-		return "(" + p.Expr(c.Left) + " " + c.Op.String() + " " + p.Expr(c.Right) + ")"
+		return "(" + p.Expr(c.Left) + " " + p.comparison(c.Op, c.Left) + " " + p.Expr(c.Right) + ")"
 	}
 	if truth, ok := c.Right.(*plan.Const); ok && truth.DataType.Is(types.Bool) && !truth.Value.Null {
 		test := " IS "
@@ -232,7 +254,7 @@ func (p *Printer) not(n *plan.Not) string {
 	case *plan.IsNull:
 		return "(" + p.Expr(arg.Arg) + " IS NOT NULL)"
 	case *plan.In:
-		return "(" + p.Expr(arg.Arg) + " <> ALL (" + p.array(arg.List) + "))"
+		return "(" + p.Expr(arg.Arg) + " " + p.comparison(types.NotEqual, arg.Arg) + " ALL (" + p.array(arg.List) + "))"
 	case *plan.AnyElement:
 		if test, ok := arg.Test.(*plan.Compare); ok {
 			return p.with(arg.Element, "ALL ("+p.Expr(arg.Array)+")",

@@ -44,6 +44,9 @@ type Definitions interface {
 	Object(id types.OID) catalog.Object
 	TypeNamed(schema, name string) catalog.Object
 	FunctionsNamed(schema, name string) []*catalog.Function
+	// Extension returns nil if the database lacks it.
+	Extension(name string) *catalog.Extension
+	ExtensionsIn(schema string) []*catalog.Extension
 	// SearchRank returns a schema's place in the search path, which has pg_catalog first unless it says otherwise.
 	SearchRank(schema types.OID) int
 	// TypeBeforeSystem returns the type of a name that the path has before pg_catalog, or nil.
@@ -77,11 +80,11 @@ func (n Names) CheckSchema(schema string, at int32) error {
 	return tree.Located(n.Definitions.CheckSchema(schema), at)
 }
 
-// OperatorName drops the system schema, where all operators are, from a name.
+// OperatorName drops the system schema from a name. Any other stays, with a dot after it.
 func (n Names) OperatorName(nodes []*pg.Node, at int32) (string, error) {
 	schema, name, err := n.QualifiedName(nodes, at)
 	if schema != "" && schema != tree.SystemSchema {
-		return tree.Dotted(nodes), n.CheckSchema(schema, at)
+		return schema + "." + name, n.CheckSchema(schema, at)
 	}
 	return name, err
 }

@@ -110,6 +110,7 @@ func (r Resolver) resolveAmong(overloads []*function.Function, site *Call) (*pla
 			At(site.At)
 	case 1:
 		site.Chosen = matches[0]
+		r.PinExtension(matches[0].Function, site.At)
 		args, result, err := r.arguments(matches[0], site.Args)
 		return &plan.Call{Function: matches[0].Function, Args: args, DataType: result}, err
 	}

@@ -2,6 +2,7 @@ package overload
 
 import (
 	"slices"
+	"strings"
 
 	"qserver/internal/function"
 	"qserver/internal/function/temporal"
@@ -62,11 +63,18 @@ func (r Resolver) ResolveOperator(
 	return candidate.Function, args, result, err
 }
 
+// operators returns those that a name, as OperatorName gives it, can mean at a location.
+func (r Resolver) operators(name string, at int32) []*function.Function {
+	dot := strings.LastIndexByte(name, '.')
+	members := r.Installed(r.Functions.ExtensionOperators(name[dot+1:]), name[:max(dot, 0)], at)
+	return append(slices.Clip(r.Functions.Operators(name)), members...)
+}
+
 func (r Resolver) pickOperator(name string, given []*types.Type, at int32) (function.Candidate, error) {
 	if isTextSearch(name, given) {
 		return function.Candidate{}, pgerr.Unsupported("full-text search").At(at)
 	}
-	candidates := function.Candidates(r.Functions.Operators(name), len(given), nil)
+	candidates := function.Candidates(r.operators(name, at), len(given), nil)
 	// An unknown operand is first taken to be of the other's type.
 	assumed := slices.Clone(given)
 	for i, t := range given {
@@ -79,6 +87,7 @@ func (r Resolver) pickOperator(name string, given []*types.Type, at int32) (func
 		matches = r.Functions.BestMatches(candidates, given)
 	}
 	if len(matches) == 1 {
+		r.PinExtension(matches[0].Function, at)
 		return matches[0], nil
 	}
 	if err := refuseCatalogOnly("operator", name, given, at); err != nil {

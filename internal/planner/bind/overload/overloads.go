@@ -11,8 +11,8 @@ import (
 	"qserver/internal/types"
 )
 
-// Overloads returns the functions that a call may mean. In stored text that is the user's function that it
-// first meant, or else the built-in ones, whatever the search path now is.
+// Overloads returns the functions that a call may mean. In stored text that is the user's function or the
+// extension's that it first meant, or else the built-in ones, whatever the search path now is.
 func (r Resolver) Overloads(site *Call) []*function.Function {
 	if r.Pinned != nil {
 		if id, ok := r.Pinned.Objects[site.At]; ok && site.IsWritten {
@@ -21,7 +21,13 @@ func (r Resolver) Overloads(site *Call) []*function.Function {
 			}
 		}
 	}
-	var found []*function.Function
+	var found, members []*function.Function
+	if site.IsWritten {
+		members = r.Installed(r.Functions.ExtensionFunctions(site.Name), site.Schema, site.At)
+	}
+	if r.Pinned != nil && len(members) > 0 {
+		return members
+	}
 	switch site.Schema {
 	case "", tree.SystemSchema:
 		found = r.Functions.Functions(site.Name)
@@ -29,7 +35,7 @@ func (r Resolver) Overloads(site *Call) []*function.Function {
 		found = r.Functions.Functions(site.Schema + "." + site.Name)
 	}
 	if r.Pinned == nil && r.Definitions != nil {
-		found = slices.Clip(found)
+		found = append(slices.Clip(found), members...)
 		for _, f := range r.Definitions.FunctionsNamed(site.Schema, site.Name) {
 			found = append(found, r.userOverload(f))
 		}
@@ -46,7 +52,8 @@ func (r Resolver) userOverload(f *catalog.Function) *function.Function {
 // candidates lays overloads out for a call. Of those that then take the same types, only the earliest schema's count.
 func (r Resolver) candidates(overloads []*function.Function, site *Call) []function.Candidate {
 	isUsers := func(f *function.Function) bool { return r.UserFunctions[f] != nil }
-	if site.Schema != "" || len(overloads) < 2 || !slices.ContainsFunc(overloads, isUsers) {
+	isAdded := func(f *function.Function) bool { return f.Extension != "" || isUsers(f) }
+	if len(overloads) < 2 || !slices.ContainsFunc(overloads, isAdded) || site.Schema != "" || r.Pinned != nil {
 		return function.Candidates(overloads, len(site.Args), site.ArgNames)
 	}
 	byRank := map[int][]*function.Function{}
@@ -54,6 +61,8 @@ func (r Resolver) candidates(overloads []*function.Function, site *Call) []funct
 		schema := system.Schema.ID
 		if isUsers(f) {
 			schema = r.UserFunctions[f].Schema
+		} else if f.Extension != "" {
+			schema = r.Definitions.Extension(f.Extension).Schema
 		}
 		rank := r.Definitions.SearchRank(schema)
 		byRank[rank] = append(byRank[rank], f)

@@ -1,0 +1,130 @@
+package restate
+
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+	"google.golang.org/protobuf/proto"
+
+	"qserver/internal/catalog"
+	"qserver/internal/parser"
+)
+
+// extensionAt returns the extension whose function or operator the text calls at a location, or nil.
+func (d *draft) extensionAt(at int32) *catalog.Extension {
+	for _, use := range d.stored.Extensions {
+		if use.At == at {
+			return d.Names.Catalog.Object(use.Extension).(*catalog.Extension)
+		}
+	}
+	return nil
+}
+
+// restateExtensionCalls gives each call of an extension's function the schema that it now needs.
+func (d *draft) restateExtensionCalls() {
+	for _, call := range each[*pg.FuncCall](d) {
+		if extension := d.extensionAt(call.Location); extension != nil {
+			name := parser.QuoteIdentifier(call.Funcname[len(call.Funcname)-1].GetString_().Sval)
+			if schema := d.Names.ExtensionSchema(extension.Name); schema != "" {
+				name = schema + "." + name
+			}
+			d.Replace(d.Name(call.Location, 0), name)
+		}
+	}
+}
+
+// finished returns the edited text, with the schema that each operator of an extension now needs.
+//
+// OPERATOR(public.=) binds more tightly than = does, so no word can just be replaced. The edited text is parsed again,
+// where it has its operators in the same order as before, and printed from its tree.
+func (d *draft) finished() string {
+	sql := d.String()
+	if len(d.stored.Extensions) == 0 {
+		return sql
+	}
+	statements, err := parser.Parse(sql)
+	if err != nil {
+		return sql
+	}
+	written, edited, isChanged := operations(d.statement), operations(statements[0]), false
+	for i, node := range edited {
+		operator, link := written[i].GetAExpr(), written[i].GetSubLink()
+		extension := d.extensionAt(operator.GetLocation() + link.GetLocation())
+		if extension == nil {
+			continue
+		}
+		if d.Names.ExtensionSchema(extension.Name) != "" || len(operator.GetName())+len(link.GetOperName()) > 1 {
+			qualify(node, d.Names.SchemaName(extension.Schema))
+			isChanged = true
+		}
+	}
+	if !isChanged {
+		return sql
+	}
+	if printed, err := statements[0].Deparsed(); err == nil {
+		return printed
+	}
+	return sql
+}
+
+// operations returns the nodes that can apply an operator, in the order of the text.
+func operations(statement *parser.Statement) (found []*pg.Node) {
+	statement.Walk(func(message proto.Message) {
+		if node, ok := message.(*pg.Node); ok && (node.GetAExpr() != nil || node.GetSubLink() != nil) {
+			found = append(found, node)
+		}
+	})
+	// A walk takes a node's fields in no set order, and no two of these nodes have one location.
+	slices.SortStableFunc(found, func(a, b *pg.Node) int {
+		return int(a.GetAExpr().GetLocation() + a.GetSubLink().GetLocation() -
+			b.GetAExpr().GetLocation() - b.GetSubLink().GetLocation())
+	})
+	return found
+}
+
+// qualify makes an operation name the schema of its operators. As in PostgreSQL, IS DISTINCT FROM and NULLIF cannot.
+func qualify(node *pg.Node, schema string) {
+	named := func(operator string) []*pg.Node { return []*pg.Node{pg.MakeStrNode(schema), pg.MakeStrNode(operator)} }
+	last := func(parts []*pg.Node) string { return parts[len(parts)-1].GetString_().Sval }
+	if link := node.GetSubLink(); link != nil {
+		operator := "="
+		if len(link.OperName) > 0 {
+			operator = last(link.OperName)
+		}
+		link.OperName = named(operator)
+		return
+	}
+	e := node.GetAExpr()
+	apply := func(operator string, right *pg.Node) *pg.Node {
+		return pg.MakeAExprNode(pg.A_Expr_Kind_AEXPR_OP, named(operator), e.Lexpr, right, 0)
+	}
+	join := func(isAll bool, terms ...*pg.Node) *pg.Node {
+		if isAll {
+			return pg.MakeBoolExprNode(pg.BoolExprType_AND_EXPR, terms, 0)
+		}
+		return pg.MakeBoolExprNode(pg.BoolExprType_OR_EXPR, terms, 0)
+	}
+	items := e.Rexpr.GetList().GetItems()
+	within := func(low, high *pg.Node) *pg.Node { return join(true, apply(">=", low), apply("<=", high)) }
+	outside := func(low, high *pg.Node) *pg.Node { return join(false, apply("<", low), apply(">", high)) }
+	switch e.Kind {
+	case pg.A_Expr_Kind_AEXPR_OP, pg.A_Expr_Kind_AEXPR_OP_ANY, pg.A_Expr_Kind_AEXPR_OP_ALL:
+		e.Name = named(last(e.Name))
+	case pg.A_Expr_Kind_AEXPR_LIKE, pg.A_Expr_Kind_AEXPR_ILIKE, pg.A_Expr_Kind_AEXPR_SIMILAR:
+		e.Kind, e.Name = pg.A_Expr_Kind_AEXPR_OP, named(last(e.Name))
+	case pg.A_Expr_Kind_AEXPR_IN:
+		terms := make([]*pg.Node, len(items))
+		for i, item := range items {
+			terms[i] = apply(last(e.Name), item)
+		}
+		node.Node = join(last(e.Name) == "<>", terms...).Node
+	case pg.A_Expr_Kind_AEXPR_BETWEEN:
+		node.Node = within(items[0], items[1]).Node
+	case pg.A_Expr_Kind_AEXPR_NOT_BETWEEN:
+		node.Node = outside(items[0], items[1]).Node
+	case pg.A_Expr_Kind_AEXPR_BETWEEN_SYM:
+		node.Node = join(false, within(items[0], items[1]), within(items[1], items[0])).Node
+	case pg.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM:
+		node.Node = join(true, outside(items[0], items[1]), outside(items[1], items[0])).Node
+	}
+}
