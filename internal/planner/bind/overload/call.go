@@ -9,6 +9,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/function"
+	"qserver/internal/function/contrib"
 	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -105,9 +106,7 @@ func (r Resolver) resolveAmong(overloads []*function.Function, site *Call) (*pla
 		if (site.Schema == "" || site.Schema == tree.SystemSchema) && r.Functions.Lacks(site.Name) {
 			return nil, pgerr.Unsupported("function %s", site.Name).At(site.At)
 		}
-		return nil, pgerr.New(pgerr.UndefinedFunction, "function %s does not exist", site.Signature()).
-			WithHint("No function matches the given name and argument types. You might need to add explicit type casts.").
-			At(site.At)
+		return nil, r.noSuchFunction(site).At(site.At)
 	case 1:
 		site.Chosen = matches[0]
 		r.PinExtension(matches[0].Function, site.At)
@@ -206,4 +205,19 @@ func preferringDomains(matches []function.Candidate, given []*types.Type) []func
 		}
 	}
 	return matches
+}
+
+// noSuchFunction tells apart a function that an extension lacks here, and one of qserver's own that needs its extension.
+func (r Resolver) noSuchFunction(site *Call) *pgerr.Error {
+	for _, extension := range contrib.All {
+		if slices.Contains(extension.Absent, site.Name) && r.Definitions.Extension(extension.Name) != nil {
+			return pgerr.Unsupported("function %s of extension %s", site.Name, extension.Name)
+		}
+	}
+	missing := pgerr.New(pgerr.UndefinedFunction, "function %s does not exist", site.Signature())
+	isTimescale := func(f *function.Function) bool { return f.Extension == contrib.TimescaleDB }
+	if slices.ContainsFunc(r.Functions.ExtensionFunctions(site.Name), isTimescale) && r.Definitions.Extension(contrib.TimescaleDB) == nil {
+		return missing.WithHint("Run CREATE EXTENSION timescaledb first.")
+	}
+	return missing.WithHint("No function matches the given name and argument types. You might need to add explicit type casts.")
 }
