@@ -66,6 +66,31 @@ func expression(depth int) sampler {
 	return either(branch, branch, joined(branch, oneOf(`|`), branch))
 }
 
+// rangeOf makes a range, which may be empty or lack either bound.
+func rangeOf(lower, upper sampler) sampler {
+	bounded := joined(oneOf("[ ("), either(lower, lower, lower, oneOf("∅")), oneOf(","), either(upper, upper, upper, oneOf("∅")), oneOf("] )"))
+	return either(bounded, bounded, bounded, bounded, bounded, oneOf("empty"))
+}
+
+func multirangeOf(member sampler) sampler {
+	list := joined(oneOf("{"), member, several(0, 3, joined(oneOf(", ,␣"), member)), oneOf("}"))
+	return either(list, list, list, list, oneOf("{}"))
+}
+
+// shortRange makes ranges that often touch, overlap or leave a gap.
+func shortRange(r *rand.Rand) string {
+	lower := r.IntN(14) - 3
+	return fmt.Sprint(oneOf("[ (")(r), lower, ",", lower+r.IntN(4), oneOf("] )")(r))
+}
+
+var (
+	ipv4       = oneOf("0.0.0.0 10.0.0.1 10.1.2.3 10.128.0.0 192.168.1.255 255.255.255.255")
+	ipv6       = oneOf(":: ::1 ::1.2.3.4 ::ffff:10.1.2.3 1:0:0:4::8 2001:DB8::1 2001:db8::ffff:ffff:ffff:ffff ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff")
+	bitString  = either(several(9, 9, oneOf("0 1")), several(9, 9, oneOf("0 1")), several(0, 3, oneOf("0 1")), several(0, 70, oneOf("0 1")), oneOf("xFFFFFFFF x0a b10 2"))
+	coordinate = either(smallInteger, plainDecimal, oneOf("0 -0 1 1.0000001 1e300 1e-300 NaN Infinity -Infinity"))
+	timeRange  = rangeOf(joined(day, oneOf("∅ ␣02:30")), oneOf("9999-12-31␣12:34:56.789 infinity"))
+)
+
 var (
 	digit        = oneOf("0 1 2 3 4 5 6 7 8 9")
 	smallInteger = oneOf("0 1 1 1 2 2 3 4 5 7 10 -1 -2 -3")
@@ -124,9 +149,30 @@ var typeSamplers = map[string]sampler{
 	"regprocedure": oneOf("0 4294967295 nonesuch(int)"),
 	"regrole":      oneOf("0 4294967295 nonesuch"),
 	"regtype":      oneOf("int4 text[] varchar(3) 0 4294967295 nonesuch"),
-	"mood":         oneOf("sad ok happy"),
-	"regclass":     oneOf("0 7 4294967295 nonesuch"),
-	"uuid":         oneOf("a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11 {C232AB009414-11EC-B3C8-9F6BDECED846} 00000000000000000000000000000000"),
+	"inet":         either(ipv4, ipv4, ipv6, joined(ipv4, oneOf("/0 /1 /8 /9 /24 /31 /32 /33")), joined(ipv6, oneOf("/0 /16 /64 /100 /128"))),
+	"cidr": oneOf("0/0 10 10.1 10.1.2 10.128/9 128 192.168.1 192.168.1.128/25 224 255.255.255.255 0x0a01 10.1/8 " +
+		"::/0 ::1 1::/16 1:2::/32 2001:db8:0:4::/64 ::ffff:1.2.3.0/120 ::1.2.3.4 8000::/1"),
+	"macaddr":        oneOf("08:00:2b:01:02:03 8-0-2B-1-2-4 0800.2b01.0203 08002b:010203 ffffffffffff 0:0:0:0:0:0 108:0:0:0:0:0 nonesuch"),
+	"macaddr8":       oneOf("08:00:2b:01:02:03 08-00-2B-01-02-03-04-05 0800.2bff.fe01.0203 ffffffffffffffff 0000000000000000 08:00-2b:01:02:03"),
+	"bit":            bitString,
+	"varbit":         bitString,
+	"money":          either(smallInteger, plainDecimal, plainDecimal, signed(56), oneOf("$1,234.565 (0.05) 1000 0.01 92233720368547758.07 -92233720368547758.08")),
+	"point":          joined(oneOf("("), coordinate, oneOf(","), coordinate, oneOf(")")),
+	"int4range":      rangeOf(smallInteger, oneOf("4 7 7 10 12 2147483647")),
+	"int8range":      rangeOf(either(smallInteger, oneOf("-9223372036854775808")), oneOf("5 10 9223372036854775807")),
+	"numrange":       rangeOf(oneOf("-Infinity -1.5 0 1.0 1.00"), oneOf("1 2.50 1e30 Infinity NaN")),
+	"daterange":      rangeOf(either(day, infinite), oneOf("2024-02-29 9999-12-31 5874897-12-31 infinity")),
+	"tsrange":        timeRange,
+	"tstzrange":      timeRange,
+	"int4multirange": multirangeOf(either(shortRange, shortRange, shortRange, rangeOf(smallInteger, oneOf("10 12")))),
+	"int8multirange": multirangeOf(shortRange),
+	"nummultirange":  multirangeOf(shortRange),
+	"datemultirange": multirangeOf(rangeOf(day, oneOf("9999-12-31"))),
+	"tsmultirange":   multirangeOf(timeRange),
+	"tstzmultirange": multirangeOf(timeRange),
+	"mood":           oneOf("sad ok happy"),
+	"regclass":       oneOf("0 7 4294967295 nonesuch"),
+	"uuid":           oneOf("a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11 {C232AB009414-11EC-B3C8-9F6BDECED846} 00000000000000000000000000000000"),
 }
 
 var nearDay = oneOf("2024-03-09 2024-03-10␣02:30 2024-03-12 2024-01-31")
@@ -139,6 +185,10 @@ var overloadSamplers = map[string][]sampler{
 	"varchar varchar":             {nil, oneOf("-1 5 6 9")},
 	"bpchar bpchar":               {nil, oneOf("-1 5 6 9")},
 	"interval interval":           {nil, oneOf("-1 2147418114 589823 402653185")},
+	"bit bit":                     {nil, oneOf("-1 0 1 9 20")},
+	"varbit varbit":               {nil, oneOf("-1 0 1 9 20")},
+	"bit int4":                    {nil, oneOf("-1 0 1 9 32 70")},
+	"bit int8":                    {nil, oneOf("-1 0 1 9 64 70")},
 	"time time":                   {nil, precision},
 	"timetz timetz":               {nil, precision},
 	"timestamp timestamp":         {nil, precision},
@@ -172,13 +222,15 @@ var argumentSamplers = map[string][]sampler{
 	"timezone":                              {either(zoneName, oneOf("+3 -02:30"))},
 	"bool int2 int4 int8 numeric float8":    {either(numberText, signed(64), joined(signed(64), oneOf("0 _ x")))},
 	"pg_input_is_valid pg_input_error_info": {numberText, oneOf("int2 bool numeric(2,1) varchar(2) int4[] uuid nonesuch")},
-	"factorial":                             {either(smallInteger, oneOf("25 100 40000"))},
-	"generate_series":                       {smallInteger, smallInteger, smallInteger},
-	"percentile_cont percentile_disc":       {oneOf("0 0.25 0.5 0.9 1 1.5 {0.5,0,NULL} {{1},{0.3}}")},
-	"ntile":                                 {smallInteger},
-	"lag lead nth_value":                    {nil, smallInteger},
-	"array_sample":                          {nil, smallInteger},
-	"current_setting":                       {oneOf("DateStyle timezone bytea_output no.such nonesuch")},
+	"int4range int8range numrange daterange tsrange tstzrange": {nil, nil, oneOf("[] [) (] () [")},
+	"set_masklen":                     {nil, oneOf("-2 -1 0 7 24 32 33 128")},
+	"factorial":                       {either(smallInteger, oneOf("25 100 40000"))},
+	"generate_series":                 {smallInteger, smallInteger, smallInteger},
+	"percentile_cont percentile_disc": {oneOf("0 0.25 0.5 0.9 1 1.5 {0.5,0,NULL} {{1},{0.3}}")},
+	"ntile":                           {smallInteger},
+	"lag lead nth_value":              {nil, smallInteger},
+	"array_sample":                    {nil, smallInteger},
+	"current_setting":                 {oneOf("DateStyle timezone bytea_output no.such nonesuch")},
 }
 
 // sampleObjects are what the samplers name.
@@ -196,6 +248,10 @@ func concrete(f *function.Function, t *types.Type) string {
 		return "_int4"
 	case t.Is(types.AnyEnum):
 		return "mood"
+	case t.Is(types.AnyRange):
+		return "int4range"
+	case t.Is(types.AnyMultirange):
+		return "int4multirange"
 	case t.IsPolymorphic() && strings.Contains(f.Name, "populate_record"):
 		return "sample"
 	case t.IsPolymorphic():

@@ -41,7 +41,9 @@ func signatureOf(f *function.Function) (signature, traits string) {
 		args = append(args, fmt.Sprint(t.OID))
 	}
 	if f.Kind != function.Aggregate && f.Kind != function.Window {
-		traits = fmt.Sprintf("%c%d", "isv"[f.Volatility], function.Bit(!f.SeesNulls))
+		// A multirange's constructor is strict in its array, but sees a NULL among the elements, and refuses it.
+		isStrict := !f.SeesNulls || (f.IsVariadic && f.Result.IsMultirange())
+		traits = fmt.Sprintf("%c%d", "isv"[f.Volatility], function.Bit(isStrict))
 	}
 	return fmt.Sprintf("%s(%s) %d", f.Name, strings.Join(args, " "), f.Result.OID), traits
 }

@@ -98,7 +98,8 @@ func ViaText(from, to *types.Type) *Function {
 // readsSettings reports whether PostgreSQL counts a type's text format as dependent on settings.
 func readsSettings(t *types.Type) bool {
 	switch t.Category {
-	case types.CategoryBoolean, types.CategoryString, types.CategoryUser, types.CategoryUnknown:
+	case types.CategoryBoolean, types.CategoryString, types.CategoryUser, types.CategoryUnknown,
+		types.CategoryNetwork, types.CategoryBitString, types.CategoryGeometric:
 		return false
 	case types.CategoryNumeric:
 		return !t.IsInteger() && t.Rep == types.RepInt
@@ -109,7 +110,7 @@ func readsSettings(t *types.Type) bool {
 
 func viaTextKernel(call *Call) Kernel {
 	convert, from := printAndRead(call), call.Args[0]
-	if !from.IsArray() && !from.IsRecord() {
+	if !from.IsArray() && !from.IsRecord() && from.Ranges == nil {
 		return convert
 	}
 	return func(args []*vector.Vector, out *vector.Vector) error {

@@ -15,10 +15,32 @@ type polymorphism struct {
 	element, compatible *types.Type
 	// vector is what anyarray stands for, if that is int2vector or oidvector and so not the array of element.
 	vector *types.Type
+	// ranges and compatibleRanges are what the range and multirange types of each family stand for.
+	ranges, compatibleRanges *types.RangeFamily
 }
 
 func isCompatibleFamily(t *types.Type) bool {
-	return t.Is(types.AnyCompatible) || t.Is(types.AnyCompatibleArray) || t.Is(types.AnyCompatibleNonArray)
+	return t.Is(types.AnyCompatible) || t.Is(types.AnyCompatibleArray) || t.Is(types.AnyCompatibleNonArray) ||
+		t.Is(types.AnyCompatibleRange) || t.Is(types.AnyCompatibleMultirange)
+}
+
+func standsForRange(t *types.Type) bool {
+	return t.Is(types.AnyRange) || t.Is(types.AnyCompatibleRange)
+}
+
+func standsForMultirange(t *types.Type) bool {
+	return t.Is(types.AnyMultirange) || t.Is(types.AnyCompatibleMultirange)
+}
+
+// rangesOf returns the field for the family of a declared range or multirange type, and nil for any other type.
+func (p *polymorphism) rangesOf(declared *types.Type) **types.RangeFamily {
+	switch {
+	case !standsForRange(declared) && !standsForMultirange(declared):
+		return nil
+	case isCompatibleFamily(declared):
+		return &p.compatibleRanges
+	}
+	return &p.ranges
 }
 
 func standsForArray(t *types.Type) bool {
@@ -41,6 +63,13 @@ func (r *Registry) inferPolymorphism(declared, args []*types.Type) (found polymo
 				return found, false
 			}
 		}
+		if ranges := found.rangesOf(t); ranges != nil && !isUnknown(arg) {
+			if arg.Ranges == nil || arg.IsRange() != standsForRange(t) ||
+				(*ranges != nil && !(*ranges).Range.Is(arg.Ranges.Range)) {
+				return found, false
+			}
+			*ranges, arg = arg.Ranges, arg.Ranges.Subtype
+		}
 		switch {
 		case isCompatibleFamily(t):
 			compatibles = append(compatibles, arg)
@@ -62,7 +91,8 @@ func (r *Registry) inferPolymorphism(declared, args []*types.Type) (found polymo
 	}
 	if len(compatibles) > 0 {
 		common, clash := r.CommonType(compatibles)
-		if clash >= 0 ||
+		// There are no casts between range types, so the others must come to the subtype.
+		if clash >= 0 || (found.compatibleRanges != nil && !common.Is(found.compatibleRanges.Subtype)) ||
 			slices.ContainsFunc(compatibles, func(t *types.Type) bool { return !r.CanCoerce(t, common, Implicit) }) {
 			return found, false
 		}
@@ -103,10 +133,17 @@ func (p polymorphism) concrete(declared *types.Type) (*types.Type, error) {
 	if isCompatibleFamily(declared) {
 		t = p.compatible
 	}
-	switch {
+	switch ranges := p.rangesOf(declared); {
 	case t == nil:
 		return nil, pgerr.New(pgerr.DatatypeMismatch,
 			"could not determine polymorphic type because input has type unknown")
+	case ranges != nil && *ranges == nil:
+		return nil, pgerr.New(pgerr.DatatypeMismatch,
+			"could not determine polymorphic type %s because input has type unknown", declared)
+	case standsForRange(declared):
+		return (*ranges).Range, nil
+	case standsForMultirange(declared):
+		return (*ranges).Multirange, nil
 	case declared.Is(types.AnyArray) && p.vector != nil:
 		return p.vector, nil
 	case declared.Is(types.AnyEnum):

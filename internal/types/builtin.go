@@ -35,14 +35,18 @@ func Builtins() []*Type {
 
 // The polymorphic types stand in signatures only. No value has one.
 var (
-	Any                   = pseudo(2276, "any", `"any"`)
-	AnyElement            = pseudo(2283, "anyelement", "anyelement")
-	AnyArray              = pseudo(2277, "anyarray", "anyarray")
-	AnyNonArray           = pseudo(2776, "anynonarray", "anynonarray")
-	AnyEnum               = pseudo(3500, "anyenum", "anyenum")
-	AnyCompatible         = pseudo(5077, "anycompatible", "anycompatible")
-	AnyCompatibleArray    = pseudo(5078, "anycompatiblearray", "anycompatiblearray")
-	AnyCompatibleNonArray = pseudo(5079, "anycompatiblenonarray", "anycompatiblenonarray")
+	Any                     = pseudo(2276, "any", `"any"`)
+	AnyElement              = pseudo(2283, "anyelement", "anyelement")
+	AnyArray                = pseudo(2277, "anyarray", "anyarray")
+	AnyNonArray             = pseudo(2776, "anynonarray", "anynonarray")
+	AnyEnum                 = pseudo(3500, "anyenum", "anyenum")
+	AnyRange                = pseudo(3831, "anyrange", "anyrange")
+	AnyMultirange           = pseudo(4537, "anymultirange", "anymultirange")
+	AnyCompatible           = pseudo(5077, "anycompatible", "anycompatible")
+	AnyCompatibleArray      = pseudo(5078, "anycompatiblearray", "anycompatiblearray")
+	AnyCompatibleNonArray   = pseudo(5079, "anycompatiblenonarray", "anycompatiblenonarray")
+	AnyCompatibleRange      = pseudo(5080, "anycompatiblerange", "anycompatiblerange")
+	AnyCompatibleMultirange = pseudo(4538, "anycompatiblemultirange", "anycompatiblemultirange")
 )
 
 func pseudo(oid OID, name, sqlName string) *Type {

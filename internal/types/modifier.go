@@ -6,7 +6,8 @@ func (t *Type) WithEncodedMod(mod int32) (*Type, error) {
 	const half = 16
 	sized := mod - lengthWordBytes
 	switch {
-	case mod < 0, sized < 0 && (t.Category == CategoryString || t.Is(Numeric)):
+	case mod < 0, sized < 0 && (t.Category == CategoryString || t.Is(Numeric)),
+		t.Category == CategoryBitString && (mod == 0 || mod > maxDeclaredBits):
 		return t.Base(), nil
 	case t.Category == CategoryString:
 		return t.Modified([]int32{sized})
@@ -38,6 +39,6 @@ func (t *Type) Contains(other *Type) bool {
 		otherPrecision, otherScale := other.NumericLimits()
 		return scale == otherScale && precision >= otherPrecision
 	}
-	isLimit := t.Is(Varchar) || t.Category == CategoryDateTime
+	isLimit := t.Is(Varchar) || t.Is(Varbit) || t.Category == CategoryDateTime
 	return isLimit && t.Mod >= other.Mod
 }

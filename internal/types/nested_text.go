@@ -5,13 +5,13 @@ import (
 	"math"
 )
 
-// A record or an array quotes the text of each of its parts, which doubles the quotes and backslashes in it.
+// A record, an array or a range quotes the text of each of its parts, which doubles the quotes and backslashes in it.
 // So the text of a value that is nested 30 deep has a gigabyte, however small the value is.
 
 // NestedTextBytes returns about how long the text of a value is, without building it, if nested quoting may take
 // that past a size. Otherwise it returns 0.
 func (t *Type) NestedTextBytes(v Value, env *Env, past int) int64 {
-	if t.Elem == nil && t.Fields == nil {
+	if t.Elem == nil && t.Fields == nil && t.Ranges == nil {
 		return 0
 	}
 	if depth := t.depth(); v.Null || depth < 2 || len(v.Bytes) < past>>depth {
@@ -20,10 +20,13 @@ func (t *Type) NestedTextBytes(v Value, env *Env, past int) int64 {
 	return (&textMeasurer{env: env}).container(t, v).bytes
 }
 
-// depth counts the levels of arrays and records.
+// depth counts the levels of arrays, records and ranges.
 func (t *Type) depth() (levels int) {
 	if t.IsArray() {
 		return 1 + t.Elem.depth()
+	}
+	if t.Ranges != nil {
+		return 1 + t.Ranges.Subtype.depth()
 	}
 	for _, field := range t.Fields {
 		levels = max(levels, 1+field.Type.depth())
@@ -44,6 +47,9 @@ func (m *textMeasurer) container(t *Type, v Value) textSize {
 	if t.IsArray() {
 		_, packed = CutDims(make([]Dim, 0, MaxArrayDims), v)
 	}
+	if t.Ranges != nil {
+		packed = packedBounds(v)
+	}
 	total := textSize{bytes: 1}
 	for i := 0; packed != ""; i++ {
 		var value Value
@@ -53,6 +59,8 @@ func (m *textMeasurer) container(t *Type, v Value) textSize {
 		case value.Null:
 		case t.IsArray():
 			part = m.part(t.Elem, value, arrayQuoting.apply)
+		case t.Ranges != nil:
+			part = m.part(t.Ranges.Subtype, value, rangeQuoting.apply)
 		default:
 			part = m.part(t.Fields[i].Type, value, recordQuoting.apply)
 		}
@@ -63,8 +71,16 @@ func (m *textMeasurer) container(t *Type, v Value) textSize {
 	return total
 }
 
+func packedBounds(v Value) string {
+	var packed []byte
+	for _, r := range DecodeRanges(nil, v.Bytes) {
+		packed = AppendPacked(AppendPacked(packed, r.Lower.Value), r.Upper.Value)
+	}
+	return AsText(packed)
+}
+
 func (m *textMeasurer) part(t *Type, v Value, quote func(text []byte, start int, always bool) []byte) textSize {
-	if t.IsArray() || t.IsRecord() {
+	if t.IsArray() || t.IsRecord() || t.Ranges != nil {
 		inner := m.container(t, v)
 		return textSize{bytes: inner.bytes + inner.escapes + 2, escapes: 2*inner.escapes + 2}
 	}

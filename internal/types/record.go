@@ -83,7 +83,7 @@ func (recordCodec) parseText(t *Type, text string, env *Env) (Value, error) {
 			}
 		}
 		var value Value
-		if value, rest = cutRecordField(rest); rest == "" {
+		if value, rest = cutQuotedPart(rest, ",)"); rest == "" {
 			return malformed("Unexpected end of input.")
 		}
 		if !value.Null {
@@ -103,13 +103,13 @@ func (recordCodec) parseText(t *Type, text string, env *Env) (Value, error) {
 	return TextValue(string(stored)), nil
 }
 
-// cutRecordField unquotes the text before the next comma or parenthesis. No text at all is NULL.
-func cutRecordField(text string) (field Value, rest string) {
+// cutQuotedPart unquotes a record's field or a range's bound, which one of some characters ends. No text at all is NULL.
+func cutQuotedPart(text, ends string) (part Value, rest string) {
 	var unquoted []byte
 	inQuotes := false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
-		case !inQuotes && (c == ',' || c == ')'):
+		case !inQuotes && strings.IndexByte(ends, c) >= 0:
 			return Value{Bytes: string(unquoted), Null: i == 0}, text[i:]
 		case (c == '\\' && i+1 < len(text)) || (inQuotes && strings.HasPrefix(text[i:], `""`)):
 			i++

@@ -20,7 +20,6 @@ var (
 
 	NodeTree = shownOnly(194, 0, "pg_node_tree", CategoryInternal)
 	ACLItem  = shownOnly(1033, 1034, "aclitem", CategoryUser)
-	_        = shownOnly(869, 1041, "inet", 'I')
 	_        = shownOnly(3220, 3221, "pg_lsn", CategoryUser)
 )
 

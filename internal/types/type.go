@@ -36,11 +36,15 @@ const (
 	CategoryComposite Category = 'C'
 	CategoryDateTime  Category = 'D'
 	CategoryEnum      Category = 'E'
+	CategoryGeometric Category = 'G'
+	CategoryNetwork   Category = 'I'
 	CategoryNumeric   Category = 'N'
 	CategoryPseudo    Category = 'P'
+	CategoryRange     Category = 'R'
 	CategoryString    Category = 'S'
 	CategoryTimespan  Category = 'T'
 	CategoryUser      Category = 'U'
+	CategoryBitString Category = 'V'
 	CategoryUnknown   Category = 'X'
 	CategoryInternal  Category = 'Z'
 )
@@ -71,6 +75,8 @@ type Type struct {
 	Fields []Field
 	// Domain is set for a domain.
 	Domain *Domain
+	// Ranges is set for a range or a multirange.
+	Ranges *RangeFamily
 	// Extension is the name of the extension that has the type, or "".
 	Extension string
 

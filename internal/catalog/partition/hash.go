@@ -42,6 +42,10 @@ func hashValue(t *types.Type, v types.Value) uint64 {
 		return hashInteger(days*datetime.Day + micros)
 	case t.IsArray():
 		return hashArray(t.Elem, v)
+	case t.Ranges != nil:
+		return hashRanges(t, v)
+	case t.Category == types.CategoryNetwork:
+		return hashAddress(v)
 	case t.Is(types.Bpchar):
 		return hashBytes([]byte(strings.TrimRight(v.Bytes, " ")))
 	case t.HasKey():

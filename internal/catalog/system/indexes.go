@@ -46,6 +46,12 @@ func IndexedAs(t *types.Type) *types.Type {
 		return types.Record
 	case t.Category == types.CategoryEnum:
 		return types.AnyEnum
+	case t.IsRange():
+		return types.AnyRange
+	case t.IsMultirange():
+		return types.AnyMultirange
+	case t.Is(types.CIDR):
+		return types.Inet
 	case t.Is(types.Varchar):
 		return types.Text
 	case t.IsObjectID():

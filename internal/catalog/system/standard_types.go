@@ -39,6 +39,8 @@ func measures(t *types.Type) row {
 			"character_maximum_length": when(hasMod, number(mod)),
 			"character_octet_length":   number(either(hasMod, mod*maxCharacterSize, maxValueBytes)),
 		}
+	case types.Bit.OID, types.Varbit.OID:
+		return row{"character_maximum_length": when(hasMod, number(t.Mod))}
 	case types.Date.OID:
 		return row{"datetime_precision": number(0)}
 	case types.Time.OID, types.TimeTZ.OID, types.Timestamp.OID, types.TimestampTZ.OID:

@@ -219,6 +219,8 @@ func (n Namer) formatType(id types.OID, mod types.Value) string {
 	case mod.Word < 0 && e.usable.Is(types.Bpchar):
 		// The bare word "character" would read back as character(1).
 		return e.name
+	case mod.Word < 0 && e.usable.Is(types.Bit):
+		return parser.QuoteIdentifier(e.name)
 	case mod.Word < 0 || e.traits["typmodout"].Word == 0:
 		return e.usable.SQLName
 	default:
@@ -227,7 +229,7 @@ func (n Namer) formatType(id types.OID, mod types.Value) string {
 }
 
 func typeCatalogs() map[string]producer {
-	return map[string]producer{"pg_type": typeRows, "pg_enum": enumRows, "pg_collation": fromFacts}
+	return map[string]producer{"pg_type": typeRows, "pg_enum": enumRows, "pg_collation": fromFacts, "pg_range": fromFacts}
 }
 
 func typeRows(in *Inspector, t *table) {

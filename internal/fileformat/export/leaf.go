@@ -56,6 +56,9 @@ func writeWith[T any](convert converter[T]) writeFunc {
 	}
 }
 
+// moneyPrecision is how many digits the largest amount has.
+const moneyPrecision = 19
+
 // newLeaf is the mapping of types. It uses only those that both Spark and DuckDB read.
 func newLeaf(n *node, column string, env *types.Env) *leaf {
 	l := &leaf{column: column, logical: schema.NoLogicalType{}, length: -1, values: vector.New(n.t), whyText: n.whyText}
@@ -75,6 +78,10 @@ func newLeaf(n *node, column string, env *types.Env) *leaf {
 		l.physical, l.write = parquet.Types.Double, writeWith(floats[float64])
 	case t.Is(types.Numeric) && n.whyText == "":
 		l.asDecimal(n.digits.limits(n.surveyed))
+	case t.Is(types.Money):
+		// The cents are the digits of the decimal as they stand.
+		l.asDecimal(moneyPrecision, types.MoneyScale)
+		l.write = writeWith(l.wideDecimals(0))
 	case t.Is(types.Date):
 		l.physical, l.logical, l.write = parquet.Types.Int32, schema.DateLogicalType{}, writeWith(l.dates)
 	case t.Is(types.Timestamp), t.Is(types.TimestampTZ):

@@ -86,6 +86,8 @@ func storesAs(declared, natural *types.Type) bool {
 	switch {
 	case natural.Is(types.Text), natural.Is(types.JSON), natural.Is(types.JSONB) && declared.IsArray():
 		return true
+	case declared.Is(types.Money):
+		return natural.Is(types.Numeric)
 	case natural.IsArray():
 		return declared.IsArray() && !declared.IsVector() && storesAs(declared.Elem, natural.Elem)
 	case natural.Is(types.Numeric) && declared.Is(types.Numeric) &&

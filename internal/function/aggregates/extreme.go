@@ -22,7 +22,7 @@ func registerExtremes(r *function.Registry) {
 		types.Int2, types.Int4, types.Int8, types.Oid, types.Float4,
 		types.Float8, types.Numeric, types.Text, types.Bpchar,
 		types.Date, types.Time, types.TimeTZ, types.Timestamp,
-		types.TimestampTZ, types.Interval, types.AnyArray, types.AnyEnum,
+		types.TimestampTZ, types.Interval, types.Money, types.Inet, types.AnyArray, types.AnyEnum,
 	} {
 		r.Aggregate("min", t, least.newExtreme, t)
 		r.Aggregate("max", t, greatest.newExtreme, t)

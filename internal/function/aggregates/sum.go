@@ -21,6 +21,7 @@ func registerSums(r *function.Registry) {
 	r.Aggregate("sum", types.Int8, sum, types.Int4)
 	r.Aggregate("sum", types.Numeric, sum, types.Int8)
 	r.Aggregate("sum", types.Numeric, sum, types.Numeric)
+	r.Aggregate("sum", types.Money, sum, types.Money)
 	for _, t := range exactTypes {
 		r.Aggregate("avg", types.Numeric, average, t)
 	}

@@ -31,8 +31,8 @@ func registerAliases(r *function.Registry) {
 
 func addAlias(r *function.Registry, name, meaning string, args []*types.Type) {
 	if meaning == "send" {
-		if send := r.Func(name, types.Bytea, function.PerRow(binaryFormat),
-			args...); args[0].Category == types.CategoryString {
+		send := r.Func(name, types.Bytea, function.PerRow(binaryFormat), args...)
+		if args[0].Category == types.CategoryString || args[0].IsPolymorphic() {
 			send.Stable()
 		}
 		return

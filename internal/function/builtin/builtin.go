@@ -8,13 +8,18 @@ import (
 	"qserver/internal/function/advisory"
 	"qserver/internal/function/aggregates"
 	"qserver/internal/function/array"
+	"qserver/internal/function/bitstring"
 	"qserver/internal/function/casts"
 	"qserver/internal/function/enum"
 	"qserver/internal/function/general"
 	"qserver/internal/function/json"
 	"qserver/internal/function/maths"
+	"qserver/internal/function/money"
+	"qserver/internal/function/network"
 	"qserver/internal/function/numformat"
 	"qserver/internal/function/pattern"
+	"qserver/internal/function/point"
+	"qserver/internal/function/ranges"
 	"qserver/internal/function/sequence"
 	"qserver/internal/function/session"
 	"qserver/internal/function/temporal"
@@ -44,6 +49,7 @@ func NewRegistry() *function.Registry {
 		session.Register,
 		sequence.Register, advisory.Register,
 		numformat.Register,
+		ranges.Register, network.Register, bitstring.Register, money.Register, point.Register,
 		// These build on the others.
 		casts.RegisterModifiers,
 		registerTraits,

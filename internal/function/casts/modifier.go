@@ -14,7 +14,7 @@ func RegisterModifiers(r *function.Registry) {
 			continue
 		}
 		args := []*types.Type{t, types.Int4}
-		if t.Category == types.CategoryString {
+		if t.Category == types.CategoryString || t.Category == types.CategoryBitString {
 			// The third argument says whether the cast is explicit.
 			args = append(args, types.Bool)
 		}

@@ -38,10 +38,10 @@ func registerDegrees(r *function.Registry) {
 		return arctangent2(y, x) / arctangentOne * 45
 	}), t, t)
 	r.Func("degrees", t, function.Map1(func(x float64) (float64, error) {
-		return x / radiansPerDegree, checkScaled(x/radiansPerDegree, x, 1)
+		return x / radiansPerDegree, function.CheckScaled(x/radiansPerDegree, x, 1)
 	}), t)
 	r.Func("radians", t, function.Map1(func(x float64) (float64, error) {
-		return x * radiansPerDegree, checkScaled(x*radiansPerDegree, x, 1)
+		return x * radiansPerDegree, function.CheckScaled(x*radiansPerDegree, x, 1)
 	}), t)
 	r.Func("pi", t, function.Batch(func(_ []*vector.Vector, out *vector.Vector) error {
 		out.SetConstant(types.FloatValue(math.Pi), out.Len())

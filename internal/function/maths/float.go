@@ -66,25 +66,12 @@ func (adder floatAdder[F]) add(args []*vector.Vector, out *vector.Vector) error 
 	return nil
 }
 
-// checkScaled fails if a product or quotient of ordinary numbers is zero or infinite.
-func checkScaled(result, a, b float64) error {
-	switch {
-	case a == 0, b == 0, isInf(a), isInf(b):
-		return nil
-	case isInf(result):
-		return types.ErrFloatOverflow
-	case result == 0:
-		return types.ErrFloatUnderflow
-	}
-	return nil
-}
-
 func multiplyFloats[F precision](args []*vector.Vector, out *vector.Vector) error {
 	left, right, results := lanes[float64](args, out)
 	for i, a := range left {
 		product := float64(F(a) * F(right[i]))
 		if product == 0 || isInf(product) {
-			if err := checkScaled(product, a, right[i]); err != nil {
+			if err := function.CheckScaled(product, a, right[i]); err != nil {
 				return err
 			}
 		}
@@ -100,7 +87,7 @@ func divideFloats[F precision](args []*vector.Vector, out *vector.Vector) error 
 			return decimal.ErrDivisionByZero
 		}
 		results[i] = float64(F(a) / F(right[i]))
-		if err := checkScaled(results[i], a, right[i]); err != nil {
+		if err := function.CheckScaled(results[i], a, right[i]); err != nil {
 			return err
 		}
 	}

@@ -111,7 +111,7 @@ func checkDefined(x, result float64) error {
 	return nil
 }
 
-func checkExponential(x, result float64) error { return checkScaled(result, x, math.E) }
+func checkExponential(x, result float64) error { return function.CheckScaled(result, x, math.E) }
 
 func checkLogarithm(x, _ float64) error {
 	switch {
@@ -141,7 +141,7 @@ func floatPowers(args []*vector.Vector, out *vector.Vector) error {
 		case base < 0 && math.Floor(exponent) != exponent:
 			return decimal.ErrComplexPower
 		default:
-			if err := checkScaled(results[i], base, exponent); err != nil {
+			if err := function.CheckScaled(results[i], base, exponent); err != nil {
 				return err
 			}
 		}

@@ -3,6 +3,7 @@
 package sqltext
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -141,7 +142,7 @@ func (p *Printer) constant(c *plan.Const) string {
 // quote writes a string as PostgreSQL does under standard_conforming_strings.
 func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
-// typeName avoids the bare word "character", which would read back as character(1).
+// typeName avoids the bare words "character" and "bit", which would read back with a length of 1.
 func (p *Printer) typeName(t *types.Type) string {
 	switch {
 	case p.TypeName != nil:
@@ -150,6 +151,8 @@ func (p *Printer) typeName(t *types.Type) string {
 		return "bpchar"
 	case t.Mod == types.NoMod && t.IsArray() && t.Elem.Is(types.Bpchar):
 		return "bpchar[]"
+	case t.Mod == types.NoMod && t.IsPlain() && cmp.Or(t.Elem, t).Is(types.Bit):
+		return strings.Replace(t.Format(), "bit", `"bit"`, 1)
 	}
 	return t.Format()
 }
@@ -163,7 +166,7 @@ func (p *Printer) call(c *plan.Call) string {
 		return "(" + p.Expr(c.Args[0]) + ")::" + p.typeName(c.DataType)
 	case f == construct.Array:
 		return p.arrayOf(c)
-	case f == construct.Subscript || f == construct.Slice:
+	case f == construct.Subscript, f == construct.Slice, f == construct.Coordinate:
 		return p.subscript(c)
 	case f == construct.Field:
 		return "(" + p.Expr(c.Args[0]) + ")." +
@@ -214,7 +217,7 @@ func (p *Printer) subscript(c *plan.Call) string {
 	if _, bare := c.Args[0].(*plan.Column); !bare {
 		text = "(" + text + ")"
 	}
-	if c.Function == construct.Subscript {
+	if c.Function != construct.Slice {
 		return text + "[" + p.join(c.Args[1:], "][") + "]"
 	}
 	for bounds := range slices.Chunk(c.Args[1:], 2) {

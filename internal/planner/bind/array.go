@@ -97,7 +97,7 @@ func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Ex
 		}, err
 	case t.Is(types.Name):
 		return nil, pgerr.Unsupported("slicing a name").At(array.At)
-	case !t.IsArray():
+	case !t.IsArray() && !t.Is(types.Point):
 		return nil, pgerr.New(pgerr.DatatypeMismatch,
 			"cannot subscript type %s because it does not support subscripting", t).At(array.At)
 	case len(steps) > types.MaxArrayDims:
@@ -105,7 +105,12 @@ func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Ex
 	}
 	call := &plan.Call{Function: construct.Subscript, Args: []plan.Expr{array.Expr}, DataType: t.Elem}
 	isSlice := slices.ContainsFunc(steps, func(step *pg.Node) bool { return step.GetAIndices().IsSlice })
-	if isSlice {
+	switch {
+	case t.Is(types.Point) && isSlice:
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "slices of fixed-length arrays not implemented")
+	case t.Is(types.Point):
+		call.Function, call.DataType = construct.Coordinate, types.Float8
+	case isSlice:
 		call.Function, call.DataType = construct.Slice, coerce.BeneathDomains(t)
 		if t.IsVector() {
 			call.DataType = types.ArrayOf(t.Elem)

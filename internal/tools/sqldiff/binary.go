@@ -74,14 +74,22 @@ var decoders = map[uint32]decoder{
 	pgtype.TimestampOID:   func(p *payload) string { return timestampText(p.int64(), "") },
 	pgtype.TimestamptzOID: func(p *payload) string { return timestampText(p.int64(), "+00") },
 	pgtype.IntervalOID:    decodeInterval,
+	pgtype.InetOID:        inetDecoder(false),
+	pgtype.CIDROID:        inetDecoder(true),
+	pgtype.MacaddrOID:     macDecoder(6),
+	pgtype.Macaddr8OID:    macDecoder(8),
+	pgtype.BitOID:         decodeBits,
+	pgtype.VarbitOID:      decodeBits,
+	pgtype.PointOID:       decodePoint,
+	moneyOID:              decodeMoney,
 }
 
 // decoderFor returns nil for a type that has to be fetched as text: one with no
 // decoder, or one whose text depends on a setting that has been changed.
 func (c *Conn) decoderFor(oid uint32) decoder {
 	if known, ok := c.types.TypeForOID(oid); ok {
-		if array, ok := known.Codec.(*pgtype.ArrayCodec); ok {
-			return arrayDecoder(array.ElementType.OID, c.decoderFor(array.ElementType.OID))
+		if decode := c.containerDecoder(known.Codec); decode != nil {
+			return decode
 		}
 	}
 	isoDates := strings.HasPrefix(c.wire.ParameterStatus("DateStyle"), "ISO")

@@ -15,7 +15,10 @@ record pg_type "
   select oid, typname, typlen, typbyval, typtype, typcategory, typispreferred, typsubscript::oid, typelem, typarray,
     typinput::oid, typoutput::oid, typreceive::oid, typsend::oid, typmodin::oid, typmodout::oid, typanalyze::oid,
     typalign, typstorage, typcollation
-  from pg_type where oid < 10000 and typtype in ('b', 'p') order by 1"
+  from pg_type where oid < 10000 and typtype in ('b', 'p', 'r', 'm') order by 1"
+record pg_range "
+  select rngtypid, rngsubtype, rngmultitypid, rngcollation, rngsubopc, rngcanonical::oid, rngsubdiff::oid
+  from pg_range where rngtypid < 16384 order by 1"
 record pg_proc "select oid, proname, proargtypes, prorettype from pg_proc where pronamespace = 11 and oid < 16384 order by 1"
 record pg_operator "
   select oid, oprname, oprleft, oprright, oprcom, oprnegate, oprcode::oid, oprrest::oid, oprjoin::oid

@@ -103,7 +103,11 @@ func (c Coercer) Convert(value Operand, to *types.Type, coercion function.Coerci
 	if cast == nil {
 		return nil, CannotCast(from, to).At(value.At)
 	}
-	return &plan.Call{Function: cast, Args: []plan.Expr{value.Expr}, DataType: to.Base()}, nil
+	// An integer gives as many of its last bits as the modifier asks for, so that cannot be applied afterwards.
+	if !from.IsInteger() || !to.Is(types.Bit) {
+		to = to.Base()
+	}
+	return &plan.Call{Function: cast, Args: []plan.Expr{value.Expr}, DataType: to.Plain()}, nil
 }
 
 func (c Coercer) resolveUnknown(value Operand, to *types.Type) (plan.Expr, error) {

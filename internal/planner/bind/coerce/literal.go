@@ -5,7 +5,6 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
-	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/tree"
@@ -24,7 +23,8 @@ func (c Coercer) Literal(literal *pg.A_Const) (plan.Expr, error) {
 	case *pg.A_Const_Sval:
 		return build.UnknownConst(value.Sval.Sval), nil
 	case *pg.A_Const_Bsval:
-		return nil, pgerr.Unsupported("the bit string type").At(literal.Location)
+		bits, err := types.Bit.ParseText(value.Bsval.Bsval, c.Context.Env)
+		return &plan.Const{Value: bits, DataType: types.Bit}, tree.Located(err, literal.Location)
 	}
 	return plan.NullConst(types.Unknown), nil
 }

@@ -92,8 +92,11 @@ func (b *binder) assignedElements(array coerce.Operand, steps []*pg.Node, s *bin
 		return part{}, coerce.CannotCast(types.ArrayOf(t.Elem), t).At(array.At)
 	}
 	elements := part{read: read.(*plan.Call), write: construct.AssignSlice}
-	if elements.read.Function == construct.Subscript {
+	switch elements.read.Function {
+	case construct.Subscript:
 		elements.write = construct.AssignElement
+	case construct.Coordinate:
+		elements.write = construct.AssignCoordinate
 	}
 	return elements, nil
 }

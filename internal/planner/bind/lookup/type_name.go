@@ -48,10 +48,8 @@ func DuplicateColumn(name string) *pgerr.Error {
 
 // absentTypes are PostgreSQL's types that qserver lacks, which must not pass for misspellings.
 var absentTypes = []string{
-	"bit", "varbit", "money", "xml", "tsvector", "tsquery", "pg_snapshot", "txid_snapshot", "cstring",
-	"point", "line", "lseg", "box", "path", "polygon", "circle", "cidr", "macaddr", "macaddr8",
-	"int4range", "int8range", "numrange", "tsrange", "tstzrange", "daterange",
-	"int4multirange", "int8multirange", "nummultirange", "tsmultirange", "tstzmultirange", "datemultirange",
+	"xml", "tsvector", "tsquery", "pg_snapshot", "txid_snapshot", "cstring",
+	"line", "lseg", "box", "path", "polygon", "circle",
 	"tid", "xid8", "cid", "regoper", "regoperator", "regconfig", "regdictionary", "regcollation",
 }
 
