@@ -8,12 +8,14 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"go.uber.org/zap"
 	"golang.org/x/term"
 
 	"qserver/internal/engine"
 	"qserver/internal/fileformat"
 	"qserver/internal/pgerr"
 	"qserver/internal/tools/console"
+	"qserver/internal/tools/follow"
 )
 
 func newQueryCommand() *cobra.Command {
@@ -44,7 +46,7 @@ own, and the first that fails ends the command with the status 1.`,
 			}
 			options.Engine = engine.Config{
 				DataDir: dataDir, MemoryLimit: limitMemory(memoryLimit),
-				Files: fileformat.Anywhere(), Version: currentVersion(),
+				Files: fileformat.Anywhere(), Version: currentVersion(), Replicator: follow.New(zap.NewNop()),
 			}
 			// A reader that has seen enough, as head has, must not kill the process before the folder is closed.
 			signal.Ignore(syscall.SIGPIPE)

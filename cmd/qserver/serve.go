@@ -22,6 +22,7 @@ import (
 	"qserver/internal/pgwire"
 	"qserver/internal/terminal"
 	"qserver/internal/tools/demo"
+	"qserver/internal/tools/follow"
 	"qserver/internal/tools/monitor"
 )
 
@@ -110,7 +111,7 @@ func serve(ctx context.Context, options serveOptions, out io.Writer) (err error)
 		MemoryLimit: limitMemory(options.memoryLimit), Observer: metrics,
 		Files: options.files(), Facts: options.facts(listener.Addr().(*net.TCPAddr)),
 		Version: currentVersion(), Logger: logger,
-		Interrupt: ctx,
+		Interrupt: ctx, Replicator: follow.New(logger),
 	})
 	if err != nil {
 		return fmt.Errorf("opening %s: %w", options.dataDir, err)

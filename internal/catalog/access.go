@@ -92,6 +92,8 @@ func ClassOf(object Object) privilege.Class {
 		return privilege.Extension
 	case *Enum, *Domain, *ExtensionType:
 		return privilege.Type
+	case *Subscription:
+		return privilege.Subscription
 	case *Function:
 		return privilege.Function
 	case *Sequence:

@@ -26,6 +26,9 @@ func (e *Engine) StartBackground() {
 	var ctx context.Context
 	ctx, e.background.stop = context.WithCancel(context.Background())
 	e.background.running.Go(func() { e.jobs.Serve(ctx) })
+	if e.replicator != nil {
+		e.background.running.Go(func() { e.replicator.Serve(ctx, e) })
+	}
 }
 
 func (b *background) end() {

@@ -58,6 +58,8 @@ type Config struct {
 	Logger *zap.Logger
 	// Observer may be nil.
 	Observer Observer
+	// Replicator may be nil. No subscription can then connect.
+	Replicator Replicator
 }
 
 // Engine is an open data folder. Its methods may be called concurrently.
@@ -81,6 +83,7 @@ type Engine struct {
 
 	jobs       jobs.Scheduler
 	background background
+	replicator Replicator
 
 	lastSessionID atomic.Int32
 	// started is a timestamptz.
@@ -92,7 +95,7 @@ func Open(config Config) (_ *Engine, err error) {
 	e := &Engine{
 		budget: memory.NewBudget(config.MemoryLimit), files: config.Files, sessions: newOpenSessions(),
 		memoryLimit: config.MemoryLimit, observer: config.Observer, started: now(),
-		log: cmp.Or(config.Logger, zap.NewNop()),
+		log: cmp.Or(config.Logger, zap.NewNop()), replicator: config.Replicator,
 	}
 	e.loginSecret = sync.OnceValue(e.loadLoginSecret)
 	if config.Password != "" {

@@ -111,6 +111,10 @@ func (g *collector) addObject(object catalog.Object) {
 			g.addText(self, term.Expression)
 			g.add(self, Normal, term.ClassExtension)
 		}
+	case *catalog.SubscribedTable, *catalog.Progress:
+		for _, id := range object.Dependencies() {
+			g.add(self, Auto, id)
+		}
 	case *catalog.Comment:
 		g.addEdge(Edge{self, commented(o.Subject), Auto})
 	case *catalog.Sequence:

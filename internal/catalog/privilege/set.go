@@ -68,6 +68,8 @@ const (
 	Sequence Class = 's'
 	Function Class = 'f'
 	Type     Class = 'T'
+	// Subscription has an owner, and no privileges.
+	Subscription Class = 'B'
 	// Extension has an owner, and no privileges.
 	Extension Class = 'E'
 )
@@ -82,6 +84,8 @@ var classes = map[Class]struct {
 	Sequence: {"sequence", Usage | Select | Update, 0},
 	Function: {"function", Execute, Execute},
 	Type:     {"type", Usage, Usage},
+
+	Subscription: {"subscription", 0, 0},
 
 	Extension: {noun: "extension"},
 }

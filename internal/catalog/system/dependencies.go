@@ -31,6 +31,8 @@ func (n Namer) addressOf(id types.OID) address {
 	switch object := n.object(id).(type) {
 	case *catalog.Schema:
 		return address{namespaceCatalog, id, 0}
+	case *catalog.Subscription:
+		return address{subscriptionCatalog, id, 0}
 	case *catalog.Relation:
 		return address{either(object.Kind == catalog.CompositeType, typeCatalog, classCatalog), id, 0}
 	case *catalog.Extension:
@@ -93,6 +95,7 @@ func dependencyRows(in *Inspector, t *table) {
 		self := in.addressOf(object.Identity().ID)
 		switch o := object.(type) {
 		case *catalog.Comment, *catalog.Role, *catalog.Database, *catalog.Access, *catalog.DefaultAccess:
+		case *catalog.SubscribedTable, *catalog.Progress:
 		case *catalog.Relation:
 			d.addRelation(self, o)
 		case *catalog.Index:

@@ -61,7 +61,7 @@ type builtinRelation struct {
 
 var builtinRelations = sync.OnceValue(func() map[types.OID]builtinRelation {
 	relations := map[types.OID]builtinRelation{}
-	for _, own := range []builtinRelation{footprintView(), jobsView()} {
+	for _, own := range []builtinRelation{footprintView(), jobsView(), subscriptionsView()} {
 		relations[own.ID] = own
 	}
 	_, lines := readFacts("relations")

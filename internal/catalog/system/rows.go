@@ -98,7 +98,7 @@ func producerOf(name string) producer {
 	return catalog.Derived(Objects(), producersKey{}, func() map[string]producer {
 		all := relationCatalogs()
 		for _, group := range []map[string]producer{
-			extensionCatalogs(),
+			extensionCatalogs(), subscriptionCatalogs(),
 			typeCatalogs(), routineCatalogs(), serverCatalogs(), roleCatalogs(), summaryViews(), standardViews(),
 		} {
 			maps.Copy(all, group)

@@ -64,7 +64,11 @@ func (s *scan) Advance() (morsels int, err error) {
 		return 0, nil
 	}
 	s.isStarted = true
-	s.rows, err = s.options.Session.(Host).Inspector().rows(s.relation, s.options.Predicates)
+	in := s.options.Session.(Host).Inspector()
+	if err := in.checkSecretColumns(s.relation, s.options.Columns); err != nil {
+		return 0, err
+	}
+	s.rows, err = in.rows(s.relation, s.options.Predicates)
 	return min(len(s.rows), 1), err
 }
 

@@ -63,7 +63,7 @@ func Functions() *function.Registry {
 	registry.once.Do(func() {
 		registry.functions = builtin.NewRegistry()
 		for _, register := range []func(*function.Registry){
-			registerDefinitions, registerInquiries, registerPrivileges, registerServer,
+			registerDefinitions, registerInquiries, registerPrivileges, registerServer, registerSubscriptions,
 		} {
 			register(registry.functions)
 		}

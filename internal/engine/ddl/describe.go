@@ -24,6 +24,8 @@ func (d describer) part(p depend.Part) string {
 	switch o := object.(type) {
 	case *catalog.Schema:
 		return "schema " + o.Name
+	case *catalog.Subscription:
+		return "subscription " + o.Name
 	case *catalog.Database:
 		return "database " + o.Name
 	case *catalog.Extension:

@@ -10,6 +10,7 @@ import (
 	"qserver/internal/catalog/depend"
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/ddl/extension"
+	"qserver/internal/engine/ddl/subscription"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
 )
@@ -31,6 +32,8 @@ var dropKinds = map[pg.ObjectType]finder{
 	pg.ObjectType_OBJECT_SCHEMA:   findSchema,
 
 	pg.ObjectType_OBJECT_EXTENSION: findWith(extension.Find),
+
+	pg.ObjectType_OBJECT_SUBSCRIPTION: findWith(subscription.Find),
 }
 
 func (c *Context) drop(drop *pg.DropStmt) error {

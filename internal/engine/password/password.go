@@ -88,9 +88,10 @@ func Credentials(verifier string) (_ scram.StoredCredentials, ok bool) {
 }
 
 // This needs no parse, so it also finds the password of a statement that is malformed or cut short.
-var passwordClause = regexp.MustCompile(`(?is)(?:role|user|group)\b.*?password\b`)
+var passwordClause = regexp.MustCompile(`(?is)(?:role|user|group)\b.*?password\b|subscription\b.*?connection\b`)
 
-// Redact returns SQL without all that follows the word PASSWORD, if that may be about a role.
+// Redact returns SQL without all that follows the word PASSWORD, if that may be about a role, or the
+// CONNECTION of a subscription.
 func Redact(sql string) string {
 	if found := passwordClause.FindStringIndex(sql); found != nil && found[1] < len(sql) {
 		return sql[:found[1]] + " <redacted>"

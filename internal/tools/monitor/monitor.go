@@ -73,7 +73,7 @@ func (m *Monitor) Handler(database *engine.Engine) http.Handler {
 	}
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
-		m.durations, m.errors, m.jobRuns, m.jobFailures, collectors.NewGoCollector(),
+		m.durations, m.errors, subscriptions{database}, m.jobRuns, m.jobFailures, collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		gauge("connections", "Clients that are logged in.", func(l engine.Load) int64 { return l.Sessions }),
 		gauge("lock_waiters", "Transactions that wait for a table or a row.", func(l engine.Load) int64 {

@@ -156,6 +156,14 @@ func (c *Context) dropDatabase(drop *pg.DropdbStmt) error {
 	case database.ID == catalog.DefaultDatabase:
 		return pgerr.Unsupported(`dropping database "%s"`, database.Name)
 	}
+	if count := len(c.Store.CatalogOf(database.ID).Subscriptions()); count > 0 {
+		inUse := pgerr.New(pgerr.ObjectInUse,
+			`database "%s" is being used by logical replication subscription`, database.Name)
+		if count == 1 {
+			return inUse.WithDetail("There is 1 subscription.")
+		}
+		return inUse.WithDetail("There are %d subscriptions.", count)
+	}
 	if err := c.Editor.Erase(database.ID); err != nil {
 		return err
 	}

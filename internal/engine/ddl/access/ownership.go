@@ -69,6 +69,9 @@ func (c *Context) changeOwner(object catalog.Object, owner *catalog.Role) (err e
 		return err
 	}
 	switch schema := c.Names.Catalog.SchemaByID(object.Identity().Name.Parent); {
+	case catalog.ClassOf(object) == privilege.Subscription && !owner.Superuser:
+		err = denied(`permission denied to change owner of subscription "%s"`, object.Identity().Name.Text).
+			WithHint("The owner of a subscription must be a superuser.")
 	case c.rights().Superuser:
 	case schema != nil:
 		err = c.MayCreateIn(c.Names.Catalog.RightsOf(owner.ID), schema)
@@ -151,7 +154,9 @@ func (c *Context) dropOwned(drop *pg.DropOwnedStmt) error {
 	for object := range catalog.All[catalog.Object](c.Names.Catalog) {
 		switch record := object.(type) {
 		case *catalog.Access:
-			if isOwned := slices.Contains(former, record.Owner); isOwned && !catalog.IsShared(record) {
+			// A subscription stays, as a database does: only DROP SUBSCRIPTION drops its slot.
+			stays := catalog.IsShared(record) || record.Class == privilege.Subscription
+			if isOwned := slices.Contains(former, record.Owner); isOwned && !stays {
 				targets = append(targets, depend.Part{Object: record.Object})
 			} else if !isOwned && slices.ContainsFunc(record.Grants, isTheirs) {
 				// This takes back only what the current role could, so another grantor's grants stay.
