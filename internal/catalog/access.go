@@ -113,8 +113,12 @@ func ClassOf(object Object) privilege.Class {
 	return 0
 }
 
-// AccessTo returns a copy of an object's owner and grants. An index has its table's owner.
+// AccessTo returns a copy of an object's owner and grants. An index has its table's owner, and the parts of a roll-up
+// share the roll-up's record.
 func (c *Catalog) AccessTo(object Object) Access {
+	if part, ok := object.(*Relation); ok && part.PartOf != 0 && c.Object(part.PartOf) != nil {
+		object = c.Object(part.PartOf)
+	}
 	id := object.Identity().ID
 	if stored, ok := c.Named(Name{Space: AccessNames, Parent: id}).(*Access); ok {
 		return *stored

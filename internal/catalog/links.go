@@ -40,6 +40,9 @@ const (
 	toDefaulted
 	// toScheduled leads from SystemSchema to each relation that has a background job.
 	toScheduled
+	// toRollup leads from a table to the roll-ups over it, and toFrozen from a roll-up to its FrozenBuckets.
+	toRollup
+	toFrozen
 
 	// The other kinds have a name. toShortNamed leads from a table and a Bound's Name to the partition.
 	toShortNamed
@@ -187,7 +190,8 @@ func (l *linkList) addRelation(r *Relation) {
 			l.add(toDeclaringReferrer, key.Table, "")
 		}
 	}
-	if r.Retention != "" {
+	l.addRollup(r)
+	if r.Retention != "" || r.Rollup != nil {
 		l.add(toScheduled, SystemSchema, "")
 	}
 	if r.Bound == nil {

@@ -44,7 +44,7 @@ func (c *Catalog) IsInternal(object Object) bool {
 	case *Schema:
 		return o.Internal
 	case *Relation:
-		return c.Parent(o) != nil && c.Parent(o).IsHypertable()
+		return o.Kind == Internal || c.Parent(o) != nil && c.Parent(o).IsHypertable()
 	case *Index:
 		return c.IsInternal(c.Object(o.Table))
 	}

@@ -24,11 +24,14 @@ const (
 	IndexRelation    RelationKind = 'i'
 	// DomainRelation is in no catalog either; see Domain.AsTable.
 	DomainRelation RelationKind = 'd'
+	// Internal stores rows for the relation that it is PartOf. It is in no schema, and no statement can name it.
+	Internal RelationKind = 'x'
 )
 
 var relationNouns = map[RelationKind]string{
 	Table: "table", PartitionedTable: "table", View: "view", MaterializedView: "materialized view",
 	CompositeType: "composite type", SequenceRelation: "sequence", IndexRelation: "index", DomainRelation: "domain",
+	Internal: "internal table",
 }
 
 // String returns the noun that messages use.
@@ -120,6 +123,10 @@ type Relation struct {
 	Query *StoredSQL `json:"query,omitempty"`
 	// Unpopulated marks a materialized view that was last filled WITH NO DATA.
 	Unpopulated bool `json:"unpopulated,omitempty"`
+	// Rollup is set for a materialized view WITH (continuous).
+	Rollup *Rollup `json:"rollup,omitempty"`
+	// PartOf is the roll-up that an Internal relation, or a table of frozen buckets, serves and is dropped with.
+	PartOf types.OID `json:"partOf,omitempty"`
 	// OnCommit is for temporary tables, which are never stored.
 	OnCommit CommitAction `json:"-"`
 	// CheckOption is empty unless rows written through a view must stay in it.
@@ -151,12 +158,15 @@ const (
 
 // Identity implements Object.
 func (r *Relation) Identity() Identity {
+	if r.Kind == Internal {
+		return Identity{ID: r.ID, Name: Name{Space: RelationNames, Parent: r.PartOf, Text: r.Name}}
+	}
 	return Identity{ID: r.ID, Name: Name{Space: RelationNames, Parent: r.Schema, Text: r.Name}}
 }
 
 // Dependencies implements Object.
 func (r *Relation) Dependencies() []types.OID {
-	ids := r.Query.AppendDependencies([]types.OID{r.Schema})
+	ids := r.Query.AppendDependencies([]types.OID{r.Schema, r.PartOf})
 	for _, column := range r.Columns {
 		ids = column.Generated.AppendDependencies(column.Default.AppendDependencies(ids))
 		if id := Definer(column.Type); id != 0 {
@@ -170,7 +180,7 @@ func (r *Relation) Dependencies() []types.OID {
 		ids = append(ids, key.Table)
 	}
 	ids = r.appendPartitionDependencies(ids)
-	return slices.DeleteFunc(ids, func(id types.OID) bool { return id == r.ID })
+	return slices.DeleteFunc(ids, func(id types.OID) bool { return id == r.ID || id == 0 })
 }
 
 // Clone returns a copy whose fields, columns and constraints may be changed.

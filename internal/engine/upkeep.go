@@ -104,7 +104,7 @@ func (s *Session) upkeptTables(u upkeep, listed []*pg.Node) ([]*catalog.Relation
 	scope := s.runner.Scope(s.tx.storage.Catalog())
 	storesNothing := func(relation *catalog.Relation) bool {
 		return relation.Kind != catalog.Table && relation.Kind != catalog.PartitionedTable &&
-			relation.Kind != catalog.MaterializedView
+			relation.Kind != catalog.MaterializedView && relation.Kind != catalog.Internal
 	}
 	if len(listed) == 0 {
 		return slices.DeleteFunc(slices.Collect(catalog.All[*catalog.Relation](scope.Catalog)), storesNothing), nil

@@ -159,6 +159,8 @@ func (f *fixture) bind(t testing.TB, sql string) *plan.Statement {
 
 func (*fixture) IsClustered(types.OID) bool { return false }
 
+func (*fixture) RollupParts(*catalog.Relation) (rows, frozen *catalog.Relation) { return nil, nil }
+
 func (*fixture) Subpartitioned(types.OID) []*catalog.Relation { return nil }
 
 func (*fixture) Partition(table *catalog.Relation, name parser.PartitionName) (*catalog.Relation, error) {

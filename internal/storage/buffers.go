@@ -32,6 +32,8 @@ type buffers struct {
 	hasOverflowed bool
 	// filled counts all the bytes that were ever added to a buffer.
 	filled int
+	// logs has what is to be added to the log of each roll-up.
+	logs map[types.OID]*pendingEntries
 	// packer has the small files that are not yet on the disk. They are by the time that settle returns.
 	packer *disk.Packer
 }
@@ -368,6 +370,7 @@ func (tx *Transaction) flushTable(id types.OID) {
 
 // settle is flushTable for every table.
 func (tx *Transaction) settle() {
+	tx.bufferLogs()
 	tx.leaveBufferPool()
 	if len(tx.buffers.tables) == 0 && tx.buffers.packer == nil {
 		return

@@ -36,7 +36,11 @@ func (s *Statement) Put(ctx context.Context, object catalog.Object) error {
 	if err := s.requireVisiblyFree(identity); err != nil {
 		return err
 	}
-	s.changeObject(objectChange{id: identity.ID, object: object})
+	change := objectChange{id: identity.ID, object: object}
+	if err := s.logObjectChange(ctx, change); err != nil {
+		return err
+	}
+	s.changeObject(change)
 	return nil
 }
 
@@ -45,6 +49,9 @@ func (s *Statement) Drop(ctx context.Context, id types.OID) error {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
 	if err := s.lockForChange(ctx, id); err != nil {
+		return err
+	}
+	if err := s.logObjectChange(ctx, objectChange{id: id}); err != nil {
 		return err
 	}
 	for _, record := range s.tx.catalogOver(s.tx.committed()).AccessRecords(id) {

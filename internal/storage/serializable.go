@@ -62,7 +62,8 @@ func (s *Statement) NoteLookup(
 func (s *Statement) NoteRead(relation *catalog.Relation) { s.noteRead(relation, func(*table.Reads) {}) }
 
 func (s *Statement) noteRead(relation *catalog.Relation, add func(*table.Reads)) {
-	if s.snapshot.isolation == Serializable {
+	// What a roll-up stores changes with no change to its answer: see RollupChanges.
+	if s.snapshot.isolation == Serializable && relation.Rollup == nil && relation.Kind != catalog.Internal {
 		s.tx.read.add(relation, add)
 	}
 }

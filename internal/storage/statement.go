@@ -39,6 +39,8 @@ type Statement struct {
 	merged segment.MergedFilter
 	// lostName says that Put has failed for a name that another transaction took after the statement began.
 	lostName bool
+	// turns are the roll-ups for which TakeTurn has been called.
+	turns []types.OID
 	// earlierWaits counts the transaction's waits for locks before the statement.
 	earlierWaits int
 }

@@ -16,4 +16,5 @@ type (
 	Probes      = table.Probes
 	Bound       = table.Bound
 	BlockCounts = table.BlockCounts
+	Extent      = table.Extent
 )

@@ -26,6 +26,7 @@ func (s *Statement) Append(ctx context.Context, relation *catalog.Relation, rows
 		return misfit(relation)
 	}
 	s.wrote = true
+	s.logFrozenChange(relation)
 	s.tx.bufferRows(relation, rows)
 	return s.tx.writes.failure
 }
@@ -58,6 +59,9 @@ func (s *Statement) Update(
 		return misfit(relation)
 	}
 	s.wrote = true
+	if err := s.logRowsOf(relation, ids, columns, values); err != nil {
+		return err
+	}
 	s.tx.bufferUpdates(relation, ids, columns, values)
 	return s.tx.writes.failure
 }
@@ -70,6 +74,9 @@ func (s *Statement) Delete(ctx context.Context, relation *catalog.Relation, ids 
 		return err
 	}
 	s.wrote = true
+	if err := s.logRowsOf(relation, ids, nil, nil); err != nil {
+		return err
+	}
 	w := s.tx.writes.tables.get(relation.ID)
 	w.layer = w.layer.Merge(table.Deleting(bitmapOf(ids)))
 	s.tx.writes.tables.set(relation.ID, w)
@@ -141,6 +148,7 @@ func (s *Statement) Overwrite(ctx context.Context, relation *catalog.Relation) e
 	if err := s.requireUnchanged(relation); err != nil {
 		return err
 	}
+	s.logWhole(relation, relation.ID)
 	s.replace(relation, table.Layer{})
 	return nil
 }
@@ -156,6 +164,7 @@ func (s *Statement) Truncate(ctx context.Context, relation *catalog.Relation) er
 	if err := s.lockForChange(ctx, relation.ID); err != nil {
 		return err
 	}
+	s.logWhole(relation, relation.ID)
 	s.replace(relation, table.Layer{})
 	return nil
 }

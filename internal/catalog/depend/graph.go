@@ -200,6 +200,11 @@ func (g *collector) addText(dependent Part, text *catalog.StoredSQL) {
 }
 
 func (g *collector) addRelation(r *catalog.Relation) {
+	if r.PartOf != 0 {
+		// It needs nothing that its roll-up does not.
+		g.add(Whole(r), Auto, r.PartOf)
+		return
+	}
 	g.add(Whole(r), Normal, r.Schema)
 	g.addText(Whole(r), r.Query)
 	if r.Partitioning != nil {

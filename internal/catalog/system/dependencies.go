@@ -130,6 +130,7 @@ func dependencyRows(in *Inspector, t *table) {
 func (d dependencies) addRelation(self address, r *catalog.Relation) {
 	d.add(self, d.addressOf(r.Schema), normalDependency)
 	d.add(self, relationAddress(parentOf(r), 0), autoDependency)
+	d.add(self, relationAddress(r.PartOf, 0), autoDependency)
 	if rowType := (address{typeCatalog, r.ID, 0}); rowType == self {
 		d.add(relationAddress(r.ID, 0), rowType, internalDependency)
 	} else {

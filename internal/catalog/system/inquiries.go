@@ -71,7 +71,9 @@ func registerVisibility(r *function.Registry) {
 	for name, ask := range map[string]inquiry{
 		"pg_table_is_visible": func(in *Inspector, id types.OID) types.Value {
 			relation := in.relation(id)
-			return when(relation != nil, flag(relation != nil && in.isVisible(relation.Identity().Name)))
+			// Tools list the tables that are visible. Only pg_dump needs to see those of frozen buckets.
+			return when(relation != nil,
+				flag(relation != nil && relation.PartOf == 0 && in.isVisible(relation.Identity().Name)))
 		},
 		"pg_type_is_visible": func(in *Inspector, id types.OID) types.Value {
 			e := in.typeByID(id)

@@ -99,7 +99,7 @@ func classRows(in *Inspector, t *table) {
 			"relhastriggers": flag(in.hasTriggers(r)),
 			"relhassubclass": flag(in.isPartitioned(r.ID) && in.Catalog.HasPartitions(r.ID)), "relispopulated": flag(!r.Unpopulated),
 			"relreplident": number(either(isStored(r) || isTable(r), 'd', 'n')), "relispartition": flag(r.Bound != nil),
-			"reloptions": array(options(r), text), "relpartbound": when(r.Bound != nil, tree(boundTree, r.ID, 0)),
+			"reloptions": array(in.options(r), text), "relpartbound": when(r.Bound != nil, tree(boundTree, r.ID, 0)),
 		}
 		if index, ok := in.object(r.ID).(*catalog.Index); ok {
 			class.with(in.indexClass(index))
@@ -109,8 +109,17 @@ func classRows(in *Inspector, t *table) {
 }
 
 // options returns the parameters of WITH that would make a relation again.
-func options(r *catalog.Relation) (list []string) {
+func (n Namer) options(r *catalog.Relation) (list []string) {
 	list = r.WrittenViewOptions()
+	if r.Rollup != nil {
+		list = append(list, "continuous=true")
+	}
+	if r.Rollup != nil && r.Rollup.TimeZone != "" {
+		list = append(list, "timezone="+r.Rollup.TimeZone)
+	}
+	if r.HoldsFrozenBuckets() {
+		list = append(list, catalog.FrozenBucketsOption+"="+n.Catalog.RelationByID(r.PartOf).Name)
+	}
 	if r.Upsert {
 		list = append(list, "unique_key="+columnList(r, r.PrimaryKey().Columns))
 	}

@@ -55,7 +55,7 @@ func (t *table) shown(kinds ...catalog.RelationKind) []*catalog.Relation {
 }
 
 func (in *Inspector) isShown(r *catalog.Relation) bool {
-	return !in.isOthersTemporary(r.Schema) && in.concerns(r)
+	return !in.isOthersTemporary(r.Schema) && r.PartOf == 0 && in.concerns(r)
 }
 
 func (t *table) tablesAndViews() []*catalog.Relation {

@@ -28,6 +28,9 @@ func (n Namer) schemaOf(relation *catalog.Relation) types.Value {
 
 func tableSummaries(in *Inspector, t *table) {
 	for _, r := range t.relations(catalog.Table, catalog.PartitionedTable) {
+		if r.HoldsFrozenBuckets() {
+			continue
+		}
 		t.add(row{
 			"schemaname": in.schemaOf(r), "tablename": text(r.Name), "tableowner": in.ownerName(r.ID),
 			"hasindexes": flag(in.hasIndexes(r)),

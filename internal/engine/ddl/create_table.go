@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/engine/ddl/rollups"
 	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -49,7 +50,11 @@ func (c *Context) createTable(create *pg.CreateStmt) error {
 			return err
 		}
 	}
-	options, parameters, err := splitOptions(c, create.Options)
+	parameters, err := rollups.ReadTableOptions(c.Edit(), table, create.Options)
+	if err != nil {
+		return err
+	}
+	options, parameters, err := splitOptions(c, parameters)
 	if err != nil {
 		return err
 	}

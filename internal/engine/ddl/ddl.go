@@ -20,6 +20,7 @@ import (
 	"qserver/internal/engine/ddl/access"
 	"qserver/internal/engine/ddl/edit"
 	"qserver/internal/engine/ddl/extension"
+	"qserver/internal/engine/ddl/rollups"
 	"qserver/internal/engine/ddl/validate"
 	"qserver/internal/engine/names"
 	"qserver/internal/eval"
@@ -172,7 +173,7 @@ func (c *Context) put(object catalog.Object) error {
 	}
 	old := c.Names.Catalog.Object(object.Identity().ID)
 	err := cmp.Or(c.mayPut(object, old), checkTypeName(c.Names.Catalog, object), c.checkLifetimes(object),
-		extension.CheckFunctionName(c.Names.Catalog, object))
+		extension.CheckFunctionName(c.Names.Catalog, object), rollups.CheckPut(c.Names.Catalog, object))
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/privilege"
+	"qserver/internal/engine/ddl/rollups"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
 	"qserver/internal/planner/bind/dml"
@@ -35,11 +36,27 @@ func (c *Context) createMaterializedView(create *pg.CreateTableAsStmt) (tag stri
 		return "", c.skipOrFail(create.IfNotExists, pgerr.DuplicateTable, existing.Identity().Name.Taken())
 	}
 	view.Query = query
-	if err := cmp.Or(checkStorage(into.Options, into.TableSpaceName, into.AccessMethod),
+	parameters, err := rollups.ReadOptions(view, into.Options)
+	if err != nil {
+		return "", err
+	}
+	options, parameters, err := splitOptions(c, parameters)
+	if err != nil {
+		return "", err
+	}
+	if err := cmp.Or(checkStorage(parameters, into.TableSpaceName, into.AccessMethod),
 		addResultColumns(view, results, names.Strings(into.ColNames))); err != nil {
 		return "", err
 	}
-	rows, err := c.populate(view, !into.SkipData)
+	var rows int64
+	if view.Rollup != nil {
+		rows, err = rollups.Create(c.Edit(), view, !into.SkipData)
+	} else {
+		rows, err = c.populate(view, !into.SkipData)
+	}
+	if err == nil {
+		err = options.set(view)
+	}
 	if into.SkipData {
 		return "", err
 	}
@@ -55,6 +72,11 @@ func (c *Context) refresh(refresh *pg.RefreshMatViewStmt) error {
 		return pgerr.New(pgerr.FeatureNotSupported, `"%s" is not a materialized view`, view.Name)
 	case view.Kind != catalog.MaterializedView:
 		return pgerr.New(pgerr.WrongObjectType, `"%s" is not a table or materialized view`, view.Name)
+	case view.Rollup != nil && refresh.SkipData:
+		return pgerr.Unsupported(`emptying roll-up "%s"`, view.Name).
+			WithHint("A roll-up always gives its query's answer. Leave out WITH NO DATA, or drop it.")
+	case view.Rollup != nil:
+		return rollups.Refresh(c.Edit(), view)
 	case !refresh.Concurrent:
 	case view.Unpopulated:
 		return pgerr.New(pgerr.FeatureNotSupported,

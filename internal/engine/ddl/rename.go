@@ -214,6 +214,9 @@ func (c *Context) moveRelation(relation *catalog.Relation, schema *catalog.Schem
 	for _, sequence := range c.Names.Catalog.Sequences(relation.ID) {
 		moved = append(moved, sequence)
 	}
+	if frozen := c.Names.Catalog.FrozenBuckets(relation.ID); frozen != nil {
+		moved = append(moved, frozen)
+	}
 	for _, object := range moved {
 		name := object.Identity().Name.Text
 		if schema.ID != relation.Schema && c.Names.RelationIn(schema.ID, name) != nil {

@@ -10,6 +10,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/partition"
 	"qserver/internal/engine/ddl/retention"
+	"qserver/internal/engine/ddl/rollups"
 	"qserver/internal/engine/option"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -246,7 +247,11 @@ func (o tableOptions) setRetention(table *catalog.Relation) (err error) {
 
 // alterTableOptions is SET (...) and RESET (...) of any relation but a view.
 func alterTableOptions(c *Context, relation *catalog.Relation, command *pg.AlterTableCmd) error {
-	own, others, err := splitOptions(c, command.Def.GetList().GetItems())
+	parameters, err := rollups.AlterOptions(relation, command)
+	if err != nil {
+		return err
+	}
+	own, others, err := splitOptions(c, parameters)
 	switch {
 	case err != nil:
 		return err

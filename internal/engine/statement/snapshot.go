@@ -33,8 +33,9 @@ type Snapshot struct {
 	inspector     *system.Inspector
 	inspectorOnce sync.Once
 	// accesses are those of the running plan, which have been authorized.
-	accesses []*plan.Access
-	caller   caller
+	accesses  []*plan.Access
+	caller    caller
+	divisions divisions
 	// isStreaming says that a running query has taken the snapshot over, and will end it.
 	isStreaming bool
 	// onlyDescribes is set by describing.

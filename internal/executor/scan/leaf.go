@@ -35,7 +35,7 @@ type storedReader interface {
 type leafReader struct {
 	scan     *tableScan
 	stored   storedReader
-	table    types.OID
+	leaf     leafScan
 	tally    *pipeline.BlockTally
 	tableAt  int
 	tableIDs *vector.Vector
@@ -47,8 +47,8 @@ func (s *tableScan) newLeafReader(columns []catalog.ColumnID) *leafReader {
 }
 
 func (r *leafReader) start(leaf leafScan, morsel int) {
-	if r.table != leaf.table {
-		if r.table, r.tally = leaf.table, r.scan.Run.NewBlockTally(r.scan.node); leaf.ordered != nil {
+	if r.leaf != leaf {
+		if r.leaf, r.tally = leaf, r.scan.Run.NewBlockTally(r.scan.node); leaf.ordered != nil {
 			r.stored = leaf.ordered.NewReader()
 		} else {
 			r.stored = leaf.plain.NewReader()
@@ -69,7 +69,7 @@ func (r *leafReader) Next() (*vector.Batch, error) {
 	if r.tableIDs == nil {
 		r.tableIDs = vector.New(types.Oid)
 	}
-	r.tableIDs.SetConstant(types.IntValue(int64(r.table)), batch.Rows)
+	r.tableIDs.SetConstant(types.IntValue(int64(r.leaf.table)), batch.Rows)
 	r.out.Rows = batch.Rows
 	r.out.Columns = slices.Insert(append(r.out.Columns[:0], batch.Columns...), r.tableAt, r.tableIDs)
 	return &r.out, nil

@@ -29,6 +29,7 @@ type tableScan struct {
 	// terms are those that storage applies, and isExact says that the filter has no others.
 	terms   []storedTerm
 	isExact bool
+	spans   []spanTerm
 	// condition is all that is asked of the rows, by which partitions are left out.
 	condition plan.Expr
 
@@ -40,6 +41,8 @@ type tableScan struct {
 
 	started    bool
 	predicates []filter.Predicate
+	// pass has the predicates of spans for the leaves that are being opened.
+	pass []filter.Predicate
 	// ends has the number of morsels up to the end of each leaf.
 	leaves  []leafScan
 	ends    []int
@@ -80,7 +83,7 @@ func filteredScan(
 	s := &tableScan{
 		Scope: scope, node: n, columns: pipeline.ColumnsRead(n, wanted.Columns, rest...), terms: stored,
 		isExact: len(rest) == 0, firstRows: wanted.FirstRows, takesJobs: wanted.TakesJobs,
-		memory: scope.Run.Account.Reserve(),
+		memory: scope.Run.Account.Reserve(), spans: spanTerms(n, rest),
 	}
 	for _, column := range s.columns {
 		s.stored = append(s.stored, n.Stored[slices.Index(n.Output, column)])
@@ -117,6 +120,11 @@ func (s *tableScan) Advance() (morsels int, _ error) {
 		return 0, nil
 	}
 	s.started = true
+	passes, err := s.passes()
+	if err != nil || len(passes) == 0 {
+		return 0, err
+	}
+	s.pass = passes[0]
 	leaves := []*catalog.Relation{s.node.Table}
 	pruner := prune.Pruner{Catalog: s.Run.Storage.Catalog(), Scan: s.node, Value: s.Eval.Value}
 	if s.node.Table.Partitioning != nil {
@@ -133,11 +141,13 @@ func (s *tableScan) Advance() (morsels int, _ error) {
 		}
 	}
 	for _, table := range leaves {
-		leaf, err := s.open(table, s.stored, s.Run.Check)
-		if err != nil {
-			return 0, err
+		for _, s.pass = range passes {
+			leaf, err := s.open(table, s.stored, s.Run.Check)
+			if err != nil {
+				return 0, err
+			}
+			morsels = s.addLeaf(leaf, morsels)
 		}
-		morsels = s.addLeaf(leaf, morsels)
 	}
 	return morsels, nil
 }
@@ -177,7 +187,7 @@ func (s *tableScan) viewFor(leaf *catalog.Relation, columns []catalog.ColumnID) 
 }
 
 func (s *tableScan) optionsFor(leaf *catalog.Relation, columns []catalog.ColumnID) storage.ScanOptions {
-	options := storage.ScanOptions{BatchRows: s.Run.BatchRows, Predicates: slices.Clone(s.predicates)}
+	options := storage.ScanOptions{BatchRows: s.Run.BatchRows, Predicates: slices.Concat(s.predicates, s.pass)}
 	for _, id := range columns {
 		if id != catalog.TableColumn {
 			options.Columns = append(options.Columns, s.node.Table.Counterpart(id, leaf))

@@ -8,6 +8,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/partition"
 	"qserver/internal/function"
+	"qserver/internal/function/within"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 )
@@ -128,6 +129,9 @@ func (a keyAnalysis) giving(truth bool, e plan.Expr) partition.Set {
 	case *plan.IsNull:
 		return a.compared(truth, types.NotDistinct, e.Arg, plan.NullConst(e.Arg.Type()))
 	case *plan.Column, *plan.Call:
+		if call, ok := e.(*plan.Call); ok && truth && call.Function == within.Spans {
+			return a.within(call)
+		}
 		return a.compared(truth, types.Equal, e, plan.BoolConst(true))
 	case *plan.Compare:
 		if a.isKey(e.Right) {

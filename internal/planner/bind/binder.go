@@ -19,6 +19,7 @@ import (
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/coerce"
 	"qserver/internal/planner/bind/collate"
+	"qserver/internal/planner/bind/rollup"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
@@ -80,6 +81,8 @@ type shared struct {
 	isDefining bool
 	readsFiles bool
 	hasFill    bool
+	// readsRollups says that some scan has yet to be expanded; see package rollup.
+	readsRollups bool
 	// userFunctions has the function that each overload which is not built in stands for.
 	userFunctions map[*function.Function]*catalog.Function
 	expansions    int
@@ -186,10 +189,13 @@ func (b *Binder) finish(q *query) (*plan.Statement, error) {
 		}
 		statement.Results = append(statement.Results, result)
 	}
-	if !b.needsCollations {
-		return statement, nil
+	if b.needsCollations {
+		err = collate.Derive(q.node, statement.Results, collationFacts{b.shared}, b.Context.Env)
 	}
-	return statement, collate.Derive(q.node, statement.Results, collationFacts{b.shared}, b.Context.Env)
+	if err == nil && b.readsRollups && !b.isDefining {
+		err = rollup.Expand(rollupBinder{b.Options}, statement)
+	}
+	return statement, err
 }
 
 // Arguments binds the arguments of EXECUTE to the types of the prepared statement's parameters.

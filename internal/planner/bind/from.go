@@ -150,6 +150,7 @@ func (b *Binder) readRelation(relation *catalog.Relation, alias string) (*query,
 	// Whoever runs CLUSTER expects its order wherever one shows. Only FILL is promised that of insertion; see finish.
 	scan.AnyOrder = b.Catalog.IsClustered(relation.ID)
 	q := &query{node: scan, order: storedOrder(relation)}
+	b.readsRollups = b.readsRollups || relation.Rollup != nil
 	for i, column := range relation.Columns {
 		scan.Stored = append(scan.Stored, column.ID)
 		q.outputs = append(q.outputs, output{name: column.Name, column: scan.Output[i]})

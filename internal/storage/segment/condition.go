@@ -6,6 +6,7 @@ import (
 	"qserver/internal/storage/encoding"
 	"qserver/internal/storage/filter"
 	"qserver/internal/types"
+	"qserver/internal/types/span"
 	"qserver/internal/vector"
 	"qserver/internal/vector/hashtable"
 )
@@ -46,6 +47,8 @@ type term struct {
 	// set has those words and perhaps a few others. It is made when it is first worth its cost.
 	set        *hashtable.Filter
 	candidates []int32
+	// spans is set if Words are such, whose gaps rule out blocks too.
+	spans *span.Set
 }
 
 // NewCondition prepares predicates on a column of a type.
@@ -65,6 +68,9 @@ func NewCondition(t *types.Type, predicates []*filter.Predicate) *Condition {
 
 func newTerm(t *types.Type, predicate *filter.Predicate) *term {
 	prepared := &term{Predicate: predicate}
+	if spans, ok := predicate.Words.(span.Set); ok {
+		prepared.spans = &spans
+	}
 	prepared.sorted = slices.DeleteFunc(slices.Clone(predicate.Values), func(v types.Value) bool { return v.Null })
 	slices.SortFunc(prepared.sorted, t.Compare)
 	if t.Rep == types.RepInt {
@@ -140,6 +146,11 @@ func (c *Condition) mayPass(column *Column, rows summary) bool {
 		return !c.wantsValue && rows.nulls > 0
 	}
 	c.planFor(column.scale, column.hasOneScale())
+	for _, t := range c.rest {
+		if t.spans != nil && !t.spans.Overlaps(rows.low, rows.high) {
+			return false
+		}
+	}
 	return !c.keys.intersect(interval{rows.low, rows.high}).isEmpty()
 }
 
@@ -193,10 +204,10 @@ func (c *Condition) keepEncoded(column *Column, keys interval, testsKeys bool, r
 // keepDecodedKeys keeps the rows in the interval, which is not empty. values has one for each.
 func (c *Condition) keepDecodedKeys(values *vector.Vector, rows Selection, room []int32) Selection {
 	keys := orderKeys(values, 0, values.Len(), &c.floatRanks)
-	low, span, kept := c.keys.low, uint64(c.keys.high-c.keys.low), 0
+	low, width, kept := c.keys.low, uint64(c.keys.high-c.keys.low), 0
 	for i, row := range rows.List(room) {
 		room[kept] = row
-		kept += count(uint64(keys[i]-low) <= span)
+		kept += count(uint64(keys[i]-low) <= width)
 	}
 	return rows.Narrowed(room[:kept])
 }

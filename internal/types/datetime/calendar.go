@@ -44,6 +44,10 @@ const (
 	minTimestamp     = minDate * Day
 	endTimestamp     = endTimestampDate * Day
 
+	// FirstDate to LastDate, and FirstTimestamp to LastTimestamp, are the finite words.
+	FirstDate, LastDate           = minDate, endDate - 1
+	FirstTimestamp, LastTimestamp = minTimestamp, endTimestamp - 1
+
 	// The calendar repeats itself, weekdays included, every 400 years.
 	daysPerCycle = 146097
 )

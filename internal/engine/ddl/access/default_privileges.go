@@ -89,6 +89,9 @@ func (c *Context) ApplyDefaultPrivileges(object catalog.Object, owner types.OID)
 	if schema, ok := object.(*catalog.Schema); access.Class == 0 || ok && schema.Temporary {
 		return nil
 	}
+	if part, ok := object.(*catalog.Relation); ok && part.PartOf != 0 {
+		return nil
+	}
 	if sequence, ok := object.(*catalog.Sequence); ok && objects.RelationByID(sequence.Table) != nil {
 		owner = c.ownerID(objects.RelationByID(sequence.Table))
 	}

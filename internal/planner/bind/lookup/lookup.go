@@ -34,6 +34,8 @@ type Catalog interface {
 	Subpartitioned(table types.OID) []*catalog.Relation
 	// IsClustered reports whether CLUSTER has named an index of a table.
 	IsClustered(table types.OID) bool
+	// RollupParts returns the relation that stores a roll-up's buckets, and that of its frozen ones or nil.
+	RollupParts(view *catalog.Relation) (rows, frozen *catalog.Relation)
 	// Partition returns the direct partition that a PARTITION clause names, or the error for its absence.
 	Partition(table *catalog.Relation, name parser.PartitionName) (*catalog.Relation, error)
 }

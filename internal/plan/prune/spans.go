@@ -1,0 +1,30 @@
+package prune
+
+import (
+	"qserver/internal/catalog/partition"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+	"qserver/internal/types/span"
+)
+
+// within returns the values of the key for which a call of within.Spans is true.
+func (a keyAnalysis) within(call *plan.Call) partition.Set {
+	t := a.key.Type()
+	if !a.isKey(call.Args[0]) {
+		return partition.Anything(t)
+	}
+	packed, ok := a.fixed(call.Args[1])
+	if !ok {
+		return partition.Anything(t)
+	}
+	set, parts := span.Unpack(packed.Bytes), []partition.Set{partition.Nothing(t)}
+	for _, each := range set.Spans {
+		parts = append(parts, partition.Intersection(
+			partition.Where(t, types.GreaterOrEqual, types.IntValue(each.Low)),
+			partition.Where(t, types.LessOrEqual, types.IntValue(each.High))))
+	}
+	if set.Null {
+		parts = append(parts, partition.Where(t, types.NotDistinct, types.Null()))
+	}
+	return partition.Union(parts...)
+}
