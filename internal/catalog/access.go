@@ -90,7 +90,7 @@ func ClassOf(object Object) privilege.Class {
 		return privilege.Schema
 	case *Extension:
 		return privilege.Extension
-	case *Enum, *Domain, *ExtensionType:
+	case *Enum, *Range, *Domain, *ExtensionType:
 		return privilege.Type
 	case *Subscription:
 		return privilege.Subscription

@@ -235,7 +235,7 @@ func spaceOf[T Object]() (space NameSpace, isApart bool) {
 		return DatabaseNames, true
 	case *Function:
 		return FunctionNames, true
-	case *Enum, *Domain:
+	case *Enum, *Domain, *Range:
 		return TypeNames, true
 	}
 	return 0, false

@@ -149,6 +149,9 @@ func linksTo(object Object) []link {
 	case *Sequence:
 		l.add(toNamed, 0, o.Name)
 		l.add(toSequence, o.Table, "")
+	case *Range:
+		l.add(toNamed, 0, o.Name)
+		l.add(toOwner, o.ArrayOID, "")
 	case *Enum:
 		l.add(toNamed, 0, o.Name)
 		l.add(toOwner, o.ArrayType, "")

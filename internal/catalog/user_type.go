@@ -2,8 +2,8 @@ package catalog
 
 import "qserver/internal/types"
 
-// A user's type has the OID of the object that defines it: an Enum, a Domain, an ExtensionType, or the Relation
-// whose row it is.
+// A user's type has the OID of the object that defines it: an Enum, a Domain, a Range, an ExtensionType, or the
+// Relation whose row it is.
 // A column holds its type whole, so whoever changes such an object puts its users again; see Refreshed.
 
 // Enum is an enum type.
@@ -32,6 +32,8 @@ func TypeOf(object Object) *types.Type {
 		return types.EnumOf(o.ID, o.ArrayType, o.Name, o.Labels)
 	case *ExtensionType:
 		return types.OfExtension(o.ID)
+	case *Range:
+		return o.Type()
 	case *Domain:
 		return types.DomainOver(o.Value.Type, o.ID, o.ArrayType, o.Name)
 	case *Relation:

@@ -61,6 +61,9 @@ func (r *Registry) Casts() []*Cast {
 	})
 }
 
+// toMultirange is the cast of a user's range type. A range is stored as its multirange is.
+var toMultirange = &Function{Name: "multirange", Kind: Conversion}
+
 // FindCast returns the function that converts between two different types, or
 // nil if the coercion allows none. Arrays and records are converted by their parts.
 func (r *Registry) FindCast(from, to *types.Type, coercion Coercion) *Function {
@@ -69,6 +72,9 @@ func (r *Registry) FindCast(from, to *types.Type, coercion Coercion) *Function {
 			return nil
 		}
 		return cast.Function
+	}
+	if from.IsRange() && to.Is(from.Ranges.Multirange) && coercion == Explicit {
+		return toMultirange
 	}
 	if (to.Category == types.CategoryString && coercion >= Assignment) ||
 		(from.Category == types.CategoryString && coercion == Explicit) {

@@ -2,6 +2,7 @@ package function
 
 import (
 	"context"
+	"net/netip"
 	"unsafe"
 
 	"qserver/internal/pgerr"
@@ -73,7 +74,11 @@ type Identity struct {
 	ProcessID                   int32
 	// ServerVersion is qserver's own.
 	ServerVersion string
+	Endpoints     Endpoints
 }
+
+// Endpoints are the ends of a TCP connection. Neither is valid for any other kind.
+type Endpoints struct{ Client, Server netip.AddrPort }
 
 // Call is one place where a function is called, with polymorphic types resolved.
 type Call struct {

@@ -155,6 +155,31 @@ func (p polymorphism) concrete(declared *types.Type) (*types.Type, error) {
 	return t, nil
 }
 
+// CheckDetermined fails unless the inputs that a function declares tell what a type among its results stands for.
+func CheckDetermined(result *types.Type, inputs []*types.Type) error {
+	if !result.IsPolymorphic() {
+		return nil
+	}
+	isRanged := standsForRange(result) || standsForMultirange(result)
+	if slices.ContainsFunc(inputs, func(t *types.Type) bool {
+		return t.IsPolymorphic() && isCompatibleFamily(t) == isCompatibleFamily(result) &&
+			(!isRanged || standsForRange(t) || standsForMultirange(t))
+	}) {
+		return nil
+	}
+	needed := "anyelement, anyarray, anynonarray, anyenum, anyrange, or anymultirange"
+	switch {
+	case isRanged && isCompatibleFamily(result):
+		needed = "anycompatiblerange or anycompatiblemultirange"
+	case isRanged:
+		needed = "anyrange or anymultirange"
+	case isCompatibleFamily(result):
+		needed = "anycompatible, anycompatiblearray, anycompatiblenonarray, anycompatiblerange, or anycompatiblemultirange"
+	}
+	return pgerr.New(pgerr.InvalidFunctionDefinition, "cannot determine result data type").
+		WithDetail("A result of type %s requires at least one input of type %s.", result, needed)
+}
+
 // ArrayTypeOf returns the array type with the given element, or the error for a type that has none.
 func ArrayTypeOf(elem *types.Type) (*types.Type, error) {
 	if array := types.ArrayOf(elem); array != nil {

@@ -99,6 +99,7 @@ func edgesTo(objects *catalog.Catalog, id types.OID) []Edge {
 
 func (g *collector) addObject(object catalog.Object) {
 	self := Whole(object)
+	g.add(self, Auto, catalog.RangeOwning(object))
 	switch o := object.(type) {
 	case *catalog.Access, *catalog.DefaultAccess:
 		// Storage drops these with their objects.
@@ -131,6 +132,10 @@ func (g *collector) addObject(object catalog.Object) {
 		}
 	case *catalog.Domain:
 		g.addDomain(o)
+	case *catalog.Range:
+		g.add(self, Normal, o.Schema)
+		g.add(self, Normal, o.Difference)
+		g.add(self, OnType, catalog.Definer(o.Bound.Type))
 	case *catalog.Relation:
 		g.addRelation(o)
 		if o.Bound != nil && o.Bound.Parent == g.target {

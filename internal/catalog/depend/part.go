@@ -24,10 +24,14 @@ func Whole(object catalog.Object) Part { return Part{Object: object.Identity().I
 func (p Part) IsWhole() bool { return p == Part{Object: p.Object} }
 
 // Owner returns what an object exists only to implement, and must be dropped in its place: an identity sequence's
-// column, a partition's index's parent, an index's constraint, or a member's extension. Any other part is its own.
+// column, a partition's index's parent, an index's constraint, a member's extension, or the range type of a
+// multirange or a constructor. Any other part is its own.
 func (p Part) Owner(objects *catalog.Catalog) Part {
 	if extension := objects.ExtensionOf(p.Object); extension != nil {
 		return Whole(extension)
+	}
+	if owner := catalog.RangeOwning(objects.Object(p.Object)); owner != 0 {
+		return Part{Object: owner}
 	}
 	if sequence, ok := objects.Object(p.Object).(*catalog.Sequence); ok && sequence.IsIdentity {
 		return Part{Object: sequence.Table, Column: sequence.Column}

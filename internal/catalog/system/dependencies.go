@@ -109,10 +109,11 @@ func dependencyRows(in *Inspector, t *table) {
 		case *catalog.Enum:
 			d.add(self, in.addressOf(o.Schema), normalDependency)
 			d.add(address{typeCatalog, o.ArrayType, 0}, self, internalDependency)
+		case *catalog.Range:
+			d.add(address{typeCatalog, o.ArrayOID, 0}, self, internalDependency)
+			d.addAll(self, object)
 		default:
-			for _, id := range object.Dependencies() {
-				d.add(self, in.addressOf(id), normalDependency)
-			}
+			d.addAll(self, object)
 		}
 	}
 	d.addExtensionMembers()
@@ -124,6 +125,14 @@ func dependencyRows(in *Inspector, t *table) {
 		d.add(self, relationAddress(each.table.ID, each.column.ID),
 			either[byte](each.column.Generated != nil, internalDependency, autoDependency))
 		d.addText(self, each.column.Source())
+	}
+}
+
+// addAll adds an object's own list of dependencies. That on the range type which it is a part of is internal.
+func (d dependencies) addAll(self address, object catalog.Object) {
+	owner := catalog.RangeOwning(object)
+	for _, id := range object.Dependencies() {
+		d.add(self, d.addressOf(id), either[byte](id == owner, internalDependency, normalDependency))
 	}
 }
 

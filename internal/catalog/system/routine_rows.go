@@ -152,7 +152,7 @@ func builtinCasts() []row {
 }
 
 func castRows(in *Inspector, t *table) {
-	casts := builtinCasts()
+	casts := append(builtinCasts(), in.rangeCasts()...)
 	for _, members := range in.allMembers() {
 		casts = append(casts, members.casts...)
 	}

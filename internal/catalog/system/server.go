@@ -3,6 +3,7 @@ package system
 import (
 	"cmp"
 	"maps"
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/function"
+	"qserver/internal/function/session"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/types/charset"
@@ -30,6 +32,7 @@ type Activity struct {
 	Database, User, Application              string
 	State, Query, BackendType                string
 	Started, TransactionStart, Asked, Change int64
+	Client                                   netip.AddrPort
 }
 
 // PreparedStatement is a row of pg_prepared_statements.
@@ -170,6 +173,7 @@ func activityRows(in *Inspector, t *table) {
 			"application_name": text(a.Application), "backend_start": instant(a.Started),
 			"xact_start":  instant(a.TransactionStart),
 			"query_start": instant(a.Asked), "state_change": instant(a.Change),
+			"client_addr": session.AddressOf(a.Client), "client_port": session.PortOf(a.Client),
 			"state": optional(a.State), "query": text(a.Query),
 			"wait_event_type": when(isIdle, text("Client")),
 			"wait_event":      when(isIdle, text("ClientRead")), "backend_type": text(a.BackendType),

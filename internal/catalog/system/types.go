@@ -83,6 +83,9 @@ func (n Namer) userTypeEntry(object catalog.Object, t *types.Type) *typeEntry {
 	if member, ok := object.(*catalog.ExtensionType); ok {
 		return n.extensionTypeEntry(member, t)
 	}
+	if r, ok := object.(*catalog.Range); ok {
+		return n.rangeTypeEntry(r, t)
+	}
 	if domain, ok := object.(*catalog.Domain); ok {
 		e := &typeEntry{
 			id: domain.ID, schema: domain.Schema, name: domain.Name, usable: t, traits: n.valueTraits(t.Plain()),
@@ -229,7 +232,7 @@ func (n Namer) formatType(id types.OID, mod types.Value) string {
 }
 
 func typeCatalogs() map[string]producer {
-	return map[string]producer{"pg_type": typeRows, "pg_enum": enumRows, "pg_collation": fromFacts, "pg_range": fromFacts}
+	return map[string]producer{"pg_type": typeRows, "pg_enum": enumRows, "pg_collation": fromFacts, "pg_range": rangeRows}
 }
 
 func typeRows(in *Inspector, t *table) {

@@ -253,9 +253,11 @@ func (r functionReader) setResult(f *catalog.Function, declared *pg.TypeName) er
 		}
 		f.Result, f.ReturnsSet = catalog.NameType(t), declared.Setof
 	}
-	if slices.ContainsFunc(append([]catalog.Parameter{{Type: f.Result}}, f.Outputs...), isPolymorphic) &&
-		!slices.ContainsFunc(f.Inputs, isPolymorphic) {
-		return badFunction("cannot determine result data type")
+	inputs := lists.Map(f.InputTypes(), func(name catalog.TypeName) *types.Type { return name.In(r.Names.Object) })
+	for _, result := range append([]catalog.Parameter{{Type: f.Result}}, f.Outputs...) {
+		if err := function.CheckDetermined(result.Type.In(r.Names.Object), inputs); err != nil {
+			return err
+		}
 	}
 	return nil
 }

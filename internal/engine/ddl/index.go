@@ -190,7 +190,8 @@ func (d indexDefinition) check(table *catalog.Relation) error {
 
 func checkIndexedTypes(index *catalog.Index, table *catalog.Relation) error {
 	for _, term := range index.Terms {
-		if column := table.ColumnByID(term.Column); column != nil && !column.Type.Ordered() {
+		column, isSpatial := table.ColumnByID(term.Column), index.Method == "gist" || index.Method == "spgist"
+		if column != nil && !column.Type.Ordered() && (!isSpatial || !column.Type.Is(types.Point)) {
 			return noOperatorClass(column.Type, index.Method)
 		}
 	}

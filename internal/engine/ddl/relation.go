@@ -95,7 +95,7 @@ func checkColumnType(relation *catalog.Relation, column *catalog.Column) error {
 // contains reports whether a type is, or has among its parts, the type with an OID.
 func contains(t *types.Type, id types.OID) bool {
 	t = cmp.Or(t.Elem, t)
-	return t.OID == id ||
+	return t.OID == id || (t.Ranges != nil && contains(t.Ranges.Subtype, id)) ||
 		slices.ContainsFunc(t.Fields, func(field types.Field) bool { return contains(field.Type, id) })
 }
 

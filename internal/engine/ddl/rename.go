@@ -96,6 +96,9 @@ func (c *Context) relocate(object catalog.Object, schema types.OID, name string)
 	case *catalog.Domain:
 		o = o.Clone()
 		o.Schema, o.Name, object = schema, name, o
+	case *catalog.Range:
+		o = new(*o)
+		o.Schema, o.Name, object = schema, name, o
 	case *catalog.Enum:
 		o = new(*o)
 		o.Schema, o.Name, object = schema, name, o

@@ -9,6 +9,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/depend"
+	"qserver/internal/engine/ddl/rangetype"
 	"qserver/internal/engine/names"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -153,6 +154,9 @@ func (c *Context) refreshTypeDependents(old, changed catalog.Object) error {
 		return nil
 	}
 	defer c.onBehalfOf(c.Names.Role)()
+	if err := rangetype.Follow(c.Edit(), before, after); err != nil {
+		return err
+	}
 	for _, dependent := range c.Names.Catalog.Dependents(after.DeclaredOID()) {
 		if domain, ok := dependent.(*catalog.Domain); ok && catalog.Definer(domain.Value.Type) == after.DeclaredOID() {
 			if !before.Equal(after) {

@@ -96,7 +96,7 @@ func (d *draft) isPlain(table *catalog.Relation) bool {
 	d.statement.Walk(func(message proto.Message) {
 		switch n := message.(type) {
 		case *pg.Node, *pg.SelectStmt, *pg.ResTarget, *pg.List, *pg.String,
-			*pg.Integer, *pg.Float, *pg.Boolean, *pg.A_Const, *pg.TypeName,
+			*pg.Integer, *pg.Float, *pg.Boolean, *pg.BitString, *pg.A_Const, *pg.TypeName,
 			*pg.BoolExpr, *pg.CaseExpr, *pg.CaseWhen, *pg.CoalesceExpr,
 			*pg.MinMaxExpr, *pg.A_ArrayExpr, *pg.NullTest, *pg.CollateClause:
 		case *pg.ColumnRef:

@@ -27,21 +27,28 @@ func registerConstructors(r *function.Registry) {
 
 var unchanged = function.Total1(func(stored string) string { return stored })
 
-// Constructors returns the functions that are named after a range or multirange type, and make its values.
+// The constructors of any range or multirange type. They have no name, and go by that of their result.
+var (
+	// Between takes two bounds, and perhaps their brackets.
+	Between = &function.Function{NewKernel: function.PerRowWith(rangeBetween), SeesNulls: true}
+	// Widen takes one range, and Union any number.
+	Widen = &function.Function{NewKernel: unchanged}
+	Union = &function.Function{NewKernel: function.PerRowWith(multirangeOf), SeesNulls: true}
+)
+
+// Constructors returns the overloads of the function that is named after a range or multirange type.
 func Constructors(t *types.Type) []*function.Function {
-	entry := func(impl function.Implementation, args ...*types.Type) *function.Function {
-		return &function.Function{Name: t.Name, Kind: function.Scalar, Args: args, Result: t, NewKernel: impl}
+	entry := func(like *function.Function, args ...*types.Type) *function.Function {
+		f := *like
+		f.Name, f.Args, f.Result = t.Name, args, t
+		return &f
 	}
 	if subtype := t.Ranges.Subtype; t.IsRange() {
-		between := function.PerRowWith(rangeBetween)
-		return []*function.Function{
-			entry(between, subtype, subtype).OnNulls(), entry(between, subtype, subtype, types.Text).OnNulls(),
-		}
+		return []*function.Function{entry(Between, subtype, subtype), entry(Between, subtype, subtype, types.Text)}
 	}
-	union := function.PerRowWith(multirangeOf)
-	return []*function.Function{
-		entry(union), entry(unchanged, t.Ranges.Range), entry(union, t.Ranges.Range).Variadic().OnNulls(),
-	}
+	ofNone := entry(Union)
+	ofNone.SeesNulls = false
+	return []*function.Function{ofNone, entry(Widen, t.Ranges.Range), entry(Union, t.Ranges.Range).Variadic()}
 }
 
 func rangeBetween(buffer *[]byte, call *function.Call, args []types.Value) (_ types.Value, err error) {

@@ -164,6 +164,8 @@ func (p *Printer) call(c *plan.Call) string {
 		return "(" + p.Expr(c.Args[0]) + " COLLATE " + parser.QuoteIdentifier(string(f.Collation)) + ")"
 	case f == construct.Relabel, f == construct.Verified:
 		return "(" + p.Expr(c.Args[0]) + ")::" + p.typeName(c.DataType)
+	case f.Name == "":
+		return p.typeName(c.DataType) + "(" + p.List(c.Args) + ")"
 	case f == construct.Array:
 		return p.arrayOf(c)
 	case f == construct.Subscript, f == construct.Slice, f == construct.Coordinate:

@@ -86,7 +86,8 @@ func (c *Context) changeOwner(object catalog.Object, owner *catalog.Role) (err e
 	return c.transfer(object, owner.ID)
 }
 
-// transfer records the new owner of an object and of its columns' sequences and its chunks. It checks nothing.
+// transfer records the new owner of an object and of its columns' sequences, its chunks or its multirange.
+// It checks nothing.
 func (c *Context) transfer(object catalog.Object, owner types.OID) error {
 	access := c.Names.Catalog.AccessTo(object)
 	if access.Grants != nil {
@@ -98,6 +99,9 @@ func (c *Context) transfer(object catalog.Object, owner types.OID) error {
 		if err == nil {
 			err = c.transfer(sequence, owner)
 		}
+	}
+	if r, isRange := object.(*catalog.Range); isRange && !r.IsMultirange {
+		err = cmp.Or(err, c.transfer(c.Names.Catalog.Object(r.Partner.OID), owner))
 	}
 	if table, isRelation := object.(*catalog.Relation); isRelation && table.IsHypertable() {
 		for _, chunk := range c.Names.Catalog.Partitions(table.ID) {
