@@ -46,7 +46,9 @@ func (w workload) reword(system, text string) {
 	}
 }
 
-var workloads = map[string]func(context.Context, options) (workload, error){"tpch": tpch, "timeseries": timeSeries}
+var workloads = map[string]func(context.Context, options) (workload, error){
+	"tpch": tpch, "timeseries": timeSeries, "asof": asOfJoins,
+}
 
 var tableName = regexp.MustCompile(`create table (\w+)`)
 

@@ -42,10 +42,10 @@ func TestEncodingKeepsEverything(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if decoded, err := Decode(data); err != nil || !reflect.DeepEqual(decoded, sampleView()) {
+	if decoded, err := Decode(data, nil); err != nil || !reflect.DeepEqual(decoded, sampleView()) {
 		t.Fatalf("%s decodes as %+v, %v", data, decoded, err)
 	}
-	if _, err := Decode(bytes.Replace(data, []byte(`"missing"`), []byte(`"newer"`), 1)); err == nil {
+	if _, err := Decode(bytes.Replace(data, []byte(`"missing"`), []byte(`"newer"`), 1), nil); err == nil {
 		t.Fatal("a field from a newer version was ignored")
 	}
 }
@@ -54,7 +54,7 @@ func FuzzDecode(f *testing.F) {
 	data, _ := Encode(sampleView())
 	f.Add(data)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if object, err := Decode(data); err == nil {
+		if object, err := Decode(data, nil); err == nil {
 			if _, err := Encode(object); err != nil {
 				t.Fatal(err)
 			}

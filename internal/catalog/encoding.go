@@ -33,7 +33,9 @@ var objectKinds = map[string]reflect.Type{
 
 // encodingVersion rises when a stored field changes its meaning. A new field
 // or kind needs no new version: an older program refuses what it does not know.
-const encodingVersion = 1
+//
+// In version 1, the word asof before a JOIN was an alias.
+const encodingVersion = 2
 
 type envelope struct {
 	Version int             `json:"version"`
@@ -56,8 +58,12 @@ func Encode(object Object) ([]byte, error) {
 	return nil, fmt.Errorf("%T is not a stored kind of object", object)
 }
 
-// Decode reads what Encode wrote.
-func Decode(data []byte) (Object, error) {
+// Respell turns the SQL of an earlier release into text that means the same now, and tells where each of its
+// locations has gone. The parser has it, on which this package does not depend.
+type Respell func(sql string) (respelled string, moved func(int32) int32)
+
+// Decode reads what Encode wrote. respell may be nil where no stored SQL will be run or stored again.
+func Decode(data []byte, respell Respell) (Object, error) {
 	var stored envelope
 	if err := decodeStrictly(data, &stored); err != nil {
 		return nil, err
@@ -68,7 +74,16 @@ func Decode(data []byte) (Object, error) {
 			stored.Kind, stored.Version)
 	}
 	object := reflect.New(goType.Elem()).Interface().(Object)
-	return object, decodeStrictly(stored.Object, object)
+	if err := decodeStrictly(stored.Object, object); err != nil || stored.Version == encodingVersion || respell == nil {
+		return object, err
+	}
+	switch object := object.(type) {
+	case *Relation:
+		object.Query.respell(respell)
+	case *Function:
+		object.Body.respell(respell)
+	}
+	return object, nil
 }
 
 func decodeStrictly(data []byte, into any) error {

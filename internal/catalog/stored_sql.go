@@ -113,3 +113,22 @@ type PinnedColumn struct {
 	// Used says that the text depends on the column, which may then not be dropped or retyped.
 	Used bool `json:"used,omitempty"`
 }
+
+// respell changes the text, and moves the pins with it. The receiver may be nil.
+func (s *StoredSQL) respell(respell Respell) {
+	if s == nil {
+		return
+	}
+	if text, moved := respell(s.Text); text != s.Text {
+		s.Text, s.Relations, s.Objects = text, movedPins(s.Relations, moved), movedPins(s.Objects, moved)
+		s.Literals, s.Files = movedPins(s.Literals, moved), movedPins(s.Files, moved)
+	}
+}
+
+func movedPins[Pin any](pins map[int32]Pin, moved func(int32) int32) map[int32]Pin {
+	after := make(map[int32]Pin, len(pins))
+	for at, pin := range pins {
+		after[moved(at)] = pin
+	}
+	return after
+}

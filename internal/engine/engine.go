@@ -24,6 +24,7 @@ import (
 	"qserver/internal/engine/statement"
 	"qserver/internal/executor/memory"
 	"qserver/internal/fileformat"
+	"qserver/internal/parser"
 	"qserver/internal/storage"
 	"qserver/internal/storage/cache"
 )
@@ -114,7 +115,7 @@ func Open(config Config) (_ *Engine, err error) {
 	}
 	options := storage.Options{
 		Logger: e.log, InMemory: config.DataDir == "", Temporary: config.Temporary, BufferBytes: config.MemoryLimit / 4,
-		Interrupt: config.Interrupt,
+		Interrupt: config.Interrupt, Respell: parser.SpellOutAliases,
 	}
 	if e.store, err = storage.Open(config.DataDir, options); err != nil {
 		return nil, err

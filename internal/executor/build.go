@@ -5,6 +5,7 @@ import (
 
 	"qserver/internal/eval"
 	"qserver/internal/executor/aggregate"
+	"qserver/internal/executor/asof"
 	"qserver/internal/executor/join"
 	"qserver/internal/executor/pipeline"
 	"qserver/internal/executor/scan"
@@ -89,6 +90,8 @@ func (b *builder) dispatch(n plan.Node, wanted pipeline.Demand) (pipeline.Source
 		return join.New(&b.Scope, n, wanted)
 	case *plan.IndexJoin:
 		return seek.NewJoin(&b.Scope, b, n, wanted)
+	case *plan.AsOfJoin:
+		return asof.New(&b.Scope, n, wanted)
 	case *plan.Aggregate:
 		return aggregate.New(&b.withMayStop(false).Scope, n, wanted), n.Columns()
 	case *plan.Sort:

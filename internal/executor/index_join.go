@@ -14,10 +14,10 @@ type resumedInput struct {
 
 // Resume implements seek.Builder.
 func (b *builder) Resume(
-	n *plan.Join, wanted []*plan.Column, left pipeline.Source, given []*plan.Column,
+	n plan.Node, wanted []*plan.Column, left pipeline.Source, given []*plan.Column,
 ) pipeline.Source {
 	resumed := b.scoped(b.Eval.Outer)
-	resumed.resumed = resumedInput{node: n.Left, rows: left, columns: given}
+	resumed.resumed = resumedInput{node: plan.Inputs(n)[0], rows: left, columns: given}
 	return resumed.build(n, wanted)
 }
 

@@ -61,6 +61,8 @@ const (
 	GapFillBucket
 	// Extremum is GREATEST or LEAST.
 	Extremum
+	// Difference is a - b of integers or times, which never falls as a grows, or grows as b does.
+	Difference
 
 	RowNumber
 	Rank

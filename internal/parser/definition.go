@@ -32,7 +32,7 @@ func (s *Statement) DefiningQuery(query *pg.Node) (string, error) {
 
 // deparsed prints a query from its tree, which has none of the extension clauses.
 func (s *Statement) deparsed(query *pg.Node, place string) (string, error) {
-	if len(s.fills)+len(s.partitions)+len(s.ignoreNulls) > 0 {
+	if len(s.fills)+len(s.partitions)+len(s.ignoreNulls)+len(s.asOfs) > 0 {
 		return "", pgerr.Unsupported("an extension clause in %s", place)
 	}
 	return deparse(query)
@@ -65,12 +65,14 @@ func ExpressionQuery(expression *pg.Node) (string, error) {
 const treeVersion = 170007
 
 func deparse(statement *pg.Node) (string, error) {
-	return pg.Deparse(&pg.ParseResult{Version: treeVersion, Stmts: []*pg.RawStmt{{Stmt: statement}}})
+	sql, err := pg.Deparse(&pg.ParseResult{Version: treeVersion, Stmts: []*pg.RawStmt{{Stmt: statement}}})
+	sql, _ = SpellOutAliases(sql)
+	return sql, err
 }
 
 // FunctionBody returns the RETURN or BEGIN ATOMIC of a function as the text of a query.
 func (s *Statement) FunctionBody(body *pg.Node) (string, error) {
-	if len(s.fills)+len(s.partitions)+len(s.ignoreNulls) > 0 {
+	if len(s.fills)+len(s.partitions)+len(s.ignoreNulls)+len(s.asOfs) > 0 {
 		return "", pgerr.Unsupported("an extension clause in a function body that is not quoted")
 	}
 	if block := body.GetList().GetItems(); len(block) == 1 && len(block[0].GetList().GetItems()) == 1 {

@@ -20,6 +20,8 @@ type lifter struct {
 	anchors map[anchor]*liftedClause
 	// rightArmOf maps the right arm of each set operation to that operation.
 	rightArmOf map[*pg.SelectStmt]*pg.SelectStmt
+	// hasAsOf says that a clause belongs to a join, whose location takes work to find.
+	hasAsOf bool
 }
 
 // anchor names the node that a clause belongs to.
@@ -42,6 +44,8 @@ const (
 	anchorFirstArgument
 	// anchorStatement is the first token of a Statement.
 	anchorStatement
+	// anchorJoin is the word JOIN of a JoinExpr.
+	anchorJoin
 )
 
 type liftedClause struct {
@@ -71,6 +75,8 @@ func (l *lifter) liftAll() error {
 			l.liftNullTreatment(c.index)
 		case key == "partition" && scope.inFrom():
 			err = l.liftPartitionSelection(c)
+		case key == "asof":
+			err = l.liftAsOf(c.index)
 		case key == "insert":
 			err = l.liftOverwrite(c)
 		case key == "create" && startsStatement:
@@ -143,6 +149,10 @@ func (l *lifter) visit(statement *Statement, message proto.Message) {
 		if table := node.GetRangeVar(); table != nil {
 			l.offer(statement, table, anchor{anchorFromItem, table.Location})
 		}
+	case *pg.JoinExpr:
+		if l.hasAsOf {
+			l.offer(statement, node, anchor{anchorJoin, l.locationOf(node)})
+		}
 	case *pg.FuncCall:
 		l.offer(statement, node, anchor{anchorCall, node.Location})
 		if len(node.Args) > 0 {
@@ -177,6 +187,9 @@ func (l *lifter) misplacedAt(failure *grammarFailure) *pgerr.Error {
 		if err := l.malformedFill(fill, index); err != nil {
 			return err
 		}
+	}
+	if err := l.malformedAsOf(index); err != nil {
+		return err
 	}
 	return failure.err.At(int32(failure.offset))
 }

@@ -12,7 +12,7 @@
 //     finds no node is a syntax error, so none is ever dropped.
 //
 // Only word sequences that PostgreSQL rejects are lifted, which is why no new
-// word is reserved. The one exception is "FROM t PARTITION (x)".
+// word is reserved. The exceptions are "FROM t PARTITION (x)" and "t ASOF JOIN u".
 package parser
 
 import (

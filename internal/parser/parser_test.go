@@ -248,6 +248,9 @@ func FuzzParse(f *testing.F) {
 		if _, unsafe := admit(sql); unsafe != nil || strings.Contains(strings.ToLower(sql), "partition") {
 			return
 		}
+		if spelled, _ := SpellOutAliases(sql); spelled != sql {
+			return
+		}
 		plain, rejected := runGrammar(sql)
 		same := func(s *Statement, raw *pg.RawStmt) bool { return s.Text() != "" && proto.Equal(s.Node, raw.Stmt) }
 		if rejected == nil && (err != nil || !slices.EqualFunc(statements, plain, same)) {

@@ -26,6 +26,7 @@ type Statement struct {
 	partitions   map[*pg.RangeVar]*PartitionSelection
 	overwrites   map[*pg.InsertStmt]*Overwrite
 	tableClauses map[*pg.CreateStmt]*TableClauses
+	asOfs        map[*pg.JoinExpr]*AsOf
 	ignoreNulls  map[*pg.FuncCall]bool
 }
 
@@ -44,6 +45,9 @@ func (s *Statement) Overwrite(insert *pg.InsertStmt) *Overwrite { return s.overw
 
 // TableClauses returns the extension clauses of a CREATE TABLE, or nil.
 func (s *Statement) TableClauses(create *pg.CreateStmt) *TableClauses { return s.tableClauses[create] }
+
+// AsOf returns nil unless a join is an ASOF JOIN.
+func (s *Statement) AsOf(join *pg.JoinExpr) *AsOf { return s.asOfs[join] }
 
 // IgnoreNulls reports whether a window function call has IGNORE NULLS.
 func (s *Statement) IgnoreNulls(call *pg.FuncCall) bool { return s.ignoreNulls[call] }

@@ -30,8 +30,8 @@ type IndexJoin struct {
 	Condition Expr
 	// Mark is for a MarkJoin, and says whether there is a match.
 	Mark *Column
-	// MostProbes, unless 0, is the number of outer rows past which AsJoin is cheaper. The executor
-	// then goes on with that, so a wrong estimate at most doubles the work. HoldOuter is its BuildLeft.
+	// MostProbes, unless 0, is the number of outer rows past which AsAsOfJoin, or else AsJoin, is cheaper. The
+	// executor then goes on with that, so a wrong estimate at most doubles the work. HoldOuter is its BuildLeft.
 	MostProbes float64
 	HoldOuter  bool
 }
@@ -119,5 +119,24 @@ func (n *IndexJoin) AsJoin() *Join {
 		}
 	}
 	join.Right, join.Lateral, join.Condition = limit, true, AllOf(Conjuncts(n.Condition)...)
+	return join
+}
+
+// AsAsOfJoin returns the as-of join that gives the same rows, or nil if there is none.
+func (n *IndexJoin) AsAsOfJoin() *AsOfJoin {
+	if n.Nearest == nil || n.Nearest.Offset != nil || n.Nearest.Ties {
+		return nil
+	}
+	if count, ok := n.Nearest.Count.(*Const); !ok || count.Value.Word != 1 {
+		return nil
+	}
+	table := *n.Inner
+	table.Path = nil
+	join := FirstMatch(n.Kind, n.Outer, &table, n.Terms, n.Nearest.Order)
+	if join != nil {
+		// The rows are known to be too many for the index, but may yet be few beside the table's.
+		const fewPerProbe = 16
+		join.Condition, join.FewLeft = n.Condition, int(min(fewPerProbe*n.MostProbes, MostFewLeft))
+	}
 	return join
 }

@@ -24,12 +24,12 @@ type objectBatch struct {
 	err     error
 }
 
-func (b *objectBatch) decode() {
+func (b *objectBatch) decode(respell catalog.Respell) {
 	defer close(b.decoded)
 	defer catchPanic(&b.err)
 	b.objects = make([]catalog.Object, len(b.records))
 	for i := 0; i < len(b.records) && b.err == nil; i++ {
-		b.objects[i], b.err = catalog.Decode(b.records[i])
+		b.objects[i], b.err = catalog.Decode(b.records[i], respell)
 	}
 }
 
@@ -49,7 +49,7 @@ func (r *recovery) addObjects(left int) error {
 		full := r.filling
 		full.decoded = make(chan struct{})
 		r.decoding, r.filling = append(r.decoding, &full), objectBatch{}
-		go full.decode()
+		go full.decode(r.respell)
 	}
 	for ; len(r.decoding) > left; r.decoding = r.decoding[1:] {
 		b := r.decoding[0]

@@ -32,6 +32,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"go.uber.org/zap"
 
+	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
 	"qserver/internal/storage/disk"
 	"qserver/internal/storage/lock"
@@ -58,6 +59,8 @@ type Options struct {
 	ManualCompaction bool
 	// Interrupt ends an upgrade from format 1 early, and so fails Open. It may be nil.
 	Interrupt context.Context
+	// Respell brings the SQL in an earlier release's catalog up to date.
+	Respell catalog.Respell
 }
 
 // Store is an open data folder. Its methods may be called from any goroutine.
@@ -66,6 +69,7 @@ type Store struct {
 	records recordstore.Writable
 	logger  *zap.Logger
 	limits  table.Limits
+	respell catalog.Respell
 
 	bufferPool bufferPool
 	lastOID    atomic.Uint32
@@ -119,7 +123,8 @@ func openStore(path string, options Options) (*Store, error) {
 		return nil, withRemedies(err, path)
 	}
 	s := &Store{
-		folder: folder, logger: cmp.Or(options.Logger, zap.NewNop()), limits: table.DefaultLimits,
+		respell: options.Respell,
+		folder:  folder, logger: cmp.Or(options.Logger, zap.NewNop()), limits: table.DefaultLimits,
 		changed: make(chan struct{}, 1), stop: func() {},
 	}
 	s.bufferPool.bytes = options.BufferBytes

@@ -200,7 +200,7 @@ func (d *draft) restateEntry(e *entry, readsAll bool) (isAliased bool) {
 	if hidesAdded {
 		source = "(SELECT " + quotedList(present) + " FROM " + source + ")"
 	}
-	source += " " + parser.QuoteIdentifier(e.alias)
+	source += " " + parser.QuoteAlias(e.alias)
 	if !slices.Equal(present, known) {
 		source += "(" + quotedList(known) + ")"
 	}

@@ -11,6 +11,7 @@
 //  2. Between two waves the join may hand the remaining outer rows to the plan's AsJoin, and never takes them back.
 //     It does so when they prove too many, and when a probe cannot be computed: that is an error only if a pair
 //     gets as far as its term, which the plain join finds out. So it does, for an inner join, when the outer rows fail.
+//     Too many rows go to an as-of join instead, where the plan has one.
 package seek
 
 import (
@@ -25,7 +26,7 @@ import (
 // Builder is what an index join needs of the executor's builder, beside its scope.
 type Builder interface {
 	// Resume returns the wanted columns of a join, whose left input is built already and has the given ones.
-	Resume(n *plan.Join, wanted []*plan.Column, left pipeline.Source, given []*plan.Column) pipeline.Source
+	Resume(n plan.Node, wanted []*plan.Column, left pipeline.Source, given []*plan.Column) pipeline.Source
 	// CountRuns adds to what EXPLAIN ANALYZE shows of a node that has no source of its own.
 	CountRuns(n plan.Node, runs, rows int)
 }
@@ -40,10 +41,11 @@ type indexJoin struct {
 	probed pipeline.Source
 	// check computes the probes of a wave ahead of the workers. It is nil if they cannot fail.
 	check *eval.Projection
-	// plain is the source of AsJoin, once that has been needed.
-	plain pipeline.Source
+	// plain is the source of AsJoin, and merged that of AsAsOfJoin, once they have been needed.
+	plain, merged pipeline.Source
 
-	handedOver bool
+	// successor is the one of those that has taken over this run, or nil.
+	successor pipeline.Source
 	// probes counts the outer rows. It goes on through the runs of a subquery or a
 	// recursion if countsAllRuns says that one hash table of the inner rows would serve them all.
 	probes        float64
@@ -72,13 +74,16 @@ func NewJoin(
 		j.check = scope.Eval.NewProjection(j.values, outer.Columns)
 	}
 	j.countsAllRuns = scope.Repeated && !n.HoldOuter && !slices.ContainsFunc(n.Terms[:n.InnerTerms], j.varies)
+	if asOf := n.AsAsOfJoin(); asOf != nil {
+		j.countsAllRuns = scope.Repeated && scope.Inputs.IsInvariant(asOf.Right)
+	}
 	return j, j.output
 }
 
 func isComputed(e plan.Expr) bool { return len(plan.Args(plan.Bare(e))) > 0 || plan.HasSubquery(e) }
 
 func (j *indexJoin) Advance() (int, error) {
-	if !j.handedOver {
+	if j.successor == nil {
 		morsels, err := j.probed.Advance()
 		switch {
 		case err != nil && j.node.Kind == plan.InnerJoin && j.node.Nearest == nil:
@@ -90,40 +95,54 @@ func (j *indexJoin) Advance() (int, error) {
 		}
 		j.handOver()
 	}
-	return j.plain.Advance()
+	return j.successor.Advance()
 }
 
 func (j *indexJoin) canProbeWave() bool {
-	if j.probes += float64(j.outer.rows); j.node.MostProbes > 0 && j.probes > j.node.MostProbes {
-		return false
-	}
+	j.probes += float64(j.outer.rows)
+	return !j.hasTooManyProbes() && j.start() && j.canComputeProbes()
+}
+
+func (j *indexJoin) hasTooManyProbes() bool {
+	return j.node.MostProbes > 0 && j.probes > j.node.MostProbes
+}
+
+func (j *indexJoin) canComputeProbes() bool {
 	fails := func(batch *vector.Batch) bool {
 		_, err := j.check.Eval(batch)
 		return err != nil
 	}
-	return j.start() && (j.check == nil || !slices.ContainsFunc(j.outer.batches, fails))
+	return j.check == nil || !slices.ContainsFunc(j.outer.batches, fails)
 }
 
 func (j *indexJoin) handOver() {
 	j.outer.repeatInBatches()
-	if j.handedOver = true; j.plain == nil {
+	if asOf := j.node.AsAsOfJoin(); asOf != nil && j.hasTooManyProbes() {
+		if j.merged == nil {
+			j.merged = j.builder.Resume(asOf, j.output, j.outer, j.outerColumns)
+		}
+		j.successor = j.merged
+		return
+	}
+	if j.plain == nil {
 		j.plain = j.builder.Resume(j.node.AsJoin(), j.output, j.outer, j.outerColumns)
 	}
+	j.successor = j.plain
 }
 
 func (j *indexJoin) Open(w *pipeline.Worker, morsel int) pipeline.Reader {
-	if j.handedOver {
-		return j.plain.Open(w, morsel)
+	if j.successor != nil {
+		return j.successor.Open(w, morsel)
 	}
 	return j.probed.Open(w, morsel)
 }
 
 func (j *indexJoin) Rewind() {
-	if j.handedOver {
-		j.plain.Rewind()
+	if j.successor != nil {
+		j.successor.Rewind()
 	}
 	j.probed.Rewind()
-	if j.handedOver = false; !j.countsAllRuns {
-		j.probes, j.plain = 0, nil
+	if j.successor = nil; !j.countsAllRuns {
+		j.probes, j.plain, j.merged = 0, nil, nil
 	}
 }

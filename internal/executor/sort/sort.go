@@ -16,6 +16,7 @@ import (
 	"qserver/internal/executor/scan"
 	"qserver/internal/executor/spill"
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -98,6 +99,11 @@ func New(scope *pipeline.Scope, n *plan.Sort, wanted pipeline.Demand) *Sorter {
 		s.partitioning = newPartitioning(s.types, keys, 1)
 	}
 	return s
+}
+
+// By sorts rows by some of their columns.
+func By(scope *pipeline.Scope, input pipeline.Source, columns []*types.Type, keys Keys) pipeline.Source {
+	return newSorter(scope, input, columns, keys, lists.Indexes(len(columns)))
 }
 
 // ByOrdinal sorts rows by their first column, and drops that column.

@@ -35,6 +35,7 @@ var traitTable = []struct {
 	{"/ %", givesNumeric, total(hasPositiveDivisor)},
 	{"+ - * abs", givesNumeric, total(nil)},
 	{"+ -", gives(types.CategoryDateTime), total(func(args []function.Argument) bool { return last(args) != nil })},
+	{"-", measuresDistance, function.Traits{Intrinsic: function.Difference}},
 	{"||", gives(types.CategoryString), total(nil)},
 	{"date_trunc date_bin time_bucket", nil, total(onlyTimeVaries)},
 
@@ -80,6 +81,11 @@ func gives(category types.Category) func(*function.Function) bool {
 
 func matchesText(f *function.Function) bool {
 	return f.Args[0].Is(types.Text) || f.Args[0].Is(types.Name)
+}
+
+func measuresDistance(f *function.Function) bool {
+	return len(f.Args) == 2 &&
+		(givesInteger(f) && f.Args[0].IsInteger() || f.Args[0].Category == types.CategoryDateTime && f.Args[0].Is(f.Args[1]))
 }
 
 func givesInteger(f *function.Function) bool { return f.Result.IsInteger() }

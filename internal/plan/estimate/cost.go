@@ -14,11 +14,20 @@ type Cost struct{ Startup, Total float64 }
 const (
 	rowCost   = 0.01
 	buildCost = 3 * rowCost
+	// asOfCost is that of placing a row in its series, or of searching one.
+	asOfCost = 4 * rowCost
 )
 
 // HashJoinCost returns the work of a join that holds build rows and streams probe rows past them.
 func HashJoinCost(probe, build, result float64) float64 {
 	return (probe+result)*rowCost + build*buildCost
+}
+
+// AsOfCost returns the work that an as-of join spends on its right rows, which come from a table.
+func (e *Estimator) AsOfCost(right plan.Node, table *plan.Scan) float64 {
+	// Blocks are skipped by the table's own filter, though seldom all of those that could be.
+	const leastScanned = 0.1
+	return ScanCost(max(e.Rows(right), e.Rows(table)*leastScanned)) + e.Rows(right)*asOfCost
 }
 
 // LoopJoinCost returns the work of a join that tries every pair.
@@ -57,6 +66,9 @@ func (e *Estimator) cost(n plan.Node) Cost {
 		}
 	case *plan.IndexJoin:
 		return e.indexJoinCost(n)
+	case *plan.AsOfJoin:
+		first := e.Cost(n.Right).Total + e.Rows(n.Right)*asOfCost
+		return Cost{Startup: first + e.Cost(n.Left).Startup, Total: first + e.Cost(n.Left).Total + rows*asOfCost}
 	case *plan.Join:
 		return e.joinCost(n)
 	case *plan.Sort, *plan.Window:

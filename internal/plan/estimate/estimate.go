@@ -88,6 +88,9 @@ func (e *Estimator) count(n plan.Node) float64 {
 		return e.join(n)
 	case *plan.IndexJoin:
 		return e.Rows(n.AsJoin())
+	case *plan.AsOfJoin:
+		e.Rows(n.Right)
+		return e.Rows(n.Left)
 	case *plan.Aggregate:
 		return e.aggregate(n)
 	case *plan.DistinctOn:

@@ -73,6 +73,10 @@ func (d *describer) describe(n plan.Node) *step {
 		return d.join(n)
 	case *plan.IndexJoin:
 		return d.indexJoin(n)
+	case *plan.AsOfJoin:
+		s := d.other(n)
+		s.takesFilter = true
+		return s
 	case *plan.Aggregate:
 		return d.aggregate(n)
 	case *plan.Window:

@@ -35,6 +35,12 @@ func (b *Binder) join(e *pg.JoinExpr, s *scope) (*source, error) {
 		return nil, err
 	}
 	joined := joinSources(left, right, kind, condition)
+	if asOf := b.statement.AsOf(e); asOf != nil {
+		if joined, err = asOfSources(left, right, kind, condition, asOf); err != nil {
+			return nil, err
+		}
+		kind = plan.LeftJoin // A merged column has the left value.
+	}
 	markPadded(joined.node, left.items, right.items)
 	merged, err := b.mergeKeys(joined, keys, kind, s)
 	if err != nil {
@@ -83,6 +89,9 @@ func (b *Binder) joinInputs(e *pg.JoinExpr, kind plan.JoinKind, s *scope) (left,
 func (b *Binder) joinCondition(e *pg.JoinExpr, keys []usingKey, inputs []*item, s *scope) (plan.Expr, error) {
 	if e.Quals == nil {
 		terms, err := lists.MapOrFail(keys, func(key usingKey) (plan.Expr, error) {
+			if key == keys[len(keys)-1] && b.statement.AsOf(e) != nil {
+				return b.resolver().Operator(">=", tree.Nowhere, key.operands()...)
+			}
 			return b.resolver().Operator("=", tree.Nowhere, key.operands()...)
 		})
 		return plan.AllOf(terms...), err

@@ -116,7 +116,7 @@ func lockedParts(clause *pg.LockingClause, k *block) ([]plan.Node, error) {
 		}
 		var kind string
 		switch rows := k.scope.seen[i].rows; rows.(type) {
-		case *plan.Join:
+		case *plan.Join, *plan.AsOfJoin:
 			kind = "a join"
 		case *plan.Expand:
 			kind = "a function"
@@ -152,6 +152,11 @@ func (l *locker) expose(n plan.Node, request *plan.LockedTable) plan.Node {
 		with := *n
 		with.Input = l.expose(n.Input, request)
 		return &with
+	case *plan.AsOfJoin:
+		// A row that another transaction has changed meanwhile may no longer be the nearest, or have another.
+		if request != nil {
+			l.err = cannotLock(request.Strength, "ASOF JOIN")
+		}
 	case *plan.Aggregate, *plan.Window, *plan.DistinctOn, *plan.Append, *plan.SetOp:
 		if request != nil {
 			l.err = cannotLock(request.Strength,

@@ -140,6 +140,10 @@ func (entry *cte) checkReadPlace(node plan.Node) error {
 		if side >= 0 && (n.Kind == plan.FullJoin || n.Kind == []plan.JoinKind{plan.RightJoin, plan.LeftJoin}[side]) {
 			return entry.misplacedRead("within an outer join", at)
 		}
+	case *plan.AsOfJoin:
+		if side == 1 {
+			return entry.misplacedRead("on the right of an ASOF JOIN", at)
+		}
 	case *plan.SetOp:
 		if n.Except && (n.All || side == 1) {
 			return entry.misplacedRead("within EXCEPT", at)

@@ -18,6 +18,9 @@ type padding struct {
 
 // markPadded tells the items of a join's inputs if it is the first to pad them.
 func markPadded(node plan.Node, left, right []*item) {
+	if join, ok := node.(*plan.AsOfJoin); ok && join.Kind == plan.LeftJoin {
+		(&padding{side: &join.Right}).cover(right)
+	}
 	join, ok := node.(*plan.Join)
 	if !ok {
 		return

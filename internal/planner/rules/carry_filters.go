@@ -24,6 +24,8 @@ func carryFilters(c *Context, root plan.Node) plan.Node {
 			delete(k.bounds, n.Bucket)
 		case *plan.Join:
 			return k.across(n)
+		case *plan.AsOfJoin:
+			return k.acrossAsOf(n)
 		default:
 			if !n.Traits().KeepsValues {
 				clear(k.bounds)

@@ -22,6 +22,9 @@ func (c *Context) chooseSides(n plan.Node, use orderUse) plan.Node {
 		flipped.BuildLeft = true
 		n = &flipped
 	}
+	if join, ok := n.(*plan.AsOfJoin); ok {
+		n = c.withAsOfStrategy(join, use)
+	}
 	return c.mapOrdered(n, use, c.chooseSides)
 }
 

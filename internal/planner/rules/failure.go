@@ -15,7 +15,7 @@ func canFail(e plan.Expr) bool {
 	return plan.Contains(e, func(e plan.Expr) bool {
 		switch e := e.(type) {
 		case *plan.Call:
-			return safetyOf(e) == function.MayFail
+			return e.Safety() == function.MayFail
 		case *plan.Subquery:
 			return e.Kind == plan.ArraySubquery ||
 				(e.Kind == plan.ScalarSubquery && !hasAtMostOneRow(e.Query)) || treeCanFail(e.Query)
@@ -39,15 +39,4 @@ func nodeCanFail(n plan.Node) bool {
 
 func treeCanFail(n plan.Node) bool {
 	return nodeCanFail(n) || slices.ContainsFunc(plan.Inputs(n), treeCanFail)
-}
-
-func safetyOf(call *plan.Call) function.Safety {
-	return call.Function.SafetyOf(call.DataType, func() []function.Argument {
-		return mapEach(call.Args, func(arg plan.Expr) function.Argument {
-			if constant, ok := arg.(*plan.Const); ok {
-				return function.Argument{Type: constant.DataType, Constant: &constant.Value}
-			}
-			return function.Argument{Type: arg.Type()}
-		})
-	})
 }

@@ -13,6 +13,7 @@ const (
 	joins
 	outerJoins
 	laterals
+	asOfJoins
 	sorts
 	windows
 	prefixTests
@@ -51,6 +52,8 @@ func (c *Context) survey(n plan.Node) {
 		if n.Lateral {
 			c.has |= laterals
 		}
+	case *plan.AsOfJoin:
+		c.has |= joins | outerJoins | asOfJoins
 	case *plan.SourceScan:
 		if isKeyed(n) {
 			c.has |= keyedSources

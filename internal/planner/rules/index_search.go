@@ -10,16 +10,18 @@ import (
 	"qserver/internal/types"
 )
 
-// tableQuery is a query of one indexed table, taken apart so that an index join can stand for it.
-// Its expressions read the columns of the scan, and those of the outer row.
+// tableQuery is a query of some rows, taken apart so that an index join or an as-of join can stand for it.
+// Its expressions read the columns of those rows, and those of the outer row.
 type tableQuery struct {
+	rows plan.Node
+	// scan is rows, if that is an indexed table.
 	scan  *plan.Scan
 	terms []plan.Expr
 	order []plan.SortKey
 	limit *plan.Limit
 	// having are the terms that stood above the limit.
 	having []plan.Expr
-	// defined has the columns of the query that are not the scan's own.
+	// defined has the columns of the query that are not those of rows.
 	defined definitions
 	// aggregates says that the query gives a row of NULLs where the table has none. defined then holds for that too.
 	aggregates bool
@@ -30,7 +32,7 @@ func (c *Context) asTableQuery(n plan.Node) *tableQuery {
 	switch n := n.(type) {
 	case *plan.Scan:
 		if n.Path == nil && len(c.sortKeys(n.Table)) > 0 {
-			return &tableQuery{scan: n}
+			return &tableQuery{rows: n, scan: n}
 		}
 	case *plan.Filter, *plan.Project, *plan.Sort, *plan.Limit, *plan.Aggregate:
 		if q := c.asTableQuery(plan.Inputs(n)[0]); q != nil && !c.callsVolatile(n) && q.add(n) {
@@ -75,7 +77,7 @@ func (q *tableQuery) addExtremes(calls []plan.AggregateCall) bool {
 	q.order, q.limit, q.defined, q.aggregates = nil, &plan.Limit{Count: int8Const(1)}, definitions{}, true
 	for _, call := range calls {
 		key, ok := extremeOf(call)
-		if _, isStored := q.scan.StoredColumn(key.Value); !ok || !isStored || (q.order != nil && q.order[0] != key) {
+		if !ok || !isNullWhenPadded(key.Value, outputOf(q.rows)) || (q.order != nil && q.order[0] != key) {
 			return false
 		}
 		q.order = []plan.SortKey{key}
@@ -102,23 +104,40 @@ func extremeOf(call plan.AggregateCall) (key plan.SortKey, ok bool) {
 
 // nullIfPadded returns a value as it is read above a left join. present is NULL only for a padded row.
 func (q *tableQuery) nullIfPadded(value, present plan.Expr) plan.Expr {
-	if isNullWhenPadded(value, outputOf(q.scan)) {
+	if isNullWhenPadded(value, outputOf(q.rows)) {
 		return value
 	}
 	return when(&plan.Not{Arg: isNull(present)}, value, plan.NullConst(value.Type()))
 }
 
 // valueAbove returns an expression over the query's columns as it is read above the join that stands for the query.
-func (q *tableQuery) valueAbove(join *plan.IndexJoin, e plan.Expr) plan.Expr {
-	if e = q.defined.into(e); q.aggregates || !padsRight(join.Kind) {
+func (q *tableQuery) valueAbove(join plan.Node, e plan.Expr) plan.Expr {
+	if e = q.defined.into(e); q.aggregates {
 		return e
 	}
-	keys, bounds, _ := join.Search()
-	return q.nullIfPadded(e, slices.Concat(keys, bounds)[0].Left)
+	if present := markOfMatch(join); present != nil {
+		return q.nullIfPadded(e, present)
+	}
+	return e
+}
+
+// markOfMatch returns a value that is NULL only in the rows that a join pads, or nil if it pads none.
+func markOfMatch(n plan.Node) plan.Expr {
+	switch n := n.(type) {
+	case *plan.AsOfJoin:
+		if padsRight(n.Kind) {
+			return n.Order()[0].Value
+		}
+	case *plan.IndexJoin:
+		if keys, bounds, _ := n.Search(); padsRight(n.Kind) {
+			return slices.Concat(keys, bounds)[0].Left
+		}
+	}
+	return nil
 }
 
 // columnsAbove returns a join with those of the query's columns that it lacks.
-func (q *tableQuery) columnsAbove(join *plan.IndexJoin, columns []*plan.Column) plan.Node {
+func (q *tableQuery) columnsAbove(join plan.Node, columns []*plan.Column) plan.Node {
 	computed := keep(columns, func(column *plan.Column) bool { return q.defined[column] != nil })
 	if len(computed) == 0 {
 		return join

@@ -20,7 +20,7 @@ func leaks(e plan.Expr, needed function.Safety) bool {
 	return plan.Contains(e, func(e plan.Expr) bool {
 		switch e := e.(type) {
 		case *plan.Call:
-			return safetyOf(e) < needed && len(plan.FreeColumns(e)) > 0
+			return e.Safety() < needed && len(plan.FreeColumns(e)) > 0
 		case *plan.Subquery:
 			return (needed == function.Leakproof || canFail(e)) && len(plan.FreeColumns(e)) > 0
 		}

@@ -89,6 +89,8 @@ func (l *lifter) lift(n plan.Node) lifted {
 		}
 	case *plan.Join:
 		return l.join(asLeftJoin(n))
+	case *plan.AsOfJoin:
+		return l.asOfJoin(n)
 	case *plan.IndexJoin:
 		out := l.readyFor(l.lift(n.Outer), n)
 		join := *plan.MapExprs(n, out.locals.into).(*plan.IndexJoin)

@@ -38,6 +38,8 @@ func (w *narrower) narrow(n plan.Node, required []plan.Expr) plan.Node {
 		w.define(n.Keys, required)
 	case *plan.Join:
 		return w.join(n, required)
+	case *plan.AsOfJoin:
+		return w.asOfJoin(n, required)
 	case *plan.With:
 		with := *n
 		with.Definition.Input, with.Input = w.narrow(n.Definition.Input, nil), w.narrow(n.Input, required)

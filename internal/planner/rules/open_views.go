@@ -47,9 +47,10 @@ func (o *opener) needs(n *plan.Barrier) bool {
 func (o *opener) noteReads(n plan.Node) {
 	_, isFilter := n.(*plan.Filter)
 	_, isJoin := n.(*plan.Join)
+	_, isAsOf := n.(*plan.AsOfJoin)
 	for _, e := range plan.Exprs(n) {
 		// Decorrelation makes conditions of the expressions around a subquery.
-		if isFilter || isJoin || plan.HasSubquery(e) {
+		if isFilter || isJoin || isAsOf || plan.HasSubquery(e) {
 			o.test(e)
 		}
 	}

@@ -50,7 +50,7 @@ func orderOfInput(n, input plan.Node, above orderUse) orderUse {
 		}
 	case *plan.Join:
 		return orderOfJoinInput(n, input, above)
-	case *plan.IndexJoin:
+	case *plan.IndexJoin, *plan.AsOfJoin:
 		if input != plan.KeepsOrder(n) {
 			return unread
 		}
@@ -119,6 +119,8 @@ func orderShows(n plan.Node, use orderUse) bool {
 			sortsMatches = count != 1
 		}
 		return sortsMatches || (!n.HoldOuter && orderShows(n.Outer, use))
+	case *plan.AsOfJoin:
+		return !n.AnyOrder && orderShows(n.Left, use)
 	case *plan.Filter, *plan.Barrier, *plan.Project, *plan.Limit, *plan.With, *plan.Lock:
 		return orderShows(plan.KeepsOrder(n), use)
 	}

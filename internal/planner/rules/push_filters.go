@@ -42,6 +42,8 @@ func (p *pusher) push(n plan.Node, terms []term) plan.Node {
 		return p.push(n.Input, append(p.termsOf(n.Condition), terms...))
 	case *plan.Join:
 		return p.join(n, terms)
+	case *plan.AsOfJoin:
+		return p.asOfJoin(n, terms)
 	}
 	if len(terms) == 0 {
 		return plan.MapInputs(n, func(input plan.Node) plan.Node { return p.push(input, nil) })

@@ -55,7 +55,7 @@ var Sequence = []Rule{
 	{Name: "push_limits", rewrite: pushLimits, needs: limits},
 	{Name: "defer_effects", rewrite: deferEffects, needs: limits},
 	{Name: "find_anti_joins", rewrite: findAntiJoins, needs: outerJoins},
-	{Name: "seek_nearest", rewrite: seekNearest, needs: subqueries | laterals},
+	{Name: "seek_nearest", rewrite: seekNearest, needs: subqueries | laterals | asOfJoins},
 	{Name: "decorrelate", rewrite: decorrelate, needs: subqueries | laterals},
 	{Name: "merge_projections", rewrite: mergeProjections, needs: limits | outerJoins | unnested},
 	{Name: "narrow_outer_joins", rewrite: narrowOuterJoins, needs: unnested},

@@ -14,6 +14,9 @@ import (
 //	(SELECT max(ts) FROM r WHERE device = e.device AND ts <= e.ts)
 //	=>   e INDEX JOIN r, by (device, ts) backward, for 1 row
 //
+// Where one row is wanted from one side of a bound, an as-of join does the same with no index. The cheaper is taken,
+// for an ASOF JOIN too.
+//
 // It comes before decorrelate, which would pair each outer row with all the earlier rows of its device.
 func seekNearest(c *Context, root plan.Node) plan.Node {
 	// A filter that reads an outer row leaves few rows only until it is decorrelated, so that must not be remembered.
@@ -26,6 +29,8 @@ func seekNearest(c *Context, root plan.Node) plan.Node {
 			if n.Lateral {
 				return c.seekLateral(n)
 			}
+		case *plan.AsOfJoin:
+			return c.seekAsOf(n)
 		case *plan.Filter:
 			return c.seekInFilter(n)
 		case *plan.Project, *plan.Aggregate, *plan.Sort, *plan.Window:
@@ -41,7 +46,7 @@ func seekNearest(c *Context, root plan.Node) plan.Node {
 }
 
 func (c *Context) seekLateral(n *plan.Join) plan.Node {
-	q := c.asTableQuery(n.Right)
+	q := c.asNearestQuery(n.Right, outputOf(n.Left))
 	if q == nil || (n.Kind != plan.InnerJoin && n.Kind != plan.LeftJoin) || c.callsVolatile(n) {
 		return n
 	}
@@ -116,43 +121,56 @@ func (s *scalarSeeker) hoistSubquery(e *plan.Subquery, reached bool) plan.Expr {
 	if e.Kind != plan.ScalarSubquery || !hasAtMostOneRow(e.Query) || s.isVolatile(e) {
 		return e
 	}
-	q := s.asTableQuery(e.Query)
+	q := s.asNearestQuery(e.Query, outputOf(s.rows))
 	if q == nil || !q.defined.canMoveInto(e.Value) {
 		return e
 	}
 	join := s.nearestJoin(plan.LeftJoin, s.rows, q)
-	if join == nil || (!reached && nodeCanFail(join)) {
+	if join == nil || (!reached && (nodeCanFail(join) || treeCanFail(plan.Inputs(join)[1]))) {
 		return e
 	}
 	s.rows = join
 	return retyped(q.valueAbove(join, e.Value), e.DataType)
 }
 
-// nearestJoin returns the index join that stands for a query with a LIMIT, or nil if there is none that pays.
-func (c *Context) nearestJoin(kind plan.JoinKind, outer plan.Node, q *tableQuery) *plan.IndexJoin {
+// nearestJoin returns the join that stands for a query with a LIMIT, or nil if there is none that pays.
+func (c *Context) nearestJoin(kind plan.JoinKind, outer plan.Node, q *tableQuery) plan.Node {
 	if q.limit == nil || q.limit.Count == nil || !isSmallCount(q.limit.Count) || !isSmallCount(q.limit.Offset) {
 		return nil
-	}
-	nearest := &plan.Nearest{Count: q.limit.Count, Offset: q.limit.Offset, Ties: q.limit.Ties != nil}
-	for _, key := range q.order {
-		if _, isStored := q.scan.StoredColumn(key.Value); !isStored {
-			return nil
-		}
-		nearest.Order = append(nearest.Order, plan.SortKey{Value: plan.Bare(key.Value), Direction: key.Direction})
 	}
 	terms := c.orderedTerms(plan.AllOf(q.terms...))
 	if slices.ContainsFunc(terms, func(t term) bool { return t.perRow }) {
 		return nil
 	}
-	template := plan.IndexJoin{Kind: kind, Outer: outer, Inner: q.scan, Terms: exprsOf(terms), Nearest: nearest}
-	if len(q.having) > 0 {
-		template.Condition = plan.AllOf(q.having...)
+	indexed, probeCost := c.indexedNearest(kind, outer, q, exprsOf(terms))
+	if merged := c.asOfJoinFor(kind, outer, q, exprsOf(terms)); merged != nil {
+		return c.cheaperOf(merged, indexed, probeCost)
 	}
-	join, probeCost := c.cheapestSearch(template)
-	if join == nil || (!c.prefersIndexes && c.estimator.Rows(outer)*probeCost > c.decorrelatedCost(join, probeCost)) {
+	if indexed == nil ||
+		(!c.prefersIndexes && c.estimator.Rows(outer)*probeCost > c.decorrelatedCost(indexed, probeCost)) {
 		return nil
 	}
-	return join
+	return indexed
+}
+
+// indexedNearest returns the index join that gives the first rows of a query, with the cost of a probe, or nil.
+func (c *Context) indexedNearest(
+	kind plan.JoinKind, outer plan.Node, q *tableQuery, terms []plan.Expr,
+) (_ *plan.IndexJoin, probeCost float64) {
+	if q.scan == nil {
+		return nil, 0
+	}
+	nearest := &plan.Nearest{Count: q.limit.Count, Offset: q.limit.Offset, Ties: q.limit.Ties != nil}
+	for _, key := range q.order {
+		if _, isStored := q.scan.StoredColumn(key.Value); !isStored {
+			return nil, 0
+		}
+		nearest.Order = append(nearest.Order, plan.SortKey{Value: plan.Bare(key.Value), Direction: key.Direction})
+	}
+	return c.cheapestSearch(plan.IndexJoin{
+		Kind: kind, Outer: outer, Inner: q.scan, Terms: terms, Nearest: nearest,
+		Condition: plan.Both(nil, plan.AllOf(q.having...)),
+	})
 }
 
 // isSmallCount reports whether a LIMIT or OFFSET is the same for all outer rows, and not known to be large.

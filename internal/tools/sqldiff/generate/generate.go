@@ -42,6 +42,7 @@ var (
 		{Name: "partitions", populate: composing(alwaysPartitioned, (*composer).projected)},
 		{Name: "gapfill", populate: populateGapfill},
 		{Name: "series", populate: populateSeries},
+		{Name: "asof", populate: populateAsOf},
 	}
 
 	// Histories is writes in and out of transactions, with VACUUM and restarts among them.
