@@ -40,6 +40,7 @@ var idleStates = map[TransactionStatus]string{
 }
 
 func (s *Session) showIdle() {
+	s.settleTracking()
 	s.activity.update(func(a *system.Activity) {
 		a.State, a.Change, a.TransactionStart = idleStates[s.Status()], now(), 0
 		if s.tx.state != noTransaction {

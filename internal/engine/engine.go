@@ -24,6 +24,7 @@ import (
 	"qserver/internal/engine/statement"
 	"qserver/internal/executor/memory"
 	"qserver/internal/fileformat"
+	"qserver/internal/function/contrib/statements"
 	"qserver/internal/parser"
 	"qserver/internal/storage"
 	"qserver/internal/storage/cache"
@@ -81,6 +82,7 @@ type Engine struct {
 
 	memoryLimit int64
 	observer    Observer
+	tracking    tracking
 
 	jobs       jobs.Scheduler
 	background background
@@ -123,7 +125,9 @@ func Open(config Config) (_ *Engine, err error) {
 	e.server = statement.Server{
 		Store: e.store, Budget: e.budget, Log: e.log, Version: cmp.Or(config.Version, "devel"),
 		Files: e.files, SpellOption: config.SpellOption, NewRoutines: routine.New,
+		Statements: statements.NewTracker(),
 	}
+	e.reviewTracking()
 	e.jobs.List, e.jobs.Ended = e.listJobs, e.jobEnded
 	e.files.Exclude(config.DataDir, e.store.Subfolders()...)
 	return e, nil

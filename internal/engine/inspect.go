@@ -8,6 +8,7 @@ import (
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/restate"
+	"qserver/internal/engine/settings"
 	"qserver/internal/engine/statement"
 	"qserver/internal/parser"
 	"qserver/internal/planner/bind"
@@ -82,7 +83,11 @@ func (i inspected) DatabaseBytes(id types.OID) (bytes int64) {
 }
 
 func (i inspected) Settings() (list []system.Setting) {
-	for _, d := range i.session.settings.Visible() {
+	visible := i.session.settings.Visible()
+	for _, extension := range i.Names.Catalog.Extensions() {
+		visible = append(visible, settings.OfExtension(extension.Name)...)
+	}
+	for _, d := range visible {
 		value, reset := i.session.settings.Kept(d)
 		list = append(list, system.Setting{
 			Name: d.Name, Type: d.Type, Context: d.Context, Unit: d.Unit,

@@ -23,6 +23,7 @@ type portal struct {
 	state portalState
 	result
 	cursor *cursor
+	usage  usage
 }
 
 type portalState uint8
@@ -74,6 +75,7 @@ func (s *Session) closeIdlePortals() {
 }
 
 func (p *portal) close() {
+	p.usage.count()
 	if p.cursor != nil {
 		p.cursor.Close()
 	}
@@ -104,7 +106,7 @@ func (s *Session) startPortal(p *portal) error {
 	}
 	s.tx.commands++
 	p.state = portalRunning
-	outcome, err := p.statement.start(s, p)
+	outcome, err := s.startCommand(p)
 	p.state = portalSpent
 	if err != nil {
 		if p.statement.Parsed != nil {
@@ -135,6 +137,14 @@ func (s *Session) runPortal(p *portal, limit int64) (tag string, suspended bool,
 	if err := s.ready(p); err != nil {
 		return "", false, err
 	}
+	if p.usage.session != nil {
+		return s.runTracked(p, limit)
+	}
+	return s.sendRows(p, limit)
+}
+
+// sendRows is runPortal for a portal that has started.
+func (s *Session) sendRows(p *portal, limit int64) (tag string, suspended bool, err error) {
 	if !p.ReturnsRows {
 		if p.statement.Parsed != nil {
 			p.state = portalSpent

@@ -14,6 +14,8 @@ type prepared struct {
 	preparedAt int64
 	isFromSQL  bool
 	runs       int64
+	// shape is found when the statement is first tracked.
+	shape parser.Shape
 }
 
 func newPrepared(parsed *parser.Statement, c command) *prepared {

@@ -34,8 +34,11 @@ type Session struct {
 	isBackground bool
 
 	interrupts interrupts
-	activity   activity
-	tx         transaction
+	// mayChangeTracking is set from a statement that may create or drop an extension, until its transaction ends.
+	mayChangeTracking bool
+
+	activity activity
+	tx       transaction
 	// statementStart is when the client's last request came, as a timestamptz.
 	statementStart int64
 	statements     map[string]*prepared

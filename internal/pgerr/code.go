@@ -127,6 +127,8 @@ const (
 
 	InvalidCursorName Code = "34000"
 
+	ExternalRoutineInvocationException Code = "39000"
+
 	SavepointException            Code = "3B000"
 	InvalidSavepointSpecification Code = "3B001"
 

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"strings"
+	"unicode"
 
 	"qserver/internal/types"
 	"qserver/internal/types/datetime"
@@ -48,6 +49,8 @@ func hashValue(t *types.Type, v types.Value) uint64 {
 		return hashAddress(v)
 	case t.Is(types.Bpchar):
 		return hashBytes([]byte(strings.TrimRight(v.Bytes, " ")))
+	case t.Is(types.Citext):
+		return hashBytes([]byte(strings.Map(unicode.ToLower, v.Bytes)))
 	case t.HasKey():
 		return hashBytes(t.AppendKey(nil, v))
 	}

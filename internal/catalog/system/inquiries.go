@@ -18,6 +18,7 @@ func registerInquiries(r *function.Registry) {
 	}
 	registerVisibility(r)
 	registerComments(r)
+	registerDescriptions(r)
 	registerSizes(r)
 	describe(r, "pg_partition_root", types.RegClass, partitionRoot, types.RegClass).Volatility = function.Immutable
 	list(r, "pg_partition_ancestors", fields("relid regclass"), partitionAncestors, types.RegClass).Volatile()

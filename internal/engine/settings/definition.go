@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"qserver/internal/function/contrib"
 	"qserver/internal/pgerr"
 )
 
@@ -57,14 +58,25 @@ func readDefinitions() map[string]*Definition {
 var unlisted = []string{"is_superuser", "role", "seed", "session_authorization"}
 
 // Definitions returns the settings that SHOW ALL lists, in its order.
-func Definitions() []*Definition {
+func Definitions() []*Definition { return OfExtension("") }
+
+// OfExtension returns the settings of an extension, which pg_settings lists where that has been created.
+func OfExtension(name string) []*Definition {
 	var listed []*Definition
 	for _, key := range slices.Sorted(maps.Keys(definitions)) {
-		if !slices.Contains(unlisted, key) {
+		if !slices.Contains(unlisted, key) && extensionOf(key) == name {
 			listed = append(listed, definitions[key])
 		}
 	}
 	return listed
+}
+
+// extensionOf returns the name of the extension that has a setting, or "".
+func extensionOf(key string) string {
+	if prefix, _, hasDot := strings.Cut(key, "."); hasDot && contrib.Named(prefix) != nil {
+		return prefix
+	}
+	return ""
 }
 
 func unrecognized(name string) *pgerr.Error {

@@ -30,6 +30,9 @@ var effects = map[string]effect{
 	"search_path":         setSearchPath,
 	"timezone":            setTimeZone,
 
+	"pg_stat_statements.track":         flag("none", func(v *Values) *bool { return &v.TracksNoStatements }),
+	"pg_stat_statements.track_utility": flag("on", func(v *Values) *bool { return &v.TracksUtility }),
+
 	"default_transaction_deferrable": flag("on", func(v *Values) *bool { return &v.defaultModes.Deferrable }),
 	"default_transaction_isolation":  word(func(v *Values) *string { return &v.defaultModes.Isolation }),
 	"default_transaction_read_only":  flag("on", func(v *Values) *bool { return &v.defaultModes.ReadOnly }),

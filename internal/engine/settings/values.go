@@ -24,6 +24,9 @@ type Values struct {
 	// SlowStatement is the least time that a statement must take to be logged. If it is negative, none is.
 	SlowStatement time.Duration
 
+	// TracksNoStatements and TracksUtility are the settings of pg_stat_statements.
+	TracksNoStatements, TracksUtility bool
+
 	RestrictViews bool
 	DisabledRules []string
 	// SeqScans and IndexScans are enable_seqscan and enable_indexscan.

@@ -27,6 +27,7 @@ import (
 	"qserver/internal/executor/write"
 	"qserver/internal/fileformat"
 	"qserver/internal/function"
+	"qserver/internal/function/contrib/statements"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/storage"
@@ -44,6 +45,8 @@ type Server struct {
 	SpellOption func(name, value string) string
 	// NewRoutines is called when a statement first calls a routine.
 	NewRoutines func() Routines
+	// Statements has the figures of pg_stat_statements.
+	Statements *statements.Tracker
 }
 
 // Session is all that a statement asks of the connection or the job that runs it.

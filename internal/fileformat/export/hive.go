@@ -27,7 +27,7 @@ const (
 // checkKeyType admits the types whose equal values can share one text, and which readers can take from it.
 func checkKeyType(column types.Field) error {
 	t := column.Type
-	if t.Rep == types.RepInterval || t.IsObjectID() ||
+	if t.Rep == types.RepInterval || t.IsObjectID() || t.Is(types.Citext) ||
 		(t.Rep == types.RepBytes && t.Category != types.CategoryString && !t.Is(types.UUID)) {
 		return pgerr.New(pgerr.FeatureNotSupported, `cannot partition by column "%s" of type %s`, column.Name, t).
 			WithHint("Export a query that casts it to text.")

@@ -42,8 +42,8 @@ func (d direction) newExtreme(call *function.Call) function.Accumulator {
 	case !t.Ordered():
 		return &refusal{err: errUnordered(t)}
 	}
-	// Of equal values, PostgreSQL keeps the first string and the last of anything else.
-	return &choice{t: t, direction: d, takesTies: t.Category != types.CategoryString}
+	// Of equal values, PostgreSQL keeps the first string, unless it is citext, and the last of anything else.
+	return &choice{t: t, direction: d, takesTies: t.Category != types.CategoryString || t.Is(types.Citext)}
 }
 
 func errUnordered(t *types.Type) error {

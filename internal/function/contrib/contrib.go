@@ -95,6 +95,10 @@ var All = []*Definition{
 	{
 		Name: StatStatements, Versions: strings.Fields("1.4 1.5 1.6 1.7 1.8 1.9 1.10 1.11"), NeedsSuperuser: true,
 		Comment: "track planning and execution statistics of all SQL statements executed",
+		Relations: []Relation{
+			{"pg_stat_statements", StatementFields, "pg_stat_statements(true)"},
+			{"pg_stat_statements_info", StatementsInfoFields, "pg_stat_statements_info()"},
+		},
 	},
 	{
 		Name: Trigram, Versions: strings.Fields("1.3 1.4 1.5 1.6"),
@@ -110,7 +114,7 @@ var All = []*Definition{
 	},
 	{
 		Name: TableFunc, Versions: []string{"1.0"},
-		Comment: "functions that manipulate whole tables, including crosstab",
+		Comment: "functions that manipulate whole tables, including crosstab", Relations: Crosstabs,
 	},
 	{
 		Name: TimescaleDB, Versions: []string{"2.17.2"}, IsFixed: true,

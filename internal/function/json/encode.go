@@ -6,6 +6,7 @@ import (
 
 	"qserver/internal/types"
 	"qserver/internal/types/datetime"
+	"qserver/internal/types/hstore"
 	"qserver/internal/types/jsontext"
 )
 
@@ -35,6 +36,8 @@ func (e *encoder) value(dst []byte, t *types.Type, v types.Value) []byte {
 		return jsontext.AppendString(dst, v.Bytes)
 	case t.IsInteger(), t.IsJSON():
 		return t.AppendText(dst, v, e.env)
+	case t.Is(types.Hstore):
+		return hstore.Map(v.Bytes).AppendJSON(dst, false)
 	case t.Is(types.Bool):
 		return strconv.AppendBool(dst, v.Bool())
 	case isContainer(t):
@@ -108,7 +111,7 @@ func (e *encoder) array(
 
 // key writes a scalar that is not NULL as a string.
 func (e *encoder) key(dst []byte, t *types.Type, v types.Value) ([]byte, error) {
-	if t.IsJSON() || isContainer(t) {
+	if t.IsJSON() || t.Is(types.Hstore) || isContainer(t) {
 		return dst, invalid("key value must be scalar, not array, composite, or json")
 	}
 	start := len(dst)

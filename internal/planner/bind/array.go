@@ -86,6 +86,8 @@ func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Ex
 	switch {
 	case t.Is(types.JSONB):
 		return b.json(s).Subscripts(array, steps)
+	case t.Is(types.Hstore):
+		return b.coercer().HstoreSubscript(array, steps, func(node *pg.Node) (operand, error) { return b.operand(node, s) })
 	case t.Is(types.Name) && len(steps) == 1 && !steps[0].GetAIndices().IsSlice:
 		index, err := b.operand(steps[0].GetAIndices().Uidx, s)
 		if err != nil {

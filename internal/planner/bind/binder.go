@@ -99,6 +99,8 @@ type shared struct {
 	parameterCollation types.Collation
 	// needsCollations says that something has a collation of its own, or depends on one.
 	needsCollations bool
+	// runsQueries says that a built-in function, such as crosstab, runs a query of its own.
+	runsQueries bool
 	// openViews are the views and functions being expanded, outermost first.
 	openViews []types.OID
 	// invoker is the materialized view whose owner's rights functions have, or nil for the current role's.
@@ -181,7 +183,7 @@ func (b *Binder) finish(q *query) (*plan.Statement, error) {
 		Root: q.node, ReturnsRows: !q.returnsNothing, Params: params,
 		Source: b.columns, Accesses: b.neededAccesses(), ReadsFiles: b.readsFiles,
 	}
-	statement.RunsRoutines, statement.RunsVolatileRoutines = len(b.routines) > 0, b.runsVolatileRoutine()
+	statement.RunsRoutines, statement.RunsVolatileRoutines = len(b.routines) > 0 || b.runsQueries, b.runsVolatileRoutine()
 	for _, out := range q.outputs {
 		result := plan.Result{Name: out.name, Column: out.column}
 		if from, ok := b.origins[out.column]; ok {

@@ -70,6 +70,9 @@ func sortDirection(term *pg.SortBy, t *types.Type) (direction function.Direction
 			// These go by code point, as all text does here.
 			operator = operator[1:2]
 		}
+		if t.Is(types.Hstore) && (operator == "#<#" || operator == "#>#") {
+			operator = operator[1:2]
+		}
 		if operator != "<" && operator != ">" {
 			return direction, pgerr.New(pgerr.WrongObjectType,
 				"operator %s is not a valid ordering operator", operator).

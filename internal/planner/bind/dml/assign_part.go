@@ -7,6 +7,7 @@ import (
 
 	"qserver/internal/function"
 	"qserver/internal/function/construct"
+	"qserver/internal/function/contrib/hstore"
 	"qserver/internal/function/json"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -95,6 +96,8 @@ func (b *binder) assignedElements(array coerce.Operand, steps []*pg.Node, s *bin
 	switch elements.read.Function {
 	case construct.Subscript:
 		elements.write = construct.AssignElement
+	case hstore.Subscript:
+		elements.write = hstore.AssignSubscript
 	case construct.Coordinate:
 		elements.write = construct.AssignCoordinate
 	}

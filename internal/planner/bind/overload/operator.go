@@ -45,7 +45,7 @@ func (r Resolver) Operator(name string, at int32, operands ...coerce.Operand) (p
 		return nil, err
 	}
 	if f.Comparison == 0 {
-		return &plan.Call{Function: f, Args: args, DataType: result}, nil
+		return r.Populated(&plan.Call{Function: f, Args: args, DataType: result}, at)
 	}
 	return r.Comparison(f.Comparison, args[0], args[1], at)
 }
