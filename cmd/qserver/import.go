@@ -27,18 +27,22 @@ func newImportCommand() *cobra.Command {
 	var options importOptions
 	command := &cobra.Command{
 		Use:   "import FILE...",
-		Short: "Load CSV, JSON, Parquet or a MySQL dump into tables",
-		Long: `Load CSV, JSON lines, Parquet or a MySQL dump, compressed or not, into a data folder
-or through a running server. FILE may be a pattern, a folder that holds one table,
-or - for standard input.
+		Short: "Load CSV, JSON, Parquet, a dump or a PostgreSQL database into tables",
+		Long: `Load CSV, JSON lines, Parquet, or a dump of MySQL or PostgreSQL, compressed or not,
+into a data folder or through a running server. FILE may be a pattern, a folder that
+holds one table, - for standard input, or the URL of a live PostgreSQL database.
 
 A table is named after its file, and is created if it is missing. Otherwise the rows
 are added to it, with columns matched by name. Each file is loaded whole or not at
-all. The first that fails ends the command with the status 1, and those before it stay.`,
+all. The first that fails ends the command with the status 1, and those before it stay.
+
+From PostgreSQL, all that can be carried over is, and the rest is listed at the end.
+The status is 2 if that list has any data in it.`,
 		Example: `  qserver import readings.csv
   qserver import --table logs 'logs/*.jsonl.gz'
   qserver import --to postgres://ann@localhost:7432/postgres --delimiter ';' sales.csv
-  mysqldump shop | qserver import -`,
+  mysqldump shop | qserver import -
+  qserver import --follow postgres://ann@db.example.com/shop`,
 		Args: func(command *cobra.Command, files []string) error {
 			if len(files) == 0 {
 				return command.FlagErrorFunc()(command, errors.New("name a file to import, or - for standard input"))
@@ -56,6 +60,7 @@ all. The first that fails ends the command with the status 1, and those before i
 	flags.StringVar(&options.Table, "table", "", "the one table for all files, as `[schema.]name`")
 	flags.StringVar(&options.Schema, "schema", "", "`name` of the schema for all tables, created if it is missing")
 	flags.BoolVar(&options.Replace, "replace", false, "drop a table that exists, and create it anew")
+	flags.BoolVar(&options.Follow, "follow", false, "subscribe to a live PostgreSQL database after copying it")
 	flags.StringVar(&options.Format, "format", "",
 		"the files' `format`: "+strings.Join(load.Formats, ", ")+" (default: told from each)")
 	addMemoryFlag(flags, &options.memoryLimit)
@@ -79,6 +84,7 @@ all. The first that fails ends the command with the status 1, and those before i
 		// QSERVER_FORMAT is how query prints, and no table is dropped but by a word on the command line.
 		flags.SetAnnotation("format", withoutVariable, []string{"true"}),
 		flags.SetAnnotation("replace", withoutVariable, []string{"true"}),
+		flags.SetAnnotation("follow", withoutVariable, []string{"true"}),
 	))
 	return command
 }
@@ -147,6 +153,12 @@ func printLoaded(out, notes io.Writer, result load.Result) {
 	}
 	for _, note := range result.Notes {
 		printLine(notes, "note: "+note)
+	}
+	for _, omitted := range result.Omitted {
+		printLine(notes, "not carried over: "+omitted)
+	}
+	for _, lost := range result.Lost {
+		printLine(notes, "DATA NOT CARRIED OVER: "+lost)
 	}
 }
 

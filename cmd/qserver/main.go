@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"qserver/internal/tools/load"
 	"qserver/internal/tools/local"
 )
 
@@ -39,7 +40,7 @@ func main() {
 		if !errors.Is(err, errQuiet) {
 			printFailure(os.Stderr, err)
 		}
-		if command.Name() == diffName && !errors.Is(err, errDifferent) {
+		if command.Name() == diffName && !errors.Is(err, errDifferent) || errors.Is(err, load.ErrDataLost) {
 			os.Exit(2)
 		}
 		os.Exit(1)

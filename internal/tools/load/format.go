@@ -10,6 +10,7 @@ import (
 
 	"qserver/internal/fileformat"
 	"qserver/internal/fileformat/formats"
+	"qserver/internal/tools/pgimport"
 )
 
 // The formats that can be loaded.
@@ -20,10 +21,12 @@ const (
 	JSONLines = "jsonl"
 	Parquet   = "parquet"
 	MySQL     = "mysql"
+	// PostgreSQL is a plain dump, or a live database.
+	PostgreSQL = "postgresql"
 )
 
 // Formats are the values of Options.Format.
-var Formats = []string{CSV, TSV, JSON, JSONLines, Parquet, MySQL}
+var Formats = []string{CSV, TSV, JSON, JSONLines, Parquet, MySQL, PostgreSQL}
 
 // The readers' options that loading itself sets or reads.
 const (
@@ -68,7 +71,7 @@ func splitExtension(path string) (stem, extension string) {
 }
 
 var (
-	dumpStart = regexp.MustCompile(`^(/\*M?!\d{5}|-- (MySQL|MariaDB|phpMyAdmin|Adminer|PostgreSQL database) )`)
+	dumpStart = regexp.MustCompile(`^(/\*M?!\d{5}|-- (MySQL|MariaDB|phpMyAdmin|Adminer) )`)
 	sqlStart  = regexp.MustCompile(`(?i)^(\s|--.*\n|#.*\n|/\*(?s:.*?)\*/)*(/\*M?!|(create|drop) (table|database|schema) |(insert|replace)( ignore)? into |lock tables |set (names |\S+ ?=)|use \S+;)`)
 	jsonStart = regexp.MustCompile(`^(\{\s*("|\}|$)|\[\s*(\{|\[|\]|$))`)
 )
@@ -83,6 +86,8 @@ func detectFormat(name string, head []byte) string {
 	switch {
 	case bytes.HasPrefix(head, []byte("PAR1\x15")):
 		return Parquet
+	case pgimport.IsDump(text):
+		return PostgreSQL
 	case dumpStart.Match(text):
 		return MySQL
 	case formatOfExtension[extension] != "":
@@ -110,10 +115,13 @@ func ReaderOptions() []fileformat.Option {
 	return options
 }
 
+// isDump reports whether the input names its own tables.
+func (in *input) isDump() bool { return in.format == MySQL || in.format == PostgreSQL }
+
 // takes reports whether the input's reader has an option.
 func (in *input) takes(option string) bool {
-	if in.format == MySQL {
-		return option == encodingOption
+	if in.isDump() {
+		return option == encodingOption && in.live == nil
 	}
 	return slices.ContainsFunc(formats.All, func(format *fileformat.Format) bool {
 		_, err := format.OptionNamed(option)

@@ -21,6 +21,7 @@ import (
 	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/tools/local"
+	"qserver/internal/tools/pgimport"
 )
 
 const (
@@ -41,6 +42,8 @@ type input struct {
 	size int64
 	// err is why it cannot be loaded, which is told when its turn comes.
 	err error
+	// live is set for a database, which has no bytes to open.
+	live *pgimport.Source
 
 	// pipe is set if the bytes can be read only once.
 	pipe io.Reader
@@ -60,13 +63,21 @@ func (l *loader) findInputs(patterns []string) (inputs []*input) {
 			inputs = append(inputs, l.identify(&input{name: stdinName, size: -1, pipe: l.Stdin}))
 			continue
 		}
+		if isConnectionString(pattern) {
+			inputs = append(inputs, l.liveInput(pattern))
+			continue
+		}
+		if l.identify(statFile(filepath.Join(pattern, "toc.dat"))).format == PostgreSQL && l.Format == "" {
+			inputs = append(inputs, &input{name: pattern, err: pgimport.ErrArchive})
+			continue
+		}
 		names, err := l.files.Find(l.ctx, pattern)
 		if err != nil {
 			inputs = append(inputs, &input{name: pattern, err: err})
 			continue
 		}
 		found := lists.Map(names, statFile)
-		if info, err := os.Stat(pattern); err == nil && info.IsDir() && l.identify(found[0]).format != MySQL {
+		if info, err := os.Stat(pattern); err == nil && info.IsDir() && !l.identify(found[0]).isDump() {
 			folder := &input{name: pattern, path: pattern, format: found[0].format, err: found[0].err}
 			for _, file := range found {
 				folder.size += file.size

@@ -2,7 +2,7 @@
 //
 // CSV, JSON and Parquet are read by SQL's own read_csv and its like, in an embedded engine. If that engine has the
 // data folder, the rows go from there into the table as columns. Otherwise they are sent to the server by COPY.
-// A MySQL dump goes through package mysqldump, to either.
+// A MySQL dump goes through package mysqldump, and a PostgreSQL dump or database through package pgimport, to either.
 package load
 
 import (
@@ -15,10 +15,12 @@ import (
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
+	"go.uber.org/zap"
 
 	"qserver/internal/engine"
 	"qserver/internal/fileformat"
 	"qserver/internal/pgerr"
+	"qserver/internal/tools/follow"
 	"qserver/internal/tools/local"
 	"qserver/internal/tools/mysqldump"
 )
@@ -36,6 +38,8 @@ type Options struct {
 	Schema string
 	// Replace drops a table that was there before, in place of adding to it.
 	Replace bool
+	// Follow has the target subscribe to each live database that is copied.
+	Follow bool
 	// Format is one of Formats, or empty to have it told from each file.
 	Format string
 	// Reader has the readers' options, by their names in SQL. It is an error if no file has a use for one, unless it is
@@ -57,6 +61,8 @@ type Result struct {
 	mysqldump.Report
 	// Notices say what the reader assumed, changed or passed over.
 	Notices []*pgerr.Error
+	// Omitted and Lost name the definitions and the data of a PostgreSQL database that were not carried over.
+	Omitted, Lost []string
 }
 
 type loader struct {
@@ -90,6 +96,10 @@ func Run(ctx context.Context, options Options, patterns []string) (err error) {
 	if err := l.checkOptions(inputs); err != nil {
 		return err
 	}
+	if l.Follow && l.Server == nil {
+		l.Engine.Replicator = follow.New(zap.NewNop())
+	}
+	var outcome error
 	for i, in := range inputs {
 		// A mistake in the first name leaves no data folder behind.
 		if i == 0 && in.err == nil {
@@ -97,14 +107,17 @@ func Run(ctx context.Context, options Options, patterns []string) (err error) {
 				return err
 			}
 		}
-		report, err := l.load(in)
+		result, err := l.load(in)
 		if err != nil {
 			return l.failure(in, err, len(inputs)-i-1)
 		}
 		in.close()
-		l.Loaded(Result{File: in.name, Report: *report, Notices: l.readerNotices(in)})
+		result.File, result.Notices = in.name, l.readerNotices(in)
+		if l.Loaded(result); len(result.Lost) > 0 {
+			outcome = ErrDataLost
+		}
 	}
-	return nil
+	return outcome
 }
 
 func (l *loader) open() error {
@@ -159,26 +172,30 @@ func (l *loader) close() (err error) {
 	return err
 }
 
-func (l *loader) load(in *input) (report *mysqldump.Report, err error) {
+func (l *loader) load(in *input) (_ Result, err error) {
 	if in.err != nil {
-		return nil, in.err
+		return Result{}, in.err
 	}
 	if err := l.target.Exec("BEGIN"); err != nil {
-		return nil, err
+		return Result{}, err
 	}
-	if in.format == MySQL {
+	var report *mysqldump.Report
+	switch in.format {
+	case PostgreSQL:
+		return l.loadPostgres(in)
+	case MySQL:
 		report, err = l.loadDump(in)
-	} else {
+	default:
 		report, err = l.loadTable(in)
 	}
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	// The same Ctrl-C may have ended the writer of a pipe, so that its end only seems to be that of the data.
 	if l.ctx.Err() != nil {
-		return nil, local.ErrInterrupted
+		return Result{}, local.ErrInterrupted
 	}
-	return report, l.target.commit()
+	return Result{Report: *report}, l.target.commit()
 }
 
 func (l *loader) loadDump(in *input) (*mysqldump.Report, error) {
@@ -211,6 +228,12 @@ func (l *loader) checkOptions(inputs []*input) error {
 	for _, in := range inputs {
 		switch {
 		case in.err != nil:
+		case l.Follow && in.live == nil:
+			return fmt.Errorf("--follow does not apply to %s: it needs a live database, as postgres://...", in.name)
+		case in.format == PostgreSQL:
+			if err := l.checkPostgres(in); err != nil {
+				return err
+			}
 		case in.format == MySQL && l.Table != "":
 			return fmt.Errorf("--table does not apply to %s: a MySQL dump names its own tables, and --schema says where they go", in.name)
 		case in.format != MySQL && l.Table == "" && in.isUnnamed():
@@ -222,7 +245,7 @@ func (l *loader) checkOptions(inputs []*input) error {
 
 // readerNotices returns the notices that reading an input gave. A dump has notes of its own.
 func (l *loader) readerNotices(in *input) (notices []*pgerr.Error) {
-	if in.format == MySQL {
+	if in.isDump() {
 		return nil
 	}
 	for _, notice := range l.reader.client.notices {
@@ -244,7 +267,10 @@ func (in *input) named(message *pgerr.Error) *pgerr.Error {
 
 // failure names the file in an error, and says what was not loaded.
 func (l *loader) failure(in *input, err error, later int) error {
-	if l.ctx.Err() != nil {
+	if l.ctx.Err() != nil && in.live != nil {
+		// The hint may say what is left on the source.
+		err = local.ErrInterrupted.WithHint("%s", pgerr.From(err).Hint)
+	} else if l.ctx.Err() != nil {
 		err = local.ErrInterrupted
 	}
 	e := in.named(pgerr.From(err))

@@ -55,7 +55,7 @@ func (d *dump) readComment(text []byte) {
 		d.promised.trailer = false
 	case bytes.HasPrefix(text, []byte("-- PostgreSQL database dump")):
 		d.scan.fail(pgerr.New(pgerr.BadCopyFileFormat, "this is a dump of PostgreSQL, not of MySQL").
-			WithHint("Run it with psql."))
+			WithHint("Import it without --format, or with --format postgresql."))
 	}
 }
 
