@@ -87,6 +87,12 @@ type Function struct {
 	// it gives an accumulator that takes the rows in any order, and can be merged.
 	NewUnsorted func(*Call) Accumulator
 
+	// Grid is set for a function that asks for gap filling.
+	Grid *Grid
+	// Yields marks a function that PostgreSQL lacks, and that a user may have defined. Any such that takes a call
+	// comes before it, whatever the search path.
+	Yields bool
+
 	// FillsRecord marks a function that reads a document into the row type of its first argument. It knows
 	// nothing of domains, so the binder checks what it makes.
 	FillsRecord bool

@@ -42,6 +42,12 @@ func (x *typeIndex) add(e *typeEntry) {
 	x.all, x.byID[e.id], x.byName[typeName{e.schema, e.name}] = append(x.all, e), e, e
 }
 
+func (x *typeIndex) addLike(model, t *types.Type, differences row) {
+	traits := maps.Clone(x.byID[model.OID].traits).with(differences).
+		with(row{"oid": number(t.OID), "typname": text(t.Name)})
+	x.add(&typeEntry{id: t.OID, schema: Schema.ID, name: t.Name, usable: t, traits: traits})
+}
+
 var builtinTypes = sync.OnceValue(func() *typeIndex {
 	index := &typeIndex{byID: map[types.OID]*typeEntry{}, byName: map[typeName]*typeEntry{}}
 	for _, r := range recordedRows("pg_type") {
@@ -51,6 +57,11 @@ var builtinTypes = sync.OnceValue(func() *typeIndex {
 				id: idOf(r["oid"]), schema: Schema.ID, name: r["typname"].Bytes, usable: usable, traits: r,
 			})
 		}
+	}
+	// PostgreSQL has no sketches. To a client they are much like bytea.
+	for _, t := range []*types.Type{types.PercentileSketch, types.HyperLogLog} {
+		index.addLike(types.Bytea, t, row{"typarray": number(t.ArrayOID)})
+		index.addLike(types.ArrayOf(types.Bytea), types.ArrayOf(t), row{"typelem": number(t.OID)})
 	}
 	for relation := range catalog.All[*catalog.Relation](Objects()) {
 		index.add(rowTypeEntry(relation, index.byID[types.Record.OID]))

@@ -24,6 +24,7 @@ import (
 	"qserver/internal/function/session"
 	"qserver/internal/function/temporal"
 	"qserver/internal/function/text"
+	"qserver/internal/function/timeseries"
 )
 
 // Registry returns the built-in functions, operators, casts and aggregates that need no catalog, for tests. A server
@@ -42,6 +43,7 @@ func NewRegistry() *function.Registry {
 		text.Register,
 		pattern.Register,
 		temporal.Register,
+		timeseries.Register,
 		general.Register,
 		array.Register,
 		enum.Register,

@@ -89,7 +89,7 @@ func (r Resolver) ResolveCall(site *Call) (*plan.Call, error) {
 
 func (r Resolver) resolveAmong(overloads []*function.Function, site *Call) (*plan.Call, error) {
 	given := coerce.TypesOf(site.Args)
-	candidates := r.candidates(overloads, site)
+	candidates := r.withoutMistakenZone(r.candidates(r.withoutYielding(overloads, site), site), site)
 	matches := function.ExactMatches(candidates, given)
 	if len(matches) == 0 {
 		matches = r.Functions.BestMatches(candidates, given)
