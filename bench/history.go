@@ -16,6 +16,19 @@ type growth struct {
 	value float64
 }
 
+// seededHours fill the last hour of the fleet from the buckets around it. Device 700 is silent then.
+var seededHours = []query{
+	{name: "seeded_hour", sql: seededHour("")},
+	{name: "seeded_device", sql: seededHour("and device = 1234")},
+	{name: "seeded_retired", sql: seededHour("and device = 700")},
+}
+
+func seededHour(devices string) string {
+	return `select count(*), count(mean) from (
+  select device, date_bin_gapfill(5m, ts), avg(temperature) as mean from readings
+  where ts >= '2024-05-31 23:00' and ts < '2024-06-01' ` + devices + ` group by 1, 2 fill method previous seeded) filled`
+}
+
 // history measures qserver alone on a tenth of the fleet's readings and on all of them.
 func history(ctx context.Context, o options) error {
 	if o.data != "" {
@@ -58,7 +71,7 @@ func measureHistory(ctx context.Context, o options, readings int) (measures []gr
 		return nil, err
 	}
 	asksForHistory := func(q query) bool { return !strings.Contains(q.name, "last") && q.name != "max_ts" }
-	for _, q := range slices.DeleteFunc(work.queries, asksForHistory) {
+	for _, q := range append(slices.DeleteFunc(work.queries, asksForHistory), seededHours...) {
 		log.Println("running", q.name)
 		_, took, err := method{runs: o.runs, againstFastest: true}.time(ctx, s, q.sql, nil)
 		if err != nil {

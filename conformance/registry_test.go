@@ -14,7 +14,9 @@ import (
 )
 
 // notInCatalog are the functions that PostgreSQL lacks, or has only as syntax.
-var notInCatalog = strings.Fields("greatest least first last time_bucket date_bin_gapfill json_tuple")
+var notInCatalog = strings.Fields("greatest least first last time_bucket date_bin_gapfill json_tuple " +
+	"locf nocb interpolate time_weighted_avg counter_increase counter_rate percentile_agg rollup approx_percentile " +
+	"hyperloglog distinct_count approx_count_distinct histogram lttb")
 
 func registered() []*function.Function {
 	all := builtin.Registry().All()

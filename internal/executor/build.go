@@ -79,6 +79,8 @@ func (b *builder) dispatch(n plan.Node, wanted pipeline.Demand) (pipeline.Source
 		return b.window(n, wanted)
 	case *plan.Fill:
 		return b.fill(n, wanted)
+	case *plan.Seeds:
+		return b.filter(&plan.Filter{Input: n.Input, Condition: n.Condition()}, wanted), wanted.Columns
 	case *plan.GapFill:
 		return b.gapFill(n, wanted)
 	case *plan.Append:

@@ -6,10 +6,10 @@ import (
 	"qserver/internal/eval"
 	"qserver/internal/executor/fill"
 	"qserver/internal/executor/pipeline"
+	"qserver/internal/function"
+	"qserver/internal/function/axis"
 	"qserver/internal/lists"
 	"qserver/internal/plan"
-	"qserver/internal/types"
-	"qserver/internal/types/datetime"
 )
 
 func (b *builder) fill(n *plan.Fill, wanted pipeline.Demand) (pipeline.Source, []*plan.Column) {
@@ -56,9 +56,6 @@ func (b *builder) fillConstant(
 }
 
 func (b *builder) fillMethod(n *plan.Fill) (fill.Method, error) {
-	if n.Method == plan.FillLinear {
-		return fill.Linear(n.Time.Type()), nil
-	}
 	var bound *fill.Bound
 	if n.Bound != nil {
 		limit, err := b.Eval.Value(n.Bound)
@@ -70,7 +67,10 @@ func (b *builder) fillMethod(n *plan.Fill) (fill.Method, error) {
 		}
 		bound = fill.NewBound(limit.AsInterval(), n.Time.Type(), b.Eval.Function.Env)
 	}
-	if n.Method == plan.FillNext {
+	switch n.Method {
+	case plan.FillLinear:
+		return fill.Linear(n.Time.Type(), bound), nil
+	case plan.FillNext:
 		return fill.Next(bound), nil
 	}
 	return fill.Previous(bound), nil
@@ -94,36 +94,28 @@ func (b *builder) gapFill(n *plan.GapFill, wanted pipeline.Demand) (pipeline.Sou
 }
 
 // buckets returns nil if a NULL leaves no time in any bucket.
-func (b *builder) buckets(n *plan.GapFill) (*fill.Buckets, error) {
-	exprs := []plan.Expr{n.Width}
-	for _, bound := range slices.Concat(n.Lower, n.Upper) {
-		exprs = append(exprs, bound.Value)
-	}
-	origin := types.Null()
-	if n.Origin != nil {
-		exprs = append(exprs, n.Origin)
-	}
-	values, err := b.Eval.Values(exprs)
-	if err != nil || slices.ContainsFunc(values, func(v types.Value) bool { return v.Null }) {
+func (b *builder) buckets(n *plan.GapFill) (*fill.Range, error) {
+	args, err := b.Eval.Values(n.Args)
+	if err != nil {
 		return nil, err
 	}
-	if n.Origin != nil {
-		origin = values[len(values)-1]
+	t := n.Bucket.Type()
+	from, to := axis.Ends(t)
+	for i, bound := range slices.Concat(n.Lower, n.Upper) {
+		time, err := b.Eval.Value(bound)
+		switch {
+		case time.Null || err != nil:
+			return nil, err
+		case i < len(n.Lower):
+			from = max(from, time.Word)
+		default:
+			to = min(to, time.Word)
+		}
 	}
-	from, to := datetime.NegInfinity, datetime.Infinity
-	for i, bound := range n.Lower {
-		from = max(from, nearestAllowed(values[1+i].Word, bound, +1))
+	call := &function.Call{Context: b.Eval.Function, Args: lists.Map(n.Args, plan.Expr.Type), Result: t}
+	buckets, err := n.Function.Grid.Buckets(call, args)
+	if buckets == nil || err != nil {
+		return nil, err
 	}
-	for i, bound := range n.Upper {
-		to = min(to, nearestAllowed(values[1+len(n.Lower)+i].Word, bound, -1))
-	}
-	return fill.NewBuckets(n.Bucket.Type(), values[0], origin, from, to, b.Eval.Function.Env)
-}
-
-// nearestAllowed returns the instant at a bound, or one step inside it if the bound excludes that.
-func nearestAllowed(instant int64, bound plan.TimeBound, step int64) int64 {
-	if bound.Inclusive || !datetime.IsFinite(instant) {
-		return instant
-	}
-	return instant + step
+	return fill.NewRange(n, buckets, from, to)
 }

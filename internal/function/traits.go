@@ -57,8 +57,11 @@ const (
 	Last
 	// Series is generate_series.
 	Series
-	// GapFillBucket is date_bin_gapfill.
+	// GapFillBucket is a function with a Grid. Locf, Nocb and Interpolate fill the gaps that it makes.
 	GapFillBucket
+	Locf
+	Nocb
+	Interpolate
 	// Extremum is GREATEST or LEAST.
 	Extremum
 	// Difference is a - b of integers or times, which never falls as a grows, or grows as b does.
@@ -76,6 +79,9 @@ const (
 	LastValue
 	NthValue
 )
+
+// FillsGaps reports whether a function is locf, nocb or interpolate.
+func (i Intrinsic) FillsGaps() bool { return i == Locf || i == Nocb || i == Interpolate }
 
 // ReadsFrame reports whether a window function gives a value of its frame.
 func (i Intrinsic) ReadsFrame() bool { return i == FirstValue || i == LastValue || i == NthValue }

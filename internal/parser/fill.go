@@ -77,25 +77,27 @@ func (l *lifter) setOperationsEndingAt(i int) int {
 }
 
 func readFillOptions(c *cursor, fill *Fill) (err error) {
-	if fill.Method == FillConstant {
+	hasOptions := fill.Method != FillConstant
+	if !hasOptions {
 		if fill.Constant, err = readConstant(c); err != nil {
 			return err
 		}
 	}
-	if fill.allows("time_bound") && c.accept("time_bound") {
+	fill.Seeded = hasOptions && c.accept("seeded")
+	if hasOptions && c.accept("time_bound") {
 		if fill.Bound, err = readBound(c); err != nil {
 			return err
 		}
 	}
 	timeColumnAt := c.current().start
-	if fill.allows("time_column") && c.accept("time_column") {
+	if hasOptions && c.accept("time_column") {
 		column, err := readFillColumn(c)
 		if err != nil {
 			return err
 		}
 		fill.TimeColumn = &column
 	}
-	if fill.allows("fill_group") && c.accept("fill_group") {
+	if hasOptions && c.accept("fill_group") {
 		if fill.Groups, err = readList(c, readFillColumn); err != nil {
 			return err
 		}
@@ -112,17 +114,13 @@ func readFillOptions(c *cursor, fill *Fill) (err error) {
 	return nil
 }
 
-func (f *Fill) allows(option string) bool {
-	return f.Method != FillConstant && (f.Method != FillLinear || option != "time_bound")
-}
-
 // checkFillEnd refuses an option that is left over after the clause.
 func checkFillEnd(c *cursor, fill *Fill) error {
 	switch option := c.current().key; option {
-	case "time_bound", "time_column", "fill_group":
-		if fill.allows(option) {
+	case "seeded", "time_bound", "time_column", "fill_group":
+		if fill.Method != FillConstant {
 			return c.unexpected().
-				WithHint("The options of FILL stand in the order TIME_BOUND, TIME_COLUMN, FILL_GROUP, once each.")
+				WithHint("The options of FILL stand in the order SEEDED, TIME_BOUND, TIME_COLUMN, FILL_GROUP, once each.")
 		}
 		return c.unexpected().WithHint("FILL METHOD %s does not take %s.", fill.Method, strings.ToUpper(option))
 	case ",":

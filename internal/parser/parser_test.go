@@ -112,6 +112,9 @@ func showClauses(t *testing.T, s *Statement, message proto.Message) (lines []str
 
 func showFill(t *testing.T, fill *Fill) string {
 	text := "fill " + fill.Method.String()
+	if fill.Seeded {
+		text += " seeded"
+	}
 	if fill.Constant != nil {
 		text += " " + QuoteLiteral(*fill.Constant)
 	}

@@ -71,6 +71,7 @@ func (m FillMethod) String() string {
 // Fill is a FILL clause. It holds only options that its method allows.
 type Fill struct {
 	Method FillMethod
+	Seeded bool
 	// Constant is the text of CONSTANT's literal, and nil for NULL.
 	Constant *string
 	// Bound is TIME_BOUND, or nil: a string cast to interval, or a parameter.

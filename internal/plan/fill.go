@@ -25,7 +25,7 @@ const (
 type Fill struct {
 	Input  Node
 	Method FillMethod
-	// Time is a date, timestamp or timestamptz input column, set for LINEAR or a Bound.
+	// Time is an input column of times, set for LINEAR or a Bound. Without a Bound it may have numbers.
 	Time *Column
 	// Bound is an interval that reads no input column, or nil.
 	Bound Expr

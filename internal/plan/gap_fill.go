@@ -1,6 +1,10 @@
 package plan
 
-import "slices"
+import (
+	"slices"
+
+	"qserver/internal/function"
+)
 
 // GapFill adds the missing buckets to grouped rows, which come sorted by Keys
 // and then Bucket. New rows have NULL in every other column. With no Keys,
@@ -9,11 +13,26 @@ type GapFill struct {
 	Input  Node
 	Keys   []*Column
 	Bucket *Column
-	// Width and Origin are those of date_bin_gapfill. These and the bounds read no input column.
-	Width, Origin Expr
-	// Lower and Upper are the bounds that WHERE puts on the time, in Bucket's type. The tightest count.
-	Lower, Upper []TimeBound
+	// Function has a Grid, and Args are those of its call, with NULL for the time. These and the bounds read no
+	// input column.
+	Function *function.Function
+	Args     []Expr
+	// Lower and Upper are inclusive bounds on the time, in Bucket's type. The tightest count.
+	Lower, Upper []Expr
+	Outside      OutsideBuckets
 }
+
+// OutsideBuckets says which of the missing buckets outside its range a GapFill adds.
+type OutsideBuckets uint8
+
+const (
+	// NoBuckets keeps to the range.
+	NoBuckets OutsideBuckets = iota
+	// NearestBuckets adds, of each run of them, the one nearest the range. No other could be a source for it.
+	NearestBuckets
+	// AllBuckets adds those between a series' rows and the range, and one more at each end.
+	AllBuckets
+)
 
 func (n *GapFill) Columns() []*Column { return n.Input.Columns() }
 
@@ -37,18 +56,7 @@ func (n *GapFill) properties() Properties {
 }
 
 func (n GapFill) rebuild(m mapper) Node {
-	bound := func(b TimeBound) TimeBound {
-		b.Value = m.expr(b.Value)
-		return b
-	}
 	n.Input, n.Keys, n.Bucket = m.node(n.Input), mapSlice(n.Keys, m.read), m.read(n.Bucket)
-	n.Width, n.Origin = m.expr(n.Width), m.expr(n.Origin)
-	n.Lower, n.Upper = mapSlice(n.Lower, bound), mapSlice(n.Upper, bound)
+	n.Args, n.Lower, n.Upper = m.exprs(n.Args), m.exprs(n.Lower), m.exprs(n.Upper)
 	return &n
-}
-
-// TimeBound is one limit on the time of a GapFill.
-type TimeBound struct {
-	Value     Expr
-	Inclusive bool
 }

@@ -60,6 +60,9 @@ func (v *verifier) node(n Node) {
 	if write, ok := n.(*Write); ok {
 		readable = append(readable, write.locals()...)
 	}
+	if seeds, ok := n.(*Seeds); ok {
+		readable = append(readable, seeds.locals()...)
+	}
 	v.within(readable, func() {
 		n.rebuild(mapper{
 			node:   same[Node],

@@ -169,7 +169,7 @@ select ts, temp from readings fill method next time_bound 1m time_column 2;
 select ts, temp from readings fill method next time_column 1;
 --! 42601
 --@ spec
-select ts, temp from readings fill method linear time_bound 1m;
+select ts, temp from readings fill method constant 0 time_bound 1m;
 --! 42601
 --@ spec
 select date_bin_gapfill(1m, ts), count(*) from readings group by 1;

@@ -1,6 +1,7 @@
 package fill
 
 import (
+	"qserver/internal/function/axis"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -17,15 +18,15 @@ func (c column) hasTime(row int) bool { return c.times == nil || !c.times.IsNull
 
 func (c column) isAnchor(row int) bool { return !c.values.IsNull(row) && c.hasTime(row) }
 
-func (c column) timeOf(row int) int64 {
+func (c column) timeOf(row int) types.Value {
 	if c.times == nil {
-		return 0
+		return types.Value{}
 	}
-	return c.times.Words[row]
+	return c.times.Value(row)
 }
 
 func (c column) anchorAt(row int) anchor {
-	return anchor{value: c.values.Value(row), time: c.timeOf(row), found: true}
+	return anchor{Point: axis.Point{Time: c.timeOf(row), Value: c.values.Value(row)}, found: true}
 }
 
 // firstAnchor returns the anchor that follows the rows before the piece. It is
@@ -115,7 +116,7 @@ func (c column) fill(method Method, before, after anchor, rows int, out *vector.
 // copyForward is PREVIOUS where time plays no part, so each NULL just takes after its neighbour.
 func (c column) copyForward(before anchor, out *vector.Vector) {
 	if before.found && !c.starts[0] && out.IsNull(0) {
-		out.Set(0, before.value)
+		out.Set(0, before.Value)
 	}
 	for row := 1; row < len(out.Nulls); row++ {
 		copyIfNull(out, row, row-1, c.starts[row])
@@ -125,7 +126,7 @@ func (c column) copyForward(before anchor, out *vector.Vector) {
 // copyBackward is the same for NEXT.
 func (c column) copyBackward(after anchor, out *vector.Vector) {
 	if last := out.Len() - 1; after.found && out.IsNull(last) {
-		out.Set(last, after.value)
+		out.Set(last, after.Value)
 	}
 	for row := len(out.Nulls) - 2; row >= 0; row-- {
 		copyIfNull(out, row, row+1, c.starts[row+1])

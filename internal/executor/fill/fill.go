@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"qserver/internal/executor/spill"
-	"qserver/internal/types"
+	"qserver/internal/function/axis"
 	"qserver/internal/vector"
 )
 
@@ -26,14 +26,13 @@ type Spec struct {
 
 // anchor is a value that NULLs may be filled from, with its row's time.
 type anchor struct {
-	value types.Value
-	time  int64
+	axis.Point
 	found bool
 }
 
 // kept returns an anchor that outlives its batch.
 func (a anchor) kept() anchor {
-	a.value.Bytes = strings.Clone(a.value.Bytes)
+	a.Value.Bytes, a.Time.Bytes = strings.Clone(a.Value.Bytes), strings.Clone(a.Time.Bytes)
 	return a
 }
 

@@ -1,59 +1,25 @@
 package fill
 
 import (
-	"qserver/internal/pgerr"
 	"qserver/internal/types"
-	"qserver/internal/types/datetime"
 	"qserver/internal/vector"
 )
 
-// maxBuckets is the most buckets that one group may have.
-const maxBuckets = 100_000_000
-
-// Buckets is the series of time buckets that each group gets.
-type Buckets struct {
-	binner      *datetime.Binner
-	first, last int64
-}
-
-// NewBuckets returns the buckets of a time column of type t, from the one that
-// holds the instant from to the one that holds to. A NULL origin is the default.
-func NewBuckets(t *types.Type, width, origin types.Value, from, to int64, env *types.Env) (*Buckets, error) {
-	zone := zoneOf(t, env)
-	if origin.Null {
-		origin = types.IntValue(datetime.DefaultOrigin(width.AsInterval(), zone))
-	}
-	binner, err := datetime.NewBinner(width.AsInterval(), origin.Word, zone)
-	switch {
-	case err != nil:
-		return nil, err
-	case from > to:
-		return &Buckets{binner: binner, first: datetime.Infinity}, nil
-	case !datetime.InRange(from) || !datetime.InRange(to) || binner.Count(from, to) > maxBuckets:
-		return nil, pgerr.New(pgerr.ProgramLimitExceeded,
-			"date_bin_gapfill would make more than %d buckets a group", maxBuckets).
-			WithHint("Use wider buckets or a shorter time range.")
-	}
-	first, err := binner.Bin(from)
-	return &Buckets{binner: binner, first: first, last: to}, err
-}
-
 // GapFiller adds missing buckets to rows that are sorted by their keys and then
-// their bucket. Its batches have the keys first, then the bucket, then the rest.
+// their bucket, and drops no row. Its batches have the keys first, then the bucket, then the rest.
 type GapFiller struct {
-	buckets *Buckets
-	keys    int
-	input   Input
-	groups  vector.Runs
+	series series
+	keys   int
+	input  Input
+	groups vector.Runs
 
 	// rows is the last row of the previous batch and then the current one, so
 	// that the keys of the group being finished are always at hand.
 	rows, spare *vector.Batch
 	starts      []bool
-	// row is the next of rows to put out, and bucket the next that its predecessor's group lacks.
-	row    int
-	bucket int64
-	ended  bool
+	// row is the next of rows to put out.
+	row   int
+	ended bool
 
 	// For each output row, keyRows has the row with its keys. The output rows in
 	// places are the input's rows in sources.
@@ -62,15 +28,15 @@ type GapFiller struct {
 }
 
 // NewGapFiller returns a GapFiller for input with the given columns.
-func NewGapFiller(buckets *Buckets, columns []*types.Type, keys int, input Input) *GapFiller {
+func NewGapFiller(buckets *Range, columns []*types.Type, keys int, input Input) *GapFiller {
 	g := &GapFiller{
-		buckets: buckets, keys: keys, input: input, bucket: datetime.Infinity,
+		series: series{Range: buckets, next: never}, keys: keys, input: input,
 		rows: vector.NewBatch(columns), spare: vector.NewBatch(columns),
 		out: vector.NewBatch(columns), picked: vector.NewBatch(columns),
 	}
 	if keys == 0 {
 		// The one series is there even if it has no row.
-		g.bucket = buckets.first
+		g.series.restart()
 	}
 	return g
 }
@@ -127,33 +93,41 @@ func (g *GapFiller) read() error {
 // step puts out at most one row, and reports false when it needs more input or is done.
 func (g *GapFiller) step() (more bool, err error) {
 	atEnd := g.row == g.rows.Rows
-	switch {
-	case atEnd && !g.ended:
+	if atEnd && !g.ended {
 		return false, nil
-	case (atEnd || g.startsSeries()) && g.bucket <= g.buckets.last:
-		return true, g.put(g.row-1, g.bucket)
+	}
+	buckets, seriesEnds := g.rows.Columns[g.keys], atEnd || (g.keys > 0 && g.starts[g.row])
+	keyRow, present := g.row, never
+	if seriesEnds {
+		keyRow--
+	} else if !buckets.IsNull(g.row) {
+		present = buckets.Words[g.row]
+	}
+	switch missing, err := g.series.missingBefore(present); {
+	case err != nil:
+		return false, err
+	case missing != never:
+		g.put(keyRow, missing)
+		return true, g.series.pass(missing, false)
 	case atEnd:
 		return false, nil
-	case g.startsSeries():
-		g.bucket, g.starts[g.row] = g.buckets.first, false
+	case seriesEnds:
+		g.starts[g.row] = false
+		g.series.restart()
 		return true, nil
 	}
-	present := g.rows.Columns[g.keys].Words[g.row]
-	if g.bucket < present {
-		return true, g.put(g.row, g.bucket)
-	}
 	g.places, g.sources = append(g.places, int32(len(g.keyRows))), append(g.sources, int32(g.row))
+	g.put(g.row, present)
+	if buckets.IsNull(g.row) {
+		g.out.Columns[g.keys].SetNull(len(g.keyRows) - 1)
+	}
 	g.row++
-	return true, g.put(g.row-1, present)
+	return true, g.series.pass(present, true)
 }
 
-func (g *GapFiller) startsSeries() bool { return g.keys > 0 && g.starts[g.row] }
-
-func (g *GapFiller) put(keyRow int, bucket int64) (err error) {
+func (g *GapFiller) put(keyRow int, bucket int64) {
 	g.keyRows = append(g.keyRows, int32(keyRow))
 	buckets := g.out.Columns[g.keys]
 	row := buckets.Grow(1)
 	buckets.Words[row] = bucket
-	g.bucket, err = g.buckets.binner.Next(bucket)
-	return err
 }

@@ -3,6 +3,7 @@ package fill
 import (
 	"math"
 
+	"qserver/internal/function/axis"
 	"qserver/internal/types"
 	"qserver/internal/types/datetime"
 	"qserver/internal/types/decimal"
@@ -12,20 +13,31 @@ import (
 type Method struct {
 	looksAhead bool
 	// value returns NULL where there is nothing to fill with.
-	value func(around *gap, time int64, t *types.Type) (types.Value, error)
+	value func(around *gap, time types.Value, t *types.Type) (types.Value, error)
 }
 
 // Previous copies the anchor before, if it is within bound, which may be nil.
 func Previous(bound *Bound) Method {
-	return Method{value: func(around *gap, time int64, _ *types.Type) (types.Value, error) {
-		return bound.copyOf(&around.before, time), nil
+	return Method{value: func(around *gap, time types.Value, _ *types.Type) (types.Value, error) {
+		return bound.copyOf(&around.before, time.Word), nil
 	}}
 }
 
 // Next copies the anchor after, if it is within bound, which may be nil.
 func Next(bound *Bound) Method {
-	return Method{looksAhead: true, value: func(around *gap, time int64, _ *types.Type) (types.Value, error) {
-		return bound.copyOf(&around.after, time), nil
+	return Method{looksAhead: true, value: func(around *gap, time types.Value, _ *types.Type) (types.Value, error) {
+		return bound.copyOf(&around.after, time.Word), nil
+	}}
+}
+
+// Linear gives the value on the line through both anchors, if they are within bound of each other, which may be nil.
+func Linear(timeType *types.Type, bound *Bound) Method {
+	line := axis.NewLine(timeType)
+	return Method{looksAhead: true, value: func(around *gap, time types.Value, t *types.Type) (types.Value, error) {
+		if !around.after.found || bound.copyOf(&around.before, around.after.Time.Word).Null {
+			return types.Null(), nil
+		}
+		return line.At(time, &around.before.Point, &around.after.Point, t)
 	}}
 }
 
@@ -62,10 +74,10 @@ func zoneOf(t *types.Type, env *types.Env) *datetime.Zone {
 }
 
 func (b *Bound) copyOf(source *anchor, time int64) types.Value {
-	if !source.found || (b != nil && !b.reaches(min(source.time, time), max(source.time, time))) {
+	if !source.found || (b != nil && !b.reaches(min(source.Time.Word, time), max(source.Time.Word, time))) {
 		return types.Null()
 	}
-	return source.value
+	return source.Value
 }
 
 func (b *Bound) reaches(earlier, later int64) bool {
@@ -107,14 +119,4 @@ func (c clock) micros(time int64) int64 {
 		return min(time, datetime.Infinity/datetime.Day) * datetime.Day
 	}
 	return time
-}
-
-func (c clock) seconds(from, to int64) float64 {
-	if c.countsDays {
-		return float64((to - from) * (datetime.Day / datetime.Second))
-	}
-	if elapsed := to - from; (elapsed < 0) == (to < from) {
-		return float64(elapsed) / float64(datetime.Second)
-	}
-	return (float64(to) - float64(from)) / float64(datetime.Second)
 }

@@ -48,7 +48,6 @@ var traitTable = []struct {
 	{"sum", givesExactNumber, function.Traits{Intrinsic: function.ExactSum}},
 	{"avg", givesExactNumber, function.Traits{Intrinsic: function.ExactAverage}},
 	{"generate_series", nil, function.Traits{Intrinsic: function.Series}},
-	{"date_bin_gapfill", nil, function.Traits{Intrinsic: function.GapFillBucket}},
 }
 
 func registerTraits(r *function.Registry) {

@@ -10,9 +10,8 @@ import (
 func registerBins(r *function.Registry) {
 	for _, t := range timestampTypes {
 		r.Func("date_bin", t, looping(1, dateBins), types.Interval, t, t)
-		stableIfZoned(r.Func("date_bin_gapfill", t, looping(1, gapfillBins), types.Interval, t), t)
-		stableIfZoned(r.Func("date_bin_gapfill", t, looping(1, gapfillBins), types.Interval, t, t), t)
 	}
+	registerGapFilling(r)
 }
 
 func bins(width datetime.Interval, origin int64, zone *datetime.Zone) loop {
@@ -30,13 +29,4 @@ func dateBins(_ *function.Call, args []types.Value) (loop, error) {
 			"timestamps cannot be binned into intervals containing months or years")), nil
 	}
 	return bins(width, origin, nil), nil
-}
-
-// gapfillBins only bins. The executor adds the missing buckets where the call is a grouping key.
-func gapfillBins(call *function.Call, args []types.Value) (loop, error) {
-	width, zone := args[0].AsInterval(), zoneOfType(call, call.Result)
-	if len(args) > 2 {
-		return bins(width, args[2].Word, zone), nil
-	}
-	return bins(width, datetime.DefaultOrigin(width, zone), zone), nil
 }

@@ -55,6 +55,8 @@ func (b *Binder) applyCall(call *pg.FuncCall, site *callSite, s *scope) (plan.Ex
 	case kind == function.SetReturning && !s.clause.sets:
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "set-returning functions are not allowed in %s",
 			s.clause.name).At(site.At)
+	case resolved.Function.Intrinsic.FillsGaps():
+		return b.filler(resolved, site.At, s)
 	case resolved.Function.Comparison != 0:
 		return b.resolver().Comparison(resolved.Function.Comparison, resolved.Args[0], resolved.Args[1], site.At)
 	}

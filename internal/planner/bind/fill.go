@@ -8,6 +8,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/fill"
+	"qserver/internal/planner/bind/gapfill"
 	"qserver/internal/types"
 )
 
@@ -25,7 +26,10 @@ func (b *Binder) fill(clause *parser.Fill, k *block, input plan.Node) (plan.Node
 	b.hasFill = true
 	binder := fill.Binder{
 		Coercer: b.coercer(), Select: filledSelect{b, k}, Input: input, Order: k.order,
-		Outputs: columnsOf(k.targets[:k.shown]), Series: columnsOf(k.series), CTEs: map[plan.SharedID]*plan.Arm{},
+		Outputs: columnsOf(k.targets[:k.shown]), CTEs: map[plan.SharedID]*plan.Arm{},
+	}
+	if len(clause.Groups) == 0 {
+		binder.Series = columnsOf(k.filling.series)
 	}
 	for with := b.ctes; with != nil; with = with.enclosing {
 		for _, entry := range with.bound {
@@ -36,6 +40,12 @@ func (b *Binder) fill(clause *parser.Fill, k *block, input plan.Node) (plan.Node
 	if err != nil {
 		return nil, err
 	}
+	var rows plan.Node = node
+	if f := k.filling; clause.Seeded {
+		rows, err = b.gapFill(k).Cut(f.gaps, node, gapfill.Projected{
+			Targets: columnsOf(k.targets), Series: columnsOf(f.series), Bucket: f.bucket.column(), Known: f.known.column(),
+		})
+	}
 	for _, filled := range node.Fills {
 		for _, t := range k.targets[:k.shown] {
 			if t.column() == filled.Input {
@@ -44,7 +54,7 @@ func (b *Binder) fill(clause *parser.Fill, k *block, input plan.Node) (plan.Node
 		}
 	}
 	k.order = givenOrder
-	return node, nil
+	return rows, err
 }
 
 // filledSelect implements fill.Select.

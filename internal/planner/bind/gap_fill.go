@@ -3,59 +3,76 @@ package bind
 import (
 	"slices"
 
-	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/plan"
-	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/coerce"
 	"qserver/internal/planner/bind/gapfill"
-	"qserver/internal/types"
 )
 
-// fillGapsAndComputeWindows adds the missing buckets to a block's groups, and puts the windows above them.
-// The rows come out by series and bucket.
+// gapFilling is what a block's FILL needs to know of its gaps. It is empty if there are none.
+type gapFilling struct {
+	gaps *gapfill.Gaps
+	// series hold the other keys. bucket and known are set for a SEEDED fill.
+	series        []*target
+	bucket, known *target
+}
+
+// fillerUse is a call of locf, nocb or interpolate.
+type fillerUse struct {
+	name string
+	at   int32
+}
+
+// filler checks that a call of locf, nocb or interpolate stands where a level's groups are read.
+func (b *Binder) filler(call *plan.Call, at int32, s *scope) (plan.Expr, error) {
+	if !s.clause.aggregates || s.clause == inHaving || s.inAggregate {
+		return nil, gapfill.Misplaced(call.Function.Name, at)
+	}
+	s.filler = &fillerUse{call.Function.Name, at}
+	return gapfill.CheckFiller(b.coercer(), call, at)
+}
+
+// fillGapsAndComputeWindows adds the missing buckets, if any, to a block's groups, and puts the windows above them.
 func (b *Binder) fillGapsAndComputeWindows(k *block, gaps *gapfill.Gaps, groups plan.Node) (plan.Node, error) {
-	filled, err := b.gapFill(k).AddMissingBuckets(gaps, groups)
+	clause := b.statement.Fill(k.stmt)
+	keyHasFiller := slices.ContainsFunc(k.grouping.keys, func(key operand) bool { return gapfill.HasFiller(key.Expr) })
+	switch use := k.scope.filler; {
+	case use != nil && (gaps == nil || keyHasFiller):
+		return nil, gapfill.Misplaced(use.name, use.at)
+	case gaps == nil && clause != nil && clause.Seeded:
+		return nil, gapfill.Unseedable(clause)
+	case gaps == nil:
+		return b.computeWindows(k, groups), nil
+	}
+	calls, _ := k.aggregateCalls()
+	filled, err := b.gapFill(k).Fill(gaps, groups, gapfill.Block{
+		Targets:      lists.Map(k.targets, func(t *target) *plan.Expr { return &t.Expr }),
+		WindowInputs: k.scope.windows.inputs(), HasWindows: len(k.scope.windows.nodes) > 0,
+		AddWindows: func(rows plan.Node) plan.Node { return b.computeWindows(k, rows) },
+		Aggregates: calls,
+		Groupings:  lists.Map(k.scope.groupings, func(use groupingUse) *plan.Column { return use.output }),
+	})
 	if err != nil {
 		return nil, err
 	}
-	for _, use := range k.scope.aggregates {
-		if use.Function.Intrinsic == function.Count {
-			zero := &plan.Const{Value: types.IntValue(0), DataType: use.Output.Type()}
-			count := plan.Substitute(use.Output, filled.Moved)
-			filled.Moved[use.Output] = &plan.Coalesce{Args: []plan.Expr{count, zero}, DataType: zero.DataType}
-		}
+	k.order, k.filling.gaps = givenOrder, gaps
+	if clause != nil && clause.Method != parser.FillConstant && (len(clause.Groups) == 0 || clause.Seeded) {
+		k.filling.series = lists.Map(plan.AsExprs(filled.Series), k.targetOf)
 	}
-	// With one grouping set, GROUPING is 0 in every row.
-	for _, use := range k.scope.groupings {
-		filled.Moved[use.output] = build.IntConst(0)
+	if clause != nil && clause.Seeded {
+		k.filling.bucket, k.filling.known = k.targetOf(filled.Bucket), k.targetOf(filled.Known)
 	}
-	for _, t := range k.targets {
-		t.Expr = plan.Substitute(t.Expr, filled.Moved)
-	}
-	for _, e := range k.scope.windows.inputs() {
-		*e = plan.Substitute(*e, filled.Moved)
-	}
-	node := b.computeWindows(k, filled.Node)
-	if node != plan.Node(gaps.Node) {
-		node = build.Sorted(node, build.Ascending(append(slices.Clip(filled.Series), filled.Bucket)...))
-	}
-	k.order = givenOrder
-	if fill := b.statement.Fill(k.stmt); fill != nil && fill.Method != parser.FillConstant && len(fill.Groups) == 0 {
-		k.keepSeries(filled.Series)
-	}
-	return node, nil
+	return filled.Node, nil
 }
 
-// keepSeries sets k.series, with a hidden target for each key that is not selected.
-func (k *block) keepSeries(keys []*plan.Column) {
-	for _, key := range keys {
-		i := slices.IndexFunc(k.targets, func(t *target) bool { return t.Expr == plan.Expr(key) })
-		if i < 0 {
-			i, k.targets = len(k.targets), append(k.targets, &target{operand: coerce.Unlocated(key)})
-		}
-		k.series = append(k.series, k.targets[i])
+// targetOf returns the target that has a value, and adds a hidden one if it is not selected.
+func (k *block) targetOf(value plan.Expr) *target {
+	i := slices.IndexFunc(k.targets, func(t *target) bool { return t.Expr == value })
+	if i < 0 {
+		i, k.targets = len(k.targets), append(k.targets, &target{operand: coerce.Unlocated(value)})
 	}
+	return k.targets[i]
 }
 
 func (b *Binder) gapFill(k *block) gapfill.Binder {

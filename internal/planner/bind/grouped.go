@@ -43,6 +43,9 @@ func (b *Binder) aggregate(k *block, input plan.Node) (plan.Node, *gapfill.Gaps,
 		return nil, nil, err
 	}
 	gaps, err := b.gapFill(k).Find(g.keyColumns)
+	if clause := b.statement.Fill(k.stmt); gaps != nil && clause != nil && clause.Seeded {
+		input, err = b.gapFill(k).Seed(gaps, k.input, clause.Method, g.addKey)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
@@ -114,7 +117,7 @@ func (g *grouper) isFixedByKey(column *plan.Column) bool {
 	return false
 }
 
-// addKey groups every set by one more column, which splits no group, and returns its value after grouping.
+// addKey groups every set by one more column, and returns its value after grouping.
 func (g *grouper) addKey(column *plan.Column) *plan.Column {
 	grouping := &g.block.grouping
 	for i, set := range grouping.sets {

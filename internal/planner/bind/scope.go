@@ -27,6 +27,7 @@ type scope struct {
 	aggregates []aggregateUse
 	groupings  []groupingUse
 	windows    windowUses
+	filler     *fillerUse
 	// mentions has where each column was first named after grouping, outside an aggregate.
 	mentions    map[*plan.Column]int32
 	inAggregate bool

@@ -34,8 +34,7 @@ type block struct {
 	orderBy  []ordering
 	// distinctOn are the keys of DISTINCT ON.
 	distinctOn []*target
-	// series are the targets that hold the other keys of a gap-filled query, which its FILL does not cross.
-	series []*target
+	filling    gapFilling
 }
 
 func (b *Binder) selectBlock(stmt *pg.SelectStmt, outer *scope, mode unknowns) (*query, error) {
@@ -132,10 +131,7 @@ func (b *Binder) build(k *block, mode unknowns) (*query, error) {
 	if err != nil {
 		return nil, err
 	}
-	node = build.Filtered(node, k.having)
-	if gaps == nil {
-		node = b.computeWindows(k, node)
-	} else if node, err = b.fillGapsAndComputeWindows(k, gaps, node); err != nil {
+	if node, err = b.fillGapsAndComputeWindows(k, gaps, build.Filtered(node, k.having)); err != nil {
 		return nil, err
 	}
 	setsWait := fill == nil && k.setsWaitForDistinctOn()

@@ -22,6 +22,7 @@ const (
 	withs
 	barriers
 	keyedSources
+	seeds
 	subqueries
 	disjunctions
 	volatiles
@@ -62,6 +63,8 @@ func (c *Context) survey(n plan.Node) {
 		if n.Expressions != nil {
 			c.has |= storedExpressions
 		}
+	case *plan.Seeds:
+		c.has |= seeds
 	case *plan.Barrier:
 		c.has |= barriers
 	case *plan.Sort:

@@ -97,6 +97,8 @@ func (p *pusher) gate(n plan.Node) func(term) bool {
 		return picksGroups(n, columnsAmong(n.Keys))
 	case *plan.Fill:
 		return picksGroups(n, n.Groups)
+	case *plan.Seeds:
+		return picksGroups(n, columnsAmong(n.Series))
 	case *plan.GapFill:
 		if len(n.Keys) > 0 {
 			return picksGroups(n, n.Keys)

@@ -55,6 +55,7 @@ var Sequence = []Rule{
 	{Name: "push_limits", rewrite: pushLimits, needs: limits},
 	{Name: "defer_effects", rewrite: deferEffects, needs: limits},
 	{Name: "find_anti_joins", rewrite: findAntiJoins, needs: outerJoins},
+	{Name: "seek_seeds", rewrite: seekSeeds, needs: seeds},
 	{Name: "seek_nearest", rewrite: seekNearest, needs: subqueries | laterals | asOfJoins},
 	{Name: "decorrelate", rewrite: decorrelate, needs: subqueries | laterals},
 	{Name: "merge_projections", rewrite: mergeProjections, needs: limits | outerJoins | unnested},

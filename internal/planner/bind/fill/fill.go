@@ -8,13 +8,13 @@ import (
 
 	"qserver/internal/eval"
 	"qserver/internal/function"
+	"qserver/internal/function/axis"
 	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/coerce"
-	"qserver/internal/planner/bind/gapfill"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 	"qserver/internal/types/decimal"
@@ -100,7 +100,7 @@ func fills(node *plan.Fill, filled plan.FilledColumn) bool {
 	case node.Method == plan.FillConstant:
 		return filled.Constant != nil
 	case node.Method == plan.FillLinear:
-		return t.IsInteger() || t.Rep == types.RepFloat || t.Rep == types.RepNumeric || gapfill.IsTime(t)
+		return axis.Interpolates(t)
 	}
 	return true
 }
@@ -109,9 +109,16 @@ func fills(node *plan.Fill, filled plan.FilledColumn) bool {
 func (b Binder) time(clause *parser.Fill) (*plan.Column, error) {
 	if clause.TimeColumn != nil {
 		column, err := b.Select.Output(*clause.TimeColumn, "TIME_COLUMN")
-		if err == nil && !gapfill.IsTime(column.Type()) {
+		switch {
+		case err != nil, axis.IsTime(column.Type()):
+		case !axis.IsNumber(column.Type()):
 			err = pgerr.New(pgerr.DatatypeMismatch,
-				"TIME_COLUMN must be of type timestamp, timestamptz or date, not %s", column.Type()).
+				"TIME_COLUMN must be a timestamp, timestamptz, date or number, not %s", column.Type()).
+				At(clause.TimeColumn.Location)
+		case clause.Bound != nil:
+			err = pgerr.New(pgerr.DatatypeMismatch,
+				"TIME_BOUND needs a TIME_COLUMN of type timestamp, timestamptz or date, not %s", column.Type()).
+				WithHint("Leave TIME_BOUND out, or select the number as a time, as with to_timestamp.").
 				At(clause.TimeColumn.Location)
 		}
 		return column, err
@@ -122,7 +129,8 @@ func (b Binder) time(clause *parser.Fill) (*plan.Column, error) {
 	if clause.Method == parser.FillLinear || clause.Bound != nil || len(clause.Groups) > 0 {
 		return nil, pgerr.New(pgerr.InvalidColumnReference,
 			"FILL needs a time column here, and the select list has none").
-			WithHint("LINEAR, TIME_BOUND and FILL_GROUP need a timestamp, timestamptz or date in the select list.").
+			WithHint("LINEAR, TIME_BOUND and FILL_GROUP need a timestamp, timestamptz or date in the select list. " +
+				"To go by a number, name it as the TIME_COLUMN.").
 			At(clause.Location)
 	}
 	return nil, nil

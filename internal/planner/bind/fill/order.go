@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
+	"qserver/internal/function/axis"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
-	"qserver/internal/planner/bind/gapfill"
 	"qserver/internal/types"
 )
 
@@ -37,10 +37,10 @@ func (o Order) isStored() bool { return o == tableOrder || o == partitionOrder }
 
 // leftmostTime returns the position of the first timestamp or timestamptz, or else of the first date, or -1.
 func leftmostTime[T any](items []T, typeOf func(T) *types.Type) int {
-	if i := slices.IndexFunc(items, func(item T) bool { return gapfill.IsTimestamp(typeOf(item)) }); i >= 0 {
+	if i := slices.IndexFunc(items, func(item T) bool { return axis.IsTimestamp(typeOf(item)) }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(items, func(item T) bool { return gapfill.IsTime(typeOf(item)) })
+	return slices.IndexFunc(items, func(item T) bool { return axis.IsTime(typeOf(item)) })
 }
 
 // timeExposer brings a table's time column up through the subqueries, views and CTEs that leave it out.

@@ -100,7 +100,7 @@ func chooseFill(s *source, r readings, outputs []output) fill {
 		return f
 	}
 	reference := func(o output) string { return pick(s, o.name, fmt.Sprint(slices.Index(outputs, o)+1)) }
-	if f.method != "linear" && s.oneIn(2) {
+	if s.oneIn(2) {
 		var written string
 		written, f.bound = r.duration(s.part())
 		f.clause += " time_bound " + written
@@ -140,9 +140,13 @@ func (f fill) replacement(o output) string {
 		return fmt.Sprintf("(case when pg_input_is_valid('%s', '%s') then '%[1]s' end)::%[2]s",
 			strings.Trim(f.literal, "'"), o.kind)
 	case f.method == "linear" && o.kind != "text" && o.kind != "bool":
+		bounded := ""
+		if f.bound != "" {
+			bounded = " and greatest(t0, t1) <= least(t0, t1) + " + f.bound
+		}
 		return fmt.Sprintf("(select case when t0 = t1 then v0 else %s end from %s p (v0, t0), %s n (v1, t1), "+
-			"lateral (values (%s)) x (t) where t between symmetric t0 and t1)",
-			interpolation(o.kind), f.nearest(o, "previous"), f.nearest(o, "next"), "here."+f.time)
+			"lateral (values (%s)) x (t) where t between symmetric t0 and t1%s)",
+			interpolation(o.kind), f.nearest(o, "previous"), f.nearest(o, "next"), "here."+f.time, bounded)
 	case f.method == "linear":
 		return "null"
 	case f.bound != "":

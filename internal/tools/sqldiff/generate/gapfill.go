@@ -28,7 +28,14 @@ type timeRange struct {
 	condition, first, last string
 }
 
+// timeRange sometimes has a term on another column too.
 func (r readings) timeRange(s *source) timeRange {
+	span := r.boundsOnTime(s)
+	span.condition += pick(s, "", "", "", " and id % 3 > 0")
+	return span
+}
+
+func (r readings) boundsOnTime(s *source) timeRange {
 	start := s.below(timeSteps/2) - 5
 	from, to := r.instant(start), r.instant(start+1+s.below(timeSteps))
 	span := timeRange{first: r.time.kind + " " + from, last: r.time.kind + " " + to}
@@ -43,7 +50,7 @@ func (r readings) timeRange(s *source) timeRange {
 	if below == "<" {
 		span.last += " - interval '1 microsecond'"
 	}
-	looser := pick(s, "", "", " and ts > "+r.instant(start-3), " and id % 3 > 0")
+	looser := pick(s, "", "", " and ts > "+r.instant(start-3))
 	span.condition = fmt.Sprintf("ts %s %s and ts %s %s%s", above, from, below, to, looser)
 	return span
 }

@@ -41,6 +41,8 @@ var (
 		{Name: "ctes", populate: composing(neverPartitioned, (*composer).withCTEs)},
 		{Name: "partitions", populate: composing(alwaysPartitioned, (*composer).projected)},
 		{Name: "gapfill", populate: populateGapfill},
+		{Name: "seeded", populate: populateSeeded},
+		{Name: "fillers", populate: populateFillers},
 		{Name: "series", populate: populateSeries},
 		{Name: "asof", populate: populateAsOf},
 	}

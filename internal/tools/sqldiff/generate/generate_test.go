@@ -29,6 +29,8 @@ func TestSearchShrinksADifference(t *testing.T) {
 		"joins":      {"full join", "using", "coalesce"},
 		"fill":       {"method next", "limit"},
 		"gapfill":    {"fill_group"},
+		"seeded":     {"next seeded"},
+		"fillers":    {"nocb"},
 		"subqueries": {"not exists", "where"},
 		"mixtures":   {"distinct on"},
 		"aggregates": {"rollup"},

@@ -1,0 +1,274 @@
+package rules
+
+import (
+	"slices"
+
+	"qserver/internal/catalog"
+	"qserver/internal/function"
+	"qserver/internal/function/axis"
+	"qserver/internal/plan"
+	"qserver/internal/types"
+)
+
+// seekSeeds has an index on series and time find the sources of a SEEDED fill, in place of a read of all history:
+//
+//	SEEDS(r)   =>   (r WHERE within the bounds) UNION ALL (each series' rows from its edge up to the range)
+//
+// The edges come from a recursion. Each round finds a series' nearest row beyond a point, groups the rows from that
+// row's bucket up to the range, and ends the series' search if those groups have every value that is needed.
+// The point is four times as far away in each round, so a search reads a small multiple of the rows that it must.
+// Where no index serves, the node becomes a plain filter.
+func seekSeeds(c *Context, root plan.Node) plan.Node {
+	return bottomUp(root, func(n plan.Node) plan.Node {
+		seeds, ok := n.(*plan.Seeds)
+		if !ok {
+			return n
+		}
+		c.has |= derivedFilters | filters
+		s := c.newSeedSeeker(seeds)
+		if s == nil {
+			return plan.MapExprs(filtered(seeds.Input, seeds.Condition()), c.copyOf)
+		}
+		all := &plan.Append{Output: n.Columns(), Arms: []plan.Arm{s.rowsWithin()}}
+		if seeds.Start != nil {
+			all.Arms = append(all.Arms, s.rowsBeyond(seeds.Start, true))
+		}
+		if seeds.End != nil {
+			all.Arms = append(all.Arms, s.rowsBeyond(seeds.End, false))
+		}
+		c.survey(all)
+		return all
+	})
+}
+
+// seedSeeker builds the search of one index.
+type seedSeeker struct {
+	*Context
+	seeds *plan.Seeds
+	query *tableQuery
+	index catalog.SortKey
+	// keys are the scan's columns that the index has before time. There are none if the terms leave one series.
+	keys []*plan.Column
+	time *plan.Column
+}
+
+// newSeedSeeker returns nil unless an index has the series and then the time, and searching it pays.
+func (c *Context) newSeedSeeker(n *plan.Seeds) *seedSeeker {
+	q := c.asTableQuery(n.Input)
+	if n.Search == nil || q == nil || q.limit != nil || q.order != nil || !q.defined.canCopyInto(plan.Exprs(n)...) ||
+		slices.ContainsFunc(c.termsOf(plan.AllOf(q.terms...)), func(t term) bool { return t.perRow }) {
+		return nil
+	}
+	time, isColumn := plan.Bare(q.defined.into(n.Args[1])).(*plan.Column)
+	if !isColumn {
+		return nil
+	}
+	for _, index := range c.sortKeys(q.scan.Table) {
+		s := &seedSeeker{Context: c, seeds: n, query: q, index: index, time: time}
+		// A search costs about as much as grouping and filling so many rows.
+		const rowsPerSearch = 50
+		if s.findKeys() && (c.prefersIndexes ||
+			c.estimator.Series(q.scan, plan.AsExprs(s.keys))*rowsPerSearch < c.estimator.Rows(q.scan)) {
+			return s
+		}
+	}
+	return nil
+}
+
+// findKeys reports whether the rows that agree on the index's columns before time are just those of one series.
+func (s *seedSeeker) findKeys() bool {
+	scan, series := s.query.scan, mapEach(s.seeds.Series, s.query.defined.into)
+	fixed := keep(scan.Output, func(column *plan.Column) bool { return isFixed(scan, s.query.terms, column) })
+	for _, id := range s.index.Columns {
+		i := slices.Index(scan.Stored, id)
+		if i < 0 {
+			return false
+		}
+		column := scan.Output[i]
+		if column == s.time {
+			same := slices.Concat(s.keys, fixed)
+			if all(s.keys, s.isSearchedFor) {
+				s.keys = nil
+			}
+			return all(series, func(key plan.Expr) bool { return s.isSameFor(same, key) })
+		}
+		isSeries := slices.ContainsFunc(series, func(key plan.Expr) bool { return plan.Bare(key) == plan.Expr(column) })
+		if !isSeries && !slices.Contains(fixed, column) {
+			return false
+		}
+		s.keys = append(s.keys, column)
+	}
+	return false
+}
+
+// isSearchedFor reports whether a term gives the index the value of a column.
+func (s *seedSeeker) isSearchedFor(column *plan.Column) bool {
+	id, _ := s.query.scan.StoredColumn(column)
+	equalities, _ := comparisonsOf(&plan.IndexJoin{Inner: s.query.scan, Terms: slices.Clone(s.query.terms)}, id)
+	return len(equalities) > 0
+}
+
+func (s *seedSeeker) isSameFor(columns []*plan.Column, e plan.Expr) bool {
+	return (&seriesCut{scan: s.query.scan}).isSameFor(columns, e)
+}
+
+// newScan returns another scan of the table, and the function that rewrites an expression of the node to read it.
+func (s *seedSeeker) newScan() (*plan.Scan, func(plan.Expr) plan.Expr) {
+	scan := s.query.scan
+	copied := plan.Clone(plan.Arm{Input: scan, From: scan.Output}, &s.statement.Source)
+	moved := armDefinitions(scan.Output, copied)
+	return copied.Input.(*plan.Scan), func(e plan.Expr) plan.Expr { return s.copyOf(moved.into(s.query.defined.into(e))) }
+}
+
+func (c *Context) copyOf(e plan.Expr) plan.Expr { return plan.CloneExpr(e, &c.statement.Source) }
+
+func (s *seedSeeker) armOf(rows plan.Node, onScan func(plan.Expr) plan.Expr) plan.Arm {
+	project := &plan.Project{Input: rows}
+	for _, column := range s.seeds.Columns() {
+		project.Assignments = append(project.Assignments, s.assign(onScan(column)))
+	}
+	return plan.Arm{Input: project, From: project.Columns()}
+}
+
+func (s *seedSeeker) assign(value plan.Expr) plan.Assignment {
+	return plan.Assignment{Column: s.statement.Source.New("", value.Type()), Value: value}
+}
+
+func (s *seedSeeker) rowsWithin() plan.Arm {
+	scan, onScan := s.newScan()
+	terms := slices.Concat(plan.Conjuncts(s.seeds.Within), s.query.terms)
+	return s.armOf(filtered(scan, mapEach(terms, onScan)...), onScan)
+}
+
+// probe joins each row of outer to the rows of its series for which "time op value" holds for each of some bounds.
+func (s *seedSeeker) probe(
+	outer plan.Node, keys []*plan.Column, nearest *function.Direction, bounds ...plan.Compare,
+) (*plan.IndexJoin, func(plan.Expr) plan.Expr) {
+	scan, onScan := s.newScan()
+	join := plan.IndexJoin{Outer: outer, Inner: scan}
+	for i, key := range s.keys {
+		join.Keys = append(join.Keys, i)
+		join.Terms = append(join.Terms, &plan.Compare{Op: types.NotDistinct, Left: onScan(key), Right: keys[i]})
+	}
+	for _, bound := range bounds {
+		join.Terms = append(join.Terms, &plan.Compare{Op: bound.Op, Left: onScan(s.time), Right: s.copyOf(bound.Right)})
+	}
+	join.Terms = append(join.Terms, mapEach(s.query.terms, onScan)...)
+	if nearest != nil {
+		join.Nearest = &plan.Nearest{
+			Order: []plan.SortKey{{Value: onScan(s.time), Direction: *nearest}}, Count: int8Const(1),
+		}
+	}
+	return s.searchOf(join, s.index), onScan
+}
+
+// side is one side of the range.
+type side struct {
+	*seedSeeker
+	// limit is the range's own first or last time.
+	limit    plan.Expr
+	backward bool
+}
+
+// beyond is the bound that keeps the times farther from the range than some time, and upTo the one that keeps the rest.
+func (s side) beyond(time plan.Expr) plan.Compare {
+	if s.backward {
+		return plan.Compare{Op: types.Less, Right: time}
+	}
+	return plan.Compare{Op: types.Greater, Right: time}
+}
+
+func (s side) upTo(time plan.Expr) plan.Compare {
+	return plan.Compare{Op: s.beyond(time).Op.Negated(), Right: time}
+}
+
+// rowsBeyond returns the rows on one side of the range that may be in a source.
+func (s *seedSeeker) rowsBeyond(limit plan.Expr, backward bool) plan.Arm {
+	d := side{seedSeeker: s, limit: limit, backward: backward}
+	rounds := d.rounds()
+	state := stateOf(rounds.Output)
+	found := s.callOf("any_value", state.edge)
+	found.Filter = state.done
+	edges := &plan.Aggregate{Input: rounds, Keys: plan.PassOn(state.keys), Calls: []plan.AggregateCall{found}}
+	// A search that ran out of rows needs them all.
+	end, greatest := axis.Ends(limit.Type())
+	if !backward {
+		end = greatest
+	}
+	edge := coalesced(found.Output, &plan.Const{Value: types.IntValue(end), DataType: limit.Type()})
+	rows, onScan := s.probe(edges, state.keys, nil, d.beyond(limit), d.upTo(edge))
+	return plan.Clone(s.armOf(rows, onScan), &s.statement.Source)
+}
+
+// searchState is how far the search of a series has come. Its rows have been read up to edge, the far end of a bucket.
+// nearest is the time of the first row that was found, and done says that no farther bucket is needed.
+type searchState struct {
+	keys                []*plan.Column
+	nearest, edge, done *plan.Column
+}
+
+func stateOf(columns []*plan.Column) searchState {
+	keys := len(columns) - 3
+	return searchState{columns[:keys], columns[keys], columns[keys+1], columns[keys+2]}
+}
+
+func (s side) rounds() *plan.Recursive {
+	var series plan.Node = plan.OneRow()
+	if len(s.keys) > 0 {
+		// Only the terms that pick whole series are tested, which leaves a skip scan.
+		scan, onScan := s.newScan()
+		picking := keep(s.query.terms, func(term plan.Expr) bool { return !canFail(term) && s.isSameFor(s.keys, term) })
+		keys := mapEach(s.keys, func(key *plan.Column) plan.Assignment { return s.assign(onScan(key)) })
+		series = &plan.Aggregate{Input: filtered(scan, mapEach(picking, onScan)...), Keys: keys}
+	}
+	start := extended(series,
+		s.assign(plan.NullConst(s.limit.Type())), s.assign(s.copyOf(s.limit)), s.assign(plan.BoolConst(false)))
+	s.lastShared++
+	rounds := &plan.Recursive{
+		ID: s.lastShared, Output: mapEach(start.Columns(), s.newColumn), Start: plan.Arm{Input: start, From: start.Columns()},
+	}
+	last := &plan.SharedScan{ID: rounds.ID, Name: "seeds", Output: mapEach(rounds.Output, s.newColumn)}
+	for i := range last.Output {
+		last.Positions = append(last.Positions, i)
+	}
+	rounds.Step = s.round(last)
+	return rounds
+}
+
+// round takes each search that is not done to its next edge. One that finds no more rows drops out.
+func (s side) round(last *plan.SharedScan) plan.Arm {
+	state, t := stateOf(last.Output), s.limit.Type()
+	point := &plan.Call{Function: axis.Farther, Args: []plan.Expr{state.nearest, state.edge}, DataType: t}
+	found, onScan := s.probe(filtered(last, &plan.Not{Arg: state.done}), state.keys,
+		&function.Direction{Descending: s.backward, NullsFirst: s.backward}, s.beyond(coalesced(point, state.edge)))
+	farEnd := &plan.Call{Function: s.seeds.Function, Args: mapEach(s.seeds.Args, onScan), DataType: t}
+	if !s.backward {
+		farEnd.Function = axis.BucketEnd(s.seeds.Function)
+	}
+	nearest, edge := s.assign(coalesced(state.nearest, onScan(s.time))), s.assign(farEnd)
+	reached := &plan.Project{Input: found, Assignments: append(plan.PassOn(state.keys), nearest, edge)}
+
+	rows, onScan := s.probe(reached, state.keys, nil, s.beyond(s.limit), s.upTo(edge.Column))
+	search := s.seeds.Search
+	groups := plan.MapExprs(&plan.Aggregate{Input: rows, Keys: search.Keys, Calls: search.Calls}, onScan).(*plan.Aggregate)
+	judged := &plan.Aggregate{Keys: plan.PassOn(reached.Columns())}
+	judged.Input = &plan.Aggregate{Input: rows, Keys: slices.Concat(judged.Keys, groups.Keys), Calls: groups.Calls}
+	var met []plan.Expr
+	for _, need := range search.Needs {
+		call := s.callOf("bool_or", need)
+		judged.Calls, met = append(judged.Calls, call), append(met, coalesced(call.Output, plan.BoolConst(false)))
+	}
+	next := &plan.Project{Input: judged, Assignments: append(slices.Clip(judged.Keys), s.assign(plan.AllOf(met...)))}
+	return plan.Arm{Input: next, From: next.Columns()}
+}
+
+// callOf calls an aggregate that has one overload, whose result is of its argument's type.
+func (s *seedSeeker) callOf(name string, arg plan.Expr) plan.AggregateCall {
+	return plan.AggregateCall{
+		Output: s.statement.Source.New("", arg.Type()), Function: s.registry.Functions(name)[0], Args: []plan.Expr{arg},
+	}
+}
+
+func coalesced(value, otherwise plan.Expr) plan.Expr {
+	return &plan.Coalesce{Args: []plan.Expr{value, otherwise}, DataType: value.Type()}
+}
