@@ -22,6 +22,7 @@ require (
 	github.com/xdg-go/stringprep v1.0.5
 	github.com/zeebo/xxh3 v1.2.1
 	go.uber.org/zap v1.28.0
+	golang.org/x/crypto v0.59.0
 	golang.org/x/sync v0.25.0
 	golang.org/x/term v0.49.0
 	pgregory.net/rapid v1.3.0

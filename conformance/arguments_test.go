@@ -123,10 +123,13 @@ var typeSamplers = map[string]sampler{
 	"oid":  oneOf("0 1 23 2147483648 4294967295"),
 	"numeric": either(smallInteger, specials, plainDecimal, plainDecimal, scientific(3), scientific(40), signed(64),
 		joined(oneOf("0. 1.000 0.9999 -"), several(1, 30, digit)), oneOf("9223372036854775807 -922337203685477580.8 9223372036854775808 0.000")),
-	"float4":       either(specials, plainDecimal, scientific(2), scientific(30), signed(32), oneOf("3.4e38 -3.4e38 1e-45")),
-	"float8":       either(specials, plainDecimal, scientific(2), scientific(300), signed(64), oneOf("1.7e308 -1.7e308 5e-324 1e23")),
-	"text":         phrase,
-	"varchar":      phrase,
+	"float4":  either(specials, plainDecimal, scientific(2), scientific(30), signed(32), oneOf("3.4e38 -3.4e38 1e-45")),
+	"float8":  either(specials, plainDecimal, scientific(2), scientific(300), signed(64), oneOf("1.7e308 -1.7e308 5e-324 1e23")),
+	"text":    phrase,
+	"varchar": phrase,
+	"citext":  either(phrase, several(0, 4, oneOf("a A b B é É"))),
+	"hstore": either(several(0, 4, joined(oneOf(`a a b ab é "" "␣"`), oneOf("=>"), oneOf(`1 1 a t NULL "" 1.50 "\""`), oneOf(","))),
+		several(0, 3, oneOf("a=>1, b=>2,")), several(0, 7, oneOf(`a b => => , ␣ " \ = NULL`))),
 	"bpchar":       phrase,
 	"name":         several(0, 6, oneOf(`a a b A 1 _ ␣ %`)),
 	"char":         oneOf(`a Z ∅ 1`),
@@ -214,6 +217,7 @@ var argumentSamplers = map[string][]sampler{
 	"unistr":                                {several(0, 3, oneOf(`a \\ \0061 \u00e9 \+01D11E \U0001D11E \D834 \DD1E \0000 \+FFFFFF \`))},
 	"parse_ident":                           {several(0, 5, oneOf(`a B é " "" "A" . . ␣ 1 $ (`))},
 	"pg_size_bytes":                         {joined(either(plainDecimal, oneOf("∅ 1e2 1e . +1")), oneOf("∅ ␣"), oneOf("∅ B kB mb GB PB bytes x"))},
+	"digest hmac":                           {nil, oneOf("md5 sha1 SHA256 sha512 other"), oneOf("md5 sha224 sha384 other")},
 	"repeat lpad rpad":                      {nil, smallInteger},
 	"round trunc":                           {nil, either(smallInteger, oneOf("20 40 -20 -2147483648"))},
 	"avg":                                   {either(specials, plainDecimal)},
@@ -252,7 +256,7 @@ func concrete(f *function.Function, t *types.Type) string {
 		return "int4range"
 	case t.Is(types.AnyMultirange):
 		return "int4multirange"
-	case t.IsPolymorphic() && strings.Contains(f.Name, "populate_record"):
+	case t.IsPolymorphic() && (strings.Contains(f.Name, "populate_record") || f.Name == "#="):
 		return "sample"
 	case t.IsPolymorphic():
 		return "int4"

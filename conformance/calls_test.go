@@ -79,7 +79,7 @@ func TestCaseFilesCallTheRest(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range onlyInCases {
+	for _, name := range slices.Concat(onlyInCases, extensionsOnlyInCases) {
 		if !regexp.MustCompile(`(?i)\b` + name + `\(`).Match(all) {
 			t.Errorf("no case file calls %s", name)
 		}
@@ -147,6 +147,9 @@ func callOf(f *function.Function, args []string, lastColumn string) string {
 		return args[0] + `::"` + f.Result.Name + `"::oid`
 	case f.Kind == function.Conversion:
 		return args[0] + `::"` + f.Result.Name + `"`
+	case f.Extension != "" && strings.HasSuffix(f.Name, "_cmp"):
+		// Only the sign means anything.
+		return "sign(" + call + ")"
 	case f.Kind == function.Window && lastColumn == "":
 		return call + " over ()"
 	case f.Kind == function.Window && last < 0:

@@ -21,7 +21,9 @@ var notInCatalog = strings.Fields("greatest least first last time_bucket date_bi
 func registered() []*function.Function {
 	all := builtin.Registry().All()
 	for _, cast := range builtin.Registry().Casts() {
-		all = append(all, cast.Function)
+		if cast.Function.Extension == "" {
+			all = append(all, cast.Function)
+		}
 	}
 	return all
 }
@@ -91,7 +93,9 @@ func TestCastContexts(t *testing.T) {
 	withServers(t, func(pair sqldiff.Pair) {
 		ours := map[string]string{}
 		for _, cast := range builtin.Registry().Casts() {
-			ours[fmt.Sprint(cast.Function.Args[0].OID, cast.Function.Result.OID)] = string("iae"[cast.Coercion])
+			if f := cast.Function; f.Extension == "" {
+				ours[fmt.Sprint(f.Args[0].OID, f.Result.OID)] = string("iae"[cast.Coercion])
+			}
 		}
 		for _, row := range askOracle(t, pair, catalogCasts) {
 			if between := row[0].Text; areBuiltin(between) && ours[between] != row[1].Text {

@@ -105,10 +105,14 @@ func normalizingOf(stmt *prepared) parser.Normalizing {
 		return parser.AllConstants
 	case node.GetTransactionStmt().GetSavepointName() != "", node.GetDeallocateStmt().GetName() != "":
 		return parser.LastName
-	case node.GetTransactionStmt() == nil && password.Redact(stmt.Parsed.Text()) != stmt.Parsed.Text():
+	case node.GetTransactionStmt() == nil && mayHoldSecret(stmt.Parsed.Text()):
 		return parser.Strings
 	}
 	return parser.NoConstants
+}
+
+func mayHoldSecret(sql string) bool {
+	return strings.Contains(strings.ToLower(sql), "password") || password.Redact(sql) != sql
 }
 
 // runTracked is runPortal for a portal that is tracked.

@@ -59,9 +59,10 @@ func (n Namer) membersOf(extension *catalog.Extension, taken memberIDs) *extensi
 		return id
 	}
 	for _, id := range extension.Members {
-		if t := catalog.TypeOf(n.object(id)); t != nil {
-			m.addresses = append(m.addresses,
-				n.addressOf(id), address{typeCatalog, id, 0}, address{typeCatalog, t.ArrayOID, 0})
+		array := catalog.TypeOf(n.object(id)).ArrayOID
+		m.addresses = append(m.addresses, address{typeCatalog, id, 0}, address{typeCatalog, array, 0})
+		if relation := n.relation(id); relation != nil && relation.Kind == catalog.View {
+			m.addresses = append(m.addresses, relationAddress(id, 0))
 		}
 	}
 	for _, f := range Functions().Members(extension.Name) {

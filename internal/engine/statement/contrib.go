@@ -57,6 +57,8 @@ func (snap *Snapshot) eachRow(parsed *parser.Statement, visit func([]*types.Type
 	}
 	switch parsed.Node.Node.(type) {
 	case *pg.Node_SelectStmt, *pg.Node_InsertStmt, *pg.Node_UpdateStmt, *pg.Node_DeleteStmt, *pg.Node_MergeStmt:
+	case *pg.Node_DropStmt:
+		return refuse("DROP " + parser.ObjectName(parsed.Node.GetDropStmt().RemoveType))
 	case nil:
 		return refuse("this statement")
 	default:

@@ -10,6 +10,14 @@ import (
 	"qserver/internal/function/array"
 	"qserver/internal/function/bitstring"
 	"qserver/internal/function/casts"
+	"qserver/internal/function/contrib/btreegist"
+	"qserver/internal/function/contrib/citext"
+	"qserver/internal/function/contrib/hstore"
+	"qserver/internal/function/contrib/pgcrypto"
+	"qserver/internal/function/contrib/statements"
+	"qserver/internal/function/contrib/tablefunc"
+	"qserver/internal/function/contrib/trigram"
+	"qserver/internal/function/contrib/uuidossp"
 	"qserver/internal/function/enum"
 	"qserver/internal/function/general"
 	"qserver/internal/function/json"
@@ -56,6 +64,9 @@ func NewRegistry() *function.Registry {
 		casts.RegisterModifiers,
 		registerTraits,
 		registerAliases,
+		// The extensions borrow from all of the above.
+		btreegist.Register, citext.Register, hstore.Register, pgcrypto.Register, statements.Register,
+		tablefunc.Register, trigram.Register, uuidossp.Register,
 	} {
 		register(r)
 	}

@@ -63,6 +63,7 @@ func (b *Binder) applyCall(call *pg.FuncCall, site *callSite, s *scope) (plan.Ex
 	if f := b.userFunctions[resolved.Function]; f != nil {
 		return b.expandCall(f, site, resolved, s)
 	}
+	b.runsQueries = b.runsQueries || resolved.Function.RunsStatements
 	return b.resolver().Populated(resolved, site.At)
 }
 

@@ -84,6 +84,10 @@ func requireFreeNames(c *edit.Context, extension *catalog.Extension, members []c
 	for _, member := range members {
 		name := member.Identity().Name
 		switch {
+		case system.Holds(name.Parent) && catalog.AsRelation(member) != nil && newSchema == "":
+			return pgerr.New(pgerr.InsufficientPrivilege,
+				`permission denied to create "%s.%s"`, c.Names.Namer().SchemaName(name.Parent), name.Text).
+				WithDetail("System catalog modifications are currently disallowed.")
 		case c.Names.Catalog.TypeNamed(name.Parent, name.Text) == nil:
 		case catalog.ClassOf(member) == privilege.Table:
 			return pgerr.New(pgerr.DuplicateTable, `relation "%s" already exists%s`, name.Text, where)
