@@ -17,6 +17,7 @@ var objectKinds = map[string]reflect.Type{
 	"comment":  reflect.TypeFor[*Comment](),
 	"index":    reflect.TypeFor[*Index](),
 	"enum":     reflect.TypeFor[*Enum](),
+	"range":    reflect.TypeFor[*Range](),
 	"domain":   reflect.TypeFor[*Domain](),
 	"function": reflect.TypeFor[*Function](),
 	"sequence": reflect.TypeFor[*Sequence](),
@@ -102,7 +103,7 @@ type TypeReference struct {
 	User *UserType `json:"user,omitempty"`
 }
 
-// UserType is an enum, a domain or a composite type, less its fields.
+// UserType is an enum, a domain, a range or a composite type, less its fields.
 type UserType struct {
 	OID      types.OID         `json:"oid"`
 	ArrayOID types.OID         `json:"arrayOid"`
@@ -111,6 +112,8 @@ type UserType struct {
 	Labels   []types.EnumLabel `json:"labels,omitempty"`
 	// Over is set for a domain.
 	Over *TypeReference `json:"over,omitempty"`
+	// Ranges is set for a range or a multirange.
+	Ranges *RangeReference `json:"ranges,omitempty"`
 }
 
 // FieldReference is the stored form of a record's field.
@@ -132,7 +135,7 @@ func ReferTo(t *types.Type) TypeReference {
 	if Definer(t) != 0 && t.Extension == "" {
 		reference.User = &UserType{
 			OID: t.OID, ArrayOID: t.ArrayOID, Name: t.Name,
-			IsEnum: t.Category == types.CategoryEnum, Labels: t.EnumLabels(),
+			IsEnum: t.Category == types.CategoryEnum, Labels: t.EnumLabels(), Ranges: referToRanges(t.Ranges),
 		}
 	}
 	for _, field := range t.Fields {
@@ -159,6 +162,11 @@ func (r TypeReference) Resolve() (*types.Type, error) {
 			return nil, err
 		}
 		t = types.DomainOver(over, user.OID, user.ArrayOID, user.Name)
+	case user != nil && user.Ranges != nil:
+		var err error
+		if t, err = user.Ranges.resolve(user.OID); err != nil {
+			return nil, err
+		}
 	case user != nil && user.IsEnum:
 		t = types.EnumOf(user.OID, user.ArrayOID, user.Name, user.Labels)
 	case user != nil:

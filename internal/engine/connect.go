@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"maps"
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +17,11 @@ import (
 	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 )
+
+// Remote is a Client at the far end of a connection. Neither end is valid unless that is over TCP.
+type Remote interface {
+	Endpoints() (client, server netip.AddrPort)
+}
 
 // Connect starts a session for a client that has authenticated. The parameters
 // are those of the protocol's startup message: user, database, options, and settings by name.
@@ -80,9 +86,12 @@ func (s *Session) enter(
 		Server: &s.engine.server, Session: host{s}, Settings: s.settings, Advisory: s.advisory,
 		ProcessID: s.id, Database: s.database, TemporarySchema: s.temporarySchema,
 	}
+	if remote, ok := s.client.(Remote); ok {
+		s.runner.Endpoints.Client, s.runner.Endpoints.Server = remote.Endpoints()
+	}
 	s.activity.shown = system.Activity{
 		ProcessID: s.id, Database: s.database, User: role.Name, State: idleStates[Idle], Started: now(), Change: now(),
-		BackendType: backendType,
+		BackendType: backendType, Client: s.runner.Endpoints.Client,
 	}
 	return s.engine.sessions.enter(s, role, database)
 }

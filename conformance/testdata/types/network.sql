@@ -294,3 +294,12 @@ select tableoid::regclass::text, * from hashed order by 1, 2, 3;
 --> hashed2|192.168.1.226/24|NULL
 --> hashed2|::/0|NULL
 --> hashed2|::ffff:10.1.2.3/104|NULL
+-- The ends of the connection.
+select client_addr is not distinct from inet_client_addr(), coalesce(client_port = inet_client_port(), true),
+  coalesce(family(inet_server_addr()) = family(inet_client_addr()) and inet_server_port() <> inet_client_port(), true)
+  from pg_stat_activity where pid = pg_backend_pid();
+--: ?column? bool|coalesce bool|coalesce bool
+--> t|t|t
+select '1.2.3.4'::inet || 'x', quote_literal('1.2.3.4'::inet), concat('1.2.3.4'::inet), format('%L', '1.2.3.4'::inet);
+--: ?column? text|quote_literal text|concat text|format text
+--> 1.2.3.4/32x|'1.2.3.4/32'|1.2.3.4|'1.2.3.4'

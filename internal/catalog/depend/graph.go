@@ -93,6 +93,10 @@ func edgesTo(objects *catalog.Catalog, id types.OID) []Edge {
 			g.add(Part{Object: member}, Auto, id)
 		}
 	}
+	// A range type cannot stay when a cascade reaches its multirange or a constructor, as from their schema.
+	if owner := catalog.RangeOwning(objects.Object(id)); owner != 0 {
+		g.add(Part{Object: owner}, Normal, id)
+	}
 	slices.SortStableFunc(g.edges, func(a, b Edge) int { return cmp.Compare(a.rank(), b.rank()) })
 	return g.edges
 }

@@ -6,12 +6,14 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/engine/ddl/edit"
 	"qserver/internal/engine/ddl/extension"
+	"qserver/internal/engine/ddl/rangetype"
 	"qserver/internal/engine/ddl/subscription"
 )
 
 // subpackageCommands each return the runner of a statement, or nil if it is not one of their package's.
 var subpackageCommands = []func(*pg.Node) edit.Runner{
 	extension.Command,
+	rangetype.Command,
 	subscription.Command,
 }
 

@@ -31,7 +31,7 @@ func (c connection) Configure(name string, value types.Value, local bool) error 
 func (c connection) Identity() function.Identity {
 	return function.Identity{
 		Database: c.runner.Database, User: c.Rights.Name, SessionUser: c.Names.RightsOf(c.Names.SessionRole).Name,
-		ProcessID: c.runner.ProcessID, ServerVersion: c.runner.Version,
+		ProcessID: c.runner.ProcessID, ServerVersion: c.runner.Version, Endpoints: c.runner.Endpoints,
 	}
 }
 

@@ -75,6 +75,7 @@ type Runner struct {
 	Settings  *settings.State
 	Advisory  *lock.Advisory
 	ProcessID int32
+	Endpoints function.Endpoints
 	// Database and TemporarySchema are names. The schema need not exist yet.
 	Database, TemporarySchema string
 

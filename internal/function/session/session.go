@@ -28,6 +28,7 @@ func Register(r *function.Registry) {
 	identity("session_user", types.Name, func(id function.Identity) types.Value {
 		return types.TextValue(id.SessionUser)
 	})
+	registerEndpoints(r)
 	r.Func("version", types.Text, function.PerRow(version)).Stable()
 	r.Func("current_schema", types.Name, function.PerRow(currentSchema)).Stable()
 	r.Func("current_schemas", types.ArrayOf(types.Name), function.PerRow(currentSchemas), types.Bool).Stable()

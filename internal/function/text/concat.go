@@ -6,6 +6,7 @@ import (
 
 	"qserver/internal/function"
 	"qserver/internal/types"
+	"qserver/internal/types/network"
 	"qserver/internal/vector"
 )
 
@@ -28,11 +29,13 @@ func join(call *function.Call) appender {
 	}
 }
 
-// appendCast appends a value as a cast to text gives it, which for two types is not their text format.
+// appendCast appends a value as a cast to text gives it, which for a few types is not their text format.
 func appendCast(dst []byte, t *types.Type, v types.Value, env *types.Env) []byte {
 	switch {
 	case t.Is(types.Bool):
 		return strconv.AppendBool(dst, v.Bool())
+	case t.Is(types.Inet):
+		return network.AppendWithMask(dst, network.Load(v.Bytes))
 	case t.Is(types.Bpchar):
 		return append(dst, types.Unpad(v.Bytes)...)
 	}

@@ -12,6 +12,7 @@ import (
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/overload"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
@@ -54,6 +55,9 @@ func (r *routine) named(names []string, at int32) (plan.Expr, error) {
 func (b *Binder) expandCall(f *catalog.Function, site *callSite, call *plan.Call, s *scope) (plan.Expr, error) {
 	if b.pinning != nil {
 		b.pinning.Objects[site.At] = f.ID
+	}
+	if f.Language == catalog.InternalLanguage {
+		return overload.Construction(f, site, *call), nil
 	}
 	args, err := b.inputsOf(f, site, call.Args)
 	if err != nil {
