@@ -25,6 +25,10 @@ var objectKinds = map[string]reflect.Type{
 	"extension":     reflect.TypeFor[*Extension](),
 	"extensionType": reflect.TypeFor[*ExtensionType](),
 
+	"subscription":    reflect.TypeFor[*Subscription](),
+	"subscribedTable": reflect.TypeFor[*SubscribedTable](),
+	"progress":        reflect.TypeFor[*Progress](),
+
 	"role":          reflect.TypeFor[*Role](),
 	"database":      reflect.TypeFor[*Database](),
 	"loginSecret":   reflect.TypeFor[*LoginSecret](),

@@ -63,6 +63,9 @@ func StartQserver(ctx context.Context, binary, data string, flags ...string) (*Q
 // ProcessID returns the ID of the server's process.
 func (q *Qserver) ProcessID() int { return q.process.command.Process.Pid }
 
+// Log returns the end of what the server has printed.
+func (q *Qserver) Log() string { return q.process.log() }
+
 // Stop shuts the server down, and reports a crash or an unclean exit.
 func (q *Qserver) Stop() error { return q.process.stop() }
 

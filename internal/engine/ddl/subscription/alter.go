@@ -66,9 +66,9 @@ func (s statement) alterOptions(subscription *catalog.Subscription, options []*p
 	case !given.named["failover"]:
 		return s.Put(subscription)
 	case subscription.Slot == "":
-		return notNow("cannot set failover for a subscription that does not have a slot name")
+		return notNow(`cannot set option "failover" for a subscription that does not have a slot name`)
 	case subscription.Enabled:
-		return notNow("cannot set failover for enabled subscription")
+		return notNow(`cannot set option "failover" for enabled subscription`)
 	}
 	if err := s.Session.ForbidBlock("ALTER SUBSCRIPTION ... SET (failover)"); err != nil {
 		return err
