@@ -91,9 +91,9 @@ func (r *Relation) Check(name string) *Check {
 	return nil
 }
 
-// HasConstraint reports whether the table has a check, key or foreign key with a name.
+// HasConstraint reports whether the table has a constraint of any kind with a name.
 func (r *Relation) HasConstraint(name string) bool {
-	return r.Check(name) != nil ||
+	return r.Check(name) != nil || r.ConstraintTrigger(name) != nil ||
 		slices.ContainsFunc(r.ForeignKeys, func(key *ForeignKey) bool { return key.Name == name }) ||
-		slices.ContainsFunc(r.Keys, func(key *Key) bool { return key.Name == name && !key.IndexOnly })
+		slices.ContainsFunc(r.EnforcingKeys(), func(key *Key) bool { return key.Name == name && !key.IndexOnly })
 }

@@ -26,7 +26,14 @@ type Key struct {
 	// the Predicate.
 	Hidden    []*Column  `json:"hidden,omitempty"`
 	Predicate *StoredSQL `json:"predicate,omitempty"`
+	// A deferrable key may have a value twice, even in a snapshot, so no reader may take it for unique.
+	Deferral
+	// Operators makes it an exclusion constraint, and has one for each of Terms. No two rows may make them all true.
+	Operators []string `json:"operators,omitempty"`
 }
+
+// IsExclusion reports whether the key is one of its table's Exclusions.
+func (k *Key) IsExclusion() bool { return len(k.Operators) > 0 }
 
 // Terms returns the columns whose values the index shows: all but that of the Predicate.
 func (k *Key) Terms() []ColumnID {
@@ -49,8 +56,28 @@ func (r *Relation) NewHiddenID() (ColumnID, error) {
 	return r.LastHidden, nil
 }
 
-// AllKeys returns the table's keys, and then its ExpressionKeys.
-func (r *Relation) AllKeys() []*Key { return append(slices.Clip(r.Keys), r.ExpressionKeys...) }
+// AllKeys returns the table's keys, its Exclusions, and then its ExpressionKeys.
+func (r *Relation) AllKeys() []*Key {
+	return append(slices.Clip(r.EnforcingKeys()), r.ExpressionKeys...)
+}
+
+// EnforcingKeys returns the table's keys, and then its Exclusions.
+func (r *Relation) EnforcingKeys() []*Key { return append(slices.Clip(r.Keys), r.Exclusions...) }
+
+// EnforcingKey returns the one of EnforcingKeys with an ID, or nil.
+func (r *Relation) EnforcingKey(id types.OID) *Key {
+	keys := r.EnforcingKeys()
+	if i := slices.IndexFunc(keys, func(key *Key) bool { return key.ID == id }); i >= 0 {
+		return keys[i]
+	}
+	return nil
+}
+
+// IsUniqueIndex reports whether no two rows that a reader sees have the same values in the index with an ID.
+func (r *Relation) IsUniqueIndex(id types.OID) bool {
+	key := r.KeyByID(id)
+	return key != nil && !key.Deferrable
+}
 
 // StoredColumns returns the table's columns, and then the hidden ones of its keys.
 func (r *Relation) StoredColumns() []*Column {
@@ -80,4 +107,9 @@ func (r *Relation) KeyByID(id types.OID) *Key {
 // IsInKey reports whether a column is part of any key.
 func (r *Relation) IsInKey(id ColumnID) bool {
 	return slices.ContainsFunc(r.Keys, func(key *Key) bool { return slices.Contains(key.Columns, id) })
+}
+
+// IsInExclusion reports whether a column is part of any exclusion constraint.
+func (r *Relation) IsInExclusion(id ColumnID) bool {
+	return slices.ContainsFunc(r.Exclusions, func(key *Key) bool { return slices.Contains(key.Columns, id) })
 }

@@ -48,6 +48,8 @@ const (
 	toShortNamed
 	// toConstrained leads from a schema and a constraint's name to each table or domain that has it.
 	toConstrained
+	// toTriggered leads from a table and a triggeredName to each direct partition that has such a row trigger.
+	toTriggered
 	// toNamed leads from a name alone to the schemas that have it, and to what has it in any schema.
 	toNamed
 )
@@ -180,7 +182,8 @@ func (l *linkList) addRelation(r *Relation) {
 		l.add(toConstrained, r.Schema, check.Name)
 		l.add(toOwner, check.ID, "")
 	}
-	for _, key := range r.Keys {
+	l.addTriggers(r)
+	for _, key := range r.EnforcingKeys() {
 		if !key.IndexOnly {
 			l.add(toConstrained, r.Schema, key.Name)
 		}

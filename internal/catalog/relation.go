@@ -110,6 +110,11 @@ type Relation struct {
 	Keys []*Key `json:"keys,omitempty"`
 	// ExpressionKeys hold the hidden columns of the indexes on expressions that are not unique. They constrain nothing.
 	ExpressionKeys []*Key `json:"expressionKeys,omitempty"`
+	// Exclusions are the exclusion constraints.
+	Exclusions []*Key `json:"exclusions,omitempty"`
+	// Triggers are in the order of their names. DisabledBelow is 0 unless DISABLE TRIGGER ALL has set it; see Enforces.
+	Triggers      []*Trigger `json:"triggers,omitempty"`
+	DisabledBelow types.OID  `json:"disabledBelow,omitempty"`
 	// Upsert makes INSERT and COPY replace the row that has the same primary key.
 	Upsert      bool          `json:"upsert,omitempty"`
 	Checks      []*Check      `json:"checks,omitempty"`
@@ -179,6 +184,9 @@ func (r *Relation) Dependencies() []types.OID {
 	for _, key := range r.ForeignKeys {
 		ids = append(ids, key.Table)
 	}
+	for _, trigger := range r.Triggers {
+		ids = trigger.appendDependencies(ids)
+	}
 	ids = r.appendPartitionDependencies(ids)
 	return slices.DeleteFunc(ids, func(id types.OID) bool { return id == r.ID || id == 0 })
 }
@@ -187,7 +195,8 @@ func (r *Relation) Dependencies() []types.OID {
 func (r *Relation) Clone() *Relation {
 	clone := *r
 	clone.Columns, clone.Keys = cloneEach(r.Columns), cloneEach(r.Keys)
-	clone.ExpressionKeys = cloneEach(r.ExpressionKeys)
+	clone.ExpressionKeys, clone.Exclusions = cloneEach(r.ExpressionKeys), cloneEach(r.Exclusions)
+	clone.Triggers = cloneEach(r.Triggers)
 	clone.Checks, clone.ForeignKeys = cloneEach(r.Checks), cloneEach(r.ForeignKeys)
 	return &clone
 }

@@ -28,7 +28,7 @@ func (s *Session) setConstraints(set *pg.ConstraintsSetStmt) error {
 	return s.retime(keys, set.Deferred)
 }
 
-// deferrableKeys returns the foreign keys that a name stands for, with those of their tables' partitions.
+// deferrableKeys returns the constraints that a name stands for, with those of their tables' partitions.
 // Names are unique only in a table, so it stands for all in the first schema that has any constraint so named.
 func deferrableKeys(scope *names.Scope, name *pg.RangeVar, allMustBe bool) ([]types.OID, error) {
 	if err := scope.CheckDatabase(name); err != nil {
@@ -52,45 +52,76 @@ func deferrableKeys(scope *names.Scope, name *pg.RangeVar, allMustBe bool) ([]ty
 	return nil, pgerr.New(pgerr.UndefinedObject, `constraint "%s" does not exist`, name.Relname)
 }
 
-// constraintsNamed returns a schema's deferrable keys of some name, and whether any other constraint has the name.
+// constraintsNamed returns a schema's deferrable constraints of some name, and whether any other has the name.
 func constraintsNamed(objects *catalog.Catalog, schema types.OID, name string) (keys []types.OID, hasOthers bool) {
 	for _, object := range objects.Constrained(name, name) {
 		if object.Identity().Name.Parent != schema {
 			continue
 		}
+		var all []deferrable
 		table, isTable := object.(*catalog.Relation)
-		if !isTable {
-			hasOthers = true
-			continue
+		if isTable {
+			all = deferrablesOf(objects, table)
 		}
-		index := slices.IndexFunc(table.ForeignKeys, func(key *catalog.ForeignKey) bool { return key.Name == name })
-		if index < 0 || !table.ForeignKeys[index].Deferrable {
+		if i := slices.IndexFunc(all, func(each deferrable) bool { return each.name == name }); i >= 0 {
+			keys = append(keys, withInherited(objects, table, all[i].id)...)
+		} else {
 			hasOthers = true
-			continue
 		}
-		keys = append(keys, withInherited(objects, table, table.ForeignKeys[index])...)
 	}
 	return keys, hasOthers
 }
 
-// withInherited returns the IDs of a table's foreign key and of its counterparts in all partitions beneath.
-func withInherited(objects *catalog.Catalog, table *catalog.Relation, key *catalog.ForeignKey) []types.OID {
-	ids := []types.OID{key.ID}
+// deferrable is a constraint that can be deferred. It goes by the ID of its key or trigger.
+type deferrable struct {
+	name string
+	// parent is the one that a partition has it for, or 0.
+	id, parent types.OID
+}
+
+func deferrablesOf(objects *catalog.Catalog, table *catalog.Relation) (all []deferrable) {
+	for _, key := range table.ForeignKeys {
+		if key.Deferrable {
+			all = append(all, deferrable{key.Name, key.ID, key.Parent})
+		}
+	}
+	for _, key := range table.EnforcingKeys() {
+		if key.Deferrable {
+			all = append(all, deferrable{key.Name, key.ID, objects.Object(key.ID).(*catalog.Index).Parent})
+		}
+	}
+	for _, t := range table.Triggers {
+		if t.Constraint.Deferrable {
+			all = append(all, deferrable{t.Constraint.Name, t.ID, t.Parent})
+		}
+	}
+	return all
+}
+
+// withInherited returns the ID of a table's constraint, and those of its counterparts in all partitions beneath.
+func withInherited(objects *catalog.Catalog, table *catalog.Relation, id types.OID) []types.OID {
+	ids := []types.OID{id}
 	for _, partition := range objects.Partitions(table.ID) {
-		for _, inherited := range partition.ForeignKeys {
-			if inherited.Parent == key.ID {
-				ids = append(ids, withInherited(objects, partition, inherited)...)
+		for _, inherited := range deferrablesOf(objects, partition) {
+			if inherited.parent == id {
+				ids = append(ids, withInherited(objects, partition, inherited.id)...)
 			}
 		}
 	}
 	return ids
 }
 
-// retime defers some foreign keys, or all, or else makes the checks that they have put off.
+// retime defers some constraints, or all, or else does the work that they have put off.
 func (s *Session) retime(keys []types.OID, deferred bool) error {
 	s.tx.deferred.Set(keys, deferred)
 	if deferred || s.tx.deferred.IsEmpty() {
 		return nil
 	}
-	return s.runner.CheckDeferred()
+	return s.runner.CheckDeferred(false)
+}
+
+func (d definer) AwaitedTables() []types.OID { return d.session.tx.deferred.Tables() }
+
+func (d definer) Truncating(tables []*catalog.Relation, empty func() error) error {
+	return d.snap.Truncating(tables, empty)
 }

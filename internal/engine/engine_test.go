@@ -160,13 +160,13 @@ func TestNoticesPrecedeTheTagAndHeedTheirSetting(t *testing.T) {
 func TestWhatIsNotBuiltIsRefusedByName(t *testing.T) {
 	c := connect(t, openEngine(t, Config{}))
 	for sql, name := range map[string]string{
-		"create trigger g after insert on t execute function f()": "CREATE TRIGGER",
-		"drop text search parser p":                               "DROP TEXT SEARCH PARSER",
-		"create extension e":                                      "CREATE EXTENSION",
-		"do $$ $$":                                                "DO",
-		"prepare transaction 'x'":                                 "two-phase commit",
-		"copy (select 1) to program 'x'":                          "COPY with a program on the server",
-		"set standard_conforming_strings = off":                   `value "off" for parameter "standard_conforming_strings"`,
+		"create rule g as on insert to t do instead nothing": "CREATE RULE",
+		"drop text search parser p":                          "DROP TEXT SEARCH PARSER",
+		"create extension e":                                 "CREATE EXTENSION",
+		"do $$ $$":                                           "DO",
+		"prepare transaction 'x'":                            "two-phase commit",
+		"copy (select 1) to program 'x'":                     "COPY with a program on the server",
+		"set standard_conforming_strings = off":              `value "off" for parameter "standard_conforming_strings"`,
 	} {
 		if err := c.fails(c.Query(sql), pgerr.FeatureNotSupported); err.Message != name+" is not supported" {
 			t.Errorf("%s: got %q", sql, err.Message)

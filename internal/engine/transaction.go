@@ -109,7 +109,7 @@ func (s *Session) endImplicit() error {
 func (s *Session) commit() error {
 	var err error
 	if !s.tx.deferred.IsEmpty() {
-		err = s.retime(nil, false)
+		err = s.runner.CheckDeferred(true)
 	}
 	if err == nil {
 		err = s.holdCursors()
@@ -128,6 +128,7 @@ func (s *Session) commit() error {
 		return err
 	}
 	s.settings.Commit()
+	s.runner.EndTransaction()
 	s.advisory.ReleaseTo(0)
 	s.tx = transaction{}
 	return nil
@@ -143,6 +144,7 @@ func (s *Session) rollback() {
 func (s *Session) undo() {
 	s.restore(s.tx.outermost)
 	s.tx.storage.Rollback()
+	s.runner.EndTransaction()
 }
 
 // rollbackTo undoes what followed a savepoint, and leaves it as the last.

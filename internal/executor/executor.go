@@ -38,6 +38,10 @@ type Options struct {
 	Storage *storage.Statement
 	// Schema is needed by a plan that writes.
 	Schema write.Schema
+	// FiresTriggers says that some run before all has been written. Watch is then needed if the plan changes rows, as
+	// it is if it calls functions that may.
+	FiresTriggers bool
+	Watch         *storage.Watch
 	// Feed supplies the rows of a plan.Feed, and nil at their end. It is called
 	// on the goroutine that calls Next, and a batch need only last until the next call.
 	Feed func() (*vector.Batch, error)
@@ -122,11 +126,11 @@ func (e *Execution) next() (*vector.Batch, error) {
 	return batch.Flatten(), nil
 }
 
-// CheckDeferred makes the checks that a transaction has put off, and that are now due.
-func CheckDeferred(options Options) error {
+// Writing does some work that has no plan but may fire triggers, as a commit and TRUNCATE have.
+func Writing(options Options, work func(*write.Statement) error) error {
 	e := Start(nil, options)
 	defer e.Close()
-	return e.run.Protect(e.writing().CheckDue)
+	return e.run.Protect(func() error { return work(e.writing()) })
 }
 
 // RowsWritten returns the number of rows that the statement has written.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"qserver/internal/catalog"
 	"qserver/internal/executor/pipeline"
 	"qserver/internal/executor/spill"
 	"qserver/internal/executor/write"
@@ -15,7 +16,9 @@ import (
 func (b *builder) write(n *plan.Write, wanted pipeline.Demand) (pipeline.Source, []*plan.Column) {
 	n = n.Narrowed(func(column *plan.Column) bool { return slices.Contains(wanted.Columns, column) })
 	columns := write.InputColumns(n)
-	return b.Serial(b.build(n.Input, columns), func(s *pipeline.Stream) (pipeline.ReaderFunc, error) {
+	// A trigger that draws from a sequence must find it as the defaults of its own row left it.
+	input := b.withMayStop(b.MayStop || b.execution.options.FiresTriggers).build(n.Input, columns)
+	return b.Serial(input, func(s *pipeline.Stream) (pipeline.ReaderFunc, error) {
 		writer, err := b.execution.writing().NewWriter(n, columns, b.Eval)
 		if err != nil {
 			return nil, err
@@ -65,7 +68,7 @@ func writeBatch(writer *write.Writer, batch *vector.Batch, returned *spill.List)
 // rows fetches the columns that its input lacks, for constraints and RETURNING, and those may be wide.
 func (b *builder) rowsPerWrite(n *plan.Write) int {
 	const fetchedBytes = 4 * vector.BatchBytes
-	if !n.ChangesRows() {
+	if !n.ChangesRows() || n.Table.Kind == catalog.View {
 		return vector.BatchRows
 	}
 	b.Run.StorageMu.Lock()
@@ -75,7 +78,8 @@ func (b *builder) rowsPerWrite(n *plan.Write) int {
 
 func (e *Execution) writing() *write.Statement {
 	if e.writes == nil {
-		e.writes = write.NewStatement(e.run.Storage, e.options.Schema, e.run.Context, &e.run.Account, &e.run.Files)
+		e.writes = write.NewStatement(e.run.Storage, e.options.Watch, e.options.Schema, e.run.Context,
+			&e.run.Account, &e.run.Files)
 	}
 	return e.writes
 }

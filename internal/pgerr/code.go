@@ -117,6 +117,9 @@ const (
 
 	InvalidSQLStatementName Code = "26000"
 
+	TriggeredDataChangeViolation Code = "27000"
+	TriggerProtocolViolated      Code = "39P01"
+
 	InvalidAuthorizationSpecification Code = "28000"
 	InvalidPassword                   Code = "28P01"
 

@@ -18,6 +18,27 @@ type Constraints struct {
 	PartitionKeys []Expr
 	// References are the table's own foreign keys, and Referrers those that refer to it.
 	References, Referrers []*Reference
+	Exclusions            []*Exclusion
+	// Triggers has all the relation's, enabled or not. Their conditions read OldRow, and Row as the new one.
+	Triggers []Trigger
+	OldRow   []*Column
+}
+
+// Trigger is a trigger with its bound condition, which may be nil.
+type Trigger struct {
+	*catalog.Trigger
+	When Expr
+}
+
+// Exclusion is an exclusion constraint, bound over two rows that each have the columns of its key.
+type Exclusion struct {
+	Key         *catalog.Key
+	Left, Right []*Column
+	Clash       Expr
+	// Series has the positions of the columns in which rows that clash are equal. If the only other is a range
+	// that must not overlap, Overlap is its position, and otherwise -1.
+	Series  []int
+	Overlap int
 }
 
 // Check is a check constraint with its bound condition.
@@ -31,6 +52,8 @@ type Check struct {
 type Reference struct {
 	Key           *catalog.ForeignKey
 	Child, Parent *catalog.Relation
+	// Declarer is Child, or the table above it from which it has the key. An action fires its statement triggers.
+	Declarer *catalog.Relation
 	// ChildKey and ParentKey stand for the values of the two sides.
 	ChildKey, ParentKey []*Column
 	// AsParent reads ChildKey, and gives the values to look for in Parent.

@@ -16,3 +16,13 @@ func WritesOrLocks(n Node) (found bool) {
 	Walk(n, func(n Node) { found = found || !n.Traits().ReadOnly })
 	return found
 }
+
+// WritesIn returns the Write nodes in the tree beneath n.
+func WritesIn(n Node) (writes []*Write) {
+	Walk(n, func(n Node) {
+		if write, ok := n.(*Write); ok {
+			writes = append(writes, write)
+		}
+	})
+	return writes
+}

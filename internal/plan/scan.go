@@ -81,7 +81,8 @@ func (n *Scan) isUnique(key *catalog.Key) bool {
 		return !key.NullsNotDistinct && (column == nil || !column.NotNull)
 	}
 	// A partitioned table's key may be declared before each partition has it.
-	return key.Predicate == nil && n.Table.Partitioning == nil && !slices.ContainsFunc(key.Columns, mayRepeat)
+	return key.Predicate == nil && !key.Deferrable && n.Table.Partitioning == nil &&
+		!slices.ContainsFunc(key.Columns, mayRepeat)
 }
 
 // outputsOf returns the columns that show stored ones, up to the first that is not put out.

@@ -18,6 +18,8 @@ type Statement struct {
 	Source ColumnSource
 	// Accesses are the privileges without which the statement may not run.
 	Accesses []*Access
+	// Writes are its Write nodes as they were bound.
+	Writes []*Write
 	// RunsRoutines says that some function runs statements of its own, and RunsVolatileRoutines that those may write.
 	RunsRoutines, RunsVolatileRoutines bool
 	// ReadsFiles says that the plan is good for one run only, since files change unannounced.

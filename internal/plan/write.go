@@ -20,6 +20,11 @@ const (
 
 func (c Command) String() string { return [...]string{"Insert", "Update", "Delete", "Merge"}[c] }
 
+// Event returns the event that triggers know an action's command by.
+func (c Command) Event() catalog.TriggerEvent {
+	return [...]catalog.TriggerEvent{Insert: catalog.OnInsert, Update: catalog.OnUpdate, Delete: catalog.OnDelete}[c]
+}
+
 // Write changes a table, by one action for each row of Input. All is written before a row is put out.
 //
 // Input has only what the statement itself computes: the IDs of the rows to
@@ -34,6 +39,8 @@ type Write struct {
 	RowID *Column
 	// TableID is the partition that has that row, where Table is partitioned.
 	TableID *Column
+	// ViewRow is that row itself, where Table is a view whose INSTEAD OF triggers do the writing.
+	ViewRow []*Column
 	Actions []Action
 	// Choice is for MERGE: the index of each row's action, or NULL for none.
 	Choice     *Column
@@ -58,6 +65,28 @@ func (n *Write) Traits() Traits { return Traits{KeepsValues: true} }
 // ChangesRows reports whether the write may update or delete a row, and not just add some.
 func (n *Write) ChangesRows() bool {
 	return n.Command != Insert || n.Overwrite != nil || (n.OnConflict != nil && n.OnConflict.Resolution != SkipRow)
+}
+
+// Events returns those whose statement triggers the write fires.
+func (n *Write) Events() (events catalog.TriggerEvent) {
+	for _, action := range n.Actions {
+		events |= action.Command.Event()
+	}
+	if n.OnConflict != nil && n.OnConflict.Resolution != SkipRow {
+		events |= catalog.OnUpdate
+	}
+	if n.Overwrite != nil {
+		events |= catalog.OnDelete
+	}
+	return events
+}
+
+// RowEvents returns those whose row triggers it may fire. A row that leaves its partition is deleted and inserted.
+func (n *Write) RowEvents() catalog.TriggerEvent {
+	if events := n.Events(); events&catalog.OnUpdate == 0 || !n.Table.ShowsPartitions() {
+		return events
+	}
+	return catalog.OnInsert | catalog.OnUpdate | catalog.OnDelete
 }
 
 // Narrowed returns the node without the columns that it puts out in vain.
@@ -85,6 +114,7 @@ func (n *Write) locals() []*Column {
 
 func (n Write) rebuild(m mapper) Node {
 	n.Input, n.RowID, n.TableID, n.Choice = m.node(n.Input), m.read(n.RowID), m.read(n.TableID), m.read(n.Choice)
+	n.ViewRow = mapSlice(n.ViewRow, m.read)
 	n.Actions = mapSlice(n.Actions, func(action Action) Action {
 		action.Values = mapSlice(action.Values, m.read)
 		return action

@@ -38,6 +38,12 @@ func (s *Statement) LockRows(
 	if err := s.lockRows(ctx, relation, rows, mode, policy); err != nil {
 		return nil, err
 	}
+	// A statement within this one has a newer snapshot, and may have locked a row that had changed since this one's.
+	if s.encloses {
+		if err := s.conflictError(s.snapshot.conflictWith(relation.ID, rows, mode)); err != nil {
+			return nil, err
+		}
+	}
 	locked := make([]int32, 0, len(ids))
 	for i, id := range ids {
 		if policy != lock.SkipLocked || id >= provisional || rows.Contains(uint64(id)) {

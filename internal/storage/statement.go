@@ -35,6 +35,9 @@ type Statement struct {
 	wrote                 bool
 	// claimed has the rows of each table that FirstWrites has returned.
 	claimed map[types.OID]*roaring64.Bitmap
+	// encloses says that other statements have run within this one, and uses has the relations that they must leave be.
+	encloses bool
+	uses     map[types.OID]bool
 	// merged is the Bloom filter that ClaimKeys builds over the segments that a long load probes.
 	merged segment.MergedFilter
 	// lostName says that Put has failed for a name that another transaction took after the statement began.
@@ -86,7 +89,7 @@ func (s *Statement) committed() *catalog.Catalog { return s.began.catalog(s.tx.d
 func (s *Statement) Enclose() {
 	s.tx.mu.Lock()
 	defer s.tx.mu.Unlock()
-	s.wrote = true
+	s.wrote, s.encloses = true, true
 }
 
 // Finish ends the statement and keeps its writes. If it fails, they are undone.
@@ -126,6 +129,7 @@ func (s *Statement) end() {
 		s.tx.store.snapshots.unpin(pinned)
 	}
 	s.pinned, s.wrote, s.merged = nil, false, segment.MergedFilter{}
+	s.tx.stopWatches(func(w *Watch) bool { return w.owner == s })
 	s.tx.open = slices.DeleteFunc(s.tx.open, func(open *Statement) bool { return open == s })
 }
 

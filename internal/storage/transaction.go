@@ -44,6 +44,7 @@ type Transaction struct {
 	// snapshot is that of every statement, above ReadCommitted.
 	snapshot *snapshot
 	open     []*Statement
+	watches  []*Watch
 	// started counts the statements.
 	started int
 
@@ -60,6 +61,8 @@ type Transaction struct {
 type writes struct {
 	tables  byTable[tableWrites]
 	objects []objectChange
+	// nested is kept only while some statement watches.
+	nested []nestedChange
 	// failure is an error in writing out buffers, which no later call may hide.
 	failure error
 }

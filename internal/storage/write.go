@@ -62,6 +62,9 @@ func (s *Statement) Update(
 	if err := s.logRowsOf(relation, ids, columns, values); err != nil {
 		return err
 	}
+	if slices.ContainsFunc(columns, relation.IsInExclusion) {
+		s.tx.owner().Vacate(relation.ID, committedRows(ids))
+	}
 	s.tx.bufferUpdates(relation, ids, columns, values)
 	return s.tx.writes.failure
 }
@@ -99,7 +102,10 @@ func (s *Statement) lockForWrite(
 	if err := s.lockRows(ctx, relation, rows, mode, lock.Wait); err != nil {
 		return err
 	}
-	if mode == lock.ForUpdate && len(relation.Keys) > 0 && !rows.IsEmpty() {
+	if len(ids) > 0 {
+		s.noteNested(relation, ids)
+	}
+	if mode == lock.ForUpdate && len(relation.Keys)+len(relation.Exclusions) > 0 && !rows.IsEmpty() {
 		s.tx.owner().Vacate(relation.ID, rows)
 	}
 	return nil
@@ -194,6 +200,7 @@ func (s *Statement) Cluster(ctx context.Context, relation *catalog.Relation) err
 }
 
 func (s *Statement) replace(relation *catalog.Relation, rows table.Layer) {
+	s.noteNested(relation, nil)
 	s.tx.flushTable(relation.ID)
 	w := s.tx.writes.tables.get(relation.ID)
 	s.wrote, w.layer, w.replaced = true, rows, true

@@ -245,6 +245,16 @@ func (g *collector) addRelation(r *catalog.Relation) {
 		g.addColumns(self, Normal, key.Table, key.Referenced)
 		g.add(self, Normal, key.Key)
 	}
+	for _, t := range r.Triggers {
+		self := Part{Object: r.ID, Constraint: t.ID}
+		g.add(self, Normal, t.Function)
+		g.add(self, Auto, t.Constraint.From)
+		g.addColumns(self, Normal, r.ID, t.UsedColumns())
+		g.addText(self, t.Condition)
+		if t.Constraint.ID != 0 {
+			g.addEdge(Edge{Part{Object: r.ID, Constraint: t.Constraint.ID}, self, Auto})
+		}
+	}
 }
 
 func (g *collector) addDomain(d *catalog.Domain) {
@@ -271,6 +281,11 @@ func (g *collector) addInheritance(child, parent *catalog.Relation) {
 	for _, check := range parent.Checks {
 		if own := child.Check(check.Name); own != nil {
 			inherit(Part{Constraint: own.ID}, Part{Constraint: check.ID})
+		}
+	}
+	for _, t := range child.Triggers {
+		if t.Parent != 0 {
+			inherit(Part{Constraint: t.ID}, Part{Constraint: t.Parent})
 		}
 	}
 	for _, key := range child.ForeignKeys {

@@ -7,8 +7,8 @@ import (
 	"qserver/internal/types"
 )
 
-// Part is something that can be dropped by itself: an object, or a column, default, check or foreign key of a table
-// or a domain. A primary or unique key is represented by its index.
+// Part is something that can be dropped by itself: an object, or a column, default, check, foreign key or trigger
+// of a table or a domain. A primary or unique key is represented by its index.
 type Part struct {
 	Object     types.OID
 	Column     catalog.ColumnID
@@ -45,7 +45,7 @@ func (p Part) Owner(objects *catalog.Catalog) Part {
 // AsConstraint returns the constraint whose index the part is, or else the part.
 func (p Part) AsConstraint(objects *catalog.Catalog) Part {
 	if index, ok := objects.Object(p.Object).(*catalog.Index); ok {
-		if key := objects.RelationByID(index.Table).KeyByID(index.ID); key != nil && !key.IndexOnly {
+		if key := objects.RelationByID(index.Table).EnforcingKey(index.ID); key != nil && !key.IndexOnly {
 			return Part{Object: index.Table, Constraint: key.ID}
 		}
 	}
@@ -66,6 +66,8 @@ func (p Part) RemoveFrom(table *catalog.Relation) {
 		isDropped := func(key *catalog.Key) bool { return key.ID == p.Constraint }
 		table.Keys = slices.DeleteFunc(table.Keys, isDropped)
 		table.ExpressionKeys = slices.DeleteFunc(table.ExpressionKeys, isDropped)
+		table.Exclusions = slices.DeleteFunc(table.Exclusions, isDropped)
+		table.Triggers = slices.DeleteFunc(table.Triggers, func(t *catalog.Trigger) bool { return t.ID == p.Constraint })
 		table.Upsert = table.Upsert && table.PrimaryKey() != nil
 	}
 }

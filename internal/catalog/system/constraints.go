@@ -7,7 +7,7 @@ import (
 	"qserver/internal/types"
 )
 
-// constraint is a row of pg_constraint. One of check, key and foreign is set.
+// constraint is a row of pg_constraint. One of check, key, foreign and trigger is set.
 type constraint struct {
 	id      types.OID
 	name    string
@@ -17,6 +17,7 @@ type constraint struct {
 	check   *catalog.Check
 	key     *catalog.Key
 	foreign *catalog.ForeignKey
+	trigger *catalog.Trigger
 }
 
 func (c constraint) letter() byte {
@@ -25,8 +26,24 @@ func (c constraint) letter() byte {
 		return 'c'
 	case c.foreign != nil:
 		return 'f'
+	case c.trigger != nil:
+		return 't'
+	case c.key.IsExclusion():
+		return 'x'
 	}
 	return either[byte](c.key.Primary, 'p', 'u')
+}
+
+func (c constraint) deferral() catalog.Deferral {
+	switch {
+	case c.foreign != nil:
+		return catalog.Deferral{Deferrable: c.foreign.Deferrable, InitiallyDeferred: c.foreign.InitiallyDeferred}
+	case c.trigger != nil:
+		return c.trigger.Constraint.Deferral
+	case c.key != nil:
+		return c.key.Deferral
+	}
+	return catalog.Deferral{}
 }
 
 func (c constraint) isOfDomain() bool { return c.table.Kind == catalog.DomainRelation }
@@ -45,9 +62,16 @@ func constraintsOf(table *catalog.Relation) (list []constraint) {
 			id: check.ID, name: check.Name, table: table, columns: check.Condition.OwnerColumns(), check: check,
 		})
 	}
-	for _, key := range table.Keys {
+	for _, key := range table.EnforcingKeys() {
 		if !key.IndexOnly {
-			list = append(list, constraint{id: key.ID, name: key.Name, table: table, columns: key.Columns, key: key})
+			// An expression shows as 0.
+			columns := each(key.Terms(), func(id catalog.ColumnID) catalog.ColumnID { return max(id, 0) })
+			list = append(list, constraint{id: key.ID, name: key.Name, table: table, columns: columns, key: key})
+		}
+	}
+	for _, t := range table.Triggers {
+		if t.Constraint.ID != 0 {
+			list = append(list, constraint{id: t.Constraint.ID, name: t.Constraint.Name, table: table, trigger: t})
 		}
 	}
 	for _, key := range table.ForeignKeys {
@@ -109,7 +133,7 @@ func (t *table) constraints() (list []constraint) {
 func (n Namer) inheritedFrom(c constraint) types.OID {
 	parent := n.Catalog.Parent(c.table)
 	switch {
-	case parent == nil:
+	case parent == nil || c.trigger != nil:
 		return 0
 	case c.key != nil:
 		return parentOf(n.object(c.id))
@@ -132,16 +156,19 @@ func constraintRows(in *Inspector, t *table) {
 			"conparentid": number(either(c.check != nil, 0, parent)),
 			"confupdtype": number(' '), "confdeltype": number(' '), "confmatchtype": number(' '),
 			"conislocal": flag(parent == 0), "coninhcount": flag(parent != 0),
-			"connoinherit": flag(c.check == nil && parent == 0 && (c.key != nil || c.table.Partitioning == nil)),
-			"conkey":       array(c.columns, number), "conindid": number(either(c.key != nil, c.id, 0)),
+			"connoinherit":  flag(c.check == nil && parent == 0 && (c.foreign == nil || c.table.Partitioning == nil)),
+			"condeferrable": flag(c.deferral().Deferrable), "condeferred": flag(c.deferral().InitiallyDeferred),
+			"conkey": array(c.columns, number), "conindid": number(either(c.key != nil, c.id, 0)),
 			"conbin": when(c.check != nil, tree(checkTree, c.table.ID, c.id)),
 		}
 		if c.isOfDomain() {
 			r.with(row{"conrelid": number(0), "contypid": number(c.table.ID), "conkey": null})
 		}
+		if c.letter() == 'x' {
+			r["conexclop"] = array(exclusionOperators(c.table, c.key), number)
+		}
 		if key := c.foreign; key != nil {
 			r.with(row{
-				"condeferrable": types.BoolValue(key.Deferrable), "condeferred": types.BoolValue(key.InitiallyDeferred),
 				"conindid": number(key.Key), "confrelid": number(key.Table),
 				"confupdtype": number(key.OnUpdate), "confdeltype": number(key.OnDelete),
 				"confmatchtype": number(either(key.MatchFull, 'f', 's')),
@@ -158,25 +185,30 @@ var actionNames = map[catalog.Action]string{
 }
 
 func (in *Inspector) constraintDefinition(c constraint, pretty bool) (sql string, err error) {
-	columns := "(" + columnList(c.table, c.columns) + ")"
+	columns := func() string { return "(" + columnList(c.table, c.columns) + ")" }
 	switch {
+	case c.trigger != nil:
+		sql = "TRIGGER"
+	case c.letter() == 'x':
+		sql, err = in.exclusionDefinition(c.table, c.key, pretty)
 	case c.check != nil:
 		sql, _, err = in.Server.Expression(c.check.Condition, c.table, nil, pretty)
 		sql = "CHECK (" + sql + ")"
 	case c.key != nil:
 		sql = either(c.key.Primary, "PRIMARY KEY ", "UNIQUE ") +
-			either(c.key.NullsNotDistinct, "NULLS NOT DISTINCT ", "") + columns +
+			either(c.key.NullsNotDistinct, "NULLS NOT DISTINCT ", "") + columns() +
 			includeClause(c.table, in.object(c.id).(*catalog.Index))
 	default:
 		key, target := c.foreign, in.relation(c.foreign.Table)
-		sql = "FOREIGN KEY " + columns + " REFERENCES " + in.Spell(target) +
+		sql = "FOREIGN KEY " + columns() + " REFERENCES " + in.Spell(target) +
 			"(" + columnList(target, key.Referenced) + ")" +
 			either(key.MatchFull, " MATCH FULL", "") +
 			either(key.OnUpdate != catalog.NoAction, " ON UPDATE "+actionNames[key.OnUpdate], "") +
 			either(key.OnDelete != catalog.NoAction, " ON DELETE "+actionNames[key.OnDelete], "") +
-			either(len(key.DeleteSets) > 0, " ("+columnList(c.table, key.DeleteSets)+")", "") +
-			either(key.Deferrable, " DEFERRABLE", "") + either(key.InitiallyDeferred, " INITIALLY DEFERRED", "")
+			either(len(key.DeleteSets) > 0, " ("+columnList(c.table, key.DeleteSets)+")", "")
 	}
+	sql += either(c.deferral().Deferrable, " DEFERRABLE", "") +
+		either(c.deferral().InitiallyDeferred, " INITIALLY DEFERRED", "")
 	return sql + either(c.isValid(), "", " NOT VALID"), err
 }
 

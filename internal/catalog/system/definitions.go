@@ -43,7 +43,7 @@ func absent(*Inspector, types.OID, bool) (string, error) { return "", nil }
 func registerDefinitions(r *function.Registry) {
 	for name, define := range map[string]definer{
 		"pg_get_constraintdef": constraintDefinition, "pg_get_viewdef": viewDefinition,
-		"pg_get_ruledef": ruleDefinition, "pg_get_triggerdef": absent,
+		"pg_get_ruledef": ruleDefinition, "pg_get_triggerdef": triggerDefinition,
 	} {
 		describe(r, name, types.Text, define.describe, types.Oid)
 		describe(r, name, types.Text, define.describe, types.Oid, types.Bool)
@@ -177,6 +177,8 @@ func treeText(in *Inspector, args []types.Value) (types.Value, error) {
 	switch {
 	case kind == queryTree:
 		return null, pgerr.New(pgerr.InvalidParameterValue, "input is a query rather than an expression")
+	case kind == triggerTree:
+		return null, pgerr.New(pgerr.InvalidParameterValue, "expression contains variables of more than one relation")
 	case kind == argumentDefaultsTree && in.routineByID(id) != nil:
 		return in.defaultsText(in.routineByID(id))
 	case isIndex && kind == predicateTree:

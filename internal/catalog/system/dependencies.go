@@ -139,6 +139,7 @@ func (d dependencies) addAll(self address, object catalog.Object) {
 func (d dependencies) addRelation(self address, r *catalog.Relation) {
 	d.add(self, d.addressOf(r.Schema), normalDependency)
 	d.add(self, relationAddress(parentOf(r), 0), autoDependency)
+	d.addTriggers(r)
 	d.add(self, relationAddress(r.PartOf, 0), autoDependency)
 	if rowType := (address{typeCatalog, r.ID, 0}); rowType == self {
 		d.add(relationAddress(r.ID, 0), rowType, internalDependency)
@@ -167,9 +168,9 @@ func (d dependencies) addIndex(self address, index *catalog.Index) {
 	d.add(self, relationAddress(index.Parent, 0), partitionDependency)
 	if _, isConstraint := d.constraintByID(index.ID); isConstraint {
 		d.add(self, address{constraintCatalog, index.ID, 0}, internalDependency)
-		return
+	} else {
+		d.addColumns(self, index.Table, index.Columns(), autoDependency)
 	}
-	d.addColumns(self, index.Table, index.Columns(), autoDependency)
 	d.addText(self, index.Predicate)
 	for _, term := range index.Terms {
 		d.addText(self, term.Expression)
@@ -203,7 +204,9 @@ var builtinComments = map[types.OID]string{
 
 // describedBy returns the address of what a comment is about.
 func (n Namer) describedBy(subject catalog.Subject) address {
-	switch {
+	switch _, trigger := n.triggerByID(subject.Constraint); {
+	case trigger != nil:
+		return address{triggerCatalog, trigger.ID, 0}
 	case subject.Constraint != 0:
 		return address{constraintCatalog, subject.Constraint, 0}
 	case subject.Column != 0:
@@ -217,6 +220,8 @@ func (n Namer) description(a address) types.Value {
 	subject := catalog.Subject{Object: a.id, Column: a.column}
 	if c, isConstraint := n.constraintByID(a.id); isConstraint && a.class == constraintCatalog {
 		subject = c.subject()
+	} else if table, trigger := n.triggerByID(a.id); trigger != nil {
+		subject = catalog.Subject{Object: table.ID, Constraint: trigger.ID}
 	}
 	said := either(a.column == 0, builtinComments[a.id], "")
 	if comment := n.Catalog.Comment(subject); comment != nil {

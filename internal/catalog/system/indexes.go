@@ -129,14 +129,16 @@ func indexRows(in *Inspector, t *table) {
 			orders = append(orders, flag(term.Descending).Word+2*flag(term.NullsFirst).Word)
 		}
 		keys := each(allTerms(index), func(term catalog.IndexTerm) catalog.ColumnID { return term.Column })
-		key := in.tableOf(index).KeyByID(index.ID)
+		key, enforcing := in.tableOf(index).KeyByID(index.ID), in.tableOf(index).EnforcingKey(index.ID)
 		t.add(row{
 			"indexrelid": number(index.ID), "indrelid": number(index.Table),
 			"indnatts": number(len(keys)), "indnkeyatts": number(len(index.Terms)),
 			"indisunique": flag(key != nil), "indnullsnotdistinct": flag(key != nil && key.NullsNotDistinct),
 			"indisprimary":   flag(key != nil && key.Primary),
 			"indisclustered": flag(index.Clustered),
-			"indimmediate":   yes, "indisvalid": yes, "indisready": yes, "indislive": yes,
+			"indisexclusion": flag(enforcing != nil && enforcing.IsExclusion()),
+			"indimmediate":   flag(enforcing == nil || !enforcing.Deferrable),
+			"indisvalid":     yes, "indisready": yes, "indislive": yes,
 			"indkey": intVector(keys), "indcollation": intVector(collations),
 			"indclass": intVector(classes), "indoption": intVector(orders),
 			"indexprs": when(slices.Contains(keys, 0), tree(indexTermsTree, index.ID, 0)),

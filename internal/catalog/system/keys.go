@@ -70,6 +70,7 @@ func catalogKeys() map[string][]key {
 		"pg_index":             {idKey("indexrelid", itself), idKey("indrelid", indexesOf)},
 		"pg_depend":            {idKey("objid", withOwner), idKey("refobjid", withDependents)},
 		"pg_description":       {idKey("objoid", commentsOn)},
+		"pg_trigger":           {idKey("tgrelid", itself), idKey("oid", withOwner)},
 		"pg_enum":              {idKey("enumtypid", itself)},
 		"pg_constraint": {
 			idKey("oid", withOwner), optionalKey("conrelid", itself), optionalKey("contypid", itself),
@@ -113,6 +114,7 @@ func standardViewKeys() map[string][]key {
 		"constraint_column_usage constraint_table_usage": append(
 			[]key{nameKey("table_name", through(named, withReferrers))}, constraint...),
 
+		"triggers triggered_update_columns":  {nameKey("event_object_table", named), schemaNameKey("event_object_schema")},
 		"schemata":                           {nameKey("schema_name", named)},
 		"view_table_usage view_column_usage": standardKeys("view", named),
 		"sequences":                          standardKeys("sequence", named),

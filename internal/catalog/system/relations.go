@@ -75,9 +75,10 @@ func (in *Inspector) extent(r *catalog.Relation) (rows, bytes int64) {
 
 func (n Namer) hasIndexes(r *catalog.Relation) bool { return len(n.Catalog.Indexes(r.ID)) > 0 }
 
-// hasTriggers is true where PostgreSQL has those that enforce foreign keys. psql looks for the keys only then.
+// hasTriggers is true too where PostgreSQL has those that enforce foreign keys. psql looks for the keys only then.
 func (n Namer) hasTriggers(r *catalog.Relation) bool {
-	return len(r.ForeignKeys) > 0 || n.Catalog.IsReferenced(r.ID)
+	return len(r.Triggers)+len(r.ForeignKeys) > 0 || n.Catalog.IsReferenced(r.ID) ||
+		slices.ContainsFunc(r.EnforcingKeys(), func(key *catalog.Key) bool { return key.Deferrable })
 }
 
 func classRows(in *Inspector, t *table) {

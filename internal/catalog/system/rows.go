@@ -99,6 +99,7 @@ func producerOf(name string) producer {
 		all := relationCatalogs()
 		for _, group := range []map[string]producer{
 			extensionCatalogs(), subscriptionCatalogs(),
+			triggerCatalogs(),
 			typeCatalogs(), routineCatalogs(), serverCatalogs(), roleCatalogs(), summaryViews(), standardViews(),
 		} {
 			maps.Copy(all, group)

@@ -88,12 +88,14 @@ func standardTables(in *Inspector, t *table) {
 
 func standardViewRows(in *Inspector, t *table) {
 	for _, r := range t.shown(catalog.View) {
-		writable, no := yesOrNo(in.isWritable(r)), yesOrNo(false)
+		writable := yesOrNo(in.isWritable(r))
 		t.add(in.namedTable(r).with(row{
 			"view_definition": t.text(viewDefinition(in, r.ID, false)),
 			"check_option":    text(cmp.Or(strings.ToUpper(string(r.CheckOption)), "NONE")),
-			"is_updatable":    writable, "is_insertable_into": writable, "is_trigger_updatable": no,
-			"is_trigger_deletable": no, "is_trigger_insertable_into": no,
+			"is_updatable":    writable, "is_insertable_into": writable,
+			"is_trigger_updatable":       yesOrNo(r.HasInsteadOf(catalog.OnUpdate)),
+			"is_trigger_deletable":       yesOrNo(r.HasInsteadOf(catalog.OnDelete)),
+			"is_trigger_insertable_into": yesOrNo(r.HasInsteadOf(catalog.OnInsert)),
 		}))
 	}
 }
@@ -155,7 +157,7 @@ func standardCollations(in *Inspector, t *table) {
 
 func (t *table) shownConstraints() []constraint {
 	return slices.DeleteFunc(t.constraints(), func(c constraint) bool {
-		return c.isOfDomain() || !t.in.isShown(c.table)
+		return c.isOfDomain() || !t.in.isShown(c.table) || constraintTypes[c.letter()] == ""
 	})
 }
 
@@ -181,11 +183,11 @@ func (t *table) eachNotNull(visit func(name row, table *catalog.Relation, column
 var constraintTypes = map[byte]string{'c': "CHECK", 'f': "FOREIGN KEY", 'p': "PRIMARY KEY", 'u': "UNIQUE"}
 
 func standardConstraints(in *Inspector, t *table) {
-	add := func(name row, of *catalog.Relation, letter byte, foreign *catalog.ForeignKey) {
+	add := func(name row, of *catalog.Relation, letter byte, deferral catalog.Deferral) {
 		t.add(name.with(in.namedTable(of)).with(row{
 			"constraint_type": text(constraintTypes[letter]), "enforced": yesOrNo(true),
-			"is_deferrable":      yesOrNo(foreign != nil && foreign.Deferrable),
-			"initially_deferred": yesOrNo(foreign != nil && foreign.InitiallyDeferred),
+			"is_deferrable":      yesOrNo(deferral.Deferrable),
+			"initially_deferred": yesOrNo(deferral.InitiallyDeferred),
 		}))
 	}
 	for _, c := range t.shownConstraints() {
@@ -193,9 +195,11 @@ func standardConstraints(in *Inspector, t *table) {
 		if c.letter() == 'u' {
 			name["nulls_distinct"] = yesOrNo(!c.key.NullsNotDistinct)
 		}
-		add(name, c.table, c.letter(), c.foreign)
+		add(name, c.table, c.letter(), c.deferral())
 	}
-	t.eachNotNull(func(name row, of *catalog.Relation, _ *catalog.Column) { add(name, of, 'c', nil) })
+	t.eachNotNull(func(name row, of *catalog.Relation, _ *catalog.Column) {
+		add(name, of, 'c', catalog.Deferral{})
+	})
 }
 
 func standardChecks(in *Inspector, t *table) {

@@ -63,6 +63,7 @@ func Functions() *function.Registry {
 	registry.once.Do(func() {
 		registry.functions = builtin.NewRegistry()
 		for _, register := range []func(*function.Registry){
+			registerTriggers,
 			registerDefinitions, registerInquiries, registerPrivileges, registerServer, registerSubscriptions,
 		} {
 			register(registry.functions)
@@ -81,6 +82,8 @@ var registry struct {
 type Host interface {
 	// Inspector returns the same one throughout a statement.
 	Inspector() *Inspector
+	// TriggerDepth counts the triggers that are running.
+	TriggerDepth() int
 }
 
 // Server is what the catalog alone does not tell. Workers call it concurrently.

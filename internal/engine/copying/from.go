@@ -47,7 +47,7 @@ func (l *load) run() (rows int64, err error) {
 	if l.options, err = readCopyOptions(l.node); err != nil {
 		return 0, err
 	}
-	if l.table.Kind == catalog.View {
+	if l.table.Kind == catalog.View && !l.table.HasInsteadOf(catalog.OnInsert) {
 		return 0, pgerr.New(pgerr.WrongObjectType, `cannot copy to view "%s"`, l.table.Name).
 			WithHint("To enable copying to a view, provide an INSTEAD OF INSERT trigger.")
 	}

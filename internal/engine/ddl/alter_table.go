@@ -8,6 +8,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/depend"
+	"qserver/internal/engine/ddl/trigger"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -71,6 +72,7 @@ var actions = map[pg.AlterTableType]action{
 	pg.AlterTableType_AT_AddConstraint:      {"ADD CONSTRAINT", addingKeys, "", (*Context).addTableConstraint},
 	pg.AlterTableType_AT_DropConstraint:     {"DROP CONSTRAINT", dropping, "", (*Context).dropConstraint},
 	pg.AlterTableType_AT_ValidateConstraint: {"VALIDATE CONSTRAINT", finishing, "", (*Context).validateConstraint},
+	pg.AlterTableType_AT_AlterConstraint:    {"ALTER CONSTRAINT", finishing, "", alterConstraint},
 	pg.AlterTableType_AT_AttachPartition: {
 		"ATTACH PARTITION", finishing, "", ofPartition((*Context).attachPartition),
 	},
@@ -93,6 +95,17 @@ var actions = map[pg.AlterTableType]action{
 	pg.AlterTableType_AT_SetCompression:  {"ALTER COLUMN ... SET COMPRESSION", finishing, onStored, tuneColumn},
 	pg.AlterTableType_AT_SetOptions:      {"ALTER COLUMN ... SET", finishing, onStored, tuneColumn},
 	pg.AlterTableType_AT_ResetOptions:    {"ALTER COLUMN ... RESET", finishing, onStored, tuneColumn},
+}
+
+// actionOf returns the action of a command in a statement, which recurses unless it has ONLY.
+func actionOf(command *pg.AlterTableCmd, recurses bool) (_ action, known bool) {
+	if s, switches := trigger.Switches[command.Subtype]; switches {
+		return action{s.Words, finishing, "", func(c *Context, table *catalog.Relation, _ *pg.AlterTableCmd) error {
+			return s.Run(c.Edit(), table, command.Name, recurses)
+		}}, true
+	}
+	a, known := actions[command.Subtype]
+	return a, known
 }
 
 func ofPartition(
@@ -135,13 +148,16 @@ func (c *Context) alterTable(alter *pg.AlterTableStmt) error {
 		first.Subtype == pg.AlterTableType_AT_AttachPartition {
 		return c.attachIndex(relation, first.Def.GetPartitionCmd())
 	}
+	if err := requireIdle(c, relation, "ALTER TABLE"); err != nil {
+		return err
+	}
 	// A dump says ONLY of what it takes for a plain table.
 	recurses := alter.Relation.Inh || relation.IsHypertable()
 	c.isOnly = !recurses && alter.Cmds[0].GetAlterTableCmd().Subtype == pg.AlterTableType_AT_AddConstraint
 	var passes [finishing + 1][]*pg.AlterTableCmd
 	for _, node := range alter.Cmds {
 		command := node.GetAlterTableCmd()
-		switch a, known := actions[command.Subtype]; {
+		switch a, known := actionOf(command, recurses); {
 		case !known:
 			return pgerr.Unsupported("ALTER TABLE action %s", command.Subtype.String()[len("AT_"):])
 		case !isTable(relation) && !slices.Contains([]catalog.RelationKind(a.others), relation.Kind):
@@ -162,7 +178,8 @@ func passOf(command *pg.AlterTableCmd) pass {
 	case kind == pg.ConstrType_CONSTR_CHECK || kind == pg.ConstrType_CONSTR_FOREIGN:
 		return finishing
 	}
-	return actions[command.Subtype].pass
+	a, _ := actionOf(command, true)
+	return a.pass
 }
 
 func (c *Context) runPasses(id types.OID, passes [][]*pg.AlterTableCmd, recurses bool) error {
@@ -176,7 +193,8 @@ func (c *Context) runPasses(id types.OID, passes [][]*pg.AlterTableCmd, recurses
 			continue
 		}
 		for _, command := range commands {
-			if err := actions[command.Subtype].run(c, latest(), command); err != nil {
+			a, _ := actionOf(command, recurses)
+			if err := a.run(c, latest(), command); err != nil {
 				return err
 			}
 			if !recurses && command.Subtype == pg.AlterTableType_AT_ColumnDefault {
@@ -192,7 +210,7 @@ func (c *Context) runPasses(id types.OID, passes [][]*pg.AlterTableCmd, recurses
 
 func (c *Context) addTableConstraint(table *catalog.Relation, command *pg.AlterTableCmd) error {
 	declared := command.Def.GetConstraint()
-	if declared.Indexname != "" && !declared.Deferrable {
+	if declared.Indexname != "" {
 		return c.promoteIndex(table, declared)
 	}
 	return c.addDeclared(table, []*pg.Constraint{declared})
@@ -228,13 +246,15 @@ func (c *Context) promoteIndex(table *catalog.Relation, declared *pg.Constraint)
 		}
 		return pgerr.New(pgerr.WrongObjectType, fault, index.Name).
 			WithDetail("Cannot create a primary key or unique constraint using such an index.").At(declared.Location)
+	case declared.Deferrable && isReferenced(c.Names.Catalog, table, key):
+		return pgerr.Unsupported("deferring a key that a foreign key refers to")
 	case !key.IndexOnly:
 		return pgerr.New(pgerr.ObjectNotInPrerequisiteState,
 			`index "%s" is already associated with a constraint`, index.Name).At(declared.Location)
 	case primary && table.PrimaryKey() != nil:
 		return secondPrimaryKey(table)
 	}
-	key.IndexOnly, key.Primary = false, primary
+	key.IndexOnly, key.Primary, key.Deferral = false, primary, deferralOf(declared)
 	if err := c.save(table); err != nil {
 		return err
 	}
@@ -259,7 +279,10 @@ func (c *Context) dropConstraint(table *catalog.Relation, command *pg.AlterTable
 	switch {
 	case !found:
 		return c.skipOrFail(command.MissingOk, pgerr.SuccessfulCompletion, missingConstraint(table, command.Name))
-	case table.KeyByID(id) != nil:
+	case table.ConstraintTrigger(command.Name) != nil:
+		part := depend.Part{Object: table.ID, Constraint: id}
+		return trigger.Required(c.Edit(), part, table, table.ConstraintTrigger(command.Name))
+	case table.EnforcingKey(id) != nil:
 		return c.dropParts(command.Behavior, depend.Part{Object: id})
 	}
 	return c.dropParts(command.Behavior, depend.Part{Object: table.ID, Constraint: id})

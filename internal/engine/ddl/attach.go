@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/engine/ddl/trigger"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 )
@@ -129,7 +130,10 @@ func (c *Context) detachPartition(parent *catalog.Relation, detach *pg.Partition
 	if err := c.validate().Unreferenced(table); err != nil {
 		return err
 	}
-	table = table.Clone()
+	if err := trigger.Disinherit(c.Edit(), table); err != nil {
+		return err
+	}
+	table = c.relation(table.ID).Clone()
 	table.Bound = nil
 	for _, column := range table.Columns {
 		if column.Identity != 0 {

@@ -72,6 +72,9 @@ func (c *Context) remove(dropped []*depend.Dropped) error {
 		return byID[id]
 	}
 	for _, each := range dropped {
+		if err := requireDroppable(c, each.Part); err != nil {
+			return err
+		}
 		if domain, ok := c.Names.Catalog.Object(each.Object).(*catalog.Domain); ok && !each.IsWhole() {
 			if err := c.removeDomainPart(domain, each.Part); err != nil {
 				return err

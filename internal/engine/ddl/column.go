@@ -196,8 +196,6 @@ func (d *declaredColumn) setTiming(clause *pg.Constraint, before []*pg.Constrain
 	return nil
 }
 
-var errDeferrable = pgerr.Unsupported("a deferrable primary key or unique constraint")
-
 // bindSource gives a column of a table its default, its sequence or its generation expression.
 func (c *Context) bindSource(table *catalog.Relation, d *declaredColumn) (err error) {
 	switch {

@@ -13,7 +13,7 @@ import (
 
 // The functions that add something to a table take a clone of it, which they change and save.
 
-// addConstraints adds the checks among some constraints, and the keys that declaredKeys found there.
+// addConstraints adds the checks and exclusions among some constraints, and the keys that declaredKeys found there.
 func (c *Context) addConstraints(
 	table *catalog.Relation, constraints []*pg.Constraint, keys []indexDefinition, isNew bool,
 ) error {
@@ -36,6 +36,15 @@ func (c *Context) addConstraints(
 	}
 	for _, key := range keys {
 		if err := c.addIndex(table, key); err != nil {
+			return err
+		}
+	}
+	for _, declared := range ofKind(constraints, pg.ConstrType_CONSTR_EXCLUSION) {
+		d, err := declaredExclusion(c, table, declared)
+		if err == nil {
+			err = c.addIndex(table, d)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -97,10 +106,6 @@ func declaredKeys(
 ) (keys []indexDefinition, err error) {
 	for _, declared := range constraints {
 		switch {
-		case declared.Deferrable && declared.Contype != pg.ConstrType_CONSTR_FOREIGN:
-			return nil, errDeferrable.At(declared.Location)
-		case declared.Contype == pg.ConstrType_CONSTR_EXCLUSION:
-			return nil, pgerr.Unsupported("an EXCLUDE constraint").At(declared.Location)
 		case declared.Contype != pg.ConstrType_CONSTR_PRIMARY && declared.Contype != pg.ConstrType_CONSTR_UNIQUE:
 			continue
 		case declared.Indexname != "":
@@ -135,6 +140,7 @@ func declaredKey(table *catalog.Relation, declared *pg.Constraint, isNew bool) (
 	d.Index = &catalog.Index{Name: declared.Conname, Method: defaultIndexMethod}
 	d.key = &catalog.Key{
 		Primary: declared.Contype == pg.ConstrType_CONSTR_PRIMARY, NullsNotDistinct: declared.NullsNotDistinct,
+		Deferral: deferralOf(declared),
 	}
 	kind := "unique"
 	if d.key.Primary {

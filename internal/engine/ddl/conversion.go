@@ -6,6 +6,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/partition"
+	"qserver/internal/engine/ddl/trigger"
 	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/storage/lock"
@@ -62,11 +63,11 @@ func (c conversion) check(table *catalog.Relation) error {
 		return pgerr.New(pgerr.InvalidObjectDefinition, "cannot use generated column in partition key")
 	}
 	for _, index := range c.Names.Catalog.Indexes(table.ID) {
-		if err := checkKeyCoversPartitioning(table, indexDefinition{Index: index, key: table.KeyByID(index.ID)}); err != nil {
+		if err := checkKeyCoversPartitioning(table, indexDefinition{Index: index, key: table.EnforcingKey(index.ID)}); err != nil {
 			return pgerr.From(err).WithHint("Add column \"%s\" to the key \"%s\" first.", key.Name, index.Name)
 		}
 	}
-	return checkAuto(table)
+	return cmp.Or(checkAuto(table), trigger.CheckPartitionable(table), requireIdle(c.Context, table, "ALTER TABLE"))
 }
 
 func (c conversion) makeChunkSchema() error {

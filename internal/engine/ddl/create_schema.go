@@ -49,8 +49,6 @@ func (c *Context) createElements(schema *catalog.Schema, owner *catalog.Role, el
 		element = proto.CloneOf(element)
 		kind, name := elementKind(element)
 		switch {
-		case Command(element) == nil:
-			return pgerr.Unsupported("CREATE TRIGGER")
 		case name == nil:
 		case name.Schemaname != "" && name.Schemaname != schema.Name:
 			return pgerr.New(pgerr.InvalidSchemaDefinition,
@@ -75,6 +73,7 @@ const (
 	tableElement
 	viewElement
 	indexElement
+	triggerElement
 	otherElement
 	elementKinds
 )
@@ -90,6 +89,8 @@ func elementKind(element *pg.Node) (int, *pg.RangeVar) {
 		return viewElement, e.ViewStmt.View
 	case *pg.Node_IndexStmt:
 		return indexElement, e.IndexStmt.Relation
+	case *pg.Node_CreateTrigStmt:
+		return triggerElement, e.CreateTrigStmt.Relation
 	}
 	return otherElement, nil
 }

@@ -45,7 +45,7 @@ func (c *Context) createView(create *pg.ViewStmt) error {
 		if err := checkReplacement(existing, view); err != nil {
 			return err
 		}
-		view.ID, view.ArrayType = existing.ID, existing.ArrayType
+		view.ID, view.ArrayType, view.Triggers = existing.ID, existing.ArrayType, existing.Triggers
 	}
 	return c.put(view)
 }

@@ -54,6 +54,10 @@ type Session interface {
 	edit.Session
 	// ExpectCommitActions asks for BeforeCommit to be called from now on.
 	ExpectCommitActions()
+	// AwaitedTables returns those for which the transaction has put off triggers, or the checks of keys.
+	AwaitedTables() []types.OID
+	// Truncating fires the TRUNCATE triggers of some tables around the work that empties them.
+	Truncating(tables []*catalog.Relation, empty func() error) error
 }
 
 // Runner runs a statement. It returns the command tag if that is not just the statement's name.

@@ -47,6 +47,9 @@ func (d describer) part(p depend.Part) string {
 	if p.IsDefault {
 		return "default value for " + described
 	}
+	if t := relation.TriggerByID(p.Constraint); t != nil {
+		return "trigger " + t.Name + " on " + described
+	}
 	for name, id := range constraints(relation) {
 		if id == p.Constraint {
 			return "constraint " + name + " on " + described

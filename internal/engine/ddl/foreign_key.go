@@ -136,6 +136,9 @@ func findReferencedKey(parent *catalog.Relation, key *catalog.ForeignKey) error 
 		if primary == nil {
 			return pgerr.New(pgerr.UndefinedObject, `there is no primary key for referenced table "%s"`, parent.Name)
 		}
+		if primary.Deferrable {
+			return deferrableReferenced("primary key", parent)
+		}
 		key.Key, key.Referenced = primary.ID, primary.Columns
 		return nil
 	}
@@ -143,14 +146,19 @@ func findReferencedKey(parent *catalog.Relation, key *catalog.ForeignKey) error 
 	if len(slices.Compact(slices.Clone(wanted))) < len(wanted) {
 		return pgerr.New(pgerr.InvalidForeignKey, "foreign key referenced-columns list must not contain duplicates")
 	}
+	var refusal error = pgerr.New(pgerr.InvalidForeignKey,
+		`there is no unique constraint matching given keys for referenced table "%s"`, parent.Name)
 	for _, unique := range parent.Keys {
-		if slices.Equal(slices.Sorted(slices.Values(unique.Columns)), wanted) {
+		switch {
+		case !slices.Equal(slices.Sorted(slices.Values(unique.Columns)), wanted):
+		case unique.Deferrable:
+			refusal = deferrableReferenced("unique constraint", parent)
+		default:
 			key.Key = unique.ID
 			return nil
 		}
 	}
-	return pgerr.New(pgerr.InvalidForeignKey,
-		`there is no unique constraint matching given keys for referenced table "%s"`, parent.Name)
+	return refusal
 }
 
 // checkActions refuses an action that would assign to a generated column.

@@ -24,13 +24,13 @@ var indexMethods = []string{defaultIndexMethod, "hash", "brin", "gin", "gist", "
 // indexDefinition is an index that has no ID or table yet, and perhaps no name.
 type indexDefinition struct {
 	*catalog.Index
-	// key is set if it is unique, and says of which kind.
+	// key is set if it is unique or an exclusion constraint, and says of which kind.
 	key *catalog.Key
 }
 
 func (d indexDefinition) isLike(other indexDefinition) bool {
 	return slices.Equal(d.Terms, other.Terms) && slices.Equal(d.Included, other.Included) &&
-		d.key.NullsNotDistinct == other.key.NullsNotDistinct
+		actsLike(d.key, other.key)
 }
 
 func (c *Context) createIndex(create *pg.IndexStmt) error {
@@ -49,7 +49,7 @@ func (c *Context) createIndex(create *pg.IndexStmt) error {
 			`cannot create index on partitioned table "%s" concurrently`, table.Name)
 	}
 	d, err := c.declaredIndex(table, create)
-	if err != nil {
+	if err := cmp.Or(requireIdle(c, table, "CREATE INDEX"), err); err != nil {
 		return err
 	}
 	if existing := c.Names.RelationIn(table.Schema, d.Name); existing != nil && create.IfNotExists {
@@ -155,17 +155,21 @@ func (c *Context) addKey(table *catalog.Relation, d indexDefinition) error {
 	if err := hideColumns(table, key, d.Index); err != nil {
 		return err
 	}
-	if len(key.Hidden) > 0 {
-		r := c.newRewrite(table)
-		table.Keys = append(table.Keys, key)
-		return r.into(table)
-	}
 	if !key.IndexOnly {
 		if err := requireNoConstraint(table, key.Name); err != nil {
 			return err
 		}
 	}
-	table.Keys = append(table.Keys, key)
+	keys := &table.Keys
+	if key.IsExclusion() {
+		keys = &table.Exclusions
+	}
+	if len(key.Hidden) > 0 {
+		r := c.newRewrite(table)
+		*keys = append(*keys, key)
+		return r.into(table)
+	}
+	*keys = append(*keys, key)
 	if err := c.save(table); err != nil {
 		return err
 	}
@@ -224,6 +228,8 @@ func (c *Context) indexName(table *catalog.Relation, d indexDefinition) string {
 	switch {
 	case d.key == nil || d.key.IndexOnly:
 		return chooseName(table.Name, words, "idx", isRelation)
+	case d.key.IsExclusion():
+		return chooseName(table.Name, words, "excl", isEither)
 	case d.key.Primary:
 		return chooseName(table.Name, nil, "pkey", isEither)
 	}

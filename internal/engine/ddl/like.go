@@ -114,7 +114,7 @@ func copyIndex(original *catalog.Index, from, to *catalog.Relation) indexDefinit
 			copied.Terms[i].Column = from.Counterpart(term.Column, to)
 		}
 	}
-	if key := from.KeyByID(original.ID); key != nil {
+	if key := from.EnforcingKey(original.ID); key != nil {
 		copied.key = new(*key)
 	}
 	return copied

@@ -41,7 +41,12 @@ func constraints(table *catalog.Relation) map[string]types.OID {
 	for _, key := range table.ForeignKeys {
 		ids[key.Name] = key.ID
 	}
-	for _, key := range table.Keys {
+	for _, t := range table.Triggers {
+		if t.Constraint.ID != 0 {
+			ids[t.Constraint.Name] = t.Constraint.ID
+		}
+	}
+	for _, key := range table.EnforcingKeys() {
 		if !key.IndexOnly {
 			ids[key.Name] = key.ID
 		}

@@ -10,6 +10,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/depend"
 	"qserver/internal/catalog/partition"
+	"qserver/internal/engine/ddl/trigger"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 )
@@ -56,6 +57,9 @@ func (c *Context) partitionOf(d *tableDefinition, create *pg.CreateStmt) error {
 	if err != nil {
 		return err
 	}
+	if err := requireIdle(c, parent, "CREATE TABLE .. PARTITION OF"); err != nil {
+		return err
+	}
 	if !isTable(parent) {
 		return pgerr.New(pgerr.WrongObjectType, `inherited relation "%s" is not a table or foreign table`, parent.Name)
 	}
@@ -95,7 +99,7 @@ func (d *tableDefinition) amendColumn(definition *pg.ColumnDef) error {
 	return nil
 }
 
-// inheritKeys gives a partition each index and foreign key of its parent, unless it has its like.
+// inheritKeys gives a partition each index and foreign key of its parent, unless it has its like, and its triggers.
 func (c *Context) inheritKeys(table *catalog.Relation) error {
 	parent := c.Names.Catalog.Parent(table)
 	table.Upsert = parent.Upsert
@@ -109,19 +113,22 @@ func (c *Context) inheritKeys(table *catalog.Relation) error {
 			return err
 		}
 	}
-	return c.save(table)
+	if err := c.save(table); err != nil {
+		return err
+	}
+	return trigger.Inherit(c.Edit(), table)
 }
 
 func (c *Context) inheritIndex(table, parent *catalog.Relation, index *catalog.Index) error {
 	wanted := copyIndex(index, parent, table)
 	wanted.Parent, wanted.Provisional, wanted.Clustered = index.ID, c.isOnly && !parent.IsHypertable(), index.Clustered
 	for _, own := range c.Names.Catalog.Indexes(table.ID) {
-		key := table.KeyByID(own.ID)
+		key := table.EnforcingKey(own.ID)
 		hasSameColumns := own.Predicate == nil && wanted.Predicate == nil && (key == nil) == (wanted.key == nil) &&
 			slices.EqualFunc(own.Terms, wanted.Terms, func(a, b catalog.IndexTerm) bool {
 				return a.Column != 0 && a.Column == b.Column
 			}) &&
-			(key == nil || key.NullsNotDistinct == wanted.key.NullsNotDistinct)
+			(key == nil || actsLike(key, wanted.key))
 		if own.Parent == 0 && (hasSameColumns || wanted.hasShapeOf(own, table)) {
 			adopted := *own
 			adopted.Parent = index.ID

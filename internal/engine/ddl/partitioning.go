@@ -138,6 +138,8 @@ func checkKeyCoversPartitioning(table *catalog.Relation, d indexDefinition) erro
 	kind := "UNIQUE"
 	if d.key.Primary {
 		kind = "PRIMARY KEY"
+	} else if d.key.IsExclusion() {
+		kind = "EXCLUDE"
 	}
 	for _, key := range table.Partitioning.Keys {
 		if key.Expression != nil {
@@ -145,7 +147,13 @@ func checkKeyCoversPartitioning(table *catalog.Relation, d indexDefinition) erro
 				"unsupported %s constraint with partition key definition", kind).
 				WithDetail("%s constraints cannot be used when partition keys include expressions.", kind)
 		}
-		if !slices.ContainsFunc(d.Terms, func(term catalog.IndexTerm) bool { return term.Column == key.Column }) {
+		i := slices.IndexFunc(d.Terms, func(term catalog.IndexTerm) bool { return term.Column == key.Column })
+		if i >= 0 && d.key.IsExclusion() && d.key.Operators[i] != "=" {
+			return pgerr.New(pgerr.FeatureNotSupported,
+				`cannot match partition key to index on column "%s" using non-equal operator "%s"`,
+				table.ColumnByID(key.Column).Name, d.key.Operators[i])
+		}
+		if i < 0 {
 			return pgerr.New(pgerr.FeatureNotSupported,
 				"unique constraint on partitioned table must include all partitioning columns").
 				WithDetail(`%s constraint on table "%s" lacks column "%s" which is part of the partition key.`,

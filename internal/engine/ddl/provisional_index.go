@@ -23,10 +23,10 @@ func (d indexDefinition) hasShapeOf(own *catalog.Index, table *catalog.Relation)
 		return a.Column == b.Column && sameText(a.Expression, b.Expression) &&
 			a.Descending == b.Descending && a.NullsFirst == b.NullsFirst
 	}
-	key := table.KeyByID(own.ID)
+	key := table.EnforcingKey(own.ID)
 	sameKey := key == d.key || (key != nil && d.key != nil &&
 		key.Primary == d.key.Primary && key.IndexOnly == d.key.IndexOnly &&
-		key.NullsNotDistinct == d.key.NullsNotDistinct)
+		actsLike(key, d.key))
 	return sameKey && own.Method == d.Method && slices.EqualFunc(own.Terms, d.Terms, sameTerm) &&
 		slices.Equal(own.Included, d.Included) && sameText(own.Predicate, d.Predicate)
 }
@@ -40,7 +40,7 @@ func (c *Context) confirmIndex(table *catalog.Relation, d indexDefinition) (bool
 		}
 		confirmed := *own
 		confirmed.Name, confirmed.Provisional = cmp.Or(d.Name, own.Name), false
-		if key := table.KeyByID(own.ID); key != nil {
+		if key := table.EnforcingKey(own.ID); key != nil {
 			key.Name = confirmed.Name
 		}
 		return true, cmp.Or(c.put(&confirmed), c.save(table))

@@ -71,7 +71,7 @@ func (c *Context) renameRelation(relation *catalog.Relation, name string) error 
 	}
 	if index, ok := c.Names.Catalog.Object(relation.ID).(*catalog.Index); ok {
 		table := c.relation(index.Table).Clone()
-		if key := table.KeyByID(index.ID); key != nil {
+		if key := table.EnforcingKey(index.ID); key != nil {
 			if err := requireNoConstraint(table, name); err != nil && !key.IndexOnly {
 				return err
 			}
@@ -155,7 +155,7 @@ func (c *Context) renameConstraint(table *catalog.Relation, from, to string) err
 	switch {
 	case !found:
 		return pgerr.New(pgerr.UndefinedObject, `constraint "%s" for table "%s" does not exist`, from, table.Name)
-	case table.KeyByID(id) != nil:
+	case table.EnforcingKey(id) != nil:
 		return c.renameRelation(catalog.AsRelation(c.Names.Catalog.Object(id)), to)
 	case table.Bound != nil && c.Names.Catalog.Parent(table).Check(from) != nil:
 		return pgerr.New(pgerr.InvalidTableDefinition, `cannot rename inherited constraint "%s"`, from)
@@ -166,6 +166,9 @@ func (c *Context) renameConstraint(table *catalog.Relation, from, to string) err
 		if check.ID == id {
 			check.Name = to
 		}
+	}
+	if t := table.ConstraintTrigger(from); t != nil {
+		t.Constraint.Name = to
 	}
 	for _, key := range table.ForeignKeys {
 		if key.ID == id {

@@ -214,6 +214,9 @@ func (c *Context) checkRetypable(a alteredColumn) error {
 	const message = "cannot alter type of a column used by a %s"
 	for _, each := range depend.Build(c.Names.Catalog).Dependents(depend.Part{Object: a.table.ID, Column: a.ID}) {
 		switch reader := each.Dependent; {
+		case a.table.TriggerByID(reader.Constraint) != nil && each.Kind != depend.Auto:
+			return pgerr.New(pgerr.FeatureNotSupported, "cannot alter type of a column used in a trigger definition").
+				WithDetail(`%s depends on column "%s"`, c.describe().part(reader), a.Name)
 		case each.Kind == depend.Auto || reader.Constraint != 0:
 		case reader.Column != 0:
 			return pgerr.New(pgerr.FeatureNotSupported, message, "generated column").
@@ -252,7 +255,7 @@ func (c *Context) validateColumns(table *catalog.Relation, changed []catalog.Col
 	for _, check := range table.Checks {
 		test(check.Condition.OwnerColumns(), func() error { return c.validate().Check(table, check) })
 	}
-	for _, key := range table.Keys {
+	for _, key := range table.EnforcingKeys() {
 		test(key.Columns, func() error { return c.validate().Key(table, key) })
 	}
 	for _, key := range table.ForeignKeys {

@@ -8,12 +8,14 @@ import (
 	"qserver/internal/engine/ddl/extension"
 	"qserver/internal/engine/ddl/rangetype"
 	"qserver/internal/engine/ddl/subscription"
+	"qserver/internal/engine/ddl/trigger"
 )
 
 // subpackageCommands each return the runner of a statement, or nil if it is not one of their package's.
 var subpackageCommands = []func(*pg.Node) edit.Runner{
 	extension.Command,
 	rangetype.Command,
+	trigger.Command,
 	subscription.Command,
 }
 

@@ -6,6 +6,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/pgerr"
+	"qserver/internal/storage/lock"
 	"qserver/internal/types"
 )
 
@@ -15,16 +16,29 @@ func (c *Context) truncate(truncate *pg.TruncateStmt) (tag string, err error) {
 		return "", err
 	}
 	for _, table := range tables {
-		if err := c.Storage.Truncate(c.Ctx, table); err != nil {
+		if err := requireIdle(c, table, "TRUNCATE"); err != nil {
 			return "", err
 		}
-		if truncate.RestartSeqs {
-			if err := c.restartSequences(table); err != nil {
+		// A trigger sees the rows that are about to go, and has no weaker lock to deadlock with.
+		if len(table.Triggers) > 0 {
+			if err := c.Storage.LockTable(c.Ctx, table, lock.AccessExclusive, lock.Wait); err != nil {
 				return "", err
 			}
 		}
 	}
-	return "TRUNCATE TABLE", nil
+	return "TRUNCATE TABLE", c.Session.Truncating(tables, func() error {
+		for _, table := range tables {
+			if err := c.Storage.Truncate(c.Ctx, table); err != nil {
+				return err
+			}
+			if truncate.RestartSeqs {
+				if err := c.restartSequences(table); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
 }
 
 func (c *Context) truncatedTables(truncate *pg.TruncateStmt) (tables []*catalog.Relation, err error) {

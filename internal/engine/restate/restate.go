@@ -74,7 +74,7 @@ func (c Context) Expression(
 		printer := sqltext.Printer{
 			Env: c.Env, TypeName: c.Names.SpellType, ExtensionSchema: c.Names.ExtensionSchema, Pretty: pretty,
 		}
-		printer.Column = func(column *plan.Column) string { return spellColumn(table, column.Name) }
+		printer.Column = func(column *plan.Column) string { return d.qualified(column.Table, spellColumn(table, column.Name)) }
 		return printer.Whole(bound), bound.Type(), nil
 	}
 	d.restateObjects()
@@ -138,6 +138,14 @@ func (d *draft) ownerColumn(ref *pg.ColumnRef) catalog.ColumnID {
 	return 0
 }
 
+// qualified puts "old" or "new" before a column of a trigger's condition. Any other text knows just one row.
+func (d *draft) qualified(row, column string) string {
+	if d.stored.OwnerName == catalog.OldAndNew {
+		return row + "." + column
+	}
+	return column
+}
+
 func spellColumn(table *catalog.Relation, name string) string {
 	if table.Kind == catalog.DomainRelation {
 		return "VALUE"
@@ -148,7 +156,10 @@ func spellColumn(table *catalog.Relation, name string) string {
 func (d *draft) restateOwnerColumns(table *catalog.Relation) {
 	for _, ref := range each[*pg.ColumnRef](d) {
 		if id := d.ownerColumn(ref); id != 0 {
-			d.Replace(d.Name(ref.Location, 0), spellColumn(table, table.ColumnByID(id).Name))
+			row := ref.Fields[0].GetString_().GetSval()
+			d.Replace(d.Name(ref.Location, 0), d.qualified(row, spellColumn(table, table.ColumnByID(id).Name)))
+		} else if d.stored.OwnerName == catalog.OldAndNew {
+			d.Replace(d.Name(ref.Location, 0), ref.Fields[0].GetString_().GetSval()+".*")
 		} else if ref.Fields[len(ref.Fields)-1].GetAStar() != nil ||
 			len(ref.Fields) == 1 && ref.Fields[0].GetString_().Sval == d.stored.OwnerName {
 			d.Replace(d.Name(ref.Location, 0), parser.QuoteIdentifier(table.Name)+".*")

@@ -58,6 +58,7 @@ var effects = map[string]effect{
 
 	"enable_auto_create_when_overwrite": flag("on", func(v *Values) *bool { return &v.AutoCreateOnOverwrite }),
 	"enable_indexscan":                  flag("on", func(v *Values) *bool { return &v.IndexScans }),
+	"session_replication_role":          flag("replica", func(v *Values) *bool { return &v.IsReplica }),
 	"enable_seqscan":                    flag("on", func(v *Values) *bool { return &v.SeqScans }),
 	"enable_unique_key_partial_update":  flag("on", func(v *Values) *bool { return &v.PartialUpdate }),
 	"partial_update_new_key_behavior":   flag("error", func(v *Values) *bool { return &v.PartialUpdateRefusesNewKeys }),
@@ -76,7 +77,7 @@ func isUnbuilt(key string) bool {
 		return false
 	case "array_nulls", "createrole_self_grant", "exit_on_error", "ignore_checksum_failure", "local_preload_libraries",
 		"password_encryption", "quote_all_identifiers", "scram_iterations", "seed", "session_preload_libraries",
-		"session_replication_role", "standard_conforming_strings", "timezone_abbreviations", "transform_null_equals",
+		"standard_conforming_strings", "timezone_abbreviations", "transform_null_equals",
 		"allow_system_table_mods", "zero_damaged_pages":
 		return true
 	}

@@ -27,6 +27,8 @@ type Values struct {
 	// TracksNoStatements and TracksUtility are the settings of pg_stat_statements.
 	TracksNoStatements, TracksUtility bool
 
+	// IsReplica says that session_replication_role is replica.
+	IsReplica     bool
 	RestrictViews bool
 	DisabledRules []string
 	// SeqScans and IndexScans are enable_seqscan and enable_indexscan.

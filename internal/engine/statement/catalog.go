@@ -20,7 +20,7 @@ func (snap *Snapshot) Binder(parsed *parser.Statement) *bind.Binder {
 // binder returns a binder for a statement that has some parameters. If infer, it may have more.
 func (snap *Snapshot) binder(parsed *parser.Statement, params []*types.Type, infer bool) *bind.Binder {
 	return bind.New(parsed, bind.Options{
-		Writes:  dml.Bind,
+		Writes: dml.Bind, Transition: snap.transitions(),
 		Catalog: binderCatalog{snap}, Definitions: &snap.Names, Files: snap,
 		Functions: system.Functions(), Context: &snap.Kernels, RoutineKernel: routineKernel,
 		Params: params, AllowParams: infer, Database: snap.runner.Database,

@@ -25,7 +25,7 @@ func (snap *Snapshot) Execute(statement *plan.Statement, in Inputs) *executor.Ex
 		snap.accesses = statement.Accesses
 	}
 	options := snap.executorOptions(in)
-	if statement.RunsRoutines {
+	if statement.RunsRoutines || len(statement.Writes) > 0 {
 		snap.nest(statement, &options)
 	}
 	return executor.Start(statement, options)

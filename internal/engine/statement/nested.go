@@ -18,8 +18,6 @@ type Routines interface {
 type caller struct {
 	// routines is nil until the first call.
 	routines Routines
-	// changing has the tables in which those statements change stored rows.
-	changing []types.OID
 	// queryDepth counts those that were given to a function as text.
 	queryDepth int
 	// firing is set in the body of a trigger's function.

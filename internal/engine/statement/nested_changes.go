@@ -3,47 +3,42 @@ package statement
 import (
 	"slices"
 
+	"qserver/internal/catalog"
 	"qserver/internal/executor"
-	"qserver/internal/pgerr"
 	"qserver/internal/plan"
-	"qserver/internal/types"
 )
 
-// checkNestedChanges refuses a plan that changes rows which a calling statement changes too.
-// That statement would go on to write the rows as they no longer are.
-func (snap *Snapshot) checkNestedChanges(cached *Plan) error {
-	if len(snap.caller.changing) == 0 {
-		return nil
-	}
-	for _, table := range snap.changedTables(cached.Optimized) {
-		if slices.Contains(snap.caller.changing, table) {
-			name := snap.Names.Catalog.RelationByID(table).Name
-			return pgerr.Unsupported(`a function that changes rows of "%s", in a statement that does too,`, name)
-		}
-	}
-	return nil
-}
-
-// changedTables returns the tables in which a plan may update or delete rows. A partition counts as its topmost table.
-func (snap *Snapshot) changedTables(statement *plan.Statement) (tables []types.OID) {
-	plan.Walk(statement.Root, func(node plan.Node) {
-		if write, ok := node.(*plan.Write); ok && write.ChangesRows() {
-			table := write.Table
-			for table.Bound != nil {
-				table = snap.Names.Catalog.Parent(table)
-			}
-			tables = append(tables, table.ID)
-		}
-	})
-	return tables
-}
-
-// nest readies the snapshot and the options for a plan that calls routines.
+// nest readies the snapshot and the options for a plan within which routines or triggers may run.
 func (snap *Snapshot) nest(statement *plan.Statement, options *executor.Options) {
-	options.Workers = 1
+	options.FiresTriggers = slices.ContainsFunc(statement.Writes, snap.firesMeanwhile)
+	if options.FiresTriggers || statement.RunsRoutines {
+		options.Workers = 1
+	}
 	if statement.RunsVolatileRoutines {
 		// Each call sees what was done for the rows before, and none is made for a row that is not needed.
 		options.BatchRows = 1
+	} else if !options.FiresTriggers {
+		return
 	}
-	snap.caller.changing = slices.Concat(snap.caller.changing, snap.changedTables(statement))
+	for _, access := range statement.Accesses {
+		snap.Storage.Use(access.Relation.ID)
+	}
+	if slices.ContainsFunc(statement.Writes, (*plan.Write).ChangesRows) {
+		options.Watch = snap.Storage.Watch()
+	}
+}
+
+// firesMeanwhile reports whether a trigger may run a user's function before a write has taken all its input.
+func (snap *Snapshot) firesMeanwhile(write *plan.Write) bool {
+	table, isReplica := write.Table, snap.Values.IsReplica
+	if table.Bound != nil && snap.Names.Catalog.IsInternal(table) {
+		table = snap.Names.Catalog.Parent(table)
+	}
+	if table.Partitioning != nil && snap.Names.Catalog.FiresForRows(table, write.RowEvents(), isReplica) {
+		return true
+	}
+	return slices.ContainsFunc(table.Triggers, func(t *catalog.Trigger) bool {
+		return t.Fires(isReplica) && t.Events&write.Events() != 0 &&
+			(t.Timing != catalog.After || t.Condition != nil && len(t.Condition.Objects) > 0)
+	})
 }

@@ -237,9 +237,6 @@ func (snap *Snapshot) Optimize(bound *plan.Statement) (*plan.Statement, error) {
 
 // PrepareEffect readies the snapshot for a plan that has an Effect, and must come before Execute.
 func (snap *Snapshot) PrepareEffect(cached *Plan) error {
-	if err := snap.checkNestedChanges(cached); err != nil {
-		return err
-	}
 	if err := snap.runner.CheckWritable(cached.Effect); err != nil {
 		return err
 	}

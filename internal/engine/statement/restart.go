@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"qserver/internal/engine/settings"
+	"qserver/internal/executor/write"
 	"qserver/internal/storage"
 )
 
@@ -11,6 +12,7 @@ import (
 // and this its other effects, so that none happens twice. Only the values drawn from sequences stay used.
 func (r *Runner) Restarting(work func() error) error {
 	start := restartPoint{settings: r.Settings.Mark(), advisory: r.Advisory.Mark(), notices: r.queuedNotices()}
+	start.deferred = *r.Session.Deferred()
 	err := work()
 	if !errors.Is(err, storage.ErrRestart) {
 		return err
@@ -30,6 +32,7 @@ func (r *Runner) Restarting(work func() error) error {
 type restartPoint struct {
 	settings          settings.Mark
 	advisory, notices int
+	deferred          write.Deferred
 }
 
 func (r *Runner) queuedNotices() int {
@@ -41,6 +44,7 @@ func (r *Runner) queuedNotices() int {
 func (r *Runner) restartAt(point restartPoint) {
 	r.Settings.Restore(point.settings)
 	r.Advisory.Restart(point.advisory)
+	*r.Session.Deferred() = point.deferred
 	r.noticesMutex.Lock()
 	defer r.noticesMutex.Unlock()
 	r.notices = r.notices[:min(point.notices, len(r.notices))]

@@ -57,7 +57,7 @@ type Session interface {
 	OnCancel() *atomic.Pointer[context.CancelCauseFunc]
 	// Clock returns when the transaction and the current request began, each as a timestamptz.
 	Clock() (transactionStart, statementStart int64)
-	// Transaction returns the open transaction, and Deferred the foreign-key checks that it has put off.
+	// Transaction returns the open transaction, and Deferred the checks and triggers that it has put off.
 	Transaction() *storage.Transaction
 	Deferred() *write.Deferred
 
@@ -78,6 +78,10 @@ type Runner struct {
 	Endpoints function.Endpoints
 	// Database and TemporarySchema are names. The schema need not exist yet.
 	Database, TemporarySchema string
+
+	// writes is made when the transaction first needs it. triggerDepth counts the triggers that are running.
+	writes       *write.Transaction
+	triggerDepth int
 
 	constraints boundConstraints
 	random      function.Random

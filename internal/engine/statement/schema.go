@@ -3,6 +3,7 @@ package statement
 import (
 	"qserver/internal/catalog"
 	"qserver/internal/executor"
+	"qserver/internal/executor/spill"
 	"qserver/internal/executor/write"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/dml"
@@ -46,7 +47,34 @@ func (w writeSchema) CreatesWhenOverwriting() bool { return w.Values.AutoCreateO
 
 func (w writeSchema) Deferred() *write.Deferred { return w.runner.Session.Deferred() }
 
-// CheckDeferred makes those of the transaction's pending foreign-key checks that are no longer deferred.
-func (r *Runner) CheckDeferred() error {
-	return r.InSnapshot(func(snap *Snapshot) error { return executor.CheckDeferred(snap.executorOptions(Inputs{})) })
+func (w writeSchema) IsReplica() bool { return w.Values.IsReplica }
+
+func (w writeSchema) Transaction() *write.Transaction {
+	r := w.runner
+	if r.writes == nil {
+		files := &spill.Space{Create: r.Store.CreateScratch, Quota: r.fileQuota()}
+		r.writes = write.NewTransaction(r.Budget, w.Values.WorkMemory, files)
+	}
+	return r.writes
+}
+
+// EndTransaction frees what the transaction's writes have kept.
+func (r *Runner) EndTransaction() {
+	if r.writes != nil {
+		r.writes.Close()
+		r.writes = nil
+	}
+}
+
+// CheckDeferred does the work that the transaction has put off: all of it at the commit, and otherwise that which is no
+// longer deferred.
+func (r *Runner) CheckDeferred(atCommit bool) error {
+	return r.InSnapshot(func(snap *Snapshot) error {
+		return executor.Writing(snap.executorOptions(Inputs{}), func(s *write.Statement) error { return s.CheckDue(atCommit) })
+	})
+}
+
+// Truncating fires the TRUNCATE triggers of some tables around the work that empties them.
+func (snap *Snapshot) Truncating(tables []*catalog.Relation, empty func() error) error {
+	return executor.Writing(snap.executorOptions(Inputs{}), func(s *write.Statement) error { return s.Truncate(tables, empty) })
 }

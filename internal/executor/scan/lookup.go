@@ -61,7 +61,7 @@ func NewLookup(statement *plan.Statement) *Lookup {
 	}
 	if !scan.IsOrdered() {
 		l.options.Index = scan.Path.Columns
-		if scan.Table.KeyByID(scan.Path.Index.ID) == nil || !l.fixes(l.options.Index) {
+		if !scan.Table.IsUniqueIndex(scan.Path.Index.ID) || !l.fixes(l.options.Index) {
 			return nil
 		}
 		return l

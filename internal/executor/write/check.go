@@ -105,15 +105,17 @@ func (t *table) checkUnique(r *rows, key uniqueKey, first *fault) error {
 	for row, holder := range claim.Existing {
 		isFree := claim.Twin[row] < 0 && (holder == 0 || (r.ids != nil && comesBy(r.ids, holder, row)))
 		if !isFree && first.isAfter(row) {
-			*first = fault{
-				row, t.violation(t.relation, key.Name, pgerr.UniqueViolation,
-					`duplicate key value violates unique constraint "%s"`, key.Name).
-					WithDetail("Key %s already exists.", t.describeTerms(r, key, row)),
-			}
+			*first = fault{row, t.duplicateError(r, key, row)}
 			break
 		}
 	}
 	return nil
+}
+
+func (t *table) duplicateError(r *rows, key uniqueKey, row int) *pgerr.Error {
+	return t.violation(t.relation, key.Name, pgerr.UniqueViolation,
+		`duplicate key value violates unique constraint "%s"`, key.Name).
+		WithDetail("Key %s already exists.", t.describeTerms(r, key, row))
 }
 
 // describeTerms prints "(a, lower(b))=(1, x)".

@@ -19,10 +19,14 @@ import (
 // decide what a later row meets. Then it goes row by row.
 type resolver struct {
 	*target
-	clause    *plan.OnConflict
-	arbiters  []uniqueKey
-	positions []int
-	movesKeys bool
+	clause   *plan.OnConflict
+	arbiters []uniqueKey
+	// exclusions are arbiters too. claimed has the keys of both kinds, and refusal is set if any of them will not do.
+	exclusions []*exclusion
+	claimed    []uniqueKey
+	refusal    error
+	positions  []int
+	movesKeys  bool
 
 	// The rest is for DO UPDATE, whose expressions read the existing row at
 	// some positions, then the excluded row at some, and then the shared values.
@@ -35,15 +39,20 @@ func (t *target) newResolver() *resolver {
 	clause := t.node.OnConflict
 	c := &resolver{target: t, clause: clause, positions: t.positionsOf(clause.Columns)}
 	layout := t.positionsOf(t.node.Table.Columns)
-	for _, key := range t.table.keys {
-		if slices.ContainsFunc(clause.Keys, func(wanted *catalog.Key) bool {
-			if len(wanted.Hidden) > 0 {
+	isArbiter := func(key uniqueKey) bool {
+		return slices.ContainsFunc(clause.Keys, func(wanted *catalog.Key) bool {
+			if len(wanted.Hidden) > 0 || wanted.IsExclusion() || key.IsExclusion() {
 				return t.statement.storage.LatestCatalog().IsPartOf(key.ID, wanted.ID)
 			}
 			return slices.Equal(lists.Gather(layout, positionsOf(t.node.Table, wanted.Columns)), key.positions)
-		}) {
-			c.arbiters = append(c.arbiters, key)
-		}
+		})
+	}
+	c.arbiters = lists.Filter(t.table.keys, isArbiter)
+	c.exclusions = lists.Filter(t.table.exclusions, func(x *exclusion) bool { return isArbiter(x.key) })
+	c.claimed = append(slices.Clip(c.arbiters), lists.Map(c.exclusions, func(x *exclusion) uniqueKey { return x.key })...)
+	if i := slices.IndexFunc(clause.Keys, func(key *catalog.Key) bool { return key.Deferrable }); i >= 0 {
+		c.refusal = t.statement.violation(t.table.relation, clause.Keys[i].Name, pgerr.ObjectNotInPrerequisiteState,
+			"ON CONFLICT does not support deferrable unique constraints/exclusion constraints as arbiters")
 	}
 	if clause.Resolution == plan.UpdateRow {
 		c.compile(layout)
@@ -93,6 +102,13 @@ func (c *resolver) compile(layout []int) {
 }
 
 func (c *resolver) insert(r *rows, out *results) error {
+	if c.refusal != nil {
+		return c.refusal
+	}
+	resolve := c.resolve
+	if len(c.exclusions) > 0 {
+		resolve = c.skipClashes
+	}
 	if c.clause.Resolution != plan.ReplaceRow {
 		// Even a row that will not be stored must be valid. An earlier one may fail in another way first.
 		first, err := c.table.checkValues(r, nil)
@@ -100,10 +116,10 @@ func (c *resolver) insert(r *rows, out *results) error {
 			return err
 		}
 		if first.err != nil {
-			return cmp.Or(c.resolve(r.only(vector.AllRows(first.row)), out), first.in(r))
+			return cmp.Or(resolve(r.only(vector.AllRows(first.row)), out), first.in(r))
 		}
 	}
-	return c.resolve(r, out)
+	return resolve(r, out)
 }
 
 func (c *resolver) resolve(r *rows, out *results) error {
@@ -184,9 +200,9 @@ func (c *resolver) insertFresh(r *rows, out *results) (err error) {
 	case c.clause.RefusesNewKeys:
 		return c.newKeyError(r)
 	case c.clause.Resolution == plan.ReplaceRow:
-		err = c.table.checkAndInsert(r, c.arbiters)
+		err = c.table.checkAndInsert(r, c.claimed, c.because(catalog.OnInsert))
 	default:
-		err = c.table.insert(r, c.arbiters, fault{})
+		err = c.table.insert(r, c.claimed, fault{}, c.because(catalog.OnInsert))
 	}
 	if err != nil {
 		return err
@@ -236,7 +252,7 @@ func (c *resolver) updateHolders(excluded *rows, holders []int64, out *results) 
 func (c *resolver) noteUpdates(ids []int64, updated []int32) error {
 	snapshot, relation := c.statement.storage, c.table.relation
 	for row, id := range ids {
-		if snapshot.HasWritten(relation, id) {
+		if snapshot.HasWritten(relation, id) || c.statement.watch.HasChanged(relation, id) {
 			return pgerr.New(pgerr.CardinalityViolation,
 				"ON CONFLICT DO UPDATE command cannot affect row a second time").
 				WithHint("Ensure that no rows proposed for insertion within the same command have duplicate constrained values.")

@@ -2,7 +2,6 @@ package write
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"slices"
 
@@ -31,44 +30,44 @@ type pendingCheck struct {
 	places []int32
 }
 
-// followReferences queues the foreign-key checks that a write needs.
-// old is nil for an insert, and written for a delete.
-func (t *table) followReferences(old, written *rows, changed change) error {
-	return t.queueChecks(
+// followReferences is follow for a write whose foreign-key checks have yet to be found.
+func (t *table) followReferences(old, written *rows, changed change, why cause) error {
+	checks, err := t.findChecks(
 		func(reference *plan.Reference) (pendingCheck, error) {
 			return t.lostKeys(reference, old, written, changed)
 		},
 		func(reference *plan.Reference) (pendingCheck, error) {
 			return t.orphans(reference, old, written, changed)
 		})
+	if err != nil {
+		return err
+	}
+	return t.follow(old, written, checks, why)
 }
 
-// queueChecks queues the checks that the table needs as a parent, and as a child unless asChild is nil.
-func (t *table) queueChecks(asParent, asChild func(*plan.Reference) (pendingCheck, error)) error {
-	var checks []pendingCheck
+// findChecks returns the checks that the table needs as a parent, and as a child unless asChild is nil.
+func (t *table) findChecks(
+	asParent, asChild func(*plan.Reference) (pendingCheck, error),
+) (checks []pendingCheck, err error) {
 	note := func(references []*plan.Reference, find func(*plan.Reference) (pendingCheck, error)) error {
 		for _, reference := range references {
+			if t.schema.IsReplica() || !t.relation.Enforces(reference.Key.ID) {
+				continue
+			}
 			c, err := find(reference)
 			if err != nil {
 				return err
 			}
 			if len(c.places) > 0 {
 				checks = append(checks, c)
-				if err := t.held.Grow(c.size()); err != nil {
-					return err
-				}
 			}
 		}
 		return nil
 	}
-	err := note(t.constraints.Referrers, asParent)
-	if err == nil && asChild != nil {
+	if err = note(t.constraints.Referrers, asParent); err == nil && asChild != nil {
 		err = note(t.constraints.References, asChild)
 	}
-	if checks != nil {
-		t.pending = append(t.pending, checks)
-	}
-	return err
+	return checks, err
 }
 
 func (c pendingCheck) size() int {
@@ -143,12 +142,14 @@ func countNulls(keys *vector.Batch, row int) (nulls int) {
 
 func isIdentical(a, b *vector.Batch, row int) bool {
 	for i, column := range a.Columns {
-		if x, y := column.Value(row), b.Columns[i].Value(row); x.Null != y.Null || (!x.Null && x != y) {
+		if !areSame(column.Value(row), b.Columns[i].Value(row)) {
 			return false
 		}
 	}
 	return true
 }
+
+func areSame(a, b types.Value) bool { return a.Null == b.Null && (a.Null || a == b) }
 
 // withoutParent locks the parent's rows that have some keys, and lists the keys that none has.
 // The keys stand for columns, and asParent converts them.
@@ -245,39 +246,41 @@ func inKeyOrder(
 	return columns, probes
 }
 
-// Finish checks the foreign keys that the statement's writes bear on, and carries out their actions.
-func (s *Statement) Finish() error {
-	var later []pendingCheck
-	for len(s.pending) > 0 {
-		if s.ctx.Err() != nil {
-			return context.Cause(s.ctx)
+// performTogether makes the checks of one written batch, and fails with the error of its first row that has one.
+func (s *Statement) performTogether(checks []pendingCheck) error {
+	if err := s.checkCancel(); err != nil {
+		return err
+	}
+	var first fault
+	for _, c := range checks {
+		if deferred := s.schema.Deferred(); deferred.defersCheck(c) {
+			deferred.pending.addChecks(c)
+			continue
 		}
-		together := s.pending[0]
-		s.pending[0], s.pending = nil, s.pending[1:]
-		var first fault
-		for _, c := range together {
-			if c.Key.Deferrable && s.schema.Deferred().defers(c) {
-				later = append(later, c)
-				continue
-			}
-			found, err := s.perform(c)
-			if err != nil {
-				return withoutRow(err)
-			}
-			if found.err != nil && first.isAfter(int(c.places[found.row])) {
-				first = fault{int(c.places[found.row]), found.err}
-			}
+		found, err := s.perform(c)
+		if err != nil {
+			return err
 		}
-		if first.err != nil {
-			return first.err
+		if found.err != nil && first.isAfter(int(c.places[found.row])) {
+			first = fault{int(c.places[found.row]), found.err}
 		}
 	}
-	if later != nil {
-		deferred := s.schema.Deferred()
-		deferred.pending = append(deferred.pending, later...)
+	if first.err != nil {
+		return first.err
 	}
-	s.held.Release()
 	return nil
+}
+
+// performNow makes a check, even a deferred one.
+func (s *Statement) performNow(c pendingCheck) error {
+	if err := s.checkCancel(); err != nil {
+		return err
+	}
+	found, err := s.perform(c)
+	if found.err != nil {
+		return found.err
+	}
+	return err
 }
 
 // withoutRow strips an error of its row, which in a cascade is none of the statement's input.
@@ -387,9 +390,17 @@ func (s *Statement) changeChildren(c pendingCheck, action catalog.Action) error 
 	if err != nil {
 		return err
 	}
-	deletes, mode := action == catalog.Cascade && c.successors == nil, lock.ForNoKeyUpdate
-	if deletes || slices.ContainsFunc(c.Key.Columns, c.Child.IsInKey) {
+	event, mode := catalog.OnUpdate, lock.ForNoKeyUpdate
+	assigned, exprs := c.assignments(action)
+	if action == catalog.Cascade && c.successors == nil {
+		event, assigned = catalog.OnDelete, nil
+	}
+	if event == catalog.OnDelete || slices.ContainsFunc(c.Key.Columns, c.Child.IsInKey) {
 		mode = lock.ForUpdate
+	}
+	why, end, err := s.cascadeInto(c.Reference, event, assigned)
+	if err != nil {
+		return err
 	}
 	matches, err := s.lockChildren(c.Reference, c.keys, mode)
 	if err != nil {
@@ -399,28 +410,30 @@ func (s *Statement) changeChildren(c pendingCheck, action catalog.Action) error 
 		// In the order of their parents, children take no key that a later one has yet to give up.
 		slices.SortStableFunc(matches, func(a, b storage.Match) int { return int(a.Probe - b.Probe) })
 	}
-	for part := range slices.Chunk(matches, vector.BatchRows) {
+	var watch *storage.Watch
+	step := vector.BatchRows
+	if child.triggers.haveRowLevel(event, catalog.Before) {
+		step, watch = 1, s.storage.Watch()
+		defer watch.Stop()
+	}
+	for part := range slices.Chunk(matches, step) {
 		old, err := child.current(stored.IDs(part), vector.AllRows(len(part)))
-		switch {
+		switch err = cmp.Or(err, child.requireUnchangedYet(watch, old, event)); {
 		case err != nil:
-		case deletes:
-			err = child.delete(old)
+		case event == catalog.OnDelete:
+			err = child.remove(old, why)
 		default:
-			err = child.reassign(old, part, c, action)
+			err = child.reassign(old, part, c, exprs, why)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return end()
 }
 
-// reassign gives the children of a pending check's keys the values that an action calls for.
-func (t *table) reassign(old *rows, matches []storage.Match, c pendingCheck, action catalog.Action) error {
-	var (
-		assigned []catalog.ColumnID
-		exprs    []plan.Expr
-	)
+// assignments returns the columns of the child that an action assigns to, and their values, which read ParentKey.
+func (c pendingCheck) assignments(action catalog.Action) (assigned []catalog.ColumnID, exprs []plan.Expr) {
 	for i, id := range c.Key.Columns {
 		if c.successors == nil && len(c.Key.DeleteSets) > 0 && !slices.Contains(c.Key.DeleteSets, id) {
 			continue
@@ -435,10 +448,27 @@ func (t *table) reassign(old *rows, matches []storage.Match, c pendingCheck, act
 			exprs = append(exprs, plan.NullConst(c.ChildKey[i].Type()))
 		}
 	}
+	return assigned, exprs
+}
+
+// remove deletes the children of a pending check's keys, unless a trigger spares them.
+func (t *table) remove(old *rows, why cause) error {
+	if proceeds, err := t.beforeDelete(old, why); !proceeds {
+		return err
+	}
+	return t.delete(old, why)
+}
+
+// reassign gives them the values that an action calls for, in the columns that its cause lists.
+func (t *table) reassign(old *rows, matches []storage.Match, c pendingCheck, exprs []plan.Expr, why cause) error {
 	parents := lists.Map(matches, func(match storage.Match) int32 { return match.Probe })
 	values, err := t.eval.NewProjection(exprs, c.ParentKey).Eval(copyOf(cmp.Or(c.successors, c.keys), parents))
-	if err == nil {
-		_, err = t.update(old, positionsOf(t.relation, assigned), values.Columns)
+	if err != nil {
+		return err
+	}
+	set, proceeds, err := t.beforeUpdate(old, assignment{why.listed, values.Columns}, why)
+	if proceeds {
+		_, err = t.update(old, set.positions, set.values, why)
 	}
 	return err
 }

@@ -28,6 +28,12 @@ func (t *target) actOnPartitions(index int, in *vector.Batch, chosen []int32, ou
 	if action := t.node.Actions[index]; action.Command == plan.Insert {
 		r := newRows(t.node.Table, chosen)
 		r.set(t.assigned[index], t.values(action, in, chosen))
+		if t.node.Table.IsHypertable() {
+			var err error
+			if r, err = t.table.beforeInsert(r, t.because(catalog.OnInsert)); r == nil {
+				return err
+			}
+		}
 		return t.insertRouted(r, out)
 	}
 	ids, groups := groupRows(lists.Gather(t.input(in, t.node.TableID).Words, chosen))
@@ -125,8 +131,13 @@ func (w *Writer) homes(table *catalog.Relation, r *rows) ([]*catalog.Relation, e
 // updateOrMove updates rows where they are. Those that it takes out of their partition
 // are deleted and stored anew, if the statement is on a table above it.
 func (t *target) updateOrMove(old *rows, assigned []int, values []*vector.Vector, out *results) error {
-	if t.table.relation == t.node.Table {
-		return t.update(old, assigned, values, out)
+	set, proceeds, err := t.table.beforeUpdate(old, assignment{assigned, values}, t.because(catalog.OnUpdate))
+	if !proceeds {
+		return err
+	}
+	t.claimPassed(old, catalog.OnUpdate)
+	if assigned, values = set.positions, set.values; t.table.relation == t.node.Table {
+		return t.assign(old, assigned, values, out)
 	}
 	updated := old.with(assigned, values)
 	leaves, err := t.statement.misplaced(t.table.relation, updated, assigned)
@@ -134,22 +145,30 @@ func (t *target) updateOrMove(old *rows, assigned []int, values []*vector.Vector
 		return err
 	}
 	if !slices.Contains(leaves, true) {
-		return t.update(old, assigned, values, out)
+		return t.assign(old, assigned, values, out)
 	}
 	leaving := rowsWhere(len(leaves), func(row int) bool { return leaves[row] })
-	moved := updated.only(leaving)
+	gone, moved := old.only(leaving), updated.only(leaving)
 	if _, err := moved.whole(); err != nil {
 		return err
 	}
-	if err := t.moveOut(old.only(leaving), moved, assigned); err != nil {
+	if proceeds, err := t.table.beforeDelete(gone, t.movingFor(catalog.OnDelete)); !proceeds {
+		return err
+	}
+	if err := t.moveOut(gone, moved, assigned); err != nil {
 		return err
 	}
 	if staying := rowsWhere(len(leaves), func(row int) bool { return !leaves[row] }); len(staying) > 0 {
-		if err := t.update(old.only(staying), assigned, pickEach(values, staying), out); err != nil {
+		if err := t.assign(old.only(staying), assigned, pickEach(values, staying), out); err != nil {
 			return err
 		}
 	}
-	return t.insertRouted(moved.as(t.node.Table), out)
+	t.isMoving = true
+	err = t.insertRouted(moved.as(t.node.Table), out)
+	if t.isMoving = false; err != nil || !t.table.isChunk {
+		return err
+	}
+	return t.table.follow(gone, moved, nil, t.because(catalog.OnUpdate))
 }
 
 // moveOut deletes rows that an update takes to other partitions. That is an update to
@@ -173,10 +192,14 @@ func (t *target) moveOut(old, moved *rows, assigned []int) error {
 	if err := t.statement.storage.Delete(t.statement.ctx, t.table.relation, old.ids); err != nil {
 		return err
 	}
-	return t.table.queueChecks(func(reference *plan.Reference) (pendingCheck, error) {
+	checks, err := t.table.findChecks(func(reference *plan.Reference) (pendingCheck, error) {
 		if reference.Parent.ID == t.table.relation.ID {
 			return t.table.lostKeys(reference, old, nil, nil)
 		}
 		return t.table.lostKeys(reference, old, moved, nil)
 	}, nil)
+	if err != nil {
+		return err
+	}
+	return t.table.follow(old, nil, checks, t.movingFor(catalog.OnDelete))
 }

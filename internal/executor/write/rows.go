@@ -180,6 +180,11 @@ func (f *formula) of(r *rows) (*vector.Vector, error) {
 	if err != nil {
 		return nil, err
 	}
+	return f.over(in)
+}
+
+// over is of for the columns that the formula reads.
+func (f *formula) over(in *vector.Batch) (*vector.Vector, error) {
 	if f.projection == nil {
 		f.projection = f.context.NewProjection([]plan.Expr{f.value}, f.columns)
 	}

@@ -17,13 +17,21 @@ type table struct {
 	relation    *catalog.Relation
 	constraints *plan.Constraints
 	// generated has a formula at the position of each generated column, and checks one for each check.
-	generated, checks []*formula
-	keys              []uniqueKey
+	generated, checks    []*formula
+	keys, deferrableKeys []uniqueKey
+	exclusions           []*exclusion
+	// triggers are those of the hypertable if isChunk.
+	triggers triggers
+	isChunk  bool
 }
 
 type uniqueKey struct {
 	*catalog.Key
 	positions []int
+}
+
+func hasKey(keys []uniqueKey, key uniqueKey) bool {
+	return slices.ContainsFunc(keys, func(other uniqueKey) bool { return other.Key == key.Key })
 }
 
 // open locks a table for writing.
@@ -51,10 +59,15 @@ func (s *Statement) open(relation *catalog.Relation) (*table, error) {
 		t.checks = append(t.checks, newFormula(s.eval, check.Condition, constraints.Row))
 	}
 	for _, key := range relation.Keys {
-		t.keys = append(t.keys, uniqueKey{key, positionsOf(relation, key.Columns)})
+		if placed := (uniqueKey{key, positionsOf(relation, key.Columns)}); key.Deferrable {
+			t.deferrableKeys = append(t.deferrableKeys, placed)
+		} else {
+			t.keys = append(t.keys, placed)
+		}
 	}
+	t.openExclusions()
 	s.tables[relation.ID] = t
-	return t, nil
+	return t, t.openTriggers()
 }
 
 // change is the positions of the columns that a write gives values, or nil for a whole new row.
@@ -84,34 +97,47 @@ func (t *table) generate(r *rows, assigned change) (change, error) {
 
 // insert stores new rows, whose generated columns have been computed. Their values in
 // the claimed keys are known to be free, and first is the first fault found in them so far.
-func (t *table) insert(r *rows, claimed []uniqueKey, first fault) error {
+func (t *table) insert(r *rows, claimed []uniqueKey, first fault, why cause) error {
 	for _, key := range t.keys {
-		if !slices.ContainsFunc(claimed, func(other uniqueKey) bool { return other.Key == key.Key }) {
+		if !hasKey(claimed, key) {
 			if err := t.checkUnique(r, key, &first); err != nil {
 				return err
 			}
 		}
 	}
-	if first.err != nil {
+	switch together, err := t.exclude(r, nil, claimed, first); {
+	case err != nil:
+		return err
+	case !together:
+		return t.oneByOne(r, func(one *rows, chosen []int32) error {
+			if !first.isAfter(int(chosen[0])) {
+				return first.in(r)
+			}
+			return t.insert(one, claimed, fault{}, why)
+		})
+	case first.err != nil:
 		return first.in(r)
+	}
+	if err := t.offerAll(r, nil); err != nil {
+		return err
 	}
 	if err := t.storage.Append(t.ctx, t.relation, &vector.Batch{Columns: r.columns, Rows: r.count()}); err != nil {
 		return err
 	}
-	return t.followReferences(nil, r, nil)
+	return t.followReferences(nil, r, nil, why)
 }
 
 // checkAndInsert is insert for rows of which nothing has been checked.
-func (t *table) checkAndInsert(r *rows, claimed []uniqueKey) error {
+func (t *table) checkAndInsert(r *rows, claimed []uniqueKey, why cause) error {
 	first, err := t.checkValues(r, nil)
 	if err != nil {
 		return err
 	}
-	return t.insert(r, claimed, first)
+	return t.insert(r, claimed, first, why)
 }
 
 // update assigns to some columns of stored rows, and returns the rows as they then are.
-func (t *table) update(old *rows, assigned []int, values []*vector.Vector) (*rows, error) {
+func (t *table) update(old *rows, assigned []int, values []*vector.Vector, why cause) (*rows, error) {
 	r := old.with(assigned, values)
 	changed, err := t.generate(r, append(change{}, assigned...))
 	if err != nil {
@@ -128,6 +154,17 @@ func (t *table) update(old *rows, assigned []int, values []*vector.Vector) (*row
 	if err := t.checkNewKeys(r, changed, first); err != nil {
 		return nil, err
 	}
+	if together, err := t.exclude(r, changed, nil, fault{}); err != nil {
+		return nil, err
+	} else if !together {
+		return r, t.oneByOne(old, func(one *rows, chosen []int32) error {
+			_, err := t.update(one, assigned, pickEach(values, chosen), why)
+			return err
+		})
+	}
+	if err := t.offerAll(r, changed); err != nil {
+		return nil, err
+	}
 	ids, stored := make([]catalog.ColumnID, len(changed)), t.relation.StoredColumns()
 	for i, position := range changed {
 		ids[i] = stored[position].ID
@@ -136,14 +173,15 @@ func (t *table) update(old *rows, assigned []int, values []*vector.Vector) (*row
 	if err := t.storage.Update(t.ctx, t.relation, r.ids, ids, updated); err != nil {
 		return nil, err
 	}
-	return r, t.followReferences(old, r, changed)
+	return r, t.followReferences(old, r, changed, why)
 }
 
 // withoutSameKeys leaves out the columns of keys to which a change gives the values that they have, as ORMs do.
 // Such an update takes the weaker row lock, which does not hold up the checks of foreign keys.
 func (t *table) withoutSameKeys(old, r *rows, changed change) (change, error) {
+	stored := t.relation.StoredColumns()
 	isInKey := func(position int) bool {
-		return slices.ContainsFunc(t.keys, func(key uniqueKey) bool { return slices.Contains(key.positions, position) })
+		return t.relation.IsInKey(stored[position].ID) || t.relation.IsInExclusion(stored[position].ID)
 	}
 	if !slices.ContainsFunc(changed, isInKey) {
 		return changed, nil
@@ -207,11 +245,11 @@ func (t *table) affects(assigned, positions []int) bool {
 	})
 }
 
-func (t *table) delete(old *rows) error {
+func (t *table) delete(old *rows, why cause) error {
 	if err := t.storage.Delete(t.ctx, t.relation, old.ids); err != nil {
 		return err
 	}
-	return t.followReferences(old, nil, nil)
+	return t.followReferences(old, nil, nil, why)
 }
 
 // current returns rows that have been found and locked by key, as they are now.

@@ -8,6 +8,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/storage"
+	"qserver/internal/storage/lock"
 	"qserver/internal/vector"
 )
 
@@ -19,6 +20,8 @@ type target struct {
 	// assigned has the positions of each action's Columns, and output those of the node's Stored.
 	assigned [][]int
 	output   []int
+	// listed has the positions of all the columns that the node's updates name.
+	listed   []int
 	resolver *resolver
 	// snapshot is opened when a stored row is first needed.
 	snapshot *storage.View
@@ -31,6 +34,12 @@ func (w *Writer) newTarget(relation *catalog.Relation) (t *target, err error) {
 	}
 	for _, action := range w.node.Actions {
 		t.assigned = append(t.assigned, t.positionsOf(action.Columns))
+		if action.Command == plan.Update && len(t.table.triggers) > 0 {
+			t.listed = append(t.listed, t.positionsOf(action.Columns)...)
+		}
+	}
+	if w.node.OnConflict != nil {
+		t.listed = t.positionsOf(w.node.OnConflict.Columns)
 	}
 	t.output = t.positionsOf(w.node.Stored)
 	if w.node.OnConflict != nil && relation.Partitioning == nil {
@@ -83,20 +92,23 @@ func (t *target) act(index int, in *vector.Batch, chosen []int32, out *results) 
 	if t.table.relation.Partitioning != nil {
 		return t.actOnPartitions(index, in, chosen, out)
 	}
+	if t.table.relation.Kind == catalog.View {
+		return t.instead(index, in, chosen, out)
+	}
 	action, assigned := t.node.Actions[index], t.assigned[index]
 	if action.Command == plan.Insert {
 		r := newRows(t.table.relation, chosen)
 		r.set(assigned, t.values(action, in, chosen))
 		return t.insert(r, out)
 	}
-	old, err := t.unwritten(in, chosen)
+	old, err := t.unwritten(in, chosen, action.Command.Event())
 	if err != nil || old.count() == 0 {
 		return err
 	}
 	if action.Command == plan.Update {
 		return t.updateOrMove(old, assigned, t.values(action, in, old.origins), out)
 	}
-	if err := t.table.delete(old); err != nil {
+	if deleted, err := t.delete(old); !deleted {
 		return err
 	}
 	return t.report(old, false, out)
@@ -112,39 +124,102 @@ func (t *target) values(action plan.Action, in *vector.Batch, chosen []int32) []
 
 // unwritten returns the stored rows that some rows of the input name, but for those that the statement has changed
 // already.
-func (t *target) unwritten(in *vector.Batch, chosen []int32) (*rows, error) {
+func (t *target) unwritten(in *vector.Batch, chosen []int32, event catalog.TriggerEvent) (*rows, error) {
 	relation, snapshot := t.table.relation, t.statement.storage
 	if t.snapshot == nil {
 		t.snapshot = snapshot.TableFor(relation)
 	}
 	r := storedRows(relation, t.snapshot, lists.Gather(t.input(in, t.node.RowID).Words, chosen), chosen)
-	first := snapshot.FirstWrites(relation, r.ids)
+	var first []int32
+	if t.table.triggers.haveRowLevel(event, catalog.Before) {
+		// A row that a trigger spares has not been written, so it is claimed only once they have let it pass.
+		first = rowsWhere(r.count(), func(row int) bool { return !snapshot.IsClaimed(relation, r.ids[row]) })
+	} else {
+		first = snapshot.FirstWrites(relation, r.ids)
+	}
 	if len(first) < r.count() && t.node.Command == plan.Merge {
 		return nil, pgerr.New(pgerr.CardinalityViolation, "MERGE command cannot affect row a second time").
 			WithHint("Ensure that not more than one source row matches any one target row.")
 	}
-	return r.only(first), nil
+	if r = r.only(first); t.statement.watch == nil || r.count() == 0 {
+		return r, nil
+	}
+	return r, t.lockUnchanged(r, event)
 }
 
-func (t *target) insert(r *rows, out *results) error {
+// lockUnchanged is for a statement within which others run. No trigger fires for a row until it is known to be
+// the latest, so that a restart comes before the trigger's effects where it can.
+func (t *target) lockUnchanged(r *rows, event catalog.TriggerEvent) error {
+	s, mode := t.statement, lock.ForNoKeyUpdate
+	if event == catalog.OnDelete {
+		mode = lock.ForUpdate
+	}
+	if _, err := s.storage.LockRows(s.ctx, t.table.relation, r.ids, mode, lock.Wait); err != nil {
+		return err
+	}
+	if t.node.Command == plan.Merge && !t.table.triggers.haveRowLevel(event, catalog.Before) {
+		return t.table.requireUnchanged(s.watch, r, "updated or deleted")
+	}
+	return t.table.requireUnchangedYet(s.watch, r, event)
+}
+
+func (t *target) insert(r *rows, out *results) (err error) {
+	why := t.because(catalog.OnInsert)
+	// Those of a hypertable have fired already, and have had their say in which chunk the rows go to.
+	if !t.table.isChunk {
+		if r.count() > 1 && t.table.triggers.haveRowLevel(why.event, catalog.Before) {
+			return t.statement.oneByOne(r, func(one *rows, _ []int32) error { return t.insert(one, out) })
+		}
+		if r, err = t.table.beforeInsert(r, why); r == nil {
+			return err
+		}
+	}
 	if _, err := t.table.generate(r, nil); err != nil {
 		return err
 	}
 	if t.resolver != nil {
 		return t.resolver.insert(r, out)
 	}
-	if err := t.table.checkAndInsert(r, nil); err != nil {
+	if err := t.table.checkAndInsert(r, nil, why); err != nil {
 		return err
 	}
 	return t.report(r, true, out)
 }
 
+// update assigns to some columns of rows that stay in their table, unless a trigger spares them.
 func (t *target) update(old *rows, assigned []int, values []*vector.Vector, out *results) error {
-	r, err := t.table.update(old, assigned, values)
+	set, proceeds, err := t.table.beforeUpdate(old, assignment{assigned, values}, t.because(catalog.OnUpdate))
+	if !proceeds {
+		return err
+	}
+	return t.assign(old, set.positions, set.values, out)
+}
+
+// assign is update once the BEFORE triggers have fired.
+func (t *target) assign(old *rows, assigned []int, values []*vector.Vector, out *results) error {
+	r, err := t.table.update(old, assigned, values, t.because(catalog.OnUpdate))
 	if err != nil {
 		return err
 	}
 	return t.report(r, true, out)
+}
+
+// delete reports false if a trigger has spared the rows.
+func (t *target) delete(old *rows) (bool, error) {
+	why := t.because(catalog.OnDelete)
+	if proceeds, err := t.table.beforeDelete(old, why); !proceeds {
+		return false, err
+	}
+	t.claimPassed(old, catalog.OnDelete)
+	err := t.table.delete(old, why)
+	return err == nil, err
+}
+
+// claimPassed claims the rows that unwritten has left to the BEFORE triggers of an event.
+func (t *target) claimPassed(r *rows, event catalog.TriggerEvent) {
+	if t.table.triggers.haveRowLevel(event, catalog.Before) {
+		t.statement.storage.FirstWrites(t.table.relation, r.ids)
+	}
 }
 
 // report counts rows that have been written or deleted, and adds them to the results.

@@ -8,8 +8,11 @@
 //
 // Batches are checked a column at a time, but fail as they would row by row: with
 // the first error of the first row that has one. Only a large load into many
-// partitions takes its rows in another order: see backlog. Foreign keys are settled by
-// Statement.Finish, when all else has been written.
+// partitions takes its rows in another order: see backlog. Foreign keys and deferrable
+// keys are settled by Statement.Finish, when all else has been written.
+//
+// Where a trigger could tell the difference, a Writer hands on one row at a time. BEFORE and INSTEAD OF triggers fire
+// as it does. AFTER triggers are queued with the checks, as events that spill to disk, and Finish takes them in order.
 package write
 
 import (
@@ -40,6 +43,11 @@ type Schema interface {
 	CreatesWhenOverwriting() bool
 	// Deferred returns the transaction's deferred checks.
 	Deferred() *Deferred
+	Transaction() *Transaction
+	// IsReplica reports whether session_replication_role is replica.
+	IsReplica() bool
+	// Fire runs the function of a trigger, which returns a record of the table's columns or NULL.
+	Fire(*Firing) (types.Value, error)
 }
 
 // Statement is what all the writes of one statement share. One goroutine at a time uses it.
@@ -51,21 +59,28 @@ type Statement struct {
 	eval    *eval.Context
 	tables  map[types.OID]*table
 	routers map[types.OID]*router
-	// pending has the foreign-key checks that wait for Finish, a list for each written batch. held is their memory.
-	pending [][]pendingCheck
+	// pending is the work that waits for Finish. held is the memory of its checks, and events is made for the first.
+	pending queue
 	held    memory.Reservation
+	events  *eventLog
+	// commands has the latest of each table that has triggers.
+	commands map[commandKey]*command
+	// watch began with the statement, and is nil unless others may run within it while it changes rows.
+	watch *storage.Watch
+	// cascade is set while the action of a foreign key writes.
+	cascade *plan.Reference
 	account *memory.Account
 	files   *spill.Space
 }
 
 // NewStatement prepares to write to a snapshot.
 func NewStatement(
-	snapshot *storage.Statement, schema Schema, functions *function.Context,
+	snapshot *storage.Statement, watch *storage.Watch, schema Schema, functions *function.Context,
 	account *memory.Account, files *spill.Space,
 ) *Statement {
 	return &Statement{
 		storage: snapshot, schema: schema, ctx: functions.Ctx, eval: &eval.Context{Function: functions},
-		held: account.Reserve(), account: account, files: files,
+		held: account.Reserve(), account: account, files: files, watch: watch,
 		tables: map[types.OID]*table{}, routers: map[types.OID]*router{},
 	}
 }
@@ -94,11 +109,16 @@ type Writer struct {
 	// mayHoldBack says that nothing depends on when a row is written. backlog is made when the first is held.
 	mayHoldBack bool
 	backlog     *backlog
+	// commands has one for each of writerEvents, or nil.
+	commands [len(writerEvents)]*command
+	// byRow says that the rows are written one at a time, and isMoving that those at hand are changing partitions.
+	byRow, isMoving bool
 }
 
 // InputColumns returns the columns of a node's input that its Writer must be given.
 func InputColumns(node *plan.Write) []*plan.Column {
 	read := append([]*plan.Column{node.RowID, node.TableID, node.Choice}, node.Kept...)
+	read = append(read, node.ViewRow...)
 	for _, action := range node.Actions {
 		read = append(read, action.Values...)
 	}
@@ -119,17 +139,31 @@ func (s *Statement) NewWriter(
 	for _, check := range node.ViewChecks {
 		w.viewChecks = append(w.viewChecks, expressions.NewPredicate(check.Condition, node.Output))
 	}
+	if err := w.lockToOverwrite(); err != nil {
+		return nil, err
+	}
+	if w.target, err = w.newTarget(node.Table); err != nil {
+		return nil, err
+	}
+	w.byRow = w.needsSingleRows()
 	if node.Table.Partitioning != nil {
 		w.leaves, w.emptied = map[types.OID]*target{}, map[types.OID]bool{}
-		w.mayHoldBack = node.Command == plan.Insert && !node.Returns
+		w.mayHoldBack = node.Command == plan.Insert && !node.Returns && !w.byRow
 	}
-	if node.Overwrite != nil {
-		if err := w.beginOverwrite(); err != nil {
-			return nil, err
-		}
+	if err := w.beginCommands(); err != nil || node.Overwrite == nil {
+		return w, err
 	}
-	w.target, err = w.newTarget(node.Table)
-	return w, err
+	return w, w.beginOverwrite()
+}
+
+// needsSingleRows reports whether a trigger could tell that a batch is written at once, or not in its order.
+func (w *Writer) needsSingleRows() bool {
+	node, s := w.node, w.statement
+	if node.Table.Partitioning != nil || node.Command == plan.Merge || node.OnConflict != nil {
+		return s.storage.Catalog().FiresForRows(node.Table, node.RowEvents(), s.schema.IsReplica()) ||
+			w.target.table.triggers.haveRowLevel(node.RowEvents(), catalog.Before, catalog.After)
+	}
+	return w.target.table.triggers.haveRowLevel(node.Events(), catalog.Before, catalog.InsteadOf)
 }
 
 // Written returns the number of rows that have been inserted, updated or deleted.
@@ -141,8 +175,14 @@ func (w *Writer) Write(in *vector.Batch) (*vector.Batch, error) {
 		return nil, err
 	}
 	var results results
-	if err := w.target.write(in.Flatten(), vector.AllRows(in.Rows), &results); err != nil {
-		return nil, w.inInput(err)
+	flat, step := in.Flatten(), max(in.Rows, 1)
+	if w.byRow {
+		step = 1
+	}
+	for chosen := range slices.Chunk(vector.AllRows(in.Rows), step) {
+		if err := w.target.write(flat, chosen, &results); err != nil {
+			return nil, w.inInput(err)
+		}
 	}
 	w.taken += int64(in.Rows)
 	if !w.node.Returns || len(results.origins) == 0 {
@@ -155,13 +195,15 @@ func (w *Writer) Write(in *vector.Batch) (*vector.Batch, error) {
 	return out, nil
 }
 
-// Finish writes the rows that were held back. It follows the last Write.
+// Finish writes the rows that were held back, and queues the AFTER STATEMENT triggers. It follows the last Write.
 func (w *Writer) Finish() error {
-	if w.backlog == nil {
-		return nil
+	if w.backlog != nil {
+		defer w.backlog.memory.Release()
+		if err := w.backlog.drain(); err != nil {
+			return w.inInput(err)
+		}
 	}
-	defer w.backlog.memory.Release()
-	return w.inInput(w.backlog.drain())
+	return w.endCommands()
 }
 
 // inInput has an error about a row of the present batch count from the start of the input.

@@ -16,6 +16,10 @@ func (d Definer) AsWritten(
 	stored *catalog.StoredSQL, table *catalog.Relation, column *catalog.Column,
 ) (plan.Expr, error) {
 	d.b.isDefining = true
+	if stored.OwnerName == catalog.OldAndNew {
+		columnsFor := d.b.builder().ColumnsFor
+		return readTriggerCondition(d.b, stored, false, table, columnsFor(table, "old"), columnsFor(table, "new"))
+	}
 	kind := checkOf(table)
 	kind.finish = func(b *Binder, value operand) (plan.Expr, error) {
 		if column != nil && value.Type().Is(types.Unknown) {

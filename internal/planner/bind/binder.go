@@ -37,6 +37,8 @@ type Options struct {
 	Writes func(Queries, *pg.Node, *Scope) (*Query, error)
 	// RoutineKernel implements the calls of a routine. The value is that of its last statement, or an array for a set.
 	RoutineKernel func(Routine) function.Implementation
+	// Transition returns the transition table of a name, or nil. It may be nil itself.
+	Transition func(name string) *Transition
 	// Params are the declared types of the parameters. Those that are nil or missing are inferred.
 	Params []*types.Type
 	// AllowParams lets the statement use more parameters than Params lists.
@@ -182,6 +184,9 @@ func (b *Binder) finish(q *query) (*plan.Statement, error) {
 	statement := &plan.Statement{
 		Root: q.node, ReturnsRows: !q.returnsNothing, Params: params,
 		Source: b.columns, Accesses: b.neededAccesses(), ReadsFiles: b.readsFiles,
+	}
+	if len(b.targets) > 0 {
+		statement.Writes = plan.WritesIn(q.node)
 	}
 	statement.RunsRoutines, statement.RunsVolatileRoutines = len(b.routines) > 0 || b.runsQueries, b.runsVolatileRoutine()
 	for _, out := range q.outputs {

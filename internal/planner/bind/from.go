@@ -109,6 +109,9 @@ func (b *Binder) namedSource(name *pg.RangeVar) (*source, error) {
 		}
 		return querySource(q, name.Relname, name.Alias)
 	}
+	if transition := transitionOf(b, name); transition != nil {
+		return transitionSource(b, transition, name)
+	}
 	relation, err := b.names().Relation(name)
 	if err != nil {
 		return nil, err

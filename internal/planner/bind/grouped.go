@@ -96,7 +96,8 @@ func (g *grouper) rewrite(e *plan.Expr) {
 func (g *grouper) isFixedByKey(column *plan.Column) bool {
 	grouping := &g.block.grouping
 	for _, it := range g.block.scope.seen {
-		if it.relation == nil || it.relation.PrimaryKey() == nil || !it.holds(column) {
+		if it.relation == nil || it.relation.PrimaryKey() == nil || it.relation.PrimaryKey().Deferrable ||
+			!it.holds(column) {
 			continue
 		}
 		ungrouped := slices.Clone(it.relation.PrimaryKey().Columns)

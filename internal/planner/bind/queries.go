@@ -140,7 +140,7 @@ func (q *Queries) Scan(table *catalog.Relation, alias string) (*plan.Scan, error
 }
 
 // SelectPartitions applies ONLY and PARTITION to a scan.
-func (q *Queries) SelectPartitions(scan *plan.Scan, relation *catalog.Relation, name *pg.RangeVar) error {
+func (q *Queries) SelectPartitions(scan plan.Node, relation *catalog.Relation, name *pg.RangeVar) error {
 	return q.Binder.selectPartitions(scan, relation, name)
 }
 

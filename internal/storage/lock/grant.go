@@ -114,14 +114,49 @@ func (o *Owner) Keys(ctx context.Context, table types.OID, hashes []uint64) erro
 	if err := wanted.await(ctx, Wait); err != nil {
 		return err
 	}
-	wanted.conflicts = func(other *holding) bool { return len(other.keys) > 0 }
-	if len(held.keys)+len(hashes) > escalationKeys && len(wanted.blockers(false)) == 0 {
-		held.allKeys = true
-		o.undo = append(o.undo, func() { held.allKeys = false })
+	o.takeKeys(target, held, hashes)
+	return nil
+}
+
+// TryKeys is Keys for those that no other owner holds. It returns the indexes of the rest, and never waits.
+func (o *Owner) TryKeys(table types.OID, hashes []uint64) (refused []int) {
+	o.manager.mu.Lock()
+	defer o.manager.mu.Unlock()
+	target, held := o.enter(table)
+	if held.allKeys {
 		return nil
 	}
+	others := o.keyHolders(target)
+	free := make([]uint64, 0, len(hashes))
+	for i, hash := range hashes {
+		if slices.ContainsFunc(others, func(other *holding) bool { return other.allKeys || other.hasKey(hash) }) {
+			refused = append(refused, i)
+		} else {
+			free = append(free, hash)
+		}
+	}
+	if len(free) > 0 {
+		o.takeKeys(target, held, free)
+	}
+	return refused
+}
+
+func (o *Owner) keyHolders(target *object) (others []*holding) {
+	for owner, held := range target.holdings {
+		if owner != o && (held.allKeys || len(held.keys) > 0) {
+			others = append(others, held)
+		}
+	}
+	return others
+}
+
+func (o *Owner) takeKeys(target *object, held *holding, hashes []uint64) {
+	if len(held.keys)+len(hashes) > escalationKeys && len(o.keyHolders(target)) == 0 {
+		held.allKeys = true
+		o.undo = append(o.undo, func() { held.allKeys = false })
+		return
+	}
 	o.grantKeys(held, slices.DeleteFunc(slices.Clone(hashes), held.hasKey))
-	return nil
 }
 
 func (h *holding) hasKey(hash uint64) bool {

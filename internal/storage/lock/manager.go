@@ -35,7 +35,8 @@ type Manager struct {
 	objects  map[types.OID]*object
 	advisory map[advisoryKey]*object
 	// waiting has the requests that are in some queue.
-	waiting map[node][]*request
+	waiting    map[node][]*request
+	lastIntent uint64
 }
 
 // object is a table, another catalog object or an advisory lock that somebody holds or wants.
@@ -57,6 +58,7 @@ type holding struct {
 	vacated *roaring64.Bitmap
 	keys    map[uint64]struct{}
 	allKeys bool
+	intents intents
 }
 
 type request struct {

@@ -75,6 +75,18 @@ func (v *View) isLive(id int64) bool {
 	return found
 }
 
+// Live returns the indexes of the IDs that are those of rows of the view.
+func (v *View) Live(ids []int64) (live []int32, err error) {
+	err = disk.Guard(func() {
+		for i, id := range ids {
+			if v.isLive(id) {
+				live = append(live, int32(i))
+			}
+		}
+	})
+	return live, err
+}
+
 // Fetch returns some columns of the rows with the given IDs, which may be in any order
 // and repeat. Each must be a row of the view. The batch is flat, and owns its memory.
 func (v *View) Fetch(ids []int64, columns []catalog.ColumnID) (*vector.Batch, error) {

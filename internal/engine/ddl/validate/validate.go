@@ -114,8 +114,11 @@ func (c *Context) Check(table *catalog.Relation, check *catalog.Check) error {
 	})
 }
 
-// Key fails if two rows have the same key.
+// Key fails if two rows have the same key, or clash under one that is an exclusion constraint.
 func (c *Context) Key(table *catalog.Relation, key *catalog.Key) error {
+	if key.IsExclusion() {
+		return c.exclusion(table, key)
+	}
 	view, err := c.Storage.Current(table)
 	if err != nil {
 		return err

@@ -121,13 +121,12 @@ func (b *binder) arbiters(
 
 func namedArbiter(t *writeTarget, name string) ([]*catalog.Key, error) {
 	table := t.relation
-	if i := slices.IndexFunc(table.Keys, func(key *catalog.Key) bool {
-		return key.Name == name && len(key.Hidden) == 0
-	}); i >= 0 {
-		return table.Keys[i : i+1], nil
+	for _, key := range table.EnforcingKeys() {
+		if key.Name == name && (len(key.Hidden) == 0 || key.IsExclusion()) {
+			return []*catalog.Key{key}, nil
+		}
 	}
-	if slices.ContainsFunc(table.Checks, func(check *catalog.Check) bool { return check.Name == name }) ||
-		slices.ContainsFunc(table.ForeignKeys, func(key *catalog.ForeignKey) bool { return key.Name == name }) {
+	if table.HasConstraint(name) {
 		return nil, pgerr.New(pgerr.WrongObjectType, "constraint in ON CONFLICT clause has no associated index")
 	}
 	return nil, pgerr.New(pgerr.UndefinedObject, `constraint "%s" for table "%s" does not exist`, name, table.Name)

@@ -38,11 +38,19 @@ func Constraints(of *bind.Binder, table *catalog.Relation, objects *catalog.Cata
 			c.Generated, c.HiddenTexts = append(c.Generated, value.Expr), append(c.HiddenTexts, value.Text)
 		}
 	}
+	if err := b.triggers(c, table); err != nil {
+		return nil, err
+	}
 	if table.Partitioning != nil {
 		c.PartitionKeys, err = b.Binder.PartitionKeys(table, c.Row)
 		return c, err
 	}
 	if c.Checks, err = b.checks(table, c.Row); err != nil {
+		return nil, err
+	}
+	if c.Exclusions, err = lists.MapOrFail(table.Exclusions, func(key *catalog.Key) (*plan.Exclusion, error) {
+		return b.exclusion(key, table)
+	}); err != nil {
 		return nil, err
 	}
 	if c.References, err = lists.MapOrFail(table.ForeignKeys, func(key *catalog.ForeignKey) (*plan.Reference, error) {
@@ -89,6 +97,11 @@ func (b *binder) referrers(
 		if err != nil {
 			return nil, err
 		}
+		for declared := key; declared.Parent != 0 && reference.Declarer.Bound != nil; {
+			reference.Declarer = objects.Parent(reference.Declarer)
+			keys := reference.Declarer.ForeignKeys
+			declared = keys[slices.IndexFunc(keys, func(each *catalog.ForeignKey) bool { return each.ID == declared.Parent })]
+		}
 		references = append(references, reference)
 	}
 	slices.SortFunc(references, func(a, b *plan.Reference) int { return cmp.Compare(a.Key.ID, b.Key.ID) })
@@ -101,7 +114,7 @@ func Reference(of *bind.Binder, key *catalog.ForeignKey, child, parent *catalog.
 }
 
 func (b *binder) reference(key *catalog.ForeignKey, child, parent *catalog.Relation) (*plan.Reference, error) {
-	r := &plan.Reference{Key: key, Child: child, Parent: parent}
+	r := &plan.Reference{Key: key, Child: child, Parent: parent, Declarer: child}
 	for i, id := range key.Columns {
 		referring, referenced := child.ColumnByID(id), parent.ColumnByID(key.Referenced[i])
 		ours, theirs := b.Columns.New(referring.Name, referring.Type), b.Columns.New(referenced.Name, referenced.Type)

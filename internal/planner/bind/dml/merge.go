@@ -62,7 +62,10 @@ func (b *binder) merge(stmt *pg.MergeStmt, outer *bind.Scope) (*bind.Query, erro
 		rows = build.Extended(build.Extended(rows, m.shared), m.values)
 		node := &plan.Write{
 			Command: plan.Merge, Input: rows, RowID: m.target.rowID, TableID: m.target.tableID, Choice: m.choice,
-			Actions: m.actions,
+			Actions: m.actions, ViewRow: m.target.viewRow(),
+		}
+		if err := b.checkMergedViews(m.target.writeTarget, m.actions); err != nil {
+			return nil, err
 		}
 		m.see(whenMatched)
 		m.scope.SetMergeAction(m.actionName())

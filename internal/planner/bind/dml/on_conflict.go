@@ -14,7 +14,7 @@ import (
 
 func (b *binder) onConflict(clause *pg.OnConflictClause, t *writeTarget, outer *bind.Scope) (*plan.OnConflict, error) {
 	bound := &plan.OnConflict{
-		Resolution: plan.SkipRow, Keys: t.table.Keys, Existing: b.ColumnsFor(t.table, t.alias()),
+		Resolution: plan.SkipRow, Keys: t.table.EnforcingKeys(), Existing: b.ColumnsFor(t.table, t.alias()),
 	}
 	existing, err := b.targetRow(t, bound.Existing)
 	if err != nil {
@@ -32,6 +32,9 @@ func (b *binder) onConflict(clause *pg.OnConflictClause, t *writeTarget, outer *
 	}
 	if err == nil && updates {
 		err = b.conflictUpdate(bound, clause, t, existing, s)
+	}
+	if err == nil && updates && slices.ContainsFunc(bound.Keys, (*catalog.Key).IsExclusion) {
+		err = pgerr.New(pgerr.WrongObjectType, "ON CONFLICT DO UPDATE not supported with exclusion constraints")
 	}
 	if err == nil && clause.Infer != nil && len(bound.Keys) == 0 {
 		err = pgerr.New(pgerr.InvalidColumnReference,

@@ -39,7 +39,8 @@ func writePrivileges(node *plan.Write) (needed privilege.Set) {
 type writeTarget struct {
 	name     *pg.RangeVar
 	relation *catalog.Relation
-	// table is where the rows are stored: the relation itself, or the table beneath a view.
+	// table is where the rows are stored: the relation itself, or the table beneath a view. It is a view if that has
+	// an INSTEAD OF trigger for the command.
 	table *catalog.Relation
 	// stored has, for each of the relation's columns, the table's column that it is, if it is one.
 	stored []storedColumn
@@ -62,6 +63,10 @@ func (t *writeTarget) alias() string {
 
 // writeTarget finds the relation that a command names.
 func (b *binder) writeTarget(name *pg.RangeVar, command plan.Command) (*writeTarget, error) {
+	if b.IsTransition(name) {
+		return nil, pgerr.New(pgerr.FeatureNotSupported,
+			`relation "%s" cannot be the target of a modifying statement`, name.Relname)
+	}
 	relation, err := b.Relation(name)
 	if err != nil {
 		return nil, err
@@ -83,7 +88,9 @@ func (b *binder) storageOf(
 	}
 	switch relation.Kind {
 	case catalog.View:
-		return b.storageOfView(relation, command)
+		if !relation.HasInsteadOf(command.Event()) {
+			return b.storageOfView(relation, command)
+		}
 	case catalog.MaterializedView, catalog.SequenceRelation:
 		return nil, nil, pgerr.New(pgerr.WrongObjectType, `cannot change %s "%s"`, relation.Kind, relation.Name)
 	default:
@@ -109,7 +116,7 @@ type targetRow struct {
 func (b *binder) targetRow(t *writeTarget, row []*plan.Column) (*targetRow, error) {
 	named, columns := &targetRow{}, row
 	if t.relation != t.table {
-		shown, err := b.rowThrough(t.relation, row)
+		shown, err := b.rowThrough(t.relation, t.table, row)
 		if err != nil {
 			return nil, err
 		}
@@ -141,27 +148,38 @@ func (b *binder) scanTarget(name *pg.RangeVar, command plan.Command) (*scannedTa
 	if err != nil {
 		return nil, err
 	}
-	scan, err := b.Scan(t.table, t.alias())
+	scanRows := b.scanTable
+	if t.table.Kind == catalog.View {
+		scanRows = b.scanView
+	}
+	scanned, err := scanRows(t)
 	if err != nil {
 		return nil, err
 	}
-	scanned := &scannedTarget{writeTarget: t, row: slices.Clone(scan.Output)}
 	named, err := b.targetRow(t, scanned.row)
 	if err != nil {
 		return nil, err
 	}
-	scanned.rowID, scanned.tableID = b.AddRowIdentity(scan)
-	if t.relation == t.table {
+	if scan, isStored := scanned.node.(*plan.Scan); isStored && t.relation == t.table {
 		named.item.SetTableID(b.HiddenColumn(scan, catalog.TableOID))
 	}
-	if err := b.SelectPartitions(scan, t.relation, name); err != nil {
+	if err := b.SelectPartitions(scanned.node, t.relation, name); err != nil {
 		return nil, err
 	}
-	scanned.node = scan
 	for _, condition := range named.conditions {
 		scanned.node = build.Barrier(condition.view, build.Filtered(scanned.node, condition.Condition))
 	}
 	scanned.node, scanned.item = named.over(scanned.node), named.item
+	return scanned, nil
+}
+
+func (b *binder) scanTable(t *writeTarget) (*scannedTarget, error) {
+	scan, err := b.Scan(t.table, t.alias())
+	if err != nil {
+		return nil, err
+	}
+	scanned := &scannedTarget{writeTarget: t, node: scan, row: slices.Clone(scan.Output)}
+	scanned.rowID, scanned.tableID = b.AddRowIdentity(scan)
 	return scanned, nil
 }
 
@@ -193,7 +211,7 @@ func (b *binder) finishWrite(
 	if !node.Returns {
 		return bind.NoRows(node), nil
 	}
-	if t.relation == t.table {
+	if t.relation.Kind != catalog.View {
 		tableID := b.Columns.New(catalog.TableOID.Name, catalog.TableOID.Type)
 		written.item.SetTableID(tableID)
 		node.Output, node.Stored = append(node.Output, tableID), append(slices.Clip(node.Stored), catalog.TableOID)

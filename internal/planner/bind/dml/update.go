@@ -19,7 +19,7 @@ func (b *binder) update(stmt *pg.UpdateStmt, outer *bind.Scope) (*bind.Query, er
 		if err != nil {
 			return nil, err
 		}
-		node, action := &plan.Write{Command: plan.Update, RowID: t.rowID, TableID: t.tableID},
+		node, action := &plan.Write{Command: plan.Update, RowID: t.rowID, TableID: t.tableID, ViewRow: t.viewRow()},
 			plan.Action{Command: plan.Update, Columns: set.columns}
 		node.Input, action.Values = b.Computed(build.Extended(rows, set.shared), set.values)
 		node.Actions = []plan.Action{action}
@@ -35,7 +35,7 @@ func (b *binder) delete(stmt *pg.DeleteStmt, outer *bind.Scope) (*bind.Query, er
 			return nil, err
 		}
 		node := &plan.Write{
-			Command: plan.Delete, Input: rows, RowID: t.rowID, TableID: t.tableID,
+			Command: plan.Delete, Input: rows, RowID: t.rowID, TableID: t.tableID, ViewRow: t.viewRow(),
 			Actions: []plan.Action{{Command: plan.Delete}},
 		}
 		return b.finishWrite(node, t.writeTarget, stmt.ReturningList, s, t.item)

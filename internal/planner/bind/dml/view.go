@@ -69,15 +69,15 @@ type shownRow struct {
 }
 
 // rowThrough returns what an updatable relation makes of a row of its table.
-func (b *binder) rowThrough(relation *catalog.Relation, row []*plan.Column) (shown shownRow, err error) {
-	if relation.Kind != catalog.View {
+func (b *binder) rowThrough(relation, table *catalog.Relation, row []*plan.Column) (shown shownRow, err error) {
+	if relation == table {
 		return shownRow{values: plan.AsExprs(row)}, nil
 	}
 	level, err := b.ViewLevel(relation)
 	if err != nil {
 		return shown, err
 	}
-	if shown, err = b.rowThrough(level.Base, row); err != nil {
+	if shown, err = b.rowThrough(level.Base, table, row); err != nil {
 		return shown, err
 	}
 	beneath := make([]plan.Assignment, len(level.Row))
