@@ -69,7 +69,7 @@ func (d *Definition) inPlaceOf(scan *plan.Scan) (plan.Node, error) {
 			value = &plan.Const{Value: types.IntValue(int64(d.view.ID)), DataType: types.Oid}
 		default:
 			// A bucket that is computed as it is read is stored nowhere.
-			return nil, pgerr.Unsupported(`using the places of the rows of roll-up "%s"`, d.view.Name)
+			return nil, pgerr.New(pgerr.WrongObjectType, `cannot lock or address rows in roll-up "%s"`, d.view.Name)
 		}
 		project.Assignments = append(project.Assignments, plan.Assignment{Column: scan.Output[i], Value: value})
 	}
