@@ -361,6 +361,7 @@ linters:
             - "**/planner/bind/gapfill/**"
             - "**/planner/bind/fileargs/**"
             - "**/planner/bind/frame/**"
+            - "**/planner/bind/rollup/**"
             - "**/planner/bind/trail/**"
           deny: [{pkg: qserver/internal/planner/bind, desc: it is not in a lower layer of the binder}]
           allow:

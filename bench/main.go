@@ -50,7 +50,7 @@ func main() {
 	flags.IntVar(&o.scale, "scale", 1, "scale factor of the generated data")
 	flags.IntVar(&o.seconds, "seconds", 5, "length of each run of pgbench")
 	flags.IntVar(&o.rows, "rows", 30_000_000, "rows of the memory suite")
-	flags.IntVar(&o.readings, "readings", 10_000_000, "readings of the fleet, history and asof suites")
+	flags.IntVar(&o.readings, "readings", 10_000_000, "readings of the fleet, history, asof and rollup suites")
 	flags.StringVar(&o.memoryLimit, "memory-limit", "256MB", "qserver's limit in the memory and wide suites")
 	flags.StringVar(&o.chart, "chart", "", "SVG file to draw each query's ratio to DuckDB in")
 	flags.StringVar(&o.data, "data", "", "folder of CSV files to use instead of generating them")
@@ -85,6 +85,7 @@ var suites = map[string]func(context.Context, options) error{
 	"tpch": compare, "timeseries": compare, "asof": compare, "fleet": fleet, "history": history,
 	"bytes": bytesOnDisk, "pgbench": shortStatements, "memory": withinMemory, "wide": wideValues,
 	"growth": withManyObjects,
+	"rollup": rollups,
 }
 
 func suiteNames() string { return strings.Join(slices.Sorted(maps.Keys(suites)), ", ") }

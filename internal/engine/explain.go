@@ -136,6 +136,7 @@ func (s *Session) explain(p *portal, o explainOptions) (outcome result, err erro
 		}
 		o.PlanningTime, o.Env, o.Statistics = time.Since(started), snap.Kernels.Env, snap.Storage
 		o.Catalog, o.SchemaName = snap.Storage.Catalog(), snap.Names.SchemaName
+		o.Context = &snap.Kernels
 		o.Value = func(e plan.Expr) (types.Value, error) { return knownValue(snap, e, p.arguments) }
 		if o.analyze {
 			if err := measure(snap, cached, p.arguments, &o.Options); err != nil {

@@ -1,6 +1,9 @@
 package function
 
-import "qserver/internal/types"
+import (
+	"qserver/internal/types"
+	"qserver/internal/types/span"
+)
 
 // Traits are what the binder, the rules, the estimator and the executor may assume about a function. They never
 // go by its name, which a user's function may share. The zero value assumes nothing, so it suits any function.
@@ -17,6 +20,9 @@ type Traits struct {
 	RunsStatements bool
 	// IsMostlyTrue marks a test, such as NOT LIKE, that is the negation of a selective one.
 	IsMostlyTrue bool
+	// Spans is set for the test of whether an integer, date or time is in a set, which is the same throughout a
+	// statement. A scan that knows the set skips the partitions and blocks that lie outside it.
+	Spans func(*Context) (span.Set, error)
 	// Prefix is set for a test of its first argument against the pattern that is its second. It returns what every
 	// text that passes begins with, and whether that is the whole text.
 	Prefix func(pattern string) (prefix string, isWhole bool)
@@ -64,6 +70,9 @@ const (
 	Interpolate
 	// Extremum is GREATEST or LEAST.
 	Extremum
+	// TimeBucket is time_bucket, date_bin or date_trunc, and AtTimeZone is timezone. The time is the second argument.
+	TimeBucket
+	AtTimeZone
 	// Difference is a - b of integers or times, which never falls as a grows, or grows as b does.
 	Difference
 

@@ -197,10 +197,13 @@ func FrozenSpans(ctx context.Context, rows *View, frozen *catalog.Relation) (_ s
 	return span.Of(spans, hasNull), ids, err
 }
 
+// HasTurn reports whether the statement has taken a roll-up's turn.
+func (s *Statement) HasTurn(view *catalog.Relation) bool { return slices.Contains(s.turns, view.ID) }
+
 // TakeTurn keeps others from storing, freezing or removing a roll-up's buckets until the transaction ends. If one has
 // done so since the snapshot, it fails as the update of a row would.
 func (s *Statement) TakeTurn(ctx context.Context, view *catalog.Relation) error {
-	if slices.Contains(s.turns, view.ID) {
+	if s.HasTurn(view) {
 		return nil
 	}
 	log, err := s.logOf(ctx, view)

@@ -29,7 +29,7 @@ type tableScan struct {
 	// terms are those that storage applies, and isExact says that the filter has no others.
 	terms   []storedTerm
 	isExact bool
-	spans   []spanTerm
+	spans   spanTerms
 	// condition is all that is asked of the rows, by which partitions are left out.
 	condition plan.Expr
 
@@ -80,10 +80,15 @@ func Table(scope *pipeline.Scope, n *plan.Scan, terms []plan.Expr, wanted pipeli
 func filteredScan(
 	scope *pipeline.Scope, n *plan.Scan, stored []storedTerm, rest []plan.Expr, wanted pipeline.Demand,
 ) (pipeline.Source, *tableScan) {
+	// Storage cannot keep a set's words and NULL in one pass, so a scan in order leaves those terms in its filter too.
+	spans, others := spanTermsOf(n, rest)
+	if !n.IsOrdered() {
+		rest = others
+	}
 	s := &tableScan{
 		Scope: scope, node: n, columns: pipeline.ColumnsRead(n, wanted.Columns, rest...), terms: stored,
 		isExact: len(rest) == 0, firstRows: wanted.FirstRows, takesJobs: wanted.TakesJobs,
-		memory: scope.Run.Account.Reserve(), spans: spanTerms(n, rest),
+		memory: scope.Run.Account.Reserve(), spans: spans,
 	}
 	for _, column := range s.columns {
 		s.stored = append(s.stored, n.Stored[slices.Index(n.Output, column)])
@@ -95,7 +100,7 @@ func filteredScan(
 	if wanted.Leading != nil && wanted.Leading.Scan == n && !n.IsOrdered() {
 		s.leading = wanted.Leading
 	}
-	if wanted.Tally != nil && wanted.Tally.Scan == n && len(rest)+len(wanted.Filters) == 0 {
+	if wanted.Tally != nil && wanted.Tally.Scan == n && len(rest)+len(spans.tests)+len(wanted.Filters) == 0 {
 		s.tally = wanted.Tally
 	}
 	s.readers = pipeline.NewPerWorker(scope, func() *leafReader { return s.newLeafReader(s.stored) })
@@ -126,7 +131,7 @@ func (s *tableScan) Advance() (morsels int, _ error) {
 	}
 	s.pass = passes[0]
 	leaves := []*catalog.Relation{s.node.Table}
-	pruner := prune.Pruner{Catalog: s.Run.Storage.Catalog(), Scan: s.node, Value: s.Eval.Value}
+	pruner := prune.Pruner{Catalog: s.Run.Storage.Catalog(), Scan: s.node, Value: s.Eval.Value, Context: s.Run.Context}
 	if s.node.Table.Partitioning != nil {
 		leaves = pruner.Leaves(s.condition)
 		s.Run.Storage.NoteRead(s.node.Table)

@@ -37,7 +37,10 @@ var traitTable = []struct {
 	{"+ -", gives(types.CategoryDateTime), total(func(args []function.Argument) bool { return last(args) != nil })},
 	{"-", measuresDistance, function.Traits{Intrinsic: function.Difference}},
 	{"||", gives(types.CategoryString), total(nil)},
-	{"date_trunc date_bin time_bucket", nil, total(onlyTimeVaries)},
+	{"date_trunc date_bin time_bucket", nil, function.Traits{
+		Safety: function.Total, SafeWith: onlyTimeVaries, Intrinsic: function.TimeBucket,
+	}},
+	{"timezone", nil, function.Traits{Intrinsic: function.AtTimeZone}},
 
 	{"bool_and bool_or every", nil, function.Traits{IsDecomposable: true}},
 	{"min", nil, function.Traits{IsDecomposable: true, Intrinsic: function.Min}},

@@ -44,6 +44,10 @@ func (e *Estimator) Selectivity(condition plan.Expr) float64 {
 		if c.Function.IsMostlyTrue {
 			return 1 - unknownEquality
 		}
+		if c.Function.Spans != nil {
+			// Few of a roll-up's buckets have changed since they were stored.
+			return 0.001
+		}
 		return unknownEquality
 	case *plan.AnyElement:
 		return unknownEquality

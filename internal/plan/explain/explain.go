@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"qserver/internal/catalog"
+	"qserver/internal/function"
 	"qserver/internal/plan"
 	"qserver/internal/plan/estimate"
 	"qserver/internal/types"
@@ -21,9 +22,10 @@ type Options struct {
 	Env *types.Env
 	// Statistics feed the estimates, and may be nil.
 	Statistics catalog.Statistics
-	// Catalog and Value are for finding the partitions that a scan reads; see prune.Pruner.
+	// Catalog, Value and Context are for finding the partitions that a scan reads; see prune.Pruner.
 	Catalog *catalog.Catalog
 	Value   func(plan.Expr) (types.Value, error)
+	Context *function.Context
 	// SchemaName, if set, names the schema of a table for VERBOSE.
 	SchemaName func(*catalog.Relation) string
 

@@ -44,7 +44,7 @@ func (d *describer) nameExpressions(n *plan.Scan) {
 // partitions lists the partitions that a scan reads.
 // What ANALYZE measures is the whole scan, so with several partitions it stands on the Append alone.
 func (d *describer) partitions(n *plan.Scan, alias string, condition plan.Expr) *step {
-	pruner := prune.Pruner{Catalog: d.Catalog, Scan: n, Value: d.Value}
+	pruner := prune.Pruner{Catalog: d.Catalog, Scan: n, Value: d.Value, Context: d.Context}
 	leaves := pruner.Leaves(condition)
 	switch len(leaves) {
 	case 0:

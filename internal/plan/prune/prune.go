@@ -8,7 +8,6 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/partition"
 	"qserver/internal/function"
-	"qserver/internal/function/within"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 )
@@ -19,6 +18,8 @@ type Pruner struct {
 	Scan    *plan.Scan
 	// Value computes an expression that reads none of the scan's columns. One that fails prunes nothing.
 	Value func(plan.Expr) (types.Value, error)
+	// Context, unless nil, gives the sets of the functions that have Spans.
+	Context *function.Context
 }
 
 // Leaves returns the stored tables that can have a row for which a condition is true.
@@ -129,7 +130,7 @@ func (a keyAnalysis) giving(truth bool, e plan.Expr) partition.Set {
 	case *plan.IsNull:
 		return a.compared(truth, types.NotDistinct, e.Arg, plan.NullConst(e.Arg.Type()))
 	case *plan.Column, *plan.Call:
-		if call, ok := e.(*plan.Call); ok && truth && call.Function == within.Spans {
+		if call, ok := e.(*plan.Call); ok && truth && call.Function.Spans != nil {
 			return a.within(call)
 		}
 		return a.compared(truth, types.Equal, e, plan.BoolConst(true))

@@ -4,20 +4,19 @@ import (
 	"qserver/internal/catalog/partition"
 	"qserver/internal/plan"
 	"qserver/internal/types"
-	"qserver/internal/types/span"
 )
 
-// within returns the values of the key for which a call of within.Spans is true.
+// within returns the values of the key for which a call of a function with Spans is true.
 func (a keyAnalysis) within(call *plan.Call) partition.Set {
 	t := a.key.Type()
-	if !a.isKey(call.Args[0]) {
+	if a.Context == nil || !a.isKey(call.Args[0]) {
 		return partition.Anything(t)
 	}
-	packed, ok := a.fixed(call.Args[1])
-	if !ok {
+	set, err := call.Function.Spans(a.Context)
+	if err != nil {
 		return partition.Anything(t)
 	}
-	set, parts := span.Unpack(packed.Bytes), []partition.Set{partition.Nothing(t)}
+	parts := []partition.Set{partition.Nothing(t)}
 	for _, each := range set.Spans {
 		parts = append(parts, partition.Intersection(
 			partition.Where(t, types.GreaterOrEqual, types.IntValue(each.Low)),

@@ -6,15 +6,21 @@ import (
 	"qserver/internal/types/span"
 )
 
-// Within returns the predicates that keep the values of a RepInt column which are among a set's words.
-func Within(column catalog.ColumnID, set span.Set) []Predicate {
-	low, high := set.Bounds()
-	predicates := []Predicate{
-		{Column: column, Op: types.GreaterOrEqual, Value: types.IntValue(low)},
-		{Column: column, Op: types.LessOrEqual, Value: types.IntValue(high)},
+// Within returns the predicates of the scans that between them read the rows with a RepInt column in a set:
+// one for its words, and one for NULL.
+func Within(column catalog.ColumnID, set span.Set) (scans [][]Predicate) {
+	if low, high := set.Bounds(); low <= high {
+		words := []Predicate{
+			{Column: column, Op: types.GreaterOrEqual, Value: types.IntValue(low)},
+			{Column: column, Op: types.LessOrEqual, Value: types.IntValue(high)},
+		}
+		if len(set.Spans) > 1 {
+			words = append(words, Predicate{Column: column, Kind: MatchWords, Words: set})
+		}
+		scans = append(scans, words)
 	}
-	if len(set.Spans) > 1 {
-		predicates = append(predicates, Predicate{Column: column, Kind: MatchWords, Words: set})
+	if set.Null {
+		scans = append(scans, []Predicate{{Column: column, Kind: IsNull}})
 	}
-	return predicates
+	return scans
 }

@@ -171,7 +171,7 @@ func (c *Condition) Keep(column *Column, rows Selection, room []int32) Selection
 		rows = c.keepEncoded(column, c.keys.intersect(all), testsKeys, rows, room)
 	}
 	for _, t := range c.rest {
-		if rows.Len() > 0 {
+		if rows.Len() > 0 && (t.spans == nil || !t.spans.Covers(b.low, b.high)) {
 			rows = t.keep(c.decoder.Read(column, rows), rows, room)
 		}
 	}

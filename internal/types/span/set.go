@@ -3,7 +3,6 @@ package span
 
 import (
 	"cmp"
-	"encoding/binary"
 	"math"
 	"slices"
 	"sort"
@@ -87,6 +86,12 @@ func (s Set) Overlaps(low, high int64) bool {
 	return low <= high && i < len(s.Spans) && s.Spans[i].Low <= high
 }
 
+// Covers reports whether the set has every word from low to high.
+func (s Set) Covers(low, high int64) bool {
+	around, isWithin := s.Around(low)
+	return isWithin && high <= around.High
+}
+
 // Bounds returns the least word and the greatest. If there is none, low is the greater.
 func (s Set) Bounds() (low, high int64) {
 	if len(s.Spans) == 0 {
@@ -127,29 +132,4 @@ func (s Set) Keep(kept []int32, words []int64, rows []int32) []int32 {
 		}
 	}
 	return kept
-}
-
-const packedSpanBytes = 16
-
-// Pack returns the set as a string, by which it can be an argument in a plan. It is never stored.
-func (s Set) Pack() string {
-	packed := make([]byte, 0, len(s.Spans)*packedSpanBytes+1)
-	for _, each := range s.Spans {
-		packed = binary.LittleEndian.AppendUint64(packed, uint64(each.Low))
-		packed = binary.LittleEndian.AppendUint64(packed, uint64(each.High))
-	}
-	if s.Null {
-		packed = append(packed, 0)
-	}
-	return string(packed)
-}
-
-// Unpack reads what Pack returned.
-func Unpack(packed string) (s Set) {
-	word := func(at int) int64 { return int64(binary.LittleEndian.Uint64([]byte(packed[at : at+8]))) }
-	for ; len(packed) >= packedSpanBytes; packed = packed[packedSpanBytes:] {
-		s.Spans = append(s.Spans, Span{word(0), word(8)})
-	}
-	s.Null = packed != ""
-	return s
 }

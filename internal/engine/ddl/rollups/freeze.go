@@ -331,11 +331,8 @@ func firstBucket(c *edit.Context, view *catalog.Relation, d *rollup.Definition, 
 	}
 	first, _ := division.Computed.Intersection(among).Bounds()
 	search := func(table *catalog.Relation, column catalog.ColumnID, more ...filter.Predicate) error {
-		options := storage.ScanOptions{
-			Columns: []catalog.ColumnID{column}, Predicates: append(filter.Within(column, among), more...),
-		}
-		return c.Storage.Table(table).Scan(options).Each(c.Ctx, func(rows *vector.Batch) error {
-			first = min(first, slices.Min(rows.Columns[0].Flatten().Words[:rows.Rows]))
+		return eachWithin(c, table, column, among, more, func(buckets, _ []int64) error {
+			first = min(first, slices.Min(buckets))
 			return nil
 		})
 	}

@@ -28,7 +28,12 @@ func Refresh(c *edit.Context, view *catalog.Relation) error {
 // RefreshPiece stores the earliest of the buckets that have changed, and reports whether it has left others.
 // A job commits each piece, so that it holds its snapshot briefly and a stop loses little.
 func RefreshPiece(c *edit.Context, view *catalog.Relation) (more bool, err error) {
-	return refresh(c, view, pieceRows)
+	more, err = refresh(c, view, pieceRows)
+	if pgerr.Is(err, pgerr.LockNotAvailable) && !c.Storage.HasTurn(view) {
+		// A client is refreshing or altering it, for longer than a job waits. Nothing is lost by coming back later.
+		return false, nil
+	}
+	return more, err
 }
 
 func refresh(c *edit.Context, view *catalog.Relation, mostRows int64) (more bool, err error) {
@@ -122,19 +127,23 @@ func deleteStored(c *edit.Context, view *catalog.Relation, buckets span.Set) err
 func deleteWithin(
 	c *edit.Context, table *catalog.Relation, column catalog.ColumnID, set span.Set, more ...filter.Predicate,
 ) error {
-	var passes [][]filter.Predicate
-	if len(set.Spans) > 0 {
-		passes = append(passes, filter.Within(column, set))
-	}
-	if set.Null {
-		passes = append(passes, []filter.Predicate{{Column: column, Kind: filter.IsNull}})
-	}
-	for _, predicates := range passes {
+	return eachWithin(c, table, column, set, more, func(_, ids []int64) error {
+		return c.Storage.Delete(c.Ctx, table, ids)
+	})
+}
+
+// eachWithin visits that column, and the IDs, of the rows that deleteWithin would delete.
+func eachWithin(
+	c *edit.Context, table *catalog.Relation, column catalog.ColumnID, set span.Set, more []filter.Predicate,
+	visit func(words, ids []int64) error,
+) error {
+	for _, predicates := range filter.Within(column, set) {
 		options := storage.ScanOptions{
-			Columns: []catalog.ColumnID{catalog.RowIDColumn}, Predicates: append(predicates, more...),
+			Columns: []catalog.ColumnID{column, catalog.RowIDColumn}, Predicates: append(predicates, more...),
 		}
 		if err := c.Storage.Table(table).Scan(options).Each(c.Ctx, func(rows *vector.Batch) error {
-			return c.Storage.Delete(c.Ctx, table, rows.Columns[0].Flatten().Words[:rows.Rows])
+			columns := rows.Flatten().Columns
+			return visit(columns[0].Words[:rows.Rows], columns[1].Words[:rows.Rows])
 		}); err != nil {
 			return err
 		}

@@ -3,10 +3,10 @@ package rollup
 import (
 	"qserver/internal/catalog"
 	"qserver/internal/function"
-	"qserver/internal/function/within"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 	"qserver/internal/types/span"
+	"qserver/internal/vector"
 )
 
 // Changes is what storage knows of a roll-up in one snapshot: see storage.RollupChanges.
@@ -77,31 +77,59 @@ func (l Ladder) Divide(changes Changes) (*Division, error) {
 	return d, err
 }
 
-// asRead returns the expression that gives one set of the roll-up's Division in the statement that runs it.
-func (d *Definition) asRead(name string, part func(*Division) span.Set) plan.Expr {
+// spans gives a set that is the same throughout a statement.
+type spans = func(*function.Context) (span.Set, error)
+
+// asRead gives one set of the roll-up's Division in the statement that is running.
+func (d *Definition) asRead(part func(*Division) span.Set) spans {
 	view, scales := d.view, d.scales()
-	f := &function.Function{Name: name, Volatility: function.Stable, Traits: function.Traits{Safety: function.Leakproof}}
-	f.NewKernel = function.PerRow(func(call *function.Call, _ []types.Value) (types.Value, error) {
-		division, err := call.Session.(Tracker).Divide(view, func(changes Changes) (*Division, error) {
+	return func(context *function.Context) (span.Set, error) {
+		division, err := context.Session.(Tracker).Divide(view, func(changes Changes) (*Division, error) {
 			if changes.Times.IsEmpty() && changes.Buckets.IsEmpty() {
 				return &Division{Stored: changes.Frozen.Complement()}, nil
 			}
-			return ladderOf(scales, call.Context).Divide(changes)
+			return ladderOf(scales, context).Divide(changes)
 		})
 		if err != nil {
-			return types.Value{}, err
+			return span.Set{}, err
 		}
-		return types.TextValue(part(division).Pack()), nil
-	})
-	return &plan.Call{Function: f, DataType: types.Bytea}
+		return part(division), nil
+	}
 }
 
-// constant returns the expression that gives a set.
-func constant(set span.Set) plan.Expr {
-	return &plan.Const{Value: types.TextValue(set.Pack()), DataType: types.Bytea}
+func constant(set span.Set) spans {
+	return func(*function.Context) (span.Set, error) { return set, nil }
 }
 
-// isWithin returns the test of whether an integer, date or time is in the set that an expression gives.
-func isWithin(value, set plan.Expr) plan.Expr {
-	return &plan.Call{Function: within.Spans, Args: []plan.Expr{value, set}, DataType: types.Bool}
+// isWithin returns the test of whether an integer, date or time is in a set. EXPLAIN shows it under a name.
+func isWithin(name string, value plan.Expr, set spans) *plan.Call {
+	test := &function.Function{
+		Name: name, Volatility: function.Stable, SeesNulls: true,
+		Traits: function.Traits{Safety: function.Leakproof, Spans: set},
+		NewKernel: func(call *function.Call) function.Kernel {
+			return func(args []*vector.Vector, out *vector.Vector) error {
+				given, err := set(call.Context)
+				if err == nil {
+					markWithin(given, args[0], out)
+				}
+				return err
+			}
+		},
+	}
+	return &plan.Call{Function: test, Args: []plan.Expr{value}, DataType: types.Bool}
+}
+
+func markWithin(set span.Set, values, out *vector.Vector) {
+	around, isIn := set.Around(0)
+	for row, word := range values.Words[:out.Len()] {
+		if !around.Has(word) {
+			around, isIn = set.Around(word)
+		}
+		out.Words[row] = int64(vector.Bit(isIn))
+	}
+	for row, isNull := range values.Nulls {
+		if isNull {
+			out.Words[row] = int64(vector.Bit(set.Null))
+		}
+	}
 }

@@ -201,7 +201,7 @@ func (d *Definition) follow(b *bucketing) (catalog.ColumnID, error) {
 		case call.Function.Kind == function.Conversion && isInstant(call.Args[0].Type()) == isInstant(call.Type()):
 			e = call.Args[0]
 		case isBucket(call),
-			isBuiltin(call, "timezone") && call.Type().Is(types.Timestamp) && len(call.Args) == 2:
+			call.Function.Intrinsic == function.AtTimeZone && call.Type().Is(types.Timestamp) && len(call.Args) == 2:
 			if err := d.readConstants(call, b); err != nil {
 				return 0, err
 			}

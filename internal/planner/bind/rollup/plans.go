@@ -105,27 +105,28 @@ func (d *Definition) union(written *plan.Scan, withFrozen bool) (*plan.Append, e
 		scan.Expressions = written.Expressions
 	}
 	bucket := scan.Output[slices.Index(scan.Stored, d.view.Rollup.Bucket)]
-	stored := d.asRead("stored_buckets", func(d *Division) span.Set { return d.Stored })
+	isStored := isWithin("is_stored", bucket, d.asRead(func(d *Division) span.Set { return d.Stored }))
+	isStored.Function.IsMostlyTrue = true
 	computed, err := d.computed(
-		d.asRead("changed_buckets", func(d *Division) span.Set { return d.Computed }),
-		d.asRead("changed_times", func(d *Division) span.Set { return d.Times }))
+		d.asRead(func(d *Division) span.Set { return d.Computed }),
+		d.asRead(func(d *Division) span.Set { return d.Times }))
 	union.Arms = append(union.Arms,
-		plan.Arm{Input: build.Filtered(scan, isWithin(bucket, stored)), From: append(scan.Output[:count:count], bucket)},
+		plan.Arm{Input: build.Filtered(scan, isStored), From: append(scan.Output[:count:count], bucket)},
 		computed)
 	return union, err
 }
 
 // computed returns the rows of the query for some buckets, which have some times of the source.
-func (d *Definition) computed(buckets, times plan.Expr) (_ plan.Arm, err error) {
+func (d *Definition) computed(buckets, times spans) (_ plan.Arm, err error) {
 	var source plan.Node = d.scan
 	if d.beneath != nil {
 		if source, err = d.beneath.inPlaceOf(d.scan); err != nil {
 			return plan.Arm{}, err
 		}
 	}
-	condition := isWithin(d.time, times)
+	var condition plan.Expr = isWithin("has_changed", d.time, times)
 	if len(d.zones) > 0 {
-		condition = plan.AllOf(condition, isWithin(plan.CloneExpr(d.bucket, &d.statement.Source), buckets))
+		condition = plan.AllOf(condition, isWithin("has_changed", plan.CloneExpr(d.bucket, &d.statement.Source), buckets))
 	}
 	var over func(plan.Node) plan.Node
 	over = func(n plan.Node) plan.Node {
@@ -172,6 +173,6 @@ func (d *Definition) Read(buckets span.Set) (*plan.Statement, error) {
 	}
 	bucket := union.Output[len(union.Output)-1]
 	rows, through := d.builder().Computed(
-		build.Filtered(union, isWithin(bucket, constant(buckets))), []plan.Expr{plan.NullConst(bucket.Type())})
+		build.Filtered(union, isWithin("is_due", bucket, constant(buckets))), []plan.Expr{plan.NullConst(bucket.Type())})
 	return d.finish(rows, bucket, slices.Concat(union.Output, through)), nil
 }

@@ -80,12 +80,7 @@ func obstacle(n plan.Node) string {
 	return "it does not read one stored table"
 }
 
-// isBuiltin may go by the name, since a user's function that is still a call is one that runs statements.
-func isBuiltin(call *plan.Call, names ...string) bool {
-	return slices.Contains(names, call.Function.Name) && !call.Function.RunsStatements
-}
-
-func isBucket(call *plan.Call) bool { return isBuiltin(call, "time_bucket", "date_bin", "date_trunc") }
+func isBucket(call *plan.Call) bool { return call.Function.Intrinsic == function.TimeBucket }
 
 // followsSessionZone reports whether a call is the date_trunc that works in the session's TimeZone.
 func followsSessionZone(call *plan.Call) bool {
@@ -131,19 +126,19 @@ func checkImmutable(e plan.Expr, isImmutable func(plan.Expr) bool) error {
 const mutableHint = "A stored bucket cannot follow the clock or a setting. " +
 	"Name the zone, as in ts AT TIME ZONE 'UTC', or put the expression in a view over the roll-up."
 
-// checkAggregate lets json_agg and its like pass, which are stable only for the sake of the zone of a timestamptz.
+// checkAggregate lets json_agg and its like pass, which are stable only because settings say how some types print.
 func checkAggregate(call plan.AggregateCall) error {
 	if volatility := call.Function.Volatility; volatility == function.Volatile || volatility == function.Stable &&
-		slices.ContainsFunc(call.Args, func(arg plan.Expr) bool { return hasZonedPart(arg.Type()) }) {
+		slices.ContainsFunc(call.Args, func(arg plan.Expr) bool { return printsBySettings(arg.Type()) }) {
 		return refuse("%s is not immutable for these arguments", call.Function.Name).WithHint(mutableHint)
 	}
 	return nil
 }
 
-func hasZonedPart(t *types.Type) bool {
+func printsBySettings(t *types.Type) bool {
 	t = cmp.Or(t.Elem, t)
-	return t.Is(types.TimestampTZ) ||
-		slices.ContainsFunc(t.Fields, func(field types.Field) bool { return hasZonedPart(field.Type) })
+	return t.Is(types.TimestampTZ) || t.Is(types.Interval) ||
+		slices.ContainsFunc(t.Fields, func(field types.Field) bool { return printsBySettings(field.Type) })
 }
 
 // inOwnZone has each date_trunc that would follow the session's TimeZone work in the roll-up's.
