@@ -32,13 +32,14 @@ type Scale struct {
 	bucketing
 	compute *eval.Projection
 	in      *vector.Batch
-	// finite are the words that the time's type has, infinities aside.
-	finite span.Span
+	// words are those of the time's type. Between them and the finite ones is no value.
+	words, finite span.Span
 }
 
 func (b bucketing) scale(context *function.Context) *Scale {
 	return &Scale{
-		bucketing: b, finite: finiteWords(b.time.Type()), in: vector.NewBatch([]*types.Type{b.time.Type()}),
+		bucketing: b, words: Words(b.time.Type()), finite: finiteWords(b.time.Type()),
+		in:      vector.NewBatch([]*types.Type{b.time.Type()}),
 		compute: (&eval.Context{Function: context}).NewProjection([]plan.Expr{b.bucket}, []*plan.Column{b.time}),
 	}
 }
@@ -54,7 +55,6 @@ func Words(t *types.Type) span.Span {
 	return span.Span{Low: math.MinInt64, High: math.MaxInt64}
 }
 
-// finiteWords leaves out the ends of an int8 too, which are then as safe as infinities from overflow.
 func finiteWords(t *types.Type) span.Span {
 	switch {
 	case t.Is(types.Date):
@@ -62,14 +62,21 @@ func finiteWords(t *types.Type) span.Span {
 	case !t.IsInteger():
 		return span.Span{Low: datetime.FirstTimestamp, High: datetime.LastTimestamp}
 	}
-	all := Words(t)
-	return span.Span{Low: max(all.Low, math.MinInt64+1), High: min(all.High, math.MaxInt64-1)}
+	return Words(t)
 }
 
-// evaluate returns the buckets of at most a batch of times. They are good until the next call.
+// evaluate returns the buckets of at most a batch of times, which are good until the next call.
+// A word beyond the finite ones stands for that end of the type.
 func (s *Scale) evaluate(times []int64) (*vector.Vector, error) {
 	s.in.Reset(len(times))
-	copy(s.in.Columns[0].Words, times)
+	for row, time := range times {
+		if time < s.finite.Low {
+			time = s.words.Low
+		} else if time > s.finite.High {
+			time = s.words.High
+		}
+		s.in.Columns[0].Words[row] = time
+	}
 	out, err := s.compute.Eval(s.in)
 	if err != nil {
 		return nil, err
@@ -130,9 +137,9 @@ func (s *Scale) changesNear(time int64) (changes []int64) {
 func (s *Scale) Buckets(times span.Set) (span.Set, error) {
 	// A span's least bucket and its greatest are at its ends, or on either side of a change of offset.
 	var probes []int64
-	ends, words := make([]int, len(times.Spans)), Words(s.time.Type())
+	ends := make([]int, len(times.Spans))
 	for i, each := range times.Spans {
-		probes = append(probes, min(max(each.Low, words.Low), words.High), max(min(each.High, words.High), words.Low))
+		probes = append(probes, each.Low, each.High)
 		for _, change := range append(s.changesNear(each.Low), s.changesNear(each.High)...) {
 			if each.Low < change && change <= each.High {
 				probes = append(probes, change-1, change)
@@ -151,16 +158,13 @@ func (s *Scale) Buckets(times span.Set) (span.Set, error) {
 	return span.Of(spans, times.Null), nil
 }
 
-// firstReaching returns for each bucket the first finite time that is in it or a later one, or else the word after the
-// last finite time. It halves all the searches at once.
+// firstReaching returns for each bucket the first time that is in it or a later one, or else the type's last.
+// It halves all the searches at once.
 func (s *Scale) firstReaching(buckets []int64) ([]int64, error) {
 	lows, highs := make([]int64, len(buckets)), make([]int64, len(buckets))
 	for i, bucket := range buckets {
-		// The extremes need no search, which would only meet the errors at the ends of the type.
-		if lows[i], highs[i] = s.finite.Low, s.finite.High+1; bucket == math.MinInt64 {
+		if lows[i], highs[i] = s.words.Low, s.words.High; bucket == math.MinInt64 {
 			highs[i] = lows[i]
-		} else if bucket == math.MaxInt64 && !s.time.Type().IsInteger() {
-			lows[i] = highs[i]
 		}
 	}
 	var open []int
@@ -188,34 +192,44 @@ func (s *Scale) firstReaching(buckets []int64) ([]int64, error) {
 
 // timesOf returns for each span of buckets one that has all their times. It is empty if there is no such bucket.
 func (s *Scale) timesOf(buckets []span.Span) ([]span.Span, error) {
-	limits := make([]int64, 0, 2*len(buckets))
-	for _, each := range buckets {
-		limits = append(limits, each.Low, min(each.High, math.MaxInt64-1)+1)
+	extremes, err := s.bucketsOf([]int64{s.words.Low, s.words.High})
+	if err != nil {
+		return nil, err
+	}
+	least, greatest := extremes[0], extremes[1]
+	// An end that is open needs no search.
+	limits := slices.Repeat([]int64{math.MinInt64}, 2*len(buckets))
+	for i, each := range buckets {
+		if limits[2*i] = each.Low; each.High < greatest {
+			limits[2*i+1] = each.High + 1
+		}
 	}
 	firsts, err := s.firstReaching(limits)
 	if err != nil {
 		return nil, err
 	}
-	words, times := Words(s.bucket.Type()), make([]span.Span, len(buckets))
+	times := make([]span.Span, len(buckets))
 	for i, each := range buckets {
-		low, high := firsts[2*i], firsts[2*i+1]-1
-		if len(s.changesNear(low)) > 0 {
-			low -= longestSetback
+		low, high := firsts[2*i], int64(math.MaxInt64)
+		if each.High < greatest {
+			high = firsts[2*i+1] - 1
 		}
-		if len(s.changesNear(high)) > 0 {
-			high += longestSetback
-		}
-		// An infinity is its own bucket. The ends of an int8 have those of their neighbours, or their own.
-		isInteger := s.time.Type().IsInteger()
-		if each.Low <= words.Low || isInteger && low == s.finite.Low {
-			low = math.MinInt64
-		}
-		if each.High >= words.High || isInteger && high == s.finite.High {
-			high = math.MaxInt64
+		if each.Low > greatest || each.High < least {
+			low, high = 1, 0
+		} else {
+			low, high = low-s.slackAt(low), high+s.slackAt(high)
 		}
 		times[i] = span.Span{Low: low, High: high}
 	}
 	return times, nil
+}
+
+// slackAt returns how far from a time a search may have missed another of the same bucket.
+func (s *Scale) slackAt(time int64) int64 {
+	if len(s.changesNear(time)) > 0 {
+		return longestSetback
+	}
+	return 0
 }
 
 // Times returns the times that are in some buckets. Where a zone's offset changes it has a few more.
@@ -240,7 +254,7 @@ func (s *Scale) Bridged(buckets span.Set) (span.Set, error) {
 // Ended returns the buckets that end at or before a word of the bucket's own type.
 func (s *Scale) Ended(by int64) (span.Set, error) {
 	next, err := s.firstReaching([]int64{min(by, math.MaxInt64-1) + 1})
-	if err != nil || next[0] == s.finite.Low {
+	if err != nil || next[0] <= s.finite.Low {
 		return span.Set{}, err
 	}
 	open, err := s.bucketsOf([]int64{next[0] - 1})
