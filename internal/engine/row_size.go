@@ -18,7 +18,7 @@ func (s *Session) checkPrintable(batch *vector.Batch) error {
 		bytes = int64(batch.Width())
 	}
 	for _, column := range batch.Columns {
-		if !column.Type.IsArray() && !column.Type.IsRecord() {
+		if !column.Type.MayHaveLongText() {
 			continue
 		}
 		env, longest := s.Env(), int64(0)

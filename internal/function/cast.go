@@ -116,7 +116,7 @@ func readsSettings(t *types.Type) bool {
 
 func viaTextKernel(call *Call) Kernel {
 	convert, from := printAndRead(call), call.Args[0]
-	if !from.IsArray() && !from.IsRecord() && from.Ranges == nil {
+	if !from.MayHaveLongText() {
 		return convert
 	}
 	return func(args []*vector.Vector, out *vector.Vector) error {

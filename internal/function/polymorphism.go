@@ -174,7 +174,8 @@ func CheckDetermined(result *types.Type, inputs []*types.Type) error {
 	case isRanged:
 		needed = "anyrange or anymultirange"
 	case isCompatibleFamily(result):
-		needed = "anycompatible, anycompatiblearray, anycompatiblenonarray, anycompatiblerange, or anycompatiblemultirange"
+		needed = "anycompatible, anycompatiblearray, anycompatiblenonarray, " +
+			"anycompatiblerange, or anycompatiblemultirange"
 	}
 	return pgerr.New(pgerr.InvalidFunctionDefinition, "cannot determine result data type").
 		WithDetail("A result of type %s requires at least one input of type %s.", result, needed)

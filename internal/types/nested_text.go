@@ -8,9 +8,17 @@ import (
 // A record, an array or a range quotes the text of each of its parts, which doubles the quotes and backslashes in it.
 // So the text of a value that is nested 30 deep has a gigabyte, however small the value is.
 
+// MayHaveLongText reports whether the text of a value can be many times its size.
+func (t *Type) MayHaveLongText() bool {
+	return t.IsArray() || t.IsRecord() || t.Ranges != nil || t.Category == CategoryBitString
+}
+
 // NestedTextBytes returns about how long the text of a value is, without building it, if nested quoting may take
-// that past a size. Otherwise it returns 0.
+// that past a size. Otherwise it returns 0. A bit string counts too, since its text is eight times its size.
 func (t *Type) NestedTextBytes(v Value, env *Env, past int) int64 {
+	if t.Category == CategoryBitString && 8*len(v.Bytes) > past {
+		return 8 * int64(len(v.Bytes))
+	}
 	if t.Elem == nil && t.Fields == nil && t.Ranges == nil {
 		return 0
 	}

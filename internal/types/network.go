@@ -94,8 +94,8 @@ func (c inetCodec) parseBinary(t *Type, data []byte, _ *Env) (Value, error) {
 
 func (c inetCodec) appendBinary(_ *Type, dst []byte, v Value, _ *Env) []byte {
 	p := network.Load(v.Bytes)
-	dst = append(dst, network.Family(p.Addr()), byte(p.Bits()), byte(BoolValue(c.isNetwork).Word), byte(p.Addr().BitLen()/8))
-	return network.AppendBytes(dst, p.Addr())
+	dst = append(dst, network.Family(p.Addr()), byte(p.Bits()), byte(BoolValue(c.isNetwork).Word))
+	return network.AppendBytes(append(dst, byte(p.Addr().BitLen()/8)), p.Addr())
 }
 
 type macAddrCodec struct{ byteaCodec }

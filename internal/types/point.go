@@ -55,5 +55,6 @@ func (pointCodec) appendText(_ *Type, dst []byte, v Value, env *Env) []byte {
 }
 
 func (pointCodec) parseBinary(_ *Type, data []byte, _ *Env) (Value, error) {
-	return TextValue(string(data)), requireSize(data, pointBytes)
+	// Storing it afresh makes every NaN the same.
+	return PointValue(TextValue(AsText(data)).Point()), requireSize(data, pointBytes)
 }

@@ -56,7 +56,8 @@ func RangesOver(subtype *Type, single, multi Naming) *RangeFamily {
 func builtinRanges(subtype *Type, prefix string, single, singleArray, multi, multiArray OID) *RangeFamily {
 	f := RangesOver(subtype,
 		Naming{single, singleArray, prefix + "range"}, Naming{multi, multiArray, prefix + "multirange"})
-	f.Range, f.Multirange, f.isDiscrete = builtin(*f.Range), builtin(*f.Multirange), subtype.IsInteger() || subtype.Is(Date)
+	f.Range, f.Multirange = builtin(*f.Range), builtin(*f.Multirange)
+	f.isDiscrete = subtype.IsInteger() || subtype.Is(Date)
 	return f
 }
 
@@ -220,8 +221,32 @@ func (f *RangeFamily) Hull(a, b *Range) Range {
 }
 
 // AppendCoalesced appends the multirange of some stored ranges, which may lie in any order and overlap.
+// It is Coalesce for a list of any length: it sorts the ranges' offsets, since a Range takes ten times their room.
 func (f *RangeFamily) AppendCoalesced(dst []byte, stored string) []byte {
-	return AppendRanges(dst, f.Coalesce(DecodeRanges(nil, stored)))
+	var offsets []uint32
+	var last, next Range
+	for rest := stored; rest != ""; rest = next.Cut(rest) {
+		offsets = append(offsets, uint32(len(stored)-len(rest)))
+	}
+	slices.SortFunc(offsets, func(a, b uint32) int {
+		last.Cut(stored[a:])
+		next.Cut(stored[b:])
+		return cmp.Or(f.compareRanges(&last, &next), cmp.Compare(a, b))
+	})
+	for i, offset := range offsets {
+		switch next.Cut(stored[offset:]); {
+		case i == 0:
+			last = next
+		case f.Compare(&last.Upper, &next.Lower) < 0:
+			dst, last = last.AppendTo(dst), next
+		default:
+			last = f.Hull(&last, &next)
+		}
+	}
+	if len(offsets) > 0 {
+		dst = last.AppendTo(dst)
+	}
+	return dst
 }
 
 // rangeOrder orders lists of ranges by each one's lower and upper bound in turn, and a shorter list first.

@@ -103,7 +103,7 @@ func (recordCodec) parseText(t *Type, text string, env *Env) (Value, error) {
 	return TextValue(string(stored)), nil
 }
 
-// cutQuotedPart unquotes a record's field or a range's bound, which one of some characters ends. No text at all is NULL.
+// cutQuotedPart unquotes a record's field or a range's bound, up to one of the ends. No text at all is NULL.
 func cutQuotedPart(text, ends string) (part Value, rest string) {
 	var unquoted []byte
 	inQuotes := false

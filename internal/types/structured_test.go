@@ -64,5 +64,5 @@ func FuzzBitStrings(f *testing.F) {
 }
 
 func FuzzMoneyAndPoint(f *testing.F) {
-	fuzzCodecs(f, []*Type{Money, Point}, "($1,234.565)", "-92233720368547758.08", "1-", "( 1e20 , -0 )", "nan,-inf")
+	fuzzCodecs(f, []*Type{Money, Point}, "($1,234.565)", "-92233720368547758.08", "1-", "( 1e20 , -0 )", "nan,-inf", "00000000\xff\xff000000")
 }

@@ -92,7 +92,8 @@ func (n Namer) RangeDifference(name []string, subtype *types.Type) (types.OID, e
 		return 0, pgerr.New(pgerr.InvalidObjectDefinition,
 			"range subtype diff function %s must return type double precision", signature)
 	case found[i].entry.Volatility != function.Immutable:
-		return 0, pgerr.New(pgerr.InvalidObjectDefinition, "range subtype diff function %s must be immutable", signature)
+		return 0, pgerr.New(pgerr.InvalidObjectDefinition,
+			"range subtype diff function %s must be immutable", signature)
 	}
 	return found[i].id, nil
 }

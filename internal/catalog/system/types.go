@@ -243,7 +243,9 @@ func (n Namer) formatType(id types.OID, mod types.Value) string {
 }
 
 func typeCatalogs() map[string]producer {
-	return map[string]producer{"pg_type": typeRows, "pg_enum": enumRows, "pg_collation": fromFacts, "pg_range": rangeRows}
+	return map[string]producer{
+		"pg_type": typeRows, "pg_enum": enumRows, "pg_collation": fromFacts, "pg_range": rangeRows,
+	}
 }
 
 func typeRows(in *Inspector, t *table) {

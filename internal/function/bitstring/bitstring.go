@@ -58,7 +58,8 @@ func fitting(isExplicit bool) function.Implementation {
 // reserve makes room for a result of so many bits.
 func reserve(call *function.Call, length int) error {
 	if length > types.MaxBits {
-		return pgerr.New(pgerr.ProgramLimitExceeded, "bit string length exceeds the maximum allowed (%d)", types.MaxBits)
+		return pgerr.New(pgerr.ProgramLimitExceeded,
+			"bit string length exceeds the maximum allowed (%d)", types.MaxBits)
 	}
 	return call.Reserve(bitstring.Size(length))
 }

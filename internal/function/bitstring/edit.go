@@ -56,7 +56,8 @@ func overlay(s, placed string, from, length int64) (string, error) {
 		return "", types.Int4.OutOfRange()
 	}
 	b := bitstring.Bits(s)
-	return string(between(b, 1, from).Concat(bitstring.Bits(placed)).Concat(between(b, from+length, math.MaxInt64))), nil
+	before, after := between(b, 1, from), between(b, from+length, math.MaxInt64)
+	return string(before.Concat(bitstring.Bits(placed)).Concat(after)), nil
 }
 
 // position searches the digits, since a search of bytes takes linear time.
