@@ -82,3 +82,7 @@ create function locf(anyelement) returns text language sql as $$ select 'mine' $
 create function histogram(numeric, numeric, numeric, int) returns text language sql as $$ select 'mine too' $$;
 select locf(1), histogram(1, 2, 3, 4);
 --> mine|mine too
+-- A view keeps the built-in one that it was made with.
+create function interpolate(float8) returns float8 language sql as $$ select 0 $$;
+select pg_get_viewdef('board') like '%pg_catalog.interpolate(%', max(interpolate) from board;
+--> t|40

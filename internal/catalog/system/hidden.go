@@ -1,11 +1,21 @@
 package system
 
-import "qserver/internal/types"
+import (
+	"slices"
+
+	"qserver/internal/catalog"
+	"qserver/internal/function"
+	"qserver/internal/types"
+)
 
 // HidesFunction reports whether the path has a user's function of a name before pg_catalog, so that a call of the
-// built-in one may have to name its schema.
+// built-in one may have to name its schema. For one that yields, anywhere in the path is before it.
 func (n Namer) HidesFunction(name string) bool {
-	return !n.reaches(Schema.ID, func(schema types.OID) bool { return len(n.Catalog.Functions(schema, name)) > 0 })
+	hasName := func(schema types.OID) bool { return len(n.Catalog.Functions(schema, name)) > 0 }
+	if slices.ContainsFunc(Functions().Functions(name), func(f *function.Function) bool { return f.Yields }) {
+		return slices.ContainsFunc(n.Path, func(schema *catalog.Schema) bool { return hasName(schema.ID) })
+	}
+	return !n.reaches(Schema.ID, hasName)
 }
 
 // HidesType is HidesFunction for a type.

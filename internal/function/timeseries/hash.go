@@ -55,7 +55,7 @@ func appendForm(dst []byte, t *types.Type, v types.Value) []byte {
 		}
 		return dst
 	case t.HasKey():
-		return t.AppendKey(append(dst, 'K'), v)
+		return t.AppendStoredKey(append(dst, 'K'), v)
 	case t.Rep == types.RepInt:
 		return appendWord(dst, 'I', v.Word)
 	}

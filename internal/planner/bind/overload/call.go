@@ -219,5 +219,8 @@ func (r Resolver) noSuchFunction(site *Call) *pgerr.Error {
 	if slices.ContainsFunc(r.Functions.ExtensionFunctions(site.Name), isTimescale) && r.Definitions.Extension(contrib.TimescaleDB) == nil {
 		return missing.WithHint("Run CREATE EXTENSION timescaledb first.")
 	}
+	if form := forms[site.Name]; form != "" && !slices.ContainsFunc(r.Overloads(site), r.isUsers) {
+		return missing.WithHint("Write %s.", form)
+	}
 	return missing.WithHint("No function matches the given name and argument types. You might need to add explicit type casts.")
 }

@@ -46,3 +46,25 @@ func (r Resolver) withoutMistakenZone(candidates []function.Candidate, site *Cal
 	}
 	return candidates
 }
+
+func (r Resolver) isUsers(f *function.Function) bool { return r.UserFunctions[f] != nil }
+
+// forms are the hints for calls that fit none of a function's overloads.
+var forms = map[string]string{
+	"date_bin_gapfill":      "date_bin_gapfill(width, time [, zone] [, origin]), with a zone only for a timestamptz",
+	"time_bucket_gapfill":   "time_bucket_gapfill(bucket_width, ts [, timezone] [, start, finish])",
+	"locf":                  "locf(value [, prev] [, treat_null_as_missing])",
+	"nocb":                  "nocb(value)",
+	"interpolate":           "interpolate(value [, prev] [, next])",
+	"time_weighted_avg":     "time_weighted_avg(value, time [, 'linear' | 'locf'])",
+	"counter_increase":      "counter_increase(value, time)",
+	"counter_rate":          "counter_rate(value, time)",
+	"histogram":             "histogram(value, low, high, buckets)",
+	"lttb":                  "lttb(time, value, points)",
+	"percentile_agg":        "percentile_agg(value) for a number",
+	"approx_percentile":     "approx_percentile(0.95, percentile_agg(value))",
+	"hyperloglog":           "hyperloglog(buckets, value)",
+	"distinct_count":        "distinct_count(hyperloglog(8192, value))",
+	"approx_count_distinct": "approx_count_distinct(value)",
+	"rollup":                "rollup(sketch) for what percentile_agg or hyperloglog gives",
+}
