@@ -9,7 +9,7 @@ import (
 
 // AccessPath is the index through which a Scan reaches its rows. The Filter directly above keeps all its terms, and
 // the index serves those that IndexTerms names. So a path changes the order of the rows, and never which they are,
-// but for IndexOrder.Limit.
+// but for IndexOrder.Limit and Lists.
 type AccessPath struct {
 	// SortKey is in the column IDs of the Scan's table, even if that is partitioned.
 	catalog.SortKey
@@ -32,6 +32,9 @@ type IndexOrder struct {
 	NullsFirst bool
 	// Limit, unless 0, lets the scan leave out all but so many of the rows of each series that pass the filter.
 	Limit int64
+	// Lists, with a Limit of 1, says that the series are wanted only to be searched. So the scan may add some that have
+	// no row that passes.
+	Lists bool
 	// Patience, unless 0, is the work, in rows sought one by one, after which the executor gives up on the index and
 	// sorts the table. So a LIMIT that is not met as early as expected costs little more than without an index.
 	Patience int64

@@ -133,3 +133,41 @@ select date_bin_gapfill(1h, ts), avg(kw) from power where site = 'far' and ts be
 --@ spec
 select date_bin_gapfill(1h, ts), avg(kw), max(state) from power where site = 'far' and ts between '2025-03-01' and '2025-03-01' group by 1 fill method next seeded;
 --> 2025-03-01 00:00:00|NULL|last
+-- The series of a partitioned table are listed across its partitions, and some have lost their rows since.
+create table daily (ts timestamp not null, site text, kw float8) partition by range (ts);
+--= CREATE TABLE
+create table first_day (kw float8, site text, ts timestamp not null);
+--= CREATE TABLE
+alter table daily attach partition first_day for values from ('2025-03-01') to ('2025-03-02');
+--= ALTER TABLE
+create table second_day partition of daily for values from ('2025-03-02') to ('2025-03-03');
+--= CREATE TABLE
+create table third_day partition of daily for values from ('2025-03-03') to ('2025-03-04');
+--= CREATE TABLE
+create index on daily (site, ts);
+--= CREATE INDEX
+insert into daily values ('2025-03-01', 'a', 1), ('2025-03-01', 'b', 2), ('2025-03-02', 'b', 3), ('2025-03-02', 'c', 4), ('2025-03-02', 'd', 5),
+  ('2025-03-03', 'c', 6), ('2025-03-03', null, 7), ('2025-03-03', 'e', 8);
+--= INSERT 0 8
+vacuum daily;
+--= VACUUM
+delete from daily where kw in (5, 6);
+--= DELETE 2
+update daily set site = 'f' where kw = 3;
+--= UPDATE 1
+set enable_seqscan = off;
+--= SET
+select site, date_bin_gapfill(1d, ts) as day, max(kw) from daily where ts between '2025-03-05' and '2025-03-05' and site is distinct from 'e' group by 1, 2 fill method previous seeded;
+--~ select site, timestamp '2025-03-05' as day, max(kw) from daily where site is distinct from 'e' group by 1 order by 1
+--: site text|day timestamp|max float8
+--> a|2025-03-05 00:00:00|1
+--> b|2025-03-05 00:00:00|2
+--> c|2025-03-05 00:00:00|4
+--> f|2025-03-05 00:00:00|3
+--> NULL|2025-03-05 00:00:00|7
+select site, date_bin_gapfill(1d, ts) as day, max(kw) from daily where ts between '2025-03-05' and '2025-03-05' and site > 'a' group by 1, 2 fill method previous seeded time_bound 3d;
+--~ select site, timestamp '2025-03-05' as day, max(kw) from daily where site > 'a' and ts >= '2025-03-02' group by 1 order by 1
+--: site text|day timestamp|max float8
+--> c|2025-03-05 00:00:00|4
+--> e|2025-03-05 00:00:00|8
+--> f|2025-03-05 00:00:00|3

@@ -38,6 +38,9 @@ func (s *tableScan) seriesLimit() int64 {
 
 // inTurn returns one reader for all the rows of an ordered path, given the runs of its stored tables.
 func (s *tableScan) inTurn(runs [][]*catalog.Relation) pipeline.Reader {
+	if s.listsSeries() {
+		return &seriesReader{scan: s, leaves: slices.Concat(runs...)}
+	}
 	spent := new(int64)
 	newRun := func(leaves []*catalog.Relation, columns []catalog.ColumnID) pipeline.Reader {
 		return &runReader{leafReader: s.newLeafReader(columns), columns: columns, leaves: leaves, spent: spent}

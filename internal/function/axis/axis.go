@@ -70,6 +70,33 @@ func farther(call *function.Call, args []types.Value) (types.Value, error) {
 	return types.IntValue(to + added*(to-from)), nil
 }
 
+// Reach returns the function that moves a time up or down by at least an interval, whatever the calendar does.
+// Where that is very far, it gives an infinity.
+func Reach(direction int64) *function.Function {
+	compute := func(call *function.Call, args []types.Value) (types.Value, error) {
+		const longestMonth, mostDays = 31, 1_000_000
+		least, end := Ends(call.Result)
+		if direction < 0 {
+			end = least
+		}
+		time, bound, day := args[0].Word, args[1].AsInterval(), datetime.Day
+		if call.Result.Is(types.Date) {
+			day = 1
+		}
+		micros := max(bound.Micros, 0)
+		days := longestMonth*max(int64(bound.Months), 0) + max(int64(bound.Days), 0) + micros/datetime.Day
+		if time/day < -mostDays || time/day > mostDays || days > mostDays {
+			return types.IntValue(end), nil
+		}
+		if bound.Months != 0 {
+			// The clocks may change on the way.
+			days++
+		}
+		return types.IntValue(time + direction*(days*day+micros%day)), nil
+	}
+	return &function.Function{Name: "REACH", NewKernel: function.PerRow(compute)}
+}
+
 // BucketEnd returns the function that takes the arguments of one with a Grid, and gives the last time in the bucket.
 func BucketEnd(binning *function.Function) *function.Function {
 	compute := func(call *function.Call, args []types.Value) (types.Value, error) {

@@ -212,16 +212,20 @@ func stateOf(columns []*plan.Column) searchState {
 	return searchState{columns[:keys], columns[keys], columns[keys+1], columns[keys+2]}
 }
 
-func (s side) rounds() *plan.Recursive {
-	var series plan.Node = plan.OneRow()
-	if len(s.keys) > 0 {
-		// Only the terms that pick whole series are tested, which leaves a skip scan.
-		scan, onScan := s.newScan()
-		picking := keep(s.query.terms, func(term plan.Expr) bool { return !canFail(term) && s.isSameFor(s.keys, term) })
-		keys := mapEach(s.keys, func(key *plan.Column) plan.Assignment { return s.assign(onScan(key)) })
-		series = &plan.Aggregate{Input: filtered(scan, mapEach(picking, onScan)...), Keys: keys}
+// series returns a row of keys for each series, and maybe for some that have no rows.
+func (s *seedSeeker) series() plan.Node {
+	if len(s.keys) == 0 {
+		return plan.OneRow()
 	}
-	start := extended(series,
+	scan, onScan := s.newScan()
+	cut := &seriesCut{Context: s.Context, scan: scan, index: s.index, series: len(s.keys)}
+	cut.divide(s.termsOf(onScan(plan.AllOf(s.query.terms...))))
+	listed := cut.skipping(plan.IndexOrder{Series: len(s.keys), Limit: 1, Lists: true}, cut.narrowing())
+	return filtered(&plan.Aggregate{Input: listed, Keys: plan.PassOn(cut.seriesColumns())}, cut.whole...)
+}
+
+func (s side) rounds() *plan.Recursive {
+	start := extended(s.series(),
 		s.assign(plan.NullConst(s.limit.Type())), s.assign(s.copyOf(s.limit)), s.assign(plan.BoolConst(false)))
 	s.lastShared++
 	rounds := &plan.Recursive{

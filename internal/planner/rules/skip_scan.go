@@ -74,6 +74,12 @@ func (s *seriesCut) meets(d seriesDemand, terms []term) bool {
 			same = append(same, next)
 		}
 	}
+	s.divide(terms)
+	return true
+}
+
+// divide sets stored, whole and rest.
+func (s *seriesCut) divide(terms []term) {
 	for _, t := range terms {
 		switch _, _, isStored := s.scan.StoredTerm(t.expr); {
 		case isStored:
@@ -84,7 +90,6 @@ func (s *seriesCut) meets(d seriesDemand, terms []term) bool {
 			s.rest = append(s.rest, t.expr)
 		}
 	}
-	return true
 }
 
 // isFineEnough sets order and ties for series whose rows agree on some columns.

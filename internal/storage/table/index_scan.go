@@ -19,11 +19,17 @@ type IndexScan struct {
 	series *segment.SeriesList
 	// count is the number of series, and perMorsel how many a morsel has.
 	count, perMorsel int
+	// listed, unless nil, is a segment whose series need not be listed again.
+	listed *segment.Segment
 }
 
 // IndexScan prepares a scan in the order of an index.
-func (v *View) IndexScan(options ScanOptions, order IndexOrder) (_ *IndexScan, err error) {
-	s := &IndexScan{indexSearch: v.newIndexSearch(options, order), perMorsel: 1}
+func (v *View) IndexScan(options ScanOptions, order IndexOrder) (*IndexScan, error) {
+	return v.indexScanAfter(nil, options, order)
+}
+
+func (v *View) indexScanAfter(last *segment.Segment, options ScanOptions, order IndexOrder) (_ *IndexScan, err error) {
+	s := &IndexScan{indexSearch: v.newIndexSearch(options, order), perMorsel: 1, listed: last}
 	damage := disk.Guard(func() {
 		err = s.findRuns()
 		switch {
@@ -42,7 +48,7 @@ func (s *IndexScan) listSeries() (err error) {
 	rowsEach := morselRows
 	s.series = s.namedSeries()
 	if s.series == nil {
-		if s.series, err = s.storedSeries(); err != nil {
+		if s.series, err = s.storedSeries(); s.series == nil {
 			return err
 		}
 		rowsEach = int(s.view.RowCount()) / s.series.Len()
@@ -103,21 +109,26 @@ func namedValues(t *types.Type, predicates []*filter.Predicate) (values []types.
 	return values, isNamed
 }
 
-// storedSeries returns every series that the runs have: those of the first, and those that each later one adds.
+// storedSeries returns the series that the runs have: those of the first, and those that each later one adds.
+// It returns nil if all of them have been listed.
 func (s *IndexScan) storedSeries() (*segment.SeriesList, error) {
-	earlier := s.runs[0].Segment
-	lists := []*segment.SeriesList{earlier.Series(s.key, s.order.Series)}
-	for _, r := range s.runs[1:] {
+	var lists []*segment.SeriesList
+	for _, r := range s.runs {
 		if err := s.interrupted(); err != nil {
 			return nil, err
 		}
-		if added := r.SeriesNotIn(earlier, s.key, s.order.Series); added.Len() > 0 {
+		if s.listed == nil {
+			lists = append(lists, r.Series(s.key, s.order.Series))
+		} else if added := r.SeriesNotIn(s.listed, s.key, s.order.Series); added.Len() > 0 {
 			lists = append(lists, added)
 		}
 		// The small segments of the latest commits each lack many series, and are soon replaced.
-		if 4*r.Rows >= earlier.Rows {
-			earlier = r.Segment
+		if s.listed == nil || 4*r.Rows >= s.listed.Rows {
+			s.listed = r.Segment
 		}
+	}
+	if len(lists) == 0 {
+		return nil, nil
 	}
 	return segment.MergeSeries(lists), nil
 }

@@ -33,6 +33,8 @@ type seeded struct {
 	having plan.Expr
 	// values has each target as it is computed from groups.
 	values []plan.Expr
+	// readsOtherRows says that they have a window or a filler.
+	readsOtherRows bool
 }
 
 // Unseedable returns the error for SEEDED in a query that fills no gaps.
@@ -84,15 +86,20 @@ func (b Binder) Seed(
 	return rows, nil
 }
 
-// edge calls a function that takes the arguments of the gap-filling call, for the tightest of some bounds.
+// edge is callAt for the tightest of some bounds.
 func (b Binder) edge(gaps *Gaps, f *function.Function, tightest string, bounds []plan.Expr) (plan.Expr, error) {
-	call := &plan.Call{Function: f, Args: slices.Clone(gaps.node.Args), DataType: gaps.call.DataType}
-	if call.Args[1] = bounds[0]; len(bounds) == 1 {
-		return call, nil
+	if len(bounds) == 1 {
+		return gaps.callAt(f, bounds[0]), nil
 	}
-	var err error
-	call.Args[1], err = b.CallBuiltin(tightest, tree.Nowhere, lists.Map(bounds, coerce.Unlocated)...)
-	return call, err
+	time, err := b.CallBuiltin(tightest, tree.Nowhere, lists.Map(bounds, coerce.Unlocated)...)
+	return gaps.callAt(f, time), err
+}
+
+// callAt calls a function with the arguments of the gap-filling call, but for the time.
+func (g *Gaps) callAt(f *function.Function, time plan.Expr) plan.Expr {
+	call := &plan.Call{Function: f, Args: slices.Clone(g.node.Args), DataType: g.call.DataType}
+	call.Args[1] = time
+	return call
 }
 
 func (b Binder) compare(left plan.Expr, op types.CompareOp, right plan.Expr) plan.Expr {
@@ -110,7 +117,7 @@ func (b Binder) noteSources(gaps *Gaps, groups plan.Node, block Block) error {
 		return nil
 	}
 	s.values = lists.Map(block.Targets, func(e *plan.Expr) plan.Expr { return *e })
-	if block.HasWindows || slices.ContainsFunc(s.values, HasFiller) {
+	if s.readsOtherRows = block.HasWindows || slices.ContainsFunc(s.values, HasFiller); s.readsOtherRows {
 		// These may look either way, whichever way the method does.
 		s.node.Start, s.node.End = b.clone(s.start), b.clone(s.end)
 	}
@@ -163,7 +170,12 @@ type Projected struct {
 // Cut returns the rows of a SEEDED fill that are shown: those of the range, in the series that have a row
 // there or a source for one.
 func (b Binder) Cut(gaps *Gaps, fill *plan.Fill, rows Projected) (plan.Node, error) {
+	// No row that is shown lacks a bucket.
+	fill.Fills = lists.Without(fill.Fills, func(filled plan.FilledColumn) bool { return filled.Input == rows.Bucket })
 	gaps.seeded.node.Search = b.search(gaps.seeded, fill, rows)
+	if fill.Bound != nil && fill.Time == rows.Bucket && !gaps.seeded.readsOtherRows {
+		b.keepWithinReach(gaps, fill.Bound)
+	}
 	shown := build.Filtered(fill, b.isInRange(gaps.seeded, rows.Bucket))
 	if len(rows.Series) == 0 {
 		return shown, nil
@@ -186,6 +198,18 @@ func (b Binder) Cut(gaps *Gaps, fill *plan.Fill, rows Projected) (plan.Node, err
 		order = slices.Concat(byGroups.Keys, order)
 	}
 	return build.Sorted(build.Filtered(window, isKnown.Output), order), nil
+}
+
+// keepWithinReach drops the rows of the buckets that are too far from the range for a TIME_BOUND.
+func (b Binder) keepWithinReach(gaps *Gaps, bound plan.Expr) {
+	s, binning := gaps.seeded, gaps.call.Function
+	edge := func(f *function.Function, from plan.Expr, direction int64) plan.Expr {
+		reach := &plan.Call{Function: axis.Reach(direction), Args: []plan.Expr{from, bound}, DataType: from.Type()}
+		return gaps.callAt(f, reach)
+	}
+	s.node.Input = build.Filtered(s.node.Input, plan.AllOf(
+		b.compare(s.node.Args[1], types.GreaterOrEqual, edge(binning, s.start, -1)),
+		b.compare(s.node.Args[1], types.LessOrEqual, edge(axis.BucketEnd(binning), s.end, +1))))
 }
 
 // search returns nil unless the sources of each series are among its nearest buckets that have a value.
