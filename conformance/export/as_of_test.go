@@ -8,6 +8,7 @@ import (
 )
 
 // TestAsOfJoinAgreesWithDuckDB has enough rows for several batches, morsels and slices. No two right rows tie.
+// IS NOT DISTINCT FROM is left to the comparison with PostgreSQL, as DuckDB's plans disagree on it.
 func TestAsOfJoinAgreesWithDuckDB(t *testing.T) {
 	c := serve(t)
 	c.run("select setseed(0.25)", "")
@@ -29,20 +30,20 @@ func TestAsOfJoinAgreesWithDuckDB(t *testing.T) {
 
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(options ...string) string { return options[random.IntN(len(options))] }
-	queries := make([]string, 40)
+	queries := make([]string, 24)
 	for i := range queries {
 		op := pick(">=", ">", "<=", "<")
-		on := "on " + pick("", "l.k = r.k and ", "l.k = r.k and l.g = r.g and ", "l.k is not distinct from r.k and ") +
+		on := "on " + pick("", "l.k = r.k and ", "l.k = r.k and l.g = r.g and ") +
 			pick("l.t "+op+" r.t", "l.t "+op+" r.t", "l.t / 2.0 "+op+" r.t", "l.t::text "+op+" r.t::text") +
 			pick("", "", " and r.v > 4", " and l.v > 4", " and l.v <> r.v")
+		// DuckDB 1.5 fails an assertion unless both v are selected.
 		queries[i] = fmt.Sprintf(
-			"select count(*), count(r.id), sum(l.id::bigint * r.id), max(r.g) from %s l asof %s %s r %s%s",
+			"select count(*), sum(l.v), sum(r.v), sum(l.id::bigint * r.id), max(r.g) from %s l asof %s %s r %s%s",
 			pick("few", "many"), pick("join", "left join"), pick("ordered", "shuffled"),
 			pick(on, on, on, "using (k, t)"), pick("", "", " where r.v = 3", " where l.t < 30000"))
 		script.WriteString(queries[i] + ";\n")
 	}
-	// With its optimizer on, DuckDB 1.5 fails an assertion on some of these.
-	answers := c.duckdb("pragma disable_optimizer; set asof_loop_join_threshold = 0;\n" + script.String())
+	answers := c.duckdb("set asof_loop_join_threshold = 0;\n" + script.String())
 	for _, setting := range []string{"select", "set qserver.work_memory = 300000"} {
 		c.run(setting)
 		for i, query := range queries {

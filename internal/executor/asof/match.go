@@ -30,6 +30,7 @@ type matcher struct {
 	// searches are those of the rows that have a candidate yet to test.
 	searches []search
 
+	searcher                  searcher
 	prober                    hashtable.Prober
 	keys                      *pipeline.ColumnChoice
 	leftTested, rightTested   *pipeline.ColumnChoice
@@ -40,9 +41,6 @@ type matcher struct {
 	inReach, passes           []bool
 	tested, out               vector.Batch
 }
-
-// search is the candidates of a left row: the entries of the table from next up to end.
-type search struct{ row, next, end int32 }
 
 func (s *spec) pads() bool { return s.node.Kind == plan.LeftJoin }
 
@@ -101,26 +99,23 @@ func (m *matcher) match(t *table, in *vector.Batch) error {
 func (m *matcher) begin(t *table, in *vector.Batch) {
 	rows := m.matchable(&m.left, in, &m.rows)
 	found, series := m.prober.Find(t.index, m.keys.Of(in).Columns, rows)
-	time, inversion, isStrict := in.Columns[m.left.time], m.inversion(), !m.node.Time.Op.Holds(0)
-	words, searches := time.OrderedWords(&m.words), m.searches[:0]
+	searches := vector.Sized(&m.searches, len(found))
 	for i, row := range found {
-		next, end := t.starts[series[i]], t.starts[series[i]+1]
-		switch entries := t.entries[next:end]; {
-		case !m.hasWords:
-			value, times := time.Value(int(row)), t.stored.Columns[m.right.time]
-			next += int32(sort.Search(len(entries), func(at int) bool {
-				return m.node.Time.Op.Holds(time.Type.Compare(value, times.Value(int(entries[at].row))))
-			}))
-		case isStrict:
-			next += int32(firstPast(entries, words[row]^inversion))
-		default:
-			next += int32(firstFrom(entries, words[row]^inversion))
-		}
-		if next < end {
-			searches = append(searches, search{row, next, end})
-		}
+		searches[i] = search{row, t.starts[series[i]], t.starts[series[i]+1]}
 	}
-	m.searches = searches
+	time, op := in.Columns[m.left.time], m.node.Time.Op
+	if m.hasWords {
+		m.searches = m.searcher.narrow(searches, t.entries, time.OrderedWords(&m.words), m.inversion(), !op.Holds(0))
+		return
+	}
+	times := t.stored.Columns[m.right.time]
+	for i, s := range searches {
+		value, entries := time.Value(int(s.row)), t.entries[s.next:s.end]
+		searches[i].next += int32(sort.Search(len(entries), func(at int) bool {
+			return op.Holds(time.Type.Compare(value, times.Value(int(entries[at].row))))
+		}))
+	}
+	m.searches = slices.DeleteFunc(searches, func(s search) bool { return s.next == s.end })
 }
 
 // walk tests candidates, from the nearest on, until each search has ended. A round tests more of each search's

@@ -2,6 +2,7 @@ package asof
 
 import (
 	"math"
+	"slices"
 
 	"qserver/internal/catalog"
 	"qserver/internal/executor/memory"
@@ -138,10 +139,14 @@ type thinner struct {
 	out   *collector
 	// gaps has the one that begins at each entry of lefts.
 	gaps []gap
-	// kept are the rows that wait to be passed on, from the morsel at position. owners has the gap of each.
+	// current has the gap in which the last row of each series fell, as the next mostly does too.
+	current []currentGap
+	// kept are the rows that wait to be passed on, from the morsel at position, in so many used slots.
 	kept     *vector.Batch
-	owners   []int32
+	used     int32
 	position int
+	// round counts the times that kept has been empty, from 1.
+	round int32
 
 	prober              hashtable.Prober
 	keys                *pipeline.ColumnChoice
@@ -150,18 +155,26 @@ type thinner struct {
 	words               []int64
 }
 
-// gap has the rank of its best row so far, and that row's place in kept if it is still there.
+// gap has the rank of its best row so far, and where in kept that was put in which round. The round is 0 for no row.
 type gap struct {
-	rank   int64
-	slot   int32
-	hasRow bool
+	rank        int64
+	slot, round int32
 }
 
-const gapBytes = 16
+// currentGap is a gap with its ranks, from first to last, and its number. That is -1 where no left row is served.
+type currentGap struct {
+	gap
+	first, last int64
+	number      int32
+}
+
+// gapBytes is what a thinner takes for a left row, if each is a series.
+const gapBytes = 16 + 40
 
 func (s *spec) newThinner(lefts *table, out *collector) *thinner {
 	return &thinner{
 		spec: s, lefts: lefts, out: out, gaps: make([]gap, len(lefts.entries)), kept: vector.NewBatch(s.right.types),
+		current: slices.Repeat([]currentGap{{first: 1, number: -1}}, len(lefts.starts)-1), round: 1,
 		keys: pipeline.Choose(s.right.keys),
 	}
 }
@@ -176,10 +189,10 @@ func (t *thinner) add(position int, batch *vector.Batch) {
 		return
 	}
 	for i, column := range t.picker.Select(batch, better).Columns {
-		t.kept.Columns[i].Grow(len(t.owners) - t.kept.Rows)
+		t.kept.Columns[i].Grow(int(t.used) - t.kept.Rows)
 		t.kept.Columns[i].Scatter(slots, column)
 	}
-	t.kept.Rows = len(t.owners)
+	t.kept.Rows = int(t.used)
 }
 
 // keptText counts the strings that have been written over too.
@@ -194,32 +207,47 @@ func (t *thinner) keptText() (bytes int) {
 func (t *thinner) improve(batch *vector.Batch) (better, slots []int32) {
 	rows := t.matchable(&t.right, batch, &t.rows)
 	found, series := t.prober.Find(t.lefts.index, t.keys.Of(batch).Columns, rows)
-	words, inversion, isStrict := batch.Columns[t.right.time].OrderedWords(&t.words), t.inversion(), !t.node.Time.Op.Holds(0)
-	better, slots = t.better[:0], t.slots[:0]
+	words, inversion := batch.Columns[t.right.time].OrderedWords(&t.words), t.inversion()
+	better, slots = vector.Sized(&t.better, len(found)), vector.Sized(&t.slots, len(found))
+	count, round := 0, t.round
 	for i, row := range found {
-		start, rank := t.lefts.starts[series[i]], words[row]^inversion
-		entries, served := t.lefts.entries[start:t.lefts.starts[series[i]+1]], 0
-		if isStrict {
-			served = firstFrom(entries, rank)
-		} else {
-			served = firstPast(entries, rank)
+		rank, c := words[row]^inversion, &t.current[series[i]]
+		if rank < c.first || rank > c.last {
+			t.move(c, series[i], rank)
 		}
-		if served == 0 {
+		if c.number < 0 || (c.round > 0 && c.rank <= rank) {
 			continue
 		}
-		number := start + int32(served) - 1
-		g := &t.gaps[number]
-		if g.hasRow && g.rank <= rank {
-			continue
+		if c.round != round {
+			c.round, c.slot = round, t.used
+			t.used++
 		}
-		if int(g.slot) >= len(t.owners) || t.owners[g.slot] != number {
-			g.slot, t.owners = int32(len(t.owners)), append(t.owners, number)
-		}
-		g.rank, g.hasRow = rank, true
-		better, slots = append(better, row), append(slots, g.slot)
+		c.rank, better[count], slots[count] = rank, row, c.slot
+		count++
 	}
-	t.better, t.slots = better, slots
-	return better, slots
+	return better[:count], slots[:count]
+}
+
+// move puts a series' current gap back among the others, and takes out the one that has a rank.
+func (t *thinner) move(c *currentGap, series int32, rank int64) {
+	start := t.lefts.starts[series]
+	lefts := t.lefts.entries[start:t.lefts.starts[series+1]]
+	if c.number >= 0 {
+		t.gaps[c.number] = c.gap
+	}
+	// served counts the left rows that the rank is far enough for. Under a strict inequality their own is not.
+	served, margin := len(lefts), int64(vector.Bit(!t.node.Time.Op.Holds(0)))
+	if margin == 1 || rank < math.MaxInt64 {
+		served = firstFrom(lefts, rank+1-margin, int(max(c.number-start, 0)))
+	}
+	*c = currentGap{first: math.MinInt64, last: math.MaxInt64, number: -1}
+	if served > 0 {
+		c.first, c.number = lefts[served-1].rank+margin, start+int32(served)-1
+		c.gap = t.gaps[c.number]
+	}
+	if served < len(lefts) {
+		c.last = lefts[served].rank - 1 + margin
+	}
 }
 
 // finish passes on the rows that wait.
@@ -229,5 +257,5 @@ func (t *thinner) finish() {
 		t.out.add(t.position, picker.Slice(t.kept, start, min(start+vector.BatchRows, t.kept.Rows)))
 	}
 	t.kept.Reset(0)
-	t.owners = t.owners[:0]
+	t.used, t.round = 0, t.round+1
 }
