@@ -92,7 +92,8 @@ func (s *stream) resolve(r *relation, objects *catalog.Catalog) (err error) {
 			return err
 		}
 	}
-	r.target.copiedAt, r.target.firesTriggers = subscribed.CopiedAt, firesTriggers(objects, table)
+	r.target.copiedAt = subscribed.CopiedAt
+	r.target.firesTriggers = objects.FiresForRows(table, catalog.OnInsert|catalog.OnUpdate|catalog.OnDelete, true)
 	return nil
 }
 
@@ -158,7 +159,7 @@ func newTarget(r *relation, table *catalog.Relation) (_ *target, err error) {
 		positions := lists.Filter(t.identity, func(i int) bool {
 			return slices.Contains(key.Columns, t.columns[i].ID) && (t.columns[i].NotNull || !t.hasTwins)
 		})
-		if len(key.Hidden) == 0 && len(positions) == len(key.Columns) {
+		if len(key.Hidden) == 0 && !key.Deferrable && len(positions) == len(key.Columns) {
 			if t.hasTwins {
 				t.identity = positions
 			}
@@ -184,10 +185,6 @@ func matchColumns(source catalog.PublishedName, table *catalog.Relation, names [
 	return nil, pgerr.New(pgerr.ObjectNotInPrerequisiteState,
 		`logical replication target relation "%s" is missing replicated %s: "%s"`,
 		source, noun, strings.Join(missing, `", "`))
-}
-
-func firesTriggers(objects *catalog.Catalog, table *catalog.Relation) bool {
-	return false // TRIGGERS
 }
 
 // change takes an INSERT, which has no old row, an UPDATE, or a DELETE, which has no new one.

@@ -241,11 +241,16 @@ func (j *join) rewrite(table *catalog.Relation) string {
 func (s *session) truncate(tables []*catalog.Relation, restartsIdentity bool) error {
 	objects := s.Catalog()
 	owners := lists.Map(tables, func(table *catalog.Relation) types.OID { return objects.AccessTo(table).Owner })
+	hasTriggers := func(table *catalog.Relation) bool {
+		return slices.ContainsFunc(objects.Family(table), func(member *catalog.Relation) bool {
+			return slices.ContainsFunc(member.Triggers, func(t *catalog.Trigger) bool { return t.Fires(true) })
+		})
+	}
 	var err error
 	switch {
 	case len(slices.Compact(owners)) == 1:
 		err = s.beginOn(tables[0])
-	case slices.ContainsFunc(tables, func(table *catalog.Relation) bool { return firesTriggers(objects, table) }):
+	case slices.ContainsFunc(tables, hasTriggers):
 		// No owner's triggers may run with the rights of another.
 		for i := 0; i < len(tables) && err == nil; i++ {
 			err = s.truncate(tables[i:i+1], restartsIdentity)
