@@ -15,8 +15,8 @@ type Traits struct {
 	Intrinsic Intrinsic
 	// IsDecomposable marks an aggregate, such as min, whose answer is its own over its answers for parts of the rows.
 	IsDecomposable bool
-	// RunsStatements marks a user's function that is run, not inlined. Whatever volatility it declares, it can keep
-	// what it is given, so it gets no value but those of the rows that reach it.
+	// RunsStatements marks a user's function that is run, not inlined, or one that runs a query, as crosstab does.
+	// Whatever volatility it declares, it can keep what it is given, so it gets only the values of rows that reach it.
 	RunsStatements bool
 	// IsMostlyTrue marks a test, such as NOT LIKE, that is the negation of a selective one.
 	IsMostlyTrue bool

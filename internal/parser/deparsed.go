@@ -1,5 +1,8 @@
 package parser
 
-// Deparsed prints a query from its tree, which the caller may have changed. It fails if the query has a clause of
-// qserver's own.
-func (s *Statement) Deparsed() (string, error) { return s.deparsed(s.Node, "this query") }
+import pg "github.com/pganalyze/pg_query_go/v6"
+
+// Deparsed prints a changed copy of the statement's query. It fails if that has a clause of qserver's own.
+func (s *Statement) Deparsed(changed *pg.Node) (string, error) {
+	return s.deparsed(changed, "this query")
+}

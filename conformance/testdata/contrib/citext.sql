@@ -191,6 +191,10 @@ alter table plain alter t type citext;
 select t from plain where t = 'a';
 --: t user-defined
 --> A
+--@ spec
+alter type citext rename to other;
+--! 0A000
+
 create view anns as select email from users where email = 'ANN@example.com';
 --= CREATE VIEW
 alter table users add check (nick not in ('root', 'admin') and nick <> 'x');

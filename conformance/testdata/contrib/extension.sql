@@ -164,12 +164,12 @@ select oprname, oprright::regtype::text, oprcode::text from pg_operator where op
 --> ->|text|other.fetchval
 --> ->|text[]|other.slice_array
 --> =|other.hstore|other.hstore_eq
-select castsource::regtype::text, casttarget::regtype::text, castcontext, castfunc::text from pg_cast
+select castsource::regtype::text, casttarget::regtype::text, castcontext, castfunc::regproc::text from pg_cast
   where 'other.hstore'::regtype in (castsource, casttarget);
 --: castsource text|casttarget text|castcontext char|castfunc text
---> text[]|other.hstore|e|16469
---> other.hstore|json|e|16471
---> other.hstore|jsonb|e|16474
+--> text[]|other.hstore|e|other.hstore
+--> other.hstore|json|e|other.hstore_to_json
+--> other.hstore|jsonb|e|other.hstore_to_jsonb
 select pg_describe_object(classid, objid, 0) from pg_depend d join pg_extension e on refobjid = e.oid
   where extname = 'hstore' and deptype = 'e' and pg_describe_object(classid, objid, 0) ~ 'cast|keys|type other.hs|%|class';
 --: pg_describe_object text

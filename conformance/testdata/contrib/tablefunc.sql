@@ -40,6 +40,12 @@ select ('(a,b,c)'::tablefunc_crosstab_2).category_2;
 --> c
 drop type tablefunc_crosstab_2;
 --! 2BP01 cannot drop type tablefunc_crosstab_2 because extension tablefunc requires it
+--@ spec
+drop function normal_rand;
+--! 0A000
+
+drop function if exists normal_rand(text);
+--= DROP FUNCTION
 create view pivot as select * from crosstab('select year, month, month from sales order by 1, 2') t(year int, a int, b int);
 --= CREATE VIEW
 select * from pivot a join pivot b using (year);

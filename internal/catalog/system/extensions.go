@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/function"
 	"qserver/internal/function/contrib"
 	"qserver/internal/parser"
@@ -52,6 +53,7 @@ func extensionCatalogs() map[string]producer {
 	return map[string]producer{
 		"pg_extension": extensionRows, "pg_available_extensions": availableRows,
 		"pg_available_extension_versions": availableVersionRows,
+		"pg_init_privs":                   initialGrantRows,
 		"pg_opclass":                      operatorClassRows, "pg_opfamily": operatorFamilyRows,
 	}
 }
@@ -93,10 +95,30 @@ func availableVersionRows(in *Inspector, t *table) {
 	for _, d := range contrib.All {
 		for _, version := range d.Versions {
 			t.add(row{
-				"name": text(d.Name), "version": text(version), "installed": flag(in.installedVersion(d.Name) == version),
-				"superuser": yes, "trusted": flag(!d.NeedsSuperuser), "relocatable": flag(!d.IsFixed),
-				"schema": optional(d.Schema), "comment": text(d.Comment),
+				"name": text(d.Name), "version": text(version), "schema": optional(d.Schema),
+				"installed": flag(in.installedVersion(d.Name) == version), "relocatable": flag(!d.IsFixed),
+				"superuser": yes, "trusted": flag(!d.NeedsSuperuser), "comment": text(d.Comment),
 			})
+		}
+	}
+}
+
+// InitialGrants returns those that an extension's view starts with, which let everyone read it.
+func InitialGrants() privilege.List {
+	return privilege.Table.Default(catalog.FirstSuperuser).
+		With(privilege.Grant{Grantee: privilege.Public, Grantor: catalog.FirstSuperuser, Held: privilege.Select})
+}
+
+// addMembersInitialGrants lets pg_dump write only the grants that have changed since CREATE EXTENSION.
+func addMembersInitialGrants(in *Inspector, t *table) {
+	for _, members := range in.allMembers() {
+		for _, member := range members.addresses {
+			if member.class == classCatalog {
+				t.add(row{
+					"objoid": number(member.id), "classoid": number(member.class), "privtype": number('e'),
+					"initprivs": in.aclItems(InitialGrants()),
+				})
+			}
 		}
 	}
 }

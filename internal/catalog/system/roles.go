@@ -138,6 +138,7 @@ func memberRows(in *Inspector, t *table) {
 
 // initialGrantRows tells pg_dump that the grants on the built-in schemas need no restoring.
 func initialGrantRows(in *Inspector, t *table) {
+	addMembersInitialGrants(in, t)
 	for schema := range catalog.All[*catalog.Schema](Objects()) {
 		t.add(row{
 			"objoid": number(schema.ID), "classoid": number(namespaceCatalog),

@@ -177,7 +177,7 @@ func (c *Context) put(object catalog.Object) error {
 	}
 	old := c.Names.Catalog.Object(object.Identity().ID)
 	err := cmp.Or(c.mayPut(object, old), checkTypeName(c.Names.Catalog, object), c.checkLifetimes(object),
-		extension.CheckFunctionName(c.Names.Catalog, object), rollups.CheckPut(c.Names.Catalog, object))
+		extension.CheckPut(c.Names.Catalog, object), rollups.CheckPut(c.Names.Catalog, object))
 	if err != nil {
 		return err
 	}

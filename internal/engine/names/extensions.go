@@ -17,6 +17,6 @@ func (s *Scope) ExtensionsIn(schemaName string) []*catalog.Extension {
 	}
 	searched := s.Searched(schemaName)
 	return slices.DeleteFunc(extensions, func(extension *catalog.Extension) bool {
-		return !slices.ContainsFunc(searched, func(schema *catalog.Schema) bool { return schema.ID == extension.Schema })
+		return !slices.ContainsFunc(searched, func(each *catalog.Schema) bool { return each.ID == extension.Schema })
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/system"
 	"qserver/internal/parser"
 )
 
@@ -23,8 +24,11 @@ func (d *draft) extensionAt(at int32) *catalog.Extension {
 // restateExtensionCalls gives each call of an extension's function the schema that it now needs.
 func (d *draft) restateExtensionCalls() {
 	for _, call := range each[*pg.FuncCall](d) {
-		if extension := d.extensionAt(call.Location); extension != nil {
-			name := parser.QuoteIdentifier(call.Funcname[len(call.Funcname)-1].GetString_().Sval)
+		name := lastName(call.Funcname)
+		// The call that ESCAPE stands for has its operator's location.
+		extension := d.extensionAt(call.Location)
+		if extension != nil && system.Functions().ExtensionFunctions(name) != nil {
+			name = parser.QuoteIdentifier(name)
 			if schema := d.Names.ExtensionSchema(extension.Name); schema != "" {
 				name = schema + "." + name
 			}
@@ -35,8 +39,9 @@ func (d *draft) restateExtensionCalls() {
 
 // finished returns the edited text, with the schema that each operator of an extension now needs.
 //
-// OPERATOR(public.=) binds more tightly than = does, so no word can just be replaced. The edited text is parsed again,
-// where it has its operators in the same order as before, and printed from its tree.
+// The edited text is parsed again, where it has its operators in the same order as before, and they are changed in its
+// tree. OPERATOR(public.=) binds more tightly than = does, and IN takes no schema, so replacing the operators in the
+// text may not give that tree. Then the text is printed from the tree.
 func (d *draft) finished() string {
 	sql := d.String()
 	if len(d.stored.Extensions) == 0 {
@@ -46,25 +51,48 @@ func (d *draft) finished() string {
 	if err != nil {
 		return sql
 	}
-	written, edited, isChanged := operations(d.statement), operations(statements[0]), false
-	for i, node := range edited {
+	// Parsed trees are shared.
+	tree := proto.CloneOf(statements[0].Node)
+	editor, err := parser.NewEditor(sql)
+	if err != nil {
+		return sql
+	}
+	written := operations(d.statement)
+	for i, node := range operations(&parser.Statement{Node: tree}) {
 		operator, link := written[i].GetAExpr(), written[i].GetSubLink()
 		extension := d.extensionAt(operator.GetLocation() + link.GetLocation())
 		if extension == nil {
 			continue
 		}
 		if d.Names.ExtensionSchema(extension.Name) != "" || len(operator.GetName())+len(link.GetOperName()) > 1 {
-			qualify(node, d.Names.SchemaName(extension.Schema))
-			isChanged = true
+			schema := d.Names.SchemaName(extension.Schema)
+			qualifyInText(editor, node.GetAExpr(), schema)
+			qualify(node, schema)
 		}
 	}
-	if !isChanged {
-		return sql
+	if again, err := parser.Parse(editor.String()); err == nil && parser.SameTree(again[0].Node, tree) {
+		return editor.String()
 	}
-	if printed, err := statements[0].Deparsed(); err == nil {
+	if printed, err := statements[0].Deparsed(tree); err == nil {
 		return printed
 	}
 	return sql
+}
+
+func lastName(parts []*pg.Node) string { return parts[len(parts)-1].GetString_().Sval }
+
+// qualifyInText gives a schema to an operator that is written as a bare symbol. The operation may be nil.
+func qualifyInText(editor *parser.Editor, e *pg.A_Expr, schema string) {
+	switch e.GetKind() {
+	case pg.A_Expr_Kind_AEXPR_OP, pg.A_Expr_Kind_AEXPR_OP_ANY, pg.A_Expr_Kind_AEXPR_OP_ALL:
+		if symbol := lastName(e.Name); len(e.Name) == 1 {
+			span := parser.Span{Start: e.Location, End: e.Location + int32(len(symbol))}
+			if editor.Text(parser.Span{Start: span.Start - 1, End: span.Start}) == " " {
+				span.Start--
+			}
+			editor.Replace(span, " OPERATOR("+parser.QuoteIdentifier(schema)+"."+symbol+")")
+		}
+	}
 }
 
 // operations returns the nodes that can apply an operator, in the order of the text.
@@ -85,11 +113,10 @@ func operations(statement *parser.Statement) (found []*pg.Node) {
 // qualify makes an operation name the schema of its operators. As in PostgreSQL, IS DISTINCT FROM and NULLIF cannot.
 func qualify(node *pg.Node, schema string) {
 	named := func(operator string) []*pg.Node { return []*pg.Node{pg.MakeStrNode(schema), pg.MakeStrNode(operator)} }
-	last := func(parts []*pg.Node) string { return parts[len(parts)-1].GetString_().Sval }
 	if link := node.GetSubLink(); link != nil {
 		operator := "="
 		if len(link.OperName) > 0 {
-			operator = last(link.OperName)
+			operator = lastName(link.OperName)
 		}
 		link.OperName = named(operator)
 		return
@@ -109,15 +136,15 @@ func qualify(node *pg.Node, schema string) {
 	outside := func(low, high *pg.Node) *pg.Node { return join(false, apply("<", low), apply(">", high)) }
 	switch e.Kind {
 	case pg.A_Expr_Kind_AEXPR_OP, pg.A_Expr_Kind_AEXPR_OP_ANY, pg.A_Expr_Kind_AEXPR_OP_ALL:
-		e.Name = named(last(e.Name))
+		e.Name = named(lastName(e.Name))
 	case pg.A_Expr_Kind_AEXPR_LIKE, pg.A_Expr_Kind_AEXPR_ILIKE, pg.A_Expr_Kind_AEXPR_SIMILAR:
-		e.Kind, e.Name = pg.A_Expr_Kind_AEXPR_OP, named(last(e.Name))
+		e.Kind, e.Name = pg.A_Expr_Kind_AEXPR_OP, named(lastName(e.Name))
 	case pg.A_Expr_Kind_AEXPR_IN:
 		terms := make([]*pg.Node, len(items))
 		for i, item := range items {
-			terms[i] = apply(last(e.Name), item)
+			terms[i] = apply(lastName(e.Name), item)
 		}
-		node.Node = join(last(e.Name) == "<>", terms...).Node
+		node.Node = join(lastName(e.Name) == "<>", terms...).Node
 	case pg.A_Expr_Kind_AEXPR_BETWEEN:
 		node.Node = within(items[0], items[1]).Node
 	case pg.A_Expr_Kind_AEXPR_NOT_BETWEEN:

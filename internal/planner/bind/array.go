@@ -87,7 +87,8 @@ func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Ex
 	case t.Is(types.JSONB):
 		return b.json(s).Subscripts(array, steps)
 	case t.Is(types.Hstore):
-		return b.coercer().HstoreSubscript(array, steps, func(node *pg.Node) (operand, error) { return b.operand(node, s) })
+		bindKey := func(node *pg.Node) (operand, error) { return b.operand(node, s) }
+		return b.coercer().HstoreSubscript(array, steps, bindKey)
 	case t.Is(types.Name) && len(steps) == 1 && !steps[0].GetAIndices().IsSlice:
 		index, err := b.operand(steps[0].GetAIndices().Uidx, s)
 		if err != nil {

@@ -188,7 +188,8 @@ func (b *Binder) finish(q *query) (*plan.Statement, error) {
 	if len(b.targets) > 0 {
 		statement.Writes = plan.WritesIn(q.node)
 	}
-	statement.RunsRoutines, statement.RunsVolatileRoutines = len(b.routines) > 0 || b.runsQueries, b.runsVolatileRoutine()
+	statement.RunsRoutines = len(b.routines) > 0 || b.runsQueries
+	statement.RunsVolatileRoutines = b.runsVolatileRoutine()
 	for _, out := range q.outputs {
 		result := plan.Result{Name: out.name, Column: out.column}
 		if from, ok := b.origins[out.column]; ok {

@@ -102,7 +102,8 @@ func update(c *edit.Context, alter *pg.AlterExtensionStmt) error {
 		c.Notice(`version "%s" of extension "%s" is already installed`, version, extension.Name)
 		return nil
 	case slices.Index(definition.Versions, version) < slices.Index(definition.Versions, extension.Version):
-		return pgerr.New(pgerr.InvalidParameterValue, `extension "%s" has no update path from version "%s" to version "%s"`,
+		return pgerr.New(pgerr.InvalidParameterValue,
+			`extension "%s" has no update path from version "%s" to version "%s"`,
 			extension.Name, extension.Version, version)
 	}
 	updated := *extension

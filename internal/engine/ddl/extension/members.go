@@ -8,7 +8,10 @@ import (
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/ddl/edit"
+	"qserver/internal/engine/names"
+	"qserver/internal/function"
 	"qserver/internal/function/contrib"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -45,8 +48,7 @@ func publicGrants(c *edit.Context, members []catalog.Object) (grants []catalog.O
 	for _, member := range members {
 		if catalog.ClassOf(member) == privilege.Table {
 			access := c.Names.Catalog.AccessTo(member)
-			access.ID, access.Grants = c.Store.NewOID(), access.InForce().
-				With(privilege.Grant{Grantee: privilege.Public, Grantor: access.Owner, Held: privilege.Select})
+			access.ID, access.Grants = c.Store.NewOID(), system.InitialGrants()
 			grants = append(grants, &access)
 		}
 	}
@@ -106,8 +108,24 @@ func requireFreeNames(c *edit.Context, extension *catalog.Extension, members []c
 	return nil
 }
 
-// CheckFunctionName fails if a user's function has the name and inputs of an extension's in its schema.
-func CheckFunctionName(objects *catalog.Catalog, object catalog.Object) error {
+// CheckNoFunction fails if DROP or its like names an extension's function. hasInputs tests those that it lists.
+func CheckNoFunction(scope *names.Scope, schema, name string, hasInputs func([]catalog.TypeName) bool) error {
+	for _, extension := range scope.ExtensionsIn(schema) {
+		if slices.ContainsFunc(system.Functions().ExtensionFunctions(name), func(f *function.Function) bool {
+			return f.Extension == extension.Name && hasInputs(lists.Map(f.Args, catalog.NameType))
+		}) {
+			return pgerr.Unsupported("dropping or changing a function of extension %s", extension.Name)
+		}
+	}
+	return nil
+}
+
+// CheckPut refuses a change to an extension's type, and a user's function that has the name and inputs of an
+// extension's in its schema.
+func CheckPut(objects *catalog.Catalog, object catalog.Object) error {
+	if member, ok := object.(*catalog.ExtensionType); ok {
+		return pgerr.Unsupported("changing a type of extension %s", catalog.TypeOf(member).Extension)
+	}
 	f, ok := object.(*catalog.Function)
 	if !ok {
 		return nil

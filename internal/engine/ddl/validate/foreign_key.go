@@ -87,7 +87,11 @@ func (c *Context) markFound(
 // checkKeyTypes fails unless each column of a foreign key can be looked up among the values that it refers to.
 func checkKeyTypes(table, parent *catalog.Relation, key *catalog.ForeignKey) error {
 	for i, id := range key.Columns {
-		if own, other := table.ColumnByID(id), parent.ColumnByID(key.Referenced[i]); !canRefer(own.Type, other.Type) {
+		switch own, other := table.ColumnByID(id), parent.ColumnByID(key.Referenced[i]); {
+		case own.Type.Is(types.Citext) && other.Type.IsText():
+			// A parent's children are found by their own type's equality, which would take in another parent's.
+			return pgerr.Unsupported("a foreign key from citext to %s", other.Type)
+		case !canRefer(own.Type, other.Type):
 			return pgerr.New(pgerr.DatatypeMismatch, `foreign key constraint "%s" cannot be implemented`, key.Name).
 				WithDetail(`Key columns "%s" and "%s" are of incompatible types: %s and %s.`,
 					own.Name, other.Name, own.Type, other.Type)

@@ -44,7 +44,8 @@ func newSalt(method string, rounds int64) (string, error) {
 	}
 	switch method = strings.ToLower(method); {
 	case method == "bf" && (rounds == 0 || leastCost <= rounds && rounds <= mostCost):
-		return fmt.Sprintf("%s%02d$%s", bcryptMark, cmp.Or(rounds, defaultCost), bcryptEncoding.EncodeToString(random)), nil
+		cost := cmp.Or(rounds, defaultCost)
+		return fmt.Sprintf("%s%02d$%s", bcryptMark, cost, bcryptEncoding.EncodeToString(random)), nil
 	case method == "md5" && (rounds == 0 || rounds == md5Rounds):
 		// The two methods' digits differ only in their order.
 		return md5Mark + bcryptEncoding.EncodeToString(random)[:md5SaltLength], nil
@@ -102,7 +103,8 @@ func bcrypt(ctx context.Context, password, setting string) (string, error) {
 		}
 	}
 	// The format leaves out the last byte.
-	return setting[:costEnd+1] + bcryptEncoding.EncodeToString(salt) + bcryptEncoding.EncodeToString(text[:len(text)-1]), nil
+	text = text[:len(text)-1]
+	return setting[:costEnd+1] + bcryptEncoding.EncodeToString(salt) + bcryptEncoding.EncodeToString(text), nil
 }
 
 // md5Crypt is the MD5-based crypt(3) of the BSDs and glibc.

@@ -113,9 +113,11 @@ func (t *Tracker) reset(pattern Key, onlyExtremes bool) time.Time {
 	defer t.mutex.Unlock()
 	now := time.Now()
 	for key, e := range t.entries {
-		switch wanted := (Key{
-			cmp.Or(pattern.User, key.User), cmp.Or(pattern.Database, key.Database), cmp.Or(pattern.QueryID, key.QueryID),
-		}); {
+		wanted := Key{
+			User: cmp.Or(pattern.User, key.User), Database: cmp.Or(pattern.Database, key.Database),
+			QueryID: cmp.Or(pattern.QueryID, key.QueryID),
+		}
+		switch {
 		case key != wanted:
 		case onlyExtremes:
 			e.least, e.most, e.hasExtremes, e.extremesSince = 0, 0, false, now

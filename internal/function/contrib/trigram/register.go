@@ -132,7 +132,8 @@ func (m measure) threshold(call *function.Call) (float64, error) {
 func show(call *function.Call, args []types.Value) (types.Value, error) {
 	var a analysis
 	err := a.of(args[0].Bytes, call)
-	return types.ListOf(lists.Map(a.set, func(t trigram) types.Value { return types.TextValue(t.String()) })).Value(), err
+	texts := lists.Map(a.set, func(t trigram) types.Value { return types.TextValue(t.String()) })
+	return types.ListOf(texts).Value(), err
 }
 
 func showLimit(call *function.Call, _ []types.Value) (types.Value, error) {

@@ -15,7 +15,8 @@ import (
 func (c Coercer) HstoreSubscript(h Operand, steps []*pg.Node, bind func(*pg.Node) (Operand, error)) (plan.Expr, error) {
 	indices := steps[0].GetAIndices()
 	if len(steps) > 1 || indices.IsSlice {
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "hstore allows only one subscript").At(tree.Start(indices.Uidx))
+		return nil, pgerr.New(pgerr.FeatureNotSupported, "hstore allows only one subscript").
+			At(tree.Start(indices.Uidx))
 	}
 	key, err := bind(indices.Uidx)
 	if err != nil {

@@ -82,10 +82,10 @@ func (n Names) CheckSchema(schema string, at int32) error {
 	return tree.Located(n.Definitions.CheckSchema(schema), at)
 }
 
-// OperatorName drops the system schema from a name. Any other stays, with a dot after it.
+// OperatorName returns an operator's name, after its schema and a dot if it is written with one.
 func (n Names) OperatorName(nodes []*pg.Node, at int32) (string, error) {
 	schema, name, err := n.QualifiedName(nodes, at)
-	if schema != "" && schema != tree.SystemSchema {
+	if schema != "" {
 		return schema + "." + name, n.CheckSchema(schema, at)
 	}
 	return name, err

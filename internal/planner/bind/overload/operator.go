@@ -10,6 +10,7 @@ import (
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
 
@@ -66,7 +67,11 @@ func (r Resolver) ResolveOperator(
 // operators returns those that a name, as OperatorName gives it, can mean at a location.
 func (r Resolver) operators(name string, at int32) []*function.Function {
 	dot := strings.LastIndexByte(name, '.')
-	members := r.Installed(r.Functions.ExtensionOperators(name[dot+1:]), name[:max(dot, 0)], at)
+	schema, name := name[:max(dot, 0)], name[dot+1:]
+	members := r.Installed(r.Functions.ExtensionOperators(name), schema, at)
+	if schema != "" && schema != tree.SystemSchema {
+		return members
+	}
 	return append(slices.Clip(r.Functions.Operators(name)), members...)
 }
 
