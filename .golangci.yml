@@ -157,6 +157,7 @@ linters:
           files:
             - "**/internal/executor/join/**"
             - "**/internal/executor/aggregate/**"
+            - "**/internal/executor/asof/**"
             - "!$test"
           deny: [{pkg: qserver/internal/executor, desc: it is not in a lower layer}]
           allow:
