@@ -113,3 +113,9 @@ select string_agg(c, ','), concat(min(c), 1), format('%I', max(c)) from loose wh
 select 'É'::citext = 'é', 'a'::citext collate "C" = 'A', 'İ'::citext = 'i', 'a '::citext = 'a';
 --: ?column? bool|?column? bool|?column? bool|?column? bool
 --> t|t|t|f
+
+create table bookings (who citext, exclude (who with =));
+insert into bookings values ('Ann');
+insert into bookings values ('ANN');
+create table late (c citext unique deferrable initially deferred);
+insert into late values ('a'), ('A');

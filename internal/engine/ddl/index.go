@@ -83,7 +83,7 @@ func (c *Context) declaredIndex(table *catalog.Relation, create *pg.IndexStmt) (
 		case err != nil:
 			return d, err
 		case i < len(create.IndexParams):
-			if err := c.applyTermOptions(table, &term, node.GetIndexElem(), create.Unique); err != nil {
+			if err := c.applyTermOptions(table, &term, node.GetIndexElem(), create); err != nil {
 				return d, err
 			}
 			d.Terms = append(d.Terms, term)

@@ -14,7 +14,7 @@ import (
 // applyTermOptions checks a term's COLLATE and operator class against its type. Only a unique index acts on its values,
 // so any other may name a collation or a class that qserver lacks, such as one of an extension.
 func (c *Context) applyTermOptions(
-	table *catalog.Relation, term *catalog.IndexTerm, element *pg.IndexElem, isUnique bool,
+	table *catalog.Relation, term *catalog.IndexTerm, element *pg.IndexElem, create *pg.IndexStmt,
 ) (err error) {
 	var t *types.Type
 	if term.Expression == nil {
@@ -27,12 +27,15 @@ func (c *Context) applyTermOptions(
 		switch {
 		case t.Collation() == "":
 			return pgerr.New(pgerr.DatatypeMismatch, "collations are not supported by type %s", t)
-		case term.Collation == "" && isUnique:
+		case term.Collation == "" && create.Unique:
 			return pgerr.Unsupported(`collation "%s"`, name[len(name)-1])
 		}
 	}
+	if term.OperatorClass == "" {
+		term.ClassExtension = extension.OfDefaultClass(c.Names.Catalog, create.AccessMethod, t)
+	}
 	switch {
-	case !isUnique:
+	case !create.Unique:
 		return nil
 	case term.ClassExtension != 0:
 		return extension.CheckUniqueClass(term.OperatorClass, t)

@@ -2,6 +2,7 @@ package extension
 
 import (
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/system"
 	"qserver/internal/function/contrib"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -12,6 +13,19 @@ func OfOperatorClass(objects *catalog.Catalog, name string) types.OID {
 	for _, extension := range objects.Extensions() {
 		for _, class := range contrib.Named(extension.Name).OperatorClasses {
 			if class.Name == name {
+				return extension.ID
+			}
+		}
+	}
+	return 0
+}
+
+// OfDefaultClass returns the ID of the database's extension that lets an access method take a built-in type, or 0.
+func OfDefaultClass(objects *catalog.Catalog, method string, t *types.Type) types.OID {
+	for _, extension := range objects.Extensions() {
+		for _, class := range contrib.Named(extension.Name).OperatorClasses {
+			if class.IsDefault && class.Method == method && class.Input == system.IndexedAs(t).Name &&
+				t.Extension == "" {
 				return extension.ID
 			}
 		}
