@@ -268,9 +268,8 @@ create function sneaky() returns void language sql stable as 'delete from log';
 --= CREATE FUNCTION
 select sneaky();
 --! 0A000 DELETE is not allowed in a non-volatile function
---@ spec
 update account set balance = transfer(1, 2, 0);
---! 0A000
+--! 27000 tuple to be updated was already modified by an operation triggered by the current command
 --@ spec
 create function bad() returns void language sql as 'truncate log';
 --! 0A000

@@ -26,6 +26,7 @@ func triggerCatalogs() map[string]producer {
 }
 
 func registerTriggers(r *function.Registry) {
+	triggers.Register(r)
 	r.Func("pg_trigger_depth", types.Int4, function.PerRow(func(call *function.Call, _ []types.Value) (types.Value, error) {
 		return number(call.Session.(Host).TriggerDepth()), nil
 	})).Stable()

@@ -148,7 +148,11 @@ func (c *Context) alterTable(alter *pg.AlterTableStmt) error {
 		first.Subtype == pg.AlterTableType_AT_AttachPartition {
 		return c.attachIndex(relation, first.Def.GetPartitionCmd())
 	}
-	if err := requireIdle(c, relation, "ALTER TABLE"); err != nil {
+	require := requireIdle
+	if alter.Cmds[0].GetAlterTableCmd().Def.GetPartitionCmd() != nil {
+		require = requireUnused
+	}
+	if err := require(c, relation, "ALTER TABLE"); err != nil {
 		return err
 	}
 	// A dump says ONLY of what it takes for a plain table.

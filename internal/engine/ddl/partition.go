@@ -57,7 +57,7 @@ func (c *Context) partitionOf(d *tableDefinition, create *pg.CreateStmt) error {
 	if err != nil {
 		return err
 	}
-	if err := requireIdle(c, parent, "CREATE TABLE .. PARTITION OF"); err != nil {
+	if err := requireUnused(c, parent, "CREATE TABLE .. PARTITION OF"); err != nil {
 		return err
 	}
 	if !isTable(parent) {
@@ -280,6 +280,9 @@ func (c *Context) addPartition(add *parser.AddPartition) error {
 		return err
 	}
 	if parent, err = c.partitionedTable(parent, tableNotPartitioned); err != nil {
+		return err
+	}
+	if err := requireIdle(c, parent, "ALTER TABLE"); err != nil {
 		return err
 	}
 	return c.addNamedPartition(parent, add.Partition)

@@ -45,6 +45,9 @@ func (r *rewrite) regenerate(table *catalog.Relation, column *catalog.Column) (e
 // into saves the table's new definition, and the rows to suit it.
 func (r *rewrite) into(table *catalog.Relation) error {
 	stored := r.relation(table.ID)
+	if err := requireIdle(r.Context, stored, "rewrite"); err != nil {
+		return err
+	}
 	if err := r.Storage.LockTable(r.Ctx, stored, lock.AccessExclusive, lock.Wait); err != nil {
 		return err
 	}

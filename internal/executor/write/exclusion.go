@@ -1,7 +1,9 @@
 package write
 
 import (
+	"cmp"
 	"slices"
+	"sort"
 
 	"qserver/internal/executor/exclude"
 	"qserver/internal/lists"
@@ -113,8 +115,33 @@ func (x *exclusion) offer(r *rows) error {
 	if err != nil || (found == obstacle{} && !inDoubt[x.Key.ID]) {
 		return err
 	}
+	free := 0
+	if found.rival == nil && !inDoubt[x.Key.ID] {
+		if free, err = x.countFree(values); err != nil {
+			return err
+		}
+	}
 	inDoubt[x.Key.ID] = true
-	return x.table.doubt(x.Key, values.IDs, a.Number)
+	return x.table.doubt(x.Key, values.IDs[free:], a.Number)
+}
+
+// countFree returns how many of some values come before the first that clashes with a stored or an earlier one.
+func (x *exclusion) countFree(values exclude.Rows) (int, error) {
+	view, err := x.table.storage.Current(x.table.relation)
+	if err != nil {
+		return 0, err
+	}
+	free := values.Rows
+	if clash, err := x.Stored(view, values); err != nil {
+		return 0, err
+	} else if clash != nil {
+		free = clash.Row
+	}
+	return sort.Search(free, func(last int) bool {
+		clashes, failure := x.Within(values.Only(vector.AllRows(last + 1)))
+		err = cmp.Or(err, failure)
+		return clashes
+	}), err
 }
 
 // recheck fails if any of some rows of Current clashes with another, once the transactions that came before it have ended.

@@ -147,14 +147,30 @@ func (t *target) unwritten(in *vector.Batch, chosen []int32, event catalog.Trigg
 	return r, t.lockUnchanged(r, event)
 }
 
+// lockTogether locks the many rows of an UPDATE or a DELETE that are then written one at a time.
+// A lock is remembered until the transaction ends, and one of a whole batch takes far less memory than one for each row.
+func (t *target) lockTogether(in *vector.Batch) error {
+	const fewRows = 64
+	if in.Rows <= fewRows || t.node.RowID == nil || t.node.Choice != nil || t.table.relation.Kind != catalog.Table {
+		return nil
+	}
+	s, ids := t.statement, t.input(in, t.node.RowID).Words
+	_, err := s.storage.LockRows(s.ctx, t.table.relation, ids, lockFor(t.node.Events()), lock.Wait)
+	return err
+}
+
+func lockFor(event catalog.TriggerEvent) lock.RowMode {
+	if event == catalog.OnDelete {
+		return lock.ForUpdate
+	}
+	return lock.ForNoKeyUpdate
+}
+
 // lockUnchanged is for a statement within which others run. No trigger fires for a row until it is known to be
 // the latest, so that a restart comes before the trigger's effects where it can.
 func (t *target) lockUnchanged(r *rows, event catalog.TriggerEvent) error {
-	s, mode := t.statement, lock.ForNoKeyUpdate
-	if event == catalog.OnDelete {
-		mode = lock.ForUpdate
-	}
-	if _, err := s.storage.LockRows(s.ctx, t.table.relation, r.ids, mode, lock.Wait); err != nil {
+	s := t.statement
+	if _, err := s.storage.LockRows(s.ctx, t.table.relation, r.ids, lockFor(event), lock.Wait); err != nil {
 		return err
 	}
 	if t.node.Command == plan.Merge && !t.table.triggers.haveRowLevel(event, catalog.Before) {

@@ -159,6 +159,11 @@ func (s *Statement) NewWriter(
 // needsSingleRows reports whether a trigger could tell that a batch is written at once, or not in its order.
 func (w *Writer) needsSingleRows() bool {
 	node, s := w.node, w.statement
+	// An upsert table may have one row replaced twice in a batch, and its second old value is then the first new one.
+	if node.OnConflict != nil && node.OnConflict.Resolution == plan.ReplaceRow &&
+		w.target.table.triggers.any(func(t *trigger) bool { return t.OldTable != "" && t.Events == catalog.OnUpdate }) {
+		return true
+	}
 	if node.Table.Partitioning != nil || node.Command == plan.Merge || node.OnConflict != nil {
 		return s.storage.Catalog().FiresForRows(node.Table, node.RowEvents(), s.schema.IsReplica()) ||
 			w.target.table.triggers.haveRowLevel(node.RowEvents(), catalog.Before, catalog.After)
@@ -177,6 +182,9 @@ func (w *Writer) Write(in *vector.Batch) (*vector.Batch, error) {
 	var results results
 	flat, step := in.Flatten(), max(in.Rows, 1)
 	if w.byRow {
+		if err := w.target.lockTogether(flat); err != nil {
+			return nil, err
+		}
 		step = 1
 	}
 	for chosen := range slices.Chunk(vector.AllRows(in.Rows), step) {

@@ -33,6 +33,15 @@ var functions = []*Function{
 	{1291, "suppress_redundant_updates_trigger", suppressRedundantUpdates},
 }
 
+// Register adds the functions to a registry, so that the catalogs have them. A call of one fails.
+func Register(r *function.Registry) {
+	for _, f := range functions {
+		r.Func(f.Name, types.Trigger, function.PerRow(func(*function.Call, []types.Value) (types.Value, error) {
+			return types.Null(), Misuse(f.Name, "must be called as trigger")
+		})).Volatile()
+	}
+}
+
 func find(matches func(*Function) bool) *Function {
 	if i := slices.IndexFunc(functions, matches); i >= 0 {
 		return functions[i]

@@ -67,7 +67,14 @@ func (o *Owner) grantRows(held **roaring64.Bitmap, rows *roaring64.Bitmap) *roar
 		*held = roaring64.New()
 	}
 	added := roaring64.AndNot(rows, *held)
-	if !added.IsEmpty() {
+	switch added.GetCardinality() {
+	case 0:
+	case 1:
+		// Triggers and loops lock millions of rows one by one, and a bitmap for each would take ten times the memory.
+		row := added.Minimum()
+		(*held).Add(row)
+		o.undo = append(o.undo, func() { (*held).Remove(row) })
+	default:
 		(*held).Or(added)
 		o.undo = append(o.undo, func() { (*held).AndNot(added) })
 	}

@@ -16,7 +16,7 @@ func cloneFor(child, parent *catalog.Relation, t *catalog.Trigger) *catalog.Trig
 	return &clone
 }
 
-// Inherit gives a table that has just become a partition the row triggers of its parent.
+// Inherit gives the clone of a table that has just become a partition the row triggers of its parent.
 func Inherit(c *edit.Context, table *catalog.Relation) error {
 	for _, own := range table.Triggers {
 		if own.ForEachRow && own.HasTransitions() {
@@ -30,8 +30,7 @@ func Inherit(c *edit.Context, table *catalog.Relation) error {
 		if !t.ForEachRow || !parent.ShowsPartitions() {
 			continue
 		}
-		latest := c.Names.Catalog.RelationByID(table.ID).Clone()
-		if err := add(c, latest, cloneFor(latest, parent, t), false); err != nil {
+		if err := add(c, table, cloneFor(table, parent, t), false); err != nil {
 			return err
 		}
 	}
