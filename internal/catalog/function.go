@@ -38,8 +38,8 @@ type Function struct {
 	IsQuoted bool       `json:"quoted,omitempty"`
 	// IsSecurityDefiner gives the body the rights of the function's owner.
 	IsSecurityDefiner bool `json:"securityDefiner,omitempty"`
-	// Settings hold while the body runs.
-	Settings []FunctionSetting `json:"settings,omitempty"`
+	// Settings hold while the body runs. Each is "name=value".
+	Settings []string `json:"settings,omitempty"`
 }
 
 // Language is that of a function's body.
@@ -53,12 +53,6 @@ const (
 
 // String returns the name that LANGUAGE takes.
 func (l Language) String() string { return cmp.Or(string(l), "sql") }
-
-// FunctionSetting is one SET clause of a function.
-type FunctionSetting struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
-}
 
 // Aggregate is what CREATE AGGREGATE defines: a state that a function carries from row to row.
 type Aggregate struct {
@@ -91,26 +85,67 @@ type SupportFunction struct {
 	Builtin string    `json:"builtin,omitempty"`
 }
 
-// appendDependencies adds the users' objects that the steps need. They may be nil.
-func (s *AggregateSteps) appendDependencies(ids []types.OID) []types.OID {
-	if s == nil {
-		return ids
+// SupportFunctions returns the users' functions that the aggregate names. The receiver may be nil.
+func (a *Aggregate) SupportFunctions() (ids []types.OID) {
+	if a == nil {
+		return nil
 	}
-	if s.State.ID >= FirstUserOID {
-		ids = append(ids, s.State.ID)
+	moving := cmp.Or(a.Moving, &AggregateSteps{})
+	for _, f := range []*SupportFunction{
+		a.Plain.Transition, a.Plain.Final, a.Combine, moving.Transition, moving.Inverse, moving.Final,
+	} {
+		if f != nil && f.ID != 0 {
+			ids = append(ids, f.ID)
+		}
 	}
-	return s.Final.appendDependency(s.Inverse.appendDependency(s.Transition.appendDependency(ids)))
-}
-
-func (f *SupportFunction) appendDependency(ids []types.OID) []types.OID {
-	if f == nil || f.ID == 0 {
-		return ids
-	}
-	return append(ids, f.ID)
+	return ids
 }
 
 // IsTrigger reports whether the function is one that only a trigger can call.
 func (f *Function) IsTrigger() bool { return f.Result.ID == types.Trigger.OID }
+
+// HasOutputRow reports whether the result is a record with a field for each output.
+func (f *Function) HasOutputRow() bool {
+	return len(f.Outputs) > 1 || (f.IsProcedure && len(f.Outputs) > 0)
+}
+
+// ParameterModes returns the mode of each parameter, as they were declared.
+func (f *Function) ParameterModes() []ParameterMode {
+	if f.Modes != "" {
+		return []ParameterMode(f.Modes)
+	}
+	modes := slices.Repeat([]ParameterMode{InMode}, len(f.Inputs))
+	if f.Variadic {
+		modes[len(modes)-1] = VariadicMode
+	}
+	return append(modes, slices.Repeat([]ParameterMode{OutMode}, len(f.Outputs))...)
+}
+
+// Parameters returns the inputs and the outputs, as they were declared.
+func (f *Function) Parameters() (all []Parameter) {
+	inputs, outputs := f.Inputs, f.Outputs
+	for _, mode := range f.ParameterModes() {
+		var next Parameter
+		if mode.IsOutput() {
+			next, outputs = outputs[0], outputs[1:]
+		}
+		if mode.IsInput() {
+			next, inputs = inputs[0], inputs[1:]
+		}
+		all = append(all, next)
+	}
+	return all
+}
+
+// AsCalled returns the routine with an input for each argument that a call gives. CALL gives one for each output too.
+func (f *Function) AsCalled() *Function {
+	if !f.IsProcedure {
+		return f
+	}
+	called := *f
+	called.Inputs = f.Parameters()
+	return &called
+}
 
 // Kind returns the word that messages call it by.
 func (f *Function) Kind() string {
@@ -188,6 +223,9 @@ func (f *Function) InputTypes() []TypeName {
 // UserTypes returns the ID of each object that defines a type in the signature.
 func (f *Function) UserTypes() []types.OID {
 	ids := []types.OID{f.Result.ID}
+	if a := f.Aggregate; a != nil {
+		ids = append(ids, a.Plain.State.ID, cmp.Or(a.Moving, &a.Plain).State.ID)
+	}
 	for _, parameter := range slices.Concat(f.Inputs, f.Outputs) {
 		ids = append(ids, parameter.Type.ID)
 	}
@@ -200,10 +238,7 @@ func (f *Function) Dependencies() []types.OID {
 	for _, input := range f.Inputs {
 		ids = input.Default.AppendDependencies(ids)
 	}
-	if a := f.Aggregate; a != nil {
-		ids = a.Combine.appendDependency(a.Moving.appendDependencies(a.Plain.appendDependencies(ids)))
-	}
-	return ids
+	return append(ids, f.Aggregate.SupportFunctions()...)
 }
 
 // Functions returns the functions with a name in a schema.

@@ -10,12 +10,16 @@ import (
 	"qserver/internal/engine/statement"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/planner/bind"
 )
 
 // command is what one kind of statement does.
 type command struct {
 	// query is the part of the statement that may have parameters, or nil.
 	query *pg.Node
+	// bind is set if that part is no query or write.
+	bind func(*bind.Binder) (*plan.Statement, error)
 	// isQuery says that the statement is nothing but that part.
 	isQuery bool
 	// describe is set for a utility statement that may return rows.
@@ -55,6 +59,10 @@ func commandOf(parsed *parser.Statement) command {
 		return queryCommand(parsed.Node)
 	case *pg.Node_ConstraintsSetStmt:
 		return plain("SET CONSTRAINTS", (*Session).setConstraints, n.ConstraintsSetStmt)
+	case *pg.Node_CallStmt:
+		return callCommand(parsed.Node)
+	case *pg.Node_DoStmt:
+		return command{start: (*Session).do}
 	case *pg.Node_ExplainStmt:
 		return explainCommand(n.ExplainStmt)
 	case *pg.Node_CopyStmt:
@@ -154,6 +162,12 @@ func statementName(parsed *parser.Statement) string {
 		return grantOrRevoke[n.GrantStmt.IsGrant]
 	case *pg.Node_GrantRoleStmt:
 		return grantOrRevoke[n.GrantRoleStmt.IsGrant] + " ROLE"
+	case *pg.Node_CreateFunctionStmt:
+		if n.CreateFunctionStmt.IsProcedure {
+			return "CREATE PROCEDURE"
+		}
+	case *pg.Node_AlterFunctionStmt:
+		return "ALTER " + parser.ObjectName(n.AlterFunctionStmt.Objtype)
 	case *pg.Node_DefineStmt:
 		return "CREATE " + parser.ObjectName(n.DefineStmt.Kind)
 	case *pg.Node_AlterTableStmt:

@@ -12,6 +12,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/names"
+	"qserver/internal/engine/routine"
 	"qserver/internal/engine/settings"
 	"qserver/internal/engine/statement"
 	"qserver/internal/lists"
@@ -89,6 +90,8 @@ func (s *Session) enter(
 	if remote, ok := s.client.(Remote); ok {
 		s.runner.Endpoints.Client, s.runner.Endpoints.Server = remote.Endpoints()
 	}
+	s.routines = routine.NewLibrary(&s.runner, procedural{s})
+	s.runner.Routines = s.routines
 	s.activity.shown = system.Activity{
 		ProcessID: s.id, Database: s.database, User: role.Name, State: idleStates[Idle], Started: now(), Change: now(),
 		BackendType: backendType, Client: s.runner.Endpoints.Client,

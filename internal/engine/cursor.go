@@ -19,6 +19,8 @@ type cursor struct {
 	history int
 	// drained says that the source has ended, and failed that it ended with an error.
 	drained, failed bool
+	// isLoading is set while the source runs.
+	isLoading bool
 
 	window *vector.Batch
 	// before counts the rows that precede the window, and read those up to its end.
@@ -55,7 +57,9 @@ func (c *cursor) load() (bool, error) {
 	if c.drained {
 		return false, nil
 	}
+	c.isLoading = true
 	batch, err := c.source.Next()
+	c.isLoading = false
 	if batch != nil {
 		err = c.advanceWindow(batch)
 	}

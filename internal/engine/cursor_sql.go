@@ -92,7 +92,10 @@ func (s *Session) closeCursor(stmt *pg.ClosePortalStmt) (tag string, err error) 
 		s.closeIdlePortals()
 		return "CLOSE CURSOR ALL", nil
 	}
-	_, err = s.findPortal("cursor", stmt.Portalname)
+	p, err := s.findPortal("cursor", stmt.Portalname)
+	if err == nil && p.isActive() {
+		return "", pgerr.New(pgerr.InvalidCursorState, `cannot drop active portal "%s"`, p.name)
+	}
 	s.ClosePortal(stmt.Portalname)
 	return "CLOSE CURSOR", err
 }

@@ -29,6 +29,7 @@ func definition(run ddl.Runner, parsed *parser.Statement) command {
 				snap = snap.WithCatalog(snap.Storage.CatalogAtStart())
 			}
 			d := definer{session: s, snap: snap, parsed: parsed, params: p.statement.Params, arguments: p.arguments}
+			d.variables = p.statement.Variables
 			outcome.tag, err = run(d.context())
 			if isAboutObjects(err) && snap.Storage.WasOvertaken() {
 				// The statement may fare otherwise with the newer catalog, as IF NOT EXISTS and OR REPLACE will.
@@ -93,6 +94,7 @@ type definer struct {
 	parsed    *parser.Statement
 	params    []*types.Type
 	arguments []types.Value
+	variables statement.Variables
 }
 
 func (d definer) context() *ddl.Context {
@@ -111,7 +113,7 @@ func (d definer) ForbidBlock(what string) error { return d.session.forbidBlock(w
 func (d definer) Binder() *bind.Binder { return d.snap.Binder(d.parsed) }
 
 func (d definer) BindQuery(query *pg.Node) (*plan.Statement, error) {
-	return d.snap.Bind(&statement.Prepared{Parsed: d.parsed, Query: query, Params: d.params})
+	return d.snap.Bind(&statement.Prepared{Parsed: d.parsed, Query: query, Params: d.params, Variables: d.variables})
 }
 
 func (d definer) Write(stmt *plan.Statement) (int64, error) {

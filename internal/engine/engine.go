@@ -19,7 +19,6 @@ import (
 
 	"qserver/internal/engine/jobs"
 	"qserver/internal/engine/password"
-	"qserver/internal/engine/routine"
 	"qserver/internal/engine/settings"
 	"qserver/internal/engine/statement"
 	"qserver/internal/executor/memory"
@@ -124,7 +123,7 @@ func Open(config Config) (_ *Engine, err error) {
 	}
 	e.server = statement.Server{
 		Store: e.store, Budget: e.budget, Log: e.log, Version: cmp.Or(config.Version, "devel"),
-		Files: e.files, SpellOption: config.SpellOption, NewRoutines: routine.New,
+		Files: e.files, SpellOption: config.SpellOption,
 		Statements: statements.NewTracker(),
 	}
 	e.reviewTracking()

@@ -55,7 +55,7 @@ func (s *Session) parseOne(sql string, params []types.OID) (*prepared, error) {
 		stmt.start = func(*Session, *portal) (result, error) { return result{}, nil }
 	case 1:
 		stmt.Parsed, stmt.command = statements[0], commandOf(statements[0])
-		stmt.Query = stmt.query
+		stmt.Query, stmt.Bind = stmt.query, stmt.bind
 	default:
 		return nil, pgerr.New(pgerr.SyntaxError, "cannot insert multiple commands into a prepared statement")
 	}

@@ -19,6 +19,8 @@ type portal struct {
 	binaryResults []bool
 	// withHold asks that the portal outlast its transaction, and isHeld says that it has.
 	withHold, isHeld bool
+	// mayEndTransaction is set for a CALL or DO in a body that may.
+	mayEndTransaction bool
 
 	state portalState
 	result
@@ -71,7 +73,12 @@ func (s *Session) closePortals(matches func(*portal) bool) {
 
 // closeIdlePortals closes every portal but the one whose command asks for that.
 func (s *Session) closeIdlePortals() {
-	s.closePortals(func(p *portal) bool { return p.state != portalRunning })
+	s.closePortals(func(p *portal) bool { return !p.isActive() })
+}
+
+// isActive reports whether the running statement is the portal's own, or stands in a function that its query calls.
+func (p *portal) isActive() bool {
+	return p.state == portalRunning || (p.cursor != nil && p.cursor.isLoading)
 }
 
 func (p *portal) close() {
@@ -126,7 +133,7 @@ func (s *Session) ready(p *portal) error {
 	switch {
 	case p.state == portalNew:
 		return s.startPortal(p)
-	case p.state != portalReady || (p.cursor != nil && p.cursor.failed):
+	case p.state != portalReady || p.isActive() || (p.cursor != nil && p.cursor.failed):
 		return pgerr.New(pgerr.ObjectNotInPrerequisiteState, `portal "%s" cannot be run`, p.name)
 	}
 	return nil

@@ -19,7 +19,7 @@ type prepared struct {
 }
 
 func newPrepared(parsed *parser.Statement, c command) *prepared {
-	return &prepared{Prepared: statement.Prepared{Parsed: parsed, Query: c.query}, command: c}
+	return &prepared{Prepared: statement.Prepared{Parsed: parsed, Query: c.query, Bind: c.bind}, command: c}
 }
 
 // describeStatement returns what a statement would give if it ran now.

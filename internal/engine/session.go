@@ -6,6 +6,7 @@ import (
 	"go.uber.org/zap"
 
 	"qserver/internal/engine/names"
+	"qserver/internal/engine/routine"
 	"qserver/internal/engine/settings"
 	"qserver/internal/engine/statement"
 	"qserver/internal/parser"
@@ -45,10 +46,13 @@ type Session struct {
 	portals        map[string]*portal
 	// portalsOpened numbers the portals, so that a savepoint knows which came after it.
 	portalsOpened int
+	// unnamedCursors numbers those that routines open with no name.
+	unnamedCursors int
 
 	settings *settings.State
 	advisory *lock.Advisory
 	runner   statement.Runner
+	routines *routine.Library
 }
 
 // ID returns the session's process ID, as pg_backend_pid gives it.
@@ -140,6 +144,7 @@ func (s *Session) call(request func() error) (err error) {
 				s.engine.observer.Failed(pgerr.From(err).Code)
 			}
 		}
+		s.routines.Rest()
 		s.interrupts.disarm()
 		s.showIdle()
 		s.sendNotices()

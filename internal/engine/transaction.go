@@ -178,7 +178,7 @@ func outsideBlock(what string) *pgerr.Error {
 }
 
 func (s *Session) requireBlock(what string) error {
-	if !s.tx.isInBlock() {
+	if !s.tx.isInBlock() && !s.runner.IsInRoutine() {
 		return outsideBlock(what)
 	}
 	return nil
@@ -195,6 +195,8 @@ func (s *Session) forbidBlock(what string) error {
 	switch {
 	case s.tx.isInBlock():
 		return pgerr.New(pgerr.ActiveSQLTransaction, "%s cannot run inside a transaction block", what)
+	case s.runner.IsInRoutine():
+		return pgerr.New(pgerr.ActiveSQLTransaction, "%s cannot be executed from a function", what)
 	case s.tx.commands > 1:
 		return pgerr.New(pgerr.ActiveSQLTransaction, "%s cannot be executed within a pipeline", what)
 	}

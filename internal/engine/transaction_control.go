@@ -109,10 +109,17 @@ func (s *Session) addSavepoint(name string) error {
 	if s.tx.state != inBlock {
 		return outsideBlock("SAVEPOINT")
 	}
-	s.keepSavepoints(append(s.tx.savepoints, savepoint{
-		name, s.tx.storage.Savepoint(), s.settings.Mark(), s.portalsOpened, s.tx.deferred, s.advisory.Mark(),
-	}))
+	point := s.mark()
+	point.name, point.storage = name, s.tx.storage.Savepoint()
+	s.keepSavepoints(append(s.tx.savepoints, point))
 	return nil
+}
+
+// mark returns how the session stands, apart from storage.
+func (s *Session) mark() savepoint {
+	return savepoint{
+		settings: s.settings.Mark(), portals: s.portalsOpened, deferred: s.tx.deferred, advisory: s.advisory.Mark(),
+	}
 }
 
 func (s *Session) findSavepoint(command, name string) (int, error) {

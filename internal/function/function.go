@@ -21,6 +21,8 @@ const (
 	// Window is a function that only OVER can call. The executor computes it by its Intrinsic.
 	Window
 	SetReturning
+	// Procedure is what only CALL runs. It has no kernel: the engine runs a built-in one by its name.
+	Procedure
 )
 
 // Volatility says when a call may be computed ahead of time, or fewer times than written.

@@ -128,6 +128,9 @@ func (g *collector) addObject(object catalog.Object) {
 	case *catalog.Function:
 		g.add(self, Normal, o.Schema)
 		g.addText(self, o.Body)
+		for _, id := range o.Aggregate.SupportFunctions() {
+			g.add(self, Normal, id)
+		}
 		for _, id := range o.UserTypes() {
 			g.add(self, OnType, id)
 		}

@@ -57,9 +57,6 @@ func registerDefinitions(r *function.Registry) {
 	}
 	for name, define := range map[string]routineDefiner{
 		"pg_get_functiondef": functionDefinition,
-		"pg_get_function_result": func(in *Inspector, f *routine) (string, error) {
-			return in.resultText(f), nil
-		},
 		"pg_get_function_arguments": func(in *Inspector, f *routine) (string, error) {
 			return in.argumentsText(f, true)
 		},
@@ -69,6 +66,7 @@ func registerDefinitions(r *function.Registry) {
 	} {
 		describe(r, name, types.Text, define.describe, types.Oid)
 	}
+	describe(r, "pg_get_function_result", types.Text, functionResult, types.Oid)
 	describe(r, "pg_get_function_arg_default", types.Text, argumentDefault, types.Oid, types.Int4)
 	describe(r, "pg_get_viewdef", types.Text, definer(viewDefinition).describe, types.Oid, types.Int4)
 	describe(r, "pg_get_viewdef", types.Text, namedViewDefinition, types.Text)

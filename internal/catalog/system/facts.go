@@ -113,6 +113,7 @@ const (
 	hashMethod        types.OID = 405
 	internalLanguage  types.OID = 12
 	sqlLanguage       types.OID = 14
+	plpgsqlLanguage   types.OID = 13672
 	defaultTablespace types.OID = 1663
 )
 

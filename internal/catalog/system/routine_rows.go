@@ -13,6 +13,7 @@ import (
 func routineCatalogs() map[string]producer {
 	return map[string]producer{
 		"pg_proc": functionRows, "pg_operator": operatorRows, "pg_cast": castRows, "pg_language": fromFacts,
+		"pg_aggregate": aggregateRows,
 	}
 }
 
@@ -22,6 +23,8 @@ func (r *routine) kindLetter() byte {
 		return 'a'
 	case function.Window:
 		return 'w'
+	case function.Procedure:
+		return 'p'
 	default:
 		return 'f'
 	}
@@ -72,21 +75,44 @@ func (r *routine) hints() catalog.PlannerHints {
 	return r.declared.Hints
 }
 
-func (r *routine) defaultCost() float64 { return either(r.declared != nil, 100.0, 1) }
+func (r *routine) defaultCost() float64 {
+	return either(r.language() != catalog.InternalLanguage, 100.0, 1)
+}
+
+func (r *routine) language() catalog.Language {
+	if r.declared == nil || r.declared.Aggregate != nil {
+		return catalog.InternalLanguage
+	}
+	return r.declared.Language
+}
+
+var languageIDs = map[catalog.Language]types.OID{
+	catalog.InternalLanguage: internalLanguage, catalog.SQL: sqlLanguage, catalog.PLpgSQL: plpgsqlLanguage,
+}
+
+func (r *routine) isSecurityDefiner() bool { return r.declared != nil && r.declared.IsSecurityDefiner }
+
+func (r *routine) settings() []string {
+	if r.declared == nil {
+		return nil
+	}
+	return r.declared.Settings
+}
 
 func (r *routine) cost() float64 { return cmp.Or(r.hints().Cost, r.defaultCost()) }
 
 func functionRows(in *Inspector, t *table) {
 	for _, r := range t.routines() {
 		f, all := r.entry, r.parameters()
-		returnsSet, isSQL := f.Kind == function.SetReturning, r.declared != nil
+		returnsSet, isSQL := f.Kind == function.SetReturning, r.language() == catalog.SQL
 		hasModes := slices.ContainsFunc(all, func(p parameter) bool { return p.mode != catalog.InMode })
 		hasNames := slices.ContainsFunc(all, func(p parameter) bool { return p.name != "" })
 		described := row{
 			"oid": number(r.id), "proname": text(r.name),
 			"pronamespace": number(r.schema), "proowner": number(in.ownerOf(r.id)),
-			"prolang": number(either(isSQL, sqlLanguage, internalLanguage)), "procost": types.FloatValue(r.cost()),
-			"prorows":        types.FloatValue(either(returnsSet, cmp.Or(r.hints().Rows, defaultRowEstimate), 0)),
+			"prolang": number(languageIDs[r.language()]), "procost": types.FloatValue(r.cost()),
+			"prorows":   types.FloatValue(either(returnsSet, cmp.Or(r.hints().Rows, defaultRowEstimate), 0)),
+			"prosecdef": flag(r.isSecurityDefiner()), "proconfig": when(len(r.settings()) > 0, array(r.settings(), text)),
 			"proleakproof":   flag(r.hints().Leakproof),
 			"proargdefaults": when(len(f.Defaults) > 0, tree(argumentDefaultsTree, r.id, 0)),
 			"prokind":        number(r.kindLetter()),

@@ -2,11 +2,13 @@ package system
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"qserver/internal/catalog"
 	"qserver/internal/function"
 	"qserver/internal/parser"
+	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
 
@@ -20,6 +22,14 @@ func (define routineDefiner) describe(in *Inspector, args []types.Value) (types.
 	}
 	sql, err := define(in, r)
 	return text(sql), err
+}
+
+// functionResult is pg_get_function_result.
+func functionResult(in *Inspector, args []types.Value) (types.Value, error) {
+	if r := in.routineByID(idOf(args[0])); r != nil && r.entry.Kind != function.Procedure {
+		return text(in.resultText(r)), nil
+	}
+	return null, nil
 }
 
 func (in *Inspector) resultText(r *routine) string {
@@ -49,7 +59,7 @@ func (in *Inspector) argumentsText(r *routine, withDefaults bool) (string, error
 		if p.mode == catalog.TableMode {
 			continue
 		}
-		sql := in.parameterText(p)
+		sql := either(r.entry.Kind == function.Procedure && p.mode == catalog.InMode, "IN ", "") + in.parameterText(p)
 		if withDefaults {
 			value, err := in.defaultText(r, p)
 			if err != nil {
@@ -114,7 +124,7 @@ func argumentDefault(in *Inspector, args []types.Value) (types.Value, error) {
 
 func functionBody(in *Inspector, id types.OID, _ bool) (string, error) {
 	f, ok := in.object(id).(*catalog.Function)
-	if !ok || f.IsQuoted {
+	if !ok || f.IsQuoted || f.Body == nil {
 		return "", nil
 	}
 	sql, err := in.Server.Query(f.Body, nil)
@@ -122,22 +132,42 @@ func functionBody(in *Inspector, id types.OID, _ bool) (string, error) {
 }
 
 func functionDefinition(in *Inspector, r *routine) (string, error) {
+	if r.entry.Kind == function.Aggregate {
+		return "", pgerr.New(pgerr.WrongObjectType, `"%s" is an aggregate function`, r.name)
+	}
+	noun, result := "procedure", ""
+	if r.entry.Kind != function.Procedure {
+		noun, result = "function", "\n RETURNS "+in.resultText(r)
+	}
 	arguments, err := in.argumentsText(r, true)
 	if err != nil {
 		return "", err
 	}
 	body, err := functionBody(in, r.id, false)
 	if body == "" {
-		quote := "$function$"
+		quote := "$" + noun + "$"
 		for strings.Contains(r.source(), quote[:len(quote)-1]) {
 			quote = quote[:len(quote)-1] + "x$"
 		}
 		body = "AS " + quote + r.source() + quote
 	}
 	traits := r.traitsText()
-	return "CREATE OR REPLACE FUNCTION " + in.written(r.schema, r.name, false) + "(" + arguments + ")" +
-		"\n RETURNS " + in.resultText(r) + "\n LANGUAGE " + either(r.declared != nil, "sql", "internal") + "\n" +
-		traits + either(traits == "", "", "\n") + body + "\n", err
+	return "CREATE OR REPLACE " + strings.ToUpper(noun) + " " + in.written(r.schema, r.name, false) + "(" + arguments + ")" +
+		result + "\n LANGUAGE " + r.language().String() + "\n" + traits + either(traits == "", "", "\n") +
+		strings.Join(each(r.settings(), settingText), "") + body + "\n", err
+}
+
+// settingText returns the line of a routine's definition for one of its settings.
+func settingText(setting string) string {
+	name, value, _ := strings.Cut(setting, "=")
+	values := []string{value}
+	// The values of these are kept as a list of quoted names.
+	if slices.Contains([]string{"search_path", "temp_tablespaces"}, name) {
+		if list, ok := parser.SplitIdentifiers(value, ','); ok {
+			values = list
+		}
+	}
+	return " SET " + parser.QuoteIdentifier(name) + " TO " + strings.Join(each(values, parser.QuoteLiteral), ", ") + "\n"
 }
 
 // traitsText returns the options that differ from their defaults, each after a space.
@@ -145,7 +175,8 @@ func (r *routine) traitsText() string {
 	f, hints := r.entry, r.hints()
 	return either(f.Volatility == function.Volatile, "", " "+strings.ToUpper(volatilities[f.Volatility])) +
 		either(hints.Parallel == "", "", " PARALLEL "+strings.ToUpper(hints.Parallel)) +
-		either(f.SeesNulls, "", " STRICT") + either(hints.Leakproof, " LEAKPROOF", "") +
+		either(f.SeesNulls, "", " STRICT") + either(r.isSecurityDefiner(), " SECURITY DEFINER", "") +
+		either(hints.Leakproof, " LEAKPROOF", "") +
 		either(r.cost() == r.defaultCost(), "", fmt.Sprintf(" COST %.6g", r.cost())) +
 		either(hints.Rows == 0 || hints.Rows == defaultRowEstimate, "", fmt.Sprintf(" ROWS %.6g", hints.Rows))
 }

@@ -3,6 +3,7 @@ package system
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -109,7 +110,9 @@ func namedFunctions(operators []*routine) map[types.OID]bool {
 	}
 	add("castfunc", builtinCasts()...)
 	add("amhandler", accessMethods()...)
-	add("lanvalidator", recordedRows("pg_language")...)
+	add("lanplcallfoid laninline lanvalidator", recordedRows("pg_language")...)
+	add("aggtransfn aggfinalfn aggcombinefn aggserialfn aggdeserialfn aggmtransfn aggminvtransfn aggmfinalfn",
+		slices.Collect(maps.Values(recordedAggregates()))...)
 	return named
 }
 

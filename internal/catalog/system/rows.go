@@ -112,7 +112,7 @@ type producersKey struct{}
 
 // unbuilt are the relations that would have rows, but have no producer.
 var unbuilt = strings.Fields(`
-	pg_aggregate pg_cursors pg_config pg_backend_memory_contexts pg_hba_file_rules pg_stat_ssl
+	pg_cursors pg_config pg_backend_memory_contexts pg_hba_file_rules pg_stat_ssl
 	sql_features sql_implementation_info sql_parts sql_sizing data_type_privileges routine_privileges role_routine_grants
 	udt_privileges role_udt_grants usage_privileges role_usage_grants column_column_usage view_routine_usage`)
 

@@ -151,17 +151,20 @@ func (in *Inspector) specificName(r *routine) row {
 
 func standardRoutines(in *Inspector, t *table) {
 	for _, r := range t.routines() {
-		isSQL := r.declared != nil
+		isSQL, isProcedure := r.language() == catalog.SQL, r.kindLetter() == 'p'
+		result := either(isProcedure, row{}, in.standardType("type_udt", r.result))
 		t.add(in.specificName(r).with(in.named("routine", r.schema,
-			r.name)).with(in.standardType("type_udt", r.result)).with(row{
-			"routine_type": when(r.kindLetter() == 'f', text("FUNCTION")), "dtd_identifier": text("0"),
-			"routine_body": text(either(isSQL, "SQL", "EXTERNAL")), "routine_definition": text(r.source()),
-			"external_language": text(either(isSQL, "SQL", "INTERNAL")),
+			r.name)).with(result).with(row{
+			"routine_type":   when(r.kindLetter() == 'f' || isProcedure, text(either(isProcedure, "PROCEDURE", "FUNCTION"))),
+			"dtd_identifier": when(!isProcedure, text("0")),
+			"routine_body":   text(either(isSQL, "SQL", "EXTERNAL")), "routine_definition": text(r.source()),
+			"external_language": text(strings.ToUpper(r.language().String())),
 			"parameter_style":   text("GENERAL"), "is_deterministic": yesOrNo(r.entry.Volatility == function.Immutable),
 			"sql_data_access":      text("MODIFIES"),
-			"is_null_call":         yesOrNo(!r.entry.SeesNulls),
+			"is_null_call":         when(!isProcedure, yesOrNo(!r.entry.SeesNulls)),
 			"schema_level_routine": yesOrNo(true), "max_dynamic_result_sets": number(0),
-			"security_type": text("INVOKER"), "as_locator": yesOrNo(false), "is_udt_dependent": yesOrNo(false),
+			"security_type": text(either(r.isSecurityDefiner(), "DEFINER", "INVOKER")),
+			"as_locator":    yesOrNo(false), "is_udt_dependent": yesOrNo(false),
 		}))
 	}
 }

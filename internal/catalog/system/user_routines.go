@@ -34,6 +34,11 @@ func (n Namer) entryOf(f *catalog.Function) *function.Function {
 		Result: f.Result.In(n.object), IsVariadic: f.Variadic,
 		SeesNulls: !f.Strict, Volatility: function.Volatility(slices.Index(volatilities, f.Volatility)),
 	}
+	if f.IsProcedure {
+		entry.Kind = function.Procedure
+	} else if f.Aggregate != nil {
+		entry.Kind = function.Aggregate
+	}
 	for i, input := range f.Inputs {
 		t := input.Type.In(n.object)
 		if f.Variadic && i == len(f.Inputs)-1 && t.IsArray() {
@@ -51,6 +56,9 @@ func (n Namer) entryOf(f *catalog.Function) *function.Function {
 func (r *routine) source() string {
 	if r.declared == nil {
 		return r.name
+	}
+	if r.declared.Aggregate != nil {
+		return "aggregate_dummy"
 	}
 	return either(r.declared.IsQuoted, r.declared.Body.Text, "")
 }

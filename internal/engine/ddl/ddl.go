@@ -116,10 +116,6 @@ func Command(node *pg.Node) Runner {
 		return untagged((*Context).alterEnum, n.AlterEnumStmt)
 	case *pg.Node_CompositeTypeStmt:
 		return untagged((*Context).createComposite, n.CompositeTypeStmt)
-	case *pg.Node_CreateFunctionStmt:
-		return untagged((*Context).createFunction, n.CreateFunctionStmt)
-	case *pg.Node_AlterFunctionStmt:
-		return tagged((*Context).alterFunction, n.AlterFunctionStmt)
 	case *pg.Node_DropStmt:
 		if _, found := dropKinds[n.DropStmt.RemoveType]; found {
 			return untagged((*Context).drop, n.DropStmt)

@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"qserver/internal/catalog/depend"
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/ddl/extension"
+	"qserver/internal/engine/ddl/routines"
 	"qserver/internal/engine/ddl/subscription"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
@@ -20,16 +22,18 @@ type finder func(c *Context, name *pg.Node) (object catalog.Object, missing bool
 
 // dropKinds has each kind of object that can be dropped.
 var dropKinds = map[pg.ObjectType]finder{
-	pg.ObjectType_OBJECT_TABLE:    relationFinder(catalog.Table),
-	pg.ObjectType_OBJECT_VIEW:     relationFinder(catalog.View),
-	pg.ObjectType_OBJECT_MATVIEW:  relationFinder(catalog.MaterializedView),
-	pg.ObjectType_OBJECT_SEQUENCE: relationFinder(catalog.SequenceRelation),
-	pg.ObjectType_OBJECT_INDEX:    relationFinder(catalog.IndexRelation),
-	pg.ObjectType_OBJECT_TYPE:     findType,
-	pg.ObjectType_OBJECT_DOMAIN:   findDomain,
-	pg.ObjectType_OBJECT_FUNCTION: findFunction,
-	pg.ObjectType_OBJECT_ROUTINE:  findFunction,
-	pg.ObjectType_OBJECT_SCHEMA:   findSchema,
+	pg.ObjectType_OBJECT_TABLE:     relationFinder(catalog.Table),
+	pg.ObjectType_OBJECT_VIEW:      relationFinder(catalog.View),
+	pg.ObjectType_OBJECT_MATVIEW:   relationFinder(catalog.MaterializedView),
+	pg.ObjectType_OBJECT_SEQUENCE:  relationFinder(catalog.SequenceRelation),
+	pg.ObjectType_OBJECT_INDEX:     relationFinder(catalog.IndexRelation),
+	pg.ObjectType_OBJECT_TYPE:      findType,
+	pg.ObjectType_OBJECT_DOMAIN:    findDomain,
+	pg.ObjectType_OBJECT_FUNCTION:  findWith(routines.Finder(pg.ObjectType_OBJECT_FUNCTION)),
+	pg.ObjectType_OBJECT_PROCEDURE: findWith(routines.Finder(pg.ObjectType_OBJECT_PROCEDURE)),
+	pg.ObjectType_OBJECT_AGGREGATE: findWith(routines.Finder(pg.ObjectType_OBJECT_AGGREGATE)),
+	pg.ObjectType_OBJECT_ROUTINE:   findWith(routines.Finder(pg.ObjectType_OBJECT_ROUTINE)),
+	pg.ObjectType_OBJECT_SCHEMA:    findSchema,
 
 	pg.ObjectType_OBJECT_EXTENSION: findWith(extension.Find),
 
@@ -52,7 +56,7 @@ func (c *Context) drop(drop *pg.DropStmt) error {
 		case err != nil:
 			return err
 		default:
-			if err := c.mayDrop(object); err != nil {
+			if err := cmp.Or(routines.CheckDrop(drop.RemoveType, name, object), c.mayDrop(object)); err != nil {
 				return err
 			}
 			targets = append(targets, depend.Whole(object))

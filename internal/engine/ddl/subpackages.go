@@ -7,6 +7,7 @@ import (
 	"qserver/internal/engine/ddl/edit"
 	"qserver/internal/engine/ddl/extension"
 	"qserver/internal/engine/ddl/rangetype"
+	"qserver/internal/engine/ddl/routines"
 	"qserver/internal/engine/ddl/subscription"
 	"qserver/internal/engine/ddl/trigger"
 )
@@ -14,6 +15,7 @@ import (
 // subpackageCommands each return the runner of a statement, or nil if it is not one of their package's.
 var subpackageCommands = []func(*pg.Node) edit.Runner{
 	extension.Command,
+	routines.Command,
 	rangetype.Command,
 	trigger.Command,
 	subscription.Command,

@@ -31,11 +31,14 @@ type Authority interface {
 func (v *Values) SessionRole() types.OID { return v.sessionRole }
 
 // Role returns the ID of current_user.
-func (v *Values) Role() types.OID { return cmp.Or(v.role, v.sessionRole) }
+func (v *Values) Role() types.OID { return cmp.Or(v.definer, v.role, v.sessionRole) }
 
 func isRoleKey(key string) bool { return key == roleKey || key == sessionRoleKey }
 
 func (s *State) setRole(key, name string, local bool) (err error) {
+	if err := s.checkRoleChangeable(key); err != nil {
+		return err
+	}
 	var id types.OID
 	if key == sessionRoleKey {
 		id, err = s.authority.SessionRole(name)

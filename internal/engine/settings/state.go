@@ -197,8 +197,10 @@ func (s *State) Reset(name string, local bool) error {
 		return pgerr.New(pgerr.FeatureNotSupported, `parameter "%s" cannot be reset`, d.Name)
 	}
 	if isRoleKey(key) {
-		s.copyRole(key, s.initial, local)
-		return nil
+		if err = s.checkRoleChangeable(key); err == nil {
+			s.copyRole(key, s.initial, local)
+		}
+		return err
 	}
 	return s.now.set(key, d, s.initial.kept(key), local)
 }
@@ -210,6 +212,7 @@ func (s *State) ResetAll() {
 	s.now.current, s.now.lasting = s.initial, s.initial
 	s.copyRoles(before.lasting, false)
 	s.copyRoles(before.current, true)
+	s.now.current = s.now.current.withDefiner(before.current.definer)
 }
 
 // reported are the settings whose changes a client is told of.

@@ -43,6 +43,8 @@ type Values struct {
 
 	// role is 0 unless SET ROLE has chosen one.
 	sessionRole, role types.OID
+	// definer is 0 unless a routine is running with its owner's rights.
+	definer types.OID
 
 	workers           int
 	clientMinMessages string
@@ -113,7 +115,11 @@ func (v *Values) Sends(severity pgerr.Severity) bool {
 	case "error":
 		return severity == pgerr.SeverityInfo
 	case "warning":
-		return severity != pgerr.SeverityNotice
+		return severity == pgerr.SeverityInfo || severity == pgerr.SeverityWarning
+	case "notice", "info":
+		return severity != pgerr.SeverityLog && severity != pgerr.SeverityDebug
+	case "log":
+		return severity != pgerr.SeverityDebug
 	}
 	return true
 }

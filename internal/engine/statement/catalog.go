@@ -23,7 +23,8 @@ func (snap *Snapshot) binder(parsed *parser.Statement, params []*types.Type, inf
 		Writes: dml.Bind, Transition: snap.transitions(),
 		Catalog: binderCatalog{snap}, Definitions: &snap.Names, Files: snap,
 		Functions: system.Functions(), Context: &snap.Kernels, RoutineKernel: routineKernel,
-		Params: params, AllowParams: infer, Database: snap.runner.Database,
+		RoutineGenerator: routineGenerator,
+		Params:           params, AllowParams: infer, Database: snap.runner.Database,
 		PartialUpdate: snap.Values.PartialUpdate, PartialUpdateRefusesNewKeys: snap.Values.PartialUpdateRefusesNewKeys,
 	})
 }

@@ -31,17 +31,21 @@ const maxQueryDepth = 100
 
 // Query is for a function that is marked RunsStatements, so that its plan has one worker.
 func (c connection) Query(sql string, visit func(columns []*types.Type, row []types.Value) error) error {
+	var body Body
+	c.Enter(&body, false)
+	defer body.Leave()
+	if body.caller.queryDepth++; body.caller.queryDepth > maxQueryDepth {
+		return pgerr.New(pgerr.StatementTooComplex, "stack depth limit exceeded")
+	}
 	parsed, err := parser.Parse(sql)
 	for i := 0; i < len(parsed) && err == nil; i++ {
-		err = c.Nested(false, func(snap *Snapshot) error {
-			if snap.caller.queryDepth++; snap.caller.queryDepth > maxQueryDepth {
-				return pgerr.New(pgerr.StatementTooComplex, "stack depth limit exceeded")
-			}
-			if i < len(parsed)-1 {
-				return snap.eachRow(parsed[i], func([]*types.Type, []types.Value) error { return nil })
-			}
-			return snap.eachRow(parsed[i], visit)
-		})
+		snap := body.sharingSnapshot()
+		if i < len(parsed)-1 {
+			err = snap.eachRow(parsed[i], func([]*types.Type, []types.Value) error { return nil })
+		} else {
+			err = snap.eachRow(parsed[i], visit)
+		}
+		snap.closeSets()
 	}
 	if err != nil {
 		// A position would point into the wrong text.

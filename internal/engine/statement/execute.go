@@ -87,28 +87,33 @@ func (r *Runner) StartComposed(
 		if err != nil {
 			return err
 		}
-		outcome = Result{Description: cached.Description, Command: cached.command}
-		if cached.lookup != nil {
-			outcome.Rows, err = snap.lookUp(cached, arguments)
-			return err
-		}
-		if cached.Effect == "" {
-			outcome.Rows = snap.stream(cached.Optimized, arguments)
-			return nil
-		}
-		if err := snap.PrepareEffect(cached); err != nil {
-			return err
-		}
-		if cached.ReturnsRows {
-			outcome.Rows, err = r.Materialize(snap.Execute(cached.Optimized, Inputs{Arguments: arguments}))
-			return err
-		}
-		outcome.Written, err = snap.Write(cached.Optimized, Inputs{Arguments: arguments})
+		outcome, err = snap.start(cached, arguments)
 		return err
 	})
 	if err != nil && outcome.Rows != nil {
 		outcome.Rows.Close()
 	}
+	return outcome, err
+}
+
+func (snap *Snapshot) start(cached *Plan, arguments []types.Value) (outcome Result, err error) {
+	outcome = Result{Description: cached.Description, Command: cached.command}
+	if cached.lookup != nil {
+		outcome.Rows, err = snap.lookUp(cached, arguments)
+		return outcome, err
+	}
+	if cached.Effect == "" {
+		outcome.Rows = snap.stream(cached.Optimized, arguments)
+		return outcome, nil
+	}
+	if err := snap.PrepareEffect(cached); err != nil {
+		return outcome, err
+	}
+	if cached.ReturnsRows {
+		outcome.Rows, err = snap.runner.Materialize(snap.Execute(cached.Optimized, Inputs{Arguments: arguments}))
+		return outcome, err
+	}
+	outcome.Written, err = snap.Write(cached.Optimized, Inputs{Arguments: arguments})
 	return outcome, err
 }
 
@@ -142,8 +147,7 @@ func (r *streamedRows) Close() {
 		r.snap.isStreaming = false
 		r.cancel(nil)
 		r.execution.Close()
-		// With nothing written, there is nothing that could fail.
-		_ = r.snap.Storage.Finish()
+		r.snap.finishReading()
 	}
 }
 
@@ -169,7 +173,6 @@ func (r *lookedUpRows) Close() {
 		r.snap.isStreaming = false
 		r.Stop()
 		r.lender.lookup = r.Lookup
-		// With nothing written, there is nothing that could fail.
-		_ = r.snap.Storage.Finish()
+		r.snap.finishReading()
 	}
 }

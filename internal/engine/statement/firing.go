@@ -33,7 +33,7 @@ func (snap *Snapshot) Fire(firing *Firing) (types.Value, error) {
 	outer := snap.caller.firing
 	snap.caller.firing = firing
 	defer func() { snap.caller.firing = outer }()
-	return snap.routines().Fire(snap, firing)
+	return snap.runner.Routines.Fire(snap, firing)
 }
 
 // Firing returns the firing whose function the snapshot's statement stands in, or nil.

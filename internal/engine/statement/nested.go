@@ -2,22 +2,23 @@ package statement
 
 import (
 	"qserver/internal/function"
+	"qserver/internal/pgerr"
 	"qserver/internal/planner/bind"
 	"qserver/internal/types"
 )
 
-// Routines runs the routines that one statement of the client's calls, at any depth.
+// Routines runs the routines that a session's statements call, each within the statement of a snapshot.
+// Only one goroutine of that statement calls them.
 type Routines interface {
-	// Run runs a routine for the statement of a snapshot. A plan that calls it has one worker.
-	Run(snap *Snapshot, call *function.Call, routine bind.Routine, args []types.Value) (types.Value, error)
+	// Run returns a routine's value, and Rows the values of one that returns a set, in one column.
+	Run(snap *Snapshot, routine bind.Routine, args []types.Value) (types.Value, error)
+	Rows(snap *Snapshot, routine bind.Routine, args []types.Value) (Rows, error)
 	// Fire runs the function of a trigger.
 	Fire(snap *Snapshot, firing *Firing) (types.Value, error)
 }
 
 // caller is what a snapshot knows of the statements that it runs within.
 type caller struct {
-	// routines is nil until the first call.
-	routines Routines
 	// queryDepth counts those that were given to a function as text.
 	queryDepth int
 	// firing is set in the body of a trigger's function.
@@ -26,33 +27,40 @@ type caller struct {
 
 // routineKernel finds its snapshot in each call, since a cached plan outlives the snapshot that bound it.
 func routineKernel(routine bind.Routine) function.Implementation {
-	return function.PerRow(func(call *function.Call, args []types.Value) (types.Value, error) {
-		snap := call.Session.(connection).Snapshot
-		firing := snap.caller.firing
-		snap.caller.firing = nil
-		defer func() { snap.caller.firing = firing }()
-		return snap.routines().Run(snap, call, routine, args)
-	})
+	return func(call *function.Call) function.Kernel {
+		c := newRoutineCall(routine, call)
+		return function.PerRow(func(_ *function.Call, args []types.Value) (types.Value, error) {
+			return callRoutine(&c, args, Routines.Run)
+		})(call)
+	}
 }
 
-func (snap *Snapshot) routines() Routines {
-	if snap.caller.routines == nil {
-		snap.caller.routines = snap.runner.NewRoutines()
-	}
-	return snap.caller.routines
+func routineGenerator(routine bind.Routine) func(*function.Call) function.Generator {
+	return func(call *function.Call) function.Generator { return &routineSet{call: newRoutineCall(routine, call)} }
 }
 
-// Nested does some work for a routine that the snapshot's statement calls. As in PostgreSQL, a volatile
-// one has a new snapshot, which shows all that has been written so far, and any other shares its caller's.
-func (snap *Snapshot) Nested(isVolatile bool, work func(*Snapshot) error) error {
-	outer, accesses := snap.caller, snap.accesses
-	if !isVolatile {
-		defer func() { snap.caller, snap.accesses = outer, accesses }()
-		return work(snap)
+// routineCall is a place where a routine is called.
+type routineCall struct {
+	bind.Routine
+	snap *Snapshot
+}
+
+func newRoutineCall(routine bind.Routine, call *function.Call) routineCall {
+	if routine.Ctype = call.Ctype; routine.Returns == types.Record {
+		routine.Returns = call.Result
 	}
-	snap.Storage.Enclose()
-	return snap.runner.InSnapshot(func(fresh *Snapshot) error {
-		fresh.caller, fresh.Kernels.Ctx = outer, snap.Kernels.Ctx
-		return work(fresh)
-	})
+	return routineCall{routine, call.Session.(connection).Snapshot}
+}
+
+func callRoutine[T any](
+	c *routineCall, args []types.Value, run func(Routines, *Snapshot, bind.Routine, []types.Value) (T, error),
+) (none T, _ error) {
+	if c.Returns == types.Record {
+		return none, pgerr.New(pgerr.FeatureNotSupported,
+			"function returning record called in context that cannot accept type record")
+	}
+	firing := c.snap.caller.firing
+	c.snap.caller.firing = nil
+	defer func() { c.snap.caller.firing = firing }()
+	return run(c.snap.runner.Routines, c.snap, c.Routine, args)
 }

@@ -5,6 +5,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/executor"
+	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 )
 
@@ -18,6 +19,7 @@ func (snap *Snapshot) nest(statement *plan.Statement, options *executor.Options)
 		// Each call sees what was done for the rows before, and none is made for a row that is not needed.
 		options.BatchRows = 1
 	} else if !options.FiresTriggers {
+		snap.unwatched = statement
 		return
 	}
 	for _, access := range statement.Accesses {
@@ -26,6 +28,26 @@ func (snap *Snapshot) nest(statement *plan.Statement, options *executor.Options)
 	if slices.ContainsFunc(statement.Writes, (*plan.Write).ChangesRows) {
 		options.Watch = snap.Storage.Watch()
 	}
+}
+
+// checkUnwatched is for a plan within a function that a constraint calls, of which the calling statement knew nothing
+// as it began. That would go on to write rows as they no longer are, if both changed some.
+func (r *Runner) checkUnwatched(statement *plan.Statement) error {
+	changesRows := func(s *plan.Statement) bool { return slices.ContainsFunc(s.Writes, (*plan.Write).ChangesRows) }
+	for b := r.body; b != nil; b = b.parent {
+		if outer := b.unwatchedCaller(); outer != nil && changesRows(outer) && changesRows(statement) {
+			return pgerr.Unsupported("updating or deleting rows in a constraint of a statement that does too")
+		}
+	}
+	return nil
+}
+
+// unwatchedCaller returns the plan of such a statement, if the body is such a function's.
+func (b *Body) unwatchedCaller() *plan.Statement {
+	if b.outer == nil || b.caller.firing != nil {
+		return nil
+	}
+	return b.outer.unwatched
 }
 
 // firesMeanwhile reports whether a trigger may run a user's function before a write has taken all its input.

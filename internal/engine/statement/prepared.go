@@ -1,6 +1,7 @@
 package statement
 
 import (
+	"cmp"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -28,6 +29,8 @@ type Prepared struct {
 	Params []*types.Type
 	// Bind, if set, binds the statement in place of Binder.Statement, as one in the body of a routine needs.
 	Bind func(*bind.Binder) (*plan.Statement, error)
+	// Variables is set for a statement in the body of a routine, which has no Params.
+	Variables Variables
 
 	// Promised is the result that the client was told of, which no later plan may
 	// change. It is set only for a query or a write that was prepared.
@@ -58,6 +61,8 @@ type Plan struct {
 
 	// Optimized is nil until Snapshot.Plan has returned this plan.
 	Optimized *plan.Statement
+	// expression is nil unless Snapshot.Expression has found one.
+	expression plan.Expr
 	// lookup can run the optimized plan. It is nil if that is no look-up by key, and while a portal has it.
 	lookup *scan.Lookup
 	// tableRows has the size of each table when it was optimized, unless the plan is a look-up.
@@ -106,6 +111,9 @@ func (snap *Snapshot) Bind(statement *Prepared) (*plan.Statement, error) {
 func (snap *Snapshot) bind(statement *Prepared, inferParams bool) (*plan.Statement, error) {
 	return Resolving(snap, func(snap *Snapshot) (*plan.Statement, error) {
 		binder := snap.binder(statement.Parsed, statement.Params, inferParams)
+		if statement.Variables != nil {
+			binder.UseVariables(statement.Variables, statement.Variables.Ctype())
+		}
 		if statement.Bind != nil {
 			return statement.Bind(binder)
 		}
@@ -237,7 +245,7 @@ func (snap *Snapshot) Optimize(bound *plan.Statement) (*plan.Statement, error) {
 
 // PrepareEffect readies the snapshot for a plan that has an Effect, and must come before Execute.
 func (snap *Snapshot) PrepareEffect(cached *Plan) error {
-	if err := snap.runner.CheckWritable(cached.Effect); err != nil {
+	if err := cmp.Or(snap.runner.checkUnwatched(cached.bound), snap.runner.CheckWritable(cached.Effect)); err != nil {
 		return err
 	}
 	return snap.Storage.LockFirst(snap.Kernels.Ctx, cached.locks)

@@ -59,13 +59,18 @@ func (l *listedRows) Next() (*vector.Batch, error) { return l.list.Shift() }
 
 func (l *listedRows) Close() { l.list.Clear() }
 
-// Materialize reads a source to its end, closes it, and returns its rows, which spill to disk if need be.
-func (r *Runner) Materialize(source Rows) (Rows, error) {
+func (r *Runner) newListedRows() *listedRows {
 	all := &listedRows{
 		account: memory.Account{Budget: r.Budget},
 		files:   spill.Space{Create: r.Store.CreateScratch, Quota: r.fileQuota()},
 	}
 	all.list = all.files.NewList(&all.account)
+	return all
+}
+
+// Materialize reads a source to its end, closes it, and returns its rows, which spill to disk if need be.
+func (r *Runner) Materialize(source Rows) (Rows, error) {
+	all := r.newListedRows()
 	if _, err := EachBatch(source, all.list.Add); err != nil {
 		all.Close()
 		return nil, err

@@ -43,8 +43,6 @@ type Server struct {
 	Version     string
 	Files       *fileformat.Files
 	SpellOption func(name, value string) string
-	// NewRoutines is called when a statement first calls a routine.
-	NewRoutines func() Routines
 	// Statements has the figures of pg_stat_statements.
 	Statements *statements.Tracker
 }
@@ -72,6 +70,7 @@ type Session interface {
 type Runner struct {
 	*Server
 	Session   Session
+	Routines  Routines
 	Settings  *settings.State
 	Advisory  *lock.Advisory
 	ProcessID int32
@@ -82,6 +81,10 @@ type Runner struct {
 	// writes is made when the transaction first needs it. triggerDepth counts the triggers that are running.
 	writes       *write.Transaction
 	triggerDepth int
+
+	// body is the innermost that is running, and savepoint the last that a body has begun. Either may be nil.
+	body      *Body
+	savepoint *Savepoint
 
 	constraints boundConstraints
 	random      function.Random

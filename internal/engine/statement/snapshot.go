@@ -36,6 +36,14 @@ type Snapshot struct {
 	accesses  []*plan.Access
 	caller    caller
 	divisions divisions
+	// views are for the bodies that the statement calls, and isView marks one. sets are those of theirs that it is reading.
+	views  []*Snapshot
+	isView bool
+	sets   []*routineSet
+	// unwatched is the running plan, unless that is ready for the writes of statements within it.
+	unwatched *plan.Statement
+	// sharesStorage says that Storage is a calling statement's, which will end it.
+	sharesStorage bool
 	// isStreaming says that a running query has taken the snapshot over, and will end it.
 	isStreaming bool
 	// onlyDescribes is set by describing.
@@ -48,8 +56,13 @@ func (r *Runner) newSnapshot() *Snapshot {
 		tx.Isolation = r.Isolation()
 	}
 	tx.LockTimeout = r.Settings.Current().LockTimeout
+	r.TakeSavepoints()
 	statement := tx.Statement()
-	return r.snapshotWith(statement, statement.Catalog(), statement.CatalogAtStart())
+	snap := r.snapshotWith(statement, statement.Catalog(), statement.CatalogAtStart())
+	if r.body != nil {
+		r.body.enclose(snap)
+	}
+	return snap
 }
 
 // snapshotWith returns a statement's snapshot, which finds objects in one catalog and privileges in another.
@@ -103,6 +116,7 @@ func (r *Runner) attempt(work func(*Snapshot) error) error {
 	snap := r.newSnapshot()
 	defer func() {
 		if !snap.isStreaming {
+			snap.closeSets()
 			snap.Storage.Discard()
 		}
 	}()

@@ -118,3 +118,23 @@ func (r *reader) getDiagnostics(place Place, first token) *GetDiagnostics {
 	r.expect(";")
 	return get
 }
+
+// ExtraCheck returns the severity that plpgsql.extra_errors and plpgsql.extra_warnings give to one of the optional
+// checks, or "" if it is not made.
+func ExtraCheck(name string, setting func(name string) string) pgerr.Severity {
+	lists := func(checks string) bool {
+		for check := range strings.SplitSeq(strings.ToLower(checks), ",") {
+			if check = strings.TrimSpace(check); check == name || check == "all" {
+				return true
+			}
+		}
+		return false
+	}
+	switch {
+	case lists(setting("plpgsql.extra_errors")):
+		return pgerr.SeverityError
+	case lists(setting("plpgsql.extra_warnings")):
+		return pgerr.SeverityWarning
+	}
+	return ""
+}

@@ -3,6 +3,7 @@ package plsyntax
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"qserver/internal/pgerr"
 )
@@ -37,11 +38,12 @@ type reader struct {
 	body     *Body
 }
 
-// Parse reads a body. An error has its byte offset in the text, or else a context that names the line.
+// Parse reads a body. An error may have its byte offset in the text, and has a context that names the line.
 func Parse(text string, signature Signature, options Options) (body *Body, err error) {
 	r := &reader{text: text, signature: signature, options: options, body: &Body{}}
 	if r.tokens, err = tokenize(text); err != nil {
-		return nil, err
+		at := min(int(max(pgerr.From(err).Offset(), 0)), len(text))
+		return nil, Compiling(pgerr.From(err), signature.Name, 1+strings.Count(text[:at], "\n"))
 	}
 	defer func() {
 		switch cause := recover().(type) {
@@ -62,12 +64,11 @@ func Parse(text string, signature Signature, options Options) (body *Body, err e
 	return r.body, nil
 }
 
-// Compiling gives an error that has no offset in a routine's body the context that says where it is.
+const compiling = "compilation of PL/pgSQL function "
+
+// Compiling gives an error of a routine's body the context that says where it is.
 func Compiling(err *pgerr.Error, routine string, line int) *pgerr.Error {
-	if err.Offset() >= 0 {
-		return err
-	}
-	return err.WithContext(`compilation of PL/pgSQL function "%s" near line %d`, routine, line)
+	return err.WithContext(compiling+`"%s" near line %d`, routine, line)
 }
 
 // declareSignature declares the variables that lie outside the outermost block, under the routine's name.
@@ -199,4 +200,24 @@ func (r *reader) condition(name string) []pgerr.Code {
 		r.fail(pgerr.From(err))
 	}
 	return codes
+}
+
+// Transposed returns an error of a body as one of the statement that has the body for a string, after some offset.
+func Transposed(err *pgerr.Error, body, statement string, after int32) *pgerr.Error {
+	at, rest := int(err.Offset()), statement[max(after, 0):]
+	if at < 0 || at > len(body) {
+		return err
+	}
+	// The position says it better than the context does.
+	err = new(*err)
+	err.Context, _, _ = strings.Cut(err.Context, compiling)
+	err.Context = strings.TrimSuffix(err.Context, "\n")
+	start := strings.Index(rest, body)
+	if start < 0 {
+		start, at = strings.Index(rest, strings.ReplaceAll(body, "'", "''")), at+strings.Count(body[:at], "'")
+	}
+	if start < 0 {
+		return err.Within(body)
+	}
+	return err.Unlocated().At(max(after, 0) + int32(start+at))
 }

@@ -30,6 +30,12 @@ type groupingUse struct {
 func (b *Binder) aggregateOrWindow(
 	call *pg.FuncCall, site *callSite, resolved *plan.Call, s *scope,
 ) (plan.Expr, error) {
+	if f := b.userFunctions[resolved.Function]; f != nil {
+		var err error
+		if resolved, err = b.userAggregate(f, site, resolved); err != nil {
+			return nil, err
+		}
+	}
 	if err := checkCallForm(call, site, resolved.Function); err != nil {
 		return nil, err.At(site.At)
 	}

@@ -35,8 +35,9 @@ type Options struct {
 	Context   *function.Context
 	// Writes binds every statement that is not a query. It is dml.Bind, or nil where only queries are bound.
 	Writes func(Queries, *pg.Node, *Scope) (*Query, error)
-	// RoutineKernel implements the calls of a routine. The value is that of its last statement, or an array for a set.
-	RoutineKernel func(Routine) function.Implementation
+	// RoutineKernel implements the calls of a routine, and RoutineGenerator those of one that returns a set.
+	RoutineKernel    func(Routine) function.Implementation
+	RoutineGenerator func(Routine) func(*function.Call) function.Generator
 	// Transition returns the transition table of a name, or nil. It may be nil itself.
 	Transition func(name string) *Transition
 	// Params are the declared types of the parameters. Those that are nil or missing are inferred.
@@ -56,8 +57,9 @@ type Binder struct {
 	ctes *cteScope
 	// pinned is set while stored text is bound again, and pinning while it is first stored.
 	pinned, pinning *catalog.StoredSQL
-	// routine is set while the body of a function is bound.
-	routine *routine
+	// routine is set while the body of a function in SQL is bound, and variables for any other that has some.
+	routine   *routine
+	variables Variables
 	// through is the use of the view whose text this is, or nil.
 	through *plan.Access
 }
@@ -93,6 +95,8 @@ type shared struct {
 	// routines are the functions that are run, not put in place. Those of runFunctions are, though they are one query.
 	routines     []routineEntry
 	runFunctions map[types.OID]bool
+	// aggregates are the users' that have been called.
+	aggregates []routineEntry
 	// volatileReaders are the volatile functions that have been put in place, and may read a table.
 	volatileReaders map[types.OID]bool
 	// declaredImmutable are the bodies, put in place, of the functions that are declared so.
@@ -143,9 +147,9 @@ func (b *Binder) Statement(node *pg.Node) (*plan.Statement, error) {
 func (b *Binder) whole(bind func(*Binder) (*query, error)) (*plan.Statement, error) {
 	q, err := bind(b)
 	if err == nil && !b.isDefining && b.needsFreshSnapshots(q.node) {
-		readers := b.volatileReaders
+		first := b
 		b = New(b.statement, b.Options)
-		b.runFunctions = readers
+		b.runFunctions, b.variables, b.parameterCollation = first.volatileReaders, first.variables, first.parameterCollation
 		q, err = bind(b)
 	}
 	if err != nil {

@@ -31,6 +31,8 @@ var (
 	inCheck            = &clause{name: "check constraints", standalone: true}
 	inGenerated        = &clause{name: "column generation expressions", standalone: true}
 	inTransform        = &clause{name: "transform expressions", standalone: true}
+	inCallArgument     = &clause{name: "CALL arguments", standalone: true}
+	inSupportFunction  = &clause{name: "the functions of aggregates", standalone: true}
 	inExecuteParameter = &clause{name: "EXECUTE parameters", standalone: true}
 )
 

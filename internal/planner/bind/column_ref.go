@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"cmp"
+
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
@@ -27,10 +29,8 @@ func (b *Binder) columnRef(ref *pg.ColumnRef, s *scope) (plan.Expr, error) {
 			At(ref.Location)
 	}
 	found, err := b.findColumn(ref, s)
-	if b.routine != nil && (pgerr.Is(err, pgerr.UndefinedColumn) || pgerr.Is(err, pgerr.UndefinedTable)) {
-		if parameter, err := b.routine.named(tree.Words(ref.Fields), ref.Location); parameter != nil || err != nil {
-			return parameter, err
-		}
+	if variable, err := b.orVariable(ref, err); variable != nil || err != nil {
+		return variable, err
 	}
 	if err == nil && s.clause == inGenerated {
 		err = b.checkGeneratingColumn(found, ref.Location)
@@ -146,9 +146,12 @@ func (b *Binder) expandStar(node *pg.Node, s *scope) ([]target, error) {
 		return b.expandFields(node.GetAIndirection(), s)
 	}
 	if len(ref.Fields) > 1 {
-		it, level, err := b.qualifier(ref, s)
-		if err != nil {
-			return nil, err
+		it, level, asItem := b.qualifier(ref, s)
+		switch record, err := b.orVariable(ref, asItem); {
+		case record != nil:
+			return fieldsOf(record, ref.Location), nil
+		case err != nil || asItem != nil:
+			return nil, cmp.Or(err, asItem)
 		}
 		return b.allColumns(it, level, ref.Location), nil
 	}

@@ -167,10 +167,13 @@ func (d Definer) CheckFunction(f *catalog.Function) error {
 // checkStatements binds each statement of a quoted body.
 func (d Definer) checkStatements(r Routine) error {
 	statements, err := parser.Parse(r.Body.Text)
-	if err == nil && len(statements) == 0 && !r.Returns.Is(types.Void) {
-		return noFinalQuery(r.Returns)
+	if err == nil {
+		err = r.CheckLastStatement(statements)
 	}
 	for i, statement := range statements {
+		if !parser.IsQueryOrWrite(statement.Node) {
+			continue
+		}
 		checker := New(statement, d.b.Options)
 		checker.isDefining = true
 		if _, err := checker.RoutineStatement(r, i == len(statements)-1); err != nil {

@@ -42,7 +42,7 @@ func (b *Binder) isImmutable(e plan.Expr) bool {
 	case isCall && call.Function == construct.Verified:
 		// The checks of a domain change no value.
 		return b.isImmutable(call.Args[0])
-	case isCall && call.Function.Volatility != function.Immutable:
+	case isCall && call.Function.Volatility != function.Immutable && !b.isImmutableRoutine(call.Function):
 		return false
 	}
 	return !slices.ContainsFunc(plan.Args(e), func(arg plan.Expr) bool { return !b.isImmutable(arg) })

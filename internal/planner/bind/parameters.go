@@ -23,10 +23,13 @@ type parameters struct {
 
 func (b *Binder) parameter(ref *pg.ParamRef) (plan.Expr, error) {
 	number := int(ref.Number)
-	if b.routine != nil && number >= 1 && number <= len(b.routine.parameters) {
-		return b.routine.parameters[number-1], nil
+	variables := b.inReach()
+	if variables != nil {
+		if variable := variables.Numbered(number); variable != nil {
+			return b.noteVariable(variable), nil
+		}
 	}
-	if b.routine != nil || number < 1 || number > maxParameters || (number > len(b.params.types) && !b.AllowParams) {
+	if variables != nil || number < 1 || number > maxParameters || (number > len(b.params.types) && !b.AllowParams) {
 		return nil, pgerr.New(pgerr.UndefinedParameter, "there is no parameter $%d", number).At(ref.Location)
 	}
 	for len(b.params.types) < number {

@@ -33,8 +33,8 @@ type routine struct {
 	parameters []plan.Expr
 }
 
-// named returns the parameter that a name stands for, alone or after the function's, or nil.
-func (r *routine) named(names []string, at int32) (plan.Expr, error) {
+// Named finds a parameter by its name, alone or after the function's.
+func (r *routine) Named(names []string, isStarred bool) (plan.Expr, error) {
 	find := func(name string) int {
 		return slices.IndexFunc(r.Inputs, func(input catalog.Parameter) bool { return input.Name == name })
 	}
@@ -42,14 +42,23 @@ func (r *routine) named(names []string, at int32) (plan.Expr, error) {
 		names = names[1:]
 	}
 	switch i := find(names[0]); {
-	case i < 0 || len(names) > 2:
+	case i < 0 || len(names) > 2 || (isStarred && (len(names) > 1 || !r.parameters[i].Type().IsRecord())):
 		return nil, nil
 	case len(names) == 2:
-		return coerce.SelectField(operand{Expr: r.parameters[i], At: at}, names[1])
+		return coerce.SelectField(coerce.Unlocated(r.parameters[i]), names[1])
 	default:
 		return r.parameters[i], nil
 	}
 }
+
+func (r *routine) Numbered(n int) plan.Expr {
+	if n < 1 || n > len(r.parameters) {
+		return nil
+	}
+	return r.parameters[n-1]
+}
+
+func (*routine) Precedence() Precedence { return ColumnFirst }
 
 // expandCall returns the body of a user's function in place of a resolved call.
 func (b *Binder) expandCall(f *catalog.Function, site *callSite, call *plan.Call, s *scope) (plan.Expr, error) {
@@ -63,39 +72,33 @@ func (b *Binder) expandCall(f *catalog.Function, site *callSite, call *plan.Call
 	if err != nil {
 		return nil, err
 	}
-	result, err := b.resolver().ResultOf(f, func(declared *types.Type) (*types.Type, error) {
-		candidate := site.Chosen
-		candidate.Function = &function.Function{Result: declared}
-		_, concrete, err := b.Functions.Signature(candidate, coerce.TypesOf(site.Args))
-		return concrete, err
-	})
+	result, err := b.resolver().CallResult(f, site)
 	if err != nil {
 		return nil, err
 	}
-	value, err := b.valueOfCall(f, args, result, s)
-	if err != nil || !f.ReturnsSet {
-		return value, tree.Located(err, site.At)
+	value, err := b.inlined(f, args, result, s)
+	if value == nil && err == nil {
+		value, err = b.running(f, args, result, site.At, s)
+	} else if err == nil && f.ReturnsSet {
+		value, err = b.resolver().CallBuiltin("unnest", site.At, operand{Expr: value, At: site.At})
 	}
-	set, err := b.resolver().CallBuiltin("unnest", site.At, operand{Expr: value, At: site.At})
-	if err == nil && len(f.Outputs) == 1 {
+	if err != nil {
+		return nil, tree.Located(err, site.At)
+	}
+	if set, ok := value.(*plan.Call); ok && f.ReturnsSet && len(f.Outputs) == 1 && !b.isRoutine(set.Function) {
 		set.Function = new(*set.Function)
 		set.Function.ResultName = f.Outputs[0].Name
 	}
-	return set, err
+	return value, nil
 }
 
-// valueOfCall returns a function's value for some arguments. That of a set is an array.
-func (b *Binder) valueOfCall(f *catalog.Function, args []plan.Expr, result *types.Type, s *scope) (plan.Expr, error) {
-	runsQuery := pgerr.Unsupported("a function that runs a query in %s", s.clause.name)
-	switch mustRun, err := b.mustRun(f, s); {
-	case err != nil:
+// inlined returns a function's body for some arguments, or nil if it has to be run. That of a set is an array.
+func (b *Binder) inlined(f *catalog.Function, args []plan.Expr, result *types.Type, s *scope) (plan.Expr, error) {
+	if isNeverInlined(f, result) {
+		return nil, nil
+	}
+	if mustRun, err := b.mustRun(f, s); mustRun || err != nil {
 		return nil, err
-	case f.ReturnsSet && result.IsArray():
-		return nil, pgerr.Unsupported("a function that returns a set of arrays")
-	case mustRun && s.clause.standalone:
-		return nil, runsQuery
-	case mustRun:
-		return b.callRoutine(f, args, result)
 	}
 	parameters := make([]*plan.Column, len(args))
 	for i, arg := range args {
@@ -106,11 +109,14 @@ func (b *Binder) valueOfCall(f *catalog.Function, args []plan.Expr, result *type
 	value, err := b.routineValue(&routine{f, plan.AsExprs(parameters)}, result, false)
 	switch {
 	case err != nil && b.isDefining && f.IsQuoted:
-		return b.unresolvedCall(f, args, result)
+		// The body's names are looked up when it is called. They need not be found before, as under the empty search
+		// path of a dump.
+		return nil, nil
 	case err != nil:
 		return nil, err
-	case s.clause.standalone && plan.Contains(value, b.runsQuery):
-		return nil, runsQuery
+	case s.clause.standalone && plan.HasSubquery(value):
+		b.accesses = b.accesses[:accesses]
+		return nil, nil
 	case f.IsVolatile() && (len(b.accesses) > accesses || b.callsStableRoutine(value)):
 		if b.volatileReaders == nil {
 			b.volatileReaders = map[types.OID]bool{}
@@ -121,21 +127,6 @@ func (b *Binder) valueOfCall(f *catalog.Function, args []plan.Expr, result *type
 		return b.appliedAsImmutable(f, parameters, args, value, s)
 	}
 	return b.applied(f, parameters, args, value)
-}
-
-// unresolvedCall stands for a call of a quoted body that does not bind, in text that will not run now. The body's names
-// are looked up when it is called. They need not be found before, as under the empty search path of a dump.
-func (b *Binder) unresolvedCall(f *catalog.Function, args []plan.Expr, result *types.Type) (plan.Expr, error) {
-	call, err := b.callRoutine(f, args, result)
-	if err == nil && f.IsImmutable() {
-		b.declaredImmutable = append(b.declaredImmutable, call)
-	}
-	return call, err
-}
-
-func (b *Binder) runsQuery(e plan.Expr) bool {
-	call, isCall := e.(*plan.Call)
-	return build.IsSubquery(e) || (isCall && b.isRoutine(call.Function))
 }
 
 // callsStableRoutine reports whether e runs a function that reads with its caller's snapshot.

@@ -32,5 +32,12 @@ record pg_opfamily "select oid, opfmethod, opfname, opfnamespace, opfowner from 
 record pg_collation "
   select oid, collname, collnamespace, collowner, collprovider, collisdeterministic, collencoding, collcollate, collctype, colllocale
   from pg_collation where collname in ('default', 'C', 'POSIX', 'ucs_basic', 'pg_c_utf8', 'C.utf8') order by 1"
-record pg_language "select oid, lanname, lanowner, lanpltrusted, lanvalidator from pg_language where lanname in ('internal', 'sql') order by 1"
+record pg_language "
+  select oid, lanname, lanowner, lanispl, lanpltrusted, lanplcallfoid, laninline, lanvalidator
+  from pg_language where lanname <> 'c' order by 1"
+record pg_aggregate "
+  select aggfnoid::oid, aggkind, aggnumdirectargs, aggtransfn::oid, aggfinalfn::oid, aggcombinefn::oid, aggserialfn::oid,
+    aggdeserialfn::oid, aggmtransfn::oid, aggminvtransfn::oid, aggmfinalfn::oid, aggfinalextra, aggmfinalextra, aggfinalmodify,
+    aggmfinalmodify, aggsortop, aggtranstype, aggtransspace, aggmtranstype, aggmtransspace, agginitval, aggminitval
+  from pg_aggregate where aggfnoid::oid < 16384 order by 1"
 record pg_tablespace "select oid, spcname, spcowner from pg_tablespace where oid < 16384 order by 1"

@@ -42,6 +42,8 @@ type Session interface {
 	Write(statement *plan.Statement) (int64, error)
 	// ForbidBlock fails if the statement is not alone in its transaction.
 	ForbidBlock(what string) error
+	// StoredSettings returns the settings that an object keeps, after a SET or RESET.
+	StoredSettings(stored []string, set *pg.VariableSetStmt) ([]string, error)
 }
 
 // Editor finds and changes the catalog's objects, with the checks that every statement shares.

@@ -46,6 +46,8 @@ type Call struct {
 	At       int32
 	// IsWritten is false for a call that some other syntax stands for.
 	IsWritten bool
+	// IsProcedure is set for CALL.
+	IsProcedure bool
 	// IsSpread says that the last argument is the whole array of a variadic input.
 	IsSpread bool
 	// Chosen is the overload that the call was resolved to.
@@ -99,6 +101,11 @@ func (r Resolver) resolveAmong(overloads []*function.Function, site *Call) (*pla
 	}
 	switch len(matches) {
 	case 0:
+		if site.IsProcedure {
+			return nil, cmp.Or(r.CheckSchema(site.Schema, site.At), error(
+				pgerr.New(pgerr.UndefinedFunction, "procedure %s does not exist", site.Signature()).At(site.At).
+					WithHint("No procedure matches the given name and argument types. You might need to add explicit type casts.")))
+		}
 		if err := cmp.Or(r.CheckSchema(site.Schema, site.At),
 			refuseCatalogOnly("function", site.Name, given, site.At)); err != nil {
 			return nil, err
@@ -108,13 +115,21 @@ func (r Resolver) resolveAmong(overloads []*function.Function, site *Call) (*pla
 		}
 		return nil, r.noSuchFunction(site).At(site.At)
 	case 1:
+		if matches[0].Function.Kind == function.Procedure && !site.IsProcedure {
+			return nil, pgerr.New(pgerr.WrongObjectType, "%s is a procedure", site.Signature()).
+				WithHint("To call a procedure, use CALL.").At(site.At)
+		}
 		site.Chosen = matches[0]
 		r.PinExtension(matches[0].Function, site.At)
 		args, result, err := r.arguments(matches[0], site.Args)
 		return &plan.Call{Function: matches[0].Function, Args: args, DataType: result}, err
 	}
-	return nil, pgerr.New(pgerr.AmbiguousFunction, "function %s is not unique", site.Signature()).
-		WithHint("Could not choose a best candidate function. You might need to add explicit type casts.").At(site.At)
+	noun := "function"
+	if site.IsProcedure {
+		noun = "procedure"
+	}
+	return nil, pgerr.New(pgerr.AmbiguousFunction, "%s %s is not unique", noun, site.Signature()).
+		WithHint("Could not choose a best candidate %s. You might need to add explicit type casts.", noun).At(site.At)
 }
 
 // Signature returns the call as errors show it: its name and its arguments' types.

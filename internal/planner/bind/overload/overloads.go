@@ -89,8 +89,13 @@ var elementTypes = map[types.OID]*types.Type{
 // signatureOf returns an entry that serves to resolve calls, and cannot be run.
 func (r Resolver) signatureOf(f *catalog.Function) *function.Function {
 	entry := &function.Function{Name: f.Name, IsVariadic: f.Variadic, Result: r.TypeOf(f.Result)}
-	if f.ReturnsSet {
+	switch f = f.AsCalled(); {
+	case f.ReturnsSet:
 		entry.Kind = function.SetReturning
+	case f.IsProcedure:
+		entry.Kind = function.Procedure
+	case f.Aggregate != nil:
+		entry.Kind = function.Aggregate
 	}
 	for i, input := range f.Inputs {
 		t := r.TypeOf(input.Type)

@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/function"
 	"qserver/internal/function/construct"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -85,7 +86,7 @@ func (r Resolver) withDefinedColumns(value plan.Expr, call TableCall) (plan.Expr
 func (r Resolver) ResultOf(
 	f *catalog.Function, concrete func(*types.Type) (*types.Type, error),
 ) (_ *types.Type, err error) {
-	if len(f.Outputs) < 2 {
+	if !f.HasOutputRow() {
 		return concrete(r.TypeOf(f.Result))
 	}
 	fields := make([]types.Field, len(f.Outputs))
@@ -99,4 +100,17 @@ func (r Resolver) ResultOf(
 		}
 	}
 	return types.RecordOf(fields), nil
+}
+
+// CallResult is ResultOf for a call that has been resolved.
+func (r Resolver) CallResult(f *catalog.Function, site *Call) (*types.Type, error) {
+	return r.ResultOf(f, func(declared *types.Type) (*types.Type, error) { return r.Concrete(declared, site) })
+}
+
+// Concrete returns what a type, which may be polymorphic, stands for in a call that has been resolved.
+func (r Resolver) Concrete(declared *types.Type, site *Call) (*types.Type, error) {
+	candidate := site.Chosen
+	candidate.Function = &function.Function{Result: declared}
+	_, concrete, err := r.Functions.Signature(candidate, coerce.TypesOf(site.Args))
+	return concrete, err
 }

@@ -53,7 +53,7 @@ func (r Resolver) takingArrays(entries []*function.Function) []*function.Functio
 		f, declared := r.UserFunctions[entry], *entry
 		last := len(entry.Args) - 1
 		declared.IsVariadic, declared.Args = false,
-			append(slices.Clone(entry.Args[:last]), r.TypeOf(f.Inputs[last].Type))
+			append(slices.Clone(entry.Args[:last]), r.TypeOf(f.AsCalled().Inputs[last].Type))
 		entries[i], r.UserFunctions[&declared] = &declared, f
 	}
 	return entries

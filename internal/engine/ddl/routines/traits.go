@@ -1,6 +1,7 @@
-package ddl
+package routines
 
 import (
+	"slices"
 	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -12,7 +13,7 @@ import (
 )
 
 // setTraits applies the options that ALTER FUNCTION can change.
-func (r functionReader) setTraits(f *catalog.Function, options []*pg.Node) error {
+func (r reader) setTraits(f *catalog.Function, options []*pg.Node) error {
 	for _, each := range option.List(options) {
 		if err := r.setTrait(f, each); err != nil {
 			return err
@@ -21,7 +22,10 @@ func (r functionReader) setTraits(f *catalog.Function, options []*pg.Node) error
 	return nil
 }
 
-func (r functionReader) setTrait(f *catalog.Function, trait option.Option) (err error) {
+func (r reader) setTrait(f *catalog.Function, trait option.Option) (err error) {
+	if f.IsProcedure && !slices.Contains([]string{"as", "language", "security", "set", "transform"}, trait.Defname) {
+		return badFunction("invalid attribute in procedure definition").At(trait.Location)
+	}
 	switch isOn, word := trait.Arg.GetBoolean().GetBoolval(), trait.Arg.GetString_().GetSval(); trait.Defname {
 	case "as", "language":
 	case "strict":
@@ -29,9 +33,9 @@ func (r functionReader) setTrait(f *catalog.Function, trait option.Option) (err 
 	case "volatility":
 		f.Volatility = word
 	case "security":
-		if isOn {
-			return pgerr.Unsupported("SECURITY DEFINER").At(trait.Location)
-		}
+		f.IsSecurityDefiner = isOn
+	case "set":
+		f.Settings, err = r.Session.StoredSettings(f.Settings, trait.Arg.GetVariableSetStmt())
 	case "leakproof":
 		if isOn && !r.Names.Rights().Superuser {
 			return pgerr.New(pgerr.InsufficientPrivilege, "only superuser can define a leakproof function")

@@ -1,0 +1,96 @@
+package bind
+
+import (
+	"slices"
+
+	pg "github.com/pganalyze/pg_query_go/v6"
+
+	"qserver/internal/catalog"
+	"qserver/internal/function"
+	"qserver/internal/pgerr"
+	"qserver/internal/plan"
+	"qserver/internal/planner/bind/tree"
+	"qserver/internal/types"
+)
+
+// Procedure is what a CALL runs.
+type Procedure struct {
+	// Builtin is set for an entry of the registry. The Routine then has only Args.
+	Builtin *function.Function
+	Routine
+	// Outputs has what the call gives for each output parameter, as it was written. It is nil for a default.
+	Outputs []plan.Expr
+}
+
+// Call binds CALL. The statement's one row has the values of the procedure's inputs.
+func (b *Binder) Call(stmt *pg.CallStmt) (*plan.Statement, Procedure, error) {
+	site, resolved, err := b.resolveProcedure(stmt.Funccall)
+	if err != nil {
+		return nil, Procedure{}, err
+	}
+	p, inputs := Procedure{Builtin: resolved.Function}, resolved.Args
+	if f := b.userFunctions[resolved.Function]; f != nil {
+		if p, inputs, err = b.userProcedure(f, site, inputs); err != nil {
+			return nil, p, err
+		}
+	}
+	for i, input := range inputs {
+		if inputs[i], err = b.coercer().Known(operand{Expr: input, At: site.At}); err != nil {
+			return nil, p, err
+		}
+		p.Args = append(p.Args, inputs[i].Type().Base())
+	}
+	p.Ctype = b.Context.Env.Ctype
+	q := QueriesOf(b)
+	statement, err := q.Row(inputs)
+	return statement, p, err
+}
+
+func (b *Binder) resolveProcedure(call *pg.FuncCall) (site *callSite, resolved *plan.Call, err error) {
+	site = &callSite{Written: tree.Dotted(call.Funcname), At: call.Location, IsWritten: true, IsProcedure: true}
+	if site.Schema, site.Name, err = b.names().QualifiedName(call.Funcname, call.Location); err != nil {
+		return nil, nil, err
+	}
+	if err := b.bindArguments(site, call, NewScope(nil, inCallArgument)); err != nil {
+		return nil, nil, err
+	}
+	resolve := b.resolver().ResolveCall
+	if call.FuncVariadic {
+		resolve = b.resolver().SpreadCall
+	}
+	switch resolved, err = resolve(site); {
+	case err != nil:
+		return nil, nil, err
+	case resolved.Function.Kind != function.Procedure:
+		return nil, nil, pgerr.New(pgerr.WrongObjectType, "%s is not a procedure", site.Signature()).
+			WithHint("To call a function, use SELECT.").At(site.At)
+	case tree.Decoration(call, site.Written) != "":
+		return nil, nil, tree.NotAggregate(call, site.Written)
+	}
+	return site, resolved, nil
+}
+
+// userProcedure parts the arguments, which a call gives for outputs too.
+func (b *Binder) userProcedure(
+	f *catalog.Function, site *callSite, args []plan.Expr,
+) (p Procedure, inputs []plan.Expr, err error) {
+	if args, err = b.inputsOf(f.AsCalled(), site, args); err != nil {
+		return p, nil, err
+	}
+	for i, mode := range []catalog.ParameterMode(f.Modes) {
+		if mode.IsInput() {
+			inputs = append(inputs, args[i])
+		}
+		if mode.IsOutput() {
+			p.Outputs = append(p.Outputs, nil)
+			if written := slices.Index(site.Chosen.Positions, i); written >= 0 {
+				p.Outputs[len(p.Outputs)-1] = site.Args[written].Expr
+			}
+		}
+	}
+	p.Function, p.Returns = f, types.Void
+	if len(f.Outputs) > 0 {
+		p.Returns, err = b.resolver().CallResult(f, site)
+	}
+	return p, inputs, err
+}
