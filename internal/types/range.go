@@ -2,6 +2,7 @@ package types
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 
 	"qserver/internal/pgerr"
@@ -220,21 +221,45 @@ func (f *RangeFamily) Hull(a, b *Range) Range {
 	return hull
 }
 
-// AppendCoalesced appends the multirange of some stored ranges, which may lie in any order and overlap.
-// It is Coalesce for a list of any length: it sorts the ranges' offsets, since a Range takes ten times their room.
-func (f *RangeFamily) AppendCoalesced(dst []byte, stored string) []byte {
-	var offsets []uint32
-	var last, next Range
-	for rest := stored; rest != ""; rest = next.Cut(rest) {
-		offsets = append(offsets, uint32(len(stored)-len(rest)))
+// placedRange stands for a stored range in a sort, in a sixth of the room that a Range takes.
+type placedRange struct {
+	// rank is the start of the key of the lower bound's value, and settles most comparisons.
+	rank   uint64
+	offset int
+}
+
+// sortedPlaces returns the places of some stored ranges, in the ranges' order.
+func (f *RangeFamily) sortedPlaces(stored string) (places []placedRange) {
+	var a, b Range
+	var key []byte
+	for rest := stored; rest != ""; {
+		place := placedRange{offset: len(stored) - len(rest)}
+		if rest = a.Cut(rest); !a.Lower.Value.Null {
+			key = binary.BigEndian.AppendUint64(f.Subtype.AppendKey(key[:0], a.Lower.Value), 0)
+			place.rank = binary.BigEndian.Uint64(key)
+		}
+		places = append(places, place)
 	}
-	slices.SortFunc(offsets, func(a, b uint32) int {
-		last.Cut(stored[a:])
-		next.Cut(stored[b:])
-		return cmp.Or(f.compareRanges(&last, &next), cmp.Compare(a, b))
+	slices.SortFunc(places, func(x, y placedRange) int {
+		if x.rank != y.rank {
+			return cmp.Compare(x.rank, y.rank)
+		}
+		a.Cut(stored[x.offset:])
+		b.Cut(stored[y.offset:])
+		return cmp.Or(f.compareRanges(&a, &b), cmp.Compare(x.offset, y.offset))
 	})
-	for i, offset := range offsets {
-		switch next.Cut(stored[offset:]); {
+	return places
+}
+
+// AppendCoalesced appends the multirange of some stored ranges, which may lie in any order and overlap.
+// It is Coalesce for a list that may be too long to decode.
+func (f *RangeFamily) AppendCoalesced(dst []byte, stored string) []byte {
+	if stored == "" {
+		return dst
+	}
+	var last, next Range
+	for i, place := range f.sortedPlaces(stored) {
+		switch next.Cut(stored[place.offset:]); {
 		case i == 0:
 			last = next
 		case f.Compare(&last.Upper, &next.Lower) < 0:
@@ -243,10 +268,7 @@ func (f *RangeFamily) AppendCoalesced(dst []byte, stored string) []byte {
 			last = f.Hull(&last, &next)
 		}
 	}
-	if len(offsets) > 0 {
-		dst = last.AppendTo(dst)
-	}
-	return dst
+	return last.AppendTo(dst)
 }
 
 // rangeOrder orders lists of ranges by each one's lower and upper bound in turn, and a shorter list first.
