@@ -32,6 +32,18 @@ select k, approx_count_distinct(v) as a, distinct_count(hyperloglog(1024, t)) as
 --> 0|11|23|5
 --> 1|11|20|5
 --> 2|11|23|6
+-- Frames that span several batches, in the order of time and against it.
+create table long as select n, timestamp '2025-01-01' + n * interval '1 s' as t, (n * n % 31)::float8 as v, (n - 1) * (n - 1) % 31 as v0 from generate_series(1, 5000) n;
+--= SELECT 5000
+select sum(a) as a, sum(b) as b, sum(c) as c, sum(d) as d from (select counter_increase(v, t) over (order by t) a, counter_increase(v, t) over (order by t desc) b,
+  counter_increase(v, t) over (order by t rows 100 preceding) c, approx_count_distinct(n % 3000) over (order by t) d from long) s;
+--~ select sum(a) as a, sum(b) as b, sum(c) as c, sum(least(n, 3000)::int8) as d from (select n, sum(rise) over (order by t) a, sum(rise) over (order by t desc) - rise b, sum(rise) over (order by t rows 99 preceding) c from (select n, t, case when n = 1 then 0 when v < v0 then v else v - v0 end as rise from long) r) s
+--: a float8|b float8|c float8|d numeric
+--> 102434705|102340295|4056002|10501500
+select max(a) filter (where n = 79) as a from (select n, counter_increase(v, t) over (order by n * 37 % 80 = 43, n * 37 % 80) a from long where n <= 80) s;
+--~ select sum(case when v < v0 then v else v - v0 end) as a from long where n between 2 and 80
+--: a float8
+--> 655
 --@@ spec
 select time_weighted_avg(v, t), time_weighted_avg(v, t, 'locf'), counter_increase(v, t), counter_rate(v, t)
   from (values (timestamp '2025-01-01 00:00:00', 10::float8), ('2025-01-01 00:00:10', 30), ('2025-01-01 00:00:40', 10)) r (t, v);

@@ -2,6 +2,7 @@ package window
 
 import (
 	"cmp"
+	"slices"
 
 	"qserver/internal/function"
 	"qserver/internal/plan"
@@ -21,14 +22,18 @@ type aggregation struct {
 	skipped []bool
 	// mergeStep is how many states may be merged before their size is looked at.
 	mergeStep int
+	// treeBytes is the size of a segment tree, once it is built.
+	treeBytes int
 
 	// rows and targets are the updates that have been queued.
 	rows, targets []int32
 	picker        vector.Picker
 
 	// The rest is memory that serves one part after another.
-	states            function.Accumulator
-	results           *vector.Vector
+	// states serves a batch of frames at a time, whose answers go through latest to results.
+	// carried has the state of the last frame of the batch before, for a running aggregate.
+	states, carried   function.Accumulator
+	results, latest   *vector.Vector
 	frameOf, from, to []int32
 }
 
@@ -39,6 +44,7 @@ func (p *Partitions) aggregate(number int, args []*vector.Vector, out *vector.Ve
 	a := &p.aggregations[number]
 	if a.states == nil {
 		a.Partitions, a.call, a.states, a.results = p, c, p.newStates(c, 0), vector.New(out.Type)
+		a.carried, a.latest = p.newStates(c, 0), vector.New(out.Type)
 	}
 	a.args = &vector.Batch{Columns: args, Rows: rows.Rows}
 	a.skipped = c.skips(rows, &a.skipped)
@@ -46,36 +52,46 @@ func (p *Partitions) aggregate(number int, args []*vector.Vector, out *vector.Ve
 	if before != nil {
 		widest += before.states.Size()
 	}
-	a.mergeStep = 16*vector.BatchBytes/(widest+1) + 1
+	// A sketch may be far larger than any row.
+	const mostMerged = 256
+	a.mergeStep = min(16*vector.BatchBytes/(widest+1)+1, mostMerged)
 	frames, frameOf := distinctFrames(p.part.frames, vector.Sized(&a.frameOf, rows.Rows))
 	total := int64(0)
 	for _, f := range frames {
 		total += f.length()
 	}
-	states := a.states
-	states.Reset()
-	states.Grow(len(frames))
+	a.results.Reset(0)
 	var err error
 	switch {
 	case before != nil:
-		if err = states.Merge(before.states, []int32{0}, []int32{0}); err == nil {
-			err = a.running(states, frames)
-		}
+		err = a.running(before.states, frames)
 	case c.Function.IsOrderSensitive || total <= directRowsPerRow*int64(rows.Rows):
-		err = a.direct(states, frames)
+		err = a.inBatches(frames, a.direct)
 	case c.Frame.Start.Kind == plan.Unbounded && c.Frame.Exclude == plan.ExcludeNoOthers:
-		err = a.running(states, frames)
+		err = a.running(nil, frames)
 	default:
-		err = a.fromTree(states, frames)
+		err = a.fromTree(frames)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		out.Pick(a.results, frameOf)
 	}
-	a.results.Reset(len(frames))
-	if err := states.Result(0, a.results); err != nil {
-		return err
+	return err
+}
+
+// inBatches appends the result for each frame. compute fills the states of a batch of them, which start empty.
+func (a *aggregation) inBatches(frames []frame, compute func([]frame) error) error {
+	for batch := range slices.Chunk(frames, vector.BatchRows) {
+		a.states.Reset()
+		a.states.Grow(len(batch))
+		if err := compute(batch); err != nil {
+			return err
+		}
+		a.latest.Reset(len(batch))
+		if err := a.states.Result(0, a.latest); err != nil {
+			return err
+		}
+		a.results.Append(a.latest)
 	}
-	out.Pick(a.results, frameOf)
 	return nil
 }
 
@@ -163,50 +179,73 @@ func (a *aggregation) merge(states, other function.Accumulator, from, to []int32
 
 // account reserves the part with some states, and sees whether the statement was cancelled.
 func (a *aggregation) account(states function.Accumulator) error {
-	bytes := states.Size()
+	bytes := a.states.Size()
 	if a.results.Type.Rep == types.RepBytes {
-		bytes *= 2 // The results are copies.
+		bytes = 2*bytes + a.results.Size() // The results are copies.
 	}
 	if states != a.states {
-		bytes += a.states.Size()
+		bytes += states.Size()
 	}
+	bytes += a.treeBytes
 	return cmp.Or(a.Memory.Resize(a.part.rows.Size()+workingBytes*a.args.Rows+bytes), a.eval.Function.Ctx.Err())
 }
 
 // direct adds each frame's rows to its state.
-func (a *aggregation) direct(states function.Accumulator, frames []frame) error {
+func (a *aggregation) direct(frames []frame) error {
 	for i, f := range frames {
 		for _, s := range f {
-			if err := a.add(states, i, s); err != nil {
+			if err := a.add(a.states, i, s); err != nil {
 				return err
 			}
 		}
 	}
-	return a.flush(states)
+	return a.flush(a.states)
 }
 
 // running adds to each state only the rows that its frame has beyond the one before, and then that one's state.
-func (a *aggregation) running(states function.Accumulator, frames []frame) error {
-	from, to := a.from[:0], a.to[:0]
-	for i, f := range frames {
-		added := f[0]
-		if i > 0 && frames[i-1][0].start == added.start && frames[i-1][0].end <= added.end {
-			added.start, from, to = frames[i-1][0].end, append(from, int32(i-1)), append(to, int32(i))
+// before, unless nil, has the state of the rows that precede the first frame's.
+func (a *aggregation) running(before function.Accumulator, frames []frame) error {
+	last, first := span{start: -1}, []int32{0}
+	return a.inBatches(frames, func(frames []frame) error {
+		if before != nil && last.start < 0 {
+			if err := a.merge(a.states, before, first, first); err != nil {
+				return err
+			}
 		}
-		if err := a.add(states, i, added); err != nil {
+		from, to, carriedTo := a.from[:0], a.to[:0], first[:0]
+		for i, f := range frames {
+			added := f[0]
+			if last.start == added.start && last.end <= added.end {
+				if added.start = last.end; i == 0 {
+					carriedTo = first
+				} else {
+					from, to = append(from, int32(i-1)), append(to, int32(i))
+				}
+			}
+			last = f[0]
+			if err := a.add(a.states, i, added); err != nil {
+				return err
+			}
+		}
+		a.from, a.to = from, to
+		if err := a.flush(a.states); err != nil {
 			return err
 		}
-	}
-	if err := a.flush(states); err != nil {
-		return err
-	}
-	a.from, a.to = from, to
-	return a.merge(states, states, from, to)
+		if err := a.merge(a.states, a.carried, carriedTo, carriedTo); err != nil {
+			return err
+		}
+		if err := a.merge(a.states, a.states, from, to); err != nil {
+			return err
+		}
+		a.carried.Reset()
+		a.carried.Grow(1)
+		return a.carried.Merge(a.states, []int32{int32(len(frames) - 1)}, first)
+	})
 }
 
 // fromTree builds a segment tree of states, in which node i merges nodes 2i and 2i+1, and
 // the rows are the last half. A frame then takes a logarithmic number of merges.
-func (a *aggregation) fromTree(states function.Accumulator, frames []frame) error {
+func (a *aggregation) fromTree(frames []frame) error {
 	leaves := int32(a.args.Rows)
 	tree := a.newStates(a.call, 2*int(leaves))
 	for row := range leaves {
@@ -224,21 +263,20 @@ func (a *aggregation) fromTree(states function.Accumulator, frames []frame) erro
 	if err := a.merge(tree, tree, from, to); err != nil {
 		return err
 	}
-	for first := 0; first < len(frames); first += vector.BatchRows {
+	a.treeBytes = tree.Size()
+	defer func() { a.treeBytes = 0 }()
+	return a.inBatches(frames, func(frames []frame) error {
 		from, to = from[:0], to[:0]
-		for i := first; i < min(first+vector.BatchRows, len(frames)); i++ {
-			for _, s := range frames[i] {
+		for i, f := range frames {
+			for _, s := range f {
 				from = appendCover(from, s.start+leaves, s.end+leaves)
 			}
 			for len(to) < len(from) {
 				to = append(to, int32(i))
 			}
 		}
-		if err := a.merge(states, tree, from, to); err != nil {
-			return err
-		}
-	}
-	return nil
+		return a.merge(a.states, tree, from, to)
+	})
 }
 
 // appendCover appends the fewest nodes that cover those from low up to high, from left to right.

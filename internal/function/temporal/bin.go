@@ -14,8 +14,8 @@ func registerBins(r *function.Registry) {
 	registerGapFilling(r)
 }
 
-func bins(width datetime.Interval, origin int64, zone *datetime.Zone) loop {
-	binner, err := datetime.NewBinner(width, origin, zone)
+func bins(width datetime.Interval, origin int64) loop {
+	binner, err := datetime.NewBinner(width, origin, nil)
 	if err != nil {
 		return failIfFinite(err)
 	}
@@ -28,5 +28,5 @@ func dateBins(_ *function.Call, args []types.Value) (loop, error) {
 		return failIfFinite(pgerr.New(pgerr.FeatureNotSupported,
 			"timestamps cannot be binned into intervals containing months or years")), nil
 	}
-	return bins(width, origin, nil), nil
+	return bins(width, origin), nil
 }

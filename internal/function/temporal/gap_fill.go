@@ -85,7 +85,7 @@ func addTimescaleGrid(r *function.Registry, newGrid planner[grid], args ...*type
 	f := addGrid(r.Of(contrib.TimescaleDB), "time_bucket_gapfill", newGrid, args...).OnNulls().
 		WithDefaults(function.NullDefault, function.NullDefault)
 	f.Args = append(f.Args, f.Result, f.Result)
-	f.ArgNames = append([]string{"bucket_width", "ts", "timezone"}[:len(args)], "start", "finish")
+	f.ArgNames = slices.Concat([]string{"bucket_width", "ts", "timezone"}[:len(args)], []string{"start", "finish"})
 	f.Grid.Start, f.Grid.NullCounts = len(args), true
 }
 

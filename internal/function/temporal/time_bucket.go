@@ -137,10 +137,10 @@ func localBuckets(width datetime.Interval, origin, offset types.Value) (loop, er
 		start = first * datetime.Day
 	}
 	if offset.Null {
-		return bins(width, start, nil), nil
+		return bins(width, start), nil
 	}
 	return chain(shifts(offset.AsInterval(), backward, nil),
-		bins(width, start, nil), shifts(offset.AsInterval(), forward, nil)), nil
+		bins(width, start), shifts(offset.AsInterval(), forward, nil)), nil
 }
 
 func integerBuckets(call *function.Call, args []types.Value) (loop, error) {

@@ -66,7 +66,7 @@ func truncating(findZone zoneSource) function.Implementation {
 		case err != nil:
 			return failIfFinite(err), nil
 		case unit < datetime.UnitMonth && zone.IsFixed():
-			return bins(datetime.Interval{Micros: unit.Micros()}, firstMonday-zone.At(0).Offset, nil), nil
+			return bins(datetime.Interval{Micros: unit.Micros()}, firstMonday-zone.At(0).Offset), nil
 		case unit < datetime.UnitDay:
 			return clockTruncations(unit.Micros(), zone.Cursor()), nil
 		}

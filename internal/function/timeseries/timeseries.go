@@ -1,6 +1,7 @@
 // Package timeseries has the aggregates over readings, and those that make and merge sketches.
 //
-// No answer depends on the order of the rows or on how they were split, so all of them run in parallel and as windows.
+// No answer depends on the order of the rows or on how they were split, but for the rounding of sums. So all of them
+// run in parallel and as windows.
 package timeseries
 
 import (
