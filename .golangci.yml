@@ -359,6 +359,7 @@ linters:
           list-mode: lax
           files:
             - "**/planner/bind/sqljson/**"
+            - "**/planner/bind/fill/**"
             - "**/planner/bind/gapfill/**"
             - "**/planner/bind/fileargs/**"
             - "**/planner/bind/frame/**"
