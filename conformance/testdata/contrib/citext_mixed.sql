@@ -115,7 +115,12 @@ select 'É'::citext = 'é', 'a'::citext collate "C" = 'A', 'İ'::citext = 'i', '
 --> t|t|t|f
 
 create table bookings (who citext, exclude (who with =));
+--= CREATE TABLE
 insert into bookings values ('Ann');
+--= INSERT 0 1
 insert into bookings values ('ANN');
+--! 23P01 conflicting key value violates exclusion constraint "bookings_who_excl"
 create table late (c citext unique deferrable initially deferred);
+--= CREATE TABLE
 insert into late values ('a'), ('A');
+--! 23505 duplicate key value violates unique constraint "late_c_key"

@@ -98,6 +98,7 @@ create table readings (device int, at timestamptz);
 create index on readings using gist (device, at);
 --= CREATE INDEX
 drop extension btree_gist;
+--! 2BP01 cannot drop extension btree_gist because other objects depend on it
 create index named on readings using gist (device gist_int4_ops);
 --= CREATE INDEX
 insert into readings values (1, '2024-01-01'), (7, '2024-03-01'), (12, 'infinity');

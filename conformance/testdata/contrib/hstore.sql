@@ -156,3 +156,22 @@ create unique index on items (h);
 select count(*), sum(v::int) from each((select hstore(array_agg('k' || n), array_agg(n::text)) from generate_series(1, 20000) n)) e(k, v);
 --: count int8|sum int8
 --> 20000|200010000
+
+create table audit (changed hstore);
+--= CREATE TABLE
+create table stock (id int, n int);
+--= CREATE TABLE
+create function note_change() returns trigger language plpgsql as $$ declare h hstore := hstore(new) - hstore(old);
+  begin h['op'] := tg_op; insert into audit values (h); return new #= 'id=>9'; end $$;
+--= CREATE FUNCTION
+create trigger noted before update on stock for each row execute function note_change();
+--= CREATE TRIGGER
+insert into stock values (1, 2);
+--= INSERT 0 1
+update stock set n = 3 returning *;
+--: id int4|n int4
+--> 9|3
+--= UPDATE 1
+select * from audit;
+--: changed user-defined
+--> "n"=>"3", "op"=>"UPDATE"

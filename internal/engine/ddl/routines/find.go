@@ -8,6 +8,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/engine/ddl/edit"
+	"qserver/internal/engine/ddl/extension"
 	"qserver/internal/engine/names"
 	"qserver/internal/lists"
 	"qserver/internal/pgerr"
@@ -41,6 +42,12 @@ func (r reader) find(kind pg.ObjectType, written *pg.ObjectWithArgs) (_ *catalog
 	found := lists.Without(r.Names.FunctionsNamed(name.Schemaname, name.Relname), func(f *catalog.Function) bool {
 		return !matches(f, kind, written, listed)
 	})
+	if len(found) == 0 {
+		hasInputs := func(own []catalog.TypeName) bool { return written.ArgsUnspecified || slices.Equal(own, listed) }
+		if err := extension.CheckNoFunction(r.Names, name.Schemaname, name.Relname, hasInputs); err != nil {
+			return nil, false, err
+		}
+	}
 	noun, dotted := "function", strings.Join(parts, ".")
 	if kind == pg.ObjectType_OBJECT_PROCEDURE || kind == pg.ObjectType_OBJECT_AGGREGATE {
 		noun = strings.ToLower(strings.TrimPrefix(kind.String(), "OBJECT_"))

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/crypto/blowfish"
+	"golang.org/x/crypto/blowfish" //nolint:staticcheck // It is deprecated as a cipher, and bcrypt is defined on it.
 
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
