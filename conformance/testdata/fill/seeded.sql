@@ -171,3 +171,14 @@ select site, date_bin_gapfill(1d, ts) as day, max(kw) from daily where ts betwee
 --> c|2025-03-05 00:00:00|4
 --> e|2025-03-05 00:00:00|8
 --> f|2025-03-05 00:00:00|3
+-- The search goes through a view, and computes nothing of the rows that it hides.
+create view inverse as select ts, site, 1 / (kw - 2) as x from daily where kw <> 2;
+--= CREATE VIEW
+select site, date_bin_gapfill(1d, ts) as day, max(x) from inverse where ts between '2025-03-05' and '2025-03-05' group by 1, 2 fill method previous seeded;
+--~ select site, timestamp '2025-03-05' as day, max(x) from inverse group by 1 order by 1
+--: site text|day timestamp|max float8
+--> a|2025-03-05 00:00:00|-1
+--> c|2025-03-05 00:00:00|0.5
+--> e|2025-03-05 00:00:00|0.16666666666666666
+--> f|2025-03-05 00:00:00|1
+--> NULL|2025-03-05 00:00:00|0.2

@@ -10,6 +10,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/overload"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
@@ -36,7 +37,7 @@ func (b *Binder) aggregateOrWindow(
 			return nil, err
 		}
 	}
-	if err := checkCallForm(call, site, resolved.Function); err != nil {
+	if err := overload.CheckCallForm(call, site, resolved.Function); err != nil {
 		return nil, err.At(site.At)
 	}
 	bound := plan.AggregateCall{Function: resolved.Function, Args: resolved.Args, Distinct: call.AggDistinct}
@@ -52,39 +53,6 @@ func (b *Binder) aggregateOrWindow(
 		return b.windowCall(call, bound, s)
 	}
 	return b.aggregateCall(bound, site.At, s)
-}
-
-// checkCallForm refuses the parts of a call that its kind of function does not take, and demands those that it needs.
-func checkCallForm(call *pg.FuncCall, site *callSite, f *function.Function) *pgerr.Error {
-	wrong := func(format string) *pgerr.Error { return pgerr.New(pgerr.WrongObjectType, format, site.Written) }
-	switch {
-	case f.Kind == function.Window && call.Over == nil:
-		return wrong("window function %s requires an OVER clause")
-	case f.Kind == function.Window && call.AggWithinGroup:
-		return wrong("window function %s cannot have WITHIN GROUP")
-	case f.IsOrderedSet && !call.AggWithinGroup:
-		return wrong("WITHIN GROUP is required for ordered-set aggregate %s")
-	case !f.IsOrderedSet && call.AggWithinGroup:
-		return wrong("%s is not an ordered-set aggregate, so it cannot have WITHIN GROUP")
-	case f.IsOrderedSet && call.Over != nil:
-		return pgerr.New(pgerr.FeatureNotSupported, "OVER is not supported for ordered-set aggregate %s", site.Written)
-	case f.IsOrderedSet && len(call.Args) != directArguments(f, len(site.Args)), f.DirectArgs < 0 &&
-		len(call.Args) != len(call.AggOrder):
-		return pgerr.New(pgerr.UndefinedFunction, "function %s does not exist", site.Signature())
-	case f.Kind == function.Aggregate && len(site.Args) == 0 && !call.AggStar:
-		return wrong("%s(*) must be used to call a parameterless aggregate function")
-	case f.Kind == function.Aggregate && len(site.ArgNames) > 0:
-		return pgerr.New(pgerr.FeatureNotSupported, "aggregates cannot use named arguments")
-	}
-	return nil
-}
-
-// directArguments returns how many of an aggregate's arguments stand before WITHIN GROUP.
-func directArguments(f *function.Function, all int) int {
-	if f.DirectArgs < 0 {
-		return all / 2
-	}
-	return f.DirectArgs
 }
 
 func (b *Binder) aggregateOrder(bound *plan.AggregateCall, call *pg.FuncCall, site *callSite, s *scope) (err error) {

@@ -11,6 +11,7 @@ import (
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/coerce"
 	"qserver/internal/planner/bind/gapfill"
+	"qserver/internal/planner/bind/overload"
 	"qserver/internal/planner/bind/tree"
 )
 
@@ -70,7 +71,7 @@ func (g *grouper) rewriteBlock() error {
 	}
 	for _, use := range k.scope.aggregates {
 		// Direct arguments are read with each row, but must be the same throughout a group.
-		for _, direct := range use.Args[:directArguments(use.Function, len(use.Args))] {
+		for _, direct := range use.Args[:overload.DirectArguments(use.Function, len(use.Args))] {
 			g.rewrite(&direct)
 		}
 	}
@@ -225,7 +226,7 @@ func (g *grouper) computeVolatileArguments(input plan.Node) plan.Node {
 		compute(&call.Filter, nil)
 		input, computed = build.Extended(input, computed), nil
 		call.Args, call.OrderBy = slices.Clone(call.Args), slices.Clone(call.OrderBy)
-		for arg := directArguments(call.Function, len(call.Args)); arg < len(call.Args); arg++ {
+		for arg := overload.DirectArguments(call.Function, len(call.Args)); arg < len(call.Args); arg++ {
 			compute(&call.Args[arg], call.Filter)
 		}
 		for key := range call.OrderBy {
@@ -250,7 +251,7 @@ func (g *grouper) groupBySet(input plan.Node, set groupingSet, keys []plan.Expr,
 // callInSet gives a call's direct arguments NULL for the keys that a set leaves out.
 func (g *grouper) callInSet(call plan.AggregateCall, set groupingSet) plan.AggregateCall {
 	call.Args = slices.Clone(call.Args)
-	for i := range directArguments(call.Function, len(call.Args)) {
+	for i := range overload.DirectArguments(call.Function, len(call.Args)) {
 		call.Args[i] = plan.Replace(g.spellOutMergedKeys(call.Args[i], g.block.scope), func(e plan.Expr) plan.Expr {
 			switch key := g.block.grouping.indexOf(e); {
 			case key < 0, build.IsConstant(e):

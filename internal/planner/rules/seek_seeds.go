@@ -25,7 +25,8 @@ func seekSeeds(c *Context, root plan.Node) plan.Node {
 			return n
 		}
 		c.has |= derivedFilters | filters
-		s := c.newSeedSeeker(seeds)
+		rows, barrier := behindBarriers(seeds.Input)
+		s := c.newSeedSeeker(seeds, rows)
 		if s == nil {
 			return plan.MapExprs(filtered(seeds.Input, seeds.Condition()), c.copyOf)
 		}
@@ -36,9 +37,27 @@ func seekSeeds(c *Context, root plan.Node) plan.Node {
 		if seeds.End != nil {
 			all.Arms = append(all.Arms, s.rowsBeyond(seeds.End, false))
 		}
-		c.survey(all)
+		if c.survey(all); barrier != nil {
+			return withInput(barrier, all)
+		}
 		return all
 	})
+}
+
+// behindBarriers returns n without the barriers of views that no condition stands above, and the outermost of those.
+// The search may pass them: all that it tests on a hidden row is a comparison of an indexed column.
+func behindBarriers(n plan.Node) (_ plan.Node, outermost *plan.Barrier) {
+	switch n := n.(type) {
+	case *plan.Project:
+		input, barrier := behindBarriers(n.Input)
+		return withInput(n, input), barrier
+	case *plan.Barrier:
+		if !n.Declared {
+			input, _ := behindBarriers(n.Input)
+			return input, n
+		}
+	}
+	return n, nil
 }
 
 // seedSeeker builds the search of one index.
@@ -53,8 +72,8 @@ type seedSeeker struct {
 }
 
 // newSeedSeeker returns nil unless an index has the series and then the time, and searching it pays.
-func (c *Context) newSeedSeeker(n *plan.Seeds) *seedSeeker {
-	q := c.asTableQuery(n.Input)
+func (c *Context) newSeedSeeker(n *plan.Seeds, rows plan.Node) *seedSeeker {
+	q := c.asTableQuery(rows)
 	if n.Search == nil || q == nil || q.limit != nil || q.order != nil || !q.defined.canCopyInto(plan.Exprs(n)...) ||
 		slices.ContainsFunc(c.termsOf(plan.AllOf(q.terms...)), func(t term) bool { return t.perRow }) {
 		return nil
