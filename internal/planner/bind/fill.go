@@ -43,7 +43,8 @@ func (b *Binder) fill(clause *parser.Fill, k *block, input plan.Node) (plan.Node
 	var rows plan.Node = node
 	if f := k.filling; clause.Seeded {
 		rows, err = b.gapFill(k).Cut(f.gaps, node, gapfill.Projected{
-			Targets: columnsOf(k.targets), Series: columnsOf(f.series), Bucket: f.bucket.column(), Known: f.known.column(),
+			Targets: columnsOf(k.targets), Series: columnsOf(f.series),
+			Bucket: f.bucket.column(), Known: f.known.column(),
 		})
 	}
 	for _, filled := range node.Fills {

@@ -136,7 +136,9 @@ func (s *seedSeeker) newScan() (*plan.Scan, func(plan.Expr) plan.Expr) {
 	scan := s.query.scan
 	copied := plan.Clone(plan.Arm{Input: scan, From: scan.Output}, &s.statement.Source)
 	moved := armDefinitions(scan.Output, copied)
-	return copied.Input.(*plan.Scan), func(e plan.Expr) plan.Expr { return s.copyOf(moved.into(s.query.defined.into(e))) }
+	return copied.Input.(*plan.Scan), func(e plan.Expr) plan.Expr {
+		return s.copyOf(moved.into(s.query.defined.into(e)))
+	}
 }
 
 func (c *Context) copyOf(e plan.Expr) plan.Expr { return plan.CloneExpr(e, &c.statement.Source) }
@@ -248,7 +250,8 @@ func (s side) rounds() *plan.Recursive {
 		s.assign(plan.NullConst(s.limit.Type())), s.assign(s.copyOf(s.limit)), s.assign(plan.BoolConst(false)))
 	s.lastShared++
 	rounds := &plan.Recursive{
-		ID: s.lastShared, Output: mapEach(start.Columns(), s.newColumn), Start: plan.Arm{Input: start, From: start.Columns()},
+		ID: s.lastShared, Output: mapEach(start.Columns(), s.newColumn),
+		Start: plan.Arm{Input: start, From: start.Columns()},
 	}
 	last := &plan.SharedScan{ID: rounds.ID, Name: "seeds", Output: mapEach(rounds.Output, s.newColumn)}
 	for i := range last.Output {
@@ -273,7 +276,8 @@ func (s side) round(last *plan.SharedScan) plan.Arm {
 
 	rows, onScan := s.probe(reached, state.keys, nil, s.beyond(s.limit), s.upTo(edge.Column))
 	search := s.seeds.Search
-	groups := plan.MapExprs(&plan.Aggregate{Input: rows, Keys: search.Keys, Calls: search.Calls}, onScan).(*plan.Aggregate)
+	groups := &plan.Aggregate{Input: rows, Keys: search.Keys, Calls: search.Calls}
+	groups = plan.MapExprs(groups, onScan).(*plan.Aggregate)
 	judged := &plan.Aggregate{Keys: plan.PassOn(reached.Columns())}
 	judged.Input = &plan.Aggregate{Input: rows, Keys: slices.Concat(judged.Keys, groups.Keys), Calls: groups.Calls}
 	var met []plan.Expr

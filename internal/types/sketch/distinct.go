@@ -16,7 +16,7 @@ import (
 type Distinct struct {
 	// precision is the number of bits that choose a register.
 	precision uint8
-	// list has, in order, a register's number at listPrecision and then its rank. It is unused once there are registers.
+	// list has, in order, a register's number at listPrecision and then its rank, until there are registers.
 	list      []uint32
 	registers []uint8
 }

@@ -163,7 +163,8 @@ func (f *filling) locf(value *plan.Column, prev, skipsNulls plan.Expr) plan.Expr
 	}
 	last := f.fill(plan.FillPrevious, f.input(build.OnlyIf(plan.AnyOf(isNotNull(value), keepsNull), boxed)))
 	return &plan.Case{
-		Branches: []plan.Branch{{When: isNotNull(last), Then: build.FieldOf(last, 0)}}, Else: prev, DataType: value.Type(),
+		Branches: []plan.Branch{{When: isNotNull(last), Then: build.FieldOf(last, 0)}},
+		Else:     prev, DataType: value.Type(),
 	}
 }
 

@@ -263,7 +263,9 @@ func (s *seeded) needs(fill *plan.Fill, rows Projected) (needs []plan.Expr, ok b
 		usable = append(usable, isNotNull(valueOf(fill.Time)))
 	}
 	for i, value := range s.values {
-		isFilled := slices.ContainsFunc(fill.Fills, func(f plan.FilledColumn) bool { return f.Input == rows.Targets[i] })
+		isFilled := slices.ContainsFunc(fill.Fills, func(f plan.FilledColumn) bool {
+			return f.Input == rows.Targets[i]
+		})
 		if isFiller(value) {
 			// A filler has a value wherever its argument has.
 			value, isFilled = plan.Args(value)[0], true

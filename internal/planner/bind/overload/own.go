@@ -36,7 +36,9 @@ func (r Resolver) withoutMistakenZone(candidates []function.Candidate, site *Cal
 	}
 	others := lists.Without(candidates, takesZone)
 	// A parameter is a time if the call then has all its arguments.
-	isTime := slices.ContainsFunc(others, func(c function.Candidate) bool { return len(c.Function.Args) == len(c.Args) })
+	isTime := slices.ContainsFunc(others, func(c function.Candidate) bool {
+		return len(c.Function.Args) == len(c.Args)
+	})
 	if literal, ok := site.Args[zone].Expr.(*plan.Const); ok && !literal.Value.Null {
 		_, err := types.TimestampTZ.ParseText(literal.Value.Bytes, r.Context.Env)
 		isTime = err == nil && len(others) > 0

@@ -34,7 +34,8 @@ func createSeries(s *source) (sqldiff.Script, readings) {
 		script = append(script, statements("create index on r "+pick(s, "(k, ts)", "(k, ts desc)", "(ts)"),
 			"set enable_seqscan = off")...)
 	}
-	return append(script, load("r", repeat(s, 1, 2, func(s *source) []string { return repeat(s, 0, 20, row) })...)...), r
+	batches := repeat(s, 1, 2, func(s *source) []string { return repeat(s, 0, 20, row) })
+	return append(script, load("r", batches...)...), r
 }
 
 // bucketed is a gap-filled query of r.
@@ -84,7 +85,8 @@ func (q bucketed) sql(values []string) string {
 	if q.key != "" {
 		list, groups = append(list, q.key), "1, "+q.key
 	}
-	return fmt.Sprintf("select %s from r where %s%s group by %s%s", commas(list), q.span.condition, q.where, groups, q.having)
+	return fmt.Sprintf("select %s from r where %s%s group by %s%s",
+		commas(list), q.span.condition, q.where, groups, q.having)
 }
 
 // twin takes the condition on the rows that count, and the one on the buckets that may be sources.
@@ -100,12 +102,14 @@ func (q bucketed) twin(counted, sources string) string {
 		aggregates, list = append(aggregates, v.sql+" as "+c), append(list, "filled_"+c+" as "+c)
 		gridded = append(gridded, fmt.Sprintf("case when present then %s else %s end as %[1]s", c, v.added))
 		for side, direction := range []string{"asc", "desc"} {
-			runs = append(runs, fmt.Sprintf("count(%s) over (partition by k order by t %s) as %[1]s_run%[3]d", c, direction, side))
+			runs = append(runs, fmt.Sprintf("count(%s) over (partition by k order by t %s) as %[1]s_run%[3]d",
+				c, direction, side))
 			run := fmt.Sprintf("(partition by k, %s_run%d order by t %s)", c, side, direction)
-			ends = append(ends, fmt.Sprintf("first_value(%s) over %s as %[1]s_v%[3]d, first_value(t) over %[2]s as %[1]s_t%[3]d", c, run, side))
+			ends = append(ends, fmt.Sprintf("first_value(%s) over %s as %[1]s_v%[3]d, "+
+				"first_value(t) over %[2]s as %[1]s_t%[3]d", c, run, side))
 		}
-		filled = append(filled, fmt.Sprintf("coalesce(%s, (select %s from (values (%[1]s_v0, %[1]s_t0, %[1]s_v1, %[1]s_t1)) "+
-			"x (v0, t0, v1, t1))) as filled_%[1]s", c, v.replacement()))
+		filled = append(filled, fmt.Sprintf("coalesce(%s, (select %s "+
+			"from (values (%[1]s_v0, %[1]s_t0, %[1]s_v1, %[1]s_t1)) x (v0, t0, v1, t1))) as filled_%[1]s", c, v.replacement()))
 		changed = append(changed, fmt.Sprintf("(%s is null and filled_%[1]s is not null)", c))
 	}
 	known := "true"
@@ -118,7 +122,8 @@ found as (select %s as start, %s as k, true as present, %s from r, bounds where 
 grid as (select start, %s as t, series.k, present, start between first and last as shown, %s
   from bounds, generate_series(least(first, (select min(start) from found)) - %s,
     greatest(last, (select max(start) from found)) + %[11]s, %[11]s) every (start) cross join %s series (k)
-  left join lateral (select present, %s from found where start = every.start and k is not distinct from series.k) f on true),
+  left join lateral (select present, %s from found where start = every.start and k is not distinct from series.k) f
+    on true),
 runs as (select *, %s from grid where %s),
 ends as (select *, %s from runs),
 filled as (select *, %s from ends where shown)
@@ -150,7 +155,7 @@ func (v bucketValue) replacement() string {
 	return fmt.Sprintf("case when %s <= %s + %s then %s end", later, earlier, v.bound, value)
 }
 
-var methods = []string{"previous", "next", "linear"}
+var methods, fillers = []string{"previous", "next", "linear"}, []string{"locf", "nocb", "interpolate"}
 
 func populateSeeded(s *source) (sqldiff.Script, queryMaker) {
 	script, r := createSeries(s)
@@ -184,7 +189,7 @@ func populateFillers(s *source) (sqldiff.Script, queryMaker) {
 		for i, v := range q.values {
 			choice := s.below(len(methods))
 			q.values[i].method = methods[choice]
-			selected[i] = fmt.Sprintf("%s(%s) as %s", []string{"locf", "nocb", "interpolate"}[choice], v.sql, selected[i])
+			selected[i] = fmt.Sprintf("%s(%s) as %s", fillers[choice], v.sql, selected[i])
 		}
 		return sqldiff.Statement{
 			SQL: q.sql(selected), Twin: q.twin(q.span.condition, "shown"), Leeway: sqldiff.Leeway{FloatRounding: true},
