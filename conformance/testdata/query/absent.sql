@@ -6,12 +6,8 @@ select nonesuch(1);
 select t.width from t;
 --! 42703 column t.width does not exist
 --@@ spec
-select to_tsvector('a');
---! 0A000 function to_tsvector is not supported
 select xmlagg(null) from t;
 --! 0A000 function xmlagg is not supported
-select 'a' @@ 'b';
---! 0A000 full-text search is not supported
 select xmlelement(name a);
 --! 0A000 XML is not supported
 select ctid from t;

@@ -12,7 +12,7 @@ import (
 
 func registerInquiries(r *function.Registry) {
 	for _, t := range types.Builtins() {
-		if t.IsObjectID() {
+		if t.IsObjectID() && !t.Is(types.RegConfig) && !t.Is(types.RegDictionary) {
 			describe(r, "to_"+t.Name, t, lookUp(t), types.Text)
 		}
 	}

@@ -19,6 +19,8 @@ func relationCatalogs() map[string]producer {
 		"pg_index": indexRows, "pg_constraint": constraintRows,
 		"pg_depend": dependencyRows, "pg_description": descriptionRows,
 		"pg_am": fromFacts, "pg_tablespace": fromFacts,
+		"pg_ts_config": fromFacts, "pg_ts_config_map": fromFacts, "pg_ts_dict": fromFacts,
+		"pg_ts_parser": fromFacts, "pg_ts_template": fromFacts,
 	}
 }
 

@@ -21,6 +21,9 @@ var objectKinds = map[types.OID]struct {
 	types.RegProcedure.OID: {system.Namer.FindProcedure, system.Namer.NameProcedure},
 	types.RegNamespace.OID: {system.Namer.FindSchema, system.Namer.NameSchema},
 	types.RegRole.OID:      {system.Namer.FindRole, system.Namer.NameRole},
+
+	types.RegConfig.OID:     {system.Namer.FindSearchConfig, system.Namer.NameSearchConfig},
+	types.RegDictionary.OID: {system.Namer.FindDictionary, system.Namer.NameDictionary},
 }
 
 // FindObject implements types.ObjectNames.

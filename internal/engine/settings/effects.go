@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"qserver/internal/function/textsearch"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/planner"
@@ -53,6 +54,7 @@ var effects = map[string]effect{
 	"lc_monetary":                      only(plainLocales...),
 	"lc_numeric":                       only(plainLocales...),
 	"lc_time":                          only(plainLocales...),
+	"default_text_search_config":       qualifySearchConfig,
 	"temp_tablespaces":                 checkTemporaryTablespaces,
 	"restrict_nonsystem_relation_kind": setRestrictedKinds,
 
@@ -224,6 +226,18 @@ func checkTemporaryTablespaces(_ *Values, d *Definition, value string) (string, 
 		}
 	}
 	return value, err
+}
+
+// qualifySearchConfig takes a language that qserver lacks, which then fails only if it is used.
+func qualifySearchConfig(_ *Values, d *Definition, value string) (string, error) {
+	parts, ok := parser.SplitIdentifiers(value, '.')
+	if !ok || len(parts) == 0 {
+		return "", d.invalid(value)
+	}
+	if _, err := textsearch.Configs.Find(parts); pgerr.Is(err, pgerr.UndefinedObject) {
+		return "", d.invalid(value)
+	}
+	return "pg_catalog." + parts[len(parts)-1], nil
 }
 
 func setDisabledRules(v *Values, d *Definition, value string) (_ string, err error) {

@@ -74,7 +74,7 @@ func (w writeSchema) fireBuiltin(builtin *triggers.Function, f *write.Firing) (t
 	row, err := builtin.Run(&triggers.Firing{
 		Context: &w.Kernels, Timing: f.Trigger.Timing.String(), Operation: f.Event.String(),
 		ForEachRow: f.Trigger.ForEachRow, Arguments: f.Trigger.Arguments, Columns: f.Table.Fields(),
-		Old: unpack(f.Old), New: unpack(f.New),
+		Old: unpack(f.Old), New: unpack(f.New), Listed: f.Listed,
 	})
 	if row == nil {
 		return types.Null(), err

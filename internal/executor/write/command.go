@@ -48,7 +48,7 @@ func (t *table) begin(event catalog.TriggerEvent, listed []int) (*command, error
 	}
 	t.commands[key] = c
 	return c, c.eachTrigger(catalog.Before, listed, func(each *trigger) error {
-		_, err := t.call(each, event, types.Null(), types.Null())
+		_, err := t.call(each, cause{event: event}, types.Null(), types.Null())
 		return err
 	})
 }

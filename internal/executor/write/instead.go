@@ -21,7 +21,8 @@ func (t *target) instead(index int, in *vector.Batch, chosen []int32, out *resul
 		new = &vector.Batch{Columns: r.columns, Rows: r.count()}
 	}
 	event := action.Command.Event()
-	new, proceeds, err := t.statement.passRow(t.table.firing(catalog.InsteadOf, true, t.because(event)), event, old, new, nil)
+	why := t.because(event)
+	new, proceeds, err := t.statement.passRow(t.table.firing(catalog.InsteadOf, true, why), why, old, new, nil)
 	if !proceeds {
 		return aboutRow(r, err)
 	}

@@ -25,6 +25,8 @@ type Firing struct {
 	OldTable, NewTable *spill.List
 	// Cascade is the foreign key whose action is being carried out, or nil.
 	Cascade *plan.Reference
+	// Listed has the positions of the columns that an update names, for a trigger that may change the row.
+	Listed []int
 }
 
 // trigger is one that is enabled for the statement's session.
@@ -127,8 +129,10 @@ func (t *trigger) holds(old, new *vector.Batch, rows int) ([]bool, error) {
 	return flags, nil
 }
 
-func (s *Statement) call(t *trigger, cause catalog.TriggerEvent, old, new types.Value) (types.Value, error) {
-	return s.fire(&Firing{Trigger: t.Trigger, Table: t.table, Event: cause, Old: old, New: new, Cascade: s.cascade})
+func (s *Statement) call(t *trigger, why cause, old, new types.Value) (types.Value, error) {
+	return s.fire(&Firing{
+		Trigger: t.Trigger, Table: t.table, Event: why.event, Old: old, New: new, Cascade: s.cascade, Listed: why.listed,
+	})
 }
 
 func (s *Statement) fire(firing *Firing) (types.Value, error) {
@@ -143,7 +147,7 @@ func (s *Statement) fire(firing *Firing) (types.Value, error) {
 // passRow gives one row to some BEFORE or INSTEAD OF triggers in turn. old is nil for an insert, and new for a delete.
 // It returns the new row as they leave it, and whether they all let the write go ahead. inspect may be nil.
 func (s *Statement) passRow(
-	some triggers, cause catalog.TriggerEvent, old, new *vector.Batch, inspect func(*trigger, *vector.Batch) error,
+	some triggers, why cause, old, new *vector.Batch, inspect func(*trigger, *vector.Batch) error,
 ) (_ *vector.Batch, proceeds bool, err error) {
 	oldRecord, newRecord := recordOf(old, 0), recordOf(new, 0)
 	for _, t := range some {
@@ -152,7 +156,7 @@ func (s *Statement) passRow(
 		} else if flags != nil && !flags[0] {
 			continue
 		}
-		returned, err := s.call(t, cause, oldRecord, newRecord)
+		returned, err := s.call(t, why, oldRecord, newRecord)
 		if err != nil || returned.Null {
 			return nil, false, err
 		}
@@ -193,7 +197,7 @@ func (t *table) beforeInsert(r *rows, why cause) (*rows, error) {
 		return nil, err
 	}
 	positions := lists.Indexes(len(row.Columns))
-	row, proceeds, err := t.passRow(some, catalog.OnInsert, nil, row, func(by *trigger, row *vector.Batch) error {
+	row, proceeds, err := t.passRow(some, cause{event: catalog.OnInsert}, nil, row, func(by *trigger, row *vector.Batch) error {
 		return t.requireInPlace(by, r.with(positions, row.Columns))
 	})
 	if !proceeds {
@@ -245,7 +249,7 @@ func (t *table) beforeUpdate(old *rows, set assignment, why cause) (_ assignment
 	if err != nil {
 		return set, false, err
 	}
-	if after, proceeds, err = t.passStored(some, catalog.OnUpdate, old, before, after); !proceeds {
+	if after, proceeds, err = t.passStored(some, why, old, before, after); !proceeds {
 		return set, false, err
 	}
 	var final assignment
@@ -266,19 +270,19 @@ func (t *table) beforeDelete(old *rows, why cause) (proceeds bool, err error) {
 	}
 	before, err := old.whole()
 	if err == nil {
-		_, proceeds, err = t.passStored(some, catalog.OnDelete, old, before, nil)
+		_, proceeds, err = t.passStored(some, why, old, before, nil)
 	}
 	return proceeds, err
 }
 
 // passStored is passRow for a stored row, which the triggers may themselves change only if they stop the write.
 func (t *table) passStored(
-	some triggers, cause catalog.TriggerEvent, r *rows, old, new *vector.Batch,
+	some triggers, why cause, r *rows, old, new *vector.Batch,
 ) (_ *vector.Batch, proceeds bool, err error) {
 	watch := t.storage.Watch()
 	defer watch.Stop()
-	if new, proceeds, err = t.passRow(some, cause, old, new, nil); proceeds {
-		err = t.requireUnchanged(watch, r, pastTense(cause))
+	if new, proceeds, err = t.passRow(some, why, old, new, nil); proceeds {
+		err = t.requireUnchanged(watch, r, pastTense(why.event))
 	}
 	return new, proceeds && err == nil, aboutRow(r, err)
 }

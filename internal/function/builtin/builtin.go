@@ -32,6 +32,7 @@ import (
 	"qserver/internal/function/session"
 	"qserver/internal/function/temporal"
 	"qserver/internal/function/text"
+	"qserver/internal/function/textsearch"
 	"qserver/internal/function/timeseries"
 )
 
@@ -60,6 +61,7 @@ func NewRegistry() *function.Registry {
 		sequence.Register, advisory.Register,
 		numformat.Register,
 		ranges.Register, network.Register, bitstring.Register, money.Register, point.Register,
+		textsearch.Register,
 		// These build on the others.
 		casts.RegisterModifiers,
 		registerTraits,

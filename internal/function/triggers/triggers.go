@@ -19,6 +19,8 @@ type Firing struct {
 	Columns           []types.Field
 	// Old and New have a value for each column, or are nil where there is no such row. The function may change them.
 	Old, New []types.Value
+	// Listed has the positions of the columns that an UPDATE names, in a BEFORE trigger for each row.
+	Listed []int
 }
 
 // Function is one of pg_catalog, with the OID that it has in PostgreSQL.
@@ -31,6 +33,8 @@ type Function struct {
 
 var functions = []*Function{
 	{1291, "suppress_redundant_updates_trigger", suppressRedundantUpdates},
+	{3752, "tsvector_update_trigger", updateVector},
+	{3753, "tsvector_update_trigger_column", updateVectorByColumn},
 }
 
 // Register adds the functions to a registry, so that the catalogs have them. A call of one fails.

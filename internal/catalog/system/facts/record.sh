@@ -41,3 +41,13 @@ record pg_aggregate "
     aggmfinalmodify, aggsortop, aggtranstype, aggtransspace, aggmtranstype, aggmtransspace, agginitval, aggminitval
   from pg_aggregate where aggfnoid::oid < 16384 order by 1"
 record pg_tablespace "select oid, spcname, spcowner from pg_tablespace where oid < 16384 order by 1"
+record pg_ts_config "select * from pg_ts_config where cfgname in ('simple', 'english') order by 1"
+record pg_ts_config_map "
+  select * from pg_ts_config_map where mapcfg in ('simple'::regconfig, 'english'::regconfig) order by 1, 2"
+record pg_ts_dict "select * from pg_ts_dict where dictname in ('simple', 'english_stem') order by 1"
+record pg_ts_parser "
+  select oid, prsname, prsnamespace, prsstart::oid, prstoken::oid, prsend::oid, prsheadline::oid, prslextype::oid
+  from pg_ts_parser order by 1"
+record pg_ts_template "
+  select oid, tmplname, tmplnamespace, tmplinit::oid, tmpllexize::oid
+  from pg_ts_template where tmplname in ('simple', 'snowball') order by 1"

@@ -14,12 +14,6 @@ import (
 	"qserver/internal/types"
 )
 
-// isTextSearch reports whether an operator is the one of full-text search that takes plain strings.
-func isTextSearch(name string, operands []*types.Type) bool {
-	return name == "@@" && len(operands) == 2 &&
-		!slices.ContainsFunc(operands, func(t *types.Type) bool { return !coerce.IsString(t) && !t.Is(types.Unknown) })
-}
-
 // NullIf binds NULLIF, whose result is its first argument in the type that = takes it in.
 func (r Resolver) NullIf(left, right coerce.Operand, at int32) (plan.Expr, error) {
 	_, args, _, err := r.ResolveOperator("=", at, left, right)
@@ -76,9 +70,6 @@ func (r Resolver) operators(name string, at int32) []*function.Function {
 }
 
 func (r Resolver) pickOperator(name string, given []*types.Type, at int32) (function.Candidate, error) {
-	if isTextSearch(name, given) {
-		return function.Candidate{}, pgerr.Unsupported("full-text search").At(at)
-	}
 	candidates := function.Candidates(r.operators(name, at), len(given), nil)
 	// An unknown operand is first taken to be of the other's type.
 	assumed := slices.Clone(given)

@@ -45,6 +45,7 @@ var (
 		{Name: "fillers", populate: populateFillers},
 		{Name: "series", populate: populateSeries},
 		{Name: "asof", populate: populateAsOf},
+		{Name: "textsearch", populate: populateTextSearch},
 	}
 
 	// Histories is writes in and out of transactions, with VACUUM and restarts among them.
