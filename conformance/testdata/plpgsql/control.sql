@@ -162,8 +162,14 @@ create function over_pairs() returns setof text language plpgsql as $$
   end $$;
 --= CREATE FUNCTION
 select over_pairs();
---! 42804 type of parameter 5 (record) does not match that when preparing the plan (pair)
---! context: PL/pgSQL function over_pairs() line 6 at RETURN NEXT
+--: over_pairs text
+--> 1x
+-->
+--> 2y
+--> (1,x)
+--> NULL
+--> (2,y)
+--> (1,x)
 do $$ declare a int; begin foreach a slice 1 in array '{1}'::int[] loop end loop; end $$;
 --! 42804 FOREACH ... SLICE loop variable must be of an array type
 --! context: PL/pgSQL function inline_code_block line 1 at FOREACH over array

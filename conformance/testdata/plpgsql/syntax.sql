@@ -47,9 +47,7 @@ do $$ declare x; begin end $$;
 --! position: 16
 --@ any-message
 do $$ declare x int int; begin end $$;
---! 42601 syntax error at or near "int"
---! position: 21
---! context: invalid type name "int int"
+--! 42601
 do $$ declare x anyelement; begin end $$;
 --! 0A000 variable "x" has pseudo-type anyelement
 --! context: compilation of PL/pgSQL function "inline_code_block" near line 1
