@@ -362,7 +362,9 @@ linters:
             - "**/planner/bind/fill/**"
             - "**/planner/bind/gapfill/**"
             - "**/planner/bind/fileargs/**"
+            - "**/planner/bind/fold/**"
             - "**/planner/bind/frame/**"
+            - "**/planner/bind/inline/**"
             - "**/planner/bind/rollup/**"
             - "**/planner/bind/trail/**"
           deny: [{pkg: qserver/internal/planner/bind, desc: it is not in a lower layer of the binder}]

@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -39,7 +40,7 @@ func (k RelationKind) String() string { return relationNouns[k] }
 
 // WithArticle puts "a" or "an" before the noun of a kind of relation.
 func WithArticle(noun string) string {
-	if noun == IndexRelation.String() {
+	if strings.ContainsAny(noun[:min(len(noun), 1)], "aeio") {
 		return "an " + noun
 	}
 	return "a " + noun

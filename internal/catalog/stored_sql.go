@@ -3,6 +3,7 @@ package catalog
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"qserver/internal/types"
 )
@@ -94,6 +95,8 @@ const OwnerOffset int32 = -1
 type PinnedRelation struct {
 	ID      types.OID      `json:"id"`
 	Columns []PinnedColumn `json:"columns"`
+	// IsWritten marks the target of a write. The columns that it uses must keep their names.
+	IsWritten bool `json:"written,omitempty"`
 }
 
 // UsedColumns returns the columns that the text depends on.
@@ -131,4 +134,29 @@ func movedPins[Pin any](pins map[int32]Pin, moved func(int32) int32) map[int32]P
 		after[moved(at)] = pin
 	}
 	return after
+}
+
+// Within returns one of several statements, whose text begins with blanks so that its pins keep their offsets.
+func (s *StoredSQL) Within(start, end int) *StoredSQL {
+	part := *s
+	part.Text = strings.Repeat(" ", start) + s.Text[start:end]
+	part.Relations, part.Objects = pinsWithin(s.Relations, start, end), pinsWithin(s.Objects, start, end)
+	part.Literals, part.Files = pinsWithin(s.Literals, start, end), pinsWithin(s.Files, start, end)
+	part.Extensions = slices.DeleteFunc(slices.Clone(s.Extensions), func(use ExtensionUse) bool {
+		return int(use.At) < start || int(use.At) >= end
+	})
+	return &part
+}
+
+func pinsWithin[Pin any](pins map[int32]Pin, start, end int) map[int32]Pin {
+	within := maps.Clone(pins)
+	maps.DeleteFunc(within, func(at int32, _ Pin) bool { return int(at) < start || int(at) >= end })
+	return within
+}
+
+// Writes reports whether the text has a write that uses a column of its target. The receiver may be nil.
+func (s *StoredSQL) Writes(table types.OID, column ColumnID) bool {
+	return s != nil && slices.ContainsFunc(slices.Collect(maps.Values(s.Relations)), func(pin *PinnedRelation) bool {
+		return pin.IsWritten && pin.ID == table && slices.Contains(pin.UsedColumns(), column)
+	})
 }

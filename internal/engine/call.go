@@ -12,6 +12,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
+	"qserver/internal/planner/bind/procedural"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -19,11 +20,11 @@ import (
 // callCommand is CALL. Its query computes the procedure's arguments.
 func callCommand(node *pg.Node) command {
 	// procedure is what the statement was last bound to.
-	var procedure bind.Procedure
+	var procedure procedural.Procedure
 	return command{
 		query: node,
 		bind: func(b *bind.Binder) (arguments *plan.Statement, err error) {
-			arguments, procedure, err = b.Call(node.GetCallStmt())
+			arguments, procedure, err = procedural.Call(b, node.GetCallStmt())
 			return arguments, err
 		},
 		describe: func(*Session) (Description, error) { return describeOutputs(procedure), nil },
@@ -50,7 +51,7 @@ func callCommand(node *pg.Node) command {
 	}
 }
 
-func describeOutputs(procedure bind.Procedure) (description Description) {
+func describeOutputs(procedure procedural.Procedure) (description Description) {
 	if description.ReturnsRows = len(procedure.Outputs) > 0; description.ReturnsRows {
 		for _, field := range procedure.Returns.Fields {
 			description.Columns = append(description.Columns, Column{Name: field.Name, Type: field.Type})
@@ -90,7 +91,7 @@ type builtinCall struct {
 // builtinProcedures runs each entry of the registry whose Kind is function.Procedure, by its name. None has outputs.
 var builtinProcedures = map[string]func(*Session, builtinCall) error{}
 
-func (s *Session) callProcedure(procedure bind.Procedure, args []types.Value, mayEndTransaction bool) (types.Value, error) {
+func (s *Session) callProcedure(procedure procedural.Procedure, args []types.Value, mayEndTransaction bool) (types.Value, error) {
 	if procedure.Builtin != nil {
 		s.runner.TakeSavepoints()
 		return types.Null(), builtinProcedures[procedure.Builtin.Name](s, builtinCall{procedure.Args, args, mayEndTransaction})

@@ -90,7 +90,7 @@ func (s *Session) enter(
 	if remote, ok := s.client.(Remote); ok {
 		s.runner.Endpoints.Client, s.runner.Endpoints.Server = remote.Endpoints()
 	}
-	s.routines = routine.NewLibrary(&s.runner, procedural{s})
+	s.routines = routine.NewLibrary(&s.runner, routineHost{s})
 	s.runner.Routines = s.routines
 	s.activity.shown = system.Activity{
 		ProcessID: s.id, Database: s.database, User: role.Name, State: idleStates[Idle], Started: now(), Change: now(),

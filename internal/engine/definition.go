@@ -8,6 +8,7 @@ import (
 	"go.uber.org/zap"
 
 	"qserver/internal/engine/ddl"
+	"qserver/internal/engine/settings"
 	"qserver/internal/engine/statement"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -120,6 +121,16 @@ func (d definer) Write(stmt *plan.Statement) (int64, error) {
 	optimized, err := d.snap.Optimize(stmt)
 	if err != nil {
 		return 0, err
+	}
+	if node := cmp.Or(d.parsed, &parser.Statement{}).Node; len(stmt.Writes) > 0 &&
+		(node.GetReindexStmt() != nil || node.GetClusterStmt() != nil || node.GetIndexStmt() != nil) {
+		// Whoever maintains a table does not lend their rights to the functions that its owner has chosen.
+		owner := &settings.Override{Role: d.snap.Rights.AccessTo(stmt.Writes[0].Table).Owner}
+		entered, err := d.session.settings.Enter(owner)
+		if err != nil {
+			return 0, err
+		}
+		defer d.session.settings.Leave(owner, entered)
 	}
 	return d.snap.Write(optimized, statement.Inputs{Arguments: d.arguments})
 }

@@ -11,14 +11,14 @@ import (
 	"qserver/internal/parser"
 	"qserver/internal/parser/plsyntax"
 	"qserver/internal/pgerr"
-	"qserver/internal/planner/bind"
+	"qserver/internal/planner/bind/procedural"
 	"qserver/internal/types"
 )
 
-// procedural is a Session as the body of a routine sees it. It implements plpgsql.Session.
-type procedural struct{ s *Session }
+// routineHost is a Session as the body of a routine sees it. It implements plpgsql.Session.
+type routineHost struct{ s *Session }
 
-func (p procedural) Utility(
+func (p routineHost) Utility(
 	parsed *parser.Statement, variables statement.Variables, mayEndTransaction bool,
 ) (statement.Result, error) {
 	s := p.s
@@ -43,7 +43,7 @@ func (p procedural) Utility(
 	return started, err
 }
 
-func (procedural) NameOf(parsed *parser.Statement) string {
+func (routineHost) NameOf(parsed *parser.Statement) string {
 	switch n := parsed.Node.Node.(type) {
 	case *pg.Node_TransactionStmt:
 		return strings.TrimPrefix(n.TransactionStmt.Kind.String(), "TRANS_STMT_")
@@ -59,11 +59,11 @@ func (procedural) NameOf(parsed *parser.Statement) string {
 	return statementName(parsed)
 }
 
-func (p procedural) Call(procedure bind.Procedure, args []types.Value, mayEndTransaction bool) (types.Value, error) {
+func (p routineHost) Call(procedure procedural.Procedure, args []types.Value, mayEndTransaction bool) (types.Value, error) {
 	return p.s.callProcedure(procedure, args, mayEndTransaction)
 }
 
-func (p procedural) Subtransaction(work func() error) (err error) {
+func (p routineHost) Subtransaction(work func() error) (err error) {
 	s, point, succeeded := p.s, p.s.mark(), false
 	s.runner.Save(new(statement.Savepoint))
 	defer func() {
@@ -79,7 +79,7 @@ func (p procedural) Subtransaction(work func() error) (err error) {
 	return err
 }
 
-func (p procedural) EndTransaction(commits, chains bool) (err error) {
+func (p routineHost) EndTransaction(commits, chains bool) (err error) {
 	s, modes := p.s, p.s.settings.Modes()
 	if commits {
 		err = s.commit()
@@ -93,7 +93,7 @@ func (p procedural) EndTransaction(commits, chains bool) (err error) {
 	return err
 }
 
-func (p procedural) OpenCursor(
+func (p routineHost) OpenCursor(
 	name string, query *parser.Statement, rows statement.Result, scroll plsyntax.Scroll,
 ) (string, error) {
 	s := p.s
@@ -119,9 +119,9 @@ func (p procedural) OpenCursor(
 	return name, nil
 }
 
-func (p procedural) HasCursor(name string) bool { return p.s.portals[name] != nil }
+func (p routineHost) HasCursor(name string) bool { return p.s.portals[name] != nil }
 
-func (p procedural) Fetch(fetch *pg.FetchStmt) (statement.Result, error) {
+func (p routineHost) Fetch(fetch *pg.FetchStmt) (statement.Result, error) {
 	rows, err := p.s.fetch(fetch)
 	if err != nil {
 		return statement.Result{}, err
@@ -129,7 +129,7 @@ func (p procedural) Fetch(fetch *pg.FetchStmt) (statement.Result, error) {
 	return statement.Result{Description: p.s.portals[fetch.Portalname].Description, Rows: rows}, nil
 }
 
-func (p procedural) CloseCursor(name string) error {
+func (p routineHost) CloseCursor(name string) error {
 	if name == "" {
 		return pgerr.New(pgerr.InvalidCursorName, `cursor "" does not exist`)
 	}
@@ -137,7 +137,7 @@ func (p procedural) CloseCursor(name string) error {
 	return err
 }
 
-func (p procedural) SendNotices() {
+func (p routineHost) SendNotices() {
 	if p.s.runner.MaySendNotices() {
 		p.s.sendNotices()
 	}

@@ -1,8 +1,11 @@
 package parser
 
 import (
+	"strings"
+
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 )
 
@@ -70,20 +73,23 @@ func deparse(statement *pg.Node) (string, error) {
 	return sql, err
 }
 
-// FunctionBody returns the RETURN or BEGIN ATOMIC of a function as the text of a query.
+// FunctionBody returns the RETURN or BEGIN ATOMIC of a function as the text of its statements.
 func (s *Statement) FunctionBody(body *pg.Node) (string, error) {
 	if len(s.fills)+len(s.partitions)+len(s.ignoreNulls)+len(s.asOfs) > 0 {
 		return "", pgerr.Unsupported("an extension clause in a function body that is not quoted")
 	}
-	if block := body.GetList().GetItems(); len(block) == 1 && len(block[0].GetList().GetItems()) == 1 {
-		body = block[0].GetList().Items[0]
+	statements := []*pg.Node{body}
+	if block := body.GetList().GetItems(); block != nil {
+		statements = block[0].GetList().GetItems()
 	}
-	switch {
-	case body.GetReturnStmt() != nil:
-		return ExpressionQuery(body.GetReturnStmt().Returnval)
-	case body.GetSelectStmt() != nil:
-		return deparse(body)
-	}
-	return "", pgerr.Unsupported("a BEGIN ATOMIC body that is not a single SELECT").
-		WithHint("Write the body as a string, after AS.")
+	texts, err := lists.MapOrFail(statements, func(statement *pg.Node) (string, error) {
+		if returning := statement.GetReturnStmt(); returning != nil {
+			return ExpressionQuery(returning.Returnval)
+		}
+		if !IsQueryOrWrite(statement) {
+			return "", pgerr.Unsupported("a statement other than a query or a write in BEGIN ATOMIC")
+		}
+		return deparse(statement)
+	})
+	return strings.Join(texts, ";\n "), err
 }

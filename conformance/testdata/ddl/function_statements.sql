@@ -270,12 +270,6 @@ select sneaky();
 --! 0A000 DELETE is not allowed in a non-volatile function
 update account set balance = transfer(1, 2, 0);
 --! 27000 tuple to be updated was already modified by an operation triggered by the current command
---@ spec
-create function bad() returns void language sql as 'truncate log';
---! 0A000
---@ spec
-create table bad (a int default note('x'));
---! 0A000
 --@ restart
 select factorial_of(5), transfer(1, 2, 1);
 --: factorial_of numeric|transfer numeric

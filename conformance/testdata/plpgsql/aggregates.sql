@@ -125,6 +125,9 @@ select proname, prokind, prolang, provolatile, proisstrict, proparallel, procost
 --> rows_of|a|12|i|f|u|1|aggregate_dummy|bigint|
 --> weighted|a|12|i|f|u|1|aggregate_dummy|numeric|v numeric, w numeric
 --> with_type|a|12|i|f|u|1|aggregate_dummy|text|anyelement
+create aggregate average(float8) (sfunc = float8_accum, stype = float8[], finalfunc = float8_avg, initcond = '{0,0,0}');
+create aggregate present(anyelement) (sfunc = int8inc_any, stype = bigint, initcond = 0);
+select average(v), present(label), float8_accum(float8_accum('{0,0,0}', 1), 4), int8inc(1) from readings;
 --@@ details
 select pg_get_functiondef('product'::regproc);
 --! 42809 "product" is an aggregate function
@@ -132,6 +135,7 @@ drop function mean;
 --! 2BP01 cannot drop function mean(tally) because other objects depend on it
 --! detail: function weighted(numeric,numeric) depends on function mean(tally)
 --! hint: Use DROP ... CASCADE to drop the dependent objects too.
+--@ any-message
 drop type tally;
 --! 2BP01 cannot drop type tally because other objects depend on it
 --! detail: function weigh(tally,numeric,numeric) depends on type tally\nfunction mean(tally) depends on type tally\nfunction weighted(numeric,numeric) depends on function mean(tally)

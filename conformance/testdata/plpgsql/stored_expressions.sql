@@ -126,3 +126,16 @@ select * from lists();
 --: lists _int4
 --> {1}
 --> {2,3}
+-- A check's function may write, but not while its own table is being rewritten beneath it.
+create table seen (n int);
+create function noted(n int) returns bool language plpgsql as $$ begin insert into seen values (n); return true; end $$;
+create table watched (n int check (noted(n)));
+insert into watched values (1), (2);
+update watched set n = n + 10;
+select * from seen order by 1;
+create or replace function noted(n int) returns bool language plpgsql as $$ begin truncate watched; return true; end $$;
+insert into watched values (3);
+create or replace function noted(n int) returns bool language plpgsql as $$ begin delete from watched; return true; end $$;
+--@ spec
+update watched set n = 0;
+--! 0A000

@@ -320,3 +320,12 @@ select shifted();
 select scopes(2), copies();
 --: scopes text|copies text
 --> 31 41 inner 7 7 4 7|{6,2}{5,7}(3,a)(2,a)
+create function of_catalog() returns text language plpgsql as $$
+  declare c pg_class; n pg_catalog.pg_namespace%rowtype;
+  begin
+    select * into c from pg_class where relname = 'people'; select * into n from pg_namespace where oid = c.relnamespace;
+    return n.nspname || '.' || c.relname;
+  end $$;
+select of_catalog(), current_setting('plpgsql.variable_conflict');
+set plpgsql.variable_conflict = use_variable;
+do $$ declare id int; begin perform id from people; end $$;

@@ -128,7 +128,7 @@ func functionBody(in *Inspector, id types.OID, _ bool) (string, error) {
 		return "", nil
 	}
 	sql, err := in.Server.Query(f.Body, nil)
-	return "BEGIN ATOMIC\n " + sql + ";\nEND", err
+	return "BEGIN ATOMIC\n" + either(sql == "", "", " "+sql+";\n") + "END", err
 }
 
 func functionDefinition(in *Inspector, r *routine) (string, error) {

@@ -3,7 +3,6 @@ package system
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -62,7 +61,7 @@ func indexBuiltinRoutines() *routineIndex {
 			index.add(r)
 		}
 	}
-	named := namedFunctions(index.operators)
+	named := namedFunctions(index)
 	for _, r := range recordedFunctions {
 		if named[r.id] && index.byID[r.id] == nil {
 			index.add(r)
@@ -91,7 +90,7 @@ func recordedRoutines() (ids map[string]types.OID, functions []*routine) {
 }
 
 // namedFunctions returns the IDs that the other catalogs have in their columns for functions.
-func namedFunctions(operators []*routine) map[types.OID]bool {
+func namedFunctions(index *routineIndex) map[types.OID]bool {
 	named := map[types.OID]bool{
 		domainInput: true, domainReceive: true, enumInput: true, enumOutput: true, enumReceive: true, enumSend: true,
 	}
@@ -105,14 +104,17 @@ func namedFunctions(operators []*routine) map[types.OID]bool {
 	for _, e := range builtinTypes().all {
 		add("typinput typoutput typreceive typsend typmodin typmodout typanalyze typsubscript", e.traits)
 	}
-	for _, operator := range operators {
+	for _, operator := range index.operators {
 		add("oprcode oprrest oprjoin", recordedOperators()[operator.id])
 	}
 	add("castfunc", builtinCasts()...)
 	add("amhandler", accessMethods()...)
 	add("lanplcallfoid laninline lanvalidator", recordedRows("pg_language")...)
-	add("aggtransfn aggfinalfn aggcombinefn aggserialfn aggdeserialfn aggmtransfn aggminvtransfn aggmfinalfn",
-		slices.Collect(maps.Values(recordedAggregates()))...)
+	for id, aggregate := range recordedAggregates() {
+		if index.byID[id] != nil {
+			add("aggtransfn aggfinalfn aggcombinefn aggserialfn aggdeserialfn aggmtransfn aggminvtransfn aggmfinalfn", aggregate)
+		}
+	}
 	return named
 }
 

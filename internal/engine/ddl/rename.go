@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/engine/ddl/routines"
 	"qserver/internal/engine/names"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -142,6 +143,9 @@ func (c *Context) renameColumn(relation *catalog.Relation, from, to string) erro
 		return pgerr.New(pgerr.UndefinedColumn, `column "%s" does not exist`, from)
 	case relation.Column(to) != nil:
 		return columnTaken(relation, to)
+	}
+	if err := routines.CheckRenameColumn(c.Edit(), relation, column); err != nil {
+		return err
 	}
 	column.Name = to
 	if err := cmp.Or(checkColumnName(relation, to), c.save(relation)); err != nil {

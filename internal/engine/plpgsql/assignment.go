@@ -65,7 +65,7 @@ func (f *frame) assignValue(declared *plsyntax.Variable, source *plsyntax.Fragme
 		return nil
 	}
 	err = f.assign(plsyntax.Target{Variable: declared}, d)
-	if _, isConstant := e.value.(*plan.Const); err != nil && isConstant && !d.Null && !t.HasDomain() &&
+	if _, isConstant := e.value.(*plan.Const); err != nil && isConstant && !d.Null && !t.HasDomain() && t != types.Record &&
 		source.Kind == plsyntax.Assignment {
 		// PostgreSQL converts a constant as it plans.
 		return source.Explain(err)

@@ -7,6 +7,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
+	"qserver/internal/planner/bind/procedural"
 	"qserver/internal/types"
 )
 
@@ -53,14 +54,14 @@ func (f *frame) call(c *plsyntax.Call) error {
 }
 
 func bindCall(b *bind.Binder, e *expression) (arguments *plan.Statement, err error) {
-	arguments, e.procedure, err = b.Call(e.Query.GetCallStmt())
+	arguments, e.procedure, err = procedural.Call(b, e.Query.GetCallStmt())
 	return arguments, err
 }
 
-func (f *frame) callArguments(source *plsyntax.Fragment, e *expression) (bind.Procedure, []types.Value, error) {
+func (f *frame) callArguments(source *plsyntax.Fragment, e *expression) (procedural.Procedure, []types.Value, error) {
 	q, err := f.start(source, e)
 	if err != nil {
-		return bind.Procedure{}, nil, err
+		return procedural.Procedure{}, nil, err
 	}
 	defer q.Close()
 	procedure := e.procedure
@@ -69,7 +70,7 @@ func (f *frame) callArguments(source *plsyntax.Fragment, e *expression) (bind.Pr
 }
 
 // outputsOf returns the variables that a call gives for a procedure's output parameters.
-func (e *expression) outputsOf(procedure bind.Procedure) (targets []plsyntax.Target, _ error) {
+func (e *expression) outputsOf(procedure procedural.Procedure) (targets []plsyntax.Target, _ error) {
 	for i, argument := range procedure.Outputs {
 		if call, ok := argument.(*plan.Call); ok && call.Function.Collation != "" {
 			argument = call.Args[0]
@@ -91,7 +92,7 @@ func (e *expression) outputsOf(procedure bind.Procedure) (targets []plsyntax.Tar
 	return targets, nil
 }
 
-func notWritable(procedure bind.Procedure, output int) error {
+func notWritable(procedure procedural.Procedure, output int) error {
 	const refusal = " is an output parameter but corresponding argument is not writable"
 	if name := procedure.Function.Outputs[output].Name; name != "" {
 		return pgerr.New(pgerr.SyntaxError, `procedure parameter "%s"`+refusal, name)

@@ -12,6 +12,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
+	"qserver/internal/planner/bind/procedural"
 	"qserver/internal/types"
 )
 
@@ -21,8 +22,10 @@ type expression struct {
 	references
 	// needsExecutor says that it has been found to be more than a Program can compute.
 	needsExecutor bool
+	// dynamic is the last statement of the EXECUTE whose text this is, unless that is being started.
+	dynamic *statement.Prepared
 	// procedure is what a CALL was last bound to.
-	procedure bind.Procedure
+	procedure procedural.Procedure
 
 	// source is the expression as its plan has it, and value what is computed of that. params counts its parameters,
 	// and read lists those that it reads.
@@ -124,6 +127,9 @@ func (f *frame) compute(source *plsyntax.Fragment, e *expression) (datum, error)
 	return f.in.revealed(datum{value, t}), nil
 }
 
+// mostCompiled bounds the programs of a request that runs one new DO after another.
+const mostCompiled = 1 << 14
+
 // compile readies an expression for a view, unless it turns out to need the executor.
 func (f *frame) compile(e *expression, view *statement.Snapshot) error {
 	source, err := view.Expression(&e.Prepared)
@@ -133,6 +139,9 @@ func (f *frame) compile(e *expression, view *statement.Snapshot) error {
 	}
 	if source != e.source {
 		e.adopt(source)
+	}
+	if len(f.in.compiled) == mostCompiled {
+		f.in.Rest()
 	}
 	if e.view, e.idle = view, nil; !e.isListed {
 		e.isListed, f.in.compiled = true, append(f.in.compiled, e)

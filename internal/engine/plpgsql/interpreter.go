@@ -20,7 +20,7 @@ import (
 	"qserver/internal/executor/memory"
 	"qserver/internal/parser"
 	"qserver/internal/parser/plsyntax"
-	"qserver/internal/planner/bind"
+	"qserver/internal/planner/bind/procedural"
 	"qserver/internal/types"
 )
 
@@ -31,7 +31,7 @@ type Session interface {
 	// NameOf returns the words that begin a statement.
 	NameOf(parsed *parser.Statement) string
 	// Call runs a procedure, and returns the record of its outputs.
-	Call(procedure bind.Procedure, args []types.Value, mayEndTransaction bool) (types.Value, error)
+	Call(procedure procedural.Procedure, args []types.Value, mayEndTransaction bool) (types.Value, error)
 
 	// Subtransaction does some work, and undoes it if it fails.
 	Subtransaction(work func() error) error

@@ -145,6 +145,8 @@ type dynamic struct {
 	source     *plsyntax.Fragment
 	statements []*parser.Statement
 	arguments  *statement.Arguments
+	// site is the expression that gave the text.
+	site *expression
 }
 
 func (f *frame) readDynamic(q plsyntax.Query) (d dynamic, _ error) {
@@ -159,6 +161,7 @@ func (f *frame) readDynamic(q plsyntax.Query) (d dynamic, _ error) {
 	if err != nil {
 		return d, err
 	}
+	d.site = f.fragments[q.Text.Index]
 	d.source = &plsyntax.Fragment{Kind: plsyntax.SQLStatement, Text: text}
 	d.arguments = &statement.Arguments{Letters: f.view().Values.Env.Ctype}
 	for _, source := range q.Using {
@@ -182,7 +185,15 @@ func (f *frame) startDynamic(d dynamic, parsed *parser.Statement) (*query, error
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "EXECUTE of SELECT ... INTO is not implemented").
 			WithHint("You might want to use EXECUTE ... INTO or EXECUTE CREATE TABLE ... AS instead.")
 	}
-	return f.startPrepared(d.source, &statement.Prepared{Parsed: parsed, Query: parsed.Node, Variables: d.arguments}, false)
+	// A loop tends to run one text with other values, whose plan then serves again.
+	p := d.site.dynamic
+	if p == nil || p.Parsed != parsed ||
+		!slices.EqualFunc(p.Variables.(*statement.Arguments).Types, d.arguments.Types, (*types.Type).IsSameShape) {
+		p = &statement.Prepared{Parsed: parsed, Query: parsed.Node}
+	}
+	p.Variables, d.site.dynamic = d.arguments, nil
+	defer func() { d.site.dynamic = p }()
+	return f.startPrepared(d.source, p, false)
 }
 
 // startCommand runs all but the last of the statements that an EXECUTE may have, and starts that one.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"qserver/internal/engine/settings"
 	"qserver/internal/function"
 	"qserver/internal/parser/plsyntax"
 	"qserver/internal/pgerr"
@@ -103,7 +102,7 @@ func (f *frame) report(message *pgerr.Error, severity pgerr.Severity) error {
 }
 
 func (f *frame) assert(a *plsyntax.Assert) error {
-	if checks, isSet := settings.ParseBool(f.view().Values.Custom("plpgsql.check_asserts")); isSet && !checks {
+	if f.view().Values.Text("plpgsql.check_asserts") == "off" {
 		return nil
 	}
 	if holds, err := f.holds(a.Condition); holds || err != nil {
@@ -124,7 +123,7 @@ func (f *frame) assert(a *plsyntax.Assert) error {
 
 // extraCheck returns the severity that the settings give to one of the optional checks, or "" if it is not made.
 func (f *frame) extraCheck(name string) pgerr.Severity {
-	return plsyntax.ExtraCheck(name, f.in.runner.Settings.Current().Custom)
+	return plsyntax.ExtraCheck(name, f.in.runner.Settings.Current().Text)
 }
 
 // checkStrictAssignment is for a row that has more or fewer columns than there are targets.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"qserver/internal/catalog"
-	"qserver/internal/engine/settings"
 	"qserver/internal/engine/statement"
 	"qserver/internal/parser/plsyntax"
 	"qserver/internal/pgerr"
@@ -59,8 +58,8 @@ func (in *Interpreter) Prepare(r bind.Routine, title string) (*Routine, error) {
 // PrepareBlock reads the code of a DO. An error has its offset in the code, if it has one.
 func (in *Interpreter) PrepareBlock(code string, view *statement.Snapshot) (*Routine, error) {
 	f := &catalog.Function{Name: inlineName, Result: catalog.NameType(types.Void), Body: &catalog.StoredSQL{Text: code}}
-	checks, _ := in.runner.Settings.Show("check_function_bodies")
-	body, err := plsyntax.Parse(code, procedural.SignatureOf(f), plsyntax.Options{ChecksSQL: checks.Value == "on"})
+	checks := view.Values.Text("check_function_bodies") == "on"
+	body, err := plsyntax.Parse(code, procedural.SignatureOf(f), plsyntax.Options{ChecksSQL: checks})
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +69,7 @@ func (in *Interpreter) PrepareBlock(code string, view *statement.Snapshot) (*Rou
 
 func (in *Interpreter) newRoutine(called bind.Routine, body *plsyntax.Body, title string) *Routine {
 	r, values := &Routine{Routine: called, in: in, body: body, title: title}, in.runner.Settings.Current()
-	switch cmp.Or(body.Conflict, plsyntax.Conflict(strings.ToLower(values.Custom("plpgsql.variable_conflict")))) {
+	switch cmp.Or(body.Conflict, plsyntax.Conflict(values.Text("plpgsql.variable_conflict"))) {
 	case plsyntax.UseVariable:
 		r.precedence = bind.VariableFirst
 	case plsyntax.UseColumn:
@@ -78,7 +77,7 @@ func (in *Interpreter) newRoutine(called bind.Routine, body *plsyntax.Body, titl
 	default:
 		r.precedence = bind.NeitherFirst
 	}
-	r.printsStrictParams, _ = settings.ParseBool(values.Custom("plpgsql.print_strict_params"))
+	r.printsStrictParams = values.Text("plpgsql.print_strict_params") == "on"
 	if body.PrintStrictParams != nil {
 		r.printsStrictParams = *body.PrintStrictParams
 	}

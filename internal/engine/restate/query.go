@@ -15,6 +15,13 @@ import (
 
 // Query returns a stored query as SQL. If view is set, the query's columns get the names that the view's now have.
 func (c Context) Query(stored *catalog.StoredSQL, view *catalog.Relation) (string, error) {
+	if statements, err := parser.Parse(stored.Text); err == nil && len(statements) != 1 {
+		// It is the body of a routine.
+		texts, err := lists.MapOrFail(statements, func(each *parser.Statement) (string, error) {
+			return c.Query(stored.Within(each.Start, each.End), nil)
+		})
+		return strings.Join(texts, ";\n "), err
+	}
 	d, err := c.newDraft(stored)
 	if err != nil {
 		return "", err
@@ -175,6 +182,14 @@ func (d *draft) restateEntry(e *entry, readsAll bool) (isAliased bool) {
 		return cte.Ctename == e.relation.Name
 	}) {
 		name = d.Names.Qualified(e.relation)
+	}
+	if d.stored.Relations[e.name.Location].IsWritten {
+		// The columns that a write uses have kept their names.
+		if isAliased = e.name.Alias == nil && e.alias != e.relation.Name; isAliased {
+			name += " AS " + parser.QuoteIdentifier(e.alias)
+		}
+		d.Replace(d.Name(e.name.Location, 0), name)
+		return isAliased
 	}
 	present, known := e.knownColumns()
 	isTaken := func(name string) bool { return d.Mentions(name) || slices.Contains(known, name) }

@@ -13,6 +13,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
+	"qserver/internal/planner/bind/procedural"
 	"qserver/internal/types"
 )
 
@@ -37,13 +38,12 @@ func prepareSQL(routine bind.Routine, session plpgsql.Session) (*sqlRoutine, err
 		Names: lists.Map(routine.Inputs, func(input catalog.Parameter) string { return input.Name }),
 	}}
 	for i, each := range parsed {
-		isLast := i == len(parsed)-1
 		if err := checkAllowed(routine, each, session); err != nil {
 			return nil, pgerr.From(err).WithContext(`SQL function "%s" during startup`, routine.Name)
 		}
 		r.statements = append(r.statements, &statement.Prepared{
 			Parsed: each, Query: each.Node, IsNamed: true, Variables: &r.arguments,
-			Bind: func(b *bind.Binder) (*plan.Statement, error) { return b.RoutineStatement(routine, isLast) },
+			Bind: func(b *bind.Binder) (*plan.Statement, error) { return procedural.Statement(b, routine, parsed, i) },
 		})
 	}
 	return r, nil

@@ -54,8 +54,11 @@ func readDefinitions() map[string]*Definition {
 	return all
 }
 
-// unlisted are the settings that SHOW ALL leaves out.
-var unlisted = []string{"is_superuser", "role", "seed", "session_authorization"}
+// unlisted are the settings that SHOW ALL leaves out. PostgreSQL lists those of PL/pgSQL only once a session has used it.
+var unlisted = []string{
+	"is_superuser", "role", "seed", "session_authorization", "plpgsql.check_asserts", "plpgsql.extra_errors",
+	"plpgsql.extra_warnings", "plpgsql.print_strict_params", "plpgsql.variable_conflict",
+}
 
 // Definitions returns the settings that SHOW ALL lists, in its order.
 func Definitions() []*Definition { return OfExtension("") }

@@ -96,5 +96,5 @@ func (s *State) checkRoleChangeable(key string) error {
 	return nil
 }
 
-// Custom returns a setting whose name has a dot, in lower case, or "" if it has not been set.
-func (v *Values) Custom(key string) string { return v.changed[key] }
+// Text returns a setting by its name in lower case. An enum or a Boolean is in its canonical spelling.
+func (v *Values) Text(key string) string { return v.kept(key) }

@@ -25,6 +25,7 @@ func Register(r *function.Registry) {
 	registerRegressions(r)
 	registerOrderedSets(r)
 	registerHypotheticalSets(r)
+	registerTransitions(r)
 }
 
 // constructor makes the accumulator of one call.

@@ -123,6 +123,9 @@ func (r *reader) getDiagnostics(place Place, first token) *GetDiagnostics {
 // checks, or "" if it is not made.
 func ExtraCheck(name string, setting func(name string) string) pgerr.Severity {
 	lists := func(checks string) bool {
+		if checks == "none" {
+			return false
+		}
 		for check := range strings.SplitSeq(strings.ToLower(checks), ",") {
 			if check = strings.TrimSpace(check); check == name || check == "all" {
 				return true

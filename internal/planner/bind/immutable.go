@@ -9,12 +9,13 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/inline"
 )
 
 // As in PostgreSQL, a function is immutable if its body is or if its author says so. A wrapper
 // that is declared IMMUTABLE is the usual way to index an expression that reads a setting.
 
-// appliedAsImmutable is applied for a function that is declared IMMUTABLE.
+// appliedAsImmutable is inline.Applied for a function that is declared IMMUTABLE.
 func (b *Binder) appliedAsImmutable(
 	f *catalog.Function, inputs []*plan.Column, args []plan.Expr, body plan.Expr, s *scope,
 ) (plan.Expr, error) {
@@ -24,10 +25,10 @@ func (b *Binder) appliedAsImmutable(
 			plan.Contains(arg, build.IsSubquery)
 	}
 	if plan.VolatilityOf(body) != function.Volatile || s.clause.standalone || slices.ContainsFunc(args, varies) {
-		return b.applied(f, inputs, args, body)
+		return inline.Applied(b.resolver(), f, inputs, args, body)
 	}
 	// A call with constant arguments has one value, as a subquery that reads nothing of its row does.
-	value, err := b.applied(f, inputs, args, body)
+	value, err := inline.Applied(b.resolver(), f, inputs, args, body)
 	if err != nil {
 		return nil, err
 	}

@@ -105,3 +105,19 @@ func (r Routine) CheckLastStatement(statements []*parser.Statement) error {
 func (s *shared) isImmutableRoutine(f *function.Function) bool {
 	return slices.ContainsFunc(s.routines, func(r routineEntry) bool { return r.entry == f && r.IsImmutable() })
 }
+
+// AtomicStatement is RoutineStatement for a body in BEGIN ATOMIC that has several statements, or a write.
+// It follows the body's pins, or records them.
+func (b *Binder) AtomicStatement(r Routine, isLast, records bool) (*plan.Statement, error) {
+	if b.pinned = r.Body; records {
+		b.pinned, b.pinning, b.isDefining = nil, r.Body, true
+	}
+	return b.RoutineStatement(r.asQuoted(), isLast)
+}
+
+// asQuoted returns the routine as one whose statements are bound as a client's would be.
+func (r Routine) asQuoted() Routine {
+	r.Function = new(*r.Function)
+	r.IsQuoted = true
+	return r
+}

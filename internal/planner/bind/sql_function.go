@@ -8,10 +8,11 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/function"
 	"qserver/internal/function/construct"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
-	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/inline"
 	"qserver/internal/planner/bind/overload"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
@@ -126,7 +127,7 @@ func (b *Binder) inlined(f *catalog.Function, args []plan.Expr, result *types.Ty
 	if f.IsImmutable() {
 		return b.appliedAsImmutable(f, parameters, args, value, s)
 	}
-	return b.applied(f, parameters, args, value)
+	return inline.Applied(b.resolver(), f, parameters, args, value)
 }
 
 // callsStableRoutine reports whether e runs a function that reads with its caller's snapshot.
@@ -162,34 +163,6 @@ func (b *Binder) inputsOf(f *catalog.Function, site *callSite, args []plan.Expr)
 	return args, nil
 }
 
-// applied gives a function's parameters their values.
-func (b *Binder) applied(
-	f *catalog.Function, inputs []*plan.Column, args []plan.Expr, value plan.Expr,
-) (plan.Expr, error) {
-	parameters := inputs
-	if query, ok := value.(*plan.Subquery); ok && plan.VolatilityOf(query) == function.Volatile {
-		// A subquery that reads nothing of its row would run only once.
-		clock, err := b.resolver().CallBuiltin("clock_timestamp", tree.Nowhere)
-		if err != nil {
-			return nil, err
-		}
-		moment := b.columns.New("", clock.Type())
-		query.Query = build.Filtered(query.Query, &plan.Not{Arg: &plan.IsNull{Arg: moment}})
-		parameters, args = append(slices.Clip(parameters), moment), append(args, clock)
-	}
-	if f.Strict && len(inputs) > 0 {
-		var given []plan.Expr
-		for _, parameter := range inputs {
-			given = append(given, &plan.Not{Arg: &plan.IsNull{Arg: parameter}})
-		}
-		value = build.OnlyIf(plan.AllOf(given...), value)
-	}
-	for i, parameter := range slices.Backward(parameters) {
-		value = &plan.Let{Column: parameter, Value: args[i], Body: value}
-	}
-	return value, nil
-}
-
 // routineValue binds a function's body over its parameters. That of a set is an array.
 func (b *Binder) routineValue(r *routine, result *types.Type, record bool) (plan.Expr, error) {
 	b.expansions++
@@ -213,7 +186,7 @@ func (b *Binder) routineValue(r *routine, result *types.Type, record bool) (plan
 			return nil, err
 		}
 		if !r.ReturnsSet {
-			return b.firstValue(q.node, value), nil
+			return inline.FirstValue(b.builder(), q.node, value), nil
 		}
 		rows := b.projected(q.node, []plan.Expr{value})
 		array, err := function.ArrayTypeOf(value.Type())
@@ -221,73 +194,12 @@ func (b *Binder) routineValue(r *routine, result *types.Type, record bool) (plan
 	})
 }
 
-// firstValue returns a value for the first of some rows, with no subquery if they are just a select list.
-func (b *Binder) firstValue(rows plan.Node, value plan.Expr) plan.Expr {
-	input, bare := rows, value
-	if project, ok := rows.(*plan.Project); ok {
-		input = project.Input
-		for _, each := range slices.Backward(project.Assignments) {
-			if each.Value != plan.Expr(each.Column) {
-				bare = &plan.Let{Column: each.Column, Value: each.Value, Body: bare}
-			}
-		}
-	}
-	if values, ok := input.(*plan.Values); ok && len(values.Rows) == 1 && len(values.Output) == 0 &&
-		!plan.Contains(bare, build.IsSubquery) {
-		return bare
-	}
-	return b.builder().Scalar(firstRow(rows), value)
-}
+var firstRow = inline.FirstRow
 
-func firstRow(rows plan.Node) plan.Node {
-	return &plan.Limit{Input: rows, Count: &plan.Const{Value: types.IntValue(1), DataType: types.Int8}}
-}
-
-func returnMismatch(result *types.Type, detail string, args ...any) error {
-	return pgerr.New(pgerr.InvalidFunctionDefinition, "return type mismatch in function declared to return %s", result).
-		WithDetail(detail, args...)
-}
+var returnMismatch = inline.Mismatch
 
 // returned converts a row of a function's query to its result.
 func (b *Binder) returned(q *query, result *types.Type) (plan.Expr, error) {
-	mismatch := func(detail string, args ...any) (plan.Expr, error) {
-		return nil, returnMismatch(result, detail, args...)
-	}
-	fits := func(out output, t *types.Type) bool {
-		return b.Functions.CanCoerce(out.operand().Type(), t, function.Assignment)
-	}
-	// A domain over a composite type cannot be given field by field.
-	isRow := result.IsRecord() && result.Domain == nil
-	switch {
-	case len(q.outputs) == 1 && fits(q.outputs[0], result):
-		value, err := b.coercer().Coerce(q.outputs[0].operand(), result, function.Assignment)
-		if err != nil || result.IsRecord() {
-			return value, err
-		}
-		return build.Relabel(value, result), nil
-	case !isRow && len(q.outputs) != 1:
-		return mismatch("Final statement must return exactly one column.")
-	case !isRow:
-		return mismatch("Actual return type is %s.", q.outputs[0].column.Type())
-	}
-	fields := make([]target, len(q.outputs))
-	for i, out := range q.outputs {
-		fields[i] = (target{out.operand(), out.name})
-		switch {
-		case result.Fields == nil:
-		case i == len(result.Fields):
-			return mismatch("Final statement returns too many columns.")
-		case !fits(out, result.Fields[i].Type):
-			return mismatch("Final statement returns %s instead of %s at column %d.",
-				out.column.Type(), result.Fields[i].Type, i+1)
-		}
-	}
-	if len(fields) < len(result.Fields) {
-		return mismatch("Final statement returns too few columns.")
-	}
-	row, err := b.coercer().Coerce(coerce.Unlocated(recordOf(fields)), result, function.Assignment)
-	if err != nil || result.Fields == nil {
-		return row, err
-	}
-	return &plan.Call{Function: construct.Row, Args: plan.Args(row), DataType: result}, nil
+	fields := lists.Map(q.outputs, func(out output) inline.Field { return inline.Field{Operand: out.operand(), Name: out.name} })
+	return inline.Returned(b.resolver(), fields, result)
 }

@@ -3,6 +3,7 @@ package bind
 import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/catalog"
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -119,4 +120,14 @@ func (b *Binder) Expression(node *pg.Node, wanted *types.Type) (*plan.Statement,
 		rows := b.projected(q.node, []plan.Expr{value})
 		return &query{node: rows.Input, outputs: []output{{column: rows.From[0]}}}, nil
 	})
+}
+
+// CallArguments binds those of a CALL.
+func (q *Queries) CallArguments(site *callSite, call *pg.FuncCall) error {
+	return q.Binder.bindArguments(site, call, NewScope(nil, inCallArgument))
+}
+
+// Inputs returns a value for each input of a user's routine, from the arguments of a resolved call.
+func (q *Queries) Inputs(f *catalog.Function, site *callSite, args []plan.Expr) ([]plan.Expr, error) {
+	return q.Binder.inputsOf(f, site, args)
 }

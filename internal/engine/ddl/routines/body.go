@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"qserver/internal/catalog"
+	"qserver/internal/engine/ddl/edit"
 	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/parser/plsyntax"
@@ -25,7 +26,7 @@ func (r reader) checkBody(f *catalog.Function, at int32) error {
 	case !f.IsQuoted && slices.ContainsFunc(f.Inputs, isPolymorphic):
 		return badFunction("SQL function with unquoted function body cannot have polymorphic arguments")
 	case !f.IsQuoted:
-		return r.Session.Binder().Definer().CheckFunction(f)
+		return r.pinBody(f)
 	case checks == "off":
 		return nil
 	}
@@ -37,6 +38,29 @@ func (r reader) checkBody(f *catalog.Function, at int32) error {
 		return plsyntax.Transposed(pgerr.From(err), f.Body.Text, r.Parsed.Source, at)
 	}
 	return nil
+}
+
+// pinBody checks a body that is not quoted, and records what its names stand for.
+func (r reader) pinBody(f *catalog.Function) error {
+	statements, err := parser.Parse(f.Body.Text)
+	switch b := r.Session.Binder(); {
+	case err != nil:
+		return err
+	case procedural.IsOneQuery(statements):
+		return b.Definer().CheckFunction(f)
+	case f.Result.ID == types.Record.OID && !f.HasOutputRow():
+		return pgerr.Unsupported("returning record with no OUT parameters from several statements or a write in BEGIN ATOMIC")
+	default:
+		return procedural.PinAtomic(b, r.sampleCall(f), statements)
+	}
+}
+
+// sampleCall returns the routine as some call might resolve it.
+func (r reader) sampleCall(f *catalog.Function) bind.Routine {
+	q := bind.QueriesOf(r.Session.Binder())
+	called := bind.Routine{Function: f, Args: lists.Map(f.InputTypes(), r.sampleOf), Ctype: r.Kernels.Env.Ctype}
+	called.Returns, _ = q.ResultOf(f, func(t *types.Type) (*types.Type, error) { return sample(t), nil })
+	return called
 }
 
 // underSearchPathOf has names found as they will be when a routine runs, until it is undone.
@@ -75,10 +99,7 @@ func (r reader) checkPLpgSQL(f *catalog.Function, at int32) error {
 	if err != nil {
 		return err
 	}
-	b := r.Session.Binder()
-	called := bind.Routine{Function: f, Args: lists.Map(f.InputTypes(), r.sampleOf)}
-	called.Returns, _ = bind.QueriesOf(b).ResultOf(f, func(t *types.Type) (*types.Type, error) { return sample(t), nil })
-	if _, err := procedural.Declare(b, body, called); err != nil {
+	if _, err := procedural.Declare(r.Session.Binder(), body, r.sampleCall(f)); err != nil {
 		return err
 	}
 	severity := plsyntax.ExtraCheck("shadowed_variables", func(name string) string {
@@ -112,4 +133,15 @@ func sample(t *types.Type) *types.Type {
 		return types.ArrayOf(types.Int4)
 	}
 	return types.Int4
+}
+
+// CheckRenameColumn refuses a new name for a column that a write in BEGIN ATOMIC knows by its old one.
+func CheckRenameColumn(c *edit.Context, table *catalog.Relation, column *catalog.Column) error {
+	for _, dependent := range c.Names.Catalog.Dependents(table.ID) {
+		if f, ok := dependent.(*catalog.Function); ok && f.Body.Writes(table.ID, column.ID) {
+			return pgerr.Unsupported(`renaming column "%s", which a write in the body of %s %s uses,`,
+				column.Name, f.Kind(), f.Name).WithHint("Write the body as a string, or drop the %s first.", f.Kind())
+		}
+	}
+	return nil
 }

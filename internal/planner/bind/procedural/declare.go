@@ -83,6 +83,11 @@ func (d *Declared) typeOf(q bind.Queries, v *plsyntax.Variable) (t *types.Type, 
 			t, err = q.Binder.TypeName(written.Name)
 			err = tree.Located(err, written.At)
 		}
+		if pgerr.Is(err, pgerr.UndefinedObject) && len(written.Name.ArrayBounds) == 0 {
+			if row, missing := rowType(q, tree.Words(written.Name.Names)); missing == nil {
+				t, err = row, nil
+			}
+		}
 	case written.OfVariable != nil:
 		t, d.Collations[v.Index] = d.Types[written.OfVariable.Index], d.Collations[written.OfVariable.Index]
 	case written.OfColumn != nil:
@@ -95,7 +100,7 @@ func (d *Declared) typeOf(q bind.Queries, v *plsyntax.Variable) (t *types.Type, 
 	if err == nil && v.Type.IsArray && !t.IsArray() {
 		t, err = function.ArrayTypeOf(t)
 	}
-	if err == nil && t != types.Record && (t.Category == types.CategoryPseudo || (t.IsArray() && t.Elem.Is(types.Record))) {
+	if err == nil && !t.IsRecord() && (t.Category == types.CategoryPseudo || (t.IsArray() && t.Elem.Is(types.Record))) {
 		err = pgerr.New(pgerr.FeatureNotSupported, `variable "%s" has pseudo-type %s`, v.Name, t)
 	}
 	return t, err
@@ -126,6 +131,10 @@ func rowType(q bind.Queries, parts []string) (*types.Type, error) {
 	}
 	if t := catalog.TypeOf(relation); t != nil {
 		return t, nil
+	}
+	if relation.ID < catalog.FirstUserOID {
+		// The system's relations have no named types.
+		return types.RecordOf(relation.Fields()), nil
 	}
 	return nil, pgerr.New(pgerr.WrongObjectType, `relation "%s" does not have a composite type`, relation.Name)
 }

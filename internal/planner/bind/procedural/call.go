@@ -1,4 +1,4 @@
-package bind
+package procedural
 
 import (
 	"slices"
@@ -9,6 +9,9 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind"
+	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/overload"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
@@ -17,46 +20,46 @@ import (
 type Procedure struct {
 	// Builtin is set for an entry of the registry. The Routine then has only Args.
 	Builtin *function.Function
-	Routine
+	bind.Routine
 	// Outputs has what the call gives for each output parameter, as it was written. It is nil for a default.
 	Outputs []plan.Expr
 }
 
 // Call binds CALL. The statement's one row has the values of the procedure's inputs.
-func (b *Binder) Call(stmt *pg.CallStmt) (*plan.Statement, Procedure, error) {
-	site, resolved, err := b.resolveProcedure(stmt.Funccall)
+func Call(b *bind.Binder, stmt *pg.CallStmt) (*plan.Statement, Procedure, error) {
+	q := bind.QueriesOf(b)
+	site, resolved, err := resolveProcedure(q, stmt.Funccall)
 	if err != nil {
 		return nil, Procedure{}, err
 	}
 	p, inputs := Procedure{Builtin: resolved.Function}, resolved.Args
-	if f := b.userFunctions[resolved.Function]; f != nil {
-		if p, inputs, err = b.userProcedure(f, site, inputs); err != nil {
+	if f := q.UserFunctions[resolved.Function]; f != nil {
+		if p, inputs, err = userProcedure(q, f, site, inputs); err != nil {
 			return nil, p, err
 		}
 	}
 	for i, input := range inputs {
-		if inputs[i], err = b.coercer().Known(operand{Expr: input, At: site.At}); err != nil {
+		if inputs[i], err = q.Known(coerce.Operand{Expr: input, At: site.At}); err != nil {
 			return nil, p, err
 		}
 		p.Args = append(p.Args, inputs[i].Type().Base())
 	}
-	p.Ctype = b.Context.Env.Ctype
-	q := QueriesOf(b)
+	p.Ctype = q.Context.Env.Ctype
 	statement, err := q.Row(inputs)
 	return statement, p, err
 }
 
-func (b *Binder) resolveProcedure(call *pg.FuncCall) (site *callSite, resolved *plan.Call, err error) {
-	site = &callSite{Written: tree.Dotted(call.Funcname), At: call.Location, IsWritten: true, IsProcedure: true}
-	if site.Schema, site.Name, err = b.names().QualifiedName(call.Funcname, call.Location); err != nil {
+func resolveProcedure(q bind.Queries, call *pg.FuncCall) (site *overload.Call, resolved *plan.Call, err error) {
+	site = &overload.Call{Written: tree.Dotted(call.Funcname), At: call.Location, IsWritten: true, IsProcedure: true}
+	if site.Schema, site.Name, err = q.QualifiedName(call.Funcname, call.Location); err != nil {
 		return nil, nil, err
 	}
-	if err := b.bindArguments(site, call, NewScope(nil, inCallArgument)); err != nil {
+	if err := q.CallArguments(site, call); err != nil {
 		return nil, nil, err
 	}
-	resolve := b.resolver().ResolveCall
+	resolve := q.ResolveCall
 	if call.FuncVariadic {
-		resolve = b.resolver().SpreadCall
+		resolve = q.SpreadCall
 	}
 	switch resolved, err = resolve(site); {
 	case err != nil:
@@ -71,10 +74,10 @@ func (b *Binder) resolveProcedure(call *pg.FuncCall) (site *callSite, resolved *
 }
 
 // userProcedure parts the arguments, which a call gives for outputs too.
-func (b *Binder) userProcedure(
-	f *catalog.Function, site *callSite, args []plan.Expr,
+func userProcedure(
+	q bind.Queries, f *catalog.Function, site *overload.Call, args []plan.Expr,
 ) (p Procedure, inputs []plan.Expr, err error) {
-	if args, err = b.inputsOf(f.AsCalled(), site, args); err != nil {
+	if args, err = q.Inputs(f.AsCalled(), site, args); err != nil {
 		return p, nil, err
 	}
 	for i, mode := range []catalog.ParameterMode(f.Modes) {
@@ -90,7 +93,7 @@ func (b *Binder) userProcedure(
 	}
 	p.Function, p.Returns = f, types.Void
 	if len(f.Outputs) > 0 {
-		p.Returns, err = b.resolver().CallResult(f, site)
+		p.Returns, err = q.CallResult(f, site)
 	}
 	return p, inputs, err
 }
