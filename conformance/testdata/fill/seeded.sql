@@ -182,3 +182,11 @@ select site, date_bin_gapfill(1d, ts) as day, max(x) from inverse where ts betwe
 --> e|2025-03-05 00:00:00|0.16666666666666666
 --> f|2025-03-05 00:00:00|1
 --> NULL|2025-03-05 00:00:00|0.2
+-- Bounds of another type than the column's.
+set timezone = 'Asia/Tokyo';
+--= SET
+select site, date_bin_gapfill(1h, ts) as hour, avg(kw) as kw from power where site < 'f' and ts >= timestamptz '2025-02-28 19:00Z' and ts < timestamptz '2025-02-28 21:00Z' group by 1, 2 fill method previous seeded;
+--~ select site, hour, v0 as kw from shown where site = 'east' order by 1, 2
+--: site text|hour timestamp|kw float8
+--> east|2025-03-01 04:00:00|0
+--> east|2025-03-01 05:00:00|0

@@ -56,6 +56,10 @@ func (b Binder) Seed(
 		return nil, err
 	}
 	within := slices.Clip(gaps.bounding)
+	if plan.Contains(plan.AllOf(within...), func(e plan.Expr) bool { return withoutTimeCast(e) != e }) {
+		// No index or partition is found by a column that is cast, as a timestamp is to be compared with now().
+		within = append(plan.Conjuncts(b.isInRange(s, call.Args[1])), within...)
+	}
 	start, finish := ownRange(call)
 	if start != nil {
 		within = append(within, b.compare(call.Args[1], types.GreaterOrEqual, start))
