@@ -85,6 +85,7 @@ var suites = map[string]func(context.Context, options) error{
 	"tpch": compare, "timeseries": compare, "asof": compare, "fleet": fleet, "history": history,
 	"bytes": bytesOnDisk, "pgbench": shortStatements, "memory": withinMemory, "wide": wideValues,
 	"growth": withManyObjects,
+	"year":   simulatedYear,
 	"rollup": rollups,
 }
 

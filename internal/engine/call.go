@@ -8,6 +8,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/engine/option"
 	"qserver/internal/engine/statement"
+	"qserver/internal/function"
 	"qserver/internal/parser/plsyntax"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -80,23 +81,19 @@ func (s *Session) mayEndTransaction(p *portal) bool {
 	return p.mayEndTransaction || (!s.runner.IsInRoutine() && !s.tx.isInBlock())
 }
 
-// builtinCall is a call of a procedure of the registry.
-type builtinCall struct {
-	types []*types.Type
-	args  []types.Value
-	// mayEndTransaction says that no transaction block and no function encloses the call.
-	mayEndTransaction bool
-}
-
-// builtinProcedures runs each entry of the registry whose Kind is function.Procedure, by its name. None has outputs.
-var builtinProcedures = map[string]func(*Session, builtinCall) error{}
-
 func (s *Session) callProcedure(procedure procedural.Procedure, args []types.Value, mayEndTransaction bool) (types.Value, error) {
-	if procedure.Builtin != nil {
-		s.runner.TakeSavepoints()
-		return types.Null(), builtinProcedures[procedure.Builtin.Name](s, builtinCall{procedure.Args, args, mayEndTransaction})
+	if procedure.Builtin == nil {
+		return s.routines.Call(procedure.Routine, args, mayEndTransaction)
 	}
-	return s.routines.Call(procedure.Routine, args, mayEndTransaction)
+	// No built-in procedure has outputs.
+	return types.Null(), s.runner.InSnapshot(func(snap *statement.Snapshot) error {
+		kernel := procedure.Builtin.NewKernel(&function.Call{Context: &snap.Kernels, Args: procedure.Args, Result: types.Void})
+		columns := make([]*vector.Vector, len(args))
+		for i, arg := range args {
+			columns[i] = vector.Of(procedure.Args[i], arg)
+		}
+		return kernel(columns, vector.Of(types.Void, types.Null()))
+	})
 }
 
 // do runs DO.

@@ -3,26 +3,31 @@ package engine
 import (
 	"cmp"
 	"context"
-	"math"
-	"slices"
 	"time"
 
 	"go.uber.org/zap"
 
 	"qserver/internal/catalog"
-	"qserver/internal/catalog/partition"
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/ddl/edit"
 	"qserver/internal/engine/ddl/retention"
+	"qserver/internal/engine/ddl/rollups"
 	"qserver/internal/engine/jobs"
 	"qserver/internal/engine/statement"
 	"qserver/internal/pgerr"
-	"qserver/internal/types"
+	"qserver/internal/storage"
 	"qserver/internal/types/datetime"
 )
 
 // jobSettings keep a job to one core, and out of a lock's queue, where it would hold up the writers behind it.
 var jobSettings = map[string]string{"qserver.workers": "1", "lock_timeout": "100ms"}
+
+const (
+	// longestRefresh is the time after which a refresh starts no further piece.
+	longestRefresh = 10 * time.Second
+	// expiryPeriod is how often a roll-up is searched for expired buckets, which no cheap test can tell of.
+	expiryPeriod = 10 * time.Second
+)
 
 // listJobs returns the jobs of every database that is not being restored. A restore makes a table before it has its
 // rows or its roll-ups' frozen buckets, and needs each of its partitions until the end.
@@ -54,7 +59,14 @@ func (u upkeepJobs) list() (list []jobs.Job) {
 			Run: func(ctx context.Context) error { return u.asOwner(ctx, kind, run) },
 		})
 	}
-	if u.relation.Retention != "" {
+	if u.relation.Rollup != nil {
+		add(jobs.Refresh, time.Second, u.hasChangedBuckets, u.storeChangedBuckets)
+	}
+	switch {
+	case u.relation.Retention == "":
+	case u.relation.Rollup != nil:
+		add(jobs.Retention, expiryPeriod, func() bool { return true }, u.removeExpiredBuckets)
+	default:
 		add(jobs.Retention, time.Second, u.hasExpiredPartition, u.dropExpiredPartitions)
 	}
 	return list
@@ -94,16 +106,42 @@ func (u upkeepJobs) edit(s *Session, work func(*edit.Context, *catalog.Relation)
 	})
 }
 
-// expired returns the partitions of a table that its retention no longer keeps, or the oldest of those.
-func expired(objects *catalog.Catalog, table *catalog.Relation, env *types.Env) ([]partition.Span, error) {
-	if table.Retention == "" {
-		return nil, nil
+func (u upkeepJobs) hasChangedBuckets() bool {
+	tx := u.engine.store.BeginIn(u.objects.DatabaseID(), storage.ReadCommitted)
+	defer tx.Rollback()
+	reader := tx.Statement()
+	defer reader.Discard()
+	view := reader.Catalog().RelationByID(u.relation.ID)
+	if view == nil {
+		return false
 	}
-	cutoff, err := retention.Cutoff(table, env)
-	if err != nil {
-		return nil, err
+	hasChanges, err := reader.HasRollupChanges(view)
+	return hasChanges || err != nil
+}
+
+// storeChangedBuckets commits piece by piece, and leaves the rest of a long backlog to later runs.
+func (u upkeepJobs) storeChangedBuckets(s *Session) (err error) {
+	for start, more := time.Now(), true; more && err == nil && time.Since(start) < longestRefresh; {
+		more = false
+		err = u.edit(s, func(c *edit.Context, view *catalog.Relation) (err error) {
+			more, err = rollups.RefreshPiece(c, view)
+			return err
+		})
 	}
-	return slices.Collect(partition.Of(objects, table).Within(math.MinInt64, cutoff)), nil
+	return err
+}
+
+func (u upkeepJobs) removeExpiredBuckets(s *Session) error {
+	return u.edit(s, func(c *edit.Context, view *catalog.Relation) error {
+		if view.Retention == "" {
+			return nil
+		}
+		cutoff, err := retention.Cutoff(c.Names.Catalog, view, c.Kernels.Env)
+		if err != nil {
+			return err
+		}
+		return rollups.Expire(c, view, cutoff)
+	})
 }
 
 func (u upkeepJobs) hasExpiredPartition() bool {
@@ -118,8 +156,8 @@ func (u upkeepJobs) hasExpiredPartition() bool {
 			}
 		}
 	}
-	spans, err := expired(u.objects, u.relation, &env)
-	return len(spans) > 0 || err != nil
+	expired, err := retention.Expired(u.objects, u.relation, &env)
+	return len(expired) > 0 || err != nil
 }
 
 // dropExpiredPartitions drops each in a transaction of its own, so that one which a view or a writer needs keeps no other.
@@ -127,11 +165,15 @@ func (u upkeepJobs) dropExpiredPartitions(s *Session) (failure error) {
 	for passed := 0; ; {
 		isDone := true
 		err := u.edit(s, func(c *edit.Context, table *catalog.Relation) error {
-			spans, err := expired(c.Names.Catalog, table, c.Kernels.Env)
-			if isDone = err != nil || passed >= len(spans); isDone {
+			expired, err := retention.Expired(c.Names.Catalog, table, c.Kernels.Env)
+			if isDone = err != nil || passed >= len(expired); isDone {
 				return err
 			}
-			return retention.Drop(c, table, spans[passed:passed+1])
+			// A bucket that was frozen before its end would never get the rest of its rows.
+			if isDone, err = rollups.IsInOpenBucket(c, expired[passed]); isDone || err != nil {
+				return err
+			}
+			return retention.Drop(c, expired[passed])
 		})
 		if failure = cmp.Or(failure, err); isDone {
 			return failure

@@ -21,7 +21,7 @@ const (
 	// Window is a function that only OVER can call. The executor computes it by its Intrinsic.
 	Window
 	SetReturning
-	// Procedure is what only CALL runs. It has no kernel: the engine runs a built-in one by its name.
+	// Procedure is what only CALL runs.
 	Procedure
 )
 

@@ -1,18 +1,13 @@
 package partition
 
 import (
-	"iter"
+	"math"
 
 	"qserver/internal/catalog"
+	"qserver/internal/pgerr"
 	"qserver/internal/types"
+	"qserver/internal/types/datetime"
 )
-
-// Span is a partition of a table that is ranged by one time or integer. From and To are words of the key's type, or
-// the least and the greatest word for an open end. To is not included.
-type Span struct {
-	Partition *catalog.Relation
-	From, To  int64
-}
 
 // RangeColumn returns the time or the integer by whose ranges a table is partitioned, or nil.
 func RangeColumn(table *catalog.Relation) *catalog.Column {
@@ -25,16 +20,41 @@ func RangeColumn(table *catalog.Relation) *catalog.Column {
 	return nil
 }
 
-// Within yields, in order, the partitions that lie wholly from one word to another. The table has a RangeColumn.
-func (m *Map) Within(from, to int64) iter.Seq[Span] {
-	return func(yield func(Span) bool) {
-		for _, each := range m.entries.All() {
-			span := Span{each.partition, each.from.word(), each.to.word()}
-			if span.To > to || (span.From >= from && !yield(span)) {
-				return
-			}
+// TimeColumn returns the column by which a relation's rows grow old: a roll-up's bucket, or a RangeColumn.
+func TimeColumn(objects *catalog.Catalog, relation *catalog.Relation) *catalog.Column {
+	if relation.Rollup != nil {
+		return objects.BucketOf(relation)
+	}
+	return RangeColumn(relation)
+}
+
+// Within returns, in order, the partitions that lie wholly from one word to another, of the table's RangeColumn. An open
+// end counts as the least or the greatest word.
+func (m *Map) Within(from, to int64) (partitions []*catalog.Relation) {
+	for _, each := range m.entries.All() {
+		if each.to.word() > to {
+			break
+		}
+		if each.from.word() >= from {
+			partitions = append(partitions, each.partition)
 		}
 	}
+	return partitions
+}
+
+// WordAgo is WordAt for the time that lies an interval before the start of the transaction.
+func WordAgo(key *types.Type, interval types.Value, env *types.Env) (int64, error) {
+	var length datetime.Interval
+	length.Months, length.Days, length.Micros = interval.Interval()
+	at, err := datetime.SubtractInterval(env.TransactionStart, length, env.TimeZone)
+	switch {
+	case pgerr.Is(err, pgerr.DatetimeFieldOverflow) && length.Sign() > 0:
+		// No time is that old.
+		return math.MinInt64, nil
+	case err != nil:
+		return 0, err
+	}
+	return WordAt(key, types.TimestampTZ, at, env)
 }
 
 // WordAt converts a time of any type to a word of a key's type, under some settings. A date is rounded down.

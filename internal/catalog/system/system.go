@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/timescale"
 	"qserver/internal/function"
 	"qserver/internal/function/builtin"
 	"qserver/internal/pgerr"
@@ -64,7 +65,8 @@ func Functions() *function.Registry {
 		registry.functions = builtin.NewRegistry()
 		for _, register := range []func(*function.Registry){
 			registerTriggers,
-			registerDefinitions, registerInquiries, registerPrivileges, registerServer, registerSubscriptions,
+			registerDefinitions, registerInquiries, registerPrivileges, registerServer,
+			timescale.Register, registerSubscriptions,
 		} {
 			register(registry.functions)
 		}

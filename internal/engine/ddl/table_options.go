@@ -212,6 +212,7 @@ func readAuto(scheme *catalog.Partitioning, given option.Option) (err error) {
 }
 
 // partitionColumn never guesses between two times, since retention would then drop rows by the wrong one.
+// TimescaleDB's form is defined to take the first.
 func (o tableOptions) partitionColumn(table *catalog.Relation) (*catalog.Column, error) {
 	if name, err := o.text(partitionColumnOption); err != nil {
 		return nil, err
@@ -224,7 +225,7 @@ func (o tableOptions) partitionColumn(table *catalog.Relation) (*catalog.Column,
 			return times[at], nil
 		}
 	}
-	if len(times) == 1 {
+	if len(times) == 1 || len(times) > 1 && o.has(hypertableOption) && isTimescaleOption(o.given[hypertableOption]) {
 		return times[0], nil
 	}
 	fault, example := "no time column", "column"

@@ -8,6 +8,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/partition"
 	"qserver/internal/engine/option"
+	"qserver/internal/function/contrib"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 )
@@ -39,6 +40,10 @@ func isTimescaleOption(given option.Option) bool {
 }
 
 func timescaleOption(c *Context, given option.Option) (string, error) {
+	if c.Names.Catalog.Extension(contrib.TimescaleDB) == nil {
+		return "", pgerr.New(pgerr.InvalidParameterValue, `unrecognized parameter namespace "%s"`, given.Defnamespace).
+			WithHint("Run CREATE EXTENSION timescaledb first.")
+	}
 	if name, isKnown := timescaleOptions[given.Defname]; isKnown {
 		return name, nil
 	}

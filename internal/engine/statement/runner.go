@@ -20,6 +20,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
+	"qserver/internal/catalog/timescale"
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/settings"
 	"qserver/internal/executor/memory"
@@ -61,6 +62,8 @@ type Session interface {
 
 	// AutoPartition runs the DDL for a partition that a written row needs.
 	AutoPartition(snap *Snapshot, parent *catalog.Relation, bound *catalog.Bound) (*catalog.Relation, error)
+	// Administrator runs the DDL that one of TimescaleDB's functions asks for.
+	Administrator(snap *Snapshot) timescale.Administrator
 	// Inspect returns what the system catalogs show of the server, to a statement that reads them.
 	Inspect(snap *Snapshot) system.Server
 }

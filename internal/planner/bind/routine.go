@@ -27,12 +27,6 @@ type Routine struct {
 	Ctype types.Ctype
 }
 
-// Same reports whether two routines have the same plans.
-func (r Routine) Same(other Routine) bool {
-	return r.Function == other.Function && r.Invoker == other.Invoker && r.Ctype == other.Ctype &&
-		r.Returns.Equal(other.Returns) && slices.EqualFunc(r.Args, other.Args, (*types.Type).Equal)
-}
-
 // routineEntry is the entry through which a statement calls a routine.
 type routineEntry struct {
 	Routine
@@ -61,27 +55,6 @@ func onlyReads(statement *pg.Node) bool {
 	})
 }
 
-// callRoutine returns the call that runs a function's statements. Its value for a set is an array.
-func (b *Binder) callRoutine(f *catalog.Function, args []plan.Expr, result *types.Type) (_ plan.Expr, err error) {
-	r := Routine{Function: f, Returns: result}
-	for _, arg := range args {
-		r.Args = append(r.Args, arg.Type().Base())
-	}
-	if b.invoker != nil {
-		r.Invoker = b.invoker.Relation
-	}
-	if result.Is(types.Record) && result.Fields == nil {
-		if r.Returns, err = b.recordShape(r); err != nil {
-			return nil, err
-		}
-	}
-	call := &plan.Call{Function: b.entryFor(r), Args: args, DataType: r.Returns}
-	if f.ReturnsSet {
-		call.DataType, err = function.ArrayTypeOf(r.Returns)
-	}
-	return call, err
-}
-
 // recordShape finds the fields of a function that returns just "record", from its last statement.
 func (b *Binder) recordShape(r Routine) (*types.Type, error) {
 	if slices.Contains(b.openViews, r.ID) {
@@ -98,23 +71,6 @@ func (b *Binder) recordShape(r Routine) (*types.Type, error) {
 		return nil, pgerr.From(err).Unlocated()
 	}
 	return bound.Results[0].Column.Type(), nil
-}
-
-// entryFor returns the same entry for each call of a routine, so that two calls can be equal.
-func (b *Binder) entryFor(r Routine) *function.Function {
-	if i := slices.IndexFunc(b.routines, func(known routineEntry) bool { return known.Same(r) }); i >= 0 {
-		return b.routines[i].entry
-	}
-	// Even an immutable one is not computed while planning, which a recursive call would never finish.
-	entry := &function.Function{
-		Name: r.Name, Volatility: function.Stable, SeesNulls: !r.Strict, NewKernel: b.RoutineKernel(r),
-	}
-	entry.RunsStatements = true
-	if r.IsVolatile() {
-		entry.Volatile()
-	}
-	b.routines, b.needsCollations = append(b.routines, routineEntry{r, entry.ByCollation()}), true
-	return entry
 }
 
 // RoutineStatement binds the binder's statement as one of a routine's, with its arguments for parameters.

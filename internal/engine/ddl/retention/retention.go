@@ -10,6 +10,7 @@ import (
 	"qserver/internal/catalog/depend"
 	"qserver/internal/catalog/partition"
 	"qserver/internal/engine/ddl/edit"
+	"qserver/internal/engine/ddl/rollups"
 	"qserver/internal/engine/option"
 	"qserver/internal/pgerr"
 	"qserver/internal/storage/lock"
@@ -36,7 +37,7 @@ func Read(c *edit.Context, relation *catalog.Relation, given option.Option) (str
 	_, isNotNumber := types.Float8.ParseText(text, c.Kernels.Env)
 	months, days, micros := value.Interval()
 	length := datetime.Interval{Months: months, Days: days, Micros: micros}
-	switch column := timeColumn(relation); {
+	switch column := partition.TimeColumn(c.Names.Catalog, relation); {
 	case isNotNumber == nil || !length.IsFinite() || length.Sign() <= 0 || months < 0 || days < 0 || micros < 0:
 		return "", given.Fail(pgerr.InvalidParameterValue, `invalid value for parameter "%s": "%s"`, Option, text).
 			WithHint(example)
@@ -50,41 +51,44 @@ func Read(c *edit.Context, relation *catalog.Relation, given option.Option) (str
 	return types.Interval.FormatText(value, types.DefaultEnv()), nil
 }
 
-func timeColumn(relation *catalog.Relation) *catalog.Column { return partition.RangeColumn(relation) }
-
 // Cutoff returns the word of a relation's time before which its rows have expired, at the start of a transaction.
-func Cutoff(relation *catalog.Relation, env *types.Env) (int64, error) {
-	value, err := types.Interval.ParseText(relation.Retention, types.DefaultEnv())
+func Cutoff(objects *catalog.Catalog, relation *catalog.Relation, env *types.Env) (int64, error) {
+	length, err := types.Interval.ParseText(relation.Retention, types.DefaultEnv())
 	if err != nil {
 		return 0, err
 	}
-	months, days, micros := value.Interval()
-	cutoff, err := datetime.SubtractInterval(env.TransactionStart,
-		datetime.Interval{Months: months, Days: days, Micros: micros}, env.TimeZone)
-	if pgerr.Is(err, pgerr.DatetimeFieldOverflow) {
-		// No time is that old.
-		return math.MinInt64, nil
-	} else if err != nil {
-		return 0, err
+	return partition.WordAgo(partition.TimeColumn(objects, relation).Type, length, env)
+}
+
+// Expired returns the partitions of a table that its retention no longer keeps, oldest first.
+func Expired(objects *catalog.Catalog, table *catalog.Relation, env *types.Env) ([]*catalog.Relation, error) {
+	if table.Retention == "" {
+		return nil, nil
 	}
-	return partition.WordAt(timeColumn(relation).Type, types.TimestampTZ, cutoff, env)
+	cutoff, err := Cutoff(objects, table, env)
+	if err != nil {
+		return nil, err
+	}
+	return partition.Of(objects, table).Within(math.MinInt64, cutoff), nil
 }
 
 // Drop drops some partitions of a table. The buckets of its roll-ups that they have a part in are stored first, and
 // frozen. A transaction that is writing to one of the partitions is waited for, and its rows count.
-func Drop(c *edit.Context, table *catalog.Relation, spans []partition.Span) error {
-	if len(spans) == 0 {
+func Drop(c *edit.Context, partitions ...*catalog.Relation) error {
+	if len(partitions) == 0 {
 		return nil
 	}
 	var parts []depend.Part
-	for _, span := range spans {
-		for _, member := range c.Names.Catalog.Family(span.Partition) {
+	for _, dropped := range partitions {
+		for _, member := range c.Names.Catalog.Family(dropped) {
 			if err := c.Storage.LockTable(c.Ctx, member, lock.AccessExclusive, lock.Wait); err != nil {
 				return err
 			}
 		}
-		parts = append(parts, depend.Whole(span.Partition))
+		parts = append(parts, depend.Whole(dropped))
 	}
-	_ = table
+	if err := rollups.Freeze(c, partitions); err != nil {
+		return err
+	}
 	return c.Drop(pg.DropBehavior_DROP_RESTRICT, parts...)
 }
