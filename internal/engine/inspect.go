@@ -49,7 +49,7 @@ func (i inspected) Query(stored *catalog.StoredSQL, view *catalog.Relation) (str
 }
 
 func (i inspected) IsUpdatable(view *catalog.Relation) bool {
-	return i.restater().Definer.CheckUpdatable(view) == nil
+	return i.restater().Definer.IsUpdatable(view)
 }
 
 func (i inspected) Extent(table *catalog.Relation) (rows, bytes int64) {

@@ -30,7 +30,13 @@ func (b *builder) write(n *plan.Write, wanted pipeline.Demand) (pipeline.Source,
 		if !b.inWritingCTE {
 			b.execution.written = writer.Written()
 		}
-		return returned.Shift, err
+		return func() (*vector.Batch, error) {
+			batch, err := returned.Shift()
+			if batch == nil && err == nil {
+				err = writer.End()
+			}
+			return batch, err
+		}, err
 	}), n.Columns()
 }
 

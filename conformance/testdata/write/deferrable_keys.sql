@@ -199,3 +199,31 @@ alter table parent alter constraint parent_pkey deferrable;
 --! 42809 constraint "parent_pkey" of relation "parent" is not a foreign key constraint
 alter table parent alter constraint nothing deferrable;
 --! 42704 constraint "nothing" of relation "parent" does not exist
+
+-- With its checks switched off, a key can have a value twice for good, and searches still find each row.
+alter table many disable trigger all;
+--= ALTER TABLE
+insert into many select n % 3 from generate_series(1, 3000) n;
+--= INSERT 0 3000
+alter table many enable trigger all;
+--= ALTER TABLE
+vacuum many;
+--= VACUUM
+--@ restart
+select count(*) from many where id = 2;
+--: count int8
+--> 1001
+select id, count(*) from many where id in (0, 2, 7) group by id;
+--: id int4|count int8
+--> 0|1000
+--> 2|1001
+--> 7|1
+select count(*) from (select distinct id from many) d;
+--: count int8
+--> 5002
+select count(*) from generate_series(1, 3) n join many on id = n;
+--: count int8
+--> 2002
+insert into many values (2);
+--! 23505 duplicate key value violates unique constraint "many_pkey"
+--! detail: Key (id)=(2) already exists.

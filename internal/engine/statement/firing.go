@@ -21,6 +21,8 @@ type Firing struct {
 	Arguments         []string
 	// Old and New are records of the table's row type, catalog.TypeOf. Each is NULL where the firing has no such row.
 	Old, New types.Value
+	// Invoker is the table whose owner's rights the function has, since a foreign key's action writes to it, or nil.
+	Invoker *catalog.Relation
 
 	// written has the transition tables, which are good until hasEnded.
 	written  *write.Firing
@@ -59,6 +61,9 @@ func (w writeSchema) Fire(f *write.Firing) (types.Value, error) {
 		Trigger: f.Trigger.ID, Name: f.Trigger.Name, Function: function,
 		Timing: f.Trigger.Timing.String(), Operation: f.Event.String(), ForEachRow: f.Trigger.ForEachRow,
 		Table: f.Table, Arguments: f.Trigger.Arguments, Old: f.Old, New: f.New, written: f,
+	}
+	if f.Cascade != nil {
+		firing.Invoker = f.Cascade.Declarer
 	}
 	defer func() { firing.hasEnded = true }()
 	return w.Snapshot.Fire(firing)

@@ -25,7 +25,19 @@ type Finder struct {
 	*plan.Exclusion
 	clashes   *eval.Predicate
 	interrupt func() error
+	// seekers are those of the last view, which has had to sort the rows that were updated in it.
+	view    *storage.View
+	seekers map[direction]*storage.Seeker
 }
+
+// direction says which rows of a series a search finds.
+type direction uint8
+
+const (
+	wholeSeries direction = iota
+	forward
+	backward
+)
 
 // NewFinder returns a finder whose long searches end when interrupt fails.
 func NewFinder(constraint *plan.Exclusion, context *eval.Context, interrupt func() error) *Finder {
@@ -70,11 +82,10 @@ func (f *Finder) Stored(view *storage.View, rows Rows) (first *Clash, err error)
 	if f.Overlap < 0 {
 		return f.Exact(view, rows)
 	}
-	// One of the two nearest may be the row itself.
-	order := storage.IndexOrder{Key: f.columnsAt(append(slices.Clip(f.Series), f.Overlap)), Limit: 2}
-	for _, op := range [...]types.CompareOp{types.GreaterOrEqual, types.Less} {
-		order.Descending = op == types.Less
-		if err := f.seek(view, rows, order, &first, storage.Bound{Op: op, Values: rows.Columns[f.Overlap]}); err != nil {
+	// Probes in order come to each block once.
+	order := f.sorted(rows)
+	for _, way := range [...]direction{forward, backward} {
+		if err := f.seek(view, rows, order, way, &first); err != nil {
 			return nil, err
 		}
 	}
@@ -84,7 +95,7 @@ func (f *Finder) Stored(view *storage.View, rows Rows) (first *Clash, err error)
 // Exact is Stored with no reliance on the view's being valid. Of a row's clashes it returns that with the oldest.
 func (f *Finder) Exact(view *storage.View, rows Rows) (first *Clash, err error) {
 	if len(f.Series) > 0 {
-		err = f.seek(view, rows, storage.IndexOrder{Key: f.columnsAt(f.Series)}, &first)
+		err = f.seek(view, rows, f.sorted(rows), wholeSeries, &first)
 		return first, err
 	}
 	owners := make([]int32, vector.BatchRows)
@@ -110,18 +121,64 @@ func (f *Finder) scanOptions() storage.ScanOptions {
 	return storage.ScanOptions{Columns: append(slices.Clip(f.Key.Columns), catalog.RowIDColumn), Interrupt: f.interrupt}
 }
 
-func (f *Finder) seek(
-	view *storage.View, rows Rows, order storage.IndexOrder, first **Clash, bounds ...storage.Bound,
-) error {
-	order.Series = len(f.Series)
-	seeker := view.NewSeeker(f.scanOptions(), order)
-	seeker.Start(storage.Probes{Rows: rows.Rows, Equal: lists.Gather(rows.Columns, f.Series), Bounds: bounds})
+// sortedBy returns the positions of the columns in whose order rows are searched.
+func (f *Finder) sortedBy() []int {
+	if f.Overlap < 0 {
+		return f.Series
+	}
+	return append(slices.Clip(f.Series), f.Overlap)
+}
+
+func (f *Finder) sorted(rows Rows) []int32 {
+	order, positions := vector.Sequence(rows.Rows), f.sortedBy()
+	slices.SortFunc(order, func(a, b int32) int { return rows.compareAt(positions, a, b) })
+	return order
+}
+
+func (r Rows) compareAt(positions []int, a, b int32) (order int) {
+	for _, position := range positions {
+		column := r.Columns[position]
+		if order = column.Type.Compare(column.Value(int(a)), column.Value(int(b))); order != 0 {
+			break
+		}
+	}
+	return order
+}
+
+func (f *Finder) seekerOf(view *storage.View, way direction) *storage.Seeker {
+	if view != f.view {
+		f.view, f.seekers = view, map[direction]*storage.Seeker{}
+	}
+	if f.seekers[way] == nil {
+		order := storage.IndexOrder{Key: f.columnsAt(f.sortedBy()), Series: len(f.Series), Descending: way == backward}
+		if way != wholeSeries {
+			// One of the two nearest may be the row itself.
+			order.Limit = 2
+		}
+		f.seekers[way] = view.NewSeeker(f.scanOptions(), order)
+	}
+	return f.seekers[way]
+}
+
+// seek tries some rows, in an order, with those that a search finds for each.
+func (f *Finder) seek(view *storage.View, rows Rows, order []int32, way direction, first **Clash) error {
+	asked := rows.Only(order)
+	probes := storage.Probes{Rows: rows.Rows, Equal: lists.Gather(asked.Columns, f.Series)}
+	switch way {
+	case forward:
+		probes.Bounds = []storage.Bound{{Op: types.GreaterOrEqual, Values: asked.Columns[f.Overlap]}}
+	case backward:
+		probes.Bounds = []storage.Bound{{Op: types.Less, Values: asked.Columns[f.Overlap]}}
+	case wholeSeries:
+	}
+	seeker := f.seekerOf(view, way)
+	seeker.Start(probes)
 	for {
 		stored, owners, err := seeker.Next()
-		if stored == nil || err != nil || (*first != nil && int(owners[0]) > (*first).Row) {
+		if stored == nil || err != nil {
 			return err
 		}
-		if err := f.try(rows, owners, stored, first); err != nil {
+		if err := f.try(rows, lists.Gather(order, owners), stored, first); err != nil {
 			return err
 		}
 	}
@@ -160,25 +217,15 @@ func (f *Finder) Within(rows Rows) (bool, error) {
 	if rows.Rows < 2 {
 		return false, nil
 	}
-	compareAt := func(positions []int, a, b int32) (order int) {
-		for _, position := range positions {
-			column := rows.Columns[position]
-			if order = column.Type.Compare(column.Value(int(a)), column.Value(int(b))); order != 0 {
-				break
-			}
-		}
-		return order
+	sorted, reach := f.sorted(rows), rows.Rows
+	if f.CanSweep() {
+		reach = 1
 	}
-	sorted, sortedBy, reach := vector.Sequence(rows.Rows), f.Series, rows.Rows
-	if f.Overlap >= 0 {
-		sortedBy, reach = append(slices.Clip(f.Series), f.Overlap), 1
-	}
-	slices.SortFunc(sorted, func(a, b int32) int { return compareAt(sortedBy, a, b) })
 	var picker vector.Picker
 	for distance := 1; distance <= reach; distance++ {
 		var lefts, rights []int32
 		for i := distance; i < len(sorted); i++ {
-			if compareAt(f.Series, sorted[i-distance], sorted[i]) == 0 {
+			if rows.compareAt(f.Series, sorted[i-distance], sorted[i]) == 0 {
 				lefts, rights = append(lefts, sorted[i-distance]), append(rights, sorted[i])
 			}
 		}

@@ -164,7 +164,15 @@ func checkOf(kind eventKind, run []event) pendingCheck {
 func (s *Statement) Finish() error {
 	s.watch.Stop()
 	s.watch = nil
-	for !s.pending.isEmpty() {
+	for len(s.unended) > 0 {
+		if err := s.unended[0].End(); err != nil {
+			return err
+		}
+	}
+	for !s.pending.isEmpty() || len(s.unsettled) > 0 {
+		if err := s.settleExclusions(); err != nil {
+			return withoutRow(err)
+		}
 		entries := s.pending.take()
 		for i, e := range entries {
 			entries[i] = entry{}

@@ -146,7 +146,14 @@ func (w *Writer) beginCommands() (err error) {
 	return nil
 }
 
-func (w *Writer) endCommands() error {
+// End queues the AFTER STATEMENT triggers of a finished node. It is called once its rows have been read, so that they
+// follow the row triggers of a write that reads those, or else by the statement's Finish. It may be called again.
+func (w *Writer) End() error {
+	s := w.statement
+	if !slices.Contains(s.unended, w) {
+		return nil
+	}
+	s.unended = slices.DeleteFunc(s.unended, func(other *Writer) bool { return other == w })
 	for _, c := range slices.Backward(w.commands[:]) {
 		if err := c.end(w.target.listed); err != nil {
 			return err

@@ -49,6 +49,9 @@ func (t *target) newResolver() *resolver {
 	}
 	c.arbiters = lists.Filter(t.table.keys, isArbiter)
 	c.exclusions = lists.Filter(t.table.exclusions, func(x *exclusion) bool { return isArbiter(x.key) })
+	for _, x := range c.exclusions {
+		x.isArbiter = true
+	}
 	c.claimed = append(slices.Clip(c.arbiters), lists.Map(c.exclusions, func(x *exclusion) uniqueKey { return x.key })...)
 	if i := slices.IndexFunc(clause.Keys, func(key *catalog.Key) bool { return key.Deferrable }); i >= 0 {
 		c.refusal = t.statement.violation(t.table.relation, clause.Keys[i].Name, pgerr.ObjectNotInPrerequisiteState,

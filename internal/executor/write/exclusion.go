@@ -18,6 +18,10 @@ type exclusion struct {
 	*exclude.Finder
 	table *table
 	key   uniqueKey
+	// isArbiter says that some ON CONFLICT must know of each clash at once. checked counts the statement's rows.
+	isArbiter bool
+	checked   int
+	unchecked unchecked
 }
 
 func (t *table) openExclusions() {
@@ -68,6 +72,9 @@ func (x *exclusion) claimAll(r *rows) (bool, error) {
 	if err != nil || values.Rows == 0 {
 		return true, err
 	}
+	if isPutOff, err := x.putOff(values); isPutOff || err != nil {
+		return isPutOff, err
+	}
 	a, found, err := x.announce(values)
 	if found != (obstacle{}) {
 		x.table.storage.Withdraw(a)
@@ -109,14 +116,20 @@ func (x *exclusion) offer(r *rows) error {
 	if err != nil || values.Rows == 0 {
 		return err
 	}
-	a, found, err := x.announce(values)
 	// Once the table has two rows that clash, one of them can hide the other from a search.
-	inDoubt := x.table.schema.Transaction().inDoubt
-	if err != nil || (found == obstacle{} && !inDoubt[x.Key.ID]) {
+	t, inDoubt := x.table, x.table.schema.Transaction().inDoubt
+	if inDoubt[x.Key.ID] {
+		return t.doubt(x.Key, values.IDs, t.storage.Announce(t.relation, x.Intent(values)).Number)
+	}
+	if isPutOff, err := x.putOff(values); isPutOff || err != nil {
+		return err
+	}
+	a, found, err := x.announce(values)
+	if err != nil || found == (obstacle{}) {
 		return err
 	}
 	free := 0
-	if found.rival == nil && !inDoubt[x.Key.ID] {
+	if found.rival == nil {
 		if free, err = x.countFree(values); err != nil {
 			return err
 		}

@@ -7,12 +7,11 @@ import (
 	"qserver/internal/lists"
 	"qserver/internal/storage"
 	"qserver/internal/types"
-	"qserver/internal/vector"
 )
 
 // idsOf returns the IDs that some rows have, or will have if they are appended next.
 func (t *table) idsOf(r *rows) []int64 {
-	if r.ids != nil {
+	if r.view != nil {
 		return r.ids
 	}
 	ids, first := make([]int64, r.count()), t.storage.NextRowID(t.relation)
@@ -57,6 +56,12 @@ func (s *Statement) currentKey(kind eventKind) (*catalog.Relation, *catalog.Key)
 	return relation, relation.EnforcingKey(kind.key)
 }
 
+// liveRows returns those of the rows with some IDs that a view has. Their origins are their places among the IDs.
+func (t *table) liveRows(view *storage.View, ids []int64) (*rows, error) {
+	live, err := view.Live(ids)
+	return storedRows(t.relation, view, lists.Gather(ids, live), live), err
+}
+
 // recheck checks those of the rows in doubt that are still there, with the values that they now have.
 func (s *Statement) recheck(kind eventKind, run []event) error {
 	relation, key := s.currentKey(kind)
@@ -73,14 +78,13 @@ func (s *Statement) recheck(kind eventKind, run []event) error {
 	}
 	doubts := batchOf([]*types.Type{types.Int8, types.Int8}, run, func(e event) types.Value { return e.new })
 	ids, announcements := doubts.Columns[0].Words, doubts.Columns[1].Words
-	live, err := view.Live(ids)
-	if err != nil || len(live) == 0 {
+	r, err := t.liveRows(view, ids)
+	if err != nil || r.count() == 0 {
 		return err
 	}
-	r := storedRows(t.relation, view, lists.Gather(ids, live), vector.AllRows(len(live)))
 	if key.IsExclusion() {
 		x := t.exclusions[slices.IndexFunc(t.exclusions, func(x *exclusion) bool { return x.Key.ID == key.ID })]
-		return x.recheck(r, lists.Gather(announcements, live))
+		return x.recheck(r, lists.Gather(announcements, r.origins))
 	}
 	unique := uniqueKey{key, positionsOf(t.relation, key.Columns)}
 	values, err := r.at(unique.positions)

@@ -63,6 +63,10 @@ type Statement struct {
 	pending queue
 	held    memory.Reservation
 	events  *eventLog
+	// unsettled are the exclusion constraints that have put off the check of some rows.
+	unsettled []*exclusion
+	// unended are the writers that have finished, and have yet to queue their AFTER STATEMENT triggers.
+	unended []*Writer
 	// commands has the latest of each table that has triggers.
 	commands map[commandKey]*command
 	// watch began with the statement, and is nil unless others may run within it while it changes rows.
@@ -203,7 +207,7 @@ func (w *Writer) Write(in *vector.Batch) (*vector.Batch, error) {
 	return out, nil
 }
 
-// Finish writes the rows that were held back, and queues the AFTER STATEMENT triggers. It follows the last Write.
+// Finish writes the rows that were held back. It follows the last Write.
 func (w *Writer) Finish() error {
 	if w.backlog != nil {
 		defer w.backlog.memory.Release()
@@ -211,7 +215,10 @@ func (w *Writer) Finish() error {
 			return w.inInput(err)
 		}
 	}
-	return w.endCommands()
+	if w.commands != [len(writerEvents)]*command{} {
+		w.statement.unended = append(w.statement.unended, w)
+	}
+	return nil
 }
 
 // inInput has an error about a row of the present batch count from the start of the input.

@@ -49,7 +49,9 @@ func readTriggerCondition(
 ) (plan.Expr, error) {
 	pins := stored.Relations[catalog.OwnerOffset].Columns
 	return readStored(b, stored, record, func(b *Binder, query *pg.SelectStmt) (plan.Expr, error) {
-		b.statement.Walk(func(message proto.Message) {
+		// The parser shares the trees that it has made.
+		own := parser.Statement{Node: proto.CloneOf(storedExpr(query))}
+		own.Walk(func(message proto.Message) {
 			ref, _ := message.(*pg.ColumnRef)
 			if len(ref.GetFields()) != 2 {
 				return
@@ -62,7 +64,7 @@ func readTriggerCondition(
 				name.Sval = table.ColumnByID(pins[i].ID).Name
 			}
 		})
-		return triggerCondition(b, storedExpr(query), table, old, new)
+		return triggerCondition(b, own.Node, table, old, new)
 	})
 }
 

@@ -100,6 +100,18 @@ func outputObstacle(k *block, level ViewLevel) string {
 	return "Views that return " + kind + " functions are not automatically updatable."
 }
 
+// IsUpdatable reports whether a write to a view reaches a table with no trigger's help.
+func (d Definer) IsUpdatable(view *catalog.Relation) bool {
+	d.b.isDefining = true
+	leave, err := d.b.enterView(view)
+	if err != nil {
+		return false
+	}
+	defer leave()
+	level, err := d.b.viewLevel(view)
+	return err == nil && level.ObstacleTo(plan.Update) == "" && (level.Base.Query == nil || d.IsUpdatable(level.Base))
+}
+
 // BasePosition returns which column of the relation beneath a view one of its values is, or -1.
 func (level ViewLevel) BasePosition(value plan.Expr) int {
 	column, _ := value.(*plan.Column)

@@ -255,7 +255,7 @@ func findFunction(c *edit.Context, parts []string) (types.OID, error) {
 		case !f.IsTrigger():
 			return 0, wrongType
 		default:
-			return f.ID, nil
+			return f.ID, c.Names.Rights().Require(f, privilege.Execute)
 		}
 	}
 	for _, f := range system.Functions().Functions(name) {

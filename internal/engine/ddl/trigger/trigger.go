@@ -128,7 +128,8 @@ func rename(c *edit.Context, rename *pg.RenameStmt) error {
 	case t == nil:
 		return missing(table, rename.Subname)
 	case t.Parent != 0:
-		return pgerr.New(pgerr.FeatureNotSupported, `cannot rename trigger "%s" on table "%s"`, t.Name, table.Name).
+		// PostgreSQL 17 gives this error no code of its own.
+		return pgerr.New(pgerr.InternalError, `cannot rename trigger "%s" on table "%s"`, t.Name, table.Name).
 			WithHint(`Rename the trigger on the partitioned table "%s" instead.`, c.Names.Catalog.Parent(table).Name)
 	case t.Name == rename.Newname:
 		return nil

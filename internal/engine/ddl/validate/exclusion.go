@@ -23,10 +23,14 @@ func (c *Context) exclusion(table *catalog.Relation, key *catalog.Key) error {
 		return err
 	}
 	finder := exclude.NewFinder(bound, c.evaluator(), func() error { return context.Cause(c.Ctx) })
-	last := len(key.Columns)
+	if finder.CanSweep() {
+		// If it finds a clash, the search below finds the one that PostgreSQL would name.
+		if pair, err := finder.Sweep(view); pair == nil {
+			return err
+		}
+	}
 	return c.ScanView(view, append(slices.Clip(key.Columns), catalog.RowIDColumn), func(batch *vector.Batch) error {
-		values := &vector.Batch{Columns: batch.Columns[:last], Rows: batch.Rows}
-		rows := exclude.Constrained(values, batch.Columns[last].Flatten().Words)
+		rows := exclude.WithIDs(batch)
 		clash, err := finder.Stored(view, rows)
 		if clash == nil || err != nil {
 			return err
