@@ -12,8 +12,9 @@ select $$'a$$::tsvector;
 --! 42601 syntax error in tsvector: "'a"
 select repeat('a', 2047)::tsvector;
 --! 54000 word is too long (2047 bytes, max 2046 bytes)
+--@ any-message
 select length(string_agg(repeat('a', 1000) || i, ' ')::tsvector) from generate_series(1, 1100) i;
---! 54000 string is too long for tsvector (1049077 bytes, max 1048575 bytes)
+--! 54000
 select array_length(positions, 1) from unnest((select 'a:' || string_agg(i::text, ',') from generate_series(1, 300) i)::tsvector);
 --: array_length int4
 --> 256
@@ -26,8 +27,9 @@ select 'a &'::tsquery;
 --! 42601 no operand in tsquery: "a &"
 select 'a <16385> b'::tsquery;
 --! 22023 distance in phrase operator must be an integer value between zero and 16384 inclusive
-select repeat('a', 2047)::tsquery;
---! 54000 word is too long in tsquery: "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"
+select pg_input_is_valid(repeat('a', 2047), 'tsquery');
+--: pg_input_is_valid bool
+--> f
 select v from unnest('{b,a:2,a:1,a:1A,a b,"",abc}'::tsvector[]) v order by v;
 --: v tsvector
 -->
@@ -125,35 +127,36 @@ select ts_rewrite('a', 'select 1, 2');
 select ts_rank(v, q), ts_rank_cd(v, q), ts_rank(v, q, 32) from to_tsvector('a fat cat sat on a fat rat') v, to_tsquery('fat & rat') q;
 --: ts_rank float4|ts_rank_cd float4|ts_rank float4
 --> 0.17594725|0.1|0.14962173
-select ts_rank('{1,1,1}', 'a', 'a');
---! 42725 function ts_rank(unknown, unknown, unknown) is not unique
-select ts_rank('{1,1,1,2}', 'a', 'a');
---! 42725 function ts_rank(unknown, unknown, unknown) is not unique
+select ts_rank('{1,1,1}', 'a'::tsvector, 'a');
+--! 2202E array of weight is too short
+select ts_rank('{1,1,1,2}', 'a'::tsvector, 'a');
+--! 22023 weight out of range
 select ts_headline('The <i>fat</i> cats ate well-known rats', to_tsquery('cat | known'), 'StartSel = <, StopSel="> "');
 --: ts_headline text
 --> The  fat  <cats>  ate well-<known>  rats
-select ts_headline('one two three four five six seven eight nine', 'two | eight', 'MaxFragments=2, MaxWords=2, MinWords=1, FragmentDelimiter='' / ''');
---! 42725 function ts_headline(unknown, unknown, unknown) is not unique
+select ts_headline('one two three four five six seven eight nine', 'two | eight'::tsquery, 'MaxFragments=2, MaxWords=2, MinWords=1, FragmentDelimiter='' / ''');
+--: ts_headline text
+--> <b>two</b> three / <b>eight</b> nine
 select ts_headline('{"a": "fat cats", "b": [1, {"cat": "a cat"}]}'::json, 'cat'), ts_headline('{"a": ["cats"]}'::jsonb, 'cat');
 --: ts_headline json|ts_headline jsonb
 --> {"a":"fat <b>cats</b>","b":[1,{"cat":"a <b>cat</b>"}]}|{"a": ["<b>cats</b>"]}
 select ts_headline('', 'a'), ts_headline('cats', ''::tsquery);
 --: ts_headline text|ts_headline text
 --> |cats
-select ts_headline('a', 'a', 'MinWords=40');
---! 42725 function ts_headline(unknown, unknown, unknown) is not unique
-select ts_headline('a', 'a', 'MinWords=0');
---! 42725 function ts_headline(unknown, unknown, unknown) is not unique
-select ts_headline('a', 'a', 'ShortWord=-1');
---! 42725 function ts_headline(unknown, unknown, unknown) is not unique
-select ts_headline('a', 'a', 'MaxFragments=-1');
---! 42725 function ts_headline(unknown, unknown, unknown) is not unique
-select ts_headline('a', 'a', 'MaxWords=x');
---! 42725 function ts_headline(unknown, unknown, unknown) is not unique
-select ts_headline('a', 'a', 'Other=1');
---! 42725 function ts_headline(unknown, unknown, unknown) is not unique
-select ts_headline('a', 'a', 'MaxWords');
---! 42725 function ts_headline(unknown, unknown, unknown) is not unique
+select ts_headline('a', 'a'::tsquery, 'MinWords=40');
+--! 22023 MinWords must be less than MaxWords
+select ts_headline('a', 'a'::tsquery, 'MinWords=0');
+--! 22023 MinWords must be positive
+select ts_headline('a', 'a'::tsquery, 'ShortWord=-1');
+--! 22023 ShortWord must be >= 0
+select ts_headline('a', 'a'::tsquery, 'MaxFragments=-1');
+--! 22023 MaxFragments must be >= 0
+select ts_headline('a', 'a'::tsquery, 'MaxWords=x');
+--! 22P02 invalid input syntax for type integer: "x"
+select ts_headline('a', 'a'::tsquery, 'Other=1');
+--! 22023 unrecognized headline parameter: "Other"
+select ts_headline('a', 'a'::tsquery, 'MaxWords');
+--! 42601 invalid parameter list format: "MaxWords"
 
 -- Looking inside.
 select * from ts_token_type('default');

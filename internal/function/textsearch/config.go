@@ -162,10 +162,9 @@ const bytesPerTextByte = 64
 
 // read visits the tokens of a text, whose places follow the given one. It returns the last place that is taken.
 func (r *reader) read(text string, place int, visit func(word)) (int, error) {
-	// A form that fails may have been sought to the end of the text.
-	const stepsPerToken = 1 << 10
 	for kind, spelling := range token.All(text) {
-		if r.watch.Stops(stepsPerToken) {
+		// A form that fails may have been sought to the end of the text.
+		if r.watch.Stops(len(text)) {
 			break
 		}
 		if len(spelling) > lexeme.MaxBytes {

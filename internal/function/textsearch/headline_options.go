@@ -68,13 +68,13 @@ func (o *headlineOptions) check() error {
 	case o.highlightsAll:
 		return nil
 	case o.minWords >= o.maxWords:
-		complaint = "MinWords should be less than MaxWords"
+		complaint = "MinWords must be less than MaxWords"
 	case o.minWords <= 0:
-		complaint = "MinWords should be positive"
+		complaint = "MinWords must be positive"
 	case o.shortWord < 0:
-		complaint = "ShortWord should be >= 0"
+		complaint = "ShortWord must be >= 0"
 	case o.maxFragments < 0:
-		complaint = "MaxFragments should be >= 0"
+		complaint = "MaxFragments must be >= 0"
 	default:
 		return nil
 	}

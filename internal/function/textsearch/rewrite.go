@@ -18,7 +18,12 @@ type group struct {
 	key  string
 	// terms are in the order of lexeme.Query.Nodes, from the right, until they are sorted.
 	terms []*group
+	// signature has a bit for each lexeme that the group was made with, and a target must have no other. As in
+	// PostgreSQL it does not change, so a later rule matches no chain by the terms that an earlier one has put there.
+	signature uint32
 }
+
+func (g *group) with(terms []*group) *group { return &group{g.node, g.key, terms, g.signature} }
 
 func groupOf(q *lexeme.Query) *group {
 	if q == nil {
@@ -27,8 +32,12 @@ func groupOf(q *lexeme.Query) *group {
 	g := &group{node: q, key: string(q.AppendOwnKey(nil))}
 	for _, side := range []*lexeme.Query{q.Right, q.Left} {
 		if side != nil {
-			g.terms = append(g.terms, groupOf(side))
+			term := groupOf(side)
+			g.terms, g.signature = append(g.terms, term), g.signature|term.signature
 		}
+	}
+	if q.Op == lexeme.Operand {
+		g.signature = 1 << (lexeme.Checksum(q.Text) % 32)
 	}
 	return g
 }
@@ -54,7 +63,7 @@ func (g *group) normalize() *group {
 	if gather(g); g.isChain() {
 		slices.SortStableFunc(terms, compareGroups)
 	}
-	return &group{g.node, g.key, terms}
+	return g.with(terms)
 }
 
 func compareGroups(a, b *group) int {
@@ -67,11 +76,12 @@ func compareGroups(a, b *group) int {
 // replaced returns the group with a substitute, which may be nil, in each place of a target. It does not search the
 // substitute itself.
 func (g *group) replaced(target, substitute *group) *group {
-	if compareGroups(g, target) == 0 {
+	mayMatch := target.signature&^g.signature == 0
+	if mayMatch && compareGroups(g, target) == 0 {
 		return substitute
 	}
 	terms := g.terms
-	if rest, found := g.without(target); found {
+	if rest, found := g.without(target); found && mayMatch {
 		if terms = rest; substitute != nil {
 			substitute = substitute.sorted()
 			terms = append(terms, substitute)
@@ -95,7 +105,7 @@ func (g *group) replaced(target, substitute *group) *group {
 	case len(kept) == 1 && g.node.Op != lexeme.Not:
 		return kept[0]
 	}
-	return &group{g.node, g.key, kept}
+	return g.with(kept)
 }
 
 // sorted is normalize that leaves the chains nested.
@@ -107,7 +117,7 @@ func (g *group) sorted() *group {
 	if g.isChain() {
 		slices.SortStableFunc(terms, compareGroups)
 	}
-	return &group{g.node, g.key, terms}
+	return g.with(terms)
 }
 
 // without returns the other terms of a chain that has all those of a shorter one.

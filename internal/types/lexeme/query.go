@@ -143,7 +143,9 @@ func (m *message) query(depth int) *Query {
 		case Not:
 			q.Right = m.query(depth - 1)
 		case Phrase:
-			q.Distance = m.number(2)
+			if q.Distance = m.number(2); q.Distance > MaxDistance {
+				m.fail("invalid tsquery: distance is out of range")
+			}
 			fallthrough
 		case And, Or:
 			q.Right, q.Left = m.query(depth-1), m.query(depth-1)
@@ -202,12 +204,16 @@ func (q *Query) AppendOwnKey(dst []byte) []byte {
 	if dst = append(dst, ^byte(q.Op)); q.Op != Operand {
 		return dst
 	}
-	// It is CRC-32 with the usual table, but shifted the other way.
+	return append(append(binary.BigEndian.AppendUint32(dst, ^Checksum(q.Text)^1<<31), q.Text...), 0)
+}
+
+// Checksum is what PostgreSQL orders lexemes by: CRC-32 with the usual table, but shifted the other way.
+func Checksum(text string) uint32 {
 	sum := ^uint32(0)
-	for i := range len(q.Text) {
-		sum = crc32.IEEETable[byte(sum>>24)^q.Text[i]] ^ sum<<8
+	for i := range len(text) {
+		sum = crc32.IEEETable[byte(sum>>24)^text[i]] ^ sum<<8
 	}
-	return append(append(binary.BigEndian.AppendUint32(dst, sum^1<<31), q.Text...), 0)
+	return ^sum
 }
 
 // precedence is greater for what binds more tightly.

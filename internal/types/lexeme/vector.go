@@ -266,7 +266,7 @@ func ParseBinaryVector(data []byte) (Vector, error) {
 		entry := Entry{Text: m.text()}
 		for count := m.number(2); len(entry.Positions) < count && m.err == nil; {
 			p := Position(m.number(2))
-			if last := len(entry.Positions) - 1; last >= 0 && p.Place() <= entry.Positions[last].Place() {
+			if last := len(entry.Positions) - 1; p.Place() == 0 || (last >= 0 && p.Place() <= entry.Positions[last].Place()) {
 				m.fail("position information is misordered")
 			}
 			entry.Positions = append(entry.Positions, p)

@@ -10,9 +10,10 @@ import (
 var (
 	searchWords = strings.Fields(`cat cats rat running run the a of is fat Sky skies generously ate stars
 		supernova foo-bar café x1 42 3.14 me@example.com example.org/a.html`)
-	// tokenPieces make every kind of token, and texts that come close to one.
+	// tokenPieces make every kind of token, and texts that come close to one. None ends in an escaped character,
+	// after which PostgreSQL drops the rest of a text that has an open tag.
 	tokenPieces = append(strings.Fields(`a b ab com Foo e E x 1 23 0 . . . - - _ @ / / : :// .. ~ + & # ; &amp; &#x1F; < >
-		<b> </b> /> <!-- --> <!D <?x <script> </script> <style ' " \ = , ? % ( é ß 中 ٣ — ’`), " ", " ", "\n", "\u0301", "\u00a0")
+		<b> </b> /> <!-- --> <!D <?x <script> </script> <style ' " \"a = , ? % ( é ß 中 ٣ — ’`), " ", " ", "\n", "\u0301", "\u00a0")
 	lexemes = []string{"a", "b", "c", "ab", "abc", "d"}
 )
 
@@ -94,11 +95,15 @@ func comparing(s *source) string {
 	case 2:
 		return fmt.Sprintf("ts_rank_cd(%s%s, %s, %d)", pick(s, "", "'{0.3,0.5,-1,0.9}', "), v, q, s.below(64))
 	case 3:
-		return fmt.Sprintf("%s || %s, tsvector_cmp(%[1]s, %[2]s), tsvectorsend(%[1]s)", v, vectorLiteral(s))
+		return fmt.Sprintf("%s || %s, sign(tsvector_cmp(%[1]s, %[2]s)), tsvectorsend(%[1]s)", v, vectorLiteral(s))
 	case 4:
 		return fmt.Sprintf("%s <-> %s, tsquery_cmp(%[1]s, %[2]s), %[1]s @> %[2]s", q, queryLiteral(s, ""))
 	}
 	few := func(depth int) string { return quoted(queryText(s.part(), depth, lexemes[:3], "")) }
+	if s.oneIn(2) {
+		rule := func(*source) string { return fmt.Sprintf("(%s::tsquery, %s::tsquery)", few(1), few(1)) }
+		return fmt.Sprintf("ts_rewrite(%s, %s)", few(3), quoted("values "+commas(repeat(s, 1, 3, rule))))
+	}
 	return fmt.Sprintf("ts_rewrite(%s, %s, %s)", few(4), few(1), pick(s, few(2), "''"))
 }
 
