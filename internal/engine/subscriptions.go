@@ -8,6 +8,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/ddl/subscription"
+	"qserver/internal/engine/settings"
 	"qserver/internal/engine/statement"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -72,6 +73,9 @@ func (d definer) Replicator() subscription.Replicator { return d.session.engine.
 type Applier struct {
 	*Session
 	subscription *catalog.Subscription
+	// acting is in force, unless its Role is 0.
+	acting  settings.Override
+	entered settings.Entered
 }
 
 // ConnectApplier starts a background session as a subscription's owner.
@@ -81,11 +85,26 @@ func (e *Engine) ConnectApplier(state system.SubscriptionState, client Client) (
 		return nil, err
 	}
 	s.client = client
-	return &Applier{s, state.Subscription}, nil
+	return &Applier{Session: s, subscription: state.Subscription}, nil
 }
 
 // Catalog returns the latest catalog, with the changes of the open transaction.
 func (a *Applier) Catalog() *catalog.Catalog { return a.latestCatalog() }
+
+// ActAs gives the open transaction block a role's rights, which its statements cannot leave as they could after SET ROLE.
+// The role 0 ends that, and must come before the block ends.
+func (a *Applier) ActAs(role types.OID) (err error) {
+	if role == a.acting.Role {
+		return nil
+	}
+	if a.acting.Role != 0 {
+		a.settings.Leave(&a.acting, a.entered)
+	}
+	if a.acting = (settings.Override{Role: role}); role != 0 {
+		a.entered, err = a.settings.Enter(&a.acting)
+	}
+	return err
+}
 
 // NewOID returns an ID for an object that is to be recorded.
 func (a *Applier) NewOID() types.OID { return a.engine.store.NewOID() }

@@ -107,6 +107,7 @@ func isRemote(err error) bool { return pgerr.Is(err, pgerr.ConnectionFailure) }
 // publisher is a replication connection, which also takes SQL. It implements subscription.Publisher.
 type publisher struct {
 	ctx          context.Context
+	config       *pgconn.Config
 	conn         *pgconn.PgConn
 	subscription *catalog.Subscription
 }
@@ -121,7 +122,7 @@ func dial(ctx context.Context, s *catalog.Subscription) (*publisher, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &publisher{ctx: ctx, subscription: s}
+	p := &publisher{ctx: ctx, config: config, subscription: s}
 	if p.conn, err = pgconn.ConnectConfig(ctx, config); err != nil {
 		return nil, p.failure(err, "connect to the publisher")
 	}

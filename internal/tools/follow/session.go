@@ -1,6 +1,7 @@
 package follow
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -14,6 +15,10 @@ import (
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
+
+// workerSettings turn row_security off, so that a policy that would hide a row from a change is an error.
+const workerSettings = `RESET ALL; SET session_replication_role = replica; SET search_path = ''; SET row_security = off;
+	SET log_min_duration_statement = -1`
 
 // session is a worker's session here.
 type session struct {
@@ -53,11 +58,9 @@ func connectHere(e *engine.Engine, state system.SubscriptionState) (*session, er
 	if s.Applier, err = e.ConnectApplier(state, s.client); err != nil {
 		return nil, err
 	}
-	// With row_security off, a policy that would hide a row from a change is an error.
 	err = s.checkOwner()
 	if err == nil {
-		err = s.Query(`SET session_replication_role = replica; SET search_path = ''; SET row_security = off;
-			SET log_min_duration_statement = -1`)
+		err = s.Query(workerSettings)
 	}
 	if err != nil {
 		s.Close()
@@ -79,18 +82,23 @@ func (s *session) begin() error {
 	if s.Status() != engine.Idle {
 		return nil
 	}
-	s.role = 0
 	if err := s.checkOwner(); err != nil {
 		return err
 	}
 	return s.Query("BEGIN")
 }
 
-func (s *session) rollback() error { return s.Query("ROLLBACK") }
+func (s *session) rollback() error {
+	s.role = 0
+	return cmp.Or(s.ActAs(0), s.Query("ROLLBACK"))
+}
 
 // commitWith commits the rows that were written together with an object that says which they are.
 func (s *session) commitWith(object catalog.Object) error {
 	if err := s.begin(); err != nil {
+		return err
+	}
+	if err := s.leaveRole(); err != nil {
 		return err
 	}
 	if err := s.Record(object); err != nil {
@@ -119,11 +127,29 @@ func (s *session) beginOn(table *catalog.Relation) error {
 }
 
 func (s *session) beginAs(role types.OID) error {
-	if err := s.begin(); err != nil || role == s.role {
+	if err := s.begin(); err != nil {
 		return err
 	}
+	if s.role != 0 && s.role != role {
+		if err := s.leaveRole(); err != nil {
+			return err
+		}
+	}
 	s.role = role
-	return s.Query("SET LOCAL ROLE " + parser.QuoteIdentifier(s.Catalog().RightsOf(role).Name))
+	return s.ActAs(role)
+}
+
+// leaveRole first fires the triggers that were deferred, which would otherwise run with the next role's rights. It also
+// undoes the settings that the role's functions have made, such as a search path.
+func (s *session) leaveRole() error {
+	if s.role == 0 {
+		return nil
+	}
+	s.role = 0
+	if err := s.Query("SET CONSTRAINTS ALL IMMEDIATE"); err != nil {
+		return err
+	}
+	return cmp.Or(s.ActAs(0), s.Query(workerSettings))
 }
 
 // run runs a statement whose parameters are given as text, and returns the number in its tag.

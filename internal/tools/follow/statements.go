@@ -88,7 +88,8 @@ func (s *session) joinOf(t *target, changes []*change, assigned []int) (*join, e
 		return "c." + names[len(names)-1]
 	}
 	for _, i := range t.identity {
-		column, format := t.columns[i], "t.%s = %s::%s"
+		column := t.columns[i]
+		format := "t.%s " + strings.ReplaceAll(s.equalityOf(column.Type), "%", "%%") + " %s::%s"
 		switch {
 		case !t.hasTwins:
 		case !column.Type.Ordered() || !column.Type.EqualIsIdentical():
@@ -106,6 +107,14 @@ func (s *session) joinOf(t *target, changes []*change, assigned []int) (*join, e
 	j.from = fmt.Sprintf("unnest(%s) WITH ORDINALITY c(%s, n)", strings.Join(parameters, ", "), strings.Join(names, ", "))
 	j.on = strings.Join(conditions, " AND ")
 	return j, nil
+}
+
+// equalityOf returns a type's operator. That of an extension's type is in a schema that the session does not search.
+func (s *session) equalityOf(t *types.Type) string {
+	if own, ok := s.Catalog().Object(t.OID).(*catalog.ExtensionType); ok {
+		return "OPERATOR(" + parser.QuoteIdentifier(s.Catalog().SchemaByID(own.Schema).Name) + ".=)"
+	}
+	return "="
 }
 
 // textArray writes one column of some changes as an array.

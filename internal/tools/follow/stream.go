@@ -79,10 +79,15 @@ func (w *worker) stream(ctx context.Context, here *session, until time.Time) err
 	}
 	w.show(func(status *system.WorkerStatus) { status.IsReceiving = true })
 
-	// A write here may take long, and the publisher must hear from the worker meanwhile.
+	// A write here may take long, and the publisher must hear from the worker meanwhile. A PgConn is for one goroutine,
+	// so the one that tells gets another on the same socket.
+	writer, err := pgconn.Construct(&pgconn.HijackedConn{Conn: p.conn.Conn(), Config: p.config})
+	if err != nil {
+		return err
+	}
 	telling, stop := context.WithCancel(ctx)
 	var teller sync.WaitGroup
-	teller.Go(func() { s.tell(telling) })
+	teller.Go(func() { s.tell(telling, writer) })
 	defer teller.Wait()
 	defer stop()
 	context.AfterFunc(telling, func() { _ = p.conn.Conn().Close() })
@@ -132,14 +137,14 @@ func (s *stream) checkSlot() error {
 }
 
 // tell writes to the connection, while the stream's own goroutine only reads it.
-func (s *stream) tell(ctx context.Context) {
+func (s *stream) tell(ctx context.Context, conn *pgconn.PgConn) {
 	ticker := time.NewTicker(statusInterval)
 	defer ticker.Stop()
 	for wantsReply := true; ; {
 		status := pglogrepl.StandbyStatusUpdate{
 			WALWritePosition: pglogrepl.LSN(s.durable.Load()), ReplyRequested: wantsReply,
 		}
-		if pglogrepl.SendStandbyStatusUpdate(ctx, s.publisher.conn, status) != nil {
+		if pglogrepl.SendStandbyStatusUpdate(ctx, conn, status) != nil {
 			// The reader will fail too, and with the publisher's last words.
 			return
 		}
