@@ -90,6 +90,8 @@ func detectFormat(name string, head []byte) string {
 		return PostgreSQL
 	case dumpStart.Match(text):
 		return MySQL
+	case (formatOfExtension[extension] == MySQL || sqlStart.Match(text)) && pgimport.IsDumpSQL(text):
+		return PostgreSQL
 	case formatOfExtension[extension] != "":
 		return formatOfExtension[extension]
 	case jsonStart.Match(text):

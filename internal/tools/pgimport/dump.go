@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"qserver/internal/pgerr"
-	"qserver/internal/types/charset"
 )
 
 var dumpStart = regexp.MustCompile(`^(\s|--.*\n)*(-- PostgreSQL database (cluster )?dump|\\(restrict|connect) |` +
@@ -16,6 +15,11 @@ var dumpStart = regexp.MustCompile(`^(\s|--.*\n)*(-- PostgreSQL database (cluste
 
 // IsDump reports whether a file starts as pg_dump's do, in any of its formats.
 func IsDump(head []byte) bool { return isArchive(head) || dumpStart.Match(head) }
+
+var dumpSQL = regexp.MustCompile(`(?im)^COPY .* FROM stdin;|\bpg_catalog\.|^CREATE TABLE public\.`)
+
+// IsDumpSQL reports whether some SQL with no header is in pg_dump's manner.
+func IsDumpSQL(head []byte) bool { return dumpSQL.Match(head) }
 
 // isArchive knows the custom format, the table of contents of the directory format, and the tar format.
 func isArchive(head []byte) bool {
@@ -87,17 +91,11 @@ func (d *dump) remark(text string) {
 	}
 }
 
-func (d *dump) setEncoding(spelling string) error {
-	switch encoding := charset.Named(spelling); {
-	case d.fixedEncoding:
-	case encoding == nil || !encoding.IsSupported():
-		return pgerr.Unsupported(`a dump in the encoding "%s"`, spelling).WithHint("Run pg_dump with --encoding UTF8.")
-	case encoding.IsSingleByte():
-		d.scan.encoding = encoding
-	default:
-		d.scan.encoding = nil
+func (d *dump) setEncoding(spelling string) (err error) {
+	if !d.fixedEncoding {
+		d.scan.decode, err = decoderOf(spelling)
 	}
-	return nil
+	return err
 }
 
 // take deals with what only a dump has, and hands the rest to the restorer.
@@ -114,7 +112,7 @@ func (d *dump) take(stmt *statement) error {
 	case stmt.startsWith("rollback", "abort", "savepoint", "release", "prepare transaction"):
 		return pgerr.Unsupported("%s in a dump", strings.ToUpper(stmt.at(0)))
 	case isAboutCluster(stmt):
-		if stmt.startsWith("create role", "create tablespace", "grant") || stmt.find(2, "set") >= 0 {
+		if stmt.startsWith("create role", "create user", "create group", "create tablespace", "grant") || stmt.find(2, "set") >= 0 {
 			d.omit(stmt.label(), "an import changes no role, database or tablespace")
 		}
 		return nil
@@ -144,7 +142,8 @@ func (d *dump) take(stmt *statement) error {
 }
 
 func isAboutCluster(stmt *statement) bool {
-	return stmt.startsWith("create", "alter") && stmt.hasAny(1, "database", "role", "tablespace", "system") ||
+	return stmt.startsWith("create", "alter") && !stmt.has(2, "mapping for") &&
+		stmt.hasAny(1, "database", "role", "user", "group", "tablespace", "system") ||
 		stmt.startsWith("comment on database", "comment on role", "comment on tablespace", "update pg_catalog") ||
 		stmt.startsWith("grant", "revoke") &&
 			(stmt.find(0, "on") < 0 || stmt.hasAny(stmt.find(0, "on")+1, "database", "tablespace", "parameter"))

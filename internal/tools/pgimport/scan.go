@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"qserver/internal/pgerr"
-	"qserver/internal/types/charset"
 )
 
 const (
@@ -21,8 +20,8 @@ const (
 // cannot do that, since a dump may have syntax that it refuses, and what follows a COPY is no SQL.
 type scanner struct {
 	in *bufio.Reader
-	// encoding is nil for text that needs no conversion.
-	encoding *charset.Encoding
+	// decode is nil for text that needs no conversion.
+	decode decoder
 	// escapes is standard_conforming_strings = off.
 	escapes bool
 	// remark is told of each comment line between statements.
@@ -73,8 +72,8 @@ func (s *scanner) fill() bool {
 	if len(line)+len(s.text) > mostStatementBytes {
 		err = pgerr.New(pgerr.ProgramLimitExceeded, "a statement or a row is longer than 1 GB")
 	}
-	if s.err = err; s.encoding != nil && (err == nil || errors.Is(err, io.EOF)) {
-		if s.decoded, err = s.encoding.Decode(s.decoded[:0], line); err != nil {
+	if s.err = err; s.decode != nil && (err == nil || errors.Is(err, io.EOF)) {
+		if s.decoded, err = s.decode(s.decoded[:0], line); err != nil {
 			s.err = err
 		}
 		line = s.decoded
