@@ -180,7 +180,9 @@ func (r *Relation) SortTriggers() {
 func (r *Relation) Enforces(constraint types.OID) bool { return constraint >= r.DisabledBelow }
 
 func (r *Relation) firesForRows(events TriggerEvent, isReplica bool) bool {
-	return r.findTrigger(func(t *Trigger) bool { return t.ForEachRow && t.Events&events != 0 && t.Fires(isReplica) }) != nil
+	return r.findTrigger(func(t *Trigger) bool {
+		return t.ForEachRow && t.Events&events != 0 && t.Fires(isReplica)
+	}) != nil
 }
 
 // FiresForRows reports whether a table, or any partition beneath it, has a row trigger for one of some events that is

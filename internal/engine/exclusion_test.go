@@ -112,9 +112,11 @@ func TestRacingWritersKeepAnExclusionConstraint(t *testing.T) {
 			}
 			switch b := randomBooking(r, 40); r.IntN(4) {
 			case 0:
-				return fmt.Sprintf("delete from t where room = %d and during && int4range(%d, %d)", b.room, b.from, b.to+9)
+				return fmt.Sprintf("delete from t where room = %d and during && int4range(%d, %d)", b.room, b.from,
+					b.to+9)
 			case 1:
-				return fmt.Sprintf("update t set room = (room + 1) %% 3 where room = %d and during @> %d", b.room, b.from)
+				return fmt.Sprintf("update t set room = (room + 1) %% 3 where room = %d and during @> %d", b.room,
+					b.from)
 			default:
 				return insertBookings([]booking{b})
 			}

@@ -67,7 +67,9 @@ func (p Part) RemoveFrom(table *catalog.Relation) {
 		table.Keys = slices.DeleteFunc(table.Keys, isDropped)
 		table.ExpressionKeys = slices.DeleteFunc(table.ExpressionKeys, isDropped)
 		table.Exclusions = slices.DeleteFunc(table.Exclusions, isDropped)
-		table.Triggers = slices.DeleteFunc(table.Triggers, func(t *catalog.Trigger) bool { return t.ID == p.Constraint })
+		table.Triggers = slices.DeleteFunc(table.Triggers, func(t *catalog.Trigger) bool {
+			return t.ID == p.Constraint
+		})
 		table.Upsert = table.Upsert && table.PrimaryKey() != nil
 	}
 }

@@ -37,7 +37,8 @@ func exclusionOperators(table *catalog.Relation, key *catalog.Key) []types.OID {
 	for i, name := range key.Operators {
 		input := IndexedAs(table.ColumnByID(key.Columns[i]).Type).OID
 		for id, operator := range recordedOperators() {
-			if operator["oprname"].Bytes == name && idOf(operator["oprleft"]) == input && idOf(operator["oprright"]) == input {
+			if operator["oprname"].Bytes == name && idOf(operator["oprleft"]) == input &&
+				idOf(operator["oprright"]) == input {
 				ids[i] = id
 			}
 		}
@@ -53,7 +54,8 @@ func (in *Inspector) exclusionDefinition(table *catalog.Relation, key *catalog.K
 		if err != nil {
 			return "", err
 		}
-		terms[i] = sql + in.termOptions(term) + " WITH " + in.spellOperator(key.Operators[i], table.ColumnByID(key.Columns[i]).Type)
+		terms[i] = sql + in.termOptions(term) + " WITH " +
+			in.spellOperator(key.Operators[i], table.ColumnByID(key.Columns[i]).Type)
 	}
 	sql := "EXCLUDE USING " + index.Method + " (" + strings.Join(terms, ", ") + ")" + includeClause(table, index)
 	if index.Predicate == nil {

@@ -114,7 +114,9 @@ func standardViewKeys() map[string][]key {
 		"constraint_column_usage constraint_table_usage": append(
 			[]key{nameKey("table_name", through(named, withReferrers))}, constraint...),
 
-		"triggers triggered_update_columns":  {nameKey("event_object_table", named), schemaNameKey("event_object_schema")},
+		"triggers triggered_update_columns": {
+			nameKey("event_object_table", named), schemaNameKey("event_object_schema"),
+		},
 		"schemata":                           {nameKey("schema_name", named)},
 		"view_table_usage view_column_usage": standardKeys("view", named),
 		"sequences":                          standardKeys("sequence", named),

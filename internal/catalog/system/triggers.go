@@ -27,9 +27,10 @@ func triggerCatalogs() map[string]producer {
 
 func registerTriggers(r *function.Registry) {
 	triggers.Register(r)
-	r.Func("pg_trigger_depth", types.Int4, function.PerRow(func(call *function.Call, _ []types.Value) (types.Value, error) {
+	depth := func(call *function.Call, _ []types.Value) (types.Value, error) {
 		return number(call.Session.(Host).TriggerDepth()), nil
-	})).Stable()
+	}
+	r.Func("pg_trigger_depth", types.Int4, function.PerRow(depth)).Stable()
 }
 
 func (n Namer) triggerByID(id types.OID) (*catalog.Relation, *catalog.Trigger) {
@@ -46,13 +47,15 @@ func triggerRows(_ *Inspector, t *table) {
 			for _, argument := range each.Arguments {
 				arguments += argument + "\x00"
 			}
+			kind := uint8(each.Timing) | uint8(each.Events) | either[uint8](each.ForEachRow, rowLevel, 0)
 			t.add(row{
 				"oid": number(each.ID), "tgrelid": number(r.ID), "tgparentid": number(each.Parent),
 				"tgname": text(each.Name), "tgfoid": number(each.Function), "tgenabled": number(each.Mode),
-				"tgtype":        number(uint8(each.Timing) | uint8(each.Events) | either[uint8](each.ForEachRow, rowLevel, 0)),
+				"tgtype": number(kind), "tgattr": intVector(each.Columns),
 				"tgconstrrelid": number(each.Constraint.From), "tgconstraint": number(each.Constraint.ID),
-				"tgdeferrable": flag(each.Constraint.Deferrable), "tginitdeferred": flag(each.Constraint.InitiallyDeferred),
-				"tgnargs": number(len(each.Arguments)), "tgargs": text(arguments), "tgattr": intVector(each.Columns),
+				"tgdeferrable":   flag(each.Constraint.Deferrable),
+				"tginitdeferred": flag(each.Constraint.InitiallyDeferred),
+				"tgnargs":        number(len(each.Arguments)), "tgargs": text(arguments),
 				"tgqual":     when(each.Condition != nil, tree(triggerTree, r.ID, each.ID)),
 				"tgoldtable": optional(each.OldTable), "tgnewtable": optional(each.NewTable),
 			})
@@ -66,7 +69,10 @@ func triggerDefinition(in *Inspector, id types.OID, pretty bool) (string, error)
 		return "", nil
 	}
 	events := each(t.Events.Each(), func(event catalog.TriggerEvent) string {
-		return event.String() + either(event == catalog.OnUpdate && len(t.Columns) > 0, " OF "+columnList(table, t.Columns), "")
+		if event == catalog.OnUpdate && len(t.Columns) > 0 {
+			return "UPDATE OF " + columnList(table, t.Columns)
+		}
+		return event.String()
 	})
 	sql := "CREATE " + either(t.Constraint.ID != 0, "CONSTRAINT ", "") + "TRIGGER " + parser.QuoteIdentifier(t.Name) +
 		" " + t.Timing.String() + " " + strings.Join(events, " OR ") +
@@ -88,7 +94,9 @@ func triggerDefinition(in *Inspector, id types.OID, pretty bool) (string, error)
 
 func orientation(t *catalog.Trigger) string { return either(t.ForEachRow, "ROW", "STATEMENT") }
 
-func (in *Inspector) triggerCondition(table *catalog.Relation, t *catalog.Trigger, pretty bool) (sql string, err error) {
+func (in *Inspector) triggerCondition(
+	table *catalog.Relation, t *catalog.Trigger, pretty bool,
+) (sql string, err error) {
 	if t.Condition != nil {
 		sql, _, err = in.Server.Expression(t.Condition, table, nil, pretty)
 	}
@@ -101,7 +109,9 @@ func (n Namer) triggerAction(t *catalog.Trigger) string {
 		name = builtin.Name
 	}
 	// A dump sets standard_conforming_strings, and PostgreSQL relies on that here too.
-	quoted := each(t.Arguments, func(argument string) string { return "'" + strings.ReplaceAll(argument, "'", "''") + "'" })
+	quoted := each(t.Arguments, func(argument string) string {
+		return "'" + strings.ReplaceAll(argument, "'", "''") + "'"
+	})
 	return "EXECUTE FUNCTION " + name + "(" + strings.Join(quoted, ", ") + ")"
 }
 
@@ -135,7 +145,8 @@ func standardTriggers(in *Inspector, t *table) {
 				"action_condition": when(in.RightsOf(in.Role).Owns(r), t.text(in.triggerCondition(r, own, false))),
 				"action_statement": text(in.triggerAction(own)), "action_orientation": text(orientation(own)),
 				"action_timing":              text(own.Timing.String()),
-				"action_reference_old_table": optional(own.OldTable), "action_reference_new_table": optional(own.NewTable),
+				"action_reference_old_table": optional(own.OldTable),
+				"action_reference_new_table": optional(own.NewTable),
 			}))
 		}
 	})

@@ -15,7 +15,8 @@ func deferralOf(declared *pg.Constraint) catalog.Deferral {
 
 // actsLike reports whether two keys on the same columns would refuse the same rows at the same time.
 func actsLike(a, b *catalog.Key) bool {
-	return a.NullsNotDistinct == b.NullsNotDistinct && a.Deferral == b.Deferral && slices.Equal(a.Operators, b.Operators)
+	return a.NullsNotDistinct == b.NullsNotDistinct && a.Deferral == b.Deferral &&
+		slices.Equal(a.Operators, b.Operators)
 }
 
 func deferrableReferenced(kind string, parent *catalog.Relation) error {

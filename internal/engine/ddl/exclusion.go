@@ -25,7 +25,8 @@ func declaredExclusion(c *Context, table *catalog.Relation, declared *pg.Constra
 		if name := element.GetIndexElem().Name; name != "" && table.Column(name) == nil {
 			return d, missingKeyColumn(name)
 		}
-		create.IndexParams, key.Operators = append(create.IndexParams, element), append(key.Operators, operator[len(operator)-1])
+		create.IndexParams = append(create.IndexParams, element)
+		key.Operators = append(key.Operators, operator[len(operator)-1])
 	}
 	for _, name := range names.Strings(declared.Including) {
 		element := &pg.Node{Node: &pg.Node_IndexElem{IndexElem: &pg.IndexElem{Name: name}}}
@@ -33,7 +34,8 @@ func declaredExclusion(c *Context, table *catalog.Relation, declared *pg.Constra
 	}
 	switch method := declared.AccessMethod; {
 	case method == "gin" || method == "brin":
-		return d, pgerr.New(pgerr.FeatureNotSupported, `access method "%s" does not support exclusion constraints`, method)
+		return d, pgerr.New(pgerr.FeatureNotSupported, `access method "%s" does not support exclusion constraints`,
+			method)
 	case method == "spgist" && len(key.Operators) > 1:
 		return d, pgerr.New(pgerr.FeatureNotSupported, `access method "spgist" does not support multicolumn indexes`)
 	}
@@ -53,7 +55,9 @@ func declaredExclusion(c *Context, table *catalog.Relation, declared *pg.Constra
 var commutativeOperators = []string{"=", "<>", "&&", "-|-", "~=", "%"}
 
 // checkExclusionTerm refuses an operator by which PostgreSQL's index could not search, so that a dump restores there.
-func checkExclusionTerm(c *Context, table *catalog.Relation, method string, term catalog.IndexTerm, operator string) error {
+func checkExclusionTerm(
+	c *Context, table *catalog.Relation, method string, term catalog.IndexTerm, operator string,
+) error {
 	var t *types.Type
 	var err error
 	if term.Expression == nil {
@@ -79,7 +83,8 @@ func checkExclusionTerm(c *Context, table *catalog.Relation, method string, term
 		return pgerr.New(pgerr.WrongObjectType, "operator %s is not commutative", signature).
 			WithDetail("Only commutative operators can be used in exclusion constraints.")
 	case !slices.Contains(searchedBy(method, family, t), operator):
-		return pgerr.New(pgerr.WrongObjectType, `operator %s is not a member of operator family "%s"`, signature, family).
+		return pgerr.New(pgerr.WrongObjectType,
+			`operator %s is not a member of operator family "%s"`, signature, family).
 			WithDetail("The exclusion operator must be related to the index operator class for the constraint.")
 	case !t.Ordered():
 		return pgerr.Unsupported("an exclusion constraint on type %s", t)

@@ -74,7 +74,9 @@ func (c Context) Expression(
 		printer := sqltext.Printer{
 			Env: c.Env, TypeName: c.Names.SpellType, ExtensionSchema: c.Names.ExtensionSchema, Pretty: pretty,
 		}
-		printer.Column = func(column *plan.Column) string { return d.qualified(column.Table, spellColumn(table, column.Name)) }
+		printer.Column = func(column *plan.Column) string {
+			return d.qualified(column.Table, spellColumn(table, column.Name))
+		}
 		return printer.Whole(bound), bound.Type(), nil
 	}
 	d.restateObjects()

@@ -70,11 +70,15 @@ func (r *Runner) EndTransaction() {
 // longer deferred.
 func (r *Runner) CheckDeferred(atCommit bool) error {
 	return r.InSnapshot(func(snap *Snapshot) error {
-		return executor.Writing(snap.executorOptions(Inputs{}), func(s *write.Statement) error { return s.CheckDue(atCommit) })
+		return executor.Writing(snap.executorOptions(Inputs{}), func(s *write.Statement) error {
+			return s.CheckDue(atCommit)
+		})
 	})
 }
 
 // Truncating fires the TRUNCATE triggers of some tables around the work that empties them.
 func (snap *Snapshot) Truncating(tables []*catalog.Relation, empty func() error) error {
-	return executor.Writing(snap.executorOptions(Inputs{}), func(s *write.Statement) error { return s.Truncate(tables, empty) })
+	return executor.Writing(snap.executorOptions(Inputs{}), func(s *write.Statement) error {
+		return s.Truncate(tables, empty)
+	})
 }

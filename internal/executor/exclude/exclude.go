@@ -232,7 +232,8 @@ func (f *Finder) Within(rows Rows) (bool, error) {
 		if len(lefts) == 0 {
 			break
 		}
-		if clashing, err := f.clashing(rows.Batch, lefts, picker.Pick(rows.Batch, rights)); len(clashing) > 0 || err != nil {
+		clashing, err := f.clashing(rows.Batch, lefts, picker.Pick(rows.Batch, rights))
+		if len(clashing) > 0 || err != nil {
 			return err == nil, err
 		}
 	}

@@ -48,5 +48,6 @@ func (f *Finder) Sweep(view *storage.View) (pair []int64, err error) {
 // WithIDs is Constrained for a batch whose last column has the IDs.
 func WithIDs(batch *vector.Batch) Rows {
 	last := len(batch.Columns) - 1
-	return Constrained(&vector.Batch{Columns: batch.Columns[:last], Rows: batch.Rows}, batch.Columns[last].Flatten().Words)
+	return Constrained(&vector.Batch{Columns: batch.Columns[:last], Rows: batch.Rows},
+		batch.Columns[last].Flatten().Words)
 }

@@ -111,7 +111,8 @@ func (t *table) followEach(some triggers, old, new *rows, checks []pendingCheck,
 			}
 			return err
 		}
-		if err := cmp.Or(enqueue(ready[:early]), t.enqueueChecks(checks, queued, row), enqueue(ready[early:])); err != nil {
+		err := cmp.Or(enqueue(ready[:early]), t.enqueueChecks(checks, queued, row), enqueue(ready[early:]))
+		if err != nil {
 			return err
 		}
 	}
@@ -211,7 +212,8 @@ func (s *Statement) handle(kind eventKind, run []event, at int64) error {
 	return nil
 }
 
-// currentTrigger returns the table and the trigger of some events as they are now, or nil for one that has been dropped.
+// currentTrigger returns the table and the trigger of some events as they are now, or nil for one that has been
+// dropped.
 func (s *Statement) currentTrigger(kind eventKind) (*catalog.Relation, *catalog.Trigger) {
 	relation := s.storage.LatestCatalog().RelationByID(kind.table)
 	if relation == nil {

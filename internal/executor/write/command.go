@@ -27,7 +27,8 @@ type commandKey struct {
 	event catalog.TriggerEvent
 }
 
-// begin fires the BEFORE STATEMENT triggers of a command, unless it is under way. It returns nil if there is no trigger.
+// begin fires the BEFORE STATEMENT triggers of a command, unless it is under way. It returns nil if there is no
+// trigger.
 func (t *table) begin(event catalog.TriggerEvent, listed []int) (*command, error) {
 	if len(t.triggers) == 0 {
 		return nil, nil

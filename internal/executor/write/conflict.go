@@ -52,7 +52,8 @@ func (t *target) newResolver() *resolver {
 	for _, x := range c.exclusions {
 		x.isArbiter = true
 	}
-	c.claimed = append(slices.Clip(c.arbiters), lists.Map(c.exclusions, func(x *exclusion) uniqueKey { return x.key })...)
+	c.claimed = append(slices.Clip(c.arbiters),
+		lists.Map(c.exclusions, func(x *exclusion) uniqueKey { return x.key })...)
 	if i := slices.IndexFunc(clause.Keys, func(key *catalog.Key) bool { return key.Deferrable }); i >= 0 {
 		c.refusal = t.statement.violation(t.table.relation, clause.Keys[i].Name, pgerr.ObjectNotInPrerequisiteState,
 			"ON CONFLICT does not support deferrable unique constraints/exclusion constraints as arbiters")

@@ -22,7 +22,8 @@ type event struct {
 // eventKind is what many events have in common. One of trigger, key and reference is set.
 type eventKind struct {
 	table types.OID
-	// A trigger's events have the rows of its table. command is set if it is for the statement, or has transition tables.
+	// A trigger's events have the rows of its table. command is set if it is for the statement, or has transition
+	// tables.
 	trigger types.OID
 	cause   catalog.TriggerEvent
 	command *command
@@ -59,7 +60,8 @@ func (l *eventLog) add(kind eventKind, old, new types.Value) error {
 		l.numbers[kind], l.kinds = number, append(l.kinds, kind)
 	}
 	l.open = append(l.open, event{number, old, new})
-	if l.openBytes += len(old.Bytes) + len(new.Bytes); len(l.open) < vector.BatchRows && l.openBytes < vector.BatchBytes {
+	l.openBytes += len(old.Bytes) + len(new.Bytes)
+	if len(l.open) < vector.BatchRows && l.openBytes < vector.BatchBytes {
 		return nil
 	}
 	chunk := vector.NewBatch([]*types.Type{types.Int8, types.Bytea, types.Bytea})

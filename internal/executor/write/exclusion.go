@@ -157,7 +157,8 @@ func (x *exclusion) countFree(values exclude.Rows) (int, error) {
 	}), err
 }
 
-// recheck fails if any of some rows of Current clashes with another, once the transactions that came before it have ended.
+// recheck fails if any of some rows of Current clashes with another, once the transactions that came before it have
+// ended.
 func (x *exclusion) recheck(r *rows, announcements []int64) error {
 	values, err := x.valuesOf(r)
 	if err != nil || values.Rows == 0 {

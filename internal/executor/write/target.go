@@ -148,7 +148,8 @@ func (t *target) unwritten(in *vector.Batch, chosen []int32, event catalog.Trigg
 }
 
 // lockTogether locks the many rows of an UPDATE or a DELETE that are then written one at a time.
-// A lock is remembered until the transaction ends, and one of a whole batch takes far less memory than one for each row.
+// A lock is remembered until the transaction ends, and one of a whole batch takes far less memory than one for each
+// row.
 func (t *target) lockTogether(in *vector.Batch) error {
 	const fewRows = 64
 	if in.Rows <= fewRows || t.node.RowID == nil || t.node.Choice != nil || t.table.relation.Kind != catalog.Table {

@@ -256,7 +256,8 @@ func (t *table) beforeUpdate(old *rows, set assignment, why cause) (_ assignment
 	for position, column := range t.relation.Columns {
 		if column.Generated == nil && (slices.Contains(set.positions, position) ||
 			!areSame(before.Columns[position].Value(0), after.Columns[position].Value(0))) {
-			final.positions, final.values = append(final.positions, position), append(final.values, after.Columns[position])
+			final.positions = append(final.positions, position)
+			final.values = append(final.values, after.Columns[position])
 		}
 	}
 	return final, true, nil

@@ -57,7 +57,8 @@ func readTriggerCondition(
 				return
 			}
 			name := ref.Fields[1].GetString_()
-			switch i := slices.IndexFunc(pins, func(pin catalog.PinnedColumn) bool { return pin.Name == name.GetSval() }); {
+			i := slices.IndexFunc(pins, func(pin catalog.PinnedColumn) bool { return pin.Name == name.GetSval() })
+			switch {
 			case i >= 0 && record:
 				pins[i].Used = true
 			case i >= 0:

@@ -24,10 +24,12 @@ func create(c *edit.Context, create *pg.CreateTrigStmt) (err error) {
 		return err
 	}
 	t := &catalog.Trigger{
-		Name: create.Trigname, Timing: catalog.TriggerTiming(create.Timing), Events: catalog.TriggerEvent(create.Events),
-		ForEachRow: create.Row, Arguments: names.Strings(create.Args), Mode: catalog.FiresAtOrigin,
+		Name: create.Trigname, Arguments: names.Strings(create.Args), Mode: catalog.FiresAtOrigin,
+		Timing: catalog.TriggerTiming(create.Timing), Events: catalog.TriggerEvent(create.Events),
+		ForEachRow: create.Row,
 	}
-	if err := cmp.Or(checkRelation(c, table, create, t), readConstraint(c, create, t), checkLevel(create, t)); err != nil {
+	err = cmp.Or(checkRelation(c, table, create, t), readConstraint(c, create, t), checkLevel(create, t))
+	if err != nil {
 		return err
 	}
 	for _, node := range create.TransitionRels {
@@ -74,7 +76,8 @@ func add(c *edit.Context, table *catalog.Relation, t *catalog.Trigger, replaces 
 	}
 	if name := t.Constraint.Name; name != "" {
 		if table.HasConstraint(name) {
-			return pgerr.New(pgerr.DuplicateObject, `constraint "%s" for relation "%s" already exists`, name, table.Name)
+			return pgerr.New(pgerr.DuplicateObject, `constraint "%s" for relation "%s" already exists`, name,
+				table.Name)
 		}
 		t.Constraint.ID = c.Store.NewOID()
 	}
@@ -218,7 +221,9 @@ func checkCondition(c *edit.Context, table *catalog.Relation, t *catalog.Trigger
 
 func checkReference(table *catalog.Relation, t *catalog.Trigger, fields []*pg.Node) *pgerr.Error {
 	const readsGenerated = "BEFORE trigger's WHEN condition cannot reference NEW generated columns"
-	isOld, column := fields[0].GetString_().GetSval() == "old", table.Column(fields[len(fields)-1].GetString_().GetSval())
+	isOld := fields[0].GetString_().GetSval() == "old"
+	column := table.Column(fields[len(fields)-1].GetString_().GetSval())
+	isGenerated := func(c *catalog.Column) bool { return c.Generated != nil }
 	switch {
 	case !t.ForEachRow:
 		return invalid("statement trigger's WHEN condition cannot reference column values")
@@ -229,7 +234,7 @@ func checkReference(table *catalog.Relation, t *catalog.Trigger, fields []*pg.No
 	case isOld || t.Timing != catalog.Before:
 	case column != nil && column.Generated != nil:
 		return invalid(readsGenerated).WithDetail(`Column "%s" is a generated column.`, column.Name)
-	case column == nil && slices.ContainsFunc(table.Columns, func(c *catalog.Column) bool { return c.Generated != nil }):
+	case column == nil && slices.ContainsFunc(table.Columns, isGenerated):
 		return invalid(readsGenerated).
 			WithDetail("A whole-row reference is used and the table contains generated columns.")
 	}

@@ -52,7 +52,9 @@ func (c *Context) clashError(table *catalog.Relation, key *catalog.Key, view *st
 	if err != nil {
 		return err
 	}
-	return c.Violation(table, key.Name, pgerr.ExclusionViolation, `could not create exclusion constraint "%s"`, key.Name).
+	return c.Violation(table, key.Name, pgerr.ExclusionViolation,
+		`could not create exclusion constraint "%s"`, key.Name).
 		WithDetail("Key %s conflicts with key %s.",
-			c.describeKey(table, key.Terms(), names, pair.Row(0, nil)), c.describeKey(table, key.Terms(), names, pair.Row(1, nil)))
+			c.describeKey(table, key.Terms(), names, pair.Row(0, nil)),
+			c.describeKey(table, key.Terms(), names, pair.Row(1, nil)))
 }

@@ -100,7 +100,8 @@ func (b *binder) referrers(
 		for declared := key; declared.Parent != 0 && reference.Declarer.Bound != nil; {
 			reference.Declarer = objects.Parent(reference.Declarer)
 			keys := reference.Declarer.ForeignKeys
-			declared = keys[slices.IndexFunc(keys, func(each *catalog.ForeignKey) bool { return each.ID == declared.Parent })]
+			isAbove := func(each *catalog.ForeignKey) bool { return each.ID == declared.Parent }
+			declared = keys[slices.IndexFunc(keys, isAbove)]
 		}
 		references = append(references, reference)
 	}

@@ -28,7 +28,8 @@ func (b *binder) exclusion(key *catalog.Key, table *catalog.Relation) (*plan.Exc
 			break
 		}
 		if key.Operators[i] == "=" {
-			tests, x.Series = append(tests, &plan.Compare{Op: types.Equal, Left: left, Right: right}), append(x.Series, i)
+			tests, x.Series = append(tests, &plan.Compare{Op: types.Equal, Left: left, Right: right}),
+				append(x.Series, i)
 			continue
 		}
 		test, err := b.Operator(key.Operators[i], tree.Nowhere, coerce.Unlocated(left), coerce.Unlocated(right))

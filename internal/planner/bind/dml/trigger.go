@@ -33,7 +33,9 @@ func (b *binder) scanView(t *writeTarget) (*scannedTarget, error) {
 	if err != nil {
 		return nil, err
 	}
-	scanned := &scannedTarget{writeTarget: t, row: b.ColumnsFor(t.table, t.alias()), rowID: b.Columns.New("", types.Int4)}
+	scanned := &scannedTarget{
+		writeTarget: t, row: b.ColumnsFor(t.table, t.alias()), rowID: b.Columns.New("", types.Int4),
+	}
 	own := []plan.Assignment{{Column: scanned.rowID, Value: build.IntConst(0)}}
 	for i, column := range scanned.row {
 		own = append(own, plan.Assignment{Column: column, Value: columns[i]})
