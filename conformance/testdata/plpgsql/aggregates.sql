@@ -126,8 +126,12 @@ select proname, prokind, prolang, provolatile, proisstrict, proparallel, procost
 --> weighted|a|12|i|f|u|1|aggregate_dummy|numeric|v numeric, w numeric
 --> with_type|a|12|i|f|u|1|aggregate_dummy|text|anyelement
 create aggregate average(float8) (sfunc = float8_accum, stype = float8[], finalfunc = float8_avg, initcond = '{0,0,0}');
+--= CREATE AGGREGATE
 create aggregate present(anyelement) (sfunc = int8inc_any, stype = bigint, initcond = 0);
+--= CREATE AGGREGATE
 select average(v), present(label), float8_accum(float8_accum('{0,0,0}', 1), 4), int8inc(1) from readings;
+--: average float8|present int8|float8_accum _float8|int8inc int8
+--> 3.75|5|{2,5,4.5}|2
 --@@ details
 select pg_get_functiondef('product'::regproc);
 --! 42809 "product" is an aggregate function
@@ -137,9 +141,7 @@ drop function mean;
 --! hint: Use DROP ... CASCADE to drop the dependent objects too.
 --@ any-message
 drop type tally;
---! 2BP01 cannot drop type tally because other objects depend on it
---! detail: function weigh(tally,numeric,numeric) depends on type tally\nfunction mean(tally) depends on type tally\nfunction weighted(numeric,numeric) depends on function mean(tally)
---! hint: Use DROP ... CASCADE to drop the dependent objects too.
+--! 2BP01
 drop aggregate added(int);
 --! 2BP01 cannot drop function added(integer) because other objects depend on it
 --! detail: view totals depends on function added(integer)

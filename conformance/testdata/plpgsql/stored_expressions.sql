@@ -128,14 +128,27 @@ select * from lists();
 --> {2,3}
 -- A check's function may write, but not while its own table is being rewritten beneath it.
 create table seen (n int);
+--= CREATE TABLE
 create function noted(n int) returns bool language plpgsql as $$ begin insert into seen values (n); return true; end $$;
+--= CREATE FUNCTION
 create table watched (n int check (noted(n)));
+--= CREATE TABLE
 insert into watched values (1), (2);
+--= INSERT 0 2
 update watched set n = n + 10;
+--= UPDATE 2
 select * from seen order by 1;
+--: n int4
+--> 1
+--> 2
+--> 11
+--> 12
 create or replace function noted(n int) returns bool language plpgsql as $$ begin truncate watched; return true; end $$;
+--= CREATE FUNCTION
 insert into watched values (3);
+--! 55006 cannot TRUNCATE "watched" because it is being used by active queries in this session
 create or replace function noted(n int) returns bool language plpgsql as $$ begin delete from watched; return true; end $$;
+--= CREATE FUNCTION
 --@ spec
 update watched set n = 0;
 --! 0A000

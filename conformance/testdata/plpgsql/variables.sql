@@ -326,6 +326,11 @@ create function of_catalog() returns text language plpgsql as $$
     select * into c from pg_class where relname = 'people'; select * into n from pg_namespace where oid = c.relnamespace;
     return n.nspname || '.' || c.relname;
   end $$;
+--= CREATE FUNCTION
 select of_catalog(), current_setting('plpgsql.variable_conflict');
+--: of_catalog text|current_setting text
+--> public.people|error
 set plpgsql.variable_conflict = use_variable;
+--= SET
 do $$ declare id int; begin perform id from people; end $$;
+--= DO
