@@ -7,6 +7,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 	"go.uber.org/zap"
 
+	"qserver/internal/catalog"
 	"qserver/internal/engine/ddl"
 	"qserver/internal/engine/settings"
 	"qserver/internal/engine/statement"
@@ -122,15 +123,20 @@ func (d definer) Write(stmt *plan.Statement) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	if node := cmp.Or(d.parsed, &parser.Statement{}).Node; len(stmt.Writes) > 0 &&
-		(node.GetReindexStmt() != nil || node.GetClusterStmt() != nil || node.GetIndexStmt() != nil) {
-		// Whoever maintains a table does not lend their rights to the functions that its owner has chosen.
-		owner := &settings.Override{Role: d.snap.Rights.AccessTo(stmt.Writes[0].Table).Owner}
-		entered, err := d.session.settings.Enter(owner)
-		if err != nil {
-			return 0, err
-		}
-		defer d.session.settings.Leave(owner, entered)
-	}
 	return d.snap.Write(optimized, statement.Inputs{Arguments: d.arguments})
+}
+
+func (d definer) Rewriting(table *catalog.Relation) (end func(), _ error) {
+	node := cmp.Or(d.parsed, &parser.Statement{}).Node
+	if node.GetReindexStmt() == nil && node.GetClusterStmt() == nil && node.GetIndexStmt() == nil {
+		return d.snap.Rewriting(table), nil
+	}
+	// Whoever maintains a table does not lend their rights to the functions that its owner has chosen.
+	owner := &settings.Override{Role: d.snap.Rights.AccessTo(table).Owner}
+	entered, err := d.session.settings.Enter(owner)
+	ended := d.snap.Rewriting(table)
+	return func() {
+		ended()
+		d.session.settings.Leave(owner, entered)
+	}, err
 }

@@ -162,7 +162,6 @@ func TestWhatIsNotBuiltIsRefusedByName(t *testing.T) {
 	for sql, name := range map[string]string{
 		"create rule g as on insert to t do instead nothing": "CREATE RULE",
 		"drop text search parser p":                          "DROP TEXT SEARCH PARSER",
-		"create extension e":                                 "CREATE EXTENSION",
 		"prepare transaction 'x'":                            "two-phase commit",
 		"copy (select 1) to program 'x'":                     "COPY with a program on the server",
 		"set standard_conforming_strings = off":              `value "off" for parameter "standard_conforming_strings"`,

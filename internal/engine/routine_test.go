@@ -44,7 +44,7 @@ func TestRoutinesStayWithinTheMemoryLimit(t *testing.T) {
 	c := connect(t, openEngine(t, Config{MemoryLimit: 16 << 20}))
 	c.run(`create function wide(top int) returns setof text language plpgsql as $$
 		begin for i in 1..top loop return next repeat('x', 10000) || i; end loop; end $$`)
-	c.run("select count(*), max(right(w, 4) collate \"C\") from wide(4000) w", "4000|x999", "SELECT 1")
+	c.run("select count(*), min(right(w, 4)) from wide(4000) w", "4000|1000", "SELECT 1")
 	c.run("select length(wide(4000)) limit 1", "10001", "SELECT 1")
 	c.run(`do $$ declare t text; n int := 0; begin
 		for t in select repeat('y', 10000) || g from generate_series(1, 4000) g loop n := n + 1; if n = 1 then commit; end if;
@@ -71,6 +71,14 @@ func TestMaintenanceRunsATablesFunctionsAsItsOwner(t *testing.T) {
 		create function f(a int) returns int language plpgsql immutable as $$ begin raise info '%', current_user; return a; end $$`)
 	c.run("create index i on t (f(a))", "INFO: ann", "CREATE INDEX")
 	c.run("reindex table t", "INFO: ann", "REINDEX")
+}
+
+func TestNoFunctionReadsATableThatIsHalfRewritten(t *testing.T) {
+	c := connect(t, openEngine(t, Config{}))
+	c.run(`create table t (a int); insert into t values (1);
+		create function f() returns bigint language plpgsql as 'begin return (select count(*) from t); end'`)
+	c.fails(c.Query("alter table t add b bigint default f()"), pgerr.FeatureNotSupported)
+	c.run("alter table t add check (f() = 1); table t", "ALTER TABLE", "1", "SELECT 1")
 }
 
 func TestAtomicBodiesAreShownWithTodaysNames(t *testing.T) {

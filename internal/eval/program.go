@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"maps"
 
 	"qserver/internal/function"
@@ -157,7 +158,7 @@ func (p *Program) call(e *plan.Call, in locals) step {
 }
 
 func compareStep(op types.CompareOp, t *types.Type, left, right step) step {
-	result, a, b := new(types.Value), left.value, right.value
+	result, a, b, isInteger := new(types.Value), left.value, right.value, t.Rep == types.RepInt
 	return step{result, func() error {
 		if err := left.compute(); err != nil {
 			return err
@@ -166,10 +167,14 @@ func compareStep(op types.CompareOp, t *types.Type, left, right step) step {
 			return err
 		}
 		order := 0
-		if !a.Null && !b.Null {
-			order = t.Compare(*a, *b)
-		} else if a.Null != b.Null {
+		switch {
+		case a.Null != b.Null:
 			order = 1
+		case a.Null:
+		case isInteger:
+			order = cmp.Compare(a.Word, b.Word)
+		default:
+			order = t.Compare(*a, *b)
 		}
 		result.Word, result.Null = 0, (a.Null || b.Null) && op.Strict()
 		if !result.Null && op.Holds(order) {

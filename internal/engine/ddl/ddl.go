@@ -54,6 +54,8 @@ type Session interface {
 	edit.Session
 	// ExpectCommitActions asks for BeforeCommit to be called from now on.
 	ExpectCommitActions()
+	// Rewriting comes before a table's functions are called for rows that are being written again.
+	Rewriting(table *catalog.Relation) (end func(), err error)
 	// AwaitedTables returns those for which the transaction has put off triggers, or the checks of keys.
 	AwaitedTables() []types.OID
 	// Truncating fires the TRUNCATE triggers of some tables around the work that empties them.

@@ -68,6 +68,11 @@ func (r *rewrite) into(table *catalog.Relation) error {
 	if err := r.save(table); err != nil {
 		return err
 	}
+	end, err := r.Session.Rewriting(stored)
+	if err != nil {
+		return err
+	}
+	defer end()
 	saved, convert := r.relation(table.ID), r.evaluator().NewProjection(r.values, r.row)
 	store, err := r.appender(saved)
 	if err != nil {

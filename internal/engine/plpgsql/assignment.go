@@ -41,6 +41,13 @@ func (f *frame) assignment(a *plsyntax.Assign) error {
 // assignValue gives a whole variable the value of an expression.
 func (f *frame) assignValue(declared *plsyntax.Variable, source *plsyntax.Fragment) error {
 	t := f.Types[declared.Index]
+	if e := f.ready(source); e != nil && t.Rep <= types.RepFloat && !declared.NotNull && (e.t == t || fitsAsItIs(e.t, t)) {
+		word, isNull, err := f.word(e)
+		if v := &f.variables[declared.Index]; err == nil {
+			v.value.Word, v.value.Null = word, isNull
+		}
+		return err
+	}
 	e, err := f.prepared(source, func() binding {
 		wanted := t
 		if t == types.Record {
@@ -60,9 +67,6 @@ func (f *frame) assignValue(declared *plsyntax.Variable, source *plsyntax.Fragme
 		return err
 	case e.appendsTo != nil && !e.needsExecutor:
 		return f.appendElement(v, d.Value)
-	case d.t == t && t.Rep != types.RepBytes && d.Bytes == "" && v.wholeBytes == 0 && !d.Null:
-		v.value = d.Value
-		return nil
 	}
 	err = f.assign(plsyntax.Target{Variable: declared}, d)
 	if _, isConstant := e.value.(*plan.Const); err != nil && isConstant && !d.Null && !t.HasDomain() && t != types.Record &&

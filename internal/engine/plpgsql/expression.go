@@ -27,9 +27,11 @@ type expression struct {
 	// procedure is what a CALL was last bound to.
 	procedure procedural.Procedure
 
-	// source is the expression as its plan has it, and value what is computed of that. params counts its parameters,
+	// source is the expression as its plan has it, value what is computed of that, and t its type.
+	// params counts its parameters,
 	// and read lists those that it reads.
 	source, value plan.Expr
+	t             *types.Type
 	params        int
 	read          []int
 	// isPure says that computing it changes nothing.
@@ -94,6 +96,10 @@ func (f *frame) evaluateAs(source *plsyntax.Fragment, t *types.Type) (types.Valu
 
 // holds reports whether a condition is true.
 func (f *frame) holds(condition *plsyntax.Fragment) (bool, error) {
+	if e := f.ready(condition); e != nil && e.t == types.Bool {
+		word, isNull, err := f.word(e)
+		return word != 0 && !isNull, err
+	}
 	value, err := f.evaluateAs(condition, types.Bool)
 	return value.Bool(), err
 }
@@ -109,15 +115,8 @@ func (f *frame) compute(source *plsyntax.Fragment, e *expression) (datum, error)
 	if e.needsExecutor {
 		return f.queryValue(source, e)
 	}
-	p, t := e.takeProgram(), e.value.Type()
-	for _, i := range e.read {
-		if known := &e.list[i]; known.field < 0 && !f.variables[known.Index].isChanged {
-			p.Params[i] = f.variables[known.Index].value
-		} else {
-			p.Params[i] = known.valueIn(f)
-		}
-	}
-	value, err := f.run(e, p)
+	t := e.t
+	value, err := f.run(e, f.loaded(e))
 	if err != nil || t.Fields == nil {
 		return datum{value, t}, err
 	}
@@ -125,6 +124,39 @@ func (f *frame) compute(source *plsyntax.Fragment, e *expression) (datum, error)
 		t = types.Record
 	}
 	return f.in.revealed(datum{value, t}), nil
+}
+
+// loaded returns a program of an expression that has been compiled, with its parameters set.
+func (f *frame) loaded(e *expression) *program {
+	p := e.takeProgram()
+	for _, i := range e.read {
+		known, param := &e.list[i], &p.Params[i]
+		if v := &f.variables[known.Index]; known.field < 0 && !v.isChanged {
+			// A copy of the whole would stall on the fields that have just been written one by one.
+			param.Word, param.High, param.Bytes, param.Null = v.value.Word, v.value.High, v.value.Bytes, v.value.Null
+		} else {
+			*param = known.valueIn(f)
+		}
+	}
+	return p
+}
+
+// ready returns the state of an expression that has been compiled, if that still holds, and otherwise nil.
+// With word, it is the short way for the conditions and the arithmetic of loops.
+func (f *frame) ready(source *plsyntax.Fragment) *expression {
+	if e := f.fragments[source.Index]; e != nil && e.view != nil && e.view == f.view() && e.fit(f) {
+		return e
+	}
+	return nil
+}
+
+// word computes an expression that is ready, and whose values are just a word.
+func (f *frame) word(e *expression) (word int64, isNull bool, err error) {
+	result, err := f.runInPlace(e, f.loaded(e))
+	if err != nil {
+		return 0, true, err
+	}
+	return result.Word, result.Null, nil
 }
 
 // mostCompiled bounds the programs of a request that runs one new DO after another.
@@ -156,7 +188,7 @@ func (e *expression) adopt(source plan.Expr) {
 	} else {
 		e.appendsTo = nil
 	}
-	e.isPure = plan.VolatilityOf(source) != function.Volatile
+	e.t, e.isPure = e.value.Type(), plan.VolatilityOf(source) != function.Volatile
 	var note func(part plan.Expr) plan.Expr
 	note = func(part plan.Expr) plan.Expr {
 		if e.subscripted(part) != nil {
@@ -244,21 +276,28 @@ func (p *program) elementOf(array *plsyntax.Variable) *function.Function {
 }
 
 // run computes a program whose parameters are set, and gives it back.
-func (f *frame) run(e *expression, p *program) (value types.Value, err error) {
+func (f *frame) run(e *expression, p *program) (types.Value, error) {
+	result, err := f.runInPlace(e, p)
+	switch {
+	case err != nil:
+		return types.Value{}, err
+	case result.Bytes == "" || isLeaf(e.value):
+		return types.Value{Word: result.Word, High: result.High, Bytes: result.Bytes, Null: result.Null}, nil
+	}
+	return owned(*result), nil
+}
+
+// runInPlace is run for a value that is good until the expression is next computed.
+func (f *frame) runInPlace(e *expression, p *program) (*types.Value, error) {
 	p.frame = f
 	result, err := p.Run()
-	if err == nil {
-		if value = *result; value.Bytes != "" && !isLeaf(e.value) {
-			value = owned(value)
-		}
-	}
 	if p.view == e.view {
 		e.idle = append(e.idle, p)
 	}
 	if !e.isPure {
 		f.Call.Body.Recheck()
 	}
-	return value, err
+	return result, err
 }
 
 func isLeaf(e plan.Expr) bool {

@@ -56,7 +56,8 @@ func (f *frame) forRange(loop *plsyntax.ForRange) (next flow, err error) {
 		sign = -1
 	}
 	for goesOn := true; goesOn && sign*counter <= sign*last; counter += sign * step {
-		f.variables[loop.Counter.Index].value = types.IntValue(counter)
+		v := &f.variables[loop.Counter.Index].value
+		v.Word, v.Null = counter, false
 		goesOn, next, err = f.iterate(&loop.Loop)
 	}
 	return next, f.endLoop(counter != bounds[0], err)

@@ -97,6 +97,9 @@ func (r *Runner) StartComposed(
 }
 
 func (snap *Snapshot) start(cached *Plan, arguments []types.Value) (outcome Result, err error) {
+	if err := snap.runner.checkNotRewritten(cached.bound); err != nil {
+		return outcome, err
+	}
 	outcome = Result{Description: cached.Description, Command: cached.command}
 	if cached.lookup != nil {
 		outcome.Rows, err = snap.lookUp(cached, arguments)

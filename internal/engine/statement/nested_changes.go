@@ -64,3 +64,27 @@ func (snap *Snapshot) firesMeanwhile(write *plan.Write) bool {
 			(t.Timing != catalog.After || t.Condition != nil && len(t.Condition.Objects) > 0)
 	})
 }
+
+// Rewriting keeps the functions that the statement calls away from a table, which is half written, until it has ended.
+func (snap *Snapshot) Rewriting(table *catalog.Relation) (end func()) {
+	before := snap.rewritten
+	snap.Storage.Use(table.ID)
+	for ; table != nil; table = snap.Names.Catalog.Parent(table) {
+		snap.rewritten = append(snap.rewritten, table.ID)
+	}
+	return func() { snap.rewritten = before }
+}
+
+func (r *Runner) checkNotRewritten(statement *plan.Statement) error {
+	for b := r.body; b != nil && len(statement.Accesses) > 0; b = b.parent {
+		if b.outer == nil || b.outer.rewritten == nil {
+			continue
+		}
+		for _, access := range statement.Accesses {
+			if slices.Contains(b.outer.rewritten, access.Relation.ID) {
+				return pgerr.Unsupported(`using "%s" in a function that is called while it is rewritten`, access.Relation.Name)
+			}
+		}
+	}
+	return nil
+}

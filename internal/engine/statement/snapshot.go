@@ -42,6 +42,8 @@ type Snapshot struct {
 	sets   []*routineSet
 	// unwatched is the running plan, unless that is ready for the writes of statements within it.
 	unwatched *plan.Statement
+	// rewritten has the table that DDL is writing again, and those that it is a partition of.
+	rewritten []types.OID
 	// sharesStorage says that Storage is a calling statement's, which will end it.
 	sharesStorage bool
 	// isStreaming says that a running query has taken the snapshot over, and will end it.

@@ -11,11 +11,12 @@ import (
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/inline"
 	"qserver/internal/types"
 )
 
-// Routine is a function in LANGUAGE sql whose statements are run for each call, because its body cannot
-// be put in the call's place. It has the types that the call resolved.
+// Routine is a procedure, or a function whose statements are run for each call because its body cannot be put in the
+// call's place. It has the types that the call resolved.
 type Routine struct {
 	*catalog.Function
 	Args []*types.Type
@@ -50,7 +51,7 @@ func (b *Binder) mustRun(f *catalog.Function, s *scope) (bool, error) {
 
 func onlyReads(statement *pg.Node) bool {
 	query := statement.GetSelectStmt()
-	return query != nil && !slices.ContainsFunc(query.GetWithClause().GetCtes(), func(cte *pg.Node) bool {
+	return query != nil && parser.IsQueryOrWrite(statement) && !slices.ContainsFunc(query.GetWithClause().GetCtes(), func(cte *pg.Node) bool {
 		return cte.GetCommonTableExpr().Ctequery.GetSelectStmt() == nil
 	})
 }
@@ -61,8 +62,8 @@ func (b *Binder) recordShape(r Routine) (*types.Type, error) {
 		return nil, pgerr.Unsupported("a recursive function that returns record and has no OUT parameters")
 	}
 	statements, err := parser.Parse(r.Body.Text)
-	if err != nil || len(statements) == 0 {
-		return nil, cmp.Or(err, noFinalQuery(r.Returns))
+	if err := cmp.Or(err, r.CheckLastStatement(statements)); err != nil {
+		return nil, err
 	}
 	last := New(statements[len(statements)-1], b.Options)
 	last.openViews, last.isDefining = slices.Clip(b.openViews), true
@@ -118,14 +119,14 @@ func (b *Binder) routineResult(r Routine, q *query) (*query, error) {
 	}
 	rows := q.node
 	if !r.ReturnsSet && onlyReads(b.statement.Node) {
-		rows = firstRow(rows)
+		rows = inline.FirstRow(rows)
 	}
 	result := b.projected(rows, []plan.Expr{value})
 	return &query{node: result.Input, outputs: []output{{name: r.Name, column: result.From[0]}}}, nil
 }
 
 func noFinalQuery(result *types.Type) error {
-	return returnMismatch(result, "Function's final statement must be SELECT or INSERT/UPDATE/DELETE/MERGE RETURNING.")
+	return inline.Mismatch(result, "Function's final statement must be SELECT or INSERT/UPDATE/DELETE/MERGE RETURNING.")
 }
 
 // needsFreshSnapshots reports whether the volatile functions that have been put in place, and that read tables,

@@ -20,7 +20,7 @@ func isNeverInlined(f *catalog.Function, result *types.Type) bool {
 	return f.Language != catalog.SQL || f.IsSecurityDefiner || len(f.Settings) > 0 || (f.ReturnsSet && result.IsArray())
 }
 
-// IsSameCall reports whether two routines have the same plans, which also takes the same names for records' fields.
+// IsSameCall reports whether two routines have the same plans.
 func (r Routine) IsSameCall(other Routine) bool {
 	return r.Function == other.Function && r.Invoker == other.Invoker && r.Ctype == other.Ctype &&
 		r.Returns.IsSameShape(other.Returns) && slices.EqualFunc(r.Args, other.Args, (*types.Type).IsSameShape)
