@@ -157,7 +157,8 @@ func (c *Catalog) ReplicationTarget(lineage ...PublishedName) (*Relation, error)
 		case relation == nil:
 		case relation.Kind != Table && relation.Kind != PartitionedTable:
 			return nil, pgerr.New(pgerr.WrongObjectType,
-				`cannot use relation "%s" as logical replication target`, name).WithDetail("%s", relation.Kind.Refusal())
+				`cannot use relation "%s" as logical replication target`, name).
+				WithDetail("%s", relation.Kind.Refusal())
 		default:
 			return relation, nil
 		}

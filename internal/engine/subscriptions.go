@@ -91,8 +91,8 @@ func (e *Engine) ConnectApplier(state system.SubscriptionState, client Client) (
 // Catalog returns the latest catalog, with the changes of the open transaction.
 func (a *Applier) Catalog() *catalog.Catalog { return a.latestCatalog() }
 
-// ActAs gives the open transaction block a role's rights, which its statements cannot leave as they could after SET ROLE.
-// The role 0 ends that, and must come before the block ends.
+// ActAs gives the open transaction block a role's rights, which its statements cannot leave as they could after SET
+// ROLE. The role 0 ends that, and must come before the block ends.
 func (a *Applier) ActAs(role types.OID) (err error) {
 	if role == a.acting.Role {
 		return nil
@@ -110,7 +110,7 @@ func (a *Applier) ActAs(role types.OID) (err error) {
 func (a *Applier) NewOID() types.OID { return a.engine.store.NewOID() }
 
 // Record stores one of the subscription's objects in the open transaction block. That locks the subscription, and fails
-// with ErrSuperseded if it has changed. So once ALTER or DROP SUBSCRIPTION has committed, an old worker commits no more.
+// with ErrSuperseded if it has changed. So once ALTER or DROP has committed, an old worker commits no more.
 func (a *Applier) Record(object catalog.Object) error {
 	check := func() error {
 		if a.latestCatalog().Object(a.subscription.ID) != a.subscription {

@@ -50,7 +50,9 @@ func newRelation(m *pglogrepl.RelationMessage) *relation {
 
 func (r *relation) isDescribedBy(m *pglogrepl.RelationMessage) bool {
 	return r.name == newRelation(m).name && r.message.ReplicaIdentity == m.ReplicaIdentity &&
-		slices.EqualFunc(r.message.Columns, m.Columns, func(a, b *pglogrepl.RelationMessageColumn) bool { return *a == *b })
+		slices.EqualFunc(r.message.Columns, m.Columns, func(a, b *pglogrepl.RelationMessageColumn) bool {
+			return *a == *b
+		})
 }
 
 // targetOf returns where the open transaction's changes to a published table go, or nil if nowhere.

@@ -104,7 +104,8 @@ func (s *session) joinOf(t *target, changes []*change, assigned []int) (*join, e
 	for _, i := range assigned {
 		j.values[t.columns[i]] = add(i, func(c *change) row { return c.new }) + "::" + t.casts[i].plain
 	}
-	j.from = fmt.Sprintf("unnest(%s) WITH ORDINALITY c(%s, n)", strings.Join(parameters, ", "), strings.Join(names, ", "))
+	j.from = fmt.Sprintf("unnest(%s) WITH ORDINALITY c(%s, n)",
+		strings.Join(parameters, ", "), strings.Join(names, ", "))
 	j.on = strings.Join(conditions, " AND ")
 	return j, nil
 }
@@ -220,8 +221,8 @@ func (s *session) assign(t *target, changes []*change, assigned []int) error {
 	return err
 }
 
-// rewrite does what UPDATE and DELETE cannot: it changes one of several equal rows, or a column that is GENERATED ALWAYS
-// AS IDENTITY. It deletes the rows that each change finds, and puts them back, the first with the new values if any.
+// rewrite does what UPDATE and DELETE cannot: it changes one of several equal rows, or a column that is GENERATED
+// ALWAYS AS IDENTITY. It deletes the rows that each change finds, and puts them back, the first with any new values.
 func (j *join) rewrite(table *catalog.Relation) string {
 	var names, returned, values []string
 	for i, column := range table.Columns {

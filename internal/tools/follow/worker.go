@@ -34,7 +34,7 @@ type worker struct {
 	done       chan struct{}
 
 	backOff time.Duration
-	// exactUntil is where the last transaction of a batch that failed commits. Up to there, transactions are applied one
+	// exactUntil is where the last transaction of a batch that failed commits. Up to there, they are applied one
 	// by one, and their changes in order. That commits all before the one at fault, and names it. It also gets past
 	// what failed only for being reordered, as two rows that swap the values of a unique column do.
 	exactUntil catalog.LSN

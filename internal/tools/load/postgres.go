@@ -47,7 +47,7 @@ func (l *loader) liveInput(text string) *input {
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
 	port, database := strconv.Itoa(int(config.Port)), cmp.Or(config.Database, config.User)
-	in.name = fmt.Sprintf("postgres://%s/%s", net.JoinHostPort(strings.ReplaceAll(config.Host, "/", "%2F"), port), database)
+	in.name = "postgres://" + net.JoinHostPort(strings.ReplaceAll(config.Host, "/", "%2F"), port) + "/" + database
 	in.live = &pgimport.Source{Config: config, Read: func(bytes int) { in.read.Add(int64(bytes)) }}
 	if !l.Follow {
 		return in

@@ -23,8 +23,8 @@ const (
 	keyedPhase = 7
 )
 
-// dependenciesQuery says which object needs which. A view's rule, a generated column's expression and a composite type's
-// relation are parts of their owners, so the owners need whatever those do.
+// dependenciesQuery says which object needs which. A view's rule, a generated column's expression and a composite
+// type's relation are parts of their owners, so the owners need whatever those do.
 const dependenciesQuery = `
 SELECT classid::regclass || ' ' || objid, refclassid::regclass || ' ' || refobjid FROM pg_depend
 WHERE objid >= 16384 AND refobjid >= 16384
@@ -34,12 +34,13 @@ SELECT refclassid::regclass || ' ' || refobjid, classid::regclass || ' ' || obji
 WHERE objid >= 16384 AND deptype = 'i' AND (classid IN ('pg_rewrite'::regclass, 'pg_attrdef'::regclass)
 	OR classid = 'pg_class'::regclass AND refclassid = 'pg_type'::regclass)`
 
-// tablesQuery lists the tables that have rows. A hypertable is read with its chunks, since only so does TimescaleDB give
-// the compressed rows. An extension's table has rows of the user's if the extension says so.
+// tablesQuery lists the tables that have rows. A hypertable is read with its chunks, since only so does TimescaleDB
+// give the compressed rows. An extension's table has rows of the user's if the extension says so.
 const tablesQuery = `, stored(oid, condition) AS (
 	SELECT oid, '' FROM rel WHERE relkind = 'r'
 	UNION ALL
-	SELECT id, condition FROM pg_extension, unnest(extconfig, extcondition) c(id, condition) WHERE extname <> 'timescaledb'
+	SELECT id, condition FROM pg_extension, unnest(extconfig, extcondition) c(id, condition)
+	WHERE extname <> 'timescaledb'
 )
 SELECT nspname, relname, c.oid IN (SELECT inhparent FROM chunk), condition, to_json(ARRAY(
 	SELECT attname FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped ORDER BY attnum))
@@ -71,7 +72,8 @@ SELECT type || ' ' || identity FROM other, pg_identify_object(class, id, 0)
 WHERE id >= 16384 AND (class, id) NOT IN (SELECT * FROM part)
 UNION ALL SELECT format('subscription %I', subname) FROM pg_subscription
 WHERE subdbid = (SELECT oid FROM pg_database WHERE datname = current_database())
-UNION ALL SELECT 'the database''s setting of ' || split_part(setting, '=', 1) FROM pg_db_role_setting, unnest(setconfig) setting
+UNION ALL SELECT 'the database''s setting of ' || split_part(setting, '=', 1)
+FROM pg_db_role_setting, unnest(setconfig) setting
 WHERE setdatabase = (SELECT oid FROM pg_database WHERE datname = current_database()) AND setrole = 0
 UNION ALL SELECT 'the security labels' WHERE EXISTS (SELECT FROM pg_seclabel)`
 

@@ -112,7 +112,8 @@ func (d *dump) take(stmt *statement) error {
 	case stmt.startsWith("rollback", "abort", "savepoint", "release", "prepare transaction"):
 		return pgerr.Unsupported("%s in a dump", strings.ToUpper(stmt.at(0)))
 	case isAboutCluster(stmt):
-		if stmt.startsWith("create role", "create user", "create group", "create tablespace", "grant") || stmt.find(2, "set") >= 0 {
+		if stmt.startsWith("create role", "create user", "create group", "create tablespace", "grant") ||
+			stmt.find(2, "set") >= 0 {
 			d.omit(stmt.label(), "an import changes no role, database or tablespace")
 		}
 		return nil

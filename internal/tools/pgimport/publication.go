@@ -17,13 +17,15 @@ import (
 const publishableQuery = `, identified AS (
 	SELECT c.oid, relkind, relpersistence, relreplident = 'f' AND relkind = 'r' OR EXISTS (
 		SELECT FROM pg_index WHERE indrelid = c.oid AND indisvalid AND indimmediate
-		AND (relreplident = 'd' AND indisprimary OR relreplident = 'i' AND indisreplident AND relkind = 'r')) AS has_identity
+		AND (relreplident = 'd' AND indisprimary OR relreplident = 'i' AND indisreplident AND relkind = 'r')
+	) AS has_identity
 	FROM pg_class c WHERE relkind IN ('r', 'p')
 	AND (oid IN (SELECT oid FROM rel) OR oid IN (SELECT oid FROM chunk WHERE inhparent IN (SELECT oid FROM rel)))
 )
 SELECT oid::regclass, CASE WHEN relpersistence <> 'p' THEN 'unlogged'
 	WHEN has_identity AND NOT EXISTS (
-		SELECT FROM pg_partition_tree(t.oid) JOIN identified leaf ON leaf.oid = relid WHERE isleaf AND NOT leaf.has_identity)
+		SELECT FROM pg_partition_tree(t.oid) JOIN identified leaf ON leaf.oid = relid
+		WHERE isleaf AND NOT leaf.has_identity)
 	THEN 'whole' WHEN relkind = 'p' THEN 'partitioned' ELSE 'inserts' END,
 	relkind = 'r' AND oid IN (SELECT inhparent FROM pg_inherits)
 FROM identified t ORDER BY oid::regclass::text`
@@ -48,7 +50,8 @@ func newPublication(from Source) *publication {
 func (p *publication) names() string { return p.name + ", " + p.name + "_inserts" }
 
 func (p *publication) createSubscription() string {
-	return fmt.Sprintf("CREATE SUBSCRIPTION %s CONNECTION %s PUBLICATION %s WITH (create_slot = false, copy_data = false)",
+	return fmt.Sprintf(
+		"CREATE SUBSCRIPTION %s CONNECTION %s PUBLICATION %s WITH (create_slot = false, copy_data = false)",
 		p.name, parser.QuoteLiteral(p.Follow), p.names())
 }
 
@@ -78,9 +81,10 @@ func (p *publication) publish(ctx context.Context, l *live) error {
 	}); err != nil {
 		return err
 	}
+	partial := append(ofKind("inserts"), ofKind("partitioned")...)
 	if err := l.from.exec(fmt.Sprintf(
 		"CREATE PUBLICATION %s%s; CREATE PUBLICATION %[1]s_inserts%[3]s WITH (publish = 'insert, truncate')",
-		p.name, forTables(ofKind("whole")), forTables(append(ofKind("inserts"), ofKind("partitioned")...)))); err != nil {
+		p.name, forTables(ofKind("whole")), forTables(partial))); err != nil {
 		return err
 	}
 	p.isMade = true
@@ -130,7 +134,8 @@ func (p *publication) withdraw(ctx context.Context, cause error) error {
 	s, err := dial(ctx, p.Config, map[string]string{"replication": "database"})
 	if err == nil {
 		defer s.close()
-		if err = s.exec("DROP_REPLICATION_SLOT " + p.name + " WAIT"); err == nil || pgerr.Is(err, pgerr.UndefinedObject) {
+		err = s.exec("DROP_REPLICATION_SLOT " + p.name + " WAIT")
+		if err == nil || pgerr.Is(err, pgerr.UndefinedObject) {
 			err = s.exec("DROP PUBLICATION " + p.names())
 		}
 	}

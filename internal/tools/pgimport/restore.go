@@ -1,7 +1,7 @@
 // Package pgimport brings a PostgreSQL database into qserver, from a plain dump (dump.go) or from a live server
 // (live.go). Both give one restorer the statements that pg_dump writes, and the rows.
 //
-// The restorer knows of no feature that the target lacks. It runs each statement under a savepoint, and reports the ones
+// The restorer knows of no feature that the target lacks. It runs each statement under a savepoint, and reports those
 // that are refused. A refused CREATE TABLE is tried again piece by piece (table.go), since it would cost the table's
 // rows. Every row that is read is either counted in its table (rows.go) or counted in the report.
 package pgimport

@@ -126,7 +126,7 @@ func (c *lineCounter) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// copyRows loads all of a table's rows, or none. It reads to their end either way, and returns a failure to read as it is.
+// copyRows loads all of a table's rows, or none. It reads to their end either way. A failure to read is its error.
 func (r *restorer) copyRows(from name, columns []string, options string, data io.Reader) error {
 	if r.tables[from] == nil && r.timescale.ownsTable(from) {
 		return r.timescale.readCopy(from, columns, data)
@@ -196,7 +196,8 @@ func (r *restorer) insert(stmt *statement) error {
 	if len(l.values) > 0 {
 		l.values = append(l.values, ',')
 	}
-	l.head, l.tail, l.values, l.pending = head, tail, append(l.values, stmt.span(first, end)...), l.pending+int64(len(rows))
+	l.head, l.tail, l.values = head, tail, append(l.values, stmt.span(first, end)...)
+	l.pending += int64(len(rows))
 	return nil
 }
 

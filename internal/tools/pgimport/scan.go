@@ -55,11 +55,10 @@ func (s *scanner) fill() bool {
 	}
 	line, err := s.in.ReadSlice('\n')
 	if errors.Is(err, bufio.ErrBufferFull) {
-		for s.long = append(s.long[:0], line...); errors.Is(err, bufio.ErrBufferFull); s.long = append(s.long, line...) {
-			if len(s.long) > mostStatementBytes {
-				break
-			}
+		s.long = append(s.long[:0], line...)
+		for errors.Is(err, bufio.ErrBufferFull) && len(s.long) <= mostStatementBytes {
 			line, err = s.in.ReadSlice('\n')
+			s.long = append(s.long, line...)
 		}
 		line = s.long
 	}

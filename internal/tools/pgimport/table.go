@@ -89,8 +89,8 @@ func readDefinition(stmt *statement, schema string) *definition {
 
 func readColumn(stmt *statement, from, to int) *column {
 	startsClause := func(i int) bool {
-		return stmt.hasAny(i, "collate", "default", "not null", "constraint", "check", "primary", "unique", "references",
-			"generated") && !stmt.hasAny(i-1, ".", "by", "set") && !stmt.has(i-2, "constraint")
+		return stmt.hasAny(i, "collate", "default", "not null", "constraint", "check", "primary", "unique",
+			"references", "generated") && !stmt.hasAny(i-1, ".", "by", "set") && !stmt.has(i-2, "constraint")
 	}
 	c := &column{name: stmt.value(from)}
 	if pieces := cutPieces(stmt, from+1, to, startsClause); len(pieces) > 0 {
@@ -124,7 +124,8 @@ func (d *definition) String() string {
 		words := append([]string{parser.QuoteIdentifier(c.name), c.typeName}, usedTexts(c.clauses)...)
 		elements = append(elements, strings.Join(words, " "))
 	}
-	return "CREATE TABLE " + d.name.String() + " (" + strings.Join(append(elements, usedTexts(d.constraints)...), ", ") +
+	elements = append(elements, usedTexts(d.constraints)...)
+	return "CREATE TABLE " + d.name.String() + " (" + strings.Join(elements, ", ") +
 		") " + strings.Join(usedTexts(d.options), " ")
 }
 

@@ -24,7 +24,8 @@ func (s statement) alter(alter *pg.AlterSubscriptionStmt) error {
 		subscription.Connection = alter.Conninfo
 		_, err = conninfo.Parse(alter.Conninfo)
 	case pg.AlterSubscriptionType_ALTER_SUBSCRIPTION_ENABLED:
-		if _, err = readOptions(subscription, alter.Options, "enabled"); subscription.Enabled && subscription.Slot == "" {
+		_, err = readOptions(subscription, alter.Options, "enabled")
+		if subscription.Enabled && subscription.Slot == "" {
 			err = notNow("cannot enable subscription that does not have a slot name")
 		}
 	case pg.AlterSubscriptionType_ALTER_SUBSCRIPTION_SKIP:

@@ -93,7 +93,8 @@ func readText(s *catalog.Subscription, given option.Option) error {
 		s.SynchronousCommit = text
 		if _, isBool := settings.ParseBool(text); !isBool &&
 			!slices.Contains([]string{"local", "remote_write", "remote_apply"}, lower) {
-			err = pgerr.New(pgerr.InvalidParameterValue, `invalid value for parameter "synchronous_commit": "%s"`, text).
+			err = pgerr.New(pgerr.InvalidParameterValue,
+				`invalid value for parameter "synchronous_commit": "%s"`, text).
 				WithHint("Available values: local, remote_write, remote_apply, on, off.")
 		}
 	}
