@@ -147,7 +147,8 @@ func TestAHypertablesChunksFollowItsOwner(t *testing.T) {
 	r := connect(t, openEngine(t, Config{}))
 	r.run(`create extension timescaledb; create role first; create role second; grant create on schema public to first;
 		set role first; create table t (at date); insert into t values ('2025-01-01');
-		select create_hypertable('t', 'at', migrate_data => true); reset role`)
+		select create_hypertable('t', 'at', migrate_data => true); create index on t (at); reset role`)
+	r.fails(r.Query("set role first; alter table t set schema _timescaledb_internal"), pgerr.InsufficientPrivilege)
 	r.fails(r.Query("set role second; select drop_chunks('t', interval '1 day')"), pgerr.InsufficientPrivilege)
 	r.run("alter table t owner to second; drop owned by first; drop role first")
 	r.run("select count(*) from t", "1", "SELECT 1")

@@ -149,6 +149,15 @@ func (s *Statement) LockTable(
 	return s.lockTable(ctx, relation, mode, policy)
 }
 
+// LockUnlessDropped is LockTable, but under ReadCommitted it reports false for a table that another has dropped.
+func (s *Statement) LockUnlessDropped(ctx context.Context, relation *catalog.Relation, mode lock.Mode) (bool, error) {
+	err := s.LockTable(ctx, relation, mode, lock.Wait)
+	if errors.Is(err, ErrRestart) && s.tx.Isolation == ReadCommitted && s.LatestCatalog().Object(relation.ID) == nil {
+		return false, nil
+	}
+	return true, err
+}
+
 func (s *Statement) lockTable(
 	ctx context.Context, relation *catalog.Relation, mode lock.Mode, policy lock.Policy,
 ) error {

@@ -127,6 +127,11 @@ func (c *Context) detachPartition(parent *catalog.Relation, detach *pg.Partition
 		return pgerr.New(pgerr.UndefinedTable,
 			`relation "%s" is not a partition of relation "%s"`, table.Name, parent.Name)
 	}
+	return editor{c}.Detach(table)
+}
+
+func (e editor) Detach(table *catalog.Relation) error {
+	c := e.c
 	if err := c.validate().Unreferenced(table); err != nil {
 		return err
 	}

@@ -70,6 +70,9 @@ func (c conversion) check(table *catalog.Relation) error {
 	return cmp.Or(checkAuto(table), trigger.CheckPartitionable(table), requireIdle(c.Context, table, "ALTER TABLE"))
 }
 
+var errInternalSchema = pgerr.New(pgerr.InsufficientPrivilege, "permission denied for schema %s", catalog.ChunkSchema).
+	WithDetail("It holds the chunks of hypertables.")
+
 func (c conversion) makeChunkSchema() error {
 	if c.Names.Catalog.Schema(catalog.ChunkSchema) != nil {
 		return nil

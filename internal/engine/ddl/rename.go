@@ -200,6 +200,8 @@ func (c *Context) setSchema(alter *pg.AlterObjectSchemaStmt) (tag string, err er
 		return "", pgerr.New(pgerr.FeatureNotSupported, "cannot move objects into or out of temporary schemas")
 	case schema == nil:
 		return "", names.NoSuchSchema(alter.Newschema)
+	case schema.Internal:
+		return "", errInternalSchema
 	case relation == nil:
 		return tag, c.relocateNamed(alter.ObjectType, alter.Object, schema.ID, "")
 	default:

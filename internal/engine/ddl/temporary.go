@@ -40,8 +40,7 @@ func (c *Context) creationSchema(name *pg.RangeVar) (*catalog.Schema, error) {
 	schema, err := c.Names.CreationSchema(name)
 	switch {
 	case err == nil && schema.Internal:
-		return nil, pgerr.New(pgerr.InsufficientPrivilege, `permission denied for schema %s`, schema.Name).
-			WithDetail("It holds the chunks of hypertables.")
+		return nil, errInternalSchema
 	case err != nil:
 		return nil, err
 	case schema.Temporary && schema.ID != c.Names.OwnSchema():

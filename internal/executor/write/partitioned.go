@@ -110,22 +110,18 @@ func (w *Writer) homes(table *catalog.Relation, r *rows) ([]*catalog.Relation, e
 	if err != nil {
 		return nil, err
 	}
-	homes, keys, err := router.route(r)
 	overwrite := w.node.Overwrite
 	creates := table.Partitioning.Auto &&
 		(overwrite == nil || (overwrite.Partitions == nil && w.statement.schema.CreatesWhenOverwriting()))
-	for row := range homes {
-		if homes[row] == nil && creates {
-			homes[row], err = router.create(keys.Row(row, nil))
+	for {
+		homes, err := router.place(r, creates)
+		if err != nil || !creates || overwrite != nil {
+			return homes, err
 		}
-		if err != nil {
-			return nil, err
-		}
-		if homes[row] == nil {
-			return nil, router.noPartition(r, keys, row)
+		if areHeld, err := router.hold(homes); areHeld || err != nil {
+			return homes, err
 		}
 	}
-	return homes, err
 }
 
 // updateOrMove updates rows where they are. Those that it takes out of their partition

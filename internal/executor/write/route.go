@@ -10,6 +10,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/plan/sqltext"
+	"qserver/internal/storage/lock"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -21,6 +22,8 @@ type router struct {
 	partitions *partition.Map
 	keys       []*formula
 	recent     partition.Router
+	// held are the partitions that hold has locked.
+	held map[types.OID]bool
 }
 
 func (s *Statement) routerOf(parent *catalog.Relation) (*router, error) {
@@ -31,7 +34,7 @@ func (s *Statement) routerOf(parent *catalog.Relation) (*router, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &router{Statement: s, partitions: partition.Of(s.storage.Catalog(), parent)}
+	r := &router{Statement: s, held: map[types.OID]bool{}, partitions: partition.Of(s.storage.Catalog(), parent)}
 	for _, key := range constraints.PartitionKeys {
 		r.keys = append(r.keys, newFormula(s.eval, key, constraints.Row))
 	}
@@ -78,6 +81,43 @@ func (p *router) route(r *rows) (found []*catalog.Relation, keys *vector.Batch, 
 		}
 	}
 	return found, keys, nil
+}
+
+// place is route for rows that must each have a partition, which AUTO may be asked to create.
+func (p *router) place(r *rows, creates bool) ([]*catalog.Relation, error) {
+	homes, keys, err := p.route(r)
+	for row := range homes {
+		if homes[row] == nil && creates {
+			homes[row], err = p.create(keys.Row(row, nil))
+		}
+		if err != nil {
+			return nil, err
+		}
+		if homes[row] == nil {
+			return nil, p.noPartition(r, keys, row)
+		}
+	}
+	return homes, err
+}
+
+// hold locks some partitions. If one has been dropped since the statement began, as retention does at any time, it
+// reports false, and the rows must be placed again. A COPY could not start again, and would fail for one late row.
+func (p *router) hold(homes []*catalog.Relation) (bool, error) {
+	for row, home := range homes {
+		if (row > 0 && home == homes[row-1]) || p.held[home.ID] {
+			continue
+		}
+		exists, err := p.storage.LockUnlessDropped(p.ctx, home, lock.RowExclusive)
+		if err != nil {
+			return false, err
+		}
+		if !exists {
+			p.partitions, p.recent = partition.Of(p.storage.LatestCatalog(), p.partitions.Table), partition.Router{}
+			return false, nil
+		}
+		p.held[home.ID] = true
+	}
+	return true, nil
 }
 
 // noPartition returns the error for a row that has none.

@@ -31,6 +31,10 @@ func (c *Context) RequireCanBecome(role *catalog.Role) error {
 
 // MayCreateIn fails unless a role may create objects in a schema.
 func (c *Context) MayCreateIn(rights *catalog.Rights, schema *catalog.Schema) error {
+	if schema.Internal {
+		// Only what follows from a change of a hypertable gets here.
+		return nil
+	}
 	if schema.ID != c.Names.OwnSchema() {
 		return rights.Require(schema, privilege.Create)
 	}

@@ -52,6 +52,8 @@ type Editor interface {
 	Put(object catalog.Object) error
 	// Drop drops the targets as DROP does: their dependents go too under CASCADE, and are an error otherwise.
 	Drop(behavior pg.DropBehavior, targets ...depend.Part) error
+	// Detach makes a partition a table of its own, unless a foreign key refers to one of its rows.
+	Detach(partition *catalog.Relation) error
 	// Find returns the object that a statement names, and nil for a kind that cannot be dropped.
 	Find(kind pg.ObjectType, name *pg.Node) (catalog.Object, error)
 	// Describe names a part with its kind, as messages do.

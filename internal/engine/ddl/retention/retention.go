@@ -78,6 +78,8 @@ func Drop(c *edit.Context, partitions ...*catalog.Relation) error {
 	if len(partitions) == 0 {
 		return nil
 	}
+	// The caller has the table's rights, whoever owns a partition.
+	defer c.OnBehalfOf(c.Names.Role)()
 	var parts []depend.Part
 	for _, dropped := range partitions {
 		for _, member := range c.Names.Catalog.Family(dropped) {
@@ -89,6 +91,15 @@ func Drop(c *edit.Context, partitions ...*catalog.Relation) error {
 	}
 	if err := rollups.Freeze(c, partitions); err != nil {
 		return err
+	}
+	// A foreign key to the table depends on each of its partitions, until that is detached.
+	for _, dropped := range partitions {
+		for range c.Names.Catalog.Referrers(dropped.ID) {
+			if err := c.Detach(dropped); err != nil {
+				return err
+			}
+			break
+		}
 	}
 	return c.Drop(pg.DropBehavior_DROP_RESTRICT, parts...)
 }
