@@ -260,3 +260,13 @@ select count(*) from children;
 --@ restart
 call note(0);
 --= CALL
+create procedure gives_row(out r record) language plpgsql as $$ begin select 1 as a, 'x'::text as b into r; end $$;
+--= CREATE PROCEDURE
+call gives_row(null);
+--: r record
+--> (1,x)
+--= CALL
+do $$ declare r record; begin call gives_row(r); assert r.b = 'x'; r := null; perform r.b; end $$;
+--! 55000 record "r" is not assigned yet
+--! detail: The tuple structure of a not-yet-assigned record is indeterminate.
+--! context: SQL statement "SELECT r.b"\nPL/pgSQL function inline_code_block line 1 at PERFORM

@@ -239,3 +239,12 @@ execute twice(1);
 execute twice(2);
 --: name text
 --> made
+create function nests() returns text language plpgsql as $$
+  declare r record; begin select any_row(1) as x, any_row(3) as y into r; return to_json(r); end $$;
+--= CREATE FUNCTION
+select nests();
+--: nests text
+--> {"x":{"a":1,"b":"x y"},"y":null}
+--@ spec
+select to_json(any_row(1));
+--! 0A000

@@ -46,7 +46,7 @@ func (f *frame) call(c *plsyntax.Call) error {
 		return err
 	}
 	for i, value := range types.DecodeRecord(nil, row) {
-		if err := f.assign(outputs[i], datum{value, procedure.Returns.Fields[i].Type}); err != nil {
+		if err := f.assign(outputs[i], f.in.revealed(datum{value, procedure.Returns.Fields[i].Type})); err != nil {
 			return err
 		}
 	}

@@ -118,6 +118,18 @@ func (in *Interpreter) revealed(d datum) datum {
 	return datum{record, in.shapes[shape]}
 }
 
+// revealedRow is revealed for each column of a row.
+func (in *Interpreter) revealedRow(row []types.Value, t *types.Type) ([]types.Value, *types.Type) {
+	row, fields := slices.Clone(row), slices.Clone(t.Fields)
+	for i := range row {
+		d := in.revealed(datum{row[i], fields[i].Type})
+		if row[i], fields[i].Type = d.Value, d.t; d.t == types.Record {
+			fields[i].Type = unassignedRecord
+		}
+	}
+	return row, types.RecordOf(fields)
+}
+
 // opaque undoes revealed.
 func (f *frame) opaque(record datum) types.Value {
 	in := f.in

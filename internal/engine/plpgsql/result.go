@@ -59,7 +59,10 @@ func (f *frame) outputValue() (types.Value, error) {
 	}
 	fields := make([]types.Value, len(f.outputs))
 	for i, output := range f.outputs {
-		fields[i] = f.variables[output.Index].whole()
+		v := &f.variables[output.Index]
+		if fields[i] = v.whole(); f.Returns.Fields[i].Type.IsOpaque() {
+			fields[i] = f.opaque(datum{fields[i], v.t})
+		}
 	}
 	return types.RecordValue(fields), nil
 }

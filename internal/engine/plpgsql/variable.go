@@ -105,10 +105,7 @@ func (f *frame) assign(target plsyntax.Target, d datum) error {
 	case t == d.t || t == nil:
 	case t == types.Record && d.t.IsRecord() && !d.Null:
 	case t == types.Record && d.Null:
-		// The record keeps its fields, if it has any, and else takes the value's.
-		if !d.t.IsRecord() || d.t.Fields == nil {
-			d.t = f.variables[declared.Index].t
-		}
+		d.t = t
 	default:
 		var err error
 		if d.Value, err = f.convert(d, t); err != nil {
@@ -169,6 +166,9 @@ func (f *frame) isRow(into *plsyntax.Into) bool {
 // assignRow gives the targets of an INTO the columns of a row of some type, whose values belong to a batch.
 // Those that the row is too short for become NULL.
 func (f *frame) assignRow(into *plsyntax.Into, row []types.Value, t *types.Type) error {
+	if slices.ContainsFunc(t.Fields, func(field types.Field) bool { return field.Type.IsOpaque() }) {
+		row, t = f.in.revealedRow(row, t)
+	}
 	if f.isRow(into) {
 		target := into.Targets[0]
 		if own := f.Types[target.Variable.Index]; own != types.Record && len(own.Fields) != len(row) {

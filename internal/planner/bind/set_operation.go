@@ -8,6 +8,7 @@ import (
 
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/inline"
 )
 
 func (b *Binder) setOperation(stmt *pg.SelectStmt, outer *scope) (*query, error) {
@@ -47,7 +48,7 @@ func setOperationNode(stmt *pg.SelectStmt, columns []*plan.Column, arms []plan.A
 	case stmt.All:
 		return all
 	case len(columns) == 0:
-		return firstRow(all)
+		return inline.FirstRow(all)
 	}
 	return &plan.Aggregate{Input: all, Keys: plan.PassOn(columns)}
 }

@@ -194,8 +194,6 @@ func (b *Binder) routineValue(r *routine, result *types.Type, record bool) (plan
 	})
 }
 
-var firstRow = inline.FirstRow
-
 // returned converts a row of a function's query to its result.
 func (b *Binder) returned(q *query, result *types.Type) (plan.Expr, error) {
 	fields := lists.Map(q.outputs, func(out output) inline.Field { return inline.Field{Operand: out.operand(), Name: out.name} })

@@ -1,6 +1,7 @@
 package procedural
 
 import (
+	"cmp"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -92,8 +93,19 @@ func userProcedure(
 		}
 	}
 	p.Function, p.Returns = f, types.Void
-	if len(f.Outputs) > 0 {
-		p.Returns, err = q.CallResult(f, site)
+	if len(f.Outputs) == 0 {
+		return p, inputs, nil
 	}
-	return p, inputs, err
+	if p.Returns, err = q.CallResult(f, site); err != nil {
+		return p, nil, err
+	}
+	for i, field := range p.Returns.Fields {
+		switch {
+		case field.Type == types.Record && f.Language == catalog.PLpgSQL:
+			p.Returns.Fields[i].Type = types.OpaqueRecord
+		case cmp.Or(field.Type.Elem, field.Type).Is(types.Record) && cmp.Or(field.Type.Elem, field.Type).Fields == nil:
+			return p, nil, pgerr.Unsupported("this procedure's output of type %s", field.Type)
+		}
+	}
+	return p, inputs, nil
 }
