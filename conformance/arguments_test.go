@@ -159,11 +159,17 @@ var typeSamplers = map[string]sampler{
 	"inet":          either(ipv4, ipv4, ipv6, joined(ipv4, oneOf("/0 /1 /8 /9 /24 /31 /32 /33")), joined(ipv6, oneOf("/0 /16 /64 /100 /128"))),
 	"cidr": oneOf("0/0 10 10.1 10.1.2 10.128/9 128 192.168.1 192.168.1.128/25 224 255.255.255.255 0x0a01 10.1/8 " +
 		"::/0 ::1 1::/16 1:2::/32 2001:db8:0:4::/64 ::ffff:1.2.3.0/120 ::1.2.3.4 8000::/1"),
-	"macaddr":        oneOf("08:00:2b:01:02:03 8-0-2B-1-2-4 0800.2b01.0203 08002b:010203 ffffffffffff 0:0:0:0:0:0 108:0:0:0:0:0 nonesuch"),
-	"macaddr8":       oneOf("08:00:2b:01:02:03 08-00-2B-01-02-03-04-05 0800.2bff.fe01.0203 ffffffffffffffff 0000000000000000 08:00-2b:01:02:03"),
-	"bit":            bitString,
-	"varbit":         bitString,
-	"money":          either(smallInteger, plainDecimal, plainDecimal, signed(56), oneOf("$1,234.565 (0.05) 1000 0.01 92233720368547758.07 -92233720368547758.08")),
+	"macaddr":  oneOf("08:00:2b:01:02:03 8-0-2B-1-2-4 0800.2b01.0203 08002b:010203 ffffffffffff 0:0:0:0:0:0 108:0:0:0:0:0 nonesuch"),
+	"macaddr8": oneOf("08:00:2b:01:02:03 08-00-2B-01-02-03-04-05 0800.2bff.fe01.0203 ffffffffffffffff 0000000000000000 08:00-2b:01:02:03"),
+	"bit":      bitString,
+	"varbit":   bitString,
+	"money":    either(smallInteger, plainDecimal, plainDecimal, signed(56), oneOf("$1,234.565 (0.05) 1000 0.01 92233720368547758.07 -92233720368547758.08")),
+	"tid":      joined(oneOf("("), oneOf("0 0 1 65536 -1 4294967295 4294967296"), oneOf(","), oneOf("0 1 2 65535 65536"), oneOf(")")),
+	// Only these have the same age on any server.
+	"xid":            oneOf("0 1 2 0x1 4294967296 a"),
+	"xid8":           oneOf("0 1 12 13 14 20 010 0xff -1 4294967298 9223372036854775808 18446744073709551616 a"),
+	"pg_snapshot":    snapshots,
+	"txid_snapshot":  snapshots,
 	"point":          joined(oneOf("("), coordinate, oneOf(","), coordinate, oneOf(")")),
 	"int4range":      rangeOf(smallInteger, oneOf("4 7 7 10 12 2147483647")),
 	"int8range":      rangeOf(either(smallInteger, oneOf("-9223372036854775808")), oneOf("5 10 9223372036854775807")),
@@ -316,3 +322,5 @@ func sampleArguments(r *rand.Rand, f *function.Function) ([]string, error) {
 	}
 	return args, nil
 }
+
+var snapshots = oneOf("12:12: 1:7: 3:20:3,7 12:20:13,15,15,18 12:16:14,13 0:1: 12:13:13 20:12: 12:20")

@@ -281,10 +281,15 @@ func (r *Relation) ExistingColumn(name string) (*Column, error) {
 	return nil, pgerr.New(pgerr.UndefinedColumn, `column "%s" of relation "%s" does not exist`, name, r.Name)
 }
 
-// ColumnByID returns the column with an ID, which may be a hidden one, or nil.
+// ColumnByID returns the column with an ID, which may be a hidden one, ctid or xmin, or nil.
 func (r *Relation) ColumnByID(id ColumnID) *Column {
 	columns := r.Columns
-	if id <= firstHiddenColumn {
+	switch {
+	case id == CtidColumn:
+		return Ctid
+	case id == XminColumn:
+		return Xmin
+	case id <= firstHiddenColumn:
 		columns = r.StoredColumns()
 	}
 	return findColumn(columns, func(c *Column) bool { return c.ID == id })

@@ -94,8 +94,11 @@ func commandOf(parsed *parser.Statement) command {
 	case *pg.Node_CheckPointStmt:
 		return plain("CHECKPOINT", (*Session).checkpoint, n.CheckPointStmt)
 	case *pg.Node_UnlistenStmt:
-		// Without LISTEN there is no channel to leave. Connection pools send this.
-		return command{start: func(*Session, *portal) (result, error) { return result{tag: "UNLISTEN"}, nil }}
+		return plain("UNLISTEN", (*Session).unlisten, n.UnlistenStmt)
+	case *pg.Node_ListenStmt:
+		return plain("LISTEN", (*Session).listen, n.ListenStmt)
+	case *pg.Node_NotifyStmt:
+		return plain("NOTIFY", (*Session).notify, n.NotifyStmt)
 	}
 	return command{start: func(*Session, *portal) (result, error) {
 		return result{}, pgerr.Unsupported("%s", statementName(parsed))

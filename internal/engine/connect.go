@@ -86,6 +86,7 @@ func (s *Session) enter(
 	s.runner = statement.Runner{
 		Server: &s.engine.server, Session: host{s}, Settings: s.settings, Advisory: s.advisory,
 		ProcessID: s.id, Database: s.database, TemporarySchema: s.temporarySchema,
+		Mailbox: s.engine.hub.NewMailbox(database.ID, s.id, s.Terminate),
 	}
 	if remote, ok := s.client.(Remote); ok {
 		s.runner.Endpoints.Client, s.runner.Endpoints.Server = remote.Endpoints()

@@ -18,6 +18,7 @@ import (
 	"go.uber.org/zap"
 
 	"qserver/internal/engine/jobs"
+	"qserver/internal/engine/notify"
 	"qserver/internal/engine/password"
 	"qserver/internal/engine/settings"
 	"qserver/internal/engine/statement"
@@ -69,6 +70,7 @@ type Engine struct {
 	budget   *memory.Budget
 	defaults *settings.Values
 	sessions *openSessions
+	hub      *notify.Hub
 	files    *fileformat.Files
 	log      *zap.Logger
 
@@ -98,6 +100,7 @@ func Open(config Config) (_ *Engine, err error) {
 		budget: memory.NewBudget(config.MemoryLimit), files: config.Files, sessions: newOpenSessions(),
 		memoryLimit: config.MemoryLimit, observer: config.Observer, started: now(),
 		log: cmp.Or(config.Logger, zap.NewNop()), replicator: config.Replicator,
+		hub: notify.NewHub(notifyCapacity(config.MemoryLimit)),
 	}
 	e.loginSecret = sync.OnceValue(e.loadLoginSecret)
 	if config.Password != "" {

@@ -53,7 +53,7 @@ func (i inspected) IsUpdatable(view *catalog.Relation) bool {
 }
 
 func (i inspected) Extent(table *catalog.Relation) (rows, bytes int64) {
-	return i.Storage.RowCount(table), i.Storage.Size(table)
+	return i.Storage.RowCount(table), max(i.Storage.Size(table), i.Storage.Pages(table)*system.PageBytes)
 }
 
 func (i inspected) Footprint(table *catalog.Relation) system.Footprint {
@@ -65,7 +65,9 @@ func (i inspected) Footprint(table *catalog.Relation) system.Footprint {
 	for id, usage := range stored.Columns {
 		columns[id] = named(usage)
 	}
-	return system.Footprint{Columns: columns, RowIDs: named(stored.RowIDs), Indexes: named(stored.Indexes)}
+	return system.Footprint{
+		Columns: columns, RowIDs: named(stored.RowIDs), Indexes: named(stored.Indexes), Xmin: named(stored.Xmin),
+	}
 }
 
 func (i inspected) DatabaseBytes(id types.OID) (bytes int64) {

@@ -115,6 +115,7 @@ func (s *Session) discard(discard *pg.DiscardStmt) (tag string, err error) {
 		s.closeIdlePortals()
 		s.deallocateAll()
 		s.advisory.UnlockAll()
+		s.Mailbox().UnlistenAll()
 		s.settings.ResetRoles()
 		s.settings.ResetAll()
 		s.runner.ForgetSequences()

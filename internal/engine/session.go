@@ -64,6 +64,7 @@ func (s *Session) Close() {
 	s.closePortals(func(*portal) bool { return true })
 	s.dropTemporarySchema()
 	s.advisory.UnlockAll()
+	s.Mailbox().Close()
 	s.engine.sessions.leave(s)
 }
 

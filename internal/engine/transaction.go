@@ -2,6 +2,7 @@ package engine
 
 import (
 	"qserver/internal/engine/ddl"
+	"qserver/internal/engine/notify"
 	"qserver/internal/engine/settings"
 	"qserver/internal/executor/write"
 	"qserver/internal/pgerr"
@@ -44,6 +45,7 @@ type savepoint struct {
 	deferred write.Deferred
 	// advisory is a mark of the advisory locks.
 	advisory int
+	mail     notify.Mark
 }
 
 var errFailedBlock = pgerr.New(pgerr.InFailedSQLTransaction,
@@ -121,6 +123,9 @@ func (s *Session) commit() error {
 		}
 	}
 	if err == nil {
+		if s.Mailbox().HasPending() {
+			s.tx.storage.OnCommit = s.Mailbox().Commit
+		}
 		err = s.tx.storage.Commit()
 	}
 	if err != nil {
@@ -160,6 +165,7 @@ func (s *Session) restore(point savepoint) {
 	s.settings.Restore(point.settings)
 	s.tx.deferred = point.deferred
 	s.advisory.ReleaseTo(point.advisory)
+	s.Mailbox().RollbackTo(point.mail)
 }
 
 func (s *Session) keepSavepoints(savepoints []savepoint) {

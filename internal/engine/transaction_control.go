@@ -119,6 +119,7 @@ func (s *Session) addSavepoint(name string) error {
 func (s *Session) mark() savepoint {
 	return savepoint{
 		settings: s.settings.Mark(), portals: s.portalsOpened, deferred: s.tx.deferred, advisory: s.advisory.Mark(),
+		mail: s.Mailbox().Mark(),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgproto3/v2"
@@ -32,6 +33,11 @@ type connection struct {
 	idleTimer *time.Timer
 	copyIn    *copyReader
 	encoders  []columnEncoder
+	// delivery runs from ReadyForQuery to the next message too, if the session listens and is in no transaction.
+	delivery struct {
+		stop    chan struct{}
+		running sync.WaitGroup
+	}
 }
 
 func (s *Server) serveConnection(ctx context.Context, stream net.Conn) {
@@ -75,6 +81,7 @@ func (c *connection) run() (err error) {
 		c.session.Terminate(pgerr.From(context.Cause(c.socket.life)).AsFatal())
 	})()
 	defer c.stopIdleTimer()
+	defer c.stopDelivering()
 	c.session.OnTerminate(c.socket.end)
 
 	c.log = c.log.With(zap.Uint32("pid", key.processID))
@@ -107,6 +114,7 @@ func (c *connection) serveMessages() error {
 	for c.socket.life.Err() == nil {
 		kind, err := c.in.next()
 		c.stopIdleTimer()
+		c.stopDelivering()
 		if err != nil || kind == frameTerminate {
 			return err
 		}
@@ -176,6 +184,10 @@ func (c *connection) reportParameters() {
 }
 
 func (c *connection) ready() {
+	delivers := c.session.Status() == engine.Idle && c.session.Mailbox().IsListening()
+	if delivers {
+		c.sendNotifications()
+	}
 	c.reportParameters()
 	c.out.send(&pgproto3.ReadyForQuery{TxStatus: byte(c.session.Status())})
 	if limit, reason := c.session.IdleLimit(); limit > 0 {
@@ -183,6 +195,9 @@ func (c *connection) ready() {
 	}
 	// A failed write ends the socket's life, which the caller watches.
 	_ = c.out.flush()
+	if delivers {
+		c.startDelivering()
+	}
 }
 
 func (c *connection) stopIdleTimer() {

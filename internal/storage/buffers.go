@@ -90,6 +90,8 @@ type buffer struct {
 	// ids are the rows to assign to. Rows to append have none, and count from first.
 	ids   []int64
 	first int64
+	// xid is the ID of the transaction, which the rows get as their xmin.
+	xid uint64
 	// bytes is the size of the values, and width that of their strings.
 	bytes, width int
 	// lastFilled is what buffers.filled was when this buffer last grew.
@@ -148,6 +150,7 @@ func (tx *Transaction) bufferRows(relation *catalog.Relation, rows *vector.Batch
 	for start := 0; start < rows.Rows; {
 		if t.rows == nil {
 			t.rows = t.newRowBuffer(relation)
+			t.rows.xid = tx.assignXID()
 			t.rows.first = provisional + tx.writes.tables.get(relation.ID).appended
 		}
 		end := min(rows.Rows, start+tx.store.limits.Rows-t.rows.values.Rows)
@@ -166,6 +169,7 @@ func (tx *Transaction) bufferUpdates(
 	for start := 0; start < len(ids); {
 		if t.updates == nil {
 			t.updates = newBuffer(relation, slices.Clone(columns))
+			t.updates.xid = tx.assignXID()
 		}
 		end := min(len(ids), start+tx.store.limits.Rows-len(t.updates.ids))
 		t.updates.ids = append(t.updates.ids, ids[start:end]...)
@@ -237,11 +241,11 @@ func (tx *Transaction) flushDownTo(left int) {
 
 // encode returns the segment of the buffer's rows from start on.
 func (b *buffer) encode(start int) *segment.Segment {
-	values := sliceOf(b.values, start, b.values.Rows)
+	values, xmin := sliceOf(b.values, start, b.values.Rows), int64(uint32(b.xid))
 	if b.ids == nil {
-		return segment.New(b.first+int64(start), b.columns, values)
+		return segment.New(b.first+int64(start), b.columns, values).WithConstant(catalog.XminColumn, xmin)
 	}
-	return table.NewPatch(b.ids[start:], b.columns, values)
+	return table.NewPatch(b.ids[start:], b.columns, values).WithConstant(catalog.XminColumn, xmin)
 }
 
 func (b *buffer) layerOf(s *segment.Segment) table.Layer {

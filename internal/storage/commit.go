@@ -32,8 +32,14 @@ func (tx *Transaction) commit() error {
 	if err != nil {
 		return err
 	}
-	s := tx.store
+	s, xid := tx.store, tx.assignXID()
 	return tx.commitValidated(func(d *draft) error {
+		if d.xid, d.published = xid, tx.OnCommit; len(tx.writes.objects) > 0 {
+			d.catalogXID = xid
+		}
+		if err := d.reserveXID(xid); err != nil {
+			return err
+		}
 		if err := s.draftObjects(d, tx.writes.objects, tx.catalogOver(d.catalog(tx.database))); err != nil {
 			return err
 		}

@@ -90,7 +90,7 @@ func (s *Statement) FindRepeated(
 func (s *Statement) tryFindRepeated(
 	ctx context.Context, relation *catalog.Relation, d distinctKeys, ids []int64,
 ) (first int, settled bool, err error) {
-	latest := &snapshot{state: s.tx.store.snapshots.pin()}
+	latest := &snapshot{moment: moment{state: s.tx.store.snapshots.pin()}}
 	defer s.tx.store.snapshots.unpin(latest.state)
 	matches, err := s.holdersOf(relation, d, latest.state)
 	others := lists.Without(matches, func(match Match) bool { return match.ID == ids[d.rows[match.Probe]] })

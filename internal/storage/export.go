@@ -12,9 +12,9 @@ func (s *Statement) Export() (int64, error) {
 	shared.mu.Lock()
 	defer shared.mu.Unlock()
 	if shared.exported == nil {
-		shared.exported = map[int64]*state{}
+		shared.exported = map[int64]moment{}
 	}
-	shared.exported[s.snapshot.commit] = s.snapshot.state
+	shared.exported[s.snapshot.commit] = s.snapshot.moment
 	return s.snapshot.commit, nil
 }
 
@@ -26,11 +26,11 @@ func (tx *Transaction) Import(number int64) bool {
 	shared := &tx.store.snapshots
 	shared.mu.Lock()
 	defer shared.mu.Unlock()
-	exported := shared.exported[number]
-	if exported != nil {
+	exported, found := shared.exported[number]
+	if found {
 		shared.readers[exported.commit]++
 		tx.snapshot = tx.newSnapshot(exported)
 		tx.snapshot.observed = true
 	}
-	return exported != nil
+	return found
 }

@@ -101,7 +101,7 @@ func (c *keyClaim) addTo(reads *table.Reads) {
 // try reports whether what it found still held once it had its locks.
 func (c *keyClaim) try(ctx context.Context) (matches []Match, settled bool, err error) {
 	id, snapshots, owner := c.relation.ID, &c.tx.store.snapshots, c.tx.owner()
-	before := &snapshot{state: snapshots.pin()}
+	before := &snapshot{moment: moment{state: snapshots.pin()}}
 	defer snapshots.unpin(before.state)
 	matches, err = c.lookUp(before.state)
 	if err != nil {

@@ -66,6 +66,9 @@ type draft struct {
 	deletesRows, addsRows bool
 	// effects are run, under the log's mutex, once the commit is in order.
 	effects []func()
+	// xid is that of the transaction, if there is one, and published its OnCommit.
+	xid       uint64
+	published func()
 }
 
 // swapFiles notes that a table reads the files after in place of those before.
@@ -107,7 +110,10 @@ func (s *Store) commit(build func(*draft) error) error {
 	if result.err = cmp.Or(err, previous.err); result.err != nil {
 		return result.err
 	}
-	s.snapshots.publish(d.state, d.lost)
+	s.snapshots.publish(d.state, d.xid, d.lost)
+	if d.published != nil {
+		d.published()
+	}
 	s.frontiers.expire(d.commit)
 	return nil
 }

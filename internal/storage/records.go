@@ -21,6 +21,7 @@ const (
 	objectRecord  = 'o'
 	tableRecord   = 'r'
 	counterRecord = 's'
+	xidRecord     = 'x'
 	// A table that is not wholly upgraded has records of format 1, and one that says how far the upgrade has come.
 	oldTableRecord = 't'
 	progressRecord = 'p'

@@ -88,6 +88,7 @@ func (r *recovery) resume(open func() (recordstore.Writable, error)) (err error)
 		return err
 	}
 	r.snapshots.logger, r.snapshots.readers = r.logger, map[int64]int{}
+	r.snapshots.xids = newXIDs(r.state.reservedXID)
 	r.log.head, r.log.headOutcome = new(r.state), &outcome{done: make(chan struct{})}
 	r.log.dirty = maps.Clone(r.log.tables)
 	close(r.log.headOutcome.done)
@@ -130,6 +131,9 @@ func (r *recovery) read(key, value []byte) error {
 		r.files[file.ID] = file
 	case key[0] == lastOIDRecord:
 		r.lastOID.Store(uint32(fields.Count(math.MaxUint32)))
+	case key[0] == xidRecord:
+		r.state.reservedXID = uint64(fields.Int())
+		r.state.catalogXID = r.state.reservedXID
 	case key[0] == counterRecord:
 		r.counters.byID[id] = readCounter(fields)
 	case key[0] == tableRecord && len(key) == keyLength+8 && r.state.tables.get(id) != nil:

@@ -123,7 +123,7 @@ func (s *Statement) tryLockMatches(
 	ctx context.Context, relation *catalog.Relation,
 	columns []catalog.ColumnID, values []*vector.Vector, mode lock.RowMode,
 ) (matches []Match, settled bool, err error) {
-	latest := &snapshot{state: s.tx.store.snapshots.pin()}
+	latest := &snapshot{moment: moment{state: s.tx.store.snapshots.pin()}}
 	defer s.tx.store.snapshots.unpin(latest.state)
 	view, err := s.tx.current(relation, latest.state)
 	if err == nil {

@@ -25,7 +25,7 @@ import (
 //
 // A statement that would break one fails as Outdated says.
 type snapshot struct {
-	*state
+	moment
 	isolation Isolation
 	// objects is the state's catalog of the transaction's database, with the partitions that were adopted since.
 	objects *catalog.Catalog
@@ -36,8 +36,8 @@ type snapshot struct {
 	since map[types.OID]*changesSince
 }
 
-func (tx *Transaction) newSnapshot(pinned *state) *snapshot {
-	return &snapshot{state: pinned, isolation: tx.Isolation, objects: pinned.catalog(tx.database)}
+func (tx *Transaction) newSnapshot(pinned moment) *snapshot {
+	return &snapshot{moment: pinned, isolation: tx.Isolation, objects: pinned.catalog(tx.database)}
 }
 
 // HasSnapshot reports whether all further statements will read the catalog and the rows that an earlier one did.

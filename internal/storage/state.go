@@ -23,10 +23,15 @@ type state struct {
 	// catalogs is keyed by database.
 	catalogs byTable[*catalog.Catalog]
 	tables   byTable[*version]
+	// catalogXID is the last transaction to have changed a catalog. No ID above reservedXID is stored.
+	catalogXID, reservedXID uint64
 }
 
 func emptyState(commit int64) state {
-	return state{commit: commit, catalogs: newByTable[*catalog.Catalog](), tables: newByTable[*version]()}
+	return state{
+		commit: commit, catalogs: newByTable[*catalog.Catalog](), tables: newByTable[*version](),
+		catalogXID: types.FrozenXID, reservedXID: types.FrozenXID,
+	}
 }
 
 // version is a table's rows in some states.
@@ -80,7 +85,14 @@ type snapshots struct {
 	readers map[int64]int
 	retired []retiredFile
 	// exported has the pinned states that a transaction may start from, by their commits.
-	exported map[int64]*state
+	exported map[int64]moment
+	xids     xids
+}
+
+// moment is a state, with the transactions that had ended when it was pinned.
+type moment struct {
+	*state
+	ended types.Snapshot
 }
 
 // retiredFile is a file that the states from its Born up to died name.
@@ -91,6 +103,15 @@ type retiredFile struct {
 
 // pin returns the latest state, whose files stay until unpin.
 func (s *snapshots) pin() *state { return s.pinState(nil) }
+
+// pinMoment is pin for a snapshot.
+func (s *snapshots) pinMoment() moment {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	pinned := s.latest.Load()
+	s.readers[pinned.commit]++
+	return moment{pinned, s.xids.ended}
+}
 
 // pinState pins a state that is not published yet, or the latest if it is nil.
 func (s *snapshots) pinState(pinned *state) *state {
@@ -116,9 +137,10 @@ func (s *snapshots) unpin(pinned *state) {
 	s.remove(unused)
 }
 
-// publish makes a state the latest, and retires the files that it is the first to lack.
-func (s *snapshots) publish(next *state, lost []*disk.File) {
+// publish makes a state the latest, ends the transaction that made it, and retires the files that it is the first to lack.
+func (s *snapshots) publish(next *state, xid uint64, lost []*disk.File) {
 	s.mu.Lock()
+	s.xids.end(xid)
 	s.latest.Store(next)
 	for _, file := range lost {
 		s.retired = append(s.retired, retiredFile{file, next.commit})

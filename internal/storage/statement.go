@@ -59,8 +59,8 @@ func (tx *Transaction) Statement() *Statement {
 	if s.snapshot != nil {
 		s.began = tx.store.snapshots.latest.Load()
 	} else {
-		s.began = tx.store.snapshots.pin()
-		s.snapshot = tx.newSnapshot(s.began)
+		s.snapshot = tx.newSnapshot(tx.store.snapshots.pinMoment())
+		s.began = s.snapshot.state
 		if tx.Isolation == ReadCommitted {
 			s.pinned = append(s.pinned, s.began)
 		} else {

@@ -39,6 +39,9 @@ func (s *Statement) RowCount(relation *catalog.Relation) int64 {
 // Size returns the bytes that the rows of a stored table take.
 func (s *Statement) Size(relation *catalog.Relation) int64 { return s.view(relation).Size() }
 
+// Pages returns a number that is above the page of every ctid that a stored table has committed.
+func (s *Statement) Pages(relation *catalog.Relation) int64 { return s.view(relation).Pages() }
+
 // Usage is the room that a part of a table takes, and how it is encoded.
 type Usage = segment.Usage
 

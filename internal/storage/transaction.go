@@ -35,6 +35,8 @@ type Transaction struct {
 	LockTimeout time.Duration
 	// Isolation may be changed until the first Statement.
 	Isolation Isolation
+	// OnCommit, unless nil, is called once a commit can be seen, and before any later one can. It must not wait.
+	OnCommit func()
 
 	store    *Store
 	database types.OID
@@ -47,6 +49,8 @@ type Transaction struct {
 	watches  []*Watch
 	// started counts the statements.
 	started int
+	// xid is 0 until the transaction needs an ID.
+	xid uint64
 
 	writes  writes
 	buffers buffers
@@ -69,9 +73,7 @@ type writes struct {
 
 var noWrites = writes{tables: newByTable[tableWrites]()}
 
-// provisional is the ID of the first row that a transaction adds to a table. Rows
-// get their lasting IDs at the commit, so a table's IDs ascend in its order.
-const provisional = 1 << 62
+const provisional = table.Provisional
 
 type tableWrites struct {
 	layer table.Layer
@@ -190,10 +192,19 @@ func (tx *Transaction) Commit() error {
 	defer tx.mu.Unlock()
 	defer tx.end()
 	tx.settle()
-	if tx.writes.failure != nil || (tx.writes.tables == noWrites.tables && len(tx.writes.objects) == 0) {
+	switch {
+	case tx.writes.failure != nil:
 		return tx.writes.failure
+	case tx.hasWritten():
+		return tx.commit()
+	case tx.OnCommit != nil:
+		tx.OnCommit()
 	}
-	return tx.commit()
+	return nil
+}
+
+func (tx *Transaction) hasWritten() bool {
+	return tx.writes.tables != noWrites.tables || len(tx.writes.objects) > 0
 }
 
 // Rollback ends the transaction and its statements. After Commit it does nothing.
@@ -205,6 +216,7 @@ func (tx *Transaction) Rollback() {
 
 func (tx *Transaction) end() {
 	tx.undo(noWrites)
+	tx.releaseXID()
 	tx.locks.ReleaseAll()
 	for len(tx.open) > 0 {
 		tx.open[len(tx.open)-1].end()

@@ -132,13 +132,17 @@ func (oidCodec) parseText(t *Type, text string, _ *Env) (Value, error) {
 	number := strings.Trim(text, decimal.Whitespace)
 	n, err := strconv.ParseInt(number, 0, 64)
 	switch {
-	case n == 0 && err != nil, strings.ContainsAny(number, "_oO"),
-		strings.ContainsAny(number, "bB") && !strings.ContainsAny(number, "xX"):
+	case n == 0 && err != nil, isGoNotation(number):
 		return Value{}, invalidInput(t, text)
 	case n < math.MinInt32 || n > math.MaxUint32:
 		return Value{}, inputOutOfRange(t, text)
 	}
 	return IntValue(int64(uint32(n))), nil
+}
+
+// isGoNotation reports whether a number is spelled in a way that Go reads and C does not.
+func isGoNotation(number string) bool {
+	return strings.ContainsAny(number, "_oO") || strings.ContainsAny(number, "bB") && !strings.ContainsAny(number, "xX")
 }
 
 func (c oidCodec) parseBinary(t *Type, data []byte, env *Env) (Value, error) {

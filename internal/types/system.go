@@ -152,5 +152,5 @@ func (t *Type) IsCatalogOnly() bool {
 	if t.IsArray() {
 		t = t.Elem
 	}
-	return t.IsShownOnly() || t.Is(Xid)
+	return t.IsShownOnly()
 }

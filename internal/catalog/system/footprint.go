@@ -18,6 +18,7 @@ type Usage struct {
 type Footprint struct {
 	Columns         map[catalog.ColumnID]Usage
 	RowIDs, Indexes Usage
+	Xmin            Usage
 }
 
 func footprintView() builtinRelation {
@@ -49,6 +50,9 @@ func footprintRows(in *Inspector, t *table) {
 		if footprint.RowIDs.Bytes > 0 {
 			add("row ids", "", footprint.RowIDs)
 		}
+		if footprint.Xmin.Bytes > 0 {
+			add("xmin", "", footprint.Xmin)
+		}
 		if footprint.Indexes.Bytes > 0 {
 			add("indexes", "", footprint.Indexes)
 		}
@@ -71,6 +75,7 @@ func (in *Inspector) footprint(r *catalog.Relation) Footprint {
 		for _, column := range r.Columns {
 			whole.Columns[column.ID] = plus(whole.Columns[column.ID], part.Columns[r.Counterpart(column.ID, leaf)])
 		}
+		whole.Xmin = plus(whole.Xmin, part.Xmin)
 		whole.RowIDs, whole.Indexes = plus(whole.RowIDs, part.RowIDs), plus(whole.Indexes, part.Indexes)
 	}
 	return whole

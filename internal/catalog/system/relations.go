@@ -50,7 +50,8 @@ func namespaceRows(in *Inspector, t *table) {
 }
 
 const (
-	pageBytes        = 8192
+	// PageBytes is the unit of relpages.
+	PageBytes        = 8192
 	partitionedIndex = 'I'
 )
 
@@ -93,7 +94,7 @@ func classRows(in *Inspector, t *table) {
 			"relkind":     number(either(r.IsHypertable(), catalog.Table, r.Kind)),
 			"relam":       number(either(isStored(r), heapMethod, 0)),
 			"relfilenode": number(either(isStored(r) || r.Kind == catalog.SequenceRelation, r.ID, 0)),
-			"relpages":    number((bytes + pageBytes - 1) / pageBytes),
+			"relpages":    number((bytes + PageBytes - 1) / PageBytes),
 			"reltuples":   types.FloatValue(either(isStored(r), float64(rows), -1)),
 			"relhasindex": flag(in.hasIndexes(r)), "relisshared": flag(builtinRelations()[r.ID].isShared),
 			"relpersistence": number(either(in.Catalog.IsTemporary(r), 't', 'p')),
@@ -138,8 +139,11 @@ func (n Namer) options(r *catalog.Relation) (list []string) {
 	return list
 }
 
-// tableOIDNumber is PostgreSQL's number for the column tableoid.
-const tableOIDNumber = -6
+// systemColumns has each with PostgreSQL's number for it.
+var systemColumns = []struct {
+	number catalog.ColumnID
+	column *catalog.Column
+}{{-1, catalog.Ctid}, {-2, catalog.Xmin}, {-4, catalog.Xmax}, {-6, catalog.TableOID}}
 
 func attributeRows(in *Inspector, t *table) {
 	for _, r := range t.relations() {
@@ -151,7 +155,9 @@ func attributeRows(in *Inspector, t *table) {
 			t.add(in.attribute(r, id+1, r.ColumnByID(id+1)))
 		}
 		if isStored(r) || isTable(r) {
-			t.add(in.attribute(r, tableOIDNumber, catalog.TableOID).with(row{"attnotnull": yes}))
+			for _, c := range systemColumns {
+				t.add(in.attribute(r, c.number, c.column).with(row{"attnotnull": yes}))
+			}
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package system
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -27,7 +28,8 @@ type table struct {
 	relation *catalog.Relation
 	// subjects are the IDs, in order, of the only objects whose rows are wanted. It is nil if all are.
 	subjects []types.OID
-	// Each of rows has the relation's ID after its columns.
+	// Each of rows has Hidden after its columns. xmin is 0 until the first is added.
+	xmin uint32
 	rows [][]types.Value
 	err  error
 }
@@ -60,7 +62,7 @@ func idsOf[T catalog.Object](objects []T) []types.OID {
 }
 
 func (t *table) add(r row) {
-	values, found := make([]types.Value, 0, len(t.relation.Columns)+1), 0
+	values, found := make([]types.Value, 0, len(t.relation.Columns)+len(Hidden)), 0
 	for _, column := range t.relation.Columns {
 		value, given := r[column.Name]
 		if given {
@@ -70,7 +72,11 @@ func (t *table) add(r row) {
 		}
 		values = append(values, value)
 	}
-	t.rows = append(t.rows, append(values, number(t.relation.ID)))
+	if t.xmin == 0 {
+		xid, err := t.in.Context.Session.(Host).CatalogXID()
+		t.xmin, t.err = uint32(xid), cmp.Or(t.err, err)
+	}
+	t.rows = append(t.rows, append(values, number(t.relation.ID), number(t.xmin)))
 	if found < len(r) {
 		t.err = pgerr.New(pgerr.InternalError, `a row has a column that "%s" lacks`, t.relation.Name)
 	}

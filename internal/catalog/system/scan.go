@@ -12,7 +12,10 @@ import (
 // builtinTable implements rowsource.Table.
 type builtinTable struct{ relation *catalog.Relation }
 
-// TableOf returns a built-in relation as a plan reads it, with tableoid as a last column.
+// Hidden are the system columns of the built-in relations.
+var Hidden = []*catalog.Column{catalog.TableOID, catalog.Xmin}
+
+// TableOf returns a built-in relation as a plan reads it, with Hidden as its last columns.
 func TableOf(relation *catalog.Relation) rowsource.Table {
 	if keys()[relation.Name] != nil {
 		return keyedTable{builtinTable{relation}}
@@ -24,7 +27,7 @@ func TableOf(relation *catalog.Relation) rowsource.Table {
 const fewRows, manyRows = 100, 10_000
 
 func (b builtinTable) Columns() []types.Field {
-	return append(b.relation.Fields(), types.Field{Name: catalog.TableOID.Name, Type: catalog.TableOID.Type})
+	return append(b.relation.Fields(), (&catalog.Relation{Columns: Hidden}).Fields()...)
 }
 
 func (builtinTable) Rows() int64 { return fewRows }
@@ -74,8 +77,8 @@ func (s *scan) Advance() (morsels int, err error) {
 
 func (s *scan) NewReader() rowsource.Reader {
 	s.batch.Columns = each(s.options.Columns, func(position int) *vector.Vector {
-		if position == len(s.relation.Columns) {
-			return vector.New(catalog.TableOID.Type)
+		if position >= len(s.relation.Columns) {
+			return vector.New(Hidden[position-len(s.relation.Columns)].Type)
 		}
 		return vector.New(s.relation.Columns[position].Type)
 	})

@@ -86,6 +86,8 @@ type Host interface {
 	Inspector() *Inspector
 	// TriggerDepth counts the triggers that are running.
 	TriggerDepth() int
+	// CatalogXID returns the last transaction to have changed the catalogs, which is the xmin of all their rows.
+	CatalogXID() (uint64, error)
 }
 
 // Server is what the catalog alone does not tell. Workers call it concurrently.
@@ -98,7 +100,8 @@ type Server interface {
 	// Query returns a query as SQL, whose columns have the names of a view's, if one is given.
 	Query(stored *catalog.StoredSQL, view *catalog.Relation) (string, error)
 	IsUpdatable(view *catalog.Relation) bool
-	// Extent returns the number of a stored table's rows, and the bytes that they take.
+	// Extent returns the number of a stored table's rows, and the bytes that they take, or those of the pages that
+	// their ctids name if that is more.
 	Extent(table *catalog.Relation) (rows, bytes int64)
 	Footprint(table *catalog.Relation) Footprint
 	// DatabaseBytes returns the size of all the tables in a database.

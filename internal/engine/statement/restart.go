@@ -3,6 +3,7 @@ package statement
 import (
 	"errors"
 
+	"qserver/internal/engine/notify"
 	"qserver/internal/engine/settings"
 	"qserver/internal/executor/write"
 	"qserver/internal/storage"
@@ -12,7 +13,7 @@ import (
 // and this its other effects, so that none happens twice. Only the values drawn from sequences stay used.
 func (r *Runner) Restarting(work func() error) error {
 	start := restartPoint{settings: r.Settings.Mark(), advisory: r.Advisory.Mark(), notices: r.queuedNotices()}
-	start.deferred = *r.Session.Deferred()
+	start.deferred, start.mail = *r.Session.Deferred(), r.Mailbox.Mark()
 	err := work()
 	if !errors.Is(err, storage.ErrRestart) {
 		return err
@@ -33,6 +34,7 @@ type restartPoint struct {
 	settings          settings.Mark
 	advisory, notices int
 	deferred          write.Deferred
+	mail              notify.Mark
 }
 
 func (r *Runner) queuedNotices() int {
@@ -44,6 +46,7 @@ func (r *Runner) queuedNotices() int {
 func (r *Runner) restartAt(point restartPoint) {
 	r.Settings.Restore(point.settings)
 	r.Advisory.Restart(point.advisory)
+	r.Mailbox.RollbackTo(point.mail)
 	*r.Session.Deferred() = point.deferred
 	r.noticesMutex.Lock()
 	defer r.noticesMutex.Unlock()

@@ -22,6 +22,7 @@ import (
 	"qserver/internal/catalog/system"
 	"qserver/internal/catalog/timescale"
 	"qserver/internal/engine/names"
+	"qserver/internal/engine/notify"
 	"qserver/internal/engine/settings"
 	"qserver/internal/executor/memory"
 	"qserver/internal/executor/spill"
@@ -76,6 +77,7 @@ type Runner struct {
 	Routines  Routines
 	Settings  *settings.State
 	Advisory  *lock.Advisory
+	Mailbox   *notify.Mailbox
 	ProcessID int32
 	Endpoints function.Endpoints
 	// Database and TemporarySchema are names. The schema need not exist yet.

@@ -8,7 +8,6 @@ import (
 	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/storage"
-	"qserver/internal/types"
 	"qserver/internal/vector"
 )
 
@@ -55,20 +54,6 @@ func (r *rows) at(positions []int) (*vector.Batch, error) {
 		r.set(positionsOf(r.table, missing), fetched.Columns)
 	}
 	return &vector.Batch{Columns: lists.Gather(r.columns, positions), Rows: r.count()}, nil
-}
-
-// shown is at for a node's output, whose last position is -1 if it has tableoid.
-func (r *rows) shown(positions []int) (*vector.Batch, error) {
-	last := len(positions) - 1
-	if last < 0 || positions[last] >= 0 {
-		return r.at(positions)
-	}
-	values, err := r.at(positions[:last])
-	if err == nil {
-		values.Columns = append(values.Columns, vector.New(types.Oid))
-		values.Columns[last].SetConstant(types.IntValue(int64(r.table.ID)), r.count())
-	}
-	return values, err
 }
 
 func (r *rows) whole() (*vector.Batch, error) {

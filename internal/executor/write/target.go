@@ -245,7 +245,7 @@ func (t *target) report(r *rows, remain bool, out *results) error {
 	if !t.node.Returns && len(t.viewChecks) == 0 {
 		return nil
 	}
-	values, err := r.shown(t.output)
+	values, err := t.shown(r, remain)
 	if err != nil {
 		return err
 	}

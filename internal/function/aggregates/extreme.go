@@ -23,6 +23,7 @@ func registerExtremes(r *function.Registry) {
 		types.Float8, types.Numeric, types.Text, types.Bpchar,
 		types.Date, types.Time, types.TimeTZ, types.Timestamp,
 		types.TimestampTZ, types.Interval, types.Money, types.Inet, types.AnyArray, types.AnyEnum,
+		types.Tid, types.Xid8,
 	} {
 		r.Aggregate("min", t, least.newExtreme, t)
 		r.Aggregate("max", t, greatest.newExtreme, t)

@@ -20,6 +20,7 @@ import (
 	"qserver/internal/function/contrib/uuidossp"
 	"qserver/internal/function/enum"
 	"qserver/internal/function/general"
+	"qserver/internal/function/hashes"
 	"qserver/internal/function/json"
 	"qserver/internal/function/maths"
 	"qserver/internal/function/money"
@@ -34,6 +35,7 @@ import (
 	"qserver/internal/function/text"
 	"qserver/internal/function/textsearch"
 	"qserver/internal/function/timeseries"
+	"qserver/internal/function/transaction"
 )
 
 // Registry returns the built-in functions, operators, casts and aggregates that need no catalog, for tests. A server
@@ -58,7 +60,7 @@ func NewRegistry() *function.Registry {
 		enum.Register,
 		json.Register,
 		session.Register,
-		sequence.Register, advisory.Register,
+		sequence.Register, advisory.Register, transaction.Register, hashes.Register,
 		numformat.Register,
 		ranges.Register, network.Register, bitstring.Register, money.Register, point.Register,
 		textsearch.Register,

@@ -161,7 +161,7 @@ func registerOids(r *function.Registry) {
 	r.Cast(types.RegProcedure, types.RegProc, function.Implicit, nil)
 	r.Cast(types.NodeTree, types.Text, function.Implicit, nil)
 	for _, text := range []*types.Type{types.Text, types.Varchar} {
-		r.Cast(text, types.RegClass, function.Implicit, function.ViaText(text, types.RegClass).NewKernel).Stable()
+		r.Cast(text, types.RegClass, function.Implicit, function.PerRow(relationNamed)).Stable()
 	}
 }
 
@@ -170,4 +170,13 @@ func narrowToOid(n int64) (int64, error) {
 		return 0, pgerr.New(pgerr.NumericValueOutOfRange, "OID out of range")
 	}
 	return n, nil
+}
+
+// relationNamed takes any text for a name. The input of regclass takes digits for an OID, and a dash for none.
+func relationNamed(call *function.Call, args []types.Value) (types.Value, error) {
+	if call.Env == nil || call.Env.Names == nil {
+		return types.RegClass.ParseText(args[0].Bytes, call.Env)
+	}
+	id, err := call.Env.Names.FindObject(types.RegClass, args[0].Bytes)
+	return types.IntValue(int64(id)), err
 }

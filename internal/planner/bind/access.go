@@ -81,7 +81,8 @@ func (b *Binder) neededAccesses() []*plan.Access {
 	isNamed := func(attr attribute) bool { return b.levels[attr.column] != nil }
 	for _, t := range b.targets {
 		if slices.ContainsFunc(t.rows, func(it *item) bool {
-			return b.levels[it.tableID] != nil || slices.ContainsFunc(it.attributes, isNamed)
+			return slices.ContainsFunc(it.attributes, isNamed) ||
+				slices.ContainsFunc(it.system, func(column *plan.Column) bool { return b.levels[column] != nil })
 		}) {
 			b.needBeneath(t.access, privilege.Select)
 		}

@@ -2,6 +2,7 @@ package bind
 
 import (
 	"cmp"
+	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
@@ -56,8 +57,8 @@ func (b *Binder) findColumn(ref *pg.ColumnRef, s *scope) (plan.Expr, error) {
 	case err != nil:
 		return nil, err
 	case attr.column == nil:
-		missing := orAbsentColumn(pgerr.New(pgerr.UndefinedColumn, "column %s.%s does not exist", it.name, name),
-			name, it)
+		missing := tree.OrAbsentColumn(pgerr.New(pgerr.UndefinedColumn, "column %s.%s does not exist", it.name, name),
+			name, it.isTable())
 		row := operand{Expr: b.wholeRow(it, level, ref.Location), At: ref.Location}
 		return b.callAsField(&callSite{Written: name, Name: name, Args: []operand{row}, At: row.At, IsWritten: true}, s,
 			missing.At(ref.Location))
@@ -81,8 +82,8 @@ func (b *Binder) bareName(name string, s *scope, at int32) (plan.Expr, error) {
 	case err != nil:
 		return nil, err
 	case it == nil:
-		return nil, orAbsentColumn(pgerr.New(pgerr.UndefinedColumn, "column \"%s\" does not exist", name),
-			name, s.items...).At(at)
+		return nil, tree.OrAbsentColumn(pgerr.New(pgerr.UndefinedColumn, "column \"%s\" does not exist", name),
+			name, slices.ContainsFunc(s.items, (*item).isTable)).At(at)
 	}
 	return b.wholeRow(it, level, at), nil
 }

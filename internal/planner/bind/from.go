@@ -129,9 +129,9 @@ func (b *Binder) namedSource(name *pg.RangeVar) (*source, error) {
 	}
 	it := b.relationItem(relation, name.Relname, name.Location, q.arm().From)
 	if scan, ok := q.node.(*plan.Scan); ok && scan.Table == relation {
-		it.tableID = b.builder().HiddenColumn(scan, catalog.TableOID)
+		it.system = b.builder().SystemColumns(scan)
 	} else if system.Holds(relation.ID) && relation.Kind == catalog.Table {
-		it.tableID = q.node.Columns()[len(relation.Columns)]
+		it.system = q.node.Columns()[len(relation.Columns):]
 	}
 	return &source{node: q.node, items: []*item{it}, order: q.order}, it.applyAlias(name.Alias, "table")
 }

@@ -210,8 +210,8 @@ func (it *item) Name() string { return it.name }
 // Rename gives the item an alias.
 func (it *item) Rename(alias string) { it.name, it.aliased = alias, true }
 
-// SetTableID gives the item its column tableoid.
-func (it *item) SetTableID(column *plan.Column) { it.tableID = column }
+// SetSystem gives the item its system columns.
+func (it *item) SetSystem(columns []*plan.Column) { it.system = columns }
 
 // MarkPadded says that an outer join may make up the rows of some items, and that present is then NULL.
 func MarkPadded(items []*Item, present *plan.Column) { (&padding{present: present}).cover(items) }

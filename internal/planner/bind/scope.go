@@ -47,8 +47,8 @@ type item struct {
 	// relation is set for a table or view, and aliased if it goes by another name.
 	relation *catalog.Relation
 	aliased  bool
-	// tableID is the system column tableoid, which a table has.
-	tableID *plan.Column
+	// system are the system columns, such as tableoid, which a table has.
+	system []*plan.Column
 	// qualifiedOnly hides the columns from bare names, as inside a join, which lists them itself.
 	qualifiedOnly bool
 	// lateralOnly is set for an item to the left in a FROM clause that is still being bound.
@@ -123,11 +123,15 @@ func (it *item) find(name string, at int32) (found attribute, err error) {
 		}
 		found = attr
 	}
-	if found.column == nil && name == catalog.TableOID.Name {
-		found = attribute{name: name, column: it.tableID}
+	for _, column := range it.system {
+		if found.column == nil && column.Name == name {
+			found = attribute{name: name, column: column}
+		}
 	}
 	return found, nil
 }
+
+func (it *item) isTable() bool { return it.system != nil }
 
 func ambiguousColumn(name string, at int32) error {
 	return pgerr.New(pgerr.AmbiguousColumn, "column reference \"%s\" is ambiguous", name).At(at)

@@ -6,12 +6,13 @@ import (
 	"qserver/internal/plan"
 )
 
-// readSystem returns the rows of a relation of pg_catalog or information_schema. Its node has tableoid as a last
-// column.
+// readSystem returns the rows of a relation of pg_catalog or information_schema. Its node has the system
+// columns last.
 func (b *Binder) readSystem(relation *catalog.Relation, alias string) *query {
-	scan := &plan.SourceScan{
-		Name: relation.Name, Table: system.TableOf(relation), Output: append(b.builder().ColumnsFor(relation, alias),
-			b.columns.New(catalog.TableOID.Name, catalog.TableOID.Type)),
+	scan := &plan.SourceScan{Name: relation.Name, Table: system.TableOf(relation)}
+	scan.Output = b.builder().ColumnsFor(relation, alias)
+	for _, hidden := range system.Hidden {
+		scan.Output = append(scan.Output, b.columns.New(hidden.Name, hidden.Type))
 	}
 	for position := range scan.Output {
 		scan.Positions = append(scan.Positions, position)

@@ -141,6 +141,11 @@ func (c *Condition) MayPass(column *Column, number int) bool {
 	return c.mayPass(column, column.summary) && c.mayPass(column, column.blockSummary(number))
 }
 
+// MayPassWords reports whether any word from low to high could pass, where the type's words are its values.
+func (c *Condition) MayPassWords(low, high int64) bool {
+	return !c.wantsNull && !c.keys.intersect(interval{low, high}).isEmpty()
+}
+
 func (c *Condition) mayPass(column *Column, rows summary) bool {
 	if c.wantsNull {
 		return !c.wantsValue && rows.nulls > 0

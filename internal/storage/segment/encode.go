@@ -149,7 +149,7 @@ func (e *columnEncoder) writeBlocks(minBytes int) {
 		}
 		b.end = len(e.Data)
 	}
-	if e.rows >= minSketchedRows && e.id != catalog.RowIDColumn {
+	if e.rows >= minSketchedRows && e.id != catalog.RowIDColumn && e.id != catalog.XminColumn {
 		sketch := new(Sketch)
 		sketch.addAll(e.values)
 		e.resident.sketch.Store(sketch)

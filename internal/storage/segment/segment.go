@@ -11,6 +11,8 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/storage/disk"
+	"qserver/internal/storage/encoding"
+	"qserver/internal/types"
 	"qserver/internal/vector"
 )
 
@@ -130,6 +132,16 @@ func (s *Segment) WithColumn(id catalog.ColumnID, values *vector.Vector) *Segmen
 	changed.columns, changed.made = append(changed.columns, encodeColumn(id, values)), new(indexCache)
 	slices.SortFunc(changed.columns, compareColumns)
 	return changed
+}
+
+// WithConstant returns the segment with one more column, which has the same integer in every row.
+func (s *Segment) WithConstant(id catalog.ColumnID, word int64) *Segment {
+	added := &Column{id: id, rep: types.RepInt, rows: s.Rows, used: 1 << encoding.Constant}
+	added.low, added.high = word, word
+	place, _ := slices.BinarySearchFunc(s.columns, added, compareColumns)
+	changed := *s
+	changed.columns = slices.Insert(slices.Clip(s.columns), place, added)
+	return &changed
 }
 
 // parts yields the place of each Column that the segment is made of.

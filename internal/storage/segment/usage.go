@@ -19,6 +19,7 @@ func (u Usage) with(c *Column) Usage {
 type Footprint struct {
 	Columns         map[catalog.ColumnID]Usage
 	RowIDs, Indexes Usage
+	Xmin            Usage
 }
 
 // Add adds a segment. It reads no file.
@@ -30,6 +31,8 @@ func (f *Footprint) Add(s *Segment) {
 		switch c := *part; {
 		case c == s.gaps:
 			f.RowIDs = f.RowIDs.with(c)
+		case c.id == catalog.XminColumn:
+			f.Xmin = f.Xmin.with(c)
 		// The hidden columns, whose IDs are negative, hold what indexes compute.
 		case c.id > 0 && c == s.Column(c.id):
 			f.Columns[c.id] = f.Columns[c.id].with(c)

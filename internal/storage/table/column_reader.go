@@ -104,9 +104,13 @@ func (r *columnReader) narrowed(s *segment.Segment, rows segment.Selection) segm
 
 // read returns the values of some rows, good until the next call.
 func (r *columnReader) read(s *segment.Segment, rows segment.Selection) *vector.Vector {
-	if r.column == rowIDColumn {
+	if isComputed(r.column) {
 		r.stored.Reset(rows.Len())
-		s.AppendIDs(r.stored.Words[:0], rows)
+		if ids := s.AppendIDs(r.stored.Words[:0], rows); r.column == catalog.Ctid {
+			for i, id := range ids {
+				ids[i] = ctidOf(id)
+			}
+		}
 		return &r.stored.Vector
 	}
 	values := r.stored.ReadOrMissing(s, r.column, rows)

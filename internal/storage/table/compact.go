@@ -65,7 +65,7 @@ func (c *Compaction) fold(p *piece) *segment.Segment {
 
 // keepPatches adds, for each column of a piece that was not folded, one patch of the values assigned in it.
 func (c *Compaction) keepPatches(p *piece, kept map[catalog.ColumnID][]*segment.Segment) {
-	for _, column := range c.view.relation.StoredColumns() {
+	for _, column := range c.view.keptColumns() {
 		var ids []int64
 		values, decoder := vector.New(column.Type), segment.NewDecoder(column.Type)
 		for _, patch := range c.view.layer.patches[column.ID] {

@@ -189,7 +189,7 @@ func (c *Compaction) measure(s *segment.Segment, foldThresholds map[catalog.Colu
 	p := &piece{Segment: s, inFile: inFiles > 0}
 	p.sorted = c.clusterKey != nil && slices.Equal(s.ClusterKey(), c.clusterKey)
 	p.dead = c.effort.rewrites || deleted*c.effort.perDeletedRow >= s.Rows || c.wastesFiles(s, inFiles)
-	for _, column := range c.view.relation.StoredColumns() {
+	for _, column := range c.view.keptColumns() {
 		c.measureColumn(p, column, foldThresholds[column.ID])
 	}
 	// What is in memory is written out with each checkpoint in any case.
@@ -229,7 +229,7 @@ func (c *Compaction) wastesFiles(s *segment.Segment, used int) bool {
 	for _, file := range files {
 		total += file.Size()
 	}
-	framing := 1024 * (len(files) + len(c.view.relation.StoredColumns()) + len(c.keys))
+	framing := 1024 * (len(files) + len(c.view.keptColumns()) + len(c.keys))
 	return len(files) > maxSegmentFiles || (total-used-framing)*c.effort.perWastedByte > total
 }
 

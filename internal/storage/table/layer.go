@@ -247,8 +247,10 @@ func (l Layer) Files() map[int64]*disk.File {
 
 // Touched returns the number of rows added, and of values and rows changed.
 func (l Layer) Touched() (count int64) {
-	for _, patches := range l.patches {
-		count += countRows(patches)
+	for id, patches := range l.patches {
+		if id != catalog.XminColumn {
+			count += countRows(patches)
+		}
 	}
 	return count + countRows(l.rows) + l.countDeleted()
 }

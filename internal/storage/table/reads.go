@@ -142,7 +142,7 @@ func lastingPredicates(predicates []filter.Predicate) (kept []filter.Predicate) 
 	isLong := func(v types.Value) bool { return len(v.Bytes) > longestOperand }
 	for _, p := range predicates {
 		switch {
-		case p.Column == catalog.RowIDColumn, p.Kind == filter.MatchText:
+		case p.Column == catalog.RowIDColumn, p.Column == catalog.CtidColumn, p.Kind == filter.MatchText:
 		case isLong(p.Value), slices.ContainsFunc(p.Values, isLong):
 		case p.Kind == filter.MatchWords:
 			low, high := p.Words.Bounds()

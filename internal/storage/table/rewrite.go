@@ -111,7 +111,7 @@ func (m *merger) merge(ctx context.Context, key []catalog.ColumnID) (*segment.Se
 	}
 	merged := segment.OfRows(ids)
 	var joined, sorted vector.Vector
-	for _, column := range m.view.relation.StoredColumns() {
+	for _, column := range m.view.keptColumns() {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
@@ -168,7 +168,7 @@ func (c *Compaction) recut(
 	}
 	var columns []catalog.ColumnID
 	values := new(vector.Batch)
-	for _, column := range c.view.relation.StoredColumns() {
+	for _, column := range c.view.keptColumns() {
 		columns, values.Columns = append(columns, column.ID), append(values.Columns, vector.New(column.Type))
 	}
 	var (

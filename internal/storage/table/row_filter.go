@@ -29,6 +29,15 @@ type test struct {
 
 func (t *test) worth() float64 { return (t.removed + 1) / (t.tried + 2) / t.Cost() }
 
+// mayPass reports whether any of some rows of one block could pass, with no look at their values.
+func (t *test) mayPass(s *segment.Segment, rows segment.Selection) bool {
+	if t.reader.column == catalog.Ctid {
+		return mayPassCtids(t.Condition, s, rows)
+	}
+	stored := t.reader.asStored(s, rows)
+	return stored == nil || t.MayPass(stored, rows.Start/segment.BlockRows)
+}
+
 func (v *View) newRowFilter(predicates []filter.Predicate) rowFilter {
 	f := rowFilter{deleted: v.layer.deleted}
 	for i, first := range predicates {
@@ -86,7 +95,7 @@ func (f *rowFilter) narrowed(s *segment.Segment, rows segment.Selection) segment
 // keep returns those of some rows of one block that pass. They are good until the next call.
 func (f *rowFilter) keep(s *segment.Segment, rows segment.Selection) segment.Selection {
 	for _, t := range f.tests {
-		if stored := t.reader.asStored(s, rows); stored != nil && !t.MayPass(stored, rows.Start/segment.BlockRows) {
+		if !t.mayPass(s, rows) {
 			f.blocks.Skipped++
 			return segment.Selection{}
 		}

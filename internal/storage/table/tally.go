@@ -116,7 +116,7 @@ func (t *Tally) newWalk(part TallyPart) tallyWalk {
 
 // describe returns the statistics of a segment or one of its blocks, if they are those of the present values.
 func (c *tallyColumn) describe(s *segment.Segment, rows segment.Selection) (_ segment.Statistics, ok bool) {
-	if c.column == rowIDColumn || c.isPatched(s, rows) {
+	if isComputed(c.column) || c.isPatched(s, rows) {
 		return segment.Statistics{}, false
 	}
 	if stored := s.Column(c.column.ID); stored != nil {

@@ -41,6 +41,9 @@ func (v *View) RowSize() int {
 
 var rowIDColumn = &catalog.Column{ID: catalog.RowIDColumn, Type: types.Int8}
 
+// isComputed reports whether a column comes from the rows' IDs, so that no segment has it or describes it.
+func isComputed(column *catalog.Column) bool { return column == rowIDColumn || column == catalog.Ctid }
+
 func (v *View) column(id catalog.ColumnID) *catalog.Column {
 	if id == catalog.RowIDColumn {
 		return rowIDColumn
@@ -184,7 +187,7 @@ func (v *View) Footprint() (f segment.Footprint) {
 // Statistics describes a column. Values that were deleted or replaced count until compaction.
 func (v *View) Statistics(id catalog.ColumnID) catalog.ColumnStatistics {
 	rows, column, summary := v.RowCount(), v.column(id), segment.NewSummary()
-	if column == rowIDColumn {
+	if isComputed(column) {
 		return catalog.ColumnStatistics{Distinct: rows, Min: summary.Min, Max: summary.Max}
 	}
 	for _, s := range slices.Concat(v.layer.rows, v.layer.patches[id]) {

@@ -83,3 +83,13 @@ func (b Builder) AddRowIdentity(scan *plan.Scan) (rowID, tableID *plan.Column) {
 	}
 	return b.HiddenColumn(scan, RowIDColumn), tableID
 }
+
+// SystemColumns gives a scan that is still being bound those that a query may name.
+func (b Builder) SystemColumns(scan *plan.Scan) []*plan.Column {
+	tableID := b.HiddenColumn(scan, catalog.TableOID)
+	if scan.Table.Rollup != nil {
+		// A bucket that is computed as it is read is stored nowhere.
+		return []*plan.Column{tableID}
+	}
+	return []*plan.Column{tableID, b.HiddenColumn(scan, catalog.Ctid), b.HiddenColumn(scan, catalog.Xmin)}
+}

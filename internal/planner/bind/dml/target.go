@@ -161,7 +161,7 @@ func (b *binder) scanTarget(name *pg.RangeVar, command plan.Command) (*scannedTa
 		return nil, err
 	}
 	if scan, isStored := scanned.node.(*plan.Scan); isStored && t.relation == t.table {
-		named.item.SetTableID(b.HiddenColumn(scan, catalog.TableOID))
+		named.item.SetSystem(b.SystemColumns(scan))
 	}
 	if err := b.SelectPartitions(scanned.node, t.relation, name); err != nil {
 		return nil, err
@@ -212,12 +212,25 @@ func (b *binder) finishWrite(
 		return bind.NoRows(node), nil
 	}
 	if t.relation.Kind != catalog.View {
-		tableID := b.Columns.New(catalog.TableOID.Name, catalog.TableOID.Type)
-		written.item.SetTableID(tableID)
-		node.Output, node.Stored = append(node.Output, tableID), append(slices.Clip(node.Stored), catalog.TableOID)
+		written.item.SetSystem(b.returnSystemColumns(node))
 	}
 	if s.Replace(old, written.item) {
 		node.Kept = node.Input.Columns()
 	}
 	return b.Returning(returning, written.over(node), s)
+}
+
+// returnSystemColumns adds those that RETURNING may name to a write's Output, and returns them.
+func (b *binder) returnSystemColumns(node *plan.Write) []*plan.Column {
+	hidden := []*catalog.Column{catalog.TableOID, catalog.Xmin, catalog.Xmax}
+	// A new row has no lasting ctid until the commit, and one that changes partitions is new.
+	if node.RowEvents()&catalog.OnInsert == 0 && (node.Command == plan.Delete || node.Table.Partitioning == nil) {
+		hidden = append(hidden, catalog.Ctid)
+	}
+	own := len(node.Output)
+	for _, column := range hidden {
+		node.Output = append(node.Output, b.Columns.New(column.Name, column.Type))
+	}
+	node.Stored = slices.Concat(node.Stored, hidden)
+	return node.Output[own:]
 }

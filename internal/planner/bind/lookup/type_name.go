@@ -48,9 +48,9 @@ func DuplicateColumn(name string) *pgerr.Error {
 
 // absentTypes are PostgreSQL's types that qserver lacks, which must not pass for misspellings.
 var absentTypes = []string{
-	"xml", "pg_snapshot", "txid_snapshot", "cstring",
+	"xml", "cstring",
 	"line", "lseg", "box", "path", "polygon", "circle",
-	"tid", "xid8", "cid", "regoper", "regoperator", "regcollation",
+	"cid", "regoper", "regoperator", "regcollation",
 }
 
 // TypeName returns the type that a name stands for.

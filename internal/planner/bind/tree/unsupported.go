@@ -1,6 +1,8 @@
 package tree
 
 import (
+	"slices"
+
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/pgerr"
@@ -21,4 +23,13 @@ func UnsupportedNode(node *pg.Node) error {
 		name = "syntax of the kind " + kind
 	}
 	return pgerr.Unsupported("%s", name).At(Start(node))
+}
+
+// OrAbsentColumn returns the error for a column that was not found. That is missing, unless
+// it was looked for in a table and is one of the system columns that PostgreSQL's all have.
+func OrAbsentColumn(missing *pgerr.Error, name string, isInTable bool) *pgerr.Error {
+	if isInTable && slices.Contains([]string{"ctid", "xmin", "xmax", "cmin", "cmax"}, name) {
+		return pgerr.Unsupported("the system column %s here", name)
+	}
+	return missing
 }
