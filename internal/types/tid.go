@@ -21,7 +21,9 @@ const tidBytes, tidOffsetBits = 6, 16
 func TidWord(page uint32, offset uint16) int64 { return int64(page)<<tidOffsetBits | int64(offset) }
 
 // Tid returns the parts of a tid.
-func (v Value) Tid() (page uint32, offset uint16) { return uint32(v.Word >> tidOffsetBits), uint16(v.Word) }
+func (v Value) Tid() (page uint32, offset uint16) {
+	return uint32(v.Word >> tidOffsetBits), uint16(v.Word)
+}
 
 type tidCodec struct{}
 

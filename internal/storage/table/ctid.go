@@ -43,4 +43,6 @@ func mayPassCtids(condition *segment.Condition, s *segment.Segment, rows segment
 }
 
 // keptColumns returns those that a segment keeps through compaction.
-func (v *View) keptColumns() []*catalog.Column { return append(v.relation.StoredColumns(), catalog.Xmin) }
+func (v *View) keptColumns() []*catalog.Column {
+	return append(v.relation.StoredColumns(), catalog.Xmin)
+}
