@@ -366,6 +366,8 @@ linters:
             - "**/planner/bind/frame/**"
             - "**/planner/bind/inline/**"
             - "**/planner/bind/rollup/**"
+            - "**/planner/bind/secure/**"
+            - "**/planner/bind/compound/**"
             - "**/planner/bind/trail/**"
           deny: [{pkg: qserver/internal/planner/bind, desc: it is not in a lower layer of the binder}]
           allow:

@@ -2,6 +2,8 @@ package catalog
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/types"
@@ -18,6 +20,30 @@ type Access struct {
 	Owner  types.OID       `json:"owner"`
 	// Grants is nil until something is granted or revoked, and then stands for the class's default.
 	Grants privilege.List `json:"grants"`
+	// Columns has the grants on single columns of a relation. It never changes: see WithColumn.
+	Columns map[ColumnID]privilege.List `json:"columns,omitempty"`
+	// Builtin is the object itself, if that is in no catalog.
+	Builtin *Builtin `json:"builtin,omitempty"`
+}
+
+// WithColumn returns a copy that has other grants on a column.
+func (a *Access) WithColumn(id ColumnID, grants privilege.List) Access {
+	changed := *a
+	changed.Columns = map[ColumnID]privilege.List{}
+	maps.Copy(changed.Columns, a.Columns)
+	if changed.Columns[id] = grants; len(grants) == 0 {
+		delete(changed.Columns, id)
+	}
+	return changed
+}
+
+// AllGrants returns those on the object and on its columns, in no order.
+func (a *Access) AllGrants() privilege.List {
+	all := slices.Clone(a.Grants)
+	for _, grants := range a.Columns {
+		all = append(all, grants...)
+	}
+	return all
 }
 
 // Identity implements Object.
@@ -27,7 +53,11 @@ func (a *Access) Identity() Identity {
 
 // Dependencies implements Object.
 func (a *Access) Dependencies() []types.OID {
-	return append(droppable(a.Grants.AppendRoles([]types.OID{a.Owner})), a.Object)
+	roles := droppable(a.AllGrants().AppendRoles([]types.OID{a.Owner}))
+	if a.Builtin != nil {
+		return append(roles, a.Builtin.Dependencies()...)
+	}
+	return append(roles, a.Object)
 }
 
 // InForce returns the grants, with the default in place of none.
@@ -84,6 +114,8 @@ func (c *Catalog) AccessRecords(id types.OID) []Object {
 // ClassOf returns the class of an object, or 0 if it has no owner of its own.
 func ClassOf(object Object) privilege.Class {
 	switch o := object.(type) {
+	case *Builtin:
+		return o.Class
 	case *Database:
 		return privilege.Database
 	case *Schema:
@@ -124,6 +156,9 @@ func (c *Catalog) AccessTo(object Object) Access {
 		return *stored
 	}
 	access := Access{Object: id, Class: ClassOf(object), Owner: FirstSuperuser}
+	if access.Builtin, _ = object.(*Builtin); access.Builtin != nil {
+		return access
+	}
 	if index, ok := c.Object(id).(*Index); ok {
 		access.Owner = c.AccessTo(c.Object(index.Table)).Owner
 	}

@@ -183,6 +183,9 @@ func (l *linkList) addRelation(r *Relation) {
 		l.add(toOwner, check.ID, "")
 	}
 	l.addTriggers(r)
+	for _, policy := range r.Security.Policies {
+		l.add(toOwner, policy.ID, "")
+	}
 	for _, key := range r.EnforcingKeys() {
 		if !key.IndexOnly {
 			l.add(toConstrained, r.Schema, key.Name)

@@ -116,6 +116,8 @@ type Relation struct {
 	// Triggers are in the order of their names. DisabledBelow is 0 unless DISABLE TRIGGER ALL has set it; see Enforces.
 	Triggers      []*Trigger `json:"triggers,omitempty"`
 	DisabledBelow types.OID  `json:"disabledBelow,omitempty"`
+	// Security is a table's row security.
+	Security RowSecurity `json:"security,omitzero"`
 	// Upsert makes INSERT and COPY replace the row that has the same primary key.
 	Upsert      bool          `json:"upsert,omitempty"`
 	Checks      []*Check      `json:"checks,omitempty"`
@@ -188,7 +190,7 @@ func (r *Relation) Dependencies() []types.OID {
 	for _, trigger := range r.Triggers {
 		ids = trigger.appendDependencies(ids)
 	}
-	ids = r.appendPartitionDependencies(ids)
+	ids = r.Security.appendDependencies(r.appendPartitionDependencies(ids))
 	return slices.DeleteFunc(ids, func(id types.OID) bool { return id == r.ID || id == 0 })
 }
 

@@ -45,7 +45,8 @@ func (r *Rights) InSnapshot(older *Catalog) *Rights {
 
 // AccessTo returns the owner and the grants that count for an object.
 func (r *Rights) AccessTo(object Object) Access {
-	if r.snapshot != nil && r.catalog.Object(object.Identity().ID) == nil {
+	if _, isBuiltin := object.(*Builtin); !isBuiltin && r.snapshot != nil &&
+		r.catalog.Object(object.Identity().ID) == nil {
 		return r.snapshot.AccessTo(object)
 	}
 	return r.catalog.AccessTo(object)
@@ -116,30 +117,47 @@ func (r *Rights) Held(object Object) (held privilege.Set) {
 		return ^held
 	}
 	access := r.AccessTo(object)
-	for _, grant := range access.InForce() {
-		if grant.Grantee == privilege.Public || r.Inherits(grant.Grantee) {
-			held |= grant.Held
-		}
-	}
+	held = r.granted(access.InForce())
 	for _, group := range r.inherited {
 		held |= blanketGrants[group][access.Class]
 	}
-	if r.snapshot != nil && r.snapshot.catalog.Object(access.Object) != r.catalog.Object(access.Object) {
+	if r.isOlder(access.Object) {
 		held &= r.snapshot.Held(object)
 	}
 	return held
 }
 
+// granted returns what a list gives the role.
+func (r *Rights) granted(grants privilege.List) (held privilege.Set) {
+	for _, grant := range grants {
+		if grant.Grantee == privilege.Public || r.Inherits(grant.Grantee) {
+			held |= grant.Held
+		}
+	}
+	return held
+}
+
+// isOlder reports whether the statement's snapshot has an object as it no longer is.
+func (r *Rights) isOlder(id types.OID) bool {
+	return r.snapshot != nil && r.snapshot.catalog.Object(id) != r.catalog.Object(id)
+}
+
 // Grantor returns the role in whose name this one can grant the most of some privileges, and which those are.
 func (r *Rights) Grantor(object Object, wanted privilege.Set) (grantor types.OID, grantable privilege.Set) {
 	access := r.AccessTo(object)
-	if r.Inherits(access.Owner) {
-		return access.Owner, wanted
+	return r.grantorIn(access.Owner, access.Grants, wanted)
+}
+
+func (r *Rights) grantorIn(
+	owner types.OID, grants privilege.List, wanted privilege.Set,
+) (grantor types.OID, grantable privilege.Set) {
+	if r.Inherits(owner) {
+		return owner, wanted
 	}
 	grantor = r.ID
 	for _, candidate := range r.inherited {
 		var options privilege.Set
-		for _, grant := range access.Grants {
+		for _, grant := range grants {
 			if grant.Grantee == candidate {
 				options |= grant.Grantable & wanted
 			}
@@ -178,8 +196,14 @@ func (r *Rights) RequireOwner(object Object) error {
 
 // Denied returns the error for a missing privilege.
 func Denied(object Object) *pgerr.Error {
-	return pgerr.New(pgerr.InsufficientPrivilege,
-		"permission denied for %s %s", Noun(object), object.Identity().Name.Text)
+	noun := Noun(object)
+	if f, ok := object.(*Function); ok && f.IsProcedure {
+		noun = "procedure"
+	} else if ok && f.Aggregate != nil {
+		noun = "aggregate"
+	}
+	name, _, _ := strings.Cut(object.Identity().Name.Text, overloadMark)
+	return pgerr.New(pgerr.InsufficientPrivilege, "permission denied for %s %s", noun, name)
 }
 
 // Noun returns what messages about privileges call an object's kind.

@@ -20,6 +20,10 @@ type StoredSQL struct {
 	Relations map[int32]*PinnedRelation `json:"relations,omitempty"`
 	// OwnerName is the name by which the text knows the table at OwnerOffset.
 	OwnerName string `json:"ownerName,omitempty"`
+	// OwnerUses has where a policy's expression names that table or a column of it, as it may within a subquery.
+	OwnerUses []int32 `json:"ownerUses,omitempty"`
+	// Keys are the primary keys by which a query groups, and so may show their tables' other columns.
+	Keys []types.OID `json:"keys,omitempty"`
 	// Objects has each type, function or sequence named that is not built in.
 	Objects map[int32]types.OID `json:"objects,omitempty"`
 	// Extensions has each call of an extension's function or operator.
@@ -42,6 +46,7 @@ func (s *StoredSQL) AppendDependencies(ids []types.OID) []types.OID {
 	if s == nil {
 		return ids
 	}
+	ids = append(ids, s.Keys...)
 	for _, relation := range s.Relations {
 		ids = append(ids, relation.ID)
 	}
@@ -59,6 +64,11 @@ func (s *StoredSQL) AppendDependencies(ids []types.OID) []types.OID {
 		}
 	}
 	return ids
+}
+
+// ReadsRelations reports whether an expression of a table has a subquery on any relation.
+func (s *StoredSQL) ReadsRelations() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(s.Relations)), func(at int32) bool { return at != OwnerOffset })
 }
 
 // OwnerColumns returns the columns of its own table that an expression reads. The receiver may be nil.

@@ -119,6 +119,14 @@ func (d definer) BindQuery(query *pg.Node) (*plan.Statement, error) {
 }
 
 func (d definer) Write(stmt *plan.Statement) (int64, error) {
+	// A materialized view stores what its owner sees, whoever refreshes it, and a policy may ask who that is.
+	if write, ok := stmt.Root.(*plan.Write); ok && write.Table.Kind == catalog.MaterializedView {
+		restore, err := d.snap.ActAsOwnerOf(write.Table)
+		if err != nil {
+			return 0, err
+		}
+		defer restore()
+	}
 	optimized, err := d.snap.Optimize(stmt)
 	if err != nil {
 		return 0, err

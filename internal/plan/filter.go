@@ -32,6 +32,8 @@ type Barrier struct {
 	// Declared is set for a security_barrier view. It lets only leakproof calls pass, not total ones,
 	// and is never removed.
 	Declared bool
+	// IsPolicy says that View is a table, whose row security hides the rows.
+	IsPolicy bool
 }
 
 func (n *Barrier) Columns() []*Column { return n.Input.Columns() }

@@ -18,6 +18,8 @@ type Statement struct {
 	Source ColumnSource
 	// Accesses are the privileges without which the statement may not run.
 	Accesses []*Access
+	// Denial is set if it calls a function that the role may not.
+	Denial error
 	// Writes are its Write nodes as they were bound.
 	Writes []*Write
 	// RunsRoutines says that some function runs statements of its own, and RunsVolatileRoutines that those may write.
@@ -41,6 +43,9 @@ func RequireInsertionOrder(root Node) {
 type Access struct {
 	Relation   *catalog.Relation
 	Privileges privilege.Set
+	// Read, Inserted and Updated are the columns on which those privileges will do, in place of the whole relation.
+	// They may repeat some.
+	Read, Inserted, Updated []catalog.ColumnID
 	// Through is the use of the view that names the relation, whose owner must have the privileges.
 	// If it is nil, the current role must.
 	Through *Access

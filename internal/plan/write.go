@@ -56,6 +56,8 @@ type Write struct {
 	Returns bool
 	// ViewChecks read Output, which then has all of the table's columns. They pass over deleted rows.
 	ViewChecks []ViewCheck
+	// Checks is nil unless row security applies.
+	Checks *RowChecks
 }
 
 func (n *Write) Columns() []*Column { return slices.Concat(n.Output, n.Kept) }
@@ -106,10 +108,14 @@ func (n *Write) Narrowed(isRead func(*Column) bool) *Write {
 
 // locals returns the columns that the node both defines and reads.
 func (n *Write) locals() []*Column {
+	locals := n.Output
 	if c := n.OnConflict; c != nil {
-		return slices.Concat(n.Output, c.Existing, c.Excluded, Assigned(c.Shared))
+		locals = slices.Concat(locals, c.Existing, c.Excluded, Assigned(c.Shared))
 	}
-	return n.Output
+	if n.Checks != nil {
+		locals = slices.Concat(locals, n.Checks.Row)
+	}
+	return locals
 }
 
 func (n Write) rebuild(m mapper) Node {
@@ -124,6 +130,9 @@ func (n Write) rebuild(m mapper) Node {
 		c.Existing, c.Excluded = mapSlice(c.Existing, m.define), mapSlice(c.Excluded, m.define)
 		c.Condition, c.Shared, c.Values = m.expr(c.Condition), mapSlice(c.Shared, m.assignment), m.exprs(c.Values)
 		n.OnConflict = &c
+	}
+	if n.Checks != nil {
+		n.Checks = n.Checks.rebuild(m)
 	}
 	n.Output, n.Kept = mapSlice(n.Output, m.define), mapSlice(n.Kept, m.read)
 	n.ViewChecks = mapSlice(n.ViewChecks, func(check ViewCheck) ViewCheck {

@@ -105,8 +105,12 @@ func (g *collector) addObject(object catalog.Object) {
 	self := Whole(object)
 	g.add(self, Auto, catalog.RangeOwning(object))
 	switch o := object.(type) {
-	case *catalog.Access, *catalog.DefaultAccess:
-		// Storage drops these with their objects.
+	case *catalog.DefaultAccess:
+	case *catalog.Access:
+		// Storage drops the others with their objects.
+		if o.Builtin != nil {
+			g.add(self, Auto, o.Builtin.Extension)
+		}
 	case *catalog.Index:
 		g.add(self, Auto, o.Table)
 		g.add(self, Auto, o.Parent)
@@ -206,6 +210,9 @@ func (g *collector) addText(dependent Part, text *catalog.StoredSQL) {
 	for _, use := range text.Extensions {
 		g.add(dependent, Normal, use.Extension)
 	}
+	for _, id := range text.Keys {
+		g.add(dependent, Normal, id)
+	}
 	for _, id := range text.Objects {
 		g.add(dependent, Normal, id)
 	}
@@ -247,6 +254,12 @@ func (g *collector) addRelation(r *catalog.Relation) {
 		g.addColumns(self, Auto, r.ID, key.Columns)
 		g.addColumns(self, Normal, key.Table, key.Referenced)
 		g.add(self, Normal, key.Key)
+	}
+	for _, p := range r.Security.Policies {
+		self := Part{Object: r.ID, Constraint: p.ID}
+		g.addColumns(self, Normal, r.ID, p.UsedColumns())
+		g.addText(self, p.Using)
+		g.addText(self, p.Check)
 	}
 	for _, t := range r.Triggers {
 		self := Part{Object: r.ID, Constraint: t.ID}

@@ -7,8 +7,8 @@ import (
 	"qserver/internal/types"
 )
 
-// Part is something that can be dropped by itself: an object, or a column, default, check, foreign key or trigger
-// of a table or a domain. A primary or unique key is represented by its index.
+// Part is something that can be dropped by itself: an object, or a column, default, check, foreign key, trigger
+// or policy of a table or a domain. A primary or unique key is represented by its index.
 type Part struct {
 	Object     types.OID
 	Column     catalog.ColumnID
@@ -70,6 +70,7 @@ func (p Part) RemoveFrom(table *catalog.Relation) {
 		table.Triggers = slices.DeleteFunc(table.Triggers, func(t *catalog.Trigger) bool {
 			return t.ID == p.Constraint
 		})
+		table.Security = table.Security.Without(p.Constraint)
 		table.Upsert = table.Upsert && table.PrimaryKey() != nil
 	}
 }

@@ -10,6 +10,8 @@ import (
 // which that role may hold itself or through a group.
 type Options struct {
 	Owner types.OID
+	// Beside has the grants on the whole relation, where the object is a column.
+	Beside List
 	// Inherits reports whether a role has the privileges of another.
 	Inherits func(role, group types.OID) bool
 }
@@ -19,7 +21,7 @@ func (o Options) of(l List, role types.OID) (grantable Set) {
 	if o.Inherits(role, o.Owner) {
 		return ^grantable
 	}
-	for _, g := range l {
+	for _, g := range slices.Concat(l, o.Beside) {
 		if o.Inherits(role, g.Grantee) {
 			grantable |= g.Grantable
 		}

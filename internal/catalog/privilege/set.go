@@ -28,6 +28,9 @@ const (
 	Maintain
 )
 
+// OnColumns are the privileges that single columns take.
+const OnColumns = Insert | Select | Update | References
+
 const letters = "arwdDxtXUCTcm"
 
 var keywords = []string{
@@ -60,7 +63,7 @@ func (s Set) Keyword() string { return keywords[bits.TrailingZeros16(uint16(s))]
 // Class is a group of objects that take the same privileges, with the letters of acldefault.
 type Class byte
 
-// The classes. Function and Type have owners, but their use is open to all.
+// The classes.
 const (
 	Database Class = 'd'
 	Schema   Class = 'n'
@@ -68,6 +71,7 @@ const (
 	Sequence Class = 's'
 	Function Class = 'f'
 	Type     Class = 'T'
+	Language Class = 'l'
 	// Subscription has an owner, and no privileges.
 	Subscription Class = 'B'
 	// Extension has an owner, and no privileges.
@@ -84,6 +88,7 @@ var classes = map[Class]struct {
 	Sequence: {"sequence", Usage | Select | Update, 0},
 	Function: {"function", Execute, Execute},
 	Type:     {"type", Usage, Usage},
+	Language: {"language", Usage, Usage},
 
 	Subscription: {"subscription", 0, 0},
 

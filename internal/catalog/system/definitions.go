@@ -192,6 +192,10 @@ func treeText(in *Inspector, args []types.Value) (types.Value, error) {
 		expressions = each(table.Partitioning.Keys, func(key catalog.PartitionKey) *catalog.StoredSQL {
 			return key.Expression
 		})
+	case kind == usingTree || kind == withCheckTree:
+		if p := table.Security.PolicyByID(part); p != nil {
+			expressions = append(expressions, either(kind == usingTree, p.Using, p.Check))
+		}
 	case kind == checkTree:
 		if c, _ := in.constraintByID(part); c.check != nil {
 			expressions = append(expressions, c.check.Condition)

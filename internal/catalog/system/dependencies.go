@@ -81,6 +81,9 @@ func (d dependencies) addText(from address, stored *catalog.StoredSQL) {
 			d.addColumns(from, pin.ID, pin.UsedColumns(), normalDependency)
 		}
 	}
+	for _, key := range stored.Keys {
+		d.add(from, address{constraintCatalog, key, 0}, normalDependency)
+	}
 	for _, use := range stored.Extensions {
 		d.add(from, d.addressOf(use.Extension), normalDependency)
 	}
@@ -140,6 +143,7 @@ func (d dependencies) addRelation(self address, r *catalog.Relation) {
 	d.add(self, d.addressOf(r.Schema), normalDependency)
 	d.add(self, relationAddress(parentOf(r), 0), autoDependency)
 	d.addTriggers(r)
+	d.addPolicies(r)
 	d.add(self, relationAddress(r.PartOf, 0), autoDependency)
 	if rowType := (address{typeCatalog, r.ID, 0}); rowType == self {
 		d.add(relationAddress(r.ID, 0), rowType, internalDependency)
@@ -204,7 +208,10 @@ var builtinComments = map[types.OID]string{
 
 // describedBy returns the address of what a comment is about.
 func (n Namer) describedBy(subject catalog.Subject) address {
+	_, policy := n.policyByID(subject.Constraint)
 	switch _, trigger := n.triggerByID(subject.Constraint); {
+	case policy != nil:
+		return address{policyCatalog, policy.ID, 0}
 	case trigger != nil:
 		return address{triggerCatalog, trigger.ID, 0}
 	case subject.Constraint != 0:
@@ -222,6 +229,8 @@ func (n Namer) description(a address) types.Value {
 		subject = c.subject()
 	} else if table, trigger := n.triggerByID(a.id); trigger != nil {
 		subject = catalog.Subject{Object: table.ID, Constraint: trigger.ID}
+	} else if table, policy := n.policyByID(a.id); policy != nil {
+		subject = catalog.Subject{Object: table.ID, Constraint: policy.ID}
 	}
 	said := either(a.column == 0, builtinComments[a.id], "")
 	if comment := n.Catalog.Comment(subject); comment != nil {

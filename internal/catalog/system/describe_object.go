@@ -31,6 +31,11 @@ func (in *Inspector) describeObject(a address) (string, error) {
 		return kind("schema", in.SchemaName(a.id))
 	case classCatalog:
 		return in.describeRelation(a.id, a.column), nil
+	case policyCatalog:
+		if table, policy := in.policyByID(a.id); policy != nil {
+			return kind("policy "+policy.Name+" on", in.describeRelation(table.ID, 0))
+		}
+		return "", nil
 	case ruleCatalog:
 		return kind("rule _RETURN on", in.describeRelation(a.id, 0))
 	case extensionCatalog:

@@ -29,11 +29,11 @@ func footprintView() builtinRelation {
 	})
 }
 
-// footprintRows leaves out the tables that the role may not read, since encodings tell something of the values.
+// footprintRows leaves out the tables that the role may not read whole, since encodings tell of the values.
 func footprintRows(in *Inspector, t *table) {
 	rights := in.RightsOf(in.Role).InSnapshot(in.Catalog)
 	for r := range subjects[*catalog.Relation](t) {
-		if !isStored(r) || rights.Held(r)&privilege.Select == 0 {
+		if !isStored(r) || rights.Held(r)&privilege.Select == 0 || !rights.SeesAllRows(r) {
 			continue
 		}
 		add := func(part, column string, usage Usage) {

@@ -71,6 +71,7 @@ func catalogKeys() map[string][]key {
 		"pg_depend":            {idKey("objid", withOwner), idKey("refobjid", withDependents)},
 		"pg_description":       {idKey("objoid", commentsOn)},
 		"pg_trigger":           {idKey("tgrelid", itself), idKey("oid", withOwner)},
+		"pg_policy":            {idKey("polrelid", itself), idKey("oid", withOwner)},
 		"pg_enum":              {idKey("enumtypid", itself)},
 		"pg_constraint": {
 			idKey("oid", withOwner), optionalKey("conrelid", itself), optionalKey("contypid", itself),
@@ -84,6 +85,7 @@ func catalogKeys() map[string][]key {
 		"pg_proc":         {idKey("oid", itself), nameKey("proname", routinesNamed), schemaKey("pronamespace")},
 		"qserver_columns": {nameKey("table_name", named), schemaNameKey("schema_name")},
 		"pg_tables":       {nameKey("tablename", named), schemaNameKey("schemaname")},
+		"pg_policies":     {nameKey("tablename", named), schemaNameKey("schemaname")},
 		"pg_views":        {nameKey("viewname", named), schemaNameKey("schemaname")},
 		"pg_matviews":     {nameKey("matviewname", named), schemaNameKey("schemaname")},
 		"pg_sequences":    {nameKey("sequencename", named), schemaNameKey("schemaname")},

@@ -1,7 +1,6 @@
 package system
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -72,20 +71,21 @@ func defaultACL(in *Inspector, args []types.Value) (types.Value, error) {
 	return types.ListOf(items).Value(), nil
 }
 
-// grants returns the rows that say who may do which of some things to a table, as far as they concern the current role.
-func (in *Inspector) grants(r *catalog.Relation, privileges privilege.Set) (rows []row) {
-	access, rights := in.Catalog.AccessTo(r), in.rights()
-	for _, g := range access.InForce() {
-		if g.Grantee != privilege.Public && !rights.Inherits(g.Grantee) && !rights.Inherits(g.Grantor) {
+// grantRows returns the rows that say who may do which of some things, as far as they concern the current role.
+// The views named role_... leave out those that concern it only as part of PUBLIC.
+func (t *table) grantRows(owner types.OID, grants privilege.List, privileges privilege.Set) (rows []row) {
+	in, rights, showsPublic := t.in, t.in.rights(), !strings.HasPrefix(t.relation.Name, "role_")
+	for _, g := range grants {
+		if (g.Grantee != privilege.Public || !showsPublic) && !rights.Inherits(g.Grantee) && !rights.Inherits(g.Grantor) {
 			continue
 		}
 		for _, one := range (g.Held & privileges &^ privilege.Maintain).Each() {
-			rows = append(rows, in.namedTable(r).with(row{
+			rows = append(rows, row{
 				"grantor":        text(in.roleName(g.Grantor)),
 				"grantee":        text(either(g.Grantee == privilege.Public, "PUBLIC", in.roleName(g.Grantee))),
 				"privilege_type": text(one.Keyword()), "is_grantable": yesOrNo(g.Grantable&one != 0 ||
-					in.Catalog.RightsOf(g.Grantee).Inherits(access.Owner)),
-			}))
+					in.Catalog.RightsOf(g.Grantee).Inherits(owner)),
+			})
 		}
 	}
 	return rows
@@ -93,41 +93,44 @@ func (in *Inspector) grants(r *catalog.Relation, privileges privilege.Set) (rows
 
 // concerns reports whether the current role owns an object or may do anything with it.
 func (in *Inspector) concerns(object catalog.Object) bool {
+	if r, ok := object.(*catalog.Relation); ok && in.rights().HeldOnAnyColumn(r) != 0 {
+		return true
+	}
 	return in.rights().Owns(object) || in.rights().Held(object) != 0
 }
 
 // securable is a kind of object that a has_..._privilege function asks about.
 type securable struct {
 	name       string
+	class      privilege.Class
 	privileges privilege.Set
 	find       func(in *Inspector, name string) (types.OID, error)
 }
 
 const (
-	columnPrivileges = privilege.Select | privilege.Insert | privilege.Update | privilege.References
-	hasRole          = "pg_has_role"
+	hasColumn    = "has_column_privilege"
+	hasAnyColumn = "has_any_column_privilege"
+	hasRole      = "pg_has_role"
 )
 
 func securables() []securable {
 	findRelation := func(in *Inspector, name string) (types.OID, error) {
 		return in.Context.Env.Names.FindObject(types.RegClass, name)
 	}
+	findSchema := func(in *Inspector, name string) (types.OID, error) {
+		return in.FindSchema(parser.QuoteIdentifier(name))
+	}
 	return []securable{
-		{"has_table_privilege", privilege.Table.All(), findRelation},
-		{"has_any_column_privilege", columnPrivileges, findRelation},
-		{"has_column_privilege", columnPrivileges, findRelation},
-		{"has_sequence_privilege", privilege.Sequence.All(), findRelation},
-		{"has_schema_privilege", privilege.Schema.All(), func(in *Inspector, name string) (types.OID, error) {
-			return in.FindSchema(parser.QuoteIdentifier(name))
-		}},
-		{"has_database_privilege", privilege.Database.All(), (*Inspector).findDatabase},
-		{"has_function_privilege", privilege.Execute, func(in *Inspector, name string) (types.OID, error) {
-			return in.FindProcedure(name)
-		}},
-		{"has_type_privilege", privilege.Usage, func(in *Inspector, name string) (types.OID, error) {
-			return in.FindType(name)
-		}},
-		{hasRole, 0, func(in *Inspector, name string) (types.OID, error) { return in.roleNamed(name) }},
+		{"has_table_privilege", privilege.Table, privilege.Table.All(), findRelation},
+		{hasAnyColumn, privilege.Table, privilege.OnColumns, findRelation},
+		{hasColumn, privilege.Table, privilege.OnColumns, findRelation},
+		{"has_sequence_privilege", privilege.Sequence, privilege.Sequence.All(), findRelation},
+		{"has_schema_privilege", privilege.Schema, privilege.Schema.All(), findSchema},
+		{"has_database_privilege", privilege.Database, privilege.Database.All(), (*Inspector).findDatabase},
+		{"has_function_privilege", privilege.Function, privilege.Execute, (*Inspector).FindProcedure},
+		{"has_type_privilege", privilege.Type, privilege.Usage, (*Inspector).FindType},
+		{"has_language_privilege", privilege.Language, privilege.Usage, findLanguage},
+		{hasRole, 0, 0, (*Inspector).roleNamed},
 	}
 }
 
@@ -139,7 +142,7 @@ func registerPrivileges(r *function.Registry) {
 		return text(either(name == "", fmt.Sprintf("unknown (OID=%d)", args[0].Word), name)), nil
 	}, types.Oid)
 	for _, kind := range securables() {
-		columns := either(kind.name == "has_column_privilege",
+		columns := either(kind.name == hasColumn,
 			[][]*types.Type{{types.Text}, {types.Int2}}, [][]*types.Type{nil})
 		for _, user := range [][]*types.Type{nil, {types.Name}, {types.Oid}} {
 			for _, object := range []*types.Type{either(kind.name == hasRole, types.Name, types.Text), types.Oid} {
@@ -178,29 +181,39 @@ func (q privilegeInquiry) answer(in *Inspector, args []types.Value) (_ types.Val
 	if err != nil {
 		return null, err
 	}
-	isHeld, err := q.holdsAny(in, in.RightsOf(user), id, args[len(args)-1].Bytes)
-	switch relation := in.relation(id); {
-	case err != nil || relation == nil && q.privileges&privilege.Select != 0:
-		return null, err
-	case len(q.column) == 0:
-		return flag(isHeld), nil
+	asked, relation := question{rights: in.RightsOf(user), id: id}, in.relation(id)
+	switch {
+	case len(q.column) == 0 || relation == nil:
 	case q.column[0] == types.Int2:
-		return when(relation.ColumnByID(catalog.ColumnID(args[1].Word)) != nil, flag(isHeld)), nil
+		asked.column = relation.ColumnByID(catalog.ColumnID(args[1].Word))
 	default:
-		_, err = relation.ExistingColumn(args[1].Bytes)
-		return flag(isHeld), err
+		if asked.column, err = relation.ExistingColumn(args[1].Bytes); err != nil {
+			return null, err
+		}
 	}
+	isMissing := q.privileges&privilege.Select != 0 && (relation == nil || len(q.column) > 0 && asked.column == nil) ||
+		q.class != 0 && !asked.rights.Superuser && in.securedByID(id, q.class) == nil
+	isHeld, err := q.holdsAny(in, asked, args[len(args)-1].Bytes)
+	return when(!isMissing, flag(isHeld)), err
+}
+
+// question is whom and what an inquiry is about. column is nil unless it names one.
+type question struct {
+	rights *catalog.Rights
+	id     types.OID
+	column *catalog.Column
 }
 
 // holdsAny reports whether a role has one of the privileges that a list names.
-func (s securable) holdsAny(in *Inspector, rights *catalog.Rights, id types.OID, list string) (isHeld bool, err error) {
+func (s securable) holdsAny(in *Inspector, asked question, list string) (isHeld bool, err error) {
+	rights, id := asked.rights, asked.id
 	for written := range strings.SplitSeq(list, ",") {
 		written = strings.TrimSpace(written)
 		name := strings.TrimSuffix(strings.TrimSuffix(strings.ToUpper(written), " WITH GRANT OPTION"),
 			" WITH ADMIN OPTION")
 		switch wanted, withOption := privilege.Named(name)&s.privileges, len(name) < len(written); {
 		case wanted != 0:
-			isHeld = isHeld || s.holds(in, rights, id, wanted, withOption)
+			isHeld = isHeld || s.holds(in, asked, wanted, withOption)
 		case s.name != hasRole || name != "USAGE" && name != "MEMBER" && name != "SET":
 			return false, pgerr.New(pgerr.InvalidParameterValue, `unrecognized privilege type: "%s"`, written)
 		case withOption:
@@ -214,15 +227,20 @@ func (s securable) holdsAny(in *Inspector, rights *catalog.Rights, id types.OID,
 	return isHeld, nil
 }
 
-func (s securable) holds(
-	in *Inspector, rights *catalog.Rights, id types.OID, wanted privilege.Set, withOption bool,
-) bool {
-	object := cmp.Or(in.Catalog.Object(id), in.object(id))
-	switch isOpenToAll := s.privileges == privilege.Execute || s.privileges == privilege.Usage; {
-	case rights.Superuser || isOpenToAll && !withOption:
+func (s securable) holds(in *Inspector, asked question, wanted privilege.Set, withOption bool) bool {
+	rights, object := asked.rights, in.securedByID(asked.id, s.class)
+	relation, isRelation := object.(*catalog.Relation)
+	onColumn := func(column *catalog.Column) bool {
+		_, grantable := rights.ColumnGrantor(relation, column.ID, wanted)
+		return either(withOption, grantable, rights.HeldOnColumn(relation, column.ID))&wanted != 0
+	}
+	switch {
+	case rights.Superuser || object == nil:
+		return rights.Superuser
+	case isRelation && asked.column != nil:
+		return onColumn(asked.column)
+	case isRelation && s.name == hasAnyColumn && slices.ContainsFunc(relation.Columns, onColumn):
 		return true
-	case object == nil:
-		return false
 	case withOption:
 		_, grantable := rights.Grantor(object, wanted)
 		return grantable != 0

@@ -90,7 +90,7 @@ func classRows(in *Inspector, t *table) {
 		class := row{
 			"oid": number(r.ID), "relname": text(r.Name),
 			"relnamespace": number(r.Schema), "reltype": number(rowTypeOf(r)),
-			"relowner": number(in.ownerOf(r.ID)), "relacl": when(!Holds(r.ID), in.acl(r)),
+			"relowner": number(in.ownerOf(r.ID)), "relacl": when(!Holds(r.ID) && r.Kind != catalog.CompositeType, in.acl(r)),
 			"relkind":     number(either(r.IsHypertable(), catalog.Table, r.Kind)),
 			"relam":       number(either(isStored(r), heapMethod, 0)),
 			"relfilenode": number(either(isStored(r) || r.Kind == catalog.SequenceRelation, r.ID, 0)),
@@ -100,6 +100,7 @@ func classRows(in *Inspector, t *table) {
 			"relpersistence": number(either(in.Catalog.IsTemporary(r), 't', 'p')),
 			"relnatts":       number(r.NextColumnID() - 1),
 			"relchecks":      number(len(r.Checks)), "relhasrules": flag(r.Query != nil),
+			"relrowsecurity": flag(r.Security.Enabled), "relforcerowsecurity": flag(r.Security.Forced),
 			"relhastriggers": flag(in.hasTriggers(r)),
 			"relhassubclass": flag(in.isPartitioned(r.ID) && in.Catalog.HasPartitions(r.ID)), "relispopulated": flag(!r.Unpopulated),
 			"relreplident": number(either(isStored(r) || isTable(r), 'd', 'n')), "relispartition": flag(r.Bound != nil),
@@ -185,6 +186,7 @@ func (n Namer) attribute(r *catalog.Relation, id catalog.ColumnID, column *catal
 		"attalign": traits["typalign"], "attstorage": traits["typstorage"],
 		"attcollation": number(cmp.Or(column.Collation.OID(), idOf(traits["typcollation"]))),
 		"attnotnull":   flag(column.NotNull), "atthasdef": flag(column.Source() != nil),
+		"attacl":       n.aclItems(n.Catalog.AccessTo(r).Columns[id]),
 		"attidentity":  number(column.Identity),
 		"attgenerated": number(either(column.Generated != nil, 's', 0)),
 	})

@@ -12,7 +12,7 @@ import (
 
 func routineCatalogs() map[string]producer {
 	return map[string]producer{
-		"pg_proc": functionRows, "pg_operator": operatorRows, "pg_cast": castRows, "pg_language": fromFacts,
+		"pg_proc": functionRows, "pg_operator": operatorRows, "pg_cast": castRows,
 		"pg_aggregate": aggregateRows,
 	}
 }
@@ -110,6 +110,7 @@ func functionRows(in *Inspector, t *table) {
 		described := row{
 			"oid": number(r.id), "proname": text(r.name),
 			"pronamespace": number(r.schema), "proowner": number(in.ownerOf(r.id)),
+			"proacl":  in.acl(in.secured(r)),
 			"prolang": number(languageIDs[r.language()]), "procost": types.FloatValue(r.cost()),
 			"prorows":   types.FloatValue(either(returnsSet, cmp.Or(r.hints().Rows, defaultRowEstimate), 0)),
 			"prosecdef": flag(r.isSecurityDefiner()), "proconfig": when(len(r.settings()) > 0, array(r.settings(), text)),

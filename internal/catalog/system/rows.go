@@ -105,7 +105,7 @@ func producerOf(name string) producer {
 		all := relationCatalogs()
 		for _, group := range []map[string]producer{
 			extensionCatalogs(), subscriptionCatalogs(),
-			triggerCatalogs(),
+			triggerCatalogs(), policyCatalogs(), grantViews(),
 			typeCatalogs(), routineCatalogs(), serverCatalogs(), roleCatalogs(), summaryViews(), standardViews(),
 		} {
 			maps.Copy(all, group)
@@ -119,8 +119,7 @@ type producersKey struct{}
 // unbuilt are the relations that would have rows, but have no producer.
 var unbuilt = strings.Fields(`
 	pg_cursors pg_config pg_backend_memory_contexts pg_hba_file_rules pg_stat_ssl
-	sql_features sql_implementation_info sql_parts sql_sizing data_type_privileges routine_privileges role_routine_grants
-	udt_privileges role_udt_grants usage_privileges role_usage_grants column_column_usage view_routine_usage`)
+	sql_features sql_implementation_info sql_parts sql_sizing data_type_privileges column_column_usage view_routine_usage`)
 
 // fill makes the rows of the table's subjects.
 func (t *table) fill() {

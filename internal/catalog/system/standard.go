@@ -274,17 +274,23 @@ func constraintTableUsage(in *Inspector, t *table) {
 
 func tableGrants(in *Inspector, t *table) {
 	for _, r := range t.tablesAndViews() {
-		for _, grant := range in.grants(r, privilege.Table.All()) {
-			t.add(grant.with(row{"with_hierarchy": yesOrNo(grant["privilege_type"].Bytes == "SELECT")}))
+		access := in.Catalog.AccessTo(r)
+		for _, grant := range t.grantRows(access.Owner, access.InForce(), privilege.Table.All()) {
+			t.add(grant.with(in.namedTable(r)).with(row{"with_hierarchy": yesOrNo(grant["privilege_type"].Bytes == "SELECT")}))
 		}
 	}
 }
 
 func columnGrants(in *Inspector, t *table) {
 	for _, r := range t.tablesAndViews() {
-		for _, grant := range in.grants(r, columnPrivileges) {
-			for _, column := range r.Columns {
-				t.add(grant.with(row{"column_name": text(column.Name)}))
+		access := in.Catalog.AccessTo(r)
+		for _, column := range r.Columns {
+			grants := access.InForce()
+			for _, grant := range access.Columns[column.ID] {
+				grants = grants.With(grant)
+			}
+			for _, grant := range t.grantRows(access.Owner, grants, privilege.OnColumns) {
+				t.add(grant.with(in.namedTable(r)).with(row{"column_name": text(column.Name)}))
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/function"
 	"qserver/internal/types"
 )
@@ -74,6 +75,9 @@ func standardColumns(in *Inspector, t *table) {
 	for _, r := range t.tablesAndViews() {
 		writable, sequences := yesOrNo(in.isWritable(r)), in.Catalog.Sequences(r.ID)
 		for _, column := range r.Columns {
+			if !in.rights().Owns(r) && in.rights().HeldOnColumn(r, column.ID)&privilege.OnColumns == 0 {
+				continue
+			}
 			isGenerated := column.Generated != nil
 			described := in.namedTable(r).with(in.standardColumn("udt", column)).with(row{
 				"column_name": text(column.Name), "is_self_referencing": yesOrNo(false),
@@ -151,6 +155,9 @@ func (in *Inspector) specificName(r *routine) row {
 
 func standardRoutines(in *Inspector, t *table) {
 	for _, r := range t.routines() {
+		if !in.concerns(in.secured(r)) {
+			continue
+		}
 		isSQL, isProcedure := r.language() == catalog.SQL, r.kindLetter() == 'p'
 		result := either(isProcedure, row{}, in.standardType("type_udt", r.result))
 		t.add(in.specificName(r).with(in.named("routine", r.schema,
@@ -171,6 +178,9 @@ func standardRoutines(in *Inspector, t *table) {
 
 func standardParameters(in *Inspector, t *table) {
 	for _, r := range t.routines() {
+		if !in.concerns(in.secured(r)) {
+			continue
+		}
 		for i, p := range r.parameters() {
 			mode := either(p.mode.IsInput(), "IN", "") + either(p.mode.IsOutput(), "OUT", "")
 			// PostgreSQL shows a default only to the function's owner.

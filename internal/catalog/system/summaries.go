@@ -34,7 +34,7 @@ func tableSummaries(in *Inspector, t *table) {
 		t.add(row{
 			"schemaname": in.schemaOf(r), "tablename": text(r.Name), "tableowner": in.ownerName(r.ID),
 			"hasindexes": flag(in.hasIndexes(r)),
-			"hasrules":   flag(false), "hastriggers": flag(in.hasTriggers(r)), "rowsecurity": flag(false),
+			"hasrules":   flag(false), "hastriggers": flag(in.hasTriggers(r)), "rowsecurity": flag(r.Security.Enabled),
 		})
 	}
 }

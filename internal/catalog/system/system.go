@@ -64,7 +64,7 @@ func Functions() *function.Registry {
 	registry.once.Do(func() {
 		registry.functions = builtin.NewRegistry()
 		for _, register := range []func(*function.Registry){
-			registerTriggers,
+			registerTriggers, registerPolicies,
 			registerDefinitions, registerInquiries, registerPrivileges, registerServer,
 			timescale.Register, registerSubscriptions,
 		} {

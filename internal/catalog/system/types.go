@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -255,6 +256,9 @@ func typeRows(in *Inspector, t *table) {
 			"typnamespace": number(e.schema), "typowner": number(in.ownerOf(e.id)),
 			"typisdefined": yes, "typdelim": number(','), "typtypmod": number(types.NoMod),
 		})
+		if object := in.Catalog.Object(e.id); catalog.ClassOf(object) == privilege.Type {
+			described["typacl"] = in.acl(object)
+		}
 		if domain, ok := in.Catalog.Object(e.id).(*catalog.Domain); ok {
 			described.with(row{
 				"typtypmod": number(declaredMod(domain.Value.Type)), "typdefault": in.domainDefault(t, domain),

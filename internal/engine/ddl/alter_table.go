@@ -8,6 +8,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/depend"
+	"qserver/internal/engine/ddl/policy"
 	"qserver/internal/engine/ddl/trigger"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -102,6 +103,11 @@ func actionOf(command *pg.AlterTableCmd, recurses bool) (_ action, known bool) {
 	if s, switches := trigger.Switches[command.Subtype]; switches {
 		return action{s.Words, finishing, "", func(c *Context, table *catalog.Relation, _ *pg.AlterTableCmd) error {
 			return s.Run(c.Edit(), table, command.Name, recurses)
+		}}, true
+	}
+	if s, switches := policy.Switches[command.Subtype]; switches {
+		return action{s.Words, finishing, "", func(c *Context, table *catalog.Relation, _ *pg.AlterTableCmd) error {
+			return s.Run(c.Edit(), table)
 		}}, true
 	}
 	a, known := actions[command.Subtype]

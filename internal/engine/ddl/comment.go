@@ -8,6 +8,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/depend"
 	"qserver/internal/catalog/system"
+	"qserver/internal/engine/ddl/policy"
 	"qserver/internal/engine/ddl/trigger"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
@@ -43,6 +44,9 @@ func (c *Context) commentSubject(statement *pg.CommentStmt) (catalog.Subject, er
 	}
 	if statement.Objtype == pg.ObjectType_OBJECT_TRIGGER {
 		return trigger.Subject(c.Edit(), statement.Object)
+	}
+	if statement.Objtype == pg.ObjectType_OBJECT_POLICY {
+		return policy.Subject(c.Edit(), statement.Object)
 	}
 	find := dropKinds[statement.Objtype]
 	if find == nil {

@@ -183,7 +183,7 @@ func (c *Context) put(object catalog.Object) error {
 		return err
 	}
 	if old != nil {
-		return c.refreshTypeDependents(old, object)
+		return cmp.Or(c.access().ForgetDroppedColumns(old, object), c.refreshTypeDependents(old, object))
 	}
 	return c.access().ApplyDefaultPrivileges(object, cmp.Or(c.actingFor, c.Names.Role))
 }

@@ -50,6 +50,9 @@ func (d describer) part(p depend.Part) string {
 	if t := relation.TriggerByID(p.Constraint); t != nil {
 		return "trigger " + t.Name + " on " + described
 	}
+	if policy := relation.Security.PolicyByID(p.Constraint); policy != nil {
+		return "policy " + policy.Name + " on " + described
+	}
 	for name, id := range constraints(relation) {
 		if id == p.Constraint {
 			return "constraint " + name + " on " + described

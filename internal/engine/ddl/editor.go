@@ -54,6 +54,14 @@ func (e editor) Find(kind pg.ObjectType, name *pg.Node) (object catalog.Object, 
 	return object, err
 }
 
+func (e editor) TypeID(name *pg.TypeName) (types.OID, error) {
+	t, err := e.c.Session.Binder().TypeName(name)
+	if err != nil {
+		return 0, err
+	}
+	return t.DeclaredOID(), nil
+}
+
 // write is put without its checks, for the statements that have rules of their own.
 func (c *Context) write(object catalog.Object) error {
 	if err := c.Storage.Put(c.Ctx, object); err != nil {

@@ -82,6 +82,9 @@ func (c *Context) declaredForeignKey(table *catalog.Relation, declared *pg.Const
 	if err := cmp.Or(findReferencedKey(parent, key), checkActions(table, key)); err != nil {
 		return nil, err
 	}
+	if !c.rights().HoldsOnColumns(parent, privilege.References, key.Referenced) && c.relation(parent.ID) != nil {
+		return nil, catalog.Denied(parent)
+	}
 	if len(key.Columns) != len(key.Referenced) {
 		return nil, pgerr.New(pgerr.InvalidForeignKey,
 			"number of referencing and referenced columns for foreign key disagree")
@@ -90,7 +93,7 @@ func (c *Context) declaredForeignKey(table *catalog.Relation, declared *pg.Const
 }
 
 func (c *Context) referencedTable(table *catalog.Relation, name *pg.RangeVar) (*catalog.Relation, error) {
-	parent, err := c.usable(name, privilege.References)
+	parent, err := c.Names.Existing(name)
 	switch {
 	case err != nil:
 		return nil, err

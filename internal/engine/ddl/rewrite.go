@@ -225,6 +225,10 @@ func (c *Context) checkRetypable(a alteredColumn) error {
 		case a.table.TriggerByID(reader.Constraint) != nil && each.Kind != depend.Auto:
 			return pgerr.New(pgerr.FeatureNotSupported, "cannot alter type of a column used in a trigger definition").
 				WithDetail(`%s depends on column "%s"`, c.describe().part(reader), a.Name)
+		case reader.Constraint != 0 && c.relation(reader.Object) != nil &&
+			c.relation(reader.Object).Security.PolicyByID(reader.Constraint) != nil:
+			return pgerr.New(pgerr.FeatureNotSupported, "cannot alter type of a column used in a policy definition").
+				WithDetail(`%s depends on column "%s"`, c.describe().part(reader), a.Name)
 		case each.Kind == depend.Auto || reader.Constraint != 0:
 		case reader.Column != 0:
 			return pgerr.New(pgerr.FeatureNotSupported, message, "generated column").

@@ -6,6 +6,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/engine/ddl/edit"
 	"qserver/internal/engine/ddl/extension"
+	"qserver/internal/engine/ddl/policy"
 	"qserver/internal/engine/ddl/rangetype"
 	"qserver/internal/engine/ddl/routines"
 	"qserver/internal/engine/ddl/subscription"
@@ -18,6 +19,7 @@ var subpackageCommands = []func(*pg.Node) edit.Runner{
 	routines.Command,
 	rangetype.Command,
 	trigger.Command,
+	policy.Command,
 	subscription.Command,
 }
 

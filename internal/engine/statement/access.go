@@ -5,6 +5,9 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/privilege"
+	"qserver/internal/catalog/system"
+	"qserver/internal/engine/settings"
+	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 )
@@ -17,11 +20,87 @@ func (snap *Snapshot) authorize(statement *plan.Statement) error {
 		if access.Through != nil {
 			rights = snap.Names.RightsOf(rights.AccessTo(access.Through.Relation).Owner)
 		}
-		if err := rights.Require(access.Relation, access.Privileges); err != nil {
-			return err
+		if !permits(rights, access) {
+			return catalog.Denied(access.Relation)
+		}
+		if snap.hasOldPolicies(rights, access.Relation) {
+			return snap.Storage.Outdated()
 		}
 	}
-	return nil
+	return statement.Denial
+}
+
+// permits reports whether a role has each privilege of a use, on the relation or else on the columns that it is for.
+func permits(rights *catalog.Rights, access *plan.Access) bool {
+	for _, one := range (access.Privileges &^ rights.Held(access.Relation)).Each() {
+		columns, takesColumns := map[privilege.Set][]catalog.ColumnID{
+			privilege.Select: access.Read, privilege.Insert: access.Inserted, privilege.Update: access.Updated,
+		}[one]
+		if !takesColumns || !rights.HoldsOnColumns(access.Relation, one, columns) {
+			return false
+		}
+	}
+	return true
+}
+
+// hasOldPolicies reports whether the snapshot is older than a change to the row security that a role has on a table.
+// The new policies hold at once, and may name what the snapshot lacks.
+func (snap *Snapshot) hasOldPolicies(rights *catalog.Rights, table *catalog.Relation) bool {
+	if snap.Names.Latest == nil {
+		return false
+	}
+	latest := snap.Names.Latest.RelationByID(table.ID)
+	return latest != nil && !latest.Security.Same(table.Security) &&
+		(rights.IsUnderPolicies(latest) || rights.IsUnderPolicies(table))
+}
+
+// authority implements secure.Authority.
+type authority struct{ *Snapshot }
+
+func (a authority) RightsOver(owned catalog.Object) *catalog.Rights {
+	if owned == nil {
+		return a.Rights
+	}
+	return a.Names.RightsOf(a.Rights.AccessTo(owned).Owner)
+}
+
+func (a authority) IsUnderPolicies(rights *catalog.Rights, table *catalog.Relation) (bool, error) {
+	// A hypertable passes for a plain table, so its chunks are no way around its policies.
+	if parent := a.Names.Catalog.Parent(table); parent != nil && parent.IsHypertable() && !rights.SeesAllRows(parent) {
+		return false, catalog.Denied(table)
+	}
+	if applies := rights.IsUnderPolicies(table); !applies || a.Values.Text("row_security") != "off" {
+		return applies, nil
+	}
+	err := pgerr.New(pgerr.InsufficientPrivilege,
+		`query would be affected by row-level security policy for table "%s"`, table.Name)
+	if rights.Owns(table) {
+		err = err.WithHint("To disable the policy for the table's owner, use ALTER TABLE NO FORCE ROW LEVEL SECURITY.")
+	}
+	return false, err
+}
+
+func (a authority) Builtin(entry *function.Function) catalog.Object {
+	return system.Namer{Catalog: a.Names.Catalog}.Builtin(entry)
+}
+
+// ActAsOwnerOf makes the owner of an object the current role, until restore is called.
+func (snap *Snapshot) ActAsOwnerOf(object catalog.Object) (restore func(), _ error) {
+	override := &settings.Override{Role: snap.Names.Rights().AccessTo(object).Owner}
+	if override.Role == snap.Names.Role {
+		return func() {}, nil
+	}
+	entered, err := snap.runner.Settings.Enter(override)
+	if err != nil {
+		return nil, err
+	}
+	values, role, rights := snap.Values, snap.Names.Role, snap.Rights
+	snap.Values, snap.Names.Role = snap.runner.Settings.Current(), override.Role
+	snap.Rights = snap.Names.Rights()
+	return func() {
+		snap.runner.Settings.Leave(override, entered)
+		snap.Values, snap.Names.Role, snap.Rights = values, role, rights
+	}, nil
 }
 
 // mayDraw fails unless the statement may use a sequence. That of an identity column comes
@@ -50,7 +129,8 @@ func (snap *Snapshot) redactDetail(err error) error {
 		violation.Code[:2] != "23" && violation.Code[:2] != "44" {
 		return err
 	}
-	if violation.Table != "" && snap.mayRead(snap.Names.Relation(violation.Schema, violation.Table)) {
+	if table := snap.Names.Relation(violation.Schema, violation.Table); violation.Table != "" &&
+		snap.mayRead(table) && snap.Rights.SeesAllRows(table) {
 		return err
 	}
 	redacted := *pgerr.From(err)

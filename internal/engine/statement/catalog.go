@@ -21,7 +21,7 @@ func (snap *Snapshot) Binder(parsed *parser.Statement) *bind.Binder {
 func (snap *Snapshot) binder(parsed *parser.Statement, params []*types.Type, infer bool) *bind.Binder {
 	return bind.New(parsed, bind.Options{
 		Writes: dml.Bind, Transition: snap.transitions(),
-		Catalog: binderCatalog{snap}, Definitions: &snap.Names, Files: snap,
+		Catalog: binderCatalog{snap}, Definitions: &snap.Names, Files: snap, Authority: authority{snap},
 		Functions: system.Functions(), Context: &snap.Kernels, RoutineKernel: routineKernel,
 		RoutineGenerator: routineGenerator,
 		Params:           params, AllowParams: infer, Database: snap.runner.Database,

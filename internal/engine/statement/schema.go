@@ -7,6 +7,7 @@ import (
 	"qserver/internal/executor/write"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/dml"
+	"qserver/internal/types"
 )
 
 // writeSchema implements write.Schema.
@@ -15,7 +16,9 @@ type writeSchema struct{ *Snapshot }
 // boundConstraints keeps the constraints of the tables that a session writes to, while the catalog stays the same.
 type boundConstraints struct {
 	catalogVersion uint64
-	tables         map[*catalog.Relation]*plan.Constraints
+	// role is the one for whom their functions were allowed or refused.
+	role   types.OID
+	tables map[*catalog.Relation]*plan.Constraints
 }
 
 // Constraints binds a table's constraints as the write reaches the table, and not with the write's plan. They must
@@ -23,8 +26,8 @@ type boundConstraints struct {
 // waited, or since the transaction's snapshot. And only the rows tell which partitions are written, or created.
 func (w writeSchema) Constraints(table *catalog.Relation) (*plan.Constraints, error) {
 	latest, kept := w.runner.Session.Transaction().Catalog(), &w.runner.constraints
-	if kept.catalogVersion != latest.Version() {
-		*kept = boundConstraints{catalogVersion: latest.Version(), tables: map[*catalog.Relation]*plan.Constraints{}}
+	if role := w.Values.Role(); kept.catalogVersion != latest.Version() || kept.role != role {
+		*kept = boundConstraints{latest.Version(), role, map[*catalog.Relation]*plan.Constraints{}}
 	}
 	if constraints := kept.tables[table]; constraints != nil {
 		return constraints, nil

@@ -32,6 +32,7 @@ type resolver struct {
 	// some positions, then the excluded row at some, and then the shared values.
 	existing, excluded []int
 	condition          *eval.Predicate
+	testsExisting      bool
 	shared, assign     *eval.Projection
 }
 
@@ -98,6 +99,8 @@ func (c *resolver) compile(layout []int) {
 		}
 		return positions
 	}
+	c.testsExisting = slices.ContainsFunc(plan.FreeColumns(plan.AllOf(plan.Conjuncts(c.clause.Condition)...)),
+		func(column *plan.Column) bool { return slices.Contains(c.clause.Existing, column) })
 	c.existing = readOf(c.clause.Existing)
 	c.excluded = readOf(c.clause.Excluded)
 	c.condition = c.eval.NewPredicate(plan.AllOf(plan.Conjuncts(c.clause.Condition)...), columns)
@@ -204,7 +207,13 @@ func (c *resolver) insertFresh(r *rows, out *results) (err error) {
 	case c.clause.RefusesNewKeys:
 		return c.newKeyError(r)
 	case c.clause.Resolution == plan.ReplaceRow:
-		err = c.table.checkAndInsert(r, c.claimed, c.because(catalog.OnInsert))
+		checks := c.policies.inserted
+		if c.isMoving {
+			checks = nil
+		}
+		if err = c.admit(r, checks); err == nil {
+			err = c.table.checkAndInsert(r, c.claimed, c.because(catalog.OnInsert))
+		}
 	default:
 		err = c.table.insert(r, c.claimed, fault{}, c.because(catalog.OnInsert))
 	}
@@ -230,6 +239,13 @@ func (c *resolver) updateHolders(excluded *rows, holders []int64, out *results) 
 	if err != nil {
 		return err
 	}
+	// A condition on a hidden row would tell of it, by its errors or by sparing the statement this one.
+	isTestedFirst := c.clause.Resolution == plan.ReplaceRow || c.testsExisting
+	if isTestedFirst {
+		if err := c.admit(old, c.policies.toUpdate); err != nil {
+			return err
+		}
+	}
 	if c.clause.Resolution == plan.ReplaceRow {
 		return c.update(old, c.positions, lists.Gather(excluded.columns, c.positions), out)
 	}
@@ -244,6 +260,11 @@ func (c *resolver) updateHolders(excluded *rows, holders []int64, out *results) 
 	}
 	if err := c.noteUpdates(holders, passed); err != nil || len(passed) == 0 {
 		return err
+	}
+	if !isTestedFirst {
+		if err := c.admit(old.only(passed), c.policies.toUpdate); err != nil {
+			return err
+		}
 	}
 	values, err := c.assignedValues(&vector.Batch{Columns: pickEach(in.Columns, passed), Rows: len(passed)})
 	if err != nil {

@@ -105,6 +105,13 @@ func (t *target) act(index int, in *vector.Batch, chosen []int32, out *results) 
 	if err != nil || old.count() == 0 {
 		return err
 	}
+	needed := t.policies.toDelete
+	if action.Command == plan.Update {
+		needed = t.policies.toUpdate
+	}
+	if err := t.admit(old, needed); err != nil {
+		return err
+	}
 	if action.Command == plan.Update {
 		return t.updateOrMove(old, assigned, t.values(action, in, old.origins), out)
 	}
@@ -194,6 +201,9 @@ func (t *target) insert(r *rows, out *results) (err error) {
 	if _, err := t.table.generate(r, nil); err != nil {
 		return err
 	}
+	if err := t.admitNew(r); err != nil {
+		return err
+	}
 	if t.resolver != nil {
 		return t.resolver.insert(r, out)
 	}
@@ -214,6 +224,9 @@ func (t *target) update(old *rows, assigned []int, values []*vector.Vector, out 
 
 // assign is update once the BEFORE triggers have fired.
 func (t *target) assign(old *rows, assigned []int, values []*vector.Vector, out *results) error {
+	if err := t.admitUpdated(old, assigned, values); err != nil {
+		return err
+	}
 	r, err := t.table.update(old, assigned, values, t.because(catalog.OnUpdate))
 	if err != nil {
 		return err

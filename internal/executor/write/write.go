@@ -110,6 +110,7 @@ type Writer struct {
 	// taken counts the input's rows, and written those that changed the table.
 	taken, written int64
 	viewChecks     []*eval.Predicate
+	policies       policies
 	// mayHoldBack says that nothing depends on when a row is written. backlog is made when the first is held.
 	mayHoldBack bool
 	backlog     *backlog
@@ -140,6 +141,7 @@ func (s *Statement) NewWriter(
 	node *plan.Write, columns []*plan.Column, expressions *eval.Context,
 ) (w *Writer, err error) {
 	w = &Writer{statement: s, node: node, eval: expressions, columns: columns}
+	w.policies = w.newPolicies()
 	for _, check := range node.ViewChecks {
 		w.viewChecks = append(w.viewChecks, expressions.NewPredicate(check.Condition, node.Output))
 	}

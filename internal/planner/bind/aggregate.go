@@ -10,6 +10,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/compound"
 	"qserver/internal/planner/bind/overload"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
@@ -158,7 +159,8 @@ func (b *Binder) aggregateCall(call plan.AggregateCall, at int32, s *scope) (pla
 	}
 	if slices.ContainsFunc(inputs, build.ReturnsSet) {
 		return nil, pgerr.New(pgerr.FeatureNotSupported,
-			"aggregate function calls cannot contain set-returning function calls").WithHint(moveToLateralHint).At(at)
+			"aggregate function calls cannot contain set-returning function calls").
+			WithHint(compound.MoveToLateralHint).At(at)
 	}
 	if !level.clause.aggregates {
 		return nil, pgerr.New(pgerr.GroupingError,

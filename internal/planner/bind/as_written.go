@@ -20,7 +20,7 @@ func (d Definer) AsWritten(
 		columnsFor := d.b.builder().ColumnsFor
 		return readTriggerCondition(d.b, stored, false, table, columnsFor(table, "old"), columnsFor(table, "new"))
 	}
-	kind := checkOf(table)
+	kind := policyOf(table)
 	kind.finish = func(b *Binder, value operand) (plan.Expr, error) {
 		if column != nil && value.Type().Is(types.Unknown) {
 			return b.coercer().Convert(value, column.Type.Plain(), function.Implicit)

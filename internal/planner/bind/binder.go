@@ -20,6 +20,7 @@ import (
 	"qserver/internal/planner/bind/coerce"
 	"qserver/internal/planner/bind/collate"
 	"qserver/internal/planner/bind/rollup"
+	"qserver/internal/planner/bind/secure"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
@@ -29,6 +30,8 @@ type Options struct {
 	Catalog Catalog
 	// Definitions may be nil.
 	Definitions Definitions
+	// Authority is nil where no policy or privilege counts.
+	Authority secure.Authority
 	// Files is nil where stored text is only described, which must not depend on any file.
 	Files     FileAccess
 	Functions *function.Registry
@@ -116,6 +119,8 @@ type shared struct {
 	accesses []*plan.Access
 	scanned  map[plan.Node]*plan.Access
 	targets  []*Target
+	// denied is the error for the first call that the role may not make.
+	denied error
 }
 
 type origin struct {
@@ -188,7 +193,7 @@ func (b *Binder) finish(q *query) (*plan.Statement, error) {
 	}
 	statement := &plan.Statement{
 		Root: q.node, ReturnsRows: !q.returnsNothing, Params: params,
-		Source: b.columns, Accesses: b.neededAccesses(), ReadsFiles: b.readsFiles,
+		Source: b.columns, Accesses: b.neededAccesses(), Denial: b.denied, ReadsFiles: b.readsFiles,
 	}
 	if len(b.targets) > 0 {
 		statement.Writes = plan.WritesIn(q.node)

@@ -8,6 +8,7 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/secure"
 	"qserver/internal/planner/bind/tree"
 )
 
@@ -47,6 +48,7 @@ func (b *Binder) applyCall(call *pg.FuncCall, site *callSite, s *scope) (plan.Ex
 		}
 		return nil, err
 	}
+	denial := b.denial(b.userFunctions[resolved.Function], site.Chosen.Function, s.clause)
 	switch kind := resolved.Function.Kind; {
 	case kind == function.Aggregate || kind == function.Window:
 		return b.aggregateOrWindow(call, site, resolved, s)
@@ -55,6 +57,8 @@ func (b *Binder) applyCall(call *pg.FuncCall, site *callSite, s *scope) (plan.Ex
 	case kind == function.SetReturning && !s.clause.sets:
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "set-returning functions are not allowed in %s",
 			s.clause.name).At(site.At)
+	case denial != nil:
+		return secure.Refused(resolved, denial), nil
 	case resolved.Function.Intrinsic.FillsGaps():
 		return b.filler(resolved, site.At, s)
 	case resolved.Function.Comparison != 0:

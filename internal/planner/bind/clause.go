@@ -29,6 +29,7 @@ var (
 	inPartitionBound   = &clause{name: "partition bound", standalone: true}
 	inDefault          = &clause{name: "DEFAULT expressions", standalone: true}
 	inCheck            = &clause{name: "check constraints", standalone: true}
+	inPolicy           = &clause{name: "policy expressions"}
 	inGenerated        = &clause{name: "column generation expressions", standalone: true}
 	inTransform        = &clause{name: "transform expressions", standalone: true}
 	inCallArgument     = &clause{name: "CALL arguments", standalone: true}

@@ -74,17 +74,17 @@ func (b *Binder) expr(node *pg.Node, s *scope) (plan.Expr, error) {
 	case *pg.Node_GroupingFunc:
 		return b.groupingCall(n.GroupingFunc, s)
 	case *pg.Node_CaseExpr:
-		return b.caseExpr(n.CaseExpr, s)
+		return b.compound(s).Case(n.CaseExpr)
 	case *pg.Node_CoalesceExpr:
-		return b.coalesce(n.CoalesceExpr, s)
+		return b.compound(s).Coalesce(n.CoalesceExpr)
 	case *pg.Node_MinMaxExpr:
-		return b.extreme(n.MinMaxExpr, s)
+		return b.compound(s).Extreme(n.MinMaxExpr)
 	case *pg.Node_SubLink:
 		return b.subquery(n.SubLink, s)
 	case *pg.Node_RowExpr:
 		return b.row(n.RowExpr, s)
 	case *pg.Node_AArrayExpr:
-		return b.array(n.AArrayExpr, s, nil)
+		return b.compound(s).Array(n.AArrayExpr, nil)
 	case *pg.Node_AIndirection:
 		return b.indirection(n.AIndirection.Arg, n.AIndirection.Indirection, s)
 	case *pg.Node_MergeSupportFunc:
@@ -167,7 +167,7 @@ func (b *Binder) typeCast(cast *pg.TypeCast, s *scope) (plan.Expr, error) {
 	}
 	value := operand{At: tree.Start(cast.Arg)}
 	if constructor := cast.Arg.GetAArrayExpr(); constructor != nil && t.IsArray() {
-		value.Expr, err = b.array(constructor, s, coerce.BeneathDomains(t))
+		value.Expr, err = b.compound(s).Array(constructor, coerce.BeneathDomains(t))
 	} else {
 		value.Expr, err = b.expr(cast.Arg, s)
 	}

@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/catalog/system"
 	"qserver/internal/function/sequence"
 	"qserver/internal/pgerr"
@@ -120,7 +121,8 @@ func (b *Binder) namedSource(name *pg.RangeVar) (*source, error) {
 	if name.Alias != nil {
 		alias = name.Alias.Aliasname
 	}
-	q, err := b.readNamed(relation, alias)
+	access := b.need(relation, b.through, privilege.Select)
+	q, err := b.readNamed(access, alias)
 	if err != nil {
 		return nil, err
 	}
@@ -132,6 +134,10 @@ func (b *Binder) namedSource(name *pg.RangeVar) (*source, error) {
 		it.system = b.builder().SystemColumns(scan)
 	} else if system.Holds(relation.ID) && relation.Kind == catalog.Table {
 		it.system = q.node.Columns()[len(relation.Columns):]
+	}
+	it.readAs(access)
+	if q.node, err = visible(b, access, q.node, catalog.ForSelect); err != nil {
+		return nil, err
 	}
 	return &source{node: q.node, items: []*item{it}, order: q.order}, it.applyAlias(name.Alias, "table")
 }
@@ -186,7 +192,7 @@ func (b *Binder) relationItem(relation *catalog.Relation, name string, at int32,
 	for i, stored := range relation.Columns {
 		b.origins[columns[i]] = origin{table: relation, column: stored.ID}
 		b.needsCollations = b.needsCollations || stored.Collation != ""
-		it.attributes = append(it.attributes, attribute{name: stored.Name, column: columns[i]})
+		it.attributes = append(it.attributes, attribute{name: stored.Name, column: columns[i], stored: stored.ID})
 	}
 	b.applyPins(it, at)
 	return it

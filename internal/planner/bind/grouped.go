@@ -114,6 +114,10 @@ func (g *grouper) isFixedByKey(column *plan.Column) bool {
 				})
 			}
 		}
+		key := it.relation.PrimaryKey().ID
+		if len(ungrouped) == 0 && g.pinning != nil && !slices.Contains(g.pinning.Keys, key) {
+			g.pinning.Keys = append(g.pinning.Keys, key)
+		}
 		return len(ungrouped) == 0
 	}
 	return false

@@ -5,6 +5,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/catalog"
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/lists"
 	"qserver/internal/pgerr"
@@ -129,6 +130,18 @@ func lockedParts(clause *pg.LockingClause, k *block) ([]plan.Node, error) {
 	})
 }
 
+// lockable returns the rows of a scan that the role may lock, which are those that it may update.
+func (l *locker) lockable(scan *plan.Scan) plan.Node {
+	access := l.scanned[scan]
+	l.needBeneath(access, privilege.Update)
+	rows, err := visible(l.Binder, access, scan, catalog.ForUpdate)
+	if err != nil {
+		l.err = err
+		return scan
+	}
+	return rows
+}
+
 // expose returns n with the row IDs of the tables beneath it that are to be locked. request is what the nodes above
 // ask, or nil.
 func (l *locker) expose(n plan.Node, request *plan.LockedTable) plan.Node {
@@ -145,7 +158,7 @@ func (l *locker) expose(n plan.Node, request *plan.LockedTable) plan.Node {
 			locked := plan.LockedTable{Table: n.Table, Strength: request.Strength, Policy: request.Policy}
 			locked.RowID, locked.TableID = l.builder().AddRowIdentity(n)
 			l.tables = append(l.tables, locked)
-			l.needBeneath(l.scanned[n], privilege.Update)
+			return l.lockable(n)
 		}
 		return n
 	case *plan.With:

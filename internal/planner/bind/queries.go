@@ -164,7 +164,7 @@ func (q *Queries) TargetItem(
 	t *Target, relation *catalog.Relation, name *pg.RangeVar, columns []*plan.Column,
 ) (*Item, error) {
 	it := q.Binder.relationItem(relation, name.Relname, name.Location, columns)
-	t.rows = append(t.rows, it)
+	it.readAs(t.named)
 	return it, it.applyAlias(name.Alias, "table")
 }
 

@@ -9,6 +9,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/secure"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
@@ -43,7 +44,7 @@ func (b *Binder) sampledSource(sample *pg.RangeTableSample, s *scope) (*source, 
 	if err != nil {
 		return nil, err
 	}
-	scan := src.node.(*plan.Scan)
+	scan := secure.ScanOf(src.node)
 	test := &plan.Call{
 		Function: method, Args: []plan.Expr{b.builder().HiddenColumn(scan, build.RowIDColumn), percent},
 		DataType: types.Bool,
@@ -51,6 +52,6 @@ func (b *Binder) sampledSource(sample *pg.RangeTableSample, s *scope) (*source, 
 	if seed != nil {
 		test.Args = append(test.Args, seed)
 	}
-	src.node = build.Filtered(scan, test)
+	src.node = build.Filtered(src.node, test)
 	return src, nil
 }

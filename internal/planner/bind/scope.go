@@ -47,6 +47,8 @@ type item struct {
 	// relation is set for a table or view, and aliased if it goes by another name.
 	relation *catalog.Relation
 	aliased  bool
+	// access is the use of the relation, if reading its columns takes a privilege.
+	access *plan.Access
 	// system are the system columns, such as tableoid, which a table has.
 	system []*plan.Column
 	// qualifiedOnly hides the columns from bare names, as inside a join, which lists them itself.
@@ -68,6 +70,9 @@ type attribute struct {
 	// column is nil for a column that stored SQL knew of, did not use, and has since lost.
 	column *plan.Column
 	pin    *catalog.PinnedColumn
+	// access is that of the item that first had the attribute, and stored is the column of its relation.
+	access *plan.Access
+	stored catalog.ColumnID
 	// implicit keeps the column out of * and NATURAL.
 	implicit bool
 }
@@ -89,6 +94,12 @@ func (s *scope) reaches(it *item) bool { return !it.lateralOnly || s.lateral }
 // use records that an expression reads an attribute of this level, and returns its column.
 func (b *Binder) use(s *scope, attr attribute, at int32) *plan.Column {
 	b.levels[attr.column] = s
+	if attr.access != nil {
+		attr.access.Read = append(attr.access.Read, attr.stored)
+	}
+	if b.pinning != nil && s.clause == inPolicy {
+		b.pinning.OwnerUses = append(b.pinning.OwnerUses, at)
+	}
 	if attr.pin != nil {
 		attr.pin.Used = true
 	}
@@ -125,7 +136,7 @@ func (it *item) find(name string, at int32) (found attribute, err error) {
 	}
 	for _, column := range it.system {
 		if found.column == nil && column.Name == name {
-			found = attribute{name: name, column: column}
+			found = attribute{name: name, column: column, access: it.access, stored: catalog.TableColumn}
 		}
 	}
 	return found, nil
@@ -226,6 +237,14 @@ func (it *item) applyAlias(alias *pg.Alias, kind string) error {
 		it.attributes[i].name = name
 	}
 	return nil
+}
+
+// readAs has each of the item's columns that is named count toward a use of its relation.
+func (it *item) readAs(access *plan.Access) {
+	it.access = access
+	for i := range it.attributes {
+		it.attributes[i].access = access
+	}
 }
 
 // present returns the attributes that * lists.

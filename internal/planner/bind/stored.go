@@ -110,7 +110,7 @@ func (b *Binder) applyPins(it *item, at int32) {
 		attributes := it.attributes
 		it.attributes = nil
 		for _, pinned := range b.pinned.Relations[at].Columns {
-			attr := attribute{name: pinned.Name}
+			attr := attribute{name: pinned.Name, stored: pinned.ID}
 			if i := slices.IndexFunc(current, func(c *catalog.Column) bool { return c.ID == pinned.ID }); i >= 0 {
 				attr.column = attributes[i].column
 			}

@@ -9,6 +9,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/compound"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
@@ -34,7 +35,7 @@ func (b *Binder) subquery(link *pg.SubLink, s *scope) (plan.Expr, error) {
 	}
 	value := q.outputs[0].column
 	if link.SubLinkType == pg.SubLinkType_ARRAY_SUBLINK {
-		t, err := stackedType(value.Type())
+		t, err := compound.StackedType(value.Type())
 		return &plan.Subquery{Kind: plan.ArraySubquery, Query: q.node, Value: value, DataType: t},
 			tree.Located(err, link.Location)
 	}

@@ -16,6 +16,7 @@ func (b *Binder) userAggregate(f *catalog.Function, site *callSite, resolved *pl
 	if b.pinning != nil {
 		b.pinning.Objects[site.At] = f.ID
 	}
+	b.checkSupport(f)
 	args, err := b.inputsOf(f, site, resolved.Args)
 	if err != nil {
 		return nil, err

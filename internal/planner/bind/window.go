@@ -10,6 +10,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/compound"
 	"qserver/internal/planner/bind/frame"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
@@ -129,7 +130,7 @@ func checkWindowCall(call plan.AggregateCall, s *scope) *pgerr.Error {
 		return unimplemented("FILTER is not implemented for non-aggregate window functions")
 	case slices.ContainsFunc(call.Args, build.ReturnsSet):
 		return unimplemented("window function calls cannot contain set-returning function calls").
-			WithHint(moveToLateralHint)
+			WithHint(compound.MoveToLateralHint)
 	case !s.clause.windows:
 		return pgerr.New(pgerr.WindowingError, "window functions are not allowed in %s", s.clause.name)
 	}

@@ -52,6 +52,8 @@ type Editor interface {
 	Drop(behavior pg.DropBehavior, targets ...depend.Part) error
 	// Find returns the schema, relation, type or function that a statement names, and nil for any other kind.
 	Find(kind pg.ObjectType, name *pg.Node) (catalog.Object, error)
+	// TypeID returns the OID of the type with a name.
+	TypeID(name *pg.TypeName) (types.OID, error)
 	// Describe names a part with its kind, as messages do.
 	Describe(part depend.Part) string
 }

@@ -38,7 +38,7 @@ func (c *Context) alterDefaultPrivileges(alter *pg.AlterDefaultPrivilegesStmt) e
 		}
 		for _, schema := range schemas {
 			defaults := c.Names.Catalog.DefaultAccess(role.ID, schema, g.class)
-			defaults.Grants, err = c.applyGrant(g, defaults.Grants, role.ID, role.ID, g.wanted(g.class))
+			defaults.Grants, err = g.apply(c.options(role.ID), defaults.Grants, role.ID, g.wanted(g.class))
 			if err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package access
 
 import (
 	"slices"
+	"strings"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
@@ -16,6 +17,9 @@ import (
 var grantClasses = map[pg.ObjectType]privilege.Class{
 	pg.ObjectType_OBJECT_TABLE: privilege.Table, pg.ObjectType_OBJECT_SEQUENCE: privilege.Sequence,
 	pg.ObjectType_OBJECT_SCHEMA: privilege.Schema, pg.ObjectType_OBJECT_DATABASE: privilege.Database,
+	pg.ObjectType_OBJECT_FUNCTION: privilege.Function, pg.ObjectType_OBJECT_PROCEDURE: privilege.Function,
+	pg.ObjectType_OBJECT_ROUTINE: privilege.Function, pg.ObjectType_OBJECT_LANGUAGE: privilege.Language,
+	pg.ObjectType_OBJECT_TYPE: privilege.Type, pg.ObjectType_OBJECT_DOMAIN: privilege.Type,
 }
 
 // grantChange is a GRANT or REVOKE, apart from its objects.
@@ -23,8 +27,20 @@ type grantChange struct {
 	*pg.GrantStmt
 	class    privilege.Class
 	grantees []types.OID
-	// listed is empty for ALL.
-	listed privilege.Set
+	// listed and columns are both empty for ALL.
+	listed  privilege.Set
+	columns []columnGrant
+}
+
+// coversWhole reports whether the statement has privileges on its objects themselves, and not just on columns.
+func (g *grantChange) coversWhole() bool { return g.listed != 0 || len(g.columns) == 0 }
+
+// noun returns what the statement calls its objects.
+func (g *grantChange) noun() string {
+	if g.class == privilege.Function || g.class == privilege.Type {
+		return strings.ToLower(parser.ObjectName(g.Objtype))
+	}
+	return g.class.String()
 }
 
 func (c *Context) readGrant(statement *pg.GrantStmt) (*grantChange, error) {
@@ -52,12 +68,14 @@ func (c *Context) readGrant(statement *pg.GrantStmt) (*grantChange, error) {
 		named := privilege.Named(node.GetAccessPriv().PrivName)
 		switch {
 		case len(node.GetAccessPriv().Cols) > 0:
-			return nil, pgerr.Unsupported("GRANT or REVOKE on columns").
-				WithHint("Grant SELECT on a view of those columns.")
+			if err := g.addColumns(node.GetAccessPriv()); err != nil {
+				return nil, err
+			}
+			continue
 		case named == 0:
-			return nil, pgerr.New(pgerr.SyntaxError, `unrecognized privilege type "%s"`, node.GetAccessPriv().PrivName)
+			return nil, unrecognizedPrivilege(node.GetAccessPriv().PrivName)
 		case named&allowed == 0:
-			return nil, invalidPrivilege(named, g.class.String())
+			return nil, invalidPrivilege(named, g.noun())
 		}
 		g.listed |= named
 	}
@@ -65,6 +83,10 @@ func (c *Context) readGrant(statement *pg.GrantStmt) (*grantChange, error) {
 		return nil, pgerr.New(pgerr.InvalidGrantOperation, "grant options can only be granted to roles")
 	}
 	return g, c.checkGrantor(statement.Grantor)
+}
+
+func unrecognizedPrivilege(name string) error {
+	return pgerr.New(pgerr.SyntaxError, `unrecognized privilege type "%s"`, name)
 }
 
 func invalidPrivilege(one privilege.Set, noun string) error {
@@ -94,13 +116,17 @@ func (g *grantChange) wanted(class privilege.Class) privilege.Set {
 var errDependentPrivileges = pgerr.New(pgerr.DependentObjectsStillExist, "dependent privileges exist").
 	WithHint("Use CASCADE to revoke them too.")
 
-// applyGrant returns the grants on an object of some owner, after a grantor has granted or revoked privileges.
-func (c *Context) applyGrant(
-	g *grantChange, list privilege.List, owner, grantor types.OID, privileges privilege.Set,
-) (privilege.List, error) {
-	options := privilege.Options{Owner: owner, Inherits: func(role, group types.OID) bool {
+// options follows the grant options on an object of some owner.
+func (c *Context) options(owner types.OID) privilege.Options {
+	return privilege.Options{Owner: owner, Inherits: func(role, group types.OID) bool {
 		return c.Names.Catalog.RightsOf(role).Inherits(group)
 	}}
+}
+
+// apply returns a list after a grantor has granted or revoked privileges.
+func (g *grantChange) apply(
+	options privilege.Options, list privilege.List, grantor types.OID, privileges privilege.Set,
+) (privilege.List, error) {
 	for _, grantee := range g.grantees {
 		grant := privilege.Grant{Grantee: grantee, Grantor: grantor}
 		if g.GrantOption {
@@ -151,6 +177,15 @@ func (c *Context) grantedObjects(statement *pg.GrantStmt, name *pg.Node) (object
 	case class == privilege.Database:
 		database, err := c.database(text)
 		return []catalog.Object{database}, err
+	case class == privilege.Language:
+		language, err := grantedLanguage(text)
+		return []catalog.Object{language}, err
+	case class == privilege.Type:
+		t, err := c.Editor.Find(statement.Objtype, name)
+		return []catalog.Object{t}, err
+	case name.GetObjectWithArgs() != nil:
+		routine, err := c.grantedRoutine(statement.Objtype, name)
+		return []catalog.Object{routine}, err
 	case name.GetRangeVar() != nil:
 		relation, err := c.grantedRelation(name.GetRangeVar(), class)
 		return []catalog.Object{relation}, err
@@ -161,6 +196,9 @@ func (c *Context) grantedObjects(statement *pg.GrantStmt, name *pg.Node) (object
 	}
 	if class == privilege.Schema || c.Names.Catalog.Object(schema.ID) == nil {
 		return []catalog.Object{schema}, nil
+	}
+	if class == privilege.Function {
+		return c.routinesIn(schema, statement.Objtype), c.Names.CheckUsage(text)
 	}
 	for object := range catalog.All[catalog.Object](c.Names.Catalog) {
 		if object.Identity().Name.Parent == schema.ID && catalog.ClassOf(object) == class {
@@ -184,12 +222,29 @@ func (c *Context) grantedRelation(name *pg.RangeVar, class privilege.Class) (*ca
 	}
 }
 
-func (c *Context) grantOn(object catalog.Object, g *grantChange) (err error) {
+func (c *Context) grantOn(object catalog.Object, g *grantChange) error {
+	access := c.Names.Catalog.AccessTo(object)
+	if c.Names.Catalog.Secured(&access) == nil {
+		return pgerr.Unsupported("GRANT or REVOKE on a system catalog")
+	}
+	if g.coversWhole() {
+		if err := c.grantOnWhole(object, g); err != nil {
+			return err
+		}
+	}
+	if relation := catalog.AsRelation(object); relation != nil {
+		return c.grantOnColumns(relation, g)
+	}
+	return nil
+}
+
+func (c *Context) grantOnWhole(object catalog.Object, g *grantChange) (err error) {
 	access, name := c.Names.Catalog.AccessTo(object), object.Identity().Name.Text
+	if f, ok := object.(*catalog.Function); ok {
+		name = f.Name
+	}
 	wanted := g.wanted(access.Class)
 	switch extra := g.listed &^ wanted; {
-	case c.Names.Catalog.Object(access.Object) == nil:
-		return pgerr.Unsupported("GRANT or REVOKE on a system catalog")
 	case extra != 0 && access.Class == privilege.Table:
 		return invalidPrivilege(extra, "table")
 	case extra != 0:
@@ -199,23 +254,23 @@ func (c *Context) grantOn(object catalog.Object, g *grantChange) (err error) {
 	if grantable == 0 && grantor != access.Owner && c.rights().Held(object) == 0 {
 		return catalog.Denied(object)
 	}
-	c.warnOfShortfall(g, name, grantable, wanted)
-	access.Grants, err = c.applyGrant(g, access.InForce(), access.Owner, grantor, grantable)
+	c.warnOfShortfall(g, `"`+name+`"`, grantable, wanted, g.listed == 0)
+	access.Grants, err = g.apply(c.options(access.Owner), access.InForce(), grantor, grantable)
 	if err != nil || grantable == 0 {
 		return err
 	}
 	return c.saveAccess(access)
 }
 
-func (c *Context) warnOfShortfall(g *grantChange, name string, done, wanted privilege.Set) {
+func (c *Context) warnOfShortfall(g *grantChange, subject string, done, wanted privilege.Set, isAll bool) {
 	code, verb := pgerr.PrivilegeNotRevoked, "could be revoked"
 	if g.IsGrant {
 		code, verb = pgerr.PrivilegeNotGranted, "were granted"
 	}
 	if done == 0 {
-		c.warn(code, `no privileges %s for "%s"`, verb, name)
-	} else if done != wanted && g.listed != 0 {
-		c.warn(code, `not all privileges %s for "%s"`, verb, name)
+		c.warn(code, `no privileges %s for %s`, verb, subject)
+	} else if done != wanted && !isAll {
+		c.warn(code, `not all privileges %s for %s`, verb, subject)
 	}
 }
 

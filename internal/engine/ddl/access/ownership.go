@@ -33,7 +33,10 @@ func (c *Context) AlterRelationOwner(relation *catalog.Relation, spec *pg.RoleSp
 					c.Names.Catalog.RelationByID(object.Table).Name)
 		}
 	}
-	return c.changeOwner(relation, owner)
+	if err := c.changeOwner(relation, owner); err != nil {
+		return err
+	}
+	return c.checkNewOwner(relation)
 }
 
 // alterOwner is OWNER TO for all but relations.
@@ -93,6 +96,9 @@ func (c *Context) transfer(object catalog.Object, owner types.OID) error {
 	if access.Grants != nil {
 		access.Grants = access.Grants.Transferred(access.Owner, owner)
 	}
+	for id, grants := range access.Columns {
+		access = access.WithColumn(id, grants.Transferred(access.Owner, owner))
+	}
 	access.Owner = owner
 	err := c.saveAccess(access)
 	for _, sequence := range c.Names.Catalog.Sequences(access.Object) {
@@ -138,7 +144,7 @@ func (c *Context) reassignOwned(reassign *pg.ReassignOwnedStmt) error {
 		return err
 	}
 	for access := range catalog.All[*catalog.Access](c.Names.Catalog) {
-		if object := c.Names.Catalog.Object(access.Object); slices.Contains(former, c.ownerID(object)) {
+		if object := c.Names.Catalog.Secured(access); slices.Contains(former, c.ownerID(object)) {
 			if err := c.changeOwner(object, newOwner); err != nil {
 				return err
 			}
@@ -162,10 +168,14 @@ func (c *Context) dropOwned(drop *pg.DropOwnedStmt) error {
 			stays := catalog.IsShared(record) || record.Class == privilege.Subscription
 			if isOwned := slices.Contains(former, record.Owner); isOwned && !stays {
 				targets = append(targets, depend.Part{Object: record.Object})
-			} else if !isOwned && slices.ContainsFunc(record.Grants, isTheirs) {
+			} else if !isOwned && slices.ContainsFunc(record.AllGrants(), isTheirs) {
 				// This takes back only what the current role could, so another grantor's grants stay.
-				err = c.grantOn(c.Names.Catalog.Object(record.Object), revokeAll)
+				err = c.grantOn(c.Names.Catalog.Secured(record), revokeAll)
 			}
+		case *catalog.Relation:
+			var emptied []depend.Part
+			emptied, err = c.leavePolicies(record, former)
+			targets = append(targets, emptied...)
 		case *catalog.DefaultAccess:
 			if slices.Contains(former, record.Role) {
 				err = c.Editor.Erase(record.ID)
@@ -190,11 +200,17 @@ func (c *Context) describeUses(role types.OID) (lines []string) {
 	for _, dependent := range c.Names.Catalog.Dependents(role) {
 		switch record := dependent.(type) {
 		case *catalog.Access:
-			use := "privileges for "
 			if record.Owner == role {
-				use = "owner of "
+				lines = append(lines, "owner of "+c.Editor.Describe(depend.Part{Object: record.Object}))
+			} else {
+				lines = append(lines, c.describeGrants(record, role)...)
 			}
-			lines = append(lines, use+c.Editor.Describe(depend.Part{Object: record.Object}))
+		case *catalog.Relation:
+			for _, p := range record.Security.Policies {
+				if slices.Contains(p.Roles, role) {
+					lines = append(lines, "target of "+c.Editor.Describe(depend.Part{Object: record.ID, Constraint: p.ID}))
+				}
+			}
 		case *catalog.DefaultAccess:
 			lines = append(lines, fmt.Sprintf("default privileges on new %ss belonging to role %s",
 				record.Class, c.Store.Catalog().RightsOf(record.Role).Name))

@@ -53,6 +53,9 @@ func (c *Context) MayPut(object, old catalog.Object) error {
 	if c.rights().Superuser {
 		return nil
 	}
+	if err := c.mayUseParts(object, old); err != nil {
+		return err
+	}
 	name := object.Identity().Name
 	if _, isComment := object.(*catalog.Comment); isComment {
 		return c.rights().RequireOwner(c.Names.Object(name.Parent))

@@ -12,6 +12,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/engine/ddl/access"
 	"qserver/internal/engine/ddl/edit"
 	"qserver/internal/engine/option"
 	"qserver/internal/pgerr"
@@ -152,6 +153,9 @@ func Create(c *edit.Context, view *catalog.Relation, withData bool) (rows int64,
 			WithHint("To choose the zone, write date_trunc(unit, time, 'zone') or WITH (timezone = 'zone')."))
 	}
 	log, err := putParts(c, view, d)
+	if err == nil {
+		err = access.CheckRollup(c.Names, view, d.Source)
+	}
 	if err != nil {
 		return 0, err
 	}

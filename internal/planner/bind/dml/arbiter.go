@@ -90,7 +90,13 @@ func (b *binder) arbiters(
 	infer *pg.InferClause, t *writeTarget, row []*plan.Column, viewColumns []plan.Assignment, s *bind.Scope,
 ) (keys []*catalog.Key, _ error) {
 	if infer.Conname != "" {
-		return namedArbiter(t, infer.Conname)
+		keys, err := namedArbiter(t, infer.Conname)
+		for position, stored := range t.stored {
+			if err == nil && stored.Column != nil && slices.Contains(keys[0].Columns, stored.ID) {
+				t.use.Read(position)
+			}
+		}
+		return keys, err
 	}
 	listed, err := lists.MapOrFail(infer.IndexElems, func(node *pg.Node) (plan.Expr, error) {
 		term, err := b.arbiterTerm(node.GetIndexElem(), s, infer.Location)

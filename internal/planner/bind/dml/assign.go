@@ -6,6 +6,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -139,6 +140,7 @@ func (b *binder) setClause(
 		if err != nil {
 			return set, err
 		}
+		t.assign(privilege.Update, a)
 		value, err := b.valueFor(a, operands[i])
 		if err != nil {
 			return set, err

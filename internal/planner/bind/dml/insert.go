@@ -1,11 +1,13 @@
 package dml
 
 import (
+	"cmp"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
 	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
@@ -172,6 +174,9 @@ func (in *insertion) convertCell(a assignee, value coerce.Operand) (plan.Expr, e
 
 // complete makes a whole row of the assignees' values. It also returns the columns that those belong to.
 func (in *insertion) complete(values []plan.Expr) (listed []*catalog.Column, row assignments, err error) {
+	for _, a := range in.assignees {
+		in.target.assign(privilege.Insert, a)
+	}
 	given, err := in.combine(in.assignees, values, func(column *catalog.Column) plan.Expr {
 		return plan.NullConst(column.Type)
 	})
@@ -228,7 +233,19 @@ func CopyFrom(
 	if err != nil {
 		return nil, err
 	}
+	if policies, err := b.Policies(use); policies != nil || err != nil {
+		return nil, cmp.Or[error](err, pgerr.New(pgerr.FeatureNotSupported,
+			"COPY FROM not supported with row-level security").WithHint("Use INSERT statements instead."))
+	}
 	b.Need(use, writePrivileges(node))
+	for position, column := range table.Columns {
+		if slices.Contains(columns, column) {
+			use.Assign(privilege.Insert, position)
+		}
+		if node.OnConflict != nil && slices.Contains(node.OnConflict.Columns, column) {
+			use.Assign(privilege.Update, position)
+		}
+	}
 	return b.Finish(bind.NoRows(node))
 }
 

@@ -12,6 +12,7 @@ import (
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
 	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/secure"
 )
 
 var commandPrivileges = map[plan.Command]privilege.Set{
@@ -45,6 +46,9 @@ type writeTarget struct {
 	// stored has, for each of the relation's columns, the table's column that it is, if it is one.
 	stored []storedColumn
 	use    *bind.Target
+	// policies is nil unless row security applies to the table. guard then filters its scan, if it has one.
+	policies *secure.Policies
+	guard    *plan.Filter
 }
 
 type storedColumn struct {
@@ -75,7 +79,10 @@ func (b *binder) writeTarget(name *pg.RangeVar, command plan.Command) (*writeTar
 	if t.table, t.stored, err = b.storageOf(relation, command); err != nil {
 		return nil, err
 	}
-	t.use, err = b.Target(relation, t.table)
+	if t.use, err = b.Target(relation, t.table); err != nil {
+		return nil, err
+	}
+	t.policies, err = b.Policies(t.use)
 	return t, err
 }
 
@@ -166,6 +173,7 @@ func (b *binder) scanTarget(name *pg.RangeVar, command plan.Command) (*scannedTa
 	if err := b.SelectPartitions(scanned.node, t.relation, name); err != nil {
 		return nil, err
 	}
+	scanned.node = scanned.guarded()
 	for _, condition := range named.conditions {
 		scanned.node = build.Barrier(condition.view, build.Filtered(scanned.node, condition.Condition))
 	}
@@ -188,13 +196,39 @@ func (t *scannedTarget) oldValue(column *catalog.Column) plan.Expr {
 	return t.row[slices.Index(t.table.Columns, column)]
 }
 
-// finishWrite gives a write its Output, its view checks and its RETURNING. In s, the item old,
-// if any, is replaced by the written row. The other items' columns are kept from the input.
+// finishWrite completes a write with its RETURNING, and then with all that depends on whether it reads its target.
 func (b *binder) finishWrite(
 	node *plan.Write, t *writeTarget, returning []*pg.Node, s *bind.Scope, old *bind.Item,
 ) (*bind.Query, error) {
-	node.Table, node.Alias, node.Returns = t.table, t.alias(), len(returning) > 0
+	q, err := b.withOutput(node, t, returning, s, old)
+	if err != nil {
+		return nil, err
+	}
 	b.Need(t.use, writePrivileges(node))
+	if t.use.IsRead() {
+		b.Need(t.use, privilege.Select)
+	}
+	if c := node.OnConflict; c != nil && c.Resolution == plan.ReplaceRow {
+		for position, stored := range t.stored {
+			if slices.Contains(c.Columns, stored.Column) {
+				t.use.Assign(privilege.Update, position)
+			}
+		}
+	}
+	return q, b.applyPolicies(node, t)
+}
+
+// assign lists a column as needing a privilege.
+func (t *writeTarget) assign(needed privilege.Set, a assignee) {
+	t.use.Assign(needed, slices.Index(t.relation.Columns, t.relation.Column(a.name)))
+}
+
+// withOutput gives a write its Output, its view checks and its RETURNING. In s, the item old,
+// if any, is replaced by the written row. The other items' columns are kept from the input.
+func (b *binder) withOutput(
+	node *plan.Write, t *writeTarget, returning []*pg.Node, s *bind.Scope, old *bind.Item,
+) (*bind.Query, error) {
+	node.Table, node.Alias, node.Returns = t.table, t.alias(), len(returning) > 0
 	if !node.Returns && t.relation == t.table {
 		return bind.NoRows(node), nil
 	}

@@ -33,6 +33,9 @@ func Call(b *bind.Binder, stmt *pg.CallStmt) (*plan.Statement, Procedure, error)
 	if err != nil {
 		return nil, Procedure{}, err
 	}
+	if err := q.MayCall(resolved.Function); err != nil {
+		return nil, Procedure{}, err
+	}
 	p, inputs := Procedure{Builtin: resolved.Function}, resolved.Args
 	if f := q.UserFunctions[resolved.Function]; f != nil {
 		if p, inputs, err = userProcedure(q, f, site, inputs); err != nil {

@@ -70,6 +70,9 @@ func obstacle(n plan.Node) string {
 	case *plan.Append, *plan.SetOp:
 		return "it has UNION, INTERSECT, EXCEPT or grouping sets"
 	case *plan.Barrier:
+		if n.IsPolicy {
+			return "row-level security applies to its owner"
+		}
 		return "it reads a view"
 	case *plan.With:
 		if n.GroupingSets {

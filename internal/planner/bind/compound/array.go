@@ -1,4 +1,4 @@
-package bind
+package compound
 
 import (
 	"math"
@@ -17,18 +17,18 @@ import (
 	"qserver/internal/types"
 )
 
-// array binds ARRAY[...]. Directly under a cast to an array type, castTo is that type, and each element is cast.
-func (b *Binder) array(e *pg.A_ArrayExpr, s *scope, castTo *types.Type) (plan.Expr, error) {
+// Array binds ARRAY[...]. Directly under a cast to an array type, castTo is that type, and each element is cast.
+func (f Forms) Array(e *pg.A_ArrayExpr, castTo *types.Type) (plan.Expr, error) {
 	if castTo != nil && castTo.IsVector() {
-		list, err := b.array(e, s, types.ArrayOf(castTo.Elem))
+		list, err := f.Array(e, types.ArrayOf(castTo.Elem))
 		return &plan.Call{Function: construct.Vector, Args: []plan.Expr{list}, DataType: castTo}, err
 	}
-	elements, err := lists.MapOrFail(e.Elements, func(node *pg.Node) (operand, error) {
+	elements, err := lists.MapOrFail(e.Elements, func(node *pg.Node) (coerce.Operand, error) {
 		if nested := node.GetAArrayExpr(); nested != nil {
-			value, err := b.array(nested, s, castTo)
-			return operand{Expr: value, At: nested.Location}, err
+			value, err := f.Array(nested, castTo)
+			return coerce.Operand{Expr: value, At: nested.Location}, err
 		}
-		return b.operand(node, s)
+		return f.Operand(node)
 	})
 	if err != nil {
 		return nil, err
@@ -38,8 +38,8 @@ func (b *Binder) array(e *pg.A_ArrayExpr, s *scope, castTo *types.Type) (plan.Ex
 		if slices.ContainsFunc(coerce.TypesOf(elements), (*types.Type).Stacks) {
 			each = castTo
 		}
-		args, err := lists.MapOrFail(elements, func(element operand) (plan.Expr, error) {
-			return b.coercer().ExplicitCast(element, each, element.At)
+		args, err := lists.MapOrFail(elements, func(element coerce.Operand) (plan.Expr, error) {
+			return f.ExplicitCast(element, each, element.At)
 		})
 		return &plan.Call{Function: construct.Array, Args: args, DataType: castTo}, err
 	}
@@ -47,54 +47,34 @@ func (b *Binder) array(e *pg.A_ArrayExpr, s *scope, castTo *types.Type) (plan.Ex
 		return nil, pgerr.New(pgerr.IndeterminateDatatype, "cannot determine type of empty array").
 			WithHint("Explicitly cast to the desired type, for example ARRAY[]::integer[].").At(e.Location)
 	}
-	args, t, err := b.coercer().Unify("ARRAY", elements)
+	args, t, err := f.Unify("ARRAY", elements)
 	if err != nil {
 		return nil, err
 	}
-	t, err = stackedType(t)
+	t, err = StackedType(t)
 	return &plan.Call{Function: construct.Array, Args: args, DataType: t}, tree.Located(err, e.Location)
 }
 
-// stackedType returns the type of an array made of values of type t.
-func stackedType(t *types.Type) (*types.Type, error) {
+// StackedType returns the type of an array made of values of type t.
+func StackedType(t *types.Type) (*types.Type, error) {
 	if t.Stacks() {
 		return t, nil
 	}
 	return function.ArrayTypeOf(t)
 }
 
-// indirection binds a value followed by field names and subscripts.
-func (b *Binder) indirection(base *pg.Node, steps []*pg.Node, s *scope) (plan.Expr, error) {
-	value, err := b.operand(base, s)
-	for err == nil && len(steps) > 0 {
-		subscripts := tree.LeadingSubscripts(steps)
-		switch {
-		case subscripts > 0:
-			value.Expr, err = b.subscripted(value, steps[:subscripts], s)
-		case steps[0].GetAStar() != nil:
-			err = pgerr.New(pgerr.FeatureNotSupported, "row expansion via \"*\" is not supported here").At(value.At)
-		default:
-			value.Expr, err = b.fieldOrCall(value, steps[0].GetString_().Sval, s)
-		}
-		steps = steps[max(subscripts, 1):]
-	}
-	return value.Expr, err
-}
-
-func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Expr, error) {
+// Subscripted binds the subscripts of anything but jsonb.
+func (f Forms) Subscripted(array coerce.Operand, steps []*pg.Node) (plan.Expr, error) {
 	t := array.Type()
 	switch {
-	case t.Is(types.JSONB):
-		return b.json(s).Subscripts(array, steps)
 	case t.Is(types.Hstore):
-		bindKey := func(node *pg.Node) (operand, error) { return b.operand(node, s) }
-		return b.coercer().HstoreSubscript(array, steps, bindKey)
+		return f.HstoreSubscript(array, steps, f.Operand)
 	case t.Is(types.Name) && len(steps) == 1 && !steps[0].GetAIndices().IsSlice:
-		index, err := b.operand(steps[0].GetAIndices().Uidx, s)
+		index, err := f.Operand(steps[0].GetAIndices().Uidx)
 		if err != nil {
 			return nil, err
 		}
-		position, err := b.coercer().Coerce(index, types.Int4, function.Assignment)
+		position, err := f.Coerce(index, types.Int4, function.Assignment)
 		return &plan.Call{
 			Function: construct.NameByte, Args: []plan.Expr{array.Expr, position}, DataType: types.Char,
 		}, err
@@ -127,13 +107,13 @@ func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Ex
 			if indices.IsSlice {
 				omitted = math.MinInt32
 			}
-			lower, err := b.subscript(indices.Lidx, omitted, s)
+			lower, err := f.subscript(indices.Lidx, omitted)
 			if err != nil {
 				return nil, err
 			}
 			call.Args = append(call.Args, lower)
 		}
-		upper, err := b.subscript(indices.Uidx, math.MaxInt32, s)
+		upper, err := f.subscript(indices.Uidx, math.MaxInt32)
 		if err != nil {
 			return nil, err
 		}
@@ -142,16 +122,16 @@ func (b *Binder) subscripted(array operand, steps []*pg.Node, s *scope) (plan.Ex
 	return call, nil
 }
 
-func (b *Binder) subscript(node *pg.Node, omitted int64, s *scope) (plan.Expr, error) {
+func (f Forms) subscript(node *pg.Node, omitted int64) (plan.Expr, error) {
 	if node == nil {
 		return build.IntConst(omitted), nil
 	}
-	index, err := b.operand(node, s)
+	index, err := f.Operand(node)
 	if err != nil {
 		return nil, err
 	}
-	if !b.Functions.CanCoerce(index.Type(), types.Int4, function.Assignment) {
+	if !f.Functions.CanCoerce(index.Type(), types.Int4, function.Assignment) {
 		return nil, pgerr.New(pgerr.DatatypeMismatch, "array subscript must have type integer").At(index.At)
 	}
-	return b.coercer().Coerce(index, types.Int4, function.Assignment)
+	return f.Coerce(index, types.Int4, function.Assignment)
 }
