@@ -48,6 +48,11 @@ func TestPrograms(t *testing.T) {
 		{"asyncpg", "python3-asyncpg", []string{python, "-B", "asyncpg_probe.py"}},
 		{"sqlalchemy", "python3-sqlalchemy and python3-psycopg2", []string{python, "-B", "sqlalchemy_probe.py"}},
 		{"node-postgres", "Node.js and `npm ci` in clients/", []string{"node", "node_postgres.js"}},
+		{"django", "python3-django and python3-psycopg2", []string{python, "-B", "django_probe.py"}},
+		{"rails", "ruby-activerecord and ruby-pg", []string{"ruby", "rails_probe.rb"}},
+		{"sequelize", "Node.js and `npm ci` in clients/", []string{"node", "sequelize_probe.js"}},
+		{"typeorm", "Node.js and `npm ci` in clients/", []string{"node", "typeorm_probe.js"}},
+		{"pg-boss", "Node.js 20 and `npm ci` in clients/", []string{"node", "pg_boss_probe.js"}},
 	} {
 		t.Run(probe.name, func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), patience)

@@ -4,7 +4,8 @@ set -eu
 cd "$(dirname "$0")"
 
 set -- libpostgresql-jdbc-java odbc-postgresql unixodbc python3-pyodbc \
-	python3-psycopg python3-psycopg2 python3-asyncpg python3-sqlalchemy
+	python3-psycopg python3-psycopg2 python3-asyncpg python3-sqlalchemy \
+	python3-django ruby-activerecord ruby-pg
 command -v javac >/dev/null || set -- "$@" default-jdk-headless
 command -v npm >/dev/null || set -- "$@" npm
 
