@@ -36,7 +36,7 @@ func TestFollowingPgbench(t *testing.T) {
 			_ = exec.CommandContext(ctx, program, "--no-vacuum", "--client", "4", "--protocol", "prepared", "--time", "3600", source.url()).Run()
 		}
 	})
-	q.subscribe(source, "")
+	q.subscribe(source)
 	start := time.Now()
 	q.crash()
 

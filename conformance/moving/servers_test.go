@@ -207,9 +207,9 @@ func (q *target) crash() {
 }
 
 // subscribe follows the source's publication p, in a subscription with the name of its database.
-func (q *target) subscribe(source *database, options string) (name string) {
+func (q *target) subscribe(source *database) (name string) {
 	q.t.Helper()
-	q.run(fmt.Sprintf("create subscription %s connection '%s' publication p %s", source.config.Database, source.url(), options))
+	q.run(fmt.Sprintf("create subscription %s connection '%s' publication p", source.config.Database, source.url()))
 	return source.config.Database
 }
 

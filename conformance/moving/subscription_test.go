@@ -32,7 +32,7 @@ func TestFollowingEachKindOfChange(t *testing.T) {
 		insert into twins values (1, '{}', repeat('y', 9000), 0), (1, '{}', repeat('y', 9000), 0), (null, null, null, 'NaN');
 		create publication p for all tables`)
 	q := newTarget(t, tables, "alter table twins add own int default 7")
-	name := q.subscribe(source, "")
+	name := q.subscribe(source)
 	all := []string{"keyed", "indexed", "(select a, j, body, f from twins)", "parent", "child"}
 	q.agree(source, all...)
 	for _, change := range []string{
@@ -66,7 +66,7 @@ func TestFollowingRandomChanges(t *testing.T) {
 	source := newSource(t, tables, `alter table twins replica identity full; alter table keyed alter body set storage external;
 		create table upserted (like keyed including all); create publication p for all tables`)
 	q := newTarget(t, tables, "create table upserted (k int, v int, body text) unique key (k)")
-	q.subscribe(source, "")
+	q.subscribe(source)
 	q.awaitStreaming()
 	random := rand.New(rand.NewPCG(1, 2))
 	forms := []string{
@@ -106,7 +106,7 @@ func TestFollowingIntoOtherShapes(t *testing.T) {
 		create trigger usual after insert or update on filtered for each row execute function audit();
 		create trigger replica after update on filtered for each row execute function audit();
 		alter table filtered enable replica trigger replica`)
-	name := q.subscribe(source, "")
+	name := q.subscribe(source)
 	check := func() {
 		t.Helper()
 		q.agree(source, "(select day, id, v from split)", "readings")
@@ -140,7 +140,7 @@ func TestFollowingIntoRollups(t *testing.T) {
 		insert into meter select '2024-01-01'::timestamp + i * interval '7 minutes', i from generate_series(1, 500) i;
 		create publication p for all tables`)
 	q := newTarget(t, tables)
-	q.subscribe(source, "")
+	q.subscribe(source)
 	q.agree(source, "meter")
 	q.run("alter table meter set (auto_partition = 'day')", "create materialized view"+fmt.Sprintf(hourly, "with (continuous)"))
 	source.run(`update meter set kw = 0 where kw % 9 = 0; delete from meter where kw between 100 and 150;
@@ -157,7 +157,7 @@ func TestErrorsAreShownAndRetried(t *testing.T) {
 	must(t, listener.Close())
 	q := serve(t, t.TempDir(), []string{"--http", listener.Addr().String()},
 		"create table t (id int primary key); create table stuck (a int constraint never check (false))")
-	name := q.subscribe(source, "")
+	name := q.subscribe(source)
 	q.await("select sync_error_count > 1 from pg_stat_subscription_stats", "t")
 	source.run("insert into t values (2)")
 	q.agree(source, "t")
@@ -212,7 +212,7 @@ func TestPasswordsAndRights(t *testing.T) {
 
 	ann := q.as("ann", "")
 	ann.fails(create(whole), "42501")
-	name := q.subscribe(source, "")
+	name := q.subscribe(source)
 	said += strings.Join(ann.run("select query from pg_stat_activity union all select query from pg_stat_statements"), "\n")
 	for _, sql := range []string{
 		"select subconninfo from pg_subscription", "select s from pg_subscription s", "drop subscription " + name,

@@ -53,8 +53,8 @@ func (s statement) alter(alter *pg.AlterSubscriptionStmt) error {
 	return s.Put(subscription)
 }
 
-func notNow(format string, args ...any) *pgerr.Error {
-	return pgerr.New(pgerr.ObjectNotInPrerequisiteState, format, args...)
+func notNow(message string) *pgerr.Error {
+	return pgerr.New(pgerr.ObjectNotInPrerequisiteState, "%s", message)
 }
 
 func (s statement) alterOptions(subscription *catalog.Subscription, options []*pg.Node) error {
