@@ -33,9 +33,10 @@ func TestAsOfJoinAgreesWithDuckDB(t *testing.T) {
 	queries := make([]string, 24)
 	for i := range queries {
 		op := pick(">=", ">", "<=", "<")
-		on := "on " + pick("", "l.k = r.k and ", "l.k = r.k and l.g = r.g and ") +
+		// DuckDB tries every earlier row for one that fails a term of its own, so those come with keys.
+		on := "on " + pick("", "l.k = r.k and ", "l.k = r.k and l.g = r.g and ", "l.k = r.k and l.v > 4 and ") +
 			pick("l.t "+op+" r.t", "l.t "+op+" r.t", "l.t / 2.0 "+op+" r.t", "l.t::text "+op+" r.t::text") +
-			pick("", "", " and r.v > 4", " and l.v > 4", " and l.v <> r.v")
+			pick("", "", " and r.v > 4", " and l.v <> r.v")
 		// DuckDB 1.5 fails an assertion unless both v are selected.
 		queries[i] = fmt.Sprintf(
 			"select count(*), sum(l.v), sum(r.v), sum(l.id::bigint * r.id), max(r.g) from %s l asof %s %s r %s%s",

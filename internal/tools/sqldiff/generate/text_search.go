@@ -19,9 +19,9 @@ var (
 
 func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
-// pieces returns a literal of some pieces, with a separator between them.
-func pieces(s *source, most int, separator string, from []string) string {
-	return quoted(strings.Join(repeat(s, 0, most, func(s *source) string { return pick(s, from...) }), separator))
+// pieces returns a literal of some pieces.
+func pieces(s *source, most int, from []string) string {
+	return quoted(strings.Join(repeat(s, 0, most, func(s *source) string { return pick(s, from...) }), ""))
 }
 
 func prose(s *source) string {
@@ -63,24 +63,24 @@ func populateTextSearch(*source) (sqldiff.Script, queryMaker) {
 }
 
 func tokenizing(s *source) string {
-	return "array_agg(t)::text from ts_parse('default', " + pieces(s, 12, "", tokenPieces) + ") t"
+	return "array_agg(t)::text from ts_parse('default', " + pieces(s, 12, tokenPieces) + ") t"
 }
 
 func normalizing(s *source) string {
 	config := pick(s, "", "'english', ", "'simple', ")
 	switch s.below(6) {
 	case 0:
-		return "to_tsvector(" + config + pick(s, prose(s), pieces(s, 12, "", tokenPieces)) + ")"
+		return "to_tsvector(" + config + pick(s, prose(s), pieces(s, 12, tokenPieces)) + ")"
 	case 1:
 		return "to_tsquery(" + config + quoted(queryText(s.part(), 3, searchWords[:16], "", "", ":*", ":AB")) + ")"
 	case 2:
 		return pick(s, "plainto", "phraseto") + "_tsquery(" + config + prose(s) + ")"
 	case 3:
 		typed := append(strings.Fields(`cat rats the or OR or - - " " : ( ) & | ! < <-> ' \ . é`), " ", " ", " ", " ", " ")
-		return "websearch_to_tsquery(" + config + pieces(s, 10, "", typed) + ")"
+		return "websearch_to_tsquery(" + config + pieces(s, 10, typed) + ")"
 	}
 	written := append(strings.Fields(`a b é : : 1 23 , A * ' '' \ & | ! ( ) <-> <2> <`), " ", " ")
-	return pieces(s, 7, "", written) + pick(s, "::tsvector", "::tsquery")
+	return pieces(s, 7, written) + pick(s, "::tsvector", "::tsquery")
 }
 
 func comparing(s *source) string {
