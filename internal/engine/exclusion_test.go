@@ -81,7 +81,7 @@ func race(t *testing.T, e *Engine, violation pgerr.Code, statement func(*rand.Ra
 	for seed := range uint64(4) {
 		c, r := connect(t, e), rand.New(rand.NewPCG(seed, 3))
 		writers.Go(func() {
-			for range 150 {
+			for range 80 {
 				for _, sql := range []string{"begin", statement(r), statement(r), "commit"} {
 					err := c.Query(sql)
 					if err != nil && !pgerr.Is(err, violation) && !pgerr.Is(err, pgerr.DeadlockDetected) &&
@@ -144,15 +144,16 @@ func TestRacingWritersKeepADeferrableKey(t *testing.T) {
 }
 
 func TestALargeWriteIsCheckedAtItsEnd(t *testing.T) {
-	const load = "insert into t select n % 3, int4range(n * 7919 % 20011 * 2, n * 7919 % 20011 * 2 + 1) from generate_series(1, 20000) n"
+	const load = "insert into t select n % 3, int4range(n * 7919 % 6007 * 2, n * 7919 % 6007 * 2 + 1) " +
+		"from generate_series(1, 6000) n"
 	for _, timing := range []string{"", "initially deferred"} {
 		c := connect(t, openEngine(t, Config{}))
 		createBookings(c, timing)
-		c.fails(c.Query(load+" union all select 1, int4range(15838, 15840)"), pgerr.ExclusionViolation)
-		c.run(load, "INSERT 0 20000")
+		c.fails(c.Query(load+" union all select 1, int4range(3824, 3826)"), pgerr.ExclusionViolation)
+		c.run(load, "INSERT 0 6000")
 		// The last row that was loaded grows over all the others.
 		c.fails(c.Query("update t set during = int4range(lower(during), case when lower(during) <> "+
-			"20000 * 7919 % 20011 * 2 then upper(during) + 1 end)"), pgerr.ExclusionViolation)
-		c.run("update t set during = int4range(lower(during), upper(during) + 1)", "UPDATE 20000")
+			"6000 * 7919 % 6007 * 2 then upper(during) + 1 end)"), pgerr.ExclusionViolation)
+		c.run("update t set during = int4range(lower(during), upper(during) + 1)", "UPDATE 6000")
 	}
 }

@@ -161,7 +161,9 @@ func (d *draft) restateOwnerColumns(table *catalog.Relation) {
 			row := ref.Fields[0].GetString_().GetSval()
 			d.Replace(d.Name(ref.Location, 0), d.qualified(row, spellColumn(table, table.ColumnByID(id).Name)))
 		} else if d.stored.OwnerName == catalog.OldAndNew {
-			d.Replace(d.Name(ref.Location, 0), ref.Fields[0].GetString_().GetSval()+".*")
+			if len(ref.Fields) == 1 {
+				d.Replace(d.Name(ref.Location, 0), ref.Fields[0].GetString_().GetSval()+".*")
+			}
 		} else if ref.Fields[len(ref.Fields)-1].GetAStar() != nil ||
 			len(ref.Fields) == 1 && ref.Fields[0].GetString_().Sval == d.stored.OwnerName {
 			d.Replace(d.Name(ref.Location, 0), parser.QuoteIdentifier(table.Name)+".*")

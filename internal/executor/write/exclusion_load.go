@@ -9,11 +9,14 @@ import (
 )
 
 // A search looks in every segment, and a large write adds one with each batch that it checks. So once a statement has
-// checked eagerRows against an exclusion constraint, it only notes the IDs of further batches, and settles them at its
-// end. It still announces them, and waits for any rival.
+// checked soughtRows against an exclusion constraint, it only notes the IDs of further batches, and settles them at
+// its end. It still announces them, and waits for any rival.
 
-// sweptPerSought is about how many rows a sweep passes in the time that a search for one takes.
-const sweptPerSought = 32
+const (
+	soughtRows = 4 << 10
+	// sweptPerSought is about how many rows a sweep passes in the time that a search for one takes.
+	sweptPerSought = 32
+)
 
 // unchecked is the rows of one constraint that wait to be settled.
 type unchecked struct {
@@ -24,7 +27,7 @@ type unchecked struct {
 
 // putOff notes some values to be settled later, unless they are to be checked now.
 func (x *exclusion) putOff(values exclude.Rows) (bool, error) {
-	if x.checked += values.Rows; x.checked <= eagerRows || values.Rows == 1 || !x.CanSweep() || x.isArbiter {
+	if x.checked += values.Rows; x.checked <= soughtRows || values.Rows == 1 || !x.CanSweep() || x.isArbiter {
 		return false, nil
 	}
 	t, intent := x.table, x.Intent(values)

@@ -71,11 +71,19 @@ func readTriggerCondition(
 
 func triggerCondition(b *Binder, node *pg.Node, table *catalog.Relation, old, new []*plan.Column) (plan.Expr, error) {
 	unpinned, s := &Binder{shared: b.shared}, NewScope(nil, inTriggerCondition)
-	s.Add(unpinned.relationItem(table, "old", tree.Nowhere, old))
-	s.Add(unpinned.relationItem(table, "new", tree.Nowhere, new))
+	tableID := b.columns.New(catalog.TableOID.Name, types.Oid)
+	for i, row := range [...][]*plan.Column{old, new} {
+		it := unpinned.relationItem(table, [...]string{"old", "new"}[i], tree.Nowhere, row)
+		it.SetSystem([]*plan.Column{tableID})
+		s.Add(it)
+	}
 	value, err := b.operand(node, s)
 	if err != nil {
 		return nil, err
+	}
+	id := &plan.Const{Value: types.IntValue(int64(table.ID)), DataType: types.Oid}
+	if b.levels[tableID] != nil {
+		value.Expr = b.builder().Inlined(value.Expr, []plan.Assignment{{Column: tableID, Value: id}})
 	}
 	return b.withCollations(b.coercer().ArgumentOf("WHEN", value, types.Bool))
 }

@@ -222,7 +222,8 @@ func checkCondition(c *edit.Context, table *catalog.Relation, t *catalog.Trigger
 func checkReference(table *catalog.Relation, t *catalog.Trigger, fields []*pg.Node) *pgerr.Error {
 	const readsGenerated = "BEFORE trigger's WHEN condition cannot reference NEW generated columns"
 	isOld := fields[0].GetString_().GetSval() == "old"
-	column := table.Column(fields[len(fields)-1].GetString_().GetSval())
+	name := fields[len(fields)-1].GetString_().GetSval()
+	column := table.Column(name)
 	isGenerated := func(c *catalog.Column) bool { return c.Generated != nil }
 	switch {
 	case !t.ForEachRow:
@@ -232,6 +233,8 @@ func checkReference(table *catalog.Relation, t *catalog.Trigger, fields []*pg.No
 	case !isOld && t.Events&catalog.OnDelete != 0:
 		return invalid("DELETE trigger's WHEN condition cannot reference NEW values")
 	case isOld || t.Timing != catalog.Before:
+	case name == catalog.TableOID.Name:
+		return unsupported("BEFORE trigger's WHEN condition cannot reference NEW system columns")
 	case column != nil && column.Generated != nil:
 		return invalid(readsGenerated).WithDetail(`Column "%s" is a generated column.`, column.Name)
 	case column == nil && slices.ContainsFunc(table.Columns, isGenerated):
