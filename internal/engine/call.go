@@ -81,13 +81,16 @@ func (s *Session) mayEndTransaction(p *portal) bool {
 	return p.mayEndTransaction || (!s.runner.IsInRoutine() && !s.tx.isInBlock())
 }
 
-func (s *Session) callProcedure(procedure procedural.Procedure, args []types.Value, mayEndTransaction bool) (types.Value, error) {
+func (s *Session) callProcedure(
+	procedure procedural.Procedure, args []types.Value, mayEndTransaction bool,
+) (types.Value, error) {
 	if procedure.Builtin == nil {
 		return s.routines.Call(procedure.Routine, args, mayEndTransaction)
 	}
 	// No built-in procedure has outputs.
 	return types.Null(), s.runner.InSnapshot(func(snap *statement.Snapshot) error {
-		kernel := procedure.Builtin.NewKernel(&function.Call{Context: &snap.Kernels, Args: procedure.Args, Result: types.Void})
+		kernel := procedure.Builtin.NewKernel(
+			&function.Call{Context: &snap.Kernels, Args: procedure.Args, Result: types.Void})
 		columns := make([]*vector.Vector, len(args))
 		for i, arg := range args {
 			columns[i] = vector.Of(procedure.Args[i], arg)

@@ -59,7 +59,9 @@ func (routineHost) NameOf(parsed *parser.Statement) string {
 	return statementName(parsed)
 }
 
-func (p routineHost) Call(procedure procedural.Procedure, args []types.Value, mayEndTransaction bool) (types.Value, error) {
+func (p routineHost) Call(
+	procedure procedural.Procedure, args []types.Value, mayEndTransaction bool,
+) (types.Value, error) {
 	return p.s.callProcedure(procedure, args, mayEndTransaction)
 }
 

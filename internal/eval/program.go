@@ -216,7 +216,8 @@ func unaryStep(arg step, apply func(arg, out *types.Value)) step {
 func (p *Program) choice(e *plan.Case, in locals) step {
 	var conditions, results []step
 	for _, branch := range e.Branches {
-		conditions, results = append(conditions, p.compile(branch.When, in)), append(results, p.compile(branch.Then, in))
+		conditions = append(conditions, p.compile(branch.When, in))
+		results = append(results, p.compile(branch.Then, in))
 	}
 	otherwise, result := p.compile(e.Else, in), new(types.Value)
 	return step{result, func() error {

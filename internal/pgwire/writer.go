@@ -83,7 +83,8 @@ func errorResponse(e *pgerr.Error) *pgproto3.ErrorResponse {
 	return &pgproto3.ErrorResponse{
 		Severity: string(e.Severity), SeverityUnlocalized: string(e.Severity), Code: string(e.Code),
 		Message: sendable(e.Message), Detail: sendable(e.Detail), Hint: sendable(e.Hint), Where: sendable(e.Context),
-		Position: int32(e.Position), InternalPosition: int32(e.InternalPosition), InternalQuery: sendable(e.InternalQuery),
+		Position:         int32(e.Position),
+		InternalPosition: int32(e.InternalPosition), InternalQuery: sendable(e.InternalQuery),
 		SchemaName: e.Schema, TableName: e.Table, ColumnName: e.Column,
 		DataTypeName: e.DataType, ConstraintName: e.Constraint,
 		Routine: e.Routine,

@@ -10,7 +10,7 @@ var OpaqueRecord = func() *Type {
 	return t
 }()
 
-// Opaque returns a record of some type as a value of OpaqueRecord. shape is the number by which the caller knows the type.
+// Opaque returns a record of some type as a value of OpaqueRecord. shape is the caller's number for the type.
 func Opaque(shape int, t *Type, record Value, env *Env) Value {
 	if record.Null {
 		return record
@@ -48,6 +48,7 @@ func (t *Type) IsSameShape(other *Type) bool {
 	if t == other {
 		return true
 	}
-	return t.Equal(other) && (t.Fields == nil) == (other.Fields == nil) && (t.Elem == nil || t.Elem.IsSameShape(other.Elem)) &&
-		slices.EqualFunc(t.Fields, other.Fields, func(a, b Field) bool { return a.Name == b.Name && a.Type.IsSameShape(b.Type) })
+	isSameField := func(a, b Field) bool { return a.Name == b.Name && a.Type.IsSameShape(b.Type) }
+	return t.Equal(other) && (t.Fields == nil) == (other.Fields == nil) &&
+		(t.Elem == nil || t.Elem.IsSameShape(other.Elem)) && slices.EqualFunc(t.Fields, other.Fields, isSameField)
 }

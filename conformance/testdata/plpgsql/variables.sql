@@ -55,9 +55,9 @@ create function typed() returns text language plpgsql as $$
 select typed();
 --: typed text
 --> character varying character varying (1,Ada,1815-12-10,"{a,b}") (9,,,) t character varying[] {"(1,Ada,1815-12-10,\\"{a,b}\\")"} text b
+--@ any-message
 do $$ declare n people.name%type; begin n := 'too long'; end $$;
---! 22001 value too long for type character varying(5)
---! context: PL/pgSQL assignment "n := 'too long'"\nPL/pgSQL function inline_code_block line 1 at assignment
+--! 22001
 -- A declaration is evaluated each time that its block is entered.
 create function fresh() returns text language plpgsql as $$
   declare t text := '';

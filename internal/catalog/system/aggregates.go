@@ -10,7 +10,7 @@ import (
 	"qserver/internal/types"
 )
 
-// recordedAggregates has PostgreSQL's rows of pg_aggregate. They say how it computes each, which qserver does otherwise.
+// recordedAggregates has PostgreSQL's rows of pg_aggregate. qserver computes each in its own way.
 var recordedAggregates = sync.OnceValue(func() map[types.OID]row {
 	byID := map[types.OID]row{}
 	for _, aggregate := range recordedRows("pg_aggregate") {
@@ -44,9 +44,8 @@ func (in *Inspector) userAggregate(r *routine) row {
 	described := in.aggregateSteps(r, &a.Plain, "agg").
 		with(row{"aggcombinefn": number(supportID(a.Combine, state, state))})
 	if a.Moving != nil {
-		described = described.with(in.aggregateSteps(r, a.Moving, "aggm")).with(row{
-			"aggminvtransfn": number(supportID(a.Moving.Inverse, append([]types.OID{in.stateType(a.Moving)}, r.args...)...)),
-		})
+		inverse := supportID(a.Moving.Inverse, append([]types.OID{in.stateType(a.Moving)}, r.args...)...)
+		described = described.with(in.aggregateSteps(r, a.Moving, "aggm")).with(row{"aggminvtransfn": number(inverse)})
 	}
 	for _, operator := range builtinRoutines().operators {
 		if operator.name == a.SortOperator && slices.Equal(operator.args, []types.OID{r.args[0], r.args[0]}) {
@@ -60,6 +59,8 @@ func (in *Inspector) stateType(steps *catalog.AggregateSteps) types.OID {
 	return steps.State.In(in.object).DeclaredOID()
 }
 
+var finalModifyLetters = map[string]byte{"": 'r', "shareable": 's', "read_write": 'w'}
+
 // aggregateSteps returns the columns whose names have a prefix.
 func (in *Inspector) aggregateSteps(r *routine, steps *catalog.AggregateSteps, prefix string) row {
 	args := append([]types.OID{in.stateType(steps)}, r.args...)
@@ -67,7 +68,7 @@ func (in *Inspector) aggregateSteps(r *routine, steps *catalog.AggregateSteps, p
 		prefix + "transfn": number(supportID(steps.Transition, args...)), prefix + "transtype": number(args[0]),
 		prefix + "finalfn":    number(supportID(steps.Final, either(steps.FinalExtra, args, args[:1])...)),
 		prefix + "finalextra": flag(steps.FinalExtra), prefix + "transspace": number(steps.Space),
-		prefix + "finalmodify": number(cmp.Or(map[string]byte{"shareable": 's', "read_write": 'w'}[steps.FinalModify], 'r')),
+		prefix + "finalmodify": number(finalModifyLetters[steps.FinalModify]),
 	}
 	if steps.Initial != nil {
 		described[prefix+"initval"] = text(*steps.Initial)

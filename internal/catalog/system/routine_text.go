@@ -152,7 +152,8 @@ func functionDefinition(in *Inspector, r *routine) (string, error) {
 		body = "AS " + quote + r.source() + quote
 	}
 	traits := r.traitsText()
-	return "CREATE OR REPLACE " + strings.ToUpper(noun) + " " + in.written(r.schema, r.name, false) + "(" + arguments + ")" +
+	return "CREATE OR REPLACE " + strings.ToUpper(noun) + " " + in.written(r.schema, r.name, false) +
+		"(" + arguments + ")" +
 		result + "\n LANGUAGE " + r.language().String() + "\n" + traits + either(traits == "", "", "\n") +
 		strings.Join(each(r.settings(), settingText), "") + body + "\n", err
 }
@@ -167,7 +168,8 @@ func settingText(setting string) string {
 			values = list
 		}
 	}
-	return " SET " + parser.QuoteIdentifier(name) + " TO " + strings.Join(each(values, parser.QuoteLiteral), ", ") + "\n"
+	return " SET " + parser.QuoteIdentifier(name) + " TO " +
+		strings.Join(each(values, parser.QuoteLiteral), ", ") + "\n"
 }
 
 // traitsText returns the options that differ from their defaults, each after a space.

@@ -112,7 +112,8 @@ func namedFunctions(index *routineIndex) map[types.OID]bool {
 	add("lanplcallfoid laninline lanvalidator", recordedRows("pg_language")...)
 	for id, aggregate := range recordedAggregates() {
 		if index.byID[id] != nil {
-			add("aggtransfn aggfinalfn aggcombinefn aggserialfn aggdeserialfn aggmtransfn aggminvtransfn aggmfinalfn", aggregate)
+			add("aggtransfn aggfinalfn aggcombinefn aggserialfn aggdeserialfn aggmtransfn aggminvtransfn aggmfinalfn",
+				aggregate)
 		}
 	}
 	return named

@@ -162,7 +162,8 @@ func standardRoutines(in *Inspector, t *table) {
 		result := either(isProcedure, row{}, in.standardType("type_udt", r.result))
 		t.add(in.specificName(r).with(in.named("routine", r.schema,
 			r.name)).with(result).with(row{
-			"routine_type":   when(r.kindLetter() == 'f' || isProcedure, text(either(isProcedure, "PROCEDURE", "FUNCTION"))),
+			"routine_type": when(r.kindLetter() == 'f' || isProcedure,
+				text(either(isProcedure, "PROCEDURE", "FUNCTION"))),
 			"dtd_identifier": when(!isProcedure, text("0")),
 			"routine_body":   text(either(isSQL, "SQL", "EXTERNAL")), "routine_definition": text(r.source()),
 			"external_language": text(strings.ToUpper(r.language().String())),

@@ -41,7 +41,8 @@ func (f *frame) assignment(a *plsyntax.Assign) error {
 // assignValue gives a whole variable the value of an expression.
 func (f *frame) assignValue(declared *plsyntax.Variable, source *plsyntax.Fragment) error {
 	t := f.Types[declared.Index]
-	if e := f.ready(source); e != nil && t.Rep <= types.RepFloat && !declared.NotNull && (e.t == t || fitsAsItIs(e.t, t)) {
+	if e := f.ready(source); e != nil && t.Rep <= types.RepFloat && !declared.NotNull &&
+		(e.t == t || fitsAsItIs(e.t, t)) {
 		word, isNull, err := f.word(e)
 		if v := &f.variables[declared.Index]; err == nil {
 			v.value.Word, v.value.Null = word, isNull
@@ -69,8 +70,8 @@ func (f *frame) assignValue(declared *plsyntax.Variable, source *plsyntax.Fragme
 		return f.appendElement(v, d.Value)
 	}
 	err = f.assign(plsyntax.Target{Variable: declared}, d)
-	if _, isConstant := e.value.(*plan.Const); err != nil && isConstant && !d.Null && !t.HasDomain() && t != types.Record &&
-		source.Kind == plsyntax.Assignment {
+	if _, isConstant := e.value.(*plan.Const); err != nil && isConstant && !d.Null && !t.HasDomain() &&
+		t != types.Record && source.Kind == plsyntax.Assignment {
 		// PostgreSQL converts a constant as it plans.
 		return source.Explain(err)
 	}

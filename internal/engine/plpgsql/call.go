@@ -26,7 +26,7 @@ func (f *frame) call(c *plsyntax.Call) error {
 		_, err := f.startPrepared(c.Command, &e.Prepared, mayEndTransaction)
 		return err
 	}
-	if !f.Call.Body.IsVolatile() {
+	if !f.Body.IsVolatile() {
 		return c.Command.Explain(statement.NotVolatile("CALL"))
 	}
 	procedure, args, err := f.callArguments(c.Command, e)

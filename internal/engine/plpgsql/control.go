@@ -133,7 +133,7 @@ func (f *frame) guarded(b *plsyntax.Block) (next flow, err error) {
 	if f.subtransactions--; err == nil {
 		return next, nil
 	}
-	f.Call.Body.Recheck()
+	f.Body.Recheck()
 	caught := pgerr.From(err)
 	// Nothing can go on in a request that has been cancelled, or in a statement that must begin again.
 	if caught.Severity == pgerr.SeverityFatal || errors.Is(err, storage.ErrRestart) || f.in.runner.Cancelled() != nil {

@@ -41,7 +41,7 @@ func (f *frame) open(open *plsyntax.Open) error {
 
 // startCursor starts a query whose rows may outlast the call, and so the snapshot that it shares with its caller.
 func (f *frame) startCursor(command plsyntax.Query) (*query, error) {
-	defer f.Call.Body.Lasting()()
+	defer f.Body.Lasting()()
 	return f.startRows(command)
 }
 
@@ -126,7 +126,8 @@ type cursorRows struct {
 }
 
 func (c *cursorRows) Next() (*vector.Batch, error) {
-	result, err := c.session.Fetch(&pg.FetchStmt{Portalname: c.name, Direction: pg.FetchDirection_FETCH_FORWARD, HowMany: 1})
+	next := &pg.FetchStmt{Portalname: c.name, Direction: pg.FetchDirection_FETCH_FORWARD, HowMany: 1}
+	result, err := c.session.Fetch(next)
 	if err != nil {
 		return nil, err
 	}

@@ -295,7 +295,7 @@ func (f *frame) runInPlace(e *expression, p *program) (*types.Value, error) {
 		e.idle = append(e.idle, p)
 	}
 	if !e.isPure {
-		f.Call.Body.Recheck()
+		f.Body.Recheck()
 	}
 	return result, err
 }

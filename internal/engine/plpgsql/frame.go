@@ -51,7 +51,7 @@ type datum struct {
 	t *types.Type
 }
 
-func (f *frame) view() *statement.Snapshot { return f.Call.Body.View() }
+func (f *frame) view() *statement.Snapshot { return f.Body.View() }
 
 // Context implements Activation.
 func (f *frame) Context() string {
@@ -114,8 +114,10 @@ func (f *frame) bindFiring() error {
 	}
 	table, schema := text(firing.Table.Name), text(f.view().Names.SchemaName(firing.Table))
 	for i, value := range [len(plsyntax.TriggerVariables)]types.Value{
-		owned(firing.New), owned(firing.Old), text(firing.Name), text(firing.Timing), text(level), text(firing.Operation),
-		types.IntValue(int64(firing.Table.ID)), table, table, schema, types.IntValue(int64(len(firing.Arguments))), arguments,
+		owned(firing.New), owned(firing.Old),
+		text(firing.Name), text(firing.Timing), text(level), text(firing.Operation),
+		types.IntValue(int64(firing.Table.ID)), table, table, schema,
+		types.IntValue(int64(len(firing.Arguments))), arguments,
 	} {
 		v := &f.variables[f.body.Trigger[i].Index]
 		if v.value = value; i < 2 {

@@ -105,7 +105,8 @@ func (f *frame) checkForEach(loop *plsyntax.ForEach, array datum) (dims []types.
 		return nil, "", pgerr.New(pgerr.NullValueNotAllowed, "FOREACH expression must not be null")
 	}
 	if !array.t.IsArray() {
-		return nil, "", pgerr.New(pgerr.DatatypeMismatch, "FOREACH expression must yield an array, not type %s", array.t)
+		return nil, "", pgerr.New(pgerr.DatatypeMismatch,
+			"FOREACH expression must yield an array, not type %s", array.t)
 	}
 	dims, packed = types.CutDims(nil, array.Value)
 	first := loop.Into.Targets[0]
@@ -194,6 +195,6 @@ func (f *frame) endTransaction(end *plsyntax.EndTransaction) error {
 			return err
 		}
 	}
-	f.Call.Body.ReleaseSnapshots()
+	f.Body.ReleaseSnapshots()
 	return f.in.session.EndTransaction(end.Commits, end.Chains)
 }

@@ -34,7 +34,9 @@ type query struct {
 }
 
 func (f *frame) newQuery(result statement.Result) *query {
-	fields := lists.Map(result.Columns, func(c statement.Column) types.Field { return types.Field{Name: c.Name, Type: c.Type} })
+	fields := lists.Map(result.Columns, func(c statement.Column) types.Field {
+		return types.Field{Name: c.Name, Type: c.Type}
+	})
 	return &query{Result: result, frame: f, t: types.RecordOf(fields), row: make([]types.Value, 0, len(fields))}
 }
 
@@ -43,7 +45,7 @@ func (f *frame) handingOver(source *plsyntax.Fragment, work func() error) error 
 	f.running = source
 	err := work()
 	f.running = nil
-	f.Call.Body.Recheck()
+	f.Body.Recheck()
 	if err != nil && source != nil {
 		return source.Explain(err)
 	}
@@ -109,7 +111,9 @@ func (f *frame) start(source *plsyntax.Fragment, e *expression) (*query, error) 
 	return f.startPrepared(source, &e.Prepared, false)
 }
 
-func (f *frame) startPrepared(source *plsyntax.Fragment, p *statement.Prepared, mayEndTransaction bool) (*query, error) {
+func (f *frame) startPrepared(
+	source *plsyntax.Fragment, p *statement.Prepared, mayEndTransaction bool,
+) (*query, error) {
 	var result statement.Result
 	if p.Query.GetTransactionStmt() != nil {
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "unsupported transaction command in PL/pgSQL")
@@ -119,7 +123,7 @@ func (f *frame) startPrepared(source *plsyntax.Fragment, p *statement.Prepared, 
 	}
 	err := f.handingOver(source, func() (err error) {
 		if p.Bind != nil || parser.IsQueryOrWrite(p.Query) {
-			result, err = f.Call.Body.Start(p)
+			result, err = f.Body.Start(p)
 		} else {
 			result, err = f.utility(p, mayEndTransaction)
 		}
@@ -134,7 +138,7 @@ func (f *frame) startPrepared(source *plsyntax.Fragment, p *statement.Prepared, 
 }
 
 func (f *frame) utility(p *statement.Prepared, mayEndTransaction bool) (statement.Result, error) {
-	if !f.Call.Body.IsVolatile() {
+	if !f.Body.IsVolatile() {
 		return statement.Result{}, statement.NotVolatile(f.in.session.NameOf(p.Parsed))
 	}
 	return f.in.session.Utility(p.Parsed, p.Variables, mayEndTransaction)
@@ -169,7 +173,8 @@ func (f *frame) readDynamic(q plsyntax.Query) (d dynamic, _ error) {
 		if err != nil {
 			return d, err
 		}
-		d.arguments.Types, d.arguments.List = append(d.arguments.Types, argument.t), append(d.arguments.List, argument.Value)
+		d.arguments.Types = append(d.arguments.Types, argument.t)
+		d.arguments.List = append(d.arguments.List, argument.Value)
 	}
 	if d.statements, err = f.in.runner.Parse(text); err != nil {
 		return d, d.source.Explain(err)
@@ -240,7 +245,8 @@ func (f *frame) startRows(command plsyntax.Query) (q *query, err error) {
 	}
 	if err == nil && !q.ReturnsRows {
 		q.Close()
-		return nil, pgerr.New(pgerr.InvalidCursorDefinition, "cannot open %s query as cursor", f.in.session.NameOf(q.parsed))
+		return nil, pgerr.New(pgerr.InvalidCursorDefinition, "cannot open %s query as cursor",
+			f.in.session.NameOf(q.parsed))
 	}
 	return q, err
 }

@@ -131,10 +131,12 @@ func (f *frame) checkStrictAssignment() error {
 	severity, setting := f.extraCheck("strict_multi_assignment"), "extra_warnings"
 	if severity == "" {
 		return nil
-	} else if severity == pgerr.SeverityError {
+	}
+	if severity == pgerr.SeverityError {
 		setting = "extra_errors"
 	}
-	return f.report(pgerr.New(pgerr.DatatypeMismatch, "number of source and target fields in assignment does not match").
+	const mismatch = "number of source and target fields in assignment does not match"
+	return f.report(pgerr.New(pgerr.DatatypeMismatch, mismatch).
 		WithDetail("strict_multi_assignment check of %s is active.", setting).
 		WithHint("Make sure the query returns the exact list of columns."), severity)
 }

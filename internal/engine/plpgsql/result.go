@@ -87,12 +87,14 @@ func checkFields(given, wanted []types.Field, mismatch string) error {
 			(a.DeclaredOID() != b.DeclaredOID() || (b.Mod != types.NoMod && a.Mod != b.Mod) ||
 				(b.Fields != nil && !a.Equal(b))) {
 			return pgerr.New(pgerr.DatatypeMismatch, "%s", mismatch).
-				WithDetail("Returned type %s does not match expected type %s in column %d.", a.Format(), b.Format(), i+1)
+				WithDetail("Returned type %s does not match expected type %s in column %d.",
+					a.Format(), b.Format(), i+1)
 		}
 	}
 	if len(given) != len(wanted) {
 		return pgerr.New(pgerr.DatatypeMismatch, "%s", mismatch).
-			WithDetail("Number of returned columns (%d) does not match expected column count (%d).", len(given), len(wanted))
+			WithDetail("Number of returned columns (%d) does not match expected column count (%d).",
+				len(given), len(wanted))
 	}
 	return nil
 }

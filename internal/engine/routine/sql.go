@@ -98,7 +98,7 @@ func (r *sqlRoutine) run(l *Library, call plpgsql.Call) (types.Value, error) {
 }
 
 func (c *sqlCall) runPlanned(stmt *statement.Prepared) error {
-	result, err := c.Call.Body.Start(stmt)
+	result, err := c.Body.Start(stmt)
 	if err != nil || result.Rows == nil {
 		return err
 	}

@@ -20,7 +20,7 @@ import (
 type Body struct {
 	runner *Runner
 	parent *Body
-	// outer is the snapshot that the call came from. Without one, a body starts a statement of its own when it needs it.
+	// outer is the snapshot that the call came from. Without one, a body takes its own when it needs it.
 	outer                 *Snapshot
 	caller                caller
 	isVolatile, isLasting bool
@@ -48,7 +48,7 @@ func (snap *Snapshot) Enter(body *Body, isVolatile bool) {
 	snap.runner.body = body
 }
 
-// Enter begins the body of a DO or a CALL, which is volatile, and within no snapshot so that it may end the transaction.
+// Enter begins the body of a DO or a CALL. It is volatile, and within no snapshot, so it may end the transaction.
 func (r *Runner) Enter(body *Body) {
 	*body = Body{runner: r, parent: r.body, isVolatile: true}
 	if r.body != nil {
@@ -95,7 +95,7 @@ func (b *Body) ownSnapshot() *Snapshot {
 	return b.own
 }
 
-// enclose readies a new snapshot for a statement within the bodies. A calling statement that fails must undo its writes.
+// enclose readies a new snapshot for a statement in the body, whose writes a calling statement must undo if it fails.
 func (b *Body) enclose(snap *Snapshot) {
 	snap.caller = b.caller
 	for each := b; each != nil; each = each.parent {

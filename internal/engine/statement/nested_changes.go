@@ -82,7 +82,8 @@ func (r *Runner) checkNotRewritten(statement *plan.Statement) error {
 		}
 		for _, access := range statement.Accesses {
 			if slices.Contains(b.outer.rewritten, access.Relation.ID) {
-				return pgerr.Unsupported(`using "%s" in a function that is called while it is rewritten`, access.Relation.Name)
+				return pgerr.Unsupported(`using "%s" in a function that is called while it is rewritten`,
+					access.Relation.Name)
 			}
 		}
 	}

@@ -36,7 +36,7 @@ type Snapshot struct {
 	accesses  []*plan.Access
 	caller    caller
 	divisions divisions
-	// views are for the bodies that the statement calls, and isView marks one. sets are those of theirs that it is reading.
+	// views are for the bodies that the statement calls, and isView marks one. sets are theirs that it is reading.
 	views  []*Snapshot
 	isView bool
 	sets   []*routineSet

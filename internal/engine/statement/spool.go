@@ -7,7 +7,7 @@ import (
 	"qserver/internal/vector"
 )
 
-// Spool gathers the values of a routine's set, which spill to disk if need be, and then gives them as Rows of one column.
+// Spool gathers the values of a routine's set, which spill to disk if need be, and then gives them as one column.
 type Spool struct {
 	runner *Runner
 	// last has the values that are not yet in earlier, which is nil until there are too many for one batch.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"qserver/internal/function"
+	"qserver/internal/lists"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -53,7 +54,7 @@ func accumulateMoments(_ *function.Call, args []types.Value) (types.Value, error
 	case math.IsNaN(x) || math.IsInf(x, 0):
 		squares = math.NaN()
 	}
-	return types.ListOf([]types.Value{types.FloatValue(count + 1), types.FloatValue(sum), types.FloatValue(squares)}).Value(), nil
+	return types.ListOf(lists.Map([]float64{count + 1, sum, squares}, types.FloatValue)).Value(), nil
 }
 
 func meanOfMoments(_ *function.Call, args []types.Value) (types.Value, error) {

@@ -108,7 +108,8 @@ func (r *reader) dataType() Type {
 		return t
 	}
 	s := span{t.At, t.At}
-	for depth := 0; !r.peek().is(";", "collate", "not", "=", ":=", "default") && (depth > 0 || !r.peek().is(",", ")")); {
+	followers := []string{";", "collate", "not", "=", ":=", "default"}
+	for depth := 0; !r.peek().is(followers...) && (depth > 0 || !r.peek().is(",", ")")); {
 		next := r.next()
 		switch {
 		case next.kind == endOfBody && depth > 0:
@@ -237,7 +238,8 @@ func (r *reader) assignment(place Place) *Assign {
 			first := r.position
 			subscript, _ := r.sqlUntil("expression", "]")
 			subscripts = append(subscripts, subscript)
-			isElement = isElement && !slices.ContainsFunc(r.tokens[first:r.position], func(t token) bool { return t.is(":") })
+			isElement = isElement &&
+				!slices.ContainsFunc(r.tokens[first:r.position], func(t token) bool { return t.is(":") })
 		case t.is(".") && r.peek().name != "":
 			r.next()
 			isElement = false

@@ -140,7 +140,8 @@ func (r *reader) forEach(loop Loop) *ForEach {
 	}
 	r.expect("in", "array")
 	f.Array, _ = r.expression("loop")
-	f.Into = r.loopTargets(v, pgerr.SyntaxError, "loop variable of FOREACH must be a known variable or list of variables")
+	f.Into = r.loopTargets(v, pgerr.SyntaxError,
+		"loop variable of FOREACH must be a known variable or list of variables")
 	r.loopBody(&f.Loop)
 	return f
 }

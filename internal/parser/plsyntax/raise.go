@@ -111,7 +111,8 @@ func (r *reader) getDiagnostics(place Place, first token) *GetDiagnostics {
 		case !item.is(currentItems...) && !item.is(stackedItems...):
 			r.failNear(item, "unrecognized GET DIAGNOSTICS item")
 		case !item.is(allowed...):
-			r.failAt(first.start, pgerr.SyntaxError, "diagnostics item %s is not allowed in GET %s DIAGNOSTICS", name, area)
+			r.failAt(first.start, pgerr.SyntaxError, "diagnostics item %s is not allowed in GET %s DIAGNOSTICS",
+				name, area)
 		}
 		get.Items = append(get.Items, Diagnostic{target, name})
 	}

@@ -80,7 +80,8 @@ func (r *reader) declareSignature() {
 			continue
 		}
 		if other, _ := r.scope.inBlock(parameter.Name); other != nil {
-			r.fail(pgerr.New(pgerr.InvalidFunctionDefinition, `parameter name "%s" used more than once`, parameter.Name))
+			r.fail(pgerr.New(pgerr.InvalidFunctionDefinition, `parameter name "%s" used more than once`,
+				parameter.Name))
 		}
 		v.Name = parameter.Name
 		r.show(v.Name, v)

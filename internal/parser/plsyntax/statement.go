@@ -43,7 +43,8 @@ func (r *reader) statement() Statement {
 	case "perform":
 		s, _ := r.sqlUntil("statement", ";")
 		text := "SELECT" + r.text[first.end:s.end]
-		return &Command{Place: place, IsPerform: true, Query: Query{Text: r.fragment(SQLStatement, text, text, 0, s.start+1)}}
+		query := Query{Text: r.fragment(SQLStatement, text, text, 0, s.start+1)}
+		return &Command{Place: place, IsPerform: true, Query: query}
 	}
 	r.next()
 	switch first.key {
@@ -120,7 +121,8 @@ func (r *reader) caseCondition(subject *Variable) *Fragment {
 	r.show(subject.Name, subject)
 	before := `"` + subject.Name + `" IN (`
 	text := before + r.textOf(s) + ")"
-	return r.fragment(SQLExpression, text, selectWord+text, -int32(len(selectWord)), s.start-int32(len(selectWord+before)))
+	return r.fragment(SQLExpression, text, selectWord+text,
+		-int32(len(selectWord)), s.start-int32(len(selectWord+before)))
 }
 
 func (r *reader) exit(place Place, first token) *Exit {
@@ -170,7 +172,8 @@ func (r *reader) returnStatement(place Place, first token) Statement {
 	case r.signature.Returns == ReturnsVoid && !result.IsNext:
 		refusal = pgerr.New(pgerr.DatatypeMismatch, "RETURN cannot have a parameter in function returning void")
 	case r.hasOutputs():
-		refusal = pgerr.New(pgerr.DatatypeMismatch, "%s cannot have a parameter in function with OUT parameters", place.Kind)
+		refusal = pgerr.New(pgerr.DatatypeMismatch,
+			"%s cannot have a parameter in function with OUT parameters", place.Kind)
 	default:
 		result.Value, _ = r.expression(";")
 		return result

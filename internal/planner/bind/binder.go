@@ -154,8 +154,8 @@ func (b *Binder) whole(bind func(*Binder) (*query, error)) (*plan.Statement, err
 	if err == nil && !b.isDefining && b.needsFreshSnapshots(q.node) {
 		first := b
 		b = New(b.statement, b.Options)
-		b.pinned = first.pinned
-		b.runFunctions, b.variables, b.parameterCollation = first.volatileReaders, first.variables, first.parameterCollation
+		b.runFunctions, b.pinned = first.volatileReaders, first.pinned
+		b.variables, b.parameterCollation = first.variables, first.parameterCollation
 		q, err = bind(b)
 	}
 	if err != nil {

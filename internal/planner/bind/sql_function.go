@@ -196,6 +196,8 @@ func (b *Binder) routineValue(r *routine, result *types.Type, record bool) (plan
 
 // returned converts a row of a function's query to its result.
 func (b *Binder) returned(q *query, result *types.Type) (plan.Expr, error) {
-	fields := lists.Map(q.outputs, func(out output) inline.Field { return inline.Field{Operand: out.operand(), Name: out.name} })
+	fields := lists.Map(q.outputs, func(out output) inline.Field {
+		return inline.Field{Operand: out.operand(), Name: out.name}
+	})
 	return inline.Returned(b.resolver(), fields, result)
 }

@@ -83,7 +83,8 @@ func (r *aggregateReader) checkOptions(*catalog.Function) error {
 		return badFunction("must specify both or neither of serialization and deserialization functions")
 	}
 	if r.has("serialfunc") {
-		return badFunction("serialization functions may be specified only when the aggregate transition data type is internal")
+		return badFunction(
+			"serialization functions may be specified only when the aggregate transition data type is internal")
 	}
 	return nil
 }
@@ -163,7 +164,8 @@ func (r *aggregateReader) readSteps(steps *catalog.AggregateSteps, prefix string
 	}
 	if prefix != "" {
 		var isInverseStrict bool
-		if steps.Inverse, isInverseStrict, err = r.stateFunction("minvfunc", "inverse transition", state, r.args...); err != nil {
+		steps.Inverse, isInverseStrict, err = r.stateFunction("minvfunc", "inverse transition", state, r.args...)
+		if err != nil {
 			return nil, err
 		}
 		if isInverseStrict != isStrict {
@@ -205,7 +207,9 @@ func (r *aggregateReader) readState(steps *catalog.AggregateSteps, prefix string
 	return state.Base(), err
 }
 
-func (r *aggregateReader) readFinal(steps *catalog.AggregateSteps, prefix string, state *types.Type) (_ *types.Type, err error) {
+func (r *aggregateReader) readFinal(
+	steps *catalog.AggregateSteps, prefix string, state *types.Type,
+) (_ *types.Type, err error) {
 	if name := prefix + "finalfunc_modify"; r.has(name) {
 		switch steps.FinalModify, _ = r.options[name].Text(); steps.FinalModify {
 		case "read_only":
@@ -262,7 +266,9 @@ func (r *aggregateReader) supportFunction(name string, args []*types.Type) (foun
 	if site.Schema, site.Name, err = q.QualifiedName(written, tree.Nowhere); err != nil {
 		return found, err
 	}
-	site.Args = lists.Map(args, func(t *types.Type) coerce.Operand { return coerce.Unlocated(&plan.Param{DataType: sample(t)}) })
+	site.Args = lists.Map(args, func(t *types.Type) coerce.Operand {
+		return coerce.Unlocated(&plan.Param{DataType: sample(t)})
+	})
 	signature := site.Written + "(" + strings.Join(lists.Map(args, (*types.Type).String), ", ") + ")"
 	resolve := q.ResolveCall
 	if last := len(args) - 1; last > 0 && slices.ContainsFunc(q.Overloads(site), func(f *function.Function) bool {

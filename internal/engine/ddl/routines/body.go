@@ -49,7 +49,8 @@ func (r reader) pinBody(f *catalog.Function) error {
 	case procedural.IsOneQuery(statements):
 		return b.Definer().CheckFunction(f)
 	case f.Result.ID == types.Record.OID && !f.HasOutputRow():
-		return pgerr.Unsupported("returning record with no OUT parameters from several statements or a write in BEGIN ATOMIC")
+		return pgerr.Unsupported(
+			"returning record with no OUT parameters from several statements or a write in BEGIN ATOMIC")
 	default:
 		return procedural.PinAtomic(b, r.sampleCall(f), statements)
 	}

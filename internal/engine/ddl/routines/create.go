@@ -90,7 +90,9 @@ func optionsOf(nodes []*pg.Node) (map[string]option.Option, error) {
 }
 
 // readBody reads the language of a routine, and its body.
-func (r reader) readBody(f *catalog.Function, stmt *pg.CreateFunctionStmt, options map[string]option.Option) (err error) {
+func (r reader) readBody(
+	f *catalog.Function, stmt *pg.CreateFunctionStmt, options map[string]option.Option,
+) (err error) {
 	language, texts := options["language"].GetArg().GetString_().GetSval(), options["as"].GetArg().GetList().GetItems()
 	if f.IsQuoted = texts != nil; language == string(catalog.PLpgSQL) {
 		f.Language = catalog.PLpgSQL

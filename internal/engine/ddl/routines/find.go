@@ -52,7 +52,8 @@ func (r reader) find(kind pg.ObjectType, written *pg.ObjectWithArgs) (_ *catalog
 	if kind == pg.ObjectType_OBJECT_PROCEDURE || kind == pg.ObjectType_OBJECT_AGGREGATE {
 		noun = strings.ToLower(strings.TrimPrefix(kind.String(), "OBJECT_"))
 	}
-	arguments := strings.Join(lists.Map(listed, func(t catalog.TypeName) string { return t.In(r.Names.Object).Format() }), ", ")
+	format := func(t catalog.TypeName) string { return t.In(r.Names.Object).Format() }
+	arguments := strings.Join(lists.Map(listed, format), ", ")
 	switch {
 	case len(found) == 1:
 		return found[0], false, checkKind(found[0], kind, dotted+"("+arguments+")")
@@ -63,7 +64,8 @@ func (r reader) find(kind pg.ObjectType, written *pg.ObjectWithArgs) (_ *catalog
 		return nil, false, pgerr.New(pgerr.AmbiguousFunction, `%s name "%s" is not unique`, noun, dotted).
 			WithHint("Specify the argument list to select the %s unambiguously.", noun)
 	case written.ArgsUnspecified:
-		return nil, true, pgerr.New(pgerr.UndefinedFunction, `could not find %s named "%s"`, catalog.WithArticle(noun), dotted)
+		return nil, true, pgerr.New(pgerr.UndefinedFunction, `could not find %s named "%s"`,
+			catalog.WithArticle(noun), dotted)
 	case kind == pg.ObjectType_OBJECT_AGGREGATE && listed == nil:
 		arguments = "*"
 	}
@@ -95,7 +97,8 @@ func checkKind(f *catalog.Function, kind pg.ObjectType, signature string) error 
 }
 
 func isAggregate(written *pg.ObjectWithArgs) *pgerr.Error {
-	return pgerr.New(pgerr.WrongObjectType, `"%s" is an aggregate function`, strings.Join(names.Strings(written.Objname), "."))
+	return pgerr.New(pgerr.WrongObjectType, `"%s" is an aggregate function`,
+		strings.Join(names.Strings(written.Objname), "."))
 }
 
 // CheckDrop refuses DROP FUNCTION of an aggregate, which the other statements on functions take.

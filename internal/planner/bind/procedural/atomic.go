@@ -61,10 +61,11 @@ func writeTargets(statement *parser.Statement) (targets []writeTarget) {
 		case *pg.DeleteStmt:
 			targets = append(targets, writeTarget{name: write.Relation})
 		case *pg.MergeStmt:
-			targets = append(targets, writeTarget{write.Relation, slices.ContainsFunc(write.MergeWhenClauses, func(node *pg.Node) bool {
+			isPositional := slices.ContainsFunc(write.MergeWhenClauses, func(node *pg.Node) bool {
 				clause := node.GetMergeWhenClause()
 				return clause.CommandType == pg.CmdType_CMD_INSERT && clause.TargetList == nil
-			})})
+			})
+			targets = append(targets, writeTarget{write.Relation, isPositional})
 		}
 	})
 	return targets
