@@ -6,6 +6,8 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/catalog/privilege"
+	"qserver/internal/catalog/system"
 	"qserver/internal/engine/option"
 	"qserver/internal/engine/statement"
 	"qserver/internal/function"
@@ -119,6 +121,9 @@ func (s *Session) do(p *portal) (result, error) {
 		default:
 			return result{}, pgerr.New(pgerr.UndefinedObject, `language "%s" does not exist`, language)
 		}
+	}
+	if err := s.rights().Require(system.Language(string(catalog.PLpgSQL)), privilege.Usage); err != nil {
+		return result{}, err
 	}
 	text := code.Arg.GetString_().GetSval()
 	return result{tag: "DO"}, s.routines.Do(text, s.mayEndTransaction(p), func(err *pgerr.Error) *pgerr.Error {

@@ -30,7 +30,7 @@ type Barrier struct {
 	Input Node
 	View  string
 	// Declared is set for a security_barrier view. It lets only leakproof calls pass, not total ones,
-	// and is never removed.
+	// and is never removed, unless it IsPolicy.
 	Declared bool
 	// IsPolicy says that View is a table, whose row security hides the rows.
 	IsPolicy bool

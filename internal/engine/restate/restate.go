@@ -80,7 +80,11 @@ func (c Context) Expression(
 		return printer.Whole(bound), bound.Type(), nil
 	}
 	d.restateObjects()
-	d.restateOwnerColumns(table)
+	if len(each[*pg.SubLink](d)) > 0 {
+		d.restatePolicy(table)
+	} else {
+		d.restateOwnerColumns(table)
+	}
 	for _, keyword := range each[*pg.SQLValueFunction](d) {
 		d.Replace(d.Name(keyword.Location, 0), strings.ToUpper(d.Text(d.Name(keyword.Location, 0))))
 	}

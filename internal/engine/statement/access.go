@@ -10,6 +10,7 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/types"
 )
 
 // authorize fails unless a statement has the privileges that it needs. No plan
@@ -18,7 +19,7 @@ func (snap *Snapshot) authorize(statement *plan.Statement) error {
 	for _, access := range statement.Accesses {
 		rights := snap.Names.Rights()
 		if access.Through != nil {
-			rights = snap.Names.RightsOf(rights.AccessTo(access.Through.Relation).Owner)
+			rights = snap.Names.RightsOf(snap.OwnerOf(access.Through.Relation))
 		}
 		if !permits(rights, access) {
 			return catalog.Denied(access.Relation)
@@ -28,6 +29,15 @@ func (snap *Snapshot) authorize(statement *plan.Statement) error {
 		}
 	}
 	return statement.Denial
+}
+
+// OwnerOf returns the role with whose rights an object's SQL runs. One that the snapshot lacks is being created, by
+// the current role: it must not pass for the first superuser's, as objects with no record do.
+func (snap *Snapshot) OwnerOf(object catalog.Object) types.OID {
+	if snap.Names.Catalog.Object(object.Identity().ID) == nil {
+		return snap.Names.Role
+	}
+	return snap.Names.Rights().AccessTo(object).Owner
 }
 
 // permits reports whether a role has each privilege of a use, on the relation or else on the columns that it is for.
@@ -61,7 +71,7 @@ func (a authority) RightsOver(owned catalog.Object) *catalog.Rights {
 	if owned == nil {
 		return a.Rights
 	}
-	return a.Names.RightsOf(a.Rights.AccessTo(owned).Owner)
+	return a.Names.RightsOf(a.OwnerOf(owned))
 }
 
 func (a authority) IsUnderPolicies(rights *catalog.Rights, table *catalog.Relation) (bool, error) {
@@ -86,7 +96,7 @@ func (a authority) Builtin(entry *function.Function) catalog.Object {
 
 // ActAsOwnerOf makes the owner of an object the current role, until restore is called.
 func (snap *Snapshot) ActAsOwnerOf(object catalog.Object) (restore func(), _ error) {
-	override := &settings.Override{Role: snap.Names.Rights().AccessTo(object).Owner}
+	override := &settings.Override{Role: snap.OwnerOf(object)}
 	if override.Role == snap.Names.Role {
 		return func() {}, nil
 	}

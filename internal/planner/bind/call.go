@@ -8,7 +8,6 @@ import (
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
-	"qserver/internal/planner/bind/secure"
 	"qserver/internal/planner/bind/tree"
 )
 
@@ -58,7 +57,7 @@ func (b *Binder) applyCall(call *pg.FuncCall, site *callSite, s *scope) (plan.Ex
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "set-returning functions are not allowed in %s",
 			s.clause.name).At(site.At)
 	case denial != nil:
-		return secure.Refused(resolved, denial), nil
+		return b.refused(site, *resolved, denial)
 	case resolved.Function.Intrinsic.FillsGaps():
 		return b.filler(resolved, site.At, s)
 	case resolved.Function.Comparison != 0:

@@ -101,7 +101,7 @@ func (s *shared) denial(f *catalog.Function, entry *function.Function, in *claus
 	rights := s.rightsThrough(s.invoker)
 	if f != nil {
 		err = rights.Require(f, privilege.Execute)
-	} else if !rights.Superuser {
+	} else if entry != nil && !rights.Superuser {
 		if builtin := s.Authority.Builtin(entry); builtin != nil {
 			err = rights.Require(builtin, privilege.Execute)
 		}
@@ -110,6 +110,14 @@ func (s *shared) denial(f *catalog.Function, entry *function.Function, in *claus
 		s.denied = err
 	}
 	return err
+}
+
+// refused returns what stands in the place of a call that is not allowed.
+func (b *Binder) refused(site *callSite, call plan.Call, denial error) (_ plan.Expr, err error) {
+	if f := b.userFunctions[call.Function]; f != nil {
+		call.DataType, err = b.resolver().CallResult(f, site)
+	}
+	return secure.Refused(&call, denial), err
 }
 
 // MayCall fails unless the role may run a procedure.

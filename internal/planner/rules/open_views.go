@@ -13,17 +13,31 @@ import (
 // Only conditions move toward the scans, so the view is safe if none of them leaks a column of it, even
 // with the columns that they read spelled out. A column is read only above the node that defines it, so
 // one pass from the root meets every reader first.
-func openViews(c *Context, root plan.Node) plan.Node { return (&opener{Context: c}).open(root) }
+//
+// The barrier of a table's policies goes in the same way, but only if every such condition is leakproof.
+func openViews(c *Context, root plan.Node) plan.Node {
+	views := &opener{Context: c, needed: function.Total}
+	if root = views.open(root); !views.metPolicy {
+		return root
+	}
+	return (&opener{Context: c, needed: function.Leakproof}).open(root)
+}
 
 type opener struct {
 	*Context
+	// needed is the safety of the barriers that this pass removes.
+	needed    function.Safety
+	metPolicy bool
 	// tested are the columns that conditions read, and exposed those that they may leak.
 	tested, exposed columnSet
 }
 
 func (o *opener) open(n plan.Node) plan.Node {
-	if barrier, ok := n.(*plan.Barrier); ok && !barrier.Declared && !o.needs(barrier) {
-		return o.open(barrier.Input)
+	if barrier, ok := n.(*plan.Barrier); ok {
+		o.metPolicy = o.metPolicy || barrier.IsPolicy
+		if (barrier.IsPolicy || !barrier.Declared) && safetyNeeded(barrier) == o.needed && !o.needs(barrier) {
+			return o.open(barrier.Input)
+		}
 	}
 	o.noteReads(n)
 	n = o.mapSubqueries(n, func(s *plan.Subquery) plan.Node {
@@ -41,7 +55,7 @@ func (o *opener) open(n plan.Node) plan.Node {
 
 func (o *opener) needs(n *plan.Barrier) bool {
 	columns := n.Columns()
-	return o.exposed.hasAny(columns) || leakingColumns(n.Input, function.Total).hasAny(o.tested.among(columns))
+	return o.exposed.hasAny(columns) || leakingColumns(n.Input, o.needed).hasAny(o.tested.among(columns))
 }
 
 func (o *opener) noteReads(n plan.Node) {
@@ -65,7 +79,7 @@ func (o *opener) noteReads(n plan.Node) {
 
 func (o *opener) test(condition plan.Expr) {
 	for _, term := range plan.Conjuncts(condition) {
-		if leaks(term, function.Total) {
+		if leaks(term, o.needed) {
 			o.exposed.add(plan.FreeColumns(term)...)
 		} else {
 			o.tested.add(plan.FreeColumns(term)...)

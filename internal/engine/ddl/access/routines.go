@@ -68,11 +68,18 @@ func grantedLanguage(name string) (catalog.Object, error) {
 	}
 }
 
-// mayUseParts fails unless the role has USAGE on the language and the types that an object has, and an old one had not.
+// mayUseParts fails unless the role may use the language, functions and types that are new to an object.
 func (c *Context) mayUseParts(object, old catalog.Object) error {
 	if f, ok := object.(*catalog.Function); ok && f.Aggregate == nil && f.Language != catalog.InternalLanguage {
 		if before, _ := old.(*catalog.Function); before == nil || before.Body != f.Body {
 			if err := c.rights().Require(system.Language(f.Language.String()), privilege.Usage); err != nil {
+				return err
+			}
+		}
+	}
+	if f, ok := object.(*catalog.Function); ok && old == nil {
+		for _, id := range f.Aggregate.SupportFunctions() {
+			if err := c.rights().Require(c.Names.Catalog.Object(id), privilege.Execute); err != nil {
 				return err
 			}
 		}

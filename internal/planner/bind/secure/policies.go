@@ -36,7 +36,10 @@ type Policies struct {
 
 // Stored returns the conditions that a stored row must meet for each of some commands.
 func (p *Policies) Stored(row []*plan.Column, commands ...catalog.PolicyCommand) (all []plan.RowCheck, _ error) {
-	for _, command := range commands {
+	for i, command := range commands {
+		if i > 0 && slices.Equal(p.Rights.Policies(p.Table, command), p.Rights.Policies(p.Table, commands[0])) {
+			continue
+		}
 		checks, err := p.checks(command, row, func(policy *catalog.Policy) *catalog.StoredSQL { return policy.Using })
 		if err != nil {
 			return nil, err
