@@ -361,6 +361,7 @@ linters:
             - "**/planner/bind/sqljson/**"
             - "**/planner/bind/fill/**"
             - "**/planner/bind/gapfill/**"
+            - "**/planner/bind/currentof/**"
             - "**/planner/bind/fileargs/**"
             - "**/planner/bind/fold/**"
             - "**/planner/bind/frame/**"

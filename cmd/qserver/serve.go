@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"strconv"
+	"sync"
 	"syscall"
 	"time"
 
@@ -30,7 +31,7 @@ type serveOptions struct {
 	dataDir, listen, password string
 	memoryLimit               byteSize
 	demo                      bool
-	filesDir                  string
+	filesDir, socketDir       string
 	certificateFile, keyFile  string
 	maxConnections            int
 	loginTimeout              time.Duration
@@ -42,6 +43,7 @@ type serveOptions struct {
 func (o *serveOptions) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.dataDir, "data", "./qserver-data", "data `folder`, created if it is missing")
 	flags.StringVar(&o.listen, "listen", "127.0.0.1:7432", "`host:port` to listen on; port 0 picks a free one")
+	flags.StringVar(&o.socketDir, "socket-dir", "", "`folder` in which to listen on a Unix socket too")
 	addMemoryFlag(flags, &o.memoryLimit)
 	flags.BoolVar(&o.demo, "demo", false, "create the table readings, with sensor data that has gaps")
 	flags.StringVar(&o.filesDir, "files", "",
@@ -61,6 +63,7 @@ func (o *serveOptions) facts(address *net.TCPAddr) map[string]string {
 		"listen_addresses": address.IP.String(), "port": strconv.Itoa(address.Port),
 		"max_connections": strconv.Itoa(o.maxConnections), "data_directory": o.dataDir,
 		"superuser_reserved_connections": strconv.Itoa(pgwire.ReservedConnections(o.maxConnections)),
+		"unix_socket_directories":        o.socketDir,
 	}
 	if o.certificateFile != "" {
 		facts["ssl"] = "on"
@@ -96,6 +99,15 @@ func serve(ctx context.Context, options serveOptions, out io.Writer) (err error)
 		return fmt.Errorf("%w\nChoose another address with --listen HOST:PORT.", err)
 	}
 	defer listener.Close()
+	listeners := []net.Listener{listener}
+	if options.socketDir != "" {
+		local, err := pgwire.ListenUnix(options.socketDir, listener.Addr().(*net.TCPAddr).Port)
+		if err != nil {
+			return fmt.Errorf("%w\nChoose another folder with --socket-dir.", err)
+		}
+		defer local.Close()
+		listeners = append(listeners, local)
+	}
 
 	var httpListener net.Listener
 	if options.httpAddress != "" {
@@ -131,7 +143,12 @@ func serve(ctx context.Context, options serveOptions, out io.Writer) (err error)
 	fmt.Fprintf(out, "qserver is ready. Connect with:\n\n  %s\n\n", psqlCommand(listener.Addr().(*net.TCPAddr)))
 	database.StartBackground()
 	go returnIdleMemory(ctx)
-	pgwire.NewServer(database, config).Serve(ctx, listener)
+	server := pgwire.NewServer(database, config)
+	var serving sync.WaitGroup
+	for _, each := range listeners {
+		serving.Go(func() { server.Serve(ctx, each) })
+	}
+	serving.Wait()
 	logger.Info("stopping", zap.NamedError("cause", context.Cause(ctx)))
 	return nil
 }

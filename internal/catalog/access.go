@@ -124,6 +124,8 @@ func ClassOf(object Object) privilege.Class {
 		return privilege.Extension
 	case *Enum, *Range, *Domain, *ExtensionType:
 		return privilege.Type
+	case *StatisticsObject:
+		return privilege.Statistics
 	case *Subscription:
 		return privilege.Subscription
 	case *Function:

@@ -25,6 +25,8 @@ var objectKinds = map[string]reflect.Type{
 	"extension":     reflect.TypeFor[*Extension](),
 	"extensionType": reflect.TypeFor[*ExtensionType](),
 
+	"statistics": reflect.TypeFor[*StatisticsObject](),
+
 	"subscription":    reflect.TypeFor[*Subscription](),
 	"subscribedTable": reflect.TypeFor[*SubscribedTable](),
 	"progress":        reflect.TypeFor[*Progress](),

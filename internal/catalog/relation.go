@@ -125,6 +125,9 @@ type Relation struct {
 	// Partitioning is set for a PartitionedTable, and Bound for a partition. A table may be both.
 	Partitioning *Partitioning `json:"partitioning,omitempty"`
 	Bound        *Bound        `json:"bound,omitempty"`
+	// ReplicaIdentity is a letter of relreplident, or empty for the default. ReplicaIndex may since have been dropped.
+	ReplicaIdentity string    `json:"replicaIdentity,omitempty"`
+	ReplicaIndex    types.OID `json:"replicaIndex,omitempty"`
 	// Retention is an interval, as text. A job drops the partitions, or a roll-up's buckets, that are older.
 	Retention string `json:"retention,omitempty"`
 	// Query defines a view or a materialized view.

@@ -52,6 +52,7 @@ type Role struct {
 	MemberOf   []Membership `json:"memberOf,omitempty"`
 	// Settings are those that the role's connections start with, each as name=value.
 	Settings []string `json:"settings,omitempty"`
+	Comment  string   `json:"comment,omitempty"`
 }
 
 // Identity implements Object.
@@ -90,6 +91,7 @@ type Database struct {
 	Locale             Locale `json:"locale,omitzero"`
 	// Settings are those that connections start with, each as name=value.
 	Settings []string `json:"settings,omitempty"`
+	Comment  string   `json:"comment,omitempty"`
 }
 
 // DefaultLocale is that of a database that names none.

@@ -21,3 +21,6 @@ var (
 	}
 	Xmax = &Column{ID: XmaxColumn, Name: "xmax", Type: types.Xid, NotNull: true}
 )
+
+// SystemColumnNames are those that every table has in PostgreSQL.
+var SystemColumnNames = []string{"tableoid", "cmax", "xmax", "cmin", "xmin", "ctid"}

@@ -28,12 +28,15 @@ func (a *activity) update(change func(*system.Activity)) {
 
 func (s *Session) showRunning(sql string) {
 	s.activity.update(func(a *system.Activity) {
-		a.State, a.Query, a.Asked, a.Change = "active", sql, s.statementStart, s.statementStart
+		s.countTime(a, s.statementStart)
+		a.State, a.Query, a.Asked, a.Change = activeState, sql, s.statementStart, s.statementStart
 		if a.TransactionStart == 0 {
 			a.TransactionStart = s.statementStart
 		}
 	})
 }
+
+const activeState = "active"
 
 var idleStates = map[TransactionStatus]string{
 	Idle: "idle", InTransaction: "idle in transaction", FailedTransaction: "idle in transaction (aborted)",
@@ -42,7 +45,9 @@ var idleStates = map[TransactionStatus]string{
 func (s *Session) showIdle() {
 	s.settleTracking()
 	s.activity.update(func(a *system.Activity) {
-		a.State, a.Change, a.TransactionStart = idleStates[s.Status()], now(), 0
+		changed := now()
+		s.countTime(a, changed)
+		a.State, a.Change, a.TransactionStart = idleStates[s.Status()], changed, 0
 		if s.tx.state != noTransaction {
 			a.TransactionStart = s.tx.start
 		}

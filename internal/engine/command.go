@@ -12,6 +12,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
+	"qserver/internal/planner/bind/currentof"
 )
 
 // command is what one kind of statement does.
@@ -36,6 +37,8 @@ type result struct {
 	tag  string
 	// countsRows says that the tag is followed by the number of rows that were sent.
 	countsRows bool
+	// Tracked tells of the columns that the rows of a cursor have after those of Description.
+	Tracked currentof.Tracked
 }
 
 func commandOf(parsed *parser.Statement) command {
@@ -118,7 +121,11 @@ func (s *Session) startQuery(p *portal) (result, error) {
 	if started.Rows == nil {
 		tag = counted(tag, started.Written)
 	}
-	return result{Description: started.Description, rows: started.Rows, tag: tag, countsRows: true}, nil
+	return resultOf(started, tag), nil
+}
+
+func resultOf(started statement.Result, tag string) result {
+	return result{Description: started.Description, rows: started.Rows, tag: tag, countsRows: true, Tracked: started.Tracked}
 }
 
 // queryTags has the tags that are more than the command's name. The zero was once a row's OID.

@@ -97,7 +97,11 @@ func (s *Session) enter(
 		ProcessID: s.id, Database: s.database, User: role.Name, State: idleStates[Idle], Started: now(), Change: now(),
 		BackendType: backendType, Client: s.runner.Endpoints.Client,
 	}
-	return s.engine.sessions.enter(s, role, database)
+	s.counters = s.engine.counters.of(database.ID)
+	if err = s.engine.sessions.enter(s, role, database); err == nil && !s.isBackground {
+		s.counters.add(system.Sessions, 1)
+	}
+	return err
 }
 
 // readCommandLine reads the options parameter, in which a setting is "-c name=value" or "--name=value".

@@ -15,6 +15,8 @@ const allRows int64 = math.MaxInt64
 // is the source's last batch or, where it must be able to go back, a copy of all so far.
 type cursor struct {
 	source statement.Rows
+	// width is the number of the source's columns that are results. Any others are for WHERE CURRENT OF.
+	width int
 	// history is how many bytes of rows may be kept for going back. Past that, the cursor only goes forward.
 	history int
 	// drained says that the source has ended, and failed that it ended with an error.
@@ -28,13 +30,14 @@ type cursor struct {
 	// position is the current row, counted from 1. It is 0 at the start, and read+1 at the end.
 	position int64
 	view     *vector.Batch
+	shown    vector.Batch
 
 	account memory.Account
 	kept    memory.Reservation
 }
 
-func (s *Session) newCursor(source statement.Rows) *cursor {
-	c := &cursor{source: source, account: memory.Account{Budget: s.engine.budget}}
+func (s *Session) newCursor(of result) *cursor {
+	c := &cursor{source: of.rows, width: len(of.Columns), account: memory.Account{Budget: s.engine.budget}}
 	c.kept = c.account.Reserve()
 	return c
 }
@@ -104,10 +107,10 @@ func (c *cursor) forward(limit int64) (*vector.Batch, error) {
 	start, rows := c.position-c.before, min(limit, c.read-c.position, vector.BatchRows)
 	c.position += rows
 	if rows == int64(c.window.Rows) {
-		return c.window.Flatten(), nil
+		return c.results(c.window), nil
 	}
 	c.reusedView().Slice(c.window, int(start), int(start+rows))
-	return c.view.Flatten(), nil
+	return c.results(c.view), nil
 }
 
 // backward is forward in the other direction, and returns the rows in that order.
@@ -125,7 +128,15 @@ func (c *cursor) backward(limit int64) (*vector.Batch, error) {
 		rows[i] = int32(c.position - 1)
 	}
 	c.reusedView().Pick(c.window, rows)
-	return c.view.Flatten(), nil
+	return c.results(c.view), nil
+}
+
+func (c *cursor) results(batch *vector.Batch) *vector.Batch {
+	if len(batch.Flatten().Columns) == c.width {
+		return batch
+	}
+	c.shown = vector.Batch{Columns: batch.Columns[:c.width], Rows: batch.Rows}
+	return &c.shown
 }
 
 func (c *cursor) reusedView() *vector.Batch {

@@ -35,6 +35,9 @@ func (s *Session) declareCursor(declaring *portal) (result, error) {
 	case ddl.TableFromQuery(declare.Query) != nil:
 		return result{}, pgerr.New(pgerr.SyntaxError, "SELECT ... INTO is not allowed here")
 	}
+	if stmt := declaring.statement; !stmt.IsCursor {
+		stmt.IsCursor, stmt.Cached = true, nil
+	}
 	if err := s.checkCursorQuery(declaring.statement, has(cursorHold)); err != nil {
 		return result{}, err
 	}
@@ -42,7 +45,7 @@ func (s *Session) declareCursor(declaring *portal) (result, error) {
 	query.command = queryCommand(declare.Query)
 	p := &portal{
 		statement: &query, arguments: declaring.arguments, binaryResults: []bool{has(cursorBinary)},
-		withHold: has(cursorHold),
+		withHold: has(cursorHold), isBinary: has(cursorBinary),
 	}
 	if err := s.addPortal(declare.Portalname, p); err != nil {
 		return result{}, err

@@ -84,6 +84,7 @@ type Engine struct {
 	memoryLimit int64
 	observer    Observer
 	tracking    tracking
+	counters    countersByDatabase
 
 	jobs       jobs.Scheduler
 	background background

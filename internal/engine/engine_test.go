@@ -139,7 +139,7 @@ func TestStartupParameters(t *testing.T) {
 		pgerr.InvalidCatalogName:                {"user": Superuser, "database": "nothing"},
 		pgerr.UndefinedObject:                   {"user": Superuser, "nothing": "1"},
 		pgerr.SyntaxError:                       {"user": Superuser, "options": "-c work_mem"},
-		pgerr.FeatureNotSupported:               {"user": Superuser, "client_encoding": "LATIN1"},
+		pgerr.FeatureNotSupported:               {"user": Superuser, "client_encoding": "EUC_JP"},
 	} {
 		if _, err := e.Connect(parameters, c); c.fails(err, code).Severity != pgerr.SeverityFatal {
 			t.Errorf("%v is not fatal", err)
@@ -164,7 +164,7 @@ func TestWhatIsNotBuiltIsRefusedByName(t *testing.T) {
 		"drop text search parser p":                          "DROP TEXT SEARCH PARSER",
 		"prepare transaction 'x'":                            "two-phase commit",
 		"copy (select 1) to program 'x'":                     "COPY with a program on the server",
-		"set standard_conforming_strings = off":              `value "off" for parameter "standard_conforming_strings"`,
+		"set array_nulls = off":                              `value "off" for parameter "array_nulls"`,
 	} {
 		if err := c.fails(c.Query(sql), pgerr.FeatureNotSupported); err.Message != name+" is not supported" {
 			t.Errorf("%s: got %q", sql, err.Message)

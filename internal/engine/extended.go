@@ -138,10 +138,10 @@ func (s *Session) readArguments(portalName string, params []*types.Type, argumen
 		case argument.Data == nil:
 			values[i] = types.Null()
 		case argument.Binary:
-			values[i], err = params[i].ParseBinary(bytes.Clone(argument.Data), &env)
+			values[i], err = params[i].ParseBinaryIn(s.ClientEncoding(), bytes.Clone(argument.Data), &env)
 		default:
-			text := string(argument.Data)
-			if err = pgerr.CheckEncoding(text); err == nil {
+			var text string
+			if text, err = s.readText(argument.Data); err == nil {
 				values[i], err = params[i].ParseText(text, &env)
 				shown = " = '...'"
 			}
@@ -155,6 +155,17 @@ func (s *Session) readArguments(portalName string, params []*types.Type, argumen
 		}
 	}
 	return values, nil
+}
+
+// readText returns a copy of the client's text in UTF-8.
+func (s *Session) readText(data []byte) (_ string, err error) {
+	if encoding := s.ClientEncoding(); encoding != nil {
+		if data, err = encoding.Decode(nil, data); err != nil {
+			return "", err
+		}
+	}
+	text := string(data)
+	return text, pgerr.CheckEncoding(text)
 }
 
 // DescribePortal describes a portal or a cursor.

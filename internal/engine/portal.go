@@ -19,6 +19,9 @@ type portal struct {
 	binaryResults []bool
 	// withHold asks that the portal outlast its transaction, and isHeld says that it has.
 	withHold, isHeld bool
+	// isBinary is set by DECLARE BINARY, and opened is a timestamptz. They are for pg_cursors.
+	isBinary bool
+	opened   int64
 	// mayEndTransaction is set for a CALL or DO in a body that may.
 	mayEndTransaction bool
 
@@ -43,6 +46,7 @@ func (s *Session) addPortal(name string, p *portal) error {
 		return pgerr.New(pgerr.DuplicateCursor, `cursor "%s" already exists`, name)
 	}
 	s.portalsOpened++
+	p.opened = s.statementStart
 	p.name, p.number, s.portals[name] = name, s.portalsOpened, p
 	return nil
 }
@@ -123,7 +127,7 @@ func (s *Session) startPortal(p *portal) error {
 	}
 	p.result, p.state = outcome, portalReady
 	if p.ReturnsRows {
-		p.cursor = s.newCursor(p.rows)
+		p.cursor = s.newCursor(p.result)
 	}
 	return p.describeAs(outcome.Description)
 }

@@ -105,12 +105,12 @@ func (p routineHost) OpenCursor(
 	}
 	opened := &portal{
 		statement: newPrepared(query, queryCommand(query.Node)), state: portalReady,
-		result: result{Description: rows.Description, rows: rows.Rows, tag: rows.Command, countsRows: true},
+		result: resultOf(rows, rows.Command),
 	}
 	if err := s.addPortal(name, opened); err != nil {
 		return "", err
 	}
-	opened.cursor = s.newCursor(rows.Rows)
+	opened.cursor = s.newCursor(opened.result)
 	switch scroll {
 	case plsyntax.Scrolls:
 		opened.cursor.history = math.MaxInt

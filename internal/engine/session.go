@@ -5,6 +5,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"qserver/internal/catalog/system"
 	"qserver/internal/engine/names"
 	"qserver/internal/engine/routine"
 	"qserver/internal/engine/settings"
@@ -14,6 +15,7 @@ import (
 	"qserver/internal/storage"
 	"qserver/internal/storage/lock"
 	"qserver/internal/types"
+	"qserver/internal/types/charset"
 )
 
 // Session is one connection's state. Only ID, Cancel and Terminate may be called concurrently.
@@ -39,6 +41,7 @@ type Session struct {
 	mayChangeTracking bool
 
 	activity activity
+	counters *counters
 	tx       transaction
 	// statementStart is when the client's last request came, as a timestamptz.
 	statementStart int64
@@ -65,6 +68,7 @@ func (s *Session) Close() {
 	s.dropTemporarySchema()
 	s.advisory.UnlockAll()
 	s.Mailbox().Close()
+	s.activity.update(func(a *system.Activity) { s.countTime(a, now()) })
 	s.engine.sessions.leave(s)
 }
 
@@ -141,6 +145,9 @@ func (s *Session) call(request func() error) (err error) {
 		if err != nil {
 			err = s.interrupts.explain(err)
 			s.Fail()
+			if pgerr.Is(err, pgerr.DeadlockDetected) {
+				s.counters.add(system.Deadlocks, 1)
+			}
 			if s.engine.observer != nil {
 				s.engine.observer.Failed(pgerr.From(err).Code)
 			}
@@ -175,6 +182,9 @@ func (s *Session) Env() *types.Env {
 	env.Names = visibleNames{s}
 	return &env
 }
+
+// ClientEncoding returns the encoding of the client's text, or nil if that needs no conversion.
+func (s *Session) ClientEncoding() *charset.Encoding { return s.settings.Current().ClientEncoding }
 
 // visibleNames implements types.ObjectNames between statements, by the transaction's snapshot if it has one.
 type visibleNames struct{ session *Session }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"qserver/internal/catalog/system"
 	"qserver/internal/engine/ddl"
 	"qserver/internal/engine/notify"
 	"qserver/internal/engine/settings"
@@ -132,6 +133,7 @@ func (s *Session) commit() error {
 		s.rollback()
 		return err
 	}
+	s.countTransaction(system.Commits)
 	s.settings.Commit()
 	s.runner.EndTransaction()
 	s.advisory.ReleaseTo(0)
@@ -142,6 +144,7 @@ func (s *Session) commit() error {
 func (s *Session) rollback() {
 	if s.tx.state != noTransaction {
 		s.undo()
+		s.countTransaction(system.Rollbacks)
 		s.tx = transaction{}
 	}
 }

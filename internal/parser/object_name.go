@@ -8,6 +8,7 @@ import (
 
 // ObjectName returns the words by which statements name a kind of object.
 func ObjectName(kind pg.ObjectType) string {
-	words := strings.NewReplacer("OBJECT_TS", "TEXT SEARCH ", "OBJECT_", "", "MATVIEW", "MATERIALIZED VIEW", "_", " ")
+	words := strings.NewReplacer("OBJECT_TS", "TEXT SEARCH ", "OBJECT_", "",
+		"STATISTIC_EXT", "STATISTICS", "MATVIEW", "MATERIALIZED VIEW", "_", " ")
 	return words.Replace(kind.String())
 }

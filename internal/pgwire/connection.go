@@ -90,7 +90,10 @@ func (c *connection) run() (err error) {
 	c.reportParameters()
 	c.out.send(&pgproto3.BackendKeyData{ProcessID: key.processID, SecretKey: key.secret})
 	c.ready()
-	return c.serveMessages()
+	if err = c.serveMessages(); err != nil {
+		c.session.CountAbnormalEnd(err)
+	}
+	return err
 }
 
 func (c *connection) sayFarewell(reason error) {
@@ -105,7 +108,7 @@ func (c *connection) sayFarewell(reason error) {
 	}
 	// The connection ends whether or not the client gets this.
 	_ = c.socket.stream.SetWriteDeadline(time.Now().Add(farewellTimeout))
-	c.out.send(errorResponse(report))
+	c.out.send(c.response(report))
 	_ = c.out.flush()
 }
 
@@ -174,11 +177,13 @@ func (c *connection) reportError(report *pgerr.Error) {
 		c.log.Error("statement failed", zap.String("sqlstate", string(report.Code)),
 			zap.String("reason", report.Message))
 	}
-	c.out.send(errorResponse(report))
+	c.out.send(c.response(report))
 }
 
 func (c *connection) reportParameters() {
 	for _, parameter := range c.session.ChangedParameters() {
+		// A value that the encoding cannot hold is better sent in UTF-8 than not at all.
+		_ = c.encodeTexts(&parameter.Value)
 		c.out.send(&pgproto3.ParameterStatus{Name: parameter.Name, Value: parameter.Value})
 	}
 }

@@ -1,11 +1,20 @@
 package pgwire
 
-import "github.com/jackc/pgproto3/v2"
+import (
+	"github.com/jackc/pgproto3/v2"
+
+	"qserver/internal/pgerr"
+)
 
 // sendNotifications adds those that are waiting to the output.
 func (c *connection) sendNotifications() {
 	for n := range c.session.Mailbox().Take() {
-		c.out.send(&pgproto3.NotificationResponse{PID: uint32(n.Sender), Channel: n.Channel, Payload: n.Payload})
+		if err := c.encodeTexts(&n.Channel, &n.Payload); err != nil {
+			c.Notice(pgerr.Notice(pgerr.SeverityWarning, pgerr.UntranslatableCharacter, "%s", err).
+				WithDetail("A notification from process %d was not delivered.", n.Sender))
+		} else {
+			c.out.send(&pgproto3.NotificationResponse{PID: uint32(n.Sender), Channel: n.Channel, Payload: n.Payload})
+		}
 		if c.out.err != nil {
 			return
 		}

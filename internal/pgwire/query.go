@@ -23,16 +23,16 @@ func (c *connection) refuse(err error) error {
 
 func (c *connection) query() error {
 	var message pgproto3.Query
-	if err := c.in.decode(&message); err != nil {
-		return c.refuse(err)
+	if err := c.receive(&message, &message.String); err != nil {
+		return err
 	}
 	return c.session.Query(message.String)
 }
 
 func (c *connection) parse() error {
 	var message pgproto3.Parse
-	if err := c.in.decode(&message); err != nil {
-		return c.refuse(err)
+	if err := c.receive(&message, &message.Name, &message.Query); err != nil {
+		return err
 	}
 	parameters := lists.Map(message.ParameterOIDs, func(oid uint32) types.OID { return types.OID(oid) })
 	if err := c.session.Prepare(message.Name, message.Query, parameters); err != nil {
@@ -44,8 +44,8 @@ func (c *connection) parse() error {
 
 func (c *connection) bind() error {
 	var message pgproto3.Bind
-	if err := c.in.decode(&message); err != nil {
-		return c.refuse(err)
+	if err := c.receive(&message, &message.DestinationPortal, &message.PreparedStatement); err != nil {
+		return err
 	}
 	arguments, err := bindArguments(&message)
 	if err != nil {
@@ -100,9 +100,9 @@ func formatCode(binary bool) int16 {
 
 func (c *connection) describe() error {
 	var message pgproto3.Describe
-	err := c.in.decode(&message)
+	err := c.receive(&message, &message.Name)
 	if err != nil {
-		return c.refuse(err)
+		return err
 	}
 	var description engine.Description
 	switch message.ObjectType {
@@ -126,13 +126,16 @@ func (c *connection) describe() error {
 		c.out.send(&pgproto3.NoData{})
 		return nil
 	}
-	return c.StartRows(description.Columns)
+	if err := c.StartRows(description.Columns); err != nil {
+		return c.refuse(err)
+	}
+	return nil
 }
 
 func (c *connection) execute() error {
 	var message pgproto3.Execute
-	if err := c.in.decode(&message); err != nil {
-		return c.refuse(err)
+	if err := c.receive(&message, &message.Portal); err != nil {
+		return err
 	}
 	suspended, err := c.session.Execute(message.Portal, int(int32(message.MaxRows)))
 	if suspended && err == nil {
@@ -143,8 +146,8 @@ func (c *connection) execute() error {
 
 func (c *connection) close() error {
 	var message pgproto3.Close
-	if err := c.in.decode(&message); err != nil {
-		return c.refuse(err)
+	if err := c.receive(&message, &message.Name); err != nil {
+		return err
 	}
 	switch message.ObjectType {
 	case targetStatement:
@@ -160,7 +163,7 @@ func (c *connection) close() error {
 
 // Notice sends a notice at once, so that a long statement can show progress.
 func (c *connection) Notice(notice *pgerr.Error) {
-	c.out.send((*pgproto3.NoticeResponse)(errorResponse(notice)))
+	c.out.send((*pgproto3.NoticeResponse)(c.response(notice)))
 	// A failed write ends the socket's life, and with it the statement.
 	_ = c.out.flush()
 }

@@ -9,6 +9,7 @@ import (
 
 	"qserver/internal/engine"
 	"qserver/internal/types"
+	"qserver/internal/types/charset"
 	"qserver/internal/vector"
 )
 
@@ -48,6 +49,9 @@ func chooseEncoding(column engine.Column) cellEncoding {
 func (c *connection) StartRows(columns []engine.Column) error {
 	fields := make([]pgproto3.FieldDescription, len(columns))
 	for i, column := range columns {
+		if err := c.encodeTexts(&column.Name); err != nil {
+			return err
+		}
 		fields[i] = pgproto3.FieldDescription{
 			Name:     []byte(column.Name),
 			TableOID: uint32(column.Table), TableAttributeNumber: uint16(column.Attribute),
@@ -68,6 +72,9 @@ func (c *connection) Rows(columns []engine.Column, batch *vector.Batch) error {
 	// An idle connection must not keep the vectors alive.
 	defer clear(c.encoders)
 	env := c.session.Env()
+	if encoding := c.encoding(); encoding != nil {
+		return c.encodedRows(columns, batch, encoding, env)
+	}
 	for row := range batch.Rows {
 		if err := c.out.endFrame(appendRow(c.out.beginFrame(frameDataRow), c.encoders, row, env)); err != nil {
 			return err
@@ -98,4 +105,38 @@ func appendRow(frame []byte, columns []columnEncoder, row int, env *types.Env) [
 		binary.BigEndian.PutUint32(frame[start-4:], uint32(len(frame)-start))
 	}
 	return frame
+}
+
+// encodedRows is Rows for a client whose encoding is not the server's.
+func (c *connection) encodedRows(
+	columns []engine.Column, batch *vector.Batch, encoding *charset.Encoding, env *types.Env,
+) (err error) {
+	for row := range batch.Rows {
+		frame := binary.BigEndian.AppendUint16(c.out.beginFrame(frameDataRow), uint16(len(columns)))
+		for i, column := range columns {
+			frame = binary.BigEndian.AppendUint32(frame, nullLength)
+			if value, start := batch.Columns[i].Value(row), len(frame); !value.Null {
+				if frame, err = appendEncoded(frame, column, value, encoding, env); err != nil {
+					return err
+				}
+				binary.BigEndian.PutUint32(frame[start-4:], uint32(len(frame)-start))
+			}
+		}
+		if err := c.out.endFrame(frame); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func appendEncoded(
+	frame []byte, column engine.Column, value types.Value, encoding *charset.Encoding, env *types.Env,
+) ([]byte, error) {
+	if column.Binary {
+		return column.Type.AppendBinaryIn(encoding, frame, value, env)
+	}
+	start := len(frame)
+	frame = column.Type.AppendText(frame, value, env)
+	encoded, err := encoding.Encode(frame[start:])
+	return frame[:start+len(encoded)], err
 }

@@ -81,7 +81,7 @@ func NewServer(database *engine.Engine, config Config) *Server {
 }
 
 // Serve accepts clients until ctx ends or the listener is closed. It then ends
-// every connection with 57P01, and returns once their sessions are closed.
+// every connection with 57P01, and returns once their sessions are closed. Several listeners may be served at once.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) {
 	var connections sync.WaitGroup
 	defer connections.Wait()

@@ -33,7 +33,7 @@ func (c *connection) negotiate() (code uint32, body []byte, err error) {
 			return code, body, err
 		}
 		answered[code] = true
-		if code == sslRequestCode && c.server.tls != nil {
+		if code == sslRequestCode && c.server.tls != nil && c.socket.stream.LocalAddr().Network() != "unix" {
 			answered[gssRequestCode] = true
 			err = c.startTLS()
 		} else {

@@ -37,6 +37,7 @@ type Transaction struct {
 	Isolation Isolation
 	// OnCommit, unless nil, is called once a commit can be seen, and before any later one can. It must not wait.
 	OnCommit func()
+	Counts   RowCounts
 
 	store    *Store
 	database types.OID

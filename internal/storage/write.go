@@ -27,6 +27,7 @@ func (s *Statement) Append(ctx context.Context, relation *catalog.Relation, rows
 	}
 	s.wrote = true
 	s.logFrozenChange(relation)
+	s.tx.Counts.Inserted.Add(int64(rows.Rows))
 	s.tx.bufferRows(relation, rows)
 	return s.tx.writes.failure
 }
@@ -65,6 +66,7 @@ func (s *Statement) Update(
 	if slices.ContainsFunc(columns, relation.IsInExclusion) {
 		s.tx.owner().Vacate(relation.ID, committedRows(ids))
 	}
+	s.tx.Counts.Updated.Add(int64(len(ids)))
 	s.tx.bufferUpdates(relation, ids, columns, values)
 	return s.tx.writes.failure
 }
@@ -80,6 +82,7 @@ func (s *Statement) Delete(ctx context.Context, relation *catalog.Relation, ids 
 	if err := s.logRowsOf(relation, ids, nil, nil); err != nil {
 		return err
 	}
+	s.tx.Counts.Deleted.Add(int64(len(ids)))
 	w := s.tx.writes.tables.get(relation.ID)
 	w.layer = w.layer.Merge(table.Deleting(bitmapOf(ids)))
 	s.tx.writes.tables.set(relation.ID, w)

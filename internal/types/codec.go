@@ -35,11 +35,17 @@ func (t *Type) FormatText(v Value, env *Env) string { return string(t.AppendText
 
 // ParseBinary reads a value in PostgreSQL's binary format.
 func (t *Type) ParseBinary(data []byte, env *Env) (Value, error) {
+	if env != nil && env.recoder != nil {
+		return env.recoder.parseBinary(t, data)
+	}
 	return t.codec.parseBinary(t, data, env)
 }
 
 // AppendBinary appends a value in PostgreSQL's binary format.
 func (t *Type) AppendBinary(dst []byte, v Value, env *Env) []byte {
+	if env != nil && env.recoder != nil {
+		return env.recoder.appendBinary(t, dst, v)
+	}
 	return t.codec.appendBinary(t, dst, v, env)
 }
 

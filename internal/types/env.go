@@ -18,6 +18,9 @@ type Env struct {
 	TransactionStart, StatementStart int64
 	// Names is nil outside a database.
 	Names ObjectNames
+
+	// recoder is set only within AppendBinaryIn and ParseBinaryIn.
+	recoder *recoder
 }
 
 // DefaultEnv returns PostgreSQL's default settings, in UTC.

@@ -10,5 +10,11 @@ select xmlagg(null) from t;
 --! 0A000 function xmlagg is not supported
 select xmlelement(name a);
 --! 0A000 XML is not supported
-select ctid from t;
---! 0A000 the system column ctid is not supported
+select xmax from t;
+--! 0A000 the system column xmax here is not supported
+insert into t values (1) returning ctid;
+--! 0A000 the system column ctid here is not supported
+set standard_conforming_strings = off;
+select 'a\nb';
+--! 0A000 a backslash in a string with standard_conforming_strings off is not supported
+reset standard_conforming_strings;

@@ -124,6 +124,13 @@ func (g *collector) addObject(object catalog.Object) {
 		for _, id := range object.Dependencies() {
 			g.add(self, Auto, id)
 		}
+	case *catalog.StatisticsObject:
+		g.add(self, Normal, o.Schema)
+		g.add(self, Auto, o.Table)
+		g.addColumns(self, Auto, o.Table, o.UsedColumns())
+		for _, expression := range o.Expressions {
+			g.addText(self, expression)
+		}
 	case *catalog.Comment:
 		g.addEdge(Edge{self, commented(o.Subject), Auto})
 	case *catalog.Sequence:

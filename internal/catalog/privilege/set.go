@@ -74,6 +74,8 @@ const (
 	Language Class = 'l'
 	// Subscription has an owner, and no privileges.
 	Subscription Class = 'B'
+	// Statistics has an owner, and no privileges.
+	Statistics Class = 'X'
 	// Extension has an owner, and no privileges.
 	Extension Class = 'E'
 )
@@ -90,6 +92,7 @@ var classes = map[Class]struct {
 	Type:     {"type", Usage, Usage},
 	Language: {"language", Usage, Usage},
 
+	Statistics:   {noun: "statistics object"},
 	Subscription: {"subscription", 0, 0},
 
 	Extension: {noun: "extension"},

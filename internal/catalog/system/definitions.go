@@ -16,6 +16,7 @@ const (
 	defaultTree          = "DEFAULT"
 	checkTree            = "CHECK"
 	boundTree            = "PARTITIONBOUND"
+	statisticsTree       = "STATISTICS"
 	partitionKeyTree     = "PARTITIONKEY"
 	indexTermsTree       = "INDEXTERMS"
 	predicateTree        = "PREDICATE"
@@ -37,9 +38,6 @@ func (define definer) describe(in *Inspector, args []types.Value) (types.Value, 
 	return optional(sql), err
 }
 
-// absent defines the objects of a kind that qserver lacks: no ID is one's.
-func absent(*Inspector, types.OID, bool) (string, error) { return "", nil }
-
 func registerDefinitions(r *function.Registry) {
 	for name, define := range map[string]definer{
 		"pg_get_constraintdef": constraintDefinition, "pg_get_viewdef": viewDefinition,
@@ -50,7 +48,6 @@ func registerDefinitions(r *function.Registry) {
 	}
 	for name, define := range map[string]definer{
 		"pg_get_partkeydef": partitionKeyDefinition, "pg_get_partition_constraintdef": partitionConstraintDefinition,
-		"pg_get_statisticsobjdef": absent, "pg_get_statisticsobjdef_columns": absent,
 		"pg_get_function_sqlbody": functionBody,
 	} {
 		describe(r, name, types.Text, define.describe, types.Oid)
@@ -172,7 +169,10 @@ func treeText(in *Inspector, args []types.Value) (types.Value, error) {
 	}
 	table, column, expressions := constrained(in.Catalog.Object(id)), (*catalog.Column)(nil), []*catalog.StoredSQL(nil)
 	index, isIndex := in.object(id).(*catalog.Index)
+	statistics, isStatistics := in.object(id).(*catalog.StatisticsObject)
 	switch {
+	case isStatistics:
+		table, expressions = in.relation(statistics.Table), statistics.Expressions
 	case kind == queryTree:
 		return null, pgerr.New(pgerr.InvalidParameterValue, "input is a query rather than an expression")
 	case kind == triggerTree:

@@ -31,6 +31,8 @@ func (n Namer) addressOf(id types.OID) address {
 	switch object := n.object(id).(type) {
 	case *catalog.Schema:
 		return address{namespaceCatalog, id, 0}
+	case *catalog.StatisticsObject:
+		return address{statisticsCatalog, id, 0}
 	case *catalog.Subscription:
 		return address{subscriptionCatalog, id, 0}
 	case *catalog.Relation:
@@ -107,6 +109,8 @@ func dependencyRows(in *Inspector, t *table) {
 			d.add(self, in.addressOf(o.Schema), normalDependency)
 			d.add(self, relationAddress(o.Table, o.Column),
 				either[byte](o.IsIdentity, internalDependency, autoDependency))
+		case *catalog.StatisticsObject:
+			d.addStatistics(self, o)
 		case *catalog.Domain:
 			d.addDomain(self, o)
 		case *catalog.Enum:

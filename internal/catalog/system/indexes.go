@@ -135,7 +135,7 @@ func indexRows(in *Inspector, t *table) {
 			"indnatts": number(len(keys)), "indnkeyatts": number(len(index.Terms)),
 			"indisunique": flag(key != nil), "indnullsnotdistinct": flag(key != nil && key.NullsNotDistinct),
 			"indisprimary":   flag(key != nil && key.Primary),
-			"indisclustered": flag(index.Clustered),
+			"indisclustered": flag(index.Clustered), "indisreplident": flag(in.tableOf(index).ReplicaIndex == index.ID),
 			"indisexclusion": flag(enforcing != nil && enforcing.IsExclusion()),
 			"indimmediate":   flag(enforcing == nil || !enforcing.Deferrable),
 			"indisvalid":     yes, "indisready": yes, "indislive": yes,

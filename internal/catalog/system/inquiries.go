@@ -86,8 +86,8 @@ func registerVisibility(r *function.Registry) {
 		},
 		"pg_operator_is_visible": isMemberVisible, "pg_opclass_is_visible": isMemberVisible,
 		"pg_collation_is_visible": builtIn, "pg_conversion_is_visible": builtIn,
-		"pg_statistics_obj_is_visible": builtIn, "pg_ts_config_is_visible": builtIn,
-		"pg_opfamily_is_visible": isMemberVisible, "pg_ts_dict_is_visible": builtIn,
+		"pg_ts_config_is_visible": builtIn,
+		"pg_opfamily_is_visible":  isMemberVisible, "pg_ts_dict_is_visible": builtIn,
 		"pg_ts_parser_is_visible": builtIn, "pg_ts_template_is_visible": builtIn,
 		"pg_is_other_temp_schema": func(in *Inspector, id types.OID) types.Value {
 			return flag(in.isOthersTemporary(id))
@@ -112,7 +112,7 @@ func registerComments(r *function.Registry) {
 		return in.description(address{class.ID, idOf(args[0]), 0}), nil
 	}
 	describe(r, "obj_description", types.Text, inCatalog, types.Oid, types.Name)
-	describe(r, "shobj_description", types.Text, inCatalog, types.Oid, types.Name)
+	describe(r, "shobj_description", types.Text, sharedDescription, types.Oid, types.Name)
 	describe(r, "obj_description", types.Text, inquiry(func(in *Inspector, id types.OID) types.Value {
 		return in.description(in.addressOf(id))
 	}).describe, types.Oid)

@@ -50,6 +50,8 @@ func serverCatalogs() map[string]producer {
 	return map[string]producer{
 		"pg_database": databaseRows, "pg_locks": lockRows,
 		"pg_settings": settingRows, "pg_stat_activity": activityRows, "pg_prepared_statements": preparedRows,
+		"pg_cursors": cursorRows, "pg_stat_database": databaseCountRows,
+		"pg_shdescription": sharedDescriptionRows, "pg_statistic_ext": statisticsRows,
 		"pg_timezone_names": zoneRows, "pg_timezone_abbrevs": abbreviationRows,
 	}
 }

@@ -64,6 +64,7 @@ func Functions() *function.Registry {
 	registry.once.Do(func() {
 		registry.functions = builtin.NewRegistry()
 		for _, register := range []func(*function.Registry){
+			registerCounters, registerStatistics,
 			registerTriggers, registerPolicies,
 			registerDefinitions, registerInquiries, registerPrivileges, registerServer,
 			timescale.Register, registerSubscriptions,
@@ -111,6 +112,10 @@ type Server interface {
 	Locks() []Lock
 	Jobs(of *catalog.Relation) []Job
 	Statements() []PreparedStatement
+	Cursors() []Cursor
+	// DatabaseCounts returns the figures of a database, and ResetCounts clears those of this one.
+	DatabaseCounts(id types.OID) DatabaseCounts
+	ResetCounts()
 	// Signal cancels the statement of a connection, or ends the connection. It reports whether there is one.
 	Signal(processID int32, terminate bool) (bool, error)
 	// ExportSnapshot returns the name by which SET TRANSACTION SNAPSHOT finds what this transaction sees.

@@ -44,7 +44,7 @@ func (l *load) run() (rows int64, err error) {
 	if err := l.runner.CheckWritable("COPY FROM"); err != nil {
 		return 0, err
 	}
-	if l.options, err = readCopyOptions(l.node); err != nil {
+	if l.options, err = readCopyOptions(l.node, l.runner.Settings.Current().ClientEncoding); err != nil {
 		return 0, err
 	}
 	if l.table.Kind == catalog.View && !l.table.HasInsteadOf(catalog.OnInsert) {

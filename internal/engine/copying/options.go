@@ -56,7 +56,7 @@ var copyOptionTable = map[string]copyOption{
 	"force_null":     {csvOnly: true, only: "FROM", read: (*copyOptions).readColumns},
 }
 
-func readCopyOptions(node *pg.CopyStmt) (*copyOptions, error) {
+func readCopyOptions(node *pg.CopyStmt, clientEncoding *charset.Encoding) (*copyOptions, error) {
 	list, given := option.List(node.Options), map[string]bool{}
 	o := &copyOptions{
 		Options: pgcopy.DefaultOptions(pgcopy.Text), isFrom: node.IsFrom, compression: export.DefaultCompression,
@@ -79,6 +79,9 @@ func readCopyOptions(node *pg.CopyStmt) (*copyOptions, error) {
 		if err := o.read(each); err != nil {
 			return nil, err
 		}
+	}
+	if !given["encoding"] || o.Format == pgcopy.Binary {
+		o.Encoding = clientEncoding
 	}
 	if !given["escape"] {
 		o.Escape = o.Quote

@@ -17,7 +17,7 @@ import (
 )
 
 func (c *command) copyTo() (rows int64, err error) {
-	options, err := readCopyOptions(c.node)
+	options, err := readCopyOptions(c.node, c.runner.Settings.Current().ClientEncoding)
 	if err != nil {
 		return 0, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/depend"
+	"qserver/internal/engine/ddl/replica"
 	"qserver/internal/engine/option"
 	"qserver/internal/eval"
 	"qserver/internal/function"
@@ -78,7 +79,7 @@ func (c *Context) fillColumn(table *catalog.Relation, column *catalog.Column) er
 }
 
 func (c *Context) dropColumn(table *catalog.Relation, command *pg.AlterTableCmd) error {
-	if slices.Contains(systemColumnNames, command.Name) {
+	if slices.Contains(catalog.SystemColumnNames, command.Name) {
 		return pgerr.New(pgerr.FeatureNotSupported, `cannot drop system column "%s"`, command.Name)
 	}
 	column, err := table.ExistingColumn(command.Name)
@@ -96,7 +97,7 @@ type alteredColumn struct {
 }
 
 func findAltered(table *catalog.Relation, command *pg.AlterTableCmd) (alteredColumn, error) {
-	if slices.Contains(systemColumnNames, command.Name) && table.Column(command.Name) == nil {
+	if slices.Contains(catalog.SystemColumnNames, command.Name) && table.Column(command.Name) == nil {
 		return alteredColumn{}, pgerr.New(pgerr.FeatureNotSupported, `cannot alter system column "%s"`, command.Name)
 	}
 	column, err := table.ExistingColumn(command.Name)
@@ -145,6 +146,9 @@ func (c *Context) dropNotNull(a alteredColumn) error {
 		return a.fail(pgerr.SyntaxError, "is an identity column")
 	case key != nil && slices.Contains(key.Columns, a.ID):
 		return pgerr.New(pgerr.InvalidTableDefinition, `column "%s" is in a primary key`, a.Name)
+	}
+	if err := replica.CheckNullable(a.table, a.Column); err != nil {
+		return err
 	}
 	a.NotNull = false
 	return c.save(a.table)

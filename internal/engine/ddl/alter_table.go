@@ -9,6 +9,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/depend"
 	"qserver/internal/engine/ddl/policy"
+	"qserver/internal/engine/ddl/replica"
 	"qserver/internal/engine/ddl/trigger"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -84,6 +85,7 @@ var actions = map[pg.AlterTableType]action{
 	pg.AlterTableType_AT_DropCluster: {
 		"SET WITHOUT CLUSTER", finishing, onMaterialized, (*Context).alterCluster,
 	},
+	pg.AlterTableType_AT_ReplicaIdentity: {"REPLICA IDENTITY", finishing, onMaterialized, setReplicaIdentity},
 	pg.AlterTableType_AT_ChangeOwner:     {"OWNER TO", finishing, onAll, (*Context).changeOwner},
 	pg.AlterTableType_AT_SetRelOptions:   {"SET", finishing, onStored + onViews, (*Context).alterOptions},
 	pg.AlterTableType_AT_ResetRelOptions: {"RESET", finishing, onStored + onViews, (*Context).alterOptions},
@@ -112,6 +114,13 @@ func actionOf(command *pg.AlterTableCmd, recurses bool) (_ action, known bool) {
 	}
 	a, known := actions[command.Subtype]
 	return a, known
+}
+
+func setReplicaIdentity(c *Context, table *catalog.Relation, command *pg.AlterTableCmd) error {
+	if err := replica.SetIdentity(c.Names, table, command.Def.GetReplicaIdentityStmt()); err != nil {
+		return err
+	}
+	return c.save(table)
 }
 
 func ofPartition(

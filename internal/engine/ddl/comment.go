@@ -48,6 +48,9 @@ func (c *Context) commentSubject(statement *pg.CommentStmt) (catalog.Subject, er
 	if statement.Objtype == pg.ObjectType_OBJECT_POLICY {
 		return policy.Subject(c.Edit(), statement.Object)
 	}
+	if statement.Objtype == pg.ObjectType_OBJECT_DOMCONSTRAINT {
+		return domainConstraintSubject(c, statement.Object.GetList().Items)
+	}
 	find := dropKinds[statement.Objtype]
 	if find == nil {
 		return catalog.Subject{}, pgerr.Unsupported("a comment on an object of this kind")
@@ -56,6 +59,7 @@ func (c *Context) commentSubject(statement *pg.CommentStmt) (catalog.Subject, er
 	switch parts := names.Strings(statement.Object.GetList().GetItems()); {
 	case err == nil:
 		return catalog.Subject{Object: object.Identity().ID}, nil
+	case statement.Objtype == pg.ObjectType_OBJECT_STATISTIC_EXT:
 	case len(parts) > 0:
 		// A missing relation is reported as one, whatever kind was asked for.
 		if _, missing := c.Names.ExistingDotted(parts); missing != nil {
@@ -91,4 +95,18 @@ func (c *Context) tablePartSubject(parts []string, isColumn bool) (subject catal
 			`column "%s" of relation "%s" does not exist`, name, strings.Join(parts[:len(parts)-1], "."))
 	}
 	return catalog.Subject{Object: table.ID, Column: column.ID}, nil
+}
+
+// domainConstraintSubject takes the name of a domain, and that of its constraint.
+func domainConstraintSubject(c *Context, parts []*pg.Node) (catalog.Subject, error) {
+	object, _, err := findDomain(c, parts[0])
+	if err != nil {
+		return catalog.Subject{}, err
+	}
+	domain, name := object.(*catalog.Domain), parts[1].GetString_().Sval
+	subject, found := system.ConstraintSubject(domain.AsTable(), name)
+	if !found {
+		err = pgerr.New(pgerr.UndefinedObject, `constraint "%s" for domain %s does not exist`, name, domain.Name)
+	}
+	return subject, err
 }

@@ -26,6 +26,8 @@ func (d describer) part(p depend.Part) string {
 		return "schema " + o.Name
 	case *catalog.Subscription:
 		return "subscription " + o.Name
+	case *catalog.StatisticsObject:
+		return "statistics object " + d.Namer().SpellStatistics(o)
 	case *catalog.Database:
 		return "database " + o.Name
 	case *catalog.Extension:

@@ -12,6 +12,7 @@ import (
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/ddl/extension"
 	"qserver/internal/engine/ddl/routines"
+	"qserver/internal/engine/ddl/statistics"
 	"qserver/internal/engine/ddl/subscription"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
@@ -37,7 +38,8 @@ var dropKinds = map[pg.ObjectType]finder{
 
 	pg.ObjectType_OBJECT_EXTENSION: findWith(extension.Find),
 
-	pg.ObjectType_OBJECT_SUBSCRIPTION: findWith(subscription.Find),
+	pg.ObjectType_OBJECT_STATISTIC_EXT: findWith(statistics.Find),
+	pg.ObjectType_OBJECT_SUBSCRIPTION:  findWith(subscription.Find),
 }
 
 func (c *Context) drop(drop *pg.DropStmt) error {

@@ -117,7 +117,7 @@ func (c *Context) referencedTable(table *catalog.Relation, name *pg.RangeVar) (*
 func foreignKeyColumns(table *catalog.Relation, list []*pg.Node) (ids []catalog.ColumnID, err error) {
 	for _, name := range names.Strings(list) {
 		switch column := table.Column(name); {
-		case slices.Contains(systemColumnNames, name):
+		case slices.Contains(catalog.SystemColumnNames, name):
 			return nil, pgerr.New(pgerr.FeatureNotSupported, "system columns cannot be used in foreign keys")
 		case column == nil:
 			return nil, pgerr.New(pgerr.UndefinedColumn,

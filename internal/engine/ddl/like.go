@@ -7,6 +7,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/privilege"
+	"qserver/internal/engine/ddl/statistics"
 	"qserver/internal/pgerr"
 )
 
@@ -26,6 +27,7 @@ const (
 	likeGenerated
 	likeIdentity
 	likeIndexes
+	likeStatistics
 )
 
 func (c *Context) addLikeColumns(d *tableDefinition, clause *pg.TableLikeClause) error {
@@ -90,7 +92,10 @@ func (c *Context) copyDetails(model like, table *catalog.Relation) error {
 			}
 		}
 	}
-	return c.save(table)
+	if err := c.save(table); err != nil || model.includes&likeStatistics == 0 {
+		return err
+	}
+	return statistics.Copy(c.Edit(), model.source, table)
 }
 
 func (c *Context) copyIdentity(

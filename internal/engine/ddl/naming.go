@@ -69,3 +69,7 @@ func (c *Context) relationNameTaken(schema types.OID) func(string) bool {
 func columnNames(table *catalog.Relation, ids []catalog.ColumnID) []string {
 	return lists.Map(ids, func(id catalog.ColumnID) string { return table.ColumnByID(id).Name })
 }
+
+func (editor) ChooseName(table string, columns []string, label string, isTaken func(string) bool) string {
+	return chooseName(table, columns, label, isTaken)
+}

@@ -105,7 +105,7 @@ func (c *Context) partitionKey(
 	switch column := table.Column(name); {
 	case column != nil:
 		key.Column, keyType, read = column.ID, column.Type, append(read, column.ID)
-	case slices.Contains(systemColumnNames, name):
+	case slices.Contains(catalog.SystemColumnNames, name):
 		return key, pgerr.New(pgerr.InvalidObjectDefinition, `cannot use system column "%s" in partition key`, name).
 			At(element.Location)
 	case element.Expr == nil:

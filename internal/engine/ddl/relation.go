@@ -14,8 +14,6 @@ import (
 
 const maxColumns = 1600
 
-var systemColumnNames = []string{"tableoid", "cmax", "xmax", "cmin", "xmin", "ctid"}
-
 // newRelation returns a relation that has no columns yet, and the one that already has its name, if any.
 func (c *Context) newRelation(
 	name *pg.RangeVar, kind catalog.RelationKind,
@@ -75,7 +73,7 @@ func addColumn(relation *catalog.Relation, column *catalog.Column) error {
 
 func checkColumnName(relation *catalog.Relation, name string) error {
 	if relation.Kind != catalog.View && relation.Kind != catalog.CompositeType &&
-		slices.Contains(systemColumnNames, name) {
+		slices.Contains(catalog.SystemColumnNames, name) {
 		return pgerr.New(pgerr.DuplicateColumn, `column name "%s" conflicts with a system column name`, name)
 	}
 	return nil

@@ -137,7 +137,7 @@ func (c *Context) renameColumn(relation *catalog.Relation, from, to string) erro
 		return wrongKind(relation, `cannot rename columns of relation "%s"`)
 	case column != nil && relation.Bound != nil && c.Names.Catalog.Parent(relation).Column(from) != nil:
 		return pgerr.New(pgerr.InvalidTableDefinition, `cannot rename inherited column "%s"`, from)
-	case column == nil && slices.Contains(systemColumnNames, from):
+	case column == nil && slices.Contains(catalog.SystemColumnNames, from):
 		return pgerr.New(pgerr.FeatureNotSupported, `cannot rename system column "%s"`, from)
 	case column == nil:
 		return pgerr.New(pgerr.UndefinedColumn, `column "%s" does not exist`, from)

@@ -9,6 +9,7 @@ import (
 	"qserver/internal/engine/ddl/policy"
 	"qserver/internal/engine/ddl/rangetype"
 	"qserver/internal/engine/ddl/routines"
+	"qserver/internal/engine/ddl/statistics"
 	"qserver/internal/engine/ddl/subscription"
 	"qserver/internal/engine/ddl/trigger"
 )
@@ -21,6 +22,7 @@ var subpackageCommands = []func(*pg.Node) edit.Runner{
 	trigger.Command,
 	policy.Command,
 	subscription.Command,
+	statistics.Command,
 }
 
 // findWith makes an entry of dropKinds from a subpackage's finder.

@@ -58,6 +58,8 @@ func readDefinitions() map[string]*Definition {
 var unlisted = []string{
 	"is_superuser", "role", "seed", "session_authorization", "plpgsql.check_asserts", "plpgsql.extra_errors",
 	"plpgsql.extra_warnings", "plpgsql.print_strict_params", "plpgsql.variable_conflict",
+	// These are left for old dumps and drivers to set.
+	"default_with_oids", "ssl_renegotiation_limit",
 }
 
 // Definitions returns the settings that SHOW ALL lists, in its order.

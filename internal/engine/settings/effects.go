@@ -47,6 +47,8 @@ var effects = map[string]effect{
 	"statement_timeout":          timeout(func(v *Values) *time.Duration { return &v.StatementTimeout }),
 	"transaction_timeout":        timeout(func(v *Values) *time.Duration { return &v.TransactionTimeout }),
 
+	"standard_conforming_strings":      flag("off", func(v *Values) *bool { return &v.BackslashEscapes }),
+	"default_with_oids":                refuseOIDs,
 	"backslash_quote":                  only("safe_encoding", "on"),
 	"default_table_access_method":      existing("Table access method", "heap"),
 	"default_tablespace":               existing("Tablespace", "", "pg_default"),
@@ -79,7 +81,7 @@ func isUnbuilt(key string) bool {
 		return false
 	case "array_nulls", "createrole_self_grant", "exit_on_error", "ignore_checksum_failure", "local_preload_libraries",
 		"password_encryption", "quote_all_identifiers", "scram_iterations", "seed", "session_preload_libraries",
-		"standard_conforming_strings", "timezone_abbreviations", "transform_null_equals",
+		"timezone_abbreviations", "transform_null_equals",
 		"allow_system_table_mods", "zero_damaged_pages":
 		return true
 	}
@@ -147,12 +149,23 @@ func setApplicationName(_ *Values, _ *Definition, value string) (string, error) 
 	return string(printable), nil
 }
 
-func setClientEncoding(_ *Values, d *Definition, value string) (string, error) {
+func refuseOIDs(_ *Values, _ *Definition, value string) (string, error) {
+	if value == "on" {
+		return "", pgerr.New(pgerr.FeatureNotSupported, "tables declared WITH OIDS are not supported")
+	}
+	return value, nil
+}
+
+func setClientEncoding(v *Values, d *Definition, value string) (string, error) {
+	v.ClientEncoding = nil
 	switch encoding := charset.Named(value); {
 	case encoding == nil:
 		return "", d.invalid(value)
-	case encoding != charset.UTF8 && encoding != charset.SQLASCII:
+	case !encoding.IsSupported():
 		return "", d.unsupported(value)
+	case encoding.IsSingleByte():
+		v.ClientEncoding = encoding
+		return encoding.Name, nil
 	case value == "UNICODE":
 		// Old JDBC drivers expect their own spelling back.
 		return value, nil

@@ -8,6 +8,7 @@ import (
 
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
+	"qserver/internal/types/charset"
 )
 
 // Values is every setting at one moment, with the meanings that the engine
@@ -16,6 +17,10 @@ type Values struct {
 	// Env has no times set.
 	Env        types.Env
 	SearchPath []string
+	// ClientEncoding is nil unless the client's text must be converted.
+	ClientEncoding *charset.Encoding
+	// BackslashEscapes says that standard_conforming_strings is off.
+	BackslashEscapes bool
 
 	// A timeout of zero is none.
 	StatementTimeout, LockTimeout, TransactionTimeout time.Duration

@@ -1,10 +1,12 @@
 package statement
 
 import (
+	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
 	"qserver/internal/function"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
+	"qserver/internal/planner/bind/currentof"
 	"qserver/internal/types"
 )
 
@@ -57,4 +59,11 @@ func (c connection) SchemaPath(withImplicit bool) []string {
 		path = append(path, schema.Name)
 	}
 	return path
+}
+
+// WHERE CURRENT OF asserts this of its function.Session.
+var _ currentof.Host = connection{}
+
+func (c connection) CurrentRow(name string, table *catalog.Relation) ([]types.Value, error) {
+	return c.runner.Session.CurrentRow(name, table, c.Names.Catalog)
 }

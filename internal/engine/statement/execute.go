@@ -8,6 +8,7 @@ import (
 	"qserver/internal/executor/scan"
 	"qserver/internal/executor/spill"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/currentof"
 	"qserver/internal/types"
 	"qserver/internal/vector"
 )
@@ -51,6 +52,9 @@ func (r *Runner) fileQuota() *spill.Quota {
 	return r.spillQuota.SetLimit(r.Settings.Current().TempFileLimit)
 }
 
+// TakeSpilled returns the spill files that the session has made since the last call, and the bytes written to them.
+func (r *Runner) TakeSpilled() (files, bytes int64) { return r.spillQuota.TakeTotals() }
+
 // Write runs a plan that returns no rows, and returns how many it wrote.
 func (snap *Snapshot) Write(statement *plan.Statement, in Inputs) (int64, error) {
 	execution := snap.Execute(statement, in)
@@ -66,6 +70,8 @@ type Result struct {
 	// Rows must be closed. It is nil for a write without RETURNING, which has Written in its place.
 	Rows    Rows
 	Written int64
+	// Tracked tells of the columns that a cursor's Rows have after those of Description.
+	Tracked currentof.Tracked
 }
 
 // Start starts a query or a write. One that only reads runs as its rows are asked for, and keeps
@@ -100,7 +106,7 @@ func (snap *Snapshot) start(cached *Plan, arguments []types.Value) (outcome Resu
 	if err := snap.runner.checkNotRewritten(cached.bound); err != nil {
 		return outcome, err
 	}
-	outcome = Result{Description: cached.Description, Command: cached.command}
+	outcome = Result{Description: cached.Description, Command: cached.command, Tracked: cached.tracked}
 	if cached.lookup != nil {
 		outcome.Rows, err = snap.lookUp(cached, arguments)
 		return outcome, err
@@ -169,6 +175,14 @@ func (snap *Snapshot) lookUp(cached *Plan, arguments []types.Value) (Rows, error
 	rows := &lookedUpRows{Lookup: cached.lookup, snap: snap, lender: cached}
 	cached.lookup, snap.isStreaming = nil, true
 	return rows, nil
+}
+
+func (r *lookedUpRows) Next() (*vector.Batch, error) {
+	batch, err := r.Lookup.Next()
+	if batch != nil {
+		r.snap.Storage.CountRead(batch.Rows, true)
+	}
+	return batch, err
 }
 
 func (r *lookedUpRows) Close() {

@@ -15,6 +15,7 @@ import (
 	"qserver/internal/plan"
 	"qserver/internal/planner"
 	"qserver/internal/planner/bind"
+	"qserver/internal/planner/bind/currentof"
 	"qserver/internal/storage"
 	"qserver/internal/storage/lock"
 	"qserver/internal/types"
@@ -40,6 +41,8 @@ type Prepared struct {
 	IsUndescribed bool
 	// IsNamed marks a statement that the client keeps, and may well run after the catalog has changed.
 	IsNamed bool
+	// IsCursor marks the query of a cursor, whose rows have more columns than it describes: see Result.Tracked.
+	IsCursor bool
 	// Cached is the last plan, or nil. It may be out of date: Snapshot.Bound and Snapshot.Plan check.
 	Cached *Plan
 }
@@ -50,6 +53,7 @@ type Plan struct {
 	values   *settings.Values
 	bound    *plan.Statement
 	Description
+	tracked currentof.Tracked
 	// command is SELECT, INSERT or the like.
 	command string
 	// Writes is true of a SELECT too, if something in its WITH writes.
@@ -135,6 +139,9 @@ func (snap *Snapshot) newPlan(statement *Prepared, inferParams bool) (*Plan, err
 		cached.Columns = append(cached.Columns, Column{
 			Name: result.Name, Type: result.Column.Type(), Table: result.Table, Attribute: int16(result.Attribute),
 		})
+	}
+	if statement.IsCursor && statement.Query.GetSelectStmt() != nil {
+		cached.tracked = currentof.Track(bound)
 	}
 	return cached, nil
 }

@@ -34,6 +34,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/storage"
 	"qserver/internal/storage/lock"
+	"qserver/internal/types"
 )
 
 // Server is what the statements of all sessions share.
@@ -60,6 +61,9 @@ type Session interface {
 	// Transaction returns the open transaction, and Deferred the checks and triggers that it has put off.
 	Transaction() *storage.Transaction
 	Deferred() *write.Deferred
+
+	// CurrentRow is that of currentof.Host. The catalog tells which partitions a table has.
+	CurrentRow(cursor string, table *catalog.Relation, objects *catalog.Catalog) ([]types.Value, error)
 
 	// AutoPartition runs the DDL for a partition that a written row needs.
 	AutoPartition(snap *Snapshot, parent *catalog.Relation, bound *catalog.Bound) (*catalog.Relation, error)
@@ -103,6 +107,10 @@ type Runner struct {
 
 // Parse reads what the client sent, and passes on the notices that this gives.
 func (r *Runner) Parse(sql string) ([]*parser.Statement, error) {
+	if r.Settings.Current().BackslashEscapes && parser.HasBareBackslash(sql) {
+		return nil, pgerr.Unsupported("a backslash in a string with standard_conforming_strings off").
+			WithHint("Write the string as E'...', or load the dump with qserver import.")
+	}
 	statements, err := parser.Parse(sql)
 	if len(statements) > 0 {
 		for _, notice := range statements[0].Notices {

@@ -63,6 +63,9 @@ func (r *leafReader) Next() (*vector.Batch, error) {
 		blocks := r.stored.Blocks()
 		r.tally.Update(blocks.Read, blocks.Skipped)
 	}
+	if batch != nil {
+		r.scan.Run.Storage.CountRead(batch.Rows, r.scan.node.Path != nil)
+	}
 	if batch == nil || err != nil || r.tableAt < 0 {
 		return pipeline.OrError(batch, err)
 	}

@@ -155,6 +155,7 @@ func (s *searcher) read() (matches, error) {
 	if rows == nil || err != nil {
 		return matches{}, err
 	}
+	s.Run.Storage.CountRead(rows.Rows, true)
 	if s.tableAt >= 0 {
 		s.tableIDs.SetConstant(types.IntValue(int64(s.current.table)), rows.Rows)
 		s.out.Rows = rows.Rows

@@ -63,6 +63,7 @@ func (s *Space) create() (*disk.Scratch, error) {
 	if create == nil {
 		create = disk.CreateSystemScratch
 	}
+	s.Quota.countFile()
 	scratch, err := create()
 	if err != nil {
 		return nil, err

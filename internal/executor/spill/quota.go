@@ -12,6 +12,8 @@ type Quota struct {
 	used atomic.Int64
 	// limit is the setting plus one.
 	limit atomic.Int64
+	// files and written are what TakeTotals has yet to report.
+	files, written atomic.Int64
 }
 
 // SetLimit sets the bound in kilobytes, or none for -1, and returns the quota.
@@ -30,8 +32,18 @@ func (q *Quota) take(bytes int64) error {
 		return pgerr.New(pgerr.ConfigurationLimitExceeded,
 			"temporary file size exceeds temp_file_limit (%dkB)", kilobytes)
 	}
+	q.written.Add(bytes)
 	return nil
 }
+
+func (q *Quota) countFile() {
+	if q != nil {
+		q.files.Add(1)
+	}
+}
+
+// TakeTotals returns the files that have been made since the last call, and the bytes written.
+func (q *Quota) TakeTotals() (files, bytes int64) { return q.files.Swap(0), q.written.Swap(0) }
 
 func (q *Quota) giveBack(bytes int64) {
 	if q != nil {

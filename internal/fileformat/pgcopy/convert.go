@@ -92,7 +92,7 @@ func (c *chunk) convertMarker(row, column int, marker field) *pgerr.Error {
 func (c *chunk) convertField(out *vector.Vector, row int, f field) (err error) {
 	var value types.Value
 	if c.Format == Binary {
-		value, err = out.Type.ParseBinary(c.data[f.start:][:f.length], c.Env)
+		value, err = out.Type.ParseBinaryIn(c.Encoding, c.data[f.start:][:f.length], c.Env)
 	} else {
 		value, err = out.Type.ParseText(c.text(f), c.Env)
 	}

@@ -69,12 +69,14 @@ func (w *Writer) Finish() error {
 	return w.flush()
 }
 
-func (w *Writer) writeTuple(batch *vector.Batch, row int) error {
+func (w *Writer) writeTuple(batch *vector.Batch, row int) (err error) {
 	w.row = binary.BigEndian.AppendUint16(w.row, uint16(len(w.columns)))
 	for i, column := range w.columns {
 		w.row = binary.BigEndian.AppendUint32(w.row, nullLength&0xffffffff)
 		if value, start := batch.Columns[i].Value(row), len(w.row); !value.Null {
-			w.row = column.Type.AppendBinary(w.row, value, w.env)
+			if w.row, err = column.Type.AppendBinaryIn(w.Encoding, w.row, value, w.env); err != nil {
+				return err
+			}
 			binary.BigEndian.PutUint32(w.row[start-4:], uint32(len(w.row)-start))
 		}
 	}

@@ -91,6 +91,15 @@ func fieldsOf(record plan.Expr, at int32) []target {
 	return targets
 }
 
+// Variable returns the one of a name, or nil.
+func (q *Queries) Variable(name string) (variable plan.Expr) {
+	if variables := q.Binder.inReach(); variables != nil {
+		// Only the name of a field can fail.
+		variable, _ = variables.Named([]string{name}, false)
+	}
+	return variable
+}
+
 // Row makes a whole statement whose one row has some values.
 func (q *Queries) Row(values []plan.Expr) (*plan.Statement, error) {
 	rows := q.Binder.projected(plan.OneRow(), values)

@@ -79,6 +79,14 @@ func Command(node *pg.Node) (run func(*Context) error, tag string) {
 	case *pg.Node_AlterOwnerStmt:
 		tag = "ALTER " + parser.ObjectName(n.AlterOwnerStmt.ObjectType)
 		return runner((*Context).alterOwner, n.AlterOwnerStmt), tag
+	case *pg.Node_CommentStmt:
+		switch n.CommentStmt.Objtype {
+		case pg.ObjectType_OBJECT_ROLE:
+			return runner((*Context).commentOnRole, n.CommentStmt), ""
+		case pg.ObjectType_OBJECT_DATABASE:
+			return runner((*Context).commentOnDatabase, n.CommentStmt), ""
+		default:
+		}
 	case *pg.Node_ReassignOwnedStmt:
 		return runner((*Context).reassignOwned, n.ReassignOwnedStmt), ""
 	case *pg.Node_DropOwnedStmt:

@@ -45,6 +45,9 @@ func (c *Context) alterOwner(alter *pg.AlterOwnerStmt) error {
 	if err != nil {
 		return err
 	}
+	if alter.ObjectType == pg.ObjectType_OBJECT_LANGUAGE {
+		return alterLanguageOwner(alter.Object.GetString_().Sval, owner)
+	}
 	var object catalog.Object
 	if alter.ObjectType == pg.ObjectType_OBJECT_DATABASE {
 		object, err = c.database(alter.Object.GetString_().Sval)
@@ -227,4 +230,15 @@ func (c *Context) describeUses(role types.OID) (lines []string) {
 		}
 	}
 	return lines
+}
+
+// alterLanguageOwner takes what old dumps say of plpgsql, which is built in and so belongs to the first superuser.
+func alterLanguageOwner(name string, owner *catalog.Role) error {
+	switch {
+	case name != "plpgsql" && name != "sql":
+		return pgerr.New(pgerr.UndefinedObject, `language "%s" does not exist`, name)
+	case owner.ID != catalog.FirstSuperuser:
+		return pgerr.Unsupported("changing the owner of a language")
+	}
+	return nil
 }

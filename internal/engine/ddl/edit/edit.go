@@ -64,6 +64,8 @@ type Editor interface {
 	Usable(name *pg.RangeVar, needed privilege.Set) (*catalog.Relation, error)
 	// CreationSchema returns the schema for a new object of a name, if the role may create it there.
 	CreationSchema(name *pg.RangeVar) (*catalog.Schema, error)
+	// ChooseName makes up a free name from those of a table and some columns, and a label.
+	ChooseName(table string, columns []string, label string, isTaken func(string) bool) string
 	// OnBehalfOf lifts Put's checks for work that follows from a permitted statement, and gives new objects to a role.
 	OnBehalfOf(role types.OID) (restore func())
 }

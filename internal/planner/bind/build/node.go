@@ -84,7 +84,7 @@ func (b Builder) AddRowIdentity(scan *plan.Scan) (rowID, tableID *plan.Column) {
 	return b.HiddenColumn(scan, RowIDColumn), tableID
 }
 
-// SystemColumns gives a scan that is still being bound those that a query may name.
+// SystemColumns gives a scan that is still being bound those that a query may name: tableoid, ctid and xmin.
 func (b Builder) SystemColumns(scan *plan.Scan) []*plan.Column {
 	tableID := b.HiddenColumn(scan, catalog.TableOID)
 	if scan.Table.Rollup != nil {

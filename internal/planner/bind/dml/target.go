@@ -148,6 +148,8 @@ type scannedTarget struct {
 	// row has a column for each of the table's.
 	row            []*plan.Column
 	rowID, tableID *plan.Column
+	// system are its system columns, unless the statement names a view.
+	system []*plan.Column
 }
 
 func (b *binder) scanTarget(name *pg.RangeVar, command plan.Command) (*scannedTarget, error) {
@@ -168,7 +170,8 @@ func (b *binder) scanTarget(name *pg.RangeVar, command plan.Command) (*scannedTa
 		return nil, err
 	}
 	if scan, isStored := scanned.node.(*plan.Scan); isStored && t.relation == t.table {
-		named.item.SetSystem(b.SystemColumns(scan))
+		scanned.system = b.SystemColumns(scan)
+		named.item.SetSystem(scanned.system)
 	}
 	if err := b.SelectPartitions(scanned.node, t.relation, name); err != nil {
 		return nil, err

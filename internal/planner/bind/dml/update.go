@@ -59,6 +59,10 @@ func (b *binder) chosenRows(
 		}
 		rows = &plan.Join{Left: rows, Right: others, Condition: plan.BoolConst(true)}
 	}
+	if clause := where.GetCurrentOfExpr(); clause != nil {
+		condition, err := b.currentOf(clause, t)
+		return t, build.Filtered(rows, condition), err
+	}
 	condition, err := b.OptionalCondition(where, s, bind.InWhere)
 	return t, build.Filtered(rows, condition), err
 }

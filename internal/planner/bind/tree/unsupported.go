@@ -5,6 +5,7 @@ import (
 
 	pg "github.com/pganalyze/pg_query_go/v6"
 
+	"qserver/internal/catalog"
 	"qserver/internal/pgerr"
 )
 
@@ -12,7 +13,7 @@ import (
 
 // syntaxNames words the features behind the nodes that the binder does not know.
 var syntaxNames = map[string]string{
-	"XmlExpr": "XML", "XmlSerialize": "XML", "RangeTableFunc": "XMLTABLE", "CurrentOfExpr": "WHERE CURRENT OF",
+	"XmlExpr": "XML", "XmlSerialize": "XML", "RangeTableFunc": "XMLTABLE",
 }
 
 // UnsupportedNode returns the error for syntax that the binder does not know.
@@ -28,7 +29,7 @@ func UnsupportedNode(node *pg.Node) error {
 // OrAbsentColumn returns the error for a column that was not found. That is missing, unless
 // it was looked for in a table and is one of the system columns that PostgreSQL's all have.
 func OrAbsentColumn(missing *pgerr.Error, name string, isInTable bool) *pgerr.Error {
-	if isInTable && slices.Contains([]string{"ctid", "xmin", "xmax", "cmin", "cmax"}, name) {
+	if isInTable && slices.Contains(catalog.SystemColumnNames, name) {
 		return pgerr.Unsupported("the system column %s here", name)
 	}
 	return missing
