@@ -197,11 +197,13 @@ linters:
             - "!$test"
           deny: [{pkg: qserver/internal/executor, desc: it is not in a lower layer}]
           allow:
+            - qserver/internal/executor/exclude
             - qserver/internal/executor/spill
             - qserver/internal/executor/memory
         executor-spill:
           list-mode: lax
           files:
+            - "**/internal/executor/exclude/**"
             - "**/internal/executor/spill/**"
             - "**/internal/executor/memory/**"
             - "!$test"

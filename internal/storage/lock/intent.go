@@ -47,9 +47,9 @@ func (o *Owner) Announce(table types.OID, intent Intent) (number uint64, earlier
 		held.intents.bytes += intent.Values.Size()
 		if held.intents.rows > maxIntentRows || held.intents.bytes > maxIntentBytes {
 			intent.Values, intent.Hashes = nil, nil
-			held.intents.unlisted = append(before.unlisted, intent.Constraint)
+			held.intents.unlisted = append(held.intents.unlisted, intent.Constraint)
 		}
-		held.intents.list = append(before.list, &intent)
+		held.intents.list = append(held.intents.list, &intent)
 		o.undo = append(o.undo, func() { held.intents = before })
 	}
 	return intent.number, o.intentsBefore(target, intent.Constraint, intent.number)
