@@ -37,7 +37,7 @@ func simulatedYear(ctx context.Context, o options) (err error) {
 	for day := 1; day <= yearDays; day++ {
 		ago := yearDays - day + 1
 		if _, err := s.query(ctx, fmt.Sprintf(`insert into readings
-			select current_date - %d + step * interval '5 min', device, round(20 + sin(step / 40.0 + device)::numeric, 1)
+			select current_date - %d + step * interval '5 min', device, round((20 + sin(step / 40.0) + random()) * 100) / 100
 			from generate_series(0, 287) step, generate_series(1, %d) device`, ago, devices)); err != nil {
 			return err
 		}
@@ -49,6 +49,9 @@ func simulatedYear(ctx context.Context, o options) (err error) {
 		}
 		if day%(2*keptDays) == 0 || day == yearDays {
 			log.Println("day", day)
+			if err := awaitNone(ctx, s, fmt.Sprintf("daily where day < current_date - %d", ago+2*keptDays-1)); err != nil {
+				return err
+			}
 			row, err := measureFolder(ctx, s)
 			if err != nil {
 				return err
@@ -56,23 +59,27 @@ func simulatedYear(ctx context.Context, o options) (err error) {
 			rows = append(rows, append([]string{fmt.Sprint(day)}, row...))
 		}
 	}
-	fmt.Println(markdownTable([]string{"Day", "Rows", "Buckets", "Bytes (MB)", "Files", "RssAnon (MB)"}, rows))
+	fmt.Println(markdownTable([]string{"Day", "Rows", "Buckets", "Folder (MB)", "Of it, logs (MB)", "Files", "RssAnon (MB)"}, rows))
 	return nil
 }
 
 // expireBefore sets the retentions, and waits until the readings that are older are gone.
 func expireBefore(ctx context.Context, s *server, daysAgo int) error {
-	err := statements(
+	if err := statements(
 		fmt.Sprintf("alter table readings set (retention = '%d days')", daysAgo),
-		fmt.Sprintf("alter materialized view daily set (retention = '%d days')", daysAgo+2*keptDays),
-	)(ctx, s)
-	for ; err == nil; time.Sleep(50 * time.Millisecond) {
-		old, queryErr := s.query(ctx, fmt.Sprintf("select from readings where ts < current_date - %d limit 1", daysAgo))
-		if err = queryErr; len(old.Rows) == 0 {
-			break
+		fmt.Sprintf("alter materialized view daily set (retention = '%d days')", daysAgo+keptDays),
+	)(ctx, s); err != nil {
+		return err
+	}
+	return awaitNone(ctx, s, fmt.Sprintf("readings where ts < current_date - %d", daysAgo))
+}
+
+func awaitNone(ctx context.Context, s *server, rows string) error {
+	for ; ; time.Sleep(50 * time.Millisecond) {
+		if found, err := s.query(ctx, "select 1 from "+rows+" limit 1"); err != nil || len(found.Rows) == 0 {
+			return err
 		}
 	}
-	return err
 }
 
 // measureFolder takes the server as it runs: with no VACUUM and no restart.
@@ -83,6 +90,7 @@ func measureFolder(ctx context.Context, s *server) ([]string, error) {
 	}
 	memory, memoryErr := peakMemory(s.processID, func() error { time.Sleep(3 * time.Second); return nil })
 	bytes, bytesErr := folderBytes(s.folder, "*")
+	logs, logsErr := folderBytes(s.folder, "*.log")
 	files := 0
 	err = filepath.WalkDir(s.folder, func(_ string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
@@ -91,6 +99,9 @@ func measureFolder(ctx context.Context, s *server) ([]string, error) {
 		return err
 	})
 	megabytes := func(n int64) string { return fmt.Sprintf("%.1f", float64(n)/1e6) }
-	row := []string{counts.Rows[0][0].Text, counts.Rows[0][1].Text, megabytes(bytes), fmt.Sprint(files), megabytes(int64(memory))}
-	return row, errors.Join(err, memoryErr, bytesErr)
+	row := []string{
+		counts.Rows[0][0].Text, counts.Rows[0][1].Text,
+		megabytes(bytes), megabytes(logs), fmt.Sprint(files), megabytes(int64(memory)),
+	}
+	return row, errors.Join(err, memoryErr, bytesErr, logsErr)
 }
