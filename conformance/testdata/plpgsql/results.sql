@@ -248,3 +248,19 @@ select nests();
 --@ spec
 select to_json(any_row(1));
 --! 0A000
+-- A trigger's transition table does not hide a table from the functions that it calls.
+create table fresh as select 100 as id;
+--= SELECT 1
+create function greatest_fresh() returns int language plpgsql as $$ begin return (select max(id) from fresh); end $$;
+--= CREATE FUNCTION
+create function compares() returns trigger language plpgsql as $$
+  declare theirs int := greatest_fresh();
+  begin insert into calls select -(id + theirs + greatest_fresh()) from fresh; return null; end $$;
+--= CREATE FUNCTION
+create trigger compares after insert on items referencing new table as fresh execute function compares();
+--= CREATE TRIGGER
+insert into items values (7, 'seven');
+--= INSERT 0 1
+select min(n) from calls;
+--: min int4
+--> -207

@@ -80,7 +80,7 @@ func (l *Library) within(snap *statement.Snapshot, routine bind.Routine, call pl
 	if call.Body, err = l.nextBody(); err != nil {
 		return types.Null(), err
 	}
-	snap.Enter(call.Body, routine.IsVolatile())
+	snap.Enter(call.Body, routine.IsVolatile(), call.Firing)
 	defer call.Body.Leave()
 	return l.run(snap, routine, call)
 }

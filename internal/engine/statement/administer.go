@@ -26,7 +26,7 @@ func (c connection) Administer(command string, work func(timescale.Administrator
 		return err
 	}
 	var body Body
-	c.Enter(&body, true)
+	c.Enter(&body, true, nil)
 	defer body.Leave()
 	return c.runner.InSnapshot(func(fresh *Snapshot) error {
 		return work(c.runner.Session.Administrator(fresh.WithCatalog(fresh.Storage.CatalogAtStart())))

@@ -37,9 +37,11 @@ type Body struct {
 }
 
 // Enter begins a body that the snapshot's statement calls. The caller must Leave it before that goes on.
-func (snap *Snapshot) Enter(body *Body, isVolatile bool) {
+// firing is nil unless the body sees a trigger's transition tables.
+func (snap *Snapshot) Enter(body *Body, isVolatile bool, firing *Firing) {
 	parent := snap.runner.body
 	*body = Body{runner: snap.runner, parent: parent, outer: snap, caller: snap.caller, isVolatile: isVolatile}
+	body.caller.firing = firing
 	if body.readsWith = body; parent != nil && parent.view == snap && !isVolatile {
 		if body.isBehind = parent.isVolatile; !parent.isVolatile {
 			body.readsWith = parent.readsWith

@@ -32,7 +32,7 @@ const maxQueryDepth = 100
 // Query is for a function that is marked RunsStatements, so that its plan has one worker.
 func (c connection) Query(sql string, visit func(columns []*types.Type, row []types.Value) error) error {
 	var body Body
-	c.Enter(&body, false)
+	c.Enter(&body, false, c.Firing())
 	defer body.Leave()
 	if body.caller.queryDepth++; body.caller.queryDepth > maxQueryDepth {
 		return pgerr.New(pgerr.StatementTooComplex, "stack depth limit exceeded")

@@ -59,8 +59,10 @@ func callRoutine[T any](
 		return none, pgerr.New(pgerr.FeatureNotSupported,
 			"function returning record called in context that cannot accept type record")
 	}
-	firing := c.snap.caller.firing
-	c.snap.caller.firing = nil
-	defer func() { c.snap.caller.firing = firing }()
+	// The routine may bind its SQL in its caller's view. Any other snapshot is left alone, as workers may be reading it.
+	if firing := c.snap.caller.firing; firing != nil && c.snap.isView {
+		c.snap.caller.firing = nil
+		defer func() { c.snap.caller.firing = firing }()
+	}
 	return run(c.snap.runner.Routines, c.snap, c.Routine, args)
 }
