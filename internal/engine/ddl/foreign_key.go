@@ -42,7 +42,9 @@ func (c *Context) addForeignKey(table *catalog.Relation, key *catalog.ForeignKey
 	}
 	// A new version of the parent makes its writers wait, and then start again and see the key.
 	if !isAnnounced {
-		if err := c.saveFamily(c.relation(key.Table)); err != nil {
+		restore := c.onBehalfOf(c.ownerID(c.relation(key.Table)))
+		err := c.saveFamily(c.relation(key.Table))
+		if restore(); err != nil {
 			return err
 		}
 	}

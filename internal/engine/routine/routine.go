@@ -145,7 +145,7 @@ func (l *Library) run(snap *statement.Snapshot, routine bind.Routine, call plpgs
 	if r.IsSecurityDefiner {
 		r.override.Role = snap.Rights.AccessTo(r.Function).Owner
 	} else if r.Invoker != nil {
-		r.override.Role = snap.Rights.AccessTo(r.Invoker).Owner
+		r.override.Role = snap.OwnerOf(r.Invoker)
 	}
 	if r.override.Role != 0 || r.override.Settings != nil {
 		entered, err := l.runner.Settings.Enter(&r.override)
