@@ -120,6 +120,8 @@ func ClassOf(object Object) privilege.Class {
 		return privilege.Database
 	case *Schema:
 		return privilege.Schema
+	case *Collation:
+		return privilege.Collation
 	case *Extension:
 		return privilege.Extension
 	case *Enum, *Range, *Domain, *ExtensionType:

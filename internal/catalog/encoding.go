@@ -22,6 +22,7 @@ var objectKinds = map[string]reflect.Type{
 	"function": reflect.TypeFor[*Function](),
 	"sequence": reflect.TypeFor[*Sequence](),
 
+	"collation":     reflect.TypeFor[*Collation](),
 	"extension":     reflect.TypeFor[*Extension](),
 	"extensionType": reflect.TypeFor[*ExtensionType](),
 
@@ -116,8 +117,9 @@ type UserType struct {
 	Name     string            `json:"name"`
 	IsEnum   bool              `json:"enum,omitempty"`
 	Labels   []types.EnumLabel `json:"labels,omitempty"`
-	// Over is set for a domain.
-	Over *TypeReference `json:"over,omitempty"`
+	// Over is set for a domain, and Collation if it has its own.
+	Over      *TypeReference  `json:"over,omitempty"`
+	Collation types.Collation `json:"collation,omitempty"`
 	// Ranges is set for a range or a multirange.
 	Ranges *RangeReference `json:"ranges,omitempty"`
 }
@@ -135,7 +137,9 @@ func ReferTo(t *types.Type) TypeReference {
 		t = t.Elem
 	}
 	if d := t.Domain; d != nil {
-		reference.User = &UserType{OID: d.OID, ArrayOID: d.ArrayOID, Name: d.Name, Over: new(ReferTo(d.Over))}
+		reference.User = &UserType{
+			OID: d.OID, ArrayOID: d.ArrayOID, Name: d.Name, Over: new(ReferTo(d.Over)), Collation: d.Collation,
+		}
 		return reference
 	}
 	if Definer(t) != 0 && t.Extension == "" {
@@ -168,6 +172,7 @@ func (r TypeReference) Resolve() (*types.Type, error) {
 			return nil, err
 		}
 		t = types.DomainOver(over, user.OID, user.ArrayOID, user.Name)
+		t.Domain.Collation = user.Collation
 	case user != nil && user.Ranges != nil:
 		var err error
 		if t, err = user.Ranges.resolve(user.OID); err != nil {

@@ -35,7 +35,7 @@ type IndexTerm struct {
 	OperatorClass string `json:"operatorClass,omitempty"`
 	// ClassExtension is the extension that has the operator class, or 0.
 	ClassExtension types.OID `json:"classExtension,omitempty"`
-	// Collation is that of a COLLATE clause. All tell values apart alike, so it is only shown.
+	// Collation is that of a COLLATE clause. It is only shown, since storage is in the order of bytes.
 	Collation  types.Collation `json:"collation,omitempty"`
 	Descending bool            `json:"descending,omitempty"`
 	NullsFirst bool            `json:"nullsFirst,omitempty"`
@@ -50,6 +50,9 @@ func (x *Index) Identity() Identity {
 func (x *Index) Dependencies() []types.OID {
 	ids := x.Predicate.AppendDependencies([]types.OID{x.Table})
 	for _, term := range x.Terms {
+		if id := term.Collation.UserID(); id != 0 {
+			ids = append(ids, id)
+		}
 		if ids = term.Expression.AppendDependencies(ids); term.ClassExtension != 0 {
 			ids = append(ids, term.ClassExtension)
 		}

@@ -63,6 +63,8 @@ func (n Name) Taken() *pgerr.Error {
 	case FunctionNames:
 		name, _, _ := strings.Cut(n.Text, overloadMark)
 		return pgerr.New(pgerr.DuplicateFunction, `function "%s" already exists with same argument types`, name)
+	case CollationNames:
+		return pgerr.New(pgerr.DuplicateObject, `collation "%s" already exists`, n.Text)
 	case RoleNames:
 		return pgerr.New(pgerr.DuplicateObject, `role "%s" already exists`, n.Text)
 	case DatabaseNames:

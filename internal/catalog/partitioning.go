@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/types"
+	"qserver/internal/types/locale"
 )
 
 // Strategy is the way that a table is partitioned, with the letters of pg_partitioned_table.
@@ -56,6 +57,10 @@ type PartitionKey struct {
 	Column     ColumnID   `json:"column,omitempty"`
 	Expression *StoredSQL `json:"expression,omitempty"`
 	Type       types.OID  `json:"type,omitempty"`
+	// Collation is set where it is not that of the column or the expression.
+	Collation types.Collation `json:"collation,omitempty"`
+	// Locale orders the bounds of a range, unless it is zero.
+	Locale locale.Locale `json:"locale,omitzero"`
 }
 
 // Bound says which of its parent's rows a partition holds.
@@ -127,11 +132,11 @@ func (r *Relation) PartitionKeyTypes() []*types.Type {
 	return keyTypes
 }
 
-// IsRangedBy reports whether a table is partitioned by ranges of just one column.
+// IsRangedBy reports whether a table is partitioned by ranges of just one column, in the order that storage has.
 func (r *Relation) IsRangedBy(id ColumnID) bool {
 	p := r.Partitioning
 	return p != nil && p.Strategy == ByRange && len(p.Keys) == 1 &&
-		p.Keys[0].Expression == nil && p.Keys[0].Column == id
+		p.Keys[0].Expression == nil && p.Keys[0].Column == id && !p.Keys[0].Locale.IsLinguistic()
 }
 
 // IsInPartitionKey reports whether a table is partitioned by a column, or by an expression that reads it.
@@ -149,7 +154,7 @@ func (r *Relation) appendPartitionDependencies(ids []types.OID) []types.OID {
 	}
 	if r.Partitioning != nil {
 		for _, key := range r.Partitioning.Keys {
-			ids = key.Expression.AppendDependencies(ids)
+			ids = key.Expression.AppendDependencies(append(ids, key.Collation.UserID()))
 		}
 	}
 	return ids

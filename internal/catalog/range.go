@@ -36,7 +36,7 @@ func (r *Range) Dependencies() []types.OID {
 	if r.IsMultirange {
 		return append(ids, r.Partner.OID)
 	}
-	for _, id := range []types.OID{Definer(r.Bound.Type), r.Difference} {
+	for _, id := range []types.OID{Definer(r.Bound.Type), r.Difference, r.Bound.Collation.UserID()} {
 		if id >= FirstUserOID {
 			ids = append(ids, id)
 		}

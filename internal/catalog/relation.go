@@ -180,6 +180,9 @@ func (r *Relation) Dependencies() []types.OID {
 	ids := r.Query.AppendDependencies([]types.OID{r.Schema, r.PartOf})
 	for _, column := range r.Columns {
 		ids = column.Generated.AppendDependencies(column.Default.AppendDependencies(ids))
+		if id := column.Collation.UserID(); id != 0 {
+			ids = append(ids, id)
+		}
 		if id := Definer(column.Type); id != 0 {
 			ids = append(ids, id)
 		}

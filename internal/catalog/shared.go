@@ -1,11 +1,11 @@
 package catalog
 
 import (
-	"cmp"
 	"slices"
 
 	"qserver/internal/catalog/privilege"
 	"qserver/internal/types"
+	"qserver/internal/types/locale"
 )
 
 // Roles and databases belong to the whole data folder. Storage keeps one record
@@ -85,36 +85,13 @@ type Database struct {
 	ID   types.OID `json:"id"`
 	Name string    `json:"name"`
 	// IsTemplate marks template0 and template1, which stand for an empty database and have no catalog.
-	IsTemplate         bool   `json:"template,omitempty"`
-	RefusesConnections bool   `json:"refusesConnections,omitempty"`
-	ConnectionLimit    int    `json:"connectionLimit"`
-	Locale             Locale `json:"locale,omitzero"`
+	IsTemplate         bool          `json:"template,omitempty"`
+	RefusesConnections bool          `json:"refusesConnections,omitempty"`
+	ConnectionLimit    int           `json:"connectionLimit"`
+	Locale             locale.Locale `json:"locale,omitzero"`
 	// Settings are those that connections start with, each as name=value.
 	Settings []string `json:"settings,omitempty"`
 	Comment  string   `json:"comment,omitempty"`
-}
-
-// DefaultLocale is that of a database that names none.
-const DefaultLocale = "C.UTF-8"
-
-// Locale is what a database's default collation stands for. All sort by code point.
-type Locale struct {
-	// Collate and CType are empty for DefaultLocale.
-	Collate string `json:"collate,omitempty"`
-	CType   string `json:"ctype,omitempty"`
-	// Builtin is the locale of the builtin provider, which then decides alone. It is empty for libc.
-	Builtin string `json:"builtin,omitempty"`
-}
-
-// Rules returns those by which the locale gives characters a case and classes.
-func (l Locale) Rules() types.Ctype {
-	switch {
-	case cmp.Or(l.Builtin, l.CType) == "C":
-		return types.ASCIICtype
-	case l.Builtin != "":
-		return types.UnicodeCtype
-	}
-	return types.LocaleCtype
 }
 
 // Identity implements Object.

@@ -35,7 +35,9 @@ func TypeOf(object Object) *types.Type {
 	case *Range:
 		return o.Type()
 	case *Domain:
-		return types.DomainOver(o.Value.Type, o.ID, o.ArrayType, o.Name)
+		t := types.DomainOver(o.Value.Type, o.ID, o.ArrayType, o.Name)
+		t.Domain.Collation = o.Value.Collation
+		return t
 	case *Relation:
 		if o.ID >= FirstUserOID && o.Kind != SequenceRelation && o.Kind != IndexRelation {
 			return types.CompositeOf(o.ID, o.ArrayType, o.Name, o.Fields())

@@ -79,7 +79,10 @@ func storedSettings(role *catalog.Role, database *catalog.Database) []settings.A
 func (s *Session) enter(
 	role *catalog.Role, database *catalog.Database, backendType string, stored, startup []settings.Assignment,
 ) (err error) {
-	defaults := s.engine.defaults.WithCtype(database.Locale.Rules())
+	defaults, err := s.engine.defaults.WithLocale(database.Locale)
+	if err != nil {
+		return err
+	}
 	if s.settings, err = settings.NewState(defaults, authority{s}, role.Name, stored, startup); err != nil {
 		return err
 	}

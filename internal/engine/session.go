@@ -206,6 +206,10 @@ func (n visibleNames) NameObject(kind *types.Type, id types.OID) string {
 	return n.scope().NameObject(kind, id)
 }
 
+func (n visibleNames) NameCollation(collation types.Collation) string {
+	return n.scope().NameCollation(collation)
+}
+
 // ChangedParameters returns the reported settings that have changed since the last call, and at first all of them.
 func (s *Session) ChangedParameters() []Parameter { return s.settings.Report() }
 

@@ -99,8 +99,9 @@ type Function struct {
 	// nothing of domains, so the binder checks what it makes.
 	FillsRecord bool
 
-	// Twins is set for a function that knows letters. Each takes its place under a collation with other rules for them.
-	Twins map[types.Ctype]*Function
+	// Collates says when a twin must take the function's place; see Under.
+	Collates CollationUse
+	twin     *twin
 	// Collation is set for the function that stands for a COLLATE clause.
 	Collation types.Collation
 
@@ -132,23 +133,6 @@ func (f *Function) Variadic() *Function { f.IsVariadic = true; return f }
 // OrderSensitive sets IsOrderSensitive, and returns f.
 func (f *Function) OrderSensitive() *Function { f.IsOrderSensitive = true; return f }
 
-// ByCollation gives f its Twins, whose calls have their Ctype set, and returns f. It comes after f's other marks.
-func (f *Function) ByCollation() *Function {
-	twins := map[types.Ctype]*Function{}
-	for _, ctype := range []types.Ctype{types.ASCIICtype, types.UnicodeCtype} {
-		twin := *f
-		under := func(call Call) *Call { call.Ctype = ctype; return &call }
-		if f.Kind == SetReturning {
-			twin.NewGenerator = func(call *Call) Generator { return f.NewGenerator(under(*call)) }
-		} else {
-			twin.NewKernel = func(call *Call) Kernel { return f.NewKernel(under(*call)) }
-		}
-		twins[ctype] = &twin
-	}
-	f.Twins = twins
-	return f
-}
-
 // Named names the arguments, and returns f.
 func (f *Function) Named(names ...string) *Function { f.ArgNames = names; return f }
 
@@ -160,5 +144,5 @@ func (f *Function) WithDefaults(texts ...string) *Function { f.Defaults = texts;
 
 // Same reports whether two entries compute the same thing.
 func (f *Function) Same(other *Function) bool {
-	return f == other || (f.viaText && other.viaText)
+	return f == other || (f.viaText && other.viaText) || f.twin.same(other.twin)
 }

@@ -89,6 +89,8 @@ type Call struct {
 	Order []Direction
 	// Ctype gives characters their case and classes.
 	Ctype types.Ctype
+	// Collation is set for a function that passes it on or shows it.
+	Collation types.Collation
 	// Space is nil for an aggregate, whose Accumulator reports its own size.
 	Space Space
 }

@@ -75,6 +75,8 @@ const (
 	AtTimeZone
 	// Difference is a - b of integers or times, which never falls as a grows, or grows as b does.
 	Difference
+	// CollatedCompare compares two values under a linguistic collation. It stands only left of a comparison with 0.
+	CollatedCompare
 
 	RowNumber
 	Rank

@@ -64,6 +64,16 @@ type Compare struct {
 	Left, Right Expr
 }
 
+// AsWritten returns the comparison that compare(a, b) < 0 stands for, with the collated type that it goes by.
+// It returns any other as it is, and nil.
+func (e *Compare) AsWritten() (*Compare, *types.Type) {
+	call, isCall := e.Left.(*Call)
+	if !isCall || call.Function.Intrinsic != function.CollatedCompare {
+		return e, nil
+	}
+	return &Compare{Op: e.Op, Left: call.Args[0], Right: call.Args[1]}, call.Function.Ordered()
+}
+
 // And is true if all terms are. Each is evaluated only on the rows that those before it leave open.
 type And struct{ Terms []Expr }
 

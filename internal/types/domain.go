@@ -9,6 +9,8 @@ type Domain struct {
 	Name          string
 	// Over is the type that the domain constrains, which may be another domain.
 	Over *Type
+	// Collation is set where it is not that of Over.
+	Collation Collation
 }
 
 // DomainOver returns a domain over a type.

@@ -1,6 +1,9 @@
 package types
 
-import "qserver/internal/types/datetime"
+import (
+	"qserver/internal/types/datetime"
+	"qserver/internal/types/locale"
+)
 
 // Env holds the settings of a connection that decide how values are read and
 // written. The workers of a statement share one, and none changes it.
@@ -12,8 +15,9 @@ type Env struct {
 	ExtraFloatDigits int
 	// ByteaEscape selects the escape format for bytea over the hex format.
 	ByteaEscape bool
-	// Ctype is that of the database's default collation.
+	// Ctype and Order are those of the database's default collation. Order is nil if it sorts by code point.
 	Ctype Ctype
+	Order *locale.Order
 	// TransactionStart and StatementStart are timestamptz words. The first is what 'now' reads as.
 	TransactionStart, StatementStart int64
 	// Names is nil outside a database.

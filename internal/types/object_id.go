@@ -23,6 +23,7 @@ type ObjectNames interface {
 	FindObject(kind *Type, name string) (OID, error)
 	// NameObject returns "" if there is no such object.
 	NameObject(kind *Type, id OID) string
+	NameCollation(Collation) string
 }
 
 func objectID(oid, arrayOID OID, name string) *Type {

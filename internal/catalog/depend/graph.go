@@ -119,6 +119,7 @@ func (g *collector) addObject(object catalog.Object) {
 		for _, term := range o.Terms {
 			g.addText(self, term.Expression)
 			g.add(self, Normal, term.ClassExtension)
+			g.add(self, Normal, term.Collation.UserID())
 		}
 	case *catalog.SubscribedTable, *catalog.Progress:
 		for _, id := range object.Dependencies() {
@@ -153,6 +154,7 @@ func (g *collector) addObject(object catalog.Object) {
 	case *catalog.Range:
 		g.add(self, Normal, o.Schema)
 		g.add(self, Normal, o.Difference)
+		g.add(self, Normal, o.Bound.Collation.UserID())
 		g.add(self, OnType, catalog.Definer(o.Bound.Type))
 	case *catalog.Relation:
 		g.addRelation(o)
@@ -236,6 +238,7 @@ func (g *collector) addRelation(r *catalog.Relation) {
 	if r.Partitioning != nil {
 		for _, key := range r.Partitioning.Keys {
 			g.addText(Whole(r), key.Expression)
+			g.add(Whole(r), Normal, key.Collation.UserID())
 		}
 	}
 	for _, column := range r.Columns {
@@ -244,6 +247,11 @@ func (g *collector) addRelation(r *catalog.Relation) {
 			g.add(Whole(r), OnType, id)
 		} else if id != 0 {
 			g.add(self, OnType, id)
+		}
+		if r.Query != nil {
+			g.add(Whole(r), Normal, column.Collation.UserID())
+		} else {
+			g.add(self, Normal, column.Collation.UserID())
 		}
 		if column.Identity == 0 {
 			g.addText(Part{Object: r.ID, Column: column.ID, IsDefault: true}, column.Default)
@@ -282,6 +290,7 @@ func (g *collector) addRelation(r *catalog.Relation) {
 
 func (g *collector) addDomain(d *catalog.Domain) {
 	g.add(Whole(d), Normal, d.Schema)
+	g.add(Whole(d), Normal, d.Value.Collation.UserID())
 	if id := catalog.Definer(d.Value.Type); id != 0 {
 		g.add(Whole(d), OnType, id)
 	}

@@ -98,7 +98,7 @@ func Of(c *catalog.Catalog, table *catalog.Relation) *Map {
 // New returns the map of a table with the given partitions.
 func New(table *catalog.Relation, partitions []*catalog.Relation) *Map {
 	keyTypes := table.PartitionKeyTypes()
-	order := keyTypes
+	order := rangeOrder(table, keyTypes)
 	if table.Partitioning.Strategy == catalog.ByHash {
 		order = []*types.Type{types.Int8, types.Int8}
 	}
@@ -108,6 +108,28 @@ func New(table *catalog.Relation, partitions []*catalog.Relation) *Map {
 		x.add(partition)
 	}
 	return &Map{Table: table, KeyTypes: keyTypes, index: x}
+}
+
+// rangeOrder returns the types by which a table's keys are ordered.
+func rangeOrder(table *catalog.Relation, keyTypes []*types.Type) []*types.Type {
+	order := slices.Clone(keyTypes)
+	for i, key := range table.Partitioning.Keys {
+		linguistic, err := key.Locale.Order()
+		if err != nil {
+			// The machine has lost the locale. This ends just the statement, which could find no row's partition.
+			panic(err)
+		}
+		order[i] = order[i].OrderedBy(linguistic)
+	}
+	return order
+}
+
+// Order returns the type that orders a key's values, which is collated where the ranges follow a locale.
+func (m *Map) Order(key int) *types.Type {
+	if m.strategy == catalog.ByRange {
+		return m.order[key]
+	}
+	return m.KeyTypes[key]
 }
 
 // With returns a map that has one more partition.

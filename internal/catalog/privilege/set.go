@@ -78,6 +78,8 @@ const (
 	Statistics Class = 'X'
 	// Extension has an owner, and no privileges.
 	Extension Class = 'E'
+	// Collation has an owner, and no privileges.
+	Collation Class = 'C'
 )
 
 var classes = map[Class]struct {
@@ -96,6 +98,7 @@ var classes = map[Class]struct {
 	Subscription: {"subscription", 0, 0},
 
 	Extension: {noun: "extension"},
+	Collation: {noun: "collation"},
 }
 
 // All returns the privileges that objects of the class have.

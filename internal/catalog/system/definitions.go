@@ -158,6 +158,9 @@ func partitionKeyDefinition(in *Inspector, id types.OID, _ bool) (string, error)
 		return "", nil
 	}
 	keys, err := in.partitionKeyTexts(table)
+	for i := range keys {
+		keys[i] += in.collateClause(table.Partitioning.Keys[i].Collation)
+	}
 	return strategyNames[table.Partitioning.Strategy] + " (" + strings.Join(keys, ", ") + ")", err
 }
 

@@ -37,6 +37,8 @@ func (n Namer) addressOf(id types.OID) address {
 		return address{subscriptionCatalog, id, 0}
 	case *catalog.Relation:
 		return address{either(object.Kind == catalog.CompositeType, typeCatalog, classCatalog), id, 0}
+	case *catalog.Collation:
+		return address{collationCatalog, id, 0}
 	case *catalog.Extension:
 		return address{extensionCatalog, id, 0}
 	case *catalog.Index, *catalog.Sequence:
@@ -159,6 +161,7 @@ func (d dependencies) addRelation(self address, r *catalog.Relation) {
 	}
 	for _, column := range r.Columns {
 		d.add(relationAddress(r.ID, column.ID), address{typeCatalog, column.Type.DeclaredOID(), 0}, normalDependency)
+		d.addCollation(relationAddress(r.ID, column.ID), column.Collation)
 	}
 	if r.Query != nil {
 		rule := address{ruleCatalog, r.ID, 0}
@@ -168,6 +171,7 @@ func (d dependencies) addRelation(self address, r *catalog.Relation) {
 	if r.Partitioning != nil {
 		for _, key := range r.Partitioning.Keys {
 			d.addText(self, key.Expression)
+			d.addCollation(self, key.Collation)
 		}
 	}
 }
@@ -182,6 +186,7 @@ func (d dependencies) addIndex(self address, index *catalog.Index) {
 	d.addText(self, index.Predicate)
 	for _, term := range index.Terms {
 		d.addText(self, term.Expression)
+		d.addCollation(self, term.Collation)
 		d.add(self, d.addressOf(term.ClassExtension), normalDependency)
 	}
 }

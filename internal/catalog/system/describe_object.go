@@ -38,6 +38,10 @@ func (in *Inspector) describeObject(a address) (string, error) {
 		return "", nil
 	case ruleCatalog:
 		return kind("rule _RETURN on", in.describeRelation(a.id, 0))
+	case collationCatalog:
+		if in.object(a.id) != nil {
+			return kind("collation", in.SpellCollation(types.UserCollation(a.id)))
+		}
 	case extensionCatalog:
 		if extension, ok := in.object(a.id).(*catalog.Extension); ok {
 			return kind("extension", extension.Name)

@@ -35,8 +35,9 @@ func (e *typeEntry) becomeDomain(domain *catalog.Domain) {
 		"typelem": number(0), "typsubscript": number(0), "typrelid": number(0),
 		"typinput": number(domainInput), "typreceive": number(domainReceive),
 		"typmodin": number(0), "typmodout": number(0),
-		"typbasetype": number(over.DeclaredOID()),
-		"typndims":    flag(over.IsArray() && over.Domain == nil), "typnotnull": flag(domain.Value.NotNull),
+		"typcollation": number(domain.Value.EffectiveCollation().OID()),
+		"typbasetype":  number(over.DeclaredOID()),
+		"typndims":     flag(over.IsArray() && over.Domain == nil), "typnotnull": flag(domain.Value.NotNull),
 		"typdefaultbin": when(domain.Value.Default != nil, tree(defaultTree, domain.ID, types.OID(domain.Value.ID))),
 	})
 }
@@ -55,6 +56,7 @@ func (d dependencies) addDomain(self address, domain *catalog.Domain) {
 	d.add(self, address{typeCatalog, domain.Value.Type.DeclaredOID(), 0}, normalDependency)
 	d.add(address{typeCatalog, domain.ArrayType, 0}, self, internalDependency)
 	d.addText(self, domain.Value.Default)
+	d.addCollation(self, domain.Value.Collation)
 }
 
 // domainOf returns the domain that a type is, or nil.

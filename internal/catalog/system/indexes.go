@@ -104,11 +104,11 @@ func (in *Inspector) indexColumns(index *catalog.Index) (columns []*catalog.Colu
 		column := &catalog.Column{ID: catalog.ColumnID(i + 1), Name: term.Name}
 		if term.Expression == nil {
 			stored := table.ColumnByID(term.Column)
-			column.Name, column.Type = cmp.Or(term.Name, stored.Name), stored.Type
+			column.Name, column.Type, column.Collation = cmp.Or(term.Name, stored.Name), stored.Type, stored.Collation
 		} else if _, column.Type, err = in.Server.Expression(term.Expression, table, nil, false); err != nil {
 			return nil, err
 		}
-		column.Collation = term.Collation
+		column.Collation = cmp.Or(term.Collation, column.Collation)
 		columns = append(columns, column)
 	}
 	return columns, nil
@@ -124,7 +124,7 @@ func indexRows(in *Inspector, t *table) {
 		var collations, classes []types.OID
 		var orders []int64
 		for i, term := range index.Terms {
-			collations = append(collations, cmp.Or(columns[i].Collation.OID(), in.collationOf(columns[i].Type)))
+			collations = append(collations, columns[i].EffectiveCollation().OID())
 			classes = append(classes, in.operatorClass(methodOf(index), term.OperatorClass, columns[i].Type))
 			orders = append(orders, flag(term.Descending).Word+2*flag(term.NullsFirst).Word)
 		}
@@ -181,7 +181,7 @@ func (in *Inspector) indexDefinition(index *catalog.Index, pretty bool) (string,
 }
 
 func (n Namer) termOptions(term catalog.IndexTerm) string {
-	sql := either(term.Collation != "", " COLLATE "+parser.QuoteIdentifier(string(term.Collation)), "") +
+	sql := n.collateClause(term.Collation) +
 		either(term.OperatorClass != "", " "+n.spellClass(term), "") + either(term.Descending, " DESC", "")
 	if term.NullsFirst != term.Descending {
 		sql += either(term.NullsFirst, " NULLS FIRST", " NULLS LAST")

@@ -85,7 +85,7 @@ func registerVisibility(r *function.Registry) {
 			return when(f != nil, flag(f != nil && in.isRoutineVisible(f)))
 		},
 		"pg_operator_is_visible": isMemberVisible, "pg_opclass_is_visible": isMemberVisible,
-		"pg_collation_is_visible": builtIn, "pg_conversion_is_visible": builtIn,
+		"pg_collation_is_visible": collationIsVisible, "pg_conversion_is_visible": builtIn,
 		"pg_ts_config_is_visible": builtIn,
 		"pg_opfamily_is_visible":  isMemberVisible, "pg_ts_dict_is_visible": builtIn,
 		"pg_ts_parser_is_visible": builtIn, "pg_ts_template_is_visible": builtIn,
@@ -95,6 +95,7 @@ func registerVisibility(r *function.Registry) {
 	} {
 		describe(r, name, types.Bool, ask.describe, types.Oid)
 	}
+	registerCollationFor(r)
 	describe(r, "pg_my_temp_schema", types.Oid, func(in *Inspector, _ []types.Value) (types.Value, error) {
 		if own, err := in.schema("pg_temp"); err == nil {
 			return number(own.ID), nil

@@ -185,7 +185,7 @@ func (n Namer) attribute(r *catalog.Relation, id catalog.ColumnID, column *catal
 		"attndims":  flag(column.Type.IsArray() && !column.Type.IsVector() && column.Type.Domain == nil),
 		"attlen":    traits["typlen"], "attbyval": traits["typbyval"],
 		"attalign": traits["typalign"], "attstorage": traits["typstorage"],
-		"attcollation": number(cmp.Or(column.Collation.OID(), idOf(traits["typcollation"]))),
+		"attcollation": number(cmp.Or(column.EffectiveCollation().OID(), idOf(traits["typcollation"]))),
 		"attnotnull":   flag(column.NotNull), "atthasdef": flag(column.Source() != nil),
 		"attacl":       n.aclItems(n.Catalog.AccessTo(r).Columns[id]),
 		"attidentity":  number(column.Identity),
@@ -259,13 +259,22 @@ func partitionedRows(in *Inspector, t *table) {
 			"partclass": intVector(each(r.PartitionKeyTypes(), func(key *types.Type) types.OID {
 				return in.operatorClass(method, "", key)
 			})),
-			"partcollation": intVector(each(r.PartitionKeyTypes(), in.collationOf)),
+			"partcollation": intVector(keyCollations(r)),
 			"partexprs":     when(slices.Contains(columns, 0), tree(partitionKeyTree, r.ID, 0)),
 		})
 	}
 }
 
-func (n Namer) collationOf(t *types.Type) types.OID { return idOf(n.traitsOf(t)["typcollation"]) }
+func keyCollations(r *catalog.Relation) (ids []types.OID) {
+	for i, t := range r.PartitionKeyTypes() {
+		key, inherited := r.Partitioning.Keys[i], t.Collation()
+		if key.Expression == nil {
+			inherited = r.ColumnByID(key.Column).EffectiveCollation()
+		}
+		ids = append(ids, cmp.Or(key.Collation, inherited).OID())
+	}
+	return ids
+}
 
 func sequenceRows(in *Inspector, t *table) {
 	for s := range subjects[*catalog.Sequence](t) {

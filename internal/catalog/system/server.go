@@ -16,6 +16,7 @@ import (
 	"qserver/internal/types"
 	"qserver/internal/types/charset"
 	"qserver/internal/types/datetime"
+	"qserver/internal/types/locale"
 )
 
 // Setting is a row of pg_settings. Its values are in Unit.
@@ -135,10 +136,10 @@ func databaseRows(in *Inspector, t *table) {
 			"oid": number(d.ID), "datname": text(d.Name),
 			"datdba": number(in.Catalog.AccessTo(d).Owner), "datacl": in.acl(d),
 			"encoding":       number(charset.UTF8.Number()),
-			"datlocprovider": number(either(d.Locale.Builtin == "", 'c', 'b')),
-			"datcollate":     text(cmp.Or(d.Locale.Collate, catalog.DefaultLocale)),
-			"datctype":       text(cmp.Or(d.Locale.CType, catalog.DefaultLocale)),
-			"datlocale":      optional(d.Locale.Builtin),
+			"datlocprovider": number(providerOf(d.Locale)),
+			"datcollate":     text(cmp.Or(d.Locale.Collate, locale.Default)),
+			"datctype":       text(cmp.Or(d.Locale.CType, locale.Default)),
+			"datlocale":      optional(d.Locale.ICU + d.Locale.Builtin),
 			"datistemplate":  flag(d.IsTemplate), "datallowconn": flag(!d.RefusesConnections),
 			"datconnlimit":  number(d.ConnectionLimit),
 			"dattablespace": number(defaultTablespace),

@@ -149,12 +149,6 @@ func characterSets(in *Inspector, t *table) {
 	})
 }
 
-func standardCollations(in *Inspector, t *table) {
-	for _, collation := range recordedRows("pg_collation") {
-		t.add(in.named("collation", Schema.ID, collation["collname"].Bytes).with(row{"pad_attribute": text("NO PAD")}))
-	}
-}
-
 func (t *table) shownConstraints() []constraint {
 	return slices.DeleteFunc(t.constraints(), func(c constraint) bool {
 		return c.isOfDomain() || !t.in.isShown(c.table) || constraintTypes[c.letter()] == ""

@@ -86,7 +86,8 @@ func standardColumns(in *Inspector, t *table) {
 				"is_generated":   text(either(isGenerated, "ALWAYS", "NEVER")), "is_updatable": writable,
 			})
 			if collation := column.EffectiveCollation(); collation != "" && collation != types.DefaultCollation {
-				described.with(in.named("collation", Schema.ID, string(collation)))
+				name := in.collationName(collation)
+				described.with(in.named("collation", name.Parent, name.Text))
 			}
 			if domain := in.domainOf(column.Type); domain != nil {
 				described.with(in.named("domain", domain.Schema, domain.Name))["is_nullable"] = yesOrNo(

@@ -245,7 +245,7 @@ func (n Namer) formatType(id types.OID, mod types.Value) string {
 
 func typeCatalogs() map[string]producer {
 	return map[string]producer{
-		"pg_type": typeRows, "pg_enum": enumRows, "pg_collation": fromFacts, "pg_range": rangeRows,
+		"pg_type": typeRows, "pg_enum": enumRows, "pg_collation": collationRows, "pg_range": rangeRows,
 	}
 }
 

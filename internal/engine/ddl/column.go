@@ -9,7 +9,6 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
-	"qserver/internal/planner/bind"
 	"qserver/internal/types"
 )
 
@@ -42,7 +41,7 @@ func (c *Context) declareColumn(table *catalog.Relation, definition *pg.ColumnDe
 		err = pgerr.New(pgerr.SyntaxError, `type modifier is not allowed for type "%s"`, d.Type).
 			At(definition.TypeName.Location)
 	default:
-		err = setCollation(d.Column, definition.CollClause)
+		err = c.setCollation(d.Column, definition.CollClause)
 	}
 	if err == nil {
 		err = checkColumnStorage(d.Type, definition.StorageName, definition.Compression)
@@ -64,16 +63,16 @@ func (c *Context) setType(column *catalog.Column, definition *pg.ColumnDef) (err
 	if column.Type, err = c.Session.Binder().TypeName(definition.TypeName); err != nil {
 		return err
 	}
-	return setCollation(column, definition.CollClause)
+	return c.setCollation(column, definition.CollClause)
 }
 
 // setCollation takes nil for the collation of the column's type.
-func setCollation(column *catalog.Column, clause *pg.CollateClause) error {
+func (c *Context) setCollation(column *catalog.Column, clause *pg.CollateClause) error {
 	column.Collation = ""
 	if clause == nil {
 		return nil
 	}
-	collation, err := bind.Collation(clause, column.Type)
+	collation, err := c.Session.Binder().Collation(clause, column.Type)
 	if collation != column.Type.Collation() {
 		column.Collation = collation
 	}

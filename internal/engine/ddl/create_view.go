@@ -42,7 +42,7 @@ func (c *Context) createView(create *pg.ViewStmt) error {
 		return err
 	}
 	if existing != nil && create.Replace {
-		if err := checkReplacement(existing, view); err != nil {
+		if err := c.checkReplacement(existing, view); err != nil {
 			return err
 		}
 		view.ID, view.ArrayType, view.Triggers = existing.ID, existing.ArrayType, existing.Triggers
@@ -51,7 +51,7 @@ func (c *Context) createView(create *pg.ViewStmt) error {
 }
 
 // checkReplacement fails unless whatever reads a view can go on reading its replacement.
-func checkReplacement(old, replacement *catalog.Relation) error {
+func (c *Context) checkReplacement(old, replacement *catalog.Relation) error {
 	switch {
 	case old.Kind != catalog.View:
 		return catalog.NotA(old, catalog.View)
@@ -68,9 +68,10 @@ func checkReplacement(old, replacement *catalog.Relation) error {
 			return pgerr.New(pgerr.InvalidTableDefinition, `cannot change data type of view column "%s" from %s to %s`,
 				before.Name, before.Type.Format(), after.Type.Format())
 		case after.Collation != before.Collation:
+			collations := catalog.Collations{Find: c.Names.Object}
 			return pgerr.New(pgerr.InvalidTableDefinition,
 				`cannot change collation of view column "%s" from "%s" to "%s"`,
-				before.Name, before.EffectiveCollation(), after.EffectiveCollation())
+				before.Name, collations.Name(before.EffectiveCollation()), collations.Name(after.EffectiveCollation()))
 		}
 	}
 	return nil

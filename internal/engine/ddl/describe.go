@@ -10,6 +10,7 @@ import (
 	"qserver/internal/lists"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
+	"qserver/internal/types"
 )
 
 // describer names objects in messages. It qualifies a name only where the search path would not find it.
@@ -30,6 +31,8 @@ func (d describer) part(p depend.Part) string {
 		return "statistics object " + d.Namer().SpellStatistics(o)
 	case *catalog.Database:
 		return "database " + o.Name
+	case *catalog.Collation:
+		return "collation " + d.NameCollation(types.UserCollation(o.ID))
 	case *catalog.Extension:
 		return "extension " + o.Name
 	case *catalog.Function:

@@ -23,13 +23,11 @@ func (c *Context) createDomain(create *pg.CreateDomainStmt) (err error) {
 	}
 	domain.Value = catalog.NewDomainValue(over)
 	domain.Value.Default = catalog.DefaultOf(domain.Value, c.Names.Object)
-	switch err := setCollation(domain.Value, create.CollClause); {
+	switch err := c.setCollation(domain.Value, create.CollClause); {
 	case err != nil:
 		return err
 	case over.Category == types.CategoryPseudo || over.Is(types.Unknown):
 		return pgerr.New(pgerr.DatatypeMismatch, `"%s" is not a valid base type for a domain`, over)
-	case domain.Value.Collation != "":
-		return pgerr.Unsupported("COLLATE on a domain").At(create.CollClause.Location)
 	}
 	clauses := map[pg.ConstrType]int{}
 	for _, node := range create.Constraints {

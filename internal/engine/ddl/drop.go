@@ -10,6 +10,7 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/depend"
 	"qserver/internal/catalog/system"
+	"qserver/internal/engine/ddl/collation"
 	"qserver/internal/engine/ddl/extension"
 	"qserver/internal/engine/ddl/routines"
 	"qserver/internal/engine/ddl/statistics"
@@ -36,6 +37,7 @@ var dropKinds = map[pg.ObjectType]finder{
 	pg.ObjectType_OBJECT_ROUTINE:   findWith(routines.Finder(pg.ObjectType_OBJECT_ROUTINE)),
 	pg.ObjectType_OBJECT_SCHEMA:    findSchema,
 
+	pg.ObjectType_OBJECT_COLLATION: findWith(collation.Find),
 	pg.ObjectType_OBJECT_EXTENSION: findWith(extension.Find),
 
 	pg.ObjectType_OBJECT_STATISTIC_EXT: findWith(statistics.Find),

@@ -6,7 +6,6 @@ import (
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/system"
 	"qserver/internal/engine/ddl/extension"
-	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 )
@@ -22,13 +21,10 @@ func (c *Context) applyTermOptions(
 	} else if t, err = c.definer().IndexTermType(term.Expression, table); err != nil {
 		return err
 	}
-	if name := names.Strings(element.Collation); len(name) > 0 {
-		term.Collation = types.CollationNamed(name[len(name)-1])
-		switch {
-		case t.Collation() == "":
-			return pgerr.New(pgerr.DatatypeMismatch, "collations are not supported by type %s", t)
-		case term.Collation == "" && create.Unique:
-			return pgerr.Unsupported(`collation "%s"`, name[len(name)-1])
+	if len(element.Collation) > 0 {
+		term.Collation, err = c.Session.Binder().Collation(&pg.CollateClause{Collname: element.Collation}, t)
+		if err != nil && (create.Unique || t.Collation() == "") {
+			return pgerr.From(err).Unlocated()
 		}
 	}
 	if term.OperatorClass == "" {

@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,10 +9,9 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/catalog/partition"
+	"qserver/internal/engine/ddl/collation"
 	"qserver/internal/engine/names"
 	"qserver/internal/pgerr"
-	"qserver/internal/planner/bind"
-	"qserver/internal/types"
 )
 
 var strategies = map[pg.PartitionStrategy]catalog.Strategy{
@@ -47,7 +47,7 @@ func (c *Context) readPartitioning(table *catalog.Relation, create *pg.CreateStm
 		if scheme.Auto && scheme.Strategy == catalog.ByRange && scheme.Unit == "" {
 			element, scheme.Unit = truncatedColumn(element)
 		}
-		key, err := c.partitionKey(table, element)
+		key, err := c.partitionKey(table, element, scheme.Strategy)
 		if err != nil {
 			return err
 		}
@@ -91,7 +91,7 @@ func checkAuto(table *catalog.Relation) error {
 }
 
 func (c *Context) partitionKey(
-	table *catalog.Relation, element *pg.PartitionElem,
+	table *catalog.Relation, element *pg.PartitionElem, strategy catalog.Strategy,
 ) (key catalog.PartitionKey, err error) {
 	if len(element.Opclass) > 0 {
 		return key, pgerr.Unsupported("an operator class in a partition key").At(element.Location)
@@ -100,11 +100,11 @@ func (c *Context) partitionKey(
 	if fields := element.Expr.GetColumnRef().GetFields(); len(fields) == 1 {
 		name = names.Strings(fields)[0]
 	}
-	var keyType *types.Type
+	var value *catalog.Column
 	read := []catalog.ColumnID{}
 	switch column := table.Column(name); {
 	case column != nil:
-		key.Column, keyType, read = column.ID, column.Type, append(read, column.ID)
+		key.Column, value, read = column.ID, column, append(read, column.ID)
 	case slices.Contains(catalog.SystemColumnNames, name):
 		return key, pgerr.New(pgerr.InvalidObjectDefinition, `cannot use system column "%s" in partition key`, name).
 			At(element.Location)
@@ -112,20 +112,27 @@ func (c *Context) partitionKey(
 		return key, pgerr.New(pgerr.UndefinedColumn, `column "%s" named in partition key does not exist`, name).
 			At(element.Location)
 	default:
-		if key.Expression, keyType, err = c.definer().StorePartitionKey(element.Expr, table); err != nil {
+		if key.Expression, value, err = c.definer().StorePartitionKey(element.Expr, table); err != nil {
 			return key, err
 		}
-		key.Type, read = keyType.OID, key.Expression.OwnerColumns()
+		key.Type, read = value.Type.OID, key.Expression.OwnerColumns()
 	}
 	switch {
 	case slices.ContainsFunc(read, func(id catalog.ColumnID) bool { return table.ColumnByID(id).Generated != nil }):
 		return key, pgerr.New(pgerr.InvalidObjectDefinition, "cannot use generated column in partition key").
 			At(element.Location)
-	case !keyType.Ordered():
+	case !value.Type.Ordered():
 		return key, pgerr.New(pgerr.UndefinedObject,
-			`data type %s has no default operator class for access method "btree"`, keyType)
+			`data type %s has no default operator class for access method "btree"`, value.Type)
 	case len(element.Collation) > 0:
-		_, err = bind.Collation(&pg.CollateClause{Collname: element.Collation, Location: element.Location}, keyType)
+		clause := &pg.CollateClause{Collname: element.Collation, Location: element.Location}
+		key.Collation, err = c.Session.Binder().Collation(clause, value.Type)
+		if key.Collation == value.EffectiveCollation() {
+			key.Collation = ""
+		}
+	}
+	if err == nil && strategy == catalog.ByRange {
+		key.Locale, err = collation.OfRangeKey(c.Edit(), value.Type, cmp.Or(key.Collation, value.Collation))
 	}
 	return key, err
 }

@@ -100,6 +100,9 @@ func (c *Context) relocate(object catalog.Object, schema types.OID, name string)
 	case *catalog.Range:
 		o = new(*o)
 		o.Schema, o.Name, object = schema, name, o
+	case *catalog.Collation:
+		o = new(*o)
+		o.Schema, o.Name, object = schema, name, o
 	case *catalog.Enum:
 		o = new(*o)
 		o.Schema, o.Name, object = schema, name, o

@@ -4,6 +4,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/engine/ddl/collation"
 	"qserver/internal/engine/ddl/edit"
 	"qserver/internal/engine/ddl/extension"
 	"qserver/internal/engine/ddl/policy"
@@ -16,6 +17,7 @@ import (
 
 // subpackageCommands each return the runner of a statement, or nil if it is not one of their package's.
 var subpackageCommands = []func(*pg.Node) edit.Runner{
+	collation.Command,
 	extension.Command,
 	routines.Command,
 	rangetype.Command,

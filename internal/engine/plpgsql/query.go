@@ -167,7 +167,7 @@ func (f *frame) readDynamic(q plsyntax.Query) (d dynamic, _ error) {
 	}
 	d.site = f.fragments[q.Text.Index]
 	d.source = &plsyntax.Fragment{Kind: plsyntax.SQLStatement, Text: text}
-	d.arguments = &statement.Arguments{Letters: f.view().Values.Env.Ctype}
+	d.arguments = &statement.Arguments{}
 	for _, source := range q.Using {
 		argument, err := f.evaluate(source)
 		if err != nil {

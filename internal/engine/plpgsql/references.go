@@ -88,7 +88,7 @@ func (r *references) parameter(v *plsyntax.Variable, field int) plan.Expr {
 
 func (r *references) Precedence() bind.Precedence { return r.frame().precedence }
 
-func (r *references) Ctype() types.Ctype { return r.frame().Ctype }
+func (r *references) Collation() types.Collation { return r.frame().Collation }
 
 func (r *references) Values() []types.Value {
 	values := make([]types.Value, len(r.list))

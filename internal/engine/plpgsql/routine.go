@@ -63,7 +63,7 @@ func (in *Interpreter) PrepareBlock(code string, view *statement.Snapshot) (*Rou
 	if err != nil {
 		return nil, err
 	}
-	r := in.newRoutine(bind.Routine{Function: f, Returns: types.Void, Ctype: view.Values.Env.Ctype}, body, inlineName)
+	r := in.newRoutine(bind.Routine{Function: f, Returns: types.Void}, body, inlineName)
 	return r, r.declare(view)
 }
 

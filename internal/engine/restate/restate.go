@@ -199,7 +199,10 @@ func (d *draft) restateObjects() {
 		if _, isLiteral := d.Literal(at); isLiteral {
 			continue
 		}
-		if name := d.Names.SpellFunction(id); name != "" {
+		if _, isCollation := d.Names.Catalog.Object(id).(*catalog.Collation); isCollation {
+			// The pin is at the keyword.
+			d.Replace(d.Name(at+int32(len("collate")), 0), d.Names.SpellCollation(types.UserCollation(id)))
+		} else if name := d.Names.SpellFunction(id); name != "" {
 			d.Replace(d.Name(at, 0), name)
 		} else if name := d.Names.NameType(id); name != "" {
 			d.Replace(d.Name(at, 0), name)

@@ -71,7 +71,7 @@ func (l *Library) Rows(snap *statement.Snapshot, routine bind.Routine, args []ty
 
 // Fire implements statement.Routines.
 func (l *Library) Fire(snap *statement.Snapshot, firing *statement.Firing) (types.Value, error) {
-	routine := bind.Routine{Function: firing.Function, Returns: types.Trigger, Ctype: snap.Values.Env.Ctype}
+	routine := bind.Routine{Function: firing.Function, Returns: types.Trigger}
 	routine.Invoker = firing.Invoker
 	return l.within(snap, routine, plpgsql.Call{Firing: firing})
 }

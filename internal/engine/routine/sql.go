@@ -34,7 +34,7 @@ func prepareSQL(routine bind.Routine, session plpgsql.Session) (*sqlRoutine, err
 		return nil, err
 	}
 	r := &sqlRoutine{Routine: routine, arguments: statement.Arguments{
-		Types: routine.Args, Letters: routine.Ctype,
+		Types: routine.Args, Collated: routine.Collation,
 		Names: lists.Map(routine.Inputs, func(input catalog.Parameter) string { return input.Name }),
 	}}
 	for i, each := range parsed {

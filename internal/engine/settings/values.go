@@ -9,6 +9,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
 	"qserver/internal/types/charset"
+	"qserver/internal/types/locale"
 )
 
 // Values is every setting at one moment, with the meanings that the engine
@@ -71,11 +72,16 @@ func Defaults(facts map[string]string) (*Values, error) {
 	return v, nil
 }
 
-// WithCtype returns the values for a connection to a database with some rules for characters.
-func (v *Values) WithCtype(ctype types.Ctype) *Values {
+// WithLocale returns the values for a connection to a database of some locale, if the machine has that.
+func (v *Values) WithLocale(l locale.Locale) (_ *Values, err error) {
 	changed := *v
-	changed.Env.Ctype = ctype
-	return &changed
+	changed.Env.Ctype = types.CtypeOf(l)
+	if changed.Env.Order, err = l.Order(); err != nil {
+		return nil, pgerr.New(pgerr.InvalidParameterValue, "database locale is incompatible with operating system").
+			WithDetail(`The database sorts by locale "%s": %s.`, cmp.Or(l.ICU, l.Collate), err).
+			WithHint(locale.InstallHint)
+	}
+	return &changed, nil
 }
 
 func (v *Values) kept(key string) string {

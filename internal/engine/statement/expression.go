@@ -13,8 +13,8 @@ type Variables interface {
 	bind.Variables
 	// Values returns the value of each parameter that binding has made, in a list that is the caller's.
 	Values() []types.Value
-	// Ctype is that of the collation which their texts have.
-	Ctype() types.Ctype
+	// Collation is that of their texts, unless it is the default.
+	Collation() types.Collation
 }
 
 // Arguments are Variables that never change, such as those of USING.
@@ -22,8 +22,8 @@ type Arguments struct {
 	Types []*types.Type
 	List  []types.Value
 	// Names may be nil. A column hides an argument of its name.
-	Names   []string
-	Letters types.Ctype
+	Names    []string
+	Collated types.Collation
 }
 
 // Named implements bind.Variables.
@@ -48,8 +48,8 @@ func (*Arguments) Precedence() bind.Precedence { return bind.ColumnFirst }
 // Values implements Variables.
 func (a *Arguments) Values() []types.Value { return slices.Clone(a.List) }
 
-// Ctype implements Variables.
-func (a *Arguments) Ctype() types.Ctype { return a.Letters }
+// Collation implements Variables.
+func (a *Arguments) Collation() types.Collation { return a.Collated }
 
 // Expression returns the value of a query that is nothing but one expression with no subquery, and otherwise nil.
 // It is the same for as long as the plan is.

@@ -46,7 +46,7 @@ type routineCall struct {
 }
 
 func newRoutineCall(routine bind.Routine, call *function.Call) routineCall {
-	if routine.Ctype = call.Ctype; routine.Returns == types.Record {
+	if routine.Collation = call.Collation; routine.Returns == types.Record {
 		routine.Returns = call.Result
 	}
 	return routineCall{routine, call.Session.(connection).Snapshot}

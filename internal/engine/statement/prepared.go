@@ -116,7 +116,7 @@ func (snap *Snapshot) bind(statement *Prepared, inferParams bool) (*plan.Stateme
 	return Resolving(snap, func(snap *Snapshot) (*plan.Statement, error) {
 		binder := snap.binder(statement.Parsed, statement.Params, inferParams)
 		if statement.Variables != nil {
-			binder.UseVariables(statement.Variables, statement.Variables.Ctype())
+			binder.UseVariables(statement.Variables, statement.Variables.Collation())
 		}
 		if statement.Bind != nil {
 			return statement.Bind(binder)

@@ -25,12 +25,12 @@ func registerExtremes(r *function.Registry) {
 		types.TimestampTZ, types.Interval, types.Money, types.Inet, types.AnyArray, types.AnyEnum,
 		types.Tid, types.Xid8,
 	} {
-		r.Aggregate("min", t, least.newExtreme, t)
-		r.Aggregate("max", t, greatest.newExtreme, t)
+		r.Aggregate("min", t, least.newExtreme, t).ByOrder()
+		r.Aggregate("max", t, greatest.newExtreme, t).ByOrder()
 	}
 	r.Aggregate("any_value", types.AnyElement, newAnyValue, types.AnyElement)
-	r.Aggregate("first", types.AnyElement, least.newBookend, types.AnyElement, types.Any).OnNulls()
-	r.Aggregate("last", types.AnyElement, greatest.newBookend, types.AnyElement, types.Any).OnNulls()
+	r.Aggregate("first", types.AnyElement, least.newBookend, types.AnyElement, types.Any).OnNulls().ByOrder()
+	r.Aggregate("last", types.AnyElement, greatest.newBookend, types.AnyElement, types.Any).OnNulls().ByOrder()
 }
 
 func (d direction) newExtreme(call *function.Call) function.Accumulator {

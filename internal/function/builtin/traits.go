@@ -61,9 +61,6 @@ func registerTraits(r *function.Registry) {
 					continue
 				}
 				f.Traits = row.traits
-				for _, twin := range f.Twins {
-					twin.Traits = row.traits
-				}
 			}
 		}
 	}

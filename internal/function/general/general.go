@@ -15,8 +15,8 @@ import (
 
 // Register adds the family to a registry.
 func Register(r *function.Registry) {
-	r.Func("greatest", types.AnyCompatible, extreme(1), types.AnyCompatible).Variadic().OnNulls()
-	r.Func("least", types.AnyCompatible, extreme(-1), types.AnyCompatible).Variadic().OnNulls()
+	r.Func("greatest", types.AnyCompatible, extreme(1), types.AnyCompatible).Variadic().OnNulls().ByOrder()
+	r.Func("least", types.AnyCompatible, extreme(-1), types.AnyCompatible).Variadic().OnNulls().ByOrder()
 	r.Func("num_nulls", types.Int4, countArguments(true), types.Any).Variadic().OnNulls()
 	r.Func("num_nonnulls", types.Int4, countArguments(false), types.Any).Variadic().OnNulls()
 	r.Func("pg_sleep", types.Void, sleep(types.Value.Float), types.Float8).WithEffects()
@@ -31,7 +31,7 @@ func Register(r *function.Registry) {
 // extreme gives the first argument that no other compares beyond. It ignores NULLs.
 func extreme(beyond int) function.Implementation {
 	return func(call *function.Call) function.Kernel {
-		t, isOrdered := call.Result, call.Result.Ordered()
+		t, isOrdered := call.Args[0], call.Result.Ordered()
 		isPlain := t.Rep == types.RepInt && !t.HasKey()
 		return func(args []*vector.Vector, out *vector.Vector) error {
 			if !isOrdered {

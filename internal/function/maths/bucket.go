@@ -16,7 +16,7 @@ func registerBuckets(r *function.Registry) {
 	f, n := types.Float8, types.Numeric
 	r.Func("width_bucket", types.Int4, function.Row4(floatHistogram.bucket), f, f, f, types.Int4)
 	r.Func("width_bucket", types.Int4, function.Row4(numericHistogram.bucket), n, n, n, types.Int4)
-	r.Func("width_bucket", types.Int4, thresholdBucket, types.AnyCompatible, types.AnyCompatibleArray)
+	r.Func("width_bucket", types.Int4, thresholdBucket, types.AnyCompatible, types.AnyCompatibleArray).ByOrder()
 }
 
 // thresholdBucket counts the sorted thresholds that a value has reached.

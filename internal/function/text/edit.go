@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/language"
+
 	"qserver/internal/function"
 	"qserver/internal/pgerr"
 	"qserver/internal/types"
@@ -25,19 +27,31 @@ func registerCases(r *function.Registry) {
 
 // Letters are the characters that have a case under some collation.
 type Letters struct {
-	AppendUpper, AppendLower func(dst []byte, text string) []byte
-	ctype                    types.Ctype
+	AppendUpper, AppendLower, appendInitcap func(dst []byte, text string) []byte
 }
 
 var letters = [...]*Letters{
 	types.LocaleCtype: newLetters(types.LocaleCtype), types.ASCIICtype: newLetters(types.ASCIICtype),
-	types.UnicodeCtype: newLetters(types.UnicodeCtype),
+	types.UnicodeCtype: newLetters(types.UnicodeCtype), types.TurkicCtype: turkicLetters(),
+	types.ICUCtype: icuLetters(language.Und), types.ICUTurkishCtype: icuLetters(language.Turkish),
+	types.ICULithuanianCtype: icuLetters(language.Lithuanian), types.ICUGreekCtype: icuLetters(language.Greek),
+	types.ICUDutchCtype: icuLetters(language.Dutch),
 }
 
 func newLetters(ctype types.Ctype) *Letters {
 	return &Letters{
-		AppendUpper: caseMapping(unicode.ToUpper, ctype),
-		AppendLower: caseMapping(unicode.ToLower, ctype), ctype: ctype,
+		AppendUpper: caseMapping(unicode.ToUpper, ctype), AppendLower: caseMapping(unicode.ToLower, ctype),
+		appendInitcap: initcap(nil, ctype),
+	}
+}
+
+func turkicLetters() *Letters {
+	mapping := func(change func(rune) rune) func([]byte, string) []byte {
+		return func(dst []byte, text string) []byte { return append(dst, strings.Map(change, text)...) }
+	}
+	return &Letters{
+		AppendUpper: mapping(unicode.TurkishCase.ToUpper), AppendLower: mapping(unicode.TurkishCase.ToLower),
+		appendInitcap: initcap(unicode.TurkishCase, types.TurkicCtype),
 	}
 }
 
@@ -67,19 +81,21 @@ func caseMapping(change func(rune) rune, ctype types.Ctype) func([]byte, string)
 	}
 }
 
-func (l *Letters) appendInitcap(dst []byte, text string) []byte {
-	inWord := false
-	for _, r := range text {
-		switch {
-		case !l.ctype.Knows(r):
-		case inWord:
-			r = unicode.ToLower(r)
-		default:
-			r = unicode.ToUpper(r)
+func initcap(special unicode.SpecialCase, ctype types.Ctype) func([]byte, string) []byte {
+	return func(dst []byte, text string) []byte {
+		inWord := false
+		for _, r := range text {
+			switch {
+			case !ctype.Knows(r):
+			case inWord:
+				r = special.ToLower(r)
+			default:
+				r = special.ToUpper(r)
+			}
+			dst, inWord = utf8.AppendRune(dst, r), ctype.IsAlphanumeric(r)
 		}
-		dst, inWord = utf8.AppendRune(dst, r), l.ctype.IsAlphanumeric(r)
+		return dst
 	}
-	return dst
 }
 
 func registerEdits(r *function.Registry) {
@@ -96,7 +112,7 @@ func registerEdits(r *function.Registry) {
 	r.Operator("^@", types.Bool, function.Total2(strings.HasPrefix), t, t).Cheap()
 	r.Func("ascii", types.Int4, function.Total1(firstCodePoint), t).Cheap()
 	r.Func("chr", t, built(chr), types.Int4)
-	// The operators of the pattern operator classes compare bytes, as all text does here.
+	// The operators of the pattern operator classes compare bytes, whatever the collation.
 	for name, op := range map[string]types.CompareOp{
 		"~<~": types.Less, "~<=~": types.LessOrEqual, "~>=~": types.GreaterOrEqual, "~>~": types.Greater,
 	} {

@@ -3,6 +3,7 @@
 package prune
 
 import (
+	"cmp"
 	"slices"
 
 	"qserver/internal/catalog"
@@ -36,9 +37,9 @@ func (p *Pruner) appendLeaves(
 	partitions := p.partitionsOf(table)
 	keys := make([]partition.Set, len(partitions.KeyTypes))
 	for i := range keys {
-		keys[i] = partition.Anything(partitions.KeyTypes[i])
+		keys[i] = partition.Anything(partitions.Order(i))
 		if key := p.keyOf(table, i); key != nil {
-			keys[i] = keyAnalysis{p, key}.giving(true, condition)
+			keys[i] = keyAnalysis{p, key, partitions.Order(i)}.giving(true, condition)
 		}
 	}
 	for _, child := range partitions.Select(keys) {
@@ -89,6 +90,8 @@ func (p *Pruner) keyOf(table *catalog.Relation, index int) plan.Expr {
 type keyAnalysis struct {
 	*Pruner
 	key plan.Expr
+	// order is the type by which the partitions order the key.
+	order *types.Type
 }
 
 // isKey reports whether an expression is the key, whether or not the rules have folded its constants.
@@ -135,19 +138,23 @@ func (a keyAnalysis) giving(truth bool, e plan.Expr) partition.Set {
 		}
 		return a.compared(truth, types.Equal, e, plan.BoolConst(true))
 	case *plan.Compare:
+		e, collated := e.AsWritten()
+		if e.Op.Holds(-1) != e.Op.Holds(1) && !a.order.OrdersTextLike(cmp.Or(collated, a.key.Type())) {
+			break
+		}
 		if a.isKey(e.Right) {
 			return a.compared(truth, e.Op.Flipped(), e.Right, e.Left)
 		}
 		return a.compared(truth, e.Op, e.Left, e.Right)
 	}
-	return partition.Anything(a.key.Type())
+	return partition.Anything(a.order)
 }
 
 // combined is giving for terms of which all, or else any, must have the truth.
 func (a keyAnalysis) combined(truth, all bool, terms []plan.Expr) partition.Set {
-	combine, sets := partition.Union, []partition.Set{partition.Nothing(a.key.Type())}
+	combine, sets := partition.Union, []partition.Set{partition.Nothing(a.order)}
 	if all {
-		combine, sets[0] = partition.Intersection, partition.Anything(a.key.Type())
+		combine, sets[0] = partition.Intersection, partition.Anything(a.order)
 	}
 	for _, term := range terms {
 		sets = append(sets, a.giving(truth, term))
@@ -158,7 +165,7 @@ func (a keyAnalysis) combined(truth, all bool, terms []plan.Expr) partition.Set 
 func (a keyAnalysis) anyElement(truth bool, e *plan.AnyElement) partition.Set {
 	value, ok := a.fixed(e.Array)
 	if !ok || value.Null || !plan.Contains(e.Test, a.isKey) {
-		return partition.Anything(a.key.Type())
+		return partition.Anything(a.order)
 	}
 	var array types.Array
 	array.Decode(value)
@@ -176,10 +183,10 @@ func (a keyAnalysis) compared(truth bool, op types.CompareOp, left, right plan.E
 	}
 	if a.isKey(left) {
 		if value, ok := a.fixed(right); ok {
-			return partition.Where(a.key.Type(), op, value)
+			return partition.Where(a.order, op, value)
 		}
 	}
-	return partition.Anything(a.key.Type())
+	return partition.Anything(a.order)
 }
 
 // fixed computes an expression, if it is the same for all rows of the scan.

@@ -8,7 +8,7 @@ import (
 
 // within returns the values of the key for which a call of a function with Spans is true.
 func (a keyAnalysis) within(call *plan.Call) partition.Set {
-	t := a.key.Type()
+	t := a.order
 	if a.Context == nil || !a.isKey(call.Args[0]) {
 		return partition.Anything(t)
 	}

@@ -161,7 +161,9 @@ func (p *Printer) call(c *plan.Call) string {
 	f := c.Function
 	switch {
 	case f.Collation != "":
-		return "(" + p.Expr(c.Args[0]) + " COLLATE " + parser.QuoteIdentifier(string(f.Collation)) + ")"
+		return "(" + p.Expr(c.Args[0]) + " COLLATE " + p.collation(f.Collation) + ")"
+	case f.Origin() == construct.SortKey:
+		return p.Expr(c.Args[0])
 	case f == construct.Relabel, f == construct.Verified:
 		return "(" + p.Expr(c.Args[0]) + ")::" + p.typeName(c.DataType)
 	case f.Name == "":
@@ -236,7 +238,15 @@ func (p *Printer) sliceBound(bound plan.Expr, extreme int64) string {
 	return p.Expr(bound)
 }
 
+func (p *Printer) collation(collation types.Collation) string {
+	if p.Env != nil && p.Env.Names != nil {
+		return p.Env.Names.NameCollation(collation)
+	}
+	return parser.QuoteIdentifier(string(collation))
+}
+
 func (p *Printer) compare(c *plan.Compare) string {
+	c, _ = c.AsWritten()
 	if c.Op.Strict() {
 		return "(" + p.Expr(c.Left) + " " + p.comparison(c.Op, c.Left) + " " + p.Expr(c.Right) + ")"
 	}

@@ -10,6 +10,7 @@ import (
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
+	"qserver/internal/planner/bind/collate"
 	"qserver/internal/planner/bind/compound"
 	"qserver/internal/planner/bind/overload"
 	"qserver/internal/planner/bind/tree"
@@ -111,6 +112,7 @@ func (b *Binder) withinGroup(bound *plan.AggregateCall, call *pg.FuncCall, site 
 		if err != nil {
 			return err
 		}
+		bound.Args[sortedArg] = collate.AsSortedBy(node.GetSortBy(), bound.Args[sortedArg])
 		bound.OrderBy = append(bound.OrderBy,
 			plan.SortKey{Value: plan.CloneExpr(bound.Args[sortedArg], &b.columns), Direction: direction})
 	}

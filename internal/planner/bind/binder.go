@@ -207,8 +207,8 @@ func (b *Binder) finish(q *query) (*plan.Statement, error) {
 		}
 		statement.Results = append(statement.Results, result)
 	}
-	if b.needsCollations {
-		err = collate.Derive(q.node, statement.Results, collationFacts{b.shared}, b.Context.Env)
+	if b.derivesCollations() || slices.ContainsFunc(params, (*types.Type).MayBringCollation) {
+		err = collate.Derive(statement, collationFacts{b.shared}, b.Context.Env)
 	}
 	if err == nil && b.readsRollups && !b.isDefining {
 		err = rollup.Expand(rollupBinder{b.Options}, statement)

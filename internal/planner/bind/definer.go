@@ -9,6 +9,7 @@ import (
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
 	"qserver/internal/plan"
+	"qserver/internal/planner/bind/collate"
 	"qserver/internal/types"
 )
 
@@ -99,7 +100,10 @@ func (d Definer) storeTableExpr(node *pg.Node, kind tableExpr) (*catalog.StoredS
 }
 
 // StorePartitionKey returns the stored form of an expression that a table is partitioned by, and its type.
-func (d Definer) StorePartitionKey(node *pg.Node, table *catalog.Relation) (*catalog.StoredSQL, *types.Type, error) {
+// It describes the key as a column of its type and collation.
+func (d Definer) StorePartitionKey(
+	node *pg.Node, table *catalog.Relation,
+) (*catalog.StoredSQL, *catalog.Column, error) {
 	stored, err := d.storeTableExpr(node, partitionKeyOf(table))
 	if err != nil {
 		return nil, nil, err
@@ -108,7 +112,8 @@ func (d Definer) StorePartitionKey(node *pg.Node, table *catalog.Relation) (*cat
 	if err != nil {
 		return nil, nil, err
 	}
-	return stored, key.Type(), nil
+	collation, err := collate.OfExpr(key, &d.b.columns, collationFacts{d.b.shared}, d.b.Context.Env)
+	return stored, &catalog.Column{Type: key.Type(), Collation: collation}, err
 }
 
 // PartitionBound computes a value in a partition's bound, for the key of its parent with an index.

@@ -165,6 +165,7 @@ func (b *Binder) typeCast(cast *pg.TypeCast, s *scope) (plan.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	b.needsCollations = b.needsCollations || t.MayBringCollation()
 	value := operand{At: tree.Start(cast.Arg)}
 	if constructor := cast.Arg.GetAArrayExpr(); constructor != nil && t.IsArray() {
 		value.Expr, err = b.compound(s).Array(constructor, coerce.BeneathDomains(t))

@@ -191,7 +191,7 @@ func (b *Binder) relationItem(relation *catalog.Relation, name string, at int32,
 	it := &item{name: name, relation: relation}
 	for i, stored := range relation.Columns {
 		b.origins[columns[i]] = origin{table: relation, column: stored.ID}
-		b.needsCollations = b.needsCollations || stored.Collation != ""
+		b.needsCollations = b.needsCollations || stored.Collation != "" || stored.Type.MayBringCollation()
 		it.attributes = append(it.attributes, attribute{name: stored.Name, column: columns[i], stored: stored.ID})
 	}
 	b.applyPins(it, at)

@@ -12,6 +12,7 @@ import (
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind/build"
 	"qserver/internal/planner/bind/coerce"
+	"qserver/internal/planner/bind/collate"
 	"qserver/internal/planner/bind/tree"
 	"qserver/internal/types"
 )
@@ -20,12 +21,13 @@ import (
 type ordering struct {
 	target *target
 	function.Direction
-	at int32
+	term *pg.SortBy
+	at   int32
 }
 
 func sortKeys(orderings []ordering) []plan.SortKey {
 	return lists.Map(orderings, func(o ordering) plan.SortKey {
-		return plan.SortKey{Value: o.target.Expr, Direction: o.Direction}
+		return plan.SortKey{Value: collate.AsSortedBy(o.term, o.target.Expr), Direction: o.Direction}
 	})
 }
 
@@ -40,7 +42,7 @@ func (b *Binder) orderBy(k *block) error {
 		if err != nil {
 			return err
 		}
-		k.orderBy = append(k.orderBy, ordering{t, direction, tree.Start(node)})
+		k.orderBy = append(k.orderBy, ordering{t, direction, term, tree.Start(node)})
 	}
 	return nil
 }
@@ -55,6 +57,7 @@ func (b *Binder) sortKey(term *pg.SortBy, s *scope) (key plan.SortKey, err error
 		return key, err
 	}
 	key.Direction, err = sortDirection(term, key.Value.Type())
+	key.Value = collate.AsSortedBy(term, key.Value)
 	return key, err
 }
 
@@ -67,7 +70,6 @@ func sortDirection(term *pg.SortBy, t *types.Type) (direction function.Direction
 	if term.SortbyDir == pg.SortByDir_SORTBY_USING {
 		operator := tree.LastName(term.UseOp)
 		if coerce.IsString(t) && (operator == "~<~" || operator == "~>~") {
-			// These go by code point, as all text does here.
 			operator = operator[1:2]
 		}
 		if t.Is(types.Hstore) && (operator == "#<#" || operator == "#>#") {

@@ -24,8 +24,8 @@ type Routine struct {
 	Returns *types.Type
 	// Invoker is the materialized view whose owner's rights the statements have, or nil for the current role's.
 	Invoker *catalog.Relation
-	// Ctype is that of the arguments' collation.
-	Ctype types.Ctype
+	// Collation is that of the arguments, unless it is the default.
+	Collation types.Collation
 }
 
 // routineEntry is the entry through which a statement calls a routine.
@@ -89,9 +89,7 @@ func (b *Binder) RoutineStatement(r Routine, isLast bool) (*plan.Statement, erro
 			b.invoker = &plan.Access{Relation: r.Invoker}
 			b.through = b.invoker
 		}
-		if r.Ctype != b.Context.Env.Ctype {
-			b.parameterCollation = r.Ctype.Collation()
-		}
+		b.parameterCollation = r.Collation
 		q, err := b.routineQuery(r)
 		switch {
 		case err != nil:

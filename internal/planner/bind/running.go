@@ -22,7 +22,7 @@ func isNeverInlined(f *catalog.Function, result *types.Type) bool {
 
 // IsSameCall reports whether two routines have the same plans.
 func (r Routine) IsSameCall(other Routine) bool {
-	return r.Function == other.Function && r.Invoker == other.Invoker && r.Ctype == other.Ctype &&
+	return r.Function == other.Function && r.Invoker == other.Invoker && r.Collation == other.Collation &&
 		r.Returns.IsSameShape(other.Returns) && slices.EqualFunc(r.Args, other.Args, (*types.Type).IsSameShape)
 }
 
@@ -89,7 +89,8 @@ func (b *Binder) entryOf(r Routine) *function.Function {
 	if r.IsVolatile() {
 		entry.Volatile()
 	}
-	b.routines, b.needsCollations = append(b.routines, routineEntry{r, entry.ByCollation()}), true
+	entry.Collates = function.PassesCollation
+	b.routines, b.needsCollations = append(b.routines, routineEntry{r, entry}), true
 	return entry
 }
 

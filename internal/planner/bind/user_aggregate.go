@@ -39,7 +39,7 @@ func (b *Binder) userAggregate(f *catalog.Function, site *callSite, resolved *pl
 	steps, err := b.aggregateSteps(f.Aggregate.Plain, state, r.Args)
 	call.Function = &function.Function{
 		Name: f.Name, Kind: function.Aggregate, Args: r.Args, Result: r.Returns, SeesNulls: true,
-		IsOrderSensitive: true, NewAccumulator: steps.NewAccumulator,
+		IsOrderSensitive: true, NewAccumulator: steps.NewAccumulator, Collates: function.AssumesDefault,
 	}
 	b.aggregates = append(b.aggregates, routineEntry{r, call.Function})
 	return call, tree.Located(err, site.At)

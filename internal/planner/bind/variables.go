@@ -34,10 +34,8 @@ const (
 )
 
 // UseVariables gives the binder's statement some variables, whose texts have a collation.
-func (b *Binder) UseVariables(variables Variables, ctype types.Ctype) {
-	if b.variables = variables; ctype != b.Context.Env.Ctype {
-		b.parameterCollation = ctype.Collation()
-	}
+func (b *Binder) UseVariables(variables Variables, collation types.Collation) {
+	b.variables, b.parameterCollation = variables, collation
 }
 
 // inReach returns the variables that the binder's text can name, or nil.
@@ -76,7 +74,8 @@ func (b *Binder) orVariable(ref *pg.ColumnRef, asColumn error) (plan.Expr, error
 }
 
 func (b *Binder) noteVariable(variable plan.Expr) plan.Expr {
-	if call, ok := variable.(*plan.Call); ok && call.Function.Collation != "" {
+	if call, ok := variable.(*plan.Call); ok && call.Function.Collation != "" ||
+		variable != nil && variable.Type().MayBringCollation() {
 		b.needsCollations = true
 	}
 	return variable

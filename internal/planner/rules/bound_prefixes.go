@@ -13,7 +13,7 @@ import (
 //
 //	name LIKE 'ab%c'   =>   name >= 'ab' AND name < 'ac' AND name LIKE 'ab%c'
 //
-// That holds in every collation, since all sort by code point.
+// That holds in every collation, since these bounds compare bytes, as the index does.
 func boundPrefixes(c *Context, root plan.Node) plan.Node {
 	return bottomUp(root, func(n plan.Node) plan.Node {
 		filter, ok := n.(*plan.Filter)

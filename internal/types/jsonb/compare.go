@@ -43,15 +43,24 @@ func compare(a, b Value) int {
 }
 
 // AppendKey appends bytes that order as Compare does. No key is a prefix of another.
-func (v Value) AppendKey(dst []byte) []byte { return v.appendKey(append(dst, v.rank())) }
+func (v Value) AppendKey(dst []byte) []byte { return v.AppendKeyBy(dst, appendTextKey) }
 
-// appendKey ends a string with a zero byte, which none holds.
-func (v Value) appendKey(dst []byte) []byte {
+// AppendKeyBy is AppendKey for another order of strings and field names, given the way to make their keys.
+func (v Value) AppendKeyBy(dst []byte, ofText func([]byte, string) []byte) []byte {
+	return v.appendKey(append(dst, v.rank()), ofText)
+}
+
+// appendTextKey ends a string with a zero byte, which none holds.
+func appendTextKey(dst []byte, text string) []byte { return append(append(dst, text...), 0) }
+
+func (v Value) appendKey(dst []byte, ofText func([]byte, string) []byte) []byte {
 	kind := v.Kind()
 	dst = append(dst, byte(kind))
 	switch {
 	case kind == jsontext.Number:
 		return v.Decimal().AppendKey(dst)
+	case kind == jsontext.String:
+		return ofText(dst, v.body())
 	case kind.IsScalar():
 		return append(append(dst, v.body()...), byte(v.detail()))
 	}
@@ -59,9 +68,9 @@ func (v Value) appendKey(dst []byte) []byte {
 	dst = binary.BigEndian.AppendUint32(dst, uint32(p.count))
 	for i := range p.count {
 		if kind == jsontext.Object && i%2 == 0 {
-			dst = append(append(dst, p.at(i)...), 0)
+			dst = ofText(dst, string(p.at(i)))
 		} else {
-			dst = p.at(i).appendKey(dst)
+			dst = p.at(i).appendKey(dst, ofText)
 		}
 	}
 	return dst

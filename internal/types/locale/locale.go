@@ -9,6 +9,8 @@ import (
 	"cmp"
 	"strings"
 	"sync"
+
+	"qserver/internal/pgerr"
 )
 
 // Default is the locale of a database that names none.
@@ -96,4 +98,18 @@ func (o *Order) Compare(a, b string) int {
 func (o *Order) AppendKey(dst []byte, text string) []byte {
 	// Text has no zero byte.
 	return append(append(o.rules.appendKey(dst, text), text...), 0)
+}
+
+// StandardFormNotice takes a language tag, and the name that was given for it.
+const StandardFormNotice = `using standard form "%s" for ICU locale "%s"`
+
+// CanonicalBuiltin returns a locale of the builtin provider by its usual name.
+func CanonicalBuiltin(name string) (string, error) {
+	switch name {
+	case "C":
+		return name, nil
+	case Default, "C.UTF8":
+		return Default, nil
+	}
+	return "", pgerr.New(pgerr.WrongObjectType, `invalid locale name "%s" for builtin provider`, name)
 }

@@ -142,3 +142,9 @@ func (m scriptMove) apply(key []byte) {
 		key = key[2:]
 	}
 }
+
+// IsLanguage reports whether a tag is of a known language, whether or not its order is matched.
+func IsLanguage(tag string) bool {
+	_, err := language.Raw.Parse(tag)
+	return err == nil
+}

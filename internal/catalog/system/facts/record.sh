@@ -29,9 +29,6 @@ record pg_opclass "
   from pg_opclass where oid < 16384 order by 1"
 record pg_am "select oid, amname, amhandler::oid, amtype from pg_am where oid < 16384 order by 1"
 record pg_opfamily "select oid, opfmethod, opfname, opfnamespace, opfowner from pg_opfamily where oid < 16384 order by 1"
-record pg_collation "
-  select oid, collname, collnamespace, collowner, collprovider, collisdeterministic, collencoding, collcollate, collctype, colllocale
-  from pg_collation where collname in ('default', 'C', 'POSIX', 'ucs_basic', 'pg_c_utf8', 'C.utf8') order by 1"
 record pg_language "
   select oid, lanname, lanowner, lanispl, lanpltrusted, lanplcallfoid, laninline, lanvalidator
   from pg_language where lanname <> 'c' order by 1"

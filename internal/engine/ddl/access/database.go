@@ -32,7 +32,7 @@ func (c *Context) ownedDatabase(name string) (*catalog.Database, error) {
 var fixedOptions = map[string][]string{
 	"template": {"template0", "template1"}, "encoding": {"utf8", "utf-8", "unicode", "6"}, "tablespace": {"pg_default"},
 	"strategy": {"wal_log", "file_copy"}, "is_template": {"false", "off", "0"},
-	"icu_locale": nil, "icu_rules": nil, "oid": nil, "collation_version": nil, "location": nil,
+	"icu_rules": nil, "oid": nil, "collation_version": nil, "location": nil,
 }
 
 func (c *Context) applyDatabaseOption(database *catalog.Database, given option.Option) (err error) {
@@ -73,7 +73,7 @@ func (c *Context) createDatabase(create *pg.CreatedbStmt) error {
 			return err
 		}
 	}
-	if database.Locale, err = readLocale(options); err != nil {
+	if database.Locale, err = c.readLocale(options); err != nil {
 		return err
 	}
 	if !c.rights().Superuser && !c.rights().CreateDB {

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"strings"
 
-	"qserver/internal/catalog"
 	"qserver/internal/engine/option"
 	"qserver/internal/pgerr"
+	"qserver/internal/types/locale"
 )
 
 // localeOptions are the options of CREATE DATABASE that readLocale reads.
-var localeOptions = []string{"locale", "lc_collate", "lc_ctype", "builtin_locale", "locale_provider"}
+var localeOptions = []string{"locale", "lc_collate", "lc_ctype", "builtin_locale", "icu_locale", "locale_provider"}
 
-func readLocale(options map[string]option.Option) (locale catalog.Locale, err error) {
+func (c *Context) readLocale(options map[string]option.Option) (l locale.Locale, err error) {
 	// An option that is absent, or DEFAULT, reads as empty.
 	text := func(name string) string {
 		if options[name].GetArg() == nil {
@@ -21,45 +21,44 @@ func readLocale(options map[string]option.Option) (locale catalog.Locale, err er
 		value, _ := options[name].Text()
 		return value
 	}
-	if locale.Collate, err = libcLocale(cmp.Or(text("lc_collate"), text("locale")), "LC_COLLATE"); err != nil {
-		return locale, err
+	if l.Collate, err = libcLocale(cmp.Or(text("lc_collate"), text("locale")), "LC_COLLATE"); err != nil {
+		return l, err
 	}
-	if locale.CType, err = libcLocale(cmp.Or(text("lc_ctype"), text("locale")), "LC_CTYPE"); err != nil {
-		return locale, err
+	if l.CType, err = libcLocale(cmp.Or(text("lc_ctype"), text("locale")), "LC_CTYPE"); err != nil {
+		return l, err
 	}
-	switch provider := text("locale_provider"); strings.ToLower(provider) {
-	case "builtin":
-		locale.Builtin, err = builtinLocale(cmp.Or(text("builtin_locale"), text("locale")))
-	case "", "libc":
-		if text("builtin_locale") != "" {
-			err = pgerr.New(pgerr.InvalidObjectDefinition,
-				"BUILTIN_LOCALE cannot be specified unless locale provider is builtin")
-		}
+	provider := cmp.Or(strings.ToLower(text("locale_provider")), "libc")
+	switch name := cmp.Or(text(provider+"_locale"), text("locale")); {
+	case provider != "libc" && provider != "builtin" && provider != "icu":
+		err = pgerr.New(pgerr.InvalidObjectDefinition, "unrecognized locale provider: %s", text("locale_provider"))
+	case provider != "builtin" && text("builtin_locale") != "":
+		err = pgerr.New(pgerr.InvalidObjectDefinition,
+			"BUILTIN_LOCALE cannot be specified unless locale provider is builtin")
+	case provider != "icu" && text("icu_locale") != "":
+		err = pgerr.New(pgerr.InvalidObjectDefinition, "ICU locale cannot be specified unless locale provider is ICU")
+	case provider == "libc":
+		_, err = l.Order()
+	case name == "":
+		err = pgerr.New(pgerr.InvalidParameterValue, "LOCALE or %s_LOCALE must be specified", strings.ToUpper(provider))
+	case provider == "builtin":
+		l.Builtin, err = locale.CanonicalBuiltin(name)
 	default:
-		err = pgerr.Unsupported(`a database with LOCALE_PROVIDER "%s"`, provider)
+		if l.ICU, err = locale.CanonicalTag(name); err == nil && l.ICU != name {
+			c.Session.Notify(pgerr.Remark(locale.StandardFormNotice, l.ICU, name))
+		}
 	}
-	return locale, err
+	return l, err
 }
 
 // libcLocale returns a locale's name as pg_database shows it.
 func libcLocale(name, category string) (string, error) {
-	switch lower := strings.ToLower(name); {
-	case name == "" || lower == "c.utf-8" || lower == "c.utf8":
-		return name, nil
-	case name == "C" || name == "POSIX":
+	if name == "POSIX" {
 		return "C", nil
 	}
-	return "", pgerr.Unsupported(`a database with %s "%s"`, category, name)
-}
-
-func builtinLocale(name string) (string, error) {
-	switch name {
-	case "":
-		return "", pgerr.New(pgerr.InvalidParameterValue, "LOCALE or BUILTIN_LOCALE must be specified")
-	case "C":
-		return name, nil
-	case "C.UTF-8", "C.UTF8":
-		return catalog.DefaultLocale, nil
+	err := locale.Check(name)
+	if err != nil && pgerr.From(err).Hint == locale.InstallHint {
+		err = pgerr.New(pgerr.WrongObjectType, `invalid %s locale name: "%s"`, category, name).
+			WithHint("If the locale name is specific to ICU, use ICU_LOCALE. %s", locale.InstallHint)
 	}
-	return "", pgerr.New(pgerr.WrongObjectType, `invalid locale name "%s" for builtin provider`, name)
+	return name, err
 }

@@ -10,6 +10,7 @@ import (
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
+	"qserver/internal/engine/ddl/collation"
 	"qserver/internal/engine/ddl/edit"
 	"qserver/internal/engine/names"
 	"qserver/internal/function/ranges"
@@ -137,13 +138,10 @@ func describe(c *edit.Context, r *catalog.Range, given attributes) error {
 	if err != nil {
 		return err
 	}
-	collation := given.bare("collation")
-	r.Bound = &catalog.Column{Type: subtype, Collation: cmp.Or(types.CollationNamed(collation), subtype.Collation())}
+	if r.Bound, err = readBound(c, subtype, given["collation"]); err != nil {
+		return err
+	}
 	switch {
-	case collation != "" && subtype.Collation() == "":
-		return pgerr.New(pgerr.WrongObjectType, "range collation specified but subtype does not support collation")
-	case collation != "" && types.CollationNamed(collation) == "":
-		return pgerr.Unsupported(`collation "%s"`, collation)
 	case given["canonical"] != nil:
 		// Its function would have to be written in C.
 		return pgerr.New(pgerr.InvalidObjectDefinition,
@@ -153,6 +151,19 @@ func describe(c *edit.Context, r *catalog.Range, given attributes) error {
 		r.Difference, err = c.Names.Namer().RangeDifference(given.parts("subtype_diff"), subtype)
 	}
 	return err
+}
+
+func readBound(c *edit.Context, subtype *types.Type, name *pg.TypeName) (_ *catalog.Column, err error) {
+	bound := &catalog.Column{Type: subtype, Collation: subtype.Collation()}
+	if name != nil {
+		if bound.Collation == "" {
+			return nil, pgerr.New(pgerr.WrongObjectType, "range collation specified but subtype does not support collation")
+		}
+		if bound.Collation, err = c.Session.Binder().Collation(&pg.CollateClause{Collname: name.Names}, subtype); err != nil {
+			return nil, pgerr.From(err).Unlocated()
+		}
+	}
+	return bound, collation.CheckSubtype(c, bound)
 }
 
 func readSubtype(c *edit.Context, name *pg.TypeName) (*types.Type, error) {

@@ -59,7 +59,7 @@ func (r reader) pinBody(f *catalog.Function) error {
 // sampleCall returns the routine as some call might resolve it.
 func (r reader) sampleCall(f *catalog.Function) bind.Routine {
 	q := bind.QueriesOf(r.Session.Binder())
-	called := bind.Routine{Function: f, Args: lists.Map(f.InputTypes(), r.sampleOf), Ctype: r.Kernels.Env.Ctype}
+	called := bind.Routine{Function: f, Args: lists.Map(f.InputTypes(), r.sampleOf)}
 	called.Returns, _ = q.ResultOf(f, func(t *types.Type) (*types.Type, error) { return sample(t), nil })
 	return called
 }

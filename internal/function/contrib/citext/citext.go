@@ -25,12 +25,12 @@ func Register(core *function.Registry) {
 		r.Add(&extreme)
 	}
 	for name, wanted := range map[string]int{"citext_smaller": -1, "citext_larger": 1} {
-		r.Func(name, t, function.Total2(func(a, b string) string {
-			if compare(a, b) == wanted {
-				return a
+		r.Func(name, t, function.PerRow(func(call *function.Call, args []types.Value) (types.Value, error) {
+			if call.Args[0].Compare(args[0], args[1]) == wanted {
+				return args[0], nil
 			}
-			return b
-		}), t, t)
+			return args[1], nil
+		}), t, t).ByOrder()
 	}
 }
 
@@ -49,7 +49,7 @@ func registerCasts(core, r *function.Registry) {
 	contrib.Alias(r, "citext", r.Cast(types.Inet, t, function.Assignment, inet.NewKernel))
 }
 
-// registerPatternOrder adds the comparisons by code point, which is how all text compares here.
+// registerPatternOrder adds the comparisons by code point, whatever the collation.
 func registerPatternOrder(r *function.Registry) {
 	t := types.Citext
 	for suffix, op := range map[string]types.CompareOp{
@@ -58,7 +58,8 @@ func registerPatternOrder(r *function.Registry) {
 		holds := function.Total2(func(a, b string) bool { return op.Holds(compare(a, b)) })
 		contrib.Alias(r, "citext_pattern_"+suffix, r.Operator("~"+op.String()+"~", types.Bool, holds, t, t))
 	}
-	contrib.Alias(r, "citext_pattern_cmp", contrib.Overload(r.Functions("citext_cmp"), t, t))
+	r.Func("citext_pattern_cmp", types.Int4, function.Total2(func(a, b string) int64 { return int64(compare(a, b)) }),
+		t, t)
 }
 
 func registerMatching(core, r *function.Registry) {

@@ -68,6 +68,17 @@ var unicodeClasses = map[string]func(rune) bool{
 	"word":  func(r rune) bool { return r == '_' || types.UnicodeCtype.IsAlphanumeric(r) },
 }
 
+// icuClasses are those that differ under types.ICUCtype, which goes by Unicode's general categories.
+var icuClasses = map[string]func(rune) bool{
+	"alnum": isICUAlphanumeric, "alpha": unicode.IsLetter, "digit": unicode.IsDigit, "lower": unicode.IsLower,
+	"graph": func(r rune) bool { return isPrintable(r) && !unicode.Is(unicode.Z, r) },
+	"print": unicode.IsGraphic, "punct": unicode.IsPunct, "upper": unicode.IsUpper,
+	"space": func(r rune) bool { return unicode.IsSpace(r) || ('\x1c' <= r && r <= '\x1f') },
+	"word":  func(r rune) bool { return r == '_' || isICUAlphanumeric(r) },
+}
+
+func isICUAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
 func (o *Options) classNamed(name string) func(rune) bool {
 	class := classes[name]
 	switch {
@@ -75,6 +86,8 @@ func (o *Options) classNamed(name string) func(rune) bool {
 		return func(r rune) bool { return r < utf8.RuneSelf && class(r) }
 	case o.Ctype == types.UnicodeCtype && unicodeClasses[name] != nil:
 		return unicodeClasses[name]
+	case o.Ctype >= types.ICUCtype && icuClasses[name] != nil:
+		return icuClasses[name]
 	}
 	return class
 }

@@ -1,6 +1,6 @@
 // Package collate derives the collation of each expression in a bound plan, by the rules of PostgreSQL's manual
-// (23.2.2). All collations sort alike, so the one effect is on functions that know letters: under "C", a call is
-// given the twin of its function that knows only ASCII.
+// (23.2.2), and then applies it. A function that knows letters gives way to its twin for the collation, and whatever
+// orders text under a linguistic one is rewritten, as order.go says. Nothing after this pass knows of collations.
 package collate
 
 import (
@@ -24,8 +24,6 @@ type Facts interface {
 	ParameterList(*plan.Column) []*plan.Column
 	// ParameterCollation returns the collation of the arguments, if the statement is a routine's.
 	ParameterCollation() types.Collation
-	// IsRoutine reports whether a function runs a user's statements.
-	IsRoutine(*function.Function) bool
 	Object(types.OID) catalog.Object
 }
 
@@ -43,13 +41,15 @@ const (
 type derivation struct {
 	collation types.Collation
 	strength  strength
+	// rivals are the two collations that make it indeterminate.
+	rivals [2]types.Collation
 }
 
 func implicit(collation types.Collation) derivation {
 	if collation == "" {
 		return derivation{}
 	}
-	return derivation{collation, implicitly}
+	return derivation{collation: collation, strength: implicitly}
 }
 
 // asColumn returns the derivation as it is seen from outside its query.
@@ -66,7 +66,7 @@ func (d derivation) with(other derivation) derivation {
 		return other
 	case other.strength == implicitly && d.strength == implicitly && other != d &&
 		other.collation != types.DefaultCollation:
-		return derivation{strength: indeterminately}
+		return derivation{strength: indeterminately, rivals: [2]types.Collation{d.collation, other.collation}}
 	}
 	return d
 }
@@ -74,9 +74,10 @@ func (d derivation) with(other derivation) derivation {
 // collator derives the collations of one plan.
 type collator struct {
 	Facts
-	env     *types.Env
-	sources map[*plan.Column]columnSource
-	derived map[plan.Expr]derivation
+	collations catalog.Collations
+	columns    *plan.ColumnSource
+	sources    map[*plan.Column]columnSource
+	derived    map[plan.Expr]derivation
 	// sharedRows has the columns of each WITH query.
 	sharedRows map[plan.SharedID][]*plan.Column
 	err        error
@@ -87,43 +88,67 @@ type columnSource struct {
 	values []plan.Expr
 	// isLocal says that the column only names a part of an expression, whose COLLATE stays explicit.
 	isLocal bool
+	// isSetResult says that the values are the results of the arms of a set operation.
+	isSetResult bool
 }
 
 // Derive applies the collations in a plan, which it changes in place, and notes those of its results.
-func Derive(root plan.Node, results []plan.Result, facts Facts, env *types.Env) error {
+func Derive(statement *plan.Statement, facts Facts, env *types.Env) error {
 	c := &collator{
-		Facts: facts, env: env, sources: map[*plan.Column]columnSource{}, derived: map[plan.Expr]derivation{},
+		Facts: facts, collations: catalog.Collations{Env: env, Find: facts.Object}, columns: &statement.Source,
+		sources: map[*plan.Column]columnSource{}, derived: map[plan.Expr]derivation{},
 		sharedRows: map[plan.SharedID][]*plan.Column{},
 	}
+	var nodes []plan.Node
 	var exprs []plan.Expr
-	plan.Walk(root, func(node plan.Node) {
+	plan.Walk(statement.Root, func(node plan.Node) {
 		c.noteColumns(node)
-		exprs = append(exprs, plan.Exprs(node)...)
+		nodes, exprs = append(nodes, node), append(exprs, plan.Exprs(node)...)
 	})
-	for _, visit := range []func(plan.Expr){c.noteLocal, func(e plan.Expr) { c.of(e) }} {
+	for _, visit := range []func(plan.Expr){c.noteLocal, func(e plan.Expr) { c.of(e) }, c.orderExpr} {
 		for _, e := range exprs {
 			plan.Contains(e, func(e plan.Expr) bool { visit(e); return false })
 		}
 	}
+	// A node may copy its expressions, so those are rewritten first, and so are the nodes of their subqueries.
+	for _, node := range slices.Backward(nodes) {
+		c.orderNode(node)
+	}
 	err := c.err
-	for i, result := range results {
+	for i := range statement.Results {
+		result := &statement.Results[i]
 		if derived := c.of(result.Column); derived.collation != result.Column.Type().Collation() {
-			results[i].Collation, results[i].LacksCollation = derived.collation, derived.strength == indeterminately
+			result.Collation, result.LacksCollation = derived.collation, derived.strength == indeterminately
 		}
 	}
 	return err
 }
 
+// OfExpr is Derive for an expression that is part of no plan. It returns the collation where that is not the type's.
+func OfExpr(e plan.Expr, columns *plan.ColumnSource, facts Facts, env *types.Env) (types.Collation, error) {
+	value := plan.Assignment{Column: &plan.Column{DataType: e.Type()}, Value: e}
+	statement := &plan.Statement{
+		Root: &plan.Project{Input: &plan.Values{}, Assignments: []plan.Assignment{value}}, Source: *columns,
+		Results: []plan.Result{{Column: value.Column}},
+	}
+	err := Derive(statement, facts, env)
+	*columns = statement.Source
+	return statement.Results[0].Collation, err
+}
+
 func (c *collator) define(column *plan.Column, isLocal bool, values ...plan.Expr) {
 	if !slices.Contains(values, plan.Expr(column)) {
-		c.sources[column] = columnSource{append(c.sources[column].values, values...), isLocal}
+		c.sources[column] = columnSource{values: append(c.sources[column].values, values...), isLocal: isLocal}
 	}
 }
 
 func (c *collator) defineByArms(output []*plan.Column, arms ...plan.Arm) {
 	for _, arm := range arms {
 		for i, column := range output {
-			c.define(column, false, arm.From[i])
+			if column == arm.From[i] {
+				continue
+			}
+			c.sources[column] = columnSource{values: append(c.sources[column].values, arm.From[i]), isSetResult: true}
 		}
 	}
 }
@@ -188,7 +213,10 @@ func (c *collator) defineBySet(call plan.SetCall) {
 func (c *collator) noteLocal(e plan.Expr) {
 	switch e := e.(type) {
 	case *plan.Let:
-		c.define(e.Column, true, e.Value)
+		// The value in a domain's check takes no collation from what it is given.
+		if c.StoredColumn(e.Column) == nil {
+			c.define(e.Column, true, e.Value)
+		}
 	case *plan.AnyElement:
 		c.define(e.Element, true, e.Array)
 	case *plan.MapArray:
@@ -250,9 +278,21 @@ func (c *collator) ofColumn(column *plan.Column) (d derivation) {
 		return c.combined(source.values)
 	}
 	for _, value := range source.values {
-		d = d.with(c.of(value))
+		if column, ok := value.(*plan.Column); ok && source.isSetResult {
+			d = c.joined(d, c.ofResult(column))
+		} else {
+			d = d.with(c.of(value))
+		}
 	}
 	return d.asColumn()
+}
+
+// ofResult is for a column of an arm of a set operation, to which COLLATE in the select list is still explicit.
+func (c *collator) ofResult(column *plan.Column) derivation {
+	if values := c.sources[column].values; len(values) == 1 && c.of(values[0]).strength == explicitly {
+		return c.of(values[0])
+	}
+	return c.of(column)
 }
 
 // ofArguments returns the one collation of a call of a user's function, which its parameters and its result all have.
@@ -267,23 +307,38 @@ func (c *collator) ofArguments(parameters []*plan.Column) derivation {
 func (c *collator) ofCall(call *plan.Call) derivation {
 	switch f := call.Function; {
 	case f.Collation != "":
-		return derivation{f.Collation, explicitly}
+		return derivation{collation: f.Collation, strength: explicitly}
 	case f == construct.Row:
 		return derivation{}
 	case f == construct.Field:
-		return c.ofField(call.Args[0], int(call.Args[1].(*plan.Const).Value.Word)).asColumn()
+		return c.ofField(call.Args[0], fieldIndex(call)).asColumn()
 	}
 	d := c.combined(call.Args)
-	switch twins := call.Function.Twins; {
-	case twins == nil:
-	case d.strength == indeterminately && !c.IsRoutine(call.Function):
-		c.fail(pgerr.New(pgerr.IndeterminateCollation, "could not determine which collation to use for %s",
-			describeUse(call.Function)).
-			WithHint("Use the COLLATE clause to set the collation explicitly."))
-	case twins[d.collation.Ctype(c.env)] != nil:
-		call.Function = twins[d.collation.Ctype(c.env)]
+	c.giveTwin(call, d)
+	if f, t := call.Function, call.DataType; t.Domain != nil && t.Collation() != t.Plain().Collation() &&
+		(f.Kind == function.Conversion || f == construct.Relabel || f == construct.Verified) {
+		return implicit(t.Collation())
 	}
 	return d
+}
+
+func fieldIndex(call *plan.Call) int { return int(call.Args[1].(*plan.Const).Value.Word) }
+
+// giveTwin applies the collation of a call's arguments, unless the function only orders them.
+func (c *collator) giveTwin(call *plan.Call, d derivation) {
+	switch f := call.Function; {
+	case f.Collates == function.UsesLetters && d.strength == indeterminately:
+		c.fail(indeterminate(describeUse(f)))
+	case f.Collates == function.UsesLetters && c.collations.Ctype(d.collation) != types.LocaleCtype:
+		call.Function = f.Under(function.Collating{Ctype: c.collations.Ctype(d.collation)})
+	case f.Collates == function.PassesCollation && !d.collation.IsDefault(), f.Collates == function.ShowsCollation:
+		call.Function = f.Under(function.Collating{Collation: d.collation})
+	}
+}
+
+func indeterminate(use string) error {
+	return pgerr.New(pgerr.IndeterminateCollation, "could not determine which collation to use for %s", use).
+		WithHint("Use the COLLATE clause to set the collation explicitly.")
 }
 
 func describeUse(f *function.Function) string {
@@ -297,22 +352,29 @@ func describeUse(f *function.Function) string {
 }
 
 // ofField returns the collation of a record's field: as its type declares it, or else as it was when the record was
-// made.
-func (c *collator) ofField(record plan.Expr, index int) (d derivation) {
-	if id := catalog.Definer(record.Type()); id != 0 {
-		if relation, ok := c.Object(id).(*catalog.Relation); ok {
-			return implicit(relation.Columns[index].Collation)
-		}
+// made. The path leads on to a field of that field.
+func (c *collator) ofField(record plan.Expr, path ...int) (d derivation) {
+	index := path[0]
+	if stored := c.declaredField(record.Type(), path); stored != nil {
+		return implicit(stored.Collation)
 	}
 	parts := plan.Args(record)
-	if column, ok := record.(*plan.Column); ok {
-		parts = c.sources[column].values
-	} else if build.IsRowConstructor(record) {
-		return c.of(parts[index])
+	switch e := record.(type) {
+	case *plan.Column:
+		parts = c.sources[e].values
+	case *plan.Call:
+		switch {
+		case e.Function == construct.Field:
+			return c.ofField(parts[0], append([]int{fieldIndex(e)}, path...)...)
+		case e.Function == construct.Row && len(path) > 1:
+			return c.ofField(parts[index], path[1:]...)
+		case e.Function == construct.Row:
+			return c.of(parts[index])
+		}
 	}
 	for _, part := range parts {
-		if t := cmp.Or(part.Type().Elem, part.Type()); index < len(t.Fields) {
-			d = d.with(c.ofField(part, index))
+		if t := cmp.Or(part.Type().Elem, part.Type()); index < len(t.Fields) && len(t.Fields) == fieldCount(record) {
+			d = d.with(c.ofField(part, path...))
 		} else if !record.Type().IsArray() && !t.IsRecord() {
 			// The columns of a built-in function have the collation of its arguments.
 			d = d.with(c.of(part))
@@ -321,16 +383,42 @@ func (c *collator) ofField(record plan.Expr, index int) (d derivation) {
 	return d
 }
 
+func fieldCount(record plan.Expr) int { return len(cmp.Or(record.Type().Elem, record.Type()).Fields) }
+
+// declaredField returns the column of a composite type that a path leads to, or nil if the record is anonymous.
+func (c *collator) declaredField(t *types.Type, path []int) (field *catalog.Column) {
+	for _, index := range path {
+		id := catalog.Definer(cmp.Or(t.Elem, t).Plain())
+		if id == 0 {
+			return nil
+		}
+		relation, ok := c.Object(id).(*catalog.Relation)
+		if !ok {
+			return nil
+		}
+		field = relation.Columns[index]
+		t = field.Type
+	}
+	return field
+}
+
 func (c *collator) combined(exprs []plan.Expr) (d derivation) {
 	for _, e := range exprs {
-		next := c.of(e)
-		if d.strength == explicitly && next.strength == explicitly && d != next {
-			c.fail(pgerr.New(pgerr.CollationMismatch, `collation mismatch between explicit collations "%s" and "%s"`,
-				d.collation, next.collation))
-		}
-		d = d.with(next)
+		d = c.joined(d, c.of(e))
 	}
 	return d
+}
+
+func (c *collator) joined(d, next derivation) derivation {
+	if d.strength == explicitly && next.strength == explicitly && d != next {
+		c.fail(c.mismatch("explicit", d.collation, next.collation))
+	}
+	return d.with(next)
+}
+
+func (c *collator) mismatch(kind string, a, b types.Collation) *pgerr.Error {
+	return pgerr.New(pgerr.CollationMismatch, `collation mismatch between %s collations "%s" and "%s"`,
+		kind, c.collations.Name(a), c.collations.Name(b))
 }
 
 func (c *collator) fail(err error) { c.err = cmp.Or(c.err, err) }

@@ -46,6 +46,8 @@ type Definitions interface {
 	Object(id types.OID) catalog.Object
 	TypeNamed(schema, name string) catalog.Object
 	FunctionsNamed(schema, name string) []*catalog.Function
+	// CollationNamed returns a user's collation, or nil.
+	CollationNamed(schema, name string) *catalog.Collation
 	// Extension returns nil if the database lacks it.
 	Extension(name string) *catalog.Extension
 	ExtensionsIn(schema string) []*catalog.Extension

@@ -151,7 +151,8 @@ func (r Resolver) arguments(candidate function.Candidate, operands []coerce.Oper
 		return nil, nil, err
 	}
 	f := candidate.Function
-	*r.NeedsCollations = *r.NeedsCollations || f.Twins != nil
+	*r.NeedsCollations = *r.NeedsCollations || result.MayBringCollation() ||
+		f.Collates == function.UsesLetters || f.Collates == function.ShowsCollation
 	args := make([]plan.Expr, max(len(f.Args), len(operands)))
 	for i, arg := range operands {
 		if args[candidate.Positions[i]], err = r.Coerce(arg, wanted[i], function.Implicit); err != nil {

@@ -48,7 +48,6 @@ func Call(b *bind.Binder, stmt *pg.CallStmt) (*plan.Statement, Procedure, error)
 		}
 		p.Args = append(p.Args, inputs[i].Type().Base())
 	}
-	p.Ctype = q.Context.Env.Ctype
 	statement, err := q.Row(inputs)
 	return statement, p, err
 }

@@ -36,7 +36,7 @@ func Declare(b *bind.Binder, body *plsyntax.Body, r bind.Routine) (d Declared, e
 			d.Types[i], err = d.typeOf(q, v)
 		}
 		if err == nil && v.Collation != nil {
-			d.Collations[i], err = bind.Collation(v.Collation, d.Types[i])
+			d.Collations[i], err = q.Collation(v.Collation, d.Types[i])
 		}
 		if err != nil {
 			return d, plsyntax.Compiling(pgerr.From(err), r.Name, v.Line)

@@ -56,8 +56,12 @@ func (d *Definition) inPlaceOf(scan *plan.Scan) (plan.Node, error) {
 		return nil, err
 	}
 	order := slices.Clone(d.order)
+	united := map[*plan.Column]plan.Expr{}
+	for i, column := range d.rows.From {
+		united[column] = union.Output[i]
+	}
 	for i, key := range order {
-		order[i].Value = union.Output[slices.Index(d.rows.From, key.Value.(*plan.Column))]
+		order[i].Value = plan.Substitute(key.Value, united)
 	}
 	project := &plan.Project{Input: build.Sorted(build.Barrier(d.view, union), order)}
 	for i, id := range scan.Stored {
