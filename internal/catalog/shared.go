@@ -41,7 +41,7 @@ type Role struct {
 	Login      bool      `json:"login,omitempty"`
 	// Inherit is the default for the role's new memberships.
 	Inherit bool `json:"inherit,omitempty"`
-	// Replication and BypassRLS are kept to be shown. There is nothing for them to allow.
+	// Replication is kept to be shown. BypassRLS exempts the role from row security.
 	Replication     bool `json:"replication,omitempty"`
 	BypassRLS       bool `json:"bypassRLS,omitempty"`
 	ConnectionLimit int  `json:"connectionLimit"`

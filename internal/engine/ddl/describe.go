@@ -71,6 +71,10 @@ func (d describer) cause(each *depend.Dropped) string {
 	if each.Kind == depend.OnType {
 		return d.typeOf(d.Catalog.Object(each.Cause.Object))
 	}
+	if each.IsWhole() {
+		// A foreign key needs the index of a key, and a view needs the constraint.
+		return d.part(each.Cause.AsConstraint(d.Catalog))
+	}
 	return d.part(each.Cause)
 }
 
