@@ -140,7 +140,7 @@ func (d definer) Rewriting(table *catalog.Relation) (end func(), _ error) {
 		return d.snap.Rewriting(table), nil
 	}
 	// Whoever maintains a table does not lend their rights to the functions that its owner has chosen.
-	owner := &settings.Override{Role: d.snap.Rights.AccessTo(table).Owner}
+	owner := &settings.Override{Role: d.snap.OwnerOf(table)}
 	entered, err := d.session.settings.Enter(owner)
 	ended := d.snap.Rewriting(table)
 	return func() {

@@ -113,3 +113,13 @@ func BenchmarkPLpgSQL(b *testing.B) {
 		})
 	}
 }
+
+func TestADroppedDefinerLendsNoSuperusersRights(t *testing.T) {
+	e := openEngine(t, Config{})
+	c, other := connect(t, e), connect(t, e)
+	c.run(`create role eve; grant create on schema public to eve; set role eve;
+		create function f() returns text language sql security definer as 'select current_user'`)
+	c.run("begin isolation level repeatable read; select f()", "BEGIN", "eve", "SELECT 1")
+	other.run("drop function f")
+	c.run("select f()", "eve", "SELECT 1")
+}

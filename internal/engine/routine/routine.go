@@ -143,7 +143,7 @@ func (l *Library) run(snap *statement.Snapshot, routine bind.Routine, call plpgs
 		return types.Null(), err
 	}
 	if r.IsSecurityDefiner {
-		r.override.Role = snap.Rights.AccessTo(r.Function).Owner
+		r.override.Role = snap.OwnerOf(r.Function)
 	} else if r.Invoker != nil {
 		r.override.Role = snap.OwnerOf(r.Invoker)
 	}

@@ -31,10 +31,10 @@ func (snap *Snapshot) authorize(statement *plan.Statement) error {
 	return statement.Denial
 }
 
-// OwnerOf returns the role with whose rights an object's SQL runs. One that the snapshot lacks is being created, by
-// the current role: it must not pass for the first superuser's, as objects with no record do.
+// OwnerOf returns the role with whose rights an object's SQL runs. One that is being created, or has been dropped since
+// the snapshot, has the current role's: it must not pass for the first superuser's, as objects with no record do.
 func (snap *Snapshot) OwnerOf(object catalog.Object) types.OID {
-	if snap.Names.Catalog.Object(object.Identity().ID) == nil {
+	if snap.privileges().Object(object.Identity().ID) == nil {
 		return snap.Names.Role
 	}
 	return snap.Names.Rights().AccessTo(object).Owner
