@@ -2,6 +2,8 @@ package text
 
 import (
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
@@ -21,7 +23,8 @@ func icuLetters(tag language.Tag) *Letters {
 		}
 	}
 	letters := &Letters{
-		AppendUpper: mapping(cases.Upper), AppendLower: mapping(cases.Lower), appendInitcap: mapping(cases.Title),
+		AppendUpper: mapping(cases.Upper), AppendLower: mapping(cases.Lower),
+		appendInitcap: lowerAfterDigits(mapping(cases.Title)),
 	}
 	if tag == language.Und {
 		plain := newLetters(types.ASCIICtype)
@@ -29,6 +32,20 @@ func icuLetters(tag language.Tag) *Letters {
 		letters.AppendLower = unlessASCII(letters.AppendLower, plain.AppendLower)
 	}
 	return letters
+}
+
+// lowerAfterDigits mends a title such as 1St. ICU lets a word start with a digit, and package cases does not.
+func lowerAfterDigits(title func([]byte, string) []byte) func([]byte, string) []byte {
+	return func(dst []byte, text string) []byte {
+		var last rune
+		for _, r := range string(title(nil, text)) {
+			if unicode.IsDigit(last) {
+				r = unicode.ToLower(r)
+			}
+			dst, last = utf8.AppendRune(dst, r), r
+		}
+		return dst
+	}
 }
 
 func unlessASCII(general, quick func([]byte, string) []byte) func([]byte, string) []byte {

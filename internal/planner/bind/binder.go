@@ -104,6 +104,8 @@ type shared struct {
 	volatileReaders map[types.OID]bool
 	// declaredImmutable are the bodies, put in place, of the functions that are declared so.
 	declaredImmutable []plan.Expr
+	// atomicParameters are those of the inlined calls of functions whose bodies are not strings.
+	atomicParameters []*plan.Column
 	// parameterCollation is that of the arguments, if the statement is a routine's.
 	parameterCollation types.Collation
 	// needsCollations says that something has a collation of its own, or depends on one.

@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"slices"
+
 	pg "github.com/pganalyze/pg_query_go/v6"
 
 	"qserver/internal/catalog"
@@ -41,8 +43,11 @@ func (s *shared) withCollations(e plan.Expr, err error) (plan.Expr, error) {
 type collationFacts struct{ s *shared }
 
 func (f collationFacts) ParameterList(c *plan.Column) []*plan.Column { return f.s.parameterLists[c] }
-func (f collationFacts) ParameterCollation() types.Collation         { return f.s.parameterCollation }
-func (f collationFacts) Object(id types.OID) catalog.Object          { return f.s.Definitions.Object(id) }
+func (f collationFacts) IsOfAtomicBody(c *plan.Column) bool {
+	return slices.Contains(f.s.atomicParameters, c)
+}
+func (f collationFacts) ParameterCollation() types.Collation { return f.s.parameterCollation }
+func (f collationFacts) Object(id types.OID) catalog.Object  { return f.s.Definitions.Object(id) }
 
 func (f collationFacts) StoredColumn(c *plan.Column) *catalog.Column {
 	if from, isStored := f.s.origins[c]; isStored {

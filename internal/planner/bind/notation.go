@@ -48,5 +48,5 @@ func fieldAsCall(call *pg.FuncCall, site *callSite) plan.Expr {
 	if index < 0 {
 		return nil
 	}
-	return build.FieldOf(site.Args[0].Expr, index)
+	return build.SelectedField(site.Args[0].Expr, index)
 }

@@ -89,7 +89,9 @@ func (b *Binder) RoutineStatement(r Routine, isLast bool) (*plan.Statement, erro
 			b.invoker = &plan.Access{Relation: r.Invoker}
 			b.through = b.invoker
 		}
-		b.parameterCollation = r.Collation
+		if r.IsQuoted {
+			b.parameterCollation = r.Collation
+		}
 		q, err := b.routineQuery(r)
 		switch {
 		case err != nil:

@@ -119,6 +119,6 @@ func (b *Binder) AtomicStatement(r Routine, isLast, records bool) (*plan.Stateme
 // asQuoted returns the routine as one whose statements are bound as a client's would be.
 func (r Routine) asQuoted() Routine {
 	r.Function = new(*r.Function)
-	r.IsQuoted = true
+	r.IsQuoted, r.Collation = true, ""
 	return r
 }

@@ -106,6 +106,9 @@ func (b *Binder) inlined(f *catalog.Function, args []plan.Expr, result *types.Ty
 		parameters[i] = b.columns.New("", arg.Type().Base())
 		b.parameterLists[parameters[i]] = parameters
 	}
+	if !f.IsQuoted {
+		b.atomicParameters = append(b.atomicParameters, parameters...)
+	}
 	accesses := len(b.accesses)
 	value, err := b.routineValue(&routine{f, plan.AsExprs(parameters)}, result, false)
 	switch {

@@ -81,6 +81,18 @@ func FieldOf(record plan.Expr, index int) plan.Expr {
 	if IsRowConstructor(record) {
 		return plan.Args(record)[index]
 	}
+	return fieldCall(record, index)
+}
+
+// SelectedField is FieldOf for a field that a query names, which has the collation that a composite type declares.
+func SelectedField(record plan.Expr, index int) plan.Expr {
+	if t := record.Type(); t.Category == types.CategoryComposite && t.Fields[index].Type.Collation() != "" {
+		return fieldCall(record, index)
+	}
+	return FieldOf(record, index)
+}
+
+func fieldCall(record plan.Expr, index int) plan.Expr {
 	return &plan.Call{
 		Function: construct.Field, Args: []plan.Expr{record, IntConst(int64(index))},
 		DataType: record.Type().Fields[index].Type,

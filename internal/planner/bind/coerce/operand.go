@@ -33,7 +33,7 @@ func SelectField(record Operand, name string) (plan.Expr, error) {
 		return nil, pgerr.New(pgerr.UndefinedColumn, "could not identify column \"%s\" in record data type", name).
 			At(record.At)
 	}
-	return build.FieldOf(record.Expr, index), nil
+	return build.SelectedField(record.Expr, index), nil
 }
 
 // Unlocated returns the operand for an expression that does not stand in the text.

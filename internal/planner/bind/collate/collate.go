@@ -22,6 +22,9 @@ type Facts interface {
 	StoredColumn(*plan.Column) *catalog.Column
 	// ParameterList returns all the parameters of the inlined call that a column is one of, or nil.
 	ParameterList(*plan.Column) []*plan.Column
+	// IsOfAtomicBody reports whether a parameter is read by a body that is not a string. As in PostgreSQL, the
+	// collations in that were settled when it was written.
+	IsOfAtomicBody(*plan.Column) bool
 	// ParameterCollation returns the collation of the arguments, if the statement is a routine's.
 	ParameterCollation() types.Collation
 	Object(types.OID) catalog.Object
@@ -78,6 +81,8 @@ type collator struct {
 	columns    *plan.ColumnSource
 	sources    map[*plan.Column]columnSource
 	derived    map[plan.Expr]derivation
+	// fixed has the columns whose collation is declared. Facts knows none of a part of the plan that was cloned.
+	fixed map[*plan.Column]*catalog.Column
 	// sharedRows has the columns of each WITH query.
 	sharedRows map[plan.SharedID][]*plan.Column
 	err        error
@@ -97,7 +102,7 @@ func Derive(statement *plan.Statement, facts Facts, env *types.Env) error {
 	c := &collator{
 		Facts: facts, collations: catalog.Collations{Env: env, Find: facts.Object}, columns: &statement.Source,
 		sources: map[*plan.Column]columnSource{}, derived: map[plan.Expr]derivation{},
-		sharedRows: map[plan.SharedID][]*plan.Column{},
+		sharedRows: map[plan.SharedID][]*plan.Column{}, fixed: map[*plan.Column]*catalog.Column{},
 	}
 	var nodes []plan.Node
 	var exprs []plan.Expr
@@ -155,6 +160,10 @@ func (c *collator) defineByArms(output []*plan.Column, arms ...plan.Arm) {
 
 func (c *collator) noteColumns(node plan.Node) {
 	switch n := node.(type) {
+	case *plan.Scan:
+		for i, id := range n.Stored {
+			c.fixed[n.Output[i]] = n.Table.ColumnByID(id)
+		}
 	case *plan.Project:
 		for _, each := range n.Assignments {
 			c.define(each.Column, false, each.Value)
@@ -213,9 +222,15 @@ func (c *collator) defineBySet(call plan.SetCall) {
 func (c *collator) noteLocal(e plan.Expr) {
 	switch e := e.(type) {
 	case *plan.Let:
-		// The value in a domain's check takes no collation from what it is given.
-		if c.StoredColumn(e.Column) == nil {
+		if c.fixed[e.Column] == nil {
 			c.define(e.Column, true, e.Value)
+		}
+	case *plan.Call:
+		if e.Function == construct.RequireOfDomain {
+			// The value in a domain's check takes no collation from what it is given.
+			if check, ok := e.Args[0].(*plan.Let); ok {
+				c.fixed[check.Column] = &catalog.Column{}
+			}
 		}
 	case *plan.AnyElement:
 		c.define(e.Element, true, e.Array)
@@ -268,10 +283,13 @@ func (c *collator) ofInputs(e plan.Expr) derivation {
 
 func (c *collator) ofColumn(column *plan.Column) (d derivation) {
 	if parameters := c.ParameterList(column); parameters != nil {
+		if c.IsOfAtomicBody(column) {
+			return derivation{}
+		}
 		return c.ofArguments(parameters).asColumn()
 	}
 	source, isComputed := c.sources[column]
-	if stored := c.StoredColumn(column); stored != nil && !isComputed {
+	if stored := cmp.Or(c.StoredColumn(column), c.fixed[column]); stored != nil && !isComputed {
 		return implicit(stored.Collation)
 	}
 	if source.isLocal {
