@@ -7,6 +7,9 @@ RUN go build -trimpath -ldflags '-s -w' -o /qserver ./cmd/qserver
 
 # PostgreSQL's grammar is C, so the program needs the C library it was built with.
 FROM debian:bookworm-slim
+# Most PostgreSQL databases sort by en_US.UTF-8.
+RUN apt-get update && apt-get install -y --no-install-recommends locales \
+    && localedef -i en_US -f UTF-8 en_US.UTF-8 && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --user-group --no-create-home qserver \
     && install -d -o qserver -g qserver /var/lib/qserver
 COPY --from=build /qserver /usr/local/bin/qserver

@@ -9,7 +9,7 @@ import (
 
 // WithPair calls use with connections to an empty database on each server.
 func WithPair(ctx context.Context, oracle Oracle, subject Target, configuration Configuration, use func(sqldiff.Pair) error) error {
-	want, err := open(ctx, oracle, Configuration{Mode: sqldiff.Simple})
+	want, err := open(ctx, oracle, Configuration{Mode: sqldiff.Simple, Locale: configuration.Locale})
 	if err != nil {
 		return err
 	}
@@ -30,6 +30,9 @@ type client struct {
 
 func open(ctx context.Context, target Target, configuration Configuration) (*client, error) {
 	scratch, err := target.create(ctx)
+	if err == nil && configuration.Locale != "" {
+		scratch, err = inLocale(ctx, scratch, configuration.Locale)
+	}
 	if err != nil {
 		return nil, err
 	}

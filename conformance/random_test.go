@@ -37,6 +37,11 @@ func TestRandomWithIndexes(t *testing.T) {
 	t.Run("histories", func(t *testing.T) { search(t, count/2, true, generate.Histories) })
 }
 
+func TestRandomQueriesInEnglish(t *testing.T) {
+	t.Setenv("QSERVER_RANDOM_LOCALE", libcEnglish)
+	search(t, setting(t, "QSERVER_RANDOM_ENGLISH", 500), true, generate.Families...)
+}
+
 // search runs the queries on a pair of servers for each core.
 func search(t *testing.T, queries int, indexed bool, families ...generate.Family) {
 	oracle, ok := liveOracle(t)
@@ -46,7 +51,7 @@ func search(t *testing.T, queries int, indexed bool, families ...generate.Family
 	const mostPairs = 8
 	search := generate.Search{Families: families, Seed: uint64(setting(t, "QSERVER_RANDOM_SEED", 1)), Queries: queries}
 	configuration := Configuration{Mode: cmp.Or(sqldiff.Mode(os.Getenv("QSERVER_RANDOM_MODE")), sqldiff.Simple), Settings: os.Getenv("QSERVER_RANDOM_SETTINGS")}
-	configuration.Indexed = indexed
+	configuration.Indexed, configuration.Locale = indexed, os.Getenv("QSERVER_RANDOM_LOCALE")
 	var report generate.Report
 	var runWith func(runners ...generate.Runner) error
 	runWith = func(runners ...generate.Runner) (err error) {

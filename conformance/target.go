@@ -20,6 +20,8 @@ type Configuration struct {
 	Settings string
 	// Indexed gives every column an index, which the planner then uses wherever it can.
 	Indexed bool
+	// Locale, if set, has options of CREATE DATABASE for a pair of servers' databases.
+	Locale string
 }
 
 func (c Configuration) String() string {
@@ -62,6 +64,9 @@ type database interface {
 type Qserver struct{ Binary string }
 
 func (q Qserver) create(ctx context.Context) (database, error) {
+	if err := launch.ProvideLocale(); err != nil {
+		return nil, err
+	}
 	folder, err := os.MkdirTemp("", "qserver-conformance-")
 	if err != nil {
 		return nil, err

@@ -28,6 +28,9 @@ type Postgres struct {
 // StartPostgres makes a temporary cluster with the programs in bin and serves
 // it with the given name=value settings.
 func StartPostgres(ctx context.Context, bin string, settings ...string) (_ *Postgres, err error) {
+	if err := ProvideLocale(); err != nil {
+		return nil, err
+	}
 	folder, err := os.MkdirTemp("", "qserver-postgres-")
 	if err != nil {
 		return nil, err
