@@ -70,20 +70,20 @@ comment on statistics nonesuch is 'x';
 --! 42704 statistics object "nonesuch" does not exist
 alter table t rename b to bee;
 --= ALTER TABLE
-alter table t alter a type bigint;
---= ALTER TABLE
 --@ restart
 select stxname, stxnamespace::regnamespace, stxkeys, stxkind, stxstattarget, pg_get_expr(stxexprs, stxrelid),
   pg_get_statisticsobjdef(oid), pg_get_statisticsobjdef_columns(oid), pg_get_statisticsobjdef_expressions(oid),
   pg_statistics_obj_is_visible(oid), obj_description(oid, 'pg_statistic_ext') from pg_statistic_ext;
 --: stxname name|stxnamespace 4089|stxkeys 22|stxkind _char|stxstattarget int2|pg_get_expr text|pg_get_statisticsobjdef text|pg_get_statisticsobjdef_columns text|pg_get_statisticsobjdef_expressions _text|pg_statistics_obj_is_visible bool|obj_description text
---> s1|public|1 2|{d,f,m}|NULL|NULL|CREATE STATISTICS public.s1 ON a, bee FROM t|a, bee|NULL|t|a and b
---> second|other|1|{d,m,e}|NULL|(a + bee), lower(c)|CREATE STATISTICS other.second (ndistinct, mcv) ON a, (a + bee), lower(c) FROM t|a, (a + bee), lower(c)|{"(a + bee)",lower(c)}|f|NULL
 --> s3|other||{e}|NULL|(a * 2)|CREATE STATISTICS other.s3 ON (a * 2) FROM t|(a * 2)|{"(a * 2)"}|f|NULL
 --> t_a_c_stat|public|1 3|{d,f,m}|NULL|NULL|CREATE STATISTICS public.t_a_c_stat ON a, c FROM t|a, c|NULL|t|NULL
 --> t_a_c_stat1|public|1 3|{d,f,m}|NULL|NULL|CREATE STATISTICS public.t_a_c_stat1 ON a, c FROM t|a, c|NULL|t|NULL
+--> s1|public|1 2|{d,f,m}|50|NULL|CREATE STATISTICS public.s1 ON a, bee FROM t|a, bee|NULL|t|a and b
+--> second|other|1|{d,m,e}|10000|(a + bee), lower(c)|CREATE STATISTICS other.second (ndistinct, mcv) ON a, (a + bee), lower(c) FROM t|a, (a + bee), lower(c)|{"(a + bee)",lower(c)}|f|NULL
 alter statistics s1 set statistics default;
 --= ALTER STATISTICS
+alter table t alter a type bigint;
+--= ALTER TABLE
 create table copied (like t including statistics);
 --= CREATE TABLE
 select stxname, stxstattarget, pg_get_statisticsobjdef_columns(oid) from pg_statistic_ext where stxrelid = 'copied'::regclass;
