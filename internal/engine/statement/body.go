@@ -177,6 +177,9 @@ func (r *Runner) Cancelled() error {
 // Start is Runner.Start for one of the body's statements, whose parameters are its Variables.
 func (b *Body) Start(statement *Prepared) (outcome Result, err error) {
 	b.Recheck()
+	if statement.IsCursor != b.isLasting {
+		statement.IsCursor, statement.Cached = b.isLasting, nil
+	}
 	start := func(snap *Snapshot) error {
 		cached, err := snap.Plan(statement)
 		if err != nil {
