@@ -77,11 +77,6 @@ FROM pg_db_role_setting, unnest(setconfig) setting
 WHERE setdatabase = (SELECT oid FROM pg_database WHERE datname = current_database()) AND setrole = 0
 UNION ALL SELECT 'the security labels' WHERE EXISTS (SELECT FROM pg_seclabel)`
 
-// collationQuery gives the locale that a database sorts by. The column for ICU's has had two names.
-const collationQuery = `SELECT CASE j ->> 'datlocprovider' WHEN 'b' THEN 'C'
-	WHEN 'i' THEN 'ICU''s ' || coalesce(j ->> 'datlocale', j ->> 'daticulocale') ELSE datcollate END
-FROM pg_database d, to_jsonb(d) j WHERE datname = current_database()`
-
 // step is a statement that makes or completes an object.
 type step struct {
 	phase int

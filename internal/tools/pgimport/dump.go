@@ -111,6 +111,8 @@ func (d *dump) take(stmt *statement) error {
 		return nil
 	case stmt.startsWith("rollback", "abort", "savepoint", "release", "prepare transaction"):
 		return pgerr.Unsupported("%s in a dump", strings.ToUpper(stmt.at(0)))
+	case stmt.startsWith("create database"):
+		return d.compareLocales(dumpedLocale(stmt.text))
 	case isAboutCluster(stmt):
 		if stmt.startsWith("create role", "create user", "create group", "create tablespace", "grant") ||
 			stmt.find(2, "set") >= 0 {

@@ -326,15 +326,5 @@ func (l *live) reportOthers() error {
 	}
 	count, _ := strconv.ParseInt(rows[0][0], 10, 64)
 	l.loseLargeObjects(count)
-	here, err := l.db.Query(collationQuery)
-	if err == nil && sortsAs(here[0][0]) != sortsAs(rows[0][1]) {
-		l.note("text sorts as in %s here, and as in %s on the source", here[0][0], rows[0][1])
-	}
-	return err
-}
-
-// sortsAs returns a locale's name without its encoding.
-func sortsAs(locale string) string {
-	language, _, _ := strings.Cut(locale, ".")
-	return strings.Replace(language, "POSIX", "C", 1)
+	return l.compareLocales(rows[0][1])
 }

@@ -98,10 +98,9 @@ func (r *unicodeRules) appendKey(dst []byte, text string) []byte {
 
 // Some languages sort their own script before Latin, which package collate leaves undone.
 var (
-	languagesWithLeadingScript = strings.Fields("be bg el he hy ka kk mk ru sr uk")
+	languagesWithLeadingScript = strings.Fields("be bg el he ka ru uk")
 	leadingScripts             = map[string]*unicode.RangeTable{
-		"Armn": unicode.Armenian, "Cyrl": unicode.Cyrillic, "Geor": unicode.Georgian, "Grek": unicode.Greek,
-		"Hebr": unicode.Hebrew,
+		"Cyrl": unicode.Cyrillic, "Geor": unicode.Georgian, "Grek": unicode.Greek, "Hebr": unicode.Hebrew,
 	}
 )
 
