@@ -167,7 +167,7 @@ func (recordCodec) appendBinary(t *Type, dst []byte, v Value, env *Env) []byte {
 	for _, field := range t.Fields {
 		var value Value
 		value, rest = CutPacked(rest)
-		dst = appendBinaryPart(appendInt32s(dst, int32(field.Type.OID)), field.Type, value, env)
+		dst = appendBinaryPart(appendInt32s(dst, int32(field.Type.DeclaredOID())), field.Type, value, env)
 	}
 	return dst
 }
