@@ -56,8 +56,12 @@ func (a administrator) HasRows(table *catalog.Relation) (found bool, err error) 
 	return found, err
 }
 
-func (a administrator) DropPartitions(partitions []*catalog.Relation) error {
-	return retention.Drop(a.context().Edit(), partitions...)
+func (a administrator) DropPartitions(partitions []*catalog.Relation, discardsFuture bool) error {
+	future := rollups.KeepFuture
+	if discardsFuture {
+		future = rollups.DiscardFuture
+	}
+	return retention.Drop(a.context().Edit(), future, partitions...)
 }
 
 func (a administrator) DropBuckets(rollup *catalog.Relation, before int64) error {

@@ -173,7 +173,7 @@ func (u upkeepJobs) dropExpiredPartitions(s *Session) (failure error) {
 			if isDone, err = rollups.IsInOpenBucket(c, expired[passed]); isDone || err != nil {
 				return err
 			}
-			return retention.Drop(c, expired[passed])
+			return retention.Drop(c, rollups.KeepFuture, expired[passed])
 		})
 		if failure = cmp.Or(failure, err); isDone {
 			return failure

@@ -104,7 +104,8 @@ func dropChunks(in invocation) (names []types.Value, err error) {
 		}
 		chunks := partition.Of(admin.Catalog(), table).Within(from, to)
 		names = lists.Map(chunks, func(chunk *catalog.Relation) types.Value { return types.TextValue(in.Qualified(chunk)) })
-		return admin.DropPartitions(chunks)
+		// newer_than is how TimescaleDB's users take out what a wrong clock has written.
+		return admin.DropPartitions(chunks, !in.arg("newer_than").Null)
 	})
 	return names, err
 }

@@ -36,8 +36,9 @@ type Administrator interface {
 	Run(sql string) error
 	// HasRows locks a table against writers first.
 	HasRows(table *catalog.Relation) (bool, error)
-	// DropPartitions and DropBuckets do what retention does.
-	DropPartitions(partitions []*catalog.Relation) error
+	// DropPartitions and DropBuckets do what retention does. With discardsFuture, roll-ups lose the rows whose times
+	// are still to come.
+	DropPartitions(partitions []*catalog.Relation, discardsFuture bool) error
 	DropBuckets(rollup *catalog.Relation, before int64) error
 }
 

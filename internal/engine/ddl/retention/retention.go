@@ -74,7 +74,7 @@ func Expired(objects *catalog.Catalog, table *catalog.Relation, env *types.Env) 
 
 // Drop drops some partitions of a table. The buckets of its roll-ups that they have a part in are stored first, and
 // frozen. A transaction that is writing to one of the partitions is waited for, and its rows count.
-func Drop(c *edit.Context, partitions ...*catalog.Relation) error {
+func Drop(c *edit.Context, future rollups.FutureRows, partitions ...*catalog.Relation) error {
 	if len(partitions) == 0 {
 		return nil
 	}
@@ -89,7 +89,7 @@ func Drop(c *edit.Context, partitions ...*catalog.Relation) error {
 		}
 		parts = append(parts, depend.Whole(dropped))
 	}
-	if err := rollups.Freeze(c, partitions); err != nil {
+	if err := rollups.Freeze(c, partitions, future); err != nil {
 		return err
 	}
 	// A foreign key to the table depends on each of its partitions, until that is detached.

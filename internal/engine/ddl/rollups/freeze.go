@@ -6,6 +6,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/engine/ddl/edit"
+	"qserver/internal/pgerr"
 	"qserver/internal/planner/bind/dml"
 	"qserver/internal/planner/bind/rollup"
 	"qserver/internal/storage"
@@ -17,9 +18,20 @@ import (
 	"qserver/internal/vector"
 )
 
+// FutureRows says what becomes of the rows of a dropped partition whose times are still to come.
+type FutureRows int
+
+const (
+	// KeepFuture has them live on in their buckets, as older rows do.
+	KeepFuture FutureRows = iota
+	// DiscardFuture takes them for the work of a wrong clock, so that dropping them is a delete.
+	DiscardFuture
+)
+
 // Freeze stores for good each bucket, of any roll-up, that overlaps some partitions. The caller then drops them in the
 // same transaction. Roll-ups that are built on those need nothing, since what they read stays as it is.
-func Freeze(c *edit.Context, partitions []*catalog.Relation) error {
+// An empty bucket that has not begun is left open, since freezing it would only shut out the rows to come.
+func Freeze(c *edit.Context, partitions []*catalog.Relation, future FutureRows) error {
 	objects := c.Names.Catalog
 	var leaves []*catalog.Relation
 	for _, partition := range partitions {
@@ -39,7 +51,7 @@ func Freeze(c *edit.Context, partitions []*catalog.Relation) error {
 			continue
 		}
 		for _, view := range directlyOver(objects, leaf) {
-			held, err := timesIn(c, view, leaf)
+			held, err := timesToFreeze(c, view, leaf, future)
 			if err != nil {
 				return err
 			}
@@ -108,9 +120,28 @@ func timesIn(c *edit.Context, view, leaf *catalog.Relation) (span.Set, error) {
 	if times, isRanged := rangeOf(c.Names.Catalog, view, leaf); isRanged {
 		return times, nil
 	}
+	return timesOfRows(c, view, leaf)
+}
+
+func timesOfRows(c *edit.Context, view, leaf *catalog.Relation) (span.Set, error) {
 	root, found := c.Names.Catalog.RelationByID(view.Rollup.Table), span.Gatherer{Grain: view.Rollup.Grain}
 	err := c.Storage.Table(leaf).GatherFrom(c.Ctx, 0, root.Counterpart(view.Rollup.Time, leaf), &found)
 	return found.Set(), err
+}
+
+// timesToFreeze returns a partition's times up to now, and those later ones whose rows are to live on.
+func timesToFreeze(c *edit.Context, view, leaf *catalog.Relation, future FutureRows) (span.Set, error) {
+	times, err := timesIn(c, view, leaf)
+	t := c.Names.Catalog.RelationByID(view.Rollup.Table).ColumnByID(view.Rollup.Time).Type.Base()
+	if err != nil || t.IsInteger() {
+		return times, err
+	}
+	ahead := times.Intersection(span.Between(nowAs(c, t)+1, math.MaxInt64))
+	if ahead.IsEmpty() || future == DiscardFuture {
+		return times.Without(ahead), nil
+	}
+	held, err := timesOfRows(c, view, leaf)
+	return times.Without(ahead.Without(held)), err
 }
 
 // freezeTimes freezes the buckets that have some times of the source.
@@ -134,6 +165,9 @@ func freezeTimes(c *edit.Context, view *catalog.Relation, times span.Set) error 
 	if err := holdSource(c, view, d, added); err != nil {
 		return err
 	}
+	if err := warnIfOpen(c, view, d, added); err != nil {
+		return err
+	}
 	table, err := frozenTable(c, view)
 	if err != nil {
 		return err
@@ -149,6 +183,18 @@ func freezeTimes(c *edit.Context, view *catalog.Relation, times span.Set) error 
 		return err
 	}
 	return markFrozen(c, view, d, added)
+}
+
+// warnIfOpen tells of freezing the bucket that new rows are going to. The job of retention never does that.
+func warnIfOpen(c *edit.Context, view *catalog.Relation, d *rollup.Definition, buckets span.Set) error {
+	open, err := bucketOfNow(c, d.Scale(c.Kernels))
+	if err == nil && !open.Intersection(buckets).IsEmpty() {
+		c.Session.Notify(pgerr.Notice(pgerr.SeverityWarning, pgerr.Warning,
+			`the current bucket of roll-up "%s" is now frozen`, view.Name).
+			WithDetail("Some of its rows are dropped, so those that come before it ends will not count in it.").
+			WithHint("A retention policy keeps a partition until its buckets have ended."))
+	}
+	return err
 }
 
 // holdSource is holdStill for the partitions that can have rows of some buckets, such as the rest of a week.
@@ -226,16 +272,23 @@ func asValue(word int64, t *types.Type) int64 {
 
 // bucketOfNow returns the bucket that has the transaction's time, or none where times are integers.
 func bucketOfNow(c *edit.Context, scale *rollup.Scale) (span.Set, error) {
-	now := c.Kernels.Env.TransactionStart
-	switch t := scale.TimeType(); {
-	case t.IsInteger():
+	if scale.TimeType().IsInteger() {
 		return span.Set{}, nil
-	case t.Is(types.Date):
-		now = datetime.DateOfTimestamp(c.Kernels.Env.TimeZone.Local(now))
-	case t.Is(types.Timestamp):
-		now = c.Kernels.Env.TimeZone.Local(now)
 	}
+	now := nowAs(c, scale.TimeType())
 	return scale.Buckets(span.Between(now, now))
+}
+
+// nowAs returns the transaction's time as a word of a date or time type.
+func nowAs(c *edit.Context, t *types.Type) int64 {
+	now := c.Kernels.Env.TransactionStart
+	switch {
+	case t.Is(types.Date):
+		return datetime.DateOfTimestamp(c.Kernels.Env.TimeZone.Local(now))
+	case t.Is(types.Timestamp):
+		return c.Kernels.Env.TimeZone.Local(now)
+	}
+	return now
 }
 
 // IsInOpenBucket reports whether dropping a partition would freeze a bucket that has not ended yet, and so shut out
