@@ -17,7 +17,7 @@ import (
 // The edges come from a recursion. Each round finds a series' nearest row beyond a point, groups the rows from that
 // row's bucket up to the range, and ends the series' search if those groups have every value that is needed.
 // The point is four times as far away in each round, so a search reads a small multiple of the rows that it must.
-// Where no index serves, the node becomes a plain filter.
+// A roll-up has no index over all its buckets, and is left to scanSeeds. Otherwise the node becomes a plain filter.
 func seekSeeds(c *Context, root plan.Node) plan.Node {
 	return bottomUp(root, func(n plan.Node) plan.Node {
 		seeds, ok := n.(*plan.Seeds)
@@ -27,6 +27,9 @@ func seekSeeds(c *Context, root plan.Node) plan.Node {
 		c.has |= derivedFilters | filters
 		rows, barrier := behindBarriers(seeds.Input)
 		s := c.newSeedSeeker(seeds, rows)
+		if s == nil && isOverRollup(seeds) {
+			return c.scanSeeds(seeds)
+		}
 		if s == nil {
 			return plan.MapExprs(filtered(seeds.Input, seeds.Condition()), c.copyOf)
 		}
@@ -60,7 +63,7 @@ func behindBarriers(n plan.Node) (_ plan.Node, outermost *plan.Barrier) {
 	return n, nil
 }
 
-// seedSeeker builds the search of one index.
+// seedSeeker builds the search of one index. scanSeeds uses one that has no query or index.
 type seedSeeker struct {
 	*Context
 	seeds *plan.Seeds
@@ -212,13 +215,26 @@ func (s *seedSeeker) rowsBeyond(limit plan.Expr, backward bool) plan.Arm {
 	found.Filter = state.done
 	edges := &plan.Aggregate{Input: rounds, Keys: plan.PassOn(state.keys), Calls: []plan.AggregateCall{found}}
 	// A search that ran out of rows needs them all.
-	end, greatest := axis.Ends(limit.Type())
-	if !backward {
+	rows, onScan := s.probe(edges, state.keys, nil, d.beyond(limit), d.upTo(coalesced(found.Output, d.end())))
+	return plan.Clone(s.armOf(rows, onScan), &s.statement.Source)
+}
+
+// end returns the farthest time on this side.
+func (s side) end() plan.Expr {
+	end, greatest := axis.Ends(s.limit.Type())
+	if !s.backward {
 		end = greatest
 	}
-	edge := coalesced(found.Output, &plan.Const{Value: types.IntValue(end), DataType: limit.Type()})
-	rows, onScan := s.probe(edges, state.keys, nil, d.beyond(limit), d.upTo(edge))
-	return plan.Clone(s.armOf(rows, onScan), &s.statement.Source)
+	return &plan.Const{Value: types.IntValue(end), DataType: s.limit.Type()}
+}
+
+// farEnd returns the end of a row's bucket that is farther from the range, given the arguments that bin the row.
+func (s side) farEnd(args []plan.Expr) plan.Expr {
+	f := s.seeds.Function
+	if !s.backward {
+		f = axis.BucketEnd(f)
+	}
+	return &plan.Call{Function: f, Args: args, DataType: s.limit.Type()}
 }
 
 // searchState is how far the search of a series has come. Its rows have been read up to edge, the far end of a bucket.
@@ -267,26 +283,29 @@ func (s side) round(last *plan.SharedScan) plan.Arm {
 	point := &plan.Call{Function: axis.Farther, Args: []plan.Expr{state.nearest, state.edge}, DataType: t}
 	found, onScan := s.probe(filtered(last, &plan.Not{Arg: state.done}), state.keys,
 		&function.Direction{Descending: s.backward, NullsFirst: s.backward}, s.beyond(coalesced(point, state.edge)))
-	farEnd := &plan.Call{Function: s.seeds.Function, Args: mapEach(s.seeds.Args, onScan), DataType: t}
-	if !s.backward {
-		farEnd.Function = axis.BucketEnd(s.seeds.Function)
-	}
+	farEnd := s.farEnd(mapEach(s.seeds.Args, onScan))
 	nearest, edge := s.assign(coalesced(state.nearest, onScan(s.time))), s.assign(farEnd)
 	reached := &plan.Project{Input: found, Assignments: append(plan.PassOn(state.keys), nearest, edge)}
 
 	rows, onScan := s.probe(reached, state.keys, nil, s.beyond(s.limit), s.upTo(edge.Column))
+	next := s.judged(rows, onScan, reached.Columns())
+	return plan.Arm{Input: next, From: next.Columns()}
+}
+
+// judged groups some rows as the query does. For each value of some columns that they have, it gives that and then
+// whether its groups have every value that is needed.
+func (s *seedSeeker) judged(rows plan.Node, onScan func(plan.Expr) plan.Expr, by []*plan.Column) *plan.Project {
 	search := s.seeds.Search
 	groups := &plan.Aggregate{Input: rows, Keys: search.Keys, Calls: search.Calls}
 	groups = plan.MapExprs(groups, onScan).(*plan.Aggregate)
-	judged := &plan.Aggregate{Keys: plan.PassOn(reached.Columns())}
+	judged := &plan.Aggregate{Keys: plan.PassOn(by)}
 	judged.Input = &plan.Aggregate{Input: rows, Keys: slices.Concat(judged.Keys, groups.Keys), Calls: groups.Calls}
 	var met []plan.Expr
 	for _, need := range search.Needs {
 		call := s.callOf("bool_or", need)
 		judged.Calls, met = append(judged.Calls, call), append(met, coalesced(call.Output, plan.BoolConst(false)))
 	}
-	next := &plan.Project{Input: judged, Assignments: append(slices.Clip(judged.Keys), s.assign(plan.AllOf(met...)))}
-	return plan.Arm{Input: next, From: next.Columns()}
+	return &plan.Project{Input: judged, Assignments: append(slices.Clip(judged.Keys), s.assign(plan.AllOf(met...)))}
 }
 
 // callOf calls an aggregate that has one overload, whose result is of its argument's type.
