@@ -20,7 +20,7 @@ create index on hourly ((total * 2));
 create index on sums (sum);
 create unique index on hourly (hour, device);
 --! 0A000
-alter materialized view hourly set (timescaledb.materialized_only = false, timescaledb.compress, timescaledb.compress_segmentby = 'device');
+alter materialized view hourly set (timescaledb.materialized_only = false);
 alter materialized view hourly reset (timescaledb.materialized_only);
 alter materialized view hourly set (timescaledb.continuous = false);
 --! 0A000
@@ -89,7 +89,7 @@ select * from daily order by 1;
 --> 2025-01-01 00:00:00|120
 --> 2025-01-02 00:00:00|2
 refresh materialized view daily;
-select table_name from information_schema.tables where table_schema = 'public'
+select table_name from information_schema.tables where table_schema = 'public' and table_type = 'BASE TABLE'
   union all select tablename from pg_tables where schemaname = 'public'
   union all select relname from pg_class where relkind = 'r' and relnamespace = 'public'::regnamespace and pg_table_is_visible(oid);
 --> readings

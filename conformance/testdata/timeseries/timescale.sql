@@ -13,7 +13,7 @@ select create_hypertable('conditions', 'time');
 select created from create_hypertable('conditions', by_range('time'), if_not_exists => true);
 --> f
 insert into conditions values (null, 1, 1);
---! 23514
+--! 23502
 insert into conditions select t, d, d from generate_series(timestamptz '2025-01-01Z', '2025-01-04 23:00Z', '1 hour') t, generate_series(1, 2) d;
 --= INSERT 0 192
 --@ restart

@@ -58,12 +58,19 @@ func (in *Inspector) isShown(r *catalog.Relation) bool {
 	return !in.isOthersTemporary(r.Schema) && r.PartOf == 0 && in.concerns(r)
 }
 
+// views returns those that are shown, with the relations of some more kinds. A roll-up counts as a view, whose answer
+// it gives: the standard has no materialized ones, and dashboards offer only what they find here.
+func (t *table) views(more ...catalog.RelationKind) []*catalog.Relation {
+	return slices.DeleteFunc(t.shown(append(more, catalog.View, catalog.MaterializedView)...),
+		func(r *catalog.Relation) bool { return r.Kind == catalog.MaterializedView && r.Rollup == nil })
+}
+
 func (t *table) tablesAndViews() []*catalog.Relation {
-	return t.shown(catalog.Table, catalog.PartitionedTable, catalog.View)
+	return t.views(catalog.Table, catalog.PartitionedTable)
 }
 
 func (in *Inspector) isWritable(r *catalog.Relation) bool {
-	return isTable(r) || (r.Query != nil && in.Server.IsUpdatable(r))
+	return isTable(r) || (r.Query != nil && r.Rollup == nil && in.Server.IsUpdatable(r))
 }
 
 func standardSchemas(in *Inspector, t *table) {
@@ -87,7 +94,7 @@ func standardTables(in *Inspector, t *table) {
 }
 
 func standardViewRows(in *Inspector, t *table) {
-	for _, r := range t.shown(catalog.View) {
+	for _, r := range t.views() {
 		writable := yesOrNo(in.isWritable(r))
 		t.add(in.namedTable(r).with(row{
 			"view_definition": t.text(viewDefinition(in, r.ID, false)),
@@ -101,7 +108,7 @@ func standardViewRows(in *Inspector, t *table) {
 }
 
 func viewUsage(in *Inspector, t *table) {
-	for _, view := range t.shown(catalog.View) {
+	for _, view := range t.views() {
 		if view.Query == nil {
 			continue
 		}

@@ -197,8 +197,12 @@ func addDimension(in invocation) (row []types.Value, err error) {
 	return row, err
 }
 
+// setChunkInterval has nothing to do for a roll-up, which is not partitioned.
 func setChunkInterval(in invocation) ([]types.Value, error) {
 	return nil, in.administer(func(admin Administrator, table *catalog.Relation) error {
+		if table.Rollup != nil {
+			return nil
+		}
 		if err := requireHypertable(table); err != nil {
 			return err
 		}

@@ -93,7 +93,7 @@ func (c *Context) declaredIndex(table *catalog.Relation, create *pg.IndexStmt) (
 			d.Included = append(d.Included, term.Column)
 		}
 	}
-	return d, checkIndexStorage(create.Options, create.TableSpace)
+	return d, checkIndexStorage(c.withoutChunkOption(create.Options), create.TableSpace)
 }
 
 func (c *Context) indexTerm(table *catalog.Relation, element *pg.IndexElem) (term catalog.IndexTerm, err error) {

@@ -51,6 +51,17 @@ func timescaleOption(c *Context, given option.Option) (string, error) {
 		`unrecognized parameter "%s.%s"`, given.Defnamespace, given.Defname)
 }
 
+// withoutChunkOption leaves out the parameter of CREATE INDEX that only shortens TimescaleDB's locks.
+func (c *Context) withoutChunkOption(parameters []*pg.Node) (others []*pg.Node) {
+	for i, given := range option.List(parameters) {
+		if !isTimescaleOption(given) || given.Defname != "transaction_per_chunk" ||
+			c.Names.Catalog.Extension(contrib.TimescaleDB) == nil {
+			others = append(others, parameters[i])
+		}
+	}
+	return others
+}
+
 // setClustering gives a new hypertable TimescaleDB's index on its time, and has a table kept in the order that
 // TimescaleDB would compress it in.
 func (o tableOptions) setClustering(table *catalog.Relation) (err error) {

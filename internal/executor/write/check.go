@@ -41,6 +41,13 @@ func (f fault) in(r *rows) error {
 	return &RowError{Row: int64(r.origins[f.row]), Err: f.err}
 }
 
+func (s *Statement) notNullViolation(table *catalog.Relation, column *catalog.Column) *pgerr.Error {
+	err := s.violation(table, "", pgerr.NotNullViolation,
+		`null value in column "%s" of relation "%s" violates not-null constraint`, column.Name, table.Name)
+	err.Column = column.Name
+	return err
+}
+
 // checkValues finds the first row in which a change breaks NOT NULL, a check or the bound of a partition.
 func (t *table) checkValues(r *rows, changed change) (first fault, err error) {
 	for position, column := range t.relation.Columns {
@@ -48,10 +55,7 @@ func (t *table) checkValues(r *rows, changed change) (first fault, err error) {
 			continue
 		}
 		if row := slices.Index(r.columns[position].Nulls, true); row >= 0 && first.isAfter(row) {
-			first = fault{row, t.violation(t.relation, "", pgerr.NotNullViolation,
-				`null value in column "%s" of relation "%s" violates not-null constraint`,
-				column.Name, t.relation.Name)}
-			first.err.Column = column.Name
+			first = fault{row, t.notNullViolation(t.relation, column)}
 		}
 	}
 	for i, condition := range t.checks {

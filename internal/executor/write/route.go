@@ -123,6 +123,11 @@ func (p *router) hold(homes []*catalog.Relation) (bool, error) {
 // noPartition returns the error for a row that has none.
 func (p *router) noPartition(r *rows, keys *vector.Batch, row int) error {
 	parent := p.partitions.Table
+	// Clients see a hypertable as a plain table, whose time is NOT NULL.
+	column := partition.RangeColumn(parent)
+	if parent.IsHypertable() && column != nil && column.NotNull && keys.Columns[0].Value(row).Null {
+		return fault{row, p.notNullViolation(parent, column)}.in(r)
+	}
 	names := make([]string, len(p.keys))
 	printer := sqltext.Printer{
 		Env: p.eval.Function.Env, Column: func(c *plan.Column) string { return parser.QuoteIdentifier(c.Name) },

@@ -22,6 +22,7 @@ const (
 	PLpgSQL        = "plpgsql"
 	TableFunc      = "tablefunc"
 	TimescaleDB    = "timescaledb"
+	Toolkit        = "timescaledb_toolkit"
 	UUIDOSSP       = "uuid-ossp"
 )
 
@@ -40,7 +41,13 @@ type Definition struct {
 	Relations       []Relation
 	OperatorClasses []OperatorClass
 	// Absent names the functions that the extension has elsewhere, and not here.
-	Absent []string
+	Absent []Absence
+}
+
+// Absence is some functions that an extension lacks, with a hint at what serves in their place, if anything does.
+type Absence struct {
+	Names []string
+	Hint  string
 }
 
 // Relation is a composite type of an extension or, if it has a Function, a view of what that returns.
@@ -119,14 +126,12 @@ var All = []*Definition{
 	{
 		Name: TimescaleDB, Versions: []string{"2.17.2"}, IsFixed: true,
 		Comment: "TimescaleDB's names for qserver's time-series features",
-		Absent: strings.Fields(`add_job add_reorder_policy alter_job approximate_row_count attach_chunk attach_tablespace
-			chunk_columnstore_stats chunk_compression_stats chunks_detailed_size compress_chunk convert_to_columnstore
-			convert_to_rowstore decompress_chunk delete_job detach_chunk detach_tablespace detach_tablespaces
-			disable_chunk_skipping enable_chunk_skipping get_telemetry_report hypertable_approximate_detailed_size
-			hypertable_approximate_size hypertable_columnstore_stats hypertable_compression_stats hypertable_detailed_size
-			hypertable_index_size merge_chunks move_chunk recompress_chunk remove_reorder_policy reorder_chunk run_job
-			set_adaptive_chunking set_integer_now_func set_number_partitions set_partitioning_interval show_tablespaces
-			split_chunk timescaledb_post_restore timescaledb_pre_restore cagg_migrate create_distributed_hypertable`),
+		Absent:  absentFromTimescaleDB,
+	},
+	{
+		// Its aggregates that qserver has need no extension, but scripts create it first.
+		Name: Toolkit, Versions: []string{"1.19.0"}, IsFixed: true,
+		Comment: "TimescaleDB Toolkit's name for qserver's time-series aggregates", Absent: absentFromToolkit,
 	},
 	{Name: UUIDOSSP, Versions: []string{"1.1"}, Comment: "generate universally unique identifiers (UUIDs)"},
 }

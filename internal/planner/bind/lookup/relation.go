@@ -22,7 +22,10 @@ func (n Names) Relation(name *pg.RangeVar) (*catalog.Relation, error) {
 	}
 	relation, err := n.FindRelation(name.Schemaname, name.Relname, name.Location)
 	if err == nil && relation == nil {
-		err = pgerr.New(pgerr.UndefinedTable, "relation \"%s\" does not exist", written)
+		missing := pgerr.New(pgerr.UndefinedTable, "relation \"%s\" does not exist", written)
+		if err = missing; name.Schemaname == "timescaledb_information" {
+			err = missing.WithHint("See qserver_jobs for jobs, show_chunks for chunks, and pg_matviews for roll-ups.")
+		}
 	}
 	return relation, tree.Located(err, name.Location)
 }

@@ -226,8 +226,11 @@ func preferringDomains(matches []function.Candidate, given []*types.Type) []func
 // noSuchFunction tells apart a function that an extension lacks here, and one of qserver's own that needs its extension.
 func (r Resolver) noSuchFunction(site *Call) *pgerr.Error {
 	for _, extension := range contrib.All {
-		if slices.Contains(extension.Absent, site.Name) && r.Definitions.Extension(extension.Name) != nil {
-			return pgerr.Unsupported("function %s of extension %s", site.Name, extension.Name)
+		for _, absent := range extension.Absent {
+			if slices.Contains(absent.Names, site.Name) && r.Definitions.Extension(extension.Name) != nil {
+				return pgerr.Unsupported("function %s of extension %s", site.Name, extension.Name).
+					WithHint("%s", absent.Hint)
+			}
 		}
 	}
 	missing := pgerr.New(pgerr.UndefinedFunction, "function %s does not exist", site.Signature())
