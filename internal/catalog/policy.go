@@ -79,7 +79,8 @@ func (s RowSecurity) Without(id types.OID) RowSecurity {
 
 // With returns a copy that has a policy, in the place of any with its ID.
 func (s RowSecurity) With(policy *Policy) RowSecurity {
-	s.Policies = append(s.Without(policy.ID).Policies, policy)
+	s = s.Without(policy.ID)
+	s.Policies = append(s.Policies, policy)
 	slices.SortFunc(s.Policies, func(a, b *Policy) int { return strings.Compare(a.Name, b.Name) })
 	return s
 }

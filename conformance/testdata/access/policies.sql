@@ -595,3 +595,37 @@ select id from pay where id = 2 or loud(note) order by 1;
 select min(id), max(amount), count(*) from pay;
 --: min int4|max numeric|count int8
 --> 1|3|2
+select count(*) from pg_stats where tablename = 'pay';
+--: count int8
+--> 0
+select id from pay where ctid = '(0,2)';
+--: id int4
+reset role;
+--= RESET
+grant update on pay to public;
+--= GRANT
+create policy small on pay as restrictive for update using (id < 3);
+--= CREATE POLICY
+set role pol_ann;
+--= SET
+begin;
+--= BEGIN
+declare c cursor for select id from pay;
+--= DECLARE CURSOR
+fetch c;
+--: id int4
+--> 1
+--= FETCH 1
+update pay set note = '5' where current of c returning id;
+--: id int4
+--> 1
+--= UPDATE 1
+fetch c;
+--: id int4
+--> 3
+--= FETCH 1
+update pay set note = '5' where current of c returning id;
+--: id int4
+--= UPDATE 0
+commit;
+--= COMMIT

@@ -76,7 +76,8 @@ func defaultACL(in *Inspector, args []types.Value) (types.Value, error) {
 func (t *table) grantRows(owner types.OID, grants privilege.List, privileges privilege.Set) (rows []row) {
 	in, rights, showsPublic := t.in, t.in.rights(), !strings.HasPrefix(t.relation.Name, "role_")
 	for _, g := range grants {
-		if (g.Grantee != privilege.Public || !showsPublic) && !rights.Inherits(g.Grantee) && !rights.Inherits(g.Grantor) {
+		isPublic := showsPublic && g.Grantee == privilege.Public
+		if !isPublic && !rights.Inherits(g.Grantee) && !rights.Inherits(g.Grantor) {
 			continue
 		}
 		for _, one := range (g.Held & privileges &^ privilege.Maintain).Each() {

@@ -90,7 +90,8 @@ func classRows(in *Inspector, t *table) {
 		class := row{
 			"oid": number(r.ID), "relname": text(r.Name),
 			"relnamespace": number(r.Schema), "reltype": number(rowTypeOf(r)),
-			"relowner": number(in.ownerOf(r.ID)), "relacl": when(!Holds(r.ID) && r.Kind != catalog.CompositeType, in.acl(r)),
+			"relowner":    number(in.ownerOf(r.ID)),
+			"relacl":      when(!Holds(r.ID) && r.Kind != catalog.CompositeType, in.acl(r)),
 			"relkind":     number(either(r.IsHypertable(), catalog.Table, r.Kind)),
 			"relam":       number(either(isStored(r), heapMethod, 0)),
 			"relfilenode": number(either(isStored(r) || r.Kind == catalog.SequenceRelation, r.ID, 0)),

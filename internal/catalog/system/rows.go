@@ -119,7 +119,8 @@ type producersKey struct{}
 // unbuilt are the relations that would have rows, but have no producer.
 var unbuilt = strings.Fields(`
 	pg_config pg_backend_memory_contexts pg_hba_file_rules pg_stat_ssl
-	sql_features sql_implementation_info sql_parts sql_sizing data_type_privileges column_column_usage view_routine_usage`)
+	sql_features sql_implementation_info sql_parts sql_sizing data_type_privileges
+	column_column_usage view_routine_usage`)
 
 // fill makes the rows of the table's subjects.
 func (t *table) fill() {

@@ -277,7 +277,8 @@ func tableGrants(in *Inspector, t *table) {
 	for _, r := range t.tablesAndViews() {
 		access := in.Catalog.AccessTo(r)
 		for _, grant := range t.grantRows(access.Owner, access.InForce(), privilege.Table.All()) {
-			t.add(grant.with(in.namedTable(r)).with(row{"with_hierarchy": yesOrNo(grant["privilege_type"].Bytes == "SELECT")}))
+			grant["with_hierarchy"] = yesOrNo(grant["privilege_type"].Bytes == "SELECT")
+			t.add(grant.with(in.namedTable(r)))
 		}
 	}
 }

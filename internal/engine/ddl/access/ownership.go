@@ -211,7 +211,8 @@ func (c *Context) describeUses(role types.OID) (lines []string) {
 		case *catalog.Relation:
 			for _, p := range record.Security.Policies {
 				if slices.Contains(p.Roles, role) {
-					lines = append(lines, "target of "+c.Editor.Describe(depend.Part{Object: record.ID, Constraint: p.ID}))
+					policy := depend.Part{Object: record.ID, Constraint: p.ID}
+					lines = append(lines, "target of "+c.Editor.Describe(policy))
 				}
 			}
 		case *catalog.DefaultAccess:

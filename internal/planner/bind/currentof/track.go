@@ -62,6 +62,10 @@ func scansOf(n plan.Node, order plan.Expr) (scans []*plan.Scan, areLocked bool) 
 		return scansOf(n.Input, n.Keys[0].Value)
 	case *plan.Filter:
 		return scansOf(n.Input, order)
+	case *plan.Barrier:
+		if n.IsPolicy {
+			return scansOf(n.Input, order)
+		}
 	case *plan.Limit:
 		return scansOf(n.Input, order)
 	case *plan.With:
