@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/plan"
+	"qserver/internal/planner/rules/relset"
 	"qserver/internal/types"
 )
 
@@ -31,7 +32,7 @@ type relation struct {
 	node plan.Node
 	// attachment is the join that brings the relation in, if that is not an inner join, and needs what it must follow.
 	attachment *plan.Join
-	needs      relationSet
+	needs      relset.Set
 	hashable   bool
 	rows       float64
 	// growth multiplies the rows of a set that the relation joins, before any predicate.
@@ -43,9 +44,9 @@ type relation struct {
 // predicate is a term that is tested as soon as all the relations that it needs are joined.
 type predicate struct {
 	expr  plan.Expr
-	needs relationSet
+	needs relset.Set
 	// left and right are what the sides of an equality read, which can be hashed on.
-	left, right relationSet
+	left, right relset.Set
 	selectivity float64
 	placed      bool
 }
@@ -71,7 +72,7 @@ func (c *Context) canTakeApart(n plan.Node) bool {
 }
 
 // add takes n apart, and returns its relations.
-func (g *joinGraph) add(n plan.Node, use orderUse) relationSet {
+func (g *joinGraph) add(n plan.Node, use orderUse) relset.Set {
 	if g.room == 0 || !g.canTakeApart(n) {
 		return g.addRelation(&relation{node: g.reorder(n, use)}, n.Columns())
 	}
@@ -89,32 +90,32 @@ func (g *joinGraph) add(n plan.Node, use orderUse) relationSet {
 	join := asLeftJoin(n.(*plan.Join))
 	left := g.add(join.Left, orderOfInput(n, join.Left, use))
 	if join.Kind != plan.InnerJoin {
-		return left.union(g.attach(join, left))
+		return left.Union(g.attach(join, left))
 	}
-	both := left.union(g.add(join.Right, unread))
-	var guards relationSet
+	both := left.Union(g.add(join.Right, unread))
+	var guards relset.Set
 	for _, t := range g.orderedTerms(join.Condition) {
 		if g.isKey(t.expr) {
-			g.addTerm(t, both, relationSet{})
+			g.addTerm(t, both, relset.Set{})
 		} else {
 			g.addTerm(t, both, guards)
 		}
-		guards = guards.union(g.readBy(t.columns))
+		guards = guards.Union(g.readBy(t.columns))
 	}
 	return both
 }
 
-func (g *joinGraph) addRelation(r *relation, columns []*plan.Column) relationSet {
+func (g *joinGraph) addRelation(r *relation, columns []*plan.Column) relset.Set {
 	r.rows = g.estimator.Rows(r.node)
 	r.growth = r.rows
 	for _, column := range columns {
 		g.owners[column] = len(g.relations)
 	}
 	g.relations = append(g.relations, r)
-	return only(len(g.relations) - 1)
+	return relset.Only(len(g.relations) - 1)
 }
 
-func (g *joinGraph) attach(join *plan.Join, left relationSet) relationSet {
+func (g *joinGraph) attach(join *plan.Join, left relset.Set) relset.Set {
 	r := &relation{node: g.reorder(join.Right, unread), attachment: join, needs: left}
 	if !nodeCanFail(join) {
 		r.needs = g.readBy(plan.FreeColumns(plan.AllOf(plan.Exprs(join)...)))
@@ -129,24 +130,24 @@ func (g *joinGraph) attach(join *plan.Join, left relationSet) relationSet {
 	return set
 }
 
-func (g *joinGraph) readBy(columns []*plan.Column) relationSet {
-	var set relationSet
+func (g *joinGraph) readBy(columns []*plan.Column) relset.Set {
+	var set relset.Set
 	for _, column := range columns {
 		if owner, ok := g.owners[column]; ok {
-			set = set.union(only(owner))
+			set = set.Union(relset.Only(owner))
 		}
 	}
 	return set
 }
 
 // sides returns the relations that the two sides of an equality read, if it can be hashed on.
-func (g *joinGraph) sides(e plan.Expr) (left, right relationSet, ok bool) {
+func (g *joinGraph) sides(e plan.Expr) (left, right relset.Set, ok bool) {
 	key, ok := e.(*plan.Compare)
 	if !ok || (key.Op != types.Equal && key.Op != types.NotDistinct) {
 		return left, right, false
 	}
 	left, right = g.readBy(plan.FreeColumns(key.Left)), g.readBy(plan.FreeColumns(key.Right))
-	return left, right, left.count() > 0 && right.count() > 0 && !left.overlaps(right)
+	return left, right, left.Count() > 0 && right.Count() > 0 && !left.Overlaps(right)
 }
 
 func (g *joinGraph) isKey(e plan.Expr) bool {
@@ -155,24 +156,24 @@ func (g *joinGraph) isKey(e plan.Expr) bool {
 }
 
 // addTerm takes a term that stood above some relations. If it can fail, it also waits for those that guarded it.
-func (g *joinGraph) addTerm(t term, beneath, guards relationSet) {
+func (g *joinGraph) addTerm(t term, beneath, guards relset.Set) {
 	if a, b, ok := equalColumns(t.expr); ok && g.isKey(t.expr) && g.isInner(a) && g.isInner(b) {
 		g.equate(a, b)
 		return
 	}
 	p := &predicate{expr: t.expr, needs: g.readBy(t.columns), selectivity: g.estimator.Selectivity(t.expr)}
 	switch {
-	case len(t.columns) == 0 || p.needs.count() == 0 || t.perRow || (t.fallible && p.needs.union(guards).count() == 1):
+	case len(t.columns) == 0 || p.needs.Count() == 0 || t.perRow || (t.fallible && p.needs.Union(guards).Count() == 1):
 		p.needs = beneath
 	case t.fallible:
-		p.needs = p.needs.union(guards)
+		p.needs = p.needs.Union(guards)
 	}
 	if left, right, ok := g.sides(t.expr); ok {
 		p.left, p.right, p.selectivity = left, right,
 			g.estimator.KeySelectivity([]*plan.Compare{t.expr.(*plan.Compare)})
 	}
 	g.predicates = append(g.predicates, p)
-	for i := range p.needs.members() {
+	for i := range p.needs.Members() {
 		g.relations[i].predicates = append(g.relations[i].predicates, p)
 	}
 }
@@ -206,10 +207,10 @@ func (g *joinGraph) classFor(column *plan.Column) *equalClass {
 }
 
 // narrowest returns the member among some relations that has the fewest values, or nil.
-func (class *equalClass) narrowest(among relationSet) *classMember {
+func (class *equalClass) narrowest(among relset.Set) *classMember {
 	var best *classMember
 	for _, member := range class.members {
-		if among.has(member.relation) && (best == nil || member.distinct < best.distinct) {
+		if among.Has(member.relation) && (best == nil || member.distinct < best.distinct) {
 			best = member
 		}
 	}
@@ -221,11 +222,11 @@ func equalityOf(a, b *classMember) *plan.Compare {
 }
 
 // growth returns the factor by which the rows of a set change when a relation joins it.
-func (g *joinGraph) growth(set relationSet, index int) float64 {
+func (g *joinGraph) growth(set relset.Set, index int) float64 {
 	r := g.relations[index]
-	factor, joined := r.growth, set.union(only(index))
+	factor, joined := r.growth, set.Union(relset.Only(index))
 	for _, p := range r.predicates {
-		if joined.covers(p.needs) {
+		if joined.Covers(p.needs) {
 			factor *= p.selectivity
 		}
 	}
@@ -244,18 +245,18 @@ func (g *joinGraph) growth(set relationSet, index int) float64 {
 }
 
 // compoundPartner returns the relation of a set that shares the most classes with r, if that is more than one.
-func (g *joinGraph) compoundPartner(set relationSet, r *relation) relationSet {
-	var partner relationSet
+func (g *joinGraph) compoundPartner(set relset.Set, r *relation) relset.Set {
+	var partner relset.Set
 	if len(r.keys) < 2 {
 		return partner
 	}
-	var shared [mostRelations]uint8
+	var shared [relset.Most]uint8
 	most := uint8(1)
 	for _, own := range r.keys {
 		for _, other := range own.class.members {
 			shared[other.relation]++
-			if set.has(other.relation) && shared[other.relation] > most {
-				partner, most = only(other.relation), shared[other.relation]
+			if set.Has(other.relation) && shared[other.relation] > most {
+				partner, most = relset.Only(other.relation), shared[other.relation]
 			}
 		}
 	}
@@ -273,7 +274,7 @@ func (g *joinGraph) build(t *joinTree) plan.Node {
 		terms = class.appendEqualities(terms, t.left.set, t.right.set)
 	}
 	for _, p := range g.predicates {
-		if !p.placed && t.set.covers(p.needs) {
+		if !p.placed && t.set.Covers(p.needs) {
 			p.placed, terms = true, append(terms, p.expr)
 		}
 	}
@@ -285,7 +286,7 @@ func (g *joinGraph) build(t *joinTree) plan.Node {
 
 // appendEqualities adds the terms that make all members on two sides equal. One
 // is enough, unless a side has several in one relation, which nothing has compared yet.
-func (class *equalClass) appendEqualities(terms []plan.Expr, left, right relationSet) []plan.Expr {
+func (class *equalClass) appendEqualities(terms []plan.Expr, left, right relset.Set) []plan.Expr {
 	a, b := class.narrowest(left), class.narrowest(right)
 	if a == nil || b == nil {
 		return terms
@@ -300,9 +301,9 @@ func (class *equalClass) appendEqualities(terms []plan.Expr, left, right relatio
 	return terms
 }
 
-func (class *equalClass) uncompared(chosen *classMember, side relationSet) []*classMember {
+func (class *equalClass) uncompared(chosen *classMember, side relset.Set) []*classMember {
 	others := keep(class.members, func(member *classMember) bool {
-		return member != chosen && side.has(member.relation)
+		return member != chosen && side.Has(member.relation)
 	})
 	if !all(others, func(member *classMember) bool { return member.relation == chosen.relation }) {
 		return nil

@@ -7,6 +7,7 @@ import (
 
 	"qserver/internal/plan"
 	"qserver/internal/plan/estimate"
+	"qserver/internal/planner/rules/relset"
 )
 
 // orderJoins puts each tree of joins in its cheapest order:
@@ -29,7 +30,7 @@ func (c *Context) reorder(n plan.Node, use orderUse) plan.Node {
 		return c.mapOrdered(n, use, c.reorder)
 	}
 	g := &joinGraph{
-		Context: c, owners: map[*plan.Column]int{}, classOf: map[*plan.Column]*equalClass{}, room: mostRelations - 1,
+		Context: c, owners: map[*plan.Column]int{}, classOf: map[*plan.Column]*equalClass{}, room: relset.Most - 1,
 	}
 	g.add(n, use)
 	leaves := g.leaves()
@@ -43,7 +44,7 @@ func (c *Context) reorder(n plan.Node, use orderUse) plan.Node {
 
 // joinTree is one way to join a set of relations.
 type joinTree struct {
-	set, neighbors relationSet
+	set, neighbors relset.Set
 	// first is the lowest of the relations.
 	first       int
 	left, right *joinTree
@@ -55,13 +56,13 @@ type joinTree struct {
 func (g *joinGraph) leaves() []*joinTree {
 	leaves := make([]*joinTree, len(g.relations))
 	for i, r := range g.relations {
-		leaves[i] = &joinTree{set: only(i), first: i, rows: r.rows}
+		leaves[i] = &joinTree{set: relset.Only(i), first: i, rows: r.rows}
 		if r.attachment != nil {
 			leaves[i].attachment = r
 		}
 		for _, own := range r.keys {
 			for _, other := range own.class.members {
-				leaves[i].neighbors = leaves[i].neighbors.union(only(other.relation))
+				leaves[i].neighbors = leaves[i].neighbors.Union(relset.Only(other.relation))
 			}
 		}
 	}
@@ -83,23 +84,23 @@ func (g *joinGraph) link(left, right *joinTree) link {
 	}
 	if r := right.attachment; r != nil {
 		switch {
-		case !left.set.covers(r.needs):
+		case !left.set.Covers(r.needs):
 			return unlinked
 		case r.hashable:
 			return byHash
 		}
 		return byLoop
 	}
-	if left.neighbors.overlaps(right.set) {
+	if left.neighbors.Overlaps(right.set) {
 		return byHash
 	}
-	found, both := unlinked, left.set.union(right.set)
+	found, both := unlinked, left.set.Union(right.set)
 	for _, p := range g.predicates {
-		if !both.covers(p.needs) || left.set.covers(p.needs) || right.set.covers(p.needs) {
+		if !both.Covers(p.needs) || left.set.Covers(p.needs) || right.set.Covers(p.needs) {
 			continue
 		}
-		if p.left.count() > 0 && ((left.set.covers(p.left) && right.set.covers(p.right)) ||
-			(left.set.covers(p.right) && right.set.covers(p.left))) {
+		if p.left.Count() > 0 && ((left.set.Covers(p.left) && right.set.Covers(p.right)) ||
+			(left.set.Covers(p.right) && right.set.Covers(p.left))) {
 			return byHash
 		}
 		found = byLoop
@@ -116,12 +117,12 @@ func inOrder(a, b *joinTree) (left, right *joinTree) {
 }
 
 func (g *joinGraph) joinedRows(left, right *joinTree) float64 {
-	if right.set.count() > left.set.count() {
+	if right.set.Count() > left.set.Count() {
 		left, right = right, left
 	}
 	rows, set := left.rows, left.set
-	for i := range right.set.members() {
-		rows, set = min(rows*g.growth(set, i), estimate.MostRows), set.union(only(i))
+	for i := range right.set.Members() {
+		rows, set = min(rows*g.growth(set, i), estimate.MostRows), set.Union(relset.Only(i))
 	}
 	return rows
 }
@@ -136,7 +137,7 @@ func joinCost(left, right *joinTree, how link, rows float64) float64 {
 
 func joined(left, right *joinTree, rows float64) *joinTree {
 	return &joinTree{
-		set: left.set.union(right.set), neighbors: left.neighbors.union(right.neighbors),
+		set: left.set.Union(right.set), neighbors: left.neighbors.Union(right.neighbors),
 		first: min(left.first, right.first), left: left, right: right, rows: rows,
 	}
 }
