@@ -66,3 +66,8 @@ func FuzzBitStrings(f *testing.F) {
 func FuzzMoneyAndPoint(f *testing.F) {
 	fuzzCodecs(f, []*Type{Money, Point}, "($1,234.565)", "-92233720368547758.08", "1-", "( 1e20 , -0 )", "nan,-inf", "00000000\xff\xff000000")
 }
+
+func FuzzSystemTypes(f *testing.F) {
+	fuzzCodecs(f, []*Type{Tid, Xid8, PgSnapshot}, "(1,2)", " ( -1,) x", "0xff", "-1", "12:20:13,15,15",
+		Snapshot{Xmin: 3, Xmax: 9, Running: []uint64{4}}.Value().Bytes)
+}
