@@ -125,7 +125,9 @@ func (s *Session) startQuery(p *portal) (result, error) {
 }
 
 func resultOf(started statement.Result, tag string) result {
-	return result{Description: started.Description, rows: started.Rows, tag: tag, countsRows: true, Tracked: started.Tracked}
+	return result{
+		Description: started.Description, rows: started.Rows, tag: tag, countsRows: true, Tracked: started.Tracked,
+	}
 }
 
 // queryTags has the tags that are more than the command's name. The zero was once a row's OID.

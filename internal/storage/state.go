@@ -137,7 +137,8 @@ func (s *snapshots) unpin(pinned *state) {
 	s.remove(unused)
 }
 
-// publish makes a state the latest, ends the transaction that made it, and retires the files that it is the first to lack.
+// publish makes a state the latest, ends the transaction that made it,
+// and retires the files that it is the first to lack.
 func (s *snapshots) publish(next *state, xid uint64, lost []*disk.File) {
 	s.mu.Lock()
 	s.xids.end(xid)

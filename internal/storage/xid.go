@@ -9,7 +9,7 @@ import (
 
 // xids gives out the IDs of transactions, and knows which are running. The mutex of snapshots guards it.
 //
-//  1. A transaction takes an ID when it first writes or is asked for one. IDs ascend in that order, not in that of commits.
+//  1. A transaction takes an ID when it first writes or is asked for one. Commits may come in another order.
 //  2. A committed ID ends in the same step that publishes its state, so ended describes the latest state exactly.
 //  3. No ID that is stored, or that a client has asked for, is given again. A record bounds those: see reserveXID.
 type xids struct {

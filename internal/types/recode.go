@@ -27,7 +27,8 @@ func (t *Type) ParseBinaryIn(encoding *charset.Encoding, data []byte, env *Env) 
 	return newRecoder(encoding, env).parseBinary(t, data)
 }
 
-// recoder converts the text within the binary form of one value. Arrays and records hand it on to their parts in the Env.
+// recoder converts the text within the binary form of one value.
+// Arrays and records hand it on to their parts in the Env.
 type recoder struct {
 	encoding *charset.Encoding
 	// plain converts nothing, and recoding leads back here.

@@ -58,9 +58,10 @@ func registerStatistics(r *function.Registry) {
 	add("pg_get_statisticsobjdef", types.Text, statisticsDefinition)
 	add("pg_get_statisticsobjdef_columns", types.Text, statisticsTerms)
 	add("pg_get_statisticsobjdef_expressions", types.ArrayOf(types.Text), statisticsExpressions)
-	add("pg_statistics_obj_is_visible", types.Bool, func(in *Inspector, s *catalog.StatisticsObject) (types.Value, error) {
-		return flag(in.isVisible(s.Identity().Name)), nil
-	})
+	add("pg_statistics_obj_is_visible", types.Bool,
+		func(in *Inspector, s *catalog.StatisticsObject) (types.Value, error) {
+			return flag(in.isVisible(s.Identity().Name)), nil
+		})
 }
 
 func statisticsDefinition(in *Inspector, s *catalog.StatisticsObject) (types.Value, error) {
@@ -74,7 +75,9 @@ func statisticsDefinition(in *Inspector, s *catalog.StatisticsObject) (types.Val
 
 func statisticsTerms(in *Inspector, s *catalog.StatisticsObject) (types.Value, error) {
 	table := in.relation(s.Table)
-	columns := each(s.Columns, func(id catalog.ColumnID) string { return parser.QuoteIdentifier(table.ColumnByID(id).Name) })
+	columns := each(s.Columns, func(id catalog.ColumnID) string {
+		return parser.QuoteIdentifier(table.ColumnByID(id).Name)
+	})
 	expressions, err := lists.MapOrFail(s.Expressions, func(expression *catalog.StoredSQL) (string, error) {
 		return in.keyText(table, 0, expression, true)
 	})

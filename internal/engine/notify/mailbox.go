@@ -14,7 +14,8 @@ import (
 const (
 	// PostgreSQL's limits.
 	maxChannelBytes, maxPayloadBytes = 63, 7999
-	// takenBytes is about how much leaves a queue at once. It no longer counts, however long the client takes to read it.
+	// takenBytes is about how much leaves a queue at once.
+	// It no longer counts, however long the client takes to read it.
 	takenBytes = 32 << 10
 	// everyChannel is the * of UNLISTEN, which no channel can be named.
 	everyChannel = ""

@@ -21,7 +21,8 @@ func Register(r *function.Registry) {
 	register(r, "hash_numeric", "_extended", types.Numeric)
 }
 
-// register adds a hash of 32 bits, and one of 64 that takes a seed. The first is the low half of the second with seed 0.
+// register adds a hash of 32 bits, and one of 64 that takes a seed.
+// The first is the low half of the second with seed 0.
 func register(r *function.Registry, name, suffix string, t *types.Type) {
 	r.Func(name, types.Int4, function.PerRow(func(_ *function.Call, args []types.Value) (types.Value, error) {
 		return types.IntValue(int64(int32(pghash.Seed(0).Value(t, args[0])))), nil

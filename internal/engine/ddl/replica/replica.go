@@ -1,4 +1,4 @@
-// Package replica runs ALTER TABLE ... REPLICA IDENTITY. qserver publishes nothing, so it is kept to be shown and dumped.
+// Package replica runs ALTER TABLE ... REPLICA IDENTITY. qserver publishes nothing, so it is only shown and dumped.
 package replica
 
 import (
@@ -48,7 +48,8 @@ func checkIndex(table *catalog.Relation, index *catalog.Index) error {
 	for _, term := range index.Terms {
 		if column := table.ColumnByID(term.Column); !column.NotNull {
 			return pgerr.New(pgerr.WrongObjectType,
-				`index "%s" cannot be used as replica identity because column "%s" is nullable`, index.Name, column.Name)
+				`index "%s" cannot be used as replica identity because column "%s" is nullable`,
+				index.Name, column.Name)
 		}
 	}
 	return nil

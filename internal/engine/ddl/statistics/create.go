@@ -61,7 +61,9 @@ func create(c *edit.Context, stmt *pg.CreateStatsStmt) error {
 // put adds a new object. One with no name is called after its table and terms.
 func put(c *edit.Context, s *catalog.StatisticsObject, table *catalog.Relation, termNames []string) error {
 	if s.ID = c.Store.NewOID(); s.Name == "" {
-		s.Name = c.ChooseName(table.Name, termNames, "stat", func(name string) bool { return named(c, s.Schema, name) != nil })
+		s.Name = c.ChooseName(table.Name, termNames, "stat", func(name string) bool {
+			return named(c, s.Schema, name) != nil
+		})
 	}
 	slices.Sort(s.Columns)
 	return c.Put(s)
@@ -72,12 +74,13 @@ func tableOf(c *edit.Context, from []*pg.Node) (*catalog.Relation, error) {
 	case len(from) > 1:
 		return nil, pgerr.New(pgerr.FeatureNotSupported, "only a single relation is allowed in CREATE STATISTICS")
 	case from[0].GetRangeVar() == nil:
-		return nil, pgerr.New(pgerr.FeatureNotSupported, "CREATE STATISTICS only supports relation names in the FROM clause")
+		return nil, pgerr.New(pgerr.FeatureNotSupported,
+			"CREATE STATISTICS only supports relation names in the FROM clause")
 	}
 	switch table, err := c.Owned(from[0].GetRangeVar()); {
 	case err != nil:
 		return nil, err
-	case !slices.Contains([]catalog.RelationKind{catalog.Table, catalog.PartitionedTable, catalog.MaterializedView}, table.Kind):
+	case table.Kind != catalog.Table && table.Kind != catalog.PartitionedTable && table.Kind != catalog.MaterializedView:
 		return nil, pgerr.New(pgerr.WrongObjectType, `cannot define statistics for relation "%s"`, table.Name).
 			WithDetail("%s", table.Kind.Refusal())
 	case system.Holds(table.ID):
@@ -90,7 +93,9 @@ func tableOf(c *edit.Context, from []*pg.Node) (*catalog.Relation, error) {
 const expressionName = "expr"
 
 // addTerm adds a column or an expression, and returns what that adds to a name that is made up.
-func addTerm(c *edit.Context, s *catalog.StatisticsObject, table *catalog.Relation, term *pg.StatsElem) (string, error) {
+func addTerm(
+	c *edit.Context, s *catalog.StatisticsObject, table *catalog.Relation, term *pg.StatsElem,
+) (string, error) {
 	name := term.Name
 	if fields := term.Expr.GetColumnRef().GetFields(); len(fields) == 1 {
 		name = fields[0].GetString_().GetSval()
@@ -105,7 +110,8 @@ func addTerm(c *edit.Context, s *catalog.StatisticsObject, table *catalog.Relati
 		return "", pgerr.New(pgerr.UndefinedColumn, `column "%s" does not exist`, name)
 	case !column.Type.Ordered():
 		return "", pgerr.New(pgerr.FeatureNotSupported,
-			`column "%s" cannot be used in statistics because its type %s has no default btree operator class`, name, column.Type)
+			`column "%s" cannot be used in statistics because its type %s has no default btree operator class`,
+			name, column.Type)
 	default:
 		s.Columns = append(s.Columns, column.ID)
 		return name, nil
@@ -165,7 +171,8 @@ func Copy(c *edit.Context, from, to *catalog.Relation) error {
 		}
 		termNames := lists.Map(s.Columns, func(id catalog.ColumnID) string { return to.ColumnByID(id).Name })
 		for _, expression := range original.Expressions {
-			s.Expressions, termNames = append(s.Expressions, expression.Rehomed(from, to)), append(termNames, expressionName)
+			s.Expressions = append(s.Expressions, expression.Rehomed(from, to))
+			termNames = append(termNames, expressionName)
 		}
 		if err := put(c, s, to, termNames); err != nil {
 			return err

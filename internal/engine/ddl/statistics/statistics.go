@@ -47,7 +47,8 @@ func named(c *edit.Context, schema types.OID, name string) *catalog.StatisticsOb
 func qualified(list []*pg.Node) (*pg.RangeVar, error) {
 	parts := names.Strings(list)
 	if len(parts) > 3 {
-		return nil, pgerr.New(pgerr.SyntaxError, "improper qualified name (too many dotted names): %s", strings.Join(parts, "."))
+		return nil, pgerr.New(pgerr.SyntaxError,
+			"improper qualified name (too many dotted names): %s", strings.Join(parts, "."))
 	}
 	parts = append(make([]string, 3-len(parts)), parts...)
 	return &pg.RangeVar{Catalogname: parts[0], Schemaname: parts[1], Relname: parts[2], Location: -1}, nil
@@ -129,7 +130,8 @@ func relocate(c *edit.Context, written *pg.Node, schemaName, name string) error 
 	moved := *s
 	moved.Schema, moved.Name = schema.ID, cmp.Or(name, s.Name)
 	if named(c, moved.Schema, moved.Name) != nil {
-		return pgerr.New(pgerr.DuplicateObject, `statistics object "%s" already exists in schema "%s"`, moved.Name, schema.Name)
+		return pgerr.New(pgerr.DuplicateObject,
+			`statistics object "%s" already exists in schema "%s"`, moved.Name, schema.Name)
 	}
 	return c.Put(&moved)
 }

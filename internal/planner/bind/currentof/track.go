@@ -17,7 +17,8 @@ type Tracked struct {
 	AreLocked bool
 }
 
-// Track adds to the results of a bound query the places of the rows that it locks, or else of those that it simply scans.
+// Track adds to the results of a bound query the places of the rows that it locks, or else
+// of those that it simply scans.
 func Track(query *plan.Statement) (tracked Tracked) {
 	var scans []*plan.Scan
 	scans, tracked.AreLocked = scansOf(query.Root, nil)
@@ -35,7 +36,8 @@ func Track(query *plan.Statement) (tracked Tracked) {
 	return tracked
 }
 
-// scansOf follows the nodes that put out their input's rows one for one. order is the first key of a sort above, or nil.
+// scansOf follows the nodes that put out their input's rows one for one.
+// order is the first key of a sort above, or nil.
 func scansOf(n plan.Node, order plan.Expr) (scans []*plan.Scan, areLocked bool) {
 	switch n := n.(type) {
 	case *plan.Lock:
@@ -50,7 +52,8 @@ func scansOf(n plan.Node, order plan.Expr) (scans []*plan.Scan, areLocked bool) 
 	case *plan.Scan:
 		// PostgreSQL cannot name a row that has been sorted, but it reads the order of a key from its index.
 		column, _ := n.StoredColumn(order)
-		if order == nil || slices.ContainsFunc(n.Table.Keys, func(key *catalog.Key) bool { return key.Columns[0] == column }) {
+		leads := func(key *catalog.Key) bool { return key.Columns[0] == column }
+		if order == nil || slices.ContainsFunc(n.Table.Keys, leads) {
 			return []*plan.Scan{n}, false
 		}
 	case *plan.Project:
