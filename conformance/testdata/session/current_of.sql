@@ -203,3 +203,20 @@ table t;
 --> 1|row 1
 --> 2|row 2
 --> 5|(4,d)
+
+create view few as select v from t where k > 2;
+--= CREATE VIEW
+begin;
+--= BEGIN
+declare c cursor for table few;
+--= DECLARE CURSOR
+fetch c;
+--: v text
+--> c
+--= FETCH 1
+delete from t where current of c returning k;
+--: k int4
+--> 3
+--= DELETE 1
+rollback;
+--= ROLLBACK

@@ -66,9 +66,7 @@ func scansOf(n plan.Node, order plan.Expr) (scans []*plan.Scan, areLocked bool) 
 	case *plan.Filter:
 		return scansOf(n.Input, order)
 	case *plan.Barrier:
-		if n.IsPolicy {
-			return scansOf(n.Input, order)
-		}
+		return scansOf(n.Input, order)
 	case *plan.Limit:
 		return scansOf(n.Input, order)
 	case *plan.With:
