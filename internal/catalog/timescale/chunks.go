@@ -27,7 +27,8 @@ func (in invocation) instant(name string, column *catalog.Column, ifNull int64) 
 		return ifNull, nil
 	}
 	if t.Is(types.Unknown) || t.IsText() {
-		text, err := value.Bytes, error(nil)
+		var err error
+		text := value.Bytes
 		t = column.Type.Base()
 		if value, err = t.ParseText(text, in.Env); err != nil {
 			// A number alone would read as seconds.
