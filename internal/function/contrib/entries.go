@@ -43,9 +43,10 @@ func AddComparisons(r *function.Registry, t *types.Type, around string) {
 			Name: name, Kind: function.Operator, Args: []*types.Type{t, t}, Result: types.Bool, Comparison: op,
 		}))
 	}
-	r.Func(t.Name+"_cmp", types.Int4, function.PerRow(func(call *function.Call, args []types.Value) (types.Value, error) {
+	compare := function.PerRow(func(call *function.Call, args []types.Value) (types.Value, error) {
 		return types.IntValue(int64(call.Args[0].Compare(args[0], args[1]))), nil
-	}), t, t).ByOrder()
+	})
+	r.Func(t.Name+"_cmp", types.Int4, compare, t, t).ByOrder()
 	Unbuilt(r, t.Name+"_hash", types.Int4, t)
 	Unbuilt(r, t.Name+"_hash_extended", types.Int8, t, types.Int8)
 }

@@ -157,9 +157,11 @@ func readBound(c *edit.Context, subtype *types.Type, name *pg.TypeName) (_ *cata
 	bound := &catalog.Column{Type: subtype, Collation: subtype.Collation()}
 	if name != nil {
 		if bound.Collation == "" {
-			return nil, pgerr.New(pgerr.WrongObjectType, "range collation specified but subtype does not support collation")
+			return nil, pgerr.New(pgerr.WrongObjectType,
+				"range collation specified but subtype does not support collation")
 		}
-		if bound.Collation, err = c.Session.Binder().Collation(&pg.CollateClause{Collname: name.Names}, subtype); err != nil {
+		clause := &pg.CollateClause{Collname: name.Names}
+		if bound.Collation, err = c.Session.Binder().Collation(clause, subtype); err != nil {
 			return nil, pgerr.From(err).Unlocated()
 		}
 	}
