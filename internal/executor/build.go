@@ -23,6 +23,8 @@ type builder struct {
 	shared *sharedRows
 	// inWritingCTE is set for a write whose rows the command tag does not count.
 	inWritingCTE bool
+	// streamed is a write that puts out each row as it is written. Its reader takes them all.
+	streamed *plan.Write
 	// resumed is the left input of a join that takes over from an index join.
 	resumed resumedInput
 }

@@ -14,6 +14,7 @@ import (
 
 // write writes every row before it returns any, so a reader that stops early leaves no write half done.
 func (b *builder) write(n *plan.Write, wanted pipeline.Demand) (pipeline.Source, []*plan.Column) {
+	isStreamed := n == b.streamed
 	n = n.Narrowed(func(column *plan.Column) bool { return slices.Contains(wanted.Columns, column) })
 	columns := write.InputColumns(n)
 	// A trigger that draws from a sequence must find it as the defaults of its own row left it.
@@ -23,12 +24,12 @@ func (b *builder) write(n *plan.Write, wanted pipeline.Demand) (pipeline.Source,
 		if err != nil {
 			return nil, err
 		}
+		if isStreamed {
+			return func() (*vector.Batch, error) { return b.writeNext(s.Input, writer) }, nil
+		}
 		returned := s.NewList(b.Run)
 		if err = b.writeAll(n, s.Input, writer, returned); err == nil {
-			err = writer.Finish()
-		}
-		if !b.inWritingCTE {
-			b.execution.written = writer.Written()
+			err = b.finish(writer)
 		}
 		return func() (*vector.Batch, error) {
 			batch, err := returned.Shift()
@@ -38,6 +39,59 @@ func (b *builder) write(n *plan.Write, wanted pipeline.Demand) (pipeline.Source,
 			return batch, err
 		}, err
 	}), n.Columns()
+}
+
+func (b *builder) finish(writer *write.Writer) error {
+	err := writer.Finish()
+	if !b.inWritingCTE {
+		b.execution.written = writer.Written()
+	}
+	return err
+}
+
+// returnedInTurn computes a RETURNING list for each row before the next is written, as a volatile routine can tell.
+// It too is done with every row before it returns any.
+func (b *builder) returnedInTurn(n plan.Node, wanted pipeline.Demand, exprs []plan.Expr) pipeline.Source {
+	inner := b.scoped(b.Eval.Outer)
+	inner.streamed = writeBeneath(n)
+	return b.Serial(inner.computed(n, wanted, exprs), func(s *pipeline.Stream) (pipeline.ReaderFunc, error) {
+		returned := s.NewList(b.Run)
+		return returned.Shift, b.Run.Each(pipeline.FirstWorker, s.Input, func(batch *vector.Batch) error {
+			return returned.Add(batch)
+		})
+	})
+}
+
+// writeBeneath returns the write whose rows a node has, one for one, or nil.
+func writeBeneath(n plan.Node) *plan.Write {
+	if project, ok := n.(*plan.Project); ok {
+		return writeBeneath(project.Input)
+	}
+	write, _ := n.(*plan.Write)
+	return write
+}
+
+// writeNext writes until there are rows to return, or ends the write.
+func (b *builder) writeNext(input pipeline.Reader, writer *write.Writer) (*vector.Batch, error) {
+	for {
+		batch, err := input.Next()
+		if err != nil {
+			return nil, err
+		}
+		if batch == nil {
+			if err := b.finish(writer); err != nil {
+				return nil, err
+			}
+			return nil, writer.End()
+		}
+		out, err := writer.Write(batch)
+		if err = cmp.Or(err, b.Run.Check()); err != nil {
+			return nil, err
+		}
+		if out != nil {
+			return out, nil
+		}
+	}
 }
 
 func (b *builder) writeAll(n *plan.Write, input pipeline.Reader, writer *write.Writer, returned *spill.List) error {

@@ -20,6 +20,10 @@ func (b *builder) project(n *plan.Project, wanted pipeline.Demand) (pipeline.Sou
 		}
 	}
 	wanted.Filters = pipeline.FiltersBeneath(n.Assignments, wanted.Filters)
+	if b.execution.statement.RunsVolatileRoutines && writeBeneath(n.Input) != nil &&
+		slices.ContainsFunc(exprs, pipeline.IsVolatile) {
+		return b.returnedInTurn(n.Input, wanted, exprs), columns
+	}
 	return b.computed(n.Input, wanted, exprs), columns
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"qserver/internal/catalog"
+	"qserver/internal/function"
 	"qserver/internal/lists"
 	"qserver/internal/plan"
 	"qserver/internal/storage"
@@ -23,6 +24,8 @@ type table struct {
 	// triggers are those of the hypertable if isChunk.
 	triggers triggers
 	isChunk  bool
+	// hasVolatileCheck says that a check may read the table, and must then find the rows that were written before.
+	hasVolatileCheck bool
 }
 
 type uniqueKey struct {
@@ -57,6 +60,7 @@ func (s *Statement) open(relation *catalog.Relation) (*table, error) {
 	}
 	for _, check := range constraints.Checks {
 		t.checks = append(t.checks, newFormula(s.eval, check.Condition, constraints.Row))
+		t.hasVolatileCheck = t.hasVolatileCheck || plan.VolatilityOf(check.Condition) == function.Volatile
 	}
 	for _, key := range relation.Keys {
 		if placed := (uniqueKey{key, positionsOf(relation, key.Columns)}); key.Deferrable {

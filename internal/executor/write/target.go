@@ -191,7 +191,7 @@ func (t *target) insert(r *rows, out *results) (err error) {
 	why := t.because(catalog.OnInsert)
 	// Those of a hypertable have fired already, and have had their say in which chunk the rows go to.
 	if !t.table.isChunk {
-		if r.count() > 1 && t.table.triggers.haveRowLevel(why.event, catalog.Before) {
+		if r.count() > 1 && (t.table.hasVolatileCheck || t.table.triggers.haveRowLevel(why.event, catalog.Before)) {
 			return t.statement.oneByOne(r, func(one *rows, _ []int32) error { return t.insert(one, out) })
 		}
 		if r, err = t.table.beforeInsert(r, why); r == nil {

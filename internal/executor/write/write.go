@@ -162,9 +162,12 @@ func (s *Statement) NewWriter(
 	return w, w.beginOverwrite()
 }
 
-// needsSingleRows reports whether a trigger could tell that a batch is written at once, or not in its order.
+// needsSingleRows reports whether a trigger or a check could tell that a batch is written at once, or out of order.
 func (w *Writer) needsSingleRows() bool {
 	node, s := w.node, w.statement
+	if w.target.table.hasVolatileCheck {
+		return true
+	}
 	// An upsert table may have one row replaced twice in a batch, and its second old value is then the first new one.
 	if node.OnConflict != nil && node.OnConflict.Resolution == plan.ReplaceRow &&
 		w.target.table.triggers.any(func(t *trigger) bool { return t.OldTable != "" && t.Events == catalog.OnUpdate }) {
