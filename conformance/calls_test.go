@@ -26,7 +26,7 @@ var (
 	onlyInCases = append(strings.Fields("pg_sleep pg_sleep_for pg_sleep_until set_config nextval currval lastval setval pg_sequence_last_value "+
 		"pg_advisory_lock pg_advisory_lock_shared pg_advisory_unlock pg_advisory_unlock_all pg_advisory_unlock_shared pg_advisory_xact_lock "+
 		"pg_advisory_xact_lock_shared pg_try_advisory_lock pg_try_advisory_lock_shared pg_try_advisory_xact_lock pg_try_advisory_xact_lock_shared "+
-		"pg_notify pg_notification_queue_usage ts_stat ts_rewrite"), notInCatalog...)
+		"current_query pg_notify pg_notification_queue_usage ts_stat ts_rewrite"), notInCatalog...)
 )
 
 // TestGeneratedArguments calls each entry of the registry, and each type's text format.

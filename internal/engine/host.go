@@ -21,6 +21,11 @@ func (h host) OnCancel() *atomic.Pointer[context.CancelCauseFunc] { return h.int
 
 func (h host) Clock() (transactionStart, statementStart int64) { return h.tx.start, h.statementStart }
 
+func (h host) Request() (sql string) {
+	h.activity.update(func(a *system.Activity) { sql = a.Query })
+	return sql
+}
+
 func (h host) Transaction() *storage.Transaction { return h.tx.storage }
 
 func (h host) Deferred() *write.Deferred { return &h.tx.deferred }

@@ -32,6 +32,8 @@ type Session interface {
 	// Configure changes a setting, until the transaction ends if local. NULL resets it.
 	Configure(name string, value types.Value, local bool) error
 	Identity() Identity
+	// Request returns the text that the client has asked to be run, which may hold several statements.
+	Request() string
 	// SchemaPath returns the schemas that are searched. If withImplicit, it has those that search_path leaves out too.
 	SchemaPath(withImplicit bool) []string
 	// TypeNamed returns the type that text such as numeric(10, 2) stands for.

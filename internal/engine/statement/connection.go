@@ -37,6 +37,8 @@ func (c connection) Identity() function.Identity {
 	}
 }
 
+func (c connection) Request() string { return c.runner.Session.Request() }
+
 func (c connection) TypeNamed(text string) (*types.Type, error) {
 	name, err := parser.ParseTypeName(text)
 	if err != nil {

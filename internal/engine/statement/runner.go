@@ -58,6 +58,8 @@ type Session interface {
 	OnCancel() *atomic.Pointer[context.CancelCauseFunc]
 	// Clock returns when the transaction and the current request began, each as a timestamptz.
 	Clock() (transactionStart, statementStart int64)
+	// Request returns the text of the current request, or "" if there is no client. Workers call it concurrently.
+	Request() string
 	// Transaction returns the open transaction, and Deferred the checks and triggers that it has put off.
 	Transaction() *storage.Transaction
 	Deferred() *write.Deferred

@@ -29,6 +29,7 @@ func Register(r *function.Registry) {
 		return types.TextValue(id.SessionUser)
 	})
 	registerEndpoints(r)
+	r.Func("current_query", types.Text, function.PerRow(currentQuery)).Volatile().OnNulls()
 	r.Func("version", types.Text, function.PerRow(version)).Stable()
 	r.Func("current_schema", types.Name, function.PerRow(currentSchema)).Stable()
 	r.Func("current_schemas", types.ArrayOf(types.Name), function.PerRow(currentSchemas), types.Bool).Stable()
@@ -44,6 +45,13 @@ func version(call *function.Call, _ []types.Value) (types.Value, error) {
 	return types.TextValue(fmt.Sprintf("PostgreSQL %s (qserver %s) on %s-%s, compiled by %s, %d-bit",
 		number, call.Session.Identity().ServerVersion, runtime.GOARCH,
 		runtime.GOOS, runtime.Version(), strconv.IntSize)), err
+}
+
+func currentQuery(call *function.Call, _ []types.Value) (types.Value, error) {
+	if text := call.Session.Request(); text != "" {
+		return types.TextValue(text), nil
+	}
+	return types.Null(), nil
 }
 
 func currentSchema(call *function.Call, _ []types.Value) (types.Value, error) {
