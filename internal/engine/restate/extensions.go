@@ -41,23 +41,24 @@ func (d *draft) restateExtensionCalls() {
 //
 // The edited text is parsed again, where it has its operators in the same order as before, and they are changed in its
 // tree. OPERATOR(public.=) binds more tightly than = does, and IN takes no schema, so replacing the operators in the
-// text may not give that tree. Then the text is printed from the tree.
-func (d *draft) finished() string {
+// text may not give that tree. Then the text is printed from the tree, or spliced if the tree lacks a clause.
+func (d *draft) finished() (string, error) {
 	sql := d.String()
 	if len(d.stored.Extensions) == 0 {
-		return sql
+		return sql, nil
 	}
 	statements, err := parser.Parse(sql)
 	if err != nil {
-		return sql
+		return sql, nil
 	}
 	// Parsed trees are shared.
 	tree := proto.CloneOf(statements[0].Node)
 	editor, err := parser.NewEditor(sql)
 	if err != nil {
-		return sql
+		return sql, nil
 	}
-	written := operations(d.statement)
+	written, edited := operations(d.statement), operations(statements[0])
+	var qualified []operation
 	for i, node := range operations(&parser.Statement{Node: tree}) {
 		operator, link := written[i].GetAExpr(), written[i].GetSubLink()
 		extension := d.extensionAt(operator.GetLocation() + link.GetLocation())
@@ -67,16 +68,18 @@ func (d *draft) finished() string {
 		if d.Names.ExtensionSchema(extension.Name) != "" || len(operator.GetName())+len(link.GetOperName()) > 1 {
 			schema := d.Names.SchemaName(extension.Schema)
 			qualifyInText(editor, node.GetAExpr(), schema)
-			qualify(node, schema)
+			if qualify(node, schema) {
+				qualified = append(qualified, operation{node: edited[i], schema: schema})
+			}
 		}
 	}
 	if again, err := parser.Parse(editor.String()); err == nil && parser.SameTree(again[0].Node, tree) {
-		return editor.String()
+		return editor.String(), nil
 	}
 	if printed, err := statements[0].Deparsed(tree); err == nil {
-		return printed
+		return printed, nil
 	}
-	return sql
+	return spliced(sql, qualified)
 }
 
 func lastName(parts []*pg.Node) string { return parts[len(parts)-1].GetString_().Sval }
@@ -110,8 +113,9 @@ func operations(statement *parser.Statement) (found []*pg.Node) {
 	return found
 }
 
-// qualify makes an operation name the schema of its operators. As in PostgreSQL, IS DISTINCT FROM and NULLIF cannot.
-func qualify(node *pg.Node, schema string) {
+// qualify makes an operation name the schema of its operators, and reports whether it could. As in PostgreSQL,
+// IS DISTINCT FROM and NULLIF cannot.
+func qualify(node *pg.Node, schema string) bool {
 	named := func(operator string) []*pg.Node { return []*pg.Node{pg.MakeStrNode(schema), pg.MakeStrNode(operator)} }
 	if link := node.GetSubLink(); link != nil {
 		operator := "="
@@ -119,7 +123,7 @@ func qualify(node *pg.Node, schema string) {
 			operator = lastName(link.OperName)
 		}
 		link.OperName = named(operator)
-		return
+		return true
 	}
 	e := node.GetAExpr()
 	apply := func(operator string, right *pg.Node) *pg.Node {
@@ -153,5 +157,8 @@ func qualify(node *pg.Node, schema string) {
 		node.Node = join(false, within(items[0], items[1]), within(items[1], items[0])).Node
 	case pg.A_Expr_Kind_AEXPR_NOT_BETWEEN_SYM:
 		node.Node = join(true, outside(items[0], items[1]), outside(items[1], items[0])).Node
+	default:
+		return false
 	}
+	return true
 }

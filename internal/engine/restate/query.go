@@ -38,7 +38,11 @@ func (c Context) Query(stored *catalog.StoredSQL, view *catalog.Relation) (strin
 	}
 	d.restateObjects()
 	isRelabeled := d.restateTables()
-	sql := strings.TrimRight(strings.TrimSpace(d.finished()), ";")
+	sql, err := d.finished()
+	if err != nil {
+		return "", err
+	}
+	sql = strings.TrimRight(strings.TrimSpace(sql), ";")
 	if isRelabeled || slices.Equal(written, wanted) {
 		return sql, nil
 	}

@@ -88,7 +88,11 @@ func (c Context) Expression(
 	for _, keyword := range each[*pg.SQLValueFunction](d) {
 		d.Replace(d.Name(keyword.Location, 0), strings.ToUpper(d.Text(d.Name(keyword.Location, 0))))
 	}
-	sql := strings.TrimPrefix(d.finished(), "SELECT ")
+	sql, err := d.finished()
+	if err != nil {
+		return "", nil, err
+	}
+	sql = strings.TrimPrefix(sql, "SELECT ")
 	if root := d.statement.Node.GetSelectStmt().TargetList[0].GetResTarget().Val; !pretty &&
 		!parser.IsCall(sql) && root.GetSqlvalueFunction() == nil {
 		sql = "(" + sql + ")"

@@ -156,7 +156,7 @@ func (r Resolver) CompareFields(name string, left, right []coerce.Operand, at in
 	terms := make([]plan.Expr, len(left))
 	for i := range left {
 		var err error
-		if terms[i], err = r.Operator(name, at, left[i], right[i]); err != nil {
+		if terms[i], err = r.fieldOperator(name, at, len(left), left[i], right[i]); err != nil {
 			return nil, err
 		}
 		if !terms[i].Type().Is(types.Bool) {
@@ -180,4 +180,16 @@ func (r Resolver) CompareFields(name string, left, right []coerce.Operand, at in
 		return plan.AnyOf(terms...), nil
 	}
 	return r.FirstUnequalDecides(terms), nil
+}
+
+// fieldOperator applies a row comparison's operator to one pair of its fields. A dump can name just one schema for them
+// all, which is an extension's if any pair needs that. So, unlike in PostgreSQL, the others get the built-in operator.
+func (r Resolver) fieldOperator(name string, at int32, fields int, left, right coerce.Operand) (plan.Expr, error) {
+	term, err := r.Operator(name, at, left, right)
+	if dot := strings.LastIndexByte(name, '.'); dot >= 0 && fields > 1 && pgerr.Is(err, pgerr.UndefinedFunction) {
+		if builtin, failure := r.Operator(tree.SystemSchema+name[dot:], at, left, right); failure == nil {
+			return builtin, nil
+		}
+	}
+	return term, err
 }
