@@ -22,6 +22,9 @@ func (d Definer) AsWritten(
 	}
 	kind := policyOf(table)
 	kind.finish = func(b *Binder, value operand) (plan.Expr, error) {
+		if column != nil && column.Type.IsPolymorphic() {
+			return value.Expr, nil
+		}
 		if column != nil && value.Type().Is(types.Unknown) {
 			return b.coercer().Convert(value, column.Type.Plain(), function.Implicit)
 		}

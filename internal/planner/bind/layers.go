@@ -41,7 +41,9 @@ func (b *Binder) coercer() coerce.Coercer {
 }
 
 func (b *Binder) resolver() overload.Resolver {
-	return overload.Resolver{Coercer: b.coercer(), UserFunctions: b.userFunctions, NeedsCollations: &b.needsCollations}
+	return overload.Resolver{
+		Coercer: b.coercer(), UserFunctions: b.userFunctions, NeedsCollations: &b.needsCollations, Defaults: b,
+	}
 }
 
 // coercing implements coerce.Statement.

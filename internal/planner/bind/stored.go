@@ -92,6 +92,10 @@ func (b *Binder) defaultExpr(node *pg.Node, column *catalog.Column) (plan.Expr, 
 	if err != nil {
 		return nil, err
 	}
+	if column.Type.IsPolymorphic() {
+		// It is a parameter's, and keeps its own type until a call says what it must be.
+		return value.Expr, b.resolver().CheckPolymorphicDefault(column.Type, value)
+	}
 	return b.withCollations(b.coercer().AssignDefault(column, value))
 }
 

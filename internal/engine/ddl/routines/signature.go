@@ -98,8 +98,8 @@ func (r reader) addInput(
 		return pgerr.New(pgerr.FeatureNotSupported, "PL/pgSQL functions cannot accept type %s", t)
 	}
 	switch {
-	case declared.Defexpr != nil && t.IsPolymorphic():
-		return pgerr.Unsupported("a default for a polymorphic parameter")
+	case declared.Defexpr != nil && t.IsPolymorphic() && variadic:
+		return pgerr.Unsupported("a default for a variadic polymorphic parameter")
 	case declared.Defexpr != nil:
 		input.Default, err = r.Session.Binder().Definer().StoreDefault(declared.Defexpr,
 			&catalog.Column{Name: input.Name, Type: t.Base()})

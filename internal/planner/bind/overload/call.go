@@ -26,6 +26,10 @@ type Resolver struct {
 	UserFunctions map[*function.Function]*catalog.Function
 	// NeedsCollations is set to true when a function is chosen whose result depends on a collation.
 	NeedsCollations *bool
+	// Defaults binds those of parameters.
+	Defaults interface {
+		Default(*catalog.Column) (plan.Expr, error)
+	}
 }
 
 // refuseCatalogOnly explains a function or operator that was not found, if it was given a type that has only a few.
@@ -121,7 +125,10 @@ func (r Resolver) resolveAmong(overloads []*function.Function, site *Call) (*pla
 		}
 		site.Chosen = matches[0]
 		r.PinExtension(matches[0].Function, site.At)
-		args, result, err := r.arguments(matches[0], site.Args)
+		if err := r.addPolymorphicDefaults(site); err != nil {
+			return nil, err
+		}
+		args, result, err := r.arguments(site.Chosen, site.Args)
 		return &plan.Call{Function: matches[0].Function, Args: args, DataType: result}, err
 	}
 	noun := "function"
