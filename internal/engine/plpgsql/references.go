@@ -7,7 +7,6 @@ import (
 	"qserver/internal/parser/plsyntax"
 	"qserver/internal/plan"
 	"qserver/internal/planner/bind"
-	"qserver/internal/planner/bind/build"
 	"qserver/internal/types"
 )
 
@@ -79,11 +78,15 @@ func (r *references) parameter(v *plsyntax.Variable, field int) plan.Expr {
 	} else if t == types.Record {
 		t = unassignedRecord
 	}
-	param := &plan.Param{Index: index, DataType: t}
-	if collation := r.frame().Collations[v.Index]; collation != "" && collation != t.Collation() {
-		return build.Collated(param, collation)
+	return &plan.Param{Index: index, DataType: t}
+}
+
+func (r *references) Declaration(param *plan.Param) (collation types.Collation, record *types.Type, field int) {
+	known := r.list[param.Index]
+	if known.field >= 0 {
+		return "", known.holder, known.field
 	}
-	return param
+	return r.frame().Collations[known.Index], nil, 0
 }
 
 func (r *references) Precedence() bind.Precedence { return r.frame().precedence }

@@ -108,6 +108,8 @@ type shared struct {
 	atomicParameters []*plan.Column
 	// parameterCollation is that of the arguments, if the statement is a routine's.
 	parameterCollation types.Collation
+	// variableCollations has those that variables have instead, by the index of their parameters.
+	variableCollations map[int]types.Collation
 	// needsCollations says that something has a collation of its own, or depends on one.
 	needsCollations bool
 	// runsQueries says that a built-in function, such as crosstab, runs a query of its own.

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"cmp"
 	"slices"
 
 	pg "github.com/pganalyze/pg_query_go/v6"
@@ -46,8 +47,12 @@ func (f collationFacts) ParameterList(c *plan.Column) []*plan.Column { return f.
 func (f collationFacts) IsOfAtomicBody(c *plan.Column) bool {
 	return slices.Contains(f.s.atomicParameters, c)
 }
-func (f collationFacts) ParameterCollation() types.Collation { return f.s.parameterCollation }
-func (f collationFacts) Object(id types.OID) catalog.Object  { return f.s.Definitions.Object(id) }
+
+func (f collationFacts) ParameterCollation(param *plan.Param) types.Collation {
+	return cmp.Or(f.s.variableCollations[param.Index], f.s.parameterCollation)
+}
+
+func (f collationFacts) Object(id types.OID) catalog.Object { return f.s.Definitions.Object(id) }
 
 func (f collationFacts) StoredColumn(c *plan.Column) *catalog.Column {
 	if from, isStored := f.s.origins[c]; isStored {

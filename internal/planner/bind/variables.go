@@ -73,7 +73,40 @@ func (b *Binder) orVariable(ref *pg.ColumnRef, asColumn error) (plan.Expr, error
 	return b.noteVariable(variable), err
 }
 
+// declaredVariables are Variables that have declarations, and among which a record's field is a parameter of its own.
+type declaredVariables interface {
+	// Declaration returns the collation that a parameter's variable names, if any. For a field, it returns the type of
+	// the record and the field's position.
+	Declaration(*plan.Param) (collation types.Collation, record *types.Type, field int)
+}
+
+// declaredCollation returns that of a variable, or of the column that a field such as NEW.name stands for, or "".
+func (b *Binder) declaredCollation(param *plan.Param) types.Collation {
+	variables, areDeclared := b.inReach().(declaredVariables)
+	if !areDeclared || param.Type().Collation() == "" {
+		return ""
+	}
+	collation, record, field := variables.Declaration(param)
+	if record == nil || catalog.Definer(record.Plain()) == 0 {
+		return collation
+	}
+	if relation, ok := b.Definitions.Object(catalog.Definer(record.Plain())).(*catalog.Relation); ok {
+		if column := relation.Column(record.Fields[field].Name); column != nil {
+			return column.Collation
+		}
+	}
+	return ""
+}
+
 func (b *Binder) noteVariable(variable plan.Expr) plan.Expr {
+	if param, ok := variable.(*plan.Param); ok {
+		if collation := b.declaredCollation(param); collation != "" {
+			if b.variableCollations == nil {
+				b.variableCollations = map[int]types.Collation{}
+			}
+			b.variableCollations[param.Index], b.needsCollations = collation, true
+		}
+	}
 	if call, ok := variable.(*plan.Call); ok && call.Function.Collation != "" ||
 		variable != nil && variable.Type().MayBringCollation() {
 		b.needsCollations = true

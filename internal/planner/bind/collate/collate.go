@@ -25,8 +25,8 @@ type Facts interface {
 	// IsOfAtomicBody reports whether a parameter is read by a body that is not a string. As in PostgreSQL, the
 	// collations in that were settled when it was written.
 	IsOfAtomicBody(*plan.Column) bool
-	// ParameterCollation returns the collation of the arguments, if the statement is a routine's.
-	ParameterCollation() types.Collation
+	// ParameterCollation returns that of a variable, or else of the arguments, if the statement is a routine's.
+	ParameterCollation(*plan.Param) types.Collation
 	Object(types.OID) catalog.Object
 }
 
@@ -261,7 +261,7 @@ func (c *collator) ofInputs(e plan.Expr) derivation {
 		return c.ofColumn(e)
 	case *plan.Param:
 		if e.Type().Collation() != "" {
-			return implicit(c.ParameterCollation())
+			return implicit(c.ParameterCollation(e))
 		}
 	case *plan.Subquery:
 		if e.Value == nil {
