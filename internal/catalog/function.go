@@ -36,6 +36,8 @@ type Function struct {
 	// its names are looked up for each call.
 	Body     *StoredSQL `json:"body"`
 	IsQuoted bool       `json:"quoted,omitempty"`
+	// IsReturn says that the body was written as RETURN, and is kept as a SELECT of that expression.
+	IsReturn bool `json:"return,omitempty"`
 	// IsSecurityDefiner gives the body the rights of the function's owner.
 	IsSecurityDefiner bool `json:"securityDefiner,omitempty"`
 	// Settings hold while the body runs. Each is "name=value".

@@ -64,6 +64,17 @@ func ExpressionQuery(expression *pg.Node) (string, error) {
 	return deparse(&pg.Node{Node: &pg.Node_SelectStmt{SelectStmt: query}})
 }
 
+// SelectedExpression undoes ExpressionQuery. It reports false if the expression has since been given a name.
+func SelectedExpression(query string) (string, bool) {
+	parsed, err := Parse(query)
+	if err != nil || len(parsed) != 1 {
+		return "", false
+	}
+	targets := parsed[0].Node.GetSelectStmt().GetTargetList()
+	expression, isSelect := strings.CutPrefix(query, "SELECT ")
+	return expression, isSelect && len(targets) == 1 && targets[0].GetResTarget().Name == ""
+}
+
 // treeVersion is the PostgreSQL release whose trees the deparser takes.
 const treeVersion = 170007
 

@@ -141,4 +141,4 @@ values ('00000000-0000-0000-0000-000000000001', 'Ann@example.org', 'Änn Lee', (
 insert into bookings (guest, room, during, nights, warmth, days)
 select id, 1, '[2025-03-01,2025-03-03)', '{[1,3),[5,)}', '(18.5,21]', '{empty,"[2025-01-01,)"}' from guests;
 call book('00000000-0000-0000-0000-000000000001');
-create materialized view longest_name as select longest(name) from guests;
+create materialized view longest_name as select longest(about) from guests;

@@ -128,6 +128,9 @@ func functionBody(in *Inspector, id types.OID, _ bool) (string, error) {
 		return "", nil
 	}
 	sql, err := in.Server.Query(f.Body, nil)
+	if expression, isBare := parser.SelectedExpression(sql); f.IsReturn && isBare {
+		return "RETURN " + expression, err
+	}
 	return "BEGIN ATOMIC\n" + either(sql == "", "", " "+sql+";\n") + "END", err
 }
 

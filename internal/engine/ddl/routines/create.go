@@ -117,6 +117,7 @@ func (r reader) readBody(
 	if f.IsQuoted {
 		f.Body.Text = names.Strings(texts)[0]
 	} else {
+		f.IsReturn = stmt.SqlBody.GetReturnStmt() != nil
 		f.Body.Text, err = r.Parsed.FunctionBody(stmt.SqlBody)
 	}
 	return err
