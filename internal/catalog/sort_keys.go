@@ -15,10 +15,37 @@ type SortKey struct {
 
 // SortKeys returns the indexes of a table that can find and order its rows, in the order of their IDs: those of the
 // methods btree and hash, keys included. Each has every row, even if it was declared with a WHERE.
+// A table of frozen buckets then has those of its roll-up, so they need no declaring, in a dump or anywhere else.
 func (c *Catalog) SortKeys(table *Relation) (keys []SortKey) {
 	for _, index := range c.Indexes(table.ID) {
 		if columns := sortColumns(table, index); len(columns) > 0 {
 			keys = append(keys, SortKey{Index: index, Columns: columns})
+		}
+	}
+	if table.HoldsFrozenBuckets() {
+		return append(keys, c.rollupKeys(table)...)
+	}
+	return keys
+}
+
+// rollupKeys returns the sort keys of a roll-up, in the columns of its table of frozen buckets.
+func (c *Catalog) rollupKeys(frozen *Relation) (keys []SortKey) {
+	view := c.RelationByID(frozen.PartOf)
+	if view == nil {
+		return nil
+	}
+	for _, key := range c.SortKeys(view) {
+		own := SortKey{Index: key.Index}
+		for _, id := range key.Columns {
+			position := slices.Index(view.Columns, view.ColumnByID(id))
+			if position < 0 {
+				// Only the stored buckets have the hidden column that holds an expression.
+				break
+			}
+			own.Columns = append(own.Columns, frozen.Columns[position].ID)
+		}
+		if len(own.Columns) > 0 {
+			keys = append(keys, own)
 		}
 	}
 	return keys
