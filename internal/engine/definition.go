@@ -9,7 +9,6 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/engine/ddl"
-	"qserver/internal/engine/settings"
 	"qserver/internal/engine/statement"
 	"qserver/internal/parser"
 	"qserver/internal/pgerr"
@@ -134,17 +133,15 @@ func (d definer) Write(stmt *plan.Statement) (int64, error) {
 	return d.snap.Write(optimized, statement.Inputs{Arguments: d.arguments})
 }
 
-func (d definer) Rewriting(table *catalog.Relation) (end func(), _ error) {
-	node := cmp.Or(d.parsed, &parser.Statement{}).Node
-	if node.GetReindexStmt() == nil && node.GetClusterStmt() == nil && node.GetIndexStmt() == nil {
-		return d.snap.Rewriting(table), nil
+func (d definer) AsOwnerOf(object catalog.Object, work func() error) error {
+	restore, err := d.snap.ActAsOwnerOf(object)
+	if err != nil {
+		return err
 	}
-	// Whoever maintains a table does not lend their rights to the functions that its owner has chosen.
-	owner := &settings.Override{Role: d.snap.OwnerOf(table)}
-	entered, err := d.session.settings.Enter(owner)
-	ended := d.snap.Rewriting(table)
-	return func() {
-		ended()
-		d.session.settings.Leave(owner, entered)
-	}, err
+	defer restore()
+	return work()
 }
+
+func (d definer) IsRestricted() bool { return d.session.runner.IsRestricted() }
+
+func (d definer) Rewriting(table *catalog.Relation) (end func()) { return d.snap.Rewriting(table) }

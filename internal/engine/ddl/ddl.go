@@ -55,7 +55,9 @@ type Session interface {
 	// ExpectCommitActions asks for BeforeCommit to be called from now on.
 	ExpectCommitActions()
 	// Rewriting comes before a table's functions are called for rows that are being written again.
-	Rewriting(table *catalog.Relation) (end func(), err error)
+	Rewriting(table *catalog.Relation) (end func())
+	// IsRestricted reports whether the statement runs within AsOwnerOf, or the refresh of a materialized view.
+	IsRestricted() bool
 	// AwaitedTables returns those for which the transaction has put off triggers, or the checks of keys.
 	AwaitedTables() []types.OID
 	// Truncating fires the TRUNCATE triggers of some tables around the work that empties them.

@@ -98,3 +98,16 @@ func (c *Context) appender(table *catalog.Relation) (func(*vector.Batch) error, 
 		return c.Storage.Append(c.Ctx, table, whole)
 	}, nil
 }
+
+// ownersAppender is appender for rows that were stored already. That amounts to building the table's indexes, so their
+// expressions have the rights of the owner of the table that the rows come from.
+func (c *Context) ownersAppender(table, source *catalog.Relation) (func(*vector.Batch) error, error) {
+	var store func(*vector.Batch) error
+	err := c.Session.AsOwnerOf(source, func() (err error) {
+		store, err = c.appender(table)
+		return err
+	})
+	return func(rows *vector.Batch) error {
+		return c.Session.AsOwnerOf(source, func() error { return store(rows) })
+	}, err
+}

@@ -68,13 +68,9 @@ func (r *rewrite) into(table *catalog.Relation) error {
 	if err := r.save(table); err != nil {
 		return err
 	}
-	end, err := r.Session.Rewriting(stored)
-	if err != nil {
-		return err
-	}
-	defer end()
+	defer r.Session.Rewriting(stored)()
 	saved, convert := r.relation(table.ID), r.evaluator().NewProjection(r.values, r.row)
-	store, err := r.appender(saved)
+	store, err := r.ownersAppender(saved, stored)
 	if err != nil {
 		return err
 	}

@@ -46,6 +46,10 @@ func (c *Context) creationSchema(name *pg.RangeVar) (*catalog.Schema, error) {
 	case schema.Temporary && schema.ID != c.Names.OwnSchema():
 		return nil, pgerr.New(pgerr.InvalidTableDefinition,
 			"cannot create relations in temporary schemas of other sessions")
+	case schema.Temporary && c.Session.IsRestricted():
+		// It would outlast the work, and shadow the tables of whoever asked for that.
+		return nil, pgerr.New(pgerr.InsufficientPrivilege,
+			"cannot create temporary table within security-restricted operation")
 	case name.Relpersistence == temporary && !schema.Temporary:
 		return nil, pgerr.New(pgerr.InvalidTableDefinition, "cannot create temporary relation in non-temporary schema")
 	case name.Relpersistence == unlogged && schema.Temporary:

@@ -94,12 +94,10 @@ func (a authority) Builtin(entry *function.Function) catalog.Object {
 	return system.Namer{Catalog: a.Names.Catalog}.Builtin(entry)
 }
 
-// ActAsOwnerOf makes the owner of an object the current role, until restore is called.
+// ActAsOwnerOf makes the owner of an object the current role, until restore is called. That also takes back any
+// change of settings, by which the owner's functions could otherwise steer the rest of an administrator's session.
 func (snap *Snapshot) ActAsOwnerOf(object catalog.Object) (restore func(), _ error) {
 	override := &settings.Override{Role: snap.OwnerOf(object)}
-	if override.Role == snap.Names.Role {
-		return func() {}, nil
-	}
 	entered, err := snap.runner.Settings.Enter(override)
 	if err != nil {
 		return nil, err
@@ -107,11 +105,17 @@ func (snap *Snapshot) ActAsOwnerOf(object catalog.Object) (restore func(), _ err
 	values, role, rights := snap.Values, snap.Names.Role, snap.Rights
 	snap.Values, snap.Names.Role = snap.runner.Settings.Current(), override.Role
 	snap.Rights = snap.Names.Rights()
+	wasRestricted := snap.runner.isRestricted
+	snap.runner.isRestricted = true
 	return func() {
-		snap.runner.Settings.Leave(override, entered)
+		snap.runner.isRestricted = wasRestricted
+		snap.runner.Settings.Restore(entered.Mark)
 		snap.Values, snap.Names.Role, snap.Rights = values, role, rights
 	}, nil
 }
+
+// IsRestricted reports whether the session is acting as the owner of an object that it maintains.
+func (r *Runner) IsRestricted() bool { return r.isRestricted }
 
 // mayDraw fails unless the statement may use a sequence. That of an identity column comes
 // with the right to write its table.

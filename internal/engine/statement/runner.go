@@ -92,6 +92,8 @@ type Runner struct {
 	// writes is made when the transaction first needs it. triggerDepth counts the triggers that are running.
 	writes       *write.Transaction
 	triggerDepth int
+	// isRestricted is set within ActAsOwnerOf.
+	isRestricted bool
 
 	// body is the innermost that is running, and savepoint the last that a body has begun. Either may be nil.
 	body      *Body

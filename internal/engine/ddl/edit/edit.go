@@ -40,6 +40,9 @@ type Session interface {
 	BindQuery(query *pg.Node) (*plan.Statement, error)
 	// Write optimizes and runs a plan, and returns how many rows it wrote.
 	Write(statement *plan.Statement) (int64, error)
+	// AsOwnerOf does some work with the rights of an object's owner, and then puts the settings back as they were.
+	// Whoever maintains an object must not lend their rights to the functions that its owner has chosen.
+	AsOwnerOf(object catalog.Object, work func() error) error
 	// ForbidBlock fails if the statement is not alone in its transaction.
 	ForbidBlock(what string) error
 	// StoredSettings returns the settings that an object keeps, after a SET or RESET.

@@ -176,7 +176,11 @@ func freezeTimes(c *edit.Context, view *catalog.Relation, times span.Set) error 
 	if err != nil {
 		return err
 	}
-	if _, err := c.Session.Write(dml.Into(query, table)); err != nil {
+	err = c.Session.AsOwnerOf(view, func() error {
+		_, err := c.Session.Write(dml.Into(query, table))
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	if err := deleteStored(c, view, added); err != nil {
