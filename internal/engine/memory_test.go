@@ -56,6 +56,8 @@ func TestValuesPastTheLimitAreRefused(t *testing.T) {
 	r := connectWithinLimit(t)
 	r.run(`create function many() returns setof text language sql
 		as $$select 1; select repeat('x', 1000) from generate_series(1, 50000)$$; create table t (id int)`)
+	// A function's set is no value: it spills.
+	r.run("select count(*) from many()", "50000", "SELECT 1")
 	nested := strings.Repeat("row(", 27) + "'\"'" + strings.Repeat(")", 27)
 	for _, statement := range []string{
 		"select length(repeat('x', 50000000))",
@@ -69,7 +71,6 @@ func TestValuesPastTheLimitAreRefused(t *testing.T) {
 		"select length(jsonb_pretty((repeat('[', 1000) || repeat('1,', 20000) || '1' || repeat(']', 1000))::jsonb))",
 		`select count(*) from jsonb_path_query((select jsonb_agg(g) from generate_series(1, 2000) g),
 			('$[' || repeat('0 to last,', 1000) || '0]')::jsonpath)`,
-		"select count(*) from many()",
 		"select length(" + nested + "::text)",
 		"select length(concat(" + nested + "))",
 		"select length(format('%s', " + nested + "))",

@@ -43,7 +43,7 @@ func planDeclarations(t *testing.T) (structs map[string]*ast.StructType, rebuild
 			case *ast.TypeSpec:
 				structs[n.Name.Name], _ = n.Type.(*ast.StructType)
 			case *ast.FuncDecl:
-				if n.Name.Name == "rebuild" {
+				if n.Name.Name == "rebuild" && slices.Contains(namesIn(n.Type), "Node") {
 					rebuilds[namesIn(n.Recv.List[0].Type)[0]] = n
 				}
 			}

@@ -629,3 +629,9 @@ update pay set note = '5' where current of c returning id;
 --= UPDATE 0
 commit;
 --= COMMIT
+reset session authorization;
+--= RESET
+drop owned by pol_owner, pol_ann, pol_bob, pol_team, pol_audit cascade;
+--= DROP OWNED
+drop role pol_owner, pol_ann, pol_bob, pol_team, pol_audit;
+--= DROP ROLE

@@ -277,3 +277,9 @@ refresh materialized view whose;
 select * from whose;
 --: who text|asked text|named text
 --> fun_ann|fun_ann|fun_ann
+reset session authorization;
+--= RESET
+drop owned by fun_ann cascade;
+--= DROP OWNED
+drop role fun_ann;
+--= DROP ROLE

@@ -71,3 +71,9 @@ alter table t disable trigger user;
 --@ any-message
 alter table t disable trigger all;
 --! 42501
+reset session authorization;
+--= RESET
+drop owned by trigger_user cascade;
+--= DROP OWNED
+drop role trigger_user;
+--= DROP ROLE

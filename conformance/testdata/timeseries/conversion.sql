@@ -62,8 +62,6 @@ alter table power set (unique_key = 'id, ts');
 -- A conversion that cannot keep every row changes nothing.
 create table log (at timestamp, seen date, what text);
 insert into log values ('2025-01-01', '2025-01-01', 'a'), ('2025-01-01', '2025-01-02', 'b'), (null, '2025-01-02', 'c');
-alter table log set (auto_partition = 'day');
---! 22023 table "log" has several time columns to be partitioned by
 alter table log set (auto_partition = 'day', partition_column = 'at');
 --! 23514
 alter table log set (auto_partition = 'hour', partition_column = 'seen');
@@ -79,6 +77,9 @@ alter table log set (auto_partition = 'day', partition_column = 'seen');
 --! 0A000
 select count(*), min(tableoid::regclass::text) from log;
 --> 3|log
+
+create table unsure (at timestamp, seen timestamp) with (auto_partition = 'day');
+--! 22023 table "unsure" has several time columns to be partitioned by
 
 -- Widths, with no PARTITION BY.
 create table shifts (at timestamp) with (auto_partition = '8 hours');

@@ -40,7 +40,8 @@ func TestOnlyTheListenerThatDoesNotReadIsEvicted(t *testing.T) {
 func TestTransactionIsBounded(t *testing.T) {
 	m := NewHub(10_000).NewMailbox(1, 1, nil)
 	fill := func() (sent int) {
-		for ; m.Notify("c", strconv.Itoa(sent)) == nil; sent++ {
+		for m.Notify("c", strconv.Itoa(sent)) == nil {
+			sent++
 		}
 		return sent
 	}

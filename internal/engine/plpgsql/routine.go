@@ -169,7 +169,7 @@ func (f *frame) leave() {
 func (f *frame) bindArguments() error {
 	f.setFound(false)
 	for i, v := range f.inputs {
-		if err := f.store(v, owned(f.Call.Args[i]), f.Routine.Args[i]); err != nil {
+		if err := f.store(v, owned(f.Args[i]), f.Routine.Args[i]); err != nil {
 			return err
 		}
 	}

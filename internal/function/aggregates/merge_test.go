@@ -42,7 +42,7 @@ func TestMergingChangesNoAnswer(t *testing.T) {
 	Register(registry)
 	r := rand.New(rand.NewPCG(1, 2))
 	for _, f := range registry.All() {
-		if call, ok := concreteCall(r, f); ok && !f.IsOrderSensitive {
+		if call, ok := concreteCall(r, f); ok && f.Kind == function.Aggregate && !f.IsOrderSensitive {
 			whole, merged := feed(t, r, f, call)
 			want, got := results(t, call, whole), results(t, call, merged)
 			for group := range testGroups + 1 {
