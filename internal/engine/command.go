@@ -77,19 +77,19 @@ func commandOf(parsed *parser.Statement) command {
 	case *pg.Node_VariableShowStmt:
 		return showCommand(n.VariableShowStmt)
 	case *pg.Node_PrepareStmt:
-		return plain("PREPARE", (*Session).prepareInSQL, parsed)
+		return unrestricted("PREPARE", plain("PREPARE", (*Session).prepareInSQL, parsed))
 	case *pg.Node_ExecuteStmt:
 		return executeCommand(n.ExecuteStmt)
 	case *pg.Node_DeallocateStmt:
-		return tagged((*Session).deallocate, n.DeallocateStmt)
+		return unrestricted("DEALLOCATE", tagged((*Session).deallocate, n.DeallocateStmt))
 	case *pg.Node_DeclareCursorStmt:
 		return command{query: n.DeclareCursorStmt.Query, start: (*Session).declareCursor}
 	case *pg.Node_FetchStmt:
 		return fetchCommand(n.FetchStmt)
 	case *pg.Node_ClosePortalStmt:
-		return tagged((*Session).closeCursor, n.ClosePortalStmt)
+		return unrestricted("CLOSE", tagged((*Session).closeCursor, n.ClosePortalStmt))
 	case *pg.Node_DiscardStmt:
-		return tagged((*Session).discard, n.DiscardStmt)
+		return unrestricted("DISCARD", tagged((*Session).discard, n.DiscardStmt))
 	case *pg.Node_LockStmt:
 		return plain("LOCK TABLE", (*Session).lockTables, n.LockStmt)
 	case *pg.Node_VacuumStmt:
@@ -97,15 +97,28 @@ func commandOf(parsed *parser.Statement) command {
 	case *pg.Node_CheckPointStmt:
 		return plain("CHECKPOINT", (*Session).checkpoint, n.CheckPointStmt)
 	case *pg.Node_UnlistenStmt:
-		return plain("UNLISTEN", (*Session).unlisten, n.UnlistenStmt)
+		return unrestricted("UNLISTEN", plain("UNLISTEN", (*Session).unlisten, n.UnlistenStmt))
 	case *pg.Node_ListenStmt:
-		return plain("LISTEN", (*Session).listen, n.ListenStmt)
+		return unrestricted("LISTEN", plain("LISTEN", (*Session).listen, n.ListenStmt))
 	case *pg.Node_NotifyStmt:
 		return plain("NOTIFY", (*Session).notify, n.NotifyStmt)
 	}
 	return command{start: func(*Session, *portal) (result, error) {
 		return result{}, pgerr.Unsupported("%s", statementName(parsed))
 	}}
+}
+
+// unrestricted keeps a command that changes the session from the functions that maintenance runs as an object's owner.
+func unrestricted(name string, inner command) command {
+	outer := inner
+	outer.start = func(s *Session, p *portal) (result, error) {
+		if s.runner.IsRestricted() {
+			return result{}, pgerr.New(pgerr.InsufficientPrivilege,
+				"cannot execute %s within security-restricted operation", name)
+		}
+		return inner.start(s, p)
+	}
+	return outer
 }
 
 func queryCommand(query *pg.Node) command {

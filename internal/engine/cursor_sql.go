@@ -32,6 +32,9 @@ func (s *Session) declareCursor(declaring *portal) (result, error) {
 		return result{}, pgerr.New(pgerr.InvalidCursorDefinition, "cannot specify both SCROLL and NO SCROLL")
 	case has(cursorInsensitive | cursorAsensitive):
 		return result{}, pgerr.New(pgerr.InvalidCursorDefinition, "cannot specify both ASENSITIVE and INSENSITIVE")
+	case has(cursorHold) && s.runner.IsRestricted():
+		return result{}, pgerr.New(pgerr.InsufficientPrivilege,
+			"cannot create a cursor WITH HOLD within security-restricted operation")
 	case ddl.TableFromQuery(declare.Query) != nil:
 		return result{}, pgerr.New(pgerr.SyntaxError, "SELECT ... INTO is not allowed here")
 	}

@@ -79,3 +79,25 @@ refresh materialized view shadow;
 select shadowing();
 --: shadowing int4
 --> 1
+-- A deferred trigger would fire at the commit, with the administrator's rights.
+create table late (a int);
+--= CREATE TABLE
+create function nothing() returns trigger language plpgsql as $$ begin return null; end $$;
+--= CREATE FUNCTION
+create constraint trigger late after insert on late initially deferred for each row execute function nothing();
+--= CREATE TRIGGER
+create function running(command text) returns int language plpgsql as $$ begin execute command; return 1; end $$;
+--= CREATE FUNCTION
+create materialized view deferring as select public.running('insert into public.late values (1)');
+--! 42501 cannot fire deferred trigger within security-restricted operation
+create materialized view preparing as select public.running('prepare planted as select 1');
+--! 42501 cannot execute PREPARE within security-restricted operation
+create materialized view listening as select public.running('listen planted');
+--! 42501 cannot execute LISTEN within security-restricted operation
+create materialized view deallocating as select public.running('deallocate all');
+--! 42501 cannot execute DEALLOCATE within security-restricted operation
+select running('insert into public.late values (1)');
+--: running int4
+--> 1
+create materialized view holding as select public.running('declare held cursor with hold for select 1');
+--! 42501 cannot create a cursor WITH HOLD within security-restricted operation

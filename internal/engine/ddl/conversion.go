@@ -130,6 +130,6 @@ func (m *rowMover) addPartition(partitions *partition.Map, key types.Value) (*ca
 	if m.appenders == nil {
 		m.appenders = map[types.OID]func(*vector.Batch) error{}
 	}
-	m.appenders[added.ID], err = m.ownersAppender(added, m.table)
-	return added, err
+	m.appenders[added.ID] = m.ownersAppender(added, m.table)
+	return added, nil
 }

@@ -101,13 +101,17 @@ func (c *Context) appender(table *catalog.Relation) (func(*vector.Batch) error, 
 
 // ownersAppender is appender for rows that were stored already. That amounts to building the table's indexes, so their
 // expressions have the rights of the owner of the table that the rows come from.
-func (c *Context) ownersAppender(table, source *catalog.Relation) (func(*vector.Batch) error, error) {
+// The role changes only once there are rows, since an empty AUTO partition is made while an insert's workers run.
+func (c *Context) ownersAppender(table, source *catalog.Relation) func(*vector.Batch) error {
 	var store func(*vector.Batch) error
-	err := c.Session.AsOwnerOf(source, func() (err error) {
-		store, err = c.appender(table)
-		return err
-	})
 	return func(rows *vector.Batch) error {
-		return c.Session.AsOwnerOf(source, func() error { return store(rows) })
-	}, err
+		return c.Session.AsOwnerOf(source, func() (err error) {
+			if store == nil {
+				if store, err = c.appender(table); err != nil {
+					return err
+				}
+			}
+			return store(rows)
+		})
+	}
 }

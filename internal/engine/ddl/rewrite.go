@@ -70,10 +70,7 @@ func (r *rewrite) into(table *catalog.Relation) error {
 	}
 	defer r.Session.Rewriting(stored)()
 	saved, convert := r.relation(table.ID), r.evaluator().NewProjection(r.values, r.row)
-	store, err := r.ownersAppender(saved, stored)
-	if err != nil {
-		return err
-	}
+	store := r.ownersAppender(saved, stored)
 	err = r.validate().ScanView(rows, ids, func(old *vector.Batch) error {
 		for rest := vector.AllRows(old.Rows); len(rest) > 0; {
 			converted, err := convert.EvalFirst(old, rest)

@@ -50,6 +50,8 @@ func (w writeSchema) CreatesWhenOverwriting() bool { return w.Values.AutoCreateO
 
 func (w writeSchema) Deferred() *write.Deferred { return w.runner.Session.Deferred() }
 
+func (w writeSchema) IsRestricted() bool { return w.runner.isRestricted }
+
 func (w writeSchema) IsReplica() bool { return w.Values.IsReplica }
 
 func (w writeSchema) Transaction() *write.Transaction {

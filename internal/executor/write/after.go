@@ -6,6 +6,7 @@ import (
 
 	"qserver/internal/catalog"
 	"qserver/internal/eval"
+	"qserver/internal/pgerr"
 	"qserver/internal/plan"
 	"qserver/internal/types"
 	"qserver/internal/vector"
@@ -26,6 +27,11 @@ func (s *Statement) eventLog() *eventLog {
 func (s *Statement) enqueue(kind eventKind, isDeferred bool, old, new types.Value) error {
 	if !isDeferred {
 		return s.pending.addEvent(s.eventLog(), kind, old, new)
+	}
+	if s.schema.IsRestricted() {
+		// At the commit it would have the rights of whoever asked for the maintenance.
+		return pgerr.New(pgerr.InsufficientPrivilege,
+			"cannot fire deferred trigger within security-restricted operation")
 	}
 	deferred := s.schema.Deferred()
 	deferred.await(kind.table)

@@ -46,6 +46,8 @@ type Schema interface {
 	Transaction() *Transaction
 	// IsReplica reports whether session_replication_role is replica.
 	IsReplica() bool
+	// IsRestricted reports whether the session is acting as the owner of an object that it maintains.
+	IsRestricted() bool
 	// Fire runs the function of a trigger, which returns a record of the table's columns or NULL.
 	Fire(*Firing) (types.Value, error)
 }
