@@ -26,7 +26,8 @@ var seededHours = []query{
 func seededHour(devices string) string {
 	return `select count(*), count(mean) from (
   select device, date_bin_gapfill(5m, ts), avg(temperature) as mean from readings
-  where ts >= '2024-05-31 23:00' and ts < '2024-06-01' ` + devices + ` group by 1, 2 fill method previous seeded) filled`
+  where ts >= '2024-05-31 23:00' and ts < '2024-06-01' ` +
+		devices + ` group by 1, 2 fill method previous seeded) filled`
 }
 
 // history measures qserver alone on a tenth of the fleet's readings and on all of them.

@@ -61,7 +61,8 @@ func timeAfter(ctx context.Context, s *server, runs int, before, sql string) (sq
 		if err == nil {
 			answer, err = s.query(ctx, sql)
 		}
-		if times[i] = time.Since(began); err == nil {
+		times[i] = time.Since(began)
+		if err == nil {
 			_, err = s.query(ctx, "rollback")
 		}
 		if err != nil {
@@ -102,7 +103,8 @@ func readAndRefresh(ctx context.Context, o options, s *server) (string, error) {
 			return "", fmt.Errorf("the roll-up gives %v, and its query %v", got.Rows, want.Rows)
 		}
 		reads = append(reads, []string{
-			fmt.Sprint(hours), inMilliseconds(slow), inMilliseconds(fast), fmt.Sprintf("%.0f", float64(slow)/float64(fast)),
+			fmt.Sprint(hours), inMilliseconds(slow), inMilliseconds(fast),
+			fmt.Sprintf("%.0f", float64(slow)/float64(fast)),
 		})
 	}
 	for hours := 1; hours <= o.readings/readingsPerHour; hours *= 8 {
@@ -113,7 +115,8 @@ func readAndRefresh(ctx context.Context, o options, s *server) (string, error) {
 		refreshes = append(refreshes,
 			[]string{fmt.Sprint(hours), inMilliseconds(took), inMilliseconds(took / time.Duration(hours))})
 	}
-	return markdownTable([]string{"Hours with a late row", "Query (ms)", "Roll-up (ms)", "Times faster"}, reads) + "\n" +
+	return markdownTable([]string{"Hours with a late row", "Query (ms)", "Roll-up (ms)", "Times faster"},
+		reads) + "\n" +
 		markdownTable([]string{"Changed hours", "REFRESH (ms)", "For each (ms)"}, refreshes), nil
 }
 
@@ -155,7 +158,8 @@ func ingestBeneathRollups(ctx context.Context, o options, s *server) (string, er
 		}
 		bare, beneath := median(times[0]), median(times[1])
 		rows = append(rows, []string{
-			load.name, inMilliseconds(bare), inMilliseconds(beneath), fmt.Sprintf("%.2f", float64(beneath)/float64(bare)),
+			load.name, inMilliseconds(bare), inMilliseconds(beneath),
+			fmt.Sprintf("%.2f", float64(beneath)/float64(bare)),
 		})
 	}
 	return markdownTable([]string{"Load", "No roll-up (ms)", "Three roll-ups (ms)", "Ratio"}, rows), nil

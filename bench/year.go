@@ -49,7 +49,8 @@ func simulatedYear(ctx context.Context, o options) (err error) {
 		}
 		if day%(2*keptDays) == 0 || day == yearDays {
 			log.Println("day", day)
-			if err := awaitNone(ctx, s, fmt.Sprintf("daily where day < current_date - %d", ago+2*keptDays-1)); err != nil {
+			if err := awaitNone(ctx, s,
+				fmt.Sprintf("daily where day < current_date - %d", ago+2*keptDays-1)); err != nil {
 				return err
 			}
 			row, err := measureFolder(ctx, s)
@@ -59,7 +60,9 @@ func simulatedYear(ctx context.Context, o options) (err error) {
 			rows = append(rows, append([]string{fmt.Sprint(day)}, row...))
 		}
 	}
-	fmt.Println(markdownTable([]string{"Day", "Rows", "Buckets", "Folder (MB)", "Of it, logs (MB)", "Files", "RssAnon (MB)"}, rows))
+	fmt.Println(markdownTable([]string{
+		"Day", "Rows", "Buckets", "Folder (MB)", "Of it, logs (MB)", "Files", "RssAnon (MB)",
+	}, rows))
 	return nil
 }
 

@@ -38,8 +38,8 @@ func (b *background) end() {
 	b.running.Wait()
 }
 
-// connectBackground starts a session with a role's rights, which need not include logging in. It counts toward no limit,
-// and is ended by a statement that needs its database to itself. backendType is what pg_stat_activity calls it.
+// connectBackground starts a session with a role's rights, which need not include logging in. It counts toward no
+// limit, and is ended by a statement that needs its database to itself. backendType is what pg_stat_activity calls it.
 func (e *Engine) connectBackground(databaseID, roleID types.OID, backendType string) (*Session, error) {
 	shared := e.store.Catalog()
 	database, _ := shared.Object(databaseID).(*catalog.Database)

@@ -32,7 +32,9 @@ func (d definer) CloseDatabase(database *catalog.Database, force bool) error {
 		return nil
 	}
 	inside, _ := sessions.in(database.ID)
-	if slices.ContainsFunc(inside, func(other *Session) bool { return !other.isBackground && !maySignal(d.snap, other) }) {
+	if slices.ContainsFunc(inside, func(other *Session) bool {
+		return !other.isBackground && !maySignal(d.snap, other)
+	}) {
 		return errMayNotTerminate
 	}
 	for _, other := range inside {

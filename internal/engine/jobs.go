@@ -160,22 +160,26 @@ func (u upkeepJobs) hasExpiredPartition() bool {
 	return len(expired) > 0 || err != nil
 }
 
-// dropExpiredPartitions drops each in a transaction of its own, so that one which a view or a writer needs keeps no other.
+// dropExpiredPartitions drops each in a transaction of its own, so that one which a view or a writer needs keeps no
+// other.
 func (u upkeepJobs) dropExpiredPartitions(s *Session) (failure error) {
 	for passed := 0; ; {
 		isDone := true
 		err := u.edit(s, func(c *edit.Context, table *catalog.Relation) error {
 			expired, err := retention.Expired(c.Names.Catalog, table, c.Kernels.Env)
-			if isDone = err != nil || passed >= len(expired); isDone {
+			isDone = err != nil || passed >= len(expired)
+			if isDone {
 				return err
 			}
 			// A bucket that was frozen before its end would never get the rest of its rows.
-			if isDone, err = rollups.IsInOpenBucket(c, expired[passed]); isDone || err != nil {
+			isDone, err = rollups.IsInOpenBucket(c, expired[passed])
+			if isDone || err != nil {
 				return err
 			}
 			return retention.Drop(c, rollups.KeepFuture, expired[passed])
 		})
-		if failure = cmp.Or(failure, err); isDone {
+		failure = cmp.Or(failure, err)
+		if isDone {
 			return failure
 		}
 		if err != nil {

@@ -13,7 +13,8 @@ import (
 // it, where it would change which row is nearest.
 //
 // A pair matches if it passes Gate, Keys, Time, Reach and Residual, each of which guards those after it. They are kept
-// apart by what they cost. Keys and Time are searched for; Reach and Residual are tested on one candidate after another.
+// apart by what they cost. Keys and Time are searched for; Reach and Residual are tested on one candidate after
+// another.
 type AsOfJoin struct {
 	// Kind is InnerJoin or LeftJoin.
 	Kind        JoinKind
@@ -228,9 +229,11 @@ func FirstMatch(kind JoinKind, left, right Node, terms []Expr, order []SortKey) 
 	}
 	bounds := func(s Sides) bool { return s.IsInequality() && ordersAlike(s.Right, order[0].Value) }
 	near := find(func(s Sides) bool { return bounds(s) && s.LooksBack() == order[0].Descending })
-	switch n.Ties = order; {
+	n.Ties = order
+	switch {
 	case near >= 0:
-		if n.Time, _ = n.SidesOf(terms[near]); Equal(Bare(n.Time.Right), Bare(order[0].Value)) {
+		n.Time, _ = n.SidesOf(terms[near])
+		if Equal(Bare(n.Time.Right), Bare(order[0].Value)) {
 			n.Ties = order[1:]
 		}
 	case find(bounds) >= 0:

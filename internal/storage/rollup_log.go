@@ -177,8 +177,10 @@ func FrozenSpans(ctx context.Context, rows *View, frozen *catalog.Relation) (_ s
 	bucket, through := frozen.FrozenColumns()
 	var spans []span.Span
 	err := rows.Scan(ScanOptions{
-		Columns:    []catalog.ColumnID{bucket.ID, through.ID, catalog.RowIDColumn},
-		Predicates: []filter.Predicate{{Column: through.ID, Kind: filter.IsNotNull}, {Column: bucket.ID, Kind: filter.IsNotNull}},
+		Columns: []catalog.ColumnID{bucket.ID, through.ID, catalog.RowIDColumn},
+		Predicates: []filter.Predicate{
+			{Column: through.ID, Kind: filter.IsNotNull}, {Column: bucket.ID, Kind: filter.IsNotNull},
+		},
 	}).Each(ctx, func(batch *vector.Batch) error {
 		columns := batch.Flatten().Columns
 		for row := range batch.Rows {
@@ -232,7 +234,8 @@ func (s *Statement) ConsumeChanges(
 	var added logRows
 	added.addSet(bucketsEntry, left)
 	log := s.catalog.RelationByID(view.Rollup.Log)
-	if err := s.Delete(ctx, log, slices.Concat(changes.log.entries, s.moveMarks(view, changes.log, &added))); err != nil {
+	if err := s.Delete(ctx, log,
+		slices.Concat(changes.log.entries, s.moveMarks(view, changes.log, &added))); err != nil {
 		return err
 	}
 	return s.Append(ctx, log, added.batch())
@@ -244,7 +247,8 @@ func (s *Statement) moveMarks(view *catalog.Relation, log *rollupLog, added *log
 	holds := map[types.OID]bool{}
 	for _, leaf := range leaves {
 		next := s.snapshot.version(leaf.ID).nextRow
-		if holds[leaf.ID] = next == max(log.marks[leaf.ID].firstNew, 1); !holds[leaf.ID] {
+		holds[leaf.ID] = next == max(log.marks[leaf.ID].firstNew, 1)
+		if !holds[leaf.ID] {
 			added.add(markEntry, int64(leaf.ID), next)
 		}
 	}
@@ -289,7 +293,8 @@ func (s *Statement) StartLog(ctx context.Context, view, log *catalog.Relation, l
 // onlyAddsTo reports whether no row of an earlier version has been updated or deleted.
 func (v *version) onlyAddsTo(earlier *version) bool {
 	for last := earlier.history; last != v.history && earlier != absent; {
-		if last = last.next.Load(); last == nil || last.touched != untouched {
+		last = last.next.Load()
+		if last == nil || last.touched != untouched {
 			return false
 		}
 	}

@@ -28,8 +28,8 @@ func TimeColumn(objects *catalog.Catalog, relation *catalog.Relation) *catalog.C
 	return RangeColumn(relation)
 }
 
-// Within returns, in order, the partitions that lie wholly from one word to another, of the table's RangeColumn. An open
-// end counts as the least or the greatest word.
+// Within returns, in order, the partitions that lie wholly from one word to another, of the table's RangeColumn. An
+// open end counts as the least or the greatest word.
 func (m *Map) Within(from, to int64) (partitions []*catalog.Relation) {
 	for _, each := range m.entries.All() {
 		if each.to.word() > to {

@@ -122,7 +122,8 @@ const (
 func ownView(id types.OID, name string, columns []types.Field) builtinRelation {
 	view := &catalog.Relation{ID: id, Schema: Schema.ID, Name: name, Kind: catalog.View}
 	for i, column := range columns {
-		view.Columns = append(view.Columns, &catalog.Column{ID: catalog.ColumnID(i + 1), Name: column.Name, Type: column.Type})
+		view.Columns = append(view.Columns,
+			&catalog.Column{ID: catalog.ColumnID(i + 1), Name: column.Name, Type: column.Type})
 	}
 	return builtinRelation{Relation: view, rowType: id + 1}
 }

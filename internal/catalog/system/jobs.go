@@ -22,7 +22,8 @@ type Job struct {
 func jobsView() builtinRelation {
 	return ownView(catalog.FirstUserOID-4, "qserver_jobs", []types.Field{
 		{Name: "job_id", Type: types.Int4}, {Name: "kind", Type: types.Text},
-		{Name: "schema_name", Type: types.Name}, {Name: "table_name", Type: types.Name}, {Name: "owner", Type: types.Name},
+		{Name: "schema_name", Type: types.Name},
+		{Name: "table_name", Type: types.Name}, {Name: "owner", Type: types.Name},
 		{Name: "state", Type: types.Text},
 		{Name: "last_run", Type: types.TimestampTZ}, {Name: "last_duration", Type: types.Interval},
 		{Name: "next_run", Type: types.TimestampTZ},

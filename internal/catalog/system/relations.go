@@ -103,10 +103,12 @@ func classRows(in *Inspector, t *table) {
 			"relchecks":      number(len(r.Checks)), "relhasrules": flag(r.Query != nil),
 			"relrowsecurity": flag(r.Security.Enabled), "relforcerowsecurity": flag(r.Security.Forced),
 			"relhastriggers": flag(in.hasTriggers(r)),
-			"relhassubclass": flag(in.isPartitioned(r.ID) && in.Catalog.HasPartitions(r.ID)), "relispopulated": flag(!r.Unpopulated),
+			"relhassubclass": flag(in.isPartitioned(r.ID) && in.Catalog.HasPartitions(r.ID)),
+			"relispopulated": flag(!r.Unpopulated),
 			"relreplident":   number(cmp.Or(r.ReplicaIdentity, either(isStored(r) || isTable(r), "d", "n"))[0]),
 			"relispartition": flag(r.Bound != nil),
-			"reloptions":     array(in.options(r), text), "relpartbound": when(r.Bound != nil, tree(boundTree, r.ID, 0)),
+			"reloptions":     array(in.options(r), text),
+			"relpartbound":   when(r.Bound != nil, tree(boundTree, r.ID, 0)),
 		}
 		if index, ok := in.object(r.ID).(*catalog.Index); ok {
 			class.with(in.indexClass(index))

@@ -104,7 +104,9 @@ func dropChunks(in invocation) (names []types.Value, err error) {
 			return admin.DropBuckets(table, to)
 		}
 		chunks := partition.Of(admin.Catalog(), table).Within(from, to)
-		names = lists.Map(chunks, func(chunk *catalog.Relation) types.Value { return types.TextValue(in.Qualified(chunk)) })
+		names = lists.Map(chunks, func(chunk *catalog.Relation) types.Value {
+			return types.TextValue(in.Qualified(chunk))
+		})
 		// newer_than is how TimescaleDB's users take out what a wrong clock has written.
 		return admin.DropPartitions(chunks, !in.arg("newer_than").Null)
 	})

@@ -41,7 +41,8 @@ func registerHypertables(r *function.Registry) {
 	administering(define(r, "add_dimension", set, record("dimension_id int4", "created bool"), addDimension,
 		"hypertable regclass", "dimension dimension", "if_not_exists bool false"))
 	administering(define(r, "add_dimension", set,
-		record("dimension_id int4", "schema_name name", "table_name name", "column_name name", "created bool"), addDimension,
+		record("dimension_id int4", "schema_name name", "table_name name", "column_name name", "created bool"),
+		addDimension,
 		"hypertable regclass", "column_name name", "number_partitions int4 null", "chunk_time_interval any null",
 		"partitioning_func regproc null", "if_not_exists bool false"))
 	administering(define(r, "set_chunk_time_interval", scalar, types.Void, setChunkInterval,
@@ -62,7 +63,9 @@ func describeDimension(strategy string) body {
 		if strategy == "range" && !in.arg("partition_func").Null {
 			return nil, in.refuse("partition_func")
 		}
-		fields := []types.Value{types.TextValue(strategy), in.arg("column_name"), types.TextValue(in.text("partition_interval"))}
+		fields := []types.Value{
+			types.TextValue(strategy), in.arg("column_name"), types.TextValue(in.text("partition_interval")),
+		}
 		return []types.Value{types.RecordValue(fields)}, nil
 	}
 }
@@ -117,13 +120,16 @@ func createHypertable(in invocation) (row []types.Value, err error) {
 		return nil, err
 	}
 	if by.isHash {
-		return nil, pgerr.New(pgerr.InvalidParameterValue, "cannot partition using a closed dimension on primary column").
+		return nil, pgerr.New(pgerr.InvalidParameterValue,
+			"cannot partition using a closed dimension on primary column").
 			WithHint("Use by_range on the primary column.")
 	}
 	err = in.administer(func(admin Administrator, table *catalog.Relation) error {
 		isAuto := partition.RangeColumn(table) != nil && table.Partitioning.Auto
-		if row = in.report(table, by.column, !isAuto); isAuto {
-			return in.skipOrFail("if_not_exists", pgerr.New(alreadyHypertable, `table "%s" is already a hypertable`, table.Name))
+		row = in.report(table, by.column, !isAuto)
+		if isAuto {
+			return in.skipOrFail("if_not_exists",
+				pgerr.New(alreadyHypertable, `table "%s" is already a hypertable`, table.Name))
 		}
 		if err := in.convert(admin, table, by); err != nil || in.arg("partitioning_column").Null {
 			return err
@@ -154,7 +160,8 @@ func (in invocation) convert(admin Administrator, table *catalog.Relation, by di
 	}
 	return admin.Run(fmt.Sprintf(
 		"ALTER TABLE %s SET (tsdb.hypertable, partition_column = %s, auto_partition = %s, tsdb.create_default_indexes = %t)",
-		in.Qualified(table), parser.QuoteLiteral(column.Name), parser.QuoteLiteral(width), in.flag("create_default_indexes")))
+		in.Qualified(table), parser.QuoteLiteral(column.Name),
+		parser.QuoteLiteral(width), in.flag("create_default_indexes")))
 }
 
 // indexBySpace stands in for partitions by the hash of a column: the index keeps each of its values' rows together.
@@ -210,7 +217,8 @@ func setChunkInterval(in invocation) ([]types.Value, error) {
 		if err != nil {
 			return err
 		}
-		return admin.Run(fmt.Sprintf("ALTER TABLE %s SET (auto_partition = %s)", in.Qualified(table), parser.QuoteLiteral(width)))
+		return admin.Run(fmt.Sprintf("ALTER TABLE %s SET (auto_partition = %s)",
+			in.Qualified(table), parser.QuoteLiteral(width)))
 	})
 }
 

@@ -36,7 +36,8 @@ func registerPolicies(r *function.Registry) {
 	policy("add_compression_policy", types.Int4, standing(requireTime),
 		"hypertable regclass", "compress_after any null", "if_not_exists bool false", "schedule_interval interval null",
 		"initial_start timestamptz null", "timezone text null", "compress_created_before interval null")
-	policy("remove_compression_policy", types.Bool, standing(requireTime), "hypertable regclass", "if_exists bool false")
+	policy("remove_compression_policy", types.Bool,
+		standing(requireTime), "hypertable regclass", "if_exists bool false")
 	procedure("add_columnstore_policy", standing(requireTime),
 		"hypertable regclass", "after any null", "if_not_exists bool false", "schedule_interval interval null",
 		"initial_start timestamptz null", "timezone text null", "created_before interval null")
@@ -88,7 +89,8 @@ func addRetention(in invocation) (job []types.Value, err error) {
 	}
 	err = in.administer(func(admin Administrator, relation *catalog.Relation) error {
 		column, err := timeOf(admin.Catalog(), relation)
-		switch err = cmp.Or(err, in.refuse("drop_created_before")); {
+		err = cmp.Or(err, in.refuse("drop_created_before"))
+		switch {
 		case err != nil:
 			return err
 		case column.Type.IsInteger():

@@ -68,7 +68,9 @@ type body func(invocation) ([]types.Value, error)
 
 // define adds a function that takes NULLs. Each parameter is a name, a type and perhaps a default, as in "force bool
 // false". If the result is a set, its values come field by field.
-func define(r *function.Registry, name string, kind function.Kind, result *types.Type, run body, parameters ...string) *function.Function {
+func define(
+	r *function.Registry, name string, kind function.Kind, result *types.Type, run body, parameters ...string,
+) *function.Function {
 	entry := &function.Function{Name: name, Kind: kind, Result: result}
 	for _, parameter := range parameters {
 		words := strings.Fields(parameter)

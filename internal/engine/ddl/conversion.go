@@ -63,7 +63,8 @@ func (c conversion) check(table *catalog.Relation) error {
 		return pgerr.New(pgerr.InvalidObjectDefinition, "cannot use generated column in partition key")
 	}
 	for _, index := range c.Names.Catalog.Indexes(table.ID) {
-		if err := checkKeyCoversPartitioning(table, indexDefinition{Index: index, key: table.EnforcingKey(index.ID)}); err != nil {
+		if err := checkKeyCoversPartitioning(table,
+			indexDefinition{Index: index, key: table.EnforcingKey(index.ID)}); err != nil {
 			return pgerr.From(err).WithHint("Add column \"%s\" to the key \"%s\" first.", key.Name, index.Name)
 		}
 	}

@@ -50,7 +50,8 @@ func splitOptions(c *Context, parameters []*pg.Node) (own tableOptions, others [
 			continue
 		}
 		if _, isRepeated := own.given[name]; isRepeated {
-			return own, nil, each.Fail(pgerr.InvalidParameterValue, `parameter "%s" specified more than once`, each.Defname)
+			return own, nil, each.Fail(pgerr.InvalidParameterValue,
+				`parameter "%s" specified more than once`, each.Defname)
 		}
 		own.given[name] = each
 	}
@@ -102,7 +103,9 @@ func (o tableOptions) reset(table *catalog.Relation) error {
 			return pgerr.Unsupported("turning a partitioned table back into a plain one")
 		}
 		if o.has(autoOption) && table.Partitioning != nil {
-			table.Partitioning = &catalog.Partitioning{Strategy: table.Partitioning.Strategy, Keys: table.Partitioning.Keys}
+			table.Partitioning = &catalog.Partitioning{
+				Strategy: table.Partitioning.Strategy, Keys: table.Partitioning.Keys,
+			}
 		}
 		if o.has(retention.Option) {
 			table.Retention = ""
@@ -126,7 +129,8 @@ func uniqueKeyColumns(given option.Option) ([]string, error) {
 	text, err := given.Text()
 	columns, ok := parser.SplitIdentifiers(text, ',')
 	if err != nil || !ok || len(columns) == 0 {
-		return nil, given.Fail(pgerr.InvalidParameterValue, `parameter "%s" must be a list of column names`, uniqueKeyOption)
+		return nil, given.Fail(pgerr.InvalidParameterValue,
+			`parameter "%s" must be a list of column names`, uniqueKeyOption)
 	}
 	return columns, nil
 }
@@ -141,8 +145,10 @@ func (o tableOptions) setUniqueKey(table *catalog.Relation) error {
 		return err
 	}
 	if key := table.PrimaryKey(); key == nil ||
-		!slices.Equal(slices.Sorted(slices.Values(columnNames(table, key.Columns))), slices.Sorted(slices.Values(columns))) {
-		if err := o.addDeclared(table, []*pg.Constraint{primaryKeyOn(columns, o.given[uniqueKeyOption].Location)}); err != nil {
+		!slices.Equal(slices.Sorted(slices.Values(columnNames(table, key.Columns))),
+			slices.Sorted(slices.Values(columns))) {
+		if err := o.addDeclared(table,
+			[]*pg.Constraint{primaryKeyOn(columns, o.given[uniqueKeyOption].Location)}); err != nil {
 			return err
 		}
 	}
@@ -187,7 +193,9 @@ func (o tableOptions) setPartitioning(table *catalog.Relation) (err error) {
 	case !isNamed && !o.has(autoOption):
 		return nil
 	}
-	scheme := &catalog.Partitioning{Strategy: catalog.ByRange, Auto: true, Unit: defaultChunkUnit, Hypertable: isHypertable}
+	scheme := &catalog.Partitioning{
+		Strategy: catalog.ByRange, Auto: true, Unit: defaultChunkUnit, Hypertable: isHypertable,
+	}
 	if o.has(autoOption) {
 		if err := readAuto(scheme, o.given[autoOption]); err != nil {
 			return err
@@ -219,7 +227,9 @@ func (o tableOptions) partitionColumn(table *catalog.Relation) (*catalog.Column,
 	} else if name != "" {
 		return table.ExistingColumn(name)
 	}
-	times := slices.DeleteFunc(slices.Clone(table.Columns), func(c *catalog.Column) bool { return !partition.IsTime(c.Type) })
+	times := slices.DeleteFunc(slices.Clone(table.Columns), func(c *catalog.Column) bool {
+		return !partition.IsTime(c.Type)
+	})
 	if key := o.Names.Catalog.ClusterKey(table); len(times) > 1 && len(key) > 0 {
 		if at := slices.IndexFunc(times, func(c *catalog.Column) bool { return c.ID == key[len(key)-1] }); at >= 0 {
 			return times[at], nil

@@ -25,8 +25,9 @@ const (
 // timescaleOptions has the name that each of TimescaleDB's parameters goes by here. Those that nothing reads only
 // tune its storage: every table is compressed here.
 var timescaleOptions = map[string]string{
-	"hypertable": hypertableOption, "partition_column": partitionColumnOption, "partitioning_column": partitionColumnOption,
-	"chunk_interval": autoOption, "chunk_time_interval": autoOption,
+	"hypertable": hypertableOption, "partition_column": partitionColumnOption,
+	"partitioning_column": partitionColumnOption,
+	"chunk_interval":      autoOption, "chunk_time_interval": autoOption,
 	"segmentby": segmentByOption, "compress_segmentby": segmentByOption, "segment_by": segmentByOption,
 	"orderby": orderByOption, "compress_orderby": orderByOption, "order_by": orderByOption,
 	"create_default_indexes": defaultIndexesOption,
@@ -94,7 +95,9 @@ func (o tableOptions) setClustering(table *catalog.Relation) (err error) {
 			WithHint("An index that ends in a time, such as (device, ts), clusters each partition.")
 	}
 	terms := slices.Concat(segments, order)
-	if len(byTime) > 0 && !slices.ContainsFunc(terms, func(t catalog.IndexTerm) bool { return t.Column == byTime[0].Column }) {
+	if len(byTime) > 0 && !slices.ContainsFunc(terms, func(t catalog.IndexTerm) bool {
+		return t.Column == byTime[0].Column
+	}) {
 		terms = append(terms, byTime...)
 	}
 	index, err := o.indexOn(table, terms)
@@ -110,7 +113,8 @@ func (o tableOptions) terms(table *catalog.Relation, name string) (terms []catal
 	if err != nil || text == "" {
 		return nil, err
 	}
-	invalid := o.given[name].Fail(pgerr.InvalidParameterValue, `parameter "%s" must be a list of columns`, o.given[name].Defname)
+	invalid := o.given[name].Fail(pgerr.InvalidParameterValue,
+		`parameter "%s" must be a list of columns`, o.given[name].Defname)
 	parsed, err := parser.Parse("CREATE INDEX ON t (" + text + "\n)")
 	if err != nil || len(parsed) != 1 || parsed[0].Node.GetIndexStmt().GetWhereClause() != nil {
 		return nil, invalid
@@ -136,7 +140,9 @@ func (o tableOptions) terms(table *catalog.Relation, name string) (terms []catal
 func (o tableOptions) indexOn(table *catalog.Relation, terms []catalog.IndexTerm) (*catalog.Index, error) {
 	for _, index := range o.Names.Catalog.Indexes(table.ID) {
 		if index.Method == defaultIndexMethod && index.Predicate == nil && len(index.Terms) >= len(terms) &&
-			slices.EqualFunc(index.Terms[:len(terms)], terms, func(a, b catalog.IndexTerm) bool { return a.Column == b.Column }) {
+			slices.EqualFunc(index.Terms[:len(terms)], terms, func(a, b catalog.IndexTerm) bool {
+				return a.Column == b.Column
+			}) {
 			return index, nil
 		}
 	}

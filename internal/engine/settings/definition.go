@@ -54,7 +54,8 @@ func readDefinitions() map[string]*Definition {
 	return all
 }
 
-// unlisted are the settings that SHOW ALL leaves out. PostgreSQL lists those of PL/pgSQL only once a session has used it.
+// unlisted are the settings that SHOW ALL leaves out. PostgreSQL lists those of PL/pgSQL only once a session has used
+// it.
 var unlisted = []string{
 	"is_superuser", "role", "seed", "session_authorization", "plpgsql.check_asserts", "plpgsql.extra_errors",
 	"plpgsql.extra_warnings", "plpgsql.print_strict_params", "plpgsql.variable_conflict",

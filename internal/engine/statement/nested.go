@@ -46,7 +46,8 @@ type routineCall struct {
 }
 
 func newRoutineCall(routine bind.Routine, call *function.Call) routineCall {
-	if routine.Collation = call.Collation; routine.Returns == types.Record {
+	routine.Collation = call.Collation
+	if routine.Returns == types.Record {
 		routine.Returns = call.Result
 	}
 	return routineCall{routine, call.Session.(connection).Snapshot}
@@ -59,7 +60,8 @@ func callRoutine[T any](
 		return none, pgerr.New(pgerr.FeatureNotSupported,
 			"function returning record called in context that cannot accept type record")
 	}
-	// The routine may bind its SQL in its caller's view. Any other snapshot is left alone, as workers may be reading it.
+	// The routine may bind its SQL in its caller's view. Any other snapshot is left alone, as workers may be reading
+	// it.
 	if firing := c.snap.caller.firing; firing != nil && c.snap.isView {
 		c.snap.caller.firing = nil
 		defer func() { c.snap.caller.firing = firing }()

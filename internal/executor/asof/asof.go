@@ -1,8 +1,8 @@
 // Package asof runs as-of joins: it finds, for each left row, the nearest right row of the same keys.
 //
-// The rows of one key are a series. All cores collect the right rows into a table that has each series in order, nearest
-// first (table.go). Readings mostly arrive in time order, so that takes one counting pass and no sort. The left rows then
-// stream past, and each searches its series (match.go).
+// The rows of one key are a series. All cores collect the right rows into a table that has each series in order,
+// nearest first (table.go). Readings mostly arrive in time order, so that takes one counting pass and no sort. The left
+// rows then stream past, and each searches its series (match.go).
 //
 // Where the left rows are few they are read first, and only those right rows are kept that may be nearest to one of
 // them (thin.go). Where the right rows do not fit in memory, both sides go through the external sort and are merged, a
@@ -285,7 +285,8 @@ func (j *join) Rewind() {
 		j.merged.Rewind()
 	}
 	j.matched.Rewind()
-	if j.started, j.running = false, nil; !j.invariant || j.table == nil {
+	j.started, j.running = false, nil
+	if !j.invariant || j.table == nil {
 		j.table = nil
 		j.memory.Release()
 	}

@@ -30,7 +30,8 @@ func (t *target) actOnPartitions(index int, in *vector.Batch, chosen []int32, ou
 		r.set(t.assigned[index], t.values(action, in, chosen))
 		if t.node.Table.IsHypertable() {
 			var err error
-			if r, err = t.table.beforeInsert(r, t.because(catalog.OnInsert)); r == nil {
+			r, err = t.table.beforeInsert(r, t.because(catalog.OnInsert))
+			if r == nil {
 				return err
 			}
 		}
@@ -132,7 +133,8 @@ func (t *target) updateOrMove(old *rows, assigned []int, values []*vector.Vector
 		return err
 	}
 	t.claimPassed(old, catalog.OnUpdate)
-	if assigned, values = set.positions, set.values; t.table.relation == t.node.Table {
+	assigned, values = set.positions, set.values
+	if t.table.relation == t.node.Table {
 		return t.assign(old, assigned, values, out)
 	}
 	updated := old.with(assigned, values)
@@ -161,7 +163,8 @@ func (t *target) updateOrMove(old *rows, assigned []int, values []*vector.Vector
 	}
 	t.isMoving = true
 	err = t.insertRouted(moved.as(t.node.Table), out)
-	if t.isMoving = false; err != nil || !t.table.isChunk {
+	t.isMoving = false
+	if err != nil || !t.table.isChunk {
 		return err
 	}
 	return t.table.follow(gone, moved, nil, t.because(catalog.OnUpdate))

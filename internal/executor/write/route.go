@@ -161,7 +161,8 @@ func (p *router) create(key []types.Value) (*catalog.Relation, error) {
 	found := latest.Route(key)
 	if found == nil {
 		bound = latest.Narrowed(bound, key[0])
-		if err := latest.CheckNew(partition.TableName(parent.Name, bound.Name), bound, p.eval.Function.Env); err != nil {
+		if err := latest.CheckNew(partition.TableName(parent.Name, bound.Name),
+			bound, p.eval.Function.Env); err != nil {
 			return nil, err
 		}
 		if found, err = p.schema.AutoPartition(parent, bound); err != nil {

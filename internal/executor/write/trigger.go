@@ -131,7 +131,8 @@ func (t *trigger) holds(old, new *vector.Batch, rows int) ([]bool, error) {
 
 func (s *Statement) call(t *trigger, why cause, old, new types.Value) (types.Value, error) {
 	return s.fire(&Firing{
-		Trigger: t.Trigger, Table: t.table, Event: why.event, Old: old, New: new, Cascade: s.cascade, Listed: why.listed,
+		Trigger: t.Trigger, Table: t.table, Event: why.event,
+		Old: old, New: new, Cascade: s.cascade, Listed: why.listed,
 	})
 }
 
@@ -197,9 +198,10 @@ func (t *table) beforeInsert(r *rows, why cause) (*rows, error) {
 		return nil, err
 	}
 	positions := lists.Indexes(len(row.Columns))
-	row, proceeds, err := t.passRow(some, cause{event: catalog.OnInsert}, nil, row, func(by *trigger, row *vector.Batch) error {
-		return t.requireInPlace(by, r.with(positions, row.Columns))
-	})
+	row, proceeds, err := t.passRow(some, cause{event: catalog.OnInsert},
+		nil, row, func(by *trigger, row *vector.Batch) error {
+			return t.requireInPlace(by, r.with(positions, row.Columns))
+		})
 	if !proceeds {
 		return nil, aboutRow(r, err)
 	}
@@ -249,7 +251,8 @@ func (t *table) beforeUpdate(old *rows, set assignment, why cause) (_ assignment
 	if err != nil {
 		return set, false, err
 	}
-	if after, proceeds, err = t.passStored(some, why, old, before, after); !proceeds {
+	after, proceeds, err = t.passStored(some, why, old, before, after)
+	if !proceeds {
 		return set, false, err
 	}
 	var final assignment
@@ -282,7 +285,8 @@ func (t *table) passStored(
 ) (_ *vector.Batch, proceeds bool, err error) {
 	watch := t.storage.Watch()
 	defer watch.Stop()
-	if new, proceeds, err = t.passRow(some, why, old, new, nil); proceeds {
+	new, proceeds, err = t.passRow(some, why, old, new, nil)
+	if proceeds {
 		err = t.requireUnchanged(watch, r, pastTense(why.event))
 	}
 	return new, proceeds && err == nil, aboutRow(r, err)

@@ -84,7 +84,8 @@ func matchesText(f *function.Function) bool {
 
 func measuresDistance(f *function.Function) bool {
 	return len(f.Args) == 2 &&
-		(givesInteger(f) && f.Args[0].IsInteger() || f.Args[0].Category == types.CategoryDateTime && f.Args[0].Is(f.Args[1]))
+		(givesInteger(f) && f.Args[0].IsInteger() ||
+			f.Args[0].Category == types.CategoryDateTime && f.Args[0].Is(f.Args[1]))
 }
 
 func givesInteger(f *function.Function) bool { return f.Result.IsInteger() }

@@ -96,7 +96,8 @@ func (h *headline) readWords(text string) error {
 				h.words = append(h.words, headlineWord{word: w, operand: o, isRepeat: len(h.words) > start})
 			}
 		}
-		if h.watch.Stops(len(operands)); len(h.words) == start && failure == nil {
+		h.watch.Stops(len(operands))
+		if len(h.words) == start && failure == nil {
 			h.words = append(h.words, headlineWord{word: w})
 			failure = h.Reserve(wordBytes * len(h.words))
 		}
@@ -284,7 +285,9 @@ func (h *headline) showFragments() {
 	for shown := 0; shown < h.maxFragments && len(fragments) > 0 && !h.watch.Stops(len(fragments)); shown++ {
 		s := h.widened(fragments[0])
 		h.show(s)
-		fragments = slices.DeleteFunc(fragments[1:], func(p passage) bool { return p.first <= s.last && p.last >= s.first })
+		fragments = slices.DeleteFunc(fragments[1:], func(p passage) bool {
+			return p.first <= s.last && p.last >= s.first
+		})
 	}
 }
 
@@ -294,7 +297,8 @@ func (h *headline) firstFragment(s span) passage {
 		s.first++
 	}
 	p := h.leading(s, h.maxWords)
-	if p.last++; p.last >= s.last {
+	p.last++
+	if p.last >= s.last {
 		p.last = s.last
 		return p
 	}
@@ -340,7 +344,8 @@ func (h *headline) String() string {
 		if w.isShown && hasFragment && !isInFragment {
 			text.WriteString(h.delimiter)
 		}
-		switch hasFragment, isInFragment = hasFragment || w.isShown, w.isShown; {
+		hasFragment, isInFragment = hasFragment || w.isShown, w.isShown
+		switch {
 		case !w.isShown || w.kind.HasParts():
 		case w.kind == token.Tag && !h.highlightsAll:
 			text.WriteByte(' ')

@@ -30,7 +30,8 @@ func readHeadlineOptions(list string) (o headlineOptions, err error) {
 		}
 		pairs = append(pairs, [2]string{
 			strings.ReplaceAll(parts[1], `""`, `"`) + parts[2],
-			strings.NewReplacer(`''`, `'`, `\\`, `\`).Replace(parts[3]) + strings.ReplaceAll(parts[4], `""`, `"`) + parts[5],
+			strings.NewReplacer(`''`, `'`, `\\`, `\`).Replace(parts[3]) +
+				strings.ReplaceAll(parts[4], `""`, `"`) + parts[5],
 		})
 		rest = rest[len(parts[0]):]
 	}

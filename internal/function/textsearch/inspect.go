@@ -78,7 +78,8 @@ func checkParser(t *types.Type, given types.Value) error {
 func listKinds(call *function.Call) function.ListFunc {
 	return func(dst, args []types.Value) ([]types.Value, error) {
 		for kind, names := range token.Names[1:] {
-			dst = append(dst, types.IntValue(int64(kind+1)), types.TextValue(names.Alias), types.TextValue(names.Description))
+			dst = append(dst, types.IntValue(int64(kind+1)),
+				types.TextValue(names.Alias), types.TextValue(names.Description))
 		}
 		return dst, checkParser(call.Args[0], args[0])
 	}

@@ -53,7 +53,8 @@ func readKinds(filter jsonb.Value) (kinds []string, _ error) {
 		case slices.Contains(all, kind):
 			kinds = append(kinds, kind)
 		default:
-			return nil, pgerr.New(pgerr.InvalidParameterValue, `wrong flag in flag array: "%s"`, flag.Text()).WithHint(hint)
+			return nil, pgerr.New(pgerr.InvalidParameterValue, `wrong flag in flag array: "%s"`, flag.Text()).
+				WithHint(hint)
 		}
 	}
 	return kinds, nil
@@ -65,7 +66,9 @@ type jsonParts struct {
 	kinds []string
 }
 
-var scalarKinds = map[jsontext.Kind]string{jsontext.String: "string", jsontext.Number: "numeric", jsontext.Boolean: "boolean"}
+var scalarKinds = map[jsontext.Kind]string{
+	jsontext.String: "string", jsontext.Number: "numeric", jsontext.Boolean: "boolean",
+}
 
 func (p *jsonParts) Open(jsontext.Kind) {}
 
@@ -115,7 +118,8 @@ func (w *jsonWriter) separate() {
 
 func (w *jsonWriter) Open(kind jsontext.Kind) {
 	brackets := "[]"
-	if w.separate(); kind == jsontext.Object {
+	w.separate()
+	if kind == jsontext.Object {
 		brackets = "{}"
 	}
 	w.text, w.closers = append(w.text, brackets[0]), append(w.closers, brackets[1])
@@ -133,7 +137,8 @@ func (w *jsonWriter) Key(key string) error {
 }
 
 func (w *jsonWriter) Scalar(kind jsontext.Kind, text string) error {
-	if w.separate(); kind != jsontext.String {
+	w.separate()
+	if kind != jsontext.String {
 		w.text = append(w.text, text...)
 		return nil
 	}

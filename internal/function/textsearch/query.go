@@ -20,7 +20,9 @@ func registerQueries(r *function.Registry) {
 		return args[0], nil
 	}), tsQuery)
 	r.Operator("@>", types.Bool, function.Total2(hasLexemesOf), tsQuery, tsQuery)
-	r.Operator("<@", types.Bool, function.Total2(func(a, b string) bool { return hasLexemesOf(b, a) }), tsQuery, tsQuery)
+	r.Operator("<@", types.Bool, function.Total2(func(a, b string) bool {
+		return hasLexemesOf(b, a)
+	}), tsQuery, tsQuery)
 	r.Func("numnode", types.Int4, function.Total1(func(stored string) int64 {
 		nodes, _ := lexeme.LoadQuery(stored).Size()
 		return int64(nodes)

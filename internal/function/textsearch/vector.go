@@ -11,7 +11,9 @@ import (
 )
 
 func registerVectors(r *function.Registry) {
-	r.Func("length", types.Int4, function.Total1(func(v string) int64 { return int64(lexeme.Vector(v).Len()) }), tsVector)
+	r.Func("length", types.Int4, function.Total1(func(v string) int64 {
+		return int64(lexeme.Vector(v).Len())
+	}), tsVector)
 	r.Operator("||", tsVector, takingApart(concatenate), tsVector, tsVector)
 	r.Func("strip", tsVector, takingApart(func(args []types.Value) (types.Value, error) {
 		return edited(args[0], func(e *lexeme.Entry) bool { e.Positions = nil; return true })
@@ -27,7 +29,9 @@ func registerVectors(r *function.Registry) {
 	}), tsVector, textArray)
 	r.Func("ts_filter", tsVector, takingApart(filterByWeight), tsVector, types.ArrayOf(types.Char))
 	r.Func("tsvector_to_array", textArray, takingApart(func(args []types.Value) (types.Value, error) {
-		return arrayOf(vectorIn(args[0]).Entries(), func(e lexeme.Entry) types.Value { return types.TextValue(e.Text) }), nil
+		return arrayOf(vectorIn(args[0]).Entries(), func(e lexeme.Entry) types.Value {
+			return types.TextValue(e.Text)
+		}), nil
 	}), tsVector)
 	r.Func("array_to_tsvector", tsVector, takingApart(fromArray), textArray)
 	r.SetReturning("unnest", types.RecordOf([]types.Field{
@@ -76,7 +80,8 @@ func concatenate(args []types.Value) (types.Value, error) {
 		isFull := i < end && slices.ContainsFunc(entries[i].Positions, isAtLastPlace)
 		shifted := e.Positions[:0]
 		for _, p := range e.Positions {
-			if p = lexeme.At(p.Place()+last, p.Weight()); !isFull {
+			p = lexeme.At(p.Place()+last, p.Weight())
+			if !isFull {
 				shifted, isFull = append(shifted, p), isAtLastPlace(p)
 			}
 		}
@@ -92,7 +97,8 @@ func setWeight(args []types.Value) (types.Value, error) {
 	if !ok && len(args) == 2 {
 		return types.Value{}, pgerr.New(pgerr.InternalError, "unrecognized weight: %d", int8(args[1].Word))
 	} else if !ok {
-		return types.Value{}, pgerr.New(pgerr.InternalError, "unrecognized weight: %s", types.Char.FormatText(args[1], nil))
+		return types.Value{}, pgerr.New(pgerr.InternalError,
+			"unrecognized weight: %s", types.Char.FormatText(args[1], nil))
 	}
 	var listed map[string]bool
 	if len(args) > 2 {
@@ -148,7 +154,9 @@ func unnest(call *function.Call) function.ListFunc {
 		for e := range v.All() {
 			places, weights := types.Null(), types.Null()
 			if len(e.Positions) > 0 {
-				places = arrayOf(e.Positions, func(p lexeme.Position) types.Value { return types.IntValue(int64(p.Place())) })
+				places = arrayOf(e.Positions, func(p lexeme.Position) types.Value {
+					return types.IntValue(int64(p.Place()))
+				})
 				weights = arrayOf(e.Positions, func(p lexeme.Position) types.Value {
 					return types.TextValue(string(p.Weight().Letter()))
 				})

@@ -23,7 +23,8 @@ func asOfSources(left, right *source, kind plan.JoinKind, condition plan.Expr, c
 		case !ok || !sides.IsInequality():
 			others = append(others, term)
 		case join.Time.Left != nil:
-			return nil, pgerr.New(pgerr.InvalidColumnReference, "ASOF JOIN has more than one inequality between its sides").
+			return nil, pgerr.New(pgerr.InvalidColumnReference,
+				"ASOF JOIN has more than one inequality between its sides").
 				WithHint("%s To bound the distance, add l.t - r.t <= bound.", parser.AsOfForms).At(clause.Location)
 		default:
 			join.Time = sides

@@ -46,7 +46,9 @@ func (b *Binder) expandFields(e *pg.A_Indirection, s *scope) ([]target, error) {
 	targets := make([]target, len(record.Type().Fields))
 	for i, field := range record.Type().Fields {
 		targets[i] = target{
-			operand{Expr: build.SelectedField(plan.CloneExpr(record, &b.columns), i), At: tree.Start(e.Arg)}, field.Name,
+			operand{
+				Expr: build.SelectedField(plan.CloneExpr(record, &b.columns), i), At: tree.Start(e.Arg),
+			}, field.Name,
 		}
 	}
 	return targets, nil

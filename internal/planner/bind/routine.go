@@ -51,9 +51,10 @@ func (b *Binder) mustRun(f *catalog.Function, s *scope) (bool, error) {
 
 func onlyReads(statement *pg.Node) bool {
 	query := statement.GetSelectStmt()
-	return query != nil && parser.IsQueryOrWrite(statement) && !slices.ContainsFunc(query.GetWithClause().GetCtes(), func(cte *pg.Node) bool {
-		return cte.GetCommonTableExpr().Ctequery.GetSelectStmt() == nil
-	})
+	return query != nil && parser.IsQueryOrWrite(statement) &&
+		!slices.ContainsFunc(query.GetWithClause().GetCtes(), func(cte *pg.Node) bool {
+			return cte.GetCommonTableExpr().Ctequery.GetSelectStmt() == nil
+		})
 }
 
 // recordShape finds the fields of a function that returns just "record", from its last statement.

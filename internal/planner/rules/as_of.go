@@ -36,7 +36,9 @@ func (c *Context) asQueryOfRows(n plan.Node, outer columnSet) *tableQuery {
 		if onlyFilters(left) && onlyFilters(right) && !n.Lateral && !padsLeft(n.Kind) &&
 			(n.Kind == plan.InnerJoin || right.terms == nil) && !nodeCanFail(n) &&
 			!slices.ContainsFunc(plan.Exprs(n), outer.isReadBy) {
-			return &tableQuery{rows: withInputs(n, left.rows, right.rows), terms: slices.Concat(left.terms, right.terms)}
+			return &tableQuery{
+				rows: withInputs(n, left.rows, right.rows), terms: slices.Concat(left.terms, right.terms),
+			}
 		}
 	}
 	return nil
@@ -59,7 +61,8 @@ func (c *Context) asOfJoinFor(kind plan.JoinKind, outer plan.Node, q *tableQuery
 	return join
 }
 
-// cheaperOf chooses between the two ways to run an as-of join. The index gives way to the other if the rows are too many.
+// cheaperOf chooses between the two ways to run an as-of join. The index gives way to the other if the rows are too
+// many.
 func (c *Context) cheaperOf(merged *plan.AsOfJoin, indexed *plan.IndexJoin, probeCost float64) plan.Node {
 	if indexed == nil {
 		return merged
@@ -99,7 +102,8 @@ func (p *pusher) asOfJoin(n *plan.AsOfJoin, above []term) plan.Node {
 	sides := joinSides{left: outputOf(n.Left), right: outputOf(n.Right), leftOpen: !p.callsVolatile(n)}
 	above = p.route(above, sides, &left, &right)
 	if n.Kind == plan.InnerJoin && sides.leftOpen {
-		picksSeries := picksGroups(n, columnsAmong(mapEach(n.Keys, func(key plan.Sides) plan.Expr { return key.Right })))
+		picksSeries := picksGroups(n,
+			columnsAmong(mapEach(n.Keys, func(key plan.Sides) plan.Expr { return key.Right })))
 		right, above = partition(above, func(t term) bool { return t.isSafe() && picksSeries(t) })
 	}
 	join := *n
@@ -129,14 +133,16 @@ func (k *carrier) acrossAsOf(n *plan.AsOfJoin) plan.Node {
 			return
 		}
 		for _, bound := range k.bounds[from] {
-			if bound = applies((definitions{from: to}).into(bound)); bound != nil && k.remember(to, bound) {
+			bound = applies((definitions{from: to}).into(bound))
+			if bound != nil && k.remember(to, bound) {
 				*side = k.restrict(*side, to, bound)
 			}
 		}
 	}
 	for _, key := range n.Keys {
 		if same := func(bound plan.Expr) plan.Expr { return bound }; key.Op == types.Equal {
-			if carry(key.Left, key.Right, &join.Right, same); n.Kind == plan.InnerJoin {
+			carry(key.Left, key.Right, &join.Right, same)
+			if n.Kind == plan.InnerJoin {
 				carry(key.Right, key.Left, &join.Left, same)
 			}
 		}

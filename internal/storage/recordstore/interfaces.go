@@ -2,8 +2,8 @@ package recordstore
 
 import "context"
 
-// Other packages hold the records by these interfaces. That keeps Pebble's types out of their reach, and halves the time
-// of a build: Go compiles a generic type's methods again in every package that can reach it.
+// Other packages hold the records by these interfaces. That keeps Pebble's types out of their reach, and halves the
+// time of a build: Go compiles a generic type's methods again in every package that can reach it.
 
 // Writable is the records of a folder, open for writing. Its methods are those of DB.
 type Writable interface {

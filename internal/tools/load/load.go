@@ -113,7 +113,8 @@ func Run(ctx context.Context, options Options, patterns []string) (err error) {
 		}
 		in.close()
 		result.File, result.Notices = in.name, l.readerNotices(in)
-		if l.Loaded(result); len(result.Lost) > 0 {
+		l.Loaded(result)
+		if len(result.Lost) > 0 {
 			outcome = ErrDataLost
 		}
 	}

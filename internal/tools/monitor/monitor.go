@@ -31,7 +31,8 @@ type Monitor struct {
 // New returns a monitor, to be given to an engine as it is opened.
 func New() *Monitor {
 	byKind := func(name, help string) *prometheus.CounterVec {
-		counters := prometheus.NewCounterVec(prometheus.CounterOpts{Namespace: namespace, Name: name, Help: help}, []string{"kind"})
+		counters := prometheus.NewCounterVec(prometheus.CounterOpts{Namespace: namespace, Name: name, Help: help},
+			[]string{"kind"})
 		// An alert on the first failure needs a count from before it.
 		counters.WithLabelValues(string(jobs.Refresh))
 		counters.WithLabelValues(string(jobs.Retention))

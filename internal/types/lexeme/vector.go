@@ -106,7 +106,8 @@ func (v Vector) All() iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		var positions []Position
 		for i := range v.Len() {
-			if positions = v.AppendPositions(positions[:0], i); !yield(Entry{v.Text(i), positions}) {
+			positions = v.AppendPositions(positions[:0], i)
+			if !yield(Entry{v.Text(i), positions}) {
 				return
 			}
 		}
@@ -138,7 +139,8 @@ func VectorOf(entries []Entry) (Vector, error) {
 		slices.SortFunc(e.Positions, func(a, b Position) int { return cmp.Or(a.Place()-b.Place(), cmp.Compare(b, a)) })
 		e.Positions = slices.CompactFunc(e.Positions, func(a, b Position) bool { return a.Place() == b.Place() })
 		e.Positions = e.Positions[:min(len(e.Positions), MaxPositions)]
-		if size = e.sizeAfter(size); len(e.Text) > MaxBytes {
+		size = e.sizeAfter(size)
+		if len(e.Text) > MaxBytes {
 			return "", pgerr.New(pgerr.ProgramLimitExceeded,
 				"word is too long (%d bytes, max %d bytes)", len(e.Text), MaxBytes)
 		}
@@ -162,7 +164,8 @@ func appendPositions(dst []byte, positions []Position) []byte {
 
 // sizeAfter adds an entry to the bytes that PostgreSQL would take for those before it. Its limit and order go by that.
 func (e Entry) sizeAfter(size int) int {
-	if size += len(e.Text); len(e.Positions) > 0 {
+	size += len(e.Text)
+	if len(e.Positions) > 0 {
 		size += size%2 + 2 + 2*len(e.Positions)
 	}
 	return size
@@ -266,7 +269,8 @@ func ParseBinaryVector(data []byte) (Vector, error) {
 		entry := Entry{Text: m.text()}
 		for count := m.number(2); len(entry.Positions) < count && m.err == nil; {
 			p := Position(m.number(2))
-			if last := len(entry.Positions) - 1; p.Place() == 0 || (last >= 0 && p.Place() <= entry.Positions[last].Place()) {
+			if last := len(entry.Positions) - 1; p.Place() == 0 ||
+				(last >= 0 && p.Place() <= entry.Positions[last].Place()) {
 				m.fail("position information is misordered")
 			}
 			entry.Positions = append(entry.Positions, p)

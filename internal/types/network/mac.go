@@ -33,7 +33,8 @@ func ParseMAC(text string) (string, error) {
 		}
 		var address [MACBytes]byte
 		for i, n := range numbers {
-			if address[i] = byte(n); int64(address[i]) != n {
+			address[i] = byte(n)
+			if int64(address[i]) != n {
 				return "", pgerr.New(pgerr.NumericValueOutOfRange, `invalid octet value in "macaddr" value: "%s"`, text)
 			}
 		}
@@ -91,7 +92,8 @@ func ParseMAC8(text string) (string, error) {
 		if address, err = hex.AppendDecode(address, []byte(rest[:2])); err != nil {
 			return "", invalidMAC("macaddr8", text)
 		}
-		if rest = rest[2:]; rest != "" && strings.IndexByte(":-.", rest[0]) >= 0 {
+		rest = rest[2:]
+		if rest != "" && strings.IndexByte(":-.", rest[0]) >= 0 {
 			if separator != 0 && separator != rest[0] {
 				return "", invalidMAC("macaddr8", text)
 			}

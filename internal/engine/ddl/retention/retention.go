@@ -45,7 +45,8 @@ func Read(c *edit.Context, relation *catalog.Relation, given option.Option) (str
 		return "", pgerr.Unsupported("retention on a temporary table")
 	case column == nil || !partition.IsTime(column.Type):
 		return "", pgerr.New(pgerr.InvalidParameterValue,
-			`retention needs a table that is partitioned by a range of time, or a roll-up, and "%s" is neither`, relation.Name).
+			`retention needs a table that is partitioned by a range of time, or a roll-up, and "%s" is neither`,
+			relation.Name).
 			WithHint("Partition it too, as in (auto_partition = 'day', retention = '90 days').")
 	}
 	return types.Interval.FormatText(value, types.DefaultEnv()), nil

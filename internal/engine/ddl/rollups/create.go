@@ -173,7 +173,8 @@ func Create(c *edit.Context, view *catalog.Relation, withData bool) (rows int64,
 func putParts(c *edit.Context, view *catalog.Relation, d *rollup.Definition) (*catalog.Relation, error) {
 	part := func(name string, columns []*catalog.Column) *catalog.Relation {
 		return &catalog.Relation{
-			ID: c.Store.NewOID(), Name: view.Name + "_" + name, Kind: catalog.Internal, PartOf: view.ID, Columns: columns,
+			ID: c.Store.NewOID(), Name: view.Name + "_" + name,
+			Kind: catalog.Internal, PartOf: view.ID, Columns: columns,
 		}
 	}
 	r, parts := view.Rollup, []*catalog.Relation{part("log", catalog.LogColumns())}

@@ -18,7 +18,8 @@ import (
 // They have no domains, whose checks the query has made, and which might refuse the NULLs of a row that lists a span.
 func columnsLike(view *catalog.Relation, t *types.Type, more ...string) (columns []*catalog.Column) {
 	for _, column := range view.Columns {
-		columns = append(columns, &catalog.Column{Name: column.Name, Type: column.Type.Base(), Collation: column.Collation})
+		columns = append(columns,
+			&catalog.Column{Name: column.Name, Type: column.Type.Base(), Collation: column.Collation})
 	}
 	for _, name := range more {
 		for view.Column(name) != nil {
@@ -81,7 +82,8 @@ func ReadTableOptions(c *edit.Context, table *catalog.Relation, parameters []*pg
 		return nil, err
 	}
 	if other := c.Names.Catalog.FrozenBuckets(view.ID); other != nil {
-		return nil, pgerr.New(pgerr.DuplicateTable, `roll-up "%s" already has its frozen buckets in "%s"`, name, other.Name)
+		return nil, pgerr.New(pgerr.DuplicateTable,
+			`roll-up "%s" already has its frozen buckets in "%s"`, name, other.Name)
 	}
 	table.PartOf = view.ID
 	return slices.Delete(slices.Clone(parameters), i, i+1), nil

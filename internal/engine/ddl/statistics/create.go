@@ -29,7 +29,8 @@ func create(c *edit.Context, stmt *pg.CreateStatsStmt) error {
 			return err
 		}
 		// What is about a temporary table cannot outlive it.
-		if s.Name = name.Relname; name.Schemaname != "" || !c.Names.Catalog.IsTemporary(table) {
+		s.Name = name.Relname
+		if name.Schemaname != "" || !c.Names.Catalog.IsTemporary(table) {
 			schema, err := c.CreationSchema(name)
 			if err != nil {
 				return err
@@ -60,7 +61,8 @@ func create(c *edit.Context, stmt *pg.CreateStatsStmt) error {
 
 // put adds a new object. One with no name is called after its table and terms.
 func put(c *edit.Context, s *catalog.StatisticsObject, table *catalog.Relation, termNames []string) error {
-	if s.ID = c.Store.NewOID(); s.Name == "" {
+	s.ID = c.Store.NewOID()
+	if s.Name == "" {
 		s.Name = c.ChooseName(table.Name, termNames, "stat", func(name string) bool {
 			return named(c, s.Schema, name) != nil
 		})
@@ -80,7 +82,8 @@ func tableOf(c *edit.Context, from []*pg.Node) (*catalog.Relation, error) {
 	switch table, err := c.Owned(from[0].GetRangeVar()); {
 	case err != nil:
 		return nil, err
-	case table.Kind != catalog.Table && table.Kind != catalog.PartitionedTable && table.Kind != catalog.MaterializedView:
+	case table.Kind != catalog.Table && table.Kind != catalog.PartitionedTable &&
+		table.Kind != catalog.MaterializedView:
 		return nil, pgerr.New(pgerr.WrongObjectType, `cannot define statistics for relation "%s"`, table.Name).
 			WithDetail("%s", table.Kind.Refusal())
 	case system.Holds(table.ID):

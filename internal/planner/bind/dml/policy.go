@@ -53,7 +53,8 @@ func rowChecks(node *plan.Write, t *writeTarget, reading []catalog.PolicyCommand
 	c, events, isRead, isMerge := node.Checks, node.Events(), len(reading) > 0, node.Command == plan.Merge
 	if events&catalog.OnInsert != 0 {
 		// A MERGE reads its target to join it, which says nothing of the rows that it inserts.
-		if c.Inserted, err = t.policies.New(c.Row, catalog.ForInsert, isRead && (!isMerge || node.Returns)); err != nil {
+		if c.Inserted, err = t.policies.New(c.Row, catalog.ForInsert, isRead &&
+			(!isMerge || node.Returns)); err != nil {
 			return err
 		}
 	}

@@ -230,7 +230,8 @@ func preferringDomains(matches []function.Candidate, given []*types.Type) []func
 	return matches
 }
 
-// noSuchFunction tells apart a function that an extension lacks here, and one of qserver's own that needs its extension.
+// noSuchFunction tells apart a function that an extension lacks here, and one of qserver's own that needs its
+// extension.
 func (r Resolver) noSuchFunction(site *Call) *pgerr.Error {
 	for _, extension := range contrib.All {
 		for _, absent := range extension.Absent {
@@ -242,7 +243,8 @@ func (r Resolver) noSuchFunction(site *Call) *pgerr.Error {
 	}
 	missing := pgerr.New(pgerr.UndefinedFunction, "function %s does not exist", site.Signature())
 	isTimescale := func(f *function.Function) bool { return f.Extension == contrib.TimescaleDB }
-	if slices.ContainsFunc(r.Functions.ExtensionFunctions(site.Name), isTimescale) && r.Definitions.Extension(contrib.TimescaleDB) == nil {
+	if slices.ContainsFunc(r.Functions.ExtensionFunctions(site.Name), isTimescale) &&
+		r.Definitions.Extension(contrib.TimescaleDB) == nil {
 		return missing.WithHint("Run CREATE EXTENSION timescaledb first.")
 	}
 	if form := forms[site.Name]; form != "" && !slices.ContainsFunc(r.Overloads(site), r.isUsers) {

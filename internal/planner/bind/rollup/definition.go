@@ -20,7 +20,9 @@ import (
 type Binder interface {
 	// Query binds the query of a materialized view with columns from a source. Roll-ups in it stay scans.
 	// isImmutable knows the functions that are declared so.
-	Query(view *catalog.Relation, columns *plan.ColumnSource) (_ *plan.Statement, isImmutable func(plan.Expr) bool, _ error)
+	Query(
+		view *catalog.Relation, columns *plan.ColumnSource,
+	) (_ *plan.Statement, isImmutable func(plan.Expr) bool, _ error)
 	// Parts returns the relation that stores a roll-up's buckets, and that of its frozen ones or nil.
 	Parts(view *catalog.Relation) (rows, frozen *catalog.Relation)
 	Context() *function.Context
@@ -195,7 +197,8 @@ func (d *Definition) follow(b *bucketing) (catalog.ColumnID, error) {
 		call, isCall := e.(*plan.Call)
 		switch {
 		case !isCall:
-			if b.time, _ = e.(*plan.Column); b.time == nil {
+			b.time, _ = e.(*plan.Column)
+			if b.time == nil {
 				return 0, nil
 			}
 		case call.Function.Kind == function.Conversion && isInstant(call.Args[0].Type()) == isInstant(call.Type()):

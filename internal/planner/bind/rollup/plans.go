@@ -130,7 +130,8 @@ func (d *Definition) computed(buckets, times spans) (_ plan.Arm, err error) {
 	}
 	var condition plan.Expr = isWithin("has_changed", d.time, times)
 	if len(d.zones) > 0 {
-		condition = plan.AllOf(condition, isWithin("has_changed", plan.CloneExpr(d.bucket, &d.statement.Source), buckets))
+		condition = plan.AllOf(condition,
+			isWithin("has_changed", plan.CloneExpr(d.bucket, &d.statement.Source), buckets))
 	}
 	var over func(plan.Node) plan.Node
 	over = func(n plan.Node) plan.Node {
@@ -177,6 +178,7 @@ func (d *Definition) Read(buckets span.Set) (*plan.Statement, error) {
 	}
 	bucket := union.Output[len(union.Output)-1]
 	rows, through := d.builder().Computed(
-		build.Filtered(union, isWithin("is_due", bucket, constant(buckets))), []plan.Expr{plan.NullConst(bucket.Type())})
+		build.Filtered(union, isWithin("is_due", bucket, constant(buckets))),
+		[]plan.Expr{plan.NullConst(bucket.Type())})
 	return d.finish(rows, bucket, slices.Concat(union.Output, through)), nil
 }

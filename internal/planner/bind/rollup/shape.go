@@ -22,7 +22,8 @@ func checkShape(view *catalog.Relation, root plan.Node, isImmutable func(plan.Ex
 		case *plan.Scan:
 			source = n.Table
 		case *plan.Aggregate:
-			if groupings++; groupings > 1 {
+			groupings++
+			if groupings > 1 {
 				err = cmp.Or[error](err, refuse("it has DISTINCT or a second GROUP BY over its groups"))
 			}
 			for _, call := range n.Calls {
@@ -92,7 +93,8 @@ func followsSessionZone(call *plan.Call) bool {
 
 // midnightOf returns the cast of a date to timestamptz that e is, or nil. date_trunc of a date has one.
 func midnightOf(e plan.Expr) *plan.Call {
-	if cast, ok := e.(*plan.Call); ok && cast.Function.Kind == function.Conversion && cast.Args[0].Type().Is(types.Date) {
+	if cast, ok := e.(*plan.Call); ok && cast.Function.Kind == function.Conversion &&
+		cast.Args[0].Type().Is(types.Date) {
 		return cast
 	}
 	return nil

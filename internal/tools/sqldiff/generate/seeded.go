@@ -109,7 +109,8 @@ func (q bucketed) twin(counted, sources string) string {
 				"first_value(t) over %[2]s as %[1]s_t%[3]d", c, run, side))
 		}
 		filled = append(filled, fmt.Sprintf("coalesce(%s, (select %s "+
-			"from (values (%[1]s_v0, %[1]s_t0, %[1]s_v1, %[1]s_t1)) x (v0, t0, v1, t1))) as filled_%[1]s", c, v.replacement()))
+			"from (values (%[1]s_v0, %[1]s_t0, %[1]s_v1, %[1]s_t1)) x (v0, t0, v1, t1))) as filled_%[1]s",
+			c, v.replacement()))
 		changed = append(changed, fmt.Sprintf("(%s is null and filled_%[1]s is not null)", c))
 	}
 	known := "true"

@@ -12,8 +12,10 @@ var (
 		supernova foo-bar café x1 42 3.14 me@example.com example.org/a.html`)
 	// tokenPieces make every kind of token, and texts that come close to one. None ends in an escaped character,
 	// after which PostgreSQL drops the rest of a text that has an open tag.
-	tokenPieces = append(strings.Fields(`a b ab com Foo e E x 1 23 0 . . . - - _ @ / / : :// .. ~ + & # ; &amp; &#x1F; < >
-		<b> </b> /> <!-- --> <!D <?x <script> </script> <style ' " \"a = , ? % ( é ß 中 ٣ — ’`), " ", " ", "\n", "\u0301", "\u00a0")
+	tokenPieces = append(
+		strings.Fields(`a b ab com Foo e E x 1 23 0 . . . - - _ @ / / : :// .. ~ + & # ; &amp; &#x1F; < >
+		<b> </b> /> <!-- --> <!D <?x <script> </script> <style ' " \"a = , ? % ( é ß 中 ٣ — ’`),
+		" ", " ", "\n", "\u0301", "\u00a0")
 	lexemes = []string{"a", "b", "c", "ab", "abc", "d"}
 )
 
@@ -48,7 +50,8 @@ func queryText(s *source, depth int, words []string, marks ...string) string {
 	if s.oneIn(6) {
 		return "!" + left
 	}
-	both := left + pick(s, " & ", " | ", " & ", " | ", " <-> ", " <2> ", " <0> ") + queryText(s.part(), depth-1, words, marks...)
+	both := left + pick(s, " & ", " | ", " & ", " | ", " <-> ", " <2> ", " <0> ") +
+		queryText(s.part(), depth-1, words, marks...)
 	return pick(s, both, "("+both+")")
 }
 
@@ -76,7 +79,8 @@ func normalizing(s *source) string {
 	case 2:
 		return pick(s, "plainto", "phraseto") + "_tsquery(" + config + prose(s) + ")"
 	case 3:
-		typed := append(strings.Fields(`cat rats the or OR or - - " " : ( ) & | ! < <-> ' \ . é`), " ", " ", " ", " ", " ")
+		typed := append(strings.Fields(`cat rats the or OR or - - " " : ( ) & | ! < <-> ' \ . é`),
+			" ", " ", " ", " ", " ")
 		return "websearch_to_tsquery(" + config + pieces(s, 10, typed) + ")"
 	}
 	written := append(strings.Fields(`a b é : : 1 23 , A * ' '' \ & | ! ( ) <-> <2> <`), " ", " ")
@@ -112,5 +116,6 @@ func highlighting(s *source) string {
 	options := fmt.Sprintf("MinWords=%d, MaxWords=%d, ShortWord=%d, MaxFragments=%d, HighlightAll=%t",
 		least, least+1+s.below(8), s.below(5), pick(s, 0, 0, 1, 3), s.oneIn(10))
 	return fmt.Sprintf("ts_headline(%s, to_tsquery(%s), %s)", prose(s),
-		quoted(queryText(s.part(), 2, searchWords[:16], "", "", "", ":*")), pick(s, quoted(options), quoted(options), "''"))
+		quoted(queryText(s.part(), 2, searchWords[:16], "", "", "", ":*")),
+		pick(s, quoted(options), quoted(options), "''"))
 }
