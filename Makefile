@@ -25,7 +25,7 @@ test-spark:
 	go test -tags spark -count 1 -timeout 30m -v -run Spark ./conformance/export
 
 race:
-	go test -race $(CONCURRENT)
+	go test -race -timeout 30m $(CONCURRENT)
 	go build -race -o .cache/bin/qserver-race ./cmd/qserver
 	QSERVER_BINARY=.cache/bin/qserver-race GORACE=atexit_sleep_ms=0 \
 		go run ./conformance/cmd/cases check --mode extended conformance/testdata

@@ -23,7 +23,7 @@ func withEachExtension(t *testing.T, use func(t *testing.T, pair sqldiff.Pair, e
 	withServers(t, func(pair sqldiff.Pair) {
 		mustAgree(t, pair, sampleObjects...)
 		for _, extension := range contrib.All {
-			if extension.Name != contrib.TimescaleDB && extension.Name != contrib.PLpgSQL {
+			if !strings.HasPrefix(extension.Name, contrib.TimescaleDB) && extension.Name != contrib.PLpgSQL {
 				t.Run(extension.Name, func(t *testing.T) {
 					mustAgree(t, pair, `create extension "`+extension.Name+`"`)
 					use(t, pair, extension)

@@ -101,3 +101,9 @@ select running('insert into public.late values (1)');
 --> 1
 create materialized view holding as select public.running('declare held cursor with hold for select 1');
 --! 42501 cannot create a cursor WITH HOLD within security-restricted operation
+reset session authorization;
+--= RESET
+drop owned by of_owner cascade;
+--= DROP OWNED
+drop role of_owner;
+--= DROP ROLE

@@ -41,7 +41,7 @@ select * from differences($$select site, date_bin_gapfill('2 days', day, 'Asia/K
 reset enable_seqscan;
 
 -- With ten times the history, hardly more blocks are read.
-create function blocks_read(query text, out blocks bigint) language plpgsql as $$
+create function blocks_read(query text, out blocks bigint) language plpgsql set qserver.disabled_rules = '' as $$
   declare line text;
   begin
   blocks := 0;

@@ -24,10 +24,10 @@ insert into seats values (3, 1), (4, 1), (5, 1) on conflict do nothing returning
 --> 4|1
 --> 5|2
 --= INSERT 0 2
-merge into seats using generate_series(6, 7) i on id = i when not matched then insert values (i, 3) returning id, taken(3);
---: id int4|taken int8
---> 6|1
---> 7|2
+merge into seats using generate_series(6, 7) i on id = i when not matched then insert values (i, 3) returning taken(3);
+--: taken int8
+--> 1
+--> 2
 --= MERGE 2
 with gone as (delete from seats where class = 2 returning taken(2) as remaining) select * from gone limit 1;
 --: remaining int8

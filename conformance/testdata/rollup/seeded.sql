@@ -44,7 +44,7 @@ select * from differences($$select site, date_bin_gapfill('1 hour', ts)::date, m
 --> t|0
 
 -- Of all the buckets before the range, one for each site is grouped and filled.
-create function groups_made(query text) returns int language plpgsql as $$
+create function groups_made(query text) returns int language plpgsql set qserver.disabled_rules = '' as $$
   declare line text;
   begin
   for line in execute 'explain (analyze, costs off, timing off) ' || query loop

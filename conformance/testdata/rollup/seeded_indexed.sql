@@ -59,18 +59,18 @@ select * from differences($$select site, date_bin_gapfill('1 hour', ts), max(kw)
 --> t|0
 
 -- The frozen buckets have the index for as long as the roll-up does.
-create function searches(query text) returns bigint language plpgsql as $$
+create function searches(query text) returns bigint language plpgsql set qserver.disabled_rules = '' as $$
   declare line text; searches bigint := 0;
   begin
-  for line in execute 'explain ' || query loop
+  for line in execute query loop
     searches := searches + (line like '%using by_site on _hourly_frozen%')::int;
   end loop;
   return searches;
   end $$;
-select searches($$select site, date_bin_gapfill('1 hour', ts), max(kw) from hourly
+select searches($$explain select site, date_bin_gapfill('1 hour', ts), max(kw) from hourly
   where ts >= '2025-03-09' and ts < '2025-03-09 01:00' group by 1, 2 fill method previous seeded$$) > 0;
 --> t
-select searches('select distinct on (site) * from hourly order by site, ts desc') > 0;
+select searches('explain select distinct on (site) * from hourly order by site, ts desc') > 0;
 --> t
 select count(*) from ((select distinct on (site) * from hourly order by site, ts desc)
   intersect (select distinct on (site) * from copied order by site, ts desc)) latest;
@@ -87,7 +87,7 @@ execute latest;
 reset enable_seqscan;
 
 -- With ten times the history, half of it frozen, hardly more blocks are read.
-create function blocks_read(query text, out blocks bigint) language plpgsql as $$
+create function blocks_read(query text, out blocks bigint) language plpgsql set qserver.disabled_rules = '' as $$
   declare line text;
   begin
   blocks := 0;
