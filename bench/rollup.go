@@ -122,7 +122,7 @@ func readAndRefresh(ctx context.Context, o options, s *server) (string, error) {
 
 // ingestBeneathRollups runs each load with no roll-up and with three in turn, while the server's jobs keep them up.
 func ingestBeneathRollups(ctx context.Context, o options, s *server) (string, error) {
-	const copiedRows, smallStatements = 100_000, 20_000
+	const copiedRows, smallStatements = 100_000, 5_000
 	start := time.Date(2025, 1, 1, 0, 0, 0, 0, time.UTC)
 	timeOf := func(i int) string { return start.Add(time.Duration(i/100) * 30 * time.Second).Format(time.RFC3339) }
 	var copies, inserts, upserts sqldiff.Script
@@ -144,8 +144,8 @@ func ingestBeneathRollups(ctx context.Context, o options, s *server) (string, er
 		script      sqldiff.Script
 	}{
 		{fmt.Sprint(len(copies), " COPYs of 100,000 rows"), rollupTable, copies},
-		{"20,000 INSERTs of one row", rollupTable, inserts},
-		{"20,000 upserts, half of which replace a row", rollupTable + " unique key (device, ts)", upserts},
+		{"5,000 INSERTs of one row", rollupTable, inserts},
+		{"5,000 upserts, half of which replace a row", rollupTable + " unique key (device, ts)", upserts},
 	} {
 		log.Println("running", load.name)
 		var times [2][]time.Duration
